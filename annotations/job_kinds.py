@@ -1,7 +1,8 @@
 from dataclasses import asdict
 
+from annotations.actions.releases import build_release
 from annotations.importing.files import AnnotationImport, Options
-from annotations.models import Project
+from annotations.models import Project, Release
 from corpus.uploads import discard_upload_of, upload_on_disk
 from jobs.kinds import job_kind
 from jobs.models import Queue
@@ -21,3 +22,11 @@ def import_annotations(run: Run) -> str:
         finally:
             run.keep_result(asdict(work.report))
     return work.report.summary()
+
+
+@job_kind("release", Queue.IMPORTS)
+def make_release(run: Run) -> str:
+    """Arguments: `release`."""
+    if release := Release.objects.filter(pk=run.job.arguments["release"], file="").first():
+        build_release(release, run.report)
+    return "Written."

@@ -1,6 +1,19 @@
 from django.urls import include, path
 
-from annotations.api import books, imports, people, projects, results, work
+from annotations.api import (
+    agreement,
+    batches,
+    books,
+    cases,
+    docket,
+    guidelines,
+    imports,
+    people,
+    projects,
+    releases,
+    results,
+    work,
+)
 
 of_a_project = [
     path("", projects.ProjectView.as_view()),
@@ -16,9 +29,31 @@ of_a_project = [
     path("next/", work.NextView.as_view()),
     path("annotations/", work.AnnotationsView.as_view()),
     path("tasks/<int:task_id>/annotations/", work.RevisionsView.as_view()),
+    path("tasks/<int:task_id>/lesson/", work.LessonView.as_view()),
     path("offer-skipped/", results.OfferSkippedView.as_view()),
     path("progress/", results.ProgressView.as_view()),
-    path("agreement/", results.AgreementView.as_view()),
+    path("agreement/", agreement.AgreementView.as_view()),
+    path("agreement/pages/", agreement.CellView.as_view()),
+    path("guidelines/", guidelines.GuidelinesView.as_view()),
+    path("guidelines/preview/", guidelines.PreviewView.as_view()),
+    path("guidelines/seen/", guidelines.SeenView.as_view()),
+    path("batches/", batches.BatchesView.as_view()),
+    path("batches/plan/", batches.PlanView.as_view()),
+    path("batches/<int:batch_id>/", batches.BatchView.as_view()),
+    path("batches/<int:batch_id>/reassign/", batches.ReassignView.as_view()),
+    path("batches/<int:batch_id>/admit/", batches.AdmitView.as_view()),
+    path("batches/<int:batch_id>/again/", batches.AgainView.as_view()),
+    path("dashboard/", batches.DashboardView.as_view()),
+    path("cases/", docket.DocketView.as_view()),
+    path("cases/settle/", docket.SettleView.as_view()),
+    path("cases/<int:page_id>/", cases.CaseView.as_view()),
+    path("cases/<int:page_id>/gold/", cases.GoldView.as_view()),
+    path("cases/<int:page_id>/send-back/", cases.SendBackView.as_view()),
+    path("releases/", releases.ReleasesView.as_view()),
+    path("releases/<int:release_id>/", releases.ReleaseView.as_view()),
+    path("releases/<int:release_id>/download/", releases.DownloadView.as_view()),
+    path("releases/<int:release_id>/card/", releases.CardView.as_view()),
+    path("releases/<int:release_id>/compare/<int:other_id>/", releases.CompareView.as_view()),
     path("export/<str:name>", results.ExportView.as_view()),
 ]
 

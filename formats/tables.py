@@ -15,12 +15,20 @@ _HEADER_WITHIN = 50
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
+class NoHeader(FormatError):
+    pass
+
+
 def read_table(path: Path, columns: Mapping[str, Collection[str]], key: str) -> Iterator[tuple[int, dict[str, str]]]:
+    return table_rows(read_text(path), columns, key)
+
+
+def table_rows(text: str, columns: Mapping[str, Collection[str]], key: str) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and cells. `columns` gives the headings that each column may go by.
 
     The header is the first row that has the key column and another known one.
     """
-    lines = io.StringIO(unicodedata.normalize("NFC", read_text(path))).readlines()
+    lines = io.StringIO(unicodedata.normalize("NFC", text), newline=None).readlines()
     header_index, separator, header = _find_header(lines, columns, key)
     places = _column_places(header, columns)
     last_heading = max(place for place, heading in enumerate(header) if heading)
@@ -65,7 +73,7 @@ def _find_header(lines: list[str], columns: Mapping[str, Collection[str]], key: 
                     raise FormatError(f"the header has two columns named {twice[0]}", line=index + 1)
                 return index, separator, header
     others = ", ".join(name for name in columns if name != key)
-    raise FormatError(f"no header row names the column {key} and one of {others}")
+    raise NoHeader(f"no header row names the column {key} and one of {others}")
 
 
 def spreadsheet_cell(value: object) -> object:

@@ -9,6 +9,7 @@ _HELP = """usage: scansion COMMAND [--help]
   import_books     import books into a collection
   export_labels    write a project's labels and agreement to a file
   convert          convert annotation files between formats
+  agreement        measure how far annotators' files agree
   worker           run one worker by itself
   changepassword   reset someone's password
   createsuperuser  add a site admin

@@ -1,1 +1,1 @@
-"""Agreement and effort, from plain values. No Django."""
+"""Agreement, disputes and effort, from plain values. No Django."""

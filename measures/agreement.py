@@ -1,47 +1,79 @@
-"""How far two annotators agree on the items that both labelled."""
+"""Agreement beyond chance, worked out for many rows of counts at once so that resampling is cheap."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import combinations
+from typing import NamedTuple
 
-L = TypeVar("L", bound=Hashable)
+import numpy as np
+from numpy.typing import NDArray
 
-
-@dataclass(frozen=True)
-class Agreement:
-    items: int
-    observed: float | None
-    kappa: float | None  # Cohen's
-    ac1: float | None  # Gwet's, which stays meaningful when one label is rare
-    undefined: str  # why kappa is null, if it is
+Values = NDArray[np.float64]  # NaN where undefined
 
 
-def agreement(table: Mapping[tuple[L, L], int], categories: int | None = None) -> Agreement:
-    """`table` counts the items by (first's label, second's label).
+class Ratings(NamedTuple):
+    """The categories that two or more people gave one item."""
 
-    AC1 depends on how many `categories` there are; by default, those that either annotator used.
+    people: tuple[str, ...]  # sorted
+    given: tuple[Hashable, ...]
+
+
+class Coefficients(NamedTuple):
+    observed: Values
+    cohen: Values  # the mean over the pairs for which it is defined
+    fleiss: Values
+    alpha: Values  # Krippendorff's, nominal
+    ac1: Values  # Gwet's, which stays meaningful when one category is rare
+
+
+def coefficients(patterns: Sequence[Ratings], counts: Values) -> Coefficients:
+    """`counts` has a column for each pattern, with the number of items rated so. Each row gets its own result.
+
+    Items may have different numbers of raters; Fleiss' kappa and AC1 then take Gwet's general form.
     """
-    items = sum(table.values())
-    if not items:
-        return Agreement(0, None, None, None, "no page was labelled by both")
-    first: Counter[L] = Counter()
-    second: Counter[L] = Counter()
-    for (a, b), count in table.items():
-        first[a] += count
-        second[b] += count
-    used = first + second
-    observed = sum(count for (a, b), count in table.items() if a == b) / items
+    categories = list(dict.fromkeys(category for pattern in patterns for category in pattern.given))
+    one_hot = dict(zip(categories, np.eye(len(categories)), strict=True))
+    votes = np.array([sum(one_hot[category] for category in pattern.given) for pattern in patterns])
+    votes = votes.reshape(len(patterns), len(categories))
+    raters = votes.sum(axis=1)
+    agreeing = (votes * (votes - 1)).sum(axis=1) / (raters - 1)
 
-    categories = categories or len(used)
-    shares = [count / (2 * items) for count in used.values()]
-    gwet_chance = sum(share * (1 - share) for share in shares) / max(1, categories - 1)
-    ac1 = _beyond_chance(observed, gwet_chance)
-    if len(used) == 1:
-        return Agreement(items, observed, None, ac1, "both gave every page the same answer")
-    cohen_chance = sum(first[label] * second[label] for label in used) / items**2
-    return Agreement(items, observed, _beyond_chance(observed, cohen_chance), ac1, "")
+    items, ratings = counts.sum(axis=1), counts @ raters
+    observed = ratio(counts @ (agreeing / raters), items)
+    shares = ratio(counts @ (votes / raters[:, None]), items[:, None])
+    totals = counts @ votes
+    alpha_chance = ratio((totals * (totals - 1)).sum(axis=1), ratings * (ratings - 1))
+    return Coefficients(
+        observed=observed,
+        cohen=mean_of_defined(_cohen_by_pair(patterns, counts, one_hot), len(counts)),
+        fleiss=_beyond_chance(observed, (shares**2).sum(axis=1)),
+        alpha=_beyond_chance(ratio(counts @ agreeing, ratings), alpha_chance),
+        ac1=_beyond_chance(observed, (shares * (1 - shares)).sum(axis=1) / max(1, len(categories) - 1)),
+    )
 
 
-def _beyond_chance(observed: float, chance: float) -> float:
-    return (observed - chance) / (1 - chance)
+def _cohen_by_pair(patterns: Sequence[Ratings], counts: Values, one_hot: dict[Hashable, Values]) -> list[Values]:
+    by_pair = defaultdict(list)
+    for column, pattern in enumerate(patterns):
+        for (first, a), (second, b) in combinations(zip(*pattern, strict=True), 2):
+            by_pair[first, second].append((column, one_hot[a], one_hot[b]))
+    kappas = []
+    for entries in by_pair.values():
+        columns, firsts, seconds = map(np.array, zip(*entries, strict=True))
+        shares = ratio(counts[:, columns], counts[:, columns].sum(axis=1, keepdims=True))
+        chance = ((shares @ firsts) * (shares @ seconds)).sum(axis=1)
+        kappas.append(_beyond_chance(shares @ (firsts * seconds).sum(axis=1), chance))
+    return kappas
+
+
+def _beyond_chance(observed: Values, chance: Values) -> Values:
+    return np.minimum(ratio(observed - chance, 1 - chance), 1)
+
+
+def ratio(above: Values, below: Values) -> Values:
+    return above / np.where(below > 1e-12, below, np.nan)
+
+
+def mean_of_defined(values: Sequence[Values], length: int) -> Values:
+    stacked = np.array(values).reshape(len(values), length)
+    return ratio(np.nansum(stacked, axis=0), (~np.isnan(stacked)).sum(axis=0))

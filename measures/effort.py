@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-LONGEST_SECONDS = 300  # any longer, and the annotator was doing something else
+LONGEST_GAP_SECONDS = 300  # any longer, and the annotator was doing something else
 
 
 @dataclass(frozen=True)
@@ -15,13 +15,14 @@ class Effort:
     mean: float
     p5: float
     p95: float
+    total: float
 
 
-def effort(seconds: Iterable[float]) -> Effort | None:
+def effort(seconds: Iterable[float], longest: float = LONGEST_GAP_SECONDS) -> Effort | None:
     """A time of 0 means that none was measured."""
     times = np.fromiter(seconds, dtype=float)
-    times = times[(times > 0) & (times <= LONGEST_SECONDS)]
+    times = times[(times > 0) & (times <= longest)]
     if not len(times):
         return None
     p5, median, p95 = np.percentile(times, [5, 50, 95]).tolist()
-    return Effort(len(times), median, float(times.mean()), p5, p95)
+    return Effort(len(times), median, float(times.mean()), p5, p95, float(times.sum()))

@@ -1,16 +1,32 @@
 """Saving an answer, and dealing the next pages in the same transaction."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotations.actions.locking import locked
+from annotations.actions.practice import note_practice_answer
 from annotations.actions.tasks import PRELOAD, Hand, fill_hand, membership, release_tasks, take_opening
-from annotations.models import Annotation, Kind, Membership, Project, Span, Status, Task, TaskState
+from annotations.models import (
+    WORK,
+    Annotation,
+    Draw,
+    Feedback,
+    Kind,
+    Membership,
+    Project,
+    Span,
+    Status,
+    Task,
+    TaskState,
+)
 from annotations.signals import answer_saved, tell
 from api_base.refusals import Conflict, Refusal
 
@@ -50,13 +66,19 @@ class StaleRevision(Exception):
 
 def save_answer(project: Project, user: User, answer: Answer, preload: int = PRELOAD) -> tuple[Annotation, Hand]:
     with locked(project) as project:
-        task = get_object_or_404(project.tasks.select_related("latest", "draw"), pk=answer.task, annotator=user)
+        informed = Exists(Feedback.objects.filter(draw=OuterRef("draw"), user=user))
+        tasks = project.tasks.select_related("latest", "draw", "batch").annotate(informed=informed)
+        task = get_object_or_404(tasks, pk=answer.task, annotator=user)
         member, answer = membership(project, user), _with_present_labels(project, answer)
         annotation = _already_saved(answer)
         if not annotation:
             _check(project, task, answer)
-            annotation = add_revision(project, member, task, answer, timezone.now())
-            tell(answer_saved, project, page_id=task.draw.page_id)
+            circumstances = {"guidelines": project.guidelines_version or None, "after_feedback": vars(task)["informed"]}
+            annotation = add_revision(project, member, task, answer, **circumstances)
+            if task.is_practice:
+                note_practice_answer(task)
+            elif task.trial == WORK:
+                tell(answer_saved, project, page_id=task.draw.page_id)
         return annotation, fill_hand(project, member, preload)
 
 
@@ -77,11 +99,16 @@ def _content_of(answer: Answer | Annotation) -> tuple[object, ...]:
     return answer.status, answer.label_id, answer.comment, set(answer.spans.values_list("start", "end", "label"))
 
 
-def _with_present_labels(project: Project, answer: Answer) -> Answer:
-    """An answer that waited in a browser may use a label that has been merged since."""
+def present_labels(project: Project, used: Iterable[int | None]) -> dict[int, int]:
+    """What each label is now: an answer that waited in a browser may use one that has been merged since."""
     present = {label: merged or label for label, merged in project.labels.values_list("pk", "merged_into")}
-    if not {answer.label, *(span.label for span in answer.spans)} <= {None, *present}:
+    if not set(used) <= {None, *present}:
         raise Refusal("The project has no such label. It may have been deleted.")
+    return present
+
+
+def _with_present_labels(project: Project, answer: Answer) -> Answer:
+    present = present_labels(project, [answer.label, *(span.label for span in answer.spans)])
     spans = tuple(replace(span, label=present[span.label]) for span in answer.spans)
     return replace(answer, label=answer.label and present[answer.label], spans=spans)
 
@@ -93,36 +120,43 @@ def _already_saved(answer: Answer) -> Annotation | None:
     return earlier
 
 
-def _check(project: Project, task: Task, answer: Answer) -> None:
+def check_content(project: Project, draw: Draw, status: Status, label: int | None, spans: Sequence[NewSpan]) -> None:
     if project.kind == Kind.PAGE:
-        if answer.spans or (answer.status == Status.LABELLED) != (answer.label is not None):
+        if spans or (status == Status.LABELLED) != (label is not None):
             raise Refusal("Give a label when the status is labelled, and only then; a page project takes no spans.")
-    elif answer.label:
+    elif label:
         raise Refusal("A span project takes spans, not a label for the page.")
-    elif astray := [span for span in answer.spans if not span.start < span.end <= len(task.draw.page.text)]:
+    elif astray := [span for span in spans if not span.start < span.end <= len(draw.page.text)]:
         raise Refusal(f"The span {astray[0].start} to {astray[0].end} is empty, or does not lie in the page's text.")
+
+
+def _check(project: Project, task: Task, answer: Answer) -> None:
+    check_content(project, task.draw, answer.status, answer.label, answer.spans)
+    if task.latest and task.is_practice:
+        raise Refusal("A practice answer cannot be changed, since the right one has been shown.")
     if task.latest and answer.base_revision != task.latest.revision:
         raise StaleRevision(task.latest)
     if not task.latest and (answer.base_revision or answer.status == Status.UNDONE):
         raise Refusal("This page has no earlier answer to revise or undo.")
 
 
-def add_revision(project: Project, member: Membership, task: Task, answer: Answer, time: datetime) -> Annotation:
-    """Needs the project's lock. The caller saves the member."""
+def add_revision(project: Project, member: Membership, task: Task, answer: Answer, **circumstances: Any) -> Annotation:
+    """`circumstances` are further fields of the annotation. Needs the project's lock. The caller saves the member."""
     if task.state == TaskState.RELEASED:
         task.surplus = not _take_place_back(task)
     state = _STATE_AFTER[answer.status]
-    member.labelled += (state == TaskState.LABELLED) - (task.state == TaskState.LABELLED)
-    member.skipped += (state == TaskState.SKIPPED) - (task.state == TaskState.SKIPPED)
+    if not task.is_practice:  # a page that checks their work must count, or the tally would give it away
+        member.labelled += (state == TaskState.LABELLED) - (task.state == TaskState.LABELLED)
+        member.skipped += (state == TaskState.SKIPPED) - (task.state == TaskState.SKIPPED)
     task.latest = Annotation.objects.create(
         client_id=answer.id,
         task=task,
         revision=task.latest.revision + 1 if task.latest else 1,
-        created_at=time,
         status=answer.status,
         label_id=answer.label,
         comment=answer.comment,
         active_ms=answer.active_ms,
+        **circumstances,
     )
     Span.objects.bulk_create(
         Span(
@@ -135,16 +169,19 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
         )
         for span in answer.spans
     )
-    task.state, task.draft = state, None
+    task.state, task.draft, task.sent_back = state, None, None
     task.save()
-    project.answer_count += 1
+    project.answer_count += task.trial == WORK
     project.save(update_fields=["answer_count"])
     return task.latest
 
 
 def _take_place_back(late: Task) -> bool:
     """Unless the page has since been on someone else's screen."""
-    if take_opening(late.draw_id):
+    if take_opening(late):
         return True
-    release_tasks(Task.objects.filter(draw=late.draw_id, state=TaskState.PRELOADED))
-    return take_opening(late.draw_id)
+    if late.trial == WORK:
+        release_tasks(
+            Task.objects.filter(draw=late.draw_id, batch=late.batch_id, trial=WORK, state=TaskState.PRELOADED)
+        )
+    return take_opening(late)

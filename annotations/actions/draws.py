@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
 from annotations.actions.locking import locked
-from annotations.models import HELD, RANDOM, Draw, DrawState, Opening, Project, TaskState
+from annotations.models import HELD, RANDOM, WORK, Draw, DrawState, Kind, Opening, Project, Task, TaskState
 
 QUEUE_LENGTH = 24
-_HASH_RANGE = 2**63
+_EMPTY_QUEUE = "no worker had filled the queue"
+HASH_RANGE = 2**63
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,12 @@ class Choice:
 
 
 def page_hash(seed: int, page: str) -> int:
-    return int.from_bytes(hashlib.blake2b(f"{seed}/{page}".encode(), digest_size=8).digest()) % _HASH_RANGE
+    return int.from_bytes(hashlib.blake2b(f"{seed}/{page}".encode(), digest_size=8).digest()) % HASH_RANGE
 
 
 def _overlap_point(project: Project, rank: int) -> float:
     """From 0 up to 1. The page goes to two people if the project's share is above it."""
-    return (page_hash(project.seed, f"overlap/{rank}") >> 10) / (_HASH_RANGE >> 10)
+    return (page_hash(project.seed, f"overlap/{rank}") >> 10) / (HASH_RANGE >> 10)
 
 
 def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = False) -> int:
@@ -62,7 +63,12 @@ def draw_page(project: Project, choice: Choice) -> Draw | None:
     return draw
 
 
-def withdraw_queued_draws(project: Project, **only: int) -> None:
+def draw_without_worker(project: Project) -> Draw | None:
+    """For when the queue is empty. Needs the project's lock."""
+    return draw_page(project, Choice(fallback=_EMPTY_QUEUE if project.kind == Kind.PAGE else ""))
+
+
+def withdraw_queued_draws(project: Project, **only: object) -> None:
     """By default all, whatever their strategy, so that the mix stays as it was set. Needs the project's lock."""
     queued = project.draws.filter(state=DrawState.QUEUED, **only)
     project.pool.filter(page__in=queued.values("page")).update(drawn=False)
@@ -74,12 +80,13 @@ def withdraw_queued_draws(project: Project, **only: int) -> None:
 def change_overlap(project: Project, share: float) -> None:
     """For the pages drawn already too, as far as their second annotator has not begun. Needs the project's lock."""
     low, high = sorted((project.overlap_share, share))
-    draws = project.draws.exclude(state=DrawState.WITHDRAWN).order_by("pk").only("rank", "wanted", "project")
+    standing = project.draws.exclude(state=DrawState.WITHDRAWN).filter(in_batch=False)
+    draws = standing.order_by("pk").only("rank", "wanted", "project")
     for draw in (draw for draw in draws if low <= _overlap_point(project, draw.rank) < high):
         if share == high and draw.wanted == 1:
             Opening.objects.create(project=project, draw=draw)
             draw.wanted = 2
-        elif share == low and draw.wanted == 2 and (opening := draw.openings.last()):
+        elif share == low and draw.wanted == 2 and (opening := draw.openings.filter(batch=None).last()):
             opening.delete()
             draw.wanted = 1
         draw.save(update_fields=["wanted"])
@@ -88,9 +95,13 @@ def change_overlap(project: Project, share: float) -> None:
 def offer_skipped_pages_again(project: Project) -> int:
     """Each page that has only been skipped goes to one more person. Returns how many pages."""
     with locked(project) as project:
-        skipped = project.draws.filter(tasks__state=TaskState.SKIPPED, openings=None)
-        only_skipped = skipped.exclude(tasks__state__in=[TaskState.LABELLED, *HELD])
-        draw_ids = list(only_skipped.values_list("pk", flat=True).distinct())
+        tasks = Task.objects.filter(draw=OuterRef("pk"), trial=WORK)
+        only_skipped = project.draws.filter(
+            Exists(tasks.filter(state=TaskState.SKIPPED)),
+            ~Exists(tasks.filter(state__in=[TaskState.LABELLED, *HELD])),
+            ~Exists(Opening.objects.filter(draw=OuterRef("pk"), trial=WORK)),
+        )
+        draw_ids = list(only_skipped.values_list("pk", flat=True))
         Draw.objects.filter(pk__in=draw_ids).update(wanted=F("wanted") + 1)
         Opening.objects.bulk_create(Opening(project=project, draw_id=draw_id) for draw_id in draw_ids)
         return len(draw_ids)

@@ -14,7 +14,7 @@ from annotations.actions.draws import Choice, draw_page, withdraw_queued_draws
 from annotations.actions.locking import locked
 from annotations.actions.pool import add_to_pool
 from annotations.actions.tasks import take_opening
-from annotations.models import HELD, Draw, DrawState, Membership, Project, Role, Task, TaskState
+from annotations.models import HELD, WORK, Draw, DrawState, Membership, Project, Role, Task, TaskState
 from annotations.signals import answer_saved, tell
 from corpus.models import Page
 
@@ -60,7 +60,7 @@ def enter_answers(project: Project, answers: Iterable[tuple[Membership, int, Ans
             for author, page_id, answer, time in batch:
                 task = _task_for(project, page_id, author.user_id)
                 if task.state in (*HELD, TaskState.RELEASED):
-                    add_revision(project, members[author.pk], task, answer, time)
+                    add_revision(project, members[author.pk], task, answer, created_at=time)
             Membership.objects.bulk_update(members.values(), ["labelled", "skipped"])
     tell(answer_saved, project)
 
@@ -75,7 +75,7 @@ def _task_for(project: Project, page_id: int, user_id: int) -> Task:
     standing.update(state=DrawState.SERVED)
     draw = standing.get()
     defaults = {"project": project, "state": TaskState.OPEN, "position": 0, "lease_until": timezone.now()}
-    task, created = Task.objects.get_or_create(draw=draw, annotator_id=user_id, defaults=defaults)
-    if created and not take_opening(draw.pk):
+    task, created = Task.objects.get_or_create(draw=draw, annotator_id=user_id, trial=WORK, defaults=defaults)
+    if created and not take_opening(task):
         Draw.objects.filter(pk=draw.pk).update(wanted=F("wanted") + 1)
     return task

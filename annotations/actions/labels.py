@@ -56,8 +56,8 @@ def merge_label(label: Label, into_id: int) -> None:
             raise Refusal("Choose another of the project's labels to merge it into.")
         if into.region != label.region:
             raise Refusal("One of the two goes on whole lines and the other does not, so they cannot be merged.")
-        label.annotations.update(label=into)
-        label.spans.update(label=into)
+        for uses in (label.annotations, label.spans, label.golds, label.gold_spans, label.rules):
+            uses.update(label=into)
         project.labels.filter(Q(pk=label.pk) | Q(merged_into=label)).update(
             merged_into=into, archived=True, positive=False, key=""
         )
@@ -94,6 +94,8 @@ def delete_label(label: Label) -> None:
         if used := answers + spans:
             what = ("answer" if answers else "span") + "s" * (used > 1)
             raise Conflict(f"{label.name} is used by {used} {what}. Archive or merge it instead.")
+        if label.golds.exists() or label.gold_spans.exists() or label.rules.exists():
+            raise Conflict(f"{label.name} is used by a gold answer or a rule. Archive or merge it instead.")
         drafts = label.project.tasks.filter(draft__isnull=False).values_list("draft", flat=True)
         if any(span["label"] == label.pk for draft in drafts for span in draft or ()):
             raise Conflict(f"{label.name} is used on a page that someone is working on. Archive it instead.")

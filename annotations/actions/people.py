@@ -11,8 +11,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotations.actions.locking import locked
+from annotations.actions.practice import seat_newcomer
 from annotations.actions.tasks import release_tasks
-from annotations.models import HELD, Invitation, Membership, Project, Role
+from annotations.models import HELD, WORK, Invitation, Membership, Project, Role
 from api_base.refusals import Conflict, Refusal
 
 
@@ -23,6 +24,7 @@ def join_project(project: Project, user: User, role: Role) -> None:
         if not member.active:
             member.role, member.active = role, True
             member.save()
+        seat_newcomer(member)
         grant_reading(project)
 
 
@@ -36,6 +38,7 @@ def update_member(member: Membership, role: Role | None = None, active: bool | N
             raise Conflict("A project needs an admin. Make someone else one first.")
         if not member.active or member.role == Role.RESEARCHER:
             release_tasks(project.tasks.filter(annotator=member.user_id, state__in=HELD))
+            project.tasks.filter(annotator=member.user_id, sent_back__isnull=False).update(sent_back=None)
         grant_reading(project)
 
 
@@ -98,8 +101,8 @@ def claim_authorship(invitation: Invitation, author: User, username: str, passwo
     author.username, author.is_active = User.normalize_username(username), True
     author.set_password(password)
     author.save()
-    if invitation.project:
-        grant_reading(invitation.project)
+    if invitation.claims:
+        join_project(invitation.claims.project, author, Role(invitation.claims.role))
     return author
 
 
@@ -108,11 +111,14 @@ def _take_over_work(author: Membership, user: User) -> None:
     with locked(author.project) as project:
         author.refresh_from_db()
         theirs = project.tasks.filter(annotator=author.user_id)
-        own = project.tasks.filter(annotator=user, draw__in=theirs.values("draw"))
+        own = project.tasks.filter(annotator=user, trial=WORK, draw__in=theirs.values("draw"))
         if own.exclude(latest=None).exists():
             raise Conflict("You have answered some of the same pages yourself, so this work cannot be yours too.")
         release_tasks(own.filter(state__in=HELD))
         own.delete()
+        assigned = project.openings.filter(assignee=user, trial=WORK, draw__in=theirs.values("draw"))
+        project.draws.filter(pk__in=assigned.values("draw")).update(wanted=F("wanted") - 1)
+        assigned.delete()
         theirs.update(annotator=user)
         join_project(project, user, Role(author.role))
         project.memberships.filter(user=user).update(

@@ -13,8 +13,9 @@ from annotations.actions.locking import locked
 from annotations.actions.people import grant_reading, join_project
 from annotations.actions.pool import enrol_new_books
 from annotations.actions.positives import follow_positives
+from annotations.actions.tasks import release_tasks
 from annotations.label_templates import TEMPLATES
-from annotations.models import Kind, Label, Project, Role
+from annotations.models import HELD, Kind, Label, Project, Role
 from api_base.refusals import Conflict, Refusal
 from corpus.actions import collection_named
 from corpus.models import Collection
@@ -46,6 +47,8 @@ def update_project(project: Project, collections: list[Collection] | None = None
     with _refusing_a_taken_name(), locked(project) as project:
         if "overlap_share" in settings:
             change_overlap(project, settings["overlap_share"])
+        if settings.get("batches_only"):
+            release_tasks(project.tasks.filter(state__in=HELD, batch=None))
         if settings:
             Project.objects.filter(pk=project.pk).update(**settings)
         if collections is not None:

@@ -31,7 +31,14 @@ def remove_project(project: Project) -> None:
         if follower := project.followers.first():
             raise Conflict(f"The project {follower} takes its pages from this one, so it cannot be deleted.")
         _delete_draws(project.draws.all(), "This project has answers")
-        for rows in (project.pool, project.labels, project.memberships, project.invitations):
+        for rows in (
+            project.openings,
+            project.guidelines,
+            project.pool,
+            project.labels,
+            project.memberships,
+            project.invitations,
+        ):
             rows.all().delete()
         grant_reading(project)
         cancel_all(project.job_subject)

@@ -14,8 +14,10 @@ from annotations.access import ANYONE, LABELLERS, MANAGERS, project_for, project
 from annotations.actions.labels import add_label, delete_label, merge_label, update_label
 from annotations.actions.projects import create_project, update_project
 from annotations.actions.removal import remove_project
+from annotations.actions.tasks import seats_in_order
 from annotations.label_templates import TEMPLATES
 from annotations.models import Kind, Label, Membership, Project, Role
+from annotations.reports.dashboard import MyBatch, my_batches
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, share_field, signed_in, site_admin
 from corpus.access import collections_for
@@ -28,6 +30,7 @@ class ProjectSettings(serializers.Serializer):
     target = serializers.CharField(max_length=40, required=False)
     overlap_share = share_field(1, required=False)
     lease_minutes = serializers.IntegerField(min_value=1, max_value=7 * 24 * 60, required=False)
+    batches_only = serializers.BooleanField(required=False, help_text="Nobody gets pages from the open queue.")
 
 
 class NewProject(ProjectSettings):
@@ -78,10 +81,15 @@ class ProjectInfo:
     pages: int
     overlap_share: float
     lease_minutes: int
+    batches_only: bool
+    guidelines_version: int  # 0 for none
     labels: list[LabelInfo]
     my_role: Role
     my_labelled: int
     my_skipped: int
+    my_guidelines_seen: int
+    my_batches: list[MyBatch]
+    my_sent_back: int
 
 
 def _label_info(label: Label) -> LabelInfo:
@@ -116,10 +124,15 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
         pages=project.pool_size,
         overlap_share=project.overlap_share,
         lease_minutes=project.lease_minutes,
+        batches_only=project.batches_only,
+        guidelines_version=project.guidelines_version,
         labels=[_label_info(label) for label in project.labels.all()],
         my_role=Role.ADMIN if user.is_superuser else Role(member.role),
         my_labelled=member.labelled,
         my_skipped=member.skipped,
+        my_guidelines_seen=member.guidelines_seen,
+        my_batches=my_batches(seats_in_order(project, user.pk)),
+        my_sent_back=project.tasks.filter(annotator=user, sent_back__isnull=False).count(),
     )
 
 

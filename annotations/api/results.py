@@ -1,4 +1,4 @@
-"""Progress, agreement and exports, for admins and researchers."""
+"""Progress and exports, for admins and researchers."""
 
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -13,7 +13,6 @@ from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.draws import offer_skipped_pages_again
-from annotations.reports.agreement import AgreementReport, agreement_report
 from annotations.reports.export import EXPORTS
 from annotations.reports.progress import Progress, progress_report
 from annotations.reports.snapshot import Snapshot
@@ -37,12 +36,6 @@ class ProgressView(APIView):
     @endpoint(Progress)
     def get(self, request: Request, project_id: int) -> Response:
         return reply(progress_report(project_for(request, project_id, READERS)))
-
-
-class AgreementView(APIView):
-    @endpoint(AgreementReport)
-    def get(self, request: Request, project_id: int) -> Response:
-        return reply(agreement_report(Snapshot.of(project_for(request, project_id, READERS))))
 
 
 class OfferSkippedView(APIView):

@@ -14,12 +14,16 @@ from rest_framework.views import APIView
 from annotations.access import LABELLERS, READERS, project_for, role_and_project
 from annotations.actions.answers import MAX_ACTIVE_MS, Answer, NewSpan, StaleRevision, save_answer, save_draft
 from annotations.actions.tasks import PRELOAD, Hand, deal_tasks
-from annotations.models import ANSWERED, Annotation, Span, Status, Task, TaskState
+from annotations.api.replies import ContentInfo, SpanInfo, content_info
+from annotations.models import ANSWERED, WORK, Annotation, BatchSource, Span, Status, Task, TaskState
+from annotations.reports.dashboard import MyBatch, my_batches
+from annotations.reports.guidelines import RuleInfo
+from annotations.reports.lessons import lesson_for
 from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.replies import PageInfo, page_info
 
-_MOST_SPANS = 10_000
+MOST_SPANS = 10_000
 
 
 class HandRequest(serializers.Serializer):
@@ -36,7 +40,7 @@ class MarkedSpan(serializers.Serializer):
 
 class Draft(serializers.Serializer):
     base_revision = serializers.IntegerField(min_value=0, max_value=10**6, default=0)
-    spans = serializers.ListField(child=MarkedSpan(), max_length=_MOST_SPANS, default=list)
+    spans = serializers.ListField(child=MarkedSpan(), max_length=MOST_SPANS, default=list)
 
 
 class NewAnswer(HandRequest, Draft):
@@ -59,15 +63,6 @@ class AnswerQuery(serializers.Serializer):
 
 
 @dataclass
-class SpanInfo:
-    start: int
-    end: int
-    label: int
-    note: str
-    unsure: bool
-
-
-@dataclass
 class AnnotationInfo:
     id: UUID
     revision: int
@@ -84,6 +79,9 @@ class TaskInfo:
     page: PageInfo
     latest: AnnotationInfo | None
     draft: list[SpanInfo] | None  # shown to its author only
+    batch: int | None
+    practice: bool  # once it is answered, its lesson can be had
+    sent_back: str  # an adjudicator's comment; answer the page again to clear it
 
 
 @dataclass
@@ -91,6 +89,7 @@ class HandInfo:
     tasks: list[TaskInfo]  # the page to show, then those to preload; none when nothing is free
     labelled: int
     skipped: int
+    batches: list[MyBatch]
 
 
 @dataclass
@@ -109,7 +108,16 @@ class AnswerList:
     next: int | None
 
 
-def _annotation_info(saved: Annotation) -> AnnotationInfo:
+@dataclass
+class LessonInfo:
+    given: ContentInfo | None  # null for a skip
+    right: ContentInfo
+    score: float
+    comment: str
+    rules: list[RuleInfo]
+
+
+def annotation_info(saved: Annotation) -> AnnotationInfo:
     rows = [] if saved.label_id else saved.distinct_spans()
     spans = [SpanInfo(span.start, span.end, span.label_id, span.note, span.unsure) for span in rows]
     return AnnotationInfo(
@@ -119,18 +127,29 @@ def _annotation_info(saved: Annotation) -> AnnotationInfo:
 
 def _task_info(task: Task, own: bool = True) -> TaskInfo:
     draft = [SpanInfo(**span) for span in task.draft] if own and task.draft is not None else None
-    return TaskInfo(task.pk, page_info(task.draw.page), _annotation_info(task.latest) if task.latest else None, draft)
+    return TaskInfo(
+        id=task.pk,
+        page=page_info(task.draw.page),
+        latest=annotation_info(task.latest) if task.latest else None,
+        draft=draft,
+        batch=task.batch_id,
+        practice=task.is_practice,
+        sent_back=task.sent_back.comment if task.sent_back else "",
+    )
 
 
 def _hand_info(hand: Hand) -> HandInfo:
-    return HandInfo([_task_info(task) for task in hand.tasks], hand.member.labelled, hand.member.skipped)
+    tasks = [_task_info(task) for task in hand.tasks]
+    return HandInfo(tasks, hand.member.labelled, hand.member.skipped, my_batches(hand.seats))
 
 
 def _visible_tasks(request: Request, project_id: int, only_mine: bool = False) -> QuerySet[Task]:
-    """Blindness is kept here: an annotator sees no task but their own."""
+    """Blindness is kept here: an annotator sees no task but their own, and cannot tell which are checks."""
     user = signed_in(request)
     role, project = role_and_project(user, project_id)
-    return project.tasks.all() if role in READERS and not only_mine else project.tasks.filter(annotator=user)
+    if role in READERS and not only_mine:
+        return project.tasks.filter(Q(trial=WORK) | Q(annotator=user))
+    return project.tasks.filter(annotator=user)
 
 
 class NextView(APIView):
@@ -150,14 +169,15 @@ class AnnotationsView(APIView):
         try:
             annotation, hand = save_answer(project, signed_in(request), Answer(**fields), preload)
         except StaleRevision as stale:
-            raise Conflict("This page was answered again in another window.", _annotation_info(stale.saved)) from None
-        return reply(Saved(**vars(_hand_info(hand)), annotation=_annotation_info(annotation)))
+            raise Conflict("This page was answered again in another window.", annotation_info(stale.saved)) from None
+        return reply(Saved(**vars(_hand_info(hand)), annotation=annotation_info(annotation)))
 
     @endpoint(AnswerList, query=AnswerQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """Answered pages, the most recently saved first."""
         query = checked(AnswerQuery, request.query_params)
         tasks = _visible_tasks(request, project_id, query["mine"]).filter(state__in=ANSWERED)
+        tasks = tasks.exclude(batch__source=BatchSource.PRACTICE)
         lookups = {"status": "state", "before": "latest__lt"}
         tasks = tasks.filter(**{lookup: query[name] for name, lookup in lookups.items() if name in query})
         spans = Span.objects.filter(annotation=OuterRef("latest"))
@@ -167,10 +187,11 @@ class AnnotationsView(APIView):
             tasks = tasks.filter(~Q(latest__comment="") | Exists(spans.filter(~Q(note="") | Q(unsure=True))))
         if query["disputed"]:
             project_for(request, project_id, READERS)  # it would tell an annotator of a colleague's answer
-            others = Task.objects.filter(draw=OuterRef("draw"), state=TaskState.LABELLED)
+            others = Task.objects.filter(draw=OuterRef("draw"), state=TaskState.LABELLED, trial=WORK)
             differing = others.filter(~Q(latest__label=OuterRef("latest__label")))
             tasks = tasks.filter(Exists(differing), state=TaskState.LABELLED)
-        tasks = tasks.select_related("draw__page__book", "latest", "annotator").defer("draw__page__layout")
+        tasks = tasks.select_related("draw__page__book", "latest", "annotator", "batch", "sent_back")
+        tasks = tasks.defer("draw__page__layout")
         found = list(tasks.prefetch_related("latest__spans").order_by("-latest")[: query["limit"] + 1])
         shown = found[: query["limit"]]
         answers = [
@@ -185,7 +206,7 @@ class RevisionsView(APIView):
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
         """Every revision of one task's answer, oldest first."""
         task = get_object_or_404(_visible_tasks(request, project_id), pk=task_id)
-        return reply([_annotation_info(annotation) for annotation in task.annotations.order_by("revision")])
+        return reply([annotation_info(annotation) for annotation in task.annotations.order_by("revision")])
 
 
 class DraftView(APIView):
@@ -196,3 +217,15 @@ class DraftView(APIView):
         spans = [NewSpan(**span) for span in draft["spans"]]
         save_draft(project, signed_in(request), task_id, draft["base_revision"], spans)
         return reply()
+
+
+class LessonView(APIView):
+    @endpoint(LessonInfo)
+    def get(self, request: Request, project_id: int, task_id: int) -> Response:
+        """The right answer to a practice page that you have answered, and its rules."""
+        project = project_for(request, project_id, LABELLERS)
+        practised = project.tasks.filter(batch__source=BatchSource.PRACTICE, state__in=ANSWERED)
+        lesson = lesson_for(get_object_or_404(practised, pk=task_id, annotator=signed_in(request)))
+        ids = dict(project.labels.values_list("name", "pk"))
+        given = content_info(lesson.given, ids) if lesson.given else None
+        return reply(LessonInfo(given, content_info(lesson.right, ids), lesson.score, lesson.comment, lesson.rules))

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from annotations.actions.answers import Answer, NewSpan
 from annotations.actions.imports import active_ms_given, add_author, author_named, enter_answers, time_given
 from annotations.actions.labels import label_for_import, label_name
-from annotations.models import Annotation, Membership, Project, Status
+from annotations.models import WORK, Annotation, Membership, Project, Status
 from formats.annotated.documents import SKIPPED, Document
 from formats.errors import FormatError
 
@@ -41,7 +41,7 @@ class Entry:
     def _is_new(self, name: str, page_id: int, document: Document) -> bool:
         if not (author := self._authors[name]):
             return True
-        task = self._project.tasks.filter(annotator=author.user_id, draw__page=page_id).first()
+        task = self._project.tasks.filter(annotator=author.user_id, draw__page=page_id, trial=WORK).first()
         if not task or (not task.latest_id and task.draft is None):
             return True
         answer_id, content = self._answer_id(name, page_id, document), self._content(document)

@@ -1,15 +1,31 @@
+from annotations.models.batches import Batch, BatchSource, BatchState, Seat
+from annotations.models.gold import Cause, Decision, Gold, GoldMethod, GoldSpan
+from annotations.models.guidelines import Guidelines, Rule, RuleKind
 from annotations.models.people import Invitation, Membership, Role
 from annotations.models.projects import Kind, Label, Project
-from annotations.models.queue import RANDOM, Draw, DrawState, Opening, PoolPage
-from annotations.models.work import ANSWERED, HELD, Annotation, Span, Status, Task, TaskState
+from annotations.models.queue import RANDOM, WORK, Draw, DrawState, Opening, PoolPage
+from annotations.models.releases import BookSplit, Release
+from annotations.models.work import ANSWERED, HELD, Annotation, Feedback, Span, Status, Task, TaskState
 
 __all__ = [
     "ANSWERED",
     "HELD",
     "RANDOM",
+    "WORK",
     "Annotation",
+    "Batch",
+    "BatchSource",
+    "BatchState",
+    "BookSplit",
+    "Cause",
+    "Decision",
     "Draw",
     "DrawState",
+    "Feedback",
+    "Gold",
+    "GoldMethod",
+    "GoldSpan",
+    "Guidelines",
     "Invitation",
     "Kind",
     "Label",
@@ -17,7 +33,11 @@ __all__ = [
     "Opening",
     "PoolPage",
     "Project",
+    "Release",
     "Role",
+    "Rule",
+    "RuleKind",
+    "Seat",
     "Span",
     "Status",
     "Task",

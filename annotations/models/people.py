@@ -18,6 +18,7 @@ class Membership(models.Model):
     active = models.BooleanField(default=True, help_text="Someone who has left keeps their row, and their work.")
     imported_as = models.CharField(max_length=150, blank=True, help_text="Their name in imported files.")
     queue_position = models.BigIntegerField(default=0, help_text="No opening up to this id is of use to them.")
+    guidelines_seen = models.PositiveIntegerField(default=0, help_text="The last version that they opened.")
     labelled = models.PositiveIntegerField(default=0)
     skipped = models.PositiveIntegerField(default=0)
 

@@ -26,6 +26,8 @@ class Project(models.Model):
     seed = models.BigIntegerField(help_text="Fixes the random order, and which pages two people get.")
     overlap_share = models.FloatField(default=0.2)
     lease_minutes = models.PositiveIntegerField(default=30)
+    batches_only = models.BooleanField(default=False, help_text="Nobody is given pages from the open queue.")
+    guidelines_version = models.PositiveIntegerField(default=0, help_text="The latest; 0 for none.")
     created_at = models.DateTimeField(default=timezone.now)
 
     # Counted under the project's lock, so that labelling need not count large tables.

@@ -1,11 +1,14 @@
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from annotations.models.batches import Batch
 from annotations.models.projects import Project
 from corpus.models import Book, Page
 
 RANDOM = "random"
+WORK = 0  # the trial of real work. Any other is of a page whose answer is known, and is never data
 
 
 class PoolPage(models.Model):
@@ -45,6 +48,8 @@ class Draw(models.Model):
     model_version = models.PositiveIntegerField(null=True)
     score = models.FloatField(null=True)
     probability = models.FloatField(null=True)
+    in_batch = models.BooleanField(default=False, help_text="A batch has set its annotators, not the project.")
+    gold = models.OneToOneField("Gold", models.PROTECT, null=True, related_name="+", help_text="The latest.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -60,13 +65,21 @@ class Draw(models.Model):
 
 
 class Opening(models.Model):
-    """A drawn page's need for one more annotator. The queue is these, by id."""
+    """A page's need for one more annotator. Those of no batch are the open queue, by id."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="openings", db_index=False)
-    draw = models.ForeignKey(Draw, models.PROTECT, related_name="openings")
+    draw = models.ForeignKey(Draw, models.PROTECT, null=True, related_name="openings")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="openings", db_index=False)
+    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False)
+    slot = models.PositiveIntegerField(null=True, help_text="Shared by the openings of a page that is yet to be drawn.")
+    trial = models.PositiveIntegerField(default=WORK)
 
     class Meta:
-        indexes = [models.Index(fields=["project", "id"])]
+        indexes = [
+            models.Index(fields=["project", "id"], condition=Q(batch=None), name="open_queue"),
+            models.Index(fields=["batch", "assignee", "id"], condition=Q(batch__isnull=False), name="assigned_pages"),
+            models.Index(fields=["batch", "slot"], condition=Q(slot__isnull=False), name="undrawn_slots"),
+        ]
 
     def __str__(self) -> str:
         return f"opening for draw {self.draw_id}"

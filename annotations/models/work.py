@@ -3,8 +3,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from annotations.models.batches import Batch
 from annotations.models.projects import Label, Project
-from annotations.models.queue import Draw
+from annotations.models.queue import WORK, Draw
 
 
 class TaskState(models.TextChoices):
@@ -19,6 +20,18 @@ HELD = (TaskState.OPEN, TaskState.PRELOADED)
 ANSWERED = (TaskState.LABELLED, TaskState.SKIPPED)
 
 
+class Feedback(models.Model):
+    """Someone has learned what others think of a page, so what they say of it later is not independent."""
+
+    draw = models.ForeignKey(Draw, models.CASCADE, related_name="feedback")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    comment = models.TextField(blank=True, help_text="If the page was sent back to them.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"feedback on draw {self.draw_id}"
+
+
 class Task(models.Model):
     """One page in one annotator's hands."""
 
@@ -31,13 +44,24 @@ class Task(models.Model):
     surplus = models.BooleanField(default=False, help_text="Answered after its page had gone to another.")
     latest = models.OneToOneField("Annotation", models.PROTECT, null=True, related_name="+")
     draft = models.JSONField(default=None, null=True, help_text="Spans marked since the latest answer.")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="tasks", db_index=False)
+    trial = models.PositiveIntegerField(default=WORK)
+    sent_back = models.ForeignKey(Feedback, models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["draw", "annotator"], name="one_task_per_page_and_person")]
-        indexes = [models.Index(fields=["project", "state", "annotator"])]
+        constraints = [models.UniqueConstraint(fields=["draw", "annotator", "trial"], name="one_task_per_trial")]
+        indexes = [
+            models.Index(fields=["project", "state", "annotator"]),
+            models.Index(fields=["batch", "annotator", "state"], condition=Q(batch__isnull=False), name="batch_tasks"),
+            models.Index(fields=["project", "annotator"], condition=Q(sent_back__isnull=False), name="sent_back"),
+        ]
 
     def __str__(self) -> str:
         return f"task {self.pk}"
+
+    @property
+    def is_practice(self) -> bool:
+        return self.trial != WORK and self.batch is not None and self.batch.is_practice
 
 
 class Status(models.TextChoices):
@@ -56,6 +80,8 @@ class Annotation(models.Model):
     label = models.ForeignKey(Label, models.PROTECT, null=True, related_name="annotations")
     comment = models.TextField(blank=True)
     active_ms = models.PositiveIntegerField()
+    guidelines = models.PositiveIntegerField(null=True, help_text="The version in force when it was saved.")
+    after_feedback = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -1,89 +1,181 @@
-"""Agreement between each pair of annotators, on the pages that both labelled."""
+"""Agreement on the pages that two or more people labelled without knowing each other's answers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations, groupby
-from operator import itemgetter
-from statistics import fmean
+from datetime import date, timedelta
+from itertools import combinations
 
+from annotations.models import ANSWERED, WORK, BatchSource, Kind, Status
+from annotations.reports.overlap import Overlap, Question, SharedPage
 from annotations.reports.snapshot import Snapshot
-from measures.agreement import Agreement, agreement
+from corpus.models import Book
+from measures.tallies import Counts, Scores, Tally, of_pair
 
-Table = Counter[tuple[int, int]]
+_FEWEST_BOOKS = 10  # to resample by; with fewer, pages are resampled
+_MOST_PERIODS = 30
+
+
+@dataclass
+class Measured:
+    scores: Scores
+    positive_or_not: Scores | None  # in a page project
+
+
+@dataclass
+class PairAgreement(Measured):
+    first: str
+    second: str
+
+
+@dataclass
+class Breakdown(Measured):
+    name: str
 
 
 @dataclass
 class LabelAgreement:
-    label: str
-    first_count: int
-    second_count: int
-    both_count: int
-    kappa: float | None  # this label against all others
+    name: str
+    uses: dict[str, int]  # by annotator: pages, or spans
+    scores: Scores  # of this label against all else
 
 
 @dataclass
-class PairAgreement:
-    first: str
+class Confusion:
+    first: str  # a label; empty for no span
     second: str
-    by_genre: Agreement
-    positive_or_not: Agreement
-    labels: list[LabelAgreement]
+    edges_differ: bool
+    count: int
+
+
+@dataclass
+class LeftOut:
+    what: str
+    count: int
 
 
 @dataclass
 class AgreementReport:
     target: str
     positive_labels: list[str]
-    pages: int  # labelled by two or more people
-    kappa_by_genre: float | None  # the mean over the pairs for which it is defined
-    kappa_positive_or_not: float | None
+    everyone: list[str]  # who has labelled
+    people: list[str]  # who is compared
+    span_labels: list[str]  # which the overall figures are of
+    resampled_by: str
+    period: str  # day, week or month
+    overall: Measured
+    random_sample: Measured
     pairs: list[PairAgreement]
+    labels: list[LabelAgreement]
+    books: list[Breakdown]
+    periods: list[Breakdown]  # each named by its first day
+    confusion: list[Confusion]  # between two people, first and second are they; among more, the order means nothing
+    left_out: list[LeftOut]
 
 
-def agreement_report(snapshot: Snapshot) -> AgreementReport:
-    tables: dict[tuple[str, str], Table] = defaultdict(Counter)
-    pages = 0
-    votes = snapshot.votes().order_by("task__draw").values_list("task__draw", "task__annotator__username", "label")
-    for _, of_one_page in groupby(votes.iterator(), key=itemgetter(0)):
-        pairs = list(combinations(sorted(of_one_page), 2))
-        pages += bool(pairs)
-        for (_, first, first_label), (_, second, second_label) in pairs:
-            tables[first, second][first_label, second_label] += 1
-    reports = [_pair(snapshot, *names, table) for names, table in sorted(tables.items())]
-    return AgreementReport(
-        target=snapshot.project.target,
-        positive_labels=[label.name for label in snapshot.labels.values() if label.positive],
-        pages=pages,
-        kappa_by_genre=_mean_kappa([pair.by_genre for pair in reports]),
-        kappa_positive_or_not=_mean_kappa([pair.positive_or_not for pair in reports]),
-        pairs=reports,
+def _by_book(pages: Sequence[SharedPage]) -> bool:
+    return len({page.book_id for page in pages}) >= _FEWEST_BOOKS
+
+
+def _tally(pages: Sequence[SharedPage], counts: Sequence[Counts] | None = None) -> Tally:
+    return Tally(
+        counts or [page.counts for page in pages], [page.book_id for page in pages] if _by_book(pages) else None
     )
 
 
-def _pair(snapshot: Snapshot, first: str, second: str, table: Table) -> PairAgreement:
-    labels = [
-        LabelAgreement(
-            label=label.name,
-            first_count=sum(count for (a, _), count in table.items() if a == label_id),
-            second_count=sum(count for (_, b), count in table.items() if b == label_id),
-            both_count=table[label_id, label_id],
-            kappa=_yes_or_no(table, label_id.__eq__).kappa,
-        )
-        for label_id, label in snapshot.labels.items()
-        if any(label_id in cell for cell in table)
-    ]
-    positive_or_not = _yes_or_no(table, lambda label_id: snapshot.labels[label_id].positive)
-    return PairAgreement(snapshot.name_of(first), snapshot.name_of(second), agreement(table), positive_or_not, labels)
+def _grouped(pages: Iterable[SharedPage], key: Callable[[SharedPage], Hashable]) -> dict:
+    groups = defaultdict(list)
+    for page in pages:
+        groups[key(page)].append(page)
+    return groups
 
 
-def _yes_or_no(table: Table, test: Callable[[int], Hashable]) -> Agreement:
-    merged: Counter[tuple[Hashable, Hashable]] = Counter()
-    for (a, b), count in table.items():
-        merged[test(a), test(b)] += count
-    return agreement(merged, categories=2)
+def agreement_report(snapshot: Snapshot, question: Question | None = None) -> AgreementReport:
+    overlap = Overlap(snapshot, question or Question())
+    pages, of_spans = overlap.pages, snapshot.project.kind == Kind.SPAN
+    positive = [label.name for label in snapshot.labels.values() if label.positive]
+
+    def measured(tally: Tally) -> tuple[Scores, Scores | None]:
+        if of_spans:
+            return tally.span_scores(overlap.compared_labels), None
+        return tally.label_scores(), tally.label_scores(positive.__contains__)
+
+    by_pair = defaultdict(list)
+    for page in pages:
+        for pair in combinations(sorted(page.answers), 2):
+            by_pair[pair].append(page)
+    by_book = _grouped(pages, lambda page: page.book_id)
+    books = Book.objects.in_bulk(by_book)
+    period, start_of = _period([page.day for page in pages])
+    whole = _tally(pages)
+    return AgreementReport(
+        target=snapshot.project.target,
+        positive_labels=positive,
+        everyone=overlap.everyone,
+        people=overlap.people,
+        span_labels=overlap.chosen_labels,
+        resampled_by="book" if _by_book(pages) else "page",
+        period=period,
+        overall=Measured(*measured(whole)),
+        random_sample=Measured(*measured(_tally([page for page in pages if page.in_random_sample]))),
+        pairs=[
+            PairAgreement(*measured(_tally(theirs, [of_pair(page.counts, pair) for page in theirs])), *pair)
+            for pair, theirs in sorted(by_pair.items())
+        ],
+        labels=[
+            LabelAgreement(name, uses, whole.span_scores([name]) if of_spans else whole.label_scores(name.__eq__))
+            for name, uses in _uses(pages).items()
+        ],
+        books=[
+            Breakdown(*measured(_tally(by_book[book])), str(books[book]))
+            for book in sorted(books, key=lambda book: (-len(by_book[book]), str(books[book])))
+        ],
+        periods=[
+            Breakdown(*measured(_tally(theirs)), first_day.isoformat())
+            for first_day, theirs in sorted(_grouped(pages, lambda page: start_of(page.day)).items())
+        ],
+        confusion=[
+            Confusion(*cell, count)
+            for cell, count in sorted(Counter(cell for page in pages for cell in overlap.cells(page)).items())
+        ],
+        left_out=[
+            LeftOut(what, count) for what, count in (overlap.left_out | _never_compared(snapshot)).items() if count
+        ],
+    )
 
 
-def _mean_kappa(agreements: list[Agreement]) -> float | None:
-    defined = [each.kappa for each in agreements if each.kappa is not None]
-    return fmean(defined) if defined else None
+def _uses(pages: Sequence[SharedPage]) -> dict[str, dict[str, int]]:
+    """The commonest label first."""
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for page in pages:
+        for person, answer in page.answers.items():
+            for name in filter(None, [answer.label, *(span.label for span in answer.spans)]):
+                uses[name][person] += 1
+    return {
+        name: dict(sorted(uses[name].items())) for name in sorted(uses, key=lambda name: (-uses[name].total(), name))
+    }
+
+
+def _period(days: Sequence[date]) -> tuple[str, Callable[[date], date]]:
+    """The finest that gives a readable number of rows."""
+    periods: dict[str, Callable[[date], date]] = {
+        "day": lambda day: day,
+        "week": lambda day: day - timedelta(days=day.weekday()),
+        "month": lambda day: day.replace(day=1),
+    }
+    name = next((name for name, start in periods.items() if len(set(map(start, days))) <= _MOST_PERIODS), "month")
+    return name, periods[name]
+
+
+def _never_compared(snapshot: Snapshot) -> dict[str, int]:
+    trials = snapshot.project.tasks.filter(state__in=ANSWERED, latest__lte=snapshot.last_annotation).exclude(trial=WORK)
+    practice = trials.filter(batch__source=BatchSource.PRACTICE).count()
+    informed = snapshot.answers().filter(after_feedback=True)
+    blind_before = informed.filter(task__in=snapshot.blind_answers().values("task")).count()
+    return {
+        "Skips, which are no vote": snapshot.blind_answers().filter(status=Status.SKIPPED).count(),
+        "Answers revised after feedback; the revision before it is used": blind_before,
+        "Answers first given after seeing others' answers": informed.count() - blind_before,
+        "Practice answers": practice,
+        "Answers to known-answer pages mixed into the work": trials.count() - practice,
+    }

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotations.models import Kind
+from annotations.models import Annotation, Kind
 from annotations.reports.agreement import agreement_report
 from annotations.reports.snapshot import Snapshot
 from annotations.reports.span_export import SPAN_EXPORTS, Export
@@ -19,45 +20,47 @@ from formats.tables import spreadsheet_cell
 FORMAT_VERSION = 1
 _ROWS_AT_ONCE = 2000
 
-# Each column, and the field that it is read from. Those in `_finish` are then worked out from it.
+# Each column, its type, and the field that it is read from. Those in `_finish` are then worked out from it.
 _COLUMNS = {
-    "collection": "task__draw__book__collection__name",
-    "book": "task__draw__book__identifier",
-    "leaf": "task__draw__page__leaf",
-    "page_index": "task__draw__page__index",
-    "page_name": "task__draw__page__name",
-    "title": "task__draw__book__title",
-    "creator": "task__draw__book__creator",
-    "year": "task__draw__book__year",
-    "status": "status",
-    "label": "label",
-    "positive": "label",
-    "annotator": "task__annotator__username",
-    "time": "created_at",
-    "seconds": "total_ms",
-    "comment": "comment",
-    "revision": "revision",
-    "surplus": "task__surplus",
-    "strategy": "task__draw__strategy",
-    "fallback": "task__draw__fallback",
-    "query": "task__draw__query",
-    "model_version": "task__draw__model_version",
-    "score": "task__draw__score",
-    "probability": "task__draw__probability",
-    "random_sample": "task__draw__rank",
+    "collection": (str, "task__draw__book__collection__name"),
+    "book": (str, "task__draw__book__identifier"),
+    "leaf": (int, "task__draw__page__leaf"),
+    "page_index": (int, "task__draw__page__index"),
+    "page_name": (str, "task__draw__page__name"),
+    "title": (str, "task__draw__book__title"),
+    "creator": (str, "task__draw__book__creator"),
+    "year": (int, "task__draw__book__year"),
+    "status": (str, "status"),
+    "label": (str, "label"),
+    "positive": (bool, "label"),
+    "annotator": (str, "task__annotator__username"),
+    "time": (str, "created_at"),
+    "seconds": (float, "total_ms"),
+    "comment": (str, "comment"),
+    "revision": (int, "revision"),
+    "surplus": (bool, "task__surplus"),
+    "strategy": (str, "task__draw__strategy"),
+    "fallback": (str, "task__draw__fallback"),
+    "query": (str, "task__draw__query"),
+    "model_version": (int, "task__draw__model_version"),
+    "score": (float, "task__draw__score"),
+    "probability": (float, "task__draw__probability"),
+    "random_sample": (bool, "task__draw__rank"),
+    "batch": (int, "task__batch"),
+    "guidelines": (int, "guidelines"),
+    "after_feedback": (bool, "after_feedback"),
 }
+COLUMN_TYPES = {column: kind for column, (kind, _) in _COLUMNS.items()}
 
 
-def _batches(snapshot: Snapshot) -> Iterator[list[dict[str, Any]]]:
-    """A short query each, so that a slow download holds no cursor open."""
-    answers = (
-        snapshot.answers().annotate(total_ms=snapshot.active_ms()).order_by("pk").values("pk", *set(_COLUMNS.values()))
-    )
+def label_rows(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[list[dict[str, Any]]]:
+    """In groups of a short query each, so that a slow download holds no cursor open."""
+    fields = {column: field for column, (_, field) in _COLUMNS.items()}
+    values = answers.annotate(total_ms=snapshot.active_ms()).order_by("pk").values("pk", *set(fields.values()))
     last = 0
-    while batch := list(answers.filter(pk__gt=last)[:_ROWS_AT_ONCE]):
-        last = batch[-1]["pk"]
-        rows = [{column: answer[field] for column, field in _COLUMNS.items()} for answer in batch]
-        yield [_finish(row, snapshot) for row in rows]
+    while group := list(values.filter(pk__gt=last)[:_ROWS_AT_ONCE]):
+        last = group[-1]["pk"]
+        yield [_finish({column: answer[field] for column, field in fields.items()}, snapshot) for answer in group]
 
 
 def _finish(row: dict[str, Any], snapshot: Snapshot) -> dict[str, Any]:
@@ -66,6 +69,7 @@ def _finish(row: dict[str, Any], snapshot: Snapshot) -> dict[str, Any]:
         "annotator": snapshot.name_of(row["annotator"]),
         "label": label and label.name,
         "positive": label and label.positive,
+        "comment": "" if snapshot.pseudonyms else row["comment"],
         "time": row["time"].isoformat(timespec="milliseconds"),
         "seconds": row["seconds"] / 1000,
         "random_sample": row["random_sample"] < snapshot.random_sample_end,
@@ -73,13 +77,13 @@ def _finish(row: dict[str, Any], snapshot: Snapshot) -> dict[str, Any]:
 
 
 def json_lines(snapshot: Snapshot) -> Iterator[bytes]:
-    for batch in _batches(snapshot):
+    for batch in label_rows(snapshot, snapshot.answers()):
         yield "".join(json.dumps(row) + "\n" for row in batch).encode()
 
 
 def csv_table(snapshot: Snapshot) -> Iterator[bytes]:
     yield (",".join(_COLUMNS) + "\r\n").encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
-    for batch in _batches(snapshot):
+    for batch in label_rows(snapshot, snapshot.answers()):
         text = io.StringIO()
         csv.writer(text).writerows(map(spreadsheet_cell, row.values()) for row in batch)
         yield text.getvalue().encode()
@@ -122,4 +126,7 @@ def bundle(snapshot: Snapshot) -> Iterator[bytes]:
     yield pipe.drain()
 
 
-EXPORTS: dict[str, dict[str, Export]] = {Kind.PAGE: {**_BUNDLED, "dataset.zip": bundle}, Kind.SPAN: SPAN_EXPORTS}
+EXPORTS: dict[str, dict[str, Export]] = {
+    Kind.PAGE: {**_BUNDLED, "dataset.zip": bundle},
+    Kind.SPAN: SPAN_EXPORTS | {"agreement.json": agreement_json},
+}

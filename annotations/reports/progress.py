@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count, Sum
+from django.db.models import Count
 
-from annotations.models import ANSWERED, Annotation, DrawState, Kind, Project, Span, TaskState
+from annotations.models import ANSWERED, WORK, Annotation, DrawState, Kind, Project, Span, TaskState
+from annotations.reports.dashboard import seconds_per_page
 from annotations.reports.snapshot import Snapshot
 from annotations.reports.verdicts import page_verdicts
-from measures.effort import Effort, effort
+from measures.effort import Effort
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Progress:
 
 
 def _label_counts(project: Project) -> list[LabelCount]:
-    latest = project.tasks.filter(state=TaskState.LABELLED).values("latest")
+    latest = project.tasks.filter(state=TaskState.LABELLED, trial=WORK).values("latest")
     if project.kind == Kind.SPAN:  # a merge of labels can leave one span twice
         spans = Span.objects.filter(annotation__in=latest).values("annotation", "start", "end").distinct()
         counts = {label: spans.filter(label=label).count() for label in project.labels.all()}
@@ -56,8 +57,8 @@ def progress_report(project: Project) -> Progress:
     verdicts = page_verdicts(project)
     labelled = Counter(verdict.strategy for verdict in verdicts)
     positive = Counter(verdict.strategy for verdict in verdicts if verdict.positive)
-    votes = project.tasks.filter(state=TaskState.LABELLED)
-    answered = project.draws.filter(pk__in=project.tasks.filter(state__in=ANSWERED).values("draw"))
+    votes = project.tasks.filter(state=TaskState.LABELLED, trial=WORK)
+    answered = project.draws.filter(pk__in=project.tasks.filter(state__in=ANSWERED, trial=WORK).values("draw"))
     only_skipped = answered.exclude(pk__in=votes.values("draw"))
     return Progress(
         pages=project.pool_size,
@@ -66,11 +67,9 @@ def progress_report(project: Project) -> Progress:
         positive=positive.total(),
         disputed=sum(verdict.positive is None for verdict in verdicts),
         queued=project.draws.filter(state=DrawState.QUEUED).count(),
-        awaiting_second=answered.filter(pk__in=project.openings.values("draw")).count(),
+        awaiting_second=answered.filter(pk__in=project.openings.filter(trial=WORK).values("draw")).count(),
         random_sample=answered.filter(rank__lt=snapshot.random_sample_end).count(),
         labels=_label_counts(project),
         strategies=[StrategyYield(name, count, positive[name]) for name, count in labelled.most_common()],
-        seconds_per_page=effort(
-            ms / 1000 for ms in votes.annotate(ms=Sum("annotations__active_ms")).values_list("ms", flat=True)
-        ),
+        seconds_per_page=seconds_per_page(project, votes)[None],
     )

@@ -4,20 +4,29 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery, Sum
+from django.utils.crypto import salted_hmac
 
-from annotations.models import Annotation, DrawState, Label, Project, Status
+from annotations.models import WORK, Annotation, DrawState, Label, Project, Status
 
 
 @dataclass(frozen=True)
 class Snapshot:
     project: Project
+    last_annotation: int  # annotations and gold answers only grow, so two ids fix the moment
+    last_gold: int
     labels: dict[int, Label]
-    last_annotation: int  # annotations only grow, so one id fixes the moment
+    pseudonyms: bool = False
 
     @classmethod
     def of(cls, project: Project) -> "Snapshot":
-        last = project.tasks.aggregate(last=Max("latest", default=0))["last"]
-        return cls(project, {label.pk: label for label in project.labels.all()}, last)
+        # In this order, so that whatever one of them refers to is in the next.
+        last_gold = project.draws.aggregate(last=Max("gold", default=0))["last"]
+        last_annotation = project.tasks.aggregate(last=Max("latest", default=0))["last"]
+        return cls(project, last_annotation, last_gold, project.labels.in_bulk())
+
+    @cached_property
+    def label_ids(self) -> dict[str, int]:
+        return {label.name: label.pk for label in self.labels.values()}
 
     @cached_property
     def _imported_names(self) -> dict[str, str]:
@@ -27,22 +36,24 @@ class Snapshot:
 
     def name_of(self, username: str) -> str:
         """An imported author keeps the name from their files, though their username here may need a number."""
+        if self.pseudonyms:
+            return f"annotator-{salted_hmac(f'pseudonym/{self.project.pk}', username).hexdigest()[:8]}"
         return self._imported_names.get(username, username)
 
-    def answers(self) -> QuerySet[Annotation]:
-        """Each task's last revision, unless that undid it."""
-        then = Annotation.objects.filter(pk__lte=self.last_annotation)
+    def answers(self, **among: bool) -> QuerySet[Annotation]:
+        """The last revision of each task of real work, unless that undid it."""
+        then = Annotation.objects.filter(pk__lte=self.last_annotation, **among)
         revised = Exists(then.filter(task=OuterRef("task"), revision__gt=OuterRef("revision")))
-        return then.filter(~revised, task__project=self.project).exclude(status=Status.UNDONE)
+        return then.filter(~revised, task__project=self.project, task__trial=WORK).exclude(status=Status.UNDONE)
+
+    def blind_answers(self) -> QuerySet[Annotation]:
+        """As each stood before its author had any feedback on the page."""
+        return self.answers(after_feedback=False)
 
     def active_ms(self) -> Subquery:
         """For a row of `answers`: its time, and that of the revisions before it."""
         revisions = Annotation.objects.filter(task=OuterRef("task"), revision__lte=OuterRef("revision"))
         return Subquery(revisions.values("task").annotate(total=Sum("active_ms")).values("total"))
-
-    def votes(self) -> QuerySet[Annotation]:
-        """Page labels. A skip is no vote."""
-        return self.answers().filter(label__isnull=False)
 
     @cached_property
     def random_sample_end(self) -> int:

@@ -101,6 +101,10 @@ def test_history_is_paged_newest_first_and_filtered(admin):
             ("get", f"{name}/", "admin researcher")
             for name in ("progress", "agreement", "members", "sampling", "learning")
         ),
+        *(("get", f"{name}/", "admin researcher") for name in ("batches", "dashboard", "cases", "releases")),
+        ("get", "agreement/pages/", "admin researcher"),
+        ("get", "guidelines/", "admin annotator researcher"),
+        *(("post", path, "admin") for path in ("cases/settle/", "guidelines/preview/")),
         ("get", "export/labels.csv", "admin researcher"),
         *(("post", path, "admin") for path in ("offer-skipped/", "retrain/")),
         *(("patch", path, "admin") for path in ("", "sampling/")),
@@ -129,5 +133,5 @@ def test_saving_and_getting_the_next_page_takes_a_fixed_number_of_queries(admin,
     run_jobs()
     hand = team.answer(annotator, team.hand(annotator, preload=3)[0], "PROSE", preload=3)["tasks"]
     for _ in range(5):
-        with django_assert_num_queries(24, info="Does every key press need the extra query?"):
+        with django_assert_num_queries(26, info="Does every key press need the extra query?"):
             hand = team.answer(annotator, hand[0], "PROSE", preload=3)["tasks"]

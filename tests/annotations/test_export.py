@@ -47,13 +47,10 @@ def test_skewed_agreement_shows_all_its_measures_together(admin):
     team = Team(admin, pages=100, overlap_share=1)
     team.work(admin, ["POETRY"] + ["NOT-POETRY"] * 99)
     team.work(team.add("b"), ["NOT-POETRY"] * 99 + ["POETRY"])
-    (pair,) = team.report("agreement")["pairs"]
-    scores = [pair["positive_or_not"][name] for name in ("observed", "kappa", "ac1")]
+    report = team.report("agreement")
+    scores = [report["pairs"][0]["positive_or_not"][name]["value"] for name in ("observed", "cohen", "ac1")]
     assert scores == pytest.approx([0.98, -0.0101, 0.9796], abs=5e-5)
-    assert [(each["first_count"], each["second_count"], each["both_count"]) for each in pair["labels"]] == [
-        (1, 1, 0),
-        (99, 99, 98),
-    ]
+    assert [each["uses"] for each in report["labels"]] == [{"admin": 99, "b": 99}, {"admin": 1, "b": 1}]
     assert team.report("progress")["disputed"] == 2
 
 

@@ -122,7 +122,7 @@ def test_the_set_share_goes_to_exactly_two_people(admin):
     second = team.add("second")
     team.work(second, ["PROSE"] * doubled)
     assert team.hand(second) == team.hand(team.add("third")) == []
-    assert team.report("agreement")["pages"] == doubled
+    assert team.report("agreement")["overall"]["scores"]["pages"] == doubled
 
 
 def test_a_skip_is_no_vote_and_can_be_offered_to_another(admin):

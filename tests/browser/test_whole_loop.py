@@ -75,5 +75,6 @@ def test_two_people_label_sixty_pages_and_export_them(tmp_path, new_window):
         assert sum(bool(row["model_version"]) for row in rows[-24:]) >= 8
         assert_kappas_match_scikit_learn(rows, report)
         admin.get_by_role("link", name="Agreement", exact=True).click()
-        expect(admin.get_by_role("row", name="By genre")).to_contain_text(f"{report['kappa_by_genre']:.3f}")
+        kappa = report["overall"]["scores"]["cohen"]["value"]
+        expect(admin.get_by_role("row", name="Cohen").first).to_contain_text(f"{kappa:.3f}")
         assert "ERROR" not in site.log.read_text()

@@ -10,6 +10,7 @@ def assert_kappas_match_scikit_learn(rows, report):
             for name in (pair["first"], pair["second"])
         )
         both = first.keys() & second.keys()
-        for measure, column in (("by_genre", "label"), ("positive_or_not", "positive")):
+        for measure, column in (("scores", "label"), ("positive_or_not", "positive")):
             expected = cohen_kappa_score(*([answers[page][column] for page in both] for answers in (first, second)))
-            assert (pair[measure]["items"], pair[measure]["kappa"]) == (len(both), pytest.approx(expected, abs=1e-12))
+            assert pair[measure]["pages"] == len(both)
+            assert pair[measure]["cohen"]["value"] == pytest.approx(expected, abs=1e-12)

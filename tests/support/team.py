@@ -84,6 +84,34 @@ class Team:
         join_project(self.project, member.user, role)
         return member
 
+    def ids(self, *members):
+        return [self.project.memberships.get(user=member.user).pk for member in members]
+
+    def batch(self, *people, route="batches/", expect=None, **fields):
+        body = {"name": f"Batch {self.project.batches.count()}", "source": "mix", "people": self.ids(*people)}
+        return self.admin.post(self.path + route, expect, **body | fields)
+
+    def finish(self, member, verdict):
+        """Answer all that they are given. Returns the tasks."""
+        done = []
+        while self.hand(member):
+            done += self.work(member, [verdict])
+        return done
+
+    def case(self, task):
+        return self.report(f"cases/{task['page']['id']}")
+
+    def decide(self, task, verdict=None, expect=None, case=None, **fields):
+        case = case or self.case(task)
+        body = {"basis": case["basis"], "base_gold": case["gold"] and case["gold"]["id"]}
+        body |= {"label": self.labels.get(verdict)} | fields
+        self.admin.post(f"{self.path}cases/{task['page']['id']}/gold/", expect, **body)
+
+    def publish(self, *rules, text="", expect=None, **fields):
+        body = {"base_version": self.admin.get(self.path)["guidelines_version"], "text": text}
+        body["rules"] = [{"kind": "include"} | rule for rule in rules]
+        return self.admin.post(self.path + "guidelines/", expect, **body | fields)
+
     def hand(self, member, preload=0):
         return member.post(self.path + "next/", preload=preload)["tasks"]
 

@@ -287,6 +287,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/agreement/pages/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The pages that count in one cell of the confusion matrix. */
+        get: operations["get_cell"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/annotations/": {
         parameters: {
             query?: never;
@@ -305,6 +322,205 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/batches/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_batches"];
+        put?: never;
+        post: operations["post_batches"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/batches/{batch_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** @description Pause, resume, rename or close it. Closing gives up what is left; finished work stays. */
+        patch: operations["patch_batch"];
+        trace?: never;
+    };
+    "/api/projects/{project_id}/batches/{batch_id}/admit/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Let someone in who has not passed the practice. */
+        post: operations["post_admit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/batches/{batch_id}/again/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Take a practice that you have finished once more. */
+        post: operations["post_again"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/batches/{batch_id}/reassign/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["post_reassign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/batches/plan/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Who would get what. Nothing is changed. */
+        post: operations["post_plan"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/cases/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_docket"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/cases/{page_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Having seen this, you can no longer label the page blind: what you save later is left out of agreement. */
+        get: operations["get_case"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/cases/{page_id}/gold/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Save the page's right answer. If the case has changed since you got it, the reply is 409. */
+        post: operations["post_gold"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/cases/{page_id}/send-back/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["post_sendback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/cases/settle/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Settle every disputed page that the majority, or one person's answers, can. Ties and stale gold are left. */
+        post: operations["post_settle"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/dashboard/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_dashboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/export/{name}": {
         parameters: {
             query?: never;
@@ -316,6 +532,55 @@ export interface paths {
         get: operations["get_export"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/guidelines/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_guidelines"];
+        put?: never;
+        /** @description Publish the next version. Send every rule; one with no number is new. */
+        post: operations["post_guidelines"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/guidelines/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["post_preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/guidelines/seen/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["post_seen"];
         delete?: never;
         options?: never;
         head?: never;
@@ -522,6 +787,90 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/releases/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_releases"];
+        put?: never;
+        /** @description It holds the project as it is now. A worker writes it. */
+        post: operations["post_releases"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/releases/{release_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Only one that has failed, or is not yet finished. */
+        delete: operations["delete_release"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/releases/{release_id}/card/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_card"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/releases/{release_id}/compare/{other_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What the other release's gold has lost and gained against this one's. */
+        get: operations["get_compare"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/releases/{release_id}/download/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        get: operations["get_download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/retrain/": {
         parameters: {
             query?: never;
@@ -582,6 +931,23 @@ export interface paths {
         get?: never;
         /** @description Keep unfinished spans, so that the page can be finished in another browser. It renews the lease. */
         put: operations["put_draft"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/tasks/{task_id}/lesson/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The right answer to a practice page that you have answered, and its rules. */
+        get: operations["get_lesson"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -672,25 +1038,32 @@ export interface components {
             /** Format: date-time */
             joined: string;
         };
-        Agreement: {
-            items: number;
+        Accuracy: {
+            pages: number;
+            right: number;
             /** Format: double */
-            observed: number | null;
-            /** Format: double */
-            kappa: number | null;
-            /** Format: double */
-            ac1: number | null;
-            undefined: string;
+            score: number;
+        };
+        AdmissionRequest: {
+            /** Format: int64 */
+            member: number;
         };
         AgreementReport: {
             target: string;
             positive_labels: string[];
-            pages: number;
-            /** Format: double */
-            kappa_by_genre: number | null;
-            /** Format: double */
-            kappa_positive_or_not: number | null;
+            everyone: string[];
+            people: string[];
+            span_labels: string[];
+            resampled_by: string;
+            period: string;
+            overall: components["schemas"]["Measured"];
+            random_sample: components["schemas"]["Measured"];
             pairs: components["schemas"]["PairAgreement"][];
+            labels: components["schemas"]["LabelAgreement"][];
+            books: components["schemas"]["Breakdown"][];
+            periods: components["schemas"]["Breakdown"][];
+            confusion: components["schemas"]["Confusion"][];
+            left_out: components["schemas"]["LeftOut"][];
         };
         AnnotationImportRequest: {
             /** Format: uuid */
@@ -752,10 +1125,49 @@ export interface components {
             page: components["schemas"]["PageInfo"];
             latest: components["schemas"]["AnnotationInfo"] | null;
             draft: components["schemas"]["SpanInfo"][] | null;
+            batch: number | null;
+            practice: boolean;
+            sent_back: string;
             annotator: string;
         };
         ApiToken: {
             token: string;
+        };
+        BatchInfo: {
+            id: number;
+            name: string;
+            /**
+             * @description * `mix` - MIX
+             *     * `filter` - FILTER
+             *     * `list` - LIST
+             *     * `practice` - PRACTICE
+             * @enum {string}
+             */
+            source: "mix" | "filter" | "list" | "practice";
+            /**
+             * @description * `running` - RUNNING
+             *     * `paused` - PAUSED
+             *     * `closed` - CLOSED
+             * @enum {string}
+             */
+            state: "running" | "paused" | "closed";
+            /** Format: date */
+            due: string | null;
+            pages: number;
+            overlapped: number;
+            /** Format: double */
+            pass_mark: number | null;
+            for_newcomers: boolean;
+            headway: components["schemas"]["Headway"];
+            stranded: number;
+        };
+        BatchPlan: {
+            pages: number;
+            overlapped: number;
+            people: components["schemas"]["Share"][];
+            pairs: components["schemas"]["SharedPages"][];
+            notes: string[];
+            first_pages: components["schemas"]["PageInfo"][];
         };
         BookInfo: {
             id: number;
@@ -767,15 +1179,130 @@ export interface components {
             page_count: number;
             has_scans: boolean;
         };
+        Breakdown: {
+            scores: components["schemas"]["Scores"];
+            positive_or_not: components["schemas"]["Scores"] | null;
+            name: string;
+        };
+        CaseInfo: {
+            page: components["schemas"]["PageInfo"];
+            /**
+             * @description * `disputed` - DISPUTED
+             *     * `stale` - STALE
+             *     * `waiting` - WAITING
+             *     * `decided` - DECIDED
+             *     * `agreed` - AGREED
+             *     * `single` - SINGLE
+             * @enum {string}
+             */
+            standing: "disputed" | "stale" | "waiting" | "decided" | "agreed" | "single";
+            basis: number[];
+            versions: components["schemas"]["PersonsAnswer"][];
+            gold: components["schemas"]["GoldInfo"] | null;
+            agreed: components["schemas"]["SpanInfo"][];
+            disputes: components["schemas"]["DisputeInfo"][];
+            next: number | null;
+        };
+        CaseSummary: {
+            page: components["schemas"]["PageInfo"];
+            /**
+             * @description * `disputed` - DISPUTED
+             *     * `stale` - STALE
+             *     * `waiting` - WAITING
+             *     * `decided` - DECIDED
+             *     * `agreed` - AGREED
+             *     * `single` - SINGLE
+             * @enum {string}
+             */
+            standing: "disputed" | "stale" | "waiting" | "decided" | "agreed" | "single";
+            known: boolean;
+            annotators: string[];
+            disputes: {
+                [key: string]: number;
+            };
+        };
+        CellPage: {
+            page: components["schemas"]["PageInfo"];
+            count: number;
+        };
+        CellPages: {
+            total: number;
+            pages: components["schemas"]["CellPage"][];
+        };
+        CitationInfo: {
+            rule: number | null;
+            cause: string;
+        };
+        CitedRequest: {
+            /** @description Null for the whole page. */
+            dispute?: number | null;
+            rule?: number | null;
+            /**
+             * @description * `ambiguous` - Ambiguous
+             *     * `mistake` - Mistake
+             * @default
+             * @enum {string}
+             */
+            cause?: "ambiguous" | "mistake" | "";
+        };
         CollectionInfo: {
             id: number;
             name: string;
             books: number;
             pages: number;
         };
+        Comparison: {
+            same: number;
+            added: number;
+            removed: number;
+            changed: number;
+            labels: components["schemas"]["LabelChange"][];
+            pages: components["schemas"]["PageChange"][];
+        };
+        Confusion: {
+            first: string;
+            second: string;
+            edges_differ: boolean;
+            count: number;
+        };
+        ContentInfo: {
+            label: number | null;
+            spans: components["schemas"]["SpanInfo"][];
+        };
         CredentialsRequest: {
             username: string;
             password: string;
+        };
+        Disputant: {
+            member: number;
+            name: string;
+        };
+        DisputeInfo: {
+            /**
+             * @description * `missed` - MISSED
+             *     * `boundary` - BOUNDARY
+             *     * `label` - LABEL
+             * @enum {string}
+             */
+            kind: "missed" | "boundary" | "label";
+            start: number;
+            end: number;
+            options: components["schemas"]["SpanInfo"][][];
+            proposal: number | null;
+            citation: components["schemas"]["CitationInfo"];
+        };
+        DocketInfo: {
+            shelves: {
+                [key: string]: number;
+            };
+            open_disputes: {
+                [key: string]: number;
+            };
+            majorities: number;
+            disputants: components["schemas"]["Disputant"][];
+            rules: components["schemas"]["RuleDisputes"][];
+            total: number;
+            cases: components["schemas"]["CaseSummary"][];
         };
         DraftRequest: {
             /** @default 0 */
@@ -792,6 +1319,18 @@ export interface components {
             p5: number;
             /** Format: double */
             p95: number;
+            /** Format: double */
+            total: number;
+        };
+        Estimate: {
+            /** Format: double */
+            value: number | null;
+            /** Format: double */
+            low: number | null;
+            /** Format: double */
+            high: number | null;
+            band: string;
+            undefined: string;
         };
         Failure: {
             file: string;
@@ -802,14 +1341,65 @@ export interface components {
             drawn_instead: string[];
             draws: number;
         };
+        FilterRequest: {
+            /**
+             * @description * `new` - new
+             *     * `labelled` - labelled
+             *     * `skipped` - skipped
+             *     * `any` - any
+             * @default new
+             * @enum {string}
+             */
+            state?: "new" | "labelled" | "skipped" | "any";
+            /** Format: int64 */
+            label?: number | null;
+            /** @default  */
+            book?: string;
+            /** @default  */
+            text?: string;
+            from_year?: number | null;
+            to_year?: number | null;
+        };
+        GoldInfo: {
+            label: number | null;
+            spans: components["schemas"]["SpanInfo"][];
+            id: number;
+            /**
+             * @description * `adjudicated` - ADJUDICATED
+             *     * `majority` - MAJORITY
+             * @enum {string}
+             */
+            method: "adjudicated" | "majority";
+            known: boolean;
+            comment: string;
+            citation: components["schemas"]["CitationInfo"];
+            decided_by: string;
+            /** Format: date-time */
+            created_at: string;
+        };
+        GuidelinesInfo: {
+            version: number;
+            text: string;
+            html: string;
+            rules: components["schemas"]["RuleInfo"][];
+            rule_changes: components["schemas"]["RuleChange"][];
+            text_changes: components["schemas"]["TextChange"][];
+            history: components["schemas"]["VersionInfo"][];
+        };
         HandInfo: {
             tasks: components["schemas"]["TaskInfo"][];
             labelled: number;
             skipped: number;
+            batches: components["schemas"]["MyBatch"][];
         };
         HandRequestRequest: {
             /** @default 3 */
             preload?: number;
+        };
+        Headway: {
+            labelled: number;
+            skipped: number;
+            left: number;
         };
         ImportInfo: {
             job: components["schemas"]["JobInfo"];
@@ -866,12 +1456,17 @@ export interface components {
             finished_at: string | null;
         };
         LabelAgreement: {
-            label: string;
-            first_count: number;
-            second_count: number;
-            both_count: number;
-            /** Format: double */
-            kappa: number | null;
+            name: string;
+            uses: {
+                [key: string]: number;
+            };
+            scores: components["schemas"]["Scores"];
+        };
+        LabelChange: {
+            name: string;
+            was_named: string;
+            before: number;
+            after: number;
         };
         LabelCount: {
             label: string;
@@ -896,6 +1491,22 @@ export interface components {
             jobs: components["schemas"]["JobInfo"][];
             workers: components["schemas"]["WorkerInfo"][];
         };
+        LeftOut: {
+            what: string;
+            count: number;
+        };
+        LessonInfo: {
+            given: components["schemas"]["ContentInfo"] | null;
+            right: components["schemas"]["ContentInfo"];
+            /** Format: double */
+            score: number;
+            comment: string;
+            rules: components["schemas"]["RuleInfo"][];
+        };
+        MarkdownRequest: {
+            /** @default  */
+            text?: string;
+        };
         MarkedSpanRequest: {
             /** @description In code points. */
             start: number;
@@ -906,6 +1517,10 @@ export interface components {
             note?: string;
             /** @default false */
             unsure?: boolean;
+        };
+        Measured: {
+            scores: components["schemas"]["Scores"];
+            positive_or_not: components["schemas"]["Scores"] | null;
         };
         MemberInfo: {
             id: number;
@@ -934,6 +1549,20 @@ export interface components {
             curve: components["schemas"]["Score"][];
             /** Format: date-time */
             created_at: string;
+        };
+        MyBatch: {
+            id: number;
+            name: string;
+            practice: boolean;
+            paused: boolean;
+            /** Format: date */
+            due: string | null;
+            headway: components["schemas"]["Headway"];
+            /** Format: double */
+            pass_mark: number | null;
+            /** Format: double */
+            score: number | null;
+            bars_entry: boolean;
         };
         NewAccountRequest: {
             username: string;
@@ -967,8 +1596,78 @@ export interface components {
             /** @default 0 */
             active_ms?: number;
         };
+        NewBatchRequest: {
+            name: string;
+            /**
+             * @description * `mix` - Mix
+             *     * `filter` - Filter
+             *     * `list` - List
+             *     * `practice` - Practice
+             * @enum {string}
+             */
+            source: "mix" | "filter" | "list" | "practice";
+            /** @description Members' ids. */
+            people: number[];
+            pages?: number | null;
+            filter?: components["schemas"]["FilterRequest"];
+            /**
+             * @description A line for each book, leaf or range.
+             * @default
+             */
+            list_text?: string;
+            /** @description Instead of that. */
+            page_ids?: number[];
+            /**
+             * Format: double
+             * @default 0
+             */
+            overlap_share?: number;
+            /** @default 2 */
+            annotators_per_overlap?: number;
+            /**
+             * Format: double
+             * @description Known answers added to each person's pages, as a share of them.
+             * @default 0
+             */
+            known_share?: number;
+            /** Format: date */
+            due?: string | null;
+            /**
+             * Format: double
+             * @description Makes a practice batch a gate.
+             */
+            pass_mark?: number | null;
+            /** @default false */
+            for_newcomers?: boolean;
+        };
         NewCollectionRequest: {
             name: string;
+        };
+        NewGoldRequest: {
+            /** @description As the case gave it. */
+            basis: number[];
+            /**
+             * Format: int64
+             * @description The id of the case's gold, if it had one.
+             */
+            base_gold?: number | null;
+            /** Format: int64 */
+            label?: number | null;
+            spans?: components["schemas"]["MarkedSpanRequest"][];
+            citations?: components["schemas"]["CitedRequest"][];
+            /** @default false */
+            known?: boolean;
+            /** @default  */
+            comment?: string;
+        };
+        NewGuidelinesRequest: {
+            /** @default  */
+            text?: string;
+            /** @description The one that was edited; 0 for none. */
+            base_version: number;
+            rules?: components["schemas"]["WrittenRuleRequest"][];
+            /** @default  */
+            note?: string;
         };
         NewImportRequest: {
             /** Format: uuid */
@@ -1003,6 +1702,8 @@ export interface components {
             /** Format: double */
             overlap_share?: number;
             lease_minutes?: number;
+            /** @description Nobody gets pages from the open queue. */
+            batches_only?: boolean;
             /**
              * @description * `genres` - genres
              *     * `poetry-entities` - poetry-entities
@@ -1020,6 +1721,46 @@ export interface components {
             /** Format: int64 */
             seed?: number;
         };
+        NewReleaseRequest: {
+            name: string;
+            /**
+             * @description Markdown.
+             * @default
+             */
+            description?: string;
+            /** @default  */
+            licence?: string;
+            /**
+             * @description Also leaves out comments and notes.
+             * @default false
+             */
+            pseudonyms?: boolean;
+            /**
+             * @description A page with one answer is gold.
+             * @default true
+             */
+            singles?: boolean;
+            /**
+             * @description * `screen` - screen
+             *     * `full` - full
+             * @default
+             * @enum {string}
+             */
+            images?: "screen" | "full" | "";
+            /**
+             * Format: double
+             * @description For books that no earlier release has.
+             * @default 0.1
+             */
+            dev_share?: number;
+            /**
+             * Format: double
+             * @default 0.1
+             */
+            test_share?: number;
+            /** @description For spans. */
+            formats?: ("conll" | "conll-flat" | "brat" | "doccano" | "label-studio")[];
+        };
         Offer: {
             project: number | null;
             project_name: string;
@@ -1034,6 +1775,13 @@ export interface components {
         };
         Offered: {
             pages: number;
+        };
+        PageChange: {
+            book: string;
+            leaf: number;
+            change: string;
+            lost: string[];
+            gained: string[];
         };
         PageInfo: {
             id: number;
@@ -1055,15 +1803,26 @@ export interface components {
             boxes_made_up: boolean;
         };
         PairAgreement: {
+            scores: components["schemas"]["Scores"];
+            positive_or_not: components["schemas"]["Scores"] | null;
             first: string;
             second: string;
-            by_genre: components["schemas"]["Agreement"];
-            positive_or_not: components["schemas"]["Agreement"];
-            labels: components["schemas"]["LabelAgreement"][];
         };
         PasswordChangeRequest: {
             current: string;
             password: string;
+        };
+        PatchedBatchChangesRequest: {
+            name?: string;
+            /**
+             * @description * `running` - Running
+             *     * `paused` - Paused
+             *     * `closed` - Closed
+             * @enum {string}
+             */
+            state?: "running" | "paused" | "closed";
+            /** Format: date */
+            due?: string | null;
         };
         PatchedLabelChangesRequest: {
             name?: string;
@@ -1100,6 +1859,26 @@ export interface components {
             /** Format: double */
             overlap_share?: number;
             lease_minutes?: number;
+            /** @description Nobody gets pages from the open queue. */
+            batches_only?: boolean;
+        };
+        PersonProgress: {
+            member: number;
+            name: string;
+            can_label: boolean;
+            headway: components["schemas"]["Headway"];
+            seconds_per_page: components["schemas"]["Effort"] | null;
+            known_answers: components["schemas"]["Accuracy"] | null;
+            attempts: number | null;
+            bars_entry: boolean;
+        };
+        PersonsAnswer: {
+            label: number | null;
+            spans: components["schemas"]["SpanInfo"][];
+            task: number;
+            annotator: string;
+            comment: string;
+            sent_back: string;
         };
         PlanInfo: {
             weights: {
@@ -1139,6 +1918,8 @@ export interface components {
             /** Format: double */
             overlap_share: number;
             lease_minutes: number;
+            batches_only: boolean;
+            guidelines_version: number;
             labels: components["schemas"]["LabelInfo"][];
             /**
              * @description * `admin` - ADMIN
@@ -1149,11 +1930,74 @@ export interface components {
             my_role: "admin" | "annotator" | "researcher";
             my_labelled: number;
             my_skipped: number;
+            my_guidelines_seen: number;
+            my_batches: components["schemas"]["MyBatch"][];
+            my_sent_back: number;
+        };
+        Reassigned: {
+            moved: number;
+            kept: number;
+        };
+        ReassignmentRequest: {
+            /** @description Members' ids. */
+            away_from: number[];
+            /** @description Members' ids. */
+            to: number[];
+        };
+        ReleaseInfo: {
+            id: number;
+            name: string;
+            /** Format: date-time */
+            created_at: string;
+            job: components["schemas"]["JobInfo"];
+            summary: components["schemas"]["ReleaseSummary"] | null;
+        };
+        ReleaseSummary: {
+            sha256: string;
+            size: number;
+            pages: {
+                [key: string]: number;
+            };
+            left_out: {
+                [key: string]: number;
+            };
+            /** Format: double */
+            kappa: number | null;
+            guidelines_version: number | null;
+            pseudonyms: boolean;
+        };
+        Rendered: {
+            html: string;
+        };
+        RuleChange: {
+            before: components["schemas"]["RuleInfo"] | null;
+            after: components["schemas"]["RuleInfo"] | null;
+        };
+        RuleDisputes: {
+            rule: components["schemas"]["RuleInfo"] | null;
+            disputes: number;
+            ambiguous: number;
+            mistakes: number;
+        };
+        RuleInfo: {
+            number: number;
+            label: number | null;
+            /**
+             * @description * `include` - INCLUDE
+             *     * `ignore` - IGNORE
+             * @enum {string}
+             */
+            kind: "include" | "ignore";
+            text: string;
+            examples: string[];
+            html: string;
+            examples_html: string[];
         };
         Saved: {
             tasks: components["schemas"]["TaskInfo"][];
             labelled: number;
             skipped: number;
+            batches: components["schemas"]["MyBatch"][];
             annotation: components["schemas"]["AnnotationInfo"];
         };
         Score: {
@@ -1163,9 +2007,50 @@ export interface components {
             /** Format: double */
             f1: number;
         };
+        Scores: {
+            pages: number;
+            items: number;
+            observed: components["schemas"]["Estimate"];
+            cohen: components["schemas"]["Estimate"];
+            fleiss: components["schemas"]["Estimate"];
+            alpha: components["schemas"]["Estimate"];
+            ac1: components["schemas"]["Estimate"];
+            span_f1: components["schemas"]["Estimate"] | null;
+            overlap_f1: components["schemas"]["Estimate"] | null;
+        };
+        SeenVersionRequest: {
+            version: number;
+        };
+        SendBackRequest: {
+            tasks: number[];
+            comment: string;
+        };
         Session: {
             user: components["schemas"]["Account"] | null;
             needs_first_admin: boolean;
+        };
+        Settled: {
+            pages: number;
+        };
+        SettlementRequest: {
+            /**
+             * Format: int64
+             * @description Whose answers are taken as right. By default, the majority's.
+             */
+            member?: number;
+        };
+        Share: {
+            name: string;
+            pages: number;
+            shared: number;
+            known_answers: number;
+            /** Format: double */
+            seconds: number | null;
+        };
+        SharedPages: {
+            first: string;
+            second: string;
+            pages: number;
         };
         Shelf: {
             total: number;
@@ -1192,11 +2077,24 @@ export interface components {
             page: components["schemas"]["PageInfo"];
             latest: components["schemas"]["AnnotationInfo"] | null;
             draft: components["schemas"]["SpanInfo"][] | null;
+            batch: number | null;
+            practice: boolean;
+            sent_back: string;
+        };
+        TextChange: {
+            before_html: string;
+            after_html: string;
         };
         Thumbnail: {
             index: number;
             leaf: number;
             image: string;
+        };
+        VersionInfo: {
+            version: number;
+            note: string;
+            /** Format: date-time */
+            created_at: string;
         };
         WorkerInfo: {
             /**
@@ -1207,6 +2105,19 @@ export interface components {
              */
             queue: "sampling" | "training" | "imports";
             alive: boolean;
+        };
+        WrittenRuleRequest: {
+            number?: number | null;
+            /** Format: int64 */
+            label?: number | null;
+            /**
+             * @description * `include` - Include
+             *     * `ignore` - Ignore
+             * @enum {string}
+             */
+            kind: "include" | "ignore";
+            text: string;
+            examples?: string[];
         };
     };
     responses: never;
@@ -1727,7 +2638,14 @@ export interface operations {
     };
     get_agreement: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Of spans, by name. */
+                labels?: string[];
+                /** @description Treat the labels as one, and keep outermost spans. */
+                merge?: boolean;
+                /** @description By default, everyone. */
+                people?: string[];
+            };
             header?: never;
             path: {
                 project_id: number;
@@ -1742,6 +2660,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AgreementReport"];
+                };
+            };
+        };
+    };
+    get_cell: {
+        parameters: {
+            query?: {
+                edges_differ?: boolean;
+                first?: string;
+                /** @description Of spans, by name. */
+                labels?: string[];
+                /** @description Treat the labels as one, and keep outermost spans. */
+                merge?: boolean;
+                offset?: number;
+                /** @description By default, everyone. */
+                people?: string[];
+                second?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CellPages"];
                 };
             };
         };
@@ -1808,12 +2758,344 @@ export interface operations {
             };
         };
     };
+    get_batches: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchInfo"][];
+                };
+            };
+        };
+    };
+    post_batches: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBatchRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchInfo"];
+                };
+            };
+        };
+    };
+    patch_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                batch_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedBatchChangesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchInfo"];
+                };
+            };
+        };
+    };
+    post_admit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                batch_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AdmissionRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_again: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                batch_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_reassign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                batch_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReassignmentRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reassigned"];
+                };
+            };
+        };
+    };
+    post_plan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBatchRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BatchPlan"];
+                };
+            };
+        };
+    };
+    get_docket: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `missed` - missed
+                 *     * `boundary` - boundary
+                 *     * `label` - label
+                 */
+                kind?: "missed" | "boundary" | "label";
+                offset?: number;
+                /**
+                 * @description Open: disputed or stale.
+                 *
+                 *     * `open` - open
+                 *     * `disputed` - disputed
+                 *     * `stale` - stale
+                 *     * `waiting` - waiting
+                 *     * `decided` - decided
+                 *     * `agreed` - agreed
+                 *     * `single` - single
+                 *     * `known` - known
+                 */
+                shelf?: "open" | "disputed" | "stale" | "waiting" | "decided" | "agreed" | "single" | "known";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocketInfo"];
+                };
+            };
+        };
+    };
+    get_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                page_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseInfo"];
+                };
+            };
+        };
+    };
+    post_gold: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                page_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewGoldRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_sendback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                page_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SendBackRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_settle: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SettlementRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settled"];
+                };
+            };
+        };
+    };
+    get_dashboard: {
+        parameters: {
+            query?: {
+                /** @description By default, the whole project but for practice. */
+                batch?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PersonProgress"][];
+                };
+            };
+        };
+    };
     get_export: {
         parameters: {
             query?: never;
             header?: never;
             path: {
-                name: "agreement.json" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "spans.jsonl" | "spans.parquet";
+                name: "agreement.json" | "agreement.json" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "spans.jsonl" | "spans.parquet";
                 project_id: number;
             };
             cookie?: never;
@@ -1827,6 +3109,106 @@ export interface operations {
                 content: {
                     "application/octet-stream": string;
                 };
+            };
+        };
+    };
+    get_guidelines: {
+        parameters: {
+            query?: {
+                /** @description List the changes since this version. */
+                since?: number;
+                /** @description By default, the latest. */
+                version?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GuidelinesInfo"];
+                };
+            };
+        };
+    };
+    post_guidelines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewGuidelinesRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GuidelinesInfo"];
+                };
+            };
+        };
+    };
+    post_preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["MarkdownRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rendered"];
+                };
+            };
+        };
+    };
+    post_seen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SeenVersionRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -2174,6 +3556,140 @@ export interface operations {
             };
         };
     };
+    get_releases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseInfo"][];
+                };
+            };
+        };
+    };
+    post_releases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReleaseRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleaseInfo"];
+                };
+            };
+        };
+    };
+    delete_release: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_card: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rendered"];
+                };
+            };
+        };
+    };
+    get_compare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                other_id: number;
+                project_id: number;
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+        };
+    };
+    get_download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+        };
+    };
     post_retrain: {
         parameters: {
             query?: never;
@@ -2284,6 +3800,28 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    get_lesson: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LessonInfo"];
+                };
             };
         };
     };

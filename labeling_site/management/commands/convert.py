@@ -1,23 +1,19 @@
 import json
 from argparse import ArgumentParser
 from collections import defaultdict
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
 from formats.annotated import FORMATS
-from formats.annotated.authors import work_and_author
 from formats.annotated.documents import Document, Reading, Writing
-from formats.annotated.files import annotation_files, read_documents, write_documents
+from formats.annotated.files import write_documents
 from formats.annotated.tags import SCHEMES
 from formats.errors import FormatError, blaming
+from labeling_site.management.reading import add_reading_arguments, format_name, mapping_of, read_all
 
 _BY_SUFFIX = {known.suffix: name for name, known in reversed(FORMATS.items()) if known.write} | {".tsv": "conll"}
-
-
-def _format_name(typed: str) -> str:
-    return typed.lower().replace("_", "-").replace("labelstudio", "label-studio")
 
 
 class Command(BaseCommand):
@@ -28,23 +24,19 @@ class Command(BaseCommand):
         writable = [name for name, known in FORMATS.items() if known.write]
         parser.add_argument("source", metavar="IN", type=Path)
         parser.add_argument("target", metavar="OUT", type=Path)
-        parser.add_argument("--from", type=_format_name, choices=FORMATS, help="default: by content")
-        parser.add_argument("--to", type=_format_name, choices=writable, help="default: by OUT's ending")
+        add_reading_arguments(parser)
+        parser.add_argument("--to", type=format_name, choices=writable, help="default: by OUT's ending")
         parser.add_argument("--flatten", action="store_true", help="keep the longest span, then the leftmost")
-        parser.add_argument("--map", action="append", default=[], metavar="OLD=NEW", help="rename a tag or a label")
         parser.add_argument("--scheme", type=str.lower, choices=SCHEMES, default="iob2", help="of the CoNLL written")
-        parser.add_argument("--column", action="append", type=int, default=[], metavar="N", help="CoNLL tag column")
         parser.add_argument("--annotator", metavar="NAME", help="only this person's work")
         parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
 
     def handle(self, *_: Any, **options: Any) -> None:
         source, target = options["source"], options["target"]
-        if odd := [pair for pair in options["map"] if not all(pair.partition("="))]:
-            raise CommandError(f"--map {odd[0]}: write it as OLD=NEW")
         if not (to := options["to"] or _BY_SUFFIX.get(target.suffix.lower())):
             raise CommandError(f"{target}: its ending names no format, so give --to")
-        mapping = {old.strip(): new.strip() for old, new in (pair.split("=", 1) for pair in options["map"])}
-        reading, writing = Reading(mapping, columns=options["column"]), Writing(options["flatten"], options["scheme"])
+        reading = Reading(mapping_of(options["map"]), columns=options["column"])
+        writing = Writing(options["flatten"], options["scheme"])
         outputs: dict[Path, list[Document]] = defaultdict(list)
         try:
             for file, documents in self._read(source, reading, options["from"], options["annotator"]).items():
@@ -60,23 +52,7 @@ class Command(BaseCommand):
         self._report([each for documents in outputs.values() for each in documents], reading, writing, options["json"])
 
     def _read(self, source: Path, reading: Reading, name: str | None, who: str | None) -> dict[Path, list[Document]]:
-        """Every file is read before any is written, and every broken one is named."""
-        files, failures = {}, []
-        for file in annotation_files(source):
-            try:
-                with blaming(str(file)):
-                    files[file] = read_documents(file, reading, name)
-            except FormatError as error:
-                failures.append(error)
-        for failure in failures[:-1]:
-            self.stderr.write(str(failure))
-        if failures or not files:
-            raise failures[-1] if failures else FormatError("the folder has no annotation files", file=str(source))
-        if source.is_dir():  # in one output, the files' names are all that tells their documents apart
-            inside = {PurePath(file.relative_to(source)): found for file, found in files.items()}
-            for path, (work, author) in work_and_author(inside, source).items():
-                for each in inside[path]:
-                    each.name, each.annotator = each.name or work, each.annotator or author
+        files = read_all(self, [source], reading, name)[0]
         people = sorted({each.annotator for documents in files.values() for each in documents})
         if who is not None and who not in people:
             raise FormatError(f"it has no annotator {who}, only {', '.join(map(repr, people))}", file=str(source))

@@ -1,0 +1,183 @@
+"""Starting, pausing, reassigning and closing batches."""
+
+import random
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Exists, F, OuterRef
+
+from annotations.actions.draws import withdraw_queued_draws
+from annotations.actions.locking import locked
+from annotations.actions.practice import take_seat
+from annotations.actions.tasks import release_tasks
+from annotations.batching.planning import BatchRequest, Plan, labellers, plan_batch, who_has_had
+from annotations.batching.spreading import Need, spread
+from annotations.models import (
+    HELD,
+    WORK,
+    Batch,
+    BatchSource,
+    BatchState,
+    Draw,
+    DrawState,
+    Opening,
+    Project,
+    Task,
+    TaskState,
+)
+from api_base.refusals import Conflict, Refusal
+
+
+@dataclass
+class Reassigned:
+    moved: int
+    kept: int  # because all who could take them have had them
+
+
+def start_batch(project: Project, request: BatchRequest) -> Batch:
+    with locked(project) as project:
+        _check_name(project, request.name)
+        plan = plan_batch(project, request)
+        practice = request.source == BatchSource.PRACTICE
+        batch = project.batches.create(
+            name=request.name,
+            source=request.source,
+            due=request.due,
+            pages=len(plan.pages),
+            overlapped=0 if practice else sum(len(team) > 1 for _, team in plan.pages),
+            pass_mark=request.pass_mark,
+            for_newcomers=request.for_newcomers,
+        )
+        if practice:
+            batch.practice_pages.set(_draws_of(project, [page for page, _ in plan.pages]).values())
+        trials = {person: take_seat(batch, person).trial for person in plan.people}
+        if not practice:
+            _deal(project, batch, plan, trials, str(request.filter) * (request.source == BatchSource.FILTER))
+        return batch
+
+
+def _check_name(project: Project, name: str, but: int = 0) -> None:
+    if project.batches.filter(name__iexact=name).exclude(pk=but).exists():
+        raise Conflict("Another batch has that name.")
+
+
+def _draws_of(project: Project, page_ids: list[Any]) -> dict[int | None, int]:
+    return dict(project.draws.filter(state=DrawState.SERVED, page__in=page_ids).values_list("page", "pk"))
+
+
+def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int], query: str) -> None:
+    pages = [page for page, _ in plan.pages if page]
+    _draw_pages(project, pages, batch.source, query)
+    draws = _draws_of(project, [*pages, *{page for checks in plan.checks.values() for page in checks}])
+    by_person = defaultdict(list)
+    for slot, (page, team) in enumerate(plan.pages):
+        for person in team:
+            by_person[person].append(Opening(draw_id=draws.get(page), slot=None if page else slot))
+    chance = random.Random(batch.pk + project.seed)
+    for person, openings in by_person.items():
+        for page in plan.checks.get(person, []):
+            openings.insert(chance.randint(0, len(openings)), Opening(draw_id=draws[page], trial=trials[person]))
+        for opening in openings:
+            opening.project, opening.batch, opening.assignee_id = project, batch, person
+        Opening.objects.bulk_create(openings, batch_size=1000)
+
+    # The batch's plan replaces whatever the open queue wanted of these pages.
+    taken = project.draws.filter(state=DrawState.SERVED, page__in=pages)
+    project.openings.filter(batch=None, draw__in=taken).delete()
+    taken.update(in_batch=True)
+    _recount_wanted(list(taken.values_list("pk", flat=True)))
+
+
+def _draw_pages(project: Project, pages: list[int], strategy: str, query: str) -> None:
+    withdraw_queued_draws(project, page__in=pages)
+    undrawn = project.pool.filter(page__in=pages, drawn=False)
+    how = {"project": project, "state": DrawState.SERVED, "wanted": 0, "strategy": strategy, "query": query}
+    rows = undrawn.order_by("rank").values_list("page", "page__book", "rank")
+    Draw.objects.bulk_create((Draw(page_id=page, book_id=book, rank=rank, **how) for page, book, rank in rows), 1000)
+    project.drawn_count += undrawn.update(drawn=True)
+    project.save(update_fields=["drawn_count"])
+
+
+def _recount_wanted(draw_ids: list[int]) -> None:
+    tasks = Task.objects.filter(surplus=False).exclude(state=TaskState.RELEASED)
+    wanted = Counter[int]()
+    for rows in (tasks, Opening.objects.all()):
+        wanted.update(rows.filter(draw__in=draw_ids, trial=WORK).values_list("draw", flat=True))
+    for number in {wanted[draw] for draw in draw_ids}:
+        Draw.objects.filter(pk__in=[draw for draw in draw_ids if wanted[draw] == number]).update(wanted=number)
+
+
+def update_batch(batch: Batch, **changes: Any) -> None:
+    with locked(batch.project) as project:
+        batch.refresh_from_db()
+        if batch.state == BatchState.CLOSED and changes.get("state", batch.state) != batch.state:
+            raise Refusal("A closed batch cannot be opened again. Make a new one.")
+        _check_name(project, changes.get("name", batch.name), but=batch.pk)
+        for field, value in changes.items():
+            setattr(batch, field, value)
+        batch.save()
+        if batch.state != BatchState.RUNNING:
+            release_tasks(batch.tasks.filter(state__in=HELD))
+        if batch.state == BatchState.CLOSED:
+            _give_up_what_is_left(project, batch)
+
+
+def _give_up_what_is_left(project: Project, batch: Batch) -> None:
+    """A page that nobody has answered goes back: to the pool, or to the open queue if someone has held it."""
+    left = list(batch.openings.filter(trial=WORK, draw__isnull=False).values_list("draw", flat=True).distinct())
+    batch.openings.all().delete()
+    _recount_wanted(left)
+    unwanted = project.draws.filter(pk__in=left, wanted=0)
+    untouched = unwanted.filter(~Exists(Task.objects.filter(draw=OuterRef("pk"))))
+    untouched.update(state=DrawState.QUEUED)
+    withdraw_queued_draws(project, pk__in=left)
+    held_once = unwanted.filter(state=DrawState.SERVED)
+    Opening.objects.bulk_create(Opening(project=project, draw=draw) for draw in held_once)
+    held_once.update(wanted=F("wanted") + 1)
+
+
+def reassign(batch: Batch, away_from: list[int], to: list[int]) -> Reassigned:
+    """Share out what some members have left among others, so that those end as level as they can."""
+    with locked(batch.project) as project:
+        batch.refresh_from_db()
+        takers = labellers(project, to)
+        if batch.is_practice or batch.state == BatchState.CLOSED or not takers:
+            raise Refusal(
+                "Work can be reassigned to one or more people, in a batch that is neither practice nor closed."
+            )
+        givers = list(project.memberships.filter(pk__in=away_from).values_list("user", flat=True))
+        # Someone who is also a taker keeps the page on their screen.
+        held = batch.tasks.filter(annotator__in=givers, state__in=HELD)
+        release_tasks(held.exclude(annotator__in=takers, state=TaskState.OPEN))
+        work = batch.openings.filter(trial=WORK)
+        moving: dict[tuple[int, int | None], list[Opening]] = defaultdict(list)
+        for opening in work.filter(assignee__in=givers).annotate(page=F("draw__page")).order_by("pk"):
+            moving[opening.page, opening.slot].append(opening)
+        work.filter(assignee__in=givers).update(assignee=None)
+
+        had = who_has_had(project, [page for page, _ in moving if page])
+        in_slot = defaultdict(set)
+        for slot, person in work.filter(draw=None, assignee__isnull=False).values_list("slot", "assignee"):
+            in_slot[slot].add(person)
+        needs = [Need(len(openings), had[page] if page else in_slot[slot]) for (page, slot), openings in moving.items()]
+        loads = dict(work.filter(assignee__isnull=False).values_list("assignee").annotate(Count("pk")))
+        result = _hand_on(list(moving.values()), spread(needs, list(takers), loads))
+        for person in takers:
+            take_seat(batch, person)
+        batch.openings.filter(assignee__in=set(givers) - takers.keys()).exclude(trial=WORK).delete()
+        return result
+
+
+def _hand_on(pages: list[list[Opening]], teams: list[list[int]]) -> Reassigned:
+    result, by_person = Reassigned(0, 0), defaultdict(list)
+    for openings, team in zip(pages, teams, strict=True):
+        newcomers = [person for person in team if person not in {opening.assignee_id for opening in openings}]
+        for opening in openings:
+            stays = opening.assignee_id in team
+            result.moved += not stays and bool(newcomers)
+            result.kept += not stays and not newcomers
+            by_person[opening.assignee_id if stays or not newcomers else newcomers.pop()].append(opening.pk)
+    for person, ids in by_person.items():
+        Opening.objects.filter(pk__in=ids).update(assignee=person)
+    return result

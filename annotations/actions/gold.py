@@ -1,0 +1,142 @@
+"""Deciding the right answer to a page, and sending a page back."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from django.contrib.auth.models import User
+
+from annotations.actions.answers import NewSpan, check_content, present_labels
+from annotations.actions.guidelines import last_rule_number
+from annotations.actions.locking import locked
+from annotations.models import (
+    WORK,
+    Decision,
+    Draw,
+    Feedback,
+    Gold,
+    GoldMethod,
+    GoldSpan,
+    Project,
+    Role,
+    Status,
+    TaskState,
+)
+from annotations.reports.cases import Case, Standing, case_of, cases, contested_draws
+from annotations.reports.contents import Content
+from annotations.reports.snapshot import Snapshot
+from annotations.signals import answer_saved, tell
+from api_base.refusals import Conflict, Refusal
+from measures.disputes import Dispute
+
+_PAGES_PER_TRANSACTION = 100  # so that people can go on labelling
+
+
+@dataclass(frozen=True)
+class Citation:
+    dispute: int | None  # its place in the case's list; None for the page as a whole
+    rule: int | None = None
+    cause: str = ""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    basis: list[int]  # as the case gave it
+    base_gold: int | None
+    label: int | None = None
+    spans: tuple[NewSpan, ...] = ()
+    citations: tuple[Citation, ...] = ()
+    known: bool = False
+    comment: str = ""
+
+
+def decide(project: Project, by: User, draw: Draw, ruling: Ruling) -> None:
+    with locked(project) as project:
+        case = case_of(Snapshot.of(project), draw)
+        if ruling.base_gold != (case.gold and case.gold.pk):
+            raise Conflict("Someone has decided this page meanwhile. Reload it to see how.")
+        if sorted(ruling.basis) != case.basis:
+            raise Conflict("An answer to this page has changed meanwhile. Reload it to see how.")
+        check_content(project, draw, Status.LABELLED, ruling.label, ruling.spans)
+        if max((each.rule or 0 for each in ruling.citations), default=0) > last_rule_number(project):
+            raise Refusal("The guidelines have no rule with that number.")
+        if any(each.dispute is not None and each.dispute >= len(case.disputes) for each in ruling.citations):
+            raise Refusal(f"The page has {len(case.disputes)} disputes, which count from 0.")
+        now = present_labels(project, [ruling.label, *(span.label for span in ruling.spans)])
+        spans = tuple(replace(span, label=now[span.label]) for span in ruling.spans)
+        _keep(project, by, case, replace(ruling, label=ruling.label and now[ruling.label], spans=spans))
+        tell(answer_saved, project, page_id=draw.page_id)
+
+
+def _keep(project: Project, by: User, case: Case, ruling: Ruling, method: str = GoldMethod.ADJUDICATED) -> None:
+    gold = Gold.objects.create(
+        draw_id=case.draw_id,
+        label_id=ruling.label,
+        method=method,
+        basis=case.basis,
+        known=ruling.known,
+        comment=ruling.comment,
+        decided_by=by,
+    )
+    distinct = sorted({(span.start, span.end, span.label) for span in ruling.spans})
+    GoldSpan.objects.bulk_create(GoldSpan(gold=gold, start=a, end=b, label_id=label) for a, b, label in distinct)
+    cited = {citation.dispute: citation for citation in ruling.citations}
+    disputes: dict[int | None, Dispute | None] = dict(enumerate(case.disputes))
+    decisions = []
+    for place, dispute in (disputes | ({None: None} if None in cited else {})).items():
+        citation = cited.get(place, Citation(place))
+        where = {"kind": dispute.kind, "start": dispute.start, "end": dispute.end} if dispute else {}
+        decisions.append(Decision(gold=gold, rule=citation.rule, cause=citation.cause, **where))
+    Decision.objects.bulk_create(decisions)
+    Draw.objects.filter(pk=case.draw_id).update(gold=gold)
+    project.answer_count += 1  # the model has something new to learn
+    project.save(update_fields=["answer_count"])
+
+
+def settle_by_majority(project: Project, by: User) -> int:
+    """The disputed pages on which every dispute has a majority. Returns how many."""
+    return _settle(project, by, GoldMethod.MAJORITY, Case.by_majority)
+
+
+def settle_as(project: Project, by: User, annotator_id: int) -> int:
+    """Take one person's answer as the right one, on every disputed page that they answered. Returns how many."""
+
+    def theirs(case: Case) -> Content | None:
+        return next((each.content for each in case.versions if each.annotator_id == annotator_id), None)
+
+    return _settle(project, by, GoldMethod.ADJUDICATED, theirs)
+
+
+def _settle(project: Project, by: User, method: str, answer_to: Callable[[Case], Content | None]) -> int:
+    draws, settled = iter(contested_draws(project)), 0
+    while some := list(islice(draws, _PAGES_PER_TRANSACTION)):
+        with locked(project) as project:
+            snapshot = Snapshot.of(project)
+            for case in cases(snapshot, some):
+                if case.standing == Standing.DISPUTED and (answer := answer_to(case)):
+                    spans = tuple(NewSpan(s.start, s.end, snapshot.label_ids[s.label]) for s in answer.spans)
+                    ruling = Ruling(case.basis, None, snapshot.label_ids.get(answer.label), spans)
+                    _keep(project, by, case, ruling, method)
+                    settled += 1
+    tell(answer_saved, project)
+    return settled
+
+
+def note_case_seen(draw: Draw, user: User) -> None:
+    """They have seen everyone's answers, so none that they give after this is blind."""
+    if not draw.feedback.filter(user=user).exists():
+        Feedback.objects.create(draw=draw, user=user)
+
+
+def send_back(project: Project, draw: Draw, task_ids: Collection[int], comment: str) -> None:
+    """It comes first in each one's hand. Their answer stands until they give another."""
+    with locked(project):
+        tasks = list(draw.tasks.filter(pk__in=task_ids, trial=WORK, state=TaskState.LABELLED))
+        if len(tasks) < len(set(task_ids)):
+            raise Conflict("One of those answers has been taken back meanwhile. Reload the page.")
+        able = project.memberships.filter(active=True, user__is_active=True).exclude(role=Role.RESEARCHER)
+        for task in tasks:
+            if not able.filter(user=task.annotator_id).exists():
+                raise Refusal(f"{task.annotator.username} cannot label here, so nothing can be sent back to them.")
+            task.sent_back = Feedback.objects.create(draw=draw, user_id=task.annotator_id, comment=comment)
+            task.save(update_fields=["sent_back"])

@@ -1,0 +1,69 @@
+"""Practice on pages whose answers are known, and the gate that it may keep."""
+
+from django.db.models import Max
+
+from annotations.actions.locking import locked
+from annotations.actions.tasks import release_tasks
+from annotations.models import HELD, Batch, BatchState, Feedback, Membership, Opening, Role, Seat, Task
+from annotations.reports.accuracy import accuracy
+from api_base.refusals import Refusal
+
+
+def _next_trial(batch: Batch, user_id: int) -> int:
+    seats = Seat.objects.filter(batch__project=batch.project_id, user=user_id)
+    return int(seats.aggregate(last=Max("trial", default=0))["last"]) + 1
+
+
+def take_seat(batch: Batch, user_id: int) -> Seat:
+    """Or return the one that they have. Needs the project's lock."""
+    seat, created = batch.seats.get_or_create(user_id=user_id, defaults={"trial": _next_trial(batch, user_id)})
+    if created:
+        # So that the batch comes next. A page that is on their screen can still be answered.
+        held = batch.project.tasks.filter(annotator=user_id, state__in=HELD)
+        release_tasks(held if batch.is_practice else held.filter(batch=None))
+    if created and batch.is_practice:
+        _deal_practice(seat)
+    return seat
+
+
+def _deal_practice(seat: Seat) -> None:
+    batch = seat.batch
+    Opening.objects.bulk_create(
+        Opening(project_id=batch.project_id, draw=draw, batch=batch, assignee_id=seat.user_id, trial=seat.trial)
+        for draw in batch.practice_pages.order_by("rank")
+    )
+
+
+def seat_newcomer(member: Membership) -> None:
+    """Needs the project's lock."""
+    if member.role == Role.ANNOTATOR:
+        for batch in member.project.batches.filter(for_newcomers=True).exclude(state=BatchState.CLOSED):
+            take_seat(batch, member.user_id)
+
+
+def note_practice_answer(task: Task) -> None:
+    """They will now be shown the right answer. After the last page they are graded. Needs the project's lock."""
+    Feedback.objects.create(draw_id=task.draw_id, user_id=task.annotator_id)
+    seat = Seat.objects.select_related("batch").get(batch=task.batch_id, user=task.annotator_id)
+    attempt = seat.batch.tasks.filter(annotator=seat.user_id, trial=seat.trial)
+    if not attempt.filter(latest=None).exists() and not seat.batch.openings.filter(assignee=seat.user_id).exists():
+        graded = accuracy(seat.batch.project, attempt)[seat.user_id]
+        seat.score = graded.score
+        seat.admitted |= round(graded.score, 6) >= (seat.batch.pass_mark or 0)
+        seat.save()
+
+
+def practise_again(seat: Seat) -> None:
+    with locked(seat.batch.project):
+        seat.refresh_from_db()
+        if seat.score is None or seat.batch.state == BatchState.CLOSED:
+            raise Refusal("Only a practice that you have finished, and that is still open, can be taken again.")
+        seat.trial, seat.attempts, seat.score = _next_trial(seat.batch, seat.user_id), seat.attempts + 1, None
+        seat.save()
+        _deal_practice(seat)
+
+
+def admit(seat: Seat) -> None:
+    """Let someone past the gate, whatever their score."""
+    with locked(seat.batch.project):
+        Seat.objects.filter(pk=seat.pk).update(admitted=True)

@@ -1,0 +1,77 @@
+"""Freezing a release: its moment is fixed when it is asked for, and a worker then writes its file."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from annotations.actions.draws import page_hash
+from annotations.actions.locking import locked
+from annotations.models import WORK, BookSplit, Kind, Project, Release, TaskState
+from annotations.releasing.bundle import Bundle, sha256_of
+from annotations.releasing.gold import GoldStandard
+from annotations.releasing.options import ReleaseOptions
+from annotations.reports.snapshot import Snapshot
+from api_base.refusals import Conflict, Refusal
+from jobs.actions import cancel, enqueue
+from jobs.kinds import JobKind
+from measures.splits import extend_splits
+
+
+def request_release(project: Project, by: User, name: str, options: ReleaseOptions, builder: JobKind) -> Release:
+    if options.formats and project.kind == Kind.PAGE:
+        raise Refusal("Page labels are released as JSON Lines, Parquet and CSV; the other formats are for spans.")
+    with locked(project) as project:
+        if not project.tasks.filter(state=TaskState.LABELLED, trial=WORK).exists():
+            raise Refusal("Nothing has been labelled yet, so there is nothing to release.")
+        project.releases.filter(name__iexact=name, file="", job__finished_at__isnull=False).delete()
+        if project.releases.filter(name__iexact=name).exists():
+            raise Conflict("Another release has that name, and a release never changes. Choose a new one.")
+        now = Snapshot.of(project)
+        moment = {"annotation": now.last_annotation, "gold": now.last_gold, "guidelines": project.guidelines_version}
+        release = project.releases.create(name=name, options=asdict(options), moment=moment)
+        release.job = enqueue(builder, project.job_subject, {"release": release.pk}, by=by)
+        release.save()
+        return release
+
+
+def discard_release(release: Release) -> None:
+    with locked(release.project):
+        if not Release.objects.filter(pk=release.pk, file="").delete()[0]:
+            raise Conflict("A finished release is kept for good, since others may cite it.")
+        if release.job:
+            cancel(release.job)
+
+
+def build_release(release: Release, on_progress: Callable[[float, str], None]) -> None:
+    project, options, moment = release.project, ReleaseOptions(**release.options), release.moment
+    snapshot = Snapshot(project, moment["annotation"], moment["gold"], project.labels.in_bulk(), options.pseudonyms)
+    on_progress(0, "Gathering the gold answers")
+    gold = GoldStandard(snapshot, options.singles, bool(options.images))
+    if not (sizes := gold.pages_by_book()):
+        raise Refusal("No page has a gold answer yet. Settle some disputes, or take in pages with one annotator.")
+    gold.splits = _split_books(project, sizes, options)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, packed = Path(scratch, "files"), Path(scratch, "release.zip")
+        folder.mkdir()
+        manifest = Bundle(release, snapshot, gold, folder, on_progress).write(packed)
+        digest = sha256_of(packed)
+        with packed.open("rb") as file:  # named by its content, so that a second attempt cannot overwrite it
+            name = default_storage.save(f"releases/{project.pk}/{digest}.zip", File(file))
+        finished = {"file": name, "sha256": digest, "size": packed.stat().st_size, "manifest": manifest}
+    Release.objects.filter(pk=release.pk, file="").update(**finished)
+
+
+def _split_books(project: Project, sizes: Counter[str], options: ReleaseOptions) -> dict[str, str]:
+    shares = {"train": 1 - options.dev_share - options.test_share, "dev": options.dev_share, "test": options.test_share}
+    shuffled = {book: sizes[book] for book in sorted(sizes, key=lambda book: page_hash(project.seed, f"split/{book}"))}
+    with locked(project):
+        fixed = dict(project.splits.values_list("book", "split"))
+        new = extend_splits(shuffled, fixed, shares)
+        BookSplit.objects.bulk_create(BookSplit(project=project, book=book, split=split) for book, split in new.items())
+    return fixed | new

@@ -1,0 +1,82 @@
+"""Agreement, and the pages behind each cell of its confusion matrix."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any, cast
+
+from django.core.cache import cache
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.access import READERS, project_for
+from annotations.reports.agreement import AgreementReport, agreement_report
+from annotations.reports.overlap import Overlap, Question
+from annotations.reports.snapshot import Snapshot
+from api_base.views import checked, endpoint, reply
+from corpus.models import Page
+from corpus.replies import PageInfo, page_info
+
+_PAGES_AT_ONCE = 60
+
+
+class AgreementQuery(serializers.Serializer):
+    people = serializers.ListField(child=serializers.CharField(), default=list, help_text="By default, everyone.")
+    labels = serializers.ListField(child=serializers.CharField(), default=list, help_text="Of spans, by name.")
+    merge = serializers.BooleanField(default=False, help_text="Treat the labels as one, and keep outermost spans.")
+
+
+class CellQuery(AgreementQuery):
+    first = serializers.CharField(allow_blank=True, default="")
+    second = serializers.CharField(allow_blank=True, default="")
+    edges_differ = serializers.BooleanField(default=False)
+    offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
+
+
+@dataclass
+class CellPage:
+    page: PageInfo
+    count: int
+
+
+@dataclass
+class CellPages:
+    total: int
+    pages: list[CellPage]
+
+
+def _question(query: dict[str, Any]) -> Question:
+    return Question(tuple(query["people"]), tuple(query["labels"]), query["merge"])
+
+
+def _remembered_report(snapshot: Snapshot, question: Question) -> AgreementReport:
+    """The screen asks every few seconds, and mostly nothing has changed."""
+    project = snapshot.project
+    labels = [(each.name, each.positive, each.region, each.merged_into_id) for each in snapshot.labels.values()]
+    people = list(project.memberships.values_list("user__username", "user__is_active"))
+    moment = (project.pk, project.created_at, project.target, snapshot.last_annotation, snapshot.random_sample_end)
+    key = "agreement/" + hashlib.sha256(repr((moment, labels, people, question)).encode()).hexdigest()
+    return cast(AgreementReport, cache.get_or_set(key, lambda: agreement_report(snapshot, question)))
+
+
+class AgreementView(APIView):
+    @endpoint(AgreementReport, query=AgreementQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        snapshot = Snapshot.of(project_for(request, project_id, READERS))
+        return reply(_remembered_report(snapshot, _question(checked(AgreementQuery, request.query_params))))
+
+
+class CellView(APIView):
+    @endpoint(CellPages, query=CellQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The pages that count in one cell of the confusion matrix."""
+        project, query = project_for(request, project_id, READERS), checked(CellQuery, request.query_params)
+        overlap, cell = (
+            Overlap(Snapshot.of(project), _question(query)),
+            (query["first"], query["second"], query["edges_differ"]),
+        )
+        found = [(page.page_id, count) for page in overlap.pages if (count := list(overlap.cells(page)).count(cell))]
+        shown = dict(found[query["offset"] :][:_PAGES_AT_ONCE])
+        pages = Page.objects.select_related("book").defer("layout", "tokens").in_bulk(shown)
+        return reply(CellPages(len(found), [CellPage(page_info(pages[page]), count) for page, count in shown.items()]))

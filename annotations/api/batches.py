@@ -1,0 +1,194 @@
+"""Planning and managing batches, and the dashboard."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.access import LABELLERS, MANAGERS, READERS, project_for
+from annotations.actions.batches import Reassigned, reassign, start_batch, update_batch
+from annotations.actions.practice import admit, practise_again
+from annotations.batching.choosing import PAGE_STATES, PageFilter
+from annotations.batching.planning import MAX_PAGES, BatchRequest, Plan, plan_batch
+from annotations.models import WORK, Batch, BatchSource, BatchState, Project
+from annotations.reports.dashboard import BatchInfo, PersonProgress, batch_infos, people_progress, seconds_per_page
+from api_base.views import checked, endpoint, id_field, reply, share_field, signed_in
+from corpus.models import Page
+from corpus.replies import PageInfo, page_info
+
+_PAGES_SHOWN = 8
+
+
+def _members_field(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=id_field(), max_length=200, help_text="Members' ids.", **options)
+
+
+class Filter(serializers.Serializer):
+    state = serializers.ChoiceField(PAGE_STATES, default="new")
+    label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
+    book = serializers.CharField(max_length=200, allow_blank=True, default="")
+    text = serializers.CharField(max_length=200, allow_blank=True, default="")
+    from_year = serializers.IntegerField(min_value=0, max_value=9999, allow_null=True, default=None)
+    to_year = serializers.IntegerField(min_value=0, max_value=9999, allow_null=True, default=None)
+
+
+class NewBatch(serializers.Serializer):
+    name = serializers.CharField(max_length=120)
+    source = serializers.ChoiceField(BatchSource.choices)  # type: ignore[assignment]
+    people = _members_field()
+    pages = serializers.IntegerField(min_value=1, max_value=MAX_PAGES, allow_null=True, default=None)
+    filter = Filter(required=False)
+    list_text = serializers.CharField(allow_blank=True, default="", help_text="A line for each book, leaf or range.")
+    page_ids = serializers.ListField(child=id_field(), max_length=MAX_PAGES, default=list, help_text="Instead of that.")
+    overlap_share = share_field(1, default=0)
+    annotators_per_overlap = serializers.IntegerField(min_value=2, max_value=20, default=2)
+    known_share = share_field(1, default=0, help_text="Known answers added to each person's pages, as a share of them.")
+    due = serializers.DateField(allow_null=True, default=None)
+    pass_mark = share_field(1, allow_null=True, default=None, help_text="Makes a practice batch a gate.")
+    for_newcomers = serializers.BooleanField(default=False)
+
+
+class BatchChanges(serializers.Serializer):
+    name = serializers.CharField(max_length=120)
+    state = serializers.ChoiceField(BatchState.choices)
+    due = serializers.DateField(allow_null=True)
+
+
+class Reassignment(serializers.Serializer):
+    away_from = _members_field()
+    to = _members_field()
+
+
+class Admission(serializers.Serializer):
+    member = id_field()
+
+
+class DashboardQuery(serializers.Serializer):
+    batch = id_field(required=False, help_text="By default, the whole project but for practice.")
+
+
+@dataclass
+class Share:
+    name: str
+    pages: int
+    shared: int  # with someone else
+    known_answers: int  # on top of those
+    seconds: float | None  # at their own pace so far, or else the project's
+
+
+@dataclass
+class SharedPages:
+    first: str
+    second: str
+    pages: int
+
+
+@dataclass
+class BatchPlan:
+    pages: int
+    overlapped: int
+    people: list[Share]
+    pairs: list[SharedPages]
+    notes: list[str]
+    first_pages: list[PageInfo]  # none if the mix will choose them
+
+
+def _request(data: object) -> BatchRequest:
+    fields = checked(NewBatch, data)
+    return BatchRequest(filter=PageFilter(**fields.pop("filter", {})), **fields)
+
+
+def _plan_info(project: Project, plan: Plan, practice: bool) -> BatchPlan:
+    overlaps = [] if practice else [sorted(map(plan.people.__getitem__, team)) for _, team in plan.pages if team[1:]]
+    times = seconds_per_page(project, project.tasks.filter(trial=WORK))
+    shares = []
+    for person, name in plan.people.items():
+        pages, checks = sum(person in team for _, team in plan.pages), len(plan.checks.get(person, []))
+        seconds = pace.mean * (pages + checks) if (pace := times.get(person) or times[None]) else None
+        shares.append(Share(name, pages, sum(name in team for team in overlaps), checks, seconds))
+    pairs = Counter(pair for team in overlaps for pair in combinations(team, 2))
+    first = [page for page, _ in plan.pages[:_PAGES_SHOWN] if page]
+    pages_by_id = Page.objects.select_related("book").in_bulk(first)
+    return BatchPlan(
+        pages=len(plan.pages),
+        overlapped=len(overlaps),
+        people=shares,
+        pairs=[SharedPages(*pair, count) for pair, count in sorted(pairs.items())],
+        notes=plan.notes,
+        first_pages=[page_info(pages_by_id[page]) for page in first],
+    )
+
+
+def _batch_info(batch: Batch) -> BatchInfo:
+    return next(info for info in batch_infos(batch.project) if info.id == batch.pk)
+
+
+def _managed(request: Request, project_id: int, batch_id: int) -> Batch:
+    return get_object_or_404(project_for(request, project_id, MANAGERS).batches, pk=batch_id)
+
+
+class PlanView(APIView):
+    @endpoint(BatchPlan, body=NewBatch)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Who would get what. Nothing is changed."""
+        project, wanted = project_for(request, project_id, MANAGERS), _request(request.data)
+        return reply(_plan_info(project, plan_batch(project, wanted), wanted.source == BatchSource.PRACTICE))
+
+
+class BatchesView(APIView):
+    @endpoint(BatchInfo, many=True)
+    def get(self, request: Request, project_id: int) -> Response:
+        return reply(batch_infos(project_for(request, project_id, READERS)))
+
+    @endpoint(BatchInfo, body=NewBatch, status=201)
+    def post(self, request: Request, project_id: int) -> Response:
+        batch = start_batch(project_for(request, project_id, MANAGERS), _request(request.data))
+        return reply(_batch_info(batch), status=201)
+
+
+class BatchView(APIView):
+    @endpoint(BatchInfo, body=BatchChanges)
+    def patch(self, request: Request, project_id: int, batch_id: int) -> Response:
+        """Pause, resume, rename or close it. Closing gives up what is left; finished work stays."""
+        batch = _managed(request, project_id, batch_id)
+        update_batch(batch, **checked(BatchChanges, request.data, partial=True))
+        return reply(_batch_info(batch))
+
+
+class ReassignView(APIView):
+    @endpoint(Reassigned, body=Reassignment)
+    def post(self, request: Request, project_id: int, batch_id: int) -> Response:
+        return reply(reassign(_managed(request, project_id, batch_id), **checked(Reassignment, request.data)))
+
+
+class AdmitView(APIView):
+    @endpoint(body=Admission)
+    def post(self, request: Request, project_id: int, batch_id: int) -> Response:
+        """Let someone in who has not passed the practice."""
+        batch = _managed(request, project_id, batch_id)
+        member = get_object_or_404(batch.project.memberships, pk=checked(Admission, request.data)["member"])
+        admit(get_object_or_404(batch.seats, user=member.user_id))
+        return reply()
+
+
+class AgainView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int, batch_id: int) -> Response:
+        """Take a practice that you have finished once more."""
+        batch = get_object_or_404(project_for(request, project_id, LABELLERS).batches, pk=batch_id)
+        practise_again(get_object_or_404(batch.seats, user=signed_in(request)))
+        return reply()
+
+
+class DashboardView(APIView):
+    @endpoint(PersonProgress, query=DashboardQuery, many=True)
+    def get(self, request: Request, project_id: int) -> Response:
+        project, query = project_for(request, project_id, READERS), checked(DashboardQuery, request.query_params)
+        batch = get_object_or_404(project.batches, pk=query["batch"]) if query else None
+        return reply(people_progress(project, batch))

@@ -1,0 +1,112 @@
+"""The queue of disagreements, and settling many at once."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.access import MANAGERS, READERS, project_for
+from annotations.actions.gold import settle_as, settle_by_majority
+from annotations.reports.cases import Standing, cases
+from annotations.reports.disputes import OPEN, SHELVES, Docket, RuleDisputes, disputes_by_rule
+from annotations.reports.snapshot import Snapshot
+from api_base.views import checked, endpoint, id_field, reply, signed_in
+from corpus.replies import PageInfo, page_info
+from measures.disputes import DisputeKind
+
+_PAGES_AT_ONCE = 60
+
+
+class DocketQuery(serializers.Serializer):
+    shelf = serializers.ChoiceField(
+        [str(shelf) for shelf in SHELVES], default=OPEN, help_text="Open: disputed or stale."
+    )
+    kind = serializers.ChoiceField([str(kind) for kind in DisputeKind], required=False)
+    offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
+
+
+class Settlement(serializers.Serializer):
+    member = id_field(required=False, help_text="Whose answers are taken as right. By default, the majority's.")
+
+
+@dataclass
+class Settled:
+    pages: int
+
+
+@dataclass
+class CaseSummary:
+    page: PageInfo
+    standing: Standing
+    known: bool
+    annotators: list[str]
+    disputes: dict[str, int]  # by kind
+
+
+@dataclass
+class Disputant:
+    member: int
+    name: str
+
+
+@dataclass
+class DocketInfo:
+    shelves: dict[str, int]  # pages
+    open_disputes: dict[str, int]  # by kind
+    majorities: int  # pages that a majority vote would settle
+    disputants: list[Disputant]
+    rules: list[RuleDisputes]
+    total: int
+    cases: list[CaseSummary]
+
+
+class DocketView(APIView):
+    @endpoint(DocketInfo, query=DocketQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        project, query = project_for(request, project_id, READERS), checked(DocketQuery, request.query_params)
+        snapshot = Snapshot.of(project)
+        docket = Docket(snapshot)
+        found = docket.shelves[query["shelf"]]
+        if "kind" in query:
+            found = [draw for draw in found if query["kind"] in docket.kinds.get(draw, ())]
+        shown = found[query["offset"] :][:_PAGES_AT_ONCE]
+        draws = project.draws.select_related("page__book").defer("page__layout", "page__tokens").in_bulk(shown)
+        members = dict(project.memberships.values_list("user", "pk"))
+        summaries = [
+            CaseSummary(
+                page=page_info(draws[case.draw_id].page),
+                standing=case.standing,
+                known=bool(case.gold and case.gold.known),
+                annotators=[version.annotator for version in case.versions],
+                disputes=dict(Counter(str(dispute.kind) for dispute in case.disputes)),
+            )
+            for case in cases(snapshot, shown)
+        ]
+        return reply(
+            DocketInfo(
+                shelves={shelf: len(on_it) for shelf, on_it in docket.shelves.items()},
+                open_disputes={
+                    kind: sum(docket.kinds[each][kind] for each in docket.shelves[OPEN]) for kind in DisputeKind
+                },
+                majorities=docket.majorities,
+                disputants=[Disputant(members[user], name) for user, name in sorted(docket.disputants.items())],
+                rules=disputes_by_rule(project),
+                total=len(found),
+                cases=summaries,
+            )
+        )
+
+
+class SettleView(APIView):
+    @endpoint(Settled, body=Settlement)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Settle every disputed page that the majority, or one person's answers, can. Ties and stale gold are left."""
+        project, wanted = project_for(request, project_id, MANAGERS), checked(Settlement, request.data)
+        if not wanted:
+            return reply(Settled(settle_by_majority(project, signed_in(request))))
+        member = get_object_or_404(project.memberships, pk=wanted["member"])
+        return reply(Settled(settle_as(project, signed_in(request), member.user_id)))

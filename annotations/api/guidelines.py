@@ -1,0 +1,112 @@
+"""Reading and publishing guidelines."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.access import ANYONE, MANAGERS, project_for
+from annotations.actions.guidelines import NewRule, note_guidelines_seen, publish_guidelines
+from annotations.models import Project, RuleKind
+from annotations.reports import guidelines as reading
+from annotations.reports.guidelines import RuleChange, RuleInfo, TextChange
+from api_base.views import checked, endpoint, id_field, reply, signed_in
+
+
+def _version_field(**options: object) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=10**6, **options)  # type: ignore[arg-type]
+
+
+class VersionQuery(serializers.Serializer):
+    version = _version_field(required=False, help_text="By default, the latest.")
+    since = _version_field(required=False, help_text="List the changes since this version.")
+
+
+class SeenVersion(serializers.Serializer):
+    version = _version_field()
+
+
+class WrittenRule(serializers.Serializer):
+    number = serializers.IntegerField(min_value=1, max_value=10**6, allow_null=True, default=None)
+    label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
+    kind = serializers.ChoiceField(RuleKind.choices)
+    text = serializers.CharField(max_length=2000)
+    examples = serializers.ListField(child=serializers.CharField(max_length=1000), max_length=30, default=list)
+
+
+class Markdown(serializers.Serializer):
+    text = serializers.CharField(max_length=100_000, allow_blank=True, default="")
+
+
+class NewGuidelines(Markdown):
+    base_version = _version_field(help_text="The one that was edited; 0 for none.")
+    rules = serializers.ListField(child=WrittenRule(), max_length=500, default=list)
+    note = serializers.CharField(max_length=500, allow_blank=True, default="")
+
+
+@dataclass
+class VersionInfo:
+    version: int
+    note: str
+    created_at: datetime
+
+
+@dataclass
+class Rendered:
+    html: str
+
+
+@dataclass
+class GuidelinesInfo:
+    version: int  # 0 if there are none
+    text: str
+    html: str
+    rules: list[RuleInfo]
+    rule_changes: list[RuleChange]
+    text_changes: list[TextChange]
+    history: list[VersionInfo]
+
+
+def _guidelines_info(project: Project, version: int | None = None, since: int = 0) -> GuidelinesInfo:
+    history = [VersionInfo(*row) for row in project.guidelines.values_list("version", "note", "created_at")]
+    if not history and not version:
+        return GuidelinesInfo(0, "", "", [], [], [], [])
+    shown = get_object_or_404(project.guidelines, version=version or history[-1].version)
+    before = project.guidelines.filter(version=since).first() or shown
+    rules = [reading.rule_info(rule) for rule in shown.rules.all()]
+    changes = reading.rule_changes(before, shown), reading.text_changes(before, shown)
+    return GuidelinesInfo(shown.version, shown.text, reading.as_html(shown.text), rules, *changes, history)
+
+
+class GuidelinesView(APIView):
+    @endpoint(GuidelinesInfo, query=VersionQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        project = project_for(request, project_id, ANYONE)
+        return reply(_guidelines_info(project, **checked(VersionQuery, request.query_params)))
+
+    @endpoint(GuidelinesInfo, body=NewGuidelines, status=201)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Publish the next version. Send every rule; one with no number is new."""
+        project, fields = project_for(request, project_id, MANAGERS), checked(NewGuidelines, request.data)
+        fields["rules"] = [NewRule(**rule) for rule in fields["rules"]]
+        published = publish_guidelines(project, signed_in(request), **fields)
+        return reply(_guidelines_info(project, published.version), status=201)
+
+
+class PreviewView(APIView):
+    @endpoint(Rendered, body=Markdown)
+    def post(self, request: Request, project_id: int) -> Response:
+        project_for(request, project_id, MANAGERS)
+        return reply(Rendered(reading.as_html(checked(Markdown, request.data)["text"])))
+
+
+class SeenView(APIView):
+    @endpoint(body=SeenVersion)
+    def post(self, request: Request, project_id: int) -> Response:
+        project = project_for(request, project_id, ANYONE)
+        note_guidelines_seen(project, signed_in(request), **checked(SeenVersion, request.data))
+        return reply()

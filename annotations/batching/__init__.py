@@ -1,0 +1,1 @@
+"""Planning a batch: which pages, and who gets each. Nothing here writes."""

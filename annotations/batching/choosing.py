@@ -1,0 +1,108 @@
+"""The pages of a batch that is made from a filter or a list."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotations.models import ANSWERED, WORK, DrawState, PoolPage, Project, Span, Task, TaskState
+from api_base.refusals import Refusal
+from formats.errors import FormatError
+from formats.names import some
+from formats.page_lists import Listed, read_page_list
+
+PAGE_STATES = ("new", "labelled", "skipped", "any")
+
+
+@dataclass(frozen=True)
+class PageFilter:
+    state: str = "new"  # new: not yet handed to anyone; skipped: by all who saw it
+    label: int | None = None  # that someone gave it, or used on it
+    book: str = ""  # part of its title, creator or identifier
+    text: str = ""
+    from_year: int | None = None
+    to_year: int | None = None
+
+    def __str__(self) -> str:
+        return "; ".join(f"{name}: {value}" for name, value in vars(self).items() if value)
+
+
+@dataclass(frozen=True)
+class Chosen:
+    pages: list[int]
+    notes: list[str] = field(default_factory=list)
+
+
+def by_filter(project: Project, wanted: PageFilter, most: int) -> Chosen:
+    """In the project's random order, so that a part of them is a fair sample of all."""
+    pool = _in_state(project, wanted.state)
+    for lookup, value in (("text__icontains", wanted.text), ("book__year__gte", wanted.from_year)):
+        pool = pool.filter(**{f"page__{lookup}": value}) if value not in ("", None) else pool
+    if wanted.to_year is not None:
+        pool = pool.filter(page__book__year__lte=wanted.to_year)
+    if wanted.book:
+        about = {f"page__book__{name}__icontains": wanted.book for name in ("title", "creator", "identifier")}
+        pool = pool.filter(Q(**about, _connector=Q.OR))
+    if wanted.label:
+        marked = Exists(Span.objects.filter(annotation=OuterRef("latest"), label=wanted.label))
+        tasks = project.tasks.filter(Q(latest__label=wanted.label) | marked, state=TaskState.LABELLED, trial=WORK)
+        pool = pool.filter(page__in=tasks.values("draw__page"))
+    pages = list(pool.order_by("rank").values_list("page", flat=True)[:most])
+    matching = pool.count() if len(pages) == most else len(pages)
+    return Chosen(pages, [f"{matching:,} pages match; these are a random {most:,}."] if matching > most else [])
+
+
+def _in_state(project: Project, state: str) -> QuerySet[PoolPage]:
+    def pages(*states: str) -> QuerySet[Task, Any]:
+        return project.tasks.filter(state__in=states, trial=WORK).values("draw__page")
+
+    return {
+        "new": project.pool.exclude(page__in=project.draws.filter(state=DrawState.SERVED).values("page")),
+        "labelled": project.pool.filter(page__in=pages(TaskState.LABELLED)),
+        "skipped": project.pool.filter(page__in=pages(*ANSWERED)).exclude(page__in=pages(TaskState.LABELLED)),
+        "any": project.pool.all(),
+    }[state]
+
+
+def by_ids(project: Project, page_ids: Sequence[int]) -> Chosen:
+    pooled = set(project.pool.filter(page__in=page_ids).values_list("page", flat=True))
+    if astray := [str(page) for page in page_ids if page not in pooled]:
+        raise Refusal(f"These pages are not in the project: {some(astray)}.")
+    return Chosen(list(dict.fromkeys(page_ids)))
+
+
+def by_list(project: Project, text: str, most: int) -> Chosen:
+    """In the list's order. A line that names nothing refuses the whole list, so that no page is silently lost."""
+    books = defaultdict(list)
+    pooled = project.pool.values_list("page__book", "page__book__identifier", "page__book__collection__name")
+    for book, identifier, collection in pooled.distinct():
+        books[identifier.casefold()].append((book, collection.casefold()))
+    leaves_by_book: dict[int, dict[int, int]] = {}
+    pages: dict[int, None] = {}
+    try:
+        for listed in read_page_list(text):
+            whole = listed.whole_line.casefold() in books and listed.book.casefold() not in books
+            entry = Listed(listed.line, listed.whole_line, None) if whole else listed
+            if (book := _one_book(entry, books[entry.book.casefold()])) not in leaves_by_book:
+                in_pool = project.pool.filter(page__book=book).order_by("page__index")
+                leaves_by_book[book] = dict(in_pool.values_list("page__leaf", "page"))
+            found = [page for leaf, page in leaves_by_book[book].items() if not entry.leaves or leaf in entry.leaves]
+            if entry.leaves and not found:
+                raise FormatError(f"the project has no leaf {entry.leaves[0]} of {entry.book}", line=entry.line)
+            pages |= dict.fromkeys(found)
+            if len(pages) > most:
+                raise FormatError(f"a batch may have at most {most:,} pages", line=entry.line)
+    except FormatError as error:
+        raise Refusal(f"The list, {error.placed_cause}.") from None
+    return Chosen(list(pages))
+
+
+def _one_book(entry: Listed, named: list[tuple[int, str]]) -> int:
+    books = [book for book, collection in named if entry.collection.casefold() in ("", collection)]
+    if len(books) > 1:
+        raise FormatError(f"{entry.book} is in several collections; add a collection column", line=entry.line)
+    if not books:
+        raise FormatError(f"the project has no book with the identifier {entry.book[:60]!r}", line=entry.line)
+    return books[0]

@@ -1,0 +1,151 @@
+"""From what an admin asks for to who gets which page. The same request gives the same plan."""
+
+import random
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import date
+
+from annotations.batching.choosing import Chosen, PageFilter, by_filter, by_ids, by_list
+from annotations.batching.spreading import Need, evenly_placed, spread
+from annotations.models import BatchSource, DrawState, Feedback, Project, Role, TaskState
+from annotations.reports.cases import known_pages
+from api_base.refusals import Refusal
+
+MAX_PAGES = 10_000
+
+
+@dataclass(frozen=True)
+class BatchRequest:
+    name: str
+    source: BatchSource
+    people: list[int]  # members' ids
+    pages: int | None = None  # how many; by default, all that the filter matches or whose answers are known
+    filter: PageFilter = field(default_factory=PageFilter)
+    list_text: str = ""
+    page_ids: list[int] = field(default_factory=list)
+    overlap_share: float = 0
+    annotators_per_overlap: int = 2
+    known_share: float = 0  # of each person's pages, added as checks
+    due: date | None = None
+    pass_mark: float | None = None
+    for_newcomers: bool = False
+
+
+@dataclass
+class Plan:
+    people: dict[int, str]  # by user id
+    pages: list[tuple[int | None, list[int]]]  # each page, or None if the mix will choose it, with its people
+    checks: dict[int, list[int]]  # each person's known-answer pages
+    notes: list[str]
+
+
+def labellers(project: Project, member_ids: Collection[int]) -> dict[int, str]:
+    """Names by user id."""
+    able = project.memberships.filter(pk__in=member_ids, active=True, user__is_active=True).exclude(
+        role=Role.RESEARCHER
+    )
+    people = dict(able.order_by("user__username").values_list("user", "user__username"))
+    if len(people) < len(set(member_ids)):
+        raise Refusal("Choose only annotators and admins of this project who are active and can sign in.")
+    return people
+
+
+def who_has_had(project: Project, page_ids: Collection[int]) -> dict[int, set[int]]:
+    """By page: those who have answered it, hold it, are to get it, or have seen others' answers to it."""
+    had = defaultdict(set)
+    for rows in (
+        project.tasks.exclude(state=TaskState.RELEASED).values_list("draw__page", "annotator"),
+        project.openings.exclude(assignee=None).values_list("draw__page", "assignee"),
+        Feedback.objects.filter(draw__project=project).values_list("draw__page", "user"),
+    ):
+        for page, user in rows.filter(draw__page__in=page_ids):
+            had[page].add(user)
+    return had
+
+
+def plan_batch(project: Project, request: BatchRequest) -> Plan:
+    people = labellers(project, request.people)
+    if request.source == BatchSource.PRACTICE:
+        return _plan_practice(project, request, people)
+    if not people:
+        raise Refusal("Choose at least one person.")
+    if request.pass_mark is not None or request.for_newcomers:
+        raise Refusal("Only a practice batch has a pass mark, or is given to newcomers.")
+    if request.overlap_share and request.annotators_per_overlap > len(people):
+        raise Refusal(f"Overlap needs {request.annotators_per_overlap} people. Choose more, or set it to 0.")
+
+    notes: list[str] = []
+    pages: list[int | None]
+    had: dict[int, set[int]] = {}
+    if request.source == BatchSource.MIX:
+        pages = [None] * _pages_from_mix(project, request, notes)
+    else:
+        chosen = _chosen(project, request)
+        had, notes = who_has_had(project, chosen.pages), [*chosen.notes]
+        pages = [page for page in chosen.pages if not had[page] >= people.keys()]
+        _note(notes, len(chosen.pages) - len(pages), "Left out, because all these people have had them")
+        _note(
+            notes, sum(bool(had[page]) for page in pages if page), "Already with someone, who will not get them again"
+        )
+    if not pages:
+        raise Refusal(" ".join(["The batch would have no pages.", *notes]))
+
+    # At even steps, so that agreement shows early; a list's own order must not decide which they are.
+    overlap_count = round(request.overlap_share * len(pages))
+    overlapped = evenly_placed(overlap_count, len(pages))
+    if request.source == BatchSource.LIST:
+        overlapped = set(random.Random(project.seed).sample(range(len(pages)), overlap_count))
+    needs = [
+        Need(request.annotators_per_overlap if place in overlapped else 1, had.get(page or 0, ()))
+        for place, page in enumerate(pages)
+    ]
+    teams = spread(needs, list(people))
+    short = sum(len(team) < need.people for team, need in zip(teams, needs, strict=True))
+    _note(notes, short, "With fewer annotators than asked, because the others have had them")
+    plan = Plan(people, list(zip(pages, teams, strict=True)), {}, notes)
+    if request.known_share:
+        _add_checks(project, plan, request.known_share)
+    return plan
+
+
+def _note(notes: list[str], pages: int, what: str) -> None:
+    if pages:
+        notes.append(f"{what}: {pages:,} page{'s' * (pages > 1)}.")
+
+
+def _pages_from_mix(project: Project, request: BatchRequest, notes: list[str]) -> int:
+    if not request.pages:
+        raise Refusal("Say how many pages the mix should choose.")
+    promised = project.openings.filter(draw=None).values("batch", "slot").distinct().count()
+    free = max(0, project.undrawn_count + project.draws.filter(state=DrawState.QUEUED).count() - promised)
+    if free < request.pages:
+        notes.append(f"Pages that have not yet been handed out: only {free:,}.")
+    return min(free, request.pages)
+
+
+def _chosen(project: Project, request: BatchRequest) -> Chosen:
+    if request.source == BatchSource.FILTER:
+        return by_filter(project, request.filter, request.pages or MAX_PAGES)
+    return by_ids(project, request.page_ids) if request.page_ids else by_list(project, request.list_text, MAX_PAGES)
+
+
+def _plan_practice(project: Project, request: BatchRequest, people: dict[int, str]) -> Plan:
+    if not (people or request.for_newcomers):
+        raise Refusal("Choose at least one person, or give the practice to newcomers.")
+    if not (known := known_pages(project)):
+        raise Refusal("Practice needs known answers. Open a labelled page under Adjudication, and mark it as one.")
+    notes = [f"Known answers: only {len(known):,}."] if len(known) < (request.pages or 0) else []
+    return Plan(people, [(page, list(people)) for page in known[: request.pages]], {}, notes)
+
+
+def _add_checks(project: Project, plan: Plan, share: float) -> None:
+    in_batch = {page for page, _ in plan.pages}
+    known = [page for page in known_pages(project) if page not in in_batch]
+    had = who_has_had(project, known)
+    for person, name in plan.people.items():
+        own = sum(person in team for _, team in plan.pages)
+        wanted = own and max(1, round(share * own))
+        plan.checks[person] = [page for page in known if person not in had[page]][:wanted]
+        if len(plan.checks[person]) < wanted:
+            plan.notes.append(f"Known answers that {name} has not seen: only {len(plan.checks[person])} of {wanted}.")

@@ -1,0 +1,1 @@
+"""What goes into a release, and how two releases differ."""

@@ -1,0 +1,173 @@
+"""A release's data card. Its front matter tells Hugging Face `datasets` where the splits are."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from annotations.models import Kind
+from annotations.reports.agreement import AgreementReport
+from measures.estimates import Estimate
+from measures.splits import SPLITS
+from measures.tallies import Scores
+
+Manifest = dict[str, Any]
+
+_OUTCOMES = {
+    "agreed": "All its annotators agreed",
+    "single": "It had one annotator",
+    "adjudicated": "An adjudicator decided",
+    "majority": "The majority decided",
+    "disputed": "Its annotators differ, and nobody has decided",
+    "stale": "An answer changed after it was decided",
+    "skipped": "All who saw it skipped it",
+}
+_FILES = {
+    "gold": "The gold answers: a row for each page, and a file for each split",
+    "annotations.jsonl": "Each annotator's last answer to each page, skips included",
+    "before-feedback.jsonl": "For answers revised after feedback, the revision that agreement uses",
+    "sampling.jsonl": "How each answered page was chosen, and what became of it",
+    "decisions.jsonl": "Each settled dispute, with its rule and cause",
+    "agreement.json": "Agreement by pair, label, book and time",
+    "guidelines.md": "The guidelines; `guidelines/` has every version",
+}
+_MEASURES = {
+    "observed": "Observed agreement",
+    "cohen": "Cohen's kappa, mean over pairs",
+    "fleiss": "Fleiss' kappa",
+    "alpha": "Krippendorff's alpha",
+    "ac1": "Gwet's AC1",
+    "span_f1": "Span F1, exact",
+    "overlap_f1": "Span F1, overlapping",
+}
+
+
+def data_card(manifest: Manifest, report: AgreementReport, files: Collection[str]) -> str:
+    options = manifest["options"]
+    sections = [
+        _front_matter(manifest),
+        f"# {_text(manifest['project'])}: {_text(manifest['name'])}",
+        options["description"],
+        f"{'Page labels' if manifest['kind'] == Kind.PAGE else 'Spans'}, released on {manifest['created_at'][:10]}. "
+        f"Licence: {_text(options['licence']) or 'not stated'}.",
+        *_counts(manifest),
+        *_sampling(manifest),
+        *_agreement(report),
+        *_effort(manifest),
+        *_files(manifest, files),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def _text(value: object) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~])", r"\\\1", " ".join(str(value).split()))
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [[f"{cell:,}" if isinstance(cell, int) else _text(cell) for cell in row] for row in [headings, *rows]]
+    lines.insert(1, ["---"] * len(headings))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if len(lines) > 2 else ""
+
+
+def _front_matter(manifest: Manifest) -> str:
+    lines = ["---", f"pretty_name: {json.dumps(manifest['project'])}", "configs:"]
+    lines += ["- config_name: gold", "  default: true", "  data_files:"]
+    for split in (split for split in SPLITS if manifest["splits"][split]["pages"]):
+        lines += [f"  - split: {split}", f"    path: gold/{split}.parquet"]
+    for table in ("annotations", "sampling"):
+        lines += [f"- config_name: {table}", f"  data_files: {table}.parquet"]
+    return "\n".join([*lines, "---"])
+
+
+def _counts(manifest: Manifest) -> list[str]:
+    splits = [manifest["splits"][split] for split in SPLITS]
+    rows = [(name.capitalize(), [split[name] for split in splits]) for name in ("books", "pages")]
+    by_label = [
+        (label["name"], [each["labels"].get(label["name"], 0) for each in splits]) for label in manifest["labels"]
+    ]
+    rows += [(name, counts) for name, counts in by_label if any(counts)]
+    return [
+        "## Contents",
+        _table(["", *SPLITS, "all"], [(name, *counts, sum(counts)) for name, counts in rows]),
+        "A book lies in one split, and stays there in every later release of this project.",
+        _table(
+            ["Why a page is gold", "Pages"], [(_OUTCOMES[why], count) for why, count in manifest["methods"].items()]
+        ),
+        _table(["Why a page is left out", "Pages"], [(_OUTCOMES[why], n) for why, n in manifest["left_out"].items()]),
+    ]
+
+
+def _sampling(manifest: Manifest) -> list[str]:
+    return [
+        "## How the pages were chosen",
+        _table(["Strategy", "Pages"], sorted(manifest["strategies"].items())),
+        f"Gold pages with `random_sample` true: {manifest['random_sample']:,}. Only the random sample is fair to the "
+        "collection as a whole; `sampling.jsonl` also marks those of its pages that were skipped or are disputed.",
+    ]
+
+
+def _figure(found: Estimate) -> str:
+    if found.value is None:
+        return f"undefined: {found.undefined}"
+    interval = "" if found.low is None else f" ({found.low:.2f} to {found.high:.2f})"
+    return f"{found.value:.3f}{interval}" + (f", {found.band}" if found.band else "")
+
+
+def _agreement(report: AgreementReport) -> list[str]:
+    if not report.overall.scores.pages:
+        return ["## Agreement", "No page was labelled independently by two people, so agreement is unknown."]
+    candidates = {
+        "All labels": report.overall.scores,
+        f"As {report.target} or not": report.overall.positive_or_not,
+        "Random sample": report.random_sample.scores,
+    }
+    columns: dict[str, Scores] = {name: scores for name, scores in candidates.items() if scores and scores.pages}
+    rows: list[Sequence[object]] = [("Pages", *(scores.pages for scores in columns.values()))]
+    for field, name in _MEASURES.items():
+        if getattr(report.overall.scores, field):
+            rows.append((name, *(_figure(getattr(scores, field)) for scores in columns.values())))
+    of_tokens = f" All but F1 are of tokens, as B, I or O for {_text(', '.join(report.span_labels))}."
+    return [
+        "## Agreement",
+        f"From each person's last answer before any feedback. The 95% intervals are resampled by {report.resampled_by}."
+        + of_tokens * bool(report.span_labels),
+        _table(["", *columns], rows),
+        _table(["Label", "Cohen's kappa"], [(each.name, _figure(each.scores.cohen)) for each in report.labels]),
+        _table(["Left out of agreement", "Count"], [(each.what, each.count) for each in report.left_out]),
+    ]
+
+
+def _effort(manifest: Manifest) -> list[str]:
+    def times(spent: dict[str, float] | None) -> list[str]:
+        if not spent:
+            return ["not timed", "", "", "", ""]
+        return [*(f"{spent[key]:.1f}" for key in ("median", "mean", "p5", "p95")), f"{spent['total'] / 3600:.2f}"]
+
+    people = manifest["people"]
+    rows = [(name, each["answers"], *times(each["seconds_per_page"])) for name, each in people.items()]
+    rows.append(("All", sum(each["answers"] for each in people.values()), *times(manifest["seconds_per_page"])))
+    names = " Names are pseudonyms, and comments and notes are left out." * manifest["options"]["pseudonyms"]
+    return [
+        "## Effort",
+        f"Active seconds for each labelled page, with gaps of over five minutes left out.{names}",
+        _table(["Annotator", "Answers", "Median", "Mean", "5th percentile", "95th percentile", "Hours"], rows),
+    ]
+
+
+def _files(manifest: Manifest, files: Collection[str]) -> list[str]:
+    listed = {name: about for name, about in _FILES.items() if name in files}
+    listed |= dict.fromkeys(manifest["options"]["formats"], "The gold, and each annotator's answers, in that format")
+    listed |= (
+        {"images": "Each gold page's scan; boxes are in the row's `width` and `height`"} if manifest["images"] else {}
+    )
+    listed |= {"manifest.json": "This card's figures", "SHA256SUMS": "For `sha256sum --check SHA256SUMS`"}
+    first = next(split for split in SPLITS if manifest["splits"][split]["pages"])
+    return [
+        "## Files",
+        "\n".join(f"- `{name}`: {about}" for name, about in listed.items()),
+        "Each table is also there as Parquet and, if it is flat, as CSV. Offsets count code points.",
+        "\n".join(f"- {_text(note)}" for note in manifest["notes"]),
+        "```python\nimport datasets\nimport pandas\n\n"
+        f'gold = pandas.read_parquet("gold/{first}.parquet")\n'
+        'splits = datasets.load_dataset("path/to/this/folder")\n```',
+    ]

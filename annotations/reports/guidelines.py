@@ -1,0 +1,81 @@
+"""Guidelines for reading: as HTML, as one Markdown file, and as what changed between two versions."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import groupby
+
+from markdown_it import MarkdownIt
+
+from annotations.models import Guidelines, Rule, RuleKind
+
+# Raw HTML stays text, and an image would tell another host who is reading.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+
+
+@dataclass
+class RuleInfo:
+    number: int
+    label: int | None
+    kind: RuleKind
+    text: str
+    examples: list[str]
+    html: str
+    examples_html: list[str]
+
+
+@dataclass
+class RuleChange:
+    before: RuleInfo | None
+    after: RuleInfo | None
+
+
+@dataclass
+class TextChange:
+    before_html: str
+    after_html: str
+
+
+def as_html(markdown: str) -> str:
+    return str(_MARKDOWN.render(markdown))
+
+
+def rule_info(rule: Rule) -> RuleInfo:
+    html, *examples = map(_MARKDOWN.renderInline, [rule.text, *rule.examples])
+    return RuleInfo(rule.number, rule.label_id, RuleKind(rule.kind), rule.text, rule.examples, html, examples)
+
+
+def latest_wordings(project_id: int) -> dict[int, Rule]:
+    """By number, the rules that have since been dropped included."""
+    rules = Rule.objects.filter(guidelines__project=project_id).order_by("guidelines__version")
+    return {rule.number: rule for rule in rules}
+
+
+def rule_changes(before: Guidelines, after: Guidelines) -> list[RuleChange]:
+    old, new = ({rule.number: rule_info(rule) for rule in version.rules.all()} for version in (before, after))
+    changes = [RuleChange(old.get(number), new.get(number)) for number in sorted(old | new)]
+    return [change for change in changes if change.before != change.after]
+
+
+def text_changes(before: Guidelines, after: Guidelines) -> list[TextChange]:
+    """By paragraph."""
+    old, new = (list(filter(None, re.split(r"\n\s*\n", version.text))) for version in (before, after))
+    return [
+        TextChange(as_html("\n\n".join(old[a:b])), as_html("\n\n".join(new[c:d])))
+        for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        if tag != "equal"
+    ]
+
+
+def as_markdown(guidelines: Guidelines) -> str:
+    lines = [f"# Guidelines, version {guidelines.version}", "", guidelines.text, ""]
+    rules = sorted(guidelines.rules.select_related("label"), key=lambda r: (r.label_id or 0, r.kind == RuleKind.IGNORE))
+    for label, of_label in groupby(rules, key=lambda rule: rule.label):
+        lines += [f"## {label.name if label else 'All labels'}", ""]
+        for kind, of_kind in groupby(of_label, key=lambda rule: rule.kind):
+            lines += [f"### {kind.capitalize()}", ""]
+            for rule in of_kind:
+                lines += [f"- **Rule {rule.number}.** {' '.join(rule.text.split())}"]
+                lines += [f"  - {' '.join(example.split())}" for example in rule.examples]
+            lines.append("")
+    return "\n".join(lines)

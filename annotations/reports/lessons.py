@@ -1,0 +1,32 @@
+"""What someone is shown after a practice page."""
+
+from dataclasses import dataclass
+
+from annotations.models import Status, Task
+from annotations.reports.accuracy import page_score
+from annotations.reports.contents import Content, annotation_contents, gold_contents
+from annotations.reports.guidelines import RuleInfo, latest_wordings, rule_info
+
+
+@dataclass
+class Lesson:
+    given: Content | None  # None for a skip
+    right: Content
+    score: float
+    comment: str
+    rules: list[RuleInfo]
+
+
+def lesson_for(task: Task) -> Lesson:
+    """The rules are those cited for the page or, failing that, those of the labels in question."""
+    gold, answer = task.draw.gold, task.latest
+    assert gold and answer  # noqa: PT018
+    labels = task.project.labels.in_bulk()
+    right = gold_contents(labels, [gold.pk])[gold.pk]
+    given = annotation_contents(labels, [answer.pk])[answer.pk] if answer.status == Status.LABELLED else None
+    wordings = latest_wordings(task.project_id)
+    rules = [wordings[number] for number in sorted({each.rule for each in gold.decisions.all() if each.rule})]
+    if not rules and (guidelines := task.project.guidelines.last()):
+        names = {right.label, *(span.label for span in right.spans ^ (given or Content()).spans)}
+        rules = [rule for rule in guidelines.rules.all() if rule.label_id and labels[rule.label_id].name in names]
+    return Lesson(given, right, page_score(given, right) if given else 0, gold.comment, list(map(rule_info, rules)))

@@ -1,0 +1,51 @@
+"""Rows written at once as JSON Lines, as Parquet and, if no cell is a list, as CSV."""
+
+import csv
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from formats.annotated.records import json_line
+from formats.tables import spreadsheet_cell
+
+Row = dict[str, Any]
+Columns = Mapping[str, Any]  # each a str, int, float or bool; a list of one such; or a mapping of them
+
+_ROWS_AT_ONCE = 1000
+
+
+def write_table(rows: Iterable[Row], columns: Columns, stem: Path) -> int:
+    """Returns how many rows. With none, no file is made, since loaders fail on an empty one."""
+    import pyarrow as pa  # noqa: PLC0415 - large, and only Parquet needs it
+    import pyarrow.parquet as pq  # noqa: PLC0415
+
+    def arrow_type(kind: Any) -> Any:
+        if isinstance(kind, list):
+            return pa.list_(arrow_type(kind[0]))
+        if isinstance(kind, Mapping):
+            return pa.struct({name: arrow_type(inner) for name, inner in kind.items()})
+        return {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}[kind]
+
+    rows, count = ({name: row[name] for name in columns} for row in rows), 0
+    if not (first := list(islice(rows, 1))):
+        return 0
+    rows, schema = chain(first, rows), pa.schema(arrow_type(columns))
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as files:
+        parquet = files.enter_context(pq.ParquetWriter(stem.with_suffix(".parquet"), schema))
+        lines = files.enter_context(stem.with_suffix(".jsonl").open("w", encoding="utf-8", newline="\n"))
+        sheet = None
+        if all(isinstance(kind, type) for kind in columns.values()):
+            sheet = csv.writer(
+                files.enter_context(stem.with_suffix(".csv").open("w", encoding="utf-8-sig", newline=""))
+            )
+            sheet.writerow(columns)
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            parquet.write_table(pa.Table.from_pylist(batch, schema))
+            lines.writelines(map(json_line, batch))
+            if sheet:
+                sheet.writerows(map(spreadsheet_cell, row.values()) for row in batch)
+            count += len(batch)
+    return count

@@ -1,0 +1,157 @@
+import json
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from formats.annotated.documents import LABELLED, Document, Reading
+from formats.errors import FormatError
+from labeling_site.management.reading import Files, add_reading_arguments, mapping_of, read_all
+from measures.estimates import Estimate
+from measures.pairing import Copies, on_one_text, shared_documents
+from measures.spans import comparable
+from measures.tallies import Counts, Scores, Tally, count_labels, count_spans, of_pair
+
+_MERGED = "merged"
+_SHOWN = {
+    "span_f1": "Span F1, exact",
+    "overlap_f1": "Span F1, overlapping",
+    "observed": "Observed agreement",
+    "fleiss": "Fleiss' kappa",
+    "alpha": "Krippendorff's alpha",
+    "ac1": "Gwet's AC1",
+}
+
+People = dict[str, list[Document]]
+
+
+@dataclass
+class Question:
+    """Which labels count, and how."""
+
+    of_spans: bool
+    labels: list[str]
+    merge: bool
+
+    def count(self, copies: Copies, reading: Reading) -> Counts:
+        if not self.of_spans:
+            return count_labels({person: each.page_label for person, each in copies.items()})
+        shared = on_one_text(copies, reading)
+        spans = {
+            person: comparable(
+                (span for span in theirs if span.label in self.labels), shared.text, _MERGED * self.merge
+            )
+            for person, theirs in shared.spans.items()
+        }
+        return count_spans(spans, shared.tokens)
+
+    def scores(self, tally: Tally, label: str = "") -> Scores:
+        labels = [label] if label else self.labels
+        if self.of_spans:
+            return tally.span_scores([_MERGED] if self.merge else labels)
+        return tally.label_scores(lambda given: given in labels and (self.merge or given))
+
+
+class Command(BaseCommand):
+    help = "Measure how far annotators agree, from a file or folder for each."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("sources", nargs="+", metavar="FILE", type=Path, help="one that names several will do")
+        parser.add_argument("--labels", action="append", default=[], metavar="L,L", help="only these")
+        parser.add_argument("--merge", action="store_true", help="treat the labels as one, and keep outermost spans")
+        add_reading_arguments(parser)
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        reading = Reading(mapping_of(options["map"]), columns=options["column"])
+        try:
+            people = _people(options["sources"], read_all(self, options["sources"], reading, options["from"]), reading)
+        except FormatError as error:
+            raise CommandError(str(error)) from error
+        question = _question(people, ",".join(options["labels"]), options["merge"], reading)
+        if not (shared := shared_documents(people, reading)):
+            raise CommandError(f"{', '.join(people)}: no two of them have the same text")
+
+        pages = [question.count(copies, reading) for copies in shared]
+        tally = Tally(pages)
+        overall = question.scores(tally)
+        by_label = {} if question.merge else {label: question.scores(tally, label) for label in question.labels}
+        by_pair = {}
+        for pair in combinations(sorted(people), 2):
+            theirs = [of_pair(page, pair) for page, copies in zip(pages, shared, strict=True) if {*pair} <= {*copies}]
+            by_pair[pair] = question.scores(Tally(theirs))
+
+        if options["json"]:
+            details = {
+                "overall": asdict(overall),
+                "pairs": [{"first": a, "second": b, "scores": asdict(each)} for (a, b), each in by_pair.items()],
+                "labels": [{"name": label, "scores": asdict(each)} for label, each in by_label.items()],
+            }
+            self.stdout.write(json.dumps(_headline(overall) | details | {"notes": reading.notes}))
+        else:
+            for note in reading.notes:
+                self.stderr.write(note, style_func=str)
+            self._print(overall, {" and ".join(pair): each for pair, each in by_pair.items()}, by_label)
+
+    def _print(self, overall: Scores, *breakdowns: dict[str, Scores]) -> None:
+        kappa = "Token kappa" if overall.span_f1 else "Cohen's kappa"
+        for field, name in ({"cohen": kappa} | _SHOWN).items():
+            if found := getattr(overall, field):
+                self.stdout.write(f"{name:<22}{_in_words(found)}")
+        for rows in (rows for rows in breakdowns if len(rows) > 1):
+            self.stdout.write("")
+            for name, scores in rows.items():
+                f1 = f"; span F1 {_in_words(scores.span_f1)}" if scores.span_f1 else ""
+                self.stdout.write(f"{name}: kappa {_in_words(scores.cohen)}{f1}")
+
+
+def _headline(scores: Scores) -> dict[str, Any]:
+    if scores.span_f1:
+        return {"token_kappa": scores.cohen.value, "span_f1": scores.span_f1.value}
+    return {"token_kappa": None, "span_f1": None, "kappa": scores.cohen.value}
+
+
+def _in_words(found: Estimate) -> str:
+    if found.value is None:
+        return f"undefined: {found.undefined}"
+    interval = "" if found.low is None else f" (95%: {found.low:.3f} to {found.high:.3f})"
+    return f"{found.value:.3f}{interval}" + (f", {found.band}" if found.band else "")
+
+
+def _people(sources: Sequence[Path], read: Sequence[Files], reading: Reading) -> People:
+    people: People = defaultdict(list)
+    for number, (source, files) in enumerate(zip(sources, read, strict=True), start=1):
+        documents = [document for found in files.values() for document in found]
+        answered = [document for document in documents if document.status == LABELLED]
+        reading.note("Texts left out as skipped or not annotated", len(documents) - len(answered))
+        if not answered:
+            raise FormatError("it has no annotated text", file=str(source))
+        name = f"{source} ({number})" if sources.count(source) > 1 else str(source)
+        several = len({document.annotator for document in answered}) > 1
+        for document in answered:
+            people[f"{name}:{document.annotator}" if several else name].append(document)
+    if len(people) < 2:
+        raise FormatError("it holds one person's work; give a file for each annotator", file=str(sources[0]))
+    return people
+
+
+def _question(people: People, typed: str, merge: bool, reading: Reading) -> Question:
+    documents = [document for theirs in people.values() for document in theirs]
+    spans = [span for document in documents for span in document.spans]
+    of_spans = bool(spans) or not all(document.page_label for document in documents)
+    found = sorted({span.label for span in spans} if of_spans else {document.page_label for document in documents})
+    if not (wanted := [label.strip() for label in typed.split(",") if label.strip()]):
+        entities = sorted({span.label for span in spans if not span.region}) or found
+        reading.note("Labels of whole lines left out; --labels can name them", len(found) - len(entities))
+        return Question(of_spans, entities, merge)
+    spellings = {label.casefold(): label for label in found}
+    labels = [label if label in found else spellings.get(label.casefold(), label) for label in wanted]
+    for label in (label for label in labels if label not in found):
+        reading.note(f"Labels asked for that no file has ({label}; they have {', '.join(found) or 'none'})")
+    return Question(of_spans, list(dict.fromkeys(labels)), merge)

@@ -1,0 +1,61 @@
+"""What the commands that read annotation files share."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+
+from django.core.management.base import BaseCommand, CommandError
+
+from formats.annotated import FORMATS
+from formats.annotated.authors import work_and_author
+from formats.annotated.documents import Document, Reading
+from formats.annotated.files import annotation_files, read_documents
+from formats.errors import FormatError, blaming
+
+Files = dict[Path, list[Document]]
+
+
+def format_name(typed: str) -> str:
+    return typed.lower().replace("_", "-").replace("labelstudio", "label-studio")
+
+
+def add_reading_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--from", type=format_name, choices=FORMATS, help="default: by content")
+    parser.add_argument("--map", action="append", default=[], metavar="OLD=NEW", help="rename a tag or a label")
+    parser.add_argument("--column", action="append", type=int, default=[], metavar="N", help="CoNLL tag column")
+
+
+def mapping_of(pairs: Sequence[str]) -> dict[str, str]:
+    if odd := [pair for pair in pairs if not all(pair.partition("="))]:
+        raise CommandError(f"--map {odd[0]}: write it as OLD=NEW")
+    return {old.strip(): new.strip() for old, new in (pair.split("=", 1) for pair in pairs)}
+
+
+def read_all(command: BaseCommand, sources: Sequence[Path], reading: Reading, format_name: str | None) -> list[Files]:
+    """The files of each source, which is a file or a folder. Every broken one is named before the command fails."""
+    read: list[Files] = [{} for _ in sources]
+    failures = []
+    for source, files in zip(sources, read, strict=True):
+        if not (paths := annotation_files(source)):
+            failures.append(FormatError("the folder has no annotation files", file=str(source)))
+        for path in paths:
+            try:
+                with blaming(str(path)):
+                    files[path] = read_documents(path, reading, format_name)
+            except FormatError as error:
+                failures.append(error)
+        if source.is_dir():
+            _name_by_paths(files, source)
+    for failure in failures[:-1]:
+        command.stderr.write(str(failure))
+    if failures:
+        raise failures[-1]
+    return read
+
+
+def _name_by_paths(files: Files, folder: Path) -> None:
+    """Once they are put together, the files' names are all that tells their documents apart."""
+    inside = {PurePath(file.relative_to(folder)): found for file, found in files.items()}
+    for path, (work, author) in work_and_author(inside, folder).items():
+        for each in inside[path]:
+            each.name, each.annotator = each.name or work, each.annotator or author

@@ -1,0 +1,94 @@
+"""Finding the texts that several people's files share, and laying their spans on one copy of each."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from rapidfuzz import fuzz, process
+
+from formats.annotated.documents import Document, Notes, Span
+from formats.tokens import Token, tokenize
+from measures.alignment import Alignment
+
+_ALIKE_PERCENT = 85
+_LONG_ENOUGH = 200  # shorter texts that differ by a word are as likely two texts as one
+
+Copies = dict[str, Document]  # by annotator
+
+
+@dataclass
+class SharedText:
+    text: str
+    tokens: list[Token]
+    spans: dict[str, list[Span]]
+
+
+def shared_documents(people: Mapping[str, Sequence[Document]], notes: Notes) -> list[Copies]:
+    groups = _grouped(people)
+    if all(len(copies) == 1 for copies in groups):  # one file may hold by paragraph what another holds whole
+        groups = _grouped({person: [_joined(documents)] for person, documents in people.items()})
+    notes.note("Texts left out because only one person has them", sum(len(copies) == 1 for copies in groups))
+    return [copies for copies in groups if len(copies) > 1]
+
+
+def _identity(document: Document) -> Hashable:
+    place = [document.meta.get(key) for key in ("book", "leaf", "page_index")]
+    return "".join(document.text.split()) or repr(place)
+
+
+def _grouped(people: Mapping[str, Sequence[Document]]) -> list[Copies]:
+    groups: dict[tuple[Hashable, int], Copies] = {}
+    for person, documents in people.items():
+        seen: Counter[Hashable] = Counter()
+        loose = []
+        for document in documents:
+            identity = _identity(document)
+            seen[identity] += 1
+            if (key := (identity, seen[identity])) in groups:
+                groups[key][person] = document
+            else:
+                loose.append((key, document))
+        lacking = {key: text for key in groups if person not in groups[key] and len(text := str(key[0])) > _LONG_ENOUGH}
+        for key, document in loose:
+            if near := process.extractOne(str(key[0]), lacking, scorer=fuzz.ratio, score_cutoff=_ALIKE_PERCENT):
+                del lacking[near[2]]
+            groups.setdefault(near[2] if near else key, {})[person] = document
+    return list(groups.values())
+
+
+def _joined(documents: Sequence[Document]) -> Document:
+    whole, shift = Document("\n".join(document.text for document in documents)), 0
+    tokens = []
+    for document in documents:
+        whole.spans += [replace(span, start=span.start + shift, end=span.end + shift) for span in document.spans]
+        tokens += [(start + shift, end + shift) for start, end in document.tokens or []]
+        shift += len(document.text) + 1
+    whole.tokens = tokens if all(document.tokens for document in documents) else None
+    whole.meta = documents[0].meta
+    return whole
+
+
+def on_one_text(copies: Copies, notes: Notes) -> SharedText:
+    """That of the first file which brings its own tokens. What some copy lacks is left out of all."""
+    model = next((document for document in copies.values() if document.tokens), next(iter(copies.values())))
+    alignments = {
+        person: Alignment(each.text, model.text) for person, each in copies.items() if each.text != model.text
+    }
+    notes.note(
+        "Texts that differ between files, and were aligned", any(each.shared < 1 for each in alignments.values())
+    )
+
+    def in_all(extent: Token | None) -> bool:
+        return extent is not None and all(alignment.reaches(*extent) for alignment in alignments.values())
+
+    tokens = model.tokens or tokenize(model.text)
+    shared = SharedText(model.text, list(filter(in_all, tokens)), {person: [] for person in copies})
+    notes.note("Tokens left out because some file lacks them", len(tokens) - len(shared.tokens))
+    for person, document in copies.items():
+        for span in document.spans:
+            extent = alignments[person].carry(span.start, span.end) if person in alignments else (span.start, span.end)
+            if extent and in_all(extent):
+                shared.spans[person].append(replace(span, start=extent[0], end=extent[1]))
+            else:
+                notes.note("Spans left out because some file lacks their words")
+    return shared

@@ -1,0 +1,72 @@
+"""Comparing two people's spans on one text. Stacked spans count one by one."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from formats.annotated.documents import Span
+from formats.annotated.layers import into_layers
+from formats.tokens import Token, trimmed
+
+Tags = tuple[tuple[str, str], ...]  # a token's labels, each with B or I; none for O
+
+
+def comparable(spans: Iterable[Span], text: str, merged_as: str = "") -> set[Span]:
+    """Without notes, or white space at the edges. Merged, only the outermost remain; of two that cross, the longer."""
+    bare = {Span(*trimmed(text, span.start, span.end), merged_as or span.label) for span in spans}
+    bare = {span for span in bare if span.start < span.end}
+    return set(into_layers(bare)[0]) if merged_as and bare else bare
+
+
+def token_tags(spans: Iterable[Span], tokens: Sequence[Token]) -> dict[int, Tags]:
+    """By token number, for those that a span touches. Within a label, the outermost span sets the tag."""
+    by_label = defaultdict(list)
+    for span in spans:
+        by_label[span.label].append(span)
+    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+    tags: dict[int, dict[str, str]] = defaultdict(dict)
+    for label in sorted(by_label):
+        for span in into_layers(by_label[label])[0]:
+            first = bisect_right(ends, span.start)
+            for index in range(first, bisect_left(starts, span.end)):
+                tags[index].setdefault(label, "I" if index > first else "B")
+    return {index: tuple(of_token.items()) for index, of_token in tags.items()}
+
+
+def overlapping_pairs(firsts: Collection[Span], seconds: Collection[Span]) -> list[tuple[Span, Span]]:
+    """As many pairs of overlapping spans with one label as can be made, with no span in two."""
+    pairs = []
+    for label in {span.label for span in firsts}:
+        sides = [(span, side) for side, spans in enumerate((firsts, seconds)) for span in spans if span.label == label]
+        by_start = sorted(sides, reverse=True)
+        begun: tuple[set[Span], set[Span]] = (set(), set())
+        # The span that ends first takes the partner that ends first, which leaves the most for the others.
+        for span, side in sorted(sides, key=lambda each: (each[0].end, each)):
+            while by_start and by_start[-1][0].start < span.end:
+                other, its_side = by_start.pop()
+                begun[its_side].add(other)
+            if span in begun[side]:
+                begun[side].remove(span)
+                if partner := min(begun[1 - side], key=lambda other: (other.end, other), default=None):
+                    begun[1 - side].remove(partner)
+                    pairs.append((partner, span) if side else (span, partner))
+    return pairs
+
+
+def confusions(firsts: set[Span], seconds: set[Span]) -> list[tuple[Span | None, Span | None]]:
+    """Each span with its counterpart: the same span, else one of the same extent, else an overlap of its label."""
+    pairs: list[tuple[Span | None, Span | None]] = [(span, span) for span in firsts & seconds]
+    firsts, seconds = firsts - seconds, seconds - firsts
+    by_extent = defaultdict(list)
+    for span in sorted(seconds, reverse=True):
+        by_extent[span.start, span.end].append(span)
+    for span in sorted(firsts):
+        if by_extent[span.start, span.end]:
+            pairs.append((span, relabelled := by_extent[span.start, span.end].pop()))
+            firsts.remove(span)
+            seconds.remove(relabelled)
+    for first, second in overlapping_pairs(firsts, seconds):
+        pairs.append((first, second))
+        firsts.remove(first)
+        seconds.remove(second)
+    return [*pairs, *((span, None) for span in firsts), *((None, span) for span in seconds)]

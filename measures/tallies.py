@@ -1,0 +1,124 @@
+"""Pages that several people answered, reduced to counts from which every measure of agreement follows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from formats.annotated.documents import Span
+from formats.tokens import Token
+from measures.agreement import Ratings, Values, coefficients, mean_of_defined, ratio
+from measures.estimates import Estimate, estimate, unit_numbers, with_resamples
+from measures.spans import overlapping_pairs, token_tags
+
+
+class SpanCount(NamedTuple):
+    pair: tuple[str, str]
+    label: str
+    what: str  # marked (by either), or matched: exact, overlapping
+
+
+Counts = Counter[Ratings | SpanCount]
+
+
+@dataclass(frozen=True)
+class Scores:
+    pages: int
+    items: int  # pages, or tokens
+    observed: Estimate
+    cohen: Estimate  # the mean over pairs
+    fleiss: Estimate
+    alpha: Estimate
+    ac1: Estimate
+    span_f1: Estimate | None  # the mean over pairs; null for page labels
+    overlap_f1: Estimate | None
+
+
+def count_labels(labels: Mapping[str, str]) -> Counts:
+    """One page's labels, by annotator."""
+    return Counter([Ratings(*zip(*sorted(labels.items()), strict=True))])
+
+
+def count_spans(spans: Mapping[str, set[Span]], tokens: Sequence[Token]) -> Counts:
+    """One page's spans, by annotator."""
+    people = tuple(sorted(spans))
+    tags = [token_tags(spans[person], tokens) for person in people]
+    tagged = sorted(set().union(*tags))
+    counts: Counts = Counter(Ratings(people, tuple(each.get(index, ()) for each in tags)) for index in tagged)
+    counts[Ratings(people, ((),) * len(people))] = len(tokens) - len(tagged)
+    for pair in combinations(people, 2):
+        first, second = spans[pair[0]], spans[pair[1]]
+        counts.update(SpanCount(pair, span.label, "marked") for span in [*first, *second])
+        counts.update(SpanCount(pair, span.label, "exact") for span in first & second)
+        counts.update(SpanCount(pair, span.label, "overlapping") for span, _ in overlapping_pairs(first, second))
+    return +counts
+
+
+def of_pair(counts: Counts, pair: tuple[str, str]) -> Counts:
+    """What the page would count had only these two answered it."""
+    kept: Counts = Counter()
+    for key, count in counts.items():
+        if isinstance(key, Ratings):
+            kept[Ratings(pair, tuple(key.given[key.people.index(person)] for person in pair))] += count
+        elif key.pair == pair:
+            kept[key] = count
+    return kept
+
+
+class Tally:
+    def __init__(self, pages: Sequence[Counts], units: Sequence[Hashable] | None = None) -> None:
+        """Intervals come from resampling the `units` that the pages belong to; by default, the pages."""
+        self._pages = len(pages)
+        keys = sorted({key for page in pages for key in page}, key=repr)
+        columns = {key: column for column, key in enumerate(keys)}
+        rows = unit_numbers(range(len(pages)) if units is None else units)
+        by_unit = np.zeros((len(set(rows)), len(keys)))
+        for row, page in zip(rows, pages, strict=True):
+            for key, count in page.items():
+                by_unit[row, columns[key]] += count
+        counts = with_resamples(by_unit)
+        self._patterns = [key for key in keys if isinstance(key, Ratings)]
+        self._items = counts[:, [columns[key] for key in self._patterns]]
+        self._spans = {key: counts[:, columns[key]] for key in keys if isinstance(key, SpanCount)}
+
+    def label_scores(self, category: Callable[[str], Hashable] = str) -> Scores:
+        """`category` may put labels together, as in poetry or not."""
+        return self._scores(category, None)
+
+    def span_scores(self, labels: Collection[str]) -> Scores:
+        return self._scores(lambda tags: tuple(tag for tag in tags if tag[0] in labels), labels)
+
+    def _scores(self, category: Callable[[Any], Hashable], span_labels: Collection[str] | None) -> Scores:
+        patterns = [Ratings(people, tuple(map(category, given))) for people, given in self._patterns]
+        found = coefficients(patterns, self._items)
+        why = "everyone gave the same answer throughout, so there is nothing to tell from chance"
+        if not self._pages:
+            why = "no page has answers from two people"
+        elif span_labels is not None and not any(any(pattern.given) for pattern in patterns):
+            why = "nobody marked a span"
+        f1 = [
+            None if span_labels is None else estimate(self._f1(span_labels, matched), why)
+            for matched in ("exact", "overlapping")
+        ]
+        return Scores(
+            pages=self._pages,
+            items=int(self._items[0].sum()),
+            observed=estimate(found.observed, why),
+            cohen=estimate(found.cohen, why, banded=True),
+            fleiss=estimate(found.fleiss, why, banded=True),
+            alpha=estimate(found.alpha, why, banded=True),
+            ac1=estimate(found.ac1, why),
+            span_f1=f1[0],
+            overlap_f1=f1[1],
+        )
+
+    def _f1(self, labels: Collection[str], matched: str) -> Values:
+        rows = len(self._items)
+        totals: dict[tuple[str, str], dict[str, Values]] = defaultdict(lambda: defaultdict(lambda: np.zeros(rows)))
+        for key, counts in self._spans.items():
+            if key.label in labels:
+                totals[key.pair][key.what] += counts
+        return mean_of_defined([ratio(2 * each[matched], each["marked"]) for each in totals.values()], rows)

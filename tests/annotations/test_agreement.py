@@ -1,0 +1,82 @@
+import pytest
+
+from tests.support.team import SpanTeam, Team, add_book
+
+
+def observed(report, part="overall"):
+    scores = report[part]["scores"]
+    return scores["pages"], scores["observed"]["value"]
+
+
+def left_out(report):
+    return {each["what"].split(";")[0]: each["count"] for each in report["left_out"]}
+
+
+def test_a_revision_counts_until_its_author_has_had_feedback(admin):
+    team = Team(admin, pages=3, overlap_share=1)
+    a, b = team.add("a"), team.add("b")
+    team.work(a, ["POETRY"] * 3)
+    corrected, sent_back, _ = team.work(b, ["PROSE", "PROSE", "skipped"])
+    team.answer(b, corrected, "POETRY", base_revision=1)
+    admin.post(f"{team.path}cases/{sent_back['page']['id']}/send-back/", tasks=[sent_back["id"]], comment="Look again")
+    team.answer(b, sent_back, "POETRY", base_revision=1)
+
+    report = team.report("agreement")
+    assert observed(report) == (2, 0.5)
+    assert left_out(report) == {
+        "Pages with only one answer to compare": 1,
+        "Skips, which are no vote": 1,
+        "Answers revised after feedback": 1,
+    }
+    assert team.case(sent_back)["standing"] == "agreed"
+
+
+def test_an_adjudicator_who_has_seen_the_answers_cannot_raise_agreement(admin):
+    team = Team(admin, pages=1, overlap_share=1)
+    (mine,) = team.work(admin, ["PROSE"])
+    team.work(team.add("a"), ["POETRY"])
+    team.case(mine)
+    team.answer(admin, mine, "POETRY", base_revision=1)
+    assert observed(team.report("agreement")) == (1, 0)
+
+
+def test_the_random_sample_is_measured_apart_from_chosen_pages(admin):
+    team = Team(admin, pages=30, overlap_share=1)
+    a, b = team.add("a"), team.add("b")
+    drawn = [team.work(person, ["PROSE"] * 4) for person in (a, b)][0]
+    last = team.project.pool.order_by("-rank").values_list("page", flat=True)[:2]
+    team.batch(a, b, source="list", page_ids=list(last), overlap_share=1)
+    team.work(a, ["POETRY"] * 2), team.work(b, ["PROSE"] * 2)
+    report = team.report("agreement")
+    assert (observed(report), observed(report, "random_sample")) == ((6, pytest.approx(4 / 6)), (len(drawn), 1))
+
+
+@pytest.mark.parametrize(("books", "unit"), [(2, "page"), (10, "book")])
+def test_intervals_are_resampled_by_book_unless_books_are_few(admin, books, unit):
+    for book in range(books):
+        add_book(f"b{book}", ["some words"] * (10 // books))
+    team = Team(admin, overlap_share=1)
+    team.work(team.add("a"), ["PROSE", "POETRY"] * 5)
+    team.work(team.add("b"), ["PROSE", "POETRY"] * 4 + ["POETRY"] * 2)
+    report = team.report("agreement")
+    kappa = report["overall"]["scores"]["cohen"]
+    assert (report["resampled_by"], len(report["books"]), len(report["periods"])) == (unit, books, 1)
+    assert (kappa["value"], kappa["band"]) == (pytest.approx(0.8), "strong")
+    assert kappa["low"] < 0.8 < kappa["high"]
+
+
+def test_each_cell_of_the_confusion_matrix_opens_its_pages(admin):
+    team = SpanTeam(admin, ["Old Keats saw Rome", "Old Byron saw Pisa"], overlap_share=1)
+    x, y = list(team.labels)[:2]
+    a, b = team.add("a"), team.add("b")
+    for person, *pages in [(a, [(4, 9, x), (14, 18, x)], [(4, 9, x)]), (b, [(0, 9, x), (14, 18, y)], [])]:
+        for spans in pages:
+            team.mark(person, task := team.hand(person)[0], *spans)
+
+    cells = {(each["first"], each["second"], each["edges_differ"]) for each in team.report("agreement")["confusion"]}
+    assert cells == {(x, x, True), (x, y, False), (x, "", False)}
+    missed = admin.get(team.path + "agreement/pages/", first=x, second="")
+    assert [(each["page"]["id"], each["count"]) for each in missed["pages"]] == [(task["page"]["id"], 1)]
+    merged = admin.get(team.path + "agreement/", labels=[x, y], merge=True)
+    assert merged["overall"]["scores"]["span_f1"]["value"] == pytest.approx(2 / 5)
+    assert "no label" in admin.get(team.path + "agreement/", 400, labels=["X"])["detail"]

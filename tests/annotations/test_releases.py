@@ -1,0 +1,133 @@
+import hashlib
+import io
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import pandas
+import pytest
+from PIL import Image
+
+from corpus.models import Page
+from tests.support.team import SpanTeam, Team, add_book, run_jobs
+
+
+def release(team, name, **options):
+    made = team.admin.post(team.path + "releases/", name=name, **options)
+    run_jobs()
+    return f"{team.path}releases/{made['id']}/"
+
+
+def opened(team, path):
+    return zipfile.ZipFile(io.BytesIO(team.admin.download(path + "download/")))
+
+
+def gold_of(bundle):
+    names = [name for name in bundle.namelist() if name.startswith("gold/") and name.endswith(".jsonl")]
+    return [json.loads(line) for name in names for line in bundle.open(name)]
+
+
+def loaded_by_datasets(folder):
+    script = """import datasets, json, sys
+print(json.dumps({name: {k: len(v) for k, v in datasets.load_dataset(sys.argv[1], name).items()}
+    for name in datasets.get_dataset_config_names(sys.argv[1])}))"""
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(folder.parent / "hf")}
+    return json.loads(subprocess.check_output([sys.executable, "-c", script, folder], env=offline))
+
+
+@pytest.fixture
+def team(admin):
+    """Six pages of three books, labelled by two: four agreed, one decided and one disputed."""
+    for book in "xyz":
+        add_book(book, ["some words"] * 2)
+    team = Team(admin, overlap_share=1)
+    team.publish({"text": "Rhyme"}, text="Read it all.")
+    team.people = [team.add("Hopkins"), team.add("Rossetti")]
+    team.tasks = team.work(team.people[0], ["POETRY"] * 3 + ["PROSE"] * 3)
+    team.work(team.people[1], ["PROSE"] + ["POETRY"] * 3 + ["PROSE"] * 2)
+    team.decide(team.tasks[0], "LYRICS", citations=[{"dispute": 0, "rule": 1, "cause": "ambiguous"}])
+    return team
+
+
+def test_a_release_holds_what_it_says_and_loads_in_pandas_and_datasets(team, tmp_path):
+    bundle = opened(team, path := release(team, "v1"))
+    bundle.extractall(folder := tmp_path / "release")
+    sums = dict(line.split("  ")[::-1] for line in bundle.read("SHA256SUMS").decode().splitlines())
+    assert sums == {n: hashlib.sha256(bundle.read(n)).hexdigest() for n in bundle.namelist() if n != "SHA256SUMS"}
+
+    gold = pandas.concat(map(pandas.read_parquet, folder.glob("gold/*.parquet")))
+    assert gold.label.value_counts().to_dict() == {"POETRY": 2, "PROSE": 2, "LYRICS": 1}
+    assert (gold.groupby("book").split.nunique().max(), gold.split.nunique(), gold.random_sample.all()) == (1, 3, True)
+    assert pandas.read_csv(folder / "sampling.csv").outcome.value_counts()["disputed"] == 1
+    assert pandas.read_json(folder / "decisions.jsonl", lines=True)[["rule", "cause"]].to_numpy().tolist() == [
+        [1, "ambiguous"]
+    ]
+    assert loaded_by_datasets(folder) == {
+        "gold": gold.split.value_counts().to_dict(),
+        "annotations": {"train": 12},
+        "sampling": {"train": 6},
+    }
+    assert "**Rule 1.** Rhyme" in (folder / "guidelines.md").read_text()
+    assert "<td>0.333" in team.admin.get(path + "card/")["html"]
+
+
+def test_a_release_is_of_the_moment_it_was_asked_for_and_never_changes(team):
+    asked = team.admin.post(team.path + "releases/", name="v1")
+    team.answer(team.people[0], team.tasks[1], "INDEX", base_revision=1)
+    team.decide(team.tasks[0], "BLANK")
+    run_jobs()
+    path = f"{team.path}releases/{asked['id']}/"
+    first = team.admin.download(path + "download/")
+    assert sorted(row["label"] for row in gold_of(opened(team, path))) == ["LYRICS", *["POETRY"] * 2, *["PROSE"] * 2]
+
+    team.admin.patch(f"{team.path}labels/{team.labels['PROSE']}/", name="PLAIN")
+    team.admin.send("delete", path, 409)
+    team.admin.post(team.path + "releases/", 409, name="V1")
+    assert team.admin.download(path + "download/") == first
+    assert team.report("releases")[0]["summary"]["sha256"] == hashlib.sha256(first).hexdigest()
+
+
+def test_books_keep_their_splits_and_two_releases_compare(team):
+    first = release(team, "v1")
+    add_book("new", ["more words"])
+    run_jobs()
+    team.finish(team.people[0], "INDEX")
+    team.decide(team.tasks[0], "POETRY")
+    team.answer(team.people[0], team.tasks[1], "INDEX", base_revision=1)
+    team.admin.patch(f"{team.path}labels/{team.labels['PROSE']}/", name="PLAIN")
+    second = release(team, "v2", dev_share=0.5, test_share=0.5)
+
+    before, after = ({row["book"]: row["split"] for row in gold_of(opened(team, path))} for path in (first, second))
+    assert after.pop("new") != "train"
+    assert after.items() <= before.items()
+    changes = team.admin.get(f"{first}compare/{second.split('/')[-2]}/")
+    assert [changes[key] for key in ("same", "added", "removed", "changed")] == [3, 1, 1, 1]
+    assert (changes["pages"][0]["lost"], changes["pages"][0]["gained"]) == (["LYRICS"], ["POETRY"])
+
+
+def test_nothing_is_released_from_an_empty_project(admin):
+    assert "nothing to release" in admin.post(Team(admin, pages=1).path + "releases/", 400, name="v1")["detail"]
+
+
+def test_spans_are_released_in_every_format_with_no_name_under_pseudonyms(admin, tmp_path):
+    team = SpanTeam(admin, ["Old Keats saw Rome", "Nothing here"], overlap_share=1)
+    label = next(iter(team.labels))
+    for name in ("Hopkins", "Rossetti"):
+        person = team.add(name)
+        while hand := team.hand(person):
+            span = {"start": 4, "end": 9, "label": team.labels[label], "note": "ask Hopkins"}
+            spans = [span] * ("Keats" in hand[0]["page"]["text"])
+            team.answer(person, hand[0], "labelled", spans=spans, comment="as Rossetti said")
+    formats = ["conll", "conll-flat", "brat", "doccano", "label-studio"]
+    bundle = opened(team, release(team, "v1", pseudonyms=True, formats=formats))
+    bundle.extractall(folder := tmp_path / "release")
+
+    for name in bundle.namelist():
+        content = pandas.read_parquet(folder / name).to_json() if name.endswith(".parquet") else bundle.read(name)
+        assert not any(person in f"{name}{content}" for person in ("Hopkins", "Rossetti")), name
+    assert pandas.read_json(folder / "annotations.jsonl", lines=True).annotator.nunique() == 2
+    assert f"Keats\tB-{label}" in (folder / "conll/train.conll").read_text()
+    assert {name.split("/")[0] for name in bundle.namelist()} >= set(formats)
+    assert loaded_by_datasets(folder)["gold"] == {"train": 2}
