@@ -12,11 +12,12 @@ from rest_framework.views import APIView
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.answers import NewSpan
 from annotations.actions.gold import Citation, Ruling, decide, note_case_seen, send_back
+from annotations.api.docket import ShelfQuery
 from annotations.api.replies import ContentInfo, SpanInfo, content_info, span_infos
 from annotations.api.work import MOST_SPANS, MarkedSpan, annotation_info
 from annotations.models import Annotation, Cause, Decision, Draw, DrawState, GoldMethod, Project
 from annotations.reports.cases import Case, Standing, case_of
-from annotations.reports.disputes import draws_to_decide
+from annotations.reports.disputes import next_on_shelf
 from annotations.reports.snapshot import Snapshot
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.replies import PageInfo, page_info
@@ -88,7 +89,7 @@ class CaseInfo:
     gold: GoldInfo | None
     agreed: list[SpanInfo]
     disputes: list[DisputeInfo]
-    next: int | None  # the page to decide after this one
+    next: int | None  # the page after this one on the shelf
 
 
 def _draw(project: Project, page_id: int) -> Draw:
@@ -107,7 +108,7 @@ def _versions(case: Case) -> list[PersonsAnswer]:
     return versions
 
 
-def _case_info(snapshot: Snapshot, draw: Draw) -> CaseInfo:
+def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
     case, ids = case_of(snapshot, draw), snapshot.label_ids
     decisions = list(case.gold.decisions.all()) if case.gold else []
 
@@ -140,7 +141,7 @@ def _case_info(snapshot: Snapshot, draw: Draw) -> CaseInfo:
         )
         for each in case.disputes
     ]
-    following = next(draws_to_decide(snapshot, after=draw.pk), None)
+    following = next_on_shelf(snapshot, shelf, after=draw.pk)
     return CaseInfo(
         page=page_info(draw.page),
         standing=case.standing,
@@ -154,12 +155,12 @@ def _case_info(snapshot: Snapshot, draw: Draw) -> CaseInfo:
 
 
 class CaseView(APIView):
-    @endpoint(CaseInfo)
+    @endpoint(CaseInfo, query=ShelfQuery)
     def get(self, request: Request, project_id: int, page_id: int) -> Response:
         """Having seen this, you can no longer label the page blind: what you save later is left out of agreement."""
         project = project_for(request, project_id, READERS)
         draw = _draw(project, page_id)
-        info = _case_info(Snapshot.of(project), draw)
+        info = _case_info(Snapshot.of(project), draw, **checked(ShelfQuery, request.query_params))
         note_case_seen(draw, signed_in(request))
         return reply(info)
 

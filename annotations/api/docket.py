@@ -21,10 +21,13 @@ from measures.disputes import DisputeKind
 _PAGES_AT_ONCE = 60
 
 
-class DocketQuery(serializers.Serializer):
+class ShelfQuery(serializers.Serializer):
     shelf = serializers.ChoiceField(
         [str(shelf) for shelf in SHELVES], default=OPEN, help_text="Open: disputed or stale."
     )
+
+
+class DocketQuery(ShelfQuery):
     kind = serializers.ChoiceField([str(kind) for kind in DisputeKind], required=False)
     offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
 

@@ -1,7 +1,6 @@
 """The queue of pages to decide, and what the decisions so far say of the guidelines."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import Count
@@ -34,26 +33,33 @@ class Docket:
         self.disputants: dict[int, str] = {}
         for case in cases(snapshot, contested):
             self._file(case)
-        labelled = project.tasks.filter(state=TaskState.LABELLED, trial=WORK).values_list("draw", flat=True)
-        self.shelves[Standing.SINGLE] = sorted(set(labelled) - set(contested))
+        self.shelves[Standing.SINGLE] = _single_draws(project, contested)
 
     def _file(self, case: Case) -> None:
-        self.shelves[case.standing].append(case.draw_id)
+        for shelf in _shelves_of(case):
+            self.shelves[shelf].append(case.draw_id)
         self.kinds[case.draw_id] = Counter(dispute.kind for dispute in case.disputes)
-        if case.standing in TO_DECIDE:
-            self.shelves[OPEN].append(case.draw_id)
-        if case.gold and case.gold.known:
-            self.shelves[KNOWN].append(case.draw_id)
         if case.standing == Standing.DISPUTED:
             self.majorities += case.by_majority() is not None
             self.disputants |= {version.annotator_id: version.annotator for version in case.versions}
 
 
-def draws_to_decide(snapshot: Snapshot, after: int) -> Iterator[int]:
-    """In the queue's order, starting after a draw and going round."""
-    contested = contested_draws(snapshot.project)
-    in_turn = [draw for draw in contested if draw > after] + [draw for draw in contested if draw < after]
-    return (case.draw_id for case in cases(snapshot, in_turn) if case.standing in TO_DECIDE)
+def _shelves_of(case: Case) -> list[str]:
+    return [case.standing, *[OPEN] * (case.standing in TO_DECIDE), *[KNOWN] * bool(case.gold and case.gold.known)]
+
+
+def _single_draws(project: Project, contested: list[int]) -> list[int]:
+    labelled = project.tasks.filter(state=TaskState.LABELLED, trial=WORK).values_list("draw", flat=True)
+    return sorted(set(labelled) - set(contested))
+
+
+def next_on_shelf(snapshot: Snapshot, shelf: str, after: int) -> int | None:
+    """The draw that follows another in the queue's order, going round."""
+    draws = contested_draws(snapshot.project)
+    if shelf == Standing.SINGLE:
+        draws = _single_draws(snapshot.project, draws)
+    in_turn = [draw for draw in draws if draw > after] + [draw for draw in draws if draw < after]
+    return next((case.draw_id for case in cases(snapshot, in_turn) if shelf in _shelves_of(case)), None)
 
 
 def disputes_by_rule(project: Project) -> list[RuleDisputes]:

@@ -4,6 +4,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { AccountScreen } from "./account/AccountScreen";
 import { Door, Join, NoAdminYet, SignIn } from "./account/Door";
 import { SignedInContext, storagePrefix } from "./account/session";
+import { CaseScreen } from "./adjudication/CaseScreen";
 import { api, call, inProject, SIGNED_OUT } from "./api/client";
 import { useResource } from "./api/hooks";
 import type { Account } from "./api/types";
@@ -31,6 +32,7 @@ const SCREENS: [RegExp, (id: number, rest: string) => VNode][] = [
   [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <Reader key={id} book={id} index={Number(index)} />],
   [/^projects\/new$/, () => <NewProject />],
   [/^projects\/(\d+)\/label$/, (id) => <Workbench key={id} id={id} />],
+  [/^projects\/(\d+)\/adjudication\/(\d+)$/, (id, page) => <CaseScreen key={id} id={id} page={Number(page)} />],
   [/^projects\/(\d+)(?:\/(\w+))?$/, (id, tab) => <ProjectScreen key={id} id={id} tab={tab} />],
 ];
 

@@ -23,5 +23,21 @@ export const bylineOf = (book: Book): string => [book.creator, book.year].filter
 export function verdictOf(answer: { status: string; label: number | null; spans: unknown[] }, labels: Label[]): string {
   if (answer.status !== "labelled") return answer.status === "skipped" ? "Skipped" : "Undone";
   if (answer.label === null) return answer.spans.length ? plural(answer.spans.length, "span") : "Nothing here";
-  return labels.find((label) => label.id === answer.label)?.name ?? "Another label";
+  return labelName(answer.label, labels);
 }
+
+/** A date with no time, such as 2031-01-31, is the same day everywhere. */
+export const day = (date: string): string =>
+  new Date(`${date}T00:00`).toLocaleDateString(undefined, { dateStyle: "medium" });
+
+export const isPast = (date: string): boolean => new Date(`${date}T23:59:59`) < new Date();
+
+export function duration(seconds: number): string {
+  if (seconds < 90) return `${Math.round(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+export const capital = (words: string): string => words.replace(/^./, (first) => first.toUpperCase());
+
+export const labelName = (id: number | null, labels: Label[]): string =>
+  labels.find((label) => label.id === id)?.name ?? "Another label";

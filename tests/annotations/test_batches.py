@@ -40,12 +40,12 @@ def test_people_get_what_the_plan_showed_and_it_is_even(team, source):
     assert [(each["pages"], each["shared"]) for each in plan["people"]] == [(12, 4)] * 3
     assert [pair["pages"] for pair in plan["pairs"]] == [2, 2, 2]
 
-    team.batch(*people, **wanted)
+    batch = team.batch(*people, **wanted)
     done = [leaves(team.finish(person, "PROSE")) for person in people]
     assert [len(set(theirs)) for theirs in done] == [12] * 3
     assert Counter(Counter(leaf for theirs in done for leaf in theirs).values()) == {1: 24, 2: 6}
     assert team.report("batches")[0]["headway"] == {"labelled": 36, "skipped": 0, "left": 0}
-    assert {row["batch"] for row in team.rows()} == {"Batch 0"}
+    assert {row["batch"] for row in team.rows()} == {batch["id"]}
 
 
 def test_a_batch_from_the_mix_chooses_each_page_only_when_it_is_reached(team):

@@ -10,8 +10,8 @@ import pandas
 import pytest
 from PIL import Image
 
-from corpus.models import Page
-from tests.support.team import SpanTeam, Team, add_book, run_jobs
+from tests.support import files
+from tests.support.team import SpanTeam, Team, add_book, run_import, run_jobs
 
 
 def release(team, name, **options):
@@ -131,3 +131,12 @@ def test_spans_are_released_in_every_format_with_no_name_under_pseudonyms(admin,
     assert f"Keats\tB-{label}" in (folder / "conll/train.conll").read_text()
     assert {name.split("/")[0] for name in bundle.namelist()} >= set(formats)
     assert loaded_by_datasets(folder)["gold"] == {"train": 2}
+
+
+def test_scans_are_released_as_jpegs_beside_their_rows(admin, tmp_path):
+    run_import(files.write(tmp_path, {"p.hocr": files.hocr("words"), "p.png": files.image(size=(2000, 3200))}))
+    (team := Team(admin)).work(admin, ["PROSE"])
+    bundle = opened(team, release(team, "v1", images="screen"))
+    (row,) = gold_of(bundle)
+    picture = Image.open(bundle.open(row["image"]))
+    assert (picture.format, picture.size) == ("JPEG", (1000, 1600))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from formats.annotated.documents import Span
 from measures.disputes import find_disputes, majority
-from tests.measures.test_agreement import SPANS
+from tests.support.spans import SPANS
 
 
 @pytest.mark.parametrize(

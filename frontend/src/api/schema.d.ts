@@ -2971,7 +2971,21 @@ export interface operations {
     };
     get_case: {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description Open: disputed or stale.
+                 *
+                 *     * `open` - open
+                 *     * `disputed` - disputed
+                 *     * `stale` - stale
+                 *     * `waiting` - waiting
+                 *     * `decided` - decided
+                 *     * `agreed` - agreed
+                 *     * `single` - single
+                 *     * `known` - known
+                 */
+                shelf?: "open" | "disputed" | "stale" | "waiting" | "decided" | "agreed" | "single" | "known";
+            };
             header?: never;
             path: {
                 page_id: number;

@@ -47,6 +47,8 @@ interface Props {
   view: View;
   /** Called once the page can be judged: its picture is up or, failing that, its text. */
   onShown?: (page: number) => void;
+  /** Its neighbours cannot be turned to. */
+  fixed?: boolean;
   children?: ComponentChildren;
 }
 
@@ -108,16 +110,17 @@ function Picture({ page, view, onShown }: Props): VNode {
 export function PageStage(props: Props): VNode {
   const { page, view, children } = props;
   const { previous, next } = view.keys;
+  const turning = !view.zoomed && !props.fixed;
   return (
     <>
       <div class="stage" data-page={page.id}>
         <Picture key={page.id} {...props} />
-        {!view.zoomed && page.index > 0 && (
+        {turning && page.index > 0 && (
           <button class="turn before" aria-label={previous.does} onClick={() => previous.run()}>
             ‹
           </button>
         )}
-        {!view.zoomed && page.index + 1 < page.book.page_count && (
+        {turning && page.index + 1 < page.book.page_count && (
           <button class="turn after" aria-label={next.does} onClick={() => next.run()}>
             ›
           </button>

@@ -2,6 +2,12 @@ import type { VNode } from "preact";
 import type { Project } from "../api/types";
 import { at } from "../paths";
 
+const AGREEMENT = {
+  name: "agreement.json",
+  title: "Agreement",
+  about: "Every measure with its interval: overall, and by pair, label, book and time.",
+};
+
 const SPAN_FILES = [
   {
     name: "spans.jsonl",
@@ -22,6 +28,7 @@ const SPAN_FILES = [
   { name: "brat.zip", title: "brat", about: "A .txt and an .ann for each page, with notes." },
   { name: "doccano.zip", title: "doccano", about: "A file per annotator and book, with offsets in UTF-16 units." },
   { name: "label-studio.json", title: "Label Studio", about: "A task per page, with each person’s annotation." },
+  AGREEMENT,
 ];
 
 const PAGE_FILES = [
@@ -32,7 +39,7 @@ const PAGE_FILES = [
     about: "A row per answer: book, leaf, label, annotator, time, and how the page was drawn.",
   },
   { name: "labels.csv", title: "Labels as CSV", about: "The same rows, safe to open in a spreadsheet." },
-  { name: "agreement.json", title: "Agreement", about: "Cohen’s kappa, observed agreement and AC1 for each pair." },
+  AGREEMENT,
 ];
 
 export function Export({ project }: { project: Project }): VNode {

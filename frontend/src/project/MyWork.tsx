@@ -4,7 +4,9 @@ import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Project } from "../api/types";
+import { MyBatches } from "../batches/MyBatches";
 import { count, plural } from "../format";
+import { hasNews } from "../guidelines/loading";
 import { at } from "../paths";
 import { ActionButton } from "../ui/forms";
 import { Shell } from "../ui/Shell";
@@ -32,9 +34,15 @@ function ProjectCard({ project }: { project: Project }): VNode {
           {plural(project.pages, "page")}
           {role !== "researcher" && ` · ${done}`}
         </span>
+        <MyBatches project={project} />
         {project.instructions && <p class="instructions">{project.instructions}</p>}
       </div>
       <div class="row">
+        {role === "annotator" && project.guidelines_version > 0 && (
+          <a class="button" href={at(`projects/${project.id}/guidelines`)}>
+            Guidelines {hasNews(project) && <span class="tag queued">new</span>}
+          </a>
+        )}
         {role !== "annotator" && (
           <a class="button" href={at(`projects/${project.id}`)}>
             Open project

@@ -1,12 +1,16 @@
 import type { VNode } from "preact";
+import { DocketTab } from "../adjudication/DocketTab";
+import { AgreementTab } from "../agreement/AgreementTab";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
-import type { Project } from "../api/types";
+import type { Project, Role } from "../api/types";
+import { BatchesTab } from "../batches/BatchesTab";
+import { GuidelinesTab } from "../guidelines/GuidelinesTab";
 import { at } from "../paths";
+import { ReleasesTab } from "../releases/ReleasesTab";
 import { NavLink, Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 import { AnswerList } from "../workbench/AnswerList";
-import { Agreement } from "./Agreement";
 import { Export } from "./Export";
 import { ImportAnswers } from "./ImportAnswers";
 import { LabelLink } from "./MyWork";
@@ -33,22 +37,27 @@ function Answers({ project }: TabProps): VNode {
   );
 }
 
+const ADMINS: Role[] = ["admin"];
+const READERS: Role[] = [...ADMINS, "researcher"];
+
 const TABS = [
-  { path: "", name: "Overview", Content: Overview },
-  { path: "answers", name: "Answers", Content: Answers },
-  { path: "agreement", name: "Agreement", Content: Agreement, pagesOnly: true },
-  { path: "import", name: "Import", Content: ImportAnswers, adminsOnly: true },
-  { path: "export", name: "Export", Content: Export },
-  { path: "people", name: "People", Content: People, adminsOnly: true },
-  { path: "settings", name: "Settings", Content: Settings, adminsOnly: true },
+  { path: "", name: "Overview", Content: Overview, roles: READERS },
+  { path: "guidelines", name: "Guidelines", Content: GuidelinesTab, roles: [...READERS, "annotator"] },
+  { path: "batches", name: "Batches", Content: BatchesTab, roles: READERS },
+  { path: "answers", name: "Answers", Content: Answers, roles: READERS },
+  { path: "agreement", name: "Agreement", Content: AgreementTab, roles: READERS },
+  { path: "adjudication", name: "Adjudication", Content: DocketTab, roles: READERS },
+  { path: "releases", name: "Releases", Content: ReleasesTab, roles: READERS },
+  { path: "import", name: "Import", Content: ImportAnswers, roles: ADMINS },
+  { path: "export", name: "Export", Content: Export, roles: READERS },
+  { path: "people", name: "People", Content: People, roles: ADMINS },
+  { path: "settings", name: "Settings", Content: Settings, roles: ADMINS },
 ];
 
 export function ProjectScreen({ id, tab }: { id: number; tab: string }): VNode {
   const found = useResource(() => call(api.GET("/api/projects/{project_id}/", inProject(id))));
   const role = found.data?.my_role;
-  const tabs = TABS.filter(({ pagesOnly }) => !pagesOnly || found.data?.kind === "page").filter(
-    ({ adminsOnly }) => role === "admin" || (role === "researcher" && !adminsOnly),
-  );
+  const tabs = TABS.filter(({ roles }) => role && roles.includes(role));
   const Content = tabs.find(({ path }) => path === tab)?.Content;
   return (
     <Shell title={found.data?.name ?? "Project"}>

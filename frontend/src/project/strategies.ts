@@ -1,3 +1,5 @@
+import { capital } from "../format";
+
 export const STRATEGIES: Record<string, { name: string; about: string }> = {
   random: { name: "Random", about: "Any page, with equal chance" },
   metadata: { name: "Book metadata", about: "Books with a term in their title, creator or subject" },
@@ -7,5 +9,6 @@ export const STRATEGIES: Record<string, { name: string; about: string }> = {
   certain: { name: "Model sure", about: "Pages that the model scores highest" },
 };
 
-export const strategyName = (key: string): string =>
-  STRATEGIES[key]?.name ?? key.replace(/^./, (first) => first.toUpperCase());
+const OTHER_SOURCES: Record<string, string> = { filter: "A batch’s filter", list: "A batch’s list" };
+
+export const strategyName = (key: string): string => STRATEGIES[key]?.name ?? OTHER_SOURCES[key] ?? capital(key);

@@ -10,23 +10,20 @@ import { type Shortcut, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Loading, Problem } from "../ui/states";
 import { type Bench, BenchFrame, dropFocus } from "../workbench/bench";
 import { Comment } from "../workbench/Comment";
+import { SentBack } from "../workbench/SentBack";
 import { useActiveTime } from "../workbench/stopwatch";
 import { Waiting } from "../workbench/Waiting";
 import { useDraftedEditor } from "./drafts";
-import type { Geometry } from "./geometry";
-import { useMovement } from "./movement";
-import { ScanPane } from "./ScanPane";
-import type { Extent } from "./sheet";
-import { Inspector, SpanLabels } from "./SpanTools";
-import { TextPane } from "./TextPane";
-import { getReady, hasPicture, wordsOf } from "./words";
+import { Panes } from "./Panes";
+import { edgeKeys, Inspector, SpanLabels } from "./SpanTools";
+import { getReady, wordsOf } from "./words";
 
 const HOW_TO_SELECT =
   "The arrows, Home and End move the selection; Shift extends it, and Alt goes by characters, with the mouse too. " +
   "A label’s key relabels the span in hand; with Shift it adds a further label. Drag a span’s grips to resize it.";
 
 export function SpanBench({ bench }: { bench: Bench }): VNode {
-  const { desk, outbox } = bench;
+  const { desk } = bench;
   const task = desk.current;
   const words = useResource(async () => task && wordsOf(task.page.id), task?.page.id);
   useEffect(() => desk.hand.forEach((held) => getReady(held.page)), [desk.hand]);
@@ -34,11 +31,11 @@ export function SpanBench({ bench }: { bench: Bench }): VNode {
     return <Marking key={`${task.id}/${task.latest?.revision}`} bench={bench} task={task} words={words.data} />;
   }
   return (
-    <BenchFrame bench={bench} commands={[bench.keys.lookBack, bench.keys.history]}>
+    <BenchFrame bench={bench} commands={[bench.keys.lookBack, bench.keys.history, bench.keys.guidelines]}>
       {task ? (
         <div class="stage">{words.error ? <Problem message={words.error} retry={words.reload} /> : <Loading />}</div>
       ) : (
-        <Waiting desk={desk} outbox={outbox} />
+        <Waiting bench={bench} />
       )}
     </BenchFrame>
   );
@@ -47,15 +44,12 @@ export function SpanBench({ bench }: { bench: Bench }): VNode {
 function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Words }): VNode {
   const { project, desk, neighbours, comment, say } = bench;
   const [editor, forgetDraft] = useDraftedEditor(project.id, task, words);
-  const [pointed, setPointed] = useState<Extent>();
   const [noting, setNoting] = useState(false);
-  const geometry = useRef<Geometry>(undefined);
   const lastRegion = useRef<Label>(undefined);
   const activeTime = useActiveTime(task.id);
   const view = useView(neighbours.page ?? task.page, neighbours.turn);
   const labels = useMemo(() => project.labels.filter((label) => !label.archived), [project.labels]);
   const away = neighbours.page !== undefined;
-  useMovement(editor, geometry, !away);
 
   function finish(status: "labelled" | "skipped"): void {
     if (bench.answer({ status, label: null, spans: editor.spans() }, activeTime())) forgetDraft();
@@ -80,7 +74,6 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
 
   const onSpan = (run: () => void) => (): void =>
     editor.active ? run() : say("Choose a span first: click its bar, or press J.");
-  const byLines = project.labels.some((label) => label.region && label.id === editor.active?.label);
   const actions: Shortcut[] = [
     { key: "Delete", does: "Delete", run: () => editor.remove() },
     {
@@ -91,12 +84,7 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
     { key: "n", does: "Note", run: onSpan(() => setNoting(true)) },
     { key: "q", does: "Unsure", run: onSpan(() => editor.change({ unsure: !editor.active?.unsure })) },
   ];
-  const edges: Shortcut[] = [
-    { key: "[", does: "Start earlier", run: onSpan(() => editor.nudge("start", -1, byLines)) },
-    { key: "]", does: "Start later", run: onSpan(() => editor.nudge("start", 1, byLines)) },
-    { key: ",", does: "End earlier", run: onSpan(() => editor.nudge("end", -1, byLines)) },
-    { key: ".", does: "End later", run: onSpan(() => editor.nudge("end", 1, byLines)) },
-  ];
+  const edges = edgeKeys(editor, project.labels, onSpan);
   const undo = {
     key: "u",
     does: "Undo",
@@ -122,7 +110,7 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
       does: "Skip",
       run: () =>
         task.latest?.status === "labelled"
-          ? say("This page is answered. Press Esc to leave it as it is.")
+          ? say(`This page is answered. ${task.sent_back ? "Save it again" : "Press Esc"} to leave it as it is.`)
           : finish("skipped"),
     },
     bench.keys.lookBack,
@@ -132,6 +120,7 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
     bench.keys.newLabel,
     { key: "PageUp", does: "Before", run: () => neighbours.turn(-1) },
     { key: "PageDown", does: "After", run: () => neighbours.turn(1) },
+    bench.keys.guidelines,
     bench.keys.help,
   ];
   const back = { key: "Escape", does: "Go back", run: goBack };
@@ -164,24 +153,14 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
         </PageStage>
       )}
       <div class="span-panes" hidden={away}>
-        {hasPicture(task.page, words) && (
-          <ScanPane
-            page={task.page}
-            editor={editor}
-            labels={project.labels}
-            linked={!words.boxes_made_up}
-            zoomed={view.zoomed}
-            pointed={pointed}
-            onPoint={setPointed}
-          />
-        )}
-        <TextPane
+        <Panes
+          page={task.page}
+          words={words}
           editor={editor}
           labels={project.labels}
-          pointed={pointed}
-          onPoint={setPointed}
+          zoomed={view.zoomed}
+          moving={!away}
           onLines={markLines}
-          geometry={geometry}
         />
         {comment.open && <Comment draft={comment} hint="It is saved with the page." onEnter={() => undefined} />}
       </div>
@@ -191,6 +170,7 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
             <span>An answered page.</span> <ShortcutButton of={back} />
           </p>
         )}
+        <SentBack task={task} how="Change what you wish, and save the page again." />
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
         <Inspector editor={editor} labels={project.labels} actions={actions} edges={edges} />
         <button class="primary finish" onClick={some ? done.run : nothing.run}>

@@ -43,6 +43,17 @@ export function SpanLabels({ labels, editor, onChoose }: LabelProps): VNode {
   );
 }
 
+/** `onSpan` guards an action that needs a span in hand. */
+export function edgeKeys(editor: Editor, labels: Label[], onSpan = (run: () => void) => run): Shortcut[] {
+  const byLines = labels.some((label) => label.region && label.id === editor.active?.label);
+  return [
+    { key: "[", does: "Start earlier", run: onSpan(() => editor.nudge("start", -1, byLines)) },
+    { key: "]", does: "Start later", run: onSpan(() => editor.nudge("start", 1, byLines)) },
+    { key: ",", does: "End earlier", run: onSpan(() => editor.nudge("end", -1, byLines)) },
+    { key: ".", does: "End later", run: onSpan(() => editor.nudge("end", 1, byLines)) },
+  ];
+}
+
 interface InspectorProps {
   editor: Editor;
   labels: Label[];

@@ -1,6 +1,6 @@
 import type { Label, Span } from "../api/types";
 import { Observable } from "../workbench/observable";
-import { type Extent, same, type Sheet, union } from "./sheet";
+import { type Extent, same, sameSpan, type Sheet, union } from "./sheet";
 
 export interface Mark extends Span {
   id: number;
@@ -24,9 +24,7 @@ export class Editor extends Observable {
   constructor(sheet: Sheet, spans: Span[]) {
     super();
     this.sheet = sheet;
-    this.marks = spans
-      .map((span) => ({ ...span, start: sheet.toUnits(span.start), end: sheet.toUnits(span.end), id: this.nextId++ }))
-      .sort(inReadingOrder);
+    this.marks = spans.map((span) => ({ ...sheet.inUnits(span), id: this.nextId++ })).sort(inReadingOrder);
     this.anchor = this.focus = sheet.tokenAt(0);
   }
 
@@ -110,7 +108,7 @@ export class Editor extends Observable {
     if (!active) return;
     const changed = { ...active, ...changes };
     if (JSON.stringify(changed) === JSON.stringify(active)) return this.activate(active);
-    const twin = this.marks.find((mark) => mark !== active && same(mark, changed) && mark.label === changed.label);
+    const twin = this.marks.find((mark) => mark !== active && sameSpan(mark, changed));
     if (twin) changed.note = [...new Set([changed.note, twin.note])].filter(Boolean).join("; ");
     this.commit([...this.marks.filter((mark) => mark !== active && mark !== twin), changed]);
     this.activate(changed);
@@ -168,11 +166,11 @@ export class Editor extends Observable {
     return true;
   }
 
-  private newMark({ start, end }: Extent, label: number): Mark {
+  protected newMark({ start, end }: Extent, label: number): Mark {
     return { start, end, label, note: "", unsure: false, id: this.nextId++ };
   }
 
-  private commit(marks: Mark[]): void {
+  protected commit(marks: Mark[]): void {
     this.past.push(this.marks);
     this.future = [];
     this.marks = marks.sort(inReadingOrder);

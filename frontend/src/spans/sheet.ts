@@ -1,6 +1,6 @@
-import type { Words } from "../api/types";
+import type { Span, Words } from "../api/types";
 
-/** In UTF-16 units, as the DOM counts. Only `toPoints` and `toUnits` know of the API's code points. */
+/** In UTF-16 units, as the DOM counts. Only a sheet knows of the API's code points. */
 export interface Extent {
   start: number;
   end: number;
@@ -24,6 +24,8 @@ export const union = (a: Extent, b: Extent): Extent => ({
 export const overlap = (a: Extent, b: Extent): boolean => a.start < b.end && b.start < a.end;
 
 export const same = (a: Extent, b: Extent): boolean => a.start === b.start && a.end === b.end;
+
+export const sameSpan = (a: Span, b: Span): boolean => same(a, b) && a.label === b.label;
 
 /** The index of the first extent that ends after the offset; the length if none does. */
 export function indexAt(extents: Extent[], offset: number): number {
@@ -63,6 +65,10 @@ export class Sheet {
 
   toUnits(points: number): number {
     return this.units[points] ?? this.text.length;
+  }
+
+  inUnits<T extends Extent>(inPoints: T): T {
+    return { ...inPoints, start: this.toUnits(inPoints.start), end: this.toUnits(inPoints.end) };
   }
 
   toPoints(units: number): number {

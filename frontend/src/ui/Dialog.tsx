@@ -4,10 +4,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 interface Props {
   title: string;
   onClose: () => void;
+  /** At the edge of the screen, so that the page stays in view. */
+  aside?: boolean;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, onClose, children }: Props): VNode {
+export function Dialog({ title, onClose, aside, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -15,7 +17,7 @@ export function Dialog({ title, onClose, children }: Props): VNode {
     return () => element?.close(); // which gives focus back
   }, []);
   return (
-    <dialog ref={dialog} aria-label={title} onCancel={onClose}>
+    <dialog ref={dialog} class={aside ? "aside" : undefined} aria-label={title} onCancel={onClose}>
       <h2>{title}</h2>
       {children}
       <button type="button" class="quiet close" onClick={onClose}>

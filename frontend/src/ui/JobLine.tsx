@@ -7,6 +7,7 @@ const KINDS: Record<string, string> = {
   import_annotations: "Import",
   fill_queue: "Choosing pages",
   redraw_queue: "Choosing afresh",
+  release: "Release",
   retrain: "Retraining",
 };
 

@@ -1,10 +1,13 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { ComponentChildren, JSX, VNode } from "preact";
 import { useAction } from "../api/hooks";
 import { Problem } from "./states";
 
 export interface Values {
   text: (name: string) => string;
   number: (name: string) => number;
+  /** Null if the field is empty or absent. */
+  optional: (name: string) => number | null;
+  texts: (name: string) => string[];
   numbers: (name: string) => number[];
   checked: (name: string) => boolean;
 }
@@ -14,6 +17,8 @@ function valuesOf(form: HTMLFormElement): Values {
   return {
     text: (name) => (data.get(name) as string | null) ?? "",
     number: (name) => Number(data.get(name)),
+    optional: (name) => (data.get(name) ? Number(data.get(name)) : null),
+    texts: (name) => data.getAll(name) as string[],
     numbers: (name) => data.getAll(name).map(Number),
     checked: (name) => data.has(name),
   };
@@ -23,10 +28,11 @@ interface FormProps {
   submit: string;
   onSubmit: (values: Values) => Promise<unknown>;
   done?: string;
+  onCancel?: () => void;
   children?: ComponentChildren;
 }
 
-export function Form({ submit, onSubmit, done, children }: FormProps): VNode {
+export function Form({ submit, onSubmit, done, onCancel, children }: FormProps): VNode {
   const action = useAction();
   return (
     <form
@@ -43,6 +49,11 @@ export function Form({ submit, onSubmit, done, children }: FormProps): VNode {
         <button class="primary" aria-busy={action.busy}>
           {submit}
         </button>
+        {onCancel && (
+          <button type="button" onClick={onCancel}>
+            Cancel
+          </button>
+        )}
         <span class="muted" role="status">
           {action.done && done}
         </span>
@@ -60,6 +71,28 @@ export function Field({ label, hint, children }: { label: string; hint?: string;
       </label>
       {hint && <small>{hint}</small>}
     </div>
+  );
+}
+
+type ChoiceProps = Pick<
+  JSX.IntrinsicElements["input"],
+  "name" | "value" | "checked" | "defaultChecked" | "onChange" | "children"
+>;
+
+export function Choice({ children, ...input }: ChoiceProps): VNode {
+  return (
+    <label class="choice">
+      <input type="checkbox" {...input} />
+      <span>{children}</span>
+    </label>
+  );
+}
+
+export function Percent(props: { label: string; name: string; value?: number; most?: number; hint?: string }): VNode {
+  return (
+    <Field label={`${props.label}, %`} hint={props.hint}>
+      <input name={props.name} type="number" min={0} max={props.most ?? 100} step="any" defaultValue={props.value} />
+    </Field>
   );
 }
 

@@ -9,14 +9,16 @@ import { type Bench, BenchFrame, dropFocus } from "./bench";
 import { Comment } from "./Comment";
 import type { Verdict } from "./desk";
 import { Labels } from "./Labels";
+import { SentBack } from "./SentBack";
 import { useActiveTime } from "./stopwatch";
 import { Waiting } from "./Waiting";
 
 export function PageBench({ bench }: { bench: Bench }): VNode {
-  const { project, desk, outbox, neighbours, comment, keys, say } = bench;
+  const { project, desk, neighbours, comment, keys, say } = bench;
   const [seen, setSeen] = useState<number>(); // the page to label, once it has been on screen
   const task = desk.current;
   const earlier = desk.revisiting?.latest;
+  const sentBack = task?.sent_back ? task.latest : undefined;
   const page = neighbours.page ?? task?.page;
   const view = useView(page, neighbours.turn);
   const activeTime = useActiveTime(task && seen === task.page.id ? task.id : undefined);
@@ -42,7 +44,17 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
   }
 
   const skip = { key: "s", does: "Skip", run: () => answer("skipped") };
-  const tools = [skip, keys.undo, keys.comment, keys.history, view.keys.zoom, view.keys.text, keys.newLabel, keys.help];
+  const tools = [
+    skip,
+    keys.undo,
+    keys.comment,
+    keys.history,
+    view.keys.zoom,
+    view.keys.text,
+    keys.newLabel,
+    keys.guidelines,
+    keys.help,
+  ];
   const back = { key: "Escape", does: "Go back", run: goBack };
   useShortcuts(labels.map((label) => ({ key: label.key, does: label.name, run: () => choose(label) })));
 
@@ -80,10 +92,17 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
           )}
         </PageStage>
       ) : (
-        <Waiting desk={desk} outbox={outbox} />
+        <Waiting bench={bench} />
       )}
       <aside class="rail" aria-label="Labels and tools" onMouseDown={dropFocus}>
-        <Labels labels={labels} target={project.target} chosen={earlier?.label} disabled={!task} onChoose={choose} />
+        {task && <SentBack task={task} how="Choose a label again: the same one, or another." />}
+        <Labels
+          labels={labels}
+          target={project.target}
+          chosen={(earlier ?? sentBack)?.label}
+          disabled={!task}
+          onChoose={choose}
+        />
         <p class="last muted" role="status">
           {desk.lastAnswer && `Last answer: ${verdictOf(desk.lastAnswer, project.labels)}`}
         </p>

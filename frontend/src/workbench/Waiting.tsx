@@ -1,13 +1,16 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import type { Project } from "../api/types";
+import { PractiseAgain } from "../batches/MyBatches";
+import { percent } from "../format";
 import { at } from "../paths";
 import { Empty, Loading, Problem } from "../ui/states";
+import type { Bench } from "./bench";
 import type { Desk } from "./desk";
-import type { Outbox } from "./outbox";
 
 const LOOK_AGAIN_MS = 4000;
 
-function reason(desk: Desk, outbox: Outbox): VNode {
+function reason({ project, desk, outbox }: Bench): VNode {
   if (outbox.stalled && outbox.sendable().length) {
     return (
       <Empty title="Waiting for the connection">
@@ -24,19 +27,51 @@ function reason(desk: Desk, outbox: Outbox): VNode {
   }
   if (desk.error) return <Problem message={desk.error} retry={() => void desk.refresh()} />;
   if (!desk.exhausted) return <Loading what="Getting pages" />;
+  return <NothingToDo project={project} desk={desk} />;
+}
+
+function NothingToDo({ project, desk }: { project: Project; desk: Desk }): VNode {
+  const batches = desk.counts?.batches ?? [];
+  const failed = batches.find((batch) => batch.bars_entry && batch.score !== null);
+  if (failed) {
+    return (
+      <Empty title="Not quite there yet">
+        <p>
+          You scored {percent(failed.score!)} in “{failed.name}”, and {percent(failed.pass_mark!)} is needed. Read the
+          guidelines once more, and try again.
+        </p>
+        <div class="row pager">
+          <PractiseAgain project={project.id} batch={failed} primary onStarted={() => desk.refresh()} />
+        </div>
+      </Empty>
+    );
+  }
+  const paused = batches.find((batch) => batch.paused && batch.headway.left);
+  const [title, about] = paused
+    ? [`“${paused.name}” is paused`, "Your work is saved. When it goes on, its pages will appear here."]
+    : project.batches_only
+      ? [
+          batches.length ? "You have done all your pages" : "You have no batch yet",
+          "When you are given more, they will appear here.",
+        ]
+      : [
+          "No page is free",
+          "Every page has been answered, or is with someone else. If one comes free, it will appear here.",
+        ];
   return (
-    <Empty title="No page is free">
-      <p>Every page has been answered, or is with someone else. If one comes free, it will appear here.</p>
+    <Empty title={title}>
+      <p>{about}</p>
       <a href={at("")}>Back to my work</a>
     </Empty>
   );
 }
 
 /** In place of a page, while there is none to show. */
-export function Waiting({ desk, outbox }: { desk: Desk; outbox: Outbox }): VNode {
+export function Waiting({ bench }: { bench: Bench }): VNode {
+  const { desk } = bench;
   useEffect(() => {
     const timer = setInterval(() => document.hidden || void desk.refresh(), LOOK_AGAIN_MS);
     return () => clearInterval(timer);
   }, [desk]);
-  return <div class="stage">{reason(desk, outbox)}</div>;
+  return <div class="stage">{reason(bench)}</div>;
 }

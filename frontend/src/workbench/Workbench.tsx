@@ -6,6 +6,7 @@ import { SpanBench } from "../spans/SpanBench";
 import { Shell } from "../ui/Shell";
 import { Loading, Problem } from "../ui/states";
 import { useBench } from "./bench";
+import { Lesson } from "./Lesson";
 import { PageBench } from "./PageBench";
 
 const LABELS_REFRESH_MS = 30_000;
@@ -24,5 +25,6 @@ export function Workbench({ id }: { id: number }): VNode {
 
 function OfKind({ project, reloadProject }: { project: Project; reloadProject: () => void }): VNode {
   const bench = useBench(project, reloadProject);
+  if (bench.desk.practised) return <Lesson bench={bench} task={bench.desk.practised} />;
   return project.kind === "span" ? <SpanBench bench={bench} /> : <PageBench bench={bench} />;
 }

@@ -1,15 +1,19 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
 import { messageOf } from "../api/errors";
 import type { Label, Project } from "../api/types";
+import { doneOf } from "../batches/headway";
 import { count } from "../format";
+import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
+import { hasNews } from "../guidelines/loading";
 import { PageCaption } from "../pages/PageStage";
 import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
 import { type Shortcut, useShortcuts } from "../ui/keys";
 import { useTitle } from "../ui/Shell";
+import { Toast, useMessage } from "../ui/Toast";
 import { type Draft, useDraft } from "./Comment";
 import { Desk, type Server, type Verdict } from "./desk";
 import { Help, History } from "./dialogs";
@@ -18,8 +22,6 @@ import { NewLabel } from "./NewLabel";
 import { useChanges } from "./observable";
 import type { Outbox } from "./outbox";
 import { Unsent } from "./Unsent";
-
-const MESSAGE_MS = 4000;
 
 /** What labelling pages and labelling spans have in common. */
 export interface Bench {
@@ -31,9 +33,9 @@ export interface Bench {
   comment: Draft;
   message: string;
   say: (message: string) => void;
-  dialog: "history" | "label" | "help" | undefined;
+  dialog: "history" | "label" | "help" | "guidelines" | undefined;
   closeDialog: () => void;
-  keys: Record<"undo" | "lookBack" | "comment" | "history" | "newLabel" | "help", Shortcut>;
+  keys: Record<"undo" | "lookBack" | "comment" | "history" | "newLabel" | "help" | "guidelines", Shortcut>;
   /** With the comment. False if the browser could not keep it. */
   answer: (verdict: Omit<Verdict, "comment">, activeMs: number) => boolean;
 }
@@ -67,12 +69,9 @@ export function useBench(project: Project, reloadProject: () => void): Bench {
   useChanges(outbox);
   useTitle(project.name);
 
-  const [dialog, setDialog] = useState<Bench["dialog"]>();
-  const [message, say] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => say(""), MESSAGE_MS);
-    return () => clearTimeout(timer);
-  }, [message]);
+  // Only on arrival: later, a dialog that opened by itself would swallow a key meant for the page.
+  const [dialog, setDialog] = useState<Bench["dialog"]>(hasNews(project) ? "guidelines" : undefined);
+  const [message, say] = useMessage();
   const neighbours = useNeighbours(desk.current?.page, say);
   const comment = useDraft(desk.current);
 
@@ -101,6 +100,7 @@ export function useBench(project: Project, reloadProject: () => void): Bench {
     comment: { key: "c", does: "Comment", run: comment.begin },
     history: { key: "h", does: "History", run: () => setDialog("history") },
     newLabel: { key: "/", does: "New label", run: () => setDialog("label") },
+    guidelines: { key: ";", does: "Guidelines", run: () => setDialog("guidelines") },
     help: { key: "?", does: "Help", run: () => setDialog("help") },
   };
   const closeDialog = (): void => setDialog(undefined);
@@ -120,7 +120,9 @@ interface FrameProps {
 
 export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, children }: FrameProps): VNode {
   const { project, desk, dialog, closeDialog: close } = bench;
-  const page = bench.neighbours.page ?? desk.current?.page;
+  const task = desk.practised ?? desk.current;
+  const page = bench.neighbours.page ?? task?.page;
+  const batch = desk.counts?.batches.find(({ id }) => id === task?.batch);
   useShortcuts(commands);
   return (
     <div class="bench">
@@ -129,19 +131,30 @@ export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, c
           ‹ {project.name}
         </a>
         {page ? <PageCaption page={page} /> : <span class="caption" />}
-        {desk.counts && (
-          <span class="tally">
-            {count(desk.counts.labelled)} labelled{desk.counts.skipped > 0 && `, ${count(desk.counts.skipped)} skipped`}
+        {hasNews(project) && (
+          <button class="warning" onMouseDown={dropFocus} onClick={() => bench.keys.guidelines.run()}>
+            The guidelines have changed
+          </button>
+        )}
+        {batch ? (
+          <span class="tally" title={batch.name}>
+            {batch.practice ? "Practice" : "Batch"}: {doneOf(batch.headway)}
           </span>
+        ) : (
+          desk.counts && (
+            <span class="tally">
+              {count(desk.counts.labelled)} labelled
+              {desk.counts.skipped > 0 && `, ${count(desk.counts.skipped)} skipped`}
+            </span>
+          )
         )}
         <Unsent always />
       </header>
-      <main class="bench-body" data-task={desk.current?.id} data-ready={ready}>
+      <main class="bench-body" data-task={desk.practised ? undefined : task?.id} data-ready={ready}>
         {children}
       </main>
-      <p class="toast" role="status">
-        {bench.message}
-      </p>
+      <Toast message={bench.message} />
+      {dialog === "guidelines" && <GuidelinesDialog project={project} onRead={bench.reloadProject} onClose={close} />}
       {dialog === "history" && <History project={project} onClose={close} onOpen={(old) => desk.revisit(old)} />}
       {dialog === "help" && <Help project={project} commands={commands} hint={help} onClose={close} />}
       {dialog === "label" && (

@@ -32,7 +32,9 @@ export class Desk extends Observable {
   hand: Task[] = [];
   /** An answered page that is open again, in front of the hand. */
   revisiting: Task | undefined;
-  counts: Pick<Hand, "labelled" | "skipped"> | undefined;
+  /** A practice page that has been answered, until its lesson has been read. */
+  practised: Task | undefined;
+  counts: Omit<Hand, "tasks"> | undefined;
   /** The server's last word was that no page is free. */
   exhausted = false;
   error = "";
@@ -85,14 +87,22 @@ export class Desk extends Observable {
   answer(verdict: Verdict, activeMs: number): void {
     const task = this.current;
     if (!task) return;
-    this.trail.push({ task: this.record(task, verdict, activeMs), before: task.latest });
+    const answered = this.record(task, verdict, activeMs);
+    if (task.practice) this.practised = answered;
+    else this.trail.push({ task: answered, before: task.latest });
     this.hand = this.hand.filter((held) => held.id !== task.id);
     this.revisiting = undefined;
     this.notify();
   }
 
+  endLesson(): void {
+    this.practised = undefined;
+    this.notify();
+  }
+
   /** Take back the last answer and show its page. False if there is none. */
   async undo(): Promise<boolean> {
+    if (this.current?.practice) throw new Error("A practice answer cannot be taken back.");
     const step = this.trail.pop() ?? (await this.stepFromEarlier());
     if (!step?.task.latest) return false;
     const task = this.withOurRevision(step.task);
@@ -136,15 +146,19 @@ export class Desk extends Observable {
 
   private withOurRevision(task: Task): Task {
     const ours = this.revisions.get(task.id);
-    return ours && ours.revision > (task.latest?.revision ?? 0) ? { ...task, latest: ours, draft: null } : task;
+    return ours && ours.revision > (task.latest?.revision ?? 0)
+      ? { ...task, latest: ours, draft: null, sent_back: "" }
+      : task;
   }
 
   /** The page on screen stays, whatever the server says: a key must never land on a page that was swapped in. */
-  private take({ tasks, labelled, skipped }: Hand): void {
+  private take({ tasks, labelled, skipped, batches }: Hand): void {
     const onScreen = this.hand.slice(0, 1);
-    const dealt = tasks.map((task) => this.withOurRevision(task)).filter((task) => !stands(task.latest));
+    const dealt = tasks
+      .map((task) => this.withOurRevision(task))
+      .filter((task) => task.sent_back || !stands(task.latest));
     this.hand = [...onScreen, ...dealt.filter((task) => task.id !== onScreen[0]?.id)];
-    this.counts = { labelled, skipped };
+    this.counts = { labelled, skipped, batches };
     this.exhausted = tasks.length === 0;
     this.error = "";
     this.notify();

@@ -1,17 +1,27 @@
 import { useEffect, useMemo } from "preact/hooks";
 
 const DAY_MS = 24 * 3600 * 1000;
+const LONGEST_GAP_MS = 5 * 60 * 1000;
+const SIGNS_OF_LIFE = ["keydown", "pointerdown", "wheel"];
 
-/** Milliseconds since `key` last changed, less those in which the tab was hidden. */
+/** Milliseconds since `key` last changed, less those in which the tab was hidden or nothing was done for long. */
 export function useActiveTime(key: unknown): () => number {
-  const watch = useMemo(() => ({ key, counted: 0, since: performance.now() }), [key]);
-  useEffect(() => {
-    function onVisibility(): void {
-      if (document.hidden) watch.counted += performance.now() - watch.since;
-      watch.since = performance.now();
+  const watch = useMemo(() => {
+    let [counted, since] = [0, performance.now()];
+    function lap(active = true): number {
+      const gap = performance.now() - since;
+      since += gap;
+      counted += active && gap <= LONGEST_GAP_MS ? gap : 0;
+      return Math.min(DAY_MS, Math.round(counted));
     }
-    document.addEventListener("visibilitychange", onVisibility);
-    return () => document.removeEventListener("visibilitychange", onVisibility);
+    return { key, lap };
+  }, [key]);
+  useEffect(() => {
+    const listening = new AbortController();
+    const options = { signal: listening.signal, capture: true, passive: true };
+    document.addEventListener("visibilitychange", () => watch.lap(document.hidden), options);
+    for (const type of SIGNS_OF_LIFE) addEventListener(type, () => watch.lap(), options);
+    return () => listening.abort();
   }, [watch]);
-  return () => Math.min(DAY_MS, Math.round(watch.counted + performance.now() - watch.since));
+  return () => watch.lap();
 }

@@ -13,17 +13,9 @@ from formats.tokens import tokenize
 from measures.estimates import band
 from measures.spans import comparable, confusions, overlapping_pairs
 from measures.tallies import Tally, count_labels, count_spans
+from tests.support.spans import SPANS
 
 LABELS = st.sampled_from("abcd")
-SPANS = st.sets(
-    st.builds(
-        lambda start, length, label: Span(start, start + length, label),
-        st.integers(0, 20),
-        st.integers(1, 8),
-        st.sampled_from("AB"),
-    ),
-    max_size=10,
-)
 
 
 def tally(items, units=None):

@@ -1,0 +1,154 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { Case, Citation } from "../api/types";
+import { when } from "../format";
+import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
+import { PageCaption } from "../pages/PageStage";
+import { KeyHelp, type Shortcut, ShortcutButton, useShortcuts } from "../ui/keys";
+import { useTitle } from "../ui/Shell";
+import { Problem } from "../ui/states";
+import { Toast } from "../ui/Toast";
+import { dropFocus } from "../workbench/bench";
+import { CiteDialog, SendBackDialog } from "./dialogs";
+import type { Hearing } from "./hearing";
+import { address } from "./shelves";
+
+const STANDINGS: Record<Case["standing"], [words: string, style: string]> = {
+  disputed: ["disputed", "failed"],
+  stale: ["stale: an answer has changed", "queued"],
+  waiting: ["someone has yet to answer", "queued"],
+  decided: ["decided", "done"],
+  agreed: ["agreed", "done"],
+  single: ["one answer", ""],
+};
+
+interface Props {
+  hearing: Hearing;
+  /** Of the dispute that a citation is for. */
+  place: number;
+  inQuestion: (number | null)[];
+  /** Keys that change the decision. Of two with one key, the first counts. */
+  deciding: Shortcut[];
+  /** Keys that only change the view. */
+  looking: Shortcut[];
+  help: string;
+  saveText: string;
+  onSave: () => void;
+  rail: ComponentChildren;
+  children: ComponentChildren;
+}
+
+function Remarks({ matter }: { matter: Case }): VNode {
+  const { versions, gold } = matter;
+  const remarks = versions.flatMap(({ annotator, comment, sent_back }) => [
+    ...(comment ? [[annotator, comment]] : []),
+    ...(sent_back ? [[`Sent back to ${annotator}`, sent_back]] : []),
+  ]);
+  return (
+    <div class="remarks stack">
+      {remarks.map(([who, words]) => (
+        <small key={who}>
+          <b>{who}:</b> <q dir="auto">{words}</q>
+        </small>
+      ))}
+      {gold && (
+        <small>
+          Decided by {gold.method === "majority" ? "the majority" : gold.decided_by}, {when(gold.created_at)}.
+        </small>
+      )}
+    </div>
+  );
+}
+
+export function CaseFrame({ hearing, place, ...props }: Props): VNode {
+  const { project, matter, ruling, change, dialog, setDialog, mayDecide } = hearing;
+  const citation = ruling.citations[place]!;
+  const cite = (changes: Partial<Citation>): void =>
+    change({ citations: ruling.citations.with(place, { ...citation, ...changes }) });
+  const cause = (key: string, does: string): Shortcut & { on: boolean } => {
+    const on = citation.cause === does.toLowerCase();
+    return { key, does, on, run: () => cite({ cause: on ? "" : does.toLowerCase() }) };
+  };
+  const noting = [
+    {
+      key: "c",
+      does: citation.rule ? `Rule ${citation.rule}` : "Cite a rule",
+      on: Boolean(citation.rule),
+      run: () => setDialog("cite"),
+    },
+    { key: "=", does: "Known answer", on: ruling.known, run: () => change({ known: !ruling.known }) },
+    ...(matter.disputes.length ? [cause("h", "Ambiguous"), cause("/", "Mistake")] : []),
+  ];
+  const tools = [
+    ...(mayDecide ? [{ key: "s", does: "Send back", run: () => setDialog("send") }] : []),
+    { key: "PageDown", does: "Next page", run: hearing.goOn },
+    ...props.looking,
+    { key: ";", does: "Guidelines", run: () => setDialog("guidelines") },
+    { key: "?", does: "Help", run: () => setDialog("help") },
+  ];
+  const save = { key: "Enter", does: "Save as gold", run: props.onSave };
+  useShortcuts(mayDecide ? [save, ...noting, ...tools, ...props.deciding] : tools);
+  useTitle(`Adjudication · ${project.name}`);
+  const close = (): void => setDialog(undefined);
+  const [standing, style] = STANDINGS[matter.standing];
+
+  return (
+    <div class="bench">
+      <header class="bench-bar">
+        <a class="up" href={address(project.id, hearing.shelf)}>
+          ‹ Adjudication
+        </a>
+        <PageCaption page={matter.page} />
+        <span class={`tag ${style}`}>{standing}</span>
+      </header>
+      <main class="bench-body" data-case={matter.page.id}>
+        {props.children}
+        <aside
+          class="rail broad"
+          aria-label="The decision"
+          onMouseDown={(event) => event.target instanceof HTMLInputElement || dropFocus(event)}
+        >
+          {props.rail}
+          <Remarks matter={matter} />
+          {mayDecide && (
+            <>
+              <div class="tools">
+                {noting.map((each) => (
+                  <ShortcutButton key={each.key} of={each} pressed={each.on} />
+                ))}
+              </div>
+              {ruling.known && (
+                <input
+                  aria-label="Explanation for practice"
+                  placeholder="Why, for those who practise on it"
+                  maxLength={5000}
+                  dir="auto"
+                  value={ruling.comment}
+                  onInput={(event) => change({ comment: event.currentTarget.value })}
+                  onKeyDown={(event) => event.key === "Enter" && !event.isComposing && props.onSave()}
+                />
+              )}
+              <Problem message={hearing.saving.error} retry={hearing.reload} />
+              <button class="primary finish" aria-busy={hearing.saving.busy} onClick={props.onSave}>
+                {props.saveText} <kbd>Enter</kbd>
+              </button>
+            </>
+          )}
+          <div class="tools">
+            {tools.map((tool) => (
+              <ShortcutButton key={tool.key} of={tool} />
+            ))}
+          </div>
+        </aside>
+      </main>
+      <Toast message={hearing.message} />
+      {dialog === "cite" && (
+        <CiteDialog hearing={hearing} inQuestion={props.inQuestion} onCite={(rule) => cite({ rule })} />
+      )}
+      {dialog === "send" && <SendBackDialog hearing={hearing} />}
+      {dialog === "guidelines" && <GuidelinesDialog project={project} onRead={hearing.reloadProject} onClose={close} />}
+      {dialog === "help" && (
+        <KeyHelp shortcuts={mayDecide ? [save, ...noting, ...tools] : tools} hint={props.help} onClose={close} />
+      )}
+    </div>
+  );
+}

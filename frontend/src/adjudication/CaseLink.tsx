@@ -1,0 +1,22 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { Page, Project } from "../api/types";
+import { titleOf } from "../format";
+import { Thumb } from "../ui/Thumb";
+import { address, type Shelf } from "./shelves";
+
+export function CaseLink(props: { project: Project; page: Page; shelf?: Shelf; children: ComponentChildren }): VNode {
+  const { project, page } = props;
+  return (
+    <li>
+      <a class="entry" href={address(project.id, props.shelf, page.id)}>
+        {(project.kind === "page" || page.has_scan) && <Thumb image={page.image} />}
+        <span class="stack">
+          <span>
+            <cite dir="auto">{titleOf(page.book)}</cite>, leaf {page.leaf}
+          </span>
+          {props.children}
+        </span>
+      </a>
+    </li>
+  );
+}

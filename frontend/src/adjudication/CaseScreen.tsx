@@ -1,0 +1,45 @@
+import type { VNode } from "preact";
+import { api, call, inProject } from "../api/client";
+import { useResource } from "../api/hooks";
+import { fetchGuidelines } from "../guidelines/loading";
+import { wordsOf } from "../spans/words";
+import { Shell } from "../ui/Shell";
+import { Loading, Problem } from "../ui/states";
+import { PageCase } from "./PageCase";
+import { address, useShelf } from "./shelves";
+import { SpanCase } from "./SpanCase";
+
+export function CaseScreen({ id, page }: { id: number; page: number }): VNode {
+  const shelf = useShelf();
+  const setting = useResource(() =>
+    Promise.all([call(api.GET("/api/projects/{project_id}/", inProject(id))), fetchGuidelines(id)]),
+  );
+  const [project, guidelines] = setting.data ?? [];
+  const found = useResource(async () => {
+    if (!project) return undefined;
+    const params = { path: { project_id: id, page_id: page }, query: { shelf } };
+    const request = call(api.GET("/api/projects/{project_id}/cases/{page_id}/", { params }));
+    return Promise.all([request, project.kind === "span" ? wordsOf(page) : undefined]);
+  }, `${project?.id}/${page}`);
+  const [matter, words] = found.data ?? [];
+  if (project && guidelines && matter) {
+    const version = `${page}/${matter.gold?.id}/${matter.basis.join()}`;
+    const props = {
+      project,
+      rules: guidelines.rules,
+      matter,
+      shelf,
+      version,
+      reload: found.reload,
+      reloadProject: setting.reload,
+    };
+    return words ? <SpanCase key={version} {...props} words={words} /> : <PageCase key={version} {...props} />;
+  }
+  if (!setting.error && !found.error) return <Loading />;
+  return (
+    <Shell title="Adjudication">
+      <Problem message={setting.error || found.error} retry={setting.error ? setting.reload : found.reload} />
+      <a href={address(id, shelf)}>Back to the queue</a>
+    </Shell>
+  );
+}

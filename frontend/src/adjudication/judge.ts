@@ -1,0 +1,95 @@
+import type { Case, Dispute, Span } from "../api/types";
+import { Editor, type Mark } from "../spans/editor";
+import { overlap, sameSpan, type Sheet } from "../spans/sheet";
+
+const among = (span: Span, spans: Span[]): boolean => spans.some((other) => sameSpan(span, other));
+
+/** The gold spans in the making. It starts with what is agreed, and what the gold or a majority has settled. */
+export class Judge extends Editor {
+  readonly disputes: Dispute[];
+  /** Of the dispute in hand. */
+  place = 0;
+  private readonly offered: Span[];
+  /** Kept for each state of the marks, so that undo and redo bring it along. */
+  private readonly takenWith = new WeakMap<Mark[], number[]>();
+
+  constructor(
+    sheet: Sheet,
+    { agreed, disputes }: Pick<Case, "agreed" | "disputes">,
+    kept: { spans?: Span[]; taken?: number[] } = {},
+  ) {
+    const proposed = disputes.flatMap(({ options, proposal }) => (proposal === null ? [] : options[proposal]!));
+    super(sheet, kept.spans ?? [...agreed, ...proposed]);
+    const inUnits = (spans: Span[]): Span[] => spans.map((span) => sheet.inUnits(span));
+    this.disputes = disputes.map((dispute) => ({ ...sheet.inUnits(dispute), options: dispute.options.map(inUnits) }));
+    this.offered = [...inUnits(agreed), ...this.disputes.flatMap(({ options }) => options.flat())];
+    this.takenWith.set(
+      this.marks,
+      kept.taken ?? disputes.flatMap(({ proposal }, place) => (proposal === null ? [] : place)),
+    );
+    this.turnTo(this.undecided[0] ?? 0);
+  }
+
+  get taken(): number[] {
+    return this.takenWith.get(this.marks)!;
+  }
+
+  /** The places of the disputes that have neither a version taken nor a span of the judge's own. */
+  get undecided(): number[] {
+    return [...this.disputes.keys()].filter((place) => !this.taken.includes(place) && !this.marksIn(place).length);
+  }
+
+  /** Its versions' spans that are in the gold, and any that the judge has put in their stead. */
+  marksIn(place: number): Mark[] {
+    const dispute = this.disputes[place]!;
+    const rivals = dispute.options.flat();
+    const standsIn = (mark: Mark): boolean =>
+      !among(mark, this.offered) &&
+      rivals.some((rival) => rival.label === mark.label || sameSpan({ ...rival, label: mark.label }, mark));
+    return this.marks.filter((mark) => overlap(mark, dispute) && (among(mark, rivals) || standsIn(mark)));
+  }
+
+  /** Whether the dispute in hand is decided as these spans. */
+  holds(option: Span[]): boolean {
+    const marks = this.marksIn(this.place);
+    const decided = marks.length > 0 || this.taken.includes(this.place);
+    return decided && marks.length === option.length && option.every((span) => among(span, marks));
+  }
+
+  /** Goes round at either end. */
+  turnTo(place: number): void {
+    if (!this.disputes.length) return;
+    this.place = (place + this.disputes.length) % this.disputes.length;
+    const { start, end } = this.disputes[this.place]!;
+    this.select(this.sheet.tokenAt(end - 1));
+    this.select(this.sheet.tokenAt(start), true);
+  }
+
+  /** Decides the dispute in hand, and turns to the next that is not decided. */
+  take(option: Span[]): void {
+    const { place, taken } = this;
+    const replaced = this.marksIn(place);
+    this.commit([
+      ...this.marks.filter((mark) => !replaced.includes(mark)),
+      ...option.map((span) => this.newMark(span, span.label)),
+    ]);
+    this.takenWith.set(this.marks, [...new Set([...taken, place])]);
+    const { undecided } = this;
+    this.turnTo(undecided.find((other) => other > place) ?? undecided[0] ?? place);
+  }
+
+  /** Also turns to the dispute that it opens again. */
+  override undo(): boolean {
+    const before = this.taken;
+    const undone = super.undo();
+    const reopened = before.find((place) => !this.taken.includes(place));
+    if (reopened !== undefined) this.turnTo(reopened);
+    return undone;
+  }
+
+  protected override commit(marks: Mark[]): void {
+    const { taken } = this;
+    super.commit(marks);
+    this.takenWith.set(this.marks, taken);
+  }
+}

@@ -1,0 +1,95 @@
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { AgreementReport, Estimate, Project } from "../api/types";
+import { count, decimal } from "../format";
+import { Figure } from "../project/Overview";
+import { Empty, Loaded } from "../ui/states";
+import { Table } from "../ui/Table";
+import { type Breakdown, Breakdowns } from "./Breakdowns";
+import { interval } from "./figures";
+import { Filters, type Question } from "./Filters";
+import { Matrix } from "./Matrix";
+import { Measures } from "./Measures";
+
+const POLL_MS = 10_000;
+
+function Headlines({ report }: { report: AgreementReport }): VNode {
+  const { scores, positive_or_not } = report.overall;
+  const figures: [string, Estimate | null | undefined][] = [
+    [scores.span_f1 ? "Kappa on tokens" : "Kappa, all labels", scores.cohen],
+    [`Kappa, ${report.target} or not`, positive_or_not?.cohen],
+    ["Span F1, exact", scores.span_f1],
+  ];
+  return (
+    <dl class="figures">
+      <Figure
+        name="Pages compared"
+        value={count(scores.pages)}
+        note={`${count(report.random_sample.scores.pages)} in the random sample`}
+      />
+      {figures.map(
+        ([name, found]) =>
+          found && (
+            <Figure
+              key={name}
+              name={name}
+              value={decimal(found.value, 3)}
+              note={found.undefined || [found.band, interval(found)].filter(Boolean).join("; ")}
+            />
+          ),
+      )}
+    </dl>
+  );
+}
+
+export function AgreementTab({ project }: { project: Project }): VNode {
+  const [query, setQuery] = useState<Question>({ people: [], labels: [], merge: false });
+  const [by, setBy] = useState<Breakdown>("Label");
+  const params = { path: { project_id: project.id }, query };
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/", { params })), query, POLL_MS);
+  // The last report stays, dimmed, while the answer to a new question loads.
+  const last = useRef(found.data);
+  last.current = found.data ?? last.current;
+  return (
+    <Loaded from={{ ...found, data: last.current }}>
+      {(report) => (
+        <>
+          {report.everyone.length > 1 && (
+            <Filters project={project} report={report} question={query} onChange={setQuery} />
+          )}
+          <div class="report" aria-busy={!found.data}>
+            {report.overall.scores.pages ? (
+              <>
+                <Headlines report={report} />
+                <Measures report={report} />
+                <Breakdowns report={report} by={by} onChange={setBy} />
+                {report.confusion.length > 0 && <Matrix project={project} report={report} question={query} />}
+              </>
+            ) : (
+              <Empty title="No page has two answers yet">
+                <p>
+                  Agreement appears once two people have labelled the same page, each without seeing the other’s answer.
+                  A batch with overlap brings that about.
+                </p>
+              </Empty>
+            )}
+            {report.left_out.length > 0 && (
+              <section class="card narrow">
+                <h2>Left out</h2>
+                <Table
+                  rows={report.left_out}
+                  columns={[
+                    { heading: "What, and why", cell: ({ what }) => what },
+                    { heading: "Count", cell: (each) => count(each.count) },
+                  ]}
+                />
+              </section>
+            )}
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}

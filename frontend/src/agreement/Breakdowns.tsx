@@ -1,0 +1,91 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { AgreementReport, Scores } from "../api/types";
+import { count, day } from "../format";
+import { Switch } from "../ui/Switch";
+import { Table } from "../ui/Table";
+import { Estimated, IntervalBar } from "./figures";
+
+const ROWS_AT_FIRST = 30;
+
+interface Row {
+  name: string;
+  note?: string;
+  scores: Scores;
+  positive_or_not?: Scores | null;
+}
+
+const BREAKDOWNS = {
+  Pair: ({ pairs }) => pairs.map((pair) => ({ ...pair, name: `${pair.first} and ${pair.second}` })),
+  Label: ({ labels }) =>
+    labels.map((label) => ({
+      ...label,
+      note: Object.entries(label.uses)
+        .map(([who, uses]) => `${who}: ${count(uses)}`)
+        .join(", "),
+    })),
+  Book: ({ books }) => books,
+  Time: ({ periods, period }) =>
+    periods.map((each) => ({ ...each, name: (period === "day" ? "" : `The ${period} from `) + day(each.name) })),
+} satisfies Record<string, (report: AgreementReport) => Row[]>;
+
+export type Breakdown = keyof typeof BREAKDOWNS;
+
+export function Breakdowns(props: {
+  report: AgreementReport;
+  by: Breakdown;
+  onChange: (by: Breakdown) => void;
+}): VNode {
+  const { report, by } = props;
+  const [most, setMost] = useState(ROWS_AT_FIRST);
+  const rows: Row[] = BREAKDOWNS[by](report);
+  const ofSpans = report.overall.scores.span_f1 !== null;
+  const brief = (heading: string, measure: "span_f1" | "overlap_f1" | "observed" | "ac1" | "alpha") => ({
+    heading,
+    cell: ({ scores }: Row) => <Estimated of={scores[measure]} brief />,
+  });
+  return (
+    <section class="card" aria-label="In detail">
+      <div class="row spread">
+        <h2>By {by.toLowerCase()}</h2>
+        <Switch
+          name="Break down by"
+          options={(Object.keys(BREAKDOWNS) as Breakdown[]).map((each) => [each, each])}
+          value={by}
+          onChange={props.onChange}
+        />
+      </div>
+      <Table
+        rows={rows.slice(0, most)}
+        columns={[
+          {
+            heading: by,
+            cell: ({ name, note }) => (
+              <>
+                <bdi>{name}</bdi> <small class="below">{note}</small>
+              </>
+            ),
+          },
+          by !== "Label" && { heading: "Pages", cell: ({ scores }) => count(scores.pages) },
+          { heading: ofSpans ? "Token κ" : "Cohen’s κ", cell: ({ scores }) => <Estimated of={scores.cohen} /> },
+          { heading: "", cell: ({ scores }) => <IntervalBar of={scores.cohen} /> },
+          !ofSpans &&
+            by !== "Label" && {
+              heading: `κ, ${report.target} or not`,
+              cell: (row) => <Estimated of={row.positive_or_not?.cohen} brief />,
+            },
+          ofSpans && brief("F1, exact", "span_f1"),
+          ofSpans && brief("F1, overlapping", "overlap_f1"),
+          brief("α", "alpha"),
+          brief("Observed", "observed"),
+          brief("AC1", "ac1"),
+        ]}
+      />
+      {rows.length > most && (
+        <div>
+          <button onClick={() => setMost(Infinity)}>Show all {count(rows.length)}</button>
+        </div>
+      )}
+    </section>
+  );
+}

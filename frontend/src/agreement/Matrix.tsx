@@ -1,0 +1,110 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { CaseLink } from "../adjudication/CaseLink";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { AgreementReport, Project } from "../api/types";
+import { count, plural } from "../format";
+import { Dialog } from "../ui/Dialog";
+import { Pager } from "../ui/Pager";
+import { Loaded } from "../ui/states";
+import type { Question } from "./Filters";
+
+type Cell = AgreementReport["confusion"][number];
+
+interface Props {
+  project: Project;
+  report: AgreementReport;
+  question: Question;
+}
+
+const NONE = "no span";
+
+const cellName = ({ first, second, edges_differ }: Cell): string =>
+  `${first || NONE} and ${second || NONE}${edges_differ ? ", with other edges" : ""}`;
+
+function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: Cell }): VNode {
+  const [offset, setOffset] = useState(0);
+  const { first, second, edges_differ } = cell;
+  const params = { path: { project_id: project.id }, query: { ...question, first, second, edges_differ, offset } };
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/pages/", { params })), offset);
+  return (
+    <Loaded from={found}>
+      {({ pages, total }) => (
+        <>
+          <ul class="entries">
+            {pages.map(({ page, count: times }) => (
+              <CaseLink key={page.id} project={project} page={page}>
+                {project.kind === "span" && <small>{plural(times, "time")}</small>}
+              </CaseLink>
+            ))}
+          </ul>
+          <Pager offset={offset} total={total} onChange={setOffset} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function Matrix({ project, report, question }: Props): VNode {
+  const [opened, open] = useState<Cell>();
+  const { confusion, people } = report;
+  // In the server's order, by code point, so that the cells of three or more people lie in one triangle.
+  const names = [...new Set(confusion.flatMap(({ first, second }) => [first, second]))].sort((a, b) =>
+    !a || (b && a > b) ? 1 : -1,
+  );
+  const agrees = (cell: Cell): boolean => cell.first === cell.second && !cell.edges_differ;
+  const most = Math.max(1, ...confusion.filter((cell) => !agrees(cell)).map((cell) => cell.count));
+  return (
+    <section class="card" aria-label="Confusion">
+      <h2>
+        Confusion{" "}
+        <small>
+          {people.length === 2 ? `Rows are ${people[0]}’s, and columns ${people[1]}’s.` : "Over all pairs of people."} A
+          cell opens its pages.
+        </small>
+      </h2>
+      <table class="matrix" data-crowded={names.length > 7}>
+        <thead>
+          <tr>
+            <td />
+            {names.map((name) => (
+              <th key={name}>
+                <span>{name || NONE}</span>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {names.map((row) => (
+            <tr key={row}>
+              <th scope="row">{row || NONE}</th>
+              {names.map((column) => (
+                <td key={column}>
+                  {confusion
+                    .filter(({ first, second }) => first === row && second === column)
+                    .map((cell) => (
+                      <button
+                        key={cell.edges_differ}
+                        aria-label={`${cellName(cell)}: ${cell.count}`}
+                        data-agrees={agrees(cell)}
+                        style={{ "--heat": `${12 + (38 * cell.count) / most}%` }}
+                        onClick={() => open(cell)}
+                      >
+                        {count(cell.count)} {cell.edges_differ && <small>edges</small>}
+                      </button>
+                    ))}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {opened && (
+        <Dialog title={cellName(opened)} onClose={() => open(undefined)}>
+          <CellPages project={project} question={question} cell={opened} />
+        </Dialog>
+      )}
+    </section>
+  );
+}

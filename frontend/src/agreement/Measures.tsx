@@ -1,0 +1,54 @@
+import type { VNode } from "preact";
+import type { AgreementReport, Scores } from "../api/types";
+import { count } from "../format";
+import { Table } from "../ui/Table";
+import { Estimated } from "./figures";
+
+type Measure = Exclude<keyof Scores, "pages" | "items">;
+
+const MEASURES: [Measure, string, string][] = [
+  ["span_f1", "Span F1, exact", "same edges and label"],
+  ["overlap_f1", "Span F1, overlapping", "same label, any overlap"],
+  ["cohen", "Cohen’s κ", "mean over pairs"],
+  ["fleiss", "Fleiss’ κ", "everyone at once"],
+  ["alpha", "Krippendorff’s α", "nominal"],
+  ["observed", "Observed agreement", "with no allowance for chance"],
+  ["ac1", "Gwet’s AC1", "stays high when a label is rare"],
+];
+
+export function Measures({ report }: { report: AgreementReport }): VNode {
+  const { overall, random_sample: random, target } = report;
+  const ofSpans = overall.scores.span_f1 !== null;
+  const column = (heading: string, scores: Scores | null) =>
+    Boolean(scores?.pages) && {
+      heading,
+      cell: ([measure]: (typeof MEASURES)[number]) => <Estimated of={scores![measure]} />,
+    };
+  return (
+    <section class="card" aria-label="Overall">
+      <h2>Overall</h2>
+      <Table
+        rows={MEASURES.filter(([measure]) => overall.scores[measure])}
+        columns={[
+          {
+            heading: "Measure",
+            cell: ([, name, about]) => (
+              <>
+                {name} <small class="below">{about}</small>
+              </>
+            ),
+          },
+          column(ofSpans ? "All pages" : "All labels", overall.scores),
+          column(`As ${target} or not`, overall.positive_or_not),
+          column("Random sample", random.scores),
+          column(`Random, ${target} or not`, random.positive_or_not),
+        ]}
+      />
+      <small>
+        Each person’s last answer before any feedback counts. The 95% intervals are resampled by {report.resampled_by}.
+        {ofSpans && ` All but F1 are of ${count(overall.scores.items)} tokens, each tagged B, I or O.`}
+        {!random.scores.pages && " No page of the random sample has two answers."}
+      </small>
+    </section>
+  );
+}

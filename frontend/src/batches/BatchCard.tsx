@@ -1,0 +1,138 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { api, call } from "../api/client";
+import type { Batch, PersonProgress, Project } from "../api/types";
+import { count, percent, plural } from "../format";
+import { Dialog } from "../ui/Dialog";
+import { ActionButton, Field, Form, type Values } from "../ui/forms";
+import { Dashboard } from "./Dashboard";
+import { doneOf, Due, HeadwayBar } from "./headway";
+import { PeopleChoice } from "./PeopleChoice";
+
+const SOURCES = { mix: "from the mix", filter: "from a filter", list: "from a list", practice: "for practice" };
+
+function about(batch: Batch): string {
+  const facts = [
+    `${plural(batch.pages, "page")} ${SOURCES[batch.source]}`,
+    batch.overlapped > 0 && `${count(batch.overlapped)} overlapped`,
+    batch.pass_mark !== null && `pass mark ${percent(batch.pass_mark)}`,
+    batch.for_newcomers && "also for newcomers",
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+export function BatchCard({
+  project,
+  batch,
+  round,
+  onChange,
+}: {
+  project: Project;
+  batch: Batch;
+  round: number;
+  onChange: () => void;
+}): VNode {
+  const [unfolded, setUnfolded] = useState(
+    batch.state !== "closed" && (batch.headway.left > 0 || batch.source === "practice"),
+  );
+  const [editing, setEditing] = useState(false);
+  const [giver, setGiver] = useState<PersonProgress>();
+  const [moved, setMoved] = useState("");
+  const params = { path: { project_id: project.id, batch_id: batch.id } };
+  const managed = project.my_role === "admin" && batch.state !== "closed";
+  const practice = batch.source === "practice";
+  const state = batch.state === "running" && !batch.headway.left && !practice ? "finished" : batch.state;
+
+  const change = (body: Partial<Pick<Batch, "name" | "state" | "due">>): Promise<void> =>
+    call(api.PATCH("/api/projects/{project_id}/batches/{batch_id}/", { params, body })).then(onChange);
+  const admit = ({ member }: PersonProgress): Promise<void> =>
+    call(api.POST("/api/projects/{project_id}/batches/{batch_id}/admit/", { params, body: { member } })).then(onChange);
+  async function close(): Promise<void> {
+    if (confirm(`Close “${batch.name}” for good? Finished work stays; what is left is given up.`))
+      await change({ state: "closed" });
+  }
+  async function reassign({ numbers }: Values): Promise<void> {
+    const body = { away_from: [giver!.member], to: numbers("people") };
+    const { moved, kept } = await call(
+      api.POST("/api/projects/{project_id}/batches/{batch_id}/reassign/", { params, body }),
+    );
+    setMoved(
+      `${plural(moved, "page")} moved.${kept ? ` ${count(kept)} could not be, since those chosen already have them.` : ""}`,
+    );
+    setGiver(undefined);
+    onChange();
+  }
+  const action = (person: PersonProgress): VNode | false =>
+    practice
+      ? person.bars_entry && <ActionButton onClick={() => admit(person)}>Let in</ActionButton>
+      : person.headway.left > 0 && <button onClick={() => setGiver(person)}>Reassign</button>;
+
+  return (
+    <section class="card" aria-label={batch.name}>
+      <div class="heading">
+        <div class="stack">
+          <h2>
+            {batch.name}{" "}
+            <span class={`tag ${{ running: "done", finished: "done", paused: "queued", closed: "" }[state]}`}>
+              {state}
+            </span>{" "}
+            <Due date={batch.due} headway={batch.headway} />
+          </h2>
+          <small>{about(batch)}</small>
+        </div>
+        {managed && state !== "finished" && (
+          <>
+            <ActionButton onClick={() => change({ state: state === "paused" ? "running" : "paused" })}>
+              {state === "paused" ? "Resume" : "Pause"}
+            </ActionButton>
+            <button onClick={() => setEditing(true)}>Edit</button>
+            <ActionButton onClick={close}>Close</ActionButton>
+          </>
+        )}
+      </div>
+      {batch.stranded > 0 && (
+        <p class="notice warning">
+          Left with people who can no longer label: {plural(batch.stranded, "page")}. Reassign them below.
+        </p>
+      )}
+      <details open={unfolded} onToggle={(event) => setUnfolded(event.currentTarget.open)}>
+        <summary>
+          <HeadwayBar of={batch.headway} /> {doneOf(batch.headway)} answers
+        </summary>
+        {unfolded && <Dashboard project={project} batch={batch} round={round} action={managed ? action : undefined} />}
+      </details>
+      {moved && <small role="status">{moved}</small>}
+      {editing && (
+        <Dialog title="Edit the batch" onClose={() => setEditing(false)}>
+          <Form
+            submit="Save"
+            onSubmit={({ text }) =>
+              change({ name: text("name"), due: text("due") || null }).then(() => setEditing(false))
+            }
+          >
+            <Field label="Name">
+              <input name="name" required maxLength={120} defaultValue={batch.name} />
+            </Field>
+            <Field label="Due">
+              <input name="due" type="date" defaultValue={batch.due ?? ""} />
+            </Field>
+          </Form>
+        </Dialog>
+      )}
+      {giver && (
+        <Dialog title={`Reassign what ${giver.name} has left`} onClose={() => setGiver(undefined)}>
+          <Form submit={`Share out ${plural(giver.headway.left, "page")}`} onSubmit={reassign}>
+            <PeopleChoice
+              project={project.id}
+              legend="Among"
+              chosen={({ id, role }) => role === "annotator" && id !== giver.member}
+            />
+            <small>
+              Those with least to do get most. Finished work keeps its author, and nobody gets a page twice.
+            </small>
+          </Form>
+        </Dialog>
+      )}
+    </section>
+  );
+}

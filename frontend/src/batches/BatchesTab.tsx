@@ -1,0 +1,69 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { api, call, inProject } from "../api/client";
+import { useAction, useResource } from "../api/hooks";
+import type { TabProps } from "../project/ProjectScreen";
+import { Choice } from "../ui/forms";
+import { Empty, Loaded, Problem } from "../ui/states";
+import { BatchCard } from "./BatchCard";
+import { Dashboard } from "./Dashboard";
+import { NewBatch } from "./NewBatch";
+
+const POLL_MS = 10_000;
+
+export function BatchesTab({ project, reload }: TabProps): VNode {
+  const here = inProject(project.id);
+  const batches = useResource(() => call(api.GET("/api/projects/{project_id}/batches/", here)), "", POLL_MS);
+  const [adding, setAdding] = useState(false);
+  const [round, setRound] = useState(0);
+  const setting = useAction();
+  function onChange(): void {
+    setAdding(false);
+    setRound(round + 1);
+    batches.reload();
+  }
+  const setBatchesOnly = (batches_only: boolean): void =>
+    setting.run(() => call(api.PATCH("/api/projects/{project_id}/", { ...here, body: { batches_only } })).then(reload));
+
+  if (adding) return <NewBatch project={project} number={(batches.data?.length ?? 0) + 1} onDone={onChange} />;
+  return (
+    <Loaded from={batches}>
+      {(all) => (
+        <>
+          {project.my_role === "admin" && (
+            <div class="row spread">
+              <Choice
+                defaultChecked={project.batches_only}
+                onChange={(event) => setBatchesOnly(event.currentTarget.checked)}
+              >
+                People get only the pages of their batches <small>Otherwise they go on with the open queue.</small>
+              </Choice>
+              <button class="primary" onClick={() => setAdding(true)}>
+                New batch
+              </button>
+            </div>
+          )}
+          <Problem message={setting.error} />
+          {!all.length && (
+            <Empty title="No batches yet">
+              <p>
+                A batch deals pages evenly to chosen people, with some overlap and a due date. A practice batch teaches
+                them first.
+              </p>
+            </Empty>
+          )}
+          {all.map((batch) => (
+            <BatchCard key={batch.id} project={project} batch={batch} round={round} onChange={onChange} />
+          ))}
+          <section class="card" aria-label="The whole project">
+            <h2>
+              The whole project{" "}
+              <small>Times are active seconds for each page; gaps of over five minutes are left out.</small>
+            </h2>
+            <Dashboard project={project} round={round} />
+          </section>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,75 @@
+import type { ComponentChildren, VNode } from "preact";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { Batch, PersonProgress, Project } from "../api/types";
+import { count, duration, percent } from "../format";
+import { Loaded } from "../ui/states";
+import { Table } from "../ui/Table";
+import { doneOf, HeadwayBar } from "./headway";
+
+const POLL_MS = 10_000;
+
+interface Props {
+  project: Project;
+  /** Without one, the whole project. */
+  batch?: Batch;
+  /** It loads again when this changes. */
+  round: number;
+  action?: (person: PersonProgress) => ComponentChildren;
+}
+
+export function Dashboard({ project, batch, round, action }: Props): VNode {
+  const params = { path: { project_id: project.id }, query: { batch: batch?.id } };
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/dashboard/", { params })), round, POLL_MS);
+  const time = (heading: string, figure: "median" | "mean" | "p5" | "p95") => ({
+    heading,
+    cell: ({ seconds_per_page: spent }: PersonProgress) => (spent ? `${spent[figure].toFixed(1)} s` : "–"),
+  });
+  return (
+    <Loaded from={found}>
+      {(people) =>
+        people.length ? (
+          <Table
+            rows={people}
+            columns={[
+              {
+                heading: "Person",
+                cell: ({ name, can_label, bars_entry, attempts }) => (
+                  <>
+                    {name} {!can_label && <span class="tag">inactive</span>}{" "}
+                    {bars_entry && <span class="tag queued">has not passed</span>}{" "}
+                    {(attempts ?? 0) > 1 && <small>attempt {attempts}</small>}
+                  </>
+                ),
+              },
+              { heading: "Done", cell: ({ headway }) => doneOf(headway) },
+              { heading: "", cell: ({ headway }) => <HeadwayBar of={headway} />, words: true },
+              { heading: "Skips", cell: ({ headway }) => count(headway.skipped) },
+              time("Median", "median"),
+              time("Mean", "mean"),
+              time("5th pct", "p5"),
+              time("95th pct", "p95"),
+              { heading: "In all", cell: ({ seconds_per_page: spent }) => (spent ? duration(spent.total) : "–") },
+              {
+                heading: project.kind === "span" ? "Known answers, F1" : "Known answers",
+                cell: ({ known_answers: known }) =>
+                  known ? (
+                    <>
+                      {percent(known.score)} <small>on {known.pages}</small>
+                    </>
+                  ) : (
+                    "–"
+                  ),
+              },
+              action !== undefined && { heading: "", cell: action },
+            ]}
+          />
+        ) : (
+          <p class="muted">
+            Nobody yet. {batch ? "Annotators get it when they join." : "Invite annotators under People."}
+          </p>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,23 @@
+import type { VNode } from "preact";
+import type { Project } from "../api/types";
+import { Dialog } from "../ui/Dialog";
+import { Empty, Loaded } from "../ui/states";
+import { useGuidelines } from "./loading";
+import { Reading } from "./Reading";
+
+export function GuidelinesDialog(props: { project: Project; onRead: () => void; onClose: () => void }): VNode {
+  const found = useGuidelines(props.project, props.onRead);
+  return (
+    <Dialog title="Guidelines" onClose={props.onClose} aside>
+      <Loaded from={found}>
+        {(guidelines) =>
+          guidelines.version ? (
+            <Reading guidelines={guidelines} labels={props.project.labels} since={found.since} focused />
+          ) : (
+            <Empty title="This project has no guidelines yet" />
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,174 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { api, call, inProject } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { Guidelines, Label, Project, Rule } from "../api/types";
+import { Field, Form, type Values } from "../ui/forms";
+import { Prose } from "../ui/Prose";
+import { Loaded } from "../ui/states";
+import { Switch } from "../ui/Switch";
+
+type DraftRule = Pick<Rule, "label" | "kind" | "text" | "examples"> & { number: number | null };
+
+export interface Draft {
+  base_version: number;
+  text: string;
+  rules: DraftRule[];
+}
+
+export const draftOf = ({ text, rules }: Guidelines, base_version: number): Draft => ({
+  base_version,
+  text,
+  rules: rules.map(({ number, label, kind, text, examples }) => ({ number, label, kind, text, examples })),
+});
+
+function Preview({ project, text }: { project: number; text: string }): VNode {
+  const request = { ...inProject(project), body: { text } };
+  const found = useResource(() => call(api.POST("/api/projects/{project_id}/guidelines/preview/", request)));
+  return <Loaded from={found}>{({ html }) => <Prose html={html} />}</Loaded>;
+}
+
+function RuleRow(props: { rule: DraftRule; labels: Label[]; onChange: (rule?: DraftRule) => void }): VNode {
+  const { rule } = props;
+  const change = (changes: Partial<DraftRule>): void => props.onChange({ ...rule, ...changes });
+  return (
+    <li class="rule-row" aria-label={rule.number ? `Rule ${rule.number}` : "New rule"}>
+      <b class="rule-number">{rule.number ?? "new"}</b>
+      <div class="stack">
+        <select
+          aria-label="Label"
+          value={rule.label ?? ""}
+          onChange={(event) => change({ label: Number(event.currentTarget.value) || null })}
+        >
+          <option value="">All labels</option>
+          {props.labels
+            .filter((label) => !label.archived || label.id === rule.label)
+            .map((label) => (
+              <option key={label.id} value={label.id}>
+                {label.name}
+              </option>
+            ))}
+        </select>
+        <Switch
+          name="Kind"
+          options={[
+            ["include", "Include"],
+            ["ignore", "Ignore"],
+          ]}
+          value={rule.kind}
+          onChange={(kind) => change({ kind })}
+        />
+      </div>
+      <textarea
+        aria-label="Rule"
+        placeholder="The rule"
+        required
+        maxLength={2000}
+        dir="auto"
+        value={rule.text}
+        onInput={(event) => change({ text: event.currentTarget.value })}
+      />
+      <textarea
+        aria-label="Examples"
+        placeholder="Examples, one on each line. **Stars** make words bold."
+        dir="auto"
+        value={rule.examples.join("\n")}
+        onInput={(event) => change({ examples: event.currentTarget.value.split("\n") })}
+      />
+      <button type="button" class="link" onClick={() => props.onChange()}>
+        Drop
+      </button>
+    </li>
+  );
+}
+
+interface Props {
+  project: Project;
+  draft: Draft;
+  setDraft: (draft: Draft | undefined) => void;
+  onPublished: () => void;
+}
+
+export function GuidelinesEditor({ project, draft, setDraft, onPublished }: Props): VNode {
+  const [view, setView] = useState<"write" | "preview">("write");
+  const setRules = (rules: DraftRule[]): void => setDraft({ ...draft, rules });
+  const { label = null, kind = "include" } = draft.rules.at(-1) ?? {};
+  async function publish(values: Values): Promise<void> {
+    const rules = draft.rules.map((rule) => ({ ...rule, examples: rule.examples.filter((each) => each.trim()) }));
+    const body = { ...draft, rules, note: values.text("note") };
+    await call(api.POST("/api/projects/{project_id}/guidelines/", { ...inProject(project.id), body }));
+    setDraft(undefined);
+    onPublished();
+  }
+  return (
+    <section class="card">
+      {project.guidelines_version > draft.base_version && (
+        <p class="notice warning">
+          <span>
+            Version {project.guidelines_version} was published after you began. Your draft does not have its changes.
+          </span>
+          <button onClick={() => setDraft({ ...draft, base_version: project.guidelines_version })}>
+            Go on with mine
+          </button>
+        </p>
+      )}
+      <Form
+        submit={`Publish version ${draft.base_version + 1}`}
+        onSubmit={publish}
+        onCancel={() => confirm("Throw this draft away?") && setDraft(undefined)}
+      >
+        <div class="row spread">
+          <h2>
+            Introduction <small>Markdown. The draft is kept in this browser.</small>
+          </h2>
+          <Switch
+            name="View"
+            options={[
+              ["write", "Write"],
+              ["preview", "Preview"],
+            ]}
+            value={view}
+            onChange={setView}
+          />
+        </div>
+        {view === "write" ? (
+          <textarea
+            aria-label="Introduction"
+            rows={9}
+            dir="auto"
+            value={draft.text}
+            onInput={(event) => setDraft({ ...draft, text: event.currentTarget.value })}
+          />
+        ) : (
+          <Preview project={project.id} text={draft.text} />
+        )}
+        <h2>
+          Rules <small>Each keeps its number for good, so that decisions can cite it.</small>
+        </h2>
+        <ul class="stack wide">
+          {draft.rules.map((rule, index) => (
+            <RuleRow
+              key={index}
+              rule={rule}
+              labels={project.labels}
+              onChange={(changed) => setRules(draft.rules.toSpliced(index, 1, ...(changed ? [changed] : [])))}
+            />
+          ))}
+        </ul>
+        <div>
+          <button
+            type="button"
+            onClick={() => setRules([...draft.rules, { number: null, label, kind, text: "", examples: [] }])}
+          >
+            Add a rule
+          </button>
+        </div>
+        {draft.base_version > 0 && (
+          <Field label="Why it changed" hint="Annotators see this, with the changes, when they next label.">
+            <input name="note" maxLength={500} autocomplete="off" />
+          </Field>
+        )}
+      </Form>
+    </section>
+  );
+}

@@ -1,0 +1,80 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Guidelines } from "../api/types";
+import { when } from "../format";
+import type { TabProps } from "../project/ProjectScreen";
+import { useKept } from "../ui/kept";
+import { Empty, Loaded } from "../ui/states";
+import { type Draft, draftOf, GuidelinesEditor } from "./GuidelinesEditor";
+import { useGuidelines } from "./loading";
+import { Reading } from "./Reading";
+
+function Versions({ of, onChoose }: { of: Guidelines; onChoose: (version: number) => void }): VNode {
+  return (
+    <ul>
+      {of.history.toReversed().map(({ version, note, created_at }) => (
+        <li key={version}>
+          <button class="entry" aria-current={version === of.version} onClick={() => onChoose(version)}>
+            <span class="stack">
+              <span>
+                <b>Version {version}</b> <small>{when(created_at)}</small>
+              </span>
+              {note && <small dir="auto">{note}</small>}
+            </span>
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function GuidelinesTab({ project, reload }: TabProps): VNode {
+  const [chosen, choose] = useState<number>();
+  const found = useGuidelines(project, reload, chosen);
+  const [draft, setDraft] = useKept<Draft>(`guidelines/${project.id}`);
+  const mayEdit = project.my_role === "admin";
+  if (draft && mayEdit) {
+    const onPublished = (): void => {
+      choose(undefined);
+      reload();
+    };
+    return <GuidelinesEditor project={project} draft={draft} setDraft={setDraft} onPublished={onPublished} />;
+  }
+  return (
+    <Loaded from={found}>
+      {(guidelines) => {
+        const latest = guidelines.history.length;
+        const edit = mayEdit && (
+          <button class="primary" onClick={() => setDraft(draftOf(guidelines, latest))}>
+            {!latest ? "Write the guidelines" : guidelines.version < latest ? "Edit from this version" : "Edit"}
+          </button>
+        );
+        return latest ? (
+          <div class="columns sidebar">
+            <section class="card">
+              {guidelines.version < latest && (
+                <p class="notice warning">An earlier version. Version {latest} is in force.</p>
+              )}
+              <Reading guidelines={guidelines} labels={project.labels} since={found.since} />
+            </section>
+            <section class="card">
+              <div class="row spread">
+                <h2>Versions</h2>
+                {edit}
+              </div>
+              <Versions of={guidelines} onChoose={choose} />
+            </section>
+          </div>
+        ) : (
+          <Empty title="No guidelines yet">
+            <p>
+              Numbered rules say what each label includes and ignores. Annotators search them as they work, and
+              decisions cite them.
+            </p>
+            <div>{edit}</div>
+          </Empty>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,35 @@
+import { useEffect, useState } from "preact/hooks";
+import { api, call, inProject } from "../api/client";
+import { type Resource, useResource } from "../api/hooks";
+import type { Guidelines, Project } from "../api/types";
+
+export const hasNews = (project: Project): boolean => project.guidelines_version > project.my_guidelines_seen;
+
+export const fetchGuidelines = (
+  project_id: number,
+  query?: { version?: number; since?: number },
+): Promise<Guidelines> =>
+  call(api.GET("/api/projects/{project_id}/guidelines/", { params: { path: { project_id }, query } }));
+
+/** With the changes since the reader last saw them or, for a chosen version, since the one before it. */
+export function useGuidelines(
+  project: Project,
+  onRead: () => void,
+  chosen?: number,
+): Resource<Guidelines> & { since: number } {
+  const [lastSeen] = useState(project.my_guidelines_seen);
+  const since = chosen ? chosen - 1 : lastSeen;
+  const found = useResource(
+    () => fetchGuidelines(project.id, { version: chosen, since }),
+    `${chosen}/${project.guidelines_version}`,
+  );
+  const version = found.data?.version ?? 0;
+  useEffect(() => {
+    if (version <= lastSeen) return;
+    call(api.POST("/api/projects/{project_id}/guidelines/seen/", { ...inProject(project.id), body: { version } })).then(
+      onRead,
+      () => "they are shown as new once more",
+    );
+  }, [version, lastSeen, project.id, onRead]);
+  return { ...found, since };
+}
