@@ -47,6 +47,7 @@ class CaseSummary:
     standing: Standing
     known: bool
     annotators: list[str]
+    labels: list[str]  # that they gave the page
     disputes: dict[str, int]  # by kind
 
 
@@ -85,6 +86,7 @@ class DocketView(APIView):
                 standing=case.standing,
                 known=bool(case.gold and case.gold.known),
                 annotators=[version.annotator for version in case.versions],
+                labels=[label for label in dict.fromkeys(row.label for row in case.rows) if label],
                 disputes=dict(Counter(str(dispute.kind) for dispute in case.disputes)),
             )
             for case in cases(snapshot, shown)

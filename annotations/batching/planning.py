@@ -143,9 +143,12 @@ def _add_checks(project: Project, plan: Plan, share: float) -> None:
     in_batch = {page for page, _ in plan.pages}
     known = [page for page in known_pages(project) if page not in in_batch]
     had = who_has_had(project, known)
+    short = []
     for person, name in plan.people.items():
         own = sum(person in team for _, team in plan.pages)
         wanted = own and max(1, round(share * own))
         plan.checks[person] = [page for page in known if person not in had[page]][:wanted]
         if len(plan.checks[person]) < wanted:
-            plan.notes.append(f"Known answers that {name} has not seen: only {len(plan.checks[person])} of {wanted}.")
+            short.append(f"{name} gets {len(plan.checks[person])} of {wanted}")
+    if short:
+        plan.notes.append(f"Too few known answers are new to some people: {', '.join(short)}.")

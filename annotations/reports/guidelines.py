@@ -58,8 +58,8 @@ def rule_changes(before: Guidelines, after: Guidelines) -> list[RuleChange]:
 
 
 def text_changes(before: Guidelines, after: Guidelines) -> list[TextChange]:
-    """By paragraph."""
-    old, new = (list(filter(None, re.split(r"\n\s*\n", version.text))) for version in (before, after))
+    """By paragraph, or item of a list."""
+    old, new = (list(filter(None, re.split(r"\n\s*\n|\n(?=[-*] )", version.text))) for version in (before, after))
     return [
         TextChange(as_html("\n\n".join(old[a:b])), as_html("\n\n".join(new[c:d])))
         for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()

@@ -62,6 +62,19 @@ test("the next page shows before the server answers, and an answered page never 
   expect([...new Set(shown)]).toEqual([2, 3]);
 });
 
+test("a page that was sent back is shown once, though its answer stands", async () => {
+  const { server, desk, label, hand } = await openDesk();
+  const returned = { ...server.tasks[4], latest: { status: "labelled", revision: 1 }, sent_back: "Look again" };
+  server.deal = async () => ({ tasks: [returned] });
+  await desk.refresh();
+  expect(hand()).toEqual([1, 5]);
+  server.failure = new ApiError(0);
+  label(10);
+  label(11);
+  await desk.refresh();
+  expect(hand()).toEqual([]);
+});
+
 test.each([0, 401, 500, 503])("after failure %i, work is kept and sent in order by a later visit", async (status) => {
   const { server, storage, outbox, desk, label } = await openDesk();
   server.failure = new ApiError(status);

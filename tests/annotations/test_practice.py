@@ -76,7 +76,7 @@ def test_known_answers_in_real_work_look_like_any_page_and_count_only_for_accura
 def test_a_page_met_in_practice_is_not_used_as_a_check(team):
     team.batch(a := team.add("a"), source="practice", pages=3)
     plan = team.batch(a, route="batches/plan/", pages=10, known_share=0.3)
-    assert plan["notes"] == ["Known answers that a has not seen: only 1 of 3."]
+    assert plan["notes"] == ["Too few known answers are new to some people: a gets 1 of 3."]
 
 
 def test_span_practice_is_scored_by_f1_and_shows_the_rules_of_the_labels_missed(admin):

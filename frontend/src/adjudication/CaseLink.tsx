@@ -12,7 +12,7 @@ export function CaseLink(props: { project: Project; page: Page; shelf?: Shelf; c
         {(project.kind === "page" || page.has_scan) && <Thumb image={page.image} />}
         <span class="stack">
           <span>
-            <cite dir="auto">{titleOf(page.book)}</cite>, leaf {page.leaf}
+            <cite dir="auto">{titleOf(page.book)}</cite>, leaf&nbsp;{page.leaf}
           </span>
           {props.children}
         </span>

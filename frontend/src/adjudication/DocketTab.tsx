@@ -34,7 +34,7 @@ function Settling({ project, docket, onSettled }: Props & { onSettled: (pages: n
   }
   return (
     <>
-      {docket.disputants.length > 0 && <button onClick={() => setChoosing(true)}>Follow one person…</button>}
+      {docket.disputants.length > 0 && <button onClick={() => setChoosing(true)}>Take one person’s answers…</button>}
       {docket.majorities > 0 && (
         <ActionButton onClick={() => settle()}>Settle {count(docket.majorities)} by majority</ActionButton>
       )}
@@ -86,15 +86,18 @@ function DisputedRules({ project, docket }: Props): VNode {
 function Cases({ project, docket, shelf }: Props & { shelf: Shelf }): VNode {
   return (
     <ul class="entries">
-      {docket.cases.map(({ page, standing, known, annotators, disputes }) => (
+      {docket.cases.map(({ page, standing, known, annotators, labels, disputes }) => (
         <CaseLink key={page.id} project={project} page={page} shelf={shelf}>
           <small>{annotators.join(", ")}</small>
           <span class="row tags">
             {standing === "stale" && <span class="tag queued">stale</span>}
             {known && <span class="tag done">known answer</span>}
-            {KINDS.filter((kind) => disputes[kind]).map((kind) => (
-              <span key={kind} class="tag">
-                {project.kind === "span" && disputes[kind]} {kind}
+            {(labels.length
+              ? labels
+              : KINDS.flatMap((kind) => (disputes[kind] ? `${disputes[kind]} ${kind}` : []))
+            ).map((words) => (
+              <span key={words} class="tag">
+                {words}
               </span>
             ))}
           </span>

@@ -6,7 +6,7 @@ import { Labels } from "../workbench/Labels";
 import { useNeighbours } from "../workbench/neighbours";
 import { CaseFrame } from "./CaseFrame";
 import { type CaseProps, useHearing } from "./hearing";
-import { labelsBeside, versionsOf } from "./versions";
+import { labelsToGive, versionsOf } from "./versions";
 
 export function PageCase(props: CaseProps): VNode {
   const hearing = useHearing(props);
@@ -14,7 +14,7 @@ export function PageCase(props: CaseProps): VNode {
   const neighbours = useNeighbours(matter.page, say);
   const view = useView(neighbours.page ?? matter.page, neighbours.turn);
   const versions = versionsOf(matter);
-  const labels = labelsBeside(versions, project.labels);
+  const labels = labelsToGive(project.labels);
   const choose = (label: number | null): void => hearing.change({ label });
   const back = { key: "Escape", does: "Go back", run: view.zoomed ? view.unzoom : neighbours.comeBack };
   useShortcuts([view.keys.previous, view.keys.next, back]);

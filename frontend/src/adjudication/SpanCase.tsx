@@ -11,7 +11,7 @@ import { CaseFrame } from "./CaseFrame";
 import { type CaseProps, useHearing } from "./hearing";
 import { Judge } from "./judge";
 import { NO_SPAN, VersionRows } from "./VersionRows";
-import { labelsBeside, versionsOf } from "./versions";
+import { labelsToGive, versionsOf } from "./versions";
 
 const HELP =
   "A digit takes that person’s version, and 0 takes no span; then the next dispute comes. Cite a rule before you take one. " +
@@ -28,7 +28,7 @@ export function SpanCase({ words, ...props }: CaseProps & { words: Words }): VNo
   }, [judge.marks]);
   const view = useView(matter.page, () => undefined);
   const versions = versionsOf(matter);
-  const labels = labelsBeside(versions, project.labels);
+  const labels = labelsToGive(project.labels);
   const { undecided } = judge;
   const options = (): Span[][] => judge.disputes[judge.place]?.options ?? [];
   const choose = (label: Label, also = false): void => judge.apply(label, project.labels, also);

@@ -17,8 +17,6 @@ export function versionsOf({ versions, gold }: Case): Version[] {
   }));
 }
 
-/** The labels that can be given. One whose key is a version's digit does without it here. */
-export const labelsBeside = (versions: Version[], labels: Label[]): Label[] =>
-  labels
-    .filter((label) => !label.archived)
-    .map((label) => (versions.some(({ key }) => key === label.key) ? { ...label, key: "" } : label));
+/** The labels that can be given. Digits take versions here, so a label whose key is one does without. */
+export const labelsToGive = (labels: Label[]): Label[] =>
+  labels.filter((label) => !label.archived).map((label) => (/\d/.test(label.key) ? { ...label, key: "" } : label));

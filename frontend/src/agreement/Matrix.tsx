@@ -100,6 +100,9 @@ export function Matrix({ project, report, question }: Props): VNode {
           ))}
         </tbody>
       </table>
+      {confusion.some((cell) => cell.edges_differ) && (
+        <small>“Edges” counts spans that overlap, but start or end elsewhere.</small>
+      )}
       {opened && (
         <Dialog title={cellName(opened)} onClose={() => open(undefined)}>
           <CellPages project={project} question={question} cell={opened} />

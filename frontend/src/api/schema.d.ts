@@ -1217,6 +1217,7 @@ export interface components {
             standing: "disputed" | "stale" | "waiting" | "decided" | "agreed" | "single";
             known: boolean;
             annotators: string[];
+            labels: string[];
             disputes: {
                 [key: string]: number;
             };

@@ -17,6 +17,7 @@ const SOURCES: [Source, string][] = [
 ];
 
 function Plan({ plan }: { plan: BatchPlan }): VNode {
+  const inCommon = plan.pairs.map(({ pages }) => pages);
   return (
     <>
       <p>
@@ -48,8 +49,8 @@ function Plan({ plan }: { plan: BatchPlan }): VNode {
       )}
       {plan.pairs.length > 1 && (
         <small>
-          In common:{" "}
-          {plan.pairs.map(({ first, second, pages }) => `${first} and ${second}, ${count(pages)}`).join("; ")}.
+          {plan.pairs.length} pairs of people have pages in common:{" "}
+          {[...new Set([Math.min(...inCommon), Math.max(...inCommon)])].join(" to ")} each.
         </small>
       )}
       {plan.first_pages.length > 0 && (

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Guidelines, Label } from "../api/types";
+import type { Guidelines, Label, Rule } from "../api/types";
 import { Prose } from "../ui/Prose";
 import { RuleLine, RulesByLabel } from "./Rules";
 import { findRules, findSections, lightUp } from "./searching";
@@ -25,10 +25,13 @@ function Change({ before, after }: { before: VNode | false; after: VNode | false
 function Changes({ guidelines, labels, since }: Props): VNode | null {
   const { rule_changes, text_changes, history, version } = guidelines;
   if (!rule_changes.length && !text_changes.length) return null;
-  const line = (rule: Guidelines["rules"][number] | null): VNode | false =>
+  const line = (rule: Rule | null, other: Rule | null): VNode | false =>
     rule !== null && (
       <ul class="rules">
-        <RuleLine rule={rule} labels={labels} />
+        <RuleLine
+          rule={{ ...rule, examples_html: rule.examples_html.filter((html) => !other?.examples_html.includes(html)) }}
+          labels={labels}
+        />
       </ul>
     );
   const text = (html: string): VNode | false => html !== "" && <Prose html={html} />;
@@ -41,7 +44,7 @@ function Changes({ guidelines, labels, since }: Props): VNode | null {
           <q key={each.version}>{each.note}</q>
         ))}
       {rule_changes.map(({ before, after }, index) => (
-        <Change key={`rule ${index}`} before={line(before)} after={line(after)} />
+        <Change key={`rule ${index}`} before={line(before, after)} after={line(after, before)} />
       ))}
       {text_changes.map(({ before_html, after_html }, index) => (
         <Change key={index} before={text(before_html)} after={text(after_html)} />
