@@ -206,8 +206,8 @@ def test_spans_are_adjudicated_by_key_and_then_teach_a_newcomer(site, new_window
     press(window, "ArrowRight p ArrowRight ArrowRight l ArrowRight ArrowRight p")
     answer(window, "Enter")
     expect(lesson.get_by_text("Right", exact=True)).to_be_visible()
+    expect(lesson).to_contain_text("You scored 100%, and may go on")
     press(window, "Enter")
-    task_on_screen(window)
     expect(window.get_by_text("0 labelled")).to_be_visible()
 
 

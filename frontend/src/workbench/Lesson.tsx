@@ -99,6 +99,7 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
   const view = useView(page, () => undefined);
   const failed = Boolean(found.error) || (unsent && (outbox.stalled || !outbox.sendable().length));
   const onward = { key: "Enter", does: "Go on", run: () => (lesson || failed) && desk.endLesson() };
+  const batch = desk.counts?.batches.find(({ id }) => id === task.batch);
   const tools = [view.keys.zoom, bench.keys.guidelines];
   return (
     <BenchFrame bench={bench} commands={[onward, ...tools]}>
@@ -119,6 +120,12 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
             </Loaded>
           )}
         </div>
+        {lesson && batch && batch.score !== null && (
+          <p class={batch.bars_entry ? "notice warning" : "notice good"}>
+            That was the last. You scored {percent(batch.score)}
+            {batch.pass_mark !== null && !batch.bars_entry && ", and may go on"}.
+          </p>
+        )}
         <button class="primary finish" onClick={onward.run}>
           Go on <kbd>Enter</kbd>
         </button>
