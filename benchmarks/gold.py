@@ -3,6 +3,7 @@
 import json
 import random
 import tempfile
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -50,9 +51,9 @@ def measure(folder: Path) -> None:
         return client.get(f"/api/projects/1/{path}")
 
     post("projects/", name="Benchmark", collections=[1], seed=1)
-    (folder / "answers.jsonl").write_text(made_up_answers())
-    call_command("import_annotations", "Benchmark", str(folder / "answers.jsonl"))
-    post("projects/1/retrain/")
+    upload = uuid.uuid4()
+    client.put(f"/api/uploads/{upload}/?path=answers.jsonl", made_up_answers())
+    post("projects/1/imports/", upload=upload)
 
     export, _ = timed(lambda: b"".join(get("export/labels.jsonl").streaming_content))
     page = get("cases/").json()["cases"][0]["page"]["id"]

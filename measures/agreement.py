@@ -1,7 +1,7 @@
 """Agreement beyond chance, worked out for many rows of counts at once so that resampling is cheap."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Values = NDArray[np.float64]  # NaN where undefined
+Pair = tuple[str, str]
 
 
 class Ratings(NamedTuple):
@@ -20,7 +21,7 @@ class Ratings(NamedTuple):
 
 class Coefficients(NamedTuple):
     observed: Values
-    cohen: Values  # the mean over the pairs for which it is defined
+    cohen: Values
     fleiss: Values
     alpha: Values  # Krippendorff's, nominal
     ac1: Values  # Gwet's, which stays meaningful when one category is rare
@@ -45,24 +46,24 @@ def coefficients(patterns: Sequence[Ratings], counts: Values) -> Coefficients:
     alpha_chance = ratio((totals * (totals - 1)).sum(axis=1), ratings * (ratings - 1))
     return Coefficients(
         observed=observed,
-        cohen=mean_of_defined(_cohen_by_pair(patterns, counts, one_hot), len(counts)),
+        cohen=mean_over_pairs(_cohen_by_pair(patterns, counts, one_hot), patterns, counts),
         fleiss=_beyond_chance(observed, (shares**2).sum(axis=1)),
         alpha=_beyond_chance(ratio(counts @ agreeing, ratings), alpha_chance),
         ac1=_beyond_chance(observed, (shares * (1 - shares)).sum(axis=1) / max(1, len(categories) - 1)),
     )
 
 
-def _cohen_by_pair(patterns: Sequence[Ratings], counts: Values, one_hot: dict[Hashable, Values]) -> list[Values]:
+def _cohen_by_pair(patterns: Sequence[Ratings], counts: Values, one_hot: dict[Hashable, Values]) -> dict[Pair, Values]:
     by_pair = defaultdict(list)
     for column, pattern in enumerate(patterns):
         for (first, a), (second, b) in combinations(zip(*pattern, strict=True), 2):
             by_pair[first, second].append((column, one_hot[a], one_hot[b]))
-    kappas = []
-    for entries in by_pair.values():
+    kappas = {}
+    for pair, entries in by_pair.items():
         columns, firsts, seconds = map(np.array, zip(*entries, strict=True))
         shares = ratio(counts[:, columns], counts[:, columns].sum(axis=1, keepdims=True))
         chance = ((shares @ firsts) * (shares @ seconds)).sum(axis=1)
-        kappas.append(_beyond_chance(shares @ (firsts * seconds).sum(axis=1), chance))
+        kappas[pair] = _beyond_chance(shares @ (firsts * seconds).sum(axis=1), chance)
     return kappas
 
 
@@ -74,6 +75,11 @@ def ratio(above: Values, below: Values) -> Values:
     return above / np.where(below > 1e-12, below, np.nan)
 
 
-def mean_of_defined(values: Sequence[Values], length: int) -> Values:
-    stacked = np.array(values).reshape(len(values), length)
-    return ratio(np.nansum(stacked, axis=0), (~np.isnan(stacked)).sum(axis=0))
+def mean_over_pairs(values: Mapping[Pair, Values], patterns: Sequence[Ratings], counts: Values) -> Values:
+    """Those for which it is defined, each weighted by its items, so that a pair with one page cannot sway it."""
+    total, weight = np.zeros((2, len(counts)))
+    for (first, second), value in values.items():
+        items = counts @ np.array([first in pattern.people and second in pattern.people for pattern in patterns])
+        total += np.nan_to_num(value) * items
+        weight += ~np.isnan(value) * items
+    return ratio(total, weight)

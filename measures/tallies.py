@@ -10,9 +10,11 @@ import numpy as np
 
 from formats.annotated.documents import Span
 from formats.tokens import Token
-from measures.agreement import Ratings, Values, coefficients, mean_of_defined, ratio
+from measures.agreement import Ratings, Values, coefficients, mean_over_pairs, ratio
 from measures.estimates import Estimate, estimate, unit_numbers, with_resamples
 from measures.spans import overlapping_pairs, token_tags
+
+_FEWEST_BOOKS = 10  # to resample by
 
 
 class SpanCount(NamedTuple):
@@ -28,12 +30,13 @@ Counts = Counter[Ratings | SpanCount]
 class Scores:
     pages: int
     items: int  # pages, or tokens
+    resampled_by: str  # book or page
     observed: Estimate
-    cohen: Estimate  # the mean over pairs
+    cohen: Estimate  # the mean over pairs, each weighted by the items that it shares
     fleiss: Estimate
     alpha: Estimate
     ac1: Estimate
-    span_f1: Estimate | None  # the mean over pairs; null for page labels
+    span_f1: Estimate | None  # likewise; null for page labels
     overlap_f1: Estimate | None
 
 
@@ -69,12 +72,13 @@ def of_pair(counts: Counts, pair: tuple[str, str]) -> Counts:
 
 
 class Tally:
-    def __init__(self, pages: Sequence[Counts], units: Sequence[Hashable] | None = None) -> None:
-        """Intervals come from resampling the `units` that the pages belong to; by default, the pages."""
+    def __init__(self, pages: Sequence[Counts], books: Sequence[Hashable] = ()) -> None:
+        """Intervals come from resampling the pages' `books`; or the pages, where books are few."""
+        self._by_book = len(set(books)) >= _FEWEST_BOOKS
         self._pages = len(pages)
         keys = sorted({key for page in pages for key in page}, key=repr)
         columns = {key: column for column, key in enumerate(keys)}
-        rows = unit_numbers(range(len(pages)) if units is None else units)
+        rows = unit_numbers(books if self._by_book else range(len(pages)))
         by_unit = np.zeros((len(set(rows)), len(keys)))
         for row, page in zip(rows, pages, strict=True):
             for key, count in page.items():
@@ -106,6 +110,7 @@ class Tally:
         return Scores(
             pages=self._pages,
             items=int(self._items[0].sum()),
+            resampled_by="book" if self._by_book else "page",
             observed=estimate(found.observed, why),
             cohen=estimate(found.cohen, why, banded=True),
             fleiss=estimate(found.fleiss, why, banded=True),
@@ -121,4 +126,5 @@ class Tally:
         for key, counts in self._spans.items():
             if key.label in labels:
                 totals[key.pair][key.what] += counts
-        return mean_of_defined([ratio(2 * each[matched], each["marked"]) for each in totals.values()], rows)
+        scores = {pair: ratio(2 * each[matched], each["marked"]) for pair, each in totals.items()}
+        return mean_over_pairs(scores, self._patterns, self._items)

@@ -17,6 +17,7 @@ from annotations.actions.tasks import PRELOAD, Hand, fill_hand, membership, rele
 from annotations.models import (
     WORK,
     Annotation,
+    BatchState,
     Draw,
     Feedback,
     Kind,
@@ -145,6 +146,8 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
     if task.state == TaskState.RELEASED:
         task.surplus = not _take_place_back(task)
     state = _STATE_AFTER[answer.status]
+    if state == TaskState.OPEN and task.trial == WORK and task.batch and task.batch.state == BatchState.CLOSED:
+        task.batch = None  # so that the page can go on to the open queue
     if not task.is_practice:  # a page that checks their work must count, or the tally would give it away
         member.labelled += (state == TaskState.LABELLED) - (task.state == TaskState.LABELLED)
         member.skipped += (state == TaskState.SKIPPED) - (task.state == TaskState.SKIPPED)

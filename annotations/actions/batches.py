@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, F, OuterRef
 from annotations.actions.draws import withdraw_queued_draws
 from annotations.actions.locking import locked
 from annotations.actions.practice import take_seat
-from annotations.actions.tasks import release_tasks
+from annotations.actions.tasks import lapsed_tasks, release_tasks
 from annotations.batching.planning import BatchRequest, Plan, labellers, plan_batch, who_has_had
 from annotations.batching.spreading import Need, spread
 from annotations.models import (
@@ -35,10 +35,17 @@ class Reassigned:
     kept: int  # because all who could take them have had them
 
 
+def preview_batch(project: Project, request: BatchRequest) -> Plan:
+    """Pages that people have walked away from are freed first, so that the batch can have them."""
+    with locked(project) as project:
+        release_tasks(lapsed_tasks(project))
+        return plan_batch(project, request)
+
+
 def start_batch(project: Project, request: BatchRequest) -> Batch:
     with locked(project) as project:
         _check_name(project, request.name)
-        plan = plan_batch(project, request)
+        plan = preview_batch(project, request)
         practice = request.source == BatchSource.PRACTICE
         batch = project.batches.create(
             name=request.name,
@@ -127,6 +134,7 @@ def _give_up_what_is_left(project: Project, batch: Batch) -> None:
     """A page that nobody has answered goes back: to the pool, or to the open queue if someone has held it."""
     left = list(batch.openings.filter(trial=WORK, draw__isnull=False).values_list("draw", flat=True).distinct())
     batch.openings.all().delete()
+    batch.tasks.filter(state=TaskState.RELEASED, trial=WORK).update(batch=None)  # a late answer then fills its place
     _recount_wanted(left)
     unwanted = project.draws.filter(pk__in=left, wanted=0)
     untouched = unwanted.filter(~Exists(Task.objects.filter(draw=OuterRef("pk"))))

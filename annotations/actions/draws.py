@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotations.actions.locking import locked
 from annotations.models import HELD, RANDOM, WORK, Draw, DrawState, Kind, Opening, Project, Task, TaskState
@@ -66,6 +66,15 @@ def draw_page(project: Project, choice: Choice) -> Draw | None:
 def draw_without_worker(project: Project) -> Draw | None:
     """For when the queue is empty. Needs the project's lock."""
     return draw_page(project, Choice(fallback=_EMPTY_QUEUE if project.kind == Kind.PAGE else ""))
+
+
+def unclaimed_draws(project: Project) -> QuerySet[Draw]:
+    """In the open queue, and with nobody. One that was held and let go must not be passed by: it may end the sample."""
+    return project.draws.filter(
+        ~Exists(Task.objects.filter(draw=OuterRef("pk")).exclude(state=TaskState.RELEASED)),
+        ~Exists(Opening.objects.filter(draw=OuterRef("pk"), batch__isnull=False)),
+        pk__in=project.openings.filter(batch=None).values("draw"),
+    )
 
 
 def withdraw_queued_draws(project: Project, **only: object) -> None:

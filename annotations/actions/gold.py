@@ -10,6 +10,7 @@ from annotations.actions.answers import NewSpan, check_content, present_labels
 from annotations.actions.guidelines import last_rule_number
 from annotations.actions.locking import locked
 from annotations.models import (
+    CAN_LABEL,
     WORK,
     Decision,
     Draw,
@@ -18,7 +19,6 @@ from annotations.models import (
     GoldMethod,
     GoldSpan,
     Project,
-    Role,
     Status,
     TaskState,
 )
@@ -104,7 +104,7 @@ def settle_as(project: Project, by: User, annotator_id: int) -> int:
     def theirs(case: Case) -> Content | None:
         return next((each.content for each in case.versions if each.annotator_id == annotator_id), None)
 
-    return _settle(project, by, GoldMethod.ADJUDICATED, theirs)
+    return _settle(project, by, GoldMethod.ONE_PERSON, theirs)
 
 
 def _settle(project: Project, by: User, method: str, answer_to: Callable[[Case], Content | None]) -> int:
@@ -134,7 +134,7 @@ def send_back(project: Project, draw: Draw, task_ids: Collection[int], comment: 
         tasks = list(draw.tasks.filter(pk__in=task_ids, trial=WORK, state=TaskState.LABELLED))
         if len(tasks) < len(set(task_ids)):
             raise Conflict("One of those answers has been taken back meanwhile. Reload the page.")
-        able = project.memberships.filter(active=True, user__is_active=True).exclude(role=Role.RESEARCHER)
+        able = project.memberships.filter(CAN_LABEL)
         for task in tasks:
             if not able.filter(user=task.annotator_id).exists():
                 raise Refusal(f"{task.annotator.username} cannot label here, so nothing can be sent back to them.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import chain, count, islice
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import F
@@ -51,16 +52,16 @@ def time_given(text: str) -> datetime:
         return timezone.now()
 
 
-def enter_answers(project: Project, answers: Iterable[tuple[Membership, int, Answer, datetime]]) -> None:
-    """Each is an author, a page, an answer and its time. An answer that the author already has there stays."""
+def enter_answers(project: Project, answers: Iterable[tuple[Membership, int, Answer, dict[str, Any]]]) -> None:
+    """Each is an author, a page, an answer and its circumstances. An answer that the author already has there stays."""
     answers = iter(answers)
     while batch := list(islice(answers, _ANSWERS_PER_TRANSACTION)):
         with locked(project) as project:
             members = project.memberships.in_bulk({author.pk for author, *_ in batch})
-            for author, page_id, answer, time in batch:
+            for author, page_id, answer, circumstances in batch:
                 task = _task_for(project, page_id, author.user_id)
                 if task.state in (*HELD, TaskState.RELEASED):
-                    add_revision(project, members[author.pk], task, answer, created_at=time)
+                    add_revision(project, members[author.pk], task, answer, **circumstances)
             Membership.objects.bulk_update(members.values(), ["labelled", "skipped"])
     tell(answer_saved, project)
 

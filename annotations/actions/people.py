@@ -119,10 +119,12 @@ def _take_over_work(author: Membership, user: User) -> None:
         assigned = project.openings.filter(assignee=user, trial=WORK, draw__in=theirs.values("draw"))
         project.draws.filter(pk__in=assigned.values("draw")).update(wanted=F("wanted") - 1)
         assigned.delete()
+        has_own_work = project.tasks.filter(annotator=user, latest__isnull=False).exists()
         theirs.update(annotator=user)
         join_project(project, user, Role(author.role))
         project.memberships.filter(user=user).update(
             imported_as=author.imported_as,
+            pseudonym=F("pseudonym") if has_own_work else author.pseudonym,
             labelled=F("labelled") + author.labelled,
             skipped=F("skipped") + author.skipped,
         )

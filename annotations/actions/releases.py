@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.files import File
@@ -64,14 +65,25 @@ def build_release(release: Release, on_progress: Callable[[float, str], None]) -
         with packed.open("rb") as file:  # named by its content, so that a second attempt cannot overwrite it
             name = default_storage.save(f"releases/{project.pk}/{digest}.zip", File(file))
         finished = {"file": name, "sha256": digest, "size": packed.stat().st_size, "manifest": manifest}
-    Release.objects.filter(pk=release.pk, file="").update(**finished)
+    if not _finish(release, finished, gold.splits):
+        build_release(release, on_progress)
+
+
+def _finish(release: Release, fields: dict[str, Any], splits: dict[str, str]) -> bool:
+    """Only now are its splits fixed. False if another release has meanwhile put one of its books elsewhere."""
+    with locked(release.project) as project:
+        fixed = dict(project.splits.values_list("book", "split"))
+        fits = all(fixed.get(book, split) == split for book, split in splits.items())
+        if fits and Release.objects.filter(pk=release.pk, file="").update(**fields):
+            new = splits.keys() - fixed.keys()
+            BookSplit.objects.bulk_create(BookSplit(project=project, book=book, split=splits[book]) for book in new)
+        elif not project.releases.filter(file=fields["file"]).exists():
+            default_storage.delete(fields["file"])
+        return fits
 
 
 def _split_books(project: Project, sizes: Counter[str], options: ReleaseOptions) -> dict[str, str]:
     shares = {"train": 1 - options.dev_share - options.test_share, "dev": options.dev_share, "test": options.test_share}
     shuffled = {book: sizes[book] for book in sorted(sizes, key=lambda book: page_hash(project.seed, f"split/{book}"))}
-    with locked(project):
-        fixed = dict(project.splits.values_list("book", "split"))
-        new = extend_splits(shuffled, fixed, shares)
-        BookSplit.objects.bulk_create(BookSplit(project=project, book=book, split=split) for book, split in new.items())
-    return fixed | new
+    fixed = dict(project.splits.values_list("book", "split"))
+    return fixed | extend_splits(shuffled, fixed, shares)

@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotations.actions.draws import QUEUE_LENGTH, draw_without_worker
+from annotations.actions.draws import QUEUE_LENGTH, draw_without_worker, unclaimed_draws
 from annotations.actions.locking import locked
 from annotations.models import (
     HELD,
@@ -62,9 +62,11 @@ def seats_in_order(project: Project, user_id: int) -> list[Seat]:
 def fill_hand(project: Project, member: Membership, preload: int) -> Hand:
     """Saves the member. Needs the project's lock."""
     now = timezone.now()
-    held = project.tasks.filter(state__in=HELD)
-    release_tasks(held.filter(lease_until__lt=now, batch=None).exclude(annotator=member.user_id))
-    mine, seats = held.filter(annotator=member.user_id), seats_in_order(project, member.user_id)
+    release_tasks(lapsed_tasks(project).exclude(annotator=member.user_id))
+    mine, seats = (
+        project.tasks.filter(state__in=HELD, annotator=member.user_id),
+        seats_in_order(project, member.user_id),
+    )
     barred = any(seat.bars_entry for seat in seats)
     count = mine.count()
     for seat in seats:
@@ -86,6 +88,10 @@ def fill_hand(project: Project, member: Membership, preload: int) -> Hand:
         tell(queue_running_low, project)
     sent_back = _with_pages(project.tasks.filter(annotator=member.user_id, sent_back__isnull=False))
     return Hand(member, [*sent_back.order_by("sent_back")[: preload + 1], *tasks], seats)
+
+
+def lapsed_tasks(project: Project) -> QuerySet[Task]:
+    return project.tasks.filter(state__in=HELD, lease_until__lt=timezone.now(), batch=None)
 
 
 def _with_pages(tasks: QuerySet[Task]) -> QuerySet[Task]:
@@ -153,7 +159,7 @@ def _claim_assigned(project: Project, seat: Seat) -> bool:
 
 def _fill_slot(project: Project, opening: Opening) -> None:
     """A batch from the mix gets each page only when it is reached, so that the latest model chooses it."""
-    draw = project.draws.filter(state=DrawState.QUEUED).order_by("pk").first() or draw_without_worker(project)
+    draw = unclaimed_draws(project).order_by("pk").first() or draw_without_worker(project)
     if not draw:  # the open queue has used up the pool
         project.openings.filter(batch=opening.batch_id, draw=None).delete()
         return

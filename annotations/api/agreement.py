@@ -1,6 +1,7 @@
 """Agreement, and the pages behind each cell of its confusion matrix."""
 
 import hashlib
+import time
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -19,6 +20,8 @@ from corpus.models import Page
 from corpus.replies import PageInfo, page_info
 
 _PAGES_AT_ONCE = 60
+_SLOW_SECONDS = 3
+_REST = 10  # a slow report stands for this many times as long as it took
 
 
 class AgreementQuery(serializers.Serializer):
@@ -51,13 +54,19 @@ def _question(query: dict[str, Any]) -> Question:
 
 
 def _remembered_report(snapshot: Snapshot, question: Question) -> AgreementReport:
-    """The screen asks every few seconds, and mostly nothing has changed."""
+    """The screen asks every few seconds. Mostly nothing has changed, and a slow report must not fill the server."""
     project = snapshot.project
     labels = [(each.name, each.positive, each.region, each.merged_into_id) for each in snapshot.labels.values()]
     people = list(project.memberships.values_list("user__username", "user__is_active"))
-    moment = (project.pk, project.created_at, project.target, snapshot.last_annotation, snapshot.random_sample_end)
-    key = "agreement/" + hashlib.sha256(repr((moment, labels, people, question)).encode()).hexdigest()
-    return cast(AgreementReport, cache.get_or_set(key, lambda: agreement_report(snapshot, question)))
+    asked = (project.pk, project.created_at, project.target, labels, people, question)
+    key = "agreement/" + hashlib.sha256(repr(asked).encode()).hexdigest()
+    now, started = (snapshot.last_annotation, snapshot.random_sample_end), time.time()
+    then, good_until, report = cache.get(key, (None, 0, None))
+    if then != now and started > good_until:
+        report = agreement_report(snapshot, question)
+        seconds = time.time() - started
+        cache.set(key, (now, started + _REST * seconds if seconds > _SLOW_SECONDS else 0, report), 3600)
+    return cast(AgreementReport, report)
 
 
 class AgreementView(APIView):

@@ -12,10 +12,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import LABELLERS, MANAGERS, READERS, project_for
-from annotations.actions.batches import Reassigned, reassign, start_batch, update_batch
+from annotations.actions.batches import Reassigned, preview_batch, reassign, start_batch, update_batch
 from annotations.actions.practice import admit, practise_again
 from annotations.batching.choosing import PAGE_STATES, PageFilter
-from annotations.batching.planning import MAX_PAGES, BatchRequest, Plan, plan_batch
+from annotations.batching.planning import MAX_PAGES, BatchRequest, Plan
 from annotations.models import WORK, Batch, BatchSource, BatchState, Project
 from annotations.reports.dashboard import BatchInfo, PersonProgress, batch_infos, people_progress, seconds_per_page
 from api_base.views import checked, endpoint, id_field, reply, share_field, signed_in
@@ -138,7 +138,7 @@ class PlanView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Who would get what. Nothing is changed."""
         project, wanted = project_for(request, project_id, MANAGERS), _request(request.data)
-        return reply(_plan_info(project, plan_batch(project, wanted), wanted.source == BatchSource.PRACTICE))
+        return reply(_plan_info(project, preview_batch(project, wanted), wanted.source == BatchSource.PRACTICE))
 
 
 class BatchesView(APIView):

@@ -12,7 +12,7 @@ from rest_framework.views import APIView
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.gold import settle_as, settle_by_majority
 from annotations.reports.cases import Standing, cases
-from annotations.reports.disputes import OPEN, SHELVES, Docket, RuleDisputes, disputes_by_rule
+from annotations.reports.disputes import OPEN, SHELVES, Docket, RuleDisputes, disputes_by_rule, draws_still_to_come
 from annotations.reports.snapshot import Snapshot
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.replies import PageInfo, page_info
@@ -47,7 +47,7 @@ class CaseSummary:
     standing: Standing
     known: bool
     annotators: list[str]
-    labels: list[str]  # that they gave the page
+    labels: list[str]  # that they gave the page; none if it may yet come to you
     disputes: dict[str, int]  # by kind
 
 
@@ -80,13 +80,18 @@ class DocketView(APIView):
         shown = found[query["offset"] :][:_PAGES_AT_ONCE]
         draws = project.draws.select_related("page__book").defer("page__layout", "page__tokens").in_bulk(shown)
         members = dict(project.memberships.values_list("user", "pk"))
+        blind = draws_still_to_come(project, signed_in(request).pk, shown)
         summaries = [
             CaseSummary(
                 page=page_info(draws[case.draw_id].page),
                 standing=case.standing,
                 known=bool(case.gold and case.gold.known),
                 annotators=[version.annotator for version in case.versions],
-                labels=[label for label in dict.fromkeys(row.label for row in case.rows) if label],
+                labels=[
+                    label
+                    for label in dict.fromkeys(row.label for row in case.rows)
+                    if label and case.draw_id not in blind
+                ],
                 disputes=dict(Counter(str(dispute.kind) for dispute in case.disputes)),
             )
             for case in cases(snapshot, shown)

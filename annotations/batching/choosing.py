@@ -7,7 +7,8 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotations.models import ANSWERED, WORK, DrawState, PoolPage, Project, Span, Task, TaskState
+from annotations.actions.draws import unclaimed_draws
+from annotations.models import ANSWERED, WORK, PoolPage, Project, Span, Task, TaskState
 from api_base.refusals import Refusal
 from formats.errors import FormatError
 from formats.names import some
@@ -18,7 +19,7 @@ PAGE_STATES = ("new", "labelled", "skipped", "any")
 
 @dataclass(frozen=True)
 class PageFilter:
-    state: str = "new"  # new: not yet handed to anyone; skipped: by all who saw it
+    state: str = "new"  # new: nobody has it or has answered it; skipped: by all who saw it
     label: int | None = None  # that someone gave it, or used on it
     book: str = ""  # part of its title, creator or identifier
     text: str = ""
@@ -59,7 +60,7 @@ def _in_state(project: Project, state: str) -> QuerySet[PoolPage]:
         return project.tasks.filter(state__in=states, trial=WORK).values("draw__page")
 
     return {
-        "new": project.pool.exclude(page__in=project.draws.filter(state=DrawState.SERVED).values("page")),
+        "new": project.pool.filter(Q(drawn=False) | Q(page__in=unclaimed_draws(project).values("page"))),
         "labelled": project.pool.filter(page__in=pages(TaskState.LABELLED)),
         "skipped": project.pool.filter(page__in=pages(*ANSWERED)).exclude(page__in=pages(TaskState.LABELLED)),
         "any": project.pool.all(),

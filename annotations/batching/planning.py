@@ -6,9 +6,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 
+from annotations.actions.draws import unclaimed_draws
 from annotations.batching.choosing import Chosen, PageFilter, by_filter, by_ids, by_list
 from annotations.batching.spreading import Need, evenly_placed, spread
-from annotations.models import BatchSource, DrawState, Feedback, Project, Role, TaskState
+from annotations.models import CAN_LABEL, BatchSource, Feedback, Project, TaskState
 from annotations.reports.cases import known_pages
 from api_base.refusals import Refusal
 
@@ -42,9 +43,7 @@ class Plan:
 
 def labellers(project: Project, member_ids: Collection[int]) -> dict[int, str]:
     """Names by user id."""
-    able = project.memberships.filter(pk__in=member_ids, active=True, user__is_active=True).exclude(
-        role=Role.RESEARCHER
-    )
+    able = project.memberships.filter(CAN_LABEL, pk__in=member_ids)
     people = dict(able.order_by("user__username").values_list("user", "user__username"))
     if len(people) < len(set(member_ids)):
         raise Refusal("Choose only annotators and admins of this project who are active and can sign in.")
@@ -118,7 +117,7 @@ def _pages_from_mix(project: Project, request: BatchRequest, notes: list[str]) -
     if not request.pages:
         raise Refusal("Say how many pages the mix should choose.")
     promised = project.openings.filter(draw=None).values("batch", "slot").distinct().count()
-    free = max(0, project.undrawn_count + project.draws.filter(state=DrawState.QUEUED).count() - promised)
+    free = max(0, project.undrawn_count + unclaimed_draws(project).count() - promised)
     if free < request.pages:
         notes.append(f"Pages that have not yet been handed out: only {free:,}.")
     return min(free, request.pages)
@@ -141,7 +140,7 @@ def _plan_practice(project: Project, request: BatchRequest, people: dict[int, st
 
 def _add_checks(project: Project, plan: Plan, share: float) -> None:
     in_batch = {page for page, _ in plan.pages}
-    known = [page for page in known_pages(project) if page not in in_batch]
+    known = [page for page in reversed(known_pages(project)) if page not in in_batch]  # practice takes the first
     had = who_has_had(project, known)
     short = []
     for person, name in plan.people.items():

@@ -32,8 +32,7 @@ class Entry:
         """By author and page. Returns how many were new; if any clashes with what is here, none is entered."""
         new = [(name, page, each) for (name, page), each in answers.items() if self._is_new(name, page, each)]
         entries = [
-            (self._author(name), page, self._answer(name, page, each), time_given(each.time))
-            for name, page, each in new
+            (self._author(name), page, self._answer(name, page, each), _circumstances(each)) for name, page, each in new
         ]
         enter_answers(self._project, entries)
         return len(new)
@@ -89,6 +88,10 @@ class Entry:
             comment=document.comment,
             active_ms=active_ms_given(document.seconds),
         )
+
+
+def _circumstances(document: Document) -> dict[str, object]:
+    return {"created_at": time_given(document.time), "after_feedback": document.after_feedback}
 
 
 def _content_of(saved: Annotation) -> tuple[object, ...]:

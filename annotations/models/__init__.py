@@ -1,7 +1,7 @@
 from annotations.models.batches import Batch, BatchSource, BatchState, Seat
 from annotations.models.gold import Cause, Decision, Gold, GoldMethod, GoldSpan
 from annotations.models.guidelines import Guidelines, Rule, RuleKind
-from annotations.models.people import Invitation, Membership, Role
+from annotations.models.people import CAN_LABEL, Invitation, Membership, Role
 from annotations.models.projects import Kind, Label, Project
 from annotations.models.queue import RANDOM, WORK, Draw, DrawState, Opening, PoolPage
 from annotations.models.releases import BookSplit, Release
@@ -9,6 +9,7 @@ from annotations.models.work import ANSWERED, HELD, Annotation, Feedback, Span, 
 
 __all__ = [
     "ANSWERED",
+    "CAN_LABEL",
     "HELD",
     "RANDOM",
     "WORK",

@@ -68,4 +68,4 @@ class Seat(models.Model):
 
     @property
     def bars_entry(self) -> bool:
-        return self.batch.state == BatchState.RUNNING and self.batch.pass_mark is not None and not self.admitted
+        return self.batch.state != BatchState.CLOSED and self.batch.pass_mark is not None and not self.admitted

@@ -11,6 +11,7 @@ from measures.disputes import DisputeKind
 class GoldMethod(models.TextChoices):
     ADJUDICATED = "adjudicated"
     MAJORITY = "majority"
+    ONE_PERSON = "one-person"  # their answers were taken, unread
 
 
 class Gold(models.Model):

@@ -1,3 +1,5 @@
+import secrets
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -11,12 +13,20 @@ class Role(models.TextChoices):
     RESEARCHER = "researcher"
 
 
+CAN_LABEL = models.Q(active=True, user__is_active=True) & ~models.Q(role=Role.RESEARCHER)
+
+
+def new_pseudonym() -> str:
+    return f"annotator-{secrets.token_hex(4)}"
+
+
 class Membership(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     role = models.CharField(max_length=10, choices=Role)
     active = models.BooleanField(default=True, help_text="Someone who has left keeps their row, and their work.")
     imported_as = models.CharField(max_length=150, blank=True, help_text="Their name in imported files.")
+    pseudonym = models.CharField(max_length=20, default=new_pseudonym)
     queue_position = models.BigIntegerField(default=0, help_text="No opening up to this id is of use to them.")
     guidelines_seen = models.PositiveIntegerField(default=0, help_text="The last version that they opened.")
     labelled = models.PositiveIntegerField(default=0)

@@ -15,9 +15,11 @@ Manifest = dict[str, Any]
 
 _OUTCOMES = {
     "agreed": "All its annotators agreed",
+    "reconciled": "Its annotators agreed after feedback",
     "single": "It had one annotator",
     "adjudicated": "An adjudicator decided",
     "majority": "The majority decided",
+    "one-person": "One person's answers were taken as right",
     "disputed": "Its annotators differ, and nobody has decided",
     "stale": "An answer changed after it was decided",
     "skipped": "All who saw it skipped it",
@@ -33,7 +35,7 @@ _FILES = {
 }
 _MEASURES = {
     "observed": "Observed agreement",
-    "cohen": "Cohen's kappa, mean over pairs",
+    "cohen": "Cohen's kappa, weighted mean over pairs",
     "fleiss": "Fleiss' kappa",
     "alpha": "Krippendorff's alpha",
     "ac1": "Gwet's AC1",
@@ -126,10 +128,11 @@ def _agreement(report: AgreementReport) -> list[str]:
     for field, name in _MEASURES.items():
         if getattr(report.overall.scores, field):
             rows.append((name, *(_figure(getattr(scores, field)) for scores in columns.values())))
+    rows.append(("Resampled by", *(scores.resampled_by for scores in columns.values())))
     of_tokens = f" All but F1 are of tokens, as B, I or O for {_text(', '.join(report.span_labels))}."
     return [
         "## Agreement",
-        f"From each person's last answer before any feedback. The 95% intervals are resampled by {report.resampled_by}."
+        "From each person's last answer before any feedback, with 95% intervals."
         + of_tokens * bool(report.span_labels),
         _table(["", *columns], rows),
         _table(["Label", "Cohen's kappa"], [(each.name, _figure(each.scores.cohen)) for each in report.labels]),

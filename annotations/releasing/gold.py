@@ -112,6 +112,8 @@ class GoldStandard:
 def _outcome(case: Case) -> str:
     if case.standing == Standing.DECIDED and case.gold:
         return case.gold.method
+    if case.standing == Standing.AGREED and any(version.after_feedback for version in case.versions):
+        return "reconciled"
     return str(Standing.DISPUTED if case.standing == Standing.WAITING else case.standing)
 
 

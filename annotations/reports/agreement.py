@@ -12,7 +12,6 @@ from annotations.reports.snapshot import Snapshot
 from corpus.models import Book
 from measures.tallies import Counts, Scores, Tally, of_pair
 
-_FEWEST_BOOKS = 10  # to resample by; with fewer, pages are resampled
 _MOST_PERIODS = 30
 
 
@@ -61,7 +60,6 @@ class AgreementReport:
     everyone: list[str]  # who has labelled
     people: list[str]  # who is compared
     span_labels: list[str]  # which the overall figures are of
-    resampled_by: str
     period: str  # day, week or month
     overall: Measured
     random_sample: Measured
@@ -73,14 +71,8 @@ class AgreementReport:
     left_out: list[LeftOut]
 
 
-def _by_book(pages: Sequence[SharedPage]) -> bool:
-    return len({page.book_id for page in pages}) >= _FEWEST_BOOKS
-
-
 def _tally(pages: Sequence[SharedPage], counts: Sequence[Counts] | None = None) -> Tally:
-    return Tally(
-        counts or [page.counts for page in pages], [page.book_id for page in pages] if _by_book(pages) else None
-    )
+    return Tally(counts or [page.counts for page in pages], [page.book_id for page in pages])
 
 
 def _grouped(pages: Iterable[SharedPage], key: Callable[[SharedPage], Hashable]) -> dict:
@@ -114,7 +106,6 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
         everyone=overlap.everyone,
         people=overlap.people,
         span_labels=overlap.chosen_labels,
-        resampled_by="book" if _by_book(pages) else "page",
         period=period,
         overall=Measured(*measured(whole)),
         random_sample=Measured(*measured(_tally([page for page in pages if page.in_random_sample]))),

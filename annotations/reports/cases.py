@@ -38,6 +38,7 @@ class Version:
     annotator_id: int
     annotator: str
     content: Content
+    after_feedback: bool
 
 
 @dataclass
@@ -135,7 +136,8 @@ def cases(snapshot: Snapshot, draw_ids: Iterable[int]) -> Iterator[Case]:
 
 def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
     answers = snapshot.answers().filter(task__draw__in=draw_ids, status=Status.LABELLED)
-    rows = list(answers.values_list("task__draw", "task", "pk", "task__annotator", "task__annotator__username"))
+    author = ("task__annotator", "task__annotator__username")
+    rows = list(answers.values_list("task__draw", "task", "pk", *author, "after_feedback"))
     then = Gold.objects.filter(draw__in=draw_ids, pk__lte=snapshot.last_gold)
     golds = {gold.draw_id: gold for gold in then.select_related("decided_by").order_by("pk")}
     earlier = [annotation for gold in golds.values() for annotation in gold.basis]
@@ -149,8 +151,8 @@ def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
         for draw in rows_of.filter(draw__in=draw_ids, trial=WORK).values_list("draw", flat=True)
     }
     versions = defaultdict(list)
-    for draw, task, annotation, user, username in rows:
-        versions[draw].append(Version(task, annotation, user, snapshot.name_of(username), said[annotation]))
+    for draw, task, annotation, user, username, informed in rows:
+        versions[draw].append(Version(task, annotation, user, snapshot.name_of(username), said[annotation], informed))
     for draw in draw_ids:
         case = Case(draw, sorted(versions[draw], key=lambda version: version.annotator), draw in waiting)
         if gold := golds.get(draw):

@@ -9,6 +9,7 @@ from datetime import date
 from django.db.models import Count, Q, QuerySet, Sum
 
 from annotations.models import (
+    CAN_LABEL,
     WORK,
     Batch,
     BatchSource,
@@ -126,9 +127,13 @@ def my_batches(seats: Sequence[Seat]) -> list[MyBatch]:
     ]
 
 
+def _able_to_label(project: Project) -> set[int]:
+    return set(project.memberships.filter(CAN_LABEL).values_list("user", flat=True))
+
+
 def batch_infos(project: Project) -> list[BatchInfo]:
     """Newest first."""
-    able = set(project.memberships.filter(active=True).exclude(role=Role.RESEARCHER).values_list("user", flat=True))
+    able = _able_to_label(project)
     states: dict[int, Counter[str]] = defaultdict(Counter)
     stranded = Counter[int]()
     for seat, theirs in _states_by_seat(list(Seat.objects.filter(batch__project=project))).items():
@@ -171,15 +176,18 @@ def people_progress(project: Project, batch: Batch | None = None) -> list[Person
         tasks = tasks.filter(Q(*(Q(annotator=each.user_id, trial=each.trial) for each in seats), _connector=Q.OR))
 
     times = seconds_per_page(project, tasks)
-    known = accuracy(project, tasks if practice else tasks.filter(state=TaskState.LABELLED))
+    known = accuracy(
+        project, tasks if practice else tasks.filter(state=TaskState.LABELLED, latest__after_feedback=False)
+    )
     attempts = {seat.user_id: seat.attempts for seat in seats if practice}
     barred = {seat.user_id for seat in (seats if batch else all_seats) if seat.bars_entry}
+    able = _able_to_label(project)
     members = project.memberships.select_related("user").order_by("user__username")
     return [
         PersonProgress(
             member=member.pk,
             name=member.user.username,
-            can_label=member.active and member.user.is_active and member.role != Role.RESEARCHER,
+            can_label=member.user_id in able,
             headway=_headway(states[member.user_id]),
             seconds_per_page=times.get(member.user_id),
             known_answers=known.get(member.user_id),

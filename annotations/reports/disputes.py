@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
-from annotations.models import WORK, Cause, Decision, Draw, Project, TaskState
+from annotations.models import ANSWERED, CAN_LABEL, HELD, WORK, Cause, Decision, Draw, Project, TaskState
 from annotations.reports.cases import TO_DECIDE, Case, Standing, cases, contested_draws
 from annotations.reports.guidelines import RuleInfo, latest_wordings, rule_info
 from annotations.reports.snapshot import Snapshot
@@ -60,6 +60,16 @@ def next_on_shelf(snapshot: Snapshot, shelf: str, after: int) -> int | None:
         draws = _single_draws(snapshot.project, draws)
     in_turn = [draw for draw in draws if draw > after] + [draw for draw in draws if draw < after]
     return next((case.draw_id for case in cases(snapshot, in_turn) if shelf in _shelves_of(case)), None)
+
+
+def draws_still_to_come(project: Project, user_id: int, among: list[int]) -> set[int]:
+    """Those that someone holds, or may yet be given."""
+    if not project.memberships.filter(CAN_LABEL, user=user_id).exists():
+        return set()
+    theirs = project.tasks.filter(annotator=user_id, draw__in=among)
+    wanted = project.openings.filter(Q(assignee=user_id) | Q(batch=None), draw__in=among)
+    wanted = wanted.exclude(draw__in=theirs.filter(state__in=ANSWERED).values("draw"))
+    return {draw for rows in (wanted, theirs.filter(state__in=HELD)) for draw in rows.values_list("draw", flat=True)}
 
 
 def disputes_by_rule(project: Project) -> list[RuleDisputes]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery, Sum
-from django.utils.crypto import salted_hmac
 
 from annotations.models import WORK, Annotation, DrawState, Label, Project, Status
 
@@ -34,10 +33,14 @@ class Snapshot:
         taken = {username for username, *_ in members}
         return {username: given for username, given, active in members if given and not active and given not in taken}
 
+    @cached_property
+    def _pseudonyms(self) -> dict[str, str]:
+        return dict(self.project.memberships.values_list("user__username", "pseudonym"))
+
     def name_of(self, username: str) -> str:
         """An imported author keeps the name from their files, though their username here may need a number."""
         if self.pseudonyms:
-            return f"annotator-{salted_hmac(f'pseudonym/{self.project.pk}', username).hexdigest()[:8]}"
+            return self._pseudonyms.get(username, "site-admin")
         return self._imported_names.get(username, username)
 
     def answers(self, **among: bool) -> QuerySet[Annotation]:

@@ -26,7 +26,7 @@ Export = Callable[[Snapshot], Iterator[bytes]]
 
 def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Document]:
     """One for each page and annotator, in reading order."""
-    in_order = answers.order_by("task__draw__book", "task__draw__page__index", "task__annotator__username")
+    in_order = answers.order_by("task__draw__book", "task__draw__page__index", "task")
     ids = list(in_order.values_list("pk", flat=True))
     whole = Annotation.objects.select_related("task__draw__page__book__collection", "task__annotator")
     whole = whole.prefetch_related("spans").annotate(total_ms=snapshot.active_ms())

@@ -37,6 +37,11 @@ class Document:
     tokens: list[Token] | None = None  # if its file brought its own
     meta: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def after_feedback(self) -> bool:
+        """Its author had seen what others think, as Scansion's own exports tell."""
+        return str(self.meta.get("after_feedback")).lower() == "true"
+
 
 @dataclass
 class Notes:

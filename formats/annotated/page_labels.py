@@ -15,6 +15,7 @@ _COLUMNS = {
     "book": ("book", "identifier", "bookid"),
     "label": ("label", "genre", "class"),
     "annotator": ("annotator", "user"),
+    "after_feedback": ("afterfeedback",),
     "page_index": ("pageindex",),
     **{name: (name,) for name in ("leaf", "page", "collection", "status", "time", "seconds", "comment")},
 }
@@ -49,6 +50,8 @@ def _document(reading: Reading, row: Record) -> Iterator[Document]:
         seconds=float(str(row.get("seconds") or 0).replace(",", ".")),
         meta={"book": optional_text(row["book"]), place: number, "collection": optional_text(row.get("collection"))},
     )
+    if informed := row.get("after_feedback"):
+        document.meta["after_feedback"] = informed
     if str(row.get("status")).lower() == SKIPPED or label.upper() in ("SKIP", "SKIPPED"):
         document.status, document.page_label = SKIPPED, ""
     elif not label:

@@ -104,3 +104,11 @@ def test_spans_are_voted_on_one_dispute_at_a_time(admin):
 
     team.mark(people[2], task, (4, 9, x), (14, 18, y), (23, 27, x), (33, 36, x), base_revision=1)
     assert [each["proposal"] for each in team.case(task)["disputes"]] == [3, 3, None]
+
+
+def test_the_queue_hides_labels_from_an_admin_who_may_yet_get_the_page(admin):
+    team = Team(admin, pages=1, overlap_share=1)
+    team.work(team.add("a"), ["POETRY"])
+    assert admin.get(team.path + "cases/", shelf="single")["cases"][0]["labels"] == []
+    team.work(admin, ["PROSE"])
+    assert team.report("cases")["cases"][0]["labels"] == ["POETRY", "PROSE"]

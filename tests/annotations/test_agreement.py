@@ -1,6 +1,10 @@
-import pytest
+import io
+import json
 
-from tests.support.team import SpanTeam, Team, add_book
+import pytest
+from django.core.management import call_command
+
+from tests.support.team import SpanTeam, Team, add_book, import_answers
 
 
 def observed(report, part="overall"):
@@ -43,7 +47,7 @@ def test_an_adjudicator_who_has_seen_the_answers_cannot_raise_agreement(admin):
 def test_the_random_sample_is_measured_apart_from_chosen_pages(admin):
     team = Team(admin, pages=30, overlap_share=1)
     a, b = team.add("a"), team.add("b")
-    drawn = [team.work(person, ["PROSE"] * 4) for person in (a, b)][0]
+    drawn, _ = (team.work(person, ["PROSE"] * 4) for person in (a, b))
     last = team.project.pool.order_by("-rank").values_list("page", flat=True)[:2]
     team.batch(a, b, source="list", page_ids=list(last), overlap_share=1)
     team.work(a, ["POETRY"] * 2), team.work(b, ["PROSE"] * 2)
@@ -60,7 +64,11 @@ def test_intervals_are_resampled_by_book_unless_books_are_few(admin, books, unit
     team.work(team.add("b"), ["PROSE", "POETRY"] * 4 + ["POETRY"] * 2)
     report = team.report("agreement")
     kappa = report["overall"]["scores"]["cohen"]
-    assert (report["resampled_by"], len(report["books"]), len(report["periods"])) == (unit, books, 1)
+    assert (report["overall"]["scores"]["resampled_by"], len(report["books"]), len(report["periods"])) == (
+        unit,
+        books,
+        1,
+    )
     assert (kappa["value"], kappa["band"]) == (pytest.approx(0.8), "strong")
     assert kappa["low"] < 0.8 < kappa["high"]
 
@@ -80,3 +88,27 @@ def test_each_cell_of_the_confusion_matrix_opens_its_pages(admin):
     merged = admin.get(team.path + "agreement/", labels=[x, y], merge=True)
     assert merged["overall"]["scores"]["span_f1"]["value"] == pytest.approx(2 / 5)
     assert "no label" in admin.get(team.path + "agreement/", 400, labels=["X"])["detail"]
+
+
+def test_a_pair_weighs_as_much_as_it_shares(admin):
+    team = Team(admin, pages=20, overlap_share=1)
+    for name in "ab":
+        first, *_ = team.work(team.add(name), ["POETRY", "PROSE"] * 10)
+    team.batch(c := team.add("c"), source="list", page_ids=[first["page"]["id"]])
+    team.finish(c, "PROSE")
+    assert team.report("agreement")["overall"]["scores"]["cohen"]["value"] == pytest.approx(20 / 22)
+
+
+@pytest.mark.parametrize("name", ["labels.jsonl", "labels.csv"])
+def test_an_export_keeps_answers_given_after_feedback_out_of_agreement(admin, tmp_path, name):
+    team = Team(admin, pages=3, overlap_share=1)
+    team.work(team.add("a"), ["POETRY", "POETRY", "PROSE"])
+    wrong, *_ = team.work(b := team.add("b"), ["PROSE"] * 3)
+    admin.post(f"{team.path}cases/{wrong['page']['id']}/send-back/", tasks=[wrong["id"]], comment="Look again")
+    team.answer(b, wrong, "POETRY", base_revision=1)
+    (tmp_path / name).write_bytes(exported := admin.download(f"{team.path}export/{name}"))
+
+    call_command("agreement", tmp_path / name, json=True, stdout=(out := io.StringIO()))
+    assert json.loads(out.getvalue())["overall"]["observed"]["value"] == 0.5
+    import_answers(copy := Team(admin), {name: exported})
+    assert observed(copy.report("agreement")) == (2, 0.5)

@@ -151,3 +151,25 @@ def test_the_dashboard_leaves_out_gaps_of_over_five_minutes(team):
     assert person["seconds_per_page"] == pytest.approx(
         {"pages": 3, "median": 4, "mean": 6, "p5": 2.2, "p95": 11.2, "total": 18}
     )
+
+
+@pytest.mark.parametrize("source", ["mix", "filter"])
+def test_pages_that_someone_walked_away_from_do_not_end_the_random_sample(admin, source):
+    team = Team(admin, pages=12)
+    team.hand(admin, preload=3)
+    team.project.tasks.update(lease_until="2000-01-01T00:00Z")
+    admin.patch(team.path, batches_only=True)
+    team.batch(a := team.add("a"), source=source, pages=12)
+    assert len(team.finish(a, "PROSE")) == sum(row["random_sample"] for row in team.rows()) == 12
+
+
+def test_a_closed_batch_strands_no_page(admin):
+    team = Team(admin, pages=3)
+    batch = team.batch(a := team.add("a"), pages=3)
+    (undone,), (late,) = team.work(a, ["PROSE"]), team.hand(a)
+    admin.patch(f"{team.path}batches/{batch['id']}/", state="closed")
+    team.answer(a, late, "PROSE")
+    team.answer(a, undone, "undone", base_revision=1)
+    admin.patch(f"{team.path}members/{team.ids(a)[0]}/", active=False)
+    team.finish(team.add("b"), "PROSE")
+    assert sorted((row["leaf"], row["surplus"]) for row in team.rows()) == [(1, False), (2, False), (3, False)]

@@ -91,3 +91,19 @@ def test_span_practice_is_scored_by_f1_and_shows_the_rules_of_the_labels_missed(
     lesson = a.get(f"{team.path}tasks/{task['id']}/lesson/")
     assert (lesson["score"], [rule["text"] for rule in lesson["rules"]]) == (pytest.approx(2 / 3), ["Two"])
     assert list(team.marked()) == ["admin"]
+
+
+def test_pausing_a_practice_does_not_open_its_gate(team):
+    batch = team.batch(a := team.add("a"), source="practice", pass_mark=1)
+    team.admin.patch(f"{team.path}batches/{batch['id']}/", state="paused")
+    assert team.hand(a) == []
+    team.admin.patch(f"{team.path}batches/{batch['id']}/", state="closed")
+    assert team.hand(a)
+
+
+def test_a_check_that_later_practice_gave_away_is_not_scored(team):
+    team.admin.patch(team.path, batches_only=True)
+    team.batch(a := team.add("a"), pages=10, known_share=0.3)
+    team.batch(a, source="practice", pages=2)
+    team.finish(a, "POETRY")
+    assert next(each for each in team.report("dashboard") if each["name"] == "a")["known_answers"]["pages"] == 2

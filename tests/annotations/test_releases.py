@@ -10,6 +10,7 @@ import pandas
 import pytest
 from PIL import Image
 
+from annotations.actions.releases import build_release, discard_release
 from tests.support import files
 from tests.support.team import SpanTeam, Team, add_book, run_import, run_jobs
 
@@ -140,3 +141,31 @@ def test_scans_are_released_as_jpegs_beside_their_rows(admin, tmp_path):
     (row,) = gold_of(bundle)
     picture = Image.open(bundle.open(row["image"]))
     assert (picture.format, picture.size) == ("JPEG", (1000, 1600))
+
+
+def test_only_a_finished_release_fixes_the_splits(team):
+    team.admin.post(team.path + "releases/", name="v1", dev_share=0, test_share=0)
+    waiting = team.project.releases.get()
+    build_release(waiting, lambda done, _: done == 0.5 and discard_release(waiting))
+    assert not team.project.splits.exists()
+
+
+def test_a_release_that_another_overtakes_follows_its_splits(team):
+    for name, share in (("slow", 0), ("quick", 0.3)):
+        team.admin.post(team.path + "releases/", name=name, dev_share=share, test_share=share)
+    slow, quick = team.project.releases.order_by("pk")
+    build_release(slow, lambda done, _: done == 0.5 and build_release(quick, lambda *_: None))
+    first, second = (each.manifest["splits"] for each in team.project.releases.all())
+    assert first == second
+    assert first["test"]["books"] == 1
+
+
+def test_a_pseudonym_outlives_a_change_of_name(team):
+    def people(name):
+        return json.loads(opened(team, release(team, name, pseudonyms=True)).read("manifest.json"))["people"].keys()
+
+    before = people("v1")
+    for member in team.project.memberships.all():
+        member.user.username += "-renamed"
+        member.user.save()
+    assert people("v2") == before

@@ -172,7 +172,7 @@ def test_three_people_go_from_a_batch_to_a_release_that_never_changes(site, new_
 
 def test_spans_are_adjudicated_by_key_and_then_teach_a_newcomer(site, new_window, tmp_path):
     tags = {"ode_1.conll": "B-PER I-PER O B-LOC O B-PER", "ode_2.conll": "O B-PER O O O B-PER"}
-    words = "Old Keats saw Rome with Ann".split()
+    words = ["Old", "Keats", "saw", "Rome", "with", "Ann"]
     texts = {name: "\n".join(map("\t".join, zip(words, row.split(), strict=True))) for name, row in tags.items()}
     admin = new_window(site.person, site)
     path = import_files(site, admin, "Spans", sorted(files.write(tmp_path, texts).iterdir()), "poetry-entities")

@@ -18,7 +18,7 @@ from tests.support.spans import SPANS
 LABELS = st.sampled_from("abcd")
 
 
-def tally(items, units=None):
+def tally(items, units=()):
     """An item is each rater's label, or a dot where they gave none."""
     rated = [{f"{rater:02}": label for rater, label in enumerate(item) if label != "."} for item in items]
     return Tally([count_labels(item) for item in rated if len(item) > 1], units)
@@ -77,7 +77,7 @@ def test_what_is_undefined_has_no_value_and_says_why():
 
 def test_the_interval_widens_when_disagreement_gathers_in_a_few_books():
     items = ["ab", "ba"] * 20 + ["aa", "bb"] * 80
-    by_page, by_book = (tally(items, units).label_scores().cohen for units in (None, np.arange(200) // 20))
+    by_page, by_book = (tally(items, units).label_scores().cohen for units in ((), np.arange(200) // 20))
     assert by_page.value == by_book.value == pytest.approx(0.6)
     assert (by_page.low, by_page.high) == pytest.approx((0.49, 0.71), abs=0.02)  # by Cohen's standard error
     assert by_book.high - by_book.low > 3 * (by_page.high - by_page.low)

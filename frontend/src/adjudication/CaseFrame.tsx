@@ -52,7 +52,8 @@ function Remarks({ matter }: { matter: Case }): VNode {
       ))}
       {gold && (
         <small>
-          Decided by {gold.method === "majority" ? "the majority" : gold.decided_by}, {when(gold.created_at)}.
+          Decided by {gold.method === "majority" ? "the majority" : gold.decided_by}
+          {gold.method === "one-person" && ", who took one person’s answers"}, {when(gold.created_at)}.
         </small>
       )}
     </div>

@@ -4,12 +4,12 @@ import { count } from "../format";
 import { Table } from "../ui/Table";
 import { Estimated } from "./figures";
 
-type Measure = Exclude<keyof Scores, "pages" | "items">;
+type Measure = Exclude<keyof Scores, "pages" | "items" | "resampled_by">;
 
 const MEASURES: [Measure, string, string][] = [
   ["span_f1", "Span F1, exact", "same edges and label"],
   ["overlap_f1", "Span F1, overlapping", "same label, any overlap"],
-  ["cohen", "Cohen’s κ", "mean over pairs"],
+  ["cohen", "Cohen’s κ", "mean over pairs, by how much each shares"],
   ["fleiss", "Fleiss’ κ", "everyone at once"],
   ["alpha", "Krippendorff’s α", "nominal"],
   ["observed", "Observed agreement", "with no allowance for chance"],
@@ -45,7 +45,9 @@ export function Measures({ report }: { report: AgreementReport }): VNode {
         ]}
       />
       <small>
-        Each person’s last answer before any feedback counts. The 95% intervals are resampled by {report.resampled_by}.
+        Each person’s last answer before any feedback counts. The 95% intervals are resampled by{" "}
+        {overall.scores.resampled_by}
+        {overall.scores.resampled_by === "book" && ", or by page where a figure has fewer than ten books"}.
         {ofSpans && ` All but F1 are of ${count(overall.scores.items)} tokens, each tagged B, I or O.`}
         {!random.scores.pages && " No page of the random sample has two answers."}
       </small>

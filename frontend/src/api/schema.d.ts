@@ -1054,7 +1054,6 @@ export interface components {
             everyone: string[];
             people: string[];
             span_labels: string[];
-            resampled_by: string;
             period: string;
             overall: components["schemas"]["Measured"];
             random_sample: components["schemas"]["Measured"];
@@ -1368,9 +1367,10 @@ export interface components {
             /**
              * @description * `adjudicated` - ADJUDICATED
              *     * `majority` - MAJORITY
+             *     * `one-person` - ONE_PERSON
              * @enum {string}
              */
-            method: "adjudicated" | "majority";
+            method: "adjudicated" | "majority" | "one-person";
             known: boolean;
             comment: string;
             citation: components["schemas"]["CitationInfo"];
@@ -2011,6 +2011,7 @@ export interface components {
         Scores: {
             pages: number;
             items: number;
+            resampled_by: string;
             observed: components["schemas"]["Estimate"];
             cohen: components["schemas"]["Estimate"];
             fleiss: components["schemas"]["Estimate"];

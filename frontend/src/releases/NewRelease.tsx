@@ -95,7 +95,8 @@ export function NewRelease({
             A page with one answer counts as gold
           </Choice>
           <Choice name="pseudonyms">
-            Use pseudonyms <small>and leave out comments and notes, which may name people</small>
+            Use pseudonyms{" "}
+            <small>and leave out comments and notes, which may name people. Book names stay as they are</small>
           </Choice>
         </div>
       </Form>

@@ -1,10 +1,11 @@
 import json
 from argparse import ArgumentParser
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -79,13 +80,15 @@ class Command(BaseCommand):
             raise CommandError(f"{', '.join(people)}: no two of them have the same text")
 
         pages = [question.count(copies, reading) for copies in shared]
-        tally = Tally(pages)
+        books = [next(iter(copies.values())).meta.get("book") for copies in shared]
+        tally = Tally(pages, list(map(str, books)))
         overall = question.scores(tally)
         by_label = {} if question.merge else {label: question.scores(tally, label) for label in question.labels}
         by_pair = {}
         for pair in combinations(sorted(people), 2):
-            theirs = [of_pair(page, pair) for page, copies in zip(pages, shared, strict=True) if {*pair} <= {*copies}]
-            by_pair[pair] = question.scores(Tally(theirs))
+            theirs = [place for place, copies in enumerate(shared) if {*pair} <= {*copies}]
+            counts = [of_pair(pages[place], pair) for place in theirs]
+            by_pair[pair] = question.scores(Tally(counts, [str(books[place]) for place in theirs]))
 
         if options["json"]:
             details = {
@@ -93,7 +96,7 @@ class Command(BaseCommand):
                 "pairs": [{"first": a, "second": b, "scores": asdict(each)} for (a, b), each in by_pair.items()],
                 "labels": [{"name": label, "scores": asdict(each)} for label, each in by_label.items()],
             }
-            self.stdout.write(json.dumps(_headline(overall) | details | {"notes": reading.notes}))
+            self.stdout.write(json.dumps(_headline(list(by_pair.values())) | details | {"notes": reading.notes}))
         else:
             for note in reading.notes:
                 self.stderr.write(note, style_func=str)
@@ -111,10 +114,17 @@ class Command(BaseCommand):
                 self.stdout.write(f"{name}: kappa {_in_words(scores.cohen)}{f1}")
 
 
-def _headline(scores: Scores) -> dict[str, Any]:
-    if scores.span_f1:
-        return {"token_kappa": scores.cohen.value, "span_f1": scores.span_f1.value}
-    return {"token_kappa": None, "span_f1": None, "kappa": scores.cohen.value}
+def _headline(pairs: Sequence[Scores]) -> dict[str, float | None]:
+    """Plain means over the pairs."""
+
+    def mean(estimates: Iterable[Estimate | None]) -> float | None:
+        defined = [each.value for each in estimates if each and each.value is not None]
+        return fmean(defined) if defined else None
+
+    kappa = mean(pair.cohen for pair in pairs)
+    if pairs[0].span_f1:
+        return {"token_kappa": kappa, "span_f1": mean(pair.span_f1 for pair in pairs)}
+    return {"token_kappa": None, "span_f1": None, "kappa": kappa}
 
 
 def _in_words(found: Estimate) -> str:
@@ -130,7 +140,8 @@ def _people(sources: Sequence[Path], read: Sequence[Files], reading: Reading) ->
         documents = [document for found in files.values() for document in found]
         answered = [document for document in documents if document.status == LABELLED]
         reading.note("Texts left out as skipped or not annotated", len(documents) - len(answered))
-        if not answered:
+        reading.note("Answers left out as given after feedback", sum(each.after_feedback for each in answered))
+        if not (answered := [document for document in answered if not document.after_feedback]):
             raise FormatError("it has no annotated text", file=str(source))
         name = f"{source} ({number})" if sources.count(source) > 1 else str(source)
         several = len({document.annotator for document in answered}) > 1
