@@ -50,6 +50,7 @@ of_a_project = [
     path("cases/<int:page_id>/gold/", cases.GoldView.as_view()),
     path("cases/<int:page_id>/send-back/", cases.SendBackView.as_view()),
     path("releases/", releases.ReleasesView.as_view()),
+    path("releases/splits/", releases.SplitsView.as_view()),
     path("releases/<int:release_id>/", releases.ReleaseView.as_view()),
     path("releases/<int:release_id>/download/", releases.DownloadView.as_view()),
     path("releases/<int:release_id>/card/", releases.CardView.as_view()),

@@ -24,7 +24,7 @@ class Estimate:
 
 
 def band(kappa: float) -> str:
-    return next((name for least, name in _BANDS if round(100 * kappa) >= least), "none")
+    return next((name for least, name in _BANDS if round(100 * kappa) >= least), "no agreement")
 
 
 def estimate(values: Values, if_undefined: str, banded: bool = False) -> Estimate:

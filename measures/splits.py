@@ -14,10 +14,12 @@ def extend_splits(sizes: Mapping[str, int], fixed: Mapping[str, str], shares: Ma
     new = [book for book in sizes if book not in fixed]
     wanted = [split for split in ("train", "test", "dev") if shares[split] > 0]
     given = {}
-    for dealt, book in enumerate(new):
-        empty = [split for split in wanted if not held[split]]
-        # Sainte-Laguë's rule for seats, except that no split is left empty while a book could fill it.
-        fairest = min(wanted, key=lambda split: (held[split] + sizes[book] / 2) / shares[split])
-        given[book] = empty[0] if len(empty) >= len(new) - dealt else fairest
+    for book in new:  # by Sainte-Laguë's rule for seats
+        given[book] = min(wanted, key=lambda split: (held[split] + sizes[book] / 2) / shares[split])
         held[given[book]] += sizes[book]
+    for empty in (split for split in wanted if not held[split]):
+        if spare := [book for book in new if held[given[book]] > sizes[book]]:
+            book = min(spare, key=lambda book: abs(sizes[book] - shares[empty] * held.total()))
+            held.update({given[book]: -sizes[book], empty: sizes[book]})
+            given[book] = empty
     return given

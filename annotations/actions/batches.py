@@ -33,6 +33,7 @@ from api_base.refusals import Conflict, Refusal
 class Reassigned:
     moved: int
     kept: int  # because all who could take them have had them
+    checks_dropped: int = 0  # known answers, which were chosen for the giver
 
 
 def preview_batch(project: Project, request: BatchRequest) -> Plan:
@@ -173,7 +174,8 @@ def reassign(batch: Batch, away_from: list[int], to: list[int]) -> Reassigned:
         result = _hand_on(list(moving.values()), spread(needs, list(takers), loads))
         for person in takers:
             take_seat(batch, person)
-        batch.openings.filter(assignee__in=set(givers) - takers.keys()).exclude(trial=WORK).delete()
+        checks = batch.openings.filter(assignee__in=set(givers) - takers.keys()).exclude(trial=WORK)
+        result.checks_dropped = checks.delete()[0]
         return result
 
 

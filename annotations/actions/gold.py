@@ -27,6 +27,7 @@ from annotations.reports.contents import Content
 from annotations.reports.snapshot import Snapshot
 from annotations.signals import answer_saved, tell
 from api_base.refusals import Conflict, Refusal
+from formats.annotated.documents import Span
 from measures.disputes import Dispute
 
 _PAGES_PER_TRANSACTION = 100  # so that people can go on labelling
@@ -82,11 +83,17 @@ def _keep(project: Project, by: User, case: Case, ruling: Ruling, method: str = 
     GoldSpan.objects.bulk_create(GoldSpan(gold=gold, start=a, end=b, label_id=label) for a, b, label in distinct)
     cited = {citation.dispute: citation for citation in ruling.citations}
     disputes: dict[int | None, Dispute | None] = dict(enumerate(case.disputes))
+    names = dict(project.labels.values_list("pk", "name"))
+    answer = Content(names.get(ruling.label or 0, ""), frozenset(Span(a, b, names[label]) for a, b, label in distinct))
     decisions = []
     for place, dispute in (disputes | ({None: None} if None in cited else {})).items():
         citation = cited.get(place, Citation(place))
         where = {"kind": dispute.kind, "start": dispute.start, "end": dispute.end} if dispute else {}
-        decisions.append(Decision(gold=gold, rule=citation.rule, cause=citation.cause, **where))
+        usual = dispute is not None and case.follows_majority(dispute, answer)
+        if dispute or citation.rule or citation.cause:
+            decisions.append(
+                Decision(gold=gold, rule=citation.rule, cause=citation.cause, with_majority=usual, **where)
+            )
     Decision.objects.bulk_create(decisions)
     Draw.objects.filter(pk=case.draw_id).update(gold=gold)
     project.answer_count += 1  # the model has something new to learn

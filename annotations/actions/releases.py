@@ -21,7 +21,7 @@ from annotations.reports.snapshot import Snapshot
 from api_base.refusals import Conflict, Refusal
 from jobs.actions import cancel, enqueue
 from jobs.kinds import JobKind
-from measures.splits import extend_splits
+from measures.splits import SPLITS, extend_splits
 
 
 def request_release(project: Project, by: User, name: str, options: ReleaseOptions, builder: JobKind) -> Release:
@@ -39,6 +39,13 @@ def request_release(project: Project, by: User, name: str, options: ReleaseOptio
         release.job = enqueue(builder, project.job_subject, {"release": release.pk}, by=by)
         release.save()
         return release
+
+
+def preview_splits(project: Project, options: ReleaseOptions) -> dict[str, list[int]]:
+    """The gold pages of each book, by the split that a release would now put it in."""
+    sizes = GoldStandard(Snapshot.of(project), options.singles, with_images=False).pages_by_book()
+    splits = _split_books(project, sizes, options)
+    return {split: [size for book, size in sizes.items() if splits[book] == split] for split in SPLITS}
 
 
 def discard_release(release: Release) -> None:

@@ -55,6 +55,7 @@ class CaseSummary:
 class Disputant:
     member: int
     name: str
+    pages: int
 
 
 @dataclass
@@ -103,7 +104,7 @@ class DocketView(APIView):
                     kind: sum(docket.kinds[each][kind] for each in docket.shelves[OPEN]) for kind in DisputeKind
                 },
                 majorities=docket.majorities,
-                disputants=[Disputant(members[user], name) for user, name in sorted(docket.disputants.items())],
+                disputants=[Disputant(members[user], name, n) for (user, name), n in sorted(docket.disputants.items())],
                 rules=disputes_by_rule(project),
                 total=len(found),
                 cases=summaries,

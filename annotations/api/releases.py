@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import READERS, project_for
-from annotations.actions.releases import discard_release, request_release
+from annotations.actions.releases import discard_release, preview_splits, request_release
 from annotations.api.guidelines import Rendered
 from annotations.job_kinds import make_release
 from annotations.models import Release
@@ -26,16 +26,26 @@ from api_base.views import FileView, checked, endpoint, reply, share_field, sign
 from jobs.replies import JobInfo, job_infos
 
 
-class NewRelease(serializers.Serializer):
+class SplitQuery(serializers.Serializer):
+    singles = serializers.BooleanField(default=True, help_text="A page with one answer is gold.")
+    dev_share = share_field(0.5, default=0.1, help_text="For books that no earlier release has.")
+    test_share = share_field(0.5, default=0.1)
+
+
+class NewRelease(SplitQuery):
     name = serializers.CharField(max_length=80)
     description = serializers.CharField(max_length=20_000, allow_blank=True, default="", help_text="Markdown.")
     licence = serializers.CharField(max_length=200, allow_blank=True, default="")
     pseudonyms = serializers.BooleanField(default=False, help_text="Also leaves out comments and notes.")
-    singles = serializers.BooleanField(default=True, help_text="A page with one answer is gold.")
     images = serializers.ChoiceField(["screen", "full"], allow_blank=True, default="")
-    dev_share = share_field(0.5, default=0.1, help_text="For books that no earlier release has.")
-    test_share = share_field(0.5, default=0.1)
     formats = serializers.ListField(child=serializers.ChoiceField(OTHER_FORMATS), default=list, help_text="For spans.")
+
+
+@dataclass
+class SplitSize:
+    split: str
+    books: int
+    pages: int
 
 
 @dataclass
@@ -96,6 +106,15 @@ class ReleasesView(APIView):
         name, fields["formats"] = fields.pop("name"), list(dict.fromkeys(fields["formats"]))
         release = request_release(project, signed_in(request), name, ReleaseOptions(**fields), make_release)
         return reply(_infos([release])[0], status=202)
+
+
+class SplitsView(APIView):
+    @endpoint(SplitSize, query=SplitQuery, many=True)
+    def get(self, request: Request, project_id: int) -> Response:
+        """As a release would now make them."""
+        project, query = project_for(request, project_id, READERS), checked(SplitQuery, request.query_params.dict())
+        books = preview_splits(project, ReleaseOptions(**query))
+        return reply([SplitSize(split, len(sizes), sum(sizes)) for split, sizes in books.items()])
 
 
 class ReleaseView(APIView):

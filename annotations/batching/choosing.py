@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotations.actions.draws import unclaimed_draws
 from annotations.models import ANSWERED, WORK, PoolPage, Project, Span, Task, TaskState
 from api_base.refusals import Refusal
+from corpus.models import Book
 from formats.errors import FormatError
 from formats.names import some
 from formats.page_lists import Listed, read_page_list
@@ -76,10 +77,13 @@ def by_ids(project: Project, page_ids: Sequence[int]) -> Chosen:
 
 def by_list(project: Project, text: str, most: int) -> Chosen:
     """In the list's order. A line that names nothing refuses the whole list, so that no page is silently lost."""
-    books = defaultdict(list)
-    pooled = project.pool.values_list("page__book", "page__book__identifier", "page__book__collection__name")
-    for book, identifier, collection in pooled.distinct():
-        books[identifier.casefold()].append((book, collection.casefold()))
+    books: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    pooled = Book.objects.filter(pk__in=project.pool.values("page__book"))
+    for naming in ("title", "identifier"):  # an identifier goes before another book's title
+        named = defaultdict(list)
+        for book, name, collection in pooled.exclude(**{naming: ""}).values_list("pk", naming, "collection__name"):
+            named[name.casefold()].append((book, collection.casefold()))
+        books.update(named)
     leaves_by_book: dict[int, dict[int, int]] = {}
     pages: dict[int, None] = {}
     try:
@@ -91,7 +95,10 @@ def by_list(project: Project, text: str, most: int) -> Chosen:
                 leaves_by_book[book] = dict(in_pool.values_list("page__leaf", "page"))
             found = [page for leaf, page in leaves_by_book[book].items() if not entry.leaves or leaf in entry.leaves]
             if entry.leaves and not found:
-                raise FormatError(f"the project has no leaf {entry.leaves[0]} of {entry.book}", line=entry.line)
+                there = f"its leaves run from {min(leaves_by_book[book])} to {max(leaves_by_book[book])}"
+                raise FormatError(
+                    f"the project has no leaf {entry.leaves[0]} of {entry.book}; {there}", line=entry.line
+                )
             pages |= dict.fromkeys(found)
             if len(pages) > most:
                 raise FormatError(f"a batch may have at most {most:,} pages", line=entry.line)
@@ -103,7 +110,9 @@ def by_list(project: Project, text: str, most: int) -> Chosen:
 def _one_book(entry: Listed, named: list[tuple[int, str]]) -> int:
     books = [book for book, collection in named if entry.collection.casefold() in ("", collection)]
     if len(books) > 1:
-        raise FormatError(f"{entry.book} is in several collections; add a collection column", line=entry.line)
+        raise FormatError(
+            f"{entry.book} names several books; give its identifier, or add a collection column", line=entry.line
+        )
     if not books:
-        raise FormatError(f"the project has no book with the identifier {entry.book[:60]!r}", line=entry.line)
+        raise FormatError(f"the project has no book with the identifier or title {entry.book[:60]!r}", line=entry.line)
     return books[0]

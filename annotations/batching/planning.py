@@ -103,6 +103,8 @@ def plan_batch(project: Project, request: BatchRequest) -> Plan:
     short = sum(len(team) < need.people for team, need in zip(teams, needs, strict=True))
     _note(notes, short, "With fewer annotators than asked, because the others have had them")
     plan = Plan(people, list(zip(pages, teams, strict=True)), {}, notes)
+    if request.due and request.due < date.today():
+        notes.append("Its due date has passed.")
     if request.known_share:
         _add_checks(project, plan, request.known_share)
     return plan
@@ -135,6 +137,11 @@ def _plan_practice(project: Project, request: BatchRequest, people: dict[int, st
     if not (known := known_pages(project)):
         raise Refusal("Practice needs known answers. Open a labelled page under Adjudication, and mark it as one.")
     notes = [f"Known answers: only {len(known):,}."] if len(known) < (request.pages or 0) else []
+    had = who_has_had(project, known[: request.pages]).values()
+    if familiar := [name for person, name in people.items() if any(person in each for each in had)]:
+        notes.append(f"These people have met some of the pages before: {', '.join(familiar)}.")
+    if people and request.pass_mark is not None:
+        notes.append("Everyone chosen will get no other page until they pass.")
     return Plan(people, [(page, list(people)) for page in known[: request.pages]], {}, notes)
 
 

@@ -70,6 +70,10 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Decision",
             fields=[
+                (
+                    "with_majority",
+                    models.BooleanField(default=False, help_text="It is settled as most of its annotators had it."),
+                ),
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
                     "kind",

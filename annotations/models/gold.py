@@ -56,6 +56,7 @@ class Decision(models.Model):
     start = models.PositiveIntegerField(default=0)
     end = models.PositiveIntegerField(default=0)
     rule = models.PositiveIntegerField(null=True, help_text="Its number in the guidelines.")
+    with_majority = models.BooleanField(default=False, help_text="It is settled as most of its annotators had it.")
     cause = models.CharField(max_length=10, choices=Cause, blank=True)
 
     def __str__(self) -> str:

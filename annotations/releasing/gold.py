@@ -27,7 +27,8 @@ GOLD_COLUMNS: dict[str, Columns] = {
 }
 _DRAWN = {"strategy": str, "fallback": str, "query": str, "model_version": int, "score": float, "probability": float}
 SAMPLING_COLUMNS = _ABOUT | _DRAWN | {"random_order": float, "drawn_at": str, "outcome": str, "in_gold": bool}
-DECISION_COLUMNS = _PLACE | {"kind": str, "start": int, "end": int, "rule": int, "cause": str, "method": str, "by": str}
+_DISPUTE = {"kind": str, "start": int, "end": int, "rule": int, "cause": str}
+DECISION_COLUMNS = _PLACE | _DISPUTE | {"with_majority": bool, "method": str, "by": str}
 
 
 class GoldStandard:
@@ -103,7 +104,7 @@ class GoldStandard:
 
     def decision_rows(self) -> Iterator[Row]:
         for draws in _in_groups(draw for draw, gold in self._gold_draws.items() if gold):
-            decisions = Decision.objects.filter(gold__in=[self._gold_draws[draw] for draw in draws])
+            decisions = Decision.objects.filter(gold__in=[self._gold_draws[draw] for draw in draws]).exclude(kind="")
             for each in decisions.select_related("gold__decided_by").order_by("pk"):
                 by = {"method": each.gold.method, "by": self._snapshot.name_of(each.gold.decided_by.username)}
                 yield self._about(draws[each.gold.draw_id]) | vars(each) | by

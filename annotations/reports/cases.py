@@ -88,7 +88,16 @@ class Case:
         """The row that settles it already: the gold, unless an answer has changed here since; or else a majority."""
         if self.gold:
             return None if self._has_changed(dispute) else len(self.versions)
-        return majority([(row.label, spans) for row, spans in zip(self.rows, dispute.options, strict=True)])
+        return self._majority(dispute)
+
+    def _majority(self, dispute: Dispute) -> int | None:
+        return majority([(each.content.label, dispute.options[row]) for row, each in enumerate(self.versions)])
+
+    def follows_majority(self, dispute: Dispute, answer: Content) -> bool:
+        if (row := self._majority(dispute)) is None:
+            return False
+        here = answer.spans & frozenset().union(*dispute.options)
+        return (answer.label, here) == (self.rows[row].label, dispute.options[row])
 
     def _has_changed(self, dispute: Dispute) -> bool:
         assert self.decided_on is not None and self.gold_content  # noqa: PT018

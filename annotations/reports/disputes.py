@@ -30,7 +30,7 @@ class Docket:
         self.shelves: dict[str, list[int]] = {shelf: [] for shelf in SHELVES}  # of draws
         self.kinds: dict[int, Counter[DisputeKind]] = {}
         self.majorities = 0  # pages that a majority vote would settle
-        self.disputants: dict[int, str] = {}
+        self.disputants = Counter[tuple[int, str]]()  # disputed pages, by user and name
         for case in cases(snapshot, contested):
             self._file(case)
         self.shelves[Standing.SINGLE] = _single_draws(project, contested)
@@ -41,7 +41,7 @@ class Docket:
         self.kinds[case.draw_id] = Counter(dispute.kind for dispute in case.disputes)
         if case.standing == Standing.DISPUTED:
             self.majorities += case.by_majority() is not None
-            self.disputants |= {version.annotator_id: version.annotator for version in case.versions}
+            self.disputants.update((version.annotator_id, version.annotator) for version in case.versions)
 
 
 def _shelves_of(case: Case) -> list[str]:

@@ -70,7 +70,7 @@ def _finish(row: dict[str, Any], snapshot: Snapshot) -> dict[str, Any]:
         "label": label and label.name,
         "positive": label and label.positive,
         "comment": "" if snapshot.pseudonyms else row["comment"],
-        "time": row["time"].isoformat(timespec="milliseconds"),
+        "time": snapshot.time_of(row["time"]),
         "seconds": row["seconds"] / 1000,
         "random_sample": row["random_sample"] < snapshot.random_sample_end,
     }

@@ -18,7 +18,7 @@ class Lesson:
 
 
 def lesson_for(task: Task) -> Lesson:
-    """The rules are those cited for the page or, failing that, those of the labels in question."""
+    """The rules are those cited for the page or, failing that, those of the labels in question and of all."""
     gold, answer = task.draw.gold, task.latest
     assert gold and answer  # noqa: PT018
     labels = task.project.labels.in_bulk()
@@ -28,5 +28,5 @@ def lesson_for(task: Task) -> Lesson:
     rules = [wordings[number] for number in sorted({each.rule for each in gold.decisions.all() if each.rule})]
     if not rules and (guidelines := task.project.guidelines.last()):
         names = {right.label, *(span.label for span in right.spans ^ (given or Content()).spans)}
-        rules = [rule for rule in guidelines.rules.all() if rule.label_id and labels[rule.label_id].name in names]
+        rules = [rule for rule in guidelines.rules.all() if not rule.label_id or labels[rule.label_id].name in names]
     return Lesson(given, right, page_score(given, right) if given else 0, gold.comment, list(map(rule_info, rules)))

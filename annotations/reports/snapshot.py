@@ -1,6 +1,7 @@
 """A project's answers as they stood at one moment, however long it takes to read them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery, Sum
@@ -42,6 +43,10 @@ class Snapshot:
         if self.pseudonyms:
             return self._pseudonyms.get(username, "site-admin")
         return self._imported_names.get(username, username)
+
+    def time_of(self, time: datetime) -> str:
+        """Only the day under pseudonyms, since working hours tell people apart."""
+        return time.date().isoformat() if self.pseudonyms else time.isoformat(timespec="milliseconds")
 
     def answers(self, **among: bool) -> QuerySet[Annotation]:
         """The last revision of each task of real work, unless that undid it."""

@@ -56,7 +56,7 @@ def _document(answer: Annotation, seconds: float, snapshot: Snapshot) -> Documen
         annotator=snapshot.name_of(answer.task.annotator.username),
         status=answer.status,
         comment="" if snapshot.pseudonyms else answer.comment,
-        time=answer.created_at.isoformat(timespec="milliseconds"),
+        time=snapshot.time_of(answer.created_at),
         seconds=seconds,
         tokens=page.own_tokens,
         meta=place | size | how | {"guidelines": answer.guidelines, "after_feedback": answer.after_feedback},

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from formats.annotated.documents import LABELLED, STATUSES, UNLABELLED, Document, Reading, Writing, whole_number
+from formats.annotated.page_labels import page_label
 from formats.annotated.records import (
     Record,
     checked_tokens,
@@ -80,6 +81,8 @@ def read_parquet(path: Path, reading: Reading) -> Iterator[Document]:
 
     def document(row: Record) -> Iterator[Document]:
         extra = json.loads(row.pop("extra", None) or "{}")
+        if "text" not in row and "book" in row:
+            return page_label(reading, row)
         return _document(reading, {key: value for key, value in row.items() if value is not None} | extra)
 
     try:

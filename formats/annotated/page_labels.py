@@ -25,13 +25,13 @@ _GUARDED = re.compile(r"^'(?=\s*[=+@-])")  # how our own CSV keeps text from bei
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     if read_text(path).lstrip().startswith(("{", "[")):
-        return read_records(path, partial(_document, reading))
+        return read_records(path, partial(page_label, reading))
     rows = read_table(path, _COLUMNS, key="book")
     plain = ((line, {name: _GUARDED.sub("", cell) for name, cell in row.items()}) for line, row in rows)
-    return parse_each(plain, partial(_document, reading))
+    return parse_each(plain, partial(page_label, reading))
 
 
-def _document(reading: Reading, row: Record) -> Iterator[Document]:
+def page_label(reading: Reading, row: Record) -> Iterator[Document]:
     if "label" not in row:
         raise FormatError("page labels need the columns book, leaf and label, and there is no label")
     place = next((key for key in ("leaf", "page_index") if row.get(key) not in (None, "")), None)

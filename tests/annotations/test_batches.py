@@ -113,7 +113,7 @@ def test_a_leavers_work_keeps_their_name_and_the_rest_is_shared_out(team, source
     team.admin.patch(f"{team.path}members/{team.ids(a)[0]}/", active=False)
     assert team.report("batches")[0]["stranded"] == 6
 
-    assert reassign(team, batch, [a], [b, c]) == {"moved": 6, "kept": 0}
+    assert reassign(team, batch, [a], [b, c]) == {"moved": 6, "kept": 0, "checks_dropped": 0}
     team.finish(b, "POETRY"), team.finish(c, "POETRY")
     assert progress(team, batch) == {"a": (3, 0, 0), "b": (9, 0, 0), "c": (6, 0, 0)}
     assert team.report("agreement")["overall"]["scores"]["pages"] == 6
@@ -123,7 +123,7 @@ def test_a_leavers_work_keeps_their_name_and_the_rest_is_shared_out(team, source
 def test_a_page_is_not_reassigned_to_someone_who_has_it(team):
     a, b = team.add("a"), team.add("b")
     batch = team.batch(a, b, pages=4, overlap_share=0.5)
-    assert reassign(team, batch, [a], [b]) == {"moved": 1, "kept": 2}
+    assert reassign(team, batch, [a], [b]) == {"moved": 1, "kept": 2, "checks_dropped": 0}
 
 
 def test_closing_returns_unanswered_pages_to_the_project(team):

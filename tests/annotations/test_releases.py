@@ -8,6 +8,7 @@ import zipfile
 
 import pandas
 import pytest
+from django.core.management import call_command
 from PIL import Image
 
 from annotations.actions.releases import build_release, discard_release
@@ -169,3 +170,33 @@ def test_a_pseudonym_outlives_a_change_of_name(team):
         member.user.username += "-renamed"
         member.user.save()
     assert people("v2") == before
+
+
+def test_the_splits_are_shown_beforehand(team):
+    shown = {each["split"]: each["pages"] for each in team.admin.get(team.path + "releases/splits/", dev_share=0)}
+    release(team, "v1", dev_share=0)
+    assert shown == team.report("releases")[0]["summary"]["pages"]
+
+
+def test_the_command_gives_a_releases_own_agreement(admin, tmp_path):
+    team = Team(admin, pages=4, overlap_share=1)
+    team.work(team.add("a"), ["POETRY", "POETRY", "PROSE", "PROSE"])
+    wrong, *_ = team.work(b := team.add("b"), ["PROSE", "POETRY", "PROSE", "PROSE"])
+    admin.post(f"{team.path}cases/{wrong['page']['id']}/send-back/", tasks=[wrong["id"]], comment="Look again")
+    team.answer(b, wrong, "POETRY", base_revision=1)
+    (tmp_path / "v1.zip").write_bytes(admin.download(release(team, "v1") + "download/"))
+    zipfile.ZipFile(tmp_path / "v1.zip").extractall(tmp_path / "v1")
+    for source, kappa in (("v1.zip", 0.5), ("v1", 0.5), ("v1/annotations.parquet", 1)):
+        call_command("agreement", tmp_path / source, json=True, stdout=(out := io.StringIO()))
+        assert json.loads(out.getvalue())["kappa"] == kappa
+
+
+def test_a_decision_says_whether_it_went_with_the_majority(admin):
+    team = Team(admin, pages=2)
+    people = [team.add(name) for name in "abc"]
+    team.batch(*people, pages=2, overlap_share=1, annotators_per_overlap=3)
+    for person, label in zip(people, ["POETRY", "POETRY", "PROSE"], strict=True):
+        tasks = team.finish(person, label)
+    team.decide(tasks[0], "POETRY"), team.decide(tasks[1], "PROSE")
+    decisions = opened(team, release(team, "v1")).open("decisions.jsonl")
+    assert [json.loads(line)["with_majority"] for line in decisions] == [True, False]

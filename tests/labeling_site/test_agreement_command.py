@@ -55,3 +55,17 @@ def test_the_novels_give_the_thesiss_table(shared_data, novel):
     questions = (["--labels", "PERSON"], ["--labels", "PERSON,PERX", "--merge"])
     found = [agreement(*files, *typos, *question, "--json")["token_kappa"] for question in questions]
     assert tuple(round(kappa, 2) for kappa in found) == TABLE[novel]
+
+
+def test_labels_match_in_any_case(tmp_path):
+    rows = {"a.csv": "book,leaf,label\nx,1,POETRY\nx,2,PROSE\n", "b.csv": "book;leaf;label\nx;1;poetry\nx;2;Prose \n"}
+    write(tmp_path, rows)
+    assert agreement(*sorted(tmp_path.iterdir()), "--json")["kappa"] == 1
+
+
+def test_works_are_shown_one_by_one_and_pairs_that_share_nothing_are_not(tmp_path):
+    other = "Ann\tB-PER\nran\tO\n"
+    write(tmp_path, {"ode_1.conll": FIRST, "ode_2.conll": SECOND, "tale_1.conll": other, "tale_2.conll": other})
+    assert len(agreement(*sorted(tmp_path.iterdir()), "--json")["pairs"]) == 2
+    books = agreement(tmp_path, "--json")["books"]
+    assert {book["name"]: book["scores"]["span_f1"]["value"] for book in books} == {"ode": 0.5, "tale": 1}

@@ -19,3 +19,8 @@ def test_three_books_fill_every_split_and_only_new_books_are_dealt(sizes):
     first = extend_splits(books, {}, SHARES)
     assert set(first.values()) == set(SHARES)
     assert extend_splits(books | {"new": 9}, first, SHARES).keys() == {"new"}
+
+
+@given(st.permutations([("large", 16), ("small", 2)]))
+def test_the_larger_of_two_books_is_for_training(sizes):
+    assert extend_splits(dict(sizes), {}, SHARES) == {"large": "train", "small": "test"}

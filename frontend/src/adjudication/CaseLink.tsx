@@ -4,11 +4,20 @@ import { titleOf } from "../format";
 import { Thumb } from "../ui/Thumb";
 import { address, type Shelf } from "./shelves";
 
-export function CaseLink(props: { project: Project; page: Page; shelf?: Shelf; children: ComponentChildren }): VNode {
+export function CaseLink(props: {
+  project: Project;
+  page: Page;
+  shelf?: Shelf;
+  about?: Record<string, string>;
+  children: ComponentChildren;
+}): VNode {
   const { project, page } = props;
   return (
     <li>
-      <a class="entry" href={address(project.id, props.shelf, page.id)}>
+      <a
+        class="entry"
+        href={address(project.id, props.shelf, page.id) + (props.about ? `?${new URLSearchParams(props.about)}` : "")}
+      >
         {(project.kind === "page" || page.has_scan) && <Thumb image={page.image} />}
         <span class="stack">
           <span>

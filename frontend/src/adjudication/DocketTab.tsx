@@ -43,12 +43,13 @@ function Settling({ project, docket, onSettled }: Props & { onSettled: (pages: n
           <Form submit="Settle their pages" onSubmit={({ number }) => settle(number("member"))}>
             <Field
               label="Whose"
-              hint="On every disputed page that they answered. For an expert, or a settled version that you imported."
+              hint="On every disputed page that they answered. For an expert, or a settled version that you imported. It can be changed only page by page."
             >
-              <select name="member">
-                {docket.disputants.map(({ member, name }) => (
+              <select name="member" required>
+                <option value="">Choose…</option>
+                {docket.disputants.map(({ member, name, pages }) => (
                   <option key={member} value={member}>
-                    {name}
+                    {name}: {plural(pages, "page")}
                   </option>
                 ))}
               </select>

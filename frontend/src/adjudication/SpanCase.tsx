@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useLocation } from "preact-iso";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Label, Span, Words } from "../api/types";
 import { plural } from "../format";
@@ -20,7 +21,12 @@ const HELP =
 export function SpanCase({ words, ...props }: CaseProps & { words: Words }): VNode {
   const hearing = useHearing(props);
   const { project, matter, mayDecide, say } = hearing;
-  const [judge] = useState(() => new Judge(new Sheet(matter.page.text, words), matter, hearing.ruling));
+  const { query } = useLocation();
+  const [judge] = useState(() => {
+    const made = new Judge(new Sheet(matter.page.text, words), matter, hearing.ruling);
+    made.seek(project.labels.find(({ name }) => name === query.label)?.id, query.kind);
+    return made;
+  });
   useChanges(judge);
   useLayoutEffect(() => {
     if (judge.edited) hearing.change({ spans: judge.spans(), taken: judge.taken });
@@ -95,6 +101,7 @@ export function SpanCase({ words, ...props }: CaseProps & { words: Words }): VNo
           <VersionRows
             judge={judge}
             versions={versions}
+            proposer={matter.gold ? "the gold" : "the majority"}
             noted={matter.versions.map(({ spans }) => spans)}
             labels={project.labels}
             mayDecide={mayDecide}

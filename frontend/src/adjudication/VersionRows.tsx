@@ -33,10 +33,11 @@ interface Props {
   noted: Span[][];
   labels: Label[];
   mayDecide: boolean;
+  proposer: string;
 }
 
 /** The dispute in hand: its words once, and under them a row for each version. */
-export function VersionRows({ judge, versions, noted, labels, mayDecide }: Props): VNode {
+export function VersionRows({ judge, versions, noted, labels, mayDecide, proposer }: Props): VNode {
   const { disputes, place, sheet, undecided } = judge;
   const dispute = disputes[place]!;
   const { edges, pieces } = cutUp(sheet, dispute.options.flat());
@@ -54,6 +55,7 @@ export function VersionRows({ judge, versions, noted, labels, mayDecide }: Props
           {capital(dispute.kind)}{" "}
           <small>
             {place + 1} of {disputes.length}
+            {judge.isProposed(place) && `, as ${proposer} has it`}
           </small>
         </h2>
         <div class="steps">
@@ -63,6 +65,7 @@ export function VersionRows({ judge, versions, noted, labels, mayDecide }: Props
               aria-label={`Dispute ${index + 1}: ${each.kind}`}
               aria-current={index === place}
               data-decided={!undecided.includes(index)}
+              data-proposed={judge.isProposed(index)}
               onClick={() => judge.turnTo(index)}
             />
           ))}

@@ -9,6 +9,7 @@ export class Judge extends Editor {
   readonly disputes: Dispute[];
   /** Of the dispute in hand. */
   place = 0;
+  private readonly reviewed = new Set<number>();
   private readonly offered: Span[];
   /** Kept for each state of the marks, so that undo and redo bring it along. */
   private readonly takenWith = new WeakMap<Mark[], number[]>();
@@ -39,6 +40,18 @@ export class Judge extends Editor {
     return [...this.disputes.keys()].filter((place) => !this.taken.includes(place) && !this.marksIn(place).length);
   }
 
+  /** Whether it is decided only by the gold or the majority that it came with. */
+  isProposed(place: number): boolean {
+    return this.disputes[place]!.proposal !== null && !this.reviewed.has(place);
+  }
+
+  /** To the first dispute over that label: of that kind, if there is one. */
+  seek(label: number | undefined, kind: string | undefined): void {
+    const over = this.disputes.filter(({ options }) => options.flat().some((span) => span.label === label));
+    const found = over.find((dispute) => dispute.kind === kind) ?? over[0];
+    if (found) this.turnTo(this.disputes.indexOf(found));
+  }
+
   /** Its versions' spans that are in the gold, and any that the judge has put in their stead. */
   marksIn(place: number): Mark[] {
     const dispute = this.disputes[place]!;
@@ -65,7 +78,7 @@ export class Judge extends Editor {
     this.select(this.sheet.tokenAt(start), true);
   }
 
-  /** Decides the dispute in hand, and turns to the next that is not decided. */
+  /** Decides the dispute in hand, and turns to the next that is not decided, or else simply to the next. */
   take(option: Span[]): void {
     const { place, taken } = this;
     const replaced = this.marksIn(place);
@@ -74,8 +87,11 @@ export class Judge extends Editor {
       ...option.map((span) => this.newMark(span, span.label)),
     ]);
     this.takenWith.set(this.marks, [...new Set([...taken, place])]);
+    this.reviewed.add(place);
     const { undecided } = this;
-    this.turnTo(undecided.find((other) => other > place) ?? undecided[0] ?? place);
+    this.turnTo(
+      undecided.find((other) => other > place) ?? undecided[0] ?? Math.min(place + 1, this.disputes.length - 1),
+    );
   }
 
   /** Also turns to the dispute that it opens again. */

@@ -26,6 +26,7 @@ const cellName = ({ first, second, edges_differ }: Cell): string =>
 function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: Cell }): VNode {
   const [offset, setOffset] = useState(0);
   const { first, second, edges_differ } = cell;
+  const kind = edges_differ ? "boundary" : first && second ? "label" : "missed";
   const params = { path: { project_id: project.id }, query: { ...question, first, second, edges_differ, offset } };
   const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/pages/", { params })), offset);
   return (
@@ -34,7 +35,7 @@ function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: 
         <>
           <ul class="entries">
             {pages.map(({ page, count: times }) => (
-              <CaseLink key={page.id} project={project} page={page}>
+              <CaseLink key={page.id} project={project} page={page} about={{ label: first || second, kind }}>
                 {project.kind === "span" && <small>{plural(times, "time")}</small>}
               </CaseLink>
             ))}

@@ -871,6 +871,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/releases/splits/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description As a release would now make them. */
+        get: operations["get_splits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/retrain/": {
         parameters: {
             query?: never;
@@ -1276,6 +1293,7 @@ export interface components {
         Disputant: {
             member: number;
             name: string;
+            pages: number;
         };
         DisputeInfo: {
             /**
@@ -1723,6 +1741,22 @@ export interface components {
             seed?: number;
         };
         NewReleaseRequest: {
+            /**
+             * @description A page with one answer is gold.
+             * @default true
+             */
+            singles?: boolean;
+            /**
+             * Format: double
+             * @description For books that no earlier release has.
+             * @default 0.1
+             */
+            dev_share?: number;
+            /**
+             * Format: double
+             * @default 0.1
+             */
+            test_share?: number;
             name: string;
             /**
              * @description Markdown.
@@ -1737,28 +1771,12 @@ export interface components {
              */
             pseudonyms?: boolean;
             /**
-             * @description A page with one answer is gold.
-             * @default true
-             */
-            singles?: boolean;
-            /**
              * @description * `screen` - screen
              *     * `full` - full
              * @default
              * @enum {string}
              */
             images?: "screen" | "full" | "";
-            /**
-             * Format: double
-             * @description For books that no earlier release has.
-             * @default 0.1
-             */
-            dev_share?: number;
-            /**
-             * Format: double
-             * @default 0.1
-             */
-            test_share?: number;
             /** @description For spans. */
             formats?: ("conll" | "conll-flat" | "brat" | "doccano" | "label-studio")[];
         };
@@ -1938,6 +1956,7 @@ export interface components {
         Reassigned: {
             moved: number;
             kept: number;
+            checks_dropped?: number;
         };
         ReassignmentRequest: {
             /** @description Members' ids. */
@@ -2068,6 +2087,11 @@ export interface components {
             label: number;
             note: string;
             unsure: boolean;
+        };
+        SplitSize: {
+            split: string;
+            books: number;
+            pages: number;
         };
         StrategyYield: {
             strategy: string;
@@ -3702,6 +3726,33 @@ export interface operations {
                 };
                 content: {
                     "application/zip": string;
+                };
+            };
+        };
+    };
+    get_splits: {
+        parameters: {
+            query?: {
+                /** @description For books that no earlier release has. */
+                dev_share?: number;
+                /** @description A page with one answer is gold. */
+                singles?: boolean;
+                test_share?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SplitSize"][];
                 };
             };
         };

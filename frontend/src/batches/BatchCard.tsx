@@ -53,11 +53,12 @@ export function BatchCard({
   }
   async function reassign({ numbers }: Values): Promise<void> {
     const body = { away_from: [giver!.member], to: numbers("people") };
-    const { moved, kept } = await call(
+    const { moved, kept, checks_dropped } = await call(
       api.POST("/api/projects/{project_id}/batches/{batch_id}/reassign/", { params, body }),
     );
     setMoved(
-      `${plural(moved, "page")} moved.${kept ? ` ${count(kept)} could not be, since those chosen already have them.` : ""}`,
+      `${plural(moved, "page")} moved.${kept ? ` ${count(kept)} could not be, since those chosen already have them.` : ""}` +
+        (checks_dropped ? ` Known answers mixed into their work are dropped: ${count(checks_dropped)}.` : ""),
     );
     setGiver(undefined);
     onChange();

@@ -36,7 +36,7 @@ export function Dashboard({ project, batch, round, action }: Props): VNode {
                 heading: "Person",
                 cell: ({ name, can_label, bars_entry, attempts }) => (
                   <>
-                    {name} {!can_label && <span class="tag">inactive</span>}{" "}
+                    {name} {!can_label && <span class="tag">cannot label</span>}{" "}
                     {bars_entry && <span class="tag queued">has not passed</span>}{" "}
                     {(attempts ?? 0) > 1 && <small>attempt {attempts}</small>}
                   </>

@@ -22,7 +22,7 @@ function Plan({ plan }: { plan: BatchPlan }): VNode {
     <>
       <p>
         <b>{plural(plan.pages, "page")}</b>
-        {plan.overlapped > 0 && `, of which ${count(plan.overlapped)} go to several people`}.
+        {plan.overlapped > 0 && `, ${count(plan.overlapped)} of them for several people`}.
       </p>
       {plan.notes.map((note) => (
         <p key={note} class="notice warning">

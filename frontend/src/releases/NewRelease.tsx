@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
-import type { Project } from "../api/types";
+import type { Project, Release } from "../api/types";
 import { plural } from "../format";
 import { at } from "../paths";
 import { Choice, Field, Form, Percent, type Values } from "../ui/forms";
@@ -14,15 +15,47 @@ const FORMATS = {
   "label-studio": "Label Studio",
 };
 
+interface Splitting {
+  dev_share: number;
+  test_share: number;
+  singles: boolean;
+}
+
+function SplitPreview({ project, query }: { project: Project; query: Splitting }): VNode {
+  const params = { path: { project_id: project.id }, query };
+  const { data, error } = useResource(
+    () => call(api.GET("/api/projects/{project_id}/releases/splits/", { params })),
+    query,
+  );
+  const sizes = data?.map(
+    ({ split, books, pages }) => `${split}, ${plural(pages, "page")} of ${plural(books, "book")}`,
+  );
+  return (
+    <p class="notice" role="status">
+      {sizes
+        ? `It will have: ${sizes.join("; ")}. Those books stay there for good.`
+        : error || "Working out the splits…"}
+    </p>
+  );
+}
+
 export function NewRelease({
   project,
-  number,
+  earlier,
   onDone,
 }: {
   project: Project;
-  number: number;
+  earlier: Release[];
   onDone: () => void;
 }): VNode {
+  const pseudonymous = earlier.some(({ summary }) => summary?.pseudonyms);
+  const [splitting, setSplitting] = useState<Splitting>({ dev_share: 0.1, test_share: 0.1, singles: true });
+  function preview({ target }: Event): void {
+    const { name, valueAsNumber, checked, validity } = target as HTMLInputElement;
+    if (name === "singles") setSplitting({ ...splitting, singles: checked });
+    if (["dev", "test"].includes(name) && validity.valid)
+      setSplitting({ ...splitting, [`${name}_share`]: valueAsNumber / 100 });
+  }
   const here = inProject(project.id);
   const shelves = useResource(() => call(api.GET("/api/projects/{project_id}/cases/", here))).data?.shelves;
   const unsettled = (shelves?.open ?? 0) + (shelves?.waiting ?? 0);
@@ -42,7 +75,7 @@ export function NewRelease({
     onDone();
   }
   return (
-    <section class="card narrow">
+    <section class="card narrow" onChange={preview}>
       <h2>
         New release <small>It can never be changed or deleted.</small>
       </h2>
@@ -55,7 +88,7 @@ export function NewRelease({
       <Form submit="Freeze the release" onSubmit={release} onCancel={onDone}>
         <div class="columns">
           <Field label="Name">
-            <input name="name" required maxLength={80} autocomplete="off" defaultValue={`v${number}`} />
+            <input name="name" required maxLength={80} autocomplete="off" defaultValue={`v${earlier.length + 1}`} />
           </Field>
           <Field label="Licence">
             <input name="licence" maxLength={200} placeholder="Such as CC BY 4.0" />
@@ -94,11 +127,15 @@ export function NewRelease({
           <Choice name="singles" defaultChecked>
             A page with one answer counts as gold
           </Choice>
-          <Choice name="pseudonyms">
+          <Choice name="pseudonyms" defaultChecked={pseudonymous}>
             Use pseudonyms{" "}
             <small>and leave out comments and notes, which may name people. Book names stay as they are</small>
           </Choice>
+          {earlier.length > 0 && (
+            <small>Whoever has one release with names and one with pseudonyms can match them up.</small>
+          )}
         </div>
+        <SplitPreview project={project} query={splitting} />
       </Form>
     </section>
   );

@@ -42,7 +42,7 @@ function ReleaseCard({ project, release, reload }: { project: number; release: R
   const params = { path: { project_id: project, release_id: release.id } };
   const discard = (): Promise<void> =>
     call(api.DELETE("/api/projects/{project_id}/releases/{release_id}/", { params })).then(reload);
-  const megabytes = ((summary?.size ?? 0) / 1e6).toLocaleString("en", { maximumSignificantDigits: 2 });
+  const megabytes = Math.max(0.1, (summary?.size ?? 0) / 1e6).toLocaleString("en", { maximumFractionDigits: 1 });
   return (
     <section class="card listing" aria-label={release.name}>
       <div class="stack">
@@ -93,7 +93,7 @@ export function ReleasesTab({ project }: { project: Project }): VNode {
     setAdding(false);
     releases.reload();
   }
-  if (adding) return <NewRelease project={project} number={finished.length + 1} onDone={onDone} />;
+  if (adding) return <NewRelease project={project} earlier={finished} onDone={onDone} />;
   const about =
     "A release freezes the gold answers, everyone’s raw answers, the splits, the guidelines and a data card in one file that never changes.";
   const add = (

@@ -1,4 +1,4 @@
-import { messageOf } from "../api/errors";
+import { ApiError, messageOf } from "../api/errors";
 import type { Annotation, Hand, Label, NewAnswer, Task } from "../api/types";
 import { titleOf, verdictOf } from "../format";
 import { newId } from "../ids";
@@ -71,15 +71,18 @@ export class Desk extends Observable {
       this.hand = this.hand.filter((held) => held.id !== task);
       void this.refresh();
     };
+    this.outbox.onRefused = () => void this.refresh();
     void this.refresh();
-    return () => (this.outbox.onSaved = this.outbox.onDropped = undefined);
+    return () => (this.outbox.onSaved = this.outbox.onRefused = this.outbox.onDropped = undefined);
   }
 
   async refresh(): Promise<void> {
     try {
       this.take(await this.server.deal());
     } catch (error) {
-      this.error = messageOf(error);
+      const removed = error instanceof ApiError && error.status === 404;
+      if (removed) this.hand = [];
+      this.error = removed ? "You are no longer in this project. Ask its admin." : messageOf(error);
       this.notify();
     }
   }

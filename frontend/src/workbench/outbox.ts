@@ -25,6 +25,7 @@ export class Outbox extends Observable {
   /** The last attempt to send failed. */
   stalled = false;
   onSaved?: (project: number, hand: Hand) => void;
+  onRefused?: () => void;
   onDropped?: (task: number) => void;
   private sending = false;
   private readonly prefix: string;
@@ -109,6 +110,7 @@ export class Outbox extends Observable {
       const refused = error instanceof ApiError && REFUSALS.includes(error.status);
       if (refused) this.put({ ...entry, refusal: { detail: error.message, saved: error.saved } });
       this.stalled = !refused;
+      if (refused) this.onRefused?.();
     }
     this.notify();
     return !this.stalled;

@@ -1,4 +1,5 @@
 import json
+import tempfile
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,15 +11,17 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from formats.annotated.documents import LABELLED, Document, Reading
+from formats.annotated.documents import Reading
 from formats.errors import FormatError
-from labeling_site.management.reading import Files, add_reading_arguments, mapping_of, read_all
+from labeling_site.management.annotators import People, opened_source, people_of
+from labeling_site.management.reading import add_reading_arguments, mapping_of, read_all
 from measures.estimates import Estimate
 from measures.pairing import Copies, on_one_text, shared_documents
 from measures.spans import comparable
 from measures.tallies import Counts, Scores, Tally, count_labels, count_spans, of_pair
 
 _MERGED = "merged"
+_MOST_BOOKS_SHOWN = 50
 _SHOWN = {
     "span_f1": "Span F1, exact",
     "overlap_f1": "Span F1, overlapping",
@@ -27,8 +30,6 @@ _SHOWN = {
     "alpha": "Krippendorff's alpha",
     "ac1": "Gwet's AC1",
 }
-
-People = dict[str, list[Document]]
 
 
 @dataclass
@@ -72,7 +73,9 @@ class Command(BaseCommand):
     def handle(self, *_: Any, **options: Any) -> None:
         reading = Reading(mapping_of(options["map"]), columns=options["column"])
         try:
-            people = _people(options["sources"], read_all(self, options["sources"], reading, options["from"]), reading)
+            with tempfile.TemporaryDirectory() as scratch:
+                sources = [opened_source(each, Path(scratch, str(n))) for n, each in enumerate(options["sources"])]
+                people = people_of(options["sources"], read_all(self, sources, reading, options["from"]), reading)
         except FormatError as error:
             raise CommandError(str(error)) from error
         question = _question(people, ",".join(options["labels"]), options["merge"], reading)
@@ -80,27 +83,32 @@ class Command(BaseCommand):
             raise CommandError(f"{', '.join(people)}: no two of them have the same text")
 
         pages = [question.count(copies, reading) for copies in shared]
-        books = [next(iter(copies.values())).meta.get("book") for copies in shared]
-        tally = Tally(pages, list(map(str, books)))
+        books = [str(first.meta.get("book") or first.name) for first, *_ in map(dict.values, shared)]
+        tally = Tally(pages, books)
         overall = question.scores(tally)
         by_label = {} if question.merge else {label: question.scores(tally, label) for label in question.labels}
         by_pair = {}
         for pair in combinations(sorted(people), 2):
-            theirs = [place for place, copies in enumerate(shared) if {*pair} <= {*copies}]
-            counts = [of_pair(pages[place], pair) for place in theirs]
-            by_pair[pair] = question.scores(Tally(counts, [str(books[place]) for place in theirs]))
+            if theirs := [place for place, copies in enumerate(shared) if {*pair} <= {*copies}]:
+                counts = [of_pair(pages[place], pair) for place in theirs]
+                by_pair[pair] = question.scores(Tally(counts, [books[place] for place in theirs]))
+        of_book = defaultdict(list)
+        for book, page in zip(books, pages, strict=True):
+            of_book[book].append(page)
+        by_book = {book: question.scores(Tally(of_book[book])) for book in of_book if len(of_book) <= _MOST_BOOKS_SHOWN}
 
         if options["json"]:
             details = {
                 "overall": asdict(overall),
                 "pairs": [{"first": a, "second": b, "scores": asdict(each)} for (a, b), each in by_pair.items()],
                 "labels": [{"name": label, "scores": asdict(each)} for label, each in by_label.items()],
+                "books": [{"name": book, "scores": asdict(each)} for book, each in by_book.items()],
             }
             self.stdout.write(json.dumps(_headline(list(by_pair.values())) | details | {"notes": reading.notes}))
         else:
             for note in reading.notes:
                 self.stderr.write(note, style_func=str)
-            self._print(overall, {" and ".join(pair): each for pair, each in by_pair.items()}, by_label)
+            self._print(overall, {" and ".join(pair): each for pair, each in by_pair.items()}, by_label, by_book)
 
     def _print(self, overall: Scores, *breakdowns: dict[str, Scores]) -> None:
         kappa = "Token kappa" if overall.span_f1 else "Cohen's kappa"
@@ -132,24 +140,6 @@ def _in_words(found: Estimate) -> str:
         return f"undefined: {found.undefined}"
     interval = "" if found.low is None else f" (95%: {found.low:.3f} to {found.high:.3f})"
     return f"{found.value:.3f}{interval}" + (f", {found.band}" if found.band else "")
-
-
-def _people(sources: Sequence[Path], read: Sequence[Files], reading: Reading) -> People:
-    people: People = defaultdict(list)
-    for number, (source, files) in enumerate(zip(sources, read, strict=True), start=1):
-        documents = [document for found in files.values() for document in found]
-        answered = [document for document in documents if document.status == LABELLED]
-        reading.note("Texts left out as skipped or not annotated", len(documents) - len(answered))
-        reading.note("Answers left out as given after feedback", sum(each.after_feedback for each in answered))
-        if not (answered := [document for document in answered if not document.after_feedback]):
-            raise FormatError("it has no annotated text", file=str(source))
-        name = f"{source} ({number})" if sources.count(source) > 1 else str(source)
-        several = len({document.annotator for document in answered}) > 1
-        for document in answered:
-            people[f"{name}:{document.annotator}" if several else name].append(document)
-    if len(people) < 2:
-        raise FormatError("it holds one person's work; give a file for each annotator", file=str(sources[0]))
-    return people
 
 
 def _question(people: People, typed: str, merge: bool, reading: Reading) -> Question:
