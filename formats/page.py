@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Box = Sequence[float]  # left, top, right, bottom, from the top left corner
 Word = tuple[str, Box]
 
+SOFT_HYPHENS = ("\xac", "\xad")  # how ABBYY and ALTO write a line-end hyphen
 _LAYOUT_VERSION = 1
 _UNPRINTABLE = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufffe\uffff]")
 BROKEN_WORD = regex.compile(r"(?<=\p{L})[-\u2010\u2e17]\n[ \t]*(?=\p{Ll})|(?<=\p{Lu})-\n[ \t]*(?=\p{Lu}{2})")
@@ -77,7 +78,7 @@ def build_page(
                 position += len(word) + 1
         if not words:
             position += 1
-        elif words[-1][-1] in "\xac\xad":  # how ABBYY and ALTO write a line-end hyphen
+        elif words[-1].endswith(SOFT_HYPHENS):
             words[-1] = words[-1][:-1] + "-"
         line_texts.append(" ".join(words))
         line_starts.append(len(offsets))
@@ -98,11 +99,13 @@ def build_page(
     )
 
 
+def printable_words(content: str) -> list[str]:
+    return (content if content.isprintable() else _UNPRINTABLE.sub("", content)).split()
+
+
 def _split_words(content: str, box: Box) -> list[Word]:
     """Share one box among the words in it, by their length: some OCR boxes only whole lines."""
-    if not content.isprintable():
-        content = _UNPRINTABLE.sub("", content)
-    words = content.split()
+    words = printable_words(content)
     if len(words) < 2:
         return [(word, box) for word in words]
     left, top, right, bottom = box

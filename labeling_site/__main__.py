@@ -1,13 +1,19 @@
+"""Each way in imports only what it needs."""
+# ruff: noqa: PLC0415
+
 import os
 import sys
-
-from django.core.management import execute_from_command_line
 
 _HELP = """usage: scansion COMMAND [--help]
 
   serve            run the site and its workers
   import_books     import books into a collection
   export_labels    write a project's labels and agreement to a file
+  find_poetry      score the pages of books, and list their verse lines
+  export_poems     write the poems found in a collection to a file
+  train_finder     fit a poetry finder to labelled lines
+  compare_finders  compare the finder with the models of Foley's thesis
+  simulate         replay sampling mixes against known labels
   convert          convert annotation files between formats
   agreement        measure how far annotators' files agree
   worker           run one worker by itself
@@ -22,6 +28,14 @@ def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(_HELP)
         return
+    if sys.argv[1] == "find_poetry":
+        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # a core for each worker
+        from labeling_site import find_poetry
+
+        sys.exit(find_poetry.main(sys.argv[2:]))
+
+    from django.core.management import execute_from_command_line
+
     os.environ["DJANGO_SETTINGS_MODULE"] = "labeling_site.settings"
     execute_from_command_line(["scansion", *sys.argv[1:]])
 

@@ -1,4 +1,4 @@
-"""Fitting the forest, and measuring it on books that it has not seen."""
+"""Fitting the forest, and measuring a model on books that it has not seen."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,12 +9,14 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold
 
+from poetry_model.folds import FOLDS
 from poetry_model.forest import Forest
 
 TREES = 100
-FOLDS = 5
 _CURVE_SHARES = (0.125, 0.25, 0.5, 0.75, 1.0)
 _FEWEST_FOR_A_POINT = 6
+
+Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]  # fits on the first rows, and scores the second
 
 
 @dataclass(frozen=True)
@@ -52,38 +54,46 @@ def fit_forest(features: NDArray[np.float32], positive: NDArray[np.bool_], seed:
     )
 
 
+def forest_scores(features: NDArray[np.float32], positive: NDArray[np.bool_], seed: int) -> Scorer:
+    def scores(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        return np.asarray(fit_trees(features[train], positive[train], seed).predict_proba(features[test])[:, 1])
+
+    return scores
+
+
+def curve_point(pages: int, positive: NDArray[np.bool_], scores: np.ndarray) -> CurvePoint:
+    return CurvePoint(pages, float(roc_auc_score(positive, scores)), float(f1_score(positive, scores >= 0.5)))
+
+
 def learning_curve(
-    features: NDArray[np.float32],
+    scorer: Scorer,
     positive: NDArray[np.bool_],
     books: np.ndarray,
     seed: int = 0,
     on_point: Callable[[int, int], None] = lambda done, total: None,
-) -> list[CurvePoint]:
-    """Scores on held-out books, by training size; the last point uses all that each fold has.
+) -> tuple[list[CurvePoint], np.ndarray]:
+    """Figures on held-out books, by training size. The last point uses all that each fold has, and its scores follow.
 
-    Empty unless every fold has both classes to train on, which takes two books with each.
+    Both are empty unless every fold has both classes to train on, which takes two books with each.
     """
     if min(len(np.unique(books[positive])), len(np.unique(books[~positive]))) < 2:
-        return []
+        return [], np.zeros(0)
     random = np.random.default_rng(seed)
     fold_count = min(FOLDS, len(np.unique(books)), *np.bincount(positive).tolist())
-    splits = StratifiedGroupKFold(fold_count).split(features, positive, books)
+    splits = StratifiedGroupKFold(fold_count).split(books, positive, books)
     folds = [(_both_classes_first(random.permutation(train), positive), test) for train, test in splits if len(test)]
     if any(positive[train].all() or not positive[train].any() for train, _ in folds):
-        return []
-    curve = []
+        return [], np.zeros(0)
+    curve, scores = [], np.zeros(len(positive))
     for done, share in enumerate(_CURVE_SHARES):
         on_point(done, len(_CURVE_SHARES))
         sizes = [max(2, round(share * len(train))) for train, _ in folds]
         if share < 1 and np.mean(sizes) < _FEWEST_FOR_A_POINT:
             continue
-        scores = np.zeros(len(positive))
         for (train, test), size in zip(folds, sizes, strict=True):
-            trees = fit_trees(features[train[:size]], positive[train[:size]], seed)
-            scores[test] = trees.predict_proba(features[test])[:, 1]
-        auc, f1 = roc_auc_score(positive, scores), f1_score(positive, scores >= 0.5)
-        curve.append(CurvePoint(round(float(np.mean(sizes))), float(auc), float(f1)))
-    return curve
+            scores[test] = scorer(train[:size], test)
+        curve.append(curve_point(round(float(np.mean(sizes))), positive, scores))
+    return curve, scores
 
 
 def _both_classes_first(order: np.ndarray, positive: NDArray[np.bool_]) -> np.ndarray:

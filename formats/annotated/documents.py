@@ -40,7 +40,10 @@ class Document:
     @property
     def after_feedback(self) -> bool:
         """Its author had seen what others think, as Scansion's own exports tell."""
-        return str(self.meta.get("after_feedback")).lower() == "true"
+        return self.flag("after_feedback")
+
+    def flag(self, name: str) -> bool:
+        return str(self.meta.get(name)).lower() in ("true", "1", "yes")
 
 
 @dataclass

@@ -11,11 +11,12 @@ from formats.errors import FormatError
 from formats.tables import read_table
 from formats.text import read_text
 
+_FLAGS = ("after_feedback", "positive", "random_sample", "held_out")
 _COLUMNS = {
     "book": ("book", "identifier", "bookid"),
     "label": ("label", "genre", "class"),
     "annotator": ("annotator", "user"),
-    "after_feedback": ("afterfeedback",),
+    **{name: (name.replace("_", ""),) for name in _FLAGS},
     "page_index": ("pageindex",),
     **{name: (name,) for name in ("leaf", "page", "collection", "status", "time", "seconds", "comment")},
 }
@@ -50,8 +51,7 @@ def page_label(reading: Reading, row: Record) -> Iterator[Document]:
         seconds=float(str(row.get("seconds") or 0).replace(",", ".")),
         meta={"book": optional_text(row["book"]), place: number, "collection": optional_text(row.get("collection"))},
     )
-    if informed := row.get("after_feedback"):
-        document.meta["after_feedback"] = informed
+    document.meta |= {name: row[name] for name in _FLAGS if row.get(name) not in (None, "")}
     if str(row.get("status")).lower() == SKIPPED or label.upper() in ("SKIP", "SKIPPED"):
         document.status, document.page_label = SKIPPED, ""
     elif not label:

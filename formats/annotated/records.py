@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from formats.annotated.documents import Document, whole_number
 from formats.errors import FormatError
 from formats.text import read_text
 from formats.tokens import Token
 
+Parsed = TypeVar("Parsed")
 Record = dict[str, Any]
 _BETWEEN = re.compile(r"[\s,]*")
 
@@ -40,9 +41,7 @@ def read_records(path: Path, parse: Callable[[Record], Iterable[Document]]) -> I
     return parse_each(records(read_text(path)), parse)
 
 
-def parse_each(
-    found: Iterable[tuple[int, Record]], parse: Callable[[Record], Iterable[Document]]
-) -> Iterator[Document]:
+def parse_each(found: Iterable[tuple[int, Record]], parse: Callable[[Record], Iterable[Parsed]]) -> Iterator[Parsed]:
     for number, (line, record) in enumerate(found, start=1):
         place = f"record {number}: " if number > line else ""  # a whole array may be on one line
         try:

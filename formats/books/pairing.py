@@ -1,9 +1,10 @@
 """Putting a book's pages in order, each with its text, its image and its leaf number."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Generic, TypeVar
 
 from natsort import natsorted
 
@@ -11,12 +12,15 @@ from formats import images
 from formats.books.files import SourceFile
 from formats.books.grouping import BookFiles
 from formats.errors import FormatError, blaming
+from formats.lines import PageLines, lines_of
 from formats.metadata import read_scandata
 from formats.names import bare_name, last_number, name_shape, some
-from formats.ocr import PDF, PLAIN, plain
+from formats.ocr import DJVU, PDF, PLAIN, djvu, plain
 from formats.page import PageText
 
 MAX_PAGES = 100_000
+
+Text = TypeVar("Text", PageText, PageLines)
 
 
 @dataclass(frozen=True)
@@ -28,16 +32,16 @@ class Frame:
 
 
 @dataclass
-class Leaf:
+class Leaf(Generic[Text]):
     name: str  # of the page's own file, where it has one
-    text: PageText | None = None
+    text: Text | None = None
     frame: Frame | None = None
     number: int = 0
 
 
-def arrange_leaves(book: BookFiles) -> list[Leaf]:
+def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
     """Adds to the book's notes whatever it leaves out."""
-    leaves = [leaf for file in book.ocr for leaf in _read_text(file, book.whole)]
+    leaves = [leaf for file in book.ocr for leaf in _read_text(file, book.whole, lines_only)]
     frames = [Frame(file, index) for file in book.images for index in _frames(file)]
     shown: dict[int, bool] = {}
     if book.scandata:
@@ -70,13 +74,16 @@ def arrange_leaves(book: BookFiles) -> list[Leaf]:
     return leaves
 
 
-def _read_text(file: SourceFile, whole: bool) -> list[Leaf]:
+def _read_text(file: SourceFile, whole: bool, lines_only: bool) -> list[Leaf]:
     with blaming(file.shown):
         if file.damage or not file.format:
             raise file.damage or FormatError("its format is unknown")
         read = plain.read_one_page if file.format is PLAIN and not whole else file.format.read
+        pages: Iterable = read(file.path)
+        if lines_only:
+            pages = djvu.read_lines(file.path) if file.format is DJVU else map(lines_of, pages)
         leaves: list[Leaf] = []
-        for index, page in enumerate(read(file.path)):
+        for index, page in enumerate(pages):
             if index == MAX_PAGES:
                 raise FormatError(f"it has more than the limit of {MAX_PAGES:,} pages")
             leaves.append(Leaf("" if whole else file.stem, page, Frame(file, index) if file.format is PDF else None))

@@ -2,12 +2,14 @@
 
 import hashlib
 from dataclasses import dataclass
+from typing import cast
 
 from formats import images
 from formats.books.grouping import BookFiles
-from formats.books.pairing import Frame, Leaf
+from formats.books.pairing import Frame, Leaf, arrange_leaves
 from formats.errors import blaming
 from formats.images import Scan
+from formats.lines import PageLines, lines_of
 from formats.ocr import PDF, pdf, tesseract
 from formats.page import PageText, build_page
 from formats.tokens import Token
@@ -23,14 +25,14 @@ class BookPage:
     document_digest: str = ""
 
 
-def needs_ocr(leaf: Leaf) -> bool:
+def needs_ocr(leaf: Leaf[PageText]) -> bool:
     """An image with no OCR file, or a PDF page with no text layer."""
     if leaf.text is None:
         return True
     return leaf.frame is not None and leaf.frame.file.format is PDF and not leaf.text.text.strip()
 
 
-def read_page(leaf: Leaf, ocr_language: str | None) -> BookPage:
+def read_page(leaf: Leaf[PageText], ocr_language: str | None) -> BookPage:
     """With no `ocr_language`, a page that has only an image is left without text."""
     text, scan = leaf.text or build_page([], 0, 0), None
     if leaf.frame:
@@ -40,6 +42,17 @@ def read_page(leaf: Leaf, ocr_language: str | None) -> BookPage:
                 text = tesseract.recognise(scan, ocr_language)
         text = text.scaled_to(scan.width, scan.height)
     return BookPage(leaf.number, text, scan, leaf.name)
+
+
+def read_lines(book: BookFiles, ocr_language: str | None) -> dict[int, PageLines]:
+    """By leaf, in the book's order. A scan is opened only where it has no text."""
+    pages = {}
+    for leaf in arrange_leaves(book, lines_only=True):
+        bare = leaf.text is None or (leaf.frame and leaf.frame.file.format is PDF and not any(leaf.text.texts))
+        if bare:
+            leaf.text = lines_of(read_page(Leaf("", frame=leaf.frame if ocr_language else None), ocr_language).text)
+        pages[leaf.number] = cast(PageLines, leaf.text)
+    return pages
 
 
 def _read_scan(frame: Frame) -> Scan:

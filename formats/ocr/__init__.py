@@ -15,6 +15,14 @@ class OcrFormat:
     root: str = ""  # the root element that marks it
     endings: tuple[str, ...] = ()  # of the file names that promise it
 
+    def __reduce__(self) -> tuple[Callable[[str], "OcrFormat"], tuple[str]]:
+        """Formats are told apart by identity, in another process too."""
+        return _named, (self.name,)
+
+
+def _named(name: str) -> OcrFormat:
+    return next(known for known in FORMATS if known.name == name)
+
 
 DJVU = OcrFormat("DjVu XML", djvu.read, root="djvuxml", endings=("_djvu.xml",))
 HOCR = OcrFormat("hOCR", hocr.read, root="html", endings=(".hocr", "_hocr.html"))

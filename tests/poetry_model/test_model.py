@@ -7,7 +7,7 @@ import pytest
 from formats.page import build_page
 from poetry_model.features import FEATURE_NAMES, book_features
 from poetry_model.forest import Forest
-from poetry_model.training import fit_forest, fit_trees, learning_curve
+from poetry_model.training import fit_forest, fit_trees, forest_scores, learning_curve
 
 
 def test_features_of_a_page_worked_out_on_paper():
@@ -67,11 +67,11 @@ def test_one_class_is_never_trained_on(features):
     with pytest.raises(ValueError, match="both"):
         fit_forest(features[:9], np.zeros(9, dtype=bool))
     books = np.arange(40) % 4
-    assert learning_curve(features[:40], books == 0, books) == []
+    assert curve_of(features[:40], books == 0, books) == []
 
 
 def test_the_curve_rises_with_real_signal(features):
-    curve = learning_curve(features[:200], features[:200, 0] > 0, np.arange(200) % 10)
+    curve = curve_of(features[:200], features[:200, 0] > 0, np.arange(200) % 10)
     assert [point.pages for point in curve] == [20, 40, 80, 120, 160]
     assert curve[0].auc < curve[-1].auc > 0.97
 
@@ -80,4 +80,8 @@ def test_the_curve_gains_nothing_from_knowing_a_book(features):
     """Each book has its own look and one class, so only a leak between folds could score well."""
     books = np.arange(400) // 10
     looks = features[books] + features[1000:1400] / 100
-    assert learning_curve(looks, books % 2 == 0, books)[-1].auc < 0.75
+    assert curve_of(looks, books % 2 == 0, books)[-1].auc < 0.75
+
+
+def curve_of(features, positive, books):
+    return learning_curve(forest_scores(features, positive, 0), positive, books)[0]

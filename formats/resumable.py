@@ -1,0 +1,41 @@
+"""A file that is written in parts, and can be taken up again after an interruption."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Self
+
+from formats.errors import FormatError
+
+
+class ResumableFile:
+    """A journal beside it says where each part ends, and is deleted once the file is whole."""
+
+    def __init__(self, path: Path, wanted: Collection[str]) -> None:
+        if path.exists() and not path.is_file():
+            raise FormatError("it must be an ordinary file")
+        self._journal = path.with_name(path.name + ".progress")
+        self.done: dict[str, int] = {}
+        self._file = path.open("ab")
+        wanted = set(wanted)
+        for entry in self._journal.read_text(errors="replace").split("\n")[:-1] if self._journal.exists() else []:
+            key, _, end = entry.partition(" ")
+            if key not in wanted or not end.isdecimal() or int(end) > self._file.tell():
+                break
+            self.done[key] = int(end)
+        self._journal.write_text("".join(f"{key} {end}\n" for key, end in self.done.items()))
+        self._file.seek(self._file.truncate(max(self.done.values(), default=0)))
+
+    def add(self, key: str, part: bytes) -> None:
+        self._file.write(part)
+        self._file.flush()
+        self.done[key] = self._file.tell()
+        with self._journal.open("a") as journal:
+            journal.write(f"{key} {self.done[key]}\n")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        self._file.close()
+        if not failure:
+            self._journal.unlink()

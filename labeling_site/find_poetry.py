@@ -1,0 +1,131 @@
+"""The `find_poetry` command. It does without Django, whose start takes as long as scoring thousands of pages."""
+
+import argparse
+import hashlib
+import json
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from tqdm import tqdm
+
+from api_base.arguments import at_least
+from formats.books.grouping import BookFiles
+from formats.books.reading import read_lines
+from formats.books.shelf import books_under
+from formats.errors import FormatError, blaming
+from formats.ocr import tesseract
+from formats.resumable import ResumableFile
+from poetry_model.finder.features import describe_lines
+from poetry_model.finder.network import STARTER, Finder
+
+Result = tuple[bytes, list[str]] | FormatError  # a book's rows and notes, or why it has none
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser("scansion find_poetry", description="Score each page, and list its verse lines.")
+    parser.add_argument("paths", nargs="+", metavar="PATH", type=Path, help="a book's file, a folder or a ZIP")
+    parser.add_argument("--out", required=True, type=Path, metavar="F", help="JSON Lines; a stopped run resumes")
+    parser.add_argument("--model", type=Path, default=STARTER, metavar="M", help="default: the starter model")
+    parser.add_argument("--workers", type=at_least(1), default=os.cpu_count(), metavar="N", help="default: all cores")
+    parser.add_argument(
+        "--ocr-language",
+        default=os.environ.get("SCANSION_OCR_LANGUAGE", "eng"),
+        metavar="LANG",
+        help="for scans with no text",
+    )
+    parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
+    tqdm.monitor_interval = 0  # no thread of its own
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _run(parser.parse_args(arguments))
+    except FormatError as error:
+        print(error, file=sys.stderr)
+    except (KeyboardInterrupt, BrokenExecutor):
+        print("Stopped. The same command goes on from here.", file=sys.stderr)
+    return 1
+
+
+def _run(options: argparse.Namespace) -> int:
+    with blaming(str(options.model)):
+        finder = Finder.from_bytes(model := options.model.read_bytes())
+    with books_under(options.paths) as (books, failures):
+        if options.out.resolve() in {options.model.resolve(), *(f.path.resolve() for b in books for f in b.sources)}:
+            raise FormatError("it is one of the files to read, so it cannot be written", file=str(options.out))
+        if books:
+            keys = [_key(book, hashlib.sha256(model).hexdigest(), options.ocr_language) for book in books]
+            with blaming(str(options.out)), ResumableFile(options.out, keys) as out:
+                left = {key: book for key, book in zip(keys, books, strict=True) if key not in out.done}
+                if out.done:
+                    print(f"Resuming after {len(out.done):,} of {len(books):,} books.", file=sys.stderr)
+                results = _results(list(left.values()), finder, options.ocr_language, options.workers)
+                for key, result in zip(tqdm(left, unit="book", leave=False, delay=2), results, strict=True):
+                    if isinstance(result, FormatError):
+                        failures.append(result)
+                    else:
+                        out.add(key, result[0])
+                        for note in result[1]:
+                            tqdm.write(f"Note: {left[key].shown}: {note}", file=sys.stderr)
+            _summarise(options, len(out.done))
+    for failure in failures:
+        print(failure, file=sys.stderr)
+    return int(bool(failures))
+
+
+def _key(book: BookFiles, *settings: str) -> str:
+    """It changes with the book's files. Those unpacked from a ZIP are new each time, and go by name and size."""
+    files = [
+        (str(file.place), stat.st_size, stat.st_mtime_ns * (file.path.absolute() == file.place))
+        for file in book.sources
+        for stat in [file.path.stat()]
+    ]
+    return hashlib.sha256(repr((book.identifier, files, settings)).encode()).hexdigest()
+
+
+def _results(books: list[BookFiles], finder: Finder, language: str, workers: int) -> Iterator[Result]:
+    score = partial(_score, finder, language)
+    if min(workers, len(books)) < 2:
+        yield from map(score, books)
+    else:
+        with ProcessPoolExecutor(min(workers, len(books)), initializer=_end_with_parent) as pool:
+            yield from pool.map(score, books)
+
+
+def _end_with_parent() -> None:
+    """By a timer, not a thread: with a second thread, parsing takes locks and is slower."""
+    parent = multiprocessing.parent_process()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGALRM, lambda *_: parent and not parent.is_alive() and os._exit(1))
+    signal.setitimer(signal.ITIMER_REAL, 1, 1)
+
+
+def _score(finder: Finder, language: str, book: BookFiles) -> Result:
+    try:
+        pages = read_lines(book, language if tesseract.is_installed() else None)
+    except FormatError as error:
+        return error
+    if not any(any(page.texts) for page in pages.values()):
+        book.notes.append("it has no text; scans need OCR files, or Tesseract")
+    marks = finder.mark(describe_lines(list(pages.values())))
+    scores = (marks.scores * 1e9 // 1 / 1e9).tolist()  # rounded down, so that only poetry has a half or more
+    rows = (
+        {"book": book.identifier, "leaf": leaf, "score": score, "poetry": bool(lines), "verse_lines": lines}
+        for leaf, score, lines in zip(pages, scores, marks.verse_lines(), strict=True)
+    )
+    return "".join(json.dumps(row) + "\n" for row in rows).encode(), book.notes
+
+
+def _summarise(options: argparse.Namespace, books: int) -> None:
+    counts = {"books": books, "pages": 0, "poetry": 0}
+    with options.out.open("rb") as rows:
+        for row in rows:
+            counts["pages"] += 1
+            counts["poetry"] += not row.endswith(b"[]}\n")
+    in_words = "Books: {books:,}; pages: {pages:,}; with poetry: {poetry:,}.".format(**counts)
+    print(json.dumps(counts) if options.json else in_words)

@@ -1,0 +1,83 @@
+import json
+from argparse import ArgumentParser
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from tqdm import tqdm
+
+from api_base.arguments import at_least
+from formats.books.reading import read_lines
+from formats.errors import blaming
+from labeling_site.management.labelled_books import (
+    add_learning_arguments,
+    each_book,
+    plain_errors,
+    read_texts,
+    read_truth,
+    with_line_labels,
+)
+from poetry_model.finder.testing import figures, outcomes
+from poetry_model.folds import FOLDS, folds_by_book
+
+
+class Command(BaseCommand):
+    help = "Fit a poetry finder to labelled lines, and test it on books that it has not seen."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("paths", nargs="+", metavar="BOOKS", type=Path, help="unlabelled pages are of use too")
+        parser.add_argument("--labels", required=True, type=Path, metavar="TABLE", help="book, leaf, line, role")
+        parser.add_argument("--out", required=True, type=Path, metavar="M", help="the model's file")
+        parser.add_argument("--folds", type=at_least(0), default=FOLDS, help="by book; 0 for no test")
+        add_learning_arguments(parser)
+        parser.add_argument("--json", action="store_true", help="print the model's card as one JSON object")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        if options["out"].is_dir() or not options["out"].parent.is_dir():
+            raise CommandError(f"{options['out']}: the model must be a file in a folder that exists")
+        with plain_errors():
+            card = self._train(options)
+        if options["json"]:
+            self.stdout.write(json.dumps(card))
+        else:
+            for name, value in card["by_book"].items():
+                self.stdout.write(f"{name:<16}{round(value, 4)}")
+
+    def _train(self, options: dict[str, Any]) -> dict[str, Any]:
+        from poetry_model.finder.training import fit_finder  # noqa: PLC0415 - PyTorch may be absent
+
+        truth, texts, rounds = read_truth(options["labels"]), read_texts(options), options["rounds"]
+        shelf = {book.identifier: read_lines(book, None) for book in each_book(options["paths"])}
+        everything = with_line_labels(shelf, [*options["more_labels"], options["labels"]])
+        books = [book for book, _ in truth]
+        folds = (
+            [{books[row] for row in fold} for fold in folds_by_book(books, options["folds"])]
+            if options["folds"]
+            else []
+        )
+        if len(folds) == 1:
+            raise CommandError("a test by book needs two folds and two labelled books; or give --folds 0")
+        found = []
+        with tqdm(total=rounds * (len(folds) + 1), desc="Training", leave=False, mininterval=5) as bar:
+            for held_out in [*folds, set()]:
+                pages = [page for page in everything.values() if page.book not in held_out]
+                finder = fit_finder(pages, texts, rounds, options["seed"], bar.update)
+                if tested := [everything[page] for page in truth if page[0] in held_out]:
+                    found += outcomes(finder, tested)
+        card = {
+            "books": sorted(shelf),
+            "labels": [path.name for path in (options["labels"], *options["more_labels"])],
+            "labelled_pages": sum(page.is_labelled for page in everything.values()),
+            "pages": len(everything),
+            "poems": len(texts.poems),
+            "prose_texts": len(texts.prose),
+            "rounds": rounds,
+            "seed": options["seed"],
+            "folds": list(map(sorted, folds)),
+            "by_book": figures(found) if found else {},
+        }
+        with blaming(str(options["out"])):
+            options["out"].write_bytes(replace(finder, card=card).to_bytes())
+        return card

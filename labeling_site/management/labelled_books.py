@@ -1,0 +1,96 @@
+"""What the commands that learn from labelled books share."""
+
+from argparse import ArgumentParser
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from api_base.arguments import at_least
+from formats.books.grouping import BookFiles
+from formats.books.pairing import arrange_leaves
+from formats.books.shelf import books_under
+from formats.errors import FormatError, blaming
+from formats.line_labels import read_line_labels
+from formats.page import PageText, build_page
+from formats.page_truth import Truth, read_page_truth
+from formats.passages import read_passages
+from poetry_model.finder.augmenting import Texts
+from poetry_model.finder.examples import Books, Example, examples_of, labelled
+
+Place = tuple[str, int]  # book and leaf
+
+
+def add_learning_arguments(parser: ArgumentParser) -> None:
+    table: dict[str, Any] = {"type": Path, "metavar": "TABLE"}
+    text: dict[str, Any] = {"type": Path, "action": "append", "default": [], "metavar": "PATH"}
+    parser.add_argument("--more-labels", action="append", default=[], help="to learn from, never to test on", **table)
+    parser.add_argument("--poems", help="texts known to be verse, or a CSV with a text column", **text)
+    parser.add_argument("--prose", help="texts known to be prose", **text)
+    parser.add_argument("--rounds", type=at_least(1), default=24, help="of the finder's training; default: 24")
+    parser.add_argument("--seed", type=at_least(0), default=0)
+
+
+def add_source_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="BOOKS", type=Path)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--labels", type=Path, metavar="TABLE", help="of the books' lines, or an export of page labels")
+    source.add_argument("--features", type=Path, metavar="FILE", help="pages as Foley released them, with no books")
+    parser.add_argument("--out", required=True, type=Path, metavar="FOLDER", help="for the figures and plots")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Tells a fault in the files, or a want of PyTorch, in one line."""
+    try:
+        yield
+    except FormatError as error:
+        raise CommandError(str(error)) from error
+    except OSError as error:
+        raise CommandError(f"{error.filename}: {error.strerror}") from error
+    except ModuleNotFoundError as error:
+        if error.name != "torch":
+            raise
+        raise CommandError("training needs PyTorch: pip install torch==2.13.0") from error
+
+
+def each_book(paths: Sequence[Path]) -> Iterator[BookFiles]:
+    if not paths:
+        raise FormatError("name the books that the labels are of")
+    with books_under(paths) as (books, failures):
+        if failures:
+            raise failures[0]
+        yield from books
+
+
+def whole_pages(book: BookFiles) -> dict[int, PageText]:
+    return {leaf.number: leaf.text or build_page([], 0, 0) for leaf in arrange_leaves(book)}
+
+
+def read_truth(path: Path) -> dict[Place, Truth]:
+    with blaming(str(path)):
+        truth = read_page_truth(path)
+        if len({each.positive for each in truth.values()}) < 2:
+            raise FormatError("it must have pages both with and without poetry")
+    return truth
+
+
+def check_present(path: Path, truth: Collection[Place], pages: Collection[Place]) -> None:
+    if absent := next((page for page in truth if page not in pages), None):
+        raise FormatError(f"it names leaf {absent[1]} of {absent[0]}, which is not among the books", file=str(path))
+
+
+def read_texts(options: dict[str, Any]) -> Texts:
+    return Texts(*([text for path in options[kind] for text in read_passages(path)] for kind in ("poems", "prose")))
+
+
+def with_line_labels(books: Books, tables: Sequence[Path]) -> dict[Place, Example]:
+    """Every page. A later table goes before an earlier."""
+    pages = examples_of(books)
+    for path in tables:
+        with blaming(str(path)):
+            pages |= {(page.book, page.leaf): page for page in labelled(pages, books, read_line_labels(path))}
+    return pages

@@ -1,0 +1,111 @@
+"""Letting a project's labels correct a finder. Only its last layer moves, and only as far as the labels insist."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from poetry_model.finder.features import Lines
+from poetry_model.finder.network import VERSE, Finder, best_runs, sigmoid
+
+_STIFFNESS = 10.0  # the precision of the prior on each change of weight, for inputs of unit spread
+_LINE_WEIGHT = 0.2  # of a line in a region, against a page's label: neighbouring lines say much the same
+_FLATTEST = 0.1
+
+Calibration = tuple[float, float]  # slope and shift, from a page's best run to the logit of its score
+
+
+@dataclass(frozen=True, eq=False)
+class Taught:
+    """A page as the finder's last layer sees it, and what people said of it."""
+
+    inputs: np.ndarray  # a row for each line: its states, and then its features
+    logits: np.ndarray
+    positive: bool
+    verse: np.ndarray | None = None  # for each line, where regions have been marked
+
+    @classmethod
+    def pages_of(cls, finder: Finder, lines: Lines) -> list["Taught"]:
+        """None of them positive, as yet."""
+        states = finder.states(lines)
+        parts = (np.hstack([states, lines.features]), finder.answer(lines.features, states)[:, VERSE])
+        split = (np.split(part, lines.starts[1:-1]) for part in parts)
+        return [cls(inputs.copy(), logits, False) for inputs, logits in zip(*split, strict=True)]
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    weights: np.ndarray
+    bias: float
+
+    def best_runs(self, pages: Sequence[Taught]) -> np.ndarray:
+        logits = np.concatenate([page.logits + page.inputs @ self.weights + self.bias for page in pages])
+        return best_runs(logits, _page_of_each_line(pages), len(pages))[0]
+
+    def applied_to(self, finder: Finder, calibration: Calibration) -> Finder:
+        weights = {name: array.copy() for name, array in finder.weights.items()}
+        width = len(weights["out"])
+        weights["out"][:, VERSE] += self.weights[:width]
+        weights["direct"][:, VERSE] += self.weights[width:]
+        weights["out_bias"][VERSE] += self.bias
+        weights["calibration"][:] = calibration
+        return replace(finder, weights=weights)
+
+
+def _page_of_each_line(pages: Iterable[Taught]) -> NDArray[np.intp]:
+    sizes = [len(page.logits) for page in pages]
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def fit_correction(pages: Sequence[Taught], width: int) -> Correction:
+    """A page's label says only that its best run of lines is verse, or that not even that one is."""
+    if not (pages := [page for page in pages if len(page.logits)]):
+        return Correction(np.zeros(width), 0)
+    inputs, base = np.concatenate([page.inputs for page in pages]), np.concatenate([page.logits for page in pages])
+    centre, spread = inputs.mean(axis=0), inputs.std(axis=0) + 0.3
+    inputs = np.column_stack([(inputs - centre) / spread, np.full(len(base), 3, np.float32)])
+    page_of, positive = _page_of_each_line(pages), np.array([page.positive for page in pages])
+    marked = np.array([page.verse is not None for page in pages])[page_of] * _LINE_WEIGHT
+    verse = np.concatenate([np.zeros(len(page.logits)) if page.verse is None else page.verse for page in pages])
+
+    def cost(change: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = base + inputs @ change.astype(np.float32)
+        best, runs = best_runs(logits, page_of, len(pages))
+        pull = marked * (sigmoid(logits) - verse)
+        np.add.at(pull, runs, (sigmoid(best) - positive)[:, None] / runs.shape[1])
+        loss = _log_loss(best, positive).sum() + marked @ _log_loss(logits, verse) + _STIFFNESS * change @ change / 2
+        return loss, pull.astype(np.float32) @ inputs + _STIFFNESS * change
+
+    change = minimize(cost, np.zeros(width + 1), jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
+    weights = change[:-1] / spread
+    return Correction(weights, 3 * change[-1] - centre @ weights)
+
+
+def fit_calibration(best: np.ndarray, positive: np.ndarray) -> Calibration:
+    """Platt's scaling, of pages that the correction was not fitted on. With few pages it stays near none."""
+
+    def cost(line: np.ndarray) -> float:
+        return float(_log_loss(line[0] * best + line[1], positive).sum() + 4 * (line[0] - 1) ** 2 + line[1] ** 2)
+
+    slope, shift = minimize(cost, [1.0, 0.0], bounds=[(_FLATTEST, None), (None, None)]).x
+    return float(slope), float(shift)
+
+
+def _log_loss(logits: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    return np.asarray(np.logaddexp(0, logits) - logits * truth)
+
+
+def adapt(finder: Finder, pages: Sequence[Taught], folds: Sequence[np.ndarray]) -> tuple[Finder, np.ndarray]:
+    """`folds` part the pages by book. Also returns each page's score by a model that never saw its fold."""
+    width, positive = pages[0].inputs.shape[1], np.array([page.positive for page in pages])
+    others = [np.setdiff1d(np.arange(len(pages)), fold) for fold in folds]
+    best, scores = np.zeros((2, len(pages)))
+    for fold, rest in zip(folds, others, strict=True):
+        best[fold] = fit_correction([pages[row] for row in rest], width).best_runs([pages[row] for row in fold])
+    filled = np.array([len(page.logits) > 0 for page in pages])
+    for fold, rest in zip(folds, others, strict=True):
+        slope, shift = fit_calibration(best[rest[filled[rest]]], positive[rest[filled[rest]]])
+        scores[fold] = sigmoid(slope * best[fold] + shift) * filled[fold]
+    return fit_correction(pages, width).applied_to(finder, fit_calibration(best[filled], positive[filled])), scores

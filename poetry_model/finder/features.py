@@ -1,0 +1,65 @@
+"""A book's lines, each described by its wording and its place.
+
+Stored finders rely on these very features: a change needs a new format of finder, with these kept for the old.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from formats.lines import PageLines
+from poetry_model.finder.layout import layout_features
+from poetry_model.finder.wording import wording_features
+
+_NO_LETTERS = re.compile(r"[\W\d_]+")
+PAGES_BETWEEN_HEADS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """A row for each line that is not empty, page after page."""
+
+    features: NDArray[np.float32]
+    pages: NDArray[np.intp]  # counted from 0
+    numbers: NDArray[np.intp]  # on the page, with empty lines counted
+    page_count: int
+
+    @cached_property
+    def starts(self) -> NDArray[np.intp]:
+        """Each page's first row, and then the number of rows."""
+        return np.searchsorted(self.pages, np.arange(self.page_count + 1))
+
+
+def describe_lines(pages: Sequence[PageLines], heads: NDArray[np.bool_] | None = None) -> Lines:
+    """Of one book. Pages from several must bring their running `heads`, as a flag for each line that is not empty."""
+    texts = [text for page in pages for text in page.texts]
+    lengths = np.array([len(text) for text in texts], dtype=np.intp)
+    counts = np.array([len(page.texts) for page in pages], dtype=np.intp)
+    kept = np.flatnonzero(lengths)
+    page_of = np.repeat(np.arange(len(pages)), counts)[kept]
+    numbers = kept - (np.cumsum(counts) - counts)[page_of]
+    if not len(kept):
+        return Lines(describe_lines([PageLines(["."], np.zeros((1, 4)))]).features[:0], page_of, numbers, len(pages))
+    texts, boxes = list(filter(None, texts)), np.concatenate([page.boxes for page in pages])[kept]
+    columns = wording_features(texts) | layout_features(boxes, lengths[kept], page_of)
+    columns["running_head"] = running_heads(texts, page_of) if heads is None else heads
+    return Lines(np.array(list(columns.values()), dtype=np.float32).T, page_of, numbers, len(pages))
+
+
+def running_heads(texts: Sequence[str], pages: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """The lines at the head or foot of a page whose letters stand so on a page near it too."""
+    at_edge = (pages != np.roll(pages, 2)) | (pages != np.roll(pages, -2))
+    seen = defaultdict(list)
+    for line in np.flatnonzero(at_edge).tolist():
+        seen[_NO_LETTERS.sub("", texts[line]).lower()].append(line)
+    heads = np.zeros(len(texts), dtype=bool)
+    for lines in (np.array(lines) for letters, lines in seen.items() if letters and len(lines) > 1):
+        apart = np.diff(pages[lines])
+        near = (apart > 0) & (apart <= PAGES_BETWEEN_HEADS)
+        heads[lines[:-1][near]] = heads[lines[1:][near]] = True
+    return heads

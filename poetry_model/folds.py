@@ -1,0 +1,19 @@
+"""Folds by book."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+FOLDS = 5
+
+
+def folds_by_book(books: Sequence[Hashable], count: int = FOLDS) -> list[NDArray[np.intp]]:
+    """The rows of each fold, given each row's book. The largest book goes first, each to the smallest fold so far."""
+    sizes, fold_of = np.zeros(min(count, len(set(books))), dtype=int), {}
+    for book, size in sorted(Counter(books).items(), key=lambda each: (-each[1], str(each[0]))):
+        fold_of[book] = sizes.argmin()
+        sizes[fold_of[book]] += size
+    folds = np.array([fold_of[book] for book in books])
+    return [np.flatnonzero(folds == fold) for fold in range(len(sizes))]
