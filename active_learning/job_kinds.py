@@ -52,3 +52,10 @@ def retrain(run: Run) -> str:
         return str(reason)
     request(redraw, project)
     return f"Trained model {model.number} on {model.pages:,} pages."
+
+
+@job_kind("prepare_audit", Queue.TRAINING, routine=True)
+def prepare_audit(run: Run) -> str:
+    from active_learning.audits.freezing import freeze_audit
+
+    return f"Scored {sum(each['size'] for each in freeze_audit(_project(run), run.report).strata):,} unlabelled pages."

@@ -1,21 +1,36 @@
+from django.core.files.storage import default_storage
 from django.db import models
 from django.utils import timezone
 
-from annotations.models import Project
+from annotations.models import Batch, Project
+from annotations.reports.regions import POETRY_NAMES
 from corpus.models import Book
 from poetry_model.features import FEATURES_VERSION
 
+RETRAIN_EVERY = 10
+DEFAULT_TERMS = "poem poetry"
+
 
 def default_weights() -> dict[str, float]:
-    return {"random": 30, "metadata": 15, "text": 10, "expansion": 15, "uncertain": 20, "certain": 10}
+    return {"random": 15, "metadata": 5, "text": 5, "expansion": 10, "uncertain": 15, "certain": 50}
+
+
+def next_training(answers: int, every: int = RETRAIN_EVERY) -> int:
+    """Ten more labels teach a model of thousands little, so the gap grows to a twentieth."""
+    return answers + max(every, answers // 20)
+
+
+def hunts_poetry(project: Project) -> bool:
+    """Its models are then finders of verse lines. Any other hunt has a forest on whole pages."""
+    return any(label.name.casefold() in POETRY_NAMES for label in project.labels.filter(positive=True))
 
 
 class SamplingPlan(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     weights = models.JSONField(default=default_weights)
-    terms = models.CharField(max_length=500, default="poem poetry", help_text="For metadata and text match.")
+    terms = models.CharField(max_length=500, default=DEFAULT_TERMS, help_text="For metadata and text match.")
     unseen_books_only = models.BooleanField(default=False, help_text="For the strategies that use the model.")
-    retrain_every = models.PositiveIntegerField(default=10)
+    retrain_every = models.PositiveIntegerField(default=RETRAIN_EVERY)
     answers_at_training = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
@@ -27,13 +42,13 @@ class SamplingPlan(models.Model):
 
     @property
     def answers_at_next_training(self) -> int:
-        """Ten more labels teach a model of thousands little, so the gap grows to a twentieth."""
-        return self.answers_at_training + max(self.retrain_every, self.answers_at_training // 20)
+        return next_training(self.answers_at_training, self.retrain_every)
 
 
 class ModelVersion(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="model_versions")
     number = models.PositiveIntegerField()
+    is_finder = models.BooleanField(default=False)
     file = models.CharField(max_length=255, help_text="Its name in storage.")
     question = models.TextField(help_text="Its features and positive labels. It is used only while they stand.")
     training_digest = models.CharField(max_length=64, help_text="The same labels need no second training.")
@@ -41,6 +56,11 @@ class ModelVersion(models.Model):
     positives = models.PositiveIntegerField()
     books = models.PositiveIntegerField()
     curve = models.JSONField(help_text="Scores on held-out books, by training size.")
+    generalization = models.JSONField(null=True, help_text="Its scores on the books that the project holds out.")
+    fair_scores = models.JSONField(
+        default=dict,
+        help_text="By labelled page: a score from a model that never saw its book. Only the latest has any.",
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -53,12 +73,19 @@ class ModelVersion(models.Model):
     @staticmethod
     def question_of(project: Project) -> str:
         positives = project.labels.filter(positive=True).values_list("pk", flat=True)
-        return f"features {FEATURES_VERSION}; positive labels {list(positives)}"
+        features = "lines" if hunts_poetry(project) else FEATURES_VERSION
+        return f"features {features}; positive labels {list(positives)}"
 
     @classmethod
     def usable(cls, project: Project) -> models.QuerySet["ModelVersion"]:
         """Newest first. A model of poetry is no use once the hunt is for recipes."""
         return project.model_versions.filter(question=cls.question_of(project))
+
+    @classmethod
+    def current(cls, project: Project) -> "ModelVersion | None":
+        """If its file is lost, the next training replaces it."""
+        latest = cls.usable(project).first()
+        return latest if latest and default_storage.exists(latest.file) else None
 
 
 class StoredProfile(models.Model):
@@ -70,3 +97,40 @@ class StoredProfile(models.Model):
 
     def __str__(self) -> str:
         return f"profile of book {self.pk}"
+
+
+class StoredScores(models.Model):
+    """A cache of what a finder makes of each page of a book."""
+
+    book = models.ForeignKey(Book, models.CASCADE, related_name="+", db_index=False)
+    finder = models.CharField(max_length=64, db_index=True, help_text="The SHA-256 of its file.")
+    model = models.ForeignKey(ModelVersion, models.CASCADE, null=True, related_name="+")
+    scores = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["book", "finder"], name="one_scoring_per_finder")]
+
+    def __str__(self) -> str:
+        return f"scores of book {self.book_id}"
+
+
+class Audit(models.Model):
+    """A sample by score. Its model and strata are frozen when it is prepared, and its looks when it starts."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="audits")
+    question = models.TextField(help_text="As a model's.")
+    model_number = models.PositiveIntegerField(help_text="0 for the starter.")
+    strata = models.JSONField(help_text="Each one's size, expected rate, and first pages in a random order.")
+    labelled = models.JSONField(help_text="The pages that were labelled already: those passed over, and those flagged.")
+    aim = models.CharField(max_length=20, blank=True)
+    figure = models.FloatField(null=True)
+    looks = models.JSONField(default=list, help_text="For each, the pages of each stratum up to then.")
+    batches = models.ManyToManyField(Batch, related_name="+")
+    looks_started = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"audit {self.pk} of project {self.project_id}"

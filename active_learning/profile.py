@@ -42,6 +42,20 @@ class Profile:
         )
 
     @classmethod
+    def of_features(cls, book_ids: NDArray[np.int64], features: NDArray[np.float32]) -> "Profile":
+        """Pages whose text is not known."""
+        none, pages = term_ids([]), len(features)
+        signatures = np.tile(signature(none), (pages, 1))
+        return cls(
+            np.arange(pages), book_ids, features, signatures, np.zeros(pages, np.int32), none, np.zeros(0, np.int32)
+        )
+
+    def only(self, kept: NDArray[np.bool_]) -> "Profile":
+        entries = kept[self.term_rows]
+        pages = (self.page_ids, self.book_ids, self.features, self.signatures, self.distinct_terms)
+        return Profile(*(array[kept] for array in pages), self.terms[entries], self.counts[entries])  # type: ignore[call-arg, arg-type]
+
+    @classmethod
     def joined(cls, profiles: Sequence["Profile"]) -> "Profile":
         names = [field.name for field in fields(cls)]
         return cls(**{name: np.concatenate([getattr(profile, name) for profile in profiles]) for name in names})

@@ -30,6 +30,13 @@ def retrain_when_due(project: Project, **_: Any) -> None:
         request(retrain, project, _BURST)
 
 
+@receiver(signals.answer_saved)
+def learn_from_regions(project: Project, page_id: int | None = None, **_: Any) -> None:
+    source = project.source_project
+    if source and (page_id is None or project.answer_count % SamplingPlan.of(source).retrain_every == 0):
+        request(retrain, source, _BURST)
+
+
 @receiver(signals.positives_changed)
 def start_afresh_for_new_positives(project: Project, **_: Any) -> None:
     request(redraw, project, _BURST)

@@ -1,71 +1,101 @@
 """Training a project's next model from its labels. No transaction is open while it trains."""
 
 import hashlib
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import numpy as np
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from numpy.typing import NDArray
+from django.db import transaction
 
-from active_learning.models import ModelVersion
-from active_learning.profile_store import book_profile
+from active_learning.learners import FinderLearner, ForestLearner, Learner, Lesson, Progress
+from active_learning.models import ModelVersion, StoredScores, hunts_poetry
+from active_learning.scoring import Scorer
 from annotations.models import Draw, DrawState, Project
-from annotations.reports.verdicts import Verdict, page_verdicts
-from poetry_model.features import FEATURE_NAMES
-from poetry_model.training import fit_forest, learning_curve
+from annotations.reports.regions import verse_regions
+from annotations.reports.verdicts import page_verdicts
+from corpus.models import Page
+from poetry_model.training import curve_point, learning_curve
 
 
 class NothingToLearn(Exception):
     """The message says why."""
 
 
-def train_next_model(project: Project, on_progress: Callable[[float, str], None]) -> ModelVersion:
-    question = ModelVersion.question_of(project)
-    verdicts = [verdict for verdict in page_verdicts(project) if verdict.positive is not None]
-    positive = np.array([verdict.positive for verdict in verdicts], dtype=bool)
-    if positive.all() or not positive.any():
+def train_next_model(project: Project, on_progress: Progress) -> ModelVersion:
+    question, is_finder = ModelVersion.question_of(project), hunts_poetry(project)
+    held_out, labelled = set(project.held_out.values_list("pk", flat=True)), _lessons(project, is_finder)
+    lessons = [lesson for lesson in labelled if lesson.book_id not in held_out]
+    positive, books = np.array([each.positive for each in lessons], dtype=bool), [each.book_id for each in lessons]
+    if not lessons or (not is_finder and (positive.all() or not positive.any())):
         raise NothingToLearn(f"Training waits for pages both with and without {project.target}.")
-    digest = hashlib.sha256(repr([(verdict.page_id, verdict.positive) for verdict in verdicts]).encode()).hexdigest()
-    latest = ModelVersion.usable(project).first()
-    if latest and latest.training_digest == digest and default_storage.exists(latest.file):
+    digest = hashlib.sha256(repr((labelled, len(lessons))).encode()).hexdigest()
+    if (latest := ModelVersion.current(project)) and latest.training_digest == digest:
         raise NothingToLearn(f"Model {latest.number} has already learned from these labels.")
 
-    on_progress(0, f"Training on {len(verdicts):,} pages")
-    features, books = _features(verdicts), np.array([verdict.book_id for verdict in verdicts])
-    forest = fit_forest(features, positive, project.seed)
-    points = learning_curve(
-        features, positive, books, project.seed, lambda done, total: on_progress(done / total, "Testing by book")
+    learner: Learner = (FinderLearner if is_finder else ForestLearner)(lessons, project.seed, on_progress)
+    on_progress(0, f"Training on {len(lessons):,} pages")
+    learned = learner.learn()
+    points, scores = learning_curve(
+        learner.scores, positive, np.array(books), project.seed, lambda n, of: on_progress(n / of, "Testing by book")
     )
+    scores = scores if learned.fair_scores is None else learned.fair_scores
     curve = [asdict(point) for point in points]
-    card = {"features": FEATURE_NAMES, "curve": curve, "training_set": _training_set(project, verdicts)}
+    content = learned.content({"curve": curve, "training_set": _training_set(project, lessons)})
     number = project.model_versions.count() + 1
-    return ModelVersion.objects.create(
+    model = ModelVersion(
         project=project,
         number=number,
-        file=default_storage.save(f"models/{project.pk}/{number}.npz", ContentFile(forest.to_bytes(card))),
+        is_finder=is_finder,
+        file=default_storage.save(f"models/{project.pk}/{number}.npz", ContentFile(content)),
         question=question,
         training_digest=digest,
-        pages=len(verdicts),
+        pages=len(lessons),
         positives=int(positive.sum()),
         books=len(set(books)),
         curve=curve,
+        fair_scores={str(each.page_id): round(float(score), 4) for each, score in zip(lessons, scores, strict=False)},
     )
+    with transaction.atomic():
+        project.model_versions.exclude(fair_scores={}).update(fair_scores={})
+        StoredScores.objects.filter(model__project=project).delete()
+        model.save()
+    _test_on_held_out(model, [lesson for lesson in labelled if lesson.book_id in held_out])
+    return model
 
 
-def _features(verdicts: list[Verdict]) -> NDArray[np.float32]:
-    wanted = {verdict.page_id for verdict in verdicts}
-    rows: dict[int, np.ndarray] = {}
-    for profile in map(book_profile, {verdict.book_id for verdict in verdicts}):
-        pairs = zip(profile.page_ids.tolist(), profile.features, strict=True)
-        rows |= {page: row for page, row in pairs if page in wanted}
-    return np.array([rows[verdict.page_id] for verdict in verdicts])
+def _lessons(project: Project, with_regions: bool) -> list[Lesson]:
+    """Regions come from the span projects that take this one's pages."""
+    followers = project.followers.all() if with_regions else ()
+    regions = {page: lines for follower in followers for page, lines in verse_regions(follower).items()}
+    return [
+        Lesson(each.page_id, each.book_id, each.positive, regions.get(each.page_id) if each.positive else None)
+        for each in page_verdicts(project)
+        if each.positive is not None
+    ]
 
 
-def _training_set(project: Project, verdicts: list[Verdict]) -> list[tuple[object, ...]]:
+def _test_on_held_out(model: ModelVersion, lessons: Sequence[Lesson]) -> None:
+    scorer, by_book = Scorer(model), defaultdict(list)
+    scores: dict[int, float] = {}
+    pages = Page.objects.filter(pk__in=[lesson.page_id for lesson in lessons])
+    for book, page, index in pages.values_list("book", "pk", "index"):
+        by_book[book].append((page, index))
+    for book, wanted in by_book.items():
+        of_book = scorer.book_scores(book)
+        scores |= {page: float(of_book[index]) for page, index in wanted}
+    model.fair_scores |= {str(page): round(score, 4) for page, score in scores.items()}
+    if len({lesson.positive for lesson in lessons}) == 2:
+        positive, given = zip(*((lesson.positive, scores[lesson.page_id]) for lesson in lessons), strict=True)
+        model.generalization = asdict(curve_point(len(lessons), np.array(positive), np.array(given)))
+    model.save(update_fields=["fair_scores", "generalization"])
+
+
+def _training_set(project: Project, lessons: list[Lesson]) -> list[tuple[object, ...]]:
     """As collection, book, leaf and verdict, which mean something outside this database."""
     served = Draw.objects.filter(project=project, state=DrawState.SERVED)
     rows = served.values_list("page", "book__collection__name", "book__identifier", "page__leaf")
     places = {page: place for page, *place in rows}
-    return [(*places[verdict.page_id], verdict.positive) for verdict in verdicts]
+    return [(*places[lesson.page_id], lesson.positive) for lesson in lessons]

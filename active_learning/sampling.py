@@ -4,22 +4,21 @@ from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
-from django.core.files.storage import default_storage
 from django.db.models import Count, QuerySet
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from active_learning.mixing import WINDOW, MixedDraw, RecentPage, mix
-from active_learning.models import ModelVersion, SamplingPlan
+from active_learning.models import SamplingPlan
 from active_learning.profile import Profile
 from active_learning.profile_store import book_profile
+from active_learning.scoring import Scorer
 from active_learning.strategies.base import Situation
 from active_learning.strategies.expansion import relevance_model
-from active_learning.terms import count_terms, signature, term_ids
+from active_learning.terms import count_terms, has_any, signature, term_ids
 from annotations.actions.draws import QUEUE_LENGTH, Choice, queue_draws
 from annotations.models import RANDOM, Draw, DrawState, Project
 from annotations.reports.verdicts import page_verdicts
 from corpus.models import Page
-from poetry_model.forest import Forest
 
 CANDIDATE_PAGES = 20_000  # a larger pool is sampled by book, anew for each fill
 _MATCHING_BOOKS_ASSURED = 20
@@ -54,9 +53,7 @@ def _situation(
     drawn = dict(standing.values_list("book").annotate(pages=Count("pk")))
     books = project.books.order_by("pk").values_list("pk", "page_count", "title", "creator", "subject")
     sizes = {book: size for book, size, *_ in books if drawn.get(book, 0) < size}
-    matching = {
-        book for book, _, *about in books if not count_terms(" ".join(map(str, about))).keys().isdisjoint(terms)
-    }
+    matching = {book for book, _, *about in books if has_any(terms, *about)}
     chosen = _candidate_books(sizes, matching, random)
     profiles = []
     for done, book in enumerate(chosen):
@@ -67,14 +64,16 @@ def _situation(
 
     situation = Situation(Profile.joined(profiles), random, terms, matching)
     if plan.weights.get("expansion"):
-        positives = [verdict.page_id for verdict in page_verdicts(project) if verdict.positive]
+        held_out = set(project.held_out.values_list("pk", flat=True))
+        positives = [each.page_id for each in page_verdicts(project) if each.positive and each.book_id not in held_out]
         texts = Page.objects.filter(pk__in=positives[-_POSITIVES_FOR_EXPANSION:]).order_by("pk")
         situation.relevance_model = relevance_model(texts.values_list("text", flat=True), ENGLISH_STOP_WORDS)
-    model = ModelVersion.usable(project).first()
-    if model and default_storage.exists(model.file):  # if it is lost, the next training replaces it
-        with default_storage.open(model.file) as file:
-            situation.model_scores = Forest.from_bytes(file.read()).score(situation.pages.features)
-        situation.model_version = model.number
+    if (plan.weights.get("uncertain") or plan.weights.get("certain")) and (scorer := Scorer.of(project)):
+        scores = []
+        for done, book in enumerate(chosen):
+            on_progress(done / len(chosen), "Scoring the pages")
+            scores.append(scorer.book_scores(book))
+        situation.model_scores, situation.model_version = np.concatenate(scores), scorer.number
     if plan.unseen_books_only:
         situation.seen_books = set(drawn)
     return situation

@@ -25,6 +25,10 @@ def count_terms(text: str) -> Counter[str]:
     return Counter(_stemmer.stemWords(words))
 
 
+def has_any(terms: Iterable[str], *texts: object) -> bool:
+    return not count_terms(" ".join(map(str, texts))).keys().isdisjoint(terms)
+
+
 def term_ids(terms: Iterable[str]) -> NDArray[np.uint32]:
     """Hashes, so that books need no shared vocabulary."""
     return np.array([zlib.crc32(term.encode()) for term in terms], dtype=np.uint32)

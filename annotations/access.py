@@ -1,6 +1,6 @@
 """Who may do what in a project. A site admin is an admin of every project."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -10,6 +10,7 @@ from rest_framework.request import Request
 
 from annotations.models import Membership, Project, Role
 from api_base.views import signed_in
+from corpus.models import Collection
 
 ANYONE = tuple(Role)
 MANAGERS = (Role.ADMIN,)
@@ -22,6 +23,12 @@ def projects_for(user: User) -> QuerySet[Project]:
     return everything if user.is_superuser else everything.filter(memberships__user=user, memberships__active=True)
 
 
+def collections_with_results(user: User) -> QuerySet[Collection]:
+    """Those of which they may see what a model thinks. An annotator may not."""
+    reading = Membership.objects.filter(user=user, active=True, role__in=READERS).values("project__collections")
+    return Collection.objects.all() if user.is_superuser else Collection.objects.filter(pk__in=reading)
+
+
 def role_and_project(user: User, project_id: int) -> tuple[Role, Project]:
     """An outsider gets the same 404 as for a project that does not exist."""
     if user.is_superuser:
@@ -31,7 +38,7 @@ def role_and_project(user: User, project_id: int) -> tuple[Role, Project]:
     return Role(member.role), member.project
 
 
-def project_for(request: Request, project_id: int, roles: Collection[Role]) -> Project:
+def project_for(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
     role, project = role_and_project(signed_in(request), project_id)
     if role not in roles:
         raise PermissionDenied(f"This is for the project's {' and '.join(f'{role}s' for role in roles)}.")

@@ -1,11 +1,14 @@
 """Views take serializers in and give dataclasses out; the OpenAPI schema follows from both."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from functools import cache
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.contrib.auth.models import User
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
 from rest_framework.request import Request
@@ -19,6 +22,13 @@ if TYPE_CHECKING:
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 Input = type[serializers.Serializer[Any]]
 LARGEST_ID = 2**63 - 1
+_CONTENT_TYPES = {
+    ".jsonl": "application/jsonl",
+    ".csv": "text/csv; charset=utf-8",
+    ".json": "application/json",
+    ".parquet": "application/vnd.apache.parquet",
+    ".zip": "application/zip",
+}
 
 
 def endpoint(
@@ -44,6 +54,11 @@ def reply(content: "DataclassInstance | Sequence[DataclassInstance] | None" = No
         return Response(status=204)
     data = [asdict(item) for item in content] if isinstance(content, Sequence) else asdict(content)
     return Response(data, status=status)
+
+
+def download(content: Iterable[bytes], filename: str) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, filename)}
+    return StreamingHttpResponse(content, content_type=_CONTENT_TYPES[PurePath(filename).suffix], headers=headers)
 
 
 def checked(serializer: Input, data: Any, partial: bool = False) -> dict[str, Any]:

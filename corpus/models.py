@@ -98,3 +98,44 @@ class UploadedFile(models.Model):
 
     def __str__(self) -> str:
         return self.path
+
+
+class Finding(models.Model):
+    """A book has been searched for poems."""
+
+    book = models.OneToOneField(Book, models.CASCADE, primary_key=True, related_name="finding")
+    model = models.CharField(max_length=200, help_text="The finder, in words.")
+
+    def __str__(self) -> str:
+        return f"book {self.pk} by {self.model}"
+
+
+class Poem(models.Model):
+    book = models.ForeignKey(Book, models.CASCADE, related_name="poems", db_index=False)
+    number = models.PositiveIntegerField(help_text="Its place among the book's poems, from 1.")
+    title = models.TextField(blank=True)
+    text = models.TextField()
+    score = models.FloatField()
+    embedded = models.BooleanField(help_text="Under half the lines of each of its pages are verse.")
+    reprint = models.BigIntegerField(null=True, db_index=True, help_text="Shared by the printings of one poem.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["book", "number"], name="one_poem_per_number")]
+
+    def __str__(self) -> str:
+        return self.title or self.text.partition("\n")[0]
+
+
+class PoemPart(models.Model):
+    """What one page holds of a poem."""
+
+    poem = models.ForeignKey(Poem, models.CASCADE, related_name="parts")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="poem_parts")
+    lines = models.JSONField(help_text="Counted from 0.")
+    title_lines = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"poem {self.poem_id} on page {self.page_id}"

@@ -37,6 +37,7 @@ SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "scansion_session", "scansion_csrf"
 INSTALLED_APPS = [
     "labeling_site",
     "active_learning",
+    "retrieval",
     "annotations",
     "corpus",
     "jobs",

@@ -14,7 +14,8 @@ api: list[URLPattern | URLResolver] = [
     path("", include("jobs.api")),
     path("", include("corpus.urls")),
     path("", include("annotations.urls")),
-    path("", include("active_learning.api")),
+    path("", include("retrieval.api")),
+    path("", include("active_learning.urls")),
 ]
 
 urlpatterns = [

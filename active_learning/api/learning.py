@@ -1,10 +1,15 @@
 """The sampling plan and the state of learning, for admins and researchers."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.urls import path
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404
+from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,14 +17,17 @@ from rest_framework.views import APIView
 
 from active_learning import job_kinds
 from active_learning.actions import update_plan
-from active_learning.models import ModelVersion, SamplingPlan
+from active_learning.models import ModelVersion, SamplingPlan, hunts_poetry
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.draws import QUEUE_LENGTH
-from annotations.models import DrawState, Kind, Project
+from annotations.actions.holding_out import hold_out_books
+from annotations.api.batches import members_field
+from annotations.models import DrawState, Kind, Project, Role
 from api_base.refusals import Refusal
-from api_base.views import checked, endpoint, reply, share_field
+from api_base.views import FileView, checked, endpoint, reply, share_field, site_admin
 from jobs.models import Job
 from jobs.replies import JobInfo, WorkerInfo, job_infos, worker_infos
+from retrieval.actions import request_poems
 
 _LISTED = 6
 
@@ -29,6 +37,12 @@ class PlanChanges(serializers.Serializer):
     terms = serializers.CharField(max_length=500)
     unseen_books_only = serializers.BooleanField()
     retrain_every = serializers.IntegerField(min_value=1, max_value=100_000)
+
+
+class HoldOut(serializers.Serializer):
+    books = serializers.IntegerField(min_value=1, max_value=1000)
+    pages_per_book = serializers.IntegerField(min_value=1, max_value=10, default=2)
+    people = members_field()
 
 
 @dataclass
@@ -53,6 +67,7 @@ class ModelInfo:
     positives: int
     books: int
     curve: list[Score]  # empty until two books have each kind of page
+    generalization: Score | None  # on the held-out books, once they have each kind
     created_at: datetime
 
 
@@ -66,10 +81,19 @@ class Fallback:
 @dataclass
 class Learning:
     models: list[ModelInfo]  # the latest few, newest first
+    hunts_poetry: bool  # its models are then finders, and it begins with the starter
+    held_out_books: int
     answers_until_training: int
     fallbacks: list[Fallback]  # among the latest draws
     jobs: list[JobInfo]
     workers: list[WorkerInfo]
+
+
+def page_project(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+    project = project_for(request, project_id, roles)
+    if project.kind != Kind.PAGE:
+        raise Refusal("Only a page project has a model.")
+    return project
 
 
 def _plan_info(project: Project) -> PlanInfo:
@@ -79,7 +103,8 @@ def _plan_info(project: Project) -> PlanInfo:
 
 def _model_info(model: ModelVersion) -> ModelInfo:
     curve = [Score(**point) for point in model.curve]
-    return ModelInfo(model.number, model.pages, model.positives, model.books, curve, model.created_at)
+    tested = model.generalization and Score(**model.generalization)
+    return ModelInfo(model.number, model.pages, model.positives, model.books, curve, tested, model.created_at)
 
 
 def _fallbacks(project: Project) -> list[Fallback]:
@@ -110,6 +135,8 @@ class LearningView(APIView):
         return reply(
             Learning(
                 models=[_model_info(model) for model in ModelVersion.usable(project)[:_LISTED]],
+                hunts_poetry=hunts_poetry(project),
+                held_out_books=project.held_out.count(),
                 answers_until_training=max(0, SamplingPlan.of(project).answers_at_next_training - project.answer_count),
                 fallbacks=_fallbacks(project),
                 jobs=job_infos(Job.objects.filter(subject=project.job_subject).order_by("-pk")[:_LISTED]),
@@ -122,15 +149,37 @@ class RetrainView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
         """Retrain now, without waiting for more labels."""
-        project = project_for(request, project_id, MANAGERS)
-        if project.kind != Kind.PAGE:
-            raise Refusal("Only a page project has a model.")
-        job_kinds.request(job_kinds.retrain, project)
+        job_kinds.request(job_kinds.retrain, page_project(request, project_id, MANAGERS))
         return reply()
 
 
-urlpatterns = [
-    path("projects/<int:project_id>/sampling/", PlanView.as_view()),
-    path("projects/<int:project_id>/learning/", LearningView.as_view()),
-    path("projects/<int:project_id>/retrain/", RetrainView.as_view()),
-]
+class ModelFileView(FileView):
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, project_id: int, number: int) -> FileResponse:
+        """A finder's file can be given to `find_poetry --model`."""
+        project = page_project(request, project_id, READERS)
+        model = get_object_or_404(project.model_versions, number=number)
+        if not default_storage.exists(model.file):
+            raise Http404
+        name = f"{slugify(project.name) or 'project'}-model-{number}.npz"
+        return FileResponse(default_storage.open(model.file), as_attachment=True, filename=name)
+
+
+class FindPoemsView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int) -> Response:
+        """Search the project's books again with its latest finder. Only for site admins: the library is shared."""
+        site_admin(request)
+        project = page_project(request, project_id, MANAGERS)
+        if not (model := ModelVersion.current(project)) or not model.is_finder:
+            raise Refusal("The project has not trained a poetry finder.")
+        request_poems(project.books.values_list("pk", flat=True), f"model {model.number} of {project}", model.file)
+        return reply()
+
+
+class HoldOutView(APIView):
+    @endpoint(body=HoldOut)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Keep some books that nobody has seen out of training for good, and deal a batch of their pages."""
+        hold_out_books(page_project(request, project_id, MANAGERS), **checked(HoldOut, request.data))
+        return reply()

@@ -2,12 +2,14 @@
 
 import random
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from itertools import chain, count
 from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef
 
-from annotations.actions.draws import withdraw_queued_draws
+from annotations.actions.draws import Choice, withdraw_queued_draws
 from annotations.actions.locking import locked
 from annotations.actions.practice import take_seat
 from annotations.actions.tasks import lapsed_tasks, release_tasks
@@ -43,7 +45,8 @@ def preview_batch(project: Project, request: BatchRequest) -> Plan:
         return plan_batch(project, request)
 
 
-def start_batch(project: Project, request: BatchRequest) -> Batch:
+def start_batch(project: Project, request: BatchRequest, choices: Iterable[Choice] = ()) -> Batch:
+    """`choices` say why its pages were chosen, for the log of draws."""
     with locked(project) as project:
         _check_name(project, request.name)
         plan = preview_batch(project, request)
@@ -61,8 +64,16 @@ def start_batch(project: Project, request: BatchRequest) -> Batch:
             batch.practice_pages.set(_draws_of(project, [page for page, _ in plan.pages]).values())
         trials = {person: take_seat(batch, person).trial for person in plan.people}
         if not practice:
-            _deal(project, batch, plan, trials, str(request.filter) * (request.source == BatchSource.FILTER))
+            why = Choice(batch.source, query=str(request.filter) * (request.source == BatchSource.FILTER))
+            reasons = {page: replace(why, page_id=page) for page, _ in plan.pages if page}
+            _draw_pages(project, reasons | {each.page_id: each for each in choices if each.page_id in reasons})
+            _deal(project, batch, plan, trials)
         return batch
+
+
+def free_batch_name(project: Project, wanted: str) -> str:
+    names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))
+    return next(name for name in names if not project.batches.filter(name__iexact=name).exists())
 
 
 def _check_name(project: Project, name: str, but: int = 0) -> None:
@@ -74,9 +85,8 @@ def _draws_of(project: Project, page_ids: list[Any]) -> dict[int | None, int]:
     return dict(project.draws.filter(state=DrawState.SERVED, page__in=page_ids).values_list("page", "pk"))
 
 
-def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int], query: str) -> None:
+def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int]) -> None:
     pages = [page for page, _ in plan.pages if page]
-    _draw_pages(project, pages, batch.source, query)
     draws = _draws_of(project, [*pages, *{page for checks in plan.checks.values() for page in checks}])
     by_person = defaultdict(list)
     for slot, (page, team) in enumerate(plan.pages):
@@ -97,12 +107,13 @@ def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int], qu
     _recount_wanted(list(taken.values_list("pk", flat=True)))
 
 
-def _draw_pages(project: Project, pages: list[int], strategy: str, query: str) -> None:
-    withdraw_queued_draws(project, page__in=pages)
-    undrawn = project.pool.filter(page__in=pages, drawn=False)
-    how = {"project": project, "state": DrawState.SERVED, "wanted": 0, "strategy": strategy, "query": query}
+def _draw_pages(project: Project, choices: dict[int, Choice]) -> None:
+    withdraw_queued_draws(project, page__in=choices)
+    undrawn = project.pool.filter(page__in=choices, drawn=False)
+    how = {"project": project, "state": DrawState.SERVED, "wanted": 0}
     rows = undrawn.order_by("rank").values_list("page", "page__book", "rank")
-    Draw.objects.bulk_create((Draw(page_id=page, book_id=book, rank=rank, **how) for page, book, rank in rows), 1000)
+    draws = (Draw(book_id=book, rank=rank, **how, **asdict(choices[page])) for page, book, rank in rows)
+    Draw.objects.bulk_create(draws, 1000)
     project.drawn_count += undrawn.update(drawn=True)
     project.save(update_fields=["drawn_count"])
 

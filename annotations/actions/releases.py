@@ -92,5 +92,6 @@ def _finish(release: Release, fields: dict[str, Any], splits: dict[str, str]) ->
 def _split_books(project: Project, sizes: Counter[str], options: ReleaseOptions) -> dict[str, str]:
     shares = {"train": 1 - options.dev_share - options.test_share, "dev": options.dev_share, "test": options.test_share}
     shuffled = {book: sizes[book] for book in sorted(sizes, key=lambda book: page_hash(project.seed, f"split/{book}"))}
-    fixed = dict(project.splits.values_list("book", "split"))
+    fixed = dict.fromkeys(sizes.keys() & project.held_out.values_list("identifier", flat=True), "test")
+    fixed |= dict(project.splits.values_list("book", "split"))
     return fixed | extend_splits(shuffled, fixed, shares)

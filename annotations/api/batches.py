@@ -25,7 +25,7 @@ from corpus.replies import PageInfo, page_info
 _PAGES_SHOWN = 8
 
 
-def _members_field(**options: Any) -> serializers.ListField:
+def members_field(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=id_field(), max_length=200, help_text="Members' ids.", **options)
 
 
@@ -41,7 +41,7 @@ class Filter(serializers.Serializer):
 class NewBatch(serializers.Serializer):
     name = serializers.CharField(max_length=120)
     source = serializers.ChoiceField(BatchSource.choices)  # type: ignore[assignment]
-    people = _members_field()
+    people = members_field()
     pages = serializers.IntegerField(min_value=1, max_value=MAX_PAGES, allow_null=True, default=None)
     filter = Filter(required=False)
     list_text = serializers.CharField(allow_blank=True, default="", help_text="A line for each book, leaf or range.")
@@ -61,8 +61,8 @@ class BatchChanges(serializers.Serializer):
 
 
 class Reassignment(serializers.Serializer):
-    away_from = _members_field()
-    to = _members_field()
+    away_from = members_field()
+    to = members_field()
 
 
 class Admission(serializers.Serializer):

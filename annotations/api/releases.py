@@ -57,6 +57,7 @@ class ReleaseSummary:
     kappa: float | None
     guidelines_version: int | None
     pseudonyms: bool
+    reprints_across_splits: int  # gold pages
 
 
 @dataclass
@@ -78,6 +79,7 @@ def _summary(release: Release) -> ReleaseSummary:
         kappa=manifest["agreement"]["scores"]["cohen"]["value"],
         guidelines_version=manifest["guidelines_version"],
         pseudonyms=manifest["options"]["pseudonyms"],
+        reprints_across_splits=manifest["reprints_across_splits"],
     )
 
 

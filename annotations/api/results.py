@@ -1,10 +1,8 @@
 """Progress and exports, for admins and researchers."""
 
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from django.http import Http404, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
@@ -16,15 +14,7 @@ from annotations.actions.draws import offer_skipped_pages_again
 from annotations.reports.export import EXPORTS
 from annotations.reports.progress import Progress, progress_report
 from annotations.reports.snapshot import Snapshot
-from api_base.views import FileView, endpoint, reply
-
-_CONTENT_TYPES = {
-    ".jsonl": "application/jsonl",
-    ".csv": "text/csv; charset=utf-8",
-    ".json": "application/json",
-    ".parquet": "application/vnd.apache.parquet",
-    ".zip": "application/zip",
-}
+from api_base.views import FileView, download, endpoint, reply
 
 
 @dataclass
@@ -58,9 +48,6 @@ class ExportView(FileView):
         project = project_for(request, project_id, READERS)
         if name not in EXPORTS[project.kind]:
             raise Http404
-        response = StreamingHttpResponse(
-            EXPORTS[project.kind][name](Snapshot.of(project)), content_type=_CONTENT_TYPES[PurePath(name).suffix]
+        return download(
+            EXPORTS[project.kind][name](Snapshot.of(project)), f"{slugify(project.name) or 'project'}-{name}"
         )
-        filename = f"{slugify(project.name) or 'project'}-{name}"
-        response["Content-Disposition"] = content_disposition_header(True, filename) or ""
-        return response

@@ -23,6 +23,7 @@ class Project(models.Model):
     target = models.CharField(max_length=40, default="poetry", help_text="What the positive labels stand for.")
     collections = models.ManyToManyField(Collection, through="Source", related_name="projects")
     books = models.ManyToManyField(Book, related_name="+", help_text="Those whose pages are in the pool.")
+    held_out = models.ManyToManyField(Book, related_name="+", help_text="No model learns from their pages.")
     seed = models.BigIntegerField(help_text="Fixes the random order, and which pages two people get.")
     overlap_share = models.FloatField(default=0.2)
     lease_minutes = models.PositiveIntegerField(default=30)

@@ -13,7 +13,7 @@ from typing import Any
 
 from annotations.models import Kind, Release
 from annotations.releasing.card import data_card
-from annotations.releasing.gold import DECISION_COLUMNS, GOLD_COLUMNS, SAMPLING_COLUMNS, GoldStandard
+from annotations.releasing.gold import DECISION_COLUMNS, GOLD_COLUMNS, REPRINT_COLUMNS, SAMPLING_COLUMNS, GoldStandard
 from annotations.releasing.options import ReleaseOptions
 from annotations.reports import export, span_export
 from annotations.reports.agreement import agreement_report
@@ -52,6 +52,9 @@ class Bundle:
         }
         write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS, self._folder / "sampling")
         write_table(self._gold.decision_rows(), DECISION_COLUMNS, self._folder / "decisions")
+        reprints = write_table(
+            self._gold.reprints_across(self._gold.splits), REPRINT_COLUMNS, self._folder / "reprints"
+        )
         self._tell(0.3, "Writing each annotator's answers")
         self._write_answers()
         notes = [note for name in self._options.formats for note in self._write_format(name)]
@@ -63,10 +66,15 @@ class Bundle:
                 self._put(name, as_markdown(guidelines))
 
         manifest = self._manifest(pages) | {"agreement": asdict(report.overall), "notes": notes}
+        manifest |= {"reprints_across_splits": reprints, "books_not_searched_for_reprints": self._unsearched()}
         self._put("manifest.json", json.dumps(manifest, indent=2, ensure_ascii=False))
         self._put("README.md", data_card(manifest, report, {path.name for path in self._folder.iterdir()}))
         self._pack(target)
         return manifest
+
+    def _unsearched(self) -> int:
+        books = self._snapshot.project.draws.filter(book__finding=None).values_list("book__identifier", flat=True)
+        return len(self._gold.pages_by_book().keys() & books)
 
     def _put(self, name: str, text: str) -> None:
         (self._folder / name).parent.mkdir(exist_ok=True)

@@ -92,11 +92,19 @@ def _counts(manifest: Manifest) -> list[str]:
         "## Contents",
         _table(["", *SPLITS, "all"], [(name, *counts, sum(counts)) for name, counts in rows]),
         "A book lies in one split, and stays there in every later release of this project.",
+        _reprints(manifest),
         _table(
             ["Why a page is gold", "Pages"], [(_OUTCOMES[why], count) for why, count in manifest["methods"].items()]
         ),
         _table(["Why a page is left out", "Pages"], [(_OUTCOMES[why], n) for why, n in manifest["left_out"].items()]),
     ]
+
+
+def _reprints(manifest: Manifest) -> str:
+    pages, unsearched = manifest["reprints_across_splits"], manifest["books_not_searched_for_reprints"]
+    found = f"**Gold pages with a poem that is reprinted in another split: {pages:,}.** `reprints.csv` lists them."
+    caveat = f" Books that had not been searched for poems: {unsearched:,}." * bool(unsearched)
+    return (found if pages else "No poem was found on gold pages of two splits.") + caveat
 
 
 def _sampling(manifest: Manifest) -> list[str]:

@@ -1,7 +1,7 @@
 """A release's gold answers, how they were decided, and how their pages were chosen."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice
 
@@ -27,6 +27,7 @@ GOLD_COLUMNS: dict[str, Columns] = {
 }
 _DRAWN = {"strategy": str, "fallback": str, "query": str, "model_version": int, "score": float, "probability": float}
 SAMPLING_COLUMNS = _ABOUT | _DRAWN | {"random_order": float, "drawn_at": str, "outcome": str, "in_gold": bool}
+REPRINT_COLUMNS = _PLACE | {"split": str, "reprint": int}
 _DISPUTE = {"kind": str, "start": int, "end": int, "rule": int, "cause": str}
 DECISION_COLUMNS = _PLACE | _DISPUTE | {"with_majority": bool, "method": str, "by": str}
 
@@ -49,6 +50,19 @@ class GoldStandard:
 
     def pages_by_book(self) -> Counter[str]:
         return Counter(self._books[draw] for draw in self._gold_draws)
+
+    def reprints_across(self, splits: Mapping[str, str]) -> list[Row]:
+        """The gold pages with a poem that is also on a gold page of another split."""
+        draws = self._snapshot.project.draws.filter(page__poem_parts__poem__reprint__isnull=False)
+        place = ("page__poem_parts__poem__reprint", "book__collection__name", "book__identifier", "page__leaf")
+        by_reprint = defaultdict(list)
+        for draw, reprint, collection, book, leaf in draws.order_by(*place).values_list("pk", *place).distinct():
+            if draw in self._gold_draws:
+                by_reprint[reprint].append(
+                    {"collection": collection, "book": book, "leaf": leaf, "split": splits[book]}
+                )
+        astride = {reprint: rows for reprint, rows in by_reprint.items() if len({row["split"] for row in rows}) > 1}
+        return [row | {"reprint": reprint} for reprint, rows in astride.items() for row in rows]
 
     def outcomes(self, in_gold: bool) -> dict[str, int]:
         return dict(Counter(why for draw, why in self._outcomes.items() if (draw in self._gold_draws) == in_gold))

@@ -49,6 +49,7 @@ _COLUMNS = {
     "batch": (int, "task__batch"),
     "guidelines": (int, "guidelines"),
     "after_feedback": (bool, "after_feedback"),
+    "held_out": (bool, "task__draw__book"),
 }
 COLUMN_TYPES = {column: kind for column, (kind, _) in _COLUMNS.items()}
 
@@ -73,6 +74,7 @@ def _finish(row: dict[str, Any], snapshot: Snapshot) -> dict[str, Any]:
         "time": snapshot.time_of(row["time"]),
         "seconds": row["seconds"] / 1000,
         "random_sample": row["random_sample"] < snapshot.random_sample_end,
+        "held_out": row["held_out"] in snapshot.held_out,
     }
 
 

@@ -29,6 +29,10 @@ class Snapshot:
         return {label.name: label.pk for label in self.labels.values()}
 
     @cached_property
+    def held_out(self) -> set[int]:
+        return set(self.project.held_out.values_list("pk", flat=True))
+
+    @cached_property
     def _imported_names(self) -> dict[str, str]:
         members = list(self.project.memberships.values_list("user__username", "imported_as", "user__is_active"))
         taken = {username for username, *_ in members}

@@ -17,7 +17,9 @@ def team(admin):
     for book in range(6):
         pages = [(verse if page % 3 == 0 else prose)(f"{book}/{page}") for page in range(21)]
         add_book(f"b{book}", pages, title="Collected Poems" if book < 2 else "Essays")
-    return Team(admin)
+    team = Team(admin)
+    team.project.labels.filter(name="POETRY").update(name="ODE")  # so that its model is the forest
+    return team
 
 
 def use(team, **weights):
@@ -41,7 +43,7 @@ def test_a_burst_of_labels_trains_one_model_which_then_chooses_the_pages(team, a
     _, *served = team.work(admin, [by_shape] * 9)  # the first was in hand before the model came
     assert [task["page"]["id"] for task in served] == ranked[:8]
     assert {(row["strategy"], row["model_version"], row["label"]) for row in team.rows()[-8:]} == {
-        ("certain", 1, "POETRY")
+        ("certain", 1, "ODE")
     }
     assert {"strategy": "certain", "labelled": 8, "positive": 8} in team.report("progress")["strategies"]
 

@@ -85,7 +85,14 @@ def test_the_interval_widens_when_disagreement_gathers_in_a_few_books():
 
 @pytest.mark.parametrize(
     ("kappa", "words"),
-    [(0.91, "almost perfect"), (0.90, "strong"), (0.796, "strong"), (0.79, "moderate"), (0.59, "weak"), (-1, "no agreement")],
+    [
+        (0.91, "almost perfect"),
+        (0.90, "strong"),
+        (0.796, "strong"),
+        (0.79, "moderate"),
+        (0.59, "weak"),
+        (-1, "no agreement"),
+    ],
 )
 def test_bands(kappa, words):
     assert band(kappa) == words

@@ -1,0 +1,51 @@
+"""The labels that the model most doubts, for a second look."""
+
+from dataclasses import dataclass
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning.api.learning import page_project
+from active_learning.models import ModelVersion
+from annotations.access import READERS
+from annotations.reports.verdicts import page_verdicts
+from api_base.views import checked, endpoint, reply
+from corpus.api.library import Window
+from corpus.models import Page
+from corpus.replies import PageInfo, page_info
+from measures.audit_plans import THRESHOLD
+
+
+@dataclass
+class Doubt:
+    page: PageInfo
+    positive: bool  # as labelled
+    score: float  # from a model that never saw its book
+
+
+@dataclass
+class Doubts:
+    model: int | None
+    total: int
+    doubts: list[Doubt]
+
+
+class DoubtsView(APIView):
+    @endpoint(Doubts, query=Window)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Most doubted first. A page leaves the list once it has been decided, either way."""
+        project, window = page_project(request, project_id, READERS), checked(Window, request.query_params)
+        model = ModelVersion.current(project)
+        decided = set(project.draws.filter(gold__isnull=False).values_list("page", flat=True))
+        scores = {int(page): score for page, score in model.fair_scores.items()} if model else {}
+        doubted = sorted(
+            (-abs(scores[each.page_id] - each.positive), each.page_id, each.positive)
+            for each in page_verdicts(project)
+            if each.positive is not None and each.page_id in scores and each.page_id not in decided
+            if (scores[each.page_id] >= THRESHOLD) != each.positive
+        )
+        shown = doubted[window["offset"] :][: window["limit"]]
+        pages = Page.objects.select_related("book").defer("layout").in_bulk([page for _, page, _ in shown])
+        doubts = [Doubt(page_info(pages[page]), positive, scores[page]) for _, page, positive in shown]
+        return reply(Doubts(model.number if model and scores else None, len(doubted), doubts))

@@ -1,0 +1,118 @@
+"""How much there is, how much is missed, and the audits that tell."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning import job_kinds
+from active_learning.api.learning import page_project
+from active_learning.audits.looks import continue_audit, planned_looks, start_audit
+from active_learning.audits.reading import MOST_PAGES, AuditState
+from active_learning.estimates import AuditInfo, SampleEstimates, audit_info, sample_estimates
+from active_learning.models import ModelVersion
+from annotations.access import MANAGERS, READERS
+from annotations.api.batches import members_field
+from api_base.views import checked, endpoint, reply, share_field
+from jobs.models import Job, JobState
+from jobs.replies import JobInfo, job_infos
+from measures.audit_plans import Aim, Goal, Prospect, price
+
+_AUDITS_SHOWN = 5
+
+
+class GoalQuery(serializers.Serializer):
+    aim = serializers.ChoiceField([str(aim) for aim in Aim])
+    figure = share_field(
+        1, help_text="The most that the share's interval may reach each way, or the least completeness."
+    )
+    looks = serializers.IntegerField(min_value=1, max_value=5, default=1)
+
+    def validate_figure(self, figure: float) -> float:
+        if not figure:
+            raise serializers.ValidationError("Give a number above 0.")
+        return figure
+
+
+class People(serializers.Serializer):
+    people = members_field()
+
+
+class AuditStart(GoalQuery, People):
+    pass
+
+
+@dataclass
+class Estimates:
+    pages: int
+    random_sample: SampleEstimates
+    audits: list[AuditInfo]  # the latest few, newest first
+    preparing: JobInfo | None  # unless the last attempt succeeded
+
+
+@dataclass
+class Price:
+    pages: int  # in all, if the finder is as good as it seems
+    still_needed: int
+    with_no_finder: int  # by plain random sampling
+    looks: list[int]  # as a new audit would plan them: pages up to each
+    limit: int
+
+
+def _goal(fields: dict[str, Any]) -> Goal:
+    return Goal(Aim(fields["aim"]), fields["figure"])
+
+
+class EstimatesView(APIView):
+    @endpoint(Estimates)
+    def get(self, request: Request, project_id: int) -> Response:
+        project = page_project(request, project_id, READERS)
+        audits = project.audits.filter(question=ModelVersion.question_of(project))[:_AUDITS_SHOWN]
+        jobs = Job.objects.filter(subject=project.job_subject, kind=job_kinds.prepare_audit.name).order_by("-pk")[:1]
+        preparing = next((job for job in job_infos(jobs) if job.state != JobState.DONE), None)
+        return reply(Estimates(project.pool_size, sample_estimates(project), list(map(audit_info, audits)), preparing))
+
+
+class AuditsView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int) -> Response:
+        """A worker scores every page and freezes the strata. It replaces an audit that has not started."""
+        job_kinds.request(job_kinds.prepare_audit, page_project(request, project_id, MANAGERS))
+        return reply()
+
+
+class PriceView(APIView):
+    @endpoint(Price, query=GoalQuery)
+    def get(self, request: Request, project_id: int, audit_id: int) -> Response:
+        audit = get_object_or_404(page_project(request, project_id, READERS).audits, pk=audit_id)
+        fields, state = checked(GoalQuery, request.query_params), AuditState(audit)
+        goal, prospects = _goal(fields), state.prospects
+        looks = planned_looks(state, goal, fields["looks"])
+        pages = price(prospects, state.known, goal, state.alpha if audit.looks else state.alpha / fields["looks"])
+        size = sum(each.size for each in prospects)
+        plain = Prospect(size, False, sum(each.size * each.rate for each in prospects) / max(1, size))
+        still = max(0, pages - sum(each.sampled for each in state.strata))
+        return reply(Price(pages, still, price([plain], state.known, goal), list(map(sum, looks)), MOST_PAGES))
+
+
+class StartView(APIView):
+    @endpoint(body=AuditStart)
+    def post(self, request: Request, project_id: int, audit_id: int) -> Response:
+        """Fix the goal and the looks, and deal the first as a batch."""
+        audit = get_object_or_404(page_project(request, project_id, MANAGERS).audits, pk=audit_id)
+        fields = checked(AuditStart, request.data)
+        start_audit(audit, _goal(fields), fields["looks"], fields["people"])
+        return reply()
+
+
+class LookView(APIView):
+    @endpoint(body=People)
+    def post(self, request: Request, project_id: int, audit_id: int) -> Response:
+        """Deal the next look, or what a closed batch has left of this one."""
+        audit = get_object_or_404(page_project(request, project_id, MANAGERS).audits, pk=audit_id)
+        continue_audit(audit, **checked(People, request.data))
+        return reply()

@@ -1,0 +1,55 @@
+"""Starting an audit, and each of its looks, as batches."""
+
+import random
+
+from active_learning.audits.reading import MOST_PAGES, AuditState
+from active_learning.models import Audit, ModelVersion
+from annotations.actions.batches import free_batch_name, start_batch
+from annotations.actions.draws import Choice
+from annotations.actions.locking import locked
+from annotations.batching.planning import BatchRequest
+from annotations.models import BatchSource
+from api_base.refusals import Conflict, Refusal
+from measures.audit_plans import Goal, plan_looks
+
+AUDIT = "audit"
+
+
+def planned_looks(state: AuditState, goal: Goal, looks: int) -> list[list[int]]:
+    """Without those that pass the limit."""
+    return [counts for counts in plan_looks(state.prospects, state.known, goal, looks) if sum(counts) <= MOST_PAGES]
+
+
+def start_audit(audit: Audit, goal: Goal, looks: int, people: list[int]) -> None:
+    if not (plan := planned_looks(AuditState(audit), goal, looks)):
+        raise Refusal(f"That goal needs more than the limit of {MOST_PAGES:,} pages. Choose a looser one.")
+    with locked(audit.project):
+        if not Audit.objects.filter(pk=audit.pk, looks_started=0).update(aim=goal.aim, figure=goal.figure, looks=plan):
+            raise Conflict("This audit has started, or another has been prepared in its place.")
+        continue_audit(audit, people)
+
+
+def continue_audit(audit: Audit, people: list[int]) -> None:
+    """With the next look; or with what is left of this one, if its batch was closed."""
+    with locked(audit.project) as project:
+        audit.refresh_from_db()
+        state = AuditState(audit)
+        if audit.question != ModelVersion.question_of(project):
+            raise Conflict("Other labels have become positive since this audit was prepared. Prepare a new one.")
+        if (look := state.looks_done) == len(audit.looks):
+            raise Conflict("The audit has no look left." if look else "Start the audit first.")
+        if look < audit.looks_started and state.open_batch:
+            raise Conflict("This look's batch is still open.")
+        if pages := state.unanswered(look):
+            random.Random(audit.pk).shuffle(pages)  # so that their order tells nothing of their scores
+            choices = [
+                Choice(AUDIT, page, model_version=audit.model_number, probability=len(own) / stratum["size"])
+                for stratum, own in zip(audit.strata, state.pages_of(audit.looks[look]), strict=True)
+                for page in own
+            ]
+            name = free_batch_name(project, f"Audit, look {look + 1}")
+            audit.batches.add(
+                start_batch(project, BatchRequest(name, BatchSource.LIST, people, page_ids=pages), choices)
+            )
+        audit.looks_started = max(audit.looks_started, look + 1)
+        audit.save(update_fields=["looks_started"])

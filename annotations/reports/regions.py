@@ -1,0 +1,28 @@
+"""The lines that people have marked as verse."""
+
+from itertools import accumulate
+
+from annotations.models import WORK, Project, TaskState
+from annotations.reports.cases import cases
+from annotations.reports.snapshot import Snapshot
+from corpus.models import Page
+
+POETRY_NAMES = {"poetry", "poem", "poems", "verse"}
+
+
+def verse_regions(project: Project) -> dict[int, list[int]]:
+    """By page, for each that has such a region in its gold or undisputed answer."""
+    regions = [label.pk for label in project.labels.filter(region=True) if label.name.casefold() in POETRY_NAMES]
+    marked = project.tasks.filter(state=TaskState.LABELLED, trial=WORK, latest__spans__label__in=regions)
+    pages, found = dict(marked.order_by("draw").values_list("draw", "draw__page")), {}
+    for case in cases(Snapshot.of(project), pages):
+        spans = case.right_answer.spans if case.right_answer else ()
+        if verse := [span for span in spans if span.region and span.label.casefold() in POETRY_NAMES]:
+            lines = Page.objects.only("text").get(pk=pages[case.draw_id]).text.split("\n")
+            ends = accumulate(len(line) + 1 for line in lines)
+            found[pages[case.draw_id]] = [
+                number
+                for number, (line, end) in enumerate(zip(lines, ends, strict=True))
+                if any(span.start < end - 1 and span.end > end - 1 - len(line) for span in verse)
+            ]
+    return found

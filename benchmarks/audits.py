@@ -1,0 +1,77 @@
+"""How often an audit's intervals hold the truth, and what they cost, on made-up collections."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from measures.audit_plans import CUTS, Aim, Goal, Prospect, allot, is_flagged, plan_looks, stratum_of
+from measures.shares import ALPHA, Interval, Stratum, findings, prevalence
+
+PAGES, PREVALENCE, RUNS = 100_000, 0.047, 1000
+PLAIN_RANDOM = round(1.96**2 * PREVALENCE * (1 - PREVALENCE) / 0.01**2)
+# Each finder's AUC, and the share of poetry that looks to it just like prose, which its scores do not allow for.
+FINDERS = {"strong": (0.99, 0), "strong, with a blind spot": (0.99, 0.05), "middling": (0.96, 0), "weak": (0.85, 0)}
+
+
+class Collection:
+    def __init__(self, auc: float, blind: float) -> None:
+        self._random = random = np.random.default_rng(0)
+        apart, positive = 2**0.5 * NormalDist().inv_cdf(auc), np.arange(PAGES) < PREVALENCE * PAGES
+        evidence = random.normal(apart * (positive & (random.random(PAGES) >= blind)))
+        scores = 1 / (1 + (1 / PREVALENCE - 1) * np.exp(apart**2 / 2 - apart * evidence))
+        members = [stratum_of(scores) == number for number in range(len(CUTS) + 1)]
+        self.prospects = [Prospect(int(m.sum()), is_flagged(n), scores[m].mean()) for n, m in enumerate(members)]
+        self.positives = [int(positive[each].sum()) for each in members]
+        self.found = int(positive[scores >= 0.5].sum())
+        self.truths = (PREVALENCE, positive[scores >= 0.5].mean(), self.found / positive.sum())
+
+    def label(self, counts: list[int], so_far: list[Stratum] | None = None) -> list[Stratum]:
+        strata = []
+        so_far = so_far or [Stratum(each.size, each.flagged) for each in self.prospects]
+        for old, positives, count in zip(so_far, self.positives, counts, strict=True):
+            left = int(positives - old.hits), int(old.size - positives - old.misses)
+            hits = old.hits + self._random.hypergeometric(*left, count - old.sampled)
+            strata.append(Stratum(old.size, old.flagged, hits, count - hits))
+        return strata
+
+    def audit(self, looks: list[list[int]], goal: Goal) -> list[float]:
+        """It stops at the first look that meets the goal. Returns whether each limit held, and the labels spent."""
+        strata: list[Stratum] = []
+        for counts in looks:
+            if goal.is_met(strata := self.label(counts, strata), ALPHA / len(looks)):
+                break
+        found = findings(strata, ALPHA / len(looks))
+        known = self.found + sum(each.hits for each in strata if not each.flagged)
+        held = map(_holds, (found.prevalence, found.precision, found.recall), self.truths)
+        return [*held, found.completeness <= known / sum(self.positives), sum(each.sampled for each in strata)]
+
+    def labels_for_one_point(self) -> int:
+        """The fewest with which the interval's half-width is, on average, at most a point."""
+        pages = 300
+        while True:
+            counts = allot(self.prospects, pages, Aim.SHARE)
+            if np.mean([(s := prevalence(self.label(counts))).high - s.low for _ in range(100)]) <= 0.02:
+                return sum(counts)
+            pages = round(pages * 1.04)
+
+
+def _holds(share: Interval | None, truth: float) -> bool:
+    return share is not None and share.low <= truth <= share.high
+
+
+def main() -> None:
+    for name, finder in FINDERS.items():
+        collection = Collection(*finder)
+        labels = collection.labels_for_one_point()
+        print(f"{name}: {labels} labels for 1 point, {labels / PLAIN_RANDOM:.2f} of plain random's {PLAIN_RANDOM}")
+        for goal, count in ((Goal(Aim.SHARE, 0.01), 1), (Goal(Aim.COMPLETENESS, 0.8 * collection.truths[2]), 3)):
+            looks = plan_looks(collection.prospects, [], goal, count)
+            *held, spent = np.mean([collection.audit(looks, goal) for _ in range(RUNS)], axis=0)
+            print(
+                f"  {goal.aim} {goal.figure:.2f}, looks {count}: {spent:.0f} labels; share, precision, recall, completeness held:",
+                np.round(held, 3),
+            )
+
+
+if __name__ == "__main__":
+    main()

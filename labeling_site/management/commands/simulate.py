@@ -1,0 +1,121 @@
+import json
+from argparse import ArgumentParser, ArgumentTypeError
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.core.management.base import BaseCommand, CommandError
+from tqdm import tqdm
+
+from active_learning.actions import STRATEGY_NAMES
+from active_learning.models import DEFAULT_TERMS, default_weights
+from active_learning.profile import Profile
+from active_learning.simulator import Corpus, labels_for_enough, replay
+from active_learning.terms import count_terms, has_any
+from api_base.arguments import at_least
+from formats.errors import blaming
+from formats.lines import lines_of
+from formats.metadata import read_metadata_table
+from labeling_site.management import labelled_books as given
+from measures.plots import plot_lines
+from poetry_model.finder.features import describe_lines
+from poetry_model.finder.network import starter
+from poetry_model.released import read_feature_rows
+
+_NEED_TEXT = {"metadata", "text", "expansion"}
+_SURELY_NONE = 0.02
+
+
+def _mix(typed: str) -> tuple[str, dict[str, float]]:
+    if typed == "default":
+        return typed, default_weights()
+    parts = [part.strip().lower().partition("=") for part in typed.split(",")]
+    if any(name not in STRATEGY_NAMES or not (weight or "1").isdecimal() for name, _, weight in parts):
+        raise ArgumentTypeError(f"write it as random=1,certain=3, from these: {', '.join(STRATEGY_NAMES)}")
+    return typed, {name: int(weight or 1) for name, _, weight in parts}
+
+
+class Command(BaseCommand):
+    help = "Replay sampling mixes against known labels, and plot the poetry found against the labels spent."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        given.add_source_arguments(parser)
+        parser.add_argument(
+            "--mix", type=_mix, action="append", help="as random=1,certain=3; default: ours, and each alone"
+        )
+        parser.add_argument("--metadata", type=Path, metavar="CSV", help="the books' titles")
+        parser.add_argument("--terms", default=DEFAULT_TERMS, help="for the metadata and text strategies")
+        parser.add_argument("--fill", action="store_true", help="add unlabelled pages where the starter sees no verse")
+        parser.add_argument("--prevalence", type=float, metavar="P", help="thin the poetry to this share, as 0.047")
+        parser.add_argument("--budget", type=at_least(1), default=300, help="labels to plot; default: 300")
+        parser.add_argument("--seeds", type=at_least(1), default=20, help="runs of each mix; default: 20")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        if options["prevalence"] is not None and not 0 < options["prevalence"] < 1:
+            raise CommandError("--prevalence must lie between 0 and 1, as 0.047 does")
+        usable = [name for name in STRATEGY_NAMES if options["labels"] or name not in _NEED_TEXT]
+        mixes = dict(options["mix"] or map(_mix, ["default", *usable]))
+        with given.plain_errors():
+            corpus = _of_books(options) if options["labels"] else _of_features(options["features"])
+            options["out"].mkdir(parents=True, exist_ok=True)
+            result = _simulate(corpus, mixes, options)
+            (options["out"] / "simulation.json").write_text(json.dumps(result, indent=2))
+        if options["json"]:
+            self.stdout.write(json.dumps(result))
+            return
+        self.stdout.write(
+            f"Of {result['pages']:,} pages, {result['positives']:,} have poetry. Labels to find 90% of it:"
+        )
+        for name, row in result["mixes"].items():
+            self.stdout.write(f"{row['median']:7.0f} ({min(row['labels'])} to {max(row['labels'])})  {name}")
+
+
+def _simulate(whole: Corpus, mixes: dict[str, dict[str, float]], options: dict[str, Any]) -> dict[str, Any]:
+    """Each seed has its own thinning, which all the mixes share."""
+    runs: dict[str, list[np.ndarray]] = {name: [] for name in mixes}
+    corpus = whole
+    for seed in tqdm(range(options["seeds"]), unit="seed", leave=False, mininterval=5):
+        if options["prevalence"]:
+            corpus = whole.thinned(options["prevalence"], np.random.default_rng([seed, 1]))
+        for name, weights in mixes.items():
+            runs[name].append(replay(corpus, weights, options["budget"], seed))
+    positives, shown = int(corpus.positive.sum()), min(options["budget"], len(corpus.pages))
+    found = {name: np.array([run[:shown] for run in own]) for name, own in runs.items()}
+    lines = {name: (np.arange(shown) + 1, 100 * each / positives) for name, each in found.items()}
+    plot_lines(options["out"] / "simulation.png", lines, xlabel="Labels spent", ylabel="Poetry found, %")
+    rows = {}
+    for name, own in runs.items():
+        labels = [labels_for_enough(run, positives) for run in own]
+        rows[name] = {"weights": mixes[name], "median": float(np.median(labels)), "labels": labels}
+        rows[name]["median_found"] = np.median(found[name], axis=0).tolist()
+    return {"pages": len(corpus.pages), "positives": positives, "mixes": rows}
+
+
+def _of_features(path: Path) -> Corpus:
+    rows = read_feature_rows(path)
+    books = np.unique(rows.books, return_inverse=True)[1]
+    return Corpus(Profile.of_features(books, rows.features), rows.positive, [""] * len(books))
+
+
+def _of_books(options: dict[str, Any]) -> Corpus:
+    truth = {page: each.positive for page, each in given.read_truth(options["labels"]).items()}
+    with blaming(str(options["metadata"])):
+        about = read_metadata_table(options["metadata"])[0] if options["metadata"] else {}
+    terms, matching, profiles = list(count_terms(options["terms"])), set(), []
+    texts: dict[given.Place, str] = {}
+    for number, book in enumerate(given.each_book(options["paths"])):
+        pages = {(book.identifier, leaf): page for leaf, page in given.whole_pages(book).items()}
+        if options["fill"]:
+            scores = starter().mark(describe_lines(list(map(lines_of, pages.values())))).scores
+            truth = {page: False for page, score in zip(pages, scores, strict=True) if score < _SURELY_NONE} | truth
+        profile = Profile.of_book(number, range(len(pages)), list(pages.values()))
+        profiles.append(profile.only(np.array([page in truth for page in pages])))
+        texts |= {place: page.text for place, page in pages.items() if place in truth}
+        if book.identifier in about and has_any(terms, *astuple(about[book.identifier])):
+            matching.add(number)
+    given.check_present(options["labels"], truth, texts)
+    return Corpus(
+        Profile.joined(profiles), np.array([truth[page] for page in texts]), [*texts.values()], terms, matching
+    )

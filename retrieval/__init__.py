@@ -1,0 +1,1 @@
+"""The poetry corpus: finding a book's poems, clustering reprints, browsing and export."""

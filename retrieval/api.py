@@ -1,0 +1,168 @@
+"""Browsing and exporting the poems found."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q, QuerySet
+from django.http import Http404, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from django.utils.text import slugify
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.access import collections_with_results
+from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in, site_admin
+from corpus.access import books_for, collections_for
+from corpus.api.library import Window
+from corpus.models import Collection, Poem, PoemPart
+from corpus.replies import BookInfo, PageInfo, book_info, page_info
+from jobs.models import Job
+from jobs.replies import JobInfo, job_infos
+from retrieval.actions import request_poems
+from retrieval.export import EXPORTS, boxes_on
+from retrieval.job_kinds import find_poems
+
+_OPENING_LINES = 4
+_REPRINTS_LISTED = 50
+
+
+class PoemQuery(Window):
+    q = serializers.CharField(default="", allow_blank=True, max_length=200, help_text="In the poem or its book's name.")
+    book = id_field(required=False)
+    only = serializers.ChoiceField(["embedded", "reprinted"], allow_blank=True, default="")
+
+
+@dataclass
+class PoemSummary:
+    book: BookInfo
+    number: int
+    title: str
+    opening: str
+    lines: int
+    leaves: list[int]
+    printings: int
+
+
+@dataclass
+class Poems:
+    total: int
+    poems: list[PoemSummary]
+    unsearched: int  # books
+    job: JobInfo | None  # the search that is under way, or next
+    models: list[str]  # that found them
+
+
+@dataclass
+class PoemPage:
+    page: PageInfo
+    boxes: list[list[int]]
+    title_boxes: list[list[int]]
+
+
+@dataclass
+class PoemInfo:
+    summary: PoemSummary
+    text: str
+    score: float
+    model: str
+    pages: list[PoemPage]
+    reprints: list[PoemSummary]
+    poems_in_book: int
+
+
+def _collection(request: Request, collection_id: int) -> Collection:
+    collection = get_object_or_404(collections_for(signed_in(request)), pk=collection_id)
+    if not collections_with_results(signed_in(request)).contains(collection):
+        raise PermissionDenied("The poems found are hidden from annotators, so that each judges alone.")
+    return collection
+
+
+def _visible(request: Request) -> QuerySet[Poem]:
+    return Poem.objects.filter(book__collection__in=collections_with_results(signed_in(request)))
+
+
+def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSummary]:
+    shown = list(poems.select_related("book"))
+    leaves: dict[int, list[int]] = {poem.pk: [] for poem in shown}
+    for poem_id, leaf in PoemPart.objects.filter(poem__in=leaves).values_list("poem", "page__leaf"):
+        leaves[poem_id].append(leaf)
+    reprints = visible.filter(reprint__in={poem.reprint for poem in shown})
+    printings = dict(reprints.values_list("reprint").annotate(Count("pk")))
+    summaries = []
+    for poem in shown:
+        lines = list(filter(None, poem.text.split("\n")))
+        about = (book_info(poem.book), poem.number, poem.title, "\n".join(lines[:_OPENING_LINES]), len(lines))
+        summaries.append(PoemSummary(*about, leaves[poem.pk], printings.get(poem.reprint, 1)))
+    return summaries
+
+
+class PoemsView(APIView):
+    @endpoint(Poems, query=PoemQuery)
+    def get(self, request: Request, collection_id: int) -> Response:
+        books, query = _collection(request, collection_id).books, checked(PoemQuery, request.query_params)
+        poems = Poem.objects.filter(book__in=books.filter(pk=query["book"]) if "book" in query else books.all())
+        for word in query["q"].split():
+            fields = ("title", "text", "book__title", "book__creator", "book__identifier")
+            poems = poems.filter(Q(*((f"{field}__icontains", word) for field in fields), _connector=Q.OR))
+        poems = poems.filter(
+            {"embedded": Q(embedded=True), "reprinted": Q(reprint__isnull=False)}.get(query["only"], Q())
+        )
+        order = ["reprint"] * (query["only"] == "reprinted") + ["book__identifier", "number"]
+        shown = poems.order_by(*order)[query["offset"] : query["offset"] + query["limit"]]
+        waiting = Job.objects.filter(kind=find_poems.name, finished_at=None).order_by("pk")
+        return reply(
+            Poems(
+                total=poems.count(),
+                poems=_summaries(shown, _visible(request)),
+                unsearched=books.filter(finding=None).count(),
+                job=next(iter(job_infos(waiting[:1])), None),
+                models=sorted(books.exclude(finding=None).values_list("finding__model", flat=True).distinct()),
+            )
+        )
+
+    @endpoint()
+    def post(self, request: Request, collection_id: int) -> Response:
+        """Search every book again, with the starter model. A new book is searched without being asked."""
+        site_admin(request)
+        request_poems(_collection(request, collection_id).books.values_list("pk", flat=True))
+        return reply()
+
+
+class PoemView(APIView):
+    @endpoint(PoemInfo)
+    def get(self, request: Request, book_id: int, number: int) -> Response:
+        book = get_object_or_404(books_for(signed_in(request)), pk=book_id)
+        _collection(request, book.collection_id)
+        poem, visible = get_object_or_404(book.poems, number=number), _visible(request)
+        others = visible.filter(reprint=poem.reprint or 0).exclude(pk=poem.pk).order_by("book__year", "pk")
+        pages = [
+            PoemPage(page_info(part.page), *boxes_on(part.page, part.lines, part.title_lines))
+            for part in poem.parts.select_related("page__book")
+        ]
+        (summary,) = _summaries(book.poems.filter(pk=poem.pk), visible)
+        reprints = _summaries(others[:_REPRINTS_LISTED], visible)
+        return reply(PoemInfo(summary, poem.text, poem.score, book.finding.model, pages, reprints, book.poems.count()))
+
+
+class PoemExportView(FileView):
+    @extend_schema(
+        parameters=[OpenApiParameter("name", location=OpenApiParameter.PATH, enum=list(EXPORTS))],
+        responses={(200, "application/octet-stream"): bytes},
+    )
+    def get(self, request: Request, collection_id: int, name: str) -> StreamingHttpResponse:
+        collection = _collection(request, collection_id)
+        if name not in EXPORTS:
+            raise Http404
+        content = EXPORTS[name](Poem.objects.filter(book__collection=collection))
+        return download(content, f"{slugify(collection.name) or 'collection'}-{name}")
+
+
+urlpatterns = [
+    path("collections/<int:collection_id>/poems/", PoemsView.as_view()),
+    path("collections/<int:collection_id>/export/<str:name>", PoemExportView.as_view()),
+    path("books/<int:book_id>/poems/<int:number>/", PoemView.as_view()),
+]

@@ -1,0 +1,58 @@
+"""Every poem found, as a stream."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+
+from corpus.models import Page, Poem, PoemPart
+from formats.lines import lines_of
+from formats.tables import spreadsheet_cell
+
+_POEMS_AT_ONCE = 100
+_FLAT = ("collection", "book", "book_title", "creator", "year", "number", "title", "text", "score", "embedded")
+
+
+def boxes_on(page: Page, *line_lists: list[int]) -> list[list[list[int]]]:
+    """For each list, each line's left, top, right and bottom."""
+    boxes = lines_of(page.with_layout()).boxes.round().astype(int)
+    return [boxes[lines].tolist() for lines in line_lists]
+
+
+def _place(part: PoemPart) -> dict[str, Any]:
+    page = part.page
+    boxes, title_boxes = boxes_on(page, part.lines, part.title_lines) if page.text_offset is None else ([], [])
+    place = {"leaf": page.leaf, "width": page.width, "height": page.height, "lines": part.lines, "boxes": boxes}
+    return place | {"title_lines": part.title_lines, "title_boxes": title_boxes}
+
+
+def _rows(poems: QuerySet[Poem]) -> Iterator[dict[str, Any]]:
+    whole = poems.select_related("book__collection", "book__finding").prefetch_related("parts__page").order_by("pk")
+    last = 0
+    while some := list(whole.filter(pk__gt=last)[:_POEMS_AT_ONCE]):
+        last = some[-1].pk
+        for poem in some:
+            book, pages = poem.book, list(map(_place, poem.parts.all()))
+            about = (book.collection.name, book.identifier, book.title, book.creator, book.year, poem.number)
+            row = dict(zip(_FLAT, (*about, poem.title, poem.text, round(poem.score, 4), poem.embedded), strict=True))
+            row |= {"reprint": poem.reprint, "model": book.finding.model}
+            yield row | {"leaves": [page["leaf"] for page in pages], "pages": pages}
+
+
+def json_lines(poems: QuerySet[Poem]) -> Iterator[bytes]:
+    return (json.dumps(row).encode() + b"\n" for row in _rows(poems))
+
+
+def csv_table(poems: QuerySet[Poem]) -> Iterator[bytes]:
+    columns = (*_FLAT, "reprint", "model")
+    yield (",".join([*columns, "leaves"]) + "\r\n").encode("utf-8-sig")
+    for row in _rows(poems):
+        cells = [*(row[column] for column in columns), " ".join(map(str, row["leaves"]))]
+        csv.writer(text := io.StringIO()).writerow(map(spreadsheet_cell, cells))
+        yield text.getvalue().encode()
+
+
+EXPORTS: dict[str, Callable[[QuerySet[Poem]], Iterator[bytes]]] = {"poems.jsonl": json_lines, "poems.csv": csv_table}

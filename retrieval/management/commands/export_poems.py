@@ -1,0 +1,49 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from tqdm import tqdm
+
+from api_base.commands import prepare_data_folder
+from api_base.refusals import Refusal
+from corpus.models import Collection, Poem
+from jobs.models import JobState
+from jobs.running import run_here
+from retrieval.actions import STARTER
+from retrieval.export import EXPORTS
+from retrieval.job_kinds import find_poems, find_reprints
+
+
+class Command(BaseCommand):
+    help = "Write the poems found in a collection to a file. Books that no worker has searched are searched first."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("collection", metavar="COLLECTION", help="its name")
+        parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="ending in .jsonl or .csv")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        out, wanted = options["out"], options["collection"]
+        if not (write := EXPORTS.get(f"poems{out.suffix.lower()}")):
+            raise CommandError(f"{out}: its name must end in .jsonl or .csv")
+        prepare_data_folder()
+        if not (collection := Collection.objects.filter(name__iexact=" ".join(wanted.split())).first()):
+            names = ", ".join(Collection.objects.values_list("name", flat=True)) or "none"
+            raise CommandError(f"there is no collection {wanted!r}. The collections are: {names}")
+        try:
+            _search_the_rest(collection)
+            with out.open("wb") as file:
+                file.writelines(write(Poem.objects.filter(book__collection=collection)))
+        except Refusal as refusal:
+            raise CommandError(str(refusal)) from None
+        except OSError as error:
+            raise CommandError(f"{out}: {error.strerror}") from error
+
+
+def _search_the_rest(collection: Collection) -> None:
+    books = collection.books.filter(finding=None).values_list("pk", flat=True)
+    work = [(find_poems, f"book:{book}", {"book": book, "model": STARTER, "file": ""}) for book in books]
+    for kind, subject, arguments in tqdm(work and [*work, (find_reprints, "poems", {})], leave=False, delay=2):
+        if (job := run_here(kind, subject, arguments, lambda *_: None)).state != JobState.DONE:
+            raise Refusal(job.message)

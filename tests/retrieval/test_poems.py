@@ -1,0 +1,69 @@
+import csv
+import io
+import json
+
+import pytest
+from django.core.management import call_command
+
+from jobs.models import Job
+from tests.annotations.test_releases import opened, release
+from tests.support.poems import FERRY, ORCHARD, PROSE, QUOTED_LINES, QUOTING, set_in
+from tests.support.team import Member, Team, add_book, run_jobs
+
+
+@pytest.fixture
+def shelf(admin):
+    add_book("odes", [set_in(FERRY, "THE FERRY."), PROSE, set_in(ORCHARD, "THE ORCHARD.")], title="=Odes")
+    return f"collections/{add_book('report', [PROSE, QUOTING]).pk}/"
+
+
+def test_each_new_book_gets_its_own_job_and_its_poems_can_then_be_browsed(admin, shelf):
+    assert (admin.get(shelf + "poems/")["unsearched"], Job.objects.filter(kind="find_poems").count()) == (2, 2)
+    run_jobs()
+    found = admin.get(shelf + "poems/")
+    assert [(poem["title"], poem["leaves"], poem["printings"]) for poem in found["poems"]] == [
+        ("THE FERRY.", [1], 2),
+        ("THE ORCHARD.", [3], 1),
+        ("", [2], 2),
+    ]
+    assert [
+        admin.get(shelf + "poems/", **query)["total"]
+        for query in ({"q": "ROBIN odes"}, {"only": "reprinted"}, {"q": "%"})
+    ] == [1, 2, 0]
+    (quoted,) = admin.get(shelf + "poems/", only="embedded")["poems"]
+    poem = admin.get(f"books/{quoted['book']['id']}/poems/1/")
+    assert [box[1] for box in poem["pages"][0]["boxes"]] == [100 + 40 * line for line in QUOTED_LINES]
+    assert [each["title"] for each in poem["reprints"]] == ["THE FERRY."]
+
+
+def test_the_export_has_text_book_leaves_and_boxes_with_or_without_a_worker(admin, shelf, tmp_path):
+    call_command("export_poems", "books", out=tmp_path / "all.jsonl")
+    ferry, orchard, quoted = map(json.loads, (tmp_path / "all.jsonl").read_text().splitlines())
+    assert (ferry["book"], ferry["text"], ferry["leaves"], ferry["pages"][0]["boxes"][0]) == (
+        "odes",
+        FERRY,
+        [1],
+        [160, 180, 500, 210],
+    )
+    assert (orchard["reprint"], quoted["reprint"] == ferry["reprint"] is not None) == (None, True)
+    run_jobs()
+    rows = list(csv.DictReader(io.StringIO(admin.download(shelf + "export/poems.csv").decode("utf-8-sig"))))
+    assert (len(rows), rows[0]["text"], rows[0]["book_title"]) == (3, FERRY, "'=Odes")
+
+
+def test_an_annotator_is_not_shown_what_the_finder_thinks(admin, shelf):
+    run_jobs()
+    team, book = Team(admin), admin.get(shelf + "poems/")["poems"][0]["book"]["id"]
+    for person, status in ((team.add("a"), 403), (Member("outsider"), 404), (team.add("r", "researcher"), 200)):
+        paths = (shelf + "poems/", shelf + "export/poems.jsonl", f"books/{book}/poems/1/")
+        assert [person.client.get(f"/api/{path}").status_code for path in paths] == [status] * 3
+
+
+def test_a_release_tells_of_a_reprint_on_both_sides_of_a_split(admin, shelf):
+    team = Team(admin)
+    run_jobs()
+    team.finish(admin, "PROSE")
+    bundle = opened(team, release(team, "v1"))
+    rows = [json.loads(line) for line in bundle.open("reprints.jsonl")]
+    assert [(row["book"], row["leaf"], row["split"]) for row in rows] == [("odes", 1, "train"), ("report", 2, "test")]
+    assert "reprinted in another split: 2" in bundle.read("README.md").decode()
