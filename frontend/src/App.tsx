@@ -13,6 +13,7 @@ import { CollectionScreen } from "./library/CollectionScreen";
 import { Library } from "./library/Library";
 import { Reader } from "./library/Reader";
 import { at, ROOT } from "./paths";
+import { PoemScreen } from "./poems/PoemScreen";
 import { MyWork } from "./project/MyWork";
 import { NewProject } from "./project/NewProject";
 import { ProjectScreen } from "./project/ProjectScreen";
@@ -28,6 +29,8 @@ const SCREENS: [RegExp, (id: number, rest: string) => VNode][] = [
   [/^account$/, () => <AccountScreen />],
   [/^library$/, () => <Library />],
   [/^collections\/(\d+)$/, (id) => <CollectionScreen key={id} id={id} />],
+  [/^collections\/(\d+)\/poems$/, (id) => <CollectionScreen key={id} id={id} poems />],
+  [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
   [/^books\/(\d+)$/, (id) => <BookScreen key={id} id={id} />],
   [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <Reader key={id} book={id} index={Number(index)} />],
   [/^projects\/new$/, () => <NewProject />],

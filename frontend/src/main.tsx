@@ -8,6 +8,7 @@ import "./styles/spans.css";
 import "./styles/guidelines.css";
 import "./styles/reports.css";
 import "./styles/adjudication.css";
+import "./styles/poems.css";
 import { render } from "preact";
 import { LocationProvider } from "preact-iso";
 import { App } from "./App";

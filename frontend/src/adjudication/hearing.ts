@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { type Action, useAction } from "../api/hooks";
 import type { Case, Citation, Project, Rule, Span } from "../api/types";
+import { at } from "../paths";
 import { useKept } from "../ui/kept";
 import { useMessage } from "../ui/Toast";
 import { address, type Shelf } from "./shelves";
@@ -59,13 +60,14 @@ function firstRuling({ versions, gold, disputes }: Case): Ruling {
 
 export function useHearing(props: CaseProps): Hearing {
   const { project, matter, shelf } = props;
-  const { route } = useLocation();
+  const { route, query } = useLocation();
   const [kept, keep] = useKept<Ruling>(`ruling/${project.id}/${props.version}`);
   const [dialog, setDialog] = useState<Hearing["dialog"]>();
   const [message, say] = useMessage();
   const saving = useAction();
   const ruling = kept ?? firstRuling(matter);
-  const goOn = (): void => route(address(project.id, shelf, matter.next));
+  const goOn = (): void =>
+    route(query.back === "model" ? at(`projects/${project.id}/model`) : address(project.id, shelf, matter.next));
 
   async function send(spans: Span[]): Promise<void> {
     const citations = ruling.citations.map(({ rule, cause }, place) => ({

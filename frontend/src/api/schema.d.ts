@@ -88,6 +88,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/books/{book_id}/poems/{number}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_poem"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/collections/": {
         parameters: {
             query?: never;
@@ -138,6 +154,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/collections/{collection_id}/export/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        get: operations["get_poemexport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/collections/{collection_id}/imports/": {
         parameters: {
             query?: never;
@@ -149,6 +182,23 @@ export interface paths {
         get: operations["get_imports"];
         put?: never;
         post: operations["post_imports"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/poems/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_poems"];
+        put?: never;
+        /** @description Search every book again, with the starter model. A new book is searched without being asked. */
+        post: operations["post_poems"];
         delete?: never;
         options?: never;
         head?: never;
@@ -316,6 +366,73 @@ export interface paths {
         put?: never;
         /** @description Save an answer and get the next pages. An outdated base_revision gets 409, with the answer in `saved`. */
         post: operations["post_annotations"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/audits/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A worker scores every page and freezes the strata. It replaces an audit that has not started. */
+        post: operations["post_audits"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/audits/{audit_id}/looks/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Deal the next look, or what a closed batch has left of this one. */
+        post: operations["post_look"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/audits/{audit_id}/price/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_price"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/audits/{audit_id}/start/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Fix the goal and the looks, and deal the first as a batch. */
+        post: operations["post_start"];
         delete?: never;
         options?: never;
         head?: never;
@@ -521,6 +638,39 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/doubts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Most doubted first. A page leaves the list once it has been decided, either way. */
+        get: operations["get_doubts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/estimates/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_estimates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/export/{name}": {
         parameters: {
             query?: never;
@@ -532,6 +682,23 @@ export interface paths {
         get: operations["get_export"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/find-poems/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Search the project's books again with its latest finder. Only for site admins: the library is shared. */
+        post: operations["post_findpoems"];
         delete?: never;
         options?: never;
         head?: never;
@@ -581,6 +748,23 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["post_seen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/held-out/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Keep some books that nobody has seen out of training for good, and deal a batch of their pages. */
+        post: operations["post_holdout"];
         delete?: never;
         options?: never;
         head?: never;
@@ -735,6 +919,23 @@ export interface paths {
         head?: never;
         /** @description Someone made inactive loses access; their work stays, and still counts. */
         patch: operations["patch_member"];
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models/{number}/download/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A finder's file can be given to `find_poetry --model`. */
+        get: operations["get_modelfile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/projects/{project_id}/next/": {
@@ -1149,6 +1350,46 @@ export interface components {
         ApiToken: {
             token: string;
         };
+        AuditInfo: {
+            id: number;
+            /** Format: date-time */
+            created_at: string;
+            model: number;
+            pages: number;
+            labelled_before: number;
+            strata: components["schemas"]["StratumInfo"][];
+            /**
+             * @description * `share` - SHARE
+             *     * `completeness` - COMPLETENESS
+             * @enum {string|null}
+             */
+            aim: "share" | "completeness" | null;
+            /** Format: double */
+            figure: number | null;
+            looks: number[];
+            looks_done: number;
+            waiting: number;
+            batch: string;
+            findings: components["schemas"]["Findings"] | null;
+            goal_met: boolean;
+        };
+        AuditStartRequest: {
+            /**
+             * @description * `share` - share
+             *     * `completeness` - completeness
+             * @enum {string}
+             */
+            aim: "share" | "completeness";
+            /**
+             * Format: double
+             * @description The most that the share's interval may reach each way, or the least completeness.
+             */
+            figure: number;
+            /** @default 1 */
+            looks?: number;
+            /** @description Members' ids. */
+            people: number[];
+        };
         BatchInfo: {
             id: number;
             name: string;
@@ -1322,6 +1563,17 @@ export interface components {
             total: number;
             cases: components["schemas"]["CaseSummary"][];
         };
+        Doubt: {
+            page: components["schemas"]["PageInfo"];
+            positive: boolean;
+            /** Format: double */
+            score: number;
+        };
+        Doubts: {
+            model: number | null;
+            total: number;
+            doubts: components["schemas"]["Doubt"][];
+        };
         DraftRequest: {
             /** @default 0 */
             base_revision?: number;
@@ -1350,6 +1602,12 @@ export interface components {
             band: string;
             undefined: string;
         };
+        Estimates: {
+            pages: number;
+            random_sample: components["schemas"]["SampleEstimates"];
+            audits: components["schemas"]["AuditInfo"][];
+            preparing: components["schemas"]["JobInfo"] | null;
+        };
         Failure: {
             file: string;
             cause: string;
@@ -1377,6 +1635,14 @@ export interface components {
             text?: string;
             from_year?: number | null;
             to_year?: number | null;
+        };
+        Findings: {
+            prevalence: components["schemas"]["Interval"];
+            precision: components["schemas"]["Interval"] | null;
+            recall: components["schemas"]["Interval"] | null;
+            /** Format: double */
+            completeness: number;
+            missed: number;
         };
         GoldInfo: {
             label: number | null;
@@ -1420,6 +1686,13 @@ export interface components {
             skipped: number;
             left: number;
         };
+        HoldOutRequest: {
+            books: number;
+            /** @default 2 */
+            pages_per_book?: number;
+            /** @description Members' ids. */
+            people: number[];
+        };
         ImportInfo: {
             job: components["schemas"]["JobInfo"];
             failed: components["schemas"]["Failure"][];
@@ -1427,6 +1700,14 @@ export interface components {
             fixes: {
                 [key: string]: string;
             };
+        };
+        Interval: {
+            /** Format: double */
+            value: number;
+            /** Format: double */
+            low: number;
+            /** Format: double */
+            high: number;
         };
         InvitationInfo: {
             id: number;
@@ -1505,6 +1786,8 @@ export interface components {
         };
         Learning: {
             models: components["schemas"]["ModelInfo"][];
+            hunts_poetry: boolean;
+            held_out_books: number;
             answers_until_training: number;
             fallbacks: components["schemas"]["Fallback"][];
             jobs: components["schemas"]["JobInfo"][];
@@ -1566,6 +1849,7 @@ export interface components {
             positives: number;
             books: number;
             curve: components["schemas"]["Score"][];
+            generalization: components["schemas"]["Score"] | null;
             /** Format: date-time */
             created_at: string;
         };
@@ -1881,6 +2165,10 @@ export interface components {
             /** @description Nobody gets pages from the open queue. */
             batches_only?: boolean;
         };
+        PeopleRequest: {
+            /** @description Members' ids. */
+            people: number[];
+        };
         PersonProgress: {
             member: number;
             name: string;
@@ -1906,6 +2194,44 @@ export interface components {
             terms: string;
             unseen_books_only: boolean;
             retrain_every: number;
+        };
+        PoemInfo: {
+            summary: components["schemas"]["PoemSummary"];
+            text: string;
+            /** Format: double */
+            score: number;
+            model: string;
+            pages: components["schemas"]["PoemPage"][];
+            reprints: components["schemas"]["PoemSummary"][];
+            poems_in_book: number;
+        };
+        PoemPage: {
+            page: components["schemas"]["PageInfo"];
+            boxes: number[][];
+            title_boxes: number[][];
+        };
+        PoemSummary: {
+            book: components["schemas"]["BookInfo"];
+            number: number;
+            title: string;
+            opening: string;
+            lines: number;
+            leaves: number[];
+            printings: number;
+        };
+        Poems: {
+            total: number;
+            poems: components["schemas"]["PoemSummary"][];
+            unsearched: number;
+            job: components["schemas"]["JobInfo"] | null;
+            models: string[];
+        };
+        Price: {
+            pages: number;
+            still_needed: number;
+            with_no_finder: number;
+            looks: number[];
+            limit: number;
         };
         Progress: {
             pages: number;
@@ -1985,6 +2311,7 @@ export interface components {
             kappa: number | null;
             guidelines_version: number | null;
             pseudonyms: boolean;
+            reprints_across_splits: number;
         };
         Rendered: {
             html: string;
@@ -2012,6 +2339,14 @@ export interface components {
             examples: string[];
             html: string;
             examples_html: string[];
+        };
+        SampleEstimates: {
+            pages: number;
+            undecided: number;
+            prevalence: components["schemas"]["Interval"] | null;
+            model: number | null;
+            precision: components["schemas"]["Interval"] | null;
+            recall: components["schemas"]["Interval"] | null;
         };
         Saved: {
             tasks: components["schemas"]["TaskInfo"][];
@@ -2096,6 +2431,15 @@ export interface components {
         StrategyYield: {
             strategy: string;
             labelled: number;
+            positive: number;
+        };
+        StratumInfo: {
+            /** Format: double */
+            scores_from: number;
+            /** Format: double */
+            scores_to: number;
+            pages: number;
+            audited: number;
             positive: number;
         };
         TaskInfo: {
@@ -2282,6 +2626,28 @@ export interface operations {
             };
         };
     };
+    get_poem: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                book_id: number;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoemInfo"];
+                };
+            };
+        };
+    };
     get_collections: {
         parameters: {
             query?: never;
@@ -2370,6 +2736,28 @@ export interface operations {
             };
         };
     };
+    get_poemexport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+                name: "poems.csv" | "poems.jsonl";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+        };
+    };
     get_imports: {
         parameters: {
             query?: never;
@@ -2413,6 +2801,58 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ImportInfo"];
                 };
+            };
+        };
+    };
+    get_poems: {
+        parameters: {
+            query?: {
+                book?: number;
+                limit?: number;
+                offset?: number;
+                /**
+                 * @description * `embedded` - embedded
+                 *     * `reprinted` - reprinted
+                 */
+                only?: "embedded" | "reprinted" | "";
+                /** @description In the poem or its book's name. */
+                q?: string;
+            };
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Poems"];
+                };
+            };
+        };
+    };
+    post_poems: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -2784,6 +3224,107 @@ export interface operations {
             };
         };
     };
+    post_audits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_look: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                audit_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PeopleRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_price: {
+        parameters: {
+            query: {
+                /**
+                 * @description * `share` - share
+                 *     * `completeness` - completeness
+                 */
+                aim: "share" | "completeness";
+                /** @description The most that the share's interval may reach each way, or the least completeness. */
+                figure: number;
+                looks?: number;
+            };
+            header?: never;
+            path: {
+                audit_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Price"];
+                };
+            };
+        };
+    };
+    post_start: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                audit_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AuditStartRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     get_batches: {
         parameters: {
             query?: never;
@@ -3130,6 +3671,51 @@ export interface operations {
             };
         };
     };
+    get_doubts: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Doubts"];
+                };
+            };
+        };
+    };
+    get_estimates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Estimates"];
+                };
+            };
+        };
+    };
     get_export: {
         parameters: {
             query?: never;
@@ -3149,6 +3735,26 @@ export interface operations {
                 content: {
                     "application/octet-stream": string;
                 };
+            };
+        };
+    };
+    post_findpoems: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -3240,6 +3846,30 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["SeenVersionRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_holdout: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HoldOutRequest"];
             };
         };
         responses: {
@@ -3526,6 +4156,28 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    get_modelfile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
             };
         };
     };

@@ -6,6 +6,7 @@ import { useResource } from "../api/hooks";
 import type { Book } from "../api/types";
 import { bylineOf, plural, titleOf } from "../format";
 import { at } from "../paths";
+import { usePoemCount } from "../poems/PoemList";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Shell } from "../ui/Shell";
@@ -38,6 +39,15 @@ function Pages({ book }: { book: Book }): VNode {
   );
 }
 
+function PoemsLink({ book }: { book: Book }): VNode | null {
+  const poems = usePoemCount(book.collection, book.id);
+  return poems ? (
+    <a class="button" href={at(`collections/${book.collection}/poems?book=${book.id}`)}>
+      {plural(poems, "poem")} found
+    </a>
+  ) : null;
+}
+
 export function BookScreen({ id }: { id: number }): VNode {
   const { user } = useSignedIn();
   const { route } = useLocation();
@@ -64,6 +74,7 @@ export function BookScreen({ id }: { id: number }): VNode {
                   {!book.has_scans && " · no scans, so its pages are drawn from the text"}
                 </p>
               </div>
+              <PoemsLink book={book} />
               {user.site_admin && <ActionButton onClick={() => remove(book)}>Delete</ActionButton>}
             </header>
             <Pages book={book} />

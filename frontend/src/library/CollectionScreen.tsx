@@ -7,9 +7,10 @@ import { useResource } from "../api/hooks";
 import type { Collection } from "../api/types";
 import { bylineOf, plural, titleOf } from "../format";
 import { at } from "../paths";
+import { PoemList, usePoemCount } from "../poems/PoemList";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
-import { Shell } from "../ui/Shell";
+import { NavLink, Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 import { Thumb } from "../ui/Thumb";
 import { AddBooks } from "./AddBooks";
@@ -57,7 +58,7 @@ function Shelf({ collection, version }: { collection: Collection; version: numbe
   );
 }
 
-export function CollectionScreen({ id }: { id: number }): VNode {
+export function CollectionScreen({ id, poems }: { id: number; poems?: boolean }): VNode {
   const { user } = useSignedIn();
   const [adding, setAdding] = useState<boolean>();
   const [started, setStarted] = useState(0);
@@ -71,6 +72,7 @@ export function CollectionScreen({ id }: { id: number }): VNode {
     if (!collection) throw new Error("There is no such collection, or you have no access to it.");
     return { collection, version: Date.now() };
   });
+  const mayBrowsePoems = usePoemCount(id) !== undefined;
   return (
     <Shell title={found.data?.collection.name ?? "Library"}>
       <Loaded from={found}>
@@ -116,7 +118,14 @@ export function CollectionScreen({ id }: { id: number }): VNode {
                 }}
               />
             )}
-            {collection.books > 0 && <Shelf collection={collection} version={version} />}
+            {collection.books > 0 && mayBrowsePoems && (
+              <nav class="tabs" aria-label="Collection">
+                <NavLink to={`collections/${id}`}>Books</NavLink>
+                <NavLink to={`collections/${id}/poems`}>Poems found</NavLink>
+              </nav>
+            )}
+            {collection.books > 0 &&
+              (poems ? <PoemList collection={id} /> : <Shelf collection={collection} version={version} />)}
             {!collection.books && !user.site_admin && <Empty title="No books yet" />}
           </>
         )}

@@ -58,10 +58,14 @@ export function ModelCard({ project, learning }: Props): VNode {
       {model ? (
         <p>
           <b>Model {model.number}</b> learned from {plural(model.pages, "page")} of {plural(model.books, "book")}.{" "}
-          {score && `On books held out: AUC ${decimal(score.auc, 3)}, F1 ${decimal(score.f1, 3)}.`}
+          {score && `In folds by book: AUC ${decimal(score.auc, 3)}, F1 ${decimal(score.f1, 3)}.`}
         </p>
       ) : (
-        <p class="muted">There is no model until pages both with and without {project.target} are labelled.</p>
+        <p class="muted">
+          {learning.hunts_poetry
+            ? "The starter poetry finder chooses pages until there are labels to learn from."
+            : `There is no model until pages both with and without ${project.target} are labelled.`}
+        </p>
       )}
       {model && score && <Curve key={model.number} curve={model.curve} />}
       {model && !score && (

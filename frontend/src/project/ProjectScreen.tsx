@@ -5,6 +5,7 @@ import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Project, Role } from "../api/types";
 import { BatchesTab } from "../batches/BatchesTab";
+import { EstimatesTab } from "../estimates/EstimatesTab";
 import { GuidelinesTab } from "../guidelines/GuidelinesTab";
 import { at } from "../paths";
 import { ReleasesTab } from "../releases/ReleasesTab";
@@ -13,6 +14,7 @@ import { Empty, Loaded } from "../ui/states";
 import { AnswerList } from "../workbench/AnswerList";
 import { Export } from "./Export";
 import { ImportAnswers } from "./ImportAnswers";
+import { ModelTab } from "./ModelTab";
 import { LabelLink } from "./MyWork";
 import { Overview } from "./Overview";
 import { People } from "./People";
@@ -47,6 +49,8 @@ const TABS = [
   { path: "answers", name: "Answers", Content: Answers, roles: READERS },
   { path: "agreement", name: "Agreement", Content: AgreementTab, roles: READERS },
   { path: "adjudication", name: "Adjudication", Content: DocketTab, roles: READERS },
+  { path: "model", name: "Model", Content: ModelTab, roles: READERS, kind: "page" },
+  { path: "estimates", name: "Estimates", Content: EstimatesTab, roles: READERS, kind: "page" },
   { path: "releases", name: "Releases", Content: ReleasesTab, roles: READERS },
   { path: "import", name: "Import", Content: ImportAnswers, roles: ADMINS },
   { path: "export", name: "Export", Content: Export, roles: READERS },
@@ -57,7 +61,7 @@ const TABS = [
 export function ProjectScreen({ id, tab }: { id: number; tab: string }): VNode {
   const found = useResource(() => call(api.GET("/api/projects/{project_id}/", inProject(id))));
   const role = found.data?.my_role;
-  const tabs = TABS.filter(({ roles }) => role && roles.includes(role));
+  const tabs = TABS.filter(({ roles, kind }) => role && roles.includes(role) && (!kind || kind === found.data?.kind));
   const Content = tabs.find(({ path }) => path === tab)?.Content;
   return (
     <Shell title={found.data?.name ?? "Project"}>

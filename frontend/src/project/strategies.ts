@@ -9,6 +9,10 @@ export const STRATEGIES: Record<string, { name: string; about: string }> = {
   certain: { name: "Model sure", about: "Pages that the model scores highest" },
 };
 
-const OTHER_SOURCES: Record<string, string> = { filter: "A batch’s filter", list: "A batch’s list" };
+const OTHER_SOURCES: Record<string, string> = {
+  filter: "A batch’s filter",
+  list: "A batch’s list",
+  "held-out": "Held-out books",
+};
 
 export const strategyName = (key: string): string => STRATEGIES[key]?.name ?? OTHER_SOURCES[key] ?? capital(key);

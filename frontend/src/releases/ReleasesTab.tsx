@@ -52,6 +52,12 @@ function ReleaseCard({ project, release, reload }: { project: number; release: R
         {summary ? (
           <>
             <span>{facts(summary)}</span>
+            {summary.reprints_across_splits > 0 && (
+              <span class="notice warning">
+                A poem is reprinted in another split on {plural(summary.reprints_across_splits, "gold page")}. The
+                release lists them in reprints.csv.
+              </span>
+            )}
             <small>
               SHA-256 <code class="checksum">{summary.sha256}</code>
             </small>

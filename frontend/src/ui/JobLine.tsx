@@ -6,6 +6,7 @@ const KINDS: Record<string, string> = {
   import_books: "Import",
   import_annotations: "Import",
   fill_queue: "Choosing pages",
+  prepare_audit: "Preparing an audit",
   redraw_queue: "Choosing afresh",
   release: "Release",
   retrain: "Retraining",

@@ -1,0 +1,121 @@
+import type { VNode } from "preact";
+import { api, call } from "../api/client";
+import type { Audit, Project } from "../api/types";
+import { PeopleChoice } from "../batches/PeopleChoice";
+import { count, decimal, plural, when } from "../format";
+import { at } from "../paths";
+import { Figure } from "../project/Overview";
+import { Form } from "../ui/forms";
+import { Table } from "../ui/Table";
+import { IntervalFigures } from "./IntervalFigures";
+import { Pricing } from "./Pricing";
+import { atLeast, goalName, modelName, pagesIn, range } from "./words";
+
+interface Props {
+  project: Project;
+  audit: Audit;
+  reload: () => void;
+}
+
+function Results({ project: { target }, audit }: Props): VNode | null {
+  const { findings } = audit;
+  if (!findings) return null;
+  const { prevalence, precision, recall, completeness, missed } = findings;
+  return (
+    <>
+      <IntervalFigures target={target} of={findings}>
+        <Figure
+          name="Finds complete"
+          value={`≥ ${atLeast(completeness)}`}
+          note={`at most ${plural(missed, "page")} missed`}
+        />
+      </IntervalFigures>
+      <p class="plain-words">
+        With 95% confidence, {pagesIn(prevalence, audit.pages)} of the {count(audit.pages)} pages have {target}.{" "}
+        {precision && `Of those that the model flags, ${range(precision)} really do. `}
+        {recall && `It flags ${range(recall)} of all that do. `}
+        What it flags and what people have labelled come to at least {atLeast(completeness)} of the pages with {target}.
+      </p>
+    </>
+  );
+}
+
+function Onward({ project, audit, reload }: Props): VNode {
+  const { looks, looks_done: done, waiting, batch, goal_met } = audit;
+  const params = { path: { project_id: project.id, audit_id: audit.id } };
+  const deal = (people: number[]): Promise<void> =>
+    call(api.POST("/api/projects/{project_id}/audits/{audit_id}/looks/", { params, body: { people } })).then(reload);
+  const next = waiting || (looks[done] ?? 0) - (looks[done - 1] ?? 0);
+  const look = `Look ${done + 1} of ${looks.length}`;
+  if (batch) {
+    return (
+      <p class="notice" role="status">
+        <span>
+          {look} waits for {plural(waiting, "page")}. Its figures come when all are answered.
+        </span>
+        <a href={at(`projects/${project.id}/batches`)}>{batch}</a>
+      </p>
+    );
+  }
+  const outcome = goal_met
+    ? "The goal is met, so you can stop."
+    : waiting
+      ? `${look} lacks ${plural(waiting, "page")}, and its batch has been closed.`
+      : done < looks.length
+        ? "The goal is not met yet."
+        : "The goal was not met, and no planned look is left. A new audit will build on these labels.";
+  return (
+    <>
+      <p class={goal_met ? "notice good" : "notice warning"} role="status">
+        {outcome}
+      </p>
+      {done < looks.length && !goal_met && project.my_role === "admin" && (
+        <Form submit={`Deal ${plural(next, "more page")}`} onSubmit={({ numbers }) => deal(numbers("people"))}>
+          <PeopleChoice project={project.id} legend={`${look}: who labels it`} chosen={() => true} />
+        </Form>
+      )}
+    </>
+  );
+}
+
+export function AuditCard(props: Props): VNode {
+  const { project, audit, reload } = props;
+  const started = audit.aim !== null;
+  return (
+    <section class="card" aria-label={started ? "Audit" : "New audit"}>
+      <h2>
+        {started ? `Audit for ${goalName(audit)}` : "Plan the audit"}{" "}
+        <small>
+          of {modelName(audit.model)}, frozen {when(audit.created_at)}
+        </small>
+      </h2>
+      {started ? (
+        <>
+          <Results {...props} />
+          <Onward {...props} />
+        </>
+      ) : (
+        <Pricing project={project} audit={audit} onStarted={reload} />
+      )}
+      {audit.findings && (
+        <details>
+          <summary>What another goal would cost</summary>
+          <Pricing project={project} audit={audit} onStarted={reload} />
+        </details>
+      )}
+      <details>
+        <summary>The strata</summary>
+        <Table
+          rows={audit.strata}
+          columns={[
+            { heading: "Score", cell: (each) => `${decimal(each.scores_from)} to ${decimal(each.scores_to)}` },
+            { heading: "Pages", cell: (each) => count(each.pages) },
+            started && { heading: "Audited", cell: (each) => count(each.audited) },
+            started && { heading: `With ${project.target}`, cell: (each) => count(each.positive) },
+          ]}
+        />
+        <small>Labelled beforehand, and counted exactly: {plural(audit.labelled_before, "page")}.</small>
+      </details>
+    </section>
+  );
+}

@@ -1,0 +1,82 @@
+import type { VNode } from "preact";
+import { api, call, inProject } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { Estimates, Project } from "../api/types";
+import { count, plural } from "../format";
+import { ActionButton } from "../ui/forms";
+import { isUnderWay, JobLine } from "../ui/JobLine";
+import { Loaded } from "../ui/states";
+import { AuditCard } from "./AuditCard";
+import { IntervalFigures } from "./IntervalFigures";
+import { pagesIn, range } from "./words";
+
+const POLL_MS = 4000;
+
+function RandomSample({ target, estimates }: { target: string; estimates: Estimates }): VNode {
+  const sample = estimates.random_sample;
+  const { prevalence, precision, recall } = sample;
+  return (
+    <section class="card" aria-label="Random sample">
+      <h2>
+        From the random sample <small>{plural(sample.pages, "page")}</small>
+      </h2>
+      {prevalence ? (
+        <>
+          <IntervalFigures target={target} of={sample} />
+          <p class="plain-words">
+            With 95% confidence, {pagesIn(prevalence, estimates.pages)} of the {count(estimates.pages)} pages have{" "}
+            {target}. {precision && `Of those that the model flags, ${range(precision)} really do. `}
+            {recall && `It flags ${range(recall)} of all that do.`}
+          </p>
+          <small>
+            {sample.undecided > 0 && `Skipped or tied, and counted both ways: ${plural(sample.undecided, "page")}. `}
+            Each page is scored by a model that never saw its book. To decide when to stop, use an audit: watching these
+            figures until they please spoils their intervals.
+          </small>
+        </>
+      ) : (
+        <p class="muted">Nothing is known yet. The sample grows as people label the pages that are drawn at random.</p>
+      )}
+    </section>
+  );
+}
+
+export function EstimatesTab({ project }: { project: Project }): VNode {
+  const here = inProject(project.id);
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/estimates/", here)), "", POLL_MS);
+  const prepare = (): Promise<void> => call(api.POST("/api/projects/{project_id}/audits/", here)).then(found.reload);
+  return (
+    <Loaded from={found}>
+      {(estimates) => {
+        const { audits, preparing, pages } = estimates;
+        const unstarted = audits[0]?.aim === null;
+        return (
+          <>
+            <div class="heading">
+              <p class="muted">
+                An audit samples by the model’s score. It tells how much {project.target} there is, and how much is
+                missed, for far fewer labels. You see its price before it starts.
+              </p>
+              {project.my_role === "admin" && !(preparing && isUnderWay(preparing)) && (
+                <ActionButton primary={!audits.length} onClick={prepare}>
+                  {unstarted ? "Prepare it afresh" : audits.length ? "Prepare a new audit" : "Prepare an audit"}
+                </ActionButton>
+              )}
+            </div>
+            {preparing && <JobLine job={preparing} />}
+            {audits[0] && audits[0].pages !== pages && (
+              <p class="notice warning">
+                The project now has {plural(pages, "page")}. The audit speaks of the {count(audits[0].pages)} that it
+                had when frozen.
+              </p>
+            )}
+            {audits.map((audit) => (
+              <AuditCard key={audit.id} project={project} audit={audit} reload={found.reload} />
+            ))}
+            <RandomSample target={project.target} estimates={estimates} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,107 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { Audit, Project } from "../api/types";
+import { PeopleChoice } from "../batches/PeopleChoice";
+import { count, plural } from "../format";
+import { Field, Form } from "../ui/forms";
+import { Problem } from "../ui/states";
+import { Switch } from "../ui/Switch";
+
+type Aim = NonNullable<Audit["aim"]>;
+
+const FIRST_FIGURE = { share: 1, completeness: 90 };
+const LOOKS = ["One, at the end", "Two", "Three", "Four", "Five"];
+
+/** What a goal costs. Before the audit has started, an admin can also start it. */
+export function Pricing({
+  project,
+  audit,
+  onStarted,
+}: {
+  project: Project;
+  audit: Audit;
+  onStarted: () => void;
+}): VNode {
+  const fresh = audit.aim === null;
+  const first: Aim = fresh ? "share" : "completeness";
+  const [{ aim, points, looks }, setGoal] = useState({ aim: first, points: FIRST_FIGURE[first], looks: 1 });
+  const path = { project_id: project.id, audit_id: audit.id };
+  const query = { aim, figure: points / 100, looks };
+  const { data: price, error } = useResource(
+    () => call(api.GET("/api/projects/{project_id}/audits/{audit_id}/price/", { params: { path, query } })),
+    JSON.stringify([query, audit.looks_done]),
+  );
+  const fields = (
+    <>
+      <Switch<Aim>
+        name="Goal"
+        options={[
+          ["share", "How much there is"],
+          ["completeness", "How complete the finds are"],
+        ]}
+        value={aim}
+        onChange={(chosen) => setGoal({ aim: chosen, points: FIRST_FIGURE[chosen], looks })}
+      />
+      <div class="columns">
+        <Field label={aim === "share" ? "To within, percentage points each way" : "At least, %"}>
+          <input
+            key={aim}
+            type="number"
+            required
+            min={0.01}
+            max={100}
+            step="any"
+            defaultValue={points}
+            onInput={({ currentTarget: input }) =>
+              input.validity.valid && setGoal({ aim, points: input.valueAsNumber, looks })
+            }
+          />
+        </Field>
+        {fresh && (
+          <Field label="Looks at the result" hint="Several let you stop early or go on, but each widens the intervals.">
+            <select onChange={(event) => setGoal({ aim, points, looks: event.currentTarget.selectedIndex + 1 })}>
+              {LOOKS.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </select>
+          </Field>
+        )}
+      </div>
+      <Problem message={error} />
+      {!error && (
+        <p class="plain-words" role="status" aria-label="Price">
+          {!price ? (
+            "Working out the price…"
+          ) : (
+            <>
+              <b>
+                {price.still_needed
+                  ? `About ${plural(price.still_needed, fresh ? "page" : "more page")} to label`
+                  : "No more pages are needed"}
+              </b>
+              , if the model is as good as it seems.{" "}
+              {fresh && `Plain random sampling would take about ${count(price.with_no_finder)}. `}
+              {fresh &&
+                price.looks.length > 1 &&
+                `You would look after ${price.looks.map(count).join(", then ")} pages. `}
+              {price.pages > price.limit && `That is over an audit’s limit of ${count(price.limit)}.`}
+            </>
+          )}
+        </p>
+      )}
+    </>
+  );
+  if (!fresh || project.my_role !== "admin") return <div class="form">{fields}</div>;
+  const start = (people: number[]): Promise<void> =>
+    call(
+      api.POST("/api/projects/{project_id}/audits/{audit_id}/start/", { params: { path }, body: { ...query, people } }),
+    );
+  return (
+    <Form submit="Start the audit" onSubmit={({ numbers }) => start(numbers("people")).then(onStarted)}>
+      {fields}
+      <PeopleChoice project={project.id} legend="Who labels it" chosen={() => true} />
+    </Form>
+  );
+}

@@ -1,0 +1,35 @@
+import type { VNode } from "preact";
+import type { PoemSummary } from "../api/types";
+import { plural, titleOf } from "../format";
+import { at } from "../paths";
+
+export const poemAddress = (book: number, number: number): string => at(`books/${book}/poems/${number}`);
+
+export const leavesOf = ({ leaves }: PoemSummary): string =>
+  leaves.length > 1 ? `leaves ${leaves[0]}–${leaves.at(-1)}` : `leaf ${leaves[0]}`;
+
+export function PoemCards({ poems }: { poems: PoemSummary[] }): VNode {
+  return (
+    <ul class="poems">
+      {poems.map((poem) => (
+        <li key={`${poem.book.id}/${poem.number}`}>
+          <a class="card" href={poemAddress(poem.book.id, poem.number)}>
+            {poem.title && <h2 dir="auto">{poem.title}</h2>}
+            <div class="opening" dir="auto">
+              {poem.opening.split("\n").map((line, place) => (
+                <div key={place}>{line}</div>
+              ))}
+            </div>
+            <footer>
+              <cite dir="auto">{titleOf(poem.book)}</cite>
+              <small>
+                {[poem.book.year, leavesOf(poem), plural(poem.lines, "line")].filter(Boolean).join(" · ")}{" "}
+                {poem.printings > 1 && <span class="tag positive">{plural(poem.printings, "printing")}</span>}
+              </small>
+            </footer>
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,108 @@
+import type { VNode } from "preact";
+import { useLocation } from "preact-iso";
+import { useState } from "preact/hooks";
+import { useSignedIn } from "../account/session";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import { plural } from "../format";
+import { at } from "../paths";
+import { ActionButton } from "../ui/forms";
+import { Pager, PER_SCREEN } from "../ui/Pager";
+import { Empty, Loaded } from "../ui/states";
+import { Switch } from "../ui/Switch";
+import { PoemCards } from "./PoemCards";
+
+const POLL_MS = { searching: 1500, resting: 20_000 };
+const ROUTE = "/api/collections/{collection_id}/poems/";
+
+type Only = "" | "embedded" | "reprinted";
+
+/** Undefined for someone who may not see them. */
+export function usePoemCount(collection: number, book?: number): number | undefined {
+  const params = { path: { collection_id: collection }, query: { book, limit: 1 } };
+  return useResource(() => call(api.GET(ROUTE, { params }))).data?.total;
+}
+
+/** What is asked for lives in the address, so that Back returns to it. */
+export function PoemList({ collection }: { collection: number }): VNode {
+  const { user } = useSignedIn();
+  const { query: asked, route } = useLocation();
+  const [q, only, offset] = [asked.q ?? "", (asked.only ?? "") as Only, Number(asked.from) || 0];
+  const path = { collection_id: collection };
+  const query = { q, only, offset, book: Number(asked.book) || undefined, limit: PER_SCREEN };
+  const [searching, setSearching] = useState(false);
+  const found = useResource(
+    () => call(api.GET(ROUTE, { params: { path, query } })),
+    JSON.stringify(query),
+    searching ? POLL_MS.searching : POLL_MS.resting,
+  );
+  if (found.data && searching !== Boolean(found.data.job)) setSearching(!searching);
+  function ask(changes: Record<string, string>): void {
+    const kept = Object.entries({ ...asked, from: "", ...changes }).filter(([, value]) => value);
+    route(at(`collections/${collection}/poems?${new URLSearchParams(kept)}`), true);
+  }
+  const search = (): Promise<void> => call(api.POST(ROUTE, { params: { path } })).then(found.reload);
+  return (
+    <>
+      <div class="heading">
+        <div class="row">
+          <input
+            class="search"
+            type="search"
+            placeholder="Find words, a title or an author"
+            aria-label="Find words, a title or an author"
+            maxLength={200}
+            size={30}
+            defaultValue={q}
+            onInput={(event) => ask({ q: event.currentTarget.value })}
+          />
+          <Switch<Only>
+            name="Poems"
+            options={[
+              ["", "All"],
+              ["embedded", "Within prose"],
+              ["reprinted", "Reprinted"],
+            ]}
+            value={only}
+            onChange={(chosen) => ask({ only: chosen })}
+          />
+          {asked.book && <button onClick={() => ask({ book: "" })}>Show every book’s</button>}
+        </div>
+        {Object.entries({ jsonl: "JSON Lines", csv: "CSV" }).map(([ending, name]) => (
+          <a key={ending} class="button" href={at(`api/collections/${collection}/export/poems.${ending}`)} download>
+            Export all <small>{name}</small>
+          </a>
+        ))}
+      </div>
+      <Loaded from={found}>
+        {({ poems, total, unsearched, job, models }) => (
+          <>
+            {(job || unsearched > 0) && (
+              <p class="notice warning" role="status">
+                <span>
+                  {unsearched > 0 && `Still to be searched: ${plural(unsearched, "book")}. `}
+                  {job && (job.no_worker ? "No worker is running, so the search waits." : "The search is under way.")}
+                </span>
+                {!job && user.site_admin && <ActionButton onClick={search}>Search the books</ActionButton>}
+              </p>
+            )}
+            {total > 0 ? (
+              <div class="row spread">
+                <small role="status">
+                  {plural(total, "poem")}, found by {models.join(" and ")}. The text is as OCR read it.
+                </small>
+                {user.site_admin && !job && models.some((model) => model !== "the starter model") && (
+                  <ActionButton onClick={search}>Go back to the starter model</ActionButton>
+                )}
+              </div>
+            ) : (
+              !job && <Empty title={q || only ? "No poem matches" : "No poems have been found"} />
+            )}
+            <PoemCards poems={poems} />
+            <Pager offset={offset} total={total} onChange={(to) => ask({ from: String(to) })} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,180 @@
+import type { VNode } from "preact";
+import { useLocation } from "preact-iso";
+import { useState } from "preact/hooks";
+import { useSignedIn } from "../account/session";
+import { CaseLink } from "../adjudication/CaseLink";
+import { api, call, inProject } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { Learning, Project } from "../api/types";
+import { PeopleChoice } from "../batches/PeopleChoice";
+import { count, decimal, percent, plural, when } from "../format";
+import { at } from "../paths";
+import { Dialog } from "../ui/Dialog";
+import { ActionButton, Field, Form, type Values } from "../ui/forms";
+import { Pager } from "../ui/Pager";
+import { Loaded } from "../ui/states";
+import { Table } from "../ui/Table";
+
+const POLL_MS = 5000;
+
+interface Props {
+  project: Project;
+  learning: Learning;
+}
+
+function Versions({ project, learning: { models, hunts_poetry, held_out_books } }: Props): VNode {
+  const { user } = useSignedIn();
+  const { route } = useLocation();
+  async function findPoems(): Promise<void> {
+    await call(api.POST("/api/projects/{project_id}/find-poems/", inProject(project.id)));
+    route(at(`collections/${project.collections[0]}/poems`));
+  }
+  const figure = (value: number | undefined): string => (value === undefined ? "–" : decimal(value, 3));
+  return (
+    <section class="card" aria-label="Models">
+      <div class="heading">
+        <h2>Latest models</h2>
+        {hunts_poetry && models[0] && user.site_admin && (
+          <ActionButton onClick={findPoems}>Find the poems again with model {models[0].number}</ActionButton>
+        )}
+      </div>
+      <p class="muted">
+        {hunts_poetry
+          ? "The project begins with the starter poetry finder, and corrects it by your labels."
+          : `A forest learns what ${project.target} looks like on the page, once both kinds of page are labelled.`}
+      </p>
+      {models.length > 0 && (
+        <Table
+          rows={models}
+          columns={[
+            {
+              heading: "Version",
+              cell: ({ number, created_at }) => (
+                <>
+                  Model {number} <small class="below">{when(created_at)}</small>
+                </>
+              ),
+            },
+            { heading: "Pages learned", cell: ({ pages }) => count(pages) },
+            { heading: "AUC, folds by book", cell: ({ curve }) => figure(curve.at(-1)?.auc) },
+            { heading: "F1", cell: ({ curve }) => figure(curve.at(-1)?.f1) },
+            held_out_books > 0 && {
+              heading: "AUC, new books",
+              cell: ({ generalization }) => figure(generalization?.auc),
+            },
+            held_out_books > 0 && { heading: "F1", cell: ({ generalization }) => figure(generalization?.f1) },
+            {
+              heading: "",
+              cell: ({ number }) => (
+                <a href={at(`api/projects/${project.id}/models/${number}/download/`)} download>
+                  Download
+                </a>
+              ),
+            },
+          ]}
+        />
+      )}
+      {hunts_poetry && models[0] && (
+        <small>
+          A downloaded model works on files: <code>scansion find_poetry BOOKS --out pages.jsonl --model FILE</code>
+        </small>
+      )}
+    </section>
+  );
+}
+
+function HeldOut({ project, learning, reload }: Props & { reload: () => void }): VNode {
+  const [choosing, setChoosing] = useState(false);
+  async function holdOut({ number, numbers }: Values): Promise<void> {
+    const body = { books: number("books"), pages_per_book: number("pages"), people: numbers("people") };
+    await call(api.POST("/api/projects/{project_id}/held-out/", { ...inProject(project.id), body }));
+    setChoosing(false);
+    reload();
+  }
+  const books = learning.held_out_books;
+  return (
+    <section class="card listing" aria-label="New books">
+      <div class="stack">
+        <h2>Test on new books</h2>
+        <p class="muted">
+          {books
+            ? `Held out: ${plural(books, "book")}. No model learns from their labels, and releases put them in the test split.`
+            : "Folds can flatter a model. Hold out books that nobody has seen, and each new model is scored on their labels."}
+        </p>
+      </div>
+      {project.my_role === "admin" && <button onClick={() => setChoosing(true)}>Hold out books…</button>}
+      {choosing && (
+        <Dialog title="Hold out new books" onClose={() => setChoosing(false)}>
+          <Form submit="Hold them out, and deal a batch" onSubmit={holdOut}>
+            <div class="columns">
+              <Field label="Books" hint="Chosen at random, and held out for good.">
+                <input name="books" type="number" required min={1} max={1000} defaultValue={5} />
+              </Field>
+              <Field label="Pages from each" hint="Up to half are pages where poems were found.">
+                <input name="pages" type="number" required min={1} max={10} defaultValue={4} />
+              </Field>
+            </div>
+            <PeopleChoice project={project.id} legend="Who labels them" chosen={() => true} />
+          </Form>
+        </Dialog>
+      )}
+    </section>
+  );
+}
+
+function Doubts({ project, model }: { project: Project; model: number | undefined }): VNode {
+  const [offset, setOffset] = useState(0);
+  const params = { path: { project_id: project.id }, query: { offset } };
+  const found = useResource(
+    () => call(api.GET("/api/projects/{project_id}/doubts/", { params })),
+    `${model}/${offset}`,
+  );
+  return (
+    <section class="card" aria-label="Doubted labels">
+      <h2>
+        Labels worth a second look{" "}
+        <small>A model that never saw their book disagrees. Decide a page, and it leaves the list.</small>
+      </h2>
+      <Loaded from={found}>
+        {({ doubts, total, model: judge }) => (
+          <>
+            {!total && (
+              <p class="muted">
+                {judge ? "The model doubts no label." : "They appear once a model has been tested by book."}
+              </p>
+            )}
+            <ul class="entries">
+              {doubts.map(({ page, positive, score }) => (
+                <CaseLink key={page.id} project={project} page={page} about={{ back: "model" }}>
+                  <small>
+                    Labelled {positive ? "with" : "without"} {project.target}; the model gives it {percent(score)}.
+                  </small>
+                </CaseLink>
+              ))}
+            </ul>
+            <Pager offset={offset} total={total} onChange={setOffset} />
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}
+
+export function ModelTab({ project }: { project: Project }): VNode {
+  const found = useResource(
+    () => call(api.GET("/api/projects/{project_id}/learning/", inProject(project.id))),
+    "",
+    POLL_MS,
+  );
+  return (
+    <Loaded from={found}>
+      {(learning) => (
+        <>
+          <Versions project={project} learning={learning} />
+          <HeldOut project={project} learning={learning} reload={found.reload} />
+          <Doubts project={project} model={learning.models[0]?.number} />
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,50 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support import files
+from tests.support.poems import FERRY, ORCHARD, PROSE, QUOTING, set_in
+from tests.support.screens import all_saved, answer, task_on_screen
+from tests.support.site import Site
+
+
+def test_imported_books_show_their_poems_and_an_audit_says_how_many_there_are(tmp_path, new_window):
+    books = {"odes_djvu.xml": files.djvu(set_in(FERRY, "THE FERRY."), PROSE, set_in(ORCHARD, "THE ORCHARD."))}
+    files.write(tmp_path / "books", books | {"report_djvu.xml": files.djvu(QUOTING, *[PROSE] * 26)})
+    with Site(tmp_path) as site:
+        assert site.command("import_books", tmp_path / "books", "--collection", "Books").returncode == 0
+        admin = site.start().admin()
+        window = new_window(admin, site)
+        window.goto(f"{site.url}/collections/1")
+        window.get_by_role("link", name="Poems found").click()
+        expect(window.locator(".poems li")).to_have_count(3)
+        window.get_by_role("button", name="Within prose").click()
+        expect(window.locator(".poems li")).to_have_count(1)
+        expect(window.get_by_text("2 printings")).to_be_visible()
+        window.locator(".poems a").click()
+        expect(window.locator(".marked-page rect.verse")).to_have_count(4)
+        window.get_by_label("Reprints").get_by_role("link").click()
+        expect(window.locator("h1")).to_have_text("THE FERRY.")
+        window.keyboard.press("ArrowRight")
+        expect(window.locator("h1")).to_have_text("THE ORCHARD.")
+
+        project = admin.post("projects/", name="Hunt", collections=[1], batches_only=True)["id"]
+        window.goto(f"{site.url}/projects/{project}/estimates")
+        window.get_by_role("button", name="Prepare an audit").click()
+        window.get_by_label("To within").fill("20")
+        expect(window.get_by_label("Price")).to_contain_text(re.compile(r"About 1?\d pages"))
+        window.get_by_role("button", name="Start the audit").click()
+        pages = int(re.search(r"waits for (\d+)", window.get_by_text("waits for").inner_text())[1])
+        window.goto(f"{site.url}/projects/{project}/label")
+        for _ in range(pages):
+            task = task_on_screen(window)
+            (text,) = (
+                each["page"]["text"] for each in admin.post(f"projects/{project}/next/")["tasks"] if each["id"] == task
+            )
+            answer(window, "p" if "ferry" in text or "robin" in text else "r")
+        all_saved(window)
+        window.goto(f"{site.url}/projects/{project}/estimates")
+        expect(window.get_by_label("Audit")).to_contain_text(
+            re.compile(r"With 95% confidence, 3 to \d+ of the 30 pages")
+        )
+        expect(window.get_by_text("The goal is met")).to_be_visible()
