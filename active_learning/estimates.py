@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from active_learning.audits.reading import AuditState, random_sample, tally
+from active_learning.audits.reading import Answers, AuditState, random_sample, tally
 from active_learning.models import Audit, ModelVersion
 from annotations.models import Project
 from measures.audit_plans import CUTS, THRESHOLD, Aim
-from measures.shares import Findings, Interval, findings, prevalence
+from measures.shares import Findings, Interval, findings, plain_share
 
 _UNBOUNDED = 10**9  # pages, where it is not known how many the sample stands for
 
@@ -18,6 +18,7 @@ class SampleEstimates:
     undecided: int
     prevalence: Interval | None
     model: int | None
+    scored: int  # the pages that precision and recall are of: those decided by the last training
     precision: Interval | None
     recall: Interval | None
 
@@ -47,23 +48,23 @@ class AuditInfo:
     batch: str  # that has them; empty if it has been closed
     findings: Findings | None  # at the last finished look
     goal_met: bool
+    undecided: int  # skipped or tied, which widens the intervals
 
 
-def sample_estimates(project: Project) -> SampleEstimates:
-    sample, model = random_sample(project), ModelVersion.current(project)
+def sample_estimates(project: Project, answers: Answers) -> SampleEstimates:
+    sample, model = random_sample(project, answers), ModelVersion.current(project)
     whole = tally(max(project.pool_size, len(sample)), False, sample, sample)
     scores = model.fair_scores if model else {}
     scored = {page: scores[str(page)] >= THRESHOLD for page in sample if str(page) in scores}
     flagged = tally(_UNBOUNDED, True, (page for page in scored if scored[page]), sample)
     caught = tally(_UNBOUNDED, True, (page for page in scored if sample[page]), scored)
-    share, precision, recall = (prevalence([s]) if s.hits + s.misses else None for s in (whole, flagged, caught))
-    return SampleEstimates(
-        len(sample), round(whole.undecided), share, model.number if model else None, precision, recall
-    )
+    share, precision, recall = map(plain_share, (whole, flagged, caught))
+    number = model.number if model else None
+    return SampleEstimates(len(sample), round(whole.undecided), share, number, len(scored), precision, recall)
 
 
-def audit_info(audit: Audit) -> AuditInfo:
-    state = AuditState(audit)
+def audit_info(audit: Audit, answers: Answers) -> AuditInfo:
+    state = AuditState(audit, answers)
     strata, under_way = [*state.strata, *state.known], state.looks_done < audit.looks_started
     return AuditInfo(
         id=audit.pk,
@@ -82,5 +83,6 @@ def audit_info(audit: Audit) -> AuditInfo:
         waiting=len(state.unanswered(state.looks_done)) if under_way else 0,
         batch=batch.name if under_way and (batch := state.open_batch) else "",
         findings=findings(strata, state.alpha) if state.looks_done else None,
+        undecided=state.undecided,
         goal_met=bool(state.looks_done and state.goal and state.goal.is_met(strata, state.alpha)),
     )

@@ -23,6 +23,7 @@ Progress = Callable[[float, str], None]
 class Lesson:
     page_id: int
     book_id: int
+    work: str  # its book's identifier, which copies share
     positive: bool
     verse_lines: list[int] | None = None
 
@@ -81,7 +82,7 @@ class FinderLearner:
                     verse = None if lesson.verse_lines is None else np.isin(own, lesson.verse_lines)
                     taught[page_id] = replace(page, positive=lesson.positive, verse=verse)
         self._pages = [taught[lesson.page_id] for lesson in lessons]
-        self._books = [lesson.book_id for lesson in lessons]
+        self._books = [lesson.work for lesson in lessons]
 
     def scores(self, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         correction = fit_correction([self._pages[row] for row in train], self._pages[0].inputs.shape[1])

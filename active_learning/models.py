@@ -56,6 +56,7 @@ class ModelVersion(models.Model):
     positives = models.PositiveIntegerField()
     books = models.PositiveIntegerField()
     curve = models.JSONField(help_text="Scores on held-out books, by training size.")
+    reprinted = models.PositiveIntegerField(default=0, help_text="Labelled pages whose poem is also on another book's.")
     generalization = models.JSONField(null=True, help_text="Its scores on the books that the project holds out.")
     fair_scores = models.JSONField(
         default=dict,

@@ -26,13 +26,15 @@ class NothingToLearn(Exception):
 
 def train_next_model(project: Project, on_progress: Progress) -> ModelVersion:
     question, is_finder = ModelVersion.question_of(project), hunts_poetry(project)
-    held_out, labelled = set(project.held_out.values_list("pk", flat=True)), _lessons(project, is_finder)
+    held_out, labelled = project.held_out_ids, _lessons(project, is_finder)
     lessons = [lesson for lesson in labelled if lesson.book_id not in held_out]
-    positive, books = np.array([each.positive for each in lessons], dtype=bool), [each.book_id for each in lessons]
+    positive, books = np.array([each.positive for each in lessons], dtype=bool), [each.work for each in lessons]
     if not lessons or (not is_finder and (positive.all() or not positive.any())):
         raise NothingToLearn(f"Training waits for pages both with and without {project.target}.")
+    tests = [lesson for lesson in labelled if lesson.book_id in held_out]
     digest = hashlib.sha256(repr((labelled, len(lessons))).encode()).hexdigest()
     if (latest := ModelVersion.current(project)) and latest.training_digest == digest:
+        _test_on_held_out(latest, tests)  # in case its worker died just before this
         raise NothingToLearn(f"Model {latest.number} has already learned from these labels.")
 
     learner: Learner = (FinderLearner if is_finder else ForestLearner)(lessons, project.seed, on_progress)
@@ -56,25 +58,42 @@ def train_next_model(project: Project, on_progress: Progress) -> ModelVersion:
         positives=int(positive.sum()),
         books=len(set(books)),
         curve=curve,
+        reprinted=_reprinted(project, labelled),
         fair_scores={str(each.page_id): round(float(score), 4) for each, score in zip(lessons, scores, strict=False)},
     )
     with transaction.atomic():
         project.model_versions.exclude(fair_scores={}).update(fair_scores={})
         StoredScores.objects.filter(model__project=project).delete()
         model.save()
-    _test_on_held_out(model, [lesson for lesson in labelled if lesson.book_id in held_out])
+    _test_on_held_out(model, tests)
     return model
 
 
 def _lessons(project: Project, with_regions: bool) -> list[Lesson]:
     """Regions come from the span projects that take this one's pages."""
+    works = dict(project.draws.values_list("book", "book__identifier").distinct())
     followers = project.followers.all() if with_regions else ()
     regions = {page: lines for follower in followers for page, lines in verse_regions(follower).items()}
     return [
-        Lesson(each.page_id, each.book_id, each.positive, regions.get(each.page_id) if each.positive else None)
+        Lesson(
+            each.page_id,
+            each.book_id,
+            works[each.book_id],
+            each.positive,
+            regions.get(each.page_id) if each.positive else None,
+        )
         for each in page_verdicts(project)
         if each.positive is not None
     ]
+
+
+def _reprinted(project: Project, lessons: Sequence[Lesson]) -> int:
+    works, pages = {lesson.page_id: lesson.work for lesson in lessons}, defaultdict(set)
+    drawn = project.draws.filter(page__poem_parts__poem__reprint__isnull=False)
+    for page, reprint in drawn.values_list("page", "page__poem_parts__poem__reprint"):
+        if page in works:
+            pages[reprint].add(page)
+    return len({page for same in pages.values() if len({works[each] for each in same}) > 1 for page in same})
 
 
 def _test_on_held_out(model: ModelVersion, lessons: Sequence[Lesson]) -> None:

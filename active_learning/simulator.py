@@ -40,7 +40,7 @@ class Corpus:
 def replay(corpus: Corpus, weights: Mapping[str, float], budget: int, seed: int) -> NDArray[np.int64]:
     """The positives found after each label, for the budget or until there are enough, whichever is longer.
 
-    As on a site, the model is the forest, and each retraining replaces the queue. Labels are right, and come at once.
+    The model is the forest. As on a site, each retraining replaces the queue. Labels are right, and come at once.
     """
     random, pages, positive = np.random.default_rng(seed), corpus.pages, corpus.positive
     walk, undrawn = iter(random.permutation(len(pages)).tolist()), np.ones(len(pages), dtype=bool)

@@ -12,6 +12,7 @@ in_project = [
     path("doubts/", doubts.DoubtsView.as_view()),
     path("estimates/", estimates.EstimatesView.as_view()),
     path("audits/", estimates.AuditsView.as_view()),
+    path("audits/<int:audit_id>/", estimates.AuditView.as_view()),
     path("audits/<int:audit_id>/price/", estimates.PriceView.as_view()),
     path("audits/<int:audit_id>/start/", estimates.StartView.as_view()),
     path("audits/<int:audit_id>/looks/", estimates.LookView.as_view()),

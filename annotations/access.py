@@ -24,9 +24,11 @@ def projects_for(user: User) -> QuerySet[Project]:
 
 
 def collections_with_results(user: User) -> QuerySet[Collection]:
-    """Those of which they may see what a model thinks. An annotator may not."""
+    """Those of which they may see what a model thinks. An annotator may not, whatever their other roles."""
     reading = Membership.objects.filter(user=user, active=True, role__in=READERS).values("project__collections")
-    return Collection.objects.all() if user.is_superuser else Collection.objects.filter(pk__in=reading)
+    judging = Membership.objects.filter(user=user, active=True, role=Role.ANNOTATOR, project__collections__isnull=False)
+    theirs = Collection.objects.filter(pk__in=reading).exclude(pk__in=judging.values("project__collections"))
+    return Collection.objects.all() if user.is_superuser else theirs
 
 
 def role_and_project(user: User, project_id: int) -> tuple[Role, Project]:

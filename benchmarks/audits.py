@@ -60,6 +60,7 @@ def _holds(share: Interval | None, truth: float) -> bool:
 
 
 def main() -> None:
+    print("Coverage is of the share, precision, recall and completeness.")
     for name, finder in FINDERS.items():
         collection = Collection(*finder)
         labels = collection.labels_for_one_point()
@@ -68,7 +69,7 @@ def main() -> None:
             looks = plan_looks(collection.prospects, [], goal, count)
             *held, spent = np.mean([collection.audit(looks, goal) for _ in range(RUNS)], axis=0)
             print(
-                f"  {goal.aim} {goal.figure:.2f}, looks {count}: {spent:.0f} labels; share, precision, recall, completeness held:",
+                f"  {goal.aim} {goal.figure:.2f}, looks {count}: {spent:.0f} labels; coverage:",
                 np.round(held, 3),
             )
 

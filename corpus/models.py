@@ -105,6 +105,7 @@ class Finding(models.Model):
 
     book = models.OneToOneField(Book, models.CASCADE, primary_key=True, related_name="finding")
     model = models.CharField(max_length=200, help_text="The finder, in words.")
+    clustered = models.BooleanField(default=False, help_text="Its poems have been compared with all the others.")
 
     def __str__(self) -> str:
         return f"book {self.pk} by {self.model}"

@@ -38,12 +38,14 @@ def store_poems(book_id: int, page_ids: Sequence[int], found: Sequence[FoundPoem
         for poem, each in zip(poems, found, strict=True)
         for part in each.parts
     )
-    Finding.objects.update_or_create(book_id=book_id, defaults={"model": model})
+    Finding.objects.update_or_create(book_id=book_id, defaults={"model": model, "clustered": not poems})
 
 
 @transaction.atomic
-def store_reprints(reprints: Mapping[int, int]) -> None:
+def store_reprints(reprints: Mapping[int, int], last_compared: int) -> None:
     """By poem. A poem that is left out has none."""
     before = dict(Poem.objects.filter(reprint__isnull=False).values_list("pk", "reprint"))
     changed = [pk for pk in before.keys() | reprints.keys() if before.get(pk) != reprints.get(pk)]
     Poem.objects.bulk_update([Poem(pk=pk, reprint=reprints.get(pk)) for pk in changed], ["reprint"], 200)
+    later = Poem.objects.filter(pk__gt=last_compared).values("book")
+    Finding.objects.filter(clustered=False).exclude(book__in=later).update(clustered=True)

@@ -27,9 +27,10 @@ def read_line_labels(path: Path) -> LineLabels:
     for place, row in read_table(path, _COLUMNS, key="book"):
         if missing := [name for name in _COLUMNS if not row.get(name)]:
             raise FormatError(f"the row has no {missing[0]}", line=place)
+        row |= {name: row[name].removesuffix(".0") for name in ("leaf", "line")}
         role, lines = row["role"].lower(), _LINES.fullmatch(row["line"])
         if not lines or not row["leaf"].isdecimal() or int(lines[1]) > int(lines[2] or lines[1]):
-            raise FormatError("leaf must be a number, and line a number or a range such as 3-8", line=place)
+            raise FormatError("leaf must be a number, and line a number or a rising range such as 3-8", line=place)
         if role not in ROLES:
             raise FormatError(f"the role must be one of {', '.join(ROLES)}", line=place)
         roles = pages[row["book"], int(row["leaf"])]

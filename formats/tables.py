@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
 from formats.errors import FormatError
@@ -19,14 +19,20 @@ class NoHeader(FormatError):
     pass
 
 
+def _on_one_line(cell: str) -> str:
+    return " ".join(cell.split())
+
+
 def read_table(path: Path, columns: Mapping[str, Collection[str]], key: str) -> Iterator[tuple[int, dict[str, str]]]:
     return table_rows(read_text(path), columns, key)
 
 
-def table_rows(text: str, columns: Mapping[str, Collection[str]], key: str) -> Iterator[tuple[int, dict[str, str]]]:
+def table_rows(
+    text: str, columns: Mapping[str, Collection[str]], key: str, tidy: Callable[[str], str] = _on_one_line
+) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and cells. `columns` gives the headings that each column may go by.
 
-    The header is the first row that has the key column and another known one.
+    The header is the first row that has the key column and, if there are others, one of them.
     """
     lines = io.StringIO(unicodedata.normalize("NFC", text), newline=None).readlines()
     header_index, separator, header = _find_header(lines, columns, key)
@@ -42,7 +48,7 @@ def table_rows(text: str, columns: Mapping[str, Collection[str]], key: str) -> I
             if any(cell.strip() for cell in cells[last_heading + 1 :]):
                 cause = f"the row has more cells than the header; put quotes around a cell that holds {separator!r}"
                 raise FormatError(cause, line=line)
-            row = {name: " ".join(cells[at].split()) if at < len(cells) else "" for name, at in places.items()}
+            row = {name: tidy(cells[at]) if at < len(cells) else "" for name, at in places.items()}
             if any(row.values()) and list(map(_plain_heading, cells)) != header:
                 yield line, row
             line = end + 1
@@ -68,12 +74,12 @@ def _find_header(lines: list[str], columns: Mapping[str, Collection[str]], key: 
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
             header = list(map(_plain_heading, cells))
             places = _column_places(header, columns)
-            if key in places and len(places) > 1:
+            if key in places and len(places) >= min(2, len(columns)):
                 if twice := [header[place] for place in places.values() if header.count(header[place]) > 1]:
                     raise FormatError(f"the header has two columns named {twice[0]}", line=index + 1)
                 return index, separator, header
     others = ", ".join(name for name in columns if name != key)
-    raise NoHeader(f"no header row names the column {key} and one of {others}")
+    raise NoHeader(f"no header row names the column {key}" + f" and one of {others}" * bool(others))
 
 
 def spreadsheet_cell(value: object) -> object:

@@ -1,6 +1,7 @@
 """Files as bytes and as text."""
 
 import gzip
+import logging
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from bs4 import UnicodeDammit
 from formats.errors import FormatError
 
 MAX_TEXT_BYTES = 500 * 2**20
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning names no file
 
 
 @contextmanager

@@ -64,7 +64,11 @@ def _run(options: argparse.Namespace) -> int:
                 if out.done:
                     print(f"Resuming after {len(out.done):,} of {len(books):,} books.", file=sys.stderr)
                 results = _results(list(left.values()), finder, options.ocr_language, options.workers)
-                for key, result in zip(tqdm(left, unit="book", leave=False, delay=2), results, strict=True):
+                for key, result in zip(
+                    tqdm(left, unit="book", leave=False, delay=5, mininterval=1 if sys.stderr.isatty() else 10),
+                    results,
+                    strict=True,
+                ):
                     if isinstance(result, FormatError):
                         failures.append(result)
                     else:

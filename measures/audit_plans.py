@@ -40,6 +40,11 @@ class Prospect:
     size: int
     flagged: bool
     rate: float  # the share of positives to be expected
+    undecided: float = 0  # and of pages that will be skipped or tied
+
+    def expected(self, pages: int) -> Stratum:
+        decided = pages * (1 - self.undecided)
+        return Stratum(self.size, self.flagged, self.rate * decided, (1 - self.rate) * decided, pages - decided)
 
 
 def stratum_of(scores: np.ndarray) -> NDArray[np.intp]:
@@ -51,26 +56,26 @@ def is_flagged(stratum: int) -> bool:
 
 
 def allot(prospects: Sequence[Prospect], pages: int, aim: Aim) -> list[int]:
-    """About so many in all, by Neyman's rule. What is missed can lie only where the finder flags nothing."""
+    """So many in all, by Neyman's rule. What is missed can lie only where the finder flags nothing."""
     sizes = np.array([each.size for each in prospects])
     spreads = np.sqrt([each.rate * (1 - each.rate) + _DOUBT for each in prospects])
     weights = sizes * spreads * [0.25 if each.flagged and aim == Aim.COMPLETENESS else 1 for each in prospects]
     low, high = 0.0, 1e3
-    for _ in range(40):
+    for _ in range(50):
         middle = (low + high) / 2
-        low, high = (middle, high) if np.minimum(sizes, middle * weights).sum() < pages else (low, middle)
-    return [int(each) for each in np.minimum(sizes, np.maximum(_FEWEST, (high * weights).round()))]
+        low, high = (middle, high) if np.clip(middle * weights, _FEWEST, sizes).sum() < pages else (low, middle)
+    return [int(each) for each in np.diff(np.clip(high * weights, _FEWEST, sizes).cumsum().round(), prepend=0)]
 
 
-def price(prospects: Sequence[Prospect], known: Sequence[Stratum], goal: Goal, alpha: float = ALPHA) -> int:
-    """The pages to label, if the rates are as expected. Labelling them all meets any goal."""
+def price(prospects: Sequence[Prospect], known: Sequence[Stratum], goal: Goal, alpha: float = ALPHA) -> int | None:
+    """The pages to label, if the rates are as expected. None if skips put the goal out of reach."""
 
     def suffices(pages: int) -> bool:
-        counts = zip(prospects, allot(prospects, pages, goal.aim), strict=True)
-        expected = [Stratum(each.size, each.flagged, each.rate * n, (1 - each.rate) * n) for each, n in counts]
-        return goal.is_met([*expected, *known], alpha)
+        return goal.is_met([*map(Prospect.expected, prospects, allot(prospects, pages, goal.aim)), *known], alpha)
 
     low, high = 0, sum(each.size for each in prospects)
+    if not suffices(high):
+        return None
     while high - low > max(1, high // 50):
         middle = max(low + 1, math.isqrt(max(low, 1) * high))
         low, high = (low, middle) if suffices(middle) else (middle, high)
@@ -79,7 +84,8 @@ def price(prospects: Sequence[Prospect], known: Sequence[Stratum], goal: Goal, a
 
 def plan_looks(prospects: Sequence[Prospect], known: Sequence[Stratum], goal: Goal, looks: int) -> list[list[int]]:
     """By look, each stratum's pages so far. With several, the price lies midway, and the last allows for bad luck."""
-    pages = price(prospects, known, goal, ALPHA / looks)
+    if (pages := price(prospects, known, goal, ALPHA / looks)) is None:
+        return []
     factors = np.geomspace(0.5, 2, looks) if looks > 2 else (1, 2)[:looks]
-    counts = [allot(prospects, math.ceil(pages * factor), goal.aim) for factor in factors]
+    counts = np.maximum.accumulate([allot(prospects, round(pages * each), goal.aim) for each in factors]).tolist()
     return [each for place, each in enumerate(counts) if each not in counts[:place]]

@@ -5,7 +5,7 @@ miss; as in Fay and Feuer's, that goes only to the stratum where it weighs most.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -78,6 +78,11 @@ def _share(value: float, low: np.ndarray, high: np.ndarray, alpha: float) -> Int
 def prevalence(strata: Sequence[Stratum], alpha: float = ALPHA) -> Interval:
     count = _Count(strata, 0, mid_p=True)
     return _share(count.value / count.size, count.low / count.size, count.high / count.size, alpha)
+
+
+def plain_share(sample: Stratum) -> Interval | None:
+    """Of a simple random sample, in the exact form: with one stratum, mid-p can fall short."""
+    return findings([replace(sample, flagged=True)]).precision if sample.hits + sample.misses else None
 
 
 def findings(strata: Sequence[Stratum], alpha: float = ALPHA) -> Findings:

@@ -1,27 +1,25 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db import transaction
+from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from corpus.models import Book
 from corpus.signals import book_added
 from jobs.actions import enqueue
-from jobs.models import Job, JobState
-from retrieval.job_kinds import find_poems
-
-STARTER = "the starter model"
+from retrieval.job_kinds import STARTER, request_reprints, request_search, search_books
 
 
-@transaction.atomic
 def request_poems(book_ids: Iterable[int], model: str = STARTER, file: str = "") -> None:
     """With the finder in that stored file. What it finds replaces what a book has."""
-    for book in book_ids:
-        arguments = {"book": book, "model": model, "file": file}
-        waiting = enqueue(find_poems, f"book:{book}", arguments)
-        Job.objects.filter(pk=waiting.pk, state=JobState.QUEUED).update(arguments=arguments)
+    enqueue(search_books, "poems", {"books": list(book_ids), "model": model, "file": file})
 
 
 @receiver(book_added)
 def search_the_new_book(book: Book, **_: Any) -> None:
-    request_poems([book.pk])
+    request_search(book.pk)
+
+
+@receiver(post_delete, sender=Book)
+def forget_its_reprints(**_: Any) -> None:
+    request_reprints()

@@ -24,7 +24,7 @@ from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 from retrieval.actions import request_poems
 from retrieval.export import EXPORTS, boxes_on
-from retrieval.job_kinds import find_poems
+from retrieval.job_kinds import find_poems, search_books
 
 _OPENING_LINES = 4
 _REPRINTS_LISTED = 50
@@ -113,7 +113,7 @@ class PoemsView(APIView):
         )
         order = ["reprint"] * (query["only"] == "reprinted") + ["book__identifier", "number"]
         shown = poems.order_by(*order)[query["offset"] : query["offset"] + query["limit"]]
-        waiting = Job.objects.filter(kind=find_poems.name, finished_at=None).order_by("pk")
+        waiting = Job.objects.filter(kind__in=[find_poems.name, search_books.name], finished_at=None).order_by("pk")
         return reply(
             Poems(
                 total=poems.count(),

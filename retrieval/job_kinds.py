@@ -3,19 +3,50 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Q
 
+from corpus.job_kinds import import_books
 from corpus.models import Poem
 from corpus.poems import book_lines, store_poems, store_reprints
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
-from jobs.models import Queue
+from jobs.models import Job, JobState, Queue
 from jobs.running import Run
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import Finder, starter
 from poetry_model.finder.poems import group_poems
 from retrieval.reprints import cluster_reprints
 
+STARTER = "the starter model"
 _POEMS_AT_ONCE = 2000
+_POEMS_PER_SECOND_OF_PAUSE = 1000  # about six times as long as comparing them takes
+
+
+def request_search(book_id: int, model: str = STARTER, file: str = "") -> None:
+    arguments = {"book": book_id, "model": model, "file": file}
+    with transaction.atomic():
+        waiting = enqueue(find_poems, f"book:{book_id}", arguments)
+        Job.objects.filter(pk=waiting.pk, state=JobState.QUEUED).update(arguments=arguments)
+
+
+def request_reprints() -> None:
+    """Soon, unless more poems are on their way."""
+    busy = Job.objects.filter(
+        Q(kind=import_books.name, finished_at=None) | Q(kind=find_poems.name, state=JobState.QUEUED)
+    )
+    pause = timedelta(seconds=Poem.objects.count() / _POEMS_PER_SECOND_OF_PAUSE if busy.exists() else 0)
+    enqueue(find_reprints, "poems", {}, delay=pause + timedelta(seconds=1))
+
+
+@job_kind("search_books", Queue.IMPORTS)
+def search_books(run: Run) -> str:
+    """Makes a job for each of its `books`."""
+    books, model, file = (run.job.arguments[name] for name in ("books", "model", "file"))
+    for done, book in enumerate(books):
+        run.report(done / len(books), "Sharing out the books")
+        request_search(book, model, file)
+    return f"Books to search: {len(books):,}."
 
 
 @job_kind("find_poems", Queue.IMPORTS, routine=True)
@@ -29,7 +60,7 @@ def find_poems(run: Run) -> str:
     lines = list(pages.values())
     poems = group_poems(lines, finder.mark(describe_lines(lines))) if pages else []
     store_poems(arguments["book"], list(pages), poems, arguments["model"])
-    enqueue(find_reprints, "poems", {}, delay=timedelta(seconds=1))
+    request_reprints()
     return f"Poems found: {len(poems):,}."
 
 
@@ -48,5 +79,7 @@ def find_reprints(run: Run) -> str:
 
     firsts = cluster_reprints(texts()).tolist()
     sizes = Counter(firsts)
-    store_reprints({pk: ids[first] for pk, first in zip(ids, firsts, strict=True) if sizes[first] > 1})
+    store_reprints(
+        {pk: ids[first] for pk, first in zip(ids, firsts, strict=True) if sizes[first] > 1}, max(ids, default=0)
+    )
     return f"Poems with reprints: {sum(size > 1 for size in sizes.values()):,}."

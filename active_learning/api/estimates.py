@@ -11,8 +11,8 @@ from rest_framework.views import APIView
 
 from active_learning import job_kinds
 from active_learning.api.learning import page_project
-from active_learning.audits.looks import continue_audit, planned_looks, start_audit
-from active_learning.audits.reading import MOST_PAGES, AuditState
+from active_learning.audits.looks import continue_audit, discard_audit, planned_looks, start_audit
+from active_learning.audits.reading import MOST_PAGES, AuditState, answers_of
 from active_learning.estimates import AuditInfo, SampleEstimates, audit_info, sample_estimates
 from active_learning.models import ModelVersion
 from annotations.access import MANAGERS, READERS
@@ -56,9 +56,9 @@ class Estimates:
 
 @dataclass
 class Price:
-    pages: int  # in all, if the finder is as good as it seems
-    still_needed: int
-    with_no_finder: int  # by plain random sampling
+    pages: int | None  # in all, if the finder is as good as it seems; null if skips put the goal out of reach
+    still_needed: int | None
+    with_no_finder: int | None  # by plain random sampling
     looks: list[int]  # as a new audit would plan them: pages up to each
     limit: int
 
@@ -74,7 +74,9 @@ class EstimatesView(APIView):
         audits = project.audits.filter(question=ModelVersion.question_of(project))[:_AUDITS_SHOWN]
         jobs = Job.objects.filter(subject=project.job_subject, kind=job_kinds.prepare_audit.name).order_by("-pk")[:1]
         preparing = next((job for job in job_infos(jobs) if job.state != JobState.DONE), None)
-        return reply(Estimates(project.pool_size, sample_estimates(project), list(map(audit_info, audits)), preparing))
+        answers = answers_of(project)
+        infos = [audit_info(audit, answers) for audit in audits]
+        return reply(Estimates(project.pool_size, sample_estimates(project, answers), infos, preparing))
 
 
 class AuditsView(APIView):
@@ -82,6 +84,14 @@ class AuditsView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """A worker scores every page and freezes the strata. It replaces an audit that has not started."""
         job_kinds.request(job_kinds.prepare_audit, page_project(request, project_id, MANAGERS))
+        return reply()
+
+
+class AuditView(APIView):
+    @endpoint()
+    def delete(self, request: Request, project_id: int, audit_id: int) -> Response:
+        """Only one that has not started."""
+        discard_audit(get_object_or_404(page_project(request, project_id, MANAGERS).audits, pk=audit_id))
         return reply()
 
 
@@ -94,8 +104,12 @@ class PriceView(APIView):
         looks = planned_looks(state, goal, fields["looks"])
         pages = price(prospects, state.known, goal, state.alpha if audit.looks else state.alpha / fields["looks"])
         size = sum(each.size for each in prospects)
-        plain = Prospect(size, False, sum(each.size * each.rate for each in prospects) / max(1, size))
-        still = max(0, pages - sum(each.sampled for each in state.strata))
+        plain = Prospect(
+            size, False, sum(each.size * each.rate for each in prospects) / max(1, size), prospects[0].undecided
+        )
+        still = pages and max(1, pages - sum(each.sampled for each in state.strata))
+        if state.looks_done and goal.is_met([*state.strata, *state.known], state.alpha):
+            still = 0
         return reply(Price(pages, still, price([plain], state.known, goal), list(map(sum, looks)), MOST_PAGES))
 
 

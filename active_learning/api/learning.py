@@ -27,6 +27,7 @@ from api_base.refusals import Refusal
 from api_base.views import FileView, checked, endpoint, reply, share_field, site_admin
 from jobs.models import Job
 from jobs.replies import JobInfo, WorkerInfo, job_infos, worker_infos
+from poetry_model.finder.network import starter
 from retrieval.actions import request_poems
 
 _LISTED = 6
@@ -68,6 +69,7 @@ class ModelInfo:
     books: int
     curve: list[Score]  # empty until two books have each kind of page
     generalization: Score | None  # on the held-out books, once they have each kind
+    reprinted: int  # labelled pages with a poem that a labelled page of another book has too
     created_at: datetime
 
 
@@ -83,6 +85,7 @@ class Learning:
     models: list[ModelInfo]  # the latest few, newest first
     hunts_poetry: bool  # its models are then finders, and it begins with the starter
     held_out_books: int
+    starters_books: int  # of its books, those that the starter learned from
     answers_until_training: int
     fallbacks: list[Fallback]  # among the latest draws
     jobs: list[JobInfo]
@@ -104,7 +107,9 @@ def _plan_info(project: Project) -> PlanInfo:
 def _model_info(model: ModelVersion) -> ModelInfo:
     curve = [Score(**point) for point in model.curve]
     tested = model.generalization and Score(**model.generalization)
-    return ModelInfo(model.number, model.pages, model.positives, model.books, curve, tested, model.created_at)
+    return ModelInfo(
+        model.number, model.pages, model.positives, model.books, curve, tested, model.reprinted, model.created_at
+    )
 
 
 def _fallbacks(project: Project) -> list[Fallback]:
@@ -137,6 +142,7 @@ class LearningView(APIView):
                 models=[_model_info(model) for model in ModelVersion.usable(project)[:_LISTED]],
                 hunts_poetry=hunts_poetry(project),
                 held_out_books=project.held_out.count(),
+                starters_books=project.books.filter(identifier__in=starter().card["books"]).count(),
                 answers_until_training=max(0, SamplingPlan.of(project).answers_at_next_training - project.answer_count),
                 fallbacks=_fallbacks(project),
                 jobs=job_infos(Job.objects.filter(subject=project.job_subject).order_by("-pk")[:_LISTED]),

@@ -2,19 +2,16 @@
 
 import numpy as np
 
-from active_learning.audits.reading import MOST_PAGES, random_sample
+from active_learning.audits.reading import MOST_PAGES, TRUST, answers_of, random_sample
 from active_learning.learners import Progress
 from active_learning.models import Audit, ModelVersion
 from active_learning.scoring import Scorer
 from annotations.actions.locking import locked
 from annotations.actions.pool import enrol_new_books
 from annotations.models import Project
-from annotations.reports.verdicts import page_verdicts
 from api_base.refusals import Refusal
 from corpus.models import Page
 from measures.audit_plans import CUTS, THRESHOLD, stratum_of
-
-_TRUST = 20  # a stratum's mean score counts for so many pages of the random sample
 
 
 def freeze_audit(project: Project, on_progress: Progress) -> Audit:
@@ -37,8 +34,9 @@ def freeze_audit(project: Project, on_progress: Progress) -> Audit:
         learned = np.flatnonzero(np.isin(pages, list(fair)))
         scores[learned] = [fair[page] for page in pages[learned].tolist()]
 
-    labelled = np.isin(pages, [each.page_id for each in page_verdicts(project) if each.positive is not None])
-    sample = random_sample(project)
+    answers = answers_of(project)
+    labelled = np.isin(pages, [page for page, said in answers.items() if said is not None])
+    sample = random_sample(project, answers)
     sampled, hit = (
         np.isin(pages, [page for page, said in sample.items() if said in of]) for of in ((True, False), (True,))
     )
@@ -48,7 +46,7 @@ def freeze_audit(project: Project, on_progress: Progress) -> Audit:
         members = stratum_of(scores) == number
         waiting = members & ~labelled
         mean = scores[waiting].mean() if waiting.any() else 0
-        rate = (_TRUST * mean + (members & hit).sum()) / (_TRUST + (members & sampled).sum())
+        rate = (TRUST * mean + (members & hit).sum()) / (TRUST + (members & sampled).sum())
         first = random.permutation(pages[waiting])[:MOST_PAGES].tolist()
         strata.append({"size": int(waiting.sum()), "rate": float(rate), "pages": first})
     known = [pages[labelled & ((scores >= THRESHOLD) == flagged)].tolist() for flagged in (False, True)]

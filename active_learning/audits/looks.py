@@ -4,29 +4,44 @@ import random
 
 from active_learning.audits.reading import MOST_PAGES, AuditState
 from active_learning.models import Audit, ModelVersion
-from annotations.actions.batches import free_batch_name, start_batch
+from annotations.actions.batches import plain_batch_name, start_batch
 from annotations.actions.draws import Choice
 from annotations.actions.locking import locked
 from annotations.batching.planning import BatchRequest
 from annotations.models import BatchSource
 from api_base.refusals import Conflict, Refusal
-from measures.audit_plans import Goal, plan_looks
+from measures.audit_plans import Goal, allot, plan_looks, price
+from measures.shares import ALPHA
 
 AUDIT = "audit"
 
 
 def planned_looks(state: AuditState, goal: Goal, looks: int) -> list[list[int]]:
-    """Without those that pass the limit."""
-    return [counts for counts in plan_looks(state.prospects, state.known, goal, looks) if sum(counts) <= MOST_PAGES]
+    """Without those that pass the limit; and none if the price itself does."""
+    pages = price(state.prospects, state.known, goal, ALPHA / looks)
+    if pages is None or pages > MOST_PAGES:
+        return []
+    plan = plan_looks(state.prospects, state.known, goal, looks)
+    kept = [counts for counts in plan if sum(counts) <= MOST_PAGES]
+    return kept if kept and sum(kept[-1]) >= pages else [*kept, allot(state.prospects, pages, goal.aim)]
 
 
 def start_audit(audit: Audit, goal: Goal, looks: int, people: list[int]) -> None:
+    frozen = [page for stratum in audit.strata for page in stratum["pages"]]
+    if not set(frozen) <= set(audit.project.pool.values_list("page", flat=True)):
+        raise Conflict("A book has been deleted since this audit was prepared. Prepare it afresh.")
     if not (plan := planned_looks(AuditState(audit), goal, looks)):
-        raise Refusal(f"That goal needs more than the limit of {MOST_PAGES:,} pages. Choose a looser one.")
+        raise Refusal(f"That goal cannot be met within an audit's limit of {MOST_PAGES:,} pages. Choose a looser one.")
     with locked(audit.project):
         if not Audit.objects.filter(pk=audit.pk, looks_started=0).update(aim=goal.aim, figure=goal.figure, looks=plan):
             raise Conflict("This audit has started, or another has been prepared in its place.")
         continue_audit(audit, people)
+
+
+def discard_audit(audit: Audit) -> None:
+    with locked(audit.project):
+        if not Audit.objects.filter(pk=audit.pk, looks_started=0).delete()[0]:
+            raise Conflict("An audit that has started is kept, whatever it shows.")
 
 
 def continue_audit(audit: Audit, people: list[int]) -> None:
@@ -47,7 +62,7 @@ def continue_audit(audit: Audit, people: list[int]) -> None:
                 for stratum, own in zip(audit.strata, state.pages_of(audit.looks[look]), strict=True)
                 for page in own
             ]
-            name = free_batch_name(project, f"Audit, look {look + 1}")
+            name = plain_batch_name(project)
             audit.batches.add(
                 start_batch(project, BatchRequest(name, BatchSource.LIST, people, page_ids=pages), choices)
             )

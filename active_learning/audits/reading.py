@@ -12,7 +12,7 @@ from measures.audit_plans import Aim, Goal, Prospect, is_flagged
 from measures.shares import ALPHA, Stratum
 
 MOST_PAGES = MAX_PAGES  # in an audit, so that any look fits in a batch
-_TRUST = 20  # a stratum's expected rate counts for so many audited pages
+TRUST = 20  # an expected rate counts for so many labelled pages
 
 Answers = Mapping[int, bool | None]  # by page; None if it was skipped or is tied
 
@@ -22,8 +22,7 @@ def answers_of(project: Project) -> dict[int, bool | None]:
     return dict.fromkeys(answered) | {each.page_id: each.positive for each in page_verdicts(project)}
 
 
-def random_sample(project: Project) -> dict[int, bool | None]:
-    answers = answers_of(project)
+def random_sample(project: Project, answers: Answers) -> dict[int, bool | None]:
     pages = project.draws.filter(rank__lt=Snapshot.of(project).random_sample_end).values_list("page", flat=True)
     return {page: answers[page] for page in pages if page in answers}
 
@@ -34,8 +33,8 @@ def tally(size: int, flagged: bool, pages: Iterable[int], answers: Answers) -> S
 
 
 class AuditState:
-    def __init__(self, audit: Audit) -> None:
-        self.audit, self._answers = audit, answers_of(audit.project)
+    def __init__(self, audit: Audit, answers: Answers | None = None) -> None:
+        self.audit, self._answers = audit, answers_of(audit.project) if answers is None else answers
         self.alpha = ALPHA / max(1, len(audit.looks))
         self.goal = Goal(Aim(audit.aim), audit.figure) if audit.figure else None
         self.known = [
@@ -77,8 +76,18 @@ class AuditState:
         return latest if latest and latest.state != BatchState.CLOSED else None
 
     @property
+    def undecided(self) -> int:
+        return round(sum(each.undecided for each in (*self.strata, *self.known)))
+
+    @property
     def prospects(self) -> list[Prospect]:
+        """Skips are expected at the audit's own rate or, before it has one, the project's."""
+        sampled = sum(each.sampled for each in self.strata)
+        usual = list(self._answers.values()).count(None) / max(TRUST, len(self._answers))
+        skips = sum(each.undecided for each in self.strata) / sampled if sampled else usual
         return [
-            Prospect(seen.size, seen.flagged, (_TRUST * each["rate"] + seen.hits) / (_TRUST + seen.hits + seen.misses))
+            Prospect(
+                seen.size, seen.flagged, (TRUST * each["rate"] + seen.hits) / (TRUST + seen.hits + seen.misses), skips
+            )
             for each, seen in zip(self.audit.strata, self.strata, strict=True)
         ]

@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from itertools import chain, count
+from itertools import count
 from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef
@@ -71,8 +71,9 @@ def start_batch(project: Project, request: BatchRequest, choices: Iterable[Choic
         return batch
 
 
-def free_batch_name(project: Project, wanted: str) -> str:
-    names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))
+def plain_batch_name(project: Project) -> str:
+    """It tells its annotators nothing of how its pages were chosen."""
+    names = (f"Batch {number}" for number in count(project.batches.count() + 1))
     return next(name for name in names if not project.batches.filter(name__iexact=name).exists())
 
 

@@ -2,13 +2,14 @@
 
 import random
 
-from annotations.actions.batches import free_batch_name, start_batch
-from annotations.actions.draws import Choice
+from annotations.actions.batches import plain_batch_name, start_batch
+from annotations.actions.draws import Choice, withdraw_queued_draws
 from annotations.actions.locking import locked
 from annotations.batching.planning import BatchRequest
 from annotations.models import Batch, BatchSource, DrawState, Project
 from api_base.refusals import Refusal
 from corpus.models import PoemPart
+from poetry_model.finder.network import starter
 
 HELD_OUT = "held-out"
 
@@ -16,18 +17,23 @@ HELD_OUT = "held-out"
 def hold_out_books(project: Project, books: int, pages_per_book: int, people: list[int]) -> Batch:
     """Of each book's pages in the batch, up to half are among those where poems were found, so that both kinds come."""
     with locked(project) as project:
-        unseen = project.books.exclude(pk__in=project.draws.filter(state=DrawState.SERVED).values("book"))
-        unseen = unseen.exclude(pk__in=project.held_out.all()).exclude(identifier__in=project.splits.values("book"))
-        free = list(unseen.order_by("pk").values_list("pk", flat=True))
-        if len(free) < books or books + project.held_out.count() >= project.books.count():
-            raise Refusal(f"Books that nobody has seen a page of: {len(free):,}. One book must be left to learn from.")
+        seen = {*project.draws.filter(state=DrawState.SERVED).values_list("book__identifier", flat=True).distinct()}
+        seen |= {*project.held_out.values_list("identifier", flat=True), *project.splits.values_list("book", flat=True)}
+        by_name = dict(project.books.order_by("-pk").values_list("identifier", "pk"))
+        if len(free := sorted(by_name.keys() - seen)) < books:
+            raise Refusal(f"Books that nobody has seen a page of: only {len(free):,}.")
+        if books + project.held_out.count() >= len(by_name):
+            raise Refusal("One book must be left to learn from.")
         chance, pages = random.Random(f"{project.seed}/{len(free)}"), []
-        for book in (chosen := chance.sample(free, books)):
+        chance.shuffle(free)
+        free.sort(key=set(starter().card["books"]).__contains__)  # those that the starter learned from come last
+        for book in (chosen := [by_name[name] for name in free[:books]]):
             own = list(project.pool.filter(page__book=book).order_by("rank").values_list("page", flat=True))
             found = set(PoemPart.objects.filter(poem__book=book).values_list("page", flat=True))
             likely = [page for page in own if page in found][: pages_per_book // 2]
             pages += list(dict.fromkeys(likely + own))[:pages_per_book]
         chance.shuffle(pages)
         project.held_out.add(*chosen)
-        request = BatchRequest(free_batch_name(project, "New books"), BatchSource.LIST, people, page_ids=pages)
+        withdraw_queued_draws(project, book__in=project.held_out_ids)
+        request = BatchRequest(plain_batch_name(project), BatchSource.LIST, people, page_ids=pages)
         return start_batch(project, request, [Choice(HELD_OUT, page) for page in pages])

@@ -50,6 +50,11 @@ class Project(models.Model):
         return f"project:{self.pk}"
 
     @property
+    def held_out_ids(self) -> set[int]:
+        """Copies of those books too."""
+        return set(self.books.filter(identifier__in=self.held_out.values("identifier")).values_list("pk", flat=True))
+
+    @property
     def undrawn_count(self) -> int:
         return self.pool_size - self.drawn_count
 

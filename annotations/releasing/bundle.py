@@ -73,7 +73,9 @@ class Bundle:
         return manifest
 
     def _unsearched(self) -> int:
-        books = self._snapshot.project.draws.filter(book__finding=None).values_list("book__identifier", flat=True)
+        books = self._snapshot.project.draws.exclude(book__finding__clustered=True).values_list(
+            "book__identifier", flat=True
+        )
         return len(self._gold.pages_by_book().keys() & books)
 
     def _put(self, name: str, text: str) -> None:

@@ -103,7 +103,7 @@ def _counts(manifest: Manifest) -> list[str]:
 def _reprints(manifest: Manifest) -> str:
     pages, unsearched = manifest["reprints_across_splits"], manifest["books_not_searched_for_reprints"]
     found = f"**Gold pages with a poem that is reprinted in another split: {pages:,}.** `reprints.csv` lists them."
-    caveat = f" Books that had not been searched for poems: {unsearched:,}." * bool(unsearched)
+    caveat = f" Books that had not been searched for reprints: {unsearched:,}." * bool(unsearched)
     return (found if pages else "No poem was found on gold pages of two splits.") + caveat
 
 

@@ -30,7 +30,7 @@ class Snapshot:
 
     @cached_property
     def held_out(self) -> set[int]:
-        return set(self.project.held_out.values_list("pk", flat=True))
+        return self.project.held_out_ids
 
     @cached_property
     def _imported_names(self) -> dict[str, str]:

@@ -1,12 +1,13 @@
 """What the commands that learn from labelled books share."""
 
 from argparse import ArgumentParser
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandError
+from django.core.management.base import BaseCommand, CommandError
 
 from api_base.arguments import at_least
 from formats.books.grouping import BookFiles
@@ -18,7 +19,8 @@ from formats.page import PageText, build_page
 from formats.page_truth import Truth, read_page_truth
 from formats.passages import read_passages
 from poetry_model.finder.augmenting import Texts
-from poetry_model.finder.examples import Books, Example, examples_of, labelled
+from poetry_model.finder.examples import Books, Example, absent, examples_of, labelled
+from retrieval.reprints import cluster_reprints
 
 Place = tuple[str, int]  # book and leaf
 
@@ -79,8 +81,18 @@ def read_truth(path: Path) -> dict[Place, Truth]:
 
 
 def check_present(path: Path, truth: Collection[Place], pages: Collection[Place]) -> None:
-    if absent := next((page for page in truth if page not in pages), None):
-        raise FormatError(f"it names leaf {absent[1]} of {absent[0]}, which is not among the books", file=str(path))
+    with blaming(str(path)):
+        if missing := next((page for page in truth if page not in pages), None):
+            raise absent(*missing, {book for book, _ in pages})
+
+
+def tell_of_reprints(command: BaseCommand, pages: Sequence[Example]) -> None:
+    firsts = cluster_reprints(" ".join(page.texts) for page in pages).tolist()
+    books = Counter(first for first, _ in set(zip(firsts, (page.book for page in pages), strict=True)))
+    if count := sum(books[first] > 1 for first in firsts):
+        command.stderr.write(
+            f"Labelled pages that another book reprints, which flatters a test: {count}", style_func=str
+        )
 
 
 def read_texts(options: dict[str, Any]) -> Texts:

@@ -10,7 +10,7 @@ import numpy as np
 from formats.errors import FormatError
 from formats.page import dehyphenate
 from poetry_model.finder import composing
-from poetry_model.finder.examples import UNKNOWN, Example
+from poetry_model.finder.examples import PLAIN, UNKNOWN, Example
 from poetry_model.finder.network import OPENING, TITLE, VERSE
 
 _LONGEST_VERSE = 110  # characters; more is a paragraph of a prose poem
@@ -47,6 +47,8 @@ class Augmenter:
             self._two_columns: 0.8,
             self._short_page: 1,
             self._titled_poems: 2,
+            self._plain_text: 1.5,
+            self._dialogue: 0.7,
         }
         return self._chance.choices(list(kinds), list(kinds.values()))[0]()
 
@@ -59,6 +61,11 @@ class Augmenter:
                 text[0].lower() + text[1:] if is_verse and not above.endswith((".", "!", "?")) else text
                 for text, above, is_verse in zip(texts, [".", *texts], page.verse, strict=False)
             ]
+        if chance.random() < 0.03:  # as in songs
+            refrain = " " + " ".join(chance.choice(texts).split()[:2]) + "!"
+            texts = [text + refrain * bool(is_verse) for text, is_verse in zip(texts, page.verse, strict=True)]
+        if chance.random() < 0.02:
+            texts = [text.upper() for text in texts]
         if chance.random() < 0.2:
             rate = chance.uniform(0, 0.06)
             texts = [self._misread(text, rate) for text in texts]
@@ -113,6 +120,24 @@ class Augmenter:
 
     def _set_prose(self) -> Example:
         return composing.prose(self._running_text(), self._width(), self._chance)
+
+    def _dialogue(self) -> Example:
+        chance, width = self._chance, self._width()
+        speeches = composing.dialogue(self._running_text(), chance)[: chance.randint(4, 24)]
+        return composing.compose(
+            (row for each in speeches for row in composing.paragraph(each, width, 2, 0, True, chance)), chance
+        )
+
+    def _plain_text(self) -> Example:
+        chance, text = self._chance, self._running_text()
+        parts = (
+            composing.dialogue(text, chance) if chance.random() < 0.3 else composing.in_groups(text, chance, (1, 2, 3))
+        )
+        blocks = [(part, PLAIN) for part in parts[: chance.randint(2, 10)]]
+        if chance.random() < 0.6:
+            lines, indent = self._verse_lines(chance.choice([2, 4, 4, 6, 14]), 90).texts, chance.choice(["", "    "])
+            blocks.insert(chance.randint(0, len(blocks)), ("\n".join(indent + line for line in lines), (1, 0, UNKNOWN)))
+        return composing.typed(blocks, chance.choice([None, None, 70]), chance.choice(["\n\n", "\n\n", "\n"]))
 
     def _drama(self) -> Example:
         return composing.prose_drama(self._running_text(), self._width(), self._chance)

@@ -8,6 +8,8 @@ from random import Random
 
 import numpy as np
 
+from formats.lines import lines_of
+from formats.ocr.plain import lay_out
 from poetry_model.finder.examples import PLAIN, UNKNOWN, Example
 
 _WIDTHS = np.ones(256)
@@ -15,6 +17,7 @@ for _characters, _width in {"iljtfr.,;:'!I()-": 0.68, " ": 0.85, "mwMW": 1.6, "A
     _WIDTHS[list(_characters.encode())] = _width
 _WIDTHS /= 0.93
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.!?]) (?=[A-Z])")
+_TYPED_WIDTH = 14  # of a character in plain text
 _SPEAKER = ("{}.", "{}:", "{} (aside).", "[{}]", "{},")
 
 
@@ -41,6 +44,15 @@ def compose(rows: Iterable[Row], chance: Random) -> Example:
     return Example([row.text.strip() for row in rows], np.reshape(boxes, (-1, 4)), answers, np.zeros(len(rows), bool))
 
 
+def typed(blocks: Sequence[tuple[str, tuple[float, float, float]]], wrap: int | None, gap: str) -> Example:
+    """Paragraphs and poems, each with its lines' answers, as a plain-text file would be read."""
+    texts = [textwrap.fill(text, wrap) if wrap and answers == PLAIN else text for text, answers in blocks]
+    page = lines_of(lay_out(gap.join(texts), 0))
+    rows = [each for text, (_, each) in zip(texts, blocks, strict=True) for line in text.split("\n") if line.strip()]
+    boxes, answers = page.boxes[[bool(text) for text in page.texts]] / _TYPED_WIDTH, np.reshape(rows, (-1, 3))
+    return Example(list(filter(None, page.texts)), boxes, answers.astype(float), np.zeros(len(rows), bool))
+
+
 def stacked(blocks: Iterable[tuple[Example, float, bool]], width: float) -> Example:
     """Each with the space above it, and whether it is centred."""
     page = compose([], Random(0))
@@ -63,7 +75,7 @@ def paragraph(text: str, width: int, first: float, rest: float, justified: bool,
     ]
 
 
-def _in_groups(text: str, chance: Random, sizes: Sequence[int]) -> list[str]:
+def in_groups(text: str, chance: Random, sizes: Sequence[int]) -> list[str]:
     sentences, groups = text.split("\n") if "\n" in text else _SENTENCE_END.split(text), []
     while sentences:
         size = chance.choice(sizes)
@@ -75,11 +87,24 @@ def _in_groups(text: str, chance: Random, sizes: Sequence[int]) -> list[str]:
 def prose(text: str, width: int, chance: Random) -> Example:
     justified, (indent, gap) = chance.random() < 0.75, chance.choice([(2, 0), (2, 0), (3, 0), (4, 0.4), (0, 1)])
     rows = []
-    for part in _in_groups(text, chance, chance.choice([(1, 1, 2), (1, 2, 4), (3, 5, 8)])):
+    for part in in_groups(text, chance, chance.choice([(1, 1, 2), (1, 2, 4), (3, 5, 8)])):
         if lines := paragraph(part, width, indent, 0, justified, chance):
             lines[0].space_above = gap
         rows += lines
     return compose(rows[:60], chance)
+
+
+def dialogue(text: str, chance: Random) -> list[str]:
+    """A paragraph for each short speech, as in a novel."""
+    names = [*re.findall(r"(?<=[a-z] )[A-Z][a-z]{2,8}\b", text)[:2], "he", "she"]
+    opening, closing = chance.choice([('"', '"'), ("\u201c", "\u201d"), ("'", "'")])
+    speeches = []
+    for sentence in in_groups(re.sub(r'["\u201c\u201d]', "", text), chance, (1,)):
+        words, stop = re.split(r"[,;:]", sentence)[0].rstrip(".?! ").split(), chance.choice("..?!")
+        tag = f" {chance.choice(['said', 'asked', 'cried'])} {chance.choice(names)}." * (chance.random() < 0.4)
+        said = " ".join(words[: chance.randint(1, 9)]) + (stop.replace(".", ",") if tag else stop)
+        speeches.append(sentence if chance.random() < 0.12 else f"{opening}{said}{closing}{tag}")
+    return speeches
 
 
 def prose_drama(text: str, width: int, chance: Random) -> Example:
@@ -87,7 +112,7 @@ def prose_drama(text: str, width: int, chance: Random) -> Example:
     form, case, apart = chance.choice(_SPEAKER), chance.choice([str.title, str.upper]), chance.random() < 0.3
     first, rest = chance.choice([(2, 0), (0, 2), (0, 0)])
     rows = []
-    for whole in _in_groups(re.sub(r'["\u201c\u201d]', "", text), chance, (1, 1, 1, 2)):
+    for whole in in_groups(re.sub(r'["\u201c\u201d]', "", text), chance, (1, 1, 1, 2)):
         cue = form.format(case(chance.choice(names)))
         speech = re.split(r"[,;]", whole)[0].rstrip(".?!") + chance.choice("..?!") if chance.random() < 0.5 else whole
         if apart:

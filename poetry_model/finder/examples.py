@@ -1,7 +1,7 @@
 """Pages to learn from."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -74,13 +74,18 @@ def examples_of(books: Books) -> dict[tuple[str, int], Example]:
     return examples
 
 
+def absent(book: str, leaf: int, books: Container[str]) -> FormatError:
+    lack = "which has no such leaf" if book in books else "which is not among the books"
+    return FormatError(f"it names leaf {leaf} of {book}, {lack}")
+
+
 def labelled(examples: Mapping[tuple[str, int], Example], books: Books, labels: LineLabels) -> list[Example]:
     """The pages that the labels name. Their lines with no role are not verse."""
     used = Counter((book, role) for (book, _), roles in labels.items() for role in roles.values())
     found = []
     for (book, leaf), roles in labels.items():
         if (book, leaf) not in examples:
-            raise FormatError(f"it names leaf {leaf} of {book}, which is not among the books")
+            raise absent(book, leaf, books)
         texts = books[book][leaf].texts
         if max(roles) >= max(1, len(texts)):
             raise FormatError(f"it names line {max(roles)} of {book}, leaf {leaf}, which has {len(texts)} lines")

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from poetry_model.finder.wording import Columns
 
 _NEAR = 5  # lines on each side
+_PARAGRAPH = 140  # characters. A longer line is unwrapped text, whose box tells nothing of its type
 
 
 def _by_page(values: np.ndarray, pages: NDArray[np.intp], quantile: float, weights: np.ndarray) -> np.ndarray:
@@ -29,7 +30,7 @@ def _ratio(above: np.ndarray, below: np.ndarray | float) -> np.ndarray:
 def layout_features(boxes: NDArray[np.float64], lengths: NDArray[np.intp], pages: NDArray[np.intp]) -> Columns:
     """`pages` gives each line's page, in order."""
     left, top, right, bottom = boxes.T
-    weights = np.minimum(lengths, 60.0)
+    weights = np.where(lengths > _PARAGRAPH, 0.01, np.minimum(lengths, 60.0))
     advance, height = (right - left) / lengths, bottom - top
     page_advance = _by_page(advance, pages, 0.5, weights)
     unit, middle = page_advance + 1e-9, (top + bottom) / 2

@@ -16,7 +16,7 @@ from poetry_model.finder.examples import UNKNOWN, Example, described
 from poetry_model.finder.network import PAGE_LAYER, REACHES, VERSE, Finder, best_runs
 
 WIDTH = 48
-_PAGES_PER_ROUND = {"labelled": 1000, "guessed": 800, "made": 1592}
+_PAGES_PER_ROUND = {"labelled": 1000, "guessed": 800, "made": 1752}
 _PAGES_PER_STEP = 32
 _WEIGHTS = torch.tensor([1.0, 2.0, 2.0])  # titles and openings are rare
 _SURE = 1.5  # the logit from which the network's own answer on an unlabelled line is learned from

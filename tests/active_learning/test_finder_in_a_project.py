@@ -82,6 +82,9 @@ def test_held_out_books_are_new_never_train_and_are_released_as_test(team, admin
     admin.post(team.path + "held-out/", books=3, pages_per_book=4, people=team.ids(admin))
     held = {task["page"]["book"]["identifier"] for task in team.finish(admin, truth)}
     label(team, 30)
+    assert not team.project.draws.filter(
+        book__identifier__in=held, strategy__in=["certain", "uncertain"], state="queued"
+    )
     assert (len(held), held & seen) == (3, set())
     assert not held & {book for _, book, *_ in downloaded(team).card["training_set"]}
     tested = team.report("learning")["models"][0]["generalization"]
@@ -114,6 +117,7 @@ def test_an_audit_is_priced_dealt_blind_and_read_only_at_its_looks(team, admin):
     price = admin.get(audit + "price/", **goal)
     assert price["looks"][0] < price["pages"] < 180
     admin.post(audit + "start/", people=team.ids(a := team.add("a")), **goal)
+    assert team.report("batches")[0]["name"] == "Batch 2"
     admin.post(audit + "start/", 409, people=team.ids(a), **goal)
     admin.post(audit + "looks/", 409, people=team.ids(a))
     done = team.work(a, [truth] * (price["looks"][0] - 1))
@@ -159,3 +163,33 @@ def test_estimates_are_not_for_annotators_and_goals_are_checked(team, admin):
     team.add("r", "researcher").post(team.path + "audits/", 403)
     for figure in (0, -1, 2, "nan"):
         assert "figure" in json.dumps(admin.get(audit + "price/", 400, aim="share", figure=figure))
+
+
+def test_skips_are_told_and_put_a_tight_goal_out_of_reach(team, admin):
+    audit, goal = prepared(team), {"aim": "completeness", "figure": 0.9}
+    admin.post(audit + "start/", people=team.ids(admin), **goal)
+    team.work(admin, ["skipped"] * 15)
+    team.finish(admin, truth)
+    assert (audit_of(team)["undecided"], audit_of(team)["goal_met"]) == (15, False)
+    assert admin.get(audit + "price/", **goal)["still_needed"] is None
+
+
+def test_an_audit_cannot_start_once_one_of_its_books_has_gone(team, admin):
+    audit = prepared(team)
+    admin.send("delete", f"books/{team.project.books.first().pk}/")
+    admin.post(audit + "start/", 409, people=team.ids(admin), aim="share", figure=0.1)
+    admin.send("delete", audit)
+    assert team.report("estimates")["audits"] == []
+
+
+def test_a_copy_of_a_held_out_book_does_not_train_and_reprints_are_counted(admin):
+    shelves = [add_book(book, [set_in(FERRY), prose(book)], collection=name).pk for book in "xy" for name in "AB"]
+    add_book("Books", ["a page"])
+    team = Team(admin, collections=shelves[:2], batches_only=True)
+    run_jobs()
+    admin.post(team.path + "held-out/", books=1, people=team.ids(admin))
+    label(team, 8)
+    admin.post(team.path + "retrain/")
+    run_jobs()
+    assert len({book for _, book, *_ in downloaded(team).card["training_set"]}) == 1
+    assert team.report("learning")["models"][0]["reprinted"] == 4

@@ -148,7 +148,7 @@ def test_three_people_go_from_a_batch_to_a_release_that_never_changes(site, new_
     assert sorted((row["label"], row["method"]) for row in gold) == [
         ("BLANK", "adjudicated"),
         ("POETRY", "agreed"),
-        ("POETRY", "agreed"),
+        ("POETRY", "reconciled"),
         ("PROSE", "majority"),
     ]
     assert json.loads(bundle.read("agreement.json"))["overall"]["scores"]["observed"]["value"] == pytest.approx(5 / 12)

@@ -23,6 +23,7 @@ def test_imported_books_show_their_poems_and_an_audit_says_how_many_there_are(tm
         expect(window.get_by_text("2 printings")).to_be_visible()
         window.locator(".poems a").click()
         expect(window.locator(".marked-page rect.verse")).to_have_count(4)
+        expect(window.get_by_role("link", name="Poems found")).to_have_attribute("href", re.compile("only=embedded"))
         window.get_by_label("Reprints").get_by_role("link").click()
         expect(window.locator("h1")).to_have_text("THE FERRY.")
         window.keyboard.press("ArrowRight")

@@ -61,5 +61,5 @@ def test_the_price_buys_its_goal_for_a_fraction_of_plain_sampling():
 
 def test_each_look_holds_the_one_before():
     looks = plan_looks(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 3)
-    assert len(looks) == 3
+    assert (len(looks), sum(looks[1])) == (3, price(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 0.05 / 3))
     assert (np.diff(looks, axis=0) >= 0).all()

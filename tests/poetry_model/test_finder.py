@@ -11,6 +11,7 @@ from formats.books.shelf import books_under
 from formats.errors import FormatError
 from formats.lines import lines_of
 from formats.ocr import djvu
+from formats.ocr.plain import lay_out
 from poetry_model.finder.adapting import Taught, adapt
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import STARTER, Finder, starter
@@ -74,7 +75,7 @@ def taught(texts, positive):
 
 
 def test_labels_can_overrule_the_starter_on_one_kind_of_page_and_leave_the_rest():
-    rhymes = [set_in(poem).replace("\n", " Tra la!\n") for poem in (FERRY, ORCHARD)]
+    rhymes = [set_in(poem.lower().replace(",", "").replace(";", "").replace(".", "")) for poem in (FERRY, ORCHARD)]
     assert (marks_of(pages_of(*rhymes)).scores > 0.5).all()
     pages = taught(rhymes[:1], False) * 15 + taught([set_in(FERRY)], True) * 15 + taught([PROSE], False) * 10
     finder, fair = adapt(starter(), pages, folds_by_book(list(range(5)) * 8))
@@ -117,3 +118,22 @@ def test_the_magazines_three_poems_are_found_and_nothing_else(shared_data):
         leaves, pages = zip(*read_lines(book, None).items(), strict=True)
     poems = group_poems(pages, marks_of(pages))
     assert [[leaves[part.page] for part in poem.parts] for poem in poems] == [[57], [75], [76]]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("size", [4, 8])
+def test_verse_is_told_from_paragraphs_that_are_not_wrapped(gap, size):
+    paragraph, verse = " ".join(PROSE.split()), ORCHARD.split("\n")[:size]
+    page = lines_of(lay_out(gap.join([paragraph, paragraph, "\n".join(verse), paragraph]), 0))
+    assert [page.texts[line] for line in marks_of([page]).verse_lines()[0]] == verse
+
+
+def test_quick_dialogue_is_not_verse():
+    talk = [
+        '"Is the boat in?" asked Ann.',
+        '"Not yet."',
+        '"Then we must wait."',
+        '"It will rain," said he.',
+        '"Let it."',
+    ]
+    assert marks_of([lines_of(lay_out("\n".join(talk), 0)), *pages_of("\n".join(talk))]).verse_lines() == [[], []]

@@ -1,11 +1,15 @@
 import csv
 import io
 import json
+from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
 
+from jobs.actions import enqueue
 from jobs.models import Job
+from jobs.running import drain
+from retrieval.job_kinds import find_reprints
 from tests.annotations.test_releases import opened, release
 from tests.support.poems import FERRY, ORCHARD, PROSE, QUOTED_LINES, QUOTING, set_in
 from tests.support.team import Member, Team, add_book, run_jobs
@@ -67,3 +71,19 @@ def test_a_release_tells_of_a_reprint_on_both_sides_of_a_split(admin, shelf):
     rows = [json.loads(line) for line in bundle.open("reprints.jsonl")]
     assert [(row["book"], row["leaf"], row["split"]) for row in rows] == [("odes", 1, "train"), ("report", 2, "test")]
     assert "reprinted in another split: 2" in bundle.read("README.md").decode()
+
+
+def test_a_release_admits_to_books_whose_reprints_are_not_yet_known(admin, shelf):
+    team = Team(admin)
+    team.finish(admin, "PROSE")
+    admin.post(team.path + "releases/", name="v1")
+    enqueue(find_reprints, "poems", {}, delay=timedelta(hours=1))
+    drain("imports")
+    assert team.project.releases.get().manifest["books_not_searched_for_reprints"] == 2
+
+
+def test_a_poem_is_no_reprint_once_its_other_printing_is_deleted(admin, shelf):
+    run_jobs()
+    admin.send("delete", f"books/{admin.get(shelf + 'poems/')['poems'][0]['book']['id']}/")
+    run_jobs()
+    assert admin.get(shelf + "poems/", only="reprinted")["total"] == 0

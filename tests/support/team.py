@@ -88,7 +88,7 @@ class Team:
         return [self.project.memberships.get(user=member.user).pk for member in members]
 
     def batch(self, *people, route="batches/", expect=None, **fields):
-        body = {"name": f"Batch {self.project.batches.count()}", "source": "mix", "people": self.ids(*people)}
+        body = {"name": f"Batch {self.project.batches.count() + 1}", "source": "mix", "people": self.ids(*people)}
         return self.admin.post(self.path + route, expect, **body | fields)
 
     def finish(self, member, verdict):

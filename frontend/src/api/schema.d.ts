@@ -389,6 +389,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/audits/{audit_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Only one that has not started. */
+        delete: operations["delete_audit"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/audits/{audit_id}/looks/": {
         parameters: {
             query?: never;
@@ -1372,6 +1389,7 @@ export interface components {
             batch: string;
             findings: components["schemas"]["Findings"] | null;
             goal_met: boolean;
+            undecided: number;
         };
         AuditStartRequest: {
             /**
@@ -1788,6 +1806,7 @@ export interface components {
             models: components["schemas"]["ModelInfo"][];
             hunts_poetry: boolean;
             held_out_books: number;
+            starters_books: number;
             answers_until_training: number;
             fallbacks: components["schemas"]["Fallback"][];
             jobs: components["schemas"]["JobInfo"][];
@@ -1850,6 +1869,7 @@ export interface components {
             books: number;
             curve: components["schemas"]["Score"][];
             generalization: components["schemas"]["Score"] | null;
+            reprinted: number;
             /** Format: date-time */
             created_at: string;
         };
@@ -2227,9 +2247,9 @@ export interface components {
             models: string[];
         };
         Price: {
-            pages: number;
-            still_needed: number;
-            with_no_finder: number;
+            pages: number | null;
+            still_needed: number | null;
+            with_no_finder: number | null;
             looks: number[];
             limit: number;
         };
@@ -2345,6 +2365,7 @@ export interface components {
             undecided: number;
             prevalence: components["schemas"]["Interval"] | null;
             model: number | null;
+            scored: number;
             precision: components["schemas"]["Interval"] | null;
             recall: components["schemas"]["Interval"] | null;
         };
@@ -3229,6 +3250,27 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    delete_audit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                audit_id: number;
                 project_id: number;
             };
             cookie?: never;

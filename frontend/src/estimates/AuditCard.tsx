@@ -36,6 +36,12 @@ function Results({ project: { target }, audit }: Props): VNode | null {
         {recall && `It flags ${range(recall)} of all that do. `}
         What it flags and what people have labelled come to at least {atLeast(completeness)} of the pages with {target}.
       </p>
+      {audit.undecided > 0 && (
+        <p class="notice warning">
+          Skipped or tied: {plural(audit.undecided, "page")}. Each counts both ways, and weakens these figures much.
+          Offer skipped pages again under Overview, and settle ties under Adjudication.
+        </p>
+      )}
     </>
   );
 }
@@ -51,7 +57,8 @@ function Onward({ project, audit, reload }: Props): VNode {
     return (
       <p class="notice" role="status">
         <span>
-          {look} waits for {plural(waiting, "page")}. Its figures come when all are answered.
+          {look} waits for {plural(waiting, "page")}. Its figures come when all are answered. A page that was already in
+          another batch stays there.
         </span>
         <a href={at(`projects/${project.id}/batches`)}>{batch}</a>
       </p>
@@ -63,7 +70,7 @@ function Onward({ project, audit, reload }: Props): VNode {
       ? `${look} lacks ${plural(waiting, "page")}, and its batch has been closed.`
       : done < looks.length
         ? "The goal is not met yet."
-        : "The goal was not met, and no planned look is left. A new audit will build on these labels.";
+        : "The goal was not met, and no planned look is left. A new audit will build on these labels; report both, since each has its own 5% risk.";
   return (
     <>
       <p class={goal_met ? "notice good" : "notice warning"} role="status">
@@ -95,12 +102,12 @@ export function AuditCard(props: Props): VNode {
           <Onward {...props} />
         </>
       ) : (
-        <Pricing project={project} audit={audit} onStarted={reload} />
+        <Pricing project={project} audit={audit} onChanged={reload} />
       )}
       {audit.findings && (
         <details>
           <summary>What another goal would cost</summary>
-          <Pricing project={project} audit={audit} onStarted={reload} />
+          <Pricing project={project} audit={audit} onChanged={reload} />
         </details>
       )}
       <details>

@@ -29,9 +29,11 @@ function RandomSample({ target, estimates }: { target: string; estimates: Estima
             {recall && `It flags ${range(recall)} of all that do.`}
           </p>
           <small>
-            {sample.undecided > 0 && `Skipped or tied, and counted both ways: ${plural(sample.undecided, "page")}. `}
-            Each page is scored by a model that never saw its book. To decide when to stop, use an audit: watching these
-            figures until they please spoils their intervals.
+            {sample.undecided > 0 &&
+              `Skipped or tied, and counted both ways in the share: ${plural(sample.undecided, "page")}. `}
+            Precision and recall are of the {plural(sample.scored, "page")} decided by the last training, each scored by
+            a model that did not learn from its book here. To decide when to stop, use an audit: watching these figures
+            until they please spoils their intervals.
           </small>
         </>
       ) : (
@@ -55,9 +57,9 @@ export function EstimatesTab({ project }: { project: Project }): VNode {
             <div class="heading">
               <p class="muted">
                 An audit samples by the model’s score. It tells how much {project.target} there is, and how much is
-                missed, for far fewer labels. You see its price before it starts.
+                missed, often for far fewer labels. You see its price before it starts.
               </p>
-              {project.my_role === "admin" && !(preparing && isUnderWay(preparing)) && (
+              {project.my_role === "admin" && !audits[0]?.batch && !(preparing && isUnderWay(preparing)) && (
                 <ActionButton primary={!audits.length} onClick={prepare}>
                   {unstarted ? "Prepare it afresh" : audits.length ? "Prepare a new audit" : "Prepare an audit"}
                 </ActionButton>

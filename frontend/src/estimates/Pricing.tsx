@@ -18,11 +18,11 @@ const LOOKS = ["One, at the end", "Two", "Three", "Four", "Five"];
 export function Pricing({
   project,
   audit,
-  onStarted,
+  onChanged,
 }: {
   project: Project;
   audit: Audit;
-  onStarted: () => void;
+  onChanged: () => void;
 }): VNode {
   const fresh = audit.aim === null;
   const first: Aim = fresh ? "share" : "completeness";
@@ -30,7 +30,10 @@ export function Pricing({
   const path = { project_id: project.id, audit_id: audit.id };
   const query = { aim, figure: points / 100, looks };
   const { data: price, error } = useResource(
-    () => call(api.GET("/api/projects/{project_id}/audits/{audit_id}/price/", { params: { path, query } })),
+    async () => {
+      if (!points) throw new Error("Give a number above 0, and up to 100.");
+      return call(api.GET("/api/projects/{project_id}/audits/{audit_id}/price/", { params: { path, query } }));
+    },
     JSON.stringify([query, audit.looks_done]),
   );
   const fields = (
@@ -53,9 +56,9 @@ export function Pricing({
             min={0.01}
             max={100}
             step="any"
-            defaultValue={points}
+            defaultValue={FIRST_FIGURE[aim]}
             onInput={({ currentTarget: input }) =>
-              input.validity.valid && setGoal({ aim, points: input.valueAsNumber, looks })
+              setGoal({ aim, points: input.validity.valid ? input.valueAsNumber : 0, looks })
             }
           />
         </Field>
@@ -74,6 +77,8 @@ export function Pricing({
         <p class="plain-words" role="status" aria-label="Price">
           {!price ? (
             "Working out the price…"
+          ) : price.still_needed === null ? (
+            "So many pages are skipped or tied that no number of labels would reach this goal. Have those decided, or choose a looser one."
           ) : (
             <>
               <b>
@@ -82,11 +87,13 @@ export function Pricing({
                   : "No more pages are needed"}
               </b>
               , if the model is as good as it seems.{" "}
-              {fresh && `Plain random sampling would take about ${count(price.with_no_finder)}. `}
+              {fresh &&
+                price.with_no_finder &&
+                `Plain random sampling would take about ${count(price.with_no_finder)}. `}
               {fresh &&
                 price.looks.length > 1 &&
                 `You would look after ${price.looks.map(count).join(", then ")} pages. `}
-              {price.pages > price.limit && `That is over an audit’s limit of ${count(price.limit)}.`}
+              {(price.pages ?? 0) > price.limit && `That is over an audit’s limit of ${count(price.limit)}.`}
             </>
           )}
         </p>
@@ -94,12 +101,18 @@ export function Pricing({
     </>
   );
   if (!fresh || project.my_role !== "admin") return <div class="form">{fields}</div>;
+  const discard = (): Promise<void> =>
+    call(api.DELETE("/api/projects/{project_id}/audits/{audit_id}/", { params: { path } }));
   const start = (people: number[]): Promise<void> =>
     call(
       api.POST("/api/projects/{project_id}/audits/{audit_id}/start/", { params: { path }, body: { ...query, people } }),
     );
   return (
-    <Form submit="Start the audit" onSubmit={({ numbers }) => start(numbers("people")).then(onStarted)}>
+    <Form
+      submit="Start the audit"
+      onCancel={() => void discard().finally(onChanged)}
+      onSubmit={({ numbers }) => start(numbers("people")).then(onChanged)}
+    >
       {fields}
       <PeopleChoice project={project.id} legend="Who labels it" chosen={() => true} />
     </Form>

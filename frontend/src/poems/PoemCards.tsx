@@ -8,12 +8,12 @@ export const poemAddress = (book: number, number: number): string => at(`books/$
 export const leavesOf = ({ leaves }: PoemSummary): string =>
   leaves.length > 1 ? `leaves ${leaves[0]}–${leaves.at(-1)}` : `leaf ${leaves[0]}`;
 
-export function PoemCards({ poems }: { poems: PoemSummary[] }): VNode {
+export function PoemCards({ poems, search }: { poems: PoemSummary[]; search?: (place: number) => string }): VNode {
   return (
     <ul class="poems">
-      {poems.map((poem) => (
+      {poems.map((poem, index) => (
         <li key={`${poem.book.id}/${poem.number}`}>
-          <a class="card" href={poemAddress(poem.book.id, poem.number)}>
+          <a class="card" href={poemAddress(poem.book.id, poem.number) + (search?.(index) ?? "")}>
             {poem.title && <h2 dir="auto">{poem.title}</h2>}
             <div class="opening" dir="auto">
               {poem.opening.split("\n").map((line, place) => (

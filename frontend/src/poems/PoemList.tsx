@@ -17,6 +17,10 @@ const ROUTE = "/api/collections/{collection_id}/poems/";
 
 type Only = "" | "embedded" | "reprinted";
 
+export function filterOf(asked: Record<string, string>): { q: string; only: Only; book?: number } {
+  return { q: asked.q ?? "", only: (asked.only ?? "") as Only, book: Number(asked.book) || undefined };
+}
+
 /** Undefined for someone who may not see them. */
 export function usePoemCount(collection: number, book?: number): number | undefined {
   const params = { path: { collection_id: collection }, query: { book, limit: 1 } };
@@ -27,9 +31,10 @@ export function usePoemCount(collection: number, book?: number): number | undefi
 export function PoemList({ collection }: { collection: number }): VNode {
   const { user } = useSignedIn();
   const { query: asked, route } = useLocation();
-  const [q, only, offset] = [asked.q ?? "", (asked.only ?? "") as Only, Number(asked.from) || 0];
+  const { q, only, book } = filterOf(asked);
+  const offset = Number(asked.from) || 0;
   const path = { collection_id: collection };
-  const query = { q, only, offset, book: Number(asked.book) || undefined, limit: PER_SCREEN };
+  const query = { q, only, offset, book, limit: PER_SCREEN };
   const [searching, setSearching] = useState(false);
   const found = useResource(
     () => call(api.GET(ROUTE, { params: { path, query } })),
@@ -98,7 +103,10 @@ export function PoemList({ collection }: { collection: number }): VNode {
             ) : (
               !job && <Empty title={q || only ? "No poem matches" : "No poems have been found"} />
             )}
-            <PoemCards poems={poems} />
+            <PoemCards
+              poems={poems}
+              search={(place) => `?${new URLSearchParams({ ...asked, at: String(offset + place) })}`}
+            />
             <Pager offset={offset} total={total} onChange={(to) => ask({ from: String(to) })} />
           </>
         )}

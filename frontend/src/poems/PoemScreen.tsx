@@ -2,20 +2,22 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { useAction, useResource } from "../api/hooks";
 import type { Poem } from "../api/types";
 import { count, plural, titleOf } from "../format";
 import { at } from "../paths";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Shell } from "../ui/Shell";
-import { Loaded } from "../ui/states";
+import { Loaded, Loading, Problem } from "../ui/states";
 import { leavesOf, poemAddress, PoemCards } from "./PoemCards";
+import { filterOf } from "./PoemList";
 
 const MARGIN = 0.12; // of a line's height, round its box
 const AROUND = 0.1; // of the page's height, above and below the poem
 
 function MarkedPage({ page, boxes, title_boxes, whole }: Poem["pages"][number] & { whole: boolean }): VNode {
   const [failed, setFailed] = useState(false);
+  const [loaded, setLoaded] = useState(false);
   const heights = [...boxes, ...title_boxes].flatMap(([, top = 0, , bottom = 0]) => [top, bottom]);
   const from = whole ? 0 : Math.max(0, Math.min(...heights) - AROUND * page.height);
   const shown = (whole ? page.height : Math.min(page.height, Math.max(...heights) + AROUND * page.height)) - from;
@@ -34,9 +36,17 @@ function MarkedPage({ page, boxes, title_boxes, whole }: Poem["pages"][number] &
           alt={`Leaf ${page.leaf}, with ${plural(boxes.length, "line")} of the poem marked`}
           style={placed}
           loading="lazy"
+          onLoad={() => setLoaded(true)}
           onError={() => setFailed(true)}
         />
-        <svg style={placed} viewBox={`0 0 ${page.width} ${page.height}`} preserveAspectRatio="none" aria-hidden="true">
+        {!loaded && <Loading what="Loading the page" />}
+        <svg
+          visibility={loaded ? undefined : "hidden"}
+          style={placed}
+          viewBox={`0 0 ${page.width} ${page.height}`}
+          preserveAspectRatio="none"
+          aria-hidden="true"
+        >
           {lit(title_boxes, "title")}
           {lit(boxes, "verse")}
         </svg>
@@ -53,15 +63,30 @@ function MarkedPage({ page, boxes, title_boxes, whole }: Poem["pages"][number] &
 }
 
 function Shown({ poem }: { poem: Poem }): VNode {
-  const { route } = useLocation();
+  const {
+    route,
+    query: { at: place, ...asked },
+  } = useLocation();
+  const stepping = useAction();
   const [help, setHelp] = useState(false);
   const { book, number, title } = poem.summary;
-  const turn = (to: number): unknown => to >= 1 && to <= poem.poems_in_book && route(poemAddress(book.id, to), true);
+  /** Through the list that it was opened from, or else through its book. */
+  async function step(by: number): Promise<void> {
+    if (place === undefined) {
+      if (number + by >= 1 && number + by <= poem.poems_in_book) route(poemAddress(book.id, number + by), true);
+      return;
+    }
+    const offset = Math.max(0, Number(place) + by);
+    const params = { path: { collection_id: book.collection }, query: { ...filterOf(asked), offset, limit: 1 } };
+    const [next] = (await call(api.GET("/api/collections/{collection_id}/poems/", { params }))).poems;
+    if (next)
+      route(`${poemAddress(next.book.id, next.number)}?${new URLSearchParams({ ...asked, at: String(offset) })}`, true);
+  }
   const [whole, setWhole] = useState(false);
   const keys = [
     { key: "w", does: "Whole pages", run: () => setWhole(!whole) },
-    { key: "ArrowLeft", does: "Poem before", run: () => turn(number - 1) },
-    { key: "ArrowRight", does: "Poem after", run: () => turn(number + 1) },
+    { key: "ArrowLeft", does: "Poem before", run: () => stepping.run(() => step(-1)) },
+    { key: "ArrowRight", does: "Poem after", run: () => stepping.run(() => step(1)) },
   ];
   useShortcuts([...keys, { key: "?", does: "Help", run: () => setHelp(true) }]);
   const about = [
@@ -74,7 +99,7 @@ function Shown({ poem }: { poem: Poem }): VNode {
     <>
       <header class="heading">
         <div>
-          <a class="up" href={at(`collections/${book.collection}/poems`)}>
+          <a class="up" href={at(`collections/${book.collection}/poems?${new URLSearchParams(asked)}`)}>
             ‹ Poems found
           </a>
           <h1 dir="auto">{title || poem.text.split("\n")[0]}</h1>
@@ -91,6 +116,7 @@ function Shown({ poem }: { poem: Poem }): VNode {
           ))}
         </div>
       </header>
+      <Problem message={stepping.error} />
       <div class="columns poem">
         <div class="stack">
           {poem.pages.map((each) => (

@@ -22,10 +22,11 @@ interface Props {
   learning: Learning;
 }
 
-function Versions({ project, learning: { models, hunts_poetry, held_out_books } }: Props): VNode {
+function Versions({ project, learning: { models, hunts_poetry, held_out_books, starters_books } }: Props): VNode {
   const { user } = useSignedIn();
   const { route } = useLocation();
   async function findPoems(): Promise<void> {
+    if (!confirm("This replaces the poems found in the project’s books, for everyone, and numbers them anew.")) return;
     await call(api.POST("/api/projects/{project_id}/find-poems/", inProject(project.id)));
     route(at(`collections/${project.collections[0]}/poems`));
   }
@@ -74,6 +75,17 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books } 
           ]}
         />
       )}
+      {hunts_poetry && models[0] && starters_books > 0 && (
+        <p class="notice warning">
+          The starter has learned from {plural(starters_books, "book")} of this project, which flatters these figures.
+        </p>
+      )}
+      {models[0] && models[0].reprinted > 0 && (
+        <p class="notice warning">
+          Reprints may flatter these figures: {plural(models[0].reprinted, "labelled page")} share a poem with a
+          labelled page of another book.
+        </p>
+      )}
       {hunts_poetry && models[0] && (
         <small>
           A downloaded model works on files: <code>scansion find_poetry BOOKS --out pages.jsonl --model FILE</code>
@@ -99,7 +111,7 @@ function HeldOut({ project, learning, reload }: Props & { reload: () => void }):
         <p class="muted">
           {books
             ? `Held out: ${plural(books, "book")}. No model learns from their labels, and releases put them in the test split.`
-            : "Folds can flatter a model. Hold out books that nobody has seen, and each new model is scored on their labels."}
+            : "Folds can flatter a model. Hold out books early, while nobody has seen them, and each new model is scored on their labels."}
         </p>
       </div>
       {project.my_role === "admin" && <button onClick={() => setChoosing(true)}>Hold out books…</button>}
@@ -133,7 +145,7 @@ function Doubts({ project, model }: { project: Project; model: number | undefine
     <section class="card" aria-label="Doubted labels">
       <h2>
         Labels worth a second look{" "}
-        <small>A model that never saw their book disagrees. Decide a page, and it leaves the list.</small>
+        <small>A model trained without their book’s labels disagrees. Decide a page, and it leaves the list.</small>
       </h2>
       <Loaded from={found}>
         {({ doubts, total, model: judge }) => (

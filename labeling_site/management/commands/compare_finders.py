@@ -67,6 +67,7 @@ class Command(BaseCommand):
 
         examples = given.with_line_labels(shelf, [*options["more_labels"], *[labels] * has_line_labels(labels)])
         tested = [examples[page] for page in truth]
+        given.tell_of_reprints(self, tested)
         models = content.content_models([page.texts for page in tested], positive, texts, options["epochs"], seed)
         models |= formatting_models(np.array([features[page] for page in truth]), positive, seed)
         if has_line_labels(labels):

@@ -57,6 +57,8 @@ class Command(BaseCommand):
             raise CommandError("--prevalence must lie between 0 and 1, as 0.047 does")
         usable = [name for name in STRATEGY_NAMES if options["labels"] or name not in _NEED_TEXT]
         mixes = dict(options["mix"] or map(_mix, ["default", *usable]))
+        if idle := [name for name, weights in mixes.items() if not any(map(weights.get, usable))]:
+            raise CommandError(f"--mix {idle[0]}: give a weight to one of {', '.join(usable)}")
         with given.plain_errors():
             corpus = _of_books(options) if options["labels"] else _of_features(options["features"])
             options["out"].mkdir(parents=True, exist_ok=True)

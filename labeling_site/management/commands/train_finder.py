@@ -16,6 +16,7 @@ from labeling_site.management.labelled_books import (
     plain_errors,
     read_texts,
     read_truth,
+    tell_of_reprints,
     with_line_labels,
 )
 from poetry_model.finder.testing import figures, outcomes
@@ -51,6 +52,7 @@ class Command(BaseCommand):
         truth, texts, rounds = read_truth(options["labels"]), read_texts(options), options["rounds"]
         shelf = {book.identifier: read_lines(book, None) for book in each_book(options["paths"])}
         everything = with_line_labels(shelf, [*options["more_labels"], options["labels"]])
+        tell_of_reprints(self, [everything[page] for page in truth])
         books = [book for book, _ in truth]
         folds = (
             [{books[row] for row in fold} for fold in folds_by_book(books, options["folds"])]

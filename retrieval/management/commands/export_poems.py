@@ -10,9 +10,8 @@ from api_base.refusals import Refusal
 from corpus.models import Collection, Poem
 from jobs.models import JobState
 from jobs.running import run_here
-from retrieval.actions import STARTER
 from retrieval.export import EXPORTS
-from retrieval.job_kinds import find_poems, find_reprints
+from retrieval.job_kinds import STARTER, find_poems, find_reprints
 
 
 class Command(BaseCommand):
@@ -44,6 +43,8 @@ class Command(BaseCommand):
 def _search_the_rest(collection: Collection) -> None:
     books = collection.books.filter(finding=None).values_list("pk", flat=True)
     work = [(find_poems, f"book:{book}", {"book": book, "model": STARTER, "file": ""}) for book in books]
-    for kind, subject, arguments in tqdm(work and [*work, (find_reprints, "poems", {})], leave=False, delay=2):
+    if collection.books.exclude(finding__clustered=True).exists():
+        work.append((find_reprints, "poems", {}))
+    for kind, subject, arguments in tqdm(work, leave=False, delay=2):
         if (job := run_here(kind, subject, arguments, lambda *_: None)).state != JobState.DONE:
             raise Refusal(job.message)
