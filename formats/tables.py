@@ -1,10 +1,12 @@
 """Tables as people save them, and cells as spreadsheets must get them."""
 
+import codecs
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from formats.errors import FormatError
@@ -89,3 +91,11 @@ def spreadsheet_cell(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
         return f"'{value}"
     return value
+
+
+def csv_lines(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    """With the mark by which Excel knows UTF-8."""
+    yield codecs.BOM_UTF8
+    for row in chain([headings], rows):
+        csv.writer(text := io.StringIO()).writerow(map(spreadsheet_cell, row))
+        yield text.getvalue().encode()

@@ -14,6 +14,9 @@ _HELP = """usage: scansion COMMAND [--help]
   train_finder     fit a poetry finder to labelled lines
   compare_finders  compare the finder with the models of Foley's thesis
   simulate         replay sampling mixes against known labels
+  train_ner        train a model of nested entities and line regions
+  tag_ner          mark the spans of texts with such a model
+  study_ner        ablations, learning curves, sampling and planted errors
   convert          convert annotation files between formats
   agreement        measure how far annotators' files agree
   worker           run one worker by itself

@@ -1,7 +1,5 @@
 """Every poem found, as a stream."""
 
-import csv
-import io
 import json
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,7 +8,7 @@ from django.db.models import QuerySet
 
 from corpus.models import Page, Poem, PoemPart
 from formats.lines import lines_of
-from formats.tables import spreadsheet_cell
+from formats.tables import csv_lines
 
 _POEMS_AT_ONCE = 100
 _FLAT = ("collection", "book", "book_title", "creator", "year", "number", "title", "text", "score", "embedded")
@@ -48,11 +46,8 @@ def json_lines(poems: QuerySet[Poem]) -> Iterator[bytes]:
 
 def csv_table(poems: QuerySet[Poem]) -> Iterator[bytes]:
     columns = (*_FLAT, "reprint", "model")
-    yield (",".join([*columns, "leaves"]) + "\r\n").encode("utf-8-sig")
-    for row in _rows(poems):
-        cells = [*(row[column] for column in columns), " ".join(map(str, row["leaves"]))]
-        csv.writer(text := io.StringIO()).writerow(map(spreadsheet_cell, cells))
-        yield text.getvalue().encode()
+    rows = ([*(row[column] for column in columns), " ".join(map(str, row["leaves"]))] for row in _rows(poems))
+    return csv_lines([*columns, "leaves"], rows)
 
 
 EXPORTS: dict[str, Callable[[QuerySet[Poem]], Iterator[bytes]]] = {"poems.jsonl": json_lines, "poems.csv": csv_table}

@@ -73,6 +73,8 @@ def read_rows(text: str, reading: Reading) -> list[Row]:
     if split in _SPLITTERS[:2] and not any('"' in cells for _, cells in table):  # a spreadsheet's quotes, then
         table = [(number, [_unquoted(cell) for cell in cells]) for number, cells in table]
     width = Counter(len(cells) for _, cells in table if cells).most_common(1)[0][0]
+    if width == 1 and reading.text_only:
+        return [Row(line, "".join(cells[:1]), []) for line, cells in table]
     full = [cells for _, cells in table if len(cells) == width and cells[0] != DOCUMENT_START]
     tag_columns = _tag_columns(full, width, reading)
     token_column = _token_column(full, [column for column in range(width) if column not in tag_columns])

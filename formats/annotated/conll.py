@@ -17,6 +17,8 @@ from formats.tokens import Token, split_at, tokenize, trimmed
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     rows = read_rows(read_text(path), reading)
+    if reading.text_only:
+        rows = [replace(row, tags=[]) for row in rows]
     tagged = [row for row in rows if row.tags]
     columns = zip(*(row.tags for row in tagged), strict=True)
     check_tags([(row.line, tag) for column in columns for row, tag in zip(tagged, column, strict=True)], reading)

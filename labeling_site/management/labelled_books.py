@@ -3,11 +3,10 @@
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 
 from api_base.arguments import at_least
 from formats.books.grouping import BookFiles
@@ -42,21 +41,6 @@ def add_source_arguments(parser: ArgumentParser) -> None:
     source.add_argument("--features", type=Path, metavar="FILE", help="pages as Foley released them, with no books")
     parser.add_argument("--out", required=True, type=Path, metavar="FOLDER", help="for the figures and plots")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """Tells a fault in the files, or a want of PyTorch, in one line."""
-    try:
-        yield
-    except FormatError as error:
-        raise CommandError(str(error)) from error
-    except OSError as error:
-        raise CommandError(f"{error.filename}: {error.strerror}") from error
-    except ModuleNotFoundError as error:
-        if error.name != "torch":
-            raise
-        raise CommandError("training needs PyTorch: pip install torch==2.13.0") from error
 
 
 def each_book(paths: Sequence[Path]) -> Iterator[BookFiles]:

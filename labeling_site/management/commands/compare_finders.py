@@ -11,6 +11,7 @@ from api_base.arguments import at_least
 from formats.line_labels import has_line_labels
 from formats.lines import lines_of
 from labeling_site.management import labelled_books as given
+from labeling_site.management.errors import plain_errors
 from poetry_model.experiments.comparison import Comparison, as_markdown
 from poetry_model.experiments.formatting import formatting_models
 from poetry_model.features import book_features
@@ -36,7 +37,7 @@ class Command(BaseCommand):
         given.add_learning_arguments(parser)
 
     def handle(self, *_: Any, **options: Any) -> None:
-        with given.plain_errors():
+        with plain_errors():
             comparison, models = self._of_books(options) if options["labels"] else _of_features(options)
             options["out"].mkdir(parents=True, exist_ok=True)
             for name, scorer in (bar := tqdm(models.items(), unit="model", leave=False)):
@@ -50,7 +51,7 @@ class Command(BaseCommand):
         self.stdout.write(json.dumps(comparison.table()) if options["json"] else as_markdown(comparison.table()))
 
     def _of_books(self, options: dict[str, Any]) -> tuple[Comparison, dict[str, Scorer]]:
-        from poetry_model.experiments import content, ours  # noqa: PLC0415 - PyTorch may be absent
+        from poetry_model.experiments import content, ours  # noqa: PLC0415 - PyTorch is slow to import
 
         labels, seed, texts = options["labels"], options["seed"], given.read_texts(options)
         truth, shelf = given.read_truth(labels), {}

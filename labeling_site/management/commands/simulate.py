@@ -18,6 +18,7 @@ from formats.errors import blaming
 from formats.lines import lines_of
 from formats.metadata import read_metadata_table
 from labeling_site.management import labelled_books as given
+from labeling_site.management.errors import plain_errors
 from measures.plots import plot_lines
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import starter
@@ -59,7 +60,7 @@ class Command(BaseCommand):
         mixes = dict(options["mix"] or map(_mix, ["default", *usable]))
         if idle := [name for name, weights in mixes.items() if not any(map(weights.get, usable))]:
             raise CommandError(f"--mix {idle[0]}: give a weight to one of {', '.join(usable)}")
-        with given.plain_errors():
+        with plain_errors():
             corpus = _of_books(options) if options["labels"] else _of_features(options["features"])
             options["out"].mkdir(parents=True, exist_ok=True)
             result = _simulate(corpus, mixes, options)

@@ -10,10 +10,10 @@ from tqdm import tqdm
 from api_base.arguments import at_least
 from formats.books.reading import read_lines
 from formats.errors import blaming
+from labeling_site.management.errors import plain_errors
 from labeling_site.management.labelled_books import (
     add_learning_arguments,
     each_book,
-    plain_errors,
     read_texts,
     read_truth,
     tell_of_reprints,
@@ -47,7 +47,7 @@ class Command(BaseCommand):
                 self.stdout.write(f"{name:<16}{round(value, 4)}")
 
     def _train(self, options: dict[str, Any]) -> dict[str, Any]:
-        from poetry_model.finder.training import fit_finder  # noqa: PLC0415 - PyTorch may be absent
+        from poetry_model.finder.training import fit_finder  # noqa: PLC0415 - PyTorch is slow to import
 
         truth, texts, rounds = read_truth(options["labels"]), read_texts(options), options["rounds"]
         shelf = {book.identifier: read_lines(book, None) for book in each_book(options["paths"])}

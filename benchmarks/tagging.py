@@ -1,0 +1,44 @@
+"""Tagging as `tag_ner` does it, against the same model in plain fp32: python -m benchmarks.tagging MODEL TEXTS"""
+
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from formats.annotated.documents import Reading
+from formats.annotated.files import annotation_files, read_documents
+from ner_model.hardware import use_threads
+from ner_model.network import Network
+from ner_model.sheets import Sheet
+from ner_model.tagging import BATCH, for_tagging, mark_sheets
+from ner_model.testing import result_of
+
+SETTINGS = {"fp32, a window at a time": (True, 1), "fp32, batched by length": (True, BATCH), "tag_ner": (False, BATCH)}
+_ROUNDS = 3
+
+
+def measure(network: Network, sheets: Sequence[Sheet], batch: int) -> tuple[float, float]:
+    """The CPU seconds of the quickest round, and F1."""
+    seconds = []
+    for _ in range(_ROUNDS):
+        start = time.process_time()
+        f1 = result_of(mark_sheets(network, sheets, batch)).overall.f1
+        seconds.append(time.process_time() - start)
+    return min(seconds), f1
+
+
+def main(model: Path, texts: Path) -> None:
+    use_threads(1)
+    sheets = [Sheet.of(each) for path in annotation_files(texts) for each in read_documents(path, Reading())]
+    words = sum(sheet.word_count for sheet in sheets)
+    results = {
+        name: measure(for_tagging(Network.load(model), exact), sheets, batch)
+        for name, (exact, batch) in SETTINGS.items()
+    }
+    for name, (seconds, f1) in results.items():
+        ratio = seconds / results["tag_ner"][0]
+        print(f"{name:<28}{ratio:5.2f} times as long  {words / seconds:7,.0f} words a CPU second  F1 {f1:.4f}")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

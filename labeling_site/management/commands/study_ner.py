@@ -1,0 +1,108 @@
+import csv
+import json
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+from django.core.management.base import BaseCommand
+from tqdm import tqdm
+
+from api_base.arguments import at_least
+from formats.tables import spreadsheet_cell
+from labeling_site.management.entity_lessons import add_lesson_arguments, read_sheets, recipe_of
+from labeling_site.management.errors import plain_errors
+from measures.plots import plot_dots, plot_lines
+from ner_model.experiments.planting import planted_errors
+from ner_model.experiments.sampling import sampling
+from ner_model.experiments.thesis import Row, Study, ablations, learning_curve
+from ner_model.hardware import use_threads
+
+STUDIES = {"ablations": ablations, "curve": learning_curve, "sampling": sampling, "errors": planted_errors}
+_KEYS = ("setting", "texts", "pages")  # runs that share these differ only in their seed
+_PLOTTED = ("span F1", "AUC ENT", "precision", "recall")
+Groups = dict[tuple[object, ...], list[Row]]
+
+
+class Command(BaseCommand):
+    help = "Study an entity model: its ablations and learning curve, sampling by uncertainty, and planted errors."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_lesson_arguments(parser, "thesis")
+        parser.add_argument("--dev", required=True, type=Path, metavar="DEV", help="what every run is scored on")
+        parser.add_argument("--out", required=True, type=Path, metavar="FOLDER", help="for the tables and plots")
+        parser.add_argument("--study", action="append", choices=STUDIES, help="repeatable; default: ablations, curve")
+        parser.add_argument("--seeds", type=at_least(1), default=3)
+        parser.add_argument("--texts", type=at_least(1), metavar="N", help="use only so many of TRAIN, at random")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        use_threads(options["threads"])
+        out, recipe, results = options["out"], recipe_of(options, "thesis"), {}
+        with plain_errors():
+            sheets = read_sheets(self, options["source"], options)
+            marked_first = sorted(Random(0).sample(sheets, len(sheets)), key=lambda each: not each.entities)
+            tests, other = read_sheets(self, options["dev"], options), options["cross_train"]
+            chosen = marked_first[: options["texts"]]
+            study = Study(recipe, chosen, tests, read_sheets(self, other, options, own=False), options["seeds"])
+            out.mkdir(parents=True, exist_ok=True)
+            for name in options["study"] or ("ablations", "curve"):
+                results[name] = rows = list(tqdm(STUDIES[name](study), name, unit=" runs", leave=False))
+                table = _write(rows, out / name)
+                if not options["json"]:
+                    self.stdout.write(f"{name.capitalize()}\n\n{table}\n")
+        if options["json"]:
+            self.stdout.write(json.dumps(results))
+
+
+def _write(rows: list[Row], stem: Path) -> str:
+    """Every run as CSV, their means as Markdown, and a plot. Returns the Markdown."""
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    with stem.with_suffix(".csv").open("w", encoding="utf-8", newline="") as file:
+        cells: list[list[Any]] = [columns, *([row.get(column) for column in columns] for row in rows)]
+        csv.writer(file).writerows(map(spreadsheet_cell, row) for row in cells)
+    groups: Groups = defaultdict(list)
+    for row in sorted(rows, key=lambda row: [each["setting"] for each in rows].index(row["setting"])):
+        groups[tuple(map(row.get, _KEYS))].append(row)
+    table = "".join(f"| {' | '.join(line)} |\n" for line in _means(groups, [c for c in columns if c != "seed"]))
+    stem.with_suffix(".md").write_text(table, encoding="utf-8")
+    if rows:
+        _plot(groups, columns, stem.with_suffix(".png"))
+    return table
+
+
+def _values(runs: list[Row], column: str) -> np.ndarray:
+    return np.array([run[column] for run in runs if column in run])
+
+
+def _means(groups: Groups, columns: list[str]) -> Iterator[list[str]]:
+    def cell(values: np.ndarray) -> str:
+        if values.dtype.kind != "f":
+            return f"{values.mean():,.0f}" if values.dtype.kind == "i" else str(values[0])
+        spread = f" ± {values.std(ddof=1):.3f}" if len(values) > 1 else ""
+        return f"{values.mean():.3f}{spread}" if len(values) else ""
+
+    yield columns
+    yield ["---"] * len(columns)
+    yield from ([cell(_values(runs, column)) for column in columns] for runs in groups.values())
+
+
+def _plot(groups: Groups, columns: list[str], path: Path) -> None:
+    if "words" in columns:
+        lines = {}
+        for name in dict.fromkeys(str(key[0]) for key in groups):
+            points = [runs for key, runs in groups.items() if key[0] == name]
+            scores = [_values(runs, "span F1")[: min(map(len, points))] for runs in points]
+            lines[name] = np.array([_values(runs, "words").mean() for runs in points]), np.array(scores).T
+        plot_lines(path, lines, xlabel="Words labelled", ylabel="Span F1")
+        return
+    summaries: dict[str, Any] = {"mean": np.mean, "best seed": np.max, "worst seed": np.min}
+    panels = {
+        column: {name: [of(_values(runs, column)) for runs in groups.values()] for name, of in summaries.items()}
+        for column in _PLOTTED
+        if column in columns
+    }
+    plot_dots(path, [str(key[0]) for key in groups], panels)

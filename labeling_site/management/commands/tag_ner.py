@@ -1,0 +1,103 @@
+import json
+import re
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from tqdm import tqdm
+
+from api_base.arguments import at_least
+from formats.annotated import FORMATS
+from formats.annotated.documents import LABELLED, Document, Reading, Span, Writing
+from formats.annotated.files import annotation_files, read_documents, recognise, write_documents
+from formats.errors import FormatError, blaming
+from labeling_site.management.errors import plain_errors
+from labeling_site.management.reading import format_name
+from ner_model.hardware import use_threads
+from ner_model.markings import Marking
+from ner_model.network import Network
+from ner_model.sheets import Sheet
+from ner_model.tagging import for_tagging, mark_sheets
+
+Marker = Callable[[Iterable[Sheet]], Iterator[Marking]]
+
+
+class Command(BaseCommand):
+    help = "Write IN's documents with the spans that a model finds, in IN's format. IN and OUT are files or folders."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        writable = [name for name, known in FORMATS.items() if known.write]
+        parser.add_argument("model", metavar="M", type=Path, help="train_ner's folder, or a project's ZIP")
+        parser.add_argument("source", metavar="IN", type=Path)
+        parser.add_argument("--out", required=True, type=Path, metavar="OUT")
+        parser.add_argument("--from", type=format_name, choices=FORMATS, help="default: by content")
+        parser.add_argument("--to", type=format_name, choices=writable, help="default: IN's, or jsonl")
+        parser.add_argument("--flatten", action="store_true", help="keep the longest span, then the leftmost")
+        parser.add_argument("--exact", action="store_true", help="in fp32, which is slower")
+        parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
+        parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        use_threads(options["threads"])
+        writing, counts = Writing(options["flatten"]), {"documents": 0, "spans": 0}
+        with plain_errors():
+            plan = self._plan(options["source"], options["out"], options["from"], options["to"])
+            mark = partial(mark_sheets, for_tagging(Network.load(options["model"]), options["exact"]))
+            for target, (path, kind, to) in tqdm(plan.items(), "Tagging", leave=False, mininterval=5, unit=" files"):
+                with blaming(str(path)):
+                    tagged = list(_tagged(read_documents(path, Reading(text_only=True), kind), mark, kind == "conll"))
+                with blaming(str(target)):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    write_documents(tagged, target, to, writing)
+                counts["documents"] += len(tagged)
+                counts["spans"] += sum(len(each.spans) for each in tagged)
+        counts["spans"] -= sum(writing.counts[f"{kind} left out"] for kind in ("Overlapping spans", "Regions"))
+        for note in writing.notes:
+            self.stderr.write(note, style_func=str)
+        self.stdout.write(
+            json.dumps(counts) if options["json"] else "Documents {documents:,}, spans {spans:,}.".format(**counts)
+        )
+
+    def _plan(self, source: Path, out: Path, kind: str | None, to: str | None) -> dict[Path, tuple[Path, str, str]]:
+        """By file to write: the file to read, its format, and the format to write. Each is read once, to fail early."""
+        if not (paths := annotation_files(source)):
+            raise FormatError("the folder has no texts", file=str(source))
+        if source.is_dir() and out.is_file():
+            raise CommandError(f"{out}: IN is a folder, so OUT must be one")
+        plan: dict[Path, tuple[Path, str, str]] = {}
+        inputs = {path.resolve() for path in paths}
+        for path in paths:
+            with blaming(str(path)):
+                own = kind or recognise(path)
+                read_documents(path, Reading(text_only=True), own)
+            written, target = to or (own if FORMATS[own].write else "jsonl"), out
+            if source.is_dir() or out.is_dir() or (written == "brat" and not out.suffix):
+                target = out / (path.relative_to(source) if source.is_dir() else path.name)
+                target = target if written == own else target.with_suffix(FORMATS[written].suffix)
+            if {target.resolve(), *[target.with_suffix(".txt").resolve()][: written == "brat"]} & inputs:
+                raise CommandError(f"{target}: writing it would overwrite the input; choose another --out")
+            if target in plan:
+                raise CommandError(f"{target}: both {plan[target][0]} and {path} would be written to it")
+            plan[target] = path, own, written
+        return plan
+
+
+def _tagged(documents: list[Document], mark: Marker, by_sentence: bool) -> Iterator[Document]:
+    """Nothing stays that would make the spans pass for a person's."""
+    for document, marking in zip(documents, mark(map(Sheet.of, documents)), strict=True):
+        spans = marking.spans()
+        if by_sentence:  # a CoNLL span cannot cross a blank line
+            spans = [piece for span in spans for piece in _within_lines(span, document.text)]
+        yield replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0)
+
+
+def _within_lines(span: Span, text: str) -> list[Span]:
+    """A region is cut at its line ends; an entity that crosses one is dropped."""
+    lines = list(re.finditer("[^\n]+", text[span.start : span.end]))
+    pieces = [replace(span, start=span.start + line.start(), end=span.start + line.end()) for line in lines]
+    return pieces if span.region or len(pieces) == 1 else []

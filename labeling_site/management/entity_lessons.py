@@ -1,0 +1,59 @@
+"""What the commands that train entity models share."""
+
+from argparse import ArgumentParser
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from api_base.arguments import at_least
+from formats.annotated.documents import LABELLED, Reading
+from formats.errors import FormatError
+from labeling_site.management.reading import add_reading_arguments, mapping_of, read_all
+from ner_model.recipes import RECIPES, Recipe
+from ner_model.sheets import Sheet
+
+
+def add_lesson_arguments(parser: ArgumentParser, usual_recipe: str) -> None:
+    parser.add_argument("source", metavar="TRAIN", type=Path, help="a file or folder, in any format that convert reads")
+    parser.add_argument("--cross-train", type=Path, metavar="OTHER", help="a corpus with labels of its own")
+    parser.add_argument("--recipe", type=str.lower, choices=RECIPES, help=f"default: {usual_recipe}")
+    parser.add_argument("--encoder", metavar="NAME", help="a Hugging Face name or a folder, in place of the recipe's")
+    parser.add_argument("--vectors", type=Path, metavar="FILE", help="in GloVe's format, for the thesis recipe")
+    parser.add_argument("--epochs", type=at_least(1), help="exactly so many, however few the texts")
+    parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_reading_arguments(parser)
+
+
+def recipe_of(options: dict[str, Any], usual: str) -> Recipe:
+    recipe = RECIPES[
+        options["recipe"] or ("thesis" if options["vectors"] else "default" if options["encoder"] else usual)
+    ]
+    if options["encoder"] and not recipe.encoder:
+        raise CommandError("--encoder does not go with the thesis recipe, nor with --vectors")
+    if options["vectors"] and recipe.encoder:
+        raise CommandError("--vectors are for --recipe thesis")
+    if options["encoder"]:
+        recipe = replace(recipe, encoder=options["encoder"])
+    if options["epochs"]:
+        recipe = replace(recipe, epochs=options["epochs"], least_steps=0)
+    return replace(recipe, vectors=str(options["vectors"] or ""))
+
+
+def read_sheets(command: BaseCommand, source: Path | None, options: dict[str, Any], own: bool = True) -> list[Sheet]:
+    """The reading options are for the user's `own` corpus, not for one that is borrowed."""
+    if source is None:
+        return []
+    reading = Reading(mapping_of(options["map"]), columns=options["column"]) if own else Reading()
+    sheets = []
+    for path, documents in read_all(command, [source], reading, options["from"] if own else None)[0].items():
+        labelled = [each for each in documents if each.status == LABELLED]
+        reading.note("Skipped or unlabelled texts left out", len(documents) - len(labelled))
+        sheets += [Sheet.of(each, str(each.meta.get("book", path))) for each in labelled]
+    for note in reading.notes:
+        command.stderr.write(f"{source}: {note}", style_func=str)
+    if not any(sheet.entities or sheet.regions for sheet in sheets):
+        raise FormatError("it has no spans", file=str(source))
+    return [sheet for sheet in sheets if sheet.words]

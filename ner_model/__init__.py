@@ -1,0 +1,1 @@
+"""Entity models: whole pages in, nested spans and line regions out."""

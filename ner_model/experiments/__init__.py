@@ -1,0 +1,1 @@
+"""Studies of the entity models. Each gives a row for every run."""

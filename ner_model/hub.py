@@ -1,0 +1,29 @@
+"""Pretrained models, by Hugging Face name or folder. Their own code is never run, nor a pickle opened."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+import transformers as _transformers
+
+from formats.errors import FormatError
+
+transformers: Any = _transformers  # its loaders are not typed
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+NO_CODE = {"trust_remote_code": False}
+WEIGHTS = NO_CODE | {"dtype": torch.float32, "use_safetensors": True}
+
+
+class NotFetched(FormatError):
+    pass
+
+
+@contextmanager
+def fetching(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().split("\n")[0][:160]
+        raise NotFetched(f"it cannot be downloaded, and is not a model's folder ({cause})", file=name) from error

@@ -1,0 +1,85 @@
+"""A whole model, and its folder."""
+
+import json
+import zipfile
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.nn.functional import dropout, gelu
+
+from formats.errors import FormatError, blaming
+from formats.vectors import read_vectors
+from formats.zips import unpack_zip
+from ner_model.heads import Head
+from ner_model.readers.base import BothWays, Reader, Rows
+from ner_model.readers.encoder import EncoderReader
+from ner_model.readers.thesis import ThesisReader
+from ner_model.recipes import Recipe
+from ner_model.sheets import Scheme
+
+FORMAT_VERSION = 1
+DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
+
+
+class Network(nn.Module):
+    def __init__(self, recipe: Recipe, reader: Reader, scheme: Scheme) -> None:
+        super().__init__()
+        self.recipe, self.reader, self.width = recipe, reader, 2 * recipe.width
+        self.context = BothWays(reader.width, recipe.width)
+        self.dense = nn.Linear(reader.width + self.width, self.width)
+        self.head = Head(scheme, self.width)
+        self.card: dict[str, Any] = {}  # what it learned from, and how it scored
+
+    @classmethod
+    def new(cls, recipe: Recipe, scheme: Scheme, words: Sequence[str]) -> "Network":
+        if recipe.encoder:
+            return cls(recipe, EncoderReader.fetch(recipe.encoder), scheme)
+        given = read_vectors(Path(recipe.vectors), {word.lower() for word in words}) if recipe.vectors else ()
+        return cls(recipe, ThesisReader(recipe.without, *given), scheme)
+
+    def forward(self, rows: Rows, starts: Sequence[int]) -> Tensor:
+        """The states that a head reads."""
+        words = dropout(self.reader(rows, starts), 0.15, self.training)
+        around = self.context(words, torch.tensor([len(row) for row in rows], device=words.device))
+        return dropout(gelu(self.dense(torch.cat([words, around], -1))), 0.15, self.training)
+
+    def save(self, folder: Path) -> None:
+        """It needs nothing outside the folder. The description goes last, so half a model is never taken for one."""
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / DESCRIPTION).unlink(missing_ok=True)
+        self.reader.save(folder)
+        save_file({name: weights.half().cpu() for name, weights in self.state_dict().items()}, folder / _WEIGHTS)
+        described = {"format": FORMAT_VERSION, "recipe": asdict(self.recipe), "scheme": asdict(self.head.scheme)}
+        (folder / DESCRIPTION).write_text(json.dumps(described | {"card": self.card}, indent=1), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: Path) -> "Network":
+        """From its folder, or a ZIP of that."""
+        with blaming(str(path)), TemporaryDirectory() as scratch:
+            folder = path
+            if zipfile.is_zipfile(path):
+                unpack_zip(path, folder := Path(scratch))
+            if not (folder / DESCRIPTION).is_file():
+                raise FormatError(f"it is not an entity model, which has a {DESCRIPTION}")
+            try:
+                return cls._from(folder, json.loads((folder / DESCRIPTION).read_text(encoding="utf-8")))
+            except (ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+                raise FormatError(f"the model is damaged ({str(error).strip().splitlines()[0][:120]})") from error
+
+    @classmethod
+    def _from(cls, folder: Path, described: dict[str, Any]) -> "Network":
+        if described["format"] != FORMAT_VERSION:
+            raise FormatError(f"the model is of format {described['format']}, which needs a later Scansion")
+        recipe = Recipe(**described["recipe"] | {"without": tuple(described["recipe"]["without"])})
+        reader = EncoderReader.blank(folder) if recipe.encoder else ThesisReader.blank(folder, recipe.without)
+        network = cls(recipe, reader, Scheme(**described["scheme"]))
+        network.load_state_dict(load_file(folder / _WEIGHTS))
+        network.card = described["card"]
+        return network.eval()

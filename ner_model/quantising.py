@@ -1,0 +1,38 @@
+"""Eight-bit arithmetic for an encoder's linear layers, which is most of its work."""
+
+import torch
+from torch import Tensor, nn
+
+_WEIGHT_STEPS = 63  # with more, sums overflow on processors that lack VNNI
+_STEPS, _ZERO = 127, 128
+
+
+class QuantisedLinear(nn.Module):
+    """Each token has a scale of its own, so its tags do not depend on what shares its batch."""
+
+    def __init__(self, plain: nn.Linear) -> None:
+        super().__init__()
+        weight = plain.weight.detach()
+        self._scales = weight.abs().amax(1).clamp(min=1e-9) / _WEIGHT_STEPS
+        self._packed = torch.ops.onednn.qlinear_prepack((weight / self._scales[:, None]).round().to(torch.int8), None)
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._bias = torch.zeros(len(weight)) if plain.bias is None else plain.bias.detach()
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        rows = vectors.reshape(-1, vectors.shape[-1])
+        scales = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp_(min=1e-9) / _STEPS
+        # By way of int8, since the direct conversion is six times slower.
+        steps = (rows * scales.reciprocal()).round_().to(torch.int8).view(torch.uint8).add_(_ZERO)
+        sums = torch.ops.onednn.qlinear_pointwise(
+            steps, 1.0, _ZERO, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(self._bias, sums, scales, out=sums).view(*vectors.shape[:-1], -1)
+
+
+def quantise(encoder: nn.Module) -> None:
+    """In place and for good: it can then only tag. Nothing changes off an x86 processor."""
+    if next(encoder.parameters()).is_cpu and torch.cpu.get_capabilities().get("avx2"):
+        for parent in list(encoder.modules()):
+            for name, child in parent.named_children():
+                if type(child) is nn.Linear:
+                    setattr(parent, name, QuantisedLinear(child))

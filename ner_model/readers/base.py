@@ -1,0 +1,71 @@
+from collections.abc import Sequence
+from functools import lru_cache
+from math import exp
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from ner_model.sheets import NEWLINE
+
+Rows = Sequence[Sequence[str]]
+HANDCRAFTED = 8
+
+
+class Reader(nn.Module):
+    """Called with rows of words and where on its page each row starts, it gives a padded vector for each word."""
+
+    width: int
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def cost(self, words: Sequence[str]) -> int:
+        """Rows of like cost need little padding."""
+        return len(words)
+
+    def meet(self, words: Sequence[str]) -> None:
+        """Before it is trained on these."""
+
+    def pretrained(self) -> list[nn.Parameter]:
+        return []
+
+    def save(self, folder: Path) -> None:
+        """What it needs besides its weights."""
+
+    def padded(self, rows: Sequence[Sequence[object]], filler: int = 0) -> Tensor:
+        return pad_sequence([torch.tensor(row) for row in rows], True, filler).to(self.device)
+
+    def handcrafted(self, rows: Rows) -> Tensor:
+        return self.padded([[handcrafted(word) for word in row] for row in rows])
+
+
+@lru_cache(100_000)
+def handcrafted(word: str) -> tuple[float, ...]:
+    """Foley's Table 4.3. A line break is the only empty token here."""
+    length = len(word) or 1
+    return (
+        float(not word.strip()),
+        float(word[:1].isupper()),
+        float(bool(word.strip()) and not any(map(str.isalnum, word))),
+        float(word == NEWLINE),
+        float("-" in word),
+        sum(map(str.isdigit, word)) / length,
+        sum(map(str.isupper, word)) / length,
+        1 / (1 + exp(-len(word))),
+    )
+
+
+class BothWays(nn.Module):
+    """A BiLSTM that padding does not affect. Packed sequences would do, but are several times slower on a CPU."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.onward, self.back = nn.LSTM(inputs, width, batch_first=True), nn.LSTM(inputs, width, batch_first=True)
+
+    def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
+        rows, columns = (torch.arange(size, device=vectors.device) for size in vectors.shape[:2])
+        mirror = rows[:, None], (lengths[:, None] - 1 - columns) % len(columns)
+        return torch.cat([self.onward(vectors)[0], self.back(vectors[mirror])[0][mirror]], -1)

@@ -1,0 +1,54 @@
+"""A tagger that someone else has trained: any Hugging Face token-classification model."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import torch
+
+from formats.annotated.documents import OUTSIDE
+from formats.annotated.tags import TAG, chunks
+from formats.errors import FormatError
+from ner_model.hardware import best_device
+from ner_model.hub import NO_CODE, WEIGHTS, fetching, transformers
+from ner_model.markings import Marking
+from ner_model.sheets import NEWLINE, Mark, Scheme, Sheet
+from ner_model.windows import windows
+
+_LONGEST_WORD = 30
+
+
+class ReadyTagger:
+    def __init__(self, name: str) -> None:
+        with fetching(name):
+            config = transformers.AutoConfig.from_pretrained(name, **NO_CODE)
+            if not any(kind.endswith("ForTokenClassification") for kind in config.architectures or ()):
+                raise FormatError("it is not a token-classification model", file=name)
+            self._model = transformers.AutoModelForTokenClassification.from_pretrained(name, **WEIGHTS)
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True, **NO_CODE)
+        self._model.to(best_device()).eval()
+        self._tags = [tag if TAG.fullmatch(tag) else f"I-{tag}" for _, tag in sorted(config.id2label.items())]
+        self.scheme = Scheme(sorted({tag[2:] for tag in self._tags if tag != OUTSIDE}))
+
+    def mark(self, sheets: Iterable[Sheet]) -> Iterator[Marking]:
+        """Tags are put back together before they become spans, so none is cut at a seam."""
+        for sheet in sheets:
+            places = [at for at, word in enumerate(sheet.words) if word != NEWLINE]
+            tagged: list[tuple[str, float]] = []
+            for window in windows(len(places)):
+                read = self._read([sheet.words[at][:_LONGEST_WORD] for at in places[window.start : window.end]])
+                tagged += [read[at - window.start] for at in window.kept]
+            chances = {
+                Mark(places[first], places[last], label): min(chance for _, chance in tagged[first : last + 1])
+                for first, last, label in chunks([tag for tag, _ in tagged])
+            }
+            yield Marking(sheet, self.scheme, chances, threshold=0)
+
+    @torch.inference_mode()
+    def _read(self, words: Sequence[str]) -> list[tuple[str, float]]:
+        """Each word has the tag of its first piece."""
+        pieces = self._tokenizer(words, is_split_into_words=True, truncation=True, max_length=512, return_tensors="pt")
+        chances, tags = self._model(**pieces.to(self._model.device)).logits[0].softmax(-1).max(-1)
+        read = [(OUTSIDE, 0.0)] * len(words)
+        for word, tag, chance in reversed(list(zip(pieces.word_ids(), tags.tolist(), chances.tolist(), strict=True))):
+            if word is not None:
+                read[word] = self._tags[tag], chance
+        return read

@@ -1,0 +1,153 @@
+"""Training a model, afresh or on from an earlier one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, count, islice
+from math import ceil
+from random import Random
+
+import torch
+from torch import Tensor
+
+from ner_model.doubts import FOLDS, Examiner
+from ner_model.hardware import best_device
+from ner_model.heads import Head, Loss
+from ner_model.markings import Marking
+from ner_model.network import Network
+from ner_model.readers.encoder import EncoderReader
+from ner_model.recipes import MOST_EPOCHS, Recipe
+from ner_model.sheets import Scheme, Sheet
+from ner_model.tagging import mark_sheets
+from ner_model.testing import Result, result_of
+from ner_model.windows import by_length, passages
+
+Batch = list[tuple[int, Sheet]]
+_WARM_UP = 0.08
+_TESTS = 12  # on dev, at most
+
+
+@dataclass
+class Course:
+    """What a model is to learn from."""
+
+    sheets: Sequence[Sheet]
+    dev: Sequence[Sheet] = ()  # the epoch that scores best on these is kept
+    other: Sequence[Sheet] = ()  # a corpus with labels of its own, learned through a head that is then dropped
+    most_steps: int | None = None
+    on_step: Callable[[float], object] = lambda done: None
+    on_epoch: Callable[[int, Result], object] = lambda epoch, result: None
+
+
+def train(recipe: Recipe, course: Course, earlier: Network | None = None) -> Network:
+    """`earlier` is changed, and returned. The sheets must hold some span."""
+    torch.manual_seed(recipe.seed)
+    random, network = Random(recipe.seed), _prepared(recipe, course, earlier)
+    epochs = _epochs(network, course, random)
+    steps, done = sum(map(len, epochs)), 0
+    own = _Corpus(network, network.head, course.sheets)
+    other = _Corpus(network, Head(Scheme.of(course.other), network.width), course.other) if course.other else None
+    borrowed = chain.from_iterable(_batches(network, course.other, random) for _ in count())
+    optimiser = _optimiser(network, other.head if other else None)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / (_WARM_UP * steps + 1), 1 - step / steps)
+    )
+    learning = [weights for group in optimiser.param_groups for weights in group["params"]]
+    history: list[dict[str, float]] = []
+    best: list[Tensor] = []
+    for epoch, batches in enumerate(epochs, start=1):
+        network.train()
+        for batch in batches:
+            own.learn(batch)
+            if other and random.random() > done / steps / 2:  # it matters most at the start (Foley §4.5.4.1)
+                other.learn(next(borrowed))
+            torch.nn.utils.clip_grad_norm_(learning, 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            schedule.step()
+            course.on_step((done := done + 1) / steps)
+        if course.dev and (len(epochs) - epoch) % ceil(len(epochs) / _TESTS) == 0:
+            result = result_of(mark_sheets(network, course.dev))
+            if all(result.overall.f1 >= each["f1"] for each in history):
+                best = [weights.detach().clone() for weights in learning]
+            history.append({"epoch": epoch, **result.overall.figures()})
+            course.on_epoch(epoch, result)
+    for weights, kept in zip(learning, best, strict=False):
+        weights.data = kept
+    network.card = {
+        "texts": len(course.sheets),
+        "words": sum(sheet.word_count for sheet in course.sheets),
+        "spans": sum(len(sheet.entities) + len(sheet.regions) for sheet in course.sheets),
+        "cross_training_words": sum(sheet.word_count for sheet in course.other),
+        "steps": steps,
+        "dev_by_epoch": history,
+    }
+    return network.eval()
+
+
+def examiner(
+    recipe: Recipe, most_steps: int | None = None, on_step: Callable[[float], object] = lambda done: None
+) -> Examiner:
+    """For doubting labels. `on_step` is given the share done of all the folds."""
+
+    def examine(taught: Sequence[Sheet], tested: Sequence[Sheet], fold: int) -> list[Marking]:
+        course = Course(taught, most_steps=most_steps, on_step=lambda done: on_step((fold + done) / FOLDS))
+        return list(mark_sheets(train(recipe, course), tested))
+
+    return examine
+
+
+class _Corpus:
+    def __init__(self, network: Network, head: Head, sheets: Sequence[Sheet]) -> None:
+        self._network, self.head = network, head.to(network.reader.device)
+        self._loss = Loss(head, sheets, network.recipe.without)
+
+    def learn(self, batch: Batch) -> None:
+        starts, sheets = zip(*batch, strict=True)
+        scores = self.head(self._network([sheet.words for sheet in sheets], starts))
+        torch.autograd.backward(self._loss(scores, sheets) / self._network.recipe.words_per_step)
+
+
+def _prepared(recipe: Recipe, course: Course, earlier: Network | None) -> Network:
+    scheme = Scheme.of(course.sheets)
+    words = list(dict.fromkeys(word for sheet in (*course.sheets, *course.other) for word in sheet.words))
+    network = earlier or Network.new(recipe, scheme, words)
+    if earlier:
+        old, earlier.head, earlier.recipe = earlier.head, Head(scheme, earlier.width), recipe
+        earlier.head.inherit(old)
+    network.reader.meet(words)
+    if isinstance(network.reader, EncoderReader):
+        network.reader.freeze(recipe.frozen_layers)
+    return network.to(best_device())
+
+
+def _batches(network: Network, sheets: Sequence[Sheet], random: Random) -> list[Batch]:
+    cut = [passage for sheet in sheets for passage in passages(sheet, random)]
+    random.shuffle(cut)
+    batches = by_length([network.reader.cost(sheet.words) for _, sheet in cut], network.recipe.words_per_step)
+    random.shuffle(batches)
+    return [[cut[index] for index in batch] for batch in batches]
+
+
+def _epochs(network: Network, course: Course, random: Random) -> list[list[Batch]]:
+    def each() -> Iterator[list[Batch]]:
+        recipe, steps = network.recipe, 0
+        for epoch in count():
+            if epoch >= recipe.epochs and (steps >= recipe.least_steps or epoch >= MOST_EPOCHS):
+                return
+            left = None if course.most_steps is None else course.most_steps - steps
+            if not (batches := list(islice(_batches(network, course.sheets, random), left))):
+                return
+            steps += len(batches)
+            yield batches
+
+    return list(each())
+
+
+def _optimiser(network: Network, other_head: Head | None) -> torch.optim.Optimizer:
+    pretrained = set(network.reader.pretrained())
+    learning = [*network.parameters(), *(other_head.parameters() if other_head else ())]
+    groups = [
+        {"params": [each for each in learning if each.requires_grad and (each in pretrained) == kind], "lr": rate}
+        for kind, rate in ((True, network.recipe.encoder_rate), (False, network.recipe.rate))
+    ]
+    return torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.98), fused=True)

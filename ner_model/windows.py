@@ -1,0 +1,74 @@
+"""Cutting sheets into pieces that an encoder can hold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from random import Random
+
+from ner_model.sheets import NEWLINE, Mark, Sheet
+
+WIDEST = 160  # tokens
+_PASSAGE = 80  # and on to the end of the line
+_WINDOW, _MARGIN = 128, 12
+_REWRAPPED = 0.2
+
+
+@dataclass(frozen=True)
+class Window:
+    """It is read from `start` to `end`, and speaks for the tokens in `kept`, which have context on both sides."""
+
+    start: int
+    end: int
+    kept: range
+
+
+def windows(length: int) -> list[Window]:
+    """What they keep is the sheet, once over."""
+    count = max(1, -((2 * _MARGIN - length) // (_WINDOW - 2 * _MARGIN)))
+    seams = [0, *(_MARGIN + (length - 2 * _MARGIN) * number // count for number in range(1, count)), length]
+    return [
+        Window(max(0, start - _MARGIN), min(length, end + _MARGIN), range(start, end))
+        for start, end in pairwise(seams)
+        if start < end
+    ]
+
+
+def passages(sheet: Sheet, random: Random) -> Iterator[tuple[int, Sheet]]:
+    """For training, with where each starts: cut anew each time, between entities and if possible between lines."""
+    within = {index for mark in sheet.entities for index in range(mark.first + 1, mark.last + 1)}
+    starting: dict[int, list[Mark]] = {}
+    for mark in sheet.entities:
+        starting.setdefault(mark.first, []).append(mark)
+    start, length, size = 0, len(sheet.words), random.randint(_PASSAGE // 3, _PASSAGE)
+    while start < length:
+        end = length
+        if length - start > _WINDOW:
+            free = [at for at in range(start + size, start + _WINDOW) if at not in within]
+            end = next((at for at in free if sheet.words[at - 1] == NEWLINE), free[0] if free else start + _WINDOW)
+        near = frozenset(mark for first in range(start, end) for mark in starting.get(first, ()))
+        passage = Sheet(sheet.words, near, sheet.regions).part(start, end)
+        yield start, _rewrapped(passage, random) if not sheet.regions and random.random() < _REWRAPPED else passage
+        start, size = end, _PASSAGE
+
+
+def _rewrapped(passage: Sheet, random: Random) -> Sheet:
+    """A corpus with a sentence on each line would teach that no name crosses a line end, as names on a scan do."""
+    words: list[str] = []
+    moved, line = {}, random.randint(7, 14)
+    for count, index in enumerate(index for index, word in enumerate(passage.words) if word != NEWLINE):
+        if count and count % line == 0:
+            words.append(NEWLINE)
+        moved[index] = len(words)
+        words.append(passage.words[index])
+    marks = frozenset(Mark(moved[first], moved[last], label) for first, last, label in passage.entities)
+    return Sheet(words, marks) if words else passage
+
+
+def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
+    """Batches of indexes, of like length, each about as large as the budget."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if not batches or (len(batches[-1]) + 0.5) * lengths[index] > budget:
+            batches.append([])
+        batches[-1].append(index)
+    return batches

@@ -1,0 +1,115 @@
+import csv
+import io
+import json
+from dataclasses import replace
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from formats.annotated.documents import Reading, Writing
+from formats.annotated.files import read_documents, write_documents
+from ner_model.recipes import RECIPES
+from tests.support.entities import QUICK, document, spans_in, story, tiny_bert
+from tests.support.files import write
+
+
+def run(*arguments):
+    out, err = io.StringIO(), io.StringIO()
+    call_command(*map(str, arguments), stdout=out, stderr=err)
+    return out.getvalue(), err.getvalue()
+
+
+def corpus(folder, seeds, **renamed):
+    folder.mkdir()
+    for seed in seeds:
+        write_documents([document(seed, 12, **renamed)], folder / f"{seed}.tsv", "conll", Writing())
+    return folder
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    made = tmp_path_factory.mktemp("entities")
+    corpus(made / "train", range(12))
+    corpus(made / "dev", range(100, 103))
+    return made
+
+
+@pytest.fixture(scope="module", autouse=True)
+def quick_recipes(folder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(RECIPES, "thesis", QUICK)
+        patch.setitem(RECIPES, "default", replace(QUICK, encoder=tiny_bert(folder / "bert")))
+        yield
+
+
+@pytest.fixture(scope="module")
+def model(folder):
+    out, _ = run("train_ner", folder / "train", "--dev", folder / "dev", "--out", folder / "model", "--json")
+    assert json.loads(out)["dev"]["f1"] > 0.97
+    return folder / "model"
+
+
+def test_a_folder_comes_back_in_its_own_tokens_with_a_column_for_each_layer(folder, model, tmp_path):
+    untagged = {
+        path.name: "".join(f"{line.split()[0]}\tO\n" if line.strip() else "\n" for line in path.open())
+        for path in (folder / "dev").iterdir()
+    }
+    run("tag_ner", model, write(tmp_path / "in", untagged), "--out", tmp_path / "out")
+    assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {
+        path.name: path.read_text() for path in (folder / "dev").iterdir()
+    }
+    assert "\tI-ORG\tB-LOC\n" in (tmp_path / "out/100.tsv").read_text()
+
+
+def test_a_persons_spans_and_name_do_not_survive_tagging(model, tmp_path):
+    row = {"text": story(300), "annotator": "ann", "spans": [{"start": 0, "end": 3, "label": "MINE"}]}
+    run("tag_ner", model, write(tmp_path, {"a.jsonl": json.dumps(row)}) / "a.jsonl", "--out", tmp_path / "b.jsonl")
+    [tagged] = read_documents(tmp_path / "b.jsonl", Reading())
+    assert sorted((span.start, span.end, span.label) for span in tagged.spans) == spans_in(row["text"])
+    assert not tagged.annotator
+
+
+def test_plain_text_is_tagged_too(model, tmp_path):
+    source = write(tmp_path, {"a.txt": story(301)}) / "a.txt"
+    out, _ = run("tag_ner", model, source, "--out", tmp_path / "a.jsonl", "--json")
+    assert json.loads(out) == {"documents": 1, "spans": len(spans_in(story(301)))}
+
+
+def test_mistakes_are_told_before_any_work(folder, model, tmp_path):
+    empty = write(tmp_path, {"none.tsv": "a\tO\nb\tO\n"}) / "none.tsv"
+    training = ("train_ner", folder / "train", "--out", tmp_path / "m")
+    for arguments, complaint in {
+        ("tag_ner", model, folder / "dev", "--out", folder / "dev"): "overwrite the input",
+        ("tag_ner", folder / "dev", folder / "dev", "--out", tmp_path / "o"): "not an entity model",
+        ("tag_ner", model, tmp_path / "absent", "--out", tmp_path / "o"): "absent",
+        ("train_ner", empty, "--out", tmp_path / "m"): "no spans",
+        ("train_ner", folder / "train", "--out", empty): "a model is a folder",
+        (*training, "--encoder", folder / "dev"): "not a model's folder",
+        (*training, "--vectors", empty): "none.tsv",
+    }.items():
+        with pytest.raises(CommandError, match=complaint):
+            run(*arguments)
+
+
+def test_with_nothing_to_download_it_trains_the_thesis_model_and_says_so(folder, tmp_path, monkeypatch):
+    monkeypatch.setitem(RECIPES, "default", replace(QUICK, encoder=str(tmp_path / "unreachable")))
+    _, err = run("train_ner", folder / "train", "--out", tmp_path / "m", "--epochs", 1)
+    assert "thesis's model instead" in err
+    assert json.loads((tmp_path / "m/model.json").read_text())["recipe"]["encoder"] == ""
+
+
+def test_every_study_gives_its_runs_a_table_and_a_plot(folder, tmp_path):
+    other = corpus(tmp_path / "other", [50], PER="WHO")
+    studies = [f"--study={name}" for name in ("ablations", "curve", "sampling", "errors")]
+    given = (folder / "train", "--dev", folder / "dev", "--cross-train", other, "--out", tmp_path)
+    run("study_ner", *given, *studies, "--seeds", 2, "--epochs", 1, "--texts", 4)
+    runs = {path.stem: list(csv.DictReader(path.open())) for path in tmp_path.glob("*.csv")}
+    assert {name: len(rows) for name, rows in runs.items()} == {
+        "ablations": 18,
+        "curve": 12,
+        "sampling": 6,
+        "errors": 6,
+    }
+    assert all(0 < float(row["AUC ENT"]) <= 1 for row in runs["ablations"])
+    assert all((tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG") for name in runs)
+    assert "| without characters |" in (tmp_path / "ablations.md").read_text()

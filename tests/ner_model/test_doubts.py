@@ -1,0 +1,51 @@
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+from formats.annotated.documents import Document, Span
+from ner_model.choosing import mixed_draws
+from ner_model.doubts import doubted_by_folds, named_two_ways, strongest_first
+from ner_model.sheets import Mark, Sheet
+from ner_model.training import examiner
+from tests.support.entities import QUICK, sheets
+
+
+def paris(label, book):
+    return Sheet.of(Document("in Paris", [Span(3, 8, label)]), book)
+
+
+def test_a_name_labelled_two_ways_is_doubted_where_it_is_rarer_in_its_own_book():
+    novel, epic = [paris("LOC", "novel")] * 3, [paris("PER", "epic")] * 2
+    [doubt] = named_two_ways([*novel, paris("PER", "novel"), *epic])
+    assert (doubt.sheet, doubt.given.label, doubt.proposed.label, doubt.strength) == (3, "PER", "LOC", 0.75)
+
+
+def test_no_fold_learns_a_name_that_it_is_tested_on():
+    shared = [replace(sheet, book=f"reprint {number}") for number, sheet in enumerate(sheets([0], lines=3) * 3)]
+    overlaps = []
+
+    def examine(taught, tested, fold):
+        learned, asked = ({each.wording(mark) for each in some for mark in each.entities} for some in (taught, tested))
+        overlaps.append(learned & asked)
+        return examiner(QUICK, most_steps=1)(taught, tested, fold)
+
+    doubted_by_folds([*shared, *sheets(range(1, 7))], examine)
+    assert overlaps == [set()] * 3
+
+
+def test_folds_find_a_wrong_label_and_a_missed_span():
+    pages = sheets(range(12), lines=12)
+    wrong, missed = min(pages[0].entities), min(pages[1].entities)
+    pages[0] = replace(pages[0], entities=pages[0].entities ^ {wrong, Mark(*wrong[:2], "ORG")})
+    pages[1] = replace(pages[1], entities=pages[1].entities - {missed})
+    found = {
+        (doubt.sheet, doubt.given, doubt.proposed)
+        for doubt in strongest_first(doubted_by_folds(pages, examiner(QUICK)))[:2]
+    }
+    assert found == {(0, Mark(*wrong[:2], "ORG"), wrong), (1, None, missed)}
+
+
+def test_draws_take_the_least_sure_but_not_from_one_book_alone():
+    unsure, books = {"a1": 1.0, "a2": 0.9, "b1": 0.8}, {"a1": "a", "a2": "a", "b1": "b"}
+    assert list(islice(mixed_draws(unsure, books, 1, Random(0)), 4)) == ["a1", "b1", "a2", None]
+    assert set(islice(mixed_draws(unsure, books, 0, Random(0)), 9)) == {None}

@@ -1,0 +1,48 @@
+from random import Random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from formats.annotated.documents import Document, Span
+from ner_model.markings import compatible
+from ner_model.sheets import NEWLINE, Mark, Scheme, Sheet
+from ner_model.windows import WIDEST, passages, windows
+from tests.support.entities import sheets
+
+
+def test_a_line_break_is_a_token_and_a_broken_word_is_one_word():
+    text = "Dear Mary\nShel-\nley wrote"
+    sheet = Sheet.of(Document(text, [Span(5, 19, "PER"), Span(0, len(text), "LETTER", region=True)]))
+    assert sheet.words == ["Dear", "Mary", NEWLINE, "Shelley", "wrote"]
+    assert (sheet.entities, sheet.regions) == ({Mark(1, 3, "PER")}, {Mark(0, 4, "LETTER")})
+    assert sheet.span(Mark(1, 3, "PER")) == Span(5, 19, "PER")
+
+
+def test_a_span_grows_to_whole_tokens_and_one_of_white_space_goes():
+    sheet = Sheet.of(Document("Frankenstein\nslept", [Span(2, 7, "A"), Span(12, 13, "B")]))
+    assert sheet.entities == {Mark(0, 0, "A")}
+
+
+@given(st.integers(0, 3000))
+def test_windows_speak_for_every_token_once_and_fit_the_encoder(length):
+    cut = windows(length)
+    assert [at for window in cut for at in window.kept] == list(range(length))
+    assert all(each.start <= each.kept.start and each.kept.stop <= each.end <= each.start + WIDEST for each in cut)
+
+
+@given(st.integers(0, 50))
+def test_passages_lose_no_word_and_no_span(seed):
+    [sheet] = sheets([seed], lines=60)
+    cut = [passage for _, passage in passages(sheet, Random(seed))]
+    assert len(cut) > 3
+    assert sum(each.word_count for each in cut) == sheet.word_count
+    named = sorted((each.wording(mark), mark.label) for each in cut for mark in each.entities)
+    assert named == sorted((sheet.wording(mark), mark.label) for mark in sheet.entities)
+
+
+def test_spans_overlap_only_as_the_teachers_did():
+    assert Scheme.of(sheets([1])).overlaps == ["nested"]
+    outer, inner, stacked, crossing = Mark(0, 3, "A"), Mark(2, 3, "B"), Mark(0, 3, "B"), Mark(3, 5, "A")
+    assert compatible([outer, inner, stacked, crossing], ["nested"]) == [outer, inner]
+    assert compatible([outer, inner, stacked], ["stacked"]) == [outer, stacked]
+    assert compatible([inner, outer], []) == [inner]
