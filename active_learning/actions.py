@@ -24,5 +24,5 @@ def update_plan(project: Project, **changes: Any) -> None:
     if "terms" in changes and not count_terms(changes["terms"]):
         raise Refusal("Give at least one word to match.")
     if changes:
-        SamplingPlan.objects.filter(pk=SamplingPlan.of(project).pk).update(**changes)
+        SamplingPlan.of(project).store(**changes)
         request(redraw, project)

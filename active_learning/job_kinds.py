@@ -3,6 +3,7 @@
 
 from datetime import timedelta
 
+from active_learning.entities.drawing import fill_span_queue
 from active_learning.models import SamplingPlan
 from annotations.actions.pool import enrol_new_books
 from annotations.models import Kind, Project
@@ -16,17 +17,17 @@ def request(kind: JobKind, project: Project, delay: timedelta = timedelta()) -> 
     enqueue(kind, project.job_subject, {"project": project.pk}, delay=delay)
 
 
-def _project(run: Run) -> Project:
+def project_of(run: Run) -> Project:
     return Project.objects.get(pk=run.job.arguments["project"])
 
 
 def _fill(run: Run, afresh: bool) -> str:
+    project = project_of(run)
+    enrol_new_books(project)  # in case an import died between a book and its ranks
+    if project.kind == Kind.SPAN:
+        return f"{fill_span_queue(project, afresh)} added to the queue."
     from active_learning.sampling import fill_queue
 
-    project = _project(run)
-    enrol_new_books(project)  # in case an import died between a book and its ranks
-    if project.kind != Kind.PAGE:
-        return "Its pages come in random order."
     return f"{fill_queue(project, afresh, run.report)} added to the queue."
 
 
@@ -44,8 +45,8 @@ def redraw(run: Run) -> str:
 def retrain(run: Run) -> str:
     from active_learning.retraining import NothingToLearn, train_next_model
 
-    project = _project(run)
-    SamplingPlan.objects.filter(pk=SamplingPlan.of(project).pk).update(answers_at_training=project.answer_count)
+    project = project_of(run)
+    SamplingPlan.of(project).store(answers_at_training=project.answer_count)
     try:
         model = train_next_model(project, run.report)
     except NothingToLearn as reason:
@@ -58,4 +59,6 @@ def retrain(run: Run) -> str:
 def prepare_audit(run: Run) -> str:
     from active_learning.audits.freezing import freeze_audit
 
-    return f"Scored {sum(each['size'] for each in freeze_audit(_project(run), run.report).strata):,} unlabelled pages."
+    return (
+        f"Scored {sum(each['size'] for each in freeze_audit(project_of(run), run.report).strata):,} unlabelled pages."
+    )

@@ -5,8 +5,10 @@ from typing import Any
 
 from django.dispatch import receiver
 
+from active_learning.entities.drawing import draws_by_model
+from active_learning.entities.job_kinds import retrain_entities
 from active_learning.job_kinds import redraw, request, retrain, top_up
-from active_learning.models import SamplingPlan
+from active_learning.models import NO_MODEL, EntityPlan, SamplingPlan
 from annotations import signals
 from annotations.models import Kind, Project
 
@@ -15,7 +17,7 @@ _BURST = timedelta(seconds=2)  # what arrives within it shares one job
 
 @receiver(signals.queue_running_low)
 def top_up_the_queue(project: Project, **_: Any) -> None:
-    if project.kind == Kind.PAGE:
+    if project.kind == Kind.PAGE or draws_by_model(project):
         request(top_up, project)
 
 
@@ -26,8 +28,13 @@ def redraw_the_queue(project: Project, **_: Any) -> None:
 
 @receiver(signals.answer_saved)
 def retrain_when_due(project: Project, **_: Any) -> None:
-    if project.kind == Kind.PAGE and project.answer_count >= SamplingPlan.of(project).answers_at_next_training:
+    plan = SamplingPlan.of(project) if project.kind == Kind.PAGE else EntityPlan.of(project)
+    if project.answer_count < plan.answers_at_next_training:
+        return
+    if isinstance(plan, SamplingPlan):
         request(retrain, project, _BURST)
+    elif plan.recipe != NO_MODEL:
+        request(retrain_entities, project, _BURST)
 
 
 @receiver(signals.answer_saved)

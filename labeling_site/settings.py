@@ -17,6 +17,12 @@ ARCHIVE_URL = os.environ.get("SCANSION_ARCHIVE_URL", "https://archive.org").rstr
 OCR_LANGUAGE = os.environ.get("SCANSION_OCR_LANGUAGE", "eng")
 REDIS_URL = os.environ.get("REDIS_URL", "")
 JOB_SILENCE_SECONDS = int(os.environ.get("SCANSION_JOB_SILENCE_SECONDS", "45"))
+NER_RECIPE = os.environ.get("SCANSION_NER_RECIPE", "default")
+# Admins choose among these, so that none can make the server read a folder or fetch a model of their own choosing.
+NER_ENCODERS = list(filter(None, map(str.strip, os.environ.get("SCANSION_NER_ENCODERS", "").split(","))))
+NER_TAGGERS = list(
+    filter(None, map(str.strip, os.environ.get("SCANSION_NER_TAGGERS", "dslim/bert-base-NER").split(",")))
+)
 INVITATION_DAYS = 7
 MAX_UPLOAD_BYTES = 2 * 2**30
 

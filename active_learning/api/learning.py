@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.core.files.storage import default_storage
-from django.http import FileResponse, Http404
+from django.http import FileResponse
 from django.shortcuts import get_object_or_404
-from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -17,6 +15,7 @@ from rest_framework.views import APIView
 
 from active_learning import job_kinds
 from active_learning.actions import update_plan
+from active_learning.api.files import model_file
 from active_learning.models import ModelVersion, SamplingPlan, hunts_poetry
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.draws import QUEUE_LENGTH
@@ -95,7 +94,7 @@ class Learning:
 def page_project(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
     project = project_for(request, project_id, roles)
     if project.kind != Kind.PAGE:
-        raise Refusal("Only a page project has a model.")
+        raise Refusal("This is for page projects. A span project has its models under entities/.")
     return project
 
 
@@ -164,11 +163,7 @@ class ModelFileView(FileView):
     def get(self, request: Request, project_id: int, number: int) -> FileResponse:
         """A finder's file can be given to `find_poetry --model`."""
         project = page_project(request, project_id, READERS)
-        model = get_object_or_404(project.model_versions, number=number)
-        if not default_storage.exists(model.file):
-            raise Http404
-        name = f"{slugify(project.name) or 'project'}-model-{number}.npz"
-        return FileResponse(default_storage.open(model.file), as_attachment=True, filename=name)
+        return model_file(project, number, get_object_or_404(project.model_versions, number=number).file)
 
 
 class FindPoemsView(APIView):

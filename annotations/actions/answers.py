@@ -1,5 +1,6 @@
 """Saving an answer, and dealing the next pages in the same transaction."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
 from datetime import timedelta
@@ -25,11 +26,14 @@ from annotations.models import (
     Project,
     Span,
     Status,
+    SuggestionSource,
+    SuggestionTally,
     Task,
     TaskState,
 )
 from annotations.signals import answer_saved, tell
 from api_base.refusals import Conflict, Refusal
+from formats.mentions import name_in
 
 MAX_ACTIVE_MS = 24 * 3600 * 1000
 _STATE_AFTER = {
@@ -49,6 +53,14 @@ class NewSpan:
 
 
 @dataclass(frozen=True)
+class Suggestion:
+    start: int
+    end: int
+    label: int
+    source: SuggestionSource
+
+
+@dataclass(frozen=True)
 class Answer:
     id: UUID  # made by the client, so that a retry saves once
     task: int
@@ -58,6 +70,7 @@ class Answer:
     spans: tuple[NewSpan, ...] = ()
     comment: str = ""
     active_ms: int = 0
+    suggested: tuple[Suggestion, ...] = ()  # all that were on screen, taken or not
 
 
 class StaleRevision(Exception):
@@ -75,12 +88,27 @@ def save_answer(project: Project, user: User, answer: Answer, preload: int = PRE
         if not annotation:
             _check(project, task, answer)
             circumstances = {"guidelines": project.guidelines_version or None, "after_feedback": vars(task)["informed"]}
+            circumstances["suggestions_shown"] = bool(
+                answer.suggested or (task.latest and task.latest.suggestions_shown)
+            )
             annotation = add_revision(project, member, task, answer, **circumstances)
+            if answer.suggested and answer.status == Status.LABELLED:
+                _tally_suggestions(task, answer)
             if task.is_practice:
                 note_practice_answer(task)
             elif task.trial == WORK:
                 tell(answer_saved, project, page_id=task.draw.page_id)
         return annotation, fill_hand(project, member, preload)
+
+
+def _tally_suggestions(task: Task, answer: Answer) -> None:
+    marked = {astuple(span)[:3] for span in answer.spans}
+    shown = Counter(each.source for each in set(answer.suggested))
+    kept = Counter(each.source for each in set(answer.suggested) if astuple(each)[:3] in marked)
+    task.suggestion_tallies.all().delete()
+    SuggestionTally.objects.bulk_create(
+        SuggestionTally(task=task, source=source, shown=count, kept=kept[source]) for source, count in shown.items()
+    )
 
 
 def save_draft(project: Project, user: User, task_id: int, base_revision: int, spans: list[NewSpan]) -> None:
@@ -111,7 +139,8 @@ def present_labels(project: Project, used: Iterable[int | None]) -> dict[int, in
 def _with_present_labels(project: Project, answer: Answer) -> Answer:
     present = present_labels(project, [answer.label, *(span.label for span in answer.spans)])
     spans = tuple(replace(span, label=present[span.label]) for span in answer.spans)
-    return replace(answer, label=answer.label and present[answer.label], spans=spans)
+    suggested = tuple(replace(each, label=present.get(each.label, each.label)) for each in answer.suggested)
+    return replace(answer, label=answer.label and present[answer.label], spans=spans, suggested=suggested)
 
 
 def _already_saved(answer: Answer) -> Annotation | None:
@@ -169,6 +198,7 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
             label_id=span.label,
             note=span.note,
             unsure=span.unsure,
+            name=name_in(task.draw.page.text[span.start : span.end]),
         )
         for span in answer.spans
     )

@@ -28,6 +28,7 @@ from annotations.reports.snapshot import Snapshot
 from annotations.signals import answer_saved, tell
 from api_base.refusals import Conflict, Refusal
 from formats.annotated.documents import Span
+from formats.mentions import name_in
 from measures.disputes import Dispute
 
 _PAGES_PER_TRANSACTION = 100  # so that people can go on labelling
@@ -80,7 +81,10 @@ def _keep(project: Project, by: User, case: Case, ruling: Ruling, method: str = 
         decided_by=by,
     )
     distinct = sorted({(span.start, span.end, span.label) for span in ruling.spans})
-    GoldSpan.objects.bulk_create(GoldSpan(gold=gold, start=a, end=b, label_id=label) for a, b, label in distinct)
+    text = Draw.objects.values_list("page__text", flat=True).get(pk=case.draw_id) if distinct else ""
+    GoldSpan.objects.bulk_create(
+        GoldSpan(gold=gold, start=a, end=b, label_id=label, name=name_in(text[a:b])) for a, b, label in distinct
+    )
     cited = {citation.dispute: citation for citation in ruling.citations}
     disputes: dict[int | None, Dispute | None] = dict(enumerate(case.disputes))
     names = dict(project.labels.values_list("pk", "name"))

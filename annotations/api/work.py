@@ -12,10 +12,18 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import LABELLERS, READERS, project_for, role_and_project
-from annotations.actions.answers import MAX_ACTIVE_MS, Answer, NewSpan, StaleRevision, save_answer, save_draft
+from annotations.actions.answers import (
+    MAX_ACTIVE_MS,
+    Answer,
+    NewSpan,
+    StaleRevision,
+    Suggestion,
+    save_answer,
+    save_draft,
+)
 from annotations.actions.tasks import PRELOAD, Hand, deal_tasks
 from annotations.api.replies import ContentInfo, SpanInfo, content_info
-from annotations.models import ANSWERED, WORK, Annotation, BatchSource, Span, Status, Task, TaskState
+from annotations.models import ANSWERED, WORK, Annotation, BatchSource, Span, Status, SuggestionSource, Task, TaskState
 from annotations.reports.dashboard import MyBatch, my_batches
 from annotations.reports.guidelines import RuleInfo
 from annotations.reports.lessons import lesson_for
@@ -30,10 +38,17 @@ class HandRequest(serializers.Serializer):
     preload = serializers.IntegerField(min_value=0, max_value=10, default=PRELOAD)
 
 
-class MarkedSpan(serializers.Serializer):
+class PlacedLabel(serializers.Serializer):
     start = serializers.IntegerField(min_value=0, max_value=2**30, help_text="In code points.")
     end = serializers.IntegerField(min_value=0, max_value=2**30)
     label = id_field()  # type: ignore[assignment]
+
+
+class ShownSuggestion(PlacedLabel):
+    source = serializers.ChoiceField(SuggestionSource.choices)  # type: ignore[assignment]
+
+
+class MarkedSpan(PlacedLabel):
     note = serializers.CharField(max_length=100_000, allow_blank=True, default="")
     unsure = serializers.BooleanField(default=False)
 
@@ -50,6 +65,9 @@ class NewAnswer(HandRequest, Draft):
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
     comment = serializers.CharField(max_length=100_000, allow_blank=True, default="")
     active_ms = serializers.IntegerField(min_value=0, max_value=MAX_ACTIVE_MS, default=0)
+    suggested = serializers.ListField(
+        child=ShownSuggestion(), max_length=MOST_SPANS, default=list, help_text="All that were shown, taken or not."
+    )
 
 
 class AnswerQuery(serializers.Serializer):
@@ -166,6 +184,7 @@ class AnnotationsView(APIView):
         """Save an answer and get the next pages. An outdated base_revision gets 409, with the answer in `saved`."""
         project, fields = project_for(request, project_id, LABELLERS), checked(NewAnswer, request.data)
         preload, fields["spans"] = fields.pop("preload"), tuple(NewSpan(**span) for span in fields["spans"])
+        fields["suggested"] = tuple(Suggestion(**each) for each in fields["suggested"])
         try:
             annotation, hand = save_answer(project, signed_in(request), Answer(**fields), preload)
         except StaleRevision as stale:

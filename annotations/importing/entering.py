@@ -91,7 +91,11 @@ class Entry:
 
 
 def _circumstances(document: Document) -> dict[str, object]:
-    return {"created_at": time_given(document.time), "after_feedback": document.after_feedback}
+    return {
+        "created_at": time_given(document.time),
+        "after_feedback": document.after_feedback,
+        "suggestions_shown": document.flag("suggestions_shown"),
+    }
 
 
 def _content_of(saved: Annotation) -> tuple[object, ...]:

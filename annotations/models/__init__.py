@@ -5,7 +5,18 @@ from annotations.models.people import CAN_LABEL, Invitation, Membership, Role
 from annotations.models.projects import Kind, Label, Project
 from annotations.models.queue import RANDOM, WORK, Draw, DrawState, Opening, PoolPage
 from annotations.models.releases import BookSplit, Release
-from annotations.models.work import ANSWERED, HELD, Annotation, Feedback, Span, Status, Task, TaskState
+from annotations.models.work import (
+    ANSWERED,
+    HELD,
+    Annotation,
+    Feedback,
+    Span,
+    Status,
+    SuggestionSource,
+    SuggestionTally,
+    Task,
+    TaskState,
+)
 
 __all__ = [
     "ANSWERED",
@@ -41,6 +52,8 @@ __all__ = [
     "Seat",
     "Span",
     "Status",
+    "SuggestionSource",
+    "SuggestionTally",
     "Task",
     "TaskState",
 ]

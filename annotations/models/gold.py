@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from annotations.models.projects import Label
 from annotations.models.queue import Draw
+from formats.mentions import LONGEST_NAME
 from measures.disputes import DisputeKind
 
 
@@ -35,6 +36,7 @@ class GoldSpan(models.Model):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     label = models.ForeignKey(Label, models.PROTECT, related_name="gold_spans")
+    name = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True, help_text="Its words, if they are one.")
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(start__lt=models.F("end")), name="a_gold_span_is_not_empty")]

@@ -6,6 +6,7 @@ from django.utils import timezone
 from annotations.models.batches import Batch
 from annotations.models.projects import Label, Project
 from annotations.models.queue import WORK, Draw
+from formats.mentions import LONGEST_NAME
 
 
 class TaskState(models.TextChoices):
@@ -82,6 +83,7 @@ class Annotation(models.Model):
     active_ms = models.PositiveIntegerField()
     guidelines = models.PositiveIntegerField(null=True, help_text="The version in force when it was saved.")
     after_feedback = models.BooleanField(default=False)
+    suggestions_shown = models.BooleanField(default=False, help_text="For this revision or an earlier one.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -114,9 +116,31 @@ class Span(models.Model):
     label = models.ForeignKey(Label, models.PROTECT, related_name="spans")
     note = models.TextField(blank=True)
     unsure = models.BooleanField(default=False)
+    name = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True, help_text="Its words, if they are one.")
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(start__lt=models.F("end")), name="a_span_is_not_empty")]
 
     def __str__(self) -> str:
         return f"span {self.start} to {self.end}"
+
+
+class SuggestionSource(models.TextChoices):
+    NAMES = "names"  # labelled on other pages
+    MODEL = "model"
+    READY = "ready"
+
+
+class SuggestionTally(models.Model):
+    """What became of one source's suggestions, when a page was last saved with them on screen."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="suggestion_tallies", db_index=False)
+    source = models.CharField(max_length=10, choices=SuggestionSource)
+    shown = models.PositiveIntegerField()
+    kept = models.PositiveIntegerField(help_text="With the same ends and label.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "source"], name="one_tally_per_source")]
+
+    def __str__(self) -> str:
+        return f"{self.kept} of {self.shown} from {self.source}"

@@ -49,6 +49,7 @@ def _document(answer: Annotation, seconds: float, snapshot: Snapshot) -> Documen
     size = {"width": page.width, "height": page.height} if page.text_offset is None else {"offset": page.text_offset}
     how = {"strategy": draw.strategy, "random_sample": draw.rank < snapshot.random_sample_end}
     how |= {"revision": answer.revision, "surplus": answer.task.surplus, "batch": answer.task.batch_id}
+    how |= {"suggestions_shown": answer.suggestions_shown}
     return Document(
         text=page.text,
         spans=spans,

@@ -8,6 +8,7 @@ import { CaseScreen } from "./adjudication/CaseScreen";
 import { api, call, inProject, SIGNED_OUT } from "./api/client";
 import { useResource } from "./api/hooks";
 import type { Account } from "./api/types";
+import { MentionScreen } from "./entities/MentionScreen";
 import { BookScreen } from "./library/BookScreen";
 import { CollectionScreen } from "./library/CollectionScreen";
 import { Library } from "./library/Library";
@@ -24,7 +25,7 @@ import { Workbench } from "./workbench/Workbench";
 
 const RETRY_MS = 3000;
 
-const SCREENS: [RegExp, (id: number, rest: string) => VNode][] = [
+const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^$/, () => <MyWork />],
   [/^account$/, () => <AccountScreen />],
   [/^library$/, () => <Library />],
@@ -36,13 +37,17 @@ const SCREENS: [RegExp, (id: number, rest: string) => VNode][] = [
   [/^projects\/new$/, () => <NewProject />],
   [/^projects\/(\d+)\/label$/, (id) => <Workbench key={id} id={id} />],
   [/^projects\/(\d+)\/adjudication\/(\d+)$/, (id, page) => <CaseScreen key={id} id={id} page={Number(page)} />],
+  [
+    /^projects\/(\d+)\/mentions\/(\d+)\/(\d+)$/,
+    (id, book, index) => <MentionScreen project={id} book={Number(book)} index={Number(index)} />,
+  ],
   [/^projects\/(\d+)(?:\/(\w+))?$/, (id, tab) => <ProjectScreen key={id} id={id} tab={tab} />],
 ];
 
 function screenFor(path: string): VNode {
   for (const [pattern, screen] of SCREENS) {
     const found = pattern.exec(path);
-    if (found) return screen(Number(found[1]), found[2] ?? "");
+    if (found) return screen(Number(found[1]), found[2] ?? "", found[3] ?? "");
   }
   return (
     <Shell title="Not found">

@@ -9,6 +9,7 @@ import "./styles/guidelines.css";
 import "./styles/reports.css";
 import "./styles/adjudication.css";
 import "./styles/poems.css";
+import "./styles/entities.css";
 import { render } from "preact";
 import { LocationProvider } from "preact-iso";
 import { App } from "./App";

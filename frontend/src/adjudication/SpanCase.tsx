@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Label, Span, Words } from "../api/types";
+import { PageDoubts } from "../entities/Doubts";
 import { plural } from "../format";
 import { useView } from "../pages/PageStage";
 import { Panes } from "../spans/Panes";
@@ -86,6 +87,7 @@ export function SpanCase({ words, ...props }: CaseProps & { words: Words }): VNo
         mayDecide ? (
           <>
             <SpanLabels labels={labels} editor={judge} onChoose={choose} />
+            <PageDoubts project={project} page={matter.page.id} editor={judge} />
             {judge.active && <Inspector editor={judge} labels={project.labels} actions={[remove]} edges={edges} />}
           </>
         ) : (

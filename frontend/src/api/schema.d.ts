@@ -672,6 +672,160 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/entities/doubts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The strongest first. A page's doubts leave the list once it has been decided, either way. */
+        get: operations["get_spandoubts"];
+        put?: never;
+        /** @description Look afresh. It trains three models. */
+        post: operations["post_spandoubts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/entities/doubts/{doubt_id}/dismiss/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The label is right as it is, and is not doubted again. */
+        post: operations["post_dismissdoubt"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/entities/export/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description names.csv, mentions.csv or mentions.jsonl. */
+        get: operations["get_nameexport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/entities/mentions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description In reading order. */
+        get: operations["get_mentions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/entities/models/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_entitymodels"];
+        put?: never;
+        /** @description Retrain now, without waiting for more labels. */
+        post: operations["post_entitymodels"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/entities/models/{number}/download/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description It can be given to `tag_ner` as it is. */
+        get: operations["get_entitymodelfile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/entities/names/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The commonest first. */
+        get: operations["get_names"];
+        put?: never;
+        /** @description Tag a collection with the latest model. Books that it has tagged already are passed over. */
+        post: operations["post_names"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/entities/pages/{page_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description All that was found on one page. */
+        get: operations["get_taggedpage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/entities/plan/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_entityplan"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["patch_entityplan"];
+        trace?: never;
+    };
     "/api/projects/{project_id}/estimates/": {
         parameters: {
             query?: never;
@@ -833,6 +987,22 @@ export interface paths {
         put?: never;
         post?: never;
         delete: operations["delete_invitation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/jobs/{job_id}/cancel/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["post_cancelprojectjob"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1190,6 +1360,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/tasks/{task_id}/suggestions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Asking also sets a worker reading the other pages in hand. */
+        get: operations["get_suggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sample/": {
         parameters: {
             query?: never;
@@ -1266,6 +1453,17 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Acceptance: {
+            /**
+             * @description * `names` - NAMES
+             *     * `model` - MODEL
+             *     * `ready` - READY
+             * @enum {string}
+             */
+            source: "names" | "model" | "ready";
+            shown: number;
+            kept: number;
+        };
         Account: {
             id: number;
             username: string;
@@ -1587,6 +1785,12 @@ export interface components {
             /** Format: double */
             score: number;
         };
+        DoubtedSpan: {
+            start: number;
+            end: number;
+            label: number;
+            text: components["schemas"]["Excerpt"];
+        };
         Doubts: {
             model: number | null;
             total: number;
@@ -1610,6 +1814,44 @@ export interface components {
             /** Format: double */
             total: number;
         };
+        EntityLearning: {
+            plan: components["schemas"]["EntityPlanInfo"];
+            models: components["schemas"]["EntityModelInfo"][];
+            in_use: number | null;
+            answers_until_training: number;
+            acceptance: components["schemas"]["Acceptance"][];
+            ready_labels: components["schemas"]["ReadyLabel"][];
+            jobs: components["schemas"]["JobInfo"][];
+        };
+        EntityModelInfo: {
+            number: number;
+            recipe: string;
+            warm_from: number | null;
+            accepted: boolean;
+            downloadable: boolean;
+            pages: number;
+            words: number;
+            test_pages: number;
+            test_books: number;
+            /** Format: double */
+            f1: number | null;
+            /** Format: double */
+            rival_f1: number | null;
+            labels: components["schemas"]["LabelScore"][];
+            /** Format: date-time */
+            created_at: string;
+        };
+        EntityPlanInfo: {
+            recipe: string;
+            ready_tagger: string;
+            suggest: boolean;
+            suggest_on_overlap: boolean;
+            /** Format: double */
+            uncertain_share: number;
+            retrain_every: number;
+            recipes: string[];
+            ready_taggers: string[];
+        };
         Estimate: {
             /** Format: double */
             value: number | null;
@@ -1625,6 +1867,11 @@ export interface components {
             random_sample: components["schemas"]["SampleEstimates"];
             audits: components["schemas"]["AuditInfo"][];
             preparing: components["schemas"]["JobInfo"] | null;
+        };
+        Excerpt: {
+            before: string;
+            words: string;
+            after: string;
         };
         Failure: {
             file: string;
@@ -1661,6 +1908,11 @@ export interface components {
             /** Format: double */
             completeness: number;
             missed: number;
+        };
+        FoundSpan: {
+            start: number;
+            end: number;
+            label: number;
         };
         GoldInfo: {
             label: number | null;
@@ -1802,6 +2054,18 @@ export interface components {
             region: boolean;
             merged_into: number | null;
         };
+        LabelScore: {
+            label: number;
+            gold: number;
+            predicted: number;
+            correct: number;
+            /** Format: double */
+            precision: number;
+            /** Format: double */
+            recall: number;
+            /** Format: double */
+            f1: number;
+        };
         Learning: {
             models: components["schemas"]["ModelInfo"][];
             hunts_poetry: boolean;
@@ -1858,6 +2122,18 @@ export interface components {
             skipped: number;
             can_sign_in: boolean;
         };
+        MentionInfo: {
+            book: components["schemas"]["BookInfo"];
+            index: number;
+            leaf: number;
+            start: number;
+            end: number;
+            text: components["schemas"]["Excerpt"];
+        };
+        Mentions: {
+            total: number;
+            mentions: components["schemas"]["MentionInfo"][];
+        };
         MergeRequest: {
             /** Format: int64 */
             into: number;
@@ -1886,6 +2162,22 @@ export interface components {
             /** Format: double */
             score: number | null;
             bars_entry: boolean;
+        };
+        NameIndex: {
+            total: number;
+            names: components["schemas"]["NameInfo"][];
+            labels: string[];
+            books: number;
+            tagged_by: number[];
+            model: number | null;
+            jobs: components["schemas"]["JobInfo"][];
+        };
+        NameInfo: {
+            words: string;
+            label: string;
+            mentions: number;
+            pages: number;
+            books: number;
         };
         NewAccountRequest: {
             username: string;
@@ -1918,6 +2210,8 @@ export interface components {
             comment?: string;
             /** @default 0 */
             active_ms?: number;
+            /** @description All that were shown, taken or not. */
+            suggested?: components["schemas"]["ShownSuggestionRequest"][];
         };
         NewBatchRequest: {
             name: string;
@@ -2147,6 +2441,15 @@ export interface components {
             /** Format: date */
             due?: string | null;
         };
+        PatchedEntityPlanChangesRequest: {
+            recipe?: string;
+            ready_tagger?: string;
+            suggest?: boolean;
+            suggest_on_overlap?: boolean;
+            /** Format: double */
+            uncertain_share?: number;
+            retrain_every?: number;
+        };
         PatchedLabelChangesRequest: {
             name?: string;
             region?: boolean;
@@ -2299,6 +2602,10 @@ export interface components {
             my_batches: components["schemas"]["MyBatch"][];
             my_sent_back: number;
         };
+        ReadyLabel: {
+            name: string;
+            label: number | null;
+        };
         Reassigned: {
             moved: number;
             kept: number;
@@ -2437,6 +2744,39 @@ export interface components {
             book: components["schemas"]["BookInfo"];
             image: string;
         };
+        ShownSuggestionRequest: {
+            /** @description In code points. */
+            start: number;
+            end: number;
+            /** Format: int64 */
+            label: number;
+            /**
+             * @description * `names` - Names
+             *     * `model` - Model
+             *     * `ready` - Ready
+             * @enum {string}
+             */
+            source: "names" | "model" | "ready";
+        };
+        SpanDoubtInfo: {
+            id: number;
+            page: components["schemas"]["PageInfo"];
+            given: components["schemas"]["DoubtedSpan"] | null;
+            proposed: components["schemas"]["DoubtedSpan"] | null;
+            /**
+             * @description * `folds` - FOLDS
+             *     * `names` - NAMES
+             * @enum {string}
+             */
+            witness: "folds" | "names";
+            /** Format: double */
+            strength: number;
+        };
+        SpanDoubts: {
+            total: number;
+            doubts: components["schemas"]["SpanDoubtInfo"][];
+            jobs: components["schemas"]["JobInfo"][];
+        };
         SpanInfo: {
             start: number;
             end: number;
@@ -2462,6 +2802,26 @@ export interface components {
             pages: number;
             audited: number;
             positive: number;
+        };
+        Suggestion: {
+            start: number;
+            end: number;
+            label: number;
+            /**
+             * @description * `names` - NAMES
+             *     * `model` - MODEL
+             *     * `ready` - READY
+             * @enum {string}
+             */
+            source: "names" | "model" | "ready";
+        };
+        Suggestions: {
+            spans: components["schemas"]["Suggestion"][];
+            pending: boolean;
+        };
+        TaggingRequest: {
+            /** Format: int64 */
+            collection: number;
         };
         TaskInfo: {
             id: number;
@@ -3737,6 +4097,319 @@ export interface operations {
             };
         };
     };
+    get_spandoubts: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+                page?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpanDoubts"];
+                };
+            };
+        };
+    };
+    post_spandoubts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_dismissdoubt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                doubt_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_nameexport: {
+        parameters: {
+            query?: {
+                label?: string;
+                /** @description Also mentions that are not names, such as the room. */
+                phrases?: boolean;
+                /** @description Part of a name, in any case. */
+                q?: string;
+                /** @description Exactly these words. */
+                words?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+        };
+    };
+    get_mentions: {
+        parameters: {
+            query?: {
+                label?: string;
+                limit?: number;
+                offset?: number;
+                /** @description Also mentions that are not names, such as the room. */
+                phrases?: boolean;
+                /** @description Part of a name, in any case. */
+                q?: string;
+                /** @description Exactly these words. */
+                words?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mentions"];
+                };
+            };
+        };
+    };
+    get_entitymodels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityLearning"];
+                };
+            };
+        };
+    };
+    post_entitymodels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_entitymodelfile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+        };
+    };
+    get_names: {
+        parameters: {
+            query?: {
+                label?: string;
+                limit?: number;
+                offset?: number;
+                /** @description Also mentions that are not names, such as the room. */
+                phrases?: boolean;
+                /** @description Part of a name, in any case. */
+                q?: string;
+                /** @description Exactly these words. */
+                words?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NameIndex"];
+                };
+            };
+        };
+    };
+    post_names: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TaggingRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_taggedpage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                page_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundSpan"][];
+                };
+            };
+        };
+    };
+    get_entityplan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityPlanInfo"];
+                };
+            };
+        };
+    };
+    patch_entityplan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedEntityPlanChangesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityPlanInfo"];
+                };
+            };
+        };
+    };
     get_estimates: {
         parameters: {
             query?: never;
@@ -4022,6 +4695,27 @@ export interface operations {
             header?: never;
             path: {
                 invitation_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_cancelprojectjob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
                 project_id: number;
             };
             cookie?: never;
@@ -4582,6 +5276,28 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LessonInfo"];
+                };
+            };
+        };
+    };
+    get_suggestions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggestions"];
                 };
             };
         };

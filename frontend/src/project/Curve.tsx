@@ -1,16 +1,24 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Score } from "../api/types";
 import { Problem } from "../ui/states";
 
-async function draw(curve: Score[], width: number): Promise<Element> {
+interface Props {
+  across: string;
+  /** One or two. Each point is how much was learned from, and a score from 0 to 1. */
+  lines: { name: string; points: [number, number][] }[];
+}
+
+const LOOKS = [
+  { colour: "var(--accent)", dashes: undefined },
+  { colour: "var(--muted)", dashes: "5 4" },
+];
+
+async function draw({ across, lines }: Props, width: number): Promise<Element> {
   const { plot, lineY, dot, text } = await import("@observablehq/plot");
-  const measures = [
-    { y: "auc", name: "AUC", colour: "var(--accent)", dashes: undefined },
-    { y: "f1", name: "F1", colour: "var(--muted)", dashes: "5 4" },
-  ] as const;
-  const last = curve.at(-1)!;
-  const lowest = Math.min(0.5, ...curve.flatMap(({ auc, f1 }) => [auc, f1]));
+  const all = lines.flatMap(({ points }) => points);
+  const ends = lines.map(({ points }) => points.at(-1)!);
+  const highest = ends.findIndex(([, score]) => ends.every(([, other]) => other <= score));
+  const [most, lowest] = [Math.max(...all.map(([x]) => x)), Math.min(0.5, ...all.map(([, y]) => y))];
   return plot({
     width,
     height: 230,
@@ -18,34 +26,30 @@ async function draw(curve: Score[], width: number): Promise<Element> {
     marginBottom: 38,
     style: { fontSize: "12px", fontFamily: "inherit" },
     ariaLabel: "Learning curve",
-    x: { label: "Pages trained on", labelArrow: "none", labelAnchor: "center", domain: [0, last.pages], ticks: 5 },
+    x: { label: across, labelArrow: "none", labelAnchor: "center", domain: [0, most], ticks: 5 },
     y: { label: null, domain: [lowest, 1], nice: true, grid: true, ticks: 5 },
-    marks: measures.flatMap(({ y, name, colour, dashes }) => [
-      lineY(curve, { x: "pages", y, stroke: colour, strokeDasharray: dashes, strokeWidth: 2 }),
-      dot(curve, { x: "pages", y, fill: colour, title: (point: Score) => `${name} ${point[y].toFixed(3)}` }),
-      text([last], {
-        x: "pages",
-        y,
-        text: () => name,
-        fill: colour,
-        textAnchor: "start",
-        dx: 9,
-        dy: (y === "auc") === last.auc >= last.f1 ? -6 : 6,
-      }),
-    ]),
+    marks: lines.flatMap(({ name, points }, place) => {
+      const { colour, dashes } = LOOKS[place]!;
+      const beside = { textAnchor: "start", dx: 9, dy: place === highest ? -6 : 6 } as const;
+      return [
+        lineY(points, { x: "0", y: "1", stroke: colour, strokeDasharray: dashes, strokeWidth: 2 }),
+        dot(points, { fill: colour, title: ([, score]: number[]) => `${name} ${score!.toFixed(3)}` }),
+        text([ends[place]], { text: () => name, fill: colour, ...beside }),
+      ];
+    }),
   });
 }
 
-/** Key it by model: a model's curve never changes. */
-export function Curve({ curve }: { curve: Score[] }): VNode {
+/** It is drawn once, so key it by what it shows. */
+export function Curve(props: Props): VNode {
   const frame = useRef<HTMLDivElement>(null);
-  const [points] = useState(curve);
+  const [first] = useState(props);
   const [failed, setFailed] = useState(false);
   useEffect(() => {
-    draw(points, frame.current?.clientWidth ?? 480).then(
+    draw(first, frame.current?.clientWidth ?? 480).then(
       (chart) => frame.current?.replaceChildren(chart),
       () => setFailed(true),
     );
-  }, [points]);
+  }, [first]);
   return failed ? <Problem message="The chart could not be loaded." /> : <div ref={frame} class="curve" />;
 }

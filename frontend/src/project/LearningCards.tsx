@@ -67,7 +67,16 @@ export function ModelCard({ project, learning }: Props): VNode {
             : `There is no model until pages both with and without ${project.target} are labelled.`}
         </p>
       )}
-      {model && score && <Curve key={model.number} curve={model.curve} />}
+      {model && score && (
+        <Curve
+          key={model.number}
+          across="Pages trained on"
+          lines={[
+            { name: "AUC", points: model.curve.map(({ pages, auc }) => [pages, auc]) },
+            { name: "F1", points: model.curve.map(({ pages, f1 }) => [pages, f1]) },
+          ]}
+        />
+      )}
       {model && !score && (
         <p class="muted">
           It is tested on books that it has not seen, so the curve needs both kinds of page from more books.

@@ -5,6 +5,8 @@ import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Project, Role } from "../api/types";
 import { BatchesTab } from "../batches/BatchesTab";
+import { ModelsTab } from "../entities/ModelsTab";
+import { NamesTab } from "../entities/NamesTab";
 import { EstimatesTab } from "../estimates/EstimatesTab";
 import { GuidelinesTab } from "../guidelines/GuidelinesTab";
 import { at } from "../paths";
@@ -50,6 +52,8 @@ const TABS = [
   { path: "agreement", name: "Agreement", Content: AgreementTab, roles: READERS },
   { path: "adjudication", name: "Adjudication", Content: DocketTab, roles: READERS },
   { path: "model", name: "Model", Content: ModelTab, roles: READERS, kind: "page" },
+  { path: "model", name: "Models", Content: ModelsTab, roles: READERS, kind: "span" },
+  { path: "names", name: "Names", Content: NamesTab, roles: READERS, kind: "span" },
   { path: "estimates", name: "Estimates", Content: EstimatesTab, roles: READERS, kind: "page" },
   { path: "releases", name: "Releases", Content: ReleasesTab, roles: READERS },
   { path: "import", name: "Import", Content: ImportAnswers, roles: ADMINS },

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
+import { EntitySettings } from "../entities/EntitySettings";
 import { fetchCollections } from "../library/Library";
 import { at } from "../paths";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
@@ -55,7 +56,9 @@ export function Settings({ project, reload }: TabProps): VNode {
             )}
           </Loaded>
         </section>
-        {project.kind === "page" && (
+        {project.kind === "span" ? (
+          <EntitySettings project={project.id} />
+        ) : (
           <section class="card">
             <h2>Choosing pages</h2>
             <Loaded from={plan}>{(loaded) => <SamplingSettings project={project.id} plan={loaded} />}</Loaded>

@@ -24,7 +24,18 @@ interface Bar {
 const signature = ({ drawing, activeId, layout }: Props): string =>
   layout +
   [...drawing.entities, ...drawing.regions]
-    .map((p) => [p.mark.id, p.start, p.end, p.lane, p.first, p.last, p.name, p.colour, p.mark.id === activeId])
+    .map((p) => [
+      p.mark.id,
+      p.start,
+      p.end,
+      p.lane,
+      p.first,
+      p.last,
+      p.name,
+      p.colour,
+      p.mark.suggested,
+      p.mark.id === activeId,
+    ])
     .join();
 
 /** One line of the text, with a bar under each span. It is drawn again only when its own spans change. */
@@ -68,7 +79,8 @@ export class Block extends Component<Props, { bars: Bar[] }> {
       "data-mark": mark.id,
       "data-active": mark.id === activeId,
       "data-unsure": mark.unsure,
-      title: mark.note,
+      "data-suggested": mark.suggested,
+      title: mark.suggested ? "A suggestion" : mark.note,
       style: { "--lane": lane, "--colour": colour },
     });
     return (

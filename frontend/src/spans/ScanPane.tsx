@@ -28,25 +28,29 @@ export function ScanPane({ page, editor, labels, linked, zoomed, pointed, onPoin
     if (zoomed) selected.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [zoomed, selection.start, selection.end]);
 
-  // One path for each label, however many spans it has.
+  // One path for a label's spans, however many, and one for its suggestions.
   const spans = useMemo(
     () =>
-      labels.map((label) => {
-        const own = marks.filter((mark) => mark.label === label.id).map((mark) => sheet.boxesOf(mark));
-        if (!label.region)
-          return <path key={label.id} class="entity" style={{ color: label.colour }} d={outline(own.flat())} />;
-        const side = page.width / 90;
-        const bands = own.flatMap((lines) => {
-          const left = Math.min(...lines.map((box) => box[0])) - 2 * side;
-          return lines.map(([, top, , bottom], n): Box => [
-            left,
-            top,
-            left + side / 2,
-            Math.max(bottom, lines[n + 1]?.[1] ?? 0),
-          ]);
-        });
-        return <path key={label.id} class="region" style={{ color: label.colour }} d={outline(bands)} />;
-      }),
+      labels.flatMap((label) =>
+        [false, true].map((suggested) => {
+          const alike = marks.filter((mark) => mark.label === label.id && Boolean(mark.suggested) === suggested);
+          const own = alike.map((mark) => sheet.boxesOf(mark));
+          const look = { key: `${label.id}/${suggested}`, style: { color: label.colour }, "data-suggested": suggested };
+          if (suggested && !own.length) return null;
+          if (!label.region) return <path {...look} class="entity" d={outline(own.flat())} />;
+          const side = page.width / 90;
+          const bands = own.flatMap((lines) => {
+            const left = Math.min(...lines.map((box) => box[0])) - 2 * side;
+            return lines.map(([, top, , bottom], n): Box => [
+              left,
+              top,
+              left + side / 2,
+              Math.max(bottom, lines[n + 1]?.[1] ?? 0),
+            ]);
+          });
+          return <path {...look} class="region" d={outline(bands)} />;
+        }),
+      ),
     [marks, labels, sheet, page.width],
   );
 

@@ -16,11 +16,13 @@ import { Waiting } from "../workbench/Waiting";
 import { useDraftedEditor } from "./drafts";
 import { Panes } from "./Panes";
 import { edgeKeys, Inspector, SpanLabels } from "./SpanTools";
+import { suggestionKeys, Suggestions, useSuggestions } from "./Suggestions";
 import { getReady, wordsOf } from "./words";
 
 const HOW_TO_SELECT =
   "The arrows, Home and End move the selection; Shift extends it, and Alt goes by characters, with the mouse too. " +
-  "A label’s key relabels the span in hand; with Shift it adds a further label. Drag a span’s grips to resize it.";
+  "A label’s key relabels the span in hand; with Shift it adds a further label. Drag a span’s grips to resize it. " +
+  "A dashed span is a suggestion: changing it accepts it, and Delete turns it down.";
 
 export function SpanBench({ bench }: { bench: Bench }): VNode {
   const { desk } = bench;
@@ -44,6 +46,7 @@ export function SpanBench({ bench }: { bench: Bench }): VNode {
 function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Words }): VNode {
   const { project, desk, neighbours, comment, say } = bench;
   const [editor, forgetDraft] = useDraftedEditor(project.id, task, words);
+  const pending = useSuggestions(bench, task, editor);
   const [noting, setNoting] = useState(false);
   const lastRegion = useRef<Label>(undefined);
   const activeTime = useActiveTime(task.id);
@@ -52,7 +55,8 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
   const away = neighbours.page !== undefined;
 
   function finish(status: "labelled" | "skipped"): void {
-    if (bench.answer({ status, label: null, spans: editor.spans() }, activeTime())) forgetDraft();
+    if (bench.answer({ status, label: null, spans: editor.spans(), suggested: editor.shown }, activeTime()))
+      forgetDraft();
   }
   function choose(label: Label, also = false): void {
     if (label.region) lastRegion.current = label;
@@ -75,7 +79,7 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
   const onSpan = (run: () => void) => (): void =>
     editor.active ? run() : say("Choose a span first: click its bar, or press J.");
   const actions: Shortcut[] = [
-    { key: "Delete", does: "Delete", run: () => editor.remove() },
+    { key: "Delete", does: editor.active?.suggested ? "Turn down" : "Delete", run: () => editor.remove() },
     {
       key: "a",
       does: "All alike",
@@ -91,11 +95,13 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
     run: () => editor.undo() || say("Nothing to undo here. B opens your last page."),
   };
   const redo = { key: "y", does: "Redo", run: () => editor.redo() };
-  const some = editor.marks.length > 0;
+  const some = editor.made.length > 0;
+  const accepting = suggestionKeys(editor, say);
+  const unmarked = editor.suggestions.length ? "No suggestion has been accepted." : "Nothing is marked.";
   const done = {
     key: "Enter",
     does: "Done",
-    run: () => (some ? finish("labelled") : say("Nothing is marked. Press 0 if there is nothing here.")),
+    run: () => (some ? finish("labelled") : say(`${unmarked} Press 0 if there is nothing here.`)),
   };
   const nothing = {
     key: "0",
@@ -135,7 +141,7 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
   }));
   useShortcuts(away ? [view.keys.previous, view.keys.next] : [...labelKeys, { ...actions[0]!, key: "Backspace" }]);
 
-  const forThisPage = [done, nothing, ...steps, ...actions, ...edges];
+  const forThisPage = [done, nothing, ...accepting, ...steps, ...actions, ...edges];
   return (
     <BenchFrame
       bench={bench}
@@ -174,9 +180,9 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
         <Inspector editor={editor} labels={project.labels} actions={actions} edges={edges} />
         <button class="primary finish" onClick={some ? done.run : nothing.run}>
-          {some ? `Done, with ${plural(editor.marks.length, "span")}` : "Nothing here"}{" "}
-          <kbd>{some ? "Enter" : "0"}</kbd>
+          {some ? `Done, with ${plural(editor.made.length, "span")}` : "Nothing here"} <kbd>{some ? "Enter" : "0"}</kbd>
         </button>
+        <Suggestions editor={editor} pending={pending} keys={accepting} />
         <div class="tools">
           {tools.map((tool) => (
             <ShortcutButton key={tool.key} of={tool} pressed={tool.key === "z" ? view.zoomed : undefined} />

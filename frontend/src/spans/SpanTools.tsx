@@ -33,7 +33,7 @@ export function SpanLabels({ labels, editor, onChoose }: LabelProps): VNode {
                   onClick={(event) => onChoose(label, event.shiftKey)}
                 >
                   <Key name={label.key} /> {label.name}
-                  <small>{editor.marks.filter((mark) => mark.label === label.id).length || ""}</small>
+                  <small>{editor.made.filter((mark) => mark.label === label.id).length || ""}</small>
                 </button>
               ))}
             </section>
@@ -68,7 +68,8 @@ export function Inspector({ editor, labels, actions, edges }: InspectorProps): V
   return (
     <section class="inspector">
       <p role="status">
-        <b>{label?.name ?? "Selected"}</b>{" "}
+        <b>{label?.name ?? "Selected"}</b>
+        {active?.suggested && ", suggested:"}{" "}
         <q dir="auto">{editor.sheet.slice(active ?? editor.selection).slice(0, 200)}</q>
       </p>
       {active?.note && <small dir="auto">{active.note}</small>}

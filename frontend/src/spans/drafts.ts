@@ -3,18 +3,18 @@ import { storagePrefix, useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import type { Span, Task, Words } from "../api/types";
 import { useChanges } from "../workbench/observable";
-import { Editor } from "./editor";
+import { HelpedEditor } from "./helped";
 import { Sheet } from "./sheet";
 
 const PAUSE_MS = 1200;
 
 /** An editor whose changes are kept at once in this browser, and after a pause on the server. */
-export function useDraftedEditor(project_id: number, task: Task, words: Words): [Editor, forget: () => void] {
+export function useDraftedEditor(project_id: number, task: Task, words: Words): [HelpedEditor, forget: () => void] {
   const base_revision = task.latest?.revision ?? 0;
   const key = `${storagePrefix(useSignedIn().user)}/spans/${task.id}/${base_revision}`;
   const editor = useMemo(() => {
     const kept = JSON.parse(localStorage.getItem(key) ?? "null") as Span[] | null;
-    return new Editor(new Sheet(task.page.text, words), kept ?? task.draft ?? task.latest?.spans ?? []);
+    return new HelpedEditor(new Sheet(task.page.text, words), kept ?? task.draft ?? task.latest?.spans ?? []);
     // eslint-disable-next-line react-hooks/exhaustive-deps -- the key names the task and its revision
   }, [key]);
   useChanges(editor);

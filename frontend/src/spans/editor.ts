@@ -4,9 +4,11 @@ import { type Extent, same, sameSpan, type Sheet, union } from "./sheet";
 
 export interface Mark extends Span {
   id: number;
+  /** It is drawn and can be taken in hand, but is no part of the answer. */
+  suggested?: boolean;
 }
 
-const inReadingOrder = (a: Mark, b: Mark): number => a.start - b.start || b.end - a.end || a.id - b.id;
+export const inReadingOrder = (a: Mark, b: Mark): number => a.start - b.start || b.end - a.end || a.id - b.id;
 
 /** The spans on one page, the selection, and their undo history. */
 export class Editor extends Observable {
@@ -17,8 +19,8 @@ export class Editor extends Observable {
   /** The span that keys act on, until the selection moves. */
   activeId: number | undefined;
   readonly sheet: Sheet;
-  private past: Mark[][] = [];
-  private future: Mark[][] = [];
+  protected past: Mark[][] = [];
+  protected future: Mark[][] = [];
   private nextId = 0;
 
   constructor(sheet: Sheet, spans: Span[]) {
@@ -40,10 +42,14 @@ export class Editor extends Observable {
     return this.past.length + this.future.length > 0;
   }
 
+  get made(): Mark[] {
+    return this.marks.filter((mark) => !mark.suggested);
+  }
+
   /** As the API takes them. */
   spans(): Span[] {
     const { sheet } = this;
-    return this.marks.map(({ start, end, label, note, unsure }) => {
+    return this.made.map(({ start, end, label, note, unsure }) => {
       return { start: sheet.toPoints(start), end: sheet.toPoints(end), label, note, unsure };
     });
   }
@@ -96,7 +102,7 @@ export class Editor extends Observable {
     const extent = label.region ? sheet.wholeLines(this.selection) : sheet.trimmed(this.selection);
     if (active && sameSort && !also) return this.change({ label: label.id });
     if (!extent) return;
-    const existing = this.marks.find((mark) => same(mark, extent) && mark.label === label.id);
+    const existing = this.made.find((mark) => same(mark, extent) && mark.label === label.id);
     const mark = existing ?? this.newMark(extent, label.id);
     if (!existing) this.commit([...this.marks, mark]);
     this.activate(mark);
@@ -138,9 +144,9 @@ export class Editor extends Observable {
 
   /** Returns how many more it marked. */
   labelOccurrences(): number {
-    const { active, marks } = this;
+    const { active, marks, made } = this;
     if (!active) return 0;
-    const isNew = (place: Extent): boolean => !marks.some((mark) => mark.label === active.label && same(mark, place));
+    const isNew = (place: Extent): boolean => !made.some((mark) => mark.label === active.label && same(mark, place));
     const added = this.sheet.occurrences(active).filter(isNew);
     if (added.length) this.commit([...marks, ...added.map((place) => this.newMark(place, active.label))]);
     this.notify();

@@ -10,6 +10,11 @@ const KINDS: Record<string, string> = {
   redraw_queue: "Choosing afresh",
   release: "Release",
   retrain: "Retraining",
+  retrain_entities: "Retraining",
+  suggest: "Suggesting",
+  fetch_tagger: "Fetching a tagger",
+  doubt_spans: "Checking labels",
+  tag_collection: "Tagging",
 };
 
 export const isUnderWay = (job: Job): boolean => job.state === "queued" || job.state === "running";

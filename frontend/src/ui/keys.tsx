@@ -16,19 +16,22 @@ const KEY_NAMES: Record<string, string> = {
   Enter: "Enter",
   PageUp: "PgUp",
   PageDown: "PgDn",
+  Space: "Space",
+  "Shift+Space": "Shift Space",
 };
 
 function keyOf(event: KeyboardEvent): string {
   if (event.key.length > 1) return event.key;
+  if (event.key === " ") return event.shiftKey ? "Shift+Space" : "Space";
   if (event.shiftKey && /^Digit/.test(event.code) && !"?/".includes(event.key)) return event.code.slice(5);
   // On a keyboard for another script, a letter counts by its place.
   if (/[^\p{ASCII}]/u.test(event.key) && /^Key[A-Z]$/.test(event.code)) return event.code.slice(3).toLowerCase();
   return event.key.toLowerCase();
 }
 
-/** Keys do nothing while someone types or a dialog is open, and Enter belongs to a focused button. */
+/** Keys do nothing while someone types or a dialog is open, and Enter and Space belong to a focused button. */
 export function isForShortcuts(event: KeyboardEvent): boolean {
-  const controls = `input, textarea, select${event.key === "Enter" ? ", button, a" : ""}`;
+  const controls = `input, textarea, select${["Enter", " "].includes(event.key) ? ", button, a" : ""}`;
   const taken = event.defaultPrevented || (event.target instanceof Element && event.target.closest(controls));
   return !taken && !document.querySelector("dialog[open]");
 }

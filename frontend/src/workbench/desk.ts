@@ -5,7 +5,7 @@ import { newId } from "../ids";
 import { Observable } from "./observable";
 import type { Outbox } from "./outbox";
 
-export type Verdict = Pick<NewAnswer, "status" | "label" | "spans" | "comment">;
+export type Verdict = Pick<NewAnswer, "status" | "label" | "spans" | "comment"> & Partial<Pick<NewAnswer, "suggested">>;
 
 export interface Server {
   deal: () => Promise<Hand>;
@@ -137,9 +137,9 @@ export class Desk extends Observable {
     return this.server.lastStep();
   }
 
-  private record(task: Task, { status, label, spans, comment }: Verdict, active_ms: number): Task {
+  private record(task: Task, { status, label, spans, comment, suggested = [] }: Verdict, active_ms: number): Task {
     const answer = { id: newId(), task: task.id, base_revision: task.latest?.revision ?? 0, active_ms };
-    const full = { ...answer, status, label, spans, comment };
+    const full = { ...answer, status, label, spans, comment, suggested };
     const { book, leaf, image } = task.page;
     const about = { page: `${titleOf(book)}, leaf ${leaf}`, image, verdict: verdictOf(full, this.labels) };
     this.outbox.add({ project: this.project, answer: full, about });

@@ -1,13 +1,15 @@
+"""What a page project learns."""
+
 from django.core.files.storage import default_storage
 from django.db import models
 from django.utils import timezone
 
+from active_learning.models.plans import Plan
 from annotations.models import Batch, Project
 from annotations.reports.regions import POETRY_NAMES
 from corpus.models import Book
 from poetry_model.features import FEATURES_VERSION
 
-RETRAIN_EVERY = 10
 DEFAULT_TERMS = "poem poetry"
 
 
@@ -15,34 +17,18 @@ def default_weights() -> dict[str, float]:
     return {"random": 15, "metadata": 5, "text": 5, "expansion": 10, "uncertain": 15, "certain": 50}
 
 
-def next_training(answers: int, every: int = RETRAIN_EVERY) -> int:
-    """Ten more labels teach a model of thousands little, so the gap grows to a twentieth."""
-    return answers + max(every, answers // 20)
-
-
 def hunts_poetry(project: Project) -> bool:
     """Its models are then finders of verse lines. Any other hunt has a forest on whole pages."""
     return any(label.name.casefold() in POETRY_NAMES for label in project.labels.filter(positive=True))
 
 
-class SamplingPlan(models.Model):
-    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+class SamplingPlan(Plan):
     weights = models.JSONField(default=default_weights)
     terms = models.CharField(max_length=500, default=DEFAULT_TERMS, help_text="For metadata and text match.")
     unseen_books_only = models.BooleanField(default=False, help_text="For the strategies that use the model.")
-    retrain_every = models.PositiveIntegerField(default=RETRAIN_EVERY)
-    answers_at_training = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"sampling plan of project {self.pk}"
-
-    @classmethod
-    def of(cls, project: Project) -> "SamplingPlan":
-        return cls.objects.get_or_create(project=project)[0]
-
-    @property
-    def answers_at_next_training(self) -> int:
-        return next_training(self.answers_at_training, self.retrain_every)
 
 
 class ModelVersion(models.Model):

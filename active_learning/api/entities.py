@@ -1,0 +1,202 @@
+"""A span project's models and their settings, for admins and researchers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.conf import settings
+from django.db.models import Sum
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning.api.files import model_file
+from active_learning.entities.actions import update_entity_plan
+from active_learning.entities.choices import ready_labels, recipe_named, recipe_names
+from active_learning.entities.job_kinds import fetch_tagger, retrain_entities, suggest
+from active_learning.entities.suggestions import own_tagger
+from active_learning.job_kinds import request as request_job
+from active_learning.models import EntityModel, EntityPlan
+from annotations.access import MANAGERS, READERS, project_for
+from annotations.models import Kind, Project, Role, SuggestionSource, SuggestionTally, TaskState
+from api_base.refusals import Refusal
+from api_base.views import FileView, checked, endpoint, reply, share_field
+from jobs.actions import cancel
+from jobs.kinds import JobKind
+from jobs.models import Job, JobState
+from jobs.replies import JobInfo, job_infos
+from measures.matches import Matches
+
+_LISTED = 200
+
+
+class EntityPlanChanges(serializers.Serializer):
+    recipe = serializers.CharField(max_length=255)
+    ready_tagger = serializers.CharField(max_length=255, allow_blank=True)
+    suggest = serializers.BooleanField()
+    suggest_on_overlap = serializers.BooleanField()
+    uncertain_share = share_field(1)
+    retrain_every = serializers.IntegerField(min_value=1, max_value=100_000)
+
+
+@dataclass
+class EntityPlanInfo:
+    recipe: str
+    ready_tagger: str
+    suggest: bool
+    suggest_on_overlap: bool
+    uncertain_share: float
+    retrain_every: int
+    recipes: list[str]  # those that this site offers
+    ready_taggers: list[str]
+
+
+@dataclass
+class LabelScore:
+    label: int
+    gold: int  # spans or, for a region, lines
+    predicted: int
+    correct: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass
+class EntityModelInfo:
+    number: int
+    recipe: str
+    warm_from: int | None
+    accepted: bool
+    downloadable: bool
+    pages: int
+    words: int
+    test_pages: int
+    test_books: int
+    f1: float | None  # null until held-out books have spans
+    rival_f1: float | None  # of the model then in use, on the same pages
+    labels: list[LabelScore]
+    created_at: datetime
+
+
+@dataclass
+class Acceptance:
+    source: SuggestionSource
+    shown: int
+    kept: int
+
+
+@dataclass
+class ReadyLabel:
+    name: str
+    label: int | None  # the project's, if it has a match
+
+
+@dataclass
+class EntityLearning:
+    plan: EntityPlanInfo
+    models: list[EntityModelInfo]  # newest first
+    in_use: int | None
+    answers_until_training: int
+    acceptance: list[Acceptance]
+    ready_labels: list[ReadyLabel]
+    jobs: list[JobInfo]
+
+
+def span_project(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+    project = project_for(request, project_id, roles)
+    if project.kind != Kind.SPAN:
+        raise Refusal("Only a span project has an entity model.")
+    return project
+
+
+def latest_jobs(project: Project, kind: JobKind) -> list[JobInfo]:
+    """Those under way, or else the last."""
+    jobs = Job.objects.filter(subject=project.job_subject, kind=kind.name).order_by("pk")
+    return job_infos(jobs.filter(finished_at=None) or jobs.reverse()[:1])
+
+
+def _plan_info(plan: EntityPlan) -> EntityPlanInfo:
+    chosen = {field: getattr(plan, field) for field in map(str, EntityPlanChanges().fields)}
+    return EntityPlanInfo(**chosen, recipes=recipe_names(), ready_taggers=settings.NER_TAGGERS)
+
+
+def _model_info(model: EntityModel) -> EntityModelInfo:
+    labels = [LabelScore(label, **Matches(*counts).figures()) for label, *counts in model.scores]  # type: ignore[arg-type]
+    return EntityModelInfo(
+        model.number, model.recipe, model.warm_from, model.accepted, bool(model.file), model.pages, model.words,
+        model.test_pages, model.test_books, model.f1, model.rival_f1, labels, model.created_at,
+    )  # fmt: skip
+
+
+def _acceptance(project: Project) -> list[Acceptance]:
+    tallies = SuggestionTally.objects.filter(task__project=project, task__state=TaskState.LABELLED)
+    return [
+        Acceptance(*row) for row in tallies.values_list("source").annotate(Sum("shown"), Sum("kept")).order_by("source")
+    ]
+
+
+class EntityPlanView(APIView):
+    @endpoint(EntityPlanInfo)
+    def get(self, request: Request, project_id: int) -> Response:
+        return reply(_plan_info(EntityPlan.of(span_project(request, project_id, READERS))))
+
+    @endpoint(EntityPlanInfo, body=EntityPlanChanges)
+    def patch(self, request: Request, project_id: int) -> Response:
+        project = span_project(request, project_id, MANAGERS)
+        update_entity_plan(project, **checked(EntityPlanChanges, request.data, partial=True))
+        return reply(_plan_info(EntityPlan.of(project)))
+
+
+class EntityModelsView(APIView):
+    @endpoint(EntityLearning)
+    def get(self, request: Request, project_id: int) -> Response:
+        project = span_project(request, project_id, READERS)
+        plan = EntityPlan.of(project)
+        tagger, matched = own_tagger(plan), ready_labels(project, plan.ready_labels or ())
+        background = latest_jobs(project, suggest) + (latest_jobs(project, fetch_tagger) if plan.ready_tagger else [])
+        worrying = [job for job in background if job.state == JobState.FAILED or job.no_worker]
+        fetching = [
+            job for job in background if job.kind == fetch_tagger.name and not job.finished_at and not job.no_worker
+        ]
+        return reply(
+            EntityLearning(
+                plan=_plan_info(plan),
+                models=[_model_info(model) for model in project.entity_models.all()[:_LISTED]],
+                in_use=int(tagger.version) if tagger else None,
+                answers_until_training=max(0, plan.answers_at_next_training - project.answer_count),
+                acceptance=_acceptance(project),
+                ready_labels=[
+                    ReadyLabel(name, matched[name].pk if name in matched else None) for name in plan.ready_labels or ()
+                ],
+                jobs=latest_jobs(project, retrain_entities) + fetching + worrying,
+            )
+        )
+
+    @endpoint()
+    def post(self, request: Request, project_id: int) -> Response:
+        """Retrain now, without waiting for more labels."""
+        project = span_project(request, project_id, MANAGERS)
+        recipe_named(EntityPlan.of(project).recipe)
+        request_job(retrain_entities, project)
+        return reply()
+
+
+class EntityModelFileView(FileView):
+    @extend_schema(responses={(200, "application/zip"): bytes})
+    def get(self, request: Request, project_id: int, number: int) -> FileResponse:
+        """It can be given to `tag_ner` as it is."""
+        project = span_project(request, project_id, READERS)
+        return model_file(project, number, get_object_or_404(project.entity_models, number=number).file)
+
+
+class CancelProjectJobView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int, job_id: int) -> Response:
+        project = project_for(request, project_id, MANAGERS)
+        cancel(get_object_or_404(Job, pk=job_id, subject=project.job_subject))
+        return reply()

@@ -1,0 +1,162 @@
+"""The index of names that a project's model has found. Each person sees only the collections that they may read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning.api.entities import latest_jobs, span_project
+from active_learning.api.excerpts import Excerpt, excerpt
+from active_learning.entities.actions import request_tagging
+from active_learning.entities.export import EXPORTS, index_of, mentions_in
+from active_learning.entities.job_kinds import tag_collection
+from active_learning.models import EntityModel, TaggedBook
+from annotations.access import MANAGERS, READERS
+from annotations.models import Project
+from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
+from corpus.access import books_for, collections_for
+from corpus.api.library import Window
+from corpus.replies import BookInfo, book_info
+from formats.mentions import wording
+from jobs.replies import JobInfo
+
+
+class Tagging(serializers.Serializer):
+    collection = id_field()
+
+
+class NameFilter(serializers.Serializer):
+    q = serializers.CharField(max_length=200, allow_blank=True, default="", help_text="Part of a name, in any case.")
+    words = serializers.CharField(max_length=200, required=False, help_text="Exactly these words.")
+    label = serializers.CharField(max_length=40, allow_blank=True, default="")  # type: ignore[assignment]
+    phrases = serializers.BooleanField(default=False, help_text="Also mentions that are not names, such as the room.")
+
+
+class NameQuery(NameFilter, Window):
+    pass
+
+
+@dataclass
+class NameInfo:
+    words: str
+    label: str
+    mentions: int
+    pages: int
+    books: int
+
+
+@dataclass
+class NameIndex:
+    total: int
+    names: list[NameInfo]
+    labels: list[str]
+    books: int  # that have been tagged
+    tagged_by: list[int]  # the models' numbers
+    model: int | None  # the one that would tag now
+    jobs: list[JobInfo]
+
+
+@dataclass
+class MentionInfo:
+    book: BookInfo
+    index: int
+    leaf: int
+    start: int
+    end: int
+    text: Excerpt
+
+
+@dataclass
+class Mentions:
+    total: int
+    mentions: list[MentionInfo]
+
+
+@dataclass
+class FoundSpan:
+    start: int
+    end: int
+    label: int
+
+
+def _tagged(request: Request, project: Project) -> QuerySet[TaggedBook]:
+    return project.tagged_books.filter(book__in=books_for(signed_in(request)))
+
+
+def _matching(tagged: QuerySet[TaggedBook], query: dict[str, Any]) -> QuerySet:
+    wanted = {
+        "folded__contains": wording(query["q"]).casefold(),
+        "words": query.get("words"),
+        "label_name": query["label"],
+        "is_name": not (query["phrases"] or query.get("words")),
+    }
+    return mentions_in(tagged).filter(**{lookup: value for lookup, value in wanted.items() if value})
+
+
+class NamesView(APIView):
+    @endpoint(NameIndex, query=NameQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The commonest first."""
+        project, query = span_project(request, project_id, READERS), checked(NameQuery, request.query_params)
+        tagged, model = _tagged(request, project), EntityModel.current(project)
+        index = index_of(_matching(tagged, query))
+        return reply(
+            NameIndex(
+                total=index.count(),
+                names=[NameInfo(*row) for row in index[query["offset"] :][: query["limit"]]],
+                labels=list(project.labels.filter(region=False, merged_into=None).values_list("name", flat=True)),
+                books=tagged.count(),
+                tagged_by=sorted(tagged.values_list("model__number", flat=True).distinct()),
+                model=model.number if model else None,
+                jobs=latest_jobs(project, tag_collection),
+            )
+        )
+
+    @endpoint(body=Tagging)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Tag a collection with the latest model. Books that it has tagged already are passed over."""
+        project, chosen = span_project(request, project_id, MANAGERS), checked(Tagging, request.data)["collection"]
+        request_tagging(project, get_object_or_404(collections_for(signed_in(request)), pk=chosen))
+        return reply()
+
+
+class MentionsView(APIView):
+    @endpoint(Mentions, query=NameQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """In reading order."""
+        project, query = span_project(request, project_id, READERS), checked(NameQuery, request.query_params)
+        found = _matching(_tagged(request, project), query)
+        in_order = (
+            found.select_related("page__book").defer("page__layout").order_by("page__book", "page__index", "start")
+        )
+        shown = [
+            MentionInfo(book_info(page.book), page.index, page.leaf, start, end, excerpt(page.text, start, end))
+            for page, start, end in ((m.page, m.start, m.end) for m in in_order[query["offset"] :][: query["limit"]])
+        ]
+        return reply(Mentions(found.count(), shown))
+
+
+class TaggedPageView(APIView):
+    @endpoint(FoundSpan, many=True)
+    def get(self, request: Request, project_id: int, page_id: int) -> Response:
+        """All that was found on one page."""
+        found = mentions_in(_tagged(request, span_project(request, project_id, READERS))).filter(page=page_id)
+        rows = found.order_by("start", "-end").values_list("start", "end", "label__merged_into", "label")
+        return reply([FoundSpan(start, end, merged or label) for start, end, merged, label in rows])
+
+
+class NameExportView(FileView):
+    @extend_schema(parameters=[NameFilter], responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, project_id: int, name: str) -> StreamingHttpResponse:
+        """names.csv, mentions.csv or mentions.jsonl."""
+        project, query = span_project(request, project_id, READERS), checked(NameFilter, request.query_params)
+        if name not in EXPORTS:
+            raise Http404
+        return download(EXPORTS[name](_matching(_tagged(request, project), query)), name)

@@ -1,0 +1,91 @@
+"""Spans that are likely to be wrong, for a second look."""
+
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef
+from django.shortcuts import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning import job_kinds
+from active_learning.api.entities import latest_jobs, span_project
+from active_learning.api.excerpts import Excerpt, excerpt
+from active_learning.entities.job_kinds import doubt_spans
+from active_learning.models import SpanDoubt
+from annotations.access import MANAGERS, READERS
+from annotations.models import Gold
+from api_base.views import checked, endpoint, id_field, reply
+from corpus.api.library import Window
+from corpus.replies import PageInfo, page_info
+from jobs.replies import JobInfo
+from ner_model.doubts import Witness
+
+
+class SpanDoubtQuery(Window):
+    page = id_field(required=False)
+
+
+@dataclass
+class DoubtedSpan:
+    start: int
+    end: int
+    label: int
+    text: Excerpt
+
+
+@dataclass
+class SpanDoubtInfo:
+    id: int
+    page: PageInfo
+    given: DoubtedSpan | None  # null where a span seems to be missing
+    proposed: DoubtedSpan | None  # null where there should be none
+    witness: Witness
+    strength: float
+
+
+@dataclass
+class SpanDoubts:
+    total: int
+    doubts: list[SpanDoubtInfo]
+    jobs: list[JobInfo]
+
+
+def _info(doubt: SpanDoubt, merged: dict[int, int]) -> SpanDoubtInfo:
+    def span(start: int, end: int, label: int) -> DoubtedSpan:
+        return DoubtedSpan(start, end, merged.get(label) or label, excerpt(doubt.page.text, start, end))
+
+    given, proposed = (span(*each) if each else None for each in (doubt.given, doubt.proposed))
+    return SpanDoubtInfo(doubt.pk, page_info(doubt.page), given, proposed, Witness(doubt.witness), doubt.strength)
+
+
+class SpanDoubtsView(APIView):
+    @endpoint(SpanDoubts, query=SpanDoubtQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The strongest first. A page's doubts leave the list once it has been decided, either way."""
+        project, query = span_project(request, project_id, READERS), checked(SpanDoubtQuery, request.query_params)
+        decided = Gold.objects.filter(draw__project=project, draw__page=OuterRef("page"))
+        doubts = project.span_doubts.filter(
+            ~Exists(decided.filter(created_at__gt=OuterRef("created_at"))), dismissed=False
+        )
+        if "page" in query:
+            doubts = doubts.filter(page=query["page"])
+        in_order = doubts.select_related("page__book").defer("page__layout").order_by("-strength", "pk")
+        merged = dict(project.labels.values_list("pk", "merged_into"))
+        shown = [_info(doubt, merged) for doubt in in_order[query["offset"] :][: query["limit"]]]
+        return reply(SpanDoubts(doubts.count(), shown, latest_jobs(project, doubt_spans)))
+
+    @endpoint()
+    def post(self, request: Request, project_id: int) -> Response:
+        """Look afresh. It trains three models."""
+        job_kinds.request(doubt_spans, span_project(request, project_id, MANAGERS))
+        return reply()
+
+
+class DismissDoubtView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int, doubt_id: int) -> Response:
+        """The label is right as it is, and is not doubted again."""
+        doubt = get_object_or_404(span_project(request, project_id, MANAGERS).span_doubts, pk=doubt_id)
+        SpanDoubt.objects.filter(pk=doubt.pk).update(dismissed=True)
+        return reply()

@@ -1,0 +1,115 @@
+"""What is offered on a page. No model runs here: workers have left their predictions."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from django.db.models import Count, F, QuerySet
+
+from active_learning.entities.choices import labels_now, ready_labels
+from active_learning.models import NO_MODEL, EntityModel, EntityPlan
+from annotations.actions.answers import Suggestion
+from annotations.models import HELD, WORK, GoldSpan, Label, Project, Span, SuggestionSource, Task, TaskState
+from corpus.models import Page
+from formats.mentions import name_in
+from formats.tokens import tokenize
+
+_NAME_TOKENS = 8
+_NAMES_AT_ONCE = 5000
+
+
+@dataclass(frozen=True)
+class Tagger:
+    source: SuggestionSource
+    version: str
+    labels: dict[str, Label]  # by its own names
+    model: EntityModel | None = None
+
+    def predictions(self, project: Project) -> QuerySet:
+        return project.predictions.filter(source=self.source, version=self.version)
+
+
+def own_tagger(plan: EntityPlan) -> Tagger | None:
+    model = plan.recipe != NO_MODEL and EntityModel.current(plan.project)
+    return Tagger(SuggestionSource.MODEL, str(model.number), labels_now(model), model) if model else None
+
+
+def taggers(plan: EntityPlan) -> list[Tagger]:
+    """The most trusted first."""
+    labels = ready_labels(plan.project, plan.ready_labels) if plan.ready_labels else None
+    ready = Tagger(SuggestionSource.READY, plan.ready_tagger, labels) if labels else None
+    return list(filter(None, [own_tagger(plan), ready]))
+
+
+def helped_tasks(plan: EntityPlan) -> QuerySet[Task]:
+    """The pages in hand that may have suggestions. One with a known answer must show what its annotator can do."""
+    tasks = plan.project.tasks.filter(state__in=HELD, trial=WORK)
+    if not plan.suggest:
+        return tasks.none()
+    return tasks if plan.suggest_on_overlap else tasks.filter(draw__wanted=1)
+
+
+def unread_pages(plan: EntityPlan, tagger: Tagger) -> QuerySet:
+    """Ids. Those on a screen come before those that are preloaded."""
+    unread = helped_tasks(plan).exclude(draw__page__in=tagger.predictions(plan.project).values("page"))
+    return unread.order_by("state", "position").values_list("draw__page", flat=True)
+
+
+def suggestions_for(project: Project, page: Page, working: list[Tagger]) -> list[Suggestion]:
+    """A later source adds only what the earlier ones leave untouched. People's label for a name outranks a tagger's."""
+    names = known_names(project, page)
+    settled = {(each.start, each.end): each.label for each in names}
+    sources: list[list[Suggestion]] = []
+    regions: list[Suggestion] = []
+    for tagger in working:
+        sources.append([])
+        for start, end, name in (
+            tagger.predictions(project).filter(page=page).values_list("spans", flat=True).first() or ()
+        ):
+            if (label := tagger.labels.get(name)) and label.region:
+                regions.append(Suggestion(start, end, label.pk, tagger.source))
+            elif label and settled.get((start, end), label.pk) == label.pk:
+                sources[-1].append(Suggestion(start, end, label.pk, tagger.source))
+    sources.insert(sum(tagger.source == SuggestionSource.MODEL for tagger in working), names)
+    chosen: list[Suggestion] = []
+    for offered in sources:
+        taken = {at for each in chosen for at in range(each.start, each.end)}
+        chosen += [each for each in offered if taken.isdisjoint(range(each.start, each.end))]
+    return sorted({*chosen, *regions}, key=lambda each: (each.start, -each.end, each.label))
+
+
+def known_names(project: Project, page: Page) -> list[Suggestion]:
+    """The longest that other pages have, each with its commonest label. Gold replaces the answers under it."""
+    tokens, places = page.own_tokens or tokenize(page.text), defaultdict(list)
+    for first, (start, _) in enumerate(tokens):
+        for _, end in tokens[first : first + _NAME_TOKENS]:
+            if name := name_in(page.text[start:end]):
+                places[name].append((start, end))
+    labels = _labels_of(project, page, list(places))
+    found = [
+        Suggestion(*place, label, SuggestionSource.NAMES) for name, label in labels.items() for place in places[name]
+    ]
+    chosen, taken = [], set[int]()
+    for each in sorted(found, key=lambda each: (each.start - each.end, each.start)):
+        if taken.isdisjoint(range(each.start, each.end)):
+            taken.update(range(each.start, each.end))
+            chosen.append(each)
+    return chosen
+
+
+def _labels_of(project: Project, page: Page, names: list[str]) -> dict[str, int]:
+    usable = list(project.labels.filter(archived=False, region=False).values_list("pk", flat=True))
+    answers = Span.objects.filter(
+        annotation__task__latest=F("annotation"),
+        annotation__task__state=TaskState.LABELLED,
+        annotation__task__trial=WORK,
+        annotation__task__draw__gold=None,
+        unsure=False,
+    ).exclude(annotation__task__draw__page=page)
+    golds = GoldSpan.objects.filter(gold__draw__gold=F("gold")).exclude(gold__draw__page=page)
+    votes: dict[str, Counter[int]] = defaultdict(Counter)
+    for first in range(0, len(names), _NAMES_AT_ONCE):
+        for spans in (golds, answers):
+            matching = spans.filter(name__in=names[first : first + _NAMES_AT_ONCE], label__in=usable)
+            for name, label, count in matching.values_list("name", "label").annotate(Count("pk")).order_by("label"):
+                votes[name][label] += count
+    return {name: counts.most_common(1)[0][0] for name, counts in votes.items()}

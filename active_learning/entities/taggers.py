@@ -1,0 +1,53 @@
+"""A project's models, in and out of storage."""
+
+import os
+import shutil
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from active_learning.models import EntityModel
+from api_base.refusals import Refusal
+from formats.errors import FormatError
+from ner_model.hardware import use_threads
+from ner_model.network import Network
+from ner_model.ready import ReadyTagger
+from ner_model.tagging import for_tagging
+
+if "OMP_NUM_THREADS" not in os.environ:  # a core is left for people's requests
+    use_threads(max(1, (os.cpu_count() or 1) // 2))
+
+
+def store_network(network: Network, name: str) -> str:
+    with TemporaryDirectory() as scratch:
+        network.save(Path(scratch, "model"))
+        with Path(shutil.make_archive(f"{scratch}/packed", "zip", Path(scratch, "model"))).open("rb") as file:
+            return default_storage.save(name, File(file))
+
+
+def load_network(model: EntityModel) -> Network:
+    with TemporaryDirectory() as scratch, default_storage.open(model.file) as stored:
+        with (path := Path(scratch, "model.zip")).open("wb") as copy:
+            shutil.copyfileobj(stored, copy)
+        return Network.load(path)
+
+
+@lru_cache(2)
+def _tagging_network(model: EntityModel, created_at: object) -> Network:
+    return for_tagging(load_network(model))
+
+
+def tagging_network(model: EntityModel) -> Network:
+    """Remembered. The time tells it from a model that had its id in a database since replaced."""
+    return _tagging_network(model, model.created_at)
+
+
+@lru_cache(1)
+def fetch_ready_tagger(name: str) -> ReadyTagger:
+    try:
+        return ReadyTagger(name)
+    except FormatError as error:
+        raise Refusal(f"{error}.") from error

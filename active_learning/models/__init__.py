@@ -1,0 +1,39 @@
+from active_learning.models.entities import (
+    NO_MODEL,
+    EntityModel,
+    EntityPlan,
+    Mention,
+    Prediction,
+    SpanDoubt,
+    TaggedBook,
+)
+from active_learning.models.pages import (
+    DEFAULT_TERMS,
+    Audit,
+    ModelVersion,
+    SamplingPlan,
+    StoredProfile,
+    StoredScores,
+    default_weights,
+    hunts_poetry,
+)
+from active_learning.models.plans import next_training
+
+__all__ = [
+    "DEFAULT_TERMS",
+    "NO_MODEL",
+    "Audit",
+    "EntityModel",
+    "EntityPlan",
+    "Mention",
+    "ModelVersion",
+    "Prediction",
+    "SamplingPlan",
+    "SpanDoubt",
+    "StoredProfile",
+    "StoredScores",
+    "TaggedBook",
+    "default_weights",
+    "hunts_poetry",
+    "next_training",
+]

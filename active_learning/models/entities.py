@@ -1,0 +1,128 @@
+"""What a span project learns."""
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import models
+from django.utils import timezone
+
+from active_learning.models.plans import Plan
+from annotations.models import Label, Project, SuggestionSource
+from corpus.models import Book, Page
+from ner_model.choosing import UNCERTAIN_SHARE
+
+NO_MODEL = "none"
+
+
+def usual_recipe() -> str:
+    return settings.NER_RECIPE
+
+
+class EntityPlan(Plan):
+    recipe = models.CharField(max_length=255, default=usual_recipe)
+    ready_tagger = models.CharField(max_length=255, blank=True)
+    ready_labels = models.JSONField(null=True, help_text="The tagger's own, once it has been fetched.")
+    suggest = models.BooleanField(default=True)
+    suggest_on_overlap = models.BooleanField(default=False)
+    uncertain_share = models.FloatField(default=UNCERTAIN_SHARE)
+    splits = models.JSONField(default=dict, help_text="Train or test, for good, by a book's identifier.")
+
+    def __str__(self) -> str:
+        return f"entity plan of project {self.pk}"
+
+    @property
+    def test_books(self) -> list[str]:
+        return [book for book, split in self.splits.items() if split == "test"]
+
+
+class EntityModel(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="entity_models")
+    number = models.PositiveIntegerField()
+    recipe = models.CharField(max_length=255)
+    warm_from = models.PositiveIntegerField(null=True, help_text="The number of the model that it went on from.")
+    accepted = models.BooleanField(help_text="It was no worse than the model in use, and took its place.")
+    file = models.CharField(max_length=255, blank=True, help_text="A ZIP in storage. Only the latest few have one.")
+    label_ids = models.JSONField(help_text="By the names that they had then.")
+    training_digest = models.CharField(max_length=64, help_text="The same labels need no second training.")
+    pages = models.PositiveIntegerField()
+    words = models.PositiveIntegerField()
+    test_pages = models.PositiveIntegerField()
+    test_books = models.PositiveIntegerField()
+    scores = models.JSONField(help_text="On the test books: a label's id, and its gold, predicted and correct.")
+    f1 = models.FloatField(null=True)
+    rival_f1 = models.FloatField(null=True, help_text="Of the model then in use, on the same pages.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_entity_model_per_number")]
+
+    def __str__(self) -> str:
+        return f"entity model {self.number} of project {self.project_id}"
+
+    @classmethod
+    def current(cls, project: Project) -> "EntityModel | None":
+        """If its file is lost, the next training replaces it."""
+        latest = project.entity_models.filter(accepted=True).first()
+        return latest if latest and default_storage.exists(latest.file) else None
+
+
+class Prediction(models.Model):
+    """A cache of what one tagger makes of a page."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="predictions", db_index=False)
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+")
+    source = models.CharField(max_length=10, choices=SuggestionSource)
+    version = models.CharField(max_length=255, help_text="A model's number, or a ready tagger's name.")
+    spans = models.JSONField(help_text="Each is a start, an end and the tagger's own name for the label.")
+    uncertainty = models.FloatField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "source", "version", "page"], name="one_prediction_per_tagger")
+        ]
+
+    def __str__(self) -> str:
+        return f"prediction for page {self.page_id}"
+
+
+class SpanDoubt(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="span_doubts")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+")
+    given = models.JSONField(null=True, help_text="Start, end and label id; null where a span seems to be missing.")
+    proposed = models.JSONField(null=True, help_text="The same; null where there should be no span.")
+    witness = models.CharField(max_length=10)
+    strength = models.FloatField()
+    dismissed = models.BooleanField(default=False, help_text="The label is right, so it is not doubted again.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"doubt on page {self.page_id}"
+
+
+class TaggedBook(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="tagged_books", db_index=False)
+    book = models.ForeignKey(Book, models.CASCADE, related_name="+")
+    model = models.ForeignKey(EntityModel, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "book"], name="one_tagging_per_book")]
+
+    def __str__(self) -> str:
+        return f"book {self.book_id} by model {self.model_id}"
+
+
+class Mention(models.Model):
+    """An entity that a model found. It is never a label."""
+
+    tagged = models.ForeignKey(TaggedBook, models.CASCADE, related_name="mentions")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    label = models.ForeignKey(Label, models.CASCADE, related_name="+")
+    words = models.CharField(max_length=200, db_index=True)
+    folded = models.TextField(help_text="For searching in any case, which SQLite does only for ASCII.")
+    is_name = models.BooleanField()
+    chance = models.FloatField()
+
+    def __str__(self) -> str:
+        return self.words

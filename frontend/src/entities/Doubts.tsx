@@ -1,0 +1,123 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { address } from "../adjudication/shelves";
+import { api, call, inProject } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { Project, SpanDoubt } from "../api/types";
+import { titleOf } from "../format";
+import type { Editor, Mark } from "../spans/editor";
+import { sameSpan } from "../spans/sheet";
+import { ActionButton } from "../ui/forms";
+import { isUnderWay } from "../ui/JobLine";
+import { Pager } from "../ui/Pager";
+import { Loaded } from "../ui/states";
+import { ProjectJobs } from "./ProjectJobs";
+import { Quoted } from "./Quoted";
+import { doubtInWords } from "./words";
+
+const ROUTE = "/api/projects/{project_id}/entities/doubts/";
+const POLL_MS = 4000;
+
+export function DoubtList({ project }: { project: Project }): VNode {
+  const [offset, setOffset] = useState(0);
+  const params = { path: { project_id: project.id }, query: { offset } };
+  const found = useResource(() => call(api.GET(ROUTE, { params })), offset, POLL_MS);
+  const admin = project.my_role === "admin";
+  const check = (): Promise<void> => call(api.POST(ROUTE, inProject(project.id))).then(found.reload);
+  async function dismiss(doubt_id: number): Promise<void> {
+    const path = { project_id: project.id, doubt_id };
+    await call(api.POST(`${ROUTE}{doubt_id}/dismiss/`, { params: { path } }));
+    if (offset && found.data?.doubts.length === 1) setOffset(0);
+    found.reload();
+  }
+  return (
+    <section class="card" aria-label="Doubted labels">
+      <div class="heading">
+        <h2>
+          Labels worth a second look{" "}
+          <small>One name is labelled two ways, or a model that has never met the name disagrees.</small>
+        </h2>
+        {admin && !found.data?.jobs.some(isUnderWay) && <ActionButton onClick={check}>Check the labels</ActionButton>}
+      </div>
+      <Loaded from={found}>
+        {({ doubts, total, jobs }) => (
+          <>
+            <ProjectJobs project={project} jobs={jobs} reload={found.reload} />
+            {!total && !jobs.some(isUnderWay) && (
+              <p class="muted">
+                {jobs.length
+                  ? "None is left."
+                  : "No check has been made yet. One trains three models, so it takes a while."}
+              </p>
+            )}
+            <ul class="entries">
+              {doubts.map((doubt) => (
+                <li key={doubt.id} class="doubt">
+                  <a class="entry" href={`${address(project.id, undefined, doubt.page.id)}?back=model`}>
+                    <span class="stack">
+                      <Quoted text={(doubt.given ?? doubt.proposed)!.text} />
+                      <small>
+                        {doubtInWords(doubt, project.labels)} <cite dir="auto">{titleOf(doubt.page.book)}</cite>,
+                        leaf&nbsp;{doubt.page.leaf}
+                      </small>
+                    </span>
+                  </a>
+                  {admin && <ActionButton onClick={() => dismiss(doubt.id)}>It is right</ActionButton>}
+                </li>
+              ))}
+            </ul>
+            <Pager offset={offset} total={total} onChange={setOffset} />
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}
+
+/** Beside a page that is being decided. */
+export function PageDoubts({
+  project,
+  page,
+  editor,
+}: {
+  project: Project;
+  page: number;
+  editor: Editor;
+}): VNode | null {
+  const params = { path: { project_id: project.id }, query: { page } };
+  const doubts = useResource(() => call(api.GET(ROUTE, { params })), page).data?.doubts ?? [];
+  const markOf = (span: SpanDoubt["given"]): Mark | undefined =>
+    span ? editor.marks.find((mark) => sameSpan(mark, { ...mark, ...editor.sheet.inUnits(span) })) : undefined;
+  const open = doubts.filter(({ given, proposed }) => (given ? markOf(given) : !markOf(proposed)));
+  function show({ given, proposed }: SpanDoubt): void {
+    if (given) editor.activate(markOf(given));
+    else editor.select(editor.sheet.inUnits(proposed!));
+  }
+  function mend(doubt: SpanDoubt): void {
+    show(doubt);
+    if (!doubt.proposed) return editor.remove();
+    const { start, end, label } = editor.sheet.inUnits(doubt.proposed);
+    if (doubt.given) editor.change({ start, end, label });
+    else
+      editor.apply(
+        project.labels.find(({ id }) => id === label)!,
+        project.labels,
+      );
+  }
+  if (!open.length) return null;
+  return (
+    <section class="suggestions page-doubts" aria-label="Doubted spans">
+      {open.map((doubt) => (
+        <p key={doubt.id}>
+          <button class="link" dir="auto" onClick={() => show(doubt)}>
+            {(doubt.given ?? doubt.proposed)!.text.words}
+          </button>{" "}
+          <small>{doubtInWords(doubt, project.labels)}</small>{" "}
+          <button class="link" onClick={() => mend(doubt)}>
+            Change it
+          </button>
+        </p>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,229 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { api, call, inProject } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { EntityLearning, EntityModel, Project } from "../api/types";
+import { count, decimal, labelName, percent, plural, when } from "../format";
+import { at } from "../paths";
+import { Curve } from "../project/Curve";
+import { ActionButton } from "../ui/forms";
+import { isUnderWay } from "../ui/JobLine";
+import { Loaded } from "../ui/states";
+import { Table } from "../ui/Table";
+import { DoubtList } from "./Doubts";
+import { ProjectJobs } from "./ProjectJobs";
+import { recipeName, SOURCES } from "./words";
+
+const POLL_MS = 2000;
+const FIRST_LISTED = 6;
+
+interface Props {
+  project: Project;
+  learning: EntityLearning;
+}
+
+const score = (value: number | null): string => (value === null ? "–" : decimal(value, 3));
+
+function Training({ project, learning, reload }: Props & { reload: () => void }): VNode {
+  const { models, in_use, plan, jobs, answers_until_training: due } = learning;
+  const model = models.find(({ number }) => number === in_use);
+  const training = jobs.some((job) => job.kind === "retrain_entities" && isUnderWay(job));
+  const retrain = (): Promise<void> =>
+    call(api.POST("/api/projects/{project_id}/entities/models/", inProject(project.id))).then(reload);
+  return (
+    <section class="card" aria-label="Training">
+      <div class="heading">
+        <h2>{model ? `Model ${model.number} is in use` : "No model is in use"}</h2>
+        {project.my_role === "admin" && plan.recipe !== "none" && !training && (
+          <ActionButton onClick={retrain}>{models.length ? "Retrain now" : "Train now"}</ActionButton>
+        )}
+      </div>
+      <p class="muted">
+        {model && `It learned from ${plural(model.pages, "page")}. `}
+        {plan.recipe === "none"
+          ? "Training is turned off. An admin can choose a kind of model under Settings."
+          : `A model suggests spans, and chooses pages that it is unsure of. ${
+              due && !training ? `The next is trained after ${plural(due, "more answer")}.` : ""
+            }`}
+      </p>
+      <ProjectJobs project={project} jobs={jobs} reload={reload} />
+    </section>
+  );
+}
+
+function Scores({ project, model }: { project: Project; model: EntityModel }): VNode {
+  const isRegion = (id: number): boolean => project.labels.some((label) => label.id === id && label.region);
+  return (
+    <section class="card" aria-label="Scores by label">
+      <h2>
+        Model {model.number} by label{" "}
+        {model.f1 !== null && (
+          <small>
+            Exact spans, on {plural(model.test_pages, "page")} of {plural(model.test_books, "held-out book")}
+          </small>
+        )}
+      </h2>
+      {model.f1 === null ? (
+        <p class="muted">
+          It has not been tested. Once three books have labels, about one in five is held out. Until a held-out book has
+          spans, each new model replaces the last.
+        </p>
+      ) : (
+        <Table
+          rows={model.labels}
+          columns={[
+            {
+              heading: "Label",
+              cell: ({ label }) => (
+                <>
+                  {labelName(label, project.labels)} {isRegion(label) && <small>by lines</small>}
+                </>
+              ),
+            },
+            { heading: "Labelled", cell: ({ gold }) => count(gold) },
+            { heading: "Precision", cell: (row) => score(row.predicted ? row.precision : null) },
+            { heading: "Recall", cell: (row) => score(row.gold ? row.recall : null) },
+            { heading: "F1", cell: ({ f1 }) => score(f1) },
+          ]}
+        />
+      )}
+    </section>
+  );
+}
+
+function LearningCurve({ models }: { models: EntityModel[] }): VNode {
+  const points = models.flatMap(({ words, f1 }): [number, number][] => (f1 === null ? [] : [[words, f1]])).reverse();
+  return (
+    <section class="card">
+      <h2>Learning curve {points.length > 0 && <small>The held-out pages grow too, so it can dip.</small>}</h2>
+      {points.length ? (
+        <Curve key={models[0]!.number} across="Words trained on" lines={[{ name: "F1", points }]} />
+      ) : (
+        <p class="muted">It starts with the first model that is tested.</p>
+      )}
+    </section>
+  );
+}
+
+function Versions({ project, learning, onChoose }: Props & { onChoose: (number: number) => void }): VNode {
+  const [all, setAll] = useState(false);
+  const { models, in_use } = learning;
+  function standing({ number, accepted }: EntityModel): VNode {
+    if (number === in_use) return <span class="tag done">in use</span>;
+    return <span class={accepted ? "tag" : "tag queued"}>{accepted ? "earlier" : "worse: not used"}</span>;
+  }
+  return (
+    <section class="card" aria-label="Versions">
+      <h2>
+        Versions{" "}
+        <small>A new model is used only if it is no worse than its rival, the one in use, on the same pages.</small>
+      </h2>
+      <Table
+        rows={all ? models : models.slice(0, FIRST_LISTED)}
+        columns={[
+          {
+            heading: "Version",
+            cell: ({ number, created_at }) => (
+              <>
+                <button class="link" title="Show its scores by label" onClick={() => onChoose(number)}>
+                  Model {number}
+                </button>
+                <small class="below">{when(created_at)}</small>
+              </>
+            ),
+          },
+          { heading: "Standing", words: true, cell: standing },
+          {
+            heading: "Kind",
+            words: true,
+            cell: ({ recipe, warm_from }) => (
+              <>
+                {recipeName(recipe)} <small class="below">{warm_from ? `on from model ${warm_from}` : "afresh"}</small>
+              </>
+            ),
+          },
+          { heading: "Pages", cell: ({ pages }) => count(pages) },
+          { heading: "F1", cell: ({ f1 }) => score(f1) },
+          { heading: "Rival’s F1", cell: ({ rival_f1 }) => score(rival_f1) },
+          {
+            heading: "",
+            cell: ({ number, downloadable }) =>
+              downloadable && (
+                <a href={at(`api/projects/${project.id}/entities/models/${number}/download/`)} download>
+                  Download
+                </a>
+              ),
+          },
+        ]}
+      />
+      <div class="row spread">
+        <small>
+          A downloaded model works on files: <code>scansion tag_ner MODEL.zip TEXTS --out TAGGED</code>
+        </small>
+        {!all && models.length > FIRST_LISTED && <button onClick={() => setAll(true)}>Show older</button>}
+      </div>
+    </section>
+  );
+}
+
+function Acceptance({ project, learning: { acceptance, plan, ready_labels } }: Props): VNode {
+  const matches = ready_labels.map(({ name, label }) =>
+    label ? `${name} as ${labelName(label, project.labels)}` : `${name} not at all`,
+  );
+  return (
+    <section class="card" aria-label="Suggestions">
+      <h2>
+        Suggestions <small>One counts as accepted if it was saved with the same ends and label.</small>
+      </h2>
+      {acceptance.length > 0 && (
+        <Table
+          rows={acceptance}
+          columns={[
+            { heading: "From", cell: ({ source }) => SOURCES[source] },
+            { heading: "Shown", cell: ({ shown }) => count(shown) },
+            { heading: "Accepted", cell: ({ kept }) => count(kept) },
+            { heading: "Rate", cell: ({ shown, kept }) => percent(kept / shown) },
+          ]}
+        />
+      )}
+      {!plan.suggest && <p class="muted">They are turned off.</p>}
+      {plan.suggest && !acceptance.length && <p class="muted">No page with suggestions has been saved yet.</p>}
+      {matches.length > 0 && (
+        <small>
+          {plan.ready_tagger} suggests {matches.join(", ")}. Labels are matched by name.
+        </small>
+      )}
+    </section>
+  );
+}
+
+export function ModelsTab({ project }: { project: Project }): VNode {
+  const [chosen, setChosen] = useState<number>();
+  const load = (): Promise<EntityLearning> =>
+    call(api.GET("/api/projects/{project_id}/entities/models/", inProject(project.id)));
+  const found = useResource(load, "", POLL_MS);
+  return (
+    <Loaded from={found}>
+      {(learning) => {
+        const { models, in_use } = learning;
+        const model = models.find(({ number }) => number === (chosen ?? in_use)) ?? models[0];
+        return (
+          <>
+            <Training project={project} learning={learning} reload={found.reload} />
+            {model && (
+              <>
+                <div class="columns level">
+                  <Scores project={project} model={model} />
+                  <LearningCurve models={models} />
+                </div>
+                <Versions project={project} learning={learning} onChoose={setChosen} />
+              </>
+            )}
+            <Acceptance project={project} learning={learning} />
+            <DoubtList project={project} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

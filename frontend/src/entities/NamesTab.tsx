@@ -1,0 +1,207 @@
+import type { VNode } from "preact";
+import { useLocation } from "preact-iso";
+import { useRef, useState } from "preact/hooks";
+import { api, call, inProject } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { NameIndex, Project } from "../api/types";
+import { count, plural, titleOf } from "../format";
+import { fetchCollections } from "../library/Library";
+import { at } from "../paths";
+import { ActionButton, Choice } from "../ui/forms";
+import { isUnderWay } from "../ui/JobLine";
+import { Pager, PER_SCREEN } from "../ui/Pager";
+import { Empty, Loaded } from "../ui/states";
+import { Table } from "../ui/Table";
+import { ProjectJobs } from "./ProjectJobs";
+import { Quoted } from "./Quoted";
+
+const ROUTE = "/api/projects/{project_id}/entities/names/";
+const POLL_MS = { tagging: 2500, resting: 0 };
+const EXPORTS = {
+  "names.csv": "Names, CSV",
+  "mentions.csv": "Mentions, CSV",
+  "mentions.jsonl": "Mentions, JSON Lines",
+};
+
+function Tagging({ project, index, reload }: { project: Project; index: NameIndex; reload: () => void }): VNode {
+  const collections = useResource(fetchCollections).data ?? [];
+  const [chosen, setChosen] = useState(project.collections[0]);
+  const collection = collections.find(({ id }) => id === chosen)?.id ?? collections[0]?.id;
+  const tag = (): Promise<void> =>
+    call(api.POST(ROUTE, { ...inProject(project.id), body: { collection: collection! } })).then(reload);
+  return (
+    <section class="card" aria-label="Tagging">
+      <div class="heading">
+        <p class="muted">
+          {index.books
+            ? `Model ${index.tagged_by.join(" and model ")} tagged ${plural(index.books, "book")}. Nobody has checked these names.`
+            : index.model
+              ? "The project’s model can read a whole collection, and list every name in it."
+              : "Once the project has a model, it can read a whole collection and list every name in it."}
+        </p>
+        {project.my_role === "admin" && index.model && collection && (
+          <div class="row">
+            <select
+              aria-label="Collection"
+              value={collection}
+              onChange={(event) => setChosen(Number(event.currentTarget.value))}
+            >
+              {collections.map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </select>
+            <ActionButton primary={!index.books} onClick={tag}>
+              Tag it with model {index.model}
+            </ActionButton>
+          </div>
+        )}
+      </div>
+      <ProjectJobs project={project} jobs={index.jobs} reload={reload} />
+    </section>
+  );
+}
+
+function Mentions({ project, words, label }: { project: number; words: string; label: string }): VNode {
+  const [offset, setOffset] = useState(0);
+  const params = { path: { project_id: project }, query: { words, label, offset, limit: PER_SCREEN } };
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/entities/mentions/", { params })), offset);
+  return (
+    <section class="card mentions" aria-label="Mentions">
+      <h2>
+        <span dir="auto">{words}</span> <span class="tag">{label}</span>
+      </h2>
+      <Loaded from={found}>
+        {({ mentions, total }) => (
+          <>
+            {!total && <p class="muted">The latest tagging has no such name.</p>}
+            <ul class="entries">
+              {mentions.map(({ book, index, leaf, start, end, text }) => (
+                <li key={`${book.id}/${index}/${start}`}>
+                  <a
+                    class="entry"
+                    href={at(`projects/${project}/mentions/${book.id}/${index}?start=${start}&end=${end}`)}
+                  >
+                    <span class="stack">
+                      <Quoted text={text} />
+                      <small>
+                        <cite dir="auto">{titleOf(book)}</cite>, leaf&nbsp;{leaf}
+                      </small>
+                    </span>
+                  </a>
+                </li>
+              ))}
+            </ul>
+            <Pager offset={offset} total={total} onChange={setOffset} />
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}
+
+/** What is asked for lives in the address, so that Back returns to it. */
+export function NamesTab({ project }: { project: Project }): VNode {
+  const { query: asked, route } = useLocation();
+  const filter = { q: asked.q ?? "", label: asked.label ?? "", phrases: Boolean(asked.phrases) };
+  const offset = Number(asked.from) || 0;
+  const params = { path: { project_id: project.id }, query: { ...filter, offset, limit: PER_SCREEN } };
+  const last = useRef<NameIndex>(undefined); // stays up while a search is typed
+  const everyMs = last.current?.jobs.some(isUnderWay) ? POLL_MS.tagging : POLL_MS.resting;
+  const found = useResource(
+    () => call(api.GET(ROUTE, { params })).then((index) => (last.current = index)),
+    JSON.stringify(params),
+    everyMs,
+  );
+  function ask(changes: Record<string, string>): void {
+    const kept = Object.entries({ ...asked, ...changes }).filter(([, value]) => value);
+    route(at(`projects/${project.id}/names?${new URLSearchParams(kept)}`), true);
+  }
+  const narrow = (changes: Record<string, string>): void => ask({ from: "", words: "", as: "", ...changes });
+  const exported = new URLSearchParams({ ...filter, phrases: String(filter.phrases) });
+  return (
+    <Loaded from={{ ...found, data: found.data ?? last.current }}>
+      {(index) => {
+        const open = asked.words ? { words: asked.words, label: asked.as ?? "" } : index.names[0];
+        return (
+          <>
+            <Tagging project={project} index={index} reload={found.reload} />
+            {index.books > 0 && (
+              <div class="heading">
+                <div class="row">
+                  <input
+                    class="search"
+                    type="search"
+                    placeholder="Find a name"
+                    aria-label="Find a name"
+                    maxLength={200}
+                    defaultValue={filter.q}
+                    onInput={(event) => narrow({ q: event.currentTarget.value })}
+                  />
+                  <select
+                    aria-label="Label"
+                    value={filter.label}
+                    onChange={(event) => narrow({ label: event.currentTarget.value })}
+                  >
+                    <option value="">Every label</option>
+                    {index.labels.map((label) => (
+                      <option key={label}>{label}</option>
+                    ))}
+                  </select>
+                  <Choice checked={filter.phrases} onChange={() => narrow({ phrases: filter.phrases ? "" : "yes" })}>
+                    Phrases too, such as “the old man”
+                  </Choice>
+                </div>
+                <small class="row">
+                  Export:
+                  {Object.entries(EXPORTS).map(([file, name]) => (
+                    <a key={file} href={at(`api/projects/${project.id}/entities/export/${file}?${exported}`)} download>
+                      {name}
+                    </a>
+                  ))}
+                </small>
+              </div>
+            )}
+            {open && index.total ? (
+              <div class="columns names">
+                <section class="card" aria-label="Names">
+                  <Table
+                    rows={index.names}
+                    columns={[
+                      {
+                        heading: plural(index.total, "name"),
+                        cell: ({ words, label }) => (
+                          <button
+                            class="link"
+                            dir="auto"
+                            aria-current={words === open.words && label === open.label}
+                            onClick={() => ask({ words, as: label })}
+                          >
+                            {words}
+                          </button>
+                        ),
+                      },
+                      { heading: "Label", words: true, cell: ({ label }) => <small>{label}</small> },
+                      { heading: "Mentions", cell: ({ mentions }) => count(mentions) },
+                      { heading: "Books", cell: ({ books }) => count(books) },
+                    ]}
+                  />
+                  <Pager offset={offset} total={index.total} onChange={(to) => narrow({ from: String(to) })} />
+                </section>
+                <Mentions
+                  key={`${open.words}/${open.label}/${index.books}`}
+                  project={project.id}
+                  words={open.words}
+                  label={open.label}
+                />
+              </div>
+            ) : (
+              <Empty title={index.books ? "No name matches" : "No book has been tagged yet"} />
+            )}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

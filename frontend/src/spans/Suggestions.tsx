@@ -1,0 +1,58 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { Task } from "../api/types";
+import { plural } from "../format";
+import { type Shortcut, ShortcutButton } from "../ui/keys";
+import type { Bench } from "../workbench/bench";
+import type { HelpedEditor } from "./helped";
+
+const POLL_MS = 700;
+
+/** Returns whether a worker is still reading the page. Labelling goes on without them if they cannot be had. */
+export function useSuggestions({ project, desk }: Bench, task: Task, editor: HelpedEditor): boolean {
+  const [pending, setPending] = useState(false);
+  const params = { path: { project_id: project.id, task_id: task.id } };
+  const { data, error } = useResource(
+    () => call(api.GET("/api/projects/{project_id}/tasks/{task_id}/suggestions/", { params })),
+    desk.counts?.labelled, // the last page's names count once it is saved
+    pending ? POLL_MS : 0,
+  );
+  useEffect(() => {
+    if (data) editor.offer(data.spans);
+    if (data ?? error) setPending(!error && Boolean(data?.pending));
+  }, [data, error, editor]);
+  return pending;
+}
+
+export function suggestionKeys(editor: HelpedEditor, say: (message: string) => void): Shortcut[] {
+  const ifAny = (run: () => void) => (): void => (editor.suggestions.length ? run() : say("No suggestion is left."));
+  const does = editor.active?.suggested ? "Accept this one" : "Go to the next";
+  return [
+    {
+      key: "Space",
+      does: editor.suggestions.length ? does : "Accept a suggestion",
+      run: ifAny(() => editor.acceptAndGoOn()),
+    },
+    {
+      key: "Shift+Space",
+      does: editor.suggestions.length ? "Accept all" : "Accept all suggestions",
+      run: ifAny(() => say(`${plural(editor.acceptAll(), "suggestion")} accepted. U takes that back.`)),
+    },
+  ];
+}
+
+export function Suggestions(props: { editor: HelpedEditor; pending: boolean; keys: Shortcut[] }): VNode | null {
+  const { length } = props.editor.suggestions;
+  if (!length && !props.pending) return null;
+  return (
+    <section class="suggestions" aria-label="Suggestions">
+      <p role="status">
+        {length > 0 && <b>{plural(length, "suggestion")}</b>}{" "}
+        <small>{props.pending ? "A model is reading the page…" : "saved only if accepted"}</small>
+      </p>
+      {length > 0 && props.keys.map((each) => <ShortcutButton key={each.key} of={each} />)}
+    </section>
+  );
+}

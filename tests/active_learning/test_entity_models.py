@@ -1,0 +1,172 @@
+import csv
+import io
+from dataclasses import replace
+from random import Random
+
+import pytest
+from django.core.management import call_command
+
+from active_learning.entities import retraining
+from active_learning.models import EntityPlan
+from annotations.models import Draw, DrawState
+from jobs.models import Job
+from ner_model.recipes import RECIPES
+from ner_model.training import train
+from tests.support.entities import QUICK, spans_in, story
+from tests.support.team import SpanTeam, add_book, run_jobs
+
+
+@pytest.fixture
+def team(admin, monkeypatch):
+    monkeypatch.setitem(RECIPES, "thesis", QUICK)
+    for book in range(5):
+        add_book(f"book-{book}", [story(10 * book + page, 8) for page in range(8)])
+    made = SpanTeam(admin)
+    admin.patch(made.path + "entities/plan/", recipe="thesis", retrain_every=15)
+    return made
+
+
+def label(team, pages, change=lambda spans: spans):
+    done = []
+    for _ in range(pages):
+        done += team.hand(team.admin)
+        team.mark(team.admin, done[-1], *change(spans_in(done[-1]["page"]["text"])))
+    return done
+
+
+@pytest.fixture
+def taught(team):
+    label(team, 15)
+    run_jobs()
+    return team
+
+
+def retrain(team):
+    team.admin.post(team.path + "entities/models/")
+    run_jobs()
+    return team.report("entities/models")
+
+
+def test_labels_bring_a_model_that_is_tested_suggests_and_can_be_taken_away(taught, tmp_path):
+    learning = taught.report("entities/models")
+    [model] = learning["models"]
+    assert (learning["in_use"], model["pages"] + model["test_pages"], model["test_books"]) == (1, 15, 1)
+    assert model["f1"] > 0.9
+    assert {each["label"] for each in model["labels"]} == {taught.labels[name] for name in ("PER", "LOC", "ORG")}
+
+    [task] = taught.hand(taught.admin)
+    taught.report(f"tasks/{task['id']}/suggestions")
+    run_jobs()
+    shown = taught.report(f"tasks/{task['id']}/suggestions")["spans"]
+    right = {(start, end, taught.labels[name]) for start, end, name in spans_in(task["page"]["text"])}
+    assert {(each["start"], each["end"], each["label"]) for each in shown if each["source"] == "model"} == right
+
+    (tmp_path / "m.zip").write_bytes(taught.admin.download(taught.path + "entities/models/1/download/"))
+    (tmp_path / "a.txt").write_text("then Mr. Quill walked to Zanzibar in the rain .")
+    call_command("tag_ner", tmp_path / "m.zip", tmp_path / "a.txt", "--out", tmp_path / "a.tsv", "--to", "conll")
+    assert "Zanzibar\tB-LOC" in (tmp_path / "a.tsv").read_text()
+
+
+def test_pages_that_puzzle_the_model_are_drawn_among_random_ones(taught):
+    words = story(1, 30).split()
+    add_book("muddle", [" ".join(Random(page).sample(words, 60)) for page in range(20)])
+    retrain(taught)
+    queued = Draw.objects.filter(state=DrawState.QUEUED)
+    assert set(queued.values_list("strategy", flat=True)) == {"random", "uncertain"}
+    first = queued.filter(strategy="uncertain").order_by("pk")[:5]
+    assert {(draw.book.identifier, draw.model_version) for draw in first} == {("muddle", 1)}
+    taught.admin.patch(taught.path + "entities/plan/", uncertain_share=0)
+    run_jobs()
+    assert not queued.filter(strategy="uncertain").exists()
+
+
+def test_the_next_model_starts_warm_and_the_same_labels_train_none(taught):
+    assert len(retrain(taught)["models"]) == 1
+    label(taught, 3)
+    second, first = retrain(taught)["models"]
+    assert (second["warm_from"], first["warm_from"]) == (1, None)
+
+
+def test_a_worse_model_is_listed_but_not_used(taught, monkeypatch):
+    monkeypatch.setattr(retraining, "train", lambda recipe, course, _: train(recipe, replace(course, most_steps=1)))
+    label(taught, 3)
+    learning = retrain(taught)
+    worse = learning["models"][0]
+    assert (learning["in_use"], worse["number"], worse["accepted"], worse["downloadable"]) == (1, 2, False, False)
+    assert worse["f1"] < worse["rival_f1"]
+    assert "model 1 stays in use" in learning["jobs"][0]["message"]
+
+
+def test_gold_is_learned_in_place_of_the_answer_and_test_books_never(team, monkeypatch):
+    courses = []
+    monkeypatch.setattr(
+        retraining,
+        "train",
+        lambda recipe, course: courses.append(course) or train(recipe, replace(course, most_steps=1)),
+    )
+    for task in label(team, 15):
+        team.decide(task, spans=[{"start": 0, "end": 1, "label": team.labels["ORG"]}])
+    run_jobs()
+    [course] = courses
+    assert {mark for sheet in course.sheets for mark in sheet.entities} == {(0, 0, "ORG")}
+    assert {sheet.book for sheet in course.sheets}.isdisjoint(EntityPlan.of(team.project).test_books)
+
+
+def test_a_training_that_is_cancelled_leaves_no_model(team, monkeypatch):
+    def cancelled_midway(recipe, course):
+        team.admin.post(f"{team.path}jobs/{Job.objects.get(state='running').pk}/cancel/")
+        return train(replace(recipe, epochs=100), course)
+
+    monkeypatch.setattr(retraining, "train", cancelled_midway)
+    label(team, 15)
+    run_jobs()
+    learning = team.report("entities/models")
+    assert (learning["models"], learning["jobs"][0]["state"]) == ([], "cancelled")
+
+
+def test_with_nothing_to_download_the_thesis_model_serves(team, settings, tmp_path):
+    settings.NER_ENCODERS = [str(tmp_path / "unreachable")]
+    team.admin.patch(team.path + "entities/plan/", recipe=settings.NER_ENCODERS[0])
+    label(team, 2)
+    learning = retrain(team)
+    assert learning["models"][0]["recipe"] == "thesis"
+    assert "could not be fetched" in learning["jobs"][0]["message"]
+
+
+def test_a_doubt_goes_once_it_is_decided_or_dismissed(team):
+    label(team, 14)
+    slips = label(team, 2, lambda spans: [(*spans[0][:2], "ORG"), *spans[1:]])
+    team.admin.patch(team.path + "entities/plan/", retrain_every=1000)
+    Job.objects.filter(kind="retrain_entities").delete()
+    team.admin.post(team.path + "entities/doubts/")
+    run_jobs()
+    doubts = {each["page"]["id"]: each for each in team.report("entities/doubts")["doubts"]}
+    assert doubts.keys() == {task["page"]["id"] for task in slips}
+    assert {(each["given"]["label"], each["proposed"]["label"]) for each in doubts.values()} == {
+        (team.labels["ORG"], team.labels["PER"])
+    }
+    team.decide(slips[0], spans=[])
+    team.admin.post(f"{team.path}entities/doubts/{doubts[slips[1]['page']['id']]['id']}/dismiss/")
+    assert team.report("entities/doubts")["total"] == 0
+
+
+def test_a_tagged_collection_has_an_index_that_leads_to_pages_and_exports(taught):
+    line = "Yesterday Mr. Éluard walked to Zanzibar in the rain ."
+    shelf = add_book("=new", [line, "It was late .", f"{line}\n{line}"], collection="Others")
+    taught.admin.post(taught.path + "entities/names/", collection=shelf.pk)
+    run_jobs()
+    [name] = taught.admin.get(taught.path + "entities/names/", q="éLU")["names"]
+    assert name == {"words": "Mr. Éluard", "label": "PER", "mentions": 3, "pages": 2, "books": 1}
+    mentions = taught.admin.get(taught.path + "entities/mentions/", words="Zanzibar")["mentions"]
+    assert [(each["index"], each["text"]["words"]) for each in mentions] == [(0, "Zanzibar"), *[(2, "Zanzibar")] * 2]
+    assert len(taught.report(f"entities/pages/{shelf.books.get().pages.get(index=0).pk}")) == 2
+
+    taught.admin.patch(f"{taught.path}labels/{taught.labels['LOC']}/", name="TOWN")
+    exported = taught.admin.download(taught.path + "entities/export/mentions.csv?label=TOWN").decode("utf-8-sig")
+    assert {(row["book"], row["text"]) for row in csv.DictReader(io.StringIO(exported))} == {("'=new", "Zanzibar")}
+    assert len(taught.rows()) == 15, "what a model finds is no label"
+    assert taught.add("rae", "researcher").get(taught.path + "entities/names/")["total"] == 0, "not rae's collection"
+
+    taught.admin.post(taught.path + "entities/names/", collection=shelf.pk)
+    run_jobs()
+    assert "already tagged" in taught.report("entities/names")["jobs"][0]["message"]
