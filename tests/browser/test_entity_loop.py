@@ -57,9 +57,7 @@ def test_labels_train_a_model_whose_suggestion_is_accepted(tmp_path, new_window)
         all_saved(window)
         rows = [json.loads(line) for line in admin.request("GET", path + "export/spans.jsonl").text.splitlines()]
         helped = [
-            [row["text"][s["start"] : s["end"]] for s in row["spans"]]
-            for row in rows
-            if row["suggestions_shown"]
+            [row["text"][s["start"] : s["end"]] for s in row["spans"]] for row in rows if row["suggestions_shown"]
         ]
         assert sorted(helped) == [[], [name]]
         window.goto(f"{site.url}/{path}model")

@@ -106,7 +106,7 @@ export function PageDoubts({
   }
   if (!open.length) return null;
   return (
-    <section class="suggestions page-doubts" aria-label="Doubted spans">
+    <section class="page-doubts" aria-label="Doubted spans">
       {open.map((doubt) => (
         <p key={doubt.id}>
           <button class="link" dir="auto" onClick={() => show(doubt)}>

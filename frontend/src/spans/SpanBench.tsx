@@ -168,7 +168,11 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
           moving={!away}
           onLines={markLines}
         />
-        {comment.open && <Comment draft={comment} hint="It is saved with the page." onEnter={() => undefined} />}
+        {comment.open ? (
+          <Comment draft={comment} hint="It is saved with the page." onEnter={() => undefined} />
+        ) : (
+          <Suggestions editor={editor} pending={pending} keys={accepting} />
+        )}
       </div>
       <aside class="rail" aria-label="Labels and tools" onMouseDown={dropFocus} inert={away}>
         {desk.revisiting && (
@@ -182,7 +186,6 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
         <button class="primary finish" onClick={some ? done.run : nothing.run}>
           {some ? `Done, with ${plural(editor.made.length, "span")}` : "Nothing here"} <kbd>{some ? "Enter" : "0"}</kbd>
         </button>
-        <Suggestions editor={editor} pending={pending} keys={accepting} />
         <div class="tools">
           {tools.map((tool) => (
             <ShortcutButton key={tool.key} of={tool} pressed={tool.key === "z" ? view.zoomed : undefined} />

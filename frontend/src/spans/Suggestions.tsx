@@ -5,7 +5,7 @@ import { useResource } from "../api/hooks";
 import type { Task } from "../api/types";
 import { plural } from "../format";
 import { type Shortcut, ShortcutButton } from "../ui/keys";
-import type { Bench } from "../workbench/bench";
+import { type Bench, dropFocus } from "../workbench/bench";
 import type { HelpedEditor } from "./helped";
 
 const POLL_MS = 700;
@@ -28,7 +28,7 @@ export function useSuggestions({ project, desk }: Bench, task: Task, editor: Hel
 
 export function suggestionKeys(editor: HelpedEditor, say: (message: string) => void): Shortcut[] {
   const ifAny = (run: () => void) => (): void => (editor.suggestions.length ? run() : say("No suggestion is left."));
-  const does = editor.active?.suggested ? "Accept this one" : "Go to the next";
+  const does = editor.active?.suggested ? "Accept" : "Next";
   return [
     {
       key: "Space",
@@ -47,7 +47,7 @@ export function Suggestions(props: { editor: HelpedEditor; pending: boolean; key
   const { length } = props.editor.suggestions;
   if (!length && !props.pending) return null;
   return (
-    <section class="suggestions" aria-label="Suggestions">
+    <section class="suggestions" aria-label="Suggestions" onMouseDown={dropFocus}>
       <p role="status">
         {length > 0 && <b>{plural(length, "suggestion")}</b>}{" "}
         <small>{props.pending ? "A model is reading the page…" : "saved only if accepted"}</small>
