@@ -1,19 +1,27 @@
 """What this machine computes with."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def half_precision(device: torch.device) -> torch.autocast:
+@contextmanager
+def half_precision(device: torch.device) -> Iterator[None]:
     """Only where the hardware has it: emulated, it is several times slower than full precision."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
-    return torch.autocast(device.type, torch.bfloat16, enabled=native)
+    # On a CPU, the fused attention's gradient in half precision would take a fifth of the training.
+    attention = sdpa_kernel(SDPBackend.MATH) if native and device.type == "cpu" else nullcontext()
+    with torch.autocast(device.type, torch.bfloat16, enabled=native), attention:
+        yield
 
 
 def use_threads(count: int | None) -> None:

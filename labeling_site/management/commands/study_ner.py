@@ -41,7 +41,7 @@ class Command(BaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         use_threads(options["threads"])
-        out, recipe, results = options["out"], recipe_of(options, "thesis"), {}
+        out, recipe, results = options["out"], recipe_of(options, "thesis"), dict[str, list[Row]]()
         with plain_errors():
             sheets = read_sheets(self, options["source"], options)
             marked_first = sorted(Random(0).sample(sheets, len(sheets)), key=lambda each: not each.entities)
@@ -49,9 +49,11 @@ class Command(BaseCommand):
             chosen = marked_first[: options["texts"]]
             study = Study(recipe, chosen, tests, read_sheets(self, other, options, own=False), options["seeds"])
             out.mkdir(parents=True, exist_ok=True)
-            for name in options["study"] or ("ablations", "curve"):
-                results[name] = rows = list(tqdm(STUDIES[name](study), name, unit=" runs", leave=False))
-                table = _write(rows, out / name)
+            for name in dict.fromkeys(options["study"] or ("ablations", "curve")):
+                rows, table = results.setdefault(name, []), "No run had spans to learn from."
+                for row in tqdm(STUDIES[name](study), name, unit=" runs", leave=False):
+                    rows.append(row)
+                    table = _write(rows, out / name)  # a study that is stopped keeps its runs
                 if not options["json"]:
                     self.stdout.write(f"{name.capitalize()}\n\n{table}\n")
         if options["json"]:
@@ -69,8 +71,7 @@ def _write(rows: list[Row], stem: Path) -> str:
         groups[tuple(map(row.get, _KEYS))].append(row)
     table = "".join(f"| {' | '.join(line)} |\n" for line in _means(groups, [c for c in columns if c != "seed"]))
     stem.with_suffix(".md").write_text(table, encoding="utf-8")
-    if rows:
-        _plot(groups, columns, stem.with_suffix(".png"))
+    _plot(groups, columns, stem.with_suffix(".png"))
     return table
 
 
