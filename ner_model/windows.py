@@ -1,16 +1,19 @@
 """Cutting sheets into pieces that an encoder can hold."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 
+from formats.tokens import tokenize
 from ner_model.sheets import NEWLINE, Mark, Sheet
 
 WIDEST = 160  # tokens
 _PASSAGE = 80  # and on to the end of the line
 _WINDOW, _MARGIN = 128, 12
-_REWRAPPED = 0.2
+_RESET = 0.2  # of the passages, as if on a scan
+_JOINED = re.compile(r"\w[-.]")
 
 
 @dataclass(frozen=True)
@@ -47,21 +50,22 @@ def passages(sheet: Sheet, random: Random) -> Iterator[tuple[int, Sheet]]:
             end = next((at for at in free if sheet.words[at - 1] == NEWLINE), free[0] if free else start + _WINDOW)
         near = frozenset(mark for first in range(start, end) for mark in starting.get(first, ()))
         passage = Sheet(sheet.words, near, sheet.regions).part(start, end)
-        yield start, _rewrapped(passage, random) if not sheet.regions and random.random() < _REWRAPPED else passage
+        yield start, _as_on_a_scan(passage, random) if not sheet.regions and random.random() < _RESET else passage
         start, size = end, _PASSAGE
 
 
-def _rewrapped(passage: Sheet, random: Random) -> Sheet:
-    """A corpus with a sentence on each line would teach that no name crosses a line end, as names on a scan do."""
+def _as_on_a_scan(passage: Sheet, random: Random) -> Sheet:
+    """A corpus has a sentence on each line, and tokens of its own. On a scan, names cross lines and "Mr." is two."""
     words: list[str] = []
-    moved, line = {}, random.randint(7, 14)
+    firsts, lasts, line = {}, {}, random.randint(7, 14)
     for count, index in enumerate(index for index, word in enumerate(passage.words) if word != NEWLINE):
         if count and count % line == 0:
             words.append(NEWLINE)
-        moved[index] = len(words)
-        words.append(passage.words[index])
-    marks = frozenset(Mark(moved[first], moved[last], label) for first, last, label in passage.entities)
-    return Sheet(words, marks) if words else passage
+        firsts[index], word = len(words), passage.words[index]
+        words += [word[start:end] for start, end in tokenize(word)] if _JOINED.search(word) else [word]
+        lasts[index] = len(words) - 1
+    marks = frozenset(Mark(firsts[first], lasts[last], label) for first, last, label in passage.entities)
+    return Sheet(words, marks) if 0 < len(words) <= WIDEST else passage
 
 
 def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:

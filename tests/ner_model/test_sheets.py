@@ -40,6 +40,12 @@ def test_passages_lose_no_word_and_no_span(seed):
     assert named == sorted((sheet.wording(mark), mark.label) for mark in sheet.entities)
 
 
+def test_a_corpus_with_its_own_tokens_also_teaches_those_of_a_scan():
+    sheet = Sheet(["Mr.", "Hyde", "ran"], frozenset({Mark(0, 1, "PER")}))
+    cut = [passage for seed in range(30) for _, passage in passages(sheet, Random(seed))]
+    assert {each.wording(*each.entities) for each in cut} == {"Mr. Hyde", "Mr . Hyde"}
+
+
 def test_spans_overlap_only_as_the_teachers_did():
     assert Scheme.of(sheets([1])).overlaps == ["nested"]
     outer, inner, stacked, crossing = Mark(0, 3, "A"), Mark(2, 3, "B"), Mark(0, 3, "B"), Mark(3, 5, "A")
