@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from active_learning.api import doubts, entities, estimates, learning, names, span_doubts, suggestions
+from active_learning.api import doubts, entities, estimates, learning, names, project_jobs, span_doubts, suggestions
 
 in_project = [
     path("sampling/", learning.PlanView.as_view()),
@@ -16,7 +16,7 @@ in_project = [
     path("audits/<int:audit_id>/price/", estimates.PriceView.as_view()),
     path("audits/<int:audit_id>/start/", estimates.StartView.as_view()),
     path("audits/<int:audit_id>/looks/", estimates.LookView.as_view()),
-    path("jobs/<int:job_id>/cancel/", entities.CancelProjectJobView.as_view()),
+    path("jobs/<int:job_id>/cancel/", project_jobs.CancelProjectJobView.as_view()),
     path("tasks/<int:task_id>/suggestions/", suggestions.SuggestionsView.as_view()),
     path("entities/plan/", entities.EntityPlanView.as_view()),
     path("entities/models/", entities.EntityModelsView.as_view()),

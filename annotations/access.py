@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
-from annotations.models import Membership, Project, Role
+from annotations.models import Kind, Membership, Project, Role
+from api_base.refusals import Refusal
 from api_base.views import signed_in
 from corpus.models import Collection
 
@@ -44,4 +45,11 @@ def project_for(request: Request, project_id: int, roles: Sequence[Role]) -> Pro
     role, project = role_and_project(signed_in(request), project_id)
     if role not in roles:
         raise PermissionDenied(f"This is for the project's {' and '.join(f'{role}s' for role in roles)}.")
+    return project
+
+
+def span_project(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+    project = project_for(request, project_id, roles)
+    if project.kind != Kind.SPAN:
+        raise Refusal("This is only for span projects.")
     return project

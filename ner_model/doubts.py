@@ -8,10 +8,12 @@ from itertools import groupby
 
 from formats.mentions import is_name
 from ner_model.markings import Marking
-from ner_model.sheets import Mark, Sheet
+from ner_model.sheets import NEWLINE, Mark, Sheet
+from ner_model.testing import result_of
 
 FOLDS = 3
 _STRONG = 0.8
+_CREDIBLE = 0.5  # the F1 below which a fold's objections are mostly its own mistakes
 # Given sheets to learn from and sheets to mark, and the fold's number.
 Examiner = Callable[[Sequence[Sheet], Sequence[Sheet], int], Sequence[Marking]]
 
@@ -62,7 +64,10 @@ def doubted_by_folds(sheets: Sequence[Sheet], examine: Examiner) -> list[Doubt]:
         names = {name for sheet in tested for mark in sheet.entities if is_name(name := sheet.wording(mark))}
         taught = [part for at, sheet in enumerate(sheets) if at not in inside for part in without_names(sheet, names)]
         if any(part.entities for part in taught):
-            for index, marking in zip(fold, examine(taught, tested, number), strict=True):
+            markings = examine(taught, tested, number)
+            for index, marking in zip(
+                fold, markings if result_of(markings).overall.f1 >= _CREDIBLE else (), strict=False
+            ):
                 doubts += [doubt for doubt in _objections(index, marking) if doubt.strength >= _STRONG]
     return doubts
 
@@ -88,11 +93,15 @@ def _folds(sheets: Sequence[Sheet]) -> list[list[int]]:
 
 
 def without_names(sheet: Sheet, names: Collection[str]) -> Iterator[Sheet]:
-    """The runs of lines that mention none of them. An entity that touches a dropped line takes its others along."""
+    """The runs of lines that hold none of them, marked or not. An entity on a dropped line takes its others along."""
     lines = [Mark(line[0], line[-1], "") for line in sheet.lines()]
     line_of = {at: number for number, line in enumerate(lines) for at in range(line.first, line.last + 1)}
     reach = {mark: set(range(line_of[mark.first], line_of[mark.last] + 1)) for mark in sheet.entities}
-    dropped = {number for mark, numbers in reach.items() if sheet.wording(mark) in names for number in numbers}
+    places = [at for at, word in enumerate(sheet.words) if word != NEWLINE]
+    runs = (
+        places[first : first + size] for size in {name.count(" ") + 1 for name in names} for first in range(len(places))
+    )
+    dropped = {line_of[at] for run in runs if " ".join(sheet.words[at] for at in run) in names for at in run}
     while more := {number for numbers in reach.values() if numbers & dropped for number in numbers} - dropped:
         dropped |= more
     for gone, run in groupby(range(len(lines)), key=dropped.__contains__):

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.functional import dropout, gelu
 
@@ -55,7 +55,7 @@ class Network(nn.Module):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / DESCRIPTION).unlink(missing_ok=True)
         self.reader.save(folder)
-        save_file({name: weights.half().cpu() for name, weights in self.state_dict().items()}, folder / _WEIGHTS)
+        (folder / _WEIGHTS).write_bytes(save({name: each.half().cpu() for name, each in self.state_dict().items()}))
         described = {"format": FORMAT_VERSION, "recipe": asdict(self.recipe), "scheme": asdict(self.head.scheme)}
         (folder / DESCRIPTION).write_text(json.dumps(described | {"card": self.card}, indent=1), encoding="utf-8")
 
@@ -75,9 +75,10 @@ class Network(nn.Module):
 
     @classmethod
     def _from(cls, folder: Path, described: dict[str, Any]) -> "Network":
-        if described["format"] != FORMAT_VERSION:
+        if described["format"] > FORMAT_VERSION:
             raise FormatError(f"the model is of format {described['format']}, which needs a later Scansion")
-        recipe = Recipe(**described["recipe"] | {"without": tuple(described["recipe"]["without"])})
+        made = described["recipe"]  # the rest of it only tells how it was trained
+        recipe = Recipe(made["encoder"], without=tuple(made["without"]), width=made["width"])
         reader = EncoderReader.blank(folder) if recipe.encoder else ThesisReader.blank(folder, recipe.without)
         network = cls(recipe, reader, Scheme(**described["scheme"]))
         network.load_state_dict(load_file(folder / _WEIGHTS))

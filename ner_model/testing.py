@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -23,6 +24,12 @@ class Result:
     def overall(self) -> Matches:
         """Of entities, unless there are only regions."""
         return sum((self.entities or self.regions).values(), Matches())
+
+    @property
+    def f1(self) -> float:
+        """What models are compared by: with both entities and regions, the mean of their two."""
+        kinds = [sum(kind.values(), Matches()) for kind in (self.entities, self.regions)]
+        return fmean([kind.f1 for kind in kinds if kind.gold] or [0])
 
 
 def _lines_in(sheet: Sheet, regions: Iterable[Mark]) -> set[Mark]:

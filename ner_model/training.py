@@ -67,9 +67,9 @@ def train(recipe: Recipe, course: Course, earlier: Network | None = None) -> Net
             course.on_step((done := done + 1) / steps)
         if course.dev and (len(epochs) - epoch) % ceil(len(epochs) / _TESTS) == 0:
             result = result_of(mark_sheets(network, course.dev))
-            if all(result.overall.f1 >= each["f1"] for each in history):
+            if all(result.f1 >= each["f1"] for each in history):
                 best = [weights.detach().clone() for weights in learning]
-            history.append({"epoch": epoch, **result.overall.figures()})
+            history.append({"epoch": epoch, "f1": result.f1})
             course.on_epoch(epoch, result)
     for weights, kept in zip(learning, best, strict=False):
         weights.data = kept

@@ -1,6 +1,5 @@
 """A span project's models and their settings, for admins and researchers."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -15,20 +14,18 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning.api.files import model_file
+from active_learning.api.project_jobs import latest_jobs
 from active_learning.entities.actions import update_entity_plan
 from active_learning.entities.choices import ready_labels, recipe_named, recipe_names
 from active_learning.entities.job_kinds import fetch_tagger, retrain_entities, suggest
 from active_learning.entities.suggestions import own_tagger
 from active_learning.job_kinds import request as request_job
 from active_learning.models import EntityModel, EntityPlan
-from annotations.access import MANAGERS, READERS, project_for
-from annotations.models import Kind, Project, Role, SuggestionSource, SuggestionTally, TaskState
-from api_base.refusals import Refusal
+from annotations.access import MANAGERS, READERS, span_project
+from annotations.models import WORK, Project, SuggestionSource, SuggestionTally, TaskState
 from api_base.views import FileView, checked, endpoint, reply, share_field
-from jobs.actions import cancel
-from jobs.kinds import JobKind
-from jobs.models import Job, JobState
-from jobs.replies import JobInfo, job_infos
+from jobs.models import JobState
+from jobs.replies import JobInfo
 from measures.matches import Matches
 
 _LISTED = 200
@@ -107,19 +104,6 @@ class EntityLearning:
     jobs: list[JobInfo]
 
 
-def span_project(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
-    project = project_for(request, project_id, roles)
-    if project.kind != Kind.SPAN:
-        raise Refusal("Only a span project has an entity model.")
-    return project
-
-
-def latest_jobs(project: Project, kind: JobKind) -> list[JobInfo]:
-    """Those under way, or else the last."""
-    jobs = Job.objects.filter(subject=project.job_subject, kind=kind.name).order_by("pk")
-    return job_infos(jobs.filter(finished_at=None) or jobs.reverse()[:1])
-
-
 def _plan_info(plan: EntityPlan) -> EntityPlanInfo:
     chosen = {field: getattr(plan, field) for field in map(str, EntityPlanChanges().fields)}
     return EntityPlanInfo(**chosen, recipes=recipe_names(), ready_taggers=settings.NER_TAGGERS)
@@ -134,7 +118,7 @@ def _model_info(model: EntityModel) -> EntityModelInfo:
 
 
 def _acceptance(project: Project) -> list[Acceptance]:
-    tallies = SuggestionTally.objects.filter(task__project=project, task__state=TaskState.LABELLED)
+    tallies = SuggestionTally.objects.filter(task__project=project, task__state=TaskState.LABELLED, task__trial=WORK)
     return [
         Acceptance(*row) for row in tallies.values_list("source").annotate(Sum("shown"), Sum("kept")).order_by("source")
     ]
@@ -192,11 +176,3 @@ class EntityModelFileView(FileView):
         """It can be given to `tag_ner` as it is."""
         project = span_project(request, project_id, READERS)
         return model_file(project, number, get_object_or_404(project.entity_models, number=number).file)
-
-
-class CancelProjectJobView(APIView):
-    @endpoint()
-    def post(self, request: Request, project_id: int, job_id: int) -> Response:
-        project = project_for(request, project_id, MANAGERS)
-        cancel(get_object_or_404(Job, pk=job_id, subject=project.job_subject))
-        return reply()

@@ -12,19 +12,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from active_learning.api.entities import latest_jobs, span_project
-from active_learning.api.excerpts import Excerpt, excerpt
+from active_learning.api.project_jobs import latest_jobs
 from active_learning.entities.actions import request_tagging
 from active_learning.entities.export import EXPORTS, index_of, mentions_in
 from active_learning.entities.job_kinds import tag_collection
 from active_learning.models import EntityModel, TaggedBook
-from annotations.access import MANAGERS, READERS
+from annotations.access import MANAGERS, READERS, collections_with_results, span_project
 from annotations.models import Project
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
-from corpus.access import books_for, collections_for
 from corpus.api.library import Window
 from corpus.replies import BookInfo, book_info
-from formats.mentions import wording
+from formats.mentions import Excerpt, excerpt, wording
 from jobs.replies import JobInfo
 
 
@@ -87,7 +85,7 @@ class FoundSpan:
 
 
 def _tagged(request: Request, project: Project) -> QuerySet[TaggedBook]:
-    return project.tagged_books.filter(book__in=books_for(signed_in(request)))
+    return project.tagged_books.filter(book__collection__in=collections_with_results(signed_in(request)))
 
 
 def _matching(tagged: QuerySet[TaggedBook], query: dict[str, Any]) -> QuerySet:
@@ -123,7 +121,7 @@ class NamesView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Tag a collection with the latest model. Books that it has tagged already are passed over."""
         project, chosen = span_project(request, project_id, MANAGERS), checked(Tagging, request.data)["collection"]
-        request_tagging(project, get_object_or_404(collections_for(signed_in(request)), pk=chosen))
+        request_tagging(project, get_object_or_404(collections_with_results(signed_in(request)), pk=chosen))
         return reply()
 
 

@@ -9,17 +9,16 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning import job_kinds
-from active_learning.api.entities import latest_jobs, span_project
-from active_learning.api.excerpts import Excerpt, excerpt
+from active_learning.api.project_jobs import latest_jobs
 from active_learning.entities.job_kinds import doubt_spans
 from active_learning.models import SpanDoubt
-from annotations.access import MANAGERS, READERS
+from annotations.access import MANAGERS, READERS, span_project
 from annotations.models import Gold
 from api_base.views import checked, endpoint, id_field, reply
 from corpus.api.library import Window
 from corpus.replies import PageInfo, page_info
+from formats.mentions import Excerpt, excerpt
 from jobs.replies import JobInfo
-from ner_model.doubts import Witness
 
 
 class SpanDoubtQuery(Window):
@@ -40,7 +39,7 @@ class SpanDoubtInfo:
     page: PageInfo
     given: DoubtedSpan | None  # null where a span seems to be missing
     proposed: DoubtedSpan | None  # null where there should be none
-    witness: Witness
+    witness: str  # folds, or names for one labelled two ways
     strength: float
 
 
@@ -56,7 +55,7 @@ def _info(doubt: SpanDoubt, merged: dict[int, int]) -> SpanDoubtInfo:
         return DoubtedSpan(start, end, merged.get(label) or label, excerpt(doubt.page.text, start, end))
 
     given, proposed = (span(*each) if each else None for each in (doubt.given, doubt.proposed))
-    return SpanDoubtInfo(doubt.pk, page_info(doubt.page), given, proposed, Witness(doubt.witness), doubt.strength)
+    return SpanDoubtInfo(doubt.pk, page_info(doubt.page), given, proposed, doubt.witness, doubt.strength)
 
 
 class SpanDoubtsView(APIView):
@@ -68,6 +67,9 @@ class SpanDoubtsView(APIView):
         doubts = project.span_doubts.filter(
             ~Exists(decided.filter(created_at__gt=OuterRef("created_at"))), dismissed=False
         )
+        if archived := set(project.labels.filter(archived=True, merged_into=None).values_list("pk", flat=True)):
+            spans = doubts.values_list("pk", "given", "proposed")
+            doubts = doubts.exclude(pk__in=[pk for pk, *both in spans if any(s and s[2] in archived for s in both)])
         if "page" in query:
             doubts = doubts.filter(page=query["page"])
         in_order = doubts.select_related("page__book").defer("page__layout").order_by("-strength", "pk")

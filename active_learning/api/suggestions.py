@@ -1,27 +1,38 @@
 """Suggestions for the page in hand. No reply tells why a page has none, nor how sure a model is."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning import job_kinds
-from active_learning.api.entities import span_project
 from active_learning.entities.job_kinds import suggest
-from active_learning.entities.suggestions import helped_tasks, suggestions_for, taggers, unread_pages
+from active_learning.entities.suggestions import helped_tasks, suggestions_for, taggers, taggers_for, unread_pages
 from active_learning.models import EntityPlan
-from annotations.access import LABELLERS
+from annotations.access import LABELLERS, span_project
 from annotations.actions.answers import Suggestion
+from annotations.models import Project
 from api_base.views import endpoint, reply, signed_in
+from jobs.models import Job, JobState
 from jobs.workers import queues_with_workers
+
+_REST_AFTER_FAILURE = timedelta(minutes=5)
 
 
 @dataclass
 class Suggestions:
     spans: list[Suggestion]  # send them back with the answer, as `suggested`
     pending: bool  # a worker is still reading the page, so ask again soon
+
+
+def _failed_lately(project: Project) -> bool:
+    """Then it is not asked for again at every look."""
+    failed = Job.objects.filter(subject=project.job_subject, kind=suggest.name, state=JobState.FAILED)
+    return failed.filter(finished_at__gt=timezone.now() - _REST_AFTER_FAILURE).exists()
 
 
 class SuggestionsView(APIView):
@@ -32,9 +43,12 @@ class SuggestionsView(APIView):
         task = get_object_or_404(project.tasks.select_related("draw__page"), pk=task_id, annotator=signed_in(request))
         plan = EntityPlan.of(project)
         working = taggers(plan)
-        if unread := {page for tagger in working for page in unread_pages(plan, tagger)}:
+        unread = {tagger.source: set(unread_pages(plan, tagger)) for tagger in working}
+        if reading := any(unread.values()) and not _failed_lately(project):
             job_kinds.request(suggest, project)
         if not helped_tasks(plan).contains(task):
             return reply(Suggestions([], False))
-        pending = task.draw.page_id in unread and suggest.queue in queues_with_workers()
+        working = taggers_for(task, plan, working)
+        awaited = any(task.draw.page_id in unread[tagger.source] for tagger in working)
+        pending = reading and awaited and suggest.queue in queues_with_workers()
         return reply(Suggestions(suggestions_for(project, task.draw.page, working), pending))

@@ -21,12 +21,13 @@ def update_entity_plan(project: Project, **changes: Any) -> None:
     for field, allowed in (("recipe", recipe_names()), ("ready_tagger", ["", *settings.NER_TAGGERS])):
         if field in new and new[field] not in allowed:
             raise Refusal(f"This site offers only these as {field}: {', '.join(filter(None, allowed))}.")
+    starts_drawing = "uncertain_share" in new and not plan.uncertain_share
     if new:
         plan.store(**new, **{"ready_labels": None} if "ready_tagger" in new else {})
     if plan.ready_tagger and plan.ready_labels is None:
         request(fetch_tagger, project)
-    if new.get("recipe", NO_MODEL) != NO_MODEL and project.answer_count:
-        request(retrain_entities, project)
+    if (starts_drawing or "recipe" in new) and plan.recipe != NO_MODEL and project.answer_count:
+        request(retrain_entities, project)  # which also reads pages to draw from
     if new.keys() & {"uncertain_share", "recipe"}:
         request(redraw, project)
 
@@ -37,6 +38,6 @@ def request_tagging(project: Project, collection: Collection) -> None:
         raise Refusal("The project has no model yet.")
     arguments = {"project": project.pk, "collection": collection.pk}
     under_way = Job.objects.filter(kind=tag_collection.name, subject=project.job_subject, finished_at=None)
-    if under_way.filter(arguments=arguments).exists():
+    if under_way.filter(arguments__collection=collection.pk).exists():
         raise Conflict(f"{collection} is being tagged already.")
     enqueue(tag_collection, project.job_subject, arguments)

@@ -13,7 +13,7 @@ from active_learning.models import NO_MODEL, EntityPlan, SpanDoubt
 from annotations.models import Project
 from annotations.reports.snapshot import Snapshot
 from jobs.running import Listener
-from ner_model.doubts import Doubt, doubted_by_folds, named_two_ways, strongest_first
+from ner_model.doubts import Doubt, Witness, doubted_by_folds, named_two_ways, strongest_first
 from ner_model.hub import NotFetched
 from ner_model.sheets import Mark, Sheet
 from ner_model.training import examiner
@@ -21,20 +21,21 @@ from ner_model.training import examiner
 _STEPS_PER_FOLD = 1000
 
 
-def doubt_labels(project: Project, report: Listener) -> int:
-    """Names labelled two ways are listed at once, and the folds follow. Returns how many doubts there are."""
+def doubt_labels(project: Project, report: Listener) -> str:
+    """Names labelled two ways are listed at once, and the folds follow. Returns one line on how it went."""
     read_at, snapshot = timezone.now(), Snapshot.of(project)
     taught = lessons(snapshot, labelled_draws(project))
     sheets, name = list(taught.values()), EntityPlan.of(project).recipe
-    by_names = named_two_ways(sheets)
-    count = _replace_doubts(snapshot, taught, by_names, read_at)
+    by_names = _replace_doubts(snapshot, taught, named_two_ways(sheets), Witness.NAMES, read_at)
     if name == NO_MODEL:
-        return count
+        return f"Names labelled two ways: {by_names:,}."
     try:
-        by_folds = _by_folds(name, sheets, report)
+        doubts = _by_folds(name, sheets, report)
     except NotFetched:
-        by_folds = _by_folds(OFFLINE_RECIPE, sheets, report)
-    return _replace_doubts(snapshot, taught, by_names + by_folds, read_at)
+        doubts = _by_folds(OFFLINE_RECIPE, sheets, report)
+    by_folds = _replace_doubts(snapshot, taught, doubts, Witness.FOLDS, read_at)
+    remark = "" if doubts else " With few labels, a model is too weak to be heard."
+    return f"Names labelled two ways: {by_names:,}. Spans that a model doubts: {by_folds:,}.{remark}"
 
 
 def _by_folds(recipe: str, sheets: Sequence[Sheet], report: Listener) -> list[Doubt]:
@@ -45,19 +46,21 @@ def _by_folds(recipe: str, sheets: Sequence[Sheet], report: Listener) -> list[Do
 
 
 @transaction.atomic
-def _replace_doubts(snapshot: Snapshot, taught: dict[int, Sheet], doubts: Sequence[Doubt], read_at: datetime) -> int:
+def _replace_doubts(
+    snapshot: Snapshot, taught: dict[int, Sheet], doubts: Sequence[Doubt], witness: Witness, read_at: datetime
+) -> int:
     project, pages, rows = snapshot.project, list(taught), []
 
     def placed(page: int, mark: Mark | None) -> list[int] | None:
         span = taught[page].span(mark) if mark else None
         return [span.start, span.end, snapshot.label_ids[span.label]] if span else None
 
-    project.span_doubts.filter(dismissed=False).delete()
-    dismissed = {(each.page_id, *(each.given or each.proposed)) for each in project.span_doubts.all()}
+    project.span_doubts.filter(dismissed=False, witness=witness).delete()
+    known = {(each.page_id, *(each.given or each.proposed)) for each in project.span_doubts.all()}
     for doubt in strongest_first(doubts):
         page = pages[doubt.sheet]
         given, proposed = placed(page, doubt.given), placed(page, doubt.proposed)
-        if (page, *(given or proposed or ())) not in dismissed:
+        if (page, *(given or proposed or ())) not in known:
             about = {"witness": doubt.witness, "strength": doubt.strength, "created_at": read_at}
             rows.append(SpanDoubt(project=project, page_id=page, given=given, proposed=proposed, **about))
     return len(SpanDoubt.objects.bulk_create(rows))

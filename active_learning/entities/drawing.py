@@ -5,6 +5,7 @@ from random import Random
 
 from django.db.models import Q, QuerySet
 
+from active_learning.entities.sides import may_be_a_test
 from active_learning.entities.suggestions import own_tagger
 from active_learning.models import EntityPlan
 from annotations.actions.draws import QUEUE_LENGTH, Choice, queue_draws
@@ -34,7 +35,12 @@ def fill_span_queue(project: Project, afresh: bool) -> int:
     tagger, rows = own_tagger(plan), []
     if tagger:
         unsure = tagger.predictions(project).filter(page__in=drawable_pages(plan, afresh).values("page"))
-        rows = list(unsure.filter(uncertainty__gt=0).order_by("page").values_list("page", "page__book", "uncertainty"))
+        found = (
+            unsure.filter(uncertainty__gt=0)
+            .order_by("page")
+            .values_list("page", "page__book__identifier", "uncertainty")
+        )
+        rows = [row for row in found if not may_be_a_test(plan, row[1])]
     scores, books = {page: score for page, _, score in rows}, {page: book for page, book, _ in rows}
     wanted = QUEUE_LENGTH - (0 if afresh else project.draws.filter(state=DrawState.QUEUED).count())
     random = Random(f"{project.seed}/{project.draws.count()}")

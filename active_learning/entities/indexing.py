@@ -1,8 +1,11 @@
 """Tagging a collection, a book at a time, so that a job that was stopped goes on where it was."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from time import monotonic
 
 from django.db import transaction
+from django.db.models import Sum
 
 from active_learning.entities.choices import labels_now
 from active_learning.entities.lessons import sheet_of
@@ -17,25 +20,37 @@ from ner_model.tagging import mark_sheets
 
 _PAGES_AT_ONCE = 10
 _LONGEST = 200
+_TURN_SECONDS = 120
 
 
-def tag_books(project: Project, collection_id: int, report: Listener) -> str:
+@dataclass
+class Tagging:
+    collection: int
+    last_book: int = 0
+    pages: int = 0
+    mentions: int = 0
+
+
+def tag_books(project: Project, tagging: Tagging, report: Listener) -> bool:
+    """For one turn, with the model now in use. Returns whether the collection is finished."""
     if not (model := EntityModel.current(project)):
         raise Refusal("The project has no model.")
-    done_already = project.tagged_books.filter(model=model).values("book")
-    books = list(Book.objects.filter(collection=collection_id).exclude(pk__in=done_already).order_by("pk"))
-    total, done, found = sum(book.page_count for book in books), 0, 0
-    for book in books:
+    done_already, turn_ends = project.tagged_books.filter(model=model).values("book"), monotonic() + _TURN_SECONDS
+    left = Book.objects.filter(collection=tagging.collection, pk__gt=tagging.last_book).exclude(pk__in=done_already)
+    total = tagging.pages + (left.aggregate(pages=Sum("page_count"))["pages"] or 0)
+    while book := left.filter(pk__gt=tagging.last_book).order_by("pk").first():
         mentions: list[Mention] = []
         for first in range(0, book.page_count, _PAGES_AT_ONCE):
-            report((done + first) / total, f"Tagging {book.title or book.identifier}")
+            report(min(1, (tagging.pages + first) / (total or 1)), f"Reading {book.title or book.identifier}")
             pages = book.pages.filter(index__range=(first, first + _PAGES_AT_ONCE - 1)).only("book", "text", "tokens")
             mentions += _mentions(model, list(pages.order_by("index")))
         _store(model, book, mentions)
-        done, found = done + book.page_count, found + len(mentions)
-    if not books:
-        return f"Model {model.number} has already tagged every book of the collection."
-    return f"Model {model.number} found {found:,} mentions on {total:,} pages."
+        tagging.last_book = book.pk
+        tagging.pages += book.page_count
+        tagging.mentions += len(mentions)
+        if monotonic() >= turn_ends:
+            return not left.filter(pk__gt=book.pk).exists()
+    return True
 
 
 def _mentions(model: EntityModel, pages: list[Page]) -> Iterator[Mention]:

@@ -1,8 +1,11 @@
 """The work itself is imported when a job runs, which keeps PyTorch out of the web process."""
 # ruff: noqa: PLC0415
 
+from dataclasses import asdict
+
 from active_learning.job_kinds import project_of, redraw, request
 from active_learning.models import EntityPlan
+from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Queue
 from jobs.running import Run
@@ -44,14 +47,20 @@ def fetch_tagger(run: Run) -> str:
 
 @job_kind("doubt_spans", Queue.TRAINING, routine=True)
 def doubt_spans(run: Run) -> str:
+    run.report(0, "Starting")
     from active_learning.entities.doubting import doubt_labels
 
-    return f"Spans worth a second look: {doubt_labels(project_of(run), run.report):,}."
+    return doubt_labels(project_of(run), run.report)
 
 
 @job_kind("tag_collection", Queue.TRAINING)
 def tag_collection(run: Run) -> str:
-    """Its arguments are `project` and `collection`."""
-    from active_learning.entities.indexing import tag_books
+    """Its arguments are `project` and `collection`. It works in turns, so that trainings can run between them."""
+    from active_learning.entities.indexing import Tagging, tag_books
 
-    return tag_books(project_of(run), run.job.arguments["collection"], run.report)
+    tagging = Tagging(**{name: value for name, value in run.job.arguments.items() if name != "project"})
+    if not tag_books(project_of(run), tagging, run.report):
+        enqueue(tag_collection, run.job.subject, run.job.arguments | asdict(tagging))
+    if not tagging.pages:
+        return "The model has already tagged every book of the collection."
+    return f"Found {tagging.mentions:,} mentions on {tagging.pages:,} pages."

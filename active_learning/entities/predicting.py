@@ -6,7 +6,7 @@ from random import Random
 from active_learning.entities.drawing import drawable_pages
 from active_learning.entities.lessons import sheet_of
 from active_learning.entities.suggestions import Tagger, own_tagger, taggers, unread_pages
-from active_learning.entities.taggers import fetch_ready_tagger, tagging_network
+from active_learning.entities.taggers import kept_ready_tagger, tagging_network
 from active_learning.models import EntityPlan, Prediction
 from annotations.actions.draws import HASH_RANGE
 from annotations.models import Project
@@ -28,11 +28,7 @@ def predict_pages_in_hand(project: Project, report: Listener) -> int:
         pages = list(dict.fromkeys(unread_pages(plan, tagger)))
         for done, page in enumerate(pages):
             report(done / len(pages), "Reading the pages in hand")
-            try:
-                _predict(project, tagger, [page])
-            except Exception:  # or every look at these pages would ask for the job again
-                _keep(project, tagger, ((each, [], 0) for each in pages[done:]))
-                raise
+            _predict(project, tagger, [page])
         read = max(read, len(pages))
     return read
 
@@ -57,21 +53,14 @@ def survey_pages(project: Project, report: Listener) -> None:
 def _marked(tagger: Tagger, sheets: Iterable[Sheet]) -> Iterator[Marking]:
     if tagger.model:
         return mark_sheets(tagging_network(tagger.model), sheets)
-    return fetch_ready_tagger(tagger.version).mark(sheets)
+    return kept_ready_tagger(tagger.version).mark(sheets)
 
 
 def _predict(project: Project, tagger: Tagger, page_ids: Sequence[int]) -> None:
     pages = Page.objects.only("text", "tokens").in_bulk(page_ids)
-    rows = [
-        (page, [(span.start, span.end, span.label) for span in marking.spans()], marking.uncertainty())
-        for page, marking in zip(pages, _marked(tagger, map(sheet_of, pages.values())), strict=True)
-    ]
-    _keep(project, tagger, rows)
-
-
-def _keep(project: Project, tagger: Tagger, rows: Iterable[tuple[int, list, float]]) -> None:
     whose = {"project": project, "source": tagger.source, "version": tagger.version}
-    Prediction.objects.bulk_create(
-        (Prediction(page_id=page, spans=spans, uncertainty=doubt, **whose) for page, spans, doubt in rows),
-        ignore_conflicts=True,
-    )
+    predictions = []
+    for page, marking in zip(pages, _marked(tagger, map(sheet_of, pages.values())), strict=True):
+        spans = [(span.start, span.end, span.label) for span in marking.spans()]
+        predictions.append(Prediction(page_id=page, spans=spans, uncertainty=marking.uncertainty(), **whose))
+    Prediction.objects.bulk_create(predictions, ignore_conflicts=True)

@@ -45,9 +45,11 @@ def tagging_network(model: EntityModel) -> Network:
     return _tagging_network(model, model.created_at)
 
 
-@lru_cache(1)
 def fetch_ready_tagger(name: str) -> ReadyTagger:
     try:
         return ReadyTagger(name)
     except FormatError as error:
         raise Refusal(f"{error}.") from error
+
+
+kept_ready_tagger = lru_cache(1)(fetch_ready_tagger)

@@ -78,7 +78,9 @@ def update_label(label: Label, **changes: Any) -> Label:
             raise Refusal(f"A label's key is a digit or a letter other than {taken}.")
         label.positive &= project.kind == Kind.PAGE
         others = project.labels.exclude(pk=label.pk)
-        others.filter(name__iexact=label.name).exclude(merged_into=None).delete()
+        for merged in others.filter(name__iexact=label.name).exclude(merged_into=None):
+            merged.name = f"{merged.name[:20]} (merged {merged.pk})"  # its id lives on in models and their finds
+            merged.save()
         if others.filter(name__iexact=label.name).exists():
             raise Conflict(f"The project already has a label {label.name}. Merge the two instead.")
         if label.key and (holder := others.filter(key=label.key).first()):

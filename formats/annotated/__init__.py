@@ -28,3 +28,4 @@ FORMATS = {
     "page-labels": Format(page_labels.read),
     "text": Format(native.read_plain_text),
 }
+BY_SUFFIX = {known.suffix: name for name, known in reversed(FORMATS.items()) if known.write} | {".tsv": "conll"}

@@ -65,6 +65,16 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
             file.write("\n")
 
 
+def match_lines(written: Path, original: Path) -> None:
+    """Makes a file of the same tokens match the original line for line, so that the two can be pasted together."""
+    lines = read_text(original).removesuffix("\n").split("\n")
+    new = [line for line in read_text(written).split("\n") if line and not line.startswith(f"{DOCUMENT_START}\t")]
+    marker, rows = "\t".join([DOCUMENT_START, *[OUTSIDE] * new[0].count("\t")]), iter(new)
+    for row in read_rows("\n".join(lines), Reading(text_only=True)):
+        lines[row.line - 1] = marker if row.token == DOCUMENT_START else row.token and next(rows)
+    written.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+
+
 def _lay_out(document: Document, writing: Writing) -> tuple[list[Token], list[list[Span]]]:
     """The tokens, cut where a span's edge is inside one, and the layers with offsets in tokens."""
     text = document.text

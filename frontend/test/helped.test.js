@@ -60,3 +60,11 @@ test("a later offer withdraws the untouched, does not bring back the refused, an
   editor.undo();
   expect(dashed(editor)).toEqual(["Ann", "Rome"]);
 });
+
+test("what was turned down stays away after a reload", () => {
+  const [editor, reloaded] = [helped(ANN, BOB), helped()];
+  editor.step(1);
+  editor.remove();
+  reloaded.offer([ANN, BOB], editor.turnedDown);
+  expect([dashed(reloaded), reloaded.shown]).toEqual([["Bob"], [ANN, BOB]]);
+});

@@ -4,9 +4,11 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.management import call_command
 
-from active_learning.entities import retraining
+from active_learning.entities import indexing, retraining
+from active_learning.entities.sides import may_be_a_test
 from active_learning.models import EntityPlan
 from annotations.models import Draw, DrawState
 from jobs.models import Job
@@ -54,12 +56,18 @@ def test_labels_bring_a_model_that_is_tested_suggests_and_can_be_taken_away(taug
     assert model["f1"] > 0.9
     assert {each["label"] for each in model["labels"]} == {taught.labels[name] for name in ("PER", "LOC", "ORG")}
 
-    [task] = taught.hand(taught.admin)
-    taught.report(f"tasks/{task['id']}/suggestions")
-    run_jobs()
-    shown = taught.report(f"tasks/{task['id']}/suggestions")["spans"]
-    right = {(start, end, taught.labels[name]) for start, end, name in spans_in(task["page"]["text"])}
-    assert {(each["start"], each["end"], each["label"]) for each in shown if each["source"] == "model"} == right
+    helped, held_out = set(), EntityPlan.of(taught.project).test_books
+    while len(helped) < 2:
+        [task] = taught.hand(taught.admin)
+        taught.report(f"tasks/{task['id']}/suggestions")
+        run_jobs()
+        shown = [
+            each for each in taught.report(f"tasks/{task['id']}/suggestions")["spans"] if each["source"] == "model"
+        ]
+        right = {(start, end, taught.labels[name]) for start, end, name in spans_in(task["page"]["text"])}
+        helped.add(is_taught := task["page"]["book"]["identifier"] not in held_out)
+        assert {(each["start"], each["end"], each["label"]) for each in shown} == (right if is_taught else set())
+        taught.answer(taught.admin, task, "skipped")
 
     (tmp_path / "m.zip").write_bytes(taught.admin.download(taught.path + "entities/models/1/download/"))
     (tmp_path / "a.txt").write_text("then Mr. Quill walked to Zanzibar in the rain .")
@@ -69,12 +77,16 @@ def test_labels_bring_a_model_that_is_tested_suggests_and_can_be_taken_away(taug
 
 def test_pages_that_puzzle_the_model_are_drawn_among_random_ones(taught):
     words = story(1, 30).split()
+    assert not may_be_a_test(EntityPlan.of(taught.project), "muddle")
     add_book("muddle", [" ".join(Random(page).sample(words, 60)) for page in range(20)])
     retrain(taught)
     queued = Draw.objects.filter(state=DrawState.QUEUED)
     assert set(queued.values_list("strategy", flat=True)) == {"random", "uncertain"}
     first = queued.filter(strategy="uncertain").order_by("pk")[:5]
     assert {(draw.book.identifier, draw.model_version) for draw in first} == {("muddle", 1)}
+    label(taught, 8)
+    retrain(taught)
+    assert EntityPlan.of(taught.project).splits["muddle"] == "train", "a model chose its pages"
     taught.admin.patch(taught.path + "entities/plan/", uncertain_share=0)
     run_jobs()
     assert not queued.filter(strategy="uncertain").exists()
@@ -85,6 +97,36 @@ def test_the_next_model_starts_warm_and_the_same_labels_train_none(taught):
     label(taught, 3)
     second, first = retrain(taught)["models"]
     assert (second["warm_from"], first["warm_from"]) == (1, None)
+
+
+def test_a_warm_training_always_has_the_new_pages_and_every_label(taught, monkeypatch):
+    courses = []
+    monkeypatch.setattr(retraining, "_WORDS_WARM", 400)
+    monkeypatch.setattr(retraining, "train", lambda recipe, course, earlier: courses.append(course) or earlier)
+    held_out = EntityPlan.of(taught.project).test_books
+    new = [task["page"] for task in label(taught, 4) if task["page"]["book"]["identifier"] not in held_out]
+    retrain(taught)
+    learned = {" ".join(" ".join(sheet.words).replace("Mr .", "Mr.").split()) for sheet in courses[0].sheets}
+    assert new
+    assert learned > {" ".join(page["text"].split()) for page in new}
+    assert len(learned) < 8
+
+
+def test_a_model_whose_file_is_damaged_is_replaced(taught):
+    with default_storage.open(taught.project.entity_models.get().file, "wb") as file:
+        file.write(b"lost")
+    learning = retrain(taught)
+    assert (learning["in_use"], learning["models"][0]["warm_from"]) == (2, None)
+
+
+def test_a_releases_test_books_are_not_learned(team):
+    label(team, 10)
+    team.admin.post(team.path + "releases/", name="One")
+    run_jobs()
+    retrain(team)
+    released = set(team.project.splits.exclude(split="train").values_list("book", flat=True))
+    assert len(released) == 2
+    assert set(EntityPlan.of(team.project).test_books) == released
 
 
 def test_a_worse_model_is_listed_but_not_used(taught, monkeypatch):
@@ -140,17 +182,26 @@ def test_a_doubt_goes_once_it_is_decided_or_dismissed(team):
     Job.objects.filter(kind="retrain_entities").delete()
     team.admin.post(team.path + "entities/doubts/")
     run_jobs()
-    doubts = {each["page"]["id"]: each for each in team.report("entities/doubts")["doubts"]}
+
+    def doubted():
+        found = team.report("entities/doubts")["doubts"]
+        slipped = [each for each in found if each["given"] and each["given"]["label"] == team.labels["ORG"]]
+        return {each["page"]["id"]: each for each in slipped if each["given"]["text"]["words"].startswith("Mr.")}
+
+    doubts = doubted()
     assert doubts.keys() == {task["page"]["id"] for task in slips}
-    assert {(each["given"]["label"], each["proposed"]["label"]) for each in doubts.values()} == {
-        (team.labels["ORG"], team.labels["PER"])
-    }
+    assert {each["proposed"]["label"] for each in doubts.values()} == {team.labels["PER"]}
     team.decide(slips[0], spans=[])
     team.admin.post(f"{team.path}entities/doubts/{doubts[slips[1]['page']['id']]['id']}/dismiss/")
-    assert team.report("entities/doubts")["total"] == 0
+    assert not doubted()
+    team.admin.post(team.path + "entities/doubts/")
+    run_jobs()
+    assert not doubted()
 
 
-def test_a_tagged_collection_has_an_index_that_leads_to_pages_and_exports(taught):
+def test_a_tagged_collection_has_an_index_that_leads_to_pages_and_exports(taught, monkeypatch):
+    monkeypatch.setattr(indexing, "_TURN_SECONDS", 0)
+    add_book("first", ["It was late ."], collection="Others")
     line = "Yesterday Mr. Éluard walked to Zanzibar in the rain ."
     shelf = add_book("=new", [line, "It was late .", f"{line}\n{line}"], collection="Others")
     taught.admin.post(taught.path + "entities/names/", collection=shelf.pk)
@@ -159,9 +210,11 @@ def test_a_tagged_collection_has_an_index_that_leads_to_pages_and_exports(taught
     assert name == {"words": "Mr. Éluard", "label": "PER", "mentions": 3, "pages": 2, "books": 1}
     mentions = taught.admin.get(taught.path + "entities/mentions/", words="Zanzibar")["mentions"]
     assert [(each["index"], each["text"]["words"]) for each in mentions] == [(0, "Zanzibar"), *[(2, "Zanzibar")] * 2]
-    assert len(taught.report(f"entities/pages/{shelf.books.get().pages.get(index=0).pk}")) == 2
+    assert len(taught.report(f"entities/pages/{shelf.books.get(identifier='=new').pages.get(index=0).pk}")) == 2
 
     taught.admin.patch(f"{taught.path}labels/{taught.labels['LOC']}/", name="TOWN")
+    taught.admin.post(f"{taught.path}labels/{taught.labels['LOC']}/merge/", into=taught.labels["MISC"])
+    taught.admin.patch(f"{taught.path}labels/{taught.labels['MISC']}/", name="TOWN")
     exported = taught.admin.download(taught.path + "entities/export/mentions.csv?label=TOWN").decode("utf-8-sig")
     assert {(row["book"], row["text"]) for row in csv.DictReader(io.StringIO(exported))} == {("'=new", "Zanzibar")}
     assert len(taught.rows()) == 15, "what a model finds is no label"

@@ -37,6 +37,11 @@ def test_names_already_labelled_are_suggested_but_never_saved_unasked(team):
     assert {row["annotator"]: row["suggestions_shown"] for row in team.rows()} == {"ann": False, "bob": True}
 
 
+def test_a_name_with_two_labels_is_offered_with_both(team):
+    [task] = team.mark(team.admin, team.hand(team.admin)[0], ROME, (*ROME[:2], "ORG"))["tasks"]
+    assert places(team, offered(team, team.admin, task)) == [ROME, (*ROME[:2], "ORG")]
+
+
 def test_a_name_follows_gold_and_a_withdrawn_answer_suggests_nothing(team):
     ann = team.add("ann")
     [first] = team.hand(ann)

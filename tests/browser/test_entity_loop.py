@@ -17,7 +17,9 @@ def test_labels_train_a_model_whose_suggestion_is_accepted(tmp_path, new_window)
     with Site(tmp_path, SCANSION_NER_ENCODERS=encoder, SCANSION_NER_RECIPE=encoder).start() as site:
         site.command("import_books", files.write(tmp_path / "books", books), "--collection", "Books")
         admin = site.admin()
-        made = admin.post("projects/", name="Names", collections=[1], template="poetry-entities", overlap_share=0)
+        made = admin.post(
+            "projects/", name="Names", collections=[1], template="poetry-entities", overlap_share=0, seed=1
+        )
         path, person = (
             f"projects/{made['id']}/",
             next(each["key"] for each in made["labels"] if each["name"] == "PER"),

@@ -61,6 +61,35 @@ def test_a_folder_comes_back_in_its_own_tokens_with_a_column_for_each_layer(fold
     assert "\tI-ORG\tB-LOC\n" in (tmp_path / "out/100.tsv").read_text()
 
 
+def test_a_conll_file_keeps_its_lines_and_the_ending_of_out_chooses_the_format(model, tmp_path):
+    lines = [
+        "word pos tag",
+        "# one",
+        "saw VB O",
+        "Mr. NN O",
+        "Kilo NN I-X",
+        "go VB O",
+        "",
+        "",
+        "-DOCSTART- X O",
+        "",
+        "It X O",
+    ]
+    source = write(tmp_path, {"a.txt": "\r\n".join(lines)}) / "a.txt"
+    run("tag_ner", model, source, "--out", tmp_path / "b.txt")
+    written = (tmp_path / "b.txt").read_text().splitlines()
+    assert [line.split()[:1] for line in written] == [line.split()[:1] for line in lines]
+    assert written[3] == "Mr.\tB-PER"
+    run("tag_ner", model, source, "--out", tmp_path / "b.jsonl")
+    assert json.loads((tmp_path / "b.jsonl").read_text().splitlines()[0])["text"] == "saw Mr. Kilo go"
+
+
+def test_a_ready_tagger_tags_files_too(tmp_path):
+    source = write(tmp_path, {"a.tsv": "Tom\tO\nran\tO\n"}) / "a.tsv"
+    run("tag_ner", tiny_bert(tmp_path / "m", ["O", "B-PER"]), source, "--ready", "--out", tmp_path / "b.tsv")
+    assert (tmp_path / "b.tsv").read_text() == "Tom\tB-PER\nran\tB-PER\n"
+
+
 def test_a_persons_spans_and_name_do_not_survive_tagging(model, tmp_path):
     row = {"text": story(300), "annotator": "ann", "spans": [{"start": 0, "end": 3, "label": "MINE"}]}
     run("tag_ner", model, write(tmp_path, {"a.jsonl": json.dumps(row)}) / "a.jsonl", "--out", tmp_path / "b.jsonl")

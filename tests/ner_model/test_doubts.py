@@ -4,7 +4,7 @@ from random import Random
 
 from formats.annotated.documents import Document, Span
 from ner_model.choosing import mixed_draws
-from ner_model.doubts import doubted_by_folds, named_two_ways, strongest_first
+from ner_model.doubts import doubted_by_folds, named_two_ways, strongest_first, without_names
 from ner_model.sheets import Mark, Sheet
 from ner_model.training import examiner
 from tests.support.entities import QUICK, sheets
@@ -31,6 +31,15 @@ def test_no_fold_learns_a_name_that_it_is_tested_on():
 
     doubted_by_folds([*shared, *sheets(range(1, 7))], examine)
     assert overlaps == [set()] * 3
+
+
+def test_a_name_is_kept_out_even_where_nobody_marked_it_or_a_line_breaks_it():
+    sheet = Sheet.of(Document("Tom Jones ran\nit rained\nsaid Tom\nJones\nTom slept"))
+    assert [" ".join(part.words) for part in without_names(sheet, {"Tom Jones"})] == ["it rained", "Tom slept"]
+
+
+def test_a_weak_model_is_not_heard():
+    assert doubted_by_folds(sheets(range(6)), examiner(QUICK, most_steps=1)) == []
 
 
 def test_folds_find_a_wrong_label_and_a_missed_span():

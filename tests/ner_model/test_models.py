@@ -89,9 +89,10 @@ def test_regions_and_two_labels_on_one_span():
 
 def test_cross_training_teaches_through_a_head_that_is_dropped():
     other = sheets(range(50, 60), PER="WHO", LOC="WHERE", ORG="MISC")
-    alone, helped = (train(QUICK, Course(TAUGHT, other=each, most_steps=3)) for each in ([], other))
+    backwards = [replace(sheet, words=sheet.words[::-1]) for sheet in other]  # the same shapes, with nothing to learn
+    helped, muddled = (train(QUICK, Course(TAUGHT, other=each, most_steps=12)) for each in (other, backwards))
     assert helped.head.scheme.entities == ["LOC", "ORG", "PER"]
-    assert not torch.equal(alone.dense.weight, helped.dense.weight)
+    assert token_aucs(list(mark_sheets(helped, UNSEEN)))["ENT"] > token_aucs(list(mark_sheets(muddled, UNSEEN)))["ENT"]
 
 
 def test_the_same_seed_gives_the_same_model_and_each_ablation_another():

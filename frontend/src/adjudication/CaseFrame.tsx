@@ -1,8 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useLocation } from "preact-iso";
 import type { Case, Citation } from "../api/types";
 import { when } from "../format";
 import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
 import { PageCaption } from "../pages/PageStage";
+import { at } from "../paths";
 import { KeyHelp, type Shortcut, ShortcutButton, useShortcuts } from "../ui/keys";
 import { useTitle } from "../ui/Shell";
 import { Problem } from "../ui/states";
@@ -89,14 +91,15 @@ export function CaseFrame({ hearing, place, ...props }: Props): VNode {
   const save = { key: "Enter", does: "Save as gold", run: props.onSave };
   useShortcuts(mayDecide ? [save, ...noting, ...tools, ...props.deciding] : tools);
   useTitle(`Adjudication · ${project.name}`);
+  const fromModel = useLocation().query.back === "model";
   const close = (): void => setDialog(undefined);
   const [standing, style] = STANDINGS[matter.standing];
 
   return (
     <div class="bench">
       <header class="bench-bar">
-        <a class="up" href={address(project.id, hearing.shelf)}>
-          ‹ Adjudication
+        <a class="up" href={fromModel ? at(`projects/${project.id}/model`) : address(project.id, hearing.shelf)}>
+          ‹ {fromModel ? "Doubted labels" : "Adjudication"}
         </a>
         <PageCaption page={matter.page} />
         <span class={`tag ${style}`}>{standing}</span>

@@ -2763,12 +2763,7 @@ export interface components {
             page: components["schemas"]["PageInfo"];
             given: components["schemas"]["DoubtedSpan"] | null;
             proposed: components["schemas"]["DoubtedSpan"] | null;
-            /**
-             * @description * `folds` - FOLDS
-             *     * `names` - NAMES
-             * @enum {string}
-             */
-            witness: "folds" | "names";
+            witness: string;
             /** Format: double */
             strength: number;
         };

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLocation } from "preact-iso";
+import { useEffect, useState } from "preact/hooks";
 import { address } from "../adjudication/shelves";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
@@ -53,7 +54,10 @@ export function DoubtList({ project }: { project: Project }): VNode {
             <ul class="entries">
               {doubts.map((doubt) => (
                 <li key={doubt.id} class="doubt">
-                  <a class="entry" href={`${address(project.id, undefined, doubt.page.id)}?back=model`}>
+                  <a
+                    class="entry"
+                    href={`${address(project.id, undefined, doubt.page.id)}?back=model&doubt=${doubt.id}`}
+                  >
                     <span class="stack">
                       <Quoted text={(doubt.given ?? doubt.proposed)!.text} />
                       <small>
@@ -62,7 +66,7 @@ export function DoubtList({ project }: { project: Project }): VNode {
                       </small>
                     </span>
                   </a>
-                  {admin && <ActionButton onClick={() => dismiss(doubt.id)}>It is right</ActionButton>}
+                  {admin && <ActionButton onClick={() => dismiss(doubt.id)}>Dismiss</ActionButton>}
                 </li>
               ))}
             </ul>
@@ -104,7 +108,12 @@ export function PageDoubts({
         project.labels,
       );
   }
+  const wanted = Number(useLocation().query.doubt);
+  const opened = doubts.find(({ id }) => id === wanted);
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- once, when the doubt that was clicked has come
+  useEffect(() => opened && show(opened), [opened]);
   if (!open.length) return null;
+  open.sort((a, b) => Number(b === opened) - Number(a === opened));
   return (
     <section class="page-doubts" aria-label="Doubted spans">
       {open.map((doubt) => (
@@ -114,10 +123,11 @@ export function PageDoubts({
           </button>{" "}
           <small>{doubtInWords(doubt, project.labels)}</small>{" "}
           <button class="link" onClick={() => mend(doubt)}>
-            Change it
+            {doubt.proposed ? (doubt.given ? "Change it" : "Add it") : "Delete it"}
           </button>
         </p>
       ))}
+      {open.length > 1 && <small>Saving the page settles all {open.length} doubts.</small>}
     </section>
   );
 }

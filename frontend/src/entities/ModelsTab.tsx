@@ -59,7 +59,8 @@ function Scores({ project, model }: { project: Project; model: EntityModel }): V
         Model {model.number} by label{" "}
         {model.f1 !== null && (
           <small>
-            Exact spans, on {plural(model.test_pages, "page")} of {plural(model.test_books, "held-out book")}
+            F1 {score(model.f1)} in all, on {plural(model.test_pages, "page")} of{" "}
+            {plural(model.test_books, "held-out book")}
           </small>
         )}
       </h2>
@@ -116,7 +117,7 @@ function Versions({ project, learning, onChoose }: Props & { onChoose: (number: 
     <section class="card" aria-label="Versions">
       <h2>
         Versions{" "}
-        <small>A new model is used only if it is no worse than its rival, the one in use, on the same pages.</small>
+        <small>A new model is used only if it is no worse than the one in use, on the same held-out pages.</small>
       </h2>
       <Table
         rows={all ? models : models.slice(0, FIRST_LISTED)}
@@ -132,19 +133,20 @@ function Versions({ project, learning, onChoose }: Props & { onChoose: (number: 
               </>
             ),
           },
-          { heading: "Standing", words: true, cell: standing },
+          { heading: "State", words: true, cell: standing },
           {
             heading: "Kind",
             words: true,
             cell: ({ recipe, warm_from }) => (
               <>
-                {recipeName(recipe)} <small class="below">{warm_from ? `on from model ${warm_from}` : "afresh"}</small>
+                {recipeName(recipe)}{" "}
+                <small class="below">{warm_from ? `continues model ${warm_from}` : "from scratch"}</small>
               </>
             ),
           },
           { heading: "Pages", cell: ({ pages }) => count(pages) },
           { heading: "F1", cell: ({ f1 }) => score(f1) },
-          { heading: "Rival’s F1", cell: ({ rival_f1 }) => score(rival_f1) },
+          { heading: "F1 to beat", cell: ({ rival_f1 }) => score(rival_f1) },
           {
             heading: "",
             cell: ({ number, downloadable }) =>

@@ -16,7 +16,7 @@ import { ProjectJobs } from "./ProjectJobs";
 import { Quoted } from "./Quoted";
 
 const ROUTE = "/api/projects/{project_id}/entities/names/";
-const POLL_MS = { tagging: 2500, resting: 0 };
+const POLL_MS = { tagging: 5000, resting: 0 };
 const EXPORTS = {
   "names.csv": "Names, CSV",
   "mentions.csv": "Mentions, CSV",

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { storagePrefix, useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Task } from "../api/types";
@@ -19,16 +20,20 @@ export function useSuggestions({ project, desk }: Bench, task: Task, editor: Hel
     desk.counts?.labelled, // the last page's names count once it is saved
     pending ? POLL_MS : 0,
   );
+  const key = `${storagePrefix(useSignedIn().user)}/turned-down/${task.id}`;
   useEffect(() => {
-    if (data) editor.offer(data.spans);
+    if (editor.edited && editor.shown.length) sessionStorage.setItem(key, editor.turnedDown.join());
+  }, [editor, editor.marks, key]);
+  useEffect(() => {
+    if (data) editor.offer(data.spans, sessionStorage.getItem(key)?.split(","));
     if (data ?? error) setPending(!error && Boolean(data?.pending));
-  }, [data, error, editor]);
+  }, [data, error, editor, key]);
   return pending;
 }
 
 export function suggestionKeys(editor: HelpedEditor, say: (message: string) => void): Shortcut[] {
   const ifAny = (run: () => void) => (): void => (editor.suggestions.length ? run() : say("No suggestion is left."));
-  const does = editor.active?.suggested ? "Accept" : "Next";
+  const does = editor.active?.suggested ? "Accept" : "Go to one";
   return [
     {
       key: "Space",
@@ -38,7 +43,7 @@ export function suggestionKeys(editor: HelpedEditor, say: (message: string) => v
     {
       key: "Shift+Space",
       does: editor.suggestions.length ? "Accept all" : "Accept all suggestions",
-      run: ifAny(() => say(`${plural(editor.acceptAll(), "suggestion")} accepted. U takes that back.`)),
+      run: ifAny(() => say(`${plural(editor.acceptAll(), "suggestion")} accepted.`)),
     },
   ];
 }
@@ -50,7 +55,11 @@ export function Suggestions(props: { editor: HelpedEditor; pending: boolean; key
     <section class="suggestions" aria-label="Suggestions" onMouseDown={dropFocus}>
       <p role="status">
         {length > 0 && <b>{plural(length, "suggestion")}</b>}{" "}
-        <small>{props.pending ? "A model is reading the page…" : "saved only if accepted"}</small>
+        {props.pending ? (
+          <small>A model is reading the page…</small>
+        ) : (
+          <small class="aside-note">saved only if accepted</small>
+        )}
       </p>
       {length > 0 && props.keys.map((each) => <ShortcutButton key={each.key} of={each} />)}
     </section>

@@ -17,8 +17,13 @@ export class HelpedEditor extends Editor {
     return [...this.offered.values()].map(({ suggestion }) => suggestion);
   }
 
+  /** To be given to `offer` after a reload. */
+  get turnedDown(): string[] {
+    return [...this.offered].filter(([, { id }]) => !this.marks.some((mark) => mark.id === id)).map(([key]) => key);
+  }
+
   /** The latest offer replaces what is untouched of the earlier ones. It is no step to undo. */
-  offer(suggestions: Suggestion[]): void {
+  offer(suggestions: Suggestion[], turnedDown: string[] = []): void {
     const current = new Set(suggestions.map(keyOf));
     const untouched = new Set(this.suggestions.map(({ id }) => id));
     const withdrawn = new Set<number>();
@@ -30,8 +35,9 @@ export class HelpedEditor extends Editor {
     const added: Mark[] = [];
     for (const suggestion of suggestions.filter((each) => !this.offered.has(keyOf(each)))) {
       const mark = { ...this.newMark(this.sheet.inUnits(suggestion), suggestion.label), suggested: true };
+      if (this.edited && this.made.some((other) => same(mark, other))) continue; // it came too late to be seen
       this.offered.set(keyOf(suggestion), { suggestion, id: mark.id });
-      added.push(mark);
+      if (!turnedDown.includes(keyOf(suggestion))) added.push(mark);
     }
     if (!added.length && !withdrawn.size) return;
     const amended = (marks: Mark[]): Mark[] =>

@@ -6,14 +6,12 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from formats.annotated import FORMATS
+from formats.annotated import BY_SUFFIX, FORMATS
 from formats.annotated.documents import Document, Reading, Writing
 from formats.annotated.files import write_documents
 from formats.annotated.tags import SCHEMES
 from formats.errors import FormatError, blaming
 from labeling_site.management.reading import add_reading_arguments, format_name, mapping_of, read_all
-
-_BY_SUFFIX = {known.suffix: name for name, known in reversed(FORMATS.items()) if known.write} | {".tsv": "conll"}
 
 
 class Command(BaseCommand):
@@ -33,7 +31,7 @@ class Command(BaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         source, target = options["source"], options["target"]
-        if not (to := options["to"] or _BY_SUFFIX.get(target.suffix.lower())):
+        if not (to := options["to"] or BY_SUFFIX.get(target.suffix.lower())):
             raise CommandError(f"{target}: its ending names no format, so give --to")
         reading = Reading(mapping_of(options["map"]), columns=options["column"])
         writing = Writing(options["flatten"], options["scheme"])

@@ -11,7 +11,7 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from api_base.arguments import at_least
-from formats.annotated import FORMATS
+from formats.annotated import BY_SUFFIX, FORMATS, conll
 from formats.annotated.documents import LABELLED, Document, Reading, Span, Writing
 from formats.annotated.files import annotation_files, read_documents, recognise, write_documents
 from formats.errors import FormatError, blaming
@@ -20,6 +20,7 @@ from labeling_site.management.reading import format_name
 from ner_model.hardware import use_threads
 from ner_model.markings import Marking
 from ner_model.network import Network
+from ner_model.ready import ReadyTagger
 from ner_model.sheets import Sheet
 from ner_model.tagging import for_tagging, mark_sheets
 
@@ -33,10 +34,11 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         writable = [name for name, known in FORMATS.items() if known.write]
         parser.add_argument("model", metavar="M", type=Path, help="train_ner's folder, or a project's ZIP")
+        parser.add_argument("--ready", action="store_true", help="M is a Hugging Face token-classification model")
         parser.add_argument("source", metavar="IN", type=Path)
         parser.add_argument("--out", required=True, type=Path, metavar="OUT")
         parser.add_argument("--from", type=format_name, choices=FORMATS, help="default: by content")
-        parser.add_argument("--to", type=format_name, choices=writable, help="default: IN's, or jsonl")
+        parser.add_argument("--to", type=format_name, choices=writable, help="default: by OUT's ending, or IN's")
         parser.add_argument("--flatten", action="store_true", help="keep the longest span, then the leftmost")
         parser.add_argument("--exact", action="store_true", help="in fp32, which is slower")
         parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
@@ -47,13 +49,18 @@ class Command(BaseCommand):
         writing, counts = Writing(options["flatten"]), {"documents": 0, "spans": 0}
         with plain_errors():
             plan = self._plan(options["source"], options["out"], options["from"], options["to"])
-            mark = partial(mark_sheets, for_tagging(Network.load(options["model"]), options["exact"]))
+            if options["ready"]:
+                mark: Marker = ReadyTagger(str(options["model"])).mark
+            else:
+                mark = partial(mark_sheets, for_tagging(Network.load(options["model"]), options["exact"]))
             for target, (path, kind, to) in tqdm(plan.items(), "Tagging", leave=False, mininterval=5, unit=" files"):
                 with blaming(str(path)):
                     tagged = list(_tagged(read_documents(path, Reading(text_only=True), kind), mark, kind == "conll"))
                 with blaming(str(target)):
                     target.parent.mkdir(parents=True, exist_ok=True)
                     write_documents(tagged, target, to, writing)
+                    if kind == to == "conll":
+                        conll.match_lines(target, path)
                 counts["documents"] += len(tagged)
                 counts["spans"] += sum(len(each.spans) for each in tagged)
         counts["spans"] -= sum(writing.counts[f"{kind} left out"] for kind in ("Overlapping spans", "Regions"))
@@ -79,6 +86,8 @@ class Command(BaseCommand):
             if source.is_dir() or out.is_dir() or (written == "brat" and not out.suffix):
                 target = out / (path.relative_to(source) if source.is_dir() else path.name)
                 target = target if written == own else target.with_suffix(FORMATS[written].suffix)
+            elif not to and target.suffix.lower() not in (path.suffix.lower(), FORMATS[written].suffix):
+                written = BY_SUFFIX.get(target.suffix.lower(), written)
             if {target.resolve(), *[target.with_suffix(".txt").resolve()][: written == "brat"]} & inputs:
                 raise CommandError(f"{target}: writing it would overwrite the input; choose another --out")
             if target in plan:
@@ -89,6 +98,8 @@ class Command(BaseCommand):
 
 def _tagged(documents: list[Document], mark: Marker, by_sentence: bool) -> Iterator[Document]:
     """Nothing stays that would make the spans pass for a person's."""
+    if any(each.annotator for each in documents):  # a text that several people answered is tagged once
+        documents = list({(each.name, each.text): each for each in documents}.values())
     for document, marking in zip(documents, mark(map(Sheet.of, documents)), strict=True):
         spans = marking.spans()
         if by_sentence:  # a CoNLL span cannot cross a blank line

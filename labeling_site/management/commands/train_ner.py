@@ -74,7 +74,7 @@ class Command(BaseCommand):
         with tqdm(total=1, bar_format=shape, leave=False, mininterval=5, smoothing=0) as bar:
             course.on_step = lambda done: bar.update(done - bar.n)
             course.on_epoch = lambda epoch, result: bar.write(
-                f"Epoch {epoch}: F1 {result.overall.f1:.3f} on dev", file=sys.stderr
+                f"Epoch {epoch}: F1 {result.f1:.3f} on dev", file=sys.stderr
             )
             return train(recipe, course)
 
@@ -87,4 +87,6 @@ class Command(BaseCommand):
             for name, row in (*dev["labels"].items(), ("all", dev)):
                 figures = f"{row['gold']:>7}{row['precision']:>11.3f}{row['recall']:>8.3f}{row['f1']:>7.3f}"
                 self.stdout.write(f"{name:<20}{figures}")
+            if not dev["correct"]:
+                self.stderr.write("It found nothing right on DEV, so it needs more texts or more epochs.")
         self.stdout.write(f"Saved in {out}, after {card['cpu_minutes']} CPU minutes on {card['words']:,} words.")

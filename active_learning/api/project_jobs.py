@@ -1,0 +1,26 @@
+from django.shortcuts import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.access import MANAGERS, project_for
+from annotations.models import Project
+from api_base.views import endpoint, reply
+from jobs.actions import cancel
+from jobs.kinds import JobKind
+from jobs.models import Job
+from jobs.replies import JobInfo, job_infos
+
+
+def latest_jobs(project: Project, kind: JobKind) -> list[JobInfo]:
+    """Those under way, or else the last."""
+    jobs = Job.objects.filter(subject=project.job_subject, kind=kind.name).order_by("pk")
+    return job_infos(jobs.filter(finished_at=None) or jobs.reverse()[:1])
+
+
+class CancelProjectJobView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int, job_id: int) -> Response:
+        project = project_for(request, project_id, MANAGERS)
+        cancel(get_object_or_404(Job, pk=job_id, subject=project.job_subject))
+        return reply()
