@@ -25,6 +25,8 @@ LARGEST_ID = 2**63 - 1
 _CONTENT_TYPES = {
     ".jsonl": "application/jsonl",
     ".csv": "text/csv; charset=utf-8",
+    ".md": "text/markdown; charset=utf-8",
+    ".tex": "application/x-tex",
     ".json": "application/json",
     ".parquet": "application/vnd.apache.parquet",
     ".zip": "application/zip",

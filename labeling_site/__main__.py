@@ -19,6 +19,7 @@ _HELP = """usage: scansion COMMAND [--help]
   study_ner        ablations, learning curves, sampling and planted errors
   convert          convert annotation files between formats
   agreement        measure how far annotators' files agree
+  evaluate         score taggers against gold standards
   worker           run one worker by itself
   changepassword   reset someone's password
   createsuperuser  add a site admin

@@ -21,6 +21,7 @@ from annotations.actions.people import accept_invitation, claim_authorship, find
 from annotations.models import Invitation, Role
 from api_base.refusals import Conflict, Refusal
 from api_base.views import checked, endpoint, reply, signed_in
+from evaluation.access import may_evaluate
 
 _WRONG_TRIES, _PAUSE_SECONDS = 10, 60
 
@@ -50,6 +51,7 @@ class Account:
     username: str
     site_admin: bool
     joined: datetime
+    may_evaluate: bool
 
 
 @dataclass
@@ -73,7 +75,11 @@ class ApiToken:
 
 def _session(request: Request) -> Session:
     user = request.user
-    account = Account(user.pk, user.username, user.is_superuser, user.date_joined) if isinstance(user, User) else None
+    account = (
+        Account(user.pk, user.username, user.is_superuser, user.date_joined, may_evaluate(user))
+        if isinstance(user, User)
+        else None
+    )
     return Session(account, not account and not User.objects.filter(is_superuser=True).exists())
 
 

@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "labeling_site",
     "active_learning",
     "retrieval",
+    "evaluation",
     "annotations",
     "corpus",
     "jobs",

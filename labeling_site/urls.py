@@ -16,6 +16,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("annotations.urls")),
     path("", include("retrieval.api")),
     path("", include("active_learning.urls")),
+    path("evaluations/", include("evaluation.urls")),
 ]
 
 urlpatterns = [

@@ -1,39 +1,120 @@
-"""Carrying offsets from one copy of a text to another that differs a little."""
+"""Carrying offsets from one version of a text to another."""
+
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
 
 from formats.tokens import Token
+from measures.diffing import Run, shared_runs
+from measures.folding import Folded, fold
 
-
-def _without_spaces(text: str) -> tuple[str, NDArray[np.intp]]:
-    """With each remaining character's offset."""
-    offsets = [offset for offset, character in enumerate(text) if not character.isspace()]
-    return "".join(text.split()), np.array(offsets, dtype=np.intp)
+_SOLID = 6  # characters: a shorter run may be chance
+_VARIANT = 12  # so many may differ at once, and still be another spelling
+_ALIKE = 0.6
+_ISLAND, _SHORE = 32, 12  # the least that counts as shared between two gaps, and beside one
 
 
 class Alignment:
-    """White space plays no part, so the two may be tokenised differently."""
+    """The two may differ in tokens, marks and spelling. A longer stretch that they do not share is a gap."""
 
     def __init__(self, source: str, target: str) -> None:
-        (a, a_offsets), (b, b_offsets) = _without_spaces(source), _without_spaces(target)
-        self._to = np.full(len(source), -1)
-        self._reached = np.zeros(len(target), dtype=bool)
-        equal = 0
-        for block in Levenshtein.opcodes(a, b, score_hint=64):
-            if block.tag in ("equal", "replace"):
-                counterparts = b_offsets[block.dest_start : block.dest_end]
-                self._to[a_offsets[block.src_start : block.src_end]] = counterparts
-                self._reached[counterparts] = True
-                equal += len(counterparts) * (block.tag == "equal")
-        self.shared = equal / max(len(a), len(b), 1)  # of the longer text
+        self._a, self._b = a, b = fold(source), fold(target)
+        self._to, self._reached = np.full(len(a.key), -1), np.zeros(len(b.key), bool)
+        self._in_gap = np.ones(len(a.key), bool), np.ones(len(b.key), bool)
+        self.lengths, self.matched = (len(a.key), len(b.key)), 0  # in characters, without white space
+        for stretch in _stretches(_slid(shared_runs(a.key, b.key), a, b), *self.lengths):
+            self._take(stretch)
+        self._reached[self._to[self._to >= 0]] = True
+
+    def _take(self, stretch: list[Run]) -> None:
+        first, last = stretch[0], stretch[-1]
+        self._in_gap[0][first.a : last.a + last.size] = self._in_gap[1][first.b : last.b + last.size] = False
+        self.matched += sum(run.size for run in stretch)
+        for run, following in pairwise([*stretch, Run(last.a + last.size, last.b + last.size, 0)]):
+            i, j = run.a + run.size, run.b + run.size
+            self._to[run.a : i] = np.arange(run.b, j)
+            if changed := min(following.a - i, following.b - j):
+                if self._a.breaks[i] and not self._a.breaks[following.a]:  # they begin a word, so keep to its rest
+                    i, j = following.a - changed, following.b - changed
+                self._to[i : i + changed] = np.arange(j, j + changed)
+
+    @property
+    def shared(self) -> float:
+        """Of the longer text."""
+        return self.matched / max(*self.lengths, 1)
+
+    def gaps(self, side: int) -> list[Token]:
+        """Of the source, which is 0, or the target."""
+        edges = np.flatnonzero(np.diff(self._in_gap[side], prepend=False, append=False)).reshape(-1, 2)
+        return [(self._a, self._b)[side].extent(first, end) for first, end in edges.tolist()]
 
     def carry(self, start: int, end: int) -> Token | None:
-        """A range of the source, in the target. None if the target lacks it."""
-        found = self._to[start:end][self._to[start:end] >= 0]
-        return (int(found[0]), int(found[-1]) + 1) if len(found) else None
+        """A range of the source, in the target. None if the target lacks it, or a gap cuts it."""
+        places = self._a.within(start, end)
+        found = self._to[places][self._to[places] >= 0]
+        return None if self._in_gap[0][places].any() or not len(found) else self._whole(found[0], found[-1] + 1)
+
+    def settle(self, start: int, end: int) -> Token | None:
+        """A range of the target, as it would come back from the source."""
+        places = self._b.within(start, end)
+        found = np.flatnonzero(self._reached[places]) + places.start
+        return None if self._in_gap[1][places].any() or not len(found) else self._whole(found[0], found[-1] + 1)
 
     def reaches(self, start: int, end: int) -> bool:
         """Whether a range of the target has any counterpart in the source."""
-        return bool(self._reached[start:end].any())
+        return bool(self._reached[self._b.within(start, end)].any())
+
+    def _whole(self, first: int, end: int) -> Token | None:
+        """With the letters that only the target's spelling has."""
+        b = self._b
+        if self._in_gap[1][first:end].any():
+            return None
+        while not b.breaks[first] and not self._reached[first - 1] and b.key[first - 1].isalnum():
+            first -= 1
+        while not b.breaks[end] and not self._reached[end] and b.key[end].isalnum():
+            end += 1
+        return b.extent(first, end)
+
+
+def _slid(runs: list[Run], a: Folded, b: Folded) -> list[Run]:
+    """A passage that begins as its sequel does can be cut out in several places. The clearest break is taken."""
+    runs = [Run(0, 0, 0), *runs, Run(len(a.key), len(b.key), 0)]
+    for number in range(1, len(runs)):
+        run, following = runs[number - 1], runs[number]
+        i, j = run.a + run.size, run.b + run.size
+        if (i == following.a) == (j == following.b):
+            continue
+        longer, start, end = (b, j, following.b) if i == following.a else (a, i, following.a)
+        shifts = [0]
+        while -shifts[-1] < run.size and longer.key[start + shifts[-1] - 1] == longer.key[end + shifts[-1] - 1]:
+            shifts.append(shifts[-1] - 1)
+        shifts.reverse()
+        while shifts[-1] < following.size and longer.key[start + shifts[-1]] == longer.key[end + shifts[-1]]:
+            shifts.append(shifts[-1] + 1)
+        clarity = [int(longer.breaks[start + by]) + int(longer.breaks[end + by]) for by in shifts]
+        by = shifts[clarity.index(max(clarity))]
+        runs[number - 1] = run._replace(size=run.size + by)
+        runs[number] = Run(following.a + by, following.b + by, following.size - by)
+    return [run for run in runs if run.size]
+
+
+def _stretches(runs: list[Run], length_a: int, length_b: int) -> Iterator[list[Run]]:
+    """The runs between one gap and the next. An empty run at either end stands for the texts' own ends."""
+    opening, closing = Run(0, 0, 0), Run(length_a, length_b, 0)
+    stretches, slight = [[opening]], list[Run]()
+    for run in (*runs, closing):
+        if run is not closing and run.size < _SOLID:
+            slight.append(run)
+            continue
+        last = stretches[-1][-1]
+        apart = max(run.a - last.a, run.b - last.b) - last.size
+        if (apart <= _VARIANT and last.size + run.size) or sum(each.size for each in slight) >= _ALIKE * apart:
+            stretches[-1] += [*slight, run]
+        else:
+            stretches.append([run])
+        slight = []
+    for stretch in stretches:
+        least = (_ISLAND, _SHORE, 0)[(stretch[0] is opening) + (stretch[-1] is closing)]
+        if sum(run.size for run in stretch) >= least:
+            yield stretch

@@ -18,6 +18,16 @@ def comparable(spans: Iterable[Span], text: str, merged_as: str = "") -> set[Spa
     return set(into_layers(bare)[0]) if merged_as and bare else bare
 
 
+def inner_spans(spans: Collection[Span]) -> set[Span]:
+    """Those that lie inside a longer one."""
+    inner, reach = set(), -1
+    for start, end in sorted({(span.start, span.end) for span in spans}, key=lambda each: (each[0], -each[1])):
+        if end <= reach:
+            inner.add((start, end))
+        reach = max(reach, end)
+    return {span for span in spans if (span.start, span.end) in inner}
+
+
 def token_tags(spans: Iterable[Span], tokens: Sequence[Token]) -> dict[int, Tags]:
     """By token number, for those that a span touches. Within a label, the outermost span sets the tag."""
     by_label = defaultdict(list)

@@ -1,7 +1,7 @@
 """What a tagger makes of a sheet."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -46,6 +46,9 @@ class Marking:
         """Bits for each word, so that a long page does not win by its length; a few words are added for its turning."""
         chances = np.array(list(self.chances.values()))
         return float((entr(chances) + entr(1 - chances)).sum() / np.log(2) / (self.sheet.word_count + 30))
+
+
+Marker = Callable[[Iterable[Sheet]], Iterator[Marking]]
 
 
 def compatible(marks: Iterable[Mark], overlaps: Collection[str]) -> list[Mark]:

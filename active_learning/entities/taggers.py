@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 
 from active_learning.models import EntityModel
 from api_base.refusals import Refusal
+from corpus.uploads import on_disk
 from formats.errors import FormatError
 from ner_model.hardware import use_threads
 from ner_model.network import Network
@@ -29,9 +30,7 @@ def store_network(network: Network, name: str) -> str:
 
 
 def load_network(model: EntityModel) -> Network:
-    with TemporaryDirectory() as scratch, default_storage.open(model.file) as stored:
-        with (path := Path(scratch, "model.zip")).open("wb") as copy:
-            shutil.copyfileobj(stored, copy)
+    with on_disk(model.file) as path:
         return Network.load(path)
 
 

@@ -9,6 +9,9 @@ import { api, call, inProject, SIGNED_OUT } from "./api/client";
 import { useResource } from "./api/hooks";
 import type { Account } from "./api/types";
 import { MentionScreen } from "./entities/MentionScreen";
+import { CellScreen } from "./evaluation/CellScreen";
+import { EvaluationList } from "./evaluation/EvaluationList";
+import { EvaluationScreen } from "./evaluation/EvaluationScreen";
 import { BookScreen } from "./library/BookScreen";
 import { CollectionScreen } from "./library/CollectionScreen";
 import { Library } from "./library/Library";
@@ -34,6 +37,14 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
   [/^books\/(\d+)$/, (id) => <BookScreen key={id} id={id} />],
   [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <Reader key={id} book={id} index={Number(index)} />],
+  [/^evaluations$/, () => <EvaluationList />],
+  [/^evaluations\/(\d+)$/, (id) => <EvaluationScreen key={id} id={id} />],
+  [
+    /^evaluations\/(\d+)\/(\d+)\/(\d+)$/,
+    (id, gold, other) => (
+      <CellScreen key={`${id}/${gold}/${other}`} id={id} gold={Number(gold)} other={Number(other)} />
+    ),
+  ],
   [/^projects\/new$/, () => <NewProject />],
   [/^projects\/(\d+)\/label$/, (id) => <Workbench key={id} id={id} />],
   [/^projects\/(\d+)\/adjudication\/(\d+)$/, (id, page) => <CaseScreen key={id} id={id} page={Number(page)} />],

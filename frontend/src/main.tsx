@@ -10,6 +10,7 @@ import "./styles/reports.css";
 import "./styles/adjudication.css";
 import "./styles/poems.css";
 import "./styles/entities.css";
+import "./styles/evaluation.css";
 import { render } from "preact";
 import { LocationProvider } from "preact-iso";
 import { App } from "./App";

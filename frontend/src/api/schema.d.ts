@@ -205,6 +205,174 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/evaluations/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_evaluations"];
+        put?: never;
+        post: operations["post_evaluations"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The grid: a cell for each gold standard with each run, and with each later gold standard. */
+        get: operations["get_evaluation"];
+        put?: never;
+        post?: never;
+        delete: operations["delete_evaluation"];
+        options?: never;
+        head?: never;
+        /** @description New rules have every cell scored again. */
+        patch: operations["patch_evaluation"];
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/cells/{gold}/{other}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_cellreport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/cells/{gold}/{other}/differences/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description In reading order. */
+        get: operations["get_differences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/cells/{gold}/{other}/differences.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        get: operations["get_differenceexport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/grid.{ending}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description As csv, md or tex. */
+        get: operations["get_gridexport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/sources/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What can be added, besides files. */
+        get: operations["get_sources"];
+        put?: never;
+        post: operations["post_sources"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/sources/{source_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["delete_source"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/tests/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Two runs, on each gold standard that both have been scored against. */
+        get: operations["get_pairedtests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/uploads/{upload}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Add a file, sent as the body, to the upload. The client makes up the upload's id. */
+        put: operations["put_sourceupload"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/jobs/{job_id}/": {
         parameters: {
             query?: never;
@@ -1470,6 +1638,7 @@ export interface components {
             site_admin: boolean;
             /** Format: date-time */
             joined: string;
+            may_evaluate: boolean;
         };
         Accuracy: {
             pages: number;
@@ -1695,6 +1864,15 @@ export interface components {
                 [key: string]: number;
             };
         };
+        CellInfo: {
+            gold: number;
+            other: number;
+            refusal: string;
+            totals: {
+                [key: string]: components["schemas"]["ScoreRow"];
+            };
+            warnings: string[];
+        };
         CellPage: {
             page: components["schemas"]["PageInfo"];
             count: number;
@@ -1702,6 +1880,15 @@ export interface components {
         CellPages: {
             total: number;
             pages: components["schemas"]["CellPage"][];
+        };
+        CellReport: {
+            card: components["schemas"]["Scorecard"];
+            documents: number;
+            coverage: components["schemas"]["Coverage"];
+            patterns: components["schemas"]["Pattern"][];
+            kinds: {
+                [key: string]: number;
+            };
         };
         CitationInfo: {
             rule: number | null;
@@ -1742,6 +1929,17 @@ export interface components {
         ContentInfo: {
             label: number | null;
             spans: components["schemas"]["SpanInfo"][];
+        };
+        Coverage: {
+            gold_characters: number;
+            predicted_characters: number;
+            matched_characters: number;
+            /** Format: double */
+            matched: number;
+            gold_left_out: number;
+            predicted_left_out: number;
+            token_edges: number;
+            unaligned: components["schemas"]["Unaligned"][];
         };
         CredentialsRequest: {
             username: string;
@@ -1868,6 +2066,27 @@ export interface components {
             audits: components["schemas"]["AuditInfo"][];
             preparing: components["schemas"]["JobInfo"] | null;
         };
+        EvaluationInfo: {
+            id: number;
+            name: string;
+            mapping: {
+                [key: string]: string;
+            };
+            labels: string[];
+            flatten: boolean;
+            sources: components["schemas"]["SourceInfo"][];
+            cells: components["schemas"]["CellInfo"][];
+            scoring: components["schemas"]["JobInfo"] | null;
+        };
+        EvaluationSummary: {
+            id: number;
+            name: string;
+            owner: string;
+            golds: number;
+            runs: number;
+            /** Format: date-time */
+            created_at: string;
+        };
         Excerpt: {
             before: string;
             words: string;
@@ -1931,6 +2150,10 @@ export interface components {
             decided_by: string;
             /** Format: date-time */
             created_at: string;
+        };
+        GoldTest: {
+            gold: number;
+            test: components["schemas"]["PairedTest"];
         };
         GuidelinesInfo: {
             version: number;
@@ -2179,6 +2402,10 @@ export interface components {
             pages: number;
             books: number;
         };
+        Named: {
+            id: number;
+            name: string;
+        };
         NewAccountRequest: {
             username: string;
             password: string;
@@ -2258,6 +2485,9 @@ export interface components {
             for_newcomers?: boolean;
         };
         NewCollectionRequest: {
+            name: string;
+        };
+        NewEvaluationRequest: {
             name: string;
         };
         NewGoldRequest: {
@@ -2378,6 +2608,47 @@ export interface components {
             /** @description For spans. */
             formats?: ("conll" | "conll-flat" | "brat" | "doccano" | "label-studio")[];
         };
+        /** @description Give one of upload, release, model and tagger. */
+        NewSourceRequest: {
+            /**
+             * @description * `gold` - Gold
+             *     * `run` - Run
+             * @enum {string}
+             */
+            part: "gold" | "run";
+            name: string;
+            /** Format: uuid */
+            upload?: string;
+            /** @description To mend tags. */
+            mapping?: {
+                [key: string]: string;
+            };
+            /** @description Of CoNLL tags. */
+            columns?: number[];
+            /**
+             * @description A gold text with no spans was read.
+             * @default false
+             */
+            empty_is_done?: boolean;
+            /** Format: int64 */
+            release?: number;
+            /**
+             * @description * `train` - train
+             *     * `dev` - dev
+             *     * `test` - test
+             * @default
+             * @enum {string}
+             */
+            split?: "train" | "dev" | "test" | "";
+            /** Format: int64 */
+            model?: number;
+            tagger?: string;
+            /**
+             * Format: int64
+             * @description The gold standard whose texts a model or tagger is to read.
+             */
+            texts?: number;
+        };
         Offer: {
             project: number | null;
             project_name: string;
@@ -2425,6 +2696,18 @@ export interface components {
             first: string;
             second: string;
         };
+        PairedTest: {
+            /** Format: double */
+            difference: number;
+            /** Format: double */
+            low: number | null;
+            /** Format: double */
+            high: number | null;
+            /** Format: double */
+            p: number;
+            units: number;
+            resampled: string;
+        };
         PasswordChangeRequest: {
             current: string;
             password: string;
@@ -2449,6 +2732,16 @@ export interface components {
             /** Format: double */
             uncertain_share?: number;
             retrain_every?: number;
+        };
+        PatchedEvaluationChangesRequest: {
+            name?: string;
+            /** @description OLD: NEW; O drops a label. */
+            mapping?: {
+                [key: string]: string;
+            };
+            /** @description Empty for all. */
+            labels?: string[];
+            flatten?: boolean;
         };
         PatchedLabelChangesRequest: {
             name?: string;
@@ -2487,6 +2780,14 @@ export interface components {
             lease_minutes?: number;
             /** @description Nobody gets pages from the open queue. */
             batches_only?: boolean;
+        };
+        Pattern: {
+            name: string;
+            side: string;
+            count: number;
+            /** Format: double */
+            f1_without: number;
+            commonest: components["schemas"]["WordCount"][];
         };
         PeopleRequest: {
             /** @description Members' ids. */
@@ -2602,6 +2903,12 @@ export interface components {
             my_batches: components["schemas"]["MyBatch"][];
             my_sent_back: number;
         };
+        QuotedSpan: {
+            start: number;
+            end: number;
+            label: string;
+            text: components["schemas"]["Excerpt"];
+        };
         ReadyLabel: {
             name: string;
             label: number | null;
@@ -2690,6 +2997,25 @@ export interface components {
             /** Format: double */
             f1: number;
         };
+        ScoreRow: {
+            name: string;
+            gold: number;
+            predicted: number;
+            correct: number;
+            /** Format: double */
+            precision: number;
+            /** Format: double */
+            recall: number;
+            /** Format: double */
+            f1: number;
+        };
+        Scorecard: {
+            total: components["schemas"]["ScoreRow"];
+            spreads: components["schemas"]["Spread"][];
+            resampled: string;
+            labels: components["schemas"]["ScoreRow"][];
+            documents: components["schemas"]["ScoreRow"][];
+        };
         Scores: {
             pages: number;
             items: number;
@@ -2758,6 +3084,45 @@ export interface components {
              */
             source: "names" | "model" | "ready";
         };
+        SourceChoices: {
+            releases: components["schemas"]["Named"][];
+            models: components["schemas"]["Named"][];
+            taggers: string[];
+        };
+        SourceInfo: {
+            id: number;
+            /**
+             * @description * `gold` - GOLD
+             *     * `run` - RUN
+             * @enum {string}
+             */
+            part: "gold" | "run";
+            name: string;
+            origin: string;
+            ready: boolean;
+            documents: number;
+            labels: {
+                [key: string]: number;
+            };
+            notes: string[];
+            job: components["schemas"]["JobInfo"] | null;
+            fixes: {
+                [key: string]: string;
+            };
+        };
+        SpanDifference: {
+            kind: string;
+            pattern: string;
+            side: string;
+            words: string;
+            document: string;
+            gold: components["schemas"]["QuotedSpan"] | null;
+            predicted: components["schemas"]["QuotedSpan"] | null;
+        };
+        SpanDifferences: {
+            total: number;
+            differences: components["schemas"]["SpanDifference"][];
+        };
         SpanDoubtInfo: {
             id: number;
             page: components["schemas"]["PageInfo"];
@@ -2783,6 +3148,19 @@ export interface components {
             split: string;
             books: number;
             pages: number;
+        };
+        Spread: {
+            figure: string;
+            /** Format: double */
+            low: number | null;
+            /** Format: double */
+            high: number | null;
+            /** Format: double */
+            mean: number | null;
+            /** Format: double */
+            deviation: number | null;
+            /** Format: double */
+            median: number | null;
         };
         StrategyYield: {
             strategy: string;
@@ -2836,11 +3214,23 @@ export interface components {
             leaf: number;
             image: string;
         };
+        Unaligned: {
+            side: string;
+            document: string;
+            start: number;
+            characters: number;
+            text: string;
+            label: string;
+        };
         VersionInfo: {
             version: number;
             note: string;
             /** Format: date-time */
             created_at: string;
+        };
+        WordCount: {
+            words: string;
+            count: number;
         };
         WorkerInfo: {
             /**
@@ -3222,6 +3612,379 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_evaluations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationSummary"][];
+                };
+            };
+        };
+    };
+    post_evaluations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEvaluationRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+        };
+    };
+    get_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                evaluation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+        };
+    };
+    delete_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                evaluation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    patch_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                evaluation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedEvaluationChangesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvaluationInfo"];
+                };
+            };
+        };
+    };
+    get_cellreport: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `exact` - exact
+                 *     * `token` - token
+                 *     * `overlap` - overlap
+                 *     * `nested` - nested
+                 */
+                measure?: "exact" | "token" | "overlap" | "nested";
+            };
+            header?: never;
+            path: {
+                evaluation_id: number;
+                gold: number;
+                other: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CellReport"];
+                };
+            };
+        };
+    };
+    get_differences: {
+        parameters: {
+            query?: {
+                document?: string;
+                /**
+                 * @description * `missed` - missed
+                 *     * `spurious` - spurious
+                 *     * `boundary` - boundary
+                 *     * `label` - label
+                 */
+                kind?: "missed" | "spurious" | "boundary" | "label" | "";
+                label?: string;
+                limit?: number;
+                offset?: number;
+                pattern?: string;
+                side?: string;
+            };
+            header?: never;
+            path: {
+                evaluation_id: number;
+                gold: number;
+                other: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpanDifferences"];
+                };
+            };
+        };
+    };
+    get_differenceexport: {
+        parameters: {
+            query?: {
+                document?: string;
+                /**
+                 * @description * `missed` - missed
+                 *     * `spurious` - spurious
+                 *     * `boundary` - boundary
+                 *     * `label` - label
+                 */
+                kind?: "missed" | "spurious" | "boundary" | "label" | "";
+                label?: string;
+                pattern?: string;
+                side?: string;
+            };
+            header?: never;
+            path: {
+                evaluation_id: number;
+                gold: number;
+                other: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+        };
+    };
+    get_gridexport: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `precision` - precision
+                 *     * `recall` - recall
+                 *     * `f1` - f1
+                 */
+                figure?: "precision" | "recall" | "f1";
+                /**
+                 * @description * `exact` - exact
+                 *     * `token` - token
+                 *     * `overlap` - overlap
+                 *     * `nested` - nested
+                 */
+                measure?: "exact" | "token" | "overlap" | "nested";
+            };
+            header?: never;
+            path: {
+                ending: string;
+                evaluation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+        };
+    };
+    get_sources: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                evaluation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceChoices"];
+                };
+            };
+        };
+    };
+    post_sources: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                evaluation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSourceRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Named"];
+                };
+            };
+        };
+    };
+    delete_source: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                evaluation_id: number;
+                source_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_pairedtests: {
+        parameters: {
+            query: {
+                first: number;
+                /**
+                 * @description * `exact` - exact
+                 *     * `token` - token
+                 *     * `overlap` - overlap
+                 *     * `nested` - nested
+                 */
+                measure?: "exact" | "token" | "overlap" | "nested";
+                second: number;
+            };
+            header?: never;
+            path: {
+                evaluation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GoldTest"][];
+                };
+            };
+        };
+    };
+    put_sourceupload: {
+        parameters: {
+            query: {
+                /** @description Such as mybook/p001.png. */
+                path: string;
+            };
+            header?: never;
+            path: {
+                evaluation_id: number;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
         responses: {
             /** @description No response body */
             204: {

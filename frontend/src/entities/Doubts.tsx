@@ -13,7 +13,7 @@ import { isUnderWay } from "../ui/JobLine";
 import { Pager } from "../ui/Pager";
 import { Loaded } from "../ui/states";
 import { ProjectJobs } from "./ProjectJobs";
-import { Quoted } from "./Quoted";
+import { Quoted } from "../ui/Quoted";
 import { doubtInWords } from "./words";
 
 const ROUTE = "/api/projects/{project_id}/entities/doubts/";

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { useLocation } from "preact-iso";
 import { useRef, useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
@@ -7,13 +6,14 @@ import type { NameIndex, Project } from "../api/types";
 import { count, plural, titleOf } from "../format";
 import { fetchCollections } from "../library/Library";
 import { at } from "../paths";
+import { useAsked } from "../ui/asking";
 import { ActionButton, Choice } from "../ui/forms";
 import { isUnderWay } from "../ui/JobLine";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { ProjectJobs } from "./ProjectJobs";
-import { Quoted } from "./Quoted";
+import { Quoted } from "../ui/Quoted";
 
 const ROUTE = "/api/projects/{project_id}/entities/names/";
 const POLL_MS = { tagging: 5000, resting: 0 };
@@ -101,9 +101,8 @@ function Mentions({ project, words, label }: { project: number; words: string; l
   );
 }
 
-/** What is asked for lives in the address, so that Back returns to it. */
 export function NamesTab({ project }: { project: Project }): VNode {
-  const { query: asked, route } = useLocation();
+  const [asked, ask] = useAsked();
   const filter = { q: asked.q ?? "", label: asked.label ?? "", phrases: Boolean(asked.phrases) };
   const offset = Number(asked.from) || 0;
   const params = { path: { project_id: project.id }, query: { ...filter, offset, limit: PER_SCREEN } };
@@ -114,10 +113,6 @@ export function NamesTab({ project }: { project: Project }): VNode {
     JSON.stringify(params),
     everyMs,
   );
-  function ask(changes: Record<string, string>): void {
-    const kept = Object.entries({ ...asked, ...changes }).filter(([, value]) => value);
-    route(at(`projects/${project.id}/names?${new URLSearchParams(kept)}`), true);
-  }
   const narrow = (changes: Record<string, string>): void => ask({ from: "", words: "", as: "", ...changes });
   const exported = new URLSearchParams({ ...filter, phrases: String(filter.phrases) });
   return (

@@ -35,10 +35,10 @@ export async function droppedFrom(transfer: DataTransfer): Promise<Picked[]> {
 }
 
 /** By XMLHttpRequest, since fetch does not report an upload's progress. */
-function send(upload: string, { path, file }: Picked, onBytes: (sent: number) => void): Promise<void> {
+function send(route: string, { path, file }: Picked, onBytes: (sent: number) => void): Promise<void> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("PUT", at(`api/uploads/${upload}/?path=${encodeURIComponent(path)}`));
+    request.open("PUT", at(`${route}?path=${encodeURIComponent(path)}`));
     request.setRequestHeader("X-CSRFToken", csrfToken());
     request.setRequestHeader("Content-Type", "application/octet-stream");
     request.responseType = "json";
@@ -52,7 +52,7 @@ function send(upload: string, { path, file }: Picked, onBytes: (sent: number) =>
 }
 
 /** Returns the upload's id. */
-export async function uploadAll(files: Picked[], onProgress: (share: number) => void): Promise<string> {
+export async function uploadAll(files: Picked[], onProgress: (share: number) => void, under = "api/"): Promise<string> {
   const tooLarge = files.find(({ file }) => file.size >= LARGEST_FILE);
   if (tooLarge) throw new Error(`${tooLarge.path} is over the limit of 2 GB. Import it with the import_books command.`);
   const upload = newId();
@@ -62,7 +62,7 @@ export async function uploadAll(files: Picked[], onProgress: (share: number) => 
   async function work(): Promise<void> {
     for (let picked = waiting.shift(); picked; picked = waiting.shift()) {
       let before = 0;
-      await send(upload, picked, (bytes) => {
+      await send(`${under}uploads/${upload}/`, picked, (bytes) => {
         sent += bytes - before;
         before = bytes;
         onProgress(sent / total);

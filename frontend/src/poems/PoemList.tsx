@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import { plural } from "../format";
 import { at } from "../paths";
+import { useAsked } from "../ui/asking";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Empty, Loaded } from "../ui/states";
@@ -27,10 +27,9 @@ export function usePoemCount(collection: number, book?: number): number | undefi
   return useResource(() => call(api.GET(ROUTE, { params }))).data?.total;
 }
 
-/** What is asked for lives in the address, so that Back returns to it. */
 export function PoemList({ collection }: { collection: number }): VNode {
   const { user } = useSignedIn();
-  const { query: asked, route } = useLocation();
+  const [asked, askFor] = useAsked();
   const { q, only, book } = filterOf(asked);
   const offset = Number(asked.from) || 0;
   const path = { collection_id: collection };
@@ -42,10 +41,7 @@ export function PoemList({ collection }: { collection: number }): VNode {
     searching ? POLL_MS.searching : POLL_MS.resting,
   );
   if (found.data && searching !== Boolean(found.data.job)) setSearching(!searching);
-  function ask(changes: Record<string, string>): void {
-    const kept = Object.entries({ ...asked, from: "", ...changes }).filter(([, value]) => value);
-    route(at(`collections/${collection}/poems?${new URLSearchParams(kept)}`), true);
-  }
+  const ask = (changes: Record<string, string>): void => askFor({ from: "", ...changes });
   const search = (): Promise<void> => call(api.POST(ROUTE, { params: { path } })).then(found.reload);
   return (
     <>

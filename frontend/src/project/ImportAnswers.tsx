@@ -6,21 +6,11 @@ import { FileDrop } from "../library/FileDrop";
 import { Imports } from "../library/Imports";
 import { type Picked, uploadAll } from "../library/upload";
 import { Field, Form, type Values } from "../ui/forms";
+import { pairs } from "../ui/pairs";
 import { Empty } from "../ui/states";
 import type { TabProps } from "./ProjectScreen";
 
 const PATH = "/api/projects/{project_id}/imports/";
-
-function pairs(typed: string): Record<string, string> {
-  const lines = typed.split("\n").filter((line) => line.trim());
-  return Object.fromEntries(
-    lines.map((line) => {
-      const found = /^(?:\s*--map\s)?\s*(.+?)\s*=\s*(\S.*?)\s*$/.exec(line);
-      if (!found) throw new Error(`Write “${line}” as OLD=NEW.`);
-      return [found[1]!, found[2]!];
-    }),
-  );
-}
 
 export function ImportAnswers({ project, reload }: TabProps): VNode {
   const { user } = useSignedIn();

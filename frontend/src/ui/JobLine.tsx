@@ -15,6 +15,9 @@ const KINDS: Record<string, string> = {
   fetch_tagger: "Fetching a tagger",
   doubt_spans: "Checking labels",
   tag_collection: "Tagging",
+  tag_source: "Tagging",
+  read_source: "Reading",
+  score_evaluation: "Scoring",
 };
 
 export const isUnderWay = (job: Job): boolean => job.state === "queued" || job.state === "running";

@@ -44,6 +44,7 @@ export function Shell({ title, children }: { title: string; children: ComponentC
         <nav aria-label="Site">
           <NavLink to="">My work</NavLink>
           <NavLink to="library">Library</NavLink>
+          {user.may_evaluate && <NavLink to="evaluations">Evaluations</NavLink>}
         </nav>
         <Unsent />
         <NavLink to="account">{user.username}</NavLink>

@@ -1,7 +1,7 @@
 import json
 import re
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,13 +18,11 @@ from formats.errors import FormatError, blaming
 from labeling_site.management.errors import plain_errors
 from labeling_site.management.reading import format_name
 from ner_model.hardware import use_threads
-from ner_model.markings import Marking
+from ner_model.markings import Marker
 from ner_model.network import Network
 from ner_model.ready import ReadyTagger
 from ner_model.sheets import Sheet
 from ner_model.tagging import for_tagging, mark_sheets
-
-Marker = Callable[[Iterable[Sheet]], Iterator[Marking]]
 
 
 class Command(BaseCommand):

@@ -1,0 +1,1 @@
+"""Taggers' runs, and their scores against gold standards."""

@@ -1,0 +1,30 @@
+"""An evaluation is seen by whoever made it, and by the site's admins."""
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework.request import Request
+
+from annotations.access import READERS
+from annotations.models import Membership, Project
+from api_base.views import signed_in
+from evaluation.models import Evaluation
+
+
+def projects_read_by(user: User) -> QuerySet[Project]:
+    theirs = Membership.objects.filter(user=user, active=True, role__in=READERS).values("project")
+    return Project.objects.all() if user.is_superuser else Project.objects.filter(pk__in=theirs)
+
+
+def may_evaluate(user: User) -> bool:
+    return user.is_superuser or projects_read_by(user).exists()
+
+
+def evaluations_for(user: User) -> QuerySet[Evaluation]:
+    if user.is_superuser:
+        return Evaluation.objects.all()
+    return Evaluation.objects.filter(owner=user) if may_evaluate(user) else Evaluation.objects.none()
+
+
+def evaluation_for(request: Request, evaluation_id: int) -> Evaluation:
+    return get_object_or_404(evaluations_for(signed_in(request)), pk=evaluation_id)

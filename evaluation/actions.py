@@ -1,0 +1,63 @@
+from functools import partial
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from api_base.refusals import Conflict, Refusal
+from evaluation.job_kinds import request_scores
+from evaluation.models import Evaluation, Source
+from jobs.actions import cancel, cancel_all, enqueue
+from jobs.kinds import JobKind
+from jobs.models import JobState
+
+MOST_OF_A_PART = 20
+
+
+def _locked(evaluation: Evaluation) -> Evaluation:
+    return Evaluation.objects.select_for_update().get(pk=evaluation.pk)
+
+
+@transaction.atomic
+def update_evaluation(evaluation: Evaluation, **changes: Any) -> Evaluation:
+    evaluation = _locked(evaluation)
+    changed = {field for field, value in changes.items() if value != getattr(evaluation, field)}
+    vars(evaluation).update(changes)
+    evaluation.revision += bool(changed - {"name"})
+    evaluation.save()
+    request_scores(evaluation)
+    return evaluation
+
+
+@transaction.atomic
+def add_source(evaluation: Evaluation, source: Source, kind: JobKind, **arguments: Any) -> None:
+    """It takes the place of one of its name that could not be read."""
+    source.evaluation = _locked(evaluation)
+    alike = evaluation.sources.filter(part=source.part)
+    alike.filter(name=source.name, file="", job__state__in=[JobState.FAILED, JobState.CANCELLED]).delete()
+    if alike.filter(name=source.name).exists():
+        raise Conflict(f"The name {source.name} is taken.")
+    if alike.count() >= MOST_OF_A_PART:
+        raise Refusal(f"An evaluation may have {MOST_OF_A_PART} gold standards and {MOST_OF_A_PART} runs.")
+    source.save()
+    source.job = enqueue(kind, evaluation.job_subject, {"source": source.pk, **arguments})
+    source.save(update_fields=["job"])
+
+
+@transaction.atomic
+def remove_source(source: Source) -> None:
+    _locked(source.evaluation)
+    for found in Source.objects.filter(pk=source.pk):
+        if found.job:
+            cancel(found.job)
+        if found.file:
+            transaction.on_commit(partial(default_storage.delete, found.file))
+        found.delete()
+
+
+@transaction.atomic
+def remove_evaluation(evaluation: Evaluation) -> None:
+    for source in evaluation.sources.all():
+        remove_source(source)
+    cancel_all(evaluation.job_subject)
+    evaluation.delete()

@@ -1,0 +1,145 @@
+"""What lies behind the grid, and its exports."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import Http404, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from api_base.refusals import Refusal
+from api_base.views import FileView, checked, download, endpoint, id_field, reply
+from corpus.api.library import Window
+from evaluation.access import evaluation_for
+from evaluation.models import Cell, Part
+from evaluation.scoring import lacking_pairs
+from formats.grids import GRID_FORMATS, Grid
+from measures.difference_table import difference_lines
+from measures.differences import KINDS, Pattern, SpanDifference
+from measures.overlay import Coverage
+from measures.scoring import FIGURES, MEASURES, PairedTest, Scorecard, paired_test
+
+_MOST_LISTED = 200
+
+
+class MeasureQuery(serializers.Serializer):
+    measure = serializers.ChoiceField(list(MEASURES), default="exact")
+
+
+class GridQuery(MeasureQuery):
+    figure = serializers.ChoiceField(FIGURES, default="f1")
+
+
+class PairQuery(MeasureQuery):
+    first = id_field()
+    second = id_field()
+
+
+class DifferenceFilter(serializers.Serializer):
+    kind = serializers.ChoiceField(KINDS, allow_blank=True, default="")
+    pattern = serializers.CharField(max_length=500, allow_blank=True, default="")
+    side = serializers.CharField(max_length=10, allow_blank=True, default="")
+    document = serializers.CharField(max_length=1000, allow_blank=True, default="")
+    label = serializers.CharField(max_length=200, allow_blank=True, default="")  # type: ignore[assignment]
+
+
+class DifferenceQuery(DifferenceFilter, Window):
+    pass
+
+
+@dataclass
+class CellReport:
+    card: Scorecard  # with at most 200 documents
+    documents: int
+    coverage: Coverage  # with the 200 longest stretches that were not aligned
+    patterns: list[Pattern]
+    kinds: dict[str, int]
+
+
+@dataclass
+class SpanDifferences:
+    total: int
+    differences: list[SpanDifference]
+
+
+@dataclass
+class GoldTest:
+    gold: int
+    test: PairedTest
+
+
+def _cell(request: Request, evaluation_id: int, gold: int, other: int, field: str) -> Cell:
+    cells = evaluation_for(request, evaluation_id).cells.only("refusal", field)
+    if (cell := get_object_or_404(cells, gold=gold, other=other)).refusal:
+        raise Refusal(cell.refusal)
+    return cell
+
+
+def _matching(cell: Cell, query: dict[str, Any]) -> list[Any]:
+    wanted = {key: query[key] for key in ("kind", "pattern", "side", "document") if query[key]}
+    return [
+        each
+        for each in cell.differences
+        if wanted.items() <= each.items()
+        and query["label"] in ("", *(span["label"] for span in (each["gold"], each["predicted"]) if span))
+    ]
+
+
+class CellReportView(APIView):
+    @endpoint(CellReport, query=MeasureQuery)
+    def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> Response:
+        report = _cell(request, evaluation_id, gold, other, "report").report
+        card, coverage = report["cards"][checked(MeasureQuery, request.query_params)["measure"]], report["coverage"]
+        documents, card["documents"] = len(card["documents"]), card["documents"][:_MOST_LISTED]
+        coverage["unaligned"] = sorted(coverage["unaligned"], key=lambda each: -each["characters"])[:_MOST_LISTED]
+        return reply(CellReport(card, documents, coverage, report["patterns"], report["kinds"]))
+
+
+class DifferencesView(APIView):
+    @endpoint(SpanDifferences, query=DifferenceQuery)
+    def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> Response:
+        """In reading order."""
+        cell = _cell(request, evaluation_id, gold, other, "differences")
+        found = _matching(cell, query := checked(DifferenceQuery, request.query_params))
+        return reply(SpanDifferences(len(found), found[query["offset"] :][: query["limit"]]))
+
+
+class DifferenceExportView(FileView):
+    @extend_schema(parameters=[DifferenceFilter], responses={(200, "text/csv"): bytes})
+    def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> StreamingHttpResponse:
+        cell = _cell(request, evaluation_id, gold, other, "differences")
+        found = _matching(cell, checked(DifferenceFilter, request.query_params))
+        return download(difference_lines(found), "differences.csv")
+
+
+class PairedTestsView(APIView):
+    @endpoint(GoldTest, query=PairQuery, many=True)
+    def get(self, request: Request, evaluation_id: int) -> Response:
+        """Two runs, on each gold standard that both have been scored against."""
+        cells, query = evaluation_for(request, evaluation_id).cells, checked(PairQuery, request.query_params)
+        scored = cells.filter(refusal="").order_by("gold").values_list("gold", "counts")
+        first, second = (dict(scored.filter(other=query[run])) for run in ("first", "second"))
+        measure, both = query["measure"], [gold for gold in first if gold in second]
+        tests = {gold: paired_test(first[gold][measure], second[gold][measure]) for gold in both}
+        return reply([GoldTest(gold, test) for gold, test in tests.items() if test])
+
+
+class GridExportView(FileView):
+    @extend_schema(parameters=[GridQuery], responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, evaluation_id: int, ending: str) -> StreamingHttpResponse:
+        """As csv, md or tex."""
+        evaluation, query = evaluation_for(request, evaluation_id), checked(GridQuery, request.query_params)
+        if ending not in GRID_FORMATS:
+            raise Http404
+        if lacking_pairs(evaluation):
+            raise Refusal("Some cells are still being scored.")
+        totals = evaluation.cells.filter(refusal="").values_list("gold", "other", "totals")
+        scores = {(gold, run): found[query["measure"]][query["figure"]] for gold, run, found in totals}
+        golds, runs = (list(evaluation.sources.filter(part=part).exclude(file="")) for part in Part)
+        rows = [(run.name, [scores.get((gold.pk, run.pk)) for gold in golds]) for run in runs]
+        grid = Grid("{measure} {figure}".format(**query), [gold.name for gold in golds], rows)
+        return download([GRID_FORMATS[ending](grid)], f"grid.{ending}")

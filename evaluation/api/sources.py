@@ -1,0 +1,140 @@
+"""Adding gold standards and runs."""
+
+import io
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID, uuid5
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning.models import EntityModel
+from annotations.models import Kind, Release
+from api_base.refusals import Refusal
+from api_base.views import checked, endpoint, id_field, reply, signed_in
+from corpus.api.imports import UploadQuery, received_upload
+from corpus.uploads import receive_file
+from evaluation.access import evaluation_for, projects_read_by
+from evaluation.actions import add_source, remove_source
+from evaluation.job_kinds import read_source, tag_source
+from evaluation.models import Evaluation, Part, Source
+from measures.splits import SPLITS
+
+_ORIGINS = ("upload", "release", "model", "tagger")
+
+
+class NewSource(serializers.Serializer):
+    """Give one of upload, release, model and tagger."""
+
+    part = serializers.ChoiceField(Part.choices)
+    name = serializers.CharField(max_length=80)
+    upload = serializers.UUIDField(required=False)
+    mapping = serializers.DictField(child=serializers.CharField(max_length=60), default=dict, help_text="To mend tags.")
+    columns = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=99),
+        max_length=99,
+        default=list,
+        help_text="Of CoNLL tags.",
+    )
+    empty_is_done = serializers.BooleanField(default=False, help_text="A gold text with no spans was read.")
+    release = id_field(required=False)
+    split = serializers.ChoiceField(SPLITS, allow_blank=True, default="")
+    model = id_field(required=False)
+    tagger = serializers.CharField(max_length=255, required=False)
+    texts = id_field(required=False, help_text="The gold standard whose texts a model or tagger is to read.")
+
+
+@dataclass
+class Named:
+    id: int
+    name: str
+
+
+@dataclass
+class SourceChoices:
+    releases: list[Named]
+    models: list[Named]
+    taggers: list[str]
+
+
+def _releases(user: User) -> QuerySet[Release]:
+    found = Release.objects.filter(project__in=projects_read_by(user), project__kind=Kind.SPAN).exclude(file="")
+    return found.select_related("project").defer("manifest").order_by("-pk")
+
+
+def _models(user: User) -> QuerySet[EntityModel]:
+    found = EntityModel.objects.filter(project__in=projects_read_by(user)).exclude(file="")
+    return found.select_related("project").order_by("-pk")
+
+
+def _called(found: Release | EntityModel) -> str:
+    return f"{found.project}, " + (f"release {found}" if isinstance(found, Release) else f"model {found.number}")
+
+
+def _own(upload: UUID, evaluation: Evaluation) -> UUID:
+    """So that it can neither read nor add to an upload that is meant for something else."""
+    return uuid5(upload, evaluation.job_subject)
+
+
+def _add_files(evaluation: Evaluation, source: Source, given: dict[str, Any], user: User) -> None:
+    options = {key: given[key] for key in ("mapping", "columns", "split", "empty_is_done")}
+    options["empty_is_done"] |= source.part == Part.RUN
+    if "release" in given:
+        release = get_object_or_404(_releases(user), pk=given["release"])
+        source.origin = _called(release) + f", {given['split']} split" * bool(given["split"])
+        add_source(evaluation, source, read_source, stored=release.file, **options)
+    else:
+        source.origin = "Files" + f", tag column {' and '.join(map(str, given['columns']))}" * bool(given["columns"])
+        upload = received_upload(_own(given["upload"], evaluation))
+        add_source(evaluation, source, read_source, stored="", upload=upload, **options)
+
+
+def _add_tagging(evaluation: Evaluation, source: Source, given: dict[str, Any], user: User) -> None:
+    gold = evaluation.sources.filter(part=Part.GOLD, pk=given.get("texts", 0)).exclude(file="").first()
+    if source.part != Part.RUN or not gold:
+        raise Refusal("A model makes a run, and needs as `texts` a gold standard that has been read.")
+    if (tagger := given.get("tagger", "")) and tagger not in settings.NER_TAGGERS:
+        raise Refusal(f"This site offers only these taggers: {', '.join(settings.NER_TAGGERS)}.")
+    source.origin = f"{tagger or _called(get_object_or_404(_models(user), pk=given['model']))}, on the texts of {gold}"
+    add_source(evaluation, source, tag_source, texts=gold.pk, tagger=tagger, model=given.get("model"))
+
+
+class SourcesView(APIView):
+    @endpoint(SourceChoices)
+    def get(self, request: Request, evaluation_id: int) -> Response:
+        """What can be added, besides files."""
+        evaluation_for(request, evaluation_id)
+        releases, models = ([Named(x.pk, _called(x)) for x in of(signed_in(request))] for of in (_releases, _models))
+        return reply(SourceChoices(releases, models, settings.NER_TAGGERS))
+
+    @endpoint(Named, body=NewSource, status=202)
+    def post(self, request: Request, evaluation_id: int) -> Response:
+        evaluation, given = evaluation_for(request, evaluation_id), checked(NewSource, request.data)
+        if len(given.keys() & _ORIGINS) != 1:
+            raise Refusal(f"Give one of these: {', '.join(_ORIGINS)}.")
+        add = _add_files if given.keys() & {"upload", "release"} else _add_tagging
+        add(evaluation, source := Source(part=given["part"], name=given["name"]), given, signed_in(request))
+        return reply(Named(source.pk, source.name), 202)
+
+
+class SourceView(APIView):
+    @endpoint()
+    def delete(self, request: Request, evaluation_id: int, source_id: int) -> Response:
+        remove_source(get_object_or_404(evaluation_for(request, evaluation_id).sources, pk=source_id))
+        return reply()
+
+
+class SourceUploadView(APIView):
+    @extend_schema(parameters=[UploadQuery], request={"application/octet-stream": bytes}, responses={204: None})
+    def put(self, request: Request, evaluation_id: int, upload: UUID) -> Response:
+        """Add a file, sent as the body, to the upload. The client makes up the upload's id."""
+        evaluation, path = evaluation_for(request, evaluation_id), checked(UploadQuery, request.query_params)["path"]
+        receive_file(_own(upload, evaluation), path, request.stream or io.BytesIO())
+        return reply()

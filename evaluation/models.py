@@ -1,0 +1,74 @@
+from django.contrib.auth.models import User
+from django.db import models
+from django.utils import timezone
+
+from jobs.models import Job
+
+
+class Evaluation(models.Model):
+    """Gold standards and runs to be compared, under one set of rules."""
+
+    name = models.CharField(max_length=120)
+    owner = models.ForeignKey(User, models.PROTECT, related_name="+")
+    mapping = models.JSONField(default=dict)
+    labels = models.JSONField(default=list)
+    flatten = models.BooleanField(default=False)
+    revision = models.PositiveIntegerField(default=0, help_text="Of those rules.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def job_subject(self) -> str:
+        return f"evaluation/{self.pk}"
+
+    @property
+    def cells(self) -> models.QuerySet["Cell"]:
+        return Cell.objects.filter(gold__evaluation=self, revision=self.revision)
+
+
+class Part(models.TextChoices):
+    GOLD = "gold"
+    RUN = "run"
+
+
+class Source(models.Model):
+    """A gold standard or a run. Once it has a file, that never changes."""
+
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="sources", db_index=False)
+    part = models.CharField(max_length=4, choices=Part)
+    name = models.CharField(max_length=80)
+    origin = models.TextField(help_text="Where it came from, in words.")
+    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
+    file = models.CharField(max_length=255, blank=True, help_text="Its documents in storage, as JSON Lines.")
+    documents = models.PositiveIntegerField(default=0)
+    labels = models.JSONField(default=dict, help_text="How many spans each has.")
+    notes = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["evaluation", "part", "name"], name="one_source_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Cell(models.Model):
+    """A cache of one comparison. `other` is a run, or a later gold standard."""
+
+    gold = models.ForeignKey(Source, models.CASCADE, related_name="+", db_index=False)
+    other = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    revision = models.PositiveIntegerField()
+    refusal = models.TextField(blank=True, help_text="Why the two cannot be compared.")
+    totals = models.JSONField(default=dict, help_text="By measure.")
+    warnings = models.JSONField(default=list)
+    counts = models.JSONField(default=dict, help_text="By measure, for paired tests.")
+    report = models.JSONField(default=dict)
+    differences = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["gold", "other", "revision"], name="one_cell_per_pair")]
+
+    def __str__(self) -> str:
+        return f"source {self.other_id} against {self.gold_id}"

@@ -1,0 +1,48 @@
+"""Working out the cells that an evaluation lacks."""
+
+from collections import Counter
+from dataclasses import asdict
+from functools import lru_cache
+
+from django.db import transaction
+
+from evaluation.models import Cell, Evaluation, Part, Source
+from evaluation.stored import documents_of
+from formats.errors import FormatError
+from jobs.running import Listener
+from measures.comparison import Comparison, Rules, compare
+
+
+def lacking_pairs(evaluation: Evaluation) -> list[tuple[Source, Source]]:
+    """Each gold standard with each run, and with each later gold standard."""
+    sources, done = list(evaluation.sources.exclude(file="")), set(evaluation.cells.values_list("gold", "other"))
+    pairs = [(gold, other) for gold in sources if gold.part == Part.GOLD for other in sources]
+    return [(a, b) for a, b in pairs if (b.part == Part.RUN or a.pk < b.pk) and (a.pk, b.pk) not in done]
+
+
+def fill_cells(evaluation: Evaluation, report: Listener) -> int:
+    Cell.objects.filter(gold__evaluation=evaluation, revision__lt=evaluation.revision).delete()
+    rules, read = Rules(evaluation.mapping, evaluation.labels, evaluation.flatten), lru_cache(2)(documents_of)
+    pairs = lacking_pairs(evaluation)
+    for done, (gold, other) in enumerate(pairs):
+        report(done / len(pairs), f"{other} against {gold}")
+        cell = Cell(gold=gold, other=other, revision=evaluation.revision)
+        try:
+            _describe(cell, compare(read(gold), read(other), rules))
+        except FormatError as error:
+            cell.refusal = f"{error.cause[0].upper()}{error.cause[1:]}."
+        with transaction.atomic():
+            if len(Source.objects.select_for_update().filter(pk__in=[gold.pk, other.pk])) == 2:
+                Cell.objects.bulk_create([cell], ignore_conflicts=True)
+    return len(pairs)
+
+
+def _describe(cell: Cell, found: Comparison) -> None:
+    cell.totals = {measure: asdict(card.total) for measure, card in found.cards.items()}
+    cell.warnings, cell.counts, cell.differences = found.warnings, found.counts, list(map(asdict, found.differences))
+    cell.report = {
+        "cards": {measure: asdict(card) for measure, card in found.cards.items()},
+        "coverage": asdict(found.coverage),
+        "patterns": list(map(asdict, found.patterns)),
+        "kinds": Counter(each.kind for each in found.differences),
+    }

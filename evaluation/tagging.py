@@ -1,0 +1,35 @@
+"""Making a run, by tagging the texts of a gold standard."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from active_learning.entities.choices import labels_now
+from active_learning.entities.taggers import fetch_ready_tagger, tagging_network
+from active_learning.models import EntityModel
+from api_base.refusals import Refusal
+from formats.annotated.documents import Document, Notes
+from jobs.running import Listener
+from ner_model.markings import Marker
+from ner_model.sheets import Sheet
+from ner_model.tagging import mark_sheets
+
+
+def by_ready_tagger(name: str, texts: list[Document], report: Listener) -> list[Document]:
+    return list(_tagged(fetch_ready_tagger(name).mark, texts, {}, report))
+
+
+def by_own_model(model_id: int, texts: list[Document], notes: Notes, report: Listener) -> list[Document]:
+    if not (model := EntityModel.objects.filter(pk=model_id).exclude(file="").first()):
+        raise Refusal("That model has been replaced by later ones.")
+    network, names = tagging_network(model), {old: label.name for old, label in labels_now(model).items()}
+    learned = {book for _, book, _ in network.card["training_set"]}
+    notes.note("Books that the model learned from, which flatter it", len(learned & {each.name for each in texts}))
+    return list(_tagged(partial(mark_sheets, network), texts, names, report))
+
+
+def _tagged(mark: Marker, texts: list[Document], names: dict[str, str], report: Listener) -> Iterator[Document]:
+    for done, (each, marking) in enumerate(zip(texts, mark(map(Sheet.of, texts)), strict=True)):
+        report(done / len(texts), f"Reading {each.name}")
+        spans = [replace(span, label=names.get(span.label, span.label)) for span in marking.spans()]
+        yield Document(each.text, spans, each.name, tokens=each.tokens)

@@ -1,0 +1,67 @@
+"""A gold standard or a run, read whole from a file, a folder, a ZIP or a release."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from formats.annotated.columns import read_rows
+from formats.annotated.documents import LABELLED, SKIPPED, Document, Notes, Reading
+from formats.annotated.files import annotation_files, read_documents, recognise
+from formats.errors import FormatError, blaming
+from formats.text import read_text
+from formats.zips import unpack_zip
+
+
+def read_set(source: Path, reading: Reading, format_name: str | None = None, split: str = "") -> list[Document]:
+    """Each is named by its book, or else by its own name or its file's. `split` is for a release."""
+    with blaming(str(source)), TemporaryDirectory() as scratch:
+        root, only = source, annotation_files(source)
+        if len(only) == 1 and only[0].suffix.lower() == ".zip":
+            unpack_zip(only[0], root := Path(scratch))
+        documents = []
+        for path in _files(root, split):
+            inside = path.relative_to(root) if root.is_dir() else Path(path.name)
+            with blaming(str(source / inside if root.is_dir() else path)):
+                found = read_documents(path, reading, format_name)
+            stem = inside.with_suffix("").as_posix()
+            for number, each in enumerate(found, start=1):
+                name = each.meta.get("book") or (each.name or f"{stem} {number}" if found[1:] else stem)
+                documents.append(replace(each, name=str(name), meta={}))
+        if any(each.page_label for each in documents) and not any(each.spans for each in documents):
+            raise FormatError("it has labels for whole pages, and no spans")
+    return documents
+
+
+def _files(root: Path, split: str) -> list[Path]:
+    if releases := [sums.parent / "gold" for sums in root.rglob("SHA256SUMS") if (sums.parent / "gold").is_dir()]:
+        if not (paths := sorted(releases[0].glob(f"{split or '*'}.jsonl"))):
+            raise FormatError(f"the release has no gold pages{f' in its {split} split' * bool(split)}")
+        return paths
+    if not (paths := annotation_files(root)):
+        raise FormatError("it holds no annotation files")
+    return paths
+
+
+def answered(documents: list[Document], empty_is_done: bool, notes: Notes) -> list[Document]:
+    """Where nothing at all is labelled, the texts are kept, so that they can still be aligned or tagged."""
+    kept = [each for each in documents if each.status != SKIPPED]
+    notes.note("Skipped texts left out", len(documents) - len(kept))
+    if not empty_is_done and (labelled := [each for each in kept if each.status == LABELLED]):
+        notes.note("Texts left out because they have no spans, and may never have been read", len(kept) - len(labelled))
+        kept = labelled
+    if not kept:
+        raise FormatError("every text in it was skipped")
+    authors = Counter(text for text, _ in {(each.text, each.annotator) for each in kept})
+    if any(count > 1 for count in authors.values()):
+        raise FormatError("it has several people's answers to one text; adjudicate them, or give one person's")
+    return kept
+
+
+def tag_column_counts(source: Path, reading: Reading) -> Iterator[tuple[Path, int]]:
+    """Of each file; 0 if it is not in columns."""
+    for path in annotation_files(source):
+        with blaming(str(path)):
+            rows = read_rows(read_text(path), Reading(reading.mapping)) if recognise(path) == "conll" else []
+            yield path, max((len(row.tags) for row in rows), default=0)

@@ -1,0 +1,198 @@
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { CellReport, ScoreRow } from "../api/types";
+import { count, plural } from "../format";
+import { at } from "../paths";
+import { Figure } from "../project/Overview";
+import { useAsked } from "../ui/asking";
+import { Shell } from "../ui/Shell";
+import { Loaded } from "../ui/states";
+import { Switch } from "../ui/Switch";
+import { Table } from "../ui/Table";
+import { Differences, type Narrow, type Pair, Patterns } from "./Differences";
+import { fetchEvaluation, FIGURES, interval, MEASURES, oneOf, points } from "./words";
+
+function Scores({ by, rows, onChoose }: { by: string; rows: ScoreRow[]; onChoose: (name: string) => void }): VNode {
+  const score = (row: ScoreRow, value: number): string => points(row.gold + row.predicted ? value : null);
+  return (
+    <div class="long-table">
+      <Table
+        rows={rows}
+        columns={[
+          {
+            heading: by,
+            cell: ({ name }) => (
+              <button class="link" dir="auto" onClick={() => onChoose(name)}>
+                {name}
+              </button>
+            ),
+          },
+          { heading: "Gold", cell: ({ gold }) => count(gold) },
+          { heading: "Found", cell: ({ predicted }) => count(predicted) },
+          { heading: "Precision", cell: (row) => score(row, row.precision) },
+          { heading: "Recall", cell: (row) => score(row, row.recall) },
+          { heading: "F1", cell: (row) => score(row, row.f1) },
+        ]}
+      />
+    </div>
+  );
+}
+
+function Breakdowns({ report: { card, documents }, narrow }: { report: CellReport; narrow: Narrow }): VNode {
+  return (
+    <div class="columns level">
+      <section class="card" aria-label="By label">
+        <h2>By label</h2>
+        <Scores by="Label" rows={card.labels} onChoose={(label) => narrow({ label })} />
+        {documents > 1 && (
+          <>
+            <h2>
+              Over documents <small>Those in which neither has a span are left out.</small>
+            </h2>
+            <Table
+              rows={card.spreads}
+              columns={[
+                { heading: "", cell: ({ figure }) => FIGURES.find(([key]) => key === figure)?.[1] },
+                { heading: "Mean", cell: ({ mean }) => points(mean) },
+                { heading: "Standard deviation", cell: ({ deviation }) => points(deviation) },
+                { heading: "Median", cell: ({ median }) => points(median) },
+              ]}
+            />
+          </>
+        )}
+      </section>
+      <section class="card" aria-label="By document">
+        <h2>
+          By document{" "}
+          {documents > card.documents.length && (
+            <small>
+              The first {card.documents.length} of {count(documents)}.
+            </small>
+          )}
+        </h2>
+        <Scores by="Document" rows={card.documents} onChoose={(document) => narrow({ document })} />
+      </section>
+    </div>
+  );
+}
+
+function Unaligned({ pair, coverage }: { pair: Pair; coverage: CellReport["coverage"] }): VNode | null {
+  if (!coverage.unaligned.length) return null;
+  return (
+    <details>
+      <summary>What could not be aligned</summary>
+      <div class="long-table">
+        <Table
+          rows={coverage.unaligned}
+          columns={[
+            { heading: "Only in", cell: ({ side }) => (side === "gold" ? pair.gold : pair.other).name },
+            { heading: "Document", words: true, cell: ({ document }) => document },
+            {
+              heading: "What",
+              words: true,
+              cell: ({ label, characters }) => (label ? `a span of ${label}` : plural(characters, "character")),
+            },
+            {
+              heading: "It begins",
+              words: true,
+              cell: ({ text }) => (
+                <span class="quoted" dir="auto">
+                  {text}
+                </span>
+              ),
+            },
+          ]}
+        />
+      </div>
+    </details>
+  );
+}
+
+function Totals({ pair, report: { card, coverage } }: { pair: Pair; report: CellReport }): VNode {
+  const { total, spreads } = card;
+  const range = interval(spreads.at(-1)!);
+  const moved = coverage.token_edges ? `; ${plural(coverage.token_edges, "span")} moved to a token’s edge` : "";
+  return (
+    <dl class="figures">
+      <Figure
+        name="F1"
+        value={points(total.f1)}
+        note={range ? `95%: ${range}, by ${card.resampled}` : "no interval can be given"}
+      />
+      <Figure
+        name="Precision"
+        value={points(total.precision)}
+        note={`${count(total.correct)} of ${count(total.predicted)} in ${pair.other.name}`}
+      />
+      <Figure
+        name="Recall"
+        value={points(total.recall)}
+        note={`${count(total.correct)} of ${count(total.gold)} in ${pair.gold.name}`}
+      />
+      <Figure
+        name="Text aligned"
+        value={`${Math.floor(coverage.matched * 1000) / 10}%`}
+        note={`of the shorter${moved}`}
+      />
+    </dl>
+  );
+}
+
+export function CellScreen({ id, gold, other }: { id: number; gold: number; other: number }): VNode {
+  const [asked, ask] = useAsked();
+  const measure = oneOf(MEASURES, asked.measure);
+  const params = { path: { evaluation_id: id, gold, other }, query: { measure } };
+  const found = useResource(
+    () =>
+      Promise.all([
+        fetchEvaluation(id),
+        call(api.GET("/api/evaluations/{evaluation_id}/cells/{gold}/{other}/", { params })),
+      ]),
+    measure,
+  );
+  const last = useRef(found.data); // stays up while another measure loads
+  last.current = found.data ?? last.current;
+  const narrow: Narrow = (filter) => {
+    ask({ kind: "", pattern: "", side: "", document: "", label: "", from: "", ...filter });
+    document.getElementById("differences")?.scrollIntoView();
+  };
+  return (
+    <Shell title={last.current?.[0].name ?? "Evaluation"}>
+      <Loaded from={{ ...found, data: last.current }}>
+        {([{ name, sources, cells }, report]) => {
+          const source = (wanted: number) => sources.find((each) => each.id === wanted)!;
+          const pair = { id, gold: source(gold), other: source(other) };
+          const warnings = cells.find((cell) => cell.gold === gold && cell.other === other)?.warnings ?? [];
+          return (
+            <>
+              <header class="heading">
+                <div>
+                  <a class="up" href={at(`evaluations/${id}?measure=${measure}`)}>
+                    ‹ {name}
+                  </a>
+                  <h1>
+                    <bdi>{pair.other.name}</bdi> against <bdi>{pair.gold.name}</bdi>
+                  </h1>
+                </div>
+                <Switch
+                  name="Measure"
+                  options={MEASURES}
+                  value={measure}
+                  onChange={(chosen) => ask({ measure: chosen })}
+                />
+              </header>
+              <Totals pair={pair} report={report} />
+              {warnings.length > 0 && <p class="notice warning">{warnings.join(" ")}</p>}
+              <Unaligned pair={pair} coverage={report.coverage} />
+              <Patterns pair={pair} report={report} narrow={narrow} />
+              <Breakdowns report={report} narrow={narrow} />
+              <Differences pair={pair} report={report} asked={asked} ask={ask} />
+            </>
+          );
+        }}
+      </Loaded>
+    </Shell>
+  );
+}

@@ -1,0 +1,183 @@
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { CellReport, Source, SpanDifference } from "../api/types";
+import { count } from "../format";
+import { at } from "../paths";
+import { Pager, PER_SCREEN } from "../ui/Pager";
+import { Quoted } from "../ui/Quoted";
+import { Loaded } from "../ui/states";
+import { Switch } from "../ui/Switch";
+import { Table } from "../ui/Table";
+import { points } from "./words";
+
+const FIRST_PATTERNS = 8;
+
+export interface Pair {
+  id: number;
+  gold: Source;
+  other: Source;
+}
+
+export type Narrow = (filter: Record<string, string>) => void;
+type Kind = "" | "missed" | "spurious" | "boundary" | "label";
+
+/** Between two gold standards, neither is wrong. */
+const kindsOf = ({ gold, other }: Pair): [Kind, string][] => [
+  ["missed", other.part === "run" ? "Missed" : `Only in ${gold.name}`],
+  ["spurious", other.part === "run" ? "Spurious" : `Only in ${other.name}`],
+  ["boundary", "Boundary"],
+  ["label", "Label"],
+];
+
+export function Patterns({ pair, report, narrow }: { pair: Pair; report: CellReport; narrow: Narrow }): VNode | null {
+  const [all, setAll] = useState(false);
+  const { patterns } = report;
+  if (!patterns.length) return null;
+  return (
+    <section class="card patterns" aria-label="Patterns">
+      <h2>
+        Why they differ{" "}
+        <small>Each pattern is a matter for guidelines. The last column is the exact F1 if it did not count.</small>
+      </h2>
+      <Table
+        rows={all ? patterns : patterns.slice(0, FIRST_PATTERNS)}
+        columns={[
+          {
+            heading: "Pattern",
+            cell: ({ name, side }) => (
+              <button class="link" onClick={() => narrow({ pattern: name, side })}>
+                {name}
+              </button>
+            ),
+          },
+          {
+            heading: "Marked by",
+            words: true,
+            cell: ({ side }) => ({ gold: pair.gold.name, predicted: pair.other.name })[side] ?? "both",
+          },
+          {
+            heading: "Commonest",
+            words: true,
+            cell: ({ commonest }) => (
+              <span class="commonest">
+                {commonest.slice(0, 5).map(({ words, count: times }) => (
+                  <span key={words}>
+                    <bdi>{words}</bdi> <small>{count(times)}</small>
+                  </span>
+                ))}
+              </span>
+            ),
+          },
+          { heading: "Times", cell: (pattern) => count(pattern.count) },
+          { heading: "F1 without", cell: ({ f1_without }) => points(f1_without) },
+        ]}
+      />
+      {!all && patterns.length > FIRST_PATTERNS && (
+        <div class="row">
+          <button onClick={() => setAll(true)}>Show all {patterns.length}</button>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Difference({ pair, found }: { pair: Pair; found: SpanDifference }): VNode {
+  const versions = [
+    { whose: pair.gold, span: found.gold },
+    { whose: pair.other, span: found.predicted },
+  ];
+  return (
+    <li>
+      <small>
+        <span class="tag">{kindsOf(pair).find(([kind]) => kind === found.kind)?.[1]}</span> {found.pattern} ·{" "}
+        <bdi>{found.document}</bdi>
+      </small>
+      {versions.map(
+        ({ whose, span }) =>
+          span && (
+            <p key={whose.id}>
+              <small>
+                <bdi>{whose.name}</bdi>: {span.label}
+              </small>
+              <Quoted text={span.text} />
+            </p>
+          ),
+      )}
+    </li>
+  );
+}
+
+export function Differences(props: {
+  pair: Pair;
+  report: CellReport;
+  asked: Record<string, string>;
+  ask: Narrow;
+}): VNode {
+  const { pair, report, asked, ask } = props;
+  const card = useRef<HTMLElement>(null);
+  const { pattern = "", side = "", document = "", label = "" } = asked;
+  const filter = { kind: (asked.kind ?? "") as Kind, pattern, side, document, label };
+  const offset = Number(asked.from) || 0;
+  const path = { evaluation_id: pair.id, gold: pair.gold.id, other: pair.other.id };
+  const params = { path, query: { ...filter, offset, limit: PER_SCREEN } };
+  const found = useResource(
+    () => call(api.GET("/api/evaluations/{evaluation_id}/cells/{gold}/{other}/differences/", { params })),
+    JSON.stringify(params),
+  );
+  const narrowed = pattern || document || label;
+  const exported = `api/evaluations/${pair.id}/cells/${path.gold}/${path.other}/differences.csv?${new URLSearchParams(filter)}`;
+  function turn(to: number): void {
+    ask({ from: String(to) });
+    requestAnimationFrame(() => card.current?.scrollIntoView());
+  }
+  return (
+    <section ref={card} id="differences" class="card differences" aria-label="Differences">
+      <div class="heading">
+        <h2>{pair.other.part === "run" ? "Errors" : "Differences"} in context</h2>
+        <small>
+          <a href={at(exported)} download>
+            Export as CSV
+          </a>
+        </small>
+      </div>
+      <div class="row">
+        <Switch<Kind>
+          name="Kind"
+          options={[
+            ["", "All"],
+            ...kindsOf(pair).map(([kind, name]): [Kind, string] => [
+              kind,
+              narrowed ? name : `${name} ${count(report.kinds[kind] ?? 0)}`,
+            ]),
+          ]}
+          value={filter.kind}
+          onChange={(kind) => ask({ kind, from: "" })}
+        />
+        {narrowed && (
+          <span role="status">
+            Only <b dir="auto">{narrowed}</b>
+            {found.data && `: ${count(found.data.total)}`}{" "}
+            <button class="link" onClick={() => ask({ pattern: "", side: "", document: "", label: "", from: "" })}>
+              Show every one
+            </button>
+          </span>
+        )}
+      </div>
+      <Loaded from={found}>
+        {({ differences, total }) => (
+          <>
+            {!total && <p class="muted">There are none.</p>}
+            <ul>
+              {differences.map((each, place) => (
+                <Difference key={offset + place} pair={pair} found={each} />
+              ))}
+            </ul>
+            <Pager offset={offset} total={total} onChange={turn} />
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}

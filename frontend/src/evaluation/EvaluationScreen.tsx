@@ -1,0 +1,191 @@
+import type { VNode } from "preact";
+import { useLocation } from "preact-iso";
+import { useState } from "preact/hooks";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { Evaluation } from "../api/types";
+import { at } from "../paths";
+import { useAsked } from "../ui/asking";
+import { ActionButton, Choice, Field, Form, type Values } from "../ui/forms";
+import { isUnderWay, JobLine } from "../ui/JobLine";
+import { pairLines, pairs } from "../ui/pairs";
+import { Shell } from "../ui/Shell";
+import { Loaded } from "../ui/states";
+import { Switch } from "../ui/Switch";
+import { HeatMap } from "./HeatMap";
+import { PairedTests } from "./PairedTests";
+import { Sources } from "./Sources";
+import { fetchEvaluation, FIGURES, inEvaluation, MEASURES, oneOf } from "./words";
+
+const ROUTE = "/api/evaluations/{evaluation_id}/";
+const POLL_MS = { working: 1000, resting: 30_000 };
+const EXPORTS = { csv: "CSV", md: "Markdown", tex: "LaTeX" };
+
+interface Props {
+  evaluation: Evaluation;
+  reload: () => void;
+}
+
+function Rules({ evaluation, reload }: Props): VNode {
+  async function save({ text, checked }: Values): Promise<void> {
+    const labels = text("labels")
+      .split(/[,;]/)
+      .map((label) => label.trim());
+    const body = {
+      name: text("name"),
+      mapping: pairs(text("mapping")),
+      labels: labels.filter(Boolean),
+      flatten: checked("flatten"),
+    };
+    await call(api.PATCH(ROUTE, { ...inEvaluation(evaluation.id), body }));
+    reload();
+  }
+  return (
+    <section class="card" aria-label="What counts">
+      <h2>
+        What counts <small>It applies to every gold standard and run.</small>
+      </h2>
+      <Form submit="Apply" done="Applied." onSubmit={save}>
+        <div class="columns">
+          <Field label="Labels to treat as one" hint="One OLD=NEW on each line. OLD=O drops a label.">
+            <textarea
+              name="mapping"
+              rows={4}
+              spellcheck={false}
+              placeholder="PERSON=PER"
+              defaultValue={pairLines(evaluation.mapping)}
+            />
+          </Field>
+          <div class="form">
+            <Field label="Only these labels" hint="With commas between, by their new names.">
+              <input
+                name="labels"
+                autocomplete="off"
+                placeholder="all but regions"
+                defaultValue={evaluation.labels.join(", ")}
+              />
+            </Field>
+            <Choice name="flatten" defaultChecked={evaluation.flatten}>
+              Flatten: of spans that overlap, keep the longest
+            </Choice>
+          </div>
+          <Field label="Name of the evaluation">
+            <input name="name" required maxLength={120} dir="auto" defaultValue={evaluation.name} />
+          </Field>
+        </div>
+      </Form>
+    </section>
+  );
+}
+
+function Results({ evaluation, reload }: Props): VNode | null {
+  const [asked, ask] = useAsked();
+  const [measure, figure] = [oneOf(MEASURES, asked.measure), oneOf(FIGURES, asked.figure)];
+  const [golds, runs] = (["gold", "run"] as const).map((part) =>
+    evaluation.sources.filter((each) => each.part === part && each.ready),
+  );
+  const { id, scoring, cells } = evaluation;
+  if (!golds?.length || !runs || golds.length + runs.length < 2) return null;
+  const mismatch = cells
+    .flatMap(({ warnings }) => warnings)
+    .find((warning) => warning.startsWith("They share no label"));
+  const scoreAgain = (): Promise<void> => call(api.PATCH(ROUTE, { ...inEvaluation(id), body: {} })).then(reload);
+  return (
+    <>
+      <div class="row">
+        <Switch name="Measure" options={MEASURES} value={measure} onChange={(chosen) => ask({ measure: chosen })} />
+        <Switch name="Figure" options={FIGURES} value={figure} onChange={(chosen) => ask({ figure: chosen })} />
+      </div>
+      {mismatch && (
+        <p class="notice warning">
+          In a cell marked *: {mismatch.replace("They", "the two")} See “What counts”, below.
+        </p>
+      )}
+      {scoring && (scoring.no_worker || ["failed", "cancelled"].includes(scoring.state)) && (
+        <div class="stoppable">
+          <JobLine job={scoring} />
+          {!scoring.no_worker && <ActionButton onClick={scoreAgain}>Try again</ActionButton>}
+        </div>
+      )}
+      {runs.length > 0 && (
+        <section class="card" aria-label="The grid">
+          <div class="heading">
+            <h2>
+              Runs against gold standards <small>A cell opens its errors.</small>
+            </h2>
+            {!scoring && (
+              <small class="row">
+                Export:
+                {Object.entries(EXPORTS).map(([ending, name]) => (
+                  <a
+                    key={ending}
+                    href={at(`api/evaluations/${id}/grid.${ending}?measure=${measure}&figure=${figure}`)}
+                    download
+                  >
+                    {name}
+                  </a>
+                ))}
+              </small>
+            )}
+          </div>
+          <HeatMap evaluation={evaluation} rows={runs} columns={golds} measure={measure} figure={figure} />
+        </section>
+      )}
+      <div class="side-by-side">
+        {golds.length > 1 && (
+          <section class="card" aria-label="Gold against gold">
+            <h2>
+              Gold against gold <small>F1. A cell opens the habits that part them.</small>
+            </h2>
+            <HeatMap
+              evaluation={evaluation}
+              rows={golds.slice(1)}
+              columns={golds.slice(0, -1)}
+              measure={measure}
+              figure="f1"
+            />
+          </section>
+        )}
+        {runs.length > 1 && <PairedTests evaluation={evaluation} runs={runs} measure={measure} />}
+      </div>
+    </>
+  );
+}
+
+export function EvaluationScreen({ id }: { id: number }): VNode {
+  const [working, setWorking] = useState(false);
+  const found = useResource(() => fetchEvaluation(id), id, working ? POLL_MS.working : POLL_MS.resting);
+  const { sources = [], scoring } = found.data ?? {};
+  if (working !== (Boolean(scoring) || sources.some(({ job }) => job && isUnderWay(job)))) setWorking(!working);
+  const { route } = useLocation();
+  async function remove(): Promise<void> {
+    if (!confirm("Delete this evaluation, with its gold standards and runs?")) return;
+    await call(api.DELETE(ROUTE, inEvaluation(id)));
+    route(at("evaluations"));
+  }
+  return (
+    <Shell title={found.data?.name ?? "Evaluation"}>
+      <Loaded from={found}>
+        {(evaluation) => (
+          <>
+            <header>
+              <a class="up" href={at("evaluations")}>
+                ‹ Evaluations
+              </a>
+              <h1 dir="auto">{evaluation.name}</h1>
+            </header>
+            <Results evaluation={evaluation} reload={found.reload} />
+            <div class="columns level">
+              <Sources evaluation={evaluation} part="gold" reload={found.reload} />
+              <Sources evaluation={evaluation} part="run" reload={found.reload} />
+            </div>
+            <Rules evaluation={evaluation} reload={found.reload} />
+            <div class="row">
+              <ActionButton onClick={remove}>Delete this evaluation</ActionButton>
+            </div>
+          </>
+        )}
+      </Loaded>
+    </Shell>
+  );
+}

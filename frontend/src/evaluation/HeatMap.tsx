@@ -1,0 +1,75 @@
+import type { VNode } from "preact";
+import type { Evaluation, Source } from "../api/types";
+import { at } from "../paths";
+import { type Figure, type Measure, points } from "./words";
+
+interface Props {
+  evaluation: Evaluation;
+  rows: Source[];
+  columns: Source[];
+  measure: Measure;
+  figure: Figure;
+}
+
+function Square({ evaluation, measure, figure, row, column }: Props & { row: Source; column: Source }): VNode {
+  if (row.part === "gold" && row.id <= column.id) return <td />;
+  const cell = evaluation.cells.find(({ gold, other }) => gold === column.id && other === row.id);
+  const total = cell?.totals[measure];
+  if (!cell || !total) {
+    return (
+      <td class="blank" title={cell?.refusal}>
+        <small>{cell ? "not the same text" : "scoring…"}</small>
+      </td>
+    );
+  }
+  const shown = total.gold + total.predicted ? points(total[figure]) : "–";
+  return (
+    <td>
+      <a
+        href={at(`evaluations/${evaluation.id}/${column.id}/${row.id}?measure=${measure}`)}
+        aria-label={`${row.name} against ${column.name}: ${shown}`}
+        title={cell.warnings.join("\n")}
+        style={{ "--heat": `${4 + 52 * total[figure]}%` }}
+      >
+        {shown}
+        {cell.warnings.length > 0 && <sup>*</sup>}
+      </a>
+    </td>
+  );
+}
+
+export function HeatMap(props: Props): VNode {
+  const { evaluation, rows, columns } = props;
+  const warned = evaluation.cells.some(({ other, warnings }) => warnings.length && rows.some(({ id }) => id === other));
+  return (
+    <>
+      <div class="heat-map">
+        <table>
+          <thead>
+            <tr>
+              <td />
+              {columns.map(({ id, name }) => (
+                <th key={id} dir="auto">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr key={row.id}>
+                <th scope="row" dir="auto">
+                  {row.name}
+                </th>
+                {columns.map((column) => (
+                  <Square key={column.id} {...props} row={row} column={column} />
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {warned && <small>* The texts or the labels do not wholly match. The cell says how.</small>}
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+import json
+from argparse import ArgumentParser
+from collections import Counter
+from dataclasses import asdict, replace
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from formats.annotated.documents import Document, Reading
+from formats.annotated.sets import answered, read_set, tag_column_counts
+from formats.errors import FormatError, blaming
+from formats.grids import GRID_FORMATS, Grid
+from labeling_site.management.errors import plain_errors
+from labeling_site.management.evaluation_text import coverage_lines, paired_line, pattern_lines, score_lines
+from labeling_site.management.reading import add_reading_arguments, mapping_of
+from measures.comparison import Comparison, Rules, compare
+from measures.difference_table import difference_lines
+from measures.scoring import FIGURES, MEASURES, paired_test
+from measures.splits import SPLITS
+
+Cells = dict[tuple[str, str], Comparison]  # by gold standard and run
+
+
+class Command(BaseCommand):
+    help = "Score a tagger's spans against a gold standard, or several against several. Differing texts are aligned."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("first", metavar="GOLD", nargs="?", help="a file, folder or release; alone: token, gold, predicted")
+        add("second", metavar="PRED", nargs="?", help="a tagger's output, or another gold standard")
+        add("--gold", action="append", default=[], metavar="[NAME=]PATH", help="a column of the grid; repeatable")
+        add("--run", action="append", default=[], metavar="[NAME=]PATH", help="a row of the grid; repeatable")
+        add("--labels", action="append", default=[], metavar="L,L", help="only these, after --map")
+        add("--measure", type=str.lower, choices=MEASURES, default="exact")
+        add("--flatten", action="store_true", help="keep the longest span, then the leftmost")
+        add_reading_arguments(parser)
+        add("--pred-column", action="append", type=int, default=[], metavar="N", help="as --column, which is GOLD's")
+        add("--split", choices=SPLITS, default="", help="of a release; default: all")
+        add("--empty-is-done", action="store_true", help="a gold text with no spans was read, and has none")
+        add("--explain", action="store_true", help="print the patterns of the differences")
+        add("--errors", type=Path, metavar="FILE", help="write each difference, in its context, as CSV")
+        add("--grid", choices=GRID_FORMATS, help="print the grid in this form; default: md")
+        add("--figure", type=str.lower, choices=FIGURES, default="f1", help="that the grid shows")
+        add("--json", action="store_true", help="print one JSON object")
+
+    def handle(self, *_: Any, **options: Any) -> None:
+        self.options, self.reading = options, Reading(mapping_of(options["map"]))
+        golds = _named([*filter(None, [options["first"]]), *options["gold"]])
+        runs = _named([*filter(None, [options["second"]]), *options["run"]])
+        as_grid = bool(options["gold"] or options["run"] or options["grid"])
+        if not golds or (not runs and len(golds) > 1):
+            raise CommandError("Give GOLD and PRED, or --gold and --run.")
+        if as_grid and (options["errors"] or options["explain"]):
+            raise CommandError("--errors and --explain are for one GOLD and one PRED.")
+        with plain_errors():
+            cells = self._compare(golds, runs)
+            if options["errors"]:
+                self._write_errors(next(iter(cells.values())), options["errors"], [*golds.values(), *runs.values()])
+        for note in self.reading.notes:
+            self.stderr.write(note, style_func=str)
+        for (gold, run), found in cells.items():
+            for line in (*found.warnings, *coverage_lines(found.coverage)):
+                self.stderr.write(f"{run} on {gold}: " * as_grid + line, style_func=str)
+        if as_grid:
+            self._print_grid(cells, list(golds), list(runs or golds))
+        else:
+            self._print_one(*cells.values())
+
+    def _compare(self, golds: dict[str, Path], runs: dict[str, Path]) -> Cells:
+        options, (columns, pred_columns) = self.options, (self.options["column"], self.options["pred_column"])
+        if not runs:
+            runs, (columns, pred_columns) = golds, self._own_columns(*golds.values())
+        labels = [label.strip() for label in ",".join(options["labels"]).split(",") if label.strip()]
+        # Tags were mapped as they were read. This is for a label that was typed in another case.
+        mapping = self.reading.mapping
+        mapped_to = {new.casefold() for new in mapping.values()}
+        rules = Rules(
+            {old: new for old, new in mapping.items() if old.casefold() not in mapped_to}, labels, options["flatten"]
+        )
+        standards = {name: self._read(path, columns, options["empty_is_done"]) for name, path in golds.items()}
+        cells: Cells = {}
+        for run, path in runs.items():
+            predicted = self._read(path, pred_columns, True)
+            for gold, documents in standards.items():
+                try:
+                    with blaming(f"{golds[gold]} and {path}"):
+                        cells[gold, run] = compare(documents, predicted, rules)
+                except FormatError as error:
+                    if len(golds) * len(runs) == 1:
+                        raise
+                    self.stderr.write(str(error))
+        if not cells:
+            raise CommandError("No run has the text of any gold standard.")
+        return cells
+
+    def _own_columns(self, source: Path) -> tuple[list[int], list[int]]:
+        if self.options["column"] and self.options["pred_column"]:
+            return self.options["column"], self.options["pred_column"]
+        for path, count in tag_column_counts(source, self.reading):
+            if count != 2:
+                way = "choose among them with --column and --pred-column" if count > 2 else "give PRED too"
+                cause = f"alone it needs a gold and a predicted column of tags, but it has {count}; {way}"
+                raise FormatError(cause, file=str(path))
+        return [1], [2]
+
+    def _read(self, source: Path, columns: list[int], empty_is_done: bool) -> list[Document]:
+        reading = replace(self.reading, columns=columns)
+        with blaming(str(source)):
+            documents = read_set(source, reading, self.options["from"], self.options["split"])
+            return answered(documents, empty_is_done, reading)
+
+    def _write_errors(self, found: Comparison, path: Path, inputs: list[Path]) -> None:
+        if path.resolve() in map(Path.resolve, inputs):
+            raise CommandError(f"{path}: writing it would overwrite the input")
+        path.write_bytes(b"".join(difference_lines(map(asdict, found.differences))))
+
+    def _summary(self, found: Comparison) -> dict[str, Any]:
+        card = asdict(found.cards[measure := self.options["measure"]])
+        totals = {name: vars(each.total) for name, each in found.cards.items()}
+        totals = {name: {key: value for key, value in row.items() if key != "name"} for name, row in totals.items()}
+        return totals[measure] | {
+            "measure": measure,
+            "measures": totals,
+            **{key: value for key, value in card.items() if key != "total"},
+            "errors": Counter(each.kind for each in found.differences),
+            "patterns": list(map(asdict, found.patterns)),
+            "alignment": asdict(found.coverage),
+            "notes": self.reading.notes + found.warnings,
+        }
+
+    def _print_one(self, found: Comparison) -> None:
+        if self.options["json"]:
+            self.stdout.write(json.dumps(self._summary(found)))
+            return
+        lines = score_lines(found.cards[self.options["measure"]], self.options["measure"])
+        self.stdout.write("\n".join([*lines, *(pattern_lines(found) if self.options["explain"] else ())]))
+
+    def _print_grid(self, cells: Cells, golds: list[str], runs: list[str]) -> None:
+        measure, figure = self.options["measure"], self.options["figure"]
+        tests = {
+            (gold, first, second): test
+            for gold in golds
+            for first, second in combinations([run for run in runs if (gold, run) in cells], 2)
+            if (test := paired_test(cells[gold, first].counts[measure], cells[gold, second].counts[measure]))
+        }
+        if self.options["json"]:
+            listed = [{"standard": gold, "run": run} | self._summary(found) for (gold, run), found in cells.items()]
+            paired = [
+                {"standard": gold, "first": a, "second": b} | asdict(test) for (gold, a, b), test in tests.items()
+            ]
+            self.stdout.write(json.dumps({"cells": listed, "tests": paired}))
+            return
+        scores = {place: getattr(found.cards[measure].total, figure) for place, found in cells.items()}
+        grid = Grid(f"{measure} {figure}", golds, [(run, [scores.get((gold, run)) for gold in golds]) for run in runs])
+        self.stdout.write(GRID_FORMATS[self.options["grid"] or "md"](grid).decode("utf-8-sig"))
+        for names, test in tests.items():
+            self.stderr.write(paired_line(*names, test), style_func=str)
+
+
+def _named(given: list[str]) -> dict[str, Path]:
+    """By the name given, or else the last part of the path, or else all of it."""
+    named: dict[str, Path] = {}
+    for each in given:
+        name, _, path = ("", "", each) if "=" not in each or Path(each).exists() else each.partition("=")
+        if (name := name or (path if Path(path).name in named else Path(path).name or path)) in named:
+            raise CommandError(f"{name} is given twice")
+        named[name] = Path(path)
+    return named

@@ -1,0 +1,56 @@
+"""What `evaluate` prints for people."""
+
+from collections.abc import Iterator, Sequence
+
+from measures.comparison import Comparison
+from measures.overlay import Coverage
+from measures.scoring import PairedTest, Scorecard, ScoreRow
+
+_MOST_LISTED = 50
+
+
+def _table(title: str, rows: Sequence[ScoreRow], width: int) -> Iterator[str]:
+    yield f"{title:<{width}}{'gold':>8}{'predicted':>11}{'correct':>9}{'precision':>11}{'recall':>9}{'F1':>9}"
+    for row in rows:
+        counts = f"{row.name:<{width}}{row.gold:>8}{row.predicted:>11}{row.correct:>9}"
+        yield f"{counts}{100 * row.precision:>11.2f}{100 * row.recall:>9.2f}{100 * row.f1:>9.2f}"
+
+
+def score_lines(card: Scorecard, measure: str) -> Iterator[str]:
+    documents = card.documents if 1 < len(card.documents) <= _MOST_LISTED else []
+    width = max(20, *(len(row.name) for row in (card.total, *card.labels, *documents)))
+    yield from _table(measure, [*card.labels, card.total], width)
+    if len(card.documents) > 1:
+        yield ""
+        yield from _table("document", documents, width)
+        for name in ("mean", "deviation", "median"):
+            if None not in (values := [getattr(spread, name) for spread in card.spreads]):
+                yield f"{name:<{width + 30}}" + "".join(f"{100 * value:>9.2f}" for value in values)
+    if (f1 := card.spreads[-1]).low is not None and f1.high is not None:
+        yield f"\nF1's 95% interval is {100 * f1.low:.2f} to {100 * f1.high:.2f}, resampling {card.resampled}."
+
+
+def coverage_lines(coverage: Coverage) -> Iterator[str]:
+    if coverage.matched_characters < max(coverage.gold_characters, coverage.predicted_characters):
+        yield f"The texts differ. Of the shorter, {coverage.matched:.2%} was matched."
+    if coverage.token_edges:
+        yield f"Spans forgiven for differing only by how a token was cut: {coverage.token_edges:,}."
+    listed = sorted(coverage.unaligned, key=lambda each: (bool(each.label), -each.characters))
+    for each in listed[:10]:
+        what = f"a span of {each.label}" if each.label else f"{each.characters:,} characters"
+        yield f"  Only in the {each.side} text of {each.document}, at {each.start:,}, {what}: {each.text[:60]}"
+    if listed[10:]:
+        yield f"  --json lists the other {len(listed) - 10:,}."
+
+
+def pattern_lines(found: Comparison) -> Iterator[str]:
+    yield f"\n{'pattern':<42}{'in':<11}{'count':>6}{'F1 without':>12}  commonest"
+    for each in found.patterns[:_MOST_LISTED]:
+        words = ", ".join(f"{one.words[:30]} ({one.count})" for one in each.commonest[:4])
+        yield f"{each.name:<42}{each.side:<11}{each.count:>6}{100 * each.f1_without:>12.2f}  {words}"
+
+
+def paired_line(gold: str, first: str, second: str, test: PairedTest) -> str:
+    interval = "" if test.low is None or test.high is None else f" (95%: {100 * test.low:.2f} to {100 * test.high:.2f})"
+    outcome = f"{100 * test.difference:+.2f}{interval}, p = {test.p:.4f} over {test.units} {test.resampled}"
+    return f"On {gold}, F1 of {first} less {second}: {outcome}"

@@ -1,0 +1,122 @@
+"""Where two sets of spans differ, and the habits of annotation that would explain it. Its word lists are English."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from formats.annotated.documents import Span
+from formats.mentions import Excerpt, excerpt, is_name, is_pronoun, wording
+from measures.matches import Matches
+from measures.overlay import GOLD, PREDICTED, Laid
+from measures.spans import confusions, inner_spans
+
+KINDS = MISSED, SPURIOUS, BOUNDARY, LABEL = "missed", "spurious", "boundary", "label"
+_COMMONEST = 8
+_WORD = regex.compile(r"['\u2019]s\b|\w+", regex.IGNORECASE)
+_DETERMINER = regex.compile("the|an?|my|thy|his|her|its|our|your|their|th(is|at|[eo]se)")
+_HONORIFIC = regex.compile(
+    "mr|mrs|ms|miss|misses|messrs|mister|master|mistress|sir|madame?|dame|lord|lady|dr|doctor|prof(essor)?|rev(erend)?"
+    "|st|saint|capt(ain)?|col(onel)?|gen(eral)?|major|lieutenant|sergeant|admiral|judge|president|squire|father|aunt"
+    "|uncle|king|queen|prince(ss)?|duke|duchess|count(ess)?|baron(ess)?|monsieur|mademoiselle|mme|mlle|herr|frau|don"
+)
+
+
+@dataclass
+class QuotedSpan:
+    start: int  # in the gold standard's text
+    end: int
+    label: str
+    text: Excerpt
+
+
+@dataclass
+class SpanDifference:
+    kind: str  # missed, spurious, boundary or label
+    pattern: str
+    side: str  # that alone has the span, or has the longer one; empty for a label
+    words: str  # that differ
+    document: str
+    gold: QuotedSpan | None
+    predicted: QuotedSpan | None
+
+
+@dataclass
+class WordCount:
+    words: str
+    count: int
+
+
+@dataclass
+class Pattern:
+    name: str
+    side: str
+    count: int
+    f1_without: float  # if such spans were set aside, or such edges and labels forgiven
+    commonest: list[WordCount]
+
+
+def differences(texts: Sequence[Laid]) -> Iterator[SpanDifference]:
+    """In reading order."""
+    labels = {side: {span.label for laid in texts for span in getattr(laid, side)} for side in (GOLD, PREDICTED)}
+    for laid in texts:
+        inner = {GOLD: inner_spans(laid.gold), PREDICTED: inner_spans(laid.predicted)}
+        pairs = [pair for pair in confusions(laid.gold, laid.predicted) if pair[0] != pair[1]]
+        for gold, given in sorted(pairs, key=lambda pair: sorted(filter(None, pair))):
+            if gold and given:
+                about = _of_a_pair(gold, given, laid.text)
+            elif span := gold or given:
+                kind, side, other = (MISSED, GOLD, PREDICTED) if gold else (SPURIOUS, PREDICTED, GOLD)
+                words = wording(laid.text[span.start : span.end])
+                about = kind, _of_one(span, words, labels[other], span in inner[side]), side, words
+            yield SpanDifference(*about, laid.document, _quoted(gold, laid.text), _quoted(given, laid.text))
+
+
+def _quoted(span: Span | None, text: str) -> QuotedSpan | None:
+    return QuotedSpan(span.start, span.end, span.label, excerpt(text, span.start, span.end)) if span else None
+
+
+def _of_one(span: Span, words: str, others_labels: Collection[str], is_inner: bool) -> str:
+    if span.label not in others_labels:
+        return f"{span.label}, a label that the other never gives"
+    if is_pronoun(words):
+        return "Pronouns"
+    if _HONORIFIC.fullmatch(words.casefold().rstrip(". ")):
+        return "Honorifics on their own"
+    if is_inner:
+        return "Spans inside another"
+    if not is_name(words):
+        return "Common-noun phrases"
+    return "Phrases that end in a name" if sum(map(str.islower, words.split())) > 1 else "Names"
+
+
+def _of_a_pair(gold: Span, given: Span, text: str) -> tuple[str, str, str, str]:
+    if gold.label != given.label:
+        return LABEL, f"{gold.label} against {given.label}", "", wording(text[gold.start : gold.end])
+    side = GOLD if gold.end - gold.start >= given.end - given.start else PREDICTED
+    starts, ends = sorted((gold.start, given.start)), sorted((gold.end, given.end))
+    before, after = wording(text[starts[0] : starts[1]]), wording(text[ends[0] : ends[1]])
+    leading, trailing = (_WORD.findall(words.casefold()) for words in (before, after))
+    titles = [word for word in leading if not _DETERMINER.fullmatch(word)]
+    if trailing:
+        pattern = "A possessive ending" if (leading, trailing) == ([], ["'s"]) else "Words that follow"
+    elif titles:
+        pattern = "An honorific in front" if all(map(_HONORIFIC.fullmatch, titles)) else "Other words in front"
+    else:
+        pattern = "An article or determiner in front" if leading else "Punctuation at an edge"
+    return BOUNDARY, pattern, side, f"{before} … {after}".strip()
+
+
+def patterns(found: Sequence[SpanDifference], total: Matches) -> list[Pattern]:
+    """The commonest first."""
+    groups: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for each in found:
+        groups[each.kind, each.pattern, each.side].append(each.words.lower() if is_pronoun(each.words) else each.words)
+    rows = []
+    for (kind, name, side), words in groups.items():
+        count = len(words)
+        change = {MISSED: Matches(gold=-count), SPURIOUS: Matches(predicted=-count)}.get(kind, Matches(correct=count))
+        commonest = [WordCount(*each) for each in Counter(words).most_common(_COMMONEST)]
+        rows.append(Pattern(name, side, count, (total + change).f1, commonest))
+    return sorted(rows, key=lambda row: (-row.count, row.name))

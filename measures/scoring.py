@@ -1,0 +1,145 @@
+"""Precision, recall and F1 of spans that lie on one text: in all, by label and by document, with intervals."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from statistics import fmean, median, stdev
+
+import numpy as np
+
+from formats.annotated.documents import Span
+from measures.estimates import FEWEST_UNITS, estimate, unit_numbers, with_resamples
+from measures.matches import Matches
+from measures.overlay import Laid
+from measures.spans import inner_spans, overlapping_pairs
+
+FIGURES = ("precision", "recall", "f1")
+_PASSAGE = 1000  # characters
+_SHUFFLES = 10_000
+_ALL_SHUFFLES = 13  # with no more units than this, every way is tried
+Items = tuple[Collection[Span], Collection[Span], Collection[Span]]  # gold, predicted, correct
+Count = tuple[str, str, int, int, int]  # a document, a passage of it, and its gold, predicted and correct
+
+
+def _both(gold: set[Span], predicted: set[Span]) -> Items:
+    return gold, predicted, gold & predicted
+
+
+def _by_token(laid: Laid) -> Items:
+    starts, ends = [start for start, _ in laid.tokens], [end for _, end in laid.tokens]
+
+    def tokens(spans: Iterable[Span]) -> set[Span]:
+        reaches = ((span, range(bisect_right(ends, span.start), bisect_left(starts, span.end))) for span in spans)
+        return {Span(*laid.tokens[at], span.label) for span, reach in reaches for at in reach}
+
+    return _both(tokens(laid.gold), tokens(laid.predicted))
+
+
+MEASURES: dict[str, Callable[[Laid], Items]] = {
+    "exact": lambda laid: _both(laid.gold, laid.predicted),
+    "token": _by_token,
+    "overlap": lambda laid: (laid.gold, laid.predicted, [a for a, _ in overlapping_pairs(laid.gold, laid.predicted)]),
+    "nested": lambda laid: _both(inner_spans(laid.gold), inner_spans(laid.predicted)),
+}
+
+
+@dataclass
+class ScoreRow:
+    name: str
+    gold: int
+    predicted: int
+    correct: int
+    precision: float
+    recall: float
+    f1: float
+
+    @classmethod
+    def of(cls, name: str, counts: Iterable[int]) -> "ScoreRow":
+        found = Matches(*counts)
+        return cls(name, found.gold, found.predicted, found.correct, found.precision, found.recall, found.f1)
+
+
+@dataclass
+class Spread:
+    figure: str  # precision, recall or f1
+    low: float | None  # of the total's 95% interval
+    high: float | None
+    mean: float | None  # over the documents in which either side has something
+    deviation: float | None
+    median: float | None
+
+
+@dataclass
+class Scorecard:
+    total: ScoreRow
+    spreads: list[Spread]
+    resampled: str  # documents or passages
+    labels: list[ScoreRow]
+    documents: list[ScoreRow]
+
+
+@dataclass
+class PairedTest:
+    difference: float  # the first run's F1 less the second's, on the documents that both have
+    low: float | None
+    high: float | None
+    p: float
+    units: int
+    resampled: str
+
+
+def scorecard(texts: Sequence[Laid], measure: str) -> tuple[Scorecard, list[Count]]:
+    labels: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
+    passages: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+    documents = {laid.document: [0, 0, 0] for laid in texts}
+    for laid in texts:
+        passages[laid.document, f"{laid.number}/0"] = [0, 0, 0]
+        for column, spans in enumerate(MEASURES[measure](laid)):
+            for span in spans:
+                passage = passages[laid.document, f"{laid.number}/{span.start // _PASSAGE}"]
+                for counts in (labels[span.label], documents[laid.document], passage):
+                    counts[column] += 1
+    counted: list[Count] = [(*place, gold, given, right) for place, (gold, given, right) in sorted(passages.items())]
+    resampled, by_unit = _by_unit(counted)
+    totals, rows = with_resamples(by_unit), [ScoreRow.of(*each) for each in documents.items()]
+    spreads = []
+    for figure, values in zip(FIGURES, _figures(totals), strict=True):
+        found, each = estimate(values, ""), [getattr(row, figure) for row in rows if row.gold or row.predicted]
+        middles = (fmean(each), stdev(each) if each[1:] else None, median(each)) if each else (None, None, None)
+        spreads.append(Spread(figure, found.low, found.high, *middles))
+    by_label = [ScoreRow.of(*each) for each in sorted(labels.items())]
+    return Scorecard(ScoreRow.of("all", map(int, totals[0])), spreads, resampled, by_label, rows), counted
+
+
+def paired_test(first: Sequence[Count], second: Sequence[Count]) -> PairedTest | None:
+    """Approximate randomisation: how often swapping the runs' answers, unit by unit, gives as large a difference."""
+    if not (shared := {row[0] for row in first} & {row[0] for row in second}):
+        return None
+    resampled, both = _by_unit(*([row for row in run if row[0] in shared] for run in (first, second)))
+
+    def difference(totals: np.ndarray) -> np.ndarray:
+        return np.asarray(_figures(totals[:, :3])[2] - _figures(totals[:, 3:])[2])
+
+    found, exact = estimate(difference(with_resamples(both)), ""), len(both) <= _ALL_SHUFFLES
+    drawn = np.random.default_rng(0).integers(2, size=(_SHUFFLES, len(both)))
+    swaps = np.array(list(product((0, 1), repeat=len(both)))) if exact else np.vstack([0 * drawn[:1], drawn])
+    shuffled = np.abs(difference(both.sum(0) + swaps @ (np.roll(both, 3, 1) - both)))
+    chance = float(np.mean(shuffled >= shuffled[0] - 1e-12))
+    return PairedTest(found.value or 0.0, found.low, found.high, chance, len(both), resampled)
+
+
+def _by_unit(*runs: Sequence[Count]) -> tuple[str, np.ndarray]:
+    """A row for each document or, where those are few, each passage; and three columns for each run."""
+    few = len({row[0] for row in runs[0]}) < FEWEST_UNITS
+    rows = [(place, row) for place, run in enumerate(runs) for row in run]
+    units = unit_numbers([(row[0], row[1] if few else "") for _, row in rows])
+    table = np.zeros((max(units) + 1, len(runs), 3))
+    np.add.at(table, (units, [place for place, _ in rows]), [row[2:] for _, row in rows])
+    return "passages" if few else "documents", table.reshape(len(table), -1)
+
+
+def _figures(totals: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    gold, predicted, correct = totals.T
+    return correct / predicted.clip(1), correct / gold.clip(1), 2 * correct / (gold + predicted).clip(1)

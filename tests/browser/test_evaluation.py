@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+
+from tests.support import files
+from tests.support.site import Site
+
+BOTH = "Mr. B-PER O\nDarcy I-PER I-PERSON\nmet O O\nAnn B-PER I-PERSON\nand O O\nshe B-PER O\nsmiled O O\n"
+
+
+def test_from_files_to_an_error_in_its_context(tmp_path, new_window):
+    path = files.write(tmp_path / "in", {"novel.tsv": BOTH}) / "novel.tsv"
+    with Site(tmp_path).start() as site:
+        window = new_window(site.admin(), site)
+        window.goto(site.url)
+        window.get_by_role("link", name="Evaluations").click()
+        window.get_by_role("button", name="New evaluation").click()
+        window.get_by_label("Name").fill("People")
+        window.keyboard.press("Enter")
+        for button, name, column in (("Add a gold standard", "LitBank", "1"), ("Add a run", "Tagger", "2")):
+            window.get_by_role("button", name=button).click()
+            window.get_by_label("Choose files").set_input_files(path)
+            window.get_by_label("Name in the grid").fill(name)
+            window.get_by_label("Tag columns").fill(column)
+            window.get_by_role("button", name="Add", exact=True).click()
+            expect(window.get_by_role("dialog")).to_have_count(0)
+        expect(window.get_by_text("share no label")).to_be_visible()
+        window.get_by_label("Labels to treat as one").fill("PERSON=PER")
+        window.get_by_role("button", name="Apply").click()
+        cell = window.get_by_role("link", name="Tagger against LitBank: 40.0")
+        expect(cell).to_be_visible()
+        with window.expect_download() as download:
+            window.get_by_role("link", name="LaTeX").click()
+        assert "Tagger & 40.00" in download.value.path().read_text()
+
+        cell.click()
+        errors = window.get_by_role("region", name="Differences").locator("mark")
+        expect(errors).to_have_text(["Mr. Darcy", "Darcy", "she"])
+        window.get_by_role("button", name="Pronouns").click()
+        expect(errors).to_have_text(["she"])

@@ -1,0 +1,125 @@
+import uuid
+from dataclasses import replace
+
+import pytest
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from jobs.models import Job, Queue
+from jobs.running import drain
+from ner_model.recipes import RECIPES
+from tests.support.editions import novel
+from tests.support.entities import QUICK, spans_in, story, tiny_bert
+from tests.support.team import Member, SpanTeam, add_book, run_jobs
+
+STRICT = "Mr.\tO\nDarcy\tB-PERSON\nsaid\tO\nshe\tO\nwas\tO\nlate\tO\n"
+BROAD = "Mr\tB-PER\n.\tI-PER\nDarcy\tI-PER\nsaid\tO\nshe\tB-PER\nwas\tO\nlate\tO\n"
+
+
+class Evaluating:
+    def __init__(self, member):
+        self.member, self.path = member, f"evaluations/{member.post('evaluations/', name='Test')['id']}/"
+
+    def add(self, part, name, files=None, expect=None, **fields):
+        if files:
+            fields["upload"] = str(uuid.uuid4())
+        for path, content in (files or {}).items():
+            route = f"/api/{self.path}uploads/{fields['upload']}/?path={path}"
+            assert self.member.client.put(route, content, content_type="application/octet-stream").status_code == 204
+        return self.member.post(self.path + "sources/", expect, part=part, name=name, **fields).get("id")
+
+    def get(self, route="", **query):
+        return self.member.get(self.path + route, **query)
+
+    def grid(self):
+        run_jobs()
+        return {(c["gold"], c["other"]): c["refusal"] or c["totals"]["exact"]["f1"] for c in self.get()["cells"]}
+
+
+def test_from_files_to_the_grid_its_errors_and_its_exports(admin):
+    work = Evaluating(admin)
+    strict, broad = work.add("gold", "=strict", {"in/Emma.tsv": STRICT}), work.add("gold", "broad", {"e.tsv": BROAD})
+    run, stranger = work.add("run", "a|b", {"out.tsv": STRICT}), work.add("run", "x", {"x.txt": novel(1, 9)})
+    assert work.grid()[strict, run] == 1
+    admin.patch(work.path, mapping={"PERSON": "PER"})
+    assert (work.get()["cells"], work.get()["scoring"]["state"]) == ([], "queued")
+    admin.get(work.path + "grid.md", 400)
+    assert "not the same text" in work.grid()[broad, stranger]
+
+    assert admin.download(work.path + "grid.csv?measure=overlap&figure=recall").decode("utf-8-sig").splitlines() == [
+        "overlap recall,'=strict,broad", "a|b,1.0,0.5", "x,,",
+    ]  # fmt: skip
+    assert "| a\\|b | 100.00 | 0.00 |" in admin.download(work.path + "grid.md").decode()
+    report = work.get(f"cells/{strict}/{broad}/")
+    assert [(each["name"], each["side"]) for each in report["patterns"]] == [
+        ("An honorific in front", "predicted"), ("Pronouns", "predicted"),
+    ]  # fmt: skip
+    assert [row["name"] for row in report["card"]["documents"]] == ["Emma"]
+    [missed] = work.get(f"cells/{broad}/{run}/differences/", kind="missed")["differences"]
+    assert missed["gold"]["text"] == {"before": "Mr . Darcy said ", "words": "she", "after": " was late"}
+    assert len(admin.download(f"{work.path}cells/{broad}/{run}/differences.csv").splitlines()) == 3
+
+    second = work.add("run", "other", {"out.tsv": BROAD})
+    run_jobs()
+    assert {each["gold"]: each["test"]["difference"] for each in work.get("tests/", first=run, second=second)} == {
+        strict: 1,
+        broad: -1,
+    }
+    admin.send("delete", work.path)
+    assert default_storage.listdir("evaluations")[1] == []
+
+
+def test_a_slip_is_named_with_its_fix_and_the_name_can_be_used_again(admin):
+    work, files = Evaluating(admin), {"set/a.tsv": BROAD, "set/b.tsv": BROAD.replace("she\tB-PER", "she\tB PER")}
+    work.add("gold", "g", files)
+    Job.objects.update(not_before=timezone.now())
+    drain(Queue.IMPORTS)
+    [source] = work.get()["sources"]
+    assert (source["job"]["message"][:14], source["fixes"]) == ("b.tsv: line 5:", {"B PER": "B-PER"})
+    work.add("gold", "g", files, mapping=source["fixes"])
+    drain(Queue.IMPORTS)
+    assert [each["labels"] for each in work.get()["sources"]] == [{"PER": 4}]
+    work.add("gold", "g", files, expect=409)
+
+
+def test_a_release_against_the_projects_model_and_a_ready_tagger(admin, monkeypatch, settings, tmp_path):
+    monkeypatch.setitem(RECIPES, "thesis", replace(QUICK, least_steps=80))
+    for book in range(4):
+        add_book(f"book-{book}", [story(10 * book + page, 8) for page in range(4)])
+    team = SpanTeam(admin)
+    while hand := team.hand(admin):
+        team.mark(admin, hand[0], *spans_in(hand[0]["page"]["text"]))
+    admin.post(team.path + "releases/", name="One")
+    run_jobs()
+    admin.patch(team.path + "entities/plan/", recipe="thesis")
+    run_jobs()
+    settings.NER_TAGGERS = [tiny_bert(tmp_path, ["O", "B-MISC"])]
+
+    work = Evaluating(team.add("rae", "researcher"))
+    offered = work.get("sources/")
+    release, model = offered["releases"][0]["id"], offered["models"][0]["id"]
+    test, whole = work.add("gold", "test", release=release, split="test"), work.add("gold", "all", release=release)
+    run_jobs()
+    fair, flattered = (work.add("run", str(gold), model=model, texts=gold) for gold in (test, whole))
+    ready = work.add("run", "ready", tagger=offered["taggers"][0], texts=test)
+    grid, sources = work.grid(), {each["id"]: each for each in work.get()["sources"]}
+    assert (grid[test, fair] > 0.9, grid[test, ready], grid[test, whole]) == (True, 0, 1)
+    assert (sources[test]["documents"], sources[whole]["documents"]) == (4, 16)
+    assert (sources[fair]["notes"], "flatter" in sources[flattered]["notes"][0]) == ([], True)
+    work.add("run", "folder", tagger=str(tmp_path / "other"), texts=test, expect=400)
+
+    elsewhere = Evaluating(SpanTeam(admin).add("sam", "researcher"))
+    elsewhere.add("gold", "theirs", release=release, expect=404)
+    elsewhere.member.get(work.path, 404)
+    assert len(elsewhere.member.get("evaluations/")) == 1
+
+
+@pytest.mark.parametrize("role", ["annotator", None])
+def test_it_is_not_for_annotators_or_outsiders(admin, role):
+    work = Evaluating(admin)
+    member = SpanTeam(admin, ["a text"]).add("ann", role) if role else Member("nobody")
+    member.post("evaluations/", 403, name="Mine")
+    assert (
+        member.client.put(f"/api/{work.path}uploads/{uuid.uuid4()}/?path=a", "a", content_type="text/plain").status_code
+        == 404
+    )

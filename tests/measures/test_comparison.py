@@ -1,0 +1,126 @@
+from dataclasses import astuple, replace
+from random import Random
+
+import numpy as np
+import pytest
+from scipy.stats import permutation_test
+
+from formats.errors import FormatError
+from measures.comparison import Rules, compare
+from measures.scoring import paired_test
+from tests.support.editions import marked, novel
+
+GOLD = marked("[Mr. Darcy] met [[her] father] at [LOC:Bath] and [she] saw [Tom] run")
+RUN = marked("Mr. [Darcy] met [her father] at [ORG:Bath] and she saw [Tom] [run]")
+
+
+def counts(gold, run, measure="exact", **rules):
+    return astuple(compare(gold, run, Rules(**rules)).cards[measure].total)[1:4]
+
+
+@pytest.mark.parametrize(
+    ("measure", "rules", "expected"),
+    [
+        ("exact", {}, (6, 5, 2)),
+        ("overlap", {}, (6, 5, 3)),
+        ("token", {}, (8, 6, 4)),
+        ("nested", {}, (1, 0, 0)),
+        ("exact", {"flatten": True}, (5, 5, 2)),
+        ("exact", {"mapping": {"org": "LOC"}}, (6, 5, 3)),
+        ("exact", {"mapping": {"ORG": "LOC"}, "labels": ["loc"]}, (1, 1, 1)),
+        ("exact", {"mapping": {"PER": "O"}}, (1, 1, 0)),
+    ],
+)
+def test_each_measure_and_rule(measure, rules, expected):
+    assert counts([GOLD], [RUN], measure, **rules) == expected
+
+
+def test_differences_are_sorted_and_explained():
+    found = compare([GOLD], [RUN], Rules())
+    assert [(each.kind, each.pattern, each.side, each.words) for each in found.differences] == [
+        ("boundary", "An honorific in front", "gold", "Mr. …"),
+        ("missed", "Pronouns", "gold", "her"),
+        ("label", "LOC against ORG", "", "Bath"),
+        ("missed", "Pronouns", "gold", "she"),
+        ("spurious", "Common-noun phrases", "predicted", "run"),
+    ]
+    assert astuple(found.patterns[0])[:4] == ("Pronouns", "gold", 2, 2 * 2 / (4 + 5))
+
+
+def test_documents_with_nothing_in_them_do_not_enter_the_mean():
+    gold = [marked("[A] b", "1"), marked("[C] [d]", "2"), marked("e f", "3"), marked("[G] h", "4")]
+    run = [marked("[A] b"), marked("[C] d"), marked("e f"), marked("G h")]
+    f1 = compare(gold, run, Rules()).cards["exact"].spreads[-1]
+    assert (f1.mean, f1.deviation, f1.median) == pytest.approx((5 / 9, np.std([1, 2 / 3, 0], ddof=1), 2 / 3))
+
+
+def test_pages_in_any_order_are_found_in_a_whole_book_and_the_reverse():
+    written = [f"{novel(page, 4)} Then [Tom Jones] left. {novel(page + 50, 4)}" for page in range(12)]
+    pages = [marked(each, f"page {number}") for number, each in enumerate(written)]
+    Random(0).shuffle(pages)
+    whole = [marked(" ".join(written).replace(".", " ."), own_tokens=True)]
+    assert counts(pages, whole) == counts(whole, pages) == (12, 12, 12)
+
+
+def test_what_one_side_lacks_is_counted_and_not_scored():
+    shared, extra = f"{novel(1, 5)} [Ann] came.", f"[Bob] slept. {novel(2, 3)}"
+    found = compare([marked(f"{shared} {extra}"), marked(f"[Cy] {novel(3, 5)}", "b")], [marked(shared)], Rules())
+    assert (found.cards["exact"].total.f1, found.coverage.gold_left_out) == (1, 2)
+    assert [row.name for row in found.cards["exact"].documents] == ["a"]
+    assert [(each.document, each.text[:3], each.label) for each in found.coverage.unaligned] == [
+        ("a", "Bob", ""), ("b", "Cy ", ""), ("a", "Bob", "PER"), ("b", "Cy", "PER"),
+    ]  # fmt: skip
+    assert "2 gold, 0 predicted" in found.warnings[-1]
+
+
+@pytest.mark.parametrize("texts", [(novel(1, 300), novel(2, 300)), ("John runs .", "Mary sleeps here ."), ("a b", "")])
+def test_unrelated_texts_are_refused(texts):
+    with pytest.raises(FormatError, match="not the same text"):
+        compare([marked(texts[0])], [marked(texts[1])], Rules())
+
+
+@pytest.mark.parametrize(
+    ("gold", "run", "correct"),
+    [
+        ("we saw [Emma] 's hat", "we saw [Emma's] hat", 1),
+        ("we saw [Emma's] hat", "we saw [Emma] 's hat", 1),
+        ("we saw [Emma] 's hat", "we  saw [Emma 's] hat", 0),
+        ("we saw [Anglo-French] hats", "we saw [Anglo] - French hats", 0),
+    ],
+)
+def test_an_edge_that_only_tokens_decide_is_forgiven(gold, run, correct):
+    assert counts([marked(gold, own_tokens=True)], [marked(run, own_tokens=True)]) == (1, 1, correct)
+
+
+def test_labels_that_never_meet_are_pointed_out():
+    run = replace(GOLD, spans=[replace(span, label="PERSON") for span in GOLD.spans])
+    assert "share no label" in compare([GOLD], [run], Rules()).warnings[0]
+
+
+def runs_of(documents, seed, *qualities):
+    random = Random(seed)
+    golds = [random.randint(5, 30) for _ in range(documents)]
+    return [
+        [
+            (f"d{n}", "0", gold, gold + 2, sum(random.random() < quality for _ in range(gold)))
+            for n, gold in enumerate(golds)
+        ]
+        for quality in qualities
+    ]
+
+
+@pytest.mark.parametrize(("documents", "within"), [(7, 1e-9), (15, 0.02)])
+def test_the_paired_test_matches_scipys(documents, within):
+    first, second = runs_of(documents, 1, 0.7, 0.62)
+    table = np.array([row[2:] for row in first + second])
+
+    def difference(x, y, axis):
+        a, b = (np.moveaxis(table[each.astype(int)].sum(-2), -1, 0) for each in (x, y))
+        return 2 * a[2] / (a[0] + a[1]) - 2 * b[2] / (b[0] + b[1])
+
+    rows = np.arange(2 * documents).reshape(2, -1)
+    theirs = permutation_test(rows, difference, permutation_type="samples", n_resamples=np.inf, vectorized=True)
+    ours = paired_test(first, second)
+    assert (ours.difference, ours.p) == pytest.approx((theirs.statistic, theirs.pvalue), abs=within)
+    assert ours.low < ours.difference < ours.high
+    assert paired_test(first, first).p == 1
