@@ -41,7 +41,7 @@ def read_source(run: Run) -> str:
         except FormatError as error:
             run.keep_result({"fixes": error.fixes if isinstance(error, MalformedTags) else {}})
             error.file = "" if given["stored"] else error.file.removeprefix(str(root)).lstrip("/\\")
-            raise Refusal(f"{error}.") from error
+            raise Refusal(f"{error}.".replace("--map ", "")) from error
     return _filled(source, documents, reading)
 
 

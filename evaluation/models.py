@@ -13,6 +13,7 @@ class Evaluation(models.Model):
     mapping = models.JSONField(default=dict)
     labels = models.JSONField(default=list)
     flatten = models.BooleanField(default=False)
+    lacking_is_missed = models.BooleanField(default=False)
     revision = models.PositiveIntegerField(default=0, help_text="Of those rules.")
     created_at = models.DateTimeField(default=timezone.now)
 

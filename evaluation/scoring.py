@@ -8,6 +8,7 @@ from django.db import transaction
 
 from evaluation.models import Cell, Evaluation, Part, Source
 from evaluation.stored import documents_of
+from formats.annotated.sets import TWO_COLUMNS
 from formats.errors import FormatError
 from jobs.running import Listener
 from measures.comparison import Comparison, Rules, compare
@@ -22,15 +23,20 @@ def lacking_pairs(evaluation: Evaluation) -> list[tuple[Source, Source]]:
 
 def fill_cells(evaluation: Evaluation, report: Listener) -> int:
     Cell.objects.filter(gold__evaluation=evaluation, revision__lt=evaluation.revision).delete()
-    rules, read = Rules(evaluation.mapping, evaluation.labels, evaluation.flatten), lru_cache(2)(documents_of)
-    pairs = lacking_pairs(evaluation)
+    rules = Rules(evaluation.mapping, evaluation.labels, evaluation.flatten, evaluation.lacking_is_missed)
+    pairs, read = lacking_pairs(evaluation), lru_cache(2)(documents_of)
     for done, (gold, other) in enumerate(pairs):
         report(done / len(pairs), f"{other} against {gold}")
+        if not Evaluation.objects.filter(pk=evaluation.pk, revision=evaluation.revision).exists():
+            return done  # the change of rules has asked for another job
         cell = Cell(gold=gold, other=other, revision=evaluation.revision)
         try:
             _describe(cell, compare(read(gold), read(other), rules))
         except FormatError as error:
             cell.refusal = f"{error.cause[0].upper()}{error.cause[1:]}."
+        except FileNotFoundError:  # as when a source has just been removed
+            cell.refusal = "Its stored texts are gone. Remove it, and add it again."
+        cell.warnings += [f"{each}: {note}." for each in (gold, other) for note in each.notes if TWO_COLUMNS in note]
         with transaction.atomic():
             if len(Source.objects.select_for_update().filter(pk__in=[gold.pk, other.pk])) == 2:
                 Cell.objects.bulk_create([cell], ignore_conflicts=True)

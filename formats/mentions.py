@@ -11,7 +11,8 @@ _AROUND = 60
 # Some corpora label these, and they often begin a sentence.
 _PRONOUNS = re.compile(
     "s?he|hi[ms]|hers?|its?|the[ym]|their|we|us|our|me|my|your?|thou|thee|thy|t?here|who|th(is|at|[eo]se)"
-    "|(some|any|every|no)(body|one|where)|one|all|i|ye|mine|thine|ours|theirs|who(m|se)|\\w{2,4}sel(f|ves)",
+    "|(some|any|every|no)(body|one|where)|one|all|some|both|each other"
+    "|i|ye|mine|thine|ours|theirs|who(m|se)|\\w{2,4}sel(f|ves)",
     re.IGNORECASE,
 )
 

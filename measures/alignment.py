@@ -7,11 +7,12 @@ import numpy as np
 
 from formats.tokens import Token
 from measures.diffing import Run, shared_runs
-from measures.folding import Folded, fold
+from measures.folding import Folded, Offsets, fold
 
 _SOLID = 6  # characters: a shorter run may be chance
 _VARIANT = 12  # so many may differ at once, and still be another spelling
 _ALIKE = 0.6
+_ROUNDS = 8
 _ISLAND, _SHORE = 32, 12  # the least that counts as shared between two gaps, and beside one
 
 
@@ -23,21 +24,29 @@ class Alignment:
         self._to, self._reached = np.full(len(a.key), -1), np.zeros(len(b.key), bool)
         self._in_gap = np.ones(len(a.key), bool), np.ones(len(b.key), bool)
         self.lengths, self.matched = (len(a.key), len(b.key)), 0  # in characters, without white space
-        for stretch in _stretches(_slid(shared_runs(a.key, b.key), a, b), *self.lengths):
-            self._take(stretch)
+        for moved in range(_ROUNDS):  # what is left over may be a passage that has moved
+            before, (in_a, in_b) = self.matched, map(np.flatnonzero, self._in_gap)
+            left_a, left_b = a.only(in_a), b.only(in_b)
+            for stretch in _stretches(_slid(shared_runs(left_a.key, left_b.key), left_a, left_b), len(in_a), len(in_b)):
+                if not moved or sum(run.size for run in stretch) >= _ISLAND:
+                    self._take(stretch, left_a, in_a, in_b)
+            if self.matched - before <= len(in_a) // 100:
+                break
         self._reached[self._to[self._to >= 0]] = True
 
-    def _take(self, stretch: list[Run]) -> None:
+    def _take(self, stretch: list[Run], a: Folded, in_a: Offsets, in_b: Offsets) -> None:
         first, last = stretch[0], stretch[-1]
-        self._in_gap[0][first.a : last.a + last.size] = self._in_gap[1][first.b : last.b + last.size] = False
+        self._in_gap[0][in_a[first.a : last.a + last.size]] = self._in_gap[1][in_b[first.b : last.b + last.size]] = (
+            False
+        )
         self.matched += sum(run.size for run in stretch)
         for run, following in pairwise([*stretch, Run(last.a + last.size, last.b + last.size, 0)]):
             i, j = run.a + run.size, run.b + run.size
-            self._to[run.a : i] = np.arange(run.b, j)
+            self._to[in_a[run.a : i]] = in_b[run.b : j]
             if changed := min(following.a - i, following.b - j):
-                if self._a.breaks[i] and not self._a.breaks[following.a]:  # they begin a word, so keep to its rest
+                if a.breaks[i] and not a.breaks[following.a]:  # they begin a word, so keep to its rest
                     i, j = following.a - changed, following.b - changed
-                self._to[i : i + changed] = np.arange(j, j + changed)
+                self._to[in_a[i : i + changed]] = in_b[j : j + changed]
 
     @property
     def shared(self) -> float:
@@ -50,10 +59,12 @@ class Alignment:
         return [(self._a, self._b)[side].extent(first, end) for first, end in edges.tolist()]
 
     def carry(self, start: int, end: int) -> Token | None:
-        """A range of the source, in the target. None if the target lacks it, or a gap cuts it."""
+        """A range of the source, in the target. None if the target lacks it, or a gap or a move cuts it."""
         places = self._a.within(start, end)
         found = self._to[places][self._to[places] >= 0]
-        return None if self._in_gap[0][places].any() or not len(found) else self._whole(found[0], found[-1] + 1)
+        if self._in_gap[0][places].any() or not len(found) or not 0 <= found[-1] - found[0] < 2 * len(found) + _ISLAND:
+            return None
+        return self._whole(found[0], found[-1] + 1)
 
     def settle(self, start: int, end: int) -> Token | None:
         """A range of the target, as it would come back from the source."""

@@ -18,6 +18,7 @@ class Rules:
     mapping: Mapping[str, str] = field(default_factory=dict)  # to O drops a label
     labels: Sequence[str] = ()  # after mapping; by default all but those of regions
     flatten: bool = False  # after choosing labels
+    lacking_is_missed: bool = False  # gold spans count even where the run lacks the text
 
     def applied(self, documents: Sequence[Document], spellings: dict[str, str]) -> Iterator[Document]:
         mapping = {old.casefold(): new for old, new in self.mapping.items()}
@@ -43,7 +44,9 @@ class Comparison:
 
 def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rules) -> Comparison:
     spellings: dict[str, str] = {}
-    texts, coverage = overlay(list(rules.applied(gold, spellings)), list(rules.applied(predicted, spellings)))
+    texts, coverage = overlay(
+        list(rules.applied(gold, spellings)), list(rules.applied(predicted, spellings)), rules.lacking_is_missed
+    )
     scored = {measure: scorecard(texts, measure) for measure in MEASURES}
     cards, found = {measure: card for measure, (card, _) in scored.items()}, list(differences(texts))
     total = cards["exact"].total
@@ -60,16 +63,17 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rule
 
 
 def _warnings(card: Scorecard, coverage: Coverage, absent: Sequence[str]) -> Iterator[str]:
-    gold, given = (", ".join(row.name for row in card.labels if getattr(row, side)) for side in ("gold", "predicted"))
+    gold = ", ".join(row.name for row in card.labels if not row.predicted)
+    given = ", ".join(row.name for row in card.labels if not row.gold)
     if absent:
         yield f"Neither side has the label {' or '.join(absent)}."
-    if gold and given and not any(row.gold and row.predicted for row in card.labels):
-        yield f"They share no label: one has {gold}, the other {given}. Map one to the other."
-    elif not gold:
-        yield "The gold standard has no spans that count."
+    if gold and given:
+        yield f"Some labels never meet: one side has {gold}, and the other {given}. If two are the same, map them."
+    if not (card.total.gold and card.total.predicted):
+        yield f"The {'run' if card.total.gold else 'gold standard'} has no spans that count."
     if passages := [each for each in coverage.unaligned if not each.label]:
         size = sum(each.characters for each in passages)
-        yield f"Passages that only one side has, and that are not scored: {len(passages):,}, of {size:,} characters."
+        yield f"Passages that could not be aligned: {len(passages):,} ({size:,} characters in all)."
     if coverage.gold_left_out or coverage.predicted_left_out:
         lost = f"{coverage.gold_left_out:,} gold, {coverage.predicted_left_out:,} predicted"
-        yield f"Spans left out because the other side lacks their words: {lost}."
+        yield f"Spans not scored because the other side lacks their words: {lost}."

@@ -80,7 +80,7 @@ def _quoted(span: Span | None, text: str) -> QuotedSpan | None:
 def _of_one(span: Span, words: str, others_labels: Collection[str], is_inner: bool) -> str:
     if span.label not in others_labels:
         return f"{span.label}, a label that the other never gives"
-    if is_pronoun(words):
+    if is_pronoun(words.lower()) and words != "US":
         return "Pronouns"
     if _HONORIFIC.fullmatch(words.casefold().rstrip(". ")):
         return "Honorifics on their own"
@@ -112,11 +112,13 @@ def patterns(found: Sequence[SpanDifference], total: Matches) -> list[Pattern]:
     """The commonest first."""
     groups: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for each in found:
-        groups[each.kind, each.pattern, each.side].append(each.words.lower() if is_pronoun(each.words) else each.words)
+        groups[each.kind, each.pattern, each.side].append(each.words)
     rows = []
     for (kind, name, side), words in groups.items():
         count = len(words)
         change = {MISSED: Matches(gold=-count), SPURIOUS: Matches(predicted=-count)}.get(kind, Matches(correct=count))
-        commonest = [WordCount(*each) for each in Counter(words).most_common(_COMMONEST)]
+        spellings = {each.casefold(): each for each, _ in Counter(words).most_common()[::-1]}
+        counted = Counter(spellings[each.casefold()] for each in words)
+        commonest = [WordCount(*each) for each in counted.most_common(_COMMONEST)]
         rows.append(Pattern(name, side, count, (total + change).f1, commonest))
     return sorted(rows, key=lambda row: (-row.count, row.name))

@@ -19,12 +19,13 @@ _PLAIN = str.maketrans(
     dict.fromkeys('`"\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb\u00b4\u02bc', "'")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
     | dict.fromkeys([*map(chr, range(0x300, 0x370)), "\u00ad", "\u200b", "\ufeff"], "")
+    | dict.fromkeys("\u2581\u0120", "")  # how subword tokenisers write a space
     | {"\u00e6": "ae", "\u0153": "oe"}
 )
 # Mojibake is UTF-8 that was read as Windows-1252 or Latin-1. A tokeniser may since have put spaces in it.
 _BYTES = {chr(b): b for b in range(128, 256)} | {bytes([b]).decode("cp1252", "ignore"): b for b in range(128, 160)}
 _TAIL = "[" + "".join(letter for letter, byte in _BYTES.items() if byte < 0xC0) + "]"
-_MOJIBAKE = f"\u00e2 ?\u20ac(?: ?{_TAIL})?|[\u00c2-\u00df]{_TAIL}|[\u00e0-\u00ef]{_TAIL}{{2}}"
+_MOJIBAKE = f"\u00e2 ?\u20ac(?: ?{_TAIL})?|[\u00c2-\u00c5\u00ce-\u00d1]{_TAIL}|[\u00e2\u00ef]{_TAIL}{{2}}"
 _ODD = re.compile(rf"""(?i:-[LR][RSC]B-)|``|''|--+|&(?:amp|quot|apos|lt|gt);|\\[/*]|{_MOJIBAKE}|[^\x00-\x7f]|[`"]""")
 
 
@@ -53,6 +54,10 @@ class Folded:
     def within(self, start: int, end: int) -> slice:
         """The key's characters for a range of the text."""
         return slice(int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end)))
+
+    def only(self, places: Offsets) -> "Folded":
+        key = codes_of(self.key)[places].tobytes().decode("utf-32-le", "surrogatepass")
+        return Folded(key, self.starts[places], self.ends[places], np.append(self.breaks[places], np.int8(LINE)))
 
     def extent(self, first: int, end: int) -> Token:
         """The reverse."""

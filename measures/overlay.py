@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -20,6 +20,7 @@ from measures.spans import comparable
 
 GOLD, PREDICTED = "gold", "predicted"
 _LEAST_SHARED = 0.2  # of the shorter side
+_LONG_ENOUGH = 200  # tokens in a document that both have, to show that the two belong together
 _ANCHOR, _QUOTED = 16, 160
 _MARKS = regex.compile(r"\W*|['\u2019][sS]\W*")
 
@@ -54,11 +55,14 @@ class Coverage:
     matched: float  # the share of the shorter side
     gold_left_out: int  # spans
     predicted_left_out: int
+    reworded: int  # spans that were scored though the other text spells them otherwise, or lacks a word of them
     token_edges: int  # predicted spans that were moved to a gold span, from which only a token's edge parted them
     unaligned: list[Unaligned]
 
 
-def overlay(gold: Sequence[Document], predicted: Sequence[Document]) -> tuple[list[Laid], Coverage]:
+def overlay(
+    gold: Sequence[Document], predicted: Sequence[Document], lacking_is_missed: bool
+) -> tuple[list[Laid], Coverage]:
     laid = list[Laid]()
     twins, other_gold = _twins(gold, predicted), list[int]()
     for number, each in enumerate(gold):
@@ -71,16 +75,21 @@ def overlay(gold: Sequence[Document], predicted: Sequence[Document]) -> tuple[li
     others = sorted(set(range(len(predicted))) - set(twins.values()))
     other_gold = _in_order(gold, other_gold, [predicted[number] for number in others])
     others = _in_order(predicted, others, [gold[number] for number in other_gold])
-    aligned, coverage = _aligned(_Joined(GOLD, gold, other_gold), _Joined(PREDICTED, predicted, others), same)
-    if coverage.matched < _LEAST_SHARED:
+    aligned, coverage = _aligned(
+        _Joined(GOLD, gold, other_gold), _Joined(PREDICTED, predicted, others), same, lacking_is_missed
+    )
+    if coverage.matched < _LEAST_SHARED and not any(len(each.tokens) >= _LONG_ENOUGH for each in laid):
         raise FormatError(f"they are not the same text: only {coverage.matched:.0%} of the shorter could be aligned")
     return sorted(laid + aligned, key=lambda each: each.number), coverage
 
 
 def _twins(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[int, int]:
-    """Those with the very same text, by their numbers. A namesake is preferred."""
+    """Those with the very same text and tokens, by their numbers. A namesake is preferred."""
     twins: dict[int, int] = {}
-    identities: tuple[Callable[[Document], object], ...] = (lambda each: (each.name, each.text), lambda each: each.text)
+    identities: tuple[Callable[[Document], object], ...] = (
+        lambda each: (each.name, each.text, *(each.tokens or ())),
+        lambda each: (each.text, *(each.tokens or ())),
+    )
     for identity in identities:
         waiting = defaultdict(list)
         for number in sorted(set(range(len(predicted))) - set(twins.values()), reverse=True):
@@ -96,11 +105,13 @@ def _in_order(documents: Sequence[Document], numbers: list[int], others: Sequenc
     if len(numbers) < 2:
         return numbers
     keys = [fold(documents[number].text).key for number in numbers]
-    own, theirs = anchors("".join(keys), fold("\n".join(each.text for each in others)).key, _ANCHOR)
+    other_keys = [fold(each.text).key for each in others]
+    own, theirs = anchors("".join(keys), "".join(other_keys), _ANCHOR)
+    wholes = dict(zip(other_keys, accumulate(map(len, other_keys), initial=0), strict=False))
     places, place = {}, 0.0
-    for number, (start, end) in zip(numbers, pairwise(accumulate(map(len, keys), initial=0)), strict=True):
+    for number, key, (start, end) in zip(numbers, keys, pairwise(accumulate(map(len, keys), initial=0)), strict=True):
         found = theirs[own.searchsorted(start) : own.searchsorted(end - _ANCHOR, "right")]
-        places[number] = place = float(np.median(found)) if len(found) else place
+        places[number] = place = float(np.median(found)) if len(found) else wholes.get(key, place)
     return sorted(numbers, key=places.__getitem__)
 
 
@@ -132,18 +143,30 @@ class _Joined:
                 yield Unaligned(self.side, each.name, first, len(piece), wording(piece[:_QUOTED]), label)
 
 
-def _aligned(gold: _Joined, run: _Joined, same: int) -> tuple[list[Laid], Coverage]:
+def _aligned(gold: _Joined, run: _Joined, same: int, lacking_is_missed: bool) -> tuple[list[Laid], Coverage]:
     """`same` is how many characters needed no aligning."""
     alignment, unaligned = Alignment(run.text, gold.text), list[Unaligned]()
     kept: dict[str, set[Span]] = {GOLD: set(), PREDICTED: set()}
+    cut, reworded = np.zeros(len(gold.text), bool), set[Token]()
     for side, joined, move in ((1, gold, alignment.settle), (0, run, alignment.carry)):
         unaligned += [piece for gap in alignment.gaps(side) for piece in joined.unaligned(*gap)]
         for span in joined.spans():
             if extent := move(span.start, span.end):
                 kept[joined.side].add(Span(*extent, span.label))
+                own, theirs = joined.text[span.start : span.end], gold.text[slice(*extent)]
+                reworded.update([extent] if own != theirs and fold(own).key != fold(theirs).key else [])
+            elif side and lacking_is_missed:
+                kept[GOLD].add(span)
             else:
                 unaligned += joined.unaligned(span.start, span.end, span.label)
+                for end in filter(None, (move(span.start, span.start + 1), move(span.end - 1, span.end))):
+                    cut[slice(*end)] = True
     predicted = _forgiving_tokens(kept[GOLD], kept[PREDICTED], gold, run, alignment)
+    token_edges, kept[PREDICTED] = len(predicted - kept[PREDICTED]), predicted
+    for whose, other in ((GOLD, PREDICTED), (PREDICTED, GOLD)):  # what is left of a span that a gap cut is no error
+        for span in sorted(span for span in kept[whose] - kept[other] if cut[span.start : span.end].any()):
+            kept[whose].remove(span)
+            unaligned += (replace(each, side=whose) for each in gold.unaligned(span.start, span.end, span.label))
     lost, matched = [each.side for each in unaligned if each.label], same + alignment.matched
     coverage = Coverage(
         gold_characters=same + alignment.lengths[1],
@@ -152,17 +175,19 @@ def _aligned(gold: _Joined, run: _Joined, same: int) -> tuple[list[Laid], Covera
         matched=matched / (same + min(alignment.lengths) or 1),
         gold_left_out=lost.count(GOLD),
         predicted_left_out=lost.count(PREDICTED),
-        token_edges=len(predicted - kept[PREDICTED]),
+        reworded=len(reworded),
+        token_edges=token_edges,
         unaligned=unaligned,
     )
-    return _in_their_documents(gold, alignment, {GOLD: kept[GOLD], PREDICTED: predicted}), coverage
+    return _in_their_documents(gold, None if lacking_is_missed else alignment, kept), coverage
 
 
-def _in_their_documents(gold: _Joined, alignment: Alignment, by_side: dict[str, set[Span]]) -> list[Laid]:
-    """A predicted span that runs on into the next is cut, as a gold one would have been."""
+def _in_their_documents(gold: _Joined, alignment: Alignment | None, by_side: dict[str, set[Span]]) -> list[Laid]:
+    """With an alignment, only the tokens that it reaches. A span that runs on into the next document is cut."""
     laid = []
     for number, each, shift in zip(gold.numbers, gold.documents, gold.starts, strict=False):
-        tokens = [(a, b) for a, b in each.tokens or tokenize(each.text) if alignment.reaches(shift + a, shift + b)]
+        tokens = each.tokens or tokenize(each.text)
+        tokens = [(a, b) for a, b in tokens if alignment.reaches(shift + a, shift + b)] if alignment else tokens
         laid.append(Laid(each.name, number, each.text, tokens, set(), set()))
     for whose, spans in by_side.items():
         for span in spans:

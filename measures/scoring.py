@@ -1,7 +1,7 @@
 """Precision, recall and F1 of spans that lie on one text: in all, by label and by document, with intervals."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -17,10 +17,11 @@ from measures.spans import inner_spans, overlapping_pairs
 
 FIGURES = ("precision", "recall", "f1")
 _PASSAGE = 1000  # characters
+_WHOLE = 0.95  # of a passage's tokens, since marks come and go
 _SHUFFLES = 10_000
 _ALL_SHUFFLES = 13  # with no more units than this, every way is tried
 Items = tuple[Collection[Span], Collection[Span], Collection[Span]]  # gold, predicted, correct
-Count = tuple[str, str, int, int, int]  # a document, a passage of it, and its gold, predicted and correct
+Count = tuple[str, str, int, int, int, int]  # a document, a passage of it, its tokens; gold, predicted and correct
 
 
 def _both(gold: set[Span], predicted: set[Span]) -> Items:
@@ -82,27 +83,32 @@ class Scorecard:
 
 @dataclass
 class PairedTest:
-    difference: float  # the first run's F1 less the second's, on the documents that both have
+    difference: float  # the first run's F1 less the second's, on the passages that both have whole
     low: float | None
     high: float | None
     p: float
     units: int
     resampled: str
+    passages_left_out: int
 
 
 def scorecard(texts: Sequence[Laid], measure: str) -> tuple[Scorecard, list[Count]]:
     labels: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
     passages: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
     documents = {laid.document: [0, 0, 0] for laid in texts}
+    sizes: Counter[tuple[str, str]] = Counter()
     for laid in texts:
-        passages[laid.document, f"{laid.number}/0"] = [0, 0, 0]
+        sizes.update((laid.document, f"{laid.number}/{start // _PASSAGE}") for start, _ in laid.tokens or [(0, 0)])
         for column, spans in enumerate(MEASURES[measure](laid)):
             for span in spans:
                 passage = passages[laid.document, f"{laid.number}/{span.start // _PASSAGE}"]
                 for counts in (labels[span.label], documents[laid.document], passage):
                     counts[column] += 1
-    counted: list[Count] = [(*place, gold, given, right) for place, (gold, given, right) in sorted(passages.items())]
-    resampled, by_unit = _by_unit(counted)
+    counted: list[Count] = []
+    for place in sorted(sizes.keys() | passages.keys()):
+        gold, given, right = passages[place]
+        counted.append((*place, sizes[place], gold, given, right))
+    resampled, _, by_unit = _by_unit(counted)
     totals, rows = with_resamples(by_unit), [ScoreRow.of(*each) for each in documents.items()]
     spreads = []
     for figure, values in zip(FIGURES, _figures(totals), strict=True):
@@ -115,29 +121,37 @@ def scorecard(texts: Sequence[Laid], measure: str) -> tuple[Scorecard, list[Coun
 
 def paired_test(first: Sequence[Count], second: Sequence[Count]) -> PairedTest | None:
     """Approximate randomisation: how often swapping the runs' answers, unit by unit, gives as large a difference."""
-    if not (shared := {row[0] for row in first} & {row[0] for row in second}):
+    ours, theirs = ({(row[0], row[1]): row for row in run} for run in (first, second))
+    pairs = [(row, theirs[place]) for place, row in ours.items() if place in theirs]
+    if not (shared := [(a, b) for a, b in pairs if a[3] == b[3] and min(a[2], b[2]) >= _WHOLE * max(a[2], b[2])]):
         return None
-    resampled, both = _by_unit(*([row for row in run if row[0] in shared] for run in (first, second)))
+    resampled, units, both = _by_unit(*zip(*shared, strict=True))
 
     def difference(totals: np.ndarray) -> np.ndarray:
         return np.asarray(_figures(totals[:, :3])[2] - _figures(totals[:, 3:])[2])
 
-    found, exact = estimate(difference(with_resamples(both)), ""), len(both) <= _ALL_SHUFFLES
-    drawn = np.random.default_rng(0).integers(2, size=(_SHUFFLES, len(both)))
-    swaps = np.array(list(product((0, 1), repeat=len(both)))) if exact else np.vstack([0 * drawn[:1], drawn])
+    found = estimate(difference(with_resamples(both)), "")
+    if len(both) <= _ALL_SHUFFLES:
+        swaps = np.array(list(product((0, 1), repeat=len(both))))
+    else:
+        swaps = np.random.default_rng(0).integers(2, size=(_SHUFFLES, len(both)))
+        swaps[0] = 0
     shuffled = np.abs(difference(both.sum(0) + swaps @ (np.roll(both, 3, 1) - both)))
     chance = float(np.mean(shuffled >= shuffled[0] - 1e-12))
-    return PairedTest(found.value or 0.0, found.low, found.high, chance, len(both), resampled)
+    return PairedTest(
+        found.value or 0.0, found.low, found.high, chance, units, resampled, len(ours | theirs) - len(shared)
+    )
 
 
-def _by_unit(*runs: Sequence[Count]) -> tuple[str, np.ndarray]:
+def _by_unit(*runs: Sequence[Count]) -> tuple[str, int, np.ndarray]:
     """A row for each document or, where those are few, each passage; and three columns for each run."""
     few = len({row[0] for row in runs[0]}) < FEWEST_UNITS
     rows = [(place, row) for place, run in enumerate(runs) for row in run]
-    units = unit_numbers([(row[0], row[1] if few else "") for _, row in rows])
+    names = [(row[0], row[1] if few else "") for _, row in rows]
+    units = unit_numbers(names)
     table = np.zeros((max(units) + 1, len(runs), 3))
-    np.add.at(table, (units, [place for place, _ in rows]), [row[2:] for _, row in rows])
-    return "passages" if few else "documents", table.reshape(len(table), -1)
+    np.add.at(table, (units, [place for place, _ in rows]), [row[3:] for _, row in rows])
+    return "passages" if few else "documents", len(set(names)), table.reshape(len(table), -1)
 
 
 def _figures(totals: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -137,9 +137,12 @@ class GridExportView(FileView):
             raise Http404
         if lacking_pairs(evaluation):
             raise Refusal("Some cells are still being scored.")
-        totals = evaluation.cells.filter(refusal="").values_list("gold", "other", "totals")
-        scores = {(gold, run): found[query["measure"]][query["figure"]] for gold, run, found in totals}
+        cells = list(evaluation.cells.filter(refusal="").values_list("gold", "other", "totals", "warnings"))
+        totals = {(gold, run): found[query["measure"]] for gold, run, found, _ in cells}
+        scores = {place: row[query["figure"]] for place, row in totals.items() if row["gold"] or row["predicted"]}
+        warned = {(gold, run) for gold, run, _, warnings in cells if warnings}
         golds, runs = (list(evaluation.sources.filter(part=part).exclude(file="")) for part in Part)
         rows = [(run.name, [scores.get((gold.pk, run.pk)) for gold in golds]) for run in runs]
-        grid = Grid("{measure} {figure}".format(**query), [gold.name for gold in golds], rows)
+        doubtful = {(run.name, gold.name) for run in runs for gold in golds if (gold.pk, run.pk) in warned}
+        grid = Grid("{measure} {figure}".format(**query), [gold.name for gold in golds], rows, doubtful)
         return download([GRID_FORMATS[ending](grid)], f"grid.{ending}")

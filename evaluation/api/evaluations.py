@@ -28,6 +28,7 @@ class EvaluationChanges(NewEvaluation):
         child=serializers.CharField(max_length=60), max_length=500, help_text="Empty for all."
     )
     flatten = serializers.BooleanField()
+    lacking_is_missed = serializers.BooleanField(help_text="Gold spans count even where a run lacks the text.")
 
 
 @dataclass
@@ -70,6 +71,8 @@ class EvaluationInfo:
     mapping: dict[str, str]
     labels: list[str]
     flatten: bool
+    lacking_is_missed: bool
+    unscored: int  # cells
     sources: list[SourceInfo]
     cells: list[CellInfo]
     scoring: JobInfo | None  # while cells are lacking
@@ -89,6 +92,8 @@ def _info(evaluation: Evaluation) -> EvaluationInfo:
     cells = evaluation.cells.values_list("gold", "other", "refusal", "totals", "warnings")
     return EvaluationInfo(
         *(evaluation.pk, evaluation.name, evaluation.mapping, evaluation.labels, evaluation.flatten),
+        lacking_is_missed=evaluation.lacking_is_missed,
+        unscored=len(lacking),
         sources=[_source_info(source, jobs.get(source.job_id or 0)) for source in sources],
         cells=[CellInfo(*row) for row in cells],
         scoring=next(iter(job_infos(scoring)), None),

@@ -1,7 +1,6 @@
 """A gold standard or a run, read whole from a file, a folder, a ZIP or a release."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,9 +12,11 @@ from formats.errors import FormatError, blaming
 from formats.text import read_text
 from formats.zips import unpack_zip
 
+TWO_COLUMNS = "Files with two tag columns, both read as layers; if they are gold and predicted, choose a column"
+
 
 def read_set(source: Path, reading: Reading, format_name: str | None = None, split: str = "") -> list[Document]:
-    """Each is named by its book, or else by its own name or its file's. `split` is for a release."""
+    """Each is named by its book, or else by its file. `split` is for a release."""
     with blaming(str(source)), TemporaryDirectory() as scratch:
         root, only = source, annotation_files(source)
         if len(only) == 1 and only[0].suffix.lower() == ".zip":
@@ -25,9 +26,11 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
             inside = path.relative_to(root) if root.is_dir() else Path(path.name)
             with blaming(str(source / inside if root.is_dir() else path)):
                 found = read_documents(path, reading, format_name)
+                if not reading.columns and (format_name or "conll") == "conll":
+                    reading.note(TWO_COLUMNS, tag_columns(path, reading) == 2)
             stem = inside.with_suffix("").as_posix()
             for number, each in enumerate(found, start=1):
-                name = each.meta.get("book") or (each.name or f"{stem} {number}" if found[1:] else stem)
+                name = each.meta.get("book") or (f"{stem} {each.name or number}" if found[1:] else stem)
                 documents.append(replace(each, name=str(name), meta={}))
         if any(each.page_label for each in documents) and not any(each.spans for each in documents):
             raise FormatError("it has labels for whole pages, and no spans")
@@ -39,6 +42,8 @@ def _files(root: Path, split: str) -> list[Path]:
         if not (paths := sorted(releases[0].glob(f"{split or '*'}.jsonl"))):
             raise FormatError(f"the release has no gold pages{f' in its {split} split' * bool(split)}")
         return paths
+    if split:
+        raise FormatError("it is not a release, so it has no splits")
     if not (paths := annotation_files(root)):
         raise FormatError("it holds no annotation files")
     return paths
@@ -55,13 +60,14 @@ def answered(documents: list[Document], empty_is_done: bool, notes: Notes) -> li
         raise FormatError("every text in it was skipped")
     authors = Counter(text for text, _ in {(each.text, each.annotator) for each in kept})
     if any(count > 1 for count in authors.values()):
-        raise FormatError("it has several people's answers to one text; adjudicate them, or give one person's")
+        raise FormatError(
+            "it has several people's answers to one text; import it into a project, and score against a release"
+        )
     return kept
 
 
-def tag_column_counts(source: Path, reading: Reading) -> Iterator[tuple[Path, int]]:
-    """Of each file; 0 if it is not in columns."""
-    for path in annotation_files(source):
-        with blaming(str(path)):
-            rows = read_rows(read_text(path), Reading(reading.mapping)) if recognise(path) == "conll" else []
-            yield path, max((len(row.tags) for row in rows), default=0)
+def tag_columns(path: Path, reading: Reading) -> int:
+    """How many it has; 0 if it is not in columns."""
+    with blaming(str(path)):
+        rows = read_rows(read_text(path), Reading(reading.mapping)) if recognise(path) == "conll" else []
+    return max((len(row.tags) for row in rows), default=0)

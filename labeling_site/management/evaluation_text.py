@@ -19,6 +19,9 @@ def _table(title: str, rows: Sequence[ScoreRow], width: int) -> Iterator[str]:
 def score_lines(card: Scorecard, measure: str) -> Iterator[str]:
     documents = card.documents if 1 < len(card.documents) <= _MOST_LISTED else []
     width = max(20, *(len(row.name) for row in (card.total, *card.labels, *documents)))
+    if measure == "nested" and not card.labels:
+        yield "Neither side has a span inside another."
+        return
     yield from _table(measure, [*card.labels, card.total], width)
     if len(card.documents) > 1:
         yield ""
@@ -32,7 +35,10 @@ def score_lines(card: Scorecard, measure: str) -> Iterator[str]:
 
 def coverage_lines(coverage: Coverage) -> Iterator[str]:
     if coverage.matched_characters < max(coverage.gold_characters, coverage.predicted_characters):
-        yield f"The texts differ. Of the shorter, {coverage.matched:.2%} was matched."
+        sizes = f"{coverage.gold_characters:,} of the gold and {coverage.predicted_characters:,} of the run"
+        yield f"Characters matched: {coverage.matched_characters:,}, out of {sizes}."
+    if coverage.reworded:
+        yield f"Spans scored though the other text words them otherwise: {coverage.reworded:,}."
     if coverage.token_edges:
         yield f"Spans forgiven for differing only by how a token was cut: {coverage.token_edges:,}."
     listed = sorted(coverage.unaligned, key=lambda each: (bool(each.label), -each.characters))
@@ -53,4 +59,5 @@ def pattern_lines(found: Comparison) -> Iterator[str]:
 def paired_line(gold: str, first: str, second: str, test: PairedTest) -> str:
     interval = "" if test.low is None or test.high is None else f" (95%: {100 * test.low:.2f} to {100 * test.high:.2f})"
     outcome = f"{100 * test.difference:+.2f}{interval}, p = {test.p:.4f} over {test.units} {test.resampled}"
+    outcome += f", without {test.passages_left_out} passages that one lacks" * bool(test.passages_left_out)
     return f"On {gold}, F1 of {first} less {second}: {outcome}"

@@ -22,7 +22,7 @@ def test_from_files_to_an_error_in_its_context(tmp_path, new_window):
             window.get_by_label("Tag columns").fill(column)
             window.get_by_role("button", name="Add", exact=True).click()
             expect(window.get_by_role("dialog")).to_have_count(0)
-        expect(window.get_by_text("share no label")).to_be_visible()
+        expect(window.get_by_text("never meet")).to_be_visible()
         window.get_by_label("Labels to treat as one").fill("PERSON=PER")
         window.get_by_role("button", name="Apply").click()
         cell = window.get_by_role("link", name="Tagger against LitBank: 40.0")

@@ -41,7 +41,7 @@ def test_one_file_holds_gold_and_predicted_as_conlleval_reads_them(tmp_path, con
 
 def test_two_formats_with_other_tokens_and_labels(tmp_path):
     files = [write(tmp_path, {"g.tsv": GOLD, "r.jsonl": RUN}) / name for name in ("g.tsv", "r.jsonl")]
-    assert "share no label" in evaluate(*files)
+    assert "never meet" in evaluate(*files)
     assert (
         counts(*files, "--map", "PERSON=PER") == counts(*files, "--map", "person=per", "--labels", "PER") == (2, 2, 1)
     )
@@ -49,6 +49,20 @@ def test_two_formats_with_other_tokens_and_labels(tmp_path):
     assert "An honorific in front" in evaluate(*files, "--map=PERSON=PER", "--explain", "--errors", tmp_path / "e.csv")
     [row] = csv.DictReader((tmp_path / "e.csv").open(encoding="utf-8-sig"))
     assert (row["kind"], row["gold_text"], row["predicted_text"]) == ("boundary", "Mr. Darcy", "Darcy")
+
+
+def test_a_forgotten_column_is_pointed_out_and_no_input_is_overwritten(tmp_path):
+    path = write(tmp_path, {"a.txt": THREE}) / "a.txt"
+    assert "two tag columns" in evaluate(path, path, "--column", 1)
+    with pytest.raises(CommandError, match="overwrite the input"):
+        evaluate(tmp_path, "--errors", path)
+
+
+def test_a_run_of_part_of_the_text_is_marked_in_the_grid(tmp_path):
+    write(tmp_path, {"gold/a.tsv": GOLD, "gold/b.txt": THREE.replace("-LOC\n", "-LOC\n" + "on O O\n" * 20)})
+    given = (tmp_path / "gold", tmp_path / "gold/a.tsv", "--column=1")
+    assert "| a.tsv | 100.00\\* |\n\n\\* The texts" in evaluate(*given, "--grid=md")
+    assert "a.tsv,1.0,gold" in evaluate(*given, "--grid=csv")
 
 
 def test_a_mapping_is_applied_once(tmp_path):
@@ -117,6 +131,9 @@ def test_the_three_editions_of_each_novel_align(shared_data):
     novels = list(
         zip(*(sorted(folder.iterdir()) for folder in (shared_data / "novels/editions").iterdir()), strict=True)
     )
-    shares = [evaluate(*pair, "--json")["alignment"]["matched"] for three in novels for pair in combinations(three, 2)]
-    assert len(shares) == 24
-    assert min(shares) > 0.99
+    found = [evaluate(*pair, "--json")["alignment"] for three in novels for pair in combinations(three, 2)]
+    assert len(found) == 24
+    assert min(each["matched"] for each in found) > 0.99
+    assert all(
+        each["matched_characters"] > 0.98 * max(each["gold_characters"], each["predicted_characters"]) for each in found
+    )

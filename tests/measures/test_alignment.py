@@ -30,6 +30,7 @@ def carried(words, source, target):
         ),
         ("Emma", "said Emma\u00e2 \u20ac \u2122s father", "said Emma's father", "Emma"),
         ("Pearl Harbor", "sailed to Pearl Harbor at last", "sailed to Pearl Harbour at last", "Pearl Harbour"),
+        ("\u2581Ann", "\u2581so \u2581Ann \u2581le ft", "so Ann left", "Ann"),
         ("Smith", "and then old Smith went away", "and then old Smithe went away", "Smithe"),
         ("Shelley", "a letter from Shelley came", "a letter from Shel-\nley came", "Shel-\nley"),
         ("Smith", "and so said Smith at last", "and so said Sam Smith at last", "Smith"),

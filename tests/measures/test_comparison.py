@@ -71,6 +71,36 @@ def test_what_one_side_lacks_is_counted_and_not_scored():
         ("a", "Bob", ""), ("b", "Cy ", ""), ("a", "Bob", "PER"), ("b", "Cy", "PER"),
     ]  # fmt: skip
     assert "2 gold, 0 predicted" in found.warnings[-1]
+    assert counts([marked(f"{shared} {extra}")], [marked(shared)], lacking_is_missed=True) == (2, 1, 1)
+
+
+def test_passages_that_have_moved_are_found():
+    parts = [f"{novel(seed, 6)} [Ann] came. {novel(seed + 9, 2)}" for seed in range(4)]
+    assert counts([marked(" ".join(parts))], [marked(" ".join(parts[::-1]))]) == (4, 4, 4)
+
+
+def test_short_documents_in_another_order_and_one_shared_novel_among_others():
+    lines = ["[Ann], run!", "Go, [Bob].", "[Cy]? No."]
+    assert counts([*map(marked, lines)], [marked(line.replace(",", " ,").upper()) for line in lines[::-1]]) == (3, 3, 3)
+    gold, run = ([marked(f"[Ann] {novel(seed, 30)}") for seed in seeds] for seeds in (range(8), range(7, 15)))
+    assert counts(gold, run) == (1, 1, 1)
+
+
+def test_the_remains_of_a_span_that_a_gap_cut_are_no_error_and_rewording_is_counted():
+    gold = marked(f"{novel(1, 3)} [Mrs. Darcy] {novel(2, 3)} [a good wife for a single man in want of one]")
+    found = compare([gold], [marked(f"{novel(1, 3)} [Darcy] {novel(2, 3)} [a good]")], Rules())
+    assert (found.differences, found.coverage.reworded, found.coverage.predicted_left_out) == ([], 1, 1)
+
+
+def test_a_run_that_stops_early_is_tested_only_where_both_have_the_text():
+    written = [f"{novel(seed, 25)} [Ann] came." for seed in range(8)]
+    gold = [marked(" ".join(written))]
+    whole, opening = (
+        [marked(" ".join([written[0], *(each.replace("[Ann]", "Ann") for each in written[1:])]))],
+        [marked(written[0] + " " + novel(1, 25))],
+    )
+    test = paired_test(*(compare(gold, run, Rules()).counts["exact"] for run in (opening, whole)))
+    assert (test.difference, test.p, test.passages_left_out > 5) == (0, 1, True)
 
 
 @pytest.mark.parametrize("texts", [(novel(1, 300), novel(2, 300)), ("John runs .", "Mary sleeps here ."), ("a b", "")])
@@ -92,9 +122,13 @@ def test_an_edge_that_only_tokens_decide_is_forgiven(gold, run, correct):
     assert counts([marked(gold, own_tokens=True)], [marked(run, own_tokens=True)]) == (1, 1, correct)
 
 
+def test_that_holds_where_the_texts_are_the_same_too():
+    assert counts([marked("we saw [Emma]'s hat")], [marked("we saw [Emma's] hat", own_tokens=True)]) == (1, 1, 1)
+
+
 def test_labels_that_never_meet_are_pointed_out():
     run = replace(GOLD, spans=[replace(span, label="PERSON") for span in GOLD.spans])
-    assert "share no label" in compare([GOLD], [run], Rules()).warnings[0]
+    assert "never meet" in compare([GOLD], [run], Rules()).warnings[0]
 
 
 def runs_of(documents, seed, *qualities):
@@ -102,7 +136,7 @@ def runs_of(documents, seed, *qualities):
     golds = [random.randint(5, 30) for _ in range(documents)]
     return [
         [
-            (f"d{n}", "0", gold, gold + 2, sum(random.random() < quality for _ in range(gold)))
+            (f"d{n}", "0", 200, gold, gold + 2, sum(random.random() < quality for _ in range(gold)))
             for n, gold in enumerate(golds)
         ]
         for quality in qualities
@@ -112,7 +146,7 @@ def runs_of(documents, seed, *qualities):
 @pytest.mark.parametrize(("documents", "within"), [(7, 1e-9), (15, 0.02)])
 def test_the_paired_test_matches_scipys(documents, within):
     first, second = runs_of(documents, 1, 0.7, 0.62)
-    table = np.array([row[2:] for row in first + second])
+    table = np.array([row[3:] for row in first + second])
 
     def difference(x, y, axis):
         a, b = (np.moveaxis(table[each.astype(int)].sum(-2), -1, 0) for each in (x, y))

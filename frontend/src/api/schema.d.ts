@@ -1938,6 +1938,7 @@ export interface components {
             matched: number;
             gold_left_out: number;
             predicted_left_out: number;
+            reworded: number;
             token_edges: number;
             unaligned: components["schemas"]["Unaligned"][];
         };
@@ -2074,6 +2075,8 @@ export interface components {
             };
             labels: string[];
             flatten: boolean;
+            lacking_is_missed: boolean;
+            unscored: number;
             sources: components["schemas"]["SourceInfo"][];
             cells: components["schemas"]["CellInfo"][];
             scoring: components["schemas"]["JobInfo"] | null;
@@ -2707,6 +2710,7 @@ export interface components {
             p: number;
             units: number;
             resampled: string;
+            passages_left_out: number;
         };
         PasswordChangeRequest: {
             current: string;
@@ -2742,6 +2746,8 @@ export interface components {
             /** @description Empty for all. */
             labels?: string[];
             flatten?: boolean;
+            /** @description Gold spans count even where a run lacks the text. */
+            lacking_is_missed?: boolean;
         };
         PatchedLabelChangesRequest: {
             name?: string;

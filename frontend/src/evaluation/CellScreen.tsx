@@ -113,7 +113,10 @@ function Unaligned({ pair, coverage }: { pair: Pair; coverage: CellReport["cover
 function Totals({ pair, report: { card, coverage } }: { pair: Pair; report: CellReport }): VNode {
   const { total, spreads } = card;
   const range = interval(spreads.at(-1)!);
-  const moved = coverage.token_edges ? `; ${plural(coverage.token_edges, "span")} moved to a token’s edge` : "";
+  const forgiven = coverage.token_edges + coverage.reworded;
+  const moved = forgiven ? `; ${plural(forgiven, "span")} forgiven for spelling or tokens` : "";
+  const share = (characters: number): string =>
+    `${Math.floor((1000 * coverage.matched_characters) / (characters || 1)) / 10}%`;
   return (
     <dl class="figures">
       <Figure
@@ -133,8 +136,8 @@ function Totals({ pair, report: { card, coverage } }: { pair: Pair; report: Cell
       />
       <Figure
         name="Text aligned"
-        value={`${Math.floor(coverage.matched * 1000) / 10}%`}
-        note={`of the shorter${moved}`}
+        value={share(coverage.gold_characters)}
+        note={`of ${pair.gold.name}; ${share(coverage.predicted_characters)} of ${pair.other.name}${moved}`}
       />
     </dl>
   );

@@ -32,7 +32,7 @@ const kindsOf = ({ gold, other }: Pair): [Kind, string][] => [
 ];
 
 export function Patterns({ pair, report, narrow }: { pair: Pair; report: CellReport; narrow: Narrow }): VNode | null {
-  const [all, setAll] = useState(false);
+  const [all, setAll] = useState(report.patterns.length <= FIRST_PATTERNS + 3);
   const { patterns } = report;
   if (!patterns.length) return null;
   return (
@@ -74,7 +74,7 @@ export function Patterns({ pair, report, narrow }: { pair: Pair; report: CellRep
           { heading: "F1 without", cell: ({ f1_without }) => points(f1_without) },
         ]}
       />
-      {!all && patterns.length > FIRST_PATTERNS && (
+      {!all && (
         <div class="row">
           <button onClick={() => setAll(true)}>Show all {patterns.length}</button>
         </div>

@@ -32,10 +32,10 @@ function Rules({ evaluation, reload }: Props): VNode {
       .split(/[,;]/)
       .map((label) => label.trim());
     const body = {
-      name: text("name"),
       mapping: pairs(text("mapping")),
       labels: labels.filter(Boolean),
       flatten: checked("flatten"),
+      lacking_is_missed: checked("lacking"),
     };
     await call(api.PATCH(ROUTE, { ...inEvaluation(evaluation.id), body }));
     reload();
@@ -68,10 +68,10 @@ function Rules({ evaluation, reload }: Props): VNode {
             <Choice name="flatten" defaultChecked={evaluation.flatten}>
               Flatten: of spans that overlap, keep the longest
             </Choice>
+            <Choice name="lacking" defaultChecked={evaluation.lacking_is_missed}>
+              Where a run lacks a passage, count its gold spans as missed
+            </Choice>
           </div>
-          <Field label="Name of the evaluation">
-            <input name="name" required maxLength={120} dir="auto" defaultValue={evaluation.name} />
-          </Field>
         </div>
       </Form>
     </section>
@@ -84,11 +84,11 @@ function Results({ evaluation, reload }: Props): VNode | null {
   const [golds, runs] = (["gold", "run"] as const).map((part) =>
     evaluation.sources.filter((each) => each.part === part && each.ready),
   );
-  const { id, scoring, cells } = evaluation;
+  const { id, scoring, unscored, cells } = evaluation;
   if (!golds?.length || !runs || golds.length + runs.length < 2) return null;
   const mismatch = cells
     .flatMap(({ warnings }) => warnings)
-    .find((warning) => warning.startsWith("They share no label"));
+    .find((warning) => warning.startsWith("Some labels never meet"));
   const scoreAgain = (): Promise<void> => call(api.PATCH(ROUTE, { ...inEvaluation(id), body: {} })).then(reload);
   return (
     <>
@@ -96,15 +96,11 @@ function Results({ evaluation, reload }: Props): VNode | null {
         <Switch name="Measure" options={MEASURES} value={measure} onChange={(chosen) => ask({ measure: chosen })} />
         <Switch name="Figure" options={FIGURES} value={figure} onChange={(chosen) => ask({ figure: chosen })} />
       </div>
-      {mismatch && (
-        <p class="notice warning">
-          In a cell marked *: {mismatch.replace("They", "the two")} See “What counts”, below.
-        </p>
-      )}
-      {scoring && (scoring.no_worker || ["failed", "cancelled"].includes(scoring.state)) && (
+      {mismatch && <p class="notice warning">{mismatch} See “What counts”, below.</p>}
+      {unscored > 0 && (!scoring || scoring.no_worker || ["failed", "cancelled"].includes(scoring.state)) && (
         <div class="stoppable">
-          <JobLine job={scoring} />
-          {!scoring.no_worker && <ActionButton onClick={scoreAgain}>Try again</ActionButton>}
+          {scoring && <JobLine job={scoring} />}
+          {!scoring?.no_worker && <ActionButton onClick={scoreAgain}>Score the rest</ActionButton>}
         </div>
       )}
       {runs.length > 0 && (
@@ -113,7 +109,7 @@ function Results({ evaluation, reload }: Props): VNode | null {
             <h2>
               Runs against gold standards <small>A cell opens its errors.</small>
             </h2>
-            {!scoring && (
+            {!unscored && (
               <small class="row">
                 Export:
                 {Object.entries(EXPORTS).map(([ending, name]) => (
@@ -156,8 +152,14 @@ export function EvaluationScreen({ id }: { id: number }): VNode {
   const [working, setWorking] = useState(false);
   const found = useResource(() => fetchEvaluation(id), id, working ? POLL_MS.working : POLL_MS.resting);
   const { sources = [], scoring } = found.data ?? {};
-  if (working !== (Boolean(scoring) || sources.some(({ job }) => job && isUnderWay(job)))) setWorking(!working);
+  const awaited = scoring?.state === "done"; // a source has just been read, and its job is about to be asked for
+  if (working !== (awaited || [scoring, ...sources.map(({ job }) => job)].some((job) => job && isUnderWay(job))))
+    setWorking(!working);
   const { route } = useLocation();
+  async function rename(old: string): Promise<void> {
+    const name = prompt("Name of the evaluation", old);
+    if (name) await call(api.PATCH(ROUTE, { ...inEvaluation(id), body: { name } })).then(found.reload);
+  }
   async function remove(): Promise<void> {
     if (!confirm("Delete this evaluation, with its gold standards and runs?")) return;
     await call(api.DELETE(ROUTE, inEvaluation(id)));
@@ -181,6 +183,7 @@ export function EvaluationScreen({ id }: { id: number }): VNode {
             </div>
             <Rules evaluation={evaluation} reload={found.reload} />
             <div class="row">
+              <ActionButton onClick={() => rename(evaluation.name)}>Rename</ActionButton>
               <ActionButton onClick={remove}>Delete this evaluation</ActionButton>
             </div>
           </>

@@ -29,7 +29,7 @@ function Square({ evaluation, measure, figure, row, column }: Props & { row: Sou
         href={at(`evaluations/${evaluation.id}/${column.id}/${row.id}?measure=${measure}`)}
         aria-label={`${row.name} against ${column.name}: ${shown}`}
         title={cell.warnings.join("\n")}
-        style={{ "--heat": `${4 + 52 * total[figure]}%` }}
+        style={{ "--heat": `${6 + 64 * total[figure]}%` }}
       >
         {shown}
         {cell.warnings.length > 0 && <sup>*</sup>}

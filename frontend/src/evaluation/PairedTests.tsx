@@ -79,7 +79,10 @@ export function PairedTests({
         }
       </Loaded>
       <small>
-        p is how often chance alone would give so large a difference. With few documents, trust it over the interval.
+        p is how often chance alone would give so large a difference.{" "}
+        {found.data?.some(({ test }) => test.resampled === "passages") &&
+          "With under five documents, passages stand in, so both figures may be too sure. "}
+        {found.data?.some(({ test }) => test.passages_left_out) && "Passages that one run lacks are left out."}
       </small>
     </section>
   );

@@ -9,7 +9,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from formats.annotated.documents import Document, Reading
-from formats.annotated.sets import answered, read_set, tag_column_counts
+from formats.annotated.files import annotation_files
+from formats.annotated.sets import answered, read_set, tag_columns
 from formats.errors import FormatError, blaming
 from formats.grids import GRID_FORMATS, Grid
 from labeling_site.management.errors import plain_errors
@@ -38,8 +39,9 @@ class Command(BaseCommand):
         add("--flatten", action="store_true", help="keep the longest span, then the leftmost")
         add_reading_arguments(parser)
         add("--pred-column", action="append", type=int, default=[], metavar="N", help="as --column, which is GOLD's")
-        add("--split", choices=SPLITS, default="", help="of a release; default: all")
+        add("--split", choices=SPLITS, default="", help="of a release that is GOLD; default: all")
         add("--empty-is-done", action="store_true", help="a gold text with no spans was read, and has none")
+        add("--lacking-is-missed", action="store_true", help="count gold spans even where PRED lacks the text")
         add("--explain", action="store_true", help="print the patterns of the differences")
         add("--errors", type=Path, metavar="FILE", help="write each difference, in its context, as CSV")
         add("--grid", choices=GRID_FORMATS, help="print the grid in this form; default: md")
@@ -51,7 +53,7 @@ class Command(BaseCommand):
         golds = _named([*filter(None, [options["first"]]), *options["gold"]])
         runs = _named([*filter(None, [options["second"]]), *options["run"]])
         as_grid = bool(options["gold"] or options["run"] or options["grid"])
-        if not golds or (not runs and len(golds) > 1):
+        if not golds:
             raise CommandError("Give GOLD and PRED, or --gold and --run.")
         if as_grid and (options["errors"] or options["explain"]):
             raise CommandError("--errors and --explain are for one GOLD and one PRED.")
@@ -71,16 +73,23 @@ class Command(BaseCommand):
 
     def _compare(self, golds: dict[str, Path], runs: dict[str, Path]) -> Cells:
         options, (columns, pred_columns) = self.options, (self.options["column"], self.options["pred_column"])
-        if not runs:
+        if not runs and len(golds) > 1:
+            runs, pred_columns = golds, columns
+        elif not runs:
             runs, (columns, pred_columns) = golds, self._own_columns(*golds.values())
         labels = [label.strip() for label in ",".join(options["labels"]).split(",") if label.strip()]
         # Tags were mapped as they were read. This is for a label that was typed in another case.
         mapping = self.reading.mapping
         mapped_to = {new.casefold() for new in mapping.values()}
         rules = Rules(
-            {old: new for old, new in mapping.items() if old.casefold() not in mapped_to}, labels, options["flatten"]
+            {old: new for old, new in mapping.items() if old.casefold() not in mapped_to},
+            labels,
+            options["flatten"],
+            options["lacking_is_missed"],
         )
-        standards = {name: self._read(path, columns, options["empty_is_done"]) for name, path in golds.items()}
+        standards = {
+            name: self._read(path, columns, options["empty_is_done"], options["split"]) for name, path in golds.items()
+        }
         cells: Cells = {}
         for run, path in runs.items():
             predicted = self._read(path, pred_columns, True)
@@ -99,21 +108,23 @@ class Command(BaseCommand):
     def _own_columns(self, source: Path) -> tuple[list[int], list[int]]:
         if self.options["column"] and self.options["pred_column"]:
             return self.options["column"], self.options["pred_column"]
-        for path, count in tag_column_counts(source, self.reading):
-            if count != 2:
+        if self.options["column"] or self.options["pred_column"]:
+            raise CommandError("With one file, give both --column and --pred-column, or neither.")
+        for path in annotation_files(source):
+            if (count := tag_columns(path, self.reading)) != 2:
                 way = "choose among them with --column and --pred-column" if count > 2 else "give PRED too"
                 cause = f"alone it needs a gold and a predicted column of tags, but it has {count}; {way}"
                 raise FormatError(cause, file=str(path))
         return [1], [2]
 
-    def _read(self, source: Path, columns: list[int], empty_is_done: bool) -> list[Document]:
+    def _read(self, source: Path, columns: list[int], empty_is_done: bool, split: str = "") -> list[Document]:
         reading = replace(self.reading, columns=columns)
         with blaming(str(source)):
-            documents = read_set(source, reading, self.options["from"], self.options["split"])
+            documents = read_set(source, reading, self.options["from"], split)
             return answered(documents, empty_is_done, reading)
 
     def _write_errors(self, found: Comparison, path: Path, inputs: list[Path]) -> None:
-        if path.resolve() in map(Path.resolve, inputs):
+        if path.resolve() in (file.resolve() for source in inputs for file in annotation_files(source)):
             raise CommandError(f"{path}: writing it would overwrite the input")
         path.write_bytes(b"".join(difference_lines(map(asdict, found.differences))))
 
@@ -144,7 +155,8 @@ class Command(BaseCommand):
             (gold, first, second): test
             for gold in golds
             for first, second in combinations([run for run in runs if (gold, run) in cells], 2)
-            if (test := paired_test(cells[gold, first].counts[measure], cells[gold, second].counts[measure]))
+            if golds != runs
+            and (test := paired_test(cells[gold, first].counts[measure], cells[gold, second].counts[measure]))
         }
         if self.options["json"]:
             listed = [{"standard": gold, "run": run} | self._summary(found) for (gold, run), found in cells.items()]
@@ -153,8 +165,12 @@ class Command(BaseCommand):
             ]
             self.stdout.write(json.dumps({"cells": listed, "tests": paired}))
             return
-        scores = {place: getattr(found.cards[measure].total, figure) for place, found in cells.items()}
-        grid = Grid(f"{measure} {figure}", golds, [(run, [scores.get((gold, run)) for gold in golds]) for run in runs])
+        totals = {place: found.cards[measure].total for place, found in cells.items()}
+        scores = {place: getattr(total, figure) for place, total in totals.items() if total.gold or total.predicted}
+        doubtful = {(run, gold) for (gold, run), found in cells.items() if found.warnings}
+        grid = Grid(
+            f"{measure} {figure}", golds, [(run, [scores.get((gold, run)) for gold in golds]) for run in runs], doubtful
+        )
         self.stdout.write(GRID_FORMATS[self.options["grid"] or "md"](grid).decode("utf-8-sig"))
         for names, test in tests.items():
             self.stderr.write(paired_line(*names, test), style_func=str)
