@@ -141,7 +141,8 @@ def _agreement(report: AgreementReport) -> list[str]:
     return [
         "## Agreement",
         "From each person's last answer before any feedback, with 95% intervals."
-        + of_tokens * bool(report.span_labels),
+        + of_tokens * bool(report.span_labels)
+        + f" Answers made with suggestions on screen, which raise agreement: {report.helped:,}." * bool(report.helped),
         _table(["", *columns], rows),
         _table(["Label", "Cohen's kappa"], [(each.name, _figure(each.scores.cohen)) for each in report.labels]),
         _table(["Left out of agreement", "Count"], [(each.what, each.count) for each in report.left_out]),

@@ -69,6 +69,7 @@ class AgreementReport:
     periods: list[Breakdown]  # each named by its first day
     confusion: list[Confusion]  # between two people, first and second are they; among more, the order means nothing
     left_out: list[LeftOut]
+    helped: int  # of the answers compared, those made with suggestions on screen
 
 
 def _tally(pages: Sequence[SharedPage], counts: Sequence[Counts] | None = None) -> Tally:
@@ -129,6 +130,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
             Confusion(*cell, count)
             for cell, count in sorted(Counter(cell for page in pages for cell in overlap.cells(page)).items())
         ],
+        helped=overlap.helped,
         left_out=[
             LeftOut(what, count) for what, count in (overlap.left_out | _never_compared(snapshot)).items() if count
         ],

@@ -44,6 +44,7 @@ class _Answer(NamedTuple):
     book_id: int
     rank: int
     time: datetime
+    helped: bool
 
 
 class Overlap:
@@ -57,7 +58,9 @@ class Overlap:
         by_page: dict[int, dict[str, _Answer]] = defaultdict(dict)
         labelled = snapshot.blind_answers().filter(status=Status.LABELLED).order_by("task__draw")
         place = ("task__draw__page", "task__draw__book", "task__draw__rank")
-        for username, *fields in labelled.values_list("task__annotator__username", "pk", *place, "created_at"):
+        for username, *fields in labelled.values_list(
+            "task__annotator__username", "pk", *place, "created_at", "suggestions_shown"
+        ):
             answer = _Answer(*fields)
             by_page[answer.page_id][snapshot.name_of(username)] = answer
         self.everyone = sorted({person for answers in by_page.values() for person in answers})
@@ -67,6 +70,7 @@ class Overlap:
 
         chosen = [{p: answer for p, answer in each.items() if p in self.people} for each in by_page.values()]
         shared = [answers for answers in chosen if len(answers) > 1]
+        self.helped = sum(answer.helped for answers in shared for answer in answers.values())
         self._other_spans = 0
         self.pages = [
             page

@@ -63,6 +63,8 @@ def test_overlapped_pages_are_blind_unless_the_admin_says_otherwise(admin):
     [twin] = team.hand(bob)
     assert Task.objects.filter(draw__page=twin["page"]["id"]).count() == 2
     assert offered(team, bob, twin) == [], "a colleague's answer to the same page must not show through"
+    team.mark(bob, twin, ROME, suggested=offered(team, ann, second))
+    assert team.report("agreement")["helped"] == 1
     admin.patch(team.path + "entities/plan/", suggest=False)
     assert offered(team, ann, second) == []
 

@@ -75,6 +75,11 @@ export function AgreementTab({ project }: { project: Project }): VNode {
                 </p>
               </Empty>
             )}
+            {report.helped > 0 && (
+              <p class="notice warning">
+                Of the answers compared, {count(report.helped)} had suggestions on screen, which raises agreement.
+              </p>
+            )}
             {report.left_out.length > 0 && (
               <section class="card narrow">
                 <h2>Left out</h2>

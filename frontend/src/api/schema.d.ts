@@ -1665,6 +1665,7 @@ export interface components {
             periods: components["schemas"]["Breakdown"][];
             confusion: components["schemas"]["Confusion"][];
             left_out: components["schemas"]["LeftOut"][];
+            helped: number;
         };
         AnnotationImportRequest: {
             /** Format: uuid */
