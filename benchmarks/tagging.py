@@ -14,7 +14,7 @@ from ner_model.tagging import BATCH, for_tagging, mark_sheets
 from ner_model.testing import result_of
 
 SETTINGS = {"fp32, a window at a time": (True, 1), "fp32, batched by length": (True, BATCH), "tag_ner": (False, BATCH)}
-_ROUNDS = 3
+_ROUNDS = 2
 
 
 def measure(network: Network, sheets: Sequence[Sheet], batch: int) -> tuple[float, float]:
