@@ -20,7 +20,7 @@ install: $(FRONT_END)
 
 test: install .venv/dev-installed
 	$(NODE) node_modules/vitest/vitest.mjs run
-	OMP_NUM_THREADS=1 "$(BIN)/pytest" -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= "$(BIN)/pytest" -n 2 --dist loadfile
 
 lint: install .venv/dev-installed
 	"$(BIN)/ruff" check

@@ -8,7 +8,9 @@ import subprocess
 import sys
 import time
 import uuid
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import requests
 
@@ -29,8 +31,16 @@ def wait_until(condition, what, seconds=90):
     return result
 
 
+@cache
+def _migrated_database():
+    """Copying it saves each site the seconds that migrations take."""
+    with TemporaryDirectory() as folder:
+        Site(folder, fresh=True).command("migrate").check_returncode()
+        return Path(folder, "data/scansion.sqlite3").read_bytes()
+
+
 class Site:
-    def __init__(self, folder, **environment):
+    def __init__(self, folder, fresh=False, **environment):
         self.folder = Path(folder)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -39,6 +49,9 @@ class Site:
         self.environment |= environment
         self.log = self.folder / "serve.log"
         self.processes = []
+        if not fresh and not (data := self.folder / "data").exists():
+            data.mkdir(parents=True)
+            (data / "scansion.sqlite3").write_bytes(_migrated_database())
 
     def command(self, *arguments, **options):
         command = [sys.executable, "-m", "labeling_site", *map(str, arguments)]
