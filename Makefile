@@ -7,11 +7,11 @@ FRONT_END := labeling_site/static/index.html
 FRONT_END_SOURCES := $(shell find frontend/src frontend/public -type f) $(wildcard frontend/*.*)
 # Checks load the settings, which must not touch the real data folder.
 SCRATCH := SCANSION_DATA="$(CURDIR)/.venv/check-data" DATABASE_URL=
-SCHEMA := $(SCRATCH) "$(BIN)/scansion" spectacular --fail-on-warn --validate --file .venv/schema.yaml
+SCHEMA := SCANSION_DATA="$(CURDIR)/.venv/schema-data" DATABASE_URL= "$(BIN)/scansion" spectacular --fail-on-warn --validate --file .venv/schema.yaml
 API_TYPES := $(NODE) node_modules/openapi-typescript/bin/cli.js ../.venv/schema.yaml \
 	--default-non-nullable=false --output src/api/schema.d.ts
 
-.PHONY: run install test lint format
+.PHONY: run install test lint lint-python lint-front-end format
 
 run: install
 	@exec "$(BIN)/scansion" serve --port $(PORT)
@@ -22,12 +22,16 @@ test: install .venv/dev-installed
 	$(NODE) node_modules/vitest/vitest.mjs run
 	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= "$(BIN)/pytest" -n 2 --dist loadfile
 
-lint: install .venv/dev-installed
+lint: lint-python lint-front-end
+
+lint-python: install .venv/dev-installed
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	$(SCRATCH) "$(BIN)/mypy"
 	"$(BIN)/lint-imports" --no-cache --no-logo
 	$(SCRATCH) "$(BIN)/scansion" makemigrations --check --dry-run
+
+lint-front-end: install .venv/dev-installed
 	$(SCHEMA)
 	$(API_TYPES) --check
 	$(NODE) node_modules/typescript/bin/tsc

@@ -127,7 +127,7 @@ export function PageDoubts({
           </button>
         </p>
       ))}
-      {open.length > 1 && <small>Saving the page settles all {open.length} doubts.</small>}
+      {open.length > 1 && <small>Saving the page settles all of these.</small>}
     </section>
   );
 }
