@@ -1,9 +1,8 @@
 """A table of scores, for a spreadsheet or a paper."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from formats.tables import csv_lines
 
@@ -13,42 +12,58 @@ _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[":
 _LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
 
 
+Place = tuple[str, str]  # a gold standard and a run
+
+
 @dataclass
 class Grid:
-    corner: str
-    columns: Sequence[str]
-    rows: Sequence[tuple[str, Sequence[float | None]]]  # from 0 to 1
-    doubtful: Collection[tuple[str, str]]  # by row and column
+    measure: str
+    figure: str
+    golds: Sequence[str]
+    runs: Sequence[str]
+    totals: Mapping[Place, Mapping[str, float]]  # each with the figure, gold and predicted
+    doubtful: Collection[Place]
+
+    @property
+    def headings(self) -> list[str]:
+        return [f"{self.measure} {self.figure}", *self.golds]
+
+    def score(self, gold: str, run: str) -> float | None:
+        """None where the two were not compared, or neither has anything."""
+        total = self.totals.get((gold, run))
+        return total[self.figure] if total and (total["gold"] or total["predicted"]) else None
 
     def cells(self, escaped: Callable[[str], str]) -> list[list[str]]:
         """Scores are in hundredths, as papers give them."""
 
-        def shown(row: str, column: str, score: float | None) -> str:
-            return "--" if score is None else f"{100 * score:.2f}" + escaped("*") * ((row, column) in self.doubtful)
+        def shown(gold: str, run: str) -> str:
+            score = self.score(gold, run)
+            return "--" if score is None else f"{100 * score:.2f}" + escaped("*") * ((gold, run) in self.doubtful)
 
-        body = [[escaped(name), *map(partial(shown, name), self.columns, row)] for name, row in self.rows]
-        return [[escaped(name) for name in (self.corner, *self.columns)], *body]
+        body = [[escaped(run), *(shown(gold, run) for gold in self.golds)] for run in self.runs]
+        return [list(map(escaped, self.headings)), *body]
 
 
 def _csv(grid: Grid) -> bytes:
-    rows = []
-    for name, scores in grid.rows:
-        doubtful = ", ".join(column for column in grid.columns if (name, column) in grid.doubtful)
-        rows.append([name, *scores, *[doubtful][: len(grid.doubtful)]])
-    return b"".join(csv_lines([grid.corner, *grid.columns, *["not wholly matched with"][: len(grid.doubtful)]], rows))
+    headings, rows = grid.headings, [[run, *(grid.score(gold, run) for gold in grid.golds)] for run in grid.runs]
+    if grid.doubtful:
+        headings.append("not wholly matched with")
+        for run, row in zip(grid.runs, rows, strict=True):
+            row.append(", ".join(gold for gold in grid.golds if (gold, run) in grid.doubtful))
+    return b"".join(csv_lines(headings, rows))
 
 
 def _markdown(grid: Grid) -> bytes:
     head, *body = grid.cells(lambda name: re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(name.split())))
-    table = "".join(f"| {' | '.join(row)} |\n" for row in (head, ["---", *["---:"] * len(grid.columns)], *body))
+    table = "".join(f"| {' | '.join(row)} |\n" for row in (head, ["---", *["---:"] * len(grid.golds)], *body))
     return (table + f"\n\\* {_DOUBT}\n" * bool(grid.doubtful)).encode()
 
 
 def _latex(grid: Grid) -> bytes:
     rows = grid.cells(lambda name: " ".join(name.split()).translate(str.maketrans(_LATEX)))
     head, *body = (" & ".join(row) + r" \\" for row in rows)
-    opening = rf"\begin{{tabular}}{{l{'r' * len(grid.columns)}}}"
-    note = [rf"\multicolumn{{{len(grid.columns) + 1}}}{{l}}{{* {_DOUBT}}} \\"][: len(grid.doubtful)]
+    opening = rf"\begin{{tabular}}{{l{'r' * len(grid.golds)}}}"
+    note = [rf"\multicolumn{{{len(grid.golds) + 1}}}{{l}}{{* {_DOUBT}}} \\"] if grid.doubtful else []
     return "\n".join([opening, r"\hline", head, r"\hline", *body, r"\hline", *note, r"\end{tabular}", ""]).encode()
 
 

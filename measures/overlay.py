@@ -189,10 +189,11 @@ def _in_their_documents(gold: _Joined, alignment: Alignment | None, by_side: dic
         tokens = each.tokens or tokenize(each.text)
         tokens = [(a, b) for a, b in tokens if alignment.reaches(shift + a, shift + b)] if alignment else tokens
         laid.append(Laid(each.name, number, each.text, tokens, set(), set()))
+    lengths = [len(each.text.rstrip()) for each in laid]
     for whose, spans in by_side.items():
         for span in spans:
             one, shift = laid[place := gold.place_of(span.start)], gold.starts[place]
-            getattr(one, whose).add(Span(span.start - shift, min(span.end - shift, len(one.text.rstrip())), span.label))
+            getattr(one, whose).add(Span(span.start - shift, min(span.end - shift, lengths[place]), span.label))
     return [each for each in laid if each.tokens]
 
 

@@ -137,12 +137,10 @@ class GridExportView(FileView):
             raise Http404
         if lacking_pairs(evaluation):
             raise Refusal("Some cells are still being scored.")
-        cells = list(evaluation.cells.filter(refusal="").values_list("gold", "other", "totals", "warnings"))
+        scored = evaluation.cells.filter(refusal="", other__part=Part.RUN)
+        cells = list(scored.values_list("gold__name", "other__name", "totals", "warnings"))
         totals = {(gold, run): found[query["measure"]] for gold, run, found, _ in cells}
-        scores = {place: row[query["figure"]] for place, row in totals.items() if row["gold"] or row["predicted"]}
+        golds, runs = ([each.name for each in evaluation.sources.filter(part=part).exclude(file="")] for part in Part)
         warned = {(gold, run) for gold, run, _, warnings in cells if warnings}
-        golds, runs = (list(evaluation.sources.filter(part=part).exclude(file="")) for part in Part)
-        rows = [(run.name, [scores.get((gold.pk, run.pk)) for gold in golds]) for run in runs]
-        doubtful = {(run.name, gold.name) for run in runs for gold in golds if (gold.pk, run.pk) in warned}
-        grid = Grid("{measure} {figure}".format(**query), [gold.name for gold in golds], rows, doubtful)
+        grid = Grid(query["measure"], query["figure"], golds, runs, totals, warned)
         return download([GRID_FORMATS[ending](grid)], f"grid.{ending}")

@@ -31,6 +31,11 @@ def mapping_of(pairs: Sequence[str]) -> dict[str, str]:
     return {old.strip(): new.strip() for old, new in (pair.split("=", 1) for pair in pairs)}
 
 
+def labels_of(typed: Sequence[str]) -> list[str]:
+    """Of a --labels that may be repeated."""
+    return [label.strip() for label in ",".join(typed).split(",") if label.strip()]
+
+
 def read_all(command: BaseCommand, sources: Sequence[Path], reading: Reading, format_name: str | None) -> list[Files]:
     """The files of each source, which is a file or a folder. Every broken one is named before the command fails."""
     read: list[Files] = [{} for _ in sources]

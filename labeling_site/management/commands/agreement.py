@@ -14,7 +14,7 @@ from django.core.management.base import BaseCommand, CommandError
 from formats.annotated.documents import Reading
 from formats.errors import FormatError
 from labeling_site.management.annotators import People, opened_source, people_of
-from labeling_site.management.reading import add_reading_arguments, mapping_of, read_all
+from labeling_site.management.reading import add_reading_arguments, labels_of, mapping_of, read_all
 from measures.estimates import Estimate
 from measures.pairing import Copies, on_one_text, shared_documents
 from measures.spans import comparable
@@ -78,7 +78,7 @@ class Command(BaseCommand):
                 people = people_of(options["sources"], read_all(self, sources, reading, options["from"]), reading)
         except FormatError as error:
             raise CommandError(str(error)) from error
-        question = _question(people, ",".join(options["labels"]), options["merge"], reading)
+        question = _question(people, labels_of(options["labels"]), options["merge"], reading)
         if not (shared := shared_documents(people, reading)):
             raise CommandError(f"{', '.join(people)}: no two of them have the same text")
 
@@ -142,12 +142,12 @@ def _in_words(found: Estimate) -> str:
     return f"{found.value:.3f}{interval}" + (f", {found.band}" if found.band else "")
 
 
-def _question(people: People, typed: str, merge: bool, reading: Reading) -> Question:
+def _question(people: People, wanted: list[str], merge: bool, reading: Reading) -> Question:
     documents = [document for theirs in people.values() for document in theirs]
     spans = [span for document in documents for span in document.spans]
     of_spans = bool(spans) or not all(document.page_label for document in documents)
     found = sorted({span.label for span in spans} if of_spans else {document.page_label for document in documents})
-    if not (wanted := [label.strip() for label in typed.split(",") if label.strip()]):
+    if not wanted:
         entities = sorted({span.label for span in spans if not span.region}) or found
         reading.note("Labels of whole lines left out; --labels can name them", len(found) - len(entities))
         return Question(of_spans, entities, merge)

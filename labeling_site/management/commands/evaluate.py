@@ -15,7 +15,7 @@ from formats.errors import FormatError, blaming
 from formats.grids import GRID_FORMATS, Grid
 from labeling_site.management.errors import plain_errors
 from labeling_site.management.evaluation_text import coverage_lines, paired_line, pattern_lines, score_lines
-from labeling_site.management.reading import add_reading_arguments, mapping_of
+from labeling_site.management.reading import add_reading_arguments, labels_of, mapping_of
 from measures.comparison import Comparison, Rules, compare
 from measures.difference_table import difference_lines
 from measures.scoring import FIGURES, MEASURES, paired_test
@@ -77,13 +77,12 @@ class Command(BaseCommand):
             runs, pred_columns = golds, columns
         elif not runs:
             runs, (columns, pred_columns) = golds, self._own_columns(*golds.values())
-        labels = [label.strip() for label in ",".join(options["labels"]).split(",") if label.strip()]
         # Tags were mapped as they were read. This is for a label that was typed in another case.
         mapping = self.reading.mapping
         mapped_to = {new.casefold() for new in mapping.values()}
         rules = Rules(
             {old: new for old, new in mapping.items() if old.casefold() not in mapped_to},
-            labels,
+            labels_of(options["labels"]),
             options["flatten"],
             options["lacking_is_missed"],
         )
@@ -165,12 +164,8 @@ class Command(BaseCommand):
             ]
             self.stdout.write(json.dumps({"cells": listed, "tests": paired}))
             return
-        totals = {place: found.cards[measure].total for place, found in cells.items()}
-        scores = {place: getattr(total, figure) for place, total in totals.items() if total.gold or total.predicted}
-        doubtful = {(run, gold) for (gold, run), found in cells.items() if found.warnings}
-        grid = Grid(
-            f"{measure} {figure}", golds, [(run, [scores.get((gold, run)) for gold in golds]) for run in runs], doubtful
-        )
+        totals = {place: vars(found.cards[measure].total) for place, found in cells.items()}
+        grid = Grid(measure, figure, golds, runs, totals, {place for place, found in cells.items() if found.warnings})
         self.stdout.write(GRID_FORMATS[self.options["grid"] or "md"](grid).decode("utf-8-sig"))
         for names, test in tests.items():
             self.stderr.write(paired_line(*names, test), style_func=str)
