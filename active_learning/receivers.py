@@ -17,7 +17,7 @@ _BURST = timedelta(seconds=2)  # what arrives within it shares one job
 
 @receiver(signals.queue_running_low)
 def top_up_the_queue(project: Project, **_: Any) -> None:
-    if project.kind == Kind.PAGE or draws_by_model(project):
+    if project.kind == Kind.PAGE or (project.kind == Kind.SPAN and draws_by_model(project)):
         request(top_up, project)
 
 
@@ -28,6 +28,8 @@ def redraw_the_queue(project: Project, **_: Any) -> None:
 
 @receiver(signals.answer_saved)
 def retrain_when_due(project: Project, **_: Any) -> None:
+    if project.is_judging:
+        return
     plan = SamplingPlan.of(project) if project.kind == Kind.PAGE else EntityPlan.of(project)
     if project.answer_count < plan.answers_at_next_training:
         return
@@ -39,7 +41,7 @@ def retrain_when_due(project: Project, **_: Any) -> None:
 
 @receiver(signals.answer_saved)
 def learn_from_regions(project: Project, page_id: int | None = None, **_: Any) -> None:
-    source = project.source_project
+    source = project.source_project if project.kind == Kind.SPAN else None
     if source and (page_id is None or project.answer_count % SamplingPlan.of(source).retrain_every == 0):
         request(retrain, source, _BURST)
 

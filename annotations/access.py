@@ -1,6 +1,7 @@
 """Who may do what in a project. A site admin is an admin of every project."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -48,8 +49,12 @@ def project_for(request: Request, project_id: int, roles: Sequence[Role]) -> Pro
     return project
 
 
-def span_project(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+def project_of_kind(kind: Kind, request: Request, project_id: int, roles: Sequence[Role]) -> Project:
     project = project_for(request, project_id, roles)
-    if project.kind != Kind.SPAN:
-        raise Refusal("This is only for span projects.")
+    if project.kind != kind:
+        raise Refusal(f"This is only for {kind} projects.")
     return project
+
+
+span_project = partial(project_of_kind, Kind.SPAN)
+relevance_project = partial(project_of_kind, Kind.RELEVANCE)

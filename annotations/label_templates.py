@@ -61,9 +61,27 @@ NOVEL_CHARACTERS = (
     LabelSpec("PERX", "x", "Any other mention: a pronoun, a description, a name with its title", colour=COLOURS[1]),
 )
 
+# Foley §5.3.1, with the numbers that qrels give them.
+GRADES = {"NOT-POETRY": -1, "NOT-RELEVANT": 0, "MAYBE": 1, "DEFINITELY": 2}
+RELEVANCE = (
+    LabelSpec("DEFINITELY", "d", "It is what the query asks for", positive=True),
+    LabelSpec("MAYBE", "m", "It touches on what the query asks for", positive=True),
+    LabelSpec("NOT-RELEVANT", "n", "It is poetry, but does not answer the query"),
+    LabelSpec("NOT-POETRY", "p", "It is not verse at all"),
+)
+
+LEFT, RIGHT = "LEFT", "RIGHT"
+PREFERENCE = (
+    LabelSpec(LEFT, "l", "The left one answers the query better"),
+    LabelSpec(RIGHT, "r", "The right one answers it better"),
+    LabelSpec("EQUAL", "e", "There is nothing to choose between them"),
+)
+
 TEMPLATES = {
     "genres": Template(Kind.PAGE, GENRES),
     "poetry-entities": Template(Kind.SPAN, POETRY_ENTITIES),
     "novel-characters": Template(Kind.SPAN, NOVEL_CHARACTERS),
     "spans": Template(Kind.SPAN, ()),
+    "relevance": Template(Kind.RELEVANCE, RELEVANCE),
+    "preference": Template(Kind.PREFERENCE, PREFERENCE),
 }

@@ -2,9 +2,17 @@ from collections.abc import Mapping
 from typing import IO, Any
 
 from rest_framework.exceptions import ParseError
-from rest_framework.parsers import JSONParser
+from rest_framework.parsers import BaseParser, JSONParser
 
-MAX_JSON_BYTES = 2 * 2**20
+from formats.errors import FormatError
+from formats.text import decode_lines
+
+MAX_JSON_BYTES, MAX_TEXT_BYTES = 2 * 2**20, 50 * 2**20
+
+
+def _refuse_above(most: int, parser_context: Mapping[str, Any] | None) -> None:
+    if parser_context and int(parser_context["request"].META["CONTENT_LENGTH"]) > most:
+        raise ParseError(f"The request is larger than the limit of {most // 2**20} MB.")
 
 
 class LimitedJSONParser(JSONParser):
@@ -13,9 +21,23 @@ class LimitedJSONParser(JSONParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        if parser_context and int(parser_context["request"].META["CONTENT_LENGTH"]) > MAX_JSON_BYTES:
-            raise ParseError(f"The request is larger than the limit of {MAX_JSON_BYTES // 2**20} MB.")
+        _refuse_above(MAX_JSON_BYTES, parser_context)
         try:
             return super().parse(stream, media_type, parser_context)
         except RecursionError:
             raise ParseError("The JSON is nested too deeply.") from None
+
+
+class TextFileParser(BaseParser):
+    """A file sent as the body becomes {"text": …}."""
+
+    media_type = "*/*"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> dict[str, str]:
+        _refuse_above(MAX_TEXT_BYTES, parser_context)
+        try:
+            return {"text": decode_lines(stream.read())}
+        except FormatError as error:
+            raise ParseError(f"The file cannot be read: {error}.") from None

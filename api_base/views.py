@@ -1,6 +1,6 @@
 """Views take serializers in and give dataclasses out; the OpenAPI schema follows from both."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import PurePath
@@ -25,6 +25,7 @@ LARGEST_ID = 2**63 - 1
 _CONTENT_TYPES = {
     ".jsonl": "application/jsonl",
     ".csv": "text/csv; charset=utf-8",
+    ".txt": "text/plain; charset=utf-8",
     ".md": "text/markdown; charset=utf-8",
     ".tex": "application/x-tex",
     ".json": "application/json",
@@ -36,7 +37,7 @@ _CONTENT_TYPES = {
 def endpoint(
     returns: type | None = None,
     *,
-    body: Input | None = None,
+    body: Input | Mapping[str, type] | None = None,
     query: Input | None = None,
     many: bool = False,
     status: int = 200,

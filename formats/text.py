@@ -41,6 +41,10 @@ def read_text(path: Path, *, keep_line_ends: bool = False) -> str:
         data = stream.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise too_large
+    return decode_lines(data, keep_line_ends=keep_line_ends)
+
+
+def decode_lines(data: bytes, *, keep_line_ends: bool = False) -> str:
     text = decode(data)
     if "\0" in text:
         raise FormatError("it holds binary data, not text; save it as UTF-8")

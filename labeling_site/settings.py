@@ -23,6 +23,7 @@ NER_ENCODERS = list(filter(None, map(str.strip, os.environ.get("SCANSION_NER_ENC
 NER_TAGGERS = list(
     filter(None, map(str.strip, os.environ.get("SCANSION_NER_TAGGERS", "dslim/bert-base-NER").split(",")))
 )
+SEARCH_MODEL = os.environ.get("SCANSION_SEARCH_MODEL", "Xenova/all-MiniLM-L6-v2")
 INVITATION_DAYS = 7
 MAX_UPLOAD_BYTES = 2 * 2**30
 

@@ -14,7 +14,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("jobs.api")),
     path("", include("corpus.urls")),
     path("", include("annotations.urls")),
-    path("", include("retrieval.api")),
+    path("", include("retrieval.urls")),
     path("", include("active_learning.urls")),
     path("evaluations/", include("evaluation.urls")),
 ]

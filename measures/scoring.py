@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
 from statistics import fmean, median, stdev
 
 import numpy as np
@@ -13,13 +12,12 @@ from formats.annotated.documents import Span
 from measures.estimates import FEWEST_UNITS, estimate, unit_numbers, with_resamples
 from measures.matches import Matches
 from measures.overlay import Laid
+from measures.paired import chance_of_first, swaps_of
 from measures.spans import inner_spans, overlapping_pairs
 
 FIGURES = ("precision", "recall", "f1")
 _PASSAGE = 1000  # characters
 _WHOLE = 0.95  # of a passage's tokens, since marks come and go
-_SHUFFLES = 10_000
-_ALL_SHUFFLES = 13  # with no more units than this, every way is tried
 Items = tuple[Collection[Span], Collection[Span], Collection[Span]]  # gold, predicted, correct
 Count = tuple[str, str, int, int, int, int]  # a document, a passage of it, its tokens; gold, predicted and correct
 
@@ -131,13 +129,7 @@ def paired_test(first: Sequence[Count], second: Sequence[Count]) -> PairedTest |
         return np.asarray(_figures(totals[:, :3])[2] - _figures(totals[:, 3:])[2])
 
     found = estimate(difference(with_resamples(both)), "")
-    if len(both) <= _ALL_SHUFFLES:
-        swaps = np.array(list(product((0, 1), repeat=len(both))))
-    else:
-        swaps = np.random.default_rng(0).integers(2, size=(_SHUFFLES, len(both)))
-        swaps[0] = 0
-    shuffled = np.abs(difference(both.sum(0) + swaps @ (np.roll(both, 3, 1) - both)))
-    chance = float(np.mean(shuffled >= shuffled[0] - 1e-12))
+    chance = chance_of_first(difference(both.sum(0) + swaps_of(len(both)) @ (np.roll(both, 3, 1) - both)))
     return PairedTest(
         found.value or 0.0, found.low, found.high, chance, units, resampled, len(ours | theirs) - len(shared)
     )

@@ -1,1 +1,1 @@
-"""The poetry corpus: finding a book's poems, clustering reprints, browsing and export."""
+"""The poetry corpus: finding poems and their reprints, searching them, and judging the searches."""

@@ -8,3 +8,4 @@ class RetrievalConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("retrieval.actions")  # which listens for new books
+        import_module("retrieval.judging.job_kinds")

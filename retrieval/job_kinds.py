@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from corpus.job_kinds import import_books
-from corpus.models import Poem
+from corpus.models import Book, Poem
 from corpus.poems import book_lines, store_poems, store_reprints
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
@@ -16,7 +16,9 @@ from jobs.running import Run
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import Finder, starter
 from poetry_model.finder.poems import group_poems
+from retrieval.models import Unit
 from retrieval.reprints import cluster_reprints
+from retrieval.search.job_kinds import note_change
 
 STARTER = "the starter model"
 _POEMS_AT_ONCE = 2000
@@ -61,6 +63,8 @@ def find_poems(run: Run) -> str:
     poems = group_poems(lines, finder.mark(describe_lines(lines))) if pages else []
     store_poems(arguments["book"], list(pages), poems, arguments["model"])
     request_reprints()
+    for collection in Book.objects.filter(pk=arguments["book"]).values_list("collection", flat=True):
+        note_change(collection, Unit.POEMS)
     return f"Poems found: {len(poems):,}."
 
 

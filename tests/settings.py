@@ -14,7 +14,7 @@ from labeling_site.settings import *  # noqa: E402, F403
 from labeling_site.settings import DATA_DIR, DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-NER_RECIPE = "none"  # so that no test downloads a model unasked
+NER_RECIPE, SEARCH_MODEL = "none", ""  # so that no test downloads a model unasked
 ARCHIVE_URL = "http://127.0.0.1:9"  # so that no test can reach the real one
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):  # a file, since threads must share it
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}

@@ -94,7 +94,7 @@ class Learning:
 def page_project(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
     project = project_for(request, project_id, roles)
     if project.kind != Kind.PAGE:
-        raise Refusal("This is for page projects. A span project has its models under entities/.")
+        raise Refusal("This is only for page projects. A span project has its models under entities/.")
     return project
 
 

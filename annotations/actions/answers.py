@@ -151,9 +151,9 @@ def _already_saved(answer: Answer) -> Annotation | None:
 
 
 def check_content(project: Project, draw: Draw, status: Status, label: int | None, spans: Sequence[NewSpan]) -> None:
-    if project.kind == Kind.PAGE:
+    if project.kind != Kind.SPAN:
         if spans or (status == Status.LABELLED) != (label is not None):
-            raise Refusal("Give a label when the status is labelled, and only then; a page project takes no spans.")
+            raise Refusal("Give a label when the status is labelled, and only then; this project takes no spans.")
     elif label:
         raise Refusal("A span project takes spans, not a label for the page.")
     elif astray := [span for span in spans if not span.start < span.end <= len(draw.page.text)]:

@@ -64,7 +64,7 @@ def start_batch(project: Project, request: BatchRequest, choices: Iterable[Choic
             batch.practice_pages.set(_draws_of(project, [page for page, _ in plan.pages]).values())
         trials = {person: take_seat(batch, person).trial for person in plan.people}
         if not practice:
-            why = Choice(batch.source, query=str(request.filter) * (request.source == BatchSource.FILTER))
+            why = Choice(batch.source, query=request.reason)
             reasons = {page: replace(why, page_id=page) for page, _ in plan.pages if page}
             _draw_pages(project, reasons | {each.page_id: each for each in choices if each.page_id in reasons})
             _deal(project, batch, plan, trials)
@@ -83,7 +83,7 @@ def _check_name(project: Project, name: str, but: int = 0) -> None:
 
 
 def _draws_of(project: Project, page_ids: list[Any]) -> dict[int | None, int]:
-    return dict(project.draws.filter(state=DrawState.SERVED, page__in=page_ids).values_list("page", "pk"))
+    return dict(project.draws.filter(state=DrawState.SERVED, item__in=page_ids).values_list("item", "pk"))
 
 
 def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int]) -> None:
@@ -102,18 +102,21 @@ def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int]) ->
         Opening.objects.bulk_create(openings, batch_size=1000)
 
     # The batch's plan replaces whatever the open queue wanted of these pages.
-    taken = project.draws.filter(state=DrawState.SERVED, page__in=pages)
+    taken = project.draws.filter(state=DrawState.SERVED, item__in=pages)
     project.openings.filter(batch=None, draw__in=taken).delete()
     taken.update(in_batch=True)
     _recount_wanted(list(taken.values_list("pk", flat=True)))
 
 
 def _draw_pages(project: Project, choices: dict[int, Choice]) -> None:
-    withdraw_queued_draws(project, page__in=choices)
-    undrawn = project.pool.filter(page__in=choices, drawn=False)
+    withdraw_queued_draws(project, item__in=choices)
+    undrawn = project.pool.filter(item__in=choices, drawn=False)
     how = {"project": project, "state": DrawState.SERVED, "wanted": 0}
-    rows = undrawn.order_by("rank").values_list("page", "page__book", "rank")
-    draws = (Draw(book_id=book, rank=rank, **how, **asdict(choices[page])) for page, book, rank in rows)
+    rows = undrawn.order_by("rank").values_list("item", "page", "candidate", "page__book", "rank")
+    draws = (
+        Draw(candidate_id=candidate, book_id=book, rank=rank, **how, **asdict(replace(choices[item], page_id=page)))
+        for item, page, candidate, book, rank in rows
+    )
     Draw.objects.bulk_create(draws, 1000)
     project.drawn_count += undrawn.update(drawn=True)
     project.save(update_fields=["drawn_count"])
@@ -173,7 +176,7 @@ def reassign(batch: Batch, away_from: list[int], to: list[int]) -> Reassigned:
         release_tasks(held.exclude(annotator__in=takers, state=TaskState.OPEN))
         work = batch.openings.filter(trial=WORK)
         moving: dict[tuple[int, int | None], list[Opening]] = defaultdict(list)
-        for opening in work.filter(assignee__in=givers).annotate(page=F("draw__page")).order_by("pk"):
+        for opening in work.filter(assignee__in=givers).annotate(page=F("draw__item")).order_by("pk"):
             moving[opening.page, opening.slot].append(opening)
         work.filter(assignee__in=givers).update(assignee=None)
 

@@ -47,17 +47,18 @@ def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = F
 def draw_page(project: Project, choice: Choice) -> Draw | None:
     """None if the page has been drawn since it was chosen, or none is left. Needs the project's lock."""
     undrawn = project.pool.filter(drawn=False)
-    wanted_page = undrawn.order_by("rank") if choice.page_id is None else undrawn.filter(page=choice.page_id)
-    found = wanted_page.values_list("page", "page__book", "rank").first()
+    wanted_page = undrawn.order_by("rank") if choice.page_id is None else undrawn.filter(item=choice.page_id)
+    found = wanted_page.values_list("pk", "page", "candidate", "page__book", "rank").first()
     if not found:
         return None
-    page_id, book_id, rank = found
+    pooled, page_id, candidate_id, book_id, rank = found
     if choice.page_id is None:
         choice = replace(choice, page_id=page_id, probability=1 / project.undrawn_count)
     overlapped = _overlap_point(project, rank) < project.overlap_share
-    draw = Draw.objects.create(project=project, book_id=book_id, rank=rank, wanted=1 + overlapped, **asdict(choice))
+    place = {"book_id": book_id, "candidate_id": candidate_id, "rank": rank}
+    draw = Draw.objects.create(project=project, wanted=1 + overlapped, **place, **asdict(choice))
     Opening.objects.bulk_create(Opening(project=project, draw=draw) for _ in range(draw.wanted))
-    project.pool.filter(page=page_id).update(drawn=True)
+    project.pool.filter(pk=pooled).update(drawn=True)
     project.drawn_count += 1
     project.save(update_fields=["drawn_count"])
     return draw
@@ -80,7 +81,7 @@ def unclaimed_draws(project: Project) -> QuerySet[Draw]:
 def withdraw_queued_draws(project: Project, **only: object) -> None:
     """By default all, whatever their strategy, so that the mix stays as it was set. Needs the project's lock."""
     queued = project.draws.filter(state=DrawState.QUEUED, **only)
-    project.pool.filter(page__in=queued.values("page")).update(drawn=False)
+    project.pool.filter(item__in=queued.values("item")).update(drawn=False)
     Opening.objects.filter(draw__in=queued).delete()
     project.drawn_count -= queued.update(state=DrawState.WITHDRAWN)
     project.save(update_fields=["drawn_count"])

@@ -15,11 +15,19 @@ from api_base.refusals import Conflict, Refusal
 
 MAX_LABELS = 200
 _LONGEST_NAME = 40
-_WORKBENCH_KEYS = {Kind.PAGE: "suchzx", Kind.SPAN: "suchzjkanqyb0"}
+
+
+def _workbench_keys(project: Project) -> str:
+    return "suchzjkanqyb0" if project.kind == Kind.SPAN else "suchzx"
+
+
+def _refuse_if_fixed(project: Project) -> None:
+    if project.is_judging:
+        raise Refusal("A judging project's labels are fixed. Only their keys and descriptions can be changed.")
 
 
 def label_keys(project: Project) -> list[str]:
-    return [key for key in "1234567890" + string.ascii_lowercase if key not in _WORKBENCH_KEYS[Kind(project.kind)]]
+    return [key for key in "1234567890" + string.ascii_lowercase if key not in _workbench_keys(project)]
 
 
 def add_label(project: Project, creator: User, name: str, region: bool = False) -> Label:
@@ -32,6 +40,7 @@ def add_label(project: Project, creator: User, name: str, region: bool = False) 
 
 def label_for_import(project: Project, creator: User, name: str, region: bool = False) -> Label:
     """The label of that name in any case, archived or not, or the one that it was merged into; made if need be."""
+    _refuse_if_fixed(project)
     name = label_name(project, name)
     with locked(project):
         labels = list(project.labels.all())
@@ -51,6 +60,7 @@ def label_for_import(project: Project, creator: User, name: str, region: bool = 
 def merge_label(label: Label, into_id: int) -> None:
     """Its answers become the other's, as in a rename. Its row stays, to steer answers that are still on their way."""
     with locked(label.project) as project:
+        _refuse_if_fixed(project)
         into = project.labels.filter(merged_into=None).exclude(pk=label.pk).filter(pk=into_id).first()
         if not into:
             raise Refusal("Choose another of the project's labels to merge it into.")
@@ -68,15 +78,17 @@ def merge_label(label: Label, into_id: int) -> None:
 def update_label(label: Label, **changes: Any) -> Label:
     with locked(label.project) as project:
         label = project.labels.get(pk=label.pk)
+        if any(getattr(label, field) != changes[field] for field in changes.keys() - {"key", "description"}):
+            _refuse_if_fixed(project)
         if project.kind == Kind.PAGE and changes.get("positive", label.positive) != label.positive:
             tell(positives_changed, project)
         for field, value in changes.items():
             setattr(label, field, value)
         label.name, label.key = label_name(project, label.name), "" if label.archived else label.key.lower()
         if label.key and label.key not in label_keys(project):
-            taken = ", ".join(_WORKBENCH_KEYS[Kind(project.kind)].upper())
+            taken = ", ".join(_workbench_keys(project).upper())
             raise Refusal(f"A label's key is a digit or a letter other than {taken}.")
-        label.positive &= project.kind == Kind.PAGE
+        label.positive &= project.kind != Kind.SPAN
         others = project.labels.exclude(pk=label.pk)
         for merged in others.filter(name__iexact=label.name).exclude(merged_into=None):
             merged.name = f"{merged.name[:20]} (merged {merged.pk})"  # its id lives on in models and their finds
@@ -90,6 +102,7 @@ def update_label(label: Label, **changes: Any) -> Label:
 
 
 def delete_label(label: Label) -> None:
+    _refuse_if_fixed(label.project)
     with locked(label.project):
         answers = label.annotations.values("task").distinct().count()
         spans = label.spans.values("annotation__task", "start", "end").distinct().count()

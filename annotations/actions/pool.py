@@ -14,6 +14,8 @@ from corpus.models import Book, Page
 
 def enrol_new_books(project: Project, most_pages: float = math.inf) -> None:
     """Bring the books that are not yet in the pool into it. Any that `most_pages` leaves are for a worker."""
+    if project.is_judging:  # its pool is what its rankers found
+        return
     books = Book.objects.filter(collection__projects=project).exclude(pk__in=project.books.all())
     if project.source_project_id:  # it gets the source's pages one by one
         books = books.filter(collection=project.texts_id)
@@ -25,7 +27,8 @@ def enrol_new_books(project: Project, most_pages: float = math.inf) -> None:
 
 def enrol_added_book(book: Book, **_: Any) -> None:
     for project in book.collection.projects.filter(Q(source_project=None) | Q(texts=book.collection)):
-        _enrol(project, book)
+        if not project.is_judging:
+            _enrol(project, book)
 
 
 def _enrol(project: Project, book: Book) -> None:

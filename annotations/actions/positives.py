@@ -11,7 +11,7 @@ from corpus.models import Page
 
 def follow_positives(follower: Project, page_id: int | None = None) -> None:
     """For one page, or all. A page that stops being positive leaves the pool, unless it has been handed out."""
-    if not follower.source_project:
+    if not follower.source_project or follower.is_judging:
         return
     with locked(follower) as project:
         positives = {verdict.page_id for verdict in page_verdicts(follower.source_project, page_id) if verdict.positive}

@@ -21,6 +21,11 @@ from corpus.actions import collection_named
 from corpus.models import Collection
 
 _PAGES_ENROLLED_AT_ONCE = 20_000  # while a person waits
+_FOLLOWS = {Kind.SPAN: Kind.PAGE, Kind.PREFERENCE: Kind.RELEVANCE}
+_JUDGING_DEFAULTS: dict[Kind, dict[str, Any]] = {
+    Kind.RELEVANCE: {"target": "relevant", "overlap_share": 1},
+    Kind.PREFERENCE: {"overlap_share": 1},
+}
 
 
 def create_project(
@@ -28,19 +33,34 @@ def create_project(
 ) -> Project:
     settings.setdefault("seed", secrets.randbits(31))
     kind, labels = TEMPLATES[template]
-    if source := settings.get("source_project"):
-        if (source.kind, kind) != (Kind.PAGE, Kind.SPAN) or collections:
-            raise Refusal("A span project can take a page project's positives, in place of collections.")
-        collections = source.collections.all()
+    collections = _collections_of_new(kind, settings.get("source_project"), list(collections))
+    if kind in _JUDGING_DEFAULTS:
+        settings = _JUDGING_DEFAULTS[kind] | settings
     with _refusing_a_taken_name(), transaction.atomic():
         project = Project.objects.create(kind=kind, **settings)
         project.collections.set(collections)
         Label.objects.bulk_create(Label(project=project, **spec._asdict()) for spec in labels)
         join_project(project, creator, Role.ADMIN)
+        if project.is_judging and project.source_project:  # the same people go on to compare what they graded
+            for member in project.source_project.memberships.filter(active=True).exclude(user=creator):
+                join_project(project, member.user, Role(member.role))
     enrol_new_books(project, _PAGES_ENROLLED_AT_ONCE)
     follow_positives(project)
     project.refresh_from_db()
     return project
+
+
+def _collections_of_new(kind: Kind, source: Project | None, collections: list[Collection]) -> list[Collection]:
+    if source or kind == Kind.PREFERENCE:
+        if not source or source.kind != _FOLLOWS.get(kind) or collections:
+            raise Refusal(
+                "In place of collections, a span project can take a page project's positives, "
+                "and a preference project must take a relevance project's."
+            )
+        return list(source.collections.all())
+    if kind == Kind.RELEVANCE and len(collections) != 1:
+        raise Refusal("A relevance project judges the search of one collection. Choose exactly one.")
+    return collections
 
 
 def update_project(project: Project, collections: list[Collection] | None = None, **settings: Any) -> None:
@@ -54,6 +74,8 @@ def update_project(project: Project, collections: list[Collection] | None = None
         if collections is not None:
             if not set(project.collections.all()) <= set(collections):
                 raise Refusal("A collection cannot be taken out of a project, since its random sample rests on it.")
+            if project.is_judging and set(project.collections.all()) != set(collections):
+                raise Refusal("A judging project keeps to its one collection.")
             for each in (project, *project.followers.all()):
                 each.collections.add(*collections)
                 grant_reading(each)

@@ -25,8 +25,8 @@ from measures.splits import SPLITS, extend_splits
 
 
 def request_release(project: Project, by: User, name: str, options: ReleaseOptions, builder: JobKind) -> Release:
-    if options.formats and project.kind == Kind.PAGE:
-        raise Refusal("Page labels are released as JSON Lines, Parquet and CSV; the other formats are for spans.")
+    if options.formats and project.kind != Kind.SPAN:
+        raise Refusal("Labels are released as JSON Lines, Parquet and CSV; the other formats are for spans.")
     with locked(project) as project:
         if not project.tasks.filter(state=TaskState.LABELLED, trial=WORK).exists():
             raise Refusal("Nothing has been labelled yet, so there is nothing to release.")

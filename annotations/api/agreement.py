@@ -12,12 +12,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import READERS, project_for
+from annotations.api.replies import ItemInfo, item_infos
 from annotations.reports.agreement import AgreementReport, agreement_report
 from annotations.reports.overlap import Overlap, Question
 from annotations.reports.snapshot import Snapshot
 from api_base.views import checked, endpoint, reply
-from corpus.models import Page
-from corpus.replies import PageInfo, page_info
 
 _PAGES_AT_ONCE = 60
 _SLOW_SECONDS = 3
@@ -38,8 +37,7 @@ class CellQuery(AgreementQuery):
 
 
 @dataclass
-class CellPage:
-    page: PageInfo
+class CellPage(ItemInfo):
     count: int
 
 
@@ -85,7 +83,7 @@ class CellView(APIView):
             Overlap(Snapshot.of(project), _question(query)),
             (query["first"], query["second"], query["edges_differ"]),
         )
-        found = [(page.page_id, count) for page in overlap.pages if (count := list(overlap.cells(page)).count(cell))]
+        found = [(page.draw_id, count) for page in overlap.pages if (count := list(overlap.cells(page)).count(cell))]
         shown = dict(found[query["offset"] :][:_PAGES_AT_ONCE])
-        pages = Page.objects.select_related("book").defer("layout", "tokens").in_bulk(shown)
-        return reply(CellPages(len(found), [CellPage(page_info(pages[page]), count) for page, count in shown.items()]))
+        items = item_infos(project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout"))
+        return reply(CellPages(len(found), [CellPage(**vars(items[draw]), count=n) for draw, n in shown.items()]))

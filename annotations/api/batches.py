@@ -19,7 +19,6 @@ from annotations.batching.planning import MAX_PAGES, BatchRequest, Plan
 from annotations.models import WORK, Batch, BatchSource, BatchState, Project
 from annotations.reports.dashboard import BatchInfo, PersonProgress, batch_infos, people_progress, seconds_per_page
 from api_base.views import checked, endpoint, id_field, reply, share_field, signed_in
-from corpus.models import Page
 from corpus.replies import PageInfo, page_info
 
 _PAGES_SHOWN = 8
@@ -34,6 +33,7 @@ class Filter(serializers.Serializer):
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
     book = serializers.CharField(max_length=200, allow_blank=True, default="")
     text = serializers.CharField(max_length=200, allow_blank=True, default="")
+    query = serializers.CharField(max_length=500, allow_blank=True, default="", help_text="In a judging project.")
     from_year = serializers.IntegerField(min_value=0, max_value=9999, allow_null=True, default=None)
     to_year = serializers.IntegerField(min_value=0, max_value=9999, allow_null=True, default=None)
 
@@ -46,6 +46,7 @@ class NewBatch(serializers.Serializer):
     filter = Filter(required=False)
     list_text = serializers.CharField(allow_blank=True, default="", help_text="A line for each book, leaf or range.")
     page_ids = serializers.ListField(child=id_field(), max_length=MAX_PAGES, default=list, help_text="Instead of that.")
+    search = serializers.CharField(max_length=500, allow_blank=True, default="", help_text="That found those pages.")
     overlap_share = share_field(1, default=0)
     annotators_per_overlap = serializers.IntegerField(min_value=2, max_value=20, default=2)
     known_share = share_field(1, default=0, help_text="Known answers added to each person's pages, as a share of them.")
@@ -114,7 +115,8 @@ def _plan_info(project: Project, plan: Plan, practice: bool) -> BatchPlan:
         shares.append(Share(name, pages, sum(name in team for team in overlaps), checks, seconds))
     pairs = Counter(pair for team in overlaps for pair in combinations(team, 2))
     first = [page for page, _ in plan.pages[:_PAGES_SHOWN] if page]
-    pages_by_id = Page.objects.select_related("book").in_bulk(first)
+    pooled = project.pool.filter(item__in=first).select_related("page__book")
+    pages_by_id = {each.item: each.page for each in pooled}
     return BatchPlan(
         pages=len(plan.pages),
         overlapped=len(overlaps),

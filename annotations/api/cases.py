@@ -13,14 +13,13 @@ from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.answers import NewSpan
 from annotations.actions.gold import Citation, Ruling, decide, note_case_seen, send_back
 from annotations.api.docket import ShelfQuery
-from annotations.api.replies import ContentInfo, SpanInfo, content_info, span_infos
+from annotations.api.replies import ContentInfo, ItemInfo, SpanInfo, content_info, item_infos, span_infos
 from annotations.api.work import MOST_SPANS, MarkedSpan, annotation_info
 from annotations.models import Annotation, Cause, Decision, Draw, DrawState, GoldMethod, Project
 from annotations.reports.cases import Case, Standing, case_of
 from annotations.reports.disputes import next_on_shelf
 from annotations.reports.snapshot import Snapshot
 from api_base.views import checked, endpoint, id_field, reply, signed_in
-from corpus.replies import PageInfo, page_info
 from measures.disputes import DisputeKind
 
 
@@ -81,19 +80,18 @@ class DisputeInfo:
 
 
 @dataclass
-class CaseInfo:
-    page: PageInfo
+class CaseInfo(ItemInfo):
     standing: Standing
     basis: list[int]
     versions: list[PersonsAnswer]
     gold: GoldInfo | None
     agreed: list[SpanInfo]
     disputes: list[DisputeInfo]
-    next: int | None  # the page after this one on the shelf
+    next: int | None  # the item after this one on the shelf
 
 
-def _draw(project: Project, page_id: int) -> Draw:
-    return get_object_or_404(project.draws.select_related("page__book"), page=page_id, state=DrawState.SERVED)
+def _draw(project: Project, item: int) -> Draw:
+    return get_object_or_404(project.draws.select_related("page__book"), item=item, state=DrawState.SERVED)
 
 
 def _versions(case: Case) -> list[PersonsAnswer]:
@@ -143,23 +141,23 @@ def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
     ]
     following = next_on_shelf(snapshot, shelf, after=draw.pk)
     return CaseInfo(
-        page=page_info(draw.page),
+        **vars(item_infos([draw])[draw.pk]),
         standing=case.standing,
         basis=case.basis,
         versions=_versions(case),
         gold=gold,
         agreed=span_infos(case.agreed_spans, ids),
         disputes=disputes,
-        next=following and Draw.objects.get(pk=following).page_id,
+        next=following and Draw.objects.get(pk=following).item,
     )
 
 
 class CaseView(APIView):
     @endpoint(CaseInfo, query=ShelfQuery)
-    def get(self, request: Request, project_id: int, page_id: int) -> Response:
+    def get(self, request: Request, project_id: int, item: int) -> Response:
         """Having seen this, you can no longer label the page blind: what you save later is left out of agreement."""
         project = project_for(request, project_id, READERS)
-        draw = _draw(project, page_id)
+        draw = _draw(project, item)
         info = _case_info(Snapshot.of(project), draw, **checked(ShelfQuery, request.query_params))
         note_case_seen(draw, signed_in(request))
         return reply(info)
@@ -167,18 +165,18 @@ class CaseView(APIView):
 
 class GoldView(APIView):
     @endpoint(body=NewGold)
-    def post(self, request: Request, project_id: int, page_id: int) -> Response:
+    def post(self, request: Request, project_id: int, item: int) -> Response:
         """Save the page's right answer. If the case has changed since you got it, the reply is 409."""
         project, fields = project_for(request, project_id, MANAGERS), checked(NewGold, request.data)
         fields["spans"] = tuple(NewSpan(**span) for span in fields["spans"])
         fields["citations"] = tuple(Citation(**citation) for citation in fields["citations"])
-        decide(project, signed_in(request), _draw(project, page_id), Ruling(**fields))
+        decide(project, signed_in(request), _draw(project, item), Ruling(**fields))
         return reply()
 
 
 class SendBackView(APIView):
     @endpoint(body=SendBack)
-    def post(self, request: Request, project_id: int, page_id: int) -> Response:
+    def post(self, request: Request, project_id: int, item: int) -> Response:
         project, fields = project_for(request, project_id, MANAGERS), checked(SendBack, request.data)
-        send_back(project, _draw(project, page_id), fields["tasks"], fields["comment"])
+        send_back(project, _draw(project, item), fields["tasks"], fields["comment"])
         return reply()

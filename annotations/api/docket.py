@@ -11,11 +11,11 @@ from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.gold import settle_as, settle_by_majority
+from annotations.api.replies import ItemInfo, item_infos
 from annotations.reports.cases import Standing, cases
 from annotations.reports.disputes import OPEN, SHELVES, Docket, RuleDisputes, disputes_by_rule, draws_still_to_come
 from annotations.reports.snapshot import Snapshot
 from api_base.views import checked, endpoint, id_field, reply, signed_in
-from corpus.replies import PageInfo, page_info
 from measures.disputes import DisputeKind
 
 _PAGES_AT_ONCE = 60
@@ -42,8 +42,7 @@ class Settled:
 
 
 @dataclass
-class CaseSummary:
-    page: PageInfo
+class CaseSummary(ItemInfo):
     standing: Standing
     known: bool
     annotators: list[str]
@@ -79,12 +78,13 @@ class DocketView(APIView):
         if "kind" in query:
             found = [draw for draw in found if query["kind"] in docket.kinds.get(draw, ())]
         shown = found[query["offset"] :][:_PAGES_AT_ONCE]
-        draws = project.draws.select_related("page__book").defer("page__layout", "page__tokens").in_bulk(shown)
+        draws = project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout", "page__tokens")
+        items = item_infos(draws)
         members = dict(project.memberships.values_list("user", "pk"))
         blind = draws_still_to_come(project, signed_in(request).pk, shown)
         summaries = [
             CaseSummary(
-                page=page_info(draws[case.draw_id].page),
+                **vars(items[case.draw_id]),
                 standing=case.standing,
                 known=bool(case.gold and case.gold.known),
                 annotators=[version.annotator for version in case.versions],

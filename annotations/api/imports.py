@@ -7,6 +7,7 @@ from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, project_for
 from annotations.job_kinds import import_annotations
+from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, reply, site_admin
 from corpus.api.imports import ImportInfo, import_infos, latest_imports, received_upload
 from formats.annotated import FORMATS
@@ -35,6 +36,8 @@ class AnnotationImportsView(APIView):
     @endpoint(ImportInfo, body=AnnotationImport, status=202)
     def post(self, request: Request, project_id: int) -> Response:
         project, options = project_for(request, project_id, MANAGERS), checked(AnnotationImport, request.data)
+        if project.is_judging:
+            raise Refusal("Answers cannot be imported into a judging project.")
         arguments = {"project": project.pk, "upload": received_upload(options.pop("upload")), "options": options}
         job = enqueue(import_annotations, project.job_subject, arguments, by=site_admin(request))
         return reply(import_infos([job])[0], status=202)

@@ -35,7 +35,8 @@ class ProjectSettings(serializers.Serializer):
 
 class NewProject(ProjectSettings):
     template = serializers.ChoiceField(list(TEMPLATES), default="genres")
-    source_project = id_field(required=False, help_text="A page project, whose positives are taken as they come.")
+    source_project = id_field(required=False, help_text="A page or relevance project, whose positives are taken.")
+    whole_pages = serializers.BooleanField(required=False, help_text="A relevance project judges pages, not poems.")
     seed = serializers.IntegerField(min_value=0, max_value=2**31, required=False)
 
 
@@ -82,6 +83,7 @@ class ProjectInfo:
     overlap_share: float
     lease_minutes: int
     batches_only: bool
+    whole_pages: bool
     guidelines_version: int  # 0 for none
     labels: list[LabelInfo]
     my_role: Role
@@ -125,6 +127,7 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
         overlap_share=project.overlap_share,
         lease_minutes=project.lease_minutes,
         batches_only=project.batches_only,
+        whole_pages=project.whole_pages,
         guidelines_version=project.guidelines_version,
         labels=[_label_info(label) for label in project.labels.all()],
         my_role=Role.ADMIN if user.is_superuser else Role(member.role),

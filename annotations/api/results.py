@@ -38,9 +38,7 @@ class OfferSkippedView(APIView):
 class ExportView(FileView):
     @extend_schema(
         parameters=[
-            OpenApiParameter(
-                "name", location=OpenApiParameter.PATH, enum=[name for names in EXPORTS.values() for name in names]
-            )
+            OpenApiParameter("name", location=OpenApiParameter.PATH, enum=sorted(set().union(*EXPORTS.values())))
         ],
         responses={(200, "application/octet-stream"): bytes},
     )

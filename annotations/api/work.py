@@ -22,14 +22,13 @@ from annotations.actions.answers import (
     save_draft,
 )
 from annotations.actions.tasks import PRELOAD, Hand, deal_tasks
-from annotations.api.replies import ContentInfo, SpanInfo, content_info
+from annotations.api.replies import ContentInfo, ItemInfo, SpanInfo, content_info, item_infos
 from annotations.models import ANSWERED, WORK, Annotation, BatchSource, Span, Status, SuggestionSource, Task, TaskState
 from annotations.reports.dashboard import MyBatch, my_batches
 from annotations.reports.guidelines import RuleInfo
 from annotations.reports.lessons import lesson_for
 from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, id_field, reply, signed_in
-from corpus.replies import PageInfo, page_info
 
 MOST_SPANS = 10_000
 
@@ -92,9 +91,8 @@ class AnnotationInfo:
 
 
 @dataclass
-class TaskInfo:
+class TaskInfo(ItemInfo):
     id: int
-    page: PageInfo
     latest: AnnotationInfo | None
     draft: list[SpanInfo] | None  # shown to its author only
     batch: int | None
@@ -143,11 +141,11 @@ def annotation_info(saved: Annotation) -> AnnotationInfo:
     )
 
 
-def _task_info(task: Task, own: bool = True) -> TaskInfo:
+def _task_info(task: Task, item: ItemInfo, own: bool = True) -> TaskInfo:
     draft = [SpanInfo(**span) for span in task.draft] if own and task.draft is not None else None
     return TaskInfo(
+        **vars(item),
         id=task.pk,
-        page=page_info(task.draw.page),
         latest=annotation_info(task.latest) if task.latest else None,
         draft=draft,
         batch=task.batch_id,
@@ -157,7 +155,8 @@ def _task_info(task: Task, own: bool = True) -> TaskInfo:
 
 
 def _hand_info(hand: Hand) -> HandInfo:
-    tasks = [_task_info(task) for task in hand.tasks]
+    items = item_infos(task.draw for task in hand.tasks)
+    tasks = [_task_info(task, items[task.draw_id]) for task in hand.tasks]
     return HandInfo(tasks, hand.member.labelled, hand.member.skipped, my_batches(hand.seats))
 
 
@@ -213,8 +212,12 @@ class AnnotationsView(APIView):
         tasks = tasks.defer("draw__page__layout")
         found = list(tasks.prefetch_related("latest__spans").order_by("-latest")[: query["limit"] + 1])
         shown = found[: query["limit"]]
+        items = item_infos(task.draw for task in shown)
         answers = [
-            AnsweredTask(**vars(_task_info(task, task.annotator == request.user)), annotator=task.annotator.username)
+            AnsweredTask(
+                **vars(_task_info(task, items[task.draw_id], task.annotator == request.user)),
+                annotator=task.annotator.username,
+            )
             for task in shown
         ]
         return reply(AnswerList(answers, shown[-1].latest_id if len(found) > len(shown) else None))

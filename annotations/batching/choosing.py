@@ -24,6 +24,7 @@ class PageFilter:
     label: int | None = None  # that someone gave it, or used on it
     book: str = ""  # part of its title, creator or identifier
     text: str = ""
+    query: str = ""  # in a judging project: its words
     from_year: int | None = None
     to_year: int | None = None
 
@@ -47,29 +48,31 @@ def by_filter(project: Project, wanted: PageFilter, most: int) -> Chosen:
     if wanted.book:
         about = {f"page__book__{name}__icontains": wanted.book for name in ("title", "creator", "identifier")}
         pool = pool.filter(Q(**about, _connector=Q.OR))
+    if wanted.query:
+        pool = pool.filter(candidate__topic__text__iexact=wanted.query)
     if wanted.label:
         marked = Exists(Span.objects.filter(annotation=OuterRef("latest"), label=wanted.label))
         tasks = project.tasks.filter(Q(latest__label=wanted.label) | marked, state=TaskState.LABELLED, trial=WORK)
-        pool = pool.filter(page__in=tasks.values("draw__page"))
-    pages = list(pool.order_by("rank").values_list("page", flat=True)[:most])
+        pool = pool.filter(item__in=tasks.values("draw__item"))
+    pages = list(pool.order_by("rank").values_list("item", flat=True)[:most])
     matching = pool.count() if len(pages) == most else len(pages)
     return Chosen(pages, [f"{matching:,} pages match; these are a random {most:,}."] if matching > most else [])
 
 
 def _in_state(project: Project, state: str) -> QuerySet[PoolPage]:
     def pages(*states: str) -> QuerySet[Task, Any]:
-        return project.tasks.filter(state__in=states, trial=WORK).values("draw__page")
+        return project.tasks.filter(state__in=states, trial=WORK).values("draw__item")
 
     return {
-        "new": project.pool.filter(Q(drawn=False) | Q(page__in=unclaimed_draws(project).values("page"))),
-        "labelled": project.pool.filter(page__in=pages(TaskState.LABELLED)),
-        "skipped": project.pool.filter(page__in=pages(*ANSWERED)).exclude(page__in=pages(TaskState.LABELLED)),
+        "new": project.pool.filter(Q(drawn=False) | Q(item__in=unclaimed_draws(project).values("item"))),
+        "labelled": project.pool.filter(item__in=pages(TaskState.LABELLED)),
+        "skipped": project.pool.filter(item__in=pages(*ANSWERED)).exclude(item__in=pages(TaskState.LABELLED)),
         "any": project.pool.all(),
     }[state]
 
 
 def by_ids(project: Project, page_ids: Sequence[int]) -> Chosen:
-    pooled = set(project.pool.filter(page__in=page_ids).values_list("page", flat=True))
+    pooled = set(project.pool.filter(item__in=page_ids).values_list("item", flat=True))
     if astray := [str(page) for page in page_ids if page not in pooled]:
         raise Refusal(f"These pages are not in the project: {some(astray)}.")
     return Chosen(list(dict.fromkeys(page_ids)))
@@ -84,18 +87,18 @@ def by_list(project: Project, text: str, most: int) -> Chosen:
         for book, name, collection in pooled.exclude(**{naming: ""}).values_list("pk", naming, "collection__name"):
             named[name.casefold()].append((book, collection.casefold()))
         books.update(named)
-    leaves_by_book: dict[int, dict[int, int]] = {}
+    leaves_by_book: dict[int, list[tuple[int, int]]] = {}
     pages: dict[int, None] = {}
     try:
         for listed in read_page_list(text):
             whole = listed.whole_line.casefold() in books and listed.book.casefold() not in books
             entry = Listed(listed.line, listed.whole_line, None) if whole else listed
             if (book := _one_book(entry, books[entry.book.casefold()])) not in leaves_by_book:
-                in_pool = project.pool.filter(page__book=book).order_by("page__index")
-                leaves_by_book[book] = dict(in_pool.values_list("page__leaf", "page"))
-            found = [page for leaf, page in leaves_by_book[book].items() if not entry.leaves or leaf in entry.leaves]
+                in_pool = project.pool.filter(page__book=book).order_by("page__index", "rank")
+                leaves_by_book[book] = list(in_pool.values_list("page__leaf", "item"))
+            found = [page for leaf, page in leaves_by_book[book] if not entry.leaves or leaf in entry.leaves]
             if entry.leaves and not found:
-                there = f"its leaves run from {min(leaves_by_book[book])} to {max(leaves_by_book[book])}"
+                there = f"its leaves run from {min(leaves_by_book[book])[0]} to {max(leaves_by_book[book])[0]}"
                 raise FormatError(
                     f"the project has no leaf {entry.leaves[0]} of {entry.book}; {there}", line=entry.line
                 )

@@ -31,12 +31,18 @@ class BatchRequest:
     due: date | None = None
     pass_mark: float | None = None
     for_newcomers: bool = False
+    search: str = ""  # that found the pages of its list
+
+    @property
+    def reason(self) -> str:
+        """For the log of draws."""
+        return str(self.filter) if self.source == BatchSource.FILTER else self.search
 
 
 @dataclass
 class Plan:
     people: dict[int, str]  # by user id
-    pages: list[tuple[int | None, list[int]]]  # each page, or None if the mix will choose it, with its people
+    pages: list[tuple[int | None, list[int]]]  # each item, or None if the mix will choose it, with its people
     checks: dict[int, list[int]]  # each person's known-answer pages
     notes: list[str]
 
@@ -54,11 +60,11 @@ def who_has_had(project: Project, page_ids: Collection[int]) -> dict[int, set[in
     """By page: those who have answered it, hold it, are to get it, or have seen others' answers to it."""
     had = defaultdict(set)
     for rows in (
-        project.tasks.exclude(state=TaskState.RELEASED).values_list("draw__page", "annotator"),
-        project.openings.exclude(assignee=None).values_list("draw__page", "assignee"),
-        Feedback.objects.filter(draw__project=project).values_list("draw__page", "user"),
+        project.tasks.exclude(state=TaskState.RELEASED).values_list("draw__item", "annotator"),
+        project.openings.exclude(assignee=None).values_list("draw__item", "assignee"),
+        Feedback.objects.filter(draw__project=project).values_list("draw__item", "user"),
     ):
-        for page, user in rows.filter(draw__page__in=page_ids):
+        for page, user in rows.filter(draw__item__in=page_ids):
             had[page].add(user)
     return had
 

@@ -1,6 +1,7 @@
 from annotations.models.batches import Batch, BatchSource, BatchState, Seat
 from annotations.models.gold import Cause, Decision, Gold, GoldMethod, GoldSpan
 from annotations.models.guidelines import Guidelines, Rule, RuleKind
+from annotations.models.judging import Candidate, Passage, RankerRun, Topic
 from annotations.models.people import CAN_LABEL, Invitation, Membership, Role
 from annotations.models.projects import Kind, Label, Project
 from annotations.models.queue import RANDOM, WORK, Draw, DrawState, Opening, PoolPage
@@ -29,6 +30,7 @@ __all__ = [
     "BatchSource",
     "BatchState",
     "BookSplit",
+    "Candidate",
     "Cause",
     "Decision",
     "Draw",
@@ -43,8 +45,10 @@ __all__ = [
     "Label",
     "Membership",
     "Opening",
+    "Passage",
     "PoolPage",
     "Project",
+    "RankerRun",
     "Release",
     "Role",
     "Rule",
@@ -56,4 +60,5 @@ __all__ = [
     "SuggestionTally",
     "Task",
     "TaskState",
+    "Topic",
 ]

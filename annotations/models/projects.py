@@ -10,6 +10,8 @@ from corpus.models import Book, Collection
 class Kind(models.TextChoices):
     PAGE = "page"
     SPAN = "span"
+    RELEVANCE = "relevance"  # grades what searches found
+    PREFERENCE = "preference"  # says which of two such finds is better
 
 
 class Project(models.Model):
@@ -28,6 +30,7 @@ class Project(models.Model):
     overlap_share = models.FloatField(default=0.2)
     lease_minutes = models.PositiveIntegerField(default=30)
     batches_only = models.BooleanField(default=False, help_text="Nobody is given pages from the open queue.")
+    whole_pages = models.BooleanField(default=False, help_text="A relevance project judges pages, not poems.")
     guidelines_version = models.PositiveIntegerField(default=0, help_text="The latest; 0 for none.")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -48,6 +51,11 @@ class Project(models.Model):
     @property
     def job_subject(self) -> str:
         return f"project:{self.pk}"
+
+    @property
+    def is_judging(self) -> bool:
+        """Its items are candidates for queries, not bare pages."""
+        return self.kind in (Kind.RELEVANCE, Kind.PREFERENCE)
 
     @property
     def held_out_ids(self) -> set[int]:

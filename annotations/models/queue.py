@@ -1,9 +1,11 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotations.models.batches import Batch
+from annotations.models.judging import Candidate
 from annotations.models.projects import Project
 from corpus.models import Book, Page
 
@@ -11,17 +13,34 @@ RANDOM = "random"
 WORK = 0  # the trial of real work. Any other is of a page whose answer is known, and is never data
 
 
-class PoolPage(models.Model):
+class Item(models.Model):
+    """What a person is asked about: a page or, in a judging project, a candidate on it. `item` is the id of either."""
+
+    page = models.ForeignKey(Page, models.PROTECT, related_name="+", db_index=False)
+    candidate = models.ForeignKey(Candidate, models.PROTECT, null=True, related_name="+")
+    item = models.GeneratedField(
+        expression=Coalesce("candidate", "page", output_field=models.BigIntegerField()),
+        output_field=models.BigIntegerField(),
+        db_persist=True,
+    )
+
+    class Meta:
+        abstract = True
+
+
+class PoolPage(Item):
     """A page that the project may draw, with its fixed place in the project's random order."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="pool", db_index=False)
-    page = models.ForeignKey(Page, models.PROTECT, related_name="+")
     rank = models.BigIntegerField()
     drawn = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "page"], name="one_rank_per_page")]
-        indexes = [models.Index(fields=["project", "rank"], condition=Q(drawn=False), name="random_walk")]
+        constraints = [models.UniqueConstraint(fields=["project", "item"], name="one_rank_per_item")]
+        indexes = [
+            models.Index(fields=["project", "rank"], condition=Q(drawn=False), name="random_walk"),
+            models.Index(fields=["page", "project"]),
+        ]
 
     def __str__(self) -> str:
         return f"page {self.page_id} in project {self.project_id}"
@@ -33,11 +52,10 @@ class DrawState(models.TextChoices):
     WITHDRAWN = "withdrawn"  # before anyone saw it, because the model or the mix changed
 
 
-class Draw(models.Model):
+class Draw(Item):
     """The log of how a page was chosen."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="draws", db_index=False)
-    page = models.ForeignKey(Page, models.PROTECT, related_name="+")
     book = models.ForeignKey(Book, models.PROTECT, related_name="+")
     rank = models.BigIntegerField()
     state = models.CharField(max_length=10, choices=DrawState, default=DrawState.QUEUED)
@@ -55,10 +73,10 @@ class Draw(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "page"], condition=~Q(state=DrawState.WITHDRAWN), name="one_draw_per_page"
+                fields=["project", "item"], condition=~Q(state=DrawState.WITHDRAWN), name="one_draw_per_item"
             )
         ]
-        indexes = [models.Index(fields=["project", "state", "id"])]
+        indexes = [models.Index(fields=["project", "state", "id"]), models.Index(fields=["page", "project"])]
 
     def __str__(self) -> str:
         return f"page {self.page_id} by {self.strategy}"

@@ -13,12 +13,20 @@ from typing import Any
 
 from annotations.models import Kind, Release
 from annotations.releasing.card import data_card
-from annotations.releasing.gold import DECISION_COLUMNS, GOLD_COLUMNS, REPRINT_COLUMNS, SAMPLING_COLUMNS, GoldStandard
+from annotations.releasing.gold import (
+    CANDIDATE_COLUMNS,
+    DECISION_COLUMNS,
+    GOLD_COLUMNS,
+    REPRINT_COLUMNS,
+    SAMPLING_COLUMNS,
+    GoldStandard,
+)
 from annotations.releasing.options import ReleaseOptions
 from annotations.reports import export, span_export
 from annotations.reports.agreement import agreement_report
 from annotations.reports.dashboard import seconds_per_page
 from annotations.reports.guidelines import as_markdown
+from annotations.reports.judging_export import judging_files
 from annotations.reports.snapshot import Snapshot
 from api_base.refusals import Refusal
 from corpus.archive import Busy
@@ -50,13 +58,14 @@ class Bundle:
             split: write_table(self._gold.rows(split), GOLD_COLUMNS[self._kind], self._folder / "gold" / split)
             for split in SPLITS
         }
-        write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS, self._folder / "sampling")
-        write_table(self._gold.decision_rows(), DECISION_COLUMNS, self._folder / "decisions")
-        reprints = write_table(
-            self._gold.reprints_across(self._gold.splits), REPRINT_COLUMNS, self._folder / "reprints"
-        )
+        candidate = CANDIDATE_COLUMNS.get(self._kind, {})
+        write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS | candidate, self._folder / "sampling")
+        write_table(self._gold.decision_rows(), DECISION_COLUMNS | candidate, self._folder / "decisions")
+        reprints = write_table(self._gold.reprints_across(), REPRINT_COLUMNS, self._folder / "reprints")
         self._tell(0.3, "Writing each annotator's answers")
         self._write_answers()
+        for name, chunks in judging_files(self._snapshot).items():
+            self._put(name, b"".join(chunks).decode())
         notes = [note for name in self._options.formats for note in self._write_format(name)]
         self._tell(0.5, "Measuring agreement")
         report = agreement_report(self._snapshot)
@@ -87,9 +96,9 @@ class Bundle:
         revised = snapshot.answers().filter(after_feedback=True).values("task")
         sets = {"annotations": snapshot.answers(), "before-feedback": snapshot.blind_answers().filter(task__in=revised)}
         for name, answers in sets.items():
-            if self._kind == Kind.PAGE:
+            if self._kind != Kind.SPAN:
                 rows = chain.from_iterable(export.label_rows(snapshot, answers))
-                write_table(rows, export.COLUMN_TYPES, self._folder / name)
+                write_table(rows, export.column_types(self._kind), self._folder / name)
             elif answers.exists():
                 for suffix in ("jsonl", "parquet"):
                     path = self._folder / f"{name}.{suffix}"

@@ -13,6 +13,12 @@ from measures.tallies import Scores
 
 Manifest = dict[str, Any]
 
+_CONTENTS = {
+    Kind.PAGE: "Page labels",
+    Kind.SPAN: "Spans",
+    Kind.RELEVANCE: "Relevance judgments (below, a page stands for one query and document)",
+    Kind.PREFERENCE: "Side-by-side preferences (below, a page stands for one query and pair)",
+}
 _OUTCOMES = {
     "agreed": "All its annotators agreed",
     "reconciled": "Its annotators agreed after feedback",
@@ -30,6 +36,11 @@ _FILES = {
     "before-feedback.jsonl": "For answers revised after feedback, the revision that agreement uses",
     "sampling.jsonl": "How each answered page was chosen, and what became of it",
     "decisions.jsonl": "Each settled dispute, with its rule and cause",
+    "queries.csv": "The queries, with their descriptions",
+    "pooled-documents.jsonl": "The text of each document that was to be judged",
+    "qrels-lowest.txt": "TREC qrels from -1 (not poetry) to 2; there are also the highest and the adjudicated grades",
+    "preferences.txt": "A query, the better document and the worse",
+    "runs": "Each ranker's results, as TREC runs",
     "agreement.json": "Agreement by pair, label, book and time",
     "guidelines.md": "The guidelines; `guidelines/` has every version",
 }
@@ -50,11 +61,11 @@ def data_card(manifest: Manifest, report: AgreementReport, files: Collection[str
         _front_matter(manifest),
         f"# {_text(manifest['project'])}: {_text(manifest['name'])}",
         options["description"],
-        f"{'Page labels' if manifest['kind'] == Kind.PAGE else 'Spans'}, released on {manifest['created_at'][:10]}. "
+        f"{_CONTENTS[manifest['kind']]}, released on {manifest['created_at'][:10]}. "
         f"Licence: {_text(options['licence']) or 'not stated'}.",
         *_counts(manifest),
         *_sampling(manifest),
-        *_agreement(report),
+        *_agreement(report, manifest["kind"]),
         *_effort(manifest),
         *_files(manifest, files),
     ]
@@ -83,7 +94,9 @@ def _front_matter(manifest: Manifest) -> str:
 
 def _counts(manifest: Manifest) -> list[str]:
     splits = [manifest["splits"][split] for split in SPLITS]
-    rows = [(name.capitalize(), [split[name] for split in splits]) for name in ("books", "pages")]
+    judging = manifest["kind"] in (Kind.RELEVANCE, Kind.PREFERENCE)
+    headings = {"books": "Queries" if judging else "Books", "pages": "Pages"}
+    rows = [(heading, [split[name] for split in splits]) for name, heading in headings.items()]
     by_label = [
         (label["name"], [each["labels"].get(label["name"], 0) for each in splits]) for label in manifest["labels"]
     ]
@@ -91,8 +104,8 @@ def _counts(manifest: Manifest) -> list[str]:
     return [
         "## Contents",
         _table(["", *SPLITS, "all"], [(name, *counts, sum(counts)) for name, counts in rows]),
-        "A book lies in one split, and stays there in every later release of this project.",
-        _reprints(manifest),
+        f"A {'query' if judging else 'book'} lies in one split, and stays there in the project's later releases.",
+        "" if judging else _reprints(manifest),
         _table(
             ["Why a page is gold", "Pages"], [(_OUTCOMES[why], count) for why, count in manifest["methods"].items()]
         ),
@@ -123,12 +136,14 @@ def _figure(found: Estimate) -> str:
     return f"{found.value:.3f}{interval}" + (f", {found.band}" if found.band else "")
 
 
-def _agreement(report: AgreementReport) -> list[str]:
+def _agreement(report: AgreementReport, kind: str) -> list[str]:
     if not report.overall.scores.pages:
         return ["## Agreement", "No page was labelled independently by two people, so agreement is unknown."]
     candidates = {
         "All labels": report.overall.scores,
-        f"As {report.target} or not": report.overall.positive_or_not,
+        "Relevant grades merged"
+        if kind == Kind.RELEVANCE
+        else f"As {report.target} or not": report.overall.positive_or_not,
         "Random sample": report.random_sample.scores,
     }
     columns: dict[str, Scores] = {name: scores for name, scores in candidates.items() if scores and scores.pages}

@@ -64,7 +64,9 @@ def _gold(release: Release) -> Iterator[tuple[tuple[str, int, str], frozenset[_M
                     _Mark(span["start"], span["end"], ids[span["label"]], row["text"][span["start"] : span["end"]])
                     for span in spans
                 )
-                yield (row["book"], row["leaf"], row["collection"]), frozenset(marks)
+                book = f"{row['query']}: {row['book']}" if "query" in row else row["book"]
+                within = " ".join(row.get(key, "") for key in ("collection", "document", "rival"))
+                yield (book, row["leaf"], within), frozenset(marks)
 
 
 def _described(marks: frozenset[_Mark], names: dict[int, str]) -> list[str]:

@@ -1,14 +1,15 @@
 """A release's gold answers, how they were decided, and how their pages were chosen."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import islice
 
 from django.db.models import Exists, OuterRef
 
 from annotations.actions.draws import HASH_RANGE
-from annotations.models import Decision, Draw, Kind
+from annotations.label_templates import GRADES
+from annotations.models import Candidate, Decision, Draw, Kind
 from annotations.reports.cases import Case, Standing, cases
 from annotations.reports.snapshot import Snapshot
 from formats.datasets import Columns, Row
@@ -21,7 +22,18 @@ _PLACE = {"collection": str, "book": str, "leaf": int}
 _ABOUT = _PLACE | {"page_index": int, "title": str, "creator": str, "year": int, "split": str, "random_sample": bool}
 _HOW = {"method": str, "annotators": int, "strategy": str, "image": str, "width": int, "height": int}
 _SPAN = {"start": int, "end": int, "label": str, "region": bool, "boxes": [[int]]}
+_CANDIDATE: dict[str, type] = {"query_id": str, "query": str, "document": str}
+CANDIDATE_COLUMNS: dict[str, dict[str, type]] = {
+    Kind.RELEVANCE: _CANDIDATE,
+    Kind.PREFERENCE: _CANDIDATE | {"rival": str},
+}
 GOLD_COLUMNS: dict[str, Columns] = {
+    Kind.RELEVANCE: _CANDIDATE | _ABOUT | {"label": str, "grade": int} | _HOW | {"text": str},
+    Kind.PREFERENCE: CANDIDATE_COLUMNS[Kind.PREFERENCE]
+    | _ABOUT
+    | {"label": str}
+    | _HOW
+    | {"text": str, "rival_text": str},
     Kind.PAGE: _ABOUT | {"label": str, "positive": bool} | _HOW | {"text": str},
     Kind.SPAN: _ABOUT | _HOW | {"text": str, "spans": [_SPAN], "tokens": [[int]]},
 }
@@ -36,7 +48,10 @@ class GoldStandard:
     def __init__(self, snapshot: Snapshot, singles: bool, with_images: bool) -> None:
         self._snapshot, self._with_images = snapshot, with_images
         answered = snapshot.project.draws.filter(Exists(snapshot.answers().filter(task__draw=OuterRef("pk"))))
-        self._books = dict(answered.order_by("book", "page__index").values_list("pk", "book__identifier"))
+        if snapshot.project.is_judging:  # a ranker is tuned on some queries and tested on others, so they are its books
+            self._books = dict(answered.order_by("candidate__topic", "item").values_list("pk", "candidate__topic__key"))
+        else:
+            self._books = dict(answered.order_by("book", "page__index").values_list("pk", "book__identifier"))
         self._outcomes = dict.fromkeys(self._books, _SKIPPED)
         self._gold_draws: dict[int, int | None] = {}  # each with its gold's id, if it was decided
         for case in cases(snapshot, self._books):
@@ -51,15 +66,15 @@ class GoldStandard:
     def pages_by_book(self) -> Counter[str]:
         return Counter(self._books[draw] for draw in self._gold_draws)
 
-    def reprints_across(self, splits: Mapping[str, str]) -> list[Row]:
+    def reprints_across(self) -> list[Row]:
         """The gold pages with a poem that is also on a gold page of another split."""
         draws = self._snapshot.project.draws.filter(page__poem_parts__poem__reprint__isnull=False)
         place = ("page__poem_parts__poem__reprint", "book__collection__name", "book__identifier", "page__leaf")
         by_reprint = defaultdict(list)
         for draw, reprint, collection, book, leaf in draws.order_by(*place).values_list("pk", *place).distinct():
-            if draw in self._gold_draws:
+            if draw in self._gold_draws and not self._snapshot.project.is_judging:
                 by_reprint[reprint].append(
-                    {"collection": collection, "book": book, "leaf": leaf, "split": splits[book]}
+                    {"collection": collection, "book": book, "leaf": leaf, "split": self.splits[book]}
                 )
         astride = {reprint: rows for reprint, rows in by_reprint.items() if len({row["split"] for row in rows}) > 1}
         return [row | {"reprint": reprint} for reprint, rows in astride.items() for row in rows]
@@ -83,6 +98,9 @@ class GoldStandard:
             self.images[image] = page.pk
         row = self._about(draw) | {"method": _outcome(case), "annotators": len(case.versions), "image": image}
         row |= {"strategy": draw.strategy, "width": page.width, "height": page.height, "text": page.text}
+        if candidate := draw.candidate:
+            texts = {"text": candidate.passage.text, "rival_text": candidate.rival and candidate.rival.text}
+            return row | texts | {"label": answer.label, "grade": GRADES.get(answer.label)}
         if answer.label:
             positive = self._snapshot.labels[self._snapshot.label_ids[answer.label]].positive
             return row | {"label": answer.label, "positive": positive}
@@ -104,15 +122,15 @@ class GoldStandard:
             "title": book.title,
             "creator": book.creator,
             "year": book.year,
-            "split": self.splits.get(book.identifier),
+            "split": self.splits.get(self._books[draw.pk]),
             "random_sample": draw.rank < self._snapshot.random_sample_end,
-        }
+        } | (_naming(draw.candidate) if draw.candidate else {})
 
     def sampling_rows(self) -> Iterator[Row]:
         """Every page that was answered, in the gold or not."""
         for draws in _in_groups(iter(self._books)):
             for draw in draws.values():
-                row = self._about(draw) | {name: getattr(draw, name) for name in _DRAWN}
+                row = {name: getattr(draw, name) for name in _DRAWN} | self._about(draw)
                 row |= {"random_order": draw.rank / HASH_RANGE, "drawn_at": draw.created_at.isoformat("T", "seconds")}
                 yield row | {"outcome": self._outcomes[draw.pk], "in_gold": draw.pk in self._gold_draws}
 
@@ -122,6 +140,11 @@ class GoldStandard:
             for each in decisions.select_related("gold__decided_by").order_by("pk"):
                 by = {"method": each.gold.method, "by": self._snapshot.name_of(each.gold.decided_by.username)}
                 yield self._about(draws[each.gold.draw_id]) | vars(each) | by
+
+
+def _naming(candidate: Candidate) -> Row:
+    names = {"document": candidate.passage.name, "rival": candidate.rival and candidate.rival.name}
+    return {"query_id": candidate.topic.key, "query": candidate.topic.text} | names
 
 
 def _outcome(case: Case) -> str:
@@ -134,5 +157,6 @@ def _outcome(case: Case) -> str:
 
 def _in_groups(draw_ids: Iterator[int]) -> Iterator[dict[int, Draw]]:
     while some := list(islice(draw_ids, _DRAWS_AT_ONCE)):
-        draws = Draw.objects.select_related("page__book__collection").in_bulk(some)
+        candidates = ("candidate__topic", "candidate__passage", "candidate__rival")
+        draws = Draw.objects.select_related("page__book__collection", *candidates).in_bulk(some)
         yield {draw: draws[draw] for draw in some}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import combinations
 
-from annotations.models import ANSWERED, WORK, BatchSource, Kind, Status
+from annotations.models import ANSWERED, WORK, BatchSource, Kind, Status, Topic
 from annotations.reports.overlap import Overlap, Question, SharedPage
 from annotations.reports.snapshot import Snapshot
 from corpus.models import Book
@@ -18,7 +18,9 @@ _MOST_PERIODS = 30
 @dataclass
 class Measured:
     scores: Scores
-    positive_or_not: Scores | None  # in a page project
+    positive_or_not: (
+        Scores | None
+    )  # where labels are given; in a relevance project, with the two relevant grades merged
 
 
 @dataclass
@@ -65,7 +67,7 @@ class AgreementReport:
     random_sample: Measured
     pairs: list[PairAgreement]
     labels: list[LabelAgreement]
-    books: list[Breakdown]
+    books: list[Breakdown]  # in a judging project, its queries
     periods: list[Breakdown]  # each named by its first day
     confusion: list[Confusion]  # between two people, first and second are they; among more, the order means nothing
     left_out: list[LeftOut]
@@ -73,7 +75,7 @@ class AgreementReport:
 
 
 def _tally(pages: Sequence[SharedPage], counts: Sequence[Counts] | None = None) -> Tally:
-    return Tally(counts or [page.counts for page in pages], [page.book_id for page in pages])
+    return Tally(counts or [page.counts for page in pages], [page.group_id for page in pages])
 
 
 def _grouped(pages: Iterable[SharedPage], key: Callable[[SharedPage], Hashable]) -> dict:
@@ -91,14 +93,16 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
     def measured(tally: Tally) -> tuple[Scores, Scores | None]:
         if of_spans:
             return tally.span_scores(overlap.compared_labels), None
-        return tally.label_scores(), tally.label_scores(positive.__contains__)
+        if snapshot.project.kind == Kind.RELEVANCE:
+            return tally.label_scores(), tally.label_scores(lambda name: name in positive or name)
+        return tally.label_scores(), None if snapshot.project.is_judging else tally.label_scores(positive.__contains__)
 
     by_pair = defaultdict(list)
     for page in pages:
         for pair in combinations(sorted(page.answers), 2):
             by_pair[pair].append(page)
-    by_book = _grouped(pages, lambda page: page.book_id)
-    books = Book.objects.in_bulk(by_book)
+    by_book = _grouped(pages, lambda page: page.group_id)
+    books = (Topic if snapshot.project.is_judging else Book).objects.in_bulk(by_book)
     period, start_of = _period([page.day for page in pages])
     whole = _tally(pages)
     return AgreementReport(

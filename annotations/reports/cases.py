@@ -126,7 +126,7 @@ def contested_draws(project: Project) -> list[int]:
 
 def known_pages(project: Project) -> list[int]:
     """Those marked as known answers whose gold is not stale, in the project's random order."""
-    pages = dict(project.draws.filter(gold__known=True).order_by("rank").values_list("pk", "page"))
+    pages = dict(project.draws.filter(gold__known=True).order_by("rank").values_list("pk", "item"))
     return [pages[case.draw_id] for case in cases(Snapshot.of(project), pages) if case.standing == Standing.DECIDED]
 
 

@@ -81,7 +81,7 @@ def seconds_per_page(project: Project, tasks: QuerySet[Task]) -> dict[int | None
     timed = tasks.filter(state=TaskState.LABELLED).annotate(ms=Sum("annotations__active_ms", default=0))
     for _, person, ms in timed.values_list("pk", "annotator", "ms"):
         seconds[person].append(ms / 1000)
-    longest = LONGEST_GAP_SECONDS if project.kind == Kind.PAGE else math.inf
+    longest = LONGEST_GAP_SECONDS if project.kind != Kind.SPAN else math.inf
     everyone = [each for theirs in seconds.values() for each in theirs]
     return {None: effort(everyone, longest)} | {person: effort(theirs, longest) for person, theirs in seconds.items()}
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from annotations.models import Annotation, Kind
 from annotations.reports.agreement import agreement_report
+from annotations.reports.judging_export import JUDGING_EXPORTS, judging_files
 from annotations.reports.snapshot import Snapshot
 from annotations.reports.span_export import SPAN_EXPORTS, Export
 from formats.tables import spreadsheet_cell
@@ -51,12 +52,28 @@ _COLUMNS = {
     "after_feedback": (bool, "after_feedback"),
     "held_out": (bool, "task__draw__book"),
 }
-COLUMN_TYPES = {column: kind for column, (kind, _) in _COLUMNS.items()}
+_CANDIDATE_COLUMNS = {
+    "query_id": (str, "task__draw__candidate__topic__key"),
+    "query": (str, "task__draw__candidate__topic__text"),
+    "document": (str, "task__draw__candidate__passage__name"),
+}
+_COLUMNS_BY_KIND: dict[str, dict[str, tuple[type, str]]] = {
+    Kind.PAGE: _COLUMNS,
+    Kind.RELEVANCE: _CANDIDATE_COLUMNS | _COLUMNS | _CANDIDATE_COLUMNS,
+    Kind.PREFERENCE: _CANDIDATE_COLUMNS
+    | _COLUMNS
+    | _CANDIDATE_COLUMNS
+    | {"rival": (str, "task__draw__candidate__rival__name")},
+}
+
+
+def column_types(kind: str) -> dict[str, type]:
+    return {column: of for column, (of, _) in _COLUMNS_BY_KIND[kind].items()}
 
 
 def label_rows(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[list[dict[str, Any]]]:
     """In groups of a short query each, so that a slow download holds no cursor open."""
-    fields = {column: field for column, (_, field) in _COLUMNS.items()}
+    fields = {column: field for column, (_, field) in _COLUMNS_BY_KIND[snapshot.project.kind].items()}
     values = answers.annotate(total_ms=snapshot.active_ms()).order_by("pk").values("pk", *set(fields.values()))
     last = 0
     while group := list(values.filter(pk__gt=last)[:_ROWS_AT_ONCE]):
@@ -84,7 +101,9 @@ def json_lines(snapshot: Snapshot) -> Iterator[bytes]:
 
 
 def csv_table(snapshot: Snapshot) -> Iterator[bytes]:
-    yield (",".join(_COLUMNS) + "\r\n").encode("utf-8-sig")  # the mark tells Excel that it is UTF-8
+    yield (",".join(column_types(snapshot.project.kind)) + "\r\n").encode(
+        "utf-8-sig"
+    )  # the mark tells Excel that it is UTF-8
     for batch in label_rows(snapshot, snapshot.answers()):
         text = io.StringIO()
         csv.writer(text).writerows(map(spreadsheet_cell, row.values()) for row in batch)
@@ -115,14 +134,14 @@ _BUNDLED = {"labels.jsonl": json_lines, "labels.csv": csv_table, "agreement.json
 
 
 def bundle(snapshot: Snapshot) -> Iterator[bytes]:
-    """The other three files in a ZIP, all of the same moment."""
-    pipe = _Pipe()
+    """The other files in a ZIP, all of the same moment."""
+    pipe, files = _Pipe(), {name: write(snapshot) for name, write in _BUNDLED.items()} | judging_files(snapshot)
     with zipfile.ZipFile(pipe, "w") as archive:
-        for name, write in _BUNDLED.items():
+        for name, chunks in files.items():
             entry = zipfile.ZipInfo(name, timezone.now().timetuple()[:6])
             entry.compress_type = zipfile.ZIP_DEFLATED
             with archive.open(entry, "w", force_zip64=True) as member:
-                for chunk in write(snapshot):
+                for chunk in chunks:
                     member.write(chunk)
                     yield pipe.drain()
     yield pipe.drain()
@@ -131,4 +150,5 @@ def bundle(snapshot: Snapshot) -> Iterator[bytes]:
 EXPORTS: dict[str, dict[str, Export]] = {
     Kind.PAGE: {**_BUNDLED, "dataset.zip": bundle},
     Kind.SPAN: SPAN_EXPORTS | {"agreement.json": agreement_json},
+    **{kind: {**_BUNDLED, **own, "dataset.zip": bundle} for kind, own in JUDGING_EXPORTS.items()},
 }

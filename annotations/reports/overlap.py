@@ -30,8 +30,8 @@ class Question:
 
 @dataclass
 class SharedPage:
-    page_id: int
-    book_id: int
+    draw_id: int
+    group_id: int  # its book or, in a judging project, its query
     in_random_sample: bool
     day: date  # of its second answer, when it first had something to compare
     answers: dict[str, Content]
@@ -40,8 +40,9 @@ class SharedPage:
 
 class _Answer(NamedTuple):
     id: int
+    draw_id: int
     page_id: int
-    book_id: int
+    group_id: int
     rank: int
     time: datetime
     helped: bool
@@ -57,12 +58,13 @@ class Overlap:
 
         by_page: dict[int, dict[str, _Answer]] = defaultdict(dict)
         labelled = snapshot.blind_answers().filter(status=Status.LABELLED).order_by("task__draw")
-        place = ("task__draw__page", "task__draw__book", "task__draw__rank")
+        group = "task__draw__candidate__topic" if snapshot.project.is_judging else "task__draw__book"
+        place = ("task__draw", "task__draw__page", group, "task__draw__rank")
         for username, *fields in labelled.values_list(
             "task__annotator__username", "pk", *place, "created_at", "suggestions_shown"
         ):
             answer = _Answer(*fields)
-            by_page[answer.page_id][snapshot.name_of(username)] = answer
+            by_page[answer.draw_id][snapshot.name_of(username)] = answer
         self.everyone = sorted({person for answers in by_page.values() for person in answers})
         if unknown := set(question.people) - set(self.everyone):
             raise Refusal(f"{min(unknown)} has labelled nothing in this project.")
@@ -105,7 +107,7 @@ class Overlap:
             else:
                 counts = count_labels({person: content.label for person, content in contents.items()})
             in_sample = second.rank < self._snapshot.random_sample_end
-            yield SharedPage(second.page_id, second.book_id, in_sample, second.time.date(), contents, counts)
+            yield SharedPage(second.draw_id, second.group_id, in_sample, second.time.date(), contents, counts)
 
     def _comparable(self, content: Content, page: Page) -> Content:
         """Spans of other labels stay, for their own rows, unless the chosen ones are merged."""

@@ -32,8 +32,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^$/, () => <MyWork />],
   [/^account$/, () => <AccountScreen />],
   [/^library$/, () => <Library />],
-  [/^collections\/(\d+)$/, (id) => <CollectionScreen key={id} id={id} />],
-  [/^collections\/(\d+)\/poems$/, (id) => <CollectionScreen key={id} id={id} poems />],
+  [/^collections\/(\d+)(?:\/(poems|search))?$/, (id, tab) => <CollectionScreen key={id} id={id} tab={tab} />],
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
   [/^books\/(\d+)$/, (id) => <BookScreen key={id} id={id} />],
   [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <Reader key={id} book={id} index={Number(index)} />],
@@ -47,7 +46,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   ],
   [/^projects\/new$/, () => <NewProject />],
   [/^projects\/(\d+)\/label$/, (id) => <Workbench key={id} id={id} />],
-  [/^projects\/(\d+)\/adjudication\/(\d+)$/, (id, page) => <CaseScreen key={id} id={id} page={Number(page)} />],
+  [/^projects\/(\d+)\/adjudication\/(\d+)$/, (id, item) => <CaseScreen key={id} id={id} item={Number(item)} />],
   [
     /^projects\/(\d+)\/mentions\/(\d+)\/(\d+)$/,
     (id, book, index) => <MentionScreen project={id} book={Number(book)} index={Number(index)} />,

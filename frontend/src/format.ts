@@ -2,7 +2,8 @@ import type { Book, Label } from "./api/types";
 
 export const count = (value: number): string => value.toLocaleString("en");
 
-export const plural = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const plural = (value: number, noun: string): string =>
+  `${count(value)} ${value === 1 ? noun : `${noun.replace(/(?<![aeiou])y$/, "ie")}s`}`;
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 

@@ -9,6 +9,7 @@ import "./styles/guidelines.css";
 import "./styles/reports.css";
 import "./styles/adjudication.css";
 import "./styles/poems.css";
+import "./styles/search.css";
 import "./styles/entities.css";
 import "./styles/evaluation.css";
 import { render } from "preact";

@@ -46,7 +46,7 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {k: v for k, v in os.environ.items() if not re.match("SCANSION_|DATABASE_URL|REDIS_URL|DJANGO_", k)}
         self.environment = inherited | {"SCANSION_DATA": str(self.folder / "data"), "SCANSION_NER_RECIPE": "none"}
-        self.environment |= environment
+        self.environment |= {"SCANSION_SEARCH_MODEL": ""} | environment
         self.log = self.folder / "serve.log"
         self.processes = []
         if not fresh and not (data := self.folder / "data").exists():

@@ -99,13 +99,13 @@ class Team:
         return done
 
     def case(self, task):
-        return self.report(f"cases/{task['page']['id']}")
+        return self.report(f"cases/{task['item']}")
 
     def decide(self, task, verdict=None, expect=None, case=None, **fields):
         case = case or self.case(task)
         body = {"basis": case["basis"], "base_gold": case["gold"] and case["gold"]["id"]}
         body |= {"label": self.labels.get(verdict)} | fields
-        self.admin.post(f"{self.path}cases/{task['page']['id']}/gold/", expect, **body)
+        self.admin.post(f"{self.path}cases/{task['item']}/gold/", expect, **body)
 
     def publish(self, *rules, text="", expect=None, **fields):
         body = {"base_version": self.admin.get(self.path)["guidelines_version"], "text": text}

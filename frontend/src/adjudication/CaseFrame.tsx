@@ -104,7 +104,7 @@ export function CaseFrame({ hearing, place, ...props }: Props): VNode {
         <PageCaption page={matter.page} />
         <span class={`tag ${style}`}>{standing}</span>
       </header>
-      <main class="bench-body" data-case={matter.page.id}>
+      <main class="bench-body" data-case={matter.item}>
         {props.children}
         <aside
           class="rail broad"

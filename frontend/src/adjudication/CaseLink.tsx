@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Page, Project } from "../api/types";
+import type { Candidate, Page, Project } from "../api/types";
 import { titleOf } from "../format";
 import { Thumb } from "../ui/Thumb";
 import { address, type Shelf } from "./shelves";
@@ -7,6 +7,8 @@ import { address, type Shelf } from "./shelves";
 export function CaseLink(props: {
   project: Project;
   page: Page;
+  /** In a judging project. */
+  of?: { item: number; candidate: Candidate | null };
   shelf?: Shelf;
   about?: Record<string, string>;
   children: ComponentChildren;
@@ -16,10 +18,14 @@ export function CaseLink(props: {
     <li>
       <a
         class="entry"
-        href={address(project.id, props.shelf, page.id) + (props.about ? `?${new URLSearchParams(props.about)}` : "")}
+        href={
+          address(project.id, props.shelf, props.of?.item ?? page.id) +
+          (props.about ? `?${new URLSearchParams(props.about)}` : "")
+        }
       >
-        {(project.kind === "page" || page.has_scan) && <Thumb image={page.image} />}
+        {(project.kind !== "span" || page.has_scan) && <Thumb image={page.image} />}
         <span class="stack">
+          {props.of?.candidate && <b dir="auto">{props.of.candidate.query}</b>}
           <span>
             <cite dir="auto">{titleOf(page.book)}</cite>, leaf&nbsp;{page.leaf}
           </span>

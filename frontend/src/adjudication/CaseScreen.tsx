@@ -9,7 +9,7 @@ import { PageCase } from "./PageCase";
 import { address, useShelf } from "./shelves";
 import { SpanCase } from "./SpanCase";
 
-export function CaseScreen({ id, page }: { id: number; page: number }): VNode {
+export function CaseScreen({ id, item }: { id: number; item: number }): VNode {
   const shelf = useShelf();
   const setting = useResource(() =>
     Promise.all([call(api.GET("/api/projects/{project_id}/", inProject(id))), fetchGuidelines(id)]),
@@ -17,13 +17,13 @@ export function CaseScreen({ id, page }: { id: number; page: number }): VNode {
   const [project, guidelines] = setting.data ?? [];
   const found = useResource(async () => {
     if (!project) return undefined;
-    const params = { path: { project_id: id, page_id: page }, query: { shelf } };
-    const request = call(api.GET("/api/projects/{project_id}/cases/{page_id}/", { params }));
-    return Promise.all([request, project.kind === "span" ? wordsOf(page) : undefined]);
-  }, `${project?.id}/${page}`);
+    const params = { path: { project_id: id, item }, query: { shelf } };
+    const request = call(api.GET("/api/projects/{project_id}/cases/{item}/", { params }));
+    return Promise.all([request, project.kind === "span" ? wordsOf(item) : undefined]);
+  }, `${project?.id}/${item}`);
   const [matter, words] = found.data ?? [];
   if (project && guidelines && matter) {
-    const version = `${page}/${matter.gold?.id}/${matter.basis.join()}`;
+    const version = `${item}/${matter.gold?.id}/${matter.basis.join()}`;
     const props = {
       project,
       rules: guidelines.rules,

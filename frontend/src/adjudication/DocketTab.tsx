@@ -87,8 +87,8 @@ function DisputedRules({ project, docket }: Props): VNode {
 function Cases({ project, docket, shelf }: Props & { shelf: Shelf }): VNode {
   return (
     <ul class="entries">
-      {docket.cases.map(({ page, standing, known, annotators, labels, disputes }) => (
-        <CaseLink key={page.id} project={project} page={page} shelf={shelf}>
+      {docket.cases.map(({ page, standing, known, annotators, labels, disputes, ...of }) => (
+        <CaseLink key={of.item} of={of} project={project} page={page} shelf={shelf}>
           <small>{annotators.join(", ")}</small>
           <span class="row tags">
             {standing === "stale" && <span class="tag queued">stale</span>}
@@ -169,7 +169,7 @@ function OnShelf({ project, shelf }: { project: Project; shelf: Shelf }): VNode 
                 )}
                 {deciding && <Settling project={project} docket={docket} onSettled={onSettled} />}
                 {deciding && docket.cases[0] && (
-                  <a class="button primary" href={address(project.id, shelf, docket.cases[0].page.id)}>
+                  <a class="button primary" href={address(project.id, shelf, docket.cases[0].item)}>
                     Start deciding
                   </a>
                 )}

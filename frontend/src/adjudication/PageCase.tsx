@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { labelName } from "../format";
-import { PageStage, useView } from "../pages/PageStage";
+import { ItemStage } from "../judging/ItemStage";
+import { useView } from "../pages/PageStage";
 import { Key, useShortcuts } from "../ui/keys";
 import { Labels } from "../workbench/Labels";
 import { useNeighbours } from "../workbench/neighbours";
@@ -49,7 +50,7 @@ export function PageCase(props: CaseProps): VNode {
           </section>
           <Labels
             labels={mayDecide ? labels : []}
-            target={project.target}
+            project={project}
             chosen={ruling.label}
             disabled={false}
             onChoose={({ id }) => choose(id)}
@@ -57,13 +58,13 @@ export function PageCase(props: CaseProps): VNode {
         </>
       }
     >
-      <PageStage page={neighbours.page ?? matter.page} view={view}>
+      <ItemStage candidate={matter.candidate} page={neighbours.page ?? matter.page} view={view}>
         {neighbours.page && (
           <p class="notice aside" role="status">
             Only looking at leaf {neighbours.page.leaf}. Esc goes back.
           </p>
         )}
-      </PageStage>
+      </ItemStage>
     </CaseFrame>
   );
 }

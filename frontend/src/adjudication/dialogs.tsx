@@ -59,9 +59,9 @@ export function SendBackDialog({ hearing }: { hearing: Hearing }): VNode {
   const { project, matter, setDialog } = hearing;
   async function send({ numbers, text }: Values): Promise<void> {
     if (!numbers("tasks").length) throw new Error("Choose who should look again.");
-    const params = { path: { project_id: project.id, page_id: matter.page.id } };
+    const params = { path: { project_id: project.id, item: matter.item } };
     const body = { tasks: numbers("tasks"), comment: text("comment") };
-    await call(api.POST("/api/projects/{project_id}/cases/{page_id}/send-back/", { params, body }));
+    await call(api.POST("/api/projects/{project_id}/cases/{item}/send-back/", { params, body }));
     hearing.goOn();
   }
   return (

@@ -77,8 +77,8 @@ export function useHearing(props: CaseProps): Hearing {
     }));
     const { label, known, comment } = ruling;
     const body = { basis: matter.basis, base_gold: matter.gold?.id ?? null, label, spans, citations, known, comment };
-    const params = { path: { project_id: project.id, page_id: matter.page.id } };
-    await call(api.POST("/api/projects/{project_id}/cases/{page_id}/gold/", { params, body }));
+    const params = { path: { project_id: project.id, item: matter.item } };
+    await call(api.POST("/api/projects/{project_id}/cases/{item}/gold/", { params, body }));
     keep(undefined);
     goOn();
   }

@@ -3,7 +3,8 @@ import { useRef, useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { AgreementReport, Estimate, Project } from "../api/types";
-import { count, decimal } from "../format";
+import { capital, count, decimal } from "../format";
+import { isJudging, itemNoun } from "../judging/kinds";
 import { Figure } from "../project/Overview";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
@@ -12,22 +13,27 @@ import { interval } from "./figures";
 import { Filters, type Question } from "./Filters";
 import { Matrix } from "./Matrix";
 import { Measures } from "./Measures";
+import { coarsely } from "./words";
 
 const POLL_MS = 10_000;
 
-function Headlines({ report }: { report: AgreementReport }): VNode {
+function Headlines({ project, report }: { project: Project; report: AgreementReport }): VNode {
   const { scores, positive_or_not } = report.overall;
   const figures: [string, Estimate | null | undefined][] = [
     [scores.span_f1 ? "Kappa on tokens" : "Kappa, all labels", scores.cohen],
-    [`Kappa, ${report.target} or not`, positive_or_not?.cohen],
+    [`Kappa, ${coarsely(project)}`, positive_or_not?.cohen],
     ["Span F1, exact", scores.span_f1],
   ];
   return (
     <dl class="figures">
       <Figure
-        name="Pages compared"
+        name={`${capital(itemNoun(project))}s compared`}
         value={count(scores.pages)}
-        note={`${count(report.random_sample.scores.pages)} in the random sample`}
+        note={
+          isJudging(project)
+            ? "each judged blind by two or more"
+            : `${count(report.random_sample.scores.pages)} in the random sample`
+        }
       />
       {figures.map(
         ([name, found]) =>
@@ -62,9 +68,9 @@ export function AgreementTab({ project }: { project: Project }): VNode {
           <div class="report" aria-busy={!found.data}>
             {report.overall.scores.pages ? (
               <>
-                <Headlines report={report} />
-                <Measures report={report} />
-                <Breakdowns report={report} by={by} onChange={setBy} />
+                <Headlines project={project} report={report} />
+                <Measures project={project} report={report} />
+                <Breakdowns project={project} report={report} by={by} onChange={setBy} />
                 {report.confusion.length > 0 && <Matrix project={project} report={report} question={query} />}
               </>
             ) : (

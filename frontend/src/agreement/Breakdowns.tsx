@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { AgreementReport, Scores } from "../api/types";
-import { count, day } from "../format";
+import type { AgreementReport, Project, Scores } from "../api/types";
+import { capital, count, day } from "../format";
+import { isJudging, itemNoun } from "../judging/kinds";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
 import { Estimated, IntervalBar } from "./figures";
+import { coarsely } from "./words";
 
 const ROWS_AT_FIRST = 30;
 
@@ -32,11 +34,13 @@ const BREAKDOWNS = {
 export type Breakdown = keyof typeof BREAKDOWNS;
 
 export function Breakdowns(props: {
+  project: Project;
   report: AgreementReport;
   by: Breakdown;
   onChange: (by: Breakdown) => void;
 }): VNode {
-  const { report, by } = props;
+  const { project, report, by } = props;
+  const named = (each: Breakdown): string => (each === "Book" && isJudging(project) ? "Query" : each);
   const [most, setMost] = useState(ROWS_AT_FIRST);
   const rows: Row[] = BREAKDOWNS[by](report);
   const ofSpans = report.overall.scores.span_f1 !== null;
@@ -47,10 +51,10 @@ export function Breakdowns(props: {
   return (
     <section class="card" aria-label="In detail">
       <div class="row spread">
-        <h2>By {by.toLowerCase()}</h2>
+        <h2>By {named(by).toLowerCase()}</h2>
         <Switch
           name="Break down by"
-          options={(Object.keys(BREAKDOWNS) as Breakdown[]).map((each) => [each, each])}
+          options={(Object.keys(BREAKDOWNS) as Breakdown[]).map((each) => [each, named(each)])}
           value={by}
           onChange={props.onChange}
         />
@@ -59,19 +63,19 @@ export function Breakdowns(props: {
         rows={rows.slice(0, most)}
         columns={[
           {
-            heading: by,
+            heading: named(by),
             cell: ({ name, note }) => (
               <>
                 <bdi>{name}</bdi> <small class="below">{note}</small>
               </>
             ),
           },
-          by !== "Label" && { heading: "Pages", cell: ({ scores }) => count(scores.pages) },
+          by !== "Label" && { heading: `${capital(itemNoun(project))}s`, cell: ({ scores }) => count(scores.pages) },
           { heading: ofSpans ? "Token κ" : "Cohen’s κ", cell: ({ scores }) => <Estimated of={scores.cohen} /> },
           { heading: "", cell: ({ scores }) => <IntervalBar of={scores.cohen} /> },
-          !ofSpans &&
+          Boolean(report.overall.positive_or_not) &&
             by !== "Label" && {
-              heading: `κ, ${report.target} or not`,
+              heading: `κ, ${coarsely(project)}`,
               cell: (row) => <Estimated of={row.positive_or_not?.cohen} brief />,
             },
           ofSpans && brief("F1, exact", "span_f1"),

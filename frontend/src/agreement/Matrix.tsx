@@ -34,8 +34,8 @@ function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: 
       {({ pages, total }) => (
         <>
           <ul class="entries">
-            {pages.map(({ page, count: times }) => (
-              <CaseLink key={page.id} project={project} page={page} about={{ label: first || second, kind }}>
+            {pages.map(({ page, count: times, ...of }) => (
+              <CaseLink key={of.item} of={of} project={project} page={page} about={{ label: first || second, kind }}>
                 {project.kind === "span" && <small>{plural(times, "time")}</small>}
               </CaseLink>
             ))}

@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
-import type { AgreementReport, Scores } from "../api/types";
-import { count } from "../format";
+import type { AgreementReport, Project, Scores } from "../api/types";
+import { capital, count } from "../format";
+import { isJudging, itemNoun } from "../judging/kinds";
 import { Table } from "../ui/Table";
 import { Estimated } from "./figures";
+import { coarsely } from "./words";
 
 type Measure = Exclude<keyof Scores, "pages" | "items" | "resampled_by">;
 
@@ -16,8 +18,10 @@ const MEASURES: [Measure, string, string][] = [
   ["ac1", "Gwet’s AC1", "stays high when a label is rare"],
 ];
 
-export function Measures({ report }: { report: AgreementReport }): VNode {
-  const { overall, random_sample: random, target } = report;
+export function Measures({ project, report }: { project: Project; report: AgreementReport }): VNode {
+  const { overall, random_sample: random } = report;
+  const judging = isJudging(project);
+  const [group, groups] = judging ? ["query", "queries"] : ["book", "books"];
   const ofSpans = overall.scores.span_f1 !== null;
   const column = (heading: string, scores: Scores | null) =>
     Boolean(scores?.pages) && {
@@ -39,17 +43,18 @@ export function Measures({ report }: { report: AgreementReport }): VNode {
             ),
           },
           column(ofSpans ? "All pages" : "All labels", overall.scores),
-          column(`As ${target} or not`, overall.positive_or_not),
-          column("Random sample", random.scores),
-          column(`Random, ${target} or not`, random.positive_or_not),
+          column(capital(coarsely(project)), overall.positive_or_not),
+          !judging && column("Random sample", random.scores),
+          !judging && column(`Random, ${coarsely(project)}`, random.positive_or_not),
         ]}
       />
       <small>
         Each person’s last answer before any feedback counts. The 95% intervals are resampled by{" "}
-        {overall.scores.resampled_by}
-        {overall.scores.resampled_by === "book" && ", or by page where a figure has fewer than ten books"}.
-        {ofSpans && ` All but F1 are of ${count(overall.scores.items)} tokens, each tagged B, I or O.`}
-        {!random.scores.pages && " No page of the random sample has two answers."}
+        {overall.scores.resampled_by === "book"
+          ? `${group}, or by ${itemNoun(project)} where a figure has fewer than ten ${groups}`
+          : itemNoun(project)}
+        .{ofSpans && ` All but F1 are of ${count(overall.scores.items)} tokens, each tagged B, I or O.`}
+        {!judging && !random.scores.pages && " No page of the random sample has two answers."}
       </small>
     </section>
   );

@@ -205,6 +205,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/collections/{collection_id}/search/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The best results, with reprints folded. The reply is 409 while the index is first being made. */
+        get: operations["get_search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/search/aids/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A lexicon or a set of tagged poems, in place of any that the collection has. */
+        post: operations["post_aids"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/search/documents.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Everything that is searched, with its id in TREC files, for a ranker of your own. */
+        get: operations["get_documents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/search/pages/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The pages of the best results that are in a project, as `page_ids` for a batch of it. */
+        get: operations["get_foundpages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/search/rankers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Asking is what has an index first made, and the sentence model fetched. */
+        get: operations["get_rankers"];
+        put?: never;
+        /** @description Try again what failed: fetching the sentence model, and updating the indexes. */
+        post: operations["post_rankers"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/evaluations/": {
         parameters: {
             query?: never;
@@ -740,7 +826,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/projects/{project_id}/cases/{page_id}/": {
+    "/api/projects/{project_id}/cases/{item}/": {
         parameters: {
             query?: never;
             header?: never;
@@ -757,7 +843,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/projects/{project_id}/cases/{page_id}/gold/": {
+    "/api/projects/{project_id}/cases/{item}/gold/": {
         parameters: {
             query?: never;
             header?: never;
@@ -774,7 +860,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/projects/{project_id}/cases/{page_id}/send-back/": {
+    "/api/projects/{project_id}/cases/{item}/send-back/": {
         parameters: {
             query?: never;
             header?: never;
@@ -1044,6 +1130,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/flow-back/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Give that label to the pages whose verse was all judged not to be poetry. */
+        post: operations["post_flowback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/guidelines/": {
         parameters: {
             query?: never;
@@ -1227,6 +1330,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/leaderboard/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_leaderboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/learning/": {
         parameters: {
             query?: never;
@@ -1327,6 +1446,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/pairs/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add pairs to a preference project, from what its relevance project has found relevant. */
+        post: operations["post_pairs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/pool/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_pool"];
+        put?: never;
+        /** @description Have a worker run these rankers on every query, and pool their best results. */
+        post: operations["post_pool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/progress/": {
         parameters: {
             query?: never;
@@ -1338,6 +1491,40 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/queries/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The body is a table, TREC topics, or a query on each line. Runs of the site's rankers take them up. */
+        post: operations["post_queries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/queries/{query_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Refused once it has a judgment. */
+        delete: operations["delete_query"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1456,6 +1643,41 @@ export interface paths {
         /** @description Retrain now, without waiting for more labels. */
         post: operations["post_retrain"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/runs/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The body is a TREC run, or several with different tags. */
+        post: operations["post_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/runs/{run_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        get: operations["get_run"];
+        put?: never;
+        post?: never;
+        /** @description What it brought to the pool stays there. */
+        delete: operations["delete_run"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1646,6 +1868,10 @@ export interface components {
             /** Format: double */
             score: number;
         };
+        Added: {
+            added: number;
+            notes: string[];
+        };
         AdmissionRequest: {
             /** Format: int64 */
             member: number;
@@ -1666,6 +1892,11 @@ export interface components {
             confusion: components["schemas"]["Confusion"][];
             left_out: components["schemas"]["LeftOut"][];
             helped: number;
+        };
+        AidInfo: {
+            kind: string;
+            name: string;
+            summary: string;
         };
         AnnotationImportRequest: {
             /** Format: uuid */
@@ -1723,8 +1954,10 @@ export interface components {
             next: number | null;
         };
         AnsweredTask: {
-            id: number;
+            item: number;
             page: components["schemas"]["PageInfo"];
+            candidate: components["schemas"]["CandidateInfo"] | null;
+            id: number;
             latest: components["schemas"]["AnnotationInfo"] | null;
             draft: components["schemas"]["SpanInfo"][] | null;
             batch: number | null;
@@ -1812,6 +2045,12 @@ export interface components {
             notes: string[];
             first_pages: components["schemas"]["PageInfo"][];
         };
+        BoardQuery: {
+            key: string;
+            text: string;
+            category: string;
+            relevant: number;
+        };
         BookInfo: {
             id: number;
             collection: number;
@@ -1827,8 +2066,15 @@ export interface components {
             positive_or_not: components["schemas"]["Scores"] | null;
             name: string;
         };
+        CandidateInfo: {
+            query: string;
+            description: string;
+            passages: components["schemas"]["PassageInfo"][];
+        };
         CaseInfo: {
+            item: number;
             page: components["schemas"]["PageInfo"];
+            candidate: components["schemas"]["CandidateInfo"] | null;
             /**
              * @description * `disputed` - DISPUTED
              *     * `stale` - STALE
@@ -1847,7 +2093,9 @@ export interface components {
             next: number | null;
         };
         CaseSummary: {
+            item: number;
             page: components["schemas"]["PageInfo"];
+            candidate: components["schemas"]["CandidateInfo"] | null;
             /**
              * @description * `disputed` - DISPUTED
              *     * `stale` - STALE
@@ -1875,7 +2123,9 @@ export interface components {
             warnings: string[];
         };
         CellPage: {
+            item: number;
             page: components["schemas"]["PageInfo"];
+            candidate: components["schemas"]["CandidateInfo"] | null;
             count: number;
         };
         CellPages: {
@@ -2121,6 +2371,11 @@ export interface components {
             book?: string;
             /** @default  */
             text?: string;
+            /**
+             * @description In a judging project.
+             * @default
+             */
+            query?: string;
             from_year?: number | null;
             to_year?: number | null;
         };
@@ -2131,6 +2386,15 @@ export interface components {
             /** Format: double */
             completeness: number;
             missed: number;
+        };
+        FlowedBack: {
+            pages: number;
+            answers: number;
+            pages_with_other_verse: number;
+            strangers: string[];
+        };
+        FoundPages: {
+            page_ids: number[];
         };
         FoundSpan: {
             start: number;
@@ -2182,6 +2446,22 @@ export interface components {
             labelled: number;
             skipped: number;
             left: number;
+        };
+        Hit: {
+            id: number;
+            name: string;
+            /** Format: double */
+            score: number;
+            poem: number | null;
+            title: string;
+            printings: number;
+            excerpt: components["schemas"]["LitExcerpt"];
+        };
+        Hits: {
+            ranker: string;
+            hits: components["schemas"]["Hit"][];
+            more: boolean;
+            words_found: boolean;
         };
         HoldOutRequest: {
             books: number;
@@ -2293,6 +2573,15 @@ export interface components {
             /** Format: double */
             f1: number;
         };
+        Leaderboard: {
+            queries: components["schemas"]["BoardQuery"][];
+            unjudged_queries: number;
+            judged: number;
+            disputed: number;
+            preferences: number;
+            baseline: string;
+            runs: components["schemas"]["RunScores"][];
+        };
         Learning: {
             models: components["schemas"]["ModelInfo"][];
             hunts_poetry: boolean;
@@ -2314,6 +2603,15 @@ export interface components {
             score: number;
             comment: string;
             rules: components["schemas"]["RuleInfo"][];
+        };
+        LitExcerpt: {
+            page: components["schemas"]["PageInfo"];
+            lines: components["schemas"]["Piece"][][];
+            cut_before: boolean;
+            cut_after: boolean;
+            line_boxes: number[][];
+            asked_boxes: number[][];
+            added_boxes: number[][];
         };
         MarkdownRequest: {
             /** @default  */
@@ -2365,6 +2663,48 @@ export interface components {
             /** Format: int64 */
             into: number;
         };
+        MethodFieldsRequest: {
+            /**
+             * @description By default, the best ready.
+             *
+             *     * `fusion` - fusion
+             *     * `expansion` - expansion
+             *     * `likelihood` - likelihood
+             *     * `bm25` - bm25
+             *     * `embeddings` - embeddings
+             *     * `combination` - combination
+             *     * `emotions` - emotions
+             *     * `categories` - categories
+             * @default
+             * @enum {string}
+             */
+            ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
+            /**
+             * @description For feedback.
+             *
+             *     * `3` - 3
+             *     * `10` - 10
+             *     * `30` - 30
+             * @default 10
+             * @enum {integer}
+             */
+            documents?: 3 | 10 | 30;
+            /**
+             * @description That expansion adds.
+             *
+             *     * `10` - 10
+             *     * `50` - 50
+             *     * `100` - 100
+             * @default 50
+             * @enum {integer}
+             */
+            terms?: 10 | 50 | 100;
+            /**
+             * Format: int64
+             * @description A collection whose pages to expand from.
+             */
+            source?: number | null;
+        };
         ModelInfo: {
             number: number;
             pages: number;
@@ -2413,6 +2753,21 @@ export interface components {
         NewAccountRequest: {
             username: string;
             password: string;
+        };
+        NewAidRequest: {
+            /**
+             * @description * `lexicon` - lexicon
+             *     * `tagged-poems` - tagged-poems
+             * @enum {string}
+             */
+            kind: "lexicon" | "tagged-poems";
+            /** Format: uuid */
+            upload: string;
+            /**
+             * Format: int64
+             * @description A collection that the combination also expands from.
+             */
+            source?: number | null;
         };
         NewAnswerRequest: {
             /** @default 3 */
@@ -2465,6 +2820,11 @@ export interface components {
             list_text?: string;
             /** @description Instead of that. */
             page_ids?: number[];
+            /**
+             * @description That found those pages.
+             * @default
+             */
+            search?: string;
             /**
              * Format: double
              * @default 0
@@ -2545,6 +2905,13 @@ export interface components {
             name: string;
             region?: boolean;
         };
+        NewPairsRequest: {
+            /**
+             * @description In all, with those it has.
+             * @default 10
+             */
+            per_query?: number;
+        };
         NewProjectRequest: {
             name: string;
             collections?: number[];
@@ -2560,15 +2927,19 @@ export interface components {
              *     * `poetry-entities` - poetry-entities
              *     * `novel-characters` - novel-characters
              *     * `spans` - spans
+             *     * `relevance` - relevance
+             *     * `preference` - preference
              * @default genres
              * @enum {string}
              */
-            template?: "genres" | "poetry-entities" | "novel-characters" | "spans";
+            template?: "genres" | "poetry-entities" | "novel-characters" | "spans" | "relevance" | "preference";
             /**
              * Format: int64
-             * @description A page project, whose positives are taken as they come.
+             * @description A page or relevance project, whose positives are taken.
              */
             source_project?: number;
+            /** @description A relevance project judges pages, not poems. */
+            whole_pages?: boolean;
             /** Format: int64 */
             seed?: number;
         };
@@ -2611,6 +2982,15 @@ export interface components {
             images?: "screen" | "full" | "";
             /** @description For spans. */
             formats?: ("conll" | "conll-flat" | "brat" | "doccano" | "label-studio")[];
+        };
+        NewRunsRequest: {
+            /**
+             * @description 0 scores a run unpooled.
+             * @default 10
+             */
+            depth?: number;
+            /** @description None, to try again. */
+            methods: components["schemas"]["MethodFieldsRequest"][];
         };
         /** @description Give one of upload, release, model and tagger. */
         NewSourceRequest: {
@@ -2668,6 +3048,10 @@ export interface components {
         Offered: {
             pages: number;
         };
+        OtherCollection: {
+            id: number;
+            name: string;
+        };
         PageChange: {
             book: string;
             leaf: number;
@@ -2686,6 +3070,13 @@ export interface components {
             image: string;
             text: string;
         };
+        PageLabelRequest: {
+            /**
+             * Format: int64
+             * @description Of a page project.
+             */
+            label: number;
+        };
         PageWords: {
             offsets: number[][];
             boxes: number[][];
@@ -2700,6 +3091,18 @@ export interface components {
             first: string;
             second: string;
         };
+        PairedDifference: {
+            /** Format: double */
+            difference: number;
+            /** Format: double */
+            low: number | null;
+            /** Format: double */
+            high: number | null;
+            /** Format: double */
+            p: number;
+            /** Format: double */
+            adjusted_p: number;
+        };
         PairedTest: {
             /** Format: double */
             difference: number;
@@ -2712,6 +3115,12 @@ export interface components {
             units: number;
             resampled: string;
             passages_left_out: number;
+        };
+        PassageInfo: {
+            page: components["schemas"]["PageInfo"];
+            title: string;
+            text: string;
+            boxes: number[][];
         };
         PasswordChangeRequest: {
             current: string;
@@ -2818,6 +3227,10 @@ export interface components {
             comment: string;
             sent_back: string;
         };
+        Piece: {
+            text: string;
+            lit: string;
+        };
         PlanInfo: {
             weights: {
                 [key: string]: number;
@@ -2827,6 +3240,7 @@ export interface components {
             retrain_every: number;
         };
         PoemInfo: {
+            id: number;
             summary: components["schemas"]["PoemSummary"];
             text: string;
             /** Format: double */
@@ -2840,6 +3254,7 @@ export interface components {
             page: components["schemas"]["PageInfo"];
             boxes: number[][];
             title_boxes: number[][];
+            asked_boxes: number[][];
         };
         PoemSummary: {
             book: components["schemas"]["BookInfo"];
@@ -2856,6 +3271,12 @@ export interface components {
             unsearched: number;
             job: components["schemas"]["JobInfo"] | null;
             models: string[];
+        };
+        PoolInfo: {
+            queries: components["schemas"]["QuerySummary"][];
+            all_queries: components["schemas"]["QuerySummary"];
+            runs: components["schemas"]["RunInfo"][];
+            job: components["schemas"]["JobInfo"] | null;
         };
         Price: {
             pages: number | null;
@@ -2883,9 +3304,11 @@ export interface components {
             /**
              * @description * `page` - PAGE
              *     * `span` - SPAN
+             *     * `relevance` - RELEVANCE
+             *     * `preference` - PREFERENCE
              * @enum {string}
              */
-            kind: "page" | "span";
+            kind: "page" | "span" | "relevance" | "preference";
             source_project: number | null;
             instructions: string;
             target: string;
@@ -2895,6 +3318,7 @@ export interface components {
             overlap_share: number;
             lease_minutes: number;
             batches_only: boolean;
+            whole_pages: boolean;
             guidelines_version: number;
             labels: components["schemas"]["LabelInfo"][];
             /**
@@ -2910,11 +3334,34 @@ export interface components {
             my_batches: components["schemas"]["MyBatch"][];
             my_sent_back: number;
         };
+        QuerySummary: {
+            id: number;
+            key: string;
+            text: string;
+            description: string;
+            category: string;
+            pooled: number;
+            judged: number;
+            relevant_to_all: number;
+            relevant_to_any: number;
+            not_poetry: number;
+            compared: number;
+            /** Format: double */
+            agreement: number | null;
+            /** Format: double */
+            merged_agreement: number | null;
+        };
         QuotedSpan: {
             start: number;
             end: number;
             label: string;
             text: components["schemas"]["Excerpt"];
+        };
+        RankerInfo: {
+            name: string;
+            title: string;
+            options: string[];
+            lack: string;
         };
         ReadyLabel: {
             name: string;
@@ -2981,6 +3428,25 @@ export interface components {
             html: string;
             examples_html: string[];
         };
+        RunInfo: {
+            id: number;
+            name: string;
+            uploaded: boolean;
+            depth: number;
+            queries: number;
+        };
+        RunScores: {
+            name: string;
+            means: {
+                [key: string]: number;
+            };
+            by_query: {
+                [key: string]: number[];
+            };
+            against_baseline: components["schemas"]["PairedDifference"] | null;
+            /** Format: double */
+            preferences_met: number | null;
+        };
         SampleEstimates: {
             pages: number;
             undecided: number;
@@ -3034,6 +3500,19 @@ export interface components {
             ac1: components["schemas"]["Estimate"];
             span_f1: components["schemas"]["Estimate"] | null;
             overlap_f1: components["schemas"]["Estimate"] | null;
+        };
+        SearchState: {
+            ready: boolean;
+            documents: number;
+            encoded: number;
+            unsearched: number;
+            default_ranker: string;
+            rankers: components["schemas"]["RankerInfo"][];
+            sources: components["schemas"]["OtherCollection"][];
+            sentence_model: string;
+            sentence_model_installed: boolean;
+            aids: components["schemas"]["AidInfo"][];
+            jobs: components["schemas"]["JobInfo"][];
         };
         SeenVersionRequest: {
             version: number;
@@ -3204,8 +3683,10 @@ export interface components {
             collection: number;
         };
         TaskInfo: {
-            id: number;
+            item: number;
             page: components["schemas"]["PageInfo"];
+            candidate: components["schemas"]["CandidateInfo"] | null;
+            id: number;
             latest: components["schemas"]["AnnotationInfo"] | null;
             draft: components["schemas"]["SpanInfo"][] | null;
             batch: number | null;
@@ -3401,7 +3882,10 @@ export interface operations {
     };
     get_poem: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Words to light on its pages. */
+                q?: string;
+            };
             header?: never;
             path: {
                 book_id: number;
@@ -3610,6 +4094,241 @@ export interface operations {
         };
     };
     post_poems: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_search: {
+        parameters: {
+            query?: {
+                author?: string;
+                /** @description In its title or identifier. */
+                book?: string;
+                /**
+                 * @description For feedback.
+                 *
+                 *     * `3` - 3
+                 *     * `10` - 10
+                 *     * `30` - 30
+                 */
+                documents?: 3 | 10 | 30;
+                from_year?: number;
+                /** @description A result's id, in place of words. */
+                like?: number;
+                limit?: number;
+                offset?: number;
+                q?: string;
+                /**
+                 * @description By default, the best ready.
+                 *
+                 *     * `fusion` - fusion
+                 *     * `expansion` - expansion
+                 *     * `likelihood` - likelihood
+                 *     * `bm25` - bm25
+                 *     * `embeddings` - embeddings
+                 *     * `combination` - combination
+                 *     * `emotions` - emotions
+                 *     * `categories` - categories
+                 */
+                ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
+                /** @description A collection whose pages to expand from. */
+                source?: number | null;
+                /**
+                 * @description That expansion adds.
+                 *
+                 *     * `10` - 10
+                 *     * `50` - 50
+                 *     * `100` - 100
+                 */
+                terms?: 10 | 50 | 100;
+                to_year?: number;
+                /**
+                 * @description * `poems` - Poems
+                 *     * `pages` - Pages
+                 */
+                unit?: "poems" | "pages";
+            };
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Hits"];
+                };
+            };
+        };
+    };
+    post_aids: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAidRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobInfo"];
+                };
+            };
+        };
+    };
+    get_documents: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `poems` - Poems
+                 *     * `pages` - Pages
+                 */
+                unit?: "poems" | "pages";
+            };
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/jsonl": string;
+                };
+            };
+        };
+    };
+    get_foundpages: {
+        parameters: {
+            query: {
+                author?: string;
+                /** @description In its title or identifier. */
+                book?: string;
+                /**
+                 * @description For feedback.
+                 *
+                 *     * `3` - 3
+                 *     * `10` - 10
+                 *     * `30` - 30
+                 */
+                documents?: 3 | 10 | 30;
+                from_year?: number;
+                /** @description A result's id, in place of words. */
+                like?: number;
+                project: number;
+                q?: string;
+                /**
+                 * @description By default, the best ready.
+                 *
+                 *     * `fusion` - fusion
+                 *     * `expansion` - expansion
+                 *     * `likelihood` - likelihood
+                 *     * `bm25` - bm25
+                 *     * `embeddings` - embeddings
+                 *     * `combination` - combination
+                 *     * `emotions` - emotions
+                 *     * `categories` - categories
+                 */
+                ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
+                results?: number;
+                /** @description A collection whose pages to expand from. */
+                source?: number | null;
+                /**
+                 * @description That expansion adds.
+                 *
+                 *     * `10` - 10
+                 *     * `50` - 50
+                 *     * `100` - 100
+                 */
+                terms?: 10 | 50 | 100;
+                to_year?: number;
+                /**
+                 * @description * `poems` - Poems
+                 *     * `pages` - Pages
+                 */
+                unit?: "poems" | "pages";
+            };
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundPages"];
+                };
+            };
+        };
+    };
+    get_rankers: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `poems` - Poems
+                 *     * `pages` - Pages
+                 */
+                unit?: "poems" | "pages";
+            };
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchState"];
+                };
+            };
+        };
+    };
+    post_rankers: {
         parameters: {
             query?: never;
             header?: never;
@@ -4722,7 +5441,7 @@ export interface operations {
             };
             header?: never;
             path: {
-                page_id: number;
+                item: number;
                 project_id: number;
             };
             cookie?: never;
@@ -4744,7 +5463,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                page_id: number;
+                item: number;
                 project_id: number;
             };
             cookie?: never;
@@ -4769,7 +5488,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                page_id: number;
+                item: number;
                 project_id: number;
             };
             cookie?: never;
@@ -5201,7 +5920,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: "agreement.json" | "agreement.json" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "spans.jsonl" | "spans.parquet";
+                name: "agreement.json" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "spans.jsonl" | "spans.parquet";
                 project_id: number;
             };
             cookie?: never;
@@ -5235,6 +5954,31 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    post_flowback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageLabelRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowedBack"];
+                };
             };
         };
     };
@@ -5593,6 +6337,54 @@ export interface operations {
             };
         };
     };
+    get_leaderboard: {
+        parameters: {
+            query?: {
+                /** @description By default, the best. */
+                baseline?: string;
+                /**
+                 * @description * `lowest` - lowest
+                 *     * `highest` - highest
+                 *     * `adjudicated` - adjudicated
+                 */
+                grading?: "lowest" | "highest" | "adjudicated";
+                /**
+                 * @description That orders the runs, and is tested.
+                 *
+                 *     * `AP` - AP
+                 *     * `P@10` - P@10
+                 *     * `Rprec` - Rprec
+                 *     * `nDCG` - nDCG
+                 *     * `nDCG@10` - nDCG@10
+                 *     * `Judged@10` - Judged@10
+                 */
+                measure?: "AP" | "P@10" | "Rprec" | "nDCG" | "nDCG@10" | "Judged@10";
+                /**
+                 * @description 1 is maybe, and 2 is definitely.
+                 *
+                 *     * `1` - 1
+                 *     * `2` - 2
+                 */
+                relevant_from?: 1 | 2;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Leaderboard"];
+                };
+            };
+        };
+    };
     get_learning: {
         parameters: {
             query?: never;
@@ -5728,6 +6520,76 @@ export interface operations {
             };
         };
     };
+    post_pairs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPairsRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+        };
+    };
+    get_pool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolInfo"];
+                };
+            };
+        };
+    };
+    post_pool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRunsRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     get_progress: {
         parameters: {
             query?: never;
@@ -5746,6 +6608,52 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Progress"];
                 };
+            };
+        };
+    };
+    post_queries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+        };
+    };
+    delete_query: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                query_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -5916,6 +6824,77 @@ export interface operations {
             header?: never;
             path: {
                 project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_runs: {
+        parameters: {
+            query?: {
+                /** @description 0 scores a run unpooled. */
+                depth?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+        };
+    };
+    get_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                run_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+        };
+    };
+    delete_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                run_id: number;
             };
             cookie?: never;
         };

@@ -1,18 +1,20 @@
 import type { VNode } from "preact";
 import type { NewBatch, Project } from "../api/types";
+import { isJudging, itemNoun } from "../judging/kinds";
 import { Choice, Field, Percent, type Values } from "../ui/forms";
 import { PeopleChoice } from "./PeopleChoice";
 
-export type Source = NewBatch["source"];
+export type Source = NewBatch["source"] | "search";
 type PageState = NonNullable<NewBatch["filter"]>["state"];
 
 const MOST_PAGES = 10_000;
+const MOST_RESULTS = 1000;
 
 export function batchFrom(source: Source, { text, number, optional, numbers, checked }: Values): NewBatch {
   const passMark = optional("pass_mark");
   return {
     name: text("name"),
-    source,
+    source: source === "search" ? "list" : source,
     people: numbers("people"),
     pages: optional("pages"),
     due: text("due") || null,
@@ -22,6 +24,7 @@ export function batchFrom(source: Source, { text, number, optional, numbers, che
       label: optional("label"),
       book: text("book"),
       text: text("text"),
+      query: text("query"),
       from_year: optional("from_year"),
       to_year: optional("to_year"),
     },
@@ -56,6 +59,11 @@ function FilterFields({ project }: { project: Project }): VNode {
             ))}
         </select>
       </Field>
+      {isJudging(project) && (
+        <Field label="For the query">
+          <input name="query" maxLength={500} />
+        </Field>
+      )}
       <Field label="Title, creator or identifier has">
         <input name="book" maxLength={200} />
       </Field>
@@ -74,11 +82,13 @@ function FilterFields({ project }: { project: Project }): VNode {
 
 const HOW_MANY: Partial<Record<Source, string>> = {
   mix: "Each is chosen when it is reached, by the latest model.",
+  search: "The best of them. A poem brings all its pages.",
   filter: "Empty for all that match; else a random part.",
   practice: "Empty for all known answers.",
 };
 
 export function BatchFields({ project, source }: { project: Project; source: Source }): VNode {
+  const counted = source === "mix" || source === "search";
   const practice = source === "practice";
   return (
     <>
@@ -99,14 +109,18 @@ export function BatchFields({ project, source }: { project: Project; source: Sou
       )}
       <div class="columns">
         {source !== "list" && (
-          <Field key={source} label="How many pages" hint={HOW_MANY[source]}>
+          <Field
+            key={source}
+            label={`How many ${source === "search" ? "result" : itemNoun(project)}s`}
+            hint={source === "mix" && isJudging(project) ? "From the pool, in its shuffled order." : HOW_MANY[source]}
+          >
             <input
               name="pages"
               type="number"
               min={1}
-              max={MOST_PAGES}
-              required={source === "mix"}
-              defaultValue={source === "mix" ? 100 : ""}
+              max={source === "search" ? MOST_RESULTS : MOST_PAGES}
+              required={counted}
+              defaultValue={counted ? 100 : ""}
             />
           </Field>
         )}

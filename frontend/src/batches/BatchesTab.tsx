@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useAction, useResource } from "../api/hooks";
 import type { TabProps } from "../project/ProjectScreen";
+import { useAsked } from "../ui/asking";
 import { Choice } from "../ui/forms";
 import { Empty, Loaded, Problem } from "../ui/states";
 import { BatchCard } from "./BatchCard";
@@ -14,11 +15,13 @@ const POLL_MS = 10_000;
 export function BatchesTab({ project, reload }: TabProps): VNode {
   const here = inProject(project.id);
   const batches = useResource(() => call(api.GET("/api/projects/{project_id}/batches/", here)), "", POLL_MS);
-  const [adding, setAdding] = useState(false);
+  const [asked, ask] = useAsked();
+  const [adding, setAdding] = useState(Boolean(asked.collection)); // it came from a search
   const [round, setRound] = useState(0);
   const setting = useAction();
   function onChange(): void {
     setAdding(false);
+    if (asked.collection) ask({ collection: "" });
     setRound(round + 1);
     batches.reload();
   }

@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
+import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import type { BatchPlan, NewBatch as Request, Project } from "../api/types";
 import { count, duration, plural } from "../format";
+import { searchOf } from "../search/asking";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
@@ -65,11 +67,21 @@ function Plan({ plan }: { plan: BatchPlan }): VNode {
 }
 
 export function NewBatch({ project, number, onDone }: { project: Project; number: number; onDone: () => void }): VNode {
-  const [source, setSource] = useState<Source>("mix");
+  const asked = useLocation().query;
+  const sources: [Source, string][] = asked.collection
+    ? [["search", asked.q ? `Search: ${asked.q.slice(0, 30)}` : "Search"], ...SOURCES]
+    : SOURCES;
+  const [source, setSource] = useState(sources[0]![0]);
   const [planned, setPlanned] = useState<{ body: Request; plan: BatchPlan }>();
   const here = inProject(project.id);
   async function showPlan(values: Values): Promise<void> {
     const body = batchFrom(source, values);
+    if (source === "search") {
+      const query = { ...searchOf(asked), project: project.id, results: values.number("pages") };
+      const params = { path: { collection_id: Number(asked.collection) }, query };
+      body.page_ids = (await call(api.GET("/api/collections/{collection_id}/search/pages/", { params }))).page_ids;
+      body.search = asked.q ?? "more like one result";
+    }
     setPlanned({ body, plan: await call(api.POST("/api/projects/{project_id}/batches/plan/", { ...here, body })) });
   }
   function changeSource(chosen: Source): void {
@@ -84,7 +96,7 @@ export function NewBatch({ project, number, onDone }: { project: Project; number
           <Field label="Name">
             <input name="name" required maxLength={120} autocomplete="off" defaultValue={`Batch ${number}`} />
           </Field>
-          <Switch name="Pages come from" options={SOURCES} value={source} onChange={changeSource} />
+          <Switch name="Pages come from" options={sources} value={source} onChange={changeSource} />
           <BatchFields project={project} source={source} />
         </Form>
       </section>

@@ -8,6 +8,7 @@ import type { Collection } from "../api/types";
 import { bylineOf, plural, titleOf } from "../format";
 import { at } from "../paths";
 import { PoemList, usePoemCount } from "../poems/PoemList";
+import { SearchTab } from "../search/SearchTab";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { NavLink, Shell } from "../ui/Shell";
@@ -58,7 +59,7 @@ function Shelf({ collection, version }: { collection: Collection; version: numbe
   );
 }
 
-export function CollectionScreen({ id, poems }: { id: number; poems?: boolean }): VNode {
+export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNode {
   const { user } = useSignedIn();
   const [adding, setAdding] = useState<boolean>();
   const [started, setStarted] = useState(0);
@@ -97,7 +98,7 @@ export function CollectionScreen({ id, poems }: { id: number; poems?: boolean })
               )}
               {user.site_admin && !collection.books && <ActionButton onClick={remove}>Delete collection</ActionButton>}
             </header>
-            {user.site_admin && (
+            {user.site_admin && (!tab || started > 0) && (
               <Imports
                 load={() =>
                   call(
@@ -122,10 +123,17 @@ export function CollectionScreen({ id, poems }: { id: number; poems?: boolean })
               <nav class="tabs" aria-label="Collection">
                 <NavLink to={`collections/${id}`}>Books</NavLink>
                 <NavLink to={`collections/${id}/poems`}>Poems found</NavLink>
+                <NavLink to={`collections/${id}/search`}>Search</NavLink>
               </nav>
             )}
             {collection.books > 0 &&
-              (poems ? <PoemList collection={id} /> : <Shelf collection={collection} version={version} />)}
+              (tab === "poems" ? (
+                <PoemList collection={id} />
+              ) : tab === "search" ? (
+                <SearchTab collection={id} />
+              ) : (
+                <Shelf collection={collection} version={version} />
+              ))}
             {!collection.books && !user.site_admin && <Empty title="No books yet" />}
           </>
         )}

@@ -5,67 +5,19 @@ import { api, call } from "../api/client";
 import { useAction, useResource } from "../api/hooks";
 import type { Poem } from "../api/types";
 import { count, plural, titleOf } from "../format";
+import { MarkedPage } from "../pages/MarkedPage";
 import { at } from "../paths";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Shell } from "../ui/Shell";
-import { Loaded, Loading, Problem } from "../ui/states";
+import { Loaded, Problem } from "../ui/states";
 import { leavesOf, poemAddress, PoemCards } from "./PoemCards";
 import { filterOf } from "./PoemList";
-
-const MARGIN = 0.12; // of a line's height, round its box
-const AROUND = 0.1; // of the page's height, above and below the poem
-
-function MarkedPage({ page, boxes, title_boxes, whole }: Poem["pages"][number] & { whole: boolean }): VNode {
-  const [failed, setFailed] = useState(false);
-  const [loaded, setLoaded] = useState(false);
-  const heights = [...boxes, ...title_boxes].flatMap(([, top = 0, , bottom = 0]) => [top, bottom]);
-  const from = whole ? 0 : Math.max(0, Math.min(...heights) - AROUND * page.height);
-  const shown = (whole ? page.height : Math.min(page.height, Math.max(...heights) + AROUND * page.height)) - from;
-  const placed = { top: `${(-100 * from) / shown}%`, height: `${(100 * page.height) / shown}%` };
-  const lit = (list: number[][], kind: string): VNode[] =>
-    list.map(([left = 0, top = 0, right = 0, bottom = 0], place) => {
-      const margin = MARGIN * (bottom - top);
-      const size = { width: right - left + 4 * margin, height: bottom - top + 2 * margin };
-      return <rect key={place} class={kind} x={left - 2 * margin} y={top - margin} rx={margin} {...size} />;
-    });
-  return (
-    <figure class="marked-page">
-      <a href={at(`books/${page.book.id}/pages/${page.index}`)} style={{ aspectRatio: `${page.width} / ${shown}` }}>
-        <img
-          src={failed ? `${page.image}&drawn=true` : page.image}
-          alt={`Leaf ${page.leaf}, with ${plural(boxes.length, "line")} of the poem marked`}
-          style={placed}
-          loading="lazy"
-          onLoad={() => setLoaded(true)}
-          onError={() => setFailed(true)}
-        />
-        {!loaded && <Loading what="Loading the page" />}
-        <svg
-          visibility={loaded ? undefined : "hidden"}
-          style={placed}
-          viewBox={`0 0 ${page.width} ${page.height}`}
-          preserveAspectRatio="none"
-          aria-hidden="true"
-        >
-          {lit(title_boxes, "title")}
-          {lit(boxes, "verse")}
-        </svg>
-      </a>
-      <figcaption>
-        <small>
-          Leaf {page.leaf}
-          {!page.has_scan && " · no scan, so it is drawn from the text"}
-          {page.has_scan && failed && " · the scan did not load, so it is drawn from the text"}
-        </small>
-      </figcaption>
-    </figure>
-  );
-}
+import { Verse } from "./Verse";
 
 function Shown({ poem }: { poem: Poem }): VNode {
   const {
     route,
-    query: { at: place, ...asked },
+    query: { at: place, searched, ...asked },
   } = useLocation();
   const stepping = useAction();
   const [help, setHelp] = useState(false);
@@ -99,8 +51,11 @@ function Shown({ poem }: { poem: Poem }): VNode {
     <>
       <header class="heading">
         <div>
-          <a class="up" href={at(`collections/${book.collection}/poems?${new URLSearchParams(asked)}`)}>
-            ‹ Poems found
+          <a
+            class="up"
+            href={at(`collections/${book.collection}/${searched ? "search" : "poems"}?${new URLSearchParams(asked)}`)}
+          >
+            ‹ {searched ? "Search results" : "Poems found"}
           </a>
           <h1 dir="auto">{title || poem.text.split("\n")[0]}</h1>
           <p class="muted">
@@ -111,6 +66,9 @@ function Shown({ poem }: { poem: Poem }): VNode {
           </p>
         </div>
         <div class="row">
+          <a class="button" href={at(`collections/${book.collection}/search?like=${poem.id}`)}>
+            More like this
+          </a>
           {keys.map((shortcut) => (
             <ShortcutButton key={shortcut.key} of={shortcut} pressed={shortcut.key === "w" ? whole : undefined} />
           ))}
@@ -119,17 +77,19 @@ function Shown({ poem }: { poem: Poem }): VNode {
       <Problem message={stepping.error} />
       <div class="columns poem">
         <div class="stack">
-          {poem.pages.map((each) => (
-            <MarkedPage key={each.page.id} {...each} whole={whole} />
+          {poem.pages.map(({ page, boxes, title_boxes, asked_boxes }) => (
+            <MarkedPage
+              key={page.id}
+              page={page}
+              marks={{ title: title_boxes, verse: boxes, asked: asked_boxes }}
+              showing={whole ? undefined : [...boxes, ...title_boxes]}
+              about={`${plural(boxes.length, "line")} of the poem`}
+            />
           ))}
         </div>
         <div class="stack beside">
           <section class="card" aria-label="Text">
-            <div class="verse-text" dir="auto">
-              {poem.text.split("\n").map((line, place) => (
-                <div key={place}>{line || <br />}</div>
-              ))}
-            </div>
+            <Verse text={poem.text} />
             <small>Found by {poem.model}.</small>
           </section>
           {poem.reprints.length > 0 && (
@@ -146,7 +106,7 @@ function Shown({ poem }: { poem: Poem }): VNode {
 }
 
 export function PoemScreen({ book, number }: { book: number; number: number }): VNode {
-  const params = { path: { book_id: book, number } };
+  const params = { path: { book_id: book, number }, query: { q: useLocation().query.q } };
   const found = useResource(() => call(api.GET("/api/books/{book_id}/poems/{number}/", { params })), number);
   return (
     <Shell title={found.data?.summary.title || "Poem"}>

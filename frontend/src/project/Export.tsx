@@ -42,10 +42,50 @@ const PAGE_FILES = [
   AGREEMENT,
 ];
 
+const JUDGING_FILES = [
+  { name: "queries.csv", title: "Queries", about: "Each with its id, description and category." },
+  { name: "pooled-documents.jsonl", title: "Pooled documents", about: "The id and text of all that is to be judged." },
+  { name: "labels.csv", title: "Judgments", about: "A row for each person’s answer, with its query and document." },
+  AGREEMENT,
+];
+
+const FILES = {
+  page: PAGE_FILES,
+  span: SPAN_FILES,
+  relevance: [
+    {
+      name: "dataset.zip",
+      title: "The whole test collection",
+      about: "The files below, and every run in TREC format.",
+    },
+    {
+      name: "qrels-lowest.txt",
+      title: "Qrels, lowest grade",
+      about: "As in the thesis: relevant only if everyone said so.",
+    },
+    { name: "qrels-highest.txt", title: "Qrels, highest grade", about: "Relevant if anyone said so." },
+    {
+      name: "qrels-adjudicated.txt",
+      title: "Qrels, adjudicated",
+      about: "What all agreed, or was decided. Open disputes are left out.",
+    },
+    ...JUDGING_FILES,
+  ],
+  preference: [
+    { name: "dataset.zip", title: "The whole dataset", about: "The files below, all from one moment." },
+    {
+      name: "preferences.txt",
+      title: "Preferences",
+      about: "A query, the better document and the worse. No ties or open disputes.",
+    },
+    ...JUDGING_FILES,
+  ],
+};
+
 export function Export({ project }: { project: Project }): VNode {
   return (
     <ul class="stack">
-      {(project.kind === "span" ? SPAN_FILES : PAGE_FILES).map(({ name, title, about }, index) => (
+      {FILES[project.kind].map(({ name, title, about }, index) => (
         <li key={name} class="card listing">
           <div>
             <h2>{title}</h2>

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useAction } from "../api/hooks";
 import type { Label } from "../api/types";
+import { isJudging } from "../judging/kinds";
 import { Dialog } from "../ui/Dialog";
 import { Field, Form } from "../ui/forms";
 import { Problem } from "../ui/states";
@@ -50,7 +51,7 @@ function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNod
         aria-label={`The ${field} of ${label.name}`}
         maxLength={maxLength}
         defaultValue={label[field]}
-        disabled={label.archived}
+        disabled={label.archived || (isJudging(project) && field === "name")}
         onChange={(event) => change({ [field]: event.currentTarget.value })}
       />
     </td>
@@ -71,28 +72,32 @@ function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNod
             />
           </td>
         )}
-        <td class="centre">
-          <input
-            type="checkbox"
-            aria-label={
-              flag === "region" ? `${label.name} goes on whole lines` : `${label.name} counts as ${project.target}`
-            }
-            defaultChecked={label[flag]}
-            onChange={(event) => change({ [flag]: event.currentTarget.checked })}
-          />
-        </td>
-        <td class="number">
-          <button class="link" onClick={() => change({ archived: !label.archived })}>
-            {label.archived ? "Restore" : "Archive"}
-          </button>{" "}
-          <button class="link" onClick={() => setMerging(true)}>
-            Merge
-          </button>{" "}
-          {merging && <Merge label={label} project={project} reload={reload} onClose={() => setMerging(false)} />}
-          <button class="link" onClick={() => action.run(() => call(api.DELETE(LABEL, { params })).then(reload))}>
-            Delete
-          </button>
-        </td>
+        {!isJudging(project) && (
+          <>
+            <td class="centre">
+              <input
+                type="checkbox"
+                aria-label={
+                  flag === "region" ? `${label.name} goes on whole lines` : `${label.name} counts as ${project.target}`
+                }
+                defaultChecked={label[flag]}
+                onChange={(event) => change({ [flag]: event.currentTarget.checked })}
+              />
+            </td>
+            <td class="number">
+              <button class="link" onClick={() => change({ archived: !label.archived })}>
+                {label.archived ? "Restore" : "Archive"}
+              </button>{" "}
+              <button class="link" onClick={() => setMerging(true)}>
+                Merge
+              </button>{" "}
+              {merging && <Merge label={label} project={project} reload={reload} onClose={() => setMerging(false)} />}
+              <button class="link" onClick={() => action.run(() => call(api.DELETE(LABEL, { params })).then(reload))}>
+                Delete
+              </button>
+            </td>
+          </>
+        )}
       </tr>
       {action.error && (
         <tr>
@@ -111,9 +116,9 @@ export function LabelSettings({ project, reload }: TabProps): VNode {
     <section class="card">
       <div class="row spread">
         <h2>
-          Labels <small>Changes save at once. An archived label keeps its answers.</small>
+          Labels <small>Changes save at once. {!isJudging(project) && "An archived label keeps its answers."}</small>
         </h2>
-        <button onClick={() => setAdding(true)}>Add a label</button>
+        {!isJudging(project) && <button onClick={() => setAdding(true)}>Add a label</button>}
       </div>
       <table class="label-table">
         <thead>
@@ -122,8 +127,12 @@ export function LabelSettings({ project, reload }: TabProps): VNode {
             <th>Name</th>
             <th>Description</th>
             {project.kind === "span" && <th class="centre">Colour</th>}
-            <th class="centre">{project.kind === "span" ? "Whole lines" : `Counts as ${project.target}`}</th>
-            <td />
+            {!isJudging(project) && (
+              <>
+                <th class="centre">{project.kind === "span" ? "Whole lines" : `Counts as ${project.target}`}</th>
+                <td />
+              </>
+            )}
           </tr>
         </thead>
         <tbody>

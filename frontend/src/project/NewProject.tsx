@@ -5,7 +5,7 @@ import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import { fetchCollections } from "../library/Library";
 import { at } from "../paths";
-import { Field, Form, type Values } from "../ui/forms";
+import { Choice, Field, Form, type Values } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
 import { detailsFrom, ProjectFields } from "./ProjectFields";
@@ -18,6 +18,10 @@ const TEMPLATES = {
   ],
   "novel-characters": ["Spans: novel characters", "PERSON for names, and PERX for every other mention."],
   spans: ["Spans: your own labels", "No labels yet. Add them in Settings, or import annotations."],
+  relevance: [
+    "Relevance of search results",
+    "Queries, a pool of what rankers find in one collection, and a leaderboard.",
+  ],
 } as const;
 
 type Template = keyof typeof TEMPLATES;
@@ -29,13 +33,13 @@ export function NewProject(): VNode {
   const [template, setTemplate] = useState<Template>("genres");
   const [source, setSource] = useState(0);
   const found = useResource(() => Promise.all([fetchCollections(), call(api.GET("/api/projects/"))]));
-  const ofSpans = template !== "genres";
+  const ofSpans = template !== "genres" && template !== "relevance";
   const source_project = (ofSpans && source) || undefined;
 
   async function create(values: Values): Promise<void> {
-    const body = { ...detailsFrom(values), template, source_project };
+    const body = { ...detailsFrom(values), template, source_project, whole_pages: values.checked("whole_pages") };
     const { id, pages } = await call(api.POST("/api/projects/", { body }));
-    route(at(`projects/${id}/${pages || source_project ? "" : "import"}`));
+    route(at(`projects/${id}/${template === "relevance" ? "queries" : pages || source_project ? "" : "import"}`));
   }
 
   return (
@@ -48,10 +52,11 @@ export function NewProject(): VNode {
           <section class="card narrow">
             <Form submit="Create project" onSubmit={create}>
               <ProjectFields
-                ofSpans={ofSpans}
+                hasTarget={template === "genres"}
                 collections={source_project ? [] : collections}
                 details={{
                   ...DEFAULTS,
+                  ...(template === "relevance" && { overlap_share: 1 }),
                   collections: [collections.length === 1 ? collections[0]!.id : Number(query.collection)],
                 }}
               >
@@ -77,6 +82,9 @@ export function NewProject(): VNode {
                         ))}
                     </select>
                   </Field>
+                )}
+                {template === "relevance" && (
+                  <Choice name="whole_pages">Search and judge all pages, not only the poems</Choice>
                 )}
                 {!ofSpans && !collections.length && (
                   <p class="notice warning">

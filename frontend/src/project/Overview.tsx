@@ -2,7 +2,9 @@ import type { VNode } from "preact";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Learning, Progress, Project } from "../api/types";
-import { count, percent, plural } from "../format";
+import { capital, count, percent, plural } from "../format";
+import { MorePairs } from "../judging/FollowUps";
+import { isJudging, itemNoun } from "../judging/kinds";
 import { ActionButton } from "../ui/forms";
 import { Loaded } from "../ui/states";
 import { Fallbacks, JobsCard, ModelCard, WorkerWarnings } from "./LearningCards";
@@ -41,7 +43,11 @@ function Figures({ project, progress }: Props): VNode {
   const skips = progress.skipped ? `; ${count(progress.skipped)} skipped` : "";
   return (
     <dl class="figures">
-      <Figure name="Pages labelled" value={count(progress.labelled)} note={`of ${count(progress.pages)}${skips}`} />
+      <Figure
+        name={`${capital(itemNoun(project))}s labelled`}
+        value={count(progress.labelled)}
+        note={`of ${count(progress.pages)}${skips}`}
+      />
       {project.kind === "span" ? (
         <Figure
           name="Spans"
@@ -49,15 +55,19 @@ function Figures({ project, progress }: Props): VNode {
           note="by all annotators"
         />
       ) : (
-        <Figure
-          name={`With ${project.target}`}
-          value={count(progress.positive)}
-          note={progress.disputed ? `and ${count(progress.disputed)} disputed` : "by majority of their annotators"}
-        />
+        project.kind !== "preference" && (
+          <Figure
+            name={isJudging(project) ? "Relevant" : `With ${project.target}`}
+            value={count(progress.positive)}
+            note={progress.disputed ? `and ${count(progress.disputed)} disputed` : "by majority of their annotators"}
+          />
+        )
       )}
-      <Figure name="Random sample" value={count(progress.random_sample)} note="pages, free of sampling bias" />
+      {!isJudging(project) && (
+        <Figure name="Random sample" value={count(progress.random_sample)} note="pages, free of sampling bias" />
+      )}
       <Figure
-        name="Time per page"
+        name={`Time per ${itemNoun(project)}`}
         value={time ? seconds(time.median) : "–"}
         note={
           time
@@ -104,13 +114,15 @@ function LabelCounts({ project, progress }: Props): VNode {
           Nothing is labelled yet.{" "}
           {progress.pages
             ? "Start labelling, or invite someone under People."
-            : project.source_project
-              ? "Pages arrive as the other project finds them."
-              : "Add texts under Import."}
+            : isJudging(project)
+              ? `Add ${project.kind === "relevance" ? "queries and pool their results under Queries" : "pairs below"}.`
+              : project.source_project
+                ? "Pages arrive as the other project finds them."
+                : "Add texts under Import."}
         </p>
       )}
       {progress.awaiting_second > 0 && (
-        <small>Waiting for another annotator: {plural(progress.awaiting_second, "page")}.</small>
+        <small>Waiting for another annotator: {plural(progress.awaiting_second, itemNoun(project))}.</small>
       )}
       {progress.skipped > 0 && project.my_role === "admin" && (
         <div class="row">
@@ -169,10 +181,11 @@ export function Overview({ project }: { project: Project }): VNode {
   return (
     <Loaded from={state}>
       {([progress, learning]) =>
-        project.kind === "span" ? (
+        project.kind !== "page" ? (
           <>
             <Figures project={project} progress={progress} />
             <LabelCounts project={project} progress={progress} />
+            {project.kind === "preference" && <MorePairs project={project} reload={state.reload} />}
           </>
         ) : (
           <>

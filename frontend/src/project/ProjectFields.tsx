@@ -5,9 +5,12 @@ import { Field, type Values } from "../ui/forms";
 
 export type Details = Pick<Project, "name" | "instructions" | "target" | "overlap_share" | "collections">;
 
-export function detailsFrom({ text, number, numbers }: Values, kept: number[] = []): Details {
+export function detailsFrom(
+  { text, number, numbers }: Values,
+  kept: number[] = [],
+): Omit<Details, "target"> & { target?: string } {
   const collections = [...kept, ...numbers("collections")];
-  const [name, instructions, target] = [text("name"), text("instructions"), text("target") || "poetry"];
+  const [name, instructions, target] = [text("name"), text("instructions"), text("target") || undefined];
   return { name, instructions, target, collections, overlap_share: number("overlap") / 100 };
 }
 
@@ -16,10 +19,10 @@ export function ProjectFields(props: {
   details: Details;
   collections: Collection[];
   fixed?: boolean;
-  ofSpans: boolean;
+  hasTarget: boolean;
   children?: ComponentChildren;
 }): VNode {
-  const { details, collections, fixed, ofSpans, children } = props;
+  const { details, collections, fixed, hasTarget, children } = props;
   return (
     <>
       <Field label="Name">
@@ -45,13 +48,14 @@ export function ProjectFields(props: {
         })}
       </fieldset>
       <div class="columns">
-        {!ofSpans && (
+        {hasTarget && (
           <Field label="Looking for" hint="The name for what the positive labels share.">
             <input name="target" required maxLength={40} defaultValue={details.target} />
           </Field>
         )}
         <Field label="Pages for two annotators, %" hint="Neither sees the other’s answer.">
           <input
+            key={details.overlap_share}
             name="overlap"
             type="number"
             required

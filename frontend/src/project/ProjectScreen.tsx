@@ -9,6 +9,8 @@ import { ModelsTab } from "../entities/ModelsTab";
 import { NamesTab } from "../entities/NamesTab";
 import { EstimatesTab } from "../estimates/EstimatesTab";
 import { GuidelinesTab } from "../guidelines/GuidelinesTab";
+import { LeaderboardTab } from "../judging/LeaderboardTab";
+import { PoolTab } from "../judging/PoolTab";
 import { at } from "../paths";
 import { ReleasesTab } from "../releases/ReleasesTab";
 import { NavLink, Shell } from "../ui/Shell";
@@ -46,17 +48,19 @@ const READERS: Role[] = [...ADMINS, "researcher"];
 
 const TABS = [
   { path: "", name: "Overview", Content: Overview, roles: READERS },
+  { path: "queries", name: "Queries", Content: PoolTab, roles: READERS, kinds: ["relevance"] },
   { path: "guidelines", name: "Guidelines", Content: GuidelinesTab, roles: [...READERS, "annotator"] },
   { path: "batches", name: "Batches", Content: BatchesTab, roles: READERS },
   { path: "answers", name: "Answers", Content: Answers, roles: READERS },
   { path: "agreement", name: "Agreement", Content: AgreementTab, roles: READERS },
   { path: "adjudication", name: "Adjudication", Content: DocketTab, roles: READERS },
-  { path: "model", name: "Model", Content: ModelTab, roles: READERS, kind: "page" },
-  { path: "model", name: "Models", Content: ModelsTab, roles: READERS, kind: "span" },
-  { path: "names", name: "Names", Content: NamesTab, roles: READERS, kind: "span" },
-  { path: "estimates", name: "Estimates", Content: EstimatesTab, roles: READERS, kind: "page" },
+  { path: "model", name: "Model", Content: ModelTab, roles: READERS, kinds: ["page"] },
+  { path: "model", name: "Models", Content: ModelsTab, roles: READERS, kinds: ["span"] },
+  { path: "names", name: "Names", Content: NamesTab, roles: READERS, kinds: ["span"] },
+  { path: "estimates", name: "Estimates", Content: EstimatesTab, roles: READERS, kinds: ["page"] },
+  { path: "leaderboard", name: "Leaderboard", Content: LeaderboardTab, roles: READERS, kinds: ["relevance"] },
   { path: "releases", name: "Releases", Content: ReleasesTab, roles: READERS },
-  { path: "import", name: "Import", Content: ImportAnswers, roles: ADMINS },
+  { path: "import", name: "Import", Content: ImportAnswers, roles: ADMINS, kinds: ["page", "span"] },
   { path: "export", name: "Export", Content: Export, roles: READERS },
   { path: "people", name: "People", Content: People, roles: ADMINS },
   { path: "settings", name: "Settings", Content: Settings, roles: ADMINS },
@@ -65,7 +69,9 @@ const TABS = [
 export function ProjectScreen({ id, tab }: { id: number; tab: string }): VNode {
   const found = useResource(() => call(api.GET("/api/projects/{project_id}/", inProject(id))));
   const role = found.data?.my_role;
-  const tabs = TABS.filter(({ roles, kind }) => role && roles.includes(role) && (!kind || kind === found.data?.kind));
+  const tabs = TABS.filter(
+    ({ roles, kinds }) => role && roles.includes(role) && (!kinds || kinds.includes(found.data!.kind)),
+  );
   const Content = tabs.find(({ path }) => path === tab)?.Content;
   return (
     <Shell title={found.data?.name ?? "Project"}>

@@ -3,6 +3,7 @@ import { useLocation } from "preact-iso";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import { EntitySettings } from "../entities/EntitySettings";
+import { isJudging } from "../judging/kinds";
 import { fetchCollections } from "../library/Library";
 import { at } from "../paths";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
@@ -37,8 +38,8 @@ export function Settings({ project, reload }: TabProps): VNode {
               <Form submit="Save the project" done="Saved." onSubmit={save}>
                 <ProjectFields
                   details={project}
-                  collections={project.source_project ? [] : all}
-                  ofSpans={project.kind === "span"}
+                  collections={project.source_project || isJudging(project) ? [] : all}
+                  hasTarget={project.kind === "page"}
                   fixed
                 />
                 <Field label="Minutes before an idle page is freed">
@@ -59,10 +60,12 @@ export function Settings({ project, reload }: TabProps): VNode {
         {project.kind === "span" ? (
           <EntitySettings project={project.id} />
         ) : (
-          <section class="card">
-            <h2>Choosing pages</h2>
-            <Loaded from={plan}>{(loaded) => <SamplingSettings project={project.id} plan={loaded} />}</Loaded>
-          </section>
+          project.kind === "page" && (
+            <section class="card">
+              <h2>Choosing pages</h2>
+              <Loaded from={plan}>{(loaded) => <SamplingSettings project={project.id} plan={loaded} />}</Loaded>
+            </section>
+          )
         )}
       </div>
       <LabelSettings project={project} reload={reload} />

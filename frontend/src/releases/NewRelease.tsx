@@ -4,6 +4,7 @@ import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Project, Release } from "../api/types";
 import { plural } from "../format";
+import { groupNoun, itemNoun } from "../judging/kinds";
 import { at } from "../paths";
 import { Choice, Field, Form, Percent, type Values } from "../ui/forms";
 
@@ -28,12 +29,13 @@ function SplitPreview({ project, query }: { project: Project; query: Splitting }
     query,
   );
   const sizes = data?.map(
-    ({ split, books, pages }) => `${split}, ${plural(pages, "page")} of ${plural(books, "book")}`,
+    ({ split, books, pages }) =>
+      `${split}, ${plural(pages, itemNoun(project))} of ${plural(books, groupNoun(project))}`,
   );
   return (
     <p class="notice" role="status">
       {sizes
-        ? `It will have: ${sizes.join("; ")}. Those books stay there for good.`
+        ? `It will have: ${sizes.join("; ")}. Each ${groupNoun(project)} stays there for good.`
         : error || "Working out the splits…"}
     </p>
   );
@@ -101,8 +103,20 @@ export function NewRelease({
           <textarea name="description" rows={3} maxLength={20_000} />
         </Field>
         <div class="columns">
-          <Percent label="Dev split" name="dev" value={10} most={50} hint="Of the pages, in whole books." />
-          <Percent label="Test split" name="test" value={10} most={50} hint="A book released before keeps its split." />
+          <Percent
+            label="Dev split"
+            name="dev"
+            value={10}
+            most={50}
+            hint={`Of the ${itemNoun(project)}s. No ${groupNoun(project)} is divided.`}
+          />
+          <Percent
+            label="Test split"
+            name="test"
+            value={10}
+            most={50}
+            hint={`A ${groupNoun(project)} released before keeps its split.`}
+          />
           <Field label="Page images">
             <select name="images">
               <option value="">None</option>

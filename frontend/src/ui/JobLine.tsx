@@ -18,6 +18,10 @@ const KINDS: Record<string, string> = {
   tag_source: "Tagging",
   read_source: "Reading",
   score_evaluation: "Scoring",
+  update_index: "Indexing",
+  fetch_encoder: "Fetching the sentence model",
+  read_aid: "Reading",
+  pool_results: "Pooling",
 };
 
 export const isUnderWay = (job: Job): boolean => job.state === "queued" || job.state === "running";

@@ -10,6 +10,7 @@ export interface Values {
   texts: (name: string) => string[];
   numbers: (name: string) => number[];
   checked: (name: string) => boolean;
+  file: (name: string) => File;
 }
 
 function valuesOf(form: HTMLFormElement): Values {
@@ -21,6 +22,7 @@ function valuesOf(form: HTMLFormElement): Values {
     texts: (name) => data.getAll(name) as string[],
     numbers: (name) => data.getAll(name).map(Number),
     checked: (name) => data.has(name),
+    file: (name) => data.get(name) as File,
   };
 }
 

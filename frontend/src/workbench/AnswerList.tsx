@@ -39,9 +39,10 @@ function Answer({ task, project, mine }: { task: AnsweredTask } & Omit<Props, "o
   const answer = task.latest!;
   return (
     <>
-      {(project.kind === "page" || task.page.has_scan) && <Thumb image={task.page.image} />}
+      {(project.kind !== "span" || task.page.has_scan) && <Thumb image={task.page.image} />}
       <span class="stack">
         <b>{verdictOf(answer, project.labels)}</b>
+        {task.candidate && <span dir="auto">for “{task.candidate.query}”</span>}
         <span>
           <cite dir="auto">{titleOf(task.page.book)}</cite>, leaf {task.page.leaf}
         </span>
@@ -75,7 +76,7 @@ export function AnswerList({ project, mine, opener }: Props): VNode {
           <option value="">All answers</option>
           <option value="skipped">Skipped</option>
           <option value="commented">With a comment{project.kind === "span" && ", note or doubt"}</option>
-          {!mine && project.kind === "page" && <option value="disputed">Where people differ</option>}
+          {!mine && project.kind !== "span" && <option value="disputed">Where people differ</option>}
           {project.labels
             .filter((label) => !label.merged_into)
             .map((label) => (

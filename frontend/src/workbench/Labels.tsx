@@ -1,19 +1,26 @@
 import type { VNode } from "preact";
-import type { Label } from "../api/types";
+import type { Label, Project } from "../api/types";
+import { isJudging } from "../judging/kinds";
 import { Key } from "../ui/keys";
 
 interface Props {
   labels: Label[];
-  target: string;
+  project: Project;
   chosen: number | null | undefined;
   disabled: boolean;
   onChoose: (label: Label) => void;
 }
 
-export function Labels({ labels, target, chosen, disabled, onChoose }: Props): VNode {
+const HEADINGS: Partial<Record<Project["kind"], string[]>> = {
+  relevance: ["Relevant", "Not relevant"],
+  preference: ["", "The better one"],
+};
+
+export function Labels({ labels, project, chosen, disabled, onChoose }: Props): VNode {
+  const [positive, other] = HEADINGS[project.kind] ?? [`Counts as ${project.target}`, "Other pages"];
   const groups = [
-    { name: `Counts as ${target}`, members: labels.filter((label) => label.positive), style: "positive" },
-    { name: "Other pages", members: labels.filter((label) => !label.positive), style: "" },
+    { name: positive, members: labels.filter((label) => label.positive), style: "positive" },
+    { name: other, members: labels.filter((label) => !label.positive), style: "" },
   ];
   return (
     <div class="labels">
@@ -32,7 +39,11 @@ export function Labels({ labels, target, chosen, disabled, onChoose }: Props): V
                   disabled={disabled}
                   onClick={() => onChoose(label)}
                 >
-                  <Key name={label.key} /> {label.name}
+                  <Key name={label.key} />{" "}
+                  <span>
+                    {label.name}
+                    {isJudging(project) && <small class="below">{label.description}</small>}
+                  </span>
                 </button>
               ))}
             </section>

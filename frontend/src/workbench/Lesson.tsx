@@ -5,7 +5,8 @@ import { useResource } from "../api/hooks";
 import type { Label, Lesson as Taught, Span, Task } from "../api/types";
 import { labelName, percent } from "../format";
 import { RuleLine } from "../guidelines/Rules";
-import { PageStage, useView } from "../pages/PageStage";
+import { ItemStage } from "../judging/ItemStage";
+import { useView } from "../pages/PageStage";
 import { Editor } from "../spans/editor";
 import { Panes } from "../spans/Panes";
 import { sameSpan, Sheet } from "../spans/sheet";
@@ -105,8 +106,8 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
     <BenchFrame bench={bench} commands={[onward, ...tools]}>
       {editor && words ? (
         <RightSpans page={page} words={words} editor={editor} labels={project.labels} zoomed={view.zoomed} />
-      ) : project.kind === "page" ? (
-        <PageStage page={page} view={view} fixed />
+      ) : project.kind !== "span" ? (
+        <ItemStage candidate={task.candidate} page={page} view={view} fixed />
       ) : (
         <div class="stage" />
       )}

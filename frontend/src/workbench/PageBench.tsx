@@ -2,7 +2,9 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Label } from "../api/types";
 import { plural, verdictOf } from "../format";
-import { PageStage, useView } from "../pages/PageStage";
+import { ItemStage } from "../judging/ItemStage";
+import { isJudging } from "../judging/kinds";
+import { useView } from "../pages/PageStage";
 import { preload } from "../pages/preload";
 import { ShortcutButton, useShortcuts } from "../ui/keys";
 import { type Bench, BenchFrame, dropFocus } from "./bench";
@@ -43,15 +45,15 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
     else desk.revisit(undefined);
   }
 
+  const paired = project.kind === "preference";
   const skip = { key: "s", does: "Skip", run: () => answer("skipped") };
   const tools = [
     skip,
     keys.undo,
     keys.comment,
     keys.history,
-    view.keys.zoom,
-    view.keys.text,
-    keys.newLabel,
+    ...(paired ? [] : [view.keys.zoom, view.keys.text]),
+    ...(isJudging(project) ? [] : [keys.newLabel]),
     keys.guidelines,
     keys.help,
   ];
@@ -63,11 +65,11 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
     <BenchFrame
       bench={bench}
       ready={!away && task !== undefined && seen === task.page.id}
-      commands={[...tools, view.keys.previous, view.keys.next, back]}
+      commands={[...tools, ...(paired ? [] : [view.keys.previous, view.keys.next]), back]}
       onNewLabel={choose}
     >
       {page ? (
-        <PageStage page={page} view={view} onShown={neighbours.page ? undefined : setSeen}>
+        <ItemStage candidate={task?.candidate} page={page} view={view} onShown={neighbours.page ? undefined : setSeen}>
           {!away && task?.latest?.status === "undone" && (
             <p class="notice aside" role="status">
               You took back your answer to this page.
@@ -90,7 +92,7 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
               onEnter={() => earlier && answer(earlier.status, earlier.label)}
             />
           )}
-        </PageStage>
+        </ItemStage>
       ) : (
         <Waiting bench={bench} />
       )}
@@ -98,7 +100,7 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
         {task && <SentBack task={task} how="Choose a label again: the same one, or another." />}
         <Labels
           labels={labels}
-          target={project.target}
+          project={project}
           chosen={(earlier ?? sentBack)?.label}
           disabled={!task}
           onChoose={choose}

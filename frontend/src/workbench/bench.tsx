@@ -130,7 +130,7 @@ export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, c
         <a class="up" href={at(project.my_role === "admin" ? `projects/${project.id}` : "")}>
           ‹ {project.name}
         </a>
-        {page ? <PageCaption page={page} /> : <span class="caption" />}
+        {page && project.kind !== "preference" ? <PageCaption page={page} /> : <span class="caption" />}
         {hasNews(project) && (
           <button class="warning" onMouseDown={dropFocus} onClick={() => bench.keys.guidelines.run()}>
             The guidelines have changed

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from django.db.models import Count, Q, QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import path
 from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -19,12 +18,14 @@ from api_base.views import FileView, checked, download, endpoint, id_field, repl
 from corpus.access import books_for, collections_for
 from corpus.api.library import Window
 from corpus.models import Collection, Poem, PoemPart
-from corpus.replies import BookInfo, PageInfo, book_info, page_info
+from corpus.replies import BookInfo, PageInfo, book_info
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 from retrieval.actions import request_poems
 from retrieval.export import EXPORTS, boxes_on
 from retrieval.job_kinds import find_poems, search_books
+from retrieval.ranking.terms import terms_of
+from retrieval.search.excerpts import Lamp
 
 _OPENING_LINES = 4
 _REPRINTS_LISTED = 50
@@ -34,6 +35,10 @@ class PoemQuery(Window):
     q = serializers.CharField(default="", allow_blank=True, max_length=200, help_text="In the poem or its book's name.")
     book = id_field(required=False)
     only = serializers.ChoiceField(["embedded", "reprinted"], allow_blank=True, default="")
+
+
+class LitWords(serializers.Serializer):
+    q = serializers.CharField(default="", allow_blank=True, max_length=500, help_text="Words to light on its pages.")
 
 
 @dataclass
@@ -61,10 +66,12 @@ class PoemPage:
     page: PageInfo
     boxes: list[list[int]]
     title_boxes: list[list[int]]
+    asked_boxes: list[list[int]]  # of the words of `q`
 
 
 @dataclass
 class PoemInfo:
+    id: int  # until its book is searched again
     summary: PoemSummary
     text: str
     score: float
@@ -74,7 +81,7 @@ class PoemInfo:
     poems_in_book: int
 
 
-def _collection(request: Request, collection_id: int) -> Collection:
+def searchable_collection(request: Request, collection_id: int) -> Collection:
     collection = get_object_or_404(collections_for(signed_in(request)), pk=collection_id)
     if not collections_with_results(signed_in(request)).contains(collection):
         raise PermissionDenied("The poems found are hidden from annotators, so that each judges alone.")
@@ -103,7 +110,7 @@ def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSumma
 class PoemsView(APIView):
     @endpoint(Poems, query=PoemQuery)
     def get(self, request: Request, collection_id: int) -> Response:
-        books, query = _collection(request, collection_id).books, checked(PoemQuery, request.query_params)
+        books, query = searchable_collection(request, collection_id).books, checked(PoemQuery, request.query_params)
         poems = Poem.objects.filter(book__in=books.filter(pk=query["book"]) if "book" in query else books.all())
         for word in query["q"].split():
             fields = ("title", "text", "book__title", "book__creator", "book__identifier")
@@ -128,24 +135,28 @@ class PoemsView(APIView):
     def post(self, request: Request, collection_id: int) -> Response:
         """Search every book again, with the starter model. A new book is searched without being asked."""
         site_admin(request)
-        request_poems(_collection(request, collection_id).books.values_list("pk", flat=True))
+        request_poems(searchable_collection(request, collection_id).books.values_list("pk", flat=True))
         return reply()
 
 
 class PoemView(APIView):
-    @endpoint(PoemInfo)
+    @endpoint(PoemInfo, query=LitWords)
     def get(self, request: Request, book_id: int, number: int) -> Response:
         book = get_object_or_404(books_for(signed_in(request)), pk=book_id)
-        _collection(request, book.collection_id)
+        searchable_collection(request, book.collection_id)
         poem, visible = get_object_or_404(book.poems, number=number), _visible(request)
         others = visible.filter(reprint=poem.reprint or 0).exclude(pk=poem.pk).order_by("book__year", "pk")
-        pages = [
-            PoemPage(page_info(part.page), *boxes_on(part.page, part.lines, part.title_lines))
-            for part in poem.parts.select_related("page__book")
-        ]
+        lamp, pages = Lamp(terms_of(checked(LitWords, request.query_params)["q"]), {}), []
+        for part in poem.parts.select_related("page__book"):
+            lines = [*part.title_lines, *part.lines]
+            lit = lamp.excerpt([(part.page, lines)], len(lines))
+            boxes, title_boxes = boxes_on(part.page, part.lines, part.title_lines)
+            pages.append(PoemPage(lit.page, boxes, title_boxes, lit.asked_boxes))
         (summary,) = _summaries(book.poems.filter(pk=poem.pk), visible)
         reprints = _summaries(others[:_REPRINTS_LISTED], visible)
-        return reply(PoemInfo(summary, poem.text, poem.score, book.finding.model, pages, reprints, book.poems.count()))
+        return reply(
+            PoemInfo(poem.pk, summary, poem.text, poem.score, book.finding.model, pages, reprints, book.poems.count())
+        )
 
 
 class PoemExportView(FileView):
@@ -154,15 +165,8 @@ class PoemExportView(FileView):
         responses={(200, "application/octet-stream"): bytes},
     )
     def get(self, request: Request, collection_id: int, name: str) -> StreamingHttpResponse:
-        collection = _collection(request, collection_id)
+        collection = searchable_collection(request, collection_id)
         if name not in EXPORTS:
             raise Http404
         content = EXPORTS[name](Poem.objects.filter(book__collection=collection))
         return download(content, f"{slugify(collection.name) or 'collection'}-{name}")
-
-
-urlpatterns = [
-    path("collections/<int:collection_id>/poems/", PoemsView.as_view()),
-    path("collections/<int:collection_id>/export/<str:name>", PoemExportView.as_view()),
-    path("books/<int:book_id>/poems/<int:number>/", PoemView.as_view()),
-]

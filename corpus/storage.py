@@ -1,0 +1,40 @@
+"""Stored files as paths on this machine, for readers that need one. Storage may be a folder here, or far away."""
+
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files.storage import FileSystemStorage, default_storage
+
+
+def cached_copy(name: str) -> Path:
+    return Path(settings.CACHE_DIR, "files", name)
+
+
+def local_path(name: str) -> Path:
+    """Of a file that never changes, since a copy of it may be kept."""
+    if isinstance(default_storage, FileSystemStorage):
+        return Path(default_storage.path(name))
+    if not (path := cached_copy(name)).exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with default_storage.open(name) as file, tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
+            shutil.copyfileobj(file, partial)
+        Path(partial.name).replace(path)
+    return path
+
+
+def listing(folder: str) -> tuple[list[str], list[str]]:
+    """Its folders and its files; none if it does not exist."""
+    with suppress(FileNotFoundError):
+        return default_storage.listdir(folder)
+    return [], []
+
+
+def delete_folder(folder: str) -> None:
+    folders, files = listing(folder)
+    for inner in folders:
+        delete_folder(f"{folder}/{inner}")
+    for name in (*(f"{folder}/{file}" for file in files), folder):
+        default_storage.delete(name)

@@ -1,0 +1,108 @@
+"""Queries, runs and judgments, as retrieval's tools read and write them."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from formats.errors import FormatError
+from formats.tables import NoHeader, table_rows
+
+Ranking = dict[str, list[str]]  # by query's key, the documents' names, the best first
+Grades = dict[str, dict[str, int]]  # by query's key, then by document's name
+
+_QUERY_COLUMNS = {
+    "text": ("query", "title", "text", "queries"),
+    "key": ("id", "key", "qid", "queryid", "number", "num"),
+    "description": ("description", "desc", "question"),
+    "category": ("category", "categories", "type"),
+}
+_LONGEST_QUERIES = 1_000_000
+_TOPIC = re.compile(r"<top>((?:(?!</?top>).)*)", re.DOTALL | re.IGNORECASE)
+_TOPIC_FIELD = re.compile(r"<(\w+)>\s*(?:(?:Number|Topic|Description):)?([^<]*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    key: str = ""
+    description: str = ""
+    category: str = ""
+
+
+def document_name(book: str, leaf: int, line: int | None = None) -> str:
+    """Of a page or, with its first line there, of a poem. It has no spaces."""
+    return f"{quote(book, safe='')}/{leaf}" + ("" if line is None else f"/{line}")
+
+
+def read_queries(text: str) -> list[tuple[int, Query]]:
+    """With their lines. A table with a header, TREC topics, or lines of a query and, after a tab, its description."""
+    if len(text) > _LONGEST_QUERIES:
+        raise FormatError(f"there may be at most {_LONGEST_QUERIES:,} characters of them")
+    if topics := list(_TOPIC.finditer(text)):
+        return [(text.count("\n", 0, topic.start()) + 1, _topic(topic[1])) for topic in topics]
+    try:
+        return [(line, Query(**{"text": ""} | row)) for line, row in table_rows(text, _QUERY_COLUMNS, "text")]
+    except NoHeader:
+        lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    headed = bool(lines) and lines[0][1].casefold() in ("query", "queries")
+    return [(number, _typed(line)) for number, line in lines[headed:]]
+
+
+def _topic(text: str) -> Query:
+    fields = {tag.lower(): " ".join(words.split()) for tag, words in _TOPIC_FIELD.findall(text)}
+    return Query(fields.get("title", ""), fields.get("num", ""), fields.get("desc", ""))
+
+
+def _typed(line: str) -> Query:
+    cells = [" ".join(cell.split()) for cell in re.split(r"[\t|]", line)]
+    key = cells.pop(0) if cells[1:] and re.fullmatch(r"[A-Za-z]{0,3}\d+", cells[0]) else ""
+    return Query(cells[0], key, *cells[1:3])
+
+
+def read_runs(text: str) -> dict[str, Ranking]:
+    """By their tags. As in trec_eval the score sets the order, then the name backwards, and the rank is not read."""
+    runs: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
+    for line, content in enumerate(text.split("\n"), 1):
+        if not (cells := content.split()) or cells[0].startswith("#"):
+            continue
+        if len(cells) != 6:
+            cause = f"a run has 6 columns with spaces between (query Q0 document rank score tag), not {len(cells)}"
+            raise FormatError(cause, line=line)
+        query, _, name, _, score, tag = cells
+        if name in runs[tag][query]:
+            raise FormatError(f"query {query} has the document {name} twice", line=line)
+        runs[tag][query][name] = _score(score, line)
+    if not runs:
+        raise FormatError("it holds no results")
+    return {
+        tag: {query: sorted(found, key=lambda name: (found[name], name), reverse=True) for query, found in run.items()}
+        for tag, run in runs.items()
+    }
+
+
+def _score(cell: str, line: int) -> float:
+    try:
+        if math.isfinite(score := float(cell)):
+            return score
+    except ValueError:
+        pass
+    raise FormatError(f"the fifth column must be a score, not {cell[:30]!r}", line=line)
+
+
+def scored(names: Sequence[str]) -> dict[str, float]:
+    """Scores with no ties, so that every tool sees the same order."""
+    return {name: float(len(names) - place) for place, name in enumerate(names)}
+
+
+def run_lines(tag: str, ranking: Mapping[str, Sequence[str]]) -> Iterator[bytes]:
+    for query, names in ranking.items():
+        rows = enumerate(scored(names).items(), 1)
+        yield "".join(f"{query} Q0 {name} {rank} {score:g} {tag}\n" for rank, (name, score) in rows).encode()
+
+
+def qrels_lines(grades: Grades) -> Iterator[bytes]:
+    for query, judged in grades.items():
+        yield "".join(f"{query} 0 {name} {grade}\n" for name, grade in sorted(judged.items())).encode()

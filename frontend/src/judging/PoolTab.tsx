@@ -1,0 +1,63 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { api, call, inProject } from "../api/client";
+import { useResource } from "../api/hooks";
+import { ProjectJobs } from "../entities/ProjectJobs";
+import type { TabProps } from "../project/ProjectScreen";
+import { ActionButton } from "../ui/forms";
+import { isUnderWay } from "../ui/JobLine";
+import { Empty, Loaded } from "../ui/states";
+import { FollowUps } from "./FollowUps";
+import { AddQueries, QueryTable } from "./Queries";
+import { AddRuns, RunTable } from "./Runs";
+
+const POLL_MS = { busy: 1000, resting: 15_000 };
+
+export function PoolTab({ project }: TabProps): VNode {
+  const [busy, setBusy] = useState(false);
+  const here = inProject(project.id);
+  const found = useResource(
+    () => call(api.GET("/api/projects/{project_id}/pool/", here)),
+    project.id,
+    busy ? POLL_MS.busy : POLL_MS.resting,
+  );
+  if (found.data && busy !== Boolean(found.data.job && isUnderWay(found.data.job))) setBusy(!busy);
+  const retry = (): Promise<void> =>
+    call(api.POST("/api/projects/{project_id}/pool/", { ...here, body: { methods: [] } })).then(found.reload);
+  const admin = project.my_role === "admin";
+  return (
+    <Loaded from={found}>
+      {(pool) => {
+        const props = { project, pool, reload: found.reload };
+        return (
+          <>
+            {pool.queries.length ? (
+              <QueryTable key="queries" {...props} />
+            ) : (
+              <Empty title="No queries yet">
+                <p>
+                  A test collection starts from queries. The best results of several rankers are then pooled, and judged
+                  in shuffled order.
+                </p>
+              </Empty>
+            )}
+            {admin && (
+              <div key="adding" class="columns level">
+                <AddQueries {...props} />
+                <AddRuns {...props} />
+              </div>
+            )}
+            {pool.job && <ProjectJobs project={project} jobs={[pool.job]} reload={found.reload} />}
+            {admin && pool.job && ["failed", "cancelled"].includes(pool.job.state) && (
+              <div class="row">
+                <ActionButton onClick={retry}>Try again</ActionButton>
+              </div>
+            )}
+            {pool.runs.length > 0 && <RunTable {...props} />}
+            {admin && pool.all_queries.judged > 0 && <FollowUps {...props} />}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,113 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { api, call, inProject } from "../api/client";
+import type { Pool, Project } from "../api/types";
+import { count, decimal, plural } from "../format";
+import { ActionButton, Field, Form, type Values } from "../ui/forms";
+import { Table } from "../ui/Table";
+import { asFile } from "./sending";
+
+export interface PoolProps {
+  project: Project;
+  pool: Pool;
+  reload: () => void;
+}
+
+export function AddQueries({ project, reload }: PoolProps): VNode {
+  const [outcome, setOutcome] = useState({ round: 0, words: "" });
+  async function add({ text, file }: Values): Promise<void> {
+    if (file("file").name && text("typed").trim()) throw new Error("Type queries or choose a file, but not both.");
+    const content = asFile(file("file").name ? file("file") : text("typed"));
+    const { added, notes } = await call(
+      api.POST("/api/projects/{project_id}/queries/", { ...inProject(project.id), ...content }),
+    );
+    setOutcome({ round: outcome.round + 1, words: [`Added: ${count(added)}.`, ...notes].join(" ") });
+    reload();
+  }
+  return (
+    <section class="card">
+      <h2>Add queries</h2>
+      <Form submit="Add the queries" done={outcome.words} onSubmit={add}>
+        <Field
+          key={`typed ${outcome.round}`}
+          label="One on each line"
+          hint="Query | description | category. Giving a query again changes its description."
+        >
+          <textarea
+            name="typed"
+            rows={4}
+            dir="auto"
+            placeholder={
+              "sorrow | Is this poem about grief, or deeply sad? | mood\nwedding | Could it be read at a wedding? | event"
+            }
+          />
+        </Field>
+        <Field
+          key={`file ${outcome.round}`}
+          label="Or from a file"
+          hint="TREC topics, or a table with the columns query and, if you wish, id, description and category."
+        >
+          <input type="file" name="file" />
+        </Field>
+      </Form>
+    </section>
+  );
+}
+
+export function QueryTable({ project, pool, reload }: PoolProps): VNode {
+  const share = (value: number | null): string => (value === null ? "–" : decimal(value, 3));
+  const remove = (query_id: number): Promise<void> =>
+    call(
+      api.DELETE("/api/projects/{project_id}/queries/{query_id}/", {
+        params: { path: { project_id: project.id, query_id } },
+      }),
+    ).then(reload);
+  return (
+    <section class="card wide-table" aria-label="Queries" tabIndex={0}>
+      <h2>
+        Queries <small>{plural(pool.all_queries.pooled, "result")} in the pool</small>
+      </h2>
+      <Table
+        rows={[...pool.queries, pool.all_queries]}
+        columns={[
+          {
+            heading: "Query",
+            cell: ({ id, text, category, description }) => (
+              <>
+                <b dir="auto">{id ? text : "All"}</b> {category && <span class="tag">{category}</span>}
+                <small class="below" dir="auto">
+                  {description}
+                </small>
+              </>
+            ),
+          },
+          { heading: "Id", cell: ({ key }) => key },
+          { heading: "Judged", cell: ({ judged, pooled }) => `${count(judged)} of ${count(pooled)}` },
+          {
+            heading: "Relevant",
+            cell: (row) =>
+              row.judged ? [...new Set([row.relevant_to_all, row.relevant_to_any])].map(count).join("–") : "–",
+          },
+          { heading: "Not poetry", cell: (row) => (row.judged ? count(row.not_poetry) : "–") },
+          { heading: "Judged twice", cell: ({ compared }) => count(compared) },
+          { heading: "Agreement", cell: ({ agreement }) => share(agreement) },
+          { heading: "Merged", cell: ({ merged_agreement }) => share(merged_agreement) },
+          project.my_role === "admin" && {
+            heading: "",
+            cell: ({ id, judged }) =>
+              id > 0 &&
+              !judged && (
+                <ActionButton key={id} onClick={() => remove(id)}>
+                  Remove
+                </ActionButton>
+              ),
+          },
+        ]}
+      />
+      <small>
+        Relevant runs from those that everyone called so to those that anyone did. Agreement is the share of pairs of
+        blind judgments with the same grade; merged, it takes maybe and definitely as one.
+      </small>
+    </section>
+  );
+}

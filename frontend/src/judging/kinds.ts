@@ -1,0 +1,11 @@
+import type { Project } from "../api/types";
+
+/** Its items are candidates for queries, not bare pages. */
+export const isJudging = ({ kind }: Project): boolean => kind === "relevance" || kind === "preference";
+
+/** What its people are handed, one at a time. */
+export const itemNoun = ({ kind }: Project): string =>
+  ({ page: "page", span: "page", relevance: "result", preference: "pair" })[kind];
+
+/** What a release keeps whole in one split. */
+export const groupNoun = (project: Project): string => (isJudging(project) ? "query" : "book");

@@ -1,0 +1,56 @@
+import type { VNode } from "preact";
+import type { Hit } from "../api/types";
+import { bylineOf, plural, titleOf } from "../format";
+import { MarkedPage } from "../pages/MarkedPage";
+import { at } from "../paths";
+import { poemAddress } from "../poems/PoemCards";
+
+export function HitCard({ hit, asked }: { hit: Hit; asked: Record<string, string> }): VNode {
+  const { page, lines, cut_before, cut_after, line_boxes, asked_boxes, added_boxes } = hit.excerpt;
+  const href = hit.poem
+    ? `${poemAddress(page.book.id, hit.poem)}?${new URLSearchParams({ ...asked, searched: "1" })}`
+    : at(`books/${page.book.id}/pages/${page.index}`);
+  const alike = Object.entries({ ...asked, like: String(hit.id) }).filter(([name]) => !["q", "from"].includes(name));
+  return (
+    <li class="card hit">
+      <div class="stack">
+        <h2 dir="auto">
+          <a href={href}>{hit.title || (hit.poem ? "Untitled" : `Leaf ${page.leaf}`)}</a>
+        </h2>
+        <small>
+          <cite dir="auto">{titleOf(page.book)}</cite>
+          {bylineOf(page.book) && ` · ${bylineOf(page.book)}`}
+        </small>
+        <div class="verse-text" dir="auto" data-cut-before={cut_before} data-cut-after={cut_after}>
+          {lines.map((pieces, line) => (
+            <div key={line}>
+              {pieces.map(({ text, lit }, place) =>
+                lit ? (
+                  <mark key={place} class={lit}>
+                    {text}
+                  </mark>
+                ) : (
+                  text
+                ),
+              )}
+            </div>
+          ))}
+        </div>
+        <footer class="row">
+          <a href={`?${new URLSearchParams(alike)}`} onClick={() => scrollTo(0, 0)}>
+            More like this
+          </a>
+          {hit.printings > 1 && <span class="tag positive">{plural(hit.printings, "printing")}</span>}
+        </footer>
+      </div>
+      <MarkedPage
+        page={page}
+        marks={{ added: added_boxes, asked: asked_boxes }}
+        showing={line_boxes}
+        around={0.03}
+        about="the words found"
+        href={href}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,217 @@
+import type { VNode } from "preact";
+import { useLocation } from "preact-iso";
+import { useRef, useState } from "preact/hooks";
+import { useSignedIn } from "../account/session";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { SearchState } from "../api/types";
+import { count, plural } from "../format";
+import { Dialog } from "../ui/Dialog";
+import { Field } from "../ui/forms";
+import { isUnderWay, JobLine } from "../ui/JobLine";
+import { useShortcuts } from "../ui/keys";
+import { Empty, Loaded } from "../ui/states";
+import { searchOf, type Unit, useSearchState } from "./asking";
+import { HitCard } from "./Hits";
+import { MethodFields } from "./MethodFields";
+import { Setup } from "./Setup";
+import { ToBatch } from "./ToBatch";
+
+const PER_SCREEN = 10;
+
+interface Props {
+  collection: number;
+  state: SearchState;
+  asked: Record<string, string>;
+  ask: (asked: Record<string, string>) => void;
+}
+
+function Results({ collection, state, asked, ask }: Props): VNode {
+  const [batching, setBatching] = useState(false);
+  const offset = Number(asked.from) || 0;
+  const params = { path: { collection_id: collection }, query: { ...searchOf(asked), offset, limit: PER_SCREEN } };
+  const found = useResource(
+    () => call(api.GET("/api/collections/{collection_id}/search/", { params })),
+    JSON.stringify(params),
+  );
+  function turn(by: number): void {
+    ask({ ...asked, from: String(offset + by) });
+    scrollTo(0, 0);
+  }
+  const filtered = ["book", "author", "from_year", "to_year"].some((name) => asked[name]);
+  return (
+    <Loaded from={found}>
+      {({ hits, more, ranker, words_found }) =>
+        hits.length ? (
+          <>
+            <div class="row spread">
+              <small role="status">
+                {asked.like ? "More like the one you chose: results" : "Results"} {count(offset + 1)}–
+                {count(offset + hits.length)}, by{" "}
+                {state.rankers
+                  .find(({ name }) => name === ranker)
+                  ?.title.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}
+                .{hits.some(({ excerpt }) => excerpt.added_boxes.length) && " Dotted words were added to your search."}
+                {!words_found && " None has your words, so these go by meaning alone."}
+              </small>
+              <button onClick={() => setBatching(true)}>Label these results</button>
+            </div>
+            <ol class="hits">
+              {hits.map((hit) => (
+                <HitCard key={hit.id} hit={hit} asked={asked} />
+              ))}
+            </ol>
+            {(more || offset > 0) && (
+              <nav class="row pager" aria-label="More">
+                <button disabled={!offset} onClick={() => turn(-PER_SCREEN)}>
+                  Earlier
+                </button>
+                <button disabled={!more} onClick={() => turn(PER_SCREEN)}>
+                  Later
+                </button>
+              </nav>
+            )}
+            {batching && (
+              <Dialog title="Label these results" onClose={() => setBatching(false)}>
+                <ToBatch collection={collection} asked={asked} />
+              </Dialog>
+            )}
+          </>
+        ) : (
+          <Empty title="Nothing was found">
+            <p>
+              {filtered && words_found
+                ? "Try without the filters. A book with no year is left out by a range of years."
+                : "Try other words. Very common ones, such as “the” and “thou”, are not searched."}
+            </p>
+          </Empty>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function SearchForm({ state, asked, ask }: Omit<Props, "collection">): VNode {
+  const form = useRef<HTMLFormElement>(null);
+  const words = useRef<HTMLInputElement>(null);
+  useShortcuts([{ key: "/", does: "Search", run: () => words.current?.select() }]);
+  function submit(): void {
+    const given = Object.fromEntries(new FormData(form.current!)) as Record<string, string>;
+    const like = given.q?.trim() || given.unit !== (asked.unit ?? "") ? "" : (asked.like ?? "");
+    ask({ ...given, q: given.q?.trim() ?? "", like });
+  }
+  const year = (name: string, label: string): VNode => (
+    <Field label={label}>
+      <input class="short" name={name} type="number" min={0} max={9999} defaultValue={asked[name]} />
+    </Field>
+  );
+  return (
+    <form
+      ref={form}
+      class="search-form"
+      role="search"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit();
+      }}
+      onChange={(event) => event.target instanceof HTMLSelectElement && submit()}
+    >
+      <div class="row">
+        <input
+          ref={words}
+          name="q"
+          type="search"
+          dir="auto"
+          maxLength={500}
+          defaultValue={asked.q}
+          aria-label="Search for"
+          placeholder="A subject, a mood, an occasion or a line"
+        />
+        <select name="unit" aria-label="Search in" value={asked.unit ?? ""}>
+          <option value="">in the poems</option>
+          <option value="pages">in all pages</option>
+        </select>
+        <button class="primary">Search</button>
+      </div>
+      <div class="row search-options">
+        <Field label="Book">
+          <input name="book" maxLength={200} size={14} defaultValue={asked.book} />
+        </Field>
+        <Field label="Author">
+          <input name="author" maxLength={200} size={14} defaultValue={asked.author} />
+        </Field>
+        {year("from_year", "From year")}
+        {year("to_year", "To year")}
+        <MethodFields state={state} method={searchOf(asked)} />
+      </div>
+    </form>
+  );
+}
+
+function Readiness({ state, unit }: { state: SearchState; unit: Unit }): VNode {
+  const working = state.jobs.filter((job) =>
+    state.ready ? isUnderWay(job) && job.no_worker : job.kind === "update_index",
+  );
+  const reading = state.sentence_model_installed && state.encoded < state.documents;
+  return (
+    <>
+      {working.map((job) => (
+        <JobLine key={job.id} job={job} />
+      ))}
+      {state.ready && (state.unsearched > 0 || reading) && (
+        <p class="notice warning" role="status">
+          {state.unsearched > 0
+            ? `The poems of ${plural(state.unsearched, "book")} are still to be found, so results may be incomplete.`
+            : `The sentence model has read ${count(state.encoded)} of ${count(state.documents)} ${unit}. Search by words works meanwhile.`}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function SearchTab({ collection }: { collection: number }): VNode {
+  const { user } = useSignedIn();
+  const { path, query: asked, route } = useLocation();
+  const ask = (next: Record<string, string>): void =>
+    route(`${path}?${new URLSearchParams(Object.entries(next).filter(([, value]) => value))}`);
+  const unit = asked.unit === "pages" ? "pages" : "poems";
+  const found = useSearchState(collection, unit);
+  const [settingUp, setSettingUp] = useState(false);
+  return (
+    <Loaded from={found}>
+      {(state) => (
+        <>
+          <SearchForm
+            key={[asked.q, asked.like, asked.book, asked.author, asked.from_year, asked.to_year].join()}
+            state={state}
+            asked={asked}
+            ask={ask}
+          />
+          <Readiness state={state} unit={unit} />
+          {!state.ready ? (
+            <Empty title={`The ${unit} are being indexed`} />
+          ) : asked.q || asked.like ? (
+            <Results key={state.documents} collection={collection} state={state} asked={asked} ask={ask} />
+          ) : (
+            <Empty title={`${count(state.documents)} ${unit} to search`}>
+              <p>Try “sorrow”, “a wedding” or “the sea at night”. Reprints are folded into one result.</p>
+            </Empty>
+          )}
+          {user.site_admin && (
+            <div class="row">
+              <button class="link" onClick={() => setSettingUp(true)}>
+                Set up more rankers
+              </button>
+              {state.jobs.some((job) => job.state === "failed") && <span class="tag failed">something failed</span>}
+            </div>
+          )}
+          {settingUp && (
+            <Dialog title="More rankers" onClose={() => setSettingUp(false)}>
+              <Setup collection={collection} state={state} reload={found.reload} />
+            </Dialog>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

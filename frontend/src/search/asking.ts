@@ -1,0 +1,35 @@
+import { api, call } from "../api/client";
+import { type Resource, useResource } from "../api/hooks";
+import type { paths } from "../api/schema";
+import type { SearchState } from "../api/types";
+import { useState } from "preact/hooks";
+import { isUnderWay } from "../ui/JobLine";
+
+export type Unit = "poems" | "pages";
+export type Search = NonNullable<paths["/api/collections/{collection_id}/search/pages/"]["get"]["parameters"]["query"]>;
+export type Method = Pick<Search, "ranker" | "documents" | "terms" | "source">;
+
+const POLL_MS = { busy: 1500, resting: 20_000 };
+const NUMBERS = ["like", "documents", "terms", "source", "from_year", "to_year"];
+const WORDS = ["q", "unit", "ranker", "book", "author"];
+
+/** From a screen's address. */
+export function searchOf(asked: Record<string, string>): Omit<Search, "project"> {
+  const given = (names: string[]): [string, string][] => Object.entries(asked).filter(([name]) => names.includes(name));
+  return Object.fromEntries<string | number>([
+    ...given(WORDS),
+    ...given(NUMBERS).map(([name, value]) => [name, Number(value)] as const),
+  ]);
+}
+
+export function useSearchState(collection_id: number, unit: Unit): Resource<SearchState> {
+  const [busy, setBusy] = useState(true);
+  const params = { path: { collection_id }, query: { unit } };
+  const state = useResource(
+    () => call(api.GET("/api/collections/{collection_id}/search/rankers/", { params })),
+    unit,
+    busy ? POLL_MS.busy : POLL_MS.resting,
+  );
+  if (state.data && busy !== (state.data.jobs.some(isUnderWay) || state.data.unsearched > 0)) setBusy(!busy);
+  return state;
+}

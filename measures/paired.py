@@ -1,0 +1,46 @@
+"""Paired tests by randomisation: how often swapping two systems' answers, unit by unit, gives as large a difference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from measures.estimates import estimate, with_resamples
+
+_SHUFFLES = 10_000
+_ALL_SHUFFLES = 13  # with no more units than this, every way is tried
+
+
+@dataclass
+class PairedDifference:
+    difference: float  # of the means
+    low: float | None  # of its 95% interval
+    high: float | None
+    p: float
+    adjusted_p: float  # by Holm's method, for all the comparisons that were made
+
+
+def swaps_of(units: int) -> np.ndarray:
+    """A row of 0 and 1 for each shuffle. The first swaps nothing."""
+    if units <= _ALL_SHUFFLES:
+        return np.array(list(product((0, 1), repeat=units)))
+    swaps = np.random.default_rng(0).integers(2, size=(_SHUFFLES, units))
+    swaps[0] = 0
+    return swaps
+
+
+def chance_of_first(differences: np.ndarray) -> float:
+    return float(np.mean(np.abs(differences) >= abs(differences[0]) - 1e-12))
+
+
+def paired_differences(systems: Sequence[Sequence[float]], baseline: Sequence[float]) -> list[PairedDifference]:
+    gains = np.reshape(systems, (len(systems), len(baseline))).T - np.reshape(baseline, (-1, 1))
+    chances = np.array([chance_of_first(each) for each in ((1.0 - 2 * swaps_of(len(gains))) @ gains).T])
+    order, adjusted = np.argsort(chances), np.empty(len(chances))
+    adjusted[order] = np.maximum.accumulate(chances[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    means = [estimate(each, "") for each in with_resamples(gains).T / len(gains)]
+    return [
+        PairedDifference(mean.value or 0.0, mean.low, mean.high, p, holm)
+        for mean, p, holm in zip(means, chances.tolist(), adjusted.tolist(), strict=True)
+    ]

@@ -1,0 +1,187 @@
+"""A relevance project's queries and runs, and what follows from its judgments."""
+
+from dataclasses import dataclass
+
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.access import MANAGERS, READERS, project_for, project_of_kind, relevance_project
+from annotations.actions.judging import add_topics, pool_pairs, remove_topic
+from annotations.models import Kind, Label
+from annotations.reports.grades import Grading
+from annotations.reports.queries import QuerySummary, query_summaries
+from annotations.reports.snapshot import Snapshot
+from api_base.parsers import TextFileParser
+from api_base.refusals import Refusal
+from api_base.views import FileView, checked, download, endpoint, id_field, reply
+from formats.errors import FormatError
+from formats.trec import read_queries, read_runs, run_lines
+from jobs.models import Job
+from jobs.replies import JobInfo, job_infos
+from retrieval.api.search import MethodFields, method_from
+from retrieval.judging.flowing_back import FlowedBack, flow_back
+from retrieval.judging.job_kinds import pool_results, request_pooling
+from retrieval.judging.leaderboard import MEASURES, Leaderboard, leaderboard
+from retrieval.judging.pooling import DEEPEST, MOST_RUNS, add_runs, add_uploaded_runs, unit_of
+from retrieval.search.job_kinds import wanted_index
+from retrieval.search.searching import Searcher
+
+_FILE = {"application/octet-stream": bytes}
+
+
+class PoolDepth(serializers.Serializer):
+    depth = serializers.IntegerField(min_value=0, max_value=DEEPEST, default=10, help_text="0 scores a run unpooled.")
+
+
+class NewRuns(PoolDepth):
+    methods = serializers.ListField(child=MethodFields(), max_length=MOST_RUNS, help_text="None, to try again.")
+
+
+class BoardQuestion(serializers.Serializer):
+    grading = serializers.ChoiceField(list(Grading), default=Grading.LOWEST)
+    relevant_from = serializers.ChoiceField([1, 2], default=1, help_text="1 is maybe, and 2 is definitely.")
+    measure = serializers.ChoiceField(MEASURES, default="AP", help_text="That orders the runs, and is tested.")
+    baseline = serializers.CharField(max_length=100, allow_blank=True, default="", help_text="By default, the best.")
+
+
+class PageLabel(serializers.Serializer):
+    label = id_field(help_text="Of a page project.")  # type: ignore[assignment]
+
+
+class NewPairs(serializers.Serializer):
+    per_query = serializers.IntegerField(min_value=1, max_value=100, default=10, help_text="In all, with those it has.")
+
+
+@dataclass
+class Added:
+    added: int
+    notes: list[str]
+
+
+@dataclass
+class RunInfo:
+    id: int
+    name: str
+    uploaded: bool
+    depth: int
+    queries: int  # that it has results for
+
+
+@dataclass
+class PoolInfo:
+    queries: list[QuerySummary]
+    all_queries: QuerySummary
+    runs: list[RunInfo]
+    job: JobInfo | None
+
+
+def _text_of(request: Request) -> str:
+    return str(request.data["text"]) if request.data else ""  # type: ignore[call-overload]
+
+
+class PoolView(APIView):
+    @endpoint(PoolInfo)
+    def get(self, request: Request, project_id: int) -> Response:
+        project = relevance_project(request, project_id, READERS)
+        runs = [
+            RunInfo(run.pk, run.name, not run.method, run.depth, sum(map(bool, run.ranking.values())))
+            for run in project.runs.all()
+        ]
+        jobs = Job.objects.filter(subject=project.job_subject, kind=pool_results.name).order_by("-pk")[:1]
+        return reply(PoolInfo(*query_summaries(Snapshot.of(project)), runs, next(iter(job_infos(jobs)), None)))
+
+    @endpoint(body=NewRuns)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Have a worker run these rankers on every query, and pool their best results."""
+        project, fields = relevance_project(request, project_id, MANAGERS), checked(NewRuns, request.data)
+        if not project.topics.exists():
+            raise Refusal("Add some queries first.")
+        searcher = Searcher(wanted_index(project.collections.get().pk, unit_of(project)))
+        add_runs(project, [method_from(request, each, searcher) for each in fields["methods"]], fields["depth"])
+        request_pooling(project)
+        return reply()
+
+
+class QueriesView(APIView):
+    parser_classes = [TextFileParser]
+
+    @endpoint(Added, body=_FILE)
+    def post(self, request: Request, project_id: int) -> Response:
+        """The body is a table, TREC topics, or a query on each line. Runs of the site's rankers take them up."""
+        project = relevance_project(request, project_id, MANAGERS)
+        try:
+            queries = read_queries(_text_of(request))
+        except FormatError as error:
+            raise Refusal(f"The queries cannot be read: {error}.") from None
+        if not queries:
+            raise Refusal("Give at least one query.")
+        added = add_topics(project, queries)
+        request_pooling(project)
+        return reply(Added(added, [f"There already: {len(queries) - added:,}."] * (added < len(queries))))
+
+
+class QueryView(APIView):
+    @endpoint()
+    def delete(self, request: Request, project_id: int, query_id: int) -> Response:
+        """Refused once it has a judgment."""
+        remove_topic(get_object_or_404(relevance_project(request, project_id, MANAGERS).topics, pk=query_id))
+        return reply()
+
+
+class RunsView(APIView):
+    parser_classes = [TextFileParser]
+
+    @endpoint(Added, body=_FILE, query=PoolDepth)
+    def post(self, request: Request, project_id: int) -> Response:
+        """The body is a TREC run, or several with different tags."""
+        project, fields = relevance_project(request, project_id, MANAGERS), checked(PoolDepth, request.query_params)
+        try:
+            runs = read_runs(_text_of(request))
+        except FormatError as error:
+            raise Refusal(f"The run cannot be read: {error}.") from None
+        notes = add_uploaded_runs(project, runs, fields["depth"])
+        request_pooling(project)
+        return reply(Added(len(runs), notes))
+
+
+class RunView(FileView):
+    @extend_schema(responses={(200, "text/plain"): bytes})
+    def get(self, request: Request, project_id: int, run_id: int) -> StreamingHttpResponse:
+        run = get_object_or_404(relevance_project(request, project_id, READERS).runs, pk=run_id)
+        return download(run_lines(run.name, run.ranking), f"{run.name}.txt")
+
+    @endpoint()
+    def delete(self, request: Request, project_id: int, run_id: int) -> Response:
+        """What it brought to the pool stays there."""
+        get_object_or_404(relevance_project(request, project_id, MANAGERS).runs, pk=run_id).delete()
+        return reply()
+
+
+class LeaderboardView(APIView):
+    @endpoint(Leaderboard, query=BoardQuestion)
+    def get(self, request: Request, project_id: int) -> Response:
+        project = relevance_project(request, project_id, READERS)
+        return reply(leaderboard(project, **checked(BoardQuestion, request.query_params)))
+
+
+class FlowBackView(APIView):
+    @endpoint(FlowedBack, body=PageLabel)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Give that label to the pages whose verse was all judged not to be poetry."""
+        project = relevance_project(request, project_id, MANAGERS)
+        label = get_object_or_404(Label, pk=checked(PageLabel, request.data)["label"])
+        project_for(request, label.project_id, MANAGERS)
+        return reply(flow_back(project, label))
+
+
+class PairsView(APIView):
+    @endpoint(Added, body=NewPairs)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Add pairs to a preference project, from what its relevance project has found relevant."""
+        project = project_of_kind(Kind.PREFERENCE, request, project_id, MANAGERS)
+        return reply(Added(pool_pairs(project, checked(NewPairs, request.data)["per_query"]), []))

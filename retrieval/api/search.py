@@ -1,0 +1,177 @@
+"""Searching a collection."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Q
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.access import MANAGERS, project_for
+from api_base.refusals import Refusal
+from api_base.views import checked, endpoint, id_field, reply
+from corpus.models import Collection, Page, Poem, PoemPart
+from retrieval.api.poems import searchable_collection
+from retrieval.models import Unit
+from retrieval.ranking import RANKERS
+from retrieval.ranking.expansion import DOCUMENTS, TERMS
+from retrieval.ranking.index import best_rows
+from retrieval.search.documents import names_of
+from retrieval.search.excerpts import Lamp, LitExcerpt
+from retrieval.search.job_kinds import request_encoder, wanted_index
+from retrieval.search.searching import Method, Results, Searcher
+
+MOST_RESULTS = 1000
+
+
+class MethodFields(serializers.Serializer):
+    ranker = serializers.ChoiceField(
+        list(RANKERS), allow_blank=True, default="", help_text="By default, the best ready."
+    )
+    documents = serializers.ChoiceField(DOCUMENTS, default=Method.documents, help_text="For feedback.")
+    terms = serializers.ChoiceField(TERMS, default=Method.terms, help_text="That expansion adds.")
+    source = id_field(allow_null=True, default=None, help_text="A collection whose pages to expand from.")  # type: ignore[assignment]
+
+
+class SearchQuery(MethodFields):
+    q = serializers.CharField(max_length=500, allow_blank=True, default="")
+    like = id_field(required=False, help_text="A result's id, in place of words.")
+    unit = serializers.ChoiceField(Unit.choices, default=Unit.POEMS)
+    book = serializers.CharField(max_length=200, allow_blank=True, default="", help_text="In its title or identifier.")
+    author = serializers.CharField(max_length=200, allow_blank=True, default="")
+    from_year = serializers.IntegerField(min_value=0, max_value=9999, required=False)
+    to_year = serializers.IntegerField(min_value=0, max_value=9999, required=False)
+
+
+class ResultsQuery(SearchQuery):
+    offset = serializers.IntegerField(min_value=0, max_value=MOST_RESULTS, default=0)
+    limit = serializers.IntegerField(min_value=1, max_value=100, default=10)
+
+
+class PagesQuery(SearchQuery):
+    project = id_field()
+    results = serializers.IntegerField(min_value=1, max_value=MOST_RESULTS, default=100)
+
+
+@dataclass
+class Hit:
+    id: int
+    name: str  # in TREC files
+    score: float
+    poem: int | None  # its number in its book
+    title: str
+    printings: int
+    excerpt: LitExcerpt
+
+
+@dataclass
+class Hits:
+    ranker: str
+    hits: list[Hit]
+    more: bool
+    words_found: bool  # the collection has a word of the query
+
+
+@dataclass
+class FoundPages:
+    page_ids: list[int]
+
+
+def method_from(request: Request, fields: dict[str, Any], searcher: Searcher) -> Method:
+    method = searcher.settled(Method(*(fields[name] for name in ("ranker", "documents", "terms", "source"))))
+    if method.source:
+        wanted_index(searchable_collection(request, method.source).pk, Unit.PAGES)
+    return method
+
+
+def _books(collection: Collection, query: dict[str, Any]) -> list[int] | None:
+    wanted = [Q(title__icontains=word) | Q(identifier__icontains=word) for word in query["book"].split()]
+    wanted += [Q(creator__icontains=word) for word in query["author"].replace(",", " ").split()]
+    wanted += [
+        Q(**{lookup: query[name]})
+        for name, lookup in (("from_year", "year__gte"), ("to_year", "year__lte"))
+        if name in query
+    ]
+    return list(collection.books.filter(*wanted).values_list("pk", flat=True)) if wanted else None
+
+
+def _search(request: Request, collection_id: int, query: dict[str, Any], most: int) -> tuple[Searcher, Method, Results]:
+    collection = searchable_collection(request, collection_id)
+    if not (query["q"] or "like" in query):
+        raise Refusal("Give some words to search for.")
+    request_encoder()
+    searcher = Searcher(wanted_index(collection.pk, query["unit"]))
+    method, books = method_from(request, query, searcher), _books(collection, query)
+    if "like" in query:
+        return searcher, method, searcher.like(query["like"], method, most, books)
+    return searcher, method, searcher.search(query["q"], method, most, books)
+
+
+def _poem_hits(collection_id: int, scores: dict[int, float], lamp: Lamp) -> Iterator[Hit]:
+    poems = Poem.objects.prefetch_related("parts__page__book").defer("text").in_bulk(scores)
+    reprints = Poem.objects.filter(
+        book__collection=collection_id, reprint__in={each.reprint for each in poems.values()}
+    )
+    printings, names = dict(reprints.values_list("reprint").annotate(Count("pk"))), names_of(Unit.POEMS, poems)
+    for poem in (poems[each] for each in scores if each in names):
+        excerpt = lamp.excerpt([(part.page, [*part.title_lines, *part.lines]) for part in poem.parts.all()])
+        yield Hit(
+            poem.pk, names[poem.pk], scores[poem.pk], poem.number, poem.title, printings.get(poem.reprint, 1), excerpt
+        )
+
+
+def _page_hits(copies: dict[int, int], scores: dict[int, float], lamp: Lamp) -> Iterator[Hit]:
+    pages = Page.objects.select_related("book").in_bulk(scores)
+    names = names_of(Unit.PAGES, pages)
+    for page in (pages[each] for each in scores if each in names):
+        lines = [number for number, line in enumerate(page.text.split("\n")) if line.strip()]
+        yield Hit(
+            page.pk, names[page.pk], scores[page.pk], None, "", copies.get(page.pk, 1), lamp.excerpt([(page, lines)])
+        )
+
+
+def _copies(searcher: Searcher, results: Results) -> dict[int, int]:
+    """By page: how many near copies of it came as far up."""
+    rows, index = best_rows(results.scores, 2 * len(results.rows) + 20), searcher.shelf.index
+    keys = searcher.shelf.fold(rows) if searcher.shelf.fold else []
+    sizes = Counter(keys)
+    return {page: sizes[key] for page, key in zip(index.ids[rows].tolist(), keys, strict=False)}
+
+
+class SearchView(APIView):
+    @endpoint(Hits, query=ResultsQuery)
+    def get(self, request: Request, collection_id: int) -> Response:
+        """The best results, with reprints folded. The reply is 409 while the index is first being made."""
+        query = checked(ResultsQuery, request.query_params)
+        end = min(MOST_RESULTS, query["offset"] + query["limit"])
+        searcher, method, found = _search(request, collection_id, query, end + 1)
+        shown = slice(query["offset"], end)
+        scores = dict(zip(found.ids[shown], found.scores[found.rows[shown]].tolist(), strict=True))
+        lamp = Lamp({}, found.asked) if "like" in query else Lamp(found.asked, found.expanded)
+        if query["unit"] == Unit.POEMS:
+            hits = _poem_hits(collection_id, scores, lamp)
+        else:
+            hits = _page_hits(_copies(searcher, found), scores, lamp)
+        known = searcher.shelf.index.frequencies(list(found.asked))[0].any()
+        return reply(Hits(method.ranker, list(hits), end < min(len(found.ids), MOST_RESULTS), bool(known)))
+
+
+class FoundPagesView(APIView):
+    @endpoint(FoundPages, query=PagesQuery)
+    def get(self, request: Request, collection_id: int) -> Response:
+        """The pages of the best results that are in a project, as `page_ids` for a batch of it."""
+        query = checked(PagesQuery, request.query_params)
+        project = project_for(request, query["project"], MANAGERS)
+        if project.is_judging:
+            raise Refusal("A judging project gets its documents by pooling. Add the search as one of its queries.")
+        pages = ids = _search(request, collection_id, query, query["results"])[2].ids
+        if query["unit"] == Unit.POEMS:
+            places = {poem: place for place, poem in enumerate(ids)}
+            parts = PoemPart.objects.filter(poem__in=ids).values_list("poem", "page")
+            pages = [page for _, page in sorted(parts, key=lambda part: places[part[0]])]
+        pooled = set(project.pool.filter(page__in=pages).values_list("page", flat=True))
+        return reply(FoundPages([page for page in dict.fromkeys(pages) if page in pooled]))

@@ -1,0 +1,33 @@
+"""The index and its rankers. No Django."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple
+
+from retrieval.ranking import combination, expansion, lexical, meaning, vectors
+from retrieval.ranking.base import Asked, Ranked
+
+
+class Need(StrEnum):
+    ENCODER = "encoder"
+    LEXICON = "lexicon"
+    TAGGED_POEMS = "tagged-poems"
+
+
+class Ranker(NamedTuple):
+    title: str
+    rank: Callable[[Asked], Ranked]
+    options: tuple[str, ...] = ()  # those of documents, terms and source that it heeds
+    needs: Need | None = None
+
+
+RANKERS = {
+    "fusion": Ranker("Words and meaning", meaning.fusion, ("documents", "terms"), Need.ENCODER),
+    "expansion": Ranker("Expansion", expansion.expansion, ("documents", "terms", "source")),
+    "likelihood": Ranker("Query likelihood", lambda q: Ranked(lexical.likelihood(q.shelf.index, q.terms), q.terms)),
+    "bm25": Ranker("BM25", lambda q: Ranked(lexical.bm25(q.shelf.index, q.terms), q.terms)),
+    "embeddings": Ranker("Meaning alone", meaning.embeddings, (), Need.ENCODER),
+    "combination": Ranker("Learned combination", combination.combination, (), Need.TAGGED_POEMS),
+    "emotions": Ranker("Emotion vectors", vectors.emotions, ("documents",), Need.LEXICON),
+    "categories": Ranker("Category vectors", vectors.categories, ("documents",), Need.TAGGED_POEMS),
+}

@@ -1,0 +1,52 @@
+"""What a ranker is given, and what it gives back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from retrieval.ranking.index import Fold, Index, Weights, best_distinct
+
+if TYPE_CHECKING:
+    from retrieval.ranking.encoder import Encoder
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """An index, with the way to tell its reprints."""
+
+    index: Index
+    fold: Fold | None = None
+
+    def best(self, scores: np.ndarray, most: int) -> np.ndarray:
+        return best_distinct(scores, most, self.fold)
+
+
+@dataclass(frozen=True)
+class TermTable:
+    """Emotions or categories, as a weight for each term."""
+
+    names: list[str]
+    terms: np.ndarray
+    weights: sparse.csr_array  # a row for each term, and a column for each name
+
+
+@dataclass(frozen=True)
+class Asked:
+    shelf: Shelf
+    text: str
+    terms: Weights
+    feedback_documents: int = 10
+    feedback_terms: int = 50
+    source: Shelf | None = None  # another collection to expand from
+    # Each of these is there only for the ranker that needs it.
+    encoder: "Encoder | None" = None
+    table: TermTable | None = None
+    mixture: Mapping[str, float] = field(default_factory=dict)
+
+
+class Ranked(NamedTuple):
+    scores: np.ndarray
+    terms: Weights  # of the query, as it was expanded

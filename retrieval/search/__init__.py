@@ -1,0 +1,1 @@
+"""A collection's index in storage, and searches of it."""

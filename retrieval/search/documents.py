@@ -1,0 +1,96 @@
+"""What is searched, a collection's poems or its pages, as the database has them."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+from django.db.models import F, Min, QuerySet, Value
+from django.db.models.functions import Concat
+from scipy import sparse
+
+from corpus.models import Page, Poem, PoemPart
+from formats.trec import document_name
+from retrieval.models import Unit
+from retrieval.ranking.index import Fold, Index
+from retrieval.ranking.segments import Document
+
+_IDS_AT_ONCE = 5000
+_ALIKE_FROM = 0.75  # of two pages' terms
+_FEWEST_TERMS = 12
+
+
+def in_groups(ids: Iterable[int], size: int = _IDS_AT_ONCE) -> Iterator[list[int]]:
+    ids = iter(ids)
+    while some := list(islice(ids, size)):
+        yield some
+
+
+def rows_of(unit: str) -> QuerySet[Any]:
+    """Each with `words`, which is what is searched."""
+    if unit == Unit.POEMS:
+        return Poem.objects.annotate(words=Concat("title", Value("\n"), "text", output_field=Poem.text.field))
+    return Page.objects.annotate(words=F("text"))
+
+
+def first_ids(unit: str, collection_id: int) -> dict[int, int]:
+    """By book. Its poems are replaced all at once, and its pages never are, so this tells whether it has changed."""
+    firsts = Poem.objects.filter(number=1) if unit == Unit.POEMS else Page.objects.filter(index=0)
+    return dict(firsts.filter(book__collection=collection_id).values_list("book", "pk"))
+
+
+def documents_of(unit: str, book_id: int) -> list[Document]:
+    return list(
+        map(Document._make, rows_of(unit).filter(book=book_id).order_by("pk").values_list("pk", "book", "words"))
+    )
+
+
+def fold_of(unit: str, index: Index) -> Fold:
+    return lambda rows: _reprints(index.ids[rows].tolist()) if unit == Unit.POEMS else _near_copies(index, rows)
+
+
+def _reprints(ids: list[int]) -> Sequence[Hashable]:
+    reprinted = Poem.objects.filter(reprint__isnull=False).values_list("pk", "reprint")
+    clusters = {poem: reprint for some in in_groups(ids) for poem, reprint in reprinted.filter(pk__in=some)}
+    return [clusters.get(poem) or -poem for poem in ids]
+
+
+def _near_copies(index: Index, rows: np.ndarray) -> Sequence[Hashable]:
+    """A long poem's pages share a reprint id, so pages are told apart by their terms."""
+    if not len(rows):
+        return []
+    terms = [index.terms_in(row)[0] for row in rows]
+    sizes, columns = np.array(list(map(len, terms))), np.unique(np.concatenate(terms), return_inverse=True)[1]
+    has = sparse.csr_array(
+        (np.ones(len(columns), np.int32), columns, np.append(0, sizes.cumsum())), (len(rows), sizes.sum() + 1)
+    )
+    shared = (has @ has.T).toarray()
+    alike = (shared >= _ALIKE_FROM * np.maximum.outer(sizes, sizes)) & (shared >= _FEWEST_TERMS)
+    return list((alike | np.eye(len(rows), dtype=bool)).argmax(axis=1).tolist())
+
+
+def names_of(unit: str, ids: Iterable[int]) -> dict[int, str]:
+    """Their ids in TREC files, which outlast a new search for poems. One that has gone has none."""
+    names: dict[int, str] = {}
+    for some in in_groups(ids):
+        if unit == Unit.PAGES:
+            pages = Page.objects.filter(pk__in=some).values_list("pk", "book__identifier", "leaf")
+            names |= {page: document_name(book, leaf) for page, book, leaf in pages}
+        else:
+            firsts = PoemPart.objects.filter(poem__in=some).values("poem").annotate(first=Min("pk")).values("first")
+            parts = PoemPart.objects.filter(pk__in=firsts).values_list(
+                "poem", "page__book__identifier", "page__leaf", "lines"
+            )
+            names |= {poem: document_name(book, leaf, lines[0]) for poem, book, leaf, lines in parts}
+    return names
+
+
+def ids_named(unit: str, collection_id: int, names: Collection[str]) -> dict[str, int]:
+    """Those that the collection has."""
+    ids, rows = dict[str, int](), rows_of(unit).filter(book__collection=collection_id).values_list("pk", flat=True)
+    for book in {unquote(name.partition("/")[0]) for name in names}:
+        ids |= {
+            name: each for each, name in names_of(unit, rows.filter(book__identifier=book)).items() if name in names
+        }
+    return ids

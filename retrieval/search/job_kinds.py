@@ -1,0 +1,92 @@
+from datetime import timedelta
+
+from django.conf import settings
+
+from api_base.refusals import Refusal
+from corpus.uploads import discard_upload_of, upload_on_disk
+from formats.errors import FormatError, blaming
+from formats.text import read_text
+from jobs.actions import enqueue
+from jobs.kinds import job_kind
+from jobs.models import Job, JobState, Queue
+from jobs.running import Run
+from retrieval.models import StoredIndex, Unit
+from retrieval.ranking import Need
+from retrieval.search.aids import install_encoder, keep_lexicon, keep_tagged_poems
+from retrieval.search.indexing import Update
+from retrieval.search.opening import installed_encoder
+from retrieval.search.searching import is_ready
+
+ENCODER_SUBJECT = "encoder"
+_LARGEST_AID = 100 * 2**20
+
+
+def request_update(stored: StoredIndex, delay: float = 0) -> None:
+    enqueue(update_index, stored.job_subject, {"index": stored.pk}, delay=timedelta(seconds=delay))
+
+
+def wanted_index(collection_id: int, unit: str) -> StoredIndex:
+    """It is made when it is first wanted, and from then on it is kept up to date."""
+    stored, _ = StoredIndex.objects.get_or_create(collection_id=collection_id, unit=unit)
+    if not is_ready(stored) and not Job.objects.filter(subject=stored.job_subject, finished_at=None).exists():
+        request_update(stored)
+    return stored
+
+
+def note_change(collection_id: int, unit: str) -> None:
+    """Poems are always indexed; pages only once someone has searched them."""
+    if unit == Unit.POEMS:
+        StoredIndex.objects.get_or_create(collection_id=collection_id, unit=unit)
+    for stored in StoredIndex.objects.filter(collection=collection_id, unit=unit):
+        request_update(stored, delay=1)
+
+
+def request_encoder(again: bool = False) -> None:
+    """A download that failed is not repeated unasked."""
+    tries = Job.objects.filter(subject=ENCODER_SUBJECT, arguments__name=settings.SEARCH_MODEL)
+    if settings.SEARCH_MODEL and not installed_encoder() and (again or not tries.exclude(state=JobState.DONE).exists()):
+        enqueue(fetch_encoder, ENCODER_SUBJECT, {"name": settings.SEARCH_MODEL})
+
+
+@job_kind("update_index", Queue.IMPORTS, routine=True)
+def update_index(run: Run) -> str:
+    """Arguments: `index`."""
+    if not (stored := StoredIndex.objects.filter(pk=run.job.arguments["index"]).first()):
+        return "Its collection has gone."
+    update, before = Update(stored, run.report), stored.segments
+    update.read_books()
+    # Words first: while books are coming, encoding waits.
+    if (installed_encoder() and stored.segments != before) or update.encode_some():
+        request_update(stored)
+    return f"{stored.unit.capitalize()} indexed: {stored.documents:,}."
+
+
+@job_kind("fetch_encoder", Queue.TRAINING, routine=True)
+def fetch_encoder(run: Run) -> str:
+    """Arguments: `name`."""
+    run.report(0, "Fetching the sentence model")
+    install_encoder(run.job.arguments["name"])
+    for stored in StoredIndex.objects.all():
+        request_update(stored)
+    return "Installed."
+
+
+@job_kind("read_aid", Queue.IMPORTS, clean_up=discard_upload_of)
+def read_aid(run: Run) -> str:
+    """Arguments: `collection`, `kind`, `upload` and, for tagged poems, the index that is the `source` of expansion."""
+    collection, kind, source = (run.job.arguments[name] for name in ("collection", "kind", "source"))
+    with upload_on_disk(run.job.arguments["upload"]) as scratch:
+        path, *others = (path for path in (scratch / "upload").rglob("*") if path.is_file())
+        if others or path.stat().st_size > _LARGEST_AID:
+            raise Refusal(f"Give one file, of at most {_LARGEST_AID // 2**20} MB.")
+        try:
+            with blaming(path.name):
+                if kind == Need.LEXICON:
+                    return keep_lexicon(collection, path.name, read_text(path)).summary
+                pages = StoredIndex.objects.get(pk=source) if source else None
+                aid = keep_tagged_poems(
+                    collection, path.name, read_text(path), pages, lambda done: run.report(done, "Learning")
+                )
+                return aid.summary
+        except FormatError as error:
+            raise Refusal(f"{error}.") from error

@@ -1,0 +1,127 @@
+"""One search of a collection."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from api_base.refusals import Conflict, Refusal
+from retrieval.models import Aid, StoredIndex, Unit
+from retrieval.ranking import RANKERS, Need
+from retrieval.ranking.base import Asked
+from retrieval.ranking.expansion import telling_terms
+from retrieval.ranking.index import UNMATCHED, Weights
+from retrieval.ranking.segments import FORMAT_VERSION
+from retrieval.ranking.terms import terms_of
+from retrieval.search.documents import rows_of
+from retrieval.search.opening import installed_encoder, open_encoder, open_shelf, open_table
+
+MOST_TERMS = 100
+_ENOUGH_ENCODED = 0.9  # for meaning to be the default
+_LACKING = {
+    Need.ENCODER: "It needs a sentence model to have read the collection.",
+    Need.LEXICON: "It needs a lexicon of emotions.",
+    Need.TAGGED_POEMS: "It needs a set of tagged poems.",
+}
+
+
+@dataclass(frozen=True)
+class Method:
+    ranker: str = ""  # by default, the best that is ready
+    documents: int = 10
+    terms: int = 50
+    source: int | None = None  # the collection whose pages it expands from
+
+    def heeded(self) -> "Method":
+        """Without the options that its ranker has no use for."""
+        return Method(self.ranker, **{option: getattr(self, option) for option in RANKERS[self.ranker].options})
+
+    @property
+    def tag(self) -> str:
+        """Its name in TREC files."""
+        options = ((option, getattr(self, option)) for option in RANKERS[self.ranker].options)
+        return "-".join([self.ranker, *(f"{option[0]}{value}" for option, value in options if value)])
+
+
+class Results(NamedTuple):
+    rows: np.ndarray
+    ids: list[int]
+    scores: np.ndarray  # of every row
+    asked: Weights
+    expanded: Weights
+
+
+def is_ready(stored: StoredIndex) -> bool:
+    return stored.format_version == FORMAT_VERSION
+
+
+class Searcher:
+    def __init__(self, stored: StoredIndex) -> None:
+        if not is_ready(stored):
+            raise Conflict(f"The {stored.unit} of {stored.collection} are still being indexed. Try again shortly.")
+        self.stored, self.shelf = stored, open_shelf(stored)
+        self._aids: dict[str, Aid] = {aid.kind: aid for aid in Aid.objects.filter(collection=stored.collection_id)}
+        encoder = installed_encoder()
+        self._encoder = encoder if encoder and stored.encoder == encoder.name and stored.encoded else None
+
+    def lack(self, ranker: str) -> str:
+        """Why it cannot be used, if it cannot."""
+        need = RANKERS[ranker].needs
+        return _LACKING[need] if need and not (self._encoder if need == Need.ENCODER else need in self._aids) else ""
+
+    @property
+    def default_ranker(self) -> str:
+        ready = self._encoder and self.stored.encoded >= _ENOUGH_ENCODED * self.stored.documents
+        return "fusion" if ready else "expansion"
+
+    def settled(self, method: Method) -> Method:
+        method = replace(method, ranker=method.ranker or self.default_ranker).heeded()
+        if lack := self.lack(method.ranker):
+            raise Refusal(f"{RANKERS[method.ranker].title} cannot be used here yet. {lack}")
+        return method
+
+    def search(self, text: str, method: Method, most: int, books: Collection[int] | None = None) -> Results:
+        terms = dict(terms_of(text).most_common(MOST_TERMS))
+        return self._results(self._asked(text, terms, method), method, most, books)
+
+    def like(self, document: int, method: Method, most: int, books: Collection[int] | None = None) -> Results:
+        """Without that one, or its reprints."""
+        rows = rows_of(self.stored.unit).filter(pk=document, book__collection=self.stored.collection_id)
+        if (text := rows.values_list("words", flat=True).first()) is None:
+            raise Refusal("What this search began from has gone: its book was deleted, or searched for poems again.")
+        asked = self._asked(text, telling_terms(self.shelf.index, terms_of(text)), method)
+        found = self._results(asked, method, most + 1, books)
+        keys = self.shelf.fold and self.shelf.fold(
+            np.append(np.flatnonzero(self.shelf.index.ids == document), found.rows)
+        )
+        others = (
+            found.rows[[key != keys[0] for key in keys[1:]]] if keys and len(keys) > len(found.rows) else found.rows
+        )
+        return found._replace(rows=others[:most], ids=self.shelf.index.ids[others[:most]].tolist())
+
+    def _asked(self, text: str, terms: Weights, method: Method) -> Asked:
+        need = RANKERS[method.ranker].needs
+        aid = self._aids.get(need or "")
+        source = aid.source_id if aid and method.ranker == "combination" else method.source
+        pages = StoredIndex.objects.filter(collection=source or 0, unit=Unit.PAGES).first() if source else None
+        if source and not pages:
+            raise Refusal("The collection to expand from has gone.")
+        return Asked(
+            shelf=self.shelf,
+            text=text,
+            terms=terms,
+            feedback_documents=method.documents,
+            feedback_terms=method.terms,
+            source=Searcher(pages).shelf if pages else None,
+            encoder=open_encoder(self._encoder.folder) if self._encoder and need == Need.ENCODER else None,
+            table=open_table(aid.table) if aid else None,
+            mixture=aid.mixture if aid else {},
+        )
+
+    def _results(self, asked: Asked, method: Method, most: int, books: Collection[int] | None) -> Results:
+        scores, expanded = RANKERS[method.ranker].rank(asked)
+        if books is not None:
+            scores = np.where(np.isin(self.shelf.index.books, list(books)), scores, UNMATCHED)
+        rows = self.shelf.best(scores, most)
+        return Results(rows, self.shelf.index.ids[rows].tolist(), scores, asked.terms, expanded)

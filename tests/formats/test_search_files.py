@@ -1,0 +1,55 @@
+import pytest
+
+from formats.errors import FormatError
+from formats.lexicons import read_lexicon
+from formats.tagged_poems import read_tagged_poems
+from formats.trec import Query, read_queries, read_runs
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "woe\tsadness\t1\nwoe\tjoy\t0\nwoe\tnegative\t1\nsun\tjoy\t1\n",
+        "My lexicon\n\nWord; Emotion; Association\nwoe;Sadness;1,0\n;;\nsun;JOY;1\n",
+        "Title\nword,sadness,joy,positive\nwoe,1,0,0\nsun,0,1,1\n",
+        ",stem,terms,sadness,joy,none,total\n0,wo,woe,4,0,0,4\n1,sun,sun,0,2,0,2\n",
+        "sadness\twoe\twoe\twoe\njoy\tsun\tsun\tsun\n",
+    ],
+)
+def test_every_layout_of_a_lexicon_reads_alike(text):
+    assert set(read_lexicon(text)) == {("woe", "sadness", 1), ("sun", "joy", 1)}
+
+
+@pytest.mark.parametrize("text", ["", "just words\n", "woe\tsadness\t1\n", "a,1,0\nb,0,1\n", "a\tb\t1\nc\nd\te\t1"])
+def test_what_is_no_lexicon_is_refused(text):
+    with pytest.raises(FormatError):
+        read_lexicon(text)
+
+
+def test_tags_may_be_lists_or_names_and_a_poems_rows_are_joined():
+    poems = read_tagged_poems(
+        """title,poem_text,tags\nA,"one\ntwo","['Love', 'Sea, Sky']"\nA,One two,loss; love\nB,x,[]\n"""
+    )
+    assert (poems.texts, poems.categories) == (["A\none\ntwo", "B\nx"], {"loss": [0], "love": [0], "sea, sky": [0]})
+    with pytest.raises(FormatError, match="line 2: the list of tags is damaged"):
+        read_tagged_poems("text,tags\nx,[open(1)]\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7\tsea, sky\tIs it wet?\n",
+        "\n7 | sea, sky | Is it wet?",
+        'Our queries\nID,Query,Description\n7,"sea, sky",Is it wet?\n',
+        "<top>\n<num> Number: 7\n<title> sea, sky\n\n<desc> Description:\nIs it wet?\n<narr> More\n</top>",
+    ],
+)
+def test_every_layout_of_queries_reads_alike(text):
+    assert [query for _, query in read_queries(text)] == [Query("sea, sky", "7", "Is it wet?")]
+
+
+def test_a_run_is_ordered_as_trec_eval_orders_it():
+    assert read_runs("1 Q0 a 1 1 x\n\n1\tQ0\tb\t2\t1.0\tx\n1 Q0 c 3 2e0 x\n") == {"x": {"1": ["c", "b", "a"]}}
+    for text in ("1 Q0 a 1 nan x", "1 Q0 a 1 1 x\n1 Q0 a 2 1 x", "\n"):
+        with pytest.raises(FormatError):
+            read_runs(text)

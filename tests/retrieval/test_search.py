@@ -1,0 +1,143 @@
+import subprocess
+import sys
+import uuid
+
+import numpy as np
+import pytest
+from django.core.files.storage import default_storage
+
+from corpus.models import Page
+from jobs.models import Job, Queue
+from jobs.running import drain
+from retrieval.models import StoredIndex
+from retrieval.search import indexing
+from retrieval.search.opening import open_shelf
+from tests.support.searching import POEMS, add_poems, mark_reprints, tiny_encoder
+from tests.support.team import Team, run_jobs
+
+
+@pytest.fixture
+def search(admin):
+    shelf = add_poems("old odes", list(POEMS.values()), creator="Gray, Ann", year=1850)
+
+    def names(q="", **query):
+        return [hit["name"] for hit in admin.get(names.route, q=q, **query)["hits"]]
+
+    names.route = f"collections/{shelf.pk}/search/"
+    return names
+
+
+def give_aid(admin, search, kind, content):
+    upload = str(uuid.uuid4())
+    admin.client.put(f"/api/uploads/{upload}/?path=aid.csv", content, content_type="application/octet-stream")
+    job = admin.post(search.route + "aids/", kind=kind, upload=upload)
+    drain(Queue.IMPORTS)
+    return Job.objects.get(pk=job["id"]).message
+
+
+def test_a_result_has_its_lines_and_its_words_lit_on_the_page(admin, search):
+    found = admin.get(search.route, q="Sorrows", limit=1)
+    (hit,) = found["hits"]
+    assert (found["ranker"], found["more"], hit["name"], hit["poem"]) == ("expansion", True, "old%20odes/1/0", 1)
+    lines = hit["excerpt"]["lines"]
+    assert "\n".join("".join(piece["text"] for piece in line) for line in lines) == POEMS["grief"]
+    assert [piece["text"] for line in lines for piece in line if piece["lit"] == "asked"] == ["sorrow"] * 2
+    page = Page.objects.get(leaf=1).with_layout()
+    assert hit["excerpt"]["asked_boxes"] == [page.boxes[n].tolist() for n, w in enumerate(page.words) if w == "sorrow"]
+    assert search("sorrow", offset=1, limit=2) == search("sorrow")[1:3]
+    assert search("the and thou") == search("zebra") == []
+    admin.get(search.route, expect=400, q=" ")
+
+
+def test_the_index_follows_its_books_and_reads_each_once(admin, search, monkeypatch):
+    read, documents_of = [], indexing.documents_of
+    monkeypatch.setattr(indexing, "documents_of", lambda unit, book: read.append(book) or documents_of(unit, book))
+    for number in range(8):
+        add_poems(f"new{number}", [f"The zebra number{number} runs"], year=1900 + number, creator="Blake")
+    stored = StoredIndex.objects.get()
+    assert (len(read), stored.documents, len(search("zebra", ranker="bm25"))) == (8, 14, 8)
+    assert len(default_storage.listdir(stored.folder)[0]) == len(stored.segments) <= 3
+    assert isinstance(open_shelf(stored).index.segments[0].term_rows.base, np.memmap)
+    assert search("zebra", from_year=1902, to_year=1902) == search("zebra", book="NEW2") == ["new2/1/0"]
+    assert search("zebra sorrow", author="ann gray", ranker="bm25") == search("sorrow", ranker="bm25")
+
+    admin.send("delete", f"books/{read[3]}/")
+    assert "new3/1/0" not in search("zebra")
+    run_jobs()
+    assert (len(read), StoredIndex.objects.get().documents) == (8, 13)
+
+
+def test_reprints_are_one_result_and_more_like_this_leaves_them_out(admin, search):
+    add_poems("selections", [POEMS["grief"]], year=1900)
+    mark_reprints(("old odes", 1), ("selections", 1))
+    first, *others = admin.get(search.route, q="sorrow", ranker="likelihood")["hits"]
+    assert (first["printings"], len(others)) == (2, 2)
+    assert search("sorrow", from_year=1900) == ["selections/1/0"]
+    alike = search(like=first["id"])
+    assert "old%20odes/2/0" in alike[:2]
+    assert not {"old%20odes/1/0", "selections/1/0"} & {*alike}
+
+
+def test_pages_are_indexed_when_first_searched_and_copies_fold(admin, search):
+    long = " ".join(POEMS.values())
+    add_poems("twice", [long, long + " again"])
+    assert "being indexed" in admin.get(search.route, expect=409, q="soap", unit="pages")["detail"]
+    run_jobs()
+    hits = admin.get(search.route, q="soap", unit="pages", ranker="bm25")["hits"]
+    assert [(hit["name"], hit["printings"]) for hit in hits] == [("old%20odes/6", 1), ("twice/1", 2)]
+
+
+def test_a_sentence_model_becomes_the_default_and_encodes_only_what_is_new(admin, search, settings, tmp_path):
+    assert "sentence model" in admin.get(search.route, expect=400, q="grave", ranker="fusion")["detail"]
+    settings.SEARCH_MODEL = tiny_encoder(tmp_path / "model")
+    assert admin.get(search.route, q="grave")["ranker"] == "expansion"
+    run_jobs()
+    assert admin.get(search.route, q="grave")["ranker"] == "fusion"
+    assert search("grave")[0] == "old%20odes/2/0"
+    assert search("grave").index("old%20odes/5/0") < search("grave").index("old%20odes/4/0")
+    add_poems("more", ["Ship, ocean, wave"] * 3)
+    assert [name[:4] for name in search("ferry", ranker="embeddings")[:5]].count("more") == 3
+    assert admin.get(search.route + "rankers/")["encoded"] == 9
+
+
+def test_a_model_that_cannot_be_had_is_told_once_and_words_still_work(admin, search, settings, tmp_path):
+    settings.SEARCH_MODEL = str(tmp_path)
+    for _ in range(2):
+        assert search("sorrow")
+        drain(Queue.TRAINING)
+    (job,) = admin.get(search.route + "rankers/")["jobs"]
+    assert (job["state"], Job.objects.filter(kind="fetch_encoder").count()) == ("failed", 1)
+    assert "nor a model's folder" in job["message"]
+
+
+def test_a_lexicon_and_tagged_poems_bring_their_rankers(admin, search):
+    assert "needs a lexicon" in admin.get(search.route, expect=400, q="grave", ranker="emotions")["detail"]
+    assert give_aid(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\tx\nlove\tjoy\t1").startswith(
+        "aid.csv: line 2"
+    )
+    assert give_aid(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\t1\nlove\tjoy\t1").startswith("3 stems")
+    assert "old%20odes/5/0" in search("grave", ranker="emotions")[:2]
+    subjects = {"grief": "woe mourn", "sea": "ship", "soap": "grocer", "winter": "cold", "heart": "bold"}
+    rows = "".join(f"{tag * (n < 2)} {words} {n},{tag}\n" for tag, words in subjects.items() for n in range(5))
+    assert give_aid(admin, search, "tagged-poems", f"text,tags\n{rows}").startswith("25 poems in 5 categories")
+    assert search("sorrow", ranker="combination")[0] == "old%20odes/1/0"
+    assert "old%20odes/5/0" in search("grave", ranker="categories")[:3]
+
+
+def test_results_become_a_batch_and_annotators_cannot_search(admin, search):
+    team = Team(admin)
+    anna = team.add("anna")
+    pages = admin.get(search.route + "pages/", q="sorrow", ranker="bm25", project=team.project.pk, results=2)[
+        "page_ids"
+    ]
+    team.batch(anna, source="list", page_ids=pages, search="sorrow")
+    assert team.work(anna, ["POETRY"])[0]["page"]["text"] == POEMS["grief"]
+    assert (len(pages), team.rows()[0]["query"]) == (2, "sorrow")
+    for route in ("", "rankers/", "documents.jsonl"):
+        anna.get(search.route + route, expect=403, q="sorrow")
+
+
+def test_encoding_a_query_needs_no_torch(tmp_path):
+    script = """import sys, pathlib; from retrieval.ranking.encoder import *
+Encoder(*(pathlib.Path(sys.argv[1], file) for file in FILES)).encode("sea"); assert "torch" not in sys.modules"""
+    subprocess.run([sys.executable, "-c", script, tiny_encoder(tmp_path)], check=True)
