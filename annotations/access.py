@@ -5,11 +5,12 @@ from functools import partial
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
 from annotations.models import Kind, Membership, Project, Role
+from api_base.prepared import Prepared
 from api_base.refusals import Refusal
 from api_base.views import signed_in
 from corpus.models import Collection
@@ -33,13 +34,23 @@ def collections_with_results(user: User) -> QuerySet[Collection]:
     return Collection.objects.all() if user.is_superuser else theirs
 
 
+@Prepared
+def _project(project: int) -> QuerySet[Project]:
+    return Project.objects.filter(pk=project)
+
+
+@Prepared
+def _active_member(project: int, user: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(project=project, user=user, active=True).select_related("project")
+
+
 def role_and_project(user: User, project_id: int) -> tuple[Role, Project]:
     """An outsider gets the same 404 as for a project that does not exist."""
-    if user.is_superuser:
-        return Role.ADMIN, get_object_or_404(Project, pk=project_id)
-    members = Membership.objects.select_related("project")
-    member = get_object_or_404(members, project=project_id, user=user, active=True)
-    return Role(member.role), member.project
+    if user.is_superuser and (project := _project.first(project_id)):
+        return Role.ADMIN, project
+    if member := _active_member.first(project_id, user.pk):
+        return Role(member.role), member.project
+    raise Http404
 
 
 def project_for(request: Request, project_id: int, roles: Sequence[Role]) -> Project:

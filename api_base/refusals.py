@@ -1,5 +1,6 @@
 """How an action says no, and how that reaches a client: always as {"detail": one sentence}."""
 
+import logging
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -7,8 +8,12 @@ from django.http import Http404
 from rest_framework import exceptions, status
 from rest_framework.response import Response
 
+from api_base.outages import outage_in
+
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
+
+logger = logging.getLogger(__name__)
 
 
 class Refusal(exceptions.APIException):
@@ -26,6 +31,9 @@ class Conflict(Refusal):
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler  # noqa: PLC0415 - it reads the settings that name this module
 
+    if outage := outage_in(error):
+        logger.warning("%s %s", outage, error)
+        return Response({"detail": f"{outage} Try again shortly."}, status.HTTP_503_SERVICE_UNAVAILABLE)
     response = exception_handler(error, context)
     if response is None:
         return None

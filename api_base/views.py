@@ -1,11 +1,11 @@
 """Views take serializers in and give dataclasses out; the OpenAPI schema follows from both."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict
 from functools import cache
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -15,6 +15,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 from rest_framework_dataclasses.serializers import DataclassSerializer
+
+from api_base.refusals import Refusal
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -53,10 +55,7 @@ def _serializer_for(dataclass: type) -> Any:
 
 
 def reply(content: "DataclassInstance | Sequence[DataclassInstance] | None" = None, status: int = 200) -> Response:
-    if content is None:
-        return Response(status=204)
-    data = [asdict(item) for item in content] if isinstance(content, Sequence) else asdict(content)
-    return Response(data, status=status)
+    return Response(content, status=204 if content is None else status)
 
 
 def download(content: Iterable[bytes], filename: str) -> StreamingHttpResponse:
@@ -65,9 +64,19 @@ def download(content: Iterable[bytes], filename: str) -> StreamingHttpResponse:
 
 
 def checked(serializer: Input, data: Any, partial: bool = False) -> dict[str, Any]:
-    form = serializer(data=data, partial=partial)
-    form.is_valid(raise_exception=True)
-    return dict(form.validated_data)
+    if data is None:
+        raise Refusal("The body must be a JSON object.")
+    return dict(_form(serializer, partial).run_validation(data))
+
+
+@cache
+def _form(serializer: Input, partial: bool) -> serializers.Serializer[Any]:
+    """Shared, since validating keeps nothing in it, and making one copies all its fields."""
+    return serializer(partial=partial)
+
+
+def public_link(request: Request, path: str) -> str:
+    return f"{settings.PUBLIC_URL or request.build_absolute_uri('/').rstrip('/')}/{path}"
 
 
 def id_field(**options: Any) -> serializers.IntegerField:

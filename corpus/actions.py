@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from enum import StrEnum
 from functools import partial
+from typing import NamedTuple
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -13,11 +14,13 @@ from django.db import transaction
 from django.db.models import ProtectedError
 
 from api_base.refusals import Conflict, Refusal
+from api_base.rows import insert_rows
 from corpus.models import Book, Collection, Page
 from corpus.signals import book_added
 from formats.books.reading import BookPage
 from formats.errors import FormatError
 from formats.metadata import Metadata
+from formats.tokens import Token
 from jobs.models import Job
 
 _LONGEST_NAME = 120
@@ -27,6 +30,20 @@ class Outcome(StrEnum):
     ADDED = "added"
     UPDATED = "updated"
     UNCHANGED = "unchanged"
+
+
+class _PageRow(NamedTuple):
+    index: int  # type: ignore[assignment]
+    leaf: int
+    name: str
+    width: int
+    height: int
+    scan: str
+    text: str
+    text_offset: int | None
+    document_digest: str
+    tokens: list[Token] | None
+    layout: bytes
 
 
 def collection_named(name: str) -> Collection:
@@ -43,7 +60,7 @@ def store_book(
     """Keep a whole book or none of it. A book that is there already can gain scans, but never other text."""
     # Named for the source, so that a job run again after a crash writes over what it left.
     folder = "scans/" + hashlib.sha256(f"{collection.pk}/{identifier}/{source_digest}".encode()).hexdigest()[:24]
-    rows: list[Page] = []
+    rows: list[_PageRow] = []
     try:
         rows.extend(_page_row(page, index, folder) for index, page in enumerate(pages))
         with transaction.atomic():
@@ -51,9 +68,7 @@ def store_book(
                 collection=collection, identifier=identifier, defaults={"page_count": len(rows), "scan_count": 0}
             )
             if created:
-                for row in rows:
-                    row.book = book
-                Page.objects.bulk_create(rows, batch_size=500)
+                insert_rows(Page, ("book_id", *_PageRow._fields), ((book.pk, *row) for row in rows))
             gained_scans = not created and _add_scans(book, rows, source_digest)
             changed = gained_scans or bool(archive_id and not book.archive_id)
             book.archive_id, book.source_digest = book.archive_id or archive_id, source_digest
@@ -67,12 +82,12 @@ def store_book(
     return Outcome.ADDED if created else Outcome.UPDATED if changed else Outcome.UNCHANGED
 
 
-def _page_row(page: BookPage, index: int, folder: str) -> Page:
+def _page_row(page: BookPage, index: int, folder: str) -> _PageRow:
     scan = ""
     if page.scan:
         scan = default_storage.save(f"{folder}/{index}{page.scan.suffix}", ContentFile(page.scan.content))
     text = page.text
-    return Page(
+    return _PageRow(
         index=index,
         leaf=page.leaf,
         name=page.name,
@@ -87,7 +102,7 @@ def _page_row(page: BookPage, index: int, folder: str) -> Page:
     )
 
 
-def _add_scans(book: Book, rows: list[Page], source_digest: str) -> bool:
+def _add_scans(book: Book, rows: list[_PageRow], source_digest: str) -> bool:
     stored = list(book.pages.order_by("index").defer("layout"))
     # Two books of bare images have the same text, so their scans must tell them apart.
     other_images = book.scan_count and book.source_digest != source_digest and not any(row.text for row in rows)

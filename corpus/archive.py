@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import requests
 from django.conf import settings
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import BaseAdapter, HTTPAdapter, Retry
 
 from formats.errors import FormatError
 from formats.metadata import Metadata, from_fields
@@ -39,6 +39,21 @@ def identifier_in(text: str) -> str:
     return identifier
 
 
+class _Session(requests.Session):
+    def get_adapter(self, url: str) -> BaseAdapter:
+        """It is asked at each redirect too, so none can lead off the Archive's own hosts."""
+        wanted, allowed = urlsplit(url), urlsplit(settings.ARCHIVE_URL)
+        if (
+            not f".{wanted.hostname}".endswith(f".{allowed.hostname}")
+            or wanted.port != allowed.port
+            or "\\" in wanted.netloc
+        ):
+            raise FormatError(
+                f"the Internet Archive redirected to {wanted.netloc}, which this site does not fetch from"
+            )
+        return super().get_adapter(url)
+
+
 @contextmanager
 def _get(path: str, patient: bool) -> Iterator[requests.Response]:
     """A job can wait as long as Retry-After asks; a person's request for an image cannot."""
@@ -46,7 +61,7 @@ def _get(path: str, patient: bool) -> Iterator[requests.Response]:
         total=4 if patient else 0, connect=1, status_forcelist=_BUSY, backoff_factor=0.5, raise_on_status=False
     )
     try:
-        with requests.Session() as session:
+        with _Session() as session:
             for scheme in ("http://", "https://"):  # downloads are redirected to other hosts
                 session.mount(scheme, HTTPAdapter(max_retries=retry))
             session.headers["User-Agent"] = f"Scansion/{version('scansion')} (labelling scanned books for research)"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from api_base.outages import outage_in
 from corpus import archive
 from corpus.actions import Outcome, describe_book, store_book
 from corpus.describing import MetadataRows
@@ -96,7 +97,11 @@ class Import:
             raise
         except Exception as error:  # whatever goes wrong with one book, the others go on
             logger.exception("Importing %s failed", shown)
-            self._fail(FormatError(f"it could not be imported ({type(error).__name__}: {error})", file=shown))
+            self._fail(
+                FormatError(
+                    f"it could not be imported ({outage_in(error) or f'{type(error).__name__}: {error}'})", file=shown
+                )
+            )
 
     def _fail(self, error: FormatError) -> None:
         self.report.failed.append(Failure(error.file, error.placed_cause))

@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from formats.ocr.plain import lay_out_within
 from formats.page import PageText
 from formats.tokens import Token
 
@@ -82,6 +83,8 @@ class Page(models.Model):
         return [(start, end) for start, end in self.tokens] if self.tokens else None
 
     def with_layout(self) -> PageText:
+        if not self.layout:
+            return lay_out_within(self.text, self.height)
         return PageText.unpack(self.text, self.width, self.height, bytes(self.layout))
 
 

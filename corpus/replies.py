@@ -1,11 +1,14 @@
 """Collections, books and pages as the API shows them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.urls import get_script_prefix
 
 from corpus.models import Book, Page
 from corpus.page_images import image_version
+from formats.page import dehyphenate
+from formats.tokens import tokenize
 
 
 @dataclass
@@ -39,6 +42,27 @@ class PageInfo:
     has_scan: bool
     image: str  # add &size=thumb or &size=full for other sizes
     text: str
+
+
+@dataclass
+class PageWords:
+    offsets: list[list[int]]
+    boxes: list[list[int]]
+    line_starts: list[int]
+    tokens: list[list[int]]  # what a selection snaps to
+    dehyphenated: str
+    boxes_made_up: bool  # the page came as plain text, so the first three are empty
+
+
+def page_words(page: Page) -> PageWords:
+    tokens: list[Any] = page.own_tokens or tokenize(page.text)
+    if page.text_offset is not None:
+        return PageWords([], [], [], tokens, dehyphenate(page.text), boxes_made_up=True)
+    words = page.with_layout()
+    offsets, boxes, line_starts = (
+        each.astype(int).tolist() for each in (words.offsets, words.boxes, words.line_starts)
+    )
+    return PageWords(offsets, boxes, line_starts, tokens, dehyphenate(page.text), boxes_made_up=False)
 
 
 def book_info(book: Book) -> BookInfo:

@@ -5,12 +5,24 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from django.db.models import QuerySet
+
+from api_base.prepared import Prepared
 from corpus.actions import store_book
-from corpus.models import Collection
+from corpus.models import Collection, Page
 from formats.annotated.documents import Document
 from formats.annotated.paging import page_ranges
 from formats.books.reading import BookPage
-from formats.ocr.plain import lay_out
+from formats.ocr.plain import unlaid
+
+
+@Prepared
+def _texts(page: int) -> QuerySet[Page, str]:
+    return Page.objects.filter(pk=page).values_list("text", flat=True)
+
+
+def page_text(page_id: int) -> str:
+    return _texts(page_id)[0]
 
 
 def text_digest(text: str) -> str:
@@ -32,4 +44,4 @@ def _pages(text: str, versions: list[Document]) -> Iterator[BookPage]:
     for start, end in page_ranges(text, versions):
         on_page = tokens[bisect_left(tokens, (start,)) : bisect_left(tokens, (end,))]
         shifted = [(a - start, b - start) for a, b in on_page]
-        yield BookPage(0, lay_out(text[start:end], start), name=name, tokens=shifted or None, document_digest=digest)
+        yield BookPage(0, unlaid(text[start:end], start), name=name, tokens=shifted or None, document_digest=digest)

@@ -31,7 +31,9 @@ def receive_file(upload: uuid.UUID, path: str, content: IO[bytes]) -> None:
     if any(len(part.encode()) > _LONGEST_NAME_BYTES for part in parts):
         raise Refusal(f"A file or folder name may have at most {_LONGEST_NAME_BYTES} bytes.")
     path = "/".join(parts)
-    name = default_storage.save(f"uploads/{uuid.uuid5(upload, path).hex}", File(content))
+    with tempfile.SpooledTemporaryFile(2**22, dir=settings.CACHE_DIR) as copy:  # remote storage needs to seek in it
+        shutil.copyfileobj(content, copy)
+        name = default_storage.save(f"uploads/{uuid.uuid5(upload, path).hex}", File(copy))
     UploadedFile.objects.update_or_create(upload=upload, path=path, defaults={"stored_name": name})
 
 

@@ -35,5 +35,6 @@ def _character_ems(character: str) -> float:
     return font_for(character, 200).getlength(character) / 200
 
 
+@lru_cache(maxsize=2**16)
 def width_in_ems(word: str) -> float:
     return sum(map(_character_ems, word))

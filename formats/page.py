@@ -45,6 +45,9 @@ class PageText:
         return tuple(tuple(map(round, enclosing(self.boxes[words[lines == n]].tolist()))) for n in np.unique(lines))
 
     def pack_layout(self) -> bytes:
+        """Empty for a text that has not been laid out."""
+        if not len(self.line_starts):
+            return b""
         header = np.array([_LAYOUT_VERSION, len(self.offsets)])
         parts = [header, self.offsets.T.ravel(), self.boxes.T.round().ravel(), self.line_starts]
         return zlib.compress(np.concatenate(parts).astype("<i4").tobytes(), 1)
@@ -132,4 +135,4 @@ def enclosing(boxes: Sequence[Box]) -> Box:
 
 def dehyphenate(text: str) -> str:
     """Rejoin the words that a line end broke."""
-    return BROKEN_WORD.sub("", text)
+    return BROKEN_WORD.sub("", text) if "\n" in text else text

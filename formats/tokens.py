@@ -1,6 +1,9 @@
 """Tokens: a view of a text for selecting and exporting. Spans never depend on them."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 import regex
@@ -11,17 +14,31 @@ Token = tuple[int, int]
 
 _BOUNDARY = regex.compile(r"(?wV1)\b")
 _POSSESSIVE = regex.compile(r"(?<=\w)(?=['\u2019][sS]\b)")
-_SPACE_EDGE = regex.compile(r"(?<=\s)(?=\S)|(?<=\S)(?=\s)")
+_RUN = re.compile(r"([A-Za-z]+)(?!\S)|\S+")  # a plain word needs none of Unicode's slow rules
 
 
 def tokenize(text: str) -> list[Token]:
     """Unicode words and marks. A possessive is its own token; a word that a line end broke is one."""
-    cuts = {0, len(text)}
-    for pattern in (_BOUNDARY, _POSSESSIVE, _SPACE_EDGE):
-        cuts.update(found.start() for found in pattern.finditer(text))
-    for broken in BROKEN_WORD.finditer(text):
-        cuts.difference_update(range(broken.start(), broken.end() + 1))
-    return [(start, end) for start, end in pairwise(sorted(cuts)) if not text[start:end].isspace()]
+    tokens: list[Token] = []
+    for run in _RUN.finditer(text):
+        if run.lastindex:
+            tokens.append(run.span())
+        else:
+            tokens += ((run.start() + start, run.start() + end) for start, end in _pieces(run[0]))
+    return _rejoined(text, tokens) if "\n" in text else tokens
+
+
+@lru_cache(maxsize=2**14)
+def _pieces(run: str) -> list[Token]:
+    cuts = {0, len(run), *(found.start() for pattern in (_BOUNDARY, _POSSESSIVE) for found in pattern.finditer(run))}
+    return list(pairwise(sorted(cuts)))
+
+
+def _rejoined(text: str, tokens: list[Token]) -> list[Token]:
+    for broken in reversed(list(BROKEN_WORD.finditer(text))):
+        first, after = bisect_left(tokens, (broken.start(),)) - 1, bisect_left(tokens, (broken.end() + 1,))
+        tokens[first:after] = [(tokens[first][0], tokens[after - 1][1])]
+    return tokens
 
 
 def trimmed(text: str, start: int, end: int) -> Token:

@@ -1,5 +1,6 @@
 """Queries, runs and judgments, as retrieval's tools read and write them."""
 
+import html
 import math
 import re
 from collections import defaultdict
@@ -7,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from formats.annotated.records import Record, optional_text, records
 from formats.errors import FormatError
 from formats.tables import NoHeader, table_rows
 
@@ -14,14 +16,18 @@ Ranking = dict[str, list[str]]  # by query's key, the documents' names, the best
 Grades = dict[str, dict[str, int]]  # by query's key, then by document's name
 
 _QUERY_COLUMNS = {
-    "text": ("query", "title", "text", "queries"),
+    "text": ("query", "title", "text", "queries", "topic"),
     "key": ("id", "key", "qid", "queryid", "number", "num"),
     "description": ("description", "desc", "question"),
     "category": ("category", "categories", "type"),
 }
 _LONGEST_QUERIES = 1_000_000
-_TOPIC = re.compile(r"<top>((?:(?!</?top>).)*)", re.DOTALL | re.IGNORECASE)
-_TOPIC_FIELD = re.compile(r"<(\w+)>\s*(?:(?:Number|Topic|Description):)?([^<]*)", re.IGNORECASE)
+_TOPIC = re.compile(r"<top(?:ic)?\b([^<>]*)>((?:(?!</?top(?:ic)?\b).)*)", re.DOTALL | re.IGNORECASE)
+_TOPIC_FIELD = re.compile(r"<(\w+)>\s*(?:(?:Number|Topic|Description|Narrative):)?([^<]*)", re.IGNORECASE)
+_UNCLEAR = [
+    (r"[^|\t]*[,;]\S[^|\t]*$", "every line has a comma or semicolon, so it may be a table"),
+    (r"\d+[ :.][^|\t]*$", "every line begins with a number, which may be its id"),
+]
 
 
 @dataclass(frozen=True)
@@ -32,9 +38,9 @@ class Query:
     category: str = ""
 
 
-def document_name(book: str, leaf: int, line: int | None = None) -> str:
-    """Of a page or, with its first line there, of a poem. It has no spaces."""
-    return f"{quote(book, safe='')}/{leaf}" + ("" if line is None else f"/{line}")
+def document_name(book: str, leaf: int, line: int = 0, lines: int = 0) -> str:
+    """Of a page or, with its first line there and how many it has, of a poem. It has no spaces."""
+    return f"{quote(book, safe='')}/{leaf}" + f"/{line}+{lines}" * bool(lines)
 
 
 def read_queries(text: str) -> list[tuple[int, Query]]:
@@ -42,23 +48,38 @@ def read_queries(text: str) -> list[tuple[int, Query]]:
     if len(text) > _LONGEST_QUERIES:
         raise FormatError(f"there may be at most {_LONGEST_QUERIES:,} characters of them")
     if topics := list(_TOPIC.finditer(text)):
-        return [(text.count("\n", 0, topic.start()) + 1, _topic(topic[1])) for topic in topics]
+        return [(text.count("\n", 0, topic.start()) + 1, _topic(topic[2], topic[1])) for topic in topics]
+    if text.lstrip().startswith("{"):
+        return [(line, _record(record)) for line, record in records(text)]
     try:
         return [(line, Query(**{"text": ""} | row)) for line, row in table_rows(text, _QUERY_COLUMNS, "text")]
     except NoHeader:
         lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    for pattern, cause in _UNCLEAR:
+        if len(lines) > 1 and all(re.match(pattern, line) for _, line in lines):
+            raise FormatError(f"{cause}; add a header row such as id,query,description, or put | before a description")
+    if markup := next((number for number, line in lines if re.match(r"<|\[|\.[IW]\b", line)), None):
+        raise FormatError("this is markup, not a query; give a table, TREC topics or a query on each line", line=markup)
     headed = bool(lines) and lines[0][1].casefold() in ("query", "queries")
     return [(number, _typed(line)) for number, line in lines[headed:]]
 
 
-def _topic(text: str) -> Query:
-    fields = {tag.lower(): " ".join(words.split()) for tag, words in _TOPIC_FIELD.findall(text)}
-    return Query(fields.get("title", ""), fields.get("num", ""), fields.get("desc", ""))
+def _topic(text: str, attributes: str) -> Query:
+    fields = {tag.lower(): " ".join(html.unescape(words).split()) for tag, words in _TOPIC_FIELD.findall(text)}
+    key = fields.get("num") or next(iter(re.findall(r"number=.(\w+)", attributes)), "")
+    description = " ".join(fields[tag] for tag in ("desc", "description", "narr", "narrative") if fields.get(tag))
+    return Query(fields.get("title") or fields.get("query", ""), key, description)
+
+
+def _record(record: Record) -> Query:
+    """As BEIR and ir_datasets write them."""
+    plain = {key.replace("_", "").lower(): " ".join(optional_text(value).split()) for key, value in record.items()}
+    return Query(**{name: next(filter(None, map(plain.get, keys)), "") for name, keys in _QUERY_COLUMNS.items()})
 
 
 def _typed(line: str) -> Query:
     cells = [" ".join(cell.split()) for cell in re.split(r"[\t|]", line)]
-    key = cells.pop(0) if cells[1:] and re.fullmatch(r"[A-Za-z]{0,3}\d+", cells[0]) else ""
+    key = cells.pop(0) if "\t" in line and re.fullmatch(r"[A-Za-z]{0,3}\d+", cells[0]) else ""
     return Query(cells[0], key, *cells[1:3])
 
 

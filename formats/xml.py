@@ -19,11 +19,19 @@ def stream_elements(path: Path, name: str) -> Iterator[Element]:
             for _, element in etree.iterparse(
                 stream, tag=f"{{*}}{name}", resolve_entities=False, no_network=True, remove_comments=True
             ):
+                _refuse_entities(element)
                 yield element
                 element.clear()
         except etree.XMLSyntaxError as error:
             cause = error.msg.rsplit(", line ", 1)[0].strip()
             raise FormatError(f"the XML is damaged or cut short ({cause})", line=error.lineno) from error
+
+
+def _refuse_entities(element: Element) -> None:
+    """They are never expanded, so their text would be silently lost."""
+    declared = element.getroottree().docinfo.internalDTD
+    if declared is not None and declared.entities():
+        raise FormatError("the XML declares entities, which are not read; save it with them written out")
 
 
 def local_name(element: Element) -> str:

@@ -25,6 +25,9 @@ def unpack_zip(path: Path, folder: Path) -> None:
                 raise FormatError("the ZIP needs a password")
             for member in members:
                 member.filename = member.filename.replace("\\", "/")  # as some Windows tools write it
+                if ".." in member.filename.split("/"):
+                    raise FormatError(f"the ZIP has a path that leads out of it: {member.filename[:80]!r}")
+            for member in members:
                 archive.extract(member, folder)
     except (zipfile.BadZipFile, NotImplementedError, EOFError, zlib.error) as error:
         raise FormatError(f"the ZIP cannot be unpacked ({error})") from error

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from api_base.prepared import Prepared
 from jobs.kinds import KINDS, JobKind
 from jobs.models import Job, JobState
 
@@ -19,6 +20,11 @@ logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
 _ROUTINE_JOBS_KEPT = timedelta(days=7)
+
+
+@Prepared
+def _waiting(kind: str, subject: str) -> QuerySet[Job]:
+    return Job.objects.filter(kind=kind, subject=subject, routine=True, state=JobState.QUEUED, attempts=0)
 
 
 def enqueue(
@@ -30,6 +36,8 @@ def enqueue(
     delay: timedelta = timedelta(),
 ) -> Job:
     """A routine job that is already waiting serves for this request too."""
+    if kind.routine and (waiting := _waiting.first(kind.name, subject)):
+        return waiting
     identity = {"kind": kind.name, "subject": subject, "routine": kind.routine}
     details = {"queue": kind.queue, "arguments": arguments, "created_by": by, "not_before": timezone.now() + delay}
     if kind.routine:

@@ -11,6 +11,7 @@ from django.db import DatabaseError, IntegrityError, close_old_connections, conn
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
+from api_base.outages import outage_in
 from api_base.refusals import Refusal
 from jobs.actions import finish
 from jobs.kinds import KINDS, JobKind
@@ -109,7 +110,7 @@ def _execute(run: Run) -> None:
         state, message = JobState.FAILED, str(refusal)
     except Exception as error:
         logger.exception("Job %s (%s) failed", run.job.pk, run.job)
-        state, message = JobState.FAILED, f"{type(error).__name__}: {error}"
+        state, message = JobState.FAILED, outage_in(error) or f"{type(error).__name__}: {error}"
     finish(run.row, state, message)
 
 

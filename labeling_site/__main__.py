@@ -20,6 +20,8 @@ _HELP = """usage: scansion COMMAND [--help]
   convert          convert annotation files between formats
   agreement        measure how far annotators' files agree
   evaluate         score taggers against gold standards
+  backup           write the whole site to one file, while people work
+  restore          fill an empty site from such a file
   worker           run one worker by itself
   changepassword   reset someone's password
   createsuperuser  add a site admin

@@ -25,6 +25,7 @@ NER_TAGGERS = list(
 )
 SEARCH_MODEL = os.environ.get("SCANSION_SEARCH_MODEL", "Xenova/all-MiniLM-L6-v2")
 INVITATION_DAYS = 7
+PASSWORD_RESET_TIMEOUT = 2 * 24 * 3600
 MAX_UPLOAD_BYTES = 2 * 2**30
 
 SECRET_KEY = os.environ.get("SCANSION_SECRET_KEY") or secret_key(DATA_DIR)
@@ -36,6 +37,9 @@ if PUBLIC_URL and not (_public.scheme in ("http", "https") and _public.hostname)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
 FORCE_SCRIPT_NAME = _public.path or None
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if _public.scheme == "https" else 0
+# The proxy redirects to HTTPS, since only it sees the scheme; and its domain's other hosts are not ours to bind.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_public.path}/"
 # Cookies ignore ports, so the default names would clash with any other Django site on this host.
@@ -53,12 +57,12 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "rest_framework",
-    "rest_framework.authtoken",
     "drf_spectacular",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "labeling_site.policy.content_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -76,33 +80,43 @@ _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DAT
 if _url := os.environ.get("DATABASE_URL"):
     _database = dict(dj_database_url.parse(_url))
 if _database["ENGINE"].endswith("sqlite3"):
+    _database["ENGINE"] = "labeling_site.sqlite"
     # A deferred transaction that turns into a write fails at once on a busy database; an immediate one waits.
     _database["OPTIONS"] = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
-STORAGES = {
+STORAGES: dict[str, Any] = {
     "default": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
         "OPTIONS": {"location": DATA_DIR / "files", "allow_overwrite": True},
     },
 }
+if _url := os.environ.get("SCANSION_STORAGE_URL"):
+    _bucket = urlsplit(_url)
+    if _bucket.scheme != "s3" or not _bucket.netloc:
+        raise SystemExit(f"SCANSION_STORAGE_URL: {_url!r} must be s3://BUCKET or s3://BUCKET/PREFIX")
+    # boto3 reads the endpoint and the keys from its own variables.
+    _place = {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/"), "max_memory_size": 2**24}
+    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _place}
 STATIC_URL = f"{_public.path}/static/"
 STATIC_ROOT = Path(__file__).parent / "static"
 WHITENOISE_IMMUTABLE_FILE_TEST = r"/assets/"  # Vite names each by its content
 
+SESSION_ENGINE = "labeling_site.accounts.sessions"
+AUTHENTICATION_BACKENDS = ["labeling_site.accounts.sessions.Backend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "rest_framework.authentication.TokenAuthentication",
+        "labeling_site.accounts.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     # JSON only: a form on another site cannot send it, which also guards signing in.
     "DEFAULT_PARSER_CLASSES": ["api_base.parsers.LimitedJSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["api_base.renderers.DataclassRenderer"],
     "DEFAULT_SCHEMA_CLASS": "api_base.schema.Schema",
     "EXCEPTION_HANDLER": "api_base.refusals.handle_exception",
 }

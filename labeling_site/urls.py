@@ -1,16 +1,21 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
-from drf_spectacular.views import SpectacularAPIView
 
-from labeling_site import accounts, views
+from labeling_site import views
+from labeling_site.accounts import people, signing_in, tokens
 from labeling_site.sample.api import SampleView
 
 api: list[URLPattern | URLResolver] = [
-    path("session/", accounts.SessionView.as_view()),
-    path("join/<str:token>/", accounts.JoinView.as_view()),
-    path("account/password/", accounts.PasswordView.as_view()),
-    path("account/token/", accounts.TokenView.as_view()),
+    path("session/", signing_in.SessionView.as_view()),
+    path("join/<str:token>/", signing_in.JoinView.as_view()),
+    path("account/password/", signing_in.PasswordView.as_view()),
+    path("account/tokens/", tokens.TokensView.as_view()),
+    path("account/tokens/<int:token_id>/", tokens.TokenView.as_view()),
+    path("accounts/", people.AccountsView.as_view()),
+    path("accounts/<int:user_id>/", people.AccountView.as_view()),
+    path("accounts/<int:user_id>/reset-link/", people.ResetLinkView.as_view()),
+    path("reset/<int:user_id>/<str:token>/", people.ResetView.as_view()),
     path("sample/", SampleView.as_view()),
-    path("schema/", SpectacularAPIView.as_view()),
+    path("schema/", views.SchemaView.as_view()),
     path("", include("jobs.api")),
     path("", include("corpus.urls")),
     path("", include("annotations.urls")),

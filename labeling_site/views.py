@@ -1,4 +1,7 @@
-"""What the site serves outside its API."""
+"""What the site serves beside its packages' routes."""
+
+from functools import cache
+from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError
@@ -8,11 +11,14 @@ from django.utils.html import escape
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
 
 from jobs.replies import worker_infos
-
-# Plot and OpenSeadragon write styles inline.
-_CONTENT_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'"
 
 
 @require_safe
@@ -23,7 +29,7 @@ def front_end(request: HttpRequest) -> HttpResponse:
     page = (settings.STATIC_ROOT / "index.html").read_text(encoding="utf-8")
     page = page.replace('"./', f'"{escape(settings.STATIC_URL)}')
     page = page.replace('data-root="/"', f'data-root="{escape(get_script_prefix())}"')
-    return HttpResponse(page, headers={"Content-Security-Policy": _CONTENT_POLICY})
+    return HttpResponse(page)
 
 
 @never_cache
@@ -34,6 +40,20 @@ def health(request: HttpRequest) -> JsonResponse:
     except DatabaseError:
         return JsonResponse({"database": False}, status=503)
     return JsonResponse({"database": True, "workers": workers}, status=200 if all(workers.values()) else 503)
+
+
+@cache
+def _schema() -> Any:
+    return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+
+
+class SchemaView(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=dict)
+    def get(self, request: Request) -> Response:
+        """This API, in OpenAPI 3."""
+        return Response(_schema())
 
 
 def not_found(request: HttpRequest, exception: Exception | None = None) -> JsonResponse:

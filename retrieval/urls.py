@@ -25,5 +25,6 @@ of_a_project = [
 urlpatterns = [
     path("collections/<int:collection_id>/", include(of_a_collection)),
     path("projects/<int:project_id>/", include(of_a_project)),
+    path("pages/<int:page_id>/lit/", search.LitWordsView.as_view()),
     path("books/<int:book_id>/poems/<int:number>/", poems.PoemView.as_view()),
 ]

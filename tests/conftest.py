@@ -3,11 +3,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
+from api_base.commands import prepare_data_folder
 from tests.support.archive import Archive
+from tests.support.services import HOSTED
 from tests.support.team import Member
+from tests.support.world import World, empty_the_site
 
 hypothesis_settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -38,14 +40,36 @@ def shared_data():
     return folder
 
 
+def pytest_collection_modifyitems(config, items):
+    """What touches no database, broker or storage would only do the same on the hosted stack."""
+
+    def runs_here(item):
+        if only := item.get_closest_marker("stack"):
+            return (only.args[0] == "hosted") == HOSTED
+        return not HOSTED or "database" in item.fixturenames or bool(vars(item.module).keys() & {"Site", "FaultRun"})
+
+    config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
+    items[:] = filter(runs_here, items)
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_blocker):
+    """The database of tests/settings.py is a scratch one already."""
+    with django_db_blocker.unblock():
+        prepare_data_folder()
+
+
 @pytest.fixture
-def database(transactional_db, settings):
+def database(django_db_setup, django_db_blocker):
     """Transactions really commit here, so signals and jobs behave as they do on a site."""
-    yield
-    cache.clear()
-    for folder in (settings.DATA_DIR / "files", settings.CACHE_DIR):
-        shutil.rmtree(folder)
-        folder.mkdir()
+    with django_db_blocker.unblock():
+        yield
+        empty_the_site()
+
+
+@pytest.fixture
+def world(database):
+    return World.load()
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ from django.db.models import Q, QuerySet
 
 from active_learning.entities.sides import may_be_a_test
 from active_learning.entities.suggestions import own_tagger
-from active_learning.models import EntityPlan
+from active_learning.models import EntityModel, EntityPlan
 from annotations.actions.draws import QUEUE_LENGTH, Choice, queue_draws
 from annotations.models import DrawState, PoolPage, Project
+from api_base.prepared import Prepared
 from ner_model.choosing import mixed_draws
 
 UNCERTAIN = "uncertain"
@@ -22,9 +23,14 @@ def drawable_pages(plan: EntityPlan, queued_too: bool = True) -> QuerySet[PoolPa
     return free.exclude(page__book__identifier__in=plan.test_books)
 
 
+@Prepared
+def _any_model(project: int) -> QuerySet[EntityModel, int]:
+    return EntityModel.objects.filter(project=project).values_list("pk", flat=True)[:1]
+
+
 def draws_by_model(project: Project) -> bool:
     """Otherwise it needs no queue: each page is the next of the random order."""
-    return EntityPlan.of(project).uncertain_share > 0 and project.entity_models.exists()
+    return EntityPlan.of(project).uncertain_share > 0 and bool(_any_model(project.pk))
 
 
 def fill_span_queue(project: Project, afresh: bool) -> int:

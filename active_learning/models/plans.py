@@ -1,8 +1,10 @@
-from typing import Self
+from functools import cache
+from typing import Any, Self
 
 from django.db import models
 
 from annotations.models import Project
+from api_base.prepared import Prepared
 
 RETRAIN_EVERY = 10
 
@@ -24,7 +26,7 @@ class Plan(models.Model):
 
     @classmethod
     def of(cls, project: Project) -> Self:
-        return cls._default_manager.get_or_create(project=project)[0]
+        return _plan_query(cls).first(project.pk) or cls._default_manager.get_or_create(project=project)[0]
 
     @property
     def answers_at_next_training(self) -> int:
@@ -34,3 +36,8 @@ class Plan(models.Model):
         """Only these fields, since a worker and an admin may each be changing others."""
         type(self)._default_manager.filter(pk=self.pk).update(**changes)
         vars(self).update(changes)
+
+
+@cache
+def _plan_query(model: type[Plan]) -> Prepared[Any]:
+    return Prepared(lambda project: model._default_manager.filter(pk=project))

@@ -8,10 +8,11 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from annotations.actions import lookups
 from annotations.actions.locking import locked
 from annotations.actions.practice import note_practice_answer
 from annotations.actions.tasks import PRELOAD, Hand, fill_hand, membership, release_tasks, take_opening
@@ -20,7 +21,6 @@ from annotations.models import (
     Annotation,
     BatchState,
     Draw,
-    Feedback,
     Kind,
     Membership,
     Project,
@@ -32,7 +32,9 @@ from annotations.models import (
     TaskState,
 )
 from annotations.signals import answer_saved, tell
+from api_base import rows
 from api_base.refusals import Conflict, Refusal
+from corpus.texts import page_text
 from formats.mentions import name_in
 
 MAX_ACTIVE_MS = 24 * 3600 * 1000
@@ -80,9 +82,8 @@ class StaleRevision(Exception):
 
 def save_answer(project: Project, user: User, answer: Answer, preload: int = PRELOAD) -> tuple[Annotation, Hand]:
     with locked(project) as project:
-        informed = Exists(Feedback.objects.filter(draw=OuterRef("draw"), user=user))
-        tasks = project.tasks.select_related("latest", "draw", "batch").annotate(informed=informed)
-        task = get_object_or_404(tasks, pk=answer.task, annotator=user)
+        if not (task := lookups.task_to_answer.first(answer.task, project.pk, user.pk)):
+            raise Http404
         member, answer = membership(project, user), _with_present_labels(project, answer)
         annotation = _already_saved(answer)
         if not annotation:
@@ -130,7 +131,7 @@ def _content_of(answer: Answer | Annotation) -> tuple[object, ...]:
 
 def present_labels(project: Project, used: Iterable[int | None]) -> dict[int, int]:
     """What each label is now: an answer that waited in a browser may use one that has been merged since."""
-    present = {label: merged or label for label, merged in project.labels.values_list("pk", "merged_into")}
+    present = {label: merged or label for label, merged in lookups.label_merges(project.pk)}
     if not set(used) <= {None, *present}:
         raise Refusal("The project has no such label. It may have been deleted.")
     return present
@@ -144,7 +145,7 @@ def _with_present_labels(project: Project, answer: Answer) -> Answer:
 
 
 def _already_saved(answer: Answer) -> Annotation | None:
-    earlier = Annotation.objects.filter(client_id=answer.id).first()
+    earlier = lookups.annotation_with_id.first(answer.id)
     if earlier and (earlier.task_id, _content_of(earlier)) != (answer.task, _content_of(answer)):
         raise Conflict("That id was used for a different answer. Give each answer a new one.")
     return earlier
@@ -156,8 +157,10 @@ def check_content(project: Project, draw: Draw, status: Status, label: int | Non
             raise Refusal("Give a label when the status is labelled, and only then; this project takes no spans.")
     elif label:
         raise Refusal("A span project takes spans, not a label for the page.")
-    elif astray := [span for span in spans if not span.start < span.end <= len(draw.page.text)]:
-        raise Refusal(f"The span {astray[0].start} to {astray[0].end} is empty, or does not lie in the page's text.")
+    elif spans:
+        length = len(page_text(draw.page_id))
+        if astray := next((span for span in spans if not span.start < span.end <= length), None):
+            raise Refusal(f"The span {astray.start} to {astray.end} is empty, or does not lie in the page's text.")
 
 
 def _check(project: Project, task: Task, answer: Answer) -> None:
@@ -180,7 +183,7 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
     if not task.is_practice:  # a page that checks their work must count, or the tally would give it away
         member.labelled += (state == TaskState.LABELLED) - (task.state == TaskState.LABELLED)
         member.skipped += (state == TaskState.SKIPPED) - (task.state == TaskState.SKIPPED)
-    task.latest = Annotation.objects.create(
+    annotation = Annotation(
         client_id=answer.id,
         task=task,
         revision=task.latest.revision + 1 if task.latest else 1,
@@ -190,23 +193,14 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
         active_ms=answer.active_ms,
         **circumstances,
     )
-    Span.objects.bulk_create(
-        Span(
-            annotation=task.latest,
-            start=span.start,
-            end=span.end,
-            label_id=span.label,
-            note=span.note,
-            unsure=span.unsure,
-            name=name_in(task.draw.page.text[span.start : span.end]),
-        )
-        for span in answer.spans
-    )
+    task.latest, text = rows.insert(annotation), page_text(task.draw.page_id) if answer.spans else ""
+    spans = [(annotation.pk, *vars(span).values(), name_in(text[span.start : span.end])) for span in answer.spans]
+    rows.insert_rows(Span, ("annotation_id", "start", "end", "label_id", "note", "unsure", "name"), spans)
     task.state, task.draft, task.sent_back = state, None, None
-    task.save()
+    rows.store(task, "latest_id", "state", "draft", "sent_back_id", "surplus", "batch_id")
     project.answer_count += task.trial == WORK
-    project.save(update_fields=["answer_count"])
-    return task.latest
+    rows.store(project, "answer_count")
+    return annotation
 
 
 def _take_place_back(late: Task) -> bool:

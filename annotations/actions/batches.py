@@ -8,11 +8,13 @@ from itertools import count
 from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef
+from django.utils import timezone
 
 from annotations.actions.draws import Choice, withdraw_queued_draws
 from annotations.actions.locking import locked
+from annotations.actions.lookups import lapsed_tasks
 from annotations.actions.practice import take_seat
-from annotations.actions.tasks import lapsed_tasks, release_tasks
+from annotations.actions.tasks import release_tasks
 from annotations.batching.planning import BatchRequest, Plan, labellers, plan_batch, who_has_had
 from annotations.batching.spreading import Need, spread
 from annotations.models import (
@@ -41,7 +43,7 @@ class Reassigned:
 def preview_batch(project: Project, request: BatchRequest) -> Plan:
     """Pages that people have walked away from are freed first, so that the batch can have them."""
     with locked(project) as project:
-        release_tasks(lapsed_tasks(project))
+        release_tasks(lapsed_tasks(project.pk, timezone.now()))
         return plan_batch(project, request)
 
 

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
+from annotations.actions import lookups
 from annotations.actions.locking import locked
-from annotations.models import HELD, RANDOM, WORK, Draw, DrawState, Kind, Opening, Project, Task, TaskState
+from annotations.models import HELD, RANDOM, WORK, Draw, DrawState, Kind, Opening, PoolPage, Project, Task, TaskState
+from api_base import rows
 
 QUEUE_LENGTH = 24
 _EMPTY_QUEUE = "no worker had filled the queue"
@@ -46,21 +48,22 @@ def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = F
 
 def draw_page(project: Project, choice: Choice) -> Draw | None:
     """None if the page has been drawn since it was chosen, or none is left. Needs the project's lock."""
-    undrawn = project.pool.filter(drawn=False)
-    wanted_page = undrawn.order_by("rank") if choice.page_id is None else undrawn.filter(item=choice.page_id)
-    found = wanted_page.values_list("pk", "page", "candidate", "page__book", "rank").first()
+    if choice.page_id is None:
+        found = lookups.first_undrawn.first(project.pk)
+        choice = replace(choice, probability=1 / max(1, project.undrawn_count))
+    else:
+        found = next((place for *place, drawn in lookups.pooled(project.pk, choice.page_id) if not drawn), None)
     if not found:
         return None
     pooled, page_id, candidate_id, book_id, rank = found
-    if choice.page_id is None:
-        choice = replace(choice, page_id=page_id, probability=1 / project.undrawn_count)
-    overlapped = _overlap_point(project, rank) < project.overlap_share
-    place = {"book_id": book_id, "candidate_id": candidate_id, "rank": rank}
-    draw = Draw.objects.create(project=project, wanted=1 + overlapped, **place, **asdict(choice))
-    Opening.objects.bulk_create(Opening(project=project, draw=draw) for _ in range(draw.wanted))
-    project.pool.filter(pk=pooled).update(drawn=True)
+    place = {"page_id": page_id, "book_id": book_id, "candidate_id": candidate_id, "rank": rank}
+    wanted = 1 + (_overlap_point(project, rank) < project.overlap_share)
+    draw = rows.insert(Draw(project=project, wanted=wanted, **vars(choice) | place))
+    for _ in range(wanted):
+        rows.insert(Opening(project=project, draw=draw))
+    rows.update(PoolPage, [pooled], drawn=True)
     project.drawn_count += 1
-    project.save(update_fields=["drawn_count"])
+    rows.store(project, "drawn_count")
     return draw
 
 

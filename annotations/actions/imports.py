@@ -1,22 +1,24 @@
 """Answers given elsewhere, entered as their authors' work."""
 
 import re
+import time
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import chain, count, islice
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import F
 from django.utils import timezone
 
+from annotations.actions import lookups
 from annotations.actions.answers import MAX_ACTIVE_MS, Answer, add_revision
 from annotations.actions.draws import Choice, draw_page, withdraw_queued_draws
-from annotations.actions.locking import locked
+from annotations.actions.locking import give_way, locked
 from annotations.actions.pool import add_to_pool
 from annotations.actions.tasks import take_opening
 from annotations.models import HELD, WORK, Draw, DrawState, Membership, Project, Role, Task, TaskState
 from annotations.signals import answer_saved, tell
+from api_base import rows
 from corpus.models import Page
 
 IMPORTED = "imported"
@@ -46,8 +48,8 @@ def active_ms_given(seconds: float) -> int:
 def time_given(text: str) -> datetime:
     """Now, if the file has no ISO 8601 time."""
     try:
-        time = datetime.fromisoformat(text)
-        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+        given = datetime.fromisoformat(text)
+        return given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return timezone.now()
 
@@ -56,27 +58,35 @@ def enter_answers(project: Project, answers: Iterable[tuple[Membership, int, Ans
     """Each is an author, a page, an answer and its circumstances. An answer that the author already has there stays."""
     answers = iter(answers)
     while batch := list(islice(answers, _ANSWERS_PER_TRANSACTION)):
+        began = time.monotonic()
         with locked(project) as project:
             members = project.memberships.in_bulk({author.pk for author, *_ in batch})
             for author, page_id, answer, circumstances in batch:
                 task = _task_for(project, page_id, author.user_id)
                 if task.state in (*HELD, TaskState.RELEASED):
                     add_revision(project, members[author.pk], task, answer, **circumstances)
-            Membership.objects.bulk_update(members.values(), ["labelled", "skipped"])
+            for member in members.values():
+                rows.store(member, "labelled", "skipped")
+        give_way(began)
     tell(answer_saved, project)
 
 
 def _task_for(project: Project, page_id: int, user_id: int) -> Task:
     """It takes the place of an annotator that the page still wants, if there is one."""
-    standing = project.draws.exclude(state=DrawState.WITHDRAWN).filter(page=page_id)
-    if not project.pool.filter(page=page_id).exists():
-        add_to_pool(project, Page.objects.filter(pk=page_id))
-    withdraw_queued_draws(project, page=page_id)
-    draw_page(project, Choice(IMPORTED, page_id))
-    standing.update(state=DrawState.SERVED)
-    draw = standing.get()
-    defaults = {"project": project, "state": TaskState.OPEN, "position": 0, "lease_until": timezone.now()}
-    task, created = Task.objects.get_or_create(draw=draw, annotator_id=user_id, trial=WORK, defaults=defaults)
-    if created and not take_opening(task):
-        Draw.objects.filter(pk=draw.pk).update(wanted=F("wanted") + 1)
-    return task
+    draw = lookups.standing_draw.first(project.pk, page_id)
+    if not draw or draw.state == DrawState.QUEUED:
+        if draw:
+            withdraw_queued_draws(project, page=page_id)
+        elif not lookups.pooled(project.pk, page_id):
+            add_to_pool(project, Page.objects.filter(pk=page_id))
+        draw = draw_page(project, Choice(IMPORTED, page_id))
+        assert draw
+        rows.update(Draw, [draw.pk], state=DrawState.SERVED)
+    if task := lookups.earlier_task.first(draw.pk, user_id, WORK):
+        return task
+    task = Task(
+        project=project, draw=draw, annotator_id=user_id, state=TaskState.OPEN, position=0, lease_until=timezone.now()
+    )
+    if not take_opening(task):
+        rows.update(Draw, [draw.pk], wanted=draw.wanted + 1)
+    return rows.insert(task)

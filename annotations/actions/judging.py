@@ -7,7 +7,7 @@ from itertools import combinations, count
 
 from annotations.actions.draws import page_hash
 from annotations.actions.locking import locked
-from annotations.models import Annotation, Candidate, Opening, PoolPage, Project, Task, Topic
+from annotations.models import Annotation, Candidate, PoolPage, Project, Topic
 from annotations.reports.grades import judged_candidates
 from annotations.reports.snapshot import Snapshot
 from api_base.refusals import Conflict, Refusal
@@ -29,6 +29,8 @@ def add_topics(project: Project, queries: Sequence[tuple[int, Query]]) -> int:
             if known := topics.get(query.text.casefold()):
                 if query.key not in ("", known.key):
                     raise Conflict(f"Line {line}: the query {query.text!r} has the id {known.key} already.")
+                if query.description not in ("", known.description) and _is_judged(known):
+                    raise Conflict(f"Line {line}: {query.text!r} has judgments, so its description cannot change.")
                 known.description, known.category = (
                     query.description or known.description,
                     query.category or known.category,
@@ -44,6 +46,10 @@ def add_topics(project: Project, queries: Sequence[tuple[int, Query]]) -> int:
         return len(topics) - before
 
 
+def _is_judged(topic: Topic) -> bool:
+    return Annotation.objects.filter(task__draw__candidate__topic=topic).exists()
+
+
 def _check(query: Query, line: int) -> None:
     if not query.text:
         raise Refusal(f"Line {line}: it has no query.")
@@ -52,23 +58,6 @@ def _check(query: Query, line: int) -> None:
     for field, value in asdict(query).items():
         if len(value) > (most := getattr(Topic, field).field.max_length):
             raise Refusal(f"Line {line}: the {field.replace('key', 'id')} may have at most {most:,} characters.")
-
-
-def remove_topic(topic: Topic) -> None:
-    with locked(topic.project) as project:
-        draws = project.draws.filter(candidate__topic=topic)
-        if Annotation.objects.filter(task__draw__in=draws).exists():
-            raise Conflict("This query has judgments, so it cannot be deleted.")
-        for rows in (Task.objects.filter(draw__in=draws), Opening.objects.filter(draw__in=draws), draws):
-            rows.delete()
-        pool = project.pool.filter(candidate__topic=topic)
-        project.drawn_count -= pool.filter(drawn=True).count()
-        project.pool_size -= pool.delete()[0]
-        project.save(update_fields=["drawn_count", "pool_size"])
-        for run in project.runs.all():
-            run.ranking.pop(topic.key, None)
-            run.save()
-        topic.delete()
 
 
 def pool_candidates(project: Project, candidates: Iterable[Candidate]) -> int:

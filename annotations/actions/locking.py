@@ -1,9 +1,22 @@
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.http import Http404
 
 from annotations.models import Project
+from api_base.prepared import Prepared
+
+# SQLite's writers wait by sleeping and trying again, which idles the server; this process's threads queue here instead.
+_turns = threading.RLock()
+
+
+@Prepared
+def _project_for_update(project_id: int) -> QuerySet[Project]:
+    return Project.objects.select_for_update(no_key=True).filter(pk=project_id)
 
 
 @contextmanager
@@ -12,5 +25,16 @@ def locked(project: Project) -> Iterator[Project]:
 
     One lock per project cannot deadlock, and makes ids commit in order, which queue positions rely on.
     """
-    with transaction.atomic():
-        yield Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    with (
+        _turns if connection.vendor == "sqlite" and not connection.in_atomic_block else nullcontext(),
+        transaction.atomic(),
+    ):
+        if not (fresh := _project_for_update.first(project.pk)):
+            raise Http404
+        yield fresh
+
+
+def give_way(since: float) -> None:
+    """For a job between two transactions. SQLite has no queue of writers, so others get in only while it rests."""
+    if connection.vendor == "sqlite":
+        time.sleep((time.monotonic() - since) / 2)

@@ -9,6 +9,7 @@ from annotations.actions.draws import page_hash
 from annotations.actions.locking import locked
 from annotations.models import Kind, PoolPage, Project
 from annotations.signals import pool_changed, tell
+from api_base.rows import insert_rows
 from corpus.models import Book, Page
 
 
@@ -44,11 +45,9 @@ def add_to_pool(project: Project, pages: QuerySet[Page]) -> None:
     """Give each page its rank. A page with no text has no spans to find. Needs the project's lock."""
     if project.kind == Kind.SPAN:
         pages = pages.exclude(text="")
-    added = PoolPage.objects.bulk_create(
-        PoolPage(project=project, page_id=page_id, rank=page_hash(project.seed, f"{collection}/{book}/{leaf}"))
-        for page_id, collection, book, leaf in pages.values_list(
-            "pk", "book__collection__name", "book__identifier", "leaf"
-        )
-    )
-    project.pool_size += len(added)
+    places = pages.values_list("pk", "book__collection__name", "book__identifier", "leaf")
+    ranked = [
+        (project.pk, page, page_hash(project.seed, f"{shelf}/{book}/{leaf}")) for page, shelf, book, leaf in places
+    ]
+    project.pool_size += insert_rows(PoolPage, ("project_id", "page_id", "rank"), ranked)
     project.save(update_fields=["pool_size"])

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
+
 from annotations.actions.locking import locked
 from annotations.actions.pool import add_to_pool
 from annotations.models import Project
 from annotations.reports.verdicts import page_verdicts
+from api_base.prepared import Prepared
 from corpus.models import Page
 
 
@@ -22,6 +25,11 @@ def follow_positives(follower: Project, page_id: int | None = None) -> None:
         add_to_pool(project, Page.objects.filter(pk__in=positives - pooled))
 
 
+@Prepared
+def _followers(project: int) -> QuerySet[Project]:
+    return Project.objects.filter(source_project=project)
+
+
 def update_followers(project: Project, page_id: int | None = None, **_: Any) -> None:
-    for follower in project.followers.all():
+    for follower in _followers(project.pk):
         follow_positives(follower, page_id)

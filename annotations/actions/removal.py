@@ -1,4 +1,4 @@
-"""Taking back a project or a book that was a mistake. Nothing that has been answered can go."""
+"""Taking back a project, a book or a query that was a mistake. Nothing that has been answered can go."""
 
 from contextlib import ExitStack
 
@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotations.actions.locking import locked
 from annotations.actions.people import grant_reading
-from annotations.models import Annotation, Draw, Opening, Project, Task
+from annotations.models import Annotation, Draw, Opening, Project, Task, Topic
 from api_base.refusals import Conflict
 from corpus.actions import delete_book
 from corpus.models import Book
@@ -19,11 +19,23 @@ def remove_book(book: Book) -> None:
         projects = [locks.enter_context(locked(project)) for project in book.collection.projects.order_by("pk")]
         _delete_draws(Draw.objects.filter(book=book), "Pages of this book have been answered")
         for project in projects:
-            pool = project.pool.filter(page__book=book)
-            project.drawn_count -= pool.filter(drawn=True).count()
-            project.pool_size -= pool.delete()[0]
-            project.save(update_fields=["drawn_count", "pool_size"])
+            _shrink_pool(project, page__book=book)
         delete_book(book)
+
+
+def remove_topic(topic: Topic) -> None:
+    with locked(topic.project) as project:
+        _delete_draws(project.draws.filter(candidate__topic=topic), "This query has judgments")
+        _shrink_pool(project, candidate__topic=topic)
+        topic.delete()
+        project.passages.filter(candidates=None).delete()
+
+
+def _shrink_pool(project: Project, **which: object) -> None:
+    pool = project.pool.filter(**which)
+    project.drawn_count -= pool.filter(drawn=True).count()
+    project.pool_size -= pool.delete()[0]
+    project.save(update_fields=["drawn_count", "pool_size"])
 
 
 def remove_project(project: Project) -> None:

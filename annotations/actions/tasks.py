@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotations.actions import lookups
 from annotations.actions.draws import QUEUE_LENGTH, draw_without_worker, unclaimed_draws
 from annotations.actions.locking import locked
 from annotations.models import (
-    HELD,
     WORK,
     BatchState,
     Draw,
@@ -28,6 +28,7 @@ from annotations.models import (
     TaskState,
 )
 from annotations.signals import queue_running_low, tell
+from api_base import rows
 
 PRELOAD = 3
 
@@ -37,6 +38,7 @@ class Hand:
     member: Membership
     tasks: list[Task]  # the page to show, then those to preload
     seats: list[Seat]  # in the order that their batches are served
+    dealt: list[Task]  # those of the tasks that they did not hold before
 
 
 def deal_tasks(project: Project, user: User, preload: int = PRELOAD) -> Hand:
@@ -46,29 +48,23 @@ def deal_tasks(project: Project, user: User, preload: int = PRELOAD) -> Hand:
 
 
 def membership(project: Project, user: User) -> Membership:
-    """A site admin may label in a project that they never joined."""
-    return Membership.objects.get_or_create(project=project, user=user, defaults={"role": Role.ADMIN})[0]
+    """A site admin may label in a project that they never joined. Needs the project's lock."""
+    return lookups.member.first(project.pk, user.pk) or project.memberships.create(user=user, role=Role.ADMIN)
 
 
 def seats_in_order(project: Project, user_id: int) -> list[Seat]:
     """Practice comes first, then the batch that is due soonest."""
-    seats = Seat.objects.filter(batch__project=project, user=user_id).exclude(batch__state=BatchState.CLOSED)
-    return sorted(
-        seats.select_related("batch"),
-        key=lambda seat: (not seat.batch.is_practice, seat.batch.due or date.max, seat.batch_id),
-    )
+    seats = lookups.open_seats(project.pk, user_id)
+    return sorted(seats, key=lambda seat: (not seat.batch.is_practice, seat.batch.due or date.max, seat.batch_id))
 
 
 def fill_hand(project: Project, member: Membership, preload: int) -> Hand:
     """Saves the member. Needs the project's lock."""
-    now = timezone.now()
-    release_tasks(lapsed_tasks(project).exclude(annotator=member.user_id))
-    mine, seats = (
-        project.tasks.filter(state__in=HELD, annotator=member.user_id),
-        seats_in_order(project, member.user_id),
-    )
+    now, user, held = timezone.now(), member.user_id, lookups.held(project.pk)
+    if lapsed := [task for task, holder, batch, lease in held if holder != user and not batch and lease < now]:
+        release_tasks(Task.objects.filter(pk__in=lapsed))
+    seats, count = seats_in_order(project, user), sum(holder == user for _, holder, *_ in held)
     barred = any(seat.bars_entry for seat in seats)
-    count = mine.count()
     for seat in seats:
         while count <= preload and (seat.batch.is_practice or not barred) and _claim_assigned(project, seat):
             count += 1
@@ -77,26 +73,21 @@ def fill_hand(project: Project, member: Membership, preload: int) -> Hand:
             count += 1
         if not count and _take_back_a_preloaded_page(project, member):
             _claim_from_queue(project, member)
-    member.save()
+    rows.store(member, "queue_position", "labelled", "skipped")
 
-    mine.update(lease_until=now + timedelta(minutes=project.lease_minutes))
-    tasks = sorted(_with_pages(mine), key=lambda task: (task.state != TaskState.OPEN, task.position))
+    tasks = sorted(lookups.in_hand(project.pk, user), key=lambda task: (task.state != TaskState.OPEN, task.position))
+    rows.update(Task, [task.pk for task in tasks], lease_until=now + timedelta(minutes=project.lease_minutes))
     if tasks and tasks[0].state != TaskState.OPEN:
         tasks[0].state = TaskState.OPEN
-        tasks[0].save(update_fields=["state"])
-    if project.undrawn_count and project.draws.filter(state=DrawState.QUEUED).count() <= QUEUE_LENGTH // 2:
+        rows.store(tasks[0], "state")
+    if project.undrawn_count and len(lookups.queued_draws(project.pk)) <= QUEUE_LENGTH // 2:
         tell(queue_running_low, project)
-    sent_back = _with_pages(project.tasks.filter(annotator=member.user_id, sent_back__isnull=False))
-    return Hand(member, [*sent_back.order_by("sent_back")[: preload + 1], *tasks], seats)
-
-
-def lapsed_tasks(project: Project) -> QuerySet[Task]:
-    return project.tasks.filter(state__in=HELD, lease_until__lt=timezone.now(), batch=None)
-
-
-def _with_pages(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    with_pages = tasks.select_related("draw__page__book", "latest", "batch", "sent_back")
-    return with_pages.defer("draw__page__layout", "draw__page__tokens")
+    sent_back = sorted(lookups.sent_back(project.pk, user))[: preload + 1]
+    again, before = (
+        [each for _, task in sent_back for each in lookups.task_with_page(task)],
+        {task for task, holder, *_ in held if holder == user},
+    )
+    return Hand(member, [*again, *tasks], seats, [task for task in tasks if task.pk not in before])
 
 
 def release_tasks(tasks: QuerySet[Task]) -> None:
@@ -118,27 +109,21 @@ def release_tasks(tasks: QuerySet[Task]) -> None:
 
 def take_opening(task: Task) -> bool:
     """For a task that was not claimed. False if there is none for it. Needs the lock; the caller saves the task."""
-    openings = Opening.objects.filter(draw=task.draw_id, trial=task.trial)
-    opening = openings.filter(assignee=task.annotator_id).last()
+    openings = lookups.openings_of(task.draw_id, task.trial)
+    opening = next((each for each in openings if each.assignee_id == task.annotator_id), None)
     if not opening and task.trial == WORK:
-        opening = openings.filter(batch=task.batch_id).last()
+        opening = next((each for each in openings if each.batch_id == task.batch_id), None)
     if opening:
         task.batch_id = opening.batch_id
-        opening.delete()
+        rows.delete(opening)
     return opening is not None
-
-
-def _is_new_to(member: Membership) -> Q:
-    tasks = Task.objects.filter(draw=OuterRef("draw"), annotator=member.user_id).exclude(state=TaskState.RELEASED)
-    return Q(~Exists(tasks), ~Exists(Opening.objects.filter(draw=OuterRef("draw"), assignee=member.user_id)))
 
 
 def _claim_from_queue(project: Project, member: Membership) -> bool:
     # The position spares a lone annotator a search through every page that waits for a second one.
-    openings = project.openings.filter(_is_new_to(member), batch=None, pk__gt=member.queue_position).order_by("pk")
-    opening = openings.first()
+    opening = lookups.next_in_queue.first(project.pk, member.user_id, member.queue_position)
     if not opening and draw_without_worker(project):
-        opening = openings.first()
+        opening = lookups.next_in_queue.first(project.pk, member.user_id, member.queue_position)
     if opening:
         member.queue_position = opening.pk
         _hand_over(opening, member.user_id)
@@ -148,7 +133,7 @@ def _claim_from_queue(project: Project, member: Membership) -> bool:
 def _claim_assigned(project: Project, seat: Seat) -> bool:
     if seat.batch.state != BatchState.RUNNING:
         return False
-    opening = seat.batch.openings.filter(assignee=seat.user_id).order_by("pk").first()
+    opening = lookups.next_assigned.first(seat.batch_id, seat.user_id)
     if opening and not opening.draw_id:
         _fill_slot(project, opening)
         return _claim_assigned(project, seat)
@@ -169,23 +154,22 @@ def _fill_slot(project: Project, opening: Opening) -> None:
 
 
 def _hand_over(opening: Opening, user_id: int) -> None:
+    assert opening.draw_id
     # Someone whose lease ran out may be given the same page again, and then gets the same task.
     claimed = {"state": TaskState.PRELOADED, "position": time.time_ns(), "lease_until": timezone.now()}
     claimed |= {"surplus": False, "batch_id": opening.batch_id}
     place = {"project_id": opening.project_id, "draw_id": opening.draw_id, "trial": opening.trial}
-    Task.objects.bulk_create(
-        [Task(annotator_id=user_id, **place, **claimed)],
-        update_conflicts=True,
-        unique_fields=["draw", "annotator", "trial"],
-        update_fields=list(claimed),
-    )
-    Draw.objects.filter(pk__in=[opening.draw_id]).update(state=DrawState.SERVED)
-    opening.delete()
+    if task := lookups.earlier_task.first(opening.draw_id, user_id, opening.trial):
+        rows.update(Task, [task.pk], **claimed)
+    else:
+        rows.insert(Task(annotator_id=user_id, **place, **claimed))
+    rows.update(Draw, [opening.draw_id], state=DrawState.SERVED)
+    rows.delete(opening)
 
 
 def _take_back_a_preloaded_page(project: Project, member: Membership) -> bool:
     """The one that its holder would have come to last."""
-    preloaded = project.tasks.filter(_is_new_to(member), state=TaskState.PRELOADED, batch=None)
+    preloaded = project.tasks.filter(lookups.is_new_to(member.user_id), state=TaskState.PRELOADED, batch=None)
     if task := preloaded.order_by("position").last():
         release_tasks(Task.objects.filter(pk=task.pk))
     return task is not None

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.conf import settings
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,7 +12,7 @@ from rest_framework.views import APIView
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.people import invite, open_invitations, update_member
 from annotations.models import Role
-from api_base.views import checked, endpoint, id_field, reply
+from api_base.views import checked, endpoint, id_field, public_link, reply
 
 
 class NewInvitation(serializers.Serializer):
@@ -93,7 +92,7 @@ class InvitationsView(APIView):
         author = get_object_or_404(imported, pk=wanted["author"]) if "author" in wanted else None
         role = Role(author.role if author else wanted["role"])
         invitation, token = invite(project, role, author)
-        link = f"{settings.PUBLIC_URL or request.build_absolute_uri('/').rstrip('/')}/join/{token}"
+        link = public_link(request, f"join/{token}")
         return reply(InvitationLink(invitation.pk, role, invitation.expires_at, link), status=201)
 
 

@@ -23,12 +23,25 @@ from annotations.actions.answers import (
 )
 from annotations.actions.tasks import PRELOAD, Hand, deal_tasks
 from annotations.api.replies import ContentInfo, ItemInfo, SpanInfo, content_info, item_infos
-from annotations.models import ANSWERED, WORK, Annotation, BatchSource, Span, Status, SuggestionSource, Task, TaskState
+from annotations.models import (
+    ANSWERED,
+    WORK,
+    Annotation,
+    BatchSource,
+    Kind,
+    Project,
+    Span,
+    Status,
+    SuggestionSource,
+    Task,
+    TaskState,
+)
 from annotations.reports.dashboard import MyBatch, my_batches
 from annotations.reports.guidelines import RuleInfo
 from annotations.reports.lessons import lesson_for
 from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, id_field, reply, signed_in
+from corpus.replies import PageWords, page_words
 
 MOST_SPANS = 10_000
 
@@ -101,11 +114,17 @@ class TaskInfo(ItemInfo):
 
 
 @dataclass
+class WordsOfPage(PageWords):
+    page: int
+
+
+@dataclass
 class HandInfo:
     tasks: list[TaskInfo]  # the page to show, then those to preload; none when nothing is free
     labelled: int
     skipped: int
     batches: list[MyBatch]
+    words: list[WordsOfPage]  # in a span project, of the pages that were just dealt, which saves asking for them
 
 
 @dataclass
@@ -154,10 +173,12 @@ def _task_info(task: Task, item: ItemInfo, own: bool = True) -> TaskInfo:
     )
 
 
-def _hand_info(hand: Hand) -> HandInfo:
+def _hand_info(project: Project, hand: Hand) -> HandInfo:
     items = item_infos(task.draw for task in hand.tasks)
     tasks = [_task_info(task, items[task.draw_id]) for task in hand.tasks]
-    return HandInfo(tasks, hand.member.labelled, hand.member.skipped, my_batches(hand.seats))
+    pages = [task.draw.page for task in hand.dealt if project.kind == Kind.SPAN]
+    words = [WordsOfPage(**vars(page_words(page)), page=page.pk) for page in pages]
+    return HandInfo(tasks, hand.member.labelled, hand.member.skipped, my_batches(hand.seats), words)
 
 
 def _visible_tasks(request: Request, project_id: int, only_mine: bool = False) -> QuerySet[Task]:
@@ -174,7 +195,7 @@ class NextView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """The pages that you hold, topped up from the queue."""
         project = project_for(request, project_id, LABELLERS)
-        return reply(_hand_info(deal_tasks(project, signed_in(request), **checked(HandRequest, request.data))))
+        return reply(_hand_info(project, deal_tasks(project, signed_in(request), **checked(HandRequest, request.data))))
 
 
 class AnnotationsView(APIView):
@@ -188,7 +209,7 @@ class AnnotationsView(APIView):
             annotation, hand = save_answer(project, signed_in(request), Answer(**fields), preload)
         except StaleRevision as stale:
             raise Conflict("This page was answered again in another window.", annotation_info(stale.saved)) from None
-        return reply(Saved(**vars(_hand_info(hand)), annotation=annotation_info(annotation)))
+        return reply(Saved(**vars(_hand_info(project, hand)), annotation=annotation_info(annotation)))
 
     @endpoint(AnswerList, query=AnswerQuery)
     def get(self, request: Request, project_id: int) -> Response:

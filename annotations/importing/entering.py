@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from django.contrib.auth.models import User
 
+from annotations.actions import lookups
 from annotations.actions.answers import Answer, NewSpan
 from annotations.actions.imports import active_ms_given, add_author, author_named, enter_answers, time_given
 from annotations.actions.labels import label_for_import, label_name
@@ -40,7 +41,8 @@ class Entry:
     def _is_new(self, name: str, page_id: int, document: Document) -> bool:
         if not (author := self._authors[name]):
             return True
-        task = self._project.tasks.filter(annotator=author.user_id, draw__page=page_id, trial=WORK).first()
+        draw = lookups.standing_draw.first(self._project.pk, page_id)
+        task = lookups.earlier_task.first(draw.pk, author.user_id, WORK) if draw else None
         if not task or (not task.latest_id and task.draft is None):
             return True
         answer_id, content = self._answer_id(name, page_id, document), self._content(document)

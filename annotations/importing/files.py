@@ -160,7 +160,7 @@ class AnnotationImport:
             with self._reporting(PurePath(work)):
                 store_texts(texts_collection(self.project), work, texts)
                 self.report.texts += len(texts)
-        placer.look_up(documents[0] for documents in versions.values())
+        placer.look_up(each for documents in versions.values() for each in documents if each.status != UNLABELLED)
 
     def _enter(self, path: PurePath, documents: list[Document], unnamed: str, placer: Placer) -> None:
         named = {document.annotator for document in documents if document.annotator}

@@ -1,7 +1,7 @@
 from annotations.models.batches import Batch, BatchSource, BatchState, Seat
 from annotations.models.gold import Cause, Decision, Gold, GoldMethod, GoldSpan
 from annotations.models.guidelines import Guidelines, Rule, RuleKind
-from annotations.models.judging import Candidate, Passage, RankerRun, Topic
+from annotations.models.judging import Candidate, Passage, RankerRun, RunResults, Topic
 from annotations.models.people import CAN_LABEL, Invitation, Membership, Role
 from annotations.models.projects import Kind, Label, Project
 from annotations.models.queue import RANDOM, WORK, Draw, DrawState, Opening, PoolPage
@@ -53,6 +53,7 @@ __all__ = [
     "Role",
     "Rule",
     "RuleKind",
+    "RunResults",
     "Seat",
     "Span",
     "Status",

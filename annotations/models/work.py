@@ -6,6 +6,7 @@ from django.utils import timezone
 from annotations.models.batches import Batch
 from annotations.models.projects import Label, Project
 from annotations.models.queue import WORK, Draw
+from api_base.prepared import Prepared
 from formats.mentions import LONGEST_NAME
 
 
@@ -100,7 +101,11 @@ class Annotation(models.Model):
     def distinct_spans(self) -> list["Span"]:
         """In reading order. Merging two labels can make two spans one, with both their notes."""
         distinct: dict[tuple[int, int, int], Span] = {}
-        for span in sorted(self.spans.all(), key=lambda span: (span.start, -span.end, span.label_id, span.pk)):
+        prefetched = hasattr(self, "_prefetched_objects_cache")
+        for span in sorted(
+            self.spans.all() if prefetched else _spans_of(self.pk),
+            key=lambda span: (span.start, -span.end, span.label_id, span.pk),
+        ):
             first = distinct.setdefault((span.start, span.end, span.label_id), span)
             first.note = "; ".join(dict.fromkeys(filter(None, [first.note, span.note])))
             first.unsure |= span.unsure
@@ -123,6 +128,11 @@ class Span(models.Model):
 
     def __str__(self) -> str:
         return f"span {self.start} to {self.end}"
+
+
+@Prepared
+def _spans_of(annotation: int) -> models.QuerySet[Span]:
+    return Span.objects.filter(annotation=annotation)
 
 
 class SuggestionSource(models.TextChoices):

@@ -147,6 +147,7 @@ class Bundle:
             "left_out": gold.outcomes(in_gold=False),
             "strategies": dict(Counter(row["strategy"] for row in sampled)),
             "random_sample": sum(row["random_sample"] for row in sampled),
+            "runs": dict((project.source_project or project).runs.values_list("name", "depth")),
             "images": len(gold.images),
             "people": dict(sorted(people.items())),
             "seconds_per_page": (spent := times[None]) and asdict(spent),

@@ -121,6 +121,13 @@ def _reprints(manifest: Manifest) -> str:
 
 
 def _sampling(manifest: Manifest) -> list[str]:
+    if manifest["kind"] in (Kind.RELEVANCE, Kind.PREFERENCE):
+        return [
+            "## How the documents were chosen",
+            "They are the best results of these runs, so they are no sample of the collection. A ranker that is not "
+            "among them may find relevant documents that nobody judged.",
+            _table(["Run", "Pooled to depth"], manifest["runs"].items()),
+        ]
     return [
         "## How the pages were chosen",
         _table(["Strategy", "Pages"], sorted(manifest["strategies"].items())),

@@ -57,6 +57,7 @@ _CANDIDATE_COLUMNS = {
     "query": (str, "task__draw__candidate__topic__text"),
     "document": (str, "task__draw__candidate__passage__name"),
 }
+# A candidate's columns come first, and its query takes the place of the draw's, which is empty.
 _COLUMNS_BY_KIND: dict[str, dict[str, tuple[type, str]]] = {
     Kind.PAGE: _COLUMNS,
     Kind.RELEVANCE: _CANDIDATE_COLUMNS | _COLUMNS | _CANDIDATE_COLUMNS,

@@ -70,6 +70,8 @@ class Snapshot:
     @cached_property
     def random_sample_end(self) -> int:
         """The random sample is the pages ranked below this: the longest prefix with every page answered."""
+        if self.project.is_judging:  # what rankers found is fair to nothing
+            return 0
         answered = Exists(self.answers().filter(task__draw=OuterRef("pk")))
         waiting = self.project.draws.filter(~answered).exclude(state=DrawState.WITHDRAWN)
         undrawn = self.project.pool.filter(drawn=False)

@@ -38,11 +38,11 @@ def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Doc
 
 def _document(answer: Annotation, seconds: float, snapshot: Snapshot) -> Document:
     draw = answer.task.draw
-    page, layout = draw.page, draw.page.with_layout()
+    page, layout = draw.page, draw.page.with_layout() if draw.page.text_offset is None else None
     spans = []
     for span in answer.distinct_spans() if answer.status == Status.LABELLED else []:
         label = snapshot.labels[span.label_id]
-        boxes = layout.boxes_of(span.start, span.end) if page.text_offset is None else ()
+        boxes = layout.boxes_of(span.start, span.end) if layout else ()
         note = "" if snapshot.pseudonyms else span.note
         spans.append(Span(span.start, span.end, label.name, note, span.unsure, label.region, boxes))
     place = {"collection": page.book.collection.name, "book": page.book.identifier, "leaf": page.leaf}

@@ -1,7 +1,6 @@
 """One page: its text, its words and its picture."""
 
 import logging
-from dataclasses import dataclass
 
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
@@ -13,12 +12,10 @@ from rest_framework.views import APIView
 
 from api_base.refusals import Refusal
 from api_base.views import FileView, checked, endpoint, reply, signed_in
-from corpus.access import pages_for
+from corpus.access import page_for, pages_for
 from corpus.page_images import SIZES, page_jpeg
-from corpus.replies import PageInfo, page_info
+from corpus.replies import PageInfo, PageWords, page_info, page_words
 from formats.errors import FormatError
-from formats.page import dehyphenate
-from formats.tokens import tokenize
 
 logger = logging.getLogger(__name__)
 
@@ -32,16 +29,6 @@ class ScanUnavailable(Refusal):
     status_code = status.HTTP_502_BAD_GATEWAY
 
 
-@dataclass
-class PageWords:
-    offsets: list[list[int]]
-    boxes: list[list[int]]
-    line_starts: list[int]
-    tokens: list[list[int]]  # what a selection snaps to
-    dehyphenated: str
-    boxes_made_up: bool  # the page came as plain text
-
-
 class PageView(APIView):
     @endpoint(PageInfo)
     def get(self, request: Request, book_id: int, index: int) -> Response:
@@ -52,23 +39,13 @@ class WordsView(APIView):
     @endpoint(PageWords)
     def get(self, request: Request, page_id: int) -> Response:
         """Each word's code-point offsets in the text, and its left, top, right and bottom on the page."""
-        page = get_object_or_404(pages_for(signed_in(request)), pk=page_id)
-        words = page.with_layout()
-        arrays = words.offsets.tolist(), words.boxes.astype(int).tolist(), words.line_starts.tolist()
-        return reply(
-            PageWords(
-                *arrays,
-                [list(token) for token in page.own_tokens or tokenize(page.text)],
-                dehyphenate(page.text),
-                boxes_made_up=page.text_offset is not None,
-            )
-        )
+        return reply(page_words(page_for(signed_in(request), page_id)))
 
 
 class ImageView(FileView):
     @extend_schema(parameters=[ImageQuery], responses={(200, "image/jpeg"): bytes})
     def get(self, request: Request, page_id: int) -> FileResponse:
-        page = get_object_or_404(pages_for(signed_in(request)).defer("text"), pk=page_id)
+        page = page_for(signed_in(request), page_id)
         try:
             path = page_jpeg(page, **checked(ImageQuery, request.query_params))
         except FormatError as error:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +69,18 @@ def _paragraph_ends(text: str) -> Iterator[int]:
 def _lay_out_trimmed(text: str, offset: int) -> PageText:
     trimmed = _BLANK_LINES_BEFORE.sub("", text)
     return lay_out(trimmed.rstrip(), offset + len(text) - len(trimmed))
+
+
+def unlaid(text: str, offset: int) -> PageText:
+    """With only its likely size. Placing every word is slow, and is left for when they are wanted."""
+    rows, none = sum(len(line) // _ROW + 1 for line in text.split("\n")), np.empty(0, np.int32)
+    height = max(_SHORTEST_HEIGHT, 2 * _MARGIN + rows * _LEADING)
+    return PageText(text, _WIDTH, height, none, np.empty((0, 4)), none, text_offset=offset)
+
+
+def lay_out_within(text: str, height: int) -> PageText:
+    page = lay_out(text, 0)
+    return replace(page, height=height, boxes=(page.boxes * min(1, height / page.height)).round(), text_offset=None)
 
 
 def lay_out(text: str, offset: int) -> PageText:

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useEffect, useMemo } from "preact/hooks";
 import { AccountScreen } from "./account/AccountScreen";
-import { Door, Join, NoAdminYet, SignIn } from "./account/Door";
+import { Door, Join, NoAdminYet, Reset, SignIn } from "./account/Door";
 import { SignedInContext, storagePrefix } from "./account/session";
 import { CaseScreen } from "./adjudication/CaseScreen";
 import { api, call, inProject, SIGNED_OUT } from "./api/client";
@@ -21,6 +21,7 @@ import { PoemScreen } from "./poems/PoemScreen";
 import { MyWork } from "./project/MyWork";
 import { NewProject } from "./project/NewProject";
 import { ProjectScreen } from "./project/ProjectScreen";
+import { Reference } from "./reference/Reference";
 import { Shell } from "./ui/Shell";
 import { Empty, Loading, Problem } from "./ui/states";
 import { Outbox } from "./workbench/outbox";
@@ -31,6 +32,7 @@ const RETRY_MS = 3000;
 const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^$/, () => <MyWork />],
   [/^account$/, () => <AccountScreen />],
+  [/^reference$/, () => <Reference />],
   [/^library$/, () => <Library />],
   [/^collections\/(\d+)(?:\/(poems|search))?$/, (id, tab) => <CollectionScreen key={id} id={id} tab={tab} />],
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
@@ -113,6 +115,8 @@ export function App(): VNode {
   }
   const token = /^join\/(.+)$/.exec(path)?.[1];
   if (token) return <Join token={token} user={session.user} onSignIn={reload} />;
+  const reset = /^reset\/(\d+)\/(.+)$/.exec(path);
+  if (reset) return <Reset user_id={Number(reset[1])} token={reset[2]!} />;
   if (session.user) return <Inside user={session.user} path={path} />;
   return session.needs_first_admin ? <NoAdminYet /> : <SignIn onDone={reload} />;
 }

@@ -8,7 +8,12 @@ export const plural = (value: number, noun: string): string =>
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 export const decimal = (value: number | null, digits = 2): string =>
-  value === null ? "undefined" : value.toFixed(digits).replace("-", "−");
+  value === null
+    ? "undefined"
+    : value
+        .toFixed(digits)
+        .replace(/^-(?=[0.]*$)/, "")
+        .replace("-", "−");
 
 export function when(time: string): string {
   const date = new Date(time);

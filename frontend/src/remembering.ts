@@ -1,14 +1,24 @@
+export interface Memory<K, V> {
+  (key: K, known?: V): Promise<V>;
+  /** Without waiting, if it has been loaded. */
+  ready: (key: K) => V | undefined;
+}
+
 /** Loads each key once, keeping the latest few. One that fails is forgotten, so that it is tried again. */
-export function remembering<K, V>(kept: number, load: (key: K) => Promise<V>): (key: K) => Promise<V> {
-  const loaded = new Map<K, Promise<V>>();
-  return (key) => {
-    let value = loaded.get(key);
-    if (!value) {
-      value = load(key);
-      value.catch(() => loaded.delete(key));
-      loaded.set(key, value);
+export function remembering<K, V>(kept: number, load: (key: K) => Promise<V>): Memory<K, V> {
+  const loaded = new Map<K, { promise: Promise<V>; value?: V }>();
+  function recall(key: K, known?: V): Promise<V> {
+    let entry = loaded.get(key);
+    if (!entry) {
+      const fresh = (entry = { promise: known ? Promise.resolve(known) : load(key), value: known });
+      fresh.promise.then(
+        (value) => (fresh.value = value),
+        () => loaded.delete(key),
+      );
+      loaded.set(key, fresh);
       for (const oldest of [...loaded.keys()].slice(0, -kept)) loaded.delete(oldest);
     }
-    return value;
-  };
+    return entry.promise;
+  }
+  return Object.assign(recall, { ready: (key: K) => loaded.get(key)?.value });
 }

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Count, Q
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -11,7 +12,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for, project_of_kind, relevance_project
-from annotations.actions.judging import add_topics, pool_pairs, remove_topic
+from annotations.actions.judging import add_topics, pool_pairs
+from annotations.actions.removal import remove_topic
 from annotations.models import Kind, Label
 from annotations.reports.grades import Grading
 from annotations.reports.queries import QuerySummary, query_summaries
@@ -89,8 +91,8 @@ class PoolView(APIView):
     def get(self, request: Request, project_id: int) -> Response:
         project = relevance_project(request, project_id, READERS)
         runs = [
-            RunInfo(run.pk, run.name, not run.method, run.depth, sum(map(bool, run.ranking.values())))
-            for run in project.runs.all()
+            RunInfo(run.pk, run.name, not run.method, run.depth, run.queries)
+            for run in project.runs.annotate(queries=Count("results", filter=Q(results__count__gt=0))).order_by("pk")
         ]
         jobs = Job.objects.filter(subject=project.job_subject, kind=pool_results.name).order_by("-pk")[:1]
         return reply(PoolInfo(*query_summaries(Snapshot.of(project)), runs, next(iter(job_infos(jobs)), None)))

@@ -1,5 +1,6 @@
 """Searching a collection."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,14 +14,16 @@ from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, project_for
 from api_base.refusals import Refusal
-from api_base.views import checked, endpoint, id_field, reply
+from api_base.views import checked, endpoint, id_field, reply, signed_in
+from corpus.access import page_for
 from corpus.models import Collection, Page, Poem, PoemPart
-from retrieval.api.poems import searchable_collection
+from retrieval.api.poems import LitWords, searchable_collection
 from retrieval.models import Unit
 from retrieval.ranking import RANKERS
 from retrieval.ranking.expansion import DOCUMENTS, TERMS
 from retrieval.ranking.index import best_rows
-from retrieval.search.documents import names_of
+from retrieval.ranking.terms import places_of, terms_of, unsearched_words
+from retrieval.search.documents import names_of, rows_of
 from retrieval.search.excerpts import Lamp, LitExcerpt
 from retrieval.search.job_kinds import request_encoder, wanted_index
 from retrieval.search.searching import Method, Results, Searcher
@@ -74,11 +77,18 @@ class Hits:
     hits: list[Hit]
     more: bool
     words_found: bool  # the collection has a word of the query
+    unsearched: list[str]  # its stop words
+    like: str  # the opening of the result that it began from
 
 
 @dataclass
 class FoundPages:
     page_ids: list[int]
+
+
+@dataclass
+class LitBoxes:
+    boxes: list[list[int]]
 
 
 def method_from(request: Request, fields: dict[str, Any], searcher: Searcher) -> Method:
@@ -103,6 +113,8 @@ def _search(request: Request, collection_id: int, query: dict[str, Any], most: i
     collection = searchable_collection(request, collection_id)
     if not (query["q"] or "like" in query):
         raise Refusal("Give some words to search for.")
+    if query.get("from_year", 0) > query.get("to_year", 9999):
+        raise Refusal("The first year is after the last.")
     request_encoder()
     searcher = Searcher(wanted_index(collection.pk, query["unit"]))
     method, books = method_from(request, query, searcher), _books(collection, query)
@@ -157,7 +169,9 @@ class SearchView(APIView):
         else:
             hits = _page_hits(_copies(searcher, found), scores, lamp)
         known = searcher.shelf.index.frequencies(list(found.asked))[0].any()
-        return reply(Hits(method.ranker, list(hits), end < min(len(found.ids), MOST_RESULTS), bool(known)))
+        like = rows_of(query["unit"]).filter(pk=query.get("like", 0)).values_list("words", flat=True).first() or ""
+        more, opening = end < min(len(found.ids), MOST_RESULTS), textwrap.shorten(like[:200], 60, placeholder="…")
+        return reply(Hits(method.ranker, list(hits), more, bool(known), unsearched_words(query["q"]), opening))
 
 
 class FoundPagesView(APIView):
@@ -175,3 +189,13 @@ class FoundPagesView(APIView):
             pages = [page for _, page in sorted(parts, key=lambda part: places[part[0]])]
         pooled = set(project.pool.filter(page__in=pages).values_list("page", flat=True))
         return reply(FoundPages([page for page in dict.fromkeys(pages) if page in pooled]))
+
+
+class LitWordsView(APIView):
+    @endpoint(LitBoxes, query=LitWords)
+    def get(self, request: Request, page_id: int) -> Response:
+        """Where a search's words are on a page."""
+        page = page_for(signed_in(request), page_id)
+        words = places_of(terms_of(checked(LitWords, request.query_params)["q"]), page.text)
+        layout = page.with_layout()
+        return reply(LitBoxes([list(box) for start, end, _ in words for box in layout.boxes_of(start, end)]))

@@ -25,7 +25,7 @@ class FlowedBack:
 
 
 def flow_back(project: Project, label: Label) -> FlowedBack:
-    """Each becomes its author's answer. An answer that they have given there already stands."""
+    """Each becomes its author's answer, unless they have one. Only settled ones come, so agreement leaves them out."""
     target, snapshot = label.project, Snapshot.of(project)
     if target.kind != Kind.PAGE or label.positive or label.archived:
         raise Refusal("Choose a label that is in use in a page project, and does not count as positive.")
@@ -38,7 +38,12 @@ def flow_back(project: Project, label: Label) -> FlowedBack:
     members = {member.user_id: member for member in target.memberships.all()}
     comment, before = f"Judged not to be poetry in “{project}”.", Project.objects.get(pk=target.pk).answer_count
     answers = (
-        (members[user], page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label.pk, comment=comment), dict[str, bool]())
+        (
+            members[user],
+            page,
+            Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label.pk, comment=comment),
+            {"after_feedback": True},
+        )
         for user, _, page in authors
         if user in members
     )

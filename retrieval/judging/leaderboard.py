@@ -52,7 +52,7 @@ def leaderboard(project: Project, grading: Grading, relevant_from: int, measure:
         if each.key in grades
     ]
     preferred = [row for follower in project.followers.all() for row in preferences(Snapshot.of(follower))]
-    runs = [run for run in project.runs.all() if run.ranking] if queries else []
+    runs = project.runs.filter(results__isnull=False).distinct() if queries else []
     rows = [_scores(run, grades, [query.key for query in queries], relevant_from, preferred) for run in runs]
     rows.sort(key=lambda row: (-row.means[measure], row.name))
     if base := next((row for row in rows if row.name == baseline), rows[0] if rows else None):

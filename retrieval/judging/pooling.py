@@ -1,14 +1,14 @@
 """Runs, and the pool that their best results make."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import asdict
 
 from django.db.models.functions import Length
 
 from annotations.actions.judging import pool_candidates
 from annotations.actions.locking import locked
-from annotations.models import Candidate, Passage, Project, RankerRun
+from annotations.models import Candidate, Passage, Project, RankerRun, RunResults
 from api_base.refusals import Conflict, Refusal
 from corpus.models import Page, Poem
 from formats.names import some
@@ -39,16 +39,24 @@ def add_runs(project: Project, methods: Iterable[Method], depth: int) -> None:
                 project.runs.filter(pk=run.pk, depth__lt=depth).update(depth=depth)
 
 
-def _create_run(project: Project, **fields: object) -> None:
+def _create_run(project: Project, **fields: object) -> RankerRun:
     if project.runs.count() >= MOST_RUNS:
         raise Refusal(f"A project may have at most {MOST_RUNS} runs.")
-    project.runs.create(**fields)
+    return project.runs.create(**fields)
+
+
+def _keep_results(run: RankerRun, found: Mapping[int, Iterable[str | None]]) -> None:
+    """By topic. One that has been deleted meanwhile is passed over, as is a run."""
+    with locked(run.project) as project:
+        topics = set(project.topics.filter(project__runs=run).values_list("pk", flat=True)) & found.keys()
+        lists = {topic: [*dict.fromkeys(filter(None, found[topic]))] for topic in topics}
+        RunResults.objects.bulk_create(RunResults(run=run, topic_id=t, names=n, count=len(n)) for t, n in lists.items())
 
 
 def add_uploaded_runs(project: Project, runs: dict[str, Ranking], depth: int) -> list[str]:
     """Returns notes on what was changed. A name that the project lacks refuses them all."""
-    keys = set(project.topics.values_list("key", flat=True))
-    if strays := sorted({key for run in runs.values() for key in run} - keys):
+    topics = dict(project.topics.values_list("key", "pk"))
+    if strays := sorted({key for run in runs.values() for key in run} - topics.keys()):
         raise Refusal(f"The project has no query with the id {some(strays)}. Export its queries to see their ids.")
     named = {name for run in runs.values() for names in run.values() for name in names[:RESULTS_KEPT]}
     chiefs = {name: name for name in project.passages.values_list("name", flat=True)}
@@ -63,20 +71,23 @@ def add_uploaded_runs(project: Project, runs: dict[str, Ranking], depth: int) ->
                 raise Refusal(f"A run's tag has up to 100 letters, digits and . + - _, unlike {tag[:40]!r}.")
             if project.runs.filter(name__iexact=tag).exists():
                 raise Conflict(f"A run is already named {tag}. Give this one another tag, or remove that one.")
-            ranking = {key: [*dict.fromkeys(map(chiefs.get, names[:RESULTS_KEPT]))] for key, names in run.items()}
-            _create_run(project, name=tag, depth=depth, ranking=ranking)
+            found = {topics[key]: map(chiefs.get, names[:RESULTS_KEPT]) for key, names in run.items()}
+            _keep_results(_create_run(project, name=tag, depth=depth), found)
     folded = sum(chiefs[name] != name for name in named)
     cut = any(len(names) > RESULTS_KEPT for run in runs.values() for names in run.values())
     notes = [f"Reprints that now stand as their poem's fullest printing: {folded:,}."] * bool(folded)
+    partial = [tag for tag, run in runs.items() if len(run) < len(topics)]
+    notes += [f"With no results for some queries, which score 0: {some(partial)}."] * bool(partial)
     return notes + [f"Only the first {RESULTS_KEPT:,} results of a query are kept."] * cut
 
 
 def _chief_names(project: Project, ids: Collection[int]) -> dict[int, str]:
-    """Every run must name a poem by the same printing: the one that is pooled already, or else the longest."""
+    """Every run must name a poem by the same printing: the one that the project has already, or else the longest."""
     names = names_of(unit := unit_of(project), ids)
     if unit == Unit.PAGES:
         return names
-    pooled = set(project.passages.values_list("name", flat=True))
+    ranked = RunResults.objects.filter(run__project=project).values_list("names", flat=True)
+    pooled = set(project.passages.values_list("name", flat=True)).union(*ranked.iterator(100))
     reprinted = Poem.objects.filter(book__collection__projects=project, reprint__isnull=False)
     for group in in_groups(ids):
         clusters = dict(reprinted.filter(pk__in=group).values_list("pk", "reprint"))
@@ -90,31 +101,35 @@ def _chief_names(project: Project, ids: Collection[int]) -> dict[int, str]:
 
 def fill_pool(project: Project, stored: StoredIndex, on_progress: Callable[[float, str], None]) -> int:
     """Search for each query that a run lacks, and pool every run to its depth. Returns how many candidates are new."""
-    runs, topics = list(project.runs.all()), list(project.topics.all())
+    runs, refused = list(project.runs.filter(method__isnull=False)), []
     for done, run in enumerate(runs):
-        if run.method and (lacking := [topic for topic in topics if topic.key not in run.ranking]):
-            searcher = Searcher(stored)
-            method, found = searcher.settled(Method(**run.method)), {}
+        lacking, found = project.topics.exclude(pk__in=run.results.values("topic")), {}
+        try:
             for number, topic in enumerate(lacking):
                 on_progress((done + number / len(lacking)) / len(runs), f"Searching with {run.name}")
-                found[topic.key] = searcher.search(topic.text, method, RESULTS_KEPT).ids
+                searcher = Searcher(stored)
+                found[topic.pk] = searcher.search(topic.text, searcher.settled(Method(**run.method)), RESULTS_KEPT).ids
+        except Refusal as refusal:
+            refused.append(f"{run.name}: {refusal}")
+        if found:
             names = _chief_names(project, {each for ids in found.values() for each in ids})
-            run.ranking |= {key: [*dict.fromkeys(filter(None, map(names.get, ids)))] for key, ids in found.items()}
-            with locked(project):
-                keys = set(project.topics.values_list("key", flat=True))
-                project.runs.filter(pk=run.pk).update(ranking={k: v for k, v in run.ranking.items() if k in keys})
-    return _pool(project, list(project.runs.all()))
+            _keep_results(run, {topic: map(names.get, ids) for topic, ids in found.items()})
+    added = _pool(project)
+    if refused:
+        raise Refusal(f"The other runs are pooled, but not {' '.join(refused)}")
+    return added
 
 
-def _pool(project: Project, runs: Sequence[RankerRun]) -> int:
+def _pool(project: Project) -> int:
     """All at once, or the first to be judged would be one ranker's."""
-    wanted = {(key, name) for run in runs for key, names in run.ranking.items() for name in names[: run.depth]}
+    results = RunResults.objects.filter(run__project=project).values_list("topic", "names", "run__depth")
+    wanted = {(topic, name) for topic, names, depth in results.iterator(100) for name in names[:depth]}
     unknown = {name for _, name in wanted} - set(project.passages.values_list("name", flat=True))
     ids = ids_named(unit_of(project), project.collections.get().pk, unknown)
     copy = _page_passage if project.whole_pages else _poem_passage
     Passage.objects.bulk_create([copy(Passage(project=project, name=name), each) for name, each in ids.items()], 200)
     with locked(project) as project:
-        topics = {topic.key: topic for topic in project.topics.all()}
+        topics = project.topics.in_bulk()
         passages = {passage.name: passage for passage in project.passages.only("name", "page", "project")}
         known = sorted((key, name) for key, name in wanted if key in topics and name in passages)
         candidates = [Candidate(project=project, topic=topics[key], passage=passages[name]) for key, name in known]

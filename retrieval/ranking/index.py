@@ -100,7 +100,7 @@ def best_distinct(scores: np.ndarray, most: int, fold: Fold | None) -> np.ndarra
     """The same, with only the best printing of each poem."""
     if fold is None:
         return best_rows(scores, most)
-    for looked_at in (2 * most + 20, 10 * most + 2000):
+    for looked_at in (2 * most + 20, 4 * most + 1000):
         rows, firsts = best_rows(scores, looked_at), dict[Hashable, int]()
         for row, key in zip(rows.tolist(), fold(rows), strict=True):
             firsts.setdefault(key, row)

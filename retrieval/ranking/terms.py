@@ -19,7 +19,7 @@ _STOP_WORDS = frozenset(
     """a about above after again against all also although am among an and any are aren't as at be because been before
     being below between both but by can can't cannot could did do does doing don't done down during each either else etc
     even ever every few for from further had has have having he her here hers herself him himself his how however i i'd
-    i'll i'm i've if in into is isn't it its itself just may me might more most much must my myself neither no nor not
+    i'll i'm i've if in into is isn't it its itself just me might more most much must my myself neither no nor not
     now of off often on once only or other others our ours out over own same shall she should since so some such than
     that the their theirs them themselves then there therefore these they this those though through thus to too under
     until up upon us very was we were what when where whether which while who whom whose why will with within without
@@ -45,7 +45,7 @@ def term_of(word: str) -> bytes:
 
 
 def terms_of(text: str) -> Counter[bytes]:
-    counts = Counter(map(term_of, _WORD.findall(dehyphenate(text) if "\n" in text else text)))
+    counts = Counter(map(term_of, _WORD.findall(dehyphenate(text))))
     del counts[b""]
     return counts
 
@@ -55,3 +55,7 @@ def places_of(terms: Collection[bytes], text: str) -> Iterator[tuple[int, int, b
     for found in _WORD_OVER_LINES.finditer(text):
         if (term := term_of(dehyphenate(found[0]))) in terms:
             yield found.start(), found.end(), term
+
+
+def unsearched_words(text: str) -> list[str]:
+    return list(dict.fromkeys(word for word in _WORD.findall(text) if not term_of(word)))

@@ -1,12 +1,13 @@
 """What is searched, a collection's poems or its pages, as the database has them."""
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
-from django.db.models import F, Min, QuerySet, Value
+from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Concat
 from scipy import sparse
 
@@ -19,6 +20,7 @@ from retrieval.ranking.segments import Document
 _IDS_AT_ONCE = 5000
 _ALIKE_FROM = 0.75  # of two pages' terms
 _FEWEST_TERMS = 12
+_PAGES_AT_ONCE = 256
 
 
 def in_groups(ids: Iterable[int], size: int = _IDS_AT_ONCE) -> Iterator[list[int]]:
@@ -65,24 +67,27 @@ def _near_copies(index: Index, rows: np.ndarray) -> Sequence[Hashable]:
     has = sparse.csr_array(
         (np.ones(len(columns), np.int32), columns, np.append(0, sizes.cumsum())), (len(rows), sizes.sum() + 1)
     )
-    shared = (has @ has.T).toarray()
-    alike = (shared >= _ALIKE_FROM * np.maximum.outer(sizes, sizes)) & (shared >= _FEWEST_TERMS)
-    return list((alike | np.eye(len(rows), dtype=bool)).argmax(axis=1).tolist())
+    firsts: list[int] = []
+    for start in range(0, len(rows), _PAGES_AT_ONCE):
+        end = min(len(rows), start + _PAGES_AT_ONCE)
+        shared = (has[start:end] @ has[:end].T).toarray()
+        alike = (shared >= _ALIKE_FROM * np.maximum.outer(sizes[start:end], sizes[:end])) & (shared >= _FEWEST_TERMS)
+        firsts += (alike | np.eye(end - start, end, start, dtype=bool)).argmax(axis=1).tolist()
+    return firsts
 
 
 def names_of(unit: str, ids: Iterable[int]) -> dict[int, str]:
-    """Their ids in TREC files, which outlast a new search for poems. One that has gone has none."""
+    """Their ids in TREC files, which stay while a poem has the same lines. One that has gone has none."""
     names: dict[int, str] = {}
     for some in in_groups(ids):
         if unit == Unit.PAGES:
             pages = Page.objects.filter(pk__in=some).values_list("pk", "book__identifier", "leaf")
             names |= {page: document_name(book, leaf) for page, book, leaf in pages}
         else:
-            firsts = PoemPart.objects.filter(poem__in=some).values("poem").annotate(first=Min("pk")).values("first")
-            parts = PoemPart.objects.filter(pk__in=firsts).values_list(
-                "poem", "page__book__identifier", "page__leaf", "lines"
-            )
-            names |= {poem: document_name(book, leaf, lines[0]) for poem, book, leaf, lines in parts}
+            parts = PoemPart.objects.filter(poem__in=some).order_by("poem", "pk")
+            rows = parts.values_list("poem", "page__book__identifier", "page__leaf", "lines")
+            for poem, (first, *others) in ((poem, list(own)) for poem, own in groupby(rows, itemgetter(0))):
+                names[poem] = document_name(*first[1:3], first[3][0], sum(len(part[3]) for part in (first, *others)))
     return names
 
 

@@ -28,7 +28,12 @@ def request_update(stored: StoredIndex, delay: float = 0) -> None:
 def wanted_index(collection_id: int, unit: str) -> StoredIndex:
     """It is made when it is first wanted, and from then on it is kept up to date."""
     stored, _ = StoredIndex.objects.get_or_create(collection_id=collection_id, unit=unit)
-    if not is_ready(stored) and not Job.objects.filter(subject=stored.job_subject, finished_at=None).exists():
+    last = Job.objects.filter(subject=stored.job_subject).order_by("-pk").values_list("state", flat=True)
+    if not is_ready(stored) and last.first() in (
+        None,
+        JobState.DONE,
+        JobState.CANCELLED,
+    ):  # a failure waits for an admin
         request_update(stored)
     return stored
 

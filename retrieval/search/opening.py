@@ -1,6 +1,8 @@
 """Stored indexes, tables and the sentence model, opened once in a process. An index is mapped, not read."""
 
 import shutil
+import time
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -19,6 +21,7 @@ from retrieval.search.documents import fold_of
 if TYPE_CHECKING:
     from retrieval.ranking.encoder import Encoder
 
+_COPY_KEPT_SECONDS = 600
 _open: dict[str, tuple[list[str], Index]] = {}  # by folder
 
 
@@ -40,9 +43,11 @@ def open_shelf(stored: StoredIndex) -> Shelf:
 
 
 def drop_copies(stored: StoredIndex) -> None:
-    """This machine's, of segments that have been replaced."""
+    """This machine's, of segments that have been replaced. A new one may be another process's, not yet published."""
     for folder in set(cached_copy(stored.folder).glob("*")) - set(map(cached_copy, stored.segments)):
-        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(FileNotFoundError):
+            if folder.stat().st_mtime < time.time() - _COPY_KEPT_SECONDS:
+                shutil.rmtree(folder)
 
 
 def installed_encoder() -> InstalledEncoder | None:

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from tests.support.kappa import assert_kappas_match_scikit_learn
 from tests.support.screens import all_saved, answer, create_account, task_on_screen
-from tests.support.site import Site, wait_until
+from tests.support.services import wait_until
+from tests.support.site import Site
 
 
 def key_for_the_page(window):

@@ -2,6 +2,8 @@ import json
 from collections import Counter
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from formats.annotated.documents import Reading
 from formats.annotated.files import annotation_files, read_documents
@@ -222,3 +224,10 @@ def test_every_real_file_is_read_or_refused_for_its_typo(shared_data):
     assert (fixes, refused) == ({"О": "O", "И-PERX": "I-PERX", "PEROSN": "PERSON"}, {"novels/annotators": 9})
     for name in ("doccano/made-in-browser/first.jsonl", "label-studio/made-in-browser/export.json"):
         assert marked(read_documents(shared_data / "exports" / name, Reading()))[0] == ("Mary Shelley", "PER")
+
+
+@given(st.text(st.sampled_from(list("abS1 \n\t-'’s.,é\u0301漢_😀")), max_size=40))
+def test_tokens_cover_all_but_spaces_in_order(text):
+    tokens = tokenize(text)
+    assert [edge for token in tokens for edge in token] == sorted(edge for token in tokens for edge in token)
+    assert "".join("".join(text[start:end] for start, end in tokens).split()) == "".join(text.split())

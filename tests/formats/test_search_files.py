@@ -39,13 +39,26 @@ def test_tags_may_be_lists_or_names_and_a_poems_rows_are_joined():
     "text",
     [
         "7\tsea, sky\tIs it wet?\n",
-        "\n7 | sea, sky | Is it wet?",
         'Our queries\nID,Query,Description\n7,"sea, sky",Is it wet?\n',
-        "<top>\n<num> Number: 7\n<title> sea, sky\n\n<desc> Description:\nIs it wet?\n<narr> More\n</top>",
+        "<top>\n<num> Number: 7\n<title> sea, sky\n\n<desc> Description:\nIs it\n<narr> wet?\n</top>",
+        '<topics><topic number="7"><query>sea, sky</query><description>Is it wet?</description></topic></topics>',
+        '{"_id": "7", "text": "sea, sky", "description": "Is it wet?"}',
     ],
 )
 def test_every_layout_of_queries_reads_alike(text):
     assert [query for _, query in read_queries(text)] == [Query("sea, sky", "7", "Is it wet?")]
+
+
+@pytest.mark.parametrize(
+    "text", ["grief,Is it sad?\nsea,Is it wet?", "301 harvest moon\n302 ships", ".I 001\n.W\nwhat laws"]
+)
+def test_a_file_that_may_not_be_a_query_on_each_line_is_refused(text):
+    with pytest.raises(FormatError, match=r"header row|markup"):
+        read_queries(text)
+
+
+def test_a_typed_query_is_never_taken_for_an_id():
+    assert read_queries("\n1914 | The war | event") == [(2, Query("1914", "", "The war", "event"))]
 
 
 def test_a_run_is_ordered_as_trec_eval_orders_it():

@@ -6,6 +6,7 @@ from rest_framework.test import APIClient
 from annotations.actions.people import invite_first_admin
 from annotations.models import Invitation
 from corpus.models import Page
+from labeling_site.models import ApiToken
 from tests.support.site import PASSWORD
 from tests.support.team import Member, Team
 
@@ -80,16 +81,33 @@ def test_signing_in_ignores_case_and_slows_guessing(database):
     assert [sign_in("reader", "wrong").status_code for _ in range(11)] == [400] * 10 + [429]
 
 
+def status_with(token):
+    return APIClient().get("/api/projects/", headers={"Authorization": f"Token {token}"}).status_code
+
+
+def test_an_admins_link_resets_a_password_once_and_shuts_out_whoever_had_the_old(admin):
+    member, thief, owner = Member("reader", password=PASSWORD), APIClient(), APIClient()
+    sign_in("reader", PASSWORD, thief)
+    token = member.post("account/tokens/", name="Mine")["token"]
+    route = "/api/reset/" + admin.post(f"accounts/{member.user.pk}/reset-link/")["link"].split("/reset/")[1] + "/"
+    assert owner.get(route.replace(f"/{member.user.pk}/", f"/{admin.user.pk}/")).status_code == 400
+    tries = ["short", "another long phrase", "a third long phrase"]
+    assert [owner.post(route, {"password": each}, format="json").status_code for each in tries] == [400, 204, 400]
+    assert [each.get("/api/projects/").status_code for each in (owner, thief)] == [200, 401]
+    assert (status_with(token), sign_in("reader", tries[1]).status_code) == (401, 200)
+    admin.patch(f"accounts/{admin.user.pk}/", 400, site_admin=False)
+
+
 def test_a_session_needs_its_csrf_token_and_a_script_needs_none(database):
     Member("reader", password=PASSWORD)
     browser = APIClient(enforce_csrf_checks=True)
     csrf = sign_in("reader", PASSWORD, browser).cookies["scansion_csrf"].value
-    assert browser.post("/api/account/token/").status_code == 403
-    old, new = (browser.post("/api/account/token/", headers={"X-CSRFToken": csrf}).json()["token"] for _ in range(2))
-    statuses = [
-        APIClient().get("/api/projects/", headers={"Authorization": f"Token {t}"}).status_code for t in (old, new)
-    ]
-    assert statuses == [401, 200]
+    assert browser.post("/api/account/tokens/").status_code == 403
+    old, new = (browser.post("/api/account/tokens/", headers={"X-CSRFToken": csrf}).json() for _ in range(2))
+    assert [status_with(each["token"]) for each in (old, new)] == [200, 200]
+    browser.delete(f"/api/account/tokens/{old['id']}/", headers={"X-CSRFToken": csrf})
+    assert [status_with(each["token"]) for each in (old, new)] == [401, 200]
+    assert new["token"] not in str(ApiToken.objects.values())
     assert APIClient().post("/api/session/", {"username": "reader", "password": PASSWORD}).status_code == 415
 
 

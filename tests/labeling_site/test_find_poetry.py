@@ -9,7 +9,7 @@ import pytest
 from formats.resumable import ResumableFile
 from tests.support import files
 from tests.support.poems import FERRY, PROSE, QUOTED_LINES, QUOTING, set_in
-from tests.support.site import wait_until
+from tests.support.services import wait_until
 
 PAGES = (PROSE, QUOTING, set_in(FERRY))
 VERSE = [[], QUOTED_LINES, list(range(8))]

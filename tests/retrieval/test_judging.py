@@ -7,6 +7,8 @@ import pytest
 
 from annotations.actions.people import join_project
 from corpus.models import Poem
+from jobs.models import Queue
+from jobs.running import drain
 from tests.support.searching import POEMS, Jury, add_poems, mark_reprints
 from tests.support.team import Team, run_jobs
 
@@ -71,19 +73,19 @@ def test_agreement_is_strict_and_merged_for_each_query(judged):
 def test_qrels_take_the_lowest_highest_or_adjudicated_grade(judged):
     def ferry(grading):
         return [
-            line[-1] for line in judged.file(f"qrels-{grading}.txt").splitlines() if line.startswith("1 0 odes/3/0")
+            line[-1] for line in judged.file(f"qrels-{grading}.txt").splitlines() if line.startswith("1 0 odes/3/0+2")
         ]
 
     assert (ferry("lowest"), ferry("highest"), ferry("adjudicated")) == (["0"], ["1"], [])
     judged.decide(disputed_task(judged), "DEFINITELY")
     assert (ferry("lowest"), ferry("highest"), ferry("adjudicated")) == (["0"], ["1"], ["2"])
-    assert "1 0 odes/6/0 -1\n" in judged.file("qrels-lowest.txt")
+    assert "1 0 odes/6/0+2 -1\n" in judged.file("qrels-lowest.txt")
 
 
 def test_the_leaderboard_equals_ir_measures_on_the_exported_files(judged):
-    judged.send("runs/?depth=0", "1 Q0 odes/5/0 1 2.5 mine\n1 Q0 odes/2/0 2 2.5 mine\n1 Q0 odes/1/0 3 9 mine\n")
+    judged.send("runs/?depth=0", "1 Q0 odes/5/0+2 1 2.5 mine\n1 Q0 odes/2/0+2 2 2.5 mine\n1 Q0 odes/1/0+2 3 9 mine\n")
     files = zipfile.ZipFile(io.BytesIO(judged.admin.download(judged.path + "export/dataset.zip")))
-    assert files.read("runs/mine.txt").split()[2::6] == [b"odes/1/0", b"odes/5/0", b"odes/2/0"]
+    assert files.read("runs/mine.txt").split()[2::6] == [b"odes/1/0+2", b"odes/5/0+2", b"odes/2/0+2"]
     for grading, least in [("lowest", 1), ("highest", 2), ("adjudicated", 1)]:
         board = judged.admin.get(judged.path + "leaderboard/", grading=grading, relevant_from=least)
         assert [run["against_baseline"] is None for run in board["runs"]] == [True, False, False]
@@ -101,11 +103,11 @@ def test_the_leaderboard_equals_ir_measures_on_the_exported_files(judged):
 @pytest.mark.parametrize(
     ("run", "told"),
     [
-        ("9 Q0 odes/1/0 1 1 a", "no query with the id 9"),
-        ("1 Q0 odes/9/0 1 1 a", "no document odes/9/0"),
-        ("1 Q0 odes/1/0 1 1 ../a", "A run's tag"),
-        ("1 Q0 odes/1/0 1 1 a\n1 Q0 odes/1/0 1 1 BM25", "already named BM25"),
-        ("1 0 odes/1/0 1", "line 1: a run has 6 columns"),
+        ("9 Q0 odes/1/0+2 1 1 a", "no query with the id 9"),
+        ("1 Q0 odes/9/0+2 1 1 a", "no document odes/9/0+2"),
+        ("1 Q0 odes/1/0+2 1 1 ../a", "A run's tag"),
+        ("1 Q0 odes/1/0+2 1 1 a\n1 Q0 odes/1/0+2 1 1 BM25", "already named BM25"),
+        ("1 0 odes/1/0+2 1", "line 1: a run has 6 columns"),
     ],
 )
 def test_a_bad_run_is_refused_whole(jury, run, told):
@@ -117,19 +119,30 @@ def test_runs_name_a_reprinted_poem_alike_and_judgments_outlast_a_new_finder(jud
     add_poems("longer", [POEMS["grief"] + "\nAnd sorrow, sorrow, sorrow"])
     mark_reprints(("odes", 1), ("longer", 1))
     judged.admin.post(judged.path + "pool/", methods=[{"ranker": "likelihood"}])
-    assert "Reprints" in judged.send("runs/", "1 Q0 longer/1/0 1 1 mine")["notes"][0]
+    assert "Reprints" in judged.send("runs/", "1 Q0 longer/1/0+3 1 1 mine")["notes"][0]
     run_jobs()
-    assert {run.ranking["1"][0] for run in judged.project.runs.all()} == {"odes/1/0"}
+    assert {run.ranking["1"][0] for run in judged.project.runs.all()} == {"odes/1/0+2"}
     before = judged.report("leaderboard")
     Poem.objects.all().delete()
     assert judged.report("leaderboard") == before
     assert POEMS["grief"] in [json.loads(row)["text"] for row in judged.file("pooled-documents.jsonl").splitlines()]
 
 
+def test_a_poem_that_is_cut_otherwise_is_another_document_and_a_broken_run_holds_up_no_other(judged):
+    Poem.objects.get(number=3).parts.update(lines=[0])
+    judged.project.runs.create(name="gone", method={"ranker": "expansion", "source": 99}, depth=10)
+    judged.send("queries/", "ferry")
+    drain(Queue.IMPORTS)
+    assert "but not gone: The collection to expand from has gone" in judged.report("pool")["job"]["message"]
+    assert judged.project.runs.get(name="bm25").ranking["3"] == ["odes/3/0+1"]
+    assert judged.hand(judged.anna)[0]["candidate"]["query"] == "ferry"
+
+
 def test_a_later_query_joins_every_run_and_only_an_unjudged_one_can_go(judged):
     size = judged.admin.get(judged.path)["pages"]
     assert judged.send("queries/", "ID;Query\r\nw;winter\r\n;SEA\r\n") == {"added": 1, "notes": ["There already: 1."]}
     run_jobs()
+    judged.send("queries/", "sorrow | Is it cheerful?", expect=409)
     sorrow, _, winter = judged.report("pool")["queries"]
     assert (winter["key"], judged.hand(judged.anna)[0]["candidate"]["query"]) == ("w", "winter")
     judged.admin.send("delete", f"{judged.path}queries/{sorrow['id']}/", expect=409)
@@ -166,7 +179,8 @@ def test_a_release_is_a_test_collection_split_by_query(judged):
     gold = sorted(f"{row['query_id']} 0 {row['document']} {row['grade']}" for rows in splits for row in rows)
     assert gold == sorted(files.read("qrels-adjudicated.txt").decode().splitlines())
     assert {"runs/bm25.txt", "queries.csv", "annotations.csv"} <= {*files.namelist()}
-    assert "Relevant grades merged" in files.read("README.md").decode()
+    card = files.read("README.md").decode()
+    assert ("Relevant grades merged" in card, "| bm25 | 10 |" in card, "andom sample" in card) == (True, True, False)
 
 
 def test_not_poetry_flows_back_as_each_judges_page_label(judged):
@@ -175,6 +189,7 @@ def test_not_poetry_flows_back_as_each_judges_page_label(judged):
     sent = judged.admin.post(judged.path + "flow-back/", label=pages.labels["ADVERTISEMENT"])
     assert (sent["pages"], sent["answers"], sent["strangers"]) == (1, 1, ["ben"])
     assert [(row["leaf"], row["annotator"], row["label"]) for row in pages.rows()] == [(6, "anna", "ADVERTISEMENT")]
+    assert pages.rows()[0]["after_feedback"]
     assert judged.admin.post(judged.path + "flow-back/", label=pages.labels["PROSE"])["answers"] == 0
     judged.admin.post(judged.path + "flow-back/", expect=400, label=pages.labels["POETRY"])
 
@@ -185,9 +200,9 @@ def test_preferences_are_asked_of_relevant_pairs_and_score_the_runs(judged):
     order = ["weeping", "grief", "ferry"]
     pairs.judge(judged.anna, lambda _, left, right: "LEFT" if order.index(left) < order.index(right) else "RIGHT")
     assert sorted(pairs.file("preferences.txt").splitlines()) == [
-        "1 odes/1/0 odes/3/0",
-        "1 odes/2/0 odes/1/0",
-        "1 odes/2/0 odes/3/0",
+        "1 odes/1/0+2 odes/3/0+2",
+        "1 odes/2/0+2 odes/1/0+2",
+        "1 odes/2/0+2 odes/3/0+2",
     ]
     met = {run["name"]: run["preferences_met"] for run in judged.report("leaderboard")["runs"]}
     assert met["bm25"] == pytest.approx(1 / 3)

@@ -19,7 +19,7 @@ from retrieval.ranking.terms import places_of, terms_of
 from retrieval.ranking.vectors import category_table, lexicon_table
 from tests.support.searching import POEMS
 
-WORDS = st.sampled_from("rose thorn night star sea ship tear grave the".split())
+WORDS = st.sampled_from(["rose", "thorn", "night", "star", "sea", "ship", "tear", "grave", "the"])
 TEXTS = st.lists(st.lists(WORDS, max_size=12).map(" ".join), min_size=1, max_size=12)
 
 
@@ -86,7 +86,7 @@ def test_expansion_finds_a_poem_without_the_word_and_can_learn_from_elsewhere():
 
 
 def test_emotion_and_category_vectors_find_like_poems_with_no_word_in_common():
-    entries = [(word, "sadness", 1) for word in "sorrow tears grief mourn woe".split()] + [("loved", "joy", 1)]
+    entries = [(word, "sadness", 1) for word in ["sorrow", "tears", "grief", "mourn", "woe"]] + [("loved", "joy", 1)]
     tagged = segment_of(["tears of grief and woe, we mourn", "ship on the ocean sea", "soap for grocers"])
     categories = category_table(tagged, {"loss": [0], "sea": [1], "trade": [2]})
     for ranker, table in {"emotions": lexicon_table(entries), "categories": categories}.items():

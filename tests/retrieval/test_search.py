@@ -38,7 +38,7 @@ def give_aid(admin, search, kind, content):
 def test_a_result_has_its_lines_and_its_words_lit_on_the_page(admin, search):
     found = admin.get(search.route, q="Sorrows", limit=1)
     (hit,) = found["hits"]
-    assert (found["ranker"], found["more"], hit["name"], hit["poem"]) == ("expansion", True, "old%20odes/1/0", 1)
+    assert (found["ranker"], found["more"], hit["name"], hit["poem"]) == ("expansion", True, "old%20odes/1/0+2", 1)
     lines = hit["excerpt"]["lines"]
     assert "\n".join("".join(piece["text"] for piece in line) for line in lines) == POEMS["grief"]
     assert [piece["text"] for line in lines for piece in line if piece["lit"] == "asked"] == ["sorrow"] * 2
@@ -58,11 +58,11 @@ def test_the_index_follows_its_books_and_reads_each_once(admin, search, monkeypa
     assert (len(read), stored.documents, len(search("zebra", ranker="bm25"))) == (8, 14, 8)
     assert len(default_storage.listdir(stored.folder)[0]) == len(stored.segments) <= 3
     assert isinstance(open_shelf(stored).index.segments[0].term_rows.base, np.memmap)
-    assert search("zebra", from_year=1902, to_year=1902) == search("zebra", book="NEW2") == ["new2/1/0"]
+    assert search("zebra", from_year=1902, to_year=1902) == search("zebra", book="NEW2") == ["new2/1/0+1"]
     assert search("zebra sorrow", author="ann gray", ranker="bm25") == search("sorrow", ranker="bm25")
 
     admin.send("delete", f"books/{read[3]}/")
-    assert "new3/1/0" not in search("zebra")
+    assert "new3/1/0+1" not in search("zebra")
     run_jobs()
     assert (len(read), StoredIndex.objects.get().documents) == (8, 13)
 
@@ -72,10 +72,10 @@ def test_reprints_are_one_result_and_more_like_this_leaves_them_out(admin, searc
     mark_reprints(("old odes", 1), ("selections", 1))
     first, *others = admin.get(search.route, q="sorrow", ranker="likelihood")["hits"]
     assert (first["printings"], len(others)) == (2, 2)
-    assert search("sorrow", from_year=1900) == ["selections/1/0"]
+    assert search("sorrow", from_year=1900) == ["selections/1/0+2"]
     alike = search(like=first["id"])
-    assert "old%20odes/2/0" in alike[:2]
-    assert not {"old%20odes/1/0", "selections/1/0"} & {*alike}
+    assert "old%20odes/2/0+2" in alike[:2]
+    assert not {"old%20odes/1/0+2", "selections/1/0+2"} & {*alike}
 
 
 def test_pages_are_indexed_when_first_searched_and_copies_fold(admin, search):
@@ -93,8 +93,8 @@ def test_a_sentence_model_becomes_the_default_and_encodes_only_what_is_new(admin
     assert admin.get(search.route, q="grave")["ranker"] == "expansion"
     run_jobs()
     assert admin.get(search.route, q="grave")["ranker"] == "fusion"
-    assert search("grave")[0] == "old%20odes/2/0"
-    assert search("grave").index("old%20odes/5/0") < search("grave").index("old%20odes/4/0")
+    assert search("grave")[0] == "old%20odes/2/0+2"
+    assert search("grave").index("old%20odes/5/0+2") < search("grave").index("old%20odes/4/0+2")
     add_poems("more", ["Ship, ocean, wave"] * 3)
     assert [name[:4] for name in search("ferry", ranker="embeddings")[:5]].count("more") == 3
     assert admin.get(search.route + "rankers/")["encoded"] == 9
@@ -116,12 +116,12 @@ def test_a_lexicon_and_tagged_poems_bring_their_rankers(admin, search):
         "aid.csv: line 2"
     )
     assert give_aid(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\t1\nlove\tjoy\t1").startswith("3 stems")
-    assert "old%20odes/5/0" in search("grave", ranker="emotions")[:2]
+    assert "old%20odes/5/0+2" in search("grave", ranker="emotions")[:2]
     subjects = {"grief": "woe mourn", "sea": "ship", "soap": "grocer", "winter": "cold", "heart": "bold"}
     rows = "".join(f"{tag * (n < 2)} {words} {n},{tag}\n" for tag, words in subjects.items() for n in range(5))
     assert give_aid(admin, search, "tagged-poems", f"text,tags\n{rows}").startswith("25 poems in 5 categories")
-    assert search("sorrow", ranker="combination")[0] == "old%20odes/1/0"
-    assert "old%20odes/5/0" in search("grave", ranker="categories")[:3]
+    assert search("sorrow", ranker="combination")[0] == "old%20odes/1/0+2"
+    assert "old%20odes/5/0+2" in search("grave", ranker="categories")[:3]
 
 
 def test_results_become_a_batch_and_annotators_cannot_search(admin, search):

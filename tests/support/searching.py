@@ -4,8 +4,8 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
-from corpus.poems import store_poems, store_reprints
 from corpus.models import Poem
+from corpus.poems import store_poems, store_reprints
 from jobs.models import Job
 from poetry_model.finder.poems import FoundPoem, Part
 from retrieval.search.job_kinds import note_change

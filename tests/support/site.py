@@ -2,65 +2,57 @@
 
 import os
 import re
+import shutil
 import signal
-import socket
+import sqlite3
 import subprocess
 import sys
-import time
 import uuid
+from contextlib import closing
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+import psycopg
 import requests
+
+from tests.support.services import HOSTED, Redis, free_port, new_database, scratch_folder, shared_s3, wait_until
 
 PASSWORD = "a long enough phrase"
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def wait_until(condition, what, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting until {what}"
-        time.sleep(0.1)
-    return result
-
-
 @cache
-def _migrated_database():
-    """Copying it saves each site the seconds that migrations take."""
-    with TemporaryDirectory() as folder:
-        Site(folder, fresh=True).command("migrate").check_returncode()
-        return Path(folder, "data/scansion.sqlite3").read_bytes()
+def _migrated_database(hosted):
+    """Its URL or its file. Copying it saves each site the seconds that migrations take."""
+    with Site(scratch_folder(), fresh=True, hosted=hosted) as site:
+        site.command("migrate").check_returncode()
+    return site.environment["DATABASE_URL"] if hosted else site.folder / "data/scansion.sqlite3"
 
 
 class Site:
-    def __init__(self, folder, fresh=False, **environment):
+    def __init__(self, folder, fresh=False, hosted=HOSTED, **environment):
         self.folder = Path(folder)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {k: v for k, v in os.environ.items() if not re.match("SCANSION_|DATABASE_URL|REDIS_URL|DJANGO_", k)}
         self.environment = inherited | {"SCANSION_DATA": str(self.folder / "data"), "SCANSION_NER_RECIPE": "none"}
+        self.log, self.processes, self.redis = self.folder / "serve.log", [], Redis() if hosted else None
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if hosted:
+            database = new_database(None if fresh else _migrated_database(hosted))
+            self.environment |= shared_s3().variables() | {"DATABASE_URL": database, "REDIS_URL": self.redis.url}
+        elif not fresh and not (self.folder / "data").exists():
+            (self.folder / "data").mkdir()
+            shutil.copy(_migrated_database(hosted), self.folder / "data")
         self.environment |= {"SCANSION_SEARCH_MODEL": ""} | environment
-        self.log = self.folder / "serve.log"
-        self.processes = []
-        if not fresh and not (data := self.folder / "data").exists():
-            data.mkdir(parents=True)
-            (data / "scansion.sqlite3").write_bytes(_migrated_database())
 
     def command(self, *arguments, **options):
         command = [sys.executable, "-m", "labeling_site", *map(str, arguments)]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, check=False, **options)
 
-    def spawn(self, *arguments):
+    def spawn(self, *arguments, **environment):
         with self.log.open("a") as log:
             command = [sys.executable, "-m", "labeling_site", *map(str, arguments)]
-            self.processes.append(subprocess.Popen(command, env=self.environment, stdout=log, stderr=log))
+            self.processes.append(subprocess.Popen(command, env=self.environment | environment, stdout=log, stderr=log))
         return self.processes[-1]
 
     def start(self, workers=True):
@@ -75,6 +67,27 @@ class Site:
         except requests.ConnectionError:
             return None
 
+    def workers(self):
+        """The ids of the processes that `serve` started, by queue."""
+        listing = subprocess.run(["ps", "-Aww", "-o", "pid=,ppid=,args="], capture_output=True, text=True, check=True)
+        rows = [line.split(None, 2) for line in listing.stdout.splitlines()]
+        own = [
+            (re.search(r"--queue (\w+)", args), int(pid))
+            for pid, parent, args in rows
+            if int(parent) == self.server.pid
+        ]
+        return {found[1]: pid for found, pid in own if found}
+
+    def query(self, sql):
+        url = self.environment.get("DATABASE_URL")
+        with closing(
+            psycopg.connect(url) if url else sqlite3.connect(self.folder / "data/scansion.sqlite3", 30)
+        ) as database:
+            return database.execute(sql).fetchall()
+
+    def unfinished_jobs(self):
+        return self.query("SELECT kind, state FROM jobs_job WHERE finished_at IS NULL")
+
     def stop(self):
         for process in self.processes:
             if process.poll() is None:
@@ -86,6 +99,8 @@ class Site:
 
     def __exit__(self, *_):
         self.stop()
+        if self.redis:
+            self.redis.kill()
 
     @property
     def first_link(self):
@@ -108,9 +123,16 @@ class Person:
         joined.raise_for_status()
         self.cookies = joined.cookies.get_dict()
         csrf = {"X-CSRFToken": self.cookies["scansion_csrf"]}
-        token = requests.post(f"{self.api}account/token/", cookies=self.cookies, headers=csrf).json()["token"]
+        token = requests.post(f"{self.api}account/tokens/", cookies=self.cookies, headers=csrf).json()["token"]
         self.http = requests.Session()
         self.http.headers["Authorization"] = f"Token {token}"
+
+    def use_cookies(self):
+        """From now on, as a browser does."""
+        del self.http.headers["Authorization"]
+        self.http.cookies.update(self.cookies)
+        self.http.headers["X-CSRFToken"] = self.cookies["scansion_csrf"]
+        return self
 
     def request(self, method, path, **options):
         response = self.http.request(method, self.api + path, timeout=60, **options)

@@ -21,10 +21,14 @@ from tests.support import files
 
 
 class Member:
-    def __init__(self, name, **fields):
-        self.user = User.objects.create_user(name, **fields)
+    def __init__(self, name, user=None, **fields):
+        self.user = user or User.objects.create_user(name, **fields)
         self.client = APIClient()
         self.client.force_authenticate(self.user)
+
+    @classmethod
+    def named(cls, name):
+        return cls(name, User.objects.get(username=name))
 
     def send(self, method, path, expect=None, **body):
         response = getattr(self.client, method)(

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { at } from "../paths";
-import { ActionButton, Field, Form, Secret } from "../ui/forms";
+import { ActionButton, Field, Form } from "../ui/forms";
 import { Shell } from "../ui/Shell";
+import { Accounts } from "./Accounts";
 import { useSignedIn } from "./session";
+import { Tokens } from "./Tokens";
 
 async function signOut(): Promise<void> {
   await call(api.DELETE("/api/session/"));
@@ -13,7 +14,6 @@ async function signOut(): Promise<void> {
 
 export function AccountScreen(): VNode {
   const { user } = useSignedIn();
-  const [token, setToken] = useState("");
   return (
     <Shell title="Account">
       <header class="heading">
@@ -38,20 +38,9 @@ export function AccountScreen(): VNode {
             </Field>
           </Form>
         </section>
-        <section class="card">
-          <h2>Token for scripts</h2>
-          <p class="muted">
-            A script that sends <code>Authorization: Token …</code> can do all that you can. A new token replaces the
-            old one.
-          </p>
-          <Form
-            submit="Make a token"
-            onSubmit={async () => setToken((await call(api.POST("/api/account/token/"))).token)}
-          >
-            {token && <Secret label="Your token" value={token} />}
-          </Form>
-        </section>
+        <Tokens />
       </div>
+      {user.site_admin && <Accounts />}
     </Shell>
   );
 }

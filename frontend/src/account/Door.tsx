@@ -4,7 +4,7 @@ import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Account } from "../api/types";
 import { at } from "../paths";
-import { Field, Form } from "../ui/forms";
+import { Field, Form, type Values } from "../ui/forms";
 import { useTitle, Wordmark } from "../ui/Shell";
 import { Loading, Problem } from "../ui/states";
 
@@ -49,7 +49,9 @@ export function SignIn({ onDone }: { onDone: () => void }): VNode {
           Unsent answers are waiting in this browser. They go out when their author signs in.
         </p>
       )}
-      <p class="muted">No account? Ask a project’s admin for an invitation link.</p>
+      <p class="muted">
+        No account? Ask a project’s admin for an invitation. If you have forgotten your password, ask the site’s admin.
+      </p>
     </Door>
   );
 }
@@ -98,6 +100,30 @@ export function Join({ token, user, onSignIn }: { token: string; user: Account |
         <button class="link" onClick={() => setOther(user ? "new account" : "sign in")}>
           {user ? "Make a new account instead" : "I already have an account"}
         </button>
+      )}
+    </Door>
+  );
+}
+
+export function Reset({ user_id, token }: { user_id: number; token: string }): VNode {
+  const params = { path: { user_id, token } };
+  const found = useResource(() => call(api.GET("/api/reset/{user_id}/{token}/", { params })), token);
+  async function reset({ text }: Values): Promise<void> {
+    await call(api.POST("/api/reset/{user_id}/{token}/", { params, body: { password: text("password") } }));
+    location.replace(at(""));
+  }
+  return (
+    <Door title="Choose a new password">
+      {found.data ? (
+        <Form submit="Save it and sign in" onSubmit={reset}>
+          <Field label={`New password for ${found.data.username}`} hint="At least 8 characters.">
+            <input name="password" type="password" required autocomplete="new-password" autofocus />
+          </Field>
+        </Form>
+      ) : found.error ? (
+        <Problem message={found.error} />
+      ) : (
+        <Loading />
       )}
     </Door>
   );

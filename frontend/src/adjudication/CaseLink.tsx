@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Candidate, Page, Project } from "../api/types";
 import { titleOf } from "../format";
+import { candidateName } from "../judging/kinds";
 import { Thumb } from "../ui/Thumb";
 import { address, type Shelf } from "./shelves";
 
@@ -25,7 +26,7 @@ export function CaseLink(props: {
       >
         {(project.kind !== "span" || page.has_scan) && <Thumb image={page.image} />}
         <span class="stack">
-          {props.of?.candidate && <b dir="auto">{props.of.candidate.query}</b>}
+          {props.of?.candidate && <span dir="auto">{candidateName(props.of.candidate)}</span>}
           <span>
             <cite dir="auto">{titleOf(page.book)}</cite>, leaf&nbsp;{page.leaf}
           </span>

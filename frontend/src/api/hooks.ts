@@ -1,6 +1,8 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "./errors";
 
+const REST = 5; // times as long as a poll took, so that a slow report cannot fill the server
+
 export interface Resource<T> {
   data: T | undefined;
   error: string;
@@ -18,6 +20,7 @@ export function useResource<T>(load: () => Promise<T>, key: unknown = "", everyM
     let wanted = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
     async function refresh(first: boolean): Promise<void> {
+      const began = performance.now();
       try {
         if (first || !document.hidden) {
           const data = await latestLoad.current();
@@ -26,7 +29,8 @@ export function useResource<T>(load: () => Promise<T>, key: unknown = "", everyM
       } catch (error) {
         if (wanted) setState((old) => ({ key, data: old.key === key ? old.data : undefined, error: messageOf(error) }));
       }
-      if (wanted && everyMs) timer = setTimeout(() => void refresh(false), everyMs);
+      if (wanted && everyMs)
+        timer = setTimeout(() => void refresh(false), Math.max(everyMs, REST * (performance.now() - began)));
     }
     void refresh(true);
     return () => {

@@ -21,7 +21,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/account/token/": {
+    "/api/account/tokens/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_tokens"];
+        put?: never;
+        /** @description It is shown only now. Send it as `Authorization: Token …`. */
+        post: operations["post_tokens"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/account/tokens/{token_id}/": {
         parameters: {
             query?: never;
             header?: never;
@@ -30,8 +47,57 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description A new token for scripts, sent as `Authorization: Token …`. The old one stops working. */
-        post: operations["post_token"];
+        post?: never;
+        /** @description It stops working at once. */
+        delete: operations["delete_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/accounts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_accounts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/accounts/{user_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["patch_account"];
+        trace?: never;
+    };
+    "/api/accounts/{user_id}/reset-link/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description It works for two days, until it is used or its owner signs in. */
+        post: operations["post_resetlink"];
         delete?: never;
         options?: never;
         head?: never;
@@ -517,6 +583,23 @@ export interface paths {
         };
         /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
         get: operations["get_image"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{page_id}/lit/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Where a search's words are on a page. */
+        get: operations["get_litwords"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1767,6 +1850,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/reset/{user_id}/{token}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_reset"];
+        put?: never;
+        /** @description Signs in. Whoever had the old password is signed out, and the account's tokens are revoked. */
+        post: operations["post_reset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sample/": {
         parameters: {
             query?: never;
@@ -1791,13 +1891,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /**
-         * @description OpenApi3 schema for this API. Format can be selected via content negotiation.
-         *
-         *     - YAML: application/vnd.oai.openapi
-         *     - JSON: application/vnd.oai.openapi+json
-         */
-        get: operations["get_spectacularapi"];
+        /** @description This API, in OpenAPI 3. */
+        get: operations["get_schema"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1861,6 +1956,13 @@ export interface components {
             /** Format: date-time */
             joined: string;
             may_evaluate: boolean;
+        };
+        AccountInfo: {
+            id: number;
+            username: string;
+            site_admin: boolean;
+            /** Format: date-time */
+            last_sign_in: string | null;
         };
         Accuracy: {
             pages: number;
@@ -1964,9 +2066,6 @@ export interface components {
             practice: boolean;
             sent_back: string;
             annotator: string;
-        };
-        ApiToken: {
-            token: string;
         };
         AuditInfo: {
             id: number;
@@ -2437,6 +2536,7 @@ export interface components {
             labelled: number;
             skipped: number;
             batches: components["schemas"]["MyBatch"][];
+            words: components["schemas"]["WordsOfPage"][];
         };
         HandRequestRequest: {
             /** @default 3 */
@@ -2462,6 +2562,8 @@ export interface components {
             hits: components["schemas"]["Hit"][];
             more: boolean;
             words_found: boolean;
+            unsearched: string[];
+            like: string;
         };
         HoldOutRequest: {
             books: number;
@@ -2604,6 +2706,9 @@ export interface components {
             comment: string;
             rules: components["schemas"]["RuleInfo"][];
         };
+        LitBoxes: {
+            boxes: number[][];
+        };
         LitExcerpt: {
             page: components["schemas"]["PageInfo"];
             lines: components["schemas"]["Piece"][][];
@@ -2612,6 +2717,13 @@ export interface components {
             line_boxes: number[][];
             asked_boxes: number[][];
             added_boxes: number[][];
+        };
+        MadeToken: {
+            id: number;
+            name: string;
+            /** Format: date-time */
+            created_at: string;
+            token: string;
         };
         MarkdownRequest: {
             /** @default  */
@@ -2751,8 +2863,8 @@ export interface components {
             name: string;
         };
         NewAccountRequest: {
-            username: string;
             password: string;
+            username: string;
         };
         NewAidRequest: {
             /**
@@ -2912,6 +3024,9 @@ export interface components {
              */
             per_query?: number;
         };
+        NewPasswordRequest: {
+            password: string;
+        };
         NewProjectRequest: {
             name: string;
             collections?: number[];
@@ -3033,6 +3148,13 @@ export interface components {
              */
             texts?: number;
         };
+        NewTokenRequest: {
+            /**
+             * @description What it is for.
+             * @default A script
+             */
+            name?: string;
+        };
         Offer: {
             project: number | null;
             project_name: string;
@@ -3123,8 +3245,11 @@ export interface components {
             boxes: number[][];
         };
         PasswordChangeRequest: {
-            current: string;
             password: string;
+            current: string;
+        };
+        PatchedAccountChangesRequest: {
+            site_admin?: boolean;
         };
         PatchedBatchChangesRequest: {
             name?: string;
@@ -3404,6 +3529,12 @@ export interface components {
         Rendered: {
             html: string;
         };
+        ResetLink: {
+            link: string;
+        };
+        ResetOffer: {
+            username: string;
+        };
         RuleChange: {
             before: components["schemas"]["RuleInfo"] | null;
             after: components["schemas"]["RuleInfo"] | null;
@@ -3461,6 +3592,7 @@ export interface components {
             labelled: number;
             skipped: number;
             batches: components["schemas"]["MyBatch"][];
+            words: components["schemas"]["WordsOfPage"][];
             annotation: components["schemas"]["AnnotationInfo"];
         };
         Score: {
@@ -3702,6 +3834,12 @@ export interface components {
             leaf: number;
             image: string;
         };
+        TokenInfo: {
+            id: number;
+            name: string;
+            /** Format: date-time */
+            created_at: string;
+        };
         Unaligned: {
             side: string;
             document: string;
@@ -3719,6 +3857,15 @@ export interface components {
         WordCount: {
             words: string;
             count: number;
+        };
+        WordsOfPage: {
+            offsets: number[][];
+            boxes: number[][];
+            line_starts: number[];
+            tokens: number[][];
+            dehyphenated: string;
+            boxes_made_up: boolean;
+            page: number;
         };
         WorkerInfo: {
             /**
@@ -3774,7 +3921,7 @@ export interface operations {
             };
         };
     };
-    post_token: {
+    get_tokens: {
         parameters: {
             query?: never;
             header?: never;
@@ -3788,7 +3935,114 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ApiToken"];
+                    "application/json": components["schemas"]["TokenInfo"][];
+                };
+            };
+        };
+    };
+    post_tokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewTokenRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MadeToken"];
+                };
+            };
+        };
+    };
+    delete_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_accounts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccountInfo"][];
+                };
+            };
+        };
+    };
+    patch_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedAccountChangesRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_resetlink: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResetLink"];
                 };
             };
         };
@@ -4834,6 +5088,30 @@ export interface operations {
                 };
                 content: {
                     "image/jpeg": string;
+                };
+            };
+        };
+    };
+    get_litwords: {
+        parameters: {
+            query?: {
+                /** @description Words to light on its pages. */
+                q?: string;
+            };
+            header?: never;
+            path: {
+                page_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LitBoxes"];
                 };
             };
         };
@@ -7046,6 +7324,53 @@ export interface operations {
             };
         };
     };
+    get_reset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResetOffer"];
+                };
+            };
+        };
+    };
+    post_reset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPasswordRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     post_sample: {
         parameters: {
             query?: never;
@@ -7065,11 +7390,9 @@ export interface operations {
             };
         };
     };
-    get_spectacularapi: {
+    get_schema: {
         parameters: {
-            query?: {
-                format?: "json" | "yaml";
-            };
+            query?: never;
             header?: never;
             path?: never;
             cookie?: never;
@@ -7081,15 +7404,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/vnd.oai.openapi": {
-                        [key: string]: unknown;
-                    };
-                    "application/yaml": {
-                        [key: string]: unknown;
-                    };
-                    "application/vnd.oai.openapi+json": {
-                        [key: string]: unknown;
-                    };
                     "application/json": {
                         [key: string]: unknown;
                     };

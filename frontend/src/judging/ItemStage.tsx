@@ -2,16 +2,19 @@ import type { ComponentProps, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Candidate } from "../api/types";
 import { bylineOf, titleOf } from "../format";
-import { Rectangles } from "../pages/MarkedPage";
+import { Outline } from "../pages/MarkedPage";
 import { PageStage } from "../pages/PageStage";
 import { Verse } from "../poems/Verse";
+import { type Shortcut, useShortcuts } from "../ui/keys";
 
 type Passage = Candidate["passages"][number];
 
 function Question({ candidate }: { candidate: Candidate }): VNode {
   return (
     <header class="question">
-      <small>{candidate.passages.length > 1 ? "Which is the better result for" : "A result for"}</small>
+      <small>
+        {candidate.passages.length > 1 ? "Which is the better result for" : "A result for"} · ↑ ↓ and Space scroll
+      </small>
       <h1 dir="auto">{candidate.query}</h1>
       {candidate.description && <p dir="auto">{candidate.description}</p>}
     </header>
@@ -32,14 +35,22 @@ function Reading({ passage, side }: { passage: Passage; side?: string }): VNode 
   );
 }
 
-function Outline({ passage: { page, boxes } }: { passage: Passage }): VNode {
-  const verse = boxes.map((box) => box.map((share, edge) => share * (edge % 2 ? page.height : page.width)));
-  return (
-    <svg class="scan outline" viewBox={`0 0 ${page.width} ${page.height}`} aria-hidden="true">
-      <Rectangles marks={{ verse }} />
-    </svg>
-  );
-}
+const linesOf = ({ page, boxes }: Passage): number[][] =>
+  boxes.map((box) => box.map((share, edge) => share * (edge % 2 ? page.height : page.width)));
+
+/** The passages do not have the focus, which stays where the keys that label work. */
+const scrolling = (key: string, screens: number): Shortcut => ({
+  key,
+  does: "Scroll",
+  run: () => document.querySelectorAll(".passage").forEach((each) => each.scrollBy(0, screens * each.clientHeight)),
+});
+const SCROLLING = Object.entries({
+  ArrowDown: 0.3,
+  ArrowUp: -0.3,
+  PageUp: -0.85,
+  Space: 0.85,
+  "Shift+Space": -0.85,
+}).map(([key, screens]) => scrolling(key, screens));
 
 /** A page; or a query with its result, on its page; or a query with two results side by side. */
 export function ItemStage({
@@ -50,6 +61,7 @@ export function ItemStage({
   const [passage, rival] = candidate?.passages ?? [];
   const { onShown, page } = stage;
   useLayoutEffect(() => void (passage && onShown?.(page.id)), [passage, onShown, page.id]); // its text is enough
+  useShortcuts(passage && !stage.view.zoomed ? SCROLLING : []);
   if (!candidate || !passage) return <PageStage {...stage}>{children}</PageStage>;
   return (
     <div class="judged">
@@ -63,7 +75,9 @@ export function ItemStage({
           </>
         ) : (
           <PageStage {...stage}>
-            {page.id === passage.page.id && !stage.view.zoomed && <Outline passage={passage} />}
+            {page.id === passage.page.id && !stage.view.zoomed && (
+              <Outline page={page} marks={{ verse: linesOf(passage) }} />
+            )}
             {children}
           </PageStage>
         )}

@@ -64,11 +64,11 @@ function Standings({ board, question }: { board: Leaderboard; question: Question
       />
       <small>
         From {plural(board.judged, "judged result")} for {plural(board.queries.length, "query")}
-        {board.unjudged_queries > 0 && `; ${count(board.unjudged_queries)} more have no judgment yet`}
+        {board.unjudged_queries > 0 && `; queries with no judgment yet: ${count(board.unjudged_queries)}`}
         {board.disputed > 0 && `; ${count(board.disputed)} disputed results count as unjudged`}
-        {board.preferences > 0 && `, and ${plural(board.preferences, "preference")}`}. An unjudged result counts as not
-        relevant. The test is paired randomisation over queries, with a 95% interval, and Holm’s adjustment for the
-        number of runs.
+        {board.preferences > 0 && `; preferences: ${count(board.preferences)}`}. An unjudged result counts as not
+        relevant. The test is paired randomisation over queries, with a 95% interval from five queries up, and Holm’s
+        adjustment for the number of runs.
       </small>
     </section>
   );

@@ -31,7 +31,7 @@ export function AddQueries({ project, reload }: PoolProps): VNode {
         <Field
           key={`typed ${outcome.round}`}
           label="One on each line"
-          hint="Query | description | category. Giving a query again changes its description."
+          hint="Query | description | category. Until a query is judged, giving it again changes its description."
         >
           <textarea
             name="typed"

@@ -6,6 +6,7 @@ import type { Page } from "../api/types";
 import { titleOf } from "../format";
 import { PageCaption, PageStage, useView } from "../pages/PageStage";
 import { at } from "../paths";
+import { LitWords } from "../search/LitWords";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { PER_SCREEN } from "../ui/Pager";
 import { useTitle } from "../ui/Shell";
@@ -14,7 +15,7 @@ import { fetchPage } from "../workbench/neighbours";
 
 /** One page of a book, to look at. */
 export function Reader({ book, index }: { book: number; index: number }): VNode {
-  const { route } = useLocation();
+  const { route, query } = useLocation();
   const [help, setHelp] = useState(false);
   const { data, error, reload } = useResource(() => fetchPage(book, index), index);
   const last = useRef<Page>(undefined); // stays up while the next one loads
@@ -45,7 +46,9 @@ export function Reader({ book, index }: { book: number; index: number }): VNode 
       </header>
       <main class="bench-body">
         {page && !error ? (
-          <PageStage page={page} view={view} />
+          <PageStage page={page} view={view}>
+            {query.q && !view.zoomed && <LitWords page={page} q={query.q} />}
+          </PageStage>
         ) : (
           <div class="stage">{error ? <Problem message={error} retry={reload} /> : <Loading />}</div>
         )}

@@ -9,7 +9,7 @@ const MARGIN = 0.12; // of a line's height, round its box
 /** Boxes by the class that they are drawn with. */
 export type Marks = Partial<Record<"title" | "verse" | "added" | "asked", number[][]>>;
 
-export function Rectangles({ marks }: { marks: Marks }): VNode {
+function Rectangles({ marks }: { marks: Marks }): VNode {
   const rectangles = Object.entries(marks).flatMap(([kind, boxes]) =>
     boxes.map(([left = 0, top = 0, right = 0, bottom = 0], place) => {
       const margin = MARGIN * (bottom - top);
@@ -18,6 +18,15 @@ export function Rectangles({ marks }: { marks: Marks }): VNode {
     }),
   );
   return <g class="marks">{rectangles}</g>;
+}
+
+/** Over the scan of a PageStage. */
+export function Outline({ page, marks }: { page: Page; marks: Marks }): VNode {
+  return (
+    <svg class="scan outline" viewBox={`0 0 ${page.width} ${page.height}`} aria-hidden="true">
+      <Rectangles marks={marks} />
+    </svg>
+  );
 }
 
 interface Props {

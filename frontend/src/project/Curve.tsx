@@ -19,7 +19,7 @@ async function draw({ across, lines }: Props, width: number): Promise<Element> {
   const ends = lines.map(({ points }) => points.at(-1)!);
   const highest = ends.findIndex(([, score]) => ends.every(([, other]) => other <= score));
   const [most, lowest] = [Math.max(...all.map(([x]) => x)), Math.min(0.5, ...all.map(([, y]) => y))];
-  return plot({
+  const chart = plot({
     width,
     height: 230,
     marginRight: 44,
@@ -38,6 +38,8 @@ async function draw({ across, lines }: Props, width: number): Promise<Element> {
       ];
     }),
   });
+  chart.querySelector("style")?.remove(); // the content policy allows none inline
+  return chart;
 }
 
 /** It is drawn once, so key it by what it shows. */

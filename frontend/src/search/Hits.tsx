@@ -9,7 +9,7 @@ export function HitCard({ hit, asked }: { hit: Hit; asked: Record<string, string
   const { page, lines, cut_before, cut_after, line_boxes, asked_boxes, added_boxes } = hit.excerpt;
   const href = hit.poem
     ? `${poemAddress(page.book.id, hit.poem)}?${new URLSearchParams({ ...asked, searched: "1" })}`
-    : at(`books/${page.book.id}/pages/${page.index}`);
+    : at(`books/${page.book.id}/pages/${page.index}?${new URLSearchParams({ q: asked.q ?? "" })}`);
   const alike = Object.entries({ ...asked, like: String(hit.id) }).filter(([name]) => !["q", "from"].includes(name));
   return (
     <li class="card hit">

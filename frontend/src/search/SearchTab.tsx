@@ -41,18 +41,20 @@ function Results({ collection, state, asked, ask }: Props): VNode {
   const filtered = ["book", "author", "from_year", "to_year"].some((name) => asked[name]);
   return (
     <Loaded from={found}>
-      {({ hits, more, ranker, words_found }) =>
+      {({ hits, more, ranker, words_found, unsearched, like }) =>
         hits.length ? (
           <>
             <div class="row spread">
               <small role="status">
-                {asked.like ? "More like the one you chose: results" : "Results"} {count(offset + 1)}–
+                {asked.like ? `More like “${like}”: results` : "Results"} {count(offset + 1)}–
                 {count(offset + hits.length)}, by{" "}
                 {state.rankers
                   .find(({ name }) => name === ranker)
                   ?.title.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}
                 .{hits.some(({ excerpt }) => excerpt.added_boxes.length) && " Dotted words were added to your search."}
-                {!words_found && " None has your words, so these go by meaning alone."}
+                {!words_found && " These go by meaning alone."}
+                {unsearched.length > 0 && ` Too common to search: ${unsearched.join(", ")}.`}
+                {/["*]|(^|\s)[-+]\w|\b(AND|OR|NOT)\b/.test(asked.q ?? "") && " Quotes, * and operators are not read."}
               </small>
               <button onClick={() => setBatching(true)}>Label these results</button>
             </div>
@@ -137,7 +139,7 @@ function SearchForm({ state, asked, ask }: Omit<Props, "collection">): VNode {
         <Field label="Book">
           <input name="book" maxLength={200} size={14} defaultValue={asked.book} />
         </Field>
-        <Field label="Author">
+        <Field label="Book’s author or editor">
           <input name="author" maxLength={200} size={14} defaultValue={asked.author} />
         </Field>
         {year("from_year", "From year")}

@@ -28,9 +28,19 @@ export function SpanBench({ bench }: { bench: Bench }): VNode {
   const { desk } = bench;
   const task = desk.current;
   const words = useResource(async () => task && wordsOf(task.page.id), task?.page.id);
-  useEffect(() => desk.hand.forEach((held) => getReady(held.page)), [desk.hand]);
-  if (task && words.data) {
-    return <Marking key={`${task.id}/${task.latest?.revision}`} bench={bench} task={task} words={words.data} />;
+  useEffect(
+    () =>
+      desk.hand.forEach(({ page }) =>
+        getReady(
+          page,
+          desk.counts?.words.find((each) => each.page === page.id),
+        ),
+      ),
+    [desk.hand, desk.counts],
+  );
+  const ready = words.data ?? (task && wordsOf.ready(task.page.id)); // a frame or two sooner
+  if (task && ready) {
+    return <Marking key={`${task.id}/${task.latest?.revision}`} bench={bench} task={task} words={ready} />;
   }
   return (
     <BenchFrame bench={bench} commands={[bench.keys.lookBack, bench.keys.history, bench.keys.guidelines]}>

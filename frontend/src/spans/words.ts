@@ -13,8 +13,8 @@ export const wordsOf = remembering(KEPT, (page_id: number) =>
 /** A drawing of plain text would only say the same thing twice. */
 export const hasPicture = (page: Page, words: Words): boolean => page.has_scan || !words.boxes_made_up;
 
-export function getReady(page: Page): void {
-  wordsOf(page.id).then(
+export function getReady(page: Page, known?: Words): void {
+  wordsOf(page.id, known).then(
     (words) => hasPicture(page, words) && preload(page.image),
     () => "it is asked for again when the page comes up",
   );

@@ -4,6 +4,7 @@ import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { AnsweredTask, Project } from "../api/types";
 import { titleOf, verdictOf, when } from "../format";
+import { candidateName } from "../judging/kinds";
 import { Empty, Loaded } from "../ui/states";
 import { Thumb } from "../ui/Thumb";
 
@@ -42,7 +43,7 @@ function Answer({ task, project, mine }: { task: AnsweredTask } & Omit<Props, "o
       {(project.kind !== "span" || task.page.has_scan) && <Thumb image={task.page.image} />}
       <span class="stack">
         <b>{verdictOf(answer, project.labels)}</b>
-        {task.candidate && <span dir="auto">for “{task.candidate.query}”</span>}
+        {task.candidate && <span dir="auto">{candidateName(task.candidate)}</span>}
         <span>
           <cite dir="auto">{titleOf(task.page.book)}</cite>, leaf {task.page.leaf}
         </span>

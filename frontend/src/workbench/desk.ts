@@ -155,13 +155,13 @@ export class Desk extends Observable {
   }
 
   /** The page on screen stays, whatever the server says: a key must never land on a page that was swapped in. */
-  private take({ tasks, labelled, skipped, batches }: Hand): void {
+  private take({ tasks, labelled, skipped, batches, words }: Hand): void {
     const onScreen = this.hand.slice(0, 1);
     const dealt = tasks
       .map((task) => this.withOurRevision(task))
       .filter((task) => task.sent_back || !stands(task.latest));
     this.hand = [...onScreen, ...dealt.filter((task) => task.id !== onScreen[0]?.id)];
-    this.counts = { labelled, skipped, batches };
+    this.counts = { labelled, skipped, batches, words };
     this.exhausted = tasks.length === 0;
     this.error = "";
     this.notify();

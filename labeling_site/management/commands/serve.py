@@ -1,3 +1,4 @@
+import gc
 import signal
 from argparse import ArgumentParser
 from contextlib import nullcontext, suppress
@@ -5,7 +6,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
+from django.urls import get_resolver
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
@@ -38,7 +40,7 @@ class Command(BaseCommand):
         prepare_data_folder()
         try:
             server = create_server(
-                get_wsgi_application(),
+                get_internal_wsgi_application(),
                 host=host,
                 port=port,
                 threads=8,
@@ -52,5 +54,7 @@ class Command(BaseCommand):
         if token := invite_first_admin():
             self.stdout.write(f"Create the admin with this one-time link:\n\n    {address}/join/{token}\n")
         self.stdout.flush()
+        get_resolver().url_patterns  # noqa: B018 - loads every view, so that all are frozen
+        gc.freeze()  # or each full collection would go over all that was imported
         with Workers() if with_workers else nullcontext():
             server.run()

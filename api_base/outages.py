@@ -1,0 +1,21 @@
+"""Faults of the machine, not of the request: trying again later may work."""
+
+import errno
+
+from botocore.exceptions import BotoCoreError, ClientError
+from django.db import InterfaceError, OperationalError
+
+_FULL = "The server's disk is full."
+
+
+def outage_in(error: BaseException) -> str:
+    """In words; empty for any other error."""
+    if isinstance(error, OperationalError | InterfaceError):
+        return (
+            _FULL
+            if "full" in str(error) or "No space" in str(error)
+            else "The database is busy, or cannot be reached or written."
+        )
+    if isinstance(error, ClientError | BotoCoreError):
+        return f"The site's storage failed ({error})."
+    return _FULL if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT) else ""

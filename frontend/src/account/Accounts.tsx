@@ -1,0 +1,73 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import { when } from "../format";
+import { Dialog } from "../ui/Dialog";
+import { ActionButton, Secret } from "../ui/forms";
+import { Loaded } from "../ui/states";
+import { Table } from "../ui/Table";
+import { useSignedIn } from "./session";
+
+/** Everyone on the site, for its admins. */
+export function Accounts(): VNode {
+  const { user } = useSignedIn();
+  const accounts = useResource(() => call(api.GET("/api/accounts/")));
+  const [reset, setReset] = useState<{ name: string; link: string }>();
+  async function makeLink(user_id: number, name: string): Promise<void> {
+    setReset({
+      name,
+      ...(await call(api.POST("/api/accounts/{user_id}/reset-link/", { params: { path: { user_id } } }))),
+    });
+  }
+  async function promote(user_id: number, name: string, site_admin: boolean): Promise<void> {
+    if (site_admin && !confirm(`Let ${name} see and change everything on this site?`)) return;
+    await call(api.PATCH("/api/accounts/{user_id}/", { params: { path: { user_id } }, body: { site_admin } }));
+    accounts.reload();
+  }
+  return (
+    <section class="card wide-table">
+      <h2>Everyone on this site</h2>
+      <Loaded from={accounts}>
+        {(all) => (
+          <Table
+            rows={all}
+            columns={[
+              {
+                heading: "Name",
+                cell: ({ username, site_admin }) => (
+                  <>
+                    {username} {site_admin && <span class="tag">site admin</span>}
+                  </>
+                ),
+              },
+              {
+                heading: "Last signed in",
+                words: true,
+                cell: ({ last_sign_in }) => (last_sign_in ? when(last_sign_in) : "never"),
+              },
+              {
+                heading: "",
+                cell: ({ id, username, site_admin }) =>
+                  id !== user.id && (
+                    <>
+                      <ActionButton onClick={() => promote(id, username, !site_admin)}>
+                        {site_admin ? "Remove as admin" : "Make site admin"}
+                      </ActionButton>{" "}
+                      <ActionButton onClick={() => makeLink(id, username)}>Reset password</ActionButton>
+                    </>
+                  ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+      {reset && (
+        <Dialog title={`A new password for ${reset.name}`} onClose={() => setReset(undefined)}>
+          <p>Send them this link. It works once, for two days; their present password works until then.</p>
+          <Secret label="Link" value={reset.link} />
+        </Dialog>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,1 @@
+"""Signing in, tokens for scripts, and the site's people."""

@@ -1,0 +1,59 @@
+"""Who is asking: by a token, or by a name and password."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.contrib import auth
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+from rest_framework import authentication, exceptions
+
+from api_base.prepared import Prepared
+from api_base.refusals import Refusal
+from labeling_site.models import ApiToken, PasswordTry
+
+WRONG_TRIES, _COUNTED_FOR = 10, timedelta(minutes=5)
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def make_token(user: User, name: str) -> tuple[ApiToken, str]:
+    secret = secrets.token_hex(20)
+    return ApiToken.objects.create(user=user, name=name, digest=_digest(secret)), secret
+
+
+@Prepared
+def _token(digest: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.select_related("user").filter(digest=digest, user__is_active=True)
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        token = _token.first(_digest(key))
+        if not token:
+            raise exceptions.AuthenticationFailed("That token is unknown, or has been revoked.")
+        return token.user, token
+
+
+def user_named(username: str) -> User | None:
+    return User.objects.filter(username__iexact=User.normalize_username(username)).first()
+
+
+def check_password(username: str, password: str) -> User:
+    """Tries are counted by name, since behind a proxy everyone has one address; and first, so that a burst counts."""
+    PasswordTry.objects.filter(created_at__lt=timezone.now() - _COUNTED_FOR).delete()
+    this = PasswordTry.objects.create(name_digest=_digest(User.normalize_username(username).casefold()))
+    tries = PasswordTry.objects.filter(name_digest=this.name_digest)
+    if tries.filter(pk__lt=this.pk).count() >= WRONG_TRIES:
+        this.delete()
+        raise exceptions.Throttled(detail="Too many wrong passwords. Try again in five minutes.")
+    known = user_named(username)
+    user = auth.authenticate(username=known.username if known else username, password=password)
+    if not isinstance(user, User):
+        raise Refusal("The name or the password is wrong.")
+    tries.delete()
+    return user

@@ -1,0 +1,37 @@
+"""What a backup holds."""
+
+from django.apps.registry import Apps
+from django.db.models import Model
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+# Every field that names a file in storage.
+STORED_FILES = {
+    "corpus.page": "scan",
+    "corpus.uploadedfile": "stored_name",
+    "annotations.release": "file",
+    "active_learning.modelversion": "file",
+    "active_learning.entitymodel": "file",
+    "evaluation.source": "file",
+    "retrieval.aid": "table",
+}
+# What is made again when it is needed, or is true only of the running site.
+LEFT_OUT = {
+    "active_learning.storedprofile",
+    "active_learning.storedscores",
+    "retrieval.storedindex",
+    "retrieval.installedencoder",
+    "jobs.worker",
+    "labeling_site.passwordtry",
+    "sessions.session",
+    "contenttypes.contenttype",
+    "auth.permission",
+    "auth.group_permissions",
+    "auth.user_user_permissions",
+}
+
+
+def tables(apps: Apps) -> dict[str, type[Model]]:
+    models = {model._meta.label_lower: model for model in apps.get_models(include_auto_created=True)}
+    return {label: model for label, model in sorted(models.items()) if label not in LEFT_OUT}

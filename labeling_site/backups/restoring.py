@@ -1,0 +1,85 @@
+"""Filling an empty site from a backup, of this release or an earlier one."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+
+from api_base.commands import prepare_data_folder
+from api_base.rows import insert_rows, stored_fields
+from corpus.models import Collection
+from formats.errors import FormatError
+from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, tables
+
+_WRITTEN_AS_TEXT = ("BinaryField", "DateField", "DateTimeField", "UUIDField")
+
+
+def restore_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, Any]:
+    """Returns its manifest. If it fails, the site has no rows, and it can be run again."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if MANIFEST not in archive.namelist() or "tables" not in (manifest := json.loads(archive.read(MANIFEST))):
+                raise FormatError("it is not a backup of a Scansion site")
+            models = _empty_tables(manifest)
+            for name in (name for name in archive.namelist() if name.startswith("files/")):
+                on_progress(name)
+                with archive.open(name) as file:
+                    default_storage.save(name.removeprefix("files/"), File(file))
+            _fill(archive, manifest, models, on_progress)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise FormatError(f"it is damaged, or is not a backup ({error})") from error
+    prepare_data_folder()
+    return dict(manifest)
+
+
+def _empty_tables(manifest: dict[str, Any]) -> dict[str, type[Model]]:
+    """As they were when the backup was made. Later migrations run once it is in."""
+    executor, targets = MigrationExecutor(connection), [(app, name) for app, name in manifest["migrations"]]
+    graph = executor.loader.graph
+    if manifest["format_version"] > FORMAT_VERSION or not all(target in graph.nodes for target in targets):
+        raise FormatError(f"it was made by Scansion {manifest['scansion']}, which is newer than this one")
+    present = connection.introspection.table_names()
+    if any(model._meta.db_table in present and model._default_manager.exists() for model in (User, Collection)):
+        raise FormatError("this site has people or books already; restore into a new data folder or database")
+    if executor.loader.applied_migrations.keys() - {each for target in targets for each in graph.forwards_plan(target)}:
+        raise FormatError("it is of an earlier release, so it needs a database in which this one has never run")
+    executor.migrate(targets)
+    return tables(executor.loader.project_state(targets).apps)
+
+
+@transaction.atomic
+def _fill(
+    archive: zipfile.ZipFile,
+    manifest: dict[str, Any],
+    models: dict[str, type[Model]],
+    on_progress: Callable[[str], None],
+) -> None:
+    models["annotations.invitation"]._base_manager.all().delete()  # the link that `serve` made for a first admin
+    for label, table in manifest["tables"].items():
+        on_progress(label)
+        fields = {field.attname: field for field in stored_fields(models[label])}
+        readers = [
+            fields[name].to_python if fields[name].get_internal_type() in _WRITTEN_AS_TEXT else None
+            for name in table["columns"]
+        ]
+        with archive.open(f"tables/{label}.jsonl") as file:
+            rows = (
+                [read(cell) if read else cell for read, cell in zip(readers, json.loads(line), strict=True)]
+                for line in file
+            )
+            insert_rows(models[label], table["columns"], rows)
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)
+    # New openings may now get ids that deleted ones had, which people's places in the queue have passed.
+    models["annotations.membership"]._base_manager.update(queue_position=0)

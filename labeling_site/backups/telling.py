@@ -1,0 +1,26 @@
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from formats.errors import blaming
+from formats.names import some
+from labeling_site.management.errors import plain_errors
+
+
+def told(work: Callable[[Path, Callable[[str], None]], dict[str, Any]], path: Path) -> str:
+    """Runs a backup or a restore with its progress shown, and says what the file holds."""
+    with plain_errors(), blaming(str(path)), tqdm(leave=False, delay=2, bar_format="{desc}") as bar:
+
+        def show(step: str) -> None:
+            bar.set_description_str(step, refresh=False)
+            bar.update()
+
+        manifest = work(path, show)
+    names = {"corpus.page": "pages", "annotations.annotation": "annotations", "auth.user": "accounts"}
+    counts = ", ".join(f"{name} {manifest['tables'][label]['rows']:,}" for label, name in names.items())
+    lost = f" These files were missing from storage: {some(manifest['missing_files'])}." * bool(
+        manifest["missing_files"]
+    )
+    return f"{path}, of {manifest['created_at'][:19]} UTC: {counts}, files {manifest['files']:,}.{lost}"

@@ -1,0 +1,114 @@
+"""Making a backup while people work: the tables at one moment, and the files that they name."""
+
+import base64
+import json
+import shutil
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+from django.utils import timezone
+
+from api_base.rows import stored_fields
+from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, STORED_FILES, tables
+
+_ROWS_AT_ONCE = 500
+
+
+class _Vanished(Exception):
+    """Files were deleted after the moment that the backup is of."""
+
+
+def write_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, Any]:
+    """Returns its manifest. The file appears only when it is whole."""
+    partial = path.with_name(f"{path.name}.partial")
+    partial.touch(mode=0o600)
+    try:
+        for tries_left in (2, 1, 0):
+            try:
+                manifest = _write(partial, on_progress, patient=bool(tries_left))
+                break
+            except _Vanished:
+                on_progress("a file was deleted meanwhile, so it starts again")
+        partial.replace(path)
+        return manifest
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Not `atomic`, which on SQLite would keep everyone from writing."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        )
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _write(path: Path, on_progress: Callable[[str], None], patient: bool) -> dict[str, Any]:
+    manifest: dict[str, Any] = {"format_version": FORMAT_VERSION, "scansion": version("scansion"), "tables": {}}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with _one_moment():
+            manifest |= {
+                "created_at": timezone.now().isoformat(),
+                "migrations": MigrationLoader(None).graph.leaf_nodes(),
+            }
+            names = {
+                name: label
+                for label, field in STORED_FILES.items()
+                for name in apps.get_model(label)._default_manager.exclude(**{field: ""}).values_list(field, flat=True)
+            }
+            for label, model in tables(apps).items():
+                on_progress(label)
+                manifest["tables"][label] = _write_table(archive, label, model)
+        missing = [name for name in sorted(names) if not _copy(archive, name, on_progress)]
+        if patient and not all(_is_named(names[name], name) for name in missing):
+            raise _Vanished
+        manifest |= {"files": len(names) - len(missing), "missing_files": missing}
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+    return manifest
+
+
+def _is_named(label: str, name: str) -> bool:
+    """If so, it was lost long ago, and trying again would not bring it back."""
+    return bool(apps.get_model(label)._default_manager.filter(**{STORED_FILES[label]: name}).exists())
+
+
+def _as_text(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> dict[str, Any]:
+    columns = [field.attname for field in stored_fields(model)]
+    rows, count = model._base_manager.order_by("pk").values_list("pk", *columns), 0
+    with archive.open(f"tables/{label}.jsonl", "w", force_zip64=True) as file:
+        some = list(rows[:_ROWS_AT_ONCE])
+        while some:
+            file.write("".join(json.dumps(row[1:], default=_as_text) + "\n" for row in some).encode())
+            count, some = count + len(some), list(rows.filter(pk__gt=some[-1][0])[:_ROWS_AT_ONCE])
+    return {"columns": columns, "rows": count}
+
+
+def _copy(archive: zipfile.ZipFile, name: str, on_progress: Callable[[str], None]) -> bool:
+    on_progress(name)
+    try:
+        with (
+            default_storage.open(name) as file,
+            archive.open(zipfile.ZipInfo(f"files/{name}"), "w", force_zip64=True) as copy,
+        ):
+            shutil.copyfileobj(file, copy)
+    except FileNotFoundError:
+        return False
+    return True

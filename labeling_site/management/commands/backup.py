@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from api_base.commands import prepare_data_folder
+from labeling_site.backups.telling import told
+from labeling_site.backups.writing import write_backup
+
+
+class Command(BaseCommand):
+    help = "Write the whole site to one file, as it is at one moment. People can go on working."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="such as site.zip")
+
+    def handle(self, *_: Any, **options: Any) -> str:
+        prepare_data_folder()
+        return told(write_backup, options["file"])

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from labeling_site.backups.restoring import restore_backup
+from labeling_site.backups.telling import told
+
+
+class Command(BaseCommand):
+    help = "Fill an empty site from a backup, whatever database and storage that was made from."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="made by `backup`")
+
+    def handle(self, *_: Any, **options: Any) -> str:
+
+        return told(restore_backup, options["file"])

@@ -1,0 +1,29 @@
+"""The content security policy of every reply: nothing inline, and nothing from another site."""
+
+import base64
+import hashlib
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponseBase
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+_OPENSEADRAGON_STYLE = b"@media (hover: none) {    .openseadragon-canvas:focus {        outline: none !important;    }}"
+POLICY = "; ".join(
+    [
+        "default-src 'none'",
+        *(f"{kind} 'self'" for kind in ("script-src", "connect-src", "font-src", "img-src", "form-action")),
+        f"style-src 'self' 'sha256-{base64.b64encode(hashlib.sha256(_OPENSEADRAGON_STYLE).digest()).decode()}'",
+        "base-uri 'none'",
+        "frame-ancestors 'none'",
+    ]
+)
+
+
+def content_policy(get_response: Handler) -> Handler:
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response["Content-Security-Policy"] = POLICY
+        return response
+
+    return respond
