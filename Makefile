@@ -10,8 +10,9 @@ SCRATCH := SCANSION_DATA="$(CURDIR)/.venv/check-data" DATABASE_URL=
 SCHEMA := SCANSION_DATA="$(CURDIR)/.venv/schema-data" DATABASE_URL= "$(BIN)/scansion" spectacular --fail-on-warn --validate --file .venv/schema.yaml
 API_TYPES := $(NODE) node_modules/openapi-typescript/bin/cli.js ../.venv/schema.yaml \
 	--default-non-nullable=false --output src/api/schema.d.ts
+PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= "$(BIN)/pytest" -n 2 --dist loadfile
 
-.PHONY: run install test lint lint-python lint-front-end format
+.PHONY: run install test test-hosted lint lint-python lint-front-end format
 
 run: install
 	@exec "$(BIN)/scansion" serve --port $(PORT)
@@ -20,7 +21,10 @@ install: $(FRONT_END)
 
 test: install .venv/dev-installed
 	$(NODE) node_modules/vitest/vitest.mjs run
-	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= "$(BIN)/pytest" -n 2 --dist loadfile
+	$(PYTEST)
+
+test-hosted: install .venv/dev-installed
+	TEST_STACK=hosted $(PYTEST)
 
 lint: lint-python lint-front-end
 

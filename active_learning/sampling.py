@@ -15,12 +15,13 @@ from active_learning.scoring import Scorer
 from active_learning.strategies.base import Situation
 from active_learning.strategies.expansion import relevance_model
 from active_learning.terms import count_terms, has_any, signature, term_ids
-from annotations.actions.draws import QUEUE_LENGTH, Choice, queue_draws
+from annotations.actions.draws import QUEUE_LENGTH, Choice, page_hash, queue_draws
 from annotations.models import RANDOM, Draw, DrawState, Project
 from annotations.reports.verdicts import page_verdicts
 from corpus.models import Page
 
-CANDIDATE_PAGES = 20_000  # a larger pool is sampled by book, anew for each fill
+CANDIDATE_PAGES = 20_000  # a larger pool is sampled by book
+_DRAWS_PER_SAMPLE = 200  # reading new books for every fill would keep the queue empty
 _MATCHING_BOOKS_ASSURED = 20
 _POSITIVES_FOR_EXPANSION = 500
 
@@ -55,7 +56,7 @@ def _situation(
     held_out = project.held_out_ids  # a model must not choose its own test
     sizes = {book: size for book, size, *_ in books if drawn.get(book, 0) < size and book not in held_out}
     matching = {book for book, _, *about in books if has_any(terms, *about)}
-    chosen = _candidate_books(sizes, matching, random)
+    chosen = _candidate_books(sizes, matching, f"{project.seed}/{sum(drawn.values()) // _DRAWS_PER_SAMPLE}")
     profiles = []
     for done, book in enumerate(chosen):
         on_progress(done / len(chosen), "Reading the books")
@@ -79,9 +80,9 @@ def _situation(
     return situation
 
 
-def _candidate_books(sizes: dict[int, int], matching: set[int], random: np.random.Generator) -> list[int]:
+def _candidate_books(sizes: dict[int, int], matching: set[int], seed: str) -> list[int]:
     """Some matching books always take part, or a rare term would seldom find one."""
-    shuffled: list[int] = random.permutation(list(sizes)).tolist()
+    shuffled = sorted(sizes, key=lambda book: page_hash(book, seed))
     assured = set(islice((book for book in shuffled if book in matching), _MATCHING_BOOKS_ASSURED))
     others = [book for book in shuffled if book not in assured]
     pages_before = np.cumsum([0, *(sizes[book] for book in others)])

@@ -35,9 +35,10 @@ class AnnotationImportsView(APIView):
 
     @endpoint(ImportInfo, body=AnnotationImport, status=202)
     def post(self, request: Request, project_id: int) -> Response:
-        project, options = project_for(request, project_id, MANAGERS), checked(AnnotationImport, request.data)
+        project, user = project_for(request, project_id, MANAGERS), site_admin(request)
+        options = checked(AnnotationImport, request.data)
         if project.is_judging:
             raise Refusal("Answers cannot be imported into a judging project.")
         arguments = {"project": project.pk, "upload": received_upload(options.pop("upload")), "options": options}
-        job = enqueue(import_annotations, project.job_subject, arguments, by=site_admin(request))
+        job = enqueue(import_annotations, project.job_subject, arguments, by=user)
         return reply(import_infos([job])[0], status=202)

@@ -109,8 +109,9 @@ def _books(collection: Collection, query: dict[str, Any]) -> list[int] | None:
     return list(collection.books.filter(*wanted).values_list("pk", flat=True)) if wanted else None
 
 
-def _search(request: Request, collection_id: int, query: dict[str, Any], most: int) -> tuple[Searcher, Method, Results]:
-    collection = searchable_collection(request, collection_id)
+def _search(
+    request: Request, collection: Collection, query: dict[str, Any], most: int
+) -> tuple[Searcher, Method, Results]:
     if not (query["q"] or "like" in query):
         raise Refusal("Give some words to search for.")
     if query.get("from_year", 0) > query.get("to_year", 9999):
@@ -158,9 +159,9 @@ class SearchView(APIView):
     @endpoint(Hits, query=ResultsQuery)
     def get(self, request: Request, collection_id: int) -> Response:
         """The best results, with reprints folded. The reply is 409 while the index is first being made."""
-        query = checked(ResultsQuery, request.query_params)
+        collection, query = searchable_collection(request, collection_id), checked(ResultsQuery, request.query_params)
         end = min(MOST_RESULTS, query["offset"] + query["limit"])
-        searcher, method, found = _search(request, collection_id, query, end + 1)
+        searcher, method, found = _search(request, collection, query, end + 1)
         shown = slice(query["offset"], end)
         scores = dict(zip(found.ids[shown], found.scores[found.rows[shown]].tolist(), strict=True))
         lamp = Lamp({}, found.asked) if "like" in query else Lamp(found.asked, found.expanded)
@@ -178,11 +179,11 @@ class FoundPagesView(APIView):
     @endpoint(FoundPages, query=PagesQuery)
     def get(self, request: Request, collection_id: int) -> Response:
         """The pages of the best results that are in a project, as `page_ids` for a batch of it."""
-        query = checked(PagesQuery, request.query_params)
+        collection, query = searchable_collection(request, collection_id), checked(PagesQuery, request.query_params)
         project = project_for(request, query["project"], MANAGERS)
         if project.is_judging:
             raise Refusal("A judging project gets its documents by pooling. Add the search as one of its queries.")
-        pages = ids = _search(request, collection_id, query, query["results"])[2].ids
+        pages = ids = _search(request, collection, query, query["results"])[2].ids
         if query["unit"] == Unit.POEMS:
             places = {poem: place for place, poem in enumerate(ids)}
             parts = PoemPart.objects.filter(poem__in=ids).values_list("poem", "page")

@@ -14,7 +14,7 @@ from formats.books.files import take_inventory
 from formats.books.grouping import group_into_books
 from formats.books.pairing import arrange_leaves
 from formats.books.reading import read_page
-from formats.errors import FormatError
+from formats.errors import FormatError, blaming
 from formats.lexicons import read_lexicon
 from formats.metadata import read_meta_xml, read_metadata_table
 from formats.page_lists import read_page_list
@@ -24,6 +24,7 @@ from formats.trec import read_queries, read_runs
 from formats.zips import unpack_zip
 from tests.support import files
 
+pytestmark = pytest.mark.filterwarnings("ignore:::PIL")
 MUTATIONS = int(os.environ.get("MUTATIONS", "120"))
 TEXT = "Mary Shelley went to Bath.\nShe wrote there."
 ODD = [
@@ -123,7 +124,7 @@ def try_mutations(path, read):
     whole, refused = path.read_bytes(), MUTATIONS
     for seed in range(MUTATIONS):
         path.write_bytes(mutated(whole, random.Random(seed)))
-        with suppress(FormatError):
+        with suppress(FormatError), blaming(path.name):  # as every caller does
             read(path)
             refused -= 1
     assert refused
@@ -143,8 +144,8 @@ def test_a_damaged_export_is_read_or_refused(tmp_path, name):
 
 
 def test_entities_and_paths_out_of_a_zip_are_refused(tmp_path):
-    declared = (
-        files.djvu("Mary").replace("<DjVuXML", '<!DOCTYPE DjVuXML [<!ENTITY a "b">]><DjVuXML').replace("Mary", "&a;")
+    declared = re.sub("<!DOCTYPE.*?>", '<!DOCTYPE DjVuXML [<!ENTITY a "b">]>', files.djvu("Mary")).replace(
+        "Mary", "&a;"
     )
     with pytest.raises(FormatError, match="declares entities"):
         book(files.write(tmp_path, {"a_djvu.xml": declared}) / "a_djvu.xml")

@@ -32,7 +32,7 @@ RULES = [
     (r"GET P/(guidelines/|annotations/)?|POST P/guidelines/seen/", MEMBERS),
     (r"POST P/(next|annotations|labels)/", LABELLERS),
     (r"GET P/(invitations|imports)/", MANAGERS),
-    (r"GET P/.*", READERS),
+    (r"GET P/.*|\w+ P/releases/(ID/)?", READERS),
     (r"\w+ P/.*", MANAGERS),
 ]
 
@@ -53,7 +53,7 @@ def test_each_route_lets_in_exactly_those_that_it_should(world):
                 statuses[name], _ = response.status_code, whole(response)
         if (allowed := {name for name, status in statuses.items() if status not in (401, 403, 404)}) != expected:
             wrong.append(f"{method} {route}: wrongly in {allowed - expected or ''}, out {expected - allowed or ''}")
-    assert wrong == []
+    assert not wrong, "\n".join(wrong)
     assert len(list(routes())) > 150
 
 
