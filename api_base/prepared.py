@@ -15,7 +15,7 @@ from django.db.models.query import FlatValuesListIterable, ModelIterable
 
 Row = TypeVar("Row")
 Maker = Callable[[Sequence[Any]], Any]
-_FIELDS = {datetime: models.DateTimeField(), UUID: models.UUIDField()}
+_FIELDS: dict[type, models.Field] = {datetime: models.DateTimeField(), UUID: models.UUIDField()}
 
 
 class _Slot(Expression):
@@ -23,7 +23,7 @@ class _Slot(Expression):
         super().__init__(models.Field())
         self.place = place
 
-    def as_sql(self, *_: Any) -> tuple[str, Any]:  # type: ignore[override]
+    def as_sql(self, *_: Any) -> tuple[str, Any]:
         return "%s", [self]
 
 
@@ -39,7 +39,9 @@ class Prepared(Generic[Row]):
 
     def __call__(self, *values: object) -> list[Row]:
         (sql, params, converters, make), connection = self._compiled, connections[DEFAULT_DB_ALIAS]
-        given = [field.get_db_prep_value(v, connection) if (field := _FIELDS.get(type(v))) else v for v in values]
+        given: list[Any] = [
+            field.get_db_prep_value(v, connection) if (field := _FIELDS.get(type(v))) else v for v in values
+        ]
         with connection.cursor() as cursor, connection.wrap_database_errors:
             cursor.execute(sql, [given[each.place] if type(each) is _Slot else each for each in params])
             rows = list(map(list, cursor.cursor.fetchall()))

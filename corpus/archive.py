@@ -43,11 +43,7 @@ class _Session(requests.Session):
     def get_adapter(self, url: str) -> BaseAdapter:
         """It is asked at each redirect too, so none can lead off the Archive's own hosts."""
         wanted, allowed = urlsplit(url), urlsplit(settings.ARCHIVE_URL)
-        if (
-            not f".{wanted.hostname}".endswith(f".{allowed.hostname}")
-            or wanted.port != allowed.port
-            or "\\" in wanted.netloc
-        ):
+        if not f".{wanted.hostname}".endswith(f".{allowed.hostname}") or "\\" in wanted.netloc:
             raise FormatError(
                 f"the Internet Archive redirected to {wanted.netloc}, which this site does not fetch from"
             )

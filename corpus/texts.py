@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from api_base.prepared import Prepared
 from corpus.actions import store_book
-from corpus.models import Collection, Page
+from corpus.models import Book, Collection, Page
 from formats.annotated.documents import Document
 from formats.annotated.paging import page_ranges
 from formats.books.reading import BookPage
@@ -23,6 +23,11 @@ def _texts(page: int) -> QuerySet[Page, str]:
 
 def page_text(page_id: int) -> str:
     return _texts(page_id)[0]
+
+
+def page_ids_of(book: Book | int) -> list[int]:
+    """As a list, by which SQLite looks them up in a pool. Given a join, it would go through the whole pool."""
+    return list(Page.objects.filter(book=book).values_list("pk", flat=True))
 
 
 def text_digest(text: str) -> str:

@@ -1,5 +1,6 @@
 """Files sent by the browser, one request each. They wait in storage, so a worker needs no shared disk."""
 
+import io
 import shutil
 import tempfile
 import uuid
@@ -14,6 +15,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 from django.utils import timezone
+from rest_framework.request import Request
 
 from api_base.refusals import Refusal
 from corpus.models import UploadedFile
@@ -21,6 +23,15 @@ from jobs.models import Job
 
 _ABANDONED_AFTER = timedelta(days=7)
 _LONGEST_NAME_BYTES = 255
+
+
+def body_of(request: Request) -> IO[bytes]:
+    """Checked here, since not every WSGI server does, and Django reads a body of no stated length as empty."""
+    if (length := request.META.get("CONTENT_LENGTH", "")) == "" and "Transfer-Encoding" in request.headers:
+        raise Refusal("Send the file with a Content-Length.")
+    if int(length or 0) > settings.MAX_UPLOAD_BYTES:
+        raise Refusal(f"The file is larger than the limit of {settings.MAX_UPLOAD_BYTES // 2**30} GB.")
+    return request.stream or io.BytesIO()
 
 
 def receive_file(upload: uuid.UUID, path: str, content: IO[bytes]) -> None:
@@ -31,7 +42,9 @@ def receive_file(upload: uuid.UUID, path: str, content: IO[bytes]) -> None:
     if any(len(part.encode()) > _LONGEST_NAME_BYTES for part in parts):
         raise Refusal(f"A file or folder name may have at most {_LONGEST_NAME_BYTES} bytes.")
     path = "/".join(parts)
-    with tempfile.SpooledTemporaryFile(2**22, dir=settings.CACHE_DIR) as copy:  # remote storage needs to seek in it
+    with tempfile.SpooledTemporaryFile(
+        2**22, dir=str(settings.CACHE_DIR)
+    ) as copy:  # remote storage needs to seek in it
         shutil.copyfileobj(content, copy)
         name = default_storage.save(f"uploads/{uuid.uuid5(upload, path).hex}", File(copy))
     UploadedFile.objects.update_or_create(upload=upload, path=path, defaults={"stored_name": name})

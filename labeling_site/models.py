@@ -23,3 +23,15 @@ class PasswordTry(models.Model):
 
     def __str__(self) -> str:
         return f"try {self.pk}"
+
+
+class PasswordReset(models.Model):
+    """A link that works once, and only while its maker is an admin. A new one replaces it."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"reset for user {self.user_id}"

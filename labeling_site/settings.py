@@ -25,7 +25,6 @@ NER_TAGGERS = list(
 )
 SEARCH_MODEL = os.environ.get("SCANSION_SEARCH_MODEL", "Xenova/all-MiniLM-L6-v2")
 INVITATION_DAYS = 7
-PASSWORD_RESET_TIMEOUT = 2 * 24 * 3600
 MAX_UPLOAD_BYTES = 2 * 2**30
 
 SECRET_KEY = os.environ.get("SCANSION_SECRET_KEY") or secret_key(DATA_DIR)
@@ -61,8 +60,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "labeling_site.policy.content_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

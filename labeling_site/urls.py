@@ -13,7 +13,7 @@ api: list[URLPattern | URLResolver] = [
     path("accounts/", people.AccountsView.as_view()),
     path("accounts/<int:user_id>/", people.AccountView.as_view()),
     path("accounts/<int:user_id>/reset-link/", people.ResetLinkView.as_view()),
-    path("reset/<int:user_id>/<str:token>/", people.ResetView.as_view()),
+    path("reset/<str:token>/", people.ResetView.as_view()),
     path("sample/", SampleView.as_view()),
     path("schema/", views.SchemaView.as_view()),
     path("", include("jobs.api")),

@@ -13,4 +13,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
     """The public address says whether people use HTTPS, so no header of a proxy need be trusted."""
     if settings.PUBLIC_URL.startswith("https:"):
         environ["wsgi.url_scheme"] = "https"
+    prefix = settings.FORCE_SCRIPT_NAME  # which a proxy may pass on, or strip
+    if prefix and not environ.get("SCRIPT_NAME") and f"{environ['PATH_INFO']}/".startswith(f"{prefix}/"):
+        environ.update(SCRIPT_NAME=prefix, PATH_INFO=environ["PATH_INFO"].removeprefix(prefix))
     return _django(environ, start_response)

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from tests.support.world import World, empty_the_site
 
 hypothesis_settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+# They open a browser or train models.
+_SLOW = r"/browser/|test_(entity_models|finder_in_a_project|loop|serve)\.py"
 
 
 def required_program(*names):
@@ -40,6 +44,7 @@ def shared_data():
     return folder
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     """What touches no database, broker or storage would only do the same on the hosted stack."""
 
@@ -48,8 +53,13 @@ def pytest_collection_modifyitems(config, items):
             return (only.args[0] == "hosted") == HOSTED
         return not HOSTED or "database" in item.fixturenames or bool(vars(item.module).keys() & {"Site", "FaultRun"})
 
+    def is_slow(item):
+        return re.search(_SLOW, item.nodeid) is not None
+
     config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
-    items[:] = filter(runs_here, items)
+    items[:] = sorted(filter(runs_here, items), key=is_slow, reverse=True)  # so that the two processes end together
+    for item in filter(is_slow, items):
+        item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

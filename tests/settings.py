@@ -14,7 +14,7 @@ if services.HOSTED:
 from labeling_site.settings import *  # noqa: E402, F403
 from labeling_site.settings import DATABASES  # noqa: E402
 
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = ["tests.support.hasher.QuickHasher"]
 NER_RECIPE, SEARCH_MODEL = "none", ""  # so that no test downloads a model unasked
 ARCHIVE_URL = "http://127.0.0.1:9"  # so that no test can reach the real one
 # These tests cut no power, so they need not wait for the disk.

@@ -9,6 +9,7 @@ from annotations.batching.planning import BatchRequest
 from annotations.models import Batch, BatchSource, DrawState, Project
 from api_base.refusals import Refusal
 from corpus.models import PoemPart
+from corpus.texts import page_ids_of
 from poetry_model.finder.network import starter
 
 HELD_OUT = "held-out"
@@ -28,7 +29,7 @@ def hold_out_books(project: Project, books: int, pages_per_book: int, people: li
         chance.shuffle(free)
         free.sort(key=set(starter().card["books"]).__contains__)  # those that the starter learned from come last
         for book in (chosen := [by_name[name] for name in free[:books]]):
-            own = list(project.pool.filter(page__book=book).order_by("rank").values_list("page", flat=True))
+            own = list(project.pool.filter(page__in=page_ids_of(book)).order_by("rank").values_list("page", flat=True))
             found = set(PoemPart.objects.filter(poem__book=book).values_list("page", flat=True))
             likely = [page for page in own if page in found][: pages_per_book // 2]
             pages += list(dict.fromkeys(likely + own))[:pages_per_book]

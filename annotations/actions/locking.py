@@ -1,9 +1,9 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.http import Http404
 
@@ -20,15 +20,22 @@ def _project_for_update(project_id: int) -> QuerySet[Project]:
 
 
 @contextmanager
+def _my_turn() -> Iterator[None]:
+    with ExitStack() as turn:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:  # else it has the database already
+            if not _turns.acquire(timeout=connection.settings_dict["OPTIONS"]["timeout"]):
+                raise OperationalError("database is locked")
+            turn.callback(_turns.release)
+        yield
+
+
+@contextmanager
 def locked(project: Project) -> Iterator[Project]:
     """A transaction in which nobody else changes this project's queue or work. Yields the fresh row.
 
     One lock per project cannot deadlock, and makes ids commit in order, which queue positions rely on.
     """
-    with (
-        _turns if connection.vendor == "sqlite" and not connection.in_atomic_block else nullcontext(),
-        transaction.atomic(),
-    ):
+    with _my_turn(), transaction.atomic():
         if not (fresh := _project_for_update.first(project.pk)):
             raise Http404
         yield fresh

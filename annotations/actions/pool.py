@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.actions.draws import page_hash
 from annotations.actions.locking import locked
@@ -36,7 +36,8 @@ def _enrol(project: Project, book: Book) -> None:
     """A transaction per book, so that labelling goes on."""
     with locked(project) as project:
         if not project.books.contains(book):
-            add_to_pool(project, book.pages.exclude(pk__in=project.pool.filter(page__book=book).values("page")))
+            # Asked page by page, or SQLite would go through the whole pool for each book.
+            add_to_pool(project, book.pages.filter(~Exists(project.pool.filter(page=OuterRef("pk")))))
             project.books.add(book)
             tell(pool_changed, project)
 

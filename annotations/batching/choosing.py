@@ -11,6 +11,7 @@ from annotations.actions.draws import unclaimed_draws
 from annotations.models import ANSWERED, WORK, PoolPage, Project, Span, Task, TaskState
 from api_base.refusals import Refusal
 from corpus.models import Book
+from corpus.texts import page_ids_of
 from formats.errors import FormatError
 from formats.names import some
 from formats.page_lists import Listed, read_page_list
@@ -94,7 +95,7 @@ def by_list(project: Project, text: str, most: int) -> Chosen:
             whole = listed.whole_line.casefold() in books and listed.book.casefold() not in books
             entry = Listed(listed.line, listed.whole_line, None) if whole else listed
             if (book := _one_book(entry, books[entry.book.casefold()])) not in leaves_by_book:
-                in_pool = project.pool.filter(page__book=book).order_by("page__index", "rank")
+                in_pool = project.pool.filter(page__in=page_ids_of(book)).order_by("page__index", "rank")
                 leaves_by_book[book] = list(in_pool.values_list("page__leaf", "item"))
             found = [page for leaf, page in leaves_by_book[book] if not entry.leaves or leaf in entry.leaves]
             if entry.leaves and not found:

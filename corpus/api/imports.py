@@ -1,6 +1,5 @@
 """Uploading files and importing them."""
 
-import io
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -17,7 +16,7 @@ from api_base.views import checked, endpoint, reply, site_admin
 from corpus.importing import Failure
 from corpus.job_kinds import import_books
 from corpus.models import Collection, UploadedFile
-from corpus.uploads import receive_file
+from corpus.uploads import body_of, receive_file
 from jobs.actions import enqueue
 from jobs.kinds import JobKind
 from jobs.models import Job
@@ -71,7 +70,7 @@ class UploadView(APIView):
     def put(self, request: Request, upload: UUID) -> Response:
         """Add a file, sent as the body, to the upload. The client makes up the upload's id."""
         site_admin(request)
-        receive_file(upload, checked(UploadQuery, request.query_params)["path"], request.stream or io.BytesIO())
+        receive_file(upload, checked(UploadQuery, request.query_params)["path"], body_of(request))
         return reply()
 
 

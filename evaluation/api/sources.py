@@ -1,6 +1,5 @@
 """Adding gold standards and runs."""
 
-import io
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID, uuid5
@@ -20,7 +19,7 @@ from annotations.models import Kind, Release
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.imports import UploadQuery, received_upload
-from corpus.uploads import receive_file
+from corpus.uploads import body_of, receive_file
 from evaluation.access import evaluation_for, projects_read_by
 from evaluation.actions import add_source, remove_source
 from evaluation.job_kinds import read_source, tag_source
@@ -136,5 +135,5 @@ class SourceUploadView(APIView):
     def put(self, request: Request, evaluation_id: int, upload: UUID) -> Response:
         """Add a file, sent as the body, to the upload. The client makes up the upload's id."""
         evaluation, path = evaluation_for(request, evaluation_id), checked(UploadQuery, request.query_params)["path"]
-        receive_file(_own(upload, evaluation), path, request.stream or io.BytesIO())
+        receive_file(_own(upload, evaluation), path, body_of(request))
         return reply()

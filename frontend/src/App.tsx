@@ -115,8 +115,8 @@ export function App(): VNode {
   }
   const token = /^join\/(.+)$/.exec(path)?.[1];
   if (token) return <Join token={token} user={session.user} onSignIn={reload} />;
-  const reset = /^reset\/(\d+)\/(.+)$/.exec(path);
-  if (reset) return <Reset user_id={Number(reset[1])} token={reset[2]!} />;
+  const reset = /^reset\/(.+)$/.exec(path)?.[1];
+  if (reset) return <Reset token={reset} />;
   if (session.user) return <Inside user={session.user} path={path} />;
   return session.needs_first_admin ? <NoAdminYet /> : <SignIn onDone={reload} />;
 }

@@ -1,14 +1,15 @@
 """The site's accounts, for its admins; and the links by which they let someone choose a new password."""
 
+import secrets
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.contrib import auth
 from django.contrib.auth.models import User
-from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -17,8 +18,11 @@ from rest_framework.views import APIView
 
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, public_link, reply, site_admin
+from labeling_site.accounts.authentication import digest_of, in_person, set_password
 from labeling_site.accounts.signing_in import NewPassword
-from labeling_site.models import ApiToken
+from labeling_site.models import PasswordReset
+
+_RESET_WITHIN = timedelta(days=2)
 
 
 class AccountChanges(serializers.Serializer):
@@ -59,6 +63,7 @@ class AccountsView(APIView):
 class AccountView(APIView):
     @endpoint(body=AccountChanges)
     def patch(self, request: Request, user_id: int) -> Response:
+        in_person(request)
         if site_admin(request).pk == user_id:
             raise Refusal("Another admin must do that, so that the site always has one.")
         user = get_object_or_404(_accounts(), pk=user_id)
@@ -70,33 +75,33 @@ class AccountView(APIView):
 class ResetLinkView(APIView):
     @endpoint(ResetLink)
     def post(self, request: Request, user_id: int) -> Response:
-        """It works for two days, until it is used or its owner signs in."""
-        site_admin(request)
-        user = get_object_or_404(_accounts(), pk=user_id)
-        return reply(ResetLink(public_link(request, f"reset/{user.pk}/{default_token_generator.make_token(user)}")))
+        """It works once, for two days. An earlier one stops working."""
+        in_person(request)
+        link = {"created_by": site_admin(request), "expires_at": timezone.now() + _RESET_WITHIN}
+        user, secret = get_object_or_404(_accounts(), pk=user_id), secrets.token_urlsafe(24)
+        PasswordReset.objects.update_or_create(user=user, defaults=link | {"digest": digest_of(secret)})
+        return reply(ResetLink(public_link(request, f"reset/{secret}")))
 
 
-def _owner(accounts: QuerySet[User], user_id: int, token: str) -> User:
-    user = accounts.filter(pk=user_id).first()
-    if not (user and default_token_generator.check_token(user, token)):
+def _owner(resets: QuerySet[PasswordReset], token: str) -> User:
+    good = resets.filter(digest=digest_of(token), expires_at__gt=timezone.now(), created_by__is_superuser=True)
+    if not (reset := good.first()):
         raise Refusal("This link has been used or has expired. Ask for a new one.")
-    return user
+    return reset.user
 
 
 class ResetView(APIView):
     permission_classes = [AllowAny]
 
     @endpoint(ResetOffer)
-    def get(self, request: Request, user_id: int, token: str) -> Response:
-        return reply(ResetOffer(_owner(_accounts(), user_id, token).username))
+    def get(self, request: Request, token: str) -> Response:
+        return reply(ResetOffer(_owner(PasswordReset.objects.all(), token).username))
 
     @endpoint(body=NewPassword)
-    def post(self, request: Request, user_id: int, token: str) -> Response:
+    def post(self, request: Request, token: str) -> Response:
         """Signs in. Whoever had the old password is signed out, and the account's tokens are revoked."""
         with transaction.atomic():
-            user = _owner(_accounts().select_for_update(), user_id, token)
-            user.set_password(checked(NewPassword, request.data)["password"])
-            user.save()
-            ApiToken.objects.filter(user=user).delete()
+            user = _owner(PasswordReset.objects.select_for_update(), token)
+            set_password(user, **checked(NewPassword, request.data))
         auth.login(request, user)
         return reply()

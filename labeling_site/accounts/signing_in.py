@@ -18,7 +18,7 @@ from annotations.models import Invitation, Role
 from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, reply, signed_in
 from evaluation.access import may_evaluate
-from labeling_site.accounts.authentication import check_password, user_named
+from labeling_site.accounts.authentication import check_password, set_password, user_named
 
 
 class Credentials(serializers.Serializer):
@@ -135,10 +135,9 @@ class JoinView(APIView):
 class PasswordView(APIView):
     @endpoint(body=PasswordChange)
     def post(self, request: Request) -> Response:
-        """Signs out every other browser."""
+        """Signs out every other browser, and revokes your tokens."""
         change = checked(PasswordChange, request.data)
         user = check_password(signed_in(request).username, change["current"])
-        user.set_password(change["password"])
-        user.save()
+        set_password(user, change["password"])
         auth.update_session_auth_hash(request, user)
         return reply()

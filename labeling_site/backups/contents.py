@@ -1,7 +1,11 @@
 """What a backup holds."""
 
 from django.apps.registry import Apps
+from django.contrib.auth.models import User
+from django.db import connection
 from django.db.models import Model
+
+from corpus.models import Collection
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -35,3 +39,8 @@ LEFT_OUT = {
 def tables(apps: Apps) -> dict[str, type[Model]]:
     models = {model._meta.label_lower: model for model in apps.get_models(include_auto_created=True)}
     return {label: model for label, model in sorted(models.items()) if label not in LEFT_OUT}
+
+
+def is_in_use() -> bool:
+    present = connection.introspection.table_names()
+    return any(model._meta.db_table in present and model._default_manager.exists() for model in (User, Collection))

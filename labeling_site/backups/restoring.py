@@ -7,19 +7,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
 from api_base.commands import prepare_data_folder
 from api_base.rows import insert_rows, stored_fields
-from corpus.models import Collection
 from formats.errors import FormatError
-from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, tables
+from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, is_in_use, tables
+from labeling_site.backups.sequences import set_last_ids
 
 _WRITTEN_AS_TEXT = ("BinaryField", "DateField", "DateTimeField", "UUIDField")
 
@@ -48,8 +46,7 @@ def _empty_tables(manifest: dict[str, Any]) -> dict[str, type[Model]]:
     graph = executor.loader.graph
     if manifest["format_version"] > FORMAT_VERSION or not all(target in graph.nodes for target in targets):
         raise FormatError(f"it was made by Scansion {manifest['scansion']}, which is newer than this one")
-    present = connection.introspection.table_names()
-    if any(model._meta.db_table in present and model._default_manager.exists() for model in (User, Collection)):
+    if is_in_use():
         raise FormatError("this site has people or books already; restore into a new data folder or database")
     if executor.loader.applied_migrations.keys() - {each for target in targets for each in graph.forwards_plan(target)}:
         raise FormatError("it is of an earlier release, so it needs a database in which this one has never run")
@@ -78,8 +75,4 @@ def _fill(
                 for line in file
             )
             insert_rows(models[label], table["columns"], rows)
-    with connection.cursor() as cursor:
-        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
-            cursor.execute(statement)
-    # New openings may now get ids that deleted ones had, which people's places in the queue have passed.
-    models["annotations.membership"]._base_manager.update(queue_position=0)
+    set_last_ids(manifest["last_ids"])

@@ -13,12 +13,15 @@ from typing import Any
 from django.apps import apps
 from django.core.files.storage import default_storage
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
 from api_base.rows import stored_fields
-from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, STORED_FILES, tables
+from formats.errors import FormatError
+from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, STORED_FILES, is_in_use, tables
+from labeling_site.backups.sequences import last_ids
 
 _ROWS_AT_ONCE = 500
 
@@ -29,6 +32,7 @@ class _Vanished(Exception):
 
 def write_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, Any]:
     """Returns its manifest. The file appears only when it is whole."""
+    _check_the_site()
     partial = path.with_name(f"{path.name}.partial")
     partial.touch(mode=0o600)
     try:
@@ -38,10 +42,21 @@ def write_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, An
                 break
             except _Vanished:
                 on_progress("a file was deleted meanwhile, so it starts again")
+        if manifest["missing_files"] and not manifest["files"]:
+            raise FormatError("it was not written: storage has none of the site's files. Are its settings the site's?")
         partial.replace(path)
         return manifest
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _check_the_site() -> None:
+    """A scheduled job that lacks the site's settings must not put an empty backup in place of a good one."""
+    executor = MigrationExecutor(connection)
+    if executor.loader.applied_migrations and executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise FormatError("it was not written: an earlier release last ran this site, so back it up with that one")
+    if not executor.loader.applied_migrations or not is_in_use():
+        raise FormatError("it was not written: there is no site here. Are SCANSION_DATA and DATABASE_URL the site's?")
 
 
 @contextmanager
@@ -65,6 +80,7 @@ def _write(path: Path, on_progress: Callable[[str], None], patient: bool) -> dic
                 "created_at": timezone.now().isoformat(),
                 "migrations": MigrationLoader(None).graph.leaf_nodes(),
             }
+            manifest["last_ids"] = last_ids(apps)
             names = {
                 name: label
                 for label, field in STORED_FILES.items()

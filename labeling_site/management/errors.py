@@ -3,15 +3,20 @@ from contextlib import contextmanager
 
 from django.core.management.base import CommandError
 
+from api_base.outages import outage_in
 from formats.errors import FormatError
 
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """Tells a fault in the files in one line."""
+    """Tells a fault in the files, the database or storage in one line."""
     try:
         yield
     except FormatError as error:
         raise CommandError(str(error)) from error
     except OSError as error:
         raise CommandError(f"{error.filename}: {error.strerror}") from error
+    except Exception as error:
+        if not (outage := outage_in(error)):
+            raise
+        raise CommandError(outage) from error

@@ -107,6 +107,8 @@ def test_a_new_mix_replaces_the_queue_and_the_old_draws_stay_logged(team):
 
 def test_the_queue_is_topped_up_until_every_page_is_done(team, admin):
     for _ in range(9):
+        if team.project.model_versions.exists():  # one model is enough here
+            Job.objects.filter(kind="retrain", state="queued").delete()
         run_jobs()
         team.work(admin, [by_shape] * 14)
     assert team.hand(admin) == []

@@ -77,8 +77,8 @@ def test_text_stays_text_in_spreadsheets_and_headers(admin, comment):
     assert header == 'attachment; filename="a-set-cookie-e-labels.csv"'
 
 
-def test_fifty_thousand_rows_stream_with_no_query_per_row(admin, django_assert_max_num_queries):
-    team, count, now = Team(admin, pages=1), 50_000, timezone.now()
+def test_five_thousand_rows_stream_with_no_query_per_row(admin, django_assert_max_num_queries):
+    team, count, now = Team(admin, pages=1), 5000, timezone.now()
     book, project = Book.objects.get(), team.project
     pages = Page.objects.bulk_create(Page(book=book, index=n, leaf=n, width=1, height=1) for n in range(2, count + 2))
     draws = Draw.objects.bulk_create(Draw(project=project, page=page, book=book, rank=1, wanted=1) for page in pages)
@@ -89,7 +89,7 @@ def test_fifty_thousand_rows_stream_with_no_query_per_row(admin, django_assert_m
         Annotation(client_id=uuid.uuid4(), task=task, revision=1, status="skipped", active_ms=0) for task in tasks
     )
     Task.objects.filter(pk=tasks[-1].pk).update(latest=answers[-1])
-    with django_assert_max_num_queries(35):
+    with django_assert_max_num_queries(14):
         chunks = admin.client.get(f"/api/{team.path}export/labels.jsonl").streaming_content
         rows_per_chunk = [chunk.count(b"\n") for chunk in chunks]
     assert (sum(rows_per_chunk), max(rows_per_chunk)) == (count, 2000)

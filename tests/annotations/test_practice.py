@@ -63,7 +63,7 @@ def test_known_answers_in_real_work_look_like_any_page_and_count_only_for_accura
     done = team.finish(a, lambda page: "POETRY" if page["leaf"] == min(known) else "PROSE")
     checks = [task for task in done if task["page"]["leaf"] in known]
     assert (len(done), len(checks), a.get(team.path)["my_labelled"]) == (13, 3, 13)
-    assert len({str(task | {"id": 0, "page": 0}) for task in done}) == 1
+    assert len({str(task | {"id": 0, "item": 0, "page": 0}) for task in done}) == 1
     a.get(f"{team.path}tasks/{checks[0]['id']}/lesson/", 404)
 
     right = sum(task["page"]["leaf"] == min(known) for task in checks)

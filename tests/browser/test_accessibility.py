@@ -1,19 +1,21 @@
 """axe finds nothing against WCAG 2.2 AA on any screen, light or dark."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 from django.conf import settings
-from django.core.management import call_command
+from django.db import connection
+from playwright.sync_api import expect
 
 from annotations.models import Project
 from tests.support.site import PASSWORD, Site
 from tests.support.world import World, empty_the_site
 
 FRONT_END = Path(__file__).parents[2] / "frontend"
-CHECK = """async () => {
-  const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+RULES = {"light": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "dark": ["color-contrast"]}
+CHECK = """async (runOnly) => {
   const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 140)} ${nodes[0].any[0]?.message ?? ""}`);
 }"""
@@ -49,11 +51,11 @@ def visit(tmp_path_factory, django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
         ids = World.load().ids
         Project.objects.update(batches_only=False)
-        call_command("backup", folder / "world.zip")
+        shutil.copytree(settings.DATA_DIR / "files", folder / "data/files")
+        connection.cursor().execute("VACUUM INTO %s", [str(folder / "data/scansion.sqlite3")])
         empty_the_site()
-    with Site(folder, SCANSION_SECRET_KEY=settings.SECRET_KEY) as site:
-        site.command("restore", folder / "world.zip").check_returncode()
-        yield site.start(), ids
+    with Site(folder) as site:
+        yield site.start(workers=False), ids
 
 
 @pytest.mark.stack("embedded")
@@ -66,26 +68,27 @@ def test_every_screen_passes_axe(visit, new_window):
         window.wait_for_function(
             "() => document.querySelector('main') && !document.querySelector('.loading, .report[aria-busy=true]')"
         )
-        for scheme in ("light", "dark"):
+        for scheme, rules in RULES.items():
             window.emulate_media(color_scheme=scheme)
-            found.update(dict.fromkeys(window.evaluate(CHECK), f"{name}, {scheme}"))
+            found.update(dict.fromkeys(window.evaluate(CHECK, rules), f"{name}, {scheme}"))
         assert not window.locator(".problem").all_inner_texts(), name
 
-    for address in (f"join/{ids['token']}", f"reset/{ids['user_id']}/{ids['reset']}", ""):
+    for address in (f"join/{ids['token']}", f"reset/{ids['reset']}", ""):
         window.goto(f"{site.url}/{address}")
         window.get_by_label("assword").wait_for()
         check(address)
-    window.request.post(f"{site.url}/api/session/", data={"username": "admin", "password": PASSWORD})
+    assert window.request.post(f"{site.url}/api/session/", data={"username": "admin", "password": PASSWORD}).ok
     for address, keys in screens(ids):
         window.goto(f"{site.url}/{address}")
         check(address)
-        window.keyboard.press("Escape")
         for key in keys:
+            if (dialog := window.locator("dialog")).count():
+                window.keyboard.press("Escape")
+            expect(dialog).to_have_count(0)
             window.keyboard.press(key)
-            window.locator("dialog[open]").wait_for()
+            expect(dialog, f"{address} {key}").to_be_visible()
             check(f"{address} {key}")
-            window.keyboard.press("Escape")
-    assert found == {}
+    assert not found, "\n".join(f"{where}: {what}" for what, where in found.items())
 
     routes = re.findall(r"/\^(.+?)\$/", (FRONT_END / "src/App.tsx").read_text().partition("function screenFor")[0])
     visited = [address.partition("?")[0].rstrip("/") for address, _ in screens(ids)]

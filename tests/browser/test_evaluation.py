@@ -8,7 +8,7 @@ BOTH = "Mr. B-PER O\nDarcy I-PER I-PERSON\nmet O O\nAnn B-PER I-PERSON\nand O O\
 
 def test_from_files_to_an_error_in_its_context(tmp_path, new_window):
     path = files.write(tmp_path / "in", {"novel.tsv": BOTH}) / "novel.tsv"
-    with Site(tmp_path).start() as site:
+    with Site(tmp_path).start_lightly() as site:
         window = new_window(site.admin(), site)
         window.goto(site.url)
         window.get_by_role("link", name="Evaluations").click()

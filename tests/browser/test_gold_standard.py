@@ -15,7 +15,7 @@ from tests.support.site import Site
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, chromium_path):
     folder = tmp_path_factory.mktemp("site")
-    with Site(folder).start() as running:
+    with Site(folder).start_lightly() as running:
         books = {f"{name}_djvu.xml": files.djvu(*map(files.prose, range(3))) for name in "xyz"}
         running.command("import_books", files.write(folder / "books", books), "--collection", "Books")
         running.person = running.admin()

@@ -9,7 +9,7 @@ def test_a_folder_a_zip_and_an_archive_item_come_in_through_the_browser(tmp_path
     loose = {"more.zip": files.zipped({"tale.txt": "A tale"}), "bad.pdf": "x", "m.csv": "identifier;title\nodes;Odes"}
     files.write(tmp_path / "loose", loose)
     archive.add_item("item", files.djvu("A hymn"), title="Hymns")
-    with Site(tmp_path, SCANSION_ARCHIVE_URL=archive.url).start() as site:
+    with Site(tmp_path, SCANSION_ARCHIVE_URL=archive.url).start_lightly() as site:
         window = new_window(site.admin(), site)
         window.goto(f"{site.url}/library")
         window.get_by_label("Name").fill("Mine")

@@ -13,7 +13,7 @@ def test_imported_books_show_their_poems_and_an_audit_says_how_many_there_are(tm
     files.write(tmp_path / "books", books | {"report_djvu.xml": files.djvu(QUOTING, *[PROSE] * 26)})
     with Site(tmp_path) as site:
         assert site.command("import_books", tmp_path / "books", "--collection", "Books").returncode == 0
-        admin = site.start().admin()
+        admin = site.start_lightly().admin()
         window = new_window(admin, site)
         window.goto(f"{site.url}/collections/1")
         window.get_by_role("link", name="Poems found").click()

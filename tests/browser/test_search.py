@@ -19,7 +19,7 @@ def test_from_a_search_to_a_leaderboard(tmp_path, new_window):
     files.write(tmp_path / "books", {"odes_djvu.xml": files.djvu(*pages)})
     with Site(tmp_path) as site:
         assert site.command("import_books", tmp_path / "books", "--collection", "Books").returncode == 0
-        admin = site.start().admin()
+        admin = site.start_lightly().admin()
         window = new_window(admin, site)
         window.goto(f"{site.url}/collections/1/search")
         window.get_by_label("Search for").fill("robins")

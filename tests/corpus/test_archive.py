@@ -70,6 +70,13 @@ def test_the_host_that_a_download_is_sent_on_to_is_waited_for_too(item):
         assert run_import("ia:odes00keat")[0]["books"] == 1
 
 
+def test_a_redirect_to_a_host_that_is_not_the_archives_is_not_followed(item):
+    with Archive() as other_host:
+        location = other_host.url.replace("127.0.0.1", "localhost") + "/ocr"
+        item.replies["/download/odes00keat/3999_djvu.xml"] = [(302, {"Location": location}, b"")]
+        assert (run_import("ia:odes00keat")[0]["books"], other_host.requests) == (0, [])
+
+
 def test_images_are_not_asked_for_while_the_archive_is_busy(item, admin):
     run_import("ia:odes00keat")
     item.replies["/download/odes00keat/page/n0.jpg"] = [(429, {"Retry-After": "60"}, b"")]

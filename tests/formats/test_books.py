@@ -163,8 +163,8 @@ def test_a_zip_stays_in_its_folder(tmp_path):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     write(tmp_path, {"a.zip": zipped({"../../escaped.txt": "x"})})
-    (found,) = finding.take_inventory([tmp_path / "a.zip"], scratch).files
-    assert found.path.resolve().is_relative_to(scratch)
+    (failure,) = finding.take_inventory([tmp_path / "a.zip"], scratch).failures
+    assert ("leads out" in failure.cause, list(tmp_path.rglob("escaped.txt"))) == (True, [])
 
 
 def test_zips_past_the_limits_are_refused_unopened(tmp_path, monkeypatch):

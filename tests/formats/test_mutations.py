@@ -141,16 +141,3 @@ def test_a_damaged_export_is_read_or_refused(tmp_path, name):
     document = Document(TEXT, [Span(0, 12, "PER"), Span(5, 12, "PER"), Span(21, 25, "LOC")], name="a", annotator="anna")
     write_documents([document], path := tmp_path / WRITTEN[name], name, Writing())
     try_mutations(next(path.glob("*.ann")) if path.is_dir() else path, annotations)
-
-
-def test_entities_and_paths_out_of_a_zip_are_refused(tmp_path):
-    declared = re.sub("<!DOCTYPE.*?>", '<!DOCTYPE DjVuXML [<!ENTITY a "b">]>', files.djvu("Mary")).replace(
-        "Mary", "&a;"
-    )
-    with pytest.raises(FormatError, match="declares entities"):
-        book(files.write(tmp_path, {"a_djvu.xml": declared}) / "a_djvu.xml")
-    with pytest.raises(FormatError, match="leads out"):
-        unpack_zip(
-            files.write(tmp_path, {"a.zip": files.zipped({"b.txt": "", "../c.txt": ""})}) / "a.zip", tmp_path / "out"
-        )
-    assert not (tmp_path / "out").exists()

@@ -64,11 +64,12 @@ def test_broken_files_name_their_cause(tmp_path, name, content, cause):
     assert name in refusal.value.file
 
 
-def test_xml_entities_are_not_expanded(tmp_path):
+def test_xml_entities_are_refused(tmp_path):
     (tmp_path / "private").write_text("secret")
     doctype = f'<!DOCTYPE DjVuXML [<!ENTITY e SYSTEM "file://{tmp_path}/private">]>'
     content = files.djvu("kept WORDS").replace("<!DOCTYPE DjVuXML>", doctype).replace(">WORDS<", ">&e;<")
-    assert read_one(tmp_path, "a_djvu.xml", content).text == "kept"
+    with pytest.raises(FormatError, match="declares entities"):
+        read_one(tmp_path, "a_djvu.xml", content)
 
 
 @pytest.mark.parametrize("coords", ["100,240,180,200,232", "100,240,180,200"])

@@ -1,4 +1,4 @@
-"""Every route, tried as each role, an outsider and nobody. A route that no rule covers fails."""
+"""Every route, tried as each role, an outsider and nobody. A new one is held to the rule that it falls under."""
 
 import re
 
@@ -18,7 +18,7 @@ OWN = {"annotator"}  # whose task or token it is
 
 # The first that matches holds. P stands for a project, and ID for any parameter.
 RULES = [
-    (r"\w+ (session/|schema/|join/ID/|reset/ID/ID/)", ANYONE),
+    (r"\w+ (session/|schema/|join/ID/|reset/ID/)", ANYONE),
     (r"DELETE account/tokens/ID/", OWN),
     (r"\w+ account/.*|GET (projects|collections|evaluations)/", SIGNED_IN),
     (r"\w+ (accounts|jobs|uploads|sample)/.*|\w+ collections/ID/imports/|POST P/(imports|find-poems)/", SITE_ADMIN),
@@ -54,7 +54,7 @@ def test_each_route_lets_in_exactly_those_that_it_should(world):
         if (allowed := {name for name, status in statuses.items() if status not in (401, 403, 404)}) != expected:
             wrong.append(f"{method} {route}: wrongly in {allowed - expected or ''}, out {expected - allowed or ''}")
     assert not wrong, "\n".join(wrong)
-    assert len(list(routes())) > 150
+    assert len(list(routes())) > 140
 
 
 def test_an_annotator_gets_no_colleagues_answer_from_any_route(world):

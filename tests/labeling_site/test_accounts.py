@@ -85,12 +85,34 @@ def status_with(token):
     return APIClient().get("/api/projects/", headers={"Authorization": f"Token {token}"}).status_code
 
 
+def reset_route(admin, member):
+    return f"/api/reset/{admin.post(f'accounts/{member.user.pk}/reset-link/')['link'].rsplit('/', 1)[1]}/"
+
+
+def test_neither_a_former_admins_link_nor_a_token_gives_lasting_access(admin):
+    other, script = Member("other", is_superuser=True), APIClient()
+    route = reset_route(other, admin)
+    admin.patch(f"accounts/{other.user.pk}/", site_admin=False)
+    assert script.get(route).status_code == 400
+    script.credentials(HTTP_AUTHORIZATION=f"Token {admin.post('account/tokens/')['token']}")
+    tried = [script.post(f"/api/{each}") for each in ("account/tokens/", f"accounts/{other.user.pk}/reset-link/")]
+    assert [each.status_code for each in [script.get("/api/accounts/"), *tried]] == [200, 403, 403]
+
+
+def test_signing_in_under_a_like_name_clears_nobody_elses_wrong_tries(database):
+    for name in ("ross", "roß"):
+        Member(name, password=PASSWORD)
+    for _ in range(10):
+        assert [sign_in(*each).status_code for each in (("ross", "wrong"), ("roß", PASSWORD))] == [400, 200]
+    assert sign_in("ross", PASSWORD).status_code == 429
+
+
 def test_an_admins_link_resets_a_password_once_and_shuts_out_whoever_had_the_old(admin):
     member, thief, owner = Member("reader", password=PASSWORD), APIClient(), APIClient()
     sign_in("reader", PASSWORD, thief)
     token = member.post("account/tokens/", name="Mine")["token"]
-    route = "/api/reset/" + admin.post(f"accounts/{member.user.pk}/reset-link/")["link"].split("/reset/")[1] + "/"
-    assert owner.get(route.replace(f"/{member.user.pk}/", f"/{admin.user.pk}/")).status_code == 400
+    replaced, route = reset_route(admin, member), reset_route(admin, member)
+    assert (owner.get(replaced).status_code, owner.get(route).json()) == (400, {"username": "reader"})
     tries = ["short", "another long phrase", "a third long phrase"]
     assert [owner.post(route, {"password": each}, format="json").status_code for each in tries] == [400, 204, 400]
     assert [each.get("/api/projects/").status_code for each in (owner, thief)] == [200, 401]

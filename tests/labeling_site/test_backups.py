@@ -29,6 +29,10 @@ def contents(path):
         return rows | {name: archive.read(name) for name in archive.namelist() if name.startswith("files/")}
 
 
+def last_ids_in(path):
+    return json.loads(zipfile.ZipFile(path).read("manifest.json"))["last_ids"]
+
+
 def test_a_site_comes_back_whole_on_sqlite_from_whichever_stack_made_it(world, tmp_path):
     """The world itself is restored onto this stack; test_released restores SQLite's onto it."""
     call_command("backup", made := tmp_path / "made.zip")
@@ -36,7 +40,9 @@ def test_a_site_comes_back_whole_on_sqlite_from_whichever_stack_made_it(world, t
     assert "pages 16" in site.command("restore", made).stdout
     site.command("backup", again := tmp_path / "again.zip").check_returncode()
     assert contents(again) == before
-    assert "has people or books already" in site.command("restore", made).stderr
+    assert last_ids_in(again) == last_ids_in(made)
+    with pytest.raises(CommandError, match="has people or books already"):
+        call_command("restore", made)
 
     made_again = {name for name in stored_names() if name.endswith(".npy")}
     assert {name.removeprefix("files/") for name in before if name.startswith("files/")} == stored_names() - made_again
@@ -62,6 +68,9 @@ def test_a_file_deleted_meanwhile_starts_it_again_and_one_long_lost_is_named(wor
 
 def test_what_is_no_backup_or_a_newer_one_is_refused(database, tmp_path):
     (path := tmp_path / "site.zip").write_text("no")
+    with pytest.raises(CommandError, match="there is no site here"):
+        call_command("backup", path)
+    assert path.read_text() == "no"
     with pytest.raises(CommandError, match="not a backup"):
         call_command("restore", path)
     with zipfile.ZipFile(path, "w") as archive:

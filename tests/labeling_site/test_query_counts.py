@@ -1,25 +1,29 @@
 """No screen makes a query for each row."""
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from jobs.models import Queue
+from jobs.running import drain
 from tests.support import files
+from tests.support.poems import FERRY, set_in
 from tests.support.team import Team, add_book, by_shape
 
 # A change here needs a reason: is the further query needed on every look at that screen?
 QUERIES = {
-    "projects/": 0,
-    "collections/": 0,
-    "C/books/": 0,
-    "C/poems/": 0,
-    "P/progress/": 0,
-    "P/annotations/": 0,
-    "P/batches/": 0,
-    "P/dashboard/": 0,
-    "P/members/": 0,
-    "P/agreement/": 0,
-    "P/cases/": 0,
-    "P/learning/": 0,
+    "projects/": 7,
+    "collections/": 2,
+    "C/books/": 5,
+    "C/poems/": 10,
+    "P/progress/": 15,
+    "P/annotations/": 4,
+    "P/batches/": 7,
+    "P/dashboard/": 11,
+    "P/members/": 3,
+    "P/agreement/": 18,
+    "P/cases/": 28,
+    "P/learning/": 13,
 }
 
 
@@ -27,16 +31,36 @@ def test_screens_make_as_many_queries_for_many_rows_as_for_few(admin):
     team = Team(admin, pages=4, overlap_share=1)
     for size in (2, 8):
         for book in range(size):
-            add_book(f"{size}-{book}", [files.verse(book), files.prose(book)])
+            add_book(f"{size}-{book}", [set_in(FERRY), files.verse(book)])
         people = [team.add(f"person-{size}-{number}") for number in range(size)]
         team.batch(*people, pages=2 * size, overlap_share=1)
         for number, person in enumerate(people):
             team.work(person, ["BLANK" if number % 2 else by_shape] * 4)
+        drain(Queue.IMPORTS)
         counts = {}
         for route in QUERIES:
             with CaptureQueriesContext(connection) as queries:
                 admin.get(
                     route.replace("P/", team.path).replace("C/", f"collections/{team.project.collections.get().pk}/")
                 )
-            counts[route] = len(queries) - 1
+            counts[route] = len(queries)
         assert counts == QUERIES
+
+
+@pytest.mark.stack("embedded")
+def test_adding_a_book_and_answering_take_no_more_steps_in_a_larger_pool(admin):
+    """SQLite's own count of its steps, so that a query that goes through the pool shows however quick it is."""
+    team, steps = Team(admin, pages=20), []
+
+    def count_a_step():
+        steps[-1] += 1
+
+    for number in range(2):
+        task = team.hand(admin)[0]
+        steps.append(0)
+        connection.connection.set_progress_handler(count_a_step, 10)
+        add_book(f"small-{number}", ["One", "Two"])
+        team.answer(admin, task, "PROSE")
+        connection.connection.set_progress_handler(None, 0)
+        add_book(f"large-{number}", ["A page"] * 1500)
+    assert steps[1] < 1.2 * steps[0]

@@ -36,7 +36,7 @@ def start_project(site, tmp_path):
 @pytest.mark.stack("embedded")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_the_workers_stop_with_the_server(tmp_path, stop):
-    with Site(tmp_path, fresh=True).start() as site:
+    with Site(tmp_path).start() as site:
         workers = site.workers()
         assert workers.keys() == {"sampling", "training", "imports"}
         site.server.send_signal(stop)

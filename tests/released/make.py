@@ -11,14 +11,12 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection
 from django.test.utils import setup_test_environment
 
 from tests.released.replies import replies
 from tests.support.routes import whole
-from tests.support.site import PASSWORD
 from tests.support.team import Member
 from tests.support.world import build
 
@@ -29,9 +27,6 @@ if __name__ == "__main__":
     ids = build()
     said = replies(lambda route: whole(Member.named("admin").client.get(f"/api/{route}")), ids)
     (folder / "replies.json").write_text(json.dumps({"ids": ids, "replies": said}) + "\n")
-    with django.test.override_settings(PASSWORD_HASHERS=django.conf.global_settings.PASSWORD_HASHERS):
-        (admin := User.objects.get(username="admin")).set_password(PASSWORD)
-        admin.save()
     call_command("backup", folder / "backup.zip")
     connection.cursor().execute("VACUUM")
     connection.close()

@@ -49,15 +49,24 @@ class Site:
         command = [sys.executable, "-m", "labeling_site", *map(str, arguments)]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, check=False, **options)
 
-    def spawn(self, *arguments, **environment):
+    def spawn(self, *arguments, stdin=None, **environment):
         with self.log.open("a") as log:
             command = [sys.executable, "-m", "labeling_site", *map(str, arguments)]
-            self.processes.append(subprocess.Popen(command, env=self.environment | environment, stdout=log, stderr=log))
+            self.processes.append(
+                subprocess.Popen(command, env=self.environment | environment, stdin=stdin, stdout=log, stderr=log)
+            )
         return self.processes[-1]
 
     def start(self, workers=True):
         self.server = self.spawn("serve", "--port", self.port, *([] if workers else ["--no-workers"]))
         wait_until(lambda: self.health() in ([200] if workers else [200, 503]), "the site answers")
+        return self
+
+    def start_lightly(self):
+        """With one worker for all the queues, which starts sooner than three."""
+        self.server = self.spawn("serve", "--port", self.port, "--no-workers")
+        self.spawn("worker", "--until-input-ends", stdin=subprocess.PIPE)
+        wait_until(lambda: self.health() == 200, "the site answers")
         return self
 
     def health(self):
@@ -91,7 +100,7 @@ class Site:
     def stop(self):
         for process in self.processes:
             if process.poll() is None:
-                process.send_signal(signal.SIGINT)
+                process.stdin.close() if process.stdin else process.send_signal(signal.SIGINT)
                 process.wait(20)
 
     def __enter__(self):

@@ -9,7 +9,6 @@ from unittest.mock import patch
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.contrib.auth.tokens import default_token_generator
 from django.core.cache import cache as django_cache
 from django.db import connection, transaction
 
@@ -94,7 +93,7 @@ def build():
     ids |= {"collection_id": shelf.pk, "book_id": poem.book_id, "index": 0, "number": 1, "user_id": outsider.pk}
     ids |= {
         "token_id": people["annotator"].post("account/tokens/")["id"],
-        "reset": default_token_generator.make_token(outsider),
+        "reset": admin.post(f"accounts/{outsider.pk}/reset-link/")["link"].rsplit("/", 1)[1],
     }
     return ids | {"upload": upload(admin, "uploads/", "waiting.txt", "Not yet imported.")}
 

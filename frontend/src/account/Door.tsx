@@ -105,11 +105,11 @@ export function Join({ token, user, onSignIn }: { token: string; user: Account |
   );
 }
 
-export function Reset({ user_id, token }: { user_id: number; token: string }): VNode {
-  const params = { path: { user_id, token } };
-  const found = useResource(() => call(api.GET("/api/reset/{user_id}/{token}/", { params })), token);
+export function Reset({ token }: { token: string }): VNode {
+  const params = { path: { token } };
+  const found = useResource(() => call(api.GET("/api/reset/{token}/", { params })), token);
   async function reset({ text }: Values): Promise<void> {
-    await call(api.POST("/api/reset/{user_id}/{token}/", { params, body: { password: text("password") } }));
+    await call(api.POST("/api/reset/{token}/", { params, body: { password: text("password") } }));
     location.replace(at(""));
   }
   return (

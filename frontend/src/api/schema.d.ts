@@ -13,7 +13,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Signs out every other browser. */
+        /** @description Signs out every other browser, and revokes your tokens. */
         post: operations["post_password"];
         delete?: never;
         options?: never;
@@ -96,7 +96,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description It works for two days, until it is used or its owner signs in. */
+        /** @description It works once, for two days. An earlier one stops working. */
         post: operations["post_resetlink"];
         delete?: never;
         options?: never;
@@ -1850,7 +1850,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/reset/{user_id}/{token}/": {
+    "/api/reset/{token}/": {
         parameters: {
             query?: never;
             header?: never;
@@ -7330,7 +7330,6 @@ export interface operations {
             header?: never;
             path: {
                 token: string;
-                user_id: number;
             };
             cookie?: never;
         };
@@ -7352,7 +7351,6 @@ export interface operations {
             header?: never;
             path: {
                 token: string;
-                user_id: number;
             };
             cookie?: never;
         };

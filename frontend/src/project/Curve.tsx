@@ -39,6 +39,8 @@ async function draw({ across, lines }: Props, width: number): Promise<Element> {
     }),
   });
   chart.querySelector("style")?.remove(); // the content policy allows none inline
+  chart.setAttribute("role", "img");
+  chart.querySelectorAll("[aria-label]").forEach((part) => part.removeAttribute("aria-label"));
   return chart;
 }
 

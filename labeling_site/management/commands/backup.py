@@ -4,7 +4,6 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from api_base.commands import prepare_data_folder
 from labeling_site.backups.telling import told
 from labeling_site.backups.writing import write_backup
 
@@ -17,5 +16,4 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="such as site.zip")
 
     def handle(self, *_: Any, **options: Any) -> str:
-        prepare_data_folder()
         return told(write_backup, options["file"])

@@ -44,7 +44,6 @@ class Command(BaseCommand):
                 host=host,
                 port=port,
                 threads=8,
-                url_prefix=settings.FORCE_SCRIPT_NAME or "",
                 max_request_body_size=settings.MAX_UPLOAD_BYTES,
             )
         except (OSError, ValueError) as error:
