@@ -3,8 +3,9 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
-from jobs.models import Queue
+from jobs.models import Job, Queue
 from jobs.running import drain
 from tests.support import files
 from tests.support.poems import FERRY, set_in
@@ -15,7 +16,7 @@ QUERIES = {
     "projects/": 7,
     "collections/": 2,
     "C/books/": 5,
-    "C/poems/": 10,
+    "C/poems/": 11,
     "P/progress/": 15,
     "P/annotations/": 4,
     "P/batches/": 7,
@@ -36,7 +37,8 @@ def test_screens_make_as_many_queries_for_many_rows_as_for_few(admin):
         team.batch(*people, pages=2 * size, overlap_share=1)
         for number, person in enumerate(people):
             team.work(person, ["BLANK" if number % 2 else by_shape] * 4)
-        drain(Queue.IMPORTS)
+        while Job.objects.filter(queue=Queue.IMPORTS, finished_at=None).update(not_before=timezone.now()):
+            drain(Queue.IMPORTS)
         counts = {}
         for route in QUERIES:
             with CaptureQueriesContext(connection) as queries:
