@@ -22,6 +22,7 @@ from corpus.models import Page
 
 CANDIDATE_PAGES = 20_000  # a larger pool is sampled by book
 _DRAWS_PER_SAMPLE = 200  # reading new books for every fill would keep the queue empty
+_SPARE_DRAWS = 4  # the random order may reach a chosen page first
 _MATCHING_BOOKS_ASSURED = 20
 _POSITIVES_FOR_EXPANSION = 500
 
@@ -39,8 +40,8 @@ def fill_queue(project: Project, afresh: bool, on_progress: Callable[[float, str
     if not situation:
         return 0
     undrawn = ~np.isin(situation.pages.page_ids, list(standing.values_list("page", flat=True)))
-    draws = islice(mix(situation, plan.weights, undrawn, _recent_pages(standing)), wanted)
-    return queue_draws(project, [_choice(draw, situation.pages) for draw in draws], afresh=afresh)
+    draws = islice(mix(situation, plan.weights, undrawn, _recent_pages(standing)), wanted + _SPARE_DRAWS)
+    return queue_draws(project, [_choice(draw, situation.pages) for draw in draws], afresh=afresh, most=wanted)
 
 
 def _situation(

@@ -44,7 +44,6 @@ def shared_data():
     return folder
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     """What touches no database, broker or storage would only do the same on the hosted stack."""
 
@@ -58,8 +57,6 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
     items[:] = sorted(filter(runs_here, items), key=is_slow, reverse=True)  # so that the two processes end together
-    for item in filter(is_slow, items):
-        item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

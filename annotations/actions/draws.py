@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
@@ -38,12 +39,12 @@ def _overlap_point(project: Project, rank: int) -> float:
     return (page_hash(project.seed, f"overlap/{rank}") >> 10) / (HASH_RANGE >> 10)
 
 
-def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = False) -> int:
+def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = False, most: int | None = None) -> int:
     """With `afresh`, they replace the draws that nobody has been given. Returns how many were queued."""
     with locked(project) as project:
         if afresh:
             withdraw_queued_draws(project)
-        return sum(draw_page(project, choice) is not None for choice in choices)
+        return len(list(islice(filter(None, (draw_page(project, choice) for choice in choices)), most)))
 
 
 def draw_page(project: Project, choice: Choice) -> Draw | None:

@@ -30,7 +30,7 @@ class QuerySummary:
 
 def query_summaries(snapshot: Snapshot) -> tuple[list[QuerySummary], QuerySummary]:
     """For each query, and for them all."""
-    topics = list(snapshot.project.topics.annotate(pooled=Count("candidates")))
+    topics = list(snapshot.project.topics.annotate(pooled=Count("candidates")).order_by("pk"))
     judged: dict[int, list[Judged]] = {topic.pk: [] for topic in topics}
     shared: dict[int, list[list[str]]] = {topic.pk: [] for topic in topics}
     for each in judged_candidates(snapshot):

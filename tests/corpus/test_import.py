@@ -6,17 +6,14 @@ from corpus.models import Book, Page, UploadedFile
 from formats.ocr import tesseract
 from tests.support import files
 from tests.support.files import djvu, hocr, image, write
+from tests.support.storage import stored_names
 from tests.support.team import Member, Team, run_import, run_jobs
 
 SCANNED = {"p1.hocr": hocr("one"), "p1.png": image(1), "p2.hocr": hocr("two"), "p2.png": image(2)}
 
 
-def stored_files(settings):
-    return sorted(path for path in (settings.DATA_DIR / "files").rglob("*") if path.is_file())
-
-
 def everything(settings):
-    return list(Book.objects.values()), list(Page.objects.values("pk", "text", "scan")), stored_files(settings)
+    return list(Book.objects.values()), list(Page.objects.values("pk", "text", "scan")), sorted(stored_names())
 
 
 def test_importing_twice_changes_nothing(database, tmp_path, settings):
@@ -38,7 +35,7 @@ def test_a_broken_book_leaves_nothing_and_the_others_go_on(database, tmp_path, s
     causes = {failure["file"].removeprefix(f"{tmp_path}/"): failure["cause"] for failure in result["failed"]}
     assert causes.keys() == {"absent", "bad/p2.png", "cut_djvu.xml"}
     assert causes["cut_djvu.xml"].startswith("line 7: the XML is damaged")
-    assert stored_files(settings) == []
+    assert sorted(stored_names()) == []
 
 
 def test_other_text_under_the_same_name_is_refused(database, tmp_path, settings):
@@ -103,7 +100,7 @@ def test_an_upload_is_imported_by_a_job_and_then_discarded(admin, settings):
     assert {failure["file"] for failure in report["failed"]} == {"z.zip/bad.pdf", "e.txt"}
     assert set(Book.objects.values_list("identifier", flat=True)) == {"odes", "t", "ode"}
     assert not UploadedFile.objects.exists()
-    assert len(stored_files(settings)) == 2
+    assert len(sorted(stored_names())) == 2
 
 
 @pytest.mark.parametrize("path", ["../a.txt", "/a.txt", "a/../../b.txt", "..%5Ca.txt", ".", "x" * 300])
@@ -123,7 +120,7 @@ def test_a_book_can_be_deleted_until_it_has_an_answer(admin, tmp_path, settings)
     run_jobs()
     team.hand(admin, preload=10)
     admin.send("delete", f"books/{Book.objects.get(identifier='mistake').pk}/")
-    assert (stored_files(settings), team.report("progress")["pages"]) == ([], 3)
+    assert (sorted(stored_names()), team.report("progress")["pages"]) == ([], 3)
     team.work(admin, ["PROSE"] * 3)
     team.project.refresh_from_db()
     assert (team.hand(admin), team.project.undrawn_count) == ([], 0)

@@ -1,9 +1,9 @@
 import io
-import shutil
 
 from PIL import Image
 
 from corpus.models import Book
+from corpus.storage import delete_folder
 from tests.support import files
 from tests.support.team import Member, Team, add_book, run_import
 
@@ -23,7 +23,7 @@ def test_a_scan_is_served_for_the_screen_in_full_and_from_the_cache(admin, tmp_p
     words = admin.get(f"pages/{page['id']}/words/")
     assert (words["dehyphenated"], words["boxes"][0]) == ("nightingale", [200, 213, 360, 277])
 
-    shutil.rmtree(settings.DATA_DIR / "files/scans")
+    delete_folder("scans")
     assert size_of(admin.download(page["image"])) == (1000, 1600)
     assert "missing" in admin.get(f"pages/{page['id']}/image.jpg", 502, size="thumb")["detail"]
 

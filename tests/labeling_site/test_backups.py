@@ -7,18 +7,13 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
 from api_base.rows import stored_fields
-from corpus.storage import listing
 from formats.errors import FormatError
 from labeling_site.backups import writing
 from labeling_site.backups.contents import tables
 from labeling_site.backups.restoring import restore_backup
 from tests.support.site import Site
+from tests.support.storage import stored_names
 from tests.support.team import Member
-
-
-def stored_names(folder=""):
-    folders, names = listing(folder)
-    return {f"{folder}{name}" for name in names}.union(*(stored_names(f"{folder}{inner}/") for inner in folders))
 
 
 def contents(path):
