@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model
+from more_itertools import chunked
 
 Row = TypeVar("Row", bound=Model)
 _ROWS_AT_ONCE = 2000
@@ -50,8 +50,8 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
         defaulted.adapted((field.get_default() for field in others), connection),
         given.quoted + defaulted.quoted,
     )
-    sql, rows, count = f"INSERT INTO {given.table} ({', '.join(quoted)}) VALUES ({_marks(len(quoted))})", iter(rows), 0
-    while some := list(islice(rows, _ROWS_AT_ONCE)):
+    sql, count = f"INSERT INTO {given.table} ({', '.join(quoted)}) VALUES ({_marks(len(quoted))})", 0
+    for some in chunked(rows, _ROWS_AT_ONCE):
         with connection.cursor() as cursor:
             cursor.executemany(sql, [given.adapted(row, connection) + defaults for row in some])
         count += len(some)

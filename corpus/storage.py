@@ -2,7 +2,8 @@
 
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -23,6 +24,15 @@ def local_path(name: str) -> Path:
             shutil.copyfileobj(file, partial)
         Path(partial.name).replace(path)
     return path
+
+
+@contextmanager
+def on_disk(stored: str) -> Iterator[Path]:
+    """A copy of any file, which is not kept."""
+    with tempfile.TemporaryDirectory() as scratch:
+        with default_storage.open(stored) as file, (path := Path(scratch, Path(stored).name)).open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+        yield path
 
 
 def listing(folder: str) -> tuple[list[str], list[str]]:

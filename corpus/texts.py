@@ -1,6 +1,5 @@
 """Texts that arrive with their annotations, kept as books whose pages have no scan."""
 
-import hashlib
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -13,6 +12,7 @@ from corpus.models import Book, Collection, Page
 from formats.annotated.documents import Document
 from formats.annotated.paging import page_ranges
 from formats.books.reading import BookPage
+from formats.digests import text_digest
 from formats.ocr.plain import unlaid
 
 
@@ -28,10 +28,6 @@ def page_text(page_id: int) -> str:
 def page_ids_of(book: Book | int) -> list[int]:
     """As a list, by which SQLite looks them up in a pool. Given a join, it would go through the whole pool."""
     return list(Page.objects.filter(book=book).values_list("pk", flat=True))
-
-
-def text_digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def store_texts(collection: Collection, name: str, texts: Mapping[str, list[Document]]) -> None:

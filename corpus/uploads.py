@@ -65,15 +65,6 @@ def upload_on_disk(upload: str | None) -> Iterator[Path]:
         yield Path(scratch)
 
 
-@contextmanager
-def on_disk(stored: str) -> Iterator[Path]:
-    """A copy of any file in storage, for readers that need a path."""
-    with tempfile.TemporaryDirectory() as scratch:
-        with default_storage.open(stored) as file, (path := Path(scratch, Path(stored).name)).open("wb") as copy:
-            shutil.copyfileobj(file, copy)
-        yield path
-
-
 def discard_upload_of(job: Job) -> None:
     """Also discards any that were begun long ago and never imported."""
     _discard(UploadedFile.objects.filter(upload=job.arguments.get("upload")))

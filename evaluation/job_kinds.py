@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from api_base.refusals import Refusal
-from corpus.uploads import discard_upload_of, on_disk, upload_on_disk
+from corpus.storage import on_disk
+from corpus.uploads import discard_upload_of, upload_on_disk
 from evaluation.models import Evaluation, Source
 from evaluation.scoring import fill_cells
 from evaluation.stored import documents_of, fill_source

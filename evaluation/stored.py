@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-from corpus.uploads import on_disk
+from corpus.storage import on_disk
 from evaluation.models import Source
 from formats.annotated.documents import Document, Reading, Writing
 from formats.annotated.files import read_documents, write_documents

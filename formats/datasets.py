@@ -7,6 +7,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from more_itertools import chunked
+
 from formats.annotated.records import json_line
 from formats.tables import spreadsheet_cell
 
@@ -42,7 +44,7 @@ def write_table(rows: Iterable[Row], columns: Columns, stem: Path) -> int:
                 files.enter_context(stem.with_suffix(".csv").open("w", encoding="utf-8-sig", newline=""))
             )
             sheet.writerow(columns)
-        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        for batch in chunked(rows, _ROWS_AT_ONCE):
             parquet.write_table(pa.Table.from_pylist(batch, schema))
             lines.writelines(map(json_line, batch))
             if sheet:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from django.db.models import F, Q, QuerySet
+from more_itertools import chunked
 
 from active_learning.entities.choices import labels_now, ready_labels
 from active_learning.entities.sides import may_be_a_test
@@ -129,9 +130,9 @@ def _labels_of(project: Project, page: Page, names: list[str]) -> dict[str, tupl
     ).exclude(annotation__task__draw__page=page)
     golds = GoldSpan.objects.filter(gold__draw__gold=F("gold")).exclude(gold__draw__page=page)
     votes: dict[str, Counter[tuple[int, ...]]] = defaultdict(Counter)
-    for first in range(0, len(names), _NAMES_AT_ONCE):
+    for some in chunked(names, _NAMES_AT_ONCE):
         for spans, answer in ((golds, "gold"), (answers, "annotation")):
-            matching = spans.filter(name__in=names[first : first + _NAMES_AT_ONCE], label__in=usable)
+            matching = spans.filter(name__in=some, label__in=usable)
             stacks = defaultdict(list)
             for name, *place, label in matching.order_by("-pk").values_list("name", answer, "start", "label")[:_VOTES]:
                 stacks[name, *place].append(label)

@@ -11,7 +11,7 @@ from django.core.files.storage import default_storage
 
 from active_learning.models import EntityModel
 from api_base.refusals import Refusal
-from corpus.uploads import on_disk
+from corpus.storage import on_disk
 from formats.errors import FormatError
 from ner_model.hardware import use_threads
 from ner_model.network import Network

@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -67,8 +67,8 @@ def start_batch(project: Project, request: BatchRequest, choices: Iterable[Choic
         trials = {person: take_seat(batch, person).trial for person in plan.people}
         if not practice:
             why = Choice(batch.source, query=request.reason)
-            reasons = {page: replace(why, page_id=page) for page, _ in plan.pages if page}
-            _draw_pages(project, reasons | {each.page_id: each for each in choices if each.page_id in reasons})
+            reasons = {page: replace(why, item=page) for page, _ in plan.pages if page}
+            _draw_pages(project, reasons | {each.item: each for each in choices if each.item in reasons})
             _deal(project, batch, plan, trials)
         return batch
 
@@ -116,7 +116,7 @@ def _draw_pages(project: Project, choices: dict[int, Choice]) -> None:
     how = {"project": project, "state": DrawState.SERVED, "wanted": 0}
     rows = undrawn.order_by("rank").values_list("item", "page", "candidate", "page__book", "rank")
     draws = (
-        Draw(candidate_id=candidate, book_id=book, rank=rank, **how, **asdict(replace(choices[item], page_id=page)))
+        Draw(page_id=page, candidate_id=candidate, book_id=book, rank=rank, **how, **choices[item].reasons)
         for item, page, candidate, book, rank in rows
     )
     Draw.objects.bulk_create(draws, 1000)

@@ -19,15 +19,20 @@ HASH_RANGE = 2**63
 
 @dataclass(frozen=True)
 class Choice:
-    """A page, and why. With no page, it stands for the next one in the random order."""
+    """A page or a candidate, and why. With none, it stands for the next one in the random order."""
 
     strategy: str = RANDOM
-    page_id: int | None = None
+    item: int | None = None
     fallback: str = ""
     query: str = ""
     model_version: int | None = None
     score: float | None = None
     probability: float | None = None
+
+    @property
+    def reasons(self) -> dict[str, object]:
+        """As fields of a draw."""
+        return {name: value for name, value in vars(self).items() if name != "item"}
 
 
 def page_hash(seed: int, page: str) -> int:
@@ -49,17 +54,17 @@ def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = F
 
 def draw_page(project: Project, choice: Choice) -> Draw | None:
     """None if the page has been drawn since it was chosen, or none is left. Needs the project's lock."""
-    if choice.page_id is None:
+    if choice.item is None:
         found = lookups.first_undrawn.first(project.pk)
         choice = replace(choice, probability=1 / max(1, project.undrawn_count))
     else:
-        found = next((place for *place, drawn in lookups.pooled(project.pk, choice.page_id) if not drawn), None)
+        found = next((place for *place, drawn in lookups.pooled(project.pk, choice.item) if not drawn), None)
     if not found:
         return None
     pooled, page_id, candidate_id, book_id, rank = found
     place = {"page_id": page_id, "book_id": book_id, "candidate_id": candidate_id, "rank": rank}
     wanted = 1 + (_overlap_point(project, rank) < project.overlap_share)
-    draw = rows.insert(Draw(project=project, wanted=wanted, **vars(choice) | place))
+    draw = rows.insert(Draw(project=project, wanted=wanted, **choice.reasons, **place))
     for _ in range(wanted):
         rows.insert(Opening(project=project, draw=draw))
     rows.update(PoolPage, [pooled], drawn=True)

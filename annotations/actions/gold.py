@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from django.contrib.auth.models import User
+from more_itertools import chunked
 
 from annotations.actions.answers import NewSpan, check_content, present_labels
 from annotations.actions.guidelines import last_rule_number
@@ -119,8 +119,8 @@ def settle_as(project: Project, by: User, annotator_id: int) -> int:
 
 
 def _settle(project: Project, by: User, method: str, answer_to: Callable[[Case], Content | None]) -> int:
-    draws, settled = iter(contested_draws(project)), 0
-    while some := list(islice(draws, _PAGES_PER_TRANSACTION)):
+    settled = 0
+    for some in chunked(contested_draws(project), _PAGES_PER_TRANSACTION):
         with locked(project) as project:
             snapshot = Snapshot.of(project)
             for case in cases(snapshot, some):

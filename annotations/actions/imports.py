@@ -4,11 +4,12 @@ import re
 import time
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from itertools import chain, count, islice
+from itertools import chain, count
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.utils import timezone
+from more_itertools import chunked
 
 from annotations.actions import lookups
 from annotations.actions.answers import MAX_ACTIVE_MS, Answer, add_revision
@@ -56,8 +57,7 @@ def time_given(text: str) -> datetime:
 
 def enter_answers(project: Project, answers: Iterable[tuple[Membership, int, Answer, dict[str, Any]]]) -> None:
     """Each is an author, a page, an answer and its circumstances. An answer that the author already has there stays."""
-    answers = iter(answers)
-    while batch := list(islice(answers, _ANSWERS_PER_TRANSACTION)):
+    for batch in chunked(answers, _ANSWERS_PER_TRANSACTION):
         began = time.monotonic()
         with locked(project) as project:
             members = project.memberships.in_bulk({author.pk for author, *_ in batch})

@@ -7,7 +7,8 @@ from itertools import combinations, count
 
 from annotations.actions.draws import page_hash
 from annotations.actions.locking import locked
-from annotations.models import Annotation, Candidate, PoolPage, Project, Topic
+from annotations.actions.pool import grow_pool
+from annotations.models import Annotation, Candidate, Project, Topic
 from annotations.reports.grades import judged_candidates
 from annotations.reports.snapshot import Snapshot
 from api_base.refusals import Conflict, Refusal
@@ -65,13 +66,7 @@ def pool_candidates(project: Project, candidates: Iterable[Candidate]) -> int:
     pooled = set(project.candidates.values_list("topic", "passage", "rival"))
     wanted = {(each.topic.pk, each.passage.pk, each.rival_id): each for each in candidates}
     added = Candidate.objects.bulk_create((each for key, each in wanted.items() if key not in pooled), 1000)
-    rows = (
-        PoolPage(project=project, page_id=each.passage.page_id, candidate=each, rank=_rank(project, each))
-        for each in added
-    )
-    PoolPage.objects.bulk_create(rows, 1000)
-    project.pool_size += len(added)
-    project.save(update_fields=["pool_size"])
+    grow_pool(project, ((each.passage.page_id, each.pk, _rank(project, each)) for each in added))
     return len(added)
 
 

@@ -1,6 +1,5 @@
 """Who is in a project, and the links that let them in."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -15,6 +14,7 @@ from annotations.actions.practice import seat_newcomer
 from annotations.actions.tasks import release_tasks
 from annotations.models import HELD, WORK, Invitation, Membership, Project, Role
 from api_base.refusals import Conflict, Refusal
+from formats.digests import text_digest
 
 
 def join_project(project: Project, user: User, role: Role) -> None:
@@ -54,7 +54,7 @@ def invite(project: Project | None, role: Role, claims: Membership | None = None
     token = secrets.token_urlsafe(24)
     expires_at = timezone.now() + timedelta(days=settings.INVITATION_DAYS)
     invitation = Invitation.objects.create(
-        token_digest=_digest(token), project=project, role=role, claims=claims, expires_at=expires_at
+        token_digest=text_digest(token), project=project, role=role, claims=claims, expires_at=expires_at
     )
     return invitation, token
 
@@ -71,7 +71,7 @@ def open_invitations() -> QuerySet[Invitation]:
 
 
 def find_invitation(token: str) -> Invitation:
-    invitation = open_invitations().filter(token_digest=_digest(token)).first()
+    invitation = open_invitations().filter(token_digest=text_digest(token)).first()
     if not invitation or (not invitation.project and User.objects.filter(is_superuser=True).exists()):
         raise Refusal("This link has been used, has expired or was withdrawn. Ask for a new one.")
     return invitation
@@ -131,7 +131,3 @@ def _take_over_work(author: Membership, user: User) -> None:
         stand_in = author.user
         author.delete()
         stand_in.delete()
-
-
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,6 +1,7 @@
 """Keeping a project's pool of pages in step with its collections."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -47,8 +48,12 @@ def add_to_pool(project: Project, pages: QuerySet[Page]) -> None:
     if project.kind == Kind.SPAN:
         pages = pages.exclude(text="")
     places = pages.values_list("pk", "book__collection__name", "book__identifier", "leaf")
-    ranked = [
-        (project.pk, page, page_hash(project.seed, f"{shelf}/{book}/{leaf}")) for page, shelf, book, leaf in places
-    ]
-    project.pool_size += insert_rows(PoolPage, ("project_id", "page_id", "rank"), ranked)
+    ranks = {page: page_hash(project.seed, f"{shelf}/{book}/{leaf}") for page, shelf, book, leaf in places}
+    grow_pool(project, [(page, None, rank) for page, rank in ranks.items()])
+
+
+def grow_pool(project: Project, items: Iterable[tuple[int, int | None, int]]) -> None:
+    """Each is a page, any candidate on it, and its rank. Needs the project's lock."""
+    names = ("project_id", "page_id", "candidate_id", "rank")
+    project.pool_size += insert_rows(PoolPage, names, ((project.pk, *item) for item in items))
     project.save(update_fields=["pool_size"])

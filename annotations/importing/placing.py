@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from more_itertools import chunked
+
 from annotations.models import Project
 from corpus.models import Page
-from corpus.texts import text_digest
 from formats.annotated.documents import Document, Span
+from formats.digests import text_digest
 from formats.errors import FormatError
 
 _LOOKED_UP_AT_ONCE = 500
@@ -28,9 +30,9 @@ class Placer:
         self._by_text: dict[str, list[Place]] = {}
 
     def look_up(self, documents: Iterable[Document]) -> None:
-        texts = list({document.text for document in documents if document.text} - self._by_text.keys())
-        for first in range(0, len(texts), _LOOKED_UP_AT_ONCE):
-            batch = {text_digest(text): text for text in texts[first : first + _LOOKED_UP_AT_ONCE]}
+        texts = {document.text for document in documents if document.text} - self._by_text.keys()
+        for some in chunked(texts, _LOOKED_UP_AT_ONCE):
+            batch = {text_digest(text): text for text in some}
             parts: dict[str, dict[int, Place]] = defaultdict(dict)
             for page in self._pages.filter(document_digest__gt="", document_digest__in=batch).only(
                 "text", "text_offset", "document_digest"

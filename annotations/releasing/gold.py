@@ -1,11 +1,11 @@
 """A release's gold answers, how they were decided, and how their pages were chosen."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import islice
 
 from django.db.models import Exists, OuterRef
+from more_itertools import chunked
 
 from annotations.actions.draws import HASH_RANGE
 from annotations.label_templates import GRADES
@@ -128,7 +128,7 @@ class GoldStandard:
 
     def sampling_rows(self) -> Iterator[Row]:
         """Every page that was answered, in the gold or not."""
-        for draws in _in_groups(iter(self._books)):
+        for draws in _in_groups(self._books):
             for draw in draws.values():
                 row = {name: getattr(draw, name) for name in _DRAWN} | self._about(draw)
                 row |= {"random_order": draw.rank / HASH_RANGE, "drawn_at": draw.created_at.isoformat("T", "seconds")}
@@ -155,8 +155,8 @@ def _outcome(case: Case) -> str:
     return str(Standing.DISPUTED if case.standing == Standing.WAITING else case.standing)
 
 
-def _in_groups(draw_ids: Iterator[int]) -> Iterator[dict[int, Draw]]:
-    while some := list(islice(draw_ids, _DRAWS_AT_ONCE)):
+def _in_groups(draw_ids: Iterable[int]) -> Iterator[dict[int, Draw]]:
+    for some in chunked(draw_ids, _DRAWS_AT_ONCE):
         candidates = ("candidate__topic", "candidate__passage", "candidate__rival")
         draws = Draw.objects.select_related("page__book__collection", *candidates).in_bulk(some)
         yield {draw: draws[draw] for draw in some}

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import islice
 
 from django.db.models import Count, Q
 from django.http import Http404
+from more_itertools import chunked
 
 from annotations.models import HELD, WORK, Annotation, Draw, Gold, Opening, Project, Status, Task, TaskState
 from annotations.reports.contents import Content, annotation_contents, gold_contents
@@ -138,8 +138,7 @@ def case_of(snapshot: Snapshot, draw: Draw) -> Case:
 
 def cases(snapshot: Snapshot, draw_ids: Iterable[int]) -> Iterator[Case]:
     """In the order given. A draw with neither a label nor gold has none."""
-    draw_ids = iter(draw_ids)
-    while some := list(islice(draw_ids, _DRAWS_AT_ONCE)):
+    for some in chunked(draw_ids, _DRAWS_AT_ONCE):
         yield from _load(snapshot, some)
 
 

@@ -7,6 +7,8 @@ from datetime import date, datetime
 from itertools import combinations
 from typing import NamedTuple
 
+from more_itertools import chunked
+
 from annotations.models import Kind, Status
 from annotations.reports.contents import Content, annotation_contents
 from annotations.reports.snapshot import Snapshot
@@ -74,11 +76,7 @@ class Overlap:
         shared = [answers for answers in chosen if len(answers) > 1]
         self.helped = sum(answer.helped for answers in shared for answer in answers.values())
         self._other_spans = 0
-        self.pages = [
-            page
-            for first in range(0, len(shared), _PAGES_AT_ONCE)
-            for page in self._load(shared[first : first + _PAGES_AT_ONCE])
-        ]
+        self.pages = [page for some in chunked(shared, _PAGES_AT_ONCE) for page in self._load(some)]
         self.left_out = {
             "Pages with only one answer to compare": sum(len(answers) == 1 for answers in chosen),
             "Answers by people who are not chosen": sum(map(len, by_page.values())) - sum(map(len, chosen)),

@@ -10,6 +10,7 @@ from itertools import groupby
 from pathlib import Path
 
 from django.db.models import QuerySet
+from more_itertools import chunked
 
 from annotations.models import Annotation, Status
 from annotations.reports.snapshot import Snapshot
@@ -30,9 +31,8 @@ def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Doc
     ids = list(in_order.values_list("pk", flat=True))
     whole = Annotation.objects.select_related("task__draw__page__book__collection", "task__annotator")
     whole = whole.prefetch_related("spans").annotate(total_ms=snapshot.active_ms())
-    for first in range(0, len(ids), _ANSWERS_AT_ONCE):
-        batch = whole.in_bulk(ids[first : first + _ANSWERS_AT_ONCE])
-        for answer in map(batch.__getitem__, ids[first : first + _ANSWERS_AT_ONCE]):
+    for some in chunked(ids, _ANSWERS_AT_ONCE):
+        for answer in map(whole.in_bulk(some).__getitem__, some):
             yield _document(answer, answer.total_ms / 1000, snapshot)
 
 

@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
-from itertools import islice
 from pathlib import Path
+
+from more_itertools import chunked
 
 from formats.annotated.documents import LABELLED, STATUSES, UNLABELLED, Document, Reading, Writing, whole_number
 from formats.annotated.page_labels import page_label
@@ -108,5 +109,5 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
     columns |= {key: word if kind is str else pa.int64() for key, kind in _PLACE.items()} | {"extra": word}
     rows, schema = map(row, documents), pa.schema(columns, metadata={"scansion_format": "1"})
     with pq.ParquetWriter(path, schema) as writer:
-        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        for batch in chunked(rows, _ROWS_AT_ONCE):
             writer.write_table(pa.Table.from_pylist(batch, schema))

@@ -1,6 +1,5 @@
 """Who is asking: by a token, or by a name and password."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 
@@ -14,18 +13,15 @@ from rest_framework.request import Request
 
 from api_base.prepared import Prepared
 from api_base.refusals import Refusal
+from formats.digests import text_digest
 from labeling_site.models import ApiToken, PasswordReset, PasswordTry
 
 WRONG_TRIES, _COUNTED_FOR = 10, timedelta(minutes=5)
 
 
-def digest_of(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
-
-
 def make_token(user: User, name: str) -> tuple[ApiToken, str]:
     secret = secrets.token_hex(20)
-    return ApiToken.objects.create(user=user, name=name, digest=digest_of(secret)), secret
+    return ApiToken.objects.create(user=user, name=name, digest=text_digest(secret)), secret
 
 
 @Prepared
@@ -35,7 +31,7 @@ def _token(digest: str) -> QuerySet[ApiToken]:
 
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        token = _token.first(digest_of(key))
+        token = _token.first(text_digest(key))
         if not token:
             raise exceptions.AuthenticationFailed("That token is unknown, or has been revoked.")
         return token.user, token
@@ -67,7 +63,7 @@ def check_password(username: str, password: str) -> User:
     PasswordTry.objects.filter(created_at__lt=timezone.now() - _COUNTED_FOR).delete()
     known = user_named(username)
     this = PasswordTry.objects.create(
-        name_digest=digest_of(f"user {known.pk}" if known else f"name {username.casefold()}")
+        name_digest=text_digest(f"user {known.pk}" if known else f"name {username.casefold()}")
     )
     tries = PasswordTry.objects.filter(name_digest=this.name_digest)
     if tries.filter(pk__lt=this.pk).count() >= WRONG_TRIES:

@@ -18,7 +18,8 @@ from rest_framework.views import APIView
 
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, public_link, reply, site_admin
-from labeling_site.accounts.authentication import digest_of, in_person, set_password
+from formats.digests import text_digest
+from labeling_site.accounts.authentication import in_person, set_password
 from labeling_site.accounts.signing_in import NewPassword
 from labeling_site.models import PasswordReset
 
@@ -79,12 +80,12 @@ class ResetLinkView(APIView):
         in_person(request)
         link = {"created_by": site_admin(request), "expires_at": timezone.now() + _RESET_WITHIN}
         user, secret = get_object_or_404(_accounts(), pk=user_id), secrets.token_urlsafe(24)
-        PasswordReset.objects.update_or_create(user=user, defaults=link | {"digest": digest_of(secret)})
+        PasswordReset.objects.update_or_create(user=user, defaults=link | {"digest": text_digest(secret)})
         return reply(ResetLink(public_link(request, f"reset/{secret}")))
 
 
 def _owner(resets: QuerySet[PasswordReset], token: str) -> User:
-    good = resets.filter(digest=digest_of(token), expires_at__gt=timezone.now(), created_by__is_superuser=True)
+    good = resets.filter(digest=text_digest(token), expires_at__gt=timezone.now(), created_by__is_superuser=True)
     if not (reset := good.first()):
         raise Refusal("This link has been used or has expired. Ask for a new one.")
     return reset.user

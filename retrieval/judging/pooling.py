@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import asdict
 
 from django.db.models.functions import Length
+from more_itertools import chunked
 
 from annotations.actions.judging import pool_candidates
 from annotations.actions.locking import locked
@@ -15,7 +16,7 @@ from formats.names import some
 from formats.trec import Ranking
 from retrieval.export import boxes_on
 from retrieval.models import StoredIndex, Unit
-from retrieval.search.documents import ids_named, in_groups, names_of
+from retrieval.search.documents import IDS_AT_ONCE, ids_named, names_of
 from retrieval.search.searching import Method, Searcher
 
 RESULTS_KEPT = 1000  # for each query
@@ -89,7 +90,7 @@ def _chief_names(project: Project, ids: Collection[int]) -> dict[int, str]:
     ranked = RunResults.objects.filter(run__project=project).values_list("names", flat=True)
     pooled = set(project.passages.values_list("name", flat=True)).union(*ranked.iterator(100))
     reprinted = Poem.objects.filter(book__collection__projects=project, reprint__isnull=False)
-    for group in in_groups(ids):
+    for group in chunked(ids, IDS_AT_ONCE):
         clusters = dict(reprinted.filter(pk__in=group).values_list("pk", "reprint"))
         printings = reprinted.filter(reprint__in=set(clusters.values())).order_by(Length("text"), "-pk")
         rows = list(printings.values_list("pk", "reprint"))
@@ -104,11 +105,14 @@ def fill_pool(project: Project, stored: StoredIndex, on_progress: Callable[[floa
     runs, refused = list(project.runs.filter(method__isnull=False)), []
     for done, run in enumerate(runs):
         lacking, found = project.topics.exclude(pk__in=run.results.values("topic")), {}
+        if not lacking:
+            continue
         try:
+            searcher = Searcher(stored)
+            method = searcher.settled(Method(**run.method))
             for number, topic in enumerate(lacking):
                 on_progress((done + number / len(lacking)) / len(runs), f"Searching with {run.name}")
-                searcher = Searcher(stored)
-                found[topic.pk] = searcher.search(topic.text, searcher.settled(Method(**run.method)), RESULTS_KEPT).ids
+                found[topic.pk] = searcher.search(topic.text, method, RESULTS_KEPT).ids
         except Refusal as refusal:
             refused.append(f"{run.name}: {refusal}")
         if found:

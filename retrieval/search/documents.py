@@ -1,7 +1,7 @@
 """What is searched, a collection's poems or its pages, as the database has them."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from itertools import groupby
 from operator import itemgetter
 from typing import Any
 from urllib.parse import unquote
@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import numpy as np
 from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Concat
+from more_itertools import chunked
 from scipy import sparse
 
 from corpus.models import Page, Poem, PoemPart
@@ -17,16 +18,10 @@ from retrieval.models import Unit
 from retrieval.ranking.index import Fold, Index
 from retrieval.ranking.segments import Document
 
-_IDS_AT_ONCE = 5000
+IDS_AT_ONCE = 5000
 _ALIKE_FROM = 0.75  # of two pages' terms
 _FEWEST_TERMS = 12
 _PAGES_AT_ONCE = 256
-
-
-def in_groups(ids: Iterable[int], size: int = _IDS_AT_ONCE) -> Iterator[list[int]]:
-    ids = iter(ids)
-    while some := list(islice(ids, size)):
-        yield some
 
 
 def rows_of(unit: str) -> QuerySet[Any]:
@@ -54,7 +49,7 @@ def fold_of(unit: str, index: Index) -> Fold:
 
 def _reprints(ids: list[int]) -> Sequence[Hashable]:
     reprinted = Poem.objects.filter(reprint__isnull=False).values_list("pk", "reprint")
-    clusters = {poem: reprint for some in in_groups(ids) for poem, reprint in reprinted.filter(pk__in=some)}
+    clusters = {poem: reprint for some in chunked(ids, IDS_AT_ONCE) for poem, reprint in reprinted.filter(pk__in=some)}
     return [clusters.get(poem) or -poem for poem in ids]
 
 
@@ -79,7 +74,7 @@ def _near_copies(index: Index, rows: np.ndarray) -> Sequence[Hashable]:
 def names_of(unit: str, ids: Iterable[int]) -> dict[int, str]:
     """Their ids in TREC files, which stay while a poem has the same lines. One that has gone has none."""
     names: dict[int, str] = {}
-    for some in in_groups(ids):
+    for some in chunked(ids, IDS_AT_ONCE):
         if unit == Unit.PAGES:
             pages = Page.objects.filter(pk__in=some).values_list("pk", "book__identifier", "leaf")
             names |= {page: document_name(book, leaf) for page, book, leaf in pages}

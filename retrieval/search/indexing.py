@@ -9,11 +9,12 @@ from dataclasses import replace
 import numpy as np
 from django.core.files import File
 from django.core.files.storage import default_storage
+from more_itertools import chunked
 
 from corpus.storage import delete_folder, listing
 from retrieval.models import StoredIndex
 from retrieval.ranking.segments import ARRAYS, FORMAT_VERSION, Document, Segment, build_segment, merge_segments
-from retrieval.search.documents import documents_of, first_ids, in_groups, rows_of
+from retrieval.search.documents import documents_of, first_ids, rows_of
 from retrieval.search.opening import drop_copies, installed_encoder, load_segment, open_encoder
 
 Progress = Callable[[float, str], None]
@@ -44,7 +45,8 @@ class Update:
         waiting = sorted(wanted, reverse=True)
         while waiting:
             self._add(build_segment(self._next_documents(waiting, len(wanted))))
-            self._publish()
+            if waiting:  # what has been read can be searched meanwhile
+                self._publish()
         self._publish()
 
     def _next_documents(self, waiting: list[int], books: int) -> Iterator[Document]:
@@ -67,14 +69,14 @@ class Update:
 
     def encode_some(self) -> bool:
         """Says whether there may be more."""
-        folder = next((folder for folder, each in self._segments.items() if len(_unencoded(each))), None)
-        if not (self._encoder and folder):
+        unread = (folder for folder, each in self._segments.items() if len(_unencoded(each)))
+        if not (self._encoder and (folder := next(unread, None))):
             return False
         segment, encoder = self._segments[folder], open_encoder(self._encoder.folder)
         until = time.monotonic() + _ENCODING_SECONDS * max(1, len(segment) / 20_000)  # it is then written out whole
         vectors = np.zeros((len(segment), len(encoder.encode(""))), np.int8)
         vectors[:, : segment.vectors.shape[1]] = segment.vectors
-        for done, rows in enumerate(in_groups(_unencoded(segment).tolist(), 16)):
+        for done, rows in enumerate(chunked(_unencoded(segment).tolist(), 16)):
             self._on_progress(
                 min(1, (self._stored.encoded + 16 * done) / self._stored.documents), "Reading for meaning"
             )

@@ -1,0 +1,5 @@
+import hashlib
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
