@@ -11,17 +11,28 @@ from pathlib import Path
 from bs4 import UnicodeDammit
 
 from formats.errors import FormatError
-
-MAX_TEXT_BYTES = 500 * 2**20
+from formats.limits import MAX_TEXT_BYTES, room_to_unpack
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning names no file
+
+
+class _LimitedGzip(gzip.GzipFile):
+    def __init__(self, path: Path) -> None:
+        self._room = room_to_unpack(path, "the gzip file")
+        super().__init__(path)
+
+    def read(self, size: int | None = -1) -> bytes:
+        most = self._room.left + 1
+        data = super().read(most if size is None or size < 0 else min(size, most))
+        self._room.spend(len(data))
+        return data
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[BufferedIOBase]:
     """The file's bytes, unpacked if its name ends in .gz."""
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+        with _LimitedGzip(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
             yield stream
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise FormatError(f"the gzip file is damaged ({error})") from error

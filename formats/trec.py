@@ -3,6 +3,7 @@
 import html
 import math
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ _LONGEST_QUERIES = 1_000_000
 _TOPIC = re.compile(r"<top(?:ic)?\b([^<>]*)>((?:(?!</?top(?:ic)?\b).)*)", re.DOTALL | re.IGNORECASE)
 _TOPIC_FIELD = re.compile(r"<(\w+)>\s*(?:(?:Number|Topic|Description|Narrative):)?([^<]*)", re.IGNORECASE)
 _UNCLEAR = [
-    (r"[^|\t]*[,;]\S[^|\t]*$", "every line has a comma or semicolon, so it may be a table"),
+    (r"(?=[^|\t]*$).*[,;]\S", "every line has a comma or semicolon, so it may be a table"),
     (r"\d+[ :.][^|\t]*$", "every line begins with a number, which may be its id"),
 ]
 
@@ -48,7 +49,8 @@ def read_queries(text: str) -> list[tuple[int, Query]]:
     if len(text) > _LONGEST_QUERIES:
         raise FormatError(f"there may be at most {_LONGEST_QUERIES:,} characters of them")
     if topics := list(_TOPIC.finditer(text)):
-        return [(text.count("\n", 0, topic.start()) + 1, _topic(topic[2], topic[1])) for topic in topics]
+        line_ends = [found.start() for found in re.finditer("\n", text)]
+        return [(bisect(line_ends, topic.start()) + 1, _topic(topic[2], topic[1])) for topic in topics]
     if text.lstrip().startswith("{"):
         return [(line, _record(record)) for line, record in records(text)]
     try:

@@ -1,33 +1,54 @@
 """Unpacking a ZIP, within limits."""
 
+import gzip
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from formats.errors import FormatError
+from formats.limits import Allowance, room_to_unpack
 
-MAX_ZIP_BYTES = 20 * 2**30
 MAX_ZIP_FILES = 200_000
-_MAX_ZIP_RATIO = 500  # OCR packs about 20 to 1
 
 
-def unpack_zip(path: Path, folder: Path) -> None:
+class Room:
+    """What one ZIP may unpack to, together with the archives in it."""
+
+    def __init__(self, path: Path) -> None:
+        self.bytes = room_to_unpack(path, "the ZIP", at_least=2**27)
+        self.files = Allowance(MAX_ZIP_FILES, f"the ZIP holds more than the limit of {MAX_ZIP_FILES:,} files")
+
+
+def unpack_zip(path: Path, folder: Path, room: Room | None = None) -> None:
+    room = room or Room(path)
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
-            size = sum(member.file_size for member in members)
-            if len(members) > MAX_ZIP_FILES or size > MAX_ZIP_BYTES:
-                limits = f"{MAX_ZIP_FILES:,} files and {MAX_ZIP_BYTES // 2**30} GB"
-                raise FormatError(f"the ZIP unpacks to more than the limit of {limits}")
-            if size > max(2**27, _MAX_ZIP_RATIO * path.stat().st_size):
-                raise FormatError(f"the ZIP unpacks to over {_MAX_ZIP_RATIO} times its size")
-            if any(member.flag_bits & 1 for member in members):
-                raise FormatError("the ZIP needs a password")
+            room.files.spend(len(members))
+            room.bytes.spend(sum(member.file_size for member in members))
             for member in members:
                 member.filename = member.filename.replace("\\", "/")  # as some Windows tools write it
-                if ".." in member.filename.split("/"):
-                    raise FormatError(f"the ZIP has a path that leads out of it: {member.filename[:80]!r}")
+                _check(member)
             for member in members:
-                archive.extract(member, folder)
+                unpacked = Path(archive.extract(member, folder))
+                if unpacked.suffix.lower() == ".gz" and not member.is_dir():
+                    _weigh_gzip(unpacked, room.bytes)
     except (zipfile.BadZipFile, NotImplementedError, EOFError, zlib.error) as error:
         raise FormatError(f"the ZIP cannot be unpacked ({error})") from error
+
+
+def _check(member: zipfile.ZipInfo) -> None:
+    if member.flag_bits & 1:
+        raise FormatError("the ZIP needs a password")
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile inflates others unbounded
+        raise FormatError("the ZIP is packed by a method that is not read; pack it again with Deflate, the usual one")
+    if ".." in member.filename.split("/"):
+        raise FormatError(f"the ZIP has a path that leads out of it: {member.filename[:80]!r}")
+
+
+def _weigh_gzip(path: Path, room: Allowance) -> None:
+    """Damage is left for its reader to report."""
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as stream:
+        while some := stream.read(2**20):
+            room.spend(len(some))

@@ -18,7 +18,7 @@ from corpus.importing import Failure
 from corpus.texts import store_texts
 from formats.annotated.authors import work_and_author
 from formats.annotated.documents import SKIPPED, UNLABELLED, Document, Reading
-from formats.annotated.files import annotation_files, read_documents, recognise
+from formats.annotated.files import annotation_files, read_documents, recognise, room_for_texts
 from formats.annotated.tags import MalformedTags, label_meant
 from formats.books.files import printable
 from formats.errors import FormatError, blaming
@@ -55,7 +55,7 @@ class AnnotationImport:
     def __init__(self, project: Project, by: User, options: Options, on_progress: Callable[[float, str], None]) -> None:
         self.project, self.options, self.on_progress = project, options, on_progress
         self.report = Report()
-        self._entry = Entry(project, by)
+        self._entry, self._room = Entry(project, by), room_for_texts()
         self._notes: dict[PurePath, list[str]] = {}
         self._labels_before = list(project.labels.values_list("name", flat=True))
 
@@ -105,7 +105,7 @@ class AnnotationImport:
 
     def _suitable(self, path: Path, reading: Reading) -> list[Document]:
         format_name = self.options.format or recognise(path)
-        documents = read_documents(path, reading, format_name)
+        documents = read_documents(path, reading, format_name, self._room)
         of_spans = self.project.kind == Kind.SPAN
         if of_spans and not any(document.text.strip() for document in documents):
             raise FormatError("it has no texts; page labels belong in a page project")

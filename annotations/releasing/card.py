@@ -7,7 +7,7 @@ from typing import Any
 
 from annotations.models import Kind
 from annotations.reports.agreement import AgreementReport
-from measures.estimates import Estimate
+from measures.intervals import Estimate
 from measures.splits import SPLITS
 from measures.tallies import Scores
 

@@ -14,12 +14,14 @@ from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Wri
 from formats.annotated.layers import flatten
 from formats.annotated.records import Record, records
 from formats.errors import FormatError
+from formats.limits import MAX_TEXT_BYTES, Allowance
 from formats.text import read_text
 
 _NOT_ANNOTATIONS = re.compile(r"\..*|__MACOSX|(?i:readme|licen[cs]e)(\.txt|\.md)?|NOTES\.txt|ANNOTATORS\.csv|.*\.conf")
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{\s*"|\]\s*$))')
 _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).{,600}$", re.IGNORECASE | re.MULTILINE)
 _RECORDS_LOOKED_AT = 200
+_DOCUMENT_BYTES = 200  # so that empty ones count too
 _LOSSES = {
     "note": "Notes left out",
     "unsure": "Unsure flags left out",
@@ -82,8 +84,18 @@ def _kind_of_record(record: Record) -> str | None:
     return "doccano" if keys & {"label", "labels", "entities", "annotations", "cats"} else None
 
 
-def read_documents(path: Path, reading: Reading, format_name: str | None = None) -> list[Document]:
-    documents = list(FORMATS[format_name or recognise(path)].read(path, reading))
+def room_for_texts() -> Allowance:
+    """For files that are held in memory together."""
+    return Allowance(MAX_TEXT_BYTES, f"the texts come to more than the limit of {MAX_TEXT_BYTES // 2**20} MB")
+
+
+def read_documents(
+    path: Path, reading: Reading, format_name: str | None = None, room: Allowance | None = None
+) -> list[Document]:
+    documents, room = [], room or room_for_texts()
+    for document in FORMATS[format_name or recognise(path)].read(path, reading):
+        room.spend(len(document.text) + _DOCUMENT_BYTES)
+        documents.append(document)
     if not documents:
         raise FormatError("it holds no documents")
     for document in documents:

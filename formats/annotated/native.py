@@ -77,8 +77,7 @@ def write_jsonl(documents: Iterable[Document], path: Path, writing: Writing) -> 
 
 
 def read_parquet(path: Path, reading: Reading) -> Iterator[Document]:
-    import pyarrow as pa  # noqa: PLC0415 - large, and only Parquet needs it
-    import pyarrow.parquet as pq  # noqa: PLC0415
+    from formats.parquet import parquet_rows  # noqa: PLC0415 - pyarrow is large, and only Parquet needs it
 
     def document(row: Record) -> Iterator[Document]:
         extra = json.loads(row.pop("extra", None) or "{}")
@@ -86,11 +85,7 @@ def read_parquet(path: Path, reading: Reading) -> Iterator[Document]:
             return page_label(reading, row)
         return _document(reading, {key: value for key, value in row.items() if value is not None} | extra)
 
-    try:
-        rows = (row for batch in pq.ParquetFile(path).iter_batches(_ROWS_AT_ONCE) for row in batch.to_pylist())
-        yield from parse_each(enumerate(rows, start=1), document)
-    except pa.ArrowException as error:
-        raise FormatError(f"the Parquet file is damaged or cut short ({error})") from error
+    return parse_each(enumerate(parquet_rows(path), start=1), document)
 
 
 def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -> None:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from formats.annotated.columns import read_rows
 from formats.annotated.documents import LABELLED, SKIPPED, Document, Notes, Reading
-from formats.annotated.files import annotation_files, read_documents, recognise
+from formats.annotated.files import annotation_files, read_documents, recognise, room_for_texts
 from formats.errors import FormatError, blaming
 from formats.text import read_text
 from formats.zips import unpack_zip
@@ -21,11 +21,11 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
         root, only = source, annotation_files(source)
         if len(only) == 1 and only[0].suffix.lower() == ".zip":
             unpack_zip(only[0], root := Path(scratch))
-        documents = []
+        documents, room = [], room_for_texts()
         for path in _files(root, split):
             inside = path.relative_to(root) if root.is_dir() else Path(path.name)
             with blaming(str(source / inside if root.is_dir() else path)):
-                found = read_documents(path, reading, format_name)
+                found = read_documents(path, reading, format_name, room)
                 if not reading.columns and (format_name or "conll") == "conll":
                     reading.note(TWO_COLUMNS, tag_columns(path, reading) == 2)
             stem = inside.with_suffix("").as_posix()

@@ -13,7 +13,7 @@ from formats import images
 from formats.errors import FormatError, blaming
 from formats.ocr import FORMATS, HOCR, OcrFormat
 from formats.text import decode, opened
-from formats.zips import unpack_zip
+from formats.zips import Room, unpack_zip
 
 _MAX_ZIP_DEPTH = 2  # an Archive item's ZIP holds the ZIP of its scans
 _MARKUP_SUFFIXES = {".xml", ".html", ".htm", ".xhtml", ".hocr", ".alto", ".gz"}
@@ -85,6 +85,7 @@ class _Walk:
         self.scratch = scratch
         self.inventory = Inventory()
         self.seen: set[Path] = set()
+        self.room: Room | None = None  # of the outermost ZIP that is being visited
 
     def visit(
         self, path: Path, place: PurePath, root: PurePath, shown: PurePath, asked_for: bool, zips: int = 0
@@ -126,7 +127,8 @@ class _Walk:
         if zips >= _MAX_ZIP_DEPTH:
             raise FormatError(f"ZIPs may be nested only {_MAX_ZIP_DEPTH} deep")
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        unpack_zip(path, folder)
+        self.room = self.room if zips else Room(path)
+        unpack_zip(path, folder, self.room)
         return folder
 
 

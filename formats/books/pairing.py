@@ -49,6 +49,7 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
             shown = read_scandata(book.scandata.path)
 
     with blaming(book.shown):
+        _check_length(max(len(leaves), len(frames)))
         if book.whole and leaves:
             true_leaves = _number_as_stated(leaves) or _number_by_scandata(leaves, shown)
             if not true_leaves:
@@ -74,6 +75,11 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
     return leaves
 
 
+def _check_length(pages: int) -> None:
+    if pages > MAX_PAGES:
+        raise FormatError(f"it has more than the limit of {MAX_PAGES:,} pages")
+
+
 def _read_text(file: SourceFile, whole: bool, lines_only: bool) -> list[Leaf]:
     with blaming(file.shown):
         if file.damage or not file.format:
@@ -84,8 +90,7 @@ def _read_text(file: SourceFile, whole: bool, lines_only: bool) -> list[Leaf]:
             pages = djvu.read_lines(file.path) if file.format is DJVU else map(lines_of, pages)
         leaves: list[Leaf] = []
         for index, page in enumerate(pages):
-            if index == MAX_PAGES:
-                raise FormatError(f"it has more than the limit of {MAX_PAGES:,} pages")
+            _check_length(index + 1)
             leaves.append(Leaf("" if whole else file.stem, page, Frame(file, index) if file.format is PDF else None))
         if not leaves:
             raise FormatError(f"it holds no {file.format.name} pages")

@@ -66,3 +66,8 @@ def test_a_run_is_ordered_as_trec_eval_orders_it():
     for text in ("1 Q0 a 1 nan x", "1 Q0 a 1 1 x\n1 Q0 a 2 1 x", "\n"):
         with pytest.raises(FormatError):
             read_runs(text)
+
+
+def test_the_longest_query_files_are_read_in_one_pass():
+    assert [line for line, _ in read_queries(",a" * 60_000 + "|\nb")] == [1, 2]
+    assert read_queries("<top><title>a\n" * 70_000)[-1] == (70_000, Query("a"))

@@ -1,0 +1,39 @@
+"""A Parquet file's rows, within limits. Its packing lets a few bytes stand for any number."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from formats.errors import FormatError
+from formats.limits import room_to_unpack
+
+_ROWS_AT_ONCE = 500
+_VALUE_BYTES = 8
+
+
+def parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
+    room = room_to_unpack(path, "the Parquet file")
+    try:
+        about = pq.read_metadata(path)
+        groups = map(about.row_group, range(about.num_row_groups))
+        chunks = [group.column(place) for group in groups for place in range(about.num_columns)]
+        room.spend(sum(abs(each.total_uncompressed_size) + _VALUE_BYTES * abs(each.num_values) for each in chunks))
+        # Repeated texts stay as numbers until they have been weighed.
+        coded = {each.path_in_schema for each in chunks if each.has_dictionary_page}
+        for batch in pq.ParquetFile(path, read_dictionary=sorted(coded)).iter_batches(_ROWS_AT_ONCE):
+            room.spend(sum(map(_text_bytes, batch.columns)))
+            yield from batch.to_pylist()
+    except pa.ArrowException as error:
+        raise FormatError(f"the Parquet file is damaged or cut short ({error})") from error
+
+
+def _text_bytes(array: Any) -> int:
+    if pa.types.is_dictionary(array.type):
+        return int(pc.sum(pc.binary_length(array.dictionary).take(array.indices), min_count=0).as_py())
+    if pa.types.is_struct(array.type):
+        return sum(map(_text_bytes, array.flatten()))
+    return _text_bytes(array.values) if pa.types.is_nested(array.type) else 0
