@@ -1,1 +1,1 @@
-"""Agreement, disputes and effort, from plain values. No Django."""
+"""Agreement, span scoring, alignment and intervals. No Django."""

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from measures.estimates import estimate, with_resamples
+from measures.intervals import estimate, with_resamples
 
 _SHUFFLES = 10_000
 _ALL_SHUFFLES = 13  # with no more units than this, every way is tried

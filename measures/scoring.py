@@ -9,7 +9,7 @@ from statistics import fmean, median, stdev
 import numpy as np
 
 from formats.annotated.documents import Span
-from measures.estimates import FEWEST_UNITS, estimate, unit_numbers, with_resamples
+from measures.intervals import FEWEST_UNITS, estimate, unit_numbers, with_resamples
 from measures.matches import Matches
 from measures.overlay import Laid
 from measures.paired import chance_of_first, swaps_of

@@ -11,7 +11,7 @@ import numpy as np
 from formats.annotated.documents import Span
 from formats.tokens import Token
 from measures.agreement import Ratings, Values, coefficients, mean_over_pairs, ratio
-from measures.estimates import Estimate, estimate, unit_numbers, with_resamples
+from measures.intervals import Estimate, estimate, unit_numbers, with_resamples
 from measures.spans import overlapping_pairs, token_tags
 
 _FEWEST_BOOKS = 10  # to resample by

@@ -15,6 +15,9 @@ export const decimal = (value: number | null, digits = 2): string =>
         .replace(/^-(?=[0.]*$)/, "")
         .replace("-", "−");
 
+/** For a table, where a dash stands for no value. */
+export const measured = (value?: number | null): string => (typeof value === "number" ? decimal(value, 3) : "–");
+
 export function when(time: string): string {
   const date = new Date(time);
   const today = date.toDateString() === new Date().toDateString();

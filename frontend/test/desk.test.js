@@ -155,3 +155,19 @@ test("when storage is full, the desk does not move on", async () => {
   expect(() => label(10)).toThrow("full");
   expect([desk.current.id, desk.lastAnswer]).toEqual([1, undefined]);
 });
+
+test("an answer that the server keeps failing on is set aside, and the next goes through", async () => {
+  const server = new FakeServer();
+  const { send } = server;
+  server.send = (project, answer) => (answer.task === 1 ? Promise.reject(new ApiError(500)) : send(project, answer));
+  const { outbox, label } = await openDesk(server);
+  label(10);
+  label(11);
+  await settle();
+  for (let tries = 1; tries < 5; tries++) {
+    expect(server.received).toEqual([]);
+    await outbox.flush();
+  }
+  expect(server.received).toEqual([[2, 11]]);
+  expect(outbox.entries().map(({ answer, refusal }) => [answer.task, Boolean(refusal)])).toEqual([[1, true]]);
+});

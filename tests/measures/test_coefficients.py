@@ -10,7 +10,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from formats.annotated.documents import Span
 from formats.tokens import tokenize
-from measures.estimates import band
+from measures.intervals import band
 from measures.spans import comparable, confusions, overlapping_pairs
 from measures.tallies import Tally, count_labels, count_spans
 from tests.support.spans import SPANS

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { api, call, inProject } from "../api/client";
+import { api, call } from "../api/client";
+import { fetchProject } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import { fetchGuidelines } from "../guidelines/loading";
 import { wordsOf } from "../spans/words";
@@ -11,9 +12,7 @@ import { SpanCase } from "./SpanCase";
 
 export function CaseScreen({ id, item }: { id: number; item: number }): VNode {
   const shelf = useShelf();
-  const setting = useResource(() =>
-    Promise.all([call(api.GET("/api/projects/{project_id}/", inProject(id))), fetchGuidelines(id)]),
-  );
+  const setting = useResource(() => Promise.all([fetchProject(id), fetchGuidelines(id)]));
   const [project, guidelines] = setting.data ?? [];
   const found = useResource(async () => {
     if (!project) return undefined;

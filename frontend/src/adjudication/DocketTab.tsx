@@ -121,6 +121,7 @@ function OnShelf({ project, shelf }: { project: Project; shelf: Shelf }): VNode 
   const deciding = shelf === "open" && project.my_role === "admin";
   function onSettled(pages: number): void {
     setSettled(`Settled: ${plural(pages, "page")}.`);
+    setView({ kind, offset: 0 });
     found.reload();
   }
   const counted = (name: string, number = 0): VNode => (

@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import type { Label, Span } from "../api/types";
 import { capital } from "../format";
 import { indexAt, type Sheet } from "../spans/sheet";
+import { dropFocus } from "../ui/focus";
 import { Key } from "../ui/keys";
-import { dropFocus } from "../workbench/bench";
 import type { Judge } from "./judge";
 import type { Version } from "./versions";
 

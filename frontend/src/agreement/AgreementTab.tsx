@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { AgreementReport, Estimate, Project } from "../api/types";
 import { capital, count, decimal } from "../format";
 import { isJudging, itemNoun } from "../judging/kinds";
-import { Figure } from "../project/Overview";
+import { Figure } from "../ui/Figure";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { type Breakdown, Breakdowns } from "./Breakdowns";
@@ -56,10 +56,8 @@ export function AgreementTab({ project }: { project: Project }): VNode {
   const params = { path: { project_id: project.id }, query };
   const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/", { params })), query, POLL_MS);
   // The last report stays, dimmed, while the answer to a new question loads.
-  const last = useRef(found.data);
-  last.current = found.data ?? last.current;
   return (
-    <Loaded from={{ ...found, data: last.current }}>
+    <Loaded from={{ ...found, data: found.last }}>
       {(report) => (
         <>
           {report.everyone.length > 1 && (

@@ -5,42 +5,55 @@ const REST = 5; // times as long as a poll took, so that a slow report cannot fi
 
 export interface Resource<T> {
   data: T | undefined;
+  /** The data of this key or, while that loads, of the one before. */
+  last: T | undefined;
   error: string;
   reload: () => void;
 }
 
-/** Loads again when `key` changes and, with `everyMs`, while the tab is visible. */
-export function useResource<T>(load: () => Promise<T>, key: unknown = "", everyMs = 0): Resource<T> {
+/** Loads again when `key` changes and, with `everyMs`, which may depend on the data, while the tab is visible. */
+export function useResource<T>(
+  load: () => Promise<T>,
+  key: unknown = "",
+  everyMs: number | ((data: T) => number) = 0,
+): Resource<T> {
   const [state, setState] = useState<{ key: unknown; data?: T; error: string }>({ key, error: "" });
   const [round, setRound] = useState(0);
-  const latestLoad = useRef(load);
-  latestLoad.current = load;
+  const latest = useRef({ load, everyMs });
+  latest.current = { load, everyMs };
+  const last = useRef<T>(undefined);
+  const fixedMs = typeof everyMs === "number" ? everyMs : 0;
 
   useEffect(() => {
     let wanted = true;
+    let pauseMs = fixedMs;
     let timer: ReturnType<typeof setTimeout> | undefined;
     async function refresh(first: boolean): Promise<void> {
       const began = performance.now();
       try {
         if (first || !document.hidden) {
-          const data = await latestLoad.current();
-          if (wanted) setState({ key, data, error: "" });
+          const data = await latest.current.load();
+          if (!wanted) return;
+          last.current = data;
+          if (typeof latest.current.everyMs === "function") pauseMs = latest.current.everyMs(data);
+          setState({ key, data, error: "" });
         }
       } catch (error) {
         if (wanted) setState((old) => ({ key, data: old.key === key ? old.data : undefined, error: messageOf(error) }));
       }
-      if (wanted && everyMs)
-        timer = setTimeout(() => void refresh(false), Math.max(everyMs, REST * (performance.now() - began)));
+      if (wanted && pauseMs)
+        timer = setTimeout(() => void refresh(false), Math.max(pauseMs, REST * (performance.now() - began)));
     }
     void refresh(true);
     return () => {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [key, round, everyMs]);
+  }, [key, round, fixedMs]);
 
   const reload = useCallback(() => setRound((old) => old + 1), []);
-  return state.key === key ? { data: state.data, error: state.error, reload } : { data: undefined, error: "", reload };
+  const { data, error } = state.key === key ? state : { data: undefined, error: "" };
+  return { data, last: last.current, error, reload };
 }
 
 export interface Action {

@@ -22,7 +22,6 @@ export type Dispute = Schemas["DisputeInfo"];
 export type Docket = Schemas["DocketInfo"];
 export type EntityLearning = Schemas["EntityLearning"];
 export type EntityModel = Schemas["EntityModelInfo"];
-export type EntityPlan = Schemas["EntityPlanInfo"];
 export type Estimate = Schemas["Estimate"];
 export type Estimates = Schemas["Estimates"];
 export type Evaluation = Schemas["EvaluationInfo"];

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useAction, useResource } from "../api/hooks";
-import type { TabProps } from "../project/ProjectScreen";
+import type { TabProps } from "../project/tabs";
 import { useAsked } from "../ui/asking";
 import { Choice } from "../ui/forms";
 import { Empty, Loaded, Problem } from "../ui/states";

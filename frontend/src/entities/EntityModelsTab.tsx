@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { EntityLearning, EntityModel, Project } from "../api/types";
-import { count, decimal, labelName, percent, plural, when } from "../format";
+import { count, labelName, measured, percent, plural, when } from "../format";
 import { at } from "../paths";
 import { Curve } from "../project/Curve";
 import { ActionButton } from "../ui/forms";
@@ -21,8 +21,6 @@ interface Props {
   project: Project;
   learning: EntityLearning;
 }
-
-const score = (value: number | null): string => (value === null ? "–" : decimal(value, 3));
 
 function Training({ project, learning, reload }: Props & { reload: () => void }): VNode {
   const { models, in_use, plan, jobs, answers_until_training: due } = learning;
@@ -59,7 +57,7 @@ function Scores({ project, model }: { project: Project; model: EntityModel }): V
         Model {model.number} by label{" "}
         {model.f1 !== null && (
           <small>
-            F1 {score(model.f1)} in all, on {plural(model.test_pages, "page")} of{" "}
+            F1 {measured(model.f1)} in all, on {plural(model.test_pages, "page")} of{" "}
             {plural(model.test_books, "held-out book")}
           </small>
         )}
@@ -82,9 +80,9 @@ function Scores({ project, model }: { project: Project; model: EntityModel }): V
               ),
             },
             { heading: "Labelled", cell: ({ gold }) => count(gold) },
-            { heading: "Precision", cell: (row) => score(row.predicted ? row.precision : null) },
-            { heading: "Recall", cell: (row) => score(row.gold ? row.recall : null) },
-            { heading: "F1", cell: ({ f1 }) => score(f1) },
+            { heading: "Precision", cell: (row) => measured(row.predicted ? row.precision : null) },
+            { heading: "Recall", cell: (row) => measured(row.gold ? row.recall : null) },
+            { heading: "F1", cell: ({ f1 }) => measured(f1) },
           ]}
         />
       )}
@@ -145,8 +143,8 @@ function Versions({ project, learning, onChoose }: Props & { onChoose: (number: 
             ),
           },
           { heading: "Pages", cell: ({ pages }) => count(pages) },
-          { heading: "F1", cell: ({ f1 }) => score(f1) },
-          { heading: "F1 to beat", cell: ({ rival_f1 }) => score(rival_f1) },
+          { heading: "F1", cell: ({ f1 }) => measured(f1) },
+          { heading: "F1 to beat", cell: ({ rival_f1 }) => measured(rival_f1) },
           {
             heading: "",
             cell: ({ number, downloadable }) =>
@@ -199,7 +197,7 @@ function Acceptance({ project, learning: { acceptance, plan, ready_labels } }: P
   );
 }
 
-export function ModelsTab({ project }: { project: Project }): VNode {
+export function EntityModelsTab({ project }: { project: Project }): VNode {
   const [chosen, setChosen] = useState<number>();
   const load = (): Promise<EntityLearning> =>
     call(api.GET("/api/projects/{project_id}/entities/models/", inProject(project.id)));

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
-import { api, call, inProject } from "../api/client";
+import { api, call } from "../api/client";
+import { fetchPage, fetchProject } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import type { Label, Page, Span, Words } from "../api/types";
 import { titleOf } from "../format";
@@ -14,7 +15,6 @@ import { wordsOf } from "../spans/words";
 import { ShortcutButton, useShortcuts } from "../ui/keys";
 import { useTitle } from "../ui/Shell";
 import { Loading, Problem } from "../ui/states";
-import { fetchPage } from "../workbench/neighbours";
 import { useChanges } from "../workbench/observable";
 
 interface Place {
@@ -35,7 +35,7 @@ async function fetchTagged({ project, book, index }: Place): Promise<Tagged> {
   const params = { path: { project_id: project, page_id: page.id } };
   const [words, { labels }, found] = await Promise.all([
     wordsOf(page.id),
-    call(api.GET("/api/projects/{project_id}/", inProject(project))),
+    fetchProject(project),
     call(api.GET("/api/projects/{project_id}/entities/pages/{page_id}/", { params })),
   ]);
   return { page, words, labels, spans: found.map((span) => ({ ...span, note: "", unsure: false })) };

@@ -1,22 +1,23 @@
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
+import { fetchCollections } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import type { NameIndex, Project } from "../api/types";
 import { count, plural, titleOf } from "../format";
-import { fetchCollections } from "../library/Library";
 import { at } from "../paths";
 import { useAsked } from "../ui/asking";
 import { ActionButton, Choice } from "../ui/forms";
 import { isUnderWay } from "../ui/JobLine";
 import { Pager, PER_SCREEN } from "../ui/Pager";
+import { SearchBox } from "../ui/SearchBox";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { ProjectJobs } from "./ProjectJobs";
 import { Quoted } from "../ui/Quoted";
 
 const ROUTE = "/api/projects/{project_id}/entities/names/";
-const POLL_MS = { tagging: 5000, resting: 0 };
+const TAGGING_POLL_MS = 5000;
 const EXPORTS = {
   "names.csv": "Names, CSV",
   "mentions.csv": "Mentions, CSV",
@@ -106,17 +107,15 @@ export function NamesTab({ project }: { project: Project }): VNode {
   const filter = { q: asked.q ?? "", label: asked.label ?? "", phrases: Boolean(asked.phrases) };
   const offset = Number(asked.from) || 0;
   const params = { path: { project_id: project.id }, query: { ...filter, offset, limit: PER_SCREEN } };
-  const last = useRef<NameIndex>(undefined); // stays up while a search is typed
-  const everyMs = last.current?.jobs.some(isUnderWay) ? POLL_MS.tagging : POLL_MS.resting;
   const found = useResource(
-    () => call(api.GET(ROUTE, { params })).then((index) => (last.current = index)),
+    () => call(api.GET(ROUTE, { params })),
     JSON.stringify(params),
-    everyMs,
+    ({ jobs }) => (jobs.some(isUnderWay) ? TAGGING_POLL_MS : 0),
   );
   const narrow = (changes: Record<string, string>): void => ask({ from: "", words: "", as: "", ...changes });
   const exported = new URLSearchParams({ ...filter, phrases: String(filter.phrases) });
   return (
-    <Loaded from={{ ...found, data: found.data ?? last.current }}>
+    <Loaded from={{ ...found, data: found.last }}>
       {(index) => {
         const open = asked.words ? { words: asked.words, label: asked.as ?? "" } : index.names[0];
         return (
@@ -125,15 +124,7 @@ export function NamesTab({ project }: { project: Project }): VNode {
             {index.books > 0 && (
               <div class="heading">
                 <div class="row">
-                  <input
-                    class="search"
-                    type="search"
-                    placeholder="Find a name"
-                    aria-label="Find a name"
-                    maxLength={200}
-                    defaultValue={filter.q}
-                    onInput={(event) => narrow({ q: event.currentTarget.value })}
-                  />
+                  <SearchBox name="Find a name" words={filter.q} onChange={(q) => narrow({ q })} />
                   <select
                     aria-label="Label"
                     value={filter.label}

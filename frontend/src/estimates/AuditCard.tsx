@@ -4,7 +4,7 @@ import type { Audit, Project } from "../api/types";
 import { PeopleChoice } from "../batches/PeopleChoice";
 import { count, decimal, plural, when } from "../format";
 import { at } from "../paths";
-import { Figure } from "../project/Overview";
+import { Figure } from "../ui/Figure";
 import { Form } from "../ui/forms";
 import { Table } from "../ui/Table";
 import { IntervalFigures } from "./IntervalFigures";

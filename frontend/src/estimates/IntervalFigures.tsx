@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Interval } from "../api/types";
-import { Figure } from "../project/Overview";
+import { Figure } from "../ui/Figure";
 import { range, share } from "./words";
 
 interface Props {

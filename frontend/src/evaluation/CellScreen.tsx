@@ -1,12 +1,11 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { CellReport, ScoreRow } from "../api/types";
 import { count, plural } from "../format";
 import { at } from "../paths";
-import { Figure } from "../project/Overview";
 import { useAsked } from "../ui/asking";
+import { Figure } from "../ui/Figure";
 import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
@@ -155,15 +154,13 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
       ]),
     measure,
   );
-  const last = useRef(found.data); // stays up while another measure loads
-  last.current = found.data ?? last.current;
   const narrow: Narrow = (filter) => {
     ask({ kind: "", pattern: "", side: "", document: "", label: "", from: "", ...filter });
     document.getElementById("differences")?.scrollIntoView();
   };
   return (
-    <Shell title={last.current?.[0].name ?? "Evaluation"}>
-      <Loaded from={{ ...found, data: last.current }}>
+    <Shell title={found.last?.[0].name ?? "Evaluation"}>
+      <Loaded from={{ ...found, data: found.last }}>
         {([{ name, sources, cells }, report]) => {
           const source = (wanted: number) => sources.find((each) => each.id === wanted)!;
           const pair = { id, gold: source(gold), other: source(other) };

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
-import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Evaluation } from "../api/types";
@@ -148,13 +147,14 @@ function Results({ evaluation, reload }: Props): VNode | null {
   );
 }
 
-export function EvaluationScreen({ id }: { id: number }): VNode {
-  const [working, setWorking] = useState(false);
-  const found = useResource(() => fetchEvaluation(id), id, working ? POLL_MS.working : POLL_MS.resting);
-  const { sources = [], scoring } = found.data ?? {};
+function pauseAfter({ sources, scoring }: Evaluation): number {
   const awaited = scoring?.state === "done"; // a source has just been read, and its job is about to be asked for
-  if (working !== (awaited || [scoring, ...sources.map(({ job }) => job)].some((job) => job && isUnderWay(job))))
-    setWorking(!working);
+  const jobs = [scoring, ...sources.map(({ job }) => job)];
+  return awaited || jobs.some((job) => job && isUnderWay(job)) ? POLL_MS.working : POLL_MS.resting;
+}
+
+export function EvaluationScreen({ id }: { id: number }): VNode {
+  const found = useResource(() => fetchEvaluation(id), id, pauseAfter);
   const { route } = useLocation();
   async function rename(old: string): Promise<void> {
     const name = prompt("Name of the evaluation", old);

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Guidelines } from "../api/types";
 import { when } from "../format";
-import type { TabProps } from "../project/ProjectScreen";
+import type { TabProps } from "../project/tabs";
 import { useKept } from "../ui/kept";
 import { Empty, Loaded } from "../ui/states";
 import { type Draft, draftOf, GuidelinesEditor } from "./GuidelinesEditor";

@@ -5,7 +5,7 @@ import type { paths } from "../api/schema";
 import type { Leaderboard } from "../api/types";
 import { count, decimal, percent, plural } from "../format";
 import { at } from "../paths";
-import type { TabProps } from "../project/ProjectScreen";
+import type { TabProps } from "../project/tabs";
 import { useAsked } from "../ui/asking";
 import { Field } from "../ui/forms";
 import { Empty, Loaded } from "../ui/states";

@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import { ProjectJobs } from "../entities/ProjectJobs";
-import type { TabProps } from "../project/ProjectScreen";
+import type { TabProps } from "../project/tabs";
 import { ActionButton } from "../ui/forms";
 import { isUnderWay } from "../ui/JobLine";
 import { Empty, Loaded } from "../ui/states";
@@ -14,14 +13,12 @@ import { AddRuns, RunTable } from "./Runs";
 const POLL_MS = { busy: 1000, resting: 15_000 };
 
 export function PoolTab({ project }: TabProps): VNode {
-  const [busy, setBusy] = useState(false);
   const here = inProject(project.id);
   const found = useResource(
     () => call(api.GET("/api/projects/{project_id}/pool/", here)),
     project.id,
-    busy ? POLL_MS.busy : POLL_MS.resting,
+    ({ job }) => (job && isUnderWay(job) ? POLL_MS.busy : POLL_MS.resting),
   );
-  if (found.data && busy !== Boolean(found.data.job && isUnderWay(found.data.job))) setBusy(!busy);
   const retry = (): Promise<void> =>
     call(api.POST("/api/projects/{project_id}/pool/", { ...here, body: { methods: [] } })).then(found.reload);
   const admin = project.my_role === "admin";

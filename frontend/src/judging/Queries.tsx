@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import type { Pool, Project } from "../api/types";
-import { count, decimal, plural } from "../format";
+import { count, measured, plural } from "../format";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { Table } from "../ui/Table";
 import { asFile } from "./sending";
@@ -55,7 +55,6 @@ export function AddQueries({ project, reload }: PoolProps): VNode {
 }
 
 export function QueryTable({ project, pool, reload }: PoolProps): VNode {
-  const share = (value: number | null): string => (value === null ? "–" : decimal(value, 3));
   const remove = (query_id: number): Promise<void> =>
     call(
       api.DELETE("/api/projects/{project_id}/queries/{query_id}/", {
@@ -90,8 +89,8 @@ export function QueryTable({ project, pool, reload }: PoolProps): VNode {
           },
           { heading: "Not poetry", cell: (row) => (row.judged ? count(row.not_poetry) : "–") },
           { heading: "Judged twice", cell: ({ compared }) => count(compared) },
-          { heading: "Agreement", cell: ({ agreement }) => share(agreement) },
-          { heading: "Merged", cell: ({ merged_agreement }) => share(merged_agreement) },
+          { heading: "Agreement", cell: ({ agreement }) => measured(agreement) },
+          { heading: "Merged", cell: ({ merged_agreement }) => measured(merged_agreement) },
           project.my_role === "admin" && {
             heading: "",
             cell: ({ id, judged }) =>

@@ -3,6 +3,7 @@ import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
+import { fetchCollections } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import type { Collection } from "../api/types";
 import { bylineOf, plural, titleOf } from "../format";
@@ -11,12 +12,13 @@ import { PoemList, usePoemCount } from "../poems/PoemList";
 import { SearchTab } from "../search/SearchTab";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
+import { SearchBox } from "../ui/SearchBox";
 import { NavLink, Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 import { Thumb } from "../ui/Thumb";
 import { AddBooks } from "./AddBooks";
 import { Imports } from "./Imports";
-import { fetchCollections, sizeOf } from "./Library";
+import { sizeOf } from "./Library";
 
 function Shelf({ collection, version }: { collection: Collection; version: number }): VNode {
   const [query, setQuery] = useState({ q: "", offset: 0, limit: PER_SCREEN });
@@ -27,14 +29,7 @@ function Shelf({ collection, version }: { collection: Collection; version: numbe
   );
   return (
     <>
-      <input
-        class="search"
-        type="search"
-        placeholder="Find a title or author"
-        aria-label="Find a title or author"
-        maxLength={200}
-        onInput={(event) => setQuery({ ...query, q: event.currentTarget.value, offset: 0 })}
-      />
+      <SearchBox name="Find a title or author" words={query.q} onChange={(q) => setQuery({ ...query, q, offset: 0 })} />
       <Loaded from={shelf}>
         {({ books, total }) => (
           <>

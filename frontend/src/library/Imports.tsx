@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Import } from "../api/types";
@@ -8,6 +8,8 @@ import { isUnderWay, JobLine } from "../ui/JobLine";
 import { Problem } from "../ui/states";
 
 const POLL_MS = 1000;
+
+const isRunning = ({ job }: Import): boolean => isUnderWay(job);
 
 function Report({ report: { job, failed, notes } }: { report: Import }): VNode {
   const cancel = (): Promise<unknown> =>
@@ -46,16 +48,14 @@ interface Props {
 }
 
 export function Imports({ load, started, onEnded, onFixes }: Props): VNode | null {
-  const [underWay, setUnderWay] = useState(false);
-  const { data: imports = [], error } = useResource(load, started, underWay ? POLL_MS : 0);
+  const { data: imports = [], error } = useResource(load, started, (all) => (all.some(isRunning) ? POLL_MS : 0));
   const fixes = imports[0]?.fixes ?? {};
-  const running = imports.filter(({ job }) => isUnderWay(job)).length;
-  const lastEnded = imports.find(({ job }) => !isUnderWay(job))?.job.id;
-  useEffect(() => setUnderWay(running > 0), [running]);
-  useEffect(onEnded, [lastEnded, onEnded]);
+  const ended = imports.flatMap((each) => (isRunning(each) ? [] : each.job.id)).join();
+  useEffect(onEnded, [ended, onEnded]);
 
   if (!imports.length) return <Problem message={error} />;
-  const older = imports.slice(Math.max(1, running));
+  const current = imports.filter((each, place) => !place || isRunning(each));
+  const older = imports.filter((each) => !current.includes(each));
   const list = (reports: Import[]): VNode => (
     <ul class="stack wide">
       {reports.map((report) => (
@@ -66,7 +66,7 @@ export function Imports({ load, started, onEnded, onFixes }: Props): VNode | nul
   return (
     <section class="card" aria-label="Imports">
       <Problem message={error} />
-      {list(imports.slice(0, Math.max(1, running)))}
+      {list(current)}
       {onFixes && Object.keys(fixes).length > 0 && (
         <div class="row">
           <button onClick={() => onFixes(fixes)}>Put the likely fixes in the form</button>

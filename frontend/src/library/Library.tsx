@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
+import { fetchCollections } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import type { Collection } from "../api/types";
 import { plural } from "../format";
@@ -9,8 +10,6 @@ import { at } from "../paths";
 import { Field, Form } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
-
-export const fetchCollections = (): Promise<Collection[]> => call(api.GET("/api/collections/"));
 
 export const sizeOf = ({ books, pages }: Collection): string => `${plural(books, "book")}, ${plural(pages, "page")}`;
 

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { fetchPage } from "../api/fetching";
 import { useResource } from "../api/hooks";
-import type { Page } from "../api/types";
 import { titleOf } from "../format";
 import { PageCaption, PageStage, useView } from "../pages/PageStage";
 import { at } from "../paths";
@@ -11,15 +11,12 @@ import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { PER_SCREEN } from "../ui/Pager";
 import { useTitle } from "../ui/Shell";
 import { Loading, Problem } from "../ui/states";
-import { fetchPage } from "../workbench/neighbours";
 
 /** One page of a book, to look at. */
 export function Reader({ book, index }: { book: number; index: number }): VNode {
   const { route, query } = useLocation();
   const [help, setHelp] = useState(false);
-  const { data, error, reload } = useResource(() => fetchPage(book, index), index);
-  const last = useRef<Page>(undefined); // stays up while the next one loads
-  const page = (last.current = data ?? last.current);
+  const { last: page, error, reload } = useResource(() => fetchPage(book, index), index);
   const view = useView(page, (by) => {
     if (page && index + by >= 0 && index + by < page.book.page_count)
       route(at(`books/${book}/pages/${index + by}`), true);

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
@@ -8,6 +7,7 @@ import { at } from "../paths";
 import { useAsked } from "../ui/asking";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
+import { SearchBox } from "../ui/SearchBox";
 import { Empty, Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { PoemCards } from "./PoemCards";
@@ -34,29 +34,18 @@ export function PoemList({ collection }: { collection: number }): VNode {
   const offset = Number(asked.from) || 0;
   const path = { collection_id: collection };
   const query = { q, only, offset, book, limit: PER_SCREEN };
-  const [searching, setSearching] = useState(false);
   const found = useResource(
     () => call(api.GET(ROUTE, { params: { path, query } })),
     JSON.stringify(query),
-    searching ? POLL_MS.searching : POLL_MS.resting,
+    ({ job }) => (job ? POLL_MS.searching : POLL_MS.resting),
   );
-  if (found.data && searching !== Boolean(found.data.job)) setSearching(!searching);
   const ask = (changes: Record<string, string>): void => askFor({ from: "", ...changes });
   const search = (): Promise<void> => call(api.POST(ROUTE, { params: { path } })).then(found.reload);
   return (
     <>
       <div class="heading">
         <div class="row">
-          <input
-            class="search"
-            type="search"
-            placeholder="Find words, a title or an author"
-            aria-label="Find words, a title or an author"
-            maxLength={200}
-            size={30}
-            defaultValue={q}
-            onInput={(event) => ask({ q: event.currentTarget.value })}
-          />
+          <SearchBox name="Find words, a title or an author" words={q} onChange={(words) => ask({ q: words })} />
           <Switch<Only>
             name="Poems"
             options={[

@@ -8,7 +8,7 @@ import { type Picked, uploadAll } from "../library/upload";
 import { Field, Form, type Values } from "../ui/forms";
 import { pairs } from "../ui/pairs";
 import { Empty } from "../ui/states";
-import type { TabProps } from "./ProjectScreen";
+import type { TabProps } from "./tabs";
 
 const PATH = "/api/projects/{project_id}/imports/";
 

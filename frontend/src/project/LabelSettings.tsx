@@ -8,7 +8,7 @@ import { Dialog } from "../ui/Dialog";
 import { Field, Form } from "../ui/forms";
 import { Problem } from "../ui/states";
 import { NewLabel } from "../workbench/NewLabel";
-import type { TabProps } from "./ProjectScreen";
+import type { TabProps } from "./tabs";
 
 const LABEL = "/api/projects/{project_id}/labels/{label_id}/";
 

@@ -7,7 +7,7 @@ import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Learning, Project } from "../api/types";
 import { PeopleChoice } from "../batches/PeopleChoice";
-import { count, decimal, percent, plural, when } from "../format";
+import { count, measured, percent, plural, when } from "../format";
 import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
@@ -30,7 +30,6 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
     await call(api.POST("/api/projects/{project_id}/find-poems/", inProject(project.id)));
     route(at(`collections/${project.collections[0]}/poems`));
   }
-  const figure = (value: number | undefined): string => (value === undefined ? "–" : decimal(value, 3));
   return (
     <section class="card" aria-label="Models">
       <div class="heading">
@@ -57,13 +56,13 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
               ),
             },
             { heading: "Pages learned", cell: ({ pages }) => count(pages) },
-            { heading: "AUC, folds by book", cell: ({ curve }) => figure(curve.at(-1)?.auc) },
-            { heading: "F1", cell: ({ curve }) => figure(curve.at(-1)?.f1) },
+            { heading: "AUC, folds by book", cell: ({ curve }) => measured(curve.at(-1)?.auc) },
+            { heading: "F1", cell: ({ curve }) => measured(curve.at(-1)?.f1) },
             held_out_books > 0 && {
               heading: "AUC, new books",
-              cell: ({ generalization }) => figure(generalization?.auc),
+              cell: ({ generalization }) => measured(generalization?.auc),
             },
-            held_out_books > 0 && { heading: "F1", cell: ({ generalization }) => figure(generalization?.f1) },
+            held_out_books > 0 && { heading: "F1", cell: ({ generalization }) => measured(generalization?.f1) },
             {
               heading: "",
               cell: ({ number }) => (

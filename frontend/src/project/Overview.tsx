@@ -5,6 +5,7 @@ import type { Learning, Progress, Project } from "../api/types";
 import { capital, count, percent, plural } from "../format";
 import { MorePairs } from "../judging/FollowUps";
 import { isJudging, itemNoun } from "../judging/kinds";
+import { Figure } from "../ui/Figure";
 import { ActionButton } from "../ui/forms";
 import { Loaded } from "../ui/states";
 import { Fallbacks, JobsCard, ModelCard, WorkerWarnings } from "./LearningCards";
@@ -15,18 +16,6 @@ const POLL_MS = 4000;
 interface Props {
   project: Project;
   progress: Progress;
-}
-
-export function Figure({ name, value, note }: { name: string; value: string; note: string }): VNode {
-  return (
-    <div class="figure">
-      <dt>{name}</dt>
-      <dd class="value">{value}</dd>
-      <dd>
-        <small>{note}</small>
-      </dd>
-    </div>
-  );
 }
 
 function Bar({ share, strong }: { share: number; strong: boolean }): VNode {
@@ -173,7 +162,7 @@ export function Overview({ project }: { project: Project }): VNode {
     () =>
       Promise.all([
         call(api.GET("/api/projects/{project_id}/progress/", inProject(project.id))),
-        call(api.GET("/api/projects/{project_id}/learning/", inProject(project.id))),
+        project.kind === "page" && call(api.GET("/api/projects/{project_id}/learning/", inProject(project.id))),
       ]),
     project.id,
     POLL_MS,
@@ -181,7 +170,7 @@ export function Overview({ project }: { project: Project }): VNode {
   return (
     <Loaded from={state}>
       {([progress, learning]) =>
-        project.kind !== "page" ? (
+        !learning ? (
           <>
             <Figures project={project} progress={progress} />
             <LabelCounts project={project} progress={progress} />

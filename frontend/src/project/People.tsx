@@ -6,7 +6,7 @@ import type { Member, Role } from "../api/types";
 import { count, when } from "../format";
 import { ActionButton, Field, Form, Secret } from "../ui/forms";
 import { Loaded, Problem } from "../ui/states";
-import type { TabProps } from "./ProjectScreen";
+import type { TabProps } from "./tabs";
 
 const ROLES: Role[] = ["annotator", "researcher", "admin"];
 

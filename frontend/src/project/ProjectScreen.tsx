@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { DocketTab } from "../adjudication/DocketTab";
 import { AgreementTab } from "../agreement/AgreementTab";
-import { api, call, inProject } from "../api/client";
+import { fetchProject } from "../api/fetching";
 import { useResource } from "../api/hooks";
-import type { Project, Role } from "../api/types";
+import type { Role } from "../api/types";
 import { BatchesTab } from "../batches/BatchesTab";
-import { ModelsTab } from "../entities/ModelsTab";
+import { EntityModelsTab } from "../entities/EntityModelsTab";
 import { NamesTab } from "../entities/NamesTab";
 import { EstimatesTab } from "../estimates/EstimatesTab";
 import { GuidelinesTab } from "../guidelines/GuidelinesTab";
@@ -23,11 +23,7 @@ import { LabelLink } from "./MyWork";
 import { Overview } from "./Overview";
 import { People } from "./People";
 import { Settings } from "./Settings";
-
-export interface TabProps {
-  project: Project;
-  reload: () => void;
-}
+import type { TabProps } from "./tabs";
 
 function Answers({ project }: TabProps): VNode {
   return (
@@ -55,7 +51,7 @@ const TABS = [
   { path: "agreement", name: "Agreement", Content: AgreementTab, roles: READERS },
   { path: "adjudication", name: "Adjudication", Content: DocketTab, roles: READERS },
   { path: "model", name: "Model", Content: ModelTab, roles: READERS, kinds: ["page"] },
-  { path: "model", name: "Models", Content: ModelsTab, roles: READERS, kinds: ["span"] },
+  { path: "model", name: "Models", Content: EntityModelsTab, roles: READERS, kinds: ["span"] },
   { path: "names", name: "Names", Content: NamesTab, roles: READERS, kinds: ["span"] },
   { path: "estimates", name: "Estimates", Content: EstimatesTab, roles: READERS, kinds: ["page"] },
   { path: "leaderboard", name: "Leaderboard", Content: LeaderboardTab, roles: READERS, kinds: ["relevance"] },
@@ -67,7 +63,7 @@ const TABS = [
 ];
 
 export function ProjectScreen({ id, tab }: { id: number; tab: string }): VNode {
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/", inProject(id))));
+  const found = useResource(() => fetchProject(id));
   const role = found.data?.my_role;
   const tabs = TABS.filter(
     ({ roles, kinds }) => role && roles.includes(role) && (!kinds || kinds.includes(found.data!.kind)),

@@ -1,22 +1,31 @@
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { api, call, inProject } from "../api/client";
+import { fetchCollections } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import { EntitySettings } from "../entities/EntitySettings";
 import { isJudging } from "../judging/kinds";
-import { fetchCollections } from "../library/Library";
 import { at } from "../paths";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { Loaded } from "../ui/states";
 import { LabelSettings } from "./LabelSettings";
 import { detailsFrom, ProjectFields } from "./ProjectFields";
-import type { TabProps } from "./ProjectScreen";
 import { SamplingSettings } from "./SamplingSettings";
+import type { TabProps } from "./tabs";
+
+function ChoosingPages({ project }: { project: number }): VNode {
+  const plan = useResource(() => call(api.GET("/api/projects/{project_id}/sampling/", inProject(project))));
+  return (
+    <section class="card">
+      <h2>Choosing pages</h2>
+      <Loaded from={plan}>{(loaded) => <SamplingSettings project={project} plan={loaded} />}</Loaded>
+    </section>
+  );
+}
 
 export function Settings({ project, reload }: TabProps): VNode {
   const here = inProject(project.id);
   const collections = useResource(fetchCollections);
-  const plan = useResource(() => call(api.GET("/api/projects/{project_id}/sampling/", here)));
   async function save(values: Values): Promise<void> {
     const body = { ...detailsFrom(values, project.collections), lease_minutes: values.number("lease") };
     await call(api.PATCH("/api/projects/{project_id}/", { ...here, body }));
@@ -60,12 +69,7 @@ export function Settings({ project, reload }: TabProps): VNode {
         {project.kind === "span" ? (
           <EntitySettings project={project.id} />
         ) : (
-          project.kind === "page" && (
-            <section class="card">
-              <h2>Choosing pages</h2>
-              <Loaded from={plan}>{(loaded) => <SamplingSettings project={project.id} plan={loaded} />}</Loaded>
-            </section>
-          )
+          project.kind === "page" && <ChoosingPages project={project.id} />
         )}
       </div>
       <LabelSettings project={project} reload={reload} />

@@ -4,7 +4,7 @@ import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Comparison, Release } from "../api/types";
 import { capital, count } from "../format";
-import { Figure } from "../project/Overview";
+import { Figure } from "../ui/Figure";
 import { Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 

@@ -37,7 +37,7 @@ export function HitCard({ hit, asked }: { hit: Hit; asked: Record<string, string
           ))}
         </div>
         <footer class="row">
-          <a href={`?${new URLSearchParams(alike)}`} onClick={() => scrollTo(0, 0)}>
+          <a href={`${location.pathname}?${new URLSearchParams(alike)}`} onClick={() => scrollTo(0, 0)}>
             More like this
           </a>
           {hit.printings > 1 && <span class="tag positive">{plural(hit.printings, "printing")}</span>}

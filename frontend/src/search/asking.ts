@@ -2,7 +2,6 @@ import { api, call } from "../api/client";
 import { type Resource, useResource } from "../api/hooks";
 import type { paths } from "../api/schema";
 import type { SearchState } from "../api/types";
-import { useState } from "preact/hooks";
 import { isUnderWay } from "../ui/JobLine";
 
 export type Unit = "poems" | "pages";
@@ -23,13 +22,10 @@ export function searchOf(asked: Record<string, string>): Omit<Search, "project">
 }
 
 export function useSearchState(collection_id: number, unit: Unit): Resource<SearchState> {
-  const [busy, setBusy] = useState(true);
   const params = { path: { collection_id }, query: { unit } };
-  const state = useResource(
+  return useResource(
     () => call(api.GET("/api/collections/{collection_id}/search/rankers/", { params })),
     unit,
-    busy ? POLL_MS.busy : POLL_MS.resting,
+    ({ jobs, unsearched }) => (jobs.some(isUnderWay) || unsearched > 0 ? POLL_MS.busy : POLL_MS.resting),
   );
-  if (state.data && busy !== (state.data.jobs.some(isUnderWay) || state.data.unsearched > 0)) setBusy(!busy);
-  return state;
 }

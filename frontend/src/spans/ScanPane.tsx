@@ -48,7 +48,7 @@ export function ScanPane({ page, editor, labels, linked, zoomed, pointed, onPoin
               Math.max(bottom, lines[n + 1]?.[1] ?? 0),
             ]);
           });
-          return <path {...look} class="region" d={outline(bands)} />;
+          return <path {...look} d={outline(bands)} />;
         }),
       ),
     [marks, labels, sheet, page.width],

@@ -5,8 +5,9 @@ import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Task } from "../api/types";
 import { plural } from "../format";
+import { dropFocus } from "../ui/focus";
 import { type Shortcut, ShortcutButton } from "../ui/keys";
-import { type Bench, dropFocus } from "../workbench/bench";
+import { type Bench } from "../workbench/bench";
 import type { HelpedEditor } from "./helped";
 
 const POLL_MS = 700;

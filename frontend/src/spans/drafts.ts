@@ -11,7 +11,8 @@ const PAUSE_MS = 1200;
 /** An editor whose changes are kept at once in this browser, and after a pause on the server. */
 export function useDraftedEditor(project_id: number, task: Task, words: Words): [HelpedEditor, forget: () => void] {
   const base_revision = task.latest?.revision ?? 0;
-  const key = `${storagePrefix(useSignedIn().user)}/spans/${task.id}/${base_revision}`;
+  const { user, outbox } = useSignedIn();
+  const key = `${storagePrefix(user)}/spans/${task.id}/${base_revision}`;
   const editor = useMemo(() => {
     const kept = JSON.parse(localStorage.getItem(key) ?? "null") as Span[] | null;
     return new HelpedEditor(new Sheet(task.page.text, words), kept ?? task.draft ?? task.latest?.spans ?? []);
@@ -34,13 +35,14 @@ export function useDraftedEditor(project_id: number, task: Task, words: Words): 
       if (localStorage.getItem(key) === unsent) localStorage.removeItem(key);
     }
     const timer = setInterval(() => {
+      if (outbox.forTask(task.id).length) return; // the server drops a draft of a revision that it lacks
       send(editor.spans()).then(
         () => clearInterval(timer),
         () => "this browser has it, and tries again",
       );
     }, PAUSE_MS);
     return () => clearInterval(timer);
-  }, [editor, key, marks, project_id, task, base_revision]);
+  }, [editor, key, marks, outbox, project_id, task, base_revision]);
 
   return [editor, () => localStorage.removeItem(key)];
 }

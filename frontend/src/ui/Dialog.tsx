@@ -17,7 +17,12 @@ export function Dialog({ title, onClose, aside, children }: Props): VNode {
     return () => element?.close(); // which gives focus back
   }, []);
   return (
-    <dialog ref={dialog} class={aside ? "aside" : undefined} aria-label={title} onCancel={onClose}>
+    <dialog
+      ref={dialog}
+      class={aside ? "aside" : undefined}
+      aria-label={title}
+      onCancel={(event) => event.target === dialog.current && onClose()} // a file chooser's bubbles up too
+    >
       <h2>{title}</h2>
       {children}
       <button type="button" class="quiet close" onClick={onClose}>

@@ -35,7 +35,7 @@ export function JobLine({ job, flawed }: { job: Job; flawed?: boolean }): VNode 
       ) : (
         <span class={`tag ${job.state}`}>{job.state}</span>
       )}
-      <span class="job-text">
+      <span>
         <b>{KINDS[job.kind] ?? job.kind}</b>{" "}
         {job.no_worker ? "No worker has taken it yet. It will run when one starts." : job.message}
         {job.state === "running" && <progress value={job.progress} aria-label="Progress" />}

@@ -5,7 +5,7 @@ export const PER_SCREEN = 60;
 
 export function Pager(props: { offset: number; total: number; onChange: (offset: number) => void }): VNode | null {
   const { offset, total } = props;
-  if (total <= PER_SCREEN) return null;
+  if (total <= PER_SCREEN && !offset) return null;
   function turn(by: number): void {
     props.onChange(offset + by);
     scrollTo(0, 0);

@@ -11,9 +11,10 @@ import { Editor } from "../spans/editor";
 import { Panes } from "../spans/Panes";
 import { sameSpan, Sheet } from "../spans/sheet";
 import { wordsOf } from "../spans/words";
+import { dropFocus } from "../ui/focus";
 import { ShortcutButton } from "../ui/keys";
 import { Loaded, Problem } from "../ui/states";
-import { type Bench, BenchFrame, dropFocus } from "./bench";
+import { type Bench, BenchFrame } from "./bench";
 import { useChanges } from "./observable";
 
 function Differences(props: {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
-import { api, call, inProject } from "../api/client";
+import { fetchProject } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import type { Annotation } from "../api/types";
 import { plural, verdictOf } from "../format";
@@ -11,7 +11,7 @@ import { useChanges } from "./observable";
 import type { Entry, Outbox } from "./outbox";
 
 function SavedVersion({ project, saved }: { project: number; saved: Annotation }): VNode {
-  const { data } = useResource(() => call(api.GET("/api/projects/{project_id}/", inProject(project))), project);
+  const { data } = useResource(() => fetchProject(project), project);
   return (
     <span>
       Saved: <b>{data ? verdictOf(saved, data.labels) : "…"}</b> {saved.comment && <q>{saved.comment}</q>}

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { api, call, inProject } from "../api/client";
+import { fetchProject } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import type { Project } from "../api/types";
 import { SpanBench } from "../spans/SpanBench";
@@ -12,7 +12,7 @@ import { PageBench } from "./PageBench";
 const LABELS_REFRESH_MS = 30_000;
 
 export function Workbench({ id }: { id: number }): VNode {
-  const load = (): Promise<Project> => call(api.GET("/api/projects/{project_id}/", inProject(id)));
+  const load = (): Promise<Project> => fetchProject(id);
   const { data: project, error, reload } = useResource(load, id, LABELS_REFRESH_MS);
   if (project && project.my_role !== "researcher") return <OfKind project={project} reloadProject={reload} />;
   if (!project && !error) return <Loading />;

@@ -11,6 +11,7 @@ import { hasNews } from "../guidelines/loading";
 import { PageCaption } from "../pages/PageStage";
 import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
+import { dropFocus } from "../ui/focus";
 import { type Shortcut, useShortcuts } from "../ui/keys";
 import { useTitle } from "../ui/Shell";
 import { Toast, useMessage } from "../ui/Toast";
@@ -38,12 +39,6 @@ export interface Bench {
   keys: Record<"undo" | "lookBack" | "comment" | "history" | "newLabel" | "help" | "guidelines", Shortcut>;
   /** With the comment. False if the browser could not keep it. */
   answer: (verdict: Omit<Verdict, "comment">, activeMs: number) => boolean;
-}
-
-/** A clicked button must not keep the focus, or Space would press it again for the next page. */
-export function dropFocus(event: MouseEvent): void {
-  event.preventDefault();
-  if (document.activeElement?.matches("button, textarea")) (document.activeElement as HTMLElement).blur();
 }
 
 function serverFor(project_id: number): Server {

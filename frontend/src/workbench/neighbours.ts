@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
-import { api, call } from "../api/client";
 import { messageOf } from "../api/errors";
+import { fetchPage } from "../api/fetching";
 import type { Page } from "../api/types";
 
 export interface Neighbours {
@@ -9,9 +9,6 @@ export interface Neighbours {
   turn: (by: number) => void;
   comeBack: () => void;
 }
-
-export const fetchPage = (book_id: number, index: number): Promise<Page> =>
-  call(api.GET("/api/books/{book_id}/pages/{index}/", { params: { path: { book_id, index } } }));
 
 export function useNeighbours(home: Page | undefined, onError: (message: string) => void): Neighbours {
   const [visit, setVisit] = useState<{ from: Page; page: Page }>();

@@ -15,7 +15,8 @@ export interface Entry {
 type Send = (project: number, answer: NewAnswer) => Promise<Hand>;
 
 // Any other failure may pass by itself: no connection, a server restarting, a session to renew.
-const REFUSALS = [400, 403, 404, 409];
+const REFUSALS = [400, 403, 404, 409, 413];
+const FAULTS_BORNE = 5; // an answer that the server keeps failing on must not hold up the others
 
 /**
  * Answers wait here, in the browser's storage, until the server has them.
@@ -28,6 +29,7 @@ export class Outbox extends Observable {
   onRefused?: () => void;
   onDropped?: (task: number) => void;
   private sending = false;
+  private faults = 0;
   private readonly prefix: string;
   private readonly storage: Storage;
   private readonly send: Send;
@@ -105,9 +107,12 @@ export class Outbox extends Observable {
       const hand = await this.send(entry.project, entry.answer);
       this.remove(entry);
       this.stalled = false;
+      this.faults = 0;
       this.onSaved?.(entry.project, hand);
     } catch (error) {
-      const refused = error instanceof ApiError && REFUSALS.includes(error.status);
+      this.faults = error instanceof ApiError && error.status === 500 ? this.faults + 1 : 0;
+      const refused = error instanceof ApiError && (REFUSALS.includes(error.status) || this.faults === FAULTS_BORNE);
+      if (refused) this.faults = 0;
       if (refused) this.put({ ...entry, refusal: { detail: error.message, saved: error.saved } });
       this.stalled = !refused;
       if (refused) this.onRefused?.();

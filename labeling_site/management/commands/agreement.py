@@ -15,8 +15,8 @@ from formats.annotated.documents import Reading
 from formats.errors import FormatError
 from labeling_site.management.annotators import People, opened_source, people_of
 from labeling_site.management.reading import add_reading_arguments, labels_of, mapping_of, read_all
-from measures.estimates import Estimate
-from measures.pairing import Copies, on_one_text, shared_documents
+from measures.intervals import Estimate
+from measures.shared_texts import Copies, on_one_text, shared_documents
 from measures.spans import comparable
 from measures.tallies import Counts, Scores, Tally, count_labels, count_spans, of_pair
 

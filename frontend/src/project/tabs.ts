@@ -1,0 +1,6 @@
+import type { Project } from "../api/types";
+
+export interface TabProps {
+  project: Project;
+  reload: () => void;
+}

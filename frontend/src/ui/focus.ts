@@ -1,0 +1,5 @@
+/** A clicked button must not keep the focus, or Space would press it again for the next page. */
+export function dropFocus(event: MouseEvent): void {
+  event.preventDefault();
+  if (document.activeElement?.matches("button, textarea")) (document.activeElement as HTMLElement).blur();
+}
