@@ -1,6 +1,9 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+from labeling_site.sqlite.statistics import write_statistics
 
 
 class SiteConfig(AppConfig):
@@ -8,3 +11,4 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("labeling_site.celery")  # so that jobs ring this site's broker
+        post_migrate.connect(write_statistics, sender=self)

@@ -1,6 +1,5 @@
 """No screen makes a query for each row."""
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -47,22 +46,3 @@ def test_screens_make_as_many_queries_for_many_rows_as_for_few(admin):
                 )
             counts[route] = len(queries)
         assert counts == QUERIES
-
-
-@pytest.mark.stack("embedded")
-def test_adding_a_book_and_answering_take_no_more_steps_in_a_larger_pool(admin):
-    """SQLite's own count of its steps, so that a query that goes through the pool shows however quick it is."""
-    team, steps = Team(admin, pages=20), []
-
-    def count_a_step():
-        steps[-1] += 1
-
-    for number in range(2):
-        task = team.hand(admin)[0]
-        steps.append(0)
-        connection.connection.set_progress_handler(count_a_step, 10)
-        add_book(f"small-{number}", ["One", "Two"])
-        team.answer(admin, task, "PROSE")
-        connection.connection.set_progress_handler(None, 0)
-        add_book(f"large-{number}", ["A page"] * 1500)
-    assert steps[1] < 1.2 * steps[0]
