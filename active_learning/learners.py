@@ -9,14 +9,13 @@ import numpy as np
 
 from active_learning.profile_store import book_profile
 from corpus.poems import book_lines
+from jobs.running import Listener
 from poetry_model.features import FEATURE_NAMES
 from poetry_model.finder.adapting import Taught, adapt, fit_correction
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import sigmoid, starter
 from poetry_model.folds import folds_by_book
 from poetry_model.training import fit_forest, forest_scores
-
-Progress = Callable[[float, str], None]
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Learned:
 
 
 class Learner(Protocol):
-    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: Progress) -> None: ...
+    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: Listener) -> None: ...
 
     def scores(self, train: np.ndarray, test: np.ndarray) -> np.ndarray: ...
 
@@ -50,14 +49,14 @@ def _by_book(lessons: Sequence[Lesson]) -> dict[int, dict[int, Lesson]]:
 
 
 class ForestLearner:
-    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: Progress) -> None:
+    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: Listener) -> None:
         rows: dict[int, np.ndarray] = {}
         books = _by_book(lessons)
         for done, (book, wanted) in enumerate(books.items()):
             on_progress(done / len(books), "Reading the books")
             profile = book_profile(book)
             pairs = zip(profile.page_ids.tolist(), profile.features, strict=True)
-            rows |= {page: row for page, row in pairs if page in wanted}
+            rows |= {page: row.copy() for page, row in pairs if page in wanted}  # a view would keep its whole book
         self._features = np.array([rows[lesson.page_id] for lesson in lessons])
         self._positive, self._seed = np.array([lesson.positive for lesson in lessons]), seed
 
@@ -70,7 +69,7 @@ class ForestLearner:
 
 
 class FinderLearner:
-    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: Progress) -> None:
+    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: Listener) -> None:
         taught, books = {}, _by_book(lessons)
         for done, (book, wanted) in enumerate(books.items()):
             on_progress(done / len(books), "Reading the books")

@@ -42,7 +42,12 @@ def retrain_when_due(project: Project, **_: Any) -> None:
 @receiver(signals.answer_saved)
 def learn_from_regions(project: Project, page_id: int | None = None, **_: Any) -> None:
     source = project.source_project if project.kind == Kind.SPAN else None
-    if source and (page_id is None or project.answer_count % SamplingPlan.of(source).retrain_every == 0):
+    if not source:
+        return
+    every = SamplingPlan.of(source).retrain_every
+    while 2 * every <= (project.answer_count + source.answer_count) // 20:  # as for the source's own answers
+        every *= 2
+    if page_id is None or project.answer_count % every == 0:
         request(retrain, source, _BURST)
 
 

@@ -10,24 +10,33 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 
-from active_learning.learners import FinderLearner, ForestLearner, Learner, Lesson, Progress
+from active_learning.learners import FinderLearner, ForestLearner, Learner, Lesson
 from active_learning.models import ModelVersion, StoredScores, hunts_poetry
 from active_learning.scoring import Scorer
+from annotations.actions.draws import page_hash
 from annotations.models import Draw, DrawState, Project
 from annotations.reports.regions import verse_regions
 from annotations.reports.verdicts import page_verdicts
 from corpus.models import Page
+from jobs.running import Listener
 from poetry_model.training import curve_point, learning_curve
+
+MOST_FINDER_LESSONS = 10_000  # it keeps each line of each page in memory, to fit a single layer
 
 
 class NothingToLearn(Exception):
     """The message says why."""
 
 
-def train_next_model(project: Project, on_progress: Progress) -> ModelVersion:
+def train_next_model(project: Project, on_progress: Listener) -> ModelVersion:
     question, is_finder = ModelVersion.question_of(project), hunts_poetry(project)
     held_out, labelled = project.held_out_ids, _lessons(project, is_finder)
     lessons = [lesson for lesson in labelled if lesson.book_id not in held_out]
+    if is_finder and len(lessons) > MOST_FINDER_LESSONS:
+        kept = set(
+            sorted((each.page_id for each in lessons), key=lambda page: page_hash(page, "lesson"))[:MOST_FINDER_LESSONS]
+        )
+        lessons = [each for each in lessons if each.page_id in kept]
     positive, books = np.array([each.positive for each in lessons], dtype=bool), [each.work for each in lessons]
     if not lessons or (not is_finder and (positive.all() or not positive.any())):
         raise NothingToLearn(f"Training waits for pages both with and without {project.target}.")

@@ -1,6 +1,5 @@
 """Filling a project's queue: gather what the strategies need, mix, and log the draws."""
 
-from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
@@ -19,6 +18,7 @@ from annotations.actions.draws import QUEUE_LENGTH, Choice, page_hash, queue_dra
 from annotations.models import RANDOM, Draw, DrawState, Project
 from annotations.reports.verdicts import page_verdicts
 from corpus.models import Page
+from jobs.running import Listener
 
 CANDIDATE_PAGES = 20_000  # a larger pool is sampled by book
 _DRAWS_PER_SAMPLE = 200  # reading new books for every fill would keep the queue empty
@@ -27,7 +27,7 @@ _MATCHING_BOOKS_ASSURED = 20
 _POSITIVES_FOR_EXPANSION = 500
 
 
-def fill_queue(project: Project, afresh: bool, on_progress: Callable[[float, str], None]) -> int:
+def fill_queue(project: Project, afresh: bool, on_progress: Listener) -> int:
     """With `afresh`, the draws that nobody has been given are replaced. Returns how many were queued."""
     plan = SamplingPlan.of(project)
     standing = project.draws.filter(state__in=[DrawState.SERVED] if afresh else [DrawState.SERVED, DrawState.QUEUED])
@@ -49,7 +49,7 @@ def _situation(
     plan: SamplingPlan,
     standing: QuerySet[Draw],
     random: np.random.Generator,
-    on_progress: Callable[[float, str], None],
+    on_progress: Listener,
 ) -> Situation | None:
     terms = list(count_terms(plan.terms))
     drawn = dict(standing.values_list("book").annotate(pages=Count("pk")))

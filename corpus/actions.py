@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
+from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -15,7 +16,7 @@ from django.db.models import ProtectedError
 
 from api_base.refusals import Conflict, Refusal
 from api_base.rows import insert_rows
-from corpus.models import Book, Collection, Page
+from corpus.models import Book, Collection, Finding, Page
 from corpus.signals import book_added
 from formats.books.reading import BookPage
 from formats.errors import FormatError
@@ -80,6 +81,12 @@ def store_book(
         kept = Page.objects.filter(book__collection=collection, book__identifier=identifier)
         _delete_files({row.scan for row in rows} - set(kept.values_list("scan", flat=True)))
     return Outcome.ADDED if created else Outcome.UPDATED if changed else Outcome.UNCHANGED
+
+
+def announce_again(book: Book) -> None:
+    """An import may have died after storing it, and before asking for its poems."""
+    if not Finding.objects.filter(book=book).exists():
+        book_added.send(Book, book=book)
 
 
 def _page_row(page: BookPage, index: int, folder: str) -> _PageRow:
@@ -148,5 +155,6 @@ def delete_collection(collection: Collection) -> None:
 
 def _delete_files(names: set[str]) -> None:
     for name in names - {""}:
-        with suppress(OSError):  # a stray file does no harm, and must not hide why we are here
+        # A stray file does no harm, and must not hide why we are here.
+        with suppress(OSError, BotoCoreError, ClientError):
             default_storage.delete(name)

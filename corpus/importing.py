@@ -8,7 +8,7 @@ from pathlib import Path
 
 from api_base.outages import outage_in
 from corpus import archive
-from corpus.actions import Outcome, describe_book, store_book
+from corpus.actions import Outcome, announce_again, describe_book, store_book
 from corpus.describing import MetadataRows
 from corpus.models import Collection
 from formats.books.files import Kind, SourceFile, take_inventory
@@ -19,7 +19,7 @@ from formats.errors import FormatError, blaming
 from formats.metadata import Metadata, read_meta_xml, read_metadata_table
 from formats.names import some
 from formats.ocr import DJVU, tesseract
-from jobs.running import Stopped
+from jobs.running import Listener, Stopped
 
 logger = logging.getLogger(__name__)
 
@@ -46,9 +46,7 @@ class ImportReport:
 class Import:
     """`on_progress` gets the share done and what is happening; it may raise Stopped to end the import."""
 
-    def __init__(
-        self, collection: Collection, scratch: Path, ocr_language: str, on_progress: Callable[[float, str], None]
-    ) -> None:
+    def __init__(self, collection: Collection, scratch: Path, ocr_language: str, on_progress: Listener) -> None:
         self.collection = collection
         self.scratch = scratch
         self.ocr_language = ocr_language if tesseract.is_installed() else None
@@ -127,8 +125,9 @@ class Import:
             with blaming(files.meta.shown):
                 metadata = read_meta_xml(files.meta.path)
         digest = digest_of_files(files)
-        same = self.collection.books.filter(identifier=files.identifier, source_digest=digest)
-        if not archive_id and same.exists():
+        same = self.collection.books.filter(identifier=files.identifier, source_digest=digest).first()
+        if same and not archive_id:
+            announce_again(same)
             self._record(files.identifier, Outcome.UNCHANGED)
         else:
             outcome = store_book(self.collection, files.identifier, self._pages(files), digest, archive_id)
@@ -148,7 +147,8 @@ class Import:
     def _import_item(self, text: str) -> None:
         identifier = archive.identifier_in(text)
         self.on_progress(self._done / self._total, f"Fetching {identifier}")
-        if self.collection.books.filter(identifier=identifier, archive_id=identifier).exists():
+        if same := self.collection.books.filter(identifier=identifier, archive_id=identifier).first():
+            announce_again(same)
             self._record(identifier, Outcome.UNCHANGED)
             return
         item = archive.look_up(identifier)

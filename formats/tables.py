@@ -9,6 +9,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from itertools import chain
 from pathlib import Path
 
+from more_itertools import chunked
+
 from formats.errors import FormatError
 from formats.text import read_text
 
@@ -96,6 +98,6 @@ def spreadsheet_cell(value: object) -> object:
 def csv_lines(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     """With the mark by which Excel knows UTF-8."""
     yield codecs.BOM_UTF8
-    for row in chain([headings], rows):
-        csv.writer(text := io.StringIO()).writerow(map(spreadsheet_cell, row))
+    for some in chunked(chain([headings], rows), 500):
+        csv.writer(text := io.StringIO()).writerows(map(spreadsheet_cell, row) for row in some)
         yield text.getvalue().encode()

@@ -27,6 +27,11 @@ def _waiting(kind: str, subject: str) -> QuerySet[Job]:
     return Job.objects.filter(kind=kind, subject=subject, routine=True, state=JobState.QUEUED, attempts=0)
 
 
+def waiting_job(kind: JobKind, subject: str) -> Job | None:
+    """A routine one that has yet to start."""
+    return _waiting.first(kind.name, subject)
+
+
 def enqueue(
     kind: JobKind,
     subject: str,
@@ -36,7 +41,7 @@ def enqueue(
     delay: timedelta = timedelta(),
 ) -> Job:
     """A routine job that is already waiting serves for this request too."""
-    if kind.routine and (waiting := _waiting.first(kind.name, subject)):
+    if kind.routine and (waiting := waiting_job(kind, subject)):
         return waiting
     identity = {"kind": kind.name, "subject": subject, "routine": kind.routine}
     details = {"queue": kind.queue, "arguments": arguments, "created_by": by, "not_before": timezone.now() + delay}

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 3
 _REPORT_SECONDS = 0.3
-Listener = Callable[[float, str], None]
+Listener = Callable[[float, str], None]  # told the share done, and what is happening
 
 _runs_in_this_process: set["Run"] = set()
 
@@ -57,9 +57,10 @@ class Run:
 
 
 def runnable_jobs(queue: str) -> QuerySet[Job]:
+    """What a person asked for comes first, since an import leaves routine jobs for each of its books."""
     same_work = Job.objects.filter(state=JobState.RUNNING, kind=OuterRef("kind"), subject=OuterRef("subject"))
     due = Job.objects.filter(state=JobState.QUEUED, queue=queue, not_before__lte=timezone.now())
-    return due.filter(~Exists(same_work)).order_by("pk")
+    return due.filter(~Exists(same_work)).order_by("routine", "pk")
 
 
 def drain(queue: str) -> None:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db import DatabaseError, close_old_connections
+from django.db import close_old_connections
 from django.utils import timezone
 
 from jobs.actions import forget_old_routine_jobs, recover_abandoned_jobs, ring
@@ -28,8 +28,8 @@ def keep_watch(name: str, queues: Collection[str], stop: threading.Event) -> Non
     for second in itertools.count():
         try:
             _look(name, queues, second)
-        except DatabaseError as error:
-            logger.warning("The worker could not reach the database: %s", error)
+        except Exception as error:  # cleaning up after a job reaches storage too, and the watch must outlive any fault
+            logger.warning("The worker could not look for jobs: %s", error)
             close_old_connections()
         if stop.wait(1):
             break

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import QuerySet
 
+from api_base.paging import in_id_order
 from corpus.models import Page, Poem, PoemPart
 from formats.lines import lines_of
 from formats.tables import csv_lines
@@ -28,10 +30,8 @@ def _place(part: PoemPart) -> dict[str, Any]:
 
 
 def _rows(poems: QuerySet[Poem]) -> Iterator[dict[str, Any]]:
-    whole = poems.select_related("book__collection", "book__finding").prefetch_related("parts__page").order_by("pk")
-    last = 0
-    while some := list(whole.filter(pk__gt=last)[:_POEMS_AT_ONCE]):
-        last = some[-1].pk
+    whole = poems.select_related("book__collection", "book__finding").prefetch_related("parts__page")
+    for some in in_id_order(whole, _POEMS_AT_ONCE, attrgetter("pk")):
         for poem in some:
             book, pages = poem.book, list(map(_place, poem.parts.all()))
             about = (book.collection.name, book.identifier, book.title, book.creator, book.year, poem.number)

@@ -6,10 +6,11 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
 
+from api_base.paging import in_id_order
 from corpus.job_kinds import import_books
 from corpus.models import Book, Poem
 from corpus.poems import book_lines, store_poems, store_reprints
-from jobs.actions import enqueue
+from jobs.actions import enqueue, waiting_job
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
 from jobs.running import Run
@@ -34,6 +35,8 @@ def request_search(book_id: int, model: str = STARTER, file: str = "") -> None:
 
 def request_reprints() -> None:
     """Soon, unless more poems are on their way."""
+    if waiting_job(find_reprints, "poems"):  # which spares counting the poems for each book
+        return
     busy = Job.objects.filter(
         Q(kind=import_books.name, finished_at=None) | Q(kind=find_poems.name, state=JobState.QUEUED)
     )
@@ -75,8 +78,7 @@ def find_reprints(run: Run) -> str:
     total = Poem.objects.count()
 
     def texts() -> Iterator[str]:
-        rows = Poem.objects.order_by("pk").values_list("pk", "text")
-        while some := list(rows.filter(pk__gt=ids[-1] if ids else 0)[:_POEMS_AT_ONCE]):
+        for some in in_id_order(Poem.objects.values_list("pk", "text"), _POEMS_AT_ONCE):
             run.report(min(1, len(ids) / (total + 1)) / 2, "Comparing poems")
             ids.extend(pk for pk, _ in some)
             yield from (text for _, text in some)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from active_learning.audits.reading import MOST_PAGES, TRUST, answers_of, random_sample
-from active_learning.learners import Progress
 from active_learning.models import Audit, ModelVersion
 from active_learning.scoring import Scorer
 from annotations.actions.locking import locked
@@ -11,10 +10,11 @@ from annotations.actions.pool import enrol_new_books
 from annotations.models import Project
 from api_base.refusals import Refusal
 from corpus.models import Page
+from jobs.running import Listener
 from measures.audit_plans import CUTS, THRESHOLD, stratum_of
 
 
-def freeze_audit(project: Project, on_progress: Progress) -> Audit:
+def freeze_audit(project: Project, on_progress: Listener) -> Audit:
     enrol_new_books(project)
     question, scorer = ModelVersion.question_of(project), Scorer.of(project)
     if not scorer or (scorer.model and not scorer.model.fair_scores):

@@ -7,6 +7,7 @@ from django.db.models import Count, QuerySet
 from django.db.models.functions import Coalesce
 
 from active_learning.models import Mention, TaggedBook
+from api_base.paging import in_id_order
 from formats.tables import csv_lines
 
 _AT_ONCE = 5000
@@ -38,9 +39,7 @@ def index_of(mentions: QuerySet) -> QuerySet:
 
 
 def _rows(mentions: QuerySet) -> Iterator[tuple[object, ...]]:
-    rows, last = mentions.order_by("pk").values_list("pk", *_MENTION.values()), 0
-    while some := list(rows.filter(pk__gt=last)[:_AT_ONCE]):
-        last = some[-1][0]
+    for some in in_id_order(mentions.values_list("pk", *_MENTION.values()), _AT_ONCE):
         yield from ((*place, round(chance, 4), model) for _, *place, chance, model in some)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from more_itertools import chunked
 
 from active_learning.entities.choices import labels_now, ready_labels
@@ -14,6 +14,7 @@ from annotations.models import (
     HELD,
     WORK,
     BatchSource,
+    Gold,
     GoldSpan,
     Label,
     Project,
@@ -122,10 +123,10 @@ def known_names(project: Project, page: Page) -> list[Suggestion]:
 def _labels_of(project: Project, page: Page, names: list[str]) -> dict[str, tuple[int, ...]]:
     usable = list(project.labels.filter(archived=False, region=False).values_list("pk", flat=True))
     answers = Span.objects.filter(
+        ~Exists(Gold.objects.filter(draw=OuterRef("annotation__task__draw"))),
         annotation__task__latest=F("annotation"),
         annotation__task__state=TaskState.LABELLED,
         annotation__task__trial=WORK,
-        annotation__task__draw__gold=None,
         unsure=False,
     ).exclude(annotation__task__draw__page=page)
     golds = GoldSpan.objects.filter(gold__draw__gold=F("gold")).exclude(gold__draw__page=page)

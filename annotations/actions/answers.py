@@ -97,8 +97,8 @@ def save_answer(project: Project, user: User, answer: Answer, preload: int = PRE
                 _tally_suggestions(task, answer)
             if task.is_practice:
                 note_practice_answer(task)
-            elif task.trial == WORK:
-                tell(answer_saved, project, page_id=task.draw.page_id)
+        if task.trial == WORK:  # after a retry too, since the first try may have died before it could tell
+            tell(answer_saved, project, page_id=task.draw.page_id)
         return annotation, fill_hand(project, member, preload)
 
 

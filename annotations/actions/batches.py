@@ -19,6 +19,7 @@ from annotations.batching.planning import BatchRequest, Plan, labellers, plan_ba
 from annotations.batching.spreading import Need, spread
 from annotations.models import (
     HELD,
+    SERVED,
     WORK,
     Batch,
     BatchSource,
@@ -85,7 +86,7 @@ def _check_name(project: Project, name: str, but: int = 0) -> None:
 
 
 def _draws_of(project: Project, page_ids: list[Any]) -> dict[int | None, int]:
-    return dict(project.draws.filter(state=DrawState.SERVED, item__in=page_ids).values_list("item", "pk"))
+    return dict(project.draws.filter(SERVED, item__in=page_ids).values_list("item", "pk"))
 
 
 def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int]) -> None:
@@ -104,7 +105,7 @@ def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int]) ->
         Opening.objects.bulk_create(openings, batch_size=1000)
 
     # The batch's plan replaces whatever the open queue wanted of these pages.
-    taken = project.draws.filter(state=DrawState.SERVED, item__in=pages)
+    taken = project.draws.filter(SERVED, item__in=pages)
     project.openings.filter(batch=None, draw__in=taken).delete()
     taken.update(in_batch=True)
     _recount_wanted(list(taken.values_list("pk", flat=True)))

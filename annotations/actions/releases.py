@@ -2,7 +2,6 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from django.core.files.storage import default_storage
 
 from annotations.actions.draws import page_hash
 from annotations.actions.locking import locked
-from annotations.models import WORK, BookSplit, Kind, Project, Release, TaskState
+from annotations.models import VOTES, BookSplit, Kind, Project, Release
 from annotations.releasing.bundle import Bundle, sha256_of
 from annotations.releasing.gold import GoldStandard
 from annotations.releasing.options import ReleaseOptions
@@ -21,6 +20,7 @@ from annotations.reports.snapshot import Snapshot
 from api_base.refusals import Conflict, Refusal
 from jobs.actions import cancel, enqueue
 from jobs.kinds import JobKind
+from jobs.running import Listener
 from measures.splits import SPLITS, extend_splits
 
 
@@ -28,7 +28,7 @@ def request_release(project: Project, by: User, name: str, options: ReleaseOptio
     if options.formats and project.kind != Kind.SPAN:
         raise Refusal("Labels are released as JSON Lines, Parquet and CSV; the other formats are for spans.")
     with locked(project) as project:
-        if not project.tasks.filter(state=TaskState.LABELLED, trial=WORK).exists():
+        if not project.tasks.filter(VOTES).exists():
             raise Refusal("Nothing has been labelled yet, so there is nothing to release.")
         project.releases.filter(name__iexact=name, file="", job__finished_at__isnull=False).delete()
         if project.releases.filter(name__iexact=name).exists():
@@ -56,7 +56,7 @@ def discard_release(release: Release) -> None:
             cancel(release.job)
 
 
-def build_release(release: Release, on_progress: Callable[[float, str], None]) -> None:
+def build_release(release: Release, on_progress: Listener) -> None:
     project, options, moment = release.project, ReleaseOptions(**release.options), release.moment
     snapshot = Snapshot(project, moment["annotation"], moment["gold"], project.labels.in_bulk(), options.pseudonyms)
     on_progress(0, "Gathering the gold answers")

@@ -29,6 +29,12 @@ class AgreementQuery(serializers.Serializer):
     merge = serializers.BooleanField(default=False, help_text="Treat the labels as one, and keep outermost spans.")
 
 
+class ReportQuery(AgreementQuery):
+    books = serializers.IntegerField(
+        min_value=0, max_value=2**31, required=False, help_text="Rows for only so many, the largest first."
+    )
+
+
 class CellQuery(AgreementQuery):
     first = serializers.CharField(allow_blank=True, default="")
     second = serializers.CharField(allow_blank=True, default="")
@@ -48,7 +54,7 @@ class CellPages:
 
 
 def _question(query: dict[str, Any]) -> Question:
-    return Question(tuple(query["people"]), tuple(query["labels"]), query["merge"])
+    return Question(tuple(query["people"]), tuple(query["labels"]), query["merge"], query.get("books"))
 
 
 def _remembered_report(snapshot: Snapshot, question: Question) -> AgreementReport:
@@ -68,10 +74,10 @@ def _remembered_report(snapshot: Snapshot, question: Question) -> AgreementRepor
 
 
 class AgreementView(APIView):
-    @endpoint(AgreementReport, query=AgreementQuery)
+    @endpoint(AgreementReport, query=ReportQuery)
     def get(self, request: Request, project_id: int) -> Response:
         snapshot = Snapshot.of(project_for(request, project_id, READERS))
-        return reply(_remembered_report(snapshot, _question(checked(AgreementQuery, request.query_params))))
+        return reply(_remembered_report(snapshot, _question(checked(ReportQuery, request.query_params))))
 
 
 class CellView(APIView):

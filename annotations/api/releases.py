@@ -4,7 +4,6 @@ import zipfile
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.core.files.storage import default_storage
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
@@ -23,6 +22,7 @@ from annotations.releasing.comparing import Comparison, compare_releases
 from annotations.releasing.options import OTHER_FORMATS, ReleaseOptions
 from annotations.reports.guidelines import as_html
 from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in
+from corpus.storage import local_path
 from jobs.replies import JobInfo, job_infos
 
 
@@ -132,15 +132,15 @@ class DownloadView(FileView):
     def get(self, request: Request, project_id: int, release_id: int) -> FileResponse:
         release = _finished(request, project_id, release_id)
         name = slugify(f"{release.project.name} {release.name}".replace(".", "-")) or "release"
-        file = default_storage.open(release.file)
+        file = local_path(release.file).open("rb")
         return FileResponse(file, as_attachment=True, filename=f"{name}.zip", headers={"ETag": f'"{release.sha256}"'})
 
 
 class CardView(APIView):
     @endpoint(Rendered)
     def get(self, request: Request, project_id: int, release_id: int) -> Response:
-        with default_storage.open(_finished(request, project_id, release_id).file) as file:
-            card = zipfile.ZipFile(file).read("README.md").decode()
+        with zipfile.ZipFile(local_path(_finished(request, project_id, release_id).file)) as archive:
+            card = archive.read("README.md").decode()
         return reply(Rendered(as_html(card.split("\n---\n", 1)[1])))
 
 

@@ -25,6 +25,7 @@ from annotations.actions.tasks import PRELOAD, Hand, deal_tasks
 from annotations.api.replies import ContentInfo, ItemInfo, SpanInfo, content_info, item_infos
 from annotations.models import (
     ANSWERED,
+    VOTES,
     WORK,
     Annotation,
     BatchSource,
@@ -226,7 +227,7 @@ class AnnotationsView(APIView):
             tasks = tasks.filter(~Q(latest__comment="") | Exists(spans.filter(~Q(note="") | Q(unsure=True))))
         if query["disputed"]:
             project_for(request, project_id, READERS)  # it would tell an annotator of a colleague's answer
-            others = Task.objects.filter(draw=OuterRef("draw"), state=TaskState.LABELLED, trial=WORK)
+            others = Task.objects.filter(VOTES, draw=OuterRef("draw"))
             differing = others.filter(~Q(latest__label=OuterRef("latest__label")))
             tasks = tasks.filter(Exists(differing), state=TaskState.LABELLED)
         tasks = tasks.select_related("draw__page__book", "latest", "annotator", "batch", "sent_back")

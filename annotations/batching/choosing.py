@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.actions.draws import unclaimed_draws
-from annotations.models import ANSWERED, WORK, PoolPage, Project, Span, Task, TaskState
+from annotations.models import ANSWERED, VOTES, WORK, PoolPage, Project, Span, Task, TaskState
 from api_base.refusals import Refusal
 from corpus.models import Book
 from corpus.texts import page_ids_of
@@ -53,7 +53,7 @@ def by_filter(project: Project, wanted: PageFilter, most: int) -> Chosen:
         pool = pool.filter(candidate__topic__text__iexact=wanted.query)
     if wanted.label:
         marked = Exists(Span.objects.filter(annotation=OuterRef("latest"), label=wanted.label))
-        tasks = project.tasks.filter(Q(latest__label=wanted.label) | marked, state=TaskState.LABELLED, trial=WORK)
+        tasks = project.tasks.filter(Q(latest__label=wanted.label) | marked, VOTES)
         pool = pool.filter(item__in=tasks.values("draw__item"))
     pages = list(pool.order_by("rank").values_list("item", flat=True)[:most])
     matching = pool.count() if len(pages) == most else len(pages)

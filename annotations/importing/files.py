@@ -1,7 +1,7 @@
 """One import of annotation files. A file is checked whole before any of its answers is entered."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
@@ -23,6 +23,7 @@ from formats.annotated.tags import MalformedTags, label_meant
 from formats.books.files import printable
 from formats.errors import FormatError, blaming
 from formats.zips import unpack_zip
+from jobs.running import Listener
 
 UNKNOWN = "imported"
 
@@ -52,7 +53,7 @@ class Report:
 
 
 class AnnotationImport:
-    def __init__(self, project: Project, by: User, options: Options, on_progress: Callable[[float, str], None]) -> None:
+    def __init__(self, project: Project, by: User, options: Options, on_progress: Listener) -> None:
         self.project, self.options, self.on_progress = project, options, on_progress
         self.report = Report()
         self._entry, self._room = Entry(project, by), room_for_texts()

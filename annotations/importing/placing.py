@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from more_itertools import chunked
 
 from annotations.models import Project
+from api_base.paging import in_id_order
 from corpus.models import Page
 from formats.annotated.documents import Document, Span
 from formats.digests import text_digest
@@ -39,10 +40,12 @@ class Placer:
             ):
                 start = page.text_offset or 0
                 parts[batch[page.document_digest]].setdefault(start, Place(page.pk, start, start + len(page.text)))
-            others = [text for text in batch.values() if text not in parts]
-            for page_id, text in self._pages.filter(text__in=others).values_list("pk", "text"):
-                parts[text].setdefault(0, Place(page_id, 0, len(text)))
             self._by_text |= {text: list(places.values()) for text, places in parts.items()}
+        if others := texts - self._by_text.keys():  # scanned pages have no digest, so all are read, once
+            for pages in in_id_order(self._pages.values_list("pk", "text"), _LOOKED_UP_AT_ONCE):
+                for page_id, text in pages:
+                    if text in others:
+                        self._by_text.setdefault(text, [Place(page_id, 0, len(text))])
 
     def places(self, document: Document) -> list[Place]:
         """Empty for a text that the project does not have."""

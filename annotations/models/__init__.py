@@ -4,11 +4,12 @@ from annotations.models.guidelines import Guidelines, Rule, RuleKind
 from annotations.models.judging import Candidate, Passage, RankerRun, RunResults, Topic
 from annotations.models.people import CAN_LABEL, Invitation, Membership, Role
 from annotations.models.projects import Kind, Label, Project
-from annotations.models.queue import RANDOM, WORK, Draw, DrawState, Opening, PoolPage
+from annotations.models.queue import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PoolPage
 from annotations.models.releases import BookSplit, Release
 from annotations.models.work import (
     ANSWERED,
     HELD,
+    VOTES,
     Annotation,
     Feedback,
     Span,
@@ -24,6 +25,8 @@ __all__ = [
     "CAN_LABEL",
     "HELD",
     "RANDOM",
+    "SERVED",
+    "VOTES",
     "WORK",
     "Annotation",
     "Batch",

@@ -52,6 +52,10 @@ class DrawState(models.TextChoices):
     WITHDRAWN = "withdrawn"  # before anyone saw it, because the model or the mix changed
 
 
+# Its second half adds nothing, but lets a search by item use the index that has that condition.
+SERVED = Q(state=DrawState.SERVED) & ~Q(state=DrawState.WITHDRAWN)
+
+
 class Draw(Item):
     """The log of how a page was chosen."""
 

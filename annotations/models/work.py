@@ -20,6 +20,7 @@ class TaskState(models.TextChoices):
 
 HELD = (TaskState.OPEN, TaskState.PRELOADED)
 ANSWERED = (TaskState.LABELLED, TaskState.SKIPPED)
+VOTES = Q(state=TaskState.LABELLED, trial=WORK)  # the tasks whose answers are data
 
 
 class Feedback(models.Model):

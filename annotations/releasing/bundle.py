@@ -5,7 +5,7 @@ import json
 import time
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
@@ -37,6 +37,7 @@ from formats.annotated.documents import Document, Reading, Writing
 from formats.annotated.files import write_documents
 from formats.datasets import write_table
 from formats.errors import FormatError
+from jobs.running import Listener
 from measures.splits import SPLITS
 
 FORMAT_VERSION = 1
@@ -44,9 +45,7 @@ _TRIES_WHILE_BUSY = 120  # five seconds apart
 
 
 class Bundle:
-    def __init__(
-        self, release: Release, snapshot: Snapshot, gold: GoldStandard, folder: Path, tell: Callable[[float, str], None]
-    ) -> None:
+    def __init__(self, release: Release, snapshot: Snapshot, gold: GoldStandard, folder: Path, tell: Listener) -> None:
         self._release, self._snapshot, self._gold, self._folder, self._tell = release, snapshot, gold, folder, tell
         self._options = ReleaseOptions(**release.options)
         self._kind = snapshot.project.kind

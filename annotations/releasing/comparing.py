@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.core.files.storage import default_storage
-
 from annotations.models import Release
+from corpus.storage import local_path
 from measures.splits import SPLITS
 
 _PAGES_LISTED = 200
@@ -56,7 +55,7 @@ def _names(release: Release) -> dict[int, str]:
 
 def _gold(release: Release) -> Iterator[tuple[tuple[str, int, str], frozenset[_Mark]]]:
     ids = {name: label for label, name in _names(release).items()}
-    with default_storage.open(release.file) as file, zipfile.ZipFile(file) as archive:
+    with zipfile.ZipFile(local_path(release.file)) as archive:
         for split in (split for split in SPLITS if release.manifest["splits"][split]["pages"]):
             for row in map(json.loads, archive.open(f"gold/{split}.jsonl")):
                 spans = row["spans"] if "spans" in row else [{"start": 0, "end": 0, "label": row["label"]}]

@@ -86,7 +86,7 @@ def _grouped(pages: Iterable[SharedPage], key: Callable[[SharedPage], Hashable])
 
 
 def agreement_report(snapshot: Snapshot, question: Question | None = None) -> AgreementReport:
-    overlap = Overlap(snapshot, question or Question())
+    overlap = Overlap(snapshot, question := question or Question())
     pages, of_spans = overlap.pages, snapshot.project.kind == Kind.SPAN
     positive = [label.name for label in snapshot.labels.values() if label.positive]
 
@@ -124,7 +124,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
         ],
         books=[
             Breakdown(*measured(_tally(by_book[book])), str(books[book]))
-            for book in sorted(books, key=lambda book: (-len(by_book[book]), str(books[book])))
+            for book in sorted(books, key=lambda book: (-len(by_book[book]), str(books[book])))[: question.books]
         ],
         periods=[
             Breakdown(*measured(_tally(theirs)), first_day.isoformat())

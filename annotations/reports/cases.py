@@ -10,7 +10,7 @@ from django.db.models import Count, Q
 from django.http import Http404
 from more_itertools import chunked
 
-from annotations.models import HELD, WORK, Annotation, Draw, Gold, Opening, Project, Status, Task, TaskState
+from annotations.models import HELD, VOTES, WORK, Annotation, Draw, Gold, Opening, Project, Status, Task
 from annotations.reports.contents import Content, annotation_contents, gold_contents
 from annotations.reports.snapshot import Snapshot
 from formats.annotated.documents import Span
@@ -119,7 +119,7 @@ class Case:
 
 def contested_draws(project: Project) -> list[int]:
     """Those with two or more answers, or gold. No other needs a second look."""
-    labelled = project.tasks.filter(state=TaskState.LABELLED, trial=WORK)
+    labelled = project.tasks.filter(VOTES)
     shared = labelled.values("draw").annotate(answers=Count("pk")).filter(answers__gt=1).values_list("draw", flat=True)
     return sorted({*shared, *project.draws.filter(gold__isnull=False).values_list("pk", flat=True)})
 

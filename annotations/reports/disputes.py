@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from annotations.models import ANSWERED, CAN_LABEL, HELD, WORK, Cause, Decision, Draw, Project, TaskState
+from annotations.models import ANSWERED, CAN_LABEL, HELD, VOTES, Cause, Decision, Draw, Project
 from annotations.reports.cases import TO_DECIDE, Case, Standing, cases, contested_draws
 from annotations.reports.guidelines import RuleInfo, latest_wordings, rule_info
 from annotations.reports.snapshot import Snapshot
@@ -49,7 +49,7 @@ def _shelves_of(case: Case) -> list[str]:
 
 
 def _single_draws(project: Project, contested: list[int]) -> list[int]:
-    labelled = project.tasks.filter(state=TaskState.LABELLED, trial=WORK).values_list("draw", flat=True)
+    labelled = project.tasks.filter(VOTES).values_list("draw", flat=True)
     return sorted(set(labelled) - set(contested))
 
 

@@ -1,11 +1,11 @@
 """The dataset as files. Each is a stream, so memory stays flat and no worker is needed."""
 
-import csv
 import io
 import json
 import zipfile
 from collections.abc import Iterator
 from dataclasses import asdict
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import QuerySet
@@ -16,7 +16,8 @@ from annotations.reports.agreement import agreement_report
 from annotations.reports.judging_export import JUDGING_EXPORTS, judging_files
 from annotations.reports.snapshot import Snapshot
 from annotations.reports.span_export import SPAN_EXPORTS, Export
-from formats.tables import spreadsheet_cell
+from api_base.paging import in_id_order
+from formats.tables import csv_lines
 
 FORMAT_VERSION = 1
 _ROWS_AT_ONCE = 2000
@@ -73,12 +74,9 @@ def column_types(kind: str) -> dict[str, type]:
 
 
 def label_rows(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[list[dict[str, Any]]]:
-    """In groups of a short query each, so that a slow download holds no cursor open."""
     fields = {column: field for column, (_, field) in _COLUMNS_BY_KIND[snapshot.project.kind].items()}
-    values = answers.annotate(total_ms=snapshot.active_ms()).order_by("pk").values("pk", *set(fields.values()))
-    last = 0
-    while group := list(values.filter(pk__gt=last)[:_ROWS_AT_ONCE]):
-        last = group[-1]["pk"]
+    values = answers.annotate(total_ms=snapshot.active_ms()).values("pk", *set(fields.values()))
+    for group in in_id_order(values, _ROWS_AT_ONCE, itemgetter("pk")):
         yield [_finish({column: answer[field] for column, field in fields.items()}, snapshot) for answer in group]
 
 
@@ -102,13 +100,8 @@ def json_lines(snapshot: Snapshot) -> Iterator[bytes]:
 
 
 def csv_table(snapshot: Snapshot) -> Iterator[bytes]:
-    yield (",".join(column_types(snapshot.project.kind)) + "\r\n").encode(
-        "utf-8-sig"
-    )  # the mark tells Excel that it is UTF-8
-    for batch in label_rows(snapshot, snapshot.answers()):
-        text = io.StringIO()
-        csv.writer(text).writerows(map(spreadsheet_cell, row.values()) for row in batch)
-        yield text.getvalue().encode()
+    rows = (row.values() for batch in label_rows(snapshot, snapshot.answers()) for row in batch)
+    return csv_lines(list(column_types(snapshot.project.kind)), rows)
 
 
 def agreement_json(snapshot: Snapshot) -> Iterator[bytes]:

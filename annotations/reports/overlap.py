@@ -28,6 +28,7 @@ class Question:
     people: tuple[str, ...] = ()  # by default, everyone
     labels: tuple[str, ...] = ()  # of spans; by default, all but those of whole lines
     merge: bool = False  # treat them as one, and keep the outermost spans
+    books: int | None = None  # how many get a row of their own; by default, all
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
-from annotations.models import ANSWERED, WORK, Annotation, DrawState, Kind, Project, Span, TaskState
+from annotations.models import ANSWERED, VOTES, WORK, Annotation, DrawState, Kind, Project, Span
 from annotations.reports.dashboard import seconds_per_page
 from annotations.reports.snapshot import Snapshot
 from annotations.reports.verdicts import page_verdicts
@@ -42,7 +42,7 @@ class Progress:
 
 
 def _label_counts(project: Project) -> list[LabelCount]:
-    latest = project.tasks.filter(state=TaskState.LABELLED, trial=WORK).values("latest")
+    latest = project.tasks.filter(VOTES).values("latest")
     if project.kind == Kind.SPAN:  # a merge of labels can leave one span twice
         spans = Span.objects.filter(annotation__in=latest).values("annotation", "start", "end").distinct()
         counts = {label: spans.filter(label=label).count() for label in project.labels.all()}
@@ -57,7 +57,7 @@ def progress_report(project: Project) -> Progress:
     verdicts = page_verdicts(project)
     labelled = Counter(verdict.strategy for verdict in verdicts)
     positive = Counter(verdict.strategy for verdict in verdicts if verdict.positive)
-    votes = project.tasks.filter(state=TaskState.LABELLED, trial=WORK)
+    votes = project.tasks.filter(VOTES)
     answered = project.draws.filter(pk__in=project.tasks.filter(state__in=ANSWERED, trial=WORK).values("draw"))
     only_skipped = answered.exclude(pk__in=votes.values("draw"))
     return Progress(

@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from annotations.models import WORK, Project, TaskState
+from annotations.models import VOTES, Project
 from annotations.reports.cases import cases
 from annotations.reports.snapshot import Snapshot
 from corpus.models import Page
@@ -13,7 +13,7 @@ POETRY_NAMES = {"poetry", "poem", "poems", "verse"}
 def verse_regions(project: Project) -> dict[int, list[int]]:
     """By page, for each that has such a region in its gold or undisputed answer."""
     regions = [label.pk for label in project.labels.filter(region=True) if label.name.casefold() in POETRY_NAMES]
-    marked = project.tasks.filter(state=TaskState.LABELLED, trial=WORK, latest__spans__label__in=regions)
+    marked = project.tasks.filter(VOTES, latest__spans__label__in=regions)
     pages, found = dict(marked.order_by("draw").values_list("draw", "draw__page")), {}
     for case in cases(Snapshot.of(project), pages):
         spans = case.right_answer.spans if case.right_answer else ()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from annotations.models import WORK, Project, TaskState
+from annotations.models import VOTES, Project
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Verdict:
 
 def page_verdicts(project: Project, only_page: int | None = None) -> list[Verdict]:
     """One for each labelled page, in the order drawn."""
-    votes = project.tasks.filter(state=TaskState.LABELLED, trial=WORK).order_by("draw")
+    votes = project.tasks.filter(VOTES).order_by("draw")
     if only_page:
         votes = votes.filter(draw__page=only_page)
     tallies = votes.values_list("draw__page", "draw__book", "draw__strategy", "draw__gold__label__positive").annotate(

@@ -18,6 +18,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
+from api_base.paging import in_id_order
 from api_base.rows import stored_fields
 from formats.errors import FormatError
 from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, STORED_FILES, is_in_use, tables
@@ -108,12 +109,11 @@ def _as_text(value: object) -> str:
 
 def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> dict[str, Any]:
     columns = [field.attname for field in stored_fields(model)]
-    rows, count = model._base_manager.order_by("pk").values_list("pk", *columns), 0
+    rows, count = model._base_manager.values_list("pk", *columns), 0
     with archive.open(f"tables/{label}.jsonl", "w", force_zip64=True) as file:
-        some = list(rows[:_ROWS_AT_ONCE])
-        while some:
+        for some in in_id_order(rows, _ROWS_AT_ONCE):
             file.write("".join(json.dumps(row[1:], default=_as_text) + "\n" for row in some).encode())
-            count, some = count + len(some), list(rows.filter(pk__gt=some[-1][0])[:_ROWS_AT_ONCE])
+            count += len(some)
     return {"columns": columns, "rows": count}
 
 

@@ -25,7 +25,7 @@ from retrieval.ranking.index import best_rows
 from retrieval.ranking.terms import places_of, terms_of, unsearched_words
 from retrieval.search.documents import names_of, rows_of
 from retrieval.search.excerpts import Lamp, LitExcerpt
-from retrieval.search.job_kinds import request_encoder, wanted_index
+from retrieval.search.job_kinds import request_encoder, want_source, wanted_index
 from retrieval.search.searching import Method, Results, Searcher
 
 MOST_RESULTS = 1000
@@ -94,7 +94,8 @@ class LitBoxes:
 def method_from(request: Request, fields: dict[str, Any], searcher: Searcher) -> Method:
     method = searcher.settled(Method(*(fields[name] for name in ("ranker", "documents", "terms", "source"))))
     if method.source:
-        wanted_index(searchable_collection(request, method.source).pk, Unit.PAGES)
+        searchable_collection(request, method.source)
+    want_source(searcher, method)
     return method
 
 

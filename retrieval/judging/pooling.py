@@ -1,7 +1,7 @@
 """Runs, and the pool that their best results make."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict
 
 from django.db.models.functions import Length
@@ -14,9 +14,11 @@ from api_base.refusals import Conflict, Refusal
 from corpus.models import Page, Poem
 from formats.names import some
 from formats.trec import Ranking
+from jobs.running import Listener
 from retrieval.export import boxes_on
 from retrieval.models import StoredIndex, Unit
 from retrieval.search.documents import IDS_AT_ONCE, ids_named, names_of
+from retrieval.search.job_kinds import want_source
 from retrieval.search.searching import Method, Searcher
 
 RESULTS_KEPT = 1000  # for each query
@@ -100,7 +102,7 @@ def _chief_names(project: Project, ids: Collection[int]) -> dict[int, str]:
     return names
 
 
-def fill_pool(project: Project, stored: StoredIndex, on_progress: Callable[[float, str], None]) -> int:
+def fill_pool(project: Project, stored: StoredIndex, on_progress: Listener) -> int:
     """Search for each query that a run lacks, and pool every run to its depth. Returns how many candidates are new."""
     runs, refused = list(project.runs.filter(method__isnull=False)), []
     for done, run in enumerate(runs):
@@ -110,6 +112,7 @@ def fill_pool(project: Project, stored: StoredIndex, on_progress: Callable[[floa
         try:
             searcher = Searcher(stored)
             method = searcher.settled(Method(**run.method))
+            want_source(searcher, method)
             for number, topic in enumerate(lacking):
                 on_progress((done + number / len(lacking)) / len(runs), f"Searching with {run.name}")
                 found[topic.pk] = searcher.search(topic.text, method, RESULTS_KEPT).ids

@@ -3,7 +3,7 @@
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,19 +12,18 @@ from django.core.files.storage import default_storage
 from more_itertools import chunked
 
 from corpus.storage import delete_folder, listing
+from jobs.running import Listener
 from retrieval.models import StoredIndex
 from retrieval.ranking.segments import ARRAYS, FORMAT_VERSION, Document, Segment, build_segment, merge_segments
 from retrieval.search.documents import documents_of, first_ids, rows_of
 from retrieval.search.opening import drop_copies, installed_encoder, load_segment, open_encoder
-
-Progress = Callable[[float, str], None]
 
 LARGEST_SEGMENT = 100_000  # documents; it bounds a worker's memory
 _ENCODING_SECONDS = 20  # at a stretch, so that imports get their turn
 
 
 class Update:
-    def __init__(self, stored: StoredIndex, on_progress: Progress) -> None:
+    def __init__(self, stored: StoredIndex, on_progress: Listener) -> None:
         self._stored, self._on_progress, self._encoder = stored, on_progress, installed_encoder()
         current = stored.segments if stored.format_version == FORMAT_VERSION else []
         self._segments = {folder: load_segment(folder) for folder in current}

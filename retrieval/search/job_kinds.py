@@ -1,21 +1,23 @@
+import time
 from datetime import timedelta
 
 from django.conf import settings
 
 from api_base.refusals import Refusal
+from corpus.models import Collection
 from corpus.uploads import discard_upload_of, upload_on_disk
 from formats.errors import FormatError, blaming
 from formats.text import read_text
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
-from jobs.running import Run
+from jobs.running import Run, run_here
 from retrieval.models import StoredIndex, Unit
 from retrieval.ranking import Need
 from retrieval.search.aids import install_encoder, keep_lexicon, keep_tagged_poems
 from retrieval.search.indexing import Update
 from retrieval.search.opening import installed_encoder
-from retrieval.search.searching import is_ready
+from retrieval.search.searching import Method, Searcher, is_ready
 
 ENCODER_SUBJECT = "encoder"
 _LARGEST_AID = 100 * 2**20
@@ -29,13 +31,16 @@ def wanted_index(collection_id: int, unit: str) -> StoredIndex:
     """It is made when it is first wanted, and from then on it is kept up to date."""
     stored, _ = StoredIndex.objects.get_or_create(collection_id=collection_id, unit=unit)
     last = Job.objects.filter(subject=stored.job_subject).order_by("-pk").values_list("state", flat=True)
-    if not is_ready(stored) and last.first() in (
-        None,
-        JobState.DONE,
-        JobState.CANCELLED,
-    ):  # a failure waits for an admin
+    # A failure waits for an admin.
+    if not is_ready(stored) and last.first() in (None, JobState.DONE, JobState.CANCELLED):
         request_update(stored)
     return stored
+
+
+def want_source(searcher: Searcher, method: Method) -> None:
+    """A restored site has no indexes until they are wanted."""
+    if (source := searcher.source_of(method)) and Collection.objects.filter(pk=source).exists():
+        wanted_index(source, Unit.PAGES)
 
 
 def note_change(collection_id: int, unit: str) -> None:
@@ -66,6 +71,20 @@ def update_index(run: Run) -> str:
     return f"{stored.unit.capitalize()} indexed: {stored.documents:,}."
 
 
+def made_ready(stored: StoredIndex, run: Run) -> StoredIndex:
+    """For a job that is ahead of the index's own in the queue."""
+    while not is_ready(stored):
+        run.report(0, f"Indexing the {stored.unit} of {stored.collection}")
+        if Job.objects.filter(subject=stored.job_subject, state=JobState.RUNNING).exists():
+            time.sleep(1)
+        elif (
+            job := run_here(update_index, stored.job_subject, {"index": stored.pk}, run.report)
+        ).state != JobState.DONE:
+            raise Refusal(f"The {stored.unit} of {stored.collection} could not be indexed. {job.message}")
+        stored.refresh_from_db()
+    return stored
+
+
 @job_kind("fetch_encoder", Queue.TRAINING, routine=True)
 def fetch_encoder(run: Run) -> str:
     """Arguments: `name`."""
@@ -88,7 +107,7 @@ def read_aid(run: Run) -> str:
             with blaming(path.name):
                 if kind == Need.LEXICON:
                     return keep_lexicon(collection, path.name, read_text(path)).summary
-                pages = StoredIndex.objects.get(pk=source) if source else None
+                pages = made_ready(StoredIndex.objects.get(pk=source), run) if source else None
                 aid = keep_tagged_poems(
                     collection, path.name, read_text(path), pages, lambda done: run.report(done, "Learning")
                 )

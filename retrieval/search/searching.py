@@ -81,6 +81,11 @@ class Searcher:
             raise Refusal(f"{RANKERS[method.ranker].title} cannot be used here yet. {lack}")
         return method
 
+    def source_of(self, method: Method) -> int | None:
+        """The collection whose pages it expands from. The combination keeps to the one that it learned with."""
+        aid = self._aids.get(Need.TAGGED_POEMS) if method.ranker == "combination" else None
+        return aid.source_id if aid else method.source
+
     def search(self, text: str, method: Method, most: int, books: Collection[int] | None = None) -> Results:
         terms = dict(terms_of(text).most_common(MOST_TERMS))
         return self._results(self._asked(text, terms, method), method, most, books)
@@ -103,8 +108,8 @@ class Searcher:
     def _asked(self, text: str, terms: Weights, method: Method) -> Asked:
         need = RANKERS[method.ranker].needs
         aid = self._aids.get(need or "")
-        source = aid.source_id if aid and method.ranker == "combination" else method.source
-        pages = StoredIndex.objects.filter(collection=source or 0, unit=Unit.PAGES).first() if source else None
+        source = self.source_of(method)
+        pages = StoredIndex.objects.filter(collection=source, unit=Unit.PAGES).first() if source else None
         if source and not pages:
             raise Refusal("The collection to expand from has gone.")
         return Asked(

@@ -55,6 +55,12 @@ def test_a_projects_finder_can_be_downloaded_and_can_search_the_library(team, ad
     team.add("a").get(team.path + "models/1/download/", 403)
 
 
+def test_the_finder_learns_from_a_sample_of_very_many_labels(team, monkeypatch):
+    monkeypatch.setattr("active_learning.retraining.MOST_FINDER_LESSONS", 15)
+    label(team, 20)
+    assert len(downloaded(team).card["training_set"]) == 15
+
+
 def test_regions_in_a_following_project_retrain_the_finder(team, admin):
     label(team, 60)
     before = downloaded(team)

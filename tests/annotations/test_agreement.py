@@ -112,3 +112,13 @@ def test_an_export_keeps_answers_given_after_feedback_out_of_agreement(admin, tm
     assert json.loads(out.getvalue())["overall"]["observed"]["value"] == 0.5
     import_answers(copy := Team(admin), {name: exported})
     assert observed(copy.report("agreement")) == (2, 0.5)
+
+
+def test_rows_can_be_asked_for_only_the_largest_books(admin):
+    add_book("small", "a"), add_book("large", "bc")
+    team = Team(admin, overlap_share=1)
+    for name in "ab":
+        team.finish(team.add(name), "PROSE")
+    whole, first = team.report("agreement"), admin.get(team.path + "agreement/", books=1)
+    assert [book["name"] for book in whole["books"]] == ["large", "small"]
+    assert first == whole | {"books": whole["books"][:1]}

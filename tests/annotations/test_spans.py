@@ -113,3 +113,15 @@ def test_a_span_project_takes_a_page_projects_positives_as_they_come(admin):
     assert json.dumps(reader.get(f"pages/{early['page']['id']}/words/")["tokens"]) == "[[0, 1]]"
     admin.patch(f"{source.path}labels/{source.labels['PROSE']}/", positive=True)
     assert follower.report("progress")["pages"] == 4
+
+
+def test_a_retry_reaches_the_follower_if_the_first_try_died_after_saving(admin, monkeypatch):
+    source = Team(admin, pages=1)
+    follower = SpanTeam(admin, collections=[], source_project=source.project.pk)
+    (task,), answer_id = source.hand(admin), str(uuid.uuid4())
+    with monkeypatch.context() as dying:
+        dying.setattr("annotations.actions.answers.tell", lambda *_, **__: None)
+        source.answer(admin, task, "POETRY", id=answer_id)
+    assert not follower.hand(admin)
+    source.answer(admin, task, "POETRY", id=answer_id)
+    assert len(follower.hand(admin)) == 1

@@ -4,6 +4,7 @@ import pytest
 
 from corpus.models import Book, Page, UploadedFile
 from formats.ocr import tesseract
+from jobs.models import Job
 from tests.support import files
 from tests.support.files import djvu, hocr, image, write
 from tests.support.storage import stored_names
@@ -25,6 +26,14 @@ def test_importing_twice_changes_nothing(database, tmp_path, settings):
     assert (first["books"], first["pages"], first["added"]) == (2, 5, ["a", "scanned"])
     assert (second["books"], second["pages"], second["unchanged"], status) == (2, 5, ["a", "scanned"], 0)
     assert everything(settings) == before
+
+
+def test_a_book_whose_import_died_just_after_storing_it_is_searched_when_it_is_imported_again(database, tmp_path):
+    run_import(write(tmp_path, {"a_djvu.xml": djvu("x")}))
+    Job.objects.all().delete()
+    run_import(tmp_path)
+    run_jobs()
+    assert Book.objects.get().finding.clustered
 
 
 def test_a_broken_book_leaves_nothing_and_the_others_go_on(database, tmp_path, settings):

@@ -1,3 +1,4 @@
+import threading
 from datetime import timedelta
 
 import pytest
@@ -6,8 +7,9 @@ from django.utils import timezone
 
 from jobs import actions, kinds
 from jobs.actions import cancel, enqueue, recover_abandoned_jobs
-from jobs.models import Job, JobState, Queue
+from jobs.models import Job, JobState, Queue, Worker
 from jobs.running import drain
+from jobs.workers import keep_watch
 from labeling_site.celery import app
 
 
@@ -112,3 +114,24 @@ def test_a_half_written_message_does_not_kill_a_worker(settings):
     with app.connection_for_read() as connection:
         assert connection.default_channel.basic_get("spare") is None
     assert not (settings.DATA_DIR / "broker/1_a.spare.msg").exists()
+
+
+def test_what_a_person_asked_for_does_not_wait_for_routine_jobs(declare):
+    runs = []
+    for subject, routine in (("routine", True), ("asked", False)):
+        enqueue(declare(lambda run: runs.append(run.job.subject) or "ok", routine=routine), subject, {})
+    drain("imports")
+    assert runs == ["asked", "routine"]
+
+
+def test_the_watch_outlives_a_fault_in_storage(declare):
+    stop = threading.Event()
+
+    def clean_up(_):
+        stop.set()
+        raise OSError
+
+    enqueue(declare(lambda run: "ok", clean_up=clean_up), "a", {})
+    Job.objects.update(state=JobState.RUNNING, attempts=3, heartbeat_at=timezone.now() - timedelta(minutes=5))
+    keep_watch("watch", ["imports"], stop)
+    assert (Job.objects.get().state, Worker.objects.count()) == ("failed", 0)

@@ -72,6 +72,16 @@ def test_with_no_worker_labelling_goes_on_and_an_import_waits_then_runs_once(tmp
         assert (worker.wait(30), site.health()) == (0, 503)
 
 
+def test_a_worker_that_is_told_to_stop_hands_its_job_back(tmp_path):
+    with Site(tmp_path).start(workers=False) as site:
+        admin = site.admin()
+        job = admin.start_import(admin.post("collections/", name="C")["id"], books(20, 200))
+        worker = site.spawn("worker")
+        wait_until(lambda: admin.get(f"jobs/{job}/")["state"] == "running", "the import starts")
+        worker.terminate()
+        assert (worker.wait(30), admin.get(f"jobs/{job}/")["state"]) == (0, "queued")
+
+
 def test_the_web_process_loads_no_model_library(tmp_path):
     code = "import sys, labeling_site.wsgi, labeling_site.urls; print({'sklearn', 'torch'} & sys.modules.keys())"
     loaded = subprocess.run(

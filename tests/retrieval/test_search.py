@@ -13,7 +13,12 @@ from retrieval.models import StoredIndex
 from retrieval.search import indexing
 from retrieval.search.opening import open_shelf
 from tests.support.searching import POEMS, add_poems, mark_reprints, tiny_encoder
-from tests.support.team import Team, run_jobs
+from tests.support.team import Team, add_book, run_jobs
+
+SUBJECTS = {"grief": "woe mourn", "sea": "ship", "soap": "grocer", "winter": "cold", "heart": "bold"}
+TAGGED = "text,tags\n" + "".join(
+    f"{tag * (n < 2)} {words} {n},{tag}\n" for tag, words in SUBJECTS.items() for n in range(5)
+)
 
 
 @pytest.fixture
@@ -27,10 +32,10 @@ def search(admin):
     return names
 
 
-def give_aid(admin, search, kind, content):
+def give_aid(admin, search, kind, content, **fields):
     upload = str(uuid.uuid4())
     admin.client.put(f"/api/uploads/{upload}/?path=aid.csv", content, content_type="application/octet-stream")
-    job = admin.post(search.route + "aids/", kind=kind, upload=upload)
+    job = admin.post(search.route + "aids/", kind=kind, upload=upload, **fields)
     drain(Queue.IMPORTS)
     return Job.objects.get(pk=job["id"]).message
 
@@ -117,11 +122,18 @@ def test_a_lexicon_and_tagged_poems_bring_their_rankers(admin, search):
     )
     assert give_aid(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\t1\nlove\tjoy\t1").startswith("3 stems")
     assert "old%20odes/5/0+2" in search("grave", ranker="emotions")[:2]
-    subjects = {"grief": "woe mourn", "sea": "ship", "soap": "grocer", "winter": "cold", "heart": "bold"}
-    rows = "".join(f"{tag * (n < 2)} {words} {n},{tag}\n" for tag, words in subjects.items() for n in range(5))
-    assert give_aid(admin, search, "tagged-poems", f"text,tags\n{rows}").startswith("25 poems in 5 categories")
+    assert give_aid(admin, search, "tagged-poems", TAGGED).startswith("25 poems in 5 categories")
     assert search("sorrow", ranker="combination")[0] == "old%20odes/1/0+2"
     assert "old%20odes/5/0+2" in search("grave", ranker="categories")[:3]
+
+
+def test_the_pages_that_the_combination_expands_from_are_indexed_when_it_needs_them(admin, search):
+    source = add_book("essays", ["Grief and sorrow", "The sea"], collection="Prose")
+    assert give_aid(admin, search, "tagged-poems", TAGGED, source=source.pk).startswith("25 poems")
+    StoredIndex.objects.filter(collection=source).delete()  # as after a restore
+    admin.get(search.route, expect=409, q="sorrow", ranker="combination")
+    run_jobs()
+    assert search("sorrow", ranker="combination")[0] == "old%20odes/1/0+2"
 
 
 def test_results_become_a_batch_and_annotators_cannot_search(admin, search):

@@ -8,7 +8,7 @@ import { isJudging, itemNoun } from "../judging/kinds";
 import { Figure } from "../ui/Figure";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
-import { type Breakdown, Breakdowns } from "./Breakdowns";
+import { type Breakdown, Breakdowns, ROWS_AT_FIRST } from "./Breakdowns";
 import { interval } from "./figures";
 import { Filters, type Question } from "./Filters";
 import { Matrix } from "./Matrix";
@@ -53,8 +53,11 @@ function Headlines({ project, report }: { project: Project; report: AgreementRep
 export function AgreementTab({ project }: { project: Project }): VNode {
   const [query, setQuery] = useState<Question>({ people: [], labels: [], merge: false });
   const [by, setBy] = useState<Breakdown>("Label");
-  const params = { path: { project_id: project.id }, query };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/", { params })), query, POLL_MS);
+  const [allRows, setAllRows] = useState(false);
+  // Each book's intervals take time. One more than is shown tells that there are others.
+  const asked = allRows ? query : { ...query, books: ROWS_AT_FIRST + 1 };
+  const params = { path: { project_id: project.id }, query: asked };
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/", { params })), asked, POLL_MS);
   // The last report stays, dimmed, while the answer to a new question loads.
   return (
     <Loaded from={{ ...found, data: found.last }}>
@@ -68,7 +71,16 @@ export function AgreementTab({ project }: { project: Project }): VNode {
               <>
                 <Headlines project={project} report={report} />
                 <Measures project={project} report={report} />
-                <Breakdowns project={project} report={report} by={by} onChange={setBy} />
+                <Breakdowns
+                  project={project}
+                  report={report}
+                  by={by}
+                  onChange={(next) => {
+                    setBy(next);
+                    setAllRows(false);
+                  }}
+                  onShowAll={allRows ? undefined : () => setAllRows(true)}
+                />
                 {report.confusion.length > 0 && <Matrix project={project} report={report} question={query} />}
               </>
             ) : (

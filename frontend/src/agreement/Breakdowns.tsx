@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { AgreementReport, Project, Scores } from "../api/types";
 import { capital, count, day } from "../format";
 import { isJudging, itemNoun } from "../judging/kinds";
@@ -8,7 +7,7 @@ import { Table } from "../ui/Table";
 import { Estimated, IntervalBar } from "./figures";
 import { coarsely } from "./words";
 
-const ROWS_AT_FIRST = 30;
+export const ROWS_AT_FIRST = 30;
 
 interface Row {
   name: string;
@@ -38,10 +37,10 @@ export function Breakdowns(props: {
   report: AgreementReport;
   by: Breakdown;
   onChange: (by: Breakdown) => void;
+  onShowAll?: () => void;
 }): VNode {
   const { project, report, by } = props;
   const named = (each: Breakdown): string => (each === "Book" && isJudging(project) ? "Query" : each);
-  const [most, setMost] = useState(ROWS_AT_FIRST);
   const rows: Row[] = BREAKDOWNS[by](report);
   const ofSpans = report.overall.scores.span_f1 !== null;
   const brief = (heading: string, measure: "span_f1" | "overlap_f1" | "observed" | "ac1" | "alpha") => ({
@@ -60,7 +59,7 @@ export function Breakdowns(props: {
         />
       </div>
       <Table
-        rows={rows.slice(0, most)}
+        rows={props.onShowAll ? rows.slice(0, ROWS_AT_FIRST) : rows}
         columns={[
           {
             heading: named(by),
@@ -85,9 +84,9 @@ export function Breakdowns(props: {
           brief("AC1", "ac1"),
         ]}
       />
-      {rows.length > most && (
+      {props.onShowAll && rows.length > ROWS_AT_FIRST && (
         <div>
-          <button onClick={() => setMost(Infinity)}>Show all {count(rows.length)}</button>
+          <button onClick={props.onShowAll}>Show all</button>
         </div>
       )}
     </section>

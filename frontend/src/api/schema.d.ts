@@ -5248,6 +5248,8 @@ export interface operations {
     get_agreement: {
         parameters: {
             query?: {
+                /** @description Rows for only so many, the largest first. */
+                books?: number;
                 /** @description Of spans, by name. */
                 labels?: string[];
                 /** @description Treat the labels as one, and keep outermost spans. */

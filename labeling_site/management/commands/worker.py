@@ -7,6 +7,7 @@ from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from celery.exceptions import SecurityWarning
+from celery.signals import worker_shutting_down
 from django.core.management.base import BaseCommand
 
 from jobs.models import Queue
@@ -32,6 +33,7 @@ class Command(BaseCommand):
         warnings.simplefilter("ignore", SecurityWarning)
         if options["until_input_ends"]:
             threading.Thread(target=_stop_when_input_ends, daemon=True).start()
+        worker_shutting_down.connect(_stop_on_signal)
         worker = app.Worker(
             hostname=f"{os.getpid()}@{socket.gethostname()}",
             queues=options["queue"] or Queue.values,
@@ -45,10 +47,19 @@ class Command(BaseCommand):
         worker.start()
 
 
+def _stop_on_signal(**_: Any) -> None:
+    """In a thread, since the signal may have come in the middle of a job's transaction."""
+    threading.Thread(target=_stop).start()
+
+
 def _stop_when_input_ends() -> None:
-    """At once, since a job may take an hour and is safe to run again."""
     while os.read(sys.stdin.fileno(), 1):  # unbuffered, or the buffer's lock would hang a normal exit
         pass
+    _stop()
+
+
+def _stop() -> None:
+    """At once, since a job may take an hour and is safe to run again."""
     try:
         end_watch()
         hand_back_running_jobs()
