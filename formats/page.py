@@ -58,7 +58,11 @@ class PageText:
         version, count = values[:2].tolist()
         if version > _LAYOUT_VERSION:
             raise ValueError(f"the page has layout format {version}, which needs a newer Scansion")
-        offsets, boxes, line_starts = np.split(values[2:], [2 * count, 6 * count])
+        offsets, boxes, line_starts = (
+            values[2:][: 2 * count],
+            values[2:][2 * count : 6 * count],
+            values[2:][6 * count :],
+        )
         return cls(text, width, height, offsets.reshape(2, -1).T, boxes.reshape(4, -1).T * 1.0, line_starts)
 
 

@@ -1,5 +1,6 @@
 """Verse lines put together as poems, with their titles, across the ends of pages."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -15,6 +16,7 @@ _PAGES_PASSED_OVER = 2  # a plate, and its blank back
 _TITLE_WITHIN = 3
 _LONGEST_TITLE = 70
 _STANZA_GAP = 1.45  # times the usual step from line to line
+_CONTINUED = re.compile(r"(^|[\[(\u2014]\s*)(continued|concluded)\W*$", re.IGNORECASE)  # at the head of a page
 
 
 @dataclass
@@ -63,6 +65,10 @@ class _Book:
         if self._pages[last] == page and row == last + 1:
             return len(poem) < 2 or bool(opening < 2)
         foot_ends = min(row, self._starts[self._pages[last] + 1]) if page > self._pages[last] else last + 1
+        if page == self._pages[last] + 1 and any(
+            map(_CONTINUED.search, self._texts[foot_ends:row][: _TITLE_WITHIN + 1])
+        ):
+            return bool(row - foot_ends <= _TITLE_WITHIN + 1 and foot_ends - last - 1 <= _LONGEST_FOOT)
         mostly_verse = self._marks.verse[self._starts[self._pages[last]] : foot_ends].mean() > 0.5
         return bool(
             foot_ends - last - 1 <= (_LONGEST_FOOT if mostly_verse else 1)

@@ -62,6 +62,13 @@ def test_a_poem_is_joined_across_pages_and_ends_at_the_next_title():
     assert (quoted.title, quoted.parts[0].lines, quoted.embedded) == ("", QUOTED_LINES, True)
 
 
+@pytest.mark.parametrize("head", ["THE FERRY\n[continued]", "THE FERRY (Continued).", "THE FERRY\u2014concluded"])
+def test_a_title_that_says_continued_begins_no_new_poem(head):
+    first, rest = FERRY.split("\nHe ")
+    pages = pages_of(set_in(first, "THE FERRY"), set_in("He " + rest, head))
+    assert [(poem.title, poem.text) for poem in group_poems(pages, marks_of(pages))] == [("THE FERRY", FERRY)]
+
+
 def test_the_quick_reader_gives_the_lines_of_the_full_one(tmp_path):
     odd = files.djvu("an ode\n\nhy\xac\nA  &  B", "", QUOTING).replace(">ode<", "> two words <").replace(">A<", "><")
     (path := tmp_path / "a_djvu.xml").write_text(odd)
