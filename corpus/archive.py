@@ -13,8 +13,8 @@ from django.conf import settings
 from requests.adapters import BaseAdapter, HTTPAdapter, Retry
 
 from formats.errors import FormatError
+from formats.limits import MAX_TEXT_BYTES
 from formats.metadata import Metadata, from_fields
-from formats.text import MAX_TEXT_BYTES
 
 PREFIX = "ia:"
 _IDENTIFIER = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")

@@ -127,10 +127,12 @@ def _acceptance(project: Project) -> list[Acceptance]:
 class EntityPlanView(APIView):
     @endpoint(EntityPlanInfo)
     def get(self, request: Request, project_id: int) -> Response:
+        """How the project trains entity models and suggests spans."""
         return reply(_plan_info(EntityPlan.of(span_project(request, project_id, READERS))))
 
     @endpoint(EntityPlanInfo, body=EntityPlanChanges)
     def patch(self, request: Request, project_id: int) -> Response:
+        """Change how it trains and suggests."""
         project = span_project(request, project_id, MANAGERS)
         update_entity_plan(project, **checked(EntityPlanChanges, request.data, partial=True))
         return reply(_plan_info(EntityPlan.of(project)))
@@ -139,6 +141,7 @@ class EntityPlanView(APIView):
 class EntityModelsView(APIView):
     @endpoint(EntityLearning)
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's entity models, and their training."""
         project = span_project(request, project_id, READERS)
         plan = EntityPlan.of(project)
         tagger, matched = own_tagger(plan), ready_labels(project, plan.ready_labels or ())

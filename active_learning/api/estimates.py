@@ -70,6 +70,7 @@ def _goal(fields: dict[str, Any]) -> Goal:
 class EstimatesView(APIView):
     @endpoint(Estimates)
     def get(self, request: Request, project_id: int) -> Response:
+        """What the random sample and the audits say of the whole pool."""
         project = page_project(request, project_id, READERS)
         audits = project.audits.filter(question=ModelVersion.question_of(project))[:_AUDITS_SHOWN]
         jobs = Job.objects.filter(subject=project.job_subject, kind=job_kinds.prepare_audit.name).order_by("-pk")[:1]
@@ -98,6 +99,7 @@ class AuditView(APIView):
 class PriceView(APIView):
     @endpoint(Price, query=GoalQuery)
     def get(self, request: Request, project_id: int, audit_id: int) -> Response:
+        """How many pages an audit would need for a goal."""
         audit = get_object_or_404(page_project(request, project_id, READERS).audits, pk=audit_id)
         fields, state = checked(GoalQuery, request.query_params), AuditState(audit)
         goal, prospects = _goal(fields), state.prospects

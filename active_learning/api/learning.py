@@ -123,10 +123,12 @@ def _fallbacks(project: Project) -> list[Fallback]:
 class PlanView(APIView):
     @endpoint(PlanInfo)
     def get(self, request: Request, project_id: int) -> Response:
+        """The mix that chooses pages, and how often the model retrains."""
         return reply(_plan_info(project_for(request, project_id, READERS)))
 
     @endpoint(PlanInfo, body=PlanChanges)
     def patch(self, request: Request, project_id: int) -> Response:
+        """Change the mix, or how often the model retrains."""
         project = project_for(request, project_id, MANAGERS)
         update_plan(project, **checked(PlanChanges, request.data, partial=True))
         return reply(_plan_info(project))
@@ -135,6 +137,7 @@ class PlanView(APIView):
 class LearningView(APIView):
     @endpoint(Learning)
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's page models, jobs and workers."""
         project = project_for(request, project_id, READERS)
         return reply(
             Learning(

@@ -21,6 +21,7 @@ def latest_jobs(project: Project, kind: JobKind) -> list[JobInfo]:
 class CancelProjectJobView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int, job_id: int) -> Response:
+        """Cancel one of the project's jobs."""
         project = project_for(request, project_id, MANAGERS)
         cancel(get_object_or_404(Job, pk=job_id, subject=project.job_subject))
         return reply()

@@ -76,6 +76,7 @@ def _remembered_report(snapshot: Snapshot, question: Question) -> AgreementRepor
 class AgreementView(APIView):
     @endpoint(AgreementReport, query=ReportQuery)
     def get(self, request: Request, project_id: int) -> Response:
+        """Among people who answered without seeing each other's answers."""
         snapshot = Snapshot.of(project_for(request, project_id, READERS))
         return reply(_remembered_report(snapshot, _question(checked(ReportQuery, request.query_params))))
 

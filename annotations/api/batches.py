@@ -146,10 +146,12 @@ class PlanView(APIView):
 class BatchesView(APIView):
     @endpoint(BatchInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
+        """The newest first."""
         return reply(batch_infos(project_for(request, project_id, READERS)))
 
     @endpoint(BatchInfo, body=NewBatch, status=201)
     def post(self, request: Request, project_id: int) -> Response:
+        """Choose pages, and deal them out."""
         batch = start_batch(project_for(request, project_id, MANAGERS), _request(request.data))
         return reply(_batch_info(batch), status=201)
 
@@ -166,6 +168,7 @@ class BatchView(APIView):
 class ReassignView(APIView):
     @endpoint(Reassigned, body=Reassignment)
     def post(self, request: Request, project_id: int, batch_id: int) -> Response:
+        """Share out what some members have left among others."""
         return reply(reassign(_managed(request, project_id, batch_id), **checked(Reassignment, request.data)))
 
 
@@ -191,6 +194,7 @@ class AgainView(APIView):
 class DashboardView(APIView):
     @endpoint(PersonProgress, query=DashboardQuery, many=True)
     def get(self, request: Request, project_id: int) -> Response:
+        """Each person's progress, speed and accuracy."""
         project, query = project_for(request, project_id, READERS), checked(DashboardQuery, request.query_params)
         batch = get_object_or_404(project.batches, pk=query["batch"]) if query else None
         return reply(people_progress(project, batch))

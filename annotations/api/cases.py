@@ -177,6 +177,7 @@ class GoldView(APIView):
 class SendBackView(APIView):
     @endpoint(body=SendBack)
     def post(self, request: Request, project_id: int, item: int) -> Response:
+        """Ask annotators to look at the page again."""
         project, fields = project_for(request, project_id, MANAGERS), checked(SendBack, request.data)
         send_back(project, _draw(project, item), fields["tasks"], fields["comment"])
         return reply()

@@ -71,6 +71,7 @@ class DocketInfo:
 class DocketView(APIView):
     @endpoint(DocketInfo, query=DocketQuery)
     def get(self, request: Request, project_id: int) -> Response:
+        """The answered pages, by whether they need deciding."""
         project, query = project_for(request, project_id, READERS), checked(DocketQuery, request.query_params)
         snapshot = Snapshot.of(project)
         docket = Docket(snapshot)

@@ -85,6 +85,7 @@ def _guidelines_info(project: Project, version: int | None = None, since: int = 
 class GuidelinesView(APIView):
     @endpoint(GuidelinesInfo, query=VersionQuery)
     def get(self, request: Request, project_id: int) -> Response:
+        """The latest version, or a chosen one."""
         project = project_for(request, project_id, ANYONE)
         return reply(_guidelines_info(project, **checked(VersionQuery, request.query_params)))
 
@@ -100,6 +101,7 @@ class GuidelinesView(APIView):
 class PreviewView(APIView):
     @endpoint(Rendered, body=Markdown)
     def post(self, request: Request, project_id: int) -> Response:
+        """Markdown as it would be shown. Nothing is saved."""
         project_for(request, project_id, MANAGERS)
         return reply(Rendered(reading.as_html(checked(Markdown, request.data)["text"])))
 
@@ -107,6 +109,7 @@ class PreviewView(APIView):
 class SeenView(APIView):
     @endpoint(body=SeenVersion)
     def post(self, request: Request, project_id: int) -> Response:
+        """Note that you have read a version."""
         project = project_for(request, project_id, ANYONE)
         note_guidelines_seen(project, signed_in(request), **checked(SeenVersion, request.data))
         return reply()

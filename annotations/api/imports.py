@@ -35,6 +35,7 @@ class AnnotationImportsView(APIView):
 
     @endpoint(ImportInfo, body=AnnotationImport, status=202)
     def post(self, request: Request, project_id: int) -> Response:
+        """Import answers or texts from an upload. A worker does it."""
         project, user = project_for(request, project_id, MANAGERS), site_admin(request)
         options = checked(AnnotationImport, request.data)
         if project.is_judging:

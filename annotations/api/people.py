@@ -51,6 +51,7 @@ class InvitationLink(InvitationInfo):
 class MembersView(APIView):
     @endpoint(MemberInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
+        """The project's people, and their roles."""
         members = project_for(request, project_id, READERS).memberships.order_by("-active", "user__username")
         return reply(
             [
@@ -80,6 +81,7 @@ class MemberView(APIView):
 class InvitationsView(APIView):
     @endpoint(InvitationInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
+        """Those that can still be used."""
         unused = open_invitations().filter(project=project_for(request, project_id, MANAGERS)).order_by("pk")
         return reply([InvitationInfo(each.pk, Role(each.role), each.expires_at) for each in unused])
 
@@ -99,6 +101,7 @@ class InvitationsView(APIView):
 class InvitationView(APIView):
     @endpoint()
     def delete(self, request: Request, project_id: int, invitation_id: int) -> Response:
+        """Its link stops working."""
         project = project_for(request, project_id, MANAGERS)
         get_object_or_404(open_invitations(), project=project, pk=invitation_id).delete()
         return reply()

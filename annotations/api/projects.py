@@ -153,10 +153,12 @@ def _with_rows(user: User, settings: dict[str, Any]) -> dict[str, Any]:
 class ProjectsView(APIView):
     @endpoint(ProjectInfo, many=True)
     def get(self, request: Request) -> Response:
+        """Those that you may see."""
         return reply(project_infos(signed_in(request)))
 
     @endpoint(ProjectInfo, body=NewProject, status=201)
     def post(self, request: Request) -> Response:
+        """Start one. Only a site admin can."""
         user = site_admin(request)
         project = create_project(user, **_with_rows(user, checked(NewProject, request.data)))
         return reply(project_infos(user, pk=project.pk)[0], status=201)
@@ -165,10 +167,12 @@ class ProjectsView(APIView):
 class ProjectView(APIView):
     @endpoint(ProjectInfo)
     def get(self, request: Request, project_id: int) -> Response:
+        """Its settings, its labels and your role."""
         return reply(project_infos(signed_in(request), pk=project_for(request, project_id, ANYONE).pk)[0])
 
     @endpoint(ProjectInfo, body=ProjectSettings)
     def patch(self, request: Request, project_id: int) -> Response:
+        """Change its settings."""
         user, project = signed_in(request), project_for(request, project_id, MANAGERS)
         update_project(project, **_with_rows(user, checked(ProjectSettings, request.data, partial=True)))
         return reply(project_infos(user, pk=project.pk)[0])
@@ -191,6 +195,7 @@ class LabelsView(APIView):
 class LabelView(APIView):
     @endpoint(LabelInfo, body=LabelChanges)
     def patch(self, request: Request, project_id: int, label_id: int) -> Response:
+        """Change a label. A new name reaches every answer."""
         label = get_object_or_404(project_for(request, project_id, MANAGERS).labels, pk=label_id, merged_into=None)
         return reply(_label_info(update_label(label, **checked(LabelChanges, request.data, partial=True))))
 

@@ -98,6 +98,7 @@ def _finished(request: Request, project_id: int, release_id: int) -> Release:
 class ReleasesView(APIView):
     @endpoint(ReleaseInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
+        """The newest first."""
         releases = project_for(request, project_id, READERS).releases
         return reply(_infos(list(releases.select_related("job").order_by("-pk"))))
 
@@ -130,6 +131,7 @@ class ReleaseView(APIView):
 class DownloadView(FileView):
     @extend_schema(responses={(200, "application/zip"): bytes})
     def get(self, request: Request, project_id: int, release_id: int) -> FileResponse:
+        """A release's ZIP, which never changes."""
         release = _finished(request, project_id, release_id)
         name = slugify(f"{release.project.name} {release.name}".replace(".", "-")) or "release"
         file = local_path(release.file).open("rb")
@@ -139,6 +141,7 @@ class DownloadView(FileView):
 class CardView(APIView):
     @endpoint(Rendered)
     def get(self, request: Request, project_id: int, release_id: int) -> Response:
+        """A release's data card, as HTML."""
         with zipfile.ZipFile(local_path(_finished(request, project_id, release_id).file)) as archive:
             card = archive.read("README.md").decode()
         return reply(Rendered(as_html(card.split("\n---\n", 1)[1])))

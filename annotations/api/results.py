@@ -25,6 +25,7 @@ class Offered:
 class ProgressView(APIView):
     @endpoint(Progress)
     def get(self, request: Request, project_id: int) -> Response:
+        """Counts of pages and labels."""
         return reply(progress_report(project_for(request, project_id, READERS)))
 
 
@@ -43,6 +44,7 @@ class ExportView(FileView):
         responses={(200, "application/octet-stream"): bytes},
     )
     def get(self, request: Request, project_id: int, name: str) -> StreamingHttpResponse:
+        """The answers as they are now, in the format that the file's name gives."""
         project = project_for(request, project_id, READERS)
         if name not in EXPORTS[project.kind]:
             raise Http404

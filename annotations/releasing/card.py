@@ -120,6 +120,21 @@ def _reprints(manifest: Manifest) -> str:
     return (found if pages else "No poem was found on gold pages of two splits.") + caveat
 
 
+_STRATEGIES = {
+    "random": "any, with equal chance",
+    "metadata": "from books with a term in their title, creator or subject",
+    "text": "those that hold a term",
+    "expansion": "those worded like the positives so far",
+    "uncertain": "those that the model scored nearest one half",
+    "certain": "those that the model scored highest",
+    "filter": "those that matched a batch's filter",
+    "list": "those listed for a batch",
+    "held-out": "from books that no model learns from",
+    "audit": "at random within bands of the model's score",
+    "imported": "those that came with their answers",
+}
+
+
 def _sampling(manifest: Manifest) -> list[str]:
     if manifest["kind"] in (Kind.RELEVANCE, Kind.PREFERENCE):
         return [
@@ -130,7 +145,10 @@ def _sampling(manifest: Manifest) -> list[str]:
         ]
     return [
         "## How the pages were chosen",
-        _table(["Strategy", "Pages"], sorted(manifest["strategies"].items())),
+        _table(
+            ["Strategy", "Which pages", "Pages"],
+            [(name, _STRATEGIES.get(name, ""), count) for name, count in sorted(manifest["strategies"].items())],
+        ),
         f"Gold pages with `random_sample` true: {manifest['random_sample']:,}. Only the random sample is fair to the "
         "collection as a whole; `sampling.jsonl` also marks those of its pages that were skipped or are disputed.",
     ]
@@ -139,8 +157,8 @@ def _sampling(manifest: Manifest) -> list[str]:
 def _figure(found: Estimate) -> str:
     if found.value is None:
         return f"undefined: {found.undefined}"
-    interval = "" if found.low is None else f" ({found.low:.2f} to {found.high:.2f})"
-    return f"{found.value:.3f}{interval}" + (f", {found.band}" if found.band else "")
+    interval = "" if found.low is None else f" ({found.low:z.2f} to {found.high:z.2f})"
+    return f"{found.value:z.3f}{interval}" + (f", {found.band}" if found.band else "")
 
 
 def _agreement(report: AgreementReport, kind: str) -> list[str]:

@@ -83,6 +83,7 @@ class ImportsView(APIView):
 
     @endpoint(ImportInfo, body=NewImport, status=202)
     def post(self, request: Request, collection_id: int) -> Response:
+        """Import an upload, or items of the Internet Archive. A worker does it."""
         user, arguments = site_admin(request), checked(NewImport, request.data)
         collection = get_object_or_404(Collection, pk=collection_id)
         if "upload" in arguments:

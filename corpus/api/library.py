@@ -68,6 +68,7 @@ def _covers(books: Iterable[Book]) -> list[Page]:
 class CollectionsView(APIView):
     @endpoint(CollectionInfo, many=True)
     def get(self, request: Request) -> Response:
+        """Those that you may see."""
         return reply(_collection_infos(request))
 
     @endpoint(CollectionInfo, body=NewCollection)
@@ -89,6 +90,7 @@ class CollectionView(APIView):
 class ShelfView(APIView):
     @endpoint(Shelf, query=BookQuery)
     def get(self, request: Request, collection_id: int) -> Response:
+        """A collection's books."""
         user, query = signed_in(request), checked(BookQuery, request.query_params)
         books = get_object_or_404(collections_for(user), pk=collection_id).books.order_by("identifier")
         for word in query["q"].split():
@@ -102,12 +104,14 @@ class ShelfView(APIView):
 class BookView(APIView):
     @endpoint(BookInfo)
     def get(self, request: Request, book_id: int) -> Response:
+        """A book's metadata and size."""
         return reply(book_info(get_object_or_404(books_for(signed_in(request)), pk=book_id)))
 
 
 class ThumbnailsView(APIView):
     @endpoint(Thumbnail, query=Window, many=True)
     def get(self, request: Request, book_id: int) -> Response:
+        """A book's pages, for an overview."""
         window = checked(Window, request.query_params)
         book = get_object_or_404(books_for(signed_in(request)), pk=book_id)
         pages = book.pages.filter(index__gte=window["offset"]).defer("text", "layout").order_by("index")

@@ -32,6 +32,7 @@ class ScanUnavailable(Refusal):
 class PageView(APIView):
     @endpoint(PageInfo)
     def get(self, request: Request, book_id: int, index: int) -> Response:
+        """A page's text and the address of its image."""
         return reply(page_info(get_object_or_404(pages_for(signed_in(request)), book=book_id, index=index)))
 
 
@@ -45,6 +46,7 @@ class WordsView(APIView):
 class ImageView(FileView):
     @extend_schema(parameters=[ImageQuery], responses={(200, "image/jpeg"): bytes})
     def get(self, request: Request, page_id: int) -> FileResponse:
+        """A page's scan or, if it has none, a drawing of its text."""
         page = page_for(signed_in(request), page_id)
         try:
             path = page_jpeg(page, **checked(ImageQuery, request.query_params))

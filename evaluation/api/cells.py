@@ -92,6 +92,7 @@ def _matching(cell: Cell, query: dict[str, Any]) -> list[Any]:
 class CellReportView(APIView):
     @endpoint(CellReport, query=MeasureQuery)
     def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> Response:
+        """The scores of one source against one gold standard."""
         report = _cell(request, evaluation_id, gold, other, "report").report
         card, coverage = report["cards"][checked(MeasureQuery, request.query_params)["measure"]], report["coverage"]
         documents, card["documents"] = len(card["documents"]), card["documents"][:_MOST_LISTED]
@@ -111,6 +112,7 @@ class DifferencesView(APIView):
 class DifferenceExportView(FileView):
     @extend_schema(parameters=[DifferenceFilter], responses={(200, "text/csv"): bytes})
     def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> StreamingHttpResponse:
+        """Where the two differ, as a table."""
         cell = _cell(request, evaluation_id, gold, other, "differences")
         found = _matching(cell, checked(DifferenceFilter, request.query_params))
         return download(difference_lines(found), "differences.csv")

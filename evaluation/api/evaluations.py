@@ -103,6 +103,7 @@ def _info(evaluation: Evaluation) -> EvaluationInfo:
 class EvaluationsView(APIView):
     @endpoint(EvaluationSummary, many=True)
     def get(self, request: Request) -> Response:
+        """Those that you may see."""
         counts = {part: Count("sources", filter=Q(sources__part=part)) for part in Part.values}
         found = evaluations_for(signed_in(request)).annotate(**counts).order_by("-pk")
         rows = found.values_list("pk", "name", "owner__username", *counts, "created_at")
@@ -110,6 +111,7 @@ class EvaluationsView(APIView):
 
     @endpoint(EvaluationInfo, body=NewEvaluation, status=201)
     def post(self, request: Request) -> Response:
+        """Begin a comparison of gold standards and taggers."""
         if not may_evaluate(user := signed_in(request)):
             raise PermissionDenied("This is for the admins and researchers of a project.")
         return reply(_info(Evaluation.objects.create(owner=user, **checked(NewEvaluation, request.data))), 201)
@@ -129,5 +131,6 @@ class EvaluationView(APIView):
 
     @endpoint()
     def delete(self, request: Request, evaluation_id: int) -> Response:
+        """With its sources and scores."""
         remove_evaluation(evaluation_for(request, evaluation_id))
         return reply()

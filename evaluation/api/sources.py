@@ -115,6 +115,7 @@ class SourcesView(APIView):
 
     @endpoint(Named, body=NewSource, status=202)
     def post(self, request: Request, evaluation_id: int) -> Response:
+        """Add a gold standard or a tagger's run."""
         evaluation, given = evaluation_for(request, evaluation_id), checked(NewSource, request.data)
         if len(given.keys() & _ORIGINS) != 1:
             raise Refusal(f"Give one of these: {', '.join(_ORIGINS)}.")
@@ -126,6 +127,7 @@ class SourcesView(APIView):
 class SourceView(APIView):
     @endpoint()
     def delete(self, request: Request, evaluation_id: int, source_id: int) -> Response:
+        """Take it out of the evaluation."""
         remove_source(get_object_or_404(evaluation_for(request, evaluation_id).sources, pk=source_id))
         return reply()
 

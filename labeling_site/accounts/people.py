@@ -56,6 +56,7 @@ def _accounts() -> QuerySet[User]:
 class AccountsView(APIView):
     @endpoint(AccountInfo, many=True)
     def get(self, request: Request) -> Response:
+        """Everyone on the site, for its admins."""
         site_admin(request)
         rows = _accounts().order_by("username").values_list("pk", "username", "is_superuser", "last_login")
         return reply([AccountInfo(*row) for row in rows])
@@ -64,6 +65,7 @@ class AccountsView(APIView):
 class AccountView(APIView):
     @endpoint(body=AccountChanges)
     def patch(self, request: Request, user_id: int) -> Response:
+        """Make or unmake a site admin, or stop someone signing in."""
         in_person(request)
         if site_admin(request).pk == user_id:
             raise Refusal("Another admin must do that, so that the site always has one.")
@@ -96,6 +98,7 @@ class ResetView(APIView):
 
     @endpoint(ResetOffer)
     def get(self, request: Request, token: str) -> Response:
+        """Whose password a link resets."""
         return reply(ResetOffer(_owner(PasswordReset.objects.all(), token).username))
 
     @endpoint(body=NewPassword)

@@ -101,15 +101,18 @@ class SessionView(APIView):
 
     @endpoint(Session)
     def get(self, request: Request) -> Response:
+        """Who is signed in, if anyone."""
         return reply(_session(request))
 
     @endpoint(Session, body=Credentials)
     def post(self, request: Request) -> Response:
+        """Sign in, with a cookie."""
         auth.login(request, check_password(**checked(Credentials, request.data)))
         return reply(_session(request))
 
     @endpoint()
     def delete(self, request: Request) -> Response:
+        """Sign out."""
         auth.logout(request)
         return reply()
 
@@ -119,6 +122,7 @@ class JoinView(APIView):
 
     @endpoint(Offer)
     def get(self, request: Request, token: str) -> Response:
+        """What an invitation is to."""
         return reply(_offer(find_invitation(token)))
 
     @endpoint(Offer, body=NewAccount)

@@ -36,6 +36,7 @@ class MadeToken(TokenInfo):
 class TokensView(APIView):
     @endpoint(TokenInfo, many=True)
     def get(self, request: Request) -> Response:
+        """Yours, without their secrets."""
         tokens = ApiToken.objects.filter(user=signed_in(request)).order_by("pk")
         return reply([TokenInfo(each.pk, each.name, each.created_at) for each in tokens])
 

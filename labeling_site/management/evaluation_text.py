@@ -57,7 +57,9 @@ def pattern_lines(found: Comparison) -> Iterator[str]:
 
 
 def paired_line(gold: str, first: str, second: str, test: PairedTest) -> str:
-    interval = "" if test.low is None or test.high is None else f" (95%: {100 * test.low:.2f} to {100 * test.high:.2f})"
-    outcome = f"{100 * test.difference:+.2f}{interval}, p = {test.p:.4f} over {test.units} {test.resampled}"
+    interval = (
+        "" if test.low is None or test.high is None else f" (95%: {100 * test.low:z.2f} to {100 * test.high:z.2f})"
+    )
+    outcome = f"{100 * test.difference:+z.2f}{interval}, p = {test.p:.4f} over {test.units} {test.resampled}"
     outcome += f", without {test.passages_left_out} passages that one lacks" * bool(test.passages_left_out)
     return f"On {gold}, F1 of {first} less {second}: {outcome}"

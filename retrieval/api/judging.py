@@ -89,6 +89,7 @@ def _text_of(request: Request) -> str:
 class PoolView(APIView):
     @endpoint(PoolInfo)
     def get(self, request: Request, project_id: int) -> Response:
+        """The runs, and how much of what they found is judged."""
         project = relevance_project(request, project_id, READERS)
         runs = [
             RunInfo(run.pk, run.name, not run.method, run.depth, run.queries)
@@ -154,6 +155,7 @@ class RunsView(APIView):
 class RunView(FileView):
     @extend_schema(responses={(200, "text/plain"): bytes})
     def get(self, request: Request, project_id: int, run_id: int) -> StreamingHttpResponse:
+        """A run's results, in TREC's format."""
         run = get_object_or_404(relevance_project(request, project_id, READERS).runs, pk=run_id)
         return download(run_lines(run.name, run.ranking), f"{run.name}.txt")
 
@@ -167,6 +169,7 @@ class RunView(FileView):
 class LeaderboardView(APIView):
     @endpoint(Leaderboard, query=BoardQuestion)
     def get(self, request: Request, project_id: int) -> Response:
+        """Each run's scores on the judgments so far."""
         project = relevance_project(request, project_id, READERS)
         return reply(leaderboard(project, **checked(BoardQuestion, request.query_params)))
 

@@ -110,6 +110,7 @@ def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSumma
 class PoemsView(APIView):
     @endpoint(Poems, query=PoemQuery)
     def get(self, request: Request, collection_id: int) -> Response:
+        """The poems found in a collection."""
         books, query = searchable_collection(request, collection_id).books, checked(PoemQuery, request.query_params)
         poems = Poem.objects.filter(book__in=books.filter(pk=query["book"]) if "book" in query else books.all())
         for word in query["q"].split():
@@ -142,6 +143,7 @@ class PoemsView(APIView):
 class PoemView(APIView):
     @endpoint(PoemInfo, query=LitWords)
     def get(self, request: Request, book_id: int, number: int) -> Response:
+        """A poem with its place on each page, and its reprints."""
         book = get_object_or_404(books_for(signed_in(request)), pk=book_id)
         searchable_collection(request, book.collection_id)
         poem, visible = get_object_or_404(book.poems, number=number), _visible(request)
@@ -165,6 +167,7 @@ class PoemExportView(FileView):
         responses={(200, "application/octet-stream"): bytes},
     )
     def get(self, request: Request, collection_id: int, name: str) -> StreamingHttpResponse:
+        """The poems found, as `poems.jsonl` or `poems.csv`."""
         collection = searchable_collection(request, collection_id)
         if name not in EXPORTS:
             raise Http404

@@ -227,3 +227,20 @@ def test_a_draft_outlasts_a_reload_and_reaches_another_browser(open_bench, new_w
     bench.window.unroute("**/annotations/")
     all_saved(bench.window)
     assert len(bench.rows()[0]["spans"]) == 3
+
+
+def test_unsent_marks_are_not_called_saved_and_outlast_an_answer_from_another_browser(open_bench, new_window, site):
+    bench = open_bench(2)
+    bench.window.route("**/draft/", lambda route: route.abort())
+    bench.press("p")
+    expect(bench.window.get_by_text("Marks unsent")).to_be_visible()
+    other = new_window(site.person, site)
+    other.goto(bench.window.url)
+    answer(other, "0")
+    all_saved(other)
+    bench.window.reload(wait_until="networkidle")
+    bench.window.keyboard.press("b")
+    bench.window.get_by_role("button", name="Add", exact=True).click()
+    answer(bench.window, "Enter")
+    all_saved(bench.window)
+    assert len(bench.rows()[0]["spans"]) == 1

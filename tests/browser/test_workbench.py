@@ -228,3 +228,22 @@ def test_the_admin_is_told_that_no_worker_runs(bench):
     bench.locator("a.up").click()
     expect(bench.get_by_text("No worker is choosing pages")).to_be_visible()
     expect(bench.get_by_text("fell back to random")).to_be_visible()
+
+
+def test_guidelines_can_be_read_with_the_connection_down(site, project, new_window):
+    site.person.post(f"{project}guidelines/", base_version=0, text="Hymns count.", rules=[])
+    site.person.post(f"{project}guidelines/seen/", version=1)
+    window = new_window(site.person, site)
+    window.goto(f"{site.url}/{project}label", wait_until="networkidle")
+    window.context.set_offline(True)
+    window.keyboard.press(";")
+    expect(window.get_by_text("Hymns count.")).to_be_visible()
+
+
+def test_the_end_of_a_batch_is_announced(site, project, new_window):
+    (member,) = site.person.get(f"{project}members/")
+    site.person.post(f"{project}batches/", name="One", source="mix", pages=1, overlap_share=0, people=[member["id"]])
+    window = new_window(site.person, site)
+    window.goto(f"{site.url}/{project}label")
+    answer(window, "p")
+    expect(window.get_by_text("Your batch has no more pages")).to_be_visible()

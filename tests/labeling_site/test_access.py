@@ -4,6 +4,7 @@ import re
 
 from rest_framework.test import APIClient
 
+from api_base.views import FileView
 from tests.support.routes import parameters, routes, undone, whole
 from tests.support.team import Member
 
@@ -67,3 +68,9 @@ def test_an_annotator_gets_no_colleagues_answer_from_any_route(world):
     for route in (route for method, route in routes() if method == "GET"):
         content = whole(annotator.client.get("/" + route.format(**parameters(route, world.ids)))).decode("latin-1")
         assert route == "api/schema/" or not any(secret in content for secret in secrets), route
+
+
+def test_every_route_has_a_description_of_its_own(admin):
+    paths = admin.get("schema/")["paths"]
+    described = {each["operationId"]: each.get("description") for path in paths.values() for each in path.values()}
+    assert [name for name, text in described.items() if text in (None, FileView.__doc__)] == []

@@ -16,7 +16,10 @@ export function PageCase(props: CaseProps): VNode {
   const view = useView(neighbours.page ?? matter.page, neighbours.turn);
   const versions = versionsOf(matter);
   const labels = labelsToGive(project.labels);
-  const choose = (label: number | null): void => hearing.change({ label });
+  function choose(label: number | null): void {
+    say("");
+    hearing.change({ label });
+  }
   const back = { key: "Escape", does: "Go back", run: view.zoomed ? view.unzoom : neighbours.comeBack };
   useShortcuts([view.keys.previous, view.keys.next, back]);
   return (

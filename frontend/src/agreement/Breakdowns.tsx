@@ -8,6 +8,7 @@ import { Estimated, IntervalBar } from "./figures";
 import { coarsely } from "./words";
 
 export const ROWS_AT_FIRST = 30;
+const FEWEST_FOR_A_VERDICT = 10;
 
 interface Row {
   name: string;
@@ -70,7 +71,15 @@ export function Breakdowns(props: {
             ),
           },
           by !== "Label" && { heading: `${capital(itemNoun(project))}s`, cell: ({ scores }) => count(scores.pages) },
-          { heading: ofSpans ? "Token κ" : "Cohen’s κ", cell: ({ scores }) => <Estimated of={scores.cohen} /> },
+          {
+            heading: ofSpans ? "Token κ" : "Cohen’s κ",
+            cell: ({ scores }) => (
+              <Estimated
+                of={scores.cohen}
+                brief={scores.cohen.value === null || (!ofSpans && scores.pages < FEWEST_FOR_A_VERDICT)}
+              />
+            ),
+          },
           { heading: "", cell: ({ scores }) => <IntervalBar of={scores.cohen} /> },
           Boolean(report.overall.positive_or_not) &&
             by !== "Label" && {
@@ -84,6 +93,9 @@ export function Breakdowns(props: {
           brief("AC1", "ac1"),
         ]}
       />
+      {rows.some(({ scores }) => scores.cohen.value === null) && (
+        <small>A dash is a figure that is undefined, mostly because everyone gave one label throughout.</small>
+      )}
       {props.onShowAll && rows.length > ROWS_AT_FIRST && (
         <div>
           <button onClick={props.onShowAll}>Show all</button>

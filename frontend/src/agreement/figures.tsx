@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Estimate } from "../api/types";
-import { decimal, percent } from "../format";
+import { decimal, measured, percent } from "../format";
 
 export const interval = ({ low, high }: Estimate): string =>
   low === null ? "" : `${decimal(low)} to ${decimal(high)}`;
@@ -11,7 +11,7 @@ export function Estimated({ of, brief }: { of: Estimate | null | undefined; brie
   const more = of.undefined || [interval(of), of.band].filter(Boolean).join(" · ");
   return (
     <span class="estimate" title={brief ? more : undefined} data-undefined={of.value === null}>
-      {decimal(of.value, 3)}
+      {brief ? measured(of.value) : decimal(of.value, 3)}
       {!brief && <small>{more}</small>}
     </span>
   );

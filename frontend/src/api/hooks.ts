@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "./errors";
+import { ApiError, messageOf } from "./errors";
 
 const REST = 5; // times as long as a poll took, so that a slow report cannot fill the server
 
@@ -8,16 +8,19 @@ export interface Resource<T> {
   /** The data of this key or, while that loads, of the one before. */
   last: T | undefined;
   error: string;
+  /** Asking again would give the same error. */
+  refused?: boolean;
   reload: () => void;
 }
 
-/** Loads again when `key` changes and, with `everyMs`, which may depend on the data, while the tab is visible. */
+/** Loads again when `asked` changes in value and, with `everyMs`, which may depend on the data, while it is seen. */
 export function useResource<T>(
   load: () => Promise<T>,
-  key: unknown = "",
+  asked: unknown = "",
   everyMs: number | ((data: T) => number) = 0,
 ): Resource<T> {
-  const [state, setState] = useState<{ key: unknown; data?: T; error: string }>({ key, error: "" });
+  const key = JSON.stringify(asked);
+  const [state, setState] = useState<{ key: string; data?: T; error: string; refused?: boolean }>({ key, error: "" });
   const [round, setRound] = useState(0);
   const latest = useRef({ load, everyMs });
   latest.current = { load, everyMs };
@@ -39,7 +42,9 @@ export function useResource<T>(
           setState({ key, data, error: "" });
         }
       } catch (error) {
-        if (wanted) setState((old) => ({ key, data: old.key === key ? old.data : undefined, error: messageOf(error) }));
+        const refused = error instanceof ApiError && [400, 403, 404].includes(error.status);
+        if (wanted)
+          setState((old) => ({ key, data: old.key === key ? old.data : undefined, error: messageOf(error), refused }));
       }
       if (wanted && pauseMs)
         timer = setTimeout(() => void refresh(false), Math.max(pauseMs, REST * (performance.now() - began)));
@@ -53,7 +58,7 @@ export function useResource<T>(
 
   const reload = useCallback(() => setRound((old) => old + 1), []);
   const { data, error } = state.key === key ? state : { data: undefined, error: "" };
-  return { data, last: last.current, error, reload };
+  return { data, last: last.current, error, refused: state.refused, reload };
 }
 
 export interface Action {

@@ -28,6 +28,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Yours, without their secrets. */
         get: operations["get_tokens"];
         put?: never;
         /** @description It is shown only now. Send it as `Authorization: Token …`. */
@@ -62,6 +63,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Everyone on the site, for its admins. */
         get: operations["get_accounts"];
         put?: never;
         post?: never;
@@ -84,6 +86,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
+        /** @description Make or unmake a site admin, or stop someone signing in. */
         patch: operations["patch_account"];
         trace?: never;
     };
@@ -111,7 +114,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Deleting is added here, since only this package knows whether a book has answers. */
+        /** @description A book's metadata and size. */
         get: operations["get_book"];
         put?: never;
         post?: never;
@@ -129,6 +132,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A book's pages, for an overview. */
         get: operations["get_thumbnails"];
         put?: never;
         post?: never;
@@ -145,6 +149,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A page's text and the address of its image. */
         get: operations["get_page"];
         put?: never;
         post?: never;
@@ -161,6 +166,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A poem with its place on each page, and its reprints. */
         get: operations["get_poem"];
         put?: never;
         post?: never;
@@ -177,6 +183,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Those that you may see. */
         get: operations["get_collections"];
         put?: never;
         /** @description The collection of that name, made if it does not exist. */
@@ -211,6 +218,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A collection's books. */
         get: operations["get_shelf"];
         put?: never;
         post?: never;
@@ -227,7 +235,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        /** @description The poems found, as `poems.jsonl` or `poems.csv`. */
         get: operations["get_poemexport"];
         put?: never;
         post?: never;
@@ -247,6 +255,7 @@ export interface paths {
         /** @description The latest imports, newest first. */
         get: operations["get_imports"];
         put?: never;
+        /** @description Import an upload, or items of the Internet Archive. A worker does it. */
         post: operations["post_imports"];
         delete?: never;
         options?: never;
@@ -261,6 +270,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The poems found in a collection. */
         get: operations["get_poems"];
         put?: never;
         /** @description Search every book again, with the starter model. A new book is searched without being asked. */
@@ -364,8 +374,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Those that you may see. */
         get: operations["get_evaluations"];
         put?: never;
+        /** @description Begin a comparison of gold standards and taggers. */
         post: operations["post_evaluations"];
         delete?: never;
         options?: never;
@@ -384,6 +396,7 @@ export interface paths {
         get: operations["get_evaluation"];
         put?: never;
         post?: never;
+        /** @description With its sources and scores. */
         delete: operations["delete_evaluation"];
         options?: never;
         head?: never;
@@ -398,6 +411,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The scores of one source against one gold standard. */
         get: operations["get_cellreport"];
         put?: never;
         post?: never;
@@ -431,7 +445,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        /** @description Where the two differ, as a table. */
         get: operations["get_differenceexport"];
         put?: never;
         post?: never;
@@ -468,6 +482,7 @@ export interface paths {
         /** @description What can be added, besides files. */
         get: operations["get_sources"];
         put?: never;
+        /** @description Add a gold standard or a tagger's run. */
         post: operations["post_sources"];
         delete?: never;
         options?: never;
@@ -485,6 +500,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
+        /** @description Take it out of the evaluation. */
         delete: operations["delete_source"];
         options?: never;
         head?: never;
@@ -532,6 +548,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Its progress or, once it has ended, its outcome. */
         get: operations["get_job"];
         put?: never;
         post?: never;
@@ -550,6 +567,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description A running job stops when it next reports progress. */
         post: operations["post_cancel"];
         delete?: never;
         options?: never;
@@ -564,6 +582,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description What an invitation is to. */
         get: operations["get_join"];
         put?: never;
         /** @description Join with a new account or, with no body, as whoever is signed in. */
@@ -581,7 +600,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        /** @description A page's scan or, if it has none, a drawing of its text. */
         get: operations["get_image"];
         put?: never;
         post?: never;
@@ -632,8 +651,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Those that you may see. */
         get: operations["get_projects"];
         put?: never;
+        /** @description Start one. Only a site admin can. */
         post: operations["post_projects"];
         delete?: never;
         options?: never;
@@ -648,6 +669,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Its settings, its labels and your role. */
         get: operations["get_project"];
         put?: never;
         post?: never;
@@ -655,6 +677,7 @@ export interface paths {
         delete: operations["delete_project"];
         options?: never;
         head?: never;
+        /** @description Change its settings. */
         patch: operations["patch_project"];
         trace?: never;
     };
@@ -665,6 +688,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Among people who answered without seeing each other's answers. */
         get: operations["get_agreement"];
         put?: never;
         post?: never;
@@ -767,6 +791,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description How many pages an audit would need for a goal. */
         get: operations["get_price"];
         put?: never;
         post?: never;
@@ -800,8 +825,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The newest first. */
         get: operations["get_batches"];
         put?: never;
+        /** @description Choose pages, and deal them out. */
         post: operations["post_batches"];
         delete?: never;
         options?: never;
@@ -869,6 +896,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Share out what some members have left among others. */
         post: operations["post_reassign"];
         delete?: never;
         options?: never;
@@ -900,6 +928,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The answered pages, by whether they need deciding. */
         get: operations["get_docket"];
         put?: never;
         post?: never;
@@ -952,6 +981,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Ask annotators to look at the page again. */
         post: operations["post_sendback"];
         delete?: never;
         options?: never;
@@ -983,6 +1013,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Each person's progress, speed and accuracy. */
         get: operations["get_dashboard"];
         put?: never;
         post?: never;
@@ -1085,6 +1116,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The project's entity models, and their training. */
         get: operations["get_entitymodels"];
         put?: never;
         /** @description Retrain now, without waiting for more labels. */
@@ -1154,12 +1186,14 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description How the project trains entity models and suggests spans. */
         get: operations["get_entityplan"];
         put?: never;
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
+        /** @description Change how it trains and suggests. */
         patch: operations["patch_entityplan"];
         trace?: never;
     };
@@ -1170,6 +1204,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description What the random sample and the audits say of the whole pool. */
         get: operations["get_estimates"];
         put?: never;
         post?: never;
@@ -1186,7 +1221,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        /** @description The answers as they are now, in the format that the file's name gives. */
         get: operations["get_export"];
         put?: never;
         post?: never;
@@ -1237,6 +1272,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The latest version, or a chosen one. */
         get: operations["get_guidelines"];
         put?: never;
         /** @description Publish the next version. Send every rule; one with no number is new. */
@@ -1256,6 +1292,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Markdown as it would be shown. Nothing is saved. */
         post: operations["post_preview"];
         delete?: never;
         options?: never;
@@ -1272,6 +1309,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Note that you have read a version. */
         post: operations["post_seen"];
         delete?: never;
         options?: never;
@@ -1306,6 +1344,7 @@ export interface paths {
         /** @description The latest imports, newest first. */
         get: operations["get_annotationimports"];
         put?: never;
+        /** @description Import answers or texts from an upload. A worker does it. */
         post: operations["post_annotationimports"];
         delete?: never;
         options?: never;
@@ -1320,6 +1359,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Those that can still be used. */
         get: operations["get_invitations"];
         put?: never;
         /** @description The link works once, and is shown only now. */
@@ -1340,6 +1380,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
+        /** @description Its link stops working. */
         delete: operations["delete_invitation"];
         options?: never;
         head?: never;
@@ -1355,6 +1396,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Cancel one of the project's jobs. */
         post: operations["post_cancelprojectjob"];
         delete?: never;
         options?: never;
@@ -1393,6 +1435,7 @@ export interface paths {
         delete: operations["delete_label"];
         options?: never;
         head?: never;
+        /** @description Change a label. A new name reaches every answer. */
         patch: operations["patch_label"];
         trace?: never;
     };
@@ -1420,6 +1463,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Each run's scores on the judgments so far. */
         get: operations["get_leaderboard"];
         put?: never;
         post?: never;
@@ -1436,6 +1480,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The project's page models, jobs and workers. */
         get: operations["get_learning"];
         put?: never;
         post?: never;
@@ -1452,6 +1497,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The project's people, and their roles. */
         get: operations["get_members"];
         put?: never;
         post?: never;
@@ -1553,6 +1599,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The runs, and how much of what they found is judged. */
         get: operations["get_pool"];
         put?: never;
         /** @description Have a worker run these rankers on every query, and pool their best results. */
@@ -1570,6 +1617,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Counts of pages and labels. */
         get: operations["get_progress"];
         put?: never;
         post?: never;
@@ -1620,6 +1668,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The newest first. */
         get: operations["get_releases"];
         put?: never;
         /** @description It holds the project as it is now. A worker writes it. */
@@ -1654,6 +1703,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A release's data card, as HTML. */
         get: operations["get_card"];
         put?: never;
         post?: never;
@@ -1687,7 +1737,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        /** @description A release's ZIP, which never changes. */
         get: operations["get_download"];
         put?: never;
         post?: never;
@@ -1755,7 +1805,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Sends a file whatever the Accept header says; refusals are still JSON. */
+        /** @description A run's results, in TREC's format. */
         get: operations["get_run"];
         put?: never;
         post?: never;
@@ -1773,12 +1823,14 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The mix that chooses pages, and how often the model retrains. */
         get: operations["get_plan"];
         put?: never;
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
+        /** @description Change the mix, or how often the model retrains. */
         patch: operations["patch_plan"];
         trace?: never;
     };
@@ -1857,6 +1909,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Whose password a link resets. */
         get: operations["get_reset"];
         put?: never;
         /** @description Signs in. Whoever had the old password is signed out, and the account's tokens are revoked. */
@@ -1908,9 +1961,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Who is signed in, if anyone. */
         get: operations["get_session"];
         put?: never;
+        /** @description Sign in, with a cookie. */
         post: operations["post_session"];
+        /** @description Sign out. */
         delete: operations["delete_session"];
         options?: never;
         head?: never;

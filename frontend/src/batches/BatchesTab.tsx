@@ -39,7 +39,7 @@ export function BatchesTab({ project, reload }: TabProps): VNode {
                 defaultChecked={project.batches_only}
                 onChange={(event) => setBatchesOnly(event.currentTarget.checked)}
               >
-                People get only the pages of their batches <small>Otherwise they go on with the open queue.</small>
+                People get only the pages of their batches. <small>Otherwise they go on with the open queue.</small>
               </Choice>
               <button class="primary" onClick={() => setAdding(true)}>
                 New batch

@@ -45,7 +45,7 @@ export function Dashboard({ project, batch, round, action }: Props): VNode {
               { heading: "Done", cell: ({ headway }) => doneOf(headway) },
               { heading: "", cell: ({ headway }) => <HeadwayBar of={headway} />, words: true },
               { heading: "Skips", cell: ({ headway }) => count(headway.skipped) },
-              time("Median", "median"),
+              time("Median time a page", "median"),
               time("Mean", "mean"),
               time("5th pct", "p5"),
               time("95th pct", "p95"),

@@ -109,7 +109,7 @@ export function NamesTab({ project }: { project: Project }): VNode {
   const params = { path: { project_id: project.id }, query: { ...filter, offset, limit: PER_SCREEN } };
   const found = useResource(
     () => call(api.GET(ROUTE, { params })),
-    JSON.stringify(params),
+    params,
     ({ jobs }) => (jobs.some(isUnderWay) ? TAGGING_POLL_MS : 0),
   );
   const narrow = (changes: Record<string, string>): void => ask({ from: "", words: "", as: "", ...changes });

@@ -29,13 +29,10 @@ export function Pricing({
   const [{ aim, points, looks }, setGoal] = useState({ aim: first, points: FIRST_FIGURE[first], looks: 1 });
   const path = { project_id: project.id, audit_id: audit.id };
   const query = { aim, figure: points / 100, looks };
-  const { data: price, error } = useResource(
-    async () => {
-      if (!points) throw new Error("Give a number above 0, and up to 100.");
-      return call(api.GET("/api/projects/{project_id}/audits/{audit_id}/price/", { params: { path, query } }));
-    },
-    JSON.stringify([query, audit.looks_done]),
-  );
+  const { data: price, error } = useResource(async () => {
+    if (!points) throw new Error("Give a number above 0, and up to 100.");
+    return call(api.GET("/api/projects/{project_id}/audits/{audit_id}/price/", { params: { path, query } }));
+  }, [query, audit.looks_done]);
   const fields = (
     <>
       <Switch<Aim>

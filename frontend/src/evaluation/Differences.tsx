@@ -124,7 +124,7 @@ export function Differences(props: {
   const params = { path, query: { ...filter, offset, limit: PER_SCREEN } };
   const found = useResource(
     () => call(api.GET("/api/evaluations/{evaluation_id}/cells/{gold}/{other}/differences/", { params })),
-    JSON.stringify(params),
+    params,
   );
   const narrowed = pattern || document || label;
   const exported = `api/evaluations/${pair.id}/cells/${path.gold}/${path.other}/differences.csv?${new URLSearchParams(filter)}`;

@@ -24,7 +24,7 @@ export function PairedTests({
   const params = { path: { evaluation_id: evaluation.id }, query: { first: first.id, second: second.id, measure } };
   const found = useResource(
     () => call(api.GET("/api/evaluations/{evaluation_id}/tests/", { params })),
-    JSON.stringify([params, evaluation.cells]),
+    [params, evaluation.cells],
   );
   const choice = (name: string, place: number, among: Source[]): VNode => (
     <select

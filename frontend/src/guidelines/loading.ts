@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
+import { ApiError } from "../api/errors";
 import { type Resource, useResource } from "../api/hooks";
 import type { Guidelines, Project } from "../api/types";
 
@@ -11,6 +12,15 @@ export const fetchGuidelines = (
 ): Promise<Guidelines> =>
   call(api.GET("/api/projects/{project_id}/guidelines/", { params: { path: { project_id }, query } }));
 
+const kept = new Map<number, Guidelines>();
+
+/** For reading while the server cannot be reached. */
+export const keepGuidelines = (project: number): Promise<unknown> =>
+  fetchGuidelines(project).then(
+    (guidelines) => kept.set(project, guidelines),
+    () => "they are fetched when opened",
+  );
+
 /** With the changes since the reader last saw them or, for a chosen version, since the one before it. */
 export function useGuidelines(
   project: Project,
@@ -20,7 +30,12 @@ export function useGuidelines(
   const [lastSeen] = useState(project.my_guidelines_seen);
   const since = chosen ? chosen - 1 : lastSeen;
   const found = useResource(
-    () => fetchGuidelines(project.id, { version: chosen, since }),
+    () =>
+      fetchGuidelines(project.id, { version: chosen, since }).catch((error: unknown) => {
+        const copy = !chosen && error instanceof ApiError && !error.status && kept.get(project.id);
+        if (!copy) throw error;
+        return copy;
+      }),
     `${chosen}/${project.guidelines_version}`,
   );
   const version = found.data?.version ?? 0;

@@ -116,10 +116,7 @@ export function LeaderboardTab({ project }: TabProps): VNode {
   const [asked, ask] = useAsked();
   const question = { grading: "lowest", relevant_from: 1, measure: "AP", baseline: "", ...asked } as Question;
   const params = { path: { project_id: project.id }, query: question };
-  const found = useResource(
-    () => call(api.GET("/api/projects/{project_id}/leaderboard/", { params })),
-    JSON.stringify(question),
-  );
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/leaderboard/", { params })), question);
   const choice = (name: keyof Question, label: string, options: [string, string][]): VNode => (
     <Field key={name} label={label}>
       <select value={question[name]} onChange={(event) => ask({ [name]: event.currentTarget.value })}>

@@ -25,7 +25,7 @@ function Shelf({ collection, version }: { collection: Collection; version: numbe
   const params = { path: { collection_id: collection.id }, query };
   const shelf = useResource(
     () => call(api.GET("/api/collections/{collection_id}/books/", { params })),
-    JSON.stringify([query, collection.books, version]),
+    [query, collection.books, version],
   );
   return (
     <>

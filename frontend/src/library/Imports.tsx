@@ -7,7 +7,8 @@ import { ActionButton } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { Problem } from "../ui/states";
 
-const POLL_MS = 1000;
+// An upload goes on after its screen is left, so an import may begin at any time.
+const POLL_MS = { running: 1000, resting: 5000 };
 
 const isRunning = ({ job }: Import): boolean => isUnderWay(job);
 
@@ -48,7 +49,9 @@ interface Props {
 }
 
 export function Imports({ load, started, onEnded, onFixes }: Props): VNode | null {
-  const { data: imports = [], error } = useResource(load, started, (all) => (all.some(isRunning) ? POLL_MS : 0));
+  const { data: imports = [], error } = useResource(load, started, (all) =>
+    all.some(isRunning) ? POLL_MS.running : POLL_MS.resting,
+  );
   const fixes = imports[0]?.fixes ?? {};
   const ended = imports.flatMap((each) => (isRunning(each) ? [] : each.job.id)).join();
   useEffect(onEnded, [ended, onEnded]);

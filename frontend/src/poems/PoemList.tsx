@@ -36,7 +36,7 @@ export function PoemList({ collection }: { collection: number }): VNode {
   const query = { q, only, offset, book, limit: PER_SCREEN };
   const found = useResource(
     () => call(api.GET(ROUTE, { params: { path, query } })),
-    JSON.stringify(query),
+    query,
     ({ job }) => (job ? POLL_MS.searching : POLL_MS.resting),
   );
   const ask = (changes: Record<string, string>): void => askFor({ from: "", ...changes });

@@ -40,6 +40,9 @@ function resolved(schema: Schema, all: OpenApi): Schema {
   return inner ? resolved(inner, all) : schema;
 }
 
+const withCode = (text = ""): (string | VNode)[] =>
+  text.split("`").map((part, place) => (place % 2 ? <code key={place}>{part}</code> : part));
+
 function Fields({ of, all, sent }: { of: Schema; all: OpenApi; sent?: boolean }): VNode {
   const { properties = {}, required = [] } = resolved(of, all);
   return (
@@ -56,7 +59,7 @@ function Fields({ of, all, sent }: { of: Schema; all: OpenApi; sent?: boolean })
         return (
           <li key={name}>
             <code>{name}</code> <small>{facts.filter(Boolean).join(", ")}</small>{" "}
-            {field.description?.split("\n\n*")[0]?.replace(/^\* `.*/s, "")}
+            {withCode(field.description?.split("\n\n*")[0]?.replace(/^\* `.*/s, ""))}
             {inner.properties && <Fields of={inner} all={all} sent={sent} />}
           </li>
         );
@@ -105,7 +108,7 @@ function Route({ name, operation, all }: { name: string; operation: Operation; a
   return (
     <details class="route" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        <code>{name}</code> <small>{operation.description}</small>
+        <code>{name}</code> <small>{withCode(operation.description)}</small>
       </summary>
       {open && <Details operation={operation} all={all} />}
     </details>

@@ -54,7 +54,7 @@ export function Comparing({ project, releases }: { project: number; releases: Re
   const path = { project_id: project, release_id: releases[1]!.id, other_id: releases[0]!.id, ...chosen };
   const found = useResource(
     () => call(api.GET("/api/projects/{project_id}/releases/{release_id}/compare/{other_id}/", { params: { path } })),
-    JSON.stringify(path),
+    path,
   );
   const choice = (side: keyof typeof chosen, name: string): VNode => (
     <select

@@ -27,13 +27,9 @@ interface Props {
 }
 
 function Results({ collection, state, asked, ask }: Props): VNode {
-  const [batching, setBatching] = useState(false);
   const offset = Number(asked.from) || 0;
   const params = { path: { collection_id: collection }, query: { ...searchOf(asked), offset, limit: PER_SCREEN } };
-  const found = useResource(
-    () => call(api.GET("/api/collections/{collection_id}/search/", { params })),
-    JSON.stringify(params),
-  );
+  const found = useResource(() => call(api.GET("/api/collections/{collection_id}/search/", { params })), params);
   function turn(by: number): void {
     ask({ ...asked, from: String(offset + by) });
     scrollTo(0, 0);
@@ -51,12 +47,14 @@ function Results({ collection, state, asked, ask }: Props): VNode {
                 {state.rankers
                   .find(({ name }) => name === ranker)
                   ?.title.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}
-                .{hits.some(({ excerpt }) => excerpt.added_boxes.length) && " Dotted words were added to your search."}
-                {!words_found && " These go by meaning alone."}
+                .
+                {words_found
+                  ? hits.some(({ excerpt }) => excerpt.added_boxes.length) && " Dotted words were added to your search."
+                  : " Your words occur nowhere, so these are only the nearest in meaning."}
                 {unsearched.length > 0 && ` Too common to search: ${unsearched.join(", ")}.`}
                 {/["*]|(^|\s)[-+]\w|\b(AND|OR|NOT)\b/.test(asked.q ?? "") && " Quotes, * and operators are not read."}
               </small>
-              <button onClick={() => setBatching(true)}>Label these results</button>
+              <ToBatch collection={collection} asked={asked} />
             </div>
             <ol class="hits">
               {hits.map((hit) => (
@@ -72,11 +70,6 @@ function Results({ collection, state, asked, ask }: Props): VNode {
                   Later
                 </button>
               </nav>
-            )}
-            {batching && (
-              <Dialog title="Label these results" onClose={() => setBatching(false)}>
-                <ToBatch collection={collection} asked={asked} />
-              </Dialog>
             )}
           </>
         ) : (
@@ -193,7 +186,13 @@ export function SearchTab({ collection }: { collection: number }): VNode {
           {!state.ready ? (
             <Empty title={`The ${unit} are being indexed`} />
           ) : asked.q || asked.like ? (
-            <Results key={state.documents} collection={collection} state={state} asked={asked} ask={ask} />
+            <Results
+              key={`${state.documents}/${state.default_ranker}`}
+              collection={collection}
+              state={state}
+              asked={asked}
+              ask={ask}
+            />
           ) : (
             <Empty title={`${count(state.documents)} ${unit} to search`}>
               <p>Try “sorrow”, “a wedding” or “the sea at night”. Reprints are folded into one result.</p>

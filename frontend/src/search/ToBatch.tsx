@@ -1,21 +1,25 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import { at } from "../paths";
-import { Loaded } from "../ui/states";
+import { Dialog } from "../ui/Dialog";
 
-/** The batch itself is planned in the project, like any other. */
-export function ToBatch({ collection, asked }: { collection: number; asked: Record<string, string> }): VNode {
-  const found = useResource(() => call(api.GET("/api/projects/")));
+/** For an admin of a project that could label them. The batch itself is planned there, like any other. */
+export function ToBatch({ collection, asked }: { collection: number; asked: Record<string, string> }): VNode | null {
+  const [open, setOpen] = useState(false);
+  const { data: all = [] } = useResource(() => call(api.GET("/api/projects/")));
   const search = new URLSearchParams({ ...asked, collection: String(collection) });
+  const projects = all.filter(
+    ({ kind, my_role, collections }) =>
+      ["page", "span"].includes(kind) && my_role === "admin" && collections.includes(collection),
+  );
+  if (!projects.length) return null;
   return (
-    <Loaded from={found}>
-      {(all) => {
-        const projects = all.filter(
-          ({ kind, my_role, collections }) =>
-            ["page", "span"].includes(kind) && my_role === "admin" && collections.includes(collection),
-        );
-        return projects.length ? (
+    <>
+      <button onClick={() => setOpen(true)}>Label these results</button>
+      {open && (
+        <Dialog title="Label these results" onClose={() => setOpen(false)}>
           <ul class="stack">
             {projects.map(({ id, name }) => (
               <li key={id}>
@@ -23,10 +27,8 @@ export function ToBatch({ collection, asked }: { collection: number; asked: Reco
               </li>
             ))}
           </ul>
-        ) : (
-          <p>You are not an admin of any page or span project that uses this collection.</p>
-        );
-      }}
-    </Loaded>
+        </Dialog>
+      )}
+    </>
   );
 }

@@ -56,7 +56,7 @@ export function SpanBench({ bench }: { bench: Bench }): VNode {
 
 function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Words }): VNode {
   const { project, desk, neighbours, comment, say } = bench;
-  const [editor, forgetDraft] = useDraftedEditor(project.id, task, words);
+  const { editor, sending, outdated, forget: forgetDraft } = useDraftedEditor(project.id, task, words);
   const pending = useSuggestions(bench, task, editor);
   const [noting, setNoting] = useState(false);
   const lastRegion = useRef<Label>(undefined);
@@ -157,6 +157,7 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
     <BenchFrame
       bench={bench}
       ready={!away}
+      draft={sending}
       commands={away ? [...tools.slice(4), back] : [...forThisPage, ...tools, back]}
       help={HOW_TO_SELECT}
       onNewLabel={(label) => editor.apply(label, [...project.labels, label])}
@@ -190,6 +191,26 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
           <p class="notice warning">
             <span>An answered page.</span> <ShortcutButton of={back} />
           </p>
+        )}
+        {outdated && (
+          <div class="notice warning">
+            <div class="stack">
+              <span>
+                This page was saved elsewhere before {plural(outdated.spans.length, "span")} marked here could be sent.
+              </span>
+              <div class="row">
+                <button
+                  onClick={() => {
+                    editor.add(outdated.spans);
+                    outdated.forget();
+                  }}
+                >
+                  Add
+                </button>
+                <button onClick={outdated.forget}>Discard</button>
+              </div>
+            </div>
+          </div>
         )}
         <SentBack task={task} how="Change what you wish, and save the page again." />
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />

@@ -38,10 +38,10 @@ export function Empty({ title, children }: { title: string } & Partial<Children>
 
 /** What was loaded stays on screen when a later refresh fails. */
 export function Loaded<T>(props: { from: Resource<T>; children: (data: T) => ComponentChildren }): VNode {
-  const { data, error, reload } = props.from;
+  const { data, error, refused, reload } = props.from;
   return (
     <>
-      <Problem message={error} retry={reload} />
+      <Problem message={error} retry={refused ? undefined : reload} />
       {data === undefined ? !error && <Loading /> : props.children(data)}
     </>
   );

@@ -62,7 +62,7 @@ export function AnswerList({ project, mine, opener }: Props): VNode {
   const list = useResource(
     () =>
       call(api.GET("/api/projects/{project_id}/annotations/", { params: { path: { project_id: project.id }, query } })),
-    JSON.stringify(query),
+    query,
   );
   return (
     <div class="stack wide">

@@ -45,8 +45,10 @@ function Waiting({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): VNo
   );
 }
 
+export type Sending = "done" | "soon" | "failed";
+
 /** Says when answers have not reached the server, and lets their author settle those that it refused. */
-export function Unsent({ always }: { always?: boolean }): VNode {
+export function Unsent({ always, draft = "done" }: { always?: boolean; draft?: Sending }): VNode {
   const { outbox } = useSignedIn();
   const [open, setOpen] = useState(false);
   useChanges(outbox);
@@ -60,8 +62,10 @@ export function Unsent({ always }: { always?: boolean }): VNode {
         <button class="warning" onClick={() => setOpen(true)}>
           {refused ? `${plural(refused, "answer")} not saved: review` : `${plural(tasks.length, "answer")} unsent`}
         </button>
+      ) : draft === "failed" ? (
+        <span class="tag queued">Marks unsent: kept in this browser</span>
       ) : (
-        always && <span class="muted">{entries.length ? `Saving ${entries.length}…` : "✓ All saved"}</span>
+        always && <span class="muted">{entries.length || draft === "soon" ? "Saving…" : "✓ All saved"}</span>
       )}
       {open && (
         <Dialog title="Unsent answers" onClose={() => setOpen(false)}>

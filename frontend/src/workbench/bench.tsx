@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
 import { messageOf } from "../api/errors";
@@ -7,7 +7,7 @@ import type { Label, Project } from "../api/types";
 import { doneOf } from "../batches/headway";
 import { count } from "../format";
 import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
-import { hasNews } from "../guidelines/loading";
+import { hasNews, keepGuidelines } from "../guidelines/loading";
 import { PageCaption } from "../pages/PageStage";
 import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
@@ -22,7 +22,7 @@ import { type Neighbours, useNeighbours } from "./neighbours";
 import { NewLabel } from "./NewLabel";
 import { useChanges } from "./observable";
 import type { Outbox } from "./outbox";
-import { Unsent } from "./Unsent";
+import { type Sending, Unsent } from "./Unsent";
 
 /** What labelling pages and labelling spans have in common. */
 export interface Bench {
@@ -69,6 +69,18 @@ export function useBench(project: Project, reloadProject: () => void): Bench {
   const [message, say] = useMessage();
   const neighbours = useNeighbours(desk.current?.page, say);
   const comment = useDraft(desk.current);
+  useEffect(
+    () => void (project.guidelines_version && keepGuidelines(project.id)),
+    [project.id, project.guidelines_version],
+  );
+
+  const [next] = desk.hand;
+  const wasInBatch = useRef(false);
+  useEffect(() => {
+    if (!next || next.sent_back) return;
+    if (wasInBatch.current && !next.batch) say("Your batch has no more pages. These are from the open queue.");
+    wasInBatch.current = Boolean(next.batch);
+  }, [next, say]);
 
   function answer(verdict: Omit<Verdict, "comment">, activeMs: number): boolean {
     try {
@@ -106,6 +118,8 @@ interface FrameProps {
   bench: Bench;
   /** The page to label is on screen. */
   ready?: boolean;
+  /** Of what is marked on it so far. */
+  draft?: Sending;
   /** They are bound to their keys here, and listed in the help. */
   commands: Shortcut[];
   help?: string;
@@ -113,7 +127,7 @@ interface FrameProps {
   children: ComponentChildren;
 }
 
-export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, children }: FrameProps): VNode {
+export function BenchFrame({ bench, ready = false, draft, commands, help, onNewLabel, children }: FrameProps): VNode {
   const { project, desk, dialog, closeDialog: close } = bench;
   const task = desk.practised ?? desk.current;
   const page = bench.neighbours.page ?? task?.page;
@@ -143,7 +157,7 @@ export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, c
             </span>
           )
         )}
-        <Unsent always />
+        <Unsent always draft={draft} />
       </header>
       <main class="bench-body" data-task={desk.practised ? undefined : task?.id} data-ready={ready}>
         {children}

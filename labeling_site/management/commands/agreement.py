@@ -138,8 +138,8 @@ def _headline(pairs: Sequence[Scores]) -> dict[str, float | None]:
 def _in_words(found: Estimate) -> str:
     if found.value is None:
         return f"undefined: {found.undefined}"
-    interval = "" if found.low is None else f" (95%: {found.low:.3f} to {found.high:.3f})"
-    return f"{found.value:.3f}{interval}" + (f", {found.band}" if found.band else "")
+    interval = "" if found.low is None else f" (95%: {found.low:z.3f} to {found.high:z.3f})"
+    return f"{found.value:z.3f}{interval}" + (f", {found.band}" if found.band else "")
 
 
 def _question(people: People, wanted: list[str], merge: bool, reading: Reading) -> Question:
