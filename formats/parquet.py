@@ -23,7 +23,7 @@ def parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
         chunks = [group.column(place) for group in groups for place in range(about.num_columns)]
         room.spend(sum(abs(each.total_uncompressed_size) + _VALUE_BYTES * abs(each.num_values) for each in chunks))
         # Repeated texts stay as numbers until they have been weighed.
-        coded = {each.path_in_schema for each in chunks if each.has_dictionary_page}
+        coded = {place % about.num_columns for place, each in enumerate(chunks) if each.has_dictionary_page}
         for batch in pq.ParquetFile(path, read_dictionary=sorted(coded)).iter_batches(_ROWS_AT_ONCE):
             room.spend(sum(map(_text_bytes, batch.columns)))
             yield from batch.to_pylist()

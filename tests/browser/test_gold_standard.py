@@ -224,7 +224,7 @@ def test_the_novels_give_the_thesiss_table(site, new_window, shared_data):
         shown = {novel: admin.get_by_role("row", name=novel).locator(".estimate").first.inner_text() for novel in TABLE}
         return [round(float(figure[:5]), 2) for figure in shown.values()]
 
-    with admin.expect_response("**/agreement/?*merge=true"):
+    with admin.expect_response("**/agreement/?*merge=true*"):
         admin.get_by_label("Treat them as one").check()
     merged = kappas()
     with admin.expect_response("**/agreement/?labels=PERSON*"):
