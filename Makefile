@@ -10,7 +10,7 @@ SCRATCH := SCANSION_DATA="$(CURDIR)/.venv/check-data" DATABASE_URL=
 SCHEMA := SCANSION_DATA="$(CURDIR)/.venv/schema-data" DATABASE_URL= "$(BIN)/scansion" spectacular --fail-on-warn --validate --file .venv/schema.yaml
 API_TYPES := $(NODE) node_modules/openapi-typescript/bin/cli.js ../.venv/schema.yaml \
 	--default-non-nullable=false --output src/api/schema.d.ts
-PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= "$(BIN)/pytest" -n 2 --dist loadfile --no-loadscope-reorder
+PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= "$(BIN)/pytest" -n 3 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run install test test-hosted lint lint-python lint-front-end format
 

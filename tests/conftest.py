@@ -4,11 +4,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from django.conf import settings as django_settings
 from hypothesis import settings as hypothesis_settings
 
 from api_base.commands import prepare_data_folder
 from tests.support.archive import Archive
 from tests.support.services import HOSTED
+from tests.support.site import migrated_database
 from tests.support.team import Member
 from tests.support.world import World, empty_the_site
 
@@ -39,6 +41,8 @@ def chromium_path():
 @pytest.fixture(scope="session")
 def shared_data():
     folder = Path(__file__).resolve().parents[2] / "shared/data"
+    if os.environ.get("SKIP_REAL_DATA"):
+        pytest.skip("SKIP_REAL_DATA is set")
     if not folder.is_dir():
         pytest.skip("the real books in ../shared/data are absent")
     return folder
@@ -56,12 +60,14 @@ def pytest_collection_modifyitems(config, items):
         return re.search(_SLOW, item.nodeid) is not None
 
     config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
-    items[:] = sorted(filter(runs_here, items), key=is_slow, reverse=True)  # so that the two processes end together
+    items[:] = sorted(filter(runs_here, items), key=is_slow, reverse=True)  # so that the processes end together
 
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_blocker):
     """The database of tests/settings.py is a scratch one already."""
+    if not HOSTED:
+        shutil.copy(migrated_database(False), django_settings.DATA_DIR)
     with django_db_blocker.unblock():
         prepare_data_folder()
 

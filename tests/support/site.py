@@ -21,7 +21,7 @@ PASSWORD = "a long enough phrase"
 
 
 @cache
-def _migrated_database(hosted):
+def migrated_database(hosted):
     """Its URL or its file. Copying it saves each site the seconds that migrations take."""
     with Site(scratch_folder(), fresh=True, hosted=hosted) as site:
         site.command("migrate").check_returncode()
@@ -38,11 +38,11 @@ class Site:
         self.log, self.processes, self.redis = self.folder / "serve.log", [], Redis() if hosted else None
         self.folder.mkdir(parents=True, exist_ok=True)
         if hosted:
-            database = new_database(None if fresh else _migrated_database(hosted))
+            database = new_database(None if fresh else migrated_database(hosted))
             self.environment |= shared_s3().variables() | {"DATABASE_URL": database, "REDIS_URL": self.redis.url}
         elif not fresh and not (self.folder / "data").exists():
             (self.folder / "data").mkdir()
-            shutil.copy(_migrated_database(hosted), self.folder / "data")
+            shutil.copy(migrated_database(hosted), self.folder / "data")
         self.environment |= {"SCANSION_SEARCH_MODEL": ""} | environment
 
     def command(self, *arguments, **options):
