@@ -14,7 +14,7 @@ def test_labels_train_a_model_whose_suggestion_is_accepted(tmp_path, new_window)
     """Each page has a name of its own, so only a model can suggest it."""
     encoder = tiny_bert(tmp_path / "bert")
     books = {f"{name}.txt": f"Yesterday {name} walked in the rain" for name in NAMES}
-    with Site(tmp_path, SCANSION_NER_ENCODERS=encoder, SCANSION_NER_RECIPE=encoder).start() as site:
+    with Site(tmp_path, SCANSION_NER_ENCODERS=encoder, SCANSION_NER_RECIPE=encoder).start_lightly() as site:
         site.command("import_books", files.write(tmp_path / "books", books), "--collection", "Books")
         admin = site.admin()
         made = admin.post(
