@@ -1,16 +1,17 @@
 from typing import Any
 
+import orjson
 from rest_framework.renderers import JSONRenderer
-from rest_framework.utils.encoders import JSONEncoder
 
-
-class _Encoder(JSONEncoder):
-    def default(self, obj: Any) -> Any:
-        """`asdict` would copy every value first, which takes longer than all the rest of a request."""
-        if names := getattr(obj, "__dataclass_fields__", None):
-            return {name: getattr(obj, name) for name in names}
-        return super().default(obj)
+_OPTIONS = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_NON_STR_KEYS | orjson.OPT_UTC_Z
 
 
 class DataclassRenderer(JSONRenderer):
-    encoder_class = _Encoder
+    def render(self, data: Any, *_: Any, **__: Any) -> bytes:
+        return b"" if data is None else orjson.dumps(data, self._plain, _OPTIONS)
+
+    def _plain(self, value: Any) -> Any:
+        """A dataclass gives only the fields that it declares, as the schema promises."""
+        if names := getattr(value, "__dataclass_fields__", None):
+            return {name: getattr(value, name) for name in names}
+        return self.encoder_class().default(value)

@@ -45,9 +45,10 @@ class Workers:
 
 
 def _start(queue: str) -> subprocess.Popen[bytes]:
-    # Its own session, so that Ctrl-C reaches only the server, which then stops it in good order.
+    # Its own group, so that Ctrl-C reaches only the server, which then stops it in good order. Not its own session:
+    # Linux shares the processor equally between sessions, whatever their niceness.
     command = [sys.executable, "-P", "-m", "labeling_site", "worker", "--queue", queue, "--until-input-ends"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
 
 
 def _close_pipe(process: subprocess.Popen[bytes]) -> None:

@@ -1,6 +1,7 @@
 """The real server, workers and broker, as processes."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -39,6 +40,11 @@ def test_the_workers_stop_with_the_server(tmp_path, stop):
     with Site(tmp_path).start() as site:
         workers = site.workers()
         assert workers.keys() == {"sampling", "training", "imports"}
+        server = site.server.pid
+        for worker in workers.values():  # it gives way to the server, and is out of Ctrl-C's reach
+            assert os.getpriority(os.PRIO_PROCESS, worker) > os.getpriority(os.PRIO_PROCESS, server)
+            assert os.getsid(worker) == os.getsid(server)
+            assert os.getpgid(worker) != os.getpgid(server)
         site.server.send_signal(stop)
         assert site.server.wait(20) == (0 if stop == signal.SIGINT else -stop)
         wait_until(lambda: not any(map(is_running, workers.values())), "the workers stop")

@@ -15,7 +15,7 @@ from jobs.running import hand_back_running_jobs
 from jobs.tasks import end_watch
 from labeling_site.celery import app
 
-_NICENESS = 5  # people's requests come first
+_NICENESS = 10  # people's requests come first
 
 
 class Command(BaseCommand):
