@@ -16,6 +16,8 @@ from annotations.api import (
 )
 
 of_a_project = [
+    path("next/", work.NextView.as_view()),
+    path("annotations/", work.AnnotationsView.as_view()),
     path("", projects.ProjectView.as_view()),
     path("labels/", projects.LabelsView.as_view()),
     path("labels/<int:label_id>/", projects.LabelView.as_view()),
@@ -26,8 +28,6 @@ of_a_project = [
     path("members/<int:member_id>/", people.MemberView.as_view()),
     path("invitations/", people.InvitationsView.as_view()),
     path("invitations/<int:invitation_id>/", people.InvitationView.as_view()),
-    path("next/", work.NextView.as_view()),
-    path("annotations/", work.AnnotationsView.as_view()),
     path("tasks/<int:task_id>/annotations/", work.RevisionsView.as_view()),
     path("tasks/<int:task_id>/lesson/", work.LessonView.as_view()),
     path("offer-skipped/", results.OfferSkippedView.as_view()),

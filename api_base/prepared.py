@@ -13,6 +13,8 @@ from django.db.models import Expression, QuerySet
 from django.db.models.base import ModelState
 from django.db.models.query import FlatValuesListIterable, ModelIterable
 
+from api_base.statements import run
+
 Row = TypeVar("Row")
 Maker = Callable[[Sequence[Any]], Any]
 _FIELDS: dict[type, models.Field] = {datetime: models.DateTimeField(), UUID: models.UUIDField()}
@@ -38,13 +40,11 @@ class Prepared(Generic[Row]):
         self._build = build
 
     def __call__(self, *values: object) -> list[Row]:
-        (sql, params, converters, make), connection = self._compiled, connections[DEFAULT_DB_ALIAS]
+        (sql, places, converters, make), connection = self._compiled, connections[DEFAULT_DB_ALIAS]
         given: list[Any] = [
             field.get_db_prep_value(v, connection) if (field := _FIELDS.get(type(v))) else v for v in values
         ]
-        with connection.cursor() as cursor, connection.wrap_database_errors:
-            cursor.execute(sql, [given[each.place] if type(each) is _Slot else each for each in params])
-            rows = list(map(list, cursor.cursor.fetchall()))
+        rows = list(map(list, run(connection, sql, [given[place] for place in places])))
         for row in rows:
             for place, convert, column in converters:
                 row[place] = convert(row[place], column, connection)
@@ -54,16 +54,23 @@ class Prepared(Generic[Row]):
         return next(iter(self(*values)), None)
 
     @cached_property
-    def _compiled(self) -> tuple[str, Sequence[Any], list[tuple[int, Any, Any]], Maker]:
+    def _compiled(self) -> tuple[str, list[int], list[tuple[int, Any, Any]], Maker]:
         queryset: Any = self._build(*map(_Slot, range(len(inspect.signature(self._build).parameters))))
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, params = compiler.as_sql()
+        sql, places = _with_constants(*compiler.as_sql(), compiler.connection)
         columns = [column for column, *_ in compiler.select]
         converters = compiler.get_converters(columns).items()
         each = [(place, convert, column) for place, (steps, column) in converters for convert in steps]
         if queryset._iterable_class is ModelIterable:
-            return sql, params, each, _maker(compiler.klass_info, columns, compiler.annotation_col_map)
-        return sql, params, each, itemgetter(0) if queryset._iterable_class is FlatValuesListIterable else tuple
+            return sql, places, each, _maker(compiler.klass_info, columns, compiler.annotation_col_map)
+        return sql, places, each, itemgetter(0) if queryset._iterable_class is FlatValuesListIterable else tuple
+
+
+def _with_constants(sql: str, params: Sequence[Any], connection: Any) -> tuple[str, list[int]]:
+    """Given a parameter that a partial index's condition mentions, SQLite would plan the query anew each time."""
+    quoted = connection.schema_editor().quote_value
+    written = tuple("%s" if type(each) is _Slot else quoted(each).replace("%", "%%") for each in params)
+    return sql.replace("%%", "%%%%") % written, [each.place for each in params if type(each) is _Slot]
 
 
 def _maker(info: dict[str, Any], columns: Sequence[Any], annotations: dict[str, int]) -> Maker:

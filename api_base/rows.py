@@ -8,6 +8,8 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model
 from more_itertools import chunked
 
+from api_base.statements import run
+
 Row = TypeVar("Row", bound=Model)
 _ROWS_AT_ONCE = 2000
 _AS_THEY_ARE = {int, str, float, bool, bytes, type(None)}
@@ -71,9 +73,8 @@ def _insertion(model: type[Model]) -> tuple[list[str], _Columns, str]:
 def insert(row: Row) -> Row:
     """It gets its id."""
     connection, (names, columns, sql) = connections[DEFAULT_DB_ALIAS], _insertion(type(row))
-    with connection.cursor() as cursor:
-        cursor.execute(sql, columns.adapted((getattr(row, name) for name in names), connection))
-        row.pk, row._state.adding = cursor.fetchall()[0][0], False
+    ((row.pk,),) = run(connection, sql, columns.adapted([getattr(row, name) for name in names], connection))
+    row._state.adding = False
     return row
 
 
@@ -81,8 +82,7 @@ def update(model: type[Model], ids: Sequence[int], **values: object) -> None:
     if ids:
         connection, columns = connections[DEFAULT_DB_ALIAS], _columns(model, tuple(values))
         sql = f"UPDATE {columns.table} SET {' = %s, '.join(columns.quoted)} = %s WHERE id IN ({_marks(len(ids))})"
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [*columns.adapted(values.values(), connection), *ids])
+        run(connection, sql, [*columns.adapted(values.values(), connection), *ids])
 
 
 def store(row: Model, *names: str) -> None:
@@ -91,5 +91,4 @@ def store(row: Model, *names: str) -> None:
 
 
 def delete(row: Model) -> None:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(f'DELETE FROM "{row._meta.db_table}" WHERE id = %s', [row.pk])
+    run(connections[DEFAULT_DB_ALIAS], f'DELETE FROM "{row._meta.db_table}" WHERE id = %s', [row.pk])

@@ -5,6 +5,7 @@ from labeling_site.accounts import people, signing_in, tokens
 from labeling_site.sample.api import SampleView
 
 api: list[URLPattern | URLResolver] = [
+    path("", include("annotations.urls")),  # routes are tried in order, and each answer comes by these
     path("session/", signing_in.SessionView.as_view()),
     path("join/<str:token>/", signing_in.JoinView.as_view()),
     path("account/password/", signing_in.PasswordView.as_view()),
@@ -18,7 +19,6 @@ api: list[URLPattern | URLResolver] = [
     path("schema/", views.SchemaView.as_view()),
     path("", include("jobs.api")),
     path("", include("corpus.urls")),
-    path("", include("annotations.urls")),
     path("", include("retrieval.urls")),
     path("", include("active_learning.urls")),
     path("evaluations/", include("evaluation.urls")),

@@ -34,7 +34,7 @@ def is_new_to(user: int) -> Q:
 
 
 def _with_pages(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    return tasks.select_related("draw__page__book")
+    return tasks.select_related("draw__page__book").defer("lease_until", "draw__created_at")  # times are slow to read
 
 
 @Prepared

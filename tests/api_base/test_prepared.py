@@ -2,7 +2,9 @@
 
 import pytest
 from django.apps import apps
-from django.db.models import Exists, OuterRef
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
 from annotations.models import Annotation, Span, Task
@@ -49,3 +51,28 @@ def test_arguments_joins_and_annotations_are_the_orms(world):
     )
     with pytest.raises(KeyError):
         rows.update(Task, [found[0].pk], **{"id = 1; --": 1})
+
+
+def test_constants_stay_values(admin):
+    odd = "100%s 'it' %% \\ ?"
+    User.objects.create(username="odd", first_name=odd)
+
+    @Prepared
+    def named(username):
+        users = User.objects.filter(username=username, first_name=odd, first_name__contains="%s 'i", is_staff=False)
+        return users.annotate(rest=F("pk") % 1).values_list("first_name", "rest")
+
+    assert named("odd") == [(odd, 0)]
+    with transaction.atomic():
+        assert (named("odd"), named("admin")) == ([(odd, 0)], [])
+
+
+def test_a_fault_in_a_transaction_is_djangos_own_and_undoes_it(admin):
+    @transaction.atomic
+    def add_twice():
+        for _ in range(2):
+            rows.insert(User(username="twin"))
+
+    with pytest.raises(IntegrityError):
+        add_twice()
+    assert not User.objects.filter(username="twin").exists()
