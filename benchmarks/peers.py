@@ -190,7 +190,8 @@ class Ours:
         figures[_RATE] = self.cycles([self.annotator(each, project, kind) for each in people], items=500)["saves_per_s"]
         self.load(filled := self.project("span", "filled"), answered=2000)
         began = time.perf_counter()
-        assert self.admin.request("GET", f"projects/{filled}/export/spans.jsonl").content.count(b"\n") == 2000
+        for name, texts in (("spans", 2000), ("unanswered", 8000)):  # the peers' exports hold both
+            assert self.admin.request("GET", f"projects/{filled}/export/{name}.jsonl").content.count(b"\n") == texts
         return figures | {"export, s": time.perf_counter() - began, "import, s": min(imports)}
 
 

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -100,17 +102,7 @@ class Annotation(models.Model):
         return f"revision {self.revision} of task {self.task_id}"
 
     def distinct_spans(self) -> list["Span"]:
-        """In reading order. Merging two labels can make two spans one, with both their notes."""
-        distinct: dict[tuple[int, int, int], Span] = {}
-        prefetched = hasattr(self, "_prefetched_objects_cache")
-        for span in sorted(
-            self.spans.all() if prefetched else _spans_of(self.pk),
-            key=lambda span: (span.start, -span.end, span.label_id, span.pk),
-        ):
-            first = distinct.setdefault((span.start, span.end, span.label_id), span)
-            first.note = "; ".join(dict.fromkeys(filter(None, [first.note, span.note])))
-            first.unsure |= span.unsure
-        return list(distinct.values())
+        return distinct(self.spans.all() if hasattr(self, "_prefetched_objects_cache") else _spans_of(self.pk))
 
 
 class Span(models.Model):
@@ -134,6 +126,16 @@ class Span(models.Model):
 @Prepared
 def _spans_of(annotation: int) -> models.QuerySet[Span]:
     return Span.objects.filter(annotation=annotation)
+
+
+def distinct(spans: Iterable[Span]) -> list[Span]:
+    """One answer's, in reading order. Merging two labels can make two spans one, with both their notes."""
+    found: dict[tuple[int, int, int], Span] = {}
+    for span in sorted(spans, key=lambda span: (span.start, -span.end, span.label_id, span.pk)):
+        if (first := found.setdefault((span.start, span.end, span.label_id), span)) is not span:
+            first.note = "; ".join(dict.fromkeys(filter(None, [first.note, span.note])))
+            first.unsure |= span.unsure
+    return list(found.values())
 
 
 class SuggestionSource(models.TextChoices):

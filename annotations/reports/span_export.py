@@ -3,64 +3,90 @@
 import csv
 import tempfile
 import zipfile
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
-from django.db.models import QuerySet
-from more_itertools import chunked
+from django.db.models import F, QuerySet
+from more_itertools import chunked, map_reduce
 
+from annotations import models
 from annotations.models import Annotation, Status
+from annotations.models.work import distinct
 from annotations.reports.snapshot import Snapshot
+from corpus.models import Page
 from formats.annotated import FORMATS
 from formats.annotated.authors import MANIFEST
-from formats.annotated.documents import Document, Span, Writing
+from formats.annotated.documents import UNLABELLED, Document, Span, Writing
 from formats.annotated.files import write_documents
 from formats.names import FileNames
 from formats.tables import spreadsheet_cell
 
-_ANSWERS_AT_ONCE = 200
+_AT_ONCE = 500
+_CIRCUMSTANCES = ("revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback")
+_ANSWER = ("pk", "status", "comment", "created_at", "revision", "suggestions_shown", "guidelines", "after_feedback")
+_JOINED = {
+    "annotator": F("task__annotator__username"),
+    **{name: F(f"task__{name}") for name in ("surplus", "batch")},
+    **{name: F(f"task__draw__{name}") for name in ("page", "strategy", "rank")},
+}
 Export = Callable[[Snapshot], Iterator[bytes]]
 
 
 def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Document]:
     """One for each page and annotator, in reading order."""
     in_order = answers.order_by("task__draw__book", "task__draw__page__index", "task")
-    ids = list(in_order.values_list("pk", flat=True))
-    whole = Annotation.objects.select_related("task__draw__page__book__collection", "task__annotator")
-    whole = whole.prefetch_related("spans").annotate(total_ms=snapshot.active_ms())
-    for some in chunked(ids, _ANSWERS_AT_ONCE):
-        for answer in map(whole.in_bulk(some).__getitem__, some):
-            yield _document(answer, answer.total_ms / 1000, snapshot)
+    for some in chunked(list(in_order.values_list("pk", flat=True)), _AT_ONCE):
+        chosen = Annotation.objects.filter(pk__in=some)
+        rows = {row["pk"]: row for row in chosen.values(*_ANSWER, total_ms=snapshot.active_ms(), **_JOINED)}
+        counted = models.Span.objects.filter(annotation__in=some, annotation__status=Status.LABELLED)
+        spans, pages = map_reduce(counted, attrgetter("annotation_id")), _pages(row["page"] for row in rows.values())
+        for answer in map(rows.__getitem__, some):
+            yield _answered(pages[answer["page"]], answer, spans.get(answer["pk"], []), snapshot)
 
 
-def _document(answer: Annotation, seconds: float, snapshot: Snapshot) -> Document:
-    draw = answer.task.draw
-    page, layout = draw.page, draw.page.with_layout() if draw.page.text_offset is None else None
-    spans = []
-    for span in answer.distinct_spans() if answer.status == Status.LABELLED else []:
+def unanswered_documents(snapshot: Snapshot) -> Iterator[Document]:
+    """The project's other pages, in reading order."""
+    answered = set(snapshot.answers().values_list("task__draw__page", flat=True))
+    pool = snapshot.project.pool.order_by("page__book", "page__index").values_list("page", flat=True)
+    for some in chunked(array("q", (page for page in pool.iterator() if page not in answered)), _AT_ONCE):
+        yield from map(_unanswered, filter(None, map(_pages(some).get, some)))  # a book may be deleted meanwhile
+
+
+def _pages(ids: Iterable[int]) -> dict[int, Page]:
+    named = Page.objects.annotate(collection=F("book__collection__name"), identifier=F("book__identifier"))
+    return {page.pk: page for page in named.filter(pk__in=list(ids))}
+
+
+def _unanswered(page: Page) -> Document:
+    place = {"collection": vars(page)["collection"], "book": vars(page)["identifier"], "leaf": page.leaf}
+    size = {"width": page.width, "height": page.height} if page.text_offset is None else {"offset": page.text_offset}
+    name = page.name or f"{place['book']}-{page.leaf}"
+    return Document(page.text, name=name, status=UNLABELLED, tokens=page.own_tokens, meta=place | size)
+
+
+def _answered(page: Page, answer: dict[str, Any], marked: list[models.Span], snapshot: Snapshot) -> Document:
+    document, layout = _unanswered(page), page.with_layout() if marked and page.text_offset is None else None
+    for span in distinct(marked):
         label = snapshot.labels[span.label_id]
         boxes = layout.boxes_of(span.start, span.end) if layout else ()
         note = "" if snapshot.pseudonyms else span.note
-        spans.append(Span(span.start, span.end, label.name, note, span.unsure, label.region, boxes))
-    place = {"collection": page.book.collection.name, "book": page.book.identifier, "leaf": page.leaf}
-    size = {"width": page.width, "height": page.height} if page.text_offset is None else {"offset": page.text_offset}
-    how = {"strategy": draw.strategy, "random_sample": draw.rank < snapshot.random_sample_end}
-    how |= {"revision": answer.revision, "surplus": answer.task.surplus, "batch": answer.task.batch_id}
-    how |= {"suggestions_shown": answer.suggestions_shown}
-    return Document(
-        text=page.text,
-        spans=spans,
-        name=page.name or f"{page.book.identifier}-{page.leaf}",
-        annotator=snapshot.name_of(answer.task.annotator.username),
-        status=answer.status,
-        comment="" if snapshot.pseudonyms else answer.comment,
-        time=snapshot.time_of(answer.created_at),
-        seconds=seconds,
-        tokens=page.own_tokens,
-        meta=place | size | how | {"guidelines": answer.guidelines, "after_feedback": answer.after_feedback},
+        document.spans.append(Span(span.start, span.end, label.name, note, span.unsure, label.region, boxes))
+    how = {"strategy": answer["strategy"], "random_sample": answer["rank"] < snapshot.random_sample_end}
+    return replace(
+        document,
+        annotator=snapshot.name_of(answer["annotator"]),
+        status=answer["status"],
+        comment="" if snapshot.pseudonyms else answer["comment"],
+        time=snapshot.time_of(answer["created_at"]),
+        seconds=answer["total_ms"] / 1000,
+        meta=document.meta | how | {name: answer[name] for name in _CIRCUMSTANCES},
     )
 
 
@@ -69,9 +95,15 @@ def _content(path: Path) -> Iterator[bytes]:
         yield from iter(partial(file.read, 2**18), b"")
 
 
-def _one_file(format_name: str, snapshot: Snapshot) -> Iterator[bytes]:
+def _everyones(snapshot: Snapshot) -> Iterator[Document]:
+    return documents(snapshot, snapshot.answers())
+
+
+def _one_file(
+    format_name: str, source: Callable[[Snapshot], Iterator[Document]], snapshot: Snapshot
+) -> Iterator[bytes]:
     with tempfile.TemporaryDirectory() as folder:
-        write_documents(documents(snapshot, snapshot.answers()), Path(folder, "export"), format_name, Writing())
+        write_documents(source(snapshot), Path(folder, "export"), format_name, Writing())
         yield from _content(Path(folder, "export"))
 
 
@@ -81,8 +113,7 @@ def write_by_annotator_and_book(snapshot: Snapshot, folder: Path, format_name: s
     suffix = "" if format_name == "brat" else FORMATS[format_name].suffix
     people, books, folders = FileNames(), FileNames(), {}
     folder.mkdir()
-    everyones = documents(snapshot, snapshot.answers())
-    for book, of_book in groupby(everyones, lambda each: (each.meta["collection"], each.meta["book"])):
+    for book, of_book in groupby(_everyones(snapshot), lambda each: (each.meta["collection"], each.meta["book"])):
         by_annotator = defaultdict(list)
         for document in of_book:
             by_annotator[document.annotator].append(document)
@@ -108,11 +139,12 @@ def _by_annotator_and_book(format_name: str, snapshot: Snapshot, flatten: bool =
 
 
 SPAN_EXPORTS: dict[str, Export] = {
-    "spans.jsonl": partial(_one_file, "jsonl"),
-    "spans.parquet": partial(_one_file, "parquet"),
-    "label-studio.json": partial(_one_file, "label-studio"),
+    "spans.jsonl": partial(_one_file, "jsonl", _everyones),
+    "spans.parquet": partial(_one_file, "parquet", _everyones),
+    "label-studio.json": partial(_one_file, "label-studio", _everyones),
     "conll.zip": partial(_by_annotator_and_book, "conll"),
     "conll-flat.zip": partial(_by_annotator_and_book, "conll", flatten=True),
     "brat.zip": partial(_by_annotator_and_book, "brat"),
     "doccano.zip": partial(_by_annotator_and_book, "doccano"),
+    "unanswered.jsonl": partial(_one_file, "jsonl", unanswered_documents),
 }

@@ -65,7 +65,7 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
 
 def _record(document: Document) -> Record:
     """Only text and spans are always there."""
-    spans = [{key: value for key, value in asdict(span).items() if value or key == "start"} for span in document.spans]
+    spans = [{key: value for key, value in vars(span).items() if value or key == "start"} for span in document.spans]
     details = {field: getattr(document, field) for field in (*_WORDS, "page_label", "seconds", "tokens")}
     status = {} if document.status == LABELLED else {"status": document.status}
     return {"text": document.text, "spans": spans} | status | {k: v for k, v in details.items() if v} | document.meta

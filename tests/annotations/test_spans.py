@@ -26,6 +26,23 @@ def test_spans_export_with_code_point_offsets_and_their_boxes(admin):
     assert flat.read("NOTES.txt").decode().startswith("Overlapping spans left out: 1\nRegions left out: 1\n")
 
 
+def test_each_page_is_in_the_answers_or_among_the_unanswered(admin):
+    texts = ["a one", "a two", "a three", "a four", "a five"]
+    team = SpanTeam(admin, texts)
+    marked, skipped, undone = team.hand(admin, preload=2)
+    team.mark(admin, marked, (0, 1, "PER"))
+    team.answer(admin, skipped, "skipped")
+    team.mark(admin, undone)
+    team.answer(admin, undone, "undone", base_revision=1)
+
+    rows = [json.loads(line) for line in admin.download(team.path + "export/unanswered.jsonl").splitlines()]
+    answered = {task["page"]["text"] for task in (marked, skipped)}
+    assert {row["text"] for row in team.rows()} == answered
+    assert [(row["book"], row["leaf"], row["text"], row["status"]) for row in rows] == [
+        ("book", leaf, text, "unlabelled") for leaf, text in enumerate(texts, 1) if text not in answered
+    ]
+
+
 def test_nothing_here_is_an_answer_unlike_a_skip_or_an_unopened_page(admin):
     team = SpanTeam(admin, ["a one", "a two", "a three", "a four", ""])
     first, empty, skipped, _ = team.hand(admin, preload=3)

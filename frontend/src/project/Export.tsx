@@ -28,6 +28,11 @@ const SPAN_FILES = [
   { name: "brat.zip", title: "brat", about: "A .txt and an .ann for each page, with notes." },
   { name: "doccano.zip", title: "doccano", about: "A file per annotator and book, with offsets in UTF-16 units." },
   { name: "label-studio.json", title: "Label Studio", about: "A task per page, with each person’s annotation." },
+  {
+    name: "unanswered.jsonl",
+    title: "Pages still to do",
+    about: "The text of each page that nobody has answered, for a tagger or another tool.",
+  },
   AGREEMENT,
 ];
 
