@@ -57,7 +57,8 @@ class Prepared(Generic[Row]):
     def _compiled(self) -> tuple[str, list[int], list[tuple[int, Any, Any]], Maker]:
         queryset: Any = self._build(*map(_Slot, range(len(inspect.signature(self._build).parameters))))
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, places = _with_constants(*compiler.as_sql(), compiler.connection)
+        sql, params = compiler.as_sql()
+        sql, places = _with_constants(sql, params, compiler.connection)
         columns = [column for column, *_ in compiler.select]
         converters = compiler.get_converters(columns).items()
         each = [(place, convert, column) for place, (steps, column) in converters for convert in steps]

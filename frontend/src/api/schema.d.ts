@@ -6256,7 +6256,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: "agreement.json" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "spans.jsonl" | "spans.parquet";
+                name: "agreement.json" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "spans.jsonl" | "spans.parquet" | "unanswered.jsonl";
                 project_id: number;
             };
             cookie?: never;
