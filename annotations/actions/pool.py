@@ -18,10 +18,7 @@ def enrol_new_books(project: Project, most_pages: float = math.inf) -> None:
     """Bring the books that are not yet in the pool into it. Any that `most_pages` leaves are for a worker."""
     if project.is_judging:  # its pool is what its rankers found
         return
-    books = Book.objects.filter(collection__projects=project).exclude(pk__in=project.books.all())
-    if project.source_project_id:  # it gets the source's pages one by one
-        books = books.filter(collection=project.texts_id)
-    for book in books.order_by("pk"):
+    for book in project.waiting_books():
         _enrol(project, book)
         if (most_pages := most_pages - book.page_count) <= 0:
             break

@@ -57,6 +57,11 @@ class Project(models.Model):
         """Its items are candidates for queries, not bare pages."""
         return self.kind in (Kind.RELEVANCE, Kind.PREFERENCE)
 
+    def waiting_books(self) -> models.QuerySet[Book]:
+        """Those whose pages are yet to enter the pool."""
+        books = Book.objects.filter(collection__projects=self).exclude(pk__in=self.books.all()).order_by("pk")
+        return books.filter(collection=self.texts_id) if self.source_project_id else books  # the rest come page by page
+
     @property
     def held_out_ids(self) -> set[int]:
         """Copies of those books too."""

@@ -25,6 +25,7 @@ from formats.annotated import FORMATS
 from formats.annotated.authors import MANIFEST
 from formats.annotated.documents import UNLABELLED, Document, Span, Writing
 from formats.annotated.files import write_documents
+from formats.annotated.native import jsonl_line
 from formats.names import FileNames
 from formats.tables import spreadsheet_cell
 
@@ -52,16 +53,20 @@ def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Doc
 
 
 def unanswered_documents(snapshot: Snapshot) -> Iterator[Document]:
-    """The project's other pages, in reading order."""
+    """The project's other pages with text, in reading order, even if a worker has yet to bring them into the pool."""
     answered = set(snapshot.answers().values_list("task__draw__page", flat=True))
-    pool = snapshot.project.pool.order_by("page__book", "page__index").values_list("page", flat=True)
-    for some in chunked(array("q", (page for page in pool.iterator() if page not in answered)), _AT_ONCE):
-        yield from map(_unanswered, filter(None, map(_pages(some).get, some)))  # a book may be deleted meanwhile
+    waiting = list(snapshot.project.waiting_books().values_list("pk", flat=True))
+    pooled = Page.objects.filter(pk__in=snapshot.project.pool.values("page")).exclude(book__in=waiting)
+    for pages in (pooled, Page.objects.filter(book__in=waiting).exclude(text="")):
+        in_order = pages.order_by("book", "index").values_list("pk", flat=True).iterator()
+        for some in chunked(array("q", (page for page in in_order if page not in answered)), _AT_ONCE):
+            found = _pages(some, "layout")  # a book may be deleted meanwhile
+            yield from map(_unanswered, filter(None, map(found.get, some)))
 
 
-def _pages(ids: Iterable[int]) -> dict[int, Page]:
+def _pages(ids: Iterable[int], *unread: str) -> dict[int, Page]:
     named = Page.objects.annotate(collection=F("book__collection__name"), identifier=F("book__identifier"))
-    return {page.pk: page for page in named.filter(pk__in=list(ids))}
+    return {page.pk: page for page in named.filter(pk__in=list(ids)).defer(*unread)}
 
 
 def _unanswered(page: Page) -> Document:
@@ -99,11 +104,14 @@ def _everyones(snapshot: Snapshot) -> Iterator[Document]:
     return documents(snapshot, snapshot.answers())
 
 
-def _one_file(
-    format_name: str, source: Callable[[Snapshot], Iterator[Document]], snapshot: Snapshot
-) -> Iterator[bytes]:
+def _json_lines(source: Callable[[Snapshot], Iterator[Document]], snapshot: Snapshot) -> Iterator[bytes]:
+    for lines in chunked(map(jsonl_line, source(snapshot)), _AT_ONCE):
+        yield "".join(lines).encode()
+
+
+def _one_file(format_name: str, snapshot: Snapshot) -> Iterator[bytes]:
     with tempfile.TemporaryDirectory() as folder:
-        write_documents(source(snapshot), Path(folder, "export"), format_name, Writing())
+        write_documents(_everyones(snapshot), Path(folder, "export"), format_name, Writing())
         yield from _content(Path(folder, "export"))
 
 
@@ -139,12 +147,12 @@ def _by_annotator_and_book(format_name: str, snapshot: Snapshot, flatten: bool =
 
 
 SPAN_EXPORTS: dict[str, Export] = {
-    "spans.jsonl": partial(_one_file, "jsonl", _everyones),
-    "spans.parquet": partial(_one_file, "parquet", _everyones),
-    "label-studio.json": partial(_one_file, "label-studio", _everyones),
+    "spans.jsonl": partial(_json_lines, _everyones),
+    "spans.parquet": partial(_one_file, "parquet"),
+    "label-studio.json": partial(_one_file, "label-studio"),
     "conll.zip": partial(_by_annotator_and_book, "conll"),
     "conll-flat.zip": partial(_by_annotator_and_book, "conll", flatten=True),
     "brat.zip": partial(_by_annotator_and_book, "brat"),
     "doccano.zip": partial(_by_annotator_and_book, "doccano"),
-    "unanswered.jsonl": partial(_one_file, "jsonl", unanswered_documents),
+    "unanswered.jsonl": partial(_json_lines, unanswered_documents),
 }

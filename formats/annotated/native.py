@@ -63,17 +63,18 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
     yield document
 
 
-def _record(document: Document) -> Record:
+def jsonl_line(document: Document) -> str:
     """Only text and spans are always there."""
     spans = [{key: value for key, value in vars(span).items() if value or key == "start"} for span in document.spans]
     details = {field: getattr(document, field) for field in (*_WORDS, "page_label", "seconds", "tokens")}
     status = {} if document.status == LABELLED else {"status": document.status}
-    return {"text": document.text, "spans": spans} | status | {k: v for k, v in details.items() if v} | document.meta
+    given = {field: value for field, value in details.items() if value}
+    return json_line({"text": document.text, "spans": spans} | status | given | document.meta)
 
 
 def write_jsonl(documents: Iterable[Document], path: Path, writing: Writing) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json_line(_record(document)) for document in documents)
+        file.writelines(map(jsonl_line, documents))
 
 
 def read_parquet(path: Path, reading: Reading) -> Iterator[Document]:

@@ -5,8 +5,9 @@ import zipfile
 
 import pytest
 
+from annotations.actions import projects
 from annotations.models import Span
-from tests.support.team import SpanTeam, Team, add_book
+from tests.support.team import SpanTeam, Team, add_book, run_jobs
 
 
 def test_spans_export_with_code_point_offsets_and_their_boxes(admin):
@@ -41,6 +42,20 @@ def test_each_page_is_in_the_answers_or_among_the_unanswered(admin):
     assert [(row["book"], row["leaf"], row["text"], row["status"]) for row in rows] == [
         ("book", leaf, text, "unlabelled") for leaf, text in enumerate(texts, 1) if text not in answered
     ]
+
+
+def test_the_unanswered_include_pages_that_wait_for_a_worker(admin, monkeypatch):
+    monkeypatch.setattr(projects, "_PAGES_ENROLLED_AT_ONCE", 2)
+    for name in "abc":
+        add_book(name, [f"{name} one", "", f"{name} two"])
+    team = SpanTeam(admin)
+    assert admin.get(team.path)["pages"] == 2
+    early = admin.download(team.path + "export/unanswered.jsonl")
+    assert [json.loads(line)["text"] for line in early.splitlines()] == [
+        f"{name} {number}" for name in "abc" for number in ("one", "two")
+    ]
+    run_jobs()
+    assert admin.download(team.path + "export/unanswered.jsonl") == early
 
 
 def test_nothing_here_is_an_answer_unlike_a_skip_or_an_unopened_page(admin):
