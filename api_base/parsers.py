@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from typing import IO, Any
 
+import orjson
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser, JSONParser
 
@@ -23,9 +24,13 @@ class LimitedJSONParser(JSONParser):
     ) -> Any:
         _refuse_above(MAX_JSON_BYTES, parser_context)
         try:
-            return super().parse(stream, media_type, parser_context)
-        except RecursionError:
-            raise ParseError("The JSON is nested too deeply.") from None
+            data = super().parse(stream, media_type, parser_context)
+            orjson.dumps(data)  # a reply may quote any of it
+        except (RecursionError, orjson.JSONEncodeError):
+            raise ParseError(
+                "The JSON is nested too deeply, or holds half of a surrogate pair or a number beyond 64 bits."
+            ) from None
+        return data
 
 
 class TextFileParser(BaseParser):

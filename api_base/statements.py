@@ -8,8 +8,8 @@ def run(connection: Any, sql: str, params: Sequence[object]) -> list[Any]:
     """Returns its rows, if it has any."""
     # In a transaction the connection is open and sound, and checking so again takes as long as the statement.
     bare = connection.in_atomic_block and not (connection.force_debug_cursor or connection.execute_wrappers)
-    cursor = connection.create_cursor() if bare else connection.cursor()
     with connection.wrap_database_errors:
+        cursor = connection.create_cursor() if bare else connection.cursor()
         try:
             connection.validate_no_broken_transaction()
             cursor.execute(sql, params)

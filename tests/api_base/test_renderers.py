@@ -25,3 +25,7 @@ def test_a_dataclass_shows_only_its_fields():
     shown = Shown("page")
     shown.strategy = "uncertain"
     assert DataclassRenderer().render([shown]) == b'[{"name":"page"}]'
+
+
+def test_what_is_not_a_number_is_null():
+    assert DataclassRenderer().render([float("nan"), np.float64("inf")]) == b"[null,null]"
