@@ -4,6 +4,7 @@
 import os
 import sys
 
+_WORKER_NICENESS = 10  # people's requests come first
 _HELP = """usage: scansion COMMAND [--help]
 
   serve            run the site and its workers
@@ -39,6 +40,8 @@ def main() -> None:
         from labeling_site import find_poetry
 
         sys.exit(find_poetry.main(sys.argv[2:]))
+    if sys.argv[1] == "worker":
+        os.nice(_WORKER_NICENESS)  # before NumPy starts threads, which would keep their own
 
     from django.core.management import execute_from_command_line
 

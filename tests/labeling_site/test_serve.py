@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,11 @@ def is_running(pid):
     return state.stdout.strip()[:1] not in ("", "Z")
 
 
+def ignores_the_terminal(pid):
+    ignored = re.search(r"SigIgn:\s*(\w+)", Path(f"/proc/{pid}/status").read_text())[1]
+    return int(ignored, 16) >> (signal.SIGTTOU - 1) & 1
+
+
 def start_project(site, tmp_path):
     imported = site.command("import_books", files.write(tmp_path / "in", books(4, 40)), "--collection", "C", "--json")
     assert json.loads(imported.stdout)["pages"] == 160, imported.stderr
@@ -42,7 +48,9 @@ def test_the_workers_stop_with_the_server(tmp_path, stop):
         assert workers.keys() == {"sampling", "training", "imports"}
         server = site.server.pid
         for worker in workers.values():  # it gives way to the server, and is out of Ctrl-C's reach
-            assert os.getpriority(os.PRIO_PROCESS, worker) > os.getpriority(os.PRIO_PROCESS, server)
+            wait_until(partial(ignores_the_terminal, worker), "the worker has started")
+            for thread in Path(f"/proc/{worker}/task").iterdir():
+                assert os.getpriority(os.PRIO_PROCESS, int(thread.name)) > os.getpriority(os.PRIO_PROCESS, server)
             assert os.getsid(worker) == os.getsid(server)
             assert os.getpgid(worker) != os.getpgid(server)
         site.server.send_signal(stop)

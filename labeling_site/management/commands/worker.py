@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import sys
 import threading
@@ -15,8 +16,6 @@ from jobs.running import hand_back_running_jobs
 from jobs.tasks import end_watch
 from labeling_site.celery import app
 
-_NICENESS = 10  # people's requests come first
-
 
 class Command(BaseCommand):
     help = "Run a Celery worker. `serve` starts its own; use this beside another web server."
@@ -27,7 +26,7 @@ class Command(BaseCommand):
         parser.add_argument("--until-input-ends", action="store_true", help=SUPPRESS)
 
     def handle(self, *_: Any, **options: Any) -> None:
-        os.nice(_NICENESS)
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # or a terminal may stop it for logging from the background
         os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
         # Celery warns root about pickled messages, which this site does not accept.
         warnings.simplefilter("ignore", SecurityWarning)
