@@ -29,6 +29,7 @@ _LOSSES = {
     "boxes": "Spans written without their boxes",
     "comment": "Comments left out",
     "page_label": "Class labels left out",
+    "leaf": "Texts written without their book and leaf",
     "status": "Unlabelled texts, written just like those with nothing in them",
 }
 
@@ -115,10 +116,16 @@ def write_documents(documents: Iterable[Document], path: Path, format_name: str,
 def _counting_losses(documents: Iterable[Document], lacking: list[str], writing: Writing) -> Iterator[Document]:
     for document in documents:
         for field in lacking:
-            holders = document.spans if hasattr(Span, field) else [document]
-            lost = [document.status == UNLABELLED] if field == "status" else [getattr(x, field) for x in holders]
-            writing.note(_LOSSES[field], sum(map(bool, lost)))
+            writing.note(_LOSSES[field], _uses(document, field))
         yield document
+
+
+def _uses(document: Document, field: str) -> int:
+    if field == "status":
+        return document.status == UNLABELLED
+    if field == "leaf":
+        return field in document.meta
+    return sum(bool(getattr(each, field)) for each in (document.spans if hasattr(Span, field) else [document]))
 
 
 def _flattened(documents: Iterable[Document], writing: Writing) -> Iterator[Document]:

@@ -95,10 +95,11 @@ def test_five_thousand_rows_stream_with_no_query_per_row(admin, django_assert_ma
     assert (sum(rows_per_chunk), max(rows_per_chunk)) == (count, 2000)
 
 
-def test_the_command_writes_what_the_api_does(admin, tmp_path):
+def test_the_command_writes_what_the_api_does(admin, tmp_path, capsys):
     team = Team(admin, pages=2)
     team.work(admin, ["POETRY", "skipped"])
     call_command("export_labels", "test", out=tmp_path / "a.csv")
+    assert "Wrote labels.csv" in capsys.readouterr().err
     assert (tmp_path / "a.csv").read_bytes() == admin.download(team.path + "export/labels.csv")
     with pytest.raises(CommandError, match=r"The projects are: \d+ \(Test\)"):
         call_command("export_labels", "other", out=tmp_path / "a.csv")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formats.annotated.documents import Reading
-from formats.annotated.files import annotation_files, read_documents
+from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.files import annotation_files, read_documents, write_documents
 from formats.annotated.tags import MalformedTags
 from formats.errors import FormatError
 from formats.tokens import tokenize
@@ -231,3 +231,10 @@ def test_tokens_cover_all_but_spaces_in_order(text):
     tokens = tokenize(text)
     assert [edge for token in tokens for edge in token] == sorted(edge for token in tokens for edge in token)
     assert "".join("".join(text[start:end] for start, end in tokens).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("name", ["conll", "brat", "doccano", "label-studio"])
+def test_a_format_without_pages_counts_the_places_that_it_loses(tmp_path, name):
+    documents = [Document("Keats ran", meta={"book": "b", "leaf": 0}), Document("Hunt ran")]
+    write_documents(documents, tmp_path / "out", name, writing := Writing())
+    assert writing.notes == ["Texts written without their book and leaf: 1"]

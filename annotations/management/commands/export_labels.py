@@ -37,3 +37,4 @@ class Command(BaseCommand):
                 file.writelines(exports[name](Snapshot.of(matches[0])))
         except OSError as error:
             raise CommandError(f"{out}: {error.strerror}") from error
+        self.stderr.write(f"Wrote {name} to {out}", style_func=str)
