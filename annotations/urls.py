@@ -26,6 +26,7 @@ of_a_project = [
     path("tasks/<int:task_id>/draft/", work.DraftView.as_view()),
     path("members/", people.MembersView.as_view()),
     path("members/<int:member_id>/", people.MemberView.as_view()),
+    path("members/<int:member_id>/answers/", people.MemberAnswersView.as_view()),
     path("invitations/", people.InvitationsView.as_view()),
     path("invitations/<int:invitation_id>/", people.InvitationView.as_view()),
     path("tasks/<int:task_id>/annotations/", work.RevisionsView.as_view()),

@@ -44,6 +44,10 @@ def _overlap_point(project: Project, rank: int) -> float:
     return (page_hash(project.seed, f"overlap/{rank}") >> 10) / (HASH_RANGE >> 10)
 
 
+def planned_annotators(project: Project, rank: int) -> int:
+    return 1 + (_overlap_point(project, rank) < project.overlap_share)
+
+
 def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = False, most: int | None = None) -> int:
     """With `afresh`, they replace the draws that nobody has been given. Returns how many were queued."""
     with locked(project) as project:
@@ -63,7 +67,7 @@ def draw_page(project: Project, choice: Choice) -> Draw | None:
         return None
     pooled, page_id, candidate_id, book_id, rank = found
     place = {"page_id": page_id, "book_id": book_id, "candidate_id": candidate_id, "rank": rank}
-    wanted = 1 + (_overlap_point(project, rank) < project.overlap_share)
+    wanted = planned_annotators(project, rank)
     draw = rows.insert(Draw(project=project, wanted=wanted, **choice.reasons, **place))
     for _ in range(wanted):
         rows.insert(Opening(project=project, draw=draw))

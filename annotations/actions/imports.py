@@ -23,7 +23,7 @@ from api_base import rows
 from corpus.models import Page
 
 IMPORTED = "imported"
-_ANSWERS_PER_TRANSACTION = 50  # so that people can go on labelling
+ANSWERS_PER_TRANSACTION = 50  # so that people can go on labelling
 
 
 def author_named(project: Project, name: str) -> Membership | None:
@@ -34,11 +34,14 @@ def author_named(project: Project, name: str) -> Membership | None:
 def add_author(project: Project, name: str) -> Membership:
     """A member who cannot sign in until an admin invites them. No other project's account is ever taken for them."""
     with locked(project):
-        plain = re.sub(r"[^\w.@+-]+", "-", name)[:100]
-        spellings = chain([plain], (f"{plain}-{number}" for number in count(2)))
-        username = next(each for each in spellings if not User.objects.filter(username__iexact=each).exists())
-        user = User.objects.create_user(username, is_active=False)
+        user = User.objects.create_user(free_username(name), is_active=False)
         return Membership.objects.create(project=project, user=user, role=Role.ANNOTATOR, imported_as=name)
+
+
+def free_username(name: str) -> str:
+    plain = re.sub(r"[^\w.@+-]+", "-", name)[:100]
+    spellings = chain([plain], (f"{plain}-{number}" for number in count(2)))
+    return next(each for each in spellings if not User.objects.filter(username__iexact=each).exists())
 
 
 def active_ms_given(seconds: float) -> int:
@@ -57,7 +60,7 @@ def time_given(text: str) -> datetime:
 
 def enter_answers(project: Project, answers: Iterable[tuple[Membership, int, Answer, dict[str, Any]]]) -> None:
     """Each is an author, a page, an answer and its circumstances. An answer that the author already has there stays."""
-    for batch in chunked(answers, _ANSWERS_PER_TRANSACTION):
+    for batch in chunked(answers, ANSWERS_PER_TRANSACTION):
         began = time.monotonic()
         with locked(project) as project:
             members = project.memberships.in_bulk({author.pk for author, *_ in batch})

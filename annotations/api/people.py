@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.people import invite, open_invitations, update_member
+from annotations.actions.withdrawal import withdraw_imported_answers
 from annotations.models import Role
 from api_base.views import checked, endpoint, id_field, public_link, reply
 
@@ -29,6 +30,7 @@ class MemberChanges(serializers.Serializer):
 class MemberInfo:
     id: int
     username: str
+    name: str  # as reports and exports have it
     role: Role
     active: bool
     labelled: int
@@ -52,12 +54,14 @@ class MembersView(APIView):
     @endpoint(MemberInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
         """The project's people, and their roles."""
-        members = project_for(request, project_id, READERS).memberships.order_by("-active", "user__username")
+        project = project_for(request, project_id, READERS)
+        members, names = project.memberships.order_by("-active", "user__username"), project.imported_names()
         return reply(
             [
                 MemberInfo(
                     each.pk,
                     each.user.username,
+                    names.get(each.user.username, each.user.username),
                     Role(each.role),
                     each.active,
                     each.labelled,
@@ -75,6 +79,15 @@ class MemberView(APIView):
         """Someone made inactive loses access; their work stays, and still counts."""
         member = get_object_or_404(project_for(request, project_id, MANAGERS).memberships, pk=member_id)
         update_member(member, **checked(MemberChanges, request.data, partial=True))
+        return reply()
+
+
+class MemberAnswersView(APIView):
+    @endpoint()
+    def delete(self, request: Request, project_id: int, member_id: int) -> Response:
+        """Withdraw all the answers of an imported author who cannot sign in."""
+        members = project_for(request, project_id, MANAGERS).memberships
+        withdraw_imported_answers(get_object_or_404(members, pk=member_id))
         return reply()
 
 

@@ -235,10 +235,11 @@ class AnnotationsView(APIView):
         found = list(tasks.prefetch_related("latest__spans").order_by("-latest")[: query["limit"] + 1])
         shown = found[: query["limit"]]
         items = item_infos(task.draw for task in shown)
+        names = shown[0].project.imported_names() if any(not task.annotator.is_active for task in shown) else {}
         answers = [
             AnsweredTask(
                 **vars(_task_info(task, items[task.draw_id], task.annotator == request.user)),
-                annotator=task.annotator.username,
+                annotator=names.get(task.annotator.username, task.annotator.username),
             )
             for task in shown
         ]

@@ -38,6 +38,11 @@ class Membership(models.Model):
     def __str__(self) -> str:
         return f"{self.role} {self.user_id} of project {self.project_id}"
 
+    @property
+    def is_stand_in(self) -> bool:
+        """It holds imported work that nobody has claimed."""
+        return bool(self.imported_as) and not self.user.is_active
+
 
 class Invitation(models.Model):
     """A link that works once. With no project, it makes the site's first admin."""

@@ -181,12 +181,12 @@ def people_progress(project: Project, batch: Batch | None = None) -> list[Person
     )
     attempts = {seat.user_id: seat.attempts for seat in seats if practice}
     barred = {seat.user_id for seat in (seats if batch else all_seats) if seat.bars_entry}
-    able = _able_to_label(project)
+    able, names = _able_to_label(project), project.imported_names()
     members = project.memberships.select_related("user").order_by("user__username")
     return [
         PersonProgress(
             member=member.pk,
-            name=member.user.username,
+            name=names.get(member.user.username, member.user.username),
             can_label=member.user_id in able,
             headway=_headway(states[member.user_id]),
             seconds_per_page=times.get(member.user_id),

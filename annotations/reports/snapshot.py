@@ -34,16 +34,13 @@ class Snapshot:
 
     @cached_property
     def _imported_names(self) -> dict[str, str]:
-        members = list(self.project.memberships.values_list("user__username", "imported_as", "user__is_active"))
-        taken = {username for username, *_ in members}
-        return {username: given for username, given, active in members if given and not active and given not in taken}
+        return self.project.imported_names()
 
     @cached_property
     def _pseudonyms(self) -> dict[str, str]:
         return dict(self.project.memberships.values_list("user__username", "pseudonym"))
 
     def name_of(self, username: str) -> str:
-        """An imported author keeps the name from their files, though their username here may need a number."""
         if self.pseudonyms:
             return self._pseudonyms.get(username, "site-admin")
         return self._imported_names.get(username, username)

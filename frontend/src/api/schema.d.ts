@@ -1524,6 +1524,23 @@ export interface paths {
         patch: operations["patch_member"];
         trace?: never;
     };
+    "/api/projects/{project_id}/members/{member_id}/answers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Withdraw all the answers of an imported author who cannot sign in. */
+        delete: operations["delete_memberanswers"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/models/{number}/download/": {
         parameters: {
             query?: never;
@@ -2803,6 +2820,7 @@ export interface components {
         MemberInfo: {
             id: number;
             username: string;
+            name: string;
             /**
              * @description * `admin` - ADMIN
              *     * `annotator` - ANNOTATOR
@@ -6778,6 +6796,27 @@ export interface operations {
                 "application/json": components["schemas"]["PatchedMemberChangesRequest"];
             };
         };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    delete_memberanswers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description No response body */
             204: {

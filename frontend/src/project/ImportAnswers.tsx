@@ -55,6 +55,11 @@ export function ImportAnswers({ project, reload }: TabProps): VNode {
               : "CSV or JSON Lines with book, leaf, label and annotator; or class labels from doccano, Label Studio or Prodigy."}{" "}
             Importing a file again changes nothing.
           </FileDrop>
+          <small>
+            Imported answers count like anyone’s: in agreement, training and releases. An imported author’s can be
+            withdrawn under People.
+            {project.kind === "span" && " To try out a tagger’s output, score it under Evaluations instead."}
+          </small>
           <div class="columns">
             <Field label="Rename tags and labels" hint="One OLD=NEW on each line. OLD=O drops a label.">
               <textarea

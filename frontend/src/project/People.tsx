@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useAction, useResource } from "../api/hooks";
 import type { Member, Role } from "../api/types";
-import { count, when } from "../format";
+import { count, plural, when } from "../format";
 import { ActionButton, Field, Form, Secret } from "../ui/forms";
 import { Loaded, Problem } from "../ui/states";
 import type { TabProps } from "./tabs";
@@ -21,12 +21,21 @@ function Members({ project, reload }: TabProps): VNode {
     action.run(() => request.finally(members.reload).then(reload));
   }
   const [claim, setClaim] = useState<{ name: string; link: string }>();
-  async function invite({ id, role, username }: Member): Promise<void> {
+  async function invite({ id, role, name }: Member): Promise<void> {
     const request = { ...inProject(project.id), body: { role, author: id } };
-    setClaim({ name: username, link: (await call(api.POST("/api/projects/{project_id}/invitations/", request))).link });
+    setClaim({ name, link: (await call(api.POST("/api/projects/{project_id}/invitations/", request))).link });
+  }
+  async function withdrawAnswers({ id, name, labelled, skipped }: Member): Promise<void> {
+    const question = `Withdraw the ${plural(labelled + skipped, "answer")} imported as the work of ${name}?`;
+    if (!confirm(`${question} They stop counting everywhere but in releases already made.`)) return;
+    const params = { path: { project_id: project.id, member_id: id } };
+    await call(api.DELETE("/api/projects/{project_id}/members/{member_id}/answers/", { params })).finally(
+      members.reload,
+    );
+    reload();
   }
   function toggle(member: Member): void {
-    if (!member.active || confirm(`Remove ${member.username} from the project?`))
+    if (!member.active || confirm(`Remove ${member.name} from the project?`))
       change(member, { active: !member.active });
   }
   return (
@@ -49,7 +58,7 @@ function Members({ project, reload }: TabProps): VNode {
               {all.map((member) => (
                 <tr key={member.id}>
                   <th scope="row">
-                    {member.username} {!member.active && <span class="tag">removed</span>}
+                    {member.name} {!member.active && <span class="tag">removed</span>}
                     {member.active && !member.can_sign_in && (
                       <>
                         <span class="tag">imported</span>{" "}
@@ -61,7 +70,7 @@ function Members({ project, reload }: TabProps): VNode {
                   </th>
                   <td>
                     <select
-                      aria-label={`Role of ${member.username}`}
+                      aria-label={`Role of ${member.name}`}
                       value={member.role}
                       disabled={!member.active}
                       onChange={(event) => change(member, { role: event.currentTarget.value as Role })}
@@ -72,9 +81,21 @@ function Members({ project, reload }: TabProps): VNode {
                   <td class="number">{count(member.labelled)}</td>
                   <td class="number">{count(member.skipped)}</td>
                   <td class="number">
-                    <button class="link" onClick={() => toggle(member)}>
-                      {member.active ? "Remove" : "Restore"}
-                    </button>
+                    {member.can_sign_in ? (
+                      <button class="link" onClick={() => toggle(member)}>
+                        {member.active ? "Remove" : "Restore"}
+                      </button>
+                    ) : (
+                      (member.active || member.labelled + member.skipped > 0) && (
+                        <button
+                          class="link"
+                          disabled={action.busy}
+                          onClick={() => action.run(() => withdrawAnswers(member))}
+                        >
+                          Withdraw answers
+                        </button>
+                      )
+                    )}
                   </td>
                 </tr>
               ))}

@@ -1,0 +1,65 @@
+"""Taking back the answers that an import gave to someone who is not here."""
+
+import time
+import uuid
+
+from django.contrib.auth.models import User
+
+from annotations.actions.answers import Answer, add_revision
+from annotations.actions.draws import planned_annotators
+from annotations.actions.imports import ANSWERS_PER_TRANSACTION, IMPORTED, free_username
+from annotations.actions.locking import give_way, locked
+from annotations.actions.tasks import release_tasks
+from annotations.models import ANSWERED, Draw, DrawState, Membership, Project, Status, Task, TaskState
+from annotations.signals import answer_saved, tell
+from api_base import rows
+from api_base.refusals import Conflict
+
+_WITHDRAWN = " (withdrawn)"
+
+
+def withdraw_imported_answers(author: Membership) -> None:
+    """Each gets a revision that undoes it. If this is cut short, it can be asked for again."""
+    project, last = author.project, 0
+    while True:
+        began = time.monotonic()
+        with locked(project) as project:
+            member = project.memberships.select_related("user").filter(pk=author.pk).first()
+            if not member or not member.is_stand_in:
+                raise Conflict("Only the answers of an imported author who cannot sign in can be withdrawn.")
+            answered = project.tasks.filter(annotator=member.user_id, state__in=ANSWERED, pk__gt=last).order_by("pk")
+            if not (tasks := list(answered.select_related("latest", "draw")[:ANSWERS_PER_TRANSACTION])):
+                _retire(member)
+                return tell(answer_saved, project)
+            for task in tasks:
+                add_revision(project, member, task, Answer(uuid.uuid4(), task.pk, 0, Status.UNDONE))
+                _give_up_place(project, task)
+            rows.store(member, "labelled", "skipped")
+        last = tasks[-1].pk
+        give_way(began)
+
+
+def _give_up_place(project: Project, task: Task) -> None:
+    """So that the page wants as many annotators as it would have without the import."""
+    draw = task.draw
+    if draw.wanted > (1 if draw.in_batch else planned_annotators(project, draw.rank)):
+        rows.update(Task, [task.pk], state=TaskState.RELEASED)
+        rows.update(Draw, [draw.pk], wanted=draw.wanted - 1)
+        return
+    release_tasks(Task.objects.filter(pk=task.pk))
+    in_use = draw.in_batch or draw.gold_id or draw.tasks.exclude(state=TaskState.RELEASED).exists()
+    if draw.strategy == IMPORTED and not in_use and not draw.tasks.filter(annotator__is_active=True).exists():
+        draw.openings.all().delete()  # sampling never chose it, so it must not jump the queue
+        rows.update(Draw, [draw.pk], state=DrawState.WITHDRAWN)
+        project.drawn_count -= project.pool.filter(item=draw.page_id).update(drawn=False)
+        rows.store(project, "drawn_count")
+
+
+def _retire(member: Membership) -> None:
+    """Their name is freed, so that a later import under it starts afresh."""
+    if not member.imported_as.endswith(_WITHDRAWN):
+        member.imported_as = member.imported_as[:130] + _WITHDRAWN
+        User.objects.filter(pk=member.user_id).update(username=free_username(member.imported_as))
+    member.active = False
+    member.save()
+    member.project.invitations.filter(claims=member).delete()
