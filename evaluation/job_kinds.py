@@ -42,7 +42,8 @@ def read_source(run: Run) -> str:
         except FormatError as error:
             run.keep_result({"fixes": error.fixes if isinstance(error, MalformedTags) else {}})
             error.file = "" if given["stored"] else error.file.removeprefix(str(root)).lstrip("/\\")
-            raise Refusal(f"{error}.".replace("--map ", "")) from error
+            said = f"{error}." if error.file else f"{str(error)[0].upper()}{str(error)[1:]}."
+            raise Refusal(said.replace("--map ", "")) from error
     return _filled(source, documents, reading)
 
 

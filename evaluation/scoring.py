@@ -13,6 +13,9 @@ from formats.errors import FormatError
 from jobs.running import Listener
 from measures.comparison import Comparison, Rules, compare
 
+FLATTERED = "Books that the model learned from, which flatter it"
+_WARNINGS = (TWO_COLUMNS, FLATTERED)  # the notes on a source that put its scores in doubt
+
 
 def lacking_pairs(evaluation: Evaluation) -> list[tuple[Source, Source]]:
     """Each gold standard with each run, and with each later gold standard."""
@@ -36,7 +39,9 @@ def fill_cells(evaluation: Evaluation, report: Listener) -> int:
             cell.refusal = f"{error.cause[0].upper()}{error.cause[1:]}."
         except FileNotFoundError:  # as when a source has just been removed
             cell.refusal = "Its stored texts are gone. Remove it, and add it again."
-        cell.warnings += [f"{each}: {note}." for each in (gold, other) for note in each.notes if TWO_COLUMNS in note]
+        cell.warnings += [
+            f"{each}: {note}." for each in (gold, other) for note in each.notes if note.startswith(_WARNINGS)
+        ]
         with transaction.atomic():
             if len(Source.objects.select_for_update().filter(pk__in=[gold.pk, other.pk])) == 2:
                 Cell.objects.bulk_create([cell], ignore_conflicts=True)

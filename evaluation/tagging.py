@@ -8,6 +8,7 @@ from active_learning.entities.choices import labels_now
 from active_learning.entities.taggers import fetch_ready_tagger, tagging_network
 from active_learning.models import EntityModel
 from api_base.refusals import Refusal
+from evaluation.scoring import FLATTERED
 from formats.annotated.documents import Document, Notes
 from jobs.running import Listener
 from ner_model.markings import Marker
@@ -24,7 +25,7 @@ def by_own_model(model_id: int, texts: list[Document], notes: Notes, report: Lis
         raise Refusal("That model has been replaced by later ones.")
     network, names = tagging_network(model), {old: label.name for old, label in labels_now(model).items()}
     learned = {book for _, book, _ in network.card["training_set"]}
-    notes.note("Books that the model learned from, which flatter it", len(learned & {each.name for each in texts}))
+    notes.note(FLATTERED, len(learned & {each.name for each in texts}))
     return list(_tagged(partial(mark_sheets, network), texts, names, report))
 
 

@@ -84,6 +84,8 @@ def _of_one(span: Span, words: str, others_labels: Collection[str], is_inner: bo
         return "Pronouns"
     if _HONORIFIC.fullmatch(words.casefold().rstrip(". ")):
         return "Honorifics on their own"
+    if not _WORD.search(words):
+        return "Punctuation on its own"
     if is_inner:
         return "Spans inside another"
     if not is_name(words):

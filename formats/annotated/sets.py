@@ -40,7 +40,7 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
 def _files(root: Path, split: str) -> list[Path]:
     if releases := [sums.parent / "gold" for sums in root.rglob("SHA256SUMS") if (sums.parent / "gold").is_dir()]:
         if not (paths := sorted(releases[0].glob(f"{split or '*'}.jsonl"))):
-            raise FormatError(f"the release has no gold pages{f' in its {split} split' * bool(split)}")
+            raise FormatError(f"there are no gold pages{f' in the {split} split' * bool(split)}")
         return paths
     if split:
         raise FormatError("it is not a release, so it has no splits")

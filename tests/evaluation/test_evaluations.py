@@ -106,6 +106,8 @@ def test_a_release_against_the_projects_model_and_a_ready_tagger(admin, monkeypa
     assert (grid[test, fair] > 0.9, grid[test, ready], grid[test, whole]) == (True, 0, 1)
     assert (sources[test]["documents"], sources[whole]["documents"]) == (4, 16)
     assert (sources[fair]["notes"], "flatter" in sources[flattered]["notes"][0]) == ([], True)
+    warned = {(cell["gold"], cell["other"]) for cell in work.get()["cells"] if "flatter" in str(cell["warnings"])}
+    assert warned == {(test, flattered), (whole, flattered)}
     work.add("run", "folder", tagger=str(tmp_path / "other"), texts=test, expect=400)
 
     elsewhere = Evaluating(SpanTeam(admin).add("sam", "researcher"))

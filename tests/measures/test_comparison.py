@@ -47,6 +47,11 @@ def test_differences_are_sorted_and_explained():
     assert astuple(found.patterns[0])[:4] == ("Pronouns", "gold", 2, 2 * 2 / (4 + 5))
 
 
+def test_marked_punctuation_is_no_phrase():
+    found = compare([marked("[Anne] ran [,] and [the boy] too")], [marked("[Anne] ran , and the boy too")], Rules())
+    assert {pattern.name for pattern in found.patterns} == {"Punctuation on its own", "Common-noun phrases"}
+
+
 def test_documents_with_nothing_in_them_do_not_enter_the_mean():
     gold = [marked("[A] b", "1"), marked("[C] [d]", "2"), marked("e f", "3"), marked("[G] h", "4")]
     run = [marked("[A] b"), marked("[C] d"), marked("e f"), marked("G h")]
