@@ -182,7 +182,7 @@ def test_spans_are_adjudicated_by_key_and_then_teach_a_newcomer(site, new_window
     click(admin, "1 missed 1 boundary", "link")
     cite(admin, "1")
     press(admin, "2 Enter")
-    expect(admin.get_by_text("Still to decide: 1 dispute")).to_be_visible()
+    expect(admin.get_by_text("Decide every dispute first")).to_be_visible()
     admin.reload()
     expect(admin.get_by_role("heading", name="Missed 2 of 2")).to_be_visible()
     decide(admin, "1 = Enter")
@@ -209,6 +209,11 @@ def test_spans_are_adjudicated_by_key_and_then_teach_a_newcomer(site, new_window
     expect(lesson).to_contain_text("You scored 100%, and may go on")
     press(window, "Enter")
     expect(window.get_by_text("0 labelled")).to_be_visible()
+
+    open_tab(admin, "People")
+    admin.once("dialog", lambda dialog: dialog.accept())
+    admin.get_by_role("button", name="Withdraw answers").first.click()
+    expect(admin.get_by_role("row", name="(withdrawn)")).to_contain_text("removed")
 
 
 def test_the_novels_give_the_thesiss_table(site, new_window, shared_data):

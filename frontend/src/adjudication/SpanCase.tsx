@@ -41,10 +41,10 @@ export function SpanCase({ words, ...props }: CaseProps & { words: Words }): VNo
   const choose = (label: Label, also = false): void => judge.apply(label, project.labels, also);
 
   function save(): void {
-    const [first, ...others] = judge.undecided;
+    const [first] = judge.undecided;
     if (first === undefined) return hearing.save(judge.spans());
     judge.turnTo(first);
-    say(`Still to decide: ${plural(others.length + 1, "dispute")}.`);
+    say("Decide every dispute first.");
   }
   const remove = { key: "Delete", does: "Delete", run: () => judge.remove() };
   const edges = edgeKeys(judge, project.labels);

@@ -23,6 +23,12 @@ export function PractiseAgain(props: {
   );
 }
 
+function Score({ batch, score }: { batch: MyBatch; score: number }): VNode {
+  if (!batch.bars_entry && score < (batch.pass_mark ?? 0))
+    return <span class="tag">scored {percent(score)}, and let in</span>;
+  return <span class={batch.bars_entry ? "tag failed" : "tag done"}>scored {percent(score)}</span>;
+}
+
 /** What waits for one person in a project. */
 export function MyBatches({ project }: { project: Project }): VNode {
   const { route } = useLocation();
@@ -38,13 +44,14 @@ export function MyBatches({ project }: { project: Project }): VNode {
         .map((batch) => (
           <li key={batch.id} class="row">
             <b>{batch.name}</b>
+            {batch.practice && <span class="tag">practice</span>}
             {batch.score === null ? (
               <>
                 <HeadwayBar of={batch.headway} /> <small>{doneOf(batch.headway)}</small>
                 <Due date={batch.due} headway={batch.headway} />
               </>
             ) : (
-              <span class={batch.bars_entry ? "tag failed" : "tag done"}>scored {percent(batch.score)}</span>
+              <Score batch={batch} score={batch.score} />
             )}
             {batch.paused && <span class="tag queued">paused</span>}
             {batch.bars_entry && <small>{percent(batch.pass_mark!)} is needed before other work</small>}

@@ -12,9 +12,10 @@ type Passage = Candidate["passages"][number];
 function Question({ candidate }: { candidate: Candidate }): VNode {
   return (
     <header class="question">
-      <small>
-        {candidate.passages.length > 1 ? "Which is the better result for" : "A result for"} · ↑ ↓ and Space scroll
-      </small>
+      <div class="row spread">
+        <small>{candidate.passages.length > 1 ? "Which is the better result for" : "A result for"}</small>
+        <small>↑ ↓ and Space scroll</small>
+      </div>
       <h1 dir="auto">{candidate.query}</h1>
       {candidate.description && <p dir="auto">{candidate.description}</p>}
     </header>

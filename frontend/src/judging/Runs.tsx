@@ -60,7 +60,7 @@ function OwnRankers({ project, reload, state }: PoolProps & { state: SearchState
               disabled={Boolean(lack)}
               defaultChecked={!lack && FIRST_CHOICE.includes(name)}
             />
-            {title} {lack && <small>not set up</small>}
+            {title} <small>{lack ? "not set up" : !title.toLowerCase().includes(name) && name}</small>
           </label>
         ))}
       </fieldset>

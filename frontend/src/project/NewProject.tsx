@@ -53,6 +53,7 @@ export function NewProject(): VNode {
             <Form submit="Create project" onSubmit={create}>
               <ProjectFields
                 hasTarget={template === "genres"}
+                oneCollection={template === "relevance"}
                 collections={source_project ? [] : collections}
                 details={{
                   ...DEFAULTS,

@@ -98,6 +98,8 @@ function LabelCounts({ project, progress }: Props): VNode {
             ))}
           </tbody>
         </table>
+      ) : progress.labelled ? (
+        <p class="muted">No span is marked on the pages labelled so far.</p>
       ) : (
         <p class="muted">
           Nothing is labelled yet.{" "}

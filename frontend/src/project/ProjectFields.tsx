@@ -20,9 +20,10 @@ export function ProjectFields(props: {
   collections: Collection[];
   fixed?: boolean;
   hasTarget: boolean;
+  oneCollection?: boolean;
   children?: ComponentChildren;
 }): VNode {
-  const { details, collections, fixed, hasTarget, children } = props;
+  const { details, collections, fixed, hasTarget, oneCollection, children } = props;
   return (
     <>
       <Field label="Name">
@@ -36,7 +37,7 @@ export function ProjectFields(props: {
           return (
             <label key={collection.id} class="choice">
               <input
-                type="checkbox"
+                type={oneCollection ? "radio" : "checkbox"}
                 name="collections"
                 value={collection.id}
                 defaultChecked={chosen}

@@ -37,7 +37,9 @@ export function JobLine({ job, flawed }: { job: Job; flawed?: boolean }): VNode 
       )}
       <span>
         <b>{KINDS[job.kind] ?? job.kind}</b>{" "}
-        {job.no_worker ? "No worker has taken it yet. It will run when one starts." : job.message}
+        {job.no_worker
+          ? "No worker has taken it yet. It will run when one starts."
+          : job.message || (job.state === "queued" && "Waiting for its turn.")}
         {job.state === "running" && <progress value={job.progress} aria-label="Progress" />}
       </span>
       <time class="muted">{when(job.finished_at ?? job.created_at)}</time>

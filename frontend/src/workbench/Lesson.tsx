@@ -94,10 +94,11 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
     return { lesson, words: project.kind === "span" ? await wordsOf(page.id) : undefined };
   }, unsent);
   const { lesson, words } = found.data ?? {};
-  const editor = useMemo(
-    () => lesson && words && new Editor(new Sheet(page.text, words), lesson.right.spans),
-    [lesson, words, page],
-  );
+  const editor = useMemo(() => {
+    const shown = lesson && words && new Editor(new Sheet(page.text, words), lesson.right.spans);
+    shown?.select({ start: 0, end: 0 }); // a cursor would look like part of the answer
+    return shown;
+  }, [lesson, words, page]);
   const view = useView(page, () => undefined);
   const failed = Boolean(found.error) || (unsent && (outbox.stalled || !outbox.sendable().length));
   const onward = { key: "Enter", does: "Go on", run: () => (lesson || failed) && desk.endLesson() };

@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Project } from "../api/types";
 import { PractiseAgain } from "../batches/MyBatches";
 import { percent } from "../format";
+import { itemNoun } from "../judging/kinds";
 import { at } from "../paths";
 import { Empty, Loading, Problem } from "../ui/states";
 import type { Bench } from "./bench";
-import type { Desk } from "./desk";
 
 const LOOK_AGAIN_MS = 4000;
 
-function reason({ project, desk, outbox }: Bench): VNode {
+function reason(bench: Bench): VNode {
+  const { desk, outbox } = bench;
   if (outbox.stalled && outbox.sendable().length) {
     return (
       <Empty title="Waiting for the connection">
@@ -27,10 +27,11 @@ function reason({ project, desk, outbox }: Bench): VNode {
   }
   if (desk.error) return <Problem message={desk.error} retry={() => void desk.refresh()} />;
   if (!desk.exhausted) return <Loading what="Getting pages" />;
-  return <NothingToDo project={project} desk={desk} />;
+  return <NothingToDo bench={bench} />;
 }
 
-function NothingToDo({ project, desk }: { project: Project; desk: Desk }): VNode {
+function NothingToDo({ bench: { project, desk, keys } }: { bench: Bench }): VNode {
+  const noun = itemNoun(project);
   const batches = desk.counts?.batches ?? [];
   const failed = batches.find((batch) => batch.bars_entry && batch.score !== null);
   if (failed) {
@@ -41,6 +42,7 @@ function NothingToDo({ project, desk }: { project: Project; desk: Desk }): VNode
           guidelines once more, and try again.
         </p>
         <div class="row pager">
+          <button onClick={() => keys.guidelines.run()}>Read the guidelines</button>
           <PractiseAgain project={project.id} batch={failed} primary onStarted={() => desk.refresh()} />
         </div>
       </Empty>
@@ -48,15 +50,15 @@ function NothingToDo({ project, desk }: { project: Project; desk: Desk }): VNode
   }
   const paused = batches.find((batch) => batch.paused && batch.headway.left);
   const [title, about] = paused
-    ? [`“${paused.name}” is paused`, "Your work is saved. When it goes on, its pages will appear here."]
+    ? [`“${paused.name}” is paused`, `Your work is saved. When it goes on, its ${noun}s will appear here.`]
     : project.batches_only
       ? [
-          batches.length ? "You have done all your pages" : "You have no batch yet",
+          batches.length ? `You have done all your ${noun}s` : "You have no batch yet",
           "When you are given more, they will appear here.",
         ]
       : [
-          "No page is free",
-          "Every page has been answered, or is with someone else. If one comes free, it will appear here.",
+          `No ${noun} is free`,
+          `Every ${noun} has been answered, or is with someone else. If one comes free, it will appear here.`,
         ];
   return (
     <Empty title={title}>

@@ -77,10 +77,10 @@ export function useBench(project: Project, reloadProject: () => void): Bench {
   const [next] = desk.hand;
   const wasInBatch = useRef(false);
   useEffect(() => {
-    if (!next || next.sent_back) return;
+    if (!next || next.sent_back || desk.practised) return;
     if (wasInBatch.current && !next.batch) say("Your batch has no more pages. These are from the open queue.");
     wasInBatch.current = Boolean(next.batch);
-  }, [next, say]);
+  }, [next, desk.practised, say]);
 
   function answer(verdict: Omit<Verdict, "comment">, activeMs: number): boolean {
     try {
