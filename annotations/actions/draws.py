@@ -93,10 +93,14 @@ def unclaimed_draws(project: Project) -> QuerySet[Draw]:
 
 def withdraw_queued_draws(project: Project, **only: object) -> None:
     """By default all, whatever their strategy, so that the mix stays as it was set. Needs the project's lock."""
-    queued = project.draws.filter(state=DrawState.QUEUED, **only)
-    project.pool.filter(item__in=queued.values("item")).update(drawn=False)
-    Opening.objects.filter(draw__in=queued).delete()
-    project.drawn_count -= queued.update(state=DrawState.WITHDRAWN)
+    withdraw_draws(project, project.draws.filter(state=DrawState.QUEUED, **only))
+
+
+def withdraw_draws(project: Project, draws: QuerySet[Draw]) -> None:
+    """Their pages go back to the pool. Needs the project's lock."""
+    project.pool.filter(item__in=draws.values("item")).update(drawn=False)
+    Opening.objects.filter(draw__in=draws).delete()
+    project.drawn_count -= draws.update(state=DrawState.WITHDRAWN)
     project.save(update_fields=["drawn_count"])
 
 

@@ -6,11 +6,11 @@ import uuid
 from django.contrib.auth.models import User
 
 from annotations.actions.answers import Answer, add_revision
-from annotations.actions.draws import planned_annotators
+from annotations.actions.draws import planned_annotators, withdraw_draws
 from annotations.actions.imports import ANSWERS_PER_TRANSACTION, IMPORTED, free_username
 from annotations.actions.locking import give_way, locked
 from annotations.actions.tasks import release_tasks
-from annotations.models import ANSWERED, Draw, DrawState, Membership, Project, Status, Task, TaskState
+from annotations.models import ANSWERED, Draw, Membership, Project, Status, Task, TaskState
 from annotations.signals import answer_saved, tell
 from api_base import rows
 from api_base.refusals import Conflict
@@ -47,12 +47,9 @@ def _give_up_place(project: Project, task: Task) -> None:
         rows.update(Draw, [draw.pk], wanted=draw.wanted - 1)
         return
     release_tasks(Task.objects.filter(pk=task.pk))
-    in_use = draw.in_batch or draw.gold_id or draw.tasks.exclude(state=TaskState.RELEASED).exists()
-    if draw.strategy == IMPORTED and not in_use and not draw.tasks.filter(annotator__is_active=True).exists():
-        draw.openings.all().delete()  # sampling never chose it, so it must not jump the queue
-        rows.update(Draw, [draw.pk], state=DrawState.WITHDRAWN)
-        project.drawn_count -= project.pool.filter(item=draw.page_id).update(drawn=False)
-        rows.store(project, "drawn_count")
+    others = draw.tasks.exclude(state=TaskState.RELEASED, annotator__is_active=False)
+    if draw.strategy == IMPORTED and not (draw.in_batch or draw.gold_id or others.exists()):
+        withdraw_draws(project, project.draws.filter(pk=draw.pk))  # sampling never chose it, so it must not be next
 
 
 def _retire(member: Membership) -> None:

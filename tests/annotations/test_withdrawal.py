@@ -9,8 +9,8 @@ from tests.support.team import SpanTeam, import_answers
 TEXTS = [f"Keats ran {number}" for number in range(6)]
 
 
-def tagged(name="tagger", texts=TEXTS):
-    rows = ({"text": text, "spans": [{"start": 0, "end": 5, "label": "LOC"}], "annotator": name} for text in texts)
+def tagged(name="tagger"):
+    rows = ({"text": text, "spans": [{"start": 0, "end": 5, "label": "LOC"}], "annotator": name} for text in TEXTS)
     return {"tagged.jsonl": "\n".join(map(json.dumps, rows))}
 
 
