@@ -13,6 +13,7 @@ from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.people import invite, open_invitations, update_member
 from annotations.actions.withdrawal import withdraw_imported_answers
 from annotations.models import Role
+from annotations.models.people import imported_names
 from api_base.views import checked, endpoint, id_field, public_link, reply
 
 
@@ -55,7 +56,8 @@ class MembersView(APIView):
     def get(self, request: Request, project_id: int) -> Response:
         """The project's people, and their roles."""
         project = project_for(request, project_id, READERS)
-        members, names = project.memberships.order_by("-active", "user__username"), project.imported_names()
+        members = project.memberships.select_related("user").order_by("-active", "user__username")
+        names = imported_names(members)
         return reply(
             [
                 MemberInfo(
@@ -68,7 +70,7 @@ class MembersView(APIView):
                     each.skipped,
                     each.user.is_active,
                 )
-                for each in members.select_related("user")
+                for each in members
             ]
         )
 

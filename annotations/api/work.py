@@ -30,6 +30,7 @@ from annotations.models import (
     Annotation,
     BatchSource,
     Kind,
+    Membership,
     Project,
     Span,
     Status,
@@ -37,6 +38,7 @@ from annotations.models import (
     Task,
     TaskState,
 )
+from annotations.models.people import imported_names
 from annotations.reports.dashboard import MyBatch, my_batches
 from annotations.reports.guidelines import RuleInfo
 from annotations.reports.lessons import lesson_for
@@ -235,7 +237,8 @@ class AnnotationsView(APIView):
         found = list(tasks.prefetch_related("latest__spans").order_by("-latest")[: query["limit"] + 1])
         shown = found[: query["limit"]]
         items = item_infos(task.draw for task in shown)
-        names = shown[0].project.imported_names() if any(not task.annotator.is_active for task in shown) else {}
+        members = Membership.objects.filter(project=project_id).select_related("user")
+        names = imported_names(members) if any(not task.annotator.is_active for task in shown) else {}
         answers = [
             AnsweredTask(
                 **vars(_task_info(task, items[task.draw_id], task.annotator == request.user)),

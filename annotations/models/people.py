@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Iterable
 
 from django.conf import settings
 from django.db import models
@@ -42,6 +43,16 @@ class Membership(models.Model):
     def is_stand_in(self) -> bool:
         """It holds imported work that nobody has claimed."""
         return bool(self.imported_as) and not self.user.is_active
+
+
+def imported_names(members: Iterable[Membership]) -> dict[str, str]:
+    """By username, given all a project's members. An author keeps their files' name, though the username may differ."""
+    everyone = {member.user.username: member for member in members}
+    return {
+        username: member.imported_as
+        for username, member in everyone.items()
+        if member.is_stand_in and member.imported_as not in everyone
+    }
 
 
 class Invitation(models.Model):

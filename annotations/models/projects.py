@@ -57,12 +57,6 @@ class Project(models.Model):
         """Its items are candidates for queries, not bare pages."""
         return self.kind in (Kind.RELEVANCE, Kind.PREFERENCE)
 
-    def imported_names(self) -> dict[str, str]:
-        """By username. An imported author keeps the name from their files, though the username may need a number."""
-        members = list(self.memberships.values_list("user__username", "imported_as", "user__is_active"))
-        taken = {username for username, *_ in members}
-        return {username: given for username, given, active in members if given and not active and given not in taken}
-
     def waiting_books(self) -> models.QuerySet[Book]:
         """Those whose pages are yet to enter the pool."""
         books = Book.objects.filter(collection__projects=self).exclude(pk__in=self.books.all()).order_by("pk")

@@ -22,6 +22,7 @@ from annotations.models import (
     Task,
     TaskState,
 )
+from annotations.models.people import imported_names
 from annotations.reports.accuracy import Accuracy, accuracy
 from measures.effort import LONGEST_GAP_SECONDS, Effort, effort
 
@@ -181,8 +182,9 @@ def people_progress(project: Project, batch: Batch | None = None) -> list[Person
     )
     attempts = {seat.user_id: seat.attempts for seat in seats if practice}
     barred = {seat.user_id for seat in (seats if batch else all_seats) if seat.bars_entry}
-    able, names = _able_to_label(project), project.imported_names()
+    able = _able_to_label(project)
     members = project.memberships.select_related("user").order_by("user__username")
+    names = imported_names(members)
     return [
         PersonProgress(
             member=member.pk,

@@ -7,6 +7,7 @@ from functools import cached_property
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery, Sum
 
 from annotations.models import WORK, Annotation, DrawState, Label, Project, Status
+from annotations.models.people import imported_names
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Snapshot:
 
     @cached_property
     def _imported_names(self) -> dict[str, str]:
-        return self.project.imported_names()
+        return imported_names(self.project.memberships.select_related("user"))
 
     @cached_property
     def _pseudonyms(self) -> dict[str, str]:

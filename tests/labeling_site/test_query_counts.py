@@ -19,8 +19,8 @@ QUERIES = {
     "P/progress/": 15,
     "P/annotations/": 4,
     "P/batches/": 7,
-    "P/dashboard/": 12,  # this and the next read the names of imported authors
-    "P/members/": 4,
+    "P/dashboard/": 11,
+    "P/members/": 3,
     "P/agreement/": 18,
     "P/cases/": 28,
     "P/learning/": 13,
