@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from django.utils.text import capfirst
+
 from api_base.refusals import Refusal
 from corpus.storage import on_disk
 from corpus.uploads import discard_upload_of, upload_on_disk
@@ -42,8 +44,8 @@ def read_source(run: Run) -> str:
         except FormatError as error:
             run.keep_result({"fixes": error.fixes if isinstance(error, MalformedTags) else {}})
             error.file = "" if given["stored"] else error.file.removeprefix(str(root)).lstrip("/\\")
-            said = f"{error}." if error.file else f"{str(error)[0].upper()}{str(error)[1:]}."
-            raise Refusal(said.replace("--map ", "")) from error
+            said = str(error) if error.file else capfirst(str(error))
+            raise Refusal(f"{said}.".replace("--map ", "")) from error
     return _filled(source, documents, reading)
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from functools import lru_cache
 
 from django.db import transaction
+from django.utils.text import capfirst
 
 from evaluation.models import Cell, Evaluation, Part, Source
 from evaluation.stored import documents_of
@@ -36,7 +37,7 @@ def fill_cells(evaluation: Evaluation, report: Listener) -> int:
         try:
             _describe(cell, compare(read(gold), read(other), rules))
         except FormatError as error:
-            cell.refusal = f"{error.cause[0].upper()}{error.cause[1:]}."
+            cell.refusal = f"{capfirst(error.cause)}."
         except FileNotFoundError:  # as when a source has just been removed
             cell.refusal = "Its stored texts are gone. Remove it, and add it again."
         cell.warnings += [
