@@ -27,7 +27,7 @@ ANSWERS_PER_TRANSACTION = 50  # so that people can go on labelling
 
 
 def author_named(project: Project, name: str) -> Membership | None:
-    members = project.memberships.select_related("user")
+    members = project.memberships.filter(withdrawn=False).select_related("user")
     return members.filter(imported_as__iexact=name).first() or members.filter(user__username__iexact=name).first()
 
 
@@ -35,7 +35,7 @@ def add_author(project: Project, name: str) -> Membership:
     """A member who cannot sign in until an admin invites them. No other project's account is ever taken for them."""
     with locked(project):
         user = User.objects.create_user(free_username(name), is_active=False)
-        return Membership.objects.create(project=project, user=user, role=Role.ANNOTATOR, imported_as=name)
+        return project.memberships.create(user=user, role=Role.ANNOTATOR, imported_as=name, stand_in=True)
 
 
 def free_username(name: str) -> str:

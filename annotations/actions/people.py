@@ -67,7 +67,7 @@ def invite_first_admin() -> str | None:
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(used_by=None, expires_at__gt=timezone.now()).exclude(claims__user__is_active=True)
+    return Invitation.objects.filter(used_by=None, expires_at__gt=timezone.now()).exclude(claims__stand_in=False)
 
 
 def find_invitation(token: str) -> Invitation:
@@ -102,6 +102,7 @@ def claim_authorship(invitation: Invitation, author: User, username: str, passwo
     author.set_password(password)
     author.save()
     if invitation.claims:
+        Membership.objects.filter(pk=invitation.claims.pk).update(stand_in=False)
         join_project(invitation.claims.project, author, Role(invitation.claims.role))
     return author
 

@@ -15,8 +15,6 @@ from annotations.signals import answer_saved, tell
 from api_base import rows
 from api_base.refusals import Conflict
 
-_WITHDRAWN = " (withdrawn)"
-
 
 def withdraw_imported_answers(author: Membership) -> None:
     """Each gets a revision that undoes it. If this is cut short, it can be asked for again."""
@@ -25,7 +23,7 @@ def withdraw_imported_answers(author: Membership) -> None:
         began = time.monotonic()
         with locked(project) as project:
             member = project.memberships.select_related("user").filter(pk=author.pk).first()
-            if not member or not member.is_stand_in:
+            if not member or not member.stand_in:
                 raise Conflict("Only the answers of an imported author who cannot sign in can be withdrawn.")
             answered = project.tasks.filter(annotator=member.user_id, state__in=ANSWERED, pk__gt=last).order_by("pk")
             if not (tasks := list(answered.select_related("latest", "draw")[:ANSWERS_PER_TRANSACTION])):
@@ -47,16 +45,17 @@ def _give_up_place(project: Project, task: Task) -> None:
         rows.update(Draw, [draw.pk], wanted=draw.wanted - 1)
         return
     release_tasks(Task.objects.filter(pk=task.pk))
-    others = draw.tasks.exclude(state=TaskState.RELEASED, annotator__is_active=False)
+    stand_ins = project.memberships.filter(stand_in=True).values("user")
+    others = draw.tasks.exclude(state=TaskState.RELEASED, annotator__in=stand_ins)
     if draw.strategy == IMPORTED and not (draw.in_batch or draw.gold_id or others.exists()):
         withdraw_draws(project, project.draws.filter(pk=draw.pk))  # sampling never chose it, so it must not be next
 
 
 def _retire(member: Membership) -> None:
     """Their name is freed, so that a later import under it starts afresh."""
-    if not member.imported_as.endswith(_WITHDRAWN):
-        member.imported_as = member.imported_as[:130] + _WITHDRAWN
-        User.objects.filter(pk=member.user_id).update(username=free_username(member.imported_as))
+    if not member.withdrawn:
+        User.objects.filter(pk=member.user_id).update(username=free_username(f"{member.imported_as}-withdrawn"))
+    member.withdrawn = True
     member.active = False
     member.save()
     member.project.invitations.filter(claims=member).delete()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from django.core.cache import cache
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -94,3 +95,9 @@ class CellView(APIView):
         shown = dict(found[query["offset"] :][:_PAGES_AT_ONCE])
         items = item_infos(project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout"))
         return reply(CellPages(len(found), [CellPage(**vars(items[draw]), count=n) for draw, n in shown.items()]))
+
+
+routes = [
+    path("agreement/", AgreementView.as_view()),
+    path("agreement/pages/", CellView.as_view()),
+]

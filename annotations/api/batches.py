@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -198,3 +199,14 @@ class DashboardView(APIView):
         project, query = project_for(request, project_id, READERS), checked(DashboardQuery, request.query_params)
         batch = get_object_or_404(project.batches, pk=query["batch"]) if query else None
         return reply(people_progress(project, batch))
+
+
+routes = [
+    path("batches/", BatchesView.as_view()),
+    path("batches/plan/", PlanView.as_view()),
+    path("batches/<int:batch_id>/", BatchView.as_view()),
+    path("batches/<int:batch_id>/reassign/", ReassignView.as_view()),
+    path("batches/<int:batch_id>/admit/", AdmitView.as_view()),
+    path("batches/<int:batch_id>/again/", AgainView.as_view()),
+    path("dashboard/", DashboardView.as_view()),
+]

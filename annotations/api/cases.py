@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,7 +15,8 @@ from annotations.actions.answers import NewSpan
 from annotations.actions.gold import Citation, Ruling, decide, note_case_seen, send_back
 from annotations.api.docket import ShelfQuery
 from annotations.api.replies import ContentInfo, ItemInfo, SpanInfo, content_info, item_infos, span_infos
-from annotations.api.work import MOST_SPANS, MarkedSpan, annotation_info
+from annotations.api.task_replies import annotation_info
+from annotations.api.work import MOST_SPANS, MarkedSpan
 from annotations.models import Annotation, Cause, Decision, Draw, DrawState, GoldMethod, Project
 from annotations.reports.cases import Case, Standing, case_of
 from annotations.reports.disputes import next_on_shelf
@@ -181,3 +183,10 @@ class SendBackView(APIView):
         project, fields = project_for(request, project_id, MANAGERS), checked(SendBack, request.data)
         send_back(project, _draw(project, item), fields["tasks"], fields["comment"])
         return reply()
+
+
+routes = [
+    path("cases/<int:item>/", CaseView.as_view()),
+    path("cases/<int:item>/gold/", GoldView.as_view()),
+    path("cases/<int:item>/send-back/", SendBackView.as_view()),
+]

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -122,3 +123,9 @@ class SettleView(APIView):
             return reply(Settled(settle_by_majority(project, signed_in(request))))
         member = get_object_or_404(project.memberships, pk=wanted["member"])
         return reply(Settled(settle_as(project, signed_in(request), member.user_id)))
+
+
+routes = [
+    path("cases/", DocketView.as_view()),
+    path("cases/settle/", SettleView.as_view()),
+]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -113,3 +114,10 @@ class SeenView(APIView):
         project = project_for(request, project_id, ANYONE)
         note_guidelines_seen(project, signed_in(request), **checked(SeenVersion, request.data))
         return reply()
+
+
+routes = [
+    path("guidelines/", GuidelinesView.as_view()),
+    path("guidelines/preview/", PreviewView.as_view()),
+    path("guidelines/seen/", SeenView.as_view()),
+]

@@ -1,5 +1,6 @@
 """Bringing annotations in from files."""
 
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -43,3 +44,8 @@ class AnnotationImportsView(APIView):
         arguments = {"project": project.pk, "upload": received_upload(options.pop("upload")), "options": options}
         job = enqueue(import_annotations, project.job_subject, arguments, by=user)
         return reply(import_infos([job])[0], status=202)
+
+
+routes = [
+    path("imports/", AnnotationImportsView.as_view()),
+]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -105,7 +106,7 @@ class InvitationsView(APIView):
         """The link works once, and is shown only now."""
         project = project_for(request, project_id, MANAGERS)
         wanted = checked(NewInvitation, request.data)
-        imported = project.memberships.filter(user__is_active=False, active=True).exclude(imported_as="")
+        imported = project.memberships.filter(stand_in=True, active=True)
         author = get_object_or_404(imported, pk=wanted["author"]) if "author" in wanted else None
         role = Role(author.role if author else wanted["role"])
         invitation, token = invite(project, role, author)
@@ -120,3 +121,12 @@ class InvitationView(APIView):
         project = project_for(request, project_id, MANAGERS)
         get_object_or_404(open_invitations(), project=project, pk=invitation_id).delete()
         return reply()
+
+
+routes = [
+    path("members/", MembersView.as_view()),
+    path("members/<int:member_id>/", MemberView.as_view()),
+    path("members/<int:member_id>/answers/", MemberAnswersView.as_view()),
+    path("invitations/", InvitationsView.as_view()),
+    path("invitations/<int:invitation_id>/", InvitationView.as_view()),
+]

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -215,3 +216,11 @@ class MergeView(APIView):
         label = get_object_or_404(project_for(request, project_id, MANAGERS).labels, pk=label_id, merged_into=None)
         merge_label(label, checked(Merge, request.data)["into"])
         return reply()
+
+
+routes = [
+    path("", ProjectView.as_view()),
+    path("labels/", LabelsView.as_view()),
+    path("labels/<int:label_id>/", LabelView.as_view()),
+    path("labels/<int:label_id>/merge/", MergeView.as_view()),
+]

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -152,3 +153,13 @@ class CompareView(APIView):
     def get(self, request: Request, project_id: int, release_id: int, other_id: int) -> Response:
         """What the other release's gold has lost and gained against this one's."""
         return reply(compare_releases(*(_finished(request, project_id, each) for each in (release_id, other_id))))
+
+
+routes = [
+    path("releases/", ReleasesView.as_view()),
+    path("releases/splits/", SplitsView.as_view()),
+    path("releases/<int:release_id>/", ReleaseView.as_view()),
+    path("releases/<int:release_id>/download/", DownloadView.as_view()),
+    path("releases/<int:release_id>/card/", CardView.as_view()),
+    path("releases/<int:release_id>/compare/<int:other_id>/", CompareView.as_view()),
+]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.http import Http404, StreamingHttpResponse
+from django.urls import path
 from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
@@ -51,3 +52,10 @@ class ExportView(FileView):
         return download(
             EXPORTS[project.kind][name](Snapshot.of(project)), f"{slugify(project.name) or 'project'}-{name}"
         )
+
+
+routes = [
+    path("offer-skipped/", OfferSkippedView.as_view()),
+    path("progress/", ProgressView.as_view()),
+    path("export/<str:name>", ExportView.as_view()),
+]

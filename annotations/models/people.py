@@ -27,6 +27,8 @@ class Membership(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     active = models.BooleanField(default=True, help_text="Someone who has left keeps their row, and their work.")
     imported_as = models.CharField(max_length=150, blank=True, help_text="Their name in imported files.")
+    stand_in = models.BooleanField(default=False, help_text="It holds imported work that nobody has claimed.")
+    withdrawn = models.BooleanField(default=False, help_text="A stand-in whose answers were all taken back.")
     pseudonym = models.CharField(max_length=20, default=new_pseudonym)
     queue_position = models.BigIntegerField(default=0, help_text="No opening up to this id is of use to them.")
     guidelines_seen = models.PositiveIntegerField(default=0, help_text="The last version that they opened.")
@@ -39,19 +41,14 @@ class Membership(models.Model):
     def __str__(self) -> str:
         return f"{self.role} {self.user_id} of project {self.project_id}"
 
-    @property
-    def is_stand_in(self) -> bool:
-        """It holds imported work that nobody has claimed."""
-        return bool(self.imported_as) and not self.user.is_active
-
 
 def imported_names(members: Iterable[Membership]) -> dict[str, str]:
     """By username, given all a project's members. An author keeps their files' name, though the username may differ."""
     everyone = {member.user.username: member for member in members}
     return {
-        username: member.imported_as
+        username: f"{member.imported_as} (withdrawn)" if member.withdrawn else member.imported_as
         for username, member in everyone.items()
-        if member.is_stand_in and member.imported_as not in everyone
+        if member.withdrawn or (member.stand_in and member.imported_as not in everyone)
     }
 
 

@@ -1,7 +1,7 @@
 /** Short names for the types that `make format` generates from the OpenAPI schema. */
 import type { components } from "./schema";
 
-type Schemas = components["schemas"];
+export type Schemas = components["schemas"];
 
 export type Account = Schemas["Account"];
 export type AgreementReport = Schemas["AgreementReport"];
