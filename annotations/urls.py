@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from annotations.api import (
+    activity,
     agreement,
     answer_lists,
     batches,
@@ -20,6 +21,7 @@ from annotations.api import (
 of_a_project = [
     *work.routes,  # first, since routes are tried in order
     *projects.routes,
+    *activity.routes,
     *imports.routes,
     *people.routes,
     *results.routes,
@@ -37,4 +39,5 @@ urlpatterns = [
     path("books/<int:book_id>/", books.BookView.as_view()),
     path("projects/", projects.ProjectsView.as_view()),
     path("projects/<int:project_id>/", include(of_a_project)),
+    path("collections/<int:collection_id>/", include(activity.collection_routes)),
 ]

@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "evaluation",
     "annotations",
     "corpus",
+    "operations",
     "jobs",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -14,13 +14,14 @@ from more_itertools import chunked
 from annotations.actions import lookups
 from annotations.actions.answers import MAX_ACTIVE_MS, Answer, add_revision
 from annotations.actions.draws import Choice, draw_page, withdraw_queued_draws
-from annotations.actions.locking import give_way, locked
+from annotations.actions.locking import locked
 from annotations.actions.pool import add_to_pool
 from annotations.actions.tasks import take_opening
 from annotations.models import HELD, WORK, Draw, DrawState, Membership, Project, Role, Task, TaskState
 from annotations.signals import answer_saved, tell
 from api_base import rows
 from corpus.models import Page
+from jobs.pacing import give_way
 
 IMPORTED = "imported"
 ANSWERS_PER_TRANSACTION = 50  # so that people can go on labelling

@@ -1,5 +1,4 @@
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -39,9 +38,3 @@ def locked(project: Project) -> Iterator[Project]:
         if not (fresh := _project_for_update.first(project.pk)):
             raise Http404
         yield fresh
-
-
-def give_way(since: float) -> None:
-    """For a job between two transactions. SQLite has no queue of writers, so others get in only while it rests."""
-    if connection.vendor == "sqlite":
-        time.sleep((time.monotonic() - since) / 2)

@@ -8,12 +8,13 @@ from django.contrib.auth.models import User
 from annotations.actions.answers import Answer, add_revision
 from annotations.actions.draws import planned_annotators, withdraw_draws
 from annotations.actions.imports import ANSWERS_PER_TRANSACTION, IMPORTED, free_username
-from annotations.actions.locking import give_way, locked
+from annotations.actions.locking import locked
 from annotations.actions.tasks import release_tasks
 from annotations.models import ANSWERED, Draw, Membership, Project, Status, Task, TaskState
 from annotations.signals import answer_saved, tell
 from api_base import rows
 from api_base.refusals import Conflict
+from jobs.pacing import give_way
 
 
 def withdraw_imported_answers(author: Membership) -> None:
