@@ -7,6 +7,7 @@ import type { NameIndex, Project } from "../api/types";
 import { count, plural, titleOf } from "../format";
 import { at } from "../paths";
 import { useAsked } from "../ui/asking";
+import { Download } from "../ui/Download";
 import { ActionButton, Choice } from "../ui/forms";
 import { isUnderWay } from "../ui/JobLine";
 import { Pager, PER_SCREEN } from "../ui/Pager";
@@ -142,9 +143,9 @@ export function NamesTab({ project }: { project: Project }): VNode {
                 <small class="row">
                   Export:
                   {Object.entries(EXPORTS).map(([file, name]) => (
-                    <a key={file} href={at(`api/projects/${project.id}/entities/export/${file}?${exported}`)} download>
+                    <Download key={file} path={`api/projects/${project.id}/entities/export/${file}?${exported}`}>
                       {name}
-                    </a>
+                    </Download>
                   ))}
                 </small>
               </div>

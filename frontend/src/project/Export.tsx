@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Project } from "../api/types";
-import { at } from "../paths";
+import { Download } from "../ui/Download";
 
 const AGREEMENT = {
   name: "agreement.json",
@@ -96,13 +96,9 @@ export function Export({ project }: { project: Project }): VNode {
             <h2>{title}</h2>
             <p class="muted">{about}</p>
           </div>
-          <a
-            class={index ? "button" : "button primary"}
-            href={at(`api/projects/${project.id}/export/${name}`)}
-            download
-          >
+          <Download class={index ? "button" : "button primary"} path={`api/projects/${project.id}/export/${name}`}>
             {name}
-          </a>
+          </Download>
         </li>
       ))}
     </ul>

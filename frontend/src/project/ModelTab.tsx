@@ -10,6 +10,7 @@ import { PeopleChoice } from "../batches/PeopleChoice";
 import { count, measured, percent, plural, when } from "../format";
 import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
+import { Download } from "../ui/Download";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { Pager } from "../ui/Pager";
 import { Loaded } from "../ui/states";
@@ -66,9 +67,7 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
             {
               heading: "",
               cell: ({ number }) => (
-                <a href={at(`api/projects/${project.id}/models/${number}/download/`)} download>
-                  Download
-                </a>
+                <Download path={`api/projects/${project.id}/models/${number}/download/`}>Download</Download>
               ),
             },
           ]}

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import { at } from "../paths";
+import { Download } from "../ui/Download";
 import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 
@@ -126,9 +127,9 @@ export function Reference(): VNode {
           <p class="muted">
             Send <a href={at("account")}>a token</a> as <code>Authorization: Token …</code>. A refusal has a{" "}
             <code>detail</code> that says why. This is drawn from the{" "}
-            <a href={at("api/schema/")} download="scansion-openapi.json">
+            <Download path="api/schema/" name="scansion-openapi.json">
               OpenAPI schema
-            </a>
+            </Download>
             .
           </p>
         </div>

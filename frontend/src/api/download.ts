@@ -1,0 +1,41 @@
+import { ApiError, type Refusal } from "./errors";
+
+const MOST_BYTES_HELD = 100 * 2 ** 20;
+const SAVING_MS = 60_000;
+
+function nameOf(response: Response): string | undefined {
+  const disposition = response.headers.get("Content-Disposition") ?? "";
+  const encoded = /filename\*=utf-8''([^;]+)/i.exec(disposition)?.[1];
+  return encoded ? decodeURIComponent(encoded) : /filename="([^"]+)"/.exec(disposition)?.[1];
+}
+
+function save(url: string, name: string): void {
+  const link = document.createElement("a");
+  link.href = url;
+  link.download = name;
+  link.click();
+}
+
+/** Saves the file, or throws. Left to itself, a browser tells the page nothing of a download that fails. */
+export async function downloadFile(url: string, fallbackName = ""): Promise<void> {
+  const response = await fetch(url).catch(() => {
+    throw new ApiError(0);
+  });
+  if (!response.ok) {
+    const refusal = (await response.json().catch(() => undefined)) as Refusal | undefined;
+    throw new ApiError(response.status, refusal);
+  }
+  const name = nameOf(response) ?? fallbackName;
+  if (Number(response.headers.get("Content-Length")) > MOST_BYTES_HELD) {
+    // Too large for memory. The browser asks again, writes it straight to disk, and shows its progress.
+    await response.body?.cancel();
+    save(url, name);
+    return;
+  }
+  const content = await response.blob().catch(() => {
+    throw new Error("The download broke off, so nothing was saved. Try again.");
+  });
+  const held = URL.createObjectURL(content);
+  save(held, name);
+  setTimeout(() => URL.revokeObjectURL(held), SAVING_MS);
+}
