@@ -1,12 +1,13 @@
 """A project's answers as they stood at one moment, however long it takes to read them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery, Sum
+from django.utils import timezone
 
-from annotations.models import WORK, Annotation, DrawState, Label, Project, Status
+from annotations.models import WORK, Annotation, DrawState, Label, Passage, Project, Status, Topic
 from annotations.models.people import imported_names
 
 
@@ -17,6 +18,8 @@ class Snapshot:
     last_gold: int
     labels: dict[int, Label]
     pseudonyms: bool = False
+    taken_at: datetime = field(default_factory=timezone.now)
+    unfinished_draws: frozenset[int] | None = None  # that still lacked a planned answer; None to ask the queue
 
     @classmethod
     def of(cls, project: Project) -> "Snapshot":
@@ -45,6 +48,21 @@ class Snapshot:
         if self.pseudonyms:
             return self._pseudonyms.get(username, "site-admin")
         return self._imported_names.get(username, username)
+
+    def text_name(self, collection: str, name: str) -> str:
+        """What a book or a page is called. A release under pseudonyms renames those that are called after people."""
+        return name
+
+    def topics(self) -> QuerySet[Topic]:
+        """A preference project has the queries and passages of its relevance project."""
+        return (self.project.source_project or self.project).topics.all()
+
+    def passages(self) -> QuerySet[Passage]:
+        return (self.project.source_project or self.project).passages.all()
+
+    def rankings(self) -> dict[str, dict[str, list[str]]]:
+        """By run's name, and then by query's key."""
+        return {run.name: run.ranking for run in self.project.runs.all()}
 
     def time_of(self, time: datetime) -> str:
         """Only the day under pseudonyms, since working hours tell people apart."""

@@ -1,0 +1,13 @@
+"""Keeping what a queued release will read as it was when the release was asked for."""
+
+from annotations.models import Project
+from api_base.refusals import Conflict
+
+
+def refuse_while_releasing(project: Project) -> None:
+    """For an action that rewrites or deletes rows, which no moment can hide. Needs the project's lock."""
+    if release := project.releases.filter(sha256="", job__isnull=False, job__finished_at=None).first():
+        raise Conflict(
+            f"The release {release} is still being written, and this would change it. "
+            "Try again when it is finished, or cancel it under Releases."
+        )
