@@ -17,6 +17,7 @@ from django.db.models import ProtectedError
 from api_base.refusals import Conflict, Refusal
 from api_base.rows import insert_rows
 from corpus.models import Book, Collection, Finding, Page
+from corpus.naming import find_named, lock_name
 from corpus.signals import book_added
 from formats.books.reading import BookPage
 from formats.errors import FormatError
@@ -52,7 +53,9 @@ def collection_named(name: str) -> Collection:
     name = " ".join(name.split())
     if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
         raise Refusal(f"A collection's name must have 1 to {_LONGEST_NAME} printable characters.")
-    return Collection.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
+    with transaction.atomic():
+        lock_name(Collection, name)
+        return find_named(Collection.objects.all(), name) or Collection.objects.create(name=name)
 
 
 def store_book(

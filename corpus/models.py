@@ -1,6 +1,5 @@
 from django.conf import settings
 from django.db import models
-from django.db.models.functions import Lower
 from django.utils import timezone
 
 from formats.ocr.plain import lay_out_within
@@ -16,7 +15,7 @@ class Collection(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(Lower("name"), name="one_collection_per_name")]
+        constraints = [models.UniqueConstraint(fields=["name"], name="one_collection_per_name")]
 
     def __str__(self) -> str:
         return self.name

@@ -21,6 +21,7 @@ from annotations.access import MANAGERS, READERS, collections_with_results, span
 from annotations.models import Project
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
 from corpus.api.library import Window
+from corpus.matching import containing
 from corpus.replies import BookInfo, book_info
 from formats.mentions import Excerpt, excerpt, wording
 from jobs.replies import JobInfo
@@ -90,12 +91,12 @@ def _tagged(request: Request, project: Project) -> QuerySet[TaggedBook]:
 
 def _matching(tagged: QuerySet[TaggedBook], query: dict[str, Any]) -> QuerySet:
     wanted = {
-        "folded__contains": wording(query["q"]).casefold(),
         "words": query.get("words"),
         "label_name": query["label"],
         "is_name": not (query["phrases"] or query.get("words")),
     }
-    return mentions_in(tagged).filter(**{lookup: value for lookup, value in wanted.items() if value})
+    mentions = mentions_in(tagged).filter(containing(wording(query["q"]), "words"))
+    return mentions.filter(**{lookup: value for lookup, value in wanted.items() if value})
 
 
 class NamesView(APIView):

@@ -12,6 +12,7 @@ from annotations.models import Annotation, Candidate, Project, Topic
 from annotations.reports.grades import judged_candidates
 from annotations.reports.snapshot import Snapshot
 from api_base.refusals import Conflict, Refusal
+from corpus.naming import name_key
 from formats.trec import Query
 
 MOST_TOPICS = 1000
@@ -21,13 +22,13 @@ _COMPARED_PER_TOPIC = 60  # passages
 def add_topics(project: Project, queries: Sequence[tuple[int, Query]]) -> int:
     """Each has its line. One that the project has already takes the new description. Returns how many are new."""
     with locked(project):
-        topics = {topic.text.casefold(): topic for topic in project.topics.all()}
+        topics = {name_key(topic.text): topic for topic in project.topics.all()}
         before, keys = len(topics), {topic.key for topic in topics.values()}
         named = keys | {query.key for _, query in queries}
         free_keys = (key for key in map(str, count(1 + len(keys))) if key not in named)
         for line, query in queries:
             _check(query, line)
-            if known := topics.get(query.text.casefold()):
+            if known := topics.get(name_key(query.text)):
                 if query.key not in ("", known.key):
                     raise Conflict(f"Line {line}: the query {query.text!r} has the id {known.key} already.")
                 if query.description not in ("", known.description) and _is_judged(known):
@@ -43,7 +44,7 @@ def add_topics(project: Project, queries: Sequence[tuple[int, Query]]) -> int:
                 raise Refusal(f"A project may have at most {MOST_TOPICS:,} queries.")
             else:
                 keys.add(key := query.key or next(free_keys))
-                topics[query.text.casefold()] = project.topics.create(**asdict(replace(query, key=key)))
+                topics[name_key(query.text)] = project.topics.create(**asdict(replace(query, key=key)))
         return len(topics) - before
 
 

@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 from api_base.views import checked, endpoint, reply, signed_in, site_admin
 from corpus.access import books_for, collections_for
 from corpus.actions import collection_named, delete_collection
+from corpus.matching import matching
 from corpus.models import Book, Page
 from corpus.replies import BookInfo, CollectionInfo, book_info, image_url
 
@@ -93,8 +94,7 @@ class ShelfView(APIView):
         """A collection's books."""
         user, query = signed_in(request), checked(BookQuery, request.query_params)
         books = get_object_or_404(collections_for(user), pk=collection_id).books.order_by("identifier")
-        for word in query["q"].split():
-            books = books.filter(Q(title__icontains=word) | Q(creator__icontains=word) | Q(identifier__icontains=word))
+        books = books.filter(matching(query["q"], "title", "creator", "identifier"))
         shown = books[query["offset"] : query["offset"] + query["limit"]]
         return reply(
             Shelf(books.count(), [ShelvedBook(book_info(page.book), image_url(page)) for page in _covers(shown)])

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from annotations.actions.projects import create_project
 from annotations.models import Project
 from corpus.actions import collection_named, describe_book, store_book
+from corpus.naming import find_named
 from formats.metadata import Metadata
 from labeling_site.sample.typesetting import typeset
 
@@ -31,5 +32,5 @@ def create_sample_project(admin: User) -> Project:
             store_book(collection, identifier, typeset(title, source), hashlib.sha256(source.encode()).hexdigest())
         describe_book(collection.books.get(identifier=identifier), Metadata(title, _CREATOR), overwrite=False)
     name = "Sample: find the poetry"
-    existing = Project.objects.filter(name__iexact=name).first()
+    existing = find_named(Project.objects.all(), name)
     return existing or create_project(admin, [collection], name=name, instructions=_INSTRUCTIONS, overlap_share=0.3)

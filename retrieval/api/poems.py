@@ -17,6 +17,7 @@ from annotations.access import collections_with_results
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in, site_admin
 from corpus.access import books_for, collections_for
 from corpus.api.library import Window
+from corpus.matching import matching
 from corpus.models import Collection, Poem, PoemPart
 from corpus.replies import BookInfo, PageInfo, book_info
 from jobs.models import Job
@@ -32,7 +33,12 @@ _REPRINTS_LISTED = 50
 
 
 class PoemQuery(Window):
-    q = serializers.CharField(default="", allow_blank=True, max_length=200, help_text="In the poem or its book's name.")
+    q = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=200,
+        help_text="In the poem or its book's name. Words in quotation marks are whole words, in that order.",
+    )
     book = id_field(required=False)
     only = serializers.ChoiceField(["embedded", "reprinted"], allow_blank=True, default="")
 
@@ -113,9 +119,7 @@ class PoemsView(APIView):
         """The poems found in a collection."""
         books, query = searchable_collection(request, collection_id).books, checked(PoemQuery, request.query_params)
         poems = Poem.objects.filter(book__in=books.filter(pk=query["book"]) if "book" in query else books.all())
-        for word in query["q"].split():
-            fields = ("title", "text", "book__title", "book__creator", "book__identifier")
-            poems = poems.filter(Q(*((f"{field}__icontains", word) for field in fields), _connector=Q.OR))
+        poems = poems.filter(matching(query["q"], "title", "text", "book__title", "book__creator", "book__identifier"))
         poems = poems.filter(
             {"embedded": Q(embedded=True), "reprinted": Q(reprint__isnull=False)}.get(query["only"], Q())
         )

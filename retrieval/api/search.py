@@ -16,6 +16,7 @@ from annotations.access import MANAGERS, project_for
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.access import page_for
+from corpus.matching import matching
 from corpus.models import Collection, Page, Poem, PoemPart
 from retrieval.api.poems import LitWords, searchable_collection
 from retrieval.models import Unit
@@ -100,14 +101,12 @@ def method_from(request: Request, fields: dict[str, Any], searcher: Searcher) ->
 
 
 def _books(collection: Collection, query: dict[str, Any]) -> list[int] | None:
-    wanted = [Q(title__icontains=word) | Q(identifier__icontains=word) for word in query["book"].split()]
-    wanted += [Q(creator__icontains=word) for word in query["author"].replace(",", " ").split()]
-    wanted += [
-        Q(**{lookup: query[name]})
-        for name, lookup in (("from_year", "year__gte"), ("to_year", "year__lte"))
-        if name in query
-    ]
-    return list(collection.books.filter(*wanted).values_list("pk", flat=True)) if wanted else None
+    wanted = matching(query["book"], "title", "identifier") & matching(query["author"].replace(",", " "), "creator")
+    if "from_year" in query:
+        wanted &= Q(year__gte=query["from_year"])
+    if "to_year" in query:
+        wanted &= Q(year__lte=query["to_year"])
+    return list(collection.books.filter(wanted).values_list("pk", flat=True)) if wanted else None
 
 
 def _search(

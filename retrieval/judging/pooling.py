@@ -12,6 +12,7 @@ from annotations.actions.locking import locked
 from annotations.models import Candidate, Passage, Project, RankerRun, RunResults
 from api_base.refusals import Conflict, Refusal
 from corpus.models import Page, Poem
+from corpus.naming import find_named, is_taken
 from formats.names import some
 from formats.trec import Ranking
 from jobs.running import Listener
@@ -34,7 +35,7 @@ def add_runs(project: Project, methods: Iterable[Method], depth: int) -> None:
     """A worker then searches. One that is there already can only be pooled deeper."""
     with locked(project):
         for method in methods:
-            if not (run := project.runs.filter(name__iexact=method.tag).first()):
+            if not (run := find_named(project.runs.all(), method.tag)):
                 _create_run(project, name=method.tag, method=asdict(method), depth=depth)
             elif not run.method:
                 raise Conflict(f"An uploaded run is named {run.name}.")
@@ -72,7 +73,7 @@ def add_uploaded_runs(project: Project, runs: dict[str, Ranking], depth: int) ->
         for tag, run in runs.items():
             if not _TAG.fullmatch(tag):
                 raise Refusal(f"A run's tag has up to 100 letters, digits and . + - _, unlike {tag[:40]!r}.")
-            if project.runs.filter(name__iexact=tag).exists():
+            if is_taken(project.runs.all(), tag):
                 raise Conflict(f"A run is already named {tag}. Give this one another tag, or remove that one.")
             found = {topics[key]: map(chiefs.get, names[:RESULTS_KEPT]) for key, names in run.items()}
             _keep_results(_create_run(project, name=tag, depth=depth), found)
