@@ -140,8 +140,8 @@ def note_case_seen(draw: Draw, user: User) -> None:
 
 
 def send_back(project: Project, draw: Draw, task_ids: Collection[int], comment: str) -> None:
-    """It comes first in each one's hand. Their answer stands until they give another."""
-    with locked(project):
+    """It comes first in each one's hand. The page has no settled answer until they give another, or it is decided."""
+    with locked(project) as project:
         tasks = list(draw.tasks.filter(pk__in=task_ids, trial=WORK, state=TaskState.LABELLED))
         if len(tasks) < len(set(task_ids)):
             raise Conflict("One of those answers has been taken back meanwhile. Reload the page.")
@@ -151,3 +151,4 @@ def send_back(project: Project, draw: Draw, task_ids: Collection[int], comment: 
                 raise Refusal(f"{task.annotator.username} cannot label here, so nothing can be sent back to them.")
             task.sent_back = Feedback.objects.create(draw=draw, user_id=task.annotator_id, comment=comment)
             task.save(update_fields=["sent_back"])
+        tell(answer_saved, project, page_id=draw.page_id)

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
 from more_itertools import chunked
 
-from annotations.models import HELD, VOTES, WORK, Annotation, Draw, Gold, Opening, Project, Status, Task
+from annotations.models import HELD, VOTES, WORK, Annotation, Draw, Feedback, Gold, Opening, Project, Status, Task
 from annotations.reports.contents import Content, annotation_contents, gold_contents
 from annotations.reports.snapshot import Snapshot
 from formats.annotated.documents import Span
@@ -22,7 +23,7 @@ _DRAWS_AT_ONCE = 400
 class Standing(StrEnum):
     DISPUTED = "disputed"
     STALE = "stale"  # an answer has changed, come or gone since the gold was decided
-    WAITING = "waiting"  # disputed so far, and still with someone
+    WAITING = "waiting"  # disputed so far or sent back, and still with someone
     DECIDED = "decided"
     AGREED = "agreed"
     SINGLE = "single"
@@ -39,13 +40,15 @@ class Version:
     annotator: str
     content: Content
     after_feedback: bool
+    sent_back_at: datetime | None  # if it was sent back, and is still their last answer
 
 
 @dataclass
 class Case:
     draw_id: int
     versions: list[Version]
-    waiting: bool
+    waiting: bool  # someone has it in hand, or a batch will give it to them
+    all_answers_in: bool
     gold: Gold | None = None
     gold_content: Content | None = None
     decided_on: dict[int, Content] | None = None  # by task
@@ -54,20 +57,34 @@ class Case:
     def basis(self) -> list[int]:
         return sorted(version.annotation_id for version in self.versions)
 
+    @property
+    def sent_back(self) -> bool:
+        """An answer was sent back, and since then the page has been neither answered again by them nor decided."""
+        times = [version.sent_back_at for version in self.versions if version.sent_back_at]
+        return any(not self.gold or time > self.gold.created_at for time in times)
+
     @cached_property
     def standing(self) -> Standing:
-        if self.gold:
-            unchanged = self.decided_on == {version.task_id: version.content for version in self.versions}
-            return Standing.DECIDED if unchanged else Standing.STALE
-        if len({version.content for version in self.versions}) > 1:
+        answers = {version.task_id: version.content for version in self.versions}
+        if self.gold and self.decided_on != answers:
+            return Standing.STALE
+        if self.gold and not self.sent_back:
+            return Standing.DECIDED
+        if self.sent_back or len(set(answers.values())) > 1:
             return Standing.WAITING if self.waiting else Standing.DISPUTED
         return Standing.AGREED if len(self.versions) > 1 else Standing.SINGLE
 
     @property
     def right_answer(self) -> Content | None:
+        """The page's settled answer, for every use. It has none while it is disputed, stale or sent back."""
         if self.standing in (Standing.AGREED, Standing.SINGLE):
             return self.versions[0].content
         return self.gold_content if self.standing == Standing.DECIDED else None
+
+    @property
+    def finished(self) -> bool:
+        """It has been decided, or all its planned answers are in, even if that is one."""
+        return self.standing == Standing.DECIDED or self.all_answers_in
 
     @property
     def rows(self) -> list[Content]:
@@ -108,7 +125,9 @@ class Case:
         )
 
     def by_majority(self) -> Content | None:
-        """None if any dispute is a tie."""
+        """None if any dispute is a tie, or an answer that would vote was sent back."""
+        if self.sent_back:
+            return None
         label, spans = self.rows[0].label, self.agreed_spans
         for dispute in self.disputes:
             if (row := self.proposal(dispute)) is None:
@@ -118,10 +137,19 @@ class Case:
 
 
 def contested_draws(project: Project) -> list[int]:
-    """Those with two or more answers, or gold. No other needs a second look."""
+    """Those with two or more answers, or gold, or an answer that was sent back. No other needs a second look."""
     labelled = project.tasks.filter(VOTES)
     shared = labelled.values("draw").annotate(answers=Count("pk")).filter(answers__gt=1).values_list("draw", flat=True)
-    return sorted({*shared, *project.draws.filter(gold__isnull=False).values_list("pk", flat=True)})
+    return sorted({*shared, *reviewed_draws(project).values_list("pk", flat=True)})
+
+
+def reviewed_draws(project: Project) -> QuerySet[Draw]:
+    """Those that an adjudicator has ever decided or sent back. Any other stands by its answers alone."""
+    return project.draws.filter(Q(gold__isnull=False) | Exists(_sendings_back().filter(draw=OuterRef("pk"))))
+
+
+def _sendings_back() -> QuerySet[Feedback]:
+    return Feedback.objects.exclude(comment="")
 
 
 def known_pages(project: Project) -> list[int]:
@@ -143,28 +171,71 @@ def cases(snapshot: Snapshot, draw_ids: Iterable[int]) -> Iterator[Case]:
 
 
 def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
-    answers = snapshot.answers().filter(task__draw__in=draw_ids, status=Status.LABELLED)
-    author = ("task__annotator", "task__annotator__username")
-    rows = list(answers.values_list("task__draw", "task", "pk", *author, "after_feedback"))
+    versions = _versions(snapshot, draw_ids)
     then = Gold.objects.filter(draw__in=draw_ids, pk__lte=snapshot.last_gold)
     golds = {gold.draw_id: gold for gold in then.select_related("decided_by").order_by("pk")}
-    earlier = [annotation for gold in golds.values() for annotation in gold.basis]
-    task_of = dict(Annotation.objects.filter(pk__in=earlier).values_list("pk", "task"))
-    said = annotation_contents(snapshot.labels, {*earlier, *(row[2] for row in rows)})
     decided = gold_contents(snapshot.labels, [gold.pk for gold in golds.values()])
-    in_hand = Task.objects.filter(Q(state__in=HELD) | Q(sent_back__isnull=False))
-    waiting = {
-        draw
-        for rows_of in (in_hand, Opening.objects.filter(batch__isnull=False))
-        for draw in rows_of.filter(draw__in=draw_ids, trial=WORK).values_list("draw", flat=True)
-    }
-    versions = defaultdict(list)
-    for draw, task, annotation, user, username, informed in rows:
-        versions[draw].append(Version(task, annotation, user, snapshot.name_of(username), said[annotation], informed))
+    said = _bases(snapshot, golds.values(), versions)
+    waiting = _waiting(draw_ids)
+    short_of_answers = _short_of_answers(snapshot, draw_ids)
     for draw in draw_ids:
-        case = Case(draw, sorted(versions[draw], key=lambda version: version.annotator), draw in waiting)
+        case = Case(draw, versions[draw], waiting=draw in waiting, all_answers_in=draw not in short_of_answers)
         if gold := golds.get(draw):
-            case.gold, case.gold_content = gold, decided[gold.pk]
-            case.decided_on = {task_of[annotation]: said[annotation] for annotation in gold.basis}
+            case.gold = gold
+            case.gold_content = decided[gold.pk]
+            case.decided_on = dict(said[annotation] for annotation in gold.basis)
         if case.rows:
             yield case
+
+
+def _versions(snapshot: Snapshot, draw_ids: list[int]) -> dict[int, list[Version]]:
+    """By draw, in the order of their authors' names."""
+    # Not `Task.sent_back`, which is cleared when its annotator leaves, and by answers later than the snapshot.
+    sendings = _sendings_back().filter(
+        draw=OuterRef("task__draw"), user=OuterRef("task__annotator"), created_at__gt=OuterRef("created_at")
+    )
+    answers = snapshot.answers().filter(task__draw__in=draw_ids, status=Status.LABELLED)
+    answers = answers.annotate(sent_back_at=Subquery(sendings.order_by("-pk").values("created_at")[:1]))
+    author = ("task__annotator", "task__annotator__username")
+    rows = list(answers.values_list("pk", "task__draw", "task", *author, "after_feedback", "sent_back_at"))
+    said = annotation_contents(snapshot.labels, [annotation for annotation, *_ in rows])
+    versions = defaultdict(list)
+    for annotation, draw, task, user, username, after_feedback, sent_back_at in rows:
+        name = snapshot.name_of(username)
+        versions[draw].append(Version(task, annotation, user, name, said[annotation], after_feedback, sent_back_at))
+    for of_draw in versions.values():
+        of_draw.sort(key=lambda version: version.annotator)
+    return versions
+
+
+def _bases(
+    snapshot: Snapshot, golds: Iterable[Gold], versions: dict[int, list[Version]]
+) -> dict[int, tuple[int, Content]]:
+    """By annotation: the task and content of each that the golds were decided on. Most are among the versions."""
+    said = {each.annotation_id: (each.task_id, each.content) for of_draw in versions.values() for each in of_draw}
+    revised = {annotation for gold in golds for annotation in gold.basis if annotation not in said}
+    contents = annotation_contents(snapshot.labels, revised)
+    for annotation, task in Annotation.objects.filter(pk__in=revised).values_list("pk", "task"):
+        said[annotation] = (task, contents[annotation])
+    return said
+
+
+def _waiting(draw_ids: list[int]) -> set[int]:
+    in_hand = Task.objects.filter(Q(state__in=HELD) | Q(sent_back__isnull=False))
+    return _draws_with_work(draw_ids, in_hand, Opening.objects.filter(batch__isnull=False))
+
+
+def _short_of_answers(snapshot: Snapshot, draw_ids: list[int]) -> set[int]:
+    """A task that was answered only after the snapshot counts as still in hand."""
+    answered_then = Exists(snapshot.answers().filter(task=OuterRef("pk")))
+    answered_since = Q(latest__gt=snapshot.last_annotation) & ~answered_then
+    in_hand = Task.objects.filter(Q(state__in=HELD) | answered_since, surplus=False)
+    return _draws_with_work(draw_ids, in_hand, Opening.objects.all())
+
+
+def _draws_with_work(draw_ids: list[int], tasks: QuerySet[Task], openings: QuerySet[Opening]) -> set[int]:
+    return {
+        draw
+        for work in (tasks, openings)
+        for draw in work.filter(draw__in=draw_ids, trial=WORK).values_list("draw", flat=True)
+    }

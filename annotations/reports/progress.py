@@ -32,7 +32,7 @@ class Progress:
     labelled: int
     skipped: int  # by all who saw them
     positive: int
-    disputed: int  # as many called them positive as not
+    disputed: int  # with no settled answer: disputed, stale or sent back
     queued: int
     awaiting_second: int
     random_sample: int

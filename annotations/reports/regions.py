@@ -11,11 +11,13 @@ POETRY_NAMES = {"poetry", "poem", "poems", "verse"}
 
 
 def verse_regions(project: Project) -> dict[int, list[int]]:
-    """By page, for each that has such a region in its gold or undisputed answer."""
+    """By page, for each that has such a region in its settled answer."""
     regions = [label.pk for label in project.labels.filter(region=True) if label.name.casefold() in POETRY_NAMES]
-    marked = project.tasks.filter(VOTES, latest__spans__label__in=regions)
-    pages, found = dict(marked.order_by("draw").values_list("draw", "draw__page")), {}
-    for case in cases(Snapshot.of(project), pages):
+    in_answers = project.tasks.filter(VOTES, latest__spans__label__in=regions).values_list("draw", "draw__page")
+    in_gold = project.draws.filter(gold__spans__label__in=regions).values_list("pk", "page")
+    pages = dict(in_answers) | dict(in_gold)
+    found = {}
+    for case in cases(Snapshot.of(project), sorted(pages)):
         spans = case.right_answer.spans if case.right_answer else ()
         if verse := [span for span in spans if span.region and span.label.casefold() in POETRY_NAMES]:
             lines = Page.objects.only("text").get(pk=pages[case.draw_id]).text.split("\n")

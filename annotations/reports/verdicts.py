@@ -1,10 +1,14 @@
-"""Whether each labelled page is positive, by its gold answer or else the majority of its annotators."""
+"""Whether each labelled page is positive: a quick view of `Case.right_answer`."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
+from django.db.models import Q
 
-from annotations.models import VOTES, Project
+from annotations.models import VOTES, Kind, Project
+from annotations.reports.cases import cases, reviewed_draws
+from annotations.reports.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -12,18 +16,45 @@ class Verdict:
     page_id: int
     book_id: int
     strategy: str
-    positive: bool | None  # None for a tie
+    positive: bool | None  # None if the page has no settled answer
 
 
-def page_verdicts(project: Project, only_page: int | None = None) -> list[Verdict]:
-    """One for each labelled page, in the order drawn."""
-    votes = project.tasks.filter(VOTES).order_by("draw")
-    if only_page:
-        votes = votes.filter(draw__page=only_page)
-    tallies = votes.values_list("draw__page", "draw__book", "draw__strategy", "draw__gold__label__positive").annotate(
-        yes=Count("pk", filter=Q(latest__label__positive=True)), total=Count("pk")
-    )
-    return [
-        Verdict(page_id, book_id, strategy, gold if gold is not None or 2 * yes == total else 2 * yes > total)
-        for page_id, book_id, strategy, gold, yes, total in tallies
-    ]
+def page_verdicts(
+    project: Project, only_page: int | None = None, positives: Collection[int] | None = None
+) -> list[Verdict]:
+    """One for each page with an answer or gold, in the order drawn. `positives` are ids of labels to count as
+    positive, in place of those that are so now.
+
+    Loading a case is slow, so it is done only for pages whose labels do not tell the outcome: those that were decided
+    or sent back, and those on which several people marked spans.
+    """
+    if positives is None:
+        positives = set(project.labels.filter(positive=True).values_list("pk", flat=True))
+    votes = project.tasks.filter(VOTES, Q(draw__page=only_page) if only_page else Q())
+    reviewed = reviewed_draws(project).filter(Q(page=only_page) if only_page else Q())
+    places = {draw: place for draw, *place in reviewed.values_list("pk", "page", "book", "strategy")}
+    to_load = set(places)
+
+    given = defaultdict(list)
+    columns = ("draw", "latest__label", "draw__page", "draw__book", "draw__strategy")
+    for draw, label, *place in votes.values_list(*columns):
+        places[draw] = place
+        given[draw].append(label)
+
+    outcomes: dict[int, bool | None] = {}
+    for draw, labels in given.items():
+        if project.kind == Kind.SPAN and len(labels) > 1:
+            to_load.add(draw)
+        elif draw not in to_load:
+            outcomes[draw] = labels[0] in positives if len(set(labels)) == 1 else None
+    if to_load:
+        outcomes |= _outcomes_of_cases(Snapshot.of(project), sorted(to_load), positives)
+    return [Verdict(*places[draw], outcomes[draw]) for draw in sorted(outcomes)]
+
+
+def _outcomes_of_cases(snapshot: Snapshot, draw_ids: list[int], positives: Collection[int]) -> dict[int, bool | None]:
+    positive = {label.name for label in snapshot.labels.values() if label.pk in positives and not label.merged_into_id}
+    return {
+        case.draw_id: case.right_answer.label in positive if case.right_answer else None
+        for case in cases(snapshot, draw_ids)
+    }

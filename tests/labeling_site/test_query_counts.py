@@ -16,13 +16,13 @@ QUERIES = {
     "collections/": 2,
     "C/books/": 5,
     "C/poems/": 11,
-    "P/progress/": 15,
+    "P/progress/": 17,
     "P/annotations/": 4,
     "P/batches/": 7,
     "P/dashboard/": 11,
     "P/members/": 3,
     "P/agreement/": 18,
-    "P/cases/": 28,
+    "P/cases/": 32,
     "P/learning/": 13,
 }
 
