@@ -9,6 +9,7 @@ from django.http import Http404
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
+from annotations.hiding import projects_hiding_names, projects_hiding_poems
 from annotations.models import Kind, Membership, Project, Role
 from api_base.prepared import Prepared
 from api_base.refusals import Refusal
@@ -27,11 +28,21 @@ def projects_for(user: User) -> QuerySet[Project]:
 
 
 def collections_with_results(user: User) -> QuerySet[Collection]:
-    """Those of which they may see what a model thinks. An annotator may not, whatever their other roles."""
+    """Those whose poems they may browse and search."""
+    return _collections_read(user, hiding=projects_hiding_poems(user))
+
+
+def collections_with_names(user: User) -> QuerySet[Collection]:
+    """Those in which they may see the names that a model found."""
+    return _collections_read(user, hiding=projects_hiding_names(user))
+
+
+def _collections_read(user: User, hiding: QuerySet[Project]) -> QuerySet[Collection]:
+    if user.is_superuser:
+        return Collection.objects.all()
     reading = Membership.objects.filter(user=user, active=True, role__in=READERS).values("project__collections")
-    judging = Membership.objects.filter(user=user, active=True, role=Role.ANNOTATOR, project__collections__isnull=False)
-    theirs = Collection.objects.filter(pk__in=reading).exclude(pk__in=judging.values("project__collections"))
-    return Collection.objects.all() if user.is_superuser else theirs
+    hidden = Collection.objects.filter(projects__in=hiding)
+    return Collection.objects.filter(pk__in=reading).exclude(pk__in=hidden)
 
 
 @Prepared

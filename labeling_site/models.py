@@ -19,6 +19,7 @@ class PasswordTry(models.Model):
     """One that was wrong, or is still being checked. It is in the database so that all web processes count together."""
 
     name_digest = models.CharField(max_length=64, db_index=True)
+    origin_digest = models.CharField(max_length=64, default="", help_text="Of its browser, or else its address.")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     def __str__(self) -> str:

@@ -6,14 +6,16 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from annotations.actions.leaving import end_lapsed_rights
 from annotations.actions.locking import locked
 from annotations.actions.practice import seat_newcomer
 from annotations.actions.tasks import release_tasks
 from annotations.models import HELD, WORK, Invitation, Membership, Project, Role
 from api_base.refusals import Conflict, Refusal
+from corpus.models import Collection
 from formats.digests import text_digest
 
 
@@ -30,31 +32,65 @@ def join_project(project: Project, user: User, role: Role) -> None:
 
 def update_member(member: Membership, role: Role | None = None, active: bool | None = None) -> None:
     with locked(member.project) as project:
-        member.refresh_from_db()
-        member.role = role or member.role
-        member.active = member.active if active is None else active
-        member.save()
-        if not project.memberships.filter(role=Role.ADMIN, active=True).exists():
+        member = project.memberships.select_related("user").get(pk=member.pk)
+        if member.user.is_superuser and (active is False or role not in (None, Role.ADMIN)):
+            raise Conflict(
+                f"{member.user.username} is a site admin, and so an admin of every project. "
+                "Another site admin can change that on their account's page."
+            )
+        role = role or Role(member.role)
+        active = member.active if active is None else active
+        if (role, active) == (member.role, member.active):
+            return
+        if active and member.withdrawn:
+            raise Conflict("This author's answers were withdrawn. Undo that to bring them back.")
+
+        admins = project.memberships.filter(role=Role.ADMIN, active=True, user__is_active=True)
+        if list(admins) == [member]:
             raise Conflict("A project needs an admin. Make someone else one first.")
-        if not member.active or member.role == Role.RESEARCHER:
-            release_tasks(project.tasks.filter(annotator=member.user_id, state__in=HELD))
-            project.tasks.filter(annotator=member.user_id, sent_back__isnull=False).update(sent_back=None)
+        if member.active and not active:
+            member.removed_at = timezone.now()
+        member.role = role
+        member.active = active
+        member.save()
+
+        project.invitations.filter(claims=member, used_by=None).delete()  # they offer the role that it had
+        end_lapsed_rights(project, member.user)
+        if active:
+            seat_newcomer(member)
         grant_reading(project)
 
 
 def grant_reading(project: Project) -> None:
-    """Let the people of all the projects that use these collections see them, and nobody else."""
-    for collection in project.collections.all():
-        members = Membership.objects.filter(project__collections=collection, active=True)
-        collection.readers.set(members.values_list("user", flat=True).distinct())
+    for collection in project.collections.order_by("pk"):
+        update_readers(collection)
 
 
-def invite(project: Project | None, role: Role, claims: Membership | None = None) -> tuple[Invitation, str]:
-    """Returns the token too. Only its digest is kept, so it cannot be shown again."""
+def update_readers(collection: Collection) -> None:
+    """Let the people of all the projects that use it see it, and nobody else. Needs a transaction."""
+    # Or someone who joins one project could put back a reader who is just then being removed from another.
+    Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
+    members = Membership.objects.filter(project__collections=collection, active=True)
+    collection.readers.set(members.values_list("user", flat=True).distinct())
+
+
+def invite(
+    project: Project | None,
+    role: Role,
+    claims: Membership | None = None,
+    created_by: User | None = None,
+    created_with_token: int | None = None,
+) -> tuple[Invitation, str]:
+    """Returns the link's secret too. Only its digest is kept, so it cannot be shown again."""
     token = secrets.token_urlsafe(24)
-    expires_at = timezone.now() + timedelta(days=settings.INVITATION_DAYS)
     invitation = Invitation.objects.create(
-        token_digest=text_digest(token), project=project, role=role, claims=claims, expires_at=expires_at
+        token_digest=text_digest(token),
+        project=project,
+        role=role,
+        claims=claims,
+        created_by=created_by,
+        created_with_token=created_with_token,
+        expires_at=timezone.now() + timedelta(days=settings.INVITATION_DAYS),
     )
     return invitation, token
 
@@ -67,7 +103,17 @@ def invite_first_admin() -> str | None:
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(used_by=None, expires_at__gt=timezone.now()).exclude(claims__stand_in=False)
+    """A project's link is good only while its maker could make it again."""
+    as_admin = Membership.objects.filter(
+        project=OuterRef("project"), user=OuterRef("created_by"), role=Role.ADMIN, active=True
+    )
+    maker_may_invite = Q(created_by__is_active=True) & (Q(created_by__is_superuser=True) | Q(Exists(as_admin)))
+    return Invitation.objects.filter(
+        Q(project=None) | maker_may_invite,
+        Q(claims=None) | Q(claims__stand_in=True, claims__active=True),
+        used_by=None,
+        expires_at__gt=timezone.now(),
+    )
 
 
 def find_invitation(token: str) -> Invitation:
@@ -79,32 +125,43 @@ def find_invitation(token: str) -> Invitation:
 
 @transaction.atomic
 def accept_invitation(invitation: Invitation, user: User) -> None:
-    project = invitation.project
-    if invitation.claims:
-        return _take_over_work(invitation.claims, user)
-    if project and project.memberships.filter(user=user, active=True).exists():
-        raise Conflict("You are in this project already, so the link is still good for someone else.")
-    if not open_invitations().filter(pk=invitation.pk).update(used_by=user):
-        raise Conflict("Someone else has just used this link. Ask for a new one.")
-    if project:
-        join_project(project, user, Role(invitation.role))
-    else:
+    if not invitation.project:
+        _use_up(invitation, user)
         User.objects.filter(pk=user.pk).update(is_superuser=True)
         user.refresh_from_db()
+        return
+    with locked(invitation.project) as project:
+        theirs = project.memberships.filter(user=user)
+        if theirs.filter(active=False, removed_at__gte=invitation.created_at).exists():
+            raise Refusal("You were removed from this project after this link was made. Ask its admin to restore you.")
+        if not invitation.claims and theirs.filter(active=True).exists():
+            raise Conflict("You are in this project already, so the link is still good for someone else.")
+        _use_up(invitation, user)
+        if invitation.claims:
+            _take_over_work(invitation.claims, user)
+        else:
+            join_project(project, user, Role(invitation.role))
 
 
-@transaction.atomic
-def claim_authorship(invitation: Invitation, author: User, username: str, password: str) -> User:
+def _use_up(invitation: Invitation, user: User) -> None:
+    # `used_by` is named again, since PostgreSQL checks only the updated table's conditions after waiting for a row.
+    unused = Invitation.objects.filter(pk=invitation.pk, used_by=None)
+    if not unused.filter(pk__in=open_invitations()).update(used_by=user):
+        raise Conflict("This link has just been used or withdrawn. Ask for a new one.")
+
+
+def claim_authorship(invitation: Invitation, author: Membership, username: str, password: str) -> User:
     """The account that holds someone's imported work becomes one that they can sign in to."""
-    if not open_invitations().filter(pk=invitation.pk).update(used_by=author):
-        raise Conflict("Someone else has just used this link. Ask for a new one.")
-    author.username, author.is_active = User.normalize_username(username), True
-    author.set_password(password)
-    author.save()
-    if invitation.claims:
-        Membership.objects.filter(pk=invitation.claims.pk).update(stand_in=False)
-        join_project(invitation.claims.project, author, Role(invitation.claims.role))
-    return author
+    user = author.user
+    user.set_password(password)  # slow, so before the lock
+    with locked(author.project) as project:
+        _use_up(invitation, user)
+        user.username = User.normalize_username(username)
+        user.is_active = True
+        user.save()
+        project.memberships.filter(pk=author.pk).update(stand_in=False)
+        join_project(project, user, Role(author.role))
+    return user
 
 
 def _take_over_work(author: Membership, user: User) -> None:
@@ -119,6 +176,8 @@ def _take_over_work(author: Membership, user: User) -> None:
         own.delete()
         assigned = project.openings.filter(assignee=user, trial=WORK, draw__in=theirs.values("draw"))
         project.draws.filter(pk__in=assigned.values("draw")).update(wanted=F("wanted") - 1)
+        for opening in assigned:  # so that their batch counts the imported answer
+            theirs.filter(draw=opening.draw_id).update(batch=opening.batch_id)
         assigned.delete()
         has_own_work = project.tasks.filter(annotator=user, latest__isnull=False).exists()
         theirs.update(annotator=user)

@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from more_itertools import chunked
 
-from annotations.actions.draws import page_hash
+from annotations.actions.draws import page_hash, planned_annotators
 from annotations.actions.locking import locked
-from annotations.models import Kind, PoolPage, Project
+from annotations.models import SERVED, Draw, Kind, Opening, PoolPage, Project
 from annotations.signals import pool_changed, tell
 from api_base.rows import insert_rows
 from corpus.models import Book, Page
+
+_IDS_PER_QUERY = 500
 
 
 def enrol_new_books(project: Project, most_pages: float = math.inf) -> None:
@@ -33,7 +36,7 @@ def enrol_added_book(book: Book, **_: Any) -> None:
 def _enrol(project: Project, book: Book) -> None:
     """A transaction per book, so that labelling goes on."""
     with locked(project) as project:
-        if not project.books.contains(book):
+        if not project.books.contains(book) and project.collections.filter(pk=book.collection_id).exists():
             # Asked page by page, or SQLite would go through the whole pool for each book.
             add_to_pool(project, book.pages.filter(~Exists(project.pool.filter(page=OuterRef("pk")))))
             project.books.add(book)
@@ -42,11 +45,26 @@ def _enrol(project: Project, book: Book) -> None:
 
 def add_to_pool(project: Project, pages: QuerySet[Page]) -> None:
     """Give each page its rank. A page with no text has no spans to find. Needs the project's lock."""
+    pages = pages.filter(book__collection__in=list(project.collections.values_list("pk", flat=True)))
     if project.kind == Kind.SPAN:
         pages = pages.exclude(text="")
     places = pages.values_list("pk", "book__collection__name", "book__identifier", "leaf")
     ranks = {page: page_hash(project.seed, f"{shelf}/{book}/{leaf}") for page, shelf, book, leaf in places}
     grow_pool(project, [(page, None, rank) for page, rank in ranks.items()])
+    for page_ids in chunked(ranks, _IDS_PER_QUERY):
+        for draw in project.draws.filter(SERVED, item__in=page_ids):
+            _resume(project, draw)
+
+
+def _resume(project: Project, draw: Draw) -> None:
+    """A page that was drawn before its collection was taken back gets the annotators that it still lacks."""
+    project.drawn_count += project.pool.filter(item=draw.item).update(drawn=True, rank=draw.rank)
+    project.save(update_fields=["drawn_count"])
+    planned = 1 if draw.in_batch else planned_annotators(project, draw.rank)
+    if draw.wanted < planned:
+        Opening.objects.bulk_create(Opening(project=project, draw=draw) for _ in range(planned - draw.wanted))
+        draw.wanted = planned
+        draw.save(update_fields=["wanted"])
 
 
 def grow_pool(project: Project, items: Iterable[tuple[int, int | None, int]]) -> None:

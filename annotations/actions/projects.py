@@ -1,14 +1,14 @@
 """Making and changing projects."""
 
 import secrets
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from annotations.actions.draws import change_overlap
+from annotations.actions.grants import set_collections
 from annotations.actions.locking import locked
 from annotations.actions.people import grant_reading, join_project
 from annotations.actions.pool import enrol_new_books
@@ -19,6 +19,7 @@ from annotations.models import HELD, Kind, Label, Project, Role
 from api_base.refusals import Conflict, Refusal
 from corpus.actions import collection_named
 from corpus.models import Collection
+from corpus.naming import is_taken, lock_name
 
 _PAGES_ENROLLED_AT_ONCE = 20_000  # while a person waits
 _FOLLOWS = {Kind.SPAN: Kind.PAGE, Kind.PREFERENCE: Kind.RELEVANCE}
@@ -36,13 +37,14 @@ def create_project(
     collections = _collections_of_new(kind, settings.get("source_project"), list(collections))
     if kind in _JUDGING_DEFAULTS:
         settings = _JUDGING_DEFAULTS[kind] | settings
-    with _refusing_a_taken_name(), transaction.atomic():
+    with transaction.atomic():
+        _reserve_name(settings["name"])
         project = Project.objects.create(kind=kind, **settings)
         project.collections.set(collections)
         Label.objects.bulk_create(Label(project=project, **spec._asdict()) for spec in labels)
         join_project(project, creator, Role.ADMIN)
         if project.is_judging and project.source_project:  # the same people go on to compare what they graded
-            for member in project.source_project.memberships.filter(active=True).exclude(user=creator):
+            for member in project.source_project.memberships.filter(active=True, user__is_active=True):
                 join_project(project, member.user, Role(member.role))
     enrol_new_books(project, _PAGES_ENROLLED_AT_ONCE)
     follow_positives(project)
@@ -64,7 +66,9 @@ def _collections_of_new(kind: Kind, source: Project | None, collections: list[Co
 
 
 def update_project(project: Project, collections: list[Collection] | None = None, **settings: Any) -> None:
-    with _refusing_a_taken_name(), locked(project) as project:
+    with locked(project) as project:
+        if settings.get("name", project.name) != project.name:
+            _reserve_name(settings["name"], project.pk)
         if "overlap_share" in settings:
             change_overlap(project, settings["overlap_share"])
         if settings.get("batches_only"):
@@ -72,13 +76,7 @@ def update_project(project: Project, collections: list[Collection] | None = None
         if settings:
             Project.objects.filter(pk=project.pk).update(**settings)
         if collections is not None:
-            if not set(project.collections.all()) <= set(collections):
-                raise Refusal("A collection cannot be taken out of a project, since its random sample rests on it.")
-            if project.is_judging and set(project.collections.all()) != set(collections):
-                raise Refusal("A judging project keeps to its one collection.")
-            for each in (project, *project.followers.all()):
-                each.collections.add(*collections)
-                grant_reading(each)
+            set_collections(project, collections)
     enrol_new_books(project, _PAGES_ENROLLED_AT_ONCE)
 
 
@@ -87,7 +85,7 @@ def texts_collection(project: Project) -> Collection:
     with locked(project) as project:
         if not project.texts:
             name = f"{project.name[:90]}: texts"
-            taken = Collection.objects.filter(name__iexact=name).exists()
+            taken = is_taken(Collection.objects.all(), name)
             project.texts = collection_named(f"{name} {secrets.token_hex(3)}" if taken else name)
             project.save(update_fields=["texts"])
             project.collections.add(project.texts)
@@ -95,9 +93,8 @@ def texts_collection(project: Project) -> Collection:
         return project.texts
 
 
-@contextmanager
-def _refusing_a_taken_name() -> Iterator[None]:
-    try:
-        yield
-    except IntegrityError:
-        raise Conflict("Another project has that name.") from None
+def _reserve_name(name: str, project_id: int | None = None) -> None:
+    """Until the transaction ends."""
+    lock_name(Project, name)
+    if is_taken(Project.objects.all(), name, but=project_id):
+        raise Conflict("Another project has that name.")

@@ -13,9 +13,9 @@ from rest_framework.views import APIView
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.people import invite, open_invitations, update_member
 from annotations.actions.withdrawal import withdraw_imported_answers
-from annotations.models import Role
+from annotations.models import Invitation, Membership, Role
 from annotations.models.people import imported_names
-from api_base.views import checked, endpoint, id_field, public_link, reply
+from api_base.views import checked, endpoint, id_field, public_link, reply, signed_in
 
 
 class NewInvitation(serializers.Serializer):
@@ -37,7 +37,10 @@ class MemberInfo:
     active: bool
     labelled: int
     skipped: int
-    can_sign_in: bool  # an imported author cannot, until invited
+    can_sign_in: bool  # an imported author cannot until invited, nor can a disabled account
+    imported: bool  # it holds imported work that nobody has claimed
+    withdrawn: bool  # an imported author whose answers were all taken back
+    site_admin: bool  # and so an admin here, who cannot be removed
 
 
 @dataclass
@@ -45,11 +48,37 @@ class InvitationInfo:
     id: int
     role: Role
     expires_at: datetime
+    created_by: str
+    author: str  # whose imported work it hands over, if anyone's
 
 
 @dataclass
 class InvitationLink(InvitationInfo):
     link: str
+
+
+def _member_info(member: Membership, names: dict[str, str]) -> MemberInfo:
+    user = member.user
+    return MemberInfo(
+        id=member.pk,
+        username=user.username,
+        name=names.get(user.username, user.username),
+        role=Role.ADMIN if user.is_superuser else Role(member.role),
+        active=member.active or user.is_superuser,
+        labelled=member.labelled,
+        skipped=member.skipped,
+        can_sign_in=user.is_active,
+        imported=member.stand_in,
+        withdrawn=member.withdrawn,
+        site_admin=user.is_superuser,
+    )
+
+
+def _invitation_info(invitation: Invitation) -> InvitationInfo:
+    author = invitation.claims.imported_as if invitation.claims else ""
+    return InvitationInfo(
+        invitation.pk, Role(invitation.role), invitation.expires_at, str(invitation.created_by), author
+    )
 
 
 class MembersView(APIView):
@@ -59,27 +88,13 @@ class MembersView(APIView):
         project = project_for(request, project_id, READERS)
         members = project.memberships.select_related("user").order_by("-active", "user__username")
         names = imported_names(members)
-        return reply(
-            [
-                MemberInfo(
-                    each.pk,
-                    each.user.username,
-                    names.get(each.user.username, each.user.username),
-                    Role(each.role),
-                    each.active,
-                    each.labelled,
-                    each.skipped,
-                    each.user.is_active,
-                )
-                for each in members
-            ]
-        )
+        return reply([_member_info(each, names) for each in members])
 
 
 class MemberView(APIView):
     @endpoint(body=MemberChanges)
     def patch(self, request: Request, project_id: int, member_id: int) -> Response:
-        """Someone made inactive loses access; their work stays, and still counts."""
+        """Someone made inactive loses access, and their links end. Their work stays, and still counts."""
         member = get_object_or_404(project_for(request, project_id, MANAGERS).memberships, pk=member_id)
         update_member(member, **checked(MemberChanges, request.data, partial=True))
         return reply()
@@ -97,21 +112,22 @@ class MemberAnswersView(APIView):
 class InvitationsView(APIView):
     @endpoint(InvitationInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
-        """Those that can still be used."""
+        """List the invitations that can still be used, and who made each."""
         unused = open_invitations().filter(project=project_for(request, project_id, MANAGERS)).order_by("pk")
-        return reply([InvitationInfo(each.pk, Role(each.role), each.expires_at) for each in unused])
+        return reply([_invitation_info(each) for each in unused.select_related("created_by", "claims")])
 
     @endpoint(InvitationLink, body=NewInvitation, status=201)
     def post(self, request: Request, project_id: int) -> Response:
-        """The link works once, and is shown only now."""
+        """The link works once, while you are an admin here. It is shown only now."""
         project = project_for(request, project_id, MANAGERS)
         wanted = checked(NewInvitation, request.data)
         imported = project.memberships.filter(stand_in=True, active=True)
         author = get_object_or_404(imported, pk=wanted["author"]) if "author" in wanted else None
         role = Role(author.role if author else wanted["role"])
-        invitation, token = invite(project, role, author)
+        api_token = getattr(request.auth, "pk", None)
+        invitation, token = invite(project, role, author, signed_in(request), api_token)
         link = public_link(request, f"join/{token}")
-        return reply(InvitationLink(invitation.pk, role, invitation.expires_at, link), status=201)
+        return reply(InvitationLink(**vars(_invitation_info(invitation)), link=link), status=201)
 
 
 class InvitationView(APIView):

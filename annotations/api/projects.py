@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -16,6 +17,7 @@ from annotations.actions.labels import add_label, delete_label, merge_label, upd
 from annotations.actions.projects import create_project, update_project
 from annotations.actions.removal import remove_project
 from annotations.actions.tasks import seats_in_order
+from annotations.hiding import hidden_from_annotators
 from annotations.label_templates import TEMPLATES
 from annotations.models import Kind, Label, Membership, Project, Role
 from annotations.reports.dashboard import MyBatch, my_batches
@@ -26,7 +28,9 @@ from corpus.access import collections_for
 
 class ProjectSettings(serializers.Serializer):
     name = serializers.CharField(max_length=120)
-    collections = serializers.ListField(child=id_field(), max_length=100, required=False)
+    collections = serializers.ListField(
+        child=id_field(), max_length=100, required=False, help_text="Only a site admin can change them."
+    )
     instructions = serializers.CharField(max_length=5000, allow_blank=True, required=False)
     target = serializers.CharField(max_length=40, required=False)
     overlap_share = share_field(1, required=False)
@@ -87,6 +91,7 @@ class ProjectInfo:
     whole_pages: bool
     guidelines_version: int  # 0 for none
     labels: list[LabelInfo]
+    hidden_from_annotators: str  # in words; their roles in other projects make no difference
     my_role: Role
     my_labelled: int
     my_skipped: int
@@ -131,6 +136,7 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
         whole_pages=project.whole_pages,
         guidelines_version=project.guidelines_version,
         labels=[_label_info(label) for label in project.labels.all()],
+        hidden_from_annotators=hidden_from_annotators(project),
         my_role=Role.ADMIN if user.is_superuser else Role(member.role),
         my_labelled=member.labelled,
         my_skipped=member.skipped,
@@ -154,7 +160,7 @@ def _with_rows(user: User, settings: dict[str, Any]) -> dict[str, Any]:
 class ProjectsView(APIView):
     @endpoint(ProjectInfo, many=True)
     def get(self, request: Request) -> Response:
-        """Those that you may see."""
+        """List the projects that you are a member of. A site admin gets them all."""
         return reply(project_infos(signed_in(request)))
 
     @endpoint(ProjectInfo, body=NewProject, status=201)
@@ -173,9 +179,15 @@ class ProjectView(APIView):
 
     @endpoint(ProjectInfo, body=ProjectSettings)
     def patch(self, request: Request, project_id: int) -> Response:
-        """Change its settings."""
-        user, project = signed_in(request), project_for(request, project_id, MANAGERS)
-        update_project(project, **_with_rows(user, checked(ProjectSettings, request.data, partial=True)))
+        """Change its settings. When a collection is taken out, the answers to its pages stay."""
+        user = signed_in(request)
+        project = project_for(request, project_id, MANAGERS)
+        changes = checked(ProjectSettings, request.data, partial=True)
+        if "collections" in changes and not user.is_superuser:
+            asked = set(changes.pop("collections"))
+            if asked != set(project.collections.values_list("pk", flat=True)):
+                raise PermissionDenied("Only a site admin can give a project a collection, or take one back.")
+        update_project(project, **_with_rows(user, changes))
         return reply(project_infos(user, pk=project.pk)[0])
 
     @endpoint()

@@ -14,7 +14,10 @@ class Role(models.TextChoices):
     RESEARCHER = "researcher"
 
 
-CAN_LABEL = models.Q(active=True, user__is_active=True) & ~models.Q(role=Role.RESEARCHER)
+# A site admin is an admin of every project, whatever their membership says.
+CAN_LABEL = models.Q(user__is_active=True) & (
+    models.Q(user__is_superuser=True) | models.Q(active=True, role__in=[Role.ADMIN, Role.ANNOTATOR])
+)
 
 
 def new_pseudonym() -> str:
@@ -26,6 +29,7 @@ class Membership(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     role = models.CharField(max_length=10, choices=Role)
     active = models.BooleanField(default=True, help_text="Someone who has left keeps their row, and their work.")
+    removed_at = models.DateTimeField(null=True, help_text="No invitation made before this lets them back in.")
     imported_as = models.CharField(max_length=150, blank=True, help_text="Their name in imported files.")
     stand_in = models.BooleanField(default=False, help_text="It holds imported work that nobody has claimed.")
     withdrawn = models.BooleanField(default=False, help_text="A stand-in whose answers were all taken back.")
@@ -53,12 +57,14 @@ def imported_names(members: Iterable[Membership]) -> dict[str, str]:
 
 
 class Invitation(models.Model):
-    """A link that works once. With no project, it makes the site's first admin."""
+    """It works once. With no project, it makes the site's first admin; any other needs a maker."""
 
     token_digest = models.CharField(max_length=64, unique=True)
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="invitations")
     role = models.CharField(max_length=10, choices=Role)
     created_at = models.DateTimeField(default=timezone.now)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_with_token = models.BigIntegerField(null=True, help_text="The id of the API token, if a script made it.")
     expires_at = models.DateTimeField()
     claims = models.ForeignKey(Membership, models.CASCADE, null=True, related_name="+", help_text="An imported author.")
     used_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")

@@ -16,11 +16,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotations.models import Membership
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, public_link, reply, site_admin
 from formats.digests import text_digest
-from labeling_site.accounts.authentication import in_person, set_password
-from labeling_site.accounts.signing_in import NewPassword
+from labeling_site.accounts.authentication import in_person
+from labeling_site.accounts.revoking import set_password, update_account
+from labeling_site.accounts.signing_in import NewPassword, SigningInView
 from labeling_site.models import PasswordReset
 
 _RESET_WITHIN = timedelta(days=2)
@@ -28,6 +30,7 @@ _RESET_WITHIN = timedelta(days=2)
 
 class AccountChanges(serializers.Serializer):
     site_admin = serializers.BooleanField()
+    active = serializers.BooleanField(help_text="Whether they may sign in.")
 
 
 @dataclass
@@ -36,6 +39,7 @@ class AccountInfo:
     username: str
     site_admin: bool
     last_sign_in: datetime | None
+    active: bool  # they may sign in
 
 
 @dataclass
@@ -50,7 +54,7 @@ class ResetOffer:
 
 def _accounts() -> QuerySet[User]:
     """Not the stand-ins for imported authors, who come in by invitation."""
-    return User.objects.filter(is_active=True)
+    return User.objects.exclude(pk__in=Membership.objects.filter(stand_in=True).values("user"))
 
 
 class AccountsView(APIView):
@@ -58,20 +62,20 @@ class AccountsView(APIView):
     def get(self, request: Request) -> Response:
         """Everyone on the site, for its admins."""
         site_admin(request)
-        rows = _accounts().order_by("username").values_list("pk", "username", "is_superuser", "last_login")
+        accounts = _accounts().order_by("-is_active", "username")
+        rows = accounts.values_list("pk", "username", "is_superuser", "last_login", "is_active")
         return reply([AccountInfo(*row) for row in rows])
 
 
 class AccountView(APIView):
     @endpoint(body=AccountChanges)
     def patch(self, request: Request, user_id: int) -> Response:
-        """Make or unmake a site admin, or stop someone signing in."""
+        """Make or unmake a site admin, or disable or enable an account. Its work stays, and still counts."""
         in_person(request)
         if site_admin(request).pk == user_id:
             raise Refusal("Another admin must do that, so that the site always has one.")
         user = get_object_or_404(_accounts(), pk=user_id)
-        user.is_superuser = checked(AccountChanges, request.data)["site_admin"]
-        user.save(update_fields=["is_superuser"])
+        update_account(user, **checked(AccountChanges, request.data, partial=True))
         return reply()
 
 
@@ -81,19 +85,23 @@ class ResetLinkView(APIView):
         """It works once, for two days. An earlier one stops working."""
         in_person(request)
         link = {"created_by": site_admin(request), "expires_at": timezone.now() + _RESET_WITHIN}
-        user, secret = get_object_or_404(_accounts(), pk=user_id), secrets.token_urlsafe(24)
+        user = get_object_or_404(_accounts(), pk=user_id)
+        if not user.is_active:
+            raise Refusal("This account is disabled. Enable it first.")
+        secret = secrets.token_urlsafe(24)
         PasswordReset.objects.update_or_create(user=user, defaults=link | {"digest": text_digest(secret)})
         return reply(ResetLink(public_link(request, f"reset/{secret}")))
 
 
 def _owner(resets: QuerySet[PasswordReset], token: str) -> User:
-    good = resets.filter(digest=text_digest(token), expires_at__gt=timezone.now(), created_by__is_superuser=True)
+    allowed = resets.filter(user__is_active=True, created_by__is_active=True, created_by__is_superuser=True)
+    good = allowed.filter(digest=text_digest(token), expires_at__gt=timezone.now())
     if not (reset := good.first()):
         raise Refusal("This link has been used or has expired. Ask for a new one.")
     return reset.user
 
 
-class ResetView(APIView):
+class ResetView(SigningInView):
     permission_classes = [AllowAny]
 
     @endpoint(ResetOffer)
@@ -103,9 +111,9 @@ class ResetView(APIView):
 
     @endpoint(body=NewPassword)
     def post(self, request: Request, token: str) -> Response:
-        """Signs in. Whoever had the old password is signed out, and the account's tokens are revoked."""
+        """Signs in. Whoever had the old password is signed out, and its tokens and links are revoked."""
         with transaction.atomic():
-            user = _owner(PasswordReset.objects.select_for_update(), token)
+            user = _owner(PasswordReset.objects.select_for_update(of=["self"]), token)
             set_password(user, **checked(NewPassword, request.data))
         auth.login(request, user)
         return reply()

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.contrib import auth
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from rest_framework import serializers
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
@@ -14,11 +15,15 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.actions.people import accept_invitation, claim_authorship, find_invitation
+from annotations.hiding import hidden_from_annotators
 from annotations.models import Invitation, Role
 from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, reply, signed_in
+from corpus.naming import is_taken, lock_name
 from evaluation.access import may_evaluate
-from labeling_site.accounts.authentication import check_password, set_password, user_named
+from labeling_site.accounts.authentication import check_password
+from labeling_site.accounts.guessing import remember_browser
+from labeling_site.accounts.revoking import set_password
 
 
 class Credentials(serializers.Serializer):
@@ -63,6 +68,7 @@ class Offer:
     project_name: str
     role: Role
     author: str  # whose imported work the new account takes over, if anyone's
+    hidden: str  # what the role hides from them, even if another project shows it
 
 
 def _session(request: Request) -> Session:
@@ -77,26 +83,35 @@ def _session(request: Request) -> Session:
 
 def _offer(invitation: Invitation) -> Offer:
     author = invitation.claims.user.username if invitation.claims else ""
-    return Offer(invitation.project_id, str(invitation.project or ""), Role(invitation.role), author)
+    project = invitation.project
+    hidden = hidden_from_annotators(project) if project and invitation.role == Role.ANNOTATOR else ""
+    return Offer(invitation.project_id, str(project or ""), Role(invitation.role), author, hidden)
 
 
+@transaction.atomic
 def _join_as_new(invitation: Invitation, username: str, password: str) -> User:
-    author = invitation.claims.user if invitation.claims else None
-    taken = Conflict("That name is taken. If it is yours, sign in and open the link again.")
-    if user_named(username) not in (None, author):
-        raise taken
-    try:
-        with transaction.atomic():
-            if author:
-                return claim_authorship(invitation, author, username, password)
-            user = User.objects.create_user(username, password=password)
-            accept_invitation(invitation, user)
-            return user
-    except IntegrityError:
-        raise taken from None
+    author = invitation.claims
+    username = User.normalize_username(username)
+    lock_name(User, username)
+    if is_taken(User.objects.all(), username, "username", but=author.user_id if author else None):
+        raise Conflict("That name is taken. If it is yours, sign in and open the link again.")
+    if author:
+        return claim_authorship(invitation, author, username, password)
+    user = User.objects.create_user(username, password=password)
+    accept_invitation(invitation, user)
+    return user
 
 
-class SessionView(APIView):
+class SigningInView(APIView):
+    """Marks the browser of whoever is signed in, so that a stranger's wrong passwords cannot keep them out."""
+
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        if response.status_code < 400:
+            remember_browser(request, response)
+        return super().finalize_response(request, response, *args, **kwargs)
+
+
+class SessionView(SigningInView):
     permission_classes = [AllowAny]
 
     @endpoint(Session)
@@ -107,7 +122,7 @@ class SessionView(APIView):
     @endpoint(Session, body=Credentials)
     def post(self, request: Request) -> Response:
         """Sign in, with a cookie."""
-        auth.login(request, check_password(**checked(Credentials, request.data)))
+        auth.login(request, check_password(request, **checked(Credentials, request.data)))
         return reply(_session(request))
 
     @endpoint()
@@ -117,7 +132,7 @@ class SessionView(APIView):
         return reply()
 
 
-class JoinView(APIView):
+class JoinView(SigningInView):
     permission_classes = [AllowAny]
 
     @endpoint(Offer)
@@ -136,12 +151,13 @@ class JoinView(APIView):
         return reply(_offer(invitation))
 
 
-class PasswordView(APIView):
+class PasswordView(SigningInView):
     @endpoint(body=PasswordChange)
     def post(self, request: Request) -> Response:
-        """Signs out every other browser, and revokes your tokens."""
+        """Signs out every other browser, and revokes your tokens and the unused links that you made."""
         change = checked(PasswordChange, request.data)
-        user = check_password(signed_in(request).username, change["current"])
+        user = check_password(request, signed_in(request).username, change["current"])
         set_password(user, change["password"])
         auth.update_session_auth_hash(request, user)
+        request.user = user  # with its new password, for the browser's mark
         return reply()

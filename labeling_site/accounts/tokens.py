@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, reply, signed_in
 from labeling_site.accounts.authentication import in_person, make_token
+from labeling_site.accounts.revoking import revoke_token
 from labeling_site.models import ApiToken
 
 _MOST_TOKENS = 50
@@ -53,6 +54,6 @@ class TokensView(APIView):
 class TokenView(APIView):
     @endpoint()
     def delete(self, request: Request, token_id: int) -> Response:
-        """It stops working at once."""
-        get_object_or_404(ApiToken, pk=token_id, user=signed_in(request)).delete()
+        """It stops working at once, and so do the unused invitations that were made with it."""
+        revoke_token(get_object_or_404(ApiToken, pk=token_id, user=signed_in(request)))
         return reply()

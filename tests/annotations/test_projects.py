@@ -55,10 +55,9 @@ def test_bad_settings_are_refused(admin, change):
     admin.patch(Team(admin, pages=1).path, 400, **change)
 
 
-def test_a_collection_can_be_added_but_not_taken_out(admin):
+def test_a_collection_can_be_added(admin):
     team = Team(admin, pages=2)
     annotator, more = team.add("a"), add_book("b", "xyz", collection="More").pk
-    admin.patch(team.path, 400, collections=[more])
     assert admin.patch(team.path, collections=[*admin.get(team.path)["collections"], more])["pages"] == 5
     assert len(annotator.get("collections/")) == 2
 
