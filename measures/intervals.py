@@ -4,12 +4,17 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
 
+from formats.plurals import counted
 from measures.agreement import Values
 
 RESAMPLES = 1000
-FEWEST_UNITS = 5  # any fewer, and resampling them tells nothing
 _MOST_UNITS = 500
+_TAILS = (0.025, 0.975)
+_NEARLY_NONE = 1e-7
+_ALL_ALIKE = "every resample gives the same figure"
+_OFTEN_UNDEFINED = "the figure is undefined in most resamples"
 # Ivanova's bands (§3.2.4), and below 0.60 those of her source, McHugh 2012. Each is the least value, in hundredths.
 _BANDS = ((91, "almost perfect"), (80, "strong"), (60, "moderate"), (40, "weak"), (21, "minimal"))
 
@@ -21,21 +26,63 @@ class Estimate:
     high: float | None
     band: str
     undefined: str  # why there is no value, if there is none
+    no_interval: str  # why a value has no interval, if it has none
+
+
+@dataclass(frozen=True)
+class Units:
+    """The independent things that a figure rests on, and that are resampled for its interval."""
+
+    name: str  # of one, such as book
+    count: int
+    fewest: int  # with fewer, an interval would be too narrow
+
+    @property
+    def too_few(self) -> str:
+        """The reason to give no interval; empty if they are enough."""
+        if self.count >= self.fewest:
+            return ""
+        return f"an interval needs {counted(self.fewest, self.name)}, and this rests on {self.count}"
 
 
 def band(kappa: float) -> str:
     return next((name for least, name in _BANDS if round(100 * kappa) >= least), "no agreement")
 
 
-def estimate(values: Values, if_undefined: str, banded: bool = False) -> Estimate:
-    """The first value is the sample's own, and the others are from its resamples."""
-    if np.isnan(value := float(values[0])):
-        return Estimate(None, None, None, "", if_undefined)
+def estimate(values: Values, units: Units, if_undefined: str = "", banded: bool = False, least: float = -1) -> Estimate:
+    """Of a figure that runs from `least` to 1. The first value is the sample's own, and the others its resamples'."""
+    value = float(values[0])
+    if np.isnan(value):
+        return Estimate(None, None, None, "", if_undefined, "")
+    its_band = band(value) if banded else ""
     defined = values[1:][~np.isnan(values[1:])]
-    low, high = np.percentile(defined, [2.5, 97.5]).tolist() if 2 * len(defined) > len(values) else (0, 0)
-    if high - low < 1e-9:  # resamples that are all alike would claim a certainty that nobody has
-        low = high = None
-    return Estimate(value, low, high, band(value) if banded else "", "")
+    if units.too_few or 2 * len(defined) <= len(values):
+        return Estimate(value, None, None, its_band, "", units.too_few or _OFTEN_UNDEFINED)
+    percentiles = np.quantile(defined, _TAILS)
+    if np.ptp(percentiles) < 1e-9:  # it would claim a certainty that nobody has
+        return Estimate(value, None, None, its_band, "", _ALL_ALIKE)
+    low, high = (value + _widening(units.count) * (percentiles - value)).clip(least, 1).tolist()
+    return Estimate(value, low, high, its_band, "", "")
+
+
+def _widening(units: int) -> float:
+    """Percentiles are too close together for few units, by the ratio of Student's interval to the normal one."""
+    return float(np.sqrt(units / (units - 1)) * stdtrit(units - 1, _TAILS[1]) / 1.96)
+
+
+def mean_difference(differences: Values, units: Units) -> Estimate:
+    """Of scores from 0 to 1, by the bootstrap-t, which allows for a few large differences among many small ones."""
+    moments = with_resamples(np.column_stack([differences, differences**2]), units) / len(differences)
+    means = moments[:, 0]
+    deviations = np.sqrt((moments[:, 1] - means**2).clip(_NEARLY_NONE**2))
+    value = float(means[0])
+    if units.too_few:
+        return Estimate(value, None, None, "", "", units.too_few)
+    errors = (means[1:] - value) / deviations[1:]
+    high, low = (value - deviations[0] * np.quantile(errors, _TAILS)).tolist()
+    if not _NEARLY_NONE * 100 < high - low < 2:
+        return Estimate(value, None, None, "", "", f"the difference is the same for nearly every {units.name}")
+    return Estimate(value, max(low, -1), min(high, 1), "", "", "")
 
 
 def unit_numbers(units: Sequence[Hashable]) -> list[int]:
@@ -45,11 +92,11 @@ def unit_numbers(units: Sequence[Hashable]) -> list[int]:
     return [int(groups[numbers[unit]]) for unit in units]
 
 
-def with_resamples(by_unit: Values) -> Values:
+def with_resamples(by_unit: Values, units: Units) -> Values:
     """The column totals, then those of each bootstrap resample of the rows. The same on every run."""
-    units = len(by_unit)
-    weights = np.ones((1, units))
-    if units >= FEWEST_UNITS:
-        drawn = np.random.default_rng(0).multinomial(units, np.full(units, 1 / units), RESAMPLES)
+    rows = len(by_unit)
+    weights = np.ones((1, rows))
+    if not units.too_few:
+        drawn = np.random.default_rng(0).multinomial(rows, np.full(rows, 1 / rows), RESAMPLES)
         weights = np.vstack([weights, drawn])
     return weights @ by_unit

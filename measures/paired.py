@@ -6,8 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from measures.intervals import estimate, with_resamples
+from measures.intervals import Units, mean_difference
 
+_FEWEST_QUERIES = 10  # for an interval
 _SHUFFLES = 10_000
 _ALL_SHUFFLES = 13  # with no more units than this, every way is tried
 
@@ -17,6 +18,7 @@ class PairedDifference:
     difference: float  # of the means
     low: float | None  # of its 95% interval
     high: float | None
+    no_interval: str  # why, if it has none
     p: float
     adjusted_p: float  # by Holm's method, for all the comparisons that were made
 
@@ -39,8 +41,9 @@ def paired_differences(systems: Sequence[Sequence[float]], baseline: Sequence[fl
     chances = np.array([chance_of_first(each) for each in ((1.0 - 2 * swaps_of(len(gains))) @ gains).T])
     order, adjusted = np.argsort(chances), np.empty(len(chances))
     adjusted[order] = np.maximum.accumulate(chances[order] * np.arange(len(order), 0, -1)).clip(max=1)
-    means = [estimate(each, "") for each in with_resamples(gains).T / len(gains)]
+    queries = Units("query", len(gains), _FEWEST_QUERIES)
+    means = [mean_difference(each, queries) for each in gains.T]
     return [
-        PairedDifference(mean.value or 0.0, mean.low, mean.high, p, holm)
+        PairedDifference(mean.value or 0.0, mean.low, mean.high, mean.no_interval, p, holm)
         for mean, p, holm in zip(means, chances.tolist(), adjusted.tolist(), strict=True)
     ]

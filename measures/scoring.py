@@ -9,13 +9,15 @@ from statistics import fmean, median, stdev
 import numpy as np
 
 from formats.annotated.documents import Span
-from measures.intervals import FEWEST_UNITS, estimate, unit_numbers, with_resamples
+from measures.intervals import Units, estimate, unit_numbers, with_resamples
 from measures.matches import Matches
 from measures.overlay import Laid
 from measures.paired import chance_of_first, swaps_of
 from measures.spans import inner_spans, overlapping_pairs
 
 FIGURES = ("precision", "recall", "f1")
+_FEWEST_DOCUMENTS = 5  # for an interval
+_RESAMPLED = "documents"
 _PASSAGE = 1000  # characters
 _WHOLE = 0.95  # of a passage's tokens, since marks come and go
 Items = tuple[Collection[Span], Collection[Span], Collection[Span]]  # gold, predicted, correct
@@ -65,6 +67,7 @@ class Spread:
     figure: str  # precision, recall or f1
     low: float | None  # of the total's 95% interval
     high: float | None
+    no_interval: str  # why, if it has none
     mean: float | None  # over the documents in which either side has something
     deviation: float | None
     median: float | None
@@ -74,7 +77,7 @@ class Spread:
 class Scorecard:
     total: ScoreRow
     spreads: list[Spread]
-    resampled: str  # documents or passages
+    resampled: str  # documents
     labels: list[ScoreRow]
     documents: list[ScoreRow]
 
@@ -84,6 +87,7 @@ class PairedTest:
     difference: float  # the first run's F1 less the second's, on the passages that both have whole
     low: float | None
     high: float | None
+    no_interval: str  # why, if it has none
     p: float
     units: int
     resampled: str
@@ -106,44 +110,52 @@ def scorecard(texts: Sequence[Laid], measure: str) -> tuple[Scorecard, list[Coun
     for place in sorted(sizes.keys() | passages.keys()):
         gold, given, right = passages[place]
         counted.append((*place, sizes[place], gold, given, right))
-    resampled, _, by_unit = _by_unit(counted)
-    totals, rows = with_resamples(by_unit), [ScoreRow.of(*each) for each in documents.items()]
+    units, by_document = _by_document(counted)
+    totals = with_resamples(by_document, units)
+    rows = [ScoreRow.of(*each) for each in documents.items()]
     spreads = []
     for figure, values in zip(FIGURES, _figures(totals), strict=True):
-        found, each = estimate(values, ""), [getattr(row, figure) for row in rows if row.gold or row.predicted]
+        found = estimate(values, units, least=0)
+        each = [getattr(row, figure) for row in rows if row.gold or row.predicted]
         middles = (fmean(each), stdev(each) if each[1:] else None, median(each)) if each else (None, None, None)
-        spreads.append(Spread(figure, found.low, found.high, *middles))
+        spreads.append(Spread(figure, found.low, found.high, found.no_interval, *middles))
     by_label = [ScoreRow.of(*each) for each in sorted(labels.items())]
-    return Scorecard(ScoreRow.of("all", map(int, totals[0])), spreads, resampled, by_label, rows), counted
+    return Scorecard(ScoreRow.of("all", map(int, totals[0])), spreads, _RESAMPLED, by_label, rows), counted
 
 
 def paired_test(first: Sequence[Count], second: Sequence[Count]) -> PairedTest | None:
-    """Approximate randomisation: how often swapping the runs' answers, unit by unit, gives as large a difference."""
+    """Approximate randomisation: how often swapping the runs' answers, by document, gives as large a difference."""
     ours, theirs = ({(row[0], row[1]): row for row in run} for run in (first, second))
     pairs = [(row, theirs[place]) for place, row in ours.items() if place in theirs]
     if not (shared := [(a, b) for a, b in pairs if a[3] == b[3] and min(a[2], b[2]) >= _WHOLE * max(a[2], b[2])]):
         return None
-    resampled, units, both = _by_unit(*zip(*shared, strict=True))
+    units, both = _by_document(*zip(*shared, strict=True))
 
     def difference(totals: np.ndarray) -> np.ndarray:
         return np.asarray(_figures(totals[:, :3])[2] - _figures(totals[:, 3:])[2])
 
-    found = estimate(difference(with_resamples(both)), "")
+    found = estimate(difference(with_resamples(both, units)), units)
     chance = chance_of_first(difference(both.sum(0) + swaps_of(len(both)) @ (np.roll(both, 3, 1) - both)))
     return PairedTest(
-        found.value or 0.0, found.low, found.high, chance, units, resampled, len(ours | theirs) - len(shared)
+        difference=found.value or 0.0,
+        low=found.low,
+        high=found.high,
+        no_interval=found.no_interval,
+        p=chance,
+        units=units.count,
+        resampled=_RESAMPLED,
+        passages_left_out=len(ours | theirs) - len(shared),
     )
 
 
-def _by_unit(*runs: Sequence[Count]) -> tuple[str, int, np.ndarray]:
-    """A row for each document or, where those are few, each passage; and three columns for each run."""
-    few = len({row[0] for row in runs[0]}) < FEWEST_UNITS
+def _by_document(*runs: Sequence[Count]) -> tuple[Units, np.ndarray]:
+    """A row for each document, and three columns for each run. Passages of one document are too alike to be units."""
     rows = [(place, row) for place, run in enumerate(runs) for row in run]
-    names = [(row[0], row[1] if few else "") for _, row in rows]
-    units = unit_numbers(names)
-    table = np.zeros((max(units) + 1, len(runs), 3))
-    np.add.at(table, (units, [place for place, _ in rows]), [row[3:] for _, row in rows])
-    return "passages" if few else "documents", len(set(names)), table.reshape(len(table), -1)
+    names = [row[0] for _, row in rows]
+    numbers = unit_numbers(names)
+    table = np.zeros((max(numbers) + 1, len(runs), 3))
+    np.add.at(table, (numbers, [place for place, _ in rows]), [row[3:] for _, row in rows])
+    return Units("document", len(set(names)), _FEWEST_DOCUMENTS), table.reshape(len(table), -1)
 
 
 def _figures(totals: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

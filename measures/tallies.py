@@ -11,10 +11,11 @@ import numpy as np
 from formats.annotated.documents import Span
 from formats.tokens import Token
 from measures.agreement import Ratings, Values, coefficients, mean_over_pairs, ratio
-from measures.intervals import Estimate, estimate, unit_numbers, with_resamples
+from measures.intervals import Estimate, Units, estimate, unit_numbers, with_resamples
 from measures.spans import overlapping_pairs, token_tags
 
-_FEWEST_BOOKS = 10  # to resample by
+_FEWEST_BOOKS = 10  # for an interval
+_FEWEST_PAGES = 5  # likewise, within one book
 
 
 class SpanCount(NamedTuple):
@@ -30,7 +31,7 @@ Counts = Counter[Ratings | SpanCount]
 class Scores:
     pages: int
     items: int  # pages, or tokens
-    resampled_by: str  # book or page
+    resampled_by: str  # book; or page, for the figures of one book
     observed: Estimate
     cohen: Estimate  # the mean over pairs, each weighted by the items that it shares
     fleiss: Estimate
@@ -72,9 +73,16 @@ def of_pair(counts: Counts, pair: tuple[str, str]) -> Counts:
 
 
 class Tally:
-    def __init__(self, pages: Sequence[Counts], books: Sequence[Hashable] = ()) -> None:
-        """Intervals come from resampling the pages' `books`; or the pages, where books are few."""
-        self._by_book = len(set(books)) >= _FEWEST_BOOKS
+    def __init__(self, pages: Sequence[Counts], books: Sequence[Hashable] = (), unit: str = "book") -> None:
+        """Intervals come from resampling the pages' `books`, which `unit` may call by another name.
+
+        Pages of one book are alike, so they cannot stand in for books. Give no books only for the figures of one.
+        """
+        self._by_book = len(books) > 0
+        if self._by_book:
+            self._units = Units(unit, len(set(books)), _FEWEST_BOOKS)
+        else:
+            self._units = Units("page", len(pages), _FEWEST_PAGES)
         self._pages = len(pages)
         keys = sorted({key for page in pages for key in page}, key=repr)
         columns = {key: column for column, key in enumerate(keys)}
@@ -83,7 +91,7 @@ class Tally:
         for row, page in zip(rows, pages, strict=True):
             for key, count in page.items():
                 by_unit[row, columns[key]] += count
-        counts = with_resamples(by_unit)
+        counts = with_resamples(by_unit, self._units)
         self._patterns = [key for key in keys if isinstance(key, Ratings)]
         self._items = counts[:, [columns[key] for key in self._patterns]]
         self._spans = {key: counts[:, columns[key]] for key in keys if isinstance(key, SpanCount)}
@@ -104,18 +112,18 @@ class Tally:
         elif span_labels is not None and not any(any(pattern.given) for pattern in patterns):
             why = "nobody marked a span"
         f1 = [
-            None if span_labels is None else estimate(self._f1(span_labels, matched), why)
+            None if span_labels is None else estimate(self._f1(span_labels, matched), self._units, why, least=0)
             for matched in ("exact", "overlapping")
         ]
         return Scores(
             pages=self._pages,
             items=int(self._items[0].sum()),
             resampled_by="book" if self._by_book else "page",
-            observed=estimate(found.observed, why),
-            cohen=estimate(found.cohen, why, banded=True),
-            fleiss=estimate(found.fleiss, why, banded=True),
-            alpha=estimate(found.alpha, why, banded=True),
-            ac1=estimate(found.ac1, why),
+            observed=estimate(found.observed, self._units, why, least=0),
+            cohen=estimate(found.cohen, self._units, why, banded=True),
+            fleiss=estimate(found.fleiss, self._units, why, banded=True),
+            alpha=estimate(found.alpha, self._units, why, banded=True),
+            ac1=estimate(found.ac1, self._units, why),
             span_f1=f1[0],
             overlap_f1=f1[1],
         )

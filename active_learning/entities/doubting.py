@@ -8,13 +8,12 @@ from django.utils import timezone
 
 from active_learning.entities.choices import recipe_named
 from active_learning.entities.lessons import labelled_draws, lessons
-from active_learning.entities.retraining import OFFLINE_RECIPE
+from active_learning.entities.taggers import needing_encoder
 from active_learning.models import NO_MODEL, EntityPlan, SpanDoubt
 from annotations.models import Project
 from annotations.reports.snapshot import Snapshot
 from jobs.running import Listener
 from ner_model.doubts import Doubt, Witness, doubted_by_folds, named_two_ways, strongest_first
-from ner_model.hub import NotFetched
 from ner_model.sheets import Mark, Sheet
 from ner_model.training import examiner
 
@@ -29,12 +28,10 @@ def doubt_labels(project: Project, report: Listener) -> str:
     by_names = _replace_doubts(snapshot, taught, named_two_ways(sheets), Witness.NAMES, read_at)
     if name == NO_MODEL:
         return f"Names labelled two ways: {by_names:,}."
-    try:
+    with needing_encoder():
         doubts = _by_folds(name, sheets, report)
-    except NotFetched:
-        doubts = _by_folds(OFFLINE_RECIPE, sheets, report)
     by_folds = _replace_doubts(snapshot, taught, doubts, Witness.FOLDS, read_at)
-    remark = "" if doubts else " With few labels, a model is too weak to be heard."
+    remark = "" if doubts else " With few labels, a model is too weak for its doubts to count."
     return f"Names labelled two ways: {by_names:,}. Spans that a model doubts: {by_folds:,}.{remark}"
 
 

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +16,7 @@ from api_base.refusals import Refusal
 from corpus.storage import on_disk
 from formats.errors import FormatError
 from ner_model.hardware import use_threads
+from ner_model.hub import NotFetched
 from ner_model.network import Network
 from ner_model.ready import ReadyTagger
 from ner_model.tagging import for_tagging
@@ -42,6 +45,18 @@ def _tagging_network(model: EntityModel, created_at: object) -> Network:
 def tagging_network(model: EntityModel) -> Network:
     """Remembered. The time tells it from a model that had its id in a database since replaced."""
     return _tagging_network(model, model.created_at)
+
+
+@contextmanager
+def needing_encoder() -> Iterator[None]:
+    """Around training. A weaker model is never trained in place of the one that was chosen."""
+    try:
+        yield
+    except NotFetched as error:
+        raise Refusal(
+            f"The encoder {error.file} could not be downloaded. Try again when the server can reach Hugging Face, "
+            "or choose the thesis's model, which is far weaker but needs no download."
+        ) from error
 
 
 def fetch_ready_tagger(name: str) -> ReadyTagger:

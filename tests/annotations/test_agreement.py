@@ -55,8 +55,8 @@ def test_the_random_sample_is_measured_apart_from_chosen_pages(admin):
     assert (observed(report), observed(report, "random_sample")) == ((6, pytest.approx(4 / 6)), (len(drawn), 1))
 
 
-@pytest.mark.parametrize(("books", "unit"), [(2, "page"), (10, "book")])
-def test_intervals_are_resampled_by_book_unless_books_are_few(admin, books, unit):
+@pytest.mark.parametrize("books", [2, 10])
+def test_intervals_are_resampled_by_book_and_few_books_have_none(admin, books):
     for book in range(books):
         add_book(f"b{book}", ["some words"] * (10 // books))
     team = Team(admin, overlap_share=1)
@@ -65,12 +65,16 @@ def test_intervals_are_resampled_by_book_unless_books_are_few(admin, books, unit
     report = team.report("agreement")
     kappa = report["overall"]["scores"]["cohen"]
     assert (report["overall"]["scores"]["resampled_by"], len(report["books"]), len(report["periods"])) == (
-        unit,
+        "book",
         books,
         1,
     )
     assert (kappa["value"], kappa["band"]) == (pytest.approx(0.8), "strong")
-    assert kappa["low"] < 0.8 < kappa["high"]
+    if books == 10:
+        assert kappa["low"] < 0.8 < kappa["high"]
+    else:
+        assert (kappa["low"], kappa["high"]) == (None, None)
+        assert kappa["no_interval"] == "an interval needs 10 books, and this rests on 2"
 
 
 def test_each_cell_of_the_confusion_matrix_opens_its_pages(admin):

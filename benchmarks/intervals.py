@@ -1,0 +1,63 @@
+"""How often the 95% bootstrap intervals hold the truth, on made-up books, documents and queries that differ."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from measures.paired import paired_differences
+from measures.scoring import paired_test
+from measures.tallies import Tally, count_labels
+
+RUNS = 1000
+SIZES = (5, 10, 20, 50)
+_PAGES = 20  # in a book
+Limits = tuple[float | None, float | None]
+Random = np.random.Generator
+
+
+def agreement(books: int, random: Random) -> Limits:
+    """Observed agreement. Each book has its own rate, and their mean is 0.8."""
+    same = count_labels({"a": "POETRY", "b": "POETRY"})
+    different = count_labels({"a": "POETRY", "b": "PROSE"})
+    rates = np.repeat(random.beta(8, 2, books), _PAGES)
+    pages = [same if random.random() < rate else different for rate in rates]
+    found = Tally(pages, [page // _PAGES for page in range(len(pages))]).label_scores().observed
+    return found.low, found.high
+
+
+def evaluation(documents: int, random: Random) -> Limits:
+    """One run's F1 less another's. A document has 20 to 200 spans, where each run has its own F1."""
+    sizes = random.integers(20, 200, documents).tolist()
+    first, second = (
+        [
+            (str(number), "", 1, size, size, random.binomial(size, random.beta(*skill)))
+            for number, size in enumerate(sizes)
+        ]
+        for skill in ((7, 3), (6, 4))
+    )
+    test = paired_test(first, second)
+    return (test.low, test.high) if test else (None, None)
+
+
+def leaderboard(queries: int, random: Random) -> Limits:
+    """One run's gain over another: none on half the queries, and large on a few. Its mean is 0.05."""
+    gains = random.integers(2, size=queries) * (random.exponential(0.15, queries) - 0.05)
+    [found] = paired_differences([gains.tolist()], [0] * queries)
+    return found.low, found.high
+
+
+def coverage(interval: Callable[[int, Random], Limits], truth: float, size: int) -> str:
+    random = np.random.default_rng(size)
+    limits = [interval(size, random) for _ in range(RUNS)]
+    held = [low <= truth <= high for low, high in limits if low is not None and high is not None]
+    return f"{np.mean(held):.0%}" if held else "none"
+
+
+def main() -> None:
+    print(f"{'units':12}" + "".join(f"{size:>7}" for size in SIZES))
+    for interval, truth in ((agreement, 0.8), (evaluation, 0.1), (leaderboard, 0.05)):
+        print(f"{interval.__name__:12}" + "".join(f"{coverage(interval, truth, size):>7}" for size in SIZES))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,11 @@
+"""A number with its noun."""
+
+import re
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 query" and "1,200 queries". The noun's plural must be regular."""
+    if number == 1:
+        return f"1 {noun}"
+    stem = re.sub(r"(?<![aeiou])y$", "ie", noun)
+    return f"{number:,} {stem}s"
