@@ -43,9 +43,21 @@ def endpoint(
     query: Input | None = None,
     many: bool = False,
     status: int = 200,
+    shown_as: type | None = None,
 ) -> Callable[[Handler], Handler]:
+    """Declares what a route takes and returns. A request with anything else is refused.
+
+    The body may also hold the read-only fields of the object that it changes, so that a client can send back what it
+    read. They are those of `returns`, or of `shown_as` where another dataclass shows that object.
+    """
     responses = {status: _serializer_for(returns)(many=many)} if returns else {204: None}
-    return extend_schema(request=body, parameters=[query] if query else None, responses=responses)
+    describe = extend_schema(request=body, parameters=[query] if query else None, responses=responses)
+
+    def declare(handler: Handler) -> Handler:
+        handler.shown_as = shown_as or returns  # type: ignore[attr-defined]
+        return describe(handler)
+
+    return declare
 
 
 @cache

@@ -114,6 +114,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["api_base.unknown_fields.KnownFieldsOnly"],
     # JSON only: a form on another site cannot send it, which also guards signing in.
     "DEFAULT_PARSER_CLASSES": ["api_base.parsers.LimitedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["api_base.renderers.DataclassRenderer"],

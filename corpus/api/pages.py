@@ -4,7 +4,7 @@ import logging
 
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -18,6 +18,8 @@ from corpus.replies import PageInfo, PageWords, page_info, page_words
 from formats.errors import FormatError
 
 logger = logging.getLogger(__name__)
+
+_VERSION = OpenApiParameter("v", description="Changes with the image, so that browsers do not show an old one.")
 
 
 class ImageQuery(serializers.Serializer):
@@ -44,7 +46,7 @@ class WordsView(APIView):
 
 
 class ImageView(FileView):
-    @extend_schema(parameters=[ImageQuery], responses={(200, "image/jpeg"): bytes})
+    @extend_schema(parameters=[ImageQuery, _VERSION], responses={(200, "image/jpeg"): bytes})
     def get(self, request: Request, page_id: int) -> FileResponse:
         """A page's scan or, if it has none, a drawing of its text."""
         page = page_for(signed_in(request), page_id)
