@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef
+from django.db.models import Count, Exists, F, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotations.actions.draws import Choice, withdraw_queued_draws
@@ -32,6 +32,7 @@ from annotations.models import (
     TaskState,
 )
 from api_base.refusals import Conflict, Refusal
+from corpus.naming import is_taken
 
 
 @dataclass
@@ -52,36 +53,42 @@ def start_batch(project: Project, request: BatchRequest, choices: Iterable[Choic
     """`choices` say why its pages were chosen, for the log of draws."""
     with locked(project) as project:
         _check_name(project, request.name)
-        plan = preview_batch(project, request)
-        practice = request.source == BatchSource.PRACTICE
-        batch = project.batches.create(
-            name=request.name,
-            source=request.source,
-            due=request.due,
-            pages=len(plan.pages),
-            overlapped=0 if practice else sum(len(team) > 1 for _, team in plan.pages),
-            pass_mark=request.pass_mark,
-            for_newcomers=request.for_newcomers,
-        )
-        if practice:
-            batch.practice_pages.set(_draws_of(project, [page for page, _ in plan.pages]).values())
-        trials = {person: take_seat(batch, person).trial for person in plan.people}
-        if not practice:
-            why = Choice(batch.source, query=request.reason)
-            reasons = {page: replace(why, item=page) for page, _ in plan.pages if page}
-            _draw_pages(project, reasons | {each.item: each for each in choices if each.item in reasons})
-            _deal(project, batch, plan, trials)
-        return batch
+        return start_planned_batch(project, request, preview_batch(project, request), choices)
+
+
+def start_planned_batch(project: Project, request: BatchRequest, plan: Plan, choices: Iterable[Choice] = ()) -> Batch:
+    """Needs the project's lock, held since the plan was made."""
+    practice = request.source == BatchSource.PRACTICE
+    teams = [] if practice else [team for _, team in plan.pages]
+    batch = project.batches.create(
+        name=request.name,
+        source=request.source,
+        due=request.due,
+        pages=len(plan.pages),
+        overlapped=sum(len(team) > 1 for team in teams),
+        answers=sum(map(len, teams)),
+        pass_mark=request.pass_mark,
+        for_newcomers=request.for_newcomers,
+    )
+    if practice:
+        batch.practice_pages.set(_draws_of(project, [page for page, _ in plan.pages]).values())
+    trials = {person: take_seat(batch, person).trial for person in plan.people}
+    if not practice:
+        why = Choice(batch.source, query=request.reason)
+        reasons = {page: replace(why, item=page) for page, _ in plan.pages if page}
+        _draw_pages(project, reasons | {each.item: each for each in choices if each.item in reasons})
+        _deal(project, batch, plan, trials)
+    return batch
 
 
 def plain_batch_name(project: Project) -> str:
     """It tells its annotators nothing of how its pages were chosen."""
     names = (f"Batch {number}" for number in count(project.batches.count() + 1))
-    return next(name for name in names if not project.batches.filter(name__iexact=name).exists())
+    return next(name for name in names if not is_taken(project.batches.all(), name))
 
 
-def _check_name(project: Project, name: str, but: int = 0) -> None:
-    if project.batches.filter(name__iexact=name).exclude(pk=but).exists():
+def _check_name(project: Project, name: str, but: int | None = None) -> None:
+    if is_taken(project.batches.all(), name, but=but):
         raise Conflict("Another batch has that name.")
 
 
@@ -101,7 +108,9 @@ def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int]) ->
         for page in plan.checks.get(person, []):
             openings.insert(chance.randint(0, len(openings)), Opening(draw_id=draws[page], trial=trials[person]))
         for opening in openings:
-            opening.project, opening.batch, opening.assignee_id = project, batch, person
+            opening.project = project
+            opening.batch = batch
+            opening.assignee_id = person
         Opening.objects.bulk_create(openings, batch_size=1000)
 
     # The batch's plan replaces whatever the open queue wanted of these pages.
@@ -162,6 +171,16 @@ def _give_up_what_is_left(project: Project, batch: Batch) -> None:
     held_once = unwanted.filter(state=DrawState.SERVED)
     Opening.objects.bulk_create(Opening(project=project, draw=draw) for draw in held_once)
     held_once.update(wanted=F("wanted") + 1)
+
+
+def choose_other_pages(draws: QuerySet[Draw]) -> None:
+    """For draws that are about to be deleted: batches from the mix get their slots back. Needs the project's lock."""
+    from_mix = {"draw__in": draws, "batch__source": BatchSource.MIX, "trial": WORK}
+    release_tasks(Task.objects.filter(state__in=HELD, **from_mix))
+    for batch, draw in sorted(set(Opening.objects.filter(**from_mix).values_list("batch", "draw"))):
+        openings = Opening.objects.filter(batch=batch)
+        last_slot = openings.aggregate(last=Max("slot", default=0))["last"]
+        openings.filter(draw=draw, trial=WORK).update(draw=None, slot=last_slot + 1)
 
 
 def reassign(batch: Batch, away_from: list[int], to: list[int]) -> Reassigned:

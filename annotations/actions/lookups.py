@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotations.models import (
     HELD,
@@ -93,6 +93,22 @@ def task_with_page(task: int) -> QuerySet[Task]:
 @Prepared
 def next_in_queue(project: int, user: int, after: int) -> QuerySet[Opening]:
     return Opening.objects.filter(is_new_to(user), project=project, batch=None, pk__gt=after).order_by("pk")[:1]
+
+
+@Prepared
+def next_begun_in_queue(project: int, user: int, after: int) -> QuerySet[Opening]:
+    """Of a page that someone else has, has had or is to get."""
+    tasks = Task.objects.filter(draw=OuterRef("draw")).exclude(state=TaskState.RELEASED)
+    assigned = Opening.objects.filter(draw=OuterRef("draw"), batch__isnull=False)
+    queue = Opening.objects.filter(is_new_to(user), project=project, batch=None, pk__gt=after)
+    return queue.filter(Exists(tasks) | Exists(assigned)).order_by("pk")[:1]
+
+
+@Prepared
+def slots_by_batch(project: int) -> QuerySet[Opening, Any]:
+    """Batches, each with how many pages it has yet to choose."""
+    slots = Opening.objects.filter(batch__project=project, slot__isnull=False)
+    return slots.values_list("batch").annotate(Count("slot", distinct=True))
 
 
 @Prepared

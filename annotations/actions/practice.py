@@ -2,10 +2,10 @@
 
 from django.db.models import Max
 
+from annotations.actions.attempts import review_attempts
 from annotations.actions.locking import locked
 from annotations.actions.tasks import release_tasks
-from annotations.models import HELD, Batch, BatchState, Feedback, Membership, Opening, Role, Seat, Task
-from annotations.reports.accuracy import accuracy
+from annotations.models import HELD, Batch, BatchState, Feedback, Membership, Role, Seat, Task
 from api_base.refusals import Refusal
 
 
@@ -21,46 +21,34 @@ def take_seat(batch: Batch, user_id: int) -> Seat:
         # So that the batch comes next. A page that is on their screen can still be answered.
         held = batch.project.tasks.filter(annotator=user_id, state__in=HELD)
         release_tasks(held if batch.is_practice else held.filter(batch=None))
-    if created and batch.is_practice:
-        _deal_practice(seat)
+        review_attempts([seat])
     return seat
 
 
-def _deal_practice(seat: Seat) -> None:
-    batch = seat.batch
-    Opening.objects.bulk_create(
-        Opening(project_id=batch.project_id, draw=draw, batch=batch, assignee_id=seat.user_id, trial=seat.trial)
-        for draw in batch.practice_pages.order_by("rank")
-    )
-
-
 def seat_newcomer(member: Membership) -> None:
-    """Needs the project's lock."""
-    if member.role == Role.ANNOTATOR:
+    """For someone who has just joined, come back or been made an annotator. Needs the project's lock."""
+    if member.active and member.role == Role.ANNOTATOR:
         for batch in member.project.batches.filter(for_newcomers=True).exclude(state=BatchState.CLOSED):
             take_seat(batch, member.user_id)
 
 
 def note_practice_answer(task: Task) -> None:
-    """They will now be shown the right answer. After the last page they are graded. Needs the project's lock."""
+    """They will now be shown the right answer. Needs the project's lock."""
     Feedback.objects.create(draw_id=task.draw_id, user_id=task.annotator_id)
-    seat = Seat.objects.select_related("batch").get(batch=task.batch_id, user=task.annotator_id)
-    attempt = seat.batch.tasks.filter(annotator=seat.user_id, trial=seat.trial)
-    if not attempt.filter(latest=None).exists() and not seat.batch.openings.filter(assignee=seat.user_id).exists():
-        graded = accuracy(seat.batch.project, attempt)[seat.user_id]
-        seat.score = graded.score
-        seat.admitted |= round(graded.score, 6) >= (seat.batch.pass_mark or 0)
-        seat.save()
 
 
 def practise_again(seat: Seat) -> None:
     with locked(seat.batch.project):
         seat.refresh_from_db()
+        review_attempts([seat])
         if seat.score is None or seat.batch.state == BatchState.CLOSED:
             raise Refusal("Only a practice that you have finished, and that is still open, can be taken again.")
-        seat.trial, seat.attempts, seat.score = _next_trial(seat.batch, seat.user_id), seat.attempts + 1, None
+        seat.trial = _next_trial(seat.batch, seat.user_id)
+        seat.attempts += 1
+        seat.score = None
         seat.save()
-        _deal_practice(seat)
+        if not review_attempts([seat])[seat].to_do:
+            raise Refusal("This practice has no pages at present, since its known answers have changed.")
 
 
 def admit(seat: Seat) -> None:

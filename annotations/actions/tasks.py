@@ -12,8 +12,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.actions import lookups
-from annotations.actions.draws import QUEUE_LENGTH, draw_without_worker, unclaimed_draws
+from annotations.actions.attempts import review_attempts
+from annotations.actions.draws import QUEUE_LENGTH, draw_without_worker
 from annotations.actions.locking import locked
+from annotations.actions.slots import keep_page_for_batch, next_opening
+from annotations.batching.reserving import all_free_pages_reserved
 from annotations.models import (
     WORK,
     BatchState,
@@ -27,6 +30,7 @@ from annotations.models import (
     Task,
     TaskState,
 )
+from annotations.reports.known_answers import known_answer
 from annotations.signals import queue_running_low, tell
 from api_base import rows
 
@@ -60,11 +64,15 @@ def seats_in_order(project: Project, user_id: int) -> list[Seat]:
 
 def fill_hand(project: Project, member: Membership, preload: int) -> Hand:
     """Saves the member. Needs the project's lock."""
-    now, user, held = timezone.now(), member.user_id, lookups.held(project.pk)
+    now = timezone.now()
+    user = member.user_id
+    seats = seats_in_order(project, user)
+    barred = any(attempt.bars_entry for attempt in review_attempts(seats).values())
+    held = lookups.held(project.pk)
     if lapsed := [task for task, holder, batch, lease in held if holder != user and not batch and lease < now]:
         release_tasks(Task.objects.filter(pk__in=lapsed))
-    seats, count = seats_in_order(project, user), sum(holder == user for _, holder, *_ in held)
-    barred = any(seat.bars_entry for seat in seats)
+    held_before = {task for task, holder, *_ in held if holder == user}
+    count = len(held_before)
     for seat in seats:
         while count <= preload and (seat.batch.is_practice or not barred) and _claim_assigned(project, seat):
             count += 1
@@ -83,11 +91,8 @@ def fill_hand(project: Project, member: Membership, preload: int) -> Hand:
     if project.undrawn_count and len(lookups.queued_draws(project.pk)) <= QUEUE_LENGTH // 2:
         tell(queue_running_low, project)
     sent_back = sorted(lookups.sent_back(project.pk, user))[: preload + 1]
-    again, before = (
-        [each for _, task in sent_back for each in lookups.task_with_page(task)],
-        {task for task, holder, *_ in held if holder == user},
-    )
-    return Hand(member, [*again, *tasks], seats, [task for task in tasks if task.pk not in before])
+    again = [each for _, task in sent_back for each in lookups.task_with_page(task)]
+    return Hand(member, [*again, *tasks], seats, [task for task in tasks if task.pk not in held_before])
 
 
 def release_tasks(tasks: QuerySet[Task]) -> None:
@@ -109,6 +114,8 @@ def release_tasks(tasks: QuerySet[Task]) -> None:
 
 def take_opening(task: Task) -> bool:
     """For a task that was not claimed. False if there is none for it. Needs the lock; the caller saves the task."""
+    if task.state == TaskState.RELEASED and task.trial == WORK:
+        keep_page_for_batch(task)
     openings = lookups.openings_of(task.draw_id, task.trial)
     opening = next((each for each in openings if each.assignee_id == task.annotator_id), None)
     if not opening and task.trial == WORK:
@@ -120,6 +127,12 @@ def take_opening(task: Task) -> bool:
 
 
 def _claim_from_queue(project: Project, member: Membership) -> bool:
+    if all_free_pages_reserved(project):
+        # The position stays, since the pages passed by are theirs again if a batch is closed.
+        opening = lookups.next_begun_in_queue.first(project.pk, member.user_id, member.queue_position)
+        if opening:
+            _hand_over(opening, member.user_id)
+        return opening is not None
     # The position spares a lone annotator a search through every page that waits for a second one.
     opening = lookups.next_in_queue.first(project.pk, member.user_id, member.queue_position)
     if not opening and draw_without_worker(project):
@@ -133,24 +146,20 @@ def _claim_from_queue(project: Project, member: Membership) -> bool:
 def _claim_assigned(project: Project, seat: Seat) -> bool:
     if seat.batch.state != BatchState.RUNNING:
         return False
-    opening = lookups.next_assigned.first(seat.batch_id, seat.user_id)
-    if opening and not opening.draw_id:
-        _fill_slot(project, opening)
-        return _claim_assigned(project, seat)
+    opening = next_opening(project, seat)
+    while opening and _is_unusable_check(project, seat, opening):
+        rows.delete(opening)
+        opening = next_opening(project, seat)
     if opening:
         _hand_over(opening, seat.user_id)
     return opening is not None
 
 
-def _fill_slot(project: Project, opening: Opening) -> None:
-    """A batch from the mix gets each page only when it is reached, so that the latest model chooses it."""
-    draw = unclaimed_draws(project).order_by("pk").first() or draw_without_worker(project)
-    if not draw:  # the open queue has used up the pool
-        project.openings.filter(batch=opening.batch_id, draw=None).delete()
-        return
-    draw.openings.all().delete()
-    wanted = project.openings.filter(batch=opening.batch_id, slot=opening.slot).update(draw=draw, slot=None)
-    Draw.objects.filter(pk=draw.pk).update(wanted=wanted, in_batch=True)
+def _is_unusable_check(project: Project, seat: Seat, opening: Opening) -> bool:
+    """Its page has stopped being a known answer since the batch was planned."""
+    assert opening.draw_id
+    is_check = opening.trial != WORK and not seat.batch.is_practice
+    return is_check and not known_answer(project, opening.draw_id)
 
 
 def _hand_over(opening: Opening, user_id: int) -> None:

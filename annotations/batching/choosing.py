@@ -7,10 +7,12 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotations.actions.draws import unclaimed_draws
+from annotations.batching.reserving import free_pages
 from annotations.models import ANSWERED, VOTES, WORK, PoolPage, Project, Span, Task, TaskState
 from api_base.refusals import Refusal
+from corpus.matching import containing, matching
 from corpus.models import Book
+from corpus.naming import name_key, named
 from corpus.texts import page_ids_of
 from formats.errors import FormatError
 from formats.names import some
@@ -23,7 +25,7 @@ PAGE_STATES = ("new", "labelled", "skipped", "any")
 class PageFilter:
     state: str = "new"  # new: nobody has it or has answered it; skipped: by all who saw it
     label: int | None = None  # that someone gave it, or used on it
-    book: str = ""  # part of its title, creator or identifier
+    book: str = ""  # words of its title, creator or identifier
     text: str = ""
     query: str = ""  # in a judging project: its words
     from_year: int | None = None
@@ -42,22 +44,22 @@ class Chosen:
 def by_filter(project: Project, wanted: PageFilter, most: int) -> Chosen:
     """In the project's random order, so that a part of them is a fair sample of all."""
     pool = _in_state(project, wanted.state)
-    for lookup, value in (("text__icontains", wanted.text), ("book__year__gte", wanted.from_year)):
-        pool = pool.filter(**{f"page__{lookup}": value}) if value not in ("", None) else pool
+    pool = pool.filter(containing(wanted.text, "page__text"))
+    pool = pool.filter(matching(wanted.book, "page__book__title", "page__book__creator", "page__book__identifier"))
+    if wanted.from_year is not None:
+        pool = pool.filter(page__book__year__gte=wanted.from_year)
     if wanted.to_year is not None:
         pool = pool.filter(page__book__year__lte=wanted.to_year)
-    if wanted.book:
-        about = {f"page__book__{name}__icontains": wanted.book for name in ("title", "creator", "identifier")}
-        pool = pool.filter(Q(**about, _connector=Q.OR))
     if wanted.query:
-        pool = pool.filter(candidate__topic__text__iexact=wanted.query)
+        topics = (project.source_project or project).topics.all()
+        pool = pool.filter(candidate__topic__in=named(topics, wanted.query, "text"))
     if wanted.label:
         marked = Exists(Span.objects.filter(annotation=OuterRef("latest"), label=wanted.label))
         tasks = project.tasks.filter(Q(latest__label=wanted.label) | marked, VOTES)
         pool = pool.filter(item__in=tasks.values("draw__item"))
     pages = list(pool.order_by("rank").values_list("item", flat=True)[:most])
-    matching = pool.count() if len(pages) == most else len(pages)
-    return Chosen(pages, [f"{matching:,} pages match; these are a random {most:,}."] if matching > most else [])
+    matches = pool.count() if len(pages) == most else len(pages)
+    return Chosen(pages, [f"{matches:,} pages match; these are a random {most:,}."] if matches > most else [])
 
 
 def _in_state(project: Project, state: str) -> QuerySet[PoolPage]:
@@ -65,7 +67,7 @@ def _in_state(project: Project, state: str) -> QuerySet[PoolPage]:
         return project.tasks.filter(state__in=states, trial=WORK).values("draw__item")
 
     return {
-        "new": project.pool.filter(Q(drawn=False) | Q(item__in=unclaimed_draws(project).values("item"))),
+        "new": free_pages(project),
         "labelled": project.pool.filter(item__in=pages(TaskState.LABELLED)),
         "skipped": project.pool.filter(item__in=pages(*ANSWERED)).exclude(item__in=pages(TaskState.LABELLED)),
         "any": project.pool.all(),
@@ -84,17 +86,18 @@ def by_list(project: Project, text: str, most: int) -> Chosen:
     books: dict[str, list[tuple[int, str]]] = defaultdict(list)
     pooled = Book.objects.filter(pk__in=project.pool.values("page__book"))
     for naming in ("title", "identifier"):  # an identifier goes before another book's title
-        named = defaultdict(list)
+        by_name = defaultdict(list)
         for book, name, collection in pooled.exclude(**{naming: ""}).values_list("pk", naming, "collection__name"):
-            named[name.casefold()].append((book, collection.casefold()))
-        books.update(named)
+            by_name[name_key(name)].append((book, collection))
+        books.update(by_name)
     leaves_by_book: dict[int, list[tuple[int, int]]] = {}
     pages: dict[int, None] = {}
     try:
         for listed in read_page_list(text):
-            whole = listed.whole_line.casefold() in books and listed.book.casefold() not in books
+            whole = name_key(listed.whole_line) in books and name_key(listed.book) not in books
             entry = Listed(listed.line, listed.whole_line, None) if whole else listed
-            if (book := _one_book(entry, books[entry.book.casefold()])) not in leaves_by_book:
+            book = _one_book(entry, books[name_key(entry.book)])
+            if book not in leaves_by_book:
                 in_pool = project.pool.filter(page__in=page_ids_of(book)).order_by("page__index", "rank")
                 leaves_by_book[book] = list(in_pool.values_list("page__leaf", "item"))
             found = [page for leaf, page in leaves_by_book[book] if not entry.leaves or leaf in entry.leaves]
@@ -111,8 +114,11 @@ def by_list(project: Project, text: str, most: int) -> Chosen:
     return Chosen(list(pages))
 
 
-def _one_book(entry: Listed, named: list[tuple[int, str]]) -> int:
-    books = [book for book, collection in named if entry.collection.casefold() in ("", collection)]
+def _one_book(entry: Listed, namesakes: list[tuple[int, str]]) -> int:
+    exact = [book for book, collection in namesakes if entry.collection == collection]
+    books = exact or [
+        book for book, collection in namesakes if name_key(entry.collection) in ("", name_key(collection))
+    ]
     if len(books) > 1:
         raise FormatError(
             f"{entry.book} names several books; give its identifier, or add a collection column", line=entry.line

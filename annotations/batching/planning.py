@@ -6,11 +6,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 
-from annotations.actions.draws import unclaimed_draws
 from annotations.batching.choosing import Chosen, PageFilter, by_filter, by_ids, by_list
+from annotations.batching.reserving import free_pages, reserving_batches, spare_count
 from annotations.batching.spreading import Need, evenly_placed, spread
-from annotations.models import CAN_LABEL, BatchSource, Feedback, Project, TaskState
-from annotations.reports.cases import known_pages
+from annotations.models import CAN_LABEL, BatchSource, BatchState, Feedback, Project, Role, Seat, TaskState
+from annotations.reports.known_answers import known_pages
+from annotations.reports.practice import barred_people
 from api_base.refusals import Refusal
 
 MAX_PAGES = 10_000
@@ -87,9 +88,11 @@ def plan_batch(project: Project, request: BatchRequest) -> Plan:
         pages = [None] * _pages_from_mix(project, request, notes)
     else:
         chosen = _chosen(project, request)
-        had, notes = who_has_had(project, chosen.pages), [*chosen.notes]
-        pages = [page for page in chosen.pages if not had[page] >= people.keys()]
-        _note(notes, len(chosen.pages) - len(pages), "Left out, because all these people have had them")
+        notes += chosen.notes
+        had = who_has_had(project, chosen.pages)
+        new_to_someone = [page for page in chosen.pages if not had[page] >= people.keys()]
+        _note(notes, len(chosen.pages) - len(new_to_someone), "Left out, because all these people have had them")
+        pages = [*_without_reserved(project, request, new_to_someone, notes)]
         _note(
             notes, sum(bool(had[page]) for page in pages if page), "Already with someone, who will not get them again"
         )
@@ -111,6 +114,7 @@ def plan_batch(project: Project, request: BatchRequest) -> Plan:
     plan = Plan(people, list(zip(pages, teams, strict=True)), {}, notes)
     if request.due and request.due < date.today():
         notes.append("Its due date has passed.")
+    notes += _practice_notes(project, people)
     if request.known_share:
         _add_checks(project, plan, request.known_share)
     return plan
@@ -118,17 +122,61 @@ def plan_batch(project: Project, request: BatchRequest) -> Plan:
 
 def _note(notes: list[str], pages: int, what: str) -> None:
     if pages:
-        notes.append(f"{what}: {pages:,} page{'s' * (pages > 1)}.")
+        notes.append(f"{what}: {_pages(pages)}.")
+
+
+def _pages(count: int) -> str:
+    return "1 page" if count == 1 else f"{count:,} pages"
 
 
 def _pages_from_mix(project: Project, request: BatchRequest, notes: list[str]) -> int:
     if not request.pages:
         raise Refusal("Say how many pages the mix should choose.")
-    promised = project.openings.filter(draw=None).values("batch", "slot").distinct().count()
-    free = max(0, project.undrawn_count + unclaimed_draws(project).count() - promised)
-    if free < request.pages:
-        notes.append(f"Pages that have not yet been handed out: only {free:,}.")
-    return min(free, request.pages)
+    spare = spare_count(project)
+    if spare < request.pages:
+        others = _reserving_names(project)
+        kept = f" and are not kept for {others}" if others else ""
+        notes.append(f"Pages that have not yet been handed out{kept}: only {spare:,}.")
+    return min(spare, request.pages)
+
+
+def _reserving_names(project: Project) -> str:
+    return " and ".join(f"“{name}”" for name in reserving_batches(project))
+
+
+def _without_reserved(project: Project, request: BatchRequest, pages: list[int], notes: list[str]) -> list[int]:
+    """Earlier batches from the mix keep enough free pages. A list names its pages, so it gets all or is refused."""
+    others = _reserving_names(project)
+    if not others:
+        return pages
+    free = set(free_pages(project).filter(item__in=pages).values_list("item", flat=True))
+    reserved = set([page for page in pages if page in free][spare_count(project) :])
+    if reserved and request.source == BatchSource.LIST:
+        raise Refusal(
+            f"These pages would leave {others} short by {_pages(len(reserved))}. "
+            "Add books to the project, or close the earlier batch first."
+        )
+    _note(notes, len(reserved), f"Left out, because they are kept for {others}")
+    return [page for page in pages if page not in reserved]
+
+
+def _practice_notes(project: Project, people: dict[int, str]) -> list[str]:
+    """Of those who have not passed a practice that has a pass mark."""
+    gates = project.batches.filter(pass_mark__isnull=False).exclude(state=BatchState.CLOSED)
+    if not gates.exists():
+        return []
+    unseated = project.memberships.filter(role=Role.ANNOTATOR).exclude(
+        user__in=Seat.objects.filter(batch__in=gates).values("user")
+    )
+    groups = {
+        "These people have not passed their practice, and get no pages until they do": barred_people(project),
+        "These people have not been given the practice": set(unseated.values_list("user", flat=True)),
+    }
+    notes = []
+    for what, users in groups.items():
+        if names := [name for person, name in people.items() if person in users]:
+            notes.append(f"{what}: {', '.join(names)}.")
+    return notes
 
 
 def _chosen(project: Project, request: BatchRequest) -> Chosen:

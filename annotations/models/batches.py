@@ -2,7 +2,6 @@ from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.db import models
-from django.db.models.functions import Lower
 from django.utils import timezone
 
 from annotations.models.projects import Project
@@ -34,13 +33,14 @@ class Batch(models.Model):
     due = models.DateField(null=True)
     pages = models.PositiveIntegerField()
     overlapped = models.PositiveIntegerField(help_text="Pages that go to more than one person.")
+    answers = models.PositiveIntegerField(default=0, help_text="That its plan has, known answers aside.")
     practice_pages: "models.ManyToManyField[Draw, Any]" = models.ManyToManyField("Draw", related_name="+")
     pass_mark = models.FloatField(null=True, help_text="Of practice that must be passed before other work.")
     for_newcomers = models.BooleanField(default=False, help_text="Annotators who join later get this practice too.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint("project", Lower("name"), name="one_batch_per_name")]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_batch_per_name")]
 
     def __str__(self) -> str:
         return self.name
@@ -67,5 +67,7 @@ class Seat(models.Model):
         return f"user {self.user_id} in batch {self.batch_id}"
 
     @property
-    def bars_entry(self) -> bool:
-        return self.batch.state != BatchState.CLOSED and self.batch.pass_mark is not None and not self.admitted
+    def is_practising(self) -> bool:
+        """Until they have both finished an attempt and been admitted."""
+        is_over = self.admitted and self.score is not None
+        return self.batch.is_practice and self.batch.state != BatchState.CLOSED and not is_over

@@ -1,13 +1,15 @@
 """How people do on pages whose answers are known."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
 from django.db.models import QuerySet
 
 from annotations.models import ANSWERED, WORK, Project, Task, TaskState
-from annotations.reports.contents import Content, annotation_contents, gold_contents
+from annotations.reports.contents import Content, annotation_contents
+from annotations.reports.known_answers import known_answers
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,27 @@ def page_score(given: Content, right: Content) -> float:
     return 2 * len(given.spans & right.spans) / (len(given.spans) + len(right.spans) or 1)
 
 
-def accuracy(project: Project, tasks: QuerySet[Task]) -> dict[int, Accuracy]:
-    """By annotator, against today's gold. A skip among the tasks scores 0."""
-    trials = tasks.filter(state__in=ANSWERED).exclude(trial=WORK)
-    rows = list(trials.values_list("annotator", "state", "latest", "draw__gold"))
-    labels = project.labels.in_bulk()
-    given = annotation_contents(labels, [row[2] for row in rows])
-    right = gold_contents(labels, {row[3] for row in rows})
+def page_scores(
+    project: Project, tasks: QuerySet[Task], known: Mapping[int, Content]
+) -> dict[int, list[tuple[int, float]]]:
+    """By annotator: each answered task's draw, if it is among `known`, and its score. A skip scores 0."""
+    if not known:
+        return {}
+    trials = tasks.filter(state__in=ANSWERED, draw__in=known).exclude(trial=WORK)
+    rows = list(trials.values_list("annotator", "draw", "state", "latest"))
+    given = annotation_contents(project.labels.in_bulk(), [answer for *_, answer in rows])
     scores = defaultdict(list)
-    for person, state, answer, gold in rows:
-        scores[person].append(page_score(given[answer], right[gold]) if state == TaskState.LABELLED else 0)
-    return {person: Accuracy(len(theirs), theirs.count(1), fmean(theirs)) for person, theirs in scores.items()}
+    for person, draw, state, answer in rows:
+        score = page_score(given[answer], known[draw]) if state == TaskState.LABELLED else 0
+        scores[person].append((draw, score))
+    return scores
+
+
+def accuracy(project: Project, tasks: QuerySet[Task]) -> dict[int, Accuracy]:
+    """By annotator, against the known answers as they are today."""
+    known = known_answers(project, project.draws.filter(pk__in=tasks.exclude(trial=WORK).values("draw")))
+    found = {}
+    for person, scored in page_scores(project, tasks, known).items():
+        scores = [score for _, score in scored]
+        found[person] = Accuracy(len(scores), scores.count(1), fmean(scores))
+    return found

@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, QuerySet, Sum
 
 from annotations.models import (
     CAN_LABEL,
@@ -24,6 +24,8 @@ from annotations.models import (
 )
 from annotations.models.people import imported_names
 from annotations.reports.accuracy import Accuracy, accuracy
+from annotations.reports.practice import Attempt, open_attempts, tasks_of_attempts
+from annotations.reports.shortfall import Shortfall, batches_with_shortfalls
 from measures.effort import LONGEST_GAP_SECONDS, Effort, effort
 
 _TO_DO = "to do"
@@ -60,7 +62,9 @@ class BatchInfo:
     overlapped: int
     pass_mark: float | None
     for_newcomers: bool
-    headway: Headway  # in answers, over all its people
+    planned_answers: int  # known answers aside
+    headway: Headway  # in answers, over all its people; until it is closed, what it lacks counts as left
+    lacking: Shortfall | None  # what it cannot get of its plan
     stranded: int  # left with people who can no longer label
 
 
@@ -92,7 +96,7 @@ def _headway(states: Counter[str]) -> Headway:
     return Headway(states[TaskState.LABELLED], states[TaskState.SKIPPED], left)
 
 
-def _states_by_seat(seats: Sequence[Seat]) -> dict[Seat, Counter[str]]:
+def _states_by_seat(seats: Sequence[Seat], attempts: Mapping[Seat, Attempt]) -> dict[Seat, Counter[str]]:
     """Of a practice, only the latest attempt counts."""
     states: dict[Seat, Counter[str]] = {seat: Counter() for seat in seats}
     by_place = {(seat.batch_id, seat.user_id): seat for seat in seats}
@@ -108,10 +112,13 @@ def _states_by_seat(seats: Sequence[Seat]) -> dict[Seat, Counter[str]]:
             states[seat][state] += count
     for batch, user, count in openings.values_list("batch", "assignee").annotate(Count("pk")):
         states[by_place[batch, user]][_TO_DO] += count
+    for seat in attempts.keys() & states.keys():  # its pages are dealt afresh only when its person next asks
+        states[seat][_TO_DO] += len(attempts[seat].to_do) - _headway(states[seat]).left
     return states
 
 
 def my_batches(seats: Sequence[Seat]) -> list[MyBatch]:
+    attempts = open_attempts(seats)
     return [
         MyBatch(
             id=seat.batch_id,
@@ -121,10 +128,10 @@ def my_batches(seats: Sequence[Seat]) -> list[MyBatch]:
             due=seat.batch.due,
             headway=_headway(states),
             pass_mark=seat.batch.pass_mark,
-            score=seat.score,
-            bars_entry=seat.bars_entry,
+            score=attempts[seat].score if seat in attempts else seat.score,
+            bars_entry=seat in attempts and attempts[seat].bars_entry,
         )
-        for seat, states in _states_by_seat(seats).items()
+        for seat, states in _states_by_seat(seats, attempts).items()
     ]
 
 
@@ -132,14 +139,24 @@ def _able_to_label(project: Project) -> set[int]:
     return set(project.memberships.filter(CAN_LABEL).values_list("user", flat=True))
 
 
+def _all_seats(project: Project) -> list[Seat]:
+    return list(Seat.objects.filter(batch__project=project).select_related("batch"))
+
+
 def batch_infos(project: Project) -> list[BatchInfo]:
     """Newest first."""
     able = _able_to_label(project)
     states: dict[int, Counter[str]] = defaultdict(Counter)
     stranded = Counter[int]()
-    for seat, theirs in _states_by_seat(list(Seat.objects.filter(batch__project=project))).items():
-        states[seat.batch_id] += theirs
-        stranded[seat.batch_id] += theirs[_TO_DO] * (seat.user_id not in able)
+    seats = _all_seats(project)
+    for seat, theirs in _states_by_seat(seats, open_attempts(seats)).items():
+        states[seat.batch_id].update(theirs)
+        if seat.user_id not in able:
+            stranded[seat.batch_id] += _headway(theirs).left
+    batches = batches_with_shortfalls(project)
+    for batch, lacking in batches:
+        if lacking and batch.state != BatchState.CLOSED:
+            states[batch.pk][_TO_DO] += lacking.answers - lacking.waiting_answers  # those have openings still
     return [
         BatchInfo(
             id=batch.pk,
@@ -151,37 +168,39 @@ def batch_infos(project: Project) -> list[BatchInfo]:
             overlapped=batch.overlapped,
             pass_mark=batch.pass_mark,
             for_newcomers=batch.for_newcomers,
+            planned_answers=batch.answers,
             headway=_headway(states[batch.pk]),
+            lacking=lacking,
             stranded=0 if batch.is_practice else stranded[batch.pk],
         )
-        for batch in project.batches.order_by("-pk")
+        for batch, lacking in batches
     ]
 
 
 def people_progress(project: Project, batch: Batch | None = None) -> list[PersonProgress]:
     """In one batch, or in the whole project with practice left out."""
-    all_seats = list(Seat.objects.filter(batch__project=project).select_related("batch"))
+    all_seats = _all_seats(project)
+    attempts = open_attempts(all_seats)
     practice = batch is not None and batch.is_practice
     seats = [seat for seat in all_seats if (seat.batch == batch if batch else not seat.batch.is_practice)]
     states: dict[int, Counter[str]] = defaultdict(Counter)
-    for seat, theirs in _states_by_seat(seats).items():
-        states[seat.user_id] += theirs
+    for seat, theirs in _states_by_seat(seats, attempts).items():
+        states[seat.user_id].update(theirs)
     if not batch:
         tasks = project.tasks.exclude(batch__source=BatchSource.PRACTICE)
         from_queue = tasks.filter(batch=None, state__in=[TaskState.LABELLED, TaskState.SKIPPED])
         for person, state, count in from_queue.values_list("annotator", "state").annotate(Count("pk")):
             states[person][state] += count
     else:
-        tasks = batch.tasks.all()
-    if practice:
-        tasks = tasks.filter(Q(*(Q(annotator=each.user_id, trial=each.trial) for each in seats), _connector=Q.OR))
+        tasks = tasks_of_attempts(batch, seats) if practice else batch.tasks.all()
 
     times = seconds_per_page(project, tasks)
     known = accuracy(
         project, tasks if practice else tasks.filter(state=TaskState.LABELLED, latest__after_feedback=False)
     )
-    attempts = {seat.user_id: seat.attempts for seat in seats if practice}
-    barred = {seat.user_id for seat in (seats if batch else all_seats) if seat.bars_entry}
+    attempt_counts = {seat.user_id: seat.attempts for seat in seats if practice}
+    gates = seats if practice else all_seats
+    barred = {seat.user_id for seat in gates if seat in attempts and attempts[seat].bars_entry}
     able = _able_to_label(project)
     members = project.memberships.select_related("user").order_by("user__username")
     names = imported_names(members)
@@ -193,7 +212,7 @@ def people_progress(project: Project, batch: Batch | None = None) -> list[Person
             headway=_headway(states[member.user_id]),
             seconds_per_page=times.get(member.user_id),
             known_answers=known.get(member.user_id),
-            attempts=attempts.get(member.user_id),
+            attempts=attempt_counts.get(member.user_id),
             bars_entry=member.user_id in barred,
         )
         for member in members

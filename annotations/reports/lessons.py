@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from annotations.models import Status, Task
 from annotations.reports.accuracy import page_score
-from annotations.reports.contents import Content, annotation_contents, gold_contents
+from annotations.reports.contents import Content, annotation_contents
 from annotations.reports.guidelines import RuleInfo, latest_wordings, rule_info
+from annotations.reports.known_answers import known_answer
 
 
 @dataclass
@@ -17,12 +18,18 @@ class Lesson:
     rules: list[RuleInfo]
 
 
-def lesson_for(task: Task) -> Lesson:
-    """The rules are those cited for the page or, failing that, those of the labels in question and of all."""
-    gold, answer = task.draw.gold, task.latest
-    assert gold and answer  # noqa: PT018
+def lesson_for(task: Task) -> Lesson | None:
+    """None if the page has stopped being a known answer.
+
+    The rules are those cited for the page or, failing that, those of the labels in question and of all.
+    """
+    gold = task.draw.gold
+    right = known_answer(task.project, task.draw_id)
+    if not gold or not right:
+        return None
+    answer = task.latest
+    assert answer
     labels = task.project.labels.in_bulk()
-    right = gold_contents(labels, [gold.pk])[gold.pk]
     given = annotation_contents(labels, [answer.pk])[answer.pk] if answer.status == Status.LABELLED else None
     wordings = latest_wordings(task.project_id)
     rules = [wordings[number] for number in sorted({each.rule for each in gold.decisions.all() if each.rule})]
