@@ -24,6 +24,7 @@ from formats.errors import FormatError
 from formats.metadata import Metadata
 from formats.tokens import Token
 from jobs.models import Job
+from operations.recording import forget_operations
 
 _LONGEST_NAME = 120
 
@@ -150,6 +151,7 @@ def delete_book(book: Book) -> None:
 def delete_collection(collection: Collection) -> None:
     if Job.objects.filter(subject=collection.job_subject, finished_at=None).exists():
         raise Conflict("Books are being imported into it. Cancel that first.")
+    forget_operations(collection.job_subject)
     try:
         collection.delete()
     except ProtectedError:

@@ -28,7 +28,7 @@ _MENTION = {
 def mentions_in(tagged: QuerySet[TaggedBook]) -> QuerySet:
     """With `label_name`, which follows a merge."""
     present = Coalesce("label__merged_into__name", "label__name")
-    return Mention.objects.filter(tagged__in=tagged).annotate(label_name=present)
+    return Mention.objects.filter(tagged__in=tagged, label__deleted=False).annotate(label_name=present)
 
 
 def index_of(mentions: QuerySet) -> QuerySet:

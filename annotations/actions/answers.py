@@ -13,6 +13,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotations.actions import lookups
+from annotations.actions.labels import bring_back_deleted
 from annotations.actions.locking import locked
 from annotations.actions.practice import note_practice_answer
 from annotations.actions.tasks import PRELOAD, Hand, fill_hand, membership, release_tasks, take_opening
@@ -131,10 +132,17 @@ def _content_of(answer: Answer | Annotation) -> tuple[object, ...]:
 
 def present_labels(project: Project, used: Iterable[int | None]) -> dict[int, int]:
     """What each label is now: an answer that waited in a browser may use one that has been merged since."""
-    present = {label: merged or label for label, merged in lookups.label_merges(project.pk)}
-    if not set(used) <= {None, *present}:
-        raise Refusal("The project has no such label. It may have been deleted.")
+    present = _merges(project)
+    if missing := {label for label in used if label and label not in present}:
+        bring_back_deleted(project, missing)
+        present = _merges(project)
+        if unknown := missing - present.keys():
+            raise Refusal(f"The project has no label with the id {min(unknown)}.")
     return present
+
+
+def _merges(project: Project) -> dict[int, int]:
+    return {label: merged or label for label, merged in lookups.label_merges(project.pk)}
 
 
 def _with_present_labels(project: Project, answer: Answer) -> Answer:

@@ -1,10 +1,9 @@
 """Deciding the right answer to a page, and sending a page back."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
-from more_itertools import chunked
 
 from annotations.actions.answers import NewSpan, check_content, present_labels
 from annotations.actions.guidelines import last_rule_number
@@ -22,7 +21,7 @@ from annotations.models import (
     Status,
     TaskState,
 )
-from annotations.reports.cases import Case, Standing, case_of, cases, contested_draws
+from annotations.reports.cases import Case, case_of
 from annotations.reports.contents import Content
 from annotations.reports.snapshot import Snapshot
 from annotations.signals import answer_saved, tell
@@ -30,8 +29,6 @@ from api_base.refusals import Conflict, Refusal
 from formats.annotated.documents import Span
 from formats.mentions import name_in
 from measures.disputes import Dispute
-
-_PAGES_PER_TRANSACTION = 100  # so that people can go on labelling
 
 
 @dataclass(frozen=True)
@@ -66,11 +63,11 @@ def decide(project: Project, by: User, draw: Draw, ruling: Ruling) -> None:
             raise Refusal(f"The page has {len(case.disputes)} disputes, which count from 0.")
         now = present_labels(project, [ruling.label, *(span.label for span in ruling.spans)])
         spans = tuple(replace(span, label=now[span.label]) for span in ruling.spans)
-        _keep(project, by, case, replace(ruling, label=ruling.label and now[ruling.label], spans=spans))
+        keep_gold(project, by, case, replace(ruling, label=ruling.label and now[ruling.label], spans=spans))
         tell(answer_saved, project, page_id=draw.page_id)
 
 
-def _keep(project: Project, by: User, case: Case, ruling: Ruling, method: str = GoldMethod.ADJUDICATED) -> None:
+def keep_gold(project: Project, by: User, case: Case, ruling: Ruling, method: str = GoldMethod.ADJUDICATED) -> Gold:
     gold = Gold.objects.create(
         draw_id=case.draw_id,
         label_id=ruling.label,
@@ -102,35 +99,7 @@ def _keep(project: Project, by: User, case: Case, ruling: Ruling, method: str = 
     Draw.objects.filter(pk=case.draw_id).update(gold=gold)
     project.answer_count += 1  # the model has something new to learn
     project.save(update_fields=["answer_count"])
-
-
-def settle_by_majority(project: Project, by: User) -> int:
-    """The disputed pages on which every dispute has a majority. Returns how many."""
-    return _settle(project, by, GoldMethod.MAJORITY, Case.by_majority)
-
-
-def settle_as(project: Project, by: User, annotator_id: int) -> int:
-    """Take one person's answer as the right one, on every disputed page that they answered. Returns how many."""
-
-    def theirs(case: Case) -> Content | None:
-        return next((each.content for each in case.versions if each.annotator_id == annotator_id), None)
-
-    return _settle(project, by, GoldMethod.ONE_PERSON, theirs)
-
-
-def _settle(project: Project, by: User, method: str, answer_to: Callable[[Case], Content | None]) -> int:
-    settled = 0
-    for some in chunked(contested_draws(project), _PAGES_PER_TRANSACTION):
-        with locked(project) as project:
-            snapshot = Snapshot.of(project)
-            for case in cases(snapshot, some):
-                if case.standing == Standing.DISPUTED and (answer := answer_to(case)):
-                    spans = tuple(NewSpan(s.start, s.end, snapshot.label_ids[s.label]) for s in answer.spans)
-                    ruling = Ruling(case.basis, None, snapshot.label_ids.get(answer.label), spans)
-                    _keep(project, by, case, ruling, method)
-                    settled += 1
-    tell(answer_saved, project)
-    return settled
+    return gold
 
 
 def note_case_seen(draw: Draw, user: User) -> None:

@@ -1,4 +1,4 @@
-"""A project's labels. Answers point at the row, so a rename shows everywhere at once."""
+"""Adding, changing and deleting a project's labels. Answers point at the row, so a rename shows everywhere at once."""
 
 import string
 import unicodedata
@@ -9,9 +9,13 @@ from django.db.models import Q
 
 from annotations.actions.locking import locked
 from annotations.label_templates import COLOURS
-from annotations.models import Kind, Label, Project
+from annotations.models import VOTES, Kind, Label, Project
 from annotations.signals import positives_changed, tell
 from api_base.refusals import Conflict, Refusal
+from corpus.naming import name_key
+from formats.names import counted
+from operations.recording import record
+from operations.steps import Undone, kept, taken_back
 
 MAX_LABELS = 200
 _LONGEST_NAME = 40
@@ -21,7 +25,7 @@ def _workbench_keys(project: Project) -> str:
     return "suchzjkanqyb0" if project.kind == Kind.SPAN else "suchzx"
 
 
-def _refuse_if_fixed(project: Project) -> None:
+def refuse_if_fixed(project: Project) -> None:
     if project.is_judging:
         raise Refusal("A judging project's labels are fixed. Only their keys and descriptions can be changed.")
 
@@ -30,91 +34,193 @@ def label_keys(project: Project) -> list[str]:
     return [key for key in "1234567890" + string.ascii_lowercase if key not in _workbench_keys(project)]
 
 
+def labels_by_name(project: Project) -> dict[str, Label]:
+    """By `name_key`. A merged label has given its name up."""
+    return {name_key(label.name): label for label in project.labels.filter(merged_into=None)}
+
+
 def add_label(project: Project, creator: User, name: str, region: bool = False) -> Label:
     """Or return the label of that name, so that two people who think of it share one."""
-    label = label_for_import(project, creator, name, region)
+    refuse_if_fixed(project)
+    name = label_name(project, name)
+    with locked(project):
+        label = labels_by_name(project).get(name_key(name)) or create_label(project, creator, name, region)
     if label.archived:
         raise Refusal(f"An admin has archived {label.name}, so it is no longer offered.")
     return label
 
 
-def label_for_import(project: Project, creator: User, name: str, region: bool = False) -> Label:
-    """The label of that name in any case, archived or not, or the one that it was merged into; made if need be."""
-    _refuse_if_fixed(project)
-    name = label_name(project, name)
-    with locked(project):
-        labels = list(project.labels.all())
-        if existing := next((label for label in labels if label.name.casefold() == name.casefold()), None):
-            return existing.merged_into or existing
-        if len(labels) >= MAX_LABELS:
-            raise Refusal(f"A project may have at most {MAX_LABELS} labels.")
-        free = [key for key in label_keys(project) if key not in {label.key for label in labels}]
-        key = name[0].lower() if name[0].lower() in free and project.kind == Kind.SPAN else next(iter(free), "")
-        colour = min(COLOURS, key=[label.colour for label in labels].count)
-        region &= project.kind == Kind.SPAN
-        return Label.objects.create(
-            project=project, name=name, key=key, colour=colour, region=region, created_by=creator
-        )
+def create_label(project: Project, creator: User, name: str, region: bool) -> Label:
+    """Needs the project's lock."""
+    labels = labels_by_name(project).values()
+    if len(labels) >= MAX_LABELS:
+        raise Refusal(f"A project may have at most {MAX_LABELS} labels.")
+    of_spans = project.kind == Kind.SPAN
+    label = Label(project=project, name=name, region=region and of_spans, created_by=creator)
+    label.key = _free_key(project, preferred=name[0].lower() if of_spans else "")
+    label.colour = min(COLOURS, key=[each.colour for each in labels].count)
+    _claim_name(label)
+    label.save()
+    return label
 
 
-def merge_label(label: Label, into_id: int) -> None:
-    """Its answers become the other's, as in a rename. Its row stays, to steer answers that are still on their way."""
-    with locked(label.project) as project:
-        _refuse_if_fixed(project)
-        into = project.labels.filter(merged_into=None).exclude(pk=label.pk).filter(pk=into_id).first()
-        if not into:
-            raise Refusal("Choose another of the project's labels to merge it into.")
-        if into.region != label.region:
-            raise Refusal("One of the two goes on whole lines and the other does not, so they cannot be merged.")
-        for uses in (label.annotations, label.spans, label.golds, label.gold_spans, label.rules):
-            uses.update(label=into)
-        project.labels.filter(Q(pk=label.pk) | Q(merged_into=label)).update(
-            merged_into=into, archived=True, positive=False, key=""
-        )
-        if label.positive or into.positive:
-            tell(positives_changed, project)
+def _free_key(project: Project, preferred: str) -> str:
+    taken = set(project.labels.values_list("key", flat=True))
+    free = [key for key in label_keys(project) if key not in taken]
+    return preferred if preferred in free else next(iter(free), "")
+
+
+def _claim_name(label: Label) -> None:
+    """Merged and deleted labels keep their rows, so they are renamed when their names are wanted."""
+    for other in Label.with_deleted.filter(project=label.project_id).exclude(pk=label.pk):
+        if name_key(other.name) != name_key(label.name):
+            continue
+        if not (other.deleted or other.merged_into_id):
+            raise Conflict(f"The project already has a label {other.name}. Rename that one, or merge the two.")
+        other.name = f"{other.name[:20]} ({'deleted' if other.deleted else 'merged'} {other.pk})"
+        other.save()
 
 
 def update_label(label: Label, **changes: Any) -> Label:
     with locked(label.project) as project:
         label = project.labels.get(pk=label.pk)
-        if any(getattr(label, field) != changes[field] for field in changes.keys() - {"key", "description"}):
-            _refuse_if_fixed(project)
-        if project.kind == Kind.PAGE and changes.get("positive", label.positive) != label.positive:
+        changes = {field: value for field, value in changes.items() if value != getattr(label, field)}
+        if changes.keys() - {"key", "description"}:
+            refuse_if_fixed(project)
+        if "positive" in changes and project.kind == Kind.PAGE:
             tell(positives_changed, project)
+        if changes.get("region"):
+            _refuse_unless_on_whole_lines(label)
+        if "archived" in changes:
+            _set_archived(label, changes.pop("archived"))
         for field, value in changes.items():
             setattr(label, field, value)
-        label.name, label.key = label_name(project, label.name), "" if label.archived else label.key.lower()
-        if label.key and label.key not in label_keys(project):
-            taken = ", ".join(_workbench_keys(project).upper())
-            raise Refusal(f"A label's key is a digit or a letter other than {taken}.")
-        label.positive &= project.kind != Kind.SPAN
-        others = project.labels.exclude(pk=label.pk)
-        for merged in others.filter(name__iexact=label.name).exclude(merged_into=None):
-            merged.name = f"{merged.name[:20]} (merged {merged.pk})"  # its id lives on in models and their finds
-            merged.save()
-        if others.filter(name__iexact=label.name).exists():
-            raise Conflict(f"The project already has a label {label.name}. Merge the two instead.")
-        if label.key and (holder := others.filter(key=label.key).first()):
-            raise Conflict(f"The key {label.key.upper()} belongs to {holder.name}.")
+        label.name = label_name(project, label.name)
+        label.key = "" if label.archived else label.key.lower()
+        label.positive = label.positive and project.kind != Kind.SPAN
+        _check_key(label)
+        _claim_name(label)
         label.save()
     return label
 
 
-def delete_label(label: Label) -> None:
-    _refuse_if_fixed(label.project)
+def _set_archived(label: Label, archived: bool) -> None:
+    """Its key is free for others meanwhile."""
+    label.archived = archived
+    if archived:
+        label.former_key = label.key
+        label.key = ""
+    else:
+        label.key = _free_key(label.project, preferred=label.former_key)
+
+
+def _check_key(label: Label) -> None:
+    if not label.key:
+        return
+    if label.key not in label_keys(label.project):
+        taken = ", ".join(_workbench_keys(label.project).upper())
+        raise Refusal(f"A label's key is a digit or a letter other than {taken}.")
+    if holder := label.project.labels.exclude(pk=label.pk).filter(key=label.key).first():
+        raise Conflict(f"The key {label.key.upper()} belongs to {holder.name}.")
+
+
+def _refuse_unless_on_whole_lines(label: Label) -> None:
+    """Flat exports and agreement leave such labels out, so its spans would vanish from them."""
+    answers = label.spans.filter(annotation__in=label.project.tasks.filter(VOTES).values("latest"))
+    golds = label.gold_spans.filter(gold__in=label.project.draws.values("gold"))
+    for spans, page in ((answers, "annotation__task__draw__page"), (golds, "gold__draw__page")):
+        for start, end, text in spans.values_list("start", "end", f"{page}__text").iterator():
+            before = text[:start].rpartition("\n")[2]
+            after = text[end - 1 :].partition("\n")[0][1:]
+            if before.strip() or after.strip():
+                raise Conflict(
+                    f"{label.name} is already used on part of a line, “{text[start:end][:60]}”. "
+                    "Add another label for whole lines."
+                )
+
+
+def retire_label(label: Label) -> dict[str, Any]:
+    """Take it out of use, for a merge or a deletion. Returns what `reinstate_label` needs. The caller saves it."""
+    before = {"name": label.name, "archived": label.archived, "positive": label.positive}
+    if not label.archived:
+        _set_archived(label, True)
+    label.positive = False
+    return before
+
+
+def reinstate_label(label: Label, before: dict[str, Any]) -> None:
+    """Needs the project's lock."""
+    label.name = before["name"]
+    label.positive = before["positive"]
+    label.deleted = False
+    label.merged_into = None
+    if label.archived and not before["archived"]:
+        _set_archived(label, False)
+    _claim_name(label)
+    label.save()
+    if label.positive:
+        tell(positives_changed, label.project)
+
+
+def delete_label(label: Label, by: User) -> None:
+    """Its row stays, hidden, since it may be on someone's screen."""
+    refuse_if_fixed(label.project)
+    with locked(label.project) as project:
+        label = project.labels.get(pk=label.pk)
+        if use := _use_of(label):
+            raise Conflict(f"{label.name} is used {use}. Archive or merge it instead.")
+        operation = record(project.job_subject, "delete_label", f"Deleted the label {label.name}.", by)
+        operation.add_step("label_deleted", label_id=label.pk, before=_hide(label))
+
+
+def undelete_label(label_id: int, before: dict[str, Any]) -> Undone:
+    with locked(Label.with_deleted.get(pk=label_id).project):
+        label = Label.with_deleted.get(pk=label_id)
+        if label.merged_into_id:
+            raise Conflict(f"{before['name']} has since been merged into another label. Undo that first.")
+        reinstate_label(label, before)
+        Label.with_deleted.filter(merged_into=label).update(deleted=False)
+    return Undone()
+
+
+def remove_added_label(label_id: int) -> Undone:
+    label = Label.objects.filter(pk=label_id).first()
+    if not label:
+        return Undone()
     with locked(label.project):
-        answers = label.annotations.values("task").distinct().count()
-        spans = label.spans.values("annotation__task", "start", "end").distinct().count()
-        if used := answers + spans:
-            what = ("answer" if answers else "span") + "s" * (used > 1)
-            raise Conflict(f"{label.name} is used by {used} {what}. Archive or merge it instead.")
-        if label.golds.exists() or label.gold_spans.exists() or label.rules.exists():
-            raise Conflict(f"{label.name} is used by a gold answer or a rule. Archive or merge it instead.")
-        drafts = label.project.tasks.filter(draft__isnull=False).values_list("draft", flat=True)
-        if any(span["label"] == label.pk for draft in drafts for span in draft or ()):
-            raise Conflict(f"{label.name} is used on a page that someone is working on. Archive it instead.")
-        label.delete()
+        if _use_of(label) or Label.objects.filter(merged_into=label).exists():
+            return kept("label")
+        _hide(label)
+    return taken_back("label")
+
+
+def _hide(label: Label) -> dict[str, Any]:
+    before = retire_label(label)
+    label.deleted = True
+    label.save()
+    Label.objects.filter(merged_into=label).update(deleted=True)
+    return before
+
+
+def bring_back_deleted(project: Project, label_ids: set[int]) -> None:
+    """For an answer that was begun before they were deleted. They come back archived. Needs the project's lock."""
+    labels = Label.with_deleted.filter(project=project)
+    merged_into = labels.filter(pk__in=label_ids).values("merged_into")
+    labels.filter(Q(pk__in=label_ids) | Q(pk__in=merged_into)).update(deleted=False)
+
+
+def _use_of(label: Label) -> str:
+    """In words; empty if it is unused."""
+    if answers := label.annotations.values("task").distinct().count():
+        return f"by {counted(answers, 'answer')}"
+    if spans := label.spans.values("annotation__task", "start", "end").distinct().count():
+        return f"by {counted(spans, 'span')}"
+    if label.golds.exists() or label.gold_spans.exists() or label.rules.exists():
+        return "by a gold answer or a rule"
+    drafts = label.project.tasks.filter(draft__isnull=False).values_list("draft", flat=True)
+    if any(span["label"] == label.pk for draft in drafts for span in draft or ()):
+        return "on a page that someone is working on"
+    return ""
 
 
 def label_name(project: Project, typed: str) -> str:

@@ -7,11 +7,12 @@ from django.db.models import QuerySet
 
 from annotations.actions.locking import locked
 from annotations.actions.people import grant_reading
-from annotations.models import Annotation, Draw, Opening, Project, Task, Topic
+from annotations.models import Annotation, Draw, Label, Opening, Project, Task, Topic
 from api_base.refusals import Conflict
 from corpus.actions import delete_book
 from corpus.models import Book
 from jobs.actions import cancel_all
+from operations.recording import forget_operations
 
 
 def remove_book(book: Book) -> None:
@@ -47,13 +48,14 @@ def remove_project(project: Project) -> None:
             project.openings,
             project.guidelines,
             project.pool,
-            project.labels,
+            Label.with_deleted.filter(project=project),
             project.memberships,
             project.invitations,
         ):
             rows.all().delete()
         grant_reading(project)
         cancel_all(project.job_subject)
+        forget_operations(project.job_subject)
         project.delete()
 
 

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for
-from annotations.actions.gold import settle_as, settle_by_majority
+from annotations.actions.settling import settle_as, settle_by_majority
 from annotations.api.replies import ItemInfo, item_infos
 from annotations.reports.cases import Standing, cases
 from annotations.reports.disputes import OPEN, SHELVES, Docket, RuleDisputes, disputes_by_rule, draws_still_to_come
@@ -122,7 +122,7 @@ class SettleView(APIView):
         if not wanted:
             return reply(Settled(settle_by_majority(project, signed_in(request))))
         member = get_object_or_404(project.memberships, pk=wanted["member"])
-        return reply(Settled(settle_as(project, signed_in(request), member.user_id)))
+        return reply(Settled(settle_as(project, signed_in(request), member)))
 
 
 routes = [

@@ -13,7 +13,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import ANYONE, LABELLERS, MANAGERS, project_for, projects_for
-from annotations.actions.labels import add_label, delete_label, merge_label, update_label
+from annotations.actions.labels import add_label, delete_label, update_label
+from annotations.actions.merging import merge_label
 from annotations.actions.projects import create_project, update_project
 from annotations.actions.removal import remove_project
 from annotations.actions.tasks import seats_in_order
@@ -215,18 +216,17 @@ class LabelView(APIView):
     @endpoint()
     def delete(self, request: Request, project_id: int, label_id: int) -> Response:
         """Refused for a label that has been used."""
-        delete_label(
-            get_object_or_404(project_for(request, project_id, MANAGERS).labels, pk=label_id, merged_into=None)
-        )
+        label = get_object_or_404(project_for(request, project_id, MANAGERS).labels, pk=label_id, merged_into=None)
+        delete_label(label, signed_in(request))
         return reply()
 
 
 class MergeView(APIView):
     @endpoint(body=Merge)
     def post(self, request: Request, project_id: int, label_id: int) -> Response:
-        """All that has this label gets the other instead. It cannot be undone."""
+        """All that has this label gets the other instead. It is listed among the operations, with an undo."""
         label = get_object_or_404(project_for(request, project_id, MANAGERS).labels, pk=label_id, merged_into=None)
-        merge_label(label, checked(Merge, request.data)["into"])
+        merge_label(label, checked(Merge, request.data)["into"], signed_in(request))
         return reply()
 
 

@@ -8,8 +8,9 @@ from django.contrib.auth.models import User
 from annotations.actions import lookups
 from annotations.actions.answers import Answer, NewSpan
 from annotations.actions.imports import active_ms_given, add_author, author_named, enter_answers, time_given
-from annotations.actions.labels import label_for_import, label_name
+from annotations.actions.labels import create_label, label_name, labels_by_name
 from annotations.models import WORK, Annotation, Membership, Project, Status
+from corpus.naming import name_key
 from formats.annotated.documents import SKIPPED, Document
 from formats.errors import FormatError
 
@@ -75,7 +76,9 @@ class Entry:
 
     def _label(self, name: str, region: bool = False) -> int:
         if name not in self._labels:
-            self._labels[name] = label_for_import(self._project, self._by, name, region).pk
+            plain = label_name(self._project, name)
+            known = labels_by_name(self._project).get(name_key(plain))
+            self._labels[name] = (known or create_label(self._project, self._by, plain, region)).pk
         return self._labels[name]
 
     def _answer(self, name: str, page_id: int, document: Document) -> Answer:

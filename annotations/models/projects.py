@@ -83,6 +83,11 @@ class Source(models.Model):
         return f"collection {self.collection_id} in project {self.project_id}"
 
 
+class UndeletedLabels(models.Manager["Label"]):
+    def get_queryset(self) -> models.QuerySet["Label"]:
+        return super().get_queryset().filter(deleted=False)
+
+
 class Label(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="labels")
     name = models.CharField(max_length=40)
@@ -93,7 +98,12 @@ class Label(models.Model):
     region = models.BooleanField(default=False, help_text="It goes on whole lines.")
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+", help_text="For late answers.")
     archived = models.BooleanField(default=False)
+    former_key = models.CharField(max_length=1, blank=True, help_text="The key that it had before it was archived.")
+    deleted = models.BooleanField(default=False, help_text="Its row stays, for answers that are still on their way.")
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    objects = UndeletedLabels()
+    with_deleted = models.Manager["Label"]()
 
     class Meta:
         ordering = ["pk"]

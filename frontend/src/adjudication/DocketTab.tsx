@@ -43,7 +43,7 @@ function Settling({ project, docket, onSettled }: Props & { onSettled: (pages: n
           <Form submit="Settle their pages" onSubmit={({ number }) => settle(number("member"))}>
             <Field
               label="Whose"
-              hint="On every disputed page that they answered. For an expert, or a settled version that you imported. It can be changed only page by page."
+              hint="On every disputed page that they answered. For an expert, or a settled version that you imported. You can undo it under Activity."
             >
               <select name="member" required>
                 <option value="">Choose…</option>
@@ -120,7 +120,7 @@ function OnShelf({ project, shelf }: { project: Project; shelf: Shelf }): VNode 
   );
   const deciding = shelf === "open" && project.my_role === "admin";
   function onSettled(pages: number): void {
-    setSettled(`Settled: ${plural(pages, "page")}.`);
+    setSettled(`Settled: ${plural(pages, "page")}. You can undo this under Activity.`);
     setView({ kind, offset: 0 });
     found.reload();
   }
