@@ -9,12 +9,17 @@ from rest_framework.views import APIView
 from active_learning.api.learning import page_project
 from active_learning.models import ModelVersion
 from annotations.access import READERS
+from annotations.api.blindness import BlindQuery, Viewer
 from annotations.reports.verdicts import page_verdicts
-from api_base.views import checked, endpoint, reply
+from api_base.views import checked, endpoint, reply, signed_in
 from corpus.api.library import Window
 from corpus.models import Page
 from corpus.replies import PageInfo, page_info
 from measures.audit_plans import THRESHOLD
+
+
+class DoubtQuery(Window, BlindQuery):
+    pass
 
 
 @dataclass
@@ -29,13 +34,16 @@ class Doubts:
     model: int | None
     total: int
     doubts: list[Doubt]
+    hidden: int  # further doubts, which `blind` keeps back
 
 
 class DoubtsView(APIView):
-    @endpoint(Doubts, query=Window)
+    @endpoint(Doubts, query=DoubtQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """Most doubted first. A page leaves the list once it has been decided, either way."""
-        project, window = page_project(request, project_id, READERS), checked(Window, request.query_params)
+        project = page_project(request, project_id, READERS)
+        query = checked(DoubtQuery, request.query_params)
+        viewer = Viewer(project, signed_in(request), query["blind"])
         model = ModelVersion.current(project)
         decided = set(project.draws.filter(gold__isnull=False).values_list("page", flat=True))
         scores = {int(page): score for page, score in model.fair_scores.items()} if model else {}
@@ -45,7 +53,10 @@ class DoubtsView(APIView):
             if each.positive is not None and each.page_id in scores and each.page_id not in decided
             if (scores[each.page_id] >= THRESHOLD) != each.positive
         )
-        shown = doubted[window["offset"] :][: window["limit"]]
-        pages = Page.objects.select_related("book").defer("layout").in_bulk([page for _, page, _ in shown])
-        doubts = [Doubt(page_info(pages[page]), positive, scores[page]) for _, page, positive in shown]
-        return reply(Doubts(model.number if model and scores else None, len(doubted), doubts))
+        hidden = set(viewer.hidden.values_list("page", flat=True))
+        found = [(page, positive) for _, page, positive in doubted if page not in hidden]
+        shown = dict(found[query["offset"] :][: query["limit"]])
+        viewer.note_seen(page__in=shown)
+        pages = Page.objects.select_related("book").defer("layout").in_bulk(shown)
+        doubts = [Doubt(page_info(pages[page]), positive, scores[page]) for page, positive in shown.items()]
+        return reply(Doubts(model.number if model and scores else None, len(found), doubts, len(doubted) - len(found)))

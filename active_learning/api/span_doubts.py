@@ -13,15 +13,16 @@ from active_learning.api.project_jobs import latest_jobs
 from active_learning.entities.job_kinds import doubt_spans
 from active_learning.models import SpanDoubt
 from annotations.access import MANAGERS, READERS, span_project
+from annotations.api.blindness import BlindQuery, Viewer
 from annotations.models import Gold
-from api_base.views import checked, endpoint, id_field, reply
+from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.library import Window
 from corpus.replies import PageInfo, page_info
 from formats.mentions import Excerpt, excerpt
 from jobs.replies import JobInfo
 
 
-class SpanDoubtQuery(Window):
+class SpanDoubtQuery(Window, BlindQuery):
     page = id_field(required=False)
 
 
@@ -48,6 +49,7 @@ class SpanDoubts:
     total: int
     doubts: list[SpanDoubtInfo]
     jobs: list[JobInfo]
+    hidden: int  # further doubts, which `blind` keeps back
 
 
 def _info(doubt: SpanDoubt, merged: dict[int, int]) -> SpanDoubtInfo:
@@ -72,10 +74,15 @@ class SpanDoubtsView(APIView):
             doubts = doubts.exclude(pk__in=[pk for pk, *both in spans if any(s and s[2] in archived for s in both)])
         if "page" in query:
             doubts = doubts.filter(page=query["page"])
+        viewer = Viewer(project, signed_in(request), query["blind"])
+        is_hidden = Exists(viewer.hidden.filter(page=OuterRef("page")))
+        hidden = doubts.filter(is_hidden).count()
+        doubts = doubts.filter(~is_hidden)
         in_order = doubts.select_related("page__book").defer("page__layout").order_by("-strength", "pk")
         merged = dict(project.labels.values_list("pk", "merged_into"))
         shown = [_info(doubt, merged) for doubt in in_order[query["offset"] :][: query["limit"]]]
-        return reply(SpanDoubts(doubts.count(), shown, latest_jobs(project, doubt_spans)))
+        viewer.note_seen(page__in=[doubt.page.id for doubt in shown])
+        return reply(SpanDoubts(doubts.count(), shown, latest_jobs(project, doubt_spans), hidden))
 
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:

@@ -102,15 +102,11 @@ def keep_gold(project: Project, by: User, case: Case, ruling: Ruling, method: st
     return gold
 
 
-def note_case_seen(draw: Draw, user: User) -> None:
-    """They have seen everyone's answers, so none that they give after this is blind."""
-    if not draw.feedback.filter(user=user).exists():
-        Feedback.objects.create(draw=draw, user=user)
-
-
 def send_back(project: Project, draw: Draw, task_ids: Collection[int], comment: str) -> None:
     """It comes first in each one's hand. The page has no settled answer until they give another, or it is decided."""
     with locked(project) as project:
+        if not project.pool.filter(item=draw.item).exists():
+            raise Refusal("The page's collection has been taken out of this project, so it cannot be sent back.")
         tasks = list(draw.tasks.filter(pk__in=task_ids, trial=WORK, state=TaskState.LABELLED))
         if len(tasks) < len(set(task_ids)):
             raise Conflict("One of those answers has been taken back meanwhile. Reload the page.")

@@ -13,11 +13,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import READERS, project_for
+from annotations.api.blindness import BlindQuery, Viewer
 from annotations.api.replies import ItemInfo, item_infos
 from annotations.reports.agreement import AgreementReport, agreement_report
 from annotations.reports.overlap import Overlap, Question
 from annotations.reports.snapshot import Snapshot
-from api_base.views import checked, endpoint, reply
+from api_base.views import checked, endpoint, reply, signed_in
 
 _PAGES_AT_ONCE = 60
 _SLOW_SECONDS = 3
@@ -36,7 +37,7 @@ class ReportQuery(AgreementQuery):
     )
 
 
-class CellQuery(AgreementQuery):
+class CellQuery(AgreementQuery, BlindQuery):
     first = serializers.CharField(allow_blank=True, default="")
     second = serializers.CharField(allow_blank=True, default="")
     edges_differ = serializers.BooleanField(default=False)
@@ -52,6 +53,7 @@ class CellPage(ItemInfo):
 class CellPages:
     total: int
     pages: list[CellPage]
+    hidden: int  # further pages, which `blind` keeps back
 
 
 def _question(query: dict[str, Any]) -> Question:
@@ -62,10 +64,11 @@ def _remembered_report(snapshot: Snapshot, question: Question) -> AgreementRepor
     """The screen asks every few seconds. Mostly nothing has changed, and a slow report must not fill the server."""
     project = snapshot.project
     labels = [(each.name, each.positive, each.region, each.merged_into_id) for each in snapshot.labels.values()]
-    people = list(project.memberships.values_list("user__username", "user__is_active"))
+    people = list(project.memberships.values_list("user__username", "stand_in", "withdrawn"))
     asked = (project.pk, project.created_at, project.target, labels, people, question)
     key = "agreement/" + hashlib.sha256(repr(asked).encode()).hexdigest()
-    now, started = (snapshot.last_annotation, snapshot.random_sample_end), time.time()
+    now = (snapshot.last_annotation, snapshot.random_sample_end, project.answer_count)
+    started = time.time()
     then, good_until, report = cache.get(key, (None, 0, None))
     if then != now and started > good_until:
         report = agreement_report(snapshot, question)
@@ -87,14 +90,18 @@ class CellView(APIView):
     def get(self, request: Request, project_id: int) -> Response:
         """The pages that count in one cell of the confusion matrix."""
         project, query = project_for(request, project_id, READERS), checked(CellQuery, request.query_params)
-        overlap, cell = (
-            Overlap(Snapshot.of(project), _question(query)),
-            (query["first"], query["second"], query["edges_differ"]),
-        )
-        found = [(page.draw_id, count) for page in overlap.pages if (count := list(overlap.cells(page)).count(cell))]
-        shown = dict(found[query["offset"] :][:_PAGES_AT_ONCE])
+        viewer = Viewer(project, signed_in(request), query["blind"])
+        overlap = Overlap(Snapshot.of(project), _question(query))
+        cell = (query["first"], query["second"], query["edges_differ"])
+        counts = {page.draw_id: list(overlap.cells(page)).count(cell) for page in overlap.pages}
+        in_cell = [draw for draw, count in counts.items() if count]
+        hidden = set(viewer.hidden.values_list("pk", flat=True))
+        found = [draw for draw in in_cell if draw not in hidden]
+        shown = found[query["offset"] :][:_PAGES_AT_ONCE]
+        viewer.note_seen(pk__in=shown)
         items = item_infos(project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout"))
-        return reply(CellPages(len(found), [CellPage(**vars(items[draw]), count=n) for draw, n in shown.items()]))
+        pages = [CellPage(**vars(items[draw]), count=counts[draw]) for draw in shown]
+        return reply(CellPages(len(found), pages, hidden=len(in_cell) - len(found)))
 
 
 routes = [

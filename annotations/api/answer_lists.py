@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -11,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import READERS, project_for, role_and_project
+from annotations.api.blindness import BlindQuery, Viewer
 from annotations.api.replies import item_infos
 from annotations.api.task_replies import AnnotationInfo, TaskInfo, annotation_info, task_info
 from annotations.models import (
@@ -18,7 +20,8 @@ from annotations.models import (
     VOTES,
     WORK,
     BatchSource,
-    Membership,
+    Project,
+    Role,
     Span,
     Status,
     Task,
@@ -28,7 +31,7 @@ from annotations.models.people import imported_names
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 
 
-class AnswerQuery(serializers.Serializer):
+class AnswerQuery(BlindQuery):
     mine = serializers.BooleanField(default=False, help_text="An annotator only ever gets their own.")
     status = serializers.ChoiceField(Status.choices, required=False)
     label = id_field(required=False)  # type: ignore[assignment]
@@ -47,12 +50,11 @@ class AnsweredTask(TaskInfo):
 class AnswerList:
     answers: list[AnsweredTask]
     next: int | None
+    hidden: int  # pages whose answers `blind` keeps back, whatever the filters
 
 
-def _visible_tasks(request: Request, project_id: int, only_mine: bool = False) -> QuerySet[Task]:
-    """Blindness is kept here: an annotator sees no task but their own, and cannot tell which are checks."""
-    user = signed_in(request)
-    role, project = role_and_project(user, project_id)
+def _visible_tasks(project: Project, user: User, role: Role, only_mine: bool = False) -> QuerySet[Task]:
+    """An annotator sees no task but their own, and cannot tell which are checks."""
     if role in READERS and not only_mine:
         return project.tasks.filter(Q(trial=WORK) | Q(annotator=user))
     return project.tasks.filter(annotator=user)
@@ -63,7 +65,11 @@ class AnswerListView(APIView):
     def get(self, request: Request, project_id: int) -> Response:
         """Answered pages, the most recently saved first."""
         query = checked(AnswerQuery, request.query_params)
-        tasks = _visible_tasks(request, project_id, query["mine"]).filter(state__in=ANSWERED)
+        user = signed_in(request)
+        role, project = role_and_project(user, project_id)
+        viewer = Viewer(project, user, blind=query["blind"] and role in READERS and not query["mine"])
+        tasks = _visible_tasks(project, user, role, query["mine"]).filter(state__in=ANSWERED)
+        tasks = tasks.filter(Q(annotator=user) | ~Exists(viewer.hidden.filter(pk=OuterRef("draw"))))
         tasks = tasks.exclude(batch__source=BatchSource.PRACTICE)
         lookups = {"status": "state", "before": "latest__lt"}
         tasks = tasks.filter(**{lookup: query[name] for name, lookup in lookups.items() if name in query})
@@ -82,23 +88,29 @@ class AnswerListView(APIView):
         found = list(tasks.prefetch_related("latest__spans").order_by("-latest")[: query["limit"] + 1])
         shown = found[: query["limit"]]
         items = item_infos(task.draw for task in shown)
-        members = Membership.objects.filter(project=project_id).select_related("user")
-        names = imported_names(members) if any(not task.annotator.is_active for task in shown) else {}
+        of_others = [task for task in shown if task.annotator != user]
+        viewer.note_seen(pk__in=[task.draw_id for task in (shown if query["disputed"] else of_others)])
+        names = imported_names(project.memberships.select_related("user")) if of_others else {}
         answers = [
             AnsweredTask(
-                **vars(task_info(task, items[task.draw_id], task.annotator == request.user)),
+                **vars(task_info(task, items[task.draw_id], task.annotator == user)),
                 annotator=names.get(task.annotator.username, task.annotator.username),
             )
             for task in shown
         ]
-        return reply(AnswerList(answers, shown[-1].latest_id if len(found) > len(shown) else None))
+        following = shown[-1].latest_id if len(found) > len(shown) else None
+        return reply(AnswerList(answers, following, viewer.hidden.count()))
 
 
 class RevisionsView(APIView):
-    @endpoint(AnnotationInfo, many=True)
+    @endpoint(AnnotationInfo, query=BlindQuery, many=True)
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
-        """Every revision of one task's answer, oldest first."""
-        task = get_object_or_404(_visible_tasks(request, project_id), pk=task_id)
+        """Every revision of one task's answer, oldest first. If `blind` hides them, the reply is 409."""
+        user = signed_in(request)
+        role, project = role_and_project(user, project_id)
+        task = get_object_or_404(_visible_tasks(project, user, role), pk=task_id)
+        if task.annotator_id != user.pk:
+            Viewer(project, user, **checked(BlindQuery, request.query_params)).see_or_refuse(pk=task.draw_id)
         return reply([annotation_info(annotation) for annotation in task.annotations.order_by("revision")])
 
 

@@ -12,7 +12,8 @@ from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.answers import NewSpan
-from annotations.actions.gold import Citation, Ruling, decide, note_case_seen, send_back
+from annotations.actions.feedback import note_answers_seen
+from annotations.actions.gold import Citation, Ruling, decide, send_back
 from annotations.api.docket import ShelfQuery
 from annotations.api.replies import ContentInfo, ItemInfo, SpanInfo, content_info, item_infos, span_infos
 from annotations.api.task_replies import annotation_info
@@ -161,12 +162,12 @@ class CaseView(APIView):
         project = project_for(request, project_id, READERS)
         draw = _draw(project, item)
         info = _case_info(Snapshot.of(project), draw, **checked(ShelfQuery, request.query_params))
-        note_case_seen(draw, signed_in(request))
+        note_answers_seen(signed_in(request), project.draws.filter(pk=draw.pk))
         return reply(info)
 
 
 class GoldView(APIView):
-    @endpoint(body=NewGold)
+    @endpoint(body=NewGold, shown_as=GoldInfo)
     def post(self, request: Request, project_id: int, item: int) -> Response:
         """Save the page's right answer. If the case has changed since you got it, the reply is 409."""
         project, fields = project_for(request, project_id, MANAGERS), checked(NewGold, request.data)

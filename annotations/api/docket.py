@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
@@ -12,8 +13,10 @@ from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.settling import settle_as, settle_by_majority
+from annotations.api.blindness import Viewer
 from annotations.api.replies import ItemInfo, item_infos
-from annotations.reports.cases import Standing, cases
+from annotations.models import Kind
+from annotations.reports.cases import Case, Standing, cases
 from annotations.reports.disputes import OPEN, SHELVES, Docket, RuleDisputes, disputes_by_rule, draws_still_to_come
 from annotations.reports.snapshot import Snapshot
 from api_base.views import checked, endpoint, id_field, reply, signed_in
@@ -31,6 +34,13 @@ class ShelfQuery(serializers.Serializer):
 class DocketQuery(ShelfQuery):
     kind = serializers.ChoiceField([str(kind) for kind in DisputeKind], required=False)
     offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
+    limit = serializers.IntegerField(min_value=0, max_value=_PAGES_AT_ONCE, default=_PAGES_AT_ONCE)
+    blind = serializers.BooleanField(
+        allow_null=True,
+        default=None,
+        help_text="Hide the labels of all pages that you may still answer, or of none. By default, of those that are "
+        "in your hand, batches or queue. Those that are shown count as feedback.",
+    )
 
 
 class Settlement(serializers.Serializer):
@@ -47,7 +57,8 @@ class CaseSummary(ItemInfo):
     standing: Standing
     known: bool
     annotators: list[str]
-    labels: list[str]  # that they gave the page; none if it may yet come to you
+    labels: list[str]  # that they gave the page
+    hidden: bool  # its labels are kept back, since you may still answer it
     disputes: dict[str, int]  # by kind
 
 
@@ -69,6 +80,34 @@ class DocketInfo:
     cases: list[CaseSummary]
 
 
+def _summaries(snapshot: Snapshot, user: User, shown: list[int], blind: bool | None) -> list[CaseSummary]:
+    project = snapshot.project
+    viewer = Viewer(project, user, bool(blind))
+    hidden: set[int] = set()
+    if project.kind != Kind.SPAN:  # of spans, a summary tells only how many are disputed
+        if blind is None:
+            hidden = draws_still_to_come(project, user.pk, shown)
+        else:
+            hidden = set(viewer.hidden.filter(pk__in=shown).values_list("pk", flat=True))
+        viewer.note_seen(pk__in=set(shown) - hidden)
+    draws = project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout", "page__tokens")
+    items = item_infos(draws)
+    return [_summary(case, items[case.draw_id], case.draw_id in hidden) for case in cases(snapshot, shown)]
+
+
+def _summary(case: Case, item: ItemInfo, hidden: bool) -> CaseSummary:
+    labels = dict.fromkeys(row.label for row in case.rows if row.label)
+    return CaseSummary(
+        **vars(item),
+        standing=case.standing,
+        known=bool(case.gold and case.gold.known),
+        annotators=[version.annotator for version in case.versions],
+        labels=[] if hidden else list(labels),
+        hidden=hidden,
+        disputes=dict(Counter(str(dispute.kind) for dispute in case.disputes)),
+    )
+
+
 class DocketView(APIView):
     @endpoint(DocketInfo, query=DocketQuery)
     def get(self, request: Request, project_id: int) -> Response:
@@ -79,26 +118,8 @@ class DocketView(APIView):
         found = docket.shelves[query["shelf"]]
         if "kind" in query:
             found = [draw for draw in found if query["kind"] in docket.kinds.get(draw, ())]
-        shown = found[query["offset"] :][:_PAGES_AT_ONCE]
-        draws = project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout", "page__tokens")
-        items = item_infos(draws)
+        shown = found[query["offset"] :][: query["limit"]]
         members = dict(project.memberships.values_list("user", "pk"))
-        blind = draws_still_to_come(project, signed_in(request).pk, shown)
-        summaries = [
-            CaseSummary(
-                **vars(items[case.draw_id]),
-                standing=case.standing,
-                known=bool(case.gold and case.gold.known),
-                annotators=[version.annotator for version in case.versions],
-                labels=[
-                    label
-                    for label in dict.fromkeys(row.label for row in case.rows)
-                    if label and case.draw_id not in blind
-                ],
-                disputes=dict(Counter(str(dispute.kind) for dispute in case.disputes)),
-            )
-            for case in cases(snapshot, shown)
-        ]
         return reply(
             DocketInfo(
                 shelves={shelf: len(on_it) for shelf, on_it in docket.shelves.items()},
@@ -109,7 +130,7 @@ class DocketView(APIView):
                 disputants=[Disputant(members[user], name, n) for (user, name), n in sorted(docket.disputants.items())],
                 rules=disputes_by_rule(project),
                 total=len(found),
-                cases=summaries,
+                cases=_summaries(snapshot, signed_in(request), shown, query["blind"]),
             )
         )
 

@@ -1,7 +1,5 @@
 """Progress and exports, for admins and researchers."""
 
-from dataclasses import dataclass
-
 from django.http import Http404, StreamingHttpResponse
 from django.urls import path
 from django.utils.text import slugify
@@ -11,16 +9,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for
-from annotations.actions.draws import offer_skipped_pages_again
+from annotations.actions.feedback import note_download
+from annotations.actions.skips import Offered, offer_skipped_pages
 from annotations.reports.export import EXPORTS
 from annotations.reports.progress import Progress, progress_report
 from annotations.reports.snapshot import Snapshot
-from api_base.views import FileView, download, endpoint, reply
-
-
-@dataclass
-class Offered:
-    pages: int
+from api_base.views import FileView, download, endpoint, reply, signed_in
 
 
 class ProgressView(APIView):
@@ -33,8 +27,8 @@ class ProgressView(APIView):
 class OfferSkippedView(APIView):
     @endpoint(Offered)
     def post(self, request: Request, project_id: int) -> Response:
-        """Give each page that has only been skipped to one more person."""
-        return reply(Offered(offer_skipped_pages_again(project_for(request, project_id, MANAGERS))))
+        """Give each page that has only been skipped to one more person: by the open queue or, without it, a batch."""
+        return reply(offer_skipped_pages(project_for(request, project_id, MANAGERS)))
 
 
 class ExportView(FileView):
@@ -45,13 +39,15 @@ class ExportView(FileView):
         responses={(200, "application/octet-stream"): bytes},
     )
     def get(self, request: Request, project_id: int, name: str) -> StreamingHttpResponse:
-        """The answers as they are now, in the format that the file's name gives."""
+        """The answers as they are now, in the format that the file's name gives. Getting them is feedback."""
         project = project_for(request, project_id, READERS)
         if name not in EXPORTS[project.kind]:
             raise Http404
-        return download(
-            EXPORTS[project.kind][name](Snapshot.of(project)), f"{slugify(project.name) or 'project'}-{name}"
+        snapshot = Snapshot.of(project)
+        note_download(
+            project, signed_in(request), last_annotation=snapshot.last_annotation, last_gold=snapshot.last_gold
         )
+        return download(EXPORTS[project.kind][name](snapshot), f"{slugify(project.name) or 'project'}-{name}")
 
 
 routes = [

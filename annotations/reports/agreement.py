@@ -74,10 +74,6 @@ class AgreementReport:
     helped: int  # of the answers compared, those made with suggestions on screen
 
 
-def _tally(pages: Sequence[SharedPage], counts: Sequence[Counts] | None = None) -> Tally:
-    return Tally(counts or [page.counts for page in pages], [page.group_id for page in pages])
-
-
 def _grouped(pages: Iterable[SharedPage], key: Callable[[SharedPage], Hashable]) -> dict:
     groups = defaultdict(list)
     for page in pages:
@@ -89,6 +85,10 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
     overlap = Overlap(snapshot, question := question or Question())
     pages, of_spans = overlap.pages, snapshot.project.kind == Kind.SPAN
     positive = [label.name for label in snapshot.labels.values() if label.positive]
+    unit = "query" if snapshot.project.is_judging else "book"
+
+    def tally_of(pages: Sequence[SharedPage], counts: Sequence[Counts] | None = None) -> Tally:
+        return Tally(counts or [page.counts for page in pages], [page.group_id for page in pages], unit=unit)
 
     def measured(tally: Tally) -> tuple[Scores, Scores | None]:
         if of_spans:
@@ -104,7 +104,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
     by_book = _grouped(pages, lambda page: page.group_id)
     books = (Topic if snapshot.project.is_judging else Book).objects.in_bulk(by_book)
     period, start_of = _period([page.day for page in pages])
-    whole = _tally(pages)
+    whole = tally_of(pages)
     return AgreementReport(
         target=snapshot.project.target,
         positive_labels=positive,
@@ -113,9 +113,9 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
         span_labels=overlap.chosen_labels,
         period=period,
         overall=Measured(*measured(whole)),
-        random_sample=Measured(*measured(_tally([page for page in pages if page.in_random_sample]))),
+        random_sample=Measured(*measured(tally_of([page for page in pages if page.in_random_sample]))),
         pairs=[
-            PairAgreement(*measured(_tally(theirs, [of_pair(page.counts, pair) for page in theirs])), *pair)
+            PairAgreement(*measured(tally_of(theirs, [of_pair(page.counts, pair) for page in theirs])), *pair)
             for pair, theirs in sorted(by_pair.items())
         ],
         labels=[
@@ -123,11 +123,11 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
             for name, uses in _uses(pages).items()
         ],
         books=[
-            Breakdown(*measured(_tally(by_book[book])), str(books[book]))
+            Breakdown(*measured(Tally([page.counts for page in by_book[book]])), str(books[book]))
             for book in sorted(books, key=lambda book: (-len(by_book[book]), str(books[book])))[: question.books]
         ],
         periods=[
-            Breakdown(*measured(_tally(theirs)), first_day.isoformat())
+            Breakdown(*measured(tally_of(theirs)), first_day.isoformat())
             for first_day, theirs in sorted(_grouped(pages, lambda page: start_of(page.day)).items())
         ],
         confusion=[

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
@@ -152,12 +153,6 @@ def _sendings_back() -> QuerySet[Feedback]:
     return Feedback.objects.exclude(comment="")
 
 
-def known_pages(project: Project) -> list[int]:
-    """Those marked as known answers whose gold is not stale, in the project's random order."""
-    pages = dict(project.draws.filter(gold__known=True).order_by("rank").values_list("pk", "item"))
-    return [pages[case.draw_id] for case in cases(Snapshot.of(project), pages) if case.standing == Standing.DECIDED]
-
-
 def case_of(snapshot: Snapshot, draw: Draw) -> Case:
     if not (case := next(cases(snapshot, [draw.pk]), None)):
         raise Http404
@@ -177,7 +172,9 @@ def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
     decided = gold_contents(snapshot.labels, [gold.pk for gold in golds.values()])
     said = _bases(snapshot, golds.values(), versions)
     waiting = _waiting(draw_ids)
-    short_of_answers = _short_of_answers(snapshot, draw_ids)
+    short_of_answers = snapshot.unfinished_draws
+    if short_of_answers is None:
+        short_of_answers = frozenset(_short_of_answers(snapshot, draw_ids))
     for draw in draw_ids:
         case = Case(draw, versions[draw], waiting=draw in waiting, all_answers_in=draw not in short_of_answers)
         if gold := golds.get(draw):
@@ -191,9 +188,8 @@ def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
 def _versions(snapshot: Snapshot, draw_ids: list[int]) -> dict[int, list[Version]]:
     """By draw, in the order of their authors' names."""
     # Not `Task.sent_back`, which is cleared when its annotator leaves, and by answers later than the snapshot.
-    sendings = _sendings_back().filter(
-        draw=OuterRef("task__draw"), user=OuterRef("task__annotator"), created_at__gt=OuterRef("created_at")
-    )
+    sendings = _sendings_back().filter(draw=OuterRef("task__draw"), user=OuterRef("task__annotator"))
+    sendings = sendings.filter(created_at__gt=OuterRef("created_at"), created_at__lte=snapshot.taken_at)
     answers = snapshot.answers().filter(task__draw__in=draw_ids, status=Status.LABELLED)
     answers = answers.annotate(sent_back_at=Subquery(sendings.order_by("-pk").values("created_at")[:1]))
     author = ("task__annotator", "task__annotator__username")
@@ -225,7 +221,12 @@ def _waiting(draw_ids: list[int]) -> set[int]:
     return _draws_with_work(draw_ids, in_hand, Opening.objects.filter(batch__isnull=False))
 
 
-def _short_of_answers(snapshot: Snapshot, draw_ids: list[int]) -> set[int]:
+def unfinished_draws(project: Project) -> set[int]:
+    """Those with an answer that still lack a planned one."""
+    return _short_of_answers(Snapshot.of(project), project.tasks.filter(latest__isnull=False).values("draw"))
+
+
+def _short_of_answers(snapshot: Snapshot, draw_ids: Iterable[Any]) -> set[int]:
     """A task that was answered only after the snapshot counts as still in hand."""
     answered_then = Exists(snapshot.answers().filter(task=OuterRef("pk")))
     answered_since = Q(latest__gt=snapshot.last_annotation) & ~answered_then
@@ -233,7 +234,7 @@ def _short_of_answers(snapshot: Snapshot, draw_ids: list[int]) -> set[int]:
     return _draws_with_work(draw_ids, in_hand, Opening.objects.all())
 
 
-def _draws_with_work(draw_ids: list[int], tasks: QuerySet[Task], openings: QuerySet[Opening]) -> set[int]:
+def _draws_with_work(draw_ids: Iterable[Any], tasks: QuerySet[Task], openings: QuerySet[Opening]) -> set[int]:
     return {
         draw
         for work in (tasks, openings)

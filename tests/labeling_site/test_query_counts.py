@@ -17,12 +17,12 @@ QUERIES = {
     "C/books/": 5,
     "C/poems/": 11,
     "P/progress/": 17,
-    "P/annotations/": 4,
+    "P/annotations/": 9,
     "P/batches/": 7,
-    "P/dashboard/": 11,
+    "P/dashboard/": 10,
     "P/members/": 3,
     "P/agreement/": 18,
-    "P/cases/": 32,
+    "P/cases/": 33,
     "P/learning/": 13,
 }
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { AgreementReport, Project, Scores } from "../api/types";
 import { capital, count } from "../format";
-import { isJudging, itemNoun } from "../judging/kinds";
+import { isJudging } from "../judging/kinds";
 import { Table } from "../ui/Table";
 import { Estimated } from "./figures";
 import { coarsely } from "./words";
@@ -21,7 +21,7 @@ const MEASURES: [Measure, string, string][] = [
 export function Measures({ project, report }: { project: Project; report: AgreementReport }): VNode {
   const { overall, random_sample: random } = report;
   const judging = isJudging(project);
-  const [group, groups] = judging ? ["query", "queries"] : ["book", "books"];
+  const groups = judging ? "queries" : "books";
   const ofSpans = overall.scores.span_f1 !== null;
   const column = (heading: string, scores: Scores | null) =>
     Boolean(scores?.pages) && {
@@ -49,11 +49,11 @@ export function Measures({ project, report }: { project: Project; report: Agreem
         ]}
       />
       <small>
-        Each person’s last answer before any feedback counts. The 95% intervals are resampled by{" "}
-        {overall.scores.resampled_by === "book"
-          ? `${group}, or by ${itemNoun(project)} where a figure has fewer than ten ${groups}`
-          : itemNoun(project)}
-        .{ofSpans && ` All but F1 are of ${count(overall.scores.items)} tokens, each tagged B, I or O.`}
+        Each person’s last answer before any feedback counts.{" "}
+        {overall.scores.cohen.no_interval
+          ? `There are no intervals: ${overall.scores.cohen.no_interval}.`
+          : `The 95% intervals come from resampling ${groups}; a figure that rests on fewer than ten has none.`}
+        {ofSpans && ` All but F1 are of ${count(overall.scores.items)} tokens, each tagged B, I or O.`}
         {!judging && !random.scores.pages && " No page of the random sample has two answers."}
       </small>
     </section>
