@@ -10,11 +10,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning import job_kinds
-from active_learning.entities.job_kinds import suggest
+from active_learning.entities.job_kinds import fetch_tagger, suggest
 from active_learning.entities.suggestions import helped_tasks, suggestions_for, taggers, taggers_for, unread_pages
 from active_learning.models import EntityPlan
 from annotations.access import LABELLERS, span_project
-from annotations.actions.answers import Suggestion
+from annotations.actions.answers import Suggestion, note_served
 from annotations.models import Project
 from api_base.views import endpoint, reply, signed_in
 from jobs.models import Job, JobState
@@ -25,8 +25,8 @@ _REST_AFTER_FAILURE = timedelta(minutes=5)
 
 @dataclass
 class Suggestions:
-    spans: list[Suggestion]  # send them back with the answer, as `suggested`
-    pending: bool  # a worker is still reading the page, so ask again soon
+    spans: list[Suggestion]  # the page's answers are then marked `suggestions_shown`
+    pending: bool  # a worker is still fetching a tagger or reading the page, so ask again soon
 
 
 def _failed_lately(project: Project) -> bool:
@@ -35,12 +35,20 @@ def _failed_lately(project: Project) -> bool:
     return failed.filter(finished_at__gt=timezone.now() - _REST_AFTER_FAILURE).exists()
 
 
+def _fetching_a_tagger(project: Project) -> bool:
+    fetches = Job.objects.filter(subject=project.job_subject, kind=fetch_tagger.name)
+    if fetches.filter(state=JobState.RUNNING).exists():
+        return True
+    return fetches.filter(state=JobState.QUEUED).exists() and fetch_tagger.queue in queues_with_workers()
+
+
 class SuggestionsView(APIView):
     @endpoint(Suggestions)
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
         """Asking also sets a worker reading the other pages in hand."""
         project = span_project(request, project_id, LABELLERS)
         task = get_object_or_404(project.tasks.select_related("draw__page"), pk=task_id, annotator=signed_in(request))
+        fetching = _fetching_a_tagger(project)  # before the plan is read, or a fetch could end unseen between the two
         plan = EntityPlan.of(project)
         working = taggers(plan)
         unread = {tagger.source: set(unread_pages(plan, tagger)) for tagger in working}
@@ -51,4 +59,6 @@ class SuggestionsView(APIView):
         working = taggers_for(task, plan, working)
         awaited = any(task.draw.page_id in unread[tagger.source] for tagger in working)
         pending = reading and awaited and suggest.queue in queues_with_workers()
-        return reply(Suggestions(suggestions_for(project, task.draw.page, working), pending))
+        spans = suggestions_for(project, task.draw.page, working)
+        note_served(project, task, spans)
+        return reply(Suggestions(spans, pending or (fetching and bool(plan.ready_tagger))))

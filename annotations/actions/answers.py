@@ -1,18 +1,22 @@
 """Saving an answer, and dealing the next pages in the same transaction."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, astuple, dataclass, replace
-from datetime import timedelta
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.http import Http404
-from django.shortcuts import get_object_or_404
-from django.utils import timezone
 
 from annotations.actions import lookups
+from annotations.actions.draft_changes import (
+    DraftChange,
+    apply_changes,
+    clear_draft,
+    says_more_than_answer,
+    store_draft,
+)
 from annotations.actions.labels import bring_back_deleted
 from annotations.actions.locking import locked
 from annotations.actions.practice import note_practice_answer
@@ -73,7 +77,9 @@ class Answer:
     spans: tuple[NewSpan, ...] = ()
     comment: str = ""
     active_ms: int = 0
-    suggested: tuple[Suggestion, ...] = ()  # all that were on screen, taken or not
+    suggested: tuple[Suggestion, ...] = ()  # on screen, taken or not, besides any that the server gave
+    restores: int | None = None  # for an undo: the earlier revision that it brings back
+    draft_changes: tuple[DraftChange, ...] | None = None  # those still unsent; None drops the draft, whatever it holds
 
 
 class StaleRevision(Exception):
@@ -82,45 +88,81 @@ class StaleRevision(Exception):
 
 
 def save_answer(project: Project, user: User, answer: Answer, preload: int = PRELOAD) -> tuple[Annotation, Hand]:
+    """The annotation's `task` is as it stands afterwards."""
     with locked(project) as project:
         if not (task := lookups.task_to_answer.first(answer.task, project.pk, user.pk)):
             raise Http404
-        member, answer = membership(project, user), _with_present_labels(project, answer)
-        annotation = _already_saved(answer)
-        if not annotation:
-            _check(project, task, answer)
-            circumstances = {"guidelines": project.guidelines_version or None, "after_feedback": vars(task)["informed"]}
-            circumstances["suggestions_shown"] = bool(
-                answer.suggested or (task.latest and task.latest.suggestions_shown)
-            )
-            annotation = add_revision(project, member, task, answer, **circumstances)
-            if answer.suggested and answer.status == Status.LABELLED:
-                _tally_suggestions(task, answer)
-            if task.is_practice:
-                note_practice_answer(task)
+        member = membership(project, user)
+        answer = _with_present_labels(project, answer)
+        annotation = _already_saved(answer) or _save_new(project, member, task, answer)
+        annotation.task = task
         if task.trial == WORK:  # after a retry too, since the first try may have died before it could tell
             tell(answer_saved, project, page_id=task.draw.page_id)
         return annotation, fill_hand(project, member, preload)
 
 
-def _tally_suggestions(task: Task, answer: Answer) -> None:
-    marked = {astuple(span)[:3] for span in answer.spans}
-    shown = Counter(each.source for each in set(answer.suggested))
-    kept = Counter(each.source for each in set(answer.suggested) if astuple(each)[:3] in marked)
+def _save_new(project: Project, member: Membership, task: Task, answer: Answer) -> Annotation:
+    _check(project, task, answer)
+    drafted = task.draft is not None or bool(answer.draft_changes)
+    present = present_labels(project, ()) if drafted or task.suggestions_served else {}
+    apply_changes(task, answer.draft_changes or (), present)
+    suggested = {*answer.suggested, *_served(task, present)}
+    annotation = add_revision(
+        project,
+        member,
+        task,
+        answer,
+        guidelines=project.guidelines_version or None,
+        after_feedback=vars(task)["informed"],
+        suggestions_shown=bool(suggested or (task.latest and task.latest.suggestions_shown)),
+        restores=_first_said(task, answer.restores) if answer.restores else None,
+    )
+    if drafted:
+        # What is left of the draft was made in another browser, and the person who answered has not seen it.
+        if answer.draft_changes is None or task.is_practice or not says_more_than_answer(task, present):
+            clear_draft(task)
+        store_draft(task)
+    if suggested and answer.status == Status.LABELLED:
+        _tally_suggestions(task, suggested, answer.spans)
+    if task.is_practice:
+        note_practice_answer(task)
+    return annotation
+
+
+def _first_said(task: Task, revision: int) -> int:
+    """That revision, or the one that it had itself brought back."""
+    restored = task.annotations.filter(revision=revision).first()
+    if not restored:
+        raise Refusal(f"This page has no revision {revision} to restore.")
+    return restored.restores or restored.revision
+
+
+def note_served(project: Project, task: Task, suggestions: Iterable[Suggestion]) -> None:
+    """Whatever a client says later, the task's answers count as made with these on screen."""
+    served = {astuple(each) for each in suggestions}
+    if served <= set(map(tuple, task.suggestions_served)):
+        return
+    with locked(project):
+        task.refresh_from_db(fields=["suggestions_served"])
+        task.suggestions_served = sorted(served | set(map(tuple, task.suggestions_served)))
+        task.save(update_fields=["suggestions_served"])
+
+
+def _served(task: Task, present: Mapping[int, int]) -> list[Suggestion]:
+    return [
+        Suggestion(start, end, present.get(label, label), SuggestionSource(source))
+        for start, end, label, source in task.suggestions_served
+    ]
+
+
+def _tally_suggestions(task: Task, suggested: set[Suggestion], spans: Iterable[NewSpan]) -> None:
+    marked = {(span.start, span.end, span.label) for span in spans}
+    shown = Counter(each.source for each in suggested)
+    kept = Counter(each.source for each in suggested if (each.start, each.end, each.label) in marked)
     task.suggestion_tallies.all().delete()
     SuggestionTally.objects.bulk_create(
         SuggestionTally(task=task, source=source, shown=count, kept=kept[source]) for source, count in shown.items()
     )
-
-
-def save_draft(project: Project, user: User, task_id: int, base_revision: int, spans: list[NewSpan]) -> None:
-    """It also shows that the page is still being worked on. A draft of an outdated revision is dropped."""
-    with locked(project) as project:
-        task = get_object_or_404(project.tasks.select_related("latest"), pk=task_id, annotator=user)
-        if base_revision == (task.latest.revision if task.latest else 0):
-            task.draft = [asdict(span) for span in spans]
-            task.lease_until = timezone.now() + timedelta(minutes=project.lease_minutes)
-            task.save(update_fields=["draft", "lease_until"])
 
 
 def _content_of(answer: Answer | Annotation) -> tuple[object, ...]:
@@ -171,8 +213,14 @@ def check_content(project: Project, draw: Draw, status: Status, label: int | Non
             raise Refusal(f"The span {astray.start} to {astray.end} is empty, or does not lie in the page's text.")
 
 
+def check_draft_changes(project: Project, task: Task, changes: Iterable[DraftChange]) -> None:
+    if spans := [NewSpan(**span) for change in changes for span in change.spans]:
+        check_content(project, task.draw, Status.LABELLED, None, spans)
+
+
 def _check(project: Project, task: Task, answer: Answer) -> None:
     check_content(project, task.draw, answer.status, answer.label, answer.spans)
+    check_draft_changes(project, task, answer.draft_changes or ())
     if task.latest and task.is_practice:
         raise Refusal("A practice answer cannot be changed, since the right one has been shown.")
     if task.latest and answer.base_revision != task.latest.revision:
@@ -204,8 +252,9 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
     task.latest, text = rows.insert(annotation), page_text(task.draw.page_id) if answer.spans else ""
     spans = [(annotation.pk, *vars(span).values(), name_in(text[span.start : span.end])) for span in answer.spans]
     rows.insert_rows(Span, ("annotation_id", "start", "end", "label_id", "note", "unsure", "name"), spans)
-    task.state, task.draft, task.sent_back = state, None, None
-    rows.store(task, "latest_id", "state", "draft", "sent_back_id", "surplus", "batch_id")
+    task.state = state
+    task.sent_back = None
+    rows.store(task, "latest_id", "state", "sent_back_id", "surplus", "batch_id")
     project.answer_count += task.trial == WORK
     rows.store(project, "answer_count")
     return annotation

@@ -1,6 +1,7 @@
 """Getting pages and answering them. No reply here holds a page's strategy or score."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.urls import path
 from rest_framework import serializers
@@ -9,19 +10,23 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import LABELLERS, project_for
-from annotations.actions.answers import (
-    MAX_ACTIVE_MS,
-    Answer,
-    NewSpan,
-    StaleRevision,
-    Suggestion,
-    save_answer,
-    save_draft,
-)
+from annotations.actions.answers import MAX_ACTIVE_MS, Answer, NewSpan, StaleRevision, Suggestion, save_answer
+from annotations.actions.draft_changes import DraftChange
+from annotations.actions.drafts import drafted_tasks, is_interrupted
+from annotations.actions.stepping_back import last_step
 from annotations.actions.tasks import PRELOAD, Hand, deal_tasks
+from annotations.api import drafts
+from annotations.api.answer_fields import (
+    LONGEST_COMMENT,
+    MOST_SPANS,  # noqa: F401
+    ChangeOfDraft,
+    Draft,
+    MarkedSpan,  # noqa: F401
+    PlacedLabel,
+    span_list,
+)
 from annotations.api.answer_lists import AnswerListView
-from annotations.api.replies import item_infos
-from annotations.api.task_replies import AnnotationInfo, TaskInfo, annotation_info, task_info
+from annotations.api.task_replies import AnnotationInfo, TaskInfo, TaskWork, annotation_info, task_infos, task_work
 from annotations.models import (
     Kind,
     Project,
@@ -33,31 +38,13 @@ from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.replies import PageWords, page_words
 
-MOST_SPANS = 10_000
-
 
 class HandRequest(serializers.Serializer):
     preload = serializers.IntegerField(min_value=0, max_value=10, default=PRELOAD)
 
 
-class PlacedLabel(serializers.Serializer):
-    start = serializers.IntegerField(min_value=0, max_value=2**30, help_text="In code points.")
-    end = serializers.IntegerField(min_value=0, max_value=2**30)
-    label = id_field()  # type: ignore[assignment]
-
-
 class ShownSuggestion(PlacedLabel):
     source = serializers.ChoiceField(SuggestionSource.choices)  # type: ignore[assignment]
-
-
-class MarkedSpan(PlacedLabel):
-    note = serializers.CharField(max_length=100_000, allow_blank=True, default="")
-    unsure = serializers.BooleanField(default=False)
-
-
-class Draft(serializers.Serializer):
-    base_revision = serializers.IntegerField(min_value=0, max_value=10**6, default=0)
-    spans = serializers.ListField(child=MarkedSpan(), max_length=MOST_SPANS, default=list)
 
 
 class NewAnswer(HandRequest, Draft):
@@ -65,10 +52,21 @@ class NewAnswer(HandRequest, Draft):
     task = id_field()
     status = serializers.ChoiceField(Status.choices, default=Status.LABELLED)
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
-    comment = serializers.CharField(max_length=100_000, allow_blank=True, default="")
+    comment = serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, default="")
     active_ms = serializers.IntegerField(min_value=0, max_value=MAX_ACTIVE_MS, default=0)
-    suggested = serializers.ListField(
-        child=ShownSuggestion(), max_length=MOST_SPANS, default=list, help_text="All that were shown, taken or not."
+    suggested = span_list(ShownSuggestion(), help_text="Any that were shown besides those that the server gave.")
+    restores = serializers.IntegerField(
+        min_value=1,
+        max_value=10**6,
+        allow_null=True,
+        default=None,
+        help_text="For an undo that brings an earlier answer back: that answer's revision.",
+    )
+    draft_changes = serializers.ListField(
+        child=ChangeOfDraft(),
+        allow_null=True,
+        default=None,
+        help_text="Those still unsent. What the draft then holds beyond this answer is kept. Null drops the draft.",
     )
 
 
@@ -87,52 +85,78 @@ class HandInfo:
 
 
 @dataclass
+class Dealt(HandInfo):
+    drafts: list[TaskInfo]  # all your tasks that have one, held or not
+
+
+@dataclass
 class Saved(HandInfo):
     annotation: AnnotationInfo
+    work: TaskWork  # on the task that was answered
+
+
+@dataclass
+class LastStep:
+    task: TaskInfo | None
+    before: AnnotationInfo | None  # the answer that an undo would bring back
 
 
 def _hand_info(project: Project, hand: Hand) -> HandInfo:
-    items = item_infos(task.draw for task in hand.tasks)
-    tasks = [task_info(task, items[task.draw_id]) for task in hand.tasks]
     pages = [task.draw.page for task in hand.dealt if project.kind == Kind.SPAN]
     words = [WordsOfPage(**vars(page_words(page)), page=page.pk) for page in pages]
-    return HandInfo(tasks, hand.member.labelled, hand.member.skipped, my_batches(hand.seats), words)
+    return HandInfo(task_infos(hand.tasks), hand.member.labelled, hand.member.skipped, my_batches(hand.seats), words)
+
+
+def _answer(fields: dict[str, Any]) -> Answer:
+    fields["spans"] = tuple(NewSpan(**span) for span in fields["spans"])
+    fields["suggested"] = tuple(Suggestion(**each) for each in fields["suggested"])
+    if fields["draft_changes"] is not None:
+        fields["draft_changes"] = tuple(DraftChange(**each) for each in fields["draft_changes"])
+    return Answer(**fields)
 
 
 class NextView(APIView):
-    @endpoint(HandInfo, body=HandRequest)
+    @endpoint(Dealt, body=HandRequest)
     def post(self, request: Request, project_id: int) -> Response:
-        """The pages that you hold, topped up from the queue."""
+        """The pages that you hold, topped up from the queue. Any that you had begun when its lease ran out is first."""
         project = project_for(request, project_id, LABELLERS)
-        return reply(_hand_info(project, deal_tasks(project, signed_in(request), **checked(HandRequest, request.data))))
+        user = signed_in(request)
+        hand = deal_tasks(project, user, **checked(HandRequest, request.data))
+        drafted = drafted_tasks(project, user)
+        hand.tasks = [*filter(is_interrupted, drafted), *hand.tasks]
+        return reply(Dealt(**vars(_hand_info(project, hand)), drafts=task_infos(drafted)))
 
 
 class AnnotationsView(AnswerListView):
-    @endpoint(Saved, body=NewAnswer)
+    @endpoint(Saved, body=NewAnswer, shown_as=AnnotationInfo)
     def post(self, request: Request, project_id: int) -> Response:
         """Save an answer and get the next pages. An outdated base_revision gets 409, with the answer in `saved`."""
-        project, fields = project_for(request, project_id, LABELLERS), checked(NewAnswer, request.data)
-        preload, fields["spans"] = fields.pop("preload"), tuple(NewSpan(**span) for span in fields["spans"])
-        fields["suggested"] = tuple(Suggestion(**each) for each in fields["suggested"])
+        project = project_for(request, project_id, LABELLERS)
+        fields = checked(NewAnswer, request.data)
+        preload = fields.pop("preload")
         try:
-            annotation, hand = save_answer(project, signed_in(request), Answer(**fields), preload)
+            annotation, hand = save_answer(project, signed_in(request), _answer(fields), preload)
         except StaleRevision as stale:
             raise Conflict("This page was answered again in another window.", annotation_info(stale.saved)) from None
-        return reply(Saved(**vars(_hand_info(project, hand)), annotation=annotation_info(annotation)))
+        work = task_work(annotation.task)
+        # A retry may come after later revisions.
+        info = work.latest if work.latest and work.latest.id == annotation.client_id else annotation_info(annotation)
+        return reply(Saved(**vars(_hand_info(project, hand)), annotation=info, work=work))
 
 
-class DraftView(APIView):
-    @endpoint(body=Draft)
-    def put(self, request: Request, project_id: int, task_id: int) -> Response:
-        """Keep unfinished spans, so that the page can be finished in another browser. It renews the lease."""
-        project, draft = project_for(request, project_id, LABELLERS), checked(Draft, request.data)
-        spans = [NewSpan(**span) for span in draft["spans"]]
-        save_draft(project, signed_in(request), task_id, draft["base_revision"], spans)
-        return reply()
+class LastStepView(APIView):
+    @endpoint(LastStep)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Your answer that Undo would take back next, if there is one. Undos themselves are passed over."""
+        step = last_step(project_for(request, project_id, LABELLERS), signed_in(request))
+        if not step:
+            return reply(LastStep(None, None))
+        return reply(LastStep(task_infos([step.task])[0], annotation_info(step.before) if step.before else None))
 
 
 routes = [
     path("next/", NextView.as_view()),
     path("annotations/", AnnotationsView.as_view()),
-    path("tasks/<int:task_id>/draft/", DraftView.as_view()),
+    path("last-step/", LastStepView.as_view()),
+    *drafts.routes,
 ]

@@ -49,6 +49,12 @@ class Task(models.Model):
     surplus = models.BooleanField(default=False, help_text="Answered after its page had gone to another.")
     latest = models.OneToOneField("Annotation", models.PROTECT, null=True, related_name="+")
     draft = models.JSONField(default=None, null=True, help_text="Spans marked since the latest answer.")
+    # The rest of the draft. There is one exactly when `draft` is not null, even if it is only a comment.
+    draft_comment = models.TextField(null=True, default=None, help_text="Null for the latest answer's.")  # noqa: DJ001
+    draft_rejected = models.JSONField(default=list, help_text="The suggestions that were turned down or resized.")
+    draft_version = models.PositiveIntegerField(default=0, help_text="Tells a browser which reply is the newer.")
+    draft_change_ids = models.JSONField(default=list, help_text="Of the last few, so that a retry is applied once.")
+    suggestions_served = models.JSONField(default=list, help_text="The start, end, label and source of each.")
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="tasks", db_index=False)
     trial = models.PositiveIntegerField(default=WORK)
     sent_back = models.ForeignKey(Feedback, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -59,6 +65,7 @@ class Task(models.Model):
             models.Index(fields=["project", "state", "annotator"]),
             models.Index(fields=["batch", "annotator", "state"], condition=Q(batch__isnull=False), name="batch_tasks"),
             models.Index(fields=["project", "annotator"], condition=Q(sent_back__isnull=False), name="sent_back"),
+            models.Index(fields=["project", "annotator"], condition=Q(draft__isnull=False), name="drafts"),
         ]
 
     def __str__(self) -> str:
@@ -86,6 +93,7 @@ class Annotation(models.Model):
     comment = models.TextField(blank=True)
     active_ms = models.PositiveIntegerField()
     guidelines = models.PositiveIntegerField(null=True, help_text="The version in force when it was saved.")
+    restores = models.PositiveIntegerField(null=True, help_text="For an undo: the revision that first said this.")
     after_feedback = models.BooleanField(default=False)
     suggestions_shown = models.BooleanField(default=False, help_text="For this revision or an earlier one.")
     created_at = models.DateTimeField(default=timezone.now)

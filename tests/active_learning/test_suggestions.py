@@ -1,7 +1,8 @@
 import pytest
+from django.utils import timezone
 
 from annotations.models import Task
-from jobs.models import Job
+from jobs.models import Job, JobState, Worker
 from tests.support.entities import tiny_bert
 from tests.support.team import SpanTeam, run_jobs
 
@@ -92,3 +93,25 @@ def test_a_ready_tagger_suggests_on_the_very_first_page(team, settings, tmp_path
 @pytest.mark.parametrize("field", ["recipe", "ready_tagger"])
 def test_an_admin_cannot_name_a_folder_or_model_that_the_site_does_not_offer(team, tmp_path, field):
     assert "offers only" in team.admin.patch(team.path + "entities/plan/", 400, **{field: str(tmp_path)})["detail"]
+
+
+def test_the_server_knows_what_it_suggested_whatever_the_client_says(team):
+    ann, bob = team.add("ann"), team.add("bob")
+    team.mark(ann, team.hand(ann)[0], JOHN, ROME)
+    [task] = team.hand(bob)
+    offered(team, bob, task)
+    team.mark(bob, task, JOHN, suggested=[])
+    assert {row["annotator"]: row["suggestions_shown"] for row in team.rows()} == {"ann": False, "bob": True}
+    assert team.report("entities/models")["acceptance"] == [{"source": "names", "shown": 2, "kept": 1}]
+
+
+def test_suggestions_are_pending_while_their_tagger_is_being_fetched(team, settings, tmp_path):
+    settings.NER_TAGGERS = [str(tmp_path)]
+    team.admin.patch(team.path + "entities/plan/", ready_tagger=settings.NER_TAGGERS[0])
+    path = f"{team.path}tasks/{team.hand(team.admin)[0]['id']}/suggestions/"
+    assert not team.admin.get(path)["pending"], "no worker will come"
+    fetch = Job.objects.filter(kind="fetch_tagger")
+    Worker.objects.create(name="worker", queue=fetch.get().queue, seen_at=timezone.now())
+    for state, pending in ((JobState.QUEUED, True), (JobState.RUNNING, True), (JobState.FAILED, False)):
+        fetch.update(state=state)
+        assert team.admin.get(path)["pending"] == pending

@@ -1,0 +1,110 @@
+"""A draft is edited by changes that name only what they touch, so one browser never undoes another's work unseen.
+
+The browser applies changes by the same rules, in `frontend/src/workbench/draft.ts`.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from annotations.models import ANSWERED, Task
+from api_base import rows
+
+Place = tuple[int, int, int]  # start, end and label, which tell a span from the others on its page
+SpanFields = dict[str, Any]
+
+_REMEMBERED_CHANGES = 20
+
+
+@dataclass(frozen=True)
+class DraftChange:
+    id: UUID  # made by the client, so that a retry is applied once
+    spans: list[SpanFields] = field(default_factory=list)  # added, or with a new note or doubt
+    removed: list[SpanFields] = field(default_factory=list)
+    rejected: list[SpanFields] = field(default_factory=list)  # suggestions
+    unrejected: list[SpanFields] = field(default_factory=list)
+    comment: str | None = None
+    comment_before: str = ""
+
+
+@dataclass
+class _Content:
+    spans: dict[Place, SpanFields]
+    comment: str
+    rejected: dict[Place, SpanFields]
+
+
+def _by_place(spans: Iterable[SpanFields], present: Mapping[int, int]) -> dict[Place, SpanFields]:
+    relabelled = (span | {"label": present.get(span["label"], span["label"])} for span in spans)
+    return {(span["start"], span["end"], span["label"]): span for span in relabelled}
+
+
+def _without(spans: dict[Place, SpanFields], places: Mapping[Place, SpanFields]) -> dict[Place, SpanFields]:
+    return {place: span for place, span in spans.items() if place not in places}
+
+
+def _saved_content(task: Task) -> _Content:
+    if not task.latest:
+        return _Content({}, "", {})
+    spans = [
+        {"start": span.start, "end": span.end, "label": span.label_id, "note": span.note, "unsure": span.unsure}
+        for span in task.latest.distinct_spans()
+    ]
+    return _Content(_by_place(spans, {}), task.latest.comment, {})
+
+
+def _content(task: Task, present: Mapping[int, int]) -> _Content:
+    if task.draft is None:
+        return _saved_content(task)
+    return _Content(_by_place(task.draft, present), draft_comment(task), _by_place(task.draft_rejected, present))
+
+
+def draft_comment(task: Task) -> str:
+    """The saved answer's, until the draft has one of its own."""
+    if task.draft_comment is not None:
+        return task.draft_comment
+    return task.latest.comment if task.latest else ""
+
+
+def _merged_comment(current: str, before: str, after: str) -> str:
+    """If it was rewritten elsewhere meanwhile, both texts are kept."""
+    if current == before or current in after:
+        return after
+    return current if after in current else f"{current}\n{after}"
+
+
+def apply_changes(task: Task, changes: Iterable[DraftChange], present: Mapping[int, int]) -> None:
+    """`present` says what each label is now. The caller goes on to `store_draft`."""
+    for change in changes:
+        if str(change.id) in task.draft_change_ids:
+            continue
+        content = _content(task, present)
+        spans = _without(content.spans, _by_place(change.removed, present)) | _by_place(change.spans, present)
+        rejected = _without(content.rejected, _by_place(change.unrejected, present))
+        task.draft = list(spans.values())
+        task.draft_rejected = list((rejected | _by_place(change.rejected, present)).values())
+        task.draft_comment = content.comment
+        if change.comment is not None:
+            task.draft_comment = _merged_comment(content.comment, change.comment_before, change.comment)
+        task.draft_change_ids = [*task.draft_change_ids, str(change.id)][-_REMEMBERED_CHANGES:]
+
+
+def says_more_than_answer(task: Task, present: Mapping[int, int]) -> bool:
+    """Rejected suggestions matter only until the page is answered, since none is offered afterwards."""
+    content = _content(task, present)
+    saved = _saved_content(task)
+    if content.rejected and task.state not in ANSWERED:
+        return True
+    return content.spans != saved.spans or content.comment.strip() != saved.comment
+
+
+def clear_draft(task: Task) -> None:
+    task.draft = None
+    task.draft_comment = None
+    task.draft_rejected = []
+
+
+def store_draft(task: Task) -> None:
+    task.draft_version += 1
+    rows.store(task, "draft", "draft_comment", "draft_rejected", "draft_change_ids", "draft_version")
