@@ -1,11 +1,20 @@
-"""Every route, tried as each role, an outsider and nobody. A new one is held to the rule that it falls under."""
+"""Every route, tried as each role, an outsider and nobody, and as those who have lost a role.
+
+A new route is held to the rule that it falls under.
+"""
 
 import re
+from copy import deepcopy
+from uuid import uuid4
 
+import pytest
 from rest_framework.test import APIClient
 
+from annotations.models import Membership
 from api_base.views import FileView
+from tests.support.accounts import browser_of, script_of
 from tests.support.routes import parameters, routes, undone, whole
+from tests.support.site import PASSWORD
 from tests.support.team import Member
 
 SITE_ADMIN = {"admin"}
@@ -29,33 +38,80 @@ RULES = [
     (r"POST evaluations/", READERS),
     (r"\w+ evaluations/ID/.*", SITE_ADMIN | {"researcher"}),  # its maker
     (r"\w+ P/(tasks/ID/(draft|lesson|suggestions)|batches/ID/again)/", OWN),
+    (r"GET P/tasks/ID/", OWN),
     (r"GET P/tasks/ID/annotations/", OWN),  # a practice answer, which is nobody's data
     (r"GET P/(guidelines/|annotations/)?|POST P/guidelines/seen/", MEMBERS),
-    (r"POST P/(next|annotations|labels)/", LABELLERS),
+    (r"POST P/(next|annotations|labels)/|GET P/last-step/", LABELLERS),
     (r"GET P/(invitations|imports)/", MANAGERS),
     (r"GET P/.*|\w+ P/releases/(ID/)?", READERS),
     (r"\w+ P/.*", MANAGERS),
 ]
 
 
-def test_each_route_lets_in_exactly_those_that_it_should(world):
-    clients = {name: Member.named(name).client for name in SIGNED_IN} | {"nobody": APIClient()}
+def wrongly_judged(world, clients):
+    """`clients` has, by a description, each client and the name whose rights it should have."""
     wrong = []
     for method, route in routes():
         plain = re.sub(r"{\w+}", "ID", route.removeprefix("api/").replace("projects/{project_id}", "P"))
         expected = next(who for pattern, who in RULES if re.fullmatch(pattern, f"{method} {plain}"))
-        statuses = {}
-        for name, client in clients.items():
-            client.force_authenticate(None if name == "nobody" else Member.named(name).user)
+        path = "/" + route.format(**parameters(route, world.ids))
+        for description, (client, name) in clients.items():
+            cookies = deepcopy(client.cookies)
             with undone():
-                response = client.generic(
-                    method, "/" + route.format(**parameters(route, world.ids)), "{}", "application/json"
-                )
-                statuses[name], _ = response.status_code, whole(response)
-        if (allowed := {name for name, status in statuses.items() if status not in (401, 403, 404)}) != expected:
-            wrong.append(f"{method} {route}: wrongly in {allowed - expected or ''}, out {expected - allowed or ''}")
-    assert not wrong, "\n".join(wrong)
+                response = client.generic(method, path, "{}", "application/json")
+                whole(response)
+            client.cookies = cookies  # since one route signs out
+            if (response.status_code not in (401, 403, 404)) != (name in expected):
+                wrong.append(f"{method} {route}: {response.status_code} for {description}")
+    return wrong
+
+
+def test_each_route_lets_in_exactly_those_that_it_should(world):
+    clients = {name: (browser_of(name), name) for name in SIGNED_IN} | {"nobody": (APIClient(), "nobody")}
+    assert wrongly_judged(world, clients) == []
     assert len(list(routes())) > 140
+
+
+def ways_in(names, judged_as):
+    clients = {f"{name}'s browser": (browser_of(name), judged_as) for name in names}
+    return clients | {f"{name}'s token": (script_of(Member.named(name)), judged_as) for name in names}
+
+
+def test_the_removed_are_outsiders(world):
+    admin = Member.named("admin")
+    names = ["owner", "researcher", "annotator"]
+    clients = ways_in(names, judged_as="outsider")
+    for member in Membership.objects.filter(user__username__in=names):
+        admin.patch(f"projects/{member.project_id}/members/{member.pk}/", active=False)
+    # Their tokens are still their own, and only a browser can make more.
+    assert sorted(wrongly_judged(world, clients)) == [
+        "DELETE api/account/tokens/{token_id}/: 204 for annotator's browser",
+        "DELETE api/account/tokens/{token_id}/: 204 for annotator's token",
+        *(f"POST api/account/tokens/: 403 for {name}'s token" for name in sorted(names)),
+    ]
+
+
+@pytest.mark.parametrize("enabled_again", [False, True])
+def test_the_sessions_and_tokens_of_the_disabled_open_nothing(world, enabled_again):
+    admin = Member.named("admin")
+    Member("deputy", is_superuser=True, password=PASSWORD)
+    names = ["deputy", "owner", "annotator"]
+    clients = ways_in(names, judged_as="nobody")
+    for name in names:
+        admin.patch(f"accounts/{Member.named(name).user.pk}/", active=False)
+        admin.patch(f"accounts/{Member.named(name).user.pk}/", active=enabled_again)
+    # A revoked token is refused even where none is needed.
+    assert [each for each in wrongly_judged(world, clients) if not re.search(r"401 for \w+'s token", each)] == []
+
+
+def test_admins_who_label_keep_their_rights_and_gain_no_colleagues_task(world):
+    path = f"projects/{world.ids['page']}/"
+    Member.named("admin").patch(path, batches_only=False)
+    for name in MANAGERS:
+        member = Member.named(name)
+        task = member.post(path + "next/")["tasks"][0]
+        member.post(path + "annotations/", id=str(uuid4()), task=task["id"], label=world.ids["label_id"])
+    assert wrongly_judged(world, {name: (browser_of(name), name) for name in MANAGERS}) == []
 
 
 def test_an_annotator_gets_no_colleagues_answer_from_any_route(world):

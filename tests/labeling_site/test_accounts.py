@@ -7,17 +7,9 @@ from annotations.actions.people import invite_first_admin
 from annotations.models import Invitation
 from corpus.models import Page
 from labeling_site.models import ApiToken
+from tests.support.accounts import join, reset_route, sign_in
 from tests.support.site import PASSWORD
 from tests.support.team import Member, Team
-
-
-def join(token, username, password=PASSWORD):
-    browser = APIClient()
-    return browser, browser.post(f"/api/join/{token}/", {"username": username, "password": password}, format="json")
-
-
-def sign_in(username, password, browser=None):
-    return (browser or APIClient()).post("/api/session/", {"username": username, "password": password}, format="json")
 
 
 def link_to(team, role="annotator"):
@@ -83,10 +75,6 @@ def test_signing_in_ignores_case_and_slows_guessing(database):
 
 def status_with(token):
     return APIClient().get("/api/projects/", headers={"Authorization": f"Token {token}"}).status_code
-
-
-def reset_route(admin, member):
-    return f"/api/reset/{admin.post(f'accounts/{member.user.pk}/reset-link/')['link'].rsplit('/', 1)[1]}/"
 
 
 def test_neither_a_former_admins_link_nor_a_token_gives_lasting_access(admin):
