@@ -3,6 +3,7 @@ import "@fontsource-variable/source-serif-4/wght.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/screens.css";
+import "./styles/people.css";
 import "./styles/workbench.css";
 import "./styles/spans.css";
 import "./styles/guidelines.css";

@@ -25,7 +25,7 @@ export function AccountScreen(): VNode {
           <h2>Password</h2>
           <Form
             submit="Change password"
-            done="Changed. Your other browsers are signed out, and your tokens are revoked."
+            done="Changed. Your other browsers are signed out, and your tokens and the unused links that you made are revoked."
             onSubmit={({ text }) =>
               call(api.POST("/api/account/password/", { body: { current: text("current"), password: text("new") } }))
             }

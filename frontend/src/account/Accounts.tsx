@@ -20,13 +20,22 @@ export function Accounts(): VNode {
       ...(await call(api.POST("/api/accounts/{user_id}/reset-link/", { params: { path: { user_id } } }))),
     });
   }
-  async function promote(user_id: number, name: string, site_admin: boolean): Promise<void> {
-    if (site_admin && !confirm(`Let ${name} see and change everything on this site?`)) return;
-    await call(api.PATCH("/api/accounts/{user_id}/", { params: { path: { user_id } }, body: { site_admin } }));
+  async function change(user_id: number, body: { site_admin?: boolean; active?: boolean }): Promise<void> {
+    await call(api.PATCH("/api/accounts/{user_id}/", { params: { path: { user_id } }, body }));
     accounts.reload();
   }
+  async function promote(id: number, name: string, site_admin: boolean): Promise<void> {
+    const question = site_admin
+      ? `Let ${name} see and change everything on this site?`
+      : `${name} will keep only the projects whose People list them. Go on?`;
+    if (confirm(question)) await change(id, { site_admin });
+  }
+  async function disable(id: number, name: string): Promise<void> {
+    const effects = "They are signed out, and their tokens and links stop working for good. Their work stays.";
+    if (confirm(`Disable the account of ${name}? ${effects}`)) await change(id, { active: false });
+  }
   return (
-    <section class="card wide-table">
+    <section class="card accounts">
       <h2>Everyone on this site</h2>
       <Loaded from={accounts}>
         {(all) => (
@@ -35,9 +44,10 @@ export function Accounts(): VNode {
             columns={[
               {
                 heading: "Name",
-                cell: ({ username, site_admin }) => (
+                cell: ({ username, site_admin, active }) => (
                   <>
-                    {username} {site_admin && <span class="tag">site admin</span>}
+                    {username} {site_admin && <span class="tag">site admin</span>}{" "}
+{!active && <span class="tag">disabled</span>}
                   </>
                 ),
               },
@@ -48,14 +58,18 @@ export function Accounts(): VNode {
               },
               {
                 heading: "",
-                cell: ({ id, username, site_admin }) =>
+                cell: ({ id, username, site_admin, active }) =>
                   id !== user.id && (
-                    <>
+                    <div class="row">
+                      {(active || site_admin) && (
                       <ActionButton onClick={() => promote(id, username, !site_admin)}>
                         {site_admin ? "Remove as admin" : "Make site admin"}
-                      </ActionButton>{" "}
-                      <ActionButton onClick={() => makeLink(id, username)}>Reset password</ActionButton>
-                    </>
+                      </ActionButton>)}
+                      {active && <ActionButton onClick={() => makeLink(id, username)}>Reset password</ActionButton>}
+                      <ActionButton onClick={() => (active ? disable(id, username) : change(id, { active: true }))}>
+                        {active ? "Disable" : "Enable"}
+                      </ActionButton>
+                    </div>
                   ),
               },
             ]}

@@ -4,6 +4,7 @@ import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Account } from "../api/types";
 import { at } from "../paths";
+import { aRole } from "../project/RoleChoice";
 import { Field, Form, type Values } from "../ui/forms";
 import { useTitle, Wordmark } from "../ui/Shell";
 import { Loading, Problem } from "../ui/states";
@@ -22,7 +23,7 @@ export function Door({ title, children }: { title: string; children: ComponentCh
 function Credentials({ fresh }: { fresh?: boolean }): VNode {
   return (
     <>
-      <Field label="Username" hint={fresh ? "No spaces. It appears beside your labels in exports." : undefined}>
+      <Field label="Username" hint={fresh ? "No spaces. The project’s admins and researchers see it beside your labels." : undefined}>
         <input name="username" required autocomplete="username" autocapitalize="none" autofocus />
       </Field>
       <Field label="Password" hint={fresh ? "At least 8 characters." : undefined}>
@@ -82,10 +83,13 @@ export function Join({ token, user, onSignIn }: { token: string; user: Account |
     <Door title={offer.project ? `Join “${offer.project_name}”` : "Create the admin"}>
       <p class="muted">
         {offer.project
-          ? `You are invited as ${offer.role === "researcher" ? "a" : "an"} ${offer.role}.`
+          ? `You are invited as ${aRole(offer.role)}.`
           : "This account imports books, makes projects and invites people."}
         {offer.author && ` Your account will take over the imported work of “${offer.author}”.`}
       </p>
+      {asMyself && offer.hidden && (
+        <p class="notice warning">{offer.hidden} If another project lets you, that stops while you are one.</p>
+      )}
       <Form
         submit={asMyself ? `Join as ${user.username}` : "Create account"}
         onSubmit={async ({ text }) => {

@@ -3,27 +3,33 @@ import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useAction, useResource } from "../api/hooks";
 import type { Member, Role } from "../api/types";
-import { count, plural, when } from "../format";
-import { ActionButton, Field, Form, Secret } from "../ui/forms";
+import { count, plural } from "../format";
+import { Secret } from "../ui/forms";
 import { Loaded, Problem } from "../ui/states";
+import { Invitations } from "./Invitations";
+import { RoleChoice } from "./RoleChoice";
 import type { TabProps } from "./tabs";
 
-const ROLES: Role[] = ["annotator", "researcher", "admin"];
-
-const roleOptions = (): VNode[] => ROLES.map((role) => <option key={role}>{role}</option>);
+function standingOf(member: Member): string {
+  if (!member.active) return "removed";
+  if (member.imported) return "imported";
+  if (!member.can_sign_in) return "disabled";
+  return member.site_admin ? "site admin" : "";
+}
 
 function Members({ project, reload }: TabProps): VNode {
   const members = useResource(() => call(api.GET("/api/projects/{project_id}/members/", inProject(project.id))));
   const action = useAction();
-  function change(member: Member, body: { role?: Role; active?: boolean }): void {
+  async function change(member: Member, body: { role?: Role; active?: boolean }): Promise<void> {
     const params = { path: { project_id: project.id, member_id: member.id } };
-    const request = call(api.PATCH("/api/projects/{project_id}/members/{member_id}/", { params, body }));
-    action.run(() => request.finally(members.reload).then(reload));
+    await call(api.PATCH("/api/projects/{project_id}/members/{member_id}/", { params, body })).finally(members.reload);
+    reload();
   }
   const [claim, setClaim] = useState<{ name: string; link: string }>();
   async function invite({ id, role, name }: Member): Promise<void> {
     const request = { ...inProject(project.id), body: { role, author: id } };
     setClaim({ name, link: (await call(api.POST("/api/projects/{project_id}/invitations/", request))).link });
+    reload();
   }
   async function withdrawAnswers({ id, name, labelled, skipped }: Member): Promise<void> {
     const question = `Withdraw the ${plural(labelled + skipped, "answer")} imported as the work of ${name}?`;
@@ -35,11 +41,11 @@ function Members({ project, reload }: TabProps): VNode {
     reload();
   }
   function toggle(member: Member): void {
-    if (!member.active || confirm(`Remove ${member.name} from the project?`))
-      change(member, { active: !member.active });
+    const question = `Remove ${member.name} from the project? The pages that they hold are freed, and any links that they made stop working.`;
+    if (!member.active || confirm(question)) action.run(() => change(member, { active: !member.active }));
   }
   return (
-    <section class="card">
+    <section class="card members">
       <h2>Members</h2>
       <Problem message={action.error} />
       <Loaded from={members}>
@@ -49,8 +55,8 @@ function Members({ project, reload }: TabProps): VNode {
               <tr>
                 <th>Name</th>
                 <th>Role</th>
-                <th class="number">Labelled</th>
-                <th class="number">Skipped</th>
+                <th class="number count">Labelled</th>
+                <th class="number count">Skipped</th>
                 <td />
               </tr>
             </thead>
@@ -58,33 +64,27 @@ function Members({ project, reload }: TabProps): VNode {
               {all.map((member) => (
                 <tr key={member.id}>
                   <th scope="row">
-                    {member.name} {!member.active && <span class="tag">removed</span>}
-                    {member.active && !member.can_sign_in && (
-                      <>
-                        <span class="tag">imported</span>{" "}
-                        <button class="link" onClick={() => action.run(() => invite(member))}>
-                          Invite
-                        </button>
-                      </>
+                    {member.name} {standingOf(member) && <span class="tag">{standingOf(member)}</span>}{" "}
+                    {member.active && member.imported && (
+                      <button class="link" onClick={() => action.run(() => invite(member))}>
+                        Invite
+                      </button>
                     )}
+                    <small class="counts">
+                      {count(member.labelled)} labelled, {count(member.skipped)} skipped
+                    </small>
                   </th>
                   <td>
-                    <select
-                      aria-label={`Role of ${member.name}`}
-                      value={member.role}
-                      disabled={!member.active}
-                      onChange={(event) => change(member, { role: event.currentTarget.value as Role })}
-                    >
-                      {roleOptions()}
-                    </select>
+                    <RoleChoice member={member} project={project} save={(role) => change(member, { role })} />
                   </td>
-                  <td class="number">{count(member.labelled)}</td>
-                  <td class="number">{count(member.skipped)}</td>
+                  <td class="number count">{count(member.labelled)}</td>
+                  <td class="number count">{count(member.skipped)}</td>
                   <td class="number">
-                    {member.can_sign_in ? (
-                      <button class="link" onClick={() => toggle(member)}>
+                    {!member.imported ? (
+                      !member.site_admin && (
+                      <button class="link" disabled={action.busy} onClick={() => toggle(member)}>
                         {member.active ? "Remove" : "Restore"}
-                      </button>
+                      </button>)
                     ) : (
                       (member.active || member.labelled + member.skipped > 0) && (
                         <button
@@ -104,58 +104,21 @@ function Members({ project, reload }: TabProps): VNode {
         )}
       </Loaded>
       {claim && <Secret label={`Link for whoever did the work of ${claim.name}`} value={claim.link} />}
-      <small>Someone who is removed loses access. Their work stays, and still counts.</small>
+      <small>Someone who is removed loses access. Their work stays, and still counts. Site admins are admins of every project, whether or not they are listed here.</small>
     </section>
   );
 }
 
-function Invitations({ project }: TabProps): VNode {
-  const here = inProject(project.id);
-  const unused = useResource(() => call(api.GET("/api/projects/{project_id}/invitations/", here)));
-  const [made, setMade] = useState<{ id: number; link: string }>();
-  async function withdraw(invitation_id: number): Promise<void> {
-    const params = { path: { project_id: project.id, invitation_id } };
-    await call(api.DELETE("/api/projects/{project_id}/invitations/{invitation_id}/", { params })).finally(
-      unused.reload,
-    );
-    if (made?.id === invitation_id) setMade(undefined);
+export function People({ project, reload }: TabProps): VNode {
+  const unused = useResource(() => call(api.GET("/api/projects/{project_id}/invitations/", inProject(project.id))));
+  function reloadBoth(): void {
+    reload();
+    unused.reload(); // a member's links end with their role
   }
   return (
-    <section class="card">
-      <h2>Invite someone</h2>
-      <Form
-        submit="Make a link"
-        onSubmit={async ({ text }) => {
-          const body = { role: text("role") as Role };
-          setMade(await call(api.POST("/api/projects/{project_id}/invitations/", { ...here, body })));
-          unused.reload();
-        }}
-      >
-        <Field label="Role" hint="Annotators label. Researchers see results and export. Admins do both, and manage.">
-          <select name="role">{roleOptions()}</select>
-        </Field>
-      </Form>
-      {made && <Secret label="Link for one person" value={made.link} />}
-      <Problem message={unused.error} retry={unused.reload} />
-      <ul class="stack">
-        {unused.data?.map(({ id, role, expires_at }) => (
-          <li key={id} class="row spread">
-            <small>
-              Unused {role} link, until {when(expires_at)}
-            </small>
-            <ActionButton onClick={() => withdraw(id)}>Withdraw</ActionButton>
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
-}
-
-export function People(props: TabProps): VNode {
-  return (
     <div class="columns uneven">
-      <Members {...props} />
-      <Invitations {...props} />
+      <Members project={project} reload={reloadBoth} />
+      <Invitations project={project} unused={unused} />
     </div>
   );
 }

@@ -7,14 +7,13 @@ export type Details = Pick<Project, "name" | "instructions" | "target" | "overla
 
 export function detailsFrom(
   { text, number, numbers }: Values,
-  kept: number[] = [],
 ): Omit<Details, "target"> & { target?: string } {
-  const collections = [...kept, ...numbers("collections")];
+  const collections = numbers("collections");
   const [name, instructions, target] = [text("name"), text("instructions"), text("target") || undefined];
   return { name, instructions, target, collections, overlap_share: number("overlap") / 100 };
 }
 
-/** `fixed` keeps the chosen collections from being taken out. */
+/** With `fixed`, the collections are shown but cannot be changed. */
 export function ProjectFields(props: {
   details: Details;
   collections: Collection[];
@@ -41,12 +40,13 @@ export function ProjectFields(props: {
                 name="collections"
                 value={collection.id}
                 defaultChecked={chosen}
-                disabled={fixed && chosen}
+                disabled={fixed}
               />
               {collection.name} <small>{sizeOf(collection)}</small>
             </label>
           );
         })}
+        {fixed && <small>Only a site admin can add a collection, or take one back.</small>}
       </fieldset>
       <div class="columns">
         {hasTarget && (

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
+import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
 import { fetchCollections } from "../api/fetching";
 import { useResource } from "../api/hooks";
@@ -26,8 +27,24 @@ function ChoosingPages({ project }: { project: number }): VNode {
 export function Settings({ project, reload }: TabProps): VNode {
   const here = inProject(project.id);
   const collections = useResource(fetchCollections);
+  const { user } = useSignedIn();
+  const hasOwnCollections = !project.source_project && !isJudging(project);
+  const offered = (collections.data ?? []).filter(
+    ({ id }) => hasOwnCollections && (user.site_admin || project.collections.includes(id)),
+  );
+  function confirmTakingBack(kept: number[]): void {
+    const going = offered.filter(({ id }) => project.collections.includes(id) && !kept.includes(id));
+    const names = going.map(({ name }) => `“${name}”`).join(", ");
+    const effects = "Its people can no longer open those books. Answers already given stay, and you can add it again.";
+    if (names && !confirm(`Take ${names} out of this project? ${effects}`)) throw new Error("Nothing was saved.");
+  }
   async function save(values: Values): Promise<void> {
-    const body = { ...detailsFrom(values, project.collections), lease_minutes: values.number("lease") };
+    const { collections: ticked, ...details } = detailsFrom(values);
+    // Sent only if changed here, so that a stale tab cannot take back what was granted since.
+    const changed =
+      user.site_admin && offered.some(({ id }) => ticked.includes(id) !== project.collections.includes(id));
+    if (changed) confirmTakingBack(ticked);
+    const body = { ...details, collections: changed ? ticked : undefined, lease_minutes: values.number("lease") };
     await call(api.PATCH("/api/projects/{project_id}/", { ...here, body }));
     reload();
   }
@@ -43,13 +60,13 @@ export function Settings({ project, reload }: TabProps): VNode {
         <section class="card">
           <h2>Project</h2>
           <Loaded from={collections}>
-            {(all) => (
+            {() => (
               <Form submit="Save the project" done="Saved." onSubmit={save}>
                 <ProjectFields
                   details={project}
-                  collections={project.source_project || isJudging(project) ? [] : all}
+                  collections={offered}
                   hasTarget={project.kind === "page"}
-                  fixed
+                  fixed={!user.site_admin}
                 />
                 <Field label="Minutes before an idle page is freed">
                   <input
