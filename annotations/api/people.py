@@ -92,7 +92,7 @@ class MembersView(APIView):
 
 
 class MemberView(APIView):
-    @endpoint(body=MemberChanges)
+    @endpoint(body=MemberChanges, shown_as=MemberInfo)
     def patch(self, request: Request, project_id: int, member_id: int) -> Response:
         """Someone made inactive loses access, and their links end. Their work stays, and still counts."""
         member = get_object_or_404(project_for(request, project_id, MANAGERS).memberships, pk=member_id)

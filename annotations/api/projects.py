@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 from annotations.access import ANYONE, LABELLERS, MANAGERS, project_for, projects_for
 from annotations.actions.labels import add_label, delete_label, update_label
 from annotations.actions.merging import merge_label
+from annotations.actions.locking import locked
 from annotations.actions.projects import create_project, update_project
 from annotations.actions.removal import remove_project
 from annotations.actions.tasks import seats_in_order
@@ -49,18 +50,21 @@ class NewProject(ProjectSettings):
 class NewLabel(serializers.Serializer):
     name = serializers.CharField()
     region = serializers.BooleanField(required=False)
+    colour = serializers.RegexField(
+        r"\A#[0-9a-fA-F]{6}\Z", required=False, error_messages={"invalid": "Write it as #2f7fc1."}
+    )
+    key = serializers.CharField(max_length=1, allow_blank=True, required=False)
+    description = serializers.CharField(max_length=200, allow_blank=True, required=False)
+    positive = serializers.BooleanField(required=False)
+    archived = serializers.BooleanField(required=False)
+
+
+class LabelChanges(NewLabel):
+    pass
 
 
 class Merge(serializers.Serializer):
     into = id_field()
-
-
-class LabelChanges(NewLabel):
-    colour = serializers.RegexField(r"\A#[0-9a-fA-F]{6}\Z", error_messages={"invalid": "Write it as #2f7fc1."})
-    key = serializers.CharField(max_length=1, allow_blank=True)
-    description = serializers.CharField(max_length=200, allow_blank=True)
-    positive = serializers.BooleanField()
-    archived = serializers.BooleanField()
 
 
 @dataclass
@@ -201,9 +205,18 @@ class ProjectView(APIView):
 class LabelsView(APIView):
     @endpoint(LabelInfo, body=NewLabel)
     def post(self, request: Request, project_id: int) -> Response:
-        """The label of that name, made if it does not exist."""
+        """The label of that name, made if it does not exist. Only admins may give more than `name` and `region`."""
         project = project_for(request, project_id, LABELLERS)
-        return reply(_label_info(add_label(project, signed_in(request), **checked(NewLabel, request.data))))
+        details = checked(NewLabel, request.data)
+        name = details.pop("name")
+        region = details.pop("region", False)
+        if details:
+            project_for(request, project_id, MANAGERS)
+        with locked(project):
+            label = add_label(project, signed_in(request), name, region)
+            if details:
+                label = update_label(label, **details)
+        return reply(_label_info(label))
 
 
 class LabelView(APIView):

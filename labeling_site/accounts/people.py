@@ -68,7 +68,7 @@ class AccountsView(APIView):
 
 
 class AccountView(APIView):
-    @endpoint(body=AccountChanges)
+    @endpoint(body=AccountChanges, shown_as=AccountInfo)
     def patch(self, request: Request, user_id: int) -> Response:
         """Make or unmake a site admin, or disable or enable an account. Its work stays, and still counts."""
         in_person(request)

@@ -23,6 +23,15 @@ def test_two_annotators_who_add_one_label_share_it(admin):
         admin.post(team.path + "labels/", 400, name=name)
 
 
+def test_an_admin_can_describe_a_label_as_they_make_it(admin):
+    team = Team(admin, pages=1)
+    team.add("a").post(team.path + "labels/", 403, name="ode", positive=True)
+    admin.post(team.path + "labels/", 409, name="ode", key="p")
+    assert not team.project.labels.filter(name="ODE").exists()
+    made = admin.post(team.path + "labels/", name="ode", positive=True, description="In praise")
+    assert (made["positive"], made["description"]) == (True, "In praise")
+
+
 def test_a_rename_shows_everywhere(admin):
     team = Team(admin, pages=12)
     team.work(admin, ["POETRY"] * 12)

@@ -47,7 +47,7 @@ export function Accounts(): VNode {
                 cell: ({ username, site_admin, active }) => (
                   <>
                     {username} {site_admin && <span class="tag">site admin</span>}{" "}
-{!active && <span class="tag">disabled</span>}
+                    {!active && <span class="tag">disabled</span>}
                   </>
                 ),
               },
@@ -62,9 +62,10 @@ export function Accounts(): VNode {
                   id !== user.id && (
                     <div class="row">
                       {(active || site_admin) && (
-                      <ActionButton onClick={() => promote(id, username, !site_admin)}>
-                        {site_admin ? "Remove as admin" : "Make site admin"}
-                      </ActionButton>)}
+                        <ActionButton onClick={() => promote(id, username, !site_admin)}>
+                          {site_admin ? "Remove as admin" : "Make site admin"}
+                        </ActionButton>
+                      )}
                       {active && <ActionButton onClick={() => makeLink(id, username)}>Reset password</ActionButton>}
                       <ActionButton onClick={() => (active ? disable(id, username) : change(id, { active: true }))}>
                         {active ? "Disable" : "Enable"}

@@ -23,7 +23,10 @@ export function Door({ title, children }: { title: string; children: ComponentCh
 function Credentials({ fresh }: { fresh?: boolean }): VNode {
   return (
     <>
-      <Field label="Username" hint={fresh ? "No spaces. The project’s admins and researchers see it beside your labels." : undefined}>
+      <Field
+        label="Username"
+        hint={fresh ? "No spaces. The project’s admins and researchers see it beside your labels." : undefined}
+      >
         <input name="username" required autocomplete="username" autocapitalize="none" autofocus />
       </Field>
       <Field label="Password" hint={fresh ? "At least 8 characters." : undefined}>

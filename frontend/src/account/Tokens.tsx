@@ -24,7 +24,8 @@ export function Tokens(): VNode {
       <h2>Tokens for scripts</h2>
       <p class="muted">
         A script that sends <code>Authorization: Token …</code> to <a href={at("reference")}>the API</a> can do all that
-        you can, except make tokens, reset links and site admins. Revoking a token also ends the unused invitations made with it.
+        you can, except make tokens, reset links and site admins. Revoking a token also ends the unused invitations made
+        with it.
       </p>
       <Form submit="Make a token" onSubmit={make}>
         <Field label="What it is for">

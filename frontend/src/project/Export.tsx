@@ -89,18 +89,25 @@ const FILES = {
 
 export function Export({ project }: { project: Project }): VNode {
   return (
-    <ul class="stack">
-      {FILES[project.kind].map(({ name, title, about }, index) => (
-        <li key={name} class="card listing">
-          <div>
-            <h2>{title}</h2>
-            <p class="muted">{about}</p>
-          </div>
-          <Download class={index ? "button" : "button primary"} path={`api/projects/${project.id}/export/${name}`}>
-            {name}
-          </Download>
-        </li>
-      ))}
-    </ul>
+    <>
+      {project.my_role === "admin" && (
+        <p class="muted">
+          If you label here: once you download answers, your later answers to those pages are left out of agreement.
+        </p>
+      )}
+      <ul class="stack">
+        {FILES[project.kind].map(({ name, title, about }, index) => (
+          <li key={name} class="card listing">
+            <div>
+              <h2>{title}</h2>
+              <p class="muted">{about}</p>
+            </div>
+            <Download class={index ? "button" : "button primary"} path={`api/projects/${project.id}/export/${name}`}>
+              {name}
+            </Download>
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }

@@ -80,22 +80,21 @@ function Members({ project, reload }: TabProps): VNode {
                   <td class="number count">{count(member.labelled)}</td>
                   <td class="number count">{count(member.skipped)}</td>
                   <td class="number">
-                    {!member.imported ? (
-                      !member.site_admin && (
-                      <button class="link" disabled={action.busy} onClick={() => toggle(member)}>
-                        {member.active ? "Remove" : "Restore"}
-                      </button>)
-                    ) : (
-                      (member.active || member.labelled + member.skipped > 0) && (
-                        <button
-                          class="link"
-                          disabled={action.busy}
-                          onClick={() => action.run(() => withdrawAnswers(member))}
-                        >
-                          Withdraw answers
-                        </button>
-                      )
-                    )}
+                    {!member.imported
+                      ? !member.site_admin && (
+                          <button class="link" disabled={action.busy} onClick={() => toggle(member)}>
+                            {member.active ? "Remove" : "Restore"}
+                          </button>
+                        )
+                      : (member.active || member.labelled + member.skipped > 0) && (
+                          <button
+                            class="link"
+                            disabled={action.busy}
+                            onClick={() => action.run(() => withdrawAnswers(member))}
+                          >
+                            Withdraw answers
+                          </button>
+                        )}
                   </td>
                 </tr>
               ))}
@@ -104,7 +103,10 @@ function Members({ project, reload }: TabProps): VNode {
         )}
       </Loaded>
       {claim && <Secret label={`Link for whoever did the work of ${claim.name}`} value={claim.link} />}
-      <small>Someone who is removed loses access. Their work stays, and still counts. Site admins are admins of every project, whether or not they are listed here.</small>
+      <small>
+        Someone who is removed loses access. Their work stays, and still counts. Site admins are admins of every
+        project, whether or not they are listed here.
+      </small>
     </section>
   );
 }

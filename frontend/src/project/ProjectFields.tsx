@@ -5,9 +5,7 @@ import { Field, type Values } from "../ui/forms";
 
 export type Details = Pick<Project, "name" | "instructions" | "target" | "overlap_share" | "collections">;
 
-export function detailsFrom(
-  { text, number, numbers }: Values,
-): Omit<Details, "target"> & { target?: string } {
+export function detailsFrom({ text, number, numbers }: Values): Omit<Details, "target"> & { target?: string } {
   const collections = numbers("collections");
   const [name, instructions, target] = [text("name"), text("instructions"), text("target") || undefined];
   return { name, instructions, target, collections, overlap_share: number("overlap") / 100 };
