@@ -46,10 +46,11 @@ def judged_candidates(snapshot: Snapshot) -> Iterator[Judged]:
 
 
 def qrels(judged: list[Judged], grading: Grading) -> Grades:
+    """Not poetry is 0 here, since trec_eval takes a negative grade as unjudged."""
     grades: Grades = defaultdict(dict)
     for each in judged:
         if (grade := getattr(each, grading)) is not None:
-            grades[each.candidate.topic.key][each.candidate.passage.name] = grade
+            grades[each.candidate.topic.key][each.candidate.passage.name] = max(grade, 0)
     return dict(grades)
 
 

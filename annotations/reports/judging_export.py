@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
-from annotations.models import Kind, Project
+from annotations.models import Kind
 from annotations.reports.grades import Grading, judged_candidates, preferences, qrels
 from annotations.reports.snapshot import Snapshot
 from annotations.reports.span_export import Export
@@ -12,18 +12,13 @@ from formats.tables import csv_lines
 from formats.trec import qrels_lines, run_lines
 
 
-def _home(snapshot: Snapshot) -> Project:
-    """A preference project has the queries and passages of its relevance project."""
-    return snapshot.project.source_project or snapshot.project
-
-
 def _queries(snapshot: Snapshot) -> Iterator[bytes]:
-    rows = _home(snapshot).topics.values_list("key", "text", "description", "category")
+    rows = snapshot.topics().values_list("key", "text", "description", "category")
     return csv_lines(["id", "query", "description", "category"], rows)
 
 
 def _passages(snapshot: Snapshot) -> Iterator[bytes]:
-    for name, title, text in _home(snapshot).passages.order_by("name").values_list("name", "title", "text"):
+    for name, title, text in snapshot.passages().order_by("name").values_list("name", "title", "text"):
         yield json.dumps({"id": name, "title": title, "text": text}).encode() + b"\n"
 
 
@@ -45,4 +40,4 @@ JUDGING_EXPORTS: dict[str, dict[str, Export]] = {
 def judging_files(snapshot: Snapshot) -> dict[str, Iterator[bytes]]:
     """By path; none for another kind of project."""
     files = {name: write(snapshot) for name, write in JUDGING_EXPORTS.get(snapshot.project.kind, {}).items()}
-    return files | {f"runs/{run.name}.txt": run_lines(run.name, run.ranking) for run in snapshot.project.runs.all()}
+    return files | {f"runs/{name}.txt": run_lines(name, ranking) for name, ranking in snapshot.rankings().items()}

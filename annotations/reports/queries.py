@@ -30,7 +30,9 @@ class QuerySummary:
 
 def query_summaries(snapshot: Snapshot) -> tuple[list[QuerySummary], QuerySummary]:
     """For each query, and for them all."""
-    topics = list(snapshot.project.topics.annotate(pooled=Count("candidates")).order_by("pk"))
+    topics = list(snapshot.project.topics.order_by("pk"))
+    # A preference project's pairs have the same topics, so candidates are counted by project.
+    pool_sizes = Counter(dict(snapshot.project.candidates.values_list("topic").annotate(Count("pk"))))
     judged: dict[int, list[Judged]] = {topic.pk: [] for topic in topics}
     shared: dict[int, list[list[str]]] = {topic.pk: [] for topic in topics}
     for each in judged_candidates(snapshot):
@@ -53,7 +55,9 @@ def query_summaries(snapshot: Snapshot) -> tuple[list[QuerySummary], QuerySummar
             merged_agreement=_observed(merged),
         )
 
-    rows = [summary([each.pk], each.pooled, each.key, each.text, each.description, each.category) for each in topics]
+    rows = [
+        summary([each.pk], pool_sizes[each.pk], each.key, each.text, each.description, each.category) for each in topics
+    ]
     return rows, summary(list(judged), sum(row.pooled for row in rows), "", "", "", "")
 
 
