@@ -5,6 +5,8 @@ import math
 import re
 from collections.abc import Iterator
 
+import regex
+
 from formats.errors import FormatError
 
 Entry = tuple[str, str, float]  # a word, an emotion, a weight
@@ -15,12 +17,21 @@ _WORD_HEADINGS = ("terms", "words", "term", "word", "english word", "stem")
 _NO_EMOTIONS = {"", "positive", "negative", "none", "total", "id", "index", "intensifier", "negator", *_WORD_HEADINGS}
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE)
 _HEADER_WITHIN = 50
+_CATALOGUE_HEADINGS = {
+    *("identifier", "id", "book", "leaf", "page", "title", "creator", "author", "editor", "publisher"),
+    *("year", "date", "subject", "language", "text", "tags", "query", "description", "category"),
+}
+_LETTERS = r"[\p{L}\p{M}'\u2019*_-]+"
+_WORD = regex.compile(f"{_LETTERS}(?: {_LETTERS})?(?:#\\w+)?")  # DepecheMood writes grief#n
+_EMOTION = regex.compile(f"{_LETTERS}(?:[ /]{_LETTERS}){{0,2}}")
+_MOST_ODD = 0.25  # real lexicons have a few long phrases, numbers and emoticons
 
 
 def read_lexicon(text: str) -> list[Entry]:
     """Sentiment is left out, as in the thesis."""
     rows = _rows(text)
     last = rows[-1][1] if rows else []
+    _refuse_a_catalogue(rows)
     if len(last) == 3 and _NUMBER.fullmatch(last[2]) and not _NUMBER.fullmatch(last[1]):
         entries = _long(rows)
     elif sum(bool(_NUMBER.fullmatch(cell)) for cell in last) > 1:
@@ -32,7 +43,25 @@ def read_lexicon(text: str) -> list[Entry]:
     found = [entry for entry in entries if entry[2] > 0 and entry[1] not in _NO_EMOTIONS]
     if not 2 <= (emotions := len({emotion for _, emotion, _ in found})) <= MOST_EMOTIONS:
         raise FormatError(f"a lexicon must give words to between 2 and {MOST_EMOTIONS:,} emotions, not {emotions:,}")
+    _refuse_other_tables(found)
     return found
+
+
+def _refuse_a_catalogue(rows: list[Row]) -> None:
+    """Some lexicons have no header, and any word may be in their lists; so all of its cells must be such headings."""
+    header = [cell.casefold() for cell in rows[0][1]] if rows else []
+    if len(header) > 1 and set(header) <= _CATALOGUE_HEADINGS:
+        raise FormatError(f"it is a table of {', '.join(header)}, not of words and their emotions")
+
+
+def _refuse_other_tables(entries: list[Entry]) -> None:
+    """Any table of four columns has the shape of lists of words, so what its cells hold must tell them apart."""
+    words = {word for word, _, _ in entries}
+    emotions = {emotion for _, emotion, _ in entries}
+    for names, pattern, what in ((words, _WORD, "words"), (emotions, _EMOTION, "names of emotions")):
+        odd = sorted(name for name in names if not pattern.fullmatch(name))
+        if len(odd) > _MOST_ODD * len(names):
+            raise FormatError(f"it is not a lexicon: in place of {what}, it has cells such as {odd[0][:40]!r}")
 
 
 def _rows(text: str) -> list[Row]:

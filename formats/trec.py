@@ -7,7 +7,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from formats.annotated.records import Record, optional_text, records
 from formats.errors import FormatError
@@ -42,6 +42,13 @@ class Query:
 def document_name(book: str, leaf: int, line: int = 0, lines: int = 0) -> str:
     """Of a page or, with its first line there and how many it has, of a poem. It has no spaces."""
     return f"{quote(book, safe='')}/{leaf}" + f"/{line}+{lines}" * bool(lines)
+
+
+def poem_place(name: str) -> tuple[str, int, int, int]:
+    """The reverse, for a poem."""
+    book, leaf, lines = name.split("/")
+    first_line, line_count = lines.split("+")
+    return unquote(book), int(leaf), int(first_line), int(line_count)
 
 
 def read_queries(text: str) -> list[tuple[int, Query]]:

@@ -26,6 +26,20 @@ def test_what_is_no_lexicon_is_refused(text):
         read_lexicon(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "identifier,title,creator,year\nodes,Odes,Keats,1820\nlyrics,Lyrics,Gray,1768\n",
+        "identifier,title,year\nodes,Odes,1820\nlyrics,Lyrics,1768\n",
+        "odes00keat,Odes,John Keats,1820\nlyrics00gray,A Book of Lyrics,Thomas Gray,1768\n",
+        "name,shelf mark,copies\nodes,PR 4834,2\nlyrics,PR 3500,1\n",
+    ],
+)
+def test_a_table_of_books_is_no_lexicon(text):
+    with pytest.raises(FormatError, match=r"not of words|not a lexicon"):
+        read_lexicon(text)
+
+
 def test_tags_may_be_lists_or_names_and_a_poems_rows_are_joined():
     poems = read_tagged_poems(
         """title,poem_text,tags\nA,"one\ntwo","['Love', 'Sea, Sky']"\nA,One two,loss; love\nB,x,[]\n"""
