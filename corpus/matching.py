@@ -49,6 +49,24 @@ def containing(typed: str, *fields: str) -> Q:
     return _in_any(fields, _anywhere(text))
 
 
+def with_phrase(typed: str, *fields: str) -> Q:
+    """One of the fields has these whole words, in this order."""
+    return _in_any(fields, _whole_words(_fold(typed)))
+
+
+def phrases_in(typed: str) -> list[str]:
+    """What is in quotation marks."""
+    return [phrase for phrase, _ in _TERM.findall(_fold(typed)) if phrase]
+
+
+def places_of_phrase(typed: str, text: str) -> list[tuple[int, int]]:
+    """The start and end of each place where the text has these whole words, in this order."""
+    words = _words_in_order(_fold(typed))
+    if not words:
+        return []
+    return [found.span() for found in re.finditer(f"(?:^|(?<={_SEPARATOR})){words}(?={_SEPARATOR}|$)", text)]
+
+
 def _in_any(fields: tuple[str, ...], pattern: str) -> Q:
     if not pattern:
         return Q()
@@ -56,12 +74,13 @@ def _in_any(fields: tuple[str, ...], pattern: str) -> Q:
 
 
 def _whole_words(phrase: str) -> str:
+    words = _words_in_order(phrase)
+    return f"(?:^|{_SEPARATOR}){words}(?:{_SEPARATOR}|$)" if words else _anywhere(phrase)
+
+
+def _words_in_order(phrase: str) -> str:
     """Punctuation and line ends between the words do not count."""
-    words = [_spelled(word) for word in re.split(_SEPARATOR, phrase) if word]
-    if not words:
-        return _anywhere(phrase)
-    together = f"{_ACCENT}*{_SEPARATOR}+".join(words)
-    return f"(?:^|{_SEPARATOR}){together}{_ACCENT}*(?:{_SEPARATOR}|$)"
+    return f"{_SEPARATOR}+".join(f"{_spelled(word)}{_ACCENT}*" for word in re.split(_SEPARATOR, phrase) if word)
 
 
 def _anywhere(text: str) -> str:

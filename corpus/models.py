@@ -142,3 +142,20 @@ class PoemPart(models.Model):
 
     def __str__(self) -> str:
         return f"poem {self.poem_id} on page {self.page_id}"
+
+
+class FormerPoem(models.Model):
+    """A poem as an earlier search of its book cut it. An index, or a run of a judging project, may still name it."""
+
+    id = models.BigIntegerField(primary_key=True, help_text="That it had as a poem.")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+", help_text="Where it began.")
+    lines = models.JSONField(help_text="On that page, counted from 0.")
+    line_count = models.PositiveIntegerField(help_text="On all its pages.")
+    title = models.TextField(blank=True)
+    text = models.TextField()
+    successor = models.ForeignKey(
+        Poem, models.SET_NULL, null=True, related_name="+", help_text="The poem that has most of its lines."
+    )
+
+    def __str__(self) -> str:
+        return f"former poem {self.pk}"

@@ -2,17 +2,14 @@
 
 import json
 from collections.abc import Callable, Iterator
-from operator import attrgetter
 from typing import Any
 
 from django.db.models import QuerySet
 
-from api_base.paging import in_id_order
 from corpus.models import Page, Poem, PoemPart
 from formats.lines import lines_of
 from formats.tables import csv_lines
 
-_POEMS_AT_ONCE = 100
 _FLAT = ("collection", "book", "book_title", "creator", "year", "number", "title", "text", "score", "embedded")
 
 
@@ -31,8 +28,8 @@ def _place(part: PoemPart) -> dict[str, Any]:
 
 def _rows(poems: QuerySet[Poem]) -> Iterator[dict[str, Any]]:
     whole = poems.select_related("book__collection", "book__finding").prefetch_related("parts__page")
-    for some in in_id_order(whole, _POEMS_AT_ONCE, attrgetter("pk")):
-        for poem in some:
+    for book_id in list(poems.order_by("book").values_list("book", flat=True).distinct()):
+        for poem in whole.filter(book=book_id).order_by("number"):
             book, pages = poem.book, list(map(_place, poem.parts.all()))
             about = (book.collection.name, book.identifier, book.title, book.creator, book.year, poem.number)
             row = dict(zip(_FLAT, (*about, poem.title, poem.text, round(poem.score, 4), poem.embedded), strict=True))

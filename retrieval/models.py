@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from annotations.models import Project
 from corpus.models import Collection
 
 
@@ -48,7 +49,7 @@ class InstalledEncoder(models.Model):
 class Aid(models.Model):
     """A lexicon or a tagged set that someone brought, as the rankers use it."""
 
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="aids", db_index=False)
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="aids")
     kind = models.CharField(max_length=20, help_text="The need that it meets.")
     name = models.CharField(max_length=1000, help_text="Of the file that it came from.")
     table = models.CharField(max_length=100, help_text="Its name in storage.")
@@ -59,8 +60,21 @@ class Aid(models.Model):
     )
     created_at = models.DateTimeField(default=timezone.now)
 
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["collection", "kind"], name="one_aid_per_kind")]
-
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def in_use(cls, collection_id: int) -> dict[str, "Aid"]:
+        """By kind, the newest. The others are kept so that undoing an import brings back the one before."""
+        return {aid.kind: aid for aid in cls.objects.filter(collection=collection_id).order_by("pk")}
+
+
+class RemovedQuery(models.Model):
+    """Its id may be in files that were exported, so no other query is given it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="removed_queries")
+    key = models.CharField(max_length=40)
+    text = models.CharField(max_length=500)
+
+    def __str__(self) -> str:
+        return self.text

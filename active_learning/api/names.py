@@ -17,7 +17,7 @@ from active_learning.entities.actions import request_tagging
 from active_learning.entities.export import EXPORTS, index_of, mentions_in
 from active_learning.entities.job_kinds import tag_collection
 from active_learning.models import EntityModel, TaggedBook
-from annotations.access import MANAGERS, READERS, collections_with_results, span_project
+from annotations.access import MANAGERS, READERS, collections_with_names, span_project
 from annotations.models import Project
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
 from corpus.api.library import Window
@@ -86,7 +86,7 @@ class FoundSpan:
 
 
 def _tagged(request: Request, project: Project) -> QuerySet[TaggedBook]:
-    return project.tagged_books.filter(book__collection__in=collections_with_results(signed_in(request)))
+    return project.tagged_books.filter(book__collection__in=collections_with_names(signed_in(request)))
 
 
 def _matching(tagged: QuerySet[TaggedBook], query: dict[str, Any]) -> QuerySet:
@@ -122,7 +122,7 @@ class NamesView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Tag a collection with the latest model. Books that it has tagged already are passed over."""
         project, chosen = span_project(request, project_id, MANAGERS), checked(Tagging, request.data)["collection"]
-        request_tagging(project, get_object_or_404(collections_with_results(signed_in(request)), pk=chosen))
+        request_tagging(project, get_object_or_404(collections_with_names(signed_in(request)), pk=chosen))
         return reply()
 
 

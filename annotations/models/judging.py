@@ -1,5 +1,4 @@
 from django.db import models
-from django.db.models.functions import Lower
 from django.utils import timezone
 
 from annotations.models.projects import Project
@@ -64,7 +63,7 @@ class RankerRun(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint("project", Lower("name"), name="one_run_per_name")]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_run_per_name")]
 
     def __str__(self) -> str:
         return self.name

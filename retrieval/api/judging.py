@@ -12,15 +12,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for, project_of_kind, relevance_project
-from annotations.actions.judging import add_topics, pool_pairs
-from annotations.actions.removal import remove_topic
-from annotations.models import Kind, Label
+from annotations.actions.judging import pool_pairs
+from annotations.models import Kind, Label, Topic
 from annotations.reports.grades import Grading
 from annotations.reports.queries import QuerySummary, query_summaries
 from annotations.reports.snapshot import Snapshot
 from api_base.parsers import TextFileParser
 from api_base.refusals import Refusal
-from api_base.views import FileView, checked, download, endpoint, id_field, reply
+from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
 from formats.errors import FormatError
 from formats.trec import read_queries, read_runs, run_lines
 from jobs.models import Job
@@ -29,15 +28,25 @@ from retrieval.api.search import MethodFields, method_from
 from retrieval.judging.flowing_back import FlowedBack, flow_back
 from retrieval.judging.job_kinds import pool_results, request_pooling
 from retrieval.judging.leaderboard import MEASURES, Leaderboard, leaderboard
-from retrieval.judging.pooling import DEEPEST, MOST_RUNS, add_runs, add_uploaded_runs, unit_of
+from retrieval.judging.queries import add_queries, remove_query
+from retrieval.judging.runs import DEEPEST, MOST_RUNS, add_runs, add_uploaded_runs, remove_run, unit_of
 from retrieval.search.job_kinds import wanted_index
 from retrieval.search.searching import Searcher
 
 _FILE = {"application/octet-stream": bytes}
+_QUERIES_LISTED = 8
 
 
 class PoolDepth(serializers.Serializer):
     depth = serializers.IntegerField(min_value=0, max_value=DEEPEST, default=10, help_text="0 scores a run unpooled.")
+
+
+class DryRun(serializers.Serializer):
+    dry_run = serializers.BooleanField(default=False, help_text="Say what it would do, and change nothing.")
+
+
+class RunUpload(PoolDepth, DryRun):
+    pass
 
 
 class NewRuns(PoolDepth):
@@ -86,6 +95,17 @@ def _text_of(request: Request) -> str:
     return str(request.data["text"]) if request.data else ""  # type: ignore[call-overload]
 
 
+def _listing(topics: list[Topic]) -> list[str]:
+    """The first few as they were read, so that a column taken for another is noticed."""
+    lines = [
+        " | ".join(filter(None, (f"{topic.key}: {topic.text}", topic.description, topic.category)))
+        for topic in topics[:_QUERIES_LISTED]
+    ]
+    if len(topics) > _QUERIES_LISTED:
+        lines.append(f"… and {len(topics) - _QUERIES_LISTED:,} more.")
+    return lines
+
+
 class PoolView(APIView):
     @endpoint(PoolInfo)
     def get(self, request: Request, project_id: int) -> Response:
@@ -113,7 +133,7 @@ class PoolView(APIView):
 class QueriesView(APIView):
     parser_classes = [TextFileParser]
 
-    @endpoint(Added, body=_FILE)
+    @endpoint(Added, body=_FILE, query=DryRun)
     def post(self, request: Request, project_id: int) -> Response:
         """The body is a table, TREC topics, or a query on each line. Runs of the site's rankers take them up."""
         project = relevance_project(request, project_id, MANAGERS)
@@ -123,32 +143,36 @@ class QueriesView(APIView):
             raise Refusal(f"The queries cannot be read: {error}.") from None
         if not queries:
             raise Refusal("Give at least one query.")
-        added = add_topics(project, queries)
-        request_pooling(project)
-        return reply(Added(added, [f"There already: {len(queries) - added:,}."] * (added < len(queries))))
+        dry_run = checked(DryRun, request.query_params)["dry_run"]
+        done = add_queries(project, queries, signed_in(request), dry_run)
+        if not dry_run:
+            request_pooling(project)
+        notes = [*done.notes, *_listing(done.added)] if dry_run else done.notes
+        return reply(Added(len(done.added), notes))
 
 
 class QueryView(APIView):
     @endpoint()
     def delete(self, request: Request, project_id: int, query_id: int) -> Response:
-        """Refused once it has a judgment."""
-        remove_topic(get_object_or_404(relevance_project(request, project_id, MANAGERS).topics, pk=query_id))
+        """Refused once it has a judgment. Its id is not given to another query."""
+        remove_query(get_object_or_404(relevance_project(request, project_id, MANAGERS).topics, pk=query_id))
         return reply()
 
 
 class RunsView(APIView):
     parser_classes = [TextFileParser]
 
-    @endpoint(Added, body=_FILE, query=PoolDepth)
+    @endpoint(Added, body=_FILE, query=RunUpload)
     def post(self, request: Request, project_id: int) -> Response:
         """The body is a TREC run, or several with different tags."""
-        project, fields = relevance_project(request, project_id, MANAGERS), checked(PoolDepth, request.query_params)
+        project, fields = relevance_project(request, project_id, MANAGERS), checked(RunUpload, request.query_params)
         try:
             runs = read_runs(_text_of(request))
         except FormatError as error:
             raise Refusal(f"The run cannot be read: {error}.") from None
-        notes = add_uploaded_runs(project, runs, fields["depth"])
-        request_pooling(project)
+        notes = add_uploaded_runs(project, runs, fields["depth"], signed_in(request), fields["dry_run"])
+        if not fields["dry_run"]:
+            request_pooling(project)
         return reply(Added(len(runs), notes))
 
 
@@ -162,7 +186,7 @@ class RunView(FileView):
     @endpoint()
     def delete(self, request: Request, project_id: int, run_id: int) -> Response:
         """What it brought to the pool stays there."""
-        get_object_or_404(relevance_project(request, project_id, MANAGERS).runs, pk=run_id).delete()
+        remove_run(get_object_or_404(relevance_project(request, project_id, MANAGERS).runs, pk=run_id))
         return reply()
 
 

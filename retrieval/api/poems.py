@@ -25,7 +25,6 @@ from jobs.replies import JobInfo, job_infos
 from retrieval.actions import request_poems
 from retrieval.export import EXPORTS, boxes_on
 from retrieval.job_kinds import find_poems, search_books
-from retrieval.ranking.terms import terms_of
 from retrieval.search.excerpts import Lamp
 
 _OPENING_LINES = 4
@@ -77,7 +76,7 @@ class PoemPage:
 
 @dataclass
 class PoemInfo:
-    id: int  # until its book is searched again
+    id: int  # until a new search of its book cuts it otherwise
     summary: PoemSummary
     text: str
     score: float
@@ -90,7 +89,9 @@ class PoemInfo:
 def searchable_collection(request: Request, collection_id: int) -> Collection:
     collection = get_object_or_404(collections_for(signed_in(request)), pk=collection_id)
     if not collections_with_results(signed_in(request)).contains(collection):
-        raise PermissionDenied("The poems found are hidden from annotators, so that each judges alone.")
+        raise PermissionDenied(
+            "You annotate pages of this collection, or do not research it, so its poems and search are hidden from you."
+        )
     return collection
 
 
@@ -152,7 +153,8 @@ class PoemView(APIView):
         searchable_collection(request, book.collection_id)
         poem, visible = get_object_or_404(book.poems, number=number), _visible(request)
         others = visible.filter(reprint=poem.reprint or 0).exclude(pk=poem.pk).order_by("book__year", "pk")
-        lamp, pages = Lamp(terms_of(checked(LitWords, request.query_params)["q"]), {}), []
+        lamp = Lamp.for_query(checked(LitWords, request.query_params)["q"])
+        pages = []
         for part in poem.parts.select_related("page__book"):
             lines = [*part.title_lines, *part.lines]
             lit = lamp.excerpt([(part.page, lines)], len(lines))

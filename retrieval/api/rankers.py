@@ -21,7 +21,7 @@ from jobs.actions import enqueue
 from jobs.models import Job, JobState
 from jobs.replies import JobInfo, job_infos
 from retrieval.api.poems import searchable_collection
-from retrieval.models import Unit
+from retrieval.models import Aid, Unit
 from retrieval.ranking import RANKERS, Need
 from retrieval.search.documents import documents_of, names_of
 from retrieval.search.job_kinds import ENCODER_SUBJECT, read_aid, request_encoder, request_update, wanted_index
@@ -37,6 +37,7 @@ class NewAid(serializers.Serializer):
     kind = serializers.ChoiceField([Need.LEXICON.value, Need.TAGGED_POEMS.value])
     upload = serializers.UUIDField()
     source = id_field(allow_null=True, default=None, help_text="A collection that the combination also expands from.")  # type: ignore[assignment]
+    dry_run = serializers.BooleanField(default=False, help_text="The job only says what the file holds.")
 
 
 @dataclass
@@ -107,7 +108,7 @@ class RankersView(APIView):
                 sources=[OtherCollection(each.pk, each.name) for each in others],
                 sentence_model=settings.SEARCH_MODEL,
                 sentence_model_installed=installed_encoder() is not None,
-                aids=[AidInfo(aid.kind, aid.name, aid.summary) for aid in collection.aids.order_by("kind")],
+                aids=[AidInfo(aid.kind, aid.name, aid.summary) for _, aid in sorted(Aid.in_use(collection.pk).items())],
                 jobs=job_infos(job for job in last if job and job.state != JobState.DONE),
             )
         )
@@ -129,10 +130,16 @@ class AidsView(APIView):
         user, fields = site_admin(request), checked(NewAid, request.data)
         collection = searchable_collection(request, collection_id)
         source = fields["source"] and wanted_index(searchable_collection(request, fields["source"]).pk, Unit.PAGES).pk
-        arguments = {"collection": collection.pk, "kind": fields["kind"], "source": source}
-        job = enqueue(
-            read_aid, _aid_subject(collection), arguments | {"upload": received_upload(fields["upload"])}, by=user
-        )
+        arguments = {
+            "collection": collection.pk,
+            "kind": fields["kind"],
+            "source": source,
+            "upload": received_upload(fields["upload"]),
+            "dry_run": fields["dry_run"],
+        }
+        # A preview has its own subject, so that its failure is not shown as the collection's.
+        subject = f"{_aid_subject(collection)}/preview" if fields["dry_run"] else _aid_subject(collection)
+        job = enqueue(read_aid, subject, arguments, by=user)
         return reply(job_infos([job])[0], status=202)
 
 

@@ -8,11 +8,13 @@ from typing import Any
 
 from django.db.models import Count, Q
 from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, project_for
+from annotations.hiding import queries_judged_by
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.access import page_for
@@ -23,8 +25,8 @@ from retrieval.models import Unit
 from retrieval.ranking import RANKERS
 from retrieval.ranking.expansion import DOCUMENTS, TERMS
 from retrieval.ranking.index import best_rows
-from retrieval.ranking.terms import places_of, terms_of, unsearched_words
-from retrieval.search.documents import names_of, rows_of
+from retrieval.ranking.terms import has_only_stop_words, terms_of, unsearched_words
+from retrieval.search.documents import names_of, present_ids, rows_of
 from retrieval.search.excerpts import Lamp, LitExcerpt
 from retrieval.search.job_kinds import request_encoder, want_source, wanted_index
 from retrieval.search.searching import Method, Results, Searcher
@@ -79,6 +81,7 @@ class Hits:
     more: bool
     words_found: bool  # the collection has a word of the query
     unsearched: list[str]  # its stop words
+    phrase: bool  # it has only stop words, so it was looked for word for word, and the hits are not ranked
     like: str  # the opening of the result that it began from
 
 
@@ -109,11 +112,27 @@ def _books(collection: Collection, query: dict[str, Any]) -> list[int] | None:
     return list(collection.books.filter(wanted).values_list("pk", flat=True)) if wanted else None
 
 
+def _is_phrase(query: dict[str, Any]) -> bool:
+    """No ranker can use a query such as “to be or not to be”."""
+    return "like" not in query and has_only_stop_words(query["q"])
+
+
+def _refuse_a_judged_query(request: Request, collection: Collection, text: str) -> None:
+    judged = queries_judged_by(signed_in(request), collection.pk).values_list("text", flat=True)
+    asked = terms_of(text).keys()
+    if any(asked & terms_of(each).keys() for each in judged):
+        raise PermissionDenied(
+            "You are judging a query that has one of these words. Its ranking is hidden from you, so that it cannot "
+            "sway your grades. Search for other words."
+        )
+
+
 def _search(
     request: Request, collection: Collection, query: dict[str, Any], most: int
 ) -> tuple[Searcher, Method, Results]:
     if not (query["q"] or "like" in query):
         raise Refusal("Give some words to search for.")
+    _refuse_a_judged_query(request, collection, query["q"])
     if query.get("from_year", 0) > query.get("to_year", 9999):
         raise Refusal("The first year is after the last.")
     request_encoder()
@@ -121,7 +140,23 @@ def _search(
     method, books = method_from(request, query, searcher), _books(collection, query)
     if "like" in query:
         return searcher, method, searcher.like(query["like"], method, most, books)
+    if _is_phrase(query):
+        return searcher, method, searcher.phrase(query["q"], most, books)
     return searcher, method, searcher.search(query["q"], method, most, books)
+
+
+def _lamp(query: dict[str, Any], found: Results) -> Lamp:
+    if "like" in query:
+        return Lamp({}, found.asked)
+    return Lamp.for_query(query["q"]) if _is_phrase(query) else Lamp(found.asked, found.expanded)
+
+
+def _opening(query: dict[str, Any]) -> str:
+    if "like" not in query:
+        return ""
+    present = present_ids(query["unit"], [query["like"]]).values()
+    words = rows_of(query["unit"]).filter(pk__in=present).values_list("words", flat=True).first() or ""
+    return textwrap.shorten(words[:200], 60, placeholder="…")
 
 
 def _poem_hits(collection_id: int, scores: dict[int, float], lamp: Lamp) -> Iterator[Hit]:
@@ -164,15 +199,24 @@ class SearchView(APIView):
         searcher, method, found = _search(request, collection, query, end + 1)
         shown = slice(query["offset"], end)
         scores = dict(zip(found.ids[shown], found.scores[found.rows[shown]].tolist(), strict=True))
-        lamp = Lamp({}, found.asked) if "like" in query else Lamp(found.asked, found.expanded)
+        lamp = _lamp(query, found)
         if query["unit"] == Unit.POEMS:
             hits = _poem_hits(collection_id, scores, lamp)
         else:
             hits = _page_hits(_copies(searcher, found), scores, lamp)
-        known = searcher.shelf.index.frequencies(list(found.asked))[0].any()
-        like = rows_of(query["unit"]).filter(pk=query.get("like", 0)).values_list("words", flat=True).first() or ""
-        more, opening = end < min(len(found.ids), MOST_RESULTS), textwrap.shorten(like[:200], 60, placeholder="…")
-        return reply(Hits(method.ranker, list(hits), more, bool(known), unsearched_words(query["q"]), opening))
+        phrase = _is_phrase(query)
+        words_found = found.ids if phrase else searcher.shelf.index.frequencies(list(found.asked))[0].any()
+        return reply(
+            Hits(
+                ranker=method.ranker,
+                hits=list(hits),
+                more=end < min(len(found.ids), MOST_RESULTS),
+                words_found=bool(words_found),
+                unsearched=[] if phrase else unsearched_words(query["q"]),
+                phrase=phrase,
+                like=_opening(query),
+            )
+        )
 
 
 class FoundPagesView(APIView):
@@ -197,6 +241,6 @@ class LitWordsView(APIView):
     def get(self, request: Request, page_id: int) -> Response:
         """Where a search's words are on a page."""
         page = page_for(signed_in(request), page_id)
-        words = places_of(terms_of(checked(LitWords, request.query_params)["q"]), page.text)
+        words = Lamp.for_query(checked(LitWords, request.query_params)["q"]).places(page.text)
         layout = page.with_layout()
         return reply(LitBoxes([list(box) for start, end, _ in words for box in layout.boxes_of(start, end)]))

@@ -1,10 +1,16 @@
+from datetime import timedelta
+
 from annotations.models import Project
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
-from jobs.models import Queue
+from jobs.models import Job, JobState, Queue
 from jobs.running import Run
-from retrieval.judging.pooling import fill_pool, unit_of
+from retrieval.judging.pooling import fill_pool, must_wait
+from retrieval.judging.runs import unit_of
 from retrieval.search.job_kinds import wanted_index
+
+_PAUSE = timedelta(seconds=3)
+_WAITING = "It waits until the collection has been read."
 
 
 def request_pooling(project: Project) -> None:
@@ -16,5 +22,11 @@ def request_pooling(project: Project) -> None:
 def pool_results(run: Run) -> str:
     """Arguments: `project`."""
     project = Project.objects.get(pk=run.job.arguments["project"])
-    added = fill_pool(project, wanted_index(project.collections.get().pk, unit_of(project)), run.report)
+    stored = wanted_index(project.collections.get().pk, unit_of(project))
+    if must_wait(project, stored):
+        later = enqueue(pool_results, project.job_subject, run.job.arguments, delay=_PAUSE)
+        Job.objects.filter(pk=later.pk, state=JobState.QUEUED).update(message=_WAITING)
+        return _WAITING
+    stored.refresh_from_db()  # its last update may just have ended
+    added = fill_pool(project, stored, run.report)
     return f"Added to the pool: {added:,}."

@@ -1,158 +1,108 @@
-"""Runs, and the pool that their best results make."""
+"""Searching for a project's queries with its runs, and pooling their best results."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import asdict
-
-from django.db.models.functions import Length
-from more_itertools import chunked
+from django.db.models import CharField, QuerySet, Value
+from django.db.models.functions import Concat
 
 from annotations.actions.judging import pool_candidates
 from annotations.actions.locking import locked
-from annotations.models import Candidate, Passage, Project, RankerRun, RunResults
-from api_base.refusals import Conflict, Refusal
-from corpus.models import Page, Poem
-from corpus.naming import find_named, is_taken
-from formats.names import some
-from formats.trec import Ranking
+from annotations.models import Candidate, Passage, Project, RankerRun, Topic
+from api_base.refusals import Refusal
+from jobs.models import Job
 from jobs.running import Listener
-from retrieval.export import boxes_on
+from retrieval.job_kinds import find_poems, find_reprints, search_books
+from retrieval.judging.passages import copy_passages
+from retrieval.judging.printings import Printings, renamed
+from retrieval.judging.runs import RESULTS_KEPT, Results, keep_results, unit_of, wanted_in_pool
 from retrieval.models import StoredIndex, Unit
-from retrieval.search.documents import IDS_AT_ONCE, ids_named, names_of
+from retrieval.ranking import RANKERS, Need
+from retrieval.search.documents import names_of
+from retrieval.search.indexing import is_behind
 from retrieval.search.job_kinds import want_source
-from retrieval.search.searching import Method, Searcher
-
-RESULTS_KEPT = 1000  # for each query
-MOST_RUNS, DEEPEST = 100, 100
-_TAG = re.compile(r"\w[\w.+-]{0,99}")
+from retrieval.search.searching import Method, Searcher, is_ready
 
 
-def unit_of(project: Project) -> Unit:
-    return Unit.PAGES if project.whole_pages else Unit.POEMS
+def must_wait(project: Project, stored: StoredIndex) -> bool:
+    """A run's results never change, so it does not search a collection that workers are still reading."""
+    searching = [run for run in project.runs.filter(method__isnull=False) if _lacking(run).exists()]
+    if not searching:
+        return False
+    if stored.unit == Unit.POEMS and _poems_are_coming(stored):
+        return True
+    if not Job.objects.filter(subject=stored.job_subject, finished_at=None).exists():
+        return False
+    by_meaning = any(RANKERS[run.method["ranker"]].needs == Need.ENCODER for run in searching)
+    return by_meaning or not is_ready(stored) or is_behind(stored)
 
 
-def add_runs(project: Project, methods: Iterable[Method], depth: int) -> None:
-    """A worker then searches. One that is there already can only be pooled deeper."""
-    with locked(project):
-        for method in methods:
-            if not (run := find_named(project.runs.all(), method.tag)):
-                _create_run(project, name=method.tag, method=asdict(method), depth=depth)
-            elif not run.method:
-                raise Conflict(f"An uploaded run is named {run.name}.")
-            else:
-                project.runs.filter(pk=run.pk, depth__lt=depth).update(depth=depth)
+def _poems_are_coming(stored: StoredIndex) -> bool:
+    books = stored.collection.books
+    unfinished = Job.objects.filter(finished_at=None)
+    subjects = books.annotate(job_subject=Concat(Value("book:"), "pk", output_field=CharField())).values("job_subject")
+    if unfinished.filter(kind=find_poems.name, subject__in=subjects).exists():
+        return True
+    if unfinished.filter(kind=search_books.name).exists():  # it soon becomes a job for each book
+        return True
+    return unfinished.filter(kind=find_reprints.name).exists() and books.filter(finding__clustered=False).exists()
 
 
-def _create_run(project: Project, **fields: object) -> RankerRun:
-    if project.runs.count() >= MOST_RUNS:
-        raise Refusal(f"A project may have at most {MOST_RUNS} runs.")
-    return project.runs.create(**fields)
-
-
-def _keep_results(run: RankerRun, found: Mapping[int, Iterable[str | None]]) -> None:
-    """By topic. One that has been deleted meanwhile is passed over, as is a run."""
-    with locked(run.project) as project:
-        topics = set(project.topics.filter(project__runs=run).values_list("pk", flat=True)) & found.keys()
-        lists = {topic: [*dict.fromkeys(filter(None, found[topic]))] for topic in topics}
-        RunResults.objects.bulk_create(RunResults(run=run, topic_id=t, names=n, count=len(n)) for t, n in lists.items())
-
-
-def add_uploaded_runs(project: Project, runs: dict[str, Ranking], depth: int) -> list[str]:
-    """Returns notes on what was changed. A name that the project lacks refuses them all."""
-    topics = dict(project.topics.values_list("key", "pk"))
-    if strays := sorted({key for run in runs.values() for key in run} - topics.keys()):
-        raise Refusal(f"The project has no query with the id {some(strays)}. Export its queries to see their ids.")
-    named = {name for run in runs.values() for names in run.values() for name in names[:RESULTS_KEPT]}
-    chiefs = {name: name for name in project.passages.values_list("name", flat=True)}
-    ids = ids_named(unit_of(project), project.collections.get().pk, named - chiefs.keys())
-    if strays := sorted(named - ids.keys() - chiefs.keys()):
-        raise Refusal(f"The collection has no document {some(strays)}. Export its documents to see their ids.")
-    by_id = _chief_names(project, ids.values())
-    chiefs |= {name: by_id[each] for name, each in ids.items()}
-    with locked(project):
-        for tag, run in runs.items():
-            if not _TAG.fullmatch(tag):
-                raise Refusal(f"A run's tag has up to 100 letters, digits and . + - _, unlike {tag[:40]!r}.")
-            if is_taken(project.runs.all(), tag):
-                raise Conflict(f"A run is already named {tag}. Give this one another tag, or remove that one.")
-            found = {topics[key]: map(chiefs.get, names[:RESULTS_KEPT]) for key, names in run.items()}
-            _keep_results(_create_run(project, name=tag, depth=depth), found)
-    folded = sum(chiefs[name] != name for name in named)
-    cut = any(len(names) > RESULTS_KEPT for run in runs.values() for names in run.values())
-    notes = [f"Reprints that now stand as their poem's fullest printing: {folded:,}."] * bool(folded)
-    partial = [tag for tag, run in runs.items() if len(run) < len(topics)]
-    notes += [f"With no results for some queries, which score 0: {some(partial)}."] * bool(partial)
-    return notes + [f"Only the first {RESULTS_KEPT:,} results of a query are kept."] * cut
-
-
-def _chief_names(project: Project, ids: Collection[int]) -> dict[int, str]:
-    """Every run must name a poem by the same printing: the one that the project has already, or else the longest."""
-    names = names_of(unit := unit_of(project), ids)
-    if unit == Unit.PAGES:
-        return names
-    ranked = RunResults.objects.filter(run__project=project).values_list("names", flat=True)
-    pooled = set(project.passages.values_list("name", flat=True)).union(*ranked.iterator(100))
-    reprinted = Poem.objects.filter(book__collection__projects=project, reprint__isnull=False)
-    for group in chunked(ids, IDS_AT_ONCE):
-        clusters = dict(reprinted.filter(pk__in=group).values_list("pk", "reprint"))
-        printings = reprinted.filter(reprint__in=set(clusters.values())).order_by(Length("text"), "-pk")
-        rows = list(printings.values_list("pk", "reprint"))
-        called = names_of(unit, [poem for poem, _ in rows])
-        chiefs = {reprint: called[poem] for poem, reprint in sorted(rows, key=lambda row: called[row[0]] in pooled)}
-        names |= {poem: chiefs[reprint] for poem, reprint in clusters.items()}
-    return names
+def _lacking(run: RankerRun) -> QuerySet[Topic]:
+    return run.project.topics.exclude(pk__in=run.results.values("topic"))
 
 
 def fill_pool(project: Project, stored: StoredIndex, on_progress: Listener) -> int:
     """Search for each query that a run lacks, and pool every run to its depth. Returns how many candidates are new."""
-    runs, refused = list(project.runs.filter(method__isnull=False)), []
+    runs = list(project.runs.filter(method__isnull=False))
+    refused = []
     for done, run in enumerate(runs):
-        lacking, found = project.topics.exclude(pk__in=run.results.values("topic")), {}
+        lacking = list(_lacking(run))
         if not lacking:
             continue
+        found: dict[Topic, list[int]] = {}
         try:
             searcher = Searcher(stored)
             method = searcher.settled(Method(**run.method))
             want_source(searcher, method)
             for number, topic in enumerate(lacking):
                 on_progress((done + number / len(lacking)) / len(runs), f"Searching with {run.name}")
-                found[topic.pk] = searcher.search(topic.text, method, RESULTS_KEPT).ids
+                found[topic] = searcher.search(topic.text, method, RESULTS_KEPT).ids
         except Refusal as refusal:
             refused.append(f"{run.name}: {refusal}")
         if found:
-            names = _chief_names(project, {each for ids in found.values() for each in ids})
-            _keep_results(run, {topic: map(names.get, ids) for topic, ids in found.items()})
+            keep_results(run, _named(project, found))
     added = _pool(project)
     if refused:
         raise Refusal(f"The other runs are pooled, but not {' '.join(refused)}")
     return added
 
 
+def _named(project: Project, found: dict[Topic, list[int]]) -> Results:
+    ids = {each for ranked in found.values() for each in ranked}
+    names = names_of(unit_of(project), ids)
+    printings = Printings(project, [] if project.whole_pages else ids)
+    results = {}
+    for topic, ranked in found.items():
+        own_names = [names[each] for each in ranked if each in names]
+        results[topic.pk] = renamed(own_names, printings.stand_ins(topic, own_names))
+    return results
+
+
 def _pool(project: Project) -> int:
     """All at once, or the first to be judged would be one ranker's."""
-    results = RunResults.objects.filter(run__project=project).values_list("topic", "names", "run__depth")
-    wanted = {(topic, name) for topic, names, depth in results.iterator(100) for name in names[:depth]}
-    unknown = {name for _, name in wanted} - set(project.passages.values_list("name", flat=True))
-    ids = ids_named(unit_of(project), project.collections.get().pk, unknown)
-    copy = _page_passage if project.whole_pages else _poem_passage
-    Passage.objects.bulk_create([copy(Passage(project=project, name=name), each) for name, each in ids.items()], 200)
+    runs = list(project.runs.all())
+    wanted = wanted_in_pool(runs)
+    copied = set(project.passages.values_list("name", flat=True))
+    copies = copy_passages(project, {name for _, name in wanted} - copied)
     with locked(project) as project:
+        if list(project.runs.all()) != runs:  # an upload may have been undone meanwhile
+            wanted = wanted_in_pool(project.runs.all())
         topics = project.topics.in_bulk()
+        wanted = {(topic, name) for topic, name in wanted if topic in topics}
+        names = {name for _, name in wanted}
+        Passage.objects.bulk_create([each for each in copies if each.name in names], 200)
         passages = {passage.name: passage for passage in project.passages.only("name", "page", "project")}
-        known = sorted((key, name) for key, name in wanted if key in topics and name in passages)
-        candidates = [Candidate(project=project, topic=topics[key], passage=passages[name]) for key, name in known]
+        candidates = [
+            Candidate(project=project, topic=topics[topic], passage=passages[name])
+            for topic, name in sorted(wanted)
+            if name in passages
+        ]
         return pool_candidates(project, candidates)
-
-
-def _page_passage(passage: Passage, page_id: int) -> Passage:
-    passage.page_id, passage.text = Page.objects.values_list("pk", "text").get(pk=page_id)
-    return passage
-
-
-def _poem_passage(passage: Passage, poem_id: int) -> Passage:
-    poem = Poem.objects.get(pk=poem_id)
-    part = poem.parts.select_related("page")[0]
-    sizes, (boxes,) = (part.page.width, part.page.height) * 2, boxes_on(part.page, part.lines)
-    passage.page_id, passage.title, passage.text, passage.lines = part.page_id, poem.title, poem.text, part.lines
-    passage.boxes = [[round(edge / size, 4) for edge, size in zip(box, sizes, strict=True)] for box in boxes]
-    return passage

@@ -57,5 +57,9 @@ def places_of(terms: Collection[bytes], text: str) -> Iterator[tuple[int, int, b
             yield found.start(), found.end(), term
 
 
+def has_only_stop_words(text: str) -> bool:
+    return bool(_WORD.search(text)) and not terms_of(text)
+
+
 def unsearched_words(text: str) -> list[str]:
     return list(dict.fromkeys(word for word in _WORD.findall(text) if not term_of(word)))

@@ -3,17 +3,23 @@
 import io
 import uuid
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import transaction
 
 from api_base.refusals import Refusal
 from formats.errors import FormatError
 from formats.lexicons import read_lexicon
-from formats.tagged_poems import read_tagged_poems
+from formats.tagged_poems import TaggedPoems, read_tagged_poems
+from jobs.models import Job
+from operations.models import Operation
+from operations.recording import record
+from operations.steps import Undone, taken_back
 from retrieval.models import Aid, InstalledEncoder, StoredIndex
 from retrieval.ranking import Need
 from retrieval.ranking.base import Shelf, TermTable
@@ -24,6 +30,9 @@ from retrieval.ranking.vectors import category_table, lexicon_table
 from retrieval.search.opening import open_shelf
 
 FEWEST_POEMS, MOST_CATEGORIES = 5, 200
+_NAMES_LISTED = 8
+_NOUNS: dict[str, str] = {Need.LEXICON: "lexicon", Need.TAGGED_POEMS: "set of tagged poems"}
+_TOO_FEW_TAGS = f"it needs {FOLDS} tags that have {FEWEST_POEMS} poems each, and whose words occur in them"
 
 
 def install_encoder(name: str) -> None:
@@ -45,40 +54,84 @@ def install_encoder(name: str) -> None:
     InstalledEncoder.objects.get_or_create(name=name, defaults={"folder": folder})
 
 
-def keep_lexicon(collection_id: int, name: str, text: str) -> Aid:
-    table = lexicon_table(read_lexicon(text))
+@dataclass(frozen=True)
+class NewTable:
+    """A file that has been read, and is yet to be kept."""
+
+    table: TermTable
+    summary: str
+    mixture: dict[str, float] = field(default_factory=dict)
+
+
+def lexicon_from(text: str) -> NewTable:
+    entries = read_lexicon(text)
+    table = lexicon_table(entries)
     if len(table.names) < 2:
         raise FormatError("it has single words for fewer than two emotions")
-    listed = ", ".join(table.names[:8]) + ", …" * (len(table.names) > 8)
-    summary = f"{len(table.terms):,} stems for {len(table.names):,} emotions: {listed}."
-    return _keep(collection_id, Need.LEXICON, table, name=name, summary=summary)
+    summary = f"{len(table.terms):,} stems for {len(table.names):,} emotions: {_listed(table.names)}."
+    if phrases := {word for word, _, _ in entries if len(word.split()) > 1}:
+        summary += f" Phrases left out: {len(phrases):,}."
+    return NewTable(table, summary)
 
 
-def keep_tagged_poems(
-    collection_id: int, name: str, text: str, source: StoredIndex | None, on_progress: Callable[[float], None]
-) -> Aid:
+def describe_tagged_poems(text: str) -> str:
+    """Without learning from them, which takes minutes."""
     poems = read_tagged_poems(text)
-    commonest = sorted(poems.categories.items(), key=lambda each: -len(each[1]))[:MOST_CATEGORIES]
-    categories = {tag: rows for tag, rows in commonest if len(rows) >= FEWEST_POEMS}
+    categories = _categories(poems)
+    return f"{len(poems.texts):,} poems in {len(categories):,} categories: {_listed(list(categories))}."
+
+
+def learn_from_tagged_poems(text: str, source: StoredIndex | None, on_progress: Callable[[float], None]) -> NewTable:
+    poems = read_tagged_poems(text)
+    categories = _categories(poems)
     segment = build_segment(Document(place, 0, text) for place, text in enumerate(poems.texts))
     learned = learn_mixture(Shelf(Index([segment])), open_shelf(source) if source else None, categories, on_progress)
     if not learned:
-        raise FormatError(f"it needs {FOLDS} tags that have {FEWEST_POEMS} poems each, and whose words occur in them")
+        raise FormatError(_TOO_FEW_TAGS)
     summary = (
         f"{len(poems.texts):,} poems in {len(categories):,} categories. On {learned.queries:,} of their names as "
         f"held-out queries, the combination has mAP {learned.mean_ap:.3f}, "
         f"and likelihood {learned.likelihood_mean_ap:.3f}."
     )
-    about = {"name": name, "summary": summary, "mixture": learned.mixture, "source_id": source and source.collection_id}
-    return _keep(collection_id, Need.TAGGED_POEMS, category_table(segment, categories), **about)
+    return NewTable(category_table(segment, categories), summary, learned.mixture)
 
 
-def _keep(collection_id: int, kind: Need, table: TermTable, **about: Any) -> Aid:
-    weights = {part: getattr(table.weights, part) for part in ("data", "indices", "indptr")}
-    np.savez_compressed(content := io.BytesIO(), terms=table.terms, names=table.names, **weights)
-    stored = default_storage.save(f"search/{collection_id}/{uuid.uuid4().hex}.npz", File(content))
-    old = list(Aid.objects.filter(collection=collection_id, kind=kind).values_list("table", flat=True))
-    aid, _ = Aid.objects.update_or_create(collection_id=collection_id, kind=kind, defaults=about | {"table": stored})
-    for name in old:
-        default_storage.delete(name)
-    return aid
+def _categories(poems: TaggedPoems) -> dict[str, list[int]]:
+    commonest = sorted(poems.categories.items(), key=lambda each: -len(each[1]))[:MOST_CATEGORIES]
+    categories = {tag: rows for tag, rows in commonest if len(rows) >= FEWEST_POEMS}
+    if len(categories) < FOLDS:
+        raise FormatError(_TOO_FEW_TAGS)
+    return categories
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join([*names[:_NAMES_LISTED], "…"] if len(names) > _NAMES_LISTED else names)
+
+
+def keep_aid(job: Job, aid: Aid, new: NewTable) -> None:
+    """`aid` says whose it is and where it came from. A job that runs twice keeps one."""
+    if Operation.objects.filter(job=job).exists():
+        return
+    content = io.BytesIO()
+    weights = {part: getattr(new.table.weights, part) for part in ("data", "indices", "indptr")}
+    np.savez_compressed(content, terms=new.table.terms, names=new.table.names, **weights)
+    aid.table = default_storage.save(f"search/{aid.collection_id}/{uuid.uuid4().hex}.npz", File(content))
+    aid.summary = new.summary
+    aid.mixture = new.mixture
+    with transaction.atomic():
+        aid.save()
+        summary = f"Imported a {_NOUNS[aid.kind]} from {aid.name}."
+        operation = record(aid.collection.job_subject, job.kind, summary, job.created_by)
+        operation.job = job
+        operation.save(update_fields=["job"])
+        operation.add_step("aid_added", aid_id=aid.pk)
+
+
+def remove_added_aid(aid_id: int) -> Undone:
+    """Runs that were ranked with it keep their results."""
+    aid = Aid.objects.filter(pk=aid_id).first()
+    if not aid:
+        return Undone()
+    aid.delete()
+    transaction.on_commit(partial(default_storage.delete, aid.table), robust=True)
+    return taken_back(_NOUNS[aid.kind])

@@ -7,16 +7,18 @@ from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
-from django.db.models import F, QuerySet, Value
+from django.db.models import Count, F, Max, QuerySet, Value
 from django.db.models.functions import Concat
 from more_itertools import chunked
 from scipy import sparse
 
-from corpus.models import Page, Poem, PoemPart
+from corpus.models import FormerPoem, Page, Poem, PoemPart
 from formats.trec import document_name
 from retrieval.models import Unit
 from retrieval.ranking.index import Fold, Index
-from retrieval.ranking.segments import Document
+from retrieval.ranking.segments import Document, Segment
+
+Version = tuple[int, ...]
 
 IDS_AT_ONCE = 5000
 _ALIKE_FROM = 0.75  # of two pages' terms
@@ -31,10 +33,32 @@ def rows_of(unit: str) -> QuerySet[Any]:
     return Page.objects.annotate(words=F("text"))
 
 
-def first_ids(unit: str, collection_id: int) -> dict[int, int]:
-    """By book. Its poems are replaced all at once, and its pages never are, so this tells whether it has changed."""
-    firsts = Poem.objects.filter(number=1) if unit == Unit.POEMS else Page.objects.filter(index=0)
-    return dict(firsts.filter(book__collection=collection_id).values_list("book", "pk"))
+def book_versions(unit: str, collection_id: int) -> dict[int, Version]:
+    """By book. A poem that changes gets a new id, and pages never change, so the ids tell whether a book has."""
+    if unit == Unit.POEMS:
+        poems = Poem.objects.filter(book__collection=collection_id)
+        return {book: (count, last) for book, count, last in poems.values_list("book").annotate(Count("pk"), Max("pk"))}
+    pages = Page.objects.filter(index=0, book__collection=collection_id)
+    return {book: (first,) for book, first in pages.values_list("book", "pk")}
+
+
+def indexed_versions(unit: str, segment: Segment) -> dict[int, Version]:
+    """The same, of the books as they were read. Each one's documents lie together, in the order of their ids."""
+    books, starts, counts = np.unique(segment.books, return_index=True, return_counts=True)
+    parts = (counts, segment.ids[starts + counts - 1]) if unit == Unit.POEMS else (segment.ids[starts],)
+    return dict(zip(books.tolist(), zip(*(part.tolist() for part in parts), strict=True), strict=True))
+
+
+def present_ids(unit: str, ids: Collection[int]) -> dict[int, int]:
+    """What each of an index's ids stands for today: itself, or the poem that took over its lines. Some have neither."""
+    present: dict[int, int] = {}
+    for some in chunked(ids, IDS_AT_ONCE):
+        remaining = set(rows_of(unit).filter(pk__in=some).values_list("pk", flat=True))
+        present |= {each: each for each in remaining}
+        if unit == Unit.POEMS and len(remaining) < len(some):
+            replaced = FormerPoem.objects.filter(pk__in=some, successor__isnull=False)
+            present.update(replaced.values_list("pk", "successor"))
+    return present
 
 
 def documents_of(unit: str, book_id: int) -> list[Document]:
@@ -94,3 +118,14 @@ def ids_named(unit: str, collection_id: int, names: Collection[str]) -> dict[str
             name: each for each, name in names_of(unit, rows.filter(book__identifier=book)).items() if name in names
         }
     return ids
+
+
+def former_poems_named(collection_id: int, names: Collection[str]) -> dict[str, FormerPoem]:
+    poems: dict[str, FormerPoem] = {}
+    for book in {unquote(name.partition("/")[0]) for name in names}:
+        former = FormerPoem.objects.filter(page__book__collection=collection_id, page__book__identifier=book)
+        for poem in former.annotate(leaf=F("page__leaf")):
+            name = document_name(book, poem.leaf, poem.lines[0], poem.line_count)
+            if name in names:
+                poems[name] = poem
+    return poems

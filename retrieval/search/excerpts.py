@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from corpus.matching import phrases_in, places_of_phrase
 from corpus.models import Page
 from corpus.replies import PageInfo, page_info
 from formats.lines import lines_of
 from retrieval.ranking.index import Weights
-from retrieval.ranking.terms import places_of
+from retrieval.ranking.terms import has_only_stop_words, places_of, terms_of
 
 LINES_SHOWN = 8
 _ADDED_TERMS_LIT = 8
+_PHRASE = b" "  # in place of a term; no term has a space
 
 
 @dataclass
@@ -39,13 +41,32 @@ class _Word(NamedTuple):
 
 
 class Lamp:
-    def __init__(self, asked: Weights, expanded: Weights) -> None:
+    def __init__(self, asked: Weights, expanded: Weights, phrases: Sequence[str] = ()) -> None:
         added = sorted(expanded.keys() - asked.keys(), key=lambda term: (-expanded[term], term))[:_ADDED_TERMS_LIT]
-        self._kinds = dict.fromkeys(added, "added") | dict.fromkeys(asked, "asked")
+        self._kinds = dict.fromkeys(added, "added") | dict.fromkeys([*asked, _PHRASE], "asked")
+        self._phrases = phrases
+
+    @classmethod
+    def for_query(cls, query: str) -> "Lamp":
+        """It lights the query's words, and its phrases whole. A query of stop words alone is one phrase."""
+        phrases = phrases_in(query)
+        if not phrases and has_only_stop_words(query):
+            phrases = [query]
+        return cls(terms_of(query), {}, phrases)
+
+    def places(self, text: str) -> list[_Word]:
+        """What is lit, in order and with no overlaps."""
+        found = list(map(_Word._make, places_of(self._kinds, text)))
+        found += [_Word(*place, _PHRASE) for phrase in self._phrases for place in places_of_phrase(phrase, text)]
+        apart: list[_Word] = []
+        for word in sorted(found, key=lambda word: (word.start, -word.end)):
+            if not apart or word.start >= apart[-1].end:
+                apart.append(word)
+        return apart
 
     def _words(self, page: Page, lines: Sequence[int]) -> dict[int, tuple[int, int, list[_Word]]]:
         """By line: its start, its end, and its lit words. A word that a line end broke is on both lines."""
-        words = list(map(_Word._make, places_of(self._kinds, page.text)))
+        words = self.places(page.text)
         edges = list(pairwise(accumulate((len(line) + 1 for line in page.text.split("\n")), initial=0)))
         spans = {line: (edges[line][0], edges[line][1] - 1) for line in lines}
         return {

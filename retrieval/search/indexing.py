@@ -15,11 +15,19 @@ from corpus.storage import delete_folder, listing
 from jobs.running import Listener
 from retrieval.models import StoredIndex
 from retrieval.ranking.segments import ARRAYS, FORMAT_VERSION, Document, Segment, build_segment, merge_segments
-from retrieval.search.documents import documents_of, first_ids, rows_of
-from retrieval.search.opening import drop_copies, installed_encoder, load_segment, open_encoder
+from retrieval.search.documents import Version, book_versions, documents_of, indexed_versions, rows_of
+from retrieval.search.opening import drop_copies, installed_encoder, load_segment, open_encoder, open_shelf
 
 LARGEST_SEGMENT = 100_000  # documents; it bounds a worker's memory
 _ENCODING_SECONDS = 20  # at a stretch, so that imports get their turn
+
+
+def is_behind(stored: StoredIndex) -> bool:
+    """Some book has come, gone or changed since it was last updated."""
+    indexed: dict[int, Version] = {}
+    for segment in open_shelf(stored).index.segments:
+        indexed |= indexed_versions(stored.unit, segment)
+    return indexed != book_versions(stored.unit, stored.collection_id)
 
 
 class Update:
@@ -33,10 +41,10 @@ class Update:
                     self._swap([folder], replace(segment, vectors=segment.vectors[:, :0]))
 
     def read_books(self) -> None:
-        wanted = first_ids(self._stored.unit, self._stored.collection_id)
+        wanted = book_versions(self._stored.unit, self._stored.collection_id)
         for folder, segment in list(self._segments.items()):
-            books, firsts = (each.tolist() for each in np.unique(segment.books, return_index=True))
-            same = [book for book, first in zip(books, firsts, strict=True) if wanted.get(book) == segment.ids[first]]
+            books = indexed_versions(self._stored.unit, segment)
+            same = [book for book, version in books.items() if wanted.get(book) == version]
             if len(same) < len(books):
                 self._swap([folder], merge_segments([(segment, np.isin(segment.books, same))]))
             for book in same:

@@ -1,5 +1,6 @@
 import time
 from datetime import timedelta
+from pathlib import Path
 
 from django.conf import settings
 
@@ -12,9 +13,15 @@ from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
 from jobs.running import Run, run_here
-from retrieval.models import StoredIndex, Unit
+from retrieval.models import Aid, StoredIndex, Unit
 from retrieval.ranking import Need
-from retrieval.search.aids import install_encoder, keep_lexicon, keep_tagged_poems
+from retrieval.search.aids import (
+    describe_tagged_poems,
+    install_encoder,
+    keep_aid,
+    learn_from_tagged_poems,
+    lexicon_from,
+)
 from retrieval.search.indexing import Update
 from retrieval.search.opening import installed_encoder
 from retrieval.search.searching import Method, Searcher, is_ready
@@ -95,22 +102,39 @@ def fetch_encoder(run: Run) -> str:
     return "Installed."
 
 
-@job_kind("read_aid", Queue.IMPORTS, clean_up=discard_upload_of)
+def _discard_unless_previewed(job: Job) -> None:
+    """After a dry run that went well, the same upload can be imported."""
+    previewed = Job.objects.filter(pk=job.pk, state=JobState.DONE, arguments__dry_run=True)
+    if not previewed.exists():
+        discard_upload_of(job)
+
+
+@job_kind("read_aid", Queue.IMPORTS, clean_up=_discard_unless_previewed)
 def read_aid(run: Run) -> str:
-    """Arguments: `collection`, `kind`, `upload` and, for tagged poems, the index that is the `source` of expansion."""
-    collection, kind, source = (run.job.arguments[name] for name in ("collection", "kind", "source"))
+    """Arguments: `collection`, `kind`, `upload`, perhaps `dry_run`, and the index that is the `source` of expansion."""
     with upload_on_disk(run.job.arguments["upload"]) as scratch:
-        path, *others = (path for path in (scratch / "upload").rglob("*") if path.is_file())
-        if others or path.stat().st_size > _LARGEST_AID:
+        paths = [path for path in (scratch / "upload").rglob("*") if path.is_file()]
+        if len(paths) != 1 or paths[0].stat().st_size > _LARGEST_AID:
             raise Refusal(f"Give one file, of at most {_LARGEST_AID // 2**20} MB.")
         try:
-            with blaming(path.name):
-                if kind == Need.LEXICON:
-                    return keep_lexicon(collection, path.name, read_text(path)).summary
-                pages = made_ready(StoredIndex.objects.get(pk=source), run) if source else None
-                aid = keep_tagged_poems(
-                    collection, path.name, read_text(path), pages, lambda done: run.report(done, "Learning")
-                )
-                return aid.summary
+            with blaming(paths[0].name):
+                return _read_aid(run, paths[0])
         except FormatError as error:
             raise Refusal(f"{error}.") from error
+
+
+def _read_aid(run: Run, path: Path) -> str:
+    arguments = run.job.arguments
+    text = read_text(path)
+    is_lexicon = arguments["kind"] == Need.LEXICON
+    if arguments.get("dry_run"):
+        return lexicon_from(text).summary if is_lexicon else describe_tagged_poems(text)
+    aid = Aid(collection_id=arguments["collection"], kind=arguments["kind"], name=path.name)
+    if is_lexicon:
+        new = lexicon_from(text)
+    else:
+        pages = made_ready(StoredIndex.objects.get(pk=arguments["source"]), run) if arguments["source"] else None
+        aid.source_id = pages.collection_id if pages else None
+        new = learn_from_tagged_poems(text, pages, lambda done: run.report(done, "Learning"))
+    keep_aid(run.job, aid, new)
+    return new.summary

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from api_base.refusals import Conflict, Refusal
+from corpus.matching import with_phrase
 from retrieval.models import Aid, StoredIndex, Unit
 from retrieval.ranking import RANKERS, Need
 from retrieval.ranking.base import Asked
@@ -14,10 +16,11 @@ from retrieval.ranking.expansion import telling_terms
 from retrieval.ranking.index import UNMATCHED, Weights
 from retrieval.ranking.segments import FORMAT_VERSION
 from retrieval.ranking.terms import terms_of
-from retrieval.search.documents import rows_of
+from retrieval.search.documents import present_ids, rows_of
 from retrieval.search.opening import installed_encoder, open_encoder, open_shelf, open_table
 
 MOST_TERMS = 100
+_MOST_WITH_A_PHRASE = 2000  # before reprints are folded
 _ENOUGH_ENCODED = 0.9  # for meaning to be the default
 _LACKING = {
     Need.ENCODER: "It needs a sentence model to have read the collection.",
@@ -61,7 +64,7 @@ class Searcher:
         if not is_ready(stored):
             raise Conflict(f"The {stored.unit} of {stored.collection} are still being indexed. Try again shortly.")
         self.stored, self.shelf = stored, open_shelf(stored)
-        self._aids: dict[str, Aid] = {aid.kind: aid for aid in Aid.objects.filter(collection=stored.collection_id)}
+        self._aids = Aid.in_use(stored.collection_id)
         encoder = installed_encoder()
         self._encoder = encoder if encoder and stored.encoder == encoder.name and stored.encoded else None
 
@@ -92,18 +95,27 @@ class Searcher:
 
     def like(self, document: int, method: Method, most: int, books: Collection[int] | None = None) -> Results:
         """Without that one, or its reprints."""
-        rows = rows_of(self.stored.unit).filter(pk=document, book__collection=self.stored.collection_id)
+        present = present_ids(self.stored.unit, [document]).get(document, 0)
+        rows = rows_of(self.stored.unit).filter(pk=present, book__collection=self.stored.collection_id)
         if (text := rows.values_list("words", flat=True).first()) is None:
             raise Refusal("What this search began from has gone: its book was deleted, or searched for poems again.")
         asked = self._asked(text, telling_terms(self.shelf.index, terms_of(text)), method)
         found = self._results(asked, method, most + 1, books)
-        keys = self.shelf.fold and self.shelf.fold(
-            np.append(np.flatnonzero(self.shelf.index.ids == document), found.rows)
-        )
-        others = (
-            found.rows[[key != keys[0] for key in keys[1:]]] if keys and len(keys) > len(found.rows) else found.rows
-        )
-        return found._replace(rows=others[:most], ids=self.shelf.index.ids[others[:most]].tolist())
+        others = np.array(found.ids) != present
+        own_rows = np.flatnonzero(self.shelf.index.ids == document)
+        if self.shelf.fold and len(own_rows):
+            own_key, *keys = self.shelf.fold(np.append(own_rows, found.rows))
+            others &= np.array([key != own_key for key in keys], bool)
+        return found._replace(rows=found.rows[others][:most], ids=list(compress(found.ids, others))[:most])
+
+    def phrase(self, text: str, most: int, books: Collection[int] | None = None) -> Results:
+        """The documents that have these words in this order. It reads them, since the index has no stop words."""
+        rows = rows_of(self.stored.unit).filter(with_phrase(text, "words"), book__collection=self.stored.collection_id)
+        if books is not None:
+            rows = rows.filter(book__in=books)
+        ids = list(rows.order_by("pk").values_list("pk", flat=True)[:_MOST_WITH_A_PHRASE])
+        scores = np.where(np.isin(self.shelf.index.ids, ids), np.float32(1), UNMATCHED)
+        return Results(*self._best(scores, most), scores, {}, {})
 
     def _asked(self, text: str, terms: Weights, method: Method) -> Asked:
         need = RANKERS[method.ranker].needs
@@ -128,5 +140,18 @@ class Searcher:
         scores, expanded = RANKERS[method.ranker].rank(asked)
         if books is not None:
             scores = np.where(np.isin(self.shelf.index.books, list(books)), scores, UNMATCHED)
-        rows = self.shelf.best(scores, most)
-        return Results(rows, self.shelf.index.ids[rows].tolist(), scores, asked.terms, expanded)
+        return Results(*self._best(scores, most), scores, asked.terms, expanded)
+
+    def _best(self, scores: np.ndarray, most: int) -> tuple[np.ndarray, list[int]]:
+        """Rows, and their documents' ids. The index may be behind its books, so some rows give way to later ones."""
+        for looked_at in (most, 4 * most + 200):
+            rows = self.shelf.best(scores, looked_at)
+            ids = self.shelf.index.ids[rows].tolist()
+            present = present_ids(self.stored.unit, ids)
+            best_row: dict[int, int] = {}
+            for row, indexed in zip(rows.tolist(), ids, strict=True):
+                if indexed in present:
+                    best_row.setdefault(present[indexed], row)
+            if len(best_row) >= most or len(rows) < looked_at:
+                break
+        return np.array(list(best_row.values())[:most], np.intp), list(best_row)[:most]

@@ -4,6 +4,7 @@ import zipfile
 
 import ir_measures
 import pytest
+import pytrec_eval
 
 from annotations.actions.people import join_project
 from corpus.models import Poem
@@ -79,7 +80,23 @@ def test_qrels_take_the_lowest_highest_or_adjudicated_grade(judged):
     assert (ferry("lowest"), ferry("highest"), ferry("adjudicated")) == (["0"], ["1"], [])
     judged.decide(disputed_task(judged), "DEFINITELY")
     assert (ferry("lowest"), ferry("highest"), ferry("adjudicated")) == (["0"], ["1"], ["2"])
-    assert "1 0 odes/6/0+2 -1\n" in judged.file("qrels-lowest.txt")
+    assert "1 0 odes/6/0+2 0\n" in judged.file("qrels-lowest.txt")
+
+
+def test_trec_eval_takes_not_poetry_as_judged_and_not_relevant(admin):
+    add_poems("odes", [POEMS["grief"], POEMS["price"]])
+    jury = Jury(admin)
+    jury.send("queries/", "sorrow")
+    jury.send("runs/", "1 Q0 odes/2/0+2 1 2 mine\n1 Q0 odes/1/0+2 2 1 mine")
+    run_jobs()
+    jury.judge(jury.add("anna"), strict)
+    jury.judge(jury.add("ben"), strict)
+    run = pytrec_eval.parse_run(admin.download(f"{jury.path}runs/{jury.project.runs.get().pk}/").decode().splitlines())
+    for grading in ("lowest", "highest", "adjudicated"):
+        qrels = pytrec_eval.parse_qrel(jury.file(f"qrels-{grading}.txt").splitlines())
+        scores = pytrec_eval.RelevanceEvaluator(qrels, {"bpref", "map", "ndcg"}).evaluate(run)["1"]
+        (row,) = admin.get(jury.path + "leaderboard/", grading=grading)["runs"]
+        assert scores == pytest.approx({"bpref": 0, "map": row["means"]["AP"], "ndcg": row["means"]["nDCG"]})
 
 
 def test_the_leaderboard_equals_ir_measures_on_the_exported_files(judged):
@@ -150,6 +167,46 @@ def test_a_later_query_joins_every_run_and_only_an_unjudged_one_can_go(judged):
     assert (judged.admin.get(judged.path)["pages"], judged.hand(judged.anna)) == (size, [])
 
 
+def test_a_removed_querys_id_is_not_given_to_another(jury):
+    sea = jury.project.topics.get(key="2")
+    jury.admin.send("delete", f"{jury.path}queries/{sea.pk}/")
+    jury.send("queries/", "winter")
+    assert jury.project.topics.get(text="winter").key == "3"
+    assert "no query with the id 2" in jury.send("runs/", "2 Q0 odes/3/0+2 1 1 old", expect=400)["detail"]
+    assert "a removed query had" in jury.send("queries/?dry_run=true", "2\tsoap")["notes"][0]
+
+
+def test_a_runs_name_is_taken_in_any_case(jury):
+    jury.send("runs/", "1 Q0 odes/3/0+2 1 1 Étude")
+    jury.send("runs/", "1 Q0 odes/3/0+2 1 1 étude", expect=409)
+    jury.send("runs/", "1 Q0 odes/3/0+2 1 1 Эхо\n1 Q0 odes/3/0+2 1 1 эхо", expect=409)
+
+
+@pytest.mark.parametrize(
+    "longest",
+    [
+        POEMS["sailor"]
+        + "\n"
+        + POEMS["lament"]
+        + "\nAnd grief was all the winter gave",  # the finder ran them together
+        POEMS["weeping"].replace("grave", "grove") + " us",  # a misprint of the word that was asked for
+    ],
+)
+def test_judges_get_the_poem_that_was_found_not_another_of_its_cluster(admin, longest):
+    add_poems("odes", [POEMS["weeping"], longest])
+    mark_reprints(("odes", 1), ("odes", 2))
+    jury = Jury(admin)
+    jury.send("queries/", "cold grave")
+    admin.post(jury.path + "pool/", methods=[{"ranker": "bm25"}], depth=1)
+    run_jobs()
+    assert jury.hand(admin)[0]["candidate"]["passages"][0]["text"] == POEMS["weeping"]
+
+    jury.send("queries/", "grave")
+    jury.send("runs/", f"2 Q0 odes/2/0+{len(longest.splitlines())} 1 1 mine")
+    run_jobs()
+    assert jury.project.runs.get(name="bm25").ranking["2"] == ["odes/1/0+2"]
+
+
 def test_batches_deal_out_results_even_where_they_share_a_page(jury):
     anna, ben = jury.add("anna"), jury.add("ben")
     jury.admin.patch(jury.path, batches_only=True)
@@ -176,7 +233,7 @@ def test_a_release_is_a_test_collection_split_by_query(judged):
     )
     splits = [list(map(json.loads, files.open(f"gold/{split}.jsonl"))) for split in ("train", "test")]
     assert sorted(query for rows in splits for query in {row["query"] for row in rows}) == ["sea", "sorrow"]
-    gold = sorted(f"{row['query_id']} 0 {row['document']} {row['grade']}" for rows in splits for row in rows)
+    gold = sorted(f"{row['query_id']} 0 {row['document']} {max(0, row['grade'])}" for rows in splits for row in rows)
     assert gold == sorted(files.read("qrels-adjudicated.txt").decode().splitlines())
     assert {"runs/bm25.txt", "queries.csv", "annotations.csv"} <= {*files.namelist()}
     card = files.read("README.md").decode()
@@ -196,7 +253,9 @@ def test_not_poetry_flows_back_as_each_judges_page_label(judged):
 
 def test_preferences_are_asked_of_relevant_pairs_and_score_the_runs(judged):
     pairs = Jury(judged.admin, template="preference", source_project=judged.project.pk, collections=[])
+    queries = judged.report("pool")["queries"]
     assert [judged.admin.post(pairs.path + "pairs/", per_query=n)["added"] for n in (2, 9, 9)] == [2, 1, 0]
+    assert judged.report("pool")["queries"] == queries  # pairs are not results
     order = ["weeping", "grief", "ferry"]
     pairs.judge(judged.anna, lambda _, left, right: "LEFT" if order.index(left) < order.index(right) else "RIGHT")
     assert sorted(pairs.file("preferences.txt").splitlines()) == [

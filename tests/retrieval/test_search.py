@@ -54,6 +54,28 @@ def test_a_result_has_its_lines_and_its_words_lit_on_the_page(admin, search):
     admin.get(search.route, expect=400, q=" ")
 
 
+def test_a_query_of_stop_words_is_found_word_for_word(admin, search):
+    add_poems("plays", ["To be, or not\nto be: that is the question", "Not to be or to be"])
+    found = admin.get(search.route, q="to be or not to be")
+    (hit,) = found["hits"]
+    assert (hit["name"], found["words_found"], found["phrase"]) == ("plays/1/0+2", True, True)
+    lit = [piece["text"] for line in hit["excerpt"]["lines"] for piece in line if piece["lit"]]
+    assert lit == ["To be, or not", "to be"]
+    assert search("to be or not to be", book="odes") == []
+
+
+def test_filters_ignore_accents_and_poems_found_takes_whole_words(admin, search):
+    collection = add_poems("war", ["The train of sorrow", "Rain, and sorrow"], creator="R. E. Vernède", title="Émaux")
+    for author in ("VERNÈDE", "Vernede"):
+        assert len(search("sorrow", author=author, book="émaux", ranker="bm25")) == 2
+
+    def openings(q):
+        return [poem["opening"] for poem in admin.get(f"collections/{collection.pk}/poems/", q=q)["poems"]]
+
+    assert len(openings("vernede rain")) == 2
+    assert openings('vernede "rain"') == openings('vernede "rain and sorrow"') == ["Rain, and sorrow"]
+
+
 def test_the_index_follows_its_books_and_reads_each_once(admin, search, monkeypatch):
     read, documents_of = [], indexing.documents_of
     monkeypatch.setattr(indexing, "documents_of", lambda unit, book: read.append(book) or documents_of(unit, book))

@@ -1,0 +1,163 @@
+"""Adding a relevance project's queries, removing them, and undoing an import of them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from itertools import count
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotations.actions.locking import locked
+from annotations.actions.removal import remove_topic
+from annotations.models import Annotation, Project, RunResults, Topic
+from annotations.releasing.guard import refuse_while_releasing
+from api_base.refusals import Conflict, Refusal
+from corpus.naming import name_key
+from formats.names import some
+from formats.trec import Query
+from operations.recording import record
+from operations.steps import Undone, kept, taken_back
+from retrieval.models import RemovedQuery
+
+MOST_TOPICS = 1000
+_LONGEST_COUNTED_KEY = 9  # digits
+
+
+@dataclass
+class QueryImport:
+    added: list[Topic] = field(default_factory=list)
+    changed: dict[int, dict[str, Any]] = field(default_factory=dict)  # by topic: its wording before, and after
+    notes: list[str] = field(default_factory=list)
+
+
+def add_queries(project: Project, queries: Sequence[tuple[int, Query]], by: User, dry_run: bool) -> QueryImport:
+    """Each has its line. One that the project has already takes the new description and category."""
+    with locked(project):
+        done = _add(project, queries)
+        if done.changed:
+            refuse_while_releasing(project)
+        if dry_run:
+            transaction.set_rollback(True)
+        elif done.added or done.changed:
+            _record(project, done, by)
+    return done
+
+
+def _add(project: Project, queries: Sequence[tuple[int, Query]]) -> QueryImport:
+    topics = {name_key(topic.text): topic for topic in project.topics.all()}
+    keys = {topic.key for topic in topics.values()}
+    removed = dict(project.removed_queries.order_by("pk").values_list("key", "text"))
+    free_keys = _free_keys(keys | removed.keys(), {query.key for _, query in queries})
+    done = QueryImport()
+    for line, query in queries:
+        _check(query, line)
+        if known := topics.get(name_key(query.text)):
+            before = _wording(known)
+            _reword(known, query, line)
+            if _wording(known) != before and known not in done.added:
+                done.changed.setdefault(known.pk, {"before": before})["after"] = _wording(known)
+        elif query.key in keys:
+            raise Conflict(f"Line {line}: another query has the id {query.key}.")
+        elif len(topics) == MOST_TOPICS:
+            raise Refusal(f"A project may have at most {MOST_TOPICS:,} queries.")
+        else:
+            topic = project.topics.create(**asdict(replace(query, key=query.key or next(free_keys))))
+            keys.add(topic.key)
+            topics[name_key(topic.text)] = topic
+            done.added.append(topic)
+
+    if len(done.added) < len(queries):
+        done.notes.append(f"There already: {len(queries) - len(done.added):,}.")
+    if done.changed:
+        done.notes.append(f"With a new description or category: {len(done.changed):,}.")
+    if reused := [each.key for each in done.added if name_key(removed.get(each.key, each.text)) != name_key(each.text)]:
+        done.notes.append(f"Ids that a removed query had, so that older runs may mean that one: {some(reused)}.")
+    return done
+
+
+def _free_keys(used: set[str], given: set[str]) -> Iterator[str]:
+    numbers = [int(key) for key in used if key.isdecimal() and len(key) <= _LONGEST_COUNTED_KEY]
+    first = 1 + max([len(used), *numbers])
+    return (key for key in map(str, count(first)) if key not in given and key not in used)
+
+
+def _check(query: Query, line: int) -> None:
+    if not query.text:
+        raise Refusal(f"Line {line}: it has no query.")
+    if " " in query.key or query.key.startswith("#"):
+        raise Refusal(f"Line {line}: an id cannot have a space, or begin with #.")
+    for name, value in asdict(query).items():
+        most = getattr(Topic, name).field.max_length
+        if len(value) > most:
+            raise Refusal(f"Line {line}: the {name.replace('key', 'id')} may have at most {most:,} characters.")
+
+
+def _reword(topic: Topic, query: Query, line: int) -> None:
+    if query.key not in ("", topic.key):
+        raise Conflict(f"Line {line}: the query {query.text!r} has the id {topic.key} already.")
+    if query.description not in ("", topic.description) and _is_judged(topic):
+        raise Conflict(f"Line {line}: {query.text!r} has judgments, so its description cannot change.")
+    topic.description = query.description or topic.description
+    topic.category = query.category or topic.category
+    topic.save()
+
+
+def _wording(topic: Topic) -> dict[str, str]:
+    return {"description": topic.description, "category": topic.category}
+
+
+def _is_judged(topic: Topic) -> bool:
+    return Annotation.objects.filter(task__draw__candidate__topic=topic).exists()
+
+
+def _record(project: Project, done: QueryImport, by: User) -> None:
+    texts = project.topics.filter(pk__in=[*done.changed, *(topic.pk for topic in done.added)])
+    summary = f"Imported queries: {some([f'“{topic.text}”' for topic in texts])}."
+    operation = record(project.job_subject, "import_queries", summary, by)
+    for topic_id, change in done.changed.items():
+        operation.add_step("query_reworded", topic_id=topic_id, **change)
+    for topic in done.added:
+        operation.add_step("query_added", topic_id=topic.pk, wording=_wording(topic))
+
+
+def remove_query(topic: Topic) -> None:
+    with locked(topic.project) as project:
+        refuse_while_releasing(project)
+        remove_topic(topic)
+        RemovedQuery.objects.create(project=project, key=topic.key, text=topic.text)
+
+
+def remove_added_query(topic_id: int, wording: dict[str, str]) -> Undone:
+    """It stays if it has since been judged, reworded, or ranked by an uploaded run."""
+    with _locked_topic(topic_id) as topic:
+        if not topic:
+            return Undone()
+        uploaded = RunResults.objects.filter(topic=topic, run__method__isnull=True)
+        if _is_judged(topic) or _wording(topic) != wording or uploaded.exists():
+            return kept("query")
+        remove_query(topic)
+        return taken_back("query")
+
+
+def restore_wording(topic_id: int, before: dict[str, str], after: dict[str, str]) -> Undone:
+    """A description stays if people have judged by it."""
+    with _locked_topic(topic_id) as topic:
+        if not topic:
+            return Undone()
+        if _wording(topic) != after or (before["description"] != after["description"] and _is_judged(topic)):
+            return kept("description")
+        refuse_while_releasing(topic.project)
+        Topic.objects.filter(pk=topic_id).update(**before)
+        return taken_back("description")
+
+
+@contextmanager
+def _locked_topic(topic_id: int) -> Iterator[Topic | None]:
+    project = Project.objects.filter(topics=topic_id).first()
+    if not project:
+        yield None
+        return
+    with locked(project):
+        yield project.topics.filter(pk=topic_id).first()

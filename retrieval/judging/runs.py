@@ -1,0 +1,170 @@
+"""Adding a relevance project's runs, removing them, and undoing an upload."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import asdict
+from itertools import chain
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, Max, OuterRef
+
+from annotations.actions import removal
+from annotations.actions.locking import locked
+from annotations.models import Annotation, Project, RankerRun, RunResults
+from annotations.releasing.guard import refuse_while_releasing
+from api_base.refusals import Conflict, Refusal
+from corpus.naming import find_named, name_key
+from formats.names import some
+from formats.trec import Ranking
+from operations.recording import record
+from operations.steps import Undone
+from retrieval.judging.printings import Printings, renamed
+from retrieval.models import Unit
+from retrieval.search.documents import former_poems_named, ids_named
+from retrieval.search.searching import Method
+
+RESULTS_KEPT = 1000  # for each query
+MOST_RUNS = 100
+DEEPEST = 100
+_TAG = re.compile(r"\w[\w.+-]{0,99}")
+
+Results = dict[int, list[str]]  # by topic, the documents' names
+
+
+def unit_of(project: Project) -> Unit:
+    return Unit.PAGES if project.whole_pages else Unit.POEMS
+
+
+def add_runs(project: Project, methods: Iterable[Method], depth: int) -> None:
+    """A worker then searches. One that is there already can only be pooled deeper."""
+    with locked(project):
+        for method in methods:
+            run = find_named(project.runs.all(), method.tag)
+            if not run:
+                _check_room(project, 1)
+                project.runs.create(name=method.tag, method=asdict(method), depth=depth)
+            elif not run.method:
+                raise Conflict(f"An uploaded run is named {run.name}.")
+            else:
+                project.runs.filter(pk=run.pk, depth__lt=depth).update(depth=depth)
+
+
+def _check_room(project: Project, new_runs: int) -> None:
+    if project.runs.count() + new_runs > MOST_RUNS:
+        raise Refusal(f"A project may have at most {MOST_RUNS} runs.")
+
+
+def keep_results(run: RankerRun, results: Results) -> None:
+    """A topic that has been deleted meanwhile is passed over, as is a run."""
+    with locked(run.project) as project:
+        topics = project.topics.filter(project__runs=run, pk__in=results).values_list("pk", flat=True)
+        RunResults.objects.bulk_create(
+            RunResults(run=run, topic_id=topic, names=results[topic], count=len(results[topic])) for topic in topics
+        )
+
+
+def wanted_in_pool(runs: Iterable[RankerRun]) -> set[tuple[int, str]]:
+    """Topics with documents' names, down to each run's depth."""
+    results = RunResults.objects.filter(run__in=runs).values_list("topic", "names", "run__depth")
+    return {(topic, name) for topic, names, depth in results.iterator(100) for name in names[:depth]}
+
+
+def add_uploaded_runs(project: Project, runs: Mapping[str, Ranking], depth: int, by: User, dry_run: bool) -> list[str]:
+    """Returns notes on what they bring. A query or a document that the project lacks refuses them all."""
+    _check_tags(project, runs)
+    topics = {topic.key: topic for topic in project.topics.all()}
+    if strays := sorted({key for run in runs.values() for key in run} - topics.keys()):
+        raise Refusal(f"The project has no query with the id {some(strays)}. Export its queries to see their ids.")
+    kept = {tag: {key: names[:RESULTS_KEPT] for key, names in run.items()} for tag, run in runs.items()}
+    printings = _printings_named(project, {name for run in kept.values() for names in run.values() for name in names})
+
+    results: dict[str, Results] = {tag: {} for tag in kept}
+    reprints: set[str] = set()
+    for key, topic in topics.items():
+        lists = {tag: run[key] for tag, run in kept.items() if key in run}
+        stand_ins = printings.stand_ins(topic, dict.fromkeys(chain.from_iterable(lists.values())))
+        reprints.update(stand_ins)
+        for tag, names in lists.items():
+            results[tag][topic.pk] = renamed(names, stand_ins)
+
+    notes = _notes(runs, len(topics), len(reprints))
+    if dry_run:
+        return [*_preview(project, results, depth), *notes]
+    with locked(project):
+        _check_tags(project, runs)
+        operation = record(project.job_subject, "import_runs", f"Uploaded runs: {some(list(runs))}.", by)
+        last_candidate = project.candidates.aggregate(last=Max("pk", default=0))["last"]
+        for tag, by_topic in results.items():
+            run = project.runs.create(name=tag, depth=depth)
+            keep_results(run, by_topic)
+            operation.add_step("run_uploaded", run_id=run.pk, last_candidate=last_candidate)
+    return notes
+
+
+def _check_tags(project: Project, tags: Collection[str]) -> None:
+    _check_room(project, len(tags))
+    taken = set(map(name_key, project.runs.values_list("name", flat=True)))
+    for tag in tags:
+        if not _TAG.fullmatch(tag):
+            raise Refusal(f"A run's tag has up to 100 letters, digits and . + - _, unlike {tag[:40]!r}.")
+        if name_key(tag) in taken:
+            raise Conflict(f"A run is already named {tag}. Give this one another tag, or remove that one.")
+        taken.add(name_key(tag))
+
+
+def _printings_named(project: Project, names: set[str]) -> Printings:
+    """Each must name a document of the collection, as it is or as it was when the documents were downloaded."""
+    collection_id = project.collections.get().pk
+    ids = ids_named(unit_of(project), collection_id, names)
+    strays = names - ids.keys() - set(project.passages.values_list("name", flat=True))
+    if not project.whole_pages:
+        strays -= former_poems_named(collection_id, strays).keys()
+    if strays:
+        raise Refusal(f"The collection has no document {some(sorted(strays))}. Export its documents to see their ids.")
+    return Printings(project, [] if project.whole_pages else ids.values())
+
+
+def _notes(runs: Mapping[str, Ranking], topic_count: int, reprints: int) -> list[str]:
+    notes = []
+    if reprints:
+        notes.append(f"Reprints that stand as an earlier result of their query: {reprints:,}.")
+    if partial := [tag for tag, run in runs.items() if len(run) < topic_count]:
+        notes.append(f"With no results for some queries, which score 0: {some(partial)}.")
+    if any(len(names) > RESULTS_KEPT for run in runs.values() for names in run.values()):
+        notes.append(f"Only the first {RESULTS_KEPT:,} results of a query are kept.")
+    return notes
+
+
+def _preview(project: Project, results: dict[str, Results], depth: int) -> list[str]:
+    wanted = {(topic, name) for run in results.values() for topic, names in run.items() for name in names[:depth]}
+    new = wanted - set(project.candidates.values_list("topic", "passage__name"))
+    return [f"Tags: {some(list(results))}.", f"New results to judge: {len(new):,}."]
+
+
+def remove_run(run: RankerRun) -> None:
+    """What it brought to the pool stays there."""
+    with locked(run.project) as project:
+        refuse_while_releasing(project)
+        run.delete()
+
+
+def remove_uploaded_run(run_id: int, last_candidate: int) -> Undone:
+    """Also the results that it alone has brought to the pool since `last_candidate`, unless someone has judged them."""
+    undone = Undone()
+    run = RankerRun.objects.filter(pk=run_id).first()
+    if not run:
+        return undone
+    with locked(run.project) as project:
+        its_own = wanted_in_pool([run]) - wanted_in_pool(project.runs.exclude(pk=run_id))
+        judged = Exists(Annotation.objects.filter(task__draw__candidate=OuterRef("pk")))
+        later = project.candidates.filter(pk__gt=last_candidate).annotate(judged=judged)
+        unjudged = []
+        for candidate_id, topic, name, is_judged in later.values_list("pk", "topic", "passage__name", "judged"):
+            if (topic, name) in its_own and is_judged:
+                undone.kept["result"] += 1
+            elif (topic, name) in its_own:
+                unjudged.append(candidate_id)
+        remove_run(run)
+        removal.remove_candidates(project, project.candidates.filter(pk__in=unjudged))
+    undone.taken_back.update(run=1, result=len(unjudged))
+    return undone
