@@ -14,7 +14,7 @@ function Question({ candidate }: { candidate: Candidate }): VNode {
     <header class="question">
       <div class="row spread">
         <small>{candidate.passages.length > 1 ? "Which is the better result for" : "A result for"}</small>
-        <small>↑ ↓ and Space scroll</small>
+        <small class="scrolling-keys">↑ ↓ and Space scroll</small>
       </div>
       <h1 dir="auto">{candidate.query}</h1>
       {candidate.description && <p dir="auto">{candidate.description}</p>}

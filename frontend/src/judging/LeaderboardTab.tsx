@@ -41,6 +41,12 @@ function Difference({ run: { against_baseline: test } }: { run: Run }): VNode {
   );
 }
 
+function intervalNote({ runs }: Leaderboard): string {
+  const test = runs.find((run) => run.against_baseline)?.against_baseline;
+  if (!test) return "";
+  return test.no_interval ? `No interval is given: ${test.no_interval}.` : "Under each difference is its 95% interval.";
+}
+
 function Standings({ board, question }: { board: Leaderboard; question: Question }): VNode {
   const chance = (value: number | undefined): string =>
     value === undefined ? "" : value < 0.001 ? "< 0.001" : decimal(value, 3);
@@ -67,8 +73,8 @@ function Standings({ board, question }: { board: Leaderboard; question: Question
         {board.unjudged_queries > 0 && `; queries with no judgment yet: ${count(board.unjudged_queries)}`}
         {board.disputed > 0 && `; ${count(board.disputed)} disputed results count as unjudged`}
         {board.preferences > 0 && `; preferences: ${count(board.preferences)}`}. An unjudged result counts as not
-        relevant. The test is paired randomisation over queries, with a 95% interval from five queries up, and Holm’s
-        adjustment for the number of runs.
+        relevant. The test is paired randomisation over queries, with Holm’s adjustment for the number of runs.{" "}
+        {intervalNote(board)}
       </small>
     </section>
   );
@@ -114,7 +120,8 @@ function ByQuery({ board, question }: { board: Leaderboard; question: Question }
 
 export function LeaderboardTab({ project }: TabProps): VNode {
   const [asked, ask] = useAsked();
-  const question = { grading: "lowest", relevant_from: 1, measure: "AP", baseline: "", ...asked } as Question;
+  const { grading = "lowest", relevant_from = 1, measure = "AP", baseline = "" } = asked;
+  const question = { grading, relevant_from, measure, baseline } as Question;
   const params = { path: { project_id: project.id }, query: question };
   const found = useResource(() => call(api.GET("/api/projects/{project_id}/leaderboard/", { params })), question);
   const choice = (name: keyof Question, label: string, options: [string, string][]): VNode => (

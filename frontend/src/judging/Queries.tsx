@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { api, call, inProject } from "../api/client";
-import type { Pool, Project } from "../api/types";
+import { api, call } from "../api/client";
+import type { Pool, Project, Schemas } from "../api/types";
 import { count, measured, plural } from "../format";
+import { ImportPreview, type Preview } from "../search/ImportPreview";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { Table } from "../ui/Table";
 import { asFile } from "./sending";
@@ -15,19 +16,30 @@ export interface PoolProps {
 
 export function AddQueries({ project, reload }: PoolProps): VNode {
   const [outcome, setOutcome] = useState({ round: 0, words: "" });
-  async function add({ text, file }: Values): Promise<void> {
-    if (file("file").name && text("typed").trim()) throw new Error("Type queries or choose a file, but not both.");
-    const content = asFile(file("file").name ? file("file") : text("typed"));
-    const { added, notes } = await call(
-      api.POST("/api/projects/{project_id}/queries/", { ...inProject(project.id), ...content }),
-    );
+  const [preview, setPreview] = useState<Preview>();
+  function send(content: File | string, dry_run: boolean): Promise<Schemas["Added"]> {
+    const params = { path: { project_id: project.id }, query: { dry_run } };
+    return call(api.POST("/api/projects/{project_id}/queries/", { params, ...asFile(content) }));
+  }
+  async function add(content: File | string): Promise<void> {
+    const { added, notes } = await send(content, false);
     setOutcome({ round: outcome.round + 1, words: [`Added: ${count(added)}.`, ...notes].join(" ") });
     reload();
+  }
+  async function submit(values: Values): Promise<void> {
+    const file = values.file("file");
+    const typed = values.text("typed");
+    if (!file.name) return add(typed);
+    if (typed.trim()) throw new Error("Type queries or choose a file, but not both.");
+    setOutcome({ ...outcome, words: "" });
+    const { added, notes } = await send(file, true);
+    const headline = `New queries: ${count(added)}.`;
+    setPreview({ file: file.name, headline, details: notes, submit: "Import the queries", confirm: () => add(file) });
   }
   return (
     <section class="card">
       <h2>Add queries</h2>
-      <Form submit="Add the queries" done={outcome.words} onSubmit={add}>
+      <Form submit="Add the queries" done={outcome.words} onSubmit={submit}>
         <Field
           key={`typed ${outcome.round}`}
           label="One on each line"
@@ -50,17 +62,20 @@ export function AddQueries({ project, reload }: PoolProps): VNode {
           <input type="file" name="file" />
         </Field>
       </Form>
+      {preview && <ImportPreview preview={preview} onClose={() => setPreview(undefined)} />}
     </section>
   );
 }
 
 export function QueryTable({ project, pool, reload }: PoolProps): VNode {
-  const remove = (query_id: number): Promise<void> =>
-    call(
-      api.DELETE("/api/projects/{project_id}/queries/{query_id}/", {
-        params: { path: { project_id: project.id, query_id } },
-      }),
-    ).then(reload);
+  async function remove({ id, text, pooled }: Pool["all_queries"]): Promise<void> {
+    const results = pooled ? `, its ${plural(pooled, "result")} in the pool` : "";
+    const ranked = pool.runs.length ? " and every run’s results for it" : "";
+    if (!confirm(`Remove the query “${text}”${results}${ranked}? This cannot be undone.`)) return;
+    const params = { path: { project_id: project.id, query_id: id } };
+    await call(api.DELETE("/api/projects/{project_id}/queries/{query_id}/", { params }));
+    reload();
+  }
   return (
     <section class="card wide-table" aria-label="Queries" tabIndex={0}>
       <h2>
@@ -93,10 +108,10 @@ export function QueryTable({ project, pool, reload }: PoolProps): VNode {
           { heading: "Merged", cell: ({ merged_agreement }) => measured(merged_agreement) },
           project.my_role === "admin" && {
             heading: "",
-            cell: ({ id, judged }) =>
-              id > 0 &&
-              !judged && (
-                <ActionButton key={id} onClick={() => remove(id)}>
+            cell: (row) =>
+              row.id > 0 &&
+              !row.judged && (
+                <ActionButton key={row.id} onClick={() => remove(row)}>
                   Remove
                 </ActionButton>
               ),

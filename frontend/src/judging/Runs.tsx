@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import type { SearchState } from "../api/types";
-import { count } from "../format";
-import { at } from "../paths";
+import type { Schemas, SearchState } from "../api/types";
+import { count, plural } from "../format";
 import { type Method, useSearchState } from "../search/asking";
+import { ImportPreview, type Preview } from "../search/ImportPreview";
 import { FEEDBACK, SourceField } from "../search/MethodFields";
+import { Download } from "../ui/Download";
 import { ActionButton, Choice, Field, Form, type Values } from "../ui/forms";
 import { Loaded, Loading } from "../ui/states";
 import { Switch } from "../ui/Switch";
@@ -47,10 +48,9 @@ function OwnRankers({ project, reload, state }: PoolProps & { state: SearchState
   return (
     <Form submit="Pool their results" onSubmit={pool}>
       {(state.unsearched > 0 || reading) && (
-        <p class="notice warning">The collection is still being read. Runs made now will not have all of it.</p>
+        <p class="notice">The collection is still being read. Pooling will wait for what its rankers need.</p>
       )}
-      <fieldset class="columns rankers">
-        <legend class="hidden">Rankers</legend>
+      <fieldset class="columns rankers" aria-label="Rankers">
         {state.rankers.map(({ name, title, lack }) => (
           <label key={name + lack} class="choice" title={lack}>
             <input
@@ -72,34 +72,45 @@ function OwnRankers({ project, reload, state }: PoolProps & { state: SearchState
 }
 
 function UploadedRun({ project, reload }: PoolProps): VNode {
-  const [outcome, setOutcome] = useState("");
-  async function upload({ file, number }: Values): Promise<void> {
-    const params = { path: { project_id: project.id }, query: { depth: number("depth") } };
-    const { added, notes } = await call(
-      api.POST("/api/projects/{project_id}/runs/", { params, ...asFile(file("file")) }),
-    );
-    setOutcome([`Runs added: ${added}.`, ...notes].join(" "));
+  const [outcome, setOutcome] = useState({ round: 0, words: "" });
+  const [preview, setPreview] = useState<Preview>();
+  function send(file: File, depth: number, dry_run: boolean): Promise<Schemas["Added"]> {
+    const params = { path: { project_id: project.id }, query: { depth, dry_run } };
+    return call(api.POST("/api/projects/{project_id}/runs/", { params, ...asFile(file) }));
+  }
+  async function upload(file: File, depth: number): Promise<void> {
+    const { added, notes } = await send(file, depth, false);
+    setOutcome({ round: outcome.round + 1, words: [`Runs added: ${added}.`, ...notes].join(" ") });
     reload();
+  }
+  async function showPreview(values: Values): Promise<void> {
+    const file = values.file("file");
+    const depth = values.number("depth");
+    setOutcome({ ...outcome, words: "" });
+    const { added, notes } = await send(file, depth, true);
+    setPreview({
+      file: file.name,
+      headline: `It holds ${plural(added, "run")}.`,
+      details: notes,
+      submit: "Upload and pool",
+      confirm: () => upload(file, depth),
+    });
   }
   const documents = `api/collections/${project.collections[0]}/search/documents.jsonl${project.whole_pages ? "?unit=pages" : ""}`;
   return (
-    <Form submit="Upload and pool" done={outcome} onSubmit={upload}>
-      <p>
-        Run your own ranker on the{" "}
-        <a href={at(documents)} download>
-          documents
-        </a>{" "}
-        and{" "}
-        <a href={at(`api/projects/${project.id}/export/queries.csv`)} download>
-          queries
-        </a>
-        , and keep their ids.
-      </p>
-      <Field label="TREC run" hint="Lines of: query Q0 document rank score tag">
-        <input type="file" name="file" required />
-      </Field>
-      <Depth />
-    </Form>
+    <>
+      <Form submit="Preview" done={outcome.words} onSubmit={showPreview}>
+        <p>
+          Run your own ranker on the <Download path={documents}>documents</Download> and{" "}
+          <Download path={`api/projects/${project.id}/export/queries.csv`}>queries</Download>, and keep their ids.
+        </p>
+        <Field key={outcome.round} label="TREC run" hint="Lines of: query Q0 document rank score tag">
+          <input type="file" name="file" required />
+        </Field>
+        <Depth />
+      </Form>
+      {preview && <ImportPreview preview={preview} onClose={() => setPreview(undefined)} />}
+    </>
   );
 }
 
@@ -135,7 +146,7 @@ export function AddRuns(props: PoolProps): VNode {
 
 export function RunTable({ project, pool, reload }: PoolProps): VNode {
   async function remove(run_id: number, name: string): Promise<void> {
-    if (!confirm(`Remove the run ${name}? What it brought to the pool stays there.`)) return;
+    if (!confirm(`Remove the run ${name}? What it brought to the pool stays there. This cannot be undone.`)) return;
     await call(
       api.DELETE("/api/projects/{project_id}/runs/{run_id}/", { params: { path: { project_id: project.id, run_id } } }),
     );
@@ -151,9 +162,7 @@ export function RunTable({ project, pool, reload }: PoolProps): VNode {
             heading: "Run, as a TREC file",
             cell: ({ id, name, uploaded }) => (
               <>
-                <a href={at(`api/projects/${project.id}/runs/${id}/`)} download>
-                  {name}
-                </a>{" "}
+                <Download path={`api/projects/${project.id}/runs/${id}/`}>{name}</Download>{" "}
                 {uploaded && <span class="tag">uploaded</span>}
               </>
             ),

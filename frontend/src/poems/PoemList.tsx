@@ -3,8 +3,8 @@ import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import { plural } from "../format";
-import { at } from "../paths";
 import { useAsked } from "../ui/asking";
+import { Download } from "../ui/Download";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { SearchBox } from "../ui/SearchBox";
@@ -59,9 +59,9 @@ export function PoemList({ collection }: { collection: number }): VNode {
           {asked.book && <button onClick={() => ask({ book: "" })}>Show every book’s</button>}
         </div>
         {Object.entries({ jsonl: "JSON Lines", csv: "CSV" }).map(([ending, name]) => (
-          <a key={ending} class="button" href={at(`api/collections/${collection}/export/poems.${ending}`)} download>
+          <Download key={ending} class="button" path={`api/collections/${collection}/export/poems.${ending}`}>
             Export all <small>{name}</small>
-          </a>
+          </Download>
         ))}
       </div>
       <Loaded from={found}>
@@ -80,6 +80,7 @@ export function PoemList({ collection }: { collection: number }): VNode {
               <div class="row spread">
                 <small role="status">
                   {plural(total, "poem")}, found by {models.join(" and ")}. The text is as OCR read it.
+                  {!/["“”]/.test(q) && " For whole words or a phrase, type them in quotation marks."}
                 </small>
                 {user.site_admin && !job && models.some((model) => model !== "the starter model") && (
                   <ActionButton onClick={search}>Go back to the starter model</ActionButton>

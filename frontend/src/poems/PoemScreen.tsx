@@ -10,35 +10,26 @@ import { at } from "../paths";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Shell } from "../ui/Shell";
 import { Loaded, Problem } from "../ui/states";
-import { leavesOf, poemAddress, PoemCards } from "./PoemCards";
-import { filterOf } from "./PoemList";
+import { leavesOf, PoemCards } from "./PoemCards";
+import { neighbourOf } from "./stepping";
 import { Verse } from "./Verse";
 
 function Shown({ poem }: { poem: Poem }): VNode {
-  const {
-    route,
-    query: { at: place, searched, ...asked },
-  } = useLocation();
+  const { route, query } = useLocation();
+  const { at: place, searched, ...asked } = query;
+  const noun = searched && place !== undefined ? "Result" : "Poem";
   const stepping = useAction();
   const [help, setHelp] = useState(false);
   const { book, number, title } = poem.summary;
-  /** Through the list that it was opened from, or else through its book. */
   async function step(by: number): Promise<void> {
-    if (place === undefined) {
-      if (number + by >= 1 && number + by <= poem.poems_in_book) route(poemAddress(book.id, number + by), true);
-      return;
-    }
-    const offset = Math.max(0, Number(place) + by);
-    const params = { path: { collection_id: book.collection }, query: { ...filterOf(asked), offset, limit: 1 } };
-    const [next] = (await call(api.GET("/api/collections/{collection_id}/poems/", { params }))).poems;
-    if (next)
-      route(`${poemAddress(next.book.id, next.number)}?${new URLSearchParams({ ...asked, at: String(offset) })}`, true);
+    const address = await neighbourOf(poem, query, by);
+    if (address) route(address, true);
   }
   const [whole, setWhole] = useState(false);
   const keys = [
     { key: "w", does: "Whole pages", run: () => setWhole(!whole) },
-    { key: "ArrowLeft", does: "Poem before", run: () => stepping.run(() => step(-1)) },
-    { key: "ArrowRight", does: "Poem after", run: () => stepping.run(() => step(1)) },
+    { key: "ArrowLeft", does: `${noun} before`, run: () => stepping.run(() => step(-1)) },
+    { key: "ArrowRight", does: `${noun} after`, run: () => stepping.run(() => step(1)) },
   ];
   useShortcuts([...keys, { key: "?", does: "Help", run: () => setHelp(true) }]);
   const about = [
@@ -107,7 +98,7 @@ function Shown({ poem }: { poem: Poem }): VNode {
 
 export function PoemScreen({ book, number }: { book: number; number: number }): VNode {
   const params = { path: { book_id: book, number }, query: { q: useLocation().query.q } };
-  const found = useResource(() => call(api.GET("/api/books/{book_id}/poems/{number}/", { params })), number);
+  const found = useResource(() => call(api.GET("/api/books/{book_id}/poems/{number}/", { params })), params);
   return (
     <Shell title={found.data?.summary.title || "Poem"}>
       <Loaded from={found}>{(poem) => <Shown poem={poem} />}</Loaded>

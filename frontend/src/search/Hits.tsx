@@ -5,10 +5,17 @@ import { MarkedPage } from "../pages/MarkedPage";
 import { at } from "../paths";
 import { poemAddress } from "../poems/PoemCards";
 
-export function HitCard({ hit, asked }: { hit: Hit; asked: Record<string, string> }): VNode {
+interface Props {
+  hit: Hit;
+  /** Among all the results, from 0. */
+  place: number;
+  asked: Record<string, string>;
+}
+
+export function HitCard({ hit, place, asked }: Props): VNode {
   const { page, lines, cut_before, cut_after, line_boxes, asked_boxes, added_boxes } = hit.excerpt;
   const href = hit.poem
-    ? `${poemAddress(page.book.id, hit.poem)}?${new URLSearchParams({ ...asked, searched: "1" })}`
+    ? `${poemAddress(page.book.id, hit.poem)}?${new URLSearchParams({ ...asked, searched: "1", at: String(place) })}`
     : at(`books/${page.book.id}/pages/${page.index}?${new URLSearchParams({ q: asked.q ?? "" })}`);
   const alike = Object.entries({ ...asked, like: String(hit.id) }).filter(([name]) => !["q", "from"].includes(name));
   return (
@@ -24,9 +31,9 @@ export function HitCard({ hit, asked }: { hit: Hit; asked: Record<string, string
         <div class="verse-text" dir="auto" data-cut-before={cut_before} data-cut-after={cut_after}>
           {lines.map((pieces, line) => (
             <div key={line}>
-              {pieces.map(({ text, lit }, place) =>
+              {pieces.map(({ text, lit }, piece) =>
                 lit ? (
-                  <mark key={place} class={lit}>
+                  <mark key={piece} class={lit}>
                     {text}
                   </mark>
                 ) : (

@@ -11,13 +11,12 @@ import { Field } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { useShortcuts } from "../ui/keys";
 import { Empty, Loaded } from "../ui/states";
-import { searchOf, type Unit, useSearchState } from "./asking";
+import { RESULTS_PER_SCREEN, searchOf, type Unit, useSearchState } from "./asking";
 import { HitCard } from "./Hits";
 import { MethodFields } from "./MethodFields";
 import { Setup } from "./Setup";
+import { adviceFor, Summary } from "./Summary";
 import { ToBatch } from "./ToBatch";
-
-const PER_SCREEN = 10;
 
 interface Props {
   collection: number;
@@ -28,45 +27,35 @@ interface Props {
 
 function Results({ collection, state, asked, ask }: Props): VNode {
   const offset = Number(asked.from) || 0;
-  const params = { path: { collection_id: collection }, query: { ...searchOf(asked), offset, limit: PER_SCREEN } };
+  const params = {
+    path: { collection_id: collection },
+    query: { ...searchOf(asked), offset, limit: RESULTS_PER_SCREEN },
+  };
   const found = useResource(() => call(api.GET("/api/collections/{collection_id}/search/", { params })), params);
   function turn(by: number): void {
     ask({ ...asked, from: String(offset + by) });
     scrollTo(0, 0);
   }
-  const filtered = ["book", "author", "from_year", "to_year"].some((name) => asked[name]);
   return (
     <Loaded from={found}>
-      {({ hits, more, ranker, words_found, unsearched, like }) =>
-        hits.length ? (
+      {(results) =>
+        results.hits.length ? (
           <>
             <div class="row spread">
-              <small role="status">
-                {asked.like ? `More like “${like}”: results` : "Results"} {count(offset + 1)}–
-                {count(offset + hits.length)}, by{" "}
-                {state.rankers
-                  .find(({ name }) => name === ranker)
-                  ?.title.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}
-                .
-                {words_found
-                  ? hits.some(({ excerpt }) => excerpt.added_boxes.length) && " Dotted words were added to your search."
-                  : " Your words occur nowhere, so these are only the nearest in meaning."}
-                {unsearched.length > 0 && ` Too common to search: ${unsearched.join(", ")}.`}
-                {/["*]|(^|\s)[-+]\w|\b(AND|OR|NOT)\b/.test(asked.q ?? "") && " Quotes, * and operators are not read."}
-              </small>
+              <Summary found={results} state={state} asked={asked} collection={collection} />
               <ToBatch collection={collection} asked={asked} />
             </div>
             <ol class="hits">
-              {hits.map((hit) => (
-                <HitCard key={hit.id} hit={hit} asked={asked} />
+              {results.hits.map((hit, index) => (
+                <HitCard key={hit.id} hit={hit} place={offset + index} asked={asked} />
               ))}
             </ol>
-            {(more || offset > 0) && (
+            {(results.more || offset > 0) && (
               <nav class="row pager" aria-label="More">
-                <button disabled={!offset} onClick={() => turn(-PER_SCREEN)}>
+                <button disabled={!offset} onClick={() => turn(-RESULTS_PER_SCREEN)}>
                   Earlier
                 </button>
-                <button disabled={!more} onClick={() => turn(PER_SCREEN)}>
+                <button disabled={!results.more} onClick={() => turn(RESULTS_PER_SCREEN)}>
                   Later
                 </button>
               </nav>
@@ -74,11 +63,7 @@ function Results({ collection, state, asked, ask }: Props): VNode {
           </>
         ) : (
           <Empty title="Nothing was found">
-            <p>
-              {filtered && words_found
-                ? "Try without the filters. A book with no year is left out by a range of years."
-                : "Try other words. Very common ones, such as “the” and “thou”, are not searched."}
-            </p>
+            <p>{adviceFor(results, asked)}</p>
           </Empty>
         )
       }

@@ -1,12 +1,15 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import type { SearchState } from "../api/types";
+import type { Job, SearchState } from "../api/types";
 import { count } from "../format";
 import { uploadAll } from "../library/upload";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
-import { JobLine } from "../ui/JobLine";
+import { isUnderWay, JobLine } from "../ui/JobLine";
+import { ImportPreview, type Preview } from "./ImportPreview";
 import { SourceField } from "./MethodFields";
 
+const POLL_MS = 500;
 const AIDS = {
   lexicon: [
     "Lexicon of emotions",
@@ -24,31 +27,53 @@ interface Props {
   reload: () => void;
 }
 
+/** The last message of a job, once it has ended. */
+async function outcomeOf(first: Job): Promise<string> {
+  let job = first;
+  while (isUnderWay(job)) {
+    if (job.no_worker) throw new Error("No worker is running to read the file. Start one, and try again.");
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    job = await call(api.GET("/api/jobs/{job_id}/", { params: { path: { job_id: job.id } } }));
+  }
+  if (job.state !== "done") throw new Error(job.message);
+  return job.message;
+}
+
 function AidForm({ collection, state, reload, kind }: Props & { kind: keyof typeof AIDS }): VNode {
   const aid = state.aids.find((each) => each.kind === kind);
-  async function send({ file, optional }: Values): Promise<void> {
-    const upload = await uploadAll([{ path: file("file").name, file: file("file") }], () => undefined);
-    const body = { kind, upload, source: optional("source") };
-    await call(
-      api.POST("/api/collections/{collection_id}/search/aids/", {
-        params: { path: { collection_id: collection } },
-        body,
-      }),
-    );
-    reload();
+  const [preview, setPreview] = useState<Preview>();
+  const [round, setRound] = useState(0);
+  async function showPreview(values: Values): Promise<void> {
+    const file = values.file("file");
+    const upload = await uploadAll([{ path: file.name, file }], () => undefined);
+    const params = { path: { collection_id: collection } };
+    const body = { kind, upload, source: values.optional("source") };
+    const send = (dry_run: boolean): Promise<Job> =>
+      call(api.POST("/api/collections/{collection_id}/search/aids/", { params, body: { ...body, dry_run } }));
+    async function confirm(): Promise<void> {
+      await send(false);
+      setRound(round + 1);
+      reload();
+    }
+    const headline = await outcomeOf(await send(true));
+    const details = aid ? [`It takes the place of ${aid.name}.`] : [];
+    setPreview({ file: file.name, headline, details, submit: aid ? "Replace it" : "Use it", confirm });
   }
   return (
-    <Form submit={aid ? "Replace it" : "Use it"} onSubmit={send}>
-      <Field label={AIDS[kind][0]} hint={AIDS[kind][1]}>
-        <input type="file" name="file" required />
-      </Field>
-      {kind === "tagged-poems" && <SourceField state={state} none="No other collection" />}
-      {aid && (
-        <p class="notice good">
-          {aid.name}: {aid.summary}
-        </p>
-      )}
-    </Form>
+    <>
+      <Form key={round} submit="Preview" onSubmit={showPreview}>
+        <Field label={AIDS[kind][0]} hint={AIDS[kind][1]}>
+          <input type="file" name="file" required />
+        </Field>
+        {kind === "tagged-poems" && <SourceField state={state} none="No other collection" />}
+        {aid && (
+          <p class="notice good">
+            {aid.name}: {aid.summary}
+          </p>
+        )}
+      </Form>
+      {preview && <ImportPreview preview={preview} onClose={() => setPreview(undefined)} />}
+    </>
   );
 }
 

@@ -8,6 +8,8 @@ export type Unit = "poems" | "pages";
 export type Search = NonNullable<paths["/api/collections/{collection_id}/search/pages/"]["get"]["parameters"]["query"]>;
 export type Method = Pick<Search, "ranker" | "documents" | "terms" | "source">;
 
+export const RESULTS_PER_SCREEN = 10;
+
 const POLL_MS = { busy: 1500, resting: 20_000 };
 const NUMBERS = ["like", "documents", "terms", "source", "from_year", "to_year"];
 const WORDS = ["q", "unit", "ranker", "book", "author"];
