@@ -1,27 +1,42 @@
 from dataclasses import asdict
 
+from annotations.actions.machine_answers import MACHINE_IMPORT, PEOPLES_IMPORT
 from annotations.actions.releases import build_release
-from annotations.importing.files import AnnotationImport, Options
+from annotations.importing.files import AnnotationImport
+from annotations.importing.options import Options
 from annotations.models import Project, Release
+from corpus.previews import is_preview
 from corpus.uploads import discard_upload_of, upload_on_disk
 from jobs.kinds import job_kind
-from jobs.models import Queue
+from jobs.models import Job, JobState, Queue
 from jobs.running import Run
+from operations.models import Operation
+from operations.recording import record_job
+from operations.undoing import undo_later
 
 
-@job_kind("import_annotations", Queue.IMPORTS, clean_up=discard_upload_of)
+def _clean_up_import(job: Job) -> None:
+    """An import that stops half way is undone, so that a file is in whole or not at all."""
+    discard_upload_of(job)
+    stopped = Operation.objects.filter(job=job, steps__isnull=False).exclude(job__state=JobState.DONE)
+    if operation := stopped.first():
+        undo_later(operation, by=None)
+
+
+@job_kind(PEOPLES_IMPORT, Queue.IMPORTS, clean_up=_clean_up_import)
 def import_annotations(run: Run) -> str:
-    """Arguments: `project`, `upload` and `options`."""
+    """Arguments: `project`, `upload`, `options`, and perhaps `dry_run`."""
     job = run.job
     assert job.created_by
     project = Project.objects.get(pk=job.arguments["project"])
-    work = AnnotationImport(project, job.created_by, Options(**job.arguments["options"]), run.report)
+    work = AnnotationImport(project, Options(**job.arguments["options"]), run.report)
     with upload_on_disk(job.arguments["upload"]) as scratch:
-        try:
-            work.run(scratch / "upload")
-        finally:
-            run.keep_result(asdict(work.report))
-    return work.report.summary()
+        work.check(scratch / "upload")
+    if not is_preview(job):
+        kind = MACHINE_IMPORT if work.report.machine_answers and not work.report.added else PEOPLES_IMPORT
+        work.save(job.created_by, record_job(job, work.description(), kind))
+    run.keep_result(asdict(work.report))
+    return work.report.summary(is_preview(job))
 
 
 @job_kind("release", Queue.IMPORTS)

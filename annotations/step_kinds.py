@@ -1,11 +1,21 @@
 """The function that undoes each kind of step."""
 
-from annotations.actions import labels, merging, settling
+from annotations.actions import labels, machine_answers, merging, removal, settling, taking_back, texts, withdrawal
 from operations.steps import STEP_KINDS
 
 STEP_KINDS.update(
+    answers_entered=taking_back.remove_entered_answers,
+    answers_marked=machine_answers.unmark_answers,
+    answers_withdrawn=withdrawal.restore_answers,
+    author_added=withdrawal.remove_added_author,
+    author_retired=withdrawal.reinstate_author,
+    book_added=removal.remove_added_book,
+    import_marked=machine_answers.unmark_import,
     label_added=labels.remove_added_label,
     label_deleted=labels.undelete_label,
     label_merged=merging.unmerge_label,
+    machine_answers_added=machine_answers.remove_machine_answers,
     pages_settled=settling.unsettle,
+    texts_added=texts.remove_added_texts,
+    texts_pooled=texts.unpool_texts,
 )

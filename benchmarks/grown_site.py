@@ -13,7 +13,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from annotations.actions.answers import Answer
-from annotations.actions.imports import add_author, enter_answers
+from annotations.actions.imports import Entry, add_author, enter_answers
 from annotations.models import Project, Status
 from corpus.actions import collection_named, store_book
 from corpus.poems import store_poems
@@ -69,9 +69,9 @@ class GrownSite:
         book = self._shelf.books.get(identifier=name).pk
         store_poems(book, sorted(page_ids_of(book)), poems, "copied")
 
-    def _answers(self, count: int) -> Iterator[Any]:
+    def _answers(self, count: int) -> Iterator[Entry]:
         undrawn = self._project.pool.filter(drawn=False).order_by("rank").values_list("page", flat=True)
         for number, page in enumerate(list(undrawn[: count * 5 // 6])):
             for person in self._chance.sample(self._people, 1 + (number % 5 == 0)):
                 label = self.labels[self._chance.randrange(6) if self._chance.random() < 0.1 else page % 6]
-                yield person, page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label, active_ms=3000), {}
+                yield Entry(person, page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label, active_ms=3000), {})

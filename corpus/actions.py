@@ -1,12 +1,13 @@
 """Changes to collections and books."""
 
 import hashlib
+from base64 import b64encode
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from enum import StrEnum
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files.base import ContentFile
@@ -24,6 +25,7 @@ from formats.errors import FormatError
 from formats.metadata import Metadata
 from formats.tokens import Token
 from jobs.models import Job
+from operations.models import Operation
 from operations.recording import forget_operations
 
 _LONGEST_NAME = 120
@@ -60,7 +62,12 @@ def collection_named(name: str) -> Collection:
 
 
 def store_book(
-    collection: Collection, identifier: str, pages: Iterable[BookPage], source_digest: str, archive_id: str = ""
+    collection: Collection,
+    identifier: str,
+    pages: Iterable[BookPage],
+    source_digest: str,
+    archive_id: str = "",
+    operation: Operation | None = None,
 ) -> Outcome:
     """Keep a whole book or none of it. A book that is there already can gain scans, but never other text."""
     # Named for the source, so that a job run again after a crash writes over what it left.
@@ -74,8 +81,9 @@ def store_book(
             )
             if created:
                 insert_rows(Page, ("book_id", *_PageRow._fields), ((book.pk, *row) for row in rows))
-            gained_scans = not created and _add_scans(book, rows, source_digest)
-            changed = gained_scans or bool(archive_id and not book.archive_id)
+                if operation:
+                    operation.add_step("book_added", book_id=book.pk)
+            changed = not created and _add_scans(book, rows, source_digest, archive_id, operation)
             book.archive_id, book.source_digest = book.archive_id or archive_id, source_digest
             book.scan_count = book.pages.exclude(scan="").count()
             book.save()
@@ -83,7 +91,7 @@ def store_book(
                 transaction.on_commit(lambda: book_added.send(Book, book=book))
     finally:
         kept = Page.objects.filter(book__collection=collection, book__identifier=identifier)
-        _delete_files({row.scan for row in rows} - set(kept.values_list("scan", flat=True)))
+        delete_files({row.scan for row in rows} - set(kept.values_list("scan", flat=True)))
     return Outcome.ADDED if created else Outcome.UPDATED if changed else Outcome.UNCHANGED
 
 
@@ -113,38 +121,60 @@ def _page_row(page: BookPage, index: int, folder: str) -> _PageRow:
     )
 
 
-def _add_scans(book: Book, rows: list[_PageRow], source_digest: str) -> bool:
-    stored = list(book.pages.order_by("index").defer("layout"))
+def pages_gaining_scans(book: Book, texts: list[str], has_scan: list[bool], source_digest: str) -> list[Page]:
+    """For a book that comes again, given the text of each page and whether it brings a scan."""
+    stored = list(book.pages.order_by("index"))
     # Two books of bare images have the same text, so their scans must tell them apart.
-    other_images = book.scan_count and book.source_digest != source_digest and not any(row.text for row in rows)
-    if other_images or [page.text for page in stored] != [row.text for row in rows]:
+    other_images = book.scan_count and book.source_digest != source_digest and not any(texts)
+    if other_images or [page.text for page in stored] != texts:
         raise FormatError(
             f"the collection already has a book {book.identifier} with other pages; "
             "delete that one, rename this one, or choose another collection"
         )
-    gaining = [(page, row) for page, row in zip(stored, rows, strict=True) if row.scan and not page.scan]
-    for page, row in gaining:
+    return [page for page in stored if has_scan[page.index] and not page.scan]
+
+
+def _add_scans(
+    book: Book, rows: list[_PageRow], source_digest: str, archive_id: str, operation: Operation | None
+) -> bool:
+    """Says whether it gained any, here or at the Internet Archive."""
+    gaining = pages_gaining_scans(book, [row.text for row in rows], [bool(row.scan) for row in rows], source_digest)
+    for page in gaining:
+        row = rows[page.index]
         Page.objects.filter(pk=page.pk).update(scan=row.scan, width=row.width, height=row.height, layout=row.layout)
-    return bool(gaining)
+    changed = bool(gaining or (archive_id and not book.archive_id))
+    if changed and operation:
+        before = {"archive_id": book.archive_id, "source_digest": book.source_digest}
+        pages = [
+            {"id": page.pk, "width": page.width, "height": page.height, "layout": b64encode(page.layout).decode()}
+            for page in gaining
+        ]
+        operation.add_step("scans_added", book_id=book.pk, before=before, pages=pages)
+    return changed
 
 
-def describe_book(book: Book, metadata: Metadata, *, overwrite: bool) -> bool:
-    """Take what the metadata knows; a blank never erases. Says whether anything changed."""
-    changes = {
+def metadata_changes(book: Book, metadata: Metadata, *, overwrite: bool) -> dict[str, Any]:
+    """By field. A blank never erases."""
+    return {
         name: value
         for name, value in asdict(metadata).items()
         if value and value != getattr(book, name) and (overwrite or not getattr(book, name))
     }
+
+
+def describe_book(book: Book, metadata: Metadata, *, overwrite: bool) -> dict[str, Any]:
+    """Take what the metadata knows. Returns what changed."""
+    changes = metadata_changes(book, metadata, overwrite=overwrite)
     if changes:
         Book.objects.filter(pk=book.pk).update(**changes)
-    return bool(changes)
+    return changes
 
 
 @transaction.atomic
 def delete_book(book: Book) -> None:
     scans = set(book.pages.values_list("scan", flat=True))
     book.delete()
-    transaction.on_commit(partial(_delete_files, scans))
+    transaction.on_commit(partial(delete_files, scans))
 
 
 @transaction.atomic
@@ -158,7 +188,7 @@ def delete_collection(collection: Collection) -> None:
         raise Conflict("Only a collection with no books, which no project uses, can be deleted.") from None
 
 
-def _delete_files(names: set[str]) -> None:
+def delete_files(names: set[str]) -> None:
     for name in names - {""}:
         # A stray file does no harm, and must not hide why we are here.
         with suppress(OSError, BotoCoreError, ClientError):

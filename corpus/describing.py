@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from corpus.actions import describe_book
-from corpus.models import Collection
+from corpus.destinations import Destination
 from formats.metadata import Metadata
 
 
@@ -19,12 +18,12 @@ class MetadataRows:
         self._rows |= {_book_key(name): metadata for name, metadata in rows.items()}
         self.unused |= {_book_key(name): name for name in rows}
 
-    def apply_to(self, collection: Collection) -> Iterator[tuple[str, bool]]:
+    def apply_to(self, destination: Destination) -> Iterator[tuple[str, bool]]:
         """Each book that has a row, and whether the row changed it."""
-        for book in collection.books.all() if self._rows else ():
+        for book in destination.books() if self._rows else ():
             if metadata := self._rows.get(key := _book_key(book.identifier)):
                 self.unused.pop(key, None)
-                yield book.identifier, describe_book(book, metadata, overwrite=True)
+                yield book.identifier, destination.describe(book, metadata, overwrite=True)
 
 
 def _book_key(name: str) -> str:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from api_base.outages import outage_in
 from corpus import archive
-from corpus.actions import Outcome, announce_again, describe_book, store_book
+from corpus.actions import Outcome
 from corpus.describing import MetadataRows
-from corpus.models import Collection
+from corpus.destinations import Destination
+from corpus.models import Book
 from formats.books.files import Kind, SourceFile, take_inventory
 from formats.books.grouping import BookFiles, group_into_books
 from formats.books.pairing import arrange_leaves
@@ -19,6 +20,7 @@ from formats.errors import FormatError, blaming
 from formats.metadata import Metadata, read_meta_xml, read_metadata_table
 from formats.names import some
 from formats.ocr import DJVU, tesseract
+from formats.plurals import counted
 from jobs.running import Listener, Stopped
 
 logger = logging.getLogger(__name__)
@@ -38,16 +40,30 @@ class ImportReport:
     failed: list[Failure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def summary(self) -> str:
-        counts = {name: len(getattr(self, name)) for name in ("added", "updated", "unchanged", "failed")}
+    def summary(self, dry_run: bool) -> str:
+        counts = {
+            "to add" if dry_run else "added": len(self.added),
+            "to update" if dry_run else "updated": len(self.updated),
+            "unchanged": len(self.unchanged),
+            "failed": len(self.failed),
+        }
         return ", ".join(f"{count} {name}" for name, count in counts.items() if count) or "Nothing to import"
+
+    def description(self, collection: str) -> str:
+        """For the list of operations."""
+        changes = {"Added": self.added, "Updated": self.updated}
+        return " ".join(
+            f"{verb} {counted(len(books), 'book')} in {collection}: {some(books)}."
+            for verb, books in changes.items()
+            if books
+        )
 
 
 class Import:
     """`on_progress` gets the share done and what is happening; it may raise Stopped to end the import."""
 
-    def __init__(self, collection: Collection, scratch: Path, ocr_language: str, on_progress: Listener) -> None:
-        self.collection = collection
+    def __init__(self, destination: Destination, scratch: Path, ocr_language: str, on_progress: Listener) -> None:
+        self.destination = destination
         self.scratch = scratch
         self.ocr_language = ocr_language if tesseract.is_installed() else None
         self.on_progress = on_progress
@@ -81,6 +97,8 @@ class Import:
             if file.kind is Kind.META and file not in used:
                 self._attempt(file.shown, partial(self._describe_by_meta_xml, file))
         self._describe_by_table()
+        if self.destination.dry_run:
+            self._list_changes()
         if not (self._outcomes or self._table.unused or self.report.failed):
             asked = ", ".join(map(str, paths)) or "The upload"
             self._fail(FormatError("no books were found here", file=asked))
@@ -125,21 +143,27 @@ class Import:
             with blaming(files.meta.shown):
                 metadata = read_meta_xml(files.meta.path)
         digest = digest_of_files(files)
-        same = self.collection.books.filter(identifier=files.identifier, source_digest=digest).first()
-        if same and not archive_id:
-            announce_again(same)
-            self._record(files.identifier, Outcome.UNCHANGED)
+        here = self.destination.book(files.identifier)
+        if here and here.source_digest == digest and not archive_id:
+            self._keep(here)
         else:
-            outcome = store_book(self.collection, files.identifier, self._pages(files), digest, archive_id)
-            self._record(files.identifier, outcome)
+            # A dry run reads no scan, unless their text must be compared with a book's that is here.
+            pages = self._pages(files, read_scans=bool(here) or not self.destination.dry_run)
+            self._record(files.identifier, self.destination.store(files.identifier, pages, digest, archive_id))
         self._describe(files.identifier, metadata)
 
-    def _pages(self, files: BookFiles) -> Iterator[BookPage]:
+    def _keep(self, book: Book) -> None:
+        self.destination.keep(book)
+        self._record(book.identifier, Outcome.UNCHANGED)
+
+    def _pages(self, files: BookFiles, read_scans: bool) -> Iterator[BookPage]:
         leaves = arrange_leaves(files)
         for done, leaf in enumerate(leaves):
             progress = (self._done + done / len(leaves)) / self._total
             self.on_progress(progress, f"{files.identifier}, page {done + 1} of {len(leaves)}")
-            yield read_page(leaf, self.ocr_language)
+            yield read_page(leaf, self.ocr_language if read_scans else None)
+        if self.ocr_language and not read_scans and (bare := sum(map(needs_ocr, leaves))):
+            files.notes.append(f"Tesseract will read {counted(bare, 'page')}, in the language {self.ocr_language}")
         if not self.ocr_language and (unread := sum(map(needs_ocr, leaves))):
             files.notes.append(f"{unread} of {len(leaves)} pages have no text, since Tesseract is not installed")
         self.report.notes += [f"{files.identifier}: {note}" for note in files.notes]
@@ -147,11 +171,15 @@ class Import:
     def _import_item(self, text: str) -> None:
         identifier = archive.identifier_in(text)
         self.on_progress(self._done / self._total, f"Fetching {identifier}")
-        if same := self.collection.books.filter(identifier=identifier, archive_id=identifier).first():
-            announce_again(same)
-            self._record(identifier, Outcome.UNCHANGED)
+        here = self.destination.book(identifier)
+        if here and here.archive_id == identifier:
+            self._keep(here)
             return
         item = archive.look_up(identifier)
+        if self.destination.dry_run and not here:  # its OCR is fetched only once, by the import itself
+            self._record(identifier, self.destination.store(identifier, [], "", identifier))
+            self._describe(identifier, item.metadata)
+            return
         path, shown = self.scratch / "archive_djvu.xml", f"{archive.PREFIX}{identifier}/{item.ocr_file}"
         archive.download_ocr(item, path)
         ocr = SourceFile(path, path, path, shown, Kind.OCR, DJVU)
@@ -160,17 +188,33 @@ class Import:
 
     def _describe(self, identifier: str, metadata: Metadata) -> None:
         """A book's own metadata only fills blanks, so that it never undoes a table's corrections."""
-        if describe_book(self.collection.books.get(identifier=identifier), metadata, overwrite=False):
+        book = self.destination.book(identifier)
+        if book and self.destination.describe(book, metadata, overwrite=False):
             self._record(identifier, Outcome.UPDATED)
 
     def _describe_by_meta_xml(self, file: SourceFile) -> None:
-        if self.collection.books.filter(identifier=file.stem).exists():
+        if self.destination.book(file.stem):
             self._describe(file.stem, read_meta_xml(file.path))
         else:
             self.report.notes.append(f"{file.shown}: the collection has no book {file.stem} for it to describe")
 
     def _describe_by_table(self) -> None:
-        for identifier, changed in self._table.apply_to(self.collection):
+        for identifier, changed in self._table.apply_to(self.destination):
             self._record(identifier, Outcome.UPDATED if changed else Outcome.UNCHANGED)
         if unused := list(self._table.unused.values()):
             self.report.notes.append(f"Metadata rows that match no book in the collection: {some(unused)}")
+
+    def _list_changes(self) -> None:
+        lines = [f"To add: {_outline(book)}" for name in self.report.added if (book := self.destination.book(name))]
+        lines += [
+            f"To update: {_outline(book)}" for name in self.report.updated if (book := self.destination.book(name))
+        ]
+        self.report.notes[:0] = lines
+
+
+def _outline(book: Book) -> str:
+    """Such as: walden (Walden, Henry David Thoreau, 1854), 312 pages, 312 scans."""
+    about = ", ".join(str(each) for each in (book.title, book.creator, book.year) if each)
+    parts = [f"{book.identifier} ({about})" if about else book.identifier]
+    parts += [counted(count, noun) for noun, count in (("page", book.page_count), ("scan", book.scan_count)) if count]
+    return ", ".join(parts)

@@ -66,9 +66,14 @@ def upload_on_disk(upload: str | None) -> Iterator[Path]:
 
 
 def discard_upload_of(job: Job) -> None:
-    """Also discards any that were begun long ago and never imported."""
-    _discard(UploadedFile.objects.filter(upload=job.arguments.get("upload")))
+    """Unless it was a dry run. Also discards any that were begun long ago and never imported."""
+    if not job.arguments.get("dry_run"):
+        discard_upload(job.arguments.get("upload"))
     _discard(UploadedFile.objects.filter(created_at__lt=timezone.now() - _ABANDONED_AFTER))
+
+
+def discard_upload(upload: str | None) -> None:
+    _discard(UploadedFile.objects.filter(upload=upload))
 
 
 def _discard(files: QuerySet[UploadedFile]) -> None:

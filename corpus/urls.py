@@ -7,6 +7,7 @@ urlpatterns = [
     path("collections/<int:collection_id>/", library.CollectionView.as_view()),
     path("collections/<int:collection_id>/books/", library.ShelfView.as_view()),
     path("collections/<int:collection_id>/imports/", imports.ImportsView.as_view()),
+    path("previews/<int:job_id>/", imports.PreviewedImportView.as_view()),
     path("uploads/<uuid:upload>/", imports.UploadView.as_view()),
     path("books/<int:book_id>/pages/", library.ThumbnailsView.as_view()),
     path("books/<int:book_id>/pages/<int:index>/", pages.PageView.as_view()),

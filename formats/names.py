@@ -51,8 +51,3 @@ class FileNames:
             self._given[key] = name
             self._taken.add(name.casefold())
         return self._given[key]
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as 1 page, or 1,200 pages."""
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

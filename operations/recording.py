@@ -11,9 +11,9 @@ def record(subject: str, kind: str, summary: str, by: User | None) -> Operation:
     return Operation.objects.create(subject=subject, kind=kind, summary=summary, done_by=by)
 
 
-def record_job(job: Job, summary: str) -> Operation:
+def record_job(job: Job, summary: str, kind: str = "") -> Operation:
     """A job that runs again after a crash goes on with the same operation."""
-    fields = {"subject": job.subject, "kind": job.kind, "summary": summary, "done_by": job.created_by}
+    fields = {"subject": job.subject, "kind": kind or job.kind, "summary": summary, "done_by": job.created_by}
     return Operation.objects.get_or_create(job=job, defaults=fields)[0]
 
 

@@ -13,7 +13,7 @@ from annotations.models import VOTES, Kind, Label, Project
 from annotations.signals import positives_changed, tell
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import name_key
-from formats.names import counted
+from formats.plurals import counted
 from operations.recording import record
 from operations.steps import Undone, kept, taken_back
 

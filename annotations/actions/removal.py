@@ -1,38 +1,71 @@
-"""Taking back a project, a book or a query that was a mistake. Nothing that has been answered can go."""
+"""Taking back a project, a book or a query that was a mistake. Nothing that anyone has worked on can go."""
 
 from contextlib import ExitStack
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from more_itertools import chunked
 
+from annotations.actions.batches import choose_other_pages
 from annotations.actions.locking import locked
 from annotations.actions.people import grant_reading
-from annotations.models import Annotation, Draw, Label, Opening, Project, Task, Topic
+from annotations.models import Candidate, Draw, Label, MachineAnswer, Opening, Passage, Project, Task, Topic
 from api_base.refusals import Conflict
 from corpus.actions import delete_book
 from corpus.models import Book
 from jobs.actions import cancel_all
 from operations.recording import forget_operations
+from operations.steps import Undone, kept, taken_back
+
+_IDS_PER_QUERY = 5000
 
 
 def remove_book(book: Book) -> None:
     with transaction.atomic(), ExitStack() as locks:
         projects = [locks.enter_context(locked(project)) for project in book.collection.projects.order_by("pk")]
-        _delete_draws(Draw.objects.filter(book=book), "Pages of this book have been answered")
+        delete_draws(Draw.objects.filter(book=book), "Pages of this book have been answered")
         for project in projects:
-            _shrink_pool(project, page__book=book)
+            shrink_pool(project, page__book=book)
         delete_book(book)
+
+
+def has_work(book: Book) -> bool:
+    """In any project: an answer, a draft, a machine's imported answer, or a result pooled for judging."""
+    return (
+        tasks_with_work().filter(draw__book=book).exists()
+        or MachineAnswer.objects.filter(page__book=book).exists()
+        or Passage.objects.filter(page__book=book).exists()
+    )
+
+
+def remove_added_book(book_id: int) -> Undone:
+    book = Book.objects.filter(pk=book_id).first()
+    if not book:
+        return Undone()
+    if has_work(book):
+        return kept("book")
+    remove_book(book)
+    return taken_back("book")
+
+
+def remove_candidates(project: Project, candidates: QuerySet[Candidate]) -> None:
+    with locked(project) as project:
+        for some in chunked(list(candidates.values_list("pk", flat=True)), _IDS_PER_QUERY):
+            delete_draws(project.draws.filter(candidate__in=some), "A result has judgments")
+            shrink_pool(project, candidate__in=some)
+            project.candidates.filter(pk__in=some).delete()
+        project.passages.filter(candidates=None).delete()
 
 
 def remove_topic(topic: Topic) -> None:
     with locked(topic.project) as project:
-        _delete_draws(project.draws.filter(candidate__topic=topic), "This query has judgments")
-        _shrink_pool(project, candidate__topic=topic)
+        delete_draws(project.draws.filter(candidate__topic=topic), "This query has judgments")
+        shrink_pool(project, candidate__topic=topic)
         topic.delete()
         project.passages.filter(candidates=None).delete()
 
 
-def _shrink_pool(project: Project, **which: object) -> None:
+def shrink_pool(project: Project, **which: object) -> None:
     pool = project.pool.filter(**which)
     project.drawn_count -= pool.filter(drawn=True).count()
     project.pool_size -= pool.delete()[0]
@@ -43,7 +76,7 @@ def remove_project(project: Project) -> None:
     with locked(project) as project:
         if follower := project.followers.first():
             raise Conflict(f"The project {follower} takes its pages from this one, so it cannot be deleted.")
-        _delete_draws(project.draws.all(), "This project has answers")
+        delete_draws(project.draws.all(), "This project has answers")
         for rows in (
             project.openings,
             project.guidelines,
@@ -59,9 +92,18 @@ def remove_project(project: Project) -> None:
         project.delete()
 
 
-def _delete_draws(draws: QuerySet[Draw], if_answered: str) -> None:
-    if Annotation.objects.filter(task__draw__in=draws).exists():
+def delete_draws(draws: QuerySet[Draw], if_answered: str) -> None:
+    worked_on = tasks_with_work().filter(draw__in=draws)
+    if worked_on.filter(latest__isnull=False).exists():
         raise Conflict(f"{if_answered}, so it cannot be deleted.")
+    if drafted := worked_on.first():
+        raise Conflict(f"{drafted.annotator.username} has a draft on one of its pages, so it cannot be deleted.")
+    choose_other_pages(draws)
     Task.objects.filter(draw__in=draws).delete()
     Opening.objects.filter(draw__in=draws).delete()
     draws.delete()
+
+
+def tasks_with_work() -> QuerySet[Task]:
+    """An answer, even one that was undone, or a draft."""
+    return Task.objects.filter(Q(latest__isnull=False) | Q(draft__isnull=False))

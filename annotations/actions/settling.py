@@ -15,7 +15,7 @@ from annotations.reports.cases import Case, Standing, cases, contested_draws
 from annotations.reports.contents import Content
 from annotations.reports.snapshot import Snapshot
 from annotations.signals import answer_saved, tell
-from formats.names import counted
+from formats.plurals import counted
 from operations.recording import record
 from operations.steps import Undone, taken_back
 

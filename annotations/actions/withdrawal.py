@@ -1,62 +1,146 @@
-"""Taking back the answers that an import gave to someone who is not here."""
+"""Withdrawing imported answers so that they can be put back, and the imported authors who are left with none."""
 
 import time
 import uuid
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
 
 from django.contrib.auth.models import User
 
-from annotations.actions.answers import Answer, add_revision
-from annotations.actions.draws import planned_annotators, withdraw_draws
-from annotations.actions.imports import ANSWERS_PER_TRANSACTION, IMPORTED, free_username
+from annotations.actions.answers import Answer, NewSpan, present_labels
+from annotations.actions.imports import (
+    ANSWERS_PER_TRANSACTION,
+    Entry,
+    author_named,
+    enter_in_one_transaction,
+    free_username,
+)
 from annotations.actions.locking import locked
-from annotations.actions.tasks import release_tasks
-from annotations.models import ANSWERED, Draw, Membership, Project, Status, Task, TaskState
+from annotations.actions.people import grant_reading
+from annotations.actions.taking_back import take_back
+from annotations.models import ANSWERED, Membership, Project, Status, Task
 from annotations.signals import answer_saved, tell
-from api_base import rows
 from api_base.refusals import Conflict
+from corpus.models import Page
 from jobs.pacing import give_way
+from operations.models import Operation
+from operations.recording import record
+from operations.steps import Undone, kept, taken_back
+
+_CIRCUMSTANCES = ("guidelines", "after_feedback", "suggestions_shown")
 
 
-def withdraw_imported_answers(author: Membership) -> None:
-    """Each gets a revision that undoes it. If this is cut short, it can be asked for again."""
-    project, last = author.project, 0
+def withdraw_imported_answers(author: Membership, by: User) -> None:
+    """If this is cut short, it can be asked for again."""
+    project = author.project
+    operation = record(project.job_subject, "withdraw_answers", f"Withdrew the answers of {author.imported_as}.", by)
     while True:
         began = time.monotonic()
         with locked(project) as project:
-            member = project.memberships.select_related("user").filter(pk=author.pk).first()
-            if not member or not member.stand_in:
-                raise Conflict("Only the answers of an imported author who cannot sign in can be withdrawn.")
-            answered = project.tasks.filter(annotator=member.user_id, state__in=ANSWERED, pk__gt=last).order_by("pk")
-            if not (tasks := list(answered.select_related("latest", "draw")[:ANSWERS_PER_TRANSACTION])):
-                _retire(member)
-                return tell(answer_saved, project)
-            for task in tasks:
-                add_revision(project, member, task, Answer(uuid.uuid4(), task.pk, 0, Status.UNDONE))
-                _give_up_place(project, task)
-            rows.store(member, "labelled", "skipped")
-        last = tasks[-1].pk
+            member = project.memberships.filter(pk=author.pk, stand_in=True).first()
+            if not member:
+                raise Conflict(
+                    "Only the answers of an imported author who cannot sign in can be withdrawn. "
+                    "To take back what was imported as a member's work, undo that import under Activity."
+                )
+            answered = project.tasks.filter(annotator=member.user_id, state__in=ANSWERED).order_by("pk")
+            tasks = list(answered.select_related("latest", "batch")[:ANSWERS_PER_TRANSACTION])
+            if not tasks:
+                retire_author(member, operation)
+                return
+            operation.add_step("answers_withdrawn", project_id=project.pk, copies=copies_of(tasks))
+            take_back(project, tasks)
         give_way(began)
 
 
-def _give_up_place(project: Project, task: Task) -> None:
-    """So that the page wants as many annotators as it would have without the import."""
-    draw = task.draw
-    if draw.wanted > (1 if draw.in_batch else planned_annotators(project, draw.rank)):
-        rows.update(Task, [task.pk], state=TaskState.RELEASED)
-        rows.update(Draw, [draw.pk], wanted=draw.wanted - 1)
+def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
+    """Their latest answers as JSON, with all that `restore_answers` needs."""
+    copies = []
+    for task in tasks:
+        saved = task.latest
+        assert saved
+        spans = [
+            NewSpan(each.start, each.end, each.label_id, each.note, each.unsure) for each in saved.distinct_spans()
+        ]
+        copy = {"id": str(saved.client_id), "user": task.annotator_id, "page": task.draw.page_id}
+        copy |= {
+            "label": saved.label_id,
+            "spans": [asdict(span) for span in spans],
+            "time": saved.created_at.isoformat(),
+        }
+        copy |= {name: getattr(saved, name) for name in ("status", "comment", "active_ms", *_CIRCUMSTANCES)}
+        copies.append(copy)
+    return copies
+
+
+def restore_answers(project_id: int, copies: list[dict[str, Any]]) -> Undone:
+    """Those whose page or author has gone since are not restored."""
+    with locked(Project(pk=project_id)) as project:
+        members = {member.user_id: member for member in project.memberships.all()}
+        pages = Page.objects.filter(book__collection__projects=project).in_bulk({copy["page"] for copy in copies})
+        copies = [copy for copy in copies if copy["user"] in members and copy["page"] in pages]
+        used = [copy["label"] for copy in copies] + [span["label"] for copy in copies for span in copy["spans"]]
+        labels = present_labels(project, used)
+        enter_in_one_transaction(project, [_entry(copy, members[copy["user"]], labels) for copy in copies])
+        tell(answer_saved, project)
+    return Undone()
+
+
+def _entry(copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> Entry:
+    answer = Answer(
+        id=uuid.UUID(copy["id"]),
+        task=0,
+        base_revision=0,
+        status=Status(copy["status"]),
+        label=labels.get(copy["label"]),
+        spans=tuple(NewSpan(**span | {"label": labels[span["label"]]}) for span in copy["spans"]),
+        comment=copy["comment"],
+        active_ms=copy["active_ms"],
+    )
+    circumstances = {name: copy[name] for name in _CIRCUMSTANCES}
+    return Entry(author, copy["page"], answer, circumstances | {"created_at": datetime.fromisoformat(copy["time"])})
+
+
+def retire_author(author: Membership, operation: Operation | None = None) -> None:
+    """Their name is freed, so that a later import under it starts afresh. Needs the project's lock."""
+    if author.withdrawn:
         return
-    release_tasks(Task.objects.filter(pk=task.pk))
-    stand_ins = project.memberships.filter(stand_in=True).values("user")
-    others = draw.tasks.exclude(state=TaskState.RELEASED, annotator__in=stand_ins)
-    if draw.strategy == IMPORTED and not (draw.in_batch or draw.gold_id or others.exists()):
-        withdraw_draws(project, project.draws.filter(pk=draw.pk))  # sampling never chose it, so it must not be next
+    User.objects.filter(pk=author.user_id).update(username=free_username(f"{author.imported_as}-withdrawn"))
+    author.withdrawn = True
+    author.active = False
+    author.save()
+    author.project.invitations.filter(claims=author).delete()
+    if operation:
+        operation.add_step("author_retired", member_id=author.pk)
 
 
-def _retire(member: Membership) -> None:
-    """Their name is freed, so that a later import under it starts afresh."""
-    if not member.withdrawn:
-        User.objects.filter(pk=member.user_id).update(username=free_username(f"{member.imported_as}-withdrawn"))
-    member.withdrawn = True
-    member.active = False
-    member.save()
-    member.project.invitations.filter(claims=member).delete()
+def reinstate_author(member_id: int) -> Undone:
+    author = Membership.objects.filter(pk=member_id).first()
+    if not author:
+        return Undone()
+    with locked(author.project) as project:
+        namesake = author_named(project, author.imported_as)
+        if namesake and namesake.imported_as:
+            raise Conflict(f"Other work has since been imported as that of {author.imported_as}. Undo that first.")
+        User.objects.filter(pk=author.user_id).update(username=free_username(author.imported_as))
+        Membership.objects.filter(pk=member_id).update(withdrawn=False, active=True)
+    return Undone()
+
+
+def remove_added_author(member_id: int) -> Undone:
+    """One who has signed in since is a member like any other, and stays."""
+    author = Membership.objects.filter(pk=member_id, stand_in=True).first()
+    if not author:
+        return Undone()
+    with locked(author.project) as project:
+        tasks = project.tasks.filter(annotator=author.user_id)
+        if tasks.filter(state__in=ANSWERED).exists():
+            return kept("author")
+        if tasks.exists():  # a gold answer was decided on their work
+            retire_author(author)
+        else:
+            author.delete()
+            grant_reading(project)
+            author.user.delete()
+    return taken_back("author")

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, project_for
+from annotations.actions.machine_answers import mark_as_machines
 from annotations.models import Project
 from api_base.views import checked, endpoint, reply, signed_in, site_admin
 from corpus.models import Collection
@@ -70,6 +71,16 @@ class ProjectUndoView(APIView):
         return _undo(request, _of_project(project, signed_in(request)), operation_id)
 
 
+class MarkAsMachinesView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int, operation_id: int) -> Response:
+        """Say that a machine made the answers of an earlier import. They leave gold, agreement and training."""
+        project = project_for(request, project_id, MANAGERS)
+        imported = get_object_or_404(listed_operations(), subject=project.job_subject, pk=operation_id)
+        mark_as_machines(project, imported, signed_in(request))
+        return reply()
+
+
 class CollectionActivityView(APIView):
     @endpoint(Activity, query=ActivityQuery)
     def get(self, request: Request, collection_id: int) -> Response:
@@ -87,6 +98,7 @@ class CollectionUndoView(APIView):
 routes = [
     path("operations/", ProjectActivityView.as_view()),
     path("operations/<int:operation_id>/undo/", ProjectUndoView.as_view()),
+    path("operations/<int:operation_id>/made-by-machine/", MarkAsMachinesView.as_view()),
 ]
 collection_routes = [
     path("operations/", CollectionActivityView.as_view()),

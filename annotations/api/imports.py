@@ -9,9 +9,10 @@ from rest_framework.views import APIView
 from annotations.access import MANAGERS, project_for
 from annotations.job_kinds import import_annotations
 from api_base.refusals import Refusal
-from api_base.views import checked, endpoint, reply, site_admin
-from corpus.api.imports import ImportInfo, import_infos, latest_imports, received_upload
+from api_base.views import checked, endpoint, reply, signed_in, site_admin
+from corpus.api.imports import ImportInfo, dry_run_field, import_infos, latest_imports, received_upload
 from formats.annotated import FORMATS
+from formats.annotated.documents import MAKERS, PEOPLE
 from jobs.actions import enqueue
 
 
@@ -26,13 +27,18 @@ class AnnotationImport(serializers.Serializer):
     )
     format = serializers.ChoiceField(list(FORMATS), allow_blank=True, default="")
     empty_is_done = serializers.BooleanField(default=False)
+    made_by = serializers.ChoiceField(
+        MAKERS, default=PEOPLE, help_text="A machine's answers are kept apart, and never enter gold or agreement."
+    )
+    dry_run = dry_run_field()
 
 
 class AnnotationImportsView(APIView):
     @endpoint(ImportInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
         """The latest imports, newest first."""
-        return reply(latest_imports(import_annotations, project_for(request, project_id, MANAGERS).job_subject))
+        project = project_for(request, project_id, MANAGERS)
+        return reply(latest_imports(import_annotations, project.job_subject, signed_in(request)))
 
     @endpoint(ImportInfo, body=AnnotationImport, status=202)
     def post(self, request: Request, project_id: int) -> Response:
@@ -41,7 +47,9 @@ class AnnotationImportsView(APIView):
         options = checked(AnnotationImport, request.data)
         if project.is_judging:
             raise Refusal("Answers cannot be imported into a judging project.")
-        arguments = {"project": project.pk, "upload": received_upload(options.pop("upload")), "options": options}
+        upload = received_upload(options.pop("upload"))
+        dry_run = options.pop("dry_run")
+        arguments = {"project": project.pk, "upload": upload, "dry_run": dry_run, "options": options}
         job = enqueue(import_annotations, project.job_subject, arguments, by=user)
         return reply(import_infos([job])[0], status=202)
 

@@ -105,7 +105,7 @@ class MemberAnswersView(APIView):
     def delete(self, request: Request, project_id: int, member_id: int) -> Response:
         """Withdraw all the answers of an imported author who cannot sign in."""
         members = project_for(request, project_id, MANAGERS).memberships
-        withdraw_imported_answers(get_object_or_404(members, pk=member_id))
+        withdraw_imported_answers(get_object_or_404(members, pk=member_id), signed_in(request))
         return reply()
 
 

@@ -1,1 +1,1 @@
-"""Annotation files into a project: `files` reads them, `placing` finds their pages, `entering` saves."""
+"""Annotation files into a project: `reading` and `planning` check them and write nothing, and `entering` saves."""

@@ -1,111 +1,107 @@
-"""Documents that have found their pages, saved as their authors' answers."""
+"""Saving what an import has planned. Each change is a step of its operation, so that all can be undone."""
 
-import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 
-from annotations.actions import lookups
-from annotations.actions.answers import Answer, NewSpan
-from annotations.actions.imports import active_ms_given, add_author, author_named, enter_answers, time_given
+from annotations.actions.answers import MAX_ACTIVE_MS, Answer, NewSpan
+from annotations.actions.imports import Entry, add_author, enter_answers
 from annotations.actions.labels import create_label, label_name, labels_by_name
-from annotations.models import WORK, Annotation, Membership, Project, Status
+from annotations.actions.locking import locked
+from annotations.actions.machine_answers import add_machine_answers
+from annotations.importing.placing import Placer
+from annotations.importing.planning import Planner, answer_id, content_of
+from annotations.models import MachineAnswer, Membership, Project, Status
 from corpus.naming import name_key
 from formats.annotated.documents import SKIPPED, Document
-from formats.errors import FormatError
+from jobs.running import Listener
+from operations.models import Operation
 
 
-class Entry:
-    def __init__(self, project: Project, by: User) -> None:
-        self._project, self._by = project, by
-        self._spellings: dict[object, str] = {}
-        self._authors: dict[str, Membership | None] = {}
-        self._labels: dict[str, int] = {}
+class Entering:
+    """The plan's new texts must be stored first."""
 
-    def canonical(self, name: str) -> str:
-        """One spelling for each person, however the files write their name."""
-        name = " ".join(name.split())[:150]
-        if name not in self._authors:
-            self._authors[name] = author_named(self._project, name)
-        first = self._spellings.setdefault(name.casefold(), name)
-        return self._spellings.setdefault(author.pk, first) if (author := self._authors[first]) else first
+    def __init__(self, project: Project, plan: Planner, placer: Placer, operation: Operation) -> None:
+        self._project = project
+        self._plan = plan
+        self._placer = placer
+        self._operation = operation
+        self._label_ids: dict[str, int] = {}
 
-    def enter(self, answers: Mapping[tuple[str, int], Document]) -> int:
-        """By author and page. Returns how many were new; if any clashes with what is here, none is entered."""
-        new = [(name, page, each) for (name, page), each in answers.items() if self._is_new(name, page, each)]
-        entries = [
-            (self._author(name), page, self._answer(name, page, each), _circumstances(each)) for name, page, each in new
-        ]
-        enter_answers(self._project, entries)
-        return len(new)
+    def run(self, by: User, on_progress: Listener) -> int:
+        """Returns how many of people's answers were entered."""
+        self._add_labels(by)
+        authors = {name: member for name, member in self._plan.members.items() if member}
+        for name in sorted(self._plan.new_authors):
+            authors[name] = add_author(self._project, name, self._operation)
+        add_machine_answers(self._project, self._machine_answers(), self._operation)
+        return enter_answers(self._project, self._entries(authors, on_progress), self._operation)
 
-    def _is_new(self, name: str, page_id: int, document: Document) -> bool:
-        if not (author := self._authors[name]):
-            return True
-        draw = lookups.standing_draw.first(self._project.pk, page_id)
-        task = lookups.earlier_task.first(draw.pk, author.user_id, WORK) if draw else None
-        if not task or (not task.latest_id and task.draft is None):
-            return True
-        answer_id, content = self._answer_id(name, page_id, document), self._content(document)
-        if not any(each.client_id == answer_id or _content_of(each) == content for each in task.annotations.all()):
-            raise FormatError(
-                f"{name} already has a different answer, or a draft, for one of its texts. If this file is someone "
-                "else's work, name its annotator; if only its labels' names differ, rename them in Settings"
-            )
-        return False
+    def _add_labels(self, by: User) -> None:
+        with locked(self._project):
+            labels = labels_by_name(self._project)
+            for key, (name, region) in self._plan.new_labels.items():
+                if key not in labels:
+                    labels[key] = create_label(self._project, by, name, region)
+                    self._operation.add_step("label_added", label_id=labels[key].pk)
+        self._label_ids = {key: label.pk for key, label in labels.items()}
 
-    def _answer_id(self, name: str, page_id: int, document: Document) -> uuid.UUID:
-        """The same for the same file, whatever has since become of its labels."""
-        author = self._author(name)
-        return uuid.uuid5(uuid.NAMESPACE_OID, repr((author.pk, page_id, self._content(document))))
+    def _label_id(self, typed: str) -> int:
+        return self._label_ids[name_key(label_name(self._project, typed))]
 
-    def _content(self, document: Document) -> tuple[object, ...]:
-        """Without notes, which some formats drop on the way out."""
+    def _machine_answers(self) -> Iterator[MachineAnswer]:
+        for slot, document in self._plan.answers.items():
+            if slot.by_machine:
+                yield MachineAnswer(
+                    project=self._project,
+                    page_id=self._placer.page_id(slot.page),
+                    machine=slot.author,
+                    label=document.page_label and label_name(self._project, document.page_label),
+                    spans=[[span.start, span.end, label_name(self._project, span.label)] for span in document.spans],
+                )
 
-        def plain(label: str) -> str:
-            return label and label_name(self._project, label).casefold()
+    def _entries(self, authors: dict[str, Membership], on_progress: Listener) -> Iterator[Entry]:
+        for done, (slot, document) in enumerate(self._plan.answers.items()):
+            if not slot.by_machine:
+                on_progress(done / len(self._plan.answers), f"Answer {done + 1:,} of {len(self._plan.answers):,}")
+                page_id = self._placer.page_id(slot.page)
+                author = authors[slot.author]
+                yield Entry(author, page_id, self._answer(author, page_id, document), _circumstances(document))
 
-        if document.status == SKIPPED:
-            return (SKIPPED,)
-        spans = sorted((span.start, span.end, plain(span.label)) for span in document.spans)
-        return document.status, plain(document.page_label), spans
-
-    def _author(self, name: str) -> Membership:
-        self._authors[name] = author = self._authors[name] or add_author(self._project, name)
-        return author
-
-    def _label(self, name: str, region: bool = False) -> int:
-        if name not in self._labels:
-            plain = label_name(self._project, name)
-            known = labels_by_name(self._project).get(name_key(plain))
-            self._labels[name] = (known or create_label(self._project, self._by, plain, region)).pk
-        return self._labels[name]
-
-    def _answer(self, name: str, page_id: int, document: Document) -> Answer:
-        spans = (NewSpan(s.start, s.end, self._label(s.label, s.region), s.note, s.unsure) for s in document.spans)
+    def _answer(self, author: Membership, page_id: int, document: Document) -> Answer:
+        spans = [NewSpan(s.start, s.end, self._label_id(s.label), s.note, s.unsure) for s in document.spans]
+        has_label = document.status != SKIPPED and document.page_label
         return Answer(
-            id=self._answer_id(name, page_id, document),
+            id=answer_id(author, page_id, content_of(self._project, document)),
             task=0,
             base_revision=0,
             status=Status(document.status),
-            label=self._label(document.page_label) if document.status != SKIPPED and document.page_label else None,
+            label=self._label_id(document.page_label) if has_label else None,
             spans=tuple(spans),
             comment=document.comment,
-            active_ms=active_ms_given(document.seconds),
+            active_ms=_active_ms(document.seconds),
         )
 
 
 def _circumstances(document: Document) -> dict[str, object]:
     return {
-        "created_at": time_given(document.time),
+        "created_at": _time(document.time),
         "after_feedback": document.after_feedback,
         "suggestions_shown": document.flag("suggestions_shown"),
     }
 
 
-def _content_of(saved: Annotation) -> tuple[object, ...]:
-    if saved.status == Status.SKIPPED:
-        return (SKIPPED,)
-    rows = saved.spans.values_list("start", "end", "label__name")
-    spans = sorted({(start, end, label.casefold()) for start, end, label in rows})
-    return saved.status, saved.label.name.casefold() if saved.label else "", spans
+def _active_ms(seconds: float) -> int:
+    """0, for none measured, if it is no time that a page could take."""
+    return round(seconds * 1000) if 0 < seconds * 1000 <= MAX_ACTIVE_MS else 0
+
+
+def _time(text: str) -> datetime:
+    """Now, if the file has no ISO 8601 time."""
+    try:
+        given = datetime.fromisoformat(text)
+        return given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return timezone.now()

@@ -3,62 +3,112 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from more_itertools import chunked
+from django.db.models import Exists, OuterRef
+from more_itertools import chunked, map_reduce
 
 from annotations.models import Project
 from api_base.paging import in_id_order
 from corpus.models import Page
+from corpus.texts import CutText
 from formats.annotated.documents import Document, Span
+from formats.annotated.paging import page_ranges
 from formats.digests import text_digest
 from formats.errors import FormatError
 
 _LOOKED_UP_AT_ONCE = 500
 
 
+class NewPage(NamedTuple):
+    """A page of a text that is yet to be stored."""
+
+    text: str
+    number: int
+
+
 @dataclass(frozen=True)
 class Place:
-    page_id: int
+    page: int | NewPage
     start: int = 0  # the page's range in the document's text
     end: int = 0
 
 
 class Placer:
-    """A document goes on the page that it names, or else on the pages that have exactly its text."""
+    """A document goes on the page that it names, or else on the pages that have exactly its text, or on new ones."""
 
     def __init__(self, project: Project) -> None:
-        self._pages = Page.objects.filter(book__collection__in=project.collections.all()).order_by("pk")
-        self._by_text: dict[str, list[Place]] = {}
+        self._project = project
+        self._pages = Page.objects.filter(book__collection__projects=project).order_by("pk")
+        self._stored: dict[str, list[Place]] = {}  # by text
+        self._new: dict[str, list[Place]] = {}
 
-    def look_up(self, documents: Iterable[Document]) -> None:
-        texts = {document.text for document in documents if document.text} - self._by_text.keys()
+    def look_up(self, documents: list[Document]) -> None:
+        """A new text is cut into pages with every annotator's spans in mind, so give all the documents at once."""
+        versions = map_reduce((each for each in documents if each.text), lambda document: document.text)
+        self.find_stored(versions)
+        self._find_scanned(versions.keys() - self._stored.keys())
+        for text in versions.keys() - self._stored.keys():
+            ranges = page_ranges(text, versions[text])
+            self._new[text] = [Place(NewPage(text, number), *ends) for number, ends in enumerate(ranges)]
+
+    def find_stored(self, texts: Iterable[str]) -> None:
+        """Among the texts that came with annotations."""
         for some in chunked(texts, _LOOKED_UP_AT_ONCE):
-            batch = {text_digest(text): text for text in some}
+            by_digest = {text_digest(text): text for text in some}
+            pages = self._pages.filter(document_digest__gt="", document_digest__in=by_digest)
             parts: dict[str, dict[int, Place]] = defaultdict(dict)
-            for page in self._pages.filter(document_digest__gt="", document_digest__in=batch).only(
-                "text", "text_offset", "document_digest"
-            ):
+            for page in pages.only("text", "text_offset", "document_digest"):
                 start = page.text_offset or 0
-                parts[batch[page.document_digest]].setdefault(start, Place(page.pk, start, start + len(page.text)))
-            self._by_text |= {text: list(places.values()) for text, places in parts.items()}
-        if others := texts - self._by_text.keys():  # scanned pages have no digest, so all are read, once
-            for pages in in_id_order(self._pages.values_list("pk", "text"), _LOOKED_UP_AT_ONCE):
-                for page_id, text in pages:
-                    if text in others:
-                        self._by_text.setdefault(text, [Place(page_id, 0, len(text))])
+                parts[by_digest[page.document_digest]].setdefault(start, Place(page.pk, start, start + len(page.text)))
+            self._stored |= {text: list(places.values()) for text, places in parts.items()}
+
+    def _find_scanned(self, texts: set[str]) -> None:
+        """Scanned pages have no digest, so all are read, once."""
+        if not texts:
+            return
+        for pages in in_id_order(self._pages.values_list("pk", "text"), _LOOKED_UP_AT_ONCE):
+            for page_id, text in pages:
+                if text in texts:
+                    self._stored.setdefault(text, [Place(page_id, 0, len(text))])
+
+    def is_new(self, document: Document) -> bool:
+        return document.text in self._new
+
+    def cut(self, document: Document) -> CutText:
+        """Its text, which is new, as it is to be stored."""
+        return CutText(document, [(place.start, place.end) for place in self._new[document.text]])
+
+    def page_id(self, page: int | NewPage) -> int:
+        """A new page has one once `find_stored` has found its text."""
+        stored = self._stored[page.text][page.number].page if isinstance(page, NewPage) else page
+        assert isinstance(stored, int)
+        return stored
+
+    def unpooled_texts(self, documents: Iterable[Document]) -> set[int]:
+        """Their pages that an undo took out of the pool, though their book had to stay."""
+        page_ids = {self.page_id(place.page) for each in documents for place in self._stored.get(each.text, [])}
+        pooled = Exists(self._project.pool.filter(page=OuterRef("pk")))
+        own = Page.objects.filter(~pooled, book__in=self._project.books.filter(collection=self._project.texts_id))
+        return {
+            page_id
+            for some in chunked(page_ids, _LOOKED_UP_AT_ONCE)
+            for page_id in own.filter(pk__in=some).values_list("pk", flat=True)
+        }
 
     def places(self, document: Document) -> list[Place]:
-        """Empty for a text that the project does not have."""
         named = self._named_pages(document)
-        if document.text or "book" not in document.meta:
+        if document.text:
             same = [Place(page_id, 0, len(text)) for page_id, text, _ in named if text == document.text]
-            return same[:1] or self._by_text.get(document.text, [])
+            return same[:1] or self._stored.get(document.text) or self._new[document.text]
         exact = [page for page in named if page[2] == document.meta.get("collection")] or named
-        if len(exact) != 1:
-            number = ", ".join(f"{key} {document.meta[key]}" for key in ("leaf", "page_index") if key in document.meta)
-            fault = "is in several of the project's collections; add a collection column" if exact else "is not here"
-            raise FormatError(f"{document.meta['book']}, {number}, {fault}" + ("" if exact else "; add its book first"))
-        return [Place(exact[0][0])]
+        if len(exact) == 1:
+            return [Place(exact[0][0])]
+        number = ", ".join(f"{key} {document.meta[key]}" for key in ("leaf", "page_index") if key in document.meta)
+        page = f"{document.meta['book']}, {number}"
+        if exact:
+            raise FormatError(f"{page}, is in several of the project's collections; add a collection column")
+        raise FormatError(f"{page}, is not here; add its book first")
 
     def _named_pages(self, document: Document) -> list[tuple[int, str, str]]:
         book = document.meta.get("book")
@@ -81,6 +131,6 @@ def spans_by_place(document: Document, places: list[Place]) -> list[list[Span]]:
     if sum(map(len, shares)) < len(document.spans):
         raise FormatError(
             "a span crosses the place where this long text was cut into pages when it first came; "
-            "import all its annotators' files together, into a new project"
+            "undo that import, and import all its annotators' files together"
         )
     return shares

@@ -1,7 +1,9 @@
 from annotations.models.batches import Batch, BatchSource, BatchState, Seat
+from annotations.models.feedback import Download
 from annotations.models.gold import Cause, Decision, Gold, GoldMethod, GoldSpan
 from annotations.models.guidelines import Guidelines, Rule, RuleKind
 from annotations.models.judging import Candidate, Passage, RankerRun, RunResults, Topic
+from annotations.models.machines import MachineAnswer
 from annotations.models.people import CAN_LABEL, Invitation, Membership, Role
 from annotations.models.projects import Kind, Label, Project
 from annotations.models.queue import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PoolPage
@@ -36,6 +38,7 @@ __all__ = [
     "Candidate",
     "Cause",
     "Decision",
+    "Download",
     "Draw",
     "DrawState",
     "Feedback",
@@ -46,6 +49,7 @@ __all__ = [
     "Invitation",
     "Kind",
     "Label",
+    "MachineAnswer",
     "Membership",
     "Opening",
     "Passage",

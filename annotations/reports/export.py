@@ -14,6 +14,7 @@ from django.utils import timezone
 from annotations.models import Annotation, Kind
 from annotations.reports.agreement import agreement_report
 from annotations.reports.judging_export import JUDGING_EXPORTS, judging_files
+from annotations.reports.machine_export import machine_answer_lines
 from annotations.reports.snapshot import Snapshot
 from annotations.reports.span_export import SPAN_EXPORTS, Export
 from api_base.paging import in_id_order
@@ -142,7 +143,7 @@ def bundle(snapshot: Snapshot) -> Iterator[bytes]:
 
 
 EXPORTS: dict[str, dict[str, Export]] = {
-    Kind.PAGE: {**_BUNDLED, "dataset.zip": bundle},
-    Kind.SPAN: SPAN_EXPORTS | {"agreement.json": agreement_json},
+    Kind.PAGE: {**_BUNDLED, "dataset.zip": bundle, "machine-answers.jsonl": machine_answer_lines},
+    Kind.SPAN: SPAN_EXPORTS | {"agreement.json": agreement_json, "machine-answers.jsonl": machine_answer_lines},
     **{kind: {**_BUNDLED, **own, "dataset.zip": bundle} for kind, own in JUDGING_EXPORTS.items()},
 }

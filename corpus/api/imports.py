@@ -1,9 +1,11 @@
 """Uploading files and importing them."""
 
 from dataclasses import dataclass
+from itertools import islice
 from uuid import UUID
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -16,6 +18,7 @@ from api_base.views import checked, endpoint, reply, site_admin
 from corpus.importing import Failure
 from corpus.job_kinds import import_books
 from corpus.models import Collection, UploadedFile
+from corpus.previews import awaits_decision, discard_preview, import_previewed, is_open_preview, is_preview
 from corpus.uploads import body_of, receive_file
 from jobs.actions import enqueue
 from jobs.kinds import JobKind
@@ -23,6 +26,11 @@ from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 
 _IMPORTS_LISTED = 10
+_CHANGES = ("added", "updated", "texts", "machine_answers")  # in the reports of books and of annotations
+
+
+def dry_run_field() -> serializers.BooleanField:
+    return serializers.BooleanField(default=False, help_text="Report what it would do, and save nothing.")
 
 
 class UploadQuery(serializers.Serializer):
@@ -33,6 +41,7 @@ class NewImport(serializers.Serializer):
     upload = serializers.UUIDField(required=False)
     archive_items = serializers.ListField(child=serializers.CharField(max_length=500), max_length=10_000, default=list)
     ocr_language = serializers.RegexField(r"\A\w+(\+\w+)*\Z", max_length=80, default=settings.OCR_LANGUAGE)
+    dry_run = dry_run_field()
 
 
 @dataclass
@@ -41,6 +50,9 @@ class ImportInfo:
     failed: list[Failure]
     notes: list[str]
     fixes: dict[str, str]  # the mapping that would likely repair malformed tags
+    dry_run: bool
+    awaits_decision: bool  # a finished dry run, which can be imported or discarded
+    changes_something: bool
 
 
 def import_infos(jobs: list[Job]) -> list[ImportInfo]:
@@ -50,13 +62,19 @@ def import_infos(jobs: list[Job]) -> list[ImportInfo]:
             failed=[Failure(**failure) for failure in job.result.get("failed", [])],
             notes=job.result.get("notes", []),
             fixes=job.result.get("fixes", {}),
+            dry_run=is_preview(job),
+            awaits_decision=awaits_decision(job),
+            changes_something=any(job.result.get(what) for what in _CHANGES),
         )
         for job, info in zip(jobs, job_infos(jobs), strict=True)
     ]
 
 
-def latest_imports(kind: JobKind, subject: str) -> list[ImportInfo]:
-    return import_infos(list(Job.objects.filter(subject=subject, kind=kind.name).order_by("-pk")[:_IMPORTS_LISTED]))
+def latest_imports(kind: JobKind, subject: str, viewer: User) -> list[ImportInfo]:
+    """A dry run is listed only for whoever asked for it, and only until they import or discard it."""
+    jobs = Job.objects.filter(subject=subject, kind=kind.name).order_by("-pk").iterator()
+    listed = (job for job in jobs if not is_preview(job) or is_open_preview(job, viewer))
+    return import_infos(list(islice(listed, _IMPORTS_LISTED)))
 
 
 def received_upload(upload: UUID) -> str:
@@ -78,8 +96,9 @@ class ImportsView(APIView):
     @endpoint(ImportInfo, many=True)
     def get(self, request: Request, collection_id: int) -> Response:
         """The latest imports, newest first."""
-        site_admin(request)
-        return reply(latest_imports(import_books, get_object_or_404(Collection, pk=collection_id).job_subject))
+        user = site_admin(request)
+        collection = get_object_or_404(Collection, pk=collection_id)
+        return reply(latest_imports(import_books, collection.job_subject, user))
 
     @endpoint(ImportInfo, body=NewImport, status=202)
     def post(self, request: Request, collection_id: int) -> Response:
@@ -92,3 +111,19 @@ class ImportsView(APIView):
             raise Refusal("Give an upload, or some Internet Archive identifiers.")
         job = enqueue(import_books, collection.job_subject, {"collection": collection.pk, **arguments}, by=user)
         return reply(import_infos([job])[0], status=202)
+
+
+class PreviewedImportView(APIView):
+    @endpoint(ImportInfo, status=202)
+    def post(self, request: Request, job_id: int) -> Response:
+        """Import what a finished dry run previewed, with the same files and options."""
+        user = site_admin(request)
+        job = import_previewed(get_object_or_404(Job, pk=job_id), user)
+        return reply(import_infos([job])[0], status=202)
+
+    @endpoint()
+    def delete(self, request: Request, job_id: int) -> Response:
+        """Discard a finished dry run, and its uploaded files."""
+        site_admin(request)
+        discard_preview(get_object_or_404(Job, pk=job_id))
+        return reply()

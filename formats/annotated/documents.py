@@ -9,6 +9,7 @@ from formats.errors import FormatError
 from formats.tokens import Token
 
 LABELLED, SKIPPED, UNLABELLED = STATUSES = ("labelled", "skipped", "unlabelled")
+PEOPLE, MACHINE = MAKERS = ("people", "machine")  # the values of `made_by`
 OUTSIDE = "O"
 
 

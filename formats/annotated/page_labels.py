@@ -18,6 +18,7 @@ _COLUMNS = {
     "annotator": ("annotator", "user"),
     **{name: (name.replace("_", ""),) for name in _FLAGS},
     "page_index": ("pageindex",),
+    "made_by": ("madeby",),
     **{name: (name,) for name in ("leaf", "page", "collection", "status", "time", "seconds", "comment")},
 }
 _AS_SPREADSHEETS_SHOW_IT = re.compile(r"[.,]0{1,2}$|[., ](?=[0-9]{3}\b)")  # 12.00 and 1,300
@@ -51,7 +52,7 @@ def page_label(reading: Reading, row: Record) -> Iterator[Document]:
         seconds=float(str(row.get("seconds") or 0).replace(",", ".")),
         meta={"book": optional_text(row["book"]), place: number, "collection": optional_text(row.get("collection"))},
     )
-    document.meta |= {name: row[name] for name in _FLAGS if row.get(name) not in (None, "")}
+    document.meta |= {name: row[name] for name in (*_FLAGS, "made_by") if row.get(name) not in (None, "")}
     if str(row.get("status")).lower() == SKIPPED or label.upper() in ("SKIP", "SKIPPED"):
         document.status, document.page_label = SKIPPED, ""
     elif not label:

@@ -205,7 +205,7 @@ class FlowBackView(APIView):
         project = relevance_project(request, project_id, MANAGERS)
         label = get_object_or_404(Label, pk=checked(PageLabel, request.data)["label"])
         project_for(request, label.project_id, MANAGERS)
-        return reply(flow_back(project, label))
+        return reply(flow_back(project, label, signed_in(request)))
 
 
 class PairsView(APIView):

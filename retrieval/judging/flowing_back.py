@@ -4,14 +4,18 @@ import uuid
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.contrib.auth.models import User
+
 from annotations.actions.answers import Answer
-from annotations.actions.imports import enter_answers
+from annotations.actions.imports import Entry, enter_answers
 from annotations.label_templates import GRADES
 from annotations.models import Kind, Label, Project, Status
 from annotations.reports.grades import judged_candidates
 from annotations.reports.snapshot import Snapshot
 from api_base.refusals import Refusal
 from corpus.models import PoemPart
+from formats.plurals import counted
+from operations.recording import record
 
 _NOT_POETRY = "NOT-POETRY"
 
@@ -24,7 +28,7 @@ class FlowedBack:
     strangers: list[str]  # who judged, but are not in the page project
 
 
-def flow_back(project: Project, label: Label) -> FlowedBack:
+def flow_back(project: Project, label: Label, by: User) -> FlowedBack:
     """Each becomes its author's answer, unless they have one. Only settled ones come, so agreement leaves them out."""
     target, snapshot = label.project, Snapshot.of(project)
     if target.kind != Kind.PAGE or label.positive or label.archived:
@@ -36,9 +40,9 @@ def flow_back(project: Project, label: Label) -> FlowedBack:
     said = snapshot.answers().filter(task__draw__page__in=pages, label__name=_NOT_POETRY)
     authors = sorted(set(said.values_list("task__annotator", "task__annotator__username", "task__draw__page")))
     members = {member.user_id: member for member in target.memberships.all()}
-    comment, before = f"Judged not to be poetry in “{project}”.", Project.objects.get(pk=target.pk).answer_count
+    comment = f"Judged not to be poetry in “{project}”."
     answers = (
-        (
+        Entry(
             members[user],
             page,
             Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label.pk, comment=comment),
@@ -47,8 +51,9 @@ def flow_back(project: Project, label: Label) -> FlowedBack:
         for user, _, page in authors
         if user in members
     )
-    enter_answers(target, answers)
-    added = Project.objects.get(pk=target.pk).answer_count - before
+    operation = record(target.job_subject, "flow_back", f"Took in judgments from “{project}”.", by)
+    added = enter_answers(target, answers, operation)
+    operation.summarise(f"Took in {counted(added, 'judgment')} from “{project}”, as the label {label.name}.")
     strangers = sorted({name for user, name, _ in authors if user not in members})
     return FlowedBack(len(pages), added, len(rejected.keys() & denied), strangers)
 

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 
 from annotations.actions.answers import Answer
-from annotations.actions.imports import enter_answers
+from annotations.actions.imports import Entry, enter_answers
 from annotations.models import Status
 from tests.support.team import SpanTeam, Team, add_book
 
@@ -24,7 +24,7 @@ def steps_of(action, *arguments):
 def add_disputed_pages(team, count):
     book = add_book(f"grown-{count}", ["A page"] * count).books.latest("pk")
     answers = (
-        (member, page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, team.labels[label]), {})
+        Entry(member, page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, team.labels[label]), {})
         for member, label in zip(team.project.memberships.order_by("-pk"), ["POETRY", "PROSE"], strict=False)
         for page in book.pages.values_list("pk", flat=True)
     )

@@ -29,6 +29,7 @@ class Command(BaseCommand):
         parser.add_argument("--collection", required=True, metavar="NAME", help="made if it does not exist")
         parser.add_argument("--metadata", action="append", default=[], metavar="CSV", help="same as a PATH")
         parser.add_argument("--ocr-language", default=settings.OCR_LANGUAGE, metavar="LANG", help="such as deu+eng")
+        parser.add_argument("--dry-run", action="store_true", help="report what it would do, and save nothing")
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
     def handle(self, *_: Any, **options: Any) -> None:
@@ -38,7 +39,7 @@ class Command(BaseCommand):
         started = timezone.now()
         try:
             collection = collection_named(options["collection"])
-            job = self._run(collection, options["paths"] + options["metadata"], options["ocr_language"])
+            job = self._run(collection, options)
         except Refusal as refusal:
             raise CommandError(str(refusal)) from None
         totals = collection.books.aggregate(books=Count("pk"), pages=Sum("page_count", default=0))
@@ -57,12 +58,14 @@ class Command(BaseCommand):
         if job.result["failed"]:
             raise SystemExit(1)
 
-    def _run(self, collection: Collection, sources: list[str], ocr_language: str) -> Job:
+    def _run(self, collection: Collection, options: dict[str, Any]) -> Job:
+        sources = options["paths"] + options["metadata"]
         arguments = {
             "collection": collection.pk,
             "paths": [source for source in sources if not source.startswith(archive.PREFIX)],
             "archive_items": [source for source in sources if source.startswith(archive.PREFIX)],
-            "ocr_language": ocr_language,
+            "ocr_language": options["ocr_language"],
+            "dry_run": options["dry_run"],
         }
         # In a log, a line every few seconds is progress enough.
         pace: dict[str, Any] = {} if self.stderr.isatty() else {"delay": 5, "mininterval": 5}

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from api_base.arguments import at_least
 from formats.annotated import BY_SUFFIX, FORMATS, conll
-from formats.annotated.documents import LABELLED, Document, Reading, Span, Writing
+from formats.annotated.documents import LABELLED, MACHINE, Document, Reading, Span, Writing
 from formats.annotated.files import annotation_files, read_documents, recognise, write_documents
 from formats.errors import FormatError, blaming
 from labeling_site.management.errors import plain_errors
@@ -102,7 +102,8 @@ def _tagged(documents: list[Document], mark: Marker, by_sentence: bool) -> Itera
         spans = marking.spans()
         if by_sentence:  # a CoNLL span cannot cross a blank line
             spans = [piece for span in spans for piece in _within_lines(span, document.text)]
-        yield replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0)
+        meta = document.meta | {"made_by": MACHINE}
+        yield replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0, meta=meta)
 
 
 def _within_lines(span: Span, text: str) -> list[Span]:

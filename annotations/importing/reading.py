@@ -1,0 +1,63 @@
+"""One file's documents, as far as they suit the project."""
+
+from collections import Counter
+from collections.abc import Collection
+from pathlib import Path
+
+from annotations.actions.labels import label_name
+from annotations.importing.options import Options
+from annotations.models import Kind, Project
+from formats.annotated.documents import LABELLED, SKIPPED, UNLABELLED, Document, Reading
+from formats.annotated.files import read_documents, recognise
+from formats.annotated.tags import MalformedTags, label_meant
+from formats.errors import FormatError
+from formats.limits import Allowance
+
+
+def read_for(project: Project, path: Path, options: Options, reading: Reading, room: Allowance) -> list[Document]:
+    format_name = options.format or recognise(path)
+    documents = read_documents(path, reading, format_name, room)
+    if project.kind == Kind.SPAN:
+        _keep_spans(documents, reading, empty_is_done=options.empty_is_done and format_name != "text")
+        return [document for document in documents if document.text.strip()]
+    _keep_page_labels(documents, reading)
+    _refuse_slips(project, documents, vouched=[*reading.known_labels, *options.mapping.values()])
+    return [document for document in documents if document.text.strip() or "book" in document.meta]
+
+
+def _keep_spans(documents: list[Document], reading: Reading, empty_is_done: bool) -> None:
+    if not any(document.text.strip() for document in documents):
+        raise FormatError("it has no texts; page labels belong in a page project")
+    for document in documents:
+        if empty_is_done and document.status == UNLABELLED:
+            document.status = LABELLED
+        reading.note("Texts with no answer, left to be labelled", document.status == UNLABELLED)
+        reading.note("Class labels left out", bool(document.page_label))
+        document.page_label = ""
+
+
+def _keep_page_labels(documents: list[Document], reading: Reading) -> None:
+    if any(each.spans for each in documents) and not any(each.page_label for each in documents):
+        raise FormatError("it has spans but no page labels, so it belongs in a span project")
+    for document in documents:
+        if not document.page_label and document.status != SKIPPED:
+            document.status = UNLABELLED
+        reading.note("Texts with no answer, left to be labelled", document.status == UNLABELLED)
+        reading.note("Spans left out", len(document.spans))
+        document.spans = []
+
+
+def _refuse_slips(project: Project, documents: list[Document], vouched: Collection[str]) -> None:
+    """A rare page label that is one slip from a common or a known one."""
+    typed = Counter(document.page_label for document in documents if document.page_label)
+    names = {label: label_name(project, label) for label in typed}
+    counts = Counter(names[label] for label in typed.elements())
+    known = {names.get(label, label) for label in vouched}
+    fixes = {
+        label: meant
+        for label, name in names.items()
+        if name not in known and (meant := label_meant(name, counts, known))
+    }
+    if fixes:
+        listing = ", ".join(f"{old}={new}" for old, new in fixes.items())
+        raise MalformedTags(f"some labels look like slips; the likely fix is {listing}", None, fixes)

@@ -1,0 +1,100 @@
+"""Where an import's books go: into the collection or, in a dry run, nowhere."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from django.db import transaction
+
+from corpus.actions import Outcome, announce_again, describe_book, metadata_changes, pages_gaining_scans, store_book
+from corpus.models import Book, Collection
+from formats.books.reading import BookPage
+from formats.metadata import Metadata
+from operations.models import Operation
+
+
+class Destination(Protocol):
+    dry_run: bool
+
+    def book(self, identifier: str) -> Book | None: ...
+
+    def books(self) -> Iterable[Book]: ...
+
+    def store(self, identifier: str, pages: Iterable[BookPage], source_digest: str, archive_id: str) -> Outcome: ...
+
+    def describe(self, book: Book, metadata: Metadata, *, overwrite: bool) -> bool:
+        """Says whether anything changed."""
+
+    def keep(self, book: Book) -> None:
+        """It came again, unchanged."""
+
+
+class Library:
+    """Saves each change as a step of the import's operation."""
+
+    dry_run = False
+
+    def __init__(self, collection: Collection, operation: Operation) -> None:
+        self._collection = collection
+        self._operation = operation
+        self._added: set[str] = set()  # an undo deletes these, descriptions and all
+
+    def book(self, identifier: str) -> Book | None:
+        return self._collection.books.filter(identifier=identifier).first()
+
+    def books(self) -> Iterable[Book]:
+        return self._collection.books.all()
+
+    def store(self, identifier: str, pages: Iterable[BookPage], source_digest: str, archive_id: str) -> Outcome:
+        outcome = store_book(self._collection, identifier, pages, source_digest, archive_id, self._operation)
+        if outcome is Outcome.ADDED:
+            self._added.add(identifier)
+        return outcome
+
+    @transaction.atomic
+    def describe(self, book: Book, metadata: Metadata, *, overwrite: bool) -> bool:
+        changes = describe_book(book, metadata, overwrite=overwrite)
+        if changes and book.identifier not in self._added:
+            before = {name: getattr(book, name) for name in changes}
+            self._operation.add_step("book_described", book_id=book.pk, before=before, after=changes)
+        return bool(changes)
+
+    def keep(self, book: Book) -> None:
+        announce_again(book)
+
+
+class Preview:
+    """Holds in memory what the collection's books would be."""
+
+    dry_run = True
+
+    def __init__(self, collection: Collection) -> None:
+        self._books = {book.identifier: book for book in collection.books.all()}
+
+    def book(self, identifier: str) -> Book | None:
+        return self._books.get(identifier)
+
+    def books(self) -> Iterable[Book]:
+        return self._books.values()
+
+    def store(self, identifier: str, pages: Iterable[BookPage], source_digest: str, archive_id: str) -> Outcome:
+        texts = []
+        has_scan = []
+        for page in pages:
+            texts.append(page.text.text)
+            has_scan.append(page.scan is not None)
+        book = self._books.get(identifier)
+        if not book:
+            counts = {"page_count": len(texts), "scan_count": sum(has_scan)}
+            self._books[identifier] = Book(identifier=identifier, archive_id=archive_id, **counts)
+            return Outcome.ADDED
+        gains_scans = book.pk and pages_gaining_scans(book, texts, has_scan, source_digest)
+        return Outcome.UPDATED if gains_scans or (archive_id and not book.archive_id) else Outcome.UNCHANGED
+
+    def describe(self, book: Book, metadata: Metadata, *, overwrite: bool) -> bool:
+        changes = metadata_changes(book, metadata, overwrite=overwrite)
+        for name, value in changes.items():
+            setattr(book, name, value)
+        return bool(changes)
+
+    def keep(self, book: Book) -> None:
+        """Nothing is asked of the workers."""

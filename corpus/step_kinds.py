@@ -1,0 +1,36 @@
+"""Undoing what an import changed in a book that was there. Only `annotations` knows whether a new book may go."""
+
+import base64
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+
+from corpus.actions import delete_files
+from corpus.models import Book, Page
+from operations.steps import STEP_KINDS, Undone, taken_back
+
+
+def restore_description(book_id: int, before: dict[str, Any], after: dict[str, Any]) -> Undone:
+    """A field that has been changed again since keeps its newer value."""
+    book = Book.objects.filter(pk=book_id)
+    restored = [name for name in after if book.filter(**{name: after[name]}).update(**{name: before[name]})]
+    return taken_back("description", bool(restored))
+
+
+def remove_added_scans(book_id: int, before: dict[str, Any], pages: list[dict[str, Any]]) -> Undone:
+    """Answers rest on the text, which stays."""
+    book = Book.objects.filter(pk=book_id).first()
+    if not book:
+        return Undone()
+    scans = set()
+    for page in pages:
+        row = Page.objects.filter(pk=page["id"])
+        scans.update(row.values_list("scan", flat=True))
+        row.update(scan="", width=page["width"], height=page["height"], layout=base64.b64decode(page["layout"]))
+    Book.objects.filter(pk=book_id).update(scan_count=book.pages.exclude(scan="").count(), **before)
+    transaction.on_commit(partial(delete_files, scans))
+    return taken_back("scan", len(pages))
+
+
+STEP_KINDS.update(book_described=restore_description, scans_added=remove_added_scans)
