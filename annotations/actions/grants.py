@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 from django.db.models import F
 
+from annotations.actions.batches import choose_other_pages
 from annotations.actions.draws import withdraw_queued_draws
 from annotations.actions.locking import locked
 from annotations.actions.people import grant_reading, update_readers
@@ -40,6 +41,7 @@ def set_collections(project: Project, collections: list[Collection]) -> None:
 def _take_back(project: Project, collection: Collection) -> None:
     """Its pages leave the pool and everyone's hands. Their answers, drafts and gold stay."""
     withdraw_queued_draws(project, book__collection=collection)
+    choose_other_pages(project.draws.filter(book__collection=collection))
 
     tasks = project.tasks.filter(draw__book__collection=collection)
     release_tasks(tasks.filter(state__in=HELD))

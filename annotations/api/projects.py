@@ -14,8 +14,8 @@ from rest_framework.views import APIView
 
 from annotations.access import ANYONE, LABELLERS, MANAGERS, project_for, projects_for
 from annotations.actions.labels import add_label, delete_label, update_label
-from annotations.actions.merging import merge_label
 from annotations.actions.locking import locked
+from annotations.actions.merging import merge_label
 from annotations.actions.projects import create_project, update_project
 from annotations.actions.removal import remove_project
 from annotations.actions.tasks import seats_in_order

@@ -62,7 +62,7 @@ class AccountsView(APIView):
     def get(self, request: Request) -> Response:
         """Everyone on the site, for its admins."""
         site_admin(request)
-        accounts = _accounts().order_by("-is_active", "username")
+        accounts = _accounts().order_by("username")
         rows = accounts.values_list("pk", "username", "is_superuser", "last_login", "is_active")
         return reply([AccountInfo(*row) for row in rows])
 

@@ -65,6 +65,19 @@ def test_taking_a_collection_back_keeps_its_answers_and_granting_it_again_resume
     assert Project.objects.get().undrawn_count == 0
 
 
+def test_a_batch_serves_no_page_that_was_taken_back(admin, lent):
+    team = Team(admin, pages=6, batches_only=True)
+    own = collections_of(team)
+    admin.patch(team.path, collections=[*own, lent.pk])
+    anna = team.add("anna")
+    team.batch(anna, source="list", list_text="lent", overlap_share=0)
+    team.batch(anna, pages=4, overlap_share=0)
+    assert is_lent(team.hand(anna, preload=3)[0])
+    admin.patch(team.path, collections=own)
+    assert [is_lent(task) for task in team.finish(anna, by_shape)] == [False] * 4
+    assert sorted(batch["lacking"] for batch in team.report("batches")) == [0, 6]
+
+
 def test_a_following_project_loses_the_collection_too(admin, lent):
     pages = Team(admin, collections=[lent.pk])
     spans = SpanTeam(admin, collections=[], source_project=pages.project.pk)

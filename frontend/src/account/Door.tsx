@@ -91,7 +91,7 @@ export function Join({ token, user, onSignIn }: { token: string; user: Account |
         {offer.author && ` Your account will take over the imported work of “${offer.author}”.`}
       </p>
       {asMyself && offer.hidden && (
-        <p class="notice warning">{offer.hidden} If another project lets you, that stops while you are one.</p>
+        <p class="notice warning">{offer.hidden} That holds even if you are a researcher elsewhere.</p>
       )}
       <Form
         submit={asMyself ? `Join as ${user.username}` : "Create account"}
