@@ -2,7 +2,8 @@
 
 from contextlib import ExitStack
 
-from django.db.models import F
+from django.db.models import Count, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 
 from annotations.actions.batches import choose_other_pages
 from annotations.actions.draws import withdraw_queued_draws
@@ -10,7 +11,7 @@ from annotations.actions.locking import locked
 from annotations.actions.people import grant_reading, update_readers
 from annotations.actions.positives import follow_positives
 from annotations.actions.tasks import release_tasks
-from annotations.models import HELD, WORK, Draw, Project
+from annotations.models import ANSWERED, HELD, SERVED, WORK, Project, Task
 from annotations.signals import pool_changed, tell
 from api_base.refusals import Refusal
 from corpus.models import Collection
@@ -41,15 +42,16 @@ def set_collections(project: Project, collections: list[Collection]) -> None:
 def _take_back(project: Project, collection: Collection) -> None:
     """Its pages leave the pool and everyone's hands. Their answers, drafts and gold stay."""
     withdraw_queued_draws(project, book__collection=collection)
-    choose_other_pages(project.draws.filter(book__collection=collection))
+    draws = project.draws.filter(SERVED, book__collection=collection)
+    choose_other_pages(draws)
 
-    tasks = project.tasks.filter(draw__book__collection=collection)
+    tasks = project.tasks.filter(draw__in=draws)
     release_tasks(tasks.filter(state__in=HELD))
     tasks.filter(sent_back__isnull=False).update(sent_back=None)
-    openings = project.openings.filter(draw__book__collection=collection)
-    for draw_id in list(openings.filter(trial=WORK).values_list("draw", flat=True)):
-        Draw.objects.filter(pk=draw_id).update(wanted=F("wanted") - 1)
-    openings.delete()
+    project.openings.filter(draw__in=draws).delete()
+    answers = Task.objects.filter(draw=OuterRef("pk"), state__in=ANSWERED, trial=WORK, surplus=False)
+    answer_count = answers.values("draw").annotate(count=Count("pk")).values("count")
+    draws.update(wanted=Coalesce(Subquery(answer_count), 0))
 
     pool = project.pool.filter(page__book__collection=collection)
     project.drawn_count -= pool.filter(drawn=True).count()

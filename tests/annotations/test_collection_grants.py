@@ -75,7 +75,7 @@ def test_a_batch_serves_no_page_that_was_taken_back(admin, lent):
     assert is_lent(team.hand(anna, preload=3)[0])
     admin.patch(team.path, collections=own)
     assert [is_lent(task) for task in team.finish(anna, by_shape)] == [False] * 4
-    assert sorted(batch["lacking"] for batch in team.report("batches")) == [0, 6]
+    assert [batch["lacking"]["answers"] for batch in team.report("batches") if batch["lacking"]] == [6]
 
 
 def test_a_following_project_loses_the_collection_too(admin, lent):
