@@ -1,6 +1,7 @@
 """Ending what someone holds in a project, once their role no longer allows it."""
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 
 from annotations.actions.tasks import release_tasks
 from annotations.models import HELD, Project, Role
@@ -20,11 +21,16 @@ def end_lapsed_rights(project: Project, user: User) -> None:
         project.invitations.filter(created_by=user, used_by=None).delete()
         allowed = _RESEARCHERS_JOBS if role == Role.RESEARCHER else []
         unfinished = Job.objects.filter(subject=project.job_subject, created_by=user, finished_at=None)
-        for job in unfinished.exclude(kind__in=allowed):
-            cancel(job)
+        cancel_jobs(unfinished.exclude(kind__in=allowed))
     if role in (None, Role.RESEARCHER):
         release_tasks(project.tasks.filter(annotator=user, state__in=HELD))
         project.tasks.filter(annotator=user, sent_back__isnull=False).update(sent_back=None)
+
+
+def cancel_jobs(jobs: QuerySet[Job]) -> None:
+    """An undo that has begun goes on to its end, since half of one is worse than either whole."""
+    for job in jobs.exclude(kind="undo"):
+        cancel(job)
 
 
 def _role_now(project: Project, user: User) -> Role | None:

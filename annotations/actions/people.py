@@ -14,6 +14,7 @@ from annotations.actions.locking import locked
 from annotations.actions.practice import seat_newcomer
 from annotations.actions.tasks import release_tasks
 from annotations.models import HELD, WORK, Invitation, Membership, Project, Role
+from annotations.releasing.guard import refuse_while_releasing
 from api_base.refusals import Conflict, Refusal
 from corpus.models import Collection
 from formats.digests import text_digest
@@ -153,7 +154,7 @@ def _use_up(invitation: Invitation, user: User) -> None:
 def claim_authorship(invitation: Invitation, author: Membership, username: str, password: str) -> User:
     """The account that holds someone's imported work becomes one that they can sign in to."""
     user = author.user
-    user.set_password(password)  # slow, so before the lock
+    user.set_password(password)
     with locked(author.project) as project:
         _use_up(invitation, user)
         user.username = User.normalize_username(username)
@@ -167,6 +168,7 @@ def claim_authorship(invitation: Invitation, author: Membership, username: str, 
 def _take_over_work(author: Membership, user: User) -> None:
     """An existing account becomes the author of imported work. The stand-in goes, and its links with it."""
     with locked(author.project) as project:
+        refuse_while_releasing(project)
         author.refresh_from_db()
         theirs = project.tasks.filter(annotator=author.user_id)
         own = project.tasks.filter(annotator=user, trial=WORK, draw__in=theirs.values("draw"))

@@ -7,12 +7,11 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from annotations.actions.leaving import end_lapsed_rights
+from annotations.actions.leaving import cancel_jobs, end_lapsed_rights
 from annotations.actions.locking import locked
 from annotations.actions.practice import seat_newcomer
 from annotations.models import Invitation, Project
 from api_base.refusals import Conflict
-from jobs.actions import cancel
 from jobs.models import Job
 from labeling_site.accounts.guessing import forget_wrong_passwords
 from labeling_site.models import ApiToken, PasswordReset
@@ -75,8 +74,7 @@ def _change_account(user: User, site_admin: bool | None, active: bool | None) ->
 
 def _cancel_site_jobs(user: User) -> None:
     """Those outside any project, such as an import of books, which only a site admin may ask for."""
-    for job in Job.objects.filter(created_by=user, finished_at=None).exclude(subject__startswith="project:"):
-        cancel(job)
+    cancel_jobs(Job.objects.filter(created_by=user, finished_at=None).exclude(subject__startswith="project:"))
 
 
 def _end_sessions(user: User) -> None:

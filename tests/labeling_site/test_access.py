@@ -32,6 +32,7 @@ RULES = [
     (r"DELETE account/tokens/ID/", OWN),
     (r"\w+ account/.*|GET (projects|collections|evaluations)/", SIGNED_IN),
     (r"\w+ (accounts|jobs|uploads|sample)/.*|\w+ collections/ID/imports/|POST P/(imports|find-poems)/", SITE_ADMIN),
+    (r"\w+ (previews/ID/|collections/ID/operations/.*)", SITE_ADMIN),
     (r"GET (collections/ID/books/|books/ID/(pages/(ID/)?)?|pages/ID/.*)", MEMBERS),
     (r"GET (collections/ID/(poems|export|search)/.*|books/ID/poems/ID/)", READERS),
     (r"\w+ (projects/|collections/.*|books/ID/)", SITE_ADMIN),
@@ -42,7 +43,7 @@ RULES = [
     (r"GET P/tasks/ID/annotations/", OWN),  # a practice answer, which is nobody's data
     (r"GET P/(guidelines/|annotations/)?|POST P/guidelines/seen/", MEMBERS),
     (r"POST P/(next|annotations|labels)/|GET P/last-step/", LABELLERS),
-    (r"GET P/(invitations|imports)/", MANAGERS),
+    (r"GET P/(invitations|imports|operations)/", MANAGERS),
     (r"GET P/.*|\w+ P/releases/(ID/)?", READERS),
     (r"\w+ P/.*", MANAGERS),
 ]

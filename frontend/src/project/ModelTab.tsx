@@ -60,7 +60,7 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
             { heading: "AUC, folds by book", cell: ({ curve }) => measured(curve.at(-1)?.auc) },
             { heading: "F1", cell: ({ curve }) => measured(curve.at(-1)?.f1) },
             held_out_books > 0 && {
-              heading: "AUC, new books",
+              heading: "AUC, held-out books",
               cell: ({ generalization }) => measured(generalization?.auc),
             },
             held_out_books > 0 && { heading: "F1", cell: ({ generalization }) => measured(generalization?.f1) },
@@ -74,14 +74,15 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
         />
       )}
       {hunts_poetry && models[0] && starters_books > 0 && (
-        <p class="notice warning">
-          The starter has learned from {plural(starters_books, "book")} of this project, which flatters these figures.
+        <p class="muted">
+          The starter has learned from {plural(starters_books, "book")} of this project, so their pages are left out of
+          these figures.
         </p>
       )}
       {models[0] && models[0].reprinted > 0 && (
-        <p class="notice warning">
-          Reprints may flatter these figures: {plural(models[0].reprinted, "labelled page")} share a poem with a
-          labelled page of another book.
+        <p class="muted">
+          Left out of these figures, since a training page of another book has the same poem:{" "}
+          {plural(models[0].reprinted, "labelled page")}.
         </p>
       )}
       {hunts_poetry && models[0] && (
@@ -108,8 +109,8 @@ function HeldOut({ project, learning, reload }: Props & { reload: () => void }):
         <h2>Test on new books</h2>
         <p class="muted">
           {books
-            ? `Held out: ${plural(books, "book")}. No model learns from their labels, and releases put them in the test split.`
-            : "Folds can flatter a model. Hold out books early, while nobody has seen them, and each new model is scored on their labels."}
+            ? `Held out: ${plural(books, "book")}. No model learns from their labels, and releases put them in the dev or test split.`
+            : "Once three books have labels, some are held out to test each model. You can also hold out books that nobody has seen, and have their pages labelled."}
         </p>
       </div>
       {project.my_role === "admin" && <button onClick={() => setChoosing(true)}>Hold out books…</button>}
