@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX, VNode } from "preact";
-import { useAction } from "../api/hooks";
+import { useRef, useState } from "preact/hooks";
+import { type Action, useAction } from "../api/hooks";
 import { Problem } from "./states";
 
 export interface Values {
@@ -34,21 +35,58 @@ interface FormProps {
   children?: ComponentChildren;
 }
 
-export function Form({ submit, onSubmit, done, onCancel, children }: FormProps): VNode {
+/** A quick server answers between the two clicks of a double click, so being busy is not guard enough. */
+const isSecondClick = (event: MouseEvent): boolean => event.detail > 1;
+
+/** A held Enter would press a button, or submit a form, again and again. */
+function ignoreHeldEnter(event: KeyboardEvent): void {
+  if (event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
+}
+
+/** An action that does not start again while it runs, even before the screen shows that it is busy. */
+function useSingleAction(): Action {
   const action = useAction();
+  const running = useRef(false);
+  function run(work: () => Promise<unknown>): void {
+    if (running.current) return;
+    running.current = true;
+    action.run(async () => {
+      try {
+        await work();
+      } finally {
+        running.current = false;
+      }
+    });
+  }
+  return { ...action, run };
+}
+
+export function Form({ submit, onSubmit, done, onCancel, children }: FormProps): VNode {
+  const action = useSingleAction();
+  const [edited, setEdited] = useState(false); // since it was last sent
   return (
     <form
       class="form"
       onSubmit={(event) => {
         event.preventDefault();
         const values = valuesOf(event.currentTarget);
-        if (!action.busy) action.run(() => onSubmit(values));
+        action.run(() => {
+          setEdited(false);
+          return onSubmit(values);
+        });
       }}
+      onInput={() => setEdited(true)}
+      onClick={({ target }) => (target as Element).closest("button[aria-pressed]") && setEdited(true)}
+      onKeyDown={ignoreHeldEnter}
     >
       {children}
       <Problem message={action.error} />
       <div class="row">
-        <button class="primary" aria-busy={action.busy}>
+        <button
+          class="primary"
+          aria-busy={action.busy}
+          onClick={(event) => isSecondClick(event) && event.preventDefault()}
+        >
           {submit}
         </button>
         {onCancel && (
@@ -57,7 +95,7 @@ export function Form({ submit, onSubmit, done, onCancel, children }: FormProps):
           </button>
         )}
         <span class="muted" role="status">
-          {action.done && done}
+          {action.done && !edited && done}
         </span>
       </div>
     </form>
@@ -106,14 +144,15 @@ interface ButtonProps {
 
 /** A button that asks the server for something, and says so if it is refused. */
 export function ActionButton({ onClick, primary, children }: ButtonProps): VNode {
-  const action = useAction();
+  const action = useSingleAction();
   return (
     <>
       <button
         type="button"
         class={primary ? "primary" : undefined}
         aria-busy={action.busy}
-        onClick={() => action.busy || action.run(onClick)}
+        onClick={(event) => isSecondClick(event) || action.run(onClick)}
+        onKeyDown={ignoreHeldEnter}
       >
         {children}
       </button>
