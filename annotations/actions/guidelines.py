@@ -1,11 +1,14 @@
 """Publishing guidelines, and noting who has read them."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import count
 
 from django.contrib.auth.models import User
 from django.db.models import Max
 
-from annotations.actions.answers import present_labels
+from annotations.actions import lookups
 from annotations.actions.locking import locked
 from annotations.actions.tasks import membership
 from annotations.models import Guidelines, Project, Rule, RuleKind
@@ -25,6 +28,12 @@ def last_rule_number(project: Project) -> int:
     return int(Rule.objects.filter(guidelines__project=project).aggregate(last=Max("number", default=0))["last"])
 
 
+def rule_names(numbers: Iterable[int | None]) -> list[str]:
+    """As the editor shows them: a rule with no number goes by its place among the new ones."""
+    new = count(1)
+    return [f"Rule {number}" if number else f"New rule {next(new)}" for number in numbers]
+
+
 def publish_guidelines(
     project: Project, author: User, base_version: int, text: str, rules: list[NewRule], note: str = ""
 ) -> Guidelines:
@@ -33,10 +42,17 @@ def publish_guidelines(
             raise Conflict(
                 f"Version {project.guidelines_version} was published meanwhile. Copy your changes, and reload."
             )
-        labels, last = present_labels(project, [rule.label for rule in rules]), last_rule_number(project)
+        labels = {label: merged or label for label, merged in lookups.label_merges(project.pk)}
+        for name, rule in zip(rule_names(rule.number for rule in rules), rules, strict=True):
+            if rule.label and rule.label not in labels:
+                raise Refusal(f"{name}: its label has been deleted, or is not this project's. Choose another.")
+        last = last_rule_number(project)
         kept = [rule.number for rule in rules if rule.number]
-        if len(set(kept)) < len(kept) or max(kept, default=0) > last:
-            raise Refusal("A rule keeps the number that it was given, and a new one has none until it is published.")
+        for number, times in Counter(kept).items():
+            if number > last:
+                raise Refusal(f"There is no rule {number}. A new rule has no number until it is published.")
+            if times > 1:
+                raise Refusal(f"Rule {number} is there {times} times. Keep one, and send the others as new rules.")
         numbers = iter(range(last + 1, last + 1 + len(rules)))
         rows = [
             Rule(

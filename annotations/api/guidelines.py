@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -11,7 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import ANYONE, MANAGERS, project_for
-from annotations.actions.guidelines import NewRule, note_guidelines_seen, publish_guidelines
+from annotations.actions.guidelines import NewRule, note_guidelines_seen, publish_guidelines, rule_names
 from annotations.models import Project, RuleKind
 from annotations.reports import guidelines as reading
 from annotations.reports.guidelines import RuleChange, RuleInfo, TextChange
@@ -35,8 +36,53 @@ class WrittenRule(serializers.Serializer):
     number = serializers.IntegerField(min_value=1, max_value=10**6, allow_null=True, default=None)
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
     kind = serializers.ChoiceField(RuleKind.choices)
-    text = serializers.CharField(max_length=2000)
-    examples = serializers.ListField(child=serializers.CharField(max_length=1000), max_length=30, default=list)
+    text = serializers.CharField(
+        max_length=2000,
+        error_messages={
+            "blank": "It is empty. Write it, or drop it.",
+            "max_length": "Shorten it to {max_length} characters.",
+        },
+    )
+    examples = serializers.ListField(
+        child=serializers.CharField(
+            max_length=1000, error_messages={"max_length": "Shorten it to {max_length} characters."}
+        ),
+        max_length=30,
+        default=list,
+        error_messages={"max_length": "Keep at most {max_length}."},
+    )
+
+
+class WrittenRules(serializers.ListField):
+    """Its refusals name the rule."""
+
+    def run_child_validation(self, data: list[Any]) -> list[Any]:
+        try:
+            return super().run_child_validation(data)  # type: ignore[misc, no-any-return]
+        except serializers.ValidationError as refusal:
+            names = rule_names(map(_number_of, data))
+            by_place: Any = refusal.detail
+            named = {place: _naming(names[place], errors) for place, errors in by_place.items()}
+            raise serializers.ValidationError(named) from None
+
+
+def _number_of(rule: object) -> int | None:
+    number = rule.get("number") if isinstance(rule, dict) else None
+    return number if isinstance(number, int) else None
+
+
+def _naming(name: str, errors: Any) -> list[str]:
+    """Each of the nested errors as a sentence that begins with where it is."""
+    if not isinstance(errors, dict):
+        return [f"{name}: {error}" for error in errors]
+    sentences = []
+    for field, inner in errors.items():
+        if field == "examples" and isinstance(inner, dict):
+            for place, of_example in inner.items():
+                sentences += _naming(f"{name}, example {place + 1}", of_example)
+        else:
+            sentences += _naming(name if field == "non_field_errors" else f"{name}, {field}", inner)
+    return sentences
 
 
 class Markdown(serializers.Serializer):
@@ -45,7 +91,7 @@ class Markdown(serializers.Serializer):
 
 class NewGuidelines(Markdown):
     base_version = _version_field(help_text="The one that was edited; 0 for none.")
-    rules = serializers.ListField(child=WrittenRule(), max_length=500, default=list)
+    rules = WrittenRules(child=WrittenRule(), max_length=500, default=list)
     note = serializers.CharField(max_length=500, allow_blank=True, default="")
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import groupby
+from textwrap import indent
 
 from markdown_it import MarkdownIt
 
@@ -41,8 +42,13 @@ def as_html(markdown: str) -> str:
 
 
 def rule_info(rule: Rule) -> RuleInfo:
-    html, *examples = map(_MARKDOWN.renderInline, [rule.text, *rule.examples])
+    html = _MARKDOWN.renderInline(rule.text) if _is_one_paragraph(rule.text) else as_html(rule.text)
+    examples = [_MARKDOWN.renderInline(example) for example in rule.examples]
     return RuleInfo(rule.number, rule.label_id, RuleKind(rule.kind), rule.text, rule.examples, html, examples)
+
+
+def _is_one_paragraph(markdown: str) -> bool:
+    return [token.type for token in _MARKDOWN.parse(markdown)] == ["paragraph_open", "inline", "paragraph_close"]
 
 
 def latest_wordings(project_id: int) -> dict[int, Rule]:
@@ -75,7 +81,18 @@ def as_markdown(guidelines: Guidelines) -> str:
         for kind, of_kind in groupby(of_label, key=lambda rule: rule.kind):
             lines += [f"### {kind.capitalize()}", ""]
             for rule in of_kind:
-                lines += [f"- **Rule {rule.number}.** {' '.join(rule.text.split())}"]
-                lines += [f"  - {' '.join(example.split())}" for example in rule.examples]
+                lines += _rule_as_markdown(rule)
             lines.append("")
     return "\n".join(lines)
+
+
+def _rule_as_markdown(rule: Rule) -> list[str]:
+    """As an item of a list, with its examples under it."""
+    heading = f"- **Rule {rule.number}.**"
+    examples = [f"  - {' '.join(example.split())}" for example in rule.examples]
+    if _is_one_paragraph(rule.text):
+        return [f"{heading} {' '.join(rule.text.split())}", *examples]
+    lines = [heading, "", indent(rule.text, "  "), ""]
+    if examples:
+        lines += ["  Examples:", *examples]  # or they would run on from a list of the rule's own
+    return lines

@@ -1,5 +1,6 @@
 import pytest
 
+from annotations.reports.guidelines import as_html, as_markdown
 from tests.support.team import Team
 
 
@@ -43,3 +44,25 @@ def test_markup_in_guidelines_stays_text(team):
         assert "<img" not in html
         assert 'href="javascript' not in html
         assert "&lt;img src=x" in html
+
+
+def test_a_rule_keeps_its_lists_on_screen_and_in_a_release(team):
+    (rule,) = team.publish({"text": "Sung verse:\n- hymns\n- ballads", "examples": ["Abide with me"]})["rules"]
+    assert "<ul>\n<li>hymns</li>\n<li>ballads</li>\n</ul>" in rule["html"]
+    released = as_html(as_markdown(team.project.guidelines.get()))
+    assert "<p>Sung verse:</p>\n<ul>\n<li>hymns</li>\n<li>ballads</li>\n</ul>" in released
+
+
+@pytest.mark.parametrize(
+    ("rule", "said"),
+    [
+        ({"text": " ", "number": 1}, "Rule 1, text: It is empty."),
+        ({"text": "Odes", "examples": ["Short", "x" * 1001]}, "New rule 2, example 2: Shorten it to 1000"),
+        ({"text": "Odes", "number": 1, "examples": ["x"] * 31}, "Rule 1, examples: Keep at most 30."),
+        ({"text": "Odes", "label": 10**6}, "New rule 2: its label has been deleted"),
+        ({"text": "Odes", "number": 7}, "There is no rule 7."),
+    ],
+)
+def test_a_refusal_names_the_rule(team, rule, said):
+    team.publish({"text": "Rhyme"})
+    assert team.publish({"text": "Hymns"}, rule, expect=400)["detail"].startswith(said)

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Guidelines, Label, Project, Rule } from "../api/types";
-import { Field, Form, type Values } from "../ui/forms";
+import { Field, Form } from "../ui/forms";
 import { Prose } from "../ui/Prose";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
@@ -14,6 +14,7 @@ export interface Draft {
   base_version: number;
   text: string;
   rules: DraftRule[];
+  note?: string;
 }
 
 export const draftOf = ({ text, rules }: Guidelines, base_version: number): Draft => ({
@@ -28,12 +29,20 @@ function Preview({ project, text }: { project: number; text: string }): VNode {
   return <Loaded from={found}>{({ html }) => <Prose html={html} />}</Loaded>;
 }
 
-function RuleRow(props: { rule: DraftRule; labels: Label[]; onChange: (rule?: DraftRule) => void }): VNode {
-  const { rule } = props;
+interface RowProps {
+  rule: DraftRule;
+  /** Among the rules that have no number yet, from 1. Refusals name it so. */
+  place: number;
+  labels: Label[];
+  onChange: (rule?: DraftRule) => void;
+}
+
+function RuleRow(props: RowProps): VNode {
+  const { rule, place } = props;
   const change = (changes: Partial<DraftRule>): void => props.onChange({ ...rule, ...changes });
   return (
-    <li class="rule-row" aria-label={rule.number ? `Rule ${rule.number}` : "New rule"}>
-      <b class="rule-number">{rule.number ?? "new"}</b>
+    <li class="rule-row" aria-label={rule.number ? `Rule ${rule.number}` : `New rule ${place}`}>
+      <b class="rule-number">{rule.number ?? `new ${place}`}</b>
       <div class="stack">
         <select
           aria-label="Label"
@@ -61,7 +70,7 @@ function RuleRow(props: { rule: DraftRule; labels: Label[]; onChange: (rule?: Dr
       </div>
       <textarea
         aria-label="Rule"
-        placeholder="The rule"
+        placeholder="The rule. A line that begins with - is an item of a list."
         required
         maxLength={2000}
         dir="auto"
@@ -93,9 +102,10 @@ export function GuidelinesEditor({ project, draft, setDraft, onPublished }: Prop
   const [view, setView] = useState<"write" | "preview">("write");
   const setRules = (rules: DraftRule[]): void => setDraft({ ...draft, rules });
   const { label = null, kind = "include" } = draft.rules.at(-1) ?? {};
-  async function publish(values: Values): Promise<void> {
+  const unnumbered = draft.rules.filter((rule) => !rule.number);
+  async function publish(): Promise<void> {
     const rules = draft.rules.map((rule) => ({ ...rule, examples: rule.examples.filter((each) => each.trim()) }));
-    const body = { ...draft, rules, note: values.text("note") };
+    const body = { ...draft, rules };
     await call(api.POST("/api/projects/{project_id}/guidelines/", { ...inProject(project.id), body }));
     setDraft(undefined);
     onPublished();
@@ -150,6 +160,7 @@ export function GuidelinesEditor({ project, draft, setDraft, onPublished }: Prop
             <RuleRow
               key={index}
               rule={rule}
+              place={unnumbered.indexOf(rule) + 1}
               labels={project.labels}
               onChange={(changed) => setRules(draft.rules.toSpliced(index, 1, ...(changed ? [changed] : [])))}
             />
@@ -165,7 +176,12 @@ export function GuidelinesEditor({ project, draft, setDraft, onPublished }: Prop
         </div>
         {draft.base_version > 0 && (
           <Field label="Why it changed" hint="Annotators see this, with the changes, when they next label.">
-            <input name="note" maxLength={500} autocomplete="off" />
+            <input
+              maxLength={500}
+              autocomplete="off"
+              value={draft.note ?? ""}
+              onInput={(event) => setDraft({ ...draft, note: event.currentTarget.value })}
+            />
           </Field>
         )}
       </Form>

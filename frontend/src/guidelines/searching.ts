@@ -1,9 +1,22 @@
 import type { Label, Rule } from "../api/types";
 
-const termsOf = (query: string): string[] => query.toLowerCase().split(/\s+/).filter(Boolean);
+/** Without case or accents. A letter that would change its length stays, so that offsets into the text hold. */
+function folded(text: string): string {
+  return text.replace(/\p{L}/gu, (letter) => {
+    const plain = letter
+      .normalize("NFD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .toLowerCase();
+    return plain.length === letter.length ? plain : letter;
+  });
+}
 
-export const holds = (text: string, query: string): boolean =>
-  termsOf(query).every((term) => text.toLowerCase().includes(term));
+const termsOf = (query: string): string[] => folded(query).split(/\s+/).filter(Boolean);
+
+export function holds(text: string, query: string): boolean {
+  const plain = folded(text);
+  return termsOf(query).every((term) => plain.includes(term));
+}
 
 /** By its words, its label or its kind. A number, or “rule 3”, finds that rule first. */
 export function findRules(rules: Rule[], labels: Label[], query: string): Rule[] {
@@ -26,7 +39,7 @@ export function lightUp(within: Element, query: string): void {
   const walker = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
   const found = new Highlight();
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    const text = node.textContent!.toLowerCase();
+    const text = folded(node.textContent!);
     for (const term of termsOf(query)) {
       for (let at = text.indexOf(term); at >= 0; at = text.indexOf(term, at + 1)) {
         found.add(
