@@ -174,13 +174,15 @@ def _give_up_what_is_left(project: Project, batch: Batch) -> None:
 
 
 def choose_other_pages(draws: QuerySet[Draw]) -> None:
-    """For draws that are about to be deleted: batches from the mix get their slots back. Needs the project's lock."""
+    """For draws that are about to leave the pool: batches from the mix get their slots back. Needs the lock."""
     from_mix = {"draw__in": draws, "batch__source": BatchSource.MIX, "trial": WORK}
     release_tasks(Task.objects.filter(state__in=HELD, **from_mix))
-    for batch, draw in sorted(set(Opening.objects.filter(**from_mix).values_list("batch", "draw"))):
+    places = sorted(set(Opening.objects.filter(**from_mix).values_list("batch", "draw")))
+    for batch, draw in places:
         openings = Opening.objects.filter(batch=batch)
         last_slot = openings.aggregate(last=Max("slot", default=0))["last"]
         openings.filter(draw=draw, trial=WORK).update(draw=None, slot=last_slot + 1)
+    _recount_wanted([draw for _, draw in places])
 
 
 def reassign(batch: Batch, away_from: list[int], to: list[int]) -> Reassigned:

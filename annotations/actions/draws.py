@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotations.actions import lookups
 from annotations.actions.locking import locked
-from annotations.models import HELD, RANDOM, WORK, Draw, DrawState, Kind, Opening, PoolPage, Project, Task, TaskState
+from annotations.models import RANDOM, Draw, DrawState, Kind, Opening, PoolPage, Project, Task, TaskState
 from api_base import rows
 
 QUEUE_LENGTH = 24
@@ -117,18 +117,3 @@ def change_overlap(project: Project, share: float) -> None:
             opening.delete()
             draw.wanted = 1
         draw.save(update_fields=["wanted"])
-
-
-def offer_skipped_pages_again(project: Project) -> int:
-    """Each page that has only been skipped goes to one more person. Returns how many pages."""
-    with locked(project) as project:
-        tasks = Task.objects.filter(draw=OuterRef("pk"), trial=WORK)
-        only_skipped = project.draws.filter(
-            Exists(tasks.filter(state=TaskState.SKIPPED)),
-            ~Exists(tasks.filter(state__in=[TaskState.LABELLED, *HELD])),
-            ~Exists(Opening.objects.filter(draw=OuterRef("pk"), trial=WORK)),
-        )
-        draw_ids = list(only_skipped.values_list("pk", flat=True))
-        Draw.objects.filter(pk__in=draw_ids).update(wanted=F("wanted") + 1)
-        Opening.objects.bulk_create(Opening(project=project, draw_id=draw_id) for draw_id in draw_ids)
-        return len(draw_ids)

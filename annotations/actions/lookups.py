@@ -12,7 +12,6 @@ from annotations.models import (
     BatchState,
     Draw,
     DrawState,
-    Feedback,
     Label,
     Membership,
     Opening,
@@ -21,6 +20,7 @@ from annotations.models import (
     Task,
     TaskState,
 )
+from annotations.models.feedback import has_had_feedback
 from api_base.prepared import Prepared
 
 
@@ -53,7 +53,7 @@ def open_seats(project: int, user: int) -> QuerySet[Seat]:
 
 @Prepared
 def task_to_answer(task: int, project: int, user: int) -> QuerySet[Task]:
-    informed = Exists(Feedback.objects.filter(draw=OuterRef("draw"), user=user))
+    informed = has_had_feedback(user)
     return (
         Task.objects.filter(pk=task, project=project, annotator=user).select_related("draw").annotate(informed=informed)
     )

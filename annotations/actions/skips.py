@@ -1,6 +1,6 @@
 """Offering pages that have only been skipped to one more person."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
@@ -15,9 +15,9 @@ from annotations.reports.practice import barred_people
 @dataclass
 class Offered:
     pages: int
-    seen_by_all: int = 0  # skipped pages that are new to nobody who can label; the open queue keeps them for a newcomer
-    batch: str | None = None  # the name of the batch made for them, where people get no pages from the open queue
-    people: list[str] = field(default_factory=list)  # of that batch
+    seen_by_all: int  # skipped pages that are new to nobody who can label; the open queue keeps them for a newcomer
+    batch: str | None  # the name of the batch made for them, where people get no pages from the open queue
+    people: list[str]  # of that batch
 
 
 def offer_skipped_pages(project: Project) -> Offered:
@@ -31,9 +31,9 @@ def offer_skipped_pages(project: Project) -> Offered:
         if not project.batches_only:
             Draw.objects.filter(pk__in=draws.values()).update(wanted=F("wanted") + 1)
             Opening.objects.bulk_create(Opening(project=project, draw_id=draw) for draw in draws.values())
-            return Offered(len(draws), seen_by_all)
+            return Offered(len(draws), seen_by_all, batch=None, people=[])
         if not takers:
-            return Offered(0, seen_by_all)
+            return Offered(0, seen_by_all, batch=None, people=[])
         annotators = set(members.filter(role=Role.ANNOTATOR).values_list("user", flat=True))
         plan = _plan(people, takers, preferred=annotators - barred_people(project))
         batch = start_planned_batch(project, BatchRequest(plain_batch_name(project), BatchSource.LIST, []), plan)
@@ -47,6 +47,7 @@ def _only_skipped(project: Project) -> QuerySet[Draw]:
     if project.batches_only:
         openings = openings.exclude(batch=None)
     return project.draws.filter(
+        Exists(project.pool.filter(item=OuterRef("item"))),
         Exists(tasks.filter(state=TaskState.SKIPPED)),
         ~Exists(tasks.filter(state__in=[TaskState.LABELLED, *HELD])),
         ~Exists(openings),

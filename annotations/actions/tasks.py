@@ -53,7 +53,9 @@ def deal_tasks(project: Project, user: User, preload: int = PRELOAD) -> Hand:
 
 def membership(project: Project, user: User) -> Membership:
     """A site admin may label in a project that they never joined. Needs the project's lock."""
-    return lookups.member.first(project.pk, user.pk) or project.memberships.create(user=user, role=Role.ADMIN)
+    member = lookups.member.first(project.pk, user.pk)
+    # Not active, so that their rights here end with their being a site admin.
+    return member or project.memberships.create(user=user, role=Role.ADMIN, active=False)
 
 
 def seats_in_order(project: Project, user_id: int) -> list[Seat]:

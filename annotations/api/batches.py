@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 
 from annotations.access import LABELLERS, MANAGERS, READERS, project_for
 from annotations.actions.batches import Reassigned, preview_batch, reassign, start_batch, update_batch
+from annotations.actions.feedback import note_answers_seen
 from annotations.actions.practice import admit, practise_again
 from annotations.batching.choosing import PAGE_STATES, PageFilter
 from annotations.batching.planning import MAX_PAGES, BatchRequest, Plan
@@ -153,7 +154,12 @@ class BatchesView(APIView):
     @endpoint(BatchInfo, body=NewBatch, status=201)
     def post(self, request: Request, project_id: int) -> Response:
         """Choose pages, and deal them out."""
-        batch = start_batch(project_for(request, project_id, MANAGERS), _request(request.data))
+        project = project_for(request, project_id, MANAGERS)
+        wanted = _request(request.data)
+        batch = start_batch(project, wanted)
+        if wanted.source == BatchSource.FILTER and wanted.filter.label:  # so its maker knows what others answered
+            draws = project.draws.filter(pk__in=batch.openings.filter(trial=WORK).values("draw"))
+            note_answers_seen(signed_in(request), draws)
         return reply(_batch_info(batch), status=201)
 
 

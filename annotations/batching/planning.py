@@ -9,7 +9,8 @@ from datetime import date
 from annotations.batching.choosing import Chosen, PageFilter, by_filter, by_ids, by_list
 from annotations.batching.reserving import free_pages, reserving_batches, spare_count
 from annotations.batching.spreading import Need, evenly_placed, spread
-from annotations.models import CAN_LABEL, BatchSource, BatchState, Feedback, Project, Role, Seat, TaskState
+from annotations.models import CAN_LABEL, SERVED, BatchSource, BatchState, Feedback, Project, Role, Seat, TaskState
+from annotations.models.feedback import has_had_feedback
 from annotations.reports.known_answers import known_pages
 from annotations.reports.practice import barred_people
 from api_base.refusals import Refusal
@@ -115,6 +116,7 @@ def plan_batch(project: Project, request: BatchRequest) -> Plan:
     if request.due and request.due < date.today():
         notes.append("Its due date has passed.")
     notes += _practice_notes(project, people)
+    _note_informed(project, plan)
     if request.known_share:
         _add_checks(project, plan, request.known_share)
     return plan
@@ -158,6 +160,14 @@ def _without_reserved(project: Project, request: BatchRequest, pages: list[int],
         )
     _note(notes, len(reserved), f"Left out, because they are kept for {others}")
     return [page for page in pages if page not in reserved]
+
+
+def _note_informed(project: Project, plan: Plan) -> None:
+    """Someone who has downloaded a page's answers may still be given it."""
+    for person, name in plan.people.items():
+        theirs = [page for page, team in plan.pages if page and person in team]
+        informed = project.draws.filter(SERVED, has_had_feedback(person, draw="pk"), item__in=theirs).count()
+        _note(plan.notes, informed, f"Not counted in agreement, because {name} has downloaded their answers")
 
 
 def _practice_notes(project: Project, people: dict[int, str]) -> list[str]:

@@ -1,6 +1,6 @@
 """The known answers that may teach and grade people today."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotations.models import Draw, Project
 from annotations.reports.cases import Standing, cases
@@ -10,7 +10,8 @@ from annotations.reports.snapshot import Snapshot
 
 def known_answers(project: Project, among: QuerySet[Draw]) -> dict[int, Content]:
     """By draw, in the project's random order: gold that is marked as known, not stale, and has no archived label."""
-    marked = list(among.filter(gold__known=True).order_by("rank").values_list("pk", flat=True))
+    in_pool = Exists(project.pool.filter(item=OuterRef("item")))  # its collection may have been taken back
+    marked = list(among.filter(in_pool, gold__known=True).order_by("rank").values_list("pk", flat=True))
     if not marked:
         return {}
     snapshot = Snapshot.of(project)

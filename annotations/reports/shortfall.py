@@ -15,8 +15,8 @@ from annotations.reports.known_answers import known_answers
 class Shortfall:
     pages: int  # of a practice, those that are not usable known answers
     answers: int
-    waiting_pages: int = 0  # of those pages, the ones that it will choose if the pool grows
-    waiting_answers: int = 0
+    waiting_pages: int  # of those pages, the ones that it will choose if the pool grows
+    waiting_answers: int
 
 
 def _planned_tasks() -> QuerySet[Task]:
@@ -69,4 +69,4 @@ def _of_practice(batch: Batch) -> Shortfall | None:
     if batch.state == BatchState.CLOSED:
         return None
     unusable = batch.pages - len(known_answers(batch.project, batch.practice_pages.all()))
-    return Shortfall(pages=unusable, answers=0) if unusable else None
+    return Shortfall(pages=unusable, answers=0, waiting_pages=0, waiting_answers=0) if unusable else None

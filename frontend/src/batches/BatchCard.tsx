@@ -4,12 +4,21 @@ import { api, call } from "../api/client";
 import type { Batch, PersonProgress, Project } from "../api/types";
 import { count, percent, plural } from "../format";
 import { Dialog } from "../ui/Dialog";
-import { ActionButton, Field, Form, type Values } from "../ui/forms";
+import { ActionButton, Field, Form } from "../ui/forms";
 import { Dashboard } from "./Dashboard";
 import { doneOf, Due, HeadwayBar } from "./headway";
-import { PeopleChoice } from "./PeopleChoice";
+import { Lacking } from "./Lacking";
+import { Reassign } from "./Reassign";
 
 const SOURCES = { mix: "from the mix", filter: "from a filter", list: "from a list", practice: "for practice" };
+
+const TAGS = { running: "done", finished: "done", paused: "queued", incomplete: "failed", closed: "" };
+
+function stateOf({ state, source, headway, lacking }: Batch): keyof typeof TAGS {
+  if (state !== "running" || source === "practice") return state;
+  if (!headway.left) return "finished";
+  return headway.left === lacking?.answers ? "incomplete" : "running";
+}
 
 function about(batch: Batch): string {
   const facts = [
@@ -41,7 +50,7 @@ export function BatchCard({
   const params = { path: { project_id: project.id, batch_id: batch.id } };
   const managed = project.my_role === "admin" && batch.state !== "closed";
   const practice = batch.source === "practice";
-  const state = batch.state === "running" && !batch.headway.left && !practice ? "finished" : batch.state;
+  const state = stateOf(batch);
 
   const change = (body: Partial<Pick<Batch, "name" | "state" | "due">>): Promise<void> =>
     call(api.PATCH("/api/projects/{project_id}/batches/{batch_id}/", { params, body })).then(onChange);
@@ -51,15 +60,8 @@ export function BatchCard({
     if (confirm(`Close “${batch.name}” for good? Finished work stays; what is left is given up.`))
       await change({ state: "closed" });
   }
-  async function reassign({ numbers }: Values): Promise<void> {
-    const body = { away_from: [giver!.member], to: numbers("people") };
-    const { moved, kept, checks_dropped } = await call(
-      api.POST("/api/projects/{project_id}/batches/{batch_id}/reassign/", { params, body }),
-    );
-    setMoved(
-      `${plural(moved, "page")} moved.${kept ? ` ${count(kept)} could not be, since those chosen already have them.` : ""}` +
-        (checks_dropped ? ` Known answers mixed into their work are dropped: ${count(checks_dropped)}.` : ""),
-    );
+  function onReassigned(outcome: string): void {
+    setMoved(outcome);
     setGiver(undefined);
     onChange();
   }
@@ -73,10 +75,7 @@ export function BatchCard({
       <div class="heading">
         <div class="stack">
           <h2>
-            {batch.name}{" "}
-            <span class={`tag ${{ running: "done", finished: "done", paused: "queued", closed: "" }[state]}`}>
-              {state}
-            </span>{" "}
+            {batch.name} <span class={`tag ${TAGS[state]}`}>{state}</span>{" "}
             <Due date={batch.due} headway={batch.headway} />
           </h2>
           <small>{about(batch)}</small>
@@ -91,6 +90,7 @@ export function BatchCard({
           </>
         )}
       </div>
+      <Lacking project={project} batch={batch} />
       {batch.stranded > 0 && (
         <p class="notice warning">
           Left with people who can no longer label: {plural(batch.stranded, "page")}. Reassign them below.
@@ -121,18 +121,13 @@ export function BatchCard({
         </Dialog>
       )}
       {giver && (
-        <Dialog title={`Reassign what ${giver.name} has left`} onClose={() => setGiver(undefined)}>
-          <Form submit={`Share out ${plural(giver.headway.left, "page")}`} onSubmit={reassign}>
-            <PeopleChoice
-              project={project.id}
-              legend="Among"
-              chosen={({ id, role }) => role === "annotator" && id !== giver.member}
-            />
-            <small>
-              Those with least to do get most. Finished work keeps its author, and nobody gets a page twice.
-            </small>
-          </Form>
-        </Dialog>
+        <Reassign
+          project={project.id}
+          batch={batch.id}
+          giver={giver}
+          onDone={onReassigned}
+          onClose={() => setGiver(undefined)}
+        />
       )}
     </section>
   );

@@ -24,7 +24,7 @@ export function PractiseAgain(props: {
 }
 
 function Score({ batch, score }: { batch: MyBatch; score: number }): VNode {
-  if (!batch.bars_entry && score < (batch.pass_mark ?? 0))
+  if (!batch.bars_entry && Math.round(score * 100) < Math.round((batch.pass_mark ?? 0) * 100))
     return <span class="tag">scored {percent(score)}, and let in</span>;
   return <span class={batch.bars_entry ? "tag failed" : "tag done"}>scored {percent(score)}</span>;
 }
@@ -40,7 +40,7 @@ export function MyBatches({ project }: { project: Project }): VNode {
         </li>
       )}
       {project.my_batches
-        .filter((batch) => batch.headway.left || batch.practice)
+        .filter((batch) => batch.headway.left || batch.score !== null)
         .map((batch) => (
           <li key={batch.id} class="row">
             <b>{batch.name}</b>

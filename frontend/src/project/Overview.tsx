@@ -2,11 +2,11 @@ import type { VNode } from "preact";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Learning, Progress, Project } from "../api/types";
+import { OfferSkipped } from "../batches/OfferSkipped";
 import { capital, count, percent, plural } from "../format";
 import { MorePairs } from "../judging/FollowUps";
 import { isJudging, itemNoun } from "../judging/kinds";
 import { Figure } from "../ui/Figure";
-import { ActionButton } from "../ui/forms";
 import { Loaded } from "../ui/states";
 import { Fallbacks, JobsCard, ModelCard, WorkerWarnings } from "./LearningCards";
 import { strategyName } from "./strategies";
@@ -48,7 +48,7 @@ function Figures({ project, progress }: Props): VNode {
           <Figure
             name={isJudging(project) ? "Relevant" : `With ${project.target}`}
             value={count(progress.positive)}
-            note={progress.disputed ? `and ${count(progress.disputed)} disputed` : "by majority of their annotators"}
+            note={progress.disputed ? `and ${count(progress.disputed)} not yet settled` : "by their settled answers"}
           />
         )
       )}
@@ -70,10 +70,6 @@ function Figures({ project, progress }: Props): VNode {
 
 function LabelCounts({ project, progress }: Props): VNode {
   const most = progress.labels[0]?.answers ?? 1;
-  async function offerSkipped(): Promise<void> {
-    const { pages } = await call(api.POST("/api/projects/{project_id}/offer-skipped/", inProject(project.id)));
-    if (!pages) throw new Error("They are all on offer already.");
-  }
   return (
     <section class="card">
       <h2>Labels</h2>
@@ -115,11 +111,7 @@ function LabelCounts({ project, progress }: Props): VNode {
       {progress.awaiting_second > 0 && (
         <small>Waiting for another annotator: {plural(progress.awaiting_second, itemNoun(project))}.</small>
       )}
-      {progress.skipped > 0 && project.my_role === "admin" && (
-        <div class="row">
-          <ActionButton onClick={offerSkipped}>Offer skipped pages to others</ActionButton>
-        </div>
-      )}
+      {progress.skipped > 0 && project.my_role === "admin" && <OfferSkipped project={project} />}
     </section>
   );
 }

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { api, call } from "../api/client";
+import { ApiError } from "../api/errors";
 import { useResource } from "../api/hooks";
 import type { Label, Lesson as Taught, Span, Task } from "../api/types";
 import { labelName, percent } from "../format";
@@ -90,8 +91,13 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
   const found = useResource(async () => {
     if (unsent) return undefined;
     const params = { path: { project_id: project.id, task_id: task.id } };
-    const lesson = await call(api.GET("/api/projects/{project_id}/tasks/{task_id}/lesson/", { params }));
-    return { lesson, words: project.kind === "span" ? await wordsOf(page.id) : undefined };
+    try {
+      const lesson = await call(api.GET("/api/projects/{project_id}/tasks/{task_id}/lesson/", { params }));
+      return { lesson, words: project.kind === "span" ? await wordsOf(page.id) : undefined };
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 409) return { whyNone: error.message };
+      throw error;
+    }
   }, unsent);
   const { lesson, words } = found.data ?? {};
   const editor = useMemo(() => {
@@ -101,7 +107,7 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
   }, [lesson, words, page]);
   const view = useView(page, () => undefined);
   const failed = Boolean(found.error) || (unsent && (outbox.stalled || !outbox.sendable().length));
-  const onward = { key: "Enter", does: "Go on", run: () => (lesson || failed) && desk.endLesson() };
+  const onward = { key: "Enter", does: "Go on", run: () => (found.data || failed) && desk.endLesson() };
   const batch = desk.counts?.batches.find(({ id }) => id === task.batch);
   const tools = [view.keys.zoom, bench.keys.guidelines];
   return (
@@ -119,11 +125,19 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
             <Problem message="The right answer can be shown only once yours is saved." />
           ) : (
             <Loaded from={found}>
-              {(data) => <Verdict lesson={data!.lesson} labels={project.labels} editor={editor} />}
+              {(data) =>
+                lesson ? (
+                  <Verdict lesson={lesson} labels={project.labels} editor={editor} />
+                ) : (
+                  <p class="notice" role="status">
+                    {data!.whyNone}
+                  </p>
+                )
+              }
             </Loaded>
           )}
         </div>
-        {lesson && batch && batch.score !== null && (
+        {found.data && batch && batch.score !== null && (
           <p class={batch.bars_entry ? "notice warning" : "notice good"}>
             That was the last. You scored {percent(batch.score)}
             {batch.pass_mark !== null && !batch.bars_entry && ", and may go on"}.

@@ -1,0 +1,55 @@
+import type { VNode } from "preact";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { PersonProgress } from "../api/types";
+import { count, plural } from "../format";
+import { Dialog } from "../ui/Dialog";
+import { Form, type Values } from "../ui/forms";
+import { Loaded } from "../ui/states";
+import { PeopleChoice } from "./PeopleChoice";
+
+interface Props {
+  project: number;
+  batch: number;
+  giver: PersonProgress;
+  onDone: (outcome: string) => void;
+  onClose: () => void;
+}
+
+/** Anyone may be chosen, but only the batch's other people are ticked. */
+export function Reassign({ project, batch, giver, onDone, onClose }: Props): VNode {
+  const inBatch = useResource(() => {
+    const params = { path: { project_id: project }, query: { batch } };
+    return call(api.GET("/api/projects/{project_id}/dashboard/", { params }));
+  });
+  async function reassign({ numbers }: Values): Promise<void> {
+    const params = { path: { project_id: project, batch_id: batch } };
+    const body = { away_from: [giver.member], to: numbers("people") };
+    if (!body.to.length) throw new Error("Tick at least one person.");
+    const { moved, kept, checks_dropped } = await call(
+      api.POST("/api/projects/{project_id}/batches/{batch_id}/reassign/", { params, body }),
+    );
+    const sentences = [`${plural(moved, "page")} moved.`];
+    if (kept) sentences.push(`${count(kept)} could not be, since those chosen already have them.`);
+    if (checks_dropped) sentences.push(`Known answers mixed into their work are dropped: ${count(checks_dropped)}.`);
+    onDone(sentences.join(" "));
+  }
+  return (
+    <Dialog title={`Reassign what ${giver.name} has left`} onClose={onClose}>
+      <Loaded from={inBatch}>
+        {(people) => (
+          <Form submit={`Share out ${plural(giver.headway.left, "page")}`} onSubmit={reassign}>
+            <PeopleChoice
+              project={project}
+              legend="Among"
+              chosen={({ id }) => id !== giver.member && people.some(({ member }) => member === id)}
+            />
+            <small>
+              Those with least to do get most. Finished work keeps its author, and nobody gets a page twice.
+            </small>
+          </Form>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
