@@ -1,17 +1,19 @@
 """Deciding the right answer to a page, and sending a page back."""
 
+import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
 
 from annotations.actions.answers import NewSpan, check_content, present_labels
+from annotations.actions.decisions import Citation, record_decisions
 from annotations.actions.guidelines import last_rule_number
 from annotations.actions.locking import locked
 from annotations.models import (
     CAN_LABEL,
     WORK,
-    Decision,
+    Annotation,
     Draw,
     Feedback,
     Gold,
@@ -22,20 +24,23 @@ from annotations.models import (
     TaskState,
 )
 from annotations.reports.cases import Case, case_of
-from annotations.reports.contents import Content
+from annotations.reports.contents import Content, annotation_contents
 from annotations.reports.snapshot import Snapshot
+from annotations.reports.span_notes import SpanNotes
 from annotations.signals import answer_saved, tell
 from api_base.refusals import Conflict, Refusal
 from formats.annotated.documents import Span
 from formats.mentions import name_in
-from measures.disputes import Dispute
+from formats.plurals import counted
 
 
 @dataclass(frozen=True)
-class Citation:
-    dispute: int | None  # its place in the case's list; None for the page as a whole
-    rule: int | None = None
-    cause: str = ""
+class DecidedSpan:
+    start: int
+    end: int
+    label: int
+    note: str | None = None  # None to keep the note of the last gold, or else those of its annotators
+    unsure: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,31 +48,62 @@ class Ruling:
     basis: list[int]  # as the case gave it
     base_gold: int | None
     label: int | None = None
-    spans: tuple[NewSpan, ...] = ()
+    spans: tuple[DecidedSpan, ...] = ()
     citations: tuple[Citation, ...] = ()
     known: bool = False
     comment: str = ""
 
 
 def decide(project: Project, by: User, draw: Draw, ruling: Ruling) -> None:
+    """Sent twice, as after a lost reply, a ruling is saved once."""
+    digest = hashlib.sha256(repr(ruling).encode()).hexdigest()
     with locked(project) as project:
-        case = case_of(Snapshot.of(project), draw)
-        if ruling.base_gold != (case.gold and case.gold.pk):
-            raise Conflict("Someone has decided this page meanwhile. Reload it to see how.")
-        if sorted(ruling.basis) != case.basis:
-            raise Conflict("An answer to this page has changed meanwhile. Reload it to see how.")
-        check_content(project, draw, Status.LABELLED, ruling.label, ruling.spans)
+        if draw.golds.filter(decided_by=by, request_digest=digest).exists():
+            return tell(answer_saved, project, page_id=draw.page_id)  # the first try may have died before it could
+        snapshot = Snapshot.of(project)
+        case = case_of(snapshot, draw)
+        _check_unchanged(snapshot, case, by, ruling)
+        marked = [NewSpan(span.start, span.end, span.label) for span in ruling.spans]
+        check_content(project, draw, Status.LABELLED, ruling.label, marked)
         if max((each.rule or 0 for each in ruling.citations), default=0) > last_rule_number(project):
             raise Refusal("The guidelines have no rule with that number.")
         if any(each.dispute is not None and each.dispute >= len(case.disputes) for each in ruling.citations):
-            raise Refusal(f"The page has {len(case.disputes)} disputes, which count from 0.")
+            raise Refusal(f"The page has {counted(len(case.disputes), 'dispute')}, which count from 0.")
         now = present_labels(project, [ruling.label, *(span.label for span in ruling.spans)])
         spans = tuple(replace(span, label=now[span.label]) for span in ruling.spans)
-        keep_gold(project, by, case, replace(ruling, label=ruling.label and now[ruling.label], spans=spans))
-        tell(answer_saved, project, page_id=draw.page_id)
+        ruling = replace(ruling, label=ruling.label and now[ruling.label], spans=spans)
+        keep_gold(snapshot, by, case, ruling, request_digest=digest)
+        return tell(answer_saved, project, page_id=draw.page_id)
 
 
-def keep_gold(project: Project, by: User, case: Case, ruling: Ruling, method: str = GoldMethod.ADJUDICATED) -> Gold:
+def _check_unchanged(snapshot: Snapshot, case: Case, by: User, ruling: Ruling) -> None:
+    if not case.gold and ruling.base_gold:
+        raise Conflict("The decision that you started from has been undone. Reload the page.")
+    if case.gold and case.gold.pk != ruling.base_gold:
+        who = "You have" if case.gold.decided_by == by else f"{case.gold.decided_by.username} has"
+        raise Conflict(f"{who} decided this page meanwhile. Reload it to see how.")
+    if sorted(ruling.basis) != case.basis and not _says_the_same(snapshot, case, ruling.basis):
+        raise Conflict("An answer to this page has changed meanwhile. Reload it to see how.")
+
+
+def _says_the_same(snapshot: Snapshot, case: Case, basis: list[int]) -> bool:
+    """Whether the answers have been revised since only in their comments and notes."""
+    seen = Annotation.objects.filter(pk__in=basis, task__draw=case.draw_id, status=Status.LABELLED)
+    annotations = dict(seen.values_list("task", "pk"))
+    said = annotation_contents(snapshot.labels, annotations.values())
+    then = {task: said[annotation] for task, annotation in annotations.items()}
+    return len(then) == len(basis) and then == {version.task_id: version.content for version in case.versions}
+
+
+def keep_gold(
+    snapshot: Snapshot,
+    by: User,
+    case: Case,
+    ruling: Ruling,
+    method: str = GoldMethod.ADJUDICATED,
+    request_digest: str = "",
+) -> Gold:
+    """Needs the project's lock, and a snapshot taken under it."""
     gold = Gold.objects.create(
         draw_id=case.draw_id,
         label_id=ruling.label,
@@ -76,30 +112,39 @@ def keep_gold(project: Project, by: User, case: Case, ruling: Ruling, method: st
         known=ruling.known,
         comment=ruling.comment,
         decided_by=by,
+        request_digest=request_digest,
     )
-    distinct = sorted({(span.start, span.end, span.label) for span in ruling.spans})
-    text = Draw.objects.values_list("page__text", flat=True).get(pk=case.draw_id) if distinct else ""
-    GoldSpan.objects.bulk_create(
-        GoldSpan(gold=gold, start=a, end=b, label_id=label, name=name_in(text[a:b])) for a, b, label in distinct
-    )
-    cited = {citation.dispute: citation for citation in ruling.citations}
-    disputes: dict[int | None, Dispute | None] = dict(enumerate(case.disputes))
-    names = dict(project.labels.values_list("pk", "name"))
-    answer = Content(names.get(ruling.label or 0, ""), frozenset(Span(a, b, names[label]) for a, b, label in distinct))
-    decisions = []
-    for place, dispute in (disputes | ({None: None} if None in cited else {})).items():
-        citation = cited.get(place, Citation(place))
-        where = {"kind": dispute.kind, "start": dispute.start, "end": dispute.end} if dispute else {}
-        usual = dispute is not None and case.follows_majority(dispute, answer)
-        if dispute or citation.rule or citation.cause:
-            decisions.append(
-                Decision(gold=gold, rule=citation.rule, cause=citation.cause, with_majority=usual, **where)
-            )
-    Decision.objects.bulk_create(decisions)
+    spans = {_as_compared(snapshot, span): span for span in ruling.spans}
+    if spans:
+        _keep_spans(snapshot, case, gold, spans)
+    label = snapshot.labels[ruling.label].name if ruling.label else ""
+    record_decisions(case, gold, Content(label, frozenset(spans)), ruling.citations)
     Draw.objects.filter(pk=case.draw_id).update(gold=gold)
-    project.answer_count += 1  # the model has something new to learn
-    project.save(update_fields=["answer_count"])
+    snapshot.project.answer_count += 1  # the model has something new to learn
+    snapshot.project.save(update_fields=["answer_count"])
     return gold
+
+
+def _as_compared(snapshot: Snapshot, span: DecidedSpan) -> Span:
+    label = snapshot.labels[span.label]
+    return Span(span.start, span.end, label.name, region=label.region)
+
+
+def _keep_spans(snapshot: Snapshot, case: Case, gold: Gold, spans: dict[Span, DecidedSpan]) -> None:
+    text = Draw.objects.values_list("page__text", flat=True).get(pk=case.draw_id)
+    notes = SpanNotes(snapshot, [case])
+    GoldSpan.objects.bulk_create(
+        GoldSpan(
+            gold=gold,
+            start=span.start,
+            end=span.end,
+            label_id=decided.label,
+            note=notes.noted(case, span).note if decided.note is None else decided.note,
+            unsure=decided.unsure,
+            name=name_in(text[span.start : span.end]),
+        )
+        for span, decided in sorted(spans.items())
+    )
 
 
 def send_back(project: Project, draw: Draw, task_ids: Collection[int], comment: str) -> None:

@@ -6,8 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import F
 from more_itertools import chunked
 
-from annotations.actions.answers import NewSpan
-from annotations.actions.gold import Ruling, keep_gold
+from annotations.actions.gold import DecidedSpan, Ruling, keep_gold
 from annotations.actions.locking import locked
 from annotations.models import Decision, Gold, GoldMethod, GoldSpan, Membership, Project
 from annotations.releasing.guard import refuse_while_releasing
@@ -44,7 +43,7 @@ def _settle(project: Project, by: User, method: str, answer_to: Callable[[Case],
         with locked(project) as project:
             snapshot = Snapshot.of(project)
             golds = [
-                keep_gold(project, by, case, _ruling(snapshot, case, answer), method)
+                keep_gold(snapshot, by, case, _ruling(snapshot, case, answer), method)
                 for case in cases(snapshot, some)
                 if case.standing == Standing.DISPUTED and (answer := answer_to(case))
             ]
@@ -57,7 +56,7 @@ def _settle(project: Project, by: User, method: str, answer_to: Callable[[Case],
 
 
 def _ruling(snapshot: Snapshot, case: Case, answer: Content) -> Ruling:
-    spans = tuple(NewSpan(span.start, span.end, snapshot.label_ids[span.label]) for span in answer.spans)
+    spans = tuple(DecidedSpan(span.start, span.end, snapshot.label_ids[span.label]) for span in answer.spans)
     return Ruling(case.basis, None, snapshot.label_ids.get(answer.label), spans)
 
 

@@ -1,5 +1,6 @@
 """One page with everyone's answers, and deciding it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,18 +12,21 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, READERS, project_for
-from annotations.actions.answers import NewSpan
+from annotations.actions.decisions import Citation
 from annotations.actions.feedback import note_answers_seen
-from annotations.actions.gold import Citation, Ruling, decide, send_back
+from annotations.actions.gold import DecidedSpan, Ruling, decide, send_back
+from annotations.api.answer_fields import LONGEST_COMMENT, MOST_SPANS, MarkedSpan
 from annotations.api.docket import ShelfQuery
-from annotations.api.replies import ContentInfo, ItemInfo, SpanInfo, content_info, item_infos, span_infos
+from annotations.api.replies import ContentInfo, ItemInfo, SpanInfo, item_infos, span_infos
 from annotations.api.task_replies import annotation_info
-from annotations.api.work import MOST_SPANS, MarkedSpan
 from annotations.models import Annotation, Cause, Decision, Draw, DrawState, GoldMethod, Project
 from annotations.reports.cases import Case, Standing, case_of
+from annotations.reports.citations import earlier_decisions
 from annotations.reports.disputes import next_on_shelf
 from annotations.reports.snapshot import Snapshot
+from annotations.reports.span_notes import SpanNotes
 from api_base.views import checked, endpoint, id_field, reply, signed_in
+from formats.annotated.documents import Span
 from measures.disputes import DisputeKind
 
 
@@ -32,12 +36,23 @@ class Cited(serializers.Serializer):
     cause = serializers.ChoiceField(Cause.choices, allow_blank=True, default="")
 
 
+class GoldSpanFields(MarkedSpan):
+    note = serializers.CharField(
+        max_length=LONGEST_COMMENT,
+        allow_blank=True,
+        required=False,
+        help_text="By default, the notes that the span has.",
+    )
+
+
 class NewGold(serializers.Serializer):
     basis = serializers.ListField(child=id_field(), max_length=1000, help_text="As the case gave it.")
     base_gold = id_field(allow_null=True, default=None, help_text="The id of the case's gold, if it had one.")
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
-    spans = serializers.ListField(child=MarkedSpan(), max_length=MOST_SPANS, default=list)
-    citations = serializers.ListField(child=Cited(), max_length=MOST_SPANS, default=list)
+    spans = serializers.ListField(child=GoldSpanFields(), max_length=MOST_SPANS, default=list)
+    citations = serializers.ListField(
+        child=Cited(), max_length=MOST_SPANS, default=list, help_text="Where none is given, the last gold's stands."
+    )
     known = serializers.BooleanField(default=False)
     comment = serializers.CharField(max_length=5000, allow_blank=True, default="")
 
@@ -68,6 +83,7 @@ class GoldInfo(ContentInfo):
     known: bool
     comment: str
     citation: CitationInfo  # for the page as a whole
+    rules: list[int]  # all that it cites, also for disputes that are gone
     decided_by: str
     created_at: datetime
 
@@ -109,25 +125,29 @@ def _versions(case: Case) -> list[PersonsAnswer]:
     return versions
 
 
-def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
-    case, ids = case_of(snapshot, draw), snapshot.label_ids
-    decisions = list(case.gold.decisions.all()) if case.gold else []
+def _citation(decision: Decision | None) -> CitationInfo:
+    return CitationInfo(decision.rule, decision.cause) if decision else CitationInfo(None, "")
 
-    def citation(kind: str = "", start: int = 0, end: int = 0) -> CitationInfo:
-        found = next(
-            (each for each in decisions if (each.kind, each.start, each.end) == (kind, start, end)), Decision()
-        )
-        return CitationInfo(found.rule, found.cause)
+
+def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
+    case = case_of(snapshot, draw)
+    earlier = earlier_decisions(case)
+    notes = SpanNotes(snapshot, [case])
+
+    def noted(spans: Iterable[Span]) -> list[SpanInfo]:
+        return span_infos((notes.noted(case, span) for span in spans), snapshot.label_ids)
 
     gold = None
     if case.gold and case.gold_content:
         gold = GoldInfo(
-            **vars(content_info(case.gold_content, ids)),
+            label=case.gold.label_id,
+            spans=noted(case.gold_content.spans),
             id=case.gold.pk,
             method=GoldMethod(case.gold.method),
             known=case.gold.known,
             comment=case.gold.comment,
-            citation=citation(),
+            citation=_citation(earlier.of_page),
+            rules=sorted({decision.rule for decision in case.gold.decisions.all() if decision.rule}),
             decided_by=case.gold.decided_by.username,
             created_at=case.gold.created_at,
         )
@@ -136,11 +156,11 @@ def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
             kind=each.kind,
             start=each.start,
             end=each.end,
-            options=[span_infos(option, ids) for option in each.options],
+            options=[noted(option) for option in each.options],
             proposal=case.proposal(each),
-            citation=citation(each.kind, each.start, each.end),
+            citation=_citation(earlier.by_dispute.get(place)),
         )
-        for each in case.disputes
+        for place, each in enumerate(case.disputes)
     ]
     following = next_on_shelf(snapshot, shelf, after=draw.pk)
     return CaseInfo(
@@ -149,7 +169,7 @@ def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
         basis=case.basis,
         versions=_versions(case),
         gold=gold,
-        agreed=span_infos(case.agreed_spans, ids),
+        agreed=noted(case.agreed_spans),
         disputes=disputes,
         next=following and Draw.objects.get(pk=following).item,
     )
@@ -169,9 +189,12 @@ class CaseView(APIView):
 class GoldView(APIView):
     @endpoint(body=NewGold, shown_as=GoldInfo)
     def post(self, request: Request, project_id: int, item: int) -> Response:
-        """Save the page's right answer. If the case has changed since you got it, the reply is 409."""
+        """Save the page's right answer. If the case has changed since you got it, the reply is 409.
+
+        Sending the same body again is safe: it is saved once.
+        """
         project, fields = project_for(request, project_id, MANAGERS), checked(NewGold, request.data)
-        fields["spans"] = tuple(NewSpan(**span) for span in fields["spans"])
+        fields["spans"] = tuple(DecidedSpan(**span) for span in fields["spans"])
         fields["citations"] = tuple(Citation(**citation) for citation in fields["citations"])
         decide(project, signed_in(request), _draw(project, item), Ruling(**fields))
         return reply()

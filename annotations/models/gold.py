@@ -25,6 +25,7 @@ class Gold(models.Model):
     known = models.BooleanField(default=False, help_text="It may be used for practice, and to check people's work.")
     comment = models.TextField(blank=True, help_text="Shown with the answer in practice.")
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    request_digest = models.CharField(max_length=64, blank=True, help_text="So that a retry saves once.")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -36,6 +37,8 @@ class GoldSpan(models.Model):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     label = models.ForeignKey(Label, models.PROTECT, related_name="gold_spans")
+    note = models.TextField(blank=True)
+    unsure = models.BooleanField(default=False)
     name = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True, help_text="Its words, if they are one.")
 
     class Meta:
