@@ -81,12 +81,12 @@ def as_markdown(guidelines: Guidelines) -> str:
         for kind, of_kind in groupby(of_label, key=lambda rule: rule.kind):
             lines += [f"### {kind.capitalize()}", ""]
             for rule in of_kind:
-                lines += _rule_as_markdown(rule)
+                lines += rule_as_markdown(rule)
             lines.append("")
     return "\n".join(lines)
 
 
-def _rule_as_markdown(rule: Rule) -> list[str]:
+def rule_as_markdown(rule: Rule) -> list[str]:
     """As an item of a list, with its examples under it."""
     heading = f"- **Rule {rule.number}.**"
     examples = [f"  - {' '.join(example.split())}" for example in rule.examples]

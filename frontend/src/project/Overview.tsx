@@ -53,7 +53,11 @@ function Figures({ project, progress }: Props): VNode {
         )
       )}
       {!isJudging(project) && (
-        <Figure name="Random sample" value={count(progress.random_sample)} note="pages, free of sampling bias" />
+        <Figure
+          name="Random sample"
+          value={count(progress.random_sample)}
+          note={`${progress.random_sample === 1 ? "page" : "pages"}, free of sampling bias`}
+        />
       )}
       <Figure
         name={`Time per ${itemNoun(project)}`}
