@@ -1,7 +1,7 @@
 """Training a project's next model from its labels. No transaction is open while it trains."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -14,14 +14,19 @@ from active_learning.learners import FinderLearner, ForestLearner, Learner, Less
 from active_learning.models import ModelVersion, StoredScores, hunts_poetry
 from active_learning.scoring import Scorer
 from annotations.actions.draws import page_hash
-from annotations.models import Draw, DrawState, Project
+from annotations.actions.splits import split_for_training
+from annotations.models import SERVED, VOTES, Draw, DrawState, Project
 from annotations.reports.regions import verse_regions
+from annotations.reports.reprints import pages_by_reprint
+from annotations.reports.starter import starter_books
 from annotations.reports.verdicts import page_verdicts
 from corpus.models import Page
 from jobs.running import Listener
+from measures.splits import TRAIN
 from poetry_model.training import curve_point, learning_curve
 
 MOST_FINDER_LESSONS = 10_000  # it keeps each line of each page in memory, to fit a single layer
+_BOOKS_FOR_FOLDS = 2  # with each kind of page
 
 
 class NothingToLearn(Exception):
@@ -29,28 +34,35 @@ class NothingToLearn(Exception):
 
 
 def train_next_model(project: Project, on_progress: Listener) -> ModelVersion:
-    question, is_finder = ModelVersion.question_of(project), hunts_poetry(project)
-    held_out, labelled = project.held_out_ids, _lessons(project, is_finder)
-    lessons = [lesson for lesson in labelled if lesson.book_id not in held_out]
-    if is_finder and len(lessons) > MOST_FINDER_LESSONS:
-        kept = set(
-            sorted((each.page_id for each in lessons), key=lambda page: page_hash(page, "lesson"))[:MOST_FINDER_LESSONS]
-        )
-        lessons = [each for each in lessons if each.page_id in kept]
-    positive, books = np.array([each.positive for each in lessons], dtype=bool), [each.work for each in lessons]
-    if not lessons or (not is_finder and (positive.all() or not positive.any())):
-        raise NothingToLearn(f"Training waits for pages both with and without {project.target}.")
-    tests = [lesson for lesson in labelled if lesson.book_id in held_out]
+    question = ModelVersion.question_of(project)
+    is_finder = hunts_poetry(project)
+    labelled = _lessons(project, is_finder)
+    held_out = set(project.held_out_books())
+    _wait_for_labels(project, [each for each in labelled if each.work not in held_out], is_finder)
+    splits = _split_books(project, labelled)
+    training = [lesson for lesson in labelled if splits[lesson.work] == TRAIN]
+    tests = [lesson for lesson in labelled if splits[lesson.work] != TRAIN]
+    lessons = _sample(training, MOST_FINDER_LESSONS) if is_finder else training
+    positive = np.array([each.positive for each in lessons], dtype=bool)
+    books = [each.work for each in lessons]
+    _wait_for_labels(project, lessons, is_finder)  # a release may just have held out some
+    reprinted = _reprinted(project, training, tests)
+    unfair = reprinted | _pages_in(labelled, starter_books(project))
     digest = hashlib.sha256(repr((labelled, len(lessons))).encode()).hexdigest()
     if (latest := ModelVersion.current(project)) and latest.training_digest == digest:
-        _test_on_held_out(latest, tests)  # in case its worker died just before this
+        _test_on_held_out(latest, tests, unfair)  # in case its worker died just before this
         raise NothingToLearn(f"Model {latest.number} has already learned from these labels.")
 
     learner: Learner = (FinderLearner if is_finder else ForestLearner)(lessons, project.seed, on_progress)
     on_progress(0, f"Training on {len(lessons):,} pages")
     learned = learner.learn()
     points, scores = learning_curve(
-        learner.scores, positive, np.array(books), project.seed, lambda n, of: on_progress(n / of, "Testing by book")
+        learner.scores,
+        positive,
+        np.array(books),
+        project.seed,
+        lambda done, total: on_progress(done / total, "Testing by book"),
+        counted=np.array([each.page_id not in unfair for each in lessons]),
     )
     scores = scores if learned.fair_scores is None else learned.fair_scores
     curve = [asdict(point) for point in points]
@@ -67,22 +79,28 @@ def train_next_model(project: Project, on_progress: Listener) -> ModelVersion:
         positives=int(positive.sum()),
         books=len(set(books)),
         curve=curve,
-        reprinted=_reprinted(project, labelled),
+        reprinted=len(reprinted),
         fair_scores={str(each.page_id): round(float(score), 4) for each, score in zip(lessons, scores, strict=False)},
     )
     with transaction.atomic():
         project.model_versions.exclude(fair_scores={}).update(fair_scores={})
         StoredScores.objects.filter(model__project=project).delete()
         model.save()
-    _test_on_held_out(model, tests)
+    _test_on_held_out(model, tests, unfair)
     return model
+
+
+def _wait_for_labels(project: Project, lessons: Sequence[Lesson], is_finder: bool) -> None:
+    """A finder can be corrected by one kind of page; a forest needs both."""
+    if len({each.positive for each in lessons}) < (1 if is_finder else 2):
+        raise NothingToLearn(f"Training waits for pages both with and without {project.target}.")
 
 
 def _lessons(project: Project, with_regions: bool) -> list[Lesson]:
     """Regions come from the span projects that take this one's pages."""
     works = dict(project.draws.values_list("book", "book__identifier").distinct())
     followers = project.followers.all() if with_regions else ()
-    regions = {page: lines for follower in followers for page, lines in verse_regions(follower).items()}
+    regions = {page: lines for follower in followers for page, lines in _training_regions(follower).items()}
     return [
         Lesson(
             each.page_id,
@@ -96,16 +114,51 @@ def _lessons(project: Project, with_regions: bool) -> list[Lesson]:
     ]
 
 
-def _reprinted(project: Project, lessons: Sequence[Lesson]) -> int:
-    works, pages = {lesson.page_id: lesson.work for lesson in lessons}, defaultdict(set)
-    drawn = project.draws.filter(page__poem_parts__poem__reprint__isnull=False)
-    for page, reprint in drawn.values_list("page", "page__poem_parts__poem__reprint"):
-        if page in works:
-            pages[reprint].add(page)
-    return len({page for same in pages.values() if len({works[each] for each in same}) > 1 for page in same})
+def _training_regions(follower: Project) -> dict[int, list[int]]:
+    """The follower has splits of its own, and its dev and test books teach no model either."""
+    regions = verse_regions(follower)
+    if not regions:
+        return {}
+    books = dict(follower.tasks.filter(VOTES).values_list("draw__page", "draw__book__identifier"))
+    splits = split_for_training(follower, Counter(books.values()))
+    return {page: regions[page] for page, book in books.items() if page in regions and splits[book] == TRAIN}
 
 
-def _test_on_held_out(model: ModelVersion, lessons: Sequence[Lesson]) -> None:
+def _split_books(project: Project, labelled: Sequence[Lesson]) -> dict[str, str]:
+    """Train comes first to the books that folds need, or the only book with positives might be held out for good."""
+    stored = project.split_by_book()
+    needed = set()
+    for positive in (True, False):
+        pages = Counter(each.work for each in labelled if each.positive == positive)
+        in_train = [book for book in pages if stored.get(book) == TRAIN]
+        new = [book for book, _ in pages.most_common() if book not in stored]
+        needed.update([*in_train, *new][:_BOOKS_FOR_FOLDS])
+    return split_for_training(project, Counter(each.work for each in labelled), train=needed)
+
+
+def _sample(lessons: list[Lesson], most: int) -> list[Lesson]:
+    """In their own order."""
+    kept = set(sorted((each.page_id for each in lessons), key=lambda page: page_hash(page, "lesson"))[:most])
+    return [each for each in lessons if each.page_id in kept]
+
+
+def _pages_in(lessons: Sequence[Lesson], books: set[str]) -> set[int]:
+    return {each.page_id for each in lessons if each.work in books}
+
+
+def _reprinted(project: Project, training: Sequence[Lesson], tests: Sequence[Lesson]) -> set[int]:
+    """The labelled pages with a poem that is on a training page of another book."""
+    books = {each.page_id: each.work for each in (*training, *tests)}
+    training_pages = {each.page_id for each in training}
+    found = set()
+    for pages in pages_by_reprint(project).values():
+        training_books = {books[page] for page in pages & training_pages}
+        found |= {page for page in pages & books.keys() if training_books - {books[page]}}
+    return found
+
+
+def _test_on_held_out(model: ModelVersion, lessons: Sequence[Lesson], unfair: set[int]) -> None:
+    """Its figures leave out the `unfair` pages, and those that a model chose: it must not set its own test."""
     scorer, by_book = Scorer(model), defaultdict(list)
     scores: dict[int, float] = {}
     pages = Page.objects.filter(pk__in=[lesson.page_id for lesson in lessons])
@@ -115,9 +168,13 @@ def _test_on_held_out(model: ModelVersion, lessons: Sequence[Lesson]) -> None:
         of_book = scorer.book_scores(book)
         scores |= {page: float(of_book[index]) for page, index in wanted}
     model.fair_scores |= {str(page): round(score, 4) for page, score in scores.items()}
-    if len({lesson.positive for lesson in lessons}) == 2:
-        positive, given = zip(*((lesson.positive, scores[lesson.page_id]) for lesson in lessons), strict=True)
-        model.generalization = asdict(curve_point(len(lessons), np.array(positive), np.array(given)))
+    chosen = model.project.draws.filter(SERVED, model_version__isnull=False)
+    left_out = {*unfair, *chosen.values_list("page", flat=True)}
+    counted = [lesson for lesson in lessons if lesson.page_id not in left_out]
+    if len({lesson.positive for lesson in counted}) == 2:
+        positive = np.array([lesson.positive for lesson in counted])
+        given = np.array([scores[lesson.page_id] for lesson in counted])
+        model.generalization = asdict(curve_point(len(counted), positive, given))
     model.save(update_fields=["fair_scores", "generalization"])
 
 

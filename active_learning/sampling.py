@@ -54,8 +54,9 @@ def _situation(
     terms = list(count_terms(plan.terms))
     drawn = dict(standing.values_list("book").annotate(pages=Count("pk")))
     books = project.books.order_by("pk").values_list("pk", "page_count", "title", "creator", "subject")
-    held_out = project.held_out_ids  # a model must not choose its own test
-    sizes = {book: size for book, size, *_ in books if drawn.get(book, 0) < size and book not in held_out}
+    unseen = project.splits.filter(random_only=True).values("book")
+    barred = set(project.books.filter(identifier__in=unseen).values_list("pk", flat=True))
+    sizes = {book: size for book, size, *_ in books if drawn.get(book, 0) < size and book not in barred}
     matching = {book for book, _, *about in books if has_any(terms, *about)}
     chosen = _candidate_books(sizes, matching, f"{project.seed}/{sum(drawn.values()) // _DRAWS_PER_SAMPLE}")
     profiles = []
@@ -67,6 +68,7 @@ def _situation(
 
     situation = Situation(Profile.joined(profiles), random, terms, matching)
     if plan.weights.get("expansion"):
+        held_out = project.held_out_ids
         positives = [each.page_id for each in page_verdicts(project) if each.positive and each.book_id not in held_out]
         texts = Page.objects.filter(pk__in=positives[-_POSITIVES_FOR_EXPANSION:]).order_by("pk")
         situation.relevance_model = relevance_model(texts.values_list("text", flat=True), ENGLISH_STOP_WORDS)

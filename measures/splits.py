@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping
 
-SPLITS = ("train", "dev", "test")
+TRAIN = "train"
+DEV = "dev"
+TEST = "test"
+SPLITS = (TRAIN, DEV, TEST)
 
 
 def extend_splits(sizes: Mapping[str, int], fixed: Mapping[str, str], shares: Mapping[str, float]) -> dict[str, str]:
@@ -12,7 +15,7 @@ def extend_splits(sizes: Mapping[str, int], fixed: Mapping[str, str], shares: Ma
     for book in sizes.keys() & fixed.keys():
         held[fixed[book]] += sizes[book]
     new = [book for book in sizes if book not in fixed]
-    wanted = [split for split in ("train", "test", "dev") if shares[split] > 0]
+    wanted = [split for split in (TRAIN, TEST, DEV) if shares[split] > 0]
     given = {}
     for book in new:  # by Sainte-Laguë's rule for seats
         given[book] = min(wanted, key=lambda split: (held[split] + sizes[book] / 2) / shares[split])

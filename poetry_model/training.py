@@ -71,10 +71,12 @@ def learning_curve(
     books: np.ndarray,
     seed: int = 0,
     on_point: Callable[[int, int], None] = lambda done, total: None,
+    counted: NDArray[np.bool_] | None = None,
 ) -> tuple[list[CurvePoint], np.ndarray]:
     """Figures on held-out books, by training size. The last point uses all that each fold has, and its scores follow.
 
     Both are empty unless every fold has both classes to train on, which takes two books with each.
+    The figures are of the `counted` rows, by default all, and there are none unless those have both classes.
     """
     if min(len(np.unique(books[positive])), len(np.unique(books[~positive]))) < 2:
         return [], np.zeros(0)
@@ -84,6 +86,7 @@ def learning_curve(
     folds = [(_both_classes_first(random.permutation(train), positive), test) for train, test in splits if len(test)]
     if any(positive[train].all() or not positive[train].any() for train, _ in folds):
         return [], np.zeros(0)
+    counted = np.ones_like(positive) if counted is None else counted
     curve, scores = [], np.zeros(len(positive))
     for done, share in enumerate(_CURVE_SHARES):
         on_point(done, len(_CURVE_SHARES))
@@ -92,7 +95,8 @@ def learning_curve(
             continue
         for (train, test), size in zip(folds, sizes, strict=True):
             scores[test] = scorer(train[:size], test)
-        curve.append(curve_point(round(float(np.mean(sizes))), positive, scores))
+        if len(np.unique(positive[counted])) == 2:
+            curve.append(curve_point(round(float(np.mean(sizes))), positive[counted], scores[counted]))
     return curve, scores
 
 

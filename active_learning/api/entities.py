@@ -74,8 +74,9 @@ class EntityModelInfo:
     words: int
     test_pages: int
     test_books: int
-    f1: float | None  # null until held-out books have spans
-    rival_f1: float | None  # of the model then in use, on the same pages
+    f1: float | None  # on the test books; null until they have spans
+    dev_f1: float | None  # on the dev books, which choose between models
+    rival_f1: float | None  # of the model then in use, on the same dev pages
     labels: list[LabelScore]
     created_at: datetime
 
@@ -112,9 +113,21 @@ def _plan_info(plan: EntityPlan) -> EntityPlanInfo:
 def _model_info(model: EntityModel) -> EntityModelInfo:
     labels = [LabelScore(label, **Matches(*counts).figures()) for label, *counts in model.scores]  # type: ignore[arg-type]
     return EntityModelInfo(
-        model.number, model.recipe, model.warm_from, model.accepted, bool(model.file), model.pages, model.words,
-        model.test_pages, model.test_books, model.f1, model.rival_f1, labels, model.created_at,
-    )  # fmt: skip
+        number=model.number,
+        recipe=model.recipe,
+        warm_from=model.warm_from,
+        accepted=model.accepted,
+        downloadable=bool(model.file),
+        pages=model.pages,
+        words=model.words,
+        test_pages=model.test_pages,
+        test_books=model.test_books,
+        f1=model.f1,
+        dev_f1=model.dev_f1,
+        rival_f1=model.rival_f1,
+        labels=labels,
+        created_at=model.created_at,
+    )
 
 
 def _acceptance(project: Project) -> list[Acceptance]:

@@ -22,11 +22,11 @@ from annotations.actions.draws import QUEUE_LENGTH
 from annotations.actions.holding_out import hold_out_books
 from annotations.api.batches import members_field
 from annotations.models import DrawState, Kind, Project, Role
+from annotations.reports.starter import starter_books
 from api_base.refusals import Refusal
 from api_base.views import FileView, checked, endpoint, reply, share_field, site_admin
 from jobs.models import Job
 from jobs.replies import JobInfo, WorkerInfo, job_infos, worker_infos
-from poetry_model.finder.network import starter
 from retrieval.actions import request_poems
 
 _LISTED = 6
@@ -67,8 +67,8 @@ class ModelInfo:
     positives: int
     books: int
     curve: list[Score]  # empty until two books have each kind of page
-    generalization: Score | None  # on the held-out books, once they have each kind
-    reprinted: int  # labelled pages with a poem that a labelled page of another book has too
+    generalization: Score | None  # on held-out pages that no model chose, once they have each kind
+    reprinted: int  # labelled pages that are in no figure, since another book has their poem too
     created_at: datetime
 
 
@@ -83,7 +83,7 @@ class Fallback:
 class Learning:
     models: list[ModelInfo]  # the latest few, newest first
     hunts_poetry: bool  # its models are then finders, and it begins with the starter
-    held_out_books: int
+    held_out_books: int  # in dev or test
     starters_books: int  # of its books, those that the starter learned from
     answers_until_training: int
     fallbacks: list[Fallback]  # among the latest draws
@@ -143,8 +143,8 @@ class LearningView(APIView):
             Learning(
                 models=[_model_info(model) for model in ModelVersion.usable(project)[:_LISTED]],
                 hunts_poetry=hunts_poetry(project),
-                held_out_books=project.held_out.count(),
-                starters_books=project.books.filter(identifier__in=starter().card["books"]).count(),
+                held_out_books=project.held_out_books().count(),
+                starters_books=project.books.filter(identifier__in=starter_books(project)).count(),
                 answers_until_training=max(0, SamplingPlan.of(project).answers_at_next_training - project.answer_count),
                 fallbacks=_fallbacks(project),
                 jobs=job_infos(Job.objects.filter(subject=project.job_subject).order_by("-pk")[:_LISTED]),

@@ -5,7 +5,7 @@ from random import Random
 
 from django.db.models import Q, QuerySet
 
-from active_learning.entities.sides import may_be_a_test
+from active_learning.entities.sides import open_to_models
 from active_learning.entities.suggestions import own_tagger
 from active_learning.models import EntityModel, EntityPlan
 from annotations.actions.draws import QUEUE_LENGTH, Choice, queue_draws
@@ -17,10 +17,10 @@ UNCERTAIN = "uncertain"
 
 
 def drawable_pages(plan: EntityPlan, queued_too: bool = True) -> QuerySet[PoolPage]:
-    """Not those of test books: a model must not choose its own test."""
+    """Not those of held-out books: a model must not choose its own test."""
     queued = plan.project.draws.filter(state=DrawState.QUEUED).values("page")
     free = plan.project.pool.filter(Q(drawn=False) | Q(page__in=queued) if queued_too else Q(drawn=False))
-    return free.exclude(page__book__identifier__in=plan.test_books)
+    return free.exclude(page__book__identifier__in=plan.project.held_out_books())
 
 
 @Prepared
@@ -46,7 +46,8 @@ def fill_span_queue(project: Project, afresh: bool) -> int:
             .order_by("page")
             .values_list("page", "page__book__identifier", "uncertainty")
         )
-        rows = [row for row in found if not may_be_a_test(plan, row[1])]
+        allowed = open_to_models(project, {book for _, book, _ in found})
+        rows = [(page, book, score) for page, book, score in found if book in allowed]
     scores, books = {page: score for page, _, score in rows}, {page: book for page, book, _ in rows}
     wanted = QUEUE_LENGTH - (0 if afresh else project.draws.filter(state=DrawState.QUEUED).count())
     random = Random(f"{project.seed}/{project.draws.count()}")

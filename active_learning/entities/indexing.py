@@ -65,7 +65,6 @@ def _mentions(model: EntityModel, pages: list[Page]) -> Iterator[Mention]:
                 end=span.end,
                 label=labels[mark.label],
                 words=words[:_LONGEST].rstrip(),
-                folded=words[:_LONGEST].casefold(),
                 is_name=is_name(words),
                 chance=marking.chances[mark],
             )

@@ -1,32 +1,33 @@
 """Training a span project's next model. No transaction is open while it trains."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 from itertools import accumulate
 from random import Random
 
 from django.core.files.storage import default_storage
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from active_learning.entities.choices import labels_now, recipe_named
 from active_learning.entities.lessons import labelled_draws, lessons
-from active_learning.entities.sides import give_sides
-from active_learning.entities.taggers import load_network, store_network
+from active_learning.entities.taggers import load_network, needing_encoder, store_network
 from active_learning.models import NO_MODEL, EntityModel, EntityPlan
-from annotations.models import Project
+from annotations.actions.splits import split_for_training
+from annotations.models import Draw, Project
+from annotations.reports.reprints import sharing_a_poem_with
 from annotations.reports.snapshot import Snapshot
 from formats.errors import FormatError
 from jobs.running import Listener
-from ner_model.hub import NotFetched
+from measures.splits import DEV, TEST, TRAIN
 from ner_model.network import Network
 from ner_model.sheets import Sheet
 from ner_model.tagging import mark_sheets
 from ner_model.testing import Result, result_of
 from ner_model.training import Course, train
 
-OFFLINE_RECIPE = "thesis"
 _TEST_PAGES = 300
 _STEPS_AFRESH, _STEPS_WARM = 3000, 600
 _WORDS_WARM = 80_000  # which those steps go through twice
@@ -38,28 +39,33 @@ def retrain(project: Project, report: Listener) -> str:
     plan = EntityPlan.of(project)
     if plan.recipe == NO_MODEL:
         return "The project trains no model."
-    read_at, snapshot, draws = timezone.now(), Snapshot.of(project), labelled_draws(project)
-    give_sides(plan, draws)
-    taught = lessons(snapshot, draws.filter(book__identifier__in=plan.splits.keys() - plan.test_books))
-    tests = list(lessons(snapshot, draws.filter(book__identifier__in=plan.test_books), _TEST_PAGES).values())
+    read_at = timezone.now()
+    snapshot = Snapshot.of(project)
+    draws = split_draws(project)
+    taught = lessons(snapshot, draws[TRAIN])
+    reprinted = sharing_a_poem_with(project, draws[TRAIN].values_list("page", flat=True))
+    dev = _test_sheets(snapshot, draws[DEV], reprinted)
+    tests = _test_sheets(snapshot, draws[TEST], reprinted)
     sheets = list(taught.values())
     if not any(sheet.entities or sheet.regions for sheet in sheets):
         return "Nothing to learn from yet: no page has spans, outside the held-out books."
     current, latest = EntityModel.current(project), project.entity_models.first()
-    digest = _digest(plan.recipe, [*sheets, *tests])
+    digest = _digest(plan.recipe, [*sheets, *dev, *tests])
     earlier = _under_present_names(current)
     if earlier and latest and (latest.training_digest, latest.recipe) == (digest, plan.recipe):
         return f"Model {latest.number} has already learned from these labels."
 
     model = EntityModel(project=project, number=latest.number + 1 if latest else 1, training_digest=digest)
     model.created_at, model.pages, model.words = read_at, len(sheets), sum(sheet.word_count for sheet in sheets)
-    rival = _tested(earlier, tests) if earlier else None
-    network, remark = _trained(model, plan.recipe, taught, current if earlier else None, earlier, report)
+    rival = _tested(earlier, dev) if earlier else None
+    network = _trained(model, plan.recipe, taught, current if earlier else None, earlier, report)
     report(1, "Testing on held-out books")
     result = _tested(network, tests)
     _describe(model, network, result, tests, snapshot)
+    on_dev = _tested(network, dev)
+    model.dev_f1 = on_dev.f1 if on_dev else None
     model.rival_f1 = rival.f1 if rival else None
-    model.accepted = (model.f1 or 0) >= (model.rival_f1 or 0)
+    model.accepted = (model.dev_f1 or 0) >= (model.rival_f1 or 0)
     if model.accepted:
         network.card |= {
             "project": project.name,
@@ -67,12 +73,26 @@ def retrain(project: Project, report: Listener) -> str:
             "held_out": result and result.overall.figures(),
         }
         network.card["training_set"] = list(
-            draws.filter(page__in=taught).values_list("book__collection__name", "book__identifier", "page__leaf")
+            draws[TRAIN].filter(page__in=taught).values_list("book__collection__name", "book__identifier", "page__leaf")
         )
         model.file = store_network(network, f"models/{project.pk}/entities-{model.number}.zip")
     model.save()
     _delete_old_files(project)
-    return _verdict(model, current) + remark
+    return _verdict(model, current)
+
+
+def split_draws(project: Project) -> dict[str, QuerySet[Draw]]:
+    """The labelled draws of each split. Any book that has labels and no split is given one first."""
+    draws = labelled_draws(project)
+    split_for_training(project, Counter(draws.values_list("book__identifier", flat=True)))
+    return {
+        split: draws.filter(book__identifier__in=project.splits.filter(split=split).values("book"))
+        for split in (TRAIN, DEV, TEST)
+    }
+
+
+def _test_sheets(snapshot: Snapshot, draws: QuerySet[Draw], reprinted: set[int]) -> list[Sheet]:
+    return list(lessons(snapshot, draws.exclude(page__in=reprinted), _TEST_PAGES).values())
 
 
 def _digest(recipe: str, sheets: Sequence[Sheet]) -> str:
@@ -103,18 +123,14 @@ def _trained(
     current: EntityModel | None,
     earlier: Network | None,
     report: Listener,
-) -> tuple[Network, str]:
-    """With a remark, if it had to be the model that needs no download."""
+) -> Network:
     recipe, warm = replace(recipe_named(name), seed=model.number), current and current.recipe == name
     sheets = _new_and_some_old(taught, current) if current and warm else list(taught.values())
     course = Course(sheets, most_steps=_STEPS_WARM if warm else _STEPS_AFRESH)
     course.on_step = lambda done: report(done, f"Training model {model.number} on {len(sheets):,} pages")
     model.recipe, model.warm_from = name, current.number if current and warm else None
-    try:
-        return train(recipe.warm(), course, earlier) if warm else train(recipe, course), ""
-    except NotFetched:
-        network, _ = _trained(model, OFFLINE_RECIPE, taught, current, earlier, report)
-        return network, f" {recipe.encoder} could not be fetched, so it is the thesis's model, which is far weaker."
+    with needing_encoder():
+        return train(recipe.warm(), course, earlier) if warm else train(recipe, course)
 
 
 def _new_and_some_old(taught: dict[int, Sheet], current: EntityModel) -> list[Sheet]:
@@ -153,6 +169,6 @@ def _verdict(model: EntityModel, rival: EntityModel | None) -> str:
     if model.accepted or not rival:
         return f"Trained model {model.number} on {model.pages:,} pages."
     return (
-        f"Model {model.number} scored F1 {model.f1:.3f} on the held-out books, against {model.rival_f1:.3f}, "
+        f"Model {model.number} scored F1 {model.dev_f1:.3f} on the dev books, against {model.rival_f1:.3f}, "
         f"so model {rival.number} stays in use."
     )

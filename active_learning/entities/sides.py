@@ -1,39 +1,21 @@
-"""Which books a project's models learn from, and which they are tested on.
+"""The books that a project's entity model must keep away from, or it would be tested on its own answers."""
 
-A book never changes sides, since a model that goes on from another has read all that the other did.
-"""
-
-from collections import Counter
-
-from django.db.models import Q, QuerySet
+from collections.abc import Collection
 
 from active_learning.models import EntityPlan
 from annotations.actions.draws import page_hash
-from annotations.models import Draw, SuggestionSource
-from measures.splits import extend_splits
+from annotations.models import Project
+from measures.splits import TRAIN
 
-_BOOKS_FOR_A_TEST = 3
-_ONE_IN = 5
-_SHARES = {"train": 1 - 1 / _ONE_IN, "test": 1 / _ONE_IN, "dev": 0}
+_ONE_IN = 5  # of the books with no split yet, so that some are always fit for dev and test
+
+
+def open_to_models(project: Project, books: Collection[str]) -> set[str]:
+    """Those of the books that a model may choose pages from, and suggest spans for."""
+    splits = dict(project.splits.filter(book__in=books).values_list("book", "split"))
+    unreserved = {book for book in books if book not in splits and page_hash(project.seed, f"test/{book}") % _ONE_IN}
+    return unreserved | {book for book, split in splits.items() if split == TRAIN}
 
 
 def may_be_a_test(plan: EntityPlan, book: str) -> bool:
-    """No model may choose or suggest for such a book, or it would be tested on its own answers."""
-    if book in plan.splits:
-        return bool(plan.splits[book] == "test")
-    return page_hash(plan.project.seed, f"test/{book}") % _ONE_IN == 0
-
-
-def give_sides(plan: EntityPlan, labelled: QuerySet[Draw]) -> None:
-    """To the books that have labels and no side yet. A release's split decides, where there is one."""
-    project, sizes = plan.project, Counter(labelled.order_by("rank").values_list("book__identifier", flat=True))
-    steered = labelled.filter(
-        Q(model_version__isnull=False) | Q(tasks__suggestion_tallies__source=SuggestionSource.MODEL)
-    )
-    sides = dict.fromkeys(steered.values_list("book__identifier", flat=True), "train")
-    sides |= {
-        book: "train" if split == "train" else "test" for book, split in project.splits.values_list("book", "split")
-    }
-    sides |= plan.splits
-    shares = _SHARES if len(sizes) >= _BOOKS_FOR_A_TEST else _SHARES | {"test": 0}
-    plan.store(splits=sides | extend_splits(sizes, sides, shares))
+    return not open_to_models(plan.project, [book])

@@ -15,9 +15,9 @@ from active_learning.models.pages import (
     StoredProfile,
     StoredScores,
     default_weights,
-    hunts_poetry,
 )
 from active_learning.models.plans import next_training
+from annotations.reports.starter import hunts_poetry
 
 __all__ = [
     "DEFAULT_TERMS",

@@ -24,14 +24,9 @@ class EntityPlan(Plan):
     suggest = models.BooleanField(default=True)
     suggest_on_overlap = models.BooleanField(default=False)
     uncertain_share = models.FloatField(default=UNCERTAIN_SHARE)
-    splits = models.JSONField(default=dict, help_text="Train or test, for good, by a book's identifier.")
 
     def __str__(self) -> str:
         return f"entity plan of project {self.pk}"
-
-    @property
-    def test_books(self) -> list[str]:
-        return [book for book, split in self.splits.items() if split == "test"]
 
 
 class EntityModel(models.Model):
@@ -48,8 +43,9 @@ class EntityModel(models.Model):
     test_pages = models.PositiveIntegerField()
     test_books = models.PositiveIntegerField()
     scores = models.JSONField(help_text="On the test books: a label's id, and its gold, predicted and correct.")
-    f1 = models.FloatField(null=True)
-    rival_f1 = models.FloatField(null=True, help_text="Of the model then in use, on the same pages.")
+    f1 = models.FloatField(null=True, help_text="On the test books, which play no part in choosing a model.")
+    dev_f1 = models.FloatField(null=True, help_text="On the dev books, which choose between models.")
+    rival_f1 = models.FloatField(null=True, help_text="Of the model then in use, on the same dev pages.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -120,7 +116,6 @@ class Mention(models.Model):
     end = models.PositiveIntegerField()
     label = models.ForeignKey(Label, models.CASCADE, related_name="+")
     words = models.CharField(max_length=200, db_index=True)
-    folded = models.TextField(help_text="For searching in any case, which SQLite does only for ASCII.")
     is_name = models.BooleanField()
     chance = models.FloatField()
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from active_learning.models.plans import Plan
 from annotations.models import Batch, Project
-from annotations.reports.regions import POETRY_NAMES
+from annotations.reports.starter import hunts_poetry
 from corpus.models import Book
 from poetry_model.features import FEATURES_VERSION
 
@@ -15,11 +15,6 @@ DEFAULT_TERMS = "poem poetry"
 
 def default_weights() -> dict[str, float]:
     return {"random": 15, "metadata": 5, "text": 5, "expansion": 10, "uncertain": 15, "certain": 50}
-
-
-def hunts_poetry(project: Project) -> bool:
-    """Its models are then finders of verse lines. Any other hunt has a forest on whole pages."""
-    return any(label.name.casefold() in POETRY_NAMES for label in project.labels.filter(positive=True))
 
 
 class SamplingPlan(Plan):

@@ -6,11 +6,12 @@ from annotations.actions.batches import plain_batch_name, start_batch
 from annotations.actions.draws import Choice, withdraw_queued_draws
 from annotations.actions.locking import locked
 from annotations.batching.planning import BatchRequest
-from annotations.models import Batch, BatchSource, DrawState, Project
+from annotations.models import Batch, BatchSource, BookSplit, DrawState, Project
+from annotations.reports.starter import starter_books
 from api_base.refusals import Refusal
 from corpus.models import PoemPart
 from corpus.texts import page_ids_of
-from poetry_model.finder.network import starter
+from measures.splits import TEST
 
 HELD_OUT = "held-out"
 
@@ -18,23 +19,26 @@ HELD_OUT = "held-out"
 def hold_out_books(project: Project, books: int, pages_per_book: int, people: list[int]) -> Batch:
     """Of each book's pages in the batch, up to half are among those where poems were found, so that both kinds come."""
     with locked(project) as project:
-        seen = {*project.draws.filter(state=DrawState.SERVED).values_list("book__identifier", flat=True).distinct()}
-        seen |= {*project.held_out.values_list("identifier", flat=True), *project.splits.values_list("book", flat=True)}
+        served = project.draws.filter(state=DrawState.SERVED).values_list("book__identifier", flat=True).distinct()
+        seen = {*served, *project.split_by_book(), *starter_books(project)}
         by_name = dict(project.books.order_by("-pk").values_list("identifier", "pk"))
-        if len(free := sorted(by_name.keys() - seen)) < books:
-            raise Refusal(f"Books that nobody has seen a page of: only {len(free):,}.")
-        if books + project.held_out.count() >= len(by_name):
+        free = sorted(by_name.keys() - seen)
+        if len(free) < books:
+            raise Refusal(f"Books that no person and no model has seen a page of: only {len(free):,}. Add more books.")
+        if books >= len(by_name.keys() - project.held_out_books()):
             raise Refusal("One book must be left to learn from.")
-        chance, pages = random.Random(f"{project.seed}/{len(free)}"), []
+        chance = random.Random(f"{project.seed}/{len(free)}")
         chance.shuffle(free)
-        free.sort(key=set(starter().card["books"]).__contains__)  # those that the starter learned from come last
-        for book in (chosen := [by_name[name] for name in free[:books]]):
+        chosen = {name: by_name[name] for name in free[:books]}
+        pages = []
+        for book in chosen.values():
             own = list(project.pool.filter(page__in=page_ids_of(book)).order_by("rank").values_list("page", flat=True))
             found = set(PoemPart.objects.filter(poem__book=book).values_list("page", flat=True))
             likely = [page for page in own if page in found][: pages_per_book // 2]
             pages += list(dict.fromkeys(likely + own))[:pages_per_book]
         chance.shuffle(pages)
-        project.held_out.add(*chosen)
-        withdraw_queued_draws(project, book__in=project.held_out_ids)
+        splits = (BookSplit(project=project, book=name, split=TEST, random_only=True) for name in chosen)
+        BookSplit.objects.bulk_create(splits)
+        withdraw_queued_draws(project, book__identifier__in=list(chosen))
         request = BatchRequest(plain_batch_name(project), BatchSource.LIST, people, page_ids=pages)
         return start_batch(project, request, [Choice(HELD_OUT, page) for page in pages])

@@ -1,7 +1,6 @@
 """Freezing a release: its moment is fixed when it is asked for, and a worker then writes its file."""
 
 import tempfile
-from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,18 +9,19 @@ from django.contrib.auth.models import User
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-from annotations.actions.draws import page_hash
 from annotations.actions.locking import locked
-from annotations.models import VOTES, BookSplit, Kind, Project, Release
+from annotations.actions.splits import proposed_splits, store_splits
+from annotations.models import VOTES, Kind, Project, Release
 from annotations.releasing.bundle import Bundle, sha256_of
 from annotations.releasing.gold import GoldStandard
 from annotations.releasing.options import ReleaseOptions
 from annotations.reports.snapshot import Snapshot
 from api_base.refusals import Conflict, Refusal
+from corpus.naming import is_taken, named
 from jobs.actions import cancel, enqueue
 from jobs.kinds import JobKind
 from jobs.running import Listener
-from measures.splits import SPLITS, extend_splits
+from measures.splits import SPLITS
 
 
 def request_release(project: Project, by: User, name: str, options: ReleaseOptions, builder: JobKind) -> Release:
@@ -30,8 +30,8 @@ def request_release(project: Project, by: User, name: str, options: ReleaseOptio
     with locked(project) as project:
         if not project.tasks.filter(VOTES).exists():
             raise Refusal("Nothing has been labelled yet, so there is nothing to release.")
-        project.releases.filter(name__iexact=name, file="", job__finished_at__isnull=False).delete()
-        if project.releases.filter(name__iexact=name).exists():
+        named(project.releases.all(), name).filter(sha256="", job__finished_at__isnull=False).delete()
+        if is_taken(project.releases.all(), name):
             raise Conflict("Another release has that name, and a release never changes. Choose a new one.")
         now = Snapshot.of(project)
         moment = {"annotation": now.last_annotation, "gold": now.last_gold, "guidelines": project.guidelines_version}
@@ -44,7 +44,7 @@ def request_release(project: Project, by: User, name: str, options: ReleaseOptio
 def preview_splits(project: Project, options: ReleaseOptions) -> dict[str, list[int]]:
     """The gold pages of each book, by the split that a release would now put it in."""
     sizes = GoldStandard(Snapshot.of(project), options.singles, with_images=False).pages_by_book()
-    splits = _split_books(project, sizes, options)
+    splits = proposed_splits(project, sizes, options.dev_share, options.test_share)
     return {split: [size for book, size in sizes.items() if splits[book] == split] for split in SPLITS}
 
 
@@ -63,7 +63,7 @@ def build_release(release: Release, on_progress: Listener) -> None:
     gold = GoldStandard(snapshot, options.singles, bool(options.images))
     if not (sizes := gold.pages_by_book()):
         raise Refusal("No page has a gold answer yet. Settle some disputes, or take in pages with one annotator.")
-    gold.splits = _split_books(project, sizes, options)
+    gold.splits = proposed_splits(project, sizes, options.dev_share, options.test_share)
     with tempfile.TemporaryDirectory() as scratch:
         folder, packed = Path(scratch, "files"), Path(scratch, "release.zip")
         folder.mkdir()
@@ -82,16 +82,7 @@ def _finish(release: Release, fields: dict[str, Any], splits: dict[str, str]) ->
         fixed = dict(project.splits.values_list("book", "split"))
         fits = all(fixed.get(book, split) == split for book, split in splits.items())
         if fits and Release.objects.filter(pk=release.pk, file="").update(**fields):
-            new = splits.keys() - fixed.keys()
-            BookSplit.objects.bulk_create(BookSplit(project=project, book=book, split=splits[book]) for book in new)
+            store_splits(project, splits)
         elif not project.releases.filter(file=fields["file"]).exists():
             default_storage.delete(fields["file"])
         return fits
-
-
-def _split_books(project: Project, sizes: Counter[str], options: ReleaseOptions) -> dict[str, str]:
-    shares = {"train": 1 - options.dev_share - options.test_share, "dev": options.dev_share, "test": options.test_share}
-    shuffled = {book: sizes[book] for book in sorted(sizes, key=lambda book: page_hash(project.seed, f"split/{book}"))}
-    fixed = dict.fromkeys(sizes.keys() & project.held_out.values_list("identifier", flat=True), "test")
-    fixed |= dict(project.splits.values_list("book", "split"))
-    return fixed | extend_splits(shuffled, fixed, shares)

@@ -1,10 +1,10 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
-from django.db.models.functions import Lower
 from django.utils import timezone
 
 from corpus.models import Book, Collection
+from measures.splits import TRAIN
 
 
 class Kind(models.TextChoices):
@@ -25,7 +25,6 @@ class Project(models.Model):
     target = models.CharField(max_length=40, default="poetry", help_text="What the positive labels stand for.")
     collections = models.ManyToManyField(Collection, through="Source", related_name="projects")
     books = models.ManyToManyField(Book, related_name="+", help_text="Those whose pages are in the pool.")
-    held_out = models.ManyToManyField(Book, related_name="+", help_text="No model learns from their pages.")
     seed = models.BigIntegerField(help_text="Fixes the random order, and which pages two people get.")
     overlap_share = models.FloatField(default=0.2)
     lease_minutes = models.PositiveIntegerField(default=30)
@@ -41,7 +40,7 @@ class Project(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(Lower("name"), name="one_project_per_name"),
+            models.UniqueConstraint(fields=["name"], name="one_project_per_name"),
             models.CheckConstraint(condition=Q(overlap_share__range=(0, 1)), name="overlap_is_a_share"),
         ]
 
@@ -62,10 +61,18 @@ class Project(models.Model):
         books = Book.objects.filter(collection__projects=self).exclude(pk__in=self.books.all()).order_by("pk")
         return books.filter(collection=self.texts_id) if self.source_project_id else books  # the rest come page by page
 
+    def split_by_book(self) -> dict[str, str]:
+        """By identifier, for the books that have one."""
+        return dict(self.splits.values_list("book", "split"))
+
+    def held_out_books(self) -> models.QuerySet:
+        """The identifiers of the books in dev or test, which no model learns from."""
+        return self.splits.exclude(split=TRAIN).values_list("book", flat=True)
+
     @property
     def held_out_ids(self) -> set[int]:
-        """Copies of those books too."""
-        return set(self.books.filter(identifier__in=self.held_out.values("identifier")).values_list("pk", flat=True))
+        """Copies of those books too, and those that have left the pool."""
+        return set(Book.objects.filter(identifier__in=self.held_out_books()).values_list("pk", flat=True))
 
     @property
     def undrawn_count(self) -> int:

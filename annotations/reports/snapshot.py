@@ -89,7 +89,8 @@ class Snapshot:
         if self.project.is_judging:  # what rankers found is fair to nothing
             return 0
         answered = Exists(self.answers().filter(task__draw=OuterRef("pk")))
-        waiting = self.project.draws.filter(~answered).exclude(state=DrawState.WITHDRAWN)
+        pooled = Exists(self.project.pool.filter(item=OuterRef("item")))
+        waiting = self.project.draws.filter(~answered, pooled).exclude(state=DrawState.WITHDRAWN)
         undrawn = self.project.pool.filter(drawn=False)
         firsts = [pages.order_by("rank").values_list("rank", flat=True).first() for pages in (undrawn, waiting)]
         return min((rank for rank in firsts if rank is not None), default=2**63 - 1)

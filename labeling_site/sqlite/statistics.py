@@ -14,7 +14,7 @@ _USUAL_ROWS = 1_000_000
 _ROWS = {
     **dict.fromkeys(("project", "collection"), 20),
     **dict.fromkeys(("user", "label", "membership", "batch", "seat", "source", "topic", "rankerrun"), 200),
-    **dict.fromkeys(("book", "taggedbook", "project_books", "project_held_out"), 10_000),
+    **dict.fromkeys(("book", "taggedbook", "project_books", "booksplit"), 10_000),
 }
 # One project may hold half of all the rows, and so on.
 _DISTINCT = {"project_id": 2, "collection_id": 2, "state": 5, "trial": 1, "queue": 3, "kind": 5, "version": 2}

@@ -9,11 +9,14 @@ from django.core.management import call_command
 
 from active_learning.entities import indexing, retraining
 from active_learning.entities.sides import may_be_a_test
+from active_learning.entities.taggers import load_network
 from active_learning.models import EntityPlan
 from annotations.models import Draw, DrawState
 from jobs.models import Job
+from jobs.running import drain
 from ner_model.recipes import RECIPES
 from ner_model.training import train
+from tests.annotations.test_releases import gold_of, opened, release
 from tests.support.entities import QUICK, spans_in, story
 from tests.support.team import SpanTeam, add_book, run_jobs
 
@@ -43,6 +46,10 @@ def taught(team):
     return team
 
 
+def held_out_books(team):
+    return set(team.project.held_out_books())
+
+
 def retrain(team):
     team.admin.post(team.path + "entities/models/")
     run_jobs()
@@ -52,11 +59,12 @@ def retrain(team):
 def test_labels_bring_a_model_that_is_tested_suggests_and_can_be_taken_away(taught, tmp_path):
     learning = taught.report("entities/models")
     [model] = learning["models"]
-    assert (learning["in_use"], model["pages"] + model["test_pages"], model["test_books"]) == (1, 15, 1)
+    assert (learning["in_use"], model["test_books"]) == (1, 1)
+    assert model["pages"] == sum(row["book"] not in held_out_books(taught) for row in taught.rows())
     assert model["f1"] > 0.9
     assert {each["label"] for each in model["labels"]} == {taught.labels[name] for name in ("PER", "LOC", "ORG")}
 
-    helped, held_out = set(), EntityPlan.of(taught.project).test_books
+    helped, held_out = set(), held_out_books(taught)
     while len(helped) < 2:
         [task] = taught.hand(taught.admin)
         taught.report(f"tasks/{task['id']}/suggestions")
@@ -86,7 +94,7 @@ def test_pages_that_puzzle_the_model_are_drawn_among_random_ones(taught):
     assert {(draw.book.identifier, draw.model_version) for draw in first} == {("muddle", 1)}
     label(taught, 8)
     retrain(taught)
-    assert EntityPlan.of(taught.project).splits["muddle"] == "train", "a model chose its pages"
+    assert taught.project.split_by_book()["muddle"] == "train", "a model chose its pages"
     taught.admin.patch(taught.path + "entities/plan/", uncertain_share=0)
     run_jobs()
     assert not queued.filter(strategy="uncertain").exists()
@@ -103,7 +111,7 @@ def test_a_warm_training_always_has_the_new_pages_and_every_label(taught, monkey
     courses = []
     monkeypatch.setattr(retraining, "_WORDS_WARM", 400)
     monkeypatch.setattr(retraining, "train", lambda recipe, course, earlier: courses.append(course) or earlier)
-    held_out = EntityPlan.of(taught.project).test_books
+    held_out = held_out_books(taught)
     new = [task["page"] for task in label(taught, 4) if task["page"]["book"]["identifier"] not in held_out]
     retrain(taught)
     learned = {" ".join(" ".join(sheet.words).replace("Mr .", "Mr.").split()) for sheet in courses[0].sheets}
@@ -121,12 +129,30 @@ def test_a_model_whose_file_is_damaged_is_replaced(taught):
 
 def test_a_releases_test_books_are_not_learned(team):
     label(team, 10)
-    team.admin.post(team.path + "releases/", name="One")
-    run_jobs()
+    path = release(team, "One")
+    released = {row["book"]: row["split"] for row in gold_of(opened(team, path))}
     retrain(team)
-    released = set(team.project.splits.exclude(split="train").values_list("book", flat=True))
-    assert len(released) == 2
-    assert set(EntityPlan.of(team.project).test_books) == released
+    learned = {book for _, book, _ in load_network(team.project.entity_models.first()).card["training_set"]}
+    assert set(released.values()) == {"train", "dev", "test"}
+    assert learned == {book for book, split in released.items() if split == "train"}
+
+
+def test_a_release_puts_no_book_that_a_model_has_learned_in_dev_or_test(taught):
+    learned = {book for _, book, _ in load_network(taught.project.entity_models.get()).card["training_set"]}
+    gold = gold_of(opened(taught, release(taught, "One", dev_share=0.4, test_share=0.4)))
+    assert {row["split"] for row in gold if row["book"] in learned} == {"train"}
+    assert {row["split"] for row in gold} == {"train", "dev", "test"}
+
+
+def test_dev_books_choose_the_model_and_only_test_books_give_its_score(taught):
+    splits = taught.project.split_by_book()
+    for draw in taught.project.draws.filter(tasks__state="labelled"):
+        if splits[draw.book.identifier] == "dev":
+            taught.decide({"item": draw.item}, spans=[{"start": 0, "end": 1, "label": taught.labels["ORG"]}])
+    model = retrain(taught)["models"][0]
+    assert (model["number"], model["dev_f1"], model["rival_f1"]) == (2, 0, 0)
+    assert model["f1"] > 0.9
+    assert model["test_pages"] == sum(splits[row["book"]] == "test" for row in taught.rows())
 
 
 def test_a_worse_model_is_listed_but_not_used(taught, monkeypatch):
@@ -135,7 +161,7 @@ def test_a_worse_model_is_listed_but_not_used(taught, monkeypatch):
     learning = retrain(taught)
     worse = learning["models"][0]
     assert (learning["in_use"], worse["number"], worse["accepted"], worse["downloadable"]) == (1, 2, False, False)
-    assert worse["f1"] < worse["rival_f1"]
+    assert worse["dev_f1"] < worse["rival_f1"]
     assert "model 1 stays in use" in learning["jobs"][0]["message"]
 
 
@@ -151,7 +177,7 @@ def test_gold_is_learned_in_place_of_the_answer_and_test_books_never(team, monke
     run_jobs()
     [course] = courses
     assert {mark for sheet in course.sheets for mark in sheet.entities} == {(0, 0, "ORG")}
-    assert {sheet.book for sheet in course.sheets}.isdisjoint(EntityPlan.of(team.project).test_books)
+    assert {sheet.book for sheet in course.sheets}.isdisjoint(held_out_books(team))
 
 
 def test_a_training_that_is_cancelled_leaves_no_model(team, monkeypatch):
@@ -166,13 +192,15 @@ def test_a_training_that_is_cancelled_leaves_no_model(team, monkeypatch):
     assert (learning["models"], learning["jobs"][0]["state"]) == ([], "cancelled")
 
 
-def test_with_nothing_to_download_the_thesis_model_serves(team, settings, tmp_path):
+def test_with_nothing_to_download_no_weaker_model_is_trained(team, settings, tmp_path):
     settings.NER_ENCODERS = [str(tmp_path / "unreachable")]
     team.admin.patch(team.path + "entities/plan/", recipe=settings.NER_ENCODERS[0])
     label(team, 2)
-    learning = retrain(team)
-    assert learning["models"][0]["recipe"] == "thesis"
-    assert "could not be fetched" in learning["jobs"][0]["message"]
+    team.admin.post(team.path + "entities/models/")
+    drain("training")
+    learning = team.report("entities/models")
+    assert (learning["models"], learning["jobs"][0]["state"]) == ([], "failed")
+    assert "could not be downloaded" in learning["jobs"][0]["message"]
 
 
 def test_a_doubt_goes_once_it_is_decided_or_dismissed(team):

@@ -1,0 +1,21 @@
+"""Which of a project's pages print the same poem."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from annotations.models import Project
+
+
+def pages_by_reprint(project: Project) -> dict[int, set[int]]:
+    """For each poem that has several printings, the drawn pages that hold one."""
+    pages = defaultdict(set)
+    drawn = project.draws.filter(page__poem_parts__poem__reprint__isnull=False)
+    for page, reprint in drawn.values_list("page", "page__poem_parts__poem__reprint"):
+        pages[reprint].add(page)
+    return dict(pages)
+
+
+def sharing_a_poem_with(project: Project, training_pages: Collection[int]) -> set[int]:
+    """The other drawn pages with a poem that is on one of these. To score a model on them would flatter it."""
+    training = set(training_pages)
+    return {page for pages in pages_by_reprint(project).values() if pages & training for page in pages - training}
