@@ -13,9 +13,9 @@ from django.db import transaction
 from active_learning.learners import FinderLearner, ForestLearner, Learner, Lesson
 from active_learning.models import ModelVersion, StoredScores, hunts_poetry
 from active_learning.scoring import Scorer
+from active_learning.splitting import split_for_training, split_labelled_books
 from annotations.actions.draws import page_hash
-from annotations.actions.splits import split_for_training
-from annotations.models import SERVED, VOTES, Draw, DrawState, Project
+from annotations.models import SERVED, Draw, DrawState, Project
 from annotations.reports.regions import verse_regions
 from annotations.reports.reprints import pages_by_reprint
 from annotations.reports.starter import starter_books
@@ -119,9 +119,9 @@ def _training_regions(follower: Project) -> dict[int, list[int]]:
     regions = verse_regions(follower)
     if not regions:
         return {}
-    books = dict(follower.tasks.filter(VOTES).values_list("draw__page", "draw__book__identifier"))
-    splits = split_for_training(follower, Counter(books.values()))
-    return {page: regions[page] for page, book in books.items() if page in regions and splits[book] == TRAIN}
+    splits = split_labelled_books(follower)
+    books = dict(follower.draws.filter(SERVED).values_list("page", "book__identifier"))
+    return {page: lines for page, lines in regions.items() if splits.get(books.get(page, "")) == TRAIN}
 
 
 def _split_books(project: Project, labelled: Sequence[Lesson]) -> dict[str, str]:

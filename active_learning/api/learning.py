@@ -19,12 +19,14 @@ from active_learning.api.files import model_file
 from active_learning.models import ModelVersion, SamplingPlan, hunts_poetry
 from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.draws import QUEUE_LENGTH
+from annotations.actions.feedback import note_download
 from annotations.actions.holding_out import hold_out_books
 from annotations.api.batches import members_field
 from annotations.models import DrawState, Kind, Project, Role
+from annotations.reports.snapshot import Snapshot
 from annotations.reports.starter import starter_books
 from api_base.refusals import Refusal
-from api_base.views import FileView, checked, endpoint, reply, share_field, site_admin
+from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in, site_admin
 from jobs.models import Job
 from jobs.replies import JobInfo, WorkerInfo, job_infos, worker_infos
 from retrieval.actions import request_poems
@@ -166,7 +168,10 @@ class ModelFileView(FileView):
     def get(self, request: Request, project_id: int, number: int) -> FileResponse:
         """A finder's file can be given to `find_poetry --model`."""
         project = page_project(request, project_id, READERS)
-        return model_file(project, number, get_object_or_404(project.model_versions, number=number).file)
+        response = model_file(project, number, get_object_or_404(project.model_versions, number=number).file)
+        now = Snapshot.of(project)  # the file lists its training pages with their labels
+        note_download(project, signed_in(request), last_annotation=now.last_annotation, last_gold=now.last_gold)
+        return response
 
 
 class FindPoemsView(APIView):

@@ -1,7 +1,6 @@
 """Training a span project's next model. No transaction is open while it trains."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 from itertools import accumulate
@@ -15,7 +14,7 @@ from active_learning.entities.choices import labels_now, recipe_named
 from active_learning.entities.lessons import labelled_draws, lessons
 from active_learning.entities.taggers import load_network, needing_encoder, store_network
 from active_learning.models import NO_MODEL, EntityModel, EntityPlan
-from annotations.actions.splits import split_for_training
+from active_learning.splitting import split_labelled_books
 from annotations.models import Draw, Project
 from annotations.reports.reprints import sharing_a_poem_with
 from annotations.reports.snapshot import Snapshot
@@ -41,7 +40,7 @@ def retrain(project: Project, report: Listener) -> str:
         return "The project trains no model."
     read_at = timezone.now()
     snapshot = Snapshot.of(project)
-    draws = split_draws(project)
+    draws = _draws_by_split(project)
     taught = lessons(snapshot, draws[TRAIN])
     reprinted = sharing_a_poem_with(project, draws[TRAIN].values_list("page", flat=True))
     dev = _test_sheets(snapshot, draws[DEV], reprinted)
@@ -81,10 +80,10 @@ def retrain(project: Project, report: Listener) -> str:
     return _verdict(model, current)
 
 
-def split_draws(project: Project) -> dict[str, QuerySet[Draw]]:
+def _draws_by_split(project: Project) -> dict[str, QuerySet[Draw]]:
     """The labelled draws of each split. Any book that has labels and no split is given one first."""
+    split_labelled_books(project)
     draws = labelled_draws(project)
-    split_for_training(project, Counter(draws.values_list("book__identifier", flat=True)))
     return {
         split: draws.filter(book__identifier__in=project.splits.filter(split=split).values("book"))
         for split in (TRAIN, DEV, TEST)

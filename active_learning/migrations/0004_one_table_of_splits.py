@@ -48,7 +48,7 @@ def name_the_scores_that_chose_models(apps: Any, _: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("active_learning", "0003_entity_models"), ("annotations", "0011_withdrawn_releases")]
+    dependencies = [("active_learning", "0003_entity_models"), ("annotations", "0019_withdrawn_releases")]
 
     operations = [
         migrations.AddField(

@@ -9,14 +9,11 @@ from collections.abc import Collection, Mapping
 from django.db.models import Q
 
 from annotations.actions.draws import page_hash
-from annotations.actions.locking import locked
 from annotations.models import BookSplit, DrawState, Kind, Project, SuggestionSource
 from annotations.reports.starter import starter_books
 from measures.splits import DEV, TEST, TRAIN, extend_splits
 
 USUAL_SHARE = 0.1  # of the labelled pages, for dev and for test
-_BOOKS_FOR_TEST = 3  # with fewer labelled books, a training needs them all
-_BOOKS_FOR_DEV = 5
 
 
 def proposed_splits(
@@ -34,16 +31,6 @@ def store_splits(project: Project, splits: Mapping[str, str]) -> None:
     """Those of the books that have none yet. Needs the project's lock."""
     new = sorted(splits.keys() - project.split_by_book().keys())
     BookSplit.objects.bulk_create(BookSplit(project=project, book=book, split=splits[book]) for book in new)
-
-
-def split_for_training(project: Project, sizes: Mapping[str, int], train: Collection[str] = ()) -> dict[str, str]:
-    """Stores a split for each of these labelled books, and returns them."""
-    dev_share = USUAL_SHARE if len(sizes) >= _BOOKS_FOR_DEV else 0
-    test_share = USUAL_SHARE if len(sizes) >= _BOOKS_FOR_TEST else 0
-    with locked(project) as project:
-        splits = proposed_splits(project, sizes, dev_share, test_share, train)
-        store_splits(project, splits)
-    return splits
 
 
 def _known_to_models(project: Project) -> set[str]:

@@ -72,6 +72,8 @@ class Project(models.Model):
     @property
     def held_out_ids(self) -> set[int]:
         """Copies of those books too, and those that have left the pool."""
+        if self.is_judging:  # its queries are split, not its books
+            return set()
         return set(Book.objects.filter(identifier__in=self.held_out_books()).values_list("pk", flat=True))
 
     @property

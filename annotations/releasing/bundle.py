@@ -1,15 +1,13 @@
 """Writing a release's files, and packing them."""
 
-import hashlib
 import json
+import shutil
 import time
 import zipfile
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from annotations.models import Kind, Release
 from annotations.releasing.card import data_card
@@ -20,17 +18,19 @@ from annotations.releasing.gold import (
     REPRINT_COLUMNS,
     SAMPLING_COLUMNS,
     GoldStandard,
+    LeftOut,
 )
+from annotations.releasing.guidelines import as_markdown
+from annotations.releasing.manifest import Manifest, describe_release
+from annotations.releasing.moment import ReleaseSnapshot
 from annotations.releasing.options import ReleaseOptions
+from annotations.releasing.stored import sha256_of
 from annotations.reports import export, span_export
-from annotations.reports.agreement import agreement_report
-from annotations.reports.dashboard import seconds_per_page
-from annotations.reports.guidelines import as_markdown
+from annotations.reports.agreement import AgreementReport, agreement_report
 from annotations.reports.judging_export import judging_files
-from annotations.reports.snapshot import Snapshot
 from api_base.refusals import Refusal
 from corpus.archive import Busy
-from corpus.models import Page
+from corpus.models import Book, Page
 from corpus.page_images import page_jpeg
 from formats.annotated import FORMATS, native
 from formats.annotated.documents import Document, Reading, Writing
@@ -40,51 +40,63 @@ from formats.errors import FormatError
 from jobs.running import Listener
 from measures.splits import SPLITS
 
-FORMAT_VERSION = 1
 _TRIES_WHILE_BUSY = 120  # five seconds apart
+_READABLE_FILE = 0o100644
 
 
 class Bundle:
-    def __init__(self, release: Release, snapshot: Snapshot, gold: GoldStandard, folder: Path, tell: Listener) -> None:
-        self._release, self._snapshot, self._gold, self._folder, self._tell = release, snapshot, gold, folder, tell
+    def __init__(
+        self, release: Release, snapshot: ReleaseSnapshot, gold: GoldStandard, folder: Path, tell: Listener
+    ) -> None:
+        self._release = release
+        self._snapshot = snapshot
+        self._gold = gold
+        self._folder = folder
+        self._tell = tell
         self._options = ReleaseOptions(**release.options)
         self._kind = snapshot.project.kind
 
-    def write(self, target: Path) -> dict[str, Any]:
-        """Returns the manifest."""
+    def write(self, target: Path) -> Manifest:
         self._tell(0.1, "Writing the gold answers")
-        pages = {
-            split: write_table(self._gold.rows(split), GOLD_COLUMNS[self._kind], self._folder / "gold" / split)
-            for split in SPLITS
-        }
+        for split in SPLITS:
+            write_table(self._gold.rows(split), GOLD_COLUMNS[self._kind], self._folder / "gold" / split)
         candidate = CANDIDATE_COLUMNS.get(self._kind, {})
         write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS | candidate, self._folder / "sampling")
         write_table(self._gold.decision_rows(), DECISION_COLUMNS | candidate, self._folder / "decisions")
         reprints = write_table(self._gold.reprints_across(), REPRINT_COLUMNS, self._folder / "reprints")
         self._tell(0.3, "Writing each annotator's answers")
         self._write_answers()
-        for name, chunks in judging_files(self._snapshot).items():
-            self._put(name, b"".join(chunks).decode())
+        self._write_test_collection()
         notes = [note for name in self._options.formats for note in self._write_format(name)]
         self._tell(0.5, "Measuring agreement")
-        report = agreement_report(self._snapshot)
+        report = self._agreement()
         self._put("agreement.json", json.dumps(asdict(report), indent=2))
         for guidelines in self._snapshot.project.guidelines.filter(version__lte=self._release.moment["guidelines"]):
             for name in (f"guidelines/version-{guidelines.version}.md", "guidelines.md"):
-                self._put(name, as_markdown(guidelines))
+                self._put(name, as_markdown(guidelines, self._snapshot.labels))
 
-        manifest = self._manifest(pages) | {"agreement": asdict(report.overall), "notes": notes}
-        manifest |= {"reprints_across_splits": reprints, "books_not_searched_for_reprints": self._unsearched()}
+        manifest = describe_release(self._release, self._snapshot, self._gold)
+        manifest |= {"agreement": asdict(report.overall), "notes": notes, "reprints_across_splits": reprints}
         self._put("manifest.json", json.dumps(manifest, indent=2, ensure_ascii=False))
         self._put("README.md", data_card(manifest, report, {path.name for path in self._folder.iterdir()}))
         self._pack(target)
         return manifest
 
-    def _unsearched(self) -> int:
-        books = self._snapshot.project.draws.exclude(book__finding__clustered=True).values_list(
-            "book__identifier", flat=True
-        )
-        return len(self._gold.pages_by_book().keys() & books)
+    def _write_test_collection(self) -> None:
+        """Qrels and preferences are gold too, so they leave out what is still being judged."""
+        unfinished = self._gold.draws_left_out(LeftOut.UNFINISHED, LeftOut.SENT_BACK)
+        for name, chunks in judging_files(replace(self._snapshot, without_draws=unfinished)).items():
+            self._put(name, b"".join(chunks).decode())
+
+    def _agreement(self) -> AgreementReport:
+        """With imported texts named as they are in the other files."""
+        snapshot = self._snapshot
+        report = agreement_report(snapshot)
+        imported = Book.objects.filter(collection__name__in=snapshot.imported_collections).select_related("collection")
+        names = {str(book): snapshot.text_name(book.collection.name, str(book)) for book in imported}
+        for book in report.books:
+            book.name = names.get(book.name, book.name)
+        return report
 
     def _put(self, name: str, text: str) -> None:
         (self._folder / name).parent.mkdir(exist_ok=True)
@@ -114,52 +126,25 @@ class Bundle:
         span_export.write_by_annotator_and_book(self._snapshot, people, format_name, writing.flatten)
         return [f"{name}: {note}" for note in writing.notes]
 
-    def _manifest(self, pages: dict[str, int]) -> dict[str, Any]:
-        snapshot, gold, project = self._snapshot, self._gold, self._snapshot.project
-        books = Counter(gold.splits[book] for book in gold.pages_by_book())
-        times = seconds_per_page(project, project.tasks.filter(pk__in=snapshot.answers().values("task")))
-        answers = Counter(snapshot.answers().values_list("task__annotator", "task__annotator__username"))
-        people = {
-            snapshot.name_of(name): {"answers": count, "seconds_per_page": (spent := times.get(user)) and asdict(spent)}
-            for (user, name), count in answers.items()
-        }
-        sampled = [row for row in gold.sampling_rows() if row["in_gold"]]
-        return {
-            "format_version": FORMAT_VERSION,
-            "name": self._release.name,
-            "project": project.name,
-            "kind": project.kind,
-            "seed": project.seed,
-            "created_at": self._release.created_at.isoformat("T", "seconds"),
-            "options": self._release.options,
-            "guidelines_version": self._release.moment["guidelines"] or None,
-            "labels": [
-                {key: getattr(label, key) for key in ("id", "name", "description", "positive", "region")}
-                for label in snapshot.labels.values()
-                if not label.merged_into_id
-            ],
-            "splits": {
-                split: {"books": books[split], "pages": pages[split], "labels": dict(gold.label_counts[split])}
-                for split in SPLITS
-            },
-            "methods": gold.outcomes(in_gold=True),
-            "left_out": gold.outcomes(in_gold=False),
-            "strategies": dict(Counter(row["strategy"] for row in sampled)),
-            "random_sample": sum(row["random_sample"] for row in sampled),
-            "runs": dict((project.source_project or project).runs.values_list("name", "depth")),
-            "images": len(gold.images),
-            "people": dict(sorted(people.items())),
-            "seconds_per_page": (spent := times[None]) and asdict(spent),
-        }
-
     def _pack(self, target: Path) -> None:
         written = sorted((path.relative_to(self._folder).as_posix(), path) for path in self._folder.rglob("*"))
         sums = []
-        with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(target, "w") as archive:
             for name, path in chain(((name, path) for name, path in written if path.is_file()), self._images()):
-                archive.write(path, name, zipfile.ZIP_STORED if name.endswith(".jpg") else None)
+                entry = self._entry(name, path.stat().st_size)
+                with path.open("rb") as content, archive.open(entry, "w") as member:
+                    shutil.copyfileobj(content, member)
                 sums.append(f"{sha256_of(path)}  {name}\n")
-            archive.writestr("SHA256SUMS", "".join(sums))
+            archive.writestr(self._entry("SHA256SUMS"), "".join(sums))
+
+    def _entry(self, name: str, size: int = 0) -> zipfile.ZipInfo:
+        """Dated at the start of the release's day, since a file's own time would tell when someone was at work."""
+        day = self._release.created_at.date()
+        entry = zipfile.ZipInfo(name, (day.year, day.month, day.day, 0, 0, 0))
+        entry.compress_type = zipfile.ZIP_STORED if name.endswith(".jpg") else zipfile.ZIP_DEFLATED
+        entry.external_attr = _READABLE_FILE << 16
+        entry.file_size = size  # so that a very large file is given the ZIP64 form
+        return entry
 
     def _images(self) -> Iterator[tuple[str, Path]]:
         for done, (name, page_id) in enumerate(self._gold.images.items()):
@@ -181,8 +166,3 @@ class Bundle:
 def _named(document: Document) -> Document:
     document.name = f"{document.meta['book']}-{document.meta['leaf']}"
     return document
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

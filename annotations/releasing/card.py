@@ -1,17 +1,15 @@
-"""A release's data card. Its front matter tells Hugging Face `datasets` where the splits are."""
+"""A release's data card."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
 
 from annotations.models import Kind
+from annotations.releasing.front_matter import front_matter
+from annotations.releasing.manifest import Manifest
 from annotations.reports.agreement import AgreementReport
 from measures.intervals import Estimate
 from measures.splits import SPLITS
 from measures.tallies import Scores
-
-Manifest = dict[str, Any]
 
 _CONTENTS = {
     Kind.PAGE: "Page labels",
@@ -29,6 +27,9 @@ _OUTCOMES = {
     "disputed": "Its annotators differ, and nobody has decided",
     "stale": "An answer changed after it was decided",
     "skipped": "All who saw it skipped it",
+    "unfinished": "It still waited for another annotator",
+    "sent-back": "An answer was sent back, and had not been given again",
+    "reprinted": "It belongs to dev or test, but a training page has the same poem",
 }
 _FILES = {
     "gold": "The gold answers: a row for each page, and a file for each split",
@@ -38,12 +39,14 @@ _FILES = {
     "decisions.jsonl": "Each settled dispute, with its rule and cause",
     "queries.csv": "The queries, with their descriptions",
     "pooled-documents.jsonl": "The text of each document that was to be judged",
-    "qrels-lowest.txt": "TREC qrels from -1 (not poetry) to 2; there are also the highest and the adjudicated grades",
+    "qrels-lowest.txt": "TREC qrels: 2 definitely, 1 maybe, 0 not relevant or not poetry; there are also the highest "
+    "and the adjudicated grades",
     "preferences.txt": "A query, the better document and the worse",
     "runs": "Each ranker's results, as TREC runs",
     "agreement.json": "Agreement by pair, label, book and time",
     "guidelines.md": "The guidelines; `guidelines/` has every version",
 }
+_PSEUDONYMS = "Names are pseudonyms. Comments, notes and times of day are left out."
 _MEASURES = {
     "observed": "Observed agreement",
     "cohen": "Cohen's kappa, weighted mean over pairs",
@@ -58,7 +61,7 @@ _MEASURES = {
 def data_card(manifest: Manifest, report: AgreementReport, files: Collection[str]) -> str:
     options = manifest["options"]
     sections = [
-        _front_matter(manifest),
+        front_matter(manifest["project"], options["licence"], _filled_splits(manifest)),
         f"# {_text(manifest['project'])}: {_text(manifest['name'])}",
         options["description"],
         f"{_CONTENTS[manifest['kind']]}, released on {manifest['created_at'][:10]}. "
@@ -82,14 +85,8 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) if len(lines) > 2 else ""
 
 
-def _front_matter(manifest: Manifest) -> str:
-    lines = ["---", f"pretty_name: {json.dumps(manifest['project'])}", "configs:"]
-    lines += ["- config_name: gold", "  default: true", "  data_files:"]
-    for split in (split for split in SPLITS if manifest["splits"][split]["pages"]):
-        lines += [f"  - split: {split}", f"    path: gold/{split}.parquet"]
-    for table in ("annotations", "sampling"):
-        lines += [f"- config_name: {table}", f"  data_files: {table}.parquet"]
-    return "\n".join([*lines, "---"])
+def _filled_splits(manifest: Manifest) -> list[str]:
+    return [split for split in SPLITS if manifest["splits"][split]["pages"]]
 
 
 def _counts(manifest: Manifest) -> list[str]:
@@ -105,7 +102,11 @@ def _counts(manifest: Manifest) -> list[str]:
         "## Contents",
         _table(["", *SPLITS, "all"], [(name, *counts, sum(counts)) for name, counts in rows]),
         f"A {'query' if judging else 'book'} lies in one split, and stays there in the project's later releases.",
+        "" if judging else "None of the project's models has learned from a book in dev or test.",
         "" if judging else _reprints(manifest),
+        "**Pages that still waited for another annotator are in the gold.**"
+        if manifest["options"]["unfinished"]
+        else "",
         _table(
             ["Why a page is gold", "Pages"], [(_OUTCOMES[why], count) for why, count in manifest["methods"].items()]
         ),
@@ -116,8 +117,10 @@ def _counts(manifest: Manifest) -> list[str]:
 def _reprints(manifest: Manifest) -> str:
     pages, unsearched = manifest["reprints_across_splits"], manifest["books_not_searched_for_reprints"]
     found = f"**Gold pages with a poem that is reprinted in another split: {pages:,}.** `reprints.csv` lists them."
-    caveat = f" Books that had not been searched for reprints: {unsearched:,}." * bool(unsearched)
-    return (found if pages else "No poem was found on gold pages of two splits.") + caveat
+    sentences = [found if pages else "No poem was found on gold pages of two splits."]
+    if unsearched:
+        sentences.append(f"Books that had not been searched for reprints: {unsearched:,}.")
+    return " ".join(sentences)
 
 
 _STRATEGIES = {
@@ -150,7 +153,7 @@ def _sampling(manifest: Manifest) -> list[str]:
             [(name, _STRATEGIES.get(name, ""), count) for name, count in sorted(manifest["strategies"].items())],
         ),
         f"Gold pages with `random_sample` true: {manifest['random_sample']:,}. Only the random sample is fair to the "
-        "collection as a whole; `sampling.jsonl` also marks those of its pages that were skipped or are disputed.",
+        "collection as a whole; `sampling.jsonl` also marks those of its pages that are left out.",
     ]
 
 
@@ -159,6 +162,10 @@ def _figure(found: Estimate) -> str:
         return f"undefined: {found.undefined}"
     interval = "" if found.low is None else f" ({found.low:z.2f} to {found.high:z.2f})"
     return f"{found.value:z.3f}{interval}" + (f", {found.band}" if found.band else "")
+
+
+def _intervals(scores: Scores) -> str:
+    return f"none: {scores.cohen.no_interval}" if scores.cohen.no_interval else f"by {scores.resampled_by}"
 
 
 def _agreement(report: AgreementReport, kind: str) -> list[str]:
@@ -176,13 +183,15 @@ def _agreement(report: AgreementReport, kind: str) -> list[str]:
     for field, name in _MEASURES.items():
         if getattr(report.overall.scores, field):
             rows.append((name, *(_figure(getattr(scores, field)) for scores in columns.values())))
-    rows.append(("Resampled by", *(scores.resampled_by for scores in columns.values())))
-    of_tokens = f" All but F1 are of tokens, as B, I or O for {_text(', '.join(report.span_labels))}."
+    rows.append(("95% intervals", *map(_intervals, columns.values())))
+    sentences = ["From each person's last answer before any feedback."]
+    if report.span_labels:
+        sentences.append(f"All but F1 are of tokens, as B, I or O for {_text(', '.join(report.span_labels))}.")
+    if report.helped:
+        sentences.append(f"Answers made with suggestions on screen, which raise agreement: {report.helped:,}.")
     return [
         "## Agreement",
-        "From each person's last answer before any feedback, with 95% intervals."
-        + of_tokens * bool(report.span_labels)
-        + f" Answers made with suggestions on screen, which raise agreement: {report.helped:,}." * bool(report.helped),
+        " ".join(sentences),
         _table(["", *columns], rows),
         _table(["Label", "Cohen's kappa"], [(each.name, _figure(each.scores.cohen)) for each in report.labels]),
         _table(["Left out of agreement", "Count"], [(each.what, each.count) for each in report.left_out]),
@@ -198,10 +207,10 @@ def _effort(manifest: Manifest) -> list[str]:
     people = manifest["people"]
     rows = [(name, each["answers"], *times(each["seconds_per_page"])) for name, each in people.items()]
     rows.append(("All", sum(each["answers"] for each in people.values()), *times(manifest["seconds_per_page"])))
-    names = " Names are pseudonyms, and comments and notes are left out." * manifest["options"]["pseudonyms"]
     return [
         "## Effort",
-        f"Active seconds for each labelled page, with gaps of over five minutes left out.{names}",
+        "Active seconds for each labelled page, with gaps of over five minutes left out.",
+        _PSEUDONYMS if manifest["options"]["pseudonyms"] else "",
         _table(["Annotator", "Answers", "Median", "Mean", "5th percentile", "95th percentile", "Hours"], rows),
     ]
 
@@ -213,7 +222,7 @@ def _files(manifest: Manifest, files: Collection[str]) -> list[str]:
         {"images": "Each gold page's scan; boxes are in the row's `width` and `height`"} if manifest["images"] else {}
     )
     listed |= {"manifest.json": "This card's figures", "SHA256SUMS": "For `sha256sum --check SHA256SUMS`"}
-    first = next(split for split in SPLITS if manifest["splits"][split]["pages"])
+    first = _filled_splits(manifest)[0]
     return [
         "## Files",
         "\n".join(f"- `{name}`: {about}" for name, about in listed.items()),

@@ -1,14 +1,13 @@
 """How two releases' gold answers differ. It reads their files, which never change."""
 
 import json
-import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from annotations.models import Release
-from corpus.storage import local_path
+from annotations.releasing.stored import opened
 from measures.splits import SPLITS
 
 _PAGES_LISTED = 200
@@ -54,10 +53,11 @@ def _names(release: Release) -> dict[int, str]:
 
 
 def _gold(release: Release) -> Iterator[tuple[tuple[str, int, str], frozenset[_Mark]]]:
-    ids = {name: label for label, name in _names(release).items()}
-    with zipfile.ZipFile(local_path(release.file)) as archive:
+    with opened(release) as archive:
+        ids = {name: label for label, name in _names(release).items()}
         for split in (split for split in SPLITS if release.manifest["splits"][split]["pages"]):
-            for row in map(json.loads, archive.open(f"gold/{split}.jsonl")):
+            lines = archive.read(f"gold/{split}.jsonl").splitlines()  # whole, so that it is checked before it is parsed
+            for row in map(json.loads, lines):
                 spans = row["spans"] if "spans" in row else [{"start": 0, "end": 0, "label": row["label"]}]
                 marks = (
                     _Mark(span["start"], span["end"], ids[span["label"]], row["text"][span["start"] : span["end"]])
@@ -74,7 +74,8 @@ def _described(marks: frozenset[_Mark], names: dict[int, str]) -> list[str]:
 
 
 def compare_releases(before: Release, after: Release) -> Comparison:
-    old, new, old_names, new_names = dict(_gold(before)), dict(_gold(after)), _names(before), _names(after)
+    old, new = dict(_gold(before)), dict(_gold(after))
+    old_names, new_names = _names(before), _names(after)
     places = {
         "changed": sorted(place for place in old.keys() & new.keys() if old[place] != new[place]),
         "removed": sorted(old.keys() - new.keys()),

@@ -3,21 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from enum import StrEnum
 
 from django.db.models import Exists, OuterRef
 from more_itertools import chunked
 
 from annotations.actions.draws import HASH_RANGE
+from annotations.actions.splits import proposed_splits
 from annotations.label_templates import GRADES
-from annotations.models import Candidate, Decision, Draw, Kind
+from annotations.models import Candidate, Decision, Draw, Gold, Kind
+from annotations.releasing.options import ReleaseOptions
 from annotations.reports.cases import Case, Standing, cases
+from annotations.reports.reprints import pages_by_reprint, sharing_a_poem_with
 from annotations.reports.snapshot import Snapshot
 from formats.datasets import Columns, Row
 from formats.names import FileNames
 from formats.tokens import tokenize
+from measures.splits import TRAIN
 
 _DRAWS_AT_ONCE = 200
-_SKIPPED = "skipped"
 _PLACE = {"collection": str, "book": str, "leaf": int}
 _ABOUT = _PLACE | {"page_index": int, "title": str, "creator": str, "year": int, "split": str, "random_sample": bool}
 _HOW = {"method": str, "annotators": int, "strategy": str, "image": str, "width": int, "height": int}
@@ -44,46 +48,81 @@ _DISPUTE = {"kind": str, "start": int, "end": int, "rule": int, "cause": str}
 DECISION_COLUMNS = _PLACE | _DISPUTE | {"with_majority": bool, "method": str, "by": str}
 
 
+class LeftOut(StrEnum):
+    """Why an answered page is not gold."""
+
+    SKIPPED = "skipped"
+    STALE = "stale"
+    SENT_BACK = "sent-back"
+    DISPUTED = "disputed"
+    UNFINISHED = "unfinished"
+    SINGLE = "single"
+    REPRINTED = "reprinted"
+
+
 class GoldStandard:
-    def __init__(self, snapshot: Snapshot, singles: bool, with_images: bool) -> None:
-        self._snapshot, self._with_images = snapshot, with_images
-        answered = snapshot.project.draws.filter(Exists(snapshot.answers().filter(task__draw=OuterRef("pk"))))
-        if snapshot.project.is_judging:  # a ranker is tuned on some queries and tested on others, so they are its books
-            self._books = dict(answered.order_by("candidate__topic", "item").values_list("pk", "candidate__topic__key"))
-        else:
-            self._books = dict(answered.order_by("book", "page__index").values_list("pk", "book__identifier"))
-        self._outcomes = dict.fromkeys(self._books, _SKIPPED)
+    """Each answered page is either gold, or left out for one reason."""
+
+    def __init__(self, snapshot: Snapshot, options: ReleaseOptions) -> None:
+        self._snapshot = snapshot
+        self._options = options
+        self._books, self._pages = _answered_draws(snapshot)
+        self._outcomes: dict[int, str] = dict.fromkeys(self._books, LeftOut.SKIPPED)
         self._gold_draws: dict[int, int | None] = {}  # each with its gold's id, if it was decided
         for case in cases(snapshot, self._books):
-            self._outcomes[case.draw_id] = _outcome(case)
-            if case.right_answer and (singles or case.standing != Standing.SINGLE):
+            reason = _why_left_out(case, options)
+            self._outcomes[case.draw_id] = reason or _method(case)
+            if not reason:
                 self._gold_draws[case.draw_id] = case.gold.pk if case.gold else None
-        self.splits: dict[str, str] = {}
+
+        project = snapshot.project
+        proposed = proposed_splits(project, self.pages_by_book(), options.dev_share, options.test_share)
+        self.splits = project.split_by_book() | proposed
+        if not options.keep_reprints and not project.is_judging:
+            self._leave_out_reprints()
         self.images: dict[str, int] = {}  # page ids by path, once the rows have been read
         self.label_counts: dict[str, Counter[str]] = defaultdict(Counter)  # by split, likewise
         self._folders = FileNames()
 
-    def pages_by_book(self) -> Counter[str]:
-        return Counter(self._books[draw] for draw in self._gold_draws)
+    def _split_of(self, draw: int) -> str | None:
+        return self.splits.get(self._books[draw])
 
-    def reprints_across(self) -> list[Row]:
-        """The gold pages with a poem that is also on a gold page of another split."""
-        draws = self._snapshot.project.draws.filter(page__poem_parts__poem__reprint__isnull=False)
-        place = ("page__poem_parts__poem__reprint", "book__collection__name", "book__identifier", "page__leaf")
-        by_reprint = defaultdict(list)
-        for draw, reprint, collection, book, leaf in draws.order_by(*place).values_list("pk", *place).distinct():
-            if draw in self._gold_draws and not self._snapshot.project.is_judging:
-                by_reprint[reprint].append(
-                    {"collection": collection, "book": book, "leaf": leaf, "split": self.splits[book]}
-                )
-        astride = {reprint: rows for reprint, rows in by_reprint.items() if len({row["split"] for row in rows}) > 1}
-        return [row | {"reprint": reprint} for reprint, rows in astride.items() for row in rows]
+    def _leave_out_reprints(self) -> None:
+        """A page of a train book counts whether or not it is gold here, since a model may have learned it."""
+        training = [page for draw, page in self._pages.items() if self._split_of(draw) == TRAIN]
+        reprinted = sharing_a_poem_with(self._snapshot.project, training)
+        for draw in [draw for draw in self._gold_draws if self._pages[draw] in reprinted]:
+            del self._gold_draws[draw]
+            self._outcomes[draw] = LeftOut.REPRINTED
+
+    def pages_by_book(self, split: str | None = None) -> Counter[str]:
+        """The gold pages of one split, or of all."""
+        return Counter(self._books[draw] for draw in self._gold_draws if not split or self._split_of(draw) == split)
+
+    def held_out_books(self) -> frozenset[str]:
+        if self._snapshot.project.is_judging:
+            return frozenset()
+        return frozenset(book for book, split in self.splits.items() if split != TRAIN)
+
+    def draws_left_out(self, *reasons: LeftOut) -> frozenset[int]:
+        return frozenset(draw for draw, outcome in self._outcomes.items() if outcome in reasons)
 
     def outcomes(self, in_gold: bool) -> dict[str, int]:
-        return dict(Counter(why for draw, why in self._outcomes.items() if (draw in self._gold_draws) == in_gold))
+        return dict(Counter(str(why) for draw, why in self._outcomes.items() if (draw in self._gold_draws) == in_gold))
+
+    def reprints_across(self) -> Iterator[Row]:
+        """The gold pages with a poem that is also on a gold page of another split."""
+        if self._snapshot.project.is_judging:
+            return
+        draw_of = {self._pages[draw]: draw for draw in self._gold_draws}
+        for reprint, pages in sorted(pages_by_reprint(self._snapshot.project).items()):
+            draws = [draw_of[page] for page in sorted(pages) if page in draw_of]
+            if len({self._split_of(draw) for draw in draws}) > 1:
+                for group in _in_groups(draws):
+                    yield from (self._about(draw) | {"reprint": reprint} for draw in group.values())
 
     def rows(self, split: str) -> Iterator[Row]:
-        in_split = (draw for draw in self._gold_draws if self.splits[self._books[draw]] == split)
+        in_split = (draw for draw in self._gold_draws if self._split_of(draw) == split)
         for draws in _in_groups(in_split):
             for case in cases(self._snapshot, draws):
                 yield self._row(draws[case.draw_id], case, split)
@@ -93,10 +132,10 @@ class GoldStandard:
         assert answer
         self.label_counts[split].update(filter(None, [answer.label, *(span.label for span in answer.spans)]))
         image = None
-        if self._with_images and page.has_scan:
+        if self._options.images and page.has_scan:
             image = f"images/{self._folders.name(page.book_id, page.book.identifier)}/{page.leaf:04}.jpg"
             self.images[image] = page.pk
-        row = self._about(draw) | {"method": _outcome(case), "annotators": len(case.versions), "image": image}
+        row = self._about(draw) | {"method": _method(case), "annotators": len(case.versions), "image": image}
         row |= {"strategy": draw.strategy, "width": page.width, "height": page.height, "text": page.text}
         if candidate := draw.candidate:
             texts = {"text": candidate.passage.text, "rival_text": candidate.rival and candidate.rival.text}
@@ -114,15 +153,16 @@ class GoldStandard:
 
     def _about(self, draw: Draw) -> Row:
         book = draw.page.book
+        collection = book.collection.name
         return {
-            "collection": book.collection.name,
-            "book": book.identifier,
+            "collection": collection,
+            "book": self._snapshot.text_name(collection, book.identifier),
             "leaf": draw.page.leaf,
             "page_index": draw.page.index,
-            "title": book.title,
+            "title": self._snapshot.text_name(collection, book.title),
             "creator": book.creator,
             "year": book.year,
-            "split": self.splits.get(self._books[draw.pk]),
+            "split": self._split_of(draw.pk),
             "random_sample": draw.rank < self._snapshot.random_sample_end,
         } | (_naming(draw.candidate) if draw.candidate else {})
 
@@ -131,8 +171,8 @@ class GoldStandard:
         for draws in _in_groups(self._books):
             for draw in draws.values():
                 row = {name: getattr(draw, name) for name in _DRAWN} | self._about(draw)
-                row |= {"random_order": draw.rank / HASH_RANGE, "drawn_at": draw.created_at.isoformat("T", "seconds")}
-                yield row | {"outcome": self._outcomes[draw.pk], "in_gold": draw.pk in self._gold_draws}
+                row |= {"random_order": draw.rank / HASH_RANGE, "drawn_at": self._snapshot.time_of(draw.created_at)}
+                yield row | {"outcome": str(self._outcomes[draw.pk]), "in_gold": draw.pk in self._gold_draws}
 
     def decision_rows(self) -> Iterator[Row]:
         for draws in _in_groups(draw for draw, gold in self._gold_draws.items() if gold):
@@ -142,17 +182,45 @@ class GoldStandard:
                 yield self._about(draws[each.gold.draw_id]) | vars(each) | by
 
 
+def _answered_draws(snapshot: Snapshot) -> tuple[dict[int, str], dict[int, int]]:
+    """Their books and their pages, in reading order. A decided page counts, even if its answers were undone since.
+
+    A ranker is tuned on some queries and tested on others, so those are a judging project's books.
+    """
+    answered = Exists(snapshot.answers().filter(task__draw=OuterRef("pk")))
+    decided = Exists(Gold.objects.filter(draw=OuterRef("pk"), pk__lte=snapshot.last_gold))
+    draws = snapshot.project.draws.filter(answered | decided)
+    if snapshot.project.is_judging:
+        rows = list(draws.order_by("candidate__topic", "item").values_list("pk", "candidate__topic__key", "page"))
+    else:
+        rows = list(draws.order_by("book", "page__index").values_list("pk", "book__identifier", "page"))
+    return {draw: book for draw, book, _ in rows}, {draw: page for draw, _, page in rows}
+
+
 def _naming(candidate: Candidate) -> Row:
     names = {"document": candidate.passage.name, "rival": candidate.rival and candidate.rival.name}
     return {"query_id": candidate.topic.key, "query": candidate.topic.text} | names
 
 
-def _outcome(case: Case) -> str:
-    if case.standing == Standing.DECIDED and case.gold:
+def _why_left_out(case: Case, options: ReleaseOptions) -> LeftOut | None:
+    if case.standing == Standing.STALE:
+        return LeftOut.STALE
+    if not case.right_answer:
+        return LeftOut.SENT_BACK if case.sent_back else LeftOut.DISPUTED
+    if not case.finished and not options.unfinished:
+        return LeftOut.UNFINISHED
+    if case.standing == Standing.SINGLE and not options.singles:
+        return LeftOut.SINGLE
+    return None
+
+
+def _method(case: Case) -> str:
+    """How a gold page was settled."""
+    if case.gold:
         return case.gold.method
     if case.standing == Standing.AGREED and any(version.after_feedback for version in case.versions):
         return "reconciled"
-    return str(Standing.DISPUTED if case.standing == Standing.WAITING else case.standing)
+    return str(case.standing)
 
 
 def _in_groups(draw_ids: Iterable[int]) -> Iterator[dict[int, Draw]]:

@@ -1,5 +1,7 @@
 from dataclasses import dataclass, field
 
+from annotations.actions.splits import USUAL_SHARE
+
 OTHER_FORMATS = ("conll", "conll-flat", "brat", "doccano", "label-studio")
 
 
@@ -7,9 +9,15 @@ OTHER_FORMATS = ("conll", "conll-flat", "brat", "doccano", "label-studio")
 class ReleaseOptions:
     description: str = ""  # Markdown, for the data card
     licence: str = ""
-    pseudonyms: bool = False  # which also leaves out comments and notes, since they may name people
-    singles: bool = True  # a page with one answer is gold
+    pseudonyms: bool = True  # which also leaves out comments, notes and times of day, since they tell who people are
+    singles: bool = True  # a page that was planned for one annotator is gold
+    unfinished: bool = False  # so is a page that still waits for a planned answer
+    keep_reprints: bool = False  # in dev and test, though a training page has their poem
     images: str = ""  # the size of the JPEGs; none if empty
-    dev_share: float = 0.1  # for books that no earlier release has
-    test_share: float = 0.1
+    dev_share: float = USUAL_SHARE  # for books that have no split yet
+    test_share: float = USUAL_SHARE
     formats: list[str] = field(default_factory=list)  # of spans, besides JSON Lines and Parquet
+
+    @property
+    def needs_an_admin(self) -> bool:
+        return not self.pseudonyms or self.unfinished or self.keep_reprints

@@ -83,7 +83,9 @@ def label_rows(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[li
 
 def _finish(row: dict[str, Any], snapshot: Snapshot) -> dict[str, Any]:
     label = snapshot.labels.get(row["label"])
+    names = {column: snapshot.text_name(row["collection"], row[column]) for column in ("book", "title", "page_name")}
     return row | {
+        **names,
         "annotator": snapshot.name_of(row["annotator"]),
         "label": label and label.name,
         "positive": label and label.positive,

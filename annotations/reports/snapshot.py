@@ -22,11 +22,11 @@ class Snapshot:
     unfinished_draws: frozenset[int] | None = None  # that still lacked a planned answer; None to ask the queue
 
     @classmethod
-    def of(cls, project: Project) -> "Snapshot":
+    def of(cls, project: Project, pseudonyms: bool = False) -> "Snapshot":
         # In this order, so that whatever one of them refers to is in the next.
         last_gold = project.draws.aggregate(last=Max("gold", default=0))["last"]
         last_annotation = project.tasks.aggregate(last=Max("latest", default=0))["last"]
-        return cls(project, last_annotation, last_gold, project.labels.in_bulk())
+        return cls(project, last_annotation, last_gold, project.labels.in_bulk(), pseudonyms)
 
     @cached_property
     def label_ids(self) -> dict[str, int]:

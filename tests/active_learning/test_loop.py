@@ -37,7 +37,8 @@ def test_a_burst_of_labels_trains_one_model_which_then_chooses_the_pages(team, a
     assert Job.objects.filter(kind="retrain").count() == 1
     run_jobs()
     (model,) = team.report("learning")["models"]
-    assert (model["number"], model["pages"], model["curve"][-1]["auc"]) == (1, 24, 1)
+    learned = sum(not row["held_out"] for row in team.rows())
+    assert (model["number"], model["pages"], model["curve"][-1]["auc"]) == (1, learned, 1)
 
     ranked = list(queued(team).values_list("page", flat=True))
     _, *served = team.work(admin, [by_shape] * 9)  # the first was in hand before the model came
@@ -68,7 +69,8 @@ def test_the_model_learns_whichever_labels_are_positive_and_never_from_skips(tea
     run_jobs()
     with default_storage.open(ModelVersion.objects.get().file) as file:
         card = json.loads(np.load(file, allow_pickle=False)["card"].item())
-    expected = [["Books", row["book"], row["leaf"], row["label"] == "RECIPE"] for row in team.rows()[:8]]
+    learned = [row for row in team.rows()[:8] if not row["held_out"]]
+    expected = [["Books", row["book"], row["leaf"], row["label"] == "RECIPE"] for row in learned]
     assert card["training_set"] == expected
 
     admin.post(team.path + "retrain/")

@@ -95,7 +95,8 @@ def test_books_keep_their_splits_and_two_releases_compare(team):
     first = release(team, "v1")
     add_book("new", ["more words"])
     run_jobs()
-    team.finish(team.people[0], "INDEX")
+    for person in team.people:
+        team.finish(person, "INDEX")
     team.decide(team.tasks[0], "POETRY")
     team.answer(team.people[0], team.tasks[1], "INDEX", base_revision=1)
     team.admin.patch(f"{team.path}labels/{team.labels['PROSE']}/", name="PLAIN")

@@ -10,7 +10,7 @@ from jobs.actions import enqueue
 from jobs.models import Job
 from jobs.running import drain
 from retrieval.job_kinds import find_reprints
-from tests.annotations.test_releases import opened, release
+from tests.annotations.test_releases import gold_of, opened, release
 from tests.support.poems import FERRY, ORCHARD, PROSE, QUOTED_LINES, QUOTING, set_in
 from tests.support.team import Member, Team, add_book, run_jobs
 
@@ -63,11 +63,15 @@ def test_an_annotator_is_not_shown_what_the_finder_thinks(admin, shelf):
         assert [person.client.get(f"/api/{path}").status_code for path in paths] == [status] * 3
 
 
-def test_a_release_tells_of_a_reprint_on_both_sides_of_a_split(admin, shelf):
+def test_a_page_reprinted_from_a_training_page_is_left_out_of_test_unless_an_admin_keeps_it(admin, shelf):
     team = Team(admin)
     run_jobs()
     team.finish(admin, "PROSE")
-    bundle = opened(team, release(team, "v1"))
+    bundle = opened(team, release(team, "v0"))
+    assert ("report", 2) not in {(row["book"], row["leaf"]) for row in gold_of(bundle)}
+    assert json.loads(bundle.read("manifest.json"))["left_out"] == {"reprinted": 1}
+
+    bundle = opened(team, release(team, "v1", keep_reprints=True))
     rows = [json.loads(line) for line in bundle.open("reprints.jsonl")]
     assert [(row["book"], row["leaf"], row["split"]) for row in rows] == [("odes", 1, "train"), ("report", 2, "test")]
     assert "reprinted in another split: 2" in bundle.read("README.md").decode()

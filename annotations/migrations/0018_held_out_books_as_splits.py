@@ -13,7 +13,7 @@ def put_held_out_books_in_test(apps: Any, _: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotations", "0009_batch_plans")]
+    dependencies = [("annotations", "0017_copy_notes_to_gold")]
 
     operations = [
         migrations.AddField(

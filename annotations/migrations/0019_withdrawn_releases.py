@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotations", "0010_held_out_books_as_splits")]
+    dependencies = [("annotations", "0018_held_out_books_as_splits")]
 
     operations = [
         migrations.RemoveField(model_name="project", name="held_out"),

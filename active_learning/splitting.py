@@ -1,0 +1,28 @@
+"""Giving labelled books their splits before a model learns from any of them."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from annotations.actions.locking import locked
+from annotations.actions.releases import store_splits_of_queued_releases
+from annotations.actions.splits import USUAL_SHARE, proposed_splits, store_splits
+from annotations.models import VOTES, Project
+
+_BOOKS_FOR_TEST = 3  # with fewer labelled books, a training needs them all
+_BOOKS_FOR_DEV = 5
+
+
+def split_for_training(project: Project, sizes: Mapping[str, int], train: Collection[str] = ()) -> dict[str, str]:
+    """Stores a split for each book whose pages `sizes` counts, and returns them. New books of `train` go there."""
+    store_splits_of_queued_releases(project)
+    dev_share = USUAL_SHARE if len(sizes) >= _BOOKS_FOR_DEV else 0
+    test_share = USUAL_SHARE if len(sizes) >= _BOOKS_FOR_TEST else 0
+    with locked(project) as project:
+        splits = proposed_splits(project, sizes, dev_share, test_share, train)
+        store_splits(project, splits)
+    return splits
+
+
+def split_labelled_books(project: Project) -> dict[str, str]:
+    books = dict(project.tasks.filter(VOTES).values_list("draw", "draw__book__identifier"))
+    return split_for_training(project, Counter(books.values()))

@@ -1,0 +1,70 @@
+"""A finished release's file, which is handed out only if it is whole."""
+
+import hashlib
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.core.files.storage import default_storage
+from rest_framework import status
+
+from annotations.models import Release
+from api_base.refusals import Conflict, Refusal
+from corpus.storage import cached_copy, local_path
+
+
+class Withdrawn(Refusal):
+    status_code = status.HTTP_410_GONE
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def whole_file(release: Release) -> Path:
+    """It has the release's checksum."""
+    path = _stored_path(release)
+    if sha256_of(path) != release.sha256:
+        raise _damaged(release)
+    return path
+
+
+@contextmanager
+def opened(release: Release) -> Iterator[zipfile.ZipFile]:
+    """For reading a few of its files. Each has a check of its own, so a large release need not be read through."""
+    try:
+        with zipfile.ZipFile(_stored_path(release)) as archive:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise _damaged(release) from error
+
+
+def delete_file(name: str) -> None:
+    default_storage.delete(name)
+    cached_copy(name).unlink(missing_ok=True)
+
+
+def _stored_path(release: Release) -> Path:
+    if release.withdrawn_at:
+        raise Withdrawn(f"The release {release} was withdrawn on {release.withdrawn_at.date()}.")
+    if not default_storage.exists(release.file):
+        raise _unreadable(release, "missing")
+    path = local_path(release.file)
+    if path.stat().st_size != release.size:
+        raise _damaged(release)
+    return path
+
+
+def _damaged(release: Release) -> Conflict:
+    cached_copy(release.file).unlink(missing_ok=True)  # so that a restored file is fetched anew
+    return _unreadable(release, "damaged")
+
+
+def _unreadable(release: Release, fault: str) -> Conflict:
+    return Conflict(
+        f"The file of the release {release} is {fault}. Ask whoever runs the site to restore {release.file} from a "
+        "backup, or from a copy that someone downloaded."
+    )
