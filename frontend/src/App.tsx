@@ -34,7 +34,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^account$/, () => <AccountScreen />],
   [/^reference$/, () => <Reference />],
   [/^library$/, () => <Library />],
-  [/^collections\/(\d+)(?:\/(poems|search))?$/, (id, tab) => <CollectionScreen key={id} id={id} tab={tab} />],
+  [/^collections\/(\d+)(?:\/(poems|search|activity))?$/, (id, tab) => <CollectionScreen key={id} id={id} tab={tab} />],
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
   [/^books\/(\d+)$/, (id) => <BookScreen key={id} id={id} />],
   [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <Reader key={id} book={id} index={Number(index)} />],

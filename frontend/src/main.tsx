@@ -8,6 +8,7 @@ import "./styles/workbench.css";
 import "./styles/spans.css";
 import "./styles/guidelines.css";
 import "./styles/reports.css";
+import "./styles/activity.css";
 import "./styles/adjudication.css";
 import "./styles/poems.css";
 import "./styles/search.css";

@@ -1,8 +1,11 @@
 import json
 import random
+import uuid
 
 import pytest
+from django.apps import apps
 from django.contrib.auth.models import User
+from django.db.migrations.loader import MigrationLoader
 
 from annotations.actions import imports
 from annotations.importing import entering
@@ -11,6 +14,7 @@ from corpus.models import UploadedFile
 from jobs.models import Job, Queue
 from jobs.running import Stopped, drain
 from operations import undoing
+from operations.models import Operation
 from tests.support.team import SpanTeam, Team, import_answers, run_jobs
 from tests.support.undoing import operations, outline, undo
 
@@ -293,3 +297,24 @@ def test_imports_and_undos_in_any_order_keep_the_queue_sound(admin, seed):
         undo(team, place)
     assert sorted((row["annotator"], row["text"]) for row in team.rows()) == sorted(("worker", text) for text in done)
     assert_every_place_is_accounted_for(team)
+
+
+def test_imports_made_before_there_were_operations_are_listed_by_author(team, admin):
+    team.mark(admin, team.hand(admin)[0], (0, 2, "PER"), id=str(uuid.uuid5(uuid.NAMESPACE_URL, "a script's own")))
+    own = team.rows()
+    unanswered = [text for text in TEXTS if text != own[0]["text"]]
+    import_answers(team, answers(TEXTS, "tagger", "PER") | answers(unanswered, "admin", "PER"))
+    Operation.objects.all().delete()
+    (migration,) = (
+        each for (_, name), each in MigrationLoader(None).disk_migrations.items() if "earlier_imports" in name
+    )
+    migration.operations[0].code(apps, None)
+
+    listed = operations(team)
+    assert [each["summary"].partition(",")[0] for each in listed] == [
+        "Imported 4 answers by tagger",
+        "Imported 3 answers by admin",
+    ]
+    admin.post(f"{team.path}operations/{listed[0]['id']}/made-by-machine/")
+    undo(team, 2)
+    assert ([row["text"] for row in team.rows()], len(machine_rows(team))) == ([own[0]["text"]], 4)

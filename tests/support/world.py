@@ -95,7 +95,16 @@ def build():
         "token_id": people["annotator"].post("account/tokens/")["id"],
         "reset": admin.post(f"accounts/{outsider.pk}/reset-link/")["link"].rsplit("/", 1)[1],
     }
-    return ids | {"upload": upload(admin, "uploads/", "waiting.txt", "Not yet imported.")}
+    return ids | _operations(admin, ids) | {"upload": upload(admin, "uploads/", "waiting.txt", "Not yet imported.")}
+
+
+def _operations(admin, ids):
+    project, collection = f"projects/{ids['page']}/", f"collections/{ids['collection_id']}/"
+    admin.send("delete", f"{project}labels/{admin.post(project + 'labels/', name='slip')['id']}/")
+    admin.post(collection + "imports/", upload=upload(admin, "uploads/", "m.csv", "identifier,year\ntale-2,1820\n"))
+    run_jobs()
+    imported, deleted, *_ = admin.get(project + "operations/")["operations"]
+    return {"operation_id": deleted["id"], "import_id": imported["id"]}
 
 
 def _pages(team, people):

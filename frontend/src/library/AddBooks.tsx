@@ -15,18 +15,24 @@ function named(files: Picked[], book: string): Picked[] {
   );
 }
 
-export function AddBooks({ collection, onStarted }: { collection: number; onStarted: () => void }): VNode {
+interface Props {
+  collection: number;
+  hidden: boolean;
+  onStarted: () => void;
+}
+
+export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
   const [files, setFiles] = useState<Picked[]>([]);
   const [uploaded, setUploaded] = useState<number>();
 
-  async function start({ text }: Values): Promise<void> {
+  async function preview({ text }: Values): Promise<void> {
     const archive_items = text("archive")
       .split(/[\s,;]+/)
       .filter(Boolean);
     if (!files.length && !archive_items.length) throw new Error("Choose some files, or give an identifier.");
     try {
       const upload = files.length ? await uploadAll(named(files, text("book")), setUploaded) : undefined;
-      const body = { upload, archive_items, ocr_language: text("language") || undefined };
+      const body = { upload, archive_items, ocr_language: text("language") || undefined, dry_run: true };
       const params = { path: { collection_id: collection } };
       await call(api.POST("/api/collections/{collection_id}/imports/", { params, body }));
       onStarted();
@@ -36,9 +42,9 @@ export function AddBooks({ collection, onStarted }: { collection: number; onStar
   }
 
   return (
-    <section class="card">
+    <section class="card" hidden={hidden}>
       <h2>Add books</h2>
-      <Form submit="Import" onSubmit={start}>
+      <Form submit="Preview" onSubmit={preview}>
         <FileDrop files={files} setFiles={setFiles} uploaded={uploaded}>
           DjVu XML, hOCR, ALTO, ABBYY, PAGE, PDF or text; JPEG, PNG, TIFF or JP2 scans; a CSV of identifier, title,
           creator and year. A folder of pages is one book.

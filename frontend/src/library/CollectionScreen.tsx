@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
+import { CollectionActivity } from "../activity/tabs";
 import { api, call } from "../api/client";
 import { fetchCollections } from "../api/fetching";
 import { useResource } from "../api/hooks";
@@ -58,6 +59,8 @@ export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNod
   const { user } = useSignedIn();
   const [adding, setAdding] = useState<boolean>();
   const [started, setStarted] = useState(0);
+  const [accepted, setAccepted] = useState(0);
+  const [previewing, setPreviewing] = useState(false);
   const { route } = useLocation();
   async function remove(): Promise<void> {
     await call(api.DELETE("/api/collections/{collection_id}/", { params: { path: { collection_id: id } } }));
@@ -101,27 +104,28 @@ export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNod
                   )
                 }
                 started={started}
+                onPreviewing={setPreviewing}
+                onAccepted={() => {
+                  setAccepted(accepted + 1);
+                  setAdding(false);
+                }}
                 onEnded={found.reload}
               />
             )}
-            {user.site_admin && (adding ?? !collection.books) && (
-              <AddBooks
-                key={started}
-                collection={id}
-                onStarted={() => {
-                  setStarted(started + 1);
-                  setAdding(false);
-                }}
-              />
+            {user.site_admin && (adding ?? (!collection.books && tab !== "activity")) && (
+              <AddBooks key={accepted} collection={id} hidden={previewing} onStarted={() => setStarted(started + 1)} />
             )}
-            {collection.books > 0 && mayBrowsePoems && (
+            {(collection.books > 0 || tab === "activity") && mayBrowsePoems && (
               <nav class="tabs" aria-label="Collection">
                 <NavLink to={`collections/${id}`}>Books</NavLink>
                 <NavLink to={`collections/${id}/poems`}>Poems found</NavLink>
                 <NavLink to={`collections/${id}/search`}>Search</NavLink>
+                {user.site_admin && <NavLink to={`collections/${id}/activity`}>Activity</NavLink>}
               </nav>
             )}
+            {tab === "activity" && <CollectionActivity collection={id} reload={found.reload} />}
             {collection.books > 0 &&
+              tab !== "activity" &&
               (tab === "poems" ? (
                 <PoemList collection={id} />
               ) : tab === "search" ? (

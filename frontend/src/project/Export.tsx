@@ -8,6 +8,12 @@ const AGREEMENT = {
   about: "Every measure with its interval: overall, and by pair, label, book and time.",
 };
 
+const MACHINE_ANSWERS = {
+  name: "machine-answers.jsonl",
+  title: "Machines’ answers",
+  about: "Those that were imported as a machine’s. No other file has them.",
+};
+
 const SPAN_FILES = [
   {
     name: "spans.jsonl",
@@ -34,6 +40,7 @@ const SPAN_FILES = [
     about: "The text of each page that nobody has answered, for a tagger or another tool.",
   },
   AGREEMENT,
+  MACHINE_ANSWERS,
 ];
 
 const PAGE_FILES = [
@@ -45,6 +52,7 @@ const PAGE_FILES = [
   },
   { name: "labels.csv", title: "Labels as CSV", about: "The same rows, safe to open in a spreadsheet." },
   AGREEMENT,
+  MACHINE_ANSWERS,
 ];
 
 const JUDGING_FILES = [

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
+import type { Project } from "../api/types";
 import { FileDrop } from "../library/FileDrop";
 import { Imports } from "../library/Imports";
 import { type Picked, uploadAll } from "../library/upload";
@@ -12,85 +13,122 @@ import type { TabProps } from "./tabs";
 
 const PATH = "/api/projects/{project_id}/imports/";
 
-export function ImportAnswers({ project, reload }: TabProps): VNode {
+interface FormProps {
+  project: Project;
+  hidden: boolean;
+  mapping: string;
+  setMapping: (mapping: string) => void;
+  onStarted: () => void;
+}
+
+function ImportForm({ project, hidden, mapping, setMapping, onStarted }: FormProps): VNode {
   const { user } = useSignedIn();
   const [files, setFiles] = useState<Picked[]>([]);
   const [uploaded, setUploaded] = useState<number>();
-  const [mapping, setMapping] = useState("");
-  const [started, setStarted] = useState(0);
-  if (!user.site_admin) return <Empty title="Only the site’s admins can upload files" />;
 
-  async function start({ text, checked }: Values): Promise<void> {
+  async function preview({ text, checked }: Values): Promise<void> {
     if (!files.length) throw new Error("Choose some files.");
     const options = {
       mapping: pairs(mapping),
       people: pairs(text("people")),
       annotator: text("annotator"),
       empty_is_done: checked("empty"),
+      made_by: text("made_by") as "people" | "machine",
     };
     const upload = await uploadAll(files, setUploaded).finally(() => setUploaded(undefined));
-    await call(api.POST(PATH, { ...inProject(project.id), body: { upload, ...options } }));
-    setStarted(started + 1);
+    await call(api.POST(PATH, { ...inProject(project.id), body: { upload, dry_run: true, ...options } }));
+    onStarted();
     scrollTo(0, 0);
   }
-  const addFixes = (fixes: Record<string, string>): void =>
-    setMapping(
-      [...new Set([...mapping.split("\n"), ...Object.entries(fixes).map((fix) => fix.join("="))])].join("\n").trim(),
-    );
 
+  return (
+    <section class="card" hidden={hidden}>
+      <h2>{project.kind === "span" ? "Import texts and annotations" : "Import page labels"}</h2>
+      <Form submit="Preview" onSubmit={preview}>
+        <FileDrop files={files} setFiles={setFiles} uploaded={uploaded}>
+          {project.kind === "span"
+            ? "Plain text to label; or CoNLL, brat, doccano, Label Studio, Prodigy, WebAnno TSV, or Scansion’s JSON Lines and Parquet."
+            : "CSV or JSON Lines with book, leaf, label and annotator; or class labels from doccano, Label Studio or Prodigy."}{" "}
+          Importing a file again changes nothing.
+        </FileDrop>
+        <fieldset class="stack">
+          <legend>Who made the answers in these files?</legend>
+          <label class="choice">
+            <input type="radio" name="made_by" value="people" required />
+            <span>People, or they have no answers. They count in agreement, training and gold.</span>
+          </label>
+          <label class="choice">
+            <input type="radio" name="made_by" value="machine" required />
+            <span>A tagger or another machine. They are kept apart, and people still get these pages.</span>
+          </label>
+        </fieldset>
+        <div class="columns">
+          <Field label="Rename tags and labels" hint="One OLD=NEW on each line. OLD=O drops a label.">
+            <textarea
+              rows={3}
+              spellcheck={false}
+              placeholder="PERSON=PER"
+              value={mapping}
+              onInput={(event) => setMapping(event.currentTarget.value)}
+            />
+          </Field>
+          <Field
+            label="Who is who"
+            hint="A name in the files, and its username here. Others become members whom you can invite."
+          >
+            <textarea name="people" rows={3} spellcheck={false} placeholder={`1=${user.username}`} />
+          </Field>
+          <Field
+            label="Annotator, for files that name none"
+            hint="Files of one text, such as Emma_1 and Emma_2, need none."
+          >
+            <input name="annotator" maxLength={150} autocomplete="off" />
+          </Field>
+        </div>
+        {project.kind === "span" && (
+          <label class="choice">
+            <input type="checkbox" name="empty" />
+            Texts with no spans were checked, and have nothing in them
+          </label>
+        )}
+      </Form>
+    </section>
+  );
+}
+
+function withFixes(mapping: string, fixes: Record<string, string>): string {
+  const lines = [...mapping.split("\n"), ...Object.entries(fixes).map((fix) => fix.join("="))];
+  return [...new Set(lines)].join("\n").trim();
+}
+
+export function ImportAnswers({ project, reload }: TabProps): VNode {
+  const { user } = useSignedIn();
+  const [mapping, setMapping] = useState("");
+  const [started, setStarted] = useState(0);
+  const [accepted, setAccepted] = useState(0);
+  const [previewing, setPreviewing] = useState(false);
+  if (!user.site_admin) return <Empty title="Only the site’s admins can upload files" />;
+
+  function emptyTheForm(): void {
+    setAccepted(accepted + 1);
+    setMapping("");
+  }
   return (
     <>
       <Imports
         load={() => call(api.GET(PATH, inProject(project.id)))}
         started={started}
+        onPreviewing={setPreviewing}
+        onAccepted={emptyTheForm}
         onEnded={reload}
-        onFixes={addFixes}
+        onFixes={(fixes) => setMapping(withFixes(mapping, fixes))}
       />
-      <section class="card">
-        <h2>{project.kind === "span" ? "Import texts and annotations" : "Import page labels"}</h2>
-        <Form submit="Import" onSubmit={start}>
-          <FileDrop files={files} setFiles={setFiles} uploaded={uploaded}>
-            {project.kind === "span"
-              ? "Plain text to label; or CoNLL, brat, doccano, Label Studio, Prodigy, WebAnno TSV, or Scansion’s JSON Lines and Parquet."
-              : "CSV or JSON Lines with book, leaf, label and annotator; or class labels from doccano, Label Studio or Prodigy."}{" "}
-            Importing a file again changes nothing.
-          </FileDrop>
-          <small>
-            Imported answers count like anyone’s: in agreement, training and releases. An imported author’s can be
-            withdrawn under People.
-            {project.kind === "span" && " To try out a tagger’s output, score it under Evaluations instead."}
-          </small>
-          <div class="columns">
-            <Field label="Rename tags and labels" hint="One OLD=NEW on each line. OLD=O drops a label.">
-              <textarea
-                rows={3}
-                spellcheck={false}
-                placeholder="PERSON=PER"
-                value={mapping}
-                onInput={(event) => setMapping(event.currentTarget.value)}
-              />
-            </Field>
-            <Field
-              label="Who is who"
-              hint="A name in the files, and its username here. Others become members whom you can invite."
-            >
-              <textarea name="people" rows={3} spellcheck={false} placeholder={`1=${user.username}`} />
-            </Field>
-            <Field
-              label="Annotator, for files that name none"
-              hint="Files of one text, such as Emma_1 and Emma_2, need none."
-            >
-              <input name="annotator" maxLength={150} autocomplete="off" />
-            </Field>
-          </div>
-          {project.kind === "span" && (
-            <label class="choice">
-              <input type="checkbox" name="empty" />
-              Texts with no spans were checked, and have nothing in them
-            </label>
-          )}
-        </Form>
-      </section>
+      <ImportForm
+        key={accepted}
+        hidden={previewing}
+        onStarted={() => setStarted(started + 1)}
+        {...{ project, mapping, setMapping }}
+      />
     </>
   );
 }

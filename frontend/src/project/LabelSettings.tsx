@@ -14,26 +14,32 @@ const LABEL = "/api/projects/{project_id}/labels/{label_id}/";
 
 function Merge({ label, project, reload, onClose }: TabProps & { label: Label; onClose: () => void }): VNode {
   const params = { path: { project_id: project.id, label_id: label.id } };
+  const targets = project.labels.filter(
+    ({ id, archived, region }) => id !== label.id && !archived && region === label.region,
+  );
+  const merge = (into: number): Promise<void> =>
+    call(api.POST(`${LABEL}merge/`, { params, body: { into } })).then(reload);
   return (
     <Dialog title={`Merge ${label.name}`} onClose={onClose}>
-      <Form
-        submit="Merge"
-        onSubmit={({ number }) =>
-          call(api.POST(`${LABEL}merge/`, { params, body: { into: number("into") } })).then(reload)
-        }
-      >
-        <Field label="Into" hint={`All that is labelled ${label.name} gets this label instead. It cannot be undone.`}>
-          <select name="into" required>
-            {project.labels
-              .filter((other) => other.id !== label.id && !other.archived)
-              .map(({ id, name }) => (
+      {targets.length ? (
+        <Form submit="Merge" onSubmit={({ number }) => merge(number("into"))}>
+          <Field
+            label="Into"
+            hint={`All that is labelled ${label.name} gets this label instead. You can undo it under Activity.`}
+          >
+            <select name="into" required>
+              <option value="">Choose…</option>
+              {targets.map(({ id, name }) => (
                 <option key={id} value={id}>
                   {name}
                 </option>
               ))}
-          </select>
-        </Field>
-      </Form>
+            </select>
+          </Field>
+        </Form>
+      ) : (
+        <p>There is no other label {label.region ? "of whole lines " : ""}to merge it into.</p>
+      )}
     </Dialog>
   );
 }
@@ -43,11 +49,15 @@ function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNod
   const params = { path: { project_id: project.id, label_id: label.id } };
   const change = (body: Partial<Label>): void =>
     action.run(() => call(api.PATCH(LABEL, { params, body })).then(reload));
+  function remove(): void {
+    if (confirm(`Delete the label ${label.name}?`)) action.run(() => call(api.DELETE(LABEL, { params })).then(reload));
+  }
   const flag = project.kind === "span" ? "region" : "positive";
   const [merging, setMerging] = useState(false);
   const textBox = (field: "key" | "name" | "description", maxLength: number): VNode => (
     <td class={`label-${field}`}>
       <input
+        key={label[field]}
         aria-label={`The ${field} of ${label.name}`}
         maxLength={maxLength}
         defaultValue={label[field]}
@@ -80,7 +90,7 @@ function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNod
                 aria-label={
                   flag === "region" ? `${label.name} goes on whole lines` : `${label.name} counts as ${project.target}`
                 }
-                defaultChecked={label[flag]}
+                checked={action.busy ? undefined : label[flag]}
                 onChange={(event) => change({ [flag]: event.currentTarget.checked })}
               />
             </td>
@@ -92,7 +102,7 @@ function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNod
                 Merge
               </button>{" "}
               {merging && <Merge label={label} project={project} reload={reload} onClose={() => setMerging(false)} />}
-              <button class="link" onClick={() => action.run(() => call(api.DELETE(LABEL, { params })).then(reload))}>
+              <button class="link" onClick={remove}>
                 Delete
               </button>
             </td>

@@ -33,7 +33,12 @@ function Members({ project, reload }: TabProps): VNode {
   }
   async function withdrawAnswers({ id, name, labelled, skipped }: Member): Promise<void> {
     const question = `Withdraw the ${plural(labelled + skipped, "answer")} imported as the work of ${name}?`;
-    if (!confirm(`${question} They stop counting everywhere but in releases already made.`)) return;
+    if (
+      !confirm(
+        `${question} They stop counting everywhere but in releases already made. You can undo this under Activity.`,
+      )
+    )
+      return;
     const params = { path: { project_id: project.id, member_id: id } };
     await call(api.DELETE("/api/projects/{project_id}/members/{member_id}/answers/", { params })).finally(
       members.reload,

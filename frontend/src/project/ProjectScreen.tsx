@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { ProjectActivity } from "../activity/tabs";
 import { DocketTab } from "../adjudication/DocketTab";
 import { AgreementTab } from "../agreement/AgreementTab";
 import { fetchProject } from "../api/fetching";
@@ -58,6 +59,7 @@ const TABS = [
   { path: "releases", name: "Releases", Content: ReleasesTab, roles: READERS },
   { path: "import", name: "Import", Content: ImportAnswers, roles: ADMINS, kinds: ["page", "span"] },
   { path: "export", name: "Export", Content: Export, roles: READERS },
+  { path: "activity", name: "Activity", Content: ProjectActivity, roles: ADMINS },
   { path: "people", name: "People", Content: People, roles: ADMINS },
   { path: "settings", name: "Settings", Content: Settings, roles: ADMINS },
 ];

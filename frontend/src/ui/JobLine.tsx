@@ -9,6 +9,7 @@ const KINDS: Record<string, string> = {
   prepare_audit: "Preparing an audit",
   redraw_queue: "Choosing afresh",
   release: "Release",
+  undo: "Undo",
   retrain: "Retraining",
   retrain_entities: "Retraining",
   suggest: "Suggesting",
@@ -27,7 +28,7 @@ const KINDS: Record<string, string> = {
 export const isUnderWay = (job: Job): boolean => job.state === "queued" || job.state === "running";
 
 /** `flawed` is for a job that ended, but could not do all its work. */
-export function JobLine({ job, flawed }: { job: Job; flawed?: boolean }): VNode {
+export function JobLine({ job, flawed, title }: { job: Job; flawed?: boolean; title?: string }): VNode {
   return (
     <div class="job">
       {flawed && job.state === "done" ? (
@@ -36,7 +37,7 @@ export function JobLine({ job, flawed }: { job: Job; flawed?: boolean }): VNode 
         <span class={`tag ${job.state}`}>{job.state}</span>
       )}
       <span>
-        <b>{KINDS[job.kind] ?? job.kind}</b>{" "}
+        <b>{title ?? KINDS[job.kind] ?? job.kind}</b>{" "}
         {job.no_worker
           ? "No worker has taken it yet. It will run when one starts."
           : job.message || (job.state === "queued" && "Waiting for its turn.")}
