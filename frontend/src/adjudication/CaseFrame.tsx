@@ -56,9 +56,31 @@ function Remarks({ matter }: { matter: Case }): VNode {
         <small>
           Decided by {gold.method === "majority" ? "the majority" : gold.decided_by}
           {gold.method === "one-person" && ", who took one person’s answers"}, {when(gold.created_at)}.
+          {gold.rules.length > 0 && ` It cites ${gold.rules.length > 1 ? "rules" : "rule"} ${gold.rules.join(", ")}.`}
         </small>
       )}
     </div>
+  );
+}
+
+function SaveState({ hearing, onSave }: { hearing: Hearing; onSave: () => void }): VNode | null {
+  const { saving, outdated, restored } = hearing;
+  if (saving.error && outdated)
+    return (
+      <p class="notice problem" role="alert">
+        <span>{saving.error} Your unsaved decision is kept.</span>
+        <button onClick={hearing.reload}>Reload</button>
+      </p>
+    );
+  if (saving.error) return <Problem message={saving.error} retry={onSave} />;
+  if (!restored) return null;
+  return (
+    <p class="notice warning" role="status">
+      <span>This is your unsaved decision.</span>
+      <button class="link" onClick={hearing.discard}>
+        Discard
+      </button>
+    </p>
   );
 }
 
@@ -131,7 +153,7 @@ export function CaseFrame({ hearing, place, ...props }: Props): VNode {
                   onKeyDown={(event) => event.key === "Enter" && !event.isComposing && props.onSave()}
                 />
               )}
-              <Problem message={hearing.saving.error} retry={hearing.reload} />
+              <SaveState hearing={hearing} onSave={props.onSave} />
               <button class="primary finish" aria-busy={hearing.saving.busy} onClick={props.onSave}>
                 {props.saveText} <kbd>Enter</kbd>
               </button>

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { fetchProject } from "../api/fetching";
 import { useResource } from "../api/hooks";
@@ -12,6 +13,7 @@ import { SpanCase } from "./SpanCase";
 
 export function CaseScreen({ id, item }: { id: number; item: number }): VNode {
   const shelf = useShelf();
+  const [visit, setVisit] = useState(0);
   const setting = useResource(() => Promise.all([fetchProject(id), fetchGuidelines(id)]));
   const [project, guidelines] = setting.data ?? [];
   const found = useResource(async () => {
@@ -22,15 +24,15 @@ export function CaseScreen({ id, item }: { id: number; item: number }): VNode {
   }, `${project?.id}/${item}`);
   const [matter, words] = found.data ?? [];
   if (project && guidelines && matter) {
-    const version = `${item}/${matter.gold?.id}/${matter.basis.join()}`;
+    const version = `${item}/${matter.gold?.id}/${matter.basis.join()}/${visit}`;
     const props = {
       project,
       rules: guidelines.rules,
       matter,
       shelf,
-      version,
       reload: found.reload,
       reloadProject: setting.reload,
+      startAfresh: () => setVisit(visit + 1),
     };
     return words ? <SpanCase key={version} {...props} words={words} /> : <PageCase key={version} {...props} />;
   }

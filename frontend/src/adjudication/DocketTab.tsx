@@ -8,6 +8,7 @@ import { capital, count, plural } from "../format";
 import { RuleText } from "../guidelines/Rules";
 import { Dialog } from "../ui/Dialog";
 import { ActionButton, Field, Form } from "../ui/forms";
+import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Pager } from "../ui/Pager";
 import { Empty, Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
@@ -87,13 +88,13 @@ function DisputedRules({ project, docket }: Props): VNode {
 function Cases({ project, docket, shelf }: Props & { shelf: Shelf }): VNode {
   return (
     <ul class="entries">
-      {docket.cases.map(({ page, standing, known, annotators, labels, disputes, ...of }) => (
+      {docket.cases.map(({ page, standing, known, annotators, labels, hidden, disputes, ...of }) => (
         <CaseLink key={of.item} of={of} project={project} page={page} shelf={shelf}>
           <small>{annotators.join(", ")}</small>
           <span class="row tags">
             {standing === "stale" && <span class="tag queued">stale</span>}
             {known && <span class="tag done">known answer</span>}
-            {(labels.length
+            {(labels.length || hidden
               ? labels
               : KINDS.flatMap((kind) => (disputes[kind] ? `${disputes[kind]} ${kind}` : []))
             ).map((words) => (
@@ -112,12 +113,9 @@ function OnShelf({ project, shelf }: { project: Project; shelf: Shelf }): VNode 
   const { route } = useLocation();
   const [{ kind, offset }, setView] = useState<{ kind?: Dispute["kind"]; offset: number }>({ offset: 0 });
   const [settled, setSettled] = useState("");
-  const params = { path: { project_id: project.id }, query: { shelf, kind, offset } };
-  const found = useResource(
-    () => call(api.GET("/api/projects/{project_id}/cases/", { params })),
-    `${kind}/${offset}`,
-    POLL_MS,
-  );
+  const [blind, setBlind] = useState(true);
+  const params = { path: { project_id: project.id }, query: { shelf, kind, offset, blind } };
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/cases/", { params })), params, POLL_MS);
   const deciding = shelf === "open" && project.my_role === "admin";
   function onSettled(pages: number): void {
     setSettled(`Settled: ${plural(pages, "page")}. You can undo this under Activity.`);
@@ -175,6 +173,10 @@ function OnShelf({ project, shelf }: { project: Project; shelf: Shelf }): VNode 
                   </a>
                 )}
               </div>
+              <HiddenAnswers
+                count={docket.cases.filter(({ hidden }) => hidden).length}
+                onShow={() => setBlind(false)}
+              />
               <Cases project={project} docket={docket} shelf={shelf} />
               <Pager offset={offset} total={docket.total} onChange={(to) => setView({ kind, offset: to })} />
             </section>

@@ -75,7 +75,10 @@ export function SendBackDialog({ hearing }: { hearing: Hearing }): VNode {
             </Choice>
           ))}
         </fieldset>
-        <Field label="Comment" hint="It is their next page. Agreement keeps the answer that they gave before.">
+        <Field
+          label="Comment"
+          hint="It is their next page, and is not gold until they answer or you decide it. Agreement keeps the answer that they gave before."
+        >
           <textarea name="comment" rows={3} required maxLength={5000} dir="auto" />
         </Field>
       </Form>

@@ -1,11 +1,14 @@
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
+import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
+import { ApiError } from "../api/errors";
 import { type Action, useAction } from "../api/hooks";
-import type { Case, Citation, Project, Rule, Span } from "../api/types";
+import type { Case, Project, Rule, Span } from "../api/types";
 import { at } from "../paths";
 import { useKept } from "../ui/kept";
 import { useMessage } from "../ui/Toast";
+import { carryOver, type Disputed, firstRuling, type Ruling } from "./ruling";
 import { address, type Shelf } from "./shelves";
 
 export interface CaseProps {
@@ -13,22 +16,19 @@ export interface CaseProps {
   rules: Rule[];
   matter: Case;
   shelf: Shelf;
-  /** Changes with the page, its answers and its gold. */
-  version: string;
   reload: () => void;
   reloadProject: () => void;
+  /** Opens the page again, as it is kept. */
+  startAfresh: () => void;
 }
 
-/** A decision in the making. */
-export interface Ruling {
-  label: number | null;
-  spans?: Span[];
-  /** The disputes in which a version was taken, even if it has no span. */
-  taken?: number[];
-  /** One for each dispute or, if there are none, one for the page. */
-  citations: Citation[];
-  known: boolean;
-  comment: string;
+/** An unsaved ruling, as this browser keeps it. */
+interface KeptRuling {
+  ruling: Ruling;
+  about: Disputed;
+  baseGold: number | null;
+  /** It has been sent, and no reply has come. */
+  sent?: boolean;
 }
 
 /** What deciding a page label and deciding spans have in common. */
@@ -36,36 +36,35 @@ export interface Hearing extends CaseProps {
   mayDecide: boolean;
   ruling: Ruling;
   change: (changes: Partial<Ruling>) => void;
+  /** The ruling was begun on an earlier visit. */
+  restored: boolean;
+  discard: () => void;
   message: string;
   say: (message: string) => void;
   dialog: "cite" | "send" | "guidelines" | "help" | undefined;
   setDialog: (dialog: Hearing["dialog"]) => void;
   saving: Action;
+  /** The save was refused because the page has changed. */
+  outdated: boolean;
   save: (spans?: Span[]) => void;
   goOn: () => void;
-}
-
-function firstRuling({ versions, gold, disputes }: Case): Ruling {
-  const rows = [...versions, ...(gold ? [gold] : [])];
-  const proposed = disputes[0] ? disputes[0].proposal : 0;
-  return {
-    label: proposed === null ? null : rows[proposed]!.label,
-    citations: disputes.length
-      ? disputes.map(({ citation }) => citation)
-      : [gold?.citation ?? { rule: null, cause: "" }],
-    known: gold?.known ?? false,
-    comment: gold?.comment ?? "",
-  };
 }
 
 export function useHearing(props: CaseProps): Hearing {
   const { project, matter, shelf } = props;
   const { route, query } = useLocation();
-  const [kept, keep] = useKept<Ruling>(`ruling/${project.id}/${props.version}`);
+  const { username } = useSignedIn().user;
+  const [stored, keep] = useKept<KeptRuling>(`ruling/${project.id}/${matter.item}`);
   const [dialog, setDialog] = useState<Hearing["dialog"]>();
+  const [outdated, setOutdated] = useState(false);
   const [message, say] = useMessage();
   const saving = useAction();
-  const ruling = kept ?? firstRuling(matter);
+  const baseGold = matter.gold?.id ?? null;
+  const arrived = stored?.sent && stored.baseGold !== baseGold && matter.gold?.decided_by === username;
+  const kept = arrived ? undefined : stored;
+  const [restored] = useState(Boolean(kept));
+  const ruling = kept ? carryOver(kept.ruling, kept.about, matter) : firstRuling(matter);
+  const about = { agreed: matter.agreed, disputes: matter.disputes };
   const goOn = (): void =>
     route(query.back === "model" ? at(`projects/${project.id}/model`) : address(project.id, shelf, matter.next));
 
@@ -76,22 +75,37 @@ export function useHearing(props: CaseProps): Hearing {
       cause: cause as "ambiguous" | "mistake" | "",
     }));
     const { label, known, comment } = ruling;
-    const body = { basis: matter.basis, base_gold: matter.gold?.id ?? null, label, spans, citations, known, comment };
+    const body = { basis: matter.basis, base_gold: baseGold, label, spans, citations, known, comment };
     const params = { path: { project_id: project.id, item: matter.item } };
-    await call(api.POST("/api/projects/{project_id}/cases/{item}/gold/", { params, body }));
+    keep({ ruling, about, baseGold, sent: true });
+    try {
+      await call(api.POST("/api/projects/{project_id}/cases/{item}/gold/", { params, body }));
+    } catch (error) {
+      const status = error instanceof ApiError ? error.status : 0;
+      if (status >= 400 && status < 500) keep({ ruling, about, baseGold });
+      setOutdated(status === 409);
+      throw error;
+    }
     keep(undefined);
     goOn();
+  }
+  function discard(): void {
+    keep(undefined);
+    props.startAfresh();
   }
   return {
     ...props,
     mayDecide: project.my_role === "admin",
     ruling,
-    change: (changes) => keep({ ...ruling, ...changes }),
+    change: (changes) => keep({ ruling: { ...ruling, ...changes }, about, baseGold }),
+    restored,
+    discard,
     message,
     say,
     dialog,
     setDialog,
     saving,
+    outdated,
     save: (spans = []) => saving.busy || saving.run(() => send(spans)),
     goOn,
   };

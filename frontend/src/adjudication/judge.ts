@@ -1,8 +1,7 @@
-import type { Case, Dispute, Span } from "../api/types";
+import type { Dispute, Span } from "../api/types";
 import { Editor, type Mark } from "../spans/editor";
 import { overlap, sameSpan, type Sheet } from "../spans/sheet";
-
-const among = (span: Span, spans: Span[]): boolean => spans.some((other) => sameSpan(span, other));
+import { among, type Disputed, proposedSpans } from "./ruling";
 
 /** The gold spans in the making. It starts with what is agreed, and what the gold or a majority has settled. */
 export class Judge extends Editor {
@@ -14,13 +13,8 @@ export class Judge extends Editor {
   /** Kept for each state of the marks, so that undo and redo bring it along. */
   private readonly takenWith = new WeakMap<Mark[], number[]>();
 
-  constructor(
-    sheet: Sheet,
-    { agreed, disputes }: Pick<Case, "agreed" | "disputes">,
-    kept: { spans?: Span[]; taken?: number[] } = {},
-  ) {
-    const proposed = disputes.flatMap(({ options, proposal }) => (proposal === null ? [] : options[proposal]!));
-    super(sheet, kept.spans ?? [...agreed, ...proposed]);
+  constructor(sheet: Sheet, { agreed, disputes }: Disputed, kept: { spans?: Span[]; taken?: number[] } = {}) {
+    super(sheet, kept.spans ?? proposedSpans({ agreed, disputes }));
     const inUnits = (spans: Span[]): Span[] => spans.map((span) => sheet.inUnits(span));
     this.disputes = disputes.map((dispute) => ({ ...sheet.inUnits(dispute), options: dispute.options.map(inUnits) }));
     this.offered = [...inUnits(agreed), ...this.disputes.flatMap(({ options }) => options.flat())];
@@ -84,7 +78,11 @@ export class Judge extends Editor {
     const replaced = this.marksIn(place);
     this.commit([
       ...this.marks.filter((mark) => !replaced.includes(mark)),
-      ...option.map((span) => this.newMark(span, span.label)),
+      ...option.map((span) => {
+        // Taking a span that is in the gold already must not lose a note that was typed on it.
+        const { note, unsure } = replaced.find((mark) => sameSpan(mark, span)) ?? span;
+        return { ...this.newMark(span, span.label), note, unsure };
+      }),
     ]);
     this.takenWith.set(this.marks, [...new Set([...taken, place])]);
     this.reviewed.add(place);

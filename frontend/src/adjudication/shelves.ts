@@ -10,8 +10,8 @@ export const SHELVES = {
   stale: { name: "Stale", empty: "No gold is stale", about: "An answer has changed since these were decided." },
   waiting: {
     name: "Still out",
-    empty: "No disputed page is still out",
-    about: "People differ so far, but someone has yet to answer.",
+    empty: "No page is waiting for an answer",
+    about: "People differ so far, or the page was sent back, and someone has yet to answer.",
   },
   decided: {
     name: "Decided",

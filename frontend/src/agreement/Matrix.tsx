@@ -6,6 +6,7 @@ import { useResource } from "../api/hooks";
 import type { AgreementReport, Project } from "../api/types";
 import { count, plural } from "../format";
 import { Dialog } from "../ui/Dialog";
+import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Pager } from "../ui/Pager";
 import { Loaded } from "../ui/states";
 import type { Question } from "./Filters";
@@ -25,14 +26,19 @@ const cellName = ({ first, second, edges_differ }: Cell): string =>
 
 function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: Cell }): VNode {
   const [offset, setOffset] = useState(0);
+  const [blind, setBlind] = useState(true);
   const { first, second, edges_differ } = cell;
   const kind = edges_differ ? "boundary" : first && second ? "label" : "missed";
-  const params = { path: { project_id: project.id }, query: { ...question, first, second, edges_differ, offset } };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/pages/", { params })), offset);
+  const params = {
+    path: { project_id: project.id },
+    query: { ...question, first, second, edges_differ, offset, blind },
+  };
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/pages/", { params })), params);
   return (
     <Loaded from={found}>
-      {({ pages, total }) => (
+      {({ pages, total, hidden }) => (
         <>
+          <HiddenAnswers count={hidden} onShow={() => setBlind(false)} />
           <ul class="entries">
             {pages.map(({ page, count: times, ...of }) => (
               <CaseLink key={of.item} of={of} project={project} page={page} about={{ label: first || second, kind }}>

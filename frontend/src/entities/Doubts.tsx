@@ -9,6 +9,7 @@ import { titleOf } from "../format";
 import type { Editor, Mark } from "../spans/editor";
 import { sameSpan } from "../spans/sheet";
 import { ActionButton } from "../ui/forms";
+import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { isUnderWay } from "../ui/JobLine";
 import { Pager } from "../ui/Pager";
 import { Loaded } from "../ui/states";
@@ -21,8 +22,9 @@ const POLL_MS = 4000;
 
 export function DoubtList({ project }: { project: Project }): VNode {
   const [offset, setOffset] = useState(0);
-  const params = { path: { project_id: project.id }, query: { offset } };
-  const found = useResource(() => call(api.GET(ROUTE, { params })), offset, POLL_MS);
+  const [blind, setBlind] = useState(true);
+  const params = { path: { project_id: project.id }, query: { offset, blind } };
+  const found = useResource(() => call(api.GET(ROUTE, { params })), params, POLL_MS);
   const admin = project.my_role === "admin";
   const check = (): Promise<void> => call(api.POST(ROUTE, inProject(project.id))).then(found.reload);
   async function dismiss(doubt_id: number): Promise<void> {
@@ -41,10 +43,11 @@ export function DoubtList({ project }: { project: Project }): VNode {
         {admin && !found.data?.jobs.some(isUnderWay) && <ActionButton onClick={check}>Check the labels</ActionButton>}
       </div>
       <Loaded from={found}>
-        {({ doubts, total, jobs }) => (
+        {({ doubts, total, jobs, hidden }) => (
           <>
             <ProjectJobs project={project} jobs={jobs} reload={found.reload} />
-            {!total && !jobs.some(isUnderWay) && (
+            <HiddenAnswers count={hidden} noun="doubt" onShow={() => setBlind(false)} />
+            {!total && !hidden && !jobs.some(isUnderWay) && (
               <p class="muted">
                 {jobs.length
                   ? "None is left."

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
+import { ApiError } from "../api/errors";
 import { fetchPage, fetchProject } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import type { Label, Page, Span, Words } from "../api/types";
@@ -12,6 +13,7 @@ import { Editor } from "../spans/editor";
 import { Panes } from "../spans/Panes";
 import { same, Sheet } from "../spans/sheet";
 import { wordsOf } from "../spans/words";
+import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { ShortcutButton, useShortcuts } from "../ui/keys";
 import { useTitle } from "../ui/Shell";
 import { Loading, Problem } from "../ui/states";
@@ -27,24 +29,35 @@ interface Tagged {
   page: Page;
   words: Words;
   labels: Label[];
-  spans: Span[];
+  /** Null if they are hidden, since the model may have learned a colleague’s answer to the page. */
+  spans: Span[] | null;
 }
 
-async function fetchTagged({ project, book, index }: Place): Promise<Tagged> {
+async function fetchSpans(project_id: number, page_id: number, blind: boolean): Promise<Span[] | null> {
+  const params = { path: { project_id, page_id }, query: { blind } };
+  try {
+    const found = await call(api.GET("/api/projects/{project_id}/entities/pages/{page_id}/", { params }));
+    return found.map((span) => ({ ...span, note: "", unsure: false }));
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 409) return null;
+    throw error;
+  }
+}
+
+async function fetchTagged({ project, book, index }: Place, blind: boolean): Promise<Tagged> {
   const page = await fetchPage(book, index);
-  const params = { path: { project_id: project, page_id: page.id } };
-  const [words, { labels }, found] = await Promise.all([
+  const [words, { labels }, spans] = await Promise.all([
     wordsOf(page.id),
     fetchProject(project),
-    call(api.GET("/api/projects/{project_id}/entities/pages/{page_id}/", { params })),
+    fetchSpans(project, page.id, blind),
   ]);
-  return { page, words, labels, spans: found.map((span) => ({ ...span, note: "", unsure: false })) };
+  return { page, words, labels, spans };
 }
 
-function Shown({ place, page, words, labels, spans }: Tagged & { place: Place }): VNode {
+function Shown({ place, page, words, labels, spans, onShow }: Tagged & { place: Place; onShow: () => void }): VNode {
   const { query, route } = useLocation();
   const [editor] = useState(() => {
-    const made = new Editor(new Sheet(page.text, words), spans);
+    const made = new Editor(new Sheet(page.text, words), spans ?? []);
     const sought = made.sheet.inUnits({ start: Number(query.start), end: Number(query.end) });
     made.activate(made.marks.find((mark) => same(mark, sought)));
     return made;
@@ -75,8 +88,11 @@ function Shown({ place, page, words, labels, spans }: Tagged & { place: Place })
         ))}
       </header>
       <main class="bench-body">
-        <div class="span-panes read-only">
-          <Panes page={page} words={words} editor={editor} labels={labels} zoomed={view.zoomed} />
+        <div class="court">
+          <HiddenAnswers count={spans ? 0 : 1} onShow={onShow} />
+          <div class="span-panes read-only">
+            <Panes page={page} words={words} editor={editor} labels={labels} zoomed={view.zoomed} />
+          </div>
         </div>
       </main>
     </div>
@@ -85,8 +101,11 @@ function Shown({ place, page, words, labels, spans }: Tagged & { place: Place })
 
 /** A page with all that the project's model found on it. */
 export function MentionScreen(place: Place): VNode {
-  const { data, error, reload } = useResource(() => fetchTagged(place), `${place.book}/${place.index}`);
-  if (data) return <Shown key={data.page.id} place={place} {...data} />;
+  const here = `${place.book}/${place.index}`;
+  const [askedFor, setAskedFor] = useState("");
+  const blind = askedFor !== here;
+  const { data, error, reload } = useResource(() => fetchTagged(place, blind), [here, blind]);
+  if (data) return <Shown key={data.page.id} place={place} {...data} onShow={() => setAskedFor(here)} />;
   return (
     <main class="bench">
       <div class="stage">{error ? <Problem message={error} retry={reload} /> : <Loading />}</div>

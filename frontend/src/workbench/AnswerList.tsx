@@ -5,6 +5,7 @@ import { useResource } from "../api/hooks";
 import type { AnsweredTask, Project } from "../api/types";
 import { titleOf, verdictOf, when } from "../format";
 import { candidateName } from "../judging/kinds";
+import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Empty, Loaded } from "../ui/states";
 import { Thumb } from "../ui/Thumb";
 
@@ -58,7 +59,8 @@ function Answer({ task, project, mine }: { task: AnsweredTask } & Omit<Props, "o
 export function AnswerList({ project, mine, opener }: Props): VNode {
   const [filter, setFilter] = useState("");
   const [cursors, setCursors] = useState<number[]>([]);
-  const query = { mine, before: cursors.at(-1), ...filterQuery(filter) };
+  const [blind, setBlind] = useState(true);
+  const query = { mine, blind, before: cursors.at(-1), ...filterQuery(filter) };
   const list = useResource(
     () =>
       call(api.GET("/api/projects/{project_id}/annotations/", { params: { path: { project_id: project.id }, query } })),
@@ -88,9 +90,16 @@ export function AnswerList({ project, mine, opener }: Props): VNode {
         </select>
       </label>
       <Loaded from={list}>
-        {({ answers, next }) => (
+        {({ answers, next, hidden }) => (
           <>
-            {!answers.length && <Empty title={filter ? "No answers of this kind" : "No answers yet"} />}
+            <HiddenAnswers
+              count={hidden}
+              onShow={() => {
+                setBlind(false);
+                setCursors([]);
+              }}
+            />
+            {!answers.length && !hidden && <Empty title={filter ? "No answers of this kind" : "No answers yet"} />}
             <ul class="entries">
               {answers.map((task) => (
                 <li key={task.id}>{opener(task, <Answer task={task} project={project} mine={mine} />)}</li>
