@@ -1,4 +1,4 @@
-"""An evaluation is seen by whoever made it, and by the site's admins."""
+"""An evaluation is seen by whoever made it, while they may read all that it holds, and by the site's admins."""
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from annotations.access import READERS
 from annotations.models import Membership, Project
 from api_base.views import signed_in
-from evaluation.models import Evaluation
+from evaluation.models import Evaluation, Source
 
 
 def projects_read_by(user: User) -> QuerySet[Project]:
@@ -23,7 +23,10 @@ def may_evaluate(user: User) -> bool:
 def evaluations_for(user: User) -> QuerySet[Evaluation]:
     if user.is_superuser:
         return Evaluation.objects.all()
-    return Evaluation.objects.filter(owner=user) if may_evaluate(user) else Evaluation.objects.none()
+    if not may_evaluate(user):
+        return Evaluation.objects.none()
+    closed = Source.objects.filter(projects__in=Project.objects.exclude(pk__in=projects_read_by(user)))
+    return Evaluation.objects.filter(owner=user).exclude(pk__in=closed.values("evaluation"))
 
 
 def evaluation_for(request: Request, evaluation_id: int) -> Evaluation:

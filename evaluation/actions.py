@@ -1,10 +1,13 @@
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from annotations.models import Project
 from api_base.refusals import Conflict, Refusal
+from corpus.naming import is_taken, named
 from evaluation.job_kinds import request_scores
 from evaluation.models import Evaluation, Source
 from jobs.actions import cancel, cancel_all, enqueue
@@ -30,16 +33,19 @@ def update_evaluation(evaluation: Evaluation, **changes: Any) -> Evaluation:
 
 
 @transaction.atomic
-def add_source(evaluation: Evaluation, source: Source, kind: JobKind, **arguments: Any) -> None:
-    """It takes the place of one of its name that could not be read."""
+def add_source(
+    evaluation: Evaluation, source: Source, kind: JobKind, projects: Iterable[Project], **arguments: Any
+) -> None:
+    """It takes the place of one of its name that could not be read. `projects` are those whose work it will hold."""
     source.evaluation = _locked(evaluation)
     alike = evaluation.sources.filter(part=source.part)
-    alike.filter(name=source.name, file="", job__state__in=[JobState.FAILED, JobState.CANCELLED]).delete()
-    if alike.filter(name=source.name).exists():
+    named(alike, source.name).filter(file="", job__state__in=[JobState.FAILED, JobState.CANCELLED]).delete()
+    if is_taken(alike, source.name):
         raise Conflict(f"The name {source.name} is taken.")
     if alike.count() >= MOST_OF_A_PART:
         raise Refusal(f"An evaluation may have {MOST_OF_A_PART} gold standards and {MOST_OF_A_PART} runs.")
     source.save()
+    source.projects.set(projects)
     source.job = enqueue(kind, evaluation.job_subject, {"source": source.pk, **arguments})
     source.save(update_fields=["job"])
 

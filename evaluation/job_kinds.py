@@ -62,7 +62,9 @@ def tag_source(run: Run) -> str:
 
     if given["tagger"]:
         return _filled(source, by_ready_tagger(given["tagger"], documents_of(gold), run.report), notes)
-    return _filled(source, by_own_model(given["model"], documents_of(gold), notes, run.report), notes)
+    tagged, learned = by_own_model(given["model"], documents_of(gold), run.report)
+    Source.objects.filter(pk=source.pk).update(learned_books=sorted(learned))
+    return _filled(source, tagged, notes)
 
 
 def _innermost(folder: Path) -> Path:

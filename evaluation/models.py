@@ -2,6 +2,7 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
+from annotations.models import Project, Release
 from jobs.models import Job
 
 
@@ -13,7 +14,7 @@ class Evaluation(models.Model):
     mapping = models.JSONField(default=dict)
     labels = models.JSONField(default=list)
     flatten = models.BooleanField(default=False)
-    lacking_is_missed = models.BooleanField(default=False)
+    lacking_is_missed = models.BooleanField(default=True)
     revision = models.PositiveIntegerField(default=0, help_text="Of those rules.")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -46,6 +47,9 @@ class Source(models.Model):
     documents = models.PositiveIntegerField(default=0)
     labels = models.JSONField(default=dict, help_text="How many spans each has.")
     notes = models.JSONField(default=list)
+    learned_books = models.JSONField(default=list, help_text="Of the model that made the run. They are not scored.")
+    release = models.ForeignKey(Release, models.SET_NULL, null=True, related_name="+")
+    projects = models.ManyToManyField(Project, related_name="+", help_text="Whose release, model or texts it holds.")
 
     class Meta:
         ordering = ["pk"]
@@ -66,7 +70,8 @@ class Cell(models.Model):
     warnings = models.JSONField(default=list)
     counts = models.JSONField(default=dict, help_text="By measure, for paired tests.")
     report = models.JSONField(default=dict)
-    differences = models.JSONField(default=list)
+    outdated = models.BooleanField(default=False, help_text="An upgrade wants it scored again. Until then it is shown.")
+    differences = models.JSONField(default=dict, help_text="By measure.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["gold", "other", "revision"], name="one_cell_per_pair")]

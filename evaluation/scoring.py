@@ -1,6 +1,5 @@
 """Working out the cells that an evaluation lacks."""
 
-from collections import Counter
 from dataclasses import asdict
 from functools import lru_cache
 
@@ -9,18 +8,21 @@ from django.utils.text import capfirst
 
 from evaluation.models import Cell, Evaluation, Part, Source
 from evaluation.stored import documents_of
+from formats.annotated.documents import Document
 from formats.annotated.sets import TWO_COLUMNS
 from formats.errors import FormatError
 from jobs.running import Listener
 from measures.comparison import Comparison, Rules, compare
 
-FLATTERED = "Books that the model learned from, which flatter it"
-_WARNINGS = (TWO_COLUMNS, FLATTERED)  # the notes on a source that put its scores in doubt
+_FLATTERED = "Books that the model learned from, which flatter it"  # on runs that release 0.1.0 stored
+_WARNINGS = (TWO_COLUMNS, _FLATTERED)  # the notes on a source that put its scores in doubt
 
 
-def lacking_pairs(evaluation: Evaluation) -> list[tuple[Source, Source]]:
+def lacking_pairs(evaluation: Evaluation, or_outdated: bool = False) -> list[tuple[Source, Source]]:
     """Each gold standard with each run, and with each later gold standard."""
-    sources, done = list(evaluation.sources.exclude(file="")), set(evaluation.cells.values_list("gold", "other"))
+    sources = list(evaluation.sources.exclude(file=""))
+    cells = evaluation.cells.filter(outdated=False) if or_outdated else evaluation.cells
+    done = set(cells.values_list("gold", "other"))
     pairs = [(gold, other) for gold in sources if gold.part == Part.GOLD for other in sources]
     return [(a, b) for a, b in pairs if (b.part == Part.RUN or a.pk < b.pk) and (a.pk, b.pk) not in done]
 
@@ -28,14 +30,15 @@ def lacking_pairs(evaluation: Evaluation) -> list[tuple[Source, Source]]:
 def fill_cells(evaluation: Evaluation, report: Listener) -> int:
     Cell.objects.filter(gold__evaluation=evaluation, revision__lt=evaluation.revision).delete()
     rules = Rules(evaluation.mapping, evaluation.labels, evaluation.flatten, evaluation.lacking_is_missed)
-    pairs, read = lacking_pairs(evaluation), lru_cache(2)(documents_of)
+    pairs = lacking_pairs(evaluation, or_outdated=True)
+    read = lru_cache(2)(documents_of)
     for done, (gold, other) in enumerate(pairs):
         report(done / len(pairs), f"{other} against {gold}")
         if not Evaluation.objects.filter(pk=evaluation.pk, revision=evaluation.revision).exists():
             return done  # the change of rules has asked for another job
         cell = Cell(gold=gold, other=other, revision=evaluation.revision)
         try:
-            _describe(cell, compare(read(gold), read(other), rules))
+            _score(cell, read(gold), read(other), rules)
         except FormatError as error:
             cell.refusal = f"{capfirst(error.cause)}."
         except FileNotFoundError:  # as when a source has just been removed
@@ -45,16 +48,32 @@ def fill_cells(evaluation: Evaluation, report: Listener) -> int:
         ]
         with transaction.atomic():
             if len(Source.objects.select_for_update().filter(pk__in=[gold.pk, other.pk])) == 2:
+                Cell.objects.filter(gold=gold, other=other, outdated=True).delete()
                 Cell.objects.bulk_create([cell], ignore_conflicts=True)
     return len(pairs)
 
 
+def _score(cell: Cell, gold: list[Document], other: list[Document], rules: Rules) -> None:
+    if cell.other.part == Part.GOLD:
+        rules = rules.between_gold_standards()
+    learned = {each.name for each in gold} & set(cell.other.learned_books)
+    unseen = [each for each in gold if each.name not in learned]
+    if not unseen:
+        raise FormatError("the model learned from every one of these books")
+    _describe(cell, compare(unseen, other, rules))
+    if learned:
+        cell.warnings.append(f"Books left out because the model learned from them: {len(learned):,}.")
+
+
 def _describe(cell: Cell, found: Comparison) -> None:
     cell.totals = {measure: asdict(card.total) for measure, card in found.cards.items()}
-    cell.warnings, cell.counts, cell.differences = found.warnings, found.counts, list(map(asdict, found.differences))
+    cell.warnings = found.warnings
+    cell.counts = found.counts
+    errors = {measure: found.errors(measure) for measure in found.cards}
+    cell.differences = {measure: list(map(asdict, each.differences)) for measure, each in errors.items()}
     cell.report = {
         "cards": {measure: asdict(card) for measure, card in found.cards.items()},
         "coverage": asdict(found.coverage),
-        "patterns": list(map(asdict, found.patterns)),
-        "kinds": Counter(each.kind for each in found.differences),
+        "patterns": {measure: list(map(asdict, each.patterns)) for measure, each in errors.items()},
+        "kinds": {measure: each.kinds for measure, each in errors.items()},
     }

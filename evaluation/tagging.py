@@ -8,8 +8,7 @@ from active_learning.entities.choices import labels_now
 from active_learning.entities.taggers import fetch_ready_tagger, tagging_network
 from active_learning.models import EntityModel
 from api_base.refusals import Refusal
-from evaluation.scoring import FLATTERED
-from formats.annotated.documents import Document, Notes
+from formats.annotated.documents import Document
 from jobs.running import Listener
 from ner_model.markings import Marker
 from ner_model.sheets import Sheet
@@ -20,13 +19,17 @@ def by_ready_tagger(name: str, texts: list[Document], report: Listener) -> list[
     return list(_tagged(fetch_ready_tagger(name).mark, texts, {}, report))
 
 
-def by_own_model(model_id: int, texts: list[Document], notes: Notes, report: Listener) -> list[Document]:
+def by_own_model(model_id: int, texts: list[Document], report: Listener) -> tuple[list[Document], set[str]]:
+    """The texts that it never learned from, and the names of the books that it did."""
     if not (model := EntityModel.objects.filter(pk=model_id).exclude(file="").first()):
         raise Refusal("That model has been replaced by later ones.")
-    network, names = tagging_network(model), {old: label.name for old, label in labels_now(model).items()}
+    network = tagging_network(model)
     learned = {book for _, book, _ in network.card["training_set"]}
-    notes.note(FLATTERED, len(learned & {each.name for each in texts}))
-    return list(_tagged(partial(mark_sheets, network), texts, names, report))
+    unseen = [each for each in texts if each.name not in learned]
+    if not unseen:
+        raise Refusal("The model learned from every one of these books, so they cannot test it. Use a test split.")
+    names = {old: label.name for old, label in labels_now(model).items()}
+    return list(_tagged(partial(mark_sheets, network), unseen, names, report)), learned
 
 
 def _tagged(mark: Marker, texts: list[Document], names: dict[str, str], report: Listener) -> Iterator[Document]:

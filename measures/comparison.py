@@ -1,13 +1,15 @@
 """All that is said of one run against one gold standard, or of two gold standards."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from formats.annotated.documents import OUTSIDE, Document
 from formats.annotated.layers import into_layers
+from formats.plurals import counted
 from measures.differences import Pattern, SpanDifference, differences, patterns
 from measures.matches import Matches
-from measures.overlay import Coverage, overlay
+from measures.overlay import Coverage, Laid, overlay
 from measures.scoring import MEASURES, Count, Scorecard, scorecard
 
 
@@ -18,7 +20,7 @@ class Rules:
     mapping: Mapping[str, str] = field(default_factory=dict)  # to O drops a label
     labels: Sequence[str] = ()  # after mapping; by default all but those of regions
     flatten: bool = False  # after choosing labels
-    lacking_is_missed: bool = False  # gold spans count even where the run lacks the text
+    lacking_is_missed: bool = True  # gold spans count even where the run lacks the text
 
     def applied(self, documents: Sequence[Document], spellings: dict[str, str]) -> Iterator[Document]:
         mapping = {old.casefold(): new for old, new in self.mapping.items()}
@@ -31,15 +33,35 @@ class Rules:
                     spans.append(replace(span, label=spellings.setdefault(label.casefold(), label)))
             yield replace(each, spans=into_layers(spans)[0] if self.flatten and spans else spans)
 
+    def between_gold_standards(self) -> "Rules":
+        """Neither is at fault for lacking a passage, so only the text that they share is scored."""
+        return replace(self, lacking_is_missed=False)
+
+
+@dataclass
+class Errors:
+    """What one measure counts as wrong."""
+
+    differences: list[SpanDifference]
+    patterns: list[Pattern]
+
+    @property
+    def kinds(self) -> dict[str, int]:
+        return Counter(each.kind for each in self.differences)
+
 
 @dataclass
 class Comparison:
     cards: dict[str, Scorecard]  # by measure
     counts: dict[str, list[Count]]  # for paired tests
     coverage: Coverage
-    differences: list[SpanDifference]
-    patterns: list[Pattern]
+    texts: list[Laid]
     warnings: list[str]
+
+    def errors(self, measure: str) -> Errors:
+        found = list(differences(self.texts, measure))
+        total = self.cards[measure].total
+        return Errors(found, patterns(found, Matches(total.gold, total.predicted, total.correct)))
 
 
 def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rules) -> Comparison:
@@ -48,21 +70,14 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rule
         list(rules.applied(gold, spellings)), list(rules.applied(predicted, spellings)), rules.lacking_is_missed
     )
     scored = {measure: scorecard(texts, measure) for measure in MEASURES}
-    cards, found = {measure: card for measure, (card, _) in scored.items()}, list(differences(texts))
-    total = cards["exact"].total
-    return Comparison(
-        cards,
-        {measure: counts for measure, (_, counts) in scored.items()},
-        coverage,
-        found,
-        patterns(found, Matches(total.gold, total.predicted, total.correct)),
-        list(
-            _warnings(cards["exact"], coverage, [label for label in rules.labels if label.casefold() not in spellings])
-        ),
-    )
+    cards = {measure: card for measure, (card, _) in scored.items()}
+    counts = {measure: its_counts for measure, (_, its_counts) in scored.items()}
+    absent = [label for label in rules.labels if label.casefold() not in spellings]
+    lacking = sum(len(each.lacking) for each in texts)
+    return Comparison(cards, counts, coverage, texts, list(_warnings(cards["exact"], coverage, absent, lacking)))
 
 
-def _warnings(card: Scorecard, coverage: Coverage, absent: Sequence[str]) -> Iterator[str]:
+def _warnings(card: Scorecard, coverage: Coverage, absent: Sequence[str], lacking: int) -> Iterator[str]:
     gold = ", ".join(row.name for row in card.labels if not row.predicted)
     given = ", ".join(row.name for row in card.labels if not row.gold)
     if absent:
@@ -73,7 +88,9 @@ def _warnings(card: Scorecard, coverage: Coverage, absent: Sequence[str]) -> Ite
         yield f"The {'run' if card.total.gold else 'gold standard'} has no spans that count."
     if passages := [each for each in coverage.unaligned if not each.label]:
         size = sum(each.characters for each in passages)
-        yield f"Passages that could not be aligned: {len(passages):,} ({size:,} characters in all)."
+        yield f"Passages that could not be aligned: {len(passages):,} ({counted(size, 'character')} in all)."
+    if lacking:
+        yield f"Gold spans counted as missed because the run lacks their words: {lacking:,}."
     if coverage.gold_left_out or coverage.predicted_left_out:
         lost = f"{coverage.gold_left_out:,} gold, {coverage.predicted_left_out:,} predicted"
         yield f"Spans not scored because the other side lacks their words: {lost}."

@@ -1,8 +1,9 @@
 """Where two sets of spans differ, and the habits of annotation that would explain it. Its word lists are English."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import regex
 
@@ -10,9 +11,11 @@ from formats.annotated.documents import Span
 from formats.mentions import Excerpt, excerpt, is_name, is_pronoun, wording
 from measures.matches import Matches
 from measures.overlay import GOLD, PREDICTED, Laid
-from measures.spans import confusions, inner_spans
+from measures.scoring import MEASURES
+from measures.spans import confusions, inner_spans, overlapping_pairs
 
 KINDS = MISSED, SPURIOUS, BOUNDARY, LABEL = "missed", "spurious", "boundary", "label"
+_LACKING = "In text that the run lacks"
 _COMMONEST = 8
 _WORD = regex.compile(r"['\u2019]s\b|\w+", regex.IGNORECASE)
 _DETERMINER = regex.compile("the|an?|my|thy|his|her|its|our|your|their|th(is|at|[eo]se)")
@@ -21,6 +24,19 @@ _HONORIFIC = regex.compile(
     "|st|saint|capt(ain)?|col(onel)?|gen(eral)?|major|lieutenant|sergeant|admiral|judge|president|squire|father|aunt"
     "|uncle|king|queen|prince(ss)?|duke|duchess|count(ess)?|baron(ess)?|monsieur|mademoiselle|mme|mlle|herr|frau|don"
 )
+
+
+Pair = tuple[Span | None, Span | None]  # gold and predicted
+Labels = Mapping[str, Collection[str]]  # those that each side gives anywhere
+
+
+class Reason(NamedTuple):
+    """The first fields of a difference."""
+
+    kind: str
+    pattern: str
+    side: str
+    words: str
 
 
 @dataclass
@@ -57,20 +73,60 @@ class Pattern:
     commonest: list[WordCount]
 
 
-def differences(texts: Sequence[Laid]) -> Iterator[SpanDifference]:
-    """In reading order."""
+def differences(texts: Sequence[Laid], measure: str) -> Iterator[SpanDifference]:
+    """Those that the measure counts as errors, in reading order."""
     labels = {side: {span.label for laid in texts for span in getattr(laid, side)} for side in (GOLD, PREDICTED)}
     for laid in texts:
-        inner = {GOLD: inner_spans(laid.gold), PREDICTED: inner_spans(laid.predicted)}
-        pairs = [pair for pair in confusions(laid.gold, laid.predicted) if pair[0] != pair[1]]
-        for gold, given in sorted(pairs, key=lambda pair: sorted(filter(None, pair))):
-            if gold and given:
-                about = _of_a_pair(gold, given, laid.text)
-            elif span := gold or given:
-                kind, side, other = (MISSED, GOLD, PREDICTED) if gold else (SPURIOUS, PREDICTED, GOLD)
-                words = wording(laid.text[span.start : span.end])
-                about = kind, _of_one(span, words, labels[other], span in inner[side]), side, words
-            yield SpanDifference(*about, laid.document, _quoted(gold, laid.text), _quoted(given, laid.text))
+        pairs = _unmatched(laid, measure)
+        reasons = _token_reasons(pairs, laid, labels) if measure == "token" else _reasons(pairs, laid, labels)
+        for (gold, given), reason in zip(pairs, reasons, strict=True):
+            yield SpanDifference(*reason, laid.document, _quoted(gold, laid.text), _quoted(given, laid.text))
+
+
+def _unmatched(laid: Laid, measure: str) -> list[Pair]:
+    """The spans or tokens that are not correct, each with its counterpart if it has one."""
+    gold, predicted, _ = map(set, MEASURES[measure](laid))
+    if measure == "overlap":
+        overlaps = _overlaps(gold, predicted)
+        gold -= {own for own, _ in overlaps}
+        predicted -= {given for _, given in overlaps}
+    pairs = [pair for pair in confusions(gold, predicted) if pair[0] != pair[1]]
+    return sorted(pairs, key=lambda pair: sorted(filter(None, pair)))
+
+
+def _overlaps(gold: set[Span], predicted: set[Span]) -> list[tuple[Span, Span]]:
+    """As many as the score counts. Equal spans stay together where that costs none, lest one be listed as an error."""
+    equal_first = [(span, span) for span in gold & predicted] + overlapping_pairs(gold - predicted, predicted - gold)
+    return max(equal_first, overlapping_pairs(gold, predicted), key=len)
+
+
+def _reasons(pairs: Sequence[Pair], laid: Laid, labels: Labels) -> Iterator[Reason]:
+    inner = {GOLD: inner_spans(laid.gold), PREDICTED: inner_spans(laid.predicted)}
+    for gold, given in pairs:
+        if gold and given:
+            yield _of_a_pair(gold, given, laid.text)
+        elif gold:
+            words = wording(laid.text[gold.start : gold.end])
+            pattern = _LACKING if gold in laid.lacking else _of_one(gold, words, labels[PREDICTED], gold in inner[GOLD])
+            yield Reason(MISSED, pattern, GOLD, words)
+        elif given:
+            words = wording(laid.text[given.start : given.end])
+            yield Reason(SPURIOUS, _of_one(given, words, labels[GOLD], given in inner[PREDICTED]), PREDICTED, words)
+
+
+def _token_reasons(pairs: Sequence[Pair], laid: Laid, labels: Labels) -> Iterator[Reason]:
+    """A token that only one side marks takes the pattern of the span that it is part of."""
+    wrong_spans = _unmatched(laid, "exact")
+    pattern_of = {
+        (side, token): reason.pattern
+        for pair, reason in zip(wrong_spans, _reasons(wrong_spans, laid, labels), strict=True)
+        for side, span in zip((GOLD, PREDICTED), pair, strict=True)
+        if span
+        for token in laid.tokens_of(span)
+    }
+    for (gold, given), reason in zip(pairs, _reasons(pairs, laid, labels), strict=True):
+        token = gold or given
+        yield reason._replace(pattern=pattern_of[reason.side, token]) if token and reason.side else reason
 
 
 def _quoted(span: Span | None, text: str) -> QuotedSpan | None:
@@ -93,9 +149,9 @@ def _of_one(span: Span, words: str, others_labels: Collection[str], is_inner: bo
     return "Phrases that end in a name" if sum(map(str.islower, words.split())) > 1 else "Names"
 
 
-def _of_a_pair(gold: Span, given: Span, text: str) -> tuple[str, str, str, str]:
+def _of_a_pair(gold: Span, given: Span, text: str) -> Reason:
     if gold.label != given.label:
-        return LABEL, f"{gold.label} against {given.label}", "", wording(text[gold.start : gold.end])
+        return Reason(LABEL, f"{gold.label} against {given.label}", "", wording(text[gold.start : gold.end]))
     side = GOLD if gold.end - gold.start >= given.end - given.start else PREDICTED
     starts, ends = sorted((gold.start, given.start)), sorted((gold.end, given.end))
     before, after = wording(text[starts[0] : starts[1]]), wording(text[ends[0] : ends[1]])
@@ -107,7 +163,7 @@ def _of_a_pair(gold: Span, given: Span, text: str) -> tuple[str, str, str, str]:
         pattern = "An honorific in front" if all(map(_HONORIFIC.fullmatch, titles)) else "Other words in front"
     else:
         pattern = "An article or determiner in front" if leading else "Punctuation at an edge"
-    return BOUNDARY, pattern, side, f"{before} … {after}".strip()
+    return Reason(BOUNDARY, pattern, side, f"{before} … {after}".strip())
 
 
 def patterns(found: Sequence[SpanDifference], total: Matches) -> list[Pattern]:

@@ -3,8 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
+from operator import itemgetter
 
 import numpy as np
 import regex
@@ -27,7 +28,7 @@ _MARKS = regex.compile(r"\W*|['\u2019][sS]\W*")
 
 @dataclass
 class Laid:
-    """One text of the gold standard. Of its tokens and spans, only those that the run's text has too."""
+    """One text of the gold standard. Of its tokens and spans, only those that are scored."""
 
     document: str
     number: int  # its place in the gold standard
@@ -35,6 +36,13 @@ class Laid:
     tokens: list[Token]
     gold: set[Span]
     predicted: set[Span]
+    lacking: set[Span] = field(default_factory=set)  # the gold spans whose words the run lacks
+
+    def tokens_of(self, span: Span) -> list[Span]:
+        """Those that it touches, each with its label."""
+        first = bisect_right(self.tokens, span.start, key=itemgetter(1))
+        end = bisect_left(self.tokens, span.end, key=itemgetter(0))
+        return [Span(*token, span.label) for token in self.tokens[first:end]]
 
 
 @dataclass
@@ -148,6 +156,7 @@ def _aligned(gold: _Joined, run: _Joined, same: int, lacking_is_missed: bool) ->
     alignment, unaligned = Alignment(run.text, gold.text), list[Unaligned]()
     kept: dict[str, set[Span]] = {GOLD: set(), PREDICTED: set()}
     cut, reworded = np.zeros(len(gold.text), bool), set[Token]()
+    lacking = set[Span]()
     for side, joined, move in ((1, gold, alignment.settle), (0, run, alignment.carry)):
         unaligned += [piece for gap in alignment.gaps(side) for piece in joined.unaligned(*gap)]
         for span in joined.spans():
@@ -156,7 +165,7 @@ def _aligned(gold: _Joined, run: _Joined, same: int, lacking_is_missed: bool) ->
                 own, theirs = joined.text[span.start : span.end], gold.text[slice(*extent)]
                 reworded.update([extent] if own != theirs and fold(own).key != fold(theirs).key else [])
             elif side and lacking_is_missed:
-                kept[GOLD].add(span)
+                lacking.add(span)
             else:
                 unaligned += joined.unaligned(span.start, span.end, span.label)
                 for end in filter(None, (move(span.start, span.start + 1), move(span.end - 1, span.end))):
@@ -167,6 +176,7 @@ def _aligned(gold: _Joined, run: _Joined, same: int, lacking_is_missed: bool) ->
         for span in sorted(span for span in kept[whose] - kept[other] if cut[span.start : span.end].any()):
             kept[whose].remove(span)
             unaligned += (replace(each, side=whose) for each in gold.unaligned(span.start, span.end, span.label))
+    kept[GOLD] |= lacking
     lost, matched = [each.side for each in unaligned if each.label], same + alignment.matched
     coverage = Coverage(
         gold_characters=same + alignment.lengths[1],
@@ -179,7 +189,7 @@ def _aligned(gold: _Joined, run: _Joined, same: int, lacking_is_missed: bool) ->
         token_edges=token_edges,
         unaligned=unaligned,
     )
-    return _in_their_documents(gold, None if lacking_is_missed else alignment, kept), coverage
+    return _in_their_documents(gold, None if lacking_is_missed else alignment, kept | {"lacking": lacking}), coverage
 
 
 def _in_their_documents(gold: _Joined, alignment: Alignment | None, by_side: dict[str, set[Span]]) -> list[Laid]:

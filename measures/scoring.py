@@ -1,6 +1,5 @@
 """Precision, recall and F1 of spans that lie on one text: in all, by label and by document, with intervals."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -29,13 +28,9 @@ def _both(gold: set[Span], predicted: set[Span]) -> Items:
 
 
 def _by_token(laid: Laid) -> Items:
-    starts, ends = [start for start, _ in laid.tokens], [end for _, end in laid.tokens]
-
-    def tokens(spans: Iterable[Span]) -> set[Span]:
-        reaches = ((span, range(bisect_right(ends, span.start), bisect_left(starts, span.end))) for span in spans)
-        return {Span(*laid.tokens[at], span.label) for span, reach in reaches for at in reach}
-
-    return _both(tokens(laid.gold), tokens(laid.predicted))
+    gold = {token for span in laid.gold for token in laid.tokens_of(span)}
+    predicted = {token for span in laid.predicted for token in laid.tokens_of(span)}
+    return _both(gold, predicted)
 
 
 MEASURES: dict[str, Callable[[Laid], Items]] = {

@@ -11,11 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from api_base.refusals import Refusal
-from api_base.views import FileView, checked, download, endpoint, id_field, reply
+from annotations.actions.feedback import note_download
+from annotations.models import Release
+from api_base.refusals import Conflict, Refusal
+from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
 from corpus.api.library import Window
 from evaluation.access import evaluation_for
-from evaluation.models import Cell, Part
+from evaluation.job_kinds import request_scores
+from evaluation.models import Cell, Part, Source
 from evaluation.scoring import lacking_pairs
 from formats.grids import GRID_FORMATS, Grid
 from measures.difference_table import difference_lines
@@ -39,7 +42,7 @@ class PairQuery(MeasureQuery):
     second = id_field()
 
 
-class DifferenceFilter(serializers.Serializer):
+class DifferenceFilter(MeasureQuery):
     kind = serializers.ChoiceField(KINDS, allow_blank=True, default="")
     pattern = serializers.CharField(max_length=500, allow_blank=True, default="")
     side = serializers.CharField(max_length=10, allow_blank=True, default="")
@@ -56,7 +59,7 @@ class CellReport:
     card: Scorecard  # with at most 200 documents
     documents: int
     coverage: Coverage  # with the 200 longest stretches that were not aligned
-    patterns: list[Pattern]
+    patterns: list[Pattern]  # of the errors that the measure counts
     kinds: dict[str, int]
 
 
@@ -76,14 +79,23 @@ def _cell(request: Request, evaluation_id: int, gold: int, other: int, field: st
     cells = evaluation_for(request, evaluation_id).cells.only("refusal", field)
     if (cell := get_object_or_404(cells, gold=gold, other=other)).refusal:
         raise Refusal(cell.refusal)
+    # A cell quotes a release's gold, so whoever reads it cannot answer those pages blind.
+    for release in Release.objects.filter(pk__in=Source.objects.filter(pk__in=[gold, other]).values("release")):
+        moment = release.moment
+        note_download(
+            release.project, signed_in(request), last_annotation=moment["annotation"], last_gold=moment["gold"]
+        )
     return cell
 
 
 def _matching(cell: Cell, query: dict[str, Any]) -> list[Any]:
+    if query["measure"] not in cell.differences:
+        request_scores(cell.gold.evaluation)
+        raise Conflict("A worker is still listing the errors by this measure. Try again in a moment.")
     wanted = {key: query[key] for key in ("kind", "pattern", "side", "document") if query[key]}
     return [
         each
-        for each in cell.differences
+        for each in cell.differences[query["measure"]]
         if wanted.items() <= each.items()
         and query["label"] in ("", *(span["label"] for span in (each["gold"], each["predicted"]) if span))
     ]
@@ -94,16 +106,20 @@ class CellReportView(APIView):
     def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> Response:
         """The scores of one source against one gold standard."""
         report = _cell(request, evaluation_id, gold, other, "report").report
-        card, coverage = report["cards"][checked(MeasureQuery, request.query_params)["measure"]], report["coverage"]
-        documents, card["documents"] = len(card["documents"]), card["documents"][:_MOST_LISTED]
+        measure = checked(MeasureQuery, request.query_params)["measure"]
+        card = report["cards"][measure]
+        documents = len(card["documents"])
+        card["documents"] = card["documents"][:_MOST_LISTED]
+        coverage = report["coverage"]
         coverage["unaligned"] = sorted(coverage["unaligned"], key=lambda each: -each["characters"])[:_MOST_LISTED]
-        return reply(CellReport(card, documents, coverage, report["patterns"], report["kinds"]))
+        patterns = report["patterns"].get(measure, [])
+        return reply(CellReport(card, documents, coverage, patterns, report["kinds"].get(measure, {})))
 
 
 class DifferencesView(APIView):
     @endpoint(SpanDifferences, query=DifferenceQuery)
     def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> Response:
-        """In reading order."""
+        """The errors that the measure counts, in reading order."""
         cell = _cell(request, evaluation_id, gold, other, "differences")
         found = _matching(cell, query := checked(DifferenceQuery, request.query_params))
         return reply(SpanDifferences(len(found), found[query["offset"] :][: query["limit"]]))

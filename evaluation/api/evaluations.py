@@ -20,15 +20,22 @@ from measures.scoring import ScoreRow
 
 class NewEvaluation(serializers.Serializer):
     name = serializers.CharField(max_length=120)
+    mapping = serializers.DictField(
+        child=serializers.CharField(max_length=60), required=False, help_text="OLD: NEW; O drops a label."
+    )
+    labels = serializers.ListField(
+        child=serializers.CharField(max_length=60), max_length=500, required=False, help_text="Empty for all."
+    )
+    flatten = serializers.BooleanField(required=False)
+    lacking_is_missed = serializers.BooleanField(
+        required=False,
+        help_text="Gold spans count even where a run lacks the text, as they do in a new evaluation. "
+        "Two gold standards are always compared on the text that they share.",
+    )
 
 
 class EvaluationChanges(NewEvaluation):
-    mapping = serializers.DictField(child=serializers.CharField(max_length=60), help_text="OLD: NEW; O drops a label.")
-    labels = serializers.ListField(
-        child=serializers.CharField(max_length=60), max_length=500, help_text="Empty for all."
-    )
-    flatten = serializers.BooleanField()
-    lacking_is_missed = serializers.BooleanField(help_text="Gold spans count even where a run lacks the text.")
+    pass
 
 
 @dataclass

@@ -87,12 +87,14 @@ def _add_files(evaluation: Evaluation, source: Source, given: dict[str, Any], us
     options["empty_is_done"] |= source.part == Part.RUN
     if "release" in given:
         release = get_object_or_404(_releases(user), pk=given["release"])
-        source.origin = _called(release) + f", {given['split']} split" * bool(given["split"])
-        add_source(evaluation, source, read_source, stored=release.file, **options)
+        source.release = release
+        source.origin = f"{_called(release)}, {given['split']} split" if given["split"] else _called(release)
+        add_source(evaluation, source, read_source, [release.project], stored=release.file, **options)
     else:
-        source.origin = "Files" + f", tag column {' and '.join(map(str, given['columns']))}" * bool(given["columns"])
+        columns = " and ".join(map(str, given["columns"]))
+        source.origin = f"Files, tag column {columns}" if columns else "Files"
         upload = received_upload(_own(given["upload"], evaluation))
-        add_source(evaluation, source, read_source, stored="", upload=upload, **options)
+        add_source(evaluation, source, read_source, [], stored="", upload=upload, **options)
 
 
 def _add_tagging(evaluation: Evaluation, source: Source, given: dict[str, Any], user: User) -> None:
@@ -101,8 +103,14 @@ def _add_tagging(evaluation: Evaluation, source: Source, given: dict[str, Any], 
         raise Refusal("A model makes a run, and needs as `texts` a gold standard that has been read.")
     if (tagger := given.get("tagger", "")) and tagger not in settings.NER_TAGGERS:
         raise Refusal(f"This site offers only these taggers: {', '.join(settings.NER_TAGGERS)}.")
-    source.origin = f"{tagger or _called(get_object_or_404(_models(user), pk=given['model']))}, on the texts of {gold}"
-    add_source(evaluation, source, tag_source, texts=gold.pk, tagger=tagger, model=given.get("model"))
+    projects = list(gold.projects.all())
+    if tagger:
+        source.origin = f"{tagger}, on the texts of {gold}"
+    else:
+        model = get_object_or_404(_models(user), pk=given["model"])
+        source.origin = f"{_called(model)}, on the texts of {gold}"
+        projects.append(model.project)
+    add_source(evaluation, source, tag_source, projects, texts=gold.pk, tagger=tagger, model=given.get("model"))
 
 
 class SourcesView(APIView):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from measures.comparison import Comparison
+from formats.plurals import counted
+from measures.differences import Pattern
 from measures.overlay import Coverage
 from measures.scoring import PairedTest, Scorecard, ScoreRow
 
@@ -31,6 +32,8 @@ def score_lines(card: Scorecard, measure: str) -> Iterator[str]:
                 yield f"{name:<{width + 30}}" + "".join(f"{100 * value:>9.2f}" for value in values)
     if (f1 := card.spreads[-1]).low is not None and f1.high is not None:
         yield f"\nF1's 95% interval is {100 * f1.low:.2f} to {100 * f1.high:.2f}, resampling {card.resampled}."
+    else:
+        yield f"\nF1 has no interval: {f1.no_interval}."
 
 
 def coverage_lines(coverage: Coverage) -> Iterator[str]:
@@ -43,23 +46,25 @@ def coverage_lines(coverage: Coverage) -> Iterator[str]:
         yield f"Spans forgiven for differing only by how a token was cut: {coverage.token_edges:,}."
     listed = sorted(coverage.unaligned, key=lambda each: (bool(each.label), -each.characters))
     for each in listed[:10]:
-        what = f"a span of {each.label}" if each.label else f"{each.characters:,} characters"
+        what = f"a span of {each.label}" if each.label else counted(each.characters, "character")
         yield f"  Only in the {each.side} text of {each.document}, at {each.start:,}, {what}: {each.text[:60]}"
     if listed[10:]:
         yield f"  --json lists the other {len(listed) - 10:,}."
 
 
-def pattern_lines(found: Comparison) -> Iterator[str]:
+def pattern_lines(patterns: Sequence[Pattern]) -> Iterator[str]:
     yield f"\n{'pattern':<42}{'in':<11}{'count':>6}{'F1 without':>12}  commonest"
-    for each in found.patterns[:_MOST_LISTED]:
+    for each in patterns[:_MOST_LISTED]:
         words = ", ".join(f"{one.words[:30]} ({one.count})" for one in each.commonest[:4])
         yield f"{each.name:<42}{each.side:<11}{each.count:>6}{100 * each.f1_without:>12.2f}  {words}"
 
 
 def paired_line(gold: str, first: str, second: str, test: PairedTest) -> str:
-    interval = (
-        "" if test.low is None or test.high is None else f" (95%: {100 * test.low:z.2f} to {100 * test.high:z.2f})"
-    )
-    outcome = f"{100 * test.difference:+z.2f}{interval}, p = {test.p:.4f} over {test.units} {test.resampled}"
-    outcome += f", without {test.passages_left_out} passages that one lacks" * bool(test.passages_left_out)
+    if test.low is None or test.high is None:
+        interval = test.no_interval
+    else:
+        interval = f"95%: {100 * test.low:z.2f} to {100 * test.high:z.2f}"
+    outcome = f"{100 * test.difference:+z.2f} ({interval}), p = {test.p:.4f} over {counted(test.units, 'document')}"
+    if test.passages_left_out:
+        outcome += f", without {counted(test.passages_left_out, 'passage')} that one run lacks"
     return f"On {gold}, F1 of {first} less {second}: {outcome}"

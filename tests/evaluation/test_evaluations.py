@@ -58,6 +58,9 @@ def test_from_files_to_the_grid_its_errors_and_its_exports(admin):
     [missed] = work.get(f"cells/{broad}/{run}/differences/", kind="missed")["differences"]
     assert missed["gold"]["text"] == {"before": "Mr . Darcy said ", "words": "she", "after": " was late"}
     assert len(admin.download(f"{work.path}cells/{broad}/{run}/differences.csv").splitlines()) == 3
+    assert work.get(f"cells/{broad}/{run}/", measure="overlap")["kinds"] == {"missed": 1}
+    assert work.get(f"cells/{broad}/{run}/differences/", measure="overlap")["total"] == 1
+    assert len(admin.download(f"{work.path}cells/{broad}/{run}/differences.csv?measure=token").splitlines()) == 4
 
     second = work.add("run", "other", {"out.tsv": BROAD})
     run_jobs()
@@ -67,6 +70,17 @@ def test_from_files_to_the_grid_its_errors_and_its_exports(admin):
     }
     admin.send("delete", work.path)
     assert default_storage.listdir("evaluations")[1] == []
+
+
+def test_text_that_a_run_lacks_is_missed_but_two_gold_standards_are_compared_on_shared_text(admin):
+    other_novel = "".join(f"{word}\tO\n" for word in novel(1, 4).split()) + "Tom\tB-PER\nLee\tB-PER\n"
+    work = Evaluating(admin)
+    whole = work.add("gold", "whole", {"a.tsv": BROAD, "b.tsv": other_novel})
+    half, run = (work.add(part, "half", {"a.tsv": BROAD}) for part in ("gold", "run"))
+    assert work.grid() == {(whole, run): pytest.approx(2 / 3), (whole, half): 1, (half, run): 1}
+    admin.patch(work.path, lacking_is_missed=False)
+    assert work.grid()[whole, run] == 1
+    assert admin.post("evaluations/", name="Flat", flatten=True)["flatten"]
 
 
 def test_a_slip_is_named_with_its_fix_and_the_name_can_be_used_again(admin):
@@ -100,14 +114,21 @@ def test_a_release_against_the_projects_model_and_a_ready_tagger(admin, monkeypa
     release, model = offered["releases"][0]["id"], offered["models"][0]["id"]
     test, whole = work.add("gold", "test", release=release, split="test"), work.add("gold", "all", release=release)
     run_jobs()
-    fair, flattered = (work.add("run", str(gold), model=model, texts=gold) for gold in (test, whole))
+    fair, on_all = (work.add("run", str(gold), model=model, texts=gold) for gold in (test, whole))
     ready = work.add("run", "ready", tagger=offered["taggers"][0], texts=test)
     grid, sources = work.grid(), {each["id"]: each for each in work.get()["sources"]}
     assert (grid[test, fair] > 0.9, grid[test, ready], grid[test, whole]) == (True, 0, 1)
     assert (sources[test]["documents"], sources[whole]["documents"]) == (4, 16)
-    assert (sources[fair]["notes"], "flatter" in sources[flattered]["notes"][0]) == ([], True)
-    warned = {(cell["gold"], cell["other"]) for cell in work.get()["cells"] if "flatter" in str(cell["warnings"])}
-    assert warned == {(test, flattered), (whole, flattered)}
+    tagged = {row["name"] for row in work.get(f"cells/{whole}/{on_all}/")["card"]["documents"]}
+    assert 0 < len(tagged) == sources[on_all]["documents"] / 4 < 4
+    assert grid[whole, on_all] > 0.9
+    left_out = {
+        (cell["gold"], cell["other"]) for cell in work.get()["cells"] if "learned from" in str(cell["warnings"])
+    }
+    assert left_out == {(whole, fair), (whole, on_all)}
+    assert not team.project.downloads.filter(user__username="rae")
+    work.get(f"cells/{test}/{fair}/differences/")
+    assert team.project.downloads.filter(user__username="rae")
     work.add("run", "folder", tagger=str(tmp_path / "other"), texts=test, expect=400)
 
     elsewhere = Evaluating(SpanTeam(admin).add("sam", "researcher"))

@@ -60,9 +60,29 @@ def test_a_forgotten_column_is_pointed_out_and_no_input_is_overwritten(tmp_path)
 
 def test_a_run_of_part_of_the_text_is_marked_in_the_grid(tmp_path):
     write(tmp_path, {"gold/a.tsv": GOLD, "gold/b.txt": THREE.replace("-LOC\n", "-LOC\n" + "on O O\n" * 20)})
-    given = (tmp_path / "gold", tmp_path / "gold/a.tsv", "--column=1")
+    given = (tmp_path / "gold", tmp_path / "gold/a.tsv", "--column=1", "--no-lacking-is-missed")
     assert "| a.tsv | 100.00\\* |\n\n\\* The texts" in evaluate(*given, "--grid=md")
     assert "a.tsv,1.0,gold" in evaluate(*given, "--grid=csv")
+
+
+def test_text_that_a_run_lacks_is_missed_but_not_text_that_another_gold_standard_lacks(tmp_path):
+    rest = "".join(f"{word}\tO\n" for word in novel(1, 4).split()) + "Tom\tB-PERSON\nLee\tB-PERSON\n"
+    write(tmp_path, {"whole.tsv": GOLD + rest, "half.tsv": GOLD})
+    whole, half = tmp_path / "whole.tsv", tmp_path / "half.tsv"
+    assert counts(whole, half) == counts(whole, half, "--lacking-is-missed") == (4, 2, 2)
+    assert counts(whole, half, "--no-lacking-is-missed") == (2, 2, 2)
+    assert [cell["recall"] for cell in evaluate("--gold", whole, "--run", half, "--json")["cells"]] == [0.5]
+    assert {cell["f1"] for cell in evaluate("--gold", whole, "--gold", half, "--json")["cells"]} == {1}
+
+
+def test_errors_follow_the_measure_and_few_documents_have_no_interval(tmp_path):
+    files = [write(tmp_path, {"g.tsv": GOLD, "r.jsonl": RUN}) / name for name in ("g.tsv", "r.jsonl")]
+    printed = evaluate(*files, "--map=PERSON=PER", "--measure=overlap", "--explain", "--errors", tmp_path / "e.csv")
+    assert "honorific" not in printed
+    assert list(csv.DictReader((tmp_path / "e.csv").open(encoding="utf-8-sig"))) == []
+    assert "F1 has no interval: an interval needs 5 documents, and this rests on 1." in printed
+    paired = evaluate("--gold", files[0], "--run", files[0], "--run", files[1])
+    assert "over 1 document\n" in paired
 
 
 def test_a_mapping_is_applied_once(tmp_path):

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from scipy.stats import permutation_test
 
+from formats.annotated.documents import Span
 from formats.errors import FormatError
+from formats.tokens import tokenize
 from measures.comparison import Rules, compare
-from measures.scoring import paired_test
+from measures.scoring import MEASURES, paired_test
 from tests.support.editions import marked, novel
 
 GOLD = marked("[Mr. Darcy] met [[her] father] at [LOC:Bath] and [she] saw [Tom] run")
@@ -36,7 +38,7 @@ def test_each_measure_and_rule(measure, rules, expected):
 
 
 def test_differences_are_sorted_and_explained():
-    found = compare([GOLD], [RUN], Rules())
+    found = compare([GOLD], [RUN], Rules()).errors("exact")
     assert [(each.kind, each.pattern, each.side, each.words) for each in found.differences] == [
         ("boundary", "An honorific in front", "gold", "Mr. …"),
         ("missed", "Pronouns", "gold", "her"),
@@ -49,7 +51,10 @@ def test_differences_are_sorted_and_explained():
 
 def test_marked_punctuation_is_no_phrase():
     found = compare([marked("[Anne] ran [,] and [the boy] too")], [marked("[Anne] ran , and the boy too")], Rules())
-    assert {pattern.name for pattern in found.patterns} == {"Punctuation on its own", "Common-noun phrases"}
+    assert {pattern.name for pattern in found.errors("exact").patterns} == {
+        "Punctuation on its own",
+        "Common-noun phrases",
+    }
 
 
 def test_documents_with_nothing_in_them_do_not_enter_the_mean():
@@ -67,16 +72,65 @@ def test_pages_in_any_order_are_found_in_a_whole_book_and_the_reverse():
     assert counts(pages, whole) == counts(whole, pages) == (12, 12, 12)
 
 
-def test_what_one_side_lacks_is_counted_and_not_scored():
+def test_what_one_gold_standard_lacks_is_counted_and_not_scored():
     shared, extra = f"{novel(1, 5)} [Ann] came.", f"[Bob] slept. {novel(2, 3)}"
-    found = compare([marked(f"{shared} {extra}"), marked(f"[Cy] {novel(3, 5)}", "b")], [marked(shared)], Rules())
+    rules = Rules().between_gold_standards()
+    found = compare([marked(f"{shared} {extra}"), marked(f"[Cy] {novel(3, 5)}", "b")], [marked(shared)], rules)
     assert (found.cards["exact"].total.f1, found.coverage.gold_left_out) == (1, 2)
     assert [row.name for row in found.cards["exact"].documents] == ["a"]
     assert [(each.document, each.text[:3], each.label) for each in found.coverage.unaligned] == [
         ("a", "Bob", ""), ("b", "Cy ", ""), ("a", "Bob", "PER"), ("b", "Cy", "PER"),
     ]  # fmt: skip
     assert "2 gold, 0 predicted" in found.warnings[-1]
-    assert counts([marked(f"{shared} {extra}")], [marked(shared)], lacking_is_missed=True) == (2, 1, 1)
+
+
+def test_gold_spans_in_passages_and_documents_that_a_run_lacks_are_missed():
+    shared, extra = f"{novel(1, 5)} [Ann] came.", f"[Bob] slept. {novel(2, 3)}"
+    whole = marked(f"[Di] {novel(4, 5)}", "c")
+    gold = [marked(f"{shared} {extra}"), marked(f"[Cy] {novel(3, 5)}", "b"), whole]
+    found = compare(gold, [marked(shared), whole], Rules())
+    assert [astuple(row)[:4] for row in found.cards["exact"].documents] == [
+        ("a", 2, 1, 1),
+        ("b", 1, 0, 0),
+        ("c", 1, 1, 1),
+    ]
+    for measure in ("exact", "overlap", "token"):
+        assert found.cards[measure].total.recall == 0.5
+        assert [(each.name, each.count) for each in found.errors(measure).patterns] == [
+            ("In text that the run lacks", 2)
+        ]
+    assert found.warnings[-1] == "Gold spans counted as missed because the run lacks their words: 2."
+    assert counts(gold, [whole]) == (4, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("measure", "expected"),
+    [
+        ("overlap", [("missed", "her"), ("label", "Bath"), ("missed", "she"), ("spurious", "run")]),
+        ("token", [("missed", "Mr"), ("missed", "."), ("label", "Bath"), ("missed", "she"), ("spurious", "run")]),
+        ("nested", [("missed", "her")]),
+    ],
+)
+def test_the_errors_listed_are_those_that_the_measure_counts(measure, expected):
+    found = compare([GOLD], [RUN], Rules()).errors(measure)
+    assert [(each.kind, each.words) for each in found.differences] == expected
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_the_errors_of_random_spans_add_up_to_the_score(measure):
+    random, text = Random(0), marked(novel(1, 6))
+    tokens = tokenize(text.text)
+
+    def with_random_spans():
+        firsts = random.choices(range(len(tokens) - 3), k=25)
+        spans = [Span(tokens[at][0], tokens[at + random.randrange(3)][1], random.choice("AB")) for at in firsts]
+        return [replace(text, spans=spans)]
+
+    for _ in range(20):
+        found = compare(with_random_spans(), with_random_spans(), Rules())
+        total, listed = found.cards[measure].total, found.errors(measure).differences
+        assert sum(bool(each.gold) for each in listed) == total.gold - total.correct
+        assert sum(bool(each.predicted) for each in listed) == total.predicted - total.correct
 
 
 def test_passages_that_have_moved_are_found():
@@ -88,23 +142,27 @@ def test_short_documents_in_another_order_and_one_shared_novel_among_others():
     lines = ["[Ann], run!", "Go, [Bob].", "[Cy]? No."]
     assert counts([*map(marked, lines)], [marked(line.replace(",", " ,").upper()) for line in lines[::-1]]) == (3, 3, 3)
     gold, run = ([marked(f"[Ann] {novel(seed, 30)}") for seed in seeds] for seeds in (range(8), range(7, 15)))
-    assert counts(gold, run) == (1, 1, 1)
+    assert counts(gold, run, lacking_is_missed=False) == (1, 1, 1)
+    assert counts(gold, run) == (8, 1, 1)
 
 
 def test_the_remains_of_a_span_that_a_gap_cut_are_no_error_and_rewording_is_counted():
     gold = marked(f"{novel(1, 3)} [Mrs. Darcy] {novel(2, 3)} [a good wife for a single man in want of one]")
-    found = compare([gold], [marked(f"{novel(1, 3)} [Darcy] {novel(2, 3)} [a good]")], Rules())
-    assert (found.differences, found.coverage.reworded, found.coverage.predicted_left_out) == ([], 1, 1)
+    found = compare([gold], [marked(f"{novel(1, 3)} [Darcy] {novel(2, 3)} [a good]")], Rules(lacking_is_missed=False))
+    assert (found.errors("exact").differences, found.coverage.reworded, found.coverage.predicted_left_out) == ([], 1, 1)
 
 
-def test_a_run_that_stops_early_is_tested_only_where_both_have_the_text():
+def test_a_run_that_stops_early_loses_the_paired_test_unless_only_shared_text_counts():
     written = [f"{novel(seed, 25)} [Ann] came." for seed in range(8)]
     gold = [marked(" ".join(written))]
     whole, opening = (
         [marked(" ".join([written[0], *(each.replace("[Ann]", "Ann") for each in written[1:])]))],
         [marked(written[0] + " " + novel(1, 25))],
     )
-    test = paired_test(*(compare(gold, run, Rules()).counts["exact"] for run in (opening, whole)))
+    assert paired_test(*(compare(gold, run, Rules()).counts["exact"] for run in (opening, gold))).difference < -0.7
+    test = paired_test(
+        *(compare(gold, run, Rules(lacking_is_missed=False)).counts["exact"] for run in (opening, whole))
+    )
     assert (test.difference, test.p, test.passages_left_out > 5) == (0, 1, True)
 
 

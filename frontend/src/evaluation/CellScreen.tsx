@@ -111,18 +111,14 @@ function Unaligned({ pair, coverage }: { pair: Pair; coverage: CellReport["cover
 
 function Totals({ pair, report: { card, coverage } }: { pair: Pair; report: CellReport }): VNode {
   const { total, spreads } = card;
-  const range = interval(spreads.at(-1)!);
+  const f1 = spreads.at(-1)!;
   const forgiven = coverage.token_edges + coverage.reworded;
   const moved = forgiven ? `; ${plural(forgiven, "span")} forgiven for spelling or tokens` : "";
   const share = (characters: number): string =>
     `${Math.floor((1000 * coverage.matched_characters) / (characters || 1)) / 10}%`;
   return (
     <dl class="figures">
-      <Figure
-        name="F1"
-        value={points(total.f1)}
-        note={range ? `95%: ${range}, by ${card.resampled}` : "no interval can be given"}
-      />
+      <Figure name="F1" value={points(total.f1)} note={f1.no_interval || `95%: ${interval(f1)}, by documents`} />
       <Figure
         name="Precision"
         value={points(total.precision)}
@@ -180,7 +176,7 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
                   name="Measure"
                   options={MEASURES}
                   value={measure}
-                  onChange={(chosen) => ask({ measure: chosen })}
+                  onChange={(chosen) => ask({ measure: chosen, from: "" })}
                 />
               </header>
               <Totals pair={pair} report={report} />
@@ -188,7 +184,7 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
               <Unaligned pair={pair} coverage={report.coverage} />
               <Patterns pair={pair} report={report} narrow={narrow} />
               <Breakdowns report={report} narrow={narrow} />
-              <Differences pair={pair} report={report} asked={asked} ask={ask} />
+              <Differences pair={pair} report={report} measure={measure} asked={asked} ask={ask} />
             </>
           );
         }}

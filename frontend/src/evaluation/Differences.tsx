@@ -4,15 +4,21 @@ import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { CellReport, Source, SpanDifference } from "../api/types";
 import { count } from "../format";
-import { at } from "../paths";
+import { Download } from "../ui/Download";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Quoted } from "../ui/Quoted";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
-import { points } from "./words";
+import { type Measure, points } from "./words";
 
 const FIRST_PATTERNS = 8;
+const COUNTED: Record<Measure, string> = {
+  exact: "Spans that differ in their ends or label.",
+  overlap: "Spans left without an overlapping one of their label.",
+  token: "Each token that differs in its labels.",
+  nested: "Only spans that lie inside a longer one.",
+};
 
 export interface Pair {
   id: number;
@@ -39,7 +45,7 @@ export function Patterns({ pair, report, narrow }: { pair: Pair; report: CellRep
     <section class="card patterns" aria-label="Patterns">
       <h2>
         Why they differ{" "}
-        <small>Each pattern is a matter for guidelines. The last column is the exact F1 if it did not count.</small>
+        <small>Each pattern is a matter for guidelines. The last column is the F1 if it did not count.</small>
       </h2>
       <Table
         rows={all ? patterns : patterns.slice(0, FIRST_PATTERNS)}
@@ -112,13 +118,14 @@ function Difference({ pair, found }: { pair: Pair; found: SpanDifference }): VNo
 export function Differences(props: {
   pair: Pair;
   report: CellReport;
+  measure: Measure;
   asked: Record<string, string>;
   ask: Narrow;
 }): VNode {
-  const { pair, report, asked, ask } = props;
+  const { pair, report, measure, asked, ask } = props;
   const card = useRef<HTMLElement>(null);
   const { pattern = "", side = "", document = "", label = "" } = asked;
-  const filter = { kind: (asked.kind ?? "") as Kind, pattern, side, document, label };
+  const filter = { measure, kind: (asked.kind ?? "") as Kind, pattern, side, document, label };
   const offset = Number(asked.from) || 0;
   const path = { evaluation_id: pair.id, gold: pair.gold.id, other: pair.other.id };
   const params = { path, query: { ...filter, offset, limit: PER_SCREEN } };
@@ -135,11 +142,11 @@ export function Differences(props: {
   return (
     <section ref={card} id="differences" class="card differences" aria-label="Differences">
       <div class="heading">
-        <h2>{pair.other.part === "run" ? "Errors" : "Differences"} in context</h2>
+        <h2>
+          {pair.other.part === "run" ? "Errors" : "Differences"} in context <small>{COUNTED[measure]}</small>
+        </h2>
         <small>
-          <a href={at(exported)} download>
-            Export as CSV
-          </a>
+          <Download path={exported}>Export as CSV</Download>
         </small>
       </div>
       <div class="row">

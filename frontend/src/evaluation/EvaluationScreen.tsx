@@ -5,6 +5,7 @@ import { useResource } from "../api/hooks";
 import type { Evaluation } from "../api/types";
 import { at } from "../paths";
 import { useAsked } from "../ui/asking";
+import { Download } from "../ui/Download";
 import { ActionButton, Choice, Field, Form, type Values } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { pairLines, pairs } from "../ui/pairs";
@@ -68,7 +69,7 @@ function Rules({ evaluation, reload }: Props): VNode {
               Flatten: of spans that overlap, keep the longest
             </Choice>
             <Choice name="lacking" defaultChecked={evaluation.lacking_is_missed}>
-              Where a run lacks a passage, count its gold spans as missed
+              Where a run lacks a passage or a document, count its gold spans as missed
             </Choice>
           </div>
         </div>
@@ -106,19 +107,18 @@ function Results({ evaluation, reload }: Props): VNode | null {
         <section class="card" aria-label="The grid">
           <div class="heading">
             <h2>
-              Runs against gold standards <small>A cell opens its errors.</small>
+              Runs against gold standards <small>Click a cell to see its errors.</small>
             </h2>
             {!unscored && (
               <small class="row">
                 Export:
                 {Object.entries(EXPORTS).map(([ending, name]) => (
-                  <a
+                  <Download
                     key={ending}
-                    href={at(`api/evaluations/${id}/grid.${ending}?measure=${measure}&figure=${figure}`)}
-                    download
+                    path={`api/evaluations/${id}/grid.${ending}?measure=${measure}&figure=${figure}`}
                   >
                     {name}
-                  </a>
+                  </Download>
                 ))}
               </small>
             )}
@@ -130,7 +130,7 @@ function Results({ evaluation, reload }: Props): VNode | null {
         {golds.length > 1 && (
           <section class="card" aria-label="Gold against gold">
             <h2>
-              Gold against gold <small>F1. A cell opens the habits that part them.</small>
+              Gold against gold <small>F1 on the text that both have. Click a cell to see where they differ.</small>
             </h2>
             <HeatMap
               evaluation={evaluation}

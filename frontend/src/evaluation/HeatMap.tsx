@@ -18,7 +18,9 @@ function Square({ evaluation, measure, figure, row, column }: Props & { row: Sou
   if (!cell || !total) {
     return (
       <td class="blank" title={cell?.refusal}>
-        <small>{cell ? "not the same text" : "scoring…"}</small>
+        <small>
+          {!cell ? "scoring…" : cell.refusal.includes("same text") ? "not the same text" : "cannot be scored"}
+        </small>
       </td>
     );
   }

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Evaluation, Source } from "../api/types";
+import { capital, plural } from "../format";
 import { Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { interval, type Measure, points } from "./words";
@@ -26,6 +27,7 @@ export function PairedTests({
     () => call(api.GET("/api/evaluations/{evaluation_id}/tests/", { params })),
     [params, evaluation.cells],
   );
+  const reasons = new Set(found.data?.map(({ test }) => test.no_interval).filter(Boolean));
   const choice = (name: string, place: number, among: Source[]): VNode => (
     <select
       aria-label={name}
@@ -59,15 +61,13 @@ export function PairedTests({
                   heading: "Difference",
                   cell: ({ test }) => (test.difference > 0 ? "+" : "") + points(test.difference),
                 },
-                { heading: "95% interval", cell: ({ test }) => interval(test) || "–" },
+                { heading: "95% interval", cell: ({ test }) => interval(test) || "none" },
                 {
                   heading: "p",
                   cell: ({ test }) => (
                     <>
                       {test.p < 0.001 ? "< 0.001" : test.p.toFixed(3)}
-                      <small class="below">
-                        {test.units} {test.resampled}
-                      </small>
+                      <small class="below">{plural(test.units, "document")}</small>
                     </>
                   ),
                 },
@@ -80,8 +80,7 @@ export function PairedTests({
       </Loaded>
       <small>
         p is how often chance alone would give so large a difference.{" "}
-        {found.data?.some(({ test }) => test.resampled === "passages") &&
-          "With under five documents, passages stand in, so both figures may be too sure. "}
+        {[...reasons].map((reason) => `${capital(reason)}. `)}
         {found.data?.some(({ test }) => test.passages_left_out) && "Passages that one run lacks are left out."}
       </small>
     </section>

@@ -1,6 +1,5 @@
 import json
-from argparse import ArgumentParser
-from collections import Counter
+from argparse import ArgumentParser, BooleanOptionalAction
 from dataclasses import asdict, replace
 from itertools import combinations
 from pathlib import Path
@@ -13,6 +12,7 @@ from formats.annotated.files import annotation_files
 from formats.annotated.sets import answered, read_set, tag_columns
 from formats.errors import FormatError, blaming
 from formats.grids import GRID_FORMATS, Grid
+from formats.outputs import Outputs
 from labeling_site.management.errors import plain_errors
 from labeling_site.management.evaluation_text import coverage_lines, paired_line, pattern_lines, score_lines
 from labeling_site.management.reading import add_reading_arguments, labels_of, mapping_of
@@ -31,7 +31,12 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("first", metavar="GOLD", nargs="?", help="a file, folder or release; alone: token, gold, predicted")
-        add("second", metavar="PRED", nargs="?", help="a tagger's output, or another gold standard")
+        add(
+            "second",
+            metavar="PRED",
+            nargs="?",
+            help="a tagger's output; for a gold standard, add --no-lacking-is-missed",
+        )
         add("--gold", action="append", default=[], metavar="[NAME=]PATH", help="a column of the grid; repeatable")
         add("--run", action="append", default=[], metavar="[NAME=]PATH", help="a row of the grid; repeatable")
         add("--labels", action="append", default=[], metavar="L,L", help="only these, after --map")
@@ -41,7 +46,12 @@ class Command(BaseCommand):
         add("--pred-column", action="append", type=int, default=[], metavar="N", help="as --column, which is GOLD's")
         add("--split", choices=SPLITS, default="", help="of a release that is GOLD; default: all")
         add("--empty-is-done", action="store_true", help="a gold text with no spans was read, and has none")
-        add("--lacking-is-missed", action="store_true", help="count gold spans even where PRED lacks the text")
+        add(
+            "--lacking-is-missed",
+            action=BooleanOptionalAction,
+            default=True,
+            help="by default, gold spans in text that a run lacks are missed; with --no-, only shared text is scored",
+        )
         add("--explain", action="store_true", help="print the patterns of the differences")
         add("--errors", type=Path, metavar="FILE", help="write each difference, in its context, as CSV")
         add("--grid", choices=GRID_FORMATS, help="print the grid in this form; default: md")
@@ -57,15 +67,18 @@ class Command(BaseCommand):
             raise CommandError("Give GOLD and PRED, or --gold and --run.")
         if as_grid and (options["errors"] or options["explain"]):
             raise CommandError("--errors and --explain are for one GOLD and one PRED.")
-        with plain_errors():
+        with plain_errors(), Outputs([*golds.values(), *runs.values()]) as outputs:
+            errors_file = outputs.stage(options["errors"]) if options["errors"] else None
             cells = self._compare(golds, runs)
-            if options["errors"]:
-                self._write_errors(next(iter(cells.values())), options["errors"], [*golds.values(), *runs.values()])
+            if errors_file:
+                [found] = cells.values()
+                differences = found.errors(options["measure"]).differences
+                errors_file.write_bytes(b"".join(difference_lines(map(asdict, differences))))
         for note in self.reading.notes:
             self.stderr.write(note, style_func=str)
         for (gold, run), found in cells.items():
             for line in (*found.warnings, *coverage_lines(found.coverage)):
-                self.stderr.write(f"{run} on {gold}: " * as_grid + line, style_func=str)
+                self.stderr.write(f"{run} on {gold}: {line}" if as_grid else line, style_func=str)
         if as_grid:
             self._print_grid(cells, list(golds), list(runs or golds))
         else:
@@ -73,7 +86,8 @@ class Command(BaseCommand):
 
     def _compare(self, golds: dict[str, Path], runs: dict[str, Path]) -> Cells:
         options, (columns, pred_columns) = self.options, (self.options["column"], self.options["pred_column"])
-        if not runs and len(golds) > 1:
+        gold_against_gold = not runs and len(golds) > 1
+        if gold_against_gold:
             runs, pred_columns = golds, columns
         elif not runs:
             runs, (columns, pred_columns) = golds, self._own_columns(*golds.values())
@@ -86,6 +100,8 @@ class Command(BaseCommand):
             options["flatten"],
             options["lacking_is_missed"],
         )
+        if gold_against_gold:
+            rules = rules.between_gold_standards()
         standards = {
             name: self._read(path, columns, options["empty_is_done"], options["split"]) for name, path in golds.items()
         }
@@ -122,21 +138,18 @@ class Command(BaseCommand):
             documents = read_set(source, reading, self.options["from"], split)
             return answered(documents, empty_is_done, reading)
 
-    def _write_errors(self, found: Comparison, path: Path, inputs: list[Path]) -> None:
-        if path.resolve() in (file.resolve() for source in inputs for file in annotation_files(source)):
-            raise CommandError(f"{path}: writing it would overwrite the input")
-        path.write_bytes(b"".join(difference_lines(map(asdict, found.differences))))
-
     def _summary(self, found: Comparison) -> dict[str, Any]:
-        card = asdict(found.cards[measure := self.options["measure"]])
+        measure = self.options["measure"]
+        card = asdict(found.cards[measure])
+        errors = found.errors(measure)
         totals = {name: vars(each.total) for name, each in found.cards.items()}
         totals = {name: {key: value for key, value in row.items() if key != "name"} for name, row in totals.items()}
         return totals[measure] | {
             "measure": measure,
             "measures": totals,
             **{key: value for key, value in card.items() if key != "total"},
-            "errors": Counter(each.kind for each in found.differences),
-            "patterns": list(map(asdict, found.patterns)),
+            "errors": errors.kinds,
+            "patterns": list(map(asdict, errors.patterns)),
             "alignment": asdict(found.coverage),
             "notes": self.reading.notes + found.warnings,
         }
@@ -145,8 +158,11 @@ class Command(BaseCommand):
         if self.options["json"]:
             self.stdout.write(json.dumps(self._summary(found)))
             return
-        lines = score_lines(found.cards[self.options["measure"]], self.options["measure"])
-        self.stdout.write("\n".join([*lines, *(pattern_lines(found) if self.options["explain"] else ())]))
+        measure = self.options["measure"]
+        lines = list(score_lines(found.cards[measure], measure))
+        if self.options["explain"]:
+            lines += pattern_lines(found.errors(measure).patterns)
+        self.stdout.write("\n".join(lines))
 
     def _print_grid(self, cells: Cells, golds: list[str], runs: list[str]) -> None:
         measure, figure = self.options["measure"], self.options["figure"]
