@@ -12,17 +12,14 @@ from rest_framework.views import APIView
 from active_learning import job_kinds
 from active_learning.api.learning import page_project
 from active_learning.audits.looks import continue_audit, discard_audit, planned_looks, start_audit
-from active_learning.audits.reading import MOST_PAGES, AuditState, answers_of
+from active_learning.audits.reading import MOST_PAGES, AuditState, answers_of, skipped_pages
 from active_learning.estimates import AuditInfo, SampleEstimates, audit_info, sample_estimates
-from active_learning.models import ModelVersion
 from annotations.access import MANAGERS, READERS
 from annotations.api.batches import members_field
 from api_base.views import checked, endpoint, reply, share_field
 from jobs.models import Job, JobState
 from jobs.replies import JobInfo, job_infos
 from measures.audit_plans import Aim, Goal, Prospect, price
-
-_AUDITS_SHOWN = 5
 
 
 class GoalQuery(serializers.Serializer):
@@ -50,7 +47,7 @@ class AuditStart(GoalQuery, People):
 class Estimates:
     pages: int
     random_sample: SampleEstimates
-    audits: list[AuditInfo]  # the latest few, newest first
+    audits: list[AuditInfo]  # all of them, newest first
     preparing: JobInfo | None  # unless the last attempt succeeded
 
 
@@ -72,11 +69,11 @@ class EstimatesView(APIView):
     def get(self, request: Request, project_id: int) -> Response:
         """What the random sample and the audits say of the whole pool."""
         project = page_project(request, project_id, READERS)
-        audits = project.audits.filter(question=ModelVersion.question_of(project))[:_AUDITS_SHOWN]
         jobs = Job.objects.filter(subject=project.job_subject, kind=job_kinds.prepare_audit.name).order_by("-pk")[:1]
         preparing = next((job for job in job_infos(jobs) if job.state != JobState.DONE), None)
         answers = answers_of(project)
-        infos = [audit_info(audit, answers) for audit in audits]
+        skipped = skipped_pages(project)
+        infos = [audit_info(audit, answers, skipped) for audit in project.audits.all()]
         return reply(Estimates(project.pool_size, sample_estimates(project, answers), infos, preparing))
 
 

@@ -3,7 +3,7 @@
 import random
 
 from active_learning.audits.reading import MOST_PAGES, AuditState
-from active_learning.models import Audit, ModelVersion
+from active_learning.models import Audit
 from annotations.actions.batches import plain_batch_name, start_batch
 from annotations.actions.draws import Choice
 from annotations.actions.locking import locked
@@ -27,10 +27,10 @@ def planned_looks(state: AuditState, goal: Goal, looks: int) -> list[list[int]]:
 
 
 def start_audit(audit: Audit, goal: Goal, looks: int, people: list[int]) -> None:
-    frozen = [page for stratum in audit.strata for page in stratum["pages"]]
-    if not set(frozen) <= set(audit.project.pool.values_list("page", flat=True)):
-        raise Conflict("A book has been deleted since this audit was prepared. Prepare it afresh.")
-    if not (plan := planned_looks(AuditState(audit), goal, looks)):
+    state = AuditState(audit)
+    if state.pages_gone:
+        raise Conflict("Pages have left the project since this audit was prepared. Prepare it afresh.")
+    if not (plan := planned_looks(state, goal, looks)):
         raise Refusal(f"That goal cannot be met within an audit's limit of {MOST_PAGES:,} pages. Choose a looser one.")
     with locked(audit.project):
         if not Audit.objects.filter(pk=audit.pk, looks_started=0).update(aim=goal.aim, figure=goal.figure, looks=plan):
@@ -49,8 +49,8 @@ def continue_audit(audit: Audit, people: list[int]) -> None:
     with locked(audit.project) as project:
         audit.refresh_from_db()
         state = AuditState(audit)
-        if audit.question != ModelVersion.question_of(project):
-            raise Conflict("Other labels have become positive since this audit was prepared. Prepare a new one.")
+        if not state.same_question:
+            raise Conflict("The positive labels have changed since this audit was prepared. Prepare a new one.")
         if (look := state.looks_done) == len(audit.looks):
             raise Conflict("The audit has no look left." if look else "Start the audit first.")
         if look < audit.looks_started and state.open_batch:
@@ -58,8 +58,8 @@ def continue_audit(audit: Audit, people: list[int]) -> None:
         if pages := state.unanswered(look):
             random.Random(audit.pk).shuffle(pages)  # so that their order tells nothing of their scores
             choices = [
-                Choice(AUDIT, page, model_version=audit.model_number, probability=len(own) / stratum["size"])
-                for stratum, own in zip(audit.strata, state.pages_of(audit.looks[look]), strict=True)
+                Choice(AUDIT, page, model_version=audit.model_number, probability=len(own) / size)
+                for size, own in zip(state.sizes, state.pages_of(audit.looks[look]), strict=True)
                 for page in own
             ]
             name = plain_batch_name(project)

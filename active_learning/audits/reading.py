@@ -1,11 +1,12 @@
 """What the labels so far say of an audit, and of the random sample."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
+from active_learning.audits.standing import counts_as_now, positives_of, still_in_pool
 from active_learning.models import Audit
 from annotations.batching.planning import MAX_PAGES
-from annotations.models import ANSWERED, WORK, Batch, BatchState, Project
+from annotations.models import ANSWERED, VOTES, WORK, Batch, BatchState, Project, TaskState
 from annotations.reports.snapshot import Snapshot
 from annotations.reports.verdicts import page_verdicts
 from measures.audit_plans import Aim, Goal, Prospect, is_flagged
@@ -14,17 +15,26 @@ from measures.shares import ALPHA, Stratum
 MOST_PAGES = MAX_PAGES  # in an audit, so that any look fits in a batch
 TRUST = 20  # an expected rate counts for so many labelled pages
 
-Answers = Mapping[int, bool | None]  # by page; None if it was skipped or is tied
+Answers = Mapping[int, bool | None]  # by page; None if it was skipped, or has no settled answer
 
 
-def answers_of(project: Project) -> dict[int, bool | None]:
+def answers_of(project: Project, positives: Collection[int] | None = None) -> dict[int, bool | None]:
+    """`positives` are the ids of labels to count as positive, in place of those that are so now."""
     answered = project.tasks.filter(state__in=ANSWERED, trial=WORK).values_list("draw__page", flat=True)
-    return dict.fromkeys(answered) | {each.page_id: each.positive for each in page_verdicts(project)}
+    verdicts = page_verdicts(project, positives=positives)
+    return dict.fromkeys(answered) | {each.page_id: each.positive for each in verdicts}
+
+
+def skipped_pages(project: Project) -> set[int]:
+    """Those that somebody skipped, and nobody labelled."""
+    skips = project.tasks.filter(state=TaskState.SKIPPED, trial=WORK)
+    unlabelled = skips.exclude(draw__in=project.tasks.filter(VOTES).values("draw"))
+    return set(unlabelled.values_list("draw__page", flat=True))
 
 
 def random_sample(project: Project, answers: Answers) -> dict[int, bool | None]:
-    pages = project.draws.filter(rank__lt=Snapshot.of(project).random_sample_end).values_list("page", flat=True)
-    return {page: answers[page] for page in pages if page in answers}
+    draws = project.draws.filter(rank__lt=Snapshot.of(project).random_sample_end, page__in=project.pool.values("page"))
+    return {page: answers[page] for page in draws.values_list("page", flat=True) if page in answers}
 
 
 def tally(size: int, flagged: bool, pages: Iterable[int], answers: Answers) -> Stratum:
@@ -33,27 +43,49 @@ def tally(size: int, flagged: bool, pages: Iterable[int], answers: Answers) -> S
 
 
 class AuditState:
+    """An audit is read by the labels that were positive when it was frozen, without pages that have left since."""
+
     def __init__(self, audit: Audit, answers: Answers | None = None) -> None:
-        self.audit, self._answers = audit, answers_of(audit.project) if answers is None else answers
+        """`answers` are the project's by its present labels, if they are at hand."""
+        self.audit = audit
         self.alpha = ALPHA / max(1, len(audit.looks))
         self.goal = Goal(Aim(audit.aim), audit.figure) if audit.figure else None
-        self.known = [
-            tally(len(pages), bool(flagged), pages, self._answers) for flagged, pages in enumerate(audit.labelled)
+        self.positives = positives_of(audit)
+        self.same_question = counts_as_now(audit.project, self.positives)
+        if answers is None or not self.same_question:
+            answers = answers_of(audit.project, {label.pk for label in self.positives})
+        self.answers = answers
+        listed = [page for pages in (*audit.labelled, *(each["pages"] for each in audit.strata)) for page in pages]
+        self._present = still_in_pool(audit.project, listed)
+        self.known = []
+        for flagged, pages in enumerate(map(self._remaining, audit.labelled)):
+            self.known.append(tally(len(pages), bool(flagged), pages, answers))
+
+    def _remaining(self, pages: Iterable[int]) -> list[int]:
+        return [page for page in pages if page in self._present]
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """Of the strata. A very large one lists a random part of its pages, and shrinks as that part has."""
+        return [
+            round(each["size"] * len(self._remaining(each["pages"])) / max(1, len(each["pages"])))
+            for each in self.audit.strata
         ]
 
     @property
     def pages(self) -> int:
-        return sum(each["size"] for each in self.audit.strata) + sum(each.size for each in self.known)
+        return sum(self.sizes) + sum(each.size for each in self.known)
+
+    @property
+    def pages_gone(self) -> int:
+        return sum(each["size"] for each in self.audit.strata) + sum(map(len, self.audit.labelled)) - self.pages
 
     def pages_of(self, counts: Sequence[int]) -> list[list[int]]:
-        return [each["pages"][:count] for each, count in zip(self.audit.strata, counts, strict=True)]
+        return [self._remaining(each["pages"][:count]) for each, count in zip(self.audit.strata, counts, strict=True)]
 
     def unanswered(self, look: int) -> list[int]:
-        """Looks count from 0. A page whose book has been deleted can never be answered, and stays undecided."""
-        waiting = [
-            page for pages in self.pages_of(self.audit.looks[look]) for page in pages if page not in self._answers
-        ]
-        return list(self.audit.project.pool.filter(page__in=waiting).values_list("page", flat=True))
+        """Looks count from 0."""
+        return [page for pages in self.pages_of(self.audit.looks[look]) for page in pages if page not in self.answers]
 
     @cached_property
     def looks_done(self) -> int:
@@ -62,12 +94,15 @@ class AuditState:
         )
 
     @cached_property
+    def audited(self) -> list[list[int]]:
+        """By stratum, at the last finished look. Nothing is told between looks, since peeking spoils the intervals."""
+        return self.pages_of(self.audit.looks[self.looks_done - 1] if self.looks_done else [0] * len(self.sizes))
+
+    @cached_property
     def strata(self) -> list[Stratum]:
-        """At the last finished look. No figure is given between looks, since peeking would spoil the intervals."""
-        counts = self.audit.looks[self.looks_done - 1] if self.looks_done else [0] * len(self.audit.strata)
         return [
-            tally(each["size"], is_flagged(number), pages, self._answers)
-            for number, (each, pages) in enumerate(zip(self.audit.strata, self.pages_of(counts), strict=True))
+            tally(size, is_flagged(number), pages, self.answers)
+            for number, (size, pages) in enumerate(zip(self.sizes, self.audited, strict=True))
         ]
 
     @property
@@ -83,7 +118,7 @@ class AuditState:
     def prospects(self) -> list[Prospect]:
         """Skips are expected at the audit's own rate or, before it has one, the project's."""
         sampled = sum(each.sampled for each in self.strata)
-        usual = list(self._answers.values()).count(None) / max(TRUST, len(self._answers))
+        usual = list(self.answers.values()).count(None) / max(TRUST, len(self.answers))
         skips = sum(each.undecided for each in self.strata) / sampled if sampled else usual
         return [
             Prospect(

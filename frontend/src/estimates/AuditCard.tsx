@@ -17,7 +17,30 @@ interface Props {
   reload: () => void;
 }
 
-function Results({ project: { target }, audit }: Props): VNode | null {
+function Changes({ audit }: Props): VNode {
+  return (
+    <>
+      {!audit.same_question && (
+        <p class="notice">
+          The project’s positive labels have changed. This audit counts those that it was prepared with:{" "}
+          {audit.positive_labels.join(", ") || "none is left"}.
+        </p>
+      )}
+      {audit.pages_gone > 0 && (
+        <p class="notice">
+          The figures leave out {plural(audit.pages_gone, "page")} that left the project after this audit was prepared.
+        </p>
+      )}
+    </>
+  );
+}
+
+const targetOf = ({ project, audit }: Props): string =>
+  audit.same_question ? project.target : audit.positive_labels.join(" or ") || project.target;
+
+function Results(props: Props): VNode | null {
+  const { audit } = props;
+  const target = targetOf(props);
   const { findings } = audit;
   if (!findings) return null;
   const { prevalence, precision, recall, completeness, missed } = findings;
@@ -31,15 +54,15 @@ function Results({ project: { target }, audit }: Props): VNode | null {
         />
       </IntervalFigures>
       <p class="plain-words">
-        With 95% confidence, {pagesIn(prevalence, audit.pages)} of the {count(audit.pages)} pages have {target}.{" "}
+        With 95% confidence, {pagesIn(prevalence, audit.pages)} of the {plural(audit.pages, "page")} have {target}.{" "}
         {precision && `Of those that the model flags, ${range(precision)} really do. `}
         {recall && `It flags ${range(recall)} of all that do. `}
         What it flags and what people have labelled come to at least {atLeast(completeness)} of the pages with {target}.
       </p>
       {audit.undecided > 0 && (
         <p class="notice warning">
-          Skipped or tied: {plural(audit.undecided, "page")}. Each counts both ways, and weakens these figures much.
-          Offer skipped pages again under Overview, and settle ties under Adjudication.
+          Skipped or unsettled: {plural(audit.undecided, "page")}. Each counts both ways, and weakens these figures
+          much. Offer skipped pages again under Overview, and settle the others under Adjudication.
         </p>
       )}
     </>
@@ -76,7 +99,7 @@ function Onward({ project, audit, reload }: Props): VNode {
       <p class={goal_met ? "notice good" : "notice warning"} role="status">
         {outcome}
       </p>
-      {done < looks.length && !goal_met && project.my_role === "admin" && (
+      {done < looks.length && !goal_met && audit.same_question && project.my_role === "admin" && (
         <Form submit={`Deal ${plural(next, "more page")}`} onSubmit={({ numbers }) => deal(numbers("people"))}>
           <PeopleChoice project={project.id} legend={`${look}: who labels it`} chosen={() => true} />
         </Form>
@@ -96,6 +119,7 @@ export function AuditCard(props: Props): VNode {
           of {modelName(audit.model)}, frozen {when(audit.created_at)}
         </small>
       </h2>
+      <Changes {...props} />
       {started ? (
         <>
           <Results {...props} />
@@ -118,7 +142,9 @@ export function AuditCard(props: Props): VNode {
             { heading: "Score", cell: (each) => `${decimal(each.scores_from)} to ${decimal(each.scores_to)}` },
             { heading: "Pages", cell: (each) => count(each.pages) },
             started && { heading: "Audited", cell: (each) => count(each.audited) },
-            started && { heading: `With ${project.target}`, cell: (each) => count(each.positive) },
+            started && { heading: `With ${targetOf(props)}`, cell: (each) => count(each.positive) },
+            started && { heading: "Skipped", cell: (each) => count(each.skipped) },
+            started && { heading: "Unsettled", cell: (each) => count(each.unsettled) },
           ]}
         />
         <small>Labelled beforehand, and counted exactly: {plural(audit.labelled_before, "page")}.</small>

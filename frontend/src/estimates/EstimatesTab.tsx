@@ -24,16 +24,16 @@ function RandomSample({ target, estimates }: { target: string; estimates: Estima
         <>
           <IntervalFigures target={target} of={sample} />
           <p class="plain-words">
-            With 95% confidence, {pagesIn(prevalence, estimates.pages)} of the {count(estimates.pages)} pages have{" "}
+            With 95% confidence, {pagesIn(prevalence, estimates.pages)} of the {plural(estimates.pages, "page")} have{" "}
             {target}. {precision && `Of those that the model flags, ${range(precision)} really do. `}
             {recall && `It flags ${range(recall)} of all that do.`}
           </p>
           <small>
             {sample.undecided > 0 &&
-              `Skipped or tied, and counted both ways in the share: ${plural(sample.undecided, "page")}. `}
-            Precision and recall are of the {plural(sample.scored, "page")} decided by the last training, each scored by
-            a model that did not learn from its book here. To decide when to stop, use an audit: watching these figures
-            until they please spoils their intervals.
+              `Skipped or unsettled, and counted both ways: ${plural(sample.undecided, "page")}. `}
+            Precision and recall come from the {plural(sample.scored, "page")} settled by the last training, each scored
+            by a model that did not learn from its book here. To decide when to stop, use an audit: watching these
+            figures until they please spoils their intervals.
           </small>
         </>
       ) : (
@@ -52,6 +52,7 @@ export function EstimatesTab({ project }: { project: Project }): VNode {
       {(estimates) => {
         const { audits, preparing, pages } = estimates;
         const unstarted = audits[0]?.aim === null;
+        const beingLabelled = audits[0]?.batch && audits[0].same_question;
         return (
           <>
             <div class="heading">
@@ -59,17 +60,17 @@ export function EstimatesTab({ project }: { project: Project }): VNode {
                 An audit samples by the model’s score. It tells how much {project.target} there is, and how much is
                 missed, often for far fewer labels. You see its price before it starts.
               </p>
-              {project.my_role === "admin" && !audits[0]?.batch && !(preparing && isUnderWay(preparing)) && (
+              {project.my_role === "admin" && !beingLabelled && !(preparing && isUnderWay(preparing)) && (
                 <ActionButton primary={!audits.length} onClick={prepare}>
                   {unstarted ? "Prepare it afresh" : audits.length ? "Prepare a new audit" : "Prepare an audit"}
                 </ActionButton>
               )}
             </div>
             {preparing && <JobLine job={preparing} />}
-            {audits[0] && audits[0].pages !== pages && (
+            {audits[0] && audits[0].pages < pages && (
               <p class="notice warning">
-                The project now has {plural(pages, "page")}. The audit speaks of the {count(audits[0].pages)} that it
-                had when frozen.
+                The project now has {plural(pages, "page")}. The audit speaks only of the {count(audits[0].pages)} that
+                were there when it was prepared.
               </p>
             )}
             {audits.map((audit) => (

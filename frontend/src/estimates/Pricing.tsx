@@ -75,7 +75,7 @@ export function Pricing({
           {!price ? (
             "Working out the price…"
           ) : price.still_needed === null ? (
-            "So many pages are skipped or tied that no number of labels would reach this goal. Have those decided, or choose a looser one."
+            "So many pages are skipped or unsettled that no number of labels would reach this goal. Have those decided, or choose a looser one."
           ) : (
             <>
               <b>
