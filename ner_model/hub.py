@@ -1,5 +1,6 @@
 """Pretrained models, by Hugging Face name or folder. Their own code is never run, nor a pickle opened."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +9,9 @@ import torch
 import transformers as _transformers
 
 from formats.errors import FormatError
+
+# Or transformers posts the name of a model that has no safetensors to a conversion service.
+os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
 
 transformers: Any = _transformers  # its loaders are not typed
 transformers.logging.set_verbosity_error()

@@ -1,6 +1,7 @@
 """What the commands that train entity models share."""
 
 from argparse import ArgumentParser
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -57,3 +58,21 @@ def read_sheets(command: BaseCommand, source: Path | None, options: dict[str, An
     if not any(sheet.entities or sheet.regions for sheet in sheets):
         raise FormatError("it has no spans", file=str(source))
     return [sheet for sheet in sheets if sheet.words]
+
+
+def unseen(command: BaseCommand, tests: Sequence[Sheet], seen: Iterable[Sheet], name: str) -> list[Sheet]:
+    """The texts of the test called `name`, without those that the model meets in training."""
+    seen_words = {tuple(sheet.words) for sheet in seen}
+    kept = [sheet for sheet in tests if tuple(sheet.words) not in seen_words]
+    if tests and not any(sheet.entities or sheet.regions for sheet in kept):
+        raise CommandError(f"{name} cannot test the model, since every text of it that has spans is used in training.")
+    if len(kept) < len(tests):
+        left_out = len(tests) - len(kept)
+        command.stderr.write(
+            f"Texts of {name} left out because they are used in training: {left_out:,}", style_func=str
+        )
+    return kept
+
+
+def inputs_of(options: dict[str, Any]) -> list[Path]:
+    return [options[name] for name in ("source", "dev", "test", "cross_train", "vectors") if options.get(name)]

@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -120,11 +123,37 @@ def test_mistakes_are_told_before_any_work(folder, model, tmp_path):
             run(*arguments)
 
 
-def test_with_nothing_to_download_it_trains_the_thesis_model_and_says_so(folder, tmp_path, monkeypatch):
+def test_with_nothing_to_download_it_fails_unless_the_weaker_model_is_asked_for(folder, tmp_path, monkeypatch):
     monkeypatch.setitem(RECIPES, "default", replace(QUICK, encoder=str(tmp_path / "unreachable")))
-    _, err = run("train_ner", folder / "train", "--out", tmp_path / "m", "--epochs", 1)
-    assert "thesis's model instead" in err
+    training = ("train_ner", folder / "train", "--out", tmp_path / "m", "--epochs", 1)
+    with pytest.raises(CommandError, match=r"cannot be downloaded.*--recipe thesis"):
+        run(*training)
+    assert list(tmp_path.iterdir()) == []
+    run(*training, "--recipe", "thesis")
     assert json.loads((tmp_path / "m/model.json").read_text())["recipe"]["encoder"] == ""
+
+
+def test_only_texts_that_chose_nothing_give_the_score(folder, tmp_path):
+    training = ("train_ner", folder / "train", "--dev", folder / "dev", "--out", tmp_path / "m", "--epochs", 2)
+    out, _ = run(*training, "--recipe=thesis")
+    assert "F1" not in out
+    assert "give --test" in out
+
+    out, err = run(*training, "--recipe=thesis", "--test", corpus(tmp_path / "test", [0, 100, 200]))
+    assert out.startswith("on test")
+    assert "Texts of TEST left out because they are used in training: 2" in err
+    assert json.loads((tmp_path / "m/model.json").read_text())["card"]["test"]["gold"] == len(document(200, 12).spans)
+    with pytest.raises(CommandError, match="TEST cannot test the model"):
+        run(*training, "--test", folder / "dev")
+    with pytest.raises(CommandError, match="DEV cannot test the model"):
+        run("study_ner", folder / "train", "--dev", folder / "train", "--out", tmp_path / "studies")
+
+
+def test_no_model_is_named_to_the_conversion_service():
+    script = "import ner_model.hub, transformers.utils as u\n"
+    script += "print(u.is_env_variable_true('DISABLE_SAFETENSORS_CONVERSION'))"
+    environment = os.environ | {"DISABLE_SAFETENSORS_CONVERSION": "0"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) == "True\n"
 
 
 def test_every_study_gives_its_runs_a_table_and_a_plot(folder, tmp_path):

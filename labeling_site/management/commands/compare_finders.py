@@ -10,6 +10,8 @@ from tqdm import tqdm
 from api_base.arguments import at_least
 from formats.line_labels import has_line_labels
 from formats.lines import lines_of
+from formats.outputs import whole_output
+from formats.plurals import counted
 from labeling_site.management import labelled_books as given
 from labeling_site.management.errors import plain_errors
 from poetry_model.experiments.comparison import Comparison, as_markdown
@@ -37,15 +39,16 @@ class Command(BaseCommand):
         given.add_learning_arguments(parser)
 
     def handle(self, *_: Any, **options: Any) -> None:
-        with plain_errors():
+        inputs = [path for path in (options["labels"], options["features"], *options["more_labels"]) if path]
+        with plain_errors(), whole_output(options["out"], inputs, parents=True) as staged:
             comparison, models = self._of_books(options) if options["labels"] else _of_features(options)
-            options["out"].mkdir(parents=True, exist_ok=True)
+            staged.mkdir(exist_ok=True)
             for name, scorer in (bar := tqdm(models.items(), unit="model", leave=False)):
                 bar.set_description(name)
                 if name == _OURS:
                     comparison.add_hybrids()
                 comparison.add(name, scorer)
-            comparison.write(options["out"])
+            comparison.write(staged)
         for note in (note for test, note in _ABSENT.items() if test not in comparison.tests):
             self.stderr.write(note, style_func=str)
         self.stdout.write(json.dumps(comparison.table()) if options["json"] else as_markdown(comparison.table()))
@@ -90,5 +93,5 @@ def _of_features(options: dict[str, Any]) -> tuple[Comparison, dict[str, Scorer]
 
 def _held_out(books: list[str], options: dict[str, Any]) -> np.ndarray:
     if options["hold_out"] >= len(set(books)):
-        raise CommandError(f"--hold-out must be fewer than the {len(set(books))} labelled books")
+        raise CommandError(f"--hold-out must be fewer than the {counted(len(set(books)), 'labelled book')}")
     return np.isin(books, Random(options["seed"]).sample(sorted(set(books)), options["hold_out"]))

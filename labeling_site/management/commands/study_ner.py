@@ -12,8 +12,9 @@ from django.core.management.base import BaseCommand
 from tqdm import tqdm
 
 from api_base.arguments import at_least
+from formats.outputs import whole_output
 from formats.tables import spreadsheet_cell
-from labeling_site.management.entity_lessons import add_lesson_arguments, read_sheets, recipe_of
+from labeling_site.management.entity_lessons import add_lesson_arguments, inputs_of, read_sheets, recipe_of, unseen
 from labeling_site.management.errors import plain_errors
 from measures.plots import plot_dots, plot_lines
 from ner_model.experiments.planting import planted_errors
@@ -45,15 +46,17 @@ class Command(BaseCommand):
         with plain_errors():
             sheets = read_sheets(self, options["source"], options)
             marked_first = sorted(Random(0).sample(sheets, len(sheets)), key=lambda each: not each.entities)
-            tests, other = read_sheets(self, options["dev"], options), options["cross_train"]
             chosen = marked_first[: options["texts"]]
-            study = Study(recipe, chosen, tests, read_sheets(self, other, options, own=False), options["seeds"])
+            other = read_sheets(self, options["cross_train"], options, own=False)
+            tests = unseen(self, read_sheets(self, options["dev"], options), [*chosen, *other], "DEV")
+            study = Study(recipe, chosen, tests, other, options["seeds"])
             out.mkdir(parents=True, exist_ok=True)
             for name in dict.fromkeys(options["study"] or ("ablations", "curve")):
                 rows, table = results.setdefault(name, []), "No run had spans to learn from."
                 for row in tqdm(STUDIES[name](study), name, unit=" runs", leave=False):
                     rows.append(row)
-                    table = _write(rows, out / name)  # a study that is stopped keeps its runs
+                    with whole_output(out, inputs_of(options)) as staged:  # a study that is stopped keeps its runs
+                        table = _write(rows, staged / name)
                 if not options["json"]:
                     self.stdout.write(f"{name.capitalize()}\n\n{table}\n")
         if options["json"]:
