@@ -302,7 +302,7 @@ def test_imports_and_undos_in_any_order_keep_the_queue_sound(admin, seed):
 def test_imports_made_before_there_were_operations_are_listed_by_author(team, admin):
     team.mark(admin, team.hand(admin)[0], (0, 2, "PER"), id=str(uuid.uuid5(uuid.NAMESPACE_URL, "a script's own")))
     own = team.rows()
-    unanswered = [text for text in TEXTS if text != own[0]["text"]]
+    unanswered = {*TEXTS} - {own[0]["text"], team.hand(admin)[0]["page"]["text"]}
     import_answers(team, answers(TEXTS, "tagger", "PER") | answers(unanswered, "admin", "PER"))
     Operation.objects.all().delete()
     (migration,) = (
@@ -313,7 +313,7 @@ def test_imports_made_before_there_were_operations_are_listed_by_author(team, ad
     listed = operations(team)
     assert [each["summary"].partition(",")[0] for each in listed] == [
         "Imported 4 answers by tagger",
-        "Imported 3 answers by admin",
+        "Imported 2 answers by admin",
     ]
     admin.post(f"{team.path}operations/{listed[0]['id']}/made-by-machine/")
     undo(team, 2)
