@@ -5,16 +5,19 @@ What a route knows is read from its OpenAPI description, so the two cannot drift
 
 import dataclasses
 import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
 from rest_framework import serializers
 from rest_framework.request import Request, is_form_media_type
+from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle
 
 from api_base.refusals import Refusal
+from api_base.views import FileView
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView
@@ -53,10 +56,21 @@ class KnownFieldsOnly(BaseThrottle):
         if key not in _routes:
             _routes[key] = _describe(view, method)
         route = _routes[key]
-        _refuse("query parameter", _unknown_parameters(request, route.parameters))
+        check = partial(_refuse, "query parameter", _unknown_parameters(request, route.parameters))
+        if method == "get" and not isinstance(view, FileView):
+            # Such a read changes nothing, so it can go first and tell someone who has no access just that.
+            setattr(view, str(request.method).lower(), partial(_then_check, getattr(view, method), check))
+        else:
+            check()
         if route.body is not None:
             _refuse("field", _unknown_fields(_body_of(request, route.body), route.body, ""))
         return True
+
+
+def _then_check(handler: Callable[..., Response], check: Callable[[], None], *args: Any, **kwargs: Any) -> Response:
+    response = handler(*args, **kwargs)
+    check()
+    return response
 
 
 def _body_of(request: Request, shape: _Shape) -> object:
