@@ -1,8 +1,10 @@
 """Asking for jobs, cancelling them, and seeing that they end."""
 
 import logging
+import time
 from datetime import timedelta
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 from celery import current_app
@@ -20,6 +22,9 @@ logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
 _ROUTINE_JOBS_KEPT = timedelta(days=7)
+_STALL_SECONDS = 0.9
+_REST_AFTER_STALL_SECONDS = 10
+_broker = SimpleNamespace(left_alone_until=0.0)
 
 
 @Prepared
@@ -56,10 +61,15 @@ def enqueue(
 
 def ring(queue: str) -> None:
     """Tell a worker to look at the table. If that fails, its watch will look anyway."""
+    started = time.monotonic()
+    if started < _broker.left_alone_until:
+        return
     try:
         current_app.send_task("jobs.drain", args=[queue], queue=queue, retry=False)
     except Exception as error:  # each transport has errors of its own
         logger.warning("The broker could not be reached: %s", error)
+        if time.monotonic() - started >= _STALL_SECONDS:  # or a request for many jobs would wait for each in turn
+            _broker.left_alone_until = time.monotonic() + _REST_AFTER_STALL_SECONDS
 
 
 def cancel(job: Job) -> None:

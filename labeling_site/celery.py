@@ -1,3 +1,5 @@
+import ssl
+
 from celery import Celery
 from django.conf import settings
 
@@ -14,8 +16,11 @@ app.conf.update(
 if settings.REDIS_URL:
     app.conf.update(
         broker_url=settings.REDIS_URL,
-        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1},
+        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2},
     )
+    if settings.REDIS_URL.lower().startswith("rediss://"):
+        # Kombu would otherwise accept any certificate. Options in the address itself take the place of these.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 else:
     _folder = str(settings.DATA_DIR / "broker")
     app.conf.update(
