@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
+from itertools import takewhile
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -104,8 +105,9 @@ def look_up(identifier: str) -> Item:
 
 
 def download_ocr(item: Item, target: Path) -> None:
+    """It ends early if `target` is deleted meanwhile, as when its import is cancelled."""
     with _get(f"download/{item.identifier}/{item.ocr_file}", patient=True) as response, target.open("wb") as file:
-        file.writelines(_chunks(response, MAX_TEXT_BYTES))
+        file.writelines(takewhile(lambda _: target.exists(), _chunks(response, MAX_TEXT_BYTES)))
 
 
 def fetch_page_image(identifier: str, index: int) -> bytes:

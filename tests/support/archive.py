@@ -9,11 +9,16 @@ class Archive:
     def __init__(self):
         self.replies = {}  # by path: a list of (status, headers, body), of which the last repeats
         self.requests = []
+        self.hanging = set()  # paths that get no reply until the end
+        self._ended = threading.Event()
         archive = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 archive.requests.append((self.path, self.headers["User-Agent"]))
+                if self.path in archive.hanging:
+                    archive._ended.wait()
+                    return
                 replies = archive.replies.get(self.path, [(404, {}, b"")])
                 status, headers, body = replies.pop(0) if len(replies) > 1 else replies[0]
                 self.send_response(status)
@@ -33,6 +38,7 @@ class Archive:
         return self
 
     def __exit__(self, *_):
+        self._ended.set()
         self.server.shutdown()
         self.server.server_close()
 
