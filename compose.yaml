@@ -1,7 +1,7 @@
 # docs/deployment.md says what to put in .env.
 x-site: &site
-  build: .
-  image: scansion
+  image: scansion # which web builds
+  pull_policy: never
   restart: unless-stopped
   init: true
   env_file: .env
@@ -12,6 +12,7 @@ x-site: &site
 services:
   web:
     <<: *site
+    build: .
     command: [serve, --host, 0.0.0.0, --no-workers]
     ports: ["127.0.0.1:8000:8000"]
     volumes: [data:/data]

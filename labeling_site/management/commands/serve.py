@@ -13,6 +13,7 @@ from waitress.server import create_server
 
 from annotations.actions.people import invite_first_admin
 from api_base.commands import prepare_data_folder
+from labeling_site.addresses import host_in_links
 from labeling_site.supervisor import Workers
 
 
@@ -38,6 +39,8 @@ class Command(BaseCommand):
 
     def _serve(self, host: str, port: int, with_workers: bool) -> None:
         prepare_data_folder()
+        # Wrong passwords are counted by the client's address, which a proxy gives as the last hop of this header.
+        behind_a_proxy = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for"}}
         try:
             server = create_server(
                 get_internal_wsgi_application(),
@@ -45,10 +48,14 @@ class Command(BaseCommand):
                 port=port,
                 threads=8,
                 max_request_body_size=settings.MAX_UPLOAD_BYTES,
+                **(behind_a_proxy if settings.PUBLIC_URL else {}),
             )
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, OverflowError) as error:
             raise CommandError(f"{host}:{port}: cannot listen here ({error}). Choose another --port.") from error
-        address = settings.PUBLIC_URL or f"http://{host}:{getattr(server, 'effective_port', port)}"
+        address = settings.PUBLIC_URL
+        if not address:
+            settings.ALLOWED_HOSTS.append(host_in_links(host))  # so that the site answers to the link that it prints
+            address = f"http://{host_in_links(host)}:{getattr(server, 'effective_port', port)}"
         self.stdout.write(f"Scansion is at {address}/ with its data in {settings.DATA_DIR}. Ctrl-C stops it.")
         if token := invite_first_admin():
             self.stdout.write(f"Create the admin with this one-time link:\n\n    {address}/join/{token}\n")
