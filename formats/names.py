@@ -1,12 +1,13 @@
 """What the names of scanned files say."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 _FOLDER_SEPARATOR = re.compile(r"[/\\]")
 _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}$")
 _NUMBER = re.compile(r"[0-9]+")
 _PAGE_NUMBER = re.compile(r"[-_. ]*[0-9]+$")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
 _NAMES_SHOWN = 5
 
 
@@ -39,13 +40,18 @@ def some(names: list[str]) -> str:
 class FileNames:
     """Gives each key a file name that is safe on any system, and its own even where case does not count."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_reserved: Callable[[str], bool] = lambda _: False) -> None:
+        self._is_reserved = is_reserved
         self._given: dict[Hashable, str] = {}
         self._taken: set[str] = set()
 
     def name(self, key: Hashable, wanted: str) -> str:
         if key not in self._given:
-            name = re.sub(r"[^\w@.-]+", "_", wanted)[:60].strip(".") or "_"
+            name = re.sub(r"[^\w@+.-]+", "_", wanted)[:60].strip(".") or "_"
+            if _WINDOWS_DEVICE.match(name):
+                name = f"_{name}"
+            if self._is_reserved(name):
+                name += "_"
             while name.casefold() in self._taken:
                 name += f"-{len(self._given) + 1}"
             self._given[key] = name

@@ -95,6 +95,12 @@ def spreadsheet_cell(value: object) -> object:
     return value
 
 
+def from_spreadsheet_cell(cell: str) -> str:
+    """The text that `spreadsheet_cell` was given."""
+    text = cell.removeprefix("'")
+    return text if spreadsheet_cell(text) == cell else cell
+
+
 def csv_lines(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     """With the mark by which Excel knows UTF-8."""
     yield codecs.BOM_UTF8

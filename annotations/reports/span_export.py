@@ -24,7 +24,7 @@ from corpus.models import Page
 from formats.annotated import FORMATS
 from formats.annotated.authors import MANIFEST
 from formats.annotated.documents import UNLABELLED, Document, Span, Writing
-from formats.annotated.files import write_documents
+from formats.annotated.files import is_passed_over, write_documents
 from formats.annotated.native import jsonl_line
 from formats.names import FileNames
 from formats.tables import spreadsheet_cell
@@ -83,6 +83,9 @@ def _answered(page: Page, answer: dict[str, Any], marked: list[models.Span], sna
         boxes = layout.boxes_of(span.start, span.end) if layout else ()
         note = "" if snapshot.pseudonyms else span.note
         document.spans.append(Span(span.start, span.end, label.name, note, span.unsure, label.region, boxes))
+    collection = document.meta["collection"]
+    document.meta["book"] = snapshot.text_name(collection, document.meta["book"])
+    document.name = snapshot.text_name(collection, document.name)
     how = {"strategy": answer["strategy"], "random_sample": answer["rank"] < snapshot.random_sample_end}
     return replace(
         document,
@@ -115,11 +118,18 @@ def _one_file(format_name: str, snapshot: Snapshot) -> Iterator[bytes]:
         yield from _content(Path(folder, "export"))
 
 
+def _is_unfit_for_a_folder(name: str) -> bool:
+    """It would clash with the export's own files, be left out when read back, or be taken for one brat file."""
+    return is_passed_over(name) or name.lower().endswith(".ann")
+
+
 def write_by_annotator_and_book(snapshot: Snapshot, folder: Path, format_name: str, flatten: bool) -> None:
     """For formats that hold one person's work. NOTES.txt counts what the format could not hold."""
     writing = Writing(flatten)
     suffix = "" if format_name == "brat" else FORMATS[format_name].suffix
-    people, books, folders = FileNames(), FileNames(), {}
+    people = FileNames(_is_unfit_for_a_folder)
+    books = FileNames() if suffix else FileNames(_is_unfit_for_a_folder)
+    folders = {}
     folder.mkdir()
     for book, of_book in groupby(_everyones(snapshot), lambda each: (each.meta["collection"], each.meta["book"])):
         by_annotator = defaultdict(list)

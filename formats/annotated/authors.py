@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from formats.annotated.documents import Document
 from formats.errors import blaming
-from formats.tables import read_table
+from formats.tables import from_spreadsheet_cell, read_table
 
 MANIFEST = "ANNOTATORS.csv"  # columns: folder, annotator
 _SHARED_ENOUGH = 0.1  # of the smaller file's text; less is only a stock phrase
@@ -46,7 +46,8 @@ def _listed_folders(root: Path) -> dict[PurePath, str]:
     for manifest in root.rglob(MANIFEST):
         with blaming(MANIFEST):
             for _, row in read_table(manifest, {"folder": ["folder"], "annotator": ["annotator"]}, key="folder"):
-                listed[PurePath(manifest.parent.relative_to(root), row["folder"])] = row["annotator"]
+                folder = PurePath(manifest.parent.relative_to(root), from_spreadsheet_cell(row["folder"]))
+                listed[folder] = from_spreadsheet_cell(row["annotator"])
     return listed
 
 
