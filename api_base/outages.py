@@ -10,6 +10,8 @@ _FULL = "The server's disk is full."
 
 def outage_in(error: BaseException) -> str:
     """In words; empty for any other error."""
+    if getattr(error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return "The database file is damaged, or is not a database. Restore a backup into a new data folder."
     if isinstance(error, OperationalError | InterfaceError):
         return (
             _FULL

@@ -29,3 +29,8 @@ def blaming(file: str) -> Iterator[None]:
         raise
     except OSError as error:
         raise FormatError(error.strerror or str(error), file=file) from error
+
+
+def os_error_in_words(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}" if error.filename else cause

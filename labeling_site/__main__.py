@@ -4,6 +4,8 @@
 import os
 import sys
 
+from labeling_site.exits import run_plainly
+
 _WORKER_NICENESS = 10  # people's requests come first
 _HELP = """usage: scansion COMMAND [--help]
 
@@ -24,7 +26,7 @@ _HELP = """usage: scansion COMMAND [--help]
   backup           write the whole site to one file, while people work
   restore          fill an empty site from such a file
   worker           run one worker by itself
-  changepassword   reset someone's password
+  changepassword   reset someone's password, and revoke their tokens
   createsuperuser  add a site admin
 
 `scansion help` lists Django's own commands too."""
@@ -32,14 +34,18 @@ _HELP = """usage: scansion COMMAND [--help]
 
 def main() -> None:
     """The `scansion` command."""
+    run_plainly(_run)
+
+
+def _run() -> int:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(_HELP)
-        return
+        return 0
     if sys.argv[1] == "find_poetry":
         os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # a core for each worker
         from labeling_site import find_poetry
 
-        sys.exit(find_poetry.main(sys.argv[2:]))
+        return find_poetry.main(sys.argv[2:])
     if sys.argv[1] == "worker":
         os.nice(_WORKER_NICENESS)  # before NumPy starts threads, which would keep their own
 
@@ -47,6 +53,7 @@ def main() -> None:
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "labeling_site.settings"
     execute_from_command_line(["scansion", *sys.argv[1:]])
+    return 0
 
 
 if __name__ == "__main__":

@@ -25,4 +25,7 @@ def secret_key(folder: Path) -> str:
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50))
-        return path.read_text()
+        try:
+            return path.read_text(encoding="utf-8")
+        except UnicodeDecodeError:
+            raise SystemExit(f"{path}: it is damaged. Delete it; everyone will then sign in again.") from None

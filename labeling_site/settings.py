@@ -6,23 +6,20 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
-
+from labeling_site import environment
 from labeling_site.data_folder import open_data_folder, secret_key
 
 DATA_DIR = open_data_folder()
 CACHE_DIR = DATA_DIR / "cache"
-PUBLIC_URL = os.environ.get("SCANSION_PUBLIC_URL", "").rstrip("/")
-ARCHIVE_URL = os.environ.get("SCANSION_ARCHIVE_URL", "https://archive.org").rstrip("/")
+PUBLIC_URL = environment.web_address("SCANSION_PUBLIC_URL")
+ARCHIVE_URL = environment.web_address("SCANSION_ARCHIVE_URL", "https://archive.org")
 OCR_LANGUAGE = os.environ.get("SCANSION_OCR_LANGUAGE", "eng")
-REDIS_URL = os.environ.get("REDIS_URL", "")
-JOB_SILENCE_SECONDS = int(os.environ.get("SCANSION_JOB_SILENCE_SECONDS", "45"))
-NER_RECIPE = os.environ.get("SCANSION_NER_RECIPE", "default")
+REDIS_URL = environment.redis_url("REDIS_URL")
+JOB_SILENCE_SECONDS = environment.whole_number("SCANSION_JOB_SILENCE_SECONDS", 45)
+NER_RECIPE = os.environ.get("SCANSION_NER_RECIPE") or "default"
 # Admins choose among these, so that none can make the server read a folder or fetch a model of their own choosing.
-NER_ENCODERS = list(filter(None, map(str.strip, os.environ.get("SCANSION_NER_ENCODERS", "").split(","))))
-NER_TAGGERS = list(
-    filter(None, map(str.strip, os.environ.get("SCANSION_NER_TAGGERS", "dslim/bert-base-NER").split(",")))
-)
+NER_ENCODERS = environment.names("SCANSION_NER_ENCODERS")
+NER_TAGGERS = environment.names("SCANSION_NER_TAGGERS", "dslim/bert-base-NER")
 SEARCH_MODEL = os.environ.get("SCANSION_SEARCH_MODEL", "Xenova/all-MiniLM-L6-v2")
 INVITATION_DAYS = 7
 MAX_UPLOAD_BYTES = 2 * 2**30
@@ -31,8 +28,6 @@ SECRET_KEY = os.environ.get("SCANSION_SECRET_KEY") or secret_key(DATA_DIR)
 DEBUG = False
 
 _public = urlsplit(PUBLIC_URL)
-if PUBLIC_URL and not (_public.scheme in ("http", "https") and _public.hostname):
-    raise SystemExit(f"SCANSION_PUBLIC_URL: {PUBLIC_URL!r} must start with http:// or https://")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
 FORCE_SCRIPT_NAME = _public.path or None
@@ -77,9 +72,8 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "scansion.sqlite3"}
-if _url := os.environ.get("DATABASE_URL"):
-    _database = dict(dj_database_url.parse(_url))
+_own_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "scansion.sqlite3"}
+_database = environment.database("DATABASE_URL") or _own_database
 if _database["ENGINE"].endswith("sqlite3"):
     _database["ENGINE"] = "labeling_site.sqlite"
     # A deferred transaction that turns into a write fails at once on a busy database; an immediate one waits.
@@ -92,12 +86,9 @@ STORAGES: dict[str, Any] = {
         "OPTIONS": {"location": DATA_DIR / "files", "allow_overwrite": True},
     },
 }
-if _url := os.environ.get("SCANSION_STORAGE_URL"):
-    _bucket = urlsplit(_url)
-    if _bucket.scheme != "s3" or not _bucket.netloc:
-        raise SystemExit(f"SCANSION_STORAGE_URL: {_url!r} must be s3://BUCKET or s3://BUCKET/PREFIX")
+if _bucket := environment.bucket("SCANSION_STORAGE_URL"):
     # boto3 reads the endpoint and the keys from its own variables.
-    _place = {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/"), "max_memory_size": 2**24}
+    _place = {"bucket_name": _bucket[0], "location": _bucket[1], "max_memory_size": 2**24}
     STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _place}
 STATIC_URL = f"{_public.path}/static/"
 STATIC_ROOT = Path(__file__).parent / "static"

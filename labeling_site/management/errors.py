@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.core.management.base import CommandError
 
 from api_base.outages import outage_in
-from formats.errors import FormatError
+from formats.errors import FormatError, os_error_in_words
 
 
 @contextmanager
@@ -14,8 +14,10 @@ def plain_errors() -> Iterator[None]:
         yield
     except FormatError as error:
         raise CommandError(str(error)) from error
+    except BrokenPipeError:
+        raise  # the reader has all that it wants, so the command ends without a word
     except OSError as error:
-        raise CommandError(f"{error.filename}: {error.strerror}") from error
+        raise CommandError(os_error_in_words(error)) from error
     except Exception as error:
         if not (outage := outage_in(error)):
             raise
