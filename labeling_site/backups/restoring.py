@@ -7,11 +7,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import Model
+from django.db.models import Model, UniqueConstraint
 
 from api_base.commands import prepare_data_folder
 from api_base.rows import insert_rows, stored_fields
@@ -33,6 +34,7 @@ def restore_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, 
                 on_progress(name)
                 with archive.open(name) as file:
                     default_storage.save(name.removeprefix("files/"), File(file))
+            _drop_caseless_name_indexes(models)
             _fill(archive, manifest, models, on_progress)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise FormatError(f"it is damaged, or is not a backup ({error})") from error
@@ -52,6 +54,18 @@ def _empty_tables(manifest: dict[str, Any]) -> dict[str, type[Model]]:
         raise FormatError("it is of an earlier release, so it needs a database in which this one has never run")
     executor.migrate(targets)
     return tables(executor.loader.project_state(targets).apps)
+
+
+def _drop_caseless_name_indexes(models: dict[str, type[Model]]) -> None:
+    """SQLite let in names, such as Études and études, that PostgreSQL takes as one. Migrations replace the indexes."""
+    if connection.vendor != "postgresql":
+        return
+    kept = [constraint for model in apps.get_models() for constraint in model._meta.constraints]
+    replaced = [each for model in models.values() for each in model._meta.constraints if each not in kept]
+    with connection.cursor() as cursor:
+        for constraint in replaced:
+            if isinstance(constraint, UniqueConstraint) and constraint.contains_expressions:
+                cursor.execute(f"DROP INDEX IF EXISTS {connection.ops.quote_name(constraint.name)}")
 
 
 @transaction.atomic
