@@ -1,11 +1,30 @@
-"""What commands share: a data folder that is ready to use."""
+"""What commands share."""
+
+from pathlib import Path
 
 from django.conf import settings
-from django.core.management import call_command
+from django.core.management import BaseCommand, call_command
 from filelock import FileLock
+
+from formats.outputs import is_stdout
 
 
 def prepare_data_folder() -> None:
     """Create or migrate the database. Two commands may start at once, hence the lock."""
     with FileLock(settings.DATA_DIR / "migrate.lock"):
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def site_files() -> list[Path]:
+    """The files and folders that hold the site, which no command's output may replace."""
+    paths = [settings.DATA_DIR / "files", settings.DATA_DIR / "secret_key"]
+    database = settings.DATABASES["default"]
+    if "sqlite" in str(database["ENGINE"]):
+        paths += [Path(f"{database['NAME']}{ending}") for ending in ("", "-wal", "-shm")]
+    return paths
+
+
+def say(command: BaseCommand, summary: str, *, beside: Path) -> None:
+    """Prints it on standard output, unless the command's output file `beside` goes there."""
+    stream = command.stderr if is_stdout(beside) else command.stdout
+    stream.write(summary, style_func=str)

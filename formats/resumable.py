@@ -1,19 +1,19 @@
 """A file that is written in parts, and can be taken up again after an interruption."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
 from formats.errors import FormatError
+from formats.outputs import is_stdout, replace_file
 
 
 class ResumableFile:
     """A journal beside it says where each part ends, and is deleted once the file is whole."""
 
-    def __init__(self, path: Path, wanted: Collection[str]) -> None:
-        if path.exists() and not path.is_file():
-            raise FormatError("it must be an ordinary file")
-        self._journal = path.with_name(path.name + ".progress")
+    def __init__(self, path: Path, wanted: Collection[str], journal: Path | None = None) -> None:
+        self._journal = journal or path.with_name(path.name + ".progress")
         self.done: dict[str, int] = {}
         self._file = path.open("ab")
         wanted = set(wanted)
@@ -39,3 +39,14 @@ class ResumableFile:
         self._file.close()
         if not failure:
             self._journal.unlink()
+
+
+@contextmanager
+def resumable_output(path: Path, wanted: Collection[str]) -> Iterator[ResumableFile]:
+    """The parts gather in NAME.partial, which takes the place of `path` only when all are in."""
+    if (path.exists() and not path.is_file()) or is_stdout(path):
+        raise FormatError("it must be an ordinary file")
+    partial = path.with_name(f"{path.name}.partial")
+    with ResumableFile(partial, wanted, journal=path.with_name(f"{path.name}.progress")) as file:
+        yield file
+    replace_file(partial, path)

@@ -20,7 +20,7 @@ from formats.books.reading import read_lines
 from formats.books.shelf import books_under
 from formats.errors import FormatError, blaming
 from formats.ocr import tesseract
-from formats.resumable import ResumableFile
+from formats.resumable import resumable_output
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import STARTER, Finder
 
@@ -41,7 +41,6 @@ def main(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
     tqdm.monitor_interval = 0  # no thread of its own
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _run(parser.parse_args(arguments))
     except FormatError as error:
@@ -55,11 +54,12 @@ def _run(options: argparse.Namespace) -> int:
     with blaming(str(options.model)):
         finder = Finder.from_bytes(model := options.model.read_bytes())
     with books_under(options.paths) as (books, failures):
-        if options.out.resolve() in {options.model.resolve(), *(f.path.resolve() for b in books for f in b.sources)}:
+        inputs = [options.model, *options.paths, *(file.path for book in books for file in book.sources)]
+        if options.out.resolve() in {path.resolve() for path in inputs}:
             raise FormatError("it is one of the files to read, so it cannot be written", file=str(options.out))
         if books:
             keys = [_key(book, hashlib.sha256(model).hexdigest(), options.ocr_language) for book in books]
-            with blaming(str(options.out)), ResumableFile(options.out, keys) as out:
+            with blaming(str(options.out)), resumable_output(options.out, keys) as out:
                 left = {key: book for key, book in zip(keys, books, strict=True) if key not in out.done}
                 if out.done:
                     print(f"Resuming after {len(out.done):,} of {len(books):,} books.", file=sys.stderr)
@@ -104,6 +104,7 @@ def _end_with_parent() -> None:
     """By a timer, not a thread: with a second thread, parsing takes locks and is slower."""
     parent = multiprocessing.parent_process()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGALRM, lambda *_: parent and not parent.is_alive() and os._exit(1))
     signal.setitimer(signal.ITIMER_REAL, 1, 1)

@@ -86,12 +86,19 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
         files = FileNames()
         targets = [path / f"{files.name(number, name)}.ann" for number, name in enumerate(names)]
     for document, target in zip(kept, targets, strict=True):
-        text_file = target.with_suffix(".txt")
-        if text_file.exists() and not target.exists() and text_file.read_bytes() != document.text.encode():
-            raise FormatError(f"its text would overwrite {text_file.name}, which holds something else")
         target.with_suffix(".txt").write_bytes(document.text.encode())
         lines = (line for n, span in enumerate(document.spans, 1) for line in _lines(n, span, document.text, writing))
         target.write_bytes("".join(f"{line}\n" for line in lines).encode())
+
+
+def check_texts(staged: Path, path: Path) -> None:
+    """Refuses to move what was written at `staged` to `path` if that would replace a .txt that is not brat's."""
+    pairs = [(each, path / each.name) for each in staged.glob("*.ann")] if staged.is_dir() else [(staged, path)]
+    for written, target in pairs:
+        text_file = target.with_suffix(".txt")
+        is_foreign = text_file.is_file() and not target.exists()
+        if is_foreign and text_file.read_bytes() != written.with_suffix(".txt").read_bytes():
+            raise FormatError(f"its text would overwrite {text_file.name}, which holds something else")
 
 
 def _lines(number: int, span: Span, text: str, writing: Writing) -> Iterator[str]:

@@ -13,8 +13,9 @@ from formats.annotated.columns import looks_like_columns
 from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Writing
 from formats.annotated.layers import flatten
 from formats.annotated.records import Record, records
-from formats.errors import FormatError
+from formats.errors import FormatError, blaming
 from formats.limits import MAX_TEXT_BYTES, Allowance
+from formats.outputs import Outputs
 from formats.text import read_text
 
 _NOT_ANNOTATIONS = re.compile(r"\..*|__MACOSX|(?i:readme|licen[cs]e)(\.txt|\.md)?|NOTES\.txt|ANNOTATORS\.csv|.*\.conf")
@@ -40,6 +41,19 @@ def annotation_files(path: Path) -> list[Path]:
         return [brat.partner(path, ".ann") or path] if path.suffix.lower() == ".txt" else [path]
     found = [file for file in path.rglob("*") if not any(map(_NOT_ANNOTATIONS.fullmatch, file.relative_to(path).parts))]
     return natsorted({annotation_files(file)[0] for file in found if file.is_file()})
+
+
+def with_brat_texts(paths: Iterable[Path]) -> Iterator[Path]:
+    """Every file that reading these annotation files opens."""
+    for path in paths:
+        yield path
+        if path.suffix.lower() == ".ann" and (text_file := brat.partner(path, ".txt")):
+            yield text_file
+
+
+def is_passed_over(name: str) -> bool:
+    """Whether a file or folder of this name, in any case, would be taken for notes and not for annotations."""
+    return re.fullmatch(_NOT_ANNOTATIONS.pattern, name, re.IGNORECASE) is not None
 
 
 def recognise(path: Path) -> str:
@@ -111,6 +125,18 @@ def write_documents(documents: Iterable[Document], path: Path, format_name: str,
         raise FormatError(f"{format_name} can be read but not written")
     documents = _flattened(documents, writing) if writing.flatten else documents
     write(_counting_losses(documents, FORMATS[format_name].lacks.split(), writing), path, writing)
+
+
+def stage_documents(
+    outputs: Outputs, documents: Iterable[Document], path: Path, format_name: str, writing: Writing
+) -> Path:
+    """Writes them as one of a command's outputs. Returns where they lie until all of those are finished."""
+    staged = outputs.stage(path, parents=True)
+    with blaming(str(path)):
+        write_documents(documents, staged, format_name, writing)
+        if format_name == "brat":
+            brat.check_texts(staged, path)
+    return staged
 
 
 def _counting_losses(documents: Iterable[Document], lacking: list[str], writing: Writing) -> Iterator[Document]:

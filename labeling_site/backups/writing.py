@@ -5,7 +5,7 @@ import json
 import shutil
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,13 +18,16 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
+from api_base.commands import site_files
 from api_base.paging import in_id_order
 from api_base.rows import stored_fields
 from formats.errors import FormatError
+from formats.outputs import whole_output
 from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, STORED_FILES, is_in_use, tables
 from labeling_site.backups.sequences import last_ids
 
 _ROWS_AT_ONCE = 500
+_PRIVATE = 0o600
 
 
 class _Vanished(Exception):
@@ -34,9 +37,8 @@ class _Vanished(Exception):
 def write_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, Any]:
     """Returns its manifest. The file appears only when it is whole."""
     _check_the_site()
-    partial = path.with_name(f"{path.name}.partial")
-    partial.touch(mode=0o600)
-    try:
+    with whole_output(path, site_files()) as partial:
+        partial.touch(mode=_PRIVATE)
         for tries_left in (2, 1, 0):
             try:
                 manifest = _write(partial, on_progress, patient=bool(tries_left))
@@ -45,10 +47,10 @@ def write_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, An
                 on_progress("a file was deleted meanwhile, so it starts again")
         if manifest["missing_files"] and not manifest["files"]:
             raise FormatError("it was not written: storage has none of the site's files. Are its settings the site's?")
-        partial.replace(path)
-        return manifest
-    finally:
-        partial.unlink(missing_ok=True)
+        if path.is_file():
+            with suppress(PermissionError):
+                path.chmod(_PRIVATE)  # since the new file takes the old one's permissions
+    return manifest
 
 
 def _check_the_site() -> None:

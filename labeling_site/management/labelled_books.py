@@ -43,6 +43,17 @@ def add_source_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
+def input_files(options: dict[str, Any]) -> list[Path]:
+    """What the options name to be read, and so what no output may replace. Folders of books may hold other things."""
+    named = [options.get(name) for name in ("labels", "features", "metadata")]
+    for name in ("more_labels", "poems", "prose"):
+        named += options.get(name, [])
+    named += [path for path in options["paths"] if path.is_file()]
+    with books_under([path for path in options["paths"] if path.is_dir()]) as (books, _):
+        named += [file.path for book in books for file in book.sources]
+    return [path for path in named if path]
+
+
 def each_book(paths: Sequence[Path]) -> Iterator[BookFiles]:
     if not paths:
         raise FormatError("name the books that the labels are of")

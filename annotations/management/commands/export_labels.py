@@ -7,7 +7,10 @@ from django.core.management.base import BaseCommand, CommandError
 from annotations.models import Project
 from annotations.reports.export import EXPORTS
 from annotations.reports.snapshot import Snapshot
-from api_base.commands import prepare_data_folder
+from api_base.commands import prepare_data_folder, site_files
+from corpus.naming import find_named
+from formats.errors import FormatError
+from formats.outputs import whole_output
 
 
 class Command(BaseCommand):
@@ -22,19 +25,26 @@ class Command(BaseCommand):
     def handle(self, *_: Any, **options: Any) -> None:
         out, wanted = options["out"], options["project"]
         prepare_data_folder()
-        projects = list(Project.objects.order_by("pk"))
-        matches = [project for project in projects if wanted.casefold() in (str(project.pk), project.name.casefold())]
-        if len(matches) != 1:
-            listing = ", ".join(f"{project.pk} ({project.name})" for project in projects) or "none"
-            raise CommandError(f"{wanted!r} is not the name or number of one project. The projects are: {listing}")
-        exports = EXPORTS[matches[0].kind]
+        project = _project(wanted)
+        exports = EXPORTS[project.kind]
         by_ending = [name for name in exports if out.name.lower().endswith(name)]
         by_ending += [name for name in exports if Path(name).suffix == out.suffix.lower()]
         if (name := options["export"] or next(iter(by_ending), None)) not in exports:
             raise CommandError(f"{out}: give --export, or an ending, from these: {', '.join(exports)}")
         try:
-            with out.open("wb") as file:
-                file.writelines(exports[name](Snapshot.of(matches[0])))
-        except OSError as error:
-            raise CommandError(f"{out}: {error.strerror}") from error
+            with whole_output(out, site_files()) as staged, staged.open("wb") as file:
+                file.writelines(exports[name](Snapshot.of(project)))
+        except FormatError as error:
+            raise CommandError(str(error)) from error
         self.stderr.write(f"Wrote {name} to {out}", style_func=str)
+
+
+def _project(wanted: str) -> Project:
+    projects = Project.objects.order_by("pk")
+    matches = {project for project in projects if str(project.pk) == wanted}
+    if named := find_named(projects, wanted):
+        matches.add(named)
+    if len(matches) != 1:
+        listing = ", ".join(f"{project.pk} ({project.name})" for project in projects) or "none"
+        raise CommandError(f"{wanted!r} is not the name or number of one project. The projects are: {listing}")
+    return matches.pop()

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from api_base.commands import say
 from labeling_site.backups.telling import told
 from labeling_site.backups.writing import write_backup
 
@@ -15,5 +16,5 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="such as site.zip")
 
-    def handle(self, *_: Any, **options: Any) -> str:
-        return told(write_backup, options["file"])
+    def handle(self, *_: Any, **options: Any) -> None:
+        say(self, told(write_backup, options["file"]), beside=options["file"])

@@ -6,11 +6,13 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from api_base.commands import say
 from formats.annotated import BY_SUFFIX, FORMATS
 from formats.annotated.documents import Document, Reading, Writing
-from formats.annotated.files import write_documents
+from formats.annotated.files import stage_documents, with_brat_texts
 from formats.annotated.tags import SCHEMES
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError
+from formats.outputs import Outputs
 from labeling_site.management.reading import add_reading_arguments, format_name, mapping_of, read_all
 
 
@@ -35,19 +37,20 @@ class Command(BaseCommand):
             raise CommandError(f"{target}: its ending names no format, so give --to")
         reading = Reading(mapping_of(options["map"]), columns=options["column"])
         writing = Writing(options["flatten"], options["scheme"])
-        outputs: dict[Path, list[Document]] = defaultdict(list)
+        by_target: dict[Path, list[Document]] = defaultdict(list)
         try:
-            for file, documents in self._read(source, reading, options["from"], options["annotator"]).items():
-                outputs[self._output(file, source, target, to)] += documents
-            for path, documents in outputs.items():
-                if to == "conll" and len(people := {each.annotator for each in documents}) > 1:
-                    writing.note("Annotators whose texts follow one another; --annotator picks one", len(people))
-                with blaming(str(path)):
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    write_documents(documents, path, to, writing)
+            files = self._read(source, reading, options["from"], options["annotator"])
+            for file, documents in files.items():
+                by_target[self._output(file, source, target, to)] += documents
+            with Outputs(with_brat_texts(files)) as outputs:
+                for path, documents in by_target.items():
+                    if to == "conll" and len(people := {each.annotator for each in documents}) > 1:
+                        writing.note("Annotators whose texts follow one another; --annotator picks one", len(people))
+                    stage_documents(outputs, documents, path, to, writing)
         except FormatError as error:
             raise CommandError(str(error)) from error
-        self._report([each for documents in outputs.values() for each in documents], reading, writing, options["json"])
+        written = [each for documents in by_target.values() for each in documents]
+        say(self, self._summary(written, reading, writing, options["json"]), beside=target)
 
     def _read(self, source: Path, reading: Reading, name: str | None, who: str | None) -> dict[Path, list[Document]]:
         files = read_all(self, [source], reading, name)[0]
@@ -62,11 +65,11 @@ class Command(BaseCommand):
         within = file.relative_to(source) if source.is_dir() else Path(file.name)
         return target / within.with_suffix(FORMATS[to].suffix)
 
-    def _report(self, documents: list[Document], reading: Reading, writing: Writing, as_json: bool) -> None:
+    def _summary(self, documents: list[Document], reading: Reading, writing: Writing, as_json: bool) -> str:
         for note in reading.notes + writing.notes:
             self.stderr.write(note, style_func=str)
         left_out = sum(writing.counts[f"{kind} left out"] for kind in ("Overlapping spans", "Regions"))
         counts = {"documents": len(documents), "spans": sum(len(each.spans) for each in documents) - left_out}
         counts["left_out"] = left_out
         summary = ", ".join(f"{name.replace('_', ' ')} {count:,}" for name, count in counts.items()).capitalize()
-        self.stdout.write(json.dumps(counts | {"notes": reading.notes + writing.notes}) if as_json else f"{summary}.")
+        return json.dumps(counts | {"notes": reading.notes + writing.notes}) if as_json else f"{summary}."

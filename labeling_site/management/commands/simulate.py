@@ -17,6 +17,7 @@ from api_base.arguments import at_least
 from formats.errors import blaming
 from formats.lines import lines_of
 from formats.metadata import read_metadata_table
+from formats.outputs import whole_output
 from labeling_site.management import labelled_books as given
 from labeling_site.management.errors import plain_errors
 from measures.plots import plot_lines
@@ -60,11 +61,11 @@ class Command(BaseCommand):
         mixes = dict(options["mix"] or map(_mix, ["default", *usable]))
         if idle := [name for name, weights in mixes.items() if not any(map(weights.get, usable))]:
             raise CommandError(f"--mix {idle[0]}: give a weight to one of {', '.join(usable)}")
-        with plain_errors():
+        with plain_errors(), whole_output(options["out"], given.input_files(options), parents=True) as folder:
             corpus = _of_books(options) if options["labels"] else _of_features(options["features"])
-            options["out"].mkdir(parents=True, exist_ok=True)
-            result = _simulate(corpus, mixes, options)
-            (options["out"] / "simulation.json").write_text(json.dumps(result, indent=2))
+            folder.mkdir(exist_ok=True)
+            result = _simulate(corpus, mixes, options, folder)
+            (folder / "simulation.json").write_text(json.dumps(result, indent=2))
         if options["json"]:
             self.stdout.write(json.dumps(result))
             return
@@ -75,7 +76,9 @@ class Command(BaseCommand):
             self.stdout.write(f"{row['median']:7.0f} ({min(row['labels'])} to {max(row['labels'])})  {name}")
 
 
-def _simulate(whole: Corpus, mixes: dict[str, dict[str, float]], options: dict[str, Any]) -> dict[str, Any]:
+def _simulate(
+    whole: Corpus, mixes: dict[str, dict[str, float]], options: dict[str, Any], folder: Path
+) -> dict[str, Any]:
     """Each seed has its own thinning, which all the mixes share."""
     runs: dict[str, list[np.ndarray]] = {name: [] for name in mixes}
     corpus = whole
@@ -87,7 +90,7 @@ def _simulate(whole: Corpus, mixes: dict[str, dict[str, float]], options: dict[s
     positives, shown = int(corpus.positive.sum()), min(options["budget"], len(corpus.pages))
     found = {name: np.array([run[:shown] for run in own]) for name, own in runs.items()}
     lines = {name: (np.arange(shown) + 1, 100 * each / positives) for name, each in found.items()}
-    plot_lines(options["out"] / "simulation.png", lines, xlabel="Labels spent", ylabel="Poetry found, %")
+    plot_lines(folder / "simulation.png", lines, xlabel="Labels spent", ylabel="Poetry found, %")
     rows = {}
     for name, own in runs.items():
         labels = [labels_for_enough(run, positives) for run in own]

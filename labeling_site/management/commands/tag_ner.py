@@ -11,10 +11,12 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from api_base.arguments import at_least
+from api_base.commands import say
 from formats.annotated import BY_SUFFIX, FORMATS, conll
 from formats.annotated.documents import LABELLED, MACHINE, Document, Reading, Span, Writing
-from formats.annotated.files import annotation_files, read_documents, recognise, write_documents
+from formats.annotated.files import annotation_files, read_documents, recognise, stage_documents, with_brat_texts
 from formats.errors import FormatError, blaming
+from formats.outputs import Outputs
 from labeling_site.management.errors import plain_errors
 from labeling_site.management.reading import format_name
 from ner_model.hardware import use_threads
@@ -47,26 +49,27 @@ class Command(BaseCommand):
         writing, counts = Writing(options["flatten"]), {"documents": 0, "spans": 0}
         with plain_errors():
             plan = self._plan(options["source"], options["out"], options["from"], options["to"])
-            if options["ready"]:
-                mark: Marker = ReadyTagger(str(options["model"])).mark
-            else:
-                mark = partial(mark_sheets, for_tagging(Network.load(options["model"]), options["exact"]))
-            for target, (path, kind, to) in tqdm(plan.items(), "Tagging", leave=False, mininterval=5, unit=" files"):
-                with blaming(str(path)):
-                    tagged = list(_tagged(read_documents(path, Reading(text_only=True), kind), mark, kind == "conll"))
-                with blaming(str(target)):
-                    target.parent.mkdir(parents=True, exist_ok=True)
-                    write_documents(tagged, target, to, writing)
+            inputs = [options["model"], *with_brat_texts(path for path, _, _ in plan.values())]
+            with Outputs(inputs) as outputs:
+                for target in plan:
+                    outputs.stage(target, parents=True)  # to fail before the model is loaded
+                mark = _marker(options["model"], options["ready"], options["exact"])
+                progress = tqdm(plan.items(), "Tagging", leave=False, mininterval=5, unit=" files")
+                for target, (path, kind, to) in progress:
+                    with blaming(str(path)):
+                        documents = read_documents(path, Reading(text_only=True), kind)
+                        tagged = list(_tagged(documents, mark, kind == "conll"))
+                    staged = stage_documents(outputs, tagged, target, to, writing)
                     if kind == to == "conll":
-                        conll.match_lines(target, path)
-                counts["documents"] += len(tagged)
-                counts["spans"] += sum(len(each.spans) for each in tagged)
+                        with blaming(str(target)):
+                            conll.match_lines(staged, path)
+                    counts["documents"] += len(tagged)
+                    counts["spans"] += sum(len(each.spans) for each in tagged)
         counts["spans"] -= sum(writing.counts[f"{kind} left out"] for kind in ("Overlapping spans", "Regions"))
         for note in writing.notes:
             self.stderr.write(note, style_func=str)
-        self.stdout.write(
-            json.dumps(counts) if options["json"] else "Documents {documents:,}, spans {spans:,}.".format(**counts)
-        )
+        in_words = "Documents {documents:,}, spans {spans:,}.".format(**counts)
+        say(self, json.dumps(counts) if options["json"] else in_words, beside=options["out"])
 
     def _plan(self, source: Path, out: Path, kind: str | None, to: str | None) -> dict[Path, tuple[Path, str, str]]:
         """By file to write: the file to read, its format, and the format to write. Each is read once, to fail early."""
@@ -92,6 +95,12 @@ class Command(BaseCommand):
                 raise CommandError(f"{target}: both {plan[target][0]} and {path} would be written to it")
             plan[target] = path, own, written
         return plan
+
+
+def _marker(model: Path, ready: bool, exact: bool) -> Marker:
+    if ready:
+        return ReadyTagger(str(model)).mark
+    return partial(mark_sheets, for_tagging(Network.load(model), exact))
 
 
 def _tagged(documents: list[Document], mark: Marker, by_sentence: bool) -> Iterator[Document]:

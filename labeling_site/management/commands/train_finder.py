@@ -8,12 +8,14 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from api_base.arguments import at_least
+from api_base.commands import say
 from formats.books.reading import read_lines
-from formats.errors import blaming
+from formats.outputs import whole_output
 from labeling_site.management.errors import plain_errors
 from labeling_site.management.labelled_books import (
     add_learning_arguments,
     each_book,
+    input_files,
     read_texts,
     read_truth,
     tell_of_reprints,
@@ -38,15 +40,15 @@ class Command(BaseCommand):
     def handle(self, *_: Any, **options: Any) -> None:
         if options["out"].is_dir() or not options["out"].parent.is_dir():
             raise CommandError(f"{options['out']}: the model must be a file in a folder that exists")
-        with plain_errors():
-            card = self._train(options)
+        with plain_errors(), whole_output(options["out"], input_files(options)) as staged:
+            card = self._train(options, staged)
         if options["json"]:
-            self.stdout.write(json.dumps(card))
+            say(self, json.dumps(card), beside=options["out"])
         else:
             for name, value in card["by_book"].items():
-                self.stdout.write(f"{name:<16}{round(value, 4)}")
+                say(self, f"{name:<16}{round(value, 4)}", beside=options["out"])
 
-    def _train(self, options: dict[str, Any]) -> dict[str, Any]:
+    def _train(self, options: dict[str, Any], model_file: Path) -> dict[str, Any]:
         from poetry_model.finder.training import fit_finder  # noqa: PLC0415 - PyTorch is slow to import
 
         truth, texts, rounds = read_truth(options["labels"]), read_texts(options), options["rounds"]
@@ -80,6 +82,5 @@ class Command(BaseCommand):
             "folds": list(map(sorted, folds)),
             "by_book": figures(found) if found else {},
         }
-        with blaming(str(options["out"])):
-            options["out"].write_bytes(replace(finder, card=card).to_bytes())
+        model_file.write_bytes(replace(finder, card=card).to_bytes())
         return card

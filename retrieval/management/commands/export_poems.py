@@ -5,9 +5,12 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from api_base.commands import prepare_data_folder
+from api_base.commands import prepare_data_folder, site_files
 from api_base.refusals import Refusal
 from corpus.models import Collection, Poem
+from corpus.naming import find_named
+from formats.errors import FormatError
+from formats.outputs import whole_output
 from jobs.models import JobState
 from jobs.running import run_here
 from retrieval.export import EXPORTS
@@ -27,17 +30,15 @@ class Command(BaseCommand):
         if not (write := EXPORTS.get(f"poems{out.suffix.lower()}")):
             raise CommandError(f"{out}: its name must end in .jsonl or .csv")
         prepare_data_folder()
-        if not (collection := Collection.objects.filter(name__iexact=" ".join(wanted.split())).first()):
+        if not (collection := find_named(Collection.objects.all(), " ".join(wanted.split()))):
             names = ", ".join(Collection.objects.values_list("name", flat=True)) or "none"
             raise CommandError(f"there is no collection {wanted!r}. The collections are: {names}")
         try:
-            _search_the_rest(collection)
-            with out.open("wb") as file:
+            with whole_output(out, site_files()) as staged, staged.open("wb") as file:
+                _search_the_rest(collection)
                 file.writelines(write(Poem.objects.filter(book__collection=collection)))
-        except Refusal as refusal:
-            raise CommandError(str(refusal)) from None
-        except OSError as error:
-            raise CommandError(f"{out}: {error.strerror}") from error
+        except (Refusal, FormatError) as error:
+            raise CommandError(str(error)) from error
 
 
 def _search_the_rest(collection: Collection) -> None:
