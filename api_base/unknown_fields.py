@@ -17,7 +17,6 @@ from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle
 
 from api_base.refusals import Refusal
-from api_base.views import FileView
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView
@@ -57,7 +56,7 @@ class KnownFieldsOnly(BaseThrottle):
             _routes[key] = _describe(view, method)
         route = _routes[key]
         check = partial(_refuse, "query parameter", _unknown_parameters(request, route.parameters))
-        if method == "get" and not isinstance(view, FileView):
+        if method == "get" and not getattr(view, "sends_a_file", False):
             # Such a read changes nothing, so it can go first and tell someone who has no access just that.
             setattr(view, str(request.method).lower(), partial(_then_check, getattr(view, method), check))
         else:

@@ -119,5 +119,7 @@ def site_admin(request: Request) -> User:
 class FileView(APIView):
     """Sends a file whatever the Accept header says; refusals are still JSON."""
 
+    sends_a_file = True
+
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         return super().perform_content_negotiation(request, force=True)
