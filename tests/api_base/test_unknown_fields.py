@@ -121,7 +121,8 @@ def test_what_was_read_can_be_sent_back(world, site_admin):
     case = f"{pages}cases/{world.ids['item']}/"
     site_admin.post(case + "gold/", basis=site_admin.get(case)["basis"], label=label["id"])
     read = site_admin.get(case)
-    site_admin.post(case + "gold/", **read["gold"], basis=read["basis"], base_gold=read["gold"]["id"])
+    gold = read["gold"] | {"basis": read["basis"], "base_gold": read["gold"]["id"]}
+    assert refusal_of(site_admin, "POST", f"/api/{case}gold/", gold) in ("status 200", "status 204")
 
     annotator = Member.named("annotator")
     task = annotator.get(spans + "annotations/")["answers"][0]
