@@ -69,7 +69,8 @@ def wrongly_judged(world, clients):
 
 def test_each_route_lets_in_exactly_those_that_it_should(world):
     clients = {name: (browser_of(name), name) for name in SIGNED_IN} | {"nobody": (APIClient(), "nobody")}
-    assert wrongly_judged(world, clients) == []
+    wrong = wrongly_judged(world, clients)
+    assert not wrong, "\n".join(wrong)
     assert len(list(routes())) > 140
 
 
@@ -112,7 +113,8 @@ def test_admins_who_label_keep_their_rights_and_gain_no_colleagues_task(world):
         member = Member.named(name)
         task = member.post(path + "next/")["tasks"][0]
         member.post(path + "annotations/", id=str(uuid4()), task=task["id"], label=world.ids["label_id"])
-    assert wrongly_judged(world, {name: (browser_of(name), name) for name in MANAGERS}) == []
+    wrong = wrongly_judged(world, {name: (browser_of(name), name) for name in MANAGERS})
+    assert not wrong, "\n".join(wrong)
 
 
 def test_an_annotator_gets_no_colleagues_answer_from_any_route(world):
