@@ -12,6 +12,7 @@ import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
 import { Download } from "../ui/Download";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
+import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Pager } from "../ui/Pager";
 import { Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
@@ -135,11 +136,9 @@ function HeldOut({ project, learning, reload }: Props & { reload: () => void }):
 
 function Doubts({ project, model }: { project: Project; model: number | undefined }): VNode {
   const [offset, setOffset] = useState(0);
-  const params = { path: { project_id: project.id }, query: { offset } };
-  const found = useResource(
-    () => call(api.GET("/api/projects/{project_id}/doubts/", { params })),
-    `${model}/${offset}`,
-  );
+  const [blind, setBlind] = useState(true);
+  const params = { path: { project_id: project.id }, query: { offset, blind } };
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/doubts/", { params })), [model, params]);
   return (
     <section class="card" aria-label="Doubted labels">
       <h2>
@@ -147,9 +146,10 @@ function Doubts({ project, model }: { project: Project; model: number | undefine
         <small>A model trained without their book’s labels disagrees. Decide a page, and it leaves the list.</small>
       </h2>
       <Loaded from={found}>
-        {({ doubts, total, model: judge }) => (
+        {({ doubts, total, hidden, model: judge }) => (
           <>
-            {!total && (
+            <HiddenAnswers count={hidden} noun="doubt" onShow={() => setBlind(false)} />
+            {!total && !hidden && (
               <p class="muted">
                 {judge ? "The model doubts no label." : "They appear once a model has been tested by book."}
               </p>
