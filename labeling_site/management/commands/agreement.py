@@ -115,6 +115,8 @@ class Command(BaseCommand):
         for field, name in ({"cohen": kappa} | _SHOWN).items():
             if found := getattr(overall, field):
                 self.stdout.write(f"{name:<22}{_in_words(found)}")
+        if overall.cohen.no_interval:
+            self.stdout.write(f"No intervals are given: {overall.cohen.no_interval}.")
         for rows in (rows for rows in breakdowns if len(rows) > 1):
             self.stdout.write("")
             for name, scores in rows.items():
