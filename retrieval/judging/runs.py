@@ -8,8 +8,8 @@ from itertools import chain
 from django.contrib.auth.models import User
 from django.db.models import Exists, Max, OuterRef
 
-from annotations.actions import removal
 from annotations.actions.locking import locked
+from annotations.actions.removal import remove_candidates
 from annotations.models import Annotation, Project, RankerRun, RunResults
 from annotations.releasing.guard import refuse_while_releasing
 from api_base.refusals import Conflict, Refusal
@@ -165,6 +165,6 @@ def remove_uploaded_run(run_id: int, last_candidate: int) -> Undone:
             elif (topic, name) in its_own:
                 unjudged.append(candidate_id)
         remove_run(run)
-        removal.remove_candidates(project, project.candidates.filter(pk__in=unjudged))
+        remove_candidates(project, project.candidates.filter(pk__in=unjudged))
     undone.taken_back.update(run=1, result=len(unjudged))
     return undone

@@ -87,12 +87,12 @@ export function QueryTable({ project, pool, reload }: PoolProps): VNode {
           {
             heading: "Query",
             cell: ({ id, text, category, description }) => (
-              <>
+              <div class="query">
                 <b dir="auto">{id ? text : "All"}</b> {category && <span class="tag">{category}</span>}
                 <small class="below" dir="auto">
                   {description}
                 </small>
-              </>
+              </div>
             ),
           },
           { heading: "Id", cell: ({ key }) => key },
