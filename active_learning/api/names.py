@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -18,7 +18,10 @@ from active_learning.entities.export import EXPORTS, index_of, mentions_in
 from active_learning.entities.job_kinds import tag_collection
 from active_learning.models import EntityModel, TaggedBook
 from annotations.access import MANAGERS, READERS, collections_with_names, span_project
+from annotations.actions.feedback import note_download
+from annotations.api.blindness import BlindQuery, Viewer
 from annotations.models import Project
+from annotations.reports.snapshot import Snapshot
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
 from corpus.api.library import Window
 from corpus.matching import containing
@@ -39,6 +42,10 @@ class NameFilter(serializers.Serializer):
 
 
 class NameQuery(NameFilter, Window):
+    pass
+
+
+class MentionQuery(NameQuery, BlindQuery):
     pass
 
 
@@ -76,6 +83,7 @@ class MentionInfo:
 class Mentions:
     total: int
     mentions: list[MentionInfo]
+    hidden: int  # further mentions, which `blind` keeps back
 
 
 @dataclass
@@ -127,26 +135,35 @@ class NamesView(APIView):
 
 
 class MentionsView(APIView):
-    @endpoint(Mentions, query=NameQuery)
+    @endpoint(Mentions, query=MentionQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """In reading order."""
-        project, query = span_project(request, project_id, READERS), checked(NameQuery, request.query_params)
-        found = _matching(_tagged(request, project), query)
+        """In reading order. On a labelled page the model may repeat people's answers, so these count as feedback."""
+        project, query = span_project(request, project_id, READERS), checked(MentionQuery, request.query_params)
+        viewer = Viewer(project, signed_in(request), query["blind"])
+        matching = _matching(_tagged(request, project), query)
+        is_hidden = Exists(viewer.hidden.filter(page=OuterRef("page")))
+        found = matching.filter(~is_hidden)
         in_order = (
             found.select_related("page__book").defer("page__layout").order_by("page__book", "page__index", "start")
         )
+        mentions = in_order[query["offset"] :][: query["limit"]]
+        viewer.note_seen(page__in=[mention.page_id for mention in mentions])
         shown = [
             MentionInfo(book_info(page.book), page.index, page.leaf, start, end, excerpt(page.text, start, end))
-            for page, start, end in ((m.page, m.start, m.end) for m in in_order[query["offset"] :][: query["limit"]])
+            for page, start, end in ((m.page, m.start, m.end) for m in mentions)
         ]
-        return reply(Mentions(found.count(), shown))
+        return reply(Mentions(found.count(), shown, hidden=matching.filter(is_hidden).count()))
 
 
 class TaggedPageView(APIView):
-    @endpoint(FoundSpan, many=True)
+    @endpoint(FoundSpan, query=BlindQuery, many=True)
     def get(self, request: Request, project_id: int, page_id: int) -> Response:
-        """All that was found on one page."""
-        found = mentions_in(_tagged(request, span_project(request, project_id, READERS))).filter(page=page_id)
+        """All that was found on one page. If `blind` hides it, the reply is 409."""
+        project = span_project(request, project_id, READERS)
+        found = mentions_in(_tagged(request, project)).filter(page=page_id)
+        viewer = Viewer(project, signed_in(request), **checked(BlindQuery, request.query_params))
+        if found.exists():
+            viewer.see_or_refuse(page=page_id)
         rows = found.order_by("start", "-end").values_list("start", "end", "label__merged_into", "label")
         return reply([FoundSpan(start, end, merged or label) for start, end, merged, label in rows])
 
@@ -158,4 +175,7 @@ class NameExportView(FileView):
         project, query = span_project(request, project_id, READERS), checked(NameFilter, request.query_params)
         if name not in EXPORTS:
             raise Http404
+        if name != "names.csv":  # which tells of no page
+            now = Snapshot.of(project)
+            note_download(project, signed_in(request), last_annotation=now.last_annotation, last_gold=now.last_gold)
         return download(EXPORTS[name](_matching(_tagged(request, project), query)), name)
