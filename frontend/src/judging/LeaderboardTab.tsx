@@ -71,7 +71,7 @@ function Standings({ board, question }: { board: Leaderboard; question: Question
       <small>
         From {plural(board.judged, "judged result")} for {plural(board.queries.length, "query")}
         {board.unjudged_queries > 0 && `; queries with no judgment yet: ${count(board.unjudged_queries)}`}
-        {board.disputed > 0 && `; ${count(board.disputed)} disputed results count as unjudged`}
+        {board.disputed > 0 && `; disputed results, which count as unjudged: ${count(board.disputed)}`}
         {board.preferences > 0 && `; preferences: ${count(board.preferences)}`}. An unjudged result counts as not
         relevant. The test is paired randomisation over queries, with Holm’s adjustment for the number of runs.{" "}
         {intervalNote(board)}
