@@ -9,6 +9,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from annotations.models import (
     HELD,
     Annotation,
+    Batch,
     BatchState,
     Draw,
     DrawState,
@@ -107,7 +108,7 @@ def next_begun_in_queue(project: int, user: int, after: int) -> QuerySet[Opening
 @Prepared
 def slots_by_batch(project: int) -> QuerySet[Opening, Any]:
     """Batches, each with how many pages it has yet to choose."""
-    slots = Opening.objects.filter(batch__project=project, slot__isnull=False)
+    slots = Opening.objects.filter(batch__in=Batch.objects.filter(project=project), slot__isnull=False)
     return slots.values_list("batch").annotate(Count("slot", distinct=True))
 
 

@@ -52,7 +52,7 @@ def unfillable_slots(project: Project) -> list[Slot]:
 
 def slot_openings(project: Project) -> QuerySet[Opening]:
     """In the order of their claim to a page."""
-    return Opening.objects.filter(batch__project=project, slot__isnull=False).order_by("batch", "slot")
+    return Opening.objects.filter(batch__in=project.batches.all(), slot__isnull=False).order_by("batch", "slot")
 
 
 def outside(unfillable: list[Slot]) -> Q:
