@@ -1,5 +1,10 @@
 """Only a site admin gives a project a collection, and can take it back."""
 
+import io
+import json
+import re
+import zipfile
+
 import pytest
 
 from annotations.actions.people import join_project
@@ -55,7 +60,17 @@ def test_taking_a_collection_back_keeps_its_answers_and_granting_it_again_resume
     assert not any(map(is_lent, team.finish(anna, by_shape) + team.finish(ben, by_shape)))
     end = Snapshot.of(Project.objects.get()).random_sample_end
     assert team.project.pool.filter(rank__lt=end).count() == 6
-    assert team.report("estimates")["sample"]["pages"] == 6
+    assert team.report("estimates")["random_sample"]["pages"] == 6
+    release = admin.post(team.path + "releases/", name="v1")["id"]
+    run_jobs()
+    bundle = zipfile.ZipFile(io.BytesIO(admin.download(f"{team.path}releases/{release}/download/")))
+    gold = [
+        json.loads(line)
+        for name in bundle.namelist()
+        if re.fullmatch(r"gold/.*jsonl", name)
+        for line in bundle.open(name)
+    ]
+    assert ("lent", answered[0]["page"]["leaf"]) in {(row["book"], row["leaf"]) for row in gold}
 
     assert admin.patch(team.path, collections=[*own, lent.pk])["pages"] == 12
     run_jobs()

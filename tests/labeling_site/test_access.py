@@ -3,6 +3,7 @@
 A new route is held to the rule that it falls under.
 """
 
+import json
 import re
 from copy import deepcopy
 from uuid import uuid4
@@ -47,6 +48,8 @@ RULES = [
     (r"GET P/.*|\w+ P/releases/(ID/)?", READERS),
     (r"\w+ P/.*", MANAGERS),
 ]
+# For routes that read the body before they look at whose task it is.
+BODIES = {"PATCH P/tasks/ID/draft/": {"id": str(uuid4())}}
 
 
 def wrongly_judged(world, clients):
@@ -56,10 +59,11 @@ def wrongly_judged(world, clients):
         plain = re.sub(r"{\w+}", "ID", route.removeprefix("api/").replace("projects/{project_id}", "P"))
         expected = next(who for pattern, who in RULES if re.fullmatch(pattern, f"{method} {plain}"))
         path = "/" + route.format(**parameters(route, world.ids))
+        body = BODIES.get(f"{method} {plain}", {})
         for description, (client, name) in clients.items():
             cookies = deepcopy(client.cookies)
             with undone():
-                response = client.generic(method, path, "{}", "application/json")
+                response = client.generic(method, path, json.dumps(body), "application/json")
                 whole(response)
             client.cookies = cookies  # since one route signs out
             if (response.status_code not in (401, 403, 404)) != (name in expected):

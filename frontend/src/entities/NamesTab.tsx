@@ -9,6 +9,7 @@ import { at } from "../paths";
 import { useAsked } from "../ui/asking";
 import { Download } from "../ui/Download";
 import { ActionButton, Choice } from "../ui/forms";
+import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { isUnderWay } from "../ui/JobLine";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { SearchBox } from "../ui/SearchBox";
@@ -67,17 +68,19 @@ function Tagging({ project, index, reload }: { project: Project; index: NameInde
 
 function Mentions({ project, words, label }: { project: number; words: string; label: string }): VNode {
   const [offset, setOffset] = useState(0);
-  const params = { path: { project_id: project }, query: { words, label, offset, limit: PER_SCREEN } };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/entities/mentions/", { params })), offset);
+  const [blind, setBlind] = useState(true);
+  const params = { path: { project_id: project }, query: { words, label, offset, limit: PER_SCREEN, blind } };
+  const found = useResource(() => call(api.GET("/api/projects/{project_id}/entities/mentions/", { params })), params);
   return (
     <section class="card mentions" aria-label="Mentions">
       <h2>
         <span dir="auto">{words}</span> <span class="tag">{label}</span>
       </h2>
       <Loaded from={found}>
-        {({ mentions, total }) => (
+        {({ mentions, total, hidden }) => (
           <>
-            {!total && <p class="muted">The latest tagging has no such name.</p>}
+            <HiddenAnswers count={hidden} noun="mention" onShow={() => setBlind(false)} />
+            {!total && !hidden && <p class="muted">The latest tagging has no such name.</p>}
             <ul class="entries">
               {mentions.map(({ book, index, leaf, start, end, text }) => (
                 <li key={`${book.id}/${index}/${start}`}>
