@@ -1,0 +1,148 @@
+"""What a release holds unless an admin asks otherwise, and that it is of the moment it was asked for."""
+
+import json
+import re
+
+import pandas
+import pytest
+
+from active_learning.retraining import train_next_model
+from tests.annotations.test_releases import gold_of, opened, release
+from tests.support.team import SpanTeam, Team, add_book, import_answers, run_jobs
+
+TIME_OF_DAY = r"\d\d:\d\d:\d\d"
+
+
+def manifest_of(bundle):
+    return json.loads(bundle.read("manifest.json"))
+
+
+def texts_of(bundle):
+    """By name, each file's name and content."""
+
+    def content(name):
+        if name.endswith(".parquet"):
+            return pandas.read_parquet(bundle.open(name)).to_json()
+        return bundle.read(name).decode()
+
+    return {name: f"{name}\n{content(name)}" for name in bundle.namelist()}
+
+
+def files_with(pattern, bundle):
+    return [name for name, text in texts_of(bundle).items() if re.search(pattern, text, re.IGNORECASE)]
+
+
+def send_back(team, task):
+    team.admin.post(f"{team.path}cases/{task['item']}/send-back/", tasks=[task["id"]], comment="Look again")
+
+
+@pytest.fixture
+def team(admin):
+    """Five pages for two people. Both call the first four POETRY, and only Hopkins has answered the last."""
+    team = Team(admin, pages=5, overlap_share=1)
+    team.publish({"text": "Rhyme", "label": team.labels["POETRY"]})
+    team.people = [team.add("Hopkins"), team.add("Rossetti")]
+    team.tasks = team.work(team.people[0], ["POETRY"] * 5)
+    team.work(team.people[1], ["POETRY"] * 4)
+    return team
+
+
+def test_a_page_that_waits_for_its_second_annotator_is_gold_only_if_an_admin_asks(team):
+    usual = manifest_of(opened(team, release(team, "v1")))
+    assert (usual["methods"], usual["left_out"]) == ({"agreed": 4}, {"unfinished": 1})
+    assert team.report("releases/preview")["left_out"] == {"unfinished": 1}
+    asked = manifest_of(opened(team, release(team, "v2", unfinished=True)))
+    assert (asked["methods"], asked["left_out"]) == ({"agreed": 4, "single": 1}, {})
+
+
+def test_a_page_that_was_sent_back_is_never_gold(team):
+    send_back(team, team.tasks[0])
+    assert manifest_of(opened(team, release(team, "v1", unfinished=True)))["left_out"] == {"sent-back": 1}
+
+
+def test_a_decided_page_whose_only_answer_was_undone_is_counted_as_left_out(admin):
+    team = Team(admin, pages=2)
+    person = team.add("Hopkins")
+    _, last = team.work(person, ["POETRY", "PROSE"])
+    team.decide(last, "INDEX")
+    team.answer(person, last, "undone", base_revision=1)
+    bundle = opened(team, release(team, "v1"))
+    assert (manifest_of(bundle)["methods"], manifest_of(bundle)["left_out"]) == ({"single": 1}, {"stale": 1})
+    assert len(bundle.open("sampling.jsonl").readlines()) == 2
+
+
+def test_no_file_has_a_name_a_comment_or_a_time_of_day_unless_an_admin_asks(team):
+    team.answer(team.people[0], team.tasks[1], "PROSE", base_revision=1, comment="Rossetti dozed")
+    team.decide(team.tasks[1], "POETRY", citations=[{"dispute": 0, "rule": 1}], comment="Hopkins dozed")
+    bundle = opened(team, release(team, "v1"))
+    assert files_with(rf"Hopkins|Rossetti|dozed|{TIME_OF_DAY}", bundle) == []
+    assert {entry.date_time[3:] for entry in bundle.infolist()} == {(0, 0, 0)}
+    named = opened(team, release(team, "v2", pseudonyms=False))
+    assert "annotations.jsonl" in files_with(rf"Hopkins.*{TIME_OF_DAY}.*Rossetti dozed", named)
+
+
+def test_texts_imported_from_files_named_after_their_annotators_are_renamed(admin):
+    team = SpanTeam(admin, ["A page of the library"])
+    span = {"start": 4, "end": 9, "label": "PER", "note": "Rossetti dozed"}
+    row = {"text": "Old Keats saw Rome", "spans": [span], "time": "2020-01-02T03:04:05"}
+    import_answers(team, {"hopkins.jsonl": json.dumps(row), "rossetti.jsonl": json.dumps(row)})
+    assert {(row["annotator"], row["book"]) for row in team.rows()} == {("hopkins", "hopkins"), ("rossetti", "hopkins")}
+    bundle = opened(team, release(team, "v1", formats=["conll", "conll-flat", "brat", "doccano", "label-studio"]))
+    assert len(gold_of(bundle)) == 1
+    assert files_with(rf"Hopkins|Rossetti|dozed|{TIME_OF_DAY}", bundle) == []
+
+
+@pytest.mark.parametrize("option", [{"pseudonyms": False}, {"unfinished": True}, {"keep_reprints": True}])
+def test_a_researcher_cannot_ask_otherwise(team, option):
+    researcher = team.add("Browning", "researcher")
+    assert "Only an admin" in researcher.post(team.path + "releases/", 403, name="v1", **option)["detail"]
+    researcher.post(team.path + "releases/", name="v1")
+
+
+def test_nothing_that_happens_while_a_release_is_queued_changes_it(team):
+    expected = texts_of(opened(team, release(team, "first", pseudonyms=False)))
+    queued = team.admin.post(team.path + "releases/", name="later", pseudonyms=False)
+
+    poetry = f"{team.path}labels/{team.labels['POETRY']}/"
+    assert "still being written" in team.admin.post(poetry + "merge/", 409, into=team.labels["PROSE"])["detail"]
+    team.admin.patch(poetry, name="ODE", positive=False)
+    team.admin.patch(team.path, name="Renamed", target="odes", overlap_share=0)
+    send_back(team, team.tasks[0])
+    team.answer(team.people[0], team.tasks[1], "undone", base_revision=1, active_ms=9000)
+    team.finish(team.people[1], "POETRY")
+    team.people[0].user.username = "Manley"
+    team.people[0].user.save()
+    run_jobs()
+
+    found = texts_of(opened(team, f"{team.path}releases/{queued['id']}/"))
+    for files in (expected, found):
+        del files["SHA256SUMS"]
+        for name in ("README.md", "manifest.json"):
+            files[name] = re.sub(r'first|later|"created_at": .*|released on \S+', "", files[name])
+    assert found == expected
+    team.admin.post(poetry + "merge/", into=team.labels["PROSE"])
+
+
+def test_a_training_that_overtakes_a_release_follows_its_splits(admin):
+    for book in "wxyz":
+        add_book(book, ["some words"] * 3)
+    team = Team(admin)
+    team.finish(admin, "PROSE")
+    team.admin.post(team.path + "releases/", name="v1", dev_share=0, test_share=0.5)
+    train_next_model(team.project, lambda *_: None)
+    run_jobs()
+    assert team.report("releases")[0]["summary"]["pages"] == {"train": 6, "dev": 0, "test": 6}
+    assert team.report("learning")["models"][0]["pages"] == 6
+
+
+def test_a_release_that_an_earlier_version_queued_is_still_written(team):
+    queued = team.admin.post(team.path + "releases/", name="v1")
+    stored = team.project.releases.get()
+    stored.moment = {key: stored.moment[key] for key in ("annotation", "gold", "guidelines")}
+    stored.options = {"description": "", "licence": "", "pseudonyms": False, "singles": True, "images": ""}
+    stored.options |= {"dev_share": 0.1, "test_share": 0.1, "formats": []}
+    stored.save()
+    team.finish(team.people[1], "POETRY")
+    run_jobs()
+    manifest = manifest_of(opened(team, f"{team.path}releases/{queued['id']}/"))
+    assert (manifest["methods"], list(manifest["people"])) == ({"agreed": 4}, ["Hopkins", "Rossetti"])
