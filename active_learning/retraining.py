@@ -21,6 +21,7 @@ from annotations.reports.reprints import pages_by_reprint
 from annotations.reports.starter import starter_books
 from annotations.reports.verdicts import page_verdicts
 from corpus.models import Page
+from formats.plurals import counted
 from jobs.running import Listener
 from measures.splits import TRAIN
 from poetry_model.training import curve_point, learning_curve
@@ -54,7 +55,7 @@ def train_next_model(project: Project, on_progress: Listener) -> ModelVersion:
         raise NothingToLearn(f"Model {latest.number} has already learned from these labels.")
 
     learner: Learner = (FinderLearner if is_finder else ForestLearner)(lessons, project.seed, on_progress)
-    on_progress(0, f"Training on {len(lessons):,} pages")
+    on_progress(0, f"Training on {counted(len(lessons), 'page')}")
     learned = learner.learn()
     points, scores = learning_curve(
         learner.scores,
@@ -170,11 +171,11 @@ def _test_on_held_out(model: ModelVersion, lessons: Sequence[Lesson], unfair: se
     model.fair_scores |= {str(page): round(score, 4) for page, score in scores.items()}
     chosen = model.project.draws.filter(SERVED, model_version__isnull=False)
     left_out = {*unfair, *chosen.values_list("page", flat=True)}
-    counted = [lesson for lesson in lessons if lesson.page_id not in left_out]
-    if len({lesson.positive for lesson in counted}) == 2:
-        positive = np.array([lesson.positive for lesson in counted])
-        given = np.array([scores[lesson.page_id] for lesson in counted])
-        model.generalization = asdict(curve_point(len(counted), positive, given))
+    fair = [lesson for lesson in lessons if lesson.page_id not in left_out]
+    if len({lesson.positive for lesson in fair}) == 2:
+        positive = np.array([lesson.positive for lesson in fair])
+        given = np.array([scores[lesson.page_id] for lesson in fair])
+        model.generalization = asdict(curve_point(len(fair), positive, given))
     model.save(update_fields=["fair_scores", "generalization"])
 
 

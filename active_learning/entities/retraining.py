@@ -19,6 +19,7 @@ from annotations.models import Draw, Project
 from annotations.reports.reprints import sharing_a_poem_with
 from annotations.reports.snapshot import Snapshot
 from formats.errors import FormatError
+from formats.plurals import counted
 from jobs.running import Listener
 from measures.splits import DEV, TEST, TRAIN
 from ner_model.network import Network
@@ -126,7 +127,7 @@ def _trained(
     recipe, warm = replace(recipe_named(name), seed=model.number), current and current.recipe == name
     sheets = _new_and_some_old(taught, current) if current and warm else list(taught.values())
     course = Course(sheets, most_steps=_STEPS_WARM if warm else _STEPS_AFRESH)
-    course.on_step = lambda done: report(done, f"Training model {model.number} on {len(sheets):,} pages")
+    course.on_step = lambda done: report(done, f"Training model {model.number} on {counted(len(sheets), 'page')}")
     model.recipe, model.warm_from = name, current.number if current and warm else None
     with needing_encoder():
         return train(recipe.warm(), course, earlier) if warm else train(recipe, course)
@@ -166,7 +167,7 @@ def _delete_old_files(project: Project) -> None:
 
 def _verdict(model: EntityModel, rival: EntityModel | None) -> str:
     if model.accepted or not rival:
-        return f"Trained model {model.number} on {model.pages:,} pages."
+        return f"Trained model {model.number} on {counted(model.pages, 'page')}."
     return (
         f"Model {model.number} scored F1 {model.dev_f1:.3f} on the dev books, against {model.rival_f1:.3f}, "
         f"so model {rival.number} stays in use."

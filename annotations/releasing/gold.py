@@ -16,6 +16,7 @@ from annotations.releasing.options import ReleaseOptions
 from annotations.reports.cases import Case, Standing, cases
 from annotations.reports.reprints import pages_by_reprint, sharing_a_poem_with
 from annotations.reports.snapshot import Snapshot
+from annotations.reports.span_notes import SpanNotes
 from formats.datasets import Columns, Row
 from formats.names import FileNames
 from formats.tokens import tokenize
@@ -25,7 +26,7 @@ _DRAWS_AT_ONCE = 200
 _PLACE = {"collection": str, "book": str, "leaf": int}
 _ABOUT = _PLACE | {"page_index": int, "title": str, "creator": str, "year": int, "split": str, "random_sample": bool}
 _HOW = {"method": str, "annotators": int, "strategy": str, "image": str, "width": int, "height": int}
-_SPAN = {"start": int, "end": int, "label": str, "region": bool, "boxes": [[int]]}
+_SPAN = {"start": int, "end": int, "label": str, "region": bool, "note": str, "unsure": bool, "boxes": [[int]]}
 _CANDIDATE: dict[str, type] = {"query_id": str, "query": str, "document": str}
 CANDIDATE_COLUMNS: dict[str, dict[str, type]] = {
     Kind.RELEVANCE: _CANDIDATE,
@@ -124,10 +125,12 @@ class GoldStandard:
     def rows(self, split: str) -> Iterator[Row]:
         in_split = (draw for draw in self._gold_draws if self._split_of(draw) == split)
         for draws in _in_groups(in_split):
-            for case in cases(self._snapshot, draws):
-                yield self._row(draws[case.draw_id], case, split)
+            group = list(cases(self._snapshot, draws))
+            notes = SpanNotes(self._snapshot, group)
+            for case in group:
+                yield self._row(draws[case.draw_id], case, split, notes)
 
-    def _row(self, draw: Draw, case: Case, split: str) -> Row:
+    def _row(self, draw: Draw, case: Case, split: str, notes: SpanNotes) -> Row:
         page, answer = draw.page, case.right_answer
         assert answer
         self.label_counts[split].update(filter(None, [answer.label, *(span.label for span in answer.spans)]))
@@ -144,11 +147,13 @@ class GoldStandard:
             positive = self._snapshot.labels[self._snapshot.label_ids[answer.label]].positive
             return row | {"label": answer.label, "positive": positive}
         layout = page.with_layout() if page.text_offset is None else None
-        spans = [
-            {key: asdict(span)[key] for key in _SPAN}
-            | {"boxes": layout.boxes_of(span.start, span.end) if layout else []}
-            for span in sorted(answer.spans, key=lambda span: (span.start, -span.end, span.label))
-        ]
+        spans = []
+        for span in sorted(answer.spans, key=lambda span: (span.start, -span.end, span.label)):
+            fields = asdict(notes.noted(case, span))
+            fields["boxes"] = layout.boxes_of(span.start, span.end) if layout else []
+            if self._snapshot.pseudonyms:
+                fields["note"] = ""
+            spans.append({key: fields[key] for key in _SPAN})
         return row | {"spans": spans, "tokens": page.own_tokens or tokenize(page.text)}
 
     def _about(self, draw: Draw) -> Row:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from annotations.models import Guidelines, Label, RuleKind
+from annotations.reports.guidelines import rule_as_markdown
 
 
 def as_markdown(guidelines: Guidelines, labels: Mapping[int, Label]) -> str:
@@ -14,7 +15,6 @@ def as_markdown(guidelines: Guidelines, labels: Mapping[int, Label]) -> str:
         for kind, of_kind in groupby(of_label, key=lambda rule: rule.kind):
             lines += [f"### {kind.capitalize()}", ""]
             for rule in of_kind:
-                lines += [f"- **Rule {rule.number}.** {' '.join(rule.text.split())}"]
-                lines += [f"  - {' '.join(example.split())}" for example in rule.examples]
+                lines += rule_as_markdown(rule)
             lines.append("")
     return "\n".join(lines)

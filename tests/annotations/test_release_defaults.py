@@ -85,11 +85,22 @@ def test_texts_imported_from_files_named_after_their_annotators_are_renamed(admi
     team = SpanTeam(admin, ["A page of the library"])
     span = {"start": 4, "end": 9, "label": "PER", "note": "Rossetti dozed"}
     row = {"text": "Old Keats saw Rome", "spans": [span], "time": "2020-01-02T03:04:05"}
-    import_answers(team, {"hopkins.jsonl": json.dumps(row), "rossetti.jsonl": json.dumps(row)})
+    import_answers(team, {"hopkins.jsonl": json.dumps(row), "rossetti.jsonl": json.dumps(row | {"spans": []})})
     assert {(row["annotator"], row["book"]) for row in team.rows()} == {("hopkins", "hopkins"), ("rossetti", "hopkins")}
+    team.decide({"item": team.project.draws.get(strategy="imported").item}, spans=[])
     bundle = opened(team, release(team, "v1", formats=["conll", "conll-flat", "brat", "doccano", "label-studio"]))
     assert len(gold_of(bundle)) == 1
     assert files_with(rf"Hopkins|Rossetti|dozed|{TIME_OF_DAY}", bundle) == []
+
+
+def test_gold_spans_keep_their_notes_only_with_names(admin):
+    team = SpanTeam(admin, ["Old Keats saw Rome"])
+    span = {"start": 4, "end": 9, "label": team.labels["PER"], "note": "the poet"}
+    team.answer(admin, team.hand(admin)[0], "labelled", spans=[span])
+    assert files_with("the poet", opened(team, release(team, "v1", formats=["brat"]))) == []
+    named = opened(team, release(team, "v2", formats=["brat"], pseudonyms=False))
+    assert gold_of(named)[0]["spans"][0]["note"] == "the poet"
+    assert any(name.startswith("brat/train/") for name in files_with("the poet", named))
 
 
 @pytest.mark.parametrize("option", [{"pseudonyms": False}, {"unfinished": True}, {"keep_reprints": True}])
@@ -100,6 +111,7 @@ def test_a_researcher_cannot_ask_otherwise(team, option):
 
 
 def test_nothing_that_happens_while_a_release_is_queued_changes_it(team):
+    run_jobs()
     expected = texts_of(opened(team, release(team, "first", pseudonyms=False)))
     queued = team.admin.post(team.path + "releases/", name="later", pseudonyms=False)
 

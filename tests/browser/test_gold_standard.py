@@ -165,6 +165,7 @@ def test_three_people_go_from_a_batch_to_a_release_that_never_changes(site, new_
     open_tab(admin, "Releases")
     click(admin, "New release")
     click(admin, "Freeze the release")
+    click(admin, "Show the differences")
     expect(admin.get_by_role("region", name="Comparison").get_by_role("row", name="changed")).to_contain_text(
         "BLANKPOETRY"
     )

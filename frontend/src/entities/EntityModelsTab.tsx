@@ -4,8 +4,8 @@ import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { EntityLearning, EntityModel, Project } from "../api/types";
 import { count, labelName, measured, percent, plural, when } from "../format";
-import { at } from "../paths";
 import { Curve } from "../project/Curve";
+import { Download } from "../ui/Download";
 import { ActionButton } from "../ui/forms";
 import { isUnderWay } from "../ui/JobLine";
 import { Loaded } from "../ui/states";
@@ -58,14 +58,13 @@ function Scores({ project, model }: { project: Project; model: EntityModel }): V
         {model.f1 !== null && (
           <small>
             F1 {measured(model.f1)} in all, on {plural(model.test_pages, "page")} of{" "}
-            {plural(model.test_books, "held-out book")}
+            {plural(model.test_books, "test book")}
           </small>
         )}
       </h2>
       {model.f1 === null ? (
         <p class="muted">
-          It has not been tested. Once three books have labels, about one in five is held out. Until a held-out book has
-          spans, each new model replaces the last.
+          It has no score on test books. Once three books have labels, some are set aside to test each model.
         </p>
       ) : (
         <Table
@@ -94,7 +93,7 @@ function LearningCurve({ models }: { models: EntityModel[] }): VNode {
   const points = models.flatMap(({ words, f1 }): [number, number][] => (f1 === null ? [] : [[words, f1]])).reverse();
   return (
     <section class="card">
-      <h2>Learning curve {points.length > 0 && <small>The held-out pages grow too, so it can dip.</small>}</h2>
+      <h2>Learning curve {points.length > 0 && <small>The test pages grow too, so it can dip.</small>}</h2>
       {points.length ? (
         <Curve key={models[0]!.number} across="Words trained on" lines={[{ name: "F1", points }]} />
       ) : (
@@ -115,7 +114,10 @@ function Versions({ project, learning, onChoose }: Props & { onChoose: (number: 
     <section class="card" aria-label="Versions">
       <h2>
         Versions{" "}
-        <small>A new model is used only if it is no worse than the one in use, on the same held-out pages.</small>
+        <small>
+          A new model is used only if it is no worse than the one in use, on the dev books. The test books choose
+          nothing.
+        </small>
       </h2>
       <Table
         rows={all ? models : models.slice(0, FIRST_LISTED)}
@@ -143,15 +145,14 @@ function Versions({ project, learning, onChoose }: Props & { onChoose: (number: 
             ),
           },
           { heading: "Pages", cell: ({ pages }) => count(pages) },
-          { heading: "F1", cell: ({ f1 }) => measured(f1) },
-          { heading: "F1 to beat", cell: ({ rival_f1 }) => measured(rival_f1) },
+          { heading: "F1, test", cell: ({ f1 }) => measured(f1) },
+          { heading: "F1, dev", cell: ({ dev_f1 }) => measured(dev_f1) },
+          { heading: "Dev F1 to beat", cell: ({ rival_f1 }) => measured(rival_f1) },
           {
             heading: "",
             cell: ({ number, downloadable }) =>
               downloadable && (
-                <a href={at(`api/projects/${project.id}/entities/models/${number}/download/`)} download>
-                  Download
-                </a>
+                <Download path={`api/projects/${project.id}/entities/models/${number}/download/`}>Download</Download>
               ),
           },
         ]}

@@ -79,7 +79,7 @@ export function ModelCard({ project, learning }: Props): VNode {
       )}
       {model && !score && (
         <p class="muted">
-          It is tested on books that it has not seen, so the curve needs both kinds of page from more books.
+          It is tested on books and poems that it has not seen, so the curve needs both kinds of page from more books.
         </p>
       )}
       <div class="row spread">

@@ -48,14 +48,19 @@ function Differences({ of }: { of: Comparison }): VNode {
   );
 }
 
-/** `releases` are two or more finished ones, the newest first. */
-export function Comparing({ project, releases }: { project: number; releases: Release[] }): VNode {
-  const [chosen, setChosen] = useState<{ release_id?: number; other_id?: number }>({});
-  const path = { project_id: project, release_id: releases[1]!.id, other_id: releases[0]!.id, ...chosen };
+function Result({ path }: { path: { project_id: number; release_id: number; other_id: number } }): VNode {
   const found = useResource(
     () => call(api.GET("/api/projects/{project_id}/releases/{release_id}/compare/{other_id}/", { params: { path } })),
     path,
   );
+  return <Loaded from={found}>{(comparison) => <Differences of={comparison} />}</Loaded>;
+}
+
+/** `releases` are two or more finished ones, the newest first. It waits to be asked, since it shows gold answers. */
+export function Comparing({ project, releases }: { project: number; releases: Release[] }): VNode {
+  const [chosen, setChosen] = useState<{ release_id?: number; other_id?: number }>({});
+  const [asked, setAsked] = useState(false);
+  const path = { project_id: project, release_id: releases[1]!.id, other_id: releases[0]!.id, ...chosen };
   const choice = (side: keyof typeof chosen, name: string): VNode => (
     <select
       aria-label={name}
@@ -73,8 +78,9 @@ export function Comparing({ project, releases }: { project: number; releases: Re
     <section class="card" aria-label="Comparison">
       <div class="row">
         <h2>Compare</h2> {choice("release_id", "Before")} with {choice("other_id", "After")}
+        {!asked && <button onClick={() => setAsked(true)}>Show the differences</button>}
       </div>
-      <Loaded from={found}>{(comparison) => <Differences of={comparison} />}</Loaded>
+      {asked && <Result path={path} />}
     </section>
   );
 }

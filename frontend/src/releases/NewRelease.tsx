@@ -1,12 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
 import type { Project, Release } from "../api/types";
-import { plural } from "../format";
-import { groupNoun, itemNoun } from "../judging/kinds";
-import { at } from "../paths";
+import { groupNoun, isJudging, itemNoun } from "../judging/kinds";
 import { Choice, Field, Form, Percent, type Values } from "../ui/forms";
+import { Preview, type Selection } from "./Preview";
 
 const FORMATS = {
   conll: "CoNLL, nested",
@@ -16,28 +14,23 @@ const FORMATS = {
   "label-studio": "Label Studio",
 };
 
-interface Splitting {
-  dev_share: number;
-  test_share: number;
-  singles: boolean;
-}
+const LICENCES = ["CC BY 4.0", "CC BY-SA 4.0", "CC BY-NC 4.0", "CC0 1.0"];
+const USUAL: Selection = { dev_share: 0.1, test_share: 0.1, singles: true, unfinished: false, keep_reprints: false };
 
-function SplitPreview({ project, query }: { project: Project; query: Splitting }): VNode {
-  const params = { path: { project_id: project.id }, query };
-  const { data, error } = useResource(
-    () => call(api.GET("/api/projects/{project_id}/releases/splits/", { params })),
-    query,
-  );
-  const sizes = data?.map(
-    ({ split, books, pages }) =>
-      `${split}, ${plural(pages, itemNoun(project))} of ${plural(books, groupNoun(project))}`,
-  );
+function AdminChoices({ project }: { project: Project }): VNode {
   return (
-    <p class="notice" role="status">
-      {sizes
-        ? `It will have: ${sizes.join("; ")}. Each ${groupNoun(project)} stays there for good.`
-        : error || "Working out the splits…"}
-    </p>
+    <>
+      <Choice name="unfinished">So does a {itemNoun(project)} that still waits for another annotator</Choice>
+      {!isJudging(project) && (
+        <Choice name="keep_reprints">Keep pages in dev and test whose poem is also on a training page</Choice>
+      )}
+      <Choice name="names">
+        Name the annotators{" "}
+        <small>
+          with their comments, notes and times of day. Whoever has this release can then tell who is who in the others
+        </small>
+      </Choice>
+    </>
   );
 }
 
@@ -50,17 +43,13 @@ export function NewRelease({
   earlier: Release[];
   onDone: () => void;
 }): VNode {
-  const pseudonymous = earlier.some(({ summary }) => summary?.pseudonyms);
-  const [splitting, setSplitting] = useState<Splitting>({ dev_share: 0.1, test_share: 0.1, singles: true });
+  const [selection, setSelection] = useState(USUAL);
   function preview({ target }: Event): void {
     const { name, valueAsNumber, checked, validity } = target as HTMLInputElement;
-    if (name === "singles") setSplitting({ ...splitting, singles: checked });
+    if (name in USUAL) setSelection({ ...selection, [name]: checked });
     if (["dev", "test"].includes(name) && validity.valid)
-      setSplitting({ ...splitting, [`${name}_share`]: valueAsNumber / 100 });
+      setSelection({ ...selection, [`${name}_share`]: (valueAsNumber || 0) / 100 });
   }
-  const here = inProject(project.id);
-  const shelves = useResource(() => call(api.GET("/api/projects/{project_id}/cases/", here))).data?.shelves;
-  const unsettled = (shelves?.open ?? 0) + (shelves?.waiting ?? 0);
   async function release({ text, texts, number, checked }: Values): Promise<void> {
     const body = {
       name: text("name"),
@@ -69,32 +58,33 @@ export function NewRelease({
       images: text("images") as "" | "screen" | "full",
       dev_share: number("dev") / 100,
       test_share: number("test") / 100,
-      pseudonyms: checked("pseudonyms"),
+      pseudonyms: !checked("names"),
       singles: checked("singles"),
+      unfinished: checked("unfinished"),
+      keep_reprints: checked("keep_reprints"),
       formats: texts("formats") as (keyof typeof FORMATS)[],
     };
-    await call(api.POST("/api/projects/{project_id}/releases/", { ...here, body }));
+    await call(api.POST("/api/projects/{project_id}/releases/", { ...inProject(project.id), body }));
     onDone();
   }
   return (
     <section class="card narrow" onChange={preview}>
       <h2>
-        New release <small>It can never be changed or deleted.</small>
+        New release <small>It never changes, and gives people pseudonyms.</small>
       </h2>
-      {unsettled > 0 && (
-        <p class="notice warning">
-          <span>Not yet settled, and so left out of the gold: {plural(unsettled, "page")}.</span>
-          <a href={at(`projects/${project.id}/adjudication`)}>Adjudicate</a>
-        </p>
-      )}
       <Form submit="Freeze the release" onSubmit={release} onCancel={onDone}>
         <div class="columns">
           <Field label="Name">
             <input name="name" required maxLength={80} autocomplete="off" defaultValue={`v${earlier.length + 1}`} />
           </Field>
           <Field label="Licence">
-            <input name="licence" maxLength={200} placeholder="Such as CC BY 4.0" />
+            <input name="licence" maxLength={200} placeholder="Such as CC BY 4.0" list="licences" />
           </Field>
+          <datalist id="licences">
+            {LICENCES.map((licence) => (
+              <option key={licence} value={licence} />
+            ))}
+          </datalist>
         </div>
         <Field
           label="Description"
@@ -115,7 +105,11 @@ export function NewRelease({
             name="test"
             value={10}
             most={50}
-            hint={`A ${groupNoun(project)} released before keeps its split.`}
+            hint={
+              isJudging(project)
+                ? "A query released before keeps its split."
+                : "A book keeps the split that a training or release gave it."
+            }
           />
           <Field label="Page images">
             <select name="images">
@@ -139,17 +133,11 @@ export function NewRelease({
         )}
         <div>
           <Choice name="singles" defaultChecked>
-            A page with one answer counts as gold
+            A {itemNoun(project)} that was planned for one annotator counts as gold
           </Choice>
-          <Choice name="pseudonyms" defaultChecked={pseudonymous}>
-            Use pseudonyms{" "}
-            <small>and leave out comments and notes, which may name people. Book names stay as they are</small>
-          </Choice>
-          {earlier.length > 0 && (
-            <small>Whoever has one release with names and one with pseudonyms can match them up.</small>
-          )}
+          {project.my_role === "admin" && <AdminChoices project={project} />}
         </div>
-        <SplitPreview project={project} query={splitting} />
+        <Preview project={project} query={selection} />
       </Form>
     </section>
   );

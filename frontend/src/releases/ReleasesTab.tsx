@@ -2,16 +2,17 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { useResource } from "../api/hooks";
-import type { Project, Release } from "../api/types";
+import type { Project, Release, Schemas } from "../api/types";
 import { count, decimal, plural, when } from "../format";
-import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
-import { ActionButton } from "../ui/forms";
+import { Download } from "../ui/Download";
+import { ActionButton, Form } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { Prose } from "../ui/Prose";
 import { Empty, Loaded } from "../ui/states";
 import { Comparing } from "./Comparing";
 import { NewRelease } from "./NewRelease";
+import { leftOutReasons } from "./words";
 
 const POLL_MS = 2000;
 
@@ -24,64 +25,114 @@ function DataCard({ params }: { params: Params }): VNode {
   return <Loaded from={card}>{({ html }) => <Prose html={html} />}</Loaded>;
 }
 
-function facts({ pages, kappa, guidelines_version, pseudonyms }: NonNullable<Release["summary"]>): string {
+function facts({ pages, kappa, guidelines_version, pseudonyms }: Schemas["ReleaseSummary"]): string {
   const total = Object.values(pages).reduce((sum, each) => sum + each, 0);
   const splits = ["train", "dev", "test"].map((split) => `${count(pages[split] ?? 0)} ${split}`).join(", ");
   const all = [
     `${plural(total, "gold page")}: ${splits}`,
     kappa !== null && `κ ${decimal(kappa)}`,
     guidelines_version && `guidelines version ${guidelines_version}`,
-    pseudonyms && "pseudonyms",
+    pseudonyms ? "pseudonyms" : "with names",
   ];
   return all.filter(Boolean).join(" · ");
 }
 
-function ReleaseCard({ project, release, reload }: { project: number; release: Release; reload: () => void }): VNode {
-  const [reading, setReading] = useState(false);
-  const { summary, job } = release;
-  const params = { path: { project_id: project, release_id: release.id } };
-  const discard = (): Promise<void> =>
-    call(api.DELETE("/api/projects/{project_id}/releases/{release_id}/", { params })).then(reload);
-  const megabytes = Math.max(0.1, (summary?.size ?? 0) / 1e6).toLocaleString("en", { maximumFractionDigits: 1 });
+interface CardProps {
+  project: Project;
+  release: Release;
+  reload: () => void;
+}
+
+const paramsOf = ({ project, release }: CardProps): Params => ({
+  path: { project_id: project.id, release_id: release.id },
+});
+
+function Withdrawal({ onClose, ...card }: CardProps & { onClose: () => void }): VNode {
+  async function withdraw(): Promise<void> {
+    await call(api.POST("/api/projects/{project_id}/releases/{release_id}/withdraw/", { params: paramsOf(card) }));
+    onClose();
+    card.reload();
+  }
   return (
-    <section class="card listing" aria-label={release.name}>
+    <Dialog title={`Withdraw ${card.release.name}?`} onClose={onClose}>
+      <Form submit="Withdraw the release" onSubmit={withdraw} onCancel={onClose}>
+        <p>
+          Its file is deleted from this site, and this cannot be undone. Its name and checksum stay in the list, so that
+          a citation can still be checked.
+        </p>
+        <p class="muted">Copies that people have downloaded, and earlier backups, are not affected.</p>
+      </Form>
+    </Dialog>
+  );
+}
+
+function Summary({ summary }: { summary: Schemas["ReleaseSummary"] }): VNode {
+  const reasons = leftOutReasons(summary.left_out);
+  return (
+    <>
+      <span>{facts(summary)}</span>
+      {reasons && <span class="muted">Left out: {reasons}.</span>}
+      {summary.reprints_across_splits > 0 && (
+        <span class="notice warning">
+          A poem is reprinted in another split on {plural(summary.reprints_across_splits, "gold page")}. The release
+          lists them in reprints.csv.
+        </span>
+      )}
+    </>
+  );
+}
+
+function FinishedActions({ size, ...card }: CardProps & { size: number }): VNode {
+  const [dialog, setDialog] = useState<"card" | "withdrawal">();
+  const close = (): void => setDialog(undefined);
+  const { project, release } = card;
+  const megabytes = Math.max(0.1, size / 1e6).toLocaleString("en", { maximumFractionDigits: 1 });
+  return (
+    <div class="row">
+      {project.my_role === "admin" && (
+        <button class="quiet" onClick={() => setDialog("withdrawal")}>
+          Withdraw…
+        </button>
+      )}
+      <button onClick={() => setDialog("card")}>Data card</button>
+      <Download class="button" path={`api/projects/${project.id}/releases/${release.id}/download/`}>
+        Download <small>{megabytes} MB</small>
+      </Download>
+      {dialog === "card" && (
+        <Dialog title="Data card" onClose={close}>
+          <DataCard params={paramsOf(card)} />
+        </Dialog>
+      )}
+      {dialog === "withdrawal" && <Withdrawal {...card} onClose={close} />}
+    </div>
+  );
+}
+
+function ReleaseCard(card: CardProps): VNode {
+  const { name, created_at, summary, job, sha256, withdrawn_at } = card.release;
+  const discard = (): Promise<void> =>
+    call(api.DELETE("/api/projects/{project_id}/releases/{release_id}/", { params: paramsOf(card) })).then(card.reload);
+  return (
+    <section class="card listing" aria-label={name}>
       <div class="stack">
         <h2>
-          {release.name} <small>{when(release.created_at)}</small>
+          {name} <small>{when(created_at)}</small>
         </h2>
-        {summary ? (
-          <>
-            <span>{facts(summary)}</span>
-            {summary.reprints_across_splits > 0 && (
-              <span class="notice warning">
-                A poem is reprinted in another split on {plural(summary.reprints_across_splits, "gold page")}. The
-                release lists them in reprints.csv.
-              </span>
-            )}
-            <small>
-              SHA-256 <code class="checksum">{summary.sha256}</code>
-            </small>
-          </>
+        {summary && <Summary summary={summary} />}
+        {withdrawn_at && <span class="muted">Withdrawn ({when(withdrawn_at)}). Its file is deleted.</span>}
+        {sha256 ? (
+          <small>
+            SHA-256 <code class="checksum">{sha256}</code>
+          </small>
         ) : (
           <JobLine job={job} />
         )}
       </div>
-      <div class="row">
-        {summary ? (
-          <>
-            <button onClick={() => setReading(true)}>Data card</button>
-            <a class="button" href={at(`api/projects/${project}/releases/${release.id}/download/`)} download>
-              Download <small>{megabytes} MB</small>
-            </a>
-          </>
-        ) : (
+      {summary && <FinishedActions {...card} size={summary.size} />}
+      {!sha256 && (
+        <div class="row">
           <ActionButton onClick={discard}>{isUnderWay(job) ? "Cancel" : "Remove"}</ActionButton>
-        )}
-      </div>
-      {reading && (
-        <Dialog title="Data card" onClose={() => setReading(false)}>
-          <DataCard params={params} />
-        </Dialog>
+        </div>
       )}
     </section>
   );
@@ -99,7 +150,10 @@ export function ReleasesTab({ project }: { project: Project }): VNode {
     setAdding(false);
     releases.reload();
   }
-  if (adding) return <NewRelease project={project} earlier={finished} onDone={onDone} />;
+  if (adding)
+    return (
+      <NewRelease project={project} earlier={releases.data?.filter(({ sha256 }) => sha256) ?? []} onDone={onDone} />
+    );
   const about =
     "A release freezes the gold answers, everyone’s raw answers, the splits, the guidelines and a data card in one file that never changes.";
   const add = (
@@ -117,9 +171,15 @@ export function ReleasesTab({ project }: { project: Project }): VNode {
               {add}
             </div>
             {all.map((release) => (
-              <ReleaseCard key={release.id} project={project.id} release={release} reload={releases.reload} />
+              <ReleaseCard key={release.id} project={project} release={release} reload={releases.reload} />
             ))}
-            {finished.length > 1 && <Comparing project={project.id} releases={finished} />}
+            {finished.length > 0 && project.my_role === "admin" && (
+              <p class="muted">
+                If you label here: once you download or compare a release, your later answers to its pages are left out
+                of agreement.
+              </p>
+            )}
+            {finished.length > 1 && <Comparing key={finished.length} project={project.id} releases={finished} />}
           </>
         ) : (
           <Empty title="No releases yet">

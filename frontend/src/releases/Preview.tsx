@@ -1,0 +1,56 @@
+import type { VNode } from "preact";
+import { api, call } from "../api/client";
+import { useResource } from "../api/hooks";
+import type { Project, Schemas } from "../api/types";
+import { plural } from "../format";
+import { groupNoun, itemNoun } from "../judging/kinds";
+import { at } from "../paths";
+import { Problem } from "../ui/states";
+import { leftOutReasons } from "./words";
+
+/** The choices that decide which pages are gold, and in which split. */
+export interface Selection {
+  dev_share: number;
+  test_share: number;
+  singles: boolean;
+  unfinished: boolean;
+  keep_reprints: boolean;
+}
+
+function Contents({ project, preview }: { project: Project; preview: Schemas["ReleasePreview"] }): VNode {
+  const { splits, left_out } = preview;
+  const sizes = splits.map(
+    ({ split, books, pages }) =>
+      `${split}, ${plural(pages, itemNoun(project))} of ${plural(books, groupNoun(project))}`,
+  );
+  const reasons = leftOutReasons(left_out);
+  return (
+    <>
+      <span>
+        It will have: {sizes.join("; ")}. Each {groupNoun(project)} stays there for good.
+      </span>
+      {reasons && (
+        <span>
+          Left out of the gold: {reasons}.{" "}
+          {Boolean(left_out.disputed ?? left_out.stale) && (
+            <a href={at(`projects/${project.id}/adjudication`)}>Adjudicate</a>
+          )}
+        </span>
+      )}
+    </>
+  );
+}
+
+export function Preview({ project, query }: { project: Project; query: Selection }): VNode {
+  const params = { path: { project_id: project.id }, query };
+  const { data, error } = useResource(
+    () => call(api.GET("/api/projects/{project_id}/releases/preview/", { params })),
+    query,
+  );
+  if (error) return <Problem message={error} />;
+  return (
+    <div class="notice" role="status">
+      <div class="stack">{data ? <Contents project={project} preview={data} /> : "Working out the splits…"}</div>
+    </div>
+  );
+}
