@@ -1,6 +1,6 @@
 """mAP of the learned combination, with tags as held-out queries: python -m benchmarks.tagged_poems POEMS.csv
 
-It adds the file to a scratch collection, as Search does, and prints what Search then says of it.
+It learns from the file as Search does, and prints what Search then says of it.
 """
 
 import sys
@@ -10,14 +10,9 @@ from benchmarks.scratch_site import scratch_site
 
 
 def main(path: Path) -> None:
-    from api_base.commands import prepare_data_folder  # noqa: PLC0415 - Django must be set up first
-    from corpus.models import Collection  # noqa: PLC0415
-    from retrieval.search.aids import keep_tagged_poems  # noqa: PLC0415
+    from retrieval.search.aids import learn_from_tagged_poems  # noqa: PLC0415 - Django must be set up first
 
-    prepare_data_folder()
-    collection = Collection.objects.create(name="Poems")
-    text = path.read_text(encoding="utf-8")
-    print(keep_tagged_poems(collection.pk, path.name, text, None, lambda _: None).summary)
+    print(learn_from_tagged_poems(path.read_text(encoding="utf-8"), None, lambda _: None).summary)
 
 
 if __name__ == "__main__":

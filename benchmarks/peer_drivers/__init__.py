@@ -1,0 +1,1 @@
+"""Drivers that replay the requests of doccano's and Label Studio's own pages, for `benchmarks.peers`."""
