@@ -7,6 +7,7 @@ from active_learning.entities.drawing import fill_span_queue
 from active_learning.models import SamplingPlan
 from annotations.actions.pool import enrol_new_books
 from annotations.models import Kind, Project
+from formats.plurals import counted
 from jobs.actions import enqueue
 from jobs.kinds import JobKind, job_kind
 from jobs.models import Queue
@@ -52,13 +53,13 @@ def retrain(run: Run) -> str:
     except NothingToLearn as reason:
         return str(reason)
     request(redraw, project)
-    return f"Trained model {model.number} on {model.pages:,} pages."
+    return f"Trained model {model.number} on {counted(model.pages, 'page')}."
 
 
 @job_kind("prepare_audit", Queue.TRAINING, routine=True)
 def prepare_audit(run: Run) -> str:
     from active_learning.audits.freezing import freeze_audit
 
-    return (
-        f"Scored {sum(each['size'] for each in freeze_audit(project_of(run), run.report).strata):,} unlabelled pages."
-    )
+    audit = freeze_audit(project_of(run), run.report)
+    pages = sum(each["size"] for each in audit.strata)
+    return f"Scored {counted(pages, 'unlabelled page')}."

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from formats.errors import FormatError, blaming
+from formats.plurals import counted
 
 COMMONEST = 100_000
 
@@ -34,4 +35,4 @@ def _numbers(cells: list[str], line: int) -> np.ndarray:
     try:
         return np.asarray_chkfinite(cells, np.float32)
     except ValueError:
-        raise FormatError(f"expected a word and {len(cells)} numbers", line=line) from None
+        raise FormatError(f"expected a word and {counted(len(cells), 'number')}", line=line) from None

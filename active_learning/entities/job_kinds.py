@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from active_learning.job_kinds import project_of, redraw, request
 from active_learning.models import EntityPlan
+from formats.plurals import counted
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Queue
@@ -63,4 +64,4 @@ def tag_collection(run: Run) -> str:
         enqueue(tag_collection, run.job.subject, run.job.arguments | asdict(tagging))
     if not tagging.pages:
         return "The model has already tagged every book of the collection."
-    return f"Found {tagging.mentions:,} mentions on {tagging.pages:,} pages."
+    return f"Found {counted(tagging.mentions, 'mention')} on {counted(tagging.pages, 'page')}."

@@ -10,6 +10,7 @@ from operator import eq
 from formats.annotated.documents import OUTSIDE, Reading
 from formats.annotated.tags import TAG, likely_tag, mapped
 from formats.errors import FormatError
+from formats.plurals import counted
 
 DOCUMENT_START = "-DOCSTART-"
 _SAMPLE = 2000
@@ -95,7 +96,8 @@ def read_rows(text: str, reading: Reading) -> list[Row]:
             header = cells
             reading.note(f"Lines {' '.join(cells)[:40]!r} taken for a heading")
         elif len(cells) != width or not cells[token_column]:
-            raise FormatError(f"the row has {sum(map(bool, cells))} cells, but most rows have {width}", line=line)
+            filled = counted(sum(map(bool, cells)), "cell")
+            raise FormatError(f"the row has {filled}, but most rows have {width}", line=line)
         else:
             begun = True
             rows.append(Row(line, cells[token_column], [mapped(f"I-{t}" if t in bare else t, reading) for t in tags]))

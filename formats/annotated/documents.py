@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from formats.errors import FormatError
+from formats.plurals import counted
 from formats.tokens import Token
 
 LABELLED, SKIPPED, UNLABELLED = STATUSES = ("labelled", "skipped", "unlabelled")
@@ -73,7 +74,9 @@ class Reading(Notes):
         """The span, checked and with its label mapped; none if the mapping drops it."""
         first, last = whole_number(start), whole_number(end)
         if not 0 <= first <= last <= len(text):
-            raise FormatError(f"the span {first} to {last} does not lie in its text of {len(text)} characters")
+            raise FormatError(
+                f"the span {first} to {last} does not lie in its text of {counted(len(text), 'character')}"
+            )
         if not isinstance(label, str | int) or not str(label).strip():
             raise FormatError(f"the span {first} to {last} has no label")
         name = self.label(label)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from formats.annotated.documents import Document, Reading, from_utf16, utf16_length
 from formats.errors import FormatError
+from formats.plurals import counted
 from formats.text import read_text
 from formats.tokens import Token
 
@@ -43,7 +44,8 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
         for line, row, within in _placed(sentence, words):
             start, end, cells = within[0] + len(text), within[1] + len(text), row[5].split("\t")
             if len(cells) < width:
-                raise FormatError(f"the row has {len(cells)} annotation cells, but the header names {width}", line=line)
+                filled = counted(len(cells), "annotation cell")
+                raise FormatError(f"the row has {filled}, but the header names {width}", line=line)
             if not row[1]:
                 tokens.append((start, end))
             for column, layer in layers.items():

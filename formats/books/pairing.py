@@ -17,6 +17,7 @@ from formats.metadata import read_scandata
 from formats.names import bare_name, last_number, name_shape, some
 from formats.ocr import DJVU, PDF, PLAIN, djvu, plain
 from formats.page import PageText
+from formats.plurals import counted
 
 MAX_PAGES = 100_000
 
@@ -63,7 +64,8 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
                 _number(leaves, range(1, len(leaves) + 1))
 
     if shown and not true_leaves:
-        book.notes.append(f"its scandata was not used, since it lists {len(shown)} leaves for {len(leaves)} pages")
+        listed = "1 leaf" if len(shown) == 1 else f"{len(shown):,} leaves"
+        book.notes.append(f"its scandata was not used, since it lists {listed} for {counted(len(leaves), 'page')}")
     elif hidden := [str(leaf.number) for leaf in leaves if not shown.get(leaf.number, True)]:
         book.notes.append(f"its scandata hides these leaves, so they were left out: {some(hidden)}")
         leaves = [leaf for leaf in leaves if shown.get(leaf.number, True)]
@@ -162,7 +164,8 @@ def _pair_unlike_names(leaves: list[Leaf], frames: list[Frame], number: Callable
         return _pair_by(leaves, frames, number, _frame_number)[1]
     if len(leaves) != len(frames):
         raise FormatError(
-            f"it has {len(leaves)} pages for {len(frames)} images, and no names or numbers that pair them"
+            f"it has {counted(len(leaves), 'page')} for {counted(len(frames), 'image')}, "
+            "and no names or numbers that pair them"
         )
     for leaf, frame in zip(leaves, frames, strict=True):
         leaf.frame = frame

@@ -10,6 +10,7 @@ import numpy as np
 from formats.errors import FormatError
 from formats.line_labels import LineLabels
 from formats.lines import PageLines
+from formats.plurals import counted
 from poetry_model.finder.features import Lines, describe_lines, running_heads
 from poetry_model.finder.network import OPENING, TITLE, VERSE
 
@@ -88,7 +89,8 @@ def labelled(examples: Mapping[tuple[str, int], Example], books: Books, labels: 
             raise absent(book, leaf, books)
         texts = books[book][leaf].texts
         if max(roles) >= max(1, len(texts)):
-            raise FormatError(f"it names line {max(roles)} of {book}, leaf {leaf}, which has {len(texts)} lines")
+            lines = counted(len(texts), "line")
+            raise FormatError(f"it names line {max(roles)} of {book}, leaf {leaf}, which has {lines}")
         answers = np.array([_answers(roles.get(line, "other")) for line, text in enumerate(texts) if text])
         answers = answers.reshape(-1, 3)
         # Some books were labelled with no regard to where poems begin, or to their titles.

@@ -107,7 +107,7 @@ def test_a_mapping_swaps_and_drops_labels(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.tsv", IOB2.replace("saw\tO", "saw"), "line 4: the row has 1 cells"),
+        ("a.tsv", IOB2.replace("saw\tO", "saw"), "line 4: the row has 1 cell,"),
         ("a.tsv", IOB2.replace("B-LOC", "LOC"), "line 5: 'LOC' is not a tag"),
         ("a.tsv", "a\tB-PERSON\nb\tO\n" * 9 + "c\tB-PEROSN\n" + "d\tI-PEROSN\n" * 5, "slip for B-PERSON"),
         ("a.tsv", IOB2 + "#keats\tBPER\n", "line 7: 'BPER' is not a tag"),
