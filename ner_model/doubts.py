@@ -56,13 +56,17 @@ def named_two_ways(sheets: Sequence[Sheet]) -> list[Doubt]:
     return doubts
 
 
-def doubted_by_folds(sheets: Sequence[Sheet], examine: Examiner) -> list[Doubt]:
-    """As in CrossWeigh (Wang et al. 2019): a model that has met a name would repeat a mistake made about it."""
+def doubted_by_folds(sheets: Sequence[Sheet], examine: Examiner, held_out: Collection[str] = ()) -> list[Doubt]:
+    """As in CrossWeigh (Wang et al. 2019): a model that has met a name would repeat a mistake made about it.
+
+    The `held_out` books are examined, but no model learns from them.
+    """
     doubts = []
     for number, fold in enumerate(_folds(sheets)):
         tested, inside = [sheets[index] for index in fold], set(fold)
         names = {name for sheet in tested for mark in sheet.entities if is_name(name := sheet.wording(mark))}
-        taught = [part for at, sheet in enumerate(sheets) if at not in inside for part in without_names(sheet, names)]
+        others = [sheet for at, sheet in enumerate(sheets) if at not in inside and sheet.book not in held_out]
+        taught = [part for sheet in others for part in without_names(sheet, names)]
         if any(part.entities for part in taught):
             markings = examine(taught, tested, number)
             for index, marking in zip(

@@ -10,9 +10,11 @@ from active_learning.entities.choices import recipe_named
 from active_learning.entities.lessons import labelled_draws, lessons
 from active_learning.entities.taggers import needing_encoder
 from active_learning.models import NO_MODEL, EntityPlan, SpanDoubt
+from active_learning.splitting import split_labelled_books
 from annotations.models import Project
 from annotations.reports.snapshot import Snapshot
 from jobs.running import Listener
+from measures.splits import TRAIN
 from ner_model.doubts import Doubt, Witness, doubted_by_folds, named_two_ways, strongest_first
 from ner_model.sheets import Mark, Sheet
 from ner_model.training import examiner
@@ -28,18 +30,19 @@ def doubt_labels(project: Project, report: Listener) -> str:
     by_names = _replace_doubts(snapshot, taught, named_two_ways(sheets), Witness.NAMES, read_at)
     if name == NO_MODEL:
         return f"Names labelled two ways: {by_names:,}."
+    held_out = {book for book, split in split_labelled_books(project).items() if split != TRAIN}
     with needing_encoder():
-        doubts = _by_folds(name, sheets, report)
+        doubts = _by_folds(name, sheets, held_out, report)
     by_folds = _replace_doubts(snapshot, taught, doubts, Witness.FOLDS, read_at)
     remark = "" if doubts else " With few labels, a model is too weak for its doubts to count."
     return f"Names labelled two ways: {by_names:,}. Spans that a model doubts: {by_folds:,}.{remark}"
 
 
-def _by_folds(recipe: str, sheets: Sequence[Sheet], report: Listener) -> list[Doubt]:
+def _by_folds(recipe: str, sheets: Sequence[Sheet], held_out: set[str], report: Listener) -> list[Doubt]:
     examine = examiner(
         recipe_named(recipe), _STEPS_PER_FOLD, lambda done: report(done, "Training a model for each fold")
     )
-    return doubted_by_folds(sheets, examine)
+    return doubted_by_folds(sheets, examine, held_out)
 
 
 @transaction.atomic

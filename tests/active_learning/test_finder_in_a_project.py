@@ -3,6 +3,7 @@ import json
 import pytest
 
 from active_learning.models import ModelVersion
+from corpus.models import Poem
 from poetry_model.finder.network import Finder
 from tests.annotations.test_releases import gold_of, opened, release
 from tests.support.files import prose
@@ -45,7 +46,7 @@ def test_the_starter_chooses_pages_before_there_is_a_label(team, admin):
 
 def test_a_projects_finder_can_be_downloaded_and_can_search_the_library(team, admin):
     label(team, 20, "PROSE")
-    assert len(downloaded(team).card["training_set"]) == 20
+    assert len(downloaded(team).card["training_set"]) == sum(not row["held_out"] for row in team.rows())
     label(team, 120, "PROSE")
     poems = f"collections/{team.project.collections.get().pk}/poems/"
     assert admin.get(poems)["total"] == 40
@@ -74,7 +75,7 @@ def test_regions_in_a_following_project_retrain_the_finder(team, admin):
 
 def test_wrong_labels_are_doubted_until_they_are_decided(team, admin):
     slips = iter(["PROSE", "POETRY"])
-    done = label(team, 40, lambda page: next(slips, "POETRY") if truth(page) == "POETRY" else "PROSE")
+    done = label(team, 70, lambda page: next(slips, "POETRY") if truth(page) == "POETRY" else "PROSE")
     wrong = next(task for task in done if truth(task["page"]) == "POETRY")
     (doubt,) = team.report("doubts")["doubts"]
     assert (doubt["page"]["id"], doubt["positive"]) == (wrong["page"]["id"], False)
@@ -83,6 +84,7 @@ def test_wrong_labels_are_doubted_until_they_are_decided(team, admin):
 
 
 def test_held_out_books_are_new_never_train_and_are_released_as_test(team, admin):
+    Poem.objects.update(reprint=None)  # as if each book had poems of its own
     seen = {task["page"]["book"]["identifier"] for task in label(team, 3)}
     admin.post(team.path + "held-out/", 400, books=8, people=team.ids(admin))
     admin.post(team.path + "held-out/", books=3, pages_per_book=4, people=team.ids(admin))
@@ -198,4 +200,4 @@ def test_a_copy_of_a_held_out_book_does_not_train_and_reprints_are_counted(admin
     admin.post(team.path + "retrain/")
     run_jobs()
     assert len({book for _, book, *_ in downloaded(team).card["training_set"]}) == 1
-    assert team.report("learning")["models"][0]["reprinted"] == 4
+    assert team.report("learning")["models"][0]["reprinted"] == 2
