@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 
 from active_learning.models import EntityModel
 from annotations.models import Kind, Release
+from annotations.releasing.stored import whole_file
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.imports import UploadQuery, received_upload
@@ -87,6 +88,7 @@ def _add_files(evaluation: Evaluation, source: Source, given: dict[str, Any], us
     options["empty_is_done"] |= source.part == Part.RUN
     if "release" in given:
         release = get_object_or_404(_releases(user), pk=given["release"])
+        whole_file(release)
         source.release = release
         source.origin = f"{_called(release)}, {given['split']} split" if given["split"] else _called(release)
         add_source(evaluation, source, read_source, [release.project], stored=release.file, **options)

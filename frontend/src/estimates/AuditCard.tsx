@@ -35,8 +35,7 @@ function Changes({ audit }: Props): VNode {
   );
 }
 
-const targetOf = ({ project, audit }: Props): string =>
-  audit.same_question ? project.target : audit.positive_labels.join(" or ") || project.target;
+const targetOf = ({ project, audit }: Props): string => (audit.same_question ? project.target : "those labels");
 
 function Results(props: Props): VNode | null {
   const { audit } = props;

@@ -39,8 +39,7 @@ class Command(BaseCommand):
         given.add_learning_arguments(parser)
 
     def handle(self, *_: Any, **options: Any) -> None:
-        inputs = [path for path in (options["labels"], options["features"], *options["more_labels"]) if path]
-        with plain_errors(), whole_output(options["out"], inputs, parents=True) as staged:
+        with plain_errors(), whole_output(options["out"], given.input_files(options), parents=True) as staged:
             comparison, models = self._of_books(options) if options["labels"] else _of_features(options)
             staged.mkdir(exist_ok=True)
             for name, scorer in (bar := tqdm(models.items(), unit="model", leave=False)):
