@@ -22,6 +22,7 @@ from formats.names import some
 from formats.ocr import DJVU, tesseract
 from formats.plurals import counted
 from jobs.running import Listener, Stopped
+from jobs.waiting import wait_for
 
 logger = logging.getLogger(__name__)
 
@@ -170,18 +171,19 @@ class Import:
 
     def _import_item(self, text: str) -> None:
         identifier = archive.identifier_in(text)
-        self.on_progress(self._done / self._total, f"Fetching {identifier}")
+        report = partial(self.on_progress, self._done / self._total, f"Fetching {identifier}")
+        report()
         here = self.destination.book(identifier)
         if here and here.archive_id == identifier:
             self._keep(here)
             return
-        item = archive.look_up(identifier)
+        item = wait_for(partial(archive.look_up, identifier), report)
         if self.destination.dry_run and not here:  # its OCR is fetched only once, by the import itself
             self._record(identifier, self.destination.store(identifier, [], "", identifier))
             self._describe(identifier, item.metadata)
             return
         path, shown = self.scratch / "archive_djvu.xml", f"{archive.PREFIX}{identifier}/{item.ocr_file}"
-        archive.download_ocr(item, path)
+        wait_for(partial(archive.download_ocr, item, path), report)
         ocr = SourceFile(path, path, path, shown, Kind.OCR, DJVU)
         self._import_files(BookFiles(identifier, shown, whole=True, ocr=[ocr]), archive_id=identifier)
         self._describe(identifier, item.metadata)

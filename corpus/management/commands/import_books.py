@@ -1,5 +1,4 @@
 import json
-import signal
 from argparse import ArgumentParser
 from typing import Any
 
@@ -35,7 +34,6 @@ class Command(BaseCommand):
     def handle(self, *_: Any, **options: Any) -> None:
         prepare_data_folder()
         recover_abandoned_jobs()
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the job ends as cancelled
         started = timezone.now()
         try:
             collection = collection_named(options["collection"])
