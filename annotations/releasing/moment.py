@@ -116,26 +116,27 @@ class ReleaseSnapshot(Snapshot):
         return set(Collection.objects.filter(pk__in=texts).values_list("name", flat=True))
 
     @cached_property
-    def _pseudonyms_by_spelling(self) -> list[tuple[re.Pattern[str], str]]:
-        """The longest name first, since another may be part of it."""
-        spellings = {}
+    def _spellings(self) -> list[tuple[str, str]]:
+        """Each name that a member has had, as a pattern, with their pseudonym. The longest come first."""
+        pseudonyms = {}
         for member in self.project.memberships.select_related("user"):
-            spellings |= dict.fromkeys([member.user.username, member.imported_as], member.pseudonym)
-        return [
-            (_as_in_file_names(name), spellings[name])
-            for name in sorted(spellings, key=len, reverse=True)
-            if re.search(r"[^\W_]", name)
-        ]
+            for name in (member.user.username, member.imported_as):
+                if words := re.findall(r"[^\W_]+", name):
+                    pseudonyms[r"[\W_]*".join(words)] = member.pseudonym
+        return sorted(pseudonyms.items(), key=lambda each: len(each[0]), reverse=True)
+
+    @cached_property
+    def _any_name(self) -> re.Pattern[str]:
+        """With a group for each spelling. It finds Ann Lee in `ann_lee2`, but not Ann in `annals`."""
+        groups = "|".join(f"({spelling})" for spelling, _ in self._spellings)
+        return re.compile(rf"(?<![^\W_])(?:{groups})(?![^\W\d_])", re.IGNORECASE)
 
     def text_name(self, collection: str, name: str) -> str:
-        if not self.pseudonyms or collection not in self.imported_collections:
+        if not self.pseudonyms or collection not in self.imported_collections or not self._spellings:
             return name
-        for spelling, pseudonym in self._pseudonyms_by_spelling:
-            name = spelling.sub(pseudonym, name)
-        return name
+        return self._any_name.sub(self._pseudonym_for, name)
 
-
-def _as_in_file_names(name: str) -> re.Pattern[str]:
-    """Matches Ann Lee in `ann_lee-2`, but not Ann in `annals`."""
-    words = r"[\W_]*".join(re.findall(r"[^\W_]+", name))
-    return re.compile(rf"(?<![^\W_]){words}(?![^\W\d_])", re.IGNORECASE)
+    def _pseudonym_for(self, found: re.Match[str]) -> str:
+        assert found.lastindex
+        _, pseudonym = self._spellings[found.lastindex - 1]
+        return pseudonym

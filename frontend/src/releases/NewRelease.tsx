@@ -105,11 +105,7 @@ export function NewRelease({
             name="test"
             value={10}
             most={50}
-            hint={
-              isJudging(project)
-                ? "A query released before keeps its split."
-                : "A book keeps the split that a training or release gave it."
-            }
+            hint={`A ${groupNoun(project)} that has a split keeps it.`}
           />
           <Field label="Page images">
             <select name="images">

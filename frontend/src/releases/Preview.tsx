@@ -3,7 +3,7 @@ import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Project, Schemas } from "../api/types";
 import { plural } from "../format";
-import { groupNoun, itemNoun } from "../judging/kinds";
+import { groupNoun, isJudging, itemNoun } from "../judging/kinds";
 import { at } from "../paths";
 import { Problem } from "../ui/states";
 import { leftOutReasons } from "./words";
@@ -17,18 +17,31 @@ export interface Selection {
   keep_reprints: boolean;
 }
 
-function Contents({ project, preview }: { project: Project; preview: Schemas["ReleasePreview"] }): VNode {
+interface Props {
+  project: Project;
+  query: Selection;
+}
+
+function Contents({ project, query, preview }: Props & { preview: Schemas["ReleasePreview"] }): VNode {
   const { splits, left_out } = preview;
   const sizes = splits.map(
     ({ split, books, pages }) =>
       `${split}, ${plural(pages, itemNoun(project))} of ${plural(books, groupNoun(project))}`,
   );
   const reasons = leftOutReasons(left_out);
+  const empty = splits.filter(({ pages }) => !pages).map(({ split }) => split);
+  const lacksTest = query.test_share > 0 && empty.includes("test") && !empty.includes("train");
   return (
     <>
       <span>
         It will have: {sizes.join("; ")}. Each {groupNoun(project)} stays there for good.
       </span>
+      {lacksTest && !isJudging(project) && (
+        <span>
+          A book that a model has learned, or that was released for training, stays in train. For a test split, label
+          pages of new books.
+        </span>
+      )}
       {reasons && (
         <span>
           Left out of the gold: {reasons}.{" "}
@@ -41,7 +54,7 @@ function Contents({ project, preview }: { project: Project; preview: Schemas["Re
   );
 }
 
-export function Preview({ project, query }: { project: Project; query: Selection }): VNode {
+export function Preview({ project, query }: Props): VNode {
   const params = { path: { project_id: project.id }, query };
   const { data, error } = useResource(
     () => call(api.GET("/api/projects/{project_id}/releases/preview/", { params })),
@@ -50,7 +63,9 @@ export function Preview({ project, query }: { project: Project; query: Selection
   if (error) return <Problem message={error} />;
   return (
     <div class="notice" role="status">
-      <div class="stack">{data ? <Contents project={project} preview={data} /> : "Working out the splits…"}</div>
+      <div class="stack">
+        {data ? <Contents project={project} query={query} preview={data} /> : "Working out the splits…"}
+      </div>
     </div>
   );
 }
