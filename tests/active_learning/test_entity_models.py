@@ -155,6 +155,16 @@ def test_dev_books_choose_the_model_and_only_test_books_give_its_score(taught):
     assert model["test_pages"] == sum(splits[row["book"]] == "test" for row in taught.rows())
 
 
+def test_a_test_page_with_the_poem_of_a_training_page_is_not_scored(taught):
+    splits = taught.project.split_by_book()
+    labelled = {splits[draw.book.identifier]: draw for draw in taught.project.draws.filter(tasks__state="labelled")}
+    for draw in (labelled["train"], labelled["test"]):
+        poem = draw.book.poems.create(number=100, text="A poem", score=1, embedded=False, reprint=1)
+        poem.parts.create(page=draw.page, lines=[0], title_lines=[])
+    second, first = retrain(taught)["models"]
+    assert second["test_pages"] == first["test_pages"] - 1
+
+
 def test_a_worse_model_is_listed_but_not_used(taught, monkeypatch):
     monkeypatch.setattr(retraining, "train", lambda recipe, course, _: train(recipe, replace(course, most_steps=1)))
     label(taught, 3)

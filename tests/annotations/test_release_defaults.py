@@ -8,6 +8,7 @@ import pytest
 
 from active_learning.retraining import train_next_model
 from tests.annotations.test_releases import gold_of, opened, release
+from tests.support.searching import POEMS, Jury, add_poems
 from tests.support.team import SpanTeam, Team, add_book, import_answers, run_jobs
 
 TIME_OF_DAY = r"\d\d:\d\d:\d\d"
@@ -53,6 +54,22 @@ def test_a_page_that_waits_for_its_second_annotator_is_gold_only_if_an_admin_ask
     assert team.report("releases/preview")["left_out"] == {"unfinished": 1}
     asked = manifest_of(opened(team, release(team, "v2", unfinished=True)))
     assert (asked["methods"], asked["left_out"]) == ({"agreed": 4, "single": 1}, {})
+
+
+def test_qrels_leave_out_results_that_wait_for_their_second_judge(admin):
+    add_poems("odes", list(POEMS.values()))
+    jury = Jury(admin)
+    jury.pool("sorrow", "bm25")
+    _, *others = jury.finish(jury.add("Hopkins"), "MAYBE")
+    jury.work(jury.add("Rossetti"), ["MAYBE"])
+    queued = admin.post(jury.path + "releases/", name="v1")
+    jury.send("queries/", "sea")
+    run_jobs()
+    bundle = opened(jury, f"{jury.path}releases/{queued['id']}/")
+    assert manifest_of(bundle)["left_out"] == {"unfinished": len(others)}
+    for name in ("qrels-lowest.txt", "qrels-adjudicated.txt"):
+        assert len(bundle.read(name).splitlines()) == 1
+    assert b"sea" not in bundle.read("queries.csv")
 
 
 def test_a_page_that_was_sent_back_is_never_gold(team):

@@ -35,7 +35,8 @@ def book(name, released=None, labelled_days_ago=None):
         task = pages.tasks.create(draw=draw, annotator=user, state="labelled", position=0, lease_until=now)
         time = now - timedelta(days=labelled_days_ago)
         answer = {"status": "labelled", "label": label, "active_ms": 0, "created_at": time}
-        task.annotations.create(client_id=uuid.uuid4(), revision=1, **answer)
+        task.latest = task.annotations.create(client_id=uuid.uuid4(), revision=1, **answer)
+        task.save()
     return made
 
 book("learned, in test", "test", 2)
