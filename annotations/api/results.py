@@ -16,6 +16,8 @@ from annotations.reports.progress import Progress, progress_report
 from annotations.reports.snapshot import Snapshot
 from api_base.views import FileView, download, endpoint, reply, signed_in
 
+_WITHOUT_PEOPLES_ANSWERS = ("agreement.json", "machine-answers.jsonl")
+
 
 class ProgressView(APIView):
     @endpoint(Progress)
@@ -44,9 +46,9 @@ class ExportView(FileView):
         if name not in EXPORTS[project.kind]:
             raise Http404
         snapshot = Snapshot.of(project)
-        note_download(
-            project, signed_in(request), last_annotation=snapshot.last_annotation, last_gold=snapshot.last_gold
-        )
+        if name not in _WITHOUT_PEOPLES_ANSWERS:
+            user = signed_in(request)
+            note_download(project, user, last_annotation=snapshot.last_annotation, last_gold=snapshot.last_gold)
         return download(EXPORTS[project.kind][name](snapshot), f"{slugify(project.name) or 'project'}-{name}")
 
 

@@ -47,9 +47,11 @@ def test_ones_own_answers_and_bare_skips_are_no_feedback(admin):
     team.work(team.add("ann"), ["POETRY", "skipped"])
     [task] = team.work(admin, ["PROSE"])
     answers(team, mine=True)
+    admin.download(team.path + "export/agreement.json")
     admin.get(f"{team.path}tasks/{task['id']}/annotations/")
     assert len(answers(team, status="skipped", blind=True)["answers"]) == 1
     assert not Feedback.objects.exists()
+    assert not team.project.downloads.exists()
 
 
 def test_a_page_that_a_batch_may_bring_is_hidden_from_an_admin_who_labels(admin):
