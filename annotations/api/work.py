@@ -76,7 +76,7 @@ class WordsOfPage(PageWords):
 
 
 @dataclass
-class HandInfo:
+class NextPages:
     tasks: list[TaskInfo]  # the page to show, then those to preload; none when nothing is free
     labelled: int
     skipped: int
@@ -85,12 +85,12 @@ class HandInfo:
 
 
 @dataclass
-class Dealt(HandInfo):
+class HandInfo(NextPages):
     drafts: list[TaskInfo]  # all your tasks that have one, held or not
 
 
 @dataclass
-class Saved(HandInfo):
+class Saved(NextPages):
     annotation: AnnotationInfo
     work: TaskWork  # on the task that was answered
 
@@ -101,10 +101,10 @@ class LastStep:
     before: AnnotationInfo | None  # the answer that an undo would bring back
 
 
-def _hand_info(project: Project, hand: Hand) -> HandInfo:
+def _next_pages(project: Project, hand: Hand) -> NextPages:
     pages = [task.draw.page for task in hand.dealt if project.kind == Kind.SPAN]
     words = [WordsOfPage(**vars(page_words(page)), page=page.pk) for page in pages]
-    return HandInfo(task_infos(hand.tasks), hand.member.labelled, hand.member.skipped, my_batches(hand.seats), words)
+    return NextPages(task_infos(hand.tasks), hand.member.labelled, hand.member.skipped, my_batches(hand.seats), words)
 
 
 def _answer(fields: dict[str, Any]) -> Answer:
@@ -116,7 +116,7 @@ def _answer(fields: dict[str, Any]) -> Answer:
 
 
 class NextView(APIView):
-    @endpoint(Dealt, body=HandRequest)
+    @endpoint(HandInfo, body=HandRequest)
     def post(self, request: Request, project_id: int) -> Response:
         """The pages that you hold, topped up from the queue. Any that you had begun when its lease ran out is first."""
         project = project_for(request, project_id, LABELLERS)
@@ -124,7 +124,7 @@ class NextView(APIView):
         hand = deal_tasks(project, user, **checked(HandRequest, request.data))
         drafted = drafted_tasks(project, user)
         hand.tasks = [*filter(is_interrupted, drafted), *hand.tasks]
-        return reply(Dealt(**vars(_hand_info(project, hand)), drafts=task_infos(drafted)))
+        return reply(HandInfo(**vars(_next_pages(project, hand)), drafts=task_infos(drafted)))
 
 
 class AnnotationsView(AnswerListView):
@@ -141,7 +141,7 @@ class AnnotationsView(AnswerListView):
         work = task_work(annotation.task)
         # A retry may come after later revisions.
         info = work.latest if work.latest and work.latest.id == annotation.client_id else annotation_info(annotation)
-        return reply(Saved(**vars(_hand_info(project, hand)), annotation=info, work=work))
+        return reply(Saved(**vars(_next_pages(project, hand)), annotation=info, work=work))
 
 
 class LastStepView(APIView):

@@ -3,10 +3,9 @@ import { useLocation } from "preact-iso";
 import { useEffect, useMemo } from "preact/hooks";
 import { AccountScreen } from "./account/AccountScreen";
 import { Door, Join, NoAdminYet, Reset, SignIn } from "./account/Door";
-import { SignedInContext, storagePrefix } from "./account/session";
+import { SignedInContext, storagePrefix, useTabSession } from "./account/session";
 import { CaseScreen } from "./adjudication/CaseScreen";
-import { api, call, inProject, SIGNED_OUT } from "./api/client";
-import { useResource } from "./api/hooks";
+import { useWindowEvent } from "./api/hooks";
 import type { Account } from "./api/types";
 import { MentionScreen } from "./entities/MentionScreen";
 import { CellScreen } from "./evaluation/CellScreen";
@@ -22,9 +21,12 @@ import { MyWork } from "./project/MyWork";
 import { NewProject } from "./project/NewProject";
 import { ProjectScreen } from "./project/ProjectScreen";
 import { Reference } from "./reference/Reference";
+import { SomeoneElse } from "./SomeoneElse";
 import { Shell } from "./ui/Shell";
 import { Empty, Loading, Problem } from "./ui/states";
+import { StoredEntries } from "./workbench/entries";
 import { Outbox } from "./workbench/outbox";
+import { server } from "./workbench/server";
 import { Workbench } from "./workbench/Workbench";
 
 const RETRY_MS = 3000;
@@ -70,38 +72,23 @@ function screenFor(path: string): VNode {
   );
 }
 
-/** Unsent answers go out from whichever screen is open. */
+/** Unsent work goes out from whichever screen is open. */
 function Inside({ user, path }: { user: Account; path: string }): VNode {
   const owner = storagePrefix(user);
-  const outbox = useMemo(
-    () =>
-      new Outbox(owner, localStorage, (project, body) =>
-        call(api.POST("/api/projects/{project_id}/annotations/", { ...inProject(project), body })),
-      ),
-    [owner],
-  );
+  const outbox = useMemo(() => new Outbox(new StoredEntries(owner, localStorage), server), [owner]);
+  useWindowEvent("online", () => void outbox.flush());
+  useWindowEvent("visibilitychange", () => void outbox.flush());
   useEffect(() => {
-    const flush = (): void => void outbox.flush();
-    const timer = setInterval(flush, RETRY_MS);
-    addEventListener("online", flush);
-    addEventListener("storage", outbox.notify);
-    flush();
-    return () => {
-      clearInterval(timer);
-      removeEventListener("online", flush);
-      removeEventListener("storage", outbox.notify);
-    };
+    const timer = setInterval(() => void outbox.flush(), RETRY_MS);
+    void outbox.flush();
+    return () => clearInterval(timer);
   }, [outbox]);
   return <SignedInContext.Provider value={{ user, outbox }}>{screenFor(path)}</SignedInContext.Provider>;
 }
 
 export function App(): VNode {
   const path = useLocation().path.slice(ROOT.length).replace(/\/$/, "");
-  const { data: session, error, reload } = useResource(() => call(api.GET("/api/session/")));
-  useEffect(() => {
-    addEventListener(SIGNED_OUT, reload);
-    return () => removeEventListener(SIGNED_OUT, reload);
-  }, [reload]);
+  const { session, error, reload, displaced, onSignIn } = useTabSession();
   useEffect(() => scrollTo(0, 0), [path]);
 
   if (!session) {
@@ -109,14 +96,15 @@ export function App(): VNode {
     return (
       <Door title="No connection">
         <Problem message={error} retry={reload} />
-        <p class="muted">Any unsent answers are safe in this browser.</p>
+        <p class="muted">This page will go on by itself. Any unsent work is safe in this browser.</p>
       </Door>
     );
   }
+  if (displaced && session.user) return <SomeoneElse was={displaced} now={session.user} onSignIn={onSignIn} />;
   const token = /^join\/(.+)$/.exec(path)?.[1];
-  if (token) return <Join token={token} user={session.user} onSignIn={reload} />;
+  if (token) return <Join token={token} user={session.user} onSignIn={onSignIn} />;
   const reset = /^reset\/(.+)$/.exec(path)?.[1];
   if (reset) return <Reset token={reset} />;
   if (session.user) return <Inside user={session.user} path={path} />;
-  return session.needs_first_admin ? <NoAdminYet /> : <SignIn onDone={reload} />;
+  return session.needs_first_admin ? <NoAdminYet /> : <SignIn onDone={onSignIn} />;
 }

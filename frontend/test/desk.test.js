@@ -1,54 +1,22 @@
 import { expect, test } from "vitest";
 import { ApiError } from "../src/api/errors";
-import { Desk } from "../src/workbench/desk";
-import { Outbox } from "../src/workbench/outbox";
+import { draftIn } from "../src/workbench/draft";
+import { FakeServer, memoryStorage, openTab, settle } from "./site";
 
-function memoryStorage() {
-  const items = new Map();
-  return {
-    get length() {
-      return items.size;
-    },
-    key: (index) => [...items.keys()].reverse()[index], // browsers promise no order
-    getItem: (key) => items.get(key) ?? null,
-    setItem: (key, value) => items.set(key, value),
-    removeItem: (key) => items.delete(key),
-  };
-}
-
-/** Keeps revisions as the real server does, and deals three pages at a time. */
-class FakeServer {
-  failure = undefined;
-  received = [];
-  tasks = [1, 2, 3, 4, 5].map((id) => ({ id, latest: null, page: { leaf: id, book: { title: "Odes" } } }));
-
-  deal = async () => {
-    const open = this.tasks.filter(({ latest }) => !latest || latest.status === "undone");
-    return { tasks: structuredClone(open.slice(0, 3)), labelled: this.tasks.length - open.length, skipped: 0 };
-  };
-
-  lastStep = async () => undefined;
-
-  send = async (_, answer) => {
-    if (this.failure) throw this.failure;
-    const task = this.tasks.find(({ id }) => id === answer.task);
-    if (answer.base_revision !== (task.latest?.revision ?? 0)) throw new ApiError(409, { saved: task.latest });
-    task.latest = { ...answer, revision: answer.base_revision + 1 };
-    this.received.push([answer.task, answer.label ?? answer.status]);
-    return this.deal();
-  };
-}
-
-const settle = () => new Promise((resolve) => setTimeout(resolve));
-
-async function openDesk(server = new FakeServer(), storage = memoryStorage(), user = 1) {
-  const outbox = new Outbox(user, storage, server.send);
-  const desk = new Desk(1, outbox, server);
-  desk.open();
+/** While `server.failure` is set, no answer gets through. */
+async function openDesk(server = new FakeServer(), storage = memoryStorage(), owner = "ann") {
+  async function carry(serve, route) {
+    if (route === "answer" && server.failure) throw server.failure;
+    return serve();
+  }
+  const { outbox, desk } = openTab(server, storage, carry, owner);
   await settle();
-  const label = (id) => desk.answer({ status: "labelled", label: id, spans: [], comment: "" }, 100);
+  const label = (id) => desk.answer({ status: "labelled", label: id, spans: [] }, 100);
   return { server, storage, outbox, desk, label, hand: () => desk.hand.map(({ id }) => id) };
 }
+
+const received = (server) => server.revisions.map(({ task, label, status }) => [task, label ?? status]);
+const span = (start) => ({ start, end: start + 1, label: 1, note: "", unsure: false });
 
 test("the next page shows before the server answers, and an answered page never comes back", async () => {
   const { desk, label, hand } = await openDesk();
@@ -65,7 +33,7 @@ test("the next page shows before the server answers, and an answered page never 
 test("a page that was sent back is shown once, though its answer stands", async () => {
   const { server, desk, label, hand } = await openDesk();
   const returned = { ...server.tasks[4], latest: { status: "labelled", revision: 1 }, sent_back: "Look again" };
-  server.deal = async () => ({ tasks: [returned] });
+  server.deal = () => ({ tasks: [returned], drafts: [] });
   await desk.refresh();
   expect(hand()).toEqual([1, 5]);
   server.failure = new ApiError(0);
@@ -83,13 +51,13 @@ test.each([0, 401, 500, 503])("after failure %i, work is kept and sent in order 
   label(11);
   label(12);
   await settle();
-  expect([outbox.stalled, outbox.entries().length]).toEqual([true, 4]);
+  expect([outbox.stalled, outbox.entries.length]).toEqual([true, 4]);
 
   const reloaded = await openDesk(server, storage);
   expect(reloaded.desk.current.id).toBe(3);
   server.failure = undefined;
   await reloaded.outbox.flush();
-  expect(server.received.flat()).toEqual([1, 10, 1, "undone", 1, 11, 2, 12]);
+  expect(received(server).flat()).toEqual([1, 10, 1, "undone", 1, 11, 2, 12]);
   expect(storage.length).toBe(0);
 });
 
@@ -99,23 +67,23 @@ test("one person's unsent work is never sent as another's", async () => {
   label(10);
   await settle();
   server.failure = undefined;
-  await (await openDesk(server, storage, 2)).outbox.flush();
-  expect([server.received, storage.length]).toEqual([[], 1]);
+  await (await openDesk(server, storage, "bob")).outbox.flush();
+  expect([received(server), storage.length]).toEqual([[], 1]);
 });
 
 test("a conflict holds back its own page only, until it is settled", async () => {
   const { server, outbox, desk, label } = await openDesk();
-  server.tasks[0].latest = { revision: 1, status: "labelled", label: 99 };
+  server.tasks[0].latest = { revision: 1, status: "labelled", label: 99, spans: [], comment: "" };
   label(10);
   await desk.undo();
   label(11);
   label(12);
   await settle();
-  expect(server.received).toEqual([[2, 12]]);
+  expect(received(server)).toEqual([[2, 12]]);
   expect(outbox.forTask(1)[0].refusal.saved.label).toBe(99);
   outbox.insist(1);
   await settle();
-  expect([server.tasks[0].latest.label, outbox.entries()]).toEqual([11, []]);
+  expect([server.tasks[0].latest.label, outbox.entries]).toEqual([11, []]);
 });
 
 test("a discarded answer gives its page back", async () => {
@@ -130,7 +98,7 @@ test("a discarded answer gives its page back", async () => {
 
 test("the page on screen stays though the server has given it away", async () => {
   const { server, desk, hand } = await openDesk();
-  server.tasks.shift();
+  server.deal = () => ({ tasks: server.tasks.slice(1, 4), drafts: [] });
   await desk.refresh();
   expect(hand()).toEqual([1, 2, 3, 4]);
 });
@@ -143,7 +111,7 @@ test("undoing a change of mind restores the earlier answer", async () => {
   label(11);
   await desk.undo();
   await settle();
-  expect(server.received.flat()).toEqual([1, 10, 1, 11, 1, 10]);
+  expect(received(server).flat()).toEqual([1, 10, 1, 11, 1, 10]);
   expect(desk.revisiting.latest.label).toBe(10);
 });
 
@@ -158,16 +126,82 @@ test("when storage is full, the desk does not move on", async () => {
 
 test("an answer that the server keeps failing on is set aside, and the next goes through", async () => {
   const server = new FakeServer();
-  const { send } = server;
-  server.send = (project, answer) => (answer.task === 1 ? Promise.reject(new ApiError(500)) : send(project, answer));
+  const save = server.answer.bind(server);
+  server.answer = (project, answer) => {
+    if (answer.task === 1) throw new ApiError(500);
+    return save(project, answer);
+  };
   const { outbox, label } = await openDesk(server);
   label(10);
   label(11);
   await settle();
   for (let tries = 1; tries < 5; tries++) {
-    expect(server.received).toEqual([]);
+    expect(received(server)).toEqual([]);
     await outbox.flush();
   }
-  expect(server.received).toEqual([[2, 11]]);
-  expect(outbox.entries().map(({ answer, refusal }) => [answer.task, Boolean(refusal)])).toEqual([[1, true]]);
+  expect(received(server)).toEqual([[2, 11]]);
+  expect(outbox.entries.map(({ answer, refusal }) => [answer.task, Boolean(refusal)])).toEqual([[1, true]]);
+});
+
+test("a draft still reaches the server when storage is full", async () => {
+  const { server, storage, desk, outbox } = await openDesk();
+  storage.setItem = () => {
+    throw new Error("full");
+  };
+  const draft = draftIn(desk.current);
+  desk.edit(desk.current, draft, { ...draft, comment: "Hm" });
+  expect(outbox.onlyInThisTab).toBe(true);
+  await outbox.flush();
+  expect([server.tasks[0].draft_comment, outbox.onlyInThisTab]).toEqual(["Hm", false]);
+});
+
+test("a draft that gets no reply holds up no answer", async () => {
+  const server = new FakeServer();
+  const carry = async (serve, route) => (route === "change" ? new Promise(() => undefined) : serve());
+  const { desk, outbox } = openTab(server, memoryStorage(), carry);
+  await settle();
+  const draft = draftIn(desk.current);
+  desk.edit(desk.current, draft, { ...draft, comment: "Hm" });
+  void outbox.flush();
+  await settle();
+  desk.answer({ status: "labelled", label: 10, spans: [] }, 0);
+  await settle();
+  expect([server.tasks[0].latest.comment, server.tasks[0].draft, outbox.entries]).toEqual(["Hm", null, []]);
+});
+
+test("two undos in quick succession, after a reload, take back two answers", async () => {
+  const { server, label } = await openDesk();
+  label(10);
+  label(11);
+  await settle();
+  const { desk } = await openDesk(server);
+  await Promise.all([desk.undo(), desk.undo()]);
+  await settle();
+  expect(received(server).flat()).toEqual([1, 10, 2, 11, 2, "undone", 1, "undone"]);
+});
+
+test("what an earlier version left in storage is sent, and overwrites nothing", async () => {
+  const server = new FakeServer();
+  const storage = memoryStorage();
+  server.tasks[4].draft = [span(0)];
+  const answer = { id: "a", task: 1, base_revision: 0, status: "labelled", label: 10, spans: [], comment: "" };
+  storage.setItem("ann/outbox/a", JSON.stringify({ project: 1, answer, about: {}, order: 1 }));
+  storage.setItem("ann/spans/5/0", JSON.stringify([span(2)]));
+  storage.setItem("ann/comment/5", "Hm");
+  storage.setItem("ann/comment/99", "Of another project");
+  const { desk, outbox } = await openDesk(server, storage);
+  await outbox.flush();
+  expect(received(server)).toEqual([[1, 10]]);
+  expect(draftIn(server.tasks[4])).toEqual({ spans: [span(0), span(2)], comment: "Hm", rejected: [] });
+  expect([desk.current.id, storage.length]).toEqual([5, 1]);
+});
+
+test("answers refused while their author was out of the project go once they are back", async () => {
+  const { server, storage, label } = await openDesk();
+  server.failure = new ApiError(404);
+  label(10);
+  await settle();
+  server.failure = undefined;
+  await openDesk(server, storage);
+  expect(received(server)).toEqual([[1, 10]]);
 });

@@ -138,6 +138,15 @@ def test_spans_are_resized_relabelled_and_deleted(open_bench):
     assert (bench.finish(), y < grip[1]) == ([(6, 26, "ORG"), (68, 70, "MISC")], True)
 
 
+def test_the_start_grip_moves_from_a_word_broken_by_a_line_end(open_bench):
+    bench = open_bench()
+    bench.drag(bench.point("nightin", 1), bench.point("Keats", 1))
+    bench.press("p")
+    grip = middle(bench.window.locator(".grip[data-edge=start]"))
+    bench.drag(grip, (bench.point("wrote", 2)[0], grip[1]))
+    assert bench.finish() == [(21, 49, "PER")]
+
+
 def test_the_keyboard_alone_labels_undoes_and_redoes(open_bench):
     bench = open_bench(2)
     expect(bench.window.locator(".span-text")).to_be_focused()
@@ -240,7 +249,7 @@ def test_unsent_marks_are_not_called_saved_and_outlast_an_answer_from_another_br
     all_saved(other)
     bench.window.reload(wait_until="networkidle")
     bench.window.keyboard.press("b")
-    bench.window.get_by_role("button", name="Add", exact=True).click()
+    expect(bench.window.get_by_text("not yet part of your saved answer")).to_be_visible()
     answer(bench.window, "Enter")
     all_saved(bench.window)
     assert len(bench.rows()[0]["spans"]) == 1

@@ -1,7 +1,11 @@
 import { createContext } from "preact";
-import { useContext } from "preact/hooks";
-import type { Account } from "../api/types";
+import { useContext, useRef } from "preact/hooks";
+import { actAs, api, call, SIGNED_OUT } from "../api/client";
+import { useResource, useWindowEvent } from "../api/hooks";
+import type { Account, Schemas } from "../api/types";
 import type { Outbox } from "../workbench/outbox";
+
+const LOOK_AGAIN_MS = 3000;
 
 export interface SignedIn {
   user: Account;
@@ -18,3 +22,32 @@ export function useSignedIn(): SignedIn {
 
 /** Another site at the same address has its own user 1 and task 5, so the id alone would mix up their work. */
 export const storagePrefix = (user: Account): string => `scansion/${user.id}@${user.joined}`;
+
+interface TabSession {
+  session: Schemas["Session"] | undefined;
+  error: string;
+  reload: () => void;
+  /** Whom this tab worked as, if they are not the one who is signed in. */
+  displaced: Account | undefined;
+  onSignIn: () => void;
+}
+
+/** Tabs share one cookie, but each keeps to the first person whom it found signed in. */
+export function useTabSession(): TabSession {
+  const own = useRef<Account>(undefined);
+  const displacedBy = (user?: Account | null): Account | undefined =>
+    own.current?.id === user?.id ? undefined : own.current;
+  const { data, error, reload } = useResource(
+    () => call(api.GET("/api/session/")),
+    "",
+    ({ user }) => (displacedBy(user) ? LOOK_AGAIN_MS : 0), // they may sign in again in another tab
+  );
+  useWindowEvent(SIGNED_OUT, reload);
+  useWindowEvent("focus", reload);
+  if (!own.current && data?.user) {
+    own.current = data.user;
+    actAs(data.user.id);
+  }
+  const onSignIn = (): void => (own.current ? location.reload() : reload());
+  return { session: data, error, reload, displaced: displacedBy(data?.user), onSignIn };
+}

@@ -17,4 +17,8 @@ export class ApiError extends Error {
   }
 }
 
+/** The server was not reached, or is not ready. Asking again later may well work. */
+export const isOutage = (error: unknown): boolean =>
+  error instanceof ApiError && [0, 502, 503, 504].includes(error.status);
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

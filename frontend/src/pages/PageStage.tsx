@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useWindowEvent } from "../api/hooks";
 import type { Page } from "../api/types";
 import { bylineOf, titleOf } from "../format";
 import type { Shortcut } from "../ui/keys";
@@ -69,6 +70,7 @@ function Picture({ page, view, onShown }: Props): VNode {
     setLoaded(false);
     setFailures(0);
   }
+  useWindowEvent("online", () => failures && retry());
   return (
     <>
       {source ? (

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useWindowEvent } from "../api/hooks";
 import type { Label, Page } from "../api/types";
 import { titleOf } from "../format";
 import { dragToSelect, type Locate, unitAt } from "./dragging";
@@ -22,6 +23,7 @@ const outline = (boxes: Box[]): string => boxes.map(([l, t, r, b]) => `M${l} ${t
 export function ScanPane({ page, editor, labels, linked, zoomed, pointed, onPoint }: Props): VNode {
   const { sheet, marks, selection } = editor;
   const [failed, setFailed] = useState(false);
+  useWindowEvent("online", () => setFailed(false));
   const overlay = useRef<SVGSVGElement>(null);
   const selected = useRef<SVGPathElement>(null);
   useEffect(() => {

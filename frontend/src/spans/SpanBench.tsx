@@ -11,6 +11,8 @@ import { type Shortcut, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Loading, Problem } from "../ui/states";
 import { type Bench, BenchFrame } from "../workbench/bench";
 import { Comment } from "../workbench/Comment";
+import { hasDraft, stands } from "../workbench/draft";
+import { DraftNotice } from "../workbench/Drafts";
 import { SentBack } from "../workbench/SentBack";
 import { useActiveTime } from "../workbench/stopwatch";
 import { Waiting } from "../workbench/Waiting";
@@ -56,7 +58,8 @@ export function SpanBench({ bench }: { bench: Bench }): VNode {
 
 function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Words }): VNode {
   const { project, desk, neighbours, comment, say } = bench;
-  const { editor, sending, outdated, forget: forgetDraft } = useDraftedEditor(project.id, task, words);
+  const editor = useDraftedEditor(bench, task, words);
+  const now = desk.standing(task);
   const pending = useSuggestions(bench, task, editor);
   const [noting, setNoting] = useState(false);
   const lastRegion = useRef<Label>(undefined);
@@ -64,10 +67,14 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
   const view = useView(neighbours.page ?? task.page, neighbours.turn);
   const labels = useMemo(() => project.labels.filter((label) => !label.archived), [project.labels]);
   const away = neighbours.page !== undefined;
+  const { reloadProject } = bench;
+  const lacksLabel = editor.marks.some((mark) => !project.labels.some(({ id }) => id === mark.label));
+  useEffect(() => {
+    if (lacksLabel) reloadProject(); // it was added, or brought back, since the list was loaded
+  }, [lacksLabel, reloadProject]);
 
   function finish(status: "labelled" | "skipped"): void {
-    if (bench.answer({ status, label: null, spans: editor.spans(), suggested: editor.shown }, activeTime()))
-      forgetDraft();
+    bench.answer({ status, label: null, spans: editor.spans(), suggested: editor.shown }, activeTime());
   }
   function choose(label: Label, also = false): void {
     if (label.region) lastRegion.current = label;
@@ -81,7 +88,7 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
     if (view.zoomed) view.unzoom();
     else if (away) neighbours.comeBack();
     else if (editor.active) editor.select(editor.focus);
-    else if (desk.revisiting && editor.edited) {
+    else if (desk.revisiting && hasDraft(now)) {
       desk.revisit(undefined);
       say("Your changes to that page are kept as a draft. They count once you open it again and press Enter.");
     } else desk.revisit(undefined);
@@ -126,8 +133,8 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
       key: "s",
       does: "Skip",
       run: () =>
-        task.latest?.status === "labelled"
-          ? say(`This page is answered. ${task.sent_back ? "Save it again" : "Press Esc"} to leave it as it is.`)
+        now.latest?.status === "labelled"
+          ? say(`This page is answered. ${desk.revisiting ? "Press Esc" : "Save it again"} to leave it as it is.`)
           : finish("skipped"),
     },
     bench.keys.lookBack,
@@ -157,7 +164,6 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
     <BenchFrame
       bench={bench}
       ready={!away}
-      draft={sending}
       commands={away ? [...tools.slice(4), back] : [...forThisPage, ...tools, back]}
       help={HOW_TO_SELECT}
       onNewLabel={(label) => editor.apply(label, [...project.labels, label])}
@@ -189,29 +195,10 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
       <aside class="rail" aria-label="Labels and tools" onMouseDown={dropFocus} inert={away}>
         {desk.revisiting && (
           <p class="notice warning">
-            <span>An answered page.</span> <ShortcutButton of={back} />
+            <span>{stands(now.latest) ? "An answered page." : "An unfinished page."}</span> <ShortcutButton of={back} />
           </p>
         )}
-        {outdated && (
-          <div class="notice warning">
-            <div class="stack">
-              <span>
-                This page was saved elsewhere before {plural(outdated.spans.length, "span")} marked here could be sent.
-              </span>
-              <div class="row">
-                <button
-                  onClick={() => {
-                    editor.add(outdated.spans);
-                    outdated.forget();
-                  }}
-                >
-                  Add
-                </button>
-                <button onClick={outdated.forget}>Discard</button>
-              </div>
-            </div>
-          </div>
-        )}
+        <DraftNotice desk={desk} task={task} how="It counts once you finish the page." />
         <SentBack task={task} how="Change what you wish, and save the page again." />
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
         <Inspector editor={editor} labels={project.labels} actions={actions} edges={edges} />

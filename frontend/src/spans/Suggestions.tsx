@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { storagePrefix, useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Task } from "../api/types";
@@ -21,14 +20,10 @@ export function useSuggestions({ project, desk }: Bench, task: Task, editor: Hel
     desk.counts?.labelled, // the last page's names count once it is saved
     pending ? POLL_MS : 0,
   );
-  const key = `${storagePrefix(useSignedIn().user)}/turned-down/${task.id}`;
   useEffect(() => {
-    if (editor.edited && editor.shown.length) sessionStorage.setItem(key, editor.turnedDown.join());
-  }, [editor, editor.marks, key]);
-  useEffect(() => {
-    if (data) editor.offer(data.spans, sessionStorage.getItem(key)?.split(","));
+    if (data) editor.offer(data.spans);
     if (data ?? error) setPending(!error && Boolean(data?.pending));
-  }, [data, error, editor, key]);
+  }, [data, error, editor]);
   return pending;
 }
 

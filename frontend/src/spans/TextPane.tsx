@@ -55,10 +55,10 @@ export function TextPane({ editor, labels, pointed, onPoint, onLines, geometry }
     const mark = editor.active!;
     const fixed = edge === "start" ? editor.focus : editor.anchor;
     // The grip hangs below and beside its word, so the pointer is taken as if it had gripped the word's middle.
-    const rect = geometry
-      .current!.ranges(edge === "start" ? editor.anchor : editor.focus)
-      .at(-1)!
-      .getBoundingClientRect();
+    // A word broken by a line end has two pieces, each with one of the grips.
+    const word = geometry.current!.ranges(edge === "start" ? editor.anchor : editor.focus);
+    const pieces = word.flatMap((range) => [...range.getClientRects()]);
+    const rect = pieces.at(edge === "start" ? 0 : -1)!;
     const [x, y] = [Math.min(Math.max(down.clientX, rect.left + 4), rect.right - 4), (rect.top + rect.bottom) / 2];
     follow(
       down,

@@ -153,15 +153,6 @@ export class Editor extends Observable {
     return added.length;
   }
 
-  /** Those that it lacks, as one step to undo. */
-  add(spans: Span[]): void {
-    const lacking = spans
-      .map((span) => ({ ...this.sheet.inUnits(span), id: this.nextId++ }))
-      .filter((mark) => !this.made.some((other) => sameSpan(mark, other)));
-    if (lacking.length) this.commit([...this.marks, ...lacking]);
-    this.notify();
-  }
-
   undo(): boolean {
     return this.travel(this.past, this.future);
   }

@@ -1,12 +1,14 @@
-import type { Span, Suggestion } from "../api/types";
+import type { Place, Span, Suggestion } from "../api/types";
+import { type Change, keyOf, placeOf } from "../workbench/draft";
 import { Editor, inReadingOrder, type Mark } from "./editor";
 import { same } from "./sheet";
-
-const keyOf = ({ start, end, label }: Suggestion): string => `${start}/${end}/${label}`;
 
 /** An editor with suggestions among its marks. One becomes a span when it is accepted, or changed in any way. */
 export class HelpedEditor extends Editor {
   private readonly offered = new Map<string, { suggestion: Suggestion; id: number }>();
+  private latestOffer: Suggestion[] = [];
+  /** Before a reload, or in another browser. */
+  private rejectedEarlier: Place[] = [];
 
   get suggestions(): Mark[] {
     return this.marks.filter((mark) => mark.suggested);
@@ -17,13 +19,47 @@ export class HelpedEditor extends Editor {
     return [...this.offered.values()].map(({ suggestion }) => suggestion);
   }
 
-  /** To be given to `offer` after a reload. */
-  get turnedDown(): string[] {
-    return [...this.offered].filter(([, { id }]) => !this.marks.some((mark) => mark.id === id)).map(([key]) => key);
+  /** Those that were deleted or resized, and whose words are not marked. */
+  get turnedDown(): Place[] {
+    const marked = new Set(this.made.map(({ start, end }) => `${start}/${end}`));
+    const dashed = new Set(this.suggestions.map(keyOf));
+    const known = new Map([...this.rejectedEarlier, ...this.shown].map((each) => [keyOf(each), placeOf(each)]));
+    return [...known.values()].filter((place) => {
+      const inUnits = this.sheet.inUnits(place);
+      return !marked.has(`${inUnits.start}/${inUnits.end}`) && !dashed.has(keyOf(inUnits));
+    });
+  }
+
+  /** A change that was not made in this editor. It is no step to undo, and no undo takes it back. */
+  takeIn(change: Change, rejected: Place[]): void {
+    const inUnits = (place: Place): string => keyOf(this.sheet.inUnits(place));
+    const replaced = new Set([...change.removed, ...change.spans].map(inUnits));
+    const added = change.spans
+      .map((span) => this.sheet.inUnits(span))
+      .map((span) => ({ ...this.newMark(span, span.label), ...span }));
+    // The suggestions that it touches are offered afresh, if they are still wanted.
+    const touched = [...change.removed, ...change.spans, ...change.rejected, ...change.unrejected];
+    const withdrawn = new Set<number>();
+    for (const [key, { suggestion, id }] of this.offered) {
+      if (!touched.some((place) => same(place, suggestion))) continue;
+      withdrawn.add(id);
+      this.offered.delete(key);
+    }
+    const stays = (mark: Mark): boolean => (mark.suggested ? !withdrawn.has(mark.id) : !replaced.has(keyOf(mark)));
+    this.rewriteHistory((marks) => [...marks.filter(stays), ...added]);
+    this.place(this.latestOffer, rejected);
   }
 
   /** The latest offer replaces what is untouched of the earlier ones. It is no step to undo. */
-  offer(suggestions: Suggestion[], turnedDown: string[] = []): void {
+  offer(suggestions: Suggestion[], rejected = this.rejectedEarlier): void {
+    this.place(suggestions, rejected);
+    this.notify();
+  }
+
+  private place(suggestions: Suggestion[], rejected: Place[]): void {
+    this.latestOffer = suggestions;
+    this.rejectedEarlier = rejected;
+    const turnedDown = new Set(rejected.map(keyOf));
     const current = new Set(suggestions.map(keyOf));
     const untouched = new Set(this.suggestions.map(({ id }) => id));
     const withdrawn = new Set<number>();
@@ -37,16 +73,20 @@ export class HelpedEditor extends Editor {
       const mark = { ...this.newMark(this.sheet.inUnits(suggestion), suggestion.label), suggested: true };
       if (this.edited && this.made.some((other) => same(mark, other))) continue; // it came too late to be seen
       this.offered.set(keyOf(suggestion), { suggestion, id: mark.id });
-      if (!turnedDown.includes(keyOf(suggestion))) added.push(mark);
+      if (!turnedDown.has(keyOf(suggestion))) added.push(mark);
     }
     if (!added.length && !withdrawn.size) return;
-    const amended = (marks: Mark[]): Mark[] =>
-      [
-        ...marks.filter((mark) => !(mark.suggested && withdrawn.has(mark.id))),
-        ...added.filter((mark) => !marks.some((other) => !other.suggested && same(mark, other))),
-      ].sort(inReadingOrder);
-    [this.marks, this.past, this.future] = [amended(this.marks), this.past.map(amended), this.future.map(amended)];
-    this.notify();
+    this.rewriteHistory((marks) => [
+      ...marks.filter((mark) => !(mark.suggested && withdrawn.has(mark.id))),
+      ...added.filter((mark) => !marks.some((other) => !other.suggested && same(mark, other))),
+    ]);
+  }
+
+  private rewriteHistory(amend: (marks: Mark[]) => Mark[]): void {
+    const amended = (marks: Mark[]): Mark[] => amend(marks).sort(inReadingOrder);
+    this.marks = amended(this.marks);
+    this.past = this.past.map(amended);
+    this.future = this.future.map(amended);
   }
 
   /** Accepts the one in hand, if there is one, and takes the next in hand. */

@@ -1,39 +1,37 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { storagePrefix, useSignedIn } from "../account/session";
-import type { Task } from "../api/types";
+import type { Desk } from "./desk";
+import { draftIn } from "./draft";
 
-export interface Draft {
+export interface CommentBox {
   text: string;
   open: boolean;
   write: (text: string) => void;
   begin: () => void;
-  clear: () => void;
   focusRequests: number;
 }
 
-/** The comment on a task. It is kept through a reload, and goes out with the answer. */
-export function useDraft(task: Task | undefined): Draft {
-  const key = `${storagePrefix(useSignedIn().user)}/comment/${task?.id}`;
-  const [editing, setEditing] = useState({ key: "", focusRequests: 0 });
-  const text = localStorage.getItem(key) ?? task?.latest?.comment ?? "";
+/** The comment on the page on screen. It is part of the page's draft, and goes out with the answer. */
+export function useComment(desk: Desk): CommentBox {
+  const task = desk.current;
+  const [editing, setEditing] = useState<{ move: number; focusRequests: number }>();
+  const own = editing?.move === desk.moves ? editing : undefined;
+  const focusRequests = own?.focusRequests ?? 0;
+  const draft = task && draftIn(desk.standing(task));
+  const text = draft?.comment ?? "";
   return {
     text,
-    open: text !== "" || editing.key === key,
-    focusRequests: editing.key === key ? editing.focusRequests : 0,
-    begin: () => setEditing({ key, focusRequests: editing.focusRequests + 1 }),
-    write: (typed) => {
-      localStorage.setItem(key, typed);
-      setEditing({ ...editing, key });
-    },
-    clear: () => {
-      localStorage.removeItem(key);
-      setEditing({ key: "", focusRequests: 0 });
+    open: text !== "" || own !== undefined,
+    focusRequests,
+    begin: () => setEditing({ move: desk.moves, focusRequests: focusRequests + 1 }),
+    write: (comment) => {
+      if (task && draft) desk.edit(task, draft, { ...draft, comment });
+      setEditing({ move: desk.moves, focusRequests });
     },
   };
 }
 
-export function Comment({ draft, hint, onEnter }: { draft: Draft; hint: string; onEnter: () => void }): VNode {
+export function Comment({ draft, hint, onEnter }: { draft: CommentBox; hint: string; onEnter: () => void }): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     if (draft.focusRequests) box.current?.focus();

@@ -11,6 +11,8 @@ import { ShortcutButton, useShortcuts } from "../ui/keys";
 import { type Bench, BenchFrame } from "./bench";
 import { Comment } from "./Comment";
 import type { Verdict } from "./desk";
+import { stands } from "./draft";
+import { DraftNotice } from "./Drafts";
 import { Labels } from "./Labels";
 import { SentBack } from "./SentBack";
 import { useActiveTime } from "./stopwatch";
@@ -20,7 +22,7 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
   const { project, desk, neighbours, comment, keys, say } = bench;
   const [seen, setSeen] = useState<number>(); // the page to label, once it has been on screen
   const task = desk.current;
-  const earlier = desk.revisiting?.latest;
+  const earlier = stands(desk.revisiting?.latest) ? desk.revisiting.latest : undefined;
   const sentBack = task?.sent_back ? task.latest : undefined;
   const page = neighbours.page ?? task?.page;
   const view = useView(page, neighbours.turn);
@@ -98,6 +100,7 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
         <Waiting bench={bench} />
       )}
       <aside class="rail" aria-label="Labels and tools" onMouseDown={dropFocus}>
+        {task && <DraftNotice key={task.id} desk={desk} task={task} how="Choose a label to save the comment." />}
         {task && <SentBack task={task} how="Choose a label again: the same one, or another." />}
         <Labels
           labels={labels}

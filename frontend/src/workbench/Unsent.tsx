@@ -7,8 +7,11 @@ import type { Annotation } from "../api/types";
 import { plural, verdictOf } from "../format";
 import { Dialog } from "../ui/Dialog";
 import { Thumb } from "../ui/Thumb";
+import { type Entry, isAnswer, isChange, taskOf } from "./entries";
 import { useChanges } from "./observable";
-import type { Entry, Outbox } from "./outbox";
+import type { Outbox } from "./outbox";
+
+const NOT_THERE = "You are no longer in this project, or the page has been deleted.";
 
 function SavedVersion({ project, saved }: { project: number; saved: Annotation }): VNode {
   const { data } = useResource(() => fetchProject(project), project);
@@ -19,23 +22,27 @@ function SavedVersion({ project, saved }: { project: number; saved: Annotation }
   );
 }
 
+/** One page's entries. */
 function Waiting({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): VNode {
-  const { about, answer, project } = entries.at(-1)!;
-  const refusal = entries[0]?.refusal;
+  const last = entries.findLast(isAnswer) ?? entries.at(-1)!;
+  const { about, project } = last;
+  const comment = isAnswer(last) ? last.answer.comment : last.change.comment;
+  const refusal = entries.find((entry) => entry.refusal)?.refusal;
+  const why = refusal?.status === 404 ? NOT_THERE : refusal?.detail;
   return (
     <li class="entry">
       <Thumb image={about.image} />
       <div class="stack">
         <cite>{about.page}</cite>
-        <span class="muted">{refusal?.detail ?? "It will be sent as soon as the server answers."}</span>
+        <span class="muted">{why ?? "It will be sent as soon as the server answers."}</span>
         {refusal?.saved && <SavedVersion project={project} saved={refusal.saved} />}
         <span>
-          Unsent: <b>{about.verdict}</b> {answer.comment && <q>{answer.comment}</q>}
+          Unsent: <b>{about.verdict}</b> {comment && <q>{comment}</q>}
         </span>
         {refusal && (
           <div class="row">
-            <button onClick={() => outbox.discard(answer.task)}>{refusal.saved ? "Keep the saved" : "Discard"}</button>
-            <button onClick={() => outbox.insist(answer.task)}>
+            <button onClick={() => outbox.discard(taskOf(last))}>{refusal.saved ? "Keep the saved" : "Discard"}</button>
+            <button onClick={() => outbox.insist(taskOf(last))}>
               {refusal.saved ? "Save the unsent" : "Try again"}
             </button>
           </div>
@@ -45,33 +52,46 @@ function Waiting({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): VNo
   );
 }
 
-export type Sending = "done" | "soon" | "failed";
+const pagesOf = (entries: Entry[]): number[] => [...new Set(entries.map(taskOf))];
 
-/** Says when answers have not reached the server, and lets their author settle those that it refused. */
-export function Unsent({ always, draft = "done" }: { always?: boolean; draft?: Sending }): VNode {
+/** Nothing while all goes well. */
+function warningFor({ entries, stalled, onlyInThisTab }: Outbox): string {
+  const refused = entries.filter((entry) => entry.refusal);
+  const answers = entries.filter(isAnswer);
+  if (refused.length) return `${plural(refused.length, refused.some(isAnswer) ? "answer" : "draft")} not saved: review`;
+  if (!stalled || !entries.length) return "";
+  if (onlyInThisTab) return "Unsent: keep this tab open";
+  if (answers.length) return `${plural(pagesOf(answers).length, "answer")} unsent`;
+  const commentsOnly = entries.every((entry) => isChange(entry) && entry.change.comment !== null);
+  return `${commentsOnly ? "Comment" : "Marks"} unsent: kept in this browser`;
+}
+
+/** Says when work has not reached the server, and lets its author settle what was refused. */
+export function Unsent({ always }: { always?: boolean }): VNode {
   const { outbox } = useSignedIn();
   const [open, setOpen] = useState(false);
   useChanges(outbox);
-  const entries = outbox.entries();
-  const tasks = [...new Set(entries.map((entry) => entry.answer.task))];
-  const refused = entries.filter((entry) => entry.refusal).length;
+  const { entries } = outbox;
+  const warning = warningFor(outbox);
   if (open && !entries.length) setOpen(false);
   return (
     <span class="unsent" role="status">
-      {refused || (outbox.stalled && entries.length) ? (
+      {warning ? (
         <button class="warning" onClick={() => setOpen(true)}>
-          {refused ? `${plural(refused, "answer")} not saved: review` : `${plural(tasks.length, "answer")} unsent`}
+          {warning}
         </button>
-      ) : draft === "failed" ? (
-        <span class="tag queued">Marks unsent: kept in this browser</span>
       ) : (
-        always && <span class="muted">{entries.length || draft === "soon" ? "Saving…" : "✓ All saved"}</span>
+        always && <span class="muted">{entries.length ? "Saving…" : "✓ All saved"}</span>
       )}
       {open && (
-        <Dialog title="Unsent answers" onClose={() => setOpen(false)}>
-          <p class="muted">They are kept in this browser, through a reload too.</p>
+        <Dialog title="Unsent work" onClose={() => setOpen(false)}>
+          <p class="muted">
+            {outbox.onlyInThisTab
+              ? "This browser’s storage is full or turned off, so closing this tab would lose some of it."
+              : "It is kept in this browser, through a reload too."}
+          </p>
           <ul class="entries">
-            {tasks.map((task) => (
+            {pagesOf(entries).map((task) => (
               <Waiting key={task} entries={outbox.forTask(task)} outbox={outbox} />
             ))}
           </ul>

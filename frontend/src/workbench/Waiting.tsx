@@ -1,24 +1,52 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import type { MyBatch, Project } from "../api/types";
 import { PractiseAgain } from "../batches/MyBatches";
 import { percent } from "../format";
 import { itemNoun } from "../judging/kinds";
 import { at } from "../paths";
 import { Empty, Loading, Problem } from "../ui/states";
 import type { Bench } from "./bench";
+import { isAnswer } from "./entries";
+import { Removed } from "./Removed";
 
 const LOOK_AGAIN_MS = 4000;
 
+/** Why a batch gives no page. One that was closed is not listed, and so is undefined. */
+export function whyBatchEnded(batch: MyBatch | undefined): string {
+  if (batch?.paused && (batch.headway.left || batch.bars_entry)) return `“${batch.name}” is paused`;
+  return batch?.headway.left ? `“${batch.name}” is waiting for pages` : "Your batch has no more pages";
+}
+
+function whyNothing(project: Project, batches: MyBatch[]): [title: string, about: string] {
+  const noun = itemNoun(project);
+  const unfinished = batches.filter((batch) => batch.headway.left || batch.bars_entry);
+  const batch = unfinished.find(({ paused }) => paused) ?? unfinished.find(({ headway }) => headway.left);
+  if (batch) return [whyBatchEnded(batch), `When it goes on, its ${noun}s will appear here.`];
+  if (!project.pages) {
+    return [`This project has no ${noun}s yet`, "When its admin has added some, they will appear here."];
+  }
+  if (project.batches_only) {
+    const title = batches.length ? `You have done all your ${noun}s` : "You have no batch yet";
+    return [title, "When you are given more, they will appear here."];
+  }
+  return [
+    `No ${noun} is free`,
+    `Every ${noun} has been answered, is with someone else, or is kept for a batch. If one comes free, it will appear here.`,
+  ];
+}
+
 function reason(bench: Bench): VNode {
   const { desk, outbox } = bench;
-  if (outbox.stalled && outbox.sendable().length) {
+  if (desk.removed) return <Removed project={bench.project.id} />;
+  if (outbox.stalled && outbox.sendable().some(isAnswer)) {
     return (
       <Empty title="Waiting for the connection">
         <p>Your answers are safe in this browser. More pages will come as soon as they are sent.</p>
       </Empty>
     );
   }
-  if (outbox.entries().some((entry) => entry.refusal)) {
+  if (outbox.entries.some((entry) => entry.refusal && isAnswer(entry) && entry.project === bench.project.id)) {
     return (
       <Empty title="Some answers were not saved">
         <p>Review them with the button at the top, and more pages will come.</p>
@@ -31,9 +59,8 @@ function reason(bench: Bench): VNode {
 }
 
 function NothingToDo({ bench: { project, desk, keys } }: { bench: Bench }): VNode {
-  const noun = itemNoun(project);
   const batches = desk.counts?.batches ?? [];
-  const failed = batches.find((batch) => batch.bars_entry && batch.score !== null);
+  const failed = batches.find((batch) => batch.bars_entry && batch.score !== null && !batch.paused);
   if (failed) {
     return (
       <Empty title="Not quite there yet">
@@ -48,18 +75,7 @@ function NothingToDo({ bench: { project, desk, keys } }: { bench: Bench }): VNod
       </Empty>
     );
   }
-  const paused = batches.find((batch) => batch.paused && batch.headway.left);
-  const [title, about] = paused
-    ? [`“${paused.name}” is paused`, `Your work is saved. When it goes on, its ${noun}s will appear here.`]
-    : project.batches_only
-      ? [
-          batches.length ? `You have done all your ${noun}s` : "You have no batch yet",
-          "When you are given more, they will appear here.",
-        ]
-      : [
-          `No ${noun} is free`,
-          `Every ${noun} has been answered, or is with someone else. If one comes free, it will appear here.`,
-        ];
+  const [title, about] = whyNothing(project, batches);
   return (
     <Empty title={title}>
       <p>{about}</p>
@@ -72,7 +88,9 @@ function NothingToDo({ bench: { project, desk, keys } }: { bench: Bench }): VNod
 export function Waiting({ bench }: { bench: Bench }): VNode {
   const { desk } = bench;
   useEffect(() => {
-    const timer = setInterval(() => document.hidden || void desk.refresh(), LOOK_AGAIN_MS);
+    const timer = setInterval(() => {
+      if (!document.hidden && !desk.error) void desk.refresh(); // after an error, the bench asks again itself
+    }, LOOK_AGAIN_MS);
     return () => clearInterval(timer);
   }, [desk]);
   return <div class="stage">{reason(bench)}</div>;

@@ -8,12 +8,20 @@ import { Loading, Problem } from "../ui/states";
 import { useBench } from "./bench";
 import { Lesson } from "./Lesson";
 import { PageBench } from "./PageBench";
+import { Removed } from "./Removed";
 
 const LABELS_REFRESH_MS = 30_000;
 
 export function Workbench({ id }: { id: number }): VNode {
   const load = (): Promise<Project> => fetchProject(id);
-  const { data: project, error, reload } = useResource(load, id, LABELS_REFRESH_MS);
+  const { data: project, error, refused, reload } = useResource(load, id, LABELS_REFRESH_MS);
+  if (refused) {
+    return (
+      <Shell title="Labelling">
+        <Removed project={id} />
+      </Shell>
+    );
+  }
   if (project && project.my_role !== "researcher") return <OfKind project={project} reloadProject={reload} />;
   if (!project && !error) return <Loading />;
   return (

@@ -1,28 +1,34 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useSignedIn } from "../account/session";
-import { api, call, inProject } from "../api/client";
+import { storagePrefix, useSignedIn } from "../account/session";
 import { messageOf } from "../api/errors";
+import { useWindowEvent } from "../api/hooks";
 import type { Label, Project } from "../api/types";
 import { doneOf } from "../batches/headway";
-import { count } from "../format";
+import { count, plural } from "../format";
 import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
 import { hasNews, keepGuidelines } from "../guidelines/loading";
 import { PageCaption } from "../pages/PageStage";
 import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
 import { dropFocus } from "../ui/focus";
+import { useOneGesturePerPage } from "../ui/gestures";
 import { type Shortcut, useShortcuts } from "../ui/keys";
 import { useTitle } from "../ui/Shell";
 import { Toast, useMessage } from "../ui/Toast";
-import { type Draft, useDraft } from "./Comment";
-import { Desk, type Server, type Verdict } from "./desk";
+import { type CommentBox, useComment } from "./Comment";
+import { Desk, type Verdict } from "./desk";
 import { Help, History } from "./dialogs";
+import { EarlierDrafts } from "./earlierDrafts";
 import { type Neighbours, useNeighbours } from "./neighbours";
 import { NewLabel } from "./NewLabel";
 import { useChanges } from "./observable";
 import type { Outbox } from "./outbox";
-import { type Sending, Unsent } from "./Unsent";
+import { server } from "./server";
+import { Unsent } from "./Unsent";
+import { whyBatchEnded } from "./Waiting";
+
+const RETRY_MS = 4000;
 
 /** What labelling pages and labelling spans have in common. */
 export interface Bench {
@@ -31,35 +37,38 @@ export interface Bench {
   desk: Desk;
   outbox: Outbox;
   neighbours: Neighbours;
-  comment: Draft;
+  comment: CommentBox;
   message: string;
   say: (message: string) => void;
   dialog: "history" | "label" | "help" | "guidelines" | undefined;
   closeDialog: () => void;
   keys: Record<"undo" | "lookBack" | "comment" | "history" | "newLabel" | "help" | "guidelines", Shortcut>;
-  /** With the comment. False if the browser could not keep it. */
-  answer: (verdict: Omit<Verdict, "comment">, activeMs: number) => boolean;
+  /** With the comment. */
+  answer: (verdict: Verdict, activeMs: number) => void;
 }
 
-function serverFor(project_id: number): Server {
-  const params = { path: { project_id }, query: { mine: true, limit: 1 } };
-  return {
-    deal: () => call(api.POST("/api/projects/{project_id}/next/", inProject(project_id))),
-    async lastStep() {
-      const [task] = (await call(api.GET("/api/projects/{project_id}/annotations/", { params }))).answers;
-      if (!task) return undefined;
-      const ofTask = { params: { path: { project_id, task_id: task.id } } };
-      const revisions = await call(api.GET("/api/projects/{project_id}/tasks/{task_id}/annotations/", ofTask));
-      return { task, before: revisions.at(-2) ?? null };
-    },
-  };
+function useDesk(project: Project): Desk {
+  const { user, outbox } = useSignedIn();
+  const owner = storagePrefix(user);
+  const desk = useMemo(
+    () => new Desk(project.id, outbox, server, new EarlierDrafts(owner, localStorage)),
+    [project.id, outbox, owner],
+  );
+  desk.labels = project.labels;
+  useLayoutEffect(() => desk.open(), [desk]);
+  useWindowEvent("focus", () => void desk.reread());
+  const failed = desk.error !== "";
+  useEffect(() => {
+    if (!failed) return;
+    const timer = setInterval(() => void desk.refresh(), RETRY_MS);
+    return () => clearInterval(timer);
+  }, [desk, failed]);
+  return desk;
 }
 
 export function useBench(project: Project, reloadProject: () => void): Bench {
   const { outbox } = useSignedIn();
-  const desk = useMemo(() => new Desk(project.id, outbox, serverFor(project.id)), [project.id, outbox]);
-  desk.labels = project.labels;
-  useLayoutEffect(() => desk.open(), [desk]);
+  const desk = useDesk(project);
   useChanges(desk);
   useChanges(outbox);
   useTitle(project.name);
@@ -68,31 +77,32 @@ export function useBench(project: Project, reloadProject: () => void): Bench {
   const [dialog, setDialog] = useState<Bench["dialog"]>(hasNews(project) ? "guidelines" : undefined);
   const [message, say] = useMessage();
   const neighbours = useNeighbours(desk.current?.page, say);
-  const comment = useDraft(desk.current);
+  const comment = useComment(desk);
+  useOneGesturePerPage(`${desk.moves}/${dialog}/${Boolean(neighbours.page)}`);
   useEffect(
     () => void (project.guidelines_version && keepGuidelines(project.id)),
     [project.id, project.guidelines_version],
   );
 
   const [next] = desk.hand;
-  const wasInBatch = useRef(false);
+  const lastBatch = useRef<number>(null);
   useEffect(() => {
     if (!next || next.sent_back || desk.practised) return;
-    if (wasInBatch.current && !next.batch) say("Your batch has no more pages. These are from the open queue.");
-    wasInBatch.current = Boolean(next.batch);
-  }, [next, desk.practised, say]);
-
-  function answer(verdict: Omit<Verdict, "comment">, activeMs: number): boolean {
-    try {
-      desk.answer({ ...verdict, comment: comment.text.trim() }, activeMs);
-    } catch {
-      say("This browser’s storage is full or turned off, so the answer could not be kept.");
-      return false;
+    if (lastBatch.current && !next.batch) {
+      const batch = desk.counts?.batches.find(({ id }) => id === lastBatch.current);
+      say(`${whyBatchEnded(batch)}. These are from the open queue.`);
     }
-    comment.clear();
+    lastBatch.current = next.batch;
+  }, [next, desk, desk.practised, say]);
+
+  function answer(verdict: Verdict, activeMs: number): void {
+    try {
+      desk.answer(verdict, activeMs);
+    } catch {
+      return say("This browser’s storage is full or turned off, so the answer could not be kept.");
+    }
     neighbours.comeBack();
     say("");
-    return true;
   }
 
   const stepBack = (step: Promise<boolean>): Promise<void> =>
@@ -118,8 +128,6 @@ interface FrameProps {
   bench: Bench;
   /** The page to label is on screen. */
   ready?: boolean;
-  /** Of what is marked on it so far. */
-  draft?: Sending;
   /** They are bound to their keys here, and listed in the help. */
   commands: Shortcut[];
   help?: string;
@@ -127,8 +135,10 @@ interface FrameProps {
   children: ComponentChildren;
 }
 
-export function BenchFrame({ bench, ready = false, draft, commands, help, onNewLabel, children }: FrameProps): VNode {
+export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, children }: FrameProps): VNode {
   const { project, desk, dialog, closeDialog: close } = bench;
+  const { user } = useSignedIn();
+  const { drafts } = desk;
   const task = desk.practised ?? desk.current;
   const page = bench.neighbours.page ?? task?.page;
   const batch = desk.counts?.batches.find(({ id }) => id === task?.batch);
@@ -157,14 +167,22 @@ export function BenchFrame({ bench, ready = false, draft, commands, help, onNewL
             </span>
           )
         )}
-        <Unsent always draft={draft} />
+        {drafts.length > 0 && (
+          <button class="warning" onMouseDown={dropFocus} onClick={() => bench.keys.history.run()}>
+            {plural(drafts.length, "draft")}
+          </button>
+        )}
+        <Unsent always={desk.counts !== undefined} />
+        <span class="who" title={`Signed in as ${user.username}`}>
+          {user.username}
+        </span>
       </header>
       <main class="bench-body" data-task={desk.practised ? undefined : task?.id} data-ready={ready}>
         {children}
       </main>
       <Toast message={bench.message} />
       {dialog === "guidelines" && <GuidelinesDialog project={project} onRead={bench.reloadProject} onClose={close} />}
-      {dialog === "history" && <History project={project} onClose={close} onOpen={(old) => desk.revisit(old)} />}
+      {dialog === "history" && <History project={project} desk={desk} onClose={close} />}
       {dialog === "help" && <Help project={project} commands={commands} hint={help} onClose={close} />}
       {dialog === "label" && (
         <Dialog title="A label of your own" onClose={close}>

@@ -1,28 +1,32 @@
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Project, Task } from "../api/types";
 import { Dialog } from "../ui/Dialog";
 import { Key, KeyHelp, type Shortcut } from "../ui/keys";
 import { AnswerList } from "./AnswerList";
+import type { Desk } from "./desk";
+import { DraftList } from "./Drafts";
 
 interface Props {
   project: Project;
   onClose: () => void;
 }
 
-export function History({ project, onClose, onOpen }: Props & { onOpen: (task: Task) => void }): VNode {
+export function History({ project, desk, onClose }: Props & { desk: Desk }): VNode {
+  useEffect(() => void desk.refresh(), [desk]); // for drafts made in another browser
+  function open(task: Task): void {
+    desk.revisit(task);
+    onClose();
+  }
+  const { drafts } = desk;
   return (
     <Dialog title="Your history" onClose={onClose}>
+      {drafts.length > 0 && <DraftList drafts={drafts} onOpen={open} />}
       <AnswerList
         project={project}
         mine
         opener={(task, content) => (
-          <button
-            class="entry"
-            onClick={() => {
-              onOpen(task);
-              onClose();
-            }}
-          >
+          <button class="entry" onClick={() => open(task)}>
             {content}
           </button>
         )}

@@ -1,0 +1,102 @@
+/** Drafts and their changes. The server applies a change by the same rules, in `annotations/actions/draft_changes.py`. */
+import type { Annotation, DraftChange, Place, Span, Work } from "../api/types";
+
+/** What a page shows of its annotator's work, whether that is saved as an answer or not. */
+export interface Draft {
+  spans: Span[];
+  comment: string;
+  /** The suggestions that were turned down or resized. */
+  rejected: Place[];
+}
+
+export type Change = Omit<DraftChange, "id">;
+
+export const keyOf = ({ start, end, label }: Place): string => `${start}/${end}/${label}`;
+
+export const placeOf = ({ start, end, label }: Place): Place => ({ start, end, label });
+
+export const stands = (answer: Annotation | null | undefined): answer is Annotation =>
+  answer?.status === "labelled" || answer?.status === "skipped";
+
+export function without<T extends Place>(items: T[], others: Place[]): T[] {
+  const keys = new Set(others.map(keyOf));
+  return items.filter((item) => !keys.has(keyOf(item)));
+}
+
+const amended = <T extends Place>(items: T[], gone: Place[], put: T[]): T[] => [
+  ...without(items, [...gone, ...put]),
+  ...put,
+];
+
+export const savedIn = ({ latest }: Work): Draft => ({
+  spans: latest?.spans ?? [],
+  comment: latest?.comment ?? "",
+  rejected: [],
+});
+
+export const draftIn = (work: Work): Draft =>
+  work.draft ? { spans: work.draft, comment: work.draft_comment, rejected: work.draft_rejected } : savedIn(work);
+
+/** Undefined if they are the same. */
+export function changeBetween(before: Draft, after: Draft): Change | undefined {
+  const whole = (span: Span): string => `${keyOf(span)}/${span.unsure}/${span.note}`;
+  const unchanged = new Set(before.spans.map(whole));
+  const lists = {
+    spans: after.spans.filter((span) => !unchanged.has(whole(span))),
+    removed: without(before.spans, after.spans).map(placeOf),
+    rejected: without(after.rejected, before.rejected),
+    unrejected: without(before.rejected, after.rejected),
+  };
+  if (before.comment !== after.comment) return { ...lists, comment: after.comment, comment_before: before.comment };
+  const some = Object.values(lists).some((list) => list.length);
+  return some ? { ...lists, comment: null, comment_before: "" } : undefined;
+}
+
+/** If it was rewritten elsewhere meanwhile, both texts are kept. */
+function mergedComment(current: string, { comment, comment_before }: Change): string {
+  if (comment === null) return current;
+  if (current === comment_before || comment.includes(current)) return comment;
+  return current.includes(comment) ? current : `${current}\n${comment}`;
+}
+
+export function changed<T extends Work>(work: T, change: Change): T {
+  const draft = draftIn(work);
+  return {
+    ...work,
+    draft: amended(draft.spans, change.removed, change.spans),
+    draft_comment: mergedComment(draft.comment, change),
+    draft_rejected: amended(draft.rejected, change.unrejected, change.rejected),
+  };
+}
+
+/** Not if the second rewrites another comment than the first wrote: then both texts must reach the server. */
+export const mayCombine = (first: Change, second: Change): boolean =>
+  first.comment === null || second.comment === null || first.comment === second.comment_before;
+
+/** One change that does what two did. */
+export function combined(first: Change, second: Change): Change {
+  return {
+    spans: amended(first.spans, second.removed, second.spans),
+    removed: amended(first.removed, second.spans, second.removed),
+    rejected: amended(first.rejected, second.unrejected, second.rejected),
+    unrejected: amended(first.unrejected, second.rejected, second.unrejected),
+    comment: second.comment ?? first.comment,
+    comment_before: (first.comment === null ? second : first).comment_before,
+  };
+}
+
+/** Whether it holds more than its answer does. Rejected suggestions matter only until there is one. */
+export function hasDraft(work: Work): boolean {
+  if (!work.draft) return false;
+  const { spans, comment, rejected } = draftIn(work);
+  const draft = { spans, comment: comment.trim(), rejected: stands(work.latest) ? [] : rejected };
+  return changeBetween(savedIn(work), draft) !== undefined;
+}
+
+export const withoutEmptyDraft = <T extends Work>(work: T): T =>
+  hasDraft(work) ? work : { ...work, draft: null, draft_comment: "", draft_rejected: [] };
+
+/** Of a task, without its page. */
+export function workIn({ id, latest, draft, draft_comment, draft_rejected, draft_version }: Work): Work {
+  return { id, latest, draft, draft_comment, draft_rejected, draft_version };
+}
