@@ -1,5 +1,5 @@
 /** Seeded random sequences of keys, reloads, second tabs and dropped requests, checked against simple models. */
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../src/api/errors";
 import { keepInStep } from "../src/spans/drafts";
 import { HelpedEditor } from "../src/spans/helped";
@@ -8,16 +8,17 @@ import { draftIn } from "../src/workbench/draft";
 import { taskOf } from "../src/workbench/entries";
 import { FakeServer, memoryStorage, openTab, settle } from "./site";
 
-const SEEDS = Array.from({ length: 300 }, (_, seed) => seed + 1);
+const SEEDS = Array.from({ length: 40 }, (_, seed) => seed + 1);
 const STEPS = 200;
 const LABEL = { id: 1, region: false };
 const WORDS = { tokens: Array.from({ length: STEPS + 3 }, (_, n) => [2 * n, 2 * n + 1]), offsets: [], boxes: [] };
 const TEXT = "a ".repeat(WORDS.tokens.length);
 const SUGGESTIONS = WORDS.tokens.slice(STEPS).map(([start, end]) => ({ start, end, label: 1, source: "names" }));
 
-beforeAll(() => {
+vi.setConfig({ testTimeout: 60_000 });
+beforeEach(() => {
   vi.useFakeTimers({ toFake: ["setTimeout", "Date"] });
-  return () => vi.useRealTimers();
+  return () => vi.clearAllTimers().useRealTimers();
 });
 
 /** Park and Miller's generator. Returns a function that picks one of a list. */

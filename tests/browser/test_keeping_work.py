@@ -154,7 +154,8 @@ def test_a_draft_comes_back_after_its_page_went_to_a_colleague(spans, site):
     task = task_on_screen(window)
     mark(window, "Ann")
     all_saved(window)
-    site.query(f"UPDATE annotations_task SET lease_until = '2020-01-01 00:00:00' WHERE id = {task} RETURNING id")
+    for batches_only in (True, False):  # which frees the pages in hand, as a lease does when it runs out
+        site.person.request("PATCH", spans.path, json={"batches_only": batches_only})
     colleague = spans.invite("colleague")
     while hand := colleague.post(f"{spans.path}next/")["tasks"]:
         colleague.post(f"{spans.path}annotations/", id=str(uuid.uuid4()), task=hand[0]["id"])
@@ -301,7 +302,9 @@ def test_a_paused_batch_says_that_it_is_paused(pages, site):
     window = pages.open()
     site.person.request("PATCH", f"{pages.path}batches/{batch['id']}/", json={"state": "paused"})
     answer(window, "p")
-    expect(window.get_by_text("“Spring” is paused")).to_be_visible()
+    expect(window.locator(".bench-bar")).to_contain_text("“Spring” is paused")
+    answer(window, "p")
+    expect(window.get_by_text("“Spring” is paused. These are from the open queue.")).to_be_visible()
 
 
 @pytest.mark.parametrize(("kind", "whole_labels"), [("pages", 8), ("spans", 7)])

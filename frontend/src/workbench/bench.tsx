@@ -142,6 +142,7 @@ export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, c
   const task = desk.practised ?? desk.current;
   const page = bench.neighbours.page ?? task?.page;
   const batch = desk.counts?.batches.find(({ id }) => id === task?.batch);
+  const paused = desk.counts?.batches.find((each) => each.paused && each.headway.left > 0);
   useShortcuts(commands);
   return (
     <div class="bench">
@@ -155,6 +156,7 @@ export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, c
             The guidelines have changed
           </button>
         )}
+        {paused && task && <span class="tag queued">{whyBatchEnded(paused)}</span>}
         {batch ? (
           <span class="tally" title={batch.name}>
             {batch.practice ? "Practice" : "Batch"}: {doneOf(batch.headway)}
