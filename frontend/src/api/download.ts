@@ -1,3 +1,4 @@
+import { requestHeaders } from "./client";
 import { ApiError, type Refusal } from "./errors";
 
 const MOST_BYTES_HELD = 100 * 2 ** 20;
@@ -18,7 +19,7 @@ function save(url: string, name: string): void {
 
 /** Saves the file, or throws. Left to itself, a browser tells the page nothing of a download that fails. */
 export async function downloadFile(url: string, fallbackName = ""): Promise<void> {
-  const response = await fetch(url).catch(() => {
+  const response = await fetch(url, { headers: requestHeaders() }).catch(() => {
     throw new ApiError(0);
   });
   if (!response.ok) {
