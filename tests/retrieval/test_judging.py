@@ -265,6 +265,6 @@ def test_preferences_are_asked_of_relevant_pairs_and_score_the_runs(judged):
     ]
     met = {run["name"]: run["preferences_met"] for run in judged.report("leaderboard")["runs"]}
     assert met["bm25"] == pytest.approx(1 / 3)
-    judged.admin.post(pairs.path + "releases/", name="v1")
+    judged.admin.post(pairs.path + "releases/", name="v1", unfinished=True)
     run_jobs()
     assert pairs.project.releases.get().manifest["methods"] == {"single": 3}

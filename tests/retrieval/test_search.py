@@ -167,8 +167,8 @@ def test_results_become_a_batch_and_annotators_cannot_search(admin, search):
     team.batch(anna, source="list", page_ids=pages, search="sorrow")
     assert team.work(anna, ["POETRY"])[0]["page"]["text"] == POEMS["grief"]
     assert (len(pages), team.rows()[0]["query"]) == (2, "sorrow")
-    for route in ("", "rankers/", "documents.jsonl"):
-        anna.get(search.route + route, expect=403, q="sorrow")
+    for route in ("?q=sorrow", "rankers/", "documents.jsonl"):
+        anna.get(search.route + route, expect=403)
 
 
 def test_encoding_a_query_needs_no_torch(tmp_path):
