@@ -1,9 +1,8 @@
-"""Guidelines for reading: as HTML, as one Markdown file, and as what changed between two versions."""
+"""Guidelines for reading: as HTML, as Markdown, and as what changed between two versions."""
 
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import groupby
 from textwrap import indent
 
 from markdown_it import MarkdownIt
@@ -71,19 +70,6 @@ def text_changes(before: Guidelines, after: Guidelines) -> list[TextChange]:
         for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
         if tag != "equal"
     ]
-
-
-def as_markdown(guidelines: Guidelines) -> str:
-    lines = [f"# Guidelines, version {guidelines.version}", "", guidelines.text, ""]
-    rules = sorted(guidelines.rules.select_related("label"), key=lambda r: (r.label_id or 0, r.kind == RuleKind.IGNORE))
-    for label, of_label in groupby(rules, key=lambda rule: rule.label):
-        lines += [f"## {label.name if label else 'All labels'}", ""]
-        for kind, of_kind in groupby(of_label, key=lambda rule: rule.kind):
-            lines += [f"### {kind.capitalize()}", ""]
-            for rule in of_kind:
-                lines += rule_as_markdown(rule)
-            lines.append("")
-    return "\n".join(lines)
 
 
 def rule_as_markdown(rule: Rule) -> list[str]:

@@ -1,6 +1,7 @@
 import pytest
 
-from annotations.reports.guidelines import as_html, as_markdown
+from annotations.releasing.guidelines import as_markdown
+from annotations.reports.guidelines import as_html
 from tests.support.team import Team
 
 
@@ -49,7 +50,7 @@ def test_markup_in_guidelines_stays_text(team):
 def test_a_rule_keeps_its_lists_on_screen_and_in_a_release(team):
     (rule,) = team.publish({"text": "Sung verse:\n- hymns\n- ballads", "examples": ["Abide with me"]})["rules"]
     assert "<ul>\n<li>hymns</li>\n<li>ballads</li>\n</ul>" in rule["html"]
-    released = as_html(as_markdown(team.project.guidelines.get()))
+    released = as_html(as_markdown(team.project.guidelines.get(), labels={}))
     assert "<p>Sung verse:</p>\n<ul>\n<li>hymns</li>\n<li>ballads</li>\n</ul>" in released
 
 
