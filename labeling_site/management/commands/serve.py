@@ -40,7 +40,7 @@ class Command(BaseCommand):
     def _serve(self, host: str, port: int, with_workers: bool) -> None:
         prepare_data_folder()
         # Wrong passwords are counted by the client's address, which a proxy gives as the last hop of this header.
-        behind_a_proxy = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for"}}
+        behind_a_proxy: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for"}}
         try:
             server = create_server(
                 get_internal_wsgi_application(),
