@@ -1,10 +1,9 @@
 """Whether each labelled page is positive: a quick view of `Case.right_answer`."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Count, Max, Min, Q
 
 from annotations.models import VOTES, Kind, Project
 from annotations.reports.cases import cases, reviewed_draws
@@ -32,24 +31,22 @@ def page_verdicts(
         positives = set(project.labels.filter(positive=True).values_list("pk", flat=True))
     votes = project.tasks.filter(VOTES, Q(draw__page=only_page) if only_page else Q())
     reviewed = reviewed_draws(project).filter(Q(page=only_page) if only_page else Q())
-    places = {draw: place for draw, *place in reviewed.values_list("pk", "page", "book", "strategy")}
-    to_load = set(places)
+    to_load = {draw: place for draw, *place in reviewed.values_list("pk", "page", "book", "strategy")}
 
-    given = defaultdict(list)
-    columns = ("draw", "latest__label", "draw__page", "draw__book", "draw__strategy")
-    for draw, label, *place in votes.values_list(*columns):
-        places[draw] = place
-        given[draw].append(label)
-
-    outcomes: dict[int, bool | None] = {}
-    for draw, labels in given.items():
-        if project.kind == Kind.SPAN and len(labels) > 1:
-            to_load.add(draw)
-        elif draw not in to_load:
-            outcomes[draw] = labels[0] in positives if len(set(labels)) == 1 else None
+    verdicts = {}
+    by_draw = votes.values_list("draw", "draw__page", "draw__book", "draw__strategy")
+    tallies = by_draw.annotate(answers=Count("pk"), lowest=Min("latest__label"), highest=Max("latest__label"))
+    of_spans = project.kind == Kind.SPAN
+    for draw, page, book, strategy, answers, lowest, highest in tallies:
+        if draw in to_load or (of_spans and answers > 1):
+            to_load[draw] = [page, book, strategy]
+        else:
+            verdicts[draw] = Verdict(page, book, strategy, lowest in positives if lowest == highest else None)
     if to_load:
-        outcomes |= _outcomes_of_cases(Snapshot.of(project), sorted(to_load), positives)
-    return [Verdict(*places[draw], outcomes[draw]) for draw in sorted(outcomes)]
+        for draw, positive in _outcomes_of_cases(Snapshot.of(project), sorted(to_load), positives).items():
+            page, book, strategy = to_load[draw]
+            verdicts[draw] = Verdict(page, book, strategy, positive)
+    return [verdicts[draw] for draw in sorted(verdicts)]
 
 
 def _outcomes_of_cases(snapshot: Snapshot, draw_ids: list[int], positives: Collection[int]) -> dict[int, bool | None]:
