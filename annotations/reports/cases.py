@@ -146,7 +146,12 @@ def contested_draws(project: Project) -> list[int]:
 
 def reviewed_draws(project: Project) -> QuerySet[Draw]:
     """Those that an adjudicator has ever decided or sent back. Any other stands by its answers alone."""
-    return project.draws.filter(Q(gold__isnull=False) | Exists(_sendings_back().filter(draw=OuterRef("pk"))))
+    return project.draws.filter(Q(gold__isnull=False) | ever_sent_back())
+
+
+def ever_sent_back() -> Exists:
+    """For a row of draws."""
+    return Exists(_sendings_back().filter(draw=OuterRef("pk")))
 
 
 def _sendings_back() -> QuerySet[Feedback]:

@@ -23,7 +23,7 @@ QUERIES = {
     "P/members/": 3,
     "P/agreement/": 18,
     "P/cases/": 33,
-    "P/learning/": 13,
+    "P/learning/": 14,
 }
 
 
