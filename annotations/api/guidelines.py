@@ -58,7 +58,7 @@ class WrittenRules(serializers.ListField):
 
     def run_child_validation(self, data: list[Any]) -> list[Any]:
         try:
-            return super().run_child_validation(data)  # type: ignore[misc, no-any-return]
+            return super().run_child_validation(data)
         except serializers.ValidationError as refusal:
             names = rule_names(map(_number_of, data))
             by_place: Any = refusal.detail

@@ -47,7 +47,7 @@ def unfillable_slots(project: Project) -> list[Slot]:
     if _reserved_count(project) <= project.undrawn_count:
         return []
     slots = slot_openings(project).values_list("batch", "slot").distinct()
-    return [Slot(*slot) for slot in slots[_free_count(project) :]]
+    return list(map(Slot._make, slots[_free_count(project) :]))
 
 
 def slot_openings(project: Project) -> QuerySet[Opening]:
