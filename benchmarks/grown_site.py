@@ -23,6 +23,7 @@ from formats.lines import lines_of
 from formats.ocr import djvu
 from formats.page import PageText
 from jobs.models import Job
+from operations.recording import record
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import starter
 from poetry_model.finder.poems import FoundPoem, group_poems
@@ -50,7 +51,8 @@ class GrownSite:
         self.client.force_login(User.objects.create_superuser("admin"))
         self.labels = [label["id"] for label in self.post("projects/", name="Scale", collections=[1], seed=1)["labels"]]
         self._project = Project.objects.get()
-        self._people = [add_author(self._project, f"person{number}") for number in range(8)]
+        operation = record(self._project.job_subject, "import_annotations", "Added the benchmark's people.", None)
+        self._people = [add_author(self._project, f"person{number}", operation) for number in range(8)]
 
     def post(self, path: str, **body: Any) -> Any:
         return self.client.post(f"/api/{path}", body, content_type="application/json").json()

@@ -4,10 +4,8 @@ from typing import Any
 
 from rest_framework import serializers
 
+from annotations.limits import LONGEST_COMMENT, MOST_SPANS
 from api_base.views import id_field
-
-MOST_SPANS = 10_000
-LONGEST_COMMENT = 100_000
 
 
 class PlacedLabel(serializers.Serializer):

@@ -15,10 +15,11 @@ from annotations.access import MANAGERS, READERS, project_for
 from annotations.actions.decisions import Citation
 from annotations.actions.feedback import note_answers_seen
 from annotations.actions.gold import DecidedSpan, Ruling, decide, send_back
-from annotations.api.answer_fields import LONGEST_COMMENT, MOST_SPANS, MarkedSpan
+from annotations.api.answer_fields import MarkedSpan
 from annotations.api.docket import ShelfQuery
 from annotations.api.replies import ContentInfo, ItemInfo, SpanInfo, item_infos, span_infos
 from annotations.api.task_replies import annotation_info
+from annotations.limits import LONGEST_COMMENT, MOST_SPANS
 from annotations.models import Annotation, Cause, Decision, Draw, DrawState, GoldMethod, Project
 from annotations.reports.cases import Case, Standing, case_of
 from annotations.reports.citations import earlier_decisions

@@ -16,7 +16,7 @@ export function actAs(user: number): void {
   believedUser = user;
 }
 
-export const csrfToken = (): string => /(?:^|; )scansion_csrf=([^;]*)/.exec(document.cookie)?.[1] ?? "";
+const csrfToken = (): string => /(?:^|; )scansion_csrf=([^;]*)/.exec(document.cookie)?.[1] ?? "";
 
 /** For every request to the API. */
 export function requestHeaders(): Record<string, string> {

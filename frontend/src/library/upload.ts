@@ -1,4 +1,4 @@
-import { csrfToken } from "../api/client";
+import { requestHeaders, SIGNED_OUT } from "../api/client";
 import { ApiError, type Refusal } from "../api/errors";
 import { at } from "../paths";
 import { newId } from "../ids";
@@ -39,12 +39,13 @@ function send(route: string, { path, file }: Picked, onBytes: (sent: number) => 
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("PUT", at(`${route}?path=${encodeURIComponent(path)}`));
-    request.setRequestHeader("X-CSRFToken", csrfToken());
+    for (const [name, value] of Object.entries(requestHeaders())) request.setRequestHeader(name, value);
     request.setRequestHeader("Content-Type", "application/octet-stream");
     request.responseType = "json";
     request.upload.onprogress = (event) => onBytes(event.loaded);
     request.onloadend = () => {
       if (request.status === 204) return resolve();
+      if (request.status === 401) dispatchEvent(new Event(SIGNED_OUT));
       reject(new Error(`${path}: ${new ApiError(request.status, request.response as Refusal | undefined).message}`));
     };
     request.send(file);
