@@ -119,6 +119,7 @@ def test_a_release_against_the_projects_model_and_a_ready_tagger(admin, monkeypa
     grid, sources = work.grid(), {each["id"]: each for each in work.get()["sources"]}
     assert (grid[test, fair] > 0.9, grid[test, ready], grid[test, whole]) == (True, 0, 1)
     assert (sources[test]["documents"], sources[whole]["documents"]) == (4, 16)
+    assert not team.project.downloads.filter(user__username="rae")
     tagged = {row["name"] for row in work.get(f"cells/{whole}/{on_all}/")["card"]["documents"]}
     assert 0 < len(tagged) == sources[on_all]["documents"] / 4 < 4
     assert grid[whole, on_all] > 0.9
@@ -126,8 +127,6 @@ def test_a_release_against_the_projects_model_and_a_ready_tagger(admin, monkeypa
         (cell["gold"], cell["other"]) for cell in work.get()["cells"] if "learned from" in str(cell["warnings"])
     }
     assert left_out == {(whole, fair), (whole, on_all)}
-    assert not team.project.downloads.filter(user__username="rae")
-    work.get(f"cells/{test}/{fair}/differences/")
     assert team.project.downloads.filter(user__username="rae")
     work.add("run", "folder", tagger=str(tmp_path / "other"), texts=test, expect=400)
 
