@@ -16,12 +16,10 @@ from annotations.actions.drafts import drafted_tasks, is_interrupted
 from annotations.actions.stepping_back import last_step
 from annotations.actions.tasks import PRELOAD, Hand, deal_tasks
 from annotations.api import drafts
-from annotations.api.answer_fields import # noqa: F401
-    ChangeOfDraft, Draft, MarkedSpan, # noqa: F401
-    PlacedLabel, span_list
-from annotations.limits import LONGEST_COMMENT, MOST_SPANS
+from annotations.api.answer_fields import ChangeOfDraft, Draft, PlacedLabel, span_list
 from annotations.api.answer_lists import AnswerListView
 from annotations.api.task_replies import AnnotationInfo, TaskInfo, TaskWork, annotation_info, task_infos, task_work
+from annotations.limits import LONGEST_COMMENT
 from annotations.models import (
     Kind,
     Project,
