@@ -37,7 +37,8 @@ class Printings:
         clusters: dict[int, int] = {}
         for some in chunked(poem_ids, IDS_AT_ONCE):
             wanted = reprinted.filter(pk__in=some).values("reprint")
-            clusters.update(reprinted.filter(reprint__in=wanted).values_list("pk", "reprint"))
+            members = reprinted.filter(reprint__in=wanted).values_list("pk", "reprint")
+            clusters |= {poem: cluster for poem, cluster in members if cluster}
         names = names_of(Unit.POEMS, clusters)
         self._by_name = {name: _Printing(name, poem, clusters[poem]) for poem, name in names.items()}
 
