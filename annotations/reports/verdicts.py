@@ -31,7 +31,8 @@ def page_verdicts(
         positives = set(project.labels.filter(positive=True).values_list("pk", flat=True))
     votes = project.tasks.filter(VOTES, Q(draw__page=only_page) if only_page else Q())
     reviewed = reviewed_draws(project).filter(Q(page=only_page) if only_page else Q())
-    set_aside = {draw: place for draw, *place in reviewed.values_list("pk", "page", "book", "strategy")}
+    rows = reviewed.values_list("pk", "page", "book", "strategy")
+    set_aside = {draw: (page, book, strategy) for draw, page, book, strategy in rows}
     outcomes: dict[int, bool | None] = {}
     if set_aside:
         untouched = _untouched_gold(reviewed, votes)
@@ -43,7 +44,7 @@ def page_verdicts(
     of_spans = project.kind == Kind.SPAN
     for draw, page, book, strategy, answers, lowest, highest in tallies:
         if draw in set_aside or (of_spans and answers > 1):
-            set_aside[draw] = [page, book, strategy]
+            set_aside[draw] = (page, book, strategy)
         else:
             verdicts[draw] = Verdict(page, book, strategy, lowest in positives if lowest == highest else None)
 

@@ -140,3 +140,18 @@ def test_on_a_phone_the_labels_have_room_and_an_unsaved_decision_can_be_discarde
     window.reload()
     window.get_by_role("button", name="Discard").click()
     expect(window.get_by_role("button", name="Save as gold")).to_be_visible()
+
+
+def test_a_double_click_decides_one_page(site, new_window):
+    project = Project(site, "double")
+    ann = project.join("ann")
+    first, second = (project.answer(ann, label=project.labels["PROSE"]) for _ in range(2))
+    window = new_window(site.person, site)
+    window.goto(f"{project.url}adjudication/{first['item']}?shelf=single")
+    window.get_by_role("button", name="Save as PROSE").click()
+    expect(window.locator(f"[data-case='{second['item']}']")).to_be_visible()
+    window.mouse.down(click_count=2)
+    window.mouse.up(click_count=2)
+    window.get_by_role("link", name="Adjudication").click()
+    expect(window.get_by_role("button", name="Decided 1")).to_be_visible()
+    assert project.case(second)["gold"] is None

@@ -6,6 +6,7 @@ import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
 import { PageCaption } from "../pages/PageStage";
 import { at } from "../paths";
 import { dropFocus } from "../ui/focus";
+import { useOneGesturePerPage } from "../ui/gestures";
 import { KeyHelp, type Shortcut, ShortcutButton, useShortcuts } from "../ui/keys";
 import { useTitle } from "../ui/Shell";
 import { Problem } from "../ui/states";
@@ -112,6 +113,7 @@ export function CaseFrame({ hearing, place, ...props }: Props): VNode {
   ];
   const save = { key: "Enter", does: "Save as gold", run: props.onSave };
   useShortcuts(mayDecide ? [save, ...noting, ...tools, ...props.deciding] : tools);
+  useOneGesturePerPage(matter.item);
   useTitle(`Adjudication · ${project.name}`);
   const fromModel = useLocation().query.back === "model";
   const close = (): void => setDialog(undefined);
