@@ -59,7 +59,9 @@ def withdraw_release(release: Release) -> None:
             raise Conflict("The release is not finished, so there is nothing to withdraw. Cancel it instead.")
         if release.withdrawn_at:
             return
-        emptied = {"file": "", "size": 0, "manifest": {}, "options": {}, "moment": {}}
+        # An evaluation may hold a copy of its gold, and records by these ids which answers its readers have seen.
+        moment = {key: release.moment[key] for key in ("annotation", "gold")}
+        emptied = {"file": "", "size": 0, "manifest": {}, "options": {}, "moment": moment}
         Release.objects.filter(pk=release.pk).update(withdrawn_at=timezone.now(), **emptied)
         delete_file(release.file)  # if this fails, the release stays, and can be withdrawn again
 

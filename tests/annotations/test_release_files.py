@@ -40,7 +40,8 @@ def test_an_admin_withdraws_a_release_and_its_name_and_checksum_stay(team):
     team.admin.post(team.path + "releases/", 409, name="v1")
     team.admin.send("delete", path, 409)
     build_release(team.project.releases.get(name="v1"), lambda *_: None)  # as a job does that is run again
-    assert team.project.releases.filter(name="v1", file="", manifest={}, moment={}).exists()
+    stored.refresh_from_db()
+    assert (stored.file, stored.manifest, set(stored.moment)) == ("", {}, {"annotation", "gold"})
 
 
 @pytest.mark.parametrize("fault", ["missing", "cut short", "altered"])
