@@ -152,7 +152,8 @@ class ReleasesView(APIView):
         project = project_for(request, project_id, READERS)
         fields = checked(NewRelease, request.data)
         name = fields.pop("name")
-        options = ReleaseOptions(**fields | {"formats": list(dict.fromkeys(fields["formats"]))})
+        fields["formats"] = list(dict.fromkeys(fields["formats"]))
+        options = ReleaseOptions(**fields)
         role, _ = role_and_project(signed_in(request), project_id)
         if options.needs_an_admin and role not in MANAGERS:
             raise PermissionDenied(
