@@ -19,10 +19,12 @@ class Format:
 FORMATS = {
     "jsonl": Format(native.read_jsonl, native.write_jsonl, ".jsonl"),
     "parquet": Format(native.read_parquet, native.write_parquet, ".parquet"),
-    "conll": Format(conll.read, conll.write, ".conll", "note unsure region boxes comment page_label status leaf"),
-    "brat": Format(brat.read, brat.write, ".ann", "region boxes comment page_label status leaf"),
-    "doccano": Format(doccano.read, doccano.write, ".jsonl", "note unsure region boxes leaf"),
-    "label-studio": Format(label_studio.read, label_studio.write, ".json", "region boxes leaf"),
+    "conll": Format(
+        conll.read, conll.write, ".conll", "note unsure region boxes comment page_label status meta columns"
+    ),
+    "brat": Format(brat.read, brat.write, ".ann", "region boxes comment page_label status meta columns"),
+    "doccano": Format(doccano.read, doccano.write, ".jsonl", "note unsure region boxes meta columns"),
+    "label-studio": Format(label_studio.read, label_studio.write, ".json", "region boxes meta columns"),
     "prodigy": Format(prodigy.read),
     "webanno": Format(webanno.read),
     "page-labels": Format(page_labels.read),

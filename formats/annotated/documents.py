@@ -1,17 +1,19 @@
 """One annotator's work on one text, and what readers and writers share."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from formats.errors import FormatError
+from formats.names import some
 from formats.plurals import counted
 from formats.tokens import Token
 
 LABELLED, SKIPPED, UNLABELLED = STATUSES = ("labelled", "skipped", "unlabelled")
 PEOPLE, MACHINE = MAKERS = ("people", "machine")  # the values of `made_by`
 OUTSIDE = "O"
+_LONGEST_NAME = 40
 
 
 @dataclass(frozen=True, order=True)
@@ -37,7 +39,8 @@ class Document:
     time: str = ""  # ISO 8601
     seconds: float = 0
     tokens: list[Token] | None = None  # if its file brought its own
-    meta: dict[str, Any] = field(default_factory=dict)
+    meta: dict[str, Any] = field(default_factory=dict)  # its id and whatever else its file said of it, as JSON values
+    columns: dict[str, list[str]] = field(default_factory=dict)  # such as lemmas: by name, a cell for each token
 
     @property
     def after_feedback(self) -> bool:
@@ -50,17 +53,38 @@ class Document:
 
 @dataclass
 class Notes:
-    """What was left out or assumed, counted."""
+    """The account of a reading or a writing: what was left out or assumed, counted and named."""
 
     counts: Counter[str] = field(default_factory=Counter, kw_only=True)
+    left_out: Counter[str] = field(default_factory=Counter, kw_only=True)  # by kind, such as "Relations"
+    _names: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter), init=False, repr=False)
 
-    def note(self, what: str, count: int = 1) -> None:
+    def note(self, what: str, count: int = 1, name: str = "") -> None:
+        """Something was assumed or changed, but not lost."""
         if count:
             self.counts[what] += count
+            if name:
+                self._names[what][_shown(name)] += count
+
+    def leave_out(self, kind: str, count: int = 1, name: str = "") -> None:
+        """Something was met and not used. It is told as in "Relations left out: 3 (knows, wrote)"."""
+        if count:
+            self.left_out[kind] += count
+            self.note(f"{kind} left out", count, name)
+
+    def leave_out_keys(self, kind: str, record: Mapping[str, object], used: Collection[str] = ()) -> None:
+        """Each of the record's other keys that holds something."""
+        for key, value in record.items():
+            if key not in used and holds_something(value):
+                self.leave_out(kind, name=key)
 
     @property
     def notes(self) -> list[str]:
-        return [f"{what}: {count}" for what, count in self.counts.items()]
+        return [f"{what}: {count}{self._listing(what)}" for what, count in self.counts.items()]
+
+    def _listing(self, what: str) -> str:
+        names = [name for name, _ in self._names[what].most_common()]
+        return f" ({some(names)})" if names else ""
 
 
 @dataclass
@@ -80,7 +104,7 @@ class Reading(Notes):
         if not isinstance(label, str | int) or not str(label).strip():
             raise FormatError(f"the span {first} to {last} has no label")
         name = self.label(label)
-        self.note("Empty spans left out", first == last)
+        self.leave_out("Empty spans", first == last)
         return [] if name == OUTSIDE or first == last else [Span(first, last, name, **details)]
 
     def label(self, given: object) -> str:
@@ -95,11 +119,15 @@ class Writing(Notes):
     flatten: bool = False
     scheme: str = "iob2"
 
+    @property
+    def spans_flattened_away(self) -> int:
+        return self.left_out["Overlapping spans"] + self.left_out["Regions"]
+
     def answered(self, documents: Iterable[Document]) -> Iterator[Document]:
         """For formats in which a skipped text would pass for one with nothing in it."""
         for document in documents:
             if document.status == SKIPPED:
-                self.note("Skipped texts left out")
+                self.leave_out("Skipped texts")
             else:
                 yield document
 
@@ -129,3 +157,12 @@ def from_utf16(text: str, units: int) -> int:
 
 def same_words(first: str, second: str) -> bool:
     return "".join(first.split()) == "".join(second.split())
+
+
+def holds_something(value: object) -> bool:
+    return value not in (None, "", [], {})
+
+
+def _shown(name: str) -> str:
+    """A name comes from a file, and goes to a terminal or into the database."""
+    return "".join(letter if letter.isprintable() else " " for letter in name[:_LONGEST_NAME])

@@ -10,8 +10,9 @@ from natsort import natsorted
 
 from formats.annotated import FORMATS, brat
 from formats.annotated.columns import looks_like_columns
-from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Writing
+from formats.annotated.documents import Document, Reading, Writing
 from formats.annotated.layers import flatten
+from formats.annotated.losses import counting_losses
 from formats.annotated.records import Record, records
 from formats.errors import FormatError, blaming
 from formats.limits import MAX_TEXT_BYTES, Allowance
@@ -23,16 +24,6 @@ _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{\s*"|\]\s*$))')
 _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).{,600}$", re.IGNORECASE | re.MULTILINE)
 _RECORDS_LOOKED_AT = 200
 _DOCUMENT_BYTES = 200  # so that empty ones count too
-_LOSSES = {
-    "note": "Notes left out",
-    "unsure": "Unsure flags left out",
-    "region": "Regions written as ordinary spans",
-    "boxes": "Spans written without their boxes",
-    "comment": "Comments left out",
-    "page_label": "Class labels left out",
-    "leaf": "Texts written without their book and leaf",
-    "status": "Unlabelled texts, written just like those with nothing in them",
-}
 
 
 def annotation_files(path: Path) -> list[Path]:
@@ -124,7 +115,7 @@ def write_documents(documents: Iterable[Document], path: Path, format_name: str,
     if not (write := FORMATS[format_name].write):
         raise FormatError(f"{format_name} can be read but not written")
     documents = _flattened(documents, writing) if writing.flatten else documents
-    write(_counting_losses(documents, FORMATS[format_name].lacks.split(), writing), path, writing)
+    write(counting_losses(documents, FORMATS[format_name].lacks.split(), writing), path, writing)
 
 
 def stage_documents(
@@ -139,24 +130,9 @@ def stage_documents(
     return staged
 
 
-def _counting_losses(documents: Iterable[Document], lacking: list[str], writing: Writing) -> Iterator[Document]:
-    for document in documents:
-        for field in lacking:
-            writing.note(_LOSSES[field], _uses(document, field))
-        yield document
-
-
-def _uses(document: Document, field: str) -> int:
-    if field == "status":
-        return document.status == UNLABELLED
-    if field == "leaf":
-        return field in document.meta
-    return sum(bool(getattr(each, field)) for each in (document.spans if hasattr(Span, field) else [document]))
-
-
 def _flattened(documents: Iterable[Document], writing: Writing) -> Iterator[Document]:
     for document in documents:
         kept, regions = flatten(document.spans), sum(span.region for span in document.spans)
-        writing.note("Overlapping spans left out", len(document.spans) - regions - len(kept))
-        writing.note("Regions left out", regions)
+        writing.leave_out("Overlapping spans", len(document.spans) - regions - len(kept))
+        writing.leave_out("Regions", regions)
         yield replace(document, spans=kept)

@@ -23,7 +23,7 @@ from formats.errors import FormatError
 from formats.text import read_text
 
 _WORDS = ("name", "annotator", "comment", "time")
-_FIELDS = {"text", "spans", "status", "page_label", "seconds", "tokens", *_WORDS}
+_FIELDS = {"text", "spans", "status", "page_label", "seconds", "tokens", "token_columns", *_WORDS}
 _PLACE = {"collection": str, "book": str, "leaf": int, "width": int, "height": int}  # Parquet columns, out of meta
 _ROWS_AT_ONCE = 1000
 
@@ -60,13 +60,22 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
     document.meta = {key: value for key, value in record.items() if key not in _FIELDS}
     if all(isinstance(token, list) for token in record.get("tokens") or [None]):
         document.tokens = checked_tokens(text, record["tokens"])
+    document.columns = _columns(record.get("token_columns") or {}, len(document.tokens or []))
     yield document
+
+
+def _columns(given: Record, tokens: int) -> dict[str, list[str]]:
+    for name, cells in given.items():
+        if not isinstance(cells, list) or len(cells) != tokens:
+            raise FormatError(f"the column {name[:40]!r} of token_columns must have a cell for each token")
+    return {name: [text_of(cell) for cell in cells] for name, cells in given.items()}
 
 
 def jsonl_line(document: Document) -> str:
     """Only text and spans are always there."""
     spans = [{key: value for key, value in vars(span).items() if value or key == "start"} for span in document.spans]
     details = {field: getattr(document, field) for field in (*_WORDS, "page_label", "seconds", "tokens")}
+    details["token_columns"] = document.columns
     status = {} if document.status == LABELLED else {"status": document.status}
     given = {field: value for field, value in details.items() if value}
     return json_line({"text": document.text, "spans": spans} | status | given | document.meta)
@@ -96,6 +105,7 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
     def row(document: Document) -> Record:
         place = {key: value for key, value in document.meta.items() if type(value) is _PLACE.get(key)}
         extra = {key: value for key, value in document.meta.items() if key not in place}
+        extra |= {"token_columns": document.columns} if document.columns else {}
         return asdict(document) | place | {"extra": json.dumps(extra)}
 
     pairs, word, flag = pa.list_(pa.list_(pa.int64())), pa.string(), pa.bool_()

@@ -237,4 +237,4 @@ def test_tokens_cover_all_but_spaces_in_order(text):
 def test_a_format_without_pages_counts_the_places_that_it_loses(tmp_path, name):
     documents = [Document("Keats ran", meta={"book": "b", "leaf": 0}), Document("Hunt ran")]
     write_documents(documents, tmp_path / "out", name, writing := Writing())
-    assert writing.notes == ["Texts written without their book and leaf: 1"]
+    assert writing.notes == ["Metadata left out: 2 (book, leaf)"]

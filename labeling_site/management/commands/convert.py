@@ -68,8 +68,9 @@ class Command(BaseCommand):
     def _summary(self, documents: list[Document], reading: Reading, writing: Writing, as_json: bool) -> str:
         for note in reading.notes + writing.notes:
             self.stderr.write(note, style_func=str)
-        left_out = sum(writing.counts[f"{kind} left out"] for kind in ("Overlapping spans", "Regions"))
-        counts = {"documents": len(documents), "spans": sum(len(each.spans) for each in documents) - left_out}
-        counts["left_out"] = left_out
-        summary = ", ".join(f"{name.replace('_', ' ')} {count:,}" for name, count in counts.items()).capitalize()
-        return json.dumps(counts | {"notes": reading.notes + writing.notes}) if as_json else f"{summary}."
+        spans = sum(len(each.spans) for each in documents) - writing.spans_flattened_away
+        left_out = reading.left_out + writing.left_out
+        if not as_json:
+            return f"Documents {len(documents):,}, spans {spans:,}, left out {left_out.total():,}."
+        counts = {"documents": len(documents), "spans": spans, "left_out": left_out.total()}
+        return json.dumps(counts | {"left_out_by_kind": left_out, "notes": reading.notes + writing.notes})

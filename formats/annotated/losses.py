@@ -1,0 +1,34 @@
+"""Counting what a format cannot hold, as documents are written in it."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from formats.annotated.documents import UNLABELLED, Document, Writing
+
+_OF_SPANS = {"note": "Notes", "unsure": "Unsure flags", "boxes": "Spans' boxes"}
+_OF_DOCUMENTS = {"comment": "Comments", "page_label": "Class labels"}
+
+
+def counting_losses(documents: Iterable[Document], lacking: Collection[str], writing: Writing) -> Iterator[Document]:
+    """`lacking` names fields of spans and documents."""
+    for document in documents:
+        for field in lacking:
+            _count(document, field, writing)
+        yield document
+
+
+def _count(document: Document, field: str, writing: Writing) -> None:
+    match field:
+        case "meta":
+            writing.leave_out_keys("Metadata", document.meta)
+        case "columns":
+            writing.leave_out_keys("Columns", document.columns)
+        case "status":
+            writing.note(
+                "Unlabelled texts, written just like those with nothing in them", document.status == UNLABELLED
+            )
+        case "region":
+            writing.note("Regions written as ordinary spans", sum(span.region for span in document.spans))
+        case _ if field in _OF_SPANS:
+            writing.leave_out(_OF_SPANS[field], sum(bool(getattr(span, field)) for span in document.spans))
+        case _:
+            writing.leave_out(_OF_DOCUMENTS[field], bool(getattr(document, field)))
