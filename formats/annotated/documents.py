@@ -93,6 +93,7 @@ class Reading(Notes):
     known_labels: Collection[str] = ()  # so that a near miss of one is taken for a slip
     columns: Collection[int] = ()  # of CoNLL's tag columns, from 1; all by default
     text_only: bool = False  # CoNLL then needs no tags, and its tags need not be sound
+    scoring: bool = False  # HIPE's tags are then read as its scorer reads them, however ill-formed
 
     def spans(self, text: str, start: object, end: object, label: object, **details: Any) -> list[Span]:
         """The span, checked and with its label mapped; none if the mapping drops it."""

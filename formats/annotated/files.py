@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from natsort import natsorted
@@ -11,9 +10,9 @@ from natsort import natsorted
 from formats.annotated import FORMATS, brat
 from formats.annotated.columns import looks_like_columns
 from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.json_shapes import format_of_json
 from formats.annotated.layers import flatten
 from formats.annotated.losses import counting_losses
-from formats.annotated.records import Record, records
 from formats.errors import FormatError, blaming
 from formats.limits import MAX_TEXT_BYTES, Allowance
 from formats.outputs import Outputs
@@ -22,7 +21,6 @@ from formats.text import read_text
 _NOT_ANNOTATIONS = re.compile(r"\..*|__MACOSX|(?i:readme|licen[cs]e)(\.txt|\.md)?|NOTES\.txt|ANNOTATORS\.csv|.*\.conf")
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{\s*"|\]\s*$))')
 _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).{,600}$", re.IGNORECASE | re.MULTILINE)
-_RECORDS_LOOKED_AT = 200
 _DOCUMENT_BYTES = 200  # so that empty ones count too
 
 
@@ -60,8 +58,7 @@ def recognise(path: Path) -> str:
     if "#FORMAT=WebAnno" in head:
         return "webanno"
     if _JSON_START.match(head):
-        kinds = (_kind_of_record(record) for _, record in islice(records(text), _RECORDS_LOOKED_AT))
-        return next(filter(None, kinds), "jsonl")
+        return format_of_json(text)
     if looks_like_columns(text):
         return "conll"
     if path.suffix.lower() == ".txt":
@@ -71,23 +68,6 @@ def recognise(path: Path) -> str:
     if path.suffix.lower() in (".conll", ".tsv", ".iob", ".bio"):
         return "conll"
     raise FormatError(f"it is in none of these formats: {', '.join(FORMATS)}")
-
-
-def _kind_of_record(record: Record) -> str | None:
-    keys = record.keys()
-    if isinstance(record.get("data"), dict) or "annotation_id" in keys:
-        return "label-studio"
-    if keys & {"_input_hash", "_task_hash", "answer"}:
-        return "prodigy"
-    if "spans" in keys:
-        return "jsonl"
-    if "book" in keys and "text" not in keys:
-        return "page-labels"
-    if tags := keys & {"ner_tags", "tags", "ner"}:
-        raise FormatError(
-            f"it has a list of {min(tags)}, a shape that is not read; give spans with start, end and label"
-        )
-    return "doccano" if keys & {"label", "labels", "entities", "annotations", "cats"} else None
 
 
 def room_for_texts() -> Allowance:
