@@ -1,10 +1,11 @@
 """A page as lines alone, which is quicker to read than every word's box."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from formats.account import Account
 from formats.page import PageText
 
 
@@ -14,6 +15,7 @@ class PageLines:
     boxes: NDArray[np.float64]  # a row per line, round its first and last words
     leaf: int | None = None
     image_name: str = ""
+    account: Account = field(default_factory=Account)
 
 
 def line_boxes(ends: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -28,4 +30,4 @@ def lines_of(page: PageText) -> PageLines:
     ends = np.zeros((len(first), 8))
     ends[filled] = np.hstack([page.boxes[first[filled]], page.boxes[after[filled] - 1]])
     texts = [" ".join(line.split()) for line in page.text.split("\n")] if len(first) else []
-    return PageLines(texts, line_boxes(ends), page.leaf, page.image_name)
+    return PageLines(texts, line_boxes(ends), page.leaf, page.image_name, page.account)

@@ -2,19 +2,30 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from formats.account import Account
+
 Box = Sequence[float]  # left, top, right, bottom, from the top left corner
 Word = tuple[str, Box]
 
+NOWHERE: Box = (0, 0, 0, 0)
 SOFT_HYPHENS = ("\xac", "\xad")  # how ABBYY and ALTO write a line-end hyphen
 _LAYOUT_VERSION = 1
 _UNPRINTABLE = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufffe\uffff]")
 BROKEN_WORD = regex.compile(r"(?<=\p{L})[-\u2010\u2e17]\n[ \t]*(?=\p{Ll})|(?<=\p{Lu})-\n[ \t]*(?=\p{Lu}{2})")
+
+
+@dataclass(frozen=True)
+class Measure:
+    """How a file that states no page size measures its boxes."""
+
+    units_per_inch: float | None = None  # None for pixels
+    from_bottom: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +39,8 @@ class PageText:
     leaf: int | None = None
     image_name: str = ""
     text_offset: int | None = None  # for plain text, whose boxes are made up: where the page starts in its file
+    unsized: Measure | None = None  # where the width and height are only guessed
+    account: Account = field(default_factory=Account)
 
     @property
     def words(self) -> list[str]:
@@ -67,7 +80,12 @@ class PageText:
 
 
 def build_page(
-    lines: Iterable[Iterable[Word]], width: float, height: float, leaf: int | None = None, image_name: str = ""
+    lines: Iterable[Iterable[Word]],
+    width: float,
+    height: float,
+    leaf: int | None = None,
+    image_name: str = "",
+    account: Account | None = None,
 ) -> PageText:
     """Join words into text. Empty lines stay, so that line numbers are those of the file."""
     line_texts: list[str] = []
@@ -92,7 +110,8 @@ def build_page(
 
     corners = np.array(boxes, dtype=np.float64).reshape(-1, 2, 2).clip(0, 1e9)
     box_array = np.sort(corners, axis=1).reshape(-1, 4)
-    if width < 1 or height < 1:  # the file gives no page size: leave equal margins around the words
+    unsized = width < 1 or height < 1
+    if unsized:  # leave equal margins around the words
         width, height = box_array[:, 2:].max(0) + box_array[:, :2].min(0) if boxes else (1000, 1500)
     return PageText(
         text="\n".join(line_texts),
@@ -103,6 +122,8 @@ def build_page(
         line_starts=np.array(line_starts, dtype=np.int32),
         leaf=leaf,
         image_name=image_name,
+        unsized=Measure() if unsized else None,
+        account=Account() if account is None else account,
     )
 
 
@@ -135,6 +156,16 @@ def rows_in_box(text: str, box: Box) -> list[list[Word]]:
 def enclosing(boxes: Sequence[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def gap_between(before: Box | None, after: Box | None, line: Box) -> Box:
+    """A box for words that have none, from those of their neighbours in the line."""
+    _, top, _, bottom = before or after or line
+    left = before[2] if before else line[0]
+    right = after[0] if after else line[2]
+    if not any(line) and not (before and after):
+        left = right = left if before else right
+    return left, top, max(left, right), bottom
 
 
 def dehyphenate(text: str) -> str:

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from natsort import natsorted
 
 from formats import images
+from formats.account import notes_from
 from formats.books.files import SourceFile
 from formats.books.grouping import BookFiles
 from formats.errors import FormatError, blaming
@@ -72,6 +73,7 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
     paired = {leaf.frame.file for leaf in leaves if leaf.frame}
     if spare := [image.place.name for image in book.images if image not in paired]:
         book.notes.append(f"these images belong to none of its pages: {some(spare)}")
+    book.notes += notes_from((leaf.number, leaf.text.account) for leaf in leaves if leaf.text)
     if not leaves:
         raise FormatError("it has no pages", file=book.shown)
     return leaves
