@@ -1,8 +1,10 @@
 """brat standoff: NAME.txt holds the text, and NAME.ann its spans."""
 
 import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 from formats.annotated.documents import Document, Reading, Span, Writing, same_words
@@ -13,7 +15,17 @@ from formats.text import read_text
 SPAN_LINE = re.compile(r"(T\d+)\s+(\S+) +(\d+ +\d+(?:; *\d+ +\d+)*)(?:\s(.*))?")
 _NOTE_LINE = re.compile(r"#\d*\s+AnnotatorNotes (T\d+)\s(.*)")
 _UNSURE_LINE = re.compile(r"[AM]\d+\s+Unsure (T\d+)\s*")
-_OTHER_LINE = re.compile(r"([REAMN#]\d+|\*)\s")
+_OTHER_LINE = re.compile(r"([REAMN](?=\d)|[#*])\d*\s+([^\s:]*).*")
+_OTHER_KINDS = {
+    "R": "Relations",
+    "*": "Equivalences",
+    "E": "Events",
+    "A": "Attributes",
+    "M": "Attributes",
+    "N": "Links",
+    "#": "Notes",
+}
+_MARK = "\ufeff"  # the byte-order mark, which brat counts as a character
 _ONE_LINE = re.compile(r"\S(?:[^\r\n\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 Fragments = list[tuple[int, int]]
@@ -28,45 +40,66 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     if not (text_file := partner(path, ".txt")):
         raise FormatError(f"brat needs its text in {path.stem}.txt beside it")
     marked: list[tuple[int, re.Match[str]]] = []
-    notes, unsure = {}, set()
+    others = []
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         if found := SPAN_LINE.fullmatch(line):
             marked.append((number, found))
-        elif found := _NOTE_LINE.fullmatch(line):
-            notes[found[1]] = found[2].strip()
-        elif found := _UNSURE_LINE.fullmatch(line):
-            unsure.add(found[1])
-        elif _OTHER_LINE.match(line):
-            reading.note("Relations, events and attributes left out")
+        elif found := _OTHER_LINE.fullmatch(line):
+            others.append(found)
         elif line.strip():
             raise FormatError(f"{line[:40]!r} is no brat annotation", line=number)
+    notes, unsure = _remarks(others, {found[1] for _, found in marked}, reading)
 
-    text = _text_that_fits(read_text(text_file, keep_line_ends=True), marked)
+    as_counted = _text_that_fits(text_file, marked)
+    text = as_counted.removeprefix(_MARK)
+    shift = len(as_counted) - len(text)
     spans = []
     for _, found in marked:
-        fragments = _fragments(found)
+        fragments = [(max(start - shift, 0), max(end - shift, 0)) for start, end in _fragments(found)]
         if any(text[end:start].strip() for (_, end), (start, _) in pairwise(fragments)):
             reading.note("Discontinuous spans read as one span for each part")
         else:  # only white space between the parts, as at a line break
             fragments = [(fragments[0][0], fragments[-1][1])]
+        note = "; ".join(notes[found[1]])
         for start, end in fragments:
-            spans += reading.spans(text, start, end, found[2], note=notes.get(found[1], ""), unsure=found[1] in unsure)
+            spans += reading.spans(text, start, end, found[2], note=note, unsure=found[1] in unsure)
     yield Document(text, spans, name=path.stem)
+
+
+def _remarks(lines: list[re.Match[str]], ids: set[str], reading: Reading) -> tuple[dict[str, list[str]], set[str]]:
+    """The notes on each span, and the spans that are flagged as unsure. Any other line is counted."""
+    notes = defaultdict(list)
+    unsure = set()
+    for line in lines:
+        note = _NOTE_LINE.fullmatch(line[0])
+        flag = _UNSURE_LINE.fullmatch(line[0])
+        if note and note[1] in ids:
+            notes[note[1]].append(note[2].strip())
+        elif flag and flag[1] in ids:
+            unsure.add(flag[1])
+        else:
+            reading.leave_out(_OTHER_KINDS[line[1]], name=line[2])
+    return notes, unsure
 
 
 def _fragments(found: re.Match[str]) -> Fragments:
     return sorted((int(start), int(end)) for start, end in map(str.split, found[3].split(";")))
 
 
-def _text_that_fits(saved: str, marked: list[tuple[int, re.Match[str]]]) -> str:
-    """Each span quotes its text, which shows whether the line ends changed after it was annotated."""
+def _text_that_fits(text_file: Path, marked: list[tuple[int, re.Match[str]]]) -> str:
+    """Each span quotes its text, which shows whether line ends or a byte-order mark changed after it was annotated."""
+    saved = read_text(text_file, keep_line_ends=True).removeprefix(_MARK)
     plain = saved.replace("\r\n", "\n")
+    with text_file.open("rb") as file:
+        has_mark = file.read(3).startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))
+    starts = (_MARK, "") if has_mark else ("", _MARK)
     misfits = []
-    for text in (saved, plain, plain.replace("\n", "\r\n")):
+    for text in map("".join, product(starts, (saved, plain, plain.replace("\n", "\r\n")))):
         for line, found in marked:
             here = " ".join(text[int(start) : int(end)] for start, end in map(str.split, found[3].split(";")))
-            if _fragments(found)[-1][1] > len(text) or (found[4] and not same_words(here, found[4])):
-                misfits.append(FormatError(f"the text there is {here[:40]!r}, not {found[4] or ''!r:.42}", line=line))
+            quoted = (found[4] or "").lstrip(_MARK)
+            if _fragments(found)[-1][1] > len(text) or (quoted and not same_words(here.lstrip(_MARK), quoted)):
+                misfits.append(FormatError(f"the text there is {here[:40]!r}, not {quoted[:40]!r}", line=line))
                 break
         else:
             return text
@@ -104,7 +137,7 @@ def check_texts(staged: Path, path: Path) -> None:
 def _lines(number: int, span: Span, text: str, writing: Writing) -> Iterator[str]:
     parts = list(_ONE_LINE.finditer(text, span.start, span.end))  # brat cannot hold a line break in a span
     if not parts:
-        writing.note("Spans of white space left out")
+        writing.leave_out("Spans of white space")
         return
     offsets = ";".join(f"{part.start()} {part.end()}" for part in parts)
     yield f"T{number}\t{'_'.join(span.label.split())} {offsets}\t{' '.join(part[0] for part in parts)}"

@@ -6,17 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from formats.annotated.documents import Document, Reading, from_utf16, utf16_length
+from formats.annotated.webanno_layers import Layer, layers_of, unescaped
 from formats.errors import FormatError
 from formats.plurals import counted
 from formats.text import read_text
 from formats.tokens import Token
 
-_GRAMMAR = re.compile(r"de\.tudarmstadt\..*\.(POS|Lemma|Stem|MorphologicalFeatures|Token|Sentence|Chunk)")
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d+)-(\d+)\t([^\t]*)\t?(.*)")
-_STACKED = re.compile(r"(?:\\.|[^|\\])+")
-_NUMBERED = re.compile(r"(.*?)(?<!\\)\[(\d+)\]")
-_ESCAPE = re.compile(r"\\(->|[][|_;*\\tnrf])")
-_CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
 _WIDEST_GAP = 1000
 
 
@@ -26,53 +22,46 @@ class _Sentence:
     rows: list[tuple[int, re.Match[str]]] = field(default_factory=list)
 
 
-def _unescaped(value: str) -> str:
-    return _ESCAPE.sub(lambda found: _CONTROLS.get(found[1], found[1]), value)
-
-
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     lines = read_text(path).split("\n")
-    if not any(line.startswith("#FORMAT=WebAnno TSV 3") for line in lines[:5]):
-        raise FormatError("it does not start with #FORMAT=WebAnno TSV 3", line=1)
-    layers, width = _layers(lines, reading)
-    text, tokens = "", []
-    found: dict[tuple[int, str], tuple[int, int, str]] = {}
+    _check_header(lines)
+    layers = layers_of(lines)
+    reading.leave_out("Sentence ids", sum(line.startswith("#Sentence.id=") for line in lines))
+    text = ""
+    tokens = []
     units = 0
     for sentence in _sentences(lines):
         gap = int(sentence.rows[0][1][2]) - units if sentence.rows else 1
-        words = " " * min(gap - 1, _WIDEST_GAP) + "\n" * (gap > 0 or bool(text)) + "\n".join(sentence.lines)
-        for line, row, within in _placed(sentence, words):
-            start, end, cells = within[0] + len(text), within[1] + len(text), row[5].split("\t")
-            if len(cells) < width:
-                filled = counted(len(cells), "annotation cell")
-                raise FormatError(f"the row has {filled}, but the header names {width}", line=line)
+        line_break = "\n" if gap > 0 or text else ""
+        words = " " * min(gap - 1, _WIDEST_GAP) + line_break + "\n".join(sentence.lines)
+        for line, row, (start, end) in _placed(sentence, words):
+            extent = (start + len(text), end + len(text))
             if not row[1]:
-                tokens.append((start, end))
-            for column, layer in layers.items():
-                for place, value in enumerate(_STACKED.findall(cells[column].strip())):
-                    numbered = _NUMBERED.fullmatch(value)
-                    label, key = numbered.groups() if numbered else (value, f"{line}/{place}")
-                    if label != "_":
-                        first = found.get((column, key), (start,))[0]
-                        found[column, key] = first, end, layer if label == "*" else _unescaped(label)
-        text, units = text + words, units + utf16_length(words)
-    spans = [span for start, end, label in found.values() for span in reading.spans(text, start, end, label)]
+                tokens.append(extent)
+            _deal_cells(row[5].split("\t"), layers, extent, line)
+        text += words
+        units += utf16_length(words)
+    spans = [span for layer in layers for span in layer.spans(text, reading)]
     yield Document(text, spans, name=path.stem, tokens=tokens)
 
 
-def _layers(lines: list[str], reading: Reading) -> tuple[dict[int, str], int]:
-    """The column that holds each wanted layer's label, with the layer's name; and the number of columns."""
-    layers, width = {}, 0
-    for line in lines:
-        if line.startswith(("#T_SP=", "#T_CH=", "#T_RL=")):
-            layer, *features = line[6:].strip().rstrip("|").split("|")
-            name = layer.rpartition(".")[2]
-            if line.startswith("#T_SP=") and not _GRAMMAR.fullmatch(layer):
-                layers[width + (features.index("value") if "value" in features else 0)] = name
-            else:
-                reading.note(f"{name} layers left out")
-            width += max(1, len(features))
-    return layers, width
+def _check_header(lines: list[str]) -> None:
+    headers = [number for number, line in enumerate(lines, start=1) if line.startswith("#FORMAT=WebAnno TSV 3")]
+    if not headers or headers[0] > 5:
+        raise FormatError("it does not start with #FORMAT=WebAnno TSV 3; export it as WebAnno TSV v3", line=1)
+    if len(headers) > 1:
+        raise FormatError("a second document starts here; give each its own file", line=headers[1])
+
+
+def _deal_cells(cells: list[str], layers: list[Layer], extent: Token, line: int) -> None:
+    width = sum(layer.width for layer in layers)
+    if len(cells) < width or any(cell.strip() not in ("", "_") for cell in cells[width:]):
+        filled = counted(sum(bool(cell.strip()) for cell in cells), "annotation cell")
+        raise FormatError(f"the row has {filled}, but the header names {width}", line=line)
+    first = 0
+    for layer in layers:
+        layer.add(cells[first : first + layer.width], *extent, line)
+        first += layer.width
 
 
 def _sentences(lines: list[str]) -> list[_Sentence]:
@@ -81,7 +70,7 @@ def _sentences(lines: list[str]) -> list[_Sentence]:
         if line.startswith("#Text="):
             if not sentences or sentences[-1].rows:
                 sentences.append(_Sentence())
-            sentences[-1].lines.append(_unescaped(line[6:].rstrip("\t")))
+            sentences[-1].lines.append(unescaped(line[6:].rstrip("\t")))
         elif sentences and (row := _ROW.fullmatch(line)):
             sentences[-1].rows.append((number, row))
         elif line.strip() and not line.startswith("#"):
@@ -97,7 +86,7 @@ def _placed(sentence: _Sentence, words: str) -> Iterator[tuple[int, re.Match[str
             first, last = (start + from_utf16(words[start:end], int(row[n]) - token_units) for n in (2, 3))
             yield line, row, (first, last)
             continue
-        token = _unescaped(row[4])
+        token = unescaped(row[4])
         start, token_units = words.find(token, end), int(row[2])
         if start < 0:
             raise FormatError(f"the token {token[:40]!r} is not in its #Text line", line=line)
