@@ -1,0 +1,148 @@
+"""spaCy's JSON, as `Doc.to_json` writes it and `Doc.from_json` reads it. Its offsets count code points."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Writing
+from formats.annotated.layers import into_layers
+from formats.annotated.records import Record, checked_tokens, json_line, optional_text, read_records, text_of
+from formats.tokens import Token, split_at, tokenize, trimmed
+
+_OWN_GROUP = "sc"  # the group of spans that spaCy's span categorizer uses
+_DETAILS = {"id": "name", "annotator": "annotator", "comment": "comment", "time": "time"}  # keys, and their fields
+_LEFT_OUT = {
+    "sents": "Sentences",
+    "underscore_span": "Extensions of spans",
+    "underscore_token": "Extensions of tokens",
+}
+SPACYS_KEYS = {"text", "ents", "spans", "tokens", "cats", *_LEFT_OUT}
+_COLUMNS = ("tag", "pos", "morph", "lemma")
+_LINKS = ("kb_id", "kb_url")
+_LIKELY = 0.5
+
+
+def read(path: Path, reading: Reading) -> Iterator[Document]:
+    return read_records(path, partial(document_of, reading))
+
+
+def document_of(reading: Reading, record: Record) -> Iterator[Document]:
+    document = Document(text_of(record["text"]))
+    document.spans = _spans(record, reading)
+    document.page_label = _class_label(record.get("cats") or {}, reading)
+    if "ents" not in record and not record.get("spans") and not document.page_label:
+        document.status = UNLABELLED
+    if record.get("tokens"):
+        _read_tokens(record["tokens"], document, reading)
+    for key, field in _DETAILS.items():
+        setattr(document, field, optional_text(record.get(key)))
+    for key, kind in _LEFT_OUT.items():
+        reading.leave_out(kind, len(record.get(key) or []))
+    document.meta = {key: value for key, value in record.items() if key not in SPACYS_KEYS and key not in _DETAILS}
+    yield document
+
+
+def _spans(record: Record, reading: Reading) -> list[Span]:
+    """The entities and every group of spans. A span that is in several is read once."""
+    given = record.get("spans") or {}
+    groups = given if isinstance(given, dict) else {"spans": given}
+    spans: dict[Span, None] = {}
+    for name, group in [("ents", record.get("ents") or []), *groups.items()]:
+        for span in group:
+            if name != "ents" and not span.get("label"):  # such as the mentions of a coreference cluster
+                reading.leave_out("Spans with no label", name=name)
+                continue
+            reading.leave_out("Links", any(span.get(key) for key in _LINKS))
+            reading.leave_out_keys("Keys of spans", span, used={"start", "end", "label", "text", *_LINKS})
+            spans |= dict.fromkeys(reading.spans(record["text"], *_offsets(span), span["label"]))
+    if len(filled := [name for name, group in groups.items() if group]) > 1:
+        for name in filled:
+            reading.note("Groups of spans read as one", name=name)
+    return list(spans)
+
+
+def _offsets(span: Record) -> tuple[object, object]:
+    """Where both are given, `start` and `end` count tokens, as in spaCy's own objects."""
+    return (span["start_char"], span["end_char"]) if "start_char" in span else (span["start"], span["end"])
+
+
+def _class_label(scores: Record, reading: Reading) -> str:
+    likely = sorted((label for label, score in scores.items() if score >= _LIKELY), key=lambda label: -scores[label])
+    for label in likely[1:]:
+        reading.leave_out("Second class labels of one text", name=label)
+    return reading.label(likely[0]) if likely else ""
+
+
+def _read_tokens(tokens: list[Record], document: Document, reading: Reading) -> None:
+    document.tokens = checked_tokens(document.text, ((token["start"], token["end"]) for token in tokens))
+    words = [token for token in tokens if document.text[token["start"] : token["end"]].strip()]
+    for name in _COLUMNS:
+        if any(word.get(name) for word in words):
+            document.columns[name] = [optional_text(word.get(name)) for word in words]
+    for word in words:
+        reading.leave_out_keys("Keys of tokens", word, used={"id", "start", "end", "text", *_COLUMNS})
+
+
+def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(json_line(record_of(document, writing)) for document in writing.answered(documents))
+
+
+def record_of(document: Document, writing: Writing) -> Record:
+    """Entities may not overlap. So where spans do, `ents` has the outermost, and a group has them all."""
+    spans = _without_edge_spaces(document, writing)
+    layers = into_layers(spans)
+    record: Record = {"text": document.text}
+    if document.status != UNLABELLED:
+        record["ents"] = [_span_record(span) for span in (layers[0] if layers else [])]
+    if len(layers) > 1:
+        writing.note(f"Overlapping spans, which are in the group {_OWN_GROUP} only", len(spans) - len(layers[0]))
+        record["spans"] = {_OWN_GROUP: [_span_record(span) | {"kb_id": ""} for span in spans]}
+    if document.page_label:
+        record["cats"] = {document.page_label: 1.0}
+    tokens = _tokens(document, spans)
+    record["tokens"] = [{"id": number, "start": start, "end": end} for number, (start, end) in enumerate(tokens)]
+    record |= {key: getattr(document, field) for key, field in _DETAILS.items() if getattr(document, field)}
+    for key, value in document.meta.items():
+        if key in SPACYS_KEYS or key in record:
+            writing.leave_out("Metadata", name=key)
+        else:
+            record[key] = value
+    return record
+
+
+def _span_record(span: Span) -> Record:
+    return {"start": span.start, "end": span.end, "label": span.label}
+
+
+def _without_edge_spaces(document: Document, writing: Writing) -> list[Span]:
+    """The space after a word is no token, so a span cannot start or end with it."""
+    spans = []
+    for span in document.spans:
+        start, end = trimmed(document.text, span.start, span.end)
+        if start == end:
+            writing.leave_out("Spans of white space")
+            continue
+        writing.note("Spans written without the white space at their edges", (start, end) != (span.start, span.end))
+        spans.append(replace(span, start=start, end=end))
+    return spans
+
+
+def _tokens(document: Document, spans: list[Span]) -> Iterator[Token]:
+    """spaCy's tokens cover the whole text, but for one space after each word."""
+    text = document.text
+    words = list(document.tokens or tokenize(text))
+    for (_, start), (end, _) in pairwise([(0, 0), *words, (len(text), len(text))]):
+        words += ((start + run.start(), start + run.end()) for run in re.finditer(r"\S+", text[start:end]))
+    edges = {edge for span in spans for edge in (span.start, span.end)}
+    covered = 0
+    for start, end in split_at(text, sorted(words), edges):
+        if covered < start:
+            yield covered, start
+        yield start, end
+        covered = end + 1 if text.startswith(" ", end) else end
+    if covered < len(text):
+        yield covered, len(text)
