@@ -23,8 +23,8 @@ FORMATS = {
         conll.read, conll.write, ".conll", "note unsure region boxes comment page_label status meta columns"
     ),
     "brat": Format(brat.read, brat.write, ".ann", "region boxes comment page_label status meta columns"),
-    "doccano": Format(doccano.read, doccano.write, ".jsonl", "note unsure region boxes meta columns"),
-    "label-studio": Format(label_studio.read, label_studio.write, ".json", "region boxes meta columns"),
+    "doccano": Format(doccano.read, doccano.write, ".jsonl", "note unsure region boxes columns"),
+    "label-studio": Format(label_studio.read, label_studio.write, ".json", "region boxes columns"),
     "prodigy": Format(prodigy.read),
     "webanno": Format(webanno.read),
     "page-labels": Format(page_labels.read),

@@ -13,11 +13,20 @@ from formats.annotated.documents import (
     Span,
     Writing,
     from_utf16,
+    holds_something,
     utf16_length,
     whole_number,
 )
-from formats.annotated.records import Record, json_line, optional_text, read_records, text_of
+from formats.annotated.metadata import OF_THE_ANSWER, beside, is_named_by_id, name_and_metadata
+from formats.annotated.records import Record, json_line, leave_out_relations, optional_text, read_records, text_of
 from formats.errors import FormatError
+
+_ANSWERS = ("annotations", "entities", "label", "labels", "cats")
+_KEYS = {"id", "text", "relations", "Comments", "comments", "comment_count", "user", "done", *_ANSWERS}
+_KEYS_OF_LABELS = {"label", "start", "end", "start_offset", "end_offset", "user", "id", "created_at", "updated_at"}
+# doccano's import takes these for its own, and loses or refuses a row that has one.
+_RESERVED = (_KEYS - {"id"}) | {"name", "data", "filename", "upload_name", "uuid", "example_uuid", "meta_data", "cls"}
+_BLANKS = {"cats": [], "Comments": []}
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
@@ -25,52 +34,91 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
 
 
 def _documents(reading: Reading, record: Record) -> Iterable[Document]:
-    text = text_of(record.get("text", record.get("data")))
+    if _was_exported_by_doccano(record):
+        record = _without_earlier_answer(record, reading)
+    text_key = "text" if "text" in record else "data"
+    text = text_of(record.get(text_key))
+    given = {key: value for key, value in record.items() if key not in _KEYS and key != text_key}
+    given = {key: value for key, value in given.items() if holds_something(value)}
+    name, meta = name_and_metadata(None if record.get("id") == "" else record.get("id"), given)
     comments = record.get("Comments") or record.get("comments") or []
+    comments = [comments] if isinstance(comments, str) else comments
     comment = "\n".join(optional_text(each["comment"] if isinstance(each, dict) else each) for each in comments)
     by_user: dict[str, Document] = {}
 
     def of(user: object) -> Document:
-        blank = Document(text, name=optional_text(record.get("id")), annotator=optional_text(user), comment=comment)
+        blank = Document(text, name=name, annotator=optional_text(user), comment=comment, meta=dict(meta))
         return by_user.setdefault(blank.annotator, blank)
 
-    def spans(start: object, end: object, label: object) -> list[Span]:
-        if isinstance(label, int) and str(label) not in reading.mapping:
-            reading.note(f"Spans whose label is only the number {label}, until it is renamed")
-        return reading.spans(text, from_utf16(text, whole_number(start)), from_utf16(text, whole_number(end)), label)
-
-    for key in ("annotations", "entities", "label", "labels", "cats"):
+    for key in _ANSWERS:
         items = record.get(key) or []
         for item in [items] if isinstance(items, str) else items:
-            document = of(item.get("user") if isinstance(item, dict) else record.get("user"))
-            if isinstance(item, list):
-                document.spans += spans(*item)
-            elif isinstance(item, dict) and any(key.startswith(("start", "end", "begin", "offset")) for key in item):
-                start, end = ("start", "end") if "start" in item else ("start_offset", "end_offset")
-                document.spans += spans(item[start], item[end], item["label"])
-                document.time = max(document.time, optional_text(item.get("updated_at")))
-            elif isinstance(item, str) and re.fullmatch("O|[BI]-.+", item):
-                raise FormatError("its labels are token tags, a shape that is not read; give spans with offsets")
-            elif document.page_label:
-                reading.note("Second class labels of one text left out")
-            else:
-                document.page_label = reading.label(item["label"] if isinstance(item, dict) else text_of(item))
-    reading.note("Relations left out", len(record.get("relations") or []))
+            user = item.get("user", record.get("user")) if isinstance(item, dict) else record.get("user")
+            _read_label(item, of(user), reading)
+    leave_out_relations(record, reading)
     if not by_user:  # doccano writes a text that nobody opened just as one in which nothing was found
         of(record.get("user")).status = LABELLED if record.get("done") is True else UNLABELLED
     return by_user.values()
 
 
+def _was_exported_by_doccano(record: Record) -> bool:
+    """Its rows have an id, and its comments or the old key for the text. Ours begin with the text."""
+    return "id" in record and ("Comments" in record or "text" not in record) and next(iter(record)) != "text"
+
+
+def _without_earlier_answer(record: Record, reading: Reading) -> Record:
+    """doccano hands back every key that it was given, so a `user` names whoever answered before the text went in."""
+    earlier = {"user", "done", *OF_THE_ANSWER}
+    if "label" in record:  # only a project that writes `entities` has classes of its own
+        earlier.add("cats")
+    for key in record:
+        if key in earlier and record[key]:
+            reading.leave_out("Keys about an answer made before the text went into doccano", name=key)
+    return {key: value for key, value in record.items() if key not in earlier}
+
+
+def _read_label(item: object, document: Document, reading: Reading) -> None:
+    if isinstance(item, list):
+        start, end, label = item
+        document.spans += _spans(document.text, start, end, label, reading)
+    elif isinstance(item, dict) and any(key.startswith(("start", "end", "begin", "offset")) for key in item):
+        start, end = ("start", "end") if "start" in item else ("start_offset", "end_offset")
+        document.spans += _spans(document.text, item[start], item[end], item["label"], reading)
+        document.time = max(document.time, optional_text(item.get("updated_at")))
+    elif isinstance(item, str) and re.fullmatch("O|[BI]-.+", item):
+        raise FormatError("its labels are token tags, a shape that is not read; give spans with offsets")
+    else:
+        label = reading.label(item["label"] if isinstance(item, dict) else text_of(item))
+        reading.leave_out("Further class labels", bool(document.page_label), name=label)
+        document.page_label = document.page_label or label
+    if isinstance(item, dict):
+        reading.leave_out_keys("Keys of spans", item, _KEYS_OF_LABELS)
+
+
+def _spans(text: str, start: object, end: object, label: object, reading: Reading) -> list[Span]:
+    if isinstance(label, int) and str(label) not in reading.mapping:
+        reading.note(f"Spans whose label is only the number {label}, until it is renamed")
+    return reading.spans(text, from_utf16(text, whole_number(start)), from_utf16(text, whole_number(end)), label)
+
+
 def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
-    """doccano keeps the two keys that it does not know, user and done, as metadata."""
+    """doccano reads the rows as one table, and imports nothing if a cell is missing. So each row has every key."""
+    rows = [_row(document) for document in writing.answered(documents)]
+    blanks = {key: _BLANKS.get(key, "") for row in rows for key in row}
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        for document in writing.answered(documents):
-            text, spans = document.text, document.spans
-            labels = [[utf16_length(text[: span.start]), utf16_length(text[: span.end]), span.label] for span in spans]
-            details = {
-                "cats": [document.page_label] if document.page_label else None,
-                "Comments": [document.comment] if document.comment else None,
-                "user": document.annotator,
-                "done": not spans and document.status == LABELLED,
-            }
-            file.write(json_line({"text": text, "label": labels} | {k: v for k, v in details.items() if v}))
+        file.writelines(json_line(blanks | row) for row in rows)
+
+
+def _row(document: Document) -> Record:
+    """doccano keeps the keys that it does not know, such as user and done, as metadata."""
+    text = document.text
+    labels = [[utf16_length(text[: span.start]), utf16_length(text[: span.end]), span.label] for span in document.spans]
+    details = {
+        "cats": [document.page_label] if document.page_label else None,
+        "Comments": [document.comment] if document.comment else None,
+        "user": document.annotator,
+        "done": True if not labels and document.status == LABELLED else None,
+        "name": None if is_named_by_id(document) else document.name,
+    }
+    details |= beside(_RESERVED, document.meta)
+    return {"text": text, "label": labels} | {key: value for key, value in details.items() if holds_something(value)}

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from formats.annotated.documents import UNLABELLED, Document, Writing
+from formats.annotated.metadata import leave_out_metadata
 
 _OF_SPANS = {"note": "Notes", "unsure": "Unsure flags", "boxes": "Spans' boxes"}
 _OF_DOCUMENTS = {"comment": "Comments", "page_label": "Class labels"}
@@ -19,7 +20,7 @@ def counting_losses(documents: Iterable[Document], lacking: Collection[str], wri
 def _count(document: Document, field: str, writing: Writing) -> None:
     match field:
         case "meta":
-            writing.leave_out_keys("Metadata", document.meta)
+            leave_out_metadata(document, writing)
         case "columns":
             writing.leave_out_keys("Columns", document.columns)
         case "status":

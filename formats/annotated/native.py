@@ -2,18 +2,21 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from functools import partial
 from pathlib import Path
 
 from more_itertools import chunked
 
-from formats.annotated.documents import LABELLED, STATUSES, UNLABELLED, Document, Reading, Writing, whole_number
+from formats.annotated.documents import LABELLED, STATUSES, UNLABELLED, Document, Reading, Span, Writing, whole_number
+from formats.annotated.metadata import beside
 from formats.annotated.page_labels import page_label
 from formats.annotated.records import (
     Record,
     checked_tokens,
     json_line,
+    leave_out_relations,
+    leave_out_span_keys,
     optional_text,
     parse_each,
     read_records,
@@ -23,7 +26,8 @@ from formats.errors import FormatError
 from formats.text import read_text
 
 _WORDS = ("name", "annotator", "comment", "time")
-_FIELDS = {"text", "spans", "status", "page_label", "seconds", "tokens", "token_columns", *_WORDS}
+_FIELDS = {"text", "spans", "status", "page_label", "seconds", "tokens", "token_columns", "relations", *_WORDS}
+_KEYS_OF_SPANS = {field.name for field in fields(Span)}
 _PLACE = {"collection": str, "book": str, "leaf": int, "width": int, "height": int}  # Parquet columns, out of meta
 _ROWS_AT_ONCE = 1000
 
@@ -53,6 +57,10 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
             region=span.get("region") is True,
             boxes=tuple(tuple(map(whole_number, box)) for box in span.get("boxes") or []),
         )
+        leave_out_span_keys(span, text, _KEYS_OF_SPANS, reading)
+    if "spans" not in record and not reading.text_only:
+        _refuse_misnamed_spans(record)
+    leave_out_relations(record, reading)
     for field in _WORDS:
         setattr(document, field, optional_text(record.get(field)))
     document.page_label = reading.label(optional_text(record.get("page_label")))
@@ -60,8 +68,25 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
     document.meta = {key: value for key, value in record.items() if key not in _FIELDS}
     if all(isinstance(token, list) for token in record.get("tokens") or [None]):
         document.tokens = checked_tokens(text, record["tokens"])
+    elif record.get("tokens"):
+        reading.leave_out("Lists of tokens that are not starts and ends")
     document.columns = _columns(record.get("token_columns") or {}, len(document.tokens or []))
     yield document
+
+
+def _refuse_misnamed_spans(record: Record) -> None:
+    """They would pass for metadata, and the text for one that nobody has labelled."""
+    for key, value in record.items():
+        first = value[0] if isinstance(value, list) and value else None
+        if (
+            key != "tokens"
+            and isinstance(first, dict)
+            and first.keys() >= {"start", "end"}
+            and first.keys() & {"label", "type"}
+        ):
+            raise FormatError(
+                f"its spans seem to be under {key[:40]!r}; name that key spans, with start, end and label"
+            )
 
 
 def _columns(given: Record, tokens: int) -> dict[str, list[str]]:
@@ -78,7 +103,7 @@ def jsonl_line(document: Document) -> str:
     details["token_columns"] = document.columns
     status = {} if document.status == LABELLED else {"status": document.status}
     given = {field: value for field, value in details.items() if value}
-    return json_line({"text": document.text, "spans": spans} | status | given | document.meta)
+    return json_line({"text": document.text, "spans": spans} | status | given | beside(_FIELDS, document.meta))
 
 
 def write_jsonl(documents: Iterable[Document], path: Path, writing: Writing) -> None:
@@ -104,9 +129,9 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
 
     def row(document: Document) -> Record:
         place = {key: value for key, value in document.meta.items() if type(value) is _PLACE.get(key)}
-        extra = {key: value for key, value in document.meta.items() if key not in place}
+        extra = {key: value for key, value in beside(_FIELDS, document.meta).items() if key not in place}
         extra |= {"token_columns": document.columns} if document.columns else {}
-        return asdict(document) | place | {"extra": json.dumps(extra)}
+        return asdict(document) | place | {"extra": json.dumps(extra, default=str)}
 
     pairs, word, flag = pa.list_(pa.list_(pa.int64())), pa.string(), pa.bool_()
     span = {"start": pa.int64(), "end": pa.int64(), "label": word, "note": word, "unsure": flag, "region": flag}

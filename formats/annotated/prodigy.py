@@ -5,42 +5,75 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from formats.annotated.documents import LABELLED, SKIPPED, UNLABELLED, Document, Reading
-from formats.annotated.records import Record, checked_tokens, optional_text, read_records, text_of
+from formats.annotated.documents import LABELLED, SKIPPED, UNLABELLED, Document, Reading, holds_something
+from formats.annotated.records import (
+    Record,
+    checked_tokens,
+    leave_out_relations,
+    leave_out_span_keys,
+    optional_text,
+    parse_each,
+    records,
+    text_of,
+)
+from formats.text import read_text
+
+_KEYS = {"text", "spans", "tokens", "relations", "answer", "accept", "label", "_annotator_id", "_session_id"}
+_BOOKKEEPING = {"_input_hash", "_task_hash", "_view_id", "_timestamp", "_is_binary", "config"}
+_KEYS_OF_SPANS = {"start", "end", "label", "answer", "token_start", "token_end", "type", "input_hash"}
+_YES_OR_NO_VIEWS = ("ner", "spans")
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     """In Prodigy's yes-or-no views, each suggested span has a record of its own; a text gets all its accepted ones."""
     by_text: dict[tuple[str, str], Document] = {}
     documents = []
-    for document in read_records(path, partial(_document, reading)):
-        one_of_many = document.meta.pop("one_span", False)
-        first = by_text.setdefault((document.text, document.annotator), document) if one_of_many else document
+    for view, document in parse_each(records(read_text(path)), partial(_view_and_document, reading)):
+        key = (document.text, document.annotator)
+        first = by_text.setdefault(key, document) if view in _YES_OR_NO_VIEWS else document
         if first is document:
             documents.append(document)
-        elif document.status == LABELLED:
-            first.status, first.spans = LABELLED, first.spans + document.spans
+        else:
+            _add(document, first, reading)
     return iter(documents)
 
 
-def _document(reading: Reading, record: Record) -> Iterator[Document]:
+def _add(document: Document, first: Document, reading: Reading) -> None:
+    if document.status == LABELLED:
+        first.status = LABELLED
+        first.spans += document.spans
+    same = [key for key, value in document.meta.items() if first.meta.get(key) == value]
+    reading.leave_out_keys("Metadata of a text's later questions", document.meta, same)
+
+
+def _view_and_document(reading: Reading, record: Record) -> Iterator[tuple[object, Document]]:
     text, answer = text_of(record["text"]), record.get("answer")
     who = optional_text(record.get("_annotator_id") or record.get("_session_id"))
     document = Document(text, annotator=who, status={"accept": LABELLED, None: UNLABELLED}.get(answer, SKIPPED))
-    document.meta["one_span"] = record.get("_view_id") in ("ner", "spans")
+    others = (key for key in record if key not in _KEYS and key not in _BOOKKEEPING)
+    document.meta = {key: record[key] for key in others if holds_something(record[key])}
     reading.note("Rejected examples, read as skipped", answer == "reject")
-    reading.note("Relations left out", len(record.get("relations") or []))
+    leave_out_relations(record, reading)
     for span in record.get("spans") or []:
         if answer == "reject" or span.get("answer") == "reject":
-            reading.note("Rejected spans left out")
+            reading.leave_out("Rejected spans")
         else:
             document.spans += reading.spans(text, span["start"], span["end"], span["label"])
-    if len(chosen := record.get("accept") or []) == 1:
-        document.page_label = reading.label(chosen[0])
-    elif answer == "accept" and isinstance(record.get("label"), str):
-        document.page_label = reading.label(record["label"])
+            leave_out_span_keys(span, text, _KEYS_OF_SPANS, reading)
+    _read_class_label(record, document, reading)
     if record.get("tokens"):
         document.tokens = checked_tokens(text, ((token["start"], token["end"]) for token in record["tokens"]))
     if isinstance(stamp := record.get("_timestamp"), int) and 0 < stamp < 2**33:
         document.time = datetime.fromtimestamp(stamp, UTC).isoformat()
-    yield document
+    yield record.get("_view_id"), document
+
+
+def _read_class_label(record: Record, document: Document, reading: Reading) -> None:
+    chosen = list(record.get("accept") or [])
+    asked = [record["label"]] if holds_something(record.get("label")) else []
+    if len(chosen) == 1:
+        document.page_label = reading.label(chosen.pop())
+    elif asked and record.get("answer") == "accept" and isinstance(asked[0], str):
+        document.page_label = reading.label(asked.pop())
+    for label in chosen + asked:
+        reading.leave_out("Class labels", name=str(label))

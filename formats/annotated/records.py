@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from formats.annotated.documents import Document, whole_number
+from formats.annotated.documents import Document, Reading, same_words, whole_number
 from formats.errors import FormatError
 from formats.text import read_text
 from formats.tokens import Token
@@ -17,7 +17,8 @@ _BETWEEN = re.compile(r"[\s,]*")
 
 
 def records(text: str) -> Iterator[tuple[int, Record]]:
-    decoder, line, counted = json.JSONDecoder(), 1, 0
+    decoder = json.JSONDecoder(parse_constant=lambda _: None)  # pandas writes NaN for an empty cell
+    line, counted = 1, 0
     in_array = text.lstrip().startswith("[")
     at = text.index("[") + 1 if in_array else 0
     while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]  # it always matches
@@ -74,7 +75,23 @@ def checked_tokens(text: str, pairs: Iterable[Iterable[object]]) -> list[Token]:
     return [(start, end) for start, end in tokens if text[start:end].strip()]
 
 
-def json_line(record: Record) -> str:
-    """Unescaped, but for the characters that some readers take for line ends."""
-    line = json.dumps(record, ensure_ascii=False)
-    return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+def leave_out_relations(record: Record, reading: Reading) -> None:
+    for relation in record.get("relations") or []:
+        label = relation.get("label") or relation.get("type") if isinstance(relation, dict) else None
+        reading.leave_out("Relations", name=str(label or ""))
+
+
+def leave_out_span_keys(span: Record, text: str, used: Collection[str], reading: Reading) -> None:
+    """A span's `text` says nothing new if it is what the offsets mark."""
+    quoted = span.get("text")
+    if isinstance(quoted, str) and not same_words(
+        quoted, text[whole_number(span["start"]) : whole_number(span["end"])]
+    ):
+        reading.note("Spans whose offsets mark other words than they quote", name=quoted)
+    reading.leave_out_keys("Keys of spans", span, {*used, "text"})
+
+
+def json_line(value: object, indent: int | None = None) -> str:
+    """Unescaped, but for the characters that some readers take for line ends, and those that UTF-8 cannot hold."""
+    line = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
+    return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"

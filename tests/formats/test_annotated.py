@@ -233,7 +233,7 @@ def test_tokens_cover_all_but_spaces_in_order(text):
     assert "".join("".join(text[start:end] for start, end in tokens).split()) == "".join(text.split())
 
 
-@pytest.mark.parametrize("name", ["conll", "brat", "doccano", "label-studio"])
+@pytest.mark.parametrize("name", ["conll", "brat"])
 def test_a_format_without_pages_counts_the_places_that_it_loses(tmp_path, name):
     documents = [Document("Keats ran", meta={"book": "b", "leaf": 0}), Document("Hunt ran")]
     write_documents(documents, tmp_path / "out", name, writing := Writing())

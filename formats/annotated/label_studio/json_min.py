@@ -1,0 +1,104 @@
+"""JSON-MIN, put back into the shape of the full export.
+
+A row holds the task's data, its id, each control's answer under the control's name, and the annotation's details, in
+that order. A lone choice or typed text is a bare string, just like a column of data, so only its place can tell it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import takewhile
+
+from formats.annotated.documents import Reading
+from formats.annotated.records import Record, parse_each
+
+Tasks = list[tuple[int, Record]]  # each with its line
+_DETAILS = ("annotator", "annotation_id", "created_at", "updated_at", "lead_time", "was_cancelled", "agreement")
+_KEYS_OF_VALUES = ("start", "choices", "taxonomy", "rating", "number", "datetime", "x", "points", "ranker", "selected")
+_COMMENTS = {"comment", "comments", "note", "notes"}
+
+
+@dataclass
+class _Keys:
+    """What the rows of one file show of its keys."""
+
+    data: set[str] = field(default_factory=lambda: {"text"})
+    lists: set[str] = field(default_factory=set)  # of regions or other values
+    words: set[str] = field(default_factory=set)  # strings after the id
+    after_lists: set[str] = field(default_factory=set)
+    last: set[str] = field(default_factory=set)
+    id_follows_data: bool = True  # it does not where the data had an id of its own
+
+    def learn(self, row: Record) -> None:
+        keys = [key for key in row if key not in _DETAILS]
+        if not row.get("annotation_id") and not any(_is_answer(row[key]) for key in keys):
+            self.data.update(keys)
+            return
+        before_id = list(takewhile("id".__ne__, keys)) if "id" in row else []
+        self.data.update(key for key in before_id if not _is_answer(row[key]))
+        self.id_follows_data &= bool(before_id) and ("text" in before_id or "text" not in row)
+        has_list = False
+        for key in keys:
+            if _is_answer(row[key]):
+                self.lists.add(key)
+                has_list = True
+            elif isinstance(row[key], str) and key != "id":
+                self.words.add(key)
+                if has_list:
+                    self.after_lists.add(key)
+        self.last.update(keys[-1:])
+
+    @property
+    def answered_words(self) -> set[str]:
+        words = self.words - self.data
+        if self.id_follows_data:
+            return words
+        return words & (self.after_lists if self.lists else self.last)
+
+
+def _is_answer(value: object) -> bool:
+    values = value if isinstance(value, list) else [value]
+    return any(isinstance(each, dict) and not each.keys().isdisjoint(_KEYS_OF_VALUES) for each in values)
+
+
+def _is_full(task: Record) -> bool:
+    return isinstance(task.get("data"), dict) and "annotation_id" not in task
+
+
+def in_full(tasks: Tasks, reading: Reading) -> Tasks:
+    keys = _Keys()
+    for _, task in tasks:
+        if not _is_full(task):
+            keys.learn(task)
+    answered = keys.answered_words
+    classes = answered - _COMMENTS
+    if len(classes) > 1:
+        classes = classes & {"class"}  # as in the tasks that we write
+    for key in sorted(answered - _COMMENTS - classes):
+        reading.note("Answers kept as metadata, since any might be the class label; export full JSON", name=key)
+    full = parse_each(tasks, partial(_task, keys.lists, classes, answered & _COMMENTS))
+    return [(line, task) for (line, _), task in zip(tasks, full, strict=True)]
+
+
+def _task(lists: set[str], classes: set[str], comments: set[str], row: Record) -> Iterator[Record]:
+    if _is_full(row):
+        yield row
+        return
+    data, results = {}, []
+    for key, value in row.items():
+        if key in lists:
+            listed = value if isinstance(value, list) else [value]
+            results += [_result(key, each) for each in listed if each]
+        elif key in classes and value:
+            results.append(_result(key, value))
+        elif key in comments and isinstance(value, str):
+            results.append(_result(key, {"text": [value]}))
+        elif key != "id" and key not in _DETAILS:
+            data[key] = value
+    annotation = {key: row[key] for key in _DETAILS if key in row and key != "annotation_id"} | {"result": results}
+    is_answered = row.get("annotation_id") or results
+    yield {"id": row.get("id"), "data": data, "annotations": [annotation] if is_answered else []}
+
+
+def _result(control: str, value: object) -> Record:
+    return {"from_name": control, "value": {"choices": [value]} if isinstance(value, str) else value}

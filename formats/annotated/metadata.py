@@ -1,0 +1,46 @@
+"""A text's id and metadata, on their way through formats that keep them among keys of their own."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from formats.annotated.documents import Document, Notes
+from formats.annotated.records import optional_text
+
+# These say how one answer was made, so they are untrue of another answer to the same text.
+OF_THE_ANSWER = frozenset(
+    {"made_by", "revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback", "ground_truth"}
+)
+_OF_THE_PAGE = {"collection", "book", "leaf", "page_index", "width", "height", "offset"}
+_OF_THE_DRAW = {"strategy", "random_sample", "positive", "held_out", "split"}
+BOOKKEEPING = frozenset({"hipe_layers"})  # what a reader tells its own writer
+
+
+def name_and_metadata(tool_id: object, given: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """A text is named by the id that its tool gave it, unless it brought a name."""
+    meta = dict(given)
+    name = meta.pop("name") if isinstance(meta.get("name"), str) else None
+    if tool_id is not None:
+        meta = {"id": tool_id} | meta
+    return optional_text(name or tool_id), meta
+
+
+def is_named_by_id(document: Document) -> bool:
+    return "id" in document.meta and str(document.meta["id"]) == document.name
+
+
+def beside(reserved: Collection[str], meta: Mapping[str, Any]) -> dict[str, Any]:
+    """The metadata, with `meta_` before each key that means something else in the format."""
+    return {f"meta_{key}" if key in reserved else key: value for key, value in meta.items()}
+
+
+def leave_out_metadata(document: Document, notes: Notes, kept: Collection[str] = ()) -> None:
+    """A tool's number for its row is not worth a word."""
+    row_number = {"id"} if is_named_by_id(document) else set()
+    notes.leave_out_keys("Metadata", document.meta, {*kept, *BOOKKEEPING, *row_number})
+
+
+def leave_out_of_project(documents: Iterable[Document], notes: Notes) -> None:
+    """A project stores no metadata and no further columns. What its own exports add, it can work out again."""
+    for document in documents:
+        leave_out_metadata(document, notes, kept=OF_THE_ANSWER | _OF_THE_PAGE | _OF_THE_DRAW)
+        notes.leave_out_keys("Columns", document.columns)
