@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from formats.annotated import brat, conll, doccano, label_studio, native, page_labels, prodigy, webanno
+from formats.annotated import brat, conll, docbin, doccano, label_studio, native, page_labels, prodigy, spacy, webanno
 from formats.annotated.documents import Document, Reading, Writing
 
 
@@ -25,6 +25,8 @@ FORMATS = {
     "brat": Format(brat.read, brat.write, ".ann", "region boxes comment page_label status meta columns"),
     "doccano": Format(doccano.read, doccano.write, ".jsonl", "note unsure region boxes columns"),
     "label-studio": Format(label_studio.read, label_studio.write, ".json", "region boxes columns"),
+    "spacy": Format(spacy.read, spacy.write, ".jsonl", "note unsure region boxes columns"),
+    "docbin": Format(docbin.read, docbin.write, ".spacy", "note unsure region boxes columns"),
     "prodigy": Format(prodigy.read),
     "webanno": Format(webanno.read),
     "page-labels": Format(page_labels.read),

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from natsort import natsorted
 
-from formats.annotated import FORMATS, brat
+from formats.annotated import FORMATS, brat, docbin, inception
 from formats.annotated.columns import looks_like_columns
-from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.documents import Document, Notes, Reading, Writing
 from formats.annotated.json_shapes import format_of_json
 from formats.annotated.layers import flatten
 from formats.annotated.losses import counting_losses
@@ -24,12 +24,13 @@ _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).
 _DOCUMENT_BYTES = 200  # so that empty ones count too
 
 
-def annotation_files(path: Path) -> list[Path]:
+def annotation_files(path: Path, notes: Notes | None = None) -> list[Path]:
     """The file, or those in the folder. A brat pair is given as its .ann."""
     if not path.is_dir():
         return [brat.partner(path, ".ann") or path] if path.suffix.lower() == ".txt" else [path]
     found = [file for file in path.rglob("*") if not any(map(_NOT_ANNOTATIONS.fullmatch, file.relative_to(path).parts))]
-    return natsorted({annotation_files(file)[0] for file in found if file.is_file()})
+    files = natsorted({annotation_files(file)[0] for file in found if file.is_file()})
+    return inception.without_other_parts(files, notes or Notes())
 
 
 def with_brat_texts(paths: Iterable[Path]) -> Iterator[Path]:
@@ -46,9 +47,12 @@ def is_passed_over(name: str) -> bool:
 
 
 def recognise(path: Path) -> str:
+    inception.check_readable(path)
     with path.open("rb") as file:
         if file.read(4) == b"PAR1":
             return "parquet"
+    if docbin.is_docbin(path):
+        return "docbin"
     text = read_text(path)
     head = text[:5000]
     if path.suffix.lower() == ".ann" or brat.SPAN_LINE.fullmatch(head.split("\n")[0]):
@@ -88,6 +92,7 @@ def read_documents(
         distinct = {(span.start, span.end, span.label): span for span in reversed(document.spans)}
         reading.note("Spans that repeat another exactly, read once", len(document.spans) - len(distinct))
         document.spans = sorted(distinct.values(), key=lambda span: (span.start, -span.end, span.label))
+    inception.credit(documents, path, reading)
     return documents
 
 

@@ -2,7 +2,6 @@
 
 from itertools import islice
 
-from formats.annotated import FORMATS
 from formats.annotated.records import Record, records
 from formats.errors import FormatError
 
@@ -23,8 +22,10 @@ def _format_of(record: Record) -> str | None:
         return "prodigy"
     if "annotation_id" in keys and (not has_spans or _has_regions(record["spans"])):
         return "label-studio"
-    if "spacy" in FORMATS and not has_spans and ("ents" in keys or isinstance(record.get("spans"), dict)):
+    if not has_spans and ("ents" in keys or isinstance(record.get("spans"), dict)):
         return "spacy"
+    if "paragraphs" in keys and "text" not in keys:
+        raise FormatError("it is in spaCy 2's training format; make a .spacy file of it with python -m spacy convert")
     if "spans" in keys:
         return "jsonl"
     if "book" in keys and "text" not in keys:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 
 from django.core.management.base import BaseCommand, CommandError
 
@@ -11,6 +12,7 @@ from formats.annotated.authors import work_and_author
 from formats.annotated.documents import Document, Reading
 from formats.annotated.files import annotation_files, read_documents
 from formats.errors import FormatError, blaming
+from formats.zips import unpack_zip
 
 Files = dict[Path, list[Document]]
 
@@ -37,25 +39,38 @@ def labels_of(typed: Sequence[str]) -> list[str]:
 
 
 def read_all(command: BaseCommand, sources: Sequence[Path], reading: Reading, format_name: str | None) -> list[Files]:
-    """The files of each source, which is a file or a folder. Every broken one is named before the command fails."""
-    read: list[Files] = [{} for _ in sources]
-    failures = []
-    for source, files in zip(sources, read, strict=True):
-        if not (paths := annotation_files(source)):
-            failures.append(FormatError("the folder has no annotation files", file=str(source)))
-        for path in paths:
-            try:
-                with blaming(str(path)):
-                    files[path] = read_documents(path, reading, format_name)
-            except FormatError as error:
-                failures.append(error)
-        if source.is_dir():
-            _name_by_paths(files, source)
+    """The files of each source: a file, a folder or a ZIP. Every broken one is named before the command fails."""
+    failures: list[FormatError] = []
+    read = [_read_source(source, reading, format_name, failures) for source in sources]
     for failure in failures[:-1]:
         command.stderr.write(str(failure))
     if failures:
         raise failures[-1]
     return read
+
+
+def _read_source(source: Path, reading: Reading, format_name: str | None, failures: list[FormatError]) -> Files:
+    """The files in a ZIP are named as if it were a folder."""
+    with TemporaryDirectory() as scratch:
+        root = source
+        if source.suffix.lower() == ".zip" and source.is_file():
+            root = Path(scratch, source.stem)
+            root.mkdir(exist_ok=True)
+            with blaming(str(source)):
+                unpack_zip(source, root)
+        if not (paths := annotation_files(root, reading)):
+            failures.append(FormatError("the folder has no annotation files", file=str(source)))
+        files: Files = {}
+        for path in paths:
+            try:
+                with blaming(str(path if root == source else source / path.relative_to(root))):
+                    files[path] = read_documents(path, reading, format_name)
+            except FormatError as error:
+                failures.append(error)
+        if not root.is_dir():
+            return files
+        _name_by_paths(files, root)
+    return {source / path.relative_to(root): documents for path, documents in files.items()}
 
 
 def _name_by_paths(files: Files, folder: Path) -> None:

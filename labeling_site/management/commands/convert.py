@@ -42,7 +42,7 @@ class Command(BaseCommand):
             files = self._read(source, reading, options["from"], options["annotator"])
             for file, documents in files.items():
                 by_target[self._output(file, source, target, to)] += documents
-            with Outputs(with_brat_texts(files)) as outputs:
+            with Outputs(with_brat_texts([source, *files])) as outputs:
                 for path, documents in by_target.items():
                     if to == "conll" and len(people := {each.annotator for each in documents}) > 1:
                         writing.note("Annotators whose texts follow one another; --annotator picks one", len(people))
@@ -60,9 +60,10 @@ class Command(BaseCommand):
         return {file: [each for each in found if who in (None, each.annotator)] for file, found in files.items()}
 
     def _output(self, file: Path, source: Path, target: Path, to: str) -> Path:
-        if to == "brat" or not (target.is_dir() or (source.is_dir() and not target.suffix)):
+        is_within = source in file.parents  # a folder or a ZIP
+        if to == "brat" or not (target.is_dir() or (is_within and not target.suffix)):
             return target
-        within = file.relative_to(source) if source.is_dir() else Path(file.name)
+        within = file.relative_to(source) if is_within else Path(file.name)
         return target / within.with_suffix(FORMATS[to].suffix)
 
     def _summary(self, documents: list[Document], reading: Reading, writing: Writing, as_json: bool) -> str:
