@@ -9,13 +9,13 @@ from django.utils.text import capfirst
 from evaluation.models import Cell, Evaluation, Part, Source
 from evaluation.stored import documents_of
 from formats.annotated.documents import Document
-from formats.annotated.sets import TWO_COLUMNS
+from formats.annotated.sets import HIPE_COLUMNS, TWO_COLUMNS
 from formats.errors import FormatError
 from jobs.running import Listener
 from measures.comparison import Comparison, Rules, compare
 
 _FLATTERED = "Books that the model learned from, which flatter it"  # on runs that release 0.1.0 stored
-_WARNINGS = (TWO_COLUMNS, _FLATTERED)  # the notes on a source that put its scores in doubt
+_WARNINGS = (TWO_COLUMNS, HIPE_COLUMNS, _FLATTERED)  # the notes on a source that put its scores in doubt
 
 
 def lacking_pairs(evaluation: Evaluation, or_outdated: bool = False) -> list[tuple[Source, Source]]:

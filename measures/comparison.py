@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from formats.annotated.documents import OUTSIDE, Document
 from formats.annotated.layers import into_layers
+from formats.annotated.sets import is_from_hipe
 from formats.plurals import counted
 from measures.differences import Pattern, SpanDifference, differences, patterns
+from measures.hipe import RESPELT, overlay_by_position, without_foreign_labels
 from measures.matches import Matches
 from measures.overlay import Coverage, Laid, overlay
 from measures.scoring import MEASURES, Count, Scorecard, scorecard
@@ -66,15 +68,32 @@ class Comparison:
 
 def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rules) -> Comparison:
     spellings: dict[str, str] = {}
-    texts, coverage = overlay(
-        list(rules.applied(gold, spellings)), list(rules.applied(predicted, spellings)), rules.lacking_is_missed
-    )
+    gold = list(rules.applied(gold, spellings))
+    predicted = list(rules.applied(predicted, spellings))
+    warnings: list[str] = []
+    # The scorer's rules hold a run to a gold standard, so they do not suit two that are equals.
+    if rules.lacking_is_missed and all(map(is_from_hipe, [*gold, *predicted])):
+        texts, coverage, warnings = _as_hipe_scores(gold, predicted)
+    else:
+        texts, coverage = overlay(gold, predicted, rules.lacking_is_missed)
     scored = {measure: scorecard(texts, measure) for measure in MEASURES}
     cards = {measure: card for measure, (card, _) in scored.items()}
     counts = {measure: its_counts for measure, (_, its_counts) in scored.items()}
     absent = [label for label in rules.labels if label.casefold() not in spellings]
     lacking = sum(len(each.lacking) for each in texts)
-    return Comparison(cards, counts, coverage, texts, list(_warnings(cards["exact"], coverage, absent, lacking)))
+    warnings += _warnings(cards["exact"], coverage, absent, lacking)
+    return Comparison(cards, counts, coverage, texts, warnings)
+
+
+def _as_hipe_scores(gold: Sequence[Document], predicted: Sequence[Document]) -> tuple[list[Laid], Coverage, list[str]]:
+    run, warnings = without_foreign_labels(gold, predicted)
+    if not (by_position := overlay_by_position(gold, run)):
+        warnings.append("The run's tokens are not the gold standard's, as HIPE's scorer demands, so they were aligned.")
+        return *overlay(gold, run, lacking_is_missed=True), warnings
+    texts, coverage = by_position
+    if respelt := sum(span.note == RESPELT for each in texts for span in each.predicted):
+        warnings.append(f"Spans that HIPE's strict scorer counts wrong because the run respells a token: {respelt:,}.")
+    return texts, coverage, warnings
 
 
 def _warnings(card: Scorecard, coverage: Coverage, absent: Sequence[str], lacking: int) -> Iterator[str]:

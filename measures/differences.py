@@ -9,6 +9,7 @@ import regex
 
 from formats.annotated.documents import Span
 from formats.mentions import Excerpt, excerpt, is_name, is_pronoun, wording
+from measures.hipe import RESPELT
 from measures.matches import Matches
 from measures.overlay import GOLD, PREDICTED, Laid
 from measures.scoring import MEASURES
@@ -152,6 +153,8 @@ def _of_one(span: Span, words: str, others_labels: Collection[str], is_inner: bo
 def _of_a_pair(gold: Span, given: Span, text: str) -> Reason:
     if gold.label != given.label:
         return Reason(LABEL, f"{gold.label} against {given.label}", "", wording(text[gold.start : gold.end]))
+    if given.note == RESPELT and (gold.start, gold.end) == (given.start, given.end):
+        return Reason(BOUNDARY, RESPELT, PREDICTED, wording(text[gold.start : gold.end]))
     side = GOLD if gold.end - gold.start >= given.end - given.start else PREDICTED
     starts, ends = sorted((gold.start, given.start)), sorted((gold.end, given.end))
     before, after = wording(text[starts[0] : starts[1]]), wording(text[ends[0] : ends[1]])

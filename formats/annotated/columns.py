@@ -1,112 +1,188 @@
-"""Making out the rows and columns of a CoNLL file, however it was separated or saved."""
+"""Making out which lines of a CoNLL file are rows, and which columns hold its tokens and tags."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import eq
 
+from formats.annotated.cells import SPLITTERS, Splitter, cells_by_line, cells_of, distinct_names
 from formats.annotated.documents import OUTSIDE, Reading
-from formats.annotated.tags import TAG, likely_tag, mapped
+from formats.annotated.tags import TAG, likely_tag, mapped, resembles_a_tag
 from formats.errors import FormatError
 from formats.plurals import counted
 
 DOCUMENT_START = "-DOCSTART-"
+COMMENTS = "comment lines"  # the column of a document that holds the comments above each token
 _SAMPLE = 2000
 _TITLE_WITHIN = 10
-_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _PREFIXED = re.compile(r"[BI]-[A-Z]")
 _BARE_LABEL = re.compile(r"[A-Za-z][\w-]+")
+_KEY_AND_VALUE = re.compile(r"# [\w:.-]+( id)? =")
+_COREFERENCE_START = re.compile(r"\s*# ?begin document")
 _CHUNKS = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
+_TOKEN_HEADINGS = ("word", "words", "token", "tokens", "form")
+_TAG_HEADING = re.compile(
+    r"(?<![a-z])(tags?|labels?|ner?|bio(es)?|iob(es)?|entity|entities|layer|gold|pred\w*)(?![a-z])", re.IGNORECASE
+)
 
 
 @dataclass
 class Row:
     line: int
     token: str  # empty between sentences
-    tags: list[str]
+    tags: list[str] = field(default_factory=list)  # of the chosen columns, mapped
+    cells: list[str] = field(default_factory=list)
+    comments: str = ""  # the lines above it
 
 
-def _by_csv(separator: str) -> Callable[[str], list[str]]:
-    def split(line: str) -> list[str]:
-        if line.startswith((separator * 2, f'"{separator}')) and line.count('"') < 2 and line.strip(separator):
-            return [line[0], *line[2:].split(separator)]  # the token is that mark itself, left unquoted
-        return next(csv.reader([line[:100_000]], delimiter=separator), [])
-
-    return split
-
-
-_SPLITTERS: list[Callable[[str], list[str]]] = [
-    lambda line: line.split("\t"),
-    str.split,
-    *map(_by_csv, ";,|"),
-]
-
-
-def _cells(split: Callable[[str], list[str]], line: str) -> list[str]:
-    cells = [cell.strip() for cell in split(line)]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+@dataclass
+class Table:
+    rows: list[Row]
+    tag_columns: list[int] = field(default_factory=list)  # all of them, chosen or not
+    other_columns: dict[str, int] = field(default_factory=dict)  # by name: those of neither tokens nor tags
+    header: Row | None = None  # if a line names every column
 
 
 def _is_tag(cell: str) -> bool:
     return cell.strip('"') != "0" and likely_tag(cell.strip('"')) is not None and len(cell.split()) < 3
 
 
-def _tagged_lines(split: Callable[[str], list[str]], lines: list[str]) -> int:
-    return sum(len(cells := _cells(split, line)) > 1 and any(map(_is_tag, cells)) for line in lines)
+def _tagged_lines(split: Splitter, lines: list[str]) -> int:
+    return sum(len(cells := cells_of(split, line)) > 1 and any(map(_is_tag, cells)) for line in lines)
+
+
+def _sample(lines: list[str]) -> list[str]:
+    return [line for line in lines if line.strip() and not _KEY_AND_VALUE.match(line)][:_SAMPLE]
+
+
+def _mostly_tagged(text: str) -> bool:
+    sample = _sample(text[:200_000].split("\n"))
+    return any(2 * _tagged_lines(split, sample) > len(sample) for split in SPLITTERS)
 
 
 def looks_like_columns(text: str) -> bool:
-    lines = [line for line in text[:200_000].split("\n") if line.strip()][:_SAMPLE]
-    return any(2 * _tagged_lines(split, lines) > len(lines) for split in _SPLITTERS)
+    return _COREFERENCE_START.match(text) is not None or _mostly_tagged(text)
 
 
-def read_rows(text: str, reading: Reading) -> list[Row]:
+def read_table(text: str, reading: Reading) -> Table:
+    if _COREFERENCE_START.match(text) and not _mostly_tagged(text):
+        raise FormatError(
+            "it is a CoNLL-2012 file, whose coreference chains and bracketed names are not read; "
+            "give a column of tags such as O and B-PER instead"
+        )
     lines = text.split("\n")
-    sample = [line for line in lines if line.strip()][:_SAMPLE]
-    if not sample:
-        raise FormatError("the file is empty")
-    split = max(_SPLITTERS, key=lambda split: _tagged_lines(split, sample))
-    table = [(number, _cells(split, line)) for number, line in enumerate(lines, start=1)]
-    if split in _SPLITTERS[:2] and not any('"' in cells for _, cells in table):  # a spreadsheet's quotes, then
-        table = [(number, [_unquoted(cell) for cell in cells]) for number, cells in table]
-    width = Counter(len(cells) for _, cells in table if cells).most_common(1)[0][0]
+    if not (sample := _sample(lines)):
+        raise FormatError("the file has no rows" if text.strip() else "the file is empty")
+    split = max(SPLITTERS, key=lambda split: _tagged_lines(split, sample))
+    by_line = cells_by_line(split, lines)
+    filled = [cells for line, cells in zip(lines, by_line, strict=True) if cells and not _KEY_AND_VALUE.match(line)]
+    width = Counter(map(len, filled)).most_common(1)[0][0]
     if width == 1 and reading.text_only:
-        return [Row(line, "".join(cells[:1]), []) for line, cells in table]
-    full = [cells for _, cells in table if len(cells) == width and cells[0] != DOCUMENT_START]
-    tag_columns = _tag_columns(full, width, reading)
-    token_column = _token_column(full, [column for column in range(width) if column not in tag_columns])
-    tag_columns = [tag_columns[wanted - 1] for wanted in reading.columns] or tag_columns
-    bare = _bare_labels(full, tag_columns, token_column)
-    labels = {row[column][2:] for row in full for column in tag_columns if _PREFIXED.match(row[column])}
+        return _tokens_alone(lines, by_line)
+    full = [cells for cells in filled if len(cells) == width and cells[0] != DOCUMENT_START]
+    return _Layout(full, width, reading).table(lines, by_line)
 
-    rows: list[Row] = []
-    header, begun = None, False
-    for line, cells in table:
-        tags = [cells[column] if column < len(cells) else "" for column in tag_columns]
-        is_data = any(likely_tag(tag, labels) or tag in bare or tag in reading.mapping for tag in tags)
-        if not cells or cells[0] == DOCUMENT_START:
-            rows.append(Row(line, "".join(cells[:1]), []))
-        elif cells == header or (cells[0].startswith("#") and not is_data and (len(cells) != width or cells[0] == "#")):
-            continue
-        elif not begun and not is_data and line <= _TITLE_WITHIN:
-            header = cells
-            reading.note(f"Lines {' '.join(cells)[:40]!r} taken for a heading")
-        elif len(cells) != width or not cells[token_column]:
-            filled = counted(sum(map(bool, cells)), "cell")
-            raise FormatError(f"the row has {filled}, but most rows have {width}", line=line)
+
+def _tokens_alone(lines: list[str], by_line: list[list[str]]) -> Table:
+    rows = []
+    comments: list[str] = []
+    for number, (line, cells) in enumerate(zip(lines, by_line, strict=True), start=1):
+        if _KEY_AND_VALUE.match(line):
+            comments.append(line)
+        elif not cells or cells[0] == DOCUMENT_START:
+            rows.append(Row(number, "".join(cells[:1])))
         else:
-            begun = True
-            rows.append(Row(line, cells[token_column], [mapped(f"I-{t}" if t in bare else t, reading) for t in tags]))
-    return rows
+            rows.append(Row(number, cells[0], cells=cells, comments="\n".join(comments)))
+            comments.clear()
+    return Table(rows)
 
 
-def _unquoted(cell: str) -> str:
-    found = _QUOTED.fullmatch(cell)
-    return found[1].replace('""', '"') if found else cell
+class _Layout:
+    """What each column holds, as the rows of the usual width show it."""
+
+    def __init__(self, full: list[list[str]], width: int, reading: Reading) -> None:
+        self._width = width
+        self._reading = reading
+        self._tag_columns = _tag_columns(full, width, reading)
+        self._token_column = _token_column(full, [column for column in range(width) if column not in self._tag_columns])
+        self._chosen = [self._tag_columns[wanted - 1] for wanted in reading.columns] or self._tag_columns
+        self._bare = _bare_labels(full, self._chosen, self._token_column)
+        self._tags = {row[column] for row in full for column in self._chosen}
+        self._labels = {tag[2:] for tag in self._tags if _PREFIXED.match(tag)}
+
+    def table(self, lines: list[str], by_line: list[list[str]]) -> Table:
+        rows: list[Row] = []
+        comments: list[str] = []
+        heading = None
+        begun = False
+        for number, (line, cells) in enumerate(zip(lines, by_line, strict=True), start=1):
+            if not cells or cells[0] == DOCUMENT_START:
+                rows.append(Row(number, "".join(cells[:1])))
+                self._reading.leave_out("Ids after -DOCSTART-", len(cells) > 1 and cells[1].startswith("("))
+            elif self._is_comment(line, cells):
+                comments.append(" ".join(line.split()))
+            elif heading and cells == heading.cells:
+                continue
+            elif not begun and number <= _TITLE_WITHIN and self._is_heading(cells, by_line[number : number + 1]):
+                heading = Row(number, "", cells=cells)
+                self._reading.note(f"Lines {' '.join(cells)[:40]!r} taken for a heading")
+            else:
+                begun = True
+                rows.append(self._row(number, cells, "\n".join(comments)))
+                comments.clear()
+        self._reading.leave_out("Comment lines after the last token", len(comments))
+        header = heading if heading and len(heading.cells) == self._width else None
+        return Table(rows, self._tag_columns, self._other_columns(header), header)
+
+    def _other_columns(self, header: Row | None) -> dict[str, int]:
+        """Tag columns that were not chosen are counted, and not kept."""
+        others = {}
+        for column, name in enumerate(distinct_names(header.cells if header else [""] * self._width)):
+            if column in self._tag_columns:
+                self._reading.leave_out("Tag columns", column not in self._chosen, name)
+            elif column != self._token_column:
+                others[name] = column
+        return others
+
+    def _row(self, number: int, cells: list[str], comments: str) -> Row:
+        if len(cells) != self._width or not cells[self._token_column]:
+            filled = counted(sum(map(bool, cells)), "cell")
+            raise FormatError(f"the row has {filled}, but most rows have {self._width}", line=number)
+        tags = [mapped(f"I-{tag}" if tag in self._bare else tag, self._reading) for tag in self._tags_in(cells)]
+        return Row(number, cells[self._token_column], tags, cells, comments)
+
+    def _tags_in(self, cells: list[str]) -> list[str]:
+        return [cells[column] for column in self._chosen if column < len(cells)]
+
+    def _has_a_tag(self, cells: list[str]) -> bool:
+        return any(
+            likely_tag(tag, self._labels) or tag in self._bare or tag in self._reading.mapping
+            for tag in self._tags_in(cells)
+        )
+
+    def _is_comment(self, line: str, cells: list[str]) -> bool:
+        if not cells[0].startswith("#"):
+            return False
+        if _KEY_AND_VALUE.match(line):
+            return True
+        return not self._has_a_tag(cells) and (len(cells) != self._width or cells[0] == "#")
+
+    def _is_heading(self, cells: list[str], next_line: list[list[str]]) -> bool:
+        """A first row with a mistyped tag must not pass for one, or its token would be lost without a word."""
+        if self._has_a_tag(cells):
+            return False
+        is_full = len(cells) == self._width
+        if is_full and cells[self._token_column].casefold() in _TOKEN_HEADINGS:
+            return True
+        if not self._chosen:
+            return not is_full
+        if any(map(_TAG_HEADING.search, self._tags_in(cells) if is_full else cells)):
+            return True
+        if is_full and any(resembles_a_tag(cell, self._labels) for cell in self._tags_in(cells)):
+            return False
+        # A span that goes on in the next line began in this one.
+        following = [tag for row in next_line for tag in self._tags_in(row)]
+        return not any(tag[:2] in ("I-", "M-", "E-") and f"B{tag[1:]}" in self._tags for tag in following)
 
 
 def _tag_columns(rows: list[list[str]], width: int, reading: Reading) -> list[int]:
@@ -122,10 +198,9 @@ def _tag_columns(rows: list[list[str]], width: int, reading: Reading) -> list[in
         if 2 * tagged[column] >= len(rows) > 0 or sparse or (column == width - 1 and tagged[column] and not words):
             labels = {cell[2:] for cell in cells[column] if TAG.fullmatch(cell) and cell != OUTSIDE}
             if "NP" in labels and labels <= _CHUNKS and column < width - 1:
-                reading.note("Columns of syntactic chunks left out")
-            else:
-                columns.append(column)
-    if not columns:
+                continue  # syntactic chunks are no entities, so they are kept as one more column
+            columns.append(column)
+    if not columns and not (reading.text_only and all(len(row[0].split()) == 1 for row in rows)):
         raise FormatError("no column holds tags such as O and B-PER")
     if beyond := [wanted for wanted in reading.columns if not 0 < wanted <= len(columns)]:
         raise FormatError(f"there is no tag column {beyond[0]}, since the file has {len(columns)}")
@@ -135,7 +210,7 @@ def _tag_columns(rows: list[list[str]], width: int, reading: Reading) -> list[in
 def _token_column(rows: list[list[str]], candidates: list[int]) -> int:
     """The one headed word or token, or else the first that does not just number the rows or name their sentence."""
     for column in candidates:
-        if rows[0][column].casefold() in ("word", "words", "token", "tokens", "form"):
+        if rows[0][column].casefold() in _TOKEN_HEADINGS:
             return column
     for column in candidates:
         cells = [row[column] for row in rows]

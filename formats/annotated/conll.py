@@ -1,37 +1,34 @@
 """CoNLL columns: a token, then a tag for each layer."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path
 
-from formats.annotated.columns import DOCUMENT_START, Row, read_rows
+from formats.annotated.cells import numbered
+from formats.annotated.columns import COMMENTS, DOCUMENT_START, Row, Table, read_table
 from formats.annotated.documents import OUTSIDE, Document, Reading, Span, Writing
 from formats.annotated.layers import into_layers
-from formats.annotated.tags import check_tags, chunks, tags_for
-from formats.page import dehyphenate
+from formats.annotated.tags import check_tags, chunks, note_stray_openings
+from formats.annotated.token_rows import TokenRows, column_names
 from formats.text import read_text
-from formats.tokens import Token, split_at, tokenize, trimmed
+from formats.tokens import Token
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
-    rows = read_rows(read_text(path), reading)
-    if reading.text_only:
-        rows = [replace(row, tags=[]) for row in rows]
+    table = read_table(read_text(path), reading)
+    rows = [replace(row, tags=[]) for row in table.rows] if reading.text_only else table.rows
     tagged = [row for row in rows if row.tags]
     columns = zip(*(row.tags for row in tagged), strict=True)
     check_tags([(row.line, tag) for column in columns for row, tag in zip(tagged, column, strict=True)], reading)
     openings: list[str] = []
     for is_marker, run in groupby(rows, key=lambda row: row.token == DOCUMENT_START):
-        if not is_marker and (document := _document(list(run), openings)).text:
+        if not is_marker and (document := _document(list(run), table, openings)).text:
             yield document
-    stray = sum(tag[0] in "IE" for tag in openings)
-    if 2 * stray < len(openings):  # so the file is not IO or IOB1, where that is the rule
-        reading.note("Spans that begin with I- or E-, read as if with B-", stray)
+    note_stray_openings(openings, reading)
 
 
-def _document(rows: list[Row], openings: list[str]) -> Document:
+def _document(rows: list[Row], table: Table, openings: list[str]) -> Document:
     """Its text is its tokens, with a space between them and a line for each sentence."""
     sentences = [list(run) for has_token, run in groupby(rows, key=lambda row: bool(row.token)) if has_token]
     tokens: list[Token] = []
@@ -45,57 +42,80 @@ def _document(rows: list[Row], openings: list[str]) -> Document:
             for first, last, label in chunks(tags):
                 spans.append(Span(tokens[base + first][0], tokens[base + last][1], label))
                 openings.append(tags[first])
-    return Document("\n".join(" ".join(row.token for row in run) for run in sentences), spans, tokens=tokens)
+    text = "\n".join(" ".join(row.token for row in run) for run in sentences)
+    columns = {name: [row.cells[column] for row in rows if row.token] for name, column in table.other_columns.items()}
+    if any(row.comments for row in rows):
+        columns[COMMENTS] = [row.comments for row in rows if row.token]
+    return Document(text, spans, tokens=tokens, columns=columns)
 
 
 def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
-    laid_out = [(document, *_lay_out(document, writing)) for document in writing.answered(documents)]
-    depth = max([1, *(len(layers) for _, _, layers in laid_out)])
+    laid_out = [TokenRows(document, writing) for document in writing.answered(documents)]
+    layered = [_layers(rows.spans) for rows in laid_out]
+    depth = max([1, *map(len, layered)])
+    names = column_names(laid_out)
+    # Columns that stood before the token, such as its number, stay there.
+    token_column = len(list(takewhile(lambda named: named[1] == numbered(named[0]), enumerate(names))))
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        for document, tokens, layers in laid_out:
+        if not all(name.startswith("column ") for name in names):
+            headings = ["_".join(name.split()) for name in names]
+            headings.insert(token_column, "token")
+            file.write(_line([*headings, "tag", *(f"tag{number}" for number in range(2, depth + 1))]))
+        for rows, layers in zip(laid_out, layered, strict=True):
             if len(laid_out) > 1:
-                file.write("\t".join([DOCUMENT_START, *[OUTSIDE] * depth]) + "\n\n")
-            columns = [_column(len(tokens), layer, writing) for layer in [*layers, *[[]] * (depth - len(layers))]]
-            within_span = {index for layer in layers for span in layer for index in range(span.start + 1, span.end)}
-            for index, (start, end) in enumerate(tokens):
-                if index and index not in within_span and "\n" in document.text[tokens[index - 1][1] : start]:
-                    file.write("\n")
-                word = " ".join(dehyphenate(document.text[start:end]).split())
-                file.write("\t".join([word, *(column[index] for column in columns)]) + "\n")
-            file.write("\n")
+                file.write(_marker(len(names), depth) + "\n")
+            columns = [rows.cells(name) for name in names]
+            columns.insert(token_column, rows.words())
+            columns += [rows.tags(layer) for layer in [*layers, *[[]] * (depth - len(layers))]]
+            file.writelines(_sentences(rows, columns))
+
+
+def _layers(spans: list[Span]) -> list[list[Span]]:
+    entities = [span for span in spans if not span.region]
+    regions = [span for span in spans if span.region]
+    return into_layers(entities) + into_layers(regions)
+
+
+def _sentences(rows: TokenRows, columns: list[list[str]]) -> Iterator[str]:
+    """A blank line stands for each line break that no span crosses."""
+    within_span = {index for span in rows.spans for index in range(span.start + 1, span.end)}
+    for index, (comments, *cells) in enumerate(zip(rows.comments(), *columns, strict=True)):
+        if index and index not in within_span and "\n" in rows.gap_after(index - 1):
+            yield "\n"
+        yield comments + _line(cells)
+    yield "\n"
+
+
+def _line(cells: Iterable[str]) -> str:
+    return "\t".join(cells) + "\n"
+
+
+def _marker(other_columns: int, depth: int) -> str:
+    return _line([DOCUMENT_START, *["-X-"] * other_columns, *[OUTSIDE] * depth])
 
 
 def match_lines(written: Path, original: Path) -> None:
-    """Makes a file of the same tokens match the original line for line, so that the two can be pasted together."""
-    lines = read_text(original).removesuffix("\n").split("\n")
+    """Makes a file of only tokens and tags into the original, line for line, with its tags in place of the old."""
+    text = read_text(original).removesuffix("\n")
+    table = read_table(text, Reading(text_only=True))
     new = [line for line in read_text(written).split("\n") if line and not line.startswith(f"{DOCUMENT_START}\t")]
-    marker, rows = "\t".join([DOCUMENT_START, *[OUTSIDE] * new[0].count("\t")]), iter(new)
-    for row in read_rows("\n".join(lines), Reading(text_only=True)):
-        lines[row.line - 1] = marker if row.token == DOCUMENT_START else row.token and next(rows)
-    written.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+    depth = new[0].count("\t")
+    tags = (line.split("\t")[1:] for line in new)
+    lines = [f"{line}\n" for line in text.split("\n")]
+    if table.header:
+        names = [table.header.cells[column] for column in table.tag_columns[:depth]]
+        names += [f"tag{number}" for number in range(len(names) + 1, depth + 1)]
+        lines[table.header.line - 1] = _line(_retagged(table.header, table, names))
+    for row in table.rows:
+        if row.token != DOCUMENT_START:
+            lines[row.line - 1] = _line(_retagged(row, table, next(tags)) if row.token else [])
+        elif "(" not in lines[row.line - 1]:  # an id in brackets stays
+            lines[row.line - 1] = _marker(len(table.other_columns), depth)
+    written.write_text("".join(lines), encoding="utf-8", newline="\n")
 
 
-def _lay_out(document: Document, writing: Writing) -> tuple[list[Token], list[list[Span]]]:
-    """The tokens, cut where a span's edge is inside one, and the layers with offsets in tokens."""
-    text = document.text
-    edges = {edge for span in document.spans for edge in trimmed(text, span.start, span.end)}
-    tokens = split_at(text, document.tokens or tokenize(text), edges)
-    starts = [start for start, _ in tokens]
-    in_tokens = [
-        replace(span, start=bisect_left(starts, span.start), end=bisect_left(starts, span.end))
-        for span in document.spans
-    ]
-    spans = [span for span in in_tokens if span.start < span.end]
-    writing.note("Spans that hold no token left out", len(in_tokens) - len(spans))
-    entities, regions = ([span for span in spans if span.region == kind] for kind in (False, True))
-    return tokens, into_layers(entities) + into_layers(regions)
-
-
-def _column(length: int, layer: list[Span], writing: Writing) -> list[str]:
-    tags = [OUTSIDE] * length
-    for span in layer:
-        label = "_".join(span.label.split())
-        touches = span.start > 0 and tags[span.start - 1][2:] == label
-        writing.note("Spans that IO tags join to the one before", touches and writing.scheme == "io")
-        tags[span.start : span.end] = tags_for(span.end - span.start, label, writing.scheme, touches)
-    return tags
+def _retagged(row: Row, table: Table, tags: list[str]) -> list[str]:
+    """The new tags stand where the first of the old did, or else last."""
+    cells = [cell for column, cell in enumerate(row.cells) if column not in table.tag_columns]
+    place = min(table.tag_columns, default=len(cells))
+    return [*cells[:place], *tags, *cells[place:]]

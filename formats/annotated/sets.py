@@ -1,22 +1,30 @@
 """A gold standard or a run, read whole from a file, a folder, a ZIP or a release."""
 
 from collections import Counter
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from formats.annotated.columns import read_rows
+from formats.annotated.columns import read_table
 from formats.annotated.documents import LABELLED, SKIPPED, Document, Notes, Reading
 from formats.annotated.files import annotation_files, read_documents, recognise, room_for_texts
+from formats.annotated.hipe import LAYERS
+from formats.annotated.hipe_rows import MISC, TAG_COLUMNS
+from formats.annotated.inception import curated, place_of
 from formats.errors import FormatError, blaming
 from formats.text import read_text
 from formats.zips import unpack_zip
 
 TWO_COLUMNS = "Files with two tag columns, both read as layers; if they are gold and predicted, choose a column"
+HIPE_COLUMNS = "HIPE files with several tag columns, all read as layers; for HIPE's own scores, choose column 1"
+_FROM_HIPE = {"format": "hipe"}
 
 
 def read_set(source: Path, reading: Reading, format_name: str | None = None, split: str = "") -> list[Document]:
     """Each is named by its book, or else by its file. `split` is for a release."""
+    reading = copy(reading)  # it still adds to the same account
+    reading.scoring = True
     with blaming(str(source)), TemporaryDirectory() as scratch:
         root, only = source, annotation_files(source)
         if len(only) == 1 and only[0].suffix.lower() == ".zip":
@@ -25,16 +33,35 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
         for path in _files(root, split):
             inside = path.relative_to(root) if root.is_dir() else Path(path.name)
             with blaming(str(source / inside if root.is_dir() else path)):
-                found = read_documents(path, reading, format_name, room)
-                if not reading.columns and (format_name or "conll") == "conll":
-                    reading.note(TWO_COLUMNS, tag_columns(path, reading) == 2)
-            stem = inside.with_suffix("").as_posix()
+                own_format = format_name or recognise(path)
+                found = read_documents(path, reading, own_format, room)
+                _note_columns(path, own_format, found, reading)
+            place = place_of(path)
+            stem = place.document if place else inside.with_suffix("").as_posix()
             for number, each in enumerate(found, start=1):
                 name = each.meta.get("book") or (f"{stem} {each.name or number}" if found[1:] else stem)
-                documents.append(replace(each, name=str(name), meta={}))
+                meta = dict(_FROM_HIPE) if own_format == "hipe" else {}
+                documents.append(replace(each, name=str(name), meta=meta, columns={}))
         if any(each.page_label for each in documents) and not any(each.spans for each in documents):
             raise FormatError("it has labels for whole pages, and no spans")
     return documents
+
+
+def is_from_hipe(document: Document) -> bool:
+    """Of those that `read_set` gave."""
+    return document.meta == _FROM_HIPE
+
+
+def _note_columns(path: Path, format_name: str, documents: list[Document], reading: Reading) -> None:
+    for name in dict.fromkeys(name for each in documents for name in each.columns):
+        reading.leave_out("Columns", name != MISC, name)
+    if reading.columns:
+        return
+    if format_name == "conll":
+        reading.note(TWO_COLUMNS, tag_columns(path, reading) == 2)
+    elif format_name == "hipe":
+        with_spans = {name for each in documents for name, spans in each.meta[LAYERS].items() if spans}
+        reading.note(HIPE_COLUMNS, len(with_spans) > 1)
 
 
 def _files(root: Path, split: str) -> list[Path]:
@@ -51,8 +78,9 @@ def _files(root: Path, split: str) -> list[Path]:
 
 def answered(documents: list[Document], empty_is_done: bool, notes: Notes) -> list[Document]:
     """Where nothing at all is labelled, the texts are kept, so that they can still be aligned or tagged."""
+    documents = curated(documents, notes)
     kept = [each for each in documents if each.status != SKIPPED]
-    notes.note("Skipped texts left out", len(documents) - len(kept))
+    notes.leave_out("Skipped texts", len(documents) - len(kept))
     if not empty_is_done and (labelled := [each for each in kept if each.status == LABELLED]):
         notes.note("Texts left out because they have no spans, and may never have been read", len(kept) - len(labelled))
         kept = labelled
@@ -69,5 +97,7 @@ def answered(documents: list[Document], empty_is_done: bool, notes: Notes) -> li
 def tag_columns(path: Path, reading: Reading) -> int:
     """How many it has; 0 if it is not in columns."""
     with blaming(str(path)):
-        rows = read_rows(read_text(path), Reading(reading.mapping)) if recognise(path) == "conll" else []
-    return max((len(row.tags) for row in rows), default=0)
+        format_name = recognise(path)
+        if format_name == "conll":
+            return len(read_table(read_text(path), Reading(reading.mapping)).tag_columns)
+    return len(TAG_COLUMNS) if format_name == "hipe" else 0

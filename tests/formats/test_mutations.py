@@ -23,6 +23,7 @@ from formats.text import read_text
 from formats.trec import read_queries, read_runs
 from formats.zips import unpack_zip
 from tests.support import files
+from tests.support.hipe import TWO_DOCUMENTS
 
 pytestmark = pytest.mark.filterwarnings("ignore:::PIL")
 MUTATIONS = int(os.environ.get("MUTATIONS", "120"))
@@ -88,6 +89,7 @@ SAMPLES = {
         "#FORMAT=WebAnno TSV 3.3\n#T_SP=x.NamedEntity|value\n\n\n#Text=Mary went\n"
         "1-1\t0-4\tMary\tPER[1]\t\n1-2\t5-9\twent\t_\t\n",
     ),
+    "hipe.tsv": (annotations, TWO_DOCUMENTS),
     "list.txt": (as_text(read_page_list), "odes 12\nodes 30-45\ntales"),
     "lexicon.tsv": (as_text(read_lexicon), "woe\tsadness\t1\nsun\tjoy\t0.5\n"),
     "lexicon.csv": (as_text(read_lexicon), "word,sadness,joy,total\nwoe,1,0,2\nsun,0,1,1\n"),

@@ -14,6 +14,7 @@ from formats.annotated.files import read_documents, write_documents
 from ner_model.recipes import RECIPES
 from tests.support.entities import QUICK, document, spans_in, story, tiny_bert
 from tests.support.files import write
+from tests.support.hipe import TWO_DOCUMENTS
 
 
 def run(*arguments):
@@ -82,9 +83,18 @@ def test_a_conll_file_keeps_its_lines_and_the_ending_of_out_chooses_the_format(m
     run("tag_ner", model, source, "--out", tmp_path / "b.txt")
     written = (tmp_path / "b.txt").read_text().splitlines()
     assert [line.split()[:1] for line in written] == [line.split()[:1] for line in lines]
-    assert written[3] == "Mr.\tB-PER"
+    assert written[:4] == ["word\tpos\ttag", "# one", "saw\tVB\tO", "Mr.\tNN\tB-PER"]
     run("tag_ner", model, source, "--out", tmp_path / "b.jsonl")
     assert json.loads((tmp_path / "b.jsonl").read_text().splitlines()[0])["text"] == "saw Mr. Kilo go"
+
+
+def test_a_hipe_file_keeps_all_but_its_tags(tmp_path):
+    source = write(tmp_path, {"a.tsv": TWO_DOCUMENTS}) / "a.tsv"
+    run("tag_ner", tiny_bert(tmp_path / "m", ["O", "B-PER"]), source, "--ready", "--out", tmp_path / "b.tsv")
+    given = [line.split("\t") for line in TWO_DOCUMENTS.splitlines()]
+    written = [line.split("\t") for line in (tmp_path / "b.tsv").read_text().splitlines()]
+    assert [cells[:1] + cells[7:] for cells in written] == [cells[:1] + cells[7:] for cells in given]
+    assert written[4][:7] == ["Dr", "B-PER", "_", "_", "_", "_", "_"]
 
 
 def test_a_ready_tagger_tags_files_too(tmp_path):

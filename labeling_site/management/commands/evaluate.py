@@ -1,6 +1,7 @@
 import json
 from argparse import ArgumentParser, BooleanOptionalAction
-from dataclasses import asdict, replace
+from copy import copy
+from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -133,7 +134,8 @@ class Command(BaseCommand):
         return [1], [2]
 
     def _read(self, source: Path, columns: list[int], empty_is_done: bool, split: str = "") -> list[Document]:
-        reading = replace(self.reading, columns=columns)
+        reading = copy(self.reading)  # it still adds to the same account
+        reading.columns = columns
         with blaming(str(source)):
             documents = read_set(source, reading, self.options["from"], split)
             return answered(documents, empty_is_done, reading)

@@ -46,7 +46,9 @@ class Command(BaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         use_threads(options["threads"])
-        writing, counts = Writing(options["flatten"]), {"documents": 0, "spans": 0}
+        reading = Reading(text_only=True)
+        writing = Writing(options["flatten"])
+        counts = {"documents": 0, "spans": 0}
         with plain_errors():
             plan = self._plan(options["source"], options["out"], options["from"], options["to"])
             inputs = [options["model"], *with_brat_texts(path for path, _, _ in plan.values())]
@@ -57,16 +59,18 @@ class Command(BaseCommand):
                 progress = tqdm(plan.items(), "Tagging", leave=False, mininterval=5, unit=" files")
                 for target, (path, kind, to) in progress:
                     with blaming(str(path)):
-                        documents = read_documents(path, Reading(text_only=True), kind)
-                        tagged = list(_tagged(documents, mark, kind == "conll"))
+                        # CoNLL is written back into its own lines, so none of them is left out.
+                        its_reading = Reading(text_only=True) if kind == to == "conll" else reading
+                        documents = read_documents(path, its_reading, kind)
+                        tagged = list(_tagged(documents, mark, kind, to))
                     staged = stage_documents(outputs, tagged, target, to, writing)
                     if kind == to == "conll":
                         with blaming(str(target)):
                             conll.match_lines(staged, path)
                     counts["documents"] += len(tagged)
                     counts["spans"] += sum(len(each.spans) for each in tagged)
-        counts["spans"] -= sum(writing.counts[f"{kind} left out"] for kind in ("Overlapping spans", "Regions"))
-        for note in writing.notes:
+        counts["spans"] -= writing.spans_flattened_away
+        for note in reading.notes + writing.notes:
             self.stderr.write(note, style_func=str)
         in_words = "Documents {documents:,}, spans {spans:,}.".format(**counts)
         say(self, json.dumps(counts) if options["json"] else in_words, beside=options["out"])
@@ -103,16 +107,21 @@ def _marker(model: Path, ready: bool, exact: bool) -> Marker:
     return partial(mark_sheets, for_tagging(Network.load(model), exact))
 
 
-def _tagged(documents: list[Document], mark: Marker, by_sentence: bool) -> Iterator[Document]:
+def _tagged(documents: list[Document], mark: Marker, kind: str, to: str) -> Iterator[Document]:
     """Nothing stays that would make the spans pass for a person's."""
     if any(each.annotator for each in documents):  # a text that several people answered is tagged once
         documents = list({(each.name, each.text): each for each in documents}.values())
     for document, marking in zip(documents, mark(map(Sheet.of, documents)), strict=True):
         spans = marking.spans()
-        if by_sentence:  # a CoNLL span cannot cross a blank line
+        if kind == "conll":  # a CoNLL span cannot cross a blank line
             spans = [piece for span in spans for piece in _within_lines(span, document.text)]
-        meta = document.meta | {"made_by": MACHINE}
-        yield replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0, meta=meta)
+        tagged = replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0)
+        if kind == to == "conll":
+            tagged.columns = {}  # they come back with the original's lines
+        # A HIPE run is submitted with the comments that it was given, and no others.
+        if "meta" not in FORMATS[to].lacks.split() and not kind == to == "hipe":
+            tagged.meta = document.meta | {"made_by": MACHINE}
+        yield tagged
 
 
 def _within_lines(span: Span, text: str) -> list[Span]:

@@ -1,0 +1,179 @@
+"""Reading the TSV of the HIPE shared tasks of 2020 and 2022."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import fields
+from itertools import pairwise
+from pathlib import Path
+
+from more_itertools import split_before
+
+from formats.annotated.columns import COMMENTS
+from formats.annotated.documents import LABELLED, OUTSIDE, UNLABELLED, Document, Reading, Span
+from formats.annotated.hipe_rows import (
+    BLANKS,
+    END_OF_LINE,
+    END_OF_SENTENCE,
+    MISC,
+    NO_SPACE,
+    TAG_COLUMNS,
+    TOKEN,
+    Row,
+    read_rows,
+)
+from formats.annotated.tags import TAG, check_tags, chunks, mapped, note_stray_openings
+from formats.annotated.token_rows import BLANK
+from formats.errors import FormatError
+from formats.text import read_text
+from formats.tokens import Token
+
+# The key in `meta` of the tag columns that apply to a document, each with its spans as first token, last and label.
+LAYERS = "hipe_layers"
+DOCUMENT_ID = re.compile(r"(\w+:)?document_id")
+
+_KEY_AND_VALUE = re.compile(r"#\s*([^\s=]+)\s*=\s*(.*)")
+_SENTENCE_ENDS = {END_OF_SENTENCE, "PySBDSegment", "EndOfParagraph"}
+_NOT_METADATA = {LAYERS, "token_columns", *(field.name for field in fields(Document))}
+
+
+def read(path: Path, reading: Reading) -> Iterator[Document]:
+    rows = read_rows(read_text(path), reading)
+    chosen = [] if reading.text_only else _chosen_columns(rows, reading)
+    annotated = [name for name in chosen if _is_filled(rows, name)]
+    if not reading.scoring:
+        check_tags([(row.line, _tag(row.cells[name], reading)) for name in annotated for row in rows], reading)
+    has_sentences = any(_SENTENCE_ENDS.intersection(row.flags) for row in rows)
+    openings: list[str] = []
+    for its_rows in split_before(rows, _begins_a_document):
+        document = _untagged(its_rows, has_sentences)
+        document.status = LABELLED if annotated else UNLABELLED
+        document.meta[LAYERS] = {
+            name: _layer(its_rows, name, reading, openings) for name in annotated if _is_filled(its_rows, name)
+        }
+        document.spans = _spans(document)
+        yield document
+    note_stray_openings(openings, reading)
+
+
+def is_scored(token: str) -> bool:
+    """HIPE's scorer takes any row that begins with # for a comment."""
+    return not token.startswith("#")
+
+
+def misc_for(gap: str) -> str:
+    """The flag that stands for what follows a token in the text."""
+    if "\n" in gap:
+        return END_OF_SENTENCE
+    return BLANK if gap else NO_SPACE
+
+
+def _is_filled(rows: list[Row], name: str) -> bool:
+    return any(row.cells[name] not in BLANKS for row in rows)
+
+
+def _chosen_columns(rows: list[Row], reading: Reading) -> list[str]:
+    """They are numbered as in a file that has them all."""
+    present = [name for name in TAG_COLUMNS if name in rows[0].cells]
+    for wanted in reading.columns:
+        if not 0 < wanted <= len(TAG_COLUMNS):
+            raise FormatError(f"there is no tag column {wanted}, since HIPE has {len(TAG_COLUMNS)}")
+        if TAG_COLUMNS[wanted - 1] not in present:
+            raise FormatError(f"HIPE's tag column {wanted} is {TAG_COLUMNS[wanted - 1]}, which the file lacks")
+    chosen = [name for name in present if not reading.columns or TAG_COLUMNS.index(name) + 1 in reading.columns]
+    for name in present:
+        if name not in chosen and any(row.cells[name] not in (*BLANKS, OUTSIDE) for row in rows):
+            reading.leave_out("Tag columns", name=name)
+    return chosen
+
+
+def _begins_a_document(row: Row) -> bool:
+    pairs = filter(None, map(_KEY_AND_VALUE.fullmatch, row.comments))
+    return any(DOCUMENT_ID.fullmatch(pair[1]) for pair in pairs)
+
+
+def _untagged(rows: list[Row], has_sentences: bool) -> Document:
+    gaps = [_gap(row, following, has_sentences) for row, following in pairwise(rows)]
+    spaced = list(zip(rows, [*gaps, ""], strict=True))
+    tokens: list[Token] = []
+    start = 0
+    for row, gap in spaced:
+        tokens.append((start, start + len(row.token)))
+        start += len(row.token) + len(gap)
+    text = "".join(row.token + gap for row, gap in spaced)
+    document = Document(text, tokens=tokens)
+    for name in rows[0].cells:
+        if name != TOKEN and name not in TAG_COLUMNS and _is_filled(rows, name):
+            document.columns[name] = [row.cells[name] or BLANK for row in rows]
+    if document.columns.get(MISC) == [misc_for(gap) for gap in [*gaps, "\n"]]:
+        del document.columns[MISC]  # the text says it all
+    comments = [_take_metadata(rows[0].comments, document), *(row.comments for row in rows[1:])]
+    if any(comments):
+        document.columns[COMMENTS] = ["\n".join(lines) for lines in comments]
+    return document
+
+
+def _gap(row: Row, following: Row, has_sentences: bool) -> str:
+    """A line for each sentence. In a file that marks none, a line for each printed line."""
+    if following.after_blank_line or _SENTENCE_ENDS.intersection(row.flags):
+        return "\n"
+    if NO_SPACE in row.flags:
+        return ""
+    return "\n" if END_OF_LINE in row.flags and not has_sentences else " "
+
+
+def _take_metadata(comments: list[str], document: Document) -> list[str]:
+    """Returns the comments that are not about the whole document."""
+    others = []
+    for comment in comments:
+        pair = _KEY_AND_VALUE.fullmatch(comment)
+        if not pair or pair[1] in _NOT_METADATA or pair[1] in document.meta or pair[1].startswith("segment"):
+            others.append(comment)
+            continue
+        key, value = pair.groups()
+        document.meta[key] = int(value) if key == "leaf" and re.fullmatch("[0-9]{1,9}", value) else value
+        if DOCUMENT_ID.fullmatch(key):
+            document.name = value
+    return others
+
+
+def _layer(rows: list[Row], name: str, reading: Reading, openings: list[str]) -> list[list[int | str]]:
+    """A span may run on over the end of a sentence."""
+    places = [index for index, row in enumerate(rows) if is_scored(row.token) or not reading.scoring]
+    cells = [rows[index].cells[name] for index in places]
+    tags = _as_scored(cells, reading) if reading.scoring else [_tag(cell, reading) for cell in cells]
+    found = list(chunks(tags))
+    openings += [tags[first] for first, _, _ in found]
+    if reading.scoring:
+        unscored = [row.cells[name] for row in rows if not is_scored(row.token)]
+        reading.leave_out("Tags of tokens that begin with #", sum(cell not in (*BLANKS, OUTSIDE) for cell in unscored))
+    return [[places[first], places[last], label] for first, last, label in found]
+
+
+def _tag(cell: str, reading: Reading) -> str:
+    return OUTSIDE if cell in BLANKS and cell not in reading.mapping else mapped(cell, reading)
+
+
+def _as_scored(cells: list[str], reading: Reading) -> list[str]:
+    """To the scorer, case does not count, a label starts at the third character, and only B and S begin a span."""
+    tags = []
+    spellings: dict[str, str] = {}
+    for cell in cells:
+        tag = _tag(cell, reading)
+        if tag.upper() == OUTSIDE:
+            tags.append(OUTSIDE)
+        elif len(tag) < 3 or tag[1].isalnum():
+            reading.note("Cells that are not tags, read as O", name=tag)
+            tags.append(OUTSIDE)
+        else:
+            reading.note("Ill-formed tags, read as HIPE's scorer reads them", not TAG.fullmatch(tag), tag)
+            label = spellings.setdefault(tag[2:].upper(), tag[2:])
+            prefix = "B" if tag[0] in "BbSs" else "I"
+            tags.append(f"{prefix}-{label}" if TAG.fullmatch(tag) else mapped(f"{prefix}-{label}", reading))
+    return tags
+
+
+def _spans(document: Document) -> list[Span]:
+    """The same span in a coarse and a fine column is one span."""
+    tokens = document.tokens or []
+    marked = dict.fromkeys(tuple(each) for layer in document.meta[LAYERS].values() for each in layer)
+    return [Span(tokens[first][0], tokens[last][1], label) for first, last, label in marked]

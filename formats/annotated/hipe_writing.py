@@ -1,0 +1,93 @@
+"""Writing the TSV of the HIPE shared tasks."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from formats.annotated.documents import UNLABELLED, Document, Span, Writing, holds_something
+from formats.annotated.hipe import DOCUMENT_ID, LAYERS, misc_for
+from formats.annotated.hipe_rows import LINK_COLUMNS, MISC, TAG_COLUMNS, TOKEN
+from formats.annotated.layers import into_layers
+from formats.annotated.token_rows import BLANK, TokenRows, column_names, comment_line
+
+# The labels that each column takes, in the order of choosing. No label says that it is metonymic.
+_FINE = r"[a-z]+(\.[a-z]+)+"
+_LABELS_OF = {
+    "NE-FINE-COMP": re.compile(r"comp\..+"),
+    "NE-FINE-LIT": re.compile(_FINE),
+    "NE-COARSE-LIT": re.compile(f"(?!{_FINE}$).+", re.DOTALL),
+    "NE-NESTED": re.compile(".+", re.DOTALL),
+}
+
+
+def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
+    laid_out = [TokenRows(document, writing) for document in writing.answered(documents)]
+    others = [*LINK_COLUMNS, *column_names(laid_out, but=(TOKEN, *TAG_COLUMNS, *LINK_COLUMNS, MISC))]
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write("\t".join([TOKEN, *TAG_COLUMNS, *(" ".join(name.split()) for name in others), MISC]) + "\n")
+        for number, rows in enumerate(laid_out, start=1):
+            if not len(rows):
+                writing.leave_out("Texts with no token")
+                continue
+            layers = _layers(rows, writing)
+            tags = [rows.tags(layers[name]) if name in layers else [BLANK] * len(rows) for name in TAG_COLUMNS]
+            columns = [rows.words(), *tags, *map(rows.cells, others), _misc(rows)]
+            if number > 1:
+                file.write("\n")
+            file.writelines(_metadata(rows.document, number))
+            for comments, *cells in zip(rows.comments(), *columns, strict=True):
+                file.write(comments + "\t".join(cells) + "\n")
+
+
+def _metadata(document: Document, number: int) -> Iterator[str]:
+    """It is the id that begins a document, so each must have one."""
+    if not any(DOCUMENT_ID.fullmatch(key) and holds_something(value) for key, value in document.meta.items()):
+        yield comment_line(f"hipe2022:document_id = {document.name or number}")
+    for key, value in document.meta.items():
+        if key != LAYERS and value is not None:
+            shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            yield comment_line(f"{'_'.join(key.split())} = {shown}")
+
+
+def _misc(rows: TokenRows) -> list[str]:
+    if MISC in rows.document.columns and len(rows) == len(rows.document.columns[MISC]):
+        return rows.cells(MISC)
+    return [misc_for(rows.gap_after(index)) for index in range(len(rows))]
+
+
+def _layers(rows: TokenRows, writing: Writing) -> dict[str, list[Span]]:
+    """By tag column. A span goes back to the columns that it was read from; any other to the first that suits it."""
+    if rows.document.status == UNLABELLED and not rows.spans:
+        return {}
+    layers = _as_read(rows)
+    placed = {span for layer in layers.values() for span in layer}
+    waiting = [span for span in rows.spans if span not in placed]
+    for name, labels in _LABELS_OF.items():
+        taken = {index for span in layers.get(name, []) for index in range(span.start, span.end)}
+        suited = [span for span in waiting if labels.fullmatch(span.label)]
+        free = [span for span in suited if taken.isdisjoint(range(span.start, span.end))]
+        # Regions wait for the entities, which they would otherwise push out.
+        if fitting := into_layers([span for span in free if not span.region] or free):
+            layers[name] = sorted([*layers.get(name, []), *fitting[0]])
+            placed.update(fitting[0])
+            waiting = [span for span in waiting if span not in placed]
+    for span in waiting:
+        writing.leave_out("Overlapping spans", name=span.label)
+    if not rows.document.meta.get(LAYERS):
+        layers.setdefault(TAG_COLUMNS[0], [])  # O, not _, says that nothing was found
+    return layers
+
+
+def _as_read(rows: TokenRows) -> dict[str, list[Span]]:
+    """The record may have come through a file that someone edited, so only what fits the spans is believed."""
+    recorded = rows.document.meta.get(LAYERS)
+    if not isinstance(recorded, dict):
+        return {}
+    by_place = {str([span.start, span.end - 1, span.label]): span for span in rows.spans}
+    layers = {}
+    for name in TAG_COLUMNS:
+        if isinstance(places := recorded.get(name), list):
+            spans = [by_place[place] for place in map(str, places) if place in by_place]
+            layers[name] = next(iter(into_layers(spans)), [])
+    return layers
