@@ -12,7 +12,7 @@ API_TYPES := $(NODE) node_modules/openapi-typescript/bin/cli.js ../.venv/schema.
 	--default-non-nullable=false --output src/api/schema.d.ts
 PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= "$(BIN)/pytest" -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run install test test-hosted lint lint-python lint-front-end lint-api-types format
+.PHONY: run install test test-hosted test-peers lint lint-python lint-front-end lint-api-types format
 
 run: install
 	@exec "$(BIN)/scansion" serve --port $(PORT)
@@ -25,6 +25,9 @@ test: install .venv/dev-installed
 
 test-hosted: install .venv/dev-installed
 	TEST_STACK=hosted $(PYTEST) $(ONLY)
+
+test-peers: install .venv/dev-installed $(foreach peer,doccano label-studio spacy,.venv/peers/$(peer)/installed)
+	PEERS="$(CURDIR)/.venv/peers" "$(BIN)/pytest" tests/peers
 
 lint: lint-python lint-api-types lint-front-end
 
@@ -65,6 +68,11 @@ format: install .venv/dev-installed
 
 .venv/dev-installed: requirements-dev.txt .venv/installed
 	"$(BIN)/pip" install --quiet --requirement requirements-dev.txt
+	@touch $@
+
+.venv/peers/%/installed: tests/peers/requirements/%.txt | .venv/builder-installed
+	"$(BIN)/python" -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
 	@touch $@
 
 $(FRONT_END): .venv/builder-installed hatch_build.py $(FRONT_END_SOURCES)

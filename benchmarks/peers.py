@@ -6,20 +6,12 @@ SCANS is a folder of page images with OCR.
 """
 
 import json
-import os
 import shutil
-import signal
-import subprocess
 import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
-
-import requests
 
 from benchmarks.peer_drivers.browser import kilobytes, open_page
 from benchmarks.peer_drivers.doccano import Doccano
@@ -35,8 +27,9 @@ from benchmarks.peer_drivers.load import (
     median_ms,
     run_cycles,
 )
+from benchmarks.peer_drivers.servers import doccano, label_studio
 from tests.support.services import free_port, wait_until
-from tests.support.site import PASSWORD, Person, Site
+from tests.support.site import Person, Site
 
 Figures = dict[str, float]
 KINDS = ("class", "span")
@@ -51,52 +44,6 @@ _NEXT_PAGE = """() => {
     requestAnimationFrame(poll);
   }, {capture: true, once: true}));
 }"""
-
-
-@contextmanager
-def running(commands: list[list[Any]], environment: dict[str, str], url: str) -> Iterator[None]:
-    def answers() -> bool:
-        with suppress(requests.ConnectionError):
-            return requests.get(url, timeout=120).ok
-        return False
-
-    quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "start_new_session": True}
-    processes = [subprocess.Popen(command, env=environment, **quiet) for command in commands]
-    try:
-        wait_until(answers, "the peer answers", 400)
-        yield
-    finally:
-        for process in processes:
-            os.killpg(process.pid, signal.SIGKILL)
-
-
-@contextmanager
-def doccano(venv: Path, folder: Path, port: int) -> Iterator[Doccano]:
-    environment = os.environ | {"DOCCANO_HOME": str(folder), "STANDALONE": "True", "MEDIA_ROOT": f"{folder}/media"}
-    environment |= {
-        "DJANGO_SETTINGS_MODULE": "config.settings.production",
-        "DATABASE_URL": f"sqlite:///{folder}/db.sqlite3",
-    }
-    for step in (["init"], ["createuser", "--username", "admin", "--password", PASSWORD]):
-        subprocess.run([venv / "bin/doccano", *step], env=environment, check=True, capture_output=True)
-    backend = next(venv.glob("lib/*/site-packages/backend"))
-    web = [venv / "bin/gunicorn", "--bind", f"127.0.0.1:{port}", "--workers", "5", "--chdir", backend, "config.wsgi"]
-    with running([[venv / "bin/doccano", "task"], web], environment, f"http://127.0.0.1:{port}/"):
-        yield Doccano(f"http://127.0.0.1:{port}", "admin", PASSWORD)
-
-
-@contextmanager
-def label_studio(venv: Path, folder: Path, port: int) -> Iterator[LabelStudio]:
-    environment = os.environ | {"COLLECT_ANALYTICS": "false", "SENTRY_DSN": "", "FRONTEND_SENTRY_DSN": ""}
-    environment |= {
-        "LATEST_VERSION_CHECK": "false",
-        "FEATURE_FLAGS_OFFLINE": "true",
-        "LABEL_STUDIO_BASE_DATA_DIR": str(folder),
-    }
-    start = [venv / "bin/label-studio", "start", "--no-browser", "--internal-host", "127.0.0.1", "--port", str(port)]
-    start += ["--username", "admin@example.com", "--password", PASSWORD]
-    with running([start], environment, f"http://127.0.0.1:{port}/user/login/"):
-        yield LabelStudio(f"http://127.0.0.1:{port}", "admin@example.com", PASSWORD)
 
 
 def measure_peer(peer: Doccano | LabelStudio) -> Figures:

@@ -46,8 +46,7 @@ class Doccano:
         self.call("POST", f"/projects/{project}/members", json={"user": user, "role": role})
         return type(self)(self.url, name, self.password)
 
-    def load(self, kind: str, answered: int = 0) -> tuple[int, float]:
-        """A new project with all the texts, and the seconds that their import took."""
+    def new_project(self, kind: str) -> int:
         about = {
             "name": f"bench {kind}",
             "description": "bench",
@@ -59,24 +58,33 @@ class Doccano:
         keys = zip(SPAN_LABELS, "123", strict=True) if kind == "span" else zip(CLASS_LABELS, "pn", strict=True)
         for label, key in keys:
             self.call("POST", f"/projects/{project}/{_LABEL_ROUTES[kind]}", json={"text": label, "suffix_key": key})
-        rows = ({"text": text, "label": five_spans(text) if n < answered else []} for n, text in enumerate(corpus()))
-        body = "\n".join(map(json.dumps, rows))
-        began = time.perf_counter()
+        return int(project)
+
+    def upload(self, project: int, kind: str, body: bytes, encoding: str = "utf_8", labels: str = "label") -> None:
         upload = self.call("POST", "/fp/process/", files={"filepond": ("items.jsonl", body)}).text
-        reading = {"format": "JSONL", "column_data": "text", "column_label": "label", "encoding": "utf_8"}
-        self._wait(
-            self.call(
-                "POST", f"/projects/{project}/upload", json=reading | {"task": _TYPES[kind], "uploadIds": [upload]}
-            )
-        )
+        form = {"format": "JSONL", "column_data": "text", "column_label": labels, "encoding": encoding}
+        form["task"] = _TYPES[kind]
+        self._wait(self.call("POST", f"/projects/{project}/upload", json=form | {"uploadIds": [upload]}))
+
+    def download(self, project: int) -> bytes:
+        """A ZIP with a file for each member."""
+        job = self.call("POST", f"/projects/{project}/download", json={"format": "JSONL", "exportApproved": False})
+        self._wait(job)
+        return self.call("GET", f"/projects/{project}/download?taskId={job.json()['task_id']}").content
+
+    def load(self, kind: str, answered: int = 0) -> tuple[int, float]:
+        """A new project with all the texts, and the seconds that their import took."""
+        project = self.new_project(kind)
+        rows = ({"text": text, "label": five_spans(text) if n < answered else []} for n, text in enumerate(corpus()))
+        body = "\n".join(map(json.dumps, rows)).encode()
+        began = time.perf_counter()
+        self.upload(project, kind, body)
         return project, time.perf_counter() - began
 
     def export_seconds(self) -> float:
         project, _ = self.load("span", ANSWERED)
         began = time.perf_counter()
-        job = self.call("POST", f"/projects/{project}/download", json={"format": "JSONL", "exportApproved": False})
-        self._wait(job)
-        self.call("GET", f"/projects/{project}/download?taskId={job.json()['task_id']}")
+        self.download(project)
         return time.perf_counter() - began
 
     def annotator(self, project: int, kind: str, first_item: int) -> Cycle:

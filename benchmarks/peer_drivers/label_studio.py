@@ -49,14 +49,21 @@ class LabelStudio:
         """A new project with all the texts, and the seconds that their import took."""
         return self._create(kind, corpus())
 
-    def _create(self, kind: str, texts: Sequence[str]) -> tuple[int, float]:
-        config = f'<View>{_CONTROLS[kind]}<Text name="text" value="$text"/></View>'
-        project = self.call("POST", "/api/projects", json={"title": f"bench {kind}", "label_config": config}).json()[
-            "id"
-        ]
-        body = json.dumps([{"text": text} for text in texts])
-        began = time.perf_counter()
+    def new_project(self, controls: str) -> int:
+        config = f'<View>{controls}<Text name="text" value="$text"/></View>'
+        return int(self.call("POST", "/api/projects", json={"title": "bench", "label_config": config}).json()["id"])
+
+    def upload(self, project: int, body: bytes) -> None:
         self.call("POST", f"/api/projects/{project}/import", files={"tasks.json": ("tasks.json", body)})
+
+    def download(self, project: int, kind: str = "JSON") -> bytes:
+        return self.call("GET", f"/api/projects/{project}/export?exportType={kind}&download_all_tasks=true").content
+
+    def _create(self, kind: str, texts: Sequence[str]) -> tuple[int, float]:
+        project = self.new_project(_CONTROLS[kind])
+        body = json.dumps([{"text": text} for text in texts]).encode()
+        began = time.perf_counter()
+        self.upload(project, body)
         return project, time.perf_counter() - began
 
     def export_seconds(self) -> float:
@@ -68,7 +75,7 @@ class LabelStudio:
         ]
         self.call("POST", f"/api/projects/{project}/import", json=tasks)
         began = time.perf_counter()
-        self.call("GET", f"/api/projects/{project}/export?exportType=JSON&download_all_tasks=true")
+        self.download(project)
         return time.perf_counter() - began
 
     def _next_task(self, project: int) -> Any:
