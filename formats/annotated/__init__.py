@@ -4,7 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from formats.annotated import brat, conll, docbin, doccano, label_studio, native, page_labels, prodigy, spacy, webanno
+from formats.annotated import (
+    brat,
+    conll,
+    docbin,
+    doccano,
+    hipe,
+    hipe_writing,
+    label_studio,
+    native,
+    page_labels,
+    prodigy,
+    spacy,
+    webanno,
+)
 from formats.annotated.documents import Document, Reading, Writing
 
 
@@ -19,9 +32,8 @@ class Format:
 FORMATS = {
     "jsonl": Format(native.read_jsonl, native.write_jsonl, ".jsonl"),
     "parquet": Format(native.read_parquet, native.write_parquet, ".parquet"),
-    "conll": Format(
-        conll.read, conll.write, ".conll", "note unsure region boxes comment page_label status meta columns"
-    ),
+    "conll": Format(conll.read, conll.write, ".conll", "note unsure region boxes comment page_label status meta"),
+    "hipe": Format(hipe.read, hipe_writing.write, ".tsv", "note unsure region boxes comment page_label"),
     "brat": Format(brat.read, brat.write, ".ann", "region boxes comment page_label status meta columns"),
     "doccano": Format(doccano.read, doccano.write, ".jsonl", "note unsure region boxes columns"),
     "label-studio": Format(label_studio.read, label_studio.write, ".json", "region boxes columns"),

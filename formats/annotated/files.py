@@ -10,6 +10,7 @@ from natsort import natsorted
 from formats.annotated import FORMATS, brat, docbin, inception
 from formats.annotated.columns import looks_like_columns
 from formats.annotated.documents import Document, Notes, Reading, Writing
+from formats.annotated.hipe_rows import is_hipe
 from formats.annotated.json_shapes import format_of_json
 from formats.annotated.layers import flatten
 from formats.annotated.losses import counting_losses
@@ -63,6 +64,8 @@ def recognise(path: Path) -> str:
         return "webanno"
     if _JSON_START.match(head):
         return format_of_json(text)
+    if is_hipe(head):
+        return "hipe"
     if looks_like_columns(text):
         return "conll"
     if path.suffix.lower() == ".txt":

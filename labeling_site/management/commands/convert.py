@@ -1,6 +1,7 @@
 import json
 from argparse import ArgumentParser
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from api_base.commands import say
 from formats.annotated import BY_SUFFIX, FORMATS
 from formats.annotated.documents import Document, Reading, Writing
 from formats.annotated.files import stage_documents, with_brat_texts
+from formats.annotated.hipe import LAYERS
 from formats.annotated.tags import SCHEMES
 from formats.errors import FormatError
 from formats.outputs import Outputs
@@ -40,11 +42,13 @@ class Command(BaseCommand):
         by_target: dict[Path, list[Document]] = defaultdict(list)
         try:
             files = self._read(source, reading, options["from"], options["annotator"])
+            if not options["to"] and target.suffix.lower() == ".tsv" and _all_hipe(files.values()):
+                to = "hipe"
             for file, documents in files.items():
                 by_target[self._output(file, source, target, to)] += documents
             with Outputs(with_brat_texts([source, *files])) as outputs:
                 for path, documents in by_target.items():
-                    if to == "conll" and len(people := {each.annotator for each in documents}) > 1:
+                    if to in ("conll", "hipe") and len(people := {each.annotator for each in documents}) > 1:
                         writing.note("Annotators whose texts follow one another; --annotator picks one", len(people))
                     stage_documents(outputs, documents, path, to, writing)
         except FormatError as error:
@@ -75,3 +79,7 @@ class Command(BaseCommand):
             return f"Documents {len(documents):,}, spans {spans:,}, left out {left_out.total():,}."
         counts = {"documents": len(documents), "spans": spans, "left_out": left_out.total()}
         return json.dumps(counts | {"left_out_by_kind": left_out, "notes": reading.notes + writing.notes})
+
+
+def _all_hipe(files: Iterable[list[Document]]) -> bool:
+    return all(LAYERS in document.meta for documents in files for document in documents)
