@@ -1,3 +1,4 @@
+import os
 from dataclasses import asdict
 
 from annotations.actions.machine_answers import MACHINE_IMPORT, PEOPLES_IMPORT
@@ -7,6 +8,8 @@ from annotations.importing.options import Options
 from annotations.models import Project, Release
 from corpus.previews import is_preview
 from corpus.uploads import discard_upload_of, upload_on_disk
+from formats.books.files import printable
+from formats.encodings import text_encoding
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
 from jobs.running import Run
@@ -29,9 +32,12 @@ def import_annotations(run: Run) -> str:
     job = run.job
     assert job.created_by
     project = Project.objects.get(pk=job.arguments["project"])
-    work = AnnotationImport(project, Options(**job.arguments["options"]), run.report)
-    with upload_on_disk(job.arguments["upload"]) as scratch:
-        work.check(scratch / "upload")
+    options = Options(**job.arguments["options"])
+    work = AnnotationImport(project, options, run.report)
+    with upload_on_disk(job.arguments["upload"]) as scratch, text_encoding(options.encoding) as encodings:
+        folder = scratch / "upload"
+        work.check(folder)
+    work.report.notes += encodings.notes(lambda path: printable(os.path.relpath(path, folder)))
     if not is_preview(job):
         kind = MACHINE_IMPORT if work.report.machine_answers and not work.report.added else PEOPLES_IMPORT
         work.save(job.created_by, record_job(job, work.description(), kind))

@@ -1,11 +1,14 @@
 """What commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import BaseCommand, call_command
 from filelock import FileLock
 
+from formats.encodings import text_encoding
 from formats.outputs import is_stdout
 
 
@@ -28,3 +31,14 @@ def say(command: BaseCommand, summary: str, *, beside: Path) -> None:
     """Prints it on standard output, unless the command's output file `beside` goes there."""
     stream = command.stderr if is_stdout(beside) else command.stdout
     stream.write(summary, style_func=str)
+
+
+@contextmanager
+def reporting_encodings(command: BaseCommand, chosen: str) -> Iterator[None]:
+    """Reads text files as --encoding says. Afterwards, even after a failure, names those that were not UTF-8."""
+    with text_encoding(chosen) as encodings:
+        try:
+            yield
+        finally:
+            for note in encodings.notes():
+                command.stderr.write(f"Note: {note}", style_func=str)

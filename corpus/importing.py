@@ -12,10 +12,11 @@ from corpus.actions import Outcome
 from corpus.describing import MetadataRows
 from corpus.destinations import Destination
 from corpus.models import Book
-from formats.books.files import Kind, SourceFile, take_inventory
+from formats.books.files import Inventory, Kind, SourceFile, take_inventory
 from formats.books.grouping import BookFiles, group_into_books
 from formats.books.pairing import arrange_leaves
 from formats.books.reading import BookPage, digest_of_files, needs_ocr, read_page
+from formats.encodings import text_encoding
 from formats.errors import FormatError, blaming
 from formats.metadata import Metadata, read_meta_xml, read_metadata_table
 from formats.names import some
@@ -73,9 +74,18 @@ class Import:
         self._table = MetadataRows()
         self._done, self._total = 0, 1
 
-    def run(self, paths: list[Path], archive_items: list[str], upload_folder: Path | None = None) -> None:
+    def run(self, paths: list[Path], archive_items: list[str], upload_folder: Path | None, encoding: str) -> None:
         self.on_progress(0, "Looking through the files")
         inventory = take_inventory([*paths, *filter(None, [upload_folder])], self.scratch, upload_folder)
+        with text_encoding(encoding) as encodings:
+            self._import(inventory, archive_items, upload_folder)
+        names = {file.path: file.shown for file in inventory.files}
+        self.report.notes += encodings.notes(names.__getitem__)
+        if not (self._outcomes or self._table.unused or self.report.failed):
+            asked = ", ".join(map(str, paths)) or "The upload"
+            self._fail(FormatError("no books were found here", file=asked))
+
+    def _import(self, inventory: Inventory, archive_items: list[str], upload_folder: Path | None) -> None:
         for failure in inventory.failures:
             self._fail(failure)
         if inventory.ignored:
@@ -100,9 +110,6 @@ class Import:
         self._describe_by_table()
         if self.destination.dry_run:
             self._list_changes()
-        if not (self._outcomes or self._table.unused or self.report.failed):
-            asked = ", ".join(map(str, paths)) or "The upload"
-            self._fail(FormatError("no books were found here", file=asked))
 
     def _attempt(self, shown: str, step: Callable[[], None]) -> None:
         try:

@@ -14,7 +14,7 @@ from operations.recording import record_job
 
 @job_kind("import_books", Queue.IMPORTS, clean_up=discard_upload_of)
 def import_books(run: Run) -> str:
-    """Arguments: `collection`, `ocr_language`, `archive_items`, `upload` or `paths`, and perhaps `dry_run`."""
+    """Arguments: `collection`, `ocr_language`, `archive_items`, `upload` or `paths`; maybe `encoding`, `dry_run`."""
     arguments = run.job.arguments
     collection = Collection.objects.get(pk=arguments["collection"])
     operation = None if is_preview(run.job) else record_job(run.job, f"Imported books into {collection}.")
@@ -24,7 +24,7 @@ def import_books(run: Run) -> str:
         upload_folder = scratch / "upload" if "upload" in arguments else None
         work = Import(destination, scratch, arguments["ocr_language"], run.report)
         try:
-            work.run(paths, arguments["archive_items"], upload_folder)
+            work.run(paths, arguments["archive_items"], upload_folder, arguments.get("encoding", ""))
         finally:
             run.keep_result(asdict(work.report))
             if operation and (work.report.added or work.report.updated):

@@ -1,19 +1,15 @@
 """Files as bytes and as text."""
 
 import gzip
-import logging
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
+from formats.encodings import decode, decode_file
 from formats.errors import FormatError
 from formats.limits import MAX_TEXT_BYTES, room_to_unpack
-
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning names no file
 
 
 class _LimitedGzip(gzip.GzipFile):
@@ -38,13 +34,8 @@ def opened(path: Path) -> Iterator[BufferedIOBase]:
         raise FormatError(f"the gzip file is damaged ({error})") from error
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-
-
 def read_text(path: Path, *, keep_line_ends: bool = False) -> str:
-    """The whole file, by default with every line ended by a line feed."""
+    """The whole file, by default with every line ended by a line feed. `text_encoding` can set its encoding."""
     too_large = FormatError(f"it is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB")
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise too_large
@@ -52,11 +43,14 @@ def read_text(path: Path, *, keep_line_ends: bool = False) -> str:
         data = stream.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise too_large
-    return decode_lines(data, keep_line_ends=keep_line_ends)
+    return _as_lines(decode_file(path, data), keep_line_ends)
 
 
-def decode_lines(data: bytes, *, keep_line_ends: bool = False) -> str:
-    text = decode(data)
+def decode_lines(data: bytes, encoding: str = "") -> str:
+    return _as_lines(decode(data, encoding).text, keep_line_ends=False)
+
+
+def _as_lines(text: str, keep_line_ends: bool) -> str:
     if "\0" in text:
         raise FormatError("it holds binary data, not text; save it as UTF-8")
     return text if keep_line_ends else text.replace("\r\n", "\n").replace("\r", "\n")

@@ -8,6 +8,7 @@ from rest_framework.views import APIView
 
 from annotations.access import MANAGERS, project_for
 from annotations.job_kinds import import_annotations
+from api_base.fields import EncodingField
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, reply, signed_in, site_admin
 from corpus.api.imports import ImportInfo, dry_run_field, import_infos, latest_imports, received_upload
@@ -26,6 +27,7 @@ class AnnotationImport(serializers.Serializer):
         max_length=150, allow_blank=True, default="", help_text="Where a file names none."
     )
     format = serializers.ChoiceField(list(FORMATS), allow_blank=True, default="")
+    encoding = EncodingField()
     empty_is_done = serializers.BooleanField(default=False)
     made_by = serializers.ChoiceField(
         MAKERS, default=PEOPLE, help_text="A machine's answers are kept apart, and never enter gold or agreement."

@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from api_base.fields import EncodingField
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, reply, site_admin
 from corpus.importing import Failure
@@ -26,6 +27,7 @@ from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 
 _IMPORTS_LISTED = 10
+_OCR_LANGUAGES = r"\A\w[\w-]*([/+]\w[\w-]*)*\Z"  # such as deu+eng or script/Fraktur
 _CHANGES = ("added", "updated", "texts", "machine_answers")  # in the reports of books and of annotations
 
 
@@ -40,7 +42,8 @@ class UploadQuery(serializers.Serializer):
 class NewImport(serializers.Serializer):
     upload = serializers.UUIDField(required=False)
     archive_items = serializers.ListField(child=serializers.CharField(max_length=500), max_length=10_000, default=list)
-    ocr_language = serializers.RegexField(r"\A\w+(\+\w+)*\Z", max_length=80, default=settings.OCR_LANGUAGE)
+    ocr_language = serializers.RegexField(_OCR_LANGUAGES, max_length=80, default=settings.OCR_LANGUAGE)
+    encoding = EncodingField()
     dry_run = dry_run_field()
 
 

@@ -10,9 +10,10 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from formats import images
+from formats.encodings import decode
 from formats.errors import FormatError, blaming
 from formats.ocr import FORMATS, HOCR, OcrFormat
-from formats.text import decode, opened
+from formats.text import opened
 from formats.zips import Room, unpack_zip
 
 _MAX_ZIP_DEPTH = 2  # an Archive item's ZIP holds the ZIP of its scans
@@ -158,7 +159,7 @@ def _identify(path: Path) -> tuple[Kind, OcrFormat | None, FormatError | None] |
 
 def _markup_format(path: Path) -> OcrFormat | None:
     with opened(path) as stream:
-        head = decode(stream.read(2**16))
+        head = decode(stream.read(2**16)).text
     if not head.strip():
         raise FormatError("the file is empty")
     root = _ROOT.match(_PROLOGUE.sub("", head))

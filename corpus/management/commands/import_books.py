@@ -8,6 +8,7 @@ from django.db.models import Count, Sum
 from django.utils import timezone
 from tqdm import tqdm
 
+from api_base.arguments import add_encoding_argument
 from api_base.commands import prepare_data_folder
 from api_base.refusals import Refusal
 from corpus import archive
@@ -28,6 +29,7 @@ class Command(BaseCommand):
         parser.add_argument("--collection", required=True, metavar="NAME", help="made if it does not exist")
         parser.add_argument("--metadata", action="append", default=[], metavar="CSV", help="same as a PATH")
         parser.add_argument("--ocr-language", default=settings.OCR_LANGUAGE, metavar="LANG", help="such as deu+eng")
+        add_encoding_argument(parser)
         parser.add_argument("--dry-run", action="store_true", help="report what it would do, and save nothing")
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
@@ -63,6 +65,7 @@ class Command(BaseCommand):
             "paths": [source for source in sources if not source.startswith(archive.PREFIX)],
             "archive_items": [source for source in sources if source.startswith(archive.PREFIX)],
             "ocr_language": options["ocr_language"],
+            "encoding": options["encoding"],
             "dry_run": options["dry_run"],
         }
         # In a log, a line every few seconds is progress enough.
