@@ -41,11 +41,13 @@ def author_named(project: Project, name: str) -> Membership | None:
     return find_named(members, name, "imported_as") or find_named(members, name, "user__username")
 
 
-def add_author(project: Project, name: str, operation: Operation) -> Membership:
+def add_author(project: Project, name: str, operation: Operation, numbered_by: str = "") -> Membership:
     """A member who cannot sign in until an admin invites them. No other project's account is ever taken for them."""
     with locked(project):
         user = User.objects.create_user(free_username(name), is_active=False)
-        author = project.memberships.create(user=user, role=Role.ANNOTATOR, imported_as=name, stand_in=True)
+        author = project.memberships.create(
+            user=user, role=Role.ANNOTATOR, imported_as=name, numbered_by=numbered_by, stand_in=True
+        )
         operation.add_step("author_added", member_id=author.pk)
     return author
 

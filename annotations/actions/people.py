@@ -186,6 +186,7 @@ def _take_over_work(author: Membership, user: User) -> None:
         join_project(project, user, Role(author.role))
         project.memberships.filter(user=user).update(
             imported_as=author.imported_as,
+            numbered_by=author.numbered_by,
             pseudonym=F("pseudonym") if has_own_work else author.pseudonym,
             labelled=F("labelled") + author.labelled,
             skipped=F("skipped") + author.skipped,

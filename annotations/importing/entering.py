@@ -35,7 +35,7 @@ class Entering:
         self._add_labels(by)
         authors = {name: member for name, member in self._plan.members.items() if member}
         for name in sorted(self._plan.new_authors):
-            authors[name] = add_author(self._project, name, self._operation)
+            authors[name] = add_author(self._project, name, self._operation, self._plan.numbered_by.get(name, ""))
         add_machine_answers(self._project, self._machine_answers(), self._operation)
         return enter_answers(self._project, self._entries(authors, on_progress), self._operation)
 

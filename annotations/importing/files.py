@@ -18,9 +18,10 @@ from annotations.importing.reading import read_for
 from annotations.models import Project
 from api_base.refusals import Refusal
 from corpus.importing import Failure
+from corpus.texts import book_name, leaf_of
 from formats.annotated.authors import work_and_author
-from formats.annotated.documents import Document, Reading
-from formats.annotated.files import annotation_files, room_for_texts
+from formats.annotated.documents import Document, Notes, Reading
+from formats.annotated.files import annotation_files, recognise, room_for_texts
 from formats.annotated.tags import MalformedTags
 from formats.books.files import printable
 from formats.errors import FormatError, blaming
@@ -64,6 +65,8 @@ class AnnotationImport:
         self._placer = Placer(project)
         self._plan = Planner(project, options, self._placer)
         self._notes: dict[PurePath, list[str]] = {}
+        self._formats: dict[PurePath, str] = {}
+        self._passed_over = Notes()  # files
         self._accepted: list[str] = []  # files
         self._new_works: dict[str, dict[str, Document]] = defaultdict(dict)  # their texts, each with a document of it
         self._unpooled: set[int] = set()  # pages
@@ -76,7 +79,7 @@ class AnnotationImport:
         for done, (path, documents) in enumerate(files.items()):
             self._on_progress(0.2 + 0.1 * done / len(files), f"Checking {path}")
             with self._reporting(path):
-                plan = self._plan.add(documents, named_by_path=names[path][1])
+                plan = self._plan.add(documents, self._formats[path], named_by_path=names[path][1])
                 self.report.unchanged += plan.unchanged
                 self._notes[path][:0] = plan.notes
                 accepted[path] = documents
@@ -116,13 +119,14 @@ class AnnotationImport:
         known_labels = [label.name for label in labels_by_name(self._project).values()]
         room = room_for_texts()
         files: dict[PurePath, list[Document]] = {}
-        paths = annotation_files(folder)
+        paths = annotation_files(folder, self._passed_over)
         for done, path in enumerate(paths):
             shown = PurePath(path.relative_to(folder))
             reading = Reading(self._options.mapping, known_labels)
             self._on_progress(0.2 * done / len(paths), f"Reading {shown}")
             with self._reporting(shown):
-                files[shown] = read_for(self._project, path, self._options, reading, room)
+                self._formats[shown] = self._options.format or recognise(path)
+                files[shown] = read_for(self._project, path, self._formats[shown], self._options, reading, room)
                 self._notes[shown] = reading.notes
         if not paths and not self.report.failed:
             self.report.failed.append(Failure("The upload", "it has no annotation files"))
@@ -131,12 +135,18 @@ class AnnotationImport:
     def _plan_texts(self, files: dict[PurePath, list[Document]], works: dict[PurePath, str]) -> None:
         """A book for each work. A text belongs to the first file that has it."""
         seen = set()
+        books: dict[tuple[str, str], list[Document]] = defaultdict(list)  # by the book that they name, and their work
         for path, documents in files.items():
             for document in documents:
                 if document.text not in seen and self._placer.is_new(document):
                     seen.add(document.text)
-                    work = str(document.meta.get("book") or printable(works[path]))
-                    self._new_works[work][document.text] = document
+                    book = str(document.meta.get("book") or "")
+                    # Pages of one book stay together, whichever files they are in.
+                    work = "" if book and leaf_of(self._placer.cut(document)) is not None else printable(works[path])
+                    books[book, work].append(document)
+        for (book, work), documents in books.items():
+            name = book_name(book, work, [self._placer.cut(document) for document in documents])
+            self._new_works[name] |= {document.text: document for document in documents}
         self._unpooled = self._placer.unpooled_texts(each for documents in files.values() for each in documents)
 
     def _fill_report(self) -> None:
@@ -148,6 +158,7 @@ class AnnotationImport:
             report.notes.append(f"New labels, which Settings can rename or merge: {', '.join(labels)}")
         if authors := sorted(self._plan.new_authors):
             report.notes.append(f"New members, who cannot sign in until they are invited: {', '.join(authors)}")
+        report.notes += self._passed_over.notes
         for path, notes in self._notes.items():
             if notes and printable(str(path)) in self._accepted:
                 report.notes.append(f"{printable(str(path))}: {'. '.join(notes)}")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
@@ -10,7 +11,8 @@ from more_itertools import chunked, map_reduce
 
 from annotations.models import Project
 from api_base.paging import in_id_order
-from corpus.models import Page
+from corpus.models import Book, Page
+from corpus.naming import name_key
 from corpus.texts import CutText
 from formats.annotated.documents import Document, Span
 from formats.annotated.paging import page_ranges
@@ -114,9 +116,20 @@ class Placer:
         book = document.meta.get("book")
         for key, field in (("leaf", "leaf"), ("page_index", "index")):
             if isinstance(book, str) and isinstance(number := document.meta.get(key), int):
-                pages = self._pages.filter(book__identifier=book, **{field: number})
+                pages = self._pages.filter(book__identifier__in=self._spellings(book), **{field: number})
                 return list(pages.values_list("pk", "text", "book__collection__name"))
         return []
+
+    def _spellings(self, book: str) -> list[str]:
+        """Its own, or else those that differ from it only in case."""
+        alike = self._books.get(name_key(book), [])
+        return [book] if book in alike else alike
+
+    @cached_property
+    def _books(self) -> dict[str, list[str]]:
+        """The project's identifiers, by `name_key`."""
+        identifiers = Book.objects.filter(collection__projects=self._project).values_list("identifier", flat=True)
+        return map_reduce(identifiers, name_key)
 
 
 def spans_by_place(document: Document, places: list[Place]) -> list[list[Span]]:

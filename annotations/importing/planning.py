@@ -3,11 +3,13 @@
 import uuid
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 from annotations.actions import lookups
 from annotations.actions.imports import author_named
 from annotations.actions.labels import MAX_LABELS, label_name, labels_by_name
+from annotations.importing.identity import FILE_NAMES, Credit, Crediting, are_different_tools, who_is
 from annotations.importing.options import Options
 from annotations.importing.placing import NewPage, Placer, spans_by_place
 from annotations.limits import LONGEST_COMMENT, MOST_SPANS
@@ -18,8 +20,6 @@ from formats.errors import FormatError
 from formats.names import some
 from formats.plurals import counted
 
-_NOBODY = "imported"
-_LONGEST_NAME = 150
 _MOST_NEW_AUTHORS = 500
 
 Content = tuple[object, ...]
@@ -33,11 +33,20 @@ class Slot(NamedTuple):
     by_machine: bool
 
 
+class Standing(Enum):
+    """Of an answer, beside what is here or planned in its slot."""
+
+    NEW = auto()
+    SAME = auto()
+    DIFFERENT = auto()
+
+
 @dataclass
 class FilePlan:
     answers: dict[Slot, Document] = field(default_factory=dict)  # the new ones, each cut to its page
     unchanged: int = 0
     notes: list[str] = field(default_factory=list)
+    numbers: dict[str, Credit] = field(default_factory=dict)  # by author, for those whose name is a number
 
 
 class Planner:
@@ -51,14 +60,19 @@ class Planner:
         self.answers: dict[Slot, Document] = {}
         self.new_labels: dict[str, tuple[str, bool]] = {}  # by `name_key`: the name, and whether it is of whole lines
         self.new_authors: set[str] = set()
+        self.numbered_by: dict[str, str] = {}  # by author, for those whose name is a number
 
-    def add(self, documents: list[Document], named_by_path: str) -> FilePlan:
+    def add(self, documents: list[Document], format_name: str, named_by_path: str) -> FilePlan:
         """One file's documents. If it raises, the plan is as it was."""
         plan = FilePlan()
-        answers = self._by_slot(documents, named_by_path, plan.notes)
+        named = {document.annotator for document in documents if document.annotator}
+        answers = self._by_slot(documents, Crediting(self._options, format_name, named, named_by_path), plan)
         for document in answers.values():
             _check_limits(document)
-        plan.answers = {slot: document for slot, document in answers.items() if self._is_new(slot, document)}
+        standings = {slot: self._standing(slot, document) for slot, document in answers.items()}
+        self._check_numbers(plan, standings, format_name)
+        _refuse_replacements(standings)
+        plan.answers = {slot: document for slot, document in answers.items() if standings[slot] == Standing.NEW}
         plan.unchanged = len(answers) - len(plan.answers)
         by_people = {slot: document for slot, document in plan.answers.items() if not slot.by_machine}
         new_labels = self._with_new_labels(list(by_people.values()))
@@ -69,12 +83,13 @@ class Planner:
         self.answers |= plan.answers
         self.new_labels = new_labels
         self.new_authors = new_authors
+        for author, (_, source) in plan.numbers.items():
+            if author in new_authors:
+                self.numbered_by.setdefault(author, source)
         plan.notes[:0] = _credits(answers)
         return plan
 
-    def _by_slot(self, documents: list[Document], named_by_path: str, notes: list[str]) -> dict[Slot, Document]:
-        named = {document.annotator for document in documents if document.annotator}
-        unnamed = self._options.annotator or named_by_path or (min(named) if len(named) == 1 else _NOBODY)
+    def _by_slot(self, documents: list[Document], crediting: Crediting, plan: FilePlan) -> dict[Slot, Document]:
         answers: dict[Slot, Document] = {}
         left_out = Counter[str]()
         for document in documents:
@@ -84,8 +99,13 @@ class Planner:
             if by_machine and document.status == SKIPPED:
                 left_out["A machine's skips left out"] += 1
                 continue
-            name = " ".join((document.annotator or unnamed).split())[:_LONGEST_NAME]
-            author = name if by_machine else self._author(self._options.people.get(name, name))
+            if by_machine:
+                author = crediting.as_written(document.annotator).name
+            else:
+                credit = crediting.person(document.annotator)
+                author = self._author(credit.name)
+                if credit.numbered_by:
+                    plan.numbers[author] = credit
             places = self._placer.places(document)
             for place, spans in zip(places, spans_by_place(document, places), strict=True):
                 slot = Slot(author, place.page, by_machine)
@@ -95,7 +115,7 @@ class Planner:
                     left_out["Answers left out for another by that person on the same text"] += 1
                 if on_page.status != SKIPPED:
                     answers[slot] = on_page
-        notes += [f"{what}: {count}" for what, count in left_out.items()]
+        plan.notes += [f"{what}: {count}" for what, count in left_out.items()]
         return answers
 
     def _author(self, name: str) -> str:
@@ -106,29 +126,40 @@ class Planner:
         member = self.members[first]
         return self._spellings.setdefault(member.pk, first) if member else first
 
-    def _is_new(self, slot: Slot, document: Document) -> bool:
-        """False if that very answer is here or planned. Another answer in its place refuses the file."""
+    def _check_numbers(self, plan: FilePlan, standings: dict[Slot, Standing], format_name: str) -> None:
+        """Asks before a number is taken for a person who came with another import, or from another tool."""
+        with_news = {slot.author for slot, standing in standings.items() if standing != Standing.SAME}
+        for author, (number, source) in plan.numbers.items():
+            member = self.members[author]
+            earlier = member.numbered_by if member else self.numbered_by.get(author, source)
+            if not member:
+                in_doubt = earlier != source
+            elif earlier == source == FILE_NAMES:  # the team's own way of naming its files
+                in_doubt = False
+            else:
+                in_doubt = author in with_news or are_different_tools(earlier, source)
+            if in_doubt:
+                raise who_is(number, format_name)
+            if member and author in with_news:
+                plan.notes.append(f"Taken for the {number} of earlier files; Who is who can name someone else")
+
+    def _standing(self, slot: Slot, document: Document) -> Standing:
         content = content_of(self._project, document)
         if slot in self.answers:
             same = content_of(self._project, self.answers[slot]) == content
         elif isinstance(slot.page, NewPage):
-            return True
+            return Standing.NEW
         elif slot.by_machine:
             saved = self._project.machine_answers.filter(page=slot.page, machine=slot.author)
             if not saved:
-                return True
+                return Standing.NEW
             same = any(_machine_content(each) == content for each in saved)
         else:
             revisions = self._revisions(self.members[slot.author], slot.page)
             if revisions is None:
-                return True
+                return Standing.NEW
             same = any(self._is_same(each, slot.author, slot.page, content) for each in revisions)
-        if not same:
-            raise FormatError(
-                f"{slot.author} already has a different answer, or a draft, for one of its texts. If this file is "
-                "someone else's work, name its annotator; if only its labels' names differ, rename them in Settings"
-            )
-        return False
+        return Standing.SAME if same else Standing.DIFFERENT
 
     def _revisions(self, member: Membership | None, page_id: int) -> list[Annotation] | None:
         """None if they have no work on the page."""
@@ -159,6 +190,15 @@ class Planner:
                 f"it would add {counted(len(own), 'label')} ({some(own)}), and a project may have at most {MAX_LABELS}"
             )
         return new
+
+
+def _refuse_replacements(standings: dict[Slot, Standing]) -> None:
+    for slot, standing in standings.items():
+        if standing == Standing.DIFFERENT:
+            raise FormatError(
+                f"{slot.author} already has a different answer, or a draft, for one of its texts. If this file is "
+                "someone else's work, name its annotator; if only its labels' names differ, rename them in Settings"
+            )
 
 
 def _check_limits(document: Document) -> None:

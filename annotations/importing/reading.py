@@ -1,28 +1,46 @@
 """One file's documents, as far as they suit the project."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from annotations.actions.labels import label_name
 from annotations.importing.options import Options
 from annotations.models import Kind, Project
 from formats.annotated.documents import LABELLED, SKIPPED, UNLABELLED, Document, Reading
-from formats.annotated.files import read_documents, recognise
+from formats.annotated.files import read_documents
+from formats.annotated.inception import NOBODY
 from formats.annotated.tags import MalformedTags, label_meant
 from formats.errors import FormatError
 from formats.limits import Allowance
 
+# What an import uses; and what our exports say of a page or a draw, which a project works out for itself.
+_KNOWN_METADATA = {
+    *("collection", "book", "leaf", "page_index", "made_by", "after_feedback", "suggestions_shown"),
+    *("width", "height", "offset", "strategy", "random_sample", "revision", "surplus", "positive", "held_out"),
+}
 
-def read_for(project: Project, path: Path, options: Options, reading: Reading, room: Allowance) -> list[Document]:
-    format_name = options.format or recognise(path)
+
+def read_for(
+    project: Project, path: Path, format_name: str, options: Options, reading: Reading, room: Allowance
+) -> list[Document]:
     documents = read_documents(path, reading, format_name, room)
+    for document in documents:
+        reading.leave_out_keys("Metadata", document.meta, used=_KNOWN_METADATA)
+        reading.leave_out_keys("Columns", document.columns)
     if project.kind == Kind.SPAN:
-        _keep_spans(documents, reading, empty_is_done=options.empty_is_done and format_name != "text")
-        return [document for document in documents if document.text.strip()]
+        is_only_text = format_name == "text" or path.stem == NOBODY
+        _keep_spans(documents, reading, empty_is_done=options.empty_is_done and not is_only_text)
+        return _without_empty(documents, reading, lambda document: bool(document.text.strip()))
     _keep_page_labels(documents, reading)
     _refuse_slips(project, documents, vouched=[*reading.known_labels, *options.mapping.values()])
-    return [document for document in documents if document.text.strip() or "book" in document.meta]
+    return _without_empty(documents, reading, lambda document: bool(document.text.strip()) or "book" in document.meta)
+
+
+def _without_empty(documents: list[Document], reading: Reading, is_kept: Callable[[Document], bool]) -> list[Document]:
+    kept = list(filter(is_kept, documents))
+    reading.leave_out("Empty texts", len(documents) - len(kept))
+    return kept
 
 
 def _keep_spans(documents: list[Document], reading: Reading, empty_is_done: bool) -> None:
@@ -32,7 +50,7 @@ def _keep_spans(documents: list[Document], reading: Reading, empty_is_done: bool
         if empty_is_done and document.status == UNLABELLED:
             document.status = LABELLED
         reading.note("Texts with no answer, left to be labelled", document.status == UNLABELLED)
-        reading.note("Class labels left out", bool(document.page_label))
+        reading.leave_out("Class labels", bool(document.page_label))
         document.page_label = ""
 
 
@@ -43,7 +61,7 @@ def _keep_page_labels(documents: list[Document], reading: Reading) -> None:
         if not document.page_label and document.status != SKIPPED:
             document.status = UNLABELLED
         reading.note("Texts with no answer, left to be labelled", document.status == UNLABELLED)
-        reading.note("Spans left out", len(document.spans))
+        reading.leave_out("Spans", len(document.spans))
         document.spans = []
 
 

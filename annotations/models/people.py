@@ -31,6 +31,9 @@ class Membership(models.Model):
     active = models.BooleanField(default=True, help_text="Someone who has left keeps their row, and their work.")
     removed_at = models.DateTimeField(null=True, help_text="No invitation made before this lets them back in.")
     imported_as = models.CharField(max_length=150, blank=True, help_text="Their name in imported files.")
+    numbered_by = models.CharField(
+        max_length=20, blank=True, help_text="The tool that gave them that name, if it is only a number."
+    )
     stand_in = models.BooleanField(default=False, help_text="It holds imported work that nobody has claimed.")
     withdrawn = models.BooleanField(default=False, help_text="A stand-in whose answers were all taken back.")
     pseudonym = models.CharField(max_length=20, default=new_pseudonym)

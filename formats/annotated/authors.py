@@ -7,13 +7,18 @@ from itertools import combinations
 from os.path import commonpath, commonprefix
 from pathlib import Path, PurePath
 
+from more_itertools import duplicates_everseen, map_reduce
+
 from formats.annotated.documents import Document
-from formats.errors import blaming
+from formats.annotated.files import recognise
+from formats.annotated.inception import place_of
+from formats.errors import FormatError, blaming
 from formats.tables import from_spreadsheet_cell, read_table
 
 MANIFEST = "ANNOTATORS.csv"  # columns: folder, annotator
 _SHARED_ENOUGH = 0.1  # of the smaller file's text; less is only a stock phrase
 _MOST_PEOPLE = 50
+_NO_PERSON = re.compile(r"all|unknown|train(ing)?|dev|val(id(ation)?)?|test", re.IGNORECASE)
 
 Files = Mapping[PurePath, list[Document]]
 
@@ -24,8 +29,14 @@ def work_and_author(files: Files, root: Path) -> dict[PurePath, tuple[str, str]]
     The author is empty where nothing tells. The paths are relative to `root`.
     """
     names = {path: (path.stem, "") for path in files}
+    unsigned = {}
+    for path, documents in files.items():
+        if place := place_of(root / path):
+            names[path] = (PurePath(place.document).stem, "")
+        elif documents and not documents[0].annotator:
+            unsigned[path] = documents
     folders_of_people: set[PurePath] = set()
-    for paths in _sharing_text({path: found for path, found in files.items() if not found[0].annotator}):
+    for paths in _sharing_text(unsigned):
         stems = {path.stem for path in paths}
         if len({path.parent for path in paths}) == len(paths):
             folders_of_people.add(PurePath(commonpath(list(paths))))
@@ -33,12 +44,34 @@ def work_and_author(files: Files, root: Path) -> dict[PurePath, tuple[str, str]]
         shared = re.sub(r"[^\W_]*$", "", commonprefix(list(stems)))  # noqa: RUF071 - names, not paths
         if len(stems) == len(paths) and (shared or _answers_differ([files[path] for path in paths])):
             names |= {path: (shared.strip("-_. ") or min(stems), path.stem.removeprefix(shared)) for path in paths}
+    for path in _doccano_members(unsigned, names, root):
+        names[path] = (path.parent.name or "doccano", path.stem)
     listed = _listed_folders(root)
     for path in files:
         for folder in path.parents[:-1]:
             if folder in listed or folder.parent in folders_of_people:
                 names[path] = (path.stem, listed.get(folder, folder.name))
     return names
+
+
+def _doccano_members(files: Files, names: Mapping[PurePath, tuple[str, str]], root: Path) -> list[PurePath]:
+    """doccano exports a ZIP with a file for each member, named by their username."""
+    exported = [path for path in files if not _NO_PERSON.fullmatch(path.stem) and _is_from_doccano(root / path)]
+    members = []
+    for paths in map_reduce(exported, lambda path: path.parent).values():
+        # Not Emma_ann, Emma_bob, Moby_ann and Moby_bob, which someone has named by hand.
+        in_several_works = duplicates_everseen(names[path][1] for path in paths if names[path][1])
+        if len(paths) > 1 and not list(in_several_works):
+            members += paths
+    usernames = {path.stem for path in members}
+    return [path for path in exported if path.stem in usernames]
+
+
+def _is_from_doccano(path: Path) -> bool:
+    try:
+        return path.suffix.lower() in (".jsonl", ".json") and recognise(path) == "doccano"
+    except FormatError:  # it was read as a format that the user named
+        return False
 
 
 def _listed_folders(root: Path) -> dict[PurePath, str]:

@@ -1,11 +1,13 @@
 """Whose work the files given to `agreement` are."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from corpus.naming import name_key
 from formats.annotated.documents import LABELLED, Document, Reading
+from formats.annotated.inception import CURATION, NOBODY
 from formats.errors import FormatError, blaming
 from formats.zips import unpack_zip
 from labeling_site.management.reading import Files
@@ -15,37 +17,69 @@ _RELEASED = ("annotations.jsonl", "before-feedback.jsonl")
 
 
 def opened_source(source: Path, scratch: Path) -> Path:
-    """A ZIP is unpacked. Of a release, only the annotators' own answers are taken."""
+    """Of a release, zipped or not, only the annotators' own answers are taken."""
     with blaming(str(source)):
-        if source.suffix.lower() == ".zip":
+        root = source
+        if source.suffix.lower() == ".zip" and source.is_file():
             unpack_zip(source, scratch)
-            source = scratch
-        if not all((source / name).is_file() for name in ("SHA256SUMS", _RELEASED[0])):
+            root = scratch
+        if not all((root / name).is_file() for name in ("SHA256SUMS", _RELEASED[0])):
             return source
         answers = scratch.with_suffix(".jsonl")
-        answers.write_bytes(b"".join((source / name).read_bytes() for name in _RELEASED if (source / name).exists()))
+        answers.write_bytes(b"".join((root / name).read_bytes() for name in _RELEASED if (root / name).exists()))
         return answers
 
 
 def people_of(sources: Sequence[Path], read: Sequence[Files], reading: Reading) -> People:
     people: People = defaultdict(list)
     reading.note("Files given more than once, which agree with themselves", len(sources) - len(set(sources)))
-    for number, (source, files) in enumerate(zip(sources, read, strict=True), start=1):
-        documents = [document for found in files.values() for document in found]
+    for number, (source, documents) in enumerate(_annotators_work(sources, read, reading), start=1):
         answered = [document for document in documents if document.status == LABELLED]
         reading.note("Texts left out as skipped or not annotated", len(documents) - len(answered))
         reading.note("Answers left out as given after feedback", sum(each.after_feedback for each in answered))
         if not (answered := [document for document in answered if not document.after_feedback]):
             raise FormatError("it has no annotated text", file=str(source))
         name = f"{source} ({number})" if sources.count(source) > 1 else str(source)
+        _spell_annotators_alike(answered)
         several = len({document.annotator for document in answered}) > 1
         prefix = f"{name}:" if len(sources) > 1 else ""
         for document in answered:
             people[prefix + document.annotator if several else name].append(document)
     if len(people) < 2:
-        raise FormatError("it holds one person's work; give a file for each annotator", file=str(sources[0]))
-    _spell_labels_alike([document for theirs in people.values() for document in theirs])
+        holds = "one person's work" if people else "no annotator's own work"
+        aside = ", and a curation is no annotator" if reading.left_out["Curated answers"] else ""
+        raise FormatError(f"it holds {holds}{aside}; give a file for each annotator", file=str(sources[0]))
+    everyones = [document for theirs in people.values() for document in theirs]
+    _spell_labels_alike(everyones)
+    _spell_books_alike(everyones)
     return people
+
+
+def _annotators_work(
+    sources: Sequence[Path], read: Sequence[Files], reading: Reading
+) -> Iterator[tuple[Path, list[Document]]]:
+    """Without a project export's curation and blank documents, even where those are given as files of their own."""
+    for source, files in zip(sources, read, strict=True):
+        documents = [document for found in files.values() for document in found]
+        work = [document for document in documents if document.annotator != CURATION]
+        reading.leave_out("Curated answers", len(documents) - len(work))
+        if source.stem == NOBODY:
+            reading.leave_out("Files that are nobody's work", name=NOBODY)
+        elif work:
+            yield source, work
+
+
+def _spell_annotators_alike(documents: list[Document]) -> None:
+    spellings: dict[str, str] = {}
+    for each in documents:
+        each.annotator = spellings.setdefault(name_key(each.annotator), each.annotator)
+
+
+def _spell_books_alike(documents: list[Document]) -> None:
+    spellings: dict[str, str] = {}
+    for each in documents:
+        if isinstance(book := each.meta.get("book"), str):
+            each.meta["book"] = spellings.setdefault(name_key(book.strip()), book)
 
 
 def _spell_labels_alike(documents: list[Document]) -> None:
