@@ -1,6 +1,6 @@
 """Deciding many disputed pages at once, and taking that back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from django.contrib.auth.models import User
 from django.db.models import F
@@ -15,6 +15,7 @@ from annotations.reports.contents import Content
 from annotations.reports.snapshot import Snapshot
 from annotations.signals import answer_saved, tell
 from formats.plurals import counted
+from operations.models import Operation
 from operations.recording import record
 from operations.steps import Undone, taken_back
 
@@ -53,6 +54,25 @@ def _settle(project: Project, by: User, method: str, answer_to: Callable[[Case],
                 operation.summarise(f"Settled {counted(settled, 'page')} {how}.")
     tell(answer_saved, project)
     return settled
+
+
+def settle_as_curated(
+    project: Project, by: User, curator: Membership, seen: Collection[Membership], operation: Operation
+) -> None:
+    """With an imported curation, as a step of its import. Only pages that none but those `seen` have answered."""
+    user_ids = {member.user_id for member in seen}
+    for some in chunked(contested_draws(project), _PAGES_PER_TRANSACTION):
+        with locked(project) as project:
+            snapshot = Snapshot.of(project)
+            gold_ids = []
+            for case in cases(snapshot, some):
+                answers = {each.annotator_id: each.content for each in case.versions}
+                if case.standing == Standing.DISPUTED and curator.user_id in answers and answers.keys() <= user_ids:
+                    ruling = _ruling(snapshot, case, answers[curator.user_id])
+                    gold_ids.append(keep_gold(snapshot, by, case, ruling, GoldMethod.ONE_PERSON).pk)
+            if gold_ids:
+                operation.add_step("pages_settled", project_id=project.pk, gold_ids=gold_ids)
+    tell(answer_saved, project)
 
 
 def _ruling(snapshot: Snapshot, case: Case, answer: Content) -> Ruling:

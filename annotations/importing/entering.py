@@ -11,11 +11,13 @@ from annotations.actions.imports import Entry, add_author, enter_answers
 from annotations.actions.labels import create_label, label_name, labels_by_name
 from annotations.actions.locking import locked
 from annotations.actions.machine_answers import add_machine_answers
+from annotations.actions.settling import settle_as_curated
 from annotations.importing.placing import Placer
-from annotations.importing.planning import Planner, answer_id, content_of
+from annotations.importing.planning import Planner, Slot, answer_id, content_of
 from annotations.models import MachineAnswer, Membership, Project, Status
 from corpus.naming import name_key
 from formats.annotated.documents import SKIPPED, Document
+from formats.annotated.inception import CURATION
 from jobs.running import Listener
 from operations.models import Operation
 
@@ -37,7 +39,10 @@ class Entering:
         for name in sorted(self._plan.new_authors):
             authors[name] = add_author(self._project, name, self._operation, self._plan.numbered_by.get(name, ""))
         add_machine_answers(self._project, self._machine_answers(), self._operation)
-        return enter_answers(self._project, self._entries(authors, on_progress), self._operation)
+        entered = enter_answers(self._project, self._entries(authors, on_progress), self._operation)
+        for curator in {slot.author for slot, document in self._plan.answers.items() if _is_curated(slot, document)}:
+            settle_as_curated(self._project, by, authors[curator], authors.values(), self._operation)
+        return entered
 
     def _add_labels(self, by: User) -> None:
         with locked(self._project):
@@ -83,6 +88,10 @@ class Entering:
             comment=document.comment,
             active_ms=_active_ms(document.seconds),
         )
+
+
+def _is_curated(slot: Slot, document: Document) -> bool:
+    return document.annotator == CURATION and not slot.by_machine
 
 
 def _circumstances(document: Document) -> dict[str, object]:

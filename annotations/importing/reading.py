@@ -9,27 +9,22 @@ from annotations.importing.options import Options
 from annotations.models import Kind, Project
 from formats.annotated.documents import LABELLED, SKIPPED, UNLABELLED, Document, Reading
 from formats.annotated.files import read_documents
-from formats.annotated.inception import NOBODY
+from formats.annotated.inception import CURATION, NOBODY
+from formats.annotated.metadata import leave_out_of_project
 from formats.annotated.tags import MalformedTags, label_meant
 from formats.errors import FormatError
 from formats.limits import Allowance
-
-# What an import uses; and what our exports say of a page or a draw, which a project works out for itself.
-_KNOWN_METADATA = {
-    *("collection", "book", "leaf", "page_index", "made_by", "after_feedback", "suggestions_shown"),
-    *("width", "height", "offset", "strategy", "random_sample", "revision", "surplus", "positive", "held_out"),
-}
 
 
 def read_for(
     project: Project, path: Path, format_name: str, options: Options, reading: Reading, room: Allowance
 ) -> list[Document]:
     documents = read_documents(path, reading, format_name, room)
-    for document in documents:
-        reading.leave_out_keys("Metadata", document.meta, used=_KNOWN_METADATA)
-        reading.leave_out_keys("Columns", document.columns)
+    leave_out_of_project(documents, reading)
     if project.kind == Kind.SPAN:
         is_only_text = format_name == "text" or path.stem == NOBODY
+        curated = sum(document.annotator == CURATION for document in documents)
+        reading.note("Curated answers, which are no part of agreement, and settle disputed pages", curated)
         _keep_spans(documents, reading, empty_is_done=options.empty_is_done and not is_only_text)
         return _without_empty(documents, reading, lambda document: bool(document.text.strip()))
     _keep_page_labels(documents, reading)

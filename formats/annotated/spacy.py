@@ -9,11 +9,12 @@ from pathlib import Path
 
 from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Writing
 from formats.annotated.layers import into_layers
+from formats.annotated.metadata import BOOKKEEPING, beside, is_named_by_id, name_and_metadata
 from formats.annotated.records import Record, checked_tokens, json_line, optional_text, read_records, text_of
 from formats.tokens import Token, split_at, tokenize, trimmed
 
 _OWN_GROUP = "sc"  # the group of spans that spaCy's span categorizer uses
-_DETAILS = {"id": "name", "annotator": "annotator", "comment": "comment", "time": "time"}  # keys, and their fields
+_DETAILS = ("annotator", "comment", "time")  # fields of a document, kept under the same keys
 _LEFT_OUT = {
     "sents": "Sentences",
     "underscore_span": "Extensions of spans",
@@ -37,11 +38,12 @@ def document_of(reading: Reading, record: Record) -> Iterator[Document]:
         document.status = UNLABELLED
     if record.get("tokens"):
         _read_tokens(record["tokens"], document, reading)
-    for key, field in _DETAILS.items():
-        setattr(document, field, optional_text(record.get(key)))
+    for field in _DETAILS:
+        setattr(document, field, optional_text(record.get(field)))
     for key, kind in _LEFT_OUT.items():
         reading.leave_out(kind, len(record.get(key) or []))
-    document.meta = {key: value for key, value in record.items() if key not in SPACYS_KEYS and key not in _DETAILS}
+    others = {key: value for key, value in record.items() if key not in SPACYS_KEYS and key not in _DETAILS}
+    document.name, document.meta = name_and_metadata(record.get("id"), others)
     yield document
 
 
@@ -105,13 +107,11 @@ def record_of(document: Document, writing: Writing) -> Record:
         record["cats"] = {document.page_label: 1.0}
     tokens = _tokens(document, spans)
     record["tokens"] = [{"id": number, "start": start, "end": end} for number, (start, end) in enumerate(tokens)]
-    record |= {key: getattr(document, field) for key, field in _DETAILS.items() if getattr(document, field)}
-    for key, value in document.meta.items():
-        if key in SPACYS_KEYS or key in record:
-            writing.leave_out("Metadata", name=key)
-        else:
-            record[key] = value
-    return record
+    record |= {field: getattr(document, field) for field in _DETAILS if getattr(document, field)}
+    if document.name and not is_named_by_id(document):
+        record["name"] = document.name
+    meta = {key: value for key, value in document.meta.items() if key not in BOOKKEEPING}
+    return record | beside({*SPACYS_KEYS, *_DETAILS, *record}, meta)
 
 
 def _span_record(span: Span) -> Record:

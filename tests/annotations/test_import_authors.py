@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from annotations.models import Gold
 from corpus.models import Page
 from tests.support.files import zipped
 from tests.support.team import SpanTeam, Team, import_answers
+from tests.support.undoing import undo
 from tests.support.webanno import project_export
 
 
@@ -48,6 +50,17 @@ def test_a_project_export_comes_in_with_its_people_and_its_unread_texts(team, ad
     assert import_answers(team, contents)["job"]["message"] == "Already here: 5"
 
 
+def test_a_curation_settles_its_page_and_is_undone_with_the_import(team):
+    import_answers(team, project_export())
+    (gold,) = Gold.objects.all()
+    assert (gold.draw.page.text, [(span.start, span.end) for span in gold.spans.all()]) == (
+        "Hunt left Pisa",
+        [(10, 14)],
+    )
+    undo(team)
+    assert (Gold.objects.count(), Page.objects.count()) == (0, 0)
+
+
 @pytest.mark.parametrize(
     ("files", "authors"),
     [
@@ -75,7 +88,11 @@ def test_a_number_that_is_already_here_is_asked_about(team, later):
 
 @pytest.mark.parametrize(("who", "expected"), [("1", {"1": 3}), ("kim", {"1": 2, "kim": 1})])
 def test_two_tools_in_one_upload_are_told_apart(team, who, expected):
-    files = {"a.jsonl": by_doccano_user("Ada"), "b.jsonl": by_doccano_user("Eve"), "c.json": by_label_studio_user("Kim")}
+    files = {
+        "a.jsonl": by_doccano_user("Ada"),
+        "b.jsonl": by_doccano_user("Eve"),
+        "c.json": by_label_studio_user("Kim"),
+    }
     (failure,) = import_answers(team, files, dry_run=True)["failed"]
     assert (failure["file"], "label-studio 1=NAME" in failure["cause"]) == ("c.json", True)
     assert import_answers(team, files, people={"label-studio 1": who})["failed"] == []

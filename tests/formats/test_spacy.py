@@ -13,7 +13,7 @@ from tests.support.files import write
 TEXT = " 📖 Bank of  Leeds's\r\nclerk, ex-\nample "
 WRITTEN = [
     Document(TEXT, [Span(3, 17, "ORG"), Span(12, 16, "LOC")], name="7", annotator="ann", meta={"book": "odes"}),
-    Document("Nothing", page_label="PROSE"),
+    Document("Nothing", name="8", page_label="PROSE", meta={"id": 8}),
     Document("Not begun", status=UNLABELLED),
 ]
 

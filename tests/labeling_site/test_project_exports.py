@@ -53,7 +53,7 @@ def test_convert_names_documents_and_people_and_counts_the_rest(tmp_path, export
 
 def test_the_curation_is_the_gold_standard(tmp_path, export):
     write(tmp_path, {"run.tsv": entities("Hunt left Pisa", Pisa="LOC")})
-    assert run("evaluate", export, tmp_path / "run.tsv")["f1"] == 100
+    assert run("evaluate", export, tmp_path / "run.tsv")["f1"] == 1
 
 
 @pytest.mark.parametrize(
