@@ -23,7 +23,7 @@ from formats.errors import FormatError
 
 _ANSWERS = ("annotations", "entities", "label", "labels", "cats")
 _KEYS = {"id", "text", "relations", "Comments", "comments", "comment_count", "user", "done", *_ANSWERS}
-_KEYS_OF_LABELS = {"label", "start", "end", "start_offset", "end_offset", "user", "id", "created_at", "updated_at"}
+_KEYS_OF_LABELS = {"label", "text", "start", "end", "start_offset", "end_offset", "user", "id", "created_at", "updated_at"}
 # doccano's import takes these for its own, and loses or refuses a row that has one.
 _RESERVED = (_KEYS - {"id"}) | {"name", "data", "filename", "upload_name", "uuid", "example_uuid", "meta_data", "cls"}
 _BLANKS = {"cats": [], "Comments": []}

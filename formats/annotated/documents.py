@@ -57,7 +57,7 @@ class Notes:
 
     counts: Counter[str] = field(default_factory=Counter, kw_only=True)
     left_out: Counter[str] = field(default_factory=Counter, kw_only=True)  # by kind, such as "Relations"
-    _names: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter), init=False, repr=False)
+    _names: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter), kw_only=True, repr=False)
 
     def note(self, what: str, count: int = 1, name: str = "") -> None:
         """Something was assumed or changed, but not lost."""

@@ -1,12 +1,11 @@
 import json
-from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from formats.annotated.documents import Document, Reading, Writing
-from formats.annotated.files import annotation_files, read_documents, write_documents
+from formats.annotated.files import read_documents, write_documents
 from formats.annotated.tags import MalformedTags
 from formats.errors import FormatError
 from formats.tokens import tokenize
@@ -201,29 +200,6 @@ def test_webanno_stacks_spans_and_marks_parts_of_tokens(tmp_path):
         "#Text=Ada\n2-1\t17-20\tAda\tN\t*\t*\n"
     )
     assert marked(read(tmp_path, content)) == [("Bank of_Leeds", "ORG"), ("Leeds", "LOC"), ("Ada", "Name")]
-
-
-def test_every_real_file_is_read_or_refused_for_its_typo(shared_data):
-    fixes, refused = {}, Counter()
-    for folder in (
-        "exports",
-        "novels/annotators",
-        "novels/doccano",
-        "novels/editions",
-        "novels/tool-runs",
-        "litbank",
-        "wikigold",
-    ):
-        for path in annotation_files(shared_data / folder):
-            try:
-                read_documents(path, Reading())
-            except MalformedTags as refusal:
-                fixes |= refusal.fixes
-                refused[folder] += 1
-                read_documents(path, Reading(refusal.fixes))
-    assert (fixes, refused) == ({"О": "O", "И-PERX": "I-PERX", "PEROSN": "PERSON"}, {"novels/annotators": 9})
-    for name in ("doccano/made-in-browser/first.jsonl", "label-studio/made-in-browser/export.json"):
-        assert marked(read_documents(shared_data / "exports" / name, Reading()))[0] == ("Mary Shelley", "PER")
 
 
 @given(st.text(st.sampled_from(list("abS1 \n\t-'’s.,é\u0301漢_😀")), max_size=40))

@@ -4,7 +4,7 @@ A row holds the task's data, its id, each control's answer under the control's n
 that order. A lone choice or typed text is a bare string, just like a column of data, so only its place can tell it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
@@ -35,11 +35,11 @@ class _Keys:
             self.data.update(keys)
             return
         before_id = list(takewhile("id".__ne__, keys)) if "id" in row else []
-        self.data.update(key for key in before_id if not _is_answer(row[key]))
+        self.data.update(key for key in before_id if not _is_answer(row[key], ["labels"]))
         self.id_follows_data &= bool(before_id) and ("text" in before_id or "text" not in row)
         has_list = False
         for key in keys:
-            if _is_answer(row[key]):
+            if _is_answer(row[key]) and (key not in before_id or key not in self.data):
                 self.lists.add(key)
                 has_list = True
             elif isinstance(row[key], str) and key != "id":
@@ -56,9 +56,9 @@ class _Keys:
         return words & (self.after_lists if self.lists else self.last)
 
 
-def _is_answer(value: object) -> bool:
+def _is_answer(value: object, telling_keys: Collection[str] = _KEYS_OF_VALUES) -> bool:
     values = value if isinstance(value, list) else [value]
-    return any(isinstance(each, dict) and not each.keys().isdisjoint(_KEYS_OF_VALUES) for each in values)
+    return any(isinstance(each, dict) and not each.keys().isdisjoint(telling_keys) for each in values)
 
 
 def _is_full(task: Record) -> bool:

@@ -30,7 +30,7 @@ def _task(document: Document) -> Record:
     if "task_meta" in meta:
         task["meta"] = meta.pop("task_meta")
     data = {"text": document.text}
-    if document.name and not is_named_by_id(document):
+    if document.name and "id" not in task:
         data["name"] = document.name
     data |= beside(_RESERVED, meta)
     if "id" in data:  # JSON-MIN takes whatever follows the id for an answer
