@@ -60,9 +60,9 @@ class Doccano:
             self.call("POST", f"/projects/{project}/{_LABEL_ROUTES[kind]}", json={"text": label, "suffix_key": key})
         return int(project)
 
-    def upload(self, project: int, kind: str, body: bytes, encoding: str = "utf_8", labels: str = "label") -> None:
+    def upload(self, project: int, kind: str, body: bytes, encoding: str = "utf_8") -> None:
         upload = self.call("POST", "/fp/process/", files={"filepond": ("items.jsonl", body)}).text
-        form = {"format": "JSONL", "column_data": "text", "column_label": labels, "encoding": encoding}
+        form = {"format": "JSONL", "column_data": "text", "column_label": "label", "encoding": encoding}
         form["task"] = _TYPES[kind]
         self._wait(self.call("POST", f"/projects/{project}/upload", json=form | {"uploadIds": [upload]}))
 

@@ -1,5 +1,6 @@
 """doccano's JSON Lines, old and new. Its offsets count UTF-16 units, as its browser code does."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -18,14 +19,25 @@ from formats.annotated.documents import (
     whole_number,
 )
 from formats.annotated.metadata import OF_THE_ANSWER, beside, is_named_by_id, name_and_metadata
-from formats.annotated.records import Record, json_line, leave_out_relations, optional_text, read_records, text_of
+from formats.annotated.records import Record, leave_out_relations, optional_text, read_records, text_of
 from formats.errors import FormatError
 
 _ANSWERS = ("annotations", "entities", "label", "labels", "cats")
 _KEYS = {"id", "text", "relations", "Comments", "comments", "comment_count", "user", "done", *_ANSWERS}
-_KEYS_OF_LABELS = {"label", "text", "start", "end", "start_offset", "end_offset", "user", "id", "created_at", "updated_at"}
+_KEYS_OF_LABELS = {
+    "label",
+    "text",
+    "start",
+    "end",
+    "start_offset",
+    "end_offset",
+    "user",
+    "id",
+    "created_at",
+    "updated_at",
+}
 # doccano's import takes these for its own, and loses or refuses a row that has one.
-_RESERVED = (_KEYS - {"id"}) | {"name", "data", "filename", "upload_name", "uuid", "example_uuid", "meta_data", "cls"}
+_RESERVED = (_KEYS - {"id"}) | {"name", "data", "filename", "upload_name", "example_uuid", "categories", "cls"}
 _BLANKS = {"cats": [], "Comments": []}
 
 
@@ -89,7 +101,7 @@ def _read_label(item: object, document: Document, reading: Reading) -> None:
         raise FormatError("its labels are token tags, a shape that is not read; give spans with offsets")
     else:
         label = reading.label(item["label"] if isinstance(item, dict) else text_of(item))
-        reading.leave_out("Further class labels", bool(document.page_label), name=label)
+        reading.leave_out("Further class labels", document.page_label not in ("", label), name=label)
         document.page_label = document.page_label or label
     if isinstance(item, dict):
         reading.leave_out_keys("Keys of spans", item, _KEYS_OF_LABELS)
@@ -104,9 +116,12 @@ def _spans(text: str, start: object, end: object, label: object, reading: Readin
 def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
     """doccano reads the rows as one table, and imports nothing if a cell is missing. So each row has every key."""
     rows = [_row(document) for document in writing.answered(documents)]
+    if not any(row["label"] for row in rows):  # a project of classes looks for them there too
+        rows = [row | {"label": row.get("cats", [])} for row in rows]
     blanks = {key: _BLANKS.get(key, "") for row in rows for key in row}
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json_line(blanks | row) for row in rows)
+        # Escaped to ASCII, since doccano guesses the encoding, and often takes UTF-8 for another.
+        file.writelines(json.dumps(blanks | row, default=str) + "\n" for row in rows)
 
 
 def _row(document: Document) -> Record:

@@ -8,7 +8,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from api_base.arguments import at_least
+from api_base.arguments import add_encoding_argument, at_least
+from api_base.commands import reporting_encodings
 from formats.annotated.documents import LABELLED, Reading
 from formats.errors import FormatError
 from labeling_site.management.reading import add_reading_arguments, mapping_of, read_all
@@ -26,6 +27,7 @@ def add_lesson_arguments(parser: ArgumentParser, usual_recipe: str) -> None:
     parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_reading_arguments(parser)
+    add_encoding_argument(parser)
 
 
 def recipe_of(options: dict[str, Any], usual: str) -> Recipe:
@@ -48,10 +50,12 @@ def read_sheets(command: BaseCommand, source: Path | None, options: dict[str, An
     if source is None:
         return []
     reading = Reading(mapping_of(options["map"]), columns=options["column"]) if own else Reading()
+    with reporting_encodings(command, options["encoding"] if own else ""):
+        (files,) = read_all(command, [source], reading, options["from"] if own else None)
     sheets = []
-    for path, documents in read_all(command, [source], reading, options["from"] if own else None)[0].items():
+    for path, documents in files.items():
         labelled = [each for each in documents if each.status == LABELLED]
-        reading.note("Skipped or unlabelled texts left out", len(documents) - len(labelled))
+        reading.leave_out("Skipped or unlabelled texts", len(documents) - len(labelled))
         sheets += [Sheet.of(each, str(each.meta.get("book", path))) for each in labelled]
     for note in reading.notes:
         command.stderr.write(f"{source}: {note}", style_func=str)

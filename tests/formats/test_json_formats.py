@@ -58,12 +58,22 @@ def test_label_studio_html_is_read_as_its_words(read, counted):
     value = {"start": "/p[1]/b[1]/text()[1]", "end": "/p[1]/b[1]/text()[1]", "startOffset": 0, "endOffset": 5}
     value |= {"text": "Keats", "hypertextlabels": ["PER"]} | counted
     (first, second), _ = read(task(result("hypertextlabels", value), data=markup), task(data={"html": "<p>Hunt</p>"}))
-    assert (first.text, marked(first), first.meta["html"]) == ("Odes\n🌹 &\n Keats", [("Keats", "PER", "")], markup["html"])
+    assert (first.text, marked(first), first.meta["html"]) == (
+        "Odes\n🌹 &\n Keats",
+        [("Keats", "PER", "")],
+        markup["html"],
+    )
     assert second.text == "Hunt"
 
 
 def test_label_studio_html_offsets_choose_among_equal_words(read):
-    value = {"start": "/p[2]", "end": "/p[2]", "globalOffsets": {"start": 3, "end": 6}, "text": "Ada", "labels": ["PER"]}
+    value = {
+        "start": "/p[2]",
+        "end": "/p[2]",
+        "globalOffsets": {"start": 3, "end": 6},
+        "text": "Ada",
+        "labels": ["PER"],
+    }
     (document,), _ = read(task(result("labels", value), data={"text": "<p>Ada</p><p>Ada</p><p>Ada</p>"}))
     assert offsets([document]) == [("Ada\nAda\nAda", [(4, 7, "PER")])]
 
@@ -156,6 +166,12 @@ def test_doccano_rows_have_the_same_keys_and_only_ascii(tmp_path):
     assert len({tuple(row) for row in rows}) == 1
     assert not any(value is None for row in rows for value in row.values())
     assert "filename" not in rows[0]
+
+
+def test_class_labels_alone_go_where_doccanos_projects_of_classes_look(tmp_path):
+    path = written([Document(TEXT, page_label="POETRY")], tmp_path / "out", "doccano")
+    assert json.loads(path.read_text())["label"] == ["POETRY"]
+    assert (read_documents(path, reading := Reading())[0].page_label, reading.notes) == ("POETRY", [])
 
 
 def test_what_doccano_hands_back_of_an_earlier_answer_is_not_believed(read):

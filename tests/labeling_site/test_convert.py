@@ -83,3 +83,10 @@ def test_the_closing_count_has_what_the_reader_and_the_writer_left_out(tmp_path)
     )
     counts = json.loads(convert(source, tmp_path / "out.json", "--json")[0])
     assert (counts["spans"], counts["left_out"], counts["left_out_by_kind"]) == (1, 1, {"Keys of spans": 1})
+
+
+def test_the_encoding_can_be_given_and_is_named(tmp_path):
+    source = write(tmp_path, {"in.conll": "Пушкин\tB-PER\n".encode("koi8-r")}) / "in.conll"
+    _, err = convert(source, tmp_path / "out.conll", "--encoding", "koi8-r")
+    assert (tmp_path / "out.conll").read_text(encoding="utf-8") == "Пушкин\tB-PER\n\n"
+    assert "koi8-r" in err.lower()

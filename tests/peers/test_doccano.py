@@ -16,10 +16,10 @@ def doccano(peers, tmp_path_factory):
         yield running
 
 
-def imported(doccano, documents, tmp_path, kind="span", **form):
+def imported(doccano, documents, tmp_path, kind="span"):
     """With the encoding left to doccano, as its form leaves it."""
     project = doccano.new_project(kind)
-    doccano.upload(project, kind, written(documents, tmp_path / "in.jsonl", "doccano").read_bytes(), "Auto", **form)
+    doccano.upload(project, kind, written(documents, tmp_path / "in.jsonl", "doccano").read_bytes(), "Auto")
     return project
 
 
@@ -60,7 +60,7 @@ def test_its_guess_at_the_encoding_cannot_go_wrong(doccano, tmp_path, text):
 
 def test_class_labels_come_back(doccano, tmp_path):
     sent = [marking("An ode.", page_label="POETRY"), marking("A preface.")]
-    back = exported(doccano, imported(doccano, sent, tmp_path, "class", labels="cats"), tmp_path)
+    back = exported(doccano, imported(doccano, sent, tmp_path, "class"), tmp_path)
     assert {each.text: each.page_label for each in back} == {"An ode.": "POETRY", "A preface.": ""}
 
 

@@ -15,7 +15,10 @@ def awkward_answers():
         marking("📜 A note.\r\nThe Bank of\r\nDublin wrote.", ("Bank of\r\nDublin", "ORG"), ("Dublin", "LOC")),
         marking("Nothing to mark here.", meta={"book": "odes", "leaf": 0, "tags": ["a", "b"]}),
         marking(
-            "  Zoe\u0308 👩‍🔬 met\u2028王女\tat York \n", ("Zoe\u0308 👩‍🔬", "PER"), ("York", "LOC"), name="odes-4"
+            "  Zoe\u0308 👩‍🔬 met\u2028王女\tat York \n",
+            ("Zoe\u0308 👩‍🔬", "PER"),
+            ("York", "LOC"),
+            name="odes-4",
         ),
         marking("Ada's letter", ("Ada", "PER"), comment="a doubt", page_label="POETRY", meta={"filename": "a.txt"}),
     ]

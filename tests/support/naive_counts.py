@@ -85,7 +85,7 @@ def label_studio(path):
     words = []
     for task in json_records(path):
         words += [task.get("data", task)["text"]] * max(1, len(task.get("annotations", [])))
-    return words, text_in(path).count('"start"')
+    return words, text_in(path).count('"labels":')
 
 
 def jsonl(path):

@@ -48,7 +48,9 @@ def _annotation(document: Document) -> Record:
     details = {"annotator": document.annotator, "created_at": document.time, "lead_time": document.seconds}
     given = {key: value for key, value in details.items() if value}
     circumstances = {key: value for key, value in document.meta.items() if key in OF_THE_ANSWER}
-    return {"result": results, "was_cancelled": document.status == SKIPPED} | given | circumstances
+    # Unless it is told otherwise, Label Studio takes an imported answer for ground truth.
+    annotation = {"result": results, "was_cancelled": document.status == SKIPPED, "ground_truth": False}
+    return annotation | given | circumstances
 
 
 def _result(name: str, kind: str, value: Record) -> Record:

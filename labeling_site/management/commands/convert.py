@@ -7,7 +7,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from api_base.commands import say
+from api_base.arguments import add_encoding_argument
+from api_base.commands import reporting_encodings, say
 from formats.annotated import BY_SUFFIX, FORMATS
 from formats.annotated.documents import Document, Reading, Writing
 from formats.annotated.files import stage_documents, with_brat_texts
@@ -27,6 +28,7 @@ class Command(BaseCommand):
         parser.add_argument("source", metavar="IN", type=Path)
         parser.add_argument("target", metavar="OUT", type=Path)
         add_reading_arguments(parser)
+        add_encoding_argument(parser)
         parser.add_argument("--to", type=format_name, choices=writable, help="default: by OUT's ending")
         parser.add_argument("--flatten", action="store_true", help="keep the longest span, then the leftmost")
         parser.add_argument("--scheme", type=str.lower, choices=SCHEMES, default="iob2", help="of the CoNLL written")
@@ -41,7 +43,8 @@ class Command(BaseCommand):
         writing = Writing(options["flatten"], options["scheme"])
         by_target: dict[Path, list[Document]] = defaultdict(list)
         try:
-            files = self._read(source, reading, options["from"], options["annotator"])
+            with reporting_encodings(self, options["encoding"]):
+                files = self._read(source, reading, options["from"], options["annotator"])
             if not options["to"] and target.suffix.lower() == ".tsv" and _all_hipe(files.values()):
                 to = "hipe"
             for file, documents in files.items():
