@@ -41,7 +41,7 @@ class NewSource(serializers.Serializer):
         child=serializers.IntegerField(min_value=1, max_value=99),
         max_length=99,
         default=list,
-        help_text="Of CoNLL tags.",
+        help_text="Of CoNLL or HIPE tags.",
     )
     empty_is_done = serializers.BooleanField(default=False, help_text="A gold text with no spans was read.")
     release = id_field(required=False)

@@ -169,7 +169,7 @@ class _Layout:
 
     def _is_heading(self, cells: list[str], next_line: list[list[str]]) -> bool:
         """A first row with a mistyped tag must not pass for one, or its token would be lost without a word."""
-        if self._has_a_tag(cells):
+        if self._has_a_tag(cells) or any(cell in self._tags and _PREFIXED.match(cell) for cell in cells):
             return False
         is_full = len(cells) == self._width
         if is_full and cells[self._token_column].casefold() in _TOKEN_HEADINGS:

@@ -42,7 +42,7 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     annotated = [name for name in chosen if _is_filled(rows, name)]
     if not reading.scoring:
         check_tags([(row.line, _tag(row.cells[name], reading)) for name in annotated for row in rows], reading)
-    has_sentences = any(_SENTENCE_ENDS.intersection(row.flags) for row in rows)
+    has_sentences = any(row.has_flag(*_SENTENCE_ENDS) for row in rows)
     openings: list[str] = []
     for its_rows in split_before(rows, _begins_a_document):
         document = _untagged(its_rows, has_sentences)
@@ -114,11 +114,11 @@ def _untagged(rows: list[Row], has_sentences: bool) -> Document:
 
 def _gap(row: Row, following: Row, has_sentences: bool) -> str:
     """A line for each sentence. In a file that marks none, a line for each printed line."""
-    if following.after_blank_line or _SENTENCE_ENDS.intersection(row.flags):
+    if following.after_blank_line or row.has_flag(*_SENTENCE_ENDS):
         return "\n"
-    if NO_SPACE in row.flags:
+    if row.has_flag(NO_SPACE):
         return ""
-    return "\n" if END_OF_LINE in row.flags and not has_sentences else " "
+    return "\n" if row.has_flag(END_OF_LINE) and not has_sentences else " "
 
 
 def _take_metadata(comments: list[str], document: Document) -> list[str]:

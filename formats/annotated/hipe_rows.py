@@ -35,9 +35,9 @@ class Row:
     def token(self) -> str:
         return self.cells[TOKEN]
 
-    @property
-    def flags(self) -> list[str]:
-        return self.cells.get(MISC, "").split("|")
+    def has_flag(self, *flags: str) -> bool:
+        own = self.cells.get(MISC, "").lower().split("|")
+        return any(flag.lower() in own for flag in flags)
 
 
 @dataclass
@@ -54,11 +54,11 @@ def is_hipe(head: str) -> bool:
 def _header(text: str) -> _Header | None:
     lines = text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]
     for number, line in enumerate(lines, start=1):
-        if "NE-" not in line.upper():
+        if TOKEN not in line.upper():
             continue
         for split in SPLITTERS:
             names = _headings(cells_of(split, line.removeprefix(_DECLARED_COLUMNS)))
-            if TOKEN in names[:2] and set(names) & set(TAG_COLUMNS):
+            if TOKEN in names and set(names) & set(TAG_COLUMNS):
                 return _Header(number, names, SPLITTERS[0] if line.startswith(_DECLARED_COLUMNS) else split)
     if _COMMENT_OF_2022.search("\n".join(lines)) and any(line.count("\t") > len(TAG_COLUMNS) for line in lines):
         return _Header(0, [TOKEN, *TAG_COLUMNS, *LINK_COLUMNS, MISC], SPLITTERS[0])
@@ -67,7 +67,11 @@ def _header(text: str) -> _Header | None:
 
 def _headings(cells: list[str]) -> list[str]:
     own = (TOKEN, *TAG_COLUMNS, *LINK_COLUMNS, MISC)
-    return distinct_names([cell.upper() if cell.upper() in own else cell for cell in map(unquoted, cells)])
+    names = []
+    for cell in map(unquoted, cells):
+        usual = re.sub("[ _]", "-", cell.upper())
+        names.append(usual if usual in own else cell)
+    return distinct_names(names)
 
 
 def read_rows(text: str, reading: Reading) -> list[Row]:
@@ -82,8 +86,8 @@ def read_rows(text: str, reading: Reading) -> list[Row]:
             continue
         if not cells:
             after_blank_line = True
-        elif _is_comment(cells):
-            comments.append(_comment(line, cells, header.split))
+        elif _is_comment(filled := list(filter(None, cells))):
+            comments.append(_comment(line, filled, header.split))
         elif number < header.line:
             reading.leave_out("Lines above the headings", name=line.strip())
         elif not (by_heading := _by_heading(line, cells, header, reading))[TOKEN]:

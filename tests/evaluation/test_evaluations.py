@@ -10,6 +10,7 @@ from jobs.running import drain
 from ner_model.recipes import RECIPES
 from tests.support.editions import novel
 from tests.support.entities import QUICK, spans_in, story, tiny_bert
+from tests.support.hipe import TWO_DOCUMENTS
 from tests.support.team import Member, SpanTeam, add_book, run_jobs
 
 STRICT = "Mr.\tO\nDarcy\tB-PERSON\nsaid\tO\nshe\tO\nwas\tO\nlate\tO\n"
@@ -81,6 +82,14 @@ def test_text_that_a_run_lacks_is_missed_but_two_gold_standards_are_compared_on_
     admin.patch(work.path, lacking_is_missed=False)
     assert work.grid()[whole, run] == 1
     assert admin.post("evaluations/", name="Flat", flatten=True)["flatten"]
+
+
+def test_a_hipe_run_is_scored_by_the_rules_of_hipes_scorer(admin):
+    work = Evaluating(admin)
+    submitted = TWO_DOCUMENTS.replace("B-scope", "b-SCOPE").replace("won\tO", "won\tB-victory")
+    gold = work.add("gold", "gold", {"gold.tsv": TWO_DOCUMENTS}, columns=[1])
+    run = work.add("run", "run", {"run.tsv": submitted}, columns=[1])
+    assert work.grid() == {(gold, run): 1}
 
 
 def test_a_slip_is_named_with_its_fix_and_the_name_can_be_used_again(admin):

@@ -75,7 +75,7 @@ def test_a_bad_tag_on_the_first_line_is_no_heading(tmp_path, typed, second):
         read(tmp_path, f"Tom\t{typed}\nHale\t{second}\n\n" + NAMES * 12)
 
 
-@pytest.mark.parametrize("first", ["Tom", "Tom\tWHO"])
+@pytest.mark.parametrize("first", ["Tom", "Tom\tWHO", "Tom\tNNP\tB-ORG"])
 def test_the_first_token_of_a_name_is_no_heading(tmp_path, first):
     with pytest.raises(FormatError, match="line 1: "):
         read(tmp_path, f"{first}\nHale\tI-PER\n\n" + NAMES)

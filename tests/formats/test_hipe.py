@@ -80,8 +80,10 @@ def test_a_file_comes_back_as_it_was(tmp_path, content, by_way_of):
         lambda text: text.replace('"', '""""'),
         lambda text: text.replace("\t", " "),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.replace(HEADER, HEADER.replace("-", " ").title()).replace("NoSpace", "nospace"),
+        lambda text: "\n".join("\t".join(line.split("\t")[::-1]) for line in text.split("\n")),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_the_same_documents_are_read_however_the_file_was_saved(tmp_path, change):
     def essentials(content):

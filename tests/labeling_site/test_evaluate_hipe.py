@@ -93,3 +93,9 @@ def test_with_no_column_chosen_all_are_layers_and_it_says_so(tmp_path):
     found = evaluate(tmp_path, TWO_DOCUMENTS)
     assert found["correct"] == 6
     assert any("choose column 1" in note for note in found["notes"])
+
+
+def test_a_tsv_converted_from_hipe_is_hipe(tmp_path):
+    source = write(tmp_path, {"a.tsv": TWO_DOCUMENTS}) / "a.tsv"
+    call_command("convert", source, tmp_path / "b.tsv", stdout=io.StringIO())
+    assert (tmp_path / "b.tsv").read_text() == TWO_DOCUMENTS
