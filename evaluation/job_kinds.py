@@ -8,9 +8,10 @@ from corpus.uploads import discard_upload_of, upload_on_disk
 from evaluation.models import Evaluation, Source
 from evaluation.scoring import fill_cells
 from evaluation.stored import documents_of, fill_source
-from formats.annotated.documents import Document, Notes, Reading
+from formats.annotated.documents import Document, Reading
 from formats.annotated.sets import answered, read_set
 from formats.annotated.tags import MalformedTags
+from formats.encodings import text_encoding
 from formats.errors import FormatError
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
@@ -32,7 +33,8 @@ def score(run: Run) -> str:
 
 @job_kind("read_source", Queue.IMPORTS, clean_up=discard_upload_of)
 def read_source(run: Run) -> str:
-    """Arguments: `source`; `upload`, or a release's `stored` file; `mapping`, `columns`, `split`, `empty_is_done`."""
+    """Arguments: `source`; `upload` and its `encoding`, or a release's `stored` file; `mapping`, `columns`, `split`,
+    `empty_is_done`."""
     given = run.job.arguments
     if not (source := Source.objects.filter(pk=given["source"]).first()):
         return _GONE
@@ -40,19 +42,20 @@ def read_source(run: Run) -> str:
     with on_disk(given["stored"]) if given["stored"] else upload_on_disk(given["upload"]) as path:
         root = path if given["stored"] else _innermost(path / "upload")
         try:
-            documents = answered(read_set(root, reading, split=given["split"]), given["empty_is_done"], reading)
+            with text_encoding(given.get("encoding", "")) as encodings:
+                documents = answered(read_set(root, reading, split=given["split"]), given["empty_is_done"], reading)
         except FormatError as error:
             run.keep_result({"fixes": error.fixes if isinstance(error, MalformedTags) else {}})
             error.file = "" if given["stored"] else error.file.removeprefix(str(root)).lstrip("/\\")
             said = str(error) if error.file else capfirst(str(error))
             raise Refusal(f"{said}.".replace("--map ", "")) from error
-    return _filled(source, documents, reading)
+    return _filled(source, documents, reading.notes + encodings.notes(lambda file: file.name))
 
 
 @job_kind("tag_source", Queue.TRAINING)
 def tag_source(run: Run) -> str:
     """Arguments: `source`; `texts`, another source; and `model` or `tagger`."""
-    given, notes = run.job.arguments, Notes()
+    given = run.job.arguments
     if not (source := Source.objects.filter(pk=given["source"]).first()):
         return _GONE
     if not (gold := Source.objects.filter(pk=given["texts"]).first()):
@@ -61,10 +64,10 @@ def tag_source(run: Run) -> str:
     from evaluation.tagging import by_own_model, by_ready_tagger  # noqa: PLC0415 - no PyTorch in the web process
 
     if given["tagger"]:
-        return _filled(source, by_ready_tagger(given["tagger"], documents_of(gold), run.report), notes)
+        return _filled(source, by_ready_tagger(given["tagger"], documents_of(gold), run.report), [])
     tagged, learned = by_own_model(given["model"], documents_of(gold), run.report)
     Source.objects.filter(pk=source.pk).update(learned_books=sorted(learned))
-    return _filled(source, tagged, notes)
+    return _filled(source, tagged, [])
 
 
 def _innermost(folder: Path) -> Path:
@@ -73,8 +76,8 @@ def _innermost(folder: Path) -> Path:
     return _innermost(inside[0]) if len(inside) == 1 and inside[0].is_dir() else folder
 
 
-def _filled(source: Source, documents: list[Document], notes: Notes) -> str:
-    fill_source(source, documents, notes.notes)
+def _filled(source: Source, documents: list[Document], notes: list[str]) -> str:
+    fill_source(source, documents, notes)
     if evaluation := Evaluation.objects.filter(pk=source.evaluation_id).first():
         request_scores(evaluation)
     return f"Texts: {len(documents):,}."

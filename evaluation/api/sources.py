@@ -17,6 +17,7 @@ from rest_framework.views import APIView
 from active_learning.models import EntityModel
 from annotations.models import Kind, Release
 from annotations.releasing.stored import whole_file
+from api_base.fields import EncodingField
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.imports import UploadQuery, received_upload
@@ -43,6 +44,7 @@ class NewSource(serializers.Serializer):
         default=list,
         help_text="Of CoNLL or HIPE tags.",
     )
+    encoding = EncodingField()
     empty_is_done = serializers.BooleanField(default=False, help_text="A gold text with no spans was read.")
     release = id_field(required=False)
     split = serializers.ChoiceField(SPLITS, allow_blank=True, default="")
@@ -96,7 +98,7 @@ def _add_files(evaluation: Evaluation, source: Source, given: dict[str, Any], us
         columns = " and ".join(map(str, given["columns"]))
         source.origin = f"Files, tag column {columns}" if columns else "Files"
         upload = received_upload(_own(given["upload"], evaluation))
-        add_source(evaluation, source, read_source, [], stored="", upload=upload, **options)
+        add_source(evaluation, source, read_source, [], stored="", upload=upload, encoding=given["encoding"], **options)
 
 
 def _add_tagging(evaluation: Evaluation, source: Source, given: dict[str, Any], user: User) -> None:

@@ -98,7 +98,8 @@ def match_lines(written: Path, original: Path) -> None:
     """Makes a file of only tokens and tags into the original, line for line, with its tags in place of the old."""
     text = read_text(original).removesuffix("\n")
     table = read_table(text, Reading(text_only=True))
-    new = [line for line in read_text(written).split("\n") if line and not line.startswith(f"{DOCUMENT_START}\t")]
+    own_lines = written.read_text(encoding="utf-8").split("\n")
+    new = [line for line in own_lines if line and not line.startswith(f"{DOCUMENT_START}\t")]
     depth = new[0].count("\t")
     tags = (line.split("\t")[1:] for line in new)
     lines = [f"{line}\n" for line in text.split("\n")]

@@ -30,7 +30,7 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
         if len(only) == 1 and only[0].suffix.lower() == ".zip":
             unpack_zip(only[0], root := Path(scratch))
         documents, room = [], room_for_texts()
-        for path in _files(root, split):
+        for path in _files(root, split, reading):
             inside = path.relative_to(root) if root.is_dir() else Path(path.name)
             with blaming(str(source / inside if root.is_dir() else path)):
                 own_format = format_name or recognise(path)
@@ -64,14 +64,14 @@ def _note_columns(path: Path, format_name: str, documents: list[Document], readi
         reading.note(HIPE_COLUMNS, len(with_spans) > 1)
 
 
-def _files(root: Path, split: str) -> list[Path]:
+def _files(root: Path, split: str, notes: Notes) -> list[Path]:
     if releases := [sums.parent / "gold" for sums in root.rglob("SHA256SUMS") if (sums.parent / "gold").is_dir()]:
         if not (paths := sorted(releases[0].glob(f"{split or '*'}.jsonl"))):
             raise FormatError(f"there are no gold pages{f' in the {split} split' * bool(split)}")
         return paths
     if split:
         raise FormatError("it is not a release, so it has no splits")
-    if not (paths := annotation_files(root)):
+    if not (paths := annotation_files(root, notes)):
         raise FormatError("it holds no annotation files")
     return paths
 

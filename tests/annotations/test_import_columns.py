@@ -18,7 +18,8 @@ def test_hipe_and_bmes_files_come_in_and_a_short_slip_is_refused(team):
     }
     for dry_run in (True, False):
         report = import_answers(team, contents, dry_run=dry_run)
-        assert (report["texts"], report["added"], report["fixes"]) == (3, 3, {"PET": "PER"})
+        added = "to add" if dry_run else "added"
+        assert report["job"]["message"] == f"Texts {added}: 3; answers {added}: 3; files refused: 1"
         assert report["failed"][0]["cause"].startswith("line 2: 'I-PET' looks like a slip")
         assert "NEL-LIT" in " ".join(report["notes"])
         assert Page.objects.exists() != dry_run

@@ -5,6 +5,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from evaluation.models import Source
 from jobs.models import Job, Queue
 from jobs.running import drain
 from ner_model.recipes import RECIPES
@@ -90,6 +91,15 @@ def test_a_hipe_run_is_scored_by_the_rules_of_hipes_scorer(admin):
     gold = work.add("gold", "gold", {"gold.tsv": TWO_DOCUMENTS}, columns=[1])
     run = work.add("run", "run", {"run.tsv": submitted}, columns=[1])
     assert work.grid() == {(gold, run): 1}
+
+
+def test_a_file_is_read_in_the_encoding_that_is_named(admin):
+    work = Evaluating(admin)
+    content = "Łódź\tB-LOC\nśpi\tO\n"
+    gold = work.add("gold", "gold", {"gold.tsv": content})
+    run = work.add("run", "run", {"run.tsv": content.encode("cp852")}, encoding="cp852")
+    assert work.grid() == {(gold, run): 1}
+    assert "Read as cp852: run.tsv" in Source.objects.get(pk=run).notes[0]
 
 
 def test_a_slip_is_named_with_its_fix_and_the_name_can_be_used_again(admin):

@@ -97,6 +97,14 @@ def test_a_hipe_file_keeps_all_but_its_tags(tmp_path):
     assert written[4][:7] == ["Dr", "B-PER", "_", "_", "_", "_", "_"]
 
 
+def test_tokens_with_no_tags_are_tagged_in_the_encoding_that_is_named(tmp_path):
+    source = write(tmp_path, {"a.tsv": "1\tŁódź\tNNP\n2\tśpi\tVBZ\n".encode("cp852")}) / "a.tsv"
+    model = tiny_bert(tmp_path / "m", ["O", "B-PER"])
+    _, err = run("tag_ner", model, source, "--ready", "--encoding=cp852", "--out", tmp_path / "b.tsv")
+    assert (tmp_path / "b.tsv").read_text() == "1\tŁódź\tNNP\tB-PER\n2\tśpi\tVBZ\tB-PER\n"
+    assert "Read as cp852" in err
+
+
 def test_a_ready_tagger_tags_files_too(tmp_path):
     source = write(tmp_path, {"a.tsv": "Tom\tO\nran\tO\n"}) / "a.tsv"
     run("tag_ner", tiny_bert(tmp_path / "m", ["O", "B-PER"]), source, "--ready", "--out", tmp_path / "b.tsv")

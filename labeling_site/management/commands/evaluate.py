@@ -8,6 +8,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from api_base.arguments import add_encoding_argument
+from api_base.commands import reporting_encodings
 from formats.annotated.documents import Document, Reading
 from formats.annotated.files import annotation_files
 from formats.annotated.sets import answered, read_set, tag_columns
@@ -44,6 +46,7 @@ class Command(BaseCommand):
         add("--measure", type=str.lower, choices=MEASURES, default="exact")
         add("--flatten", action="store_true", help="keep the longest span, then the leftmost")
         add_reading_arguments(parser)
+        add_encoding_argument(parser)
         add("--pred-column", action="append", type=int, default=[], metavar="N", help="as --column, which is GOLD's")
         add("--split", choices=SPLITS, default="", help="of a release that is GOLD; default: all")
         add("--empty-is-done", action="store_true", help="a gold text with no spans was read, and has none")
@@ -70,7 +73,8 @@ class Command(BaseCommand):
             raise CommandError("--errors and --explain are for one GOLD and one PRED.")
         with plain_errors(), Outputs([*golds.values(), *runs.values()]) as outputs:
             errors_file = outputs.stage(options["errors"]) if options["errors"] else None
-            cells = self._compare(golds, runs)
+            with reporting_encodings(self, options["encoding"]):
+                cells = self._compare(golds, runs)
             if errors_file:
                 [found] = cells.values()
                 differences = found.errors(options["measure"]).differences

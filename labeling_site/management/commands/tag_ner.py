@@ -10,11 +10,12 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from api_base.arguments import at_least
-from api_base.commands import say
+from api_base.arguments import add_encoding_argument, at_least
+from api_base.commands import reporting_encodings, say
 from formats.annotated import BY_SUFFIX, FORMATS, conll
-from formats.annotated.documents import LABELLED, MACHINE, Document, Reading, Span, Writing
+from formats.annotated.documents import LABELLED, MACHINE, Document, Notes, Reading, Span, Writing
 from formats.annotated.files import annotation_files, read_documents, recognise, stage_documents, with_brat_texts
+from formats.annotated.hipe import LAYERS
 from formats.errors import FormatError, blaming
 from formats.outputs import Outputs
 from labeling_site.management.errors import plain_errors
@@ -38,6 +39,7 @@ class Command(BaseCommand):
         parser.add_argument("source", metavar="IN", type=Path)
         parser.add_argument("--out", required=True, type=Path, metavar="OUT")
         parser.add_argument("--from", type=format_name, choices=FORMATS, help="default: by content")
+        add_encoding_argument(parser)
         parser.add_argument("--to", type=format_name, choices=writable, help="default: by OUT's ending, or IN's")
         parser.add_argument("--flatten", action="store_true", help="keep the longest span, then the leftmost")
         parser.add_argument("--exact", action="store_true", help="in fp32, which is slower")
@@ -49,8 +51,8 @@ class Command(BaseCommand):
         reading = Reading(text_only=True)
         writing = Writing(options["flatten"])
         counts = {"documents": 0, "spans": 0}
-        with plain_errors():
-            plan = self._plan(options["source"], options["out"], options["from"], options["to"])
+        with plain_errors(), reporting_encodings(self, options["encoding"]):
+            plan = self._plan(options["source"], options["out"], options["from"], options["to"], reading)
             inputs = [options["model"], *with_brat_texts(path for path, _, _ in plan.values())]
             with Outputs(inputs) as outputs:
                 for target in plan:
@@ -75,9 +77,11 @@ class Command(BaseCommand):
         in_words = "Documents {documents:,}, spans {spans:,}.".format(**counts)
         say(self, json.dumps(counts) if options["json"] else in_words, beside=options["out"])
 
-    def _plan(self, source: Path, out: Path, kind: str | None, to: str | None) -> dict[Path, tuple[Path, str, str]]:
+    def _plan(
+        self, source: Path, out: Path, kind: str | None, to: str | None, notes: Notes
+    ) -> dict[Path, tuple[Path, str, str]]:
         """By file to write: the file to read, its format, and the format to write. Each is read once, to fail early."""
-        if not (paths := annotation_files(source)):
+        if not (paths := annotation_files(source, notes)):
             raise FormatError("the folder has no texts", file=str(source))
         if source.is_dir() and out.is_file():
             raise CommandError(f"{out}: IN is a folder, so OUT must be one")
@@ -116,11 +120,12 @@ def _tagged(documents: list[Document], mark: Marker, kind: str, to: str) -> Iter
         if kind == "conll":  # a CoNLL span cannot cross a blank line
             spans = [piece for span in spans for piece in _within_lines(span, document.text)]
         tagged = replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0)
+        tagged.meta = {key: value for key, value in document.meta.items() if key != LAYERS}  # it lists the old spans
         if kind == to == "conll":
             tagged.columns = {}  # they come back with the original's lines
         # A HIPE run is submitted with the comments that it was given, and no others.
         if "meta" not in FORMATS[to].lacks.split() and not kind == to == "hipe":
-            tagged.meta = document.meta | {"made_by": MACHINE}
+            tagged.meta["made_by"] = MACHINE
         yield tagged
 
 
