@@ -158,6 +158,12 @@ def enclosing(boxes: Sequence[Box]) -> Box:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
+def box_of_points(values: Sequence[float]) -> Box | None:
+    """Round a polygon, given as x, y, x, y and so on."""
+    xs, ys = values[::2], values[1::2]
+    return (min(xs), min(ys), max(xs), max(ys)) if ys else None
+
+
 def gap_between(before: Box | None, after: Box | None, line: Box) -> Box:
     """A box for words that have none, from those of their neighbours in the line."""
     _, top, _, bottom = before or after or line

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lxml import etree
 
+from formats.account import Account, words_in_element
 from formats.errors import FormatError
 from formats.text import opened
 
@@ -17,7 +18,7 @@ def stream_elements(path: Path, name: str) -> Iterator[Element]:
     with opened(path) as stream:
         try:
             for _, element in etree.iterparse(
-                stream, tag=f"{{*}}{name}", resolve_entities=False, no_network=True, remove_comments=True
+                stream, tag=f"{{*}}{name}", resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
             ):
                 _refuse_entities(element)
                 yield element
@@ -32,10 +33,34 @@ def _refuse_entities(element: Element) -> None:
     declared = element.getroottree().docinfo.internalDTD
     if declared is not None and declared.entities():
         raise FormatError("the XML declares entities, which are not read; save it with them written out")
+    for entity in element.iter(etree.Entity):  # one that an outside DTD declares
+        raise FormatError(
+            f"the XML uses the entity {entity.text}, which is not read; save it with its entities written out",
+            line=entity.sourceline,
+        )
 
 
 def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
+
+
+def all_text(element: Element) -> str:
+    return "".join(element.itertext())
+
+
+def unread_words(page: Element, *read: str) -> Account:
+    """The account of text in any element but those named."""
+    account = Account()
+    for text in page.xpath(".//text()[normalize-space()]"):
+        holder = text.getparent().getparent() if text.is_tail else text.getparent()
+        if not any(local_name(element) in read for element in (holder, *holder.iterancestors())):
+            account[words_in_element(local_name(holder))] += len(text.split())
+    return account
+
+
+def points(element: Element, attribute: str) -> list[float]:
+    """The numbers of a polygon, with commas or spaces between them."""
+    return [number(element, attribute, value) for value in element.get(attribute, "").replace(",", " ").split()]
 
 
 def numbers(element: Element, *attributes: str) -> list[float]:

@@ -4,28 +4,85 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from formats.page import PageText, Word, build_page, enclosing
-from formats.xml import Element, numbers, stream_elements
+from formats.account import ALTERNATIVES, Remark
+from formats.ocr.escapes import unescaped
+from formats.ocr.zones import Role, ZoneReader
+from formats.page import Box, PageText, Word, build_page, enclosing, gap_between
+from formats.xml import Element, local_name, numbers, stream_elements
+
+TURNED = Remark("FineReader turned {} before reading, so word boxes may not fit the scans", "page")
+_BLOCKS = frozenset({"block", "row", "cell", "text", "par"})
 
 
 def read(path: Path) -> Iterator[PageText]:
     for page in stream_elements(path, "page"):
+        reader = _Reader()
+        reader.account[ALTERNATIVES] += sum(map(_rejected, page.iter("{*}wordRecVariants", "{*}charRecVariants")))
+        if page.get("rotation", "Normal") != "Normal" and page.get("originalCoords") not in ("1", "true"):
+            reader.account[TURNED] += 1
         width, height = numbers(page, "width", "height")
-        yield build_page(map(_words, page.iter("{*}line")), width, height)
+        yield build_page(reader.lines(page), width, height, account=reader.account)
 
 
-def _words(line: Element) -> list[Word]:
-    # Direct children only: the readings that ABBYY rejected have characters too, deeper down.
-    characters = line.findall("{*}formatting/{*}charParams")
-    if not characters:
-        return [("".join(map(_own_text, line.iterfind("{*}formatting"))), numbers(line, *"ltrb"))]
-    words: list[Word] = []
-    for is_space, run in groupby(characters, key=lambda character: not _own_text(character).strip()):
-        if not is_space:
-            letters = list(run)
-            text = "".join(_own_text(letter).strip() for letter in letters)
-            words.append((text, enclosing([numbers(letter, *"ltrb") for letter in letters])))
-    return words
+def _rejected(variants: Element) -> int:
+    """The reading that was chosen is listed among its variants."""
+    return max(0, len(variants) - 1)
+
+
+class _Reader(ZoneReader):
+    def role(self, element: Element) -> Role:
+        name = local_name(element)
+        if name in ("line", "formatting"):
+            return Role.LINE
+        return Role.BLOCK if name in _BLOCKS or element.find(".//{*}line") is not None else Role.FOREIGN
+
+    def box(self, element: Element) -> Box | None:
+        return numbers(element, *"ltrb") if element.get("l") else None
+
+    def text(self, text: str) -> str:
+        return unescaped(text, self.account)
+
+    def line(self, element: Element, outer_box: Box) -> list[Word]:
+        line_box = self.box(element) or outer_box
+        runs = [list(run) for is_space, run in groupby(_pieces(element), _is_space) if not is_space]
+        boxes = [self._box_of_letters(run) for run in runs]
+        if not any(boxes):
+            return [(self.text(" ".join(map(_joined, runs))), line_box)]
+        words: list[Word] = []
+        for run, box, next_box in zip(runs, boxes, [*boxes[1:], None], strict=True):
+            box = box or gap_between(words[-1][1] if words else None, next_box, line_box)
+            words.append((self.text(_joined(run)), box))
+        return words
+
+    def _box_of_letters(self, run: list["_Piece"]) -> Box | None:
+        boxes = [box for _, letter in run if letter is not None and (box := self.box(letter))]
+        return enclosing(boxes) if boxes else None
+
+
+_Piece = tuple[str, Element | None]  # text, and the character element that boxes it
+
+
+def _pieces(parent: Element) -> Iterator[_Piece]:
+    """Text may stand bare or in characters. The readings that ABBYY rejected have characters too, deeper down."""
+    only_text = local_name(parent) == "formatting" and parent.find("{*}charParams") is None
+    if parent.text and (only_text or parent.text.strip()):
+        yield parent.text, None
+    for child in parent:
+        name = local_name(child)
+        if name == "charParams":
+            yield _own_text(child).strip(), child
+        elif name != "wordRecVariants":
+            yield from _pieces(child)
+        if child.tail and (only_text or child.tail.strip()):
+            yield child.tail, None
+
+
+def _is_space(piece: _Piece) -> bool:
+    return not piece[0].strip()
+
+
+def _joined(run: list[_Piece]) -> str:
+    return "".join(text for text, _ in run)
 
 
 def _own_text(element: Element) -> str:

@@ -1,36 +1,83 @@
 """ALTO 1 to 4, in any unit: boxes are taken relative to the page's own size."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from formats.page import Box, PageText, Word, build_page
-from formats.xml import Element, local_name, numbers, stream_elements
+from formats.account import ALTERNATIVES, Account, Remark
+from formats.ocr.alto_order import lines_in_order
+from formats.page import NOWHERE, Box, Measure, PageText, Word, build_page, box_of_points
+from formats.xml import Element, all_text, local_name, numbers, points, stream_elements, unread_words
 
+UNSIZED = Remark("the ALTO gives no size for {} and does not measure in pixels, so word boxes may be off", "page")
 _HYPHENS = ("-", "\xad", "\xac", "\u2010", "\u2e17", "=")
+_UNITS_PER_INCH = {"mm10": 254, "inch1200": 1200}
 
 
 def read(path: Path) -> Iterator[PageText]:
     for index, page in enumerate(stream_elements(path, "Page")):
-        width, height = numbers(page, "WIDTH", "HEIGHT")
-        source = page.getroottree().findtext("{*}Description/{*}sourceImageInformation/{*}fileName") or ""
-        lines = map(_words, page.iter("{*}TextLine"))
-        yield build_page(lines, width, height, image_name="" if index else source.strip())
+        document = page.getroottree()
+        source = document.findtext("{*}Description/{*}sourceImageInformation/{*}fileName") or ""
+        unit = document.findtext("{*}Description/{*}MeasurementUnit") or ""
+        account = unread_words(page, "ALTERNATIVE")
+        account[ALTERNATIVES] += sum(1 for _ in page.iter("{*}ALTERNATIVE", "{*}Variant"))
+        lines = [_words(line, account) for line in lines_in_order(page)]
+        built = build_page(lines, *_size(page), image_name="" if index else source.strip(), account=account)
+        units_per_inch = _UNITS_PER_INCH.get(unit.strip().lower())
+        if built.unsized and units_per_inch and built.text.strip():
+            account[UNSIZED] += 1
+            built = replace(built, unsized=Measure(units_per_inch))
+        yield built
 
 
-def _words(line: Element) -> list[Word]:
+def _size(page: Element) -> tuple[float, float]:
+    """The margins reach the page's edges, so they too can tell its size."""
+    width, height = numbers(page, "WIDTH", "HEIGHT")
+    if width and height:
+        return width, height
+    right = _box(page.find("{*}RightMargin")) or NOWHERE
+    bottom = _box(page.find("{*}BottomMargin")) or NOWHERE
+    return width or right[2], height or bottom[3]
+
+
+def _words(line: list[Element], account: Account) -> list[Word]:
     words: list[Word] = []
     broken = False
-    for child in line:
-        if local_name(child) == "String":
-            words.append((child.get("CONTENT", ""), _box(child if child.get("HPOS") else line)))
-            broken = child.get("SUBS_TYPE") == "HypPart1"
-        elif local_name(child) == "HYP":
+    for part in line:
+        if local_name(part) == "String":
+            words.append((_content(part, account), _box(part) or _outer_box(part)))
+            broken = part.get("SUBS_TYPE") == "HypPart1"
+        elif local_name(part) == "HYP":
             broken = True
     if broken and words and not words[-1][0].endswith(_HYPHENS):
         words[-1] = (words[-1][0] + "-", words[-1][1])
+    if len(words) > 1 and all(box == words[0][1] for _, box in words):  # only the line has a box
+        return [(" ".join(text for text, _ in words), words[0][1])]
     return words
 
 
-def _box(element: Element) -> Box:
-    left, top, width, height = numbers(element, "HPOS", "VPOS", "WIDTH", "HEIGHT")
-    return left, top, left + width, top + height
+def _content(string: Element, account: Account) -> str:
+    if string.get("SUBS_TYPE") == "Abbreviation" and string.get("SUBS_CONTENT"):
+        account[ALTERNATIVES] += 1
+    content = string.get("CONTENT") or "".join(glyph.get("CONTENT", "") for glyph in string.iterfind("{*}Glyph"))
+    if content:
+        return content
+    alternative = string.find("{*}ALTERNATIVE")
+    if alternative is None:
+        return ""
+    account[ALTERNATIVES] -= 1
+    return all_text(alternative)
+
+
+def _box(element: Element | None) -> Box | None:
+    if element is None:
+        return None
+    if element.get("HPOS"):
+        left, top, width, height = numbers(element, "HPOS", "VPOS", "WIDTH", "HEIGHT")
+        return left, top, left + width, top + height
+    polygon = element.find("{*}Shape/{*}Polygon")
+    return None if polygon is None else box_of_points(points(polygon, "POINTS"))
+
+
+def _outer_box(string: Element) -> Box:
+    return next(filter(None, map(_box, string.iterancestors())), NOWHERE)

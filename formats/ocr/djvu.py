@@ -1,39 +1,77 @@
-"""The Internet Archive's DjVu XML."""
+"""DjVu XML, from the Internet Archive and DjVuLibre."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+from lxml import etree
 
+from formats.account import Account
 from formats.errors import FormatError
 from formats.lines import PageLines, line_boxes, lines_of
 from formats.names import bare_name, last_number
-from formats.page import SOFT_HYPHENS, PageText, Word, build_page, printable_words
-from formats.xml import Element, number, numbers, stream_elements
+from formats.ocr.escapes import unescaped
+from formats.ocr.zones import Role, ZoneReader
+from formats.page import SOFT_HYPHENS, Box, PageText, build_page, enclosing, printable_words
+from formats.xml import Element, local_name, number, numbers, stream_elements
 
 _NOWHERE = ("0,0,0,0",) * 2
+_ROLES = {
+    "WORD": Role.WORD,
+    "LINE": Role.LINE,
+    "CHARACTER": Role.INLINE,
+    **dict.fromkeys(["HIDDENTEXT", "PAGECOLUMN", "REGION", "PARAGRAPH", "row", "cell"], Role.BLOCK),
+}
+
+
+class _Reader(ZoneReader):
+    def role(self, element: Element) -> Role:
+        if known := _ROLES.get(local_name(element)):
+            return known
+        holds_text = next(element.iter("{*}LINE", "{*}WORD"), None) is not None
+        return Role.BLOCK if holds_text else Role.FOREIGN
+
+    def box(self, element: Element) -> Box | None:
+        coords = element.get("coords")
+        if not coords:
+            letters = [box for letter in element.iterchildren("{*}CHARACTER") if (box := self.box(letter))]
+            return enclosing(letters) if letters else None
+        values = coords.split(",")
+        if len(values) < 4:
+            raise FormatError(f"a {local_name(element)} has fewer than four coords", line=element.sourceline)
+        left, bottom, right, top = (number(element, "coords", value) for value in values[:4])
+        return left, top, right, bottom
+
+    def text(self, text: str) -> str:
+        return unescaped(text, self.account)
 
 
 def read(path: Path) -> Iterator[PageText]:
     for page in stream_elements(path, "OBJECT"):
-        lines = ([_word(word) for word in line.iter("WORD")] for line in page.iter("LINE"))
+        reader = _Reader()
         width, height = numbers(page, "width", "height")
-        yield build_page(lines, width, height, *_leaf_and_name(page))
+        yield build_page(reader.lines(page), width, height, *_leaf_and_name(page), reader.account)
 
 
 def read_lines(path: Path) -> Iterable[PageLines]:
-    """What `lines_of` makes of `read`'s pages, several times as fast."""
-    pages, coords = [], [*_NOWHERE]
+    """What `lines_of` makes of `read`'s pages, several times as fast where all text is in the words of lines."""
+    pages = []
+    coords = [*_NOWHERE]
     for page in stream_elements(path, "OBJECT"):
+        account = Account()
+        found = []
         texts = []
         for line in page.iter("LINE"):
             words = line[:]
             text = " ".join([word.text or "" for word in words])
-            if not text.isprintable() or "  " in f" {text} " or text.endswith(SOFT_HYPHENS):
-                words, text = _tidied(line)
+            found.append(text)
+            if not text.isprintable() or "  " in f" {text} " or "&" in text or text.endswith(SOFT_HYPHENS):
+                words, text = _tidied(words, account)
             texts.append(text)
             coords += (words[0].get("coords", "x"), words[-1].get("coords", "x")) if words else _NOWHERE
-        pages.append((texts, *_leaf_and_name(page)))
+        if not _is_all_its_text(page, "".join(found)):
+            return map(lines_of, read(path))
+        pages.append((texts, *_leaf_and_name(page), account))
     try:
         corners = np.loadtxt(coords, delimiter=",", usecols=range(4), comments=None)
     except ValueError:
@@ -41,24 +79,24 @@ def read_lines(path: Path) -> Iterable[PageLines]:
     if len(corners) != len(coords) or not (abs(corners) < 1e9).all():
         return map(lines_of, read(path))  # which names the fault, and its line
     boxes = np.split(line_boxes(corners)[1:], np.cumsum([len(texts) for texts, *_ in pages]))
-    return [PageLines(texts, own, leaf, name) for (texts, leaf, name), own in zip(pages, boxes, strict=False)]
+    return [PageLines(texts, own, *rest) for (texts, *rest), own in zip(pages, boxes, strict=False)]
 
 
-def _tidied(line: Element) -> tuple[list[Element], str]:
-    words = [word for word in line.iter("WORD") if printable_words(word.text or "")]
-    text = " ".join(printable_words(" ".join(word.text or "" for word in words)))
-    return words, text[:-1] + "-" if text.endswith(SOFT_HYPHENS) else text
+def _is_all_its_text(page: Element, found: str) -> bool:
+    if next(page.iter("CHARACTER"), None) is not None:
+        return False
+    whole = etree.tostring(page, method="text", encoding="utf-8", with_tail=False)
+    return whole.translate(None, b" \t\r\n") == found.encode().translate(None, b" \t\r\n")
+
+
+def _tidied(words: list[Element], account: Account) -> tuple[list[Element], str]:
+    texts = [" ".join(printable_words(unescaped(word.text or "", account))) for word in words]
+    printed = [word for word, text in zip(words, texts, strict=True) if text]
+    line = " ".join(filter(None, texts))
+    return printed, line[:-1] + "-" if line.endswith(SOFT_HYPHENS) else line
 
 
 def _leaf_and_name(page: Element) -> tuple[int | None, str]:
-    parameter = next((each for each in page.iterchildren("PARAM") if each.get("name") == "PAGE"), None)
+    parameter = next((each for each in page.iterchildren("{*}PARAM") if each.get("name") == "PAGE"), None)
     name = page.get("usemap", "") if parameter is None else parameter.get("value", "")
     return last_number(bare_name(name)), name
-
-
-def _word(word: Element) -> Word:
-    coords = word.get("coords", "").split(",")
-    if len(coords) < 4:
-        raise FormatError("a WORD has fewer than four coords", line=word.sourceline)
-    left, bottom, right, top = (number(word, "coords", value) for value in coords[:4])
-    return word.text or "", (left, top, right, bottom)

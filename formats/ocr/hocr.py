@@ -2,22 +2,39 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from lxml import etree
 
+from formats.account import ALTERNATIVES, Remark
 from formats.errors import FormatError
-from formats.page import Box, PageText, Word, build_page, rows_in_box
+from formats.ocr import hocr_alternatives
+from formats.ocr.hocr_alternatives import classes, drop_alternatives
+from formats.ocr.ordering import in_stated_order
+from formats.ocr.zones import Role, ZoneReader
+from formats.page import NOWHERE, Box, Measure, PageText, build_page, box_of_points
 from formats.text import read_text
-from formats.xml import Element, number
+from formats.xml import Element, all_text, number
 
+OUTSIDE_PAGES = Remark("left out {} outside the hOCR's pages", "word")
 _LINE_CLASSES = frozenset(
     {"ocr_line", "ocrx_line", "ocr_header", "ocr_footer", "ocr_textfloat", "ocr_caption", "ocr_pageno"}
 )
 _WORD_CLASSES = frozenset({"ocrx_word", "ocr_word"})
-_STRUCTURE = _LINE_CLASSES | _WORD_CLASSES | {"ocr_par", "ocr_carea", "ocrx_block"}
+_INLINE_CLASSES = frozenset(
+    {"ocr_cinfo", "ocrx_cinfo", "ocr_glyph", "ocr_glyphs", "ocr_symbol", "ocr_dropcap", "ocr_math", "ocr_chem"}
+)
+_BREAKING_TAGS = frozenset(
+    {"br", "hr", "p", "div", "li", "dt", "dd", "tr", "td", "th", "caption", "blockquote", "pre", "section"}
+    | {f"h{level}" for level in range(1, 7)}
+)
 _BBOX = re.compile(r"(?:^|;)\s*bbox\s+([^;]*)")
+_POLYGON = re.compile(r"(?:^|;)\s*poly\s+([^;]*)")
+_ORDER = re.compile(r"(?:^|;)\s*order\s+([0-9]{1,9})")
 _IMAGE = re.compile(r"""(?:^|;)\s*(?:image|file)\s+(?:"([^"]*)"|([^;]*))""")
+_PAGE_CLASS = re.compile(r"ocr_page\b")
+_TAG = re.compile(r"<(\w+)")
 _DOCUMENT_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _OCROPUS = re.compile(r"""content=["']ocropus-0\.4""")
 _CHUNK = 2**18
@@ -32,71 +49,101 @@ def parse(markup: str) -> Iterator[PageText]:
     if not _DOCUMENT_END.search(markup[-4096:]):
         raise FormatError("the hOCR is cut short: it has no closing </html>", line=markup.count("\n") + 1)
     from_bottom = bool(_OCROPUS.search(markup[:4096]))
-    parser = etree.HTMLPullParser(events=("end",), tag="div", no_network=True, encoding="utf-8")
-    content = markup.encode()
+    has_alternatives = bool(hocr_alternatives.SIGNS.search(markup))
+    parser = etree.HTMLPullParser(
+        events=("end",), tag=_page_tags(markup), no_network=True, encoding="utf-8", remove_comments=True
+    )
+    last = None  # held back, to bear the account of what is outside every page
+    root = None
+    # Files that were joined end to end have several ends, and the parser would stop at the first.
+    for element in _ended(parser, _DOCUMENT_END.sub("", markup).encode()):
+        if "ocr_page" in classes(element):
+            if last:
+                yield last
+            last = _page(element, from_bottom, has_alternatives)
+            root = element.getroottree().getroot()
+            element.clear(keep_tail=True)
+    if last and root is not None:
+        last.account[OUTSIDE_PAGES] += _words_outside_pages(root)
+        yield last
+
+
+def _page_tags(markup: str) -> list[str]:
+    """A page is nearly always a <div>. To be told of every element's end would be slow."""
+    starts = (markup.rfind("<", 0, found.start()) for found in _PAGE_CLASS.finditer(markup))
+    return ["div", *{tag[1].lower() for start in starts if (tag := _TAG.match(markup, start))}]
+
+
+def _ended(parser: "etree.HTMLPullParser", content: bytes) -> Iterator[Element]:
     for start in range(0, len(content), _CHUNK):
         parser.feed(content[start : start + _CHUNK])
-        for _, element in parser.read_events():
-            if "ocr_page" in _classes(element):
-                yield _page(element, from_bottom)
-                element.clear()
+        yield from (element for _, element in parser.read_events())
+    parser.close()
+    for fault in parser.feed_error_log.filter_from_fatals():
+        raise FormatError(f"the hOCR is damaged ({fault.message.strip()}); check that its tags close", line=fault.line)
+    yield from (element for _, element in parser.read_events())
 
 
-def _page(page: Element, from_bottom: bool) -> PageText:
-    _, _, width, height = _box(page)
-    lines = list(_lines(page))
+def _words_outside_pages(root: Element) -> int:
+    """From what is left of the document once its pages are cleared."""
+    etree.strip_elements(root, "head", "title", "script", "style", with_tail=False)
+    for element in root.iter("*"):
+        if classes(element) & (_LINE_CLASSES | _WORD_CLASSES) and all_text(element).strip():
+            raise FormatError(
+                "this text is in no ocr_page; look for a closing tag too many before it", line=element.sourceline
+            )
+    return sum(len(text.split()) for text in root.itertext())
+
+
+def _page(page: Element, from_bottom: bool, has_alternatives: bool) -> PageText:
+    for inner in page.iterancestors():
+        if "ocr_page" in classes(inner):
+            raise FormatError("this page starts inside another; close the one before it", line=page.sourceline)
+    reader = _Reader()
+    etree.strip_elements(page, "script", "style", with_tail=False)
+    if has_alternatives:
+        reader.account[ALTERNATIVES] += drop_alternatives(page)
+    _put_in_order(page)
+    _, _, width, height = reader.box(page) or NOWHERE
+    lines = list(reader.lines(page))
     if from_bottom:  # OCRopus measures upwards from the foot of the page
         edges = [edge for line in lines for _, box in line for edge in box[1::2]] or [0]
         foot = height or max(edges) + min(edges)
         lines = [[(text, (b[0], foot - b[3], b[2], foot - b[1])) for text, b in line] for line in lines]
     image = _IMAGE.search(page.get("title", ""))
-    return build_page(lines, width, height, image_name=(image[1] or image[2] or "").strip() if image else "")
+    image_name = (image[1] or image[2] or "").strip() if image else ""
+    built = build_page(lines, width, height, image_name=image_name, account=reader.account)
+    return replace(built, unsized=Measure(from_bottom=from_bottom)) if built.unsized else built
 
 
-def _lines(parent: Element) -> Iterator[list[Word]]:
-    """A line is whatever holds words directly: a header may be a line itself, or a block of lines."""
-    if not any(_classes(child) & _STRUCTURE for child in parent.iterdescendants("*")):
-        for line_break in parent.iter("br"):
-            line_break.tail = "\n" + (line_break.tail or "")
-        yield from rows_in_box("".join(parent.itertext()), _box(parent))  # text that is in no line
-        return
-    loose_words: list[Word] = []
-    for element in parent.iterchildren("*"):
-        if _classes(element) & _WORD_CLASSES:
-            loose_words.append((_word_text(element), _box(element)))
-        elif _classes(element) & _LINE_CLASSES and not _descendants(element, _LINE_CLASSES):
-            words = [word for word in _descendants(element, _WORD_CLASSES) if not _inside_word(word)]
-            whole_line = [("".join(element.itertext()), _box(element))]
-            yield [(_word_text(word), _box(word)) for word in words] or whole_line
-        else:
-            yield from _lines(element)
-    if loose_words:
-        yield loose_words
+def _put_in_order(page: Element) -> None:
+    for parent in page.xpath("descendant-or-self::*[*[contains(@title, 'order')]]"):
+        parent[:] = in_stated_order(parent[:], _stated_place)
 
 
-def _classes(element: Element) -> set[str]:
-    return set(element.get("class", "").split())
+def _stated_place(element: Element) -> list[int] | None:
+    found = _ORDER.search(element.get("title", ""))
+    return [int(found[1])] if found else None
 
 
-def _descendants(element: Element, classes: frozenset[str]) -> list[Element]:
-    return [child for child in element.iterdescendants("*") if _classes(child) & classes]
+class _Reader(ZoneReader):
+    def role(self, element: Element) -> Role:
+        names = classes(element)
+        if names & _WORD_CLASSES:
+            return Role.WORD
+        if names & _LINE_CLASSES:  # a header may be a line itself, or a block of lines
+            holds_lines = any(classes(inner) & _LINE_CLASSES for inner in element.iterdescendants("*"))
+            return Role.BLOCK if holds_lines else Role.LINE
+        if any(name.startswith("ocr") for name in names - _INLINE_CLASSES):
+            return Role.BLOCK
+        return Role.BREAK if element.tag in _BREAKING_TAGS else Role.INLINE
 
-
-def _inside_word(element: Element) -> bool:
-    parent = element.getparent()
-    return parent is not None and bool(_classes(parent) & _WORD_CLASSES)
-
-
-def _word_text(word: Element) -> str:
-    # A word with a box per character has each on a line of its own.
-    return "".join(piece.strip() for piece in word.itertext())
-
-
-def _box(element: Element) -> Box:
-    found = _BBOX.search(element.get("title", ""))
-    if not found:
-        return 0, 0, 0, 0
-    values = [number(element, "bbox", value) for value in found[1].split()]
-    if len(values) != 4:
-        raise FormatError("a bbox does not have four numbers", line=element.sourceline)
-    return values
+    def box(self, element: Element) -> Box | None:
+        title = element.get("title", "")
+        if found := _BBOX.search(title):
+            values = [number(element, "bbox", value) for value in found[1].split()]
+            if len(values) != 4:
+                raise FormatError("a bbox does not have four numbers", line=element.sourceline)
+            return values
+        found = _POLYGON.search(title)
+        return box_of_points([number(element, "poly", value) for value in found[1].split()]) if found else None
