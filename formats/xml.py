@@ -18,7 +18,12 @@ def stream_elements(path: Path, name: str) -> Iterator[Element]:
     with opened(path) as stream:
         try:
             for _, element in etree.iterparse(
-                stream, tag=f"{{*}}{name}", resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+                stream,
+                tag=f"{{*}}{name}",
+                resolve_entities=False,
+                no_network=True,
+                remove_comments=True,
+                remove_pis=True,
             ):
                 _refuse_entities(element)
                 yield element

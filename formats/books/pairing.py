@@ -1,7 +1,8 @@
 """Putting a book's pages in order, each with its text, its image and its leaf number."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Generic, TypeVar
@@ -13,6 +14,7 @@ from formats.account import notes_from
 from formats.books.files import SourceFile
 from formats.books.grouping import BookFiles
 from formats.errors import FormatError, blaming
+from formats.geometry import lies_across
 from formats.lines import PageLines, lines_of
 from formats.metadata import read_scandata
 from formats.names import bare_name, last_number, name_shape, some
@@ -44,7 +46,8 @@ class Leaf(Generic[Text]):
 def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
     """Adds to the book's notes whatever it leaves out."""
     leaves = [leaf for file in book.ocr for leaf in _read_text(file, book.whole, lines_only)]
-    frames = [Frame(file, index) for file in book.images for index in _frames(file)]
+    scans = _without_damaged_strays(book, leaves)
+    frames = [Frame(file, index) for file in scans for index in _frames(file)]
     shown: dict[int, bool] = {}
     if book.scandata:
         with blaming(book.scandata.shown):
@@ -70,9 +73,7 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
     elif hidden := [str(leaf.number) for leaf in leaves if not shown.get(leaf.number, True)]:
         book.notes.append(f"its scandata hides these leaves, so they were left out: {some(hidden)}")
         leaves = [leaf for leaf in leaves if shown.get(leaf.number, True)]
-    paired = {leaf.frame.file for leaf in leaves if leaf.frame}
-    if spare := [image.place.name for image in book.images if image not in paired]:
-        book.notes.append(f"these images belong to none of its pages: {some(spare)}")
+    book.notes += _notes_on_scans(leaves, scans)
     book.notes += notes_from((leaf.number, leaf.text.account) for leaf in leaves if leaf.text)
     if not leaves:
         raise FormatError("it has no pages", file=book.shown)
@@ -101,9 +102,63 @@ def _read_text(file: SourceFile, whole: bool, lines_only: bool) -> list[Leaf]:
         return leaves
 
 
+@contextmanager
+def refusing_the_book() -> Iterator[None]:
+    """For reading a page's image: without it, the book would lack a page or a scan."""
+    try:
+        yield
+    except FormatError as error:
+        raise FormatError(f"{error.cause}, so its whole book was refused; replace this image or remove it") from error
+
+
 def _frames(file: SourceFile) -> list[int]:
-    with blaming(file.shown):
+    with blaming(file.shown), refusing_the_book():
         return images.page_frames(file.path)
+
+
+def _without_damaged_strays(book: BookFiles, leaves: list[Leaf]) -> list[SourceFile]:
+    """A stray is an image that is named like no other file of the book, and that no OCR names."""
+    shapes = Counter(name_shape(file.stem) for file in (*book.ocr, *book.images))
+    named = set(map(_named_image, leaves))
+    kept = []
+    notes = []
+    for image in book.images:
+        try:
+            if shapes[name_shape(image.stem)] == 1 and image.stem.casefold() not in named:
+                with blaming(image.shown):
+                    images.check(image.path)
+            kept.append(image)
+        except FormatError as error:
+            notes.append(f"{image.place.name} is not named like its pages, and was left out: {error.cause}")
+    if not kept and not leaves:
+        return book.images  # they are all that it has, so it is refused for them
+    book.notes += notes
+    return kept
+
+
+def _notes_on_scans(leaves: list[Leaf], scans: list[SourceFile]) -> Iterator[str]:
+    paired = {leaf.frame.file for leaf in leaves if leaf.frame}
+    if spare := [image.place.name for image in scans if image not in paired]:
+        yield f"these images belong to none of its pages: {some(spare)}"
+    if paired and (bare := [_shown(leaf) for leaf in leaves if not leaf.frame]):
+        yield f"these pages have no image: {some(bare)}"
+    if across := [_shown(leaf) for leaf in leaves if _scan_lies_across(leaf)]:
+        yield f"word boxes will not fit these pages, whose scans are turned or cut unlike their OCR: {some(across)}"
+
+
+def _shown(leaf: Leaf) -> str:
+    return leaf.name or f"leaf {leaf.number}"
+
+
+def _scan_lies_across(leaf: Leaf) -> bool:
+    if not isinstance(leaf.text, PageText) or not leaf.text.text or not leaf.frame or leaf.frame.file.format is PDF:
+        return False
+    path, index = leaf.frame.file.path, leaf.frame.index
+    try:
+        across = lies_across(leaf.text, images.size_of(path, index))
+        return across and images.orientation_of(path, index) not in images.QUARTER_TURNS
+    except FormatError:
+        return False  # reported when the scan is read
 
 
 def _named_image(leaf: Leaf) -> str:

@@ -6,8 +6,9 @@ from typing import cast
 
 from formats import images
 from formats.books.grouping import BookFiles
-from formats.books.pairing import Frame, Leaf, arrange_leaves
+from formats.books.pairing import Frame, Leaf, arrange_leaves, refusing_the_book
 from formats.errors import blaming
+from formats.geometry import fitted_to
 from formats.images import Scan
 from formats.lines import PageLines, lines_of
 from formats.ocr import PDF, pdf, tesseract
@@ -40,7 +41,7 @@ def read_page(leaf: Leaf[PageText], ocr_language: str | None) -> BookPage:
             scan = _read_scan(leaf.frame)
             if ocr_language and needs_ocr(leaf):
                 text = tesseract.recognise(scan, ocr_language)
-        text = text.scaled_to(scan.width, scan.height)
+        text = fitted_to(text, scan)
     return BookPage(leaf.number, text, scan, leaf.name)
 
 
@@ -56,8 +57,10 @@ def read_lines(book: BookFiles, ocr_language: str | None) -> dict[int, PageLines
 
 
 def _read_scan(frame: Frame) -> Scan:
-    read = pdf.render if frame.file.format is PDF else images.read_scan
-    return read(frame.file.path, frame.index)
+    if frame.file.format is PDF:
+        return pdf.render(frame.file.path, frame.index)
+    with refusing_the_book():
+        return images.read_scan(frame.file.path, frame.index)
 
 
 def digest_of_files(book: BookFiles) -> str:

@@ -13,6 +13,8 @@ from formats.xml import Element, local_name, numbers, stream_elements
 TURNED = Remark("FineReader turned {} before reading, so word boxes may not fit the scans", "page")
 _BLOCKS = frozenset({"block", "row", "cell", "text", "par"})
 
+_Piece = tuple[str, Element | None]  # text, and the character element that boxes it
+
 
 def read(path: Path) -> Iterator[PageText]:
     for page in stream_elements(path, "page"):
@@ -50,16 +52,13 @@ class _Reader(ZoneReader):
             return [(self.text(" ".join(map(_joined, runs))), line_box)]
         words: list[Word] = []
         for run, box, next_box in zip(runs, boxes, [*boxes[1:], None], strict=True):
-            box = box or gap_between(words[-1][1] if words else None, next_box, line_box)
-            words.append((self.text(_joined(run)), box))
+            placed = box or gap_between(words[-1][1] if words else None, next_box, line_box)
+            words.append((self.text(_joined(run)), placed))
         return words
 
-    def _box_of_letters(self, run: list["_Piece"]) -> Box | None:
+    def _box_of_letters(self, run: list[_Piece]) -> Box | None:
         boxes = [box for _, letter in run if letter is not None and (box := self.box(letter))]
         return enclosing(boxes) if boxes else None
-
-
-_Piece = tuple[str, Element | None]  # text, and the character element that boxes it
 
 
 def _pieces(parent: Element) -> Iterator[_Piece]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from formats.account import ALTERNATIVES, Account, Remark
 from formats.ocr.alto_order import lines_in_order
-from formats.page import NOWHERE, Box, Measure, PageText, Word, build_page, box_of_points
+from formats.page import NOWHERE, Box, Measure, PageText, Word, box_of_points, build_page
 from formats.xml import Element, all_text, local_name, numbers, points, stream_elements, unread_words
 
 UNSIZED = Remark("the ALTO gives no size for {} and does not measure in pixels, so word boxes may be off", "page")

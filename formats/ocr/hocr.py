@@ -13,7 +13,7 @@ from formats.ocr import hocr_alternatives
 from formats.ocr.hocr_alternatives import classes, drop_alternatives
 from formats.ocr.ordering import in_stated_order
 from formats.ocr.zones import Role, ZoneReader
-from formats.page import NOWHERE, Box, Measure, PageText, build_page, box_of_points
+from formats.page import NOWHERE, Box, Measure, PageText, box_of_points, build_page
 from formats.text import read_text
 from formats.xml import Element, all_text, number
 

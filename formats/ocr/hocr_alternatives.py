@@ -9,6 +9,8 @@ from formats.xml import Element, all_text
 _REJECTED = "rejected"  # a tag of our own, for what is to be taken out
 _CHOICE_HOLDERS = frozenset({"ocrx_cinfo", "ocr_cinfo", "ocr_glyphs"})
 _CHOICE_CLASSES = frozenset({"ocrx_cinfo", "ocr_cinfo", "ocr_glyph"})
+_MAY_HOLD_READINGS = ".//*[contains(@class, 'alternatives') or del]"
+_MAY_BE_CHOICES = ".//*[starts-with(@id, 'choice_') or parent::*[contains(@class, 'cinfo') or @class = 'ocr_glyphs']]"
 # Whether a file is worth searching.
 SIGNS = re.compile(r"alternatives|<del\b|<DEL\b|choice_|x_confs|ocr_glyphs")
 
@@ -34,14 +36,14 @@ def _drop(page: Element, readings: list[Element]) -> int:
 def _marked_as_alternatives(page: Element) -> list[Element]:
     """The specification's way: <ins> holds the preferred reading, and each <del> another."""
     rejected = []
-    for group in page.iter("*"):
+    for group in page.xpath(_MAY_HOLD_READINGS):
         is_group = "alternatives" in classes(group)
         readings = [child for child in group if "alt" in classes(child) or (is_group and child.tag in ("ins", "del"))]
         if not is_group and all(reading.tag != "del" for reading in readings):
             continue
         readings = readings or group[:]
         preferred = [reading for reading in readings if reading.tag != "del"]
-        if not preferred and not _has_text_besides(group, readings):
+        if not preferred and not _has_text_besides(group.getparent() if is_group else group, readings):
             preferred = readings
         rejected += [reading for reading in readings if reading not in preferred[:1]]
         if is_group and not (group.text or "").strip():  # its indentation must not part a word
@@ -54,7 +56,7 @@ def _marked_as_alternatives(page: Element) -> list[Element]:
 def _choices_of_letters(page: Element) -> list[Element]:
     """Tesseract's way: after a word's text come lists of the letters that it might have had, the best first."""
     by_word: dict[Element, dict[Element, list[Element]]] = {}
-    for element in page.iterdescendants("*"):
+    for element in page.xpath(_MAY_BE_CHOICES):
         holder = element.getparent()
         if holder is not None and _is_choice(element, holder):
             outside = (each for each in element.iterancestors() if not classes(each) & {*_CHOICE_HOLDERS, "ocr_symbol"})

@@ -11,7 +11,7 @@ from pathlib import Path
 from formats.account import ALTERNATIVES, Account, Remark
 from formats.errors import FormatError
 from formats.ocr.pagexml_order import by_index, in_order, inner_regions, regions_in_order
-from formats.page import NOWHERE, Box, PageText, Word, build_page, enclosing, gap_between, box_of_points, rows_in_box
+from formats.page import NOWHERE, Box, PageText, Word, box_of_points, build_page, enclosing, gap_between, rows_in_box
 from formats.xml import Element, all_text, numbers, points, stream_elements, unread_words
 
 CORRECTED_LINES = Remark("in {} the words differ from the line's own text, which was read instead", "line")

@@ -1,16 +1,25 @@
 """PDF: the text layer, and a picture of each page. PDFium is not thread-safe, so call from one thread."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pypdfium2 as pdfium
 
+from formats.account import Account, Remark
 from formats.errors import FormatError
+from formats.geometry import oriented
 from formats.images import Scan, encode_scan
 from formats.page import Box, PageText, Word, build_page, enclosing
 
+OUTSIDE_THE_PAGE = Remark("left out {} outside the part of the PDF's page that is shown", "word")
+UNNAMED_CHARACTERS = Remark("left out {} that the PDF's fonts draw but do not name", "character")
+COMMENTS = Remark("left out the text of {} added to the PDF", "comment")
+_ORIENTATIONS = {90: 6, 180: 3, 270: 8}  # EXIF's, by clockwise turn
+_SAMPLED_CHARACTERS = 60
 _DOTS_PER_POINT = 300 / 72
 _LONGEST_SIDE = 3600
 _LINE_END_HYPHENS = "\x02\ufffe"
@@ -32,8 +41,46 @@ def read(path: Path) -> Iterator[PageText]:
     with _document(path) as document:
         for page in document:
             with closing(page):
-                width, height = (round(side * _scale(page)) for side in page.get_size())
-                yield build_page(_lines(page, width, height), width, height)
+                yield _page(page)
+
+
+def _page(page: pdfium.PdfPage) -> PageText:
+    """Lines are found with the text upright, and then turned as the page is shown."""
+    shown = page.get_rotation()
+    layer = page.get_textpage()
+    upright = _turn_that_rights(layer, shown)
+    if upright != shown:
+        page.set_rotation(upright)  # in memory only
+        layer = page.get_textpage()
+    account = Account({COMMENTS: _count_comments(page)})
+    width, height = (round(side * _scale(page)) for side in page.get_size())
+    text = build_page(_lines(page, layer, width, height, account), width, height, account=account)
+    return text if upright == shown else oriented(text, _ORIENTATIONS[(shown - upright) % 360])
+
+
+def _turn_that_rights(layer: pdfium.PdfTextPage, shown: int) -> int:
+    """The clockwise turn of the page, in degrees, that sets most of its text upright."""
+    count = layer.count_chars()
+    turns: Counter[int] = Counter()
+    for index in range(0, count, 1 + count // _SAMPLED_CHARACTERS):
+        matrix = pdfium.raw.FS_MATRIX()
+        if not pdfium.raw.FPDFText_IsGenerated(layer, index) and pdfium.raw.FPDFText_GetMatrix(layer, index, matrix):
+            angle = math.degrees(math.atan2(matrix.b, matrix.a))
+            turns[round(angle / 90) % 4 * 90 if math.isfinite(angle) else shown] += 1
+    return max([shown, *turns], key=turns.__getitem__)
+
+
+def _count_comments(page: pdfium.PdfPage) -> int:
+    count = 0
+    for index in range(pdfium.raw.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.raw.FPDFPage_GetAnnot(page, index)
+        kind = pdfium.raw.FPDFAnnot_GetSubtype(annotation)
+        if kind not in (pdfium.raw.FPDF_ANNOT_LINK, pdfium.raw.FPDF_ANNOT_POPUP):
+            # The size counts two bytes for the end of the string.
+            sizes = (pdfium.raw.FPDFAnnot_GetStringValue(annotation, key, None, 0) for key in (b"Contents", b"V"))
+            count += max(sizes) > 2
+        pdfium.raw.FPDFPage_CloseAnnot(annotation)
+    return count
 
 
 def render(path: Path, index: int) -> Scan:
@@ -46,8 +93,9 @@ def _scale(page: pdfium.PdfPage) -> float:
     return float(min(_DOTS_PER_POINT, _LONGEST_SIDE / max(page.get_size())))
 
 
-def _lines(page: pdfium.PdfPage, width: int, height: int) -> list[list[Word]]:
-    layer = page.get_textpage()
+def _lines(
+    page: pdfium.PdfPage, layer: pdfium.PdfTextPage, width: int, height: int, account: Account
+) -> list[list[Word]]:
     to_pixels = pdfium.PdfPosConv(page, (0, 0, width, height, 0)).to_bitmap
 
     def character_box(index: int) -> Box:
@@ -61,6 +109,10 @@ def _lines(page: pdfium.PdfPage, width: int, height: int) -> list[list[Word]]:
     previous_end = 0
     for found in _WORD.finditer(text):
         box = enclosing([character_box(index) for index in range(*found.span())])
+        if not _is_shown(box, width, height):
+            account[OUTSIDE_THE_PAGE] += 1
+            continue
+        account[UNNAMED_CHARACTERS] += found[0].count("\0")
         # PDFium gives characters beyond the basic plane as two surrogates.
         word = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         if word[-1:] in _LINE_END_HYPHENS:
@@ -74,6 +126,13 @@ def _lines(page: pdfium.PdfPage, width: int, height: int) -> list[list[Word]]:
             lines[-1].append((word, box))
         previous_end = found.end()
     return lines
+
+
+def _is_shown(box: Box, width: int, height: int) -> bool:
+    """By its middle, so that a word across the fold of a cropped spread is on one page only."""
+    left, top, right, bottom = box
+    at_the_top = top <= 0 <= bottom  # where the Archive's PDFs put lone punctuation
+    return 0 <= (left + right) / 2 < width and (at_the_top or 0 <= (top + bottom) / 2 < height)
 
 
 def _place_after_break(lines: list[list[Word]], word: str, box: Box) -> None:

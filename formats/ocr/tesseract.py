@@ -22,7 +22,8 @@ def recognise(scan: Scan, language: str) -> PageText:
     load_picture(scan.content).save(picture, "PPM")
     try:
         run = subprocess.run(
-            ["tesseract", "stdin", "stdout", "-l", language, "hocr"],
+            # Not `hocr`, which names a config file that a folder of languages may lack.
+            ["tesseract", "stdin", "stdout", "-l", language, "-c", "tessedit_create_hocr=1"],
             input=picture.getvalue(),
             capture_output=True,
             timeout=_TIME_LIMIT_SECONDS,
