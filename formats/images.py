@@ -3,7 +3,7 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -149,7 +149,7 @@ def _decode_small(image: Image.Image, longest_side: int) -> None:
 
 def _upright(image: Image.Image) -> Image.Image:
     """In at most eight bits a colour, on white paper."""
-    tags = dict(getattr(image, "tag_v2", {}))
+    tags = getattr(image, "tag_v2", {})
     image.load()  # which turns a TIFF
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
@@ -162,7 +162,7 @@ def _upright(image: Image.Image) -> Image.Image:
     return image if image.mode in ("1", "L", "RGB") else image.convert("RGB")
 
 
-def _eight_bit_grey(samples: NDArray[Any], tags: dict[int, Any]) -> Image.Image:
+def _eight_bit_grey(samples: NDArray[Any], tags: Mapping[int, Any]) -> Image.Image:
     """Pillow neither scales nor inverts deep greys: it would clip them."""
     bits = tags.get(ExifTags.Base.BitsPerSample, (16,))[0]
     unsigned = tags.get(ExifTags.Base.SampleFormat, (_UNSIGNED,))[0] == _UNSIGNED
