@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Writing
+from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Writing, whole_number
 from formats.annotated.layers import into_layers
 from formats.annotated.metadata import BOOKKEEPING, beside, is_named_by_id, name_and_metadata
 from formats.annotated.records import Record, checked_tokens, json_line, optional_text, read_records, text_of
@@ -79,8 +79,9 @@ def _class_label(scores: Record, reading: Reading) -> str:
 
 
 def _read_tokens(tokens: list[Record], document: Document, reading: Reading) -> None:
-    document.tokens = checked_tokens(document.text, ((token["start"], token["end"]) for token in tokens))
-    words = [token for token in tokens if document.text[token["start"] : token["end"]].strip()]
+    extents = [(whole_number(token["start"]), whole_number(token["end"])) for token in tokens]
+    document.tokens = checked_tokens(document.text, extents)
+    words = [token for token, (start, end) in zip(tokens, extents, strict=True) if document.text[start:end].strip()]
     for name in _COLUMNS:
         if any(word.get(name) for word in words):
             document.columns[name] = [optional_text(word.get(name)) for word in words]

@@ -83,3 +83,9 @@ def test_books_and_people_match_in_any_case(tmp_path):
     rows = ["Odes,1,A,ann", "odes,2,B,Ann", "odes,3,B,ann", "odes,1,A,bob", "ODES,2,A,bob", "odes,3,B,bob"]
     write(tmp_path, {"a.csv": "\n".join(["book,leaf,label,annotator", *rows])})
     assert run("agreement", tmp_path / "a.csv")["kappa"] == pytest.approx(0.4)
+
+
+def test_agreement_reads_the_encoding_that_it_is_given(tmp_path):
+    rows = "Иван\tB-PER\nшёл\tO\n"
+    write(tmp_path, {"a.conll": rows.encode("koi8-r"), "b.conll": rows.encode("koi8-r")})
+    assert run("agreement", tmp_path / "a.conll", tmp_path / "b.conll", "--encoding", "koi8-r")["span_f1"] == 1

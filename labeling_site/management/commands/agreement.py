@@ -11,6 +11,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from api_base.arguments import add_encoding_argument
+from api_base.commands import reporting_encodings
 from formats.annotated.documents import Reading
 from formats.errors import FormatError
 from labeling_site.management.annotators import People, opened_source, people_of
@@ -68,12 +70,13 @@ class Command(BaseCommand):
         parser.add_argument("--labels", action="append", default=[], metavar="L,L", help="only these")
         parser.add_argument("--merge", action="store_true", help="treat the labels as one, and keep outermost spans")
         add_reading_arguments(parser)
+        add_encoding_argument(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def handle(self, *_: Any, **options: Any) -> None:
         reading = Reading(mapping_of(options["map"]), columns=options["column"])
         try:
-            with tempfile.TemporaryDirectory() as scratch:
+            with tempfile.TemporaryDirectory() as scratch, reporting_encodings(self, options["encoding"]):
                 sources = [opened_source(each, Path(scratch, str(n))) for n, each in enumerate(options["sources"])]
                 people = people_of(options["sources"], read_all(self, sources, reading, options["from"]), reading)
         except FormatError as error:
