@@ -41,6 +41,11 @@ class Report:
     failed: list[Failure] = field(default_factory=list)
     fixes: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # those notes that say what was left out or assumed
+
+    def warn(self, note: str) -> None:
+        self.notes.append(note)
+        self.warnings.append(note)
 
     def summary(self, dry_run: bool) -> str:
         added = "to add" if dry_run else "added"
@@ -65,6 +70,7 @@ class AnnotationImport:
         self._placer = Placer(project)
         self._plan = Planner(project, options, self._placer)
         self._notes: dict[PurePath, list[str]] = {}
+        self._credits: dict[PurePath, list[str]] = {}  # of the accepted files
         self._formats: dict[PurePath, str] = {}
         self._passed_over = Notes()  # files
         self._accepted: list[str] = []  # files
@@ -81,6 +87,7 @@ class AnnotationImport:
             with self._reporting(path):
                 plan = self._plan.add(documents, self._formats[path], named_by_path=names[path][1])
                 self.report.unchanged += plan.unchanged
+                self._credits[path] = plan.credits
                 self._notes[path][:0] = plan.notes
                 accepted[path] = documents
         self._plan_texts(accepted, {path: work for path, (work, _) in names.items()})
@@ -97,7 +104,7 @@ class AnnotationImport:
         entered = entering.run(by, lambda share, doing: self._on_progress(0.4 + 0.6 * share, doing))
         if entered < self.report.added:
             late = self.report.added - entered
-            self.report.notes.append(f"Answers left out, since their authors began those pages meanwhile: {late:,}")
+            self.report.warn(f"Answers left out, since their authors began those pages meanwhile: {late:,}")
             self.report.added = entered
 
     @contextmanager
@@ -158,10 +165,14 @@ class AnnotationImport:
             report.notes.append(f"New labels, which Settings can rename or merge: {', '.join(labels)}")
         if authors := sorted(self._plan.new_authors):
             report.notes.append(f"New members, who cannot sign in until they are invited: {', '.join(authors)}")
-        report.notes += self._passed_over.notes
-        for path, notes in self._notes.items():
-            if notes and printable(str(path)) in self._accepted:
-                report.notes.append(f"{printable(str(path))}: {'. '.join(notes)}")
+        for note in self._passed_over.notes:
+            report.warn(note)
+        for path, credits in self._credits.items():
+            note = f"{printable(str(path))}: {'. '.join(credits + self._notes[path])}"
+            if self._notes[path]:
+                report.warn(note)
+            elif credits:
+                report.notes.append(note)
 
     def description(self) -> str:
         counts = {"text": self.report.texts, "answer": len(self._plan.answers)}

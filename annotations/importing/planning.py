@@ -45,7 +45,8 @@ class Standing(Enum):
 class FilePlan:
     answers: dict[Slot, Document] = field(default_factory=dict)  # the new ones, each cut to its page
     unchanged: int = 0
-    notes: list[str] = field(default_factory=list)
+    credits: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what was left out or assumed
     numbers: dict[str, Credit] = field(default_factory=dict)  # by author, for those whose name is a number
 
 
@@ -86,7 +87,7 @@ class Planner:
         for author, (_, source) in plan.numbers.items():
             if author in new_authors:
                 self.numbered_by.setdefault(author, source)
-        plan.notes[:0] = _credits(answers)
+        plan.credits = _credits(answers)
         return plan
 
     def _by_slot(self, documents: list[Document], crediting: Crediting, plan: FilePlan) -> dict[Slot, Document]:

@@ -6,6 +6,7 @@ import pytest
 
 from annotations.models import Gold
 from corpus.models import Page
+from jobs.models import Job
 from tests.support.files import zipped
 from tests.support.team import SpanTeam, Team, import_answers
 from tests.support.undoing import undo
@@ -43,6 +44,8 @@ def test_a_project_export_comes_in_with_its_people_and_its_unread_texts(team, ad
     preview = import_answers(team, contents, dry_run=True)
     assert any(note.startswith("Other files of the project export left out: 4") for note in preview["notes"])
     assert import_answers(team, contents)["failed"] == []
+    warnings = Job.objects.get(pk=preview["job"]["id"]).result["warnings"]
+    assert [name for name in ("ode.txt/ann", "tale.txt/ben") if name in str(warnings)] == ["tale.txt/ben"]
     assert counts(team) == {"ann": 4, "ben": 3, "CURATION_USER": 1}
     assert sorted(Page.objects.values_list("book__identifier", flat=True)) == ["hymn", "ode", "tale"]
     assert [task["page"]["text"] for task in team.hand(admin, preload=3)] == ["Nobody read this"]
