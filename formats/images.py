@@ -23,6 +23,7 @@ _JPEG_LONGEST_SIDE = 65_500
 _TIFF_STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _WHITE_IS_ZERO = 0
 _UNSIGNED = 1
+_NATIVE_ORDER = {"F;32BF": "F;32NF", "I;32BS": "I;32NS", "I;16BS": "I;16NS"}  # of Pillow's raw modes
 
 # Newspaper scans pass Pillow's warning threshold; MAX_PIXELS is the limit here.
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
@@ -150,6 +151,7 @@ def _decode_small(image: Image.Image, longest_side: int) -> None:
 def _upright(image: Image.Image) -> Image.Image:
     """In at most eight bits a colour, on white paper."""
     tags = getattr(image, "tag_v2", {})
+    _keep_libtiffs_byte_order(image)
     image.load()  # which turns a TIFF
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
@@ -160,6 +162,14 @@ def _upright(image: Image.Image) -> Image.Image:
         paper = Image.new("RGBA", image.size, "white")
         return Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
     return image if image.mode in ("1", "L", "RGB") else image.convert("RGB")
+
+
+def _keep_libtiffs_byte_order(image: Image.Image) -> None:
+    """libtiff unpacks to this machine's byte order. Pillow would swap signed and floating-point samples again."""
+    if isinstance(image, TiffImagePlugin.TiffImageFile) and image.use_load_libtiff and image.tile:
+        (tile,) = image.tile
+        if isinstance(tile.args, tuple) and tile.args[0] in _NATIVE_ORDER:
+            image.tile = [tile._replace(args=(_NATIVE_ORDER[tile.args[0]], *tile.args[1:]))]
 
 
 def _eight_bit_grey(samples: NDArray[Any], tags: Mapping[int, Any]) -> Image.Image:

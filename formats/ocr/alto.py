@@ -23,11 +23,18 @@ def read(path: Path) -> Iterator[PageText]:
         account[ALTERNATIVES] += sum(1 for _ in page.iter("{*}ALTERNATIVE", "{*}Variant"))
         lines = [_words(line, account) for line in lines_in_order(page)]
         built = build_page(lines, *_size(page), image_name="" if index else source.strip(), account=account)
-        units_per_inch = _UNITS_PER_INCH.get(unit.strip().lower())
-        if built.unsized and units_per_inch and built.text.strip():
-            account[UNSIZED] += 1
-            built = replace(built, unsized=Measure(units_per_inch))
-        yield built
+        yield _with_guessed_size(built, page, unit) if built.unsized else built
+
+
+def _with_guessed_size(built: PageText, page: Element, unit: str) -> PageText:
+    """Equal margins round the print space are a better guess than round the words."""
+    units_per_inch = _UNITS_PER_INCH.get(unit.strip().lower())
+    if units_per_inch and built.text.strip():
+        built.account[UNSIZED] += 1
+    left, top, right, bottom = _box(page.find("{*}PrintSpace")) or NOWHERE
+    if min(left + right, top + bottom) >= 1:
+        built = replace(built, width=round(left + right), height=round(top + bottom))
+    return replace(built, unsized=Measure(units_per_inch))
 
 
 def _size(page: Element) -> tuple[float, float]:

@@ -79,7 +79,10 @@ def read_lines(path: Path) -> Iterable[PageLines]:
     if len(corners) != len(coords) or not (abs(corners) < 1e9).all():
         return map(lines_of, read(path))  # which names the fault, and its line
     boxes = np.split(line_boxes(corners)[1:], np.cumsum([len(texts) for texts, *_ in pages]))
-    return [PageLines(texts, own, *rest) for (texts, *rest), own in zip(pages, boxes, strict=False)]
+    return [
+        PageLines(texts, own, leaf, name, account)
+        for (texts, leaf, name, account), own in zip(pages, boxes, strict=False)
+    ]
 
 
 def _is_all_its_text(page: Element, found: str) -> bool:

@@ -61,11 +61,17 @@ MARGINS = '<RightMargin HPOS="400" WIDTH="100"/><BottomMargin HPOS="0" VPOS="700
 
 
 @pytest.mark.parametrize(
-    ("unit", "margins", "scale", "notes"), [("pixel", "", 1, 0), ("mm10", MARGINS, 2, 0), ("inch1200", "", 0.25, 1)]
+    ("unit", "margins", "dpi", "scale", "notes"),
+    [
+        ("pixel", "", 300, 1, 0),
+        ("mm10", MARGINS, 300, 2, 0),
+        ("inch1200", "", 300, 0.25, 1),
+        ("mm10", '<PrintSpace HPOS="50" VPOS="50" WIDTH="400" HEIGHT="650"/>', 72, 2, 1),
+    ],
 )
-def test_a_page_with_no_size_is_not_rescaled_from_a_guess(tmp_path, unit, margins, scale, notes):
+def test_a_page_with_no_size_is_not_rescaled_from_a_guess(tmp_path, unit, margins, dpi, scale, notes):
     content = files.alto_of(margins + block("a"), "", "", unit)
-    scan = files.saved(Image.new("L", (1000, 1500)), "TIFF", dpi=(300, 300))
+    scan = files.saved(Image.new("L", (1000, 1500)), "TIFF", dpi=(dpi, dpi))
     (page,), given = pages_and_notes(tmp_path, {"p1.xml": content, "p1.tif": scan})
     assert page.text.boxes.tolist() == [[100 * scale, 100 * scale, 190 * scale, 150 * scale]]
     assert len(given) == notes

@@ -4,6 +4,7 @@ import re
 import shutil
 import struct
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -92,12 +93,15 @@ def test_boxes_measured_on_an_unturned_photograph_turn_with_it(tmp_path, orienta
     assert notes == []
 
 
-def grey_tiff(samples, bits, photometric, order):
-    """One row, uncompressed. Pillow writes few of these kinds."""
+def grey_tiff(samples, bits, photometric, order, deflated):
+    """One row. Pillow writes few of these kinds."""
     data = samples.astype(samples.dtype.newbyteorder(order)).tobytes()
     if bits == 12:
         data = bytes.fromhex("".join(f"{sample:03x}" for sample in samples))
-    tags = {256: len(samples), 257: 1, 258: bits, 259: 1, 262: photometric, 273: 8, 278: 1, 279: len(data)}
+    if deflated:
+        data = zlib.compress(data)
+    tags = {256: len(samples), 257: 1, 258: bits, 259: 8 if deflated else 1, 262: photometric}
+    tags |= {273: 8, 278: 1, 279: len(data)}
     tags[339] = "uif".index(samples.dtype.kind) + 1
     entries = b"".join(struct.pack(f"{order}HHIHH", tag, 3, 1, value, 0) for tag, value in tags.items())
     start = (b"II" if order == "<" else b"MM") + struct.pack(f"{order}HI", 42, 8 + len(data))
@@ -109,13 +113,15 @@ DEPTHS = [
 ]
 DEPTHS += [(32, "f4", white, photometric, "<") for white in (1, 255, 65535) for photometric in (0, 1)]
 DEPTHS += [(32, "f4", 1, 1, ">"), (32, "u4", 2**32 - 1, 1, "<"), (32, "i4", 65535, 1, "<"), (16, "i2", 32767, 1, "<")]
+DEPTHS += [(32, "i4", 65535, 1, ">"), (16, "i2", 32767, 1, ">")]
 
 
 @pytest.mark.parametrize(("bits", "kind", "full", "photometric", "order"), DEPTHS)
-def test_a_deep_tiff_is_black_on_white(tmp_path, bits, kind, full, photometric, order):
+@pytest.mark.parametrize("deflated", [False, True])
+def test_a_deep_tiff_is_black_on_white(tmp_path, bits, kind, full, photometric, order, deflated):
     shades = np.array([0, 51, 204, 255])
     samples = ((shades if photometric else 255 - shades) / 255 * full).astype(kind)
-    (page,) = read_pages(tmp_path, {"a.tif": grey_tiff(samples, bits, photometric, order)})
+    (page,) = read_pages(tmp_path, {"a.tif": grey_tiff(samples, bits, photometric, order, deflated)})
     assert pixels(page.scan).tolist() == [shades.tolist()]
 
 
