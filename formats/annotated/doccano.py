@@ -38,7 +38,7 @@ _KEYS_OF_LABELS = {
 }
 # doccano's import takes these for its own, and loses or refuses a row that has one.
 _RESERVED = (_KEYS - {"id"}) | {"name", "data", "filename", "upload_name", "example_uuid", "categories", "cls"}
-_BLANKS = {"cats": [], "Comments": []}
+_BLANKS: Record = {"cats": [], "Comments": []}
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
@@ -74,8 +74,8 @@ def _documents(reading: Reading, record: Record) -> Iterable[Document]:
 
 
 def _was_exported_by_doccano(record: Record) -> bool:
-    """Its rows have an id, and its comments or the old key for the text. Ours begin with the text."""
-    return "id" in record and ("Comments" in record or "text" not in record) and next(iter(record)) != "text"
+    """Its rows have an id, and its comments or the old key for the text. Ours begin with the text and label."""
+    return "id" in record and ("Comments" in record or "text" not in record) and list(record)[:2] != ["text", "label"]
 
 
 def _without_earlier_answer(record: Record, reading: Reading) -> Record:

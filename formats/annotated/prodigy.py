@@ -16,11 +16,13 @@ from formats.annotated.records import (
     records,
     text_of,
 )
+from formats.errors import FormatError
 from formats.text import read_text
 
 _KEYS = {"text", "spans", "tokens", "relations", "answer", "accept", "label", "_annotator_id", "_session_id"}
 _BOOKKEEPING = {"_input_hash", "_task_hash", "_view_id", "_timestamp", "_is_binary", "config"}
 _KEYS_OF_SPANS = {"start", "end", "label", "answer", "token_start", "token_end", "type", "input_hash"}
+_STATUSES = {"accept": LABELLED, "reject": SKIPPED, "ignore": SKIPPED, None: UNLABELLED}
 _YES_OR_NO_VIEWS = ("ner", "spans")
 
 
@@ -48,8 +50,10 @@ def _add(document: Document, first: Document, reading: Reading) -> None:
 
 def _view_and_document(reading: Reading, record: Record) -> Iterator[tuple[object, Document]]:
     text, answer = text_of(record["text"]), record.get("answer")
+    if answer not in _STATUSES:
+        raise FormatError(f"the answer is {str(answer)[:40]!r}, but must be accept, reject or ignore")
     who = optional_text(record.get("_annotator_id") or record.get("_session_id"))
-    document = Document(text, annotator=who, status={"accept": LABELLED, None: UNLABELLED}.get(answer, SKIPPED))
+    document = Document(text, annotator=who, status=_STATUSES[answer])
     others = (key for key in record if key not in _KEYS and key not in _BOOKKEEPING)
     document.meta = {key: record[key] for key in others if holds_something(record[key])}
     reading.note("Rejected examples, read as skipped", answer == "reject")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -64,6 +64,8 @@ def text_of(value: object) -> str:
 
 
 def optional_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():  # pandas writes user 1 as 1.0
+        value = int(value)
     return "" if value is None else text_of(str(value))
 
 
@@ -81,8 +83,10 @@ def leave_out_relations(record: Record, reading: Reading) -> None:
         reading.leave_out("Relations", name=str(label or ""))
 
 
-def leave_out_span_keys(span: Record, text: str, used: Collection[str], reading: Reading) -> None:
+def leave_out_span_keys(span: Record, text: str, used: Set[str], reading: Reading) -> None:
     """A span's `text` says nothing new if it is what the offsets mark."""
+    if span.keys() <= used:
+        return
     quoted = span.get("text")
     if isinstance(quoted, str) and not same_words(
         quoted, text[whole_number(span["start"]) : whole_number(span["end"])]

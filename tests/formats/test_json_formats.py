@@ -160,6 +160,24 @@ def test_json_min_tells_a_class_label_from_a_column_of_data(read, row, page_labe
     assert len(document.spans) == ("ner" in row)
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"text": TEXT, "id": 1, "ner": [PER], "annotator": 1.0, "annotation_id": 1, "source": "odes.txt"},
+        {"annotation_id": 1, "annotator": 1, "id": 1, "ner": [PER], "source": "odes.txt", "text": TEXT},
+    ],
+)
+def test_json_min_in_another_order_gives_no_class_label_and_says_so(read, row):
+    (document,), (note,) = read(row)
+    assert (len(document.spans), document.annotator, document.page_label) == (1, "1", "")
+    assert note.endswith("1 (source)")
+
+
+def test_prodigys_unknown_answer_is_no_skip(read):
+    with pytest.raises(FormatError, match="must be accept, reject or ignore"):
+        read({"text": TEXT, "_input_hash": 1, "answer": "Accept"})
+
+
 def test_doccano_rows_have_the_same_keys_and_only_ascii(tmp_path):
     lines = written(awkward_answers(), tmp_path / "out", "doccano").read_bytes().decode("ascii").splitlines()
     rows = list(map(json.loads, lines))

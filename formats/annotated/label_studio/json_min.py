@@ -27,6 +27,7 @@ class _Keys:
     words: set[str] = field(default_factory=set)  # strings after the id
     after_lists: set[str] = field(default_factory=set)
     last: set[str] = field(default_factory=set)
+    misplaced: set[str] = field(default_factory=set)  # strings in rows that were edited or reordered since the export
     id_follows_data: bool = True  # it does not where the data had an id of its own
 
     def learn(self, row: Record) -> None:
@@ -34,7 +35,18 @@ class _Keys:
         if not row.get("annotation_id") and not any(_is_answer(row[key]) for key in keys):
             self.data.update(keys)
             return
-        before_id = list(takewhile("id".__ne__, keys)) if "id" in row else []
+        in_place = list(takewhile(lambda key: key not in _DETAILS, row))
+        if any(key == "id" or _is_answer(row[key]) for key in keys[len(in_place) :]):
+            in_place = []
+        for key in keys[len(in_place) :]:
+            if _is_answer(row[key]):
+                self.lists.add(key)
+            elif isinstance(row[key], str) and key not in ("id", "text"):
+                self.misplaced.add(key)
+        self._learn_order(row, in_place)
+
+    def _learn_order(self, row: Record, keys: list[str]) -> None:
+        before_id = keys[: keys.index("id")] if "id" in keys else []
         self.data.update(key for key in before_id if not _is_answer(row[key], ["labels"]))
         self.id_follows_data &= bool(before_id) and ("text" in before_id or "text" not in row)
         has_list = False
@@ -74,8 +86,8 @@ def in_full(tasks: Tasks, reading: Reading) -> Tasks:
     classes = answered - _COMMENTS
     if len(classes) > 1:
         classes = classes & {"class"}  # as in the tasks that we write
-    for key in sorted(answered - _COMMENTS - classes):
-        reading.note("Answers kept as metadata, since any might be the class label; export full JSON", name=key)
+    for key in sorted((answered - _COMMENTS - classes) | (keys.misplaced - keys.data)):
+        reading.note("Keys kept as metadata, though one may be the class label; full JSON would tell", name=key)
     full = parse_each(tasks, partial(_task, keys.lists, classes, answered & _COMMENTS))
     return [(line, task) for (line, _), task in zip(tasks, full, strict=True)]
 
