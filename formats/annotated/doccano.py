@@ -38,7 +38,7 @@ _KEYS_OF_LABELS = {
 }
 # doccano's import takes these for its own, and loses or refuses a row that has one.
 _RESERVED = (_KEYS - {"id"}) | {"name", "data", "filename", "upload_name", "example_uuid", "categories", "cls"}
-_BLANKS: Record = {"cats": [], "Comments": []}
+_BLANKS: Record = {"cats": [], "Comments": [], "done": False}
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
