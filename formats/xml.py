@@ -38,6 +38,8 @@ def _refuse_entities(element: Element) -> None:
     declared = element.getroottree().docinfo.internalDTD
     if declared is not None and declared.entities():
         raise FormatError("the XML declares entities, which are not read; save it with them written out")
+    if declared is None or not declared.system_url:
+        return
     for entity in element.iter(etree.Entity):  # one that an outside DTD declares
         raise FormatError(
             f"the XML uses the entity {entity.text}, which is not read; save it with its entities written out",

@@ -58,19 +58,18 @@ def read_lines(path: Path) -> Iterable[PageLines]:
     pages = []
     coords = [*_NOWHERE]
     for page in stream_elements(path, "OBJECT"):
-        account = Account()
-        found = []
-        texts = []
-        for line in page.iter("LINE"):
-            words = line[:]
-            text = " ".join([word.text or "" for word in words])
-            found.append(text)
-            if not text.isprintable() or "  " in f" {text} " or "&" in text or text.endswith(SOFT_HYPHENS):
-                words, text = _tidied(words, account)
-            texts.append(text)
-            coords += (words[0].get("coords", "x"), words[-1].get("coords", "x")) if words else _NOWHERE
-        if not _is_all_its_text(page, "".join(found)):
+        lines = [line[:] for line in page.iter("LINE")]
+        texts = [" ".join([word.text or "" for word in words]) for words in lines]
+        whole = " ".join(texts)
+        if not _is_all_its_text(page, whole):
             return map(lines_of, read(path))
+        account = Account()
+        if _is_untidy(whole):
+            for index, text in enumerate(texts):
+                if _is_untidy(text):
+                    lines[index], texts[index] = _tidied(lines[index], account)
+        for words in lines:
+            coords += (words[0].get("coords", "x"), words[-1].get("coords", "x")) if words else _NOWHERE
         pages.append((texts, *_leaf_and_name(page), account))
     try:
         corners = np.loadtxt(coords, delimiter=",", usecols=range(4), comments=None)
@@ -90,6 +89,11 @@ def _is_all_its_text(page: Element, found: str) -> bool:
         return False
     whole = etree.tostring(page, method="text", encoding="utf-8", with_tail=False)
     return whole.translate(None, b" \t\r\n") == found.encode().translate(None, b" \t\r\n")
+
+
+def _is_untidy(text: str) -> bool:
+    """The other soft hyphen is not printable."""
+    return not text.isprintable() or "  " in f" {text} " or "&" in text or "\xac" in text
 
 
 def _tidied(words: list[Element], account: Account) -> tuple[list[Element], str]:
