@@ -11,8 +11,8 @@ export function SomeoneElse({ was, now, onSignIn }: { was: Account; now: Account
   return (
     <Door title="Someone else has signed in">
       <p role="alert">
-        This tab was working as <b>{was.username}</b>, but <b>{now.username}</b> has signed in in another tab, so it has
-        stopped.
+        This tab was working as <b>{was.username}</b>, but <b>{now.username}</b> has since signed in from another tab,
+        so it has stopped.
       </p>
       <p class="muted">
         Nothing was saved in the wrong name. Any unsent work is kept in this browser, and goes out when {was.username}{" "}

@@ -142,7 +142,7 @@ def test_a_tab_stops_when_someone_else_signs_in_and_goes_on_when_its_person_is_b
     expect(window.locator(".bench-bar")).to_contain_text("ann")
     window.context.add_cookies([{"name": k, "value": v, "url": site.url} for k, v in site.person.cookies.items()])
     window.keyboard.press("p")
-    expect(window.get_by_role("alert")).to_contain_text("working as ann, but admin has signed in")
+    expect(window.get_by_role("alert")).to_contain_text("working as ann, but admin has since signed in")
     assert pages.saved_labels() == []
     window.context.add_cookies([{"name": k, "value": v, "url": site.url} for k, v in ann.cookies.items()])
     expect(window.get_by_text("1 labelled")).to_be_visible()
@@ -313,4 +313,6 @@ def test_a_phone_has_room_for_the_labels(request, kind, whole_labels):
     window.set_viewport_size(PHONE)
     for number in range(whole_labels):
         expect(window.locator(".labels button").nth(number)).to_be_in_viewport(ratio=0.95)
+    if kind == "spans":
+        expect(window.get_by_role("button", name="Nothing here")).to_be_in_viewport(ratio=0.95)
     assert window.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

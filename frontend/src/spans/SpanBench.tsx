@@ -198,9 +198,9 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
             <span>{stands(now.latest) ? "An answered page." : "An unfinished page."}</span> <ShortcutButton of={back} />
           </p>
         )}
-        <DraftNotice desk={desk} task={task} how="It counts once you finish the page." />
         <SentBack task={task} how="Change what you wish, and save the page again." />
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
+        <DraftNotice desk={desk} task={task} how="Enter saves it." />
         <Inspector editor={editor} labels={project.labels} actions={actions} edges={edges} />
         <button class="primary finish" onClick={some ? done.run : nothing.run}>
           {some ? `Done, with ${plural(editor.made.length, "span")}` : "Nothing here"} <kbd>{some ? "Enter" : "0"}</kbd>

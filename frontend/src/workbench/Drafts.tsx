@@ -33,7 +33,7 @@ export function DraftNotice({ desk, task, how }: NoticeProps): VNode | null {
   }
 
   const restorable = discarded && !drafted;
-  // On a fresh page it is plain that nothing is saved yet, and a notice would move the labels under the pointer.
+  // On a fresh page it is plain that nothing is saved yet.
   const discardable = drafted && (answered || hasDraft(task));
   if (!elsewhere && !restorable && !discardable) return null;
   return (

@@ -100,7 +100,6 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
         <Waiting bench={bench} />
       )}
       <aside class="rail" aria-label="Labels and tools" onMouseDown={dropFocus}>
-        {task && <DraftNotice key={task.id} desk={desk} task={task} how="Choose a label to save the comment." />}
         {task && <SentBack task={task} how="Choose a label again: the same one, or another." />}
         <Labels
           labels={labels}
@@ -109,6 +108,7 @@ export function PageBench({ bench }: { bench: Bench }): VNode {
           disabled={!task}
           onChoose={choose}
         />
+        {task && <DraftNotice key={task.id} desk={desk} task={task} how="Choose a label to save the comment." />}
         <p class="last muted" role="status">
           {desk.lastAnswer && `Last answer: ${verdictOf(desk.lastAnswer, project.labels)}`}
         </p>

@@ -20,6 +20,7 @@ import { type CommentBox, useComment } from "./Comment";
 import { Desk, type Verdict } from "./desk";
 import { Help, History } from "./dialogs";
 import { EarlierDrafts } from "./earlierDrafts";
+import { isAnswer } from "./entries";
 import { type Neighbours, useNeighbours } from "./neighbours";
 import { NewLabel } from "./NewLabel";
 import { useChanges } from "./observable";
@@ -86,14 +87,17 @@ export function useBench(project: Project, reloadProject: () => void): Bench {
 
   const [next] = desk.hand;
   const lastBatch = useRef<number>(null);
+  // Until the server has every answer, a batch that is done still seems to have pages left.
+  const counted = !outbox.sendable().some(isAnswer);
   useEffect(() => {
     if (!next || next.sent_back || desk.practised) return;
+    if (!next.batch && !counted) return;
     if (lastBatch.current && !next.batch) {
       const batch = desk.counts?.batches.find(({ id }) => id === lastBatch.current);
       say(`${whyBatchEnded(batch)}. These are from the open queue.`);
     }
     lastBatch.current = next.batch;
-  }, [next, desk, desk.practised, say]);
+  }, [next, desk, desk.practised, counted, say]);
 
   function answer(verdict: Verdict, activeMs: number): void {
     try {
