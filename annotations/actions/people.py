@@ -174,6 +174,8 @@ def _take_over_work(author: Membership, user: User) -> None:
         own = project.tasks.filter(annotator=user, trial=WORK, draw__in=theirs.values("draw"))
         if own.exclude(latest=None).exists():
             raise Conflict("You have answered some of the same pages yourself, so this work cannot be yours too.")
+        if own.filter(draft__isnull=False).exists():
+            raise Conflict("You have a draft on one of the same pages. Discard it, and open this link again.")
         release_tasks(own.filter(state__in=HELD))
         own.delete()
         assigned = project.openings.filter(assignee=user, trial=WORK, draw__in=theirs.values("draw"))

@@ -100,6 +100,18 @@ def test_an_existing_account_takes_over_imported_work(team, admin):
     Member("late").post(f"join/{token}/", 400)
 
 
+def test_taking_over_imported_work_leaves_a_draft_alone(admin):
+    team = SpanTeam(admin, ["Ada"], overlap_share=1)
+    owner = team.add("owner")
+    task = f"{team.path}tasks/{team.hand(owner)[0]['id']}/"
+    owner.send("put", task + "draft/", spans=[{"start": 0, "end": 3, "label": team.labels["LOC"]}])
+    import_answers(team, {"a.jsonl": answer_row("Ada", 1)}, annotator="stranger")
+    (author,) = [each for each in team.report("members") if each["imported"]]
+    token = admin.post(team.path + "invitations/", role="annotator", author=author["id"])["link"].rsplit("/", 1)[1]
+    assert "Discard" in owner.post(f"join/{token}/", 409)["detail"]
+    assert owner.get(task)["draft"]
+
+
 def test_an_import_leaves_a_draft_alone(team, admin):
     import_answers(team, {"a.txt": "Ada"})
     span = {"start": 0, "end": 3, "label": team.labels["LOC"]}
