@@ -9,7 +9,7 @@ from more_itertools import chunked
 
 from annotations.actions.locking import locked
 from annotations.actions.taking_back import take_back, untouched_tasks
-from annotations.actions.withdrawal import copies_of, restore_answers, retire_author
+from annotations.actions.withdrawal import copies_of, restore_answers, retire_author, withdrawn_answer_ids
 from annotations.models import ANSWERED, MachineAnswer, Project, Status, Task
 from annotations.reports.contents import annotation_contents
 from annotations.reports.snapshot import Snapshot
@@ -44,9 +44,13 @@ def mark_as_machines(project: Project, imported: Operation, by: User) -> None:
         raise Conflict("Only an import of people's answers that has not been undone can be marked as a machine's.")
     if imported.job and not imported.job.finished_at:
         raise Conflict("It is still being imported. Wait until it ends.")
+    steps = list(imported.steps.filter(kind="answers_entered").order_by("pk"))
+    withdrawn = withdrawn_answer_ids(project)
+    if any(withdrawn.intersection(step.details["answer_ids"]) for step in steps):
+        raise Conflict("Some of its answers have been withdrawn, and could come back as people's. Undo that first.")
     marking = record(project.job_subject, "mark_as_machines", f"Marked as a machine's: {imported.summary}", by)
     authors = set()
-    for step in imported.steps.filter(kind="answers_entered").order_by("pk"):
+    for step in steps:
         began = time.monotonic()
         with locked(project) as project:
             tasks = untouched_tasks(project, step.details["answer_ids"])

@@ -24,7 +24,7 @@ from annotations.signals import answer_saved, tell
 from api_base.refusals import Conflict
 from corpus.models import Page
 from jobs.pacing import give_way
-from operations.models import Operation
+from operations.models import Operation, Step
 from operations.recording import record
 from operations.steps import Undone, kept, taken_back
 
@@ -52,6 +52,12 @@ def withdraw_imported_answers(author: Membership, by: User) -> None:
             operation.add_step("answers_withdrawn", project_id=project.pk, copies=copies_of(tasks))
             take_back(project, tasks)
         give_way(began)
+
+
+def withdrawn_answer_ids(project: Project) -> set[str]:
+    """Those that an undo would put back."""
+    steps = Step.objects.filter(operation__subject=project.job_subject, kind="answers_withdrawn")
+    return {copy["id"] for step in steps.iterator() for copy in step.details["copies"]}
 
 
 def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:

@@ -263,6 +263,17 @@ def test_an_earlier_import_is_marked_as_a_machines_and_back(team, admin, author)
     assert (team.rows(), machine_rows(team)) == ([], [])
 
 
+def test_withdrawn_answers_must_come_back_before_they_are_marked_as_a_machines(team, admin):
+    import_answers(team, answers(TEXTS, "tagger", "PER"))
+    route = f"{team.path}operations/{operations(team)[0]['id']}/made-by-machine/"
+    (author,) = [each for each in team.report("members") if each["imported"]]
+    admin.send("delete", f"{team.path}members/{author['id']}/answers/")
+    admin.post(route, 409)
+    undo(team)
+    admin.post(route)
+    assert (team.rows(), len(machine_rows(team))) == ([], 4)
+
+
 def test_withdrawn_answers_come_back_with_their_gold(team, admin):
     import_answers(team, answers(TEXTS, "stranger", "PER"))
     task = team.report("annotations")["answers"][0]
