@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotations.actions.locking import locked
-from annotations.actions.removal import remove_topic
+from annotations.actions.removal import remove_topic, tasks_with_work
 from annotations.models import Annotation, Project, RunResults, Topic
 from annotations.releasing.guard import refuse_while_releasing
 from api_base.refusals import Conflict, Refusal
@@ -130,12 +130,13 @@ def remove_query(topic: Topic) -> None:
 
 
 def remove_added_query(topic_id: int, wording: dict[str, str]) -> Undone:
-    """It stays if it has since been judged, reworded, or ranked by an uploaded run."""
+    """It stays if it has a judgment or a draft, or has since been reworded or ranked by an uploaded run."""
     with _locked_topic(topic_id) as topic:
         if not topic:
             return Undone()
         uploaded = RunResults.objects.filter(topic=topic, run__method__isnull=True)
-        if _is_judged(topic) or _wording(topic) != wording or uploaded.exists():
+        worked_on = tasks_with_work().filter(draw__candidate__topic=topic)
+        if worked_on.exists() or _wording(topic) != wording or uploaded.exists():
             return kept("query")
         remove_query(topic)
         return taken_back("query")

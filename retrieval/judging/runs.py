@@ -9,8 +9,8 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, Max, OuterRef
 
 from annotations.actions.locking import locked
-from annotations.actions.removal import remove_candidates
-from annotations.models import Annotation, Project, RankerRun, RunResults
+from annotations.actions.removal import remove_candidates, tasks_with_work
+from annotations.models import Project, RankerRun, RunResults
 from annotations.releasing.guard import refuse_while_releasing
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import find_named, name_key
@@ -149,18 +149,18 @@ def remove_run(run: RankerRun) -> None:
 
 
 def remove_uploaded_run(run_id: int, last_candidate: int) -> Undone:
-    """Also the results that it alone has brought to the pool since `last_candidate`, unless someone has judged them."""
+    """Also the results that it alone has brought to the pool since `last_candidate`, unless they have work on them."""
     undone = Undone()
     run = RankerRun.objects.filter(pk=run_id).first()
     if not run:
         return undone
     with locked(run.project) as project:
         its_own = wanted_in_pool([run]) - wanted_in_pool(project.runs.exclude(pk=run_id))
-        judged = Exists(Annotation.objects.filter(task__draw__candidate=OuterRef("pk")))
-        later = project.candidates.filter(pk__gt=last_candidate).annotate(judged=judged)
+        work = tasks_with_work().filter(draw__candidate=OuterRef("pk"))
+        later = project.candidates.filter(pk__gt=last_candidate).annotate(has_work=Exists(work))
         unjudged = []
-        for candidate_id, topic, name, is_judged in later.values_list("pk", "topic", "passage__name", "judged"):
-            if (topic, name) in its_own and is_judged:
+        for candidate_id, topic, name, has_work in later.values_list("pk", "topic", "passage__name", "has_work"):
+            if (topic, name) in its_own and has_work:
                 undone.kept["result"] += 1
             elif (topic, name) in its_own:
                 unjudged.append(candidate_id)

@@ -1,5 +1,7 @@
 """Queries, runs and the rankers' files each have a dry run and an undo."""
 
+import uuid
+
 import pytest
 from django.core.files.storage import default_storage
 
@@ -97,6 +99,21 @@ def test_undoing_a_run_keeps_what_is_judged_or_in_a_later_run(jury):
     size = jury.admin.get(jury.path)["pages"]
     assert undo(jury.admin, jury.path, place=1) == ({"run": 1}, {"result": 1})
     assert (jury.admin.get(jury.path)["pages"], len(jury.rows())) == (size, 1)
+
+
+@pytest.mark.parametrize(
+    ("route", "file", "kept"), [("queries/", "sailor\nsoap", {"query": 1}), ("runs/", RUN, {"result": 1})]
+)
+def test_an_undo_keeps_a_result_with_a_draft_and_takes_back_the_rest(jury, route, file, kept):
+    before = set(jury.project.candidates.values_list("pk", flat=True))
+    jury.send(route, file)
+    run_jobs()
+    task = next(task for task in jury.hand(jury.admin, preload=10) if task["item"] not in before)
+    draft = f"{jury.path}tasks/{task['id']}/"
+    jury.admin.send("patch", draft + "draft/", id=str(uuid.uuid4()), comment="Ask about this one.")
+    taken_back, left = undo(jury.admin, jury.path)
+    assert (bool(taken_back), left) == (True, kept)
+    assert jury.admin.get(draft)["draft_comment"] == "Ask about this one."
 
 
 def test_a_lexicon_is_previewed_and_undoing_it_brings_back_the_one_before(admin, collection):
