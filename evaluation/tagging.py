@@ -7,6 +7,7 @@ from functools import partial
 from active_learning.entities.choices import labels_now
 from active_learning.entities.taggers import fetch_ready_tagger, tagging_network
 from active_learning.models import EntityModel
+from annotations.releasing.moment import ReleaseSnapshot
 from api_base.refusals import Refusal
 from formats.annotated.documents import Document
 from jobs.running import Listener
@@ -24,7 +25,9 @@ def by_own_model(model_id: int, texts: list[Document], report: Listener) -> tupl
     if not (model := EntityModel.objects.filter(pk=model_id).exclude(file="").first()):
         raise Refusal("That model has been replaced by later ones.")
     network = tagging_network(model)
-    learned = {book for _, book, _ in network.card["training_set"]}
+    books = {(collection, book) for collection, book, _ in network.card["training_set"]}
+    as_released = ReleaseSnapshot.of(model.project, pseudonyms=True)  # which renames books called after annotators
+    learned = {name for collection, book in books for name in (book, as_released.text_name(collection, book))}
     unseen = [each for each in texts if each.name not in learned]
     if not unseen:
         raise Refusal("The model learned from every one of these books, so they cannot test it. Use a test split.")

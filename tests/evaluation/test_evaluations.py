@@ -1,3 +1,4 @@
+import json
 import uuid
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from jobs.running import drain
 from ner_model.recipes import RECIPES
 from tests.support.editions import novel
 from tests.support.entities import QUICK, spans_in, story, tiny_bert
-from tests.support.team import Member, SpanTeam, add_book, run_jobs
+from tests.support.team import Member, SpanTeam, add_book, import_answers, run_jobs
 
 STRICT = "Mr.\tO\nDarcy\tB-PERSON\nsaid\tO\nshe\tO\nwas\tO\nlate\tO\n"
 BROAD = "Mr\tB-PER\n.\tI-PER\nDarcy\tI-PER\nsaid\tO\nshe\tB-PER\nwas\tO\nlate\tO\n"
@@ -134,6 +135,26 @@ def test_a_release_against_the_projects_model_and_a_ready_tagger(admin, monkeypa
     elsewhere.add("gold", "theirs", release=release, expect=404)
     elsewhere.member.get(work.path, 404)
     assert len(elsewhere.member.get("evaluations/")) == 1
+
+
+def test_a_model_is_not_scored_on_a_learned_book_that_a_release_renamed(admin, monkeypatch):
+    monkeypatch.setitem(RECIPES, "thesis", replace(QUICK, least_steps=5))
+    team = SpanTeam(admin, collections=[])
+    text = story(1)
+    spans = [{"start": start, "end": end, "label": label} for start, end, label in spans_in(text)]
+    import_answers(team, {"Emma by Ann.jsonl": json.dumps({"text": text, "spans": spans, "annotator": "Ann"})})
+    admin.post(team.path + "releases/", name="One")
+    admin.patch(team.path + "entities/plan/", recipe="thesis")
+    run_jobs()
+
+    work = Evaluating(admin)
+    offered = work.get("sources/")
+    gold = work.add("gold", "all", release=offered["releases"][0]["id"])
+    run_jobs()
+    work.add("run", "model", model=offered["models"][0]["id"], texts=gold)
+    tagging = Job.objects.filter(kind="tag_source")
+    drain(tagging.get().queue)
+    assert "learned from every one" in tagging.get().message
 
 
 @pytest.mark.parametrize("role", ["annotator", None])
