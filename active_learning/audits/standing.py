@@ -3,6 +3,8 @@
 import json
 from collections.abc import Collection, Sequence
 
+from more_itertools import chunked
+
 from active_learning.models import Audit
 from annotations.models import Label, Project
 
@@ -31,5 +33,5 @@ def counts_as_now(project: Project, positives: Collection[Label]) -> bool:
 
 def still_in_pool(project: Project, pages: Sequence[int]) -> set[int]:
     """A page leaves it when its book is deleted, or its collection is taken back."""
-    parts = (pages[start : start + _PAGES_AT_ONCE] for start in range(0, len(pages), _PAGES_AT_ONCE))
+    parts = chunked(pages, _PAGES_AT_ONCE)
     return {page for part in parts for page in project.pool.filter(page__in=part).values_list("page", flat=True)}

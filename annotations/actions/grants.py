@@ -10,6 +10,7 @@ from annotations.actions.draws import withdraw_queued_draws
 from annotations.actions.locking import locked
 from annotations.actions.people import grant_reading, update_readers
 from annotations.actions.positives import follow_positives
+from annotations.actions.removal import shrink_pool
 from annotations.actions.tasks import release_tasks
 from annotations.models import ANSWERED, HELD, SERVED, WORK, Project, Task
 from annotations.signals import pool_changed, tell
@@ -53,11 +54,7 @@ def _take_back(project: Project, collection: Collection) -> None:
     answer_count = answers.values("draw").annotate(count=Count("pk")).values("count")
     draws.update(wanted=Coalesce(Subquery(answer_count), 0))
 
-    pool = project.pool.filter(page__book__collection=collection)
-    project.drawn_count -= pool.filter(drawn=True).count()
-    project.pool_size -= pool.delete()[0]
-    project.save(update_fields=["drawn_count", "pool_size"])
-
+    shrink_pool(project, page__book__collection=collection)
     project.books.remove(*collection.books.all())
     project.collections.remove(collection)
     update_readers(collection)
