@@ -1,4 +1,5 @@
 /** A server, browsers and tabs in memory, for testing the workbench's saving. */
+import { setImmediate } from "node:timers/promises";
 import { ApiError } from "../src/api/errors";
 import { Desk } from "../src/workbench/desk";
 import { EarlierDrafts } from "../src/workbench/earlierDrafts";
@@ -7,7 +8,7 @@ import { Outbox } from "../src/workbench/outbox";
 
 export const PROJECT = 1;
 
-export const settle = () => new Promise((resolve) => setImmediate(resolve));
+export const settle = () => setImmediate();
 
 export function memoryStorage() {
   const items = new Map();
