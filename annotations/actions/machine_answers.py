@@ -45,9 +45,7 @@ def mark_as_machines(project: Project, imported: Operation, by: User) -> None:
     if imported.job and not imported.job.finished_at:
         raise Conflict("It is still being imported. Wait until it ends.")
     steps = list(imported.steps.filter(kind="answers_entered").order_by("pk"))
-    withdrawn = withdrawn_answer_ids(project)
-    if any(withdrawn.intersection(step.details["answer_ids"]) for step in steps):
-        raise Conflict("Some of its answers have been withdrawn, and could come back as people's. Undo that first.")
+    _refuse_if_some_would_stay(project, {answer_id for step in steps for answer_id in step.details["answer_ids"]})
     marking = record(project.job_subject, "mark_as_machines", f"Marked as a machine's: {imported.summary}", by)
     authors = set()
     for step in steps:
@@ -63,6 +61,15 @@ def mark_as_machines(project: Project, imported: Operation, by: User) -> None:
             retire_author(author, marking)
         if Operation.objects.filter(pk=imported.pk, kind=PEOPLES_IMPORT).update(kind=MACHINE_IMPORT):
             marking.add_step("import_marked", import_id=imported.pk)
+
+
+def _refuse_if_some_would_stay(project: Project, answer_ids: set[str]) -> None:
+    if not answer_ids.isdisjoint(withdrawn_answer_ids(project)):
+        raise Conflict("Some of its answers have been withdrawn, and could come back as people's. Undo that first.")
+    drafted = project.tasks.filter(draft__isnull=False, state__in=ANSWERED)
+    for answer_id, name in drafted.values_list("latest__client_id", "annotator__username"):
+        if str(answer_id) in answer_ids:
+            raise Conflict(f"{name} has a draft on one of its answers. Ask them to save or discard it first.")
 
 
 def _move_to_machines(project: Project, tasks: list[Task], imported: Operation, marking: Operation) -> None:

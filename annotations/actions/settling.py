@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from django.contrib.auth.models import User
-from django.db.models import F
+from django.db.models import F, OuterRef, Subquery
 from more_itertools import chunked
 
 from annotations.actions.gold import DecidedSpan, Ruling, keep_gold
@@ -27,10 +27,14 @@ def settle_by_majority(project: Project, by: User) -> int:
 
 
 def settle_as(project: Project, by: User, member: Membership) -> int:
-    """Take one person's answer as the right one, on every disputed page that they answered. Returns how many."""
+    """Take one person's answer as the right one, on every disputed page that they answered. Returns how many.
+
+    An answer that was sent back to them is not taken.
+    """
 
     def theirs(case: Case) -> Content | None:
-        return next((each.content for each in case.versions if each.annotator_id == member.user_id), None)
+        standing = (each for each in case.versions if not each.sent_back_at)
+        return next((each.content for each in standing if each.annotator_id == member.user_id), None)
 
     name = Snapshot.of(project).name_of(member.user.username)
     return _settle(project, by, GoldMethod.ONE_PERSON, theirs, f"with the answers of {name}")
@@ -66,7 +70,8 @@ def unsettle(project_id: int, gold_ids: list[int]) -> Undone:
         refuse_while_releasing(project)
         draws = project.draws.filter(gold__in=gold_ids)
         standing = list(draws.values_list("gold", flat=True))
-        draws.update(gold=None)
+        replaced = Gold.objects.filter(draw=OuterRef("pk"), pk__lt=OuterRef("gold"))  # as on a page that was sent back
+        draws.update(gold=Subquery(replaced.order_by("-pk").values("pk")[:1]))
         GoldSpan.objects.filter(gold__in=standing).delete()
         Decision.objects.filter(gold__in=standing).delete()
         Gold.objects.filter(pk__in=standing).delete()

@@ -20,6 +20,7 @@ from annotations.reports.snapshot import Snapshot
 from api_base.parsers import TextFileParser
 from api_base.refusals import Refusal
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
+from corpus.api.imports import dry_run_field
 from formats.errors import FormatError
 from formats.trec import read_queries, read_runs, run_lines
 from jobs.models import Job
@@ -42,7 +43,7 @@ class PoolDepth(serializers.Serializer):
 
 
 class DryRun(serializers.Serializer):
-    dry_run = serializers.BooleanField(default=False, help_text="Say what it would do, and change nothing.")
+    dry_run = dry_run_field()
 
 
 class RunUpload(PoolDepth, DryRun):

@@ -15,7 +15,7 @@ from rest_framework.views import APIView
 
 from annotations.access import collections_with_results
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in, site_admin
-from corpus.api.imports import received_upload
+from corpus.api.imports import dry_run_field, received_upload
 from corpus.models import Collection
 from jobs.actions import enqueue
 from jobs.models import Job, JobState
@@ -37,7 +37,7 @@ class NewAid(serializers.Serializer):
     kind = serializers.ChoiceField([Need.LEXICON.value, Need.TAGGED_POEMS.value])
     upload = serializers.UUIDField()
     source = id_field(allow_null=True, default=None, help_text="A collection that the combination also expands from.")  # type: ignore[assignment]
-    dry_run = serializers.BooleanField(default=False, help_text="The job only says what the file holds.")
+    dry_run = dry_run_field()
 
 
 @dataclass

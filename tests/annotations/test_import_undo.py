@@ -329,3 +329,10 @@ def test_imports_made_before_there_were_operations_are_listed_by_author(team, ad
     admin.post(f"{team.path}operations/{listed[0]['id']}/made-by-machine/")
     undo(team, 2)
     assert ([row["text"] for row in team.rows()], len(machine_rows(team))) == ([own[0]["text"]], 4)
+
+
+def test_an_import_is_not_marked_as_a_machines_while_a_draft_would_keep_one_of_its_answers(team, admin):
+    import_answers(team, answers(TEXTS, "admin", "PER"))
+    admin.send("put", f"{team.path}tasks/{task_of(team, admin, TEXTS[0])['id']}/draft/", base_revision=1, spans=[])
+    refusal = admin.post(f"{team.path}operations/{operations(team)[0]['id']}/made-by-machine/", 409)
+    assert refusal["detail"].startswith("admin has a draft")

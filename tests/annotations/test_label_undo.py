@@ -111,3 +111,12 @@ def test_a_book_with_a_draft_is_not_deleted(admin):
         "put", f"{team.path}tasks/{task['id']}/draft/", spans=[{"start": 0, "end": 5, "label": team.labels["PER"]}]
     )
     assert "admin has a draft" in admin.send("delete", f"books/{task['page']['book']['id']}/", 409)["detail"]
+
+
+def test_an_answer_that_was_sent_back_is_not_taken_as_right(admin):
+    team = Team(admin, pages=1)
+    leaver = team.add("leaver")
+    (task,) = team.finish(leaver, "PROSE")
+    admin.post(f"{team.path}cases/{task['item']}/send-back/", tasks=[task["id"]], comment="Look again.")
+    admin.patch(f"{team.path}members/{team.ids(leaver)[0]}/", active=False)
+    assert admin.post(team.path + "cases/settle/", member=team.ids(leaver)[0]) == {"pages": 0}
