@@ -23,7 +23,7 @@ def remove_added_scans(book_id: int, before: dict[str, Any], pages: list[dict[st
     book = Book.objects.filter(pk=book_id).first()
     if not book:
         return Undone()
-    scans = set()
+    scans: set[str] = set()
     for page in pages:
         row = Page.objects.filter(pk=page["id"])
         scans.update(row.values_list("scan", flat=True))

@@ -73,7 +73,8 @@ def discard_upload_of(job: Job) -> None:
 
 
 def discard_upload(upload: str | None) -> None:
-    _discard(UploadedFile.objects.filter(upload=upload))
+    if upload:
+        _discard(UploadedFile.objects.filter(upload=upload))
 
 
 def _discard(files: QuerySet[UploadedFile]) -> None:

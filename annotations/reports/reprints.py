@@ -8,9 +8,10 @@ from annotations.models import Project
 
 def pages_by_reprint(project: Project) -> dict[int, set[int]]:
     """For each poem that has several printings, the drawn pages that hold one."""
-    pages = defaultdict(set)
+    pages: dict[int, set[int]] = defaultdict(set)
     drawn = project.draws.filter(page__poem_parts__poem__reprint__isnull=False)
     for page, reprint in drawn.values_list("page", "page__poem_parts__poem__reprint"):
+        assert reprint is not None
         pages[reprint].add(page)
     return dict(pages)
 

@@ -13,7 +13,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Signs out every other browser, and revokes your tokens. */
+        /** @description Signs out every other browser, and revokes your tokens and the unused links that you made. */
         post: operations["post_password"];
         delete?: never;
         options?: never;
@@ -49,7 +49,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description It stops working at once. */
+        /** @description It stops working at once, and so do the unused invitations that were made with it. */
         delete: operations["delete_token"];
         options?: never;
         head?: never;
@@ -86,7 +86,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Make or unmake a site admin, or stop someone signing in. */
+        /** @description Make or unmake a site admin, or disable or enable an account. Its work stays, and still counts. */
         patch: operations["patch_account"];
         trace?: never;
     };
@@ -263,6 +263,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/collections/{collection_id}/operations/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the collection's imports, newest first. */
+        get: operations["get_collectionactivity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/operations/{import_id}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Take an import back, except for books on which someone has worked. */
+        post: operations["post_collectionundo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/collections/{collection_id}/poems/": {
         parameters: {
             query?: never;
@@ -428,7 +462,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description In reading order. */
+        /** @description The errors that the measure counts, in reading order. */
         get: operations["get_differences"];
         put?: never;
         post?: never;
@@ -644,6 +678,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/previews/{job_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Import what a finished dry run previewed, with the same files and options. */
+        post: operations["post_previewedimport"];
+        /** @description Discard a finished dry run, and its uploaded files. */
+        delete: operations["delete_previewedimport"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/": {
         parameters: {
             query?: never;
@@ -651,7 +703,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Those that you may see. */
+        /** @description List the projects that you are a member of. A site admin gets them all. */
         get: operations["get_projects"];
         put?: never;
         /** @description Start one. Only a site admin can. */
@@ -677,7 +729,7 @@ export interface paths {
         delete: operations["delete_project"];
         options?: never;
         head?: never;
-        /** @description Change its settings. */
+        /** @description Change its settings. When a collection is taken out, the answers to its pages stay. */
         patch: operations["patch_project"];
         trace?: never;
     };
@@ -964,7 +1016,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Save the page's right answer. If the case has changed since you got it, the reply is 409. */
+        /**
+         * @description Save the page's right answer. If the case has changed since you got it, the reply is 409.
+         *
+         *     Sending the same body again is safe: it is saved once.
+         */
         post: operations["post_gold"];
         delete?: never;
         options?: never;
@@ -1099,7 +1155,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description In reading order. */
+        /** @description In reading order. On a labelled page the model may repeat people's answers, so these count as feedback. */
         get: operations["get_mentions"];
         put?: never;
         post?: never;
@@ -1169,7 +1225,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description All that was found on one page. */
+        /** @description All that was found on one page. If `blind` hides it, the reply is 409. */
         get: operations["get_taggedpage"];
         put?: never;
         post?: never;
@@ -1221,7 +1277,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The answers as they are now, in the format that the file's name gives. */
+        /** @description The answers as they are now, in the format that the file's name gives. Getting them is feedback. */
         get: operations["get_export"];
         put?: never;
         post?: never;
@@ -1359,10 +1415,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Those that can still be used. */
+        /** @description List the invitations that can still be used, and who made each. */
         get: operations["get_invitations"];
         put?: never;
-        /** @description The link works once, and is shown only now. */
+        /** @description The link works once, while you are an admin here. It is shown only now. */
         post: operations["post_invitations"];
         delete?: never;
         options?: never;
@@ -1413,7 +1469,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description The label of that name, made if it does not exist. */
+        /** @description The label of that name, made if it does not exist. Only admins may give more than `name` and `region`. */
         post: operations["post_labels"];
         delete?: never;
         options?: never;
@@ -1448,8 +1504,25 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description All that has this label gets the other instead. It cannot be undone. */
+        /** @description All that has this label gets the other instead. It is listed among the operations, with an undo. */
         post: operations["post_merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/last-step/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Your answer that Undo would take back next, if there is one. Undos themselves are passed over. */
+        get: operations["get_laststep"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1520,7 +1593,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Someone made inactive loses access; their work stays, and still counts. */
+        /** @description Someone made inactive loses access, and their links end. Their work stays, and still counts. */
         patch: operations["patch_member"];
         trace?: never;
     };
@@ -1567,7 +1640,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description The pages that you hold, topped up from the queue. */
+        /** @description The pages that you hold, topped up from the queue. Any that you had begun when its lease ran out is first. */
         post: operations["post_next"];
         delete?: never;
         options?: never;
@@ -1584,8 +1657,59 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Give each page that has only been skipped to one more person. */
+        /** @description Give each page that has only been skipped to one more person: by the open queue or, without it, a batch. */
         post: operations["post_offerskipped"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/operations/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the project's imports, merges and bulk decisions, newest first. */
+        get: operations["get_projectactivity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/operations/{operation_id}/made-by-machine/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Say that a machine made the answers of an earlier import. They leave gold, agreement and training. */
+        post: operations["post_markasmachines"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/operations/{operation_id}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Take it back, except for what later work rests on. A worker finishes a long undo. */
+        post: operations["post_projectundo"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1671,7 +1795,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description Refused once it has a judgment. */
+        /** @description Refused once it has a judgment. Its id is not given to another query. */
         delete: operations["delete_query"];
         options?: never;
         head?: never;
@@ -1754,8 +1878,42 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A release's ZIP, which never changes. */
+        /** @description A release's ZIP, which never changes. It is checked against its checksum before it is sent. */
         get: operations["get_download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/releases/{release_id}/withdraw/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Delete a finished release's file, for good. Its name and checksum stay listed. */
+        post: operations["post_withdraw"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/releases/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The splits that a release would now have, and the pages that it would leave out. */
+        get: operations["get_preview"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1851,6 +2009,23 @@ export interface paths {
         patch: operations["patch_plan"];
         trace?: never;
     };
+    "/api/projects/{project_id}/tasks/{task_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A task of your own, with its answer and its draft, whether or not you still hold it. */
+        get: operations["get_task"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/tasks/{task_id}/annotations/": {
         parameters: {
             query?: never;
@@ -1858,7 +2033,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Every revision of one task's answer, oldest first. */
+        /** @description Every revision of one task's answer, oldest first. If `blind` hides them, the reply is 409. */
         get: operations["get_revisions"];
         put?: never;
         post?: never;
@@ -1876,13 +2051,14 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** @description Keep unfinished spans, so that the page can be finished in another browser. It renews the lease. */
+        /** @description Replace the draft's spans, so that the page can be finished in another browser. It renews the lease. */
         put: operations["put_draft"];
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /** @description Change part of the draft, and leave the rest as other browsers have made it. It renews the lease. */
+        patch: operations["patch_draft"];
         trace?: never;
     };
     "/api/projects/{project_id}/tasks/{task_id}/lesson/": {
@@ -1892,7 +2068,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The right answer to a practice page that you have answered, and its rules. */
+        /** @description The right answer to a practice page that you have answered, and its rules. 409 if it has none any more. */
         get: operations["get_lesson"];
         put?: never;
         post?: never;
@@ -1929,7 +2105,7 @@ export interface paths {
         /** @description Whose password a link resets. */
         get: operations["get_reset"];
         put?: never;
-        /** @description Signs in. Whoever had the old password is signed out, and the account's tokens are revoked. */
+        /** @description Signs in. Whoever had the old password is signed out, and its tokens and links are revoked. */
         post: operations["post_reset"];
         delete?: never;
         options?: never;
@@ -2036,12 +2212,17 @@ export interface components {
             site_admin: boolean;
             /** Format: date-time */
             last_sign_in: string | null;
+            active: boolean;
         };
         Accuracy: {
             pages: number;
             right: number;
             /** Format: double */
             score: number;
+        };
+        Activity: {
+            total: number;
+            operations: components["schemas"]["OperationInfo"][];
         };
         Added: {
             added: number;
@@ -2106,6 +2287,20 @@ export interface components {
             format?: "jsonl" | "parquet" | "conll" | "brat" | "doccano" | "label-studio" | "prodigy" | "webanno" | "page-labels" | "text" | "";
             /** @default false */
             empty_is_done?: boolean;
+            /**
+             * @description A machine's answers are kept apart, and never enter gold or agreement.
+             *
+             *     * `people` - people
+             *     * `machine` - machine
+             * @default people
+             * @enum {string}
+             */
+            made_by?: "people" | "machine";
+            /**
+             * @description Report what it would do, and save nothing.
+             * @default false
+             */
+            dry_run?: boolean;
         };
         AnnotationInfo: {
             /** Format: uuid */
@@ -2127,6 +2322,7 @@ export interface components {
         AnswerList: {
             answers: components["schemas"]["AnsweredTask"][];
             next: number | null;
+            hidden: number;
         };
         AnsweredTask: {
             item: number;
@@ -2135,6 +2331,9 @@ export interface components {
             id: number;
             latest: components["schemas"]["AnnotationInfo"] | null;
             draft: components["schemas"]["SpanInfo"][] | null;
+            draft_comment: string;
+            draft_rejected: components["schemas"]["RejectedSuggestion"][];
+            draft_version: number;
             batch: number | null;
             practice: boolean;
             sent_back: string;
@@ -2145,7 +2344,10 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             model: number;
+            positive_labels: string[];
+            same_question: boolean;
             pages: number;
+            pages_gone: number;
             labelled_before: number;
             strata: components["schemas"]["StratumInfo"][];
             /**
@@ -2206,7 +2408,9 @@ export interface components {
             /** Format: double */
             pass_mark: number | null;
             for_newcomers: boolean;
+            planned_answers: number;
             headway: components["schemas"]["Headway"];
+            lacking: components["schemas"]["Shortfall"] | null;
             stranded: number;
         };
         BatchPlan: {
@@ -2281,6 +2485,7 @@ export interface components {
             known: boolean;
             annotators: string[];
             labels: string[];
+            hidden: boolean;
             disputes: {
                 [key: string]: number;
             };
@@ -2303,6 +2508,7 @@ export interface components {
         CellPages: {
             total: number;
             pages: components["schemas"]["CellPage"][];
+            hidden: number;
         };
         CellReport: {
             card: components["schemas"]["Scorecard"];
@@ -2312,6 +2518,26 @@ export interface components {
             kinds: {
                 [key: string]: number;
             };
+        };
+        ChangeOfDraftRequest: {
+            /**
+             * Format: uuid
+             * @description Made by the client. Sending it again changes nothing more.
+             */
+            id: string;
+            /** @description Added, or with a new note or doubt. */
+            spans?: components["schemas"]["MarkedSpanRequest"][];
+            removed?: components["schemas"]["PlacedLabelRequest"][];
+            /** @description Suggestions that must not be offered again. */
+            rejected?: components["schemas"]["PlacedLabelRequest"][];
+            unrejected?: components["schemas"]["PlacedLabelRequest"][];
+            /** @description Null leaves it as it is. */
+            comment?: string | null;
+            /**
+             * @description If the draft has another by now, both comments are kept.
+             * @default
+             */
+            comment_before?: string;
         };
         CitationInfo: {
             rule: number | null;
@@ -2417,6 +2643,7 @@ export interface components {
             model: number | null;
             total: number;
             doubts: components["schemas"]["Doubt"][];
+            hidden: number;
         };
         DraftRequest: {
             /** @default 0 */
@@ -2458,6 +2685,8 @@ export interface components {
             /** Format: double */
             f1: number | null;
             /** Format: double */
+            dev_f1: number | null;
+            /** Format: double */
             rival_f1: number | null;
             labels: components["schemas"]["LabelScore"][];
             /** Format: date-time */
@@ -2483,6 +2712,7 @@ export interface components {
             high: number | null;
             band: string;
             undefined: string;
+            no_interval: string;
         };
         Estimates: {
             pages: number;
@@ -2587,9 +2817,21 @@ export interface components {
             known: boolean;
             comment: string;
             citation: components["schemas"]["CitationInfo"];
+            rules: number[];
             decided_by: string;
             /** Format: date-time */
             created_at: string;
+        };
+        GoldSpanFieldsRequest: {
+            /** @description In code points. */
+            start: number;
+            end: number;
+            /** Format: int64 */
+            label: number;
+            /** @description By default, the notes that the span has. */
+            note?: string;
+            /** @default false */
+            unsure?: boolean;
         };
         GoldTest: {
             gold: number;
@@ -2610,6 +2852,7 @@ export interface components {
             skipped: number;
             batches: components["schemas"]["MyBatch"][];
             words: components["schemas"]["WordsOfPage"][];
+            drafts: components["schemas"]["TaskInfo"][];
         };
         HandRequestRequest: {
             /** @default 3 */
@@ -2636,6 +2879,7 @@ export interface components {
             more: boolean;
             words_found: boolean;
             unsearched: string[];
+            phrase: boolean;
             like: string;
         };
         HoldOutRequest: {
@@ -2652,6 +2896,9 @@ export interface components {
             fixes: {
                 [key: string]: string;
             };
+            dry_run: boolean;
+            awaits_decision: boolean;
+            changes_something: boolean;
         };
         Interval: {
             /** Format: double */
@@ -2672,6 +2919,8 @@ export interface components {
             role: "admin" | "annotator" | "researcher";
             /** Format: date-time */
             expires_at: string;
+            created_by: string;
+            author: string;
         };
         InvitationLink: {
             id: number;
@@ -2684,6 +2933,8 @@ export interface components {
             role: "admin" | "annotator" | "researcher";
             /** Format: date-time */
             expires_at: string;
+            created_by: string;
+            author: string;
             link: string;
         };
         JobInfo: {
@@ -2747,6 +2998,10 @@ export interface components {
             recall: number;
             /** Format: double */
             f1: number;
+        };
+        LastStep: {
+            task: components["schemas"]["TaskInfo"] | null;
+            before: components["schemas"]["AnnotationInfo"] | null;
         };
         Leaderboard: {
             queries: components["schemas"]["BoardQuery"][];
@@ -2832,6 +3087,9 @@ export interface components {
             labelled: number;
             skipped: number;
             can_sign_in: boolean;
+            imported: boolean;
+            withdrawn: boolean;
+            site_admin: boolean;
         };
         MentionInfo: {
             book: components["schemas"]["BookInfo"];
@@ -2844,6 +3102,7 @@ export interface components {
         Mentions: {
             total: number;
             mentions: components["schemas"]["MentionInfo"][];
+            hidden: number;
         };
         MergeRequest: {
             /** Format: int64 */
@@ -2954,6 +3213,11 @@ export interface components {
              * @description A collection that the combination also expands from.
              */
             source?: number | null;
+            /**
+             * @description Report what it would do, and save nothing.
+             * @default false
+             */
+            dry_run?: boolean;
         };
         NewAnswerRequest: {
             /** @default 3 */
@@ -2982,8 +3246,12 @@ export interface components {
             comment?: string;
             /** @default 0 */
             active_ms?: number;
-            /** @description All that were shown, taken or not. */
+            /** @description Any that were shown besides those that the server gave. */
             suggested?: components["schemas"]["ShownSuggestionRequest"][];
+            /** @description For an undo that brings an earlier answer back: that answer's revision. */
+            restores?: number | null;
+            /** @description Those still unsent. What the draft then holds beyond this answer is kept. Null drops the draft. */
+            draft_changes?: components["schemas"]["ChangeOfDraftRequest"][] | null;
         };
         NewBatchRequest: {
             name: string;
@@ -3039,6 +3307,15 @@ export interface components {
         };
         NewEvaluationRequest: {
             name: string;
+            /** @description OLD: NEW; O drops a label. */
+            mapping?: {
+                [key: string]: string;
+            };
+            /** @description Empty for all. */
+            labels?: string[];
+            flatten?: boolean;
+            /** @description Gold spans count even where a run lacks the text, as they do in a new evaluation. Two gold standards are always compared on the text that they share. */
+            lacking_is_missed?: boolean;
         };
         NewGoldRequest: {
             /** @description As the case gave it. */
@@ -3050,7 +3327,8 @@ export interface components {
             base_gold?: number | null;
             /** Format: int64 */
             label?: number | null;
-            spans?: components["schemas"]["MarkedSpanRequest"][];
+            spans?: components["schemas"]["GoldSpanFieldsRequest"][];
+            /** @description Where none is given, the last gold's stands. */
             citations?: components["schemas"]["CitedRequest"][];
             /** @default false */
             known?: boolean;
@@ -3072,6 +3350,11 @@ export interface components {
             archive_items?: string[];
             /** @default eng */
             ocr_language?: string;
+            /**
+             * @description Report what it would do, and save nothing.
+             * @default false
+             */
+            dry_run?: boolean;
         };
         NewInvitationRequest: {
             /**
@@ -3090,6 +3373,11 @@ export interface components {
         NewLabelRequest: {
             name: string;
             region?: boolean;
+            colour?: string;
+            key?: string;
+            description?: string;
+            positive?: boolean;
+            archived?: boolean;
         };
         NewPairsRequest: {
             /**
@@ -3103,6 +3391,7 @@ export interface components {
         };
         NewProjectRequest: {
             name: string;
+            /** @description Only a site admin can change them. */
             collections?: number[];
             instructions?: string;
             target?: string;
@@ -3134,13 +3423,23 @@ export interface components {
         };
         NewReleaseRequest: {
             /**
-             * @description A page with one answer is gold.
+             * @description A page that was planned for one annotator is gold.
              * @default true
              */
             singles?: boolean;
             /**
+             * @description So is a page that still waits for another annotator. For admins.
+             * @default false
+             */
+            unfinished?: boolean;
+            /**
+             * @description Dev and test keep the pages whose poem is on a training page. For admins.
+             * @default false
+             */
+            keep_reprints?: boolean;
+            /**
              * Format: double
-             * @description For books that no earlier release has.
+             * @description For books that have no split yet.
              * @default 0.1
              */
             dev_share?: number;
@@ -3158,8 +3457,8 @@ export interface components {
             /** @default  */
             licence?: string;
             /**
-             * @description Also leaves out comments and notes.
-             * @default false
+             * @description Also leaves out comments, notes and times of day. Only an admin may turn it off.
+             * @default true
              */
             pseudonyms?: boolean;
             /**
@@ -3240,9 +3539,39 @@ export interface components {
              */
             role: "admin" | "annotator" | "researcher";
             author: string;
+            hidden: string;
         };
         Offered: {
             pages: number;
+            seen_by_all: number;
+            batch: string | null;
+            people: string[];
+        };
+        OperationInfo: {
+            id: number;
+            kind: string;
+            summary: string;
+            done_by: string;
+            /** Format: date-time */
+            done_at: string;
+            under_way: boolean;
+            /**
+             * @description * `done` - DONE
+             *     * `undoing` - UNDOING
+             *     * `undone` - UNDONE
+             * @enum {string}
+             */
+            state: "done" | "undoing" | "undone";
+            undone_by: string;
+            /** Format: date-time */
+            undone_at: string | null;
+            undo_job: components["schemas"]["JobInfo"] | null;
+            taken_back: {
+                [key: string]: number;
+            };
+            kept: {
+                [key: string]: number;
+            };
         };
         OtherCollection: {
             id: number;
@@ -3294,6 +3623,7 @@ export interface components {
             low: number | null;
             /** Format: double */
             high: number | null;
+            no_interval: string;
             /** Format: double */
             p: number;
             /** Format: double */
@@ -3306,6 +3636,7 @@ export interface components {
             low: number | null;
             /** Format: double */
             high: number | null;
+            no_interval: string;
             /** Format: double */
             p: number;
             units: number;
@@ -3324,6 +3655,8 @@ export interface components {
         };
         PatchedAccountChangesRequest: {
             site_admin?: boolean;
+            /** @description Whether they may sign in. */
+            active?: boolean;
         };
         PatchedBatchChangesRequest: {
             name?: string;
@@ -3336,6 +3669,26 @@ export interface components {
             state?: "running" | "paused" | "closed";
             /** Format: date */
             due?: string | null;
+        };
+        PatchedChangeOfDraftRequest: {
+            /**
+             * Format: uuid
+             * @description Made by the client. Sending it again changes nothing more.
+             */
+            id?: string;
+            /** @description Added, or with a new note or doubt. */
+            spans?: components["schemas"]["MarkedSpanRequest"][];
+            removed?: components["schemas"]["PlacedLabelRequest"][];
+            /** @description Suggestions that must not be offered again. */
+            rejected?: components["schemas"]["PlacedLabelRequest"][];
+            unrejected?: components["schemas"]["PlacedLabelRequest"][];
+            /** @description Null leaves it as it is. */
+            comment?: string | null;
+            /**
+             * @description If the draft has another by now, both comments are kept.
+             * @default
+             */
+            comment_before?: string;
         };
         PatchedEntityPlanChangesRequest: {
             recipe?: string;
@@ -3355,7 +3708,7 @@ export interface components {
             /** @description Empty for all. */
             labels?: string[];
             flatten?: boolean;
-            /** @description Gold spans count even where a run lacks the text. */
+            /** @description Gold spans count even where a run lacks the text, as they do in a new evaluation. Two gold standards are always compared on the text that they share. */
             lacking_is_missed?: boolean;
         };
         PatchedLabelChangesRequest: {
@@ -3387,6 +3740,7 @@ export interface components {
         };
         PatchedProjectSettingsRequest: {
             name?: string;
+            /** @description Only a site admin can change them. */
             collections?: number[];
             instructions?: string;
             target?: string;
@@ -3429,6 +3783,13 @@ export interface components {
         Piece: {
             text: string;
             lit: string;
+        };
+        PlacedLabelRequest: {
+            /** @description In code points. */
+            start: number;
+            end: number;
+            /** Format: int64 */
+            label: number;
         };
         PlanInfo: {
             weights: {
@@ -3520,6 +3881,7 @@ export interface components {
             whole_pages: boolean;
             guidelines_version: number;
             labels: components["schemas"]["LabelInfo"][];
+            hidden_from_annotators: string;
             /**
              * @description * `admin` - ADMIN
              *     * `annotator` - ANNOTATOR
@@ -3577,6 +3939,11 @@ export interface components {
             /** @description Members' ids. */
             to: number[];
         };
+        RejectedSuggestion: {
+            start: number;
+            end: number;
+            label: number;
+        };
         ReleaseInfo: {
             id: number;
             name: string;
@@ -3584,6 +3951,15 @@ export interface components {
             created_at: string;
             job: components["schemas"]["JobInfo"];
             summary: components["schemas"]["ReleaseSummary"] | null;
+            sha256: string;
+            /** Format: date-time */
+            withdrawn_at: string | null;
+        };
+        ReleasePreview: {
+            splits: components["schemas"]["SplitSize"][];
+            left_out: {
+                [key: string]: number;
+            };
         };
         ReleaseSummary: {
             sha256: string;
@@ -3668,6 +4044,7 @@ export interface components {
             batches: components["schemas"]["MyBatch"][];
             words: components["schemas"]["WordsOfPage"][];
             annotation: components["schemas"]["AnnotationInfo"];
+            work: components["schemas"]["TaskWork"];
         };
         Score: {
             pages: number;
@@ -3762,6 +4139,12 @@ export interface components {
             book: components["schemas"]["BookInfo"];
             image: string;
         };
+        Shortfall: {
+            pages: number;
+            answers: number;
+            waiting_pages: number;
+            waiting_answers: number;
+        };
         ShownSuggestionRequest: {
             /** @description In code points. */
             start: number;
@@ -3828,6 +4211,7 @@ export interface components {
             total: number;
             doubts: components["schemas"]["SpanDoubtInfo"][];
             jobs: components["schemas"]["JobInfo"][];
+            hidden: number;
         };
         SpanInfo: {
             start: number;
@@ -3847,6 +4231,7 @@ export interface components {
             low: number | null;
             /** Format: double */
             high: number | null;
+            no_interval: string;
             /** Format: double */
             mean: number | null;
             /** Format: double */
@@ -3867,6 +4252,8 @@ export interface components {
             pages: number;
             audited: number;
             positive: number;
+            skipped: number;
+            unsettled: number;
         };
         Suggestion: {
             start: number;
@@ -3895,9 +4282,20 @@ export interface components {
             id: number;
             latest: components["schemas"]["AnnotationInfo"] | null;
             draft: components["schemas"]["SpanInfo"][] | null;
+            draft_comment: string;
+            draft_rejected: components["schemas"]["RejectedSuggestion"][];
+            draft_version: number;
             batch: number | null;
             practice: boolean;
             sent_back: string;
+        };
+        TaskWork: {
+            id: number;
+            latest: components["schemas"]["AnnotationInfo"] | null;
+            draft: components["schemas"]["SpanInfo"][] | null;
+            draft_comment: string;
+            draft_rejected: components["schemas"]["RejectedSuggestion"][];
+            draft_version: number;
         };
         TextChange: {
             before_html: string;
@@ -4389,6 +4787,52 @@ export interface operations {
             };
         };
     };
+    get_collectionactivity: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"];
+                };
+            };
+        };
+    };
+    post_collectionundo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+                import_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OperationInfo"];
+                };
+            };
+        };
+    };
     get_poems: {
         parameters: {
             query?: {
@@ -4400,7 +4844,7 @@ export interface operations {
                  *     * `reprinted` - reprinted
                  */
                 only?: "embedded" | "reprinted" | "";
-                /** @description In the poem or its book's name. */
+                /** @description In the poem or its book's name. Words in quotation marks are whole words, in that order. */
                 q?: string;
             };
             header?: never;
@@ -4828,6 +5272,13 @@ export interface operations {
                 kind?: "missed" | "spurious" | "boundary" | "label" | "";
                 label?: string;
                 limit?: number;
+                /**
+                 * @description * `exact` - exact
+                 *     * `token` - token
+                 *     * `overlap` - overlap
+                 *     * `nested` - nested
+                 */
+                measure?: "exact" | "token" | "overlap" | "nested";
                 offset?: number;
                 pattern?: string;
                 side?: string;
@@ -4864,6 +5315,13 @@ export interface operations {
                  */
                 kind?: "missed" | "spurious" | "boundary" | "label" | "";
                 label?: string;
+                /**
+                 * @description * `exact` - exact
+                 *     * `token` - token
+                 *     * `overlap` - overlap
+                 *     * `nested` - nested
+                 */
+                measure?: "exact" | "token" | "overlap" | "nested";
                 pattern?: string;
                 side?: string;
             };
@@ -5147,6 +5605,8 @@ export interface operations {
                  *     * `full` - full
                  */
                 size?: "thumb" | "screen" | "full";
+                /** @description Changes with the image, so that browsers do not show an old one. */
+                v?: string;
             };
             header?: never;
             path: {
@@ -5208,6 +5668,47 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageWords"];
                 };
+            };
+        };
+    };
+    post_previewedimport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportInfo"];
+                };
+            };
+        };
+    };
+    delete_previewedimport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -5352,6 +5853,8 @@ export interface operations {
     get_cell: {
         parameters: {
             query?: {
+                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                blind?: boolean;
                 edges_differ?: boolean;
                 first?: string;
                 /** @description Of spans, by name. */
@@ -5386,6 +5889,8 @@ export interface operations {
             query?: {
                 /** @description The `next` of the last reply. */
                 before?: number;
+                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                blind?: boolean;
                 commented?: boolean;
                 /** @description Another person gave the page another label. */
                 disputed?: boolean;
@@ -5737,12 +6242,15 @@ export interface operations {
     get_docket: {
         parameters: {
             query?: {
+                /** @description Hide the labels of all pages that you may still answer, or of none. By default, of those that are in your hand, batches or queue. Those that are shown count as feedback. */
+                blind?: boolean | null;
                 /**
                  * @description * `missed` - missed
                  *     * `boundary` - boundary
                  *     * `label` - label
                  */
                 kind?: "missed" | "boundary" | "label";
+                limit?: number;
                 offset?: number;
                 /**
                  * @description Open: disputed or stale.
@@ -5914,6 +6422,8 @@ export interface operations {
     get_doubts: {
         parameters: {
             query?: {
+                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                blind?: boolean;
                 limit?: number;
                 offset?: number;
             };
@@ -5938,6 +6448,8 @@ export interface operations {
     get_spandoubts: {
         parameters: {
             query?: {
+                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                blind?: boolean;
                 limit?: number;
                 offset?: number;
                 page?: number;
@@ -6034,6 +6546,8 @@ export interface operations {
     get_mentions: {
         parameters: {
             query?: {
+                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                blind?: boolean;
                 label?: string;
                 limit?: number;
                 offset?: number;
@@ -6182,7 +6696,10 @@ export interface operations {
     };
     get_taggedpage: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                blind?: boolean;
+            };
             header?: never;
             path: {
                 page_id: number;
@@ -6274,7 +6791,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: "agreement.json" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "spans.jsonl" | "spans.parquet" | "unanswered.jsonl";
+                name: "agreement.json" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "machine-answers.jsonl" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "spans.jsonl" | "spans.parquet" | "unanswered.jsonl";
                 project_id: number;
             };
             cookie?: never;
@@ -6691,6 +7208,27 @@ export interface operations {
             };
         };
     };
+    get_laststep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LastStep"];
+                };
+            };
+        };
+    };
     get_leaderboard: {
         parameters: {
             query?: {
@@ -6895,6 +7433,73 @@ export interface operations {
             };
         };
     };
+    get_projectactivity: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"];
+                };
+            };
+        };
+    };
+    post_markasmachines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                operation_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    post_projectundo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                operation_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OperationInfo"];
+                };
+            };
+        };
+    };
     post_pairs: {
         parameters: {
             query?: never;
@@ -6988,7 +7593,10 @@ export interface operations {
     };
     post_queries: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Report what it would do, and save nothing. */
+                dry_run?: boolean;
+            };
             header?: never;
             path: {
                 project_id: number;
@@ -7166,14 +7774,70 @@ export interface operations {
             };
         };
     };
+    post_withdraw: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_preview: {
+        parameters: {
+            query?: {
+                /** @description For books that have no split yet. */
+                dev_share?: number;
+                /** @description Dev and test keep the pages whose poem is on a training page. For admins. */
+                keep_reprints?: boolean;
+                /** @description A page that was planned for one annotator is gold. */
+                singles?: boolean;
+                test_share?: number;
+                /** @description So is a page that still waits for another annotator. For admins. */
+                unfinished?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReleasePreview"];
+                };
+            };
+        };
+    };
     get_splits: {
         parameters: {
             query?: {
-                /** @description For books that no earlier release has. */
+                /** @description For books that have no split yet. */
                 dev_share?: number;
-                /** @description A page with one answer is gold. */
+                /** @description Dev and test keep the pages whose poem is on a training page. For admins. */
+                keep_reprints?: boolean;
+                /** @description A page that was planned for one annotator is gold. */
                 singles?: boolean;
                 test_share?: number;
+                /** @description So is a page that still waits for another annotator. For admins. */
+                unfinished?: boolean;
             };
             header?: never;
             path: {
@@ -7218,6 +7882,8 @@ export interface operations {
             query?: {
                 /** @description 0 scores a run unpooled. */
                 depth?: number;
+                /** @description Report what it would do, and save nothing. */
+                dry_run?: boolean;
             };
             header?: never;
             path: {
@@ -7330,9 +7996,34 @@ export interface operations {
             };
         };
     };
-    get_revisions: {
+    get_task: {
         parameters: {
             query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskInfo"];
+                };
+            };
+        };
+    };
+    get_revisions: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                blind?: boolean;
+            };
             header?: never;
             path: {
                 project_id: number;
@@ -7374,6 +8065,32 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    patch_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedChangeOfDraftRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskWork"];
+                };
             };
         };
     };
