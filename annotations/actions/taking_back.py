@@ -69,6 +69,18 @@ def take_back(project: Project, tasks: list[Task]) -> None:
     tell(answer_saved, project)
 
 
+def delete_unneeded_history(project: Project, page_ids: Collection[int]) -> None:
+    """Imported answers that were taken back, and kept only for a gold answer that has gone too. Needs the lock."""
+    decided = Exists(Gold.objects.filter(draw=OuterRef("draw")))
+    never_held = project.tasks.filter(position=NEVER_HELD, state=TaskState.RELEASED, draft__isnull=True)
+    taken_back = never_held.filter(~decided, draw__page__in=page_ids, latest__status=Status.UNDONE, latest__revision=2)
+    tasks = Task.objects.filter(pk__in=list(taken_back.values_list("pk", flat=True)))
+    tasks.update(latest=None)
+    Span.objects.filter(annotation__task__in=tasks).delete()
+    Annotation.objects.filter(task__in=tasks).delete()
+    tasks.delete()
+
+
 def _part_of_others_work(tasks: list[Task]) -> set[int]:
     """The answers that a gold answer was decided on, or that follow their author's own revisions."""
     bases = Gold.objects.filter(draw__in=[task.draw_id for task in tasks]).values_list("basis", flat=True)

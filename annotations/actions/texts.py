@@ -10,6 +10,7 @@ from annotations.actions.locking import locked
 from annotations.actions.pool import add_to_pool
 from annotations.actions.projects import texts_collection
 from annotations.actions.removal import delete_draws, has_work, remove_book, shrink_pool, tasks_with_work
+from annotations.actions.taking_back import delete_unneeded_history
 from annotations.models import Project
 from api_base.refusals import Conflict
 from corpus.actions import delete_collection
@@ -36,6 +37,7 @@ def remove_added_texts(project_id: int, book_id: int) -> Undone:
         return Undone()
     with locked(Project(pk=project_id)) as project:
         page_ids = list(book.pages.values_list("pk", flat=True))
+        _delete_unneeded_history(project, page_ids)
         if has_work(book):
             return _unpool_untouched(project, page_ids)
         count = _texts_among(list(project.pool.filter(page__book=book).values_list("page", flat=True)))
@@ -54,7 +56,13 @@ def pool_texts_again(project: Project, page_ids: set[int], operation: Operation)
 
 def unpool_texts(project_id: int, page_ids: list[int]) -> Undone:
     with locked(Project(pk=project_id)) as project:
+        _delete_unneeded_history(project, page_ids)
         return _unpool_untouched(project, page_ids)
+
+
+def _delete_unneeded_history(project: Project, page_ids: list[int]) -> None:
+    for some in chunked(page_ids, _PAGES_PER_TRANSACTION):
+        delete_unneeded_history(project, some)
 
 
 def _unpool_untouched(project: Project, page_ids: list[int]) -> Undone:

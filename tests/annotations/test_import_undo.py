@@ -263,6 +263,18 @@ def test_an_earlier_import_is_marked_as_a_machines_and_back(team, admin, author)
     assert (team.rows(), machine_rows(team)) == ([], [])
 
 
+def test_texts_kept_for_a_bulk_decision_go_once_that_is_undone_too(admin):
+    team = SpanTeam(admin, collections=[])
+    before = outline(team)
+    import_answers(team, answers(TEXTS, "first", "PER") | answers(TEXTS, "second", "PER", end=3))
+    (first,) = [each for each in team.report("members") if each["name"] == "first"]
+    admin.post(team.path + "cases/settle/", member=first["id"])
+    assert undo(team, 1)["kept"] == {"text": 4}
+    undo(team)
+    assert undo(team, 1)["kept"] == {}
+    assert (outline(team)["pages"], outline(team)["library"]) == (before["pages"], before["library"])
+
+
 def test_withdrawn_answers_must_come_back_before_they_are_marked_as_a_machines(team, admin):
     import_answers(team, answers(TEXTS, "tagger", "PER"))
     route = f"{team.path}operations/{operations(team)[0]['id']}/made-by-machine/"
