@@ -215,6 +215,19 @@ def test_two_browsers_add_to_one_draft_and_an_answer_drops_nothing_unseen(spans)
     assert spans.saved_words() == [["Ann", "met", "in", "Rome"]]
 
 
+def test_two_answers_to_one_page_are_told_apart_by_their_words(spans):
+    one, other = spans.open(), spans.open()
+    other.context.set_offline(True)
+    for window, word in ((one, "met"), (other, "in")):
+        mark(window, word)
+        answer(window, "Enter")
+    all_saved(one)
+    other.context.set_offline(False)
+    other.get_by_role("button", name="1 answer not saved").click()
+    expect(other.get_by_text("Only in the saved: met (PER)")).to_be_visible()
+    expect(other.get_by_text("Only in the unsent: in (PER)")).to_be_visible()
+
+
 def test_a_comment_on_a_page_from_the_history_reaches_another_browser(pages):
     window = pages.open()
     answer(window, "p")

@@ -8,6 +8,7 @@ import { candidateName } from "../judging/kinds";
 import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Empty, Loaded } from "../ui/states";
 import { Thumb } from "../ui/Thumb";
+import { excerpt } from "./excerpt";
 
 interface Props {
   project: Project;
@@ -23,20 +24,6 @@ function filterQuery(filter: string): { status?: "skipped"; commented?: boolean;
   return filter ? { label: Number(filter) } : {};
 }
 
-/** Its first few spans, those with a note or a doubt first. */
-function excerpt({ page, latest }: AnsweredTask, project: Project): string {
-  const characters = [...page.text];
-  return latest!.spans
-    .toSorted((a, b) => Number(Boolean(b.note || b.unsure)) - Number(Boolean(a.note || a.unsure)))
-    .slice(0, 4)
-    .map(({ start, end, label, note, unsure }) => {
-      const words = characters.slice(start, Math.min(end, start + 30)).join("");
-      const name = project.labels.find(({ id }) => id === label)?.name;
-      return `${words} (${name}${unsure ? "?" : ""}${note ? `: ${note}` : ""})`;
-    })
-    .join(", ");
-}
-
 function Answer({ task, project, mine }: { task: AnsweredTask } & Omit<Props, "opener">): VNode {
   const answer = task.latest!;
   return (
@@ -48,7 +35,7 @@ function Answer({ task, project, mine }: { task: AnsweredTask } & Omit<Props, "o
         <span>
           <cite dir="auto">{titleOf(task.page.book)}</cite>, leaf {task.page.leaf}
         </span>
-        {answer.spans.length > 0 && <small dir="auto">{excerpt(task, project)}</small>}
+        {answer.spans.length > 0 && <small dir="auto">{excerpt(answer.spans, task.page.text, project.labels)}</small>}
         {answer.comment && <q dir="auto">{answer.comment}</q>}
         <small>{[mine ? "" : task.annotator, when(answer.created_at)].filter(Boolean).join(" · ")}</small>
       </span>

@@ -1,13 +1,16 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
+import { api, call } from "../api/client";
 import { fetchProject } from "../api/fetching";
 import { useResource } from "../api/hooks";
 import type { Annotation } from "../api/types";
 import { plural, verdictOf } from "../format";
 import { Dialog } from "../ui/Dialog";
 import { Thumb } from "../ui/Thumb";
-import { type Entry, isAnswer, isChange, taskOf } from "./entries";
+import { without } from "./draft";
+import { type AnswerEntry, type Entry, isAnswer, isChange, taskOf } from "./entries";
+import { excerpt } from "./excerpt";
 import { useChanges } from "./observable";
 import type { Outbox } from "./outbox";
 
@@ -19,6 +22,31 @@ function SavedVersion({ project, saved }: { project: number; saved: Annotation }
     <span>
       Saved: <b>{data ? verdictOf(saved, data.labels) : "…"}</b> {saved.comment && <q>{saved.comment}</q>}
     </span>
+  );
+}
+
+/** Counts alone cannot tell two answers apart. */
+function SpanDifferences({ entry, saved }: { entry: AnswerEntry; saved: Annotation }): VNode | null {
+  const { project, answer } = entry;
+  const path = { project_id: project, task_id: answer.task };
+  const { data } = useResource(
+    () =>
+      Promise.all([
+        fetchProject(project),
+        call(api.GET("/api/projects/{project_id}/tasks/{task_id}/", { params: { path } })),
+      ]),
+    answer.task,
+  );
+  if (!data) return null;
+  const [{ labels }, { page }] = data;
+  const unsent = answer.spans ?? [];
+  const onlySaved = excerpt(without(saved.spans, unsent), page.text, labels);
+  const onlyUnsent = excerpt(without(unsent, saved.spans), page.text, labels);
+  return (
+    <>
+      {onlySaved && <small>Only in the saved: {onlySaved}</small>}
+      {onlyUnsent && <small>Only in the unsent: {onlyUnsent}</small>}
+    </>
   );
 }
 
@@ -39,6 +67,7 @@ function Waiting({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): VNo
         <span>
           Unsent: <b>{about.verdict}</b> {comment && <q>{comment}</q>}
         </span>
+        {refusal?.saved && isAnswer(last) && <SpanDifferences entry={last} saved={refusal.saved} />}
         {refusal && (
           <div class="row">
             <button onClick={() => outbox.discard(taskOf(last))}>{refusal.saved ? "Keep the saved" : "Discard"}</button>
