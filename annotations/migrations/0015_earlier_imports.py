@@ -21,7 +21,7 @@ def list_earlier_imports(apps: Any, _: Any) -> None:
         operation = apps.get_model("operations", "Operation").objects.create(
             subject=job.subject,
             kind="import_annotations",
-            summary=f"Imported {answers} by {name}, from one or more files.",
+            summary=f"Imported {answers} by {name}, before the site was upgraded.",
             done_by_id=job.created_by_id,
             done_at=job.created_at,
         )

@@ -25,10 +25,13 @@ def test_a_release_is_previewed_made_under_pseudonyms_and_withdrawn(tmp_path, ne
         path = f"projects/{project['id']}/"
         hopkins = site.join(admin.post(path + "invitations/", role="annotator")["link"], "Hopkins")
         label_pages(hopkins, path, project["labels"][0]["id"], 5)
-        label_pages(admin, path, project["labels"][0]["id"], 4)
-
         window = new_window(admin, site)
         window.goto(f"{site.url}/{path}releases")
+        click(window, "New release")
+        expect(window.get_by_text("there is nothing to release")).to_be_visible()
+
+        label_pages(admin, path, project["labels"][0]["id"], 4)
+        window.reload()
         click(window, "New release")
         expect(window.get_by_text("Left out of the gold: 1 waiting for another annotator.")).to_be_visible()
         click(window, "Freeze the release")

@@ -127,7 +127,7 @@ export function Activity({ load, undo, markAsMachines, onChanged }: Props): VNod
           </>
         ) : (
           <Empty title="Nothing to undo yet">
-            <p>Imports, merges and bulk decisions are listed here, and each can be undone.</p>
+            <p>Imports, merges and bulk decisions will be listed here.</p>
           </Empty>
         )
       }

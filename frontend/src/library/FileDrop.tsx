@@ -1,7 +1,16 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Dispatch, StateUpdater } from "preact/hooks";
-import { plural } from "../format";
+import { count } from "../format";
 import { droppedFrom, type Picked, pickedFrom } from "./upload";
+
+const MOST_NAMED = 6;
+
+/** By name, so that one left from an earlier choice is noticed. */
+function namesOf(files: Picked[]): string {
+  const names = files.slice(0, MOST_NAMED).map(({ path }) => path);
+  const others = files.length - names.length;
+  return others ? `${names.join(", ")} and ${count(others)} more` : names.join(", ");
+}
 
 function FileButton(props: { label: string; folder?: boolean; onPick: (files: Picked[]) => void }): VNode {
   return (
@@ -51,9 +60,7 @@ export function FileDrop({ files, setFiles, uploaded, children }: Props): VNode 
       <small>{children}</small>
       {files.length > 0 && (
         <p role="status">
-          <b>
-            {files.length === 1 ? files[0]?.path : plural(files.length, "file")}, {megabytes.toFixed(1)} MB
-          </b>{" "}
+          <b>{namesOf(files)}</b> <small>{Math.max(megabytes, 0.1).toFixed(1)} MB</small>{" "}
           <button type="button" class="link" onClick={() => setFiles([])}>
             Clear
           </button>

@@ -33,9 +33,13 @@ function Contents({ project, query, preview }: Props & { preview: Schemas["Relea
   const lacksTest = query.test_share > 0 && empty.includes("test") && !empty.includes("train");
   return (
     <>
-      <span>
-        It will have: {sizes.join("; ")}. Each {groupNoun(project)} stays there for good.
-      </span>
+      {empty.length === splits.length ? (
+        <span>No {itemNoun(project)} has a gold answer yet, so there is nothing to release.</span>
+      ) : (
+        <span>
+          It will have: {sizes.join("; ")}. Each {groupNoun(project)} stays there for good.
+        </span>
+      )}
       {lacksTest && !isJudging(project) && (
         <span>
           A book that a model has learned, or that was released for training, stays in train. For a test split, label
