@@ -9,7 +9,7 @@ from more_itertools import chunked
 
 from annotations.actions.locking import locked
 from annotations.actions.taking_back import take_back, untouched_tasks
-from annotations.actions.withdrawal import copies_of, restore_answers, retire_author
+from annotations.actions.withdrawal import copies_of, restore_answers, retire_author, withdrawn_answer_ids
 from annotations.models import ANSWERED, MachineAnswer, Project, Status, Task
 from annotations.reports.contents import annotation_contents
 from annotations.reports.snapshot import Snapshot
@@ -44,9 +44,11 @@ def mark_as_machines(project: Project, imported: Operation, by: User) -> None:
         raise Conflict("Only an import of people's answers that has not been undone can be marked as a machine's.")
     if imported.job and not imported.job.finished_at:
         raise Conflict("It is still being imported. Wait until it ends.")
+    steps = list(imported.steps.filter(kind="answers_entered").order_by("pk"))
+    _refuse_if_some_would_stay(project, {answer_id for step in steps for answer_id in step.details["answer_ids"]})
     marking = record(project.job_subject, "mark_as_machines", f"Marked as a machine's: {imported.summary}", by)
     authors = set()
-    for step in imported.steps.filter(kind="answers_entered").order_by("pk"):
+    for step in steps:
         began = time.monotonic()
         with locked(project) as project:
             tasks = untouched_tasks(project, step.details["answer_ids"])
@@ -59,6 +61,15 @@ def mark_as_machines(project: Project, imported: Operation, by: User) -> None:
             retire_author(author, marking)
         if Operation.objects.filter(pk=imported.pk, kind=PEOPLES_IMPORT).update(kind=MACHINE_IMPORT):
             marking.add_step("import_marked", import_id=imported.pk)
+
+
+def _refuse_if_some_would_stay(project: Project, answer_ids: set[str]) -> None:
+    if not answer_ids.isdisjoint(withdrawn_answer_ids(project)):
+        raise Conflict("Some of its answers have been withdrawn, and could come back as people's. Undo that first.")
+    drafted = project.tasks.filter(draft__isnull=False, state__in=ANSWERED)
+    for answer_id, name in drafted.values_list("latest__client_id", "annotator__username"):
+        if str(answer_id) in answer_ids:
+            raise Conflict(f"{name} has a draft on one of its answers. Ask them to save or discard it first.")
 
 
 def _move_to_machines(project: Project, tasks: list[Task], imported: Operation, marking: Operation) -> None:

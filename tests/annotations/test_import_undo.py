@@ -263,6 +263,29 @@ def test_an_earlier_import_is_marked_as_a_machines_and_back(team, admin, author)
     assert (team.rows(), machine_rows(team)) == ([], [])
 
 
+def test_texts_kept_for_a_bulk_decision_go_once_that_is_undone_too(admin):
+    team = SpanTeam(admin, collections=[])
+    before = outline(team)
+    import_answers(team, answers(TEXTS, "first", "PER") | answers(TEXTS, "second", "PER", end=3))
+    (first,) = [each for each in team.report("members") if each["name"] == "first"]
+    admin.post(team.path + "cases/settle/", member=first["id"])
+    assert undo(team, 1)["kept"] == {"text": 4}
+    undo(team)
+    assert undo(team, 1)["kept"] == {}
+    assert (outline(team)["pages"], outline(team)["library"]) == (before["pages"], before["library"])
+
+
+def test_withdrawn_answers_must_come_back_before_they_are_marked_as_a_machines(team, admin):
+    import_answers(team, answers(TEXTS, "tagger", "PER"))
+    route = f"{team.path}operations/{operations(team)[0]['id']}/made-by-machine/"
+    (author,) = [each for each in team.report("members") if each["imported"]]
+    admin.send("delete", f"{team.path}members/{author['id']}/answers/")
+    admin.post(route, 409)
+    undo(team)
+    admin.post(route)
+    assert (team.rows(), len(machine_rows(team))) == ([], 4)
+
+
 def test_withdrawn_answers_come_back_with_their_gold(team, admin):
     import_answers(team, answers(TEXTS, "stranger", "PER"))
     task = team.report("annotations")["answers"][0]
@@ -318,3 +341,10 @@ def test_imports_made_before_there_were_operations_are_listed_by_author(team, ad
     admin.post(f"{team.path}operations/{listed[0]['id']}/made-by-machine/")
     undo(team, 2)
     assert ([row["text"] for row in team.rows()], len(machine_rows(team))) == ([own[0]["text"]], 4)
+
+
+def test_an_import_is_not_marked_as_a_machines_while_a_draft_would_keep_one_of_its_answers(team, admin):
+    import_answers(team, answers(TEXTS, "admin", "PER"))
+    admin.send("put", f"{team.path}tasks/{task_of(team, admin, TEXTS[0])['id']}/draft/", base_revision=1, spans=[])
+    refusal = admin.post(f"{team.path}operations/{operations(team)[0]['id']}/made-by-machine/", 409)
+    assert refusal["detail"].startswith("admin has a draft")

@@ -142,7 +142,7 @@ def test_a_tab_stops_when_someone_else_signs_in_and_goes_on_when_its_person_is_b
     expect(window.locator(".bench-bar")).to_contain_text("ann")
     window.context.add_cookies([{"name": k, "value": v, "url": site.url} for k, v in site.person.cookies.items()])
     window.keyboard.press("p")
-    expect(window.get_by_role("alert")).to_contain_text("working as ann, but admin has signed in")
+    expect(window.get_by_role("alert")).to_contain_text("working as ann, but admin has since signed in")
     assert pages.saved_labels() == []
     window.context.add_cookies([{"name": k, "value": v, "url": site.url} for k, v in ann.cookies.items()])
     expect(window.get_by_text("1 labelled")).to_be_visible()
@@ -213,6 +213,19 @@ def test_two_browsers_add_to_one_draft_and_an_answer_drops_nothing_unseen(spans)
     answer(other, "Enter")
     all_saved(other)
     assert spans.saved_words() == [["Ann", "met", "in", "Rome"]]
+
+
+def test_two_answers_to_one_page_are_told_apart_by_their_words(spans):
+    one, other = spans.open(), spans.open()
+    other.context.set_offline(True)
+    for window, word in ((one, "met"), (other, "in")):
+        mark(window, word)
+        answer(window, "Enter")
+    all_saved(one)
+    other.context.set_offline(False)
+    other.get_by_role("button", name="1 answer not saved").click()
+    expect(other.get_by_text("Only in the saved: met (PER)")).to_be_visible()
+    expect(other.get_by_text("Only in the unsent: in (PER)")).to_be_visible()
 
 
 def test_a_comment_on_a_page_from_the_history_reaches_another_browser(pages):
@@ -313,4 +326,6 @@ def test_a_phone_has_room_for_the_labels(request, kind, whole_labels):
     window.set_viewport_size(PHONE)
     for number in range(whole_labels):
         expect(window.locator(".labels button").nth(number)).to_be_in_viewport(ratio=0.95)
+    if kind == "spans":
+        expect(window.get_by_role("button", name="Nothing here")).to_be_in_viewport(ratio=0.95)
     assert window.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
