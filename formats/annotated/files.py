@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from natsort import natsorted
 
@@ -18,11 +20,26 @@ from formats.errors import FormatError, blaming
 from formats.limits import MAX_TEXT_BYTES, Allowance
 from formats.outputs import Outputs
 from formats.text import read_text
+from formats.zips import unpack_zip
 
 _NOT_ANNOTATIONS = re.compile(r"\..*|__MACOSX|(?i:readme|licen[cs]e)(\.txt|\.md)?|NOTES\.txt|ANNOTATORS\.csv|.*\.conf")
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{\s*"|\]\s*$))')
 _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).{,600}$", re.IGNORECASE | re.MULTILINE)
 _DOCUMENT_BYTES = 200  # so that empty ones count too
+
+
+@contextmanager
+def unpacked(source: Path) -> Iterator[Path]:
+    """A ZIP as a temporary folder of its name, which may be a document's. Anything else, as it is."""
+    if source.suffix.lower() != ".zip" or not source.is_file():
+        yield source
+        return
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, source.stem.strip(".") or "files")
+        folder.mkdir()
+        with blaming(str(source)):
+            unpack_zip(source, folder)
+        yield folder
 
 
 def annotation_files(path: Path, notes: Notes | None = None) -> list[Path]:

@@ -35,7 +35,7 @@ def beside(reserved: Collection[str], meta: Mapping[str, Any]) -> dict[str, Any]
 
 def leave_out_metadata(document: Document, notes: Notes, kept: Collection[str] = ()) -> None:
     """A tool's number for its row is not worth a word."""
-    row_number = {"id"} if is_named_by_id(document) else set()
+    row_number = {"id"} if is_named_by_id(document) and document.name.isdecimal() else set()
     notes.leave_out_keys("Metadata", document.meta, {*kept, *BOOKKEEPING, *row_number})
 
 

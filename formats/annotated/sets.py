@@ -4,17 +4,15 @@ from collections import Counter
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from formats.annotated.columns import read_table
 from formats.annotated.documents import LABELLED, SKIPPED, Document, Notes, Reading
-from formats.annotated.files import annotation_files, read_documents, recognise, room_for_texts
+from formats.annotated.files import annotation_files, read_documents, recognise, room_for_texts, unpacked
 from formats.annotated.hipe import LAYERS
 from formats.annotated.hipe_rows import MISC, TAG_COLUMNS
 from formats.annotated.inception import curated, place_of
 from formats.errors import FormatError, blaming
 from formats.text import read_text
-from formats.zips import unpack_zip
 
 TWO_COLUMNS = "Files with two tag columns, both read as layers; if they are gold and predicted, choose a column"
 HIPE_COLUMNS = "HIPE files with several tag columns, all read as layers; for HIPE's own scores, choose column 1"
@@ -25,10 +23,7 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
     """Each is named by its book, or else by its file. `split` is for a release."""
     reading = copy(reading)  # it still adds to the same account
     reading.scoring = True
-    with blaming(str(source)), TemporaryDirectory() as scratch:
-        root, only = source, annotation_files(source)
-        if len(only) == 1 and only[0].suffix.lower() == ".zip":
-            unpack_zip(only[0], root := Path(scratch))
+    with blaming(str(source)), unpacked(_lone_zip(source) or source) as root:
         documents, room = [], room_for_texts()
         for path in _files(root, split, reading):
             inside = path.relative_to(root) if root.is_dir() else Path(path.name)
@@ -50,6 +45,12 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
 def is_from_hipe(document: Document) -> bool:
     """Of those that `read_set` gave."""
     return document.meta == _FROM_HIPE
+
+
+def _lone_zip(source: Path) -> Path | None:
+    """An uploaded ZIP lies in a folder."""
+    paths = annotation_files(source)
+    return paths[0] if len(paths) == 1 and paths[0].suffix.lower() == ".zip" else None
 
 
 def _note_columns(path: Path, format_name: str, documents: list[Document], reading: Reading) -> None:

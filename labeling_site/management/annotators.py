@@ -7,9 +7,9 @@ from pathlib import Path
 
 from corpus.naming import name_key
 from formats.annotated.documents import LABELLED, Document, Reading
+from formats.annotated.files import unpacked
 from formats.annotated.inception import CURATION, NOBODY
 from formats.errors import FormatError, blaming
-from formats.zips import unpack_zip
 from labeling_site.management.reading import Files
 
 People = dict[str, list[Document]]
@@ -18,11 +18,7 @@ _RELEASED = ("annotations.jsonl", "before-feedback.jsonl")
 
 def opened_source(source: Path, scratch: Path) -> Path:
     """Of a release, zipped or not, only the annotators' own answers are taken."""
-    with blaming(str(source)):
-        root = source
-        if source.suffix.lower() == ".zip" and source.is_file():
-            unpack_zip(source, scratch)
-            root = scratch
+    with blaming(str(source)), unpacked(source) as root:
         if not all((root / name).is_file() for name in ("SHA256SUMS", _RELEASED[0])):
             return source
         answers = scratch.with_suffix(".jsonl")

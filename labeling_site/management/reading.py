@@ -3,16 +3,14 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
 
 from django.core.management.base import BaseCommand, CommandError
 
 from formats.annotated import FORMATS
 from formats.annotated.authors import work_and_author
 from formats.annotated.documents import Document, Reading
-from formats.annotated.files import annotation_files, read_documents
+from formats.annotated.files import annotation_files, read_documents, unpacked
 from formats.errors import FormatError, blaming
-from formats.zips import unpack_zip
 
 Files = dict[Path, list[Document]]
 
@@ -51,13 +49,7 @@ def read_all(command: BaseCommand, sources: Sequence[Path], reading: Reading, fo
 
 def _read_source(source: Path, reading: Reading, format_name: str | None, failures: list[FormatError]) -> Files:
     """The files in a ZIP are named as if it were a folder."""
-    with TemporaryDirectory() as scratch:
-        root = source
-        if source.suffix.lower() == ".zip" and source.is_file():
-            root = Path(scratch, source.stem)
-            root.mkdir(exist_ok=True)
-            with blaming(str(source)):
-                unpack_zip(source, root)
+    with unpacked(source) as root:
         if not (paths := annotation_files(root, reading)):
             failures.append(FormatError("the folder has no annotation files", file=str(source)))
         files: Files = {}
