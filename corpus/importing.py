@@ -12,8 +12,8 @@ from corpus.actions import Outcome
 from corpus.describing import MetadataRows
 from corpus.destinations import Destination
 from corpus.models import Book
-from formats.books.files import Inventory, Kind, SourceFile, take_inventory
-from formats.books.grouping import BookFiles, group_into_books
+from formats.books.files import Inventory, Kind, Reason, SourceFile, take_inventory
+from formats.books.grouping import BookFiles, books_of
 from formats.books.pairing import arrange_leaves
 from formats.books.reading import BookPage, digest_of_files, needs_ocr, read_page
 from formats.encodings import text_encoding
@@ -41,6 +41,12 @@ class ImportReport:
     unchanged: list[str] = field(default_factory=list)
     failed: list[Failure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # those notes that say what was left out or assumed
+    passed_over: list[Failure] = field(default_factory=list)  # all of them, where a note names only the first few
+
+    def warn(self, *notes: str) -> None:
+        self.notes += notes
+        self.warnings += notes
 
     def summary(self, dry_run: bool) -> str:
         counts = {
@@ -80,7 +86,7 @@ class Import:
         with text_encoding(encoding) as encodings:
             self._import(inventory, archive_items, upload_folder)
         names = {file.path: file.shown for file in inventory.files}
-        self.report.notes += encodings.notes(names.__getitem__)
+        self.report.warn(*encodings.notes(names.__getitem__))
         if not (self._outcomes or self._table.unused or self.report.failed):
             asked = ", ".join(map(str, paths)) or "The upload"
             self._fail(FormatError("no books were found here", file=asked))
@@ -88,13 +94,12 @@ class Import:
     def _import(self, inventory: Inventory, archive_items: list[str], upload_folder: Path | None) -> None:
         for failure in inventory.failures:
             self._fail(failure)
-        if inventory.ignored:
-            self.report.notes.append(f"Left out, as neither OCR, image nor metadata: {some(inventory.ignored)}")
+        books = books_of(inventory, upload_folder)
+        self._name_passed_over(inventory)
         for file in inventory.files:
             if file.kind is Kind.TABLE:
                 self._attempt(file.shown, partial(self._read_table, file))
 
-        books = group_into_books(inventory.files, upload_folder)
         self._total = max(1, len(books) + len(archive_items))
         for book in books:
             self._attempt(book.shown, partial(self._import_files, book))
@@ -110,6 +115,14 @@ class Import:
         self._describe_by_table()
         if self.destination.dry_run:
             self._list_changes()
+
+    def _name_passed_over(self, inventory: Inventory) -> None:
+        self.report.passed_over = [Failure(name, str(reason)) for name, reason in inventory.passed_over.items()]
+        for reason, note in inventory.notes().items():
+            if reason is Reason.SYSTEM:
+                self.report.notes.append(note)
+            else:
+                self.report.warn(note)
 
     def _attempt(self, shown: str, step: Callable[[], None]) -> None:
         try:
@@ -142,7 +155,7 @@ class Import:
     def _read_table(self, file: SourceFile) -> None:
         rows, remarks = read_metadata_table(file.path)
         self._table.add(rows)
-        self.report.notes += [f"{file.shown}: {remark}" for remark in remarks]
+        self.report.warn(*(f"{file.shown}: {remark}" for remark in remarks))
 
     def _import_files(self, files: BookFiles, archive_id: str = "") -> None:
         self.on_progress(self._done / self._total, files.identifier)
@@ -171,10 +184,11 @@ class Import:
             self.on_progress(progress, f"{files.identifier}, page {done + 1} of {len(leaves)}")
             yield read_page(leaf, self.ocr_language if read_scans else None)
         if self.ocr_language and not read_scans and (bare := sum(map(needs_ocr, leaves))):
-            files.notes.append(f"Tesseract will read {counted(bare, 'page')}, in the language {self.ocr_language}")
+            plan = f"Tesseract will read {counted(bare, 'page')}, in the language {self.ocr_language}"
+            self.report.notes.append(f"{files.identifier}: {plan}")
         if not self.ocr_language and (unread := sum(map(needs_ocr, leaves))):
             files.notes.append(f"{unread} of {len(leaves)} pages have no text, since Tesseract is not installed")
-        self.report.notes += [f"{files.identifier}: {note}" for note in files.notes]
+        self.report.warn(*(f"{files.identifier}: {note}" for note in files.notes))
 
     def _import_item(self, text: str) -> None:
         identifier = archive.identifier_in(text)
@@ -205,13 +219,13 @@ class Import:
         if self.destination.book(file.stem):
             self._describe(file.stem, read_meta_xml(file.path))
         else:
-            self.report.notes.append(f"{file.shown}: the collection has no book {file.stem} for it to describe")
+            self.report.warn(f"{file.shown}: the collection has no book {file.stem} for it to describe")
 
     def _describe_by_table(self) -> None:
         for identifier, changed in self._table.apply_to(self.destination):
             self._record(identifier, Outcome.UPDATED if changed else Outcome.UNCHANGED)
         if unused := list(self._table.unused.values()):
-            self.report.notes.append(f"Metadata rows that match no book in the collection: {some(unused)}")
+            self.report.warn(f"Metadata rows that match no book in the collection: {some(unused)}")
 
     def _list_changes(self) -> None:
         lines = [f"To add: {_outline(book)}" for name in self.report.added if (book := self.destination.book(name))]

@@ -1,5 +1,6 @@
 """Files sent by the browser, one request each. They wait in storage, so a worker needs no shared disk."""
 
+import hashlib
 import io
 import shutil
 import tempfile
@@ -17,8 +18,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from rest_framework.request import Request
 
-from api_base.refusals import Refusal
+from api_base.refusals import Conflict, Refusal
 from corpus.models import UploadedFile
+from formats.trees import TOO_DEEP, free_path, is_too_deep, make_folders
 from jobs.models import Job
 
 _ABANDONED_AFTER = timedelta(days=7)
@@ -35,19 +37,33 @@ def body_of(request: Request) -> IO[bytes]:
 
 
 def receive_file(upload: uuid.UUID, path: str, content: IO[bytes]) -> None:
-    """Sending a path again replaces it."""
+    """The same file may be sent again, as after a lost reply. Another file under its path is refused."""
     parts = PurePosixPath(path.replace("\\", "/")).parts
     if not parts or parts[0].startswith("/") or ".." in parts:
         raise Refusal("The path must be relative, and stay inside the upload.")
     if any(len(part.encode()) > _LONGEST_NAME_BYTES for part in parts):
         raise Refusal(f"A file or folder name may have at most {_LONGEST_NAME_BYTES} bytes.")
+    if is_too_deep(PurePosixPath(*parts)):
+        raise Refusal(f"{TOO_DEEP.capitalize()}.")
     path = "/".join(parts)
+    if earlier := UploadedFile.objects.filter(upload=upload, path=path).first():
+        with default_storage.open(earlier.stored_name) as stored:
+            if _digest(stored) != _digest(content):
+                raise Conflict("The upload has a different file of that name. Put each in a folder of its own.")
+        return
     with tempfile.SpooledTemporaryFile(
         2**22, dir=str(settings.CACHE_DIR)
     ) as copy:  # remote storage needs to seek in it
         shutil.copyfileobj(content, copy)
         name = default_storage.save(f"uploads/{uuid.uuid5(upload, path).hex}", File(copy))
     UploadedFile.objects.update_or_create(upload=upload, path=path, defaults={"stored_name": name})
+
+
+def _digest(stream: IO[bytes]) -> bytes:
+    digest = hashlib.sha256()
+    while some := stream.read(2**20):
+        digest.update(some)
+    return digest.digest()
 
 
 @contextmanager
@@ -57,10 +73,11 @@ def upload_on_disk(upload: str | None) -> Iterator[Path]:
         if stale.stat().st_mtime < (timezone.now() - _ABANDONED_AFTER).timestamp():
             shutil.rmtree(stale, ignore_errors=True)
     with tempfile.TemporaryDirectory(dir=settings.CACHE_DIR, prefix="import-") as scratch:
-        for file in UploadedFile.objects.filter(upload=upload) if upload else ():
-            target = Path(scratch, "upload", file.path)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with default_storage.open(file.stored_name) as source, target.open("wb") as copy:
+        files = UploadedFile.objects.filter(upload=upload) if upload else ()
+        stored_names = {Path(scratch, "upload", file.path): file.stored_name for file in files}
+        make_folders(stored_names)
+        for target, stored_name in stored_names.items():
+            with default_storage.open(stored_name) as source, free_path(target).open("wb") as copy:
                 shutil.copyfileobj(source, copy)
         yield Path(scratch)
 

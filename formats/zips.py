@@ -1,13 +1,15 @@
 """Unpacking a ZIP, within limits."""
 
 import gzip
+import shutil
 import zipfile
 import zlib
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from formats.errors import FormatError
 from formats.limits import Allowance, room_to_unpack
+from formats.trees import TOO_DEEP, free_path, is_too_deep, make_folders
 
 MAX_ZIP_FILES = 200_000
 
@@ -30,12 +32,32 @@ def unpack_zip(path: Path, folder: Path, room: Room | None = None) -> None:
             for member in members:
                 member.filename = member.filename.replace("\\", "/")  # as some Windows tools write it
                 _check(member)
-            for member in members:
-                unpacked = Path(archive.extract(member, folder))
-                if unpacked.suffix.lower() == ".gz" and not member.is_dir():
+            files = _files_by_path(members, folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            make_folders(files)
+            for wanted, member in files.items():
+                unpacked = free_path(wanted)
+                with archive.open(member) as source, unpacked.open("wb") as copy:
+                    shutil.copyfileobj(source, copy)
+                if unpacked.suffix.lower() == ".gz":
                     _weigh_gzip(unpacked, room.bytes)
-    except (zipfile.BadZipFile, NotImplementedError, EOFError, zlib.error) as error:
+    except (zipfile.BadZipFile, NotImplementedError, EOFError, UnicodeDecodeError, zlib.error) as error:
         raise FormatError(f"the ZIP cannot be unpacked ({error})") from error
+
+
+def _files_by_path(members: list[zipfile.ZipInfo], folder: Path) -> dict[Path, zipfile.ZipInfo]:
+    files: dict[Path, zipfile.ZipInfo] = {}
+    for member in members:
+        parts = [part for part in member.filename.split("/") if part not in ("", ".")]
+        if member.filename.endswith("/") or not parts:
+            continue
+        path = folder.joinpath(*parts)
+        if not path.is_relative_to(folder):  # by naming a drive, on Windows
+            raise FormatError(f"the ZIP has a path that leads out of it: {member.filename[:80]!r}")
+        if files.setdefault(path, member).CRC != member.CRC:
+            name = member.filename[:80]
+            raise FormatError(f"the ZIP holds different files named {name!r}; pack them in folders of their own")
+    return files
 
 
 def _check(member: zipfile.ZipInfo) -> None:
@@ -45,6 +67,8 @@ def _check(member: zipfile.ZipInfo) -> None:
         raise FormatError("the ZIP is packed by a method that is not read; pack it again with Deflate, the usual one")
     if ".." in member.filename.split("/"):
         raise FormatError(f"the ZIP has a path that leads out of it: {member.filename[:80]!r}")
+    if is_too_deep(PurePosixPath(member.filename)):
+        raise FormatError(f"{TOO_DEEP}; pack the files again, in fewer folders")
 
 
 def _weigh_gzip(path: Path, room: Allowance) -> None:

@@ -14,10 +14,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from api_base.arguments import at_least
+from api_base.arguments import add_encoding_argument, at_least
 from formats.books.grouping import BookFiles
 from formats.books.reading import read_lines
 from formats.books.shelf import books_under
+from formats.encodings import text_encoding
 from formats.errors import FormatError, blaming
 from formats.ocr import tesseract
 from formats.resumable import resumable_output
@@ -39,6 +40,7 @@ def main(arguments: Sequence[str]) -> int:
         metavar="LANG",
         help="for scans with no text",
     )
+    add_encoding_argument(parser)
     parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
     tqdm.monitor_interval = 0  # no thread of its own
     try:
@@ -53,17 +55,18 @@ def main(arguments: Sequence[str]) -> int:
 def _run(options: argparse.Namespace) -> int:
     with blaming(str(options.model)):
         finder = Finder.from_bytes(model := options.model.read_bytes())
-    with books_under(options.paths) as (books, failures):
+    with books_under(options.paths, _note) as (books, failures):
         inputs = [options.model, *options.paths, *(file.path for book in books for file in book.sources)]
         if options.out.resolve() in {path.resolve() for path in inputs}:
             raise FormatError("it is one of the files to read, so it cannot be written", file=str(options.out))
         if books:
-            keys = [_key(book, hashlib.sha256(model).hexdigest(), options.ocr_language) for book in books]
+            settings = [hashlib.sha256(model).hexdigest(), options.ocr_language, *filter(None, [options.encoding])]
+            keys = [_key(book, *settings) for book in books]
             with blaming(str(options.out)), resumable_output(options.out, keys) as out:
                 left = {key: book for key, book in zip(keys, books, strict=True) if key not in out.done}
                 if out.done:
                     print(f"Resuming after {len(out.done):,} of {len(books):,} books.", file=sys.stderr)
-                results = _results(list(left.values()), finder, options.ocr_language, options.workers)
+                results = _results(list(left.values()), finder, options)
                 for key, result in zip(
                     tqdm(left, unit="book", leave=False, delay=5, mininterval=1 if sys.stderr.isatty() else 10),
                     results,
@@ -74,11 +77,15 @@ def _run(options: argparse.Namespace) -> int:
                     else:
                         out.add(key, result[0])
                         for note in result[1]:
-                            tqdm.write(f"Note: {left[key].shown}: {note}", file=sys.stderr)
+                            _note(f"{left[key].shown}: {note}")
             _summarise(options, len(out.done))
     for failure in failures:
         print(failure, file=sys.stderr)
     return int(bool(failures))
+
+
+def _note(note: str) -> None:
+    tqdm.write(f"Note: {note}", file=sys.stderr)
 
 
 def _key(book: BookFiles, *settings: str) -> str:
@@ -91,12 +98,13 @@ def _key(book: BookFiles, *settings: str) -> str:
     return hashlib.sha256(repr((book.identifier, files, settings)).encode()).hexdigest()
 
 
-def _results(books: list[BookFiles], finder: Finder, language: str, workers: int) -> Iterator[Result]:
-    score = partial(_score, finder, language)
-    if min(workers, len(books)) < 2:
+def _results(books: list[BookFiles], finder: Finder, options: argparse.Namespace) -> Iterator[Result]:
+    score = partial(_score, finder, options.ocr_language, options.encoding)
+    workers = min(options.workers, len(books))
+    if workers < 2:
         yield from map(score, books)
     else:
-        with ProcessPoolExecutor(min(workers, len(books)), initializer=_end_with_parent) as pool:
+        with ProcessPoolExecutor(workers, initializer=_end_with_parent) as pool:
             yield from pool.map(score, books)
 
 
@@ -110,11 +118,13 @@ def _end_with_parent() -> None:
     signal.setitimer(signal.ITIMER_REAL, 1, 1)
 
 
-def _score(finder: Finder, language: str, book: BookFiles) -> Result:
+def _score(finder: Finder, language: str, encoding: str, book: BookFiles) -> Result:
     try:
-        pages = read_lines(book, language if tesseract.is_installed() else None)
+        with text_encoding(encoding) as encodings:
+            pages = read_lines(book, language if tesseract.is_installed() else None)
     except FormatError as error:
         return error
+    book.notes += encodings.notes(lambda path: path.name)
     if not any(any(page.texts) for page in pages.values()):
         book.notes.append("it has no text; scans need OCR files, or Tesseract")
     marks = finder.mark(describe_lines(list(pages.values())))

@@ -52,6 +52,8 @@ class ImportInfo:
     job: JobInfo
     failed: list[Failure]
     notes: list[str]
+    warnings: list[str]  # those notes that say what was left out or assumed
+    passed_over: list[Failure]  # the files that are part of no book
     fixes: dict[str, str]  # the mapping that would likely repair malformed tags
     dry_run: bool
     awaits_decision: bool  # a finished dry run, which can be imported or discarded
@@ -64,6 +66,8 @@ def import_infos(jobs: list[Job]) -> list[ImportInfo]:
             job=info,
             failed=[Failure(**failure) for failure in job.result.get("failed", [])],
             notes=job.result.get("notes", []),
+            warnings=job.result.get("warnings", []),
+            passed_over=[Failure(**file) for file in job.result.get("passed_over", [])],
             fixes=job.result.get("fixes", {}),
             dry_run=is_preview(job),
             awaits_decision=awaits_decision(job),

@@ -5,22 +5,25 @@ import re
 import tempfile
 import unicodedata
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from functools import cached_property
 from pathlib import Path, PurePath
 
 from formats import images
 from formats.encodings import decode
 from formats.errors import FormatError, blaming
+from formats.names import some
 from formats.ocr import FORMATS, HOCR, OcrFormat
 from formats.text import opened
+from formats.trees import TOO_DEEP, is_too_deep
 from formats.zips import Room, unpack_zip
 
 _MAX_ZIP_DEPTH = 2  # an Archive item's ZIP holds the ZIP of its scans
 _MARKUP_SUFFIXES = {".xml", ".html", ".htm", ".xhtml", ".hocr", ".alto", ".gz"}
 _PROLOGUE = re.compile(r"<!--.*?-->|<!DOCTYPE[^>\[]*\[.*?\]\s*>|<[?!][^>]*>", re.DOTALL)
 _ROOT = re.compile(r"\s*<(?:[\w.-]+:)?([\w.-]+)[\s/>]")
-_CLUTTER = re.compile(r"\..*|__MACOSX|__ia_thumb\.jpg|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+_SYSTEM_FILE = re.compile(r"\._.*|\.DS_Store|__MACOSX|__ia_thumb\.jpg|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+_HIDDEN = re.compile(r"\.([^\W\d]|[~#])")  # unlike titles such as "...And Other Poems" and ".007"
 _ABOUT_THE_FOLDER = re.compile(
     r"(readme|licen[cs]e|copying|bagit|bag-info|(tag)?manifest(-\w+)?|(check|md5|sha\d*)sums?)\.(txt|csv)"
     r"|.*_searchtext\.txt\.gz|(.*_)?thumb(s|nails)",
@@ -38,6 +41,17 @@ class Kind(Enum):
     META = auto()
     SCANDATA = auto()
     TABLE = auto()
+
+
+class Reason(StrEnum):
+    """Why a file is passed over."""
+
+    UNKNOWN = "neither OCR, image nor metadata"
+    BESIDE_A_BOOK = "a note beside a book (if it is a book, import it by itself)"
+    HIDDEN = "hidden (its name begins with a dot)"
+    EMPTY = "an empty ZIP"
+    NO_BOOK = "scandata of no book here"
+    SYSTEM = "a system's own file"
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +77,12 @@ class SourceFile:
 class Inventory:
     files: list[SourceFile] = field(default_factory=list)
     failures: list[FormatError] = field(default_factory=list)
-    ignored: list[str] = field(default_factory=list)
+    passed_over: dict[str, Reason] = field(default_factory=dict)  # by their names in messages
+
+    def notes(self) -> dict[Reason, str]:
+        """One for each reason for which files were passed over."""
+        by_reason = {reason: [name for name, why in self.passed_over.items() if why is reason] for reason in Reason}
+        return {reason: f"Left out, as {reason}: {some(names)}" for reason, names in by_reason.items() if names}
 
 
 def printable(name: str) -> str:
@@ -92,37 +111,41 @@ class _Walk:
         self, path: Path, place: PurePath, root: PurePath, shown: PurePath, asked_for: bool, zips: int = 0
     ) -> None:
         name = printable(str(shown))
+        if not asked_for and (reason := _reason_in_name(path.name)):
+            self.inventory.passed_over[name] = reason
+            return
         try:
             with blaming(name):
                 real_path = Path(os.path.realpath(path, strict=True))
                 if real_path in self.seen:
                     return
                 self.seen.add(real_path)
-                if not asked_for and _ABOUT_THE_FOLDER.fullmatch(path.name):
-                    self.inventory.ignored.append(name)
-                elif path.is_dir():
+                if path.is_dir():
                     self._visit_folder(path, place, root, shown, zips)
                 elif not path.is_file():
                     raise FormatError("it is not an ordinary file")
                 elif path.suffix.lower() == ".zip":
                     folder = place.with_suffix("")
                     unpacked = self._unpack(path, zips)
+                    if not any(unpacked.iterdir()):
+                        self.inventory.passed_over[name] = Reason.EMPTY
                     self._visit_folder(unpacked, folder, folder if asked_for else root, shown, zips + 1)
                 elif found := _identify(path):
                     self.inventory.files.append(SourceFile(path, place, root, name, *found))
                 elif asked_for:
                     raise FormatError(f"it is none of these: {_READABLE}")
                 else:
-                    self.inventory.ignored.append(name)
+                    self.inventory.passed_over[name] = Reason.UNKNOWN
         except FormatError as error:
             self.inventory.failures.append(error)
 
     def _visit_folder(self, path: Path, place: PurePath, root: PurePath, shown: PurePath, zips: int) -> None:
+        if is_too_deep(place.relative_to(root)):
+            raise FormatError(TOO_DEEP)
         for child in sorted(path.iterdir()):
-            if not _CLUTTER.fullmatch(child.name):
-                # book.zip usually holds a folder called book, which is not a second level.
-                repeats = zips and child.is_dir() and child.name == place.name
-                self.visit(child, place if repeats else place / child.name, root, shown / child.name, False, zips)
+            # book.zip usually holds a folder called book, which is not a second level.
+            repeats = zips and child.is_dir() and child.name == place.name
+            self.visit(child, place if repeats else place / child.name, root, shown / child.name, False, zips)
 
     def _unpack(self, path: Path, zips: int) -> Path:
         if zips >= _MAX_ZIP_DEPTH:
@@ -131,6 +154,14 @@ class _Walk:
         self.room = self.room if zips else Room(path)
         unpack_zip(path, folder, self.room)
         return folder
+
+
+def _reason_in_name(name: str) -> Reason | None:
+    if _SYSTEM_FILE.fullmatch(name):
+        return Reason.SYSTEM
+    if _HIDDEN.match(name):
+        return Reason.HIDDEN
+    return Reason.UNKNOWN if _ABOUT_THE_FOLDER.fullmatch(name) else None
 
 
 def _identify(path: Path) -> tuple[Kind, OcrFormat | None, FormatError | None] | None:

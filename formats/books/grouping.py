@@ -1,9 +1,10 @@
 """Which files make one book.
 
 A file that holds a whole book is a book, together with the scans that bear its name.
-The files of single pages in one folder are a book too.
+The files of single pages in one folder are a book too. Loose ones, with no folder, are told apart by their names.
 """
 
+import filecmp
 import hashlib
 import os
 import re
@@ -15,8 +16,10 @@ from pathlib import PurePath
 from natsort import natsorted
 
 from formats import images
-from formats.books.files import Kind, SourceFile, printable
+from formats.books.files import Inventory, Kind, Reason, SourceFile, printable
 from formats.books.folders import Folder, join_folders, without_kind_words
+from formats.books.series import series_name, split_by_series
+from formats.books.strays import TEXT_PAGE_BYTES, notes_beside_books, texts_in_a_books_folder
 from formats.errors import FormatError
 from formats.names import name_shape, some, without_page_number
 from formats.ocr import DJVU, FORMATS, PDF, PLAIN
@@ -26,7 +29,7 @@ _NAMED_AS_PAGE = re.compile(r"(^|(?<![a-z])(p|pg|page|leaf)[-_. ]?)[0-9]+$|(?<![
 _BOOK_FORMATS = (DJVU, PDF, PLAIN)  # even one page in these is a book, unless its name or its scan says otherwise
 _SECOND_PDF = re.compile(r"_(bw|text)$")
 _IMAGE_PREFERENCE = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".jp2")
-_TEXT_PAGE_BYTES, _NEWSPAPER_PAGE_BYTES = 16_000, 200_000
+_NEWSPAPER_PAGE_BYTES = 200_000
 
 
 @dataclass
@@ -38,6 +41,7 @@ class BookFiles:
     images: list[SourceFile] = field(default_factory=list)
     meta: SourceFile | None = None
     scandata: SourceFile | None = None
+    other_forms: list[SourceFile] = field(default_factory=list)  # of the same text or scans, and so not read
     notes: list[str] = field(default_factory=list)  # whatever was left out, or assumed
 
     @property
@@ -45,14 +49,28 @@ class BookFiles:
         return [*self.ocr, *self.images, *filter(None, [self.scandata])]
 
 
+def books_of(inventory: Inventory, unnamed_folder: PurePath | None = None) -> list[BookFiles]:
+    """The text, scans and scandata that no book takes are added to the inventory's files passed over."""
+    books = group_into_books(inventory.files, unnamed_folder)
+    taken = {file for book in books for file in (*book.sources, *book.other_forms)}
+    for file in inventory.files:
+        if file not in taken and file.kind not in (Kind.TABLE, Kind.META):
+            inventory.passed_over[file.shown] = Reason.NO_BOOK if file.kind is Kind.SCANDATA else Reason.BESIDE_A_BOOK
+    return books
+
+
 def group_into_books(files: list[SourceFile], unnamed_folder: PurePath | None = None) -> list[BookFiles]:
     """`unnamed_folder` is one whose name means nothing, such as where an upload was put."""
-    ordered = natsorted((file for file in files if file.kind is not Kind.TABLE), key=lambda file: str(file.place))
+    notes = notes_beside_books(files)
+    wanted = [file for file in files if file.kind is not Kind.TABLE and file not in notes]
+    ordered = natsorted(wanted, key=lambda file: str(file.place))
     books: list[BookFiles] = []
     by_scan_folder: dict[PurePath, BookFiles] = {}
     for folder in sorted(join_folders(ordered), key=lambda folder: Kind.OCR not in folder.kinds):
         if folder.kinds == {Kind.IMAGE} and folder.home in by_scan_folder:
-            by_scan_folder[folder.home].images += _best_of_each_stem(folder, Kind.IMAGE)
+            owner = by_scan_folder[folder.home]
+            owner.images += _best_of_each_stem(folder, Kind.IMAGE)
+            _note_other_forms([owner], folder.files)
             continue
         found = _books_in(folder, folder.name(unnamed_folder))
         books += found
@@ -69,15 +87,19 @@ def _takes_scans(book: BookFiles) -> bool:
 def _books_in(folder: Folder, name: str) -> list[BookFiles]:
     ocr, scans = _best_of_each_stem(folder, Kind.OCR), _best_of_each_stem(folder, Kind.IMAGE)
     pages = _single_pages(ocr, {scan.stem.casefold() for scan in scans})
-    books = [BookFiles(file.stem, file.shown, whole=True, ocr=[file]) for file in ocr if file not in pages]
-    scans = _give_books_their_scans(books, scans, alone=len(ocr) == 1)
+    wholes = [file for file in ocr if file not in pages]
+    is_loose = not name or all(file.root == file.place for file in folder.files)  # uploaded or named one by one
+    strays = [] if is_loose else texts_in_a_books_folder(name, wholes, [*pages, *scans])
+    books = [BookFiles(file.stem, file.shown, whole=True, ocr=[file]) for file in wholes if file not in strays]
+    scans = _give_books_their_scans(books, scans, alone=len(books) == 1 and not pages)
     for scan in [scan for scan in scans if _has_many_frames(scan)]:
         books.append(BookFiles(scan.stem, scan.shown, whole=True, images=[scan]))
         scans.remove(scan)
-    if pages or scans:
-        books.append(_book_of_pages(name, [file for file in ocr if file in pages], scans))
+    if page_files := [*(file for file in ocr if file in pages), *scans]:
+        series = split_by_series(page_files) if is_loose else [page_files]
+        books += [_book_of_pages(name if len(series) == 1 else series_name(files), files) for files in series]
     _attach_sidecars(books, folder.files)
-    _note_other_formats(books, folder.files)
+    _note_other_forms(books, folder.files)
     return books
 
 
@@ -107,7 +129,7 @@ def _single_pages(ocr: list[SourceFile], scan_stems: set[str]) -> set[SourceFile
     pages: set[SourceFile] = set()
     for run in runs.values():
         scanned = {file for file in run if file.stem.casefold() in scan_stems}
-        size_limit = _NEWSPAPER_PAGE_BYTES if len(scanned) > 1 else _TEXT_PAGE_BYTES
+        size_limit = _NEWSPAPER_PAGE_BYTES if len(scanned) > 1 else TEXT_PAGE_BYTES
         counts = {file: _pages_up_to_two(file, size_limit) for file in run}
         # A broken file among numbered pages fails their book, lest the book lack a page.
         run_of_pages = len(run) > 1 and 1 in counts.values() and 2 not in counts.values()
@@ -155,17 +177,20 @@ def _give_books_their_scans(books: list[BookFiles], scans: list[SourceFile], alo
     return left_over
 
 
-def _book_of_pages(folder_name: str, pages: list[SourceFile], scans: list[SourceFile]) -> BookFiles:
-    files = [*pages, *scans]
+def _book_of_pages(folder_name: str, files: list[SourceFile]) -> BookFiles:
+    pages = [file for file in files if file.kind is Kind.OCR]
+    scans = [file for file in files if file.kind is Kind.IMAGE]
     stems = sorted({file.stem for file in files})
     if len(stems) == 1 and (not folder_name or files[0].root == files[0].place):
         return BookFiles(stems[0], files[0].shown, whole=False, ocr=pages, images=scans)
     shown = os.path.commonpath([PurePath(file.shown).parent for file in files if file.root == files[0].root])
     name = folder_name or _name_for_loose_pages(stems, files)
     book = BookFiles(name, shown or name, whole=False, ocr=pages, images=scans)
-    prefixes = {without_kind_words(without_page_number(file.stem)) for file in pages or scans}
-    if len(telling := sorted(prefix for prefix in prefixes if len(prefix) > 2 and prefix.isalpha())) > 1:
-        book.notes.append(f"files named {some(telling)} share its folder, so they were read as one book")
+    if len(series := split_by_series(pages or scans)) > 1:
+        names = some([series_name(same) or same[0].stem for same in series])
+        book.notes.append(
+            f"files named {names} share its folder, so they were read as one book; if they are not, give each a folder"
+        )
     return book
 
 
@@ -186,14 +211,16 @@ def _attach_sidecars(books: list[BookFiles], files: list[SourceFile]) -> None:
             setattr(book, attribute, sidecars.get(book.identifier.casefold(), only_one))
 
 
-def _note_other_formats(books: list[BookFiles], files: list[SourceFile]) -> None:
-    forms: dict[str, list[SourceFile]] = defaultdict(list)
+def _note_other_forms(books: list[BookFiles], files: list[SourceFile]) -> None:
+    forms: dict[tuple[Kind, str], list[SourceFile]] = defaultdict(list)
     for file in files:
-        if file.kind is Kind.OCR:
-            forms[_work(file)].append(file)
+        forms[file.kind, _work(file)].append(file)
     for book in books:
-        if others := [other.place.name for read in book.ocr for other in forms[_work(read)] if other is not read]:
-            book.notes.append(f"its text was read from another format, not from {some(others)}")
+        for used, what in ((book.ocr, "its text was"), (book.images, "its scans were")):
+            others = [other for read in used for other in forms[read.kind, _work(read)] if other is not read]
+            if others:
+                book.other_forms += others
+                book.notes.append(f"{what} read from another format, not from {some([x.place.name for x in others])}")
 
 
 def _tell_namesakes_apart(books: list[BookFiles]) -> None:
@@ -202,7 +229,7 @@ def _tell_namesakes_apart(books: list[BookFiles]) -> None:
     for book in books:
         namesakes[book.identifier].append(book)
     for name, group in namesakes.items():
-        if len(group) > 1 and len({_sizes(book) for book in group}) > 1:
+        if len(group) > 1 and not all(_are_copies(group[0], other) for other in group[1:]):
             places = [book.sources[0].place.parent for book in group]
             top = os.path.commonpath(places)
             for book, place in zip(group, places, strict=True):
@@ -210,5 +237,11 @@ def _tell_namesakes_apart(books: list[BookFiles]) -> None:
                 book.identifier = printable("-".join([*parts, name]))
 
 
-def _sizes(book: BookFiles) -> tuple[int, ...]:
-    return tuple(file.path.stat().st_size for file in book.sources)
+def _are_copies(one: BookFiles, other: BookFiles) -> bool:
+    if len(one.sources) != len(other.sources):
+        return False
+    pairs = zip(one.sources, other.sources, strict=True)
+    try:
+        return all(filecmp.cmp(ours.path, theirs.path, shallow=False) for ours, theirs in pairs)
+    except OSError:
+        return False  # reported when the book is read

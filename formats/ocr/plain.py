@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from formats.account import Account, Remark
 from formats.errors import FormatError
 from formats.fonts import width_in_ems
 from formats.page import Box, PageText
@@ -20,6 +21,9 @@ _PARAGRAPH_END = re.compile(r"\n[ \t]*\n")
 _LESSER_ENDS = (re.compile(r"\n"), re.compile(r"[.!?\u3002]\W?\s"), re.compile(r"\s"))
 _BLANK_LINES_BEFORE = re.compile(r"\A\s*\n")
 _WORD = re.compile(r"\S+")
+# What OCRmyPDF writes in place of a page or a run of pages.
+_PLACEHOLDER = re.compile(r"\s*\[(?:OCR skipped on page(?:\(s\))? (\d{1,6})(?:-(\d{1,6}))?|skipped page)\]\s*")
+_SKIPPED = Remark("OCRmyPDF wrote no text for {}; import its PDF instead, to have all the text", "page")
 
 _WIDTH, _SHORTEST_HEIGHT, _MARGIN, _TYPE_SIZE, _LEADING = 1300, 1900, 130, 32, 42
 
@@ -28,17 +32,31 @@ def read(path: Path) -> Iterator[PageText]:
     text = read_text(path)
     if not text.strip():
         raise FormatError("the file is empty")
+    sheets = text.removesuffix("\n").removesuffix("\f").split("\f")
+    is_sidecar = any(map(_PLACEHOLDER.fullmatch, sheets))  # then each sheet is a page of the PDF, however long
     offset = 0
-    for sheet in text.removesuffix("\n").removesuffix("\f").split("\f"):
-        for piece in _cut(sheet):
-            yield _lay_out_trimmed(piece, offset)
+    for sheet in sheets:
+        for piece in [sheet] if is_sidecar else _cut(sheet):
+            yield from _pages_of(piece, offset)
             offset += len(piece)
         offset += 1
 
 
 def read_one_page(path: Path) -> Iterator[PageText]:
     """The text that goes with one page image."""
-    yield _lay_out_trimmed(read_text(path), 0)
+    yield next(_pages_of(read_text(path), 0))
+
+
+def _pages_of(text: str, offset: int) -> Iterator[PageText]:
+    """One, unless it stands for a run of skipped pages. They stay, empty, so that later leaves keep their numbers."""
+    placeholder = _PLACEHOLDER.fullmatch(text)
+    if not placeholder:
+        yield _lay_out_trimmed(text, offset)
+        return
+    first, last = placeholder.groups()
+    count = int(last) - int(first) + 1 if last else 1
+    for _ in range(max(1, count)):
+        yield replace(lay_out("", offset), account=Account({_SKIPPED: 1}))
 
 
 def _cut(text: str) -> Iterator[str]:
