@@ -37,7 +37,8 @@ def import_annotations(run: Run) -> str:
     with upload_on_disk(job.arguments["upload"]) as scratch, text_encoding(options.encoding) as encodings:
         folder = scratch / "upload"
         work.check(folder)
-    work.report.notes += encodings.notes(lambda path: printable(os.path.relpath(path, folder)))
+    for note in encodings.notes(lambda path: printable(os.path.relpath(path, folder))):
+        work.report.warn(note)
     if not is_preview(job):
         kind = MACHINE_IMPORT if work.report.machine_answers and not work.report.added else PEOPLES_IMPORT
         work.save(job.created_by, record_job(job, work.description(), kind))

@@ -1,10 +1,12 @@
 from collections.abc import Mapping
+from pathlib import Path
 from typing import IO, Any
 
 import orjson
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import BaseParser, JSONParser
 
+from formats.encodings import checked_encoding, text_encoding
 from formats.errors import FormatError
 from formats.text import decode_lines
 
@@ -34,15 +36,18 @@ class LimitedJSONParser(JSONParser):
 
 
 class TextFileParser(BaseParser):
-    """A file sent as the body becomes {"text": …}."""
+    """A file sent as the body becomes {"text": …, "notes": …}. The query's `encoding` may say how to read it."""
 
     media_type = "*/*"
 
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
-    ) -> dict[str, str]:
+    ) -> dict[str, Any]:
         _refuse_above(MAX_TEXT_BYTES, parser_context)
+        chosen = parser_context["request"].query_params.get("encoding", "") if parser_context else ""
         try:
-            return {"text": decode_lines(stream.read())}
+            with text_encoding(checked_encoding(chosen)) as encodings:
+                text = decode_lines(Path("the file"), stream.read())
         except FormatError as error:
             raise ParseError(f"The file cannot be read: {error}.") from None
+        return {"text": text, "notes": [f"{note}." for note in encodings.notes()]}

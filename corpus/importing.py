@@ -20,7 +20,7 @@ from formats.encodings import text_encoding
 from formats.errors import FormatError, blaming
 from formats.metadata import Metadata, read_meta_xml, read_metadata_table
 from formats.names import some
-from formats.ocr import DJVU, tesseract
+from formats.ocr import DJVU, HOCR, PLAIN, tesseract
 from formats.plurals import counted
 from jobs.running import Listener, Stopped
 from jobs.waiting import wait_for
@@ -70,20 +70,23 @@ class ImportReport:
 class Import:
     """`on_progress` gets the share done and what is happening; it may raise Stopped to end the import."""
 
-    def __init__(self, destination: Destination, scratch: Path, ocr_language: str, on_progress: Listener) -> None:
+    def __init__(
+        self, destination: Destination, scratch: Path, ocr_language: str, encoding: str, on_progress: Listener
+    ) -> None:
         self.destination = destination
         self.scratch = scratch
         self.ocr_language = ocr_language if tesseract.is_installed() else None
         self.on_progress = on_progress
         self.report = ImportReport()
+        self._encoding = encoding
         self._outcomes: dict[str, Outcome] = {}
         self._table = MetadataRows()
         self._done, self._total = 0, 1
 
-    def run(self, paths: list[Path], archive_items: list[str], upload_folder: Path | None, encoding: str) -> None:
+    def run(self, paths: list[Path], archive_items: list[str], upload_folder: Path | None = None) -> None:
         self.on_progress(0, "Looking through the files")
         inventory = take_inventory([*paths, *filter(None, [upload_folder])], self.scratch, upload_folder)
-        with text_encoding(encoding) as encodings:
+        with text_encoding(self._encoding) as encodings:
             self._import(inventory, archive_items, upload_folder)
         names = {file.path: file.shown for file in inventory.files}
         self.report.warn(*encodings.notes(names.__getitem__))
@@ -153,7 +156,10 @@ class Import:
         getattr(self.report, outcome).append(identifier)
 
     def _read_table(self, file: SourceFile) -> None:
-        rows, remarks = read_metadata_table(file.path)
+        unread: set[str] = set()
+        rows, remarks = read_metadata_table(file.path, unread.add)
+        if unread:
+            remarks.append(f"these columns were left out: {some(sorted(unread))}")
         self._table.add(rows)
         self.report.warn(*(f"{file.shown}: {remark}" for remark in remarks))
 
@@ -165,7 +171,9 @@ class Import:
                 metadata = read_meta_xml(files.meta.path)
         digest = digest_of_files(files)
         here = self.destination.book(files.identifier)
-        if here and here.source_digest == digest and not archive_id:
+        # In another encoding, the same files hold other text.
+        may_differ = self._encoding and any(file.format in (PLAIN, HOCR) for file in files.ocr)
+        if here and here.source_digest == digest and not archive_id and not may_differ:
             self._keep(here)
         else:
             # A dry run reads no scan, unless their text must be compared with a book's that is here.

@@ -22,9 +22,9 @@ def import_books(run: Run) -> str:
     paths = [Path(path) for path in arguments.get("paths", [])]
     with upload_on_disk(arguments.get("upload")) as scratch:
         upload_folder = scratch / "upload" if "upload" in arguments else None
-        work = Import(destination, scratch, arguments["ocr_language"], run.report)
+        work = Import(destination, scratch, arguments["ocr_language"], arguments.get("encoding", ""), run.report)
         try:
-            work.run(paths, arguments["archive_items"], upload_folder, arguments.get("encoding", ""))
+            work.run(paths, arguments["archive_items"], upload_folder)
         finally:
             run.keep_result(asdict(work.report))
             if operation and (work.report.added or work.report.updated):

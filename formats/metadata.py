@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from formats.errors import FormatError
-from formats.tables import read_table
+from formats.tables import OnUnread, read_table
 from formats.xml import local_name, numbers, stream_elements
 
 _COLUMNS = {
@@ -67,11 +67,11 @@ def read_scandata(path: Path) -> dict[int, bool]:
     }
 
 
-def read_metadata_table(path: Path) -> tuple[dict[str, Metadata], list[str]]:
+def read_metadata_table(path: Path, on_unread: OnUnread | None = None) -> tuple[dict[str, Metadata], list[str]]:
     """Metadata by book identifier, and remarks on the cells that could not be used."""
     books: dict[str, Metadata] = {}
     remarks: list[str] = []
-    for line, row in read_table(path, _COLUMNS, key="identifier"):
+    for line, row in read_table(path, _COLUMNS, key="identifier", on_unread=on_unread):
         identifier, year = row["identifier"], row.get("year", "")
         metadata = from_fields(row)
         if not identifier:

@@ -18,6 +18,8 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
+OnUnread = Callable[[str], object]  # is given the heading of each filled cell in a column that was not asked for
+
 
 class NoHeader(FormatError):
     pass
@@ -27,21 +29,29 @@ def _on_one_line(cell: str) -> str:
     return " ".join(cell.split())
 
 
-def read_table(path: Path, columns: Mapping[str, Collection[str]], key: str) -> Iterator[tuple[int, dict[str, str]]]:
-    return table_rows(read_text(path), columns, key)
+def read_table(
+    path: Path, columns: Mapping[str, Collection[str]], key: str, on_unread: OnUnread | None = None
+) -> Iterator[tuple[int, dict[str, str]]]:
+    return table_rows(read_text(path), columns, key, on_unread=on_unread)
 
 
 def table_rows(
-    text: str, columns: Mapping[str, Collection[str]], key: str, tidy: Callable[[str], str] = _on_one_line
+    text: str,
+    columns: Mapping[str, Collection[str]],
+    key: str,
+    tidy: Callable[[str], str] = _on_one_line,
+    on_unread: OnUnread | None = None,
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and cells. `columns` gives the headings that each column may go by.
 
     The header is the first row that has the key column and, if there are others, one of them.
     """
     lines = io.StringIO(unicodedata.normalize("NFC", text), newline=None).readlines()
-    header_index, separator, header = _find_header(lines, columns, key)
+    header_index, separator, headings = _find_header(lines, columns, key)
+    header = list(map(_plain_heading, headings))
     places = _column_places(header, columns)
     last_heading = max(place for place, heading in enumerate(header) if heading)
+    unread = {at: name.strip() or f"column {at + 1}" for at, name in enumerate(headings) if at not in places.values()}
     rows = csv.reader(lines[header_index + 1 :], delimiter=separator, skipinitialspace=True)
     line = header_index + 2
     try:
@@ -54,6 +64,9 @@ def table_rows(
                 raise FormatError(cause, line=line)
             row = {name: tidy(cells[at]) if at < len(cells) else "" for name, at in places.items()}
             if any(row.values()) and list(map(_plain_heading, cells)) != header:
+                for at, heading in unread.items():
+                    if on_unread and at < len(cells) and cells[at].strip():
+                        on_unread(heading)
                 yield line, row
             line = end + 1
     except csv.Error as error:
@@ -81,7 +94,7 @@ def _find_header(lines: list[str], columns: Mapping[str, Collection[str]], key: 
             if key in places and len(places) >= min(2, len(columns)):
                 if twice := [header[place] for place in places.values() if header.count(header[place]) > 1]:
                     raise FormatError(f"the header has two columns named {twice[0]}", line=index + 1)
-                return index, separator, header
+                return index, separator, cells
     others = ", ".join(name for name in columns if name != key)
     raise NoHeader(f"no header row names the column {key}" + f" and one of {others}" * bool(others))
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 
-from formats.encodings import decode, decode_file
+from formats.encodings import decode_file
 from formats.errors import FormatError
 from formats.limits import MAX_TEXT_BYTES, room_to_unpack
 
@@ -43,14 +43,11 @@ def read_text(path: Path, *, keep_line_ends: bool = False) -> str:
         data = stream.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise too_large
-    return _as_lines(decode_file(path, data), keep_line_ends)
+    return decode_lines(path, data, keep_line_ends=keep_line_ends)
 
 
-def decode_lines(data: bytes, encoding: str = "") -> str:
-    return _as_lines(decode(data, encoding).text, keep_line_ends=False)
-
-
-def _as_lines(text: str, keep_line_ends: bool) -> str:
+def decode_lines(path: Path, data: bytes, *, keep_line_ends: bool = False) -> str:
+    text = decode_file(path, data)
     if "\0" in text:
         raise FormatError("it holds binary data, not text; save it as UTF-8")
     return text if keep_line_ends else text.replace("\r\n", "\n").replace("\r", "\n")

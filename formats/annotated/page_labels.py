@@ -21,6 +21,10 @@ _COLUMNS = {
     "made_by": ("madeby",),
     **{name: (name,) for name in ("leaf", "page", "collection", "status", "time", "seconds", "comment")},
 }
+# The rest of our own export describes the book and how the page was drawn, and is no part of an answer.
+_EXPORTED = {"page_name", "title", "creator", "year", "revision", "surplus", "batch", "guidelines"}
+_EXPORTED |= {"strategy", "fallback", "query", "model_version", "score", "probability"}
+_KNOWN = {*_COLUMNS, *_EXPORTED}
 _AS_SPREADSHEETS_SHOW_IT = re.compile(r"[.,]0{1,2}$|[., ](?=[0-9]{3}\b)")  # 12.00 and 1,300
 _GUARDED = re.compile(r"^'(?=\s*[=+@-])")  # how our own CSV keeps text from being a formula
 
@@ -28,9 +32,14 @@ _GUARDED = re.compile(r"^'(?=\s*[=+@-])")  # how our own CSV keeps text from bei
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     if read_text(path).lstrip().startswith(("{", "[")):
         return read_records(path, partial(page_label, reading))
-    rows = read_table(path, _COLUMNS, key="book")
+    rows = read_table(path, _COLUMNS, key="book", on_unread=partial(_leave_out_column, reading))
     plain = ((line, {name: _GUARDED.sub("", cell) for name, cell in row.items()}) for line, row in rows)
     return parse_each(plain, partial(page_label, reading))
+
+
+def _leave_out_column(reading: Reading, heading: str) -> None:
+    if heading not in _EXPORTED:
+        reading.leave_out("Columns", name=heading)
 
 
 def page_label(reading: Reading, row: Record) -> Iterator[Document]:
@@ -41,6 +50,7 @@ def page_label(reading: Reading, row: Record) -> Iterator[Document]:
         raise FormatError("the row has no leaf")
     if not place:
         raise FormatError("it must say which page by leaf or page_index (from 0); `page` alone could mean either")
+    reading.leave_out_keys("Columns", row, _KNOWN)
     label = reading.label(optional_text(row["label"]))
     number = whole_number(_AS_SPREADSHEETS_SHOW_IT.sub("", str(row[place])))
     document = Document(

@@ -17,6 +17,7 @@ from annotations.models import Kind, Label, Topic
 from annotations.reports.grades import Grading
 from annotations.reports.queries import QuerySummary, query_summaries
 from annotations.reports.snapshot import Snapshot
+from api_base.fields import EncodingField
 from api_base.parsers import TextFileParser
 from api_base.refusals import Refusal
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
@@ -46,7 +47,11 @@ class DryRun(serializers.Serializer):
     dry_run = dry_run_field()
 
 
-class RunUpload(PoolDepth, DryRun):
+class FileUpload(DryRun):
+    encoding = EncodingField()
+
+
+class RunUpload(PoolDepth, FileUpload):
     pass
 
 
@@ -96,6 +101,10 @@ def _text_of(request: Request) -> str:
     return str(request.data["text"]) if request.data else ""  # type: ignore[call-overload]
 
 
+def _encoding_notes(request: Request) -> list[str]:
+    return request.data["notes"] if request.data else []  # type: ignore[call-overload]
+
+
 def _listing(topics: list[Topic]) -> list[str]:
     """The first few as they were read, so that a column taken for another is noticed."""
     lines = [
@@ -134,7 +143,7 @@ class PoolView(APIView):
 class QueriesView(APIView):
     parser_classes = [TextFileParser]
 
-    @endpoint(Added, body=_FILE, query=DryRun)
+    @endpoint(Added, body=_FILE, query=FileUpload)
     def post(self, request: Request, project_id: int) -> Response:
         """The body is a table, TREC topics, or a query on each line. Runs of the site's rankers take them up."""
         project = relevance_project(request, project_id, MANAGERS)
@@ -144,12 +153,12 @@ class QueriesView(APIView):
             raise Refusal(f"The queries cannot be read: {error}.") from None
         if not queries:
             raise Refusal("Give at least one query.")
-        dry_run = checked(DryRun, request.query_params)["dry_run"]
+        dry_run = checked(FileUpload, request.query_params)["dry_run"]
         done = add_queries(project, queries, signed_in(request), dry_run)
         if not dry_run:
             request_pooling(project)
         notes = [*done.notes, *_listing(done.added)] if dry_run else done.notes
-        return reply(Added(len(done.added), notes))
+        return reply(Added(len(done.added), _encoding_notes(request) + notes))
 
 
 class QueryView(APIView):
@@ -174,7 +183,7 @@ class RunsView(APIView):
         notes = add_uploaded_runs(project, runs, fields["depth"], signed_in(request), fields["dry_run"])
         if not fields["dry_run"]:
             request_pooling(project)
-        return reply(Added(len(runs), notes))
+        return reply(Added(len(runs), _encoding_notes(request) + notes))
 
 
 class RunView(FileView):

@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.access import collections_with_results
+from api_base.fields import EncodingField
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in, site_admin
 from corpus.api.imports import dry_run_field, received_upload
 from corpus.models import Collection
@@ -36,6 +37,7 @@ class UnitQuery(serializers.Serializer):
 class NewAid(serializers.Serializer):
     kind = serializers.ChoiceField([Need.LEXICON.value, Need.TAGGED_POEMS.value])
     upload = serializers.UUIDField()
+    encoding = EncodingField()
     source = id_field(allow_null=True, default=None, help_text="A collection that the combination also expands from.")  # type: ignore[assignment]
     dry_run = dry_run_field()
 
@@ -135,6 +137,7 @@ class AidsView(APIView):
             "kind": fields["kind"],
             "source": source,
             "upload": received_upload(fields["upload"]),
+            "encoding": fields["encoding"],
             "dry_run": fields["dry_run"],
         }
         # A preview has its own subject, so that its failure is not shown as the collection's.

@@ -7,6 +7,7 @@ from django.conf import settings
 from api_base.refusals import Refusal
 from corpus.models import Collection
 from corpus.uploads import discard_upload_of, upload_on_disk
+from formats.encodings import text_encoding
 from formats.errors import FormatError, blaming
 from formats.text import read_text
 from jobs.actions import enqueue
@@ -111,16 +112,17 @@ def _discard_unless_previewed(job: Job) -> None:
 
 @job_kind("read_aid", Queue.IMPORTS, clean_up=_discard_unless_previewed)
 def read_aid(run: Run) -> str:
-    """Arguments: `collection`, `kind`, `upload`, perhaps `dry_run`, and the index that is the `source` of expansion."""
+    """Arguments: `collection`, `kind`, `upload`, perhaps `encoding` and `dry_run`, and the `source` index."""
     with upload_on_disk(run.job.arguments["upload"]) as scratch:
         paths = [path for path in (scratch / "upload").rglob("*") if path.is_file()]
         if len(paths) != 1 or paths[0].stat().st_size > _LARGEST_AID:
             raise Refusal(f"Give one file, of at most {_LARGEST_AID // 2**20} MB.")
         try:
-            with blaming(paths[0].name):
-                return _read_aid(run, paths[0])
+            with blaming(paths[0].name), text_encoding(run.job.arguments.get("encoding", "")) as encodings:
+                summary = _read_aid(run, paths[0])
         except FormatError as error:
             raise Refusal(f"{error}.") from error
+    return " ".join([summary, *(f"{note}." for note in encodings.notes(lambda path: path.name))])
 
 
 def _read_aid(run: Run, path: Path) -> str:

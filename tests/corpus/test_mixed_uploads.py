@@ -70,3 +70,15 @@ def test_the_command_may_name_an_encoding(database, tmp_path):
     result, _ = run_import(write(tmp_path, {"a.txt": POLISH.encode("cp1250")}), "--encoding", "cp1250")
     assert Page.objects.get().text == POLISH
     assert result["notes"][0].startswith("Read as cp1250: ")
+
+
+def test_a_book_read_in_another_encoding_is_not_called_unchanged(database, tmp_path):
+    run_import(write(tmp_path, {"a.txt": POLISH.encode("cp1250")}))
+    assert run_import(tmp_path, "--encoding", "cp1252")[0]["unchanged"] == ["a"]
+    result, status = run_import(tmp_path, "--encoding", "cp1250")
+    assert (status, "already has a book a" in result["failed"][0]["cause"]) == (1, True)
+
+
+def test_a_tables_other_columns_are_named(imported):
+    report = imported({"a.txt": "An ode.", "m.csv": "id,title,Shelf mark,Blank\na,Odes,PR 4834,\n"})
+    assert report["warnings"] == ["m.csv: these columns were left out: Shelf mark"]

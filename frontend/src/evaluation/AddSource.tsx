@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { useResource } from "../api/hooks";
 import type { Evaluation, Source } from "../api/types";
+import { EncodingField } from "../library/EncodingField";
 import { FileDrop } from "../library/FileDrop";
 import { type Picked, uploadAll } from "../library/upload";
 import { Dialog } from "../ui/Dialog";
@@ -88,6 +89,7 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
       name,
       mapping: pairs(text("fixes")),
       columns: columnsOf(text("columns")),
+      encoding: text("encoding"),
       empty_is_done: checked("empty"),
     };
     const upload = await uploadAll(files, setUploaded, `api/evaluations/${evaluation.id}/`).finally(() =>
@@ -115,8 +117,8 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
         />
         {origin === "files" && (
           <FileDrop files={files} setFiles={setFiles} uploaded={uploaded}>
-            CoNLL, brat, doccano, Label Studio, Prodigy, WebAnno TSV, or Scansion’s own. Tokens and file names need not
-            match the others’.
+            CoNLL, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, WebAnno TSV, or Scansion’s own. Tokens and file
+            names need not match the others’.
           </FileDrop>
         )}
         {origin === "site" && <Problem message={choices.error} retry={choices.reload} />}
@@ -148,7 +150,7 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
           </Field>
           {origin === "files" && (
             <Field
-              label="Tag columns of CoNLL files"
+              label="Tag columns of CoNLL or HIPE files"
               hint="If they hold token, gold and predicted, give 1 for the gold and 2 for the run."
             >
               <input name="columns" autocomplete="off" placeholder="all" />
@@ -157,7 +159,9 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
         </div>
         {origin === "files" && (
           <details open={Boolean(again)}>
-            <summary>Mistyped tags{part === "gold" && " and empty texts"}</summary>
+            <summary>
+              {part === "gold" ? "Mistyped tags, encoding and empty texts" : "Mistyped tags and encoding"}
+            </summary>
             <Field label="Tags to mend" hint="One OLD=NEW on each line.">
               <textarea
                 name="fixes"
@@ -167,6 +171,7 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
                 defaultValue={pairLines(again?.fixes ?? {})}
               />
             </Field>
+            <EncodingField />
             {part === "gold" && (
               <Choice name="empty">Texts with no spans were checked, and have nothing in them</Choice>
             )}

@@ -6,6 +6,7 @@ import { count, measured, plural } from "../format";
 import { ImportPreview, type Preview } from "../search/ImportPreview";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { Table } from "../ui/Table";
+import { EncodingField } from "../library/EncodingField";
 import { asFile } from "./sending";
 
 export interface PoolProps {
@@ -17,12 +18,12 @@ export interface PoolProps {
 export function AddQueries({ project, reload }: PoolProps): VNode {
   const [outcome, setOutcome] = useState({ round: 0, words: "" });
   const [preview, setPreview] = useState<Preview>();
-  function send(content: File | string, dry_run: boolean): Promise<Schemas["Added"]> {
-    const params = { path: { project_id: project.id }, query: { dry_run } };
+  function send(content: File | string, dry_run: boolean, encoding: string): Promise<Schemas["Added"]> {
+    const params = { path: { project_id: project.id }, query: { dry_run, encoding } };
     return call(api.POST("/api/projects/{project_id}/queries/", { params, ...asFile(content) }));
   }
-  async function add(content: File | string): Promise<void> {
-    const { added, notes } = await send(content, false);
+  async function add(content: File | string, encoding = ""): Promise<void> {
+    const { added, notes } = await send(content, false, encoding);
     setOutcome({ round: outcome.round + 1, words: [`Added: ${count(added)}.`, ...notes].join(" ") });
     reload();
   }
@@ -32,9 +33,11 @@ export function AddQueries({ project, reload }: PoolProps): VNode {
     if (!file.name) return add(typed);
     if (typed.trim()) throw new Error("Type queries or choose a file, but not both.");
     setOutcome({ ...outcome, words: "" });
-    const { added, notes } = await send(file, true);
+    const encoding = values.text("encoding");
+    const { added, notes } = await send(file, true, encoding);
     const headline = `New queries: ${count(added)}.`;
-    setPreview({ file: file.name, headline, details: notes, submit: "Import the queries", confirm: () => add(file) });
+    const confirm = (): Promise<void> => add(file, encoding);
+    setPreview({ file: file.name, headline, details: notes, submit: "Import the queries", confirm });
   }
   return (
     <section class="card">
@@ -61,6 +64,7 @@ export function AddQueries({ project, reload }: PoolProps): VNode {
         >
           <input type="file" name="file" />
         </Field>
+        <EncodingField />
       </Form>
       {preview && <ImportPreview preview={preview} onClose={() => setPreview(undefined)} />}
     </section>

@@ -2,17 +2,35 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { Field, Form, type Values } from "../ui/forms";
+import { EncodingField } from "./EncodingField";
 import { FileDrop } from "./FileDrop";
+import { inFolder, SELECTION, topFolder } from "./picks";
 import { type Picked, uploadAll } from "./upload";
 
-const isLoosePage = ({ path }: Picked): boolean => /^[^/]*\d\.(jpe?g|png|tiff?|jp2|hocr|html|xml|txt)$/i.test(path);
+const LOOSE_PAGE = new RegExp(String.raw`^(${SELECTION}-\d+/)?[^/]*\d\.(jpe?g|png|tiff?|jp2|hocr|html|xml|txt)$`, "i");
+
+const isLoosePage = ({ path }: Picked): boolean => LOOSE_PAGE.test(path);
+
+/** The sets of loose pages that may be given a name: "" for the first, then the folders of their namesakes. */
+function selectionsOf(files: Picked[]): string[] {
+  const folders = files.filter(isLoosePage).map(({ path }) => topFolder(path));
+  return folders.length > 1 ? [...new Set(folders)] : [];
+}
 
 /** A folder's name is its book's, so loose pages are put in one. */
-function named(files: Picked[], book: string): Picked[] {
-  const folder = book.replace(/[/\\]/g, "-").replace(/^[. ]+/, "");
-  return files.map((picked) =>
-    folder && isLoosePage(picked) ? { ...picked, path: `${folder}/${picked.path}` } : picked,
-  );
+function named(files: Picked[], nameOf: (selection: string) => string): Picked[] {
+  const folderFor = (selection: string): string =>
+    nameOf(selection)
+      .replace(/[/\\]/g, "-")
+      .replace(/^[. ]+/, "");
+  const folders = new Map(selectionsOf(files).map((selection) => [selection, folderFor(selection)]));
+  const placed = files.map((picked) => {
+    const folder = isLoosePage(picked) && folders.get(topFolder(picked.path));
+    return folder ? inFolder(folder, picked) : picked;
+  });
+  if (new Set(placed.map(({ path }) => path)).size < placed.length)
+    throw new Error("Give each book a name of its own.");
+  return placed;
 }
 
 interface Props {
@@ -31,8 +49,10 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
       .filter(Boolean);
     if (!files.length && !archive_items.length) throw new Error("Choose some files, or give an identifier.");
     try {
-      const upload = files.length ? await uploadAll(named(files, text("book")), setUploaded) : undefined;
-      const body = { upload, archive_items, ocr_language: text("language") || undefined, dry_run: true };
+      const placed = named(files, (selection) => text(`book${selection}`));
+      const upload = files.length ? await uploadAll(placed, setUploaded) : undefined;
+      const options = { ocr_language: text("language") || undefined, encoding: text("encoding") };
+      const body = { upload, archive_items, ...options, dry_run: true };
       const params = { path: { collection_id: collection } };
       await call(api.POST("/api/collections/{collection_id}/imports/", { params, body }));
       onStarted();
@@ -45,22 +65,31 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
     <section class="card" hidden={hidden}>
       <h2>Add books</h2>
       <Form submit="Preview" onSubmit={preview}>
-        <FileDrop files={files} setFiles={setFiles} uploaded={uploaded}>
+        <FileDrop files={files} setFiles={setFiles} uploaded={uploaded} keepsNamesakes>
           DjVu XML, hOCR, ALTO, ABBYY, PAGE, PDF or text; JPEG, PNG, TIFF or JP2 scans; a CSV of identifier, title,
           creator and year. A folder of pages is one book.
         </FileDrop>
-        {files.filter(isLoosePage).length > 1 && (
-          <Field label="Name of the book" hint="If the loose, numbered files are the pages of one.">
-            <input name="book" maxLength={100} autocomplete="off" />
+        {selectionsOf(files).map((selection) => (
+          <Field
+            key={selection}
+            label={selection ? `Name for ${selection}` : "Name of the book"}
+            hint={
+              selection
+                ? "If its files are the pages of one book."
+                : "If the loose, numbered files are the pages of one. Left blank, their names tell the books apart."
+            }
+          >
+            <input name={`book${selection}`} maxLength={100} autocomplete="off" />
           </Field>
-        )}
-        <div class="columns uneven">
-          <Field label="From the Internet Archive" hint="Identifiers, or the addresses of their pages.">
-            <textarea name="archive" rows={1} spellcheck={false} />
+        ))}
+        <Field label="From the Internet Archive" hint="Identifiers, or the addresses of their pages.">
+          <textarea name="archive" rows={1} spellcheck={false} />
+        </Field>
+        <div class="columns">
+          <Field label="Language of scans without OCR" hint="Tesseract’s code, such as deu, fra+eng or script/Fraktur.">
+            <input name="language" placeholder="eng" pattern="\w[\w\-]*([\/+]\w[\w\-]*)*" />
           </Field>
-          <Field label="Language of scans without OCR" hint="Tesseract’s code, such as deu or fra+eng.">
-            <input name="language" placeholder="eng" pattern="\w+(\+\w+)*" />
-          </Field>
+          <EncodingField />
         </div>
       </Form>
     </section>

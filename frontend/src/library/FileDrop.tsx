@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Dispatch, StateUpdater } from "preact/hooks";
+import { type Dispatch, type StateUpdater, useRef, useState } from "preact/hooks";
 import { count } from "../format";
+import { Problem } from "../ui/states";
+import { withPick } from "./picks";
 import { droppedFrom, type Picked, pickedFrom } from "./upload";
 
 const MOST_NAMED = 6;
@@ -35,12 +37,43 @@ interface Props {
   setFiles: Dispatch<StateUpdater<Picked[]>>;
   /** The share sent, while they are being sent. */
   uploaded: number | undefined;
+  /** Files with the names of earlier ones get a folder of their own. Otherwise they are refused. */
+  keepsNamesakes?: boolean;
   children: ComponentChildren;
 }
 
-export function FileDrop({ files, setFiles, uploaded, children }: Props): VNode {
-  const add = (more: Picked[]): void =>
-    setFiles((old) => [...new Map([...old, ...more].map((picked) => [picked.path, picked])).values()]);
+export function FileDrop({ files, setFiles, uploaded, keepsNamesakes, children }: Props): VNode {
+  const [problem, setProblem] = useState("");
+  const [moved, setMoved] = useState("");
+  // Files are compared in the background, so each pick waits for the one before it.
+  const chosen = useRef(Promise.resolve(files));
+
+  async function join(old: Picked[], more: Picked[]): Promise<Picked[]> {
+    const { all, clash } = await withPick(old, more);
+    if (clash && !keepsNamesakes)
+      throw new Error(
+        `A different ${clash.path} is chosen already, so nothing was added. Rename one, or choose the folders that hold them.`,
+      );
+    if (clash)
+      setMoved(`A different ${clash.path} was chosen before, so these files are kept apart, as ${clash.folder}.`);
+    setFiles(all);
+    return all;
+  }
+  function add(more: Picked[]): void {
+    setProblem("");
+    chosen.current = chosen.current.then((old) =>
+      join(old, more).catch((error: Error) => {
+        setProblem(error.message);
+        return old;
+      }),
+    );
+  }
+  function clear(): void {
+    chosen.current = Promise.resolve([]);
+    setFiles([]);
+    setProblem("");
+    setMoved("");
+  }
   const megabytes = files.reduce((sum, { file }) => sum + file.size, 0) / 2 ** 20;
 
   return (
@@ -61,11 +94,13 @@ export function FileDrop({ files, setFiles, uploaded, children }: Props): VNode 
       {files.length > 0 && (
         <p role="status">
           <b>{namesOf(files)}</b> <small>{Math.max(megabytes, 0.1).toFixed(1)} MB</small>{" "}
-          <button type="button" class="link" onClick={() => setFiles([])}>
+          <button type="button" class="link" onClick={clear}>
             Clear
           </button>
         </p>
       )}
+      {moved && <p class="notice warning">{moved}</p>}
+      <Problem message={problem} />
       {uploaded !== undefined && <progress value={uploaded} aria-label="Uploading" />}
     </div>
   );

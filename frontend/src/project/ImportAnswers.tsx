@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
 import type { Project } from "../api/types";
+import { EncodingField } from "../library/EncodingField";
 import { FileDrop } from "../library/FileDrop";
 import { Imports } from "../library/Imports";
 import { type Picked, uploadAll } from "../library/upload";
@@ -32,6 +33,7 @@ function ImportForm({ project, hidden, mapping, setMapping, onStarted }: FormPro
       mapping: pairs(mapping),
       people: pairs(text("people")),
       annotator: text("annotator"),
+      encoding: text("encoding"),
       empty_is_done: checked("empty"),
       made_by: text("made_by") as "people" | "machine",
     };
@@ -47,7 +49,7 @@ function ImportForm({ project, hidden, mapping, setMapping, onStarted }: FormPro
       <Form submit="Preview" onSubmit={preview}>
         <FileDrop files={files} setFiles={setFiles} uploaded={uploaded}>
           {project.kind === "span"
-            ? "Plain text to label; or CoNLL, brat, doccano, Label Studio, Prodigy, WebAnno TSV, or Scansion’s JSON Lines and Parquet."
+            ? "Plain text to label; or CoNLL, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, an INCEpTION or WebAnno export, or Scansion’s JSON Lines and Parquet."
             : "CSV or JSON Lines with book, leaf, label and annotator; or class labels from doccano, Label Studio or Prodigy."}{" "}
           Importing a file again changes nothing.
         </FileDrop>
@@ -84,6 +86,7 @@ function ImportForm({ project, hidden, mapping, setMapping, onStarted }: FormPro
           >
             <input name="annotator" maxLength={150} autocomplete="off" />
           </Field>
+          <EncodingField />
         </div>
         {project.kind === "span" && (
           <label class="choice">

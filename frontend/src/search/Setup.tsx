@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import type { Job, SearchState } from "../api/types";
 import { count } from "../format";
+import { EncodingField } from "../library/EncodingField";
 import { uploadAll } from "../library/upload";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
@@ -47,7 +48,7 @@ function AidForm({ collection, state, reload, kind }: Props & { kind: keyof type
     const file = values.file("file");
     const upload = await uploadAll([{ path: file.name, file }], () => undefined);
     const params = { path: { collection_id: collection } };
-    const body = { kind, upload, source: values.optional("source") };
+    const body = { kind, upload, encoding: values.text("encoding"), source: values.optional("source") };
     const send = (dry_run: boolean): Promise<Job> =>
       call(api.POST("/api/collections/{collection_id}/search/aids/", { params, body: { ...body, dry_run } }));
     async function confirm(): Promise<void> {
@@ -65,6 +66,7 @@ function AidForm({ collection, state, reload, kind }: Props & { kind: keyof type
         <Field label={AIDS[kind][0]} hint={AIDS[kind][1]}>
           <input type="file" name="file" required />
         </Field>
+        <EncodingField />
         {kind === "tagged-poems" && <SourceField state={state} none="No other collection" />}
         {aid && (
           <p class="notice good">

@@ -27,12 +27,22 @@ const KINDS: Record<string, string> = {
 
 export const isUnderWay = (job: Job): boolean => job.state === "queued" || job.state === "running";
 
-/** `flawed` is for a job that ended, but could not do all its work. */
-export function JobLine({ job, flawed, title }: { job: Job; flawed?: boolean; title?: string }): VNode {
+interface Props {
+  job: Job;
+  /** It ended, but could not do all its work. */
+  flawed?: boolean;
+  /** It ended, and what it prepared waits for a decision. */
+  waits?: boolean;
+  title?: string;
+}
+
+export function JobLine({ job, flawed, waits, title }: Props): VNode {
   return (
     <div class="job">
       {flawed && job.state === "done" ? (
         <span class="tag failed">errors</span>
+      ) : waits ? (
+        <span class="tag">ready</span>
       ) : (
         <span class={`tag ${job.state}`}>{job.state}</span>
       )}

@@ -1,0 +1,21 @@
+"""What a file of page labels holds besides its labels."""
+
+import json
+
+import pytest
+
+from annotations.reports.export import _COLUMNS
+from formats.annotated.documents import Reading
+from formats.annotated.files import read_documents
+
+ROW = dict.fromkeys(_COLUMNS, "1") | {"second_label": "PROSE", "notes": ""}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", f"{','.join(ROW)}\n{','.join(ROW.values())}\n"), ("a.jsonl", json.dumps(ROW))]
+)
+def test_other_columns_are_named_but_not_those_of_our_own_export(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    reading = Reading()
+    read_documents(tmp_path / name, reading, "page-labels")
+    assert reading.notes == ["Columns left out: 1 (second_label)"]
