@@ -19,7 +19,7 @@ from formats.annotated.documents import (
     whole_number,
 )
 from formats.annotated.metadata import OF_THE_ANSWER, beside, is_named_by_id, name_and_metadata
-from formats.annotated.records import Record, leave_out_relations, optional_text, read_records, text_of
+from formats.annotated.records import Record, check_quote, leave_out_relations, optional_text, read_records, text_of
 from formats.errors import FormatError
 
 _ANSWERS = ("annotations", "entities", "label", "labels", "cats")
@@ -66,7 +66,12 @@ def _documents(reading: Reading, record: Record) -> Iterable[Document]:
         items = record.get(key) or []
         for item in [items] if isinstance(items, str) else items:
             user = item.get("user", record.get("user")) if isinstance(item, dict) else record.get("user")
-            _read_label(item, of(user), reading)
+            if key == "entities" and isinstance(item, list) and "id" not in record:
+                # doccano always writes an id. This is training data for spaCy, which counts code points.
+                start, end, label = item
+                of(user).spans += reading.spans(text, start, end, label)
+            else:
+                _read_label(item, of(user), reading)
     leave_out_relations(record, reading)
     if not by_user:  # doccano writes a text that nobody opened just as one in which nothing was found
         of(record.get("user")).status = LABELLED if record.get("done") is True else UNLABELLED
@@ -95,7 +100,9 @@ def _read_label(item: object, document: Document, reading: Reading) -> None:
         document.spans += _spans(document.text, start, end, label, reading)
     elif isinstance(item, dict) and any(key.startswith(("start", "end", "begin", "offset")) for key in item):
         start, end = ("start", "end") if "start" in item else ("start_offset", "end_offset")
-        document.spans += _spans(document.text, item[start], item[end], item["label"], reading)
+        for span in _spans(document.text, item[start], item[end], item["label"], reading):
+            check_quote(item, document.text[span.start : span.end], reading)
+            document.spans.append(span)
         document.time = max(document.time, optional_text(item.get("updated_at")))
     elif isinstance(item, str) and re.fullmatch("O|[BI]-.+", item):
         raise FormatError("its labels are token tags, a shape that is not read; give spans with offsets")

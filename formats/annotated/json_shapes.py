@@ -24,6 +24,8 @@ def _format_of(record: Record) -> str | None:
         return "label-studio"
     if not has_spans and ("ents" in keys or isinstance(record.get("spans"), dict)):
         return "spacy"
+    if record.get("spans") == [] and isinstance(record.get("ents"), list):
+        return "spacy"
     if "paragraphs" in keys and "text" not in keys:
         raise FormatError("it is in spaCy 2's training format; make a .spacy file of it with python -m spacy convert")
     if "spans" in keys:

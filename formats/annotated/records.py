@@ -87,12 +87,14 @@ def leave_out_span_keys(span: Record, text: str, used: Set[str], reading: Readin
     """A span's `text` says nothing new if it is what the offsets mark."""
     if span.keys() <= used:
         return
-    quoted = span.get("text")
-    if isinstance(quoted, str) and not same_words(
-        quoted, text[whole_number(span["start"]) : whole_number(span["end"])]
-    ):
-        reading.note("Spans whose offsets mark other words than they quote", name=quoted)
+    check_quote(span, text[whole_number(span["start"]) : whole_number(span["end"])], reading)
     reading.leave_out_keys("Keys of spans", span, {*used, "text"})
+
+
+def check_quote(span: Record, marked: str, reading: Reading) -> None:
+    quoted = span.get("text")
+    if isinstance(quoted, str) and not same_words(quoted, marked):
+        reading.note("Spans whose offsets mark other words than they quote", name=quoted)
 
 
 def json_line(value: object, indent: int | None = None) -> str:

@@ -10,7 +10,15 @@ from pathlib import Path
 from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Writing, whole_number
 from formats.annotated.layers import into_layers
 from formats.annotated.metadata import BOOKKEEPING, beside, is_named_by_id, name_and_metadata
-from formats.annotated.records import Record, checked_tokens, json_line, optional_text, read_records, text_of
+from formats.annotated.records import (
+    Record,
+    check_quote,
+    checked_tokens,
+    json_line,
+    optional_text,
+    read_records,
+    text_of,
+)
 from formats.tokens import Token, split_at, tokenize, trimmed
 
 _OWN_GROUP = "sc"  # the group of spans that spaCy's span categorizer uses
@@ -59,7 +67,9 @@ def _spans(record: Record, reading: Reading) -> list[Span]:
                 continue
             reading.leave_out("Links", any(span.get(key) for key in _LINKS))
             reading.leave_out_keys("Keys of spans", span, used={"start", "end", "label", "text", *_LINKS})
-            spans |= dict.fromkeys(reading.spans(record["text"], *_offsets(span), span["label"]))
+            for found in reading.spans(record["text"], *_offsets(span), span["label"]):
+                check_quote(span, record["text"][found.start : found.end], reading)
+                spans[found] = None
     if len(filled := [name for name, group in groups.items() if group]) > 1:
         for name in filled:
             reading.note("Groups of spans read as one", name=name)
@@ -71,7 +81,8 @@ def _offsets(span: Record) -> tuple[object, object]:
     return (span["start_char"], span["end_char"]) if "start_char" in span else (span["start"], span["end"])
 
 
-def _class_label(scores: Record, reading: Reading) -> str:
+def _class_label(cats: Record, reading: Reading) -> str:
+    scores = {label: float(score or 0) for label, score in cats.items()}
     likely = sorted((label for label, score in scores.items() if score >= _LIKELY), key=lambda label: -scores[label])
     for label in likely[1:]:
         reading.leave_out("Second class labels of one text", name=label)
