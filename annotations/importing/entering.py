@@ -1,7 +1,6 @@
 """Saving what an import has planned. Each change is a step of its operation, so that all can be undone."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -96,7 +95,7 @@ def _is_curated(slot: Slot, document: Document) -> bool:
 
 def _circumstances(document: Document) -> dict[str, object]:
     return {
-        "created_at": _time(document.time),
+        "created_at": document.answered_at or timezone.now(),
         "after_feedback": document.after_feedback,
         "suggestions_shown": document.flag("suggestions_shown"),
     }
@@ -105,12 +104,3 @@ def _circumstances(document: Document) -> dict[str, object]:
 def _active_ms(seconds: float) -> int:
     """0, for none measured, if it is no time that a page could take."""
     return round(seconds * 1000) if 0 < seconds * 1000 <= MAX_ACTIVE_MS else 0
-
-
-def _time(text: str) -> datetime:
-    """Now, if the file has no ISO 8601 time."""
-    try:
-        given = datetime.fromisoformat(text)
-        return given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return timezone.now()

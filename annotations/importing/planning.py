@@ -107,6 +107,8 @@ class Planner:
                 author = self._author(credit.name)
                 if credit.numbered_by:
                     plan.numbers[author] = credit
+            if document.time and not document.answered_at:
+                left_out["Times left out, since they are not written like 2024-03-14 10:30"] += 1
             places = self._placer.places(document)
             for place, spans in zip(places, spans_by_place(document, places), strict=True):
                 slot = Slot(author, place.page, by_machine)

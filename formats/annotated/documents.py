@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 
 from formats.errors import FormatError
@@ -46,6 +47,15 @@ class Document:
     def after_feedback(self) -> bool:
         """Its author had seen what others think, as Scansion's own exports tell."""
         return self.flag("after_feedback")
+
+    @property
+    def answered_at(self) -> datetime | None:
+        """None if its file has no ISO 8601 time."""
+        try:
+            given = datetime.fromisoformat(self.time)
+            return given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)
+        except (ValueError, OverflowError):
+            return None
 
     def flag(self, name: str) -> bool:
         return str(self.meta.get(name)).lower() in ("true", "1", "yes")
