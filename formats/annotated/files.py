@@ -17,12 +17,15 @@ from formats.annotated.json_shapes import format_of_json
 from formats.annotated.layers import flatten
 from formats.annotated.losses import counting_losses
 from formats.errors import FormatError, blaming
+from formats.hidden import HIDDEN, SYSTEM_FILE
 from formats.limits import MAX_TEXT_BYTES, Allowance
 from formats.outputs import Outputs
 from formats.text import read_text
 from formats.zips import unpack_zip
 
-_NOT_ANNOTATIONS = re.compile(r"\..*|__MACOSX|(?i:readme|licen[cs]e)(\.txt|\.md)?|NOTES\.txt|ANNOTATORS\.csv|.*\.conf")
+_READ_ME = re.compile(r"(readme|licen[cs]e)(\.txt|\.md)?", re.IGNORECASE)
+_BOOKKEEPING = re.compile(r"NOTES\.txt|ANNOTATORS\.csv|.*\.conf|\.stats_cache")  # ours, and brat's
+_NOT_ANNOTATIONS = (SYSTEM_FILE, _BOOKKEEPING, HIDDEN, _READ_ME)
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{\s*"|\]\s*$))')
 _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).{,600}$", re.IGNORECASE | re.MULTILINE)
 _DOCUMENT_BYTES = 200  # so that empty ones count too
@@ -46,9 +49,28 @@ def annotation_files(path: Path, notes: Notes | None = None) -> list[Path]:
     """The file, or those in the folder. A brat pair is given as its .ann."""
     if not path.is_dir():
         return [brat.partner(path, ".ann") or path] if path.suffix.lower() == ".txt" else [path]
-    found = [file for file in path.rglob("*") if not any(map(_NOT_ANNOTATIONS.fullmatch, file.relative_to(path).parts))]
-    files = natsorted({annotation_files(file)[0] for file in found if file.is_file()})
-    return inception.without_other_parts(files, notes or Notes())
+    notes = notes or Notes()
+    files = set()
+    for found in sorted(path.rglob("*")):
+        if any(map(_is_no_annotation, found.relative_to(path).parent.parts)):
+            continue
+        if _is_no_annotation(found.name):
+            _account_for(found.name, notes)
+        elif found.is_file():
+            files.update(annotation_files(found))
+    return inception.without_other_parts(natsorted(files), notes)
+
+
+def _is_no_annotation(name: str) -> bool:
+    return any(kind.fullmatch(name) for kind in _NOT_ANNOTATIONS)
+
+
+def _account_for(name: str, notes: Notes) -> None:
+    """What a system or a tool made for itself is not worth a word."""
+    if _READ_ME.fullmatch(name):
+        notes.note("Read-me files and licences, which were not read", name=name)
+    elif not SYSTEM_FILE.fullmatch(name) and not _BOOKKEEPING.fullmatch(name):
+        notes.leave_out("Hidden files and folders", name=name)
 
 
 def with_brat_texts(paths: Iterable[Path]) -> Iterator[Path]:
@@ -61,7 +83,7 @@ def with_brat_texts(paths: Iterable[Path]) -> Iterator[Path]:
 
 def is_passed_over(name: str) -> bool:
     """Whether a file or folder of this name, in any case, would be taken for notes and not for annotations."""
-    return re.fullmatch(_NOT_ANNOTATIONS.pattern, name, re.IGNORECASE) is not None
+    return any(re.fullmatch(kind.pattern, name, re.IGNORECASE) for kind in _NOT_ANNOTATIONS)
 
 
 def recognise(path: Path) -> str:

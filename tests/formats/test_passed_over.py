@@ -1,10 +1,21 @@
 """Files, ids and columns that are not used are named."""
 
-from formats.annotated.documents import Document, Writing
+from formats.annotated.documents import Document, Notes, Writing
 from formats.annotated.files import annotation_files, unpacked, write_documents
 from tests.support.files import write, zipped
 
 TAGGED = "John\tB-PER\nKeats\tI-PER\nwrote\tO\n"
+
+
+def test_a_title_may_begin_with_dots_and_files_that_are_not_read_are_named(tmp_path):
+    others = [".old.conll", ".git/a", ".git/b", "README.md", ".DS_Store", "__MACOSX/._a", "Thumbs.db", "tools.conf"]
+    write(tmp_path, dict.fromkeys(["...And Other Poems.conll", *others], TAGGED))
+    notes = Notes()
+    assert annotation_files(tmp_path, notes) == [tmp_path / "...And Other Poems.conll"]
+    assert notes.notes == [
+        "Hidden files and folders left out: 2 (.git, .old.conll)",
+        "Read-me files and licences, which were not read: 1 (README.md)",
+    ]
 
 
 def test_a_zip_named_only_with_dots_is_unpacked_in_a_folder_of_its_own(tmp_path):
