@@ -12,6 +12,7 @@ from pathlib import Path, PurePath
 from formats import images
 from formats.encodings import decode
 from formats.errors import FormatError, blaming
+from formats.hidden import HIDDEN, SYSTEM_FILE
 from formats.names import some
 from formats.ocr import FORMATS, HOCR, OcrFormat
 from formats.text import opened
@@ -22,8 +23,6 @@ _MAX_ZIP_DEPTH = 2  # an Archive item's ZIP holds the ZIP of its scans
 _MARKUP_SUFFIXES = {".xml", ".html", ".htm", ".xhtml", ".hocr", ".alto", ".gz"}
 _PROLOGUE = re.compile(r"<!--.*?-->|<!DOCTYPE[^>\[]*\[.*?\]\s*>|<[?!][^>]*>", re.DOTALL)
 _ROOT = re.compile(r"\s*<(?:[\w.-]+:)?([\w.-]+)[\s/>]")
-_SYSTEM_FILE = re.compile(r"\._.*|\.DS_Store|__MACOSX|__ia_thumb\.jpg|Thumbs\.db|desktop\.ini", re.IGNORECASE)
-_HIDDEN = re.compile(r"\.([^\W\d]|[~#])")  # unlike titles such as "...And Other Poems" and ".007"
 _ABOUT_THE_FOLDER = re.compile(
     r"(readme|licen[cs]e|copying|bagit|bag-info|(tag)?manifest(-\w+)?|(check|md5|sha\d*)sums?)\.(txt|csv)"
     r"|.*_searchtext\.txt\.gz|(.*_)?thumb(s|nails)",
@@ -157,9 +156,9 @@ class _Walk:
 
 
 def _reason_in_name(name: str) -> Reason | None:
-    if _SYSTEM_FILE.fullmatch(name):
+    if SYSTEM_FILE.fullmatch(name):
         return Reason.SYSTEM
-    if _HIDDEN.match(name):
+    if HIDDEN.fullmatch(name):
         return Reason.HIDDEN
     return Reason.UNKNOWN if _ABOUT_THE_FOLDER.fullmatch(name) else None
 
