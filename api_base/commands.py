@@ -40,5 +40,10 @@ def reporting_encodings(command: BaseCommand, chosen: str) -> Iterator[None]:
         try:
             yield
         finally:
-            for note in encodings.notes():
+            for note in encodings.notes(_as_given):
                 command.stderr.write(f"Note: {note}", style_func=str)
+
+
+def _as_given(path: Path) -> str:
+    """A file of a ZIP lay in a temporary folder, which means nothing to the user."""
+    return str(path) if path.exists() else path.name

@@ -27,6 +27,7 @@ _READ_ME = re.compile(r"(readme|licen[cs]e)(\.txt|\.md)?", re.IGNORECASE)
 _BOOKKEEPING = re.compile(r"NOTES\.txt|ANNOTATORS\.csv|.*\.conf|\.stats_cache")  # ours, and brat's
 _NOT_ANNOTATIONS = (SYSTEM_FILE, _BOOKKEEPING, HIDDEN, _READ_ME)
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{\s*"|\]\s*$))')
+_JSON_PAIRS = re.compile(r'\s*(\[\s*){1,2}".*?"\s*,\s*\{\s*"')  # as spaCy's training data is often saved
 _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).{,600}$", re.IGNORECASE | re.MULTILINE)
 _DOCUMENT_BYTES = 200  # so that empty ones count too
 
@@ -109,6 +110,8 @@ def recognise(path: Path) -> str:
         return "conll"
     if path.suffix.lower() == ".txt":
         return "text"
+    if _JSON_PAIRS.match(text):
+        raise FormatError("it lists pairs of a text and its entities; make each an object, with text and entities")
     if _PAGE_LABEL_HEADER.search(head):
         return "page-labels"
     if path.suffix.lower() in (".conll", ".tsv", ".iob", ".bio"):

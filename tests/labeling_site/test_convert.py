@@ -4,7 +4,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.support.files import write
+from tests.support.files import write, zipped
 
 NESTED = {
     "text": "University of Oxford",
@@ -90,3 +90,14 @@ def test_the_encoding_can_be_given_and_is_named(tmp_path):
     _, err = convert(source, tmp_path / "out.conll", "--encoding", "koi8-r")
     assert (tmp_path / "out.conll").read_text(encoding="utf-8") == "Пушкин\tB-PER\n\n"
     assert "koi8-r" in err.lower()
+
+
+def test_a_file_of_a_zip_is_named_without_the_folder_that_it_was_unpacked_in(tmp_path):
+    write(tmp_path, {"in.zip": zipped({"a.conll": "Brontë\tB-PER\nwrote\tO\n".encode("cp1252")})})
+    assert "Read as windows-1252: a.conll. " in convert(tmp_path / "in.zip", tmp_path / "out.jsonl")[1]
+
+
+def test_pairs_of_text_and_entities_are_refused_with_the_fix(tmp_path):
+    write(tmp_path, {"in.json": json.dumps([["Ann wrote", {"entities": [[0, 3, "PER"]]}]], indent=1)})
+    with pytest.raises(CommandError, match="make each an object"):
+        convert(tmp_path / "in.json", tmp_path / "out.jsonl")
