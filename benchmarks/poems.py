@@ -1,7 +1,8 @@
 """How many exported poems are whole: python -m benchmarks.poems POEMS.jsonl verse-lines.tsv
 
-POEMS is what `export_poems` wrote. A labelled poem runs from a `verse-first` to the next `verse-last`, over labelled
-pages in a row. An exported poem is scored if all its pages are labelled, unless it has verse of no labelled poem.
+POEMS is what `export_poems` or `benchmarks.poem_folds` wrote. A labelled poem runs from a `verse-first` to the next
+`verse-last`, over labelled pages in a row. An exported poem is scored if all its pages are labelled, unless it has
+verse of no labelled poem.
 """
 
 import json
