@@ -121,7 +121,8 @@ class ReleaseSnapshot(Snapshot):
         pseudonyms = {}
         for member in self.project.memberships.select_related("user"):
             for name in (member.user.username, member.imported_as):
-                if words := re.findall(r"[^\W_]+", name):
+                if any(map(str.isalpha, name)):  # a bare number names nobody, and would match leaves and years
+                    words = re.findall(r"[^\W_]+", name)
                     pseudonyms[r"[\W_]*".join(words)] = member.pseudonym
         return sorted(pseudonyms.items(), key=lambda each: len(each[0]), reverse=True)
 

@@ -133,5 +133,5 @@ def test_saving_and_getting_the_next_page_takes_a_fixed_number_of_queries(admin,
     run_jobs()
     hand = team.answer(annotator, team.hand(annotator, preload=3)[0], "PROSE", preload=3)["tasks"]
     for _ in range(3):  # any more, and the queue might ask to be topped up
-        with django_assert_num_queries( 27, info="Does every key press need the extra query?"):
+        with django_assert_num_queries(27, info="Does every key press need the extra query?"):
             hand = team.answer(annotator, hand[0], "PROSE", preload=3)["tasks"]

@@ -110,6 +110,12 @@ def test_texts_imported_from_files_named_after_their_annotators_are_renamed(admi
     assert files_with(rf"Hopkins|Rossetti|dozed|{TIME_OF_DAY}", bundle) == []
 
 
+def test_a_numbered_annotator_renames_no_text(admin):
+    team = SpanTeam(admin, ["A page of the library"])
+    import_answers(team, {"Odes 1820.tsv": "Keats\tB-PER\n"}, annotator="1")
+    assert [row["book"] for row in gold_of(opened(team, release(team, "v1")))] == ["Odes 1820"]
+
+
 def test_gold_spans_keep_their_notes_only_with_names(admin):
     team = SpanTeam(admin, ["Old Keats saw Rome"])
     span = {"start": 4, "end": 9, "label": team.labels["PER"], "note": "the poet"}
