@@ -11,7 +11,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-import chardetng_py
+import chardetng_py  # type: ignore[import-untyped]
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from formats.errors import FormatError
