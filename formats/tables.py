@@ -12,6 +12,7 @@ from pathlib import Path
 from more_itertools import chunked
 
 from formats.errors import FormatError
+from formats.names import some
 from formats.text import read_text
 
 _SEPARATORS = ",;\t|"
@@ -23,6 +24,13 @@ OnUnread = Callable[[str], object]  # is given the heading of each filled cell i
 
 class NoHeader(FormatError):
     pass
+
+
+class UnreadColumns(set[str]):
+    """Its `add` serves as a reader's `on_unread`."""
+
+    def notes(self) -> list[str]:
+        return [f"These columns were left out: {some(sorted(self))}."] if self else []
 
 
 def _on_one_line(cell: str) -> str:

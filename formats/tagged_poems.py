@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from formats.errors import FormatError
-from formats.tables import table_rows
+from formats.tables import OnUnread, table_rows
 
 _COLUMNS = {
     "text": ("poemtext", "text", "content", "poem"),
@@ -24,12 +24,12 @@ class TaggedPoems:
     categories: dict[str, list[int]]  # the places of their poems
 
 
-def read_tagged_poems(text: str) -> TaggedPoems:
+def read_tagged_poems(text: str, on_unread: OnUnread | None = None) -> TaggedPoems:
     """A poem that has several rows gets the tags of them all."""
     csv.field_size_limit(max(_LONGEST_POEM, csv.field_size_limit()))
     poems: dict[str, tuple[int, str]] = {}
     categories: dict[str, set[int]] = defaultdict(set)
-    for line, row in table_rows(text, _COLUMNS, "text", str.strip):
+    for line, row in table_rows(text, _COLUMNS, "text", str.strip, on_unread):
         if "tags" not in row:
             raise FormatError("no header row names a column of tags, categories or keywords")
         if words := " ".join(row["text"].casefold().split()):

@@ -49,5 +49,5 @@ def read_text(path: Path, *, keep_line_ends: bool = False) -> str:
 def decode_lines(path: Path, data: bytes, *, keep_line_ends: bool = False) -> str:
     text = decode_file(path, data)
     if "\0" in text:
-        raise FormatError("it holds binary data, not text; save it as UTF-8")
+        raise FormatError("it holds binary data, not text; save it as UTF-8, or name its encoding if it is UTF-16")
     return text if keep_line_ends else text.replace("\r\n", "\n").replace("\r", "\n")

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 
 from formats.annotated.records import Record, optional_text, records
 from formats.errors import FormatError
-from formats.tables import NoHeader, table_rows
+from formats.tables import NoHeader, OnUnread, table_rows
 
 Ranking = dict[str, list[str]]  # by query's key, the documents' names, the best first
 Grades = dict[str, dict[str, int]]  # by query's key, then by document's name
@@ -51,7 +51,7 @@ def poem_place(name: str) -> tuple[str, int, int, int]:
     return unquote(book), int(leaf), int(first_line), int(line_count)
 
 
-def read_queries(text: str) -> list[tuple[int, Query]]:
+def read_queries(text: str, on_unread: OnUnread | None = None) -> list[tuple[int, Query]]:
     """With their lines. A table with a header, TREC topics, or lines of a query and, after a tab, its description."""
     if len(text) > _LONGEST_QUERIES:
         raise FormatError(f"there may be at most {_LONGEST_QUERIES:,} characters of them")
@@ -61,7 +61,8 @@ def read_queries(text: str) -> list[tuple[int, Query]]:
     if text.lstrip().startswith("{"):
         return [(line, _record(record)) for line, record in records(text)]
     try:
-        return [(line, Query(**{"text": ""} | row)) for line, row in table_rows(text, _QUERY_COLUMNS, "text")]
+        rows = table_rows(text, _QUERY_COLUMNS, "text", on_unread=on_unread)
+        return [(line, Query(**{"text": ""} | row)) for line, row in rows]
     except NoHeader:
         lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     for pattern, cause in _UNCLEAR:

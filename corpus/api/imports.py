@@ -25,6 +25,7 @@ from jobs.actions import enqueue
 from jobs.kinds import JobKind
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
+from operations.models import Operation, OperationState
 
 _IMPORTS_LISTED = 10
 _OCR_LANGUAGES = r"\A\w[\w-]*([/+]\w[\w-]*)*\Z"  # such as deu+eng or script/Fraktur
@@ -58,9 +59,11 @@ class ImportInfo:
     dry_run: bool
     awaits_decision: bool  # a finished dry run, which can be imported or discarded
     changes_something: bool
+    undone: bool
 
 
 def import_infos(jobs: list[Job]) -> list[ImportInfo]:
+    undone = set(Operation.objects.filter(job__in=jobs, state=OperationState.UNDONE).values_list("job", flat=True))
     return [
         ImportInfo(
             job=info,
@@ -72,6 +75,7 @@ def import_infos(jobs: list[Job]) -> list[ImportInfo]:
             dry_run=is_preview(job),
             awaits_decision=awaits_decision(job),
             changes_something=any(job.result.get(what) for what in _CHANGES),
+            undone=job.pk in undone,
         )
         for job, info in zip(jobs, job_infos(jobs), strict=True)
     ]

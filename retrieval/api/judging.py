@@ -23,6 +23,7 @@ from api_base.refusals import Refusal
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
 from corpus.api.imports import dry_run_field
 from formats.errors import FormatError
+from formats.tables import UnreadColumns
 from formats.trec import read_queries, read_runs, run_lines
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
@@ -147,8 +148,9 @@ class QueriesView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """The body is a table, TREC topics, or a query on each line. Runs of the site's rankers take them up."""
         project = relevance_project(request, project_id, MANAGERS)
+        unread = UnreadColumns()
         try:
-            queries = read_queries(_text_of(request))
+            queries = read_queries(_text_of(request), unread.add)
         except FormatError as error:
             raise Refusal(f"The queries cannot be read: {error}.") from None
         if not queries:
@@ -158,7 +160,7 @@ class QueriesView(APIView):
         if not dry_run:
             request_pooling(project)
         notes = [*done.notes, *_listing(done.added)] if dry_run else done.notes
-        return reply(Added(len(done.added), _encoding_notes(request) + notes))
+        return reply(Added(len(done.added), _encoding_notes(request) + unread.notes() + notes))
 
 
 class QueryView(APIView):

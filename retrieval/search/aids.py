@@ -15,6 +15,7 @@ from django.db import transaction
 from api_base.refusals import Refusal
 from formats.errors import FormatError
 from formats.lexicons import read_lexicon
+from formats.tables import UnreadColumns
 from formats.tagged_poems import TaggedPoems, read_tagged_poems
 from jobs.models import Job
 from operations.models import Operation
@@ -76,9 +77,11 @@ def lexicon_from(text: str) -> NewTable:
 
 def describe_tagged_poems(text: str) -> str:
     """Without learning from them, which takes minutes."""
-    poems = read_tagged_poems(text)
+    unread = UnreadColumns()
+    poems = read_tagged_poems(text, unread.add)
     categories = _categories(poems)
-    return f"{len(poems.texts):,} poems in {len(categories):,} categories: {_listed(list(categories))}."
+    summary = f"{len(poems.texts):,} poems in {len(categories):,} categories: {_listed(list(categories))}."
+    return " ".join([summary, *unread.notes()])
 
 
 def learn_from_tagged_poems(text: str, source: StoredIndex | None, on_progress: Callable[[float], None]) -> NewTable:

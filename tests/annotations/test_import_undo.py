@@ -61,6 +61,7 @@ def test_an_undo_removes_just_what_its_import_added(team, author):
 
     undone = undo(team)
     assert (undone["state"], undone["undone_by"], undone["kept"]) == ("undone", "admin", {})
+    assert [each["undone"] for each in team.report("imports")] == [True, False]
     assert undone["taken_back"] == {"answer": 8, "author": 1, "label": 1, "text": 2}
     assert outline(team) == before
     assert not User.objects.filter(username__startswith="other").exists()

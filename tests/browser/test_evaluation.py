@@ -40,5 +40,6 @@ def test_from_files_to_an_error_in_its_context(tmp_path, new_window):
         expect(errors).to_have_text(["she"])
         window.get_by_text("Tokens", exact=True).click()
         expect(errors).to_have_text(["Mr.", "she"])
+        expect(window.get_by_role("region", name="Patterns").get_by_role("button")).to_have_count(2)
         window.get_by_role("button", name="Pronouns").click()
         expect(errors).to_have_text(["she"])

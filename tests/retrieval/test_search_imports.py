@@ -139,3 +139,8 @@ def test_a_lexicon_is_previewed_and_undoing_it_brings_back_the_one_before(admin,
     assert undo(admin, path) == ({"lexicon": 1}, {})
     assert (in_use(), default_storage.exists(table)) == (["first.csv"], False)
     assert admin.get(path + "search/", q="woe", ranker="emotions")["hits"]
+
+
+def test_the_columns_that_a_table_of_queries_loses_are_named(jury):
+    told = jury.send("queries/?dry_run=true", "query,assessor\nsea,Anna\n")
+    assert told["notes"][0] == "These columns were left out: assessor."

@@ -2274,9 +2274,12 @@ export interface components {
              * @description * `jsonl` - jsonl
              *     * `parquet` - parquet
              *     * `conll` - conll
+             *     * `hipe` - hipe
              *     * `brat` - brat
              *     * `doccano` - doccano
              *     * `label-studio` - label-studio
+             *     * `spacy` - spacy
+             *     * `docbin` - docbin
              *     * `prodigy` - prodigy
              *     * `webanno` - webanno
              *     * `page-labels` - page-labels
@@ -2284,7 +2287,12 @@ export interface components {
              * @default
              * @enum {string}
              */
-            format?: "jsonl" | "parquet" | "conll" | "brat" | "doccano" | "label-studio" | "prodigy" | "webanno" | "page-labels" | "text" | "";
+            format?: "jsonl" | "parquet" | "conll" | "hipe" | "brat" | "doccano" | "label-studio" | "spacy" | "docbin" | "prodigy" | "webanno" | "page-labels" | "text" | "";
+            /**
+             * @description Of the text files, such as windows-1250. Blank: detected.
+             * @default
+             */
+            encoding?: string;
             /** @default false */
             empty_is_done?: boolean;
             /**
@@ -2893,12 +2901,15 @@ export interface components {
             job: components["schemas"]["JobInfo"];
             failed: components["schemas"]["Failure"][];
             notes: string[];
+            warnings: string[];
+            passed_over: components["schemas"]["Failure"][];
             fixes: {
                 [key: string]: string;
             };
             dry_run: boolean;
             awaits_decision: boolean;
             changes_something: boolean;
+            undone: boolean;
         };
         Interval: {
             /** Format: double */
@@ -3209,6 +3220,11 @@ export interface components {
             /** Format: uuid */
             upload: string;
             /**
+             * @description Of the text files, such as windows-1250. Blank: detected.
+             * @default
+             */
+            encoding?: string;
+            /**
              * Format: int64
              * @description A collection that the combination also expands from.
              */
@@ -3350,6 +3366,11 @@ export interface components {
             archive_items?: string[];
             /** @default eng */
             ocr_language?: string;
+            /**
+             * @description Of the text files, such as windows-1250. Blank: detected.
+             * @default
+             */
+            encoding?: string;
             /**
              * @description Report what it would do, and save nothing.
              * @default false
@@ -3495,8 +3516,13 @@ export interface components {
             mapping?: {
                 [key: string]: string;
             };
-            /** @description Of CoNLL tags. */
+            /** @description Of CoNLL or HIPE tags. */
             columns?: number[];
+            /**
+             * @description Of the text files, such as windows-1250. Blank: detected.
+             * @default
+             */
+            encoding?: string;
             /**
              * @description A gold text with no spans was read.
              * @default false
@@ -7596,6 +7622,8 @@ export interface operations {
             query?: {
                 /** @description Report what it would do, and save nothing. */
                 dry_run?: boolean;
+                /** @description Of the text files, such as windows-1250. Blank: detected. */
+                encoding?: string;
             };
             header?: never;
             path: {
@@ -7884,6 +7912,8 @@ export interface operations {
                 depth?: number;
                 /** @description Report what it would do, and save nothing. */
                 dry_run?: boolean;
+                /** @description Of the text files, such as windows-1250. Blank: detected. */
+                encoding?: string;
             };
             header?: never;
             path: {

@@ -61,7 +61,7 @@ function Report({ report, children }: { report: Import; children?: ComponentChil
         job={job}
         flawed={failed.length > 0}
         waits={report.awaits_decision}
-        title={report.dry_run ? "Preview" : undefined}
+        title={report.dry_run ? "Preview" : report.undone ? "Import, since undone" : undefined}
       />
       {isUnderWay(job) && (
         <div class="row">
