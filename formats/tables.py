@@ -125,6 +125,6 @@ def from_spreadsheet_cell(cell: str) -> str:
 def csv_lines(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     """With the mark by which Excel knows UTF-8."""
     yield codecs.BOM_UTF8
-    for some in chunked(chain([headings], rows), 500):
-        csv.writer(text := io.StringIO()).writerows(map(spreadsheet_cell, row) for row in some)
+    for group in chunked(chain([headings], rows), 500):
+        csv.writer(text := io.StringIO()).writerows(map(spreadsheet_cell, row) for row in group)
         yield text.getvalue().encode()
