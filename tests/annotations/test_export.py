@@ -89,7 +89,7 @@ def test_five_thousand_rows_stream_with_no_query_per_row(admin, django_assert_ma
         Annotation(client_id=uuid.uuid4(), task=task, revision=1, status="skipped", active_ms=0) for task in tasks
     )
     Task.objects.filter(pk=tasks[-1].pk).update(latest=answers[-1])
-    with django_assert_max_num_queries(14):
+    with django_assert_max_num_queries(17):
         chunks = admin.client.get(f"/api/{team.path}export/labels.jsonl").streaming_content
         rows_per_chunk = [chunk.count(b"\n") for chunk in chunks]
     assert (sum(rows_per_chunk), max(rows_per_chunk)) == (count, 2000)

@@ -44,7 +44,7 @@ def test_a_site_comes_back_whole_on_sqlite_from_whichever_stack_made_it(world, t
     for label, model in tables(apps).items():
         assert [len(row) for row in before[f"tables/{label}.jsonl"]] == [
             len(stored_fields(model))
-        ] * model.objects.count()
+        ] * model._base_manager.count()
 
 
 def test_a_file_deleted_meanwhile_starts_it_again_and_one_long_lost_is_named(world, tmp_path):
