@@ -70,8 +70,8 @@ def _content(string: Element, account: Account) -> str:
     if content:
         return content
     alternative = string.find("{*}ALTERNATIVE")
-    if alternative is None:
-        return ""
+    if alternative is None:  # the second half of a broken word would repeat the first half's substitute
+        return "" if string.get("SUBS_TYPE") == "HypPart2" else string.get("SUBS_CONTENT", "")
     account[ALTERNATIVES] -= 1
     return all_text(alternative)
 

@@ -57,6 +57,11 @@ def test_glyphs_spell_a_string_and_alternatives_are_counted(tmp_path):
     assert "2 other readings" in note
 
 
+def test_a_string_with_only_a_substitute_is_read(tmp_path):
+    line = f'<TextLine><String CONTENT="" SUBS_CONTENT="Isle" {PLACE}/></TextLine>'
+    assert page_and_notes(tmp_path, "p1.xml", files.alto_of(line))[0].text == "Isle"
+
+
 MARGINS = '<RightMargin HPOS="400" WIDTH="100"/><BottomMargin HPOS="0" VPOS="700" HEIGHT="50"/>'
 
 
