@@ -11,7 +11,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-import chardetng_py  # type: ignore[import-untyped]
+import chardetng_py
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from formats.errors import FormatError
