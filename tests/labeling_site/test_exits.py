@@ -59,7 +59,7 @@ def test_a_full_standard_output(start):
 
 def test_an_ascii_locale(start, tmp_path):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    files.write(tmp_path, {"named.jsonl": json.dumps(json.loads(ROW) | {"id": "Émile", "name": "Émile"})})
+    files.write(tmp_path, {"named.jsonl": json.dumps(json.loads(ROW) | {"name": "Émile"})})
     assert ending(start("convert", "named.jsonl", "brat", "--to", "brat", **ascii_only)) == (0, "")
     assert (tmp_path / "brat/Émile.txt").read_text(encoding="utf-8") == "Émile ran"
 

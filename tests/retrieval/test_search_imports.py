@@ -142,5 +142,5 @@ def test_a_lexicon_is_previewed_and_undoing_it_brings_back_the_one_before(admin,
 
 
 def test_the_columns_that_a_table_of_queries_loses_are_named(jury):
-    told = jury.send("queries/?dry_run=true", "query,assessor\nsea,Anna\n")
+    told = jury.send("queries/?dry_run=true", "id,query,assessor\n7,sea,first\n")
     assert told["notes"][0] == "These columns were left out: assessor."
