@@ -1,5 +1,6 @@
 """DjVu XML, from the Internet Archive and DjVuLibre."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from formats.page import SOFT_HYPHENS, Box, PageText, build_page, enclosing, pri
 from formats.xml import Element, local_name, number, numbers, stream_elements
 
 _NOWHERE = ("0,0,0,0",) * 2
+_PLAIN_COORDS = re.compile(r"([0-9]{1,6}),([0-9]{1,6}),([0-9]{1,6}),([0-9]{1,6})(?:,|\Z)")
 _ROLES = {
     "WORD": Role.WORD,
     "LINE": Role.LINE,
@@ -36,6 +38,9 @@ class _Reader(ZoneReader):
         if not coords:
             letters = [box for letter in element.iterchildren("{*}CHARACTER") if (box := self.box(letter))]
             return enclosing(letters) if letters else None
+        if plain := _PLAIN_COORDS.match(coords):  # nearly every word's, and they need no further check
+            left, bottom, right, top = map(float, plain.groups())
+            return left, top, right, bottom
         values = coords.split(",")
         if len(values) < 4:
             raise FormatError(f"a {local_name(element)} has fewer than four coords", line=element.sourceline)
