@@ -5,7 +5,7 @@ import { AccountScreen } from "./account/AccountScreen";
 import { Door, Join, NoAdminYet, Reset, SignIn } from "./account/Door";
 import { SignedInContext, storagePrefix, useTabSession } from "./account/session";
 import { CaseScreen } from "./adjudication/CaseScreen";
-import { useWindowEvent } from "./api/hooks";
+import { tryAgain } from "./api/queryClient";
 import type { Account } from "./api/types";
 import { MentionScreen } from "./entities/MentionScreen";
 import { CellScreen } from "./evaluation/CellScreen";
@@ -24,6 +24,7 @@ import { Reference } from "./reference/Reference";
 import { SomeoneElse } from "./SomeoneElse";
 import { Shell } from "./ui/Shell";
 import { Empty, Loading, Problem } from "./ui/states";
+import { useWindowEvent } from "./ui/windowEvents";
 import { StoredEntries } from "./workbench/entries";
 import { Outbox } from "./workbench/outbox";
 import { server } from "./workbench/server";
@@ -88,14 +89,14 @@ function Inside({ user, path }: { user: Account; path: string }): VNode {
 
 export function App(): VNode {
   const path = useLocation().path.slice(ROOT.length).replace(/\/$/, "");
-  const { session, error, reload, displaced, onSignIn } = useTabSession();
+  const { session, error, displaced, onSignIn } = useTabSession();
   useEffect(() => scrollTo(0, 0), [path]);
 
   if (!session) {
     if (!error) return <Loading />;
     return (
       <Door title="No connection">
-        <Problem message={error} retry={reload} />
+        <Problem message={error} retry={tryAgain} />
         <p class="muted">This page will go on by itself. Any unsent work is safe in this browser.</p>
       </Door>
     );

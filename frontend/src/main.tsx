@@ -14,14 +14,18 @@ import "./styles/poems.css";
 import "./styles/search.css";
 import "./styles/entities.css";
 import "./styles/evaluation.css";
+import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";
 import { LocationProvider } from "preact-iso";
+import { queryClient } from "./api/queryClient";
 import { App } from "./App";
 import { ROOT } from "./paths";
 
 render(
-  <LocationProvider scope={ROOT}>
-    <App />
-  </LocationProvider>,
+  <QueryClientProvider client={queryClient}>
+    <LocationProvider scope={ROOT}>
+      <App />
+    </LocationProvider>
+  </QueryClientProvider>,
   document.getElementById("app")!,
 );

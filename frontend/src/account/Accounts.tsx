@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import { when } from "../format";
 import { Dialog } from "../ui/Dialog";
 import { ActionButton, Secret } from "../ui/forms";
@@ -12,7 +14,7 @@ import { useSignedIn } from "./session";
 /** Everyone on the site, for its admins. */
 export function Accounts(): VNode {
   const { user } = useSignedIn();
-  const accounts = useResource(() => call(api.GET("/api/accounts/")));
+  const accounts = useQuery(apiQuery("/api/accounts/"));
   const [reset, setReset] = useState<{ name: string; link: string }>();
   async function makeLink(user_id: number, name: string): Promise<void> {
     setReset({
@@ -22,7 +24,7 @@ export function Accounts(): VNode {
   }
   async function change(user_id: number, body: { site_admin?: boolean; active?: boolean }): Promise<void> {
     await call(api.PATCH("/api/accounts/{user_id}/", { params: { path: { user_id } }, body }));
-    accounts.reload();
+    refresh();
   }
   async function promote(id: number, name: string, site_admin: boolean): Promise<void> {
     const question = site_admin

@@ -1,13 +1,15 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { problemOf } from "../api/errors";
+import { apiQuery } from "../api/queries";
 import type { Account } from "../api/types";
 import { at } from "../paths";
 import { aRole } from "../project/RoleChoice";
 import { Field, Form, type Values } from "../ui/forms";
 import { useTitle, Wordmark } from "../ui/Shell";
-import { Loading, Problem } from "../ui/states";
+import { Loaded, Loading, Problem } from "../ui/states";
 
 export function Door({ title, children }: { title: string; children: ComponentChildren }): VNode {
   useTitle(title);
@@ -70,7 +72,9 @@ export function NoAdminYet(): VNode {
 
 export function Join({ token, user, onSignIn }: { token: string; user: Account | null; onSignIn: () => void }): VNode {
   const params = { path: { token } };
-  const { data: offer, error } = useResource(() => call(api.GET("/api/join/{token}/", { params })), token);
+  const invitation = useQuery(apiQuery("/api/join/{token}/", { params }));
+  const offer = invitation.data;
+  const error = problemOf(invitation);
   const [other, setOther] = useState<"sign in" | "new account">();
   if (other === "sign in" && !user) return <SignIn onDone={onSignIn} />;
   if (!offer) {
@@ -114,24 +118,22 @@ export function Join({ token, user, onSignIn }: { token: string; user: Account |
 
 export function Reset({ token }: { token: string }): VNode {
   const params = { path: { token } };
-  const found = useResource(() => call(api.GET("/api/reset/{token}/", { params })), token);
+  const found = useQuery(apiQuery("/api/reset/{token}/", { params }));
   async function reset({ text }: Values): Promise<void> {
     await call(api.POST("/api/reset/{token}/", { params, body: { password: text("password") } }));
     location.replace(at(""));
   }
   return (
     <Door title="Choose a new password">
-      {found.data ? (
-        <Form submit="Save it and sign in" onSubmit={reset}>
-          <Field label={`New password for ${found.data.username}`} hint="At least 8 characters.">
-            <input name="password" type="password" required autocomplete="new-password" autofocus />
-          </Field>
-        </Form>
-      ) : found.error ? (
-        <Problem message={found.error} />
-      ) : (
-        <Loading />
-      )}
+      <Loaded from={found}>
+        {({ username }) => (
+          <Form submit="Save it and sign in" onSubmit={reset}>
+            <Field label={`New password for ${username}`} hint="At least 8 characters.">
+              <input name="password" type="password" required autocomplete="new-password" autofocus />
+            </Field>
+          </Form>
+        )}
+      </Loaded>
     </Door>
   );
 }

@@ -1,23 +1,25 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import { when } from "../format";
 import { at } from "../paths";
 import { ActionButton, Field, Form, Secret, type Values } from "../ui/forms";
 import { Loaded } from "../ui/states";
 
 export function Tokens(): VNode {
-  const tokens = useResource(() => call(api.GET("/api/account/tokens/")));
+  const tokens = useQuery(apiQuery("/api/account/tokens/"));
   const [made, setMade] = useState<{ id: number; token: string }>();
   async function make({ text }: Values): Promise<void> {
     setMade(await call(api.POST("/api/account/tokens/", { body: { name: text("name") } })));
-    tokens.reload();
+    refresh();
   }
   async function revoke(token_id: number): Promise<void> {
     await call(api.DELETE("/api/account/tokens/{token_id}/", { params: { path: { token_id } } }));
     if (made?.id === token_id) setMade(undefined);
-    tokens.reload();
+    refresh();
   }
   return (
     <section class="card">

@@ -1,11 +1,18 @@
+import { useQuery } from "@tanstack/preact-query";
 import { createContext } from "preact";
 import { useContext, useRef } from "preact/hooks";
-import { actAs, api, call, SIGNED_OUT } from "../api/client";
-import { useResource, useWindowEvent } from "../api/hooks";
+import { actAs, SIGNED_OUT } from "../api/client";
+import { problemOf } from "../api/errors";
+import { apiQuery } from "../api/queries";
+import { ONLY_WHEN_ASKED, refreshQueries } from "../api/queryClient";
 import type { Account, Schemas } from "../api/types";
+import { useWindowEvent } from "../ui/windowEvents";
 import type { Outbox } from "../workbench/outbox";
 
+const SESSION = "/api/session/";
 const LOOK_AGAIN_MS = 3000;
+
+const refreshSession = (): void => refreshQueries({ queryKey: [SESSION] });
 
 export interface SignedIn {
   user: Account;
@@ -26,7 +33,7 @@ export const storagePrefix = (user: Account): string => `scansion/${user.id}@${u
 interface TabSession {
   session: Schemas["Session"] | undefined;
   error: string;
-  reload: () => void;
+
   /** Whom this tab worked as, if they are not the one who is signed in. */
   displaced: Account | undefined;
   onSignIn: () => void;
@@ -37,17 +44,18 @@ export function useTabSession(): TabSession {
   const own = useRef<Account>(undefined);
   const displacedBy = (user?: Account | null): Account | undefined =>
     own.current?.id === user?.id ? undefined : own.current;
-  const { data, error, reload } = useResource(
-    () => call(api.GET("/api/session/")),
-    "",
-    ({ user }) => (displacedBy(user) ? LOOK_AGAIN_MS : 0), // they may sign in again in another tab
-  );
-  useWindowEvent(SIGNED_OUT, reload);
-  useWindowEvent("focus", reload);
+  const query = useQuery({
+    // They may sign in again in another tab.
+    ...apiQuery(SESSION, { pollMs: ({ user }) => (displacedBy(user) ? LOOK_AGAIN_MS : 0) }),
+    meta: ONLY_WHEN_ASKED,
+  });
+  const { data } = query;
+  useWindowEvent(SIGNED_OUT, refreshSession);
+  useWindowEvent("focus", refreshSession);
   if (!own.current && data?.user) {
     own.current = data.user;
     actAs(data.user.id);
   }
-  const onSignIn = (): void => (own.current ? location.reload() : reload());
-  return { session: data, error, reload, displaced: displacedBy(data?.user), onSignIn };
+  const onSignIn = (): void => (own.current ? location.reload() : refreshSession());
+  return { session: data, error: problemOf(query), displaced: displacedBy(data?.user), onSignIn };
 }

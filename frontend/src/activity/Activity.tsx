@@ -1,6 +1,7 @@
+import { useQuery, type UseQueryOptions } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useResource } from "../api/hooks";
+import { refresh } from "../api/queryClient";
 import type { Schemas } from "../api/types";
 import { when } from "../format";
 import { Dialog } from "../ui/Dialog";
@@ -15,11 +16,9 @@ type Operation = Schemas["OperationInfo"];
 const POLL_MS = { busy: 1000, resting: 10_000 };
 
 interface Props {
-  load: (offset: number) => Promise<Schemas["Activity"]>;
+  query: (offset: number) => UseQueryOptions<Schemas["Activity"]>;
   undo: (id: number) => Promise<unknown>;
   markAsMachines?: (id: number) => Promise<unknown>;
-  /** Labels, members or books may have changed. */
-  onChanged: () => void;
 }
 
 interface Question {
@@ -32,6 +31,9 @@ interface Question {
 
 const isBusy = ({ under_way, undo_job }: Operation): boolean =>
   under_way || (undo_job !== null && isUnderWay(undo_job));
+
+export const pollMs = ({ operations }: Schemas["Activity"]): number =>
+  operations.some(isBusy) ? POLL_MS.busy : POLL_MS.resting;
 
 function Outcome({ operation }: { operation: Operation }): VNode | null {
   const { state, undo_job, undone_by, undone_at } = operation;
@@ -86,18 +88,13 @@ function Entry(
 }
 
 /** What was done in bulk, by whom, with Undo. */
-export function Activity({ load, undo, markAsMachines, onChanged }: Props): VNode {
+export function Activity({ query, undo, markAsMachines }: Props): VNode {
   const [offset, setOffset] = useState(0);
   const [question, setQuestion] = useState<Question>();
-  const found = useResource(
-    () => load(offset),
-    offset,
-    ({ operations }) => (operations.some(isBusy) ? POLL_MS.busy : POLL_MS.resting),
-  );
+  const found = useQuery(query(offset));
   async function confirm({ act, operation }: Question): Promise<void> {
-    await act(operation.id).finally(found.reload);
+    await act(operation.id).finally(refresh);
     setQuestion(undefined);
-    onChanged();
   }
   return (
     <Loaded from={found}>

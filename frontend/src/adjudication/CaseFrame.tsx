@@ -69,11 +69,11 @@ function SaveState({ hearing, onSave }: { hearing: Hearing; onSave: () => void }
   if (saving.error && outdated)
     return (
       <p class="notice problem" role="alert">
-        <span>{saving.error} Your unsaved decision is kept.</span>
+        <span>{saving.error.message} Your unsaved decision is kept.</span>
         <button onClick={hearing.reload}>Reload</button>
       </p>
     );
-  if (saving.error) return <Problem message={saving.error} retry={onSave} />;
+  if (saving.error) return <Problem message={saving.error.message} retry={onSave} />;
   if (!restored) return null;
   return (
     <p class="notice warning" role="status">
@@ -156,7 +156,7 @@ export function CaseFrame({ hearing, place, ...props }: Props): VNode {
                 />
               )}
               <SaveState hearing={hearing} onSave={props.onSave} />
-              <button class="primary finish" aria-busy={hearing.saving.busy} onClick={props.onSave}>
+              <button class="primary finish" aria-busy={hearing.saving.isPending} onClick={props.onSave}>
                 {props.saveText} <kbd>Enter</kbd>
               </button>
             </>
@@ -173,7 +173,7 @@ export function CaseFrame({ hearing, place, ...props }: Props): VNode {
         <CiteDialog hearing={hearing} inQuestion={props.inQuestion} onCite={(rule) => cite({ rule })} />
       )}
       {dialog === "send" && <SendBackDialog hearing={hearing} />}
-      {dialog === "guidelines" && <GuidelinesDialog project={project} onRead={hearing.reloadProject} onClose={close} />}
+      {dialog === "guidelines" && <GuidelinesDialog project={project} onClose={close} />}
       {dialog === "help" && (
         <KeyHelp shortcuts={mayDecide ? [save, ...noting, ...tools] : tools} hint={props.help} onClose={close} />
       )}

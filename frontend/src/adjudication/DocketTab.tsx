@@ -1,8 +1,10 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { Dispute, Docket, Project } from "../api/types";
 import { capital, count, plural } from "../format";
 import { RuleText } from "../guidelines/Rules";
@@ -115,12 +117,12 @@ function OnShelf({ project, shelf }: { project: Project; shelf: Shelf }): VNode 
   const [settled, setSettled] = useState("");
   const [blind, setBlind] = useState(true);
   const params = { path: { project_id: project.id }, query: { shelf, kind, offset, blind } };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/cases/", { params })), params, POLL_MS);
+  const found = useQuery(apiQuery("/api/projects/{project_id}/cases/", { params, pollMs: POLL_MS }));
   const deciding = shelf === "open" && project.my_role === "admin";
   function onSettled(pages: number): void {
     setSettled(`Settled: ${plural(pages, "page")}. You can undo this under Activity.`);
     setView({ kind, offset: 0 });
-    found.reload();
+    refresh();
   }
   const counted = (name: string, number = 0): VNode => (
     <>

@@ -1,9 +1,9 @@
+import { useMutation } from "@tanstack/preact-query";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { ApiError } from "../api/errors";
-import { type Action, useAction } from "../api/hooks";
 import type { Case, Project, Rule, Span } from "../api/types";
 import { at } from "../paths";
 import { useKept } from "../ui/kept";
@@ -17,7 +17,7 @@ export interface CaseProps {
   matter: Case;
   shelf: Shelf;
   reload: () => void;
-  reloadProject: () => void;
+
   /** Opens the page again, as it is kept. */
   startAfresh: () => void;
 }
@@ -43,7 +43,7 @@ export interface Hearing extends CaseProps {
   say: (message: string) => void;
   dialog: "cite" | "send" | "guidelines" | "help" | undefined;
   setDialog: (dialog: Hearing["dialog"]) => void;
-  saving: Action;
+  saving: { isPending: boolean; error: Error | null };
   /** The save was refused because the page has changed. */
   outdated: boolean;
   save: (spans?: Span[]) => void;
@@ -58,7 +58,7 @@ export function useHearing(props: CaseProps): Hearing {
   const [dialog, setDialog] = useState<Hearing["dialog"]>();
   const [outdated, setOutdated] = useState(false);
   const [message, say] = useMessage();
-  const saving = useAction();
+  const saving = useMutation({ mutationFn: (work: () => Promise<void>) => work() });
   const baseGold = matter.gold?.id ?? null;
   const arrived = stored?.sent && stored.baseGold !== baseGold && matter.gold?.decided_by === username;
   const kept = arrived ? undefined : stored;
@@ -106,7 +106,7 @@ export function useHearing(props: CaseProps): Hearing {
     setDialog,
     saving,
     outdated,
-    save: (spans = []) => saving.busy || saving.run(() => send(spans)),
+    save: (spans = []) => saving.isPending || saving.mutate(() => send(spans)),
     goOn,
   };
 }

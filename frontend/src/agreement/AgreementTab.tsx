@@ -1,7 +1,7 @@
+import { keepPreviousData, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import type { AgreementReport, Estimate, Project } from "../api/types";
 import { capital, count, decimal } from "../format";
 import { isJudging, itemNoun } from "../judging/kinds";
@@ -57,16 +57,19 @@ export function AgreementTab({ project }: { project: Project }): VNode {
   // Each book's intervals take time. One more than is shown tells that there are others.
   const asked = allRows ? query : { ...query, books: ROWS_AT_FIRST + 1 };
   const params = { path: { project_id: project.id }, query: asked };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/", { params })), asked, POLL_MS);
+  const found = useQuery({
+    ...apiQuery("/api/projects/{project_id}/agreement/", { params, pollMs: POLL_MS }),
+    placeholderData: keepPreviousData,
+  });
   // The last report stays, dimmed, while the answer to a new question loads.
   return (
-    <Loaded from={{ ...found, data: found.last }}>
+    <Loaded from={found}>
       {(report) => (
         <>
           {report.everyone.length > 1 && (
             <Filters project={project} report={report} question={query} onChange={setQuery} />
           )}
-          <div class="report" aria-busy={!found.data}>
+          <div class="report" aria-busy={found.isPlaceholderData}>
             {report.overall.scores.pages ? (
               <>
                 <Headlines project={project} report={report} />

@@ -1,8 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { CaseLink } from "../adjudication/CaseLink";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { ONLY_WHEN_ASKED } from "../api/queryClient";
 import type { AgreementReport, Project } from "../api/types";
 import { count, plural } from "../format";
 import { Dialog } from "../ui/Dialog";
@@ -33,7 +34,10 @@ function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: 
     path: { project_id: project.id },
     query: { ...question, first, second, edges_differ, offset, blind },
   };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/agreement/pages/", { params })), params);
+  const found = useQuery({
+    ...apiQuery("/api/projects/{project_id}/agreement/pages/", { params }),
+    meta: ONLY_WHEN_ASKED,
+  });
   return (
     <Loaded from={found}>
       {({ pages, total, hidden }) => (

@@ -21,4 +21,16 @@ export class ApiError extends Error {
 export const isOutage = (error: unknown): boolean =>
   error instanceof ApiError && [0, 502, 503, 504].includes(error.status);
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** Asking again would give the same error. */
+export const isRefusal = (error: unknown): boolean =>
+  error instanceof ApiError && [400, 403, 404].includes(error.status);
+
+/** Empty if there is no error. */
+export function messageOf(error: unknown): string {
+  if (error instanceof Error) return error.message;
+  return typeof error === "string" ? error : "";
+}
+
+/** What a query has to say while it fails. During an outage it keeps retrying, so it has no `error` yet. */
+export const problemOf = (query: { error: Error | null; failureReason: Error | null }): string =>
+  messageOf(query.failureReason ?? query.error);

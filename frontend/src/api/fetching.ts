@@ -1,7 +1,5 @@
 import { api, call, inProject } from "./client";
-import type { Collection, Page, Project } from "./types";
-
-export const fetchCollections = (): Promise<Collection[]> => call(api.GET("/api/collections/"));
+import type { Page, Project } from "./types";
 
 export const fetchPage = (book_id: number, index: number): Promise<Page> =>
   call(api.GET("/api/books/{book_id}/pages/{index}/", { params: { path: { book_id, index } } }));

@@ -33,12 +33,10 @@ function about(batch: Batch): string {
 export function BatchCard({
   project,
   batch,
-  round,
   onChange,
 }: {
   project: Project;
   batch: Batch;
-  round: number;
   onChange: () => void;
 }): VNode {
   const [unfolded, setUnfolded] = useState(
@@ -100,7 +98,7 @@ export function BatchCard({
         <summary>
           <HeadwayBar of={batch.headway} /> {doneOf(batch.headway)} answers
         </summary>
-        {unfolded && <Dashboard project={project} batch={batch} round={round} action={managed ? action : undefined} />}
+        {unfolded && <Dashboard project={project} batch={batch} action={managed ? action : undefined} />}
       </details>
       {moved && <small role="status">{moved}</small>}
       {editing && (

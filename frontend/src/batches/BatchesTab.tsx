@@ -1,7 +1,10 @@
+import { useMutation, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import { useAction, useResource } from "../api/hooks";
+import { messageOf } from "../api/errors";
+import { apiQuery, refreshProject } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { TabProps } from "../project/tabs";
 import { useAsked } from "../ui/asking";
 import { Choice } from "../ui/forms";
@@ -12,21 +15,23 @@ import { NewBatch } from "./NewBatch";
 
 const POLL_MS = 10_000;
 
-export function BatchesTab({ project, reload }: TabProps): VNode {
+export function BatchesTab({ project }: TabProps): VNode {
   const here = inProject(project.id);
-  const batches = useResource(() => call(api.GET("/api/projects/{project_id}/batches/", here)), "", POLL_MS);
+  const batches = useQuery(apiQuery("/api/projects/{project_id}/batches/", { ...here, pollMs: POLL_MS }));
   const [asked, ask] = useAsked();
   const [adding, setAdding] = useState(Boolean(asked.collection)); // it came from a search
-  const [round, setRound] = useState(0);
-  const setting = useAction();
+
+  const setting = useMutation({
+    mutationFn: (batches_only: boolean) =>
+      call(api.PATCH("/api/projects/{project_id}/", { ...here, body: { batches_only } })),
+    onSuccess: refreshProject,
+  });
   function onChange(): void {
     setAdding(false);
     if (asked.collection) ask({ collection: "" });
-    setRound(round + 1);
-    batches.reload();
+
+    refresh();
   }
-  const setBatchesOnly = (batches_only: boolean): void =>
-    setting.run(() => call(api.PATCH("/api/projects/{project_id}/", { ...here, body: { batches_only } })).then(reload));
 
   if (adding) return <NewBatch project={project} number={(batches.data?.length ?? 0) + 1} onDone={onChange} />;
   return (
@@ -37,7 +42,7 @@ export function BatchesTab({ project, reload }: TabProps): VNode {
             <div class="row spread">
               <Choice
                 defaultChecked={project.batches_only}
-                onChange={(event) => setBatchesOnly(event.currentTarget.checked)}
+                onChange={(event) => setting.mutate(event.currentTarget.checked)}
               >
                 People get only the pages of their batches. <small>Otherwise they go on with the open queue.</small>
               </Choice>
@@ -46,7 +51,7 @@ export function BatchesTab({ project, reload }: TabProps): VNode {
               </button>
             </div>
           )}
-          <Problem message={setting.error} />
+          <Problem message={messageOf(setting.error)} />
           {!all.length && (
             <Empty title="No batches yet">
               <p>
@@ -56,14 +61,14 @@ export function BatchesTab({ project, reload }: TabProps): VNode {
             </Empty>
           )}
           {all.map((batch) => (
-            <BatchCard key={batch.id} project={project} batch={batch} round={round} onChange={onChange} />
+            <BatchCard key={batch.id} project={project} batch={batch} onChange={onChange} />
           ))}
           <section class="card" aria-label="The whole project">
             <h2>
               The whole project{" "}
               <small>Times are active seconds for each page; gaps of over five minutes are left out.</small>
             </h2>
-            <Dashboard project={project} round={round} />
+            <Dashboard project={project} />
           </section>
         </>
       )}

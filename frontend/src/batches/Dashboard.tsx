@@ -1,6 +1,6 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { ComponentChildren, VNode } from "preact";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import type { Batch, PersonProgress, Project } from "../api/types";
 import { count, duration, percent } from "../format";
 import { Loaded } from "../ui/states";
@@ -13,14 +13,13 @@ interface Props {
   project: Project;
   /** Without one, the whole project. */
   batch?: Batch;
-  /** It loads again when this changes. */
-  round: number;
+
   action?: (person: PersonProgress) => ComponentChildren;
 }
 
-export function Dashboard({ project, batch, round, action }: Props): VNode {
+export function Dashboard({ project, batch, action }: Props): VNode {
   const params = { path: { project_id: project.id }, query: { batch: batch?.id } };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/dashboard/", { params })), round, POLL_MS);
+  const found = useQuery(apiQuery("/api/projects/{project_id}/dashboard/", { params, pollMs: POLL_MS }));
   const time = (heading: string, figure: "median" | "mean" | "p5" | "p95") => ({
     heading,
     cell: ({ seconds_per_page: spent }: PersonProgress) => (spent ? `${spent[figure].toFixed(1)} s` : "–"),

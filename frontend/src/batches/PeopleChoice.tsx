@@ -1,13 +1,14 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
-import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { inProject } from "../api/client";
+import { apiQuery } from "../api/queries";
 import type { Member } from "../api/types";
 import { Choice } from "../ui/forms";
 import { Loaded } from "../ui/states";
 
 /** Checkboxes named `people`, for those who can label. */
 export function PeopleChoice(props: { project: number; legend: string; chosen: (member: Member) => boolean }): VNode {
-  const members = useResource(() => call(api.GET("/api/projects/{project_id}/members/", inProject(props.project))));
+  const members = useQuery(apiQuery("/api/projects/{project_id}/members/", inProject(props.project)));
   return (
     <fieldset>
       <legend>{props.legend}</legend>

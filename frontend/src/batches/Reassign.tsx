@@ -1,6 +1,7 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import type { PersonProgress } from "../api/types";
 import { count, plural } from "../format";
 import { Dialog } from "../ui/Dialog";
@@ -18,10 +19,9 @@ interface Props {
 
 /** Anyone may be chosen, but only the batch's other people are ticked. */
 export function Reassign({ project, batch, giver, onDone, onClose }: Props): VNode {
-  const inBatch = useResource(() => {
-    const params = { path: { project_id: project }, query: { batch } };
-    return call(api.GET("/api/projects/{project_id}/dashboard/", { params }));
-  });
+  const inBatch = useQuery(
+    apiQuery("/api/projects/{project_id}/dashboard/", { params: { path: { project_id: project }, query: { batch } } }),
+  );
   async function reassign({ numbers }: Values): Promise<void> {
     const params = { path: { project_id: project, batch_id: batch } };
     const body = { away_from: [giver.member], to: numbers("people") };

@@ -1,9 +1,11 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useEffect, useState } from "preact/hooks";
 import { address } from "../adjudication/shelves";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { ONLY_WHEN_ASKED, refresh } from "../api/queryClient";
 import type { Project, SpanDoubt } from "../api/types";
 import { titleOf } from "../format";
 import type { Editor, Mark } from "../spans/editor";
@@ -12,9 +14,9 @@ import { ActionButton } from "../ui/forms";
 import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { isUnderWay } from "../ui/JobLine";
 import { Pager } from "../ui/Pager";
+import { Quoted } from "../ui/Quoted";
 import { Loaded } from "../ui/states";
 import { ProjectJobs } from "./ProjectJobs";
-import { Quoted } from "../ui/Quoted";
 import { doubtInWords } from "./words";
 
 const ROUTE = "/api/projects/{project_id}/entities/doubts/";
@@ -24,14 +26,14 @@ export function DoubtList({ project }: { project: Project }): VNode {
   const [offset, setOffset] = useState(0);
   const [blind, setBlind] = useState(true);
   const params = { path: { project_id: project.id }, query: { offset, blind } };
-  const found = useResource(() => call(api.GET(ROUTE, { params })), params, POLL_MS);
+  const found = useQuery(apiQuery(ROUTE, { params, pollMs: POLL_MS }));
   const admin = project.my_role === "admin";
-  const check = (): Promise<void> => call(api.POST(ROUTE, inProject(project.id))).then(found.reload);
+  const check = (): Promise<void> => call(api.POST(ROUTE, inProject(project.id))).then(refresh);
   async function dismiss(doubt_id: number): Promise<void> {
     const path = { project_id: project.id, doubt_id };
     await call(api.POST(`${ROUTE}{doubt_id}/dismiss/`, { params: { path } }));
     if (offset && found.data?.doubts.length === 1) setOffset(0);
-    found.reload();
+    refresh();
   }
   return (
     <section class="card" aria-label="Doubted labels">
@@ -45,7 +47,7 @@ export function DoubtList({ project }: { project: Project }): VNode {
       <Loaded from={found}>
         {({ doubts, total, jobs, hidden }) => (
           <>
-            <ProjectJobs project={project} jobs={jobs} reload={found.reload} />
+            <ProjectJobs project={project} jobs={jobs} />
             <HiddenAnswers count={hidden} noun="doubt" onShow={() => setBlind(false)} />
             {!total && !hidden && !jobs.some(isUnderWay) && (
               <p class="muted">
@@ -92,7 +94,7 @@ export function PageDoubts({
   editor: Editor;
 }): VNode | null {
   const params = { path: { project_id: project.id }, query: { page } };
-  const doubts = useResource(() => call(api.GET(ROUTE, { params })), page).data?.doubts ?? [];
+  const doubts = useQuery({ ...apiQuery(ROUTE, { params }), meta: ONLY_WHEN_ASKED }).data?.doubts ?? [];
   const markOf = (span: SpanDoubt["given"]): Mark | undefined =>
     span ? editor.marks.find((mark) => sameSpan(mark, { ...mark, ...editor.sheet.inUnits(span) })) : undefined;
   const open = doubts.filter(({ given, proposed }) => (given ? markOf(given) : !markOf(proposed)));

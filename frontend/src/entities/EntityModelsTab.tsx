@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { EntityLearning, EntityModel, Project } from "../api/types";
 import { count, labelName, measured, percent, plural, when } from "../format";
 import { Curve } from "../project/Curve";
@@ -22,12 +24,12 @@ interface Props {
   learning: EntityLearning;
 }
 
-function Training({ project, learning, reload }: Props & { reload: () => void }): VNode {
+function Training({ project, learning }: Props): VNode {
   const { models, in_use, plan, jobs, answers_until_training: due } = learning;
   const model = models.find(({ number }) => number === in_use);
   const training = jobs.some((job) => job.kind === "retrain_entities" && isUnderWay(job));
   const retrain = (): Promise<void> =>
-    call(api.POST("/api/projects/{project_id}/entities/models/", inProject(project.id))).then(reload);
+    call(api.POST("/api/projects/{project_id}/entities/models/", inProject(project.id))).then(refresh);
   return (
     <section class="card" aria-label="Training">
       <div class="heading">
@@ -44,7 +46,7 @@ function Training({ project, learning, reload }: Props & { reload: () => void })
               due && !training ? `The next is trained after ${plural(due, "more answer")}.` : ""
             }`}
       </p>
-      <ProjectJobs project={project} jobs={jobs} reload={reload} />
+      <ProjectJobs project={project} jobs={jobs} />
     </section>
   );
 }
@@ -200,9 +202,9 @@ function Acceptance({ project, learning: { acceptance, plan, ready_labels } }: P
 
 export function EntityModelsTab({ project }: { project: Project }): VNode {
   const [chosen, setChosen] = useState<number>();
-  const load = (): Promise<EntityLearning> =>
-    call(api.GET("/api/projects/{project_id}/entities/models/", inProject(project.id)));
-  const found = useResource(load, "", POLL_MS);
+  const found = useQuery(
+    apiQuery("/api/projects/{project_id}/entities/models/", { ...inProject(project.id), pollMs: POLL_MS }),
+  );
   return (
     <Loaded from={found}>
       {(learning) => {
@@ -210,7 +212,7 @@ export function EntityModelsTab({ project }: { project: Project }): VNode {
         const model = models.find(({ number }) => number === (chosen ?? in_use)) ?? models[0];
         return (
           <>
-            <Training project={project} learning={learning} reload={found.reload} />
+            <Training project={project} learning={learning} />
             {model && (
               <>
                 <div class="columns level">

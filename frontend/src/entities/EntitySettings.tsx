@@ -1,6 +1,7 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import { Choice, Field, Form, Percent, type Values } from "../ui/forms";
 import { Loaded } from "../ui/states";
 import { recipeName } from "./words";
@@ -8,7 +9,7 @@ import { recipeName } from "./words";
 const ROUTE = "/api/projects/{project_id}/entities/plan/";
 
 export function EntitySettings({ project }: { project: number }): VNode {
-  const found = useResource(() => call(api.GET(ROUTE, inProject(project))));
+  const found = useQuery(apiQuery(ROUTE, inProject(project)));
   function save({ text, number, checked }: Values): Promise<unknown> {
     const body = {
       recipe: text("recipe"),

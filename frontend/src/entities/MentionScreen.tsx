@@ -1,10 +1,11 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { ApiError } from "../api/errors";
+import { ApiError, problemOf } from "../api/errors";
 import { fetchPage, fetchProject } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { ONLY_WHEN_ASKED } from "../api/queryClient";
 import type { Label, Page, Span, Words } from "../api/types";
 import { titleOf } from "../format";
 import { PageCaption, useView } from "../pages/PageStage";
@@ -16,7 +17,7 @@ import { wordsOf } from "../spans/words";
 import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { ShortcutButton, useShortcuts } from "../ui/keys";
 import { useTitle } from "../ui/Shell";
-import { Loading, Problem } from "../ui/states";
+import { Loading, QueryProblem } from "../ui/states";
 import { useChanges } from "../workbench/observable";
 
 interface Place {
@@ -104,11 +105,16 @@ export function MentionScreen(place: Place): VNode {
   const here = `${place.book}/${place.index}`;
   const [askedFor, setAskedFor] = useState("");
   const blind = askedFor !== here;
-  const { data, error, reload } = useResource(() => fetchTagged(place, blind), [here, blind]);
+  const tagged = useQuery({
+    queryKey: ["tagged page", place.project, here, blind],
+    queryFn: () => fetchTagged(place, blind),
+    meta: ONLY_WHEN_ASKED,
+  });
+  const { data } = tagged;
   if (data) return <Shown key={data.page.id} place={place} {...data} onShow={() => setAskedFor(here)} />;
   return (
     <main class="bench">
-      <div class="stage">{error ? <Problem message={error} retry={reload} /> : <Loading />}</div>
+      <div class="stage">{problemOf(tagged) ? <QueryProblem of={tagged} /> : <Loading />}</div>
     </main>
   );
 }

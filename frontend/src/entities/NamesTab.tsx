@@ -1,8 +1,9 @@
+import { keepPreviousData, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import { fetchCollections } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { apiQuery, collectionsQuery } from "../api/queries";
+import { ONLY_WHEN_ASKED, refresh } from "../api/queryClient";
 import type { NameIndex, Project } from "../api/types";
 import { count, plural, titleOf } from "../format";
 import { at } from "../paths";
@@ -12,11 +13,11 @@ import { ActionButton, Choice } from "../ui/forms";
 import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { isUnderWay } from "../ui/JobLine";
 import { Pager, PER_SCREEN } from "../ui/Pager";
+import { Quoted } from "../ui/Quoted";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { ProjectJobs } from "./ProjectJobs";
-import { Quoted } from "../ui/Quoted";
 
 const ROUTE = "/api/projects/{project_id}/entities/names/";
 const TAGGING_POLL_MS = 5000;
@@ -26,12 +27,12 @@ const EXPORTS = {
   "mentions.jsonl": "Mentions, JSON Lines",
 };
 
-function Tagging({ project, index, reload }: { project: Project; index: NameIndex; reload: () => void }): VNode {
-  const collections = useResource(fetchCollections).data ?? [];
+function Tagging({ project, index }: { project: Project; index: NameIndex }): VNode {
+  const collections = useQuery(collectionsQuery).data ?? [];
   const [chosen, setChosen] = useState(project.collections[0]);
   const collection = collections.find(({ id }) => id === chosen)?.id ?? collections[0]?.id;
   const tag = (): Promise<void> =>
-    call(api.POST(ROUTE, { ...inProject(project.id), body: { collection: collection! } })).then(reload);
+    call(api.POST(ROUTE, { ...inProject(project.id), body: { collection: collection! } })).then(refresh);
   return (
     <section class="card" aria-label="Tagging">
       <div class="heading">
@@ -61,7 +62,7 @@ function Tagging({ project, index, reload }: { project: Project; index: NameInde
           </div>
         )}
       </div>
-      <ProjectJobs project={project} jobs={index.jobs} reload={reload} />
+      <ProjectJobs project={project} jobs={index.jobs} />
     </section>
   );
 }
@@ -70,7 +71,10 @@ function Mentions({ project, words, label }: { project: number; words: string; l
   const [offset, setOffset] = useState(0);
   const [blind, setBlind] = useState(true);
   const params = { path: { project_id: project }, query: { words, label, offset, limit: PER_SCREEN, blind } };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/entities/mentions/", { params })), params);
+  const found = useQuery({
+    ...apiQuery("/api/projects/{project_id}/entities/mentions/", { params }),
+    meta: ONLY_WHEN_ASKED,
+  });
   return (
     <section class="card mentions" aria-label="Mentions">
       <h2>
@@ -111,20 +115,19 @@ export function NamesTab({ project }: { project: Project }): VNode {
   const filter = { q: asked.q ?? "", label: asked.label ?? "", phrases: Boolean(asked.phrases) };
   const offset = Number(asked.from) || 0;
   const params = { path: { project_id: project.id }, query: { ...filter, offset, limit: PER_SCREEN } };
-  const found = useResource(
-    () => call(api.GET(ROUTE, { params })),
-    params,
-    ({ jobs }) => (jobs.some(isUnderWay) ? TAGGING_POLL_MS : 0),
-  );
+  const found = useQuery({
+    ...apiQuery(ROUTE, { params, pollMs: ({ jobs }) => (jobs.some(isUnderWay) ? TAGGING_POLL_MS : 0) }),
+    placeholderData: keepPreviousData,
+  });
   const narrow = (changes: Record<string, string>): void => ask({ from: "", words: "", as: "", ...changes });
   const exported = new URLSearchParams({ ...filter, phrases: String(filter.phrases) });
   return (
-    <Loaded from={{ ...found, data: found.last }}>
+    <Loaded from={found}>
       {(index) => {
         const open = asked.words ? { words: asked.words, label: asked.as ?? "" } : index.names[0];
         return (
           <>
-            <Tagging project={project} index={index} reload={found.reload} />
+            <Tagging project={project} index={index} />
             {index.books > 0 && (
               <div class="heading">
                 <div class="row">

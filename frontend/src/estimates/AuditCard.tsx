@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
+import { refresh } from "../api/queryClient";
 import type { Audit, Project } from "../api/types";
 import { PeopleChoice } from "../batches/PeopleChoice";
 import { count, decimal, plural, when } from "../format";
@@ -14,7 +15,6 @@ import { atLeast, goalName, modelName, pagesIn, range } from "./words";
 interface Props {
   project: Project;
   audit: Audit;
-  reload: () => void;
 }
 
 function Changes({ audit }: Props): VNode {
@@ -68,11 +68,11 @@ function Results(props: Props): VNode | null {
   );
 }
 
-function Onward({ project, audit, reload }: Props): VNode {
+function Onward({ project, audit }: Props): VNode {
   const { looks, looks_done: done, waiting, batch, goal_met } = audit;
   const params = { path: { project_id: project.id, audit_id: audit.id } };
   const deal = (people: number[]): Promise<void> =>
-    call(api.POST("/api/projects/{project_id}/audits/{audit_id}/looks/", { params, body: { people } })).then(reload);
+    call(api.POST("/api/projects/{project_id}/audits/{audit_id}/looks/", { params, body: { people } })).then(refresh);
   const next = waiting || (looks[done] ?? 0) - (looks[done - 1] ?? 0);
   const look = `Look ${done + 1} of ${looks.length}`;
   if (batch) {
@@ -108,7 +108,7 @@ function Onward({ project, audit, reload }: Props): VNode {
 }
 
 export function AuditCard(props: Props): VNode {
-  const { project, audit, reload } = props;
+  const { project, audit } = props;
   const started = audit.aim !== null;
   return (
     <section class="card" aria-label={started ? "Audit" : "New audit"}>
@@ -125,12 +125,12 @@ export function AuditCard(props: Props): VNode {
           <Onward {...props} />
         </>
       ) : (
-        <Pricing project={project} audit={audit} onChanged={reload} />
+        <Pricing project={project} audit={audit} />
       )}
       {audit.findings && (
         <details>
           <summary>What another goal would cost</summary>
-          <Pricing project={project} audit={audit} onChanged={reload} />
+          <Pricing project={project} audit={audit} />
         </details>
       )}
       <details>

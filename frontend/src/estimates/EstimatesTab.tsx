@@ -1,6 +1,8 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { Estimates, Project } from "../api/types";
 import { count, plural } from "../format";
 import { ActionButton } from "../ui/forms";
@@ -45,8 +47,8 @@ function RandomSample({ target, estimates }: { target: string; estimates: Estima
 
 export function EstimatesTab({ project }: { project: Project }): VNode {
   const here = inProject(project.id);
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/estimates/", here)), "", POLL_MS);
-  const prepare = (): Promise<void> => call(api.POST("/api/projects/{project_id}/audits/", here)).then(found.reload);
+  const found = useQuery(apiQuery("/api/projects/{project_id}/estimates/", { ...here, pollMs: POLL_MS }));
+  const prepare = (): Promise<void> => call(api.POST("/api/projects/{project_id}/audits/", here)).then(refresh);
   return (
     <Loaded from={found}>
       {(estimates) => {
@@ -74,7 +76,7 @@ export function EstimatesTab({ project }: { project: Project }): VNode {
               </p>
             )}
             {audits.map((audit) => (
-              <AuditCard key={audit.id} project={project} audit={audit} reload={found.reload} />
+              <AuditCard key={audit.id} project={project} audit={audit} />
             ))}
             <RandomSample target={project.target} estimates={estimates} />
           </>

@@ -1,7 +1,10 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { problemOf } from "../api/errors";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { Audit, Project } from "../api/types";
 import { PeopleChoice } from "../batches/PeopleChoice";
 import { count, plural } from "../format";
@@ -15,24 +18,21 @@ const FIRST_FIGURE = { share: 1, completeness: 90 };
 const LOOKS = ["One, at the end", "Two", "Three", "Four", "Five"];
 
 /** What a goal costs. Before the audit has started, an admin can also start it. */
-export function Pricing({
-  project,
-  audit,
-  onChanged,
-}: {
-  project: Project;
-  audit: Audit;
-  onChanged: () => void;
-}): VNode {
+export function Pricing({ project, audit }: { project: Project; audit: Audit }): VNode {
   const fresh = audit.aim === null;
   const first: Aim = fresh ? "share" : "completeness";
   const [{ aim, points, looks }, setGoal] = useState({ aim: first, points: FIRST_FIGURE[first], looks: 1 });
   const path = { project_id: project.id, audit_id: audit.id };
   const query = { aim, figure: points / 100, looks };
-  const { data: price, error } = useResource(async () => {
-    if (!points) throw new Error("Give a number above 0, and up to 100.");
-    return call(api.GET("/api/projects/{project_id}/audits/{audit_id}/price/", { params: { path, query } }));
-  }, [query, audit.looks_done]);
+  const pricing = useQuery({
+    ...apiQuery("/api/projects/{project_id}/audits/{audit_id}/price/", {
+      params: { path, query },
+      dependsOn: audit.looks_done,
+    }),
+    enabled: points > 0,
+  });
+  const price = pricing.data;
+  const error = points > 0 ? problemOf(pricing) : "Give a number above 0, and up to 100.";
   const fields = (
     <>
       <Switch<Aim>
@@ -107,8 +107,8 @@ export function Pricing({
   return (
     <Form
       submit="Start the audit"
-      onCancel={() => void discard().finally(onChanged)}
-      onSubmit={({ numbers }) => start(numbers("people")).then(onChanged)}
+      onCancel={() => void discard().finally(refresh)}
+      onSubmit={({ numbers }) => start(numbers("people")).then(refresh)}
     >
       {fields}
       <PeopleChoice project={project.id} legend="Who labels it" chosen={() => true} />

@@ -1,7 +1,8 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import type { Evaluation, Source } from "../api/types";
 import { EncodingField } from "../library/EncodingField";
 import { FileDrop } from "../library/FileDrop";
@@ -9,7 +10,7 @@ import { type Picked, uploadAll } from "../library/upload";
 import { Dialog } from "../ui/Dialog";
 import { Choice, Field, Form, type Values } from "../ui/forms";
 import { pairLines, pairs } from "../ui/pairs";
-import { Problem } from "../ui/states";
+import { QueryProblem } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { inEvaluation } from "./words";
 
@@ -61,7 +62,7 @@ const nameOf = (files: Picked[]): string =>
 
 export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
   const here = inEvaluation(evaluation.id);
-  const choices = useResource(() => call(api.GET(ROUTE, here)));
+  const choices = useQuery(apiQuery(ROUTE, here));
   const [origin, setOrigin] = useState<"files" | "site">("files");
   const [files, setFiles] = useState<Picked[]>([]);
   const [uploaded, setUploaded] = useState<number>();
@@ -121,7 +122,7 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
             names need not match the others’.
           </FileDrop>
         )}
-        {origin === "site" && <Problem message={choices.error} retry={choices.reload} />}
+        {origin === "site" && <QueryProblem of={choices} />}
         {origin === "site" && choices.data && !possible && <p class="muted">{lacking}</p>}
         {origin === "site" && possible && (
           <div class="columns">

@@ -1,6 +1,6 @@
+import { keepPreviousData, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
 import type { CellReport, ScoreRow } from "../api/types";
 import { count, plural } from "../format";
 import { at } from "../paths";
@@ -11,7 +11,7 @@ import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
 import { Differences, type Narrow, type Pair, Patterns } from "./Differences";
-import { fetchEvaluation, FIGURES, interval, MEASURES, oneOf, points } from "./words";
+import { FIGURES, inEvaluation, interval, MEASURES, oneOf, points } from "./words";
 
 function Scores({ by, rows, onChoose }: { by: string; rows: ScoreRow[]; onChoose: (name: string) => void }): VNode {
   const score = (row: ScoreRow, value: number): string => points(row.gold + row.predicted ? value : null);
@@ -142,21 +142,22 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
   const [asked, ask] = useAsked();
   const measure = oneOf(MEASURES, asked.measure);
   const params = { path: { evaluation_id: id, gold, other }, query: { measure } };
-  const found = useResource(
-    () =>
+  const found = useQuery({
+    queryKey: ["evaluation with cell", params],
+    queryFn: () =>
       Promise.all([
-        fetchEvaluation(id),
+        call(api.GET("/api/evaluations/{evaluation_id}/", inEvaluation(id))),
         call(api.GET("/api/evaluations/{evaluation_id}/cells/{gold}/{other}/", { params })),
       ]),
-    measure,
-  );
+    placeholderData: keepPreviousData,
+  });
   const narrow: Narrow = (filter) => {
     ask({ kind: "", pattern: "", side: "", document: "", label: "", from: "", ...filter });
     document.getElementById("differences")?.scrollIntoView();
   };
   return (
-    <Shell title={found.last?.[0].name ?? "Evaluation"}>
-      <Loaded from={{ ...found, data: found.last }}>
+    <Shell title={found.data?.[0].name ?? "Evaluation"}>
+      <Loaded from={found}>
         {([{ name, sources, cells }, report]) => {
           const source = (wanted: number) => sources.find((each) => each.id === wanted)!;
           const pair = { id, gold: source(gold), other: source(other) };

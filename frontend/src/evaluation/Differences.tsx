@@ -1,7 +1,8 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { api } from "../api/client";
+import { apiQuery } from "../api/queries";
 import type { CellReport, Source, SpanDifference } from "../api/types";
 import { count } from "../format";
 import { Download } from "../ui/Download";
@@ -129,10 +130,7 @@ export function Differences(props: {
   const offset = Number(asked.from) || 0;
   const path = { evaluation_id: pair.id, gold: pair.gold.id, other: pair.other.id };
   const params = { path, query: { ...filter, offset, limit: PER_SCREEN } };
-  const found = useResource(
-    () => call(api.GET("/api/evaluations/{evaluation_id}/cells/{gold}/{other}/differences/", { params })),
-    params,
-  );
+  const found = useQuery(apiQuery("/api/evaluations/{evaluation_id}/cells/{gold}/{other}/differences/", { params }));
   const narrowed = pattern || document || label;
   const exported = `api/evaluations/${pair.id}/cells/${path.gold}/${path.other}/differences.csv?${new URLSearchParams(filter)}`;
   function turn(to: number): void {

@@ -1,8 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import { count, when } from "../format";
 import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
@@ -12,7 +13,7 @@ import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 
 export function EvaluationList(): VNode {
-  const found = useResource(() => call(api.GET("/api/evaluations/")));
+  const found = useQuery(apiQuery("/api/evaluations/"));
   const [naming, setNaming] = useState(false);
   const { route } = useLocation();
   async function create({ text }: Values): Promise<void> {

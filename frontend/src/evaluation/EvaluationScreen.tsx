@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { Evaluation } from "../api/types";
 import { at } from "../paths";
 import { useAsked } from "../ui/asking";
@@ -15,7 +17,7 @@ import { Switch } from "../ui/Switch";
 import { HeatMap } from "./HeatMap";
 import { PairedTests } from "./PairedTests";
 import { Sources } from "./Sources";
-import { fetchEvaluation, FIGURES, inEvaluation, MEASURES, oneOf } from "./words";
+import { FIGURES, inEvaluation, MEASURES, oneOf } from "./words";
 
 const ROUTE = "/api/evaluations/{evaluation_id}/";
 const POLL_MS = { working: 1000, resting: 30_000 };
@@ -23,10 +25,9 @@ const EXPORTS = { csv: "CSV", md: "Markdown", tex: "LaTeX" };
 
 interface Props {
   evaluation: Evaluation;
-  reload: () => void;
 }
 
-function Rules({ evaluation, reload }: Props): VNode {
+function Rules({ evaluation }: Props): VNode {
   async function save({ text, checked }: Values): Promise<void> {
     const labels = text("labels")
       .split(/[,;]/)
@@ -38,7 +39,7 @@ function Rules({ evaluation, reload }: Props): VNode {
       lacking_is_missed: checked("lacking"),
     };
     await call(api.PATCH(ROUTE, { ...inEvaluation(evaluation.id), body }));
-    reload();
+    refresh();
   }
   return (
     <section class="card" aria-label="What counts">
@@ -78,7 +79,7 @@ function Rules({ evaluation, reload }: Props): VNode {
   );
 }
 
-function Results({ evaluation, reload }: Props): VNode | null {
+function Results({ evaluation }: Props): VNode | null {
   const [asked, ask] = useAsked();
   const [measure, figure] = [oneOf(MEASURES, asked.measure), oneOf(FIGURES, asked.figure)];
   const [golds, runs] = (["gold", "run"] as const).map((part) =>
@@ -89,7 +90,7 @@ function Results({ evaluation, reload }: Props): VNode | null {
   const mismatch = cells
     .flatMap(({ warnings }) => warnings)
     .find((warning) => warning.startsWith("Some labels never meet"));
-  const scoreAgain = (): Promise<void> => call(api.PATCH(ROUTE, { ...inEvaluation(id), body: {} })).then(reload);
+  const scoreAgain = (): Promise<void> => call(api.PATCH(ROUTE, { ...inEvaluation(id), body: {} })).then(refresh);
   return (
     <>
       <div class="row">
@@ -154,11 +155,11 @@ function pauseAfter({ sources, scoring }: Evaluation): number {
 }
 
 export function EvaluationScreen({ id }: { id: number }): VNode {
-  const found = useResource(() => fetchEvaluation(id), id, pauseAfter);
+  const found = useQuery(apiQuery(ROUTE, { ...inEvaluation(id), pollMs: pauseAfter }));
   const { route } = useLocation();
   async function rename(old: string): Promise<void> {
     const name = prompt("Name of the evaluation", old);
-    if (name) await call(api.PATCH(ROUTE, { ...inEvaluation(id), body: { name } })).then(found.reload);
+    if (name) await call(api.PATCH(ROUTE, { ...inEvaluation(id), body: { name } })).then(refresh);
   }
   async function remove(): Promise<void> {
     if (!confirm("Delete this evaluation, with its gold standards and runs?")) return;
@@ -176,12 +177,12 @@ export function EvaluationScreen({ id }: { id: number }): VNode {
               </a>
               <h1 dir="auto">{evaluation.name}</h1>
             </header>
-            <Results evaluation={evaluation} reload={found.reload} />
+            <Results evaluation={evaluation} />
             <div class="columns level">
-              <Sources evaluation={evaluation} part="gold" reload={found.reload} />
-              <Sources evaluation={evaluation} part="run" reload={found.reload} />
+              <Sources evaluation={evaluation} part="gold" />
+              <Sources evaluation={evaluation} part="run" />
             </div>
-            <Rules evaluation={evaluation} reload={found.reload} />
+            <Rules evaluation={evaluation} />
             <div class="row">
               <ActionButton onClick={() => rename(evaluation.name)}>Rename</ActionButton>
               <ActionButton onClick={remove}>Delete this evaluation</ActionButton>

@@ -1,7 +1,7 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import type { Evaluation, Source } from "../api/types";
 import { capital, plural } from "../format";
 import { Loaded } from "../ui/states";
@@ -23,10 +23,7 @@ export function PairedTests({
   const others = runs.filter((run) => run !== first);
   const second = others.find(({ id }) => id === chosen[1]) ?? others[0]!;
   const params = { path: { evaluation_id: evaluation.id }, query: { first: first.id, second: second.id, measure } };
-  const found = useResource(
-    () => call(api.GET("/api/evaluations/{evaluation_id}/tests/", { params })),
-    [params, evaluation.cells],
-  );
+  const found = useQuery(apiQuery("/api/evaluations/{evaluation_id}/tests/", { params, dependsOn: evaluation.cells }));
   const reasons = new Set(found.data?.map(({ test }) => test.no_interval).filter(Boolean));
   const choice = (name: string, place: number, among: Source[]): VNode => (
     <select

@@ -1,7 +1,9 @@
+import { useMutation } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useAction } from "../api/hooks";
+import { messageOf } from "../api/errors";
+import { refresh } from "../api/queryClient";
 import type { Evaluation, Source } from "../api/types";
 import { count, plural } from "../format";
 import { JobLine } from "../ui/JobLine";
@@ -21,28 +23,20 @@ const WORDS = {
   },
 };
 
-export function Sources({
-  evaluation,
-  part,
-  reload,
-}: {
-  evaluation: Evaluation;
-  part: Source["part"];
-  reload: () => void;
-}): VNode {
+export function Sources({ evaluation, part }: { evaluation: Evaluation; part: Source["part"] }): VNode {
   const [adding, setAdding] = useState<{ again?: Source }>();
-  const removing = useAction();
+  const removing = useMutation({ mutationFn: remove });
   const sources = evaluation.sources.filter((source) => source.part === part);
   const { title, add, empty } = WORDS[part];
   async function remove({ id, name, ready }: Source): Promise<void> {
     if (ready && !confirm(`Remove “${name}” from this evaluation?`)) return;
     const params = { path: { evaluation_id: evaluation.id, source_id: id } };
     await call(api.DELETE("/api/evaluations/{evaluation_id}/sources/{source_id}/", { params }));
-    reload();
+    refresh();
   }
   function close(): void {
     setAdding(undefined);
-    reload();
+    refresh();
   }
   return (
     <section class="card sources" aria-label={title}>
@@ -53,7 +47,7 @@ export function Sources({
         </button>
       </div>
       {!sources.length && <p class="muted">{empty}</p>}
-      <Problem message={removing.error} />
+      <Problem message={messageOf(removing.error)} />
       <ul>
         {sources.map((source) => (
           <li key={source.id}>
@@ -65,11 +59,7 @@ export function Sources({
                     Try again
                   </button>
                 )}
-                <button
-                  class="link"
-                  aria-label={`Remove ${source.name}`}
-                  onClick={() => removing.run(() => remove(source))}
-                >
+                <button class="link" aria-label={`Remove ${source.name}`} onClick={() => removing.mutate(source)}>
                   Remove
                 </button>
               </span>

@@ -1,6 +1,3 @@
-import { api, call } from "../api/client";
-import type { Evaluation } from "../api/types";
-
 export type Measure = "exact" | "token" | "overlap" | "nested";
 export type Figure = "f1" | "precision" | "recall";
 
@@ -30,6 +27,3 @@ export const interval = ({ low, high }: { low: number | null; high: number | nul
 export const inEvaluation = (evaluation_id: number): { params: { path: { evaluation_id: number } } } => ({
   params: { path: { evaluation_id } },
 });
-
-export const fetchEvaluation = (id: number): Promise<Evaluation> =>
-  call(api.GET("/api/evaluations/{evaluation_id}/", inEvaluation(id)));

@@ -5,14 +5,14 @@ import { Empty, Loaded } from "../ui/states";
 import { useGuidelines } from "./loading";
 import { Reading } from "./Reading";
 
-export function GuidelinesDialog(props: { project: Project; onRead: () => void; onClose: () => void }): VNode {
-  const found = useGuidelines(props.project, props.onRead);
+export function GuidelinesDialog(props: { project: Project; onClose: () => void }): VNode {
+  const { found, since } = useGuidelines(props.project);
   return (
     <Dialog title="Guidelines" onClose={props.onClose} aside>
       <Loaded from={found}>
         {(guidelines) =>
           guidelines.version ? (
-            <Reading guidelines={guidelines} labels={props.project.labels} since={found.since} focused />
+            <Reading guidelines={guidelines} labels={props.project.labels} since={since} focused />
           ) : (
             <Empty title="This project has no guidelines yet" />
           )

@@ -1,7 +1,7 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
 import type { Guidelines, Label, Project, Rule } from "../api/types";
 import { Field, Form } from "../ui/forms";
 import { Prose } from "../ui/Prose";
@@ -25,7 +25,10 @@ export const draftOf = ({ text, rules }: Guidelines, base_version: number): Draf
 
 function Preview({ project, text }: { project: number; text: string }): VNode {
   const request = { ...inProject(project), body: { text } };
-  const found = useResource(() => call(api.POST("/api/projects/{project_id}/guidelines/preview/", request)));
+  const found = useQuery({
+    queryKey: ["guidelines preview", request],
+    queryFn: () => call(api.POST("/api/projects/{project_id}/guidelines/preview/", request)),
+  });
   return <Loaded from={found}>{({ html }) => <Prose html={html} />}</Loaded>;
 }
 

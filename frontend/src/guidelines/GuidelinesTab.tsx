@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { refreshProject } from "../api/queries";
 import type { Guidelines } from "../api/types";
 import { when } from "../format";
 import type { TabProps } from "../project/tabs";
@@ -28,15 +29,15 @@ function Versions({ of, onChoose }: { of: Guidelines; onChoose: (version: number
   );
 }
 
-export function GuidelinesTab({ project, reload }: TabProps): VNode {
+export function GuidelinesTab({ project }: TabProps): VNode {
   const [chosen, choose] = useState<number>();
-  const found = useGuidelines(project, reload, chosen);
+  const { found, since } = useGuidelines(project, chosen);
   const [draft, setDraft] = useKept<Draft>(`guidelines/${project.id}`);
   const mayEdit = project.my_role === "admin";
   if (draft && mayEdit) {
     const onPublished = (): void => {
       choose(undefined);
-      reload();
+      refreshProject();
     };
     return <GuidelinesEditor project={project} draft={draft} setDraft={setDraft} onPublished={onPublished} />;
   }
@@ -55,7 +56,7 @@ export function GuidelinesTab({ project, reload }: TabProps): VNode {
               {guidelines.version < latest && (
                 <p class="notice warning">An earlier version. Version {latest} is in force.</p>
               )}
-              <Reading guidelines={guidelines} labels={project.labels} since={found.since} />
+              <Reading guidelines={guidelines} labels={project.labels} since={since} />
             </section>
             <section class="card">
               <div class="row spread">

@@ -1,7 +1,8 @@
+import { useQuery, type UseQueryResult } from "@tanstack/preact-query";
 import { useEffect, useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { ApiError } from "../api/errors";
-import { type Resource, useResource } from "../api/hooks";
+import { refreshProject } from "../api/queries";
 import type { Guidelines, Project } from "../api/types";
 
 export const hasNews = (project: Project): boolean => project.guidelines_version > project.my_guidelines_seen;
@@ -24,27 +25,27 @@ export const keepGuidelines = (project: number): Promise<unknown> =>
 /** With the changes since the reader last saw them or, for a chosen version, since the one before it. */
 export function useGuidelines(
   project: Project,
-  onRead: () => void,
+
   chosen?: number,
-): Resource<Guidelines> & { since: number } {
+): { found: UseQueryResult<Guidelines>; since: number } {
   const [lastSeen] = useState(project.my_guidelines_seen);
   const since = chosen ? chosen - 1 : lastSeen;
-  const found = useResource(
-    () =>
+  const found = useQuery({
+    queryKey: ["guidelines or their copy", project.id, project.guidelines_version, chosen, since],
+    queryFn: () =>
       fetchGuidelines(project.id, { version: chosen, since }).catch((error: unknown) => {
         const copy = !chosen && error instanceof ApiError && !error.status && kept.get(project.id);
         if (!copy) throw error;
         return copy;
       }),
-    `${chosen}/${project.guidelines_version}`,
-  );
+  });
   const version = found.data?.version ?? 0;
   useEffect(() => {
     if (version <= lastSeen) return;
     call(api.POST("/api/projects/{project_id}/guidelines/seen/", { ...inProject(project.id), body: { version } })).then(
-      onRead,
+      refreshProject,
       () => "they are shown as new once more",
     );
-  }, [version, lastSeen, project.id, onRead]);
-  return { ...found, since };
+  }, [version, lastSeen, project.id]);
+  return { found, since };
 }

@@ -1,8 +1,10 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { projectsQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { Project } from "../api/types";
 import { count, plural } from "../format";
 import { at } from "../paths";
@@ -34,7 +36,7 @@ const addPairs = (project: number, per_query: number): Promise<{ added: number }
   call(api.POST("/api/projects/{project_id}/pairs/", { ...inProject(project), body: { per_query } }));
 
 /** In a preference project. */
-export function MorePairs({ project, reload }: { project: Project; reload: () => void }): VNode {
+export function MorePairs({ project }: { project: Project }): VNode {
   const [added, setAdded] = useState(0);
   return (
     <section class="card narrow">
@@ -50,7 +52,7 @@ export function MorePairs({ project, reload }: { project: Project; reload: () =>
           onSubmit={(perQuery) =>
             addPairs(project.id, perQuery)
               .then((reply) => setAdded(reply.added))
-              .then(reload)
+              .then(refresh)
           }
         />
       )}
@@ -132,7 +134,7 @@ function FlowBack({ project, targets }: { project: Project; targets: Project[] }
 
 /** What a relevance project's judgments can lead to. */
 export function FollowUps({ project }: PoolProps): VNode | null {
-  const projects = useResource(() => call(api.GET("/api/projects/"))).data;
+  const projects = useQuery(projectsQuery).data;
   if (!projects) return null;
   const targets = projects.filter(
     ({ kind, my_role, collections }) =>

@@ -1,6 +1,6 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import type { paths } from "../api/schema";
 import type { Leaderboard } from "../api/types";
 import { count, decimal, percent, plural } from "../format";
@@ -123,7 +123,7 @@ export function LeaderboardTab({ project }: TabProps): VNode {
   const { grading = "lowest", relevant_from = 1, measure = "AP", baseline = "" } = asked;
   const question = { grading, relevant_from, measure, baseline } as Question;
   const params = { path: { project_id: project.id }, query: question };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/leaderboard/", { params })), question);
+  const found = useQuery(apiQuery("/api/projects/{project_id}/leaderboard/", { params }));
   const choice = (name: keyof Question, label: string, options: [string, string][]): VNode => (
     <Field key={name} label={label}>
       <select value={question[name]} onChange={(event) => ask({ [name]: event.currentTarget.value })}>

@@ -1,6 +1,8 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import { ProjectJobs } from "../entities/ProjectJobs";
 import type { TabProps } from "../project/tabs";
 import { ActionButton } from "../ui/forms";
@@ -14,18 +16,19 @@ const POLL_MS = { busy: 1000, resting: 15_000 };
 
 export function PoolTab({ project }: TabProps): VNode {
   const here = inProject(project.id);
-  const found = useResource(
-    () => call(api.GET("/api/projects/{project_id}/pool/", here)),
-    project.id,
-    ({ job }) => (job && isUnderWay(job) ? POLL_MS.busy : POLL_MS.resting),
+  const found = useQuery(
+    apiQuery("/api/projects/{project_id}/pool/", {
+      ...here,
+      pollMs: ({ job }) => (job && isUnderWay(job) ? POLL_MS.busy : POLL_MS.resting),
+    }),
   );
   const retry = (): Promise<void> =>
-    call(api.POST("/api/projects/{project_id}/pool/", { ...here, body: { methods: [] } })).then(found.reload);
+    call(api.POST("/api/projects/{project_id}/pool/", { ...here, body: { methods: [] } })).then(refresh);
   const admin = project.my_role === "admin";
   return (
     <Loaded from={found}>
       {(pool) => {
-        const props = { project, pool, reload: found.reload };
+        const props = { project, pool };
         return (
           <>
             {pool.queries.length ? (
@@ -44,7 +47,7 @@ export function PoolTab({ project }: TabProps): VNode {
                 <AddRuns {...props} />
               </div>
             )}
-            {pool.job && <ProjectJobs project={project} jobs={[pool.job]} reload={found.reload} />}
+            {pool.job && <ProjectJobs project={project} jobs={[pool.job]} />}
             {admin && pool.job && ["failed", "cancelled"].includes(pool.job.state) && (
               <div class="row">
                 <ActionButton onClick={retry}>Try again</ActionButton>

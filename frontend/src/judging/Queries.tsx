@@ -1,21 +1,21 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
+import { refresh } from "../api/queryClient";
 import type { Pool, Project, Schemas } from "../api/types";
 import { count, measured, plural } from "../format";
+import { EncodingField } from "../library/EncodingField";
 import { ImportPreview, type Preview } from "../search/ImportPreview";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { Table } from "../ui/Table";
-import { EncodingField } from "../library/EncodingField";
 import { asFile } from "./sending";
 
 export interface PoolProps {
   project: Project;
   pool: Pool;
-  reload: () => void;
 }
 
-export function AddQueries({ project, reload }: PoolProps): VNode {
+export function AddQueries({ project }: PoolProps): VNode {
   const [outcome, setOutcome] = useState({ round: 0, words: "" });
   const [preview, setPreview] = useState<Preview>();
   function send(content: File | string, dry_run: boolean, encoding: string): Promise<Schemas["Added"]> {
@@ -25,7 +25,7 @@ export function AddQueries({ project, reload }: PoolProps): VNode {
   async function add(content: File | string, encoding = ""): Promise<void> {
     const { added, notes } = await send(content, false, encoding);
     setOutcome({ round: outcome.round + 1, words: [`Added: ${count(added)}.`, ...notes].join(" ") });
-    reload();
+    refresh();
   }
   async function submit(values: Values): Promise<void> {
     const file = values.file("file");
@@ -71,14 +71,14 @@ export function AddQueries({ project, reload }: PoolProps): VNode {
   );
 }
 
-export function QueryTable({ project, pool, reload }: PoolProps): VNode {
+export function QueryTable({ project, pool }: PoolProps): VNode {
   async function remove({ id, text, pooled }: Pool["all_queries"]): Promise<void> {
     const results = pooled ? `, its ${plural(pooled, "result")} in the pool` : "";
     const ranked = pool.runs.length ? " and every run’s results for it" : "";
     if (!confirm(`Remove the query “${text}”${results}${ranked}? This cannot be undone.`)) return;
     const params = { path: { project_id: project.id, query_id: id } };
     await call(api.DELETE("/api/projects/{project_id}/queries/{query_id}/", { params }));
-    reload();
+    refresh();
   }
   return (
     <section class="card wide-table" aria-label="Queries" tabIndex={0}>

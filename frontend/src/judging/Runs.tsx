@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
+import { refresh } from "../api/queryClient";
 import type { Schemas, SearchState } from "../api/types";
 import { count, plural } from "../format";
 import { type Method, useSearchState } from "../search/asking";
@@ -37,12 +38,12 @@ function methodsFrom({ texts, checked, optional }: Values): Method[] {
   });
 }
 
-function OwnRankers({ project, reload, state }: PoolProps & { state: SearchState }): VNode {
+function OwnRankers({ project, state }: PoolProps & { state: SearchState }): VNode {
   async function pool(values: Values): Promise<void> {
     const body = { methods: methodsFrom(values), depth: values.number("depth") };
     if (!body.methods.length) throw new Error("Choose at least one ranker.");
     await call(api.POST("/api/projects/{project_id}/pool/", { ...inProject(project.id), body }));
-    reload();
+    refresh();
   }
   const reading = state.sentence_model_installed && state.encoded < state.documents;
   return (
@@ -71,7 +72,7 @@ function OwnRankers({ project, reload, state }: PoolProps & { state: SearchState
   );
 }
 
-function UploadedRun({ project, reload }: PoolProps): VNode {
+function UploadedRun({ project }: PoolProps): VNode {
   const [outcome, setOutcome] = useState({ round: 0, words: "" });
   const [preview, setPreview] = useState<Preview>();
   function send(file: File, depth: number, dry_run: boolean): Promise<Schemas["Added"]> {
@@ -81,7 +82,7 @@ function UploadedRun({ project, reload }: PoolProps): VNode {
   async function upload(file: File, depth: number): Promise<void> {
     const { added, notes } = await send(file, depth, false);
     setOutcome({ round: outcome.round + 1, words: [`Runs added: ${added}.`, ...notes].join(" ") });
-    reload();
+    refresh();
   }
   async function showPreview(values: Values): Promise<void> {
     const file = values.file("file");
@@ -144,13 +145,13 @@ export function AddRuns(props: PoolProps): VNode {
   );
 }
 
-export function RunTable({ project, pool, reload }: PoolProps): VNode {
+export function RunTable({ project, pool }: PoolProps): VNode {
   async function remove(run_id: number, name: string): Promise<void> {
     if (!confirm(`Remove the run ${name}? What it brought to the pool stays there. This cannot be undone.`)) return;
     await call(
       api.DELETE("/api/projects/{project_id}/runs/{run_id}/", { params: { path: { project_id: project.id, run_id } } }),
     );
-    reload();
+    refresh();
   }
   return (
     <section class="card wide-table" aria-label="Runs">

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
+import { refresh } from "../api/queryClient";
 import { Field, Form, type Values } from "../ui/forms";
 import { EncodingField } from "./EncodingField";
 import { FileDrop } from "./FileDrop";
@@ -56,6 +57,7 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
       const params = { path: { collection_id: collection } };
       await call(api.POST("/api/collections/{collection_id}/imports/", { params, body }));
       onStarted();
+      refresh();
     } finally {
       setUploaded(undefined);
     }

@@ -1,8 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import type { Book } from "../api/types";
 import { bylineOf, plural, titleOf } from "../format";
 import { at } from "../paths";
@@ -17,7 +18,7 @@ function Pages({ book }: { book: Book }): VNode {
   const { query, route } = useLocation();
   const offset = Number(query.from) || 0;
   const params = { path: { book_id: book.id }, query: { offset, limit: PER_SCREEN } };
-  const pages = useResource(() => call(api.GET("/api/books/{book_id}/pages/", { params })), offset);
+  const pages = useQuery(apiQuery("/api/books/{book_id}/pages/", { params }));
   return (
     <Loaded from={pages}>
       {(thumbnails) => (
@@ -52,7 +53,7 @@ export function BookScreen({ id }: { id: number }): VNode {
   const { user } = useSignedIn();
   const { route } = useLocation();
   const params = { path: { book_id: id } };
-  const found = useResource(() => call(api.GET("/api/books/{book_id}/", { params })));
+  const found = useQuery(apiQuery("/api/books/{book_id}/", { params }));
   async function remove(book: Book): Promise<void> {
     if (!confirm(`Delete “${titleOf(book)}” and its scans from this site?`)) return;
     await call(api.DELETE("/api/books/{book_id}/", { params }));

@@ -1,11 +1,11 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { CollectionActivity } from "../activity/tabs";
 import { api, call } from "../api/client";
-import { fetchCollections } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import type { Collection } from "../api/types";
 import { bylineOf, plural, titleOf } from "../format";
 import { at } from "../paths";
@@ -18,16 +18,13 @@ import { NavLink, Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 import { Thumb } from "../ui/Thumb";
 import { AddBooks } from "./AddBooks";
-import { Imports } from "./Imports";
+import { Imports, pollMs } from "./Imports";
 import { sizeOf } from "./Library";
 
-function Shelf({ collection, version }: { collection: Collection; version: number }): VNode {
+function Shelf({ collection }: { collection: Collection }): VNode {
   const [query, setQuery] = useState({ q: "", offset: 0, limit: PER_SCREEN });
   const params = { path: { collection_id: collection.id }, query };
-  const shelf = useResource(
-    () => call(api.GET("/api/collections/{collection_id}/books/", { params })),
-    [query, collection.books, version],
-  );
+  const shelf = useQuery(apiQuery("/api/collections/{collection_id}/books/", { params }));
   return (
     <>
       <SearchBox name="Find a title or author" words={query.q} onChange={(q) => setQuery({ ...query, q, offset: 0 })} />
@@ -55,10 +52,17 @@ function Shelf({ collection, version }: { collection: Collection; version: numbe
   );
 }
 
+async function fetchCollection(id: number): Promise<Collection> {
+  const collections = await call(api.GET("/api/collections/"));
+  const collection = collections.find((each) => each.id === id);
+  if (!collection) throw new Error("There is no such collection, or you have no access to it.");
+  return collection;
+}
+
 export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNode {
   const { user } = useSignedIn();
   const [adding, setAdding] = useState<boolean>();
-  const [started, setStarted] = useState(0);
+  const [started, setStarted] = useState(false);
   const [accepted, setAccepted] = useState(0);
   const [previewing, setPreviewing] = useState(false);
   const { route } = useLocation();
@@ -66,16 +70,12 @@ export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNod
     await call(api.DELETE("/api/collections/{collection_id}/", { params: { path: { collection_id: id } } }));
     route(at("library"));
   }
-  const found = useResource(async () => {
-    const collection = (await fetchCollections()).find((each) => each.id === id);
-    if (!collection) throw new Error("There is no such collection, or you have no access to it.");
-    return { collection, version: Date.now() };
-  });
+  const found = useQuery({ queryKey: ["collection", id], queryFn: () => fetchCollection(id) });
   const mayBrowsePoems = usePoemCount(id) !== undefined;
   return (
-    <Shell title={found.data?.collection.name ?? "Library"}>
+    <Shell title={found.data?.name ?? "Library"}>
       <Loaded from={found}>
-        {({ collection, version }) => (
+        {(collection) => (
           <>
             <header class="heading">
               <div>
@@ -96,24 +96,21 @@ export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNod
               )}
               {user.site_admin && !collection.books && <ActionButton onClick={remove}>Delete collection</ActionButton>}
             </header>
-            {user.site_admin && (!tab || started > 0) && (
+            {user.site_admin && (!tab || started) && (
               <Imports
-                load={() =>
-                  call(
-                    api.GET("/api/collections/{collection_id}/imports/", { params: { path: { collection_id: id } } }),
-                  )
-                }
-                started={started}
+                query={apiQuery("/api/collections/{collection_id}/imports/", {
+                  params: { path: { collection_id: id } },
+                  pollMs,
+                })}
                 onPreviewing={setPreviewing}
                 onAccepted={() => {
                   setAccepted(accepted + 1);
                   setAdding(false);
                 }}
-                onEnded={found.reload}
               />
             )}
             {user.site_admin && (adding ?? (!collection.books && tab !== "activity")) && (
-              <AddBooks key={accepted} collection={id} hidden={previewing} onStarted={() => setStarted(started + 1)} />
+              <AddBooks key={accepted} collection={id} hidden={previewing} onStarted={() => setStarted(true)} />
             )}
             {(collection.books > 0 || tab === "activity") && mayBrowsePoems && (
               <nav class="tabs" aria-label="Collection">
@@ -123,7 +120,7 @@ export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNod
                 {user.site_admin && <NavLink to={`collections/${id}/activity`}>Activity</NavLink>}
               </nav>
             )}
-            {tab === "activity" && <CollectionActivity collection={id} reload={found.reload} />}
+            {tab === "activity" && <CollectionActivity collection={id} />}
             {collection.books > 0 &&
               tab !== "activity" &&
               (tab === "poems" ? (
@@ -131,7 +128,7 @@ export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNod
               ) : tab === "search" ? (
                 <SearchTab collection={id} />
               ) : (
-                <Shelf collection={collection} version={version} />
+                <Shelf collection={collection} />
               ))}
             {!collection.books && !user.site_admin && <Empty title="No books yet" />}
           </>

@@ -1,8 +1,9 @@
+import { useQuery, type UseQueryOptions } from "@tanstack/preact-query";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { api, call } from "../api/client";
-import { ApiError } from "../api/errors";
-import { useResource } from "../api/hooks";
+import { ApiError, problemOf } from "../api/errors";
+import { refresh } from "../api/queryClient";
 import type { Import } from "../api/types";
 import { plural } from "../format";
 import { ActionButton } from "../ui/forms";
@@ -16,6 +17,8 @@ const POLL_MS = { running: 1000, resting: 5000 };
 const NAMED_IN_A_NOTE = 5;
 
 const isRunning = ({ job }: Import): boolean => isUnderWay(job);
+
+export const pollMs = (imports: Import[]): number => (imports.some(isRunning) ? POLL_MS.running : POLL_MS.resting);
 
 const isOpenPreview = (report: Import): boolean => report.dry_run && (isRunning(report) || report.awaits_decision);
 
@@ -87,14 +90,12 @@ function Report({ report, children }: { report: Import; children?: ComponentChil
 }
 
 interface Props {
-  load: () => Promise<Import[]>;
-  /** Counts the previews begun on this screen. */
-  started: number;
+  query: UseQueryOptions<Import[]>;
   /** Whether a preview is being made or waits for a decision, while which the form should be out of sight. */
   onPreviewing: (previewing: boolean) => void;
   /** A preview was accepted here, or decided in another tab, so the form should be emptied. */
   onAccepted: () => void;
-  onEnded: () => void;
+
   /** Offered beside a preview that found malformed tags. */
   onFixes?: (fixes: Record<string, string>) => void;
 }
@@ -102,14 +103,13 @@ interface Props {
 interface DecisionProps extends Pick<Props, "onFixes"> {
   preview: Import;
   onGoingBack: (going: boolean) => void;
-  reload: () => void;
 }
 
-function Decision({ preview, onGoingBack, onFixes, reload }: DecisionProps): VNode {
+function Decision({ preview, onGoingBack, onFixes }: DecisionProps): VNode {
   const here = { params: { path: { job_id: preview.job.id } } };
   function accept(): Promise<unknown> {
     onGoingBack(false);
-    return call(api.POST(PREVIEW, here)).finally(reload);
+    return call(api.POST(PREVIEW, here)).finally(refresh);
   }
   async function discard(): Promise<void> {
     onGoingBack(true);
@@ -119,7 +119,7 @@ function Decision({ preview, onGoingBack, onFixes, reload }: DecisionProps): VNo
       if (error instanceof ApiError && error.status === 409) onGoingBack(false); // another tab was first
       throw error;
     } finally {
-      reload();
+      refresh();
     }
   }
   return (
@@ -142,13 +142,15 @@ function Decision({ preview, onGoingBack, onFixes, reload }: DecisionProps): VNo
   );
 }
 
-export function Imports({ load, started, onPreviewing, onAccepted, onEnded, onFixes }: Props): VNode | null {
-  const { last, error, reload } = useResource(load, started, (all) =>
-    all.some(isRunning) ? POLL_MS.running : POLL_MS.resting,
-  );
+export function Imports({ query, onPreviewing, onAccepted, onFixes }: Props): VNode | null {
+  const found = useQuery(query);
+  const last = found.data;
+  const error = problemOf(found);
   const imports = last ?? [];
   const ended = imports.flatMap((each) => (isRunning(each) ? [] : each.job.id)).join();
-  useEffect(onEnded, [ended, onEnded]);
+  useEffect(() => {
+    if (ended) refresh(); // an import changes books, labels and counts
+  }, [ended]);
   const previewing = imports.some(isOpenPreview);
   useEffect(() => onPreviewing(previewing), [previewing, onPreviewing]);
 
@@ -173,7 +175,7 @@ export function Imports({ load, started, onPreviewing, onAccepted, onEnded, onFi
             <Decision
               preview={report}
               onGoingBack={(going) => (goneBackFrom.current = going ? report.job.id : undefined)}
-              {...{ onFixes, reload }}
+              onFixes={onFixes}
             />
           )}
         </Report>

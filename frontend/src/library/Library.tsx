@@ -1,9 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
-import { fetchCollections } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { collectionsQuery } from "../api/queries";
 import type { Collection } from "../api/types";
 import { plural } from "../format";
 import { at } from "../paths";
@@ -16,7 +16,7 @@ export const sizeOf = ({ books, pages }: Collection): string => `${plural(books,
 export function Library(): VNode {
   const { user } = useSignedIn();
   const { route } = useLocation();
-  const collections = useResource(fetchCollections);
+  const collections = useQuery(collectionsQuery);
   return (
     <Shell title="Library">
       <header class="heading">

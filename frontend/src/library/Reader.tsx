@@ -1,8 +1,9 @@
+import { keepPreviousData, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
-import { fetchPage } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { problemOf } from "../api/errors";
+import { pageQuery } from "../api/queries";
 import { titleOf } from "../format";
 import { PageCaption, PageStage, useView } from "../pages/PageStage";
 import { at } from "../paths";
@@ -10,13 +11,15 @@ import { LitWords } from "../search/LitWords";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { PER_SCREEN } from "../ui/Pager";
 import { useTitle } from "../ui/Shell";
-import { Loading, Problem } from "../ui/states";
+import { Loading, QueryProblem } from "../ui/states";
 
 /** One page of a book, to look at. */
 export function Reader({ book, index }: { book: number; index: number }): VNode {
   const { route, query } = useLocation();
   const [help, setHelp] = useState(false);
-  const { last: page, error, reload } = useResource(() => fetchPage(book, index), index);
+  const found = useQuery({ ...pageQuery(book, index), placeholderData: keepPreviousData });
+  const page = found.data;
+  const error = problemOf(found);
   const view = useView(page, (by) => {
     if (page && index + by >= 0 && index + by < page.book.page_count)
       route(at(`books/${book}/pages/${index + by}`), true);
@@ -47,7 +50,7 @@ export function Reader({ book, index }: { book: number; index: number }): VNode 
             {query.q && !view.zoomed && <LitWords page={page} q={query.q} />}
           </PageStage>
         ) : (
-          <div class="stage">{error ? <Problem message={error} retry={reload} /> : <Loading />}</div>
+          <div class="stage">{error ? <QueryProblem of={found} /> : <Loading />}</div>
         )}
       </main>
       {help && <KeyHelp shortcuts={shortcuts} onClose={() => setHelp(false)} />}

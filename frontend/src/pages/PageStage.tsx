@@ -1,10 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useWindowEvent } from "../api/hooks";
 import type { Page } from "../api/types";
 import { bylineOf, titleOf } from "../format";
 import type { Shortcut } from "../ui/keys";
 import { Loading } from "../ui/states";
+import { useWindowEvent } from "../ui/windowEvents";
 import { Zoom } from "./Zoom";
 
 export interface View {

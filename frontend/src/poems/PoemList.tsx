@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import { plural } from "../format";
 import { useAsked } from "../ui/asking";
 import { Download } from "../ui/Download";
@@ -24,7 +26,7 @@ export function filterOf(asked: Record<string, string>): { q: string; only: Only
 /** Undefined for someone who may not see them. */
 export function usePoemCount(collection: number, book?: number): number | undefined {
   const params = { path: { collection_id: collection }, query: { book, limit: 1 } };
-  return useResource(() => call(api.GET(ROUTE, { params }))).data?.total;
+  return useQuery(apiQuery(ROUTE, { params })).data?.total;
 }
 
 export function PoemList({ collection }: { collection: number }): VNode {
@@ -34,13 +36,11 @@ export function PoemList({ collection }: { collection: number }): VNode {
   const offset = Number(asked.from) || 0;
   const path = { collection_id: collection };
   const query = { q, only, offset, book, limit: PER_SCREEN };
-  const found = useResource(
-    () => call(api.GET(ROUTE, { params: { path, query } })),
-    query,
-    ({ job }) => (job ? POLL_MS.searching : POLL_MS.resting),
+  const found = useQuery(
+    apiQuery(ROUTE, { params: { path, query }, pollMs: ({ job }) => (job ? POLL_MS.searching : POLL_MS.resting) }),
   );
   const ask = (changes: Record<string, string>): void => askFor({ from: "", ...changes });
-  const search = (): Promise<void> => call(api.POST(ROUTE, { params: { path } })).then(found.reload);
+  const search = (): Promise<void> => call(api.POST(ROUTE, { params: { path } })).then(refresh);
   return (
     <>
       <div class="heading">

@@ -1,8 +1,9 @@
+import { useMutation, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
-import { api, call } from "../api/client";
-import { useAction, useResource } from "../api/hooks";
+import { messageOf } from "../api/errors";
+import { apiQuery } from "../api/queries";
 import type { Poem } from "../api/types";
 import { count, plural, titleOf } from "../format";
 import { MarkedPage } from "../pages/MarkedPage";
@@ -18,7 +19,7 @@ function Shown({ poem }: { poem: Poem }): VNode {
   const { route, query } = useLocation();
   const { at: place, searched, ...asked } = query;
   const noun = searched && place !== undefined ? "Result" : "Poem";
-  const stepping = useAction();
+  const stepping = useMutation({ mutationFn: (work: () => Promise<void>) => work() });
   const [help, setHelp] = useState(false);
   const { book, number, title } = poem.summary;
   async function step(by: number): Promise<void> {
@@ -28,8 +29,8 @@ function Shown({ poem }: { poem: Poem }): VNode {
   const [whole, setWhole] = useState(false);
   const keys = [
     { key: "w", does: "Whole pages", run: () => setWhole(!whole) },
-    { key: "ArrowLeft", does: `${noun} before`, run: () => stepping.run(() => step(-1)) },
-    { key: "ArrowRight", does: `${noun} after`, run: () => stepping.run(() => step(1)) },
+    { key: "ArrowLeft", does: `${noun} before`, run: () => stepping.mutate(() => step(-1)) },
+    { key: "ArrowRight", does: `${noun} after`, run: () => stepping.mutate(() => step(1)) },
   ];
   useShortcuts([...keys, { key: "?", does: "Help", run: () => setHelp(true) }]);
   const about = [
@@ -65,7 +66,7 @@ function Shown({ poem }: { poem: Poem }): VNode {
           ))}
         </div>
       </header>
-      <Problem message={stepping.error} />
+      <Problem message={messageOf(stepping.error)} />
       <div class="columns poem">
         <div class="stack">
           {poem.pages.map(({ page, boxes, title_boxes, asked_boxes }) => (
@@ -98,7 +99,7 @@ function Shown({ poem }: { poem: Poem }): VNode {
 
 export function PoemScreen({ book, number }: { book: number; number: number }): VNode {
   const params = { path: { book_id: book, number }, query: { q: useLocation().query.q } };
-  const found = useResource(() => call(api.GET("/api/books/{book_id}/poems/{number}/", { params })), params);
+  const found = useQuery(apiQuery("/api/books/{book_id}/poems/{number}/", { params }));
   return (
     <Shell title={found.data?.summary.title || "Poem"}>
       <Loaded from={found}>{(poem) => <Shown poem={poem} />}</Loaded>

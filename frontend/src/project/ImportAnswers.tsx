@@ -2,10 +2,12 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { Project } from "../api/types";
 import { EncodingField } from "../library/EncodingField";
 import { FileDrop } from "../library/FileDrop";
-import { Imports } from "../library/Imports";
+import { Imports, pollMs } from "../library/Imports";
 import { type Picked, uploadAll } from "../library/upload";
 import { Field, Form, type Values } from "../ui/forms";
 import { pairs } from "../ui/pairs";
@@ -19,10 +21,9 @@ interface FormProps {
   hidden: boolean;
   mapping: string;
   setMapping: (mapping: string) => void;
-  onStarted: () => void;
 }
 
-function ImportForm({ project, hidden, mapping, setMapping, onStarted }: FormProps): VNode {
+function ImportForm({ project, hidden, mapping, setMapping }: FormProps): VNode {
   const { user } = useSignedIn();
   const [files, setFiles] = useState<Picked[]>([]);
   const [uploaded, setUploaded] = useState<number>();
@@ -39,7 +40,7 @@ function ImportForm({ project, hidden, mapping, setMapping, onStarted }: FormPro
     };
     const upload = await uploadAll(files, setUploaded).finally(() => setUploaded(undefined));
     await call(api.POST(PATH, { ...inProject(project.id), body: { upload, dry_run: true, ...options } }));
-    onStarted();
+    refresh();
     scrollTo(0, 0);
   }
 
@@ -104,10 +105,10 @@ function withFixes(mapping: string, fixes: Record<string, string>): string {
   return [...new Set(lines)].join("\n").trim();
 }
 
-export function ImportAnswers({ project, reload }: TabProps): VNode {
+export function ImportAnswers({ project }: TabProps): VNode {
   const { user } = useSignedIn();
   const [mapping, setMapping] = useState("");
-  const [started, setStarted] = useState(0);
+
   const [accepted, setAccepted] = useState(0);
   const [previewing, setPreviewing] = useState(false);
   if (!user.site_admin) return <Empty title="Only the site’s admins can upload files" />;
@@ -119,17 +120,16 @@ export function ImportAnswers({ project, reload }: TabProps): VNode {
   return (
     <>
       <Imports
-        load={() => call(api.GET(PATH, inProject(project.id)))}
-        started={started}
+        query={apiQuery(PATH, { ...inProject(project.id), pollMs })}
         onPreviewing={setPreviewing}
         onAccepted={emptyTheForm}
-        onEnded={reload}
+
         onFixes={(fixes) => setMapping(withFixes(mapping, fixes))}
       />
       <ImportForm
         key={accepted}
         hidden={previewing}
-        onStarted={() => setStarted(started + 1)}
+
         {...{ project, mapping, setMapping }}
       />
     </>

@@ -1,31 +1,27 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import type { Resource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { Project, Role, Schemas } from "../api/types";
 import { when } from "../format";
 import { ActionButton, Field, Form, Secret } from "../ui/forms";
-import { Problem } from "../ui/states";
+import { QueryProblem } from "../ui/states";
 import { aboutRole, roleOptions } from "./RoleChoice";
 
-interface Props {
-  project: Project;
-  unused: Resource<Schemas["InvitationInfo"][]>;
-}
-
-export function Invitations({ project, unused }: Props): VNode {
+export function Invitations({ project }: { project: Project }): VNode {
+  const unused = useQuery(apiQuery("/api/projects/{project_id}/invitations/", inProject(project.id)));
   const [role, setRole] = useState<Role>("annotator");
   const [made, setMade] = useState<Schemas["InvitationLink"]>();
   async function make(): Promise<void> {
     const request = { ...inProject(project.id), body: { role } };
     setMade(await call(api.POST("/api/projects/{project_id}/invitations/", request)));
-    unused.reload();
+    refresh();
   }
   async function withdraw(invitation_id: number): Promise<void> {
     const params = { path: { project_id: project.id, invitation_id } };
-    await call(api.DELETE("/api/projects/{project_id}/invitations/{invitation_id}/", { params })).finally(
-      unused.reload,
-    );
+    await call(api.DELETE("/api/projects/{project_id}/invitations/{invitation_id}/", { params })).finally(refresh);
     if (made?.id === invitation_id) setMade(undefined);
   }
   return (
@@ -39,7 +35,7 @@ export function Invitations({ project, unused }: Props): VNode {
         </Field>
       </Form>
       {made && <Secret label="Link for one person" value={made.link} />}
-      <Problem message={unused.error} retry={unused.reload} />
+      <QueryProblem of={unused} />
       <ul class="stack invitations">
         {unused.data?.map(({ id, role, author, created_by, expires_at }) => (
           <li key={id} class="row spread">

@@ -1,7 +1,8 @@
+import { useMutation } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useAction } from "../api/hooks";
+import { refreshProject } from "../api/queries";
 import type { Label } from "../api/types";
 import { isJudging } from "../judging/kinds";
 import { Dialog } from "../ui/Dialog";
@@ -12,13 +13,13 @@ import type { TabProps } from "./tabs";
 
 const LABEL = "/api/projects/{project_id}/labels/{label_id}/";
 
-function Merge({ label, project, reload, onClose }: TabProps & { label: Label; onClose: () => void }): VNode {
+function Merge({ label, project, onClose }: TabProps & { label: Label; onClose: () => void }): VNode {
   const params = { path: { project_id: project.id, label_id: label.id } };
   const targets = project.labels.filter(
     ({ id, archived, region }) => id !== label.id && !archived && region === label.region,
   );
   const merge = (into: number): Promise<void> =>
-    call(api.POST(`${LABEL}merge/`, { params, body: { into } })).then(reload);
+    call(api.POST(`${LABEL}merge/`, { params, body: { into } })).then(refreshProject);
   return (
     <Dialog title={`Merge ${label.name}`} onClose={onClose}>
       {targets.length ? (
@@ -44,13 +45,12 @@ function Merge({ label, project, reload, onClose }: TabProps & { label: Label; o
   );
 }
 
-function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNode {
-  const action = useAction();
+function LabelRow({ label, project }: TabProps & { label: Label }): VNode {
+  const action = useMutation({ mutationFn: (request: () => Promise<unknown>) => request(), onSuccess: refreshProject });
   const params = { path: { project_id: project.id, label_id: label.id } };
-  const change = (body: Partial<Label>): void =>
-    action.run(() => call(api.PATCH(LABEL, { params, body })).then(reload));
+  const change = (body: Partial<Label>): void => action.mutate(() => call(api.PATCH(LABEL, { params, body })));
   function remove(): void {
-    if (confirm(`Delete the label ${label.name}?`)) action.run(() => call(api.DELETE(LABEL, { params })).then(reload));
+    if (confirm(`Delete the label ${label.name}?`)) action.mutate(() => call(api.DELETE(LABEL, { params })));
   }
   const flag = project.kind === "span" ? "region" : "positive";
   const [merging, setMerging] = useState(false);
@@ -90,7 +90,7 @@ function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNod
                 aria-label={
                   flag === "region" ? `${label.name} goes on whole lines` : `${label.name} counts as ${project.target}`
                 }
-                checked={action.busy ? undefined : label[flag]}
+                checked={action.isPending ? undefined : label[flag]}
                 onChange={(event) => change({ [flag]: event.currentTarget.checked })}
               />
             </td>
@@ -101,7 +101,7 @@ function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNod
               <button class="link" onClick={() => setMerging(true)}>
                 Merge
               </button>{" "}
-              {merging && <Merge label={label} project={project} reload={reload} onClose={() => setMerging(false)} />}
+              {merging && <Merge label={label} project={project} onClose={() => setMerging(false)} />}
               <button class="link" onClick={remove}>
                 Delete
               </button>
@@ -112,7 +112,7 @@ function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNod
       {action.error && (
         <tr>
           <td colSpan={6}>
-            <Problem message={action.error} />
+            <Problem message={action.error.message} />
           </td>
         </tr>
       )}
@@ -120,7 +120,7 @@ function LabelRow({ label, project, reload }: TabProps & { label: Label }): VNod
   );
 }
 
-export function LabelSettings({ project, reload }: TabProps): VNode {
+export function LabelSettings({ project }: TabProps): VNode {
   const [adding, setAdding] = useState(false);
   return (
     <section class="card">
@@ -149,7 +149,7 @@ export function LabelSettings({ project, reload }: TabProps): VNode {
           {project.labels
             .filter((label) => !label.merged_into)
             .map((label) => (
-              <LabelRow key={label.id} label={label} project={project} reload={reload} />
+              <LabelRow key={label.id} label={label} project={project} />
             ))}
         </tbody>
       </table>
@@ -159,7 +159,7 @@ export function LabelSettings({ project, reload }: TabProps): VNode {
             project={project.id}
             submit="Add"
             onAdded={() => {
-              reload();
+              refreshProject();
               setAdding(false);
             }}
           />

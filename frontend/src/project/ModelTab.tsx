@@ -1,10 +1,12 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { CaseLink } from "../adjudication/CaseLink";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { ONLY_WHEN_ASKED, refresh } from "../api/queryClient";
 import type { Learning, Project } from "../api/types";
 import { PeopleChoice } from "../batches/PeopleChoice";
 import { count, measured, percent, plural, when } from "../format";
@@ -95,13 +97,13 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
   );
 }
 
-function HeldOut({ project, learning, reload }: Props & { reload: () => void }): VNode {
+function HeldOut({ project, learning }: Props): VNode {
   const [choosing, setChoosing] = useState(false);
   async function holdOut({ number, numbers }: Values): Promise<void> {
     const body = { books: number("books"), pages_per_book: number("pages"), people: numbers("people") };
     await call(api.POST("/api/projects/{project_id}/held-out/", { ...inProject(project.id), body }));
     setChoosing(false);
-    reload();
+    refresh();
   }
   const books = learning.held_out_books;
   return (
@@ -138,7 +140,10 @@ function Doubts({ project, model }: { project: Project; model: number | undefine
   const [offset, setOffset] = useState(0);
   const [blind, setBlind] = useState(true);
   const params = { path: { project_id: project.id }, query: { offset, blind } };
-  const found = useResource(() => call(api.GET("/api/projects/{project_id}/doubts/", { params })), [model, params]);
+  const found = useQuery({
+    ...apiQuery("/api/projects/{project_id}/doubts/", { params, dependsOn: model }),
+    meta: ONLY_WHEN_ASKED,
+  });
   return (
     <section class="card" aria-label="Doubted labels">
       <h2>
@@ -172,17 +177,15 @@ function Doubts({ project, model }: { project: Project; model: number | undefine
 }
 
 export function ModelTab({ project }: { project: Project }): VNode {
-  const found = useResource(
-    () => call(api.GET("/api/projects/{project_id}/learning/", inProject(project.id))),
-    "",
-    POLL_MS,
+  const found = useQuery(
+    apiQuery("/api/projects/{project_id}/learning/", { ...inProject(project.id), pollMs: POLL_MS }),
   );
   return (
     <Loaded from={found}>
       {(learning) => (
         <>
           <Versions project={project} learning={learning} />
-          <HeldOut project={project} learning={learning} reload={found.reload} />
+          <HeldOut project={project} learning={learning} />
           <Doubts project={project} model={learning.models[0]?.number} />
         </>
       )}

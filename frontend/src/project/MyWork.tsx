@@ -1,8 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { projectsQuery } from "../api/queries";
 import type { Project } from "../api/types";
 import { MyBatches } from "../batches/MyBatches";
 import { count, plural } from "../format";
@@ -88,7 +89,7 @@ function Welcome(): VNode {
 
 export function MyWork(): VNode {
   const { user } = useSignedIn();
-  const projects = useResource(() => call(api.GET("/api/projects/")));
+  const projects = useQuery(projectsQuery);
   const nothing = user.site_admin ? (
     <Welcome />
   ) : (

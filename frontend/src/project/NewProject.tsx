@@ -1,13 +1,13 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { fetchCollections } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { collectionsQuery, projectsQuery } from "../api/queries";
 import { at } from "../paths";
 import { Choice, Field, Form, type Values } from "../ui/forms";
 import { Shell } from "../ui/Shell";
-import { Loaded } from "../ui/states";
+import { Loaded, QueryProblem } from "../ui/states";
 import { detailsFrom, ProjectFields } from "./ProjectFields";
 
 const TEMPLATES = {
@@ -32,7 +32,9 @@ export function NewProject(): VNode {
   const { route, query } = useLocation();
   const [template, setTemplate] = useState<Template>("genres");
   const [source, setSource] = useState(0);
-  const found = useResource(() => Promise.all([fetchCollections(), call(api.GET("/api/projects/"))]));
+  const collectionList = useQuery(collectionsQuery);
+  const projectList = useQuery(projectsQuery);
+  const projects = projectList.data ?? [];
   const ofSpans = template !== "genres" && template !== "relevance";
   const source_project = (ofSpans && source) || undefined;
 
@@ -47,8 +49,9 @@ export function NewProject(): VNode {
       <header class="heading">
         <h1>New project</h1>
       </header>
-      <Loaded from={found}>
-        {([collections, projects]) => (
+      {collectionList.data && <QueryProblem of={projectList} />}
+      <Loaded from={collectionList}>
+        {(collections) => (
           <section class="card narrow">
             <Form submit="Create project" onSubmit={create}>
               <ProjectFields

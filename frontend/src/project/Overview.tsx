@@ -1,6 +1,7 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
-import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { inProject } from "../api/client";
+import { apiQuery } from "../api/queries";
 import type { Learning, Progress, Project } from "../api/types";
 import { OfferSkipped } from "../batches/OfferSkipped";
 import { capital, count, percent, plural } from "../format";
@@ -156,35 +157,36 @@ function Yield({ project, progress, learning }: Props & { learning: Learning }):
 }
 
 export function Overview({ project }: { project: Project }): VNode {
-  const state = useResource(
-    () =>
-      Promise.all([
-        call(api.GET("/api/projects/{project_id}/progress/", inProject(project.id))),
-        project.kind === "page" && call(api.GET("/api/projects/{project_id}/learning/", inProject(project.id))),
-      ]),
-    project.id,
-    POLL_MS,
-  );
+  const polled = { ...inProject(project.id), pollMs: POLL_MS };
+  const found = useQuery(apiQuery("/api/projects/{project_id}/progress/", polled));
+  const learningQuery = useQuery({
+    ...apiQuery("/api/projects/{project_id}/learning/", polled),
+    enabled: project.kind === "page",
+  });
   return (
-    <Loaded from={state}>
-      {([progress, learning]) =>
-        !learning ? (
+    <Loaded from={found}>
+      {(progress) =>
+        project.kind !== "page" ? (
           <>
             <Figures project={project} progress={progress} />
             <LabelCounts project={project} progress={progress} />
-            {project.kind === "preference" && <MorePairs project={project} reload={state.reload} />}
+            {project.kind === "preference" && <MorePairs project={project} />}
           </>
         ) : (
-          <>
-            <WorkerWarnings learning={learning} />
-            <Figures project={project} progress={progress} />
-            <div class="columns level">
-              <LabelCounts project={project} progress={progress} />
-              <Yield project={project} progress={progress} learning={learning} />
-              <ModelCard project={project} learning={learning} />
-              <JobsCard learning={learning} queued={progress.queued} />
-            </div>
-          </>
+          <Loaded from={learningQuery}>
+            {(learning) => (
+              <>
+                <WorkerWarnings learning={learning} />
+                <Figures project={project} progress={progress} />
+                <div class="columns level">
+                  <LabelCounts project={project} progress={progress} />
+                  <Yield project={project} progress={progress} learning={learning} />
+                  <ModelCard project={project} learning={learning} />
+                  <JobsCard learning={learning} queued={progress.queued} />
+                </div>
+              </>
+            )}
+          </Loaded>
         )
       }
     </Loaded>

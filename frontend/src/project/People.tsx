@@ -1,7 +1,10 @@
+import { useMutation, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import { useAction, useResource } from "../api/hooks";
+import { messageOf } from "../api/errors";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { Member, Role } from "../api/types";
 import { count, plural } from "../format";
 import { Secret } from "../ui/forms";
@@ -17,19 +20,18 @@ function standingOf(member: Member): string {
   return member.site_admin ? "site admin" : "";
 }
 
-function Members({ project, reload }: TabProps): VNode {
-  const members = useResource(() => call(api.GET("/api/projects/{project_id}/members/", inProject(project.id))));
-  const action = useAction();
+function Members({ project }: TabProps): VNode {
+  const members = useQuery(apiQuery("/api/projects/{project_id}/members/", inProject(project.id)));
+  const action = useMutation({ mutationFn: (work: () => Promise<void>) => work() });
   async function change(member: Member, body: { role?: Role; active?: boolean }): Promise<void> {
     const params = { path: { project_id: project.id, member_id: member.id } };
-    await call(api.PATCH("/api/projects/{project_id}/members/{member_id}/", { params, body })).finally(members.reload);
-    reload();
+    await call(api.PATCH("/api/projects/{project_id}/members/{member_id}/", { params, body })).finally(refresh);
   }
   const [claim, setClaim] = useState<{ name: string; link: string }>();
   async function invite({ id, role, name }: Member): Promise<void> {
     const request = { ...inProject(project.id), body: { role, author: id } };
     setClaim({ name, link: (await call(api.POST("/api/projects/{project_id}/invitations/", request))).link });
-    reload();
+    refresh();
   }
   async function withdrawAnswers({ id, name, labelled, skipped }: Member): Promise<void> {
     const question = `Withdraw the ${plural(labelled + skipped, "answer")} imported as the work of ${name}?`;
@@ -40,19 +42,16 @@ function Members({ project, reload }: TabProps): VNode {
     )
       return;
     const params = { path: { project_id: project.id, member_id: id } };
-    await call(api.DELETE("/api/projects/{project_id}/members/{member_id}/answers/", { params })).finally(
-      members.reload,
-    );
-    reload();
+    await call(api.DELETE("/api/projects/{project_id}/members/{member_id}/answers/", { params })).finally(refresh);
   }
   function toggle(member: Member): void {
     const question = `Remove ${member.name} from the project? The pages that they hold are freed, and any links that they made stop working.`;
-    if (!member.active || confirm(question)) action.run(() => change(member, { active: !member.active }));
+    if (!member.active || confirm(question)) action.mutate(() => change(member, { active: !member.active }));
   }
   return (
     <section class="card members">
       <h2>Members</h2>
-      <Problem message={action.error} />
+      <Problem message={messageOf(action.error)} />
       <Loaded from={members}>
         {(all) => (
           <table>
@@ -71,7 +70,7 @@ function Members({ project, reload }: TabProps): VNode {
                   <th scope="row">
                     {member.name} {standingOf(member) && <span class="tag">{standingOf(member)}</span>}{" "}
                     {member.active && member.imported && (
-                      <button class="link" onClick={() => action.run(() => invite(member))}>
+                      <button class="link" onClick={() => action.mutate(() => invite(member))}>
                         Invite
                       </button>
                     )}
@@ -87,15 +86,15 @@ function Members({ project, reload }: TabProps): VNode {
                   <td class="number">
                     {!member.imported
                       ? !member.site_admin && (
-                          <button class="link" disabled={action.busy} onClick={() => toggle(member)}>
+                          <button class="link" disabled={action.isPending} onClick={() => toggle(member)}>
                             {member.active ? "Remove" : "Restore"}
                           </button>
                         )
                       : (member.active || member.labelled + member.skipped > 0) && (
                           <button
                             class="link"
-                            disabled={action.busy}
-                            onClick={() => action.run(() => withdrawAnswers(member))}
+                            disabled={action.isPending}
+                            onClick={() => action.mutate(() => withdrawAnswers(member))}
                           >
                             Withdraw answers
                           </button>
@@ -116,16 +115,11 @@ function Members({ project, reload }: TabProps): VNode {
   );
 }
 
-export function People({ project, reload }: TabProps): VNode {
-  const unused = useResource(() => call(api.GET("/api/projects/{project_id}/invitations/", inProject(project.id))));
-  function reloadBoth(): void {
-    reload();
-    unused.reload(); // a member's links end with their role
-  }
+export function People({ project }: TabProps): VNode {
   return (
     <div class="columns uneven">
-      <Members project={project} reload={reloadBoth} />
-      <Invitations project={project} unused={unused} />
+      <Members project={project} />
+      <Invitations project={project} />
     </div>
   );
 }

@@ -1,9 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { ProjectActivity } from "../activity/tabs";
 import { DocketTab } from "../adjudication/DocketTab";
 import { AgreementTab } from "../agreement/AgreementTab";
-import { fetchProject } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { projectQuery } from "../api/queries";
 import type { Role } from "../api/types";
 import { BatchesTab } from "../batches/BatchesTab";
 import { EntityModelsTab } from "../entities/EntityModelsTab";
@@ -65,7 +65,7 @@ const TABS = [
 ];
 
 export function ProjectScreen({ id, tab }: { id: number; tab: string }): VNode {
-  const found = useResource(() => fetchProject(id));
+  const found = useQuery(projectQuery(id));
   const role = found.data?.my_role;
   const tabs = TABS.filter(
     ({ roles, kinds }) => role && roles.includes(role) && (!kinds || kinds.includes(found.data!.kind)),
@@ -88,7 +88,7 @@ export function ProjectScreen({ id, tab }: { id: number; tab: string }): VNode {
               ))}
             </nav>
             {Content ? (
-              <Content project={project} reload={found.reload} />
+              <Content project={project} />
             ) : (
               <Empty title="Nothing to see here">
                 <p>

@@ -1,9 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
-import { fetchCollections } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { apiQuery, collectionsQuery, refreshProject } from "../api/queries";
 import { EntitySettings } from "../entities/EntitySettings";
 import { isJudging } from "../judging/kinds";
 import { at } from "../paths";
@@ -15,7 +15,7 @@ import { SamplingSettings } from "./SamplingSettings";
 import type { TabProps } from "./tabs";
 
 function ChoosingPages({ project }: { project: number }): VNode {
-  const plan = useResource(() => call(api.GET("/api/projects/{project_id}/sampling/", inProject(project))));
+  const plan = useQuery(apiQuery("/api/projects/{project_id}/sampling/", inProject(project)));
   return (
     <section class="card">
       <h2>Choosing pages</h2>
@@ -24,9 +24,9 @@ function ChoosingPages({ project }: { project: number }): VNode {
   );
 }
 
-export function Settings({ project, reload }: TabProps): VNode {
+export function Settings({ project }: TabProps): VNode {
   const here = inProject(project.id);
-  const collections = useResource(fetchCollections);
+  const collections = useQuery(collectionsQuery);
   const { user } = useSignedIn();
   const hasOwnCollections = !project.source_project && !isJudging(project);
   const offered = (collections.data ?? []).filter(
@@ -46,7 +46,7 @@ export function Settings({ project, reload }: TabProps): VNode {
     if (changed) confirmTakingBack(ticked);
     const body = { ...details, collections: changed ? ticked : undefined, lease_minutes: values.number("lease") };
     await call(api.PATCH("/api/projects/{project_id}/", { ...here, body }));
-    reload();
+    refreshProject();
   }
   const { route } = useLocation();
   async function remove(): Promise<void> {
@@ -89,7 +89,7 @@ export function Settings({ project, reload }: TabProps): VNode {
           project.kind === "page" && <ChoosingPages project={project.id} />
         )}
       </div>
-      <LabelSettings project={project} reload={reload} />
+      <LabelSettings project={project} />
       <div class="row">
         <ActionButton onClick={remove}>Delete this project</ActionButton>
         <small>Possible only while it has no answers. Its books stay in the library.</small>

@@ -2,5 +2,4 @@ import type { Project } from "../api/types";
 
 export interface TabProps {
   project: Project;
-  reload: () => void;
 }

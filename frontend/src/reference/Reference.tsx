@@ -1,7 +1,7 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
 import { at } from "../paths";
 import { Download } from "../ui/Download";
 import { Shell } from "../ui/Shell";
@@ -117,7 +117,10 @@ function Route({ name, operation, all }: { name: string; operation: Operation; a
 }
 
 export function Reference(): VNode {
-  const found = useResource(async () => (await call(api.GET("/api/schema/"))) as unknown as OpenApi);
+  const found = useQuery({
+    queryKey: ["schema"],
+    queryFn: async () => (await call(api.GET("/api/schema/"))) as unknown as OpenApi,
+  });
   const [words, setWords] = useState("");
   return (
     <Shell title="API reference">

@@ -1,7 +1,8 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { ONLY_WHEN_ASKED } from "../api/queryClient";
 import type { Comparison, Release } from "../api/types";
 import { capital, count } from "../format";
 import { Figure } from "../ui/Figure";
@@ -49,10 +50,10 @@ function Differences({ of }: { of: Comparison }): VNode {
 }
 
 function Result({ path }: { path: { project_id: number; release_id: number; other_id: number } }): VNode {
-  const found = useResource(
-    () => call(api.GET("/api/projects/{project_id}/releases/{release_id}/compare/{other_id}/", { params: { path } })),
-    path,
-  );
+  const found = useQuery({
+    ...apiQuery("/api/projects/{project_id}/releases/{release_id}/compare/{other_id}/", { params: { path } }),
+    meta: ONLY_WHEN_ASKED,
+  });
   return <Loaded from={found}>{(comparison) => <Differences of={comparison} />}</Loaded>;
 }
 

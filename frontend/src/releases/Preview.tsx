@@ -1,6 +1,7 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { problemOf } from "../api/errors";
+import { apiQuery } from "../api/queries";
 import type { Project, Schemas } from "../api/types";
 import { plural } from "../format";
 import { groupNoun, isJudging, itemNoun } from "../judging/kinds";
@@ -60,10 +61,9 @@ function Contents({ project, query, preview }: Props & { preview: Schemas["Relea
 
 export function Preview({ project, query }: Props): VNode {
   const params = { path: { project_id: project.id }, query };
-  const { data, error } = useResource(
-    () => call(api.GET("/api/projects/{project_id}/releases/preview/", { params })),
-    query,
-  );
+  const preview = useQuery(apiQuery("/api/projects/{project_id}/releases/preview/", { params }));
+  const { data } = preview;
+  const error = problemOf(preview);
   if (error) return <Problem message={error} />;
   return (
     <div class="notice" role="status">

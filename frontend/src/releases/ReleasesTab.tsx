@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { refresh } from "../api/queryClient";
 import type { Project, Release, Schemas } from "../api/types";
 import { count, decimal, plural, when } from "../format";
 import { Dialog } from "../ui/Dialog";
@@ -21,7 +23,7 @@ interface Params {
 }
 
 function DataCard({ params }: { params: Params }): VNode {
-  const card = useResource(() => call(api.GET("/api/projects/{project_id}/releases/{release_id}/card/", { params })));
+  const card = useQuery(apiQuery("/api/projects/{project_id}/releases/{release_id}/card/", { params }));
   return <Loaded from={card}>{({ html }) => <Prose html={html} />}</Loaded>;
 }
 
@@ -40,7 +42,6 @@ function facts({ pages, kappa, guidelines_version, pseudonyms }: Schemas["Releas
 interface CardProps {
   project: Project;
   release: Release;
-  reload: () => void;
 }
 
 const paramsOf = ({ project, release }: CardProps): Params => ({
@@ -51,7 +52,7 @@ function Withdrawal({ onClose, ...card }: CardProps & { onClose: () => void }): 
   async function withdraw(): Promise<void> {
     await call(api.POST("/api/projects/{project_id}/releases/{release_id}/withdraw/", { params: paramsOf(card) }));
     onClose();
-    card.reload();
+    refresh();
   }
   return (
     <Dialog title={`Withdraw ${card.release.name}?`} onClose={onClose}>
@@ -111,7 +112,7 @@ function FinishedActions({ size, ...card }: CardProps & { size: number }): VNode
 function ReleaseCard(card: CardProps): VNode {
   const { name, created_at, summary, job, sha256, withdrawn_at } = card.release;
   const discard = (): Promise<void> =>
-    call(api.DELETE("/api/projects/{project_id}/releases/{release_id}/", { params: paramsOf(card) })).then(card.reload);
+    call(api.DELETE("/api/projects/{project_id}/releases/{release_id}/", { params: paramsOf(card) })).then(refresh);
   return (
     <section class="card listing" aria-label={name}>
       <div class="stack">
@@ -139,16 +140,14 @@ function ReleaseCard(card: CardProps): VNode {
 }
 
 export function ReleasesTab({ project }: { project: Project }): VNode {
-  const releases = useResource(
-    () => call(api.GET("/api/projects/{project_id}/releases/", inProject(project.id))),
-    "",
-    POLL_MS,
+  const releases = useQuery(
+    apiQuery("/api/projects/{project_id}/releases/", { ...inProject(project.id), pollMs: POLL_MS }),
   );
   const [adding, setAdding] = useState(false);
   const finished = releases.data?.filter(({ summary }) => summary) ?? [];
   function onDone(): void {
     setAdding(false);
-    releases.reload();
+    refresh();
   }
   if (adding)
     return (
@@ -171,7 +170,7 @@ export function ReleasesTab({ project }: { project: Project }): VNode {
               {add}
             </div>
             {all.map((release) => (
-              <ReleaseCard key={release.id} project={project} release={release} reload={releases.reload} />
+              <ReleaseCard key={release.id} project={project} release={release} />
             ))}
             {finished.length > 0 && project.my_role === "admin" && (
               <p class="muted">

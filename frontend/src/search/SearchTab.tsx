@@ -1,9 +1,9 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useRef, useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
 import type { SearchState } from "../api/types";
 import { count, plural } from "../format";
 import { Dialog } from "../ui/Dialog";
@@ -31,7 +31,12 @@ function Results({ collection, state, asked, ask }: Props): VNode {
     path: { collection_id: collection },
     query: { ...searchOf(asked), offset, limit: RESULTS_PER_SCREEN },
   };
-  const found = useResource(() => call(api.GET("/api/collections/{collection_id}/search/", { params })), params);
+  const found = useQuery(
+    apiQuery("/api/collections/{collection_id}/search/", {
+      params,
+      dependsOn: [state.documents, state.default_ranker],
+    }),
+  );
   function turn(by: number): void {
     ask({ ...asked, from: String(offset + by) });
     scrollTo(0, 0);
@@ -171,13 +176,7 @@ export function SearchTab({ collection }: { collection: number }): VNode {
           {!state.ready ? (
             <Empty title={`The ${unit} are being indexed`} />
           ) : asked.q || asked.like ? (
-            <Results
-              key={`${state.documents}/${state.default_ranker}`}
-              collection={collection}
-              state={state}
-              asked={asked}
-              ask={ask}
-            />
+            <Results collection={collection} state={state} asked={asked} ask={ask} />
           ) : (
             <Empty title={`${count(state.documents)} ${unit} to search`}>
               <p>Try “sorrow”, “a wedding” or “the sea at night”. Reprints are folded into one result.</p>
@@ -193,7 +192,7 @@ export function SearchTab({ collection }: { collection: number }): VNode {
           )}
           {settingUp && (
             <Dialog title="More rankers" onClose={() => setSettingUp(false)}>
-              <Setup collection={collection} state={state} reload={found.reload} />
+              <Setup collection={collection} state={state} />
             </Dialog>
           )}
         </>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
+import { refresh } from "../api/queryClient";
 import type { Job, SearchState } from "../api/types";
 import { count } from "../format";
 import { EncodingField } from "../library/EncodingField";
@@ -25,7 +26,6 @@ const AIDS = {
 interface Props {
   collection: number;
   state: SearchState;
-  reload: () => void;
 }
 
 /** The last message of a job, once it has ended. */
@@ -40,7 +40,7 @@ async function outcomeOf(first: Job): Promise<string> {
   return job.message;
 }
 
-function AidForm({ collection, state, reload, kind }: Props & { kind: keyof typeof AIDS }): VNode {
+function AidForm({ collection, state, kind }: Props & { kind: keyof typeof AIDS }): VNode {
   const aid = state.aids.find((each) => each.kind === kind);
   const [preview, setPreview] = useState<Preview>();
   const [round, setRound] = useState(0);
@@ -54,7 +54,7 @@ function AidForm({ collection, state, reload, kind }: Props & { kind: keyof type
     async function confirm(): Promise<void> {
       await send(false);
       setRound(round + 1);
-      reload();
+      refresh();
     }
     const headline = await outcomeOf(await send(true));
     const details = aid ? [`It takes the place of ${aid.name}.`] : [];
@@ -81,11 +81,11 @@ function AidForm({ collection, state, reload, kind }: Props & { kind: keyof type
 
 /** For the site's admins: what some rankers need. */
 export function Setup(props: Props): VNode {
-  const { collection, state, reload } = props;
+  const { collection, state } = props;
   const retry = (): Promise<void> =>
     call(
       api.POST("/api/collections/{collection_id}/search/rankers/", { params: { path: { collection_id: collection } } }),
-    ).then(reload);
+    ).then(refresh);
   return (
     <>
       <p>

@@ -1,14 +1,14 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { projectsQuery } from "../api/queries";
 import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
 
 /** For an admin of a project that could label them. The batch itself is planned there, like any other. */
 export function ToBatch({ collection, asked }: { collection: number; asked: Record<string, string> }): VNode | null {
   const [open, setOpen] = useState(false);
-  const { data: all = [] } = useResource(() => call(api.GET("/api/projects/")));
+  const { data: all = [] } = useQuery(projectsQuery);
   const search = new URLSearchParams({ ...asked, collection: String(collection) });
   const projects = all.filter(
     ({ kind, my_role, collections }) =>

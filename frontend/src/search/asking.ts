@@ -1,5 +1,5 @@
-import { api, call } from "../api/client";
-import { type Resource, useResource } from "../api/hooks";
+import { useQuery, type UseQueryResult } from "@tanstack/preact-query";
+import { apiQuery } from "../api/queries";
 import type { paths } from "../api/schema";
 import type { SearchState } from "../api/types";
 import { isUnderWay } from "../ui/JobLine";
@@ -23,11 +23,12 @@ export function searchOf(asked: Record<string, string>): Omit<Search, "project">
   ]);
 }
 
-export function useSearchState(collection_id: number, unit: Unit): Resource<SearchState> {
+export function useSearchState(collection_id: number, unit: Unit): UseQueryResult<SearchState> {
   const params = { path: { collection_id }, query: { unit } };
-  return useResource(
-    () => call(api.GET("/api/collections/{collection_id}/search/rankers/", { params })),
-    unit,
-    ({ jobs, unsearched }) => (jobs.some(isUnderWay) || unsearched > 0 ? POLL_MS.busy : POLL_MS.resting),
+  return useQuery(
+    apiQuery("/api/collections/{collection_id}/search/rankers/", {
+      params,
+      pollMs: ({ jobs, unsearched }) => (jobs.some(isUnderWay) || unsearched > 0 ? POLL_MS.busy : POLL_MS.resting),
+    }),
   );
 }

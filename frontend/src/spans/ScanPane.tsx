@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useWindowEvent } from "../api/hooks";
 import type { Label, Page } from "../api/types";
 import { titleOf } from "../format";
+import { useWindowEvent } from "../ui/windowEvents";
 import { dragToSelect, type Locate, unitAt } from "./dragging";
 import type { Editor } from "./editor";
 import type { Box, Extent } from "./sheet";

@@ -1,6 +1,8 @@
+import { skipToken, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useResource } from "../api/hooks";
+import { problemOf } from "../api/errors";
+import { refreshProject } from "../api/queries";
 import type { Label, Task, Words } from "../api/types";
 import { plural } from "../format";
 import { PageStage, useView } from "../pages/PageStage";
@@ -8,7 +10,7 @@ import { Dialog } from "../ui/Dialog";
 import { dropFocus } from "../ui/focus";
 import { Field, Form } from "../ui/forms";
 import { type Shortcut, ShortcutButton, useShortcuts } from "../ui/keys";
-import { Loading, Problem } from "../ui/states";
+import { Loading, QueryProblem } from "../ui/states";
 import { type Bench, BenchFrame } from "../workbench/bench";
 import { Comment } from "../workbench/Comment";
 import { hasDraft, stands } from "../workbench/draft";
@@ -30,7 +32,10 @@ const HOW_TO_SELECT =
 export function SpanBench({ bench }: { bench: Bench }): VNode {
   const { desk } = bench;
   const task = desk.current;
-  const words = useResource(async () => task && wordsOf(task.page.id), task?.page.id);
+  const words = useQuery({
+    queryKey: ["words of page", task?.page.id],
+    queryFn: task ? () => wordsOf(task.page.id) : skipToken,
+  });
   useEffect(
     () =>
       desk.hand.forEach(({ page }) =>
@@ -48,7 +53,7 @@ export function SpanBench({ bench }: { bench: Bench }): VNode {
   return (
     <BenchFrame bench={bench} commands={[bench.keys.lookBack, bench.keys.history, bench.keys.guidelines]}>
       {task ? (
-        <div class="stage">{words.error ? <Problem message={words.error} retry={words.reload} /> : <Loading />}</div>
+        <div class="stage">{problemOf(words) ? <QueryProblem of={words} /> : <Loading />}</div>
       ) : (
         <Waiting bench={bench} />
       )}
@@ -67,11 +72,11 @@ function Marking({ bench, task, words }: { bench: Bench; task: Task; words: Word
   const view = useView(neighbours.page ?? task.page, neighbours.turn);
   const labels = useMemo(() => project.labels.filter((label) => !label.archived), [project.labels]);
   const away = neighbours.page !== undefined;
-  const { reloadProject } = bench;
+
   const lacksLabel = editor.marks.some((mark) => !project.labels.some(({ id }) => id === mark.label));
   useEffect(() => {
-    if (lacksLabel) reloadProject(); // it was added, or brought back, since the list was loaded
-  }, [lacksLabel, reloadProject]);
+    if (lacksLabel) refreshProject(); // it was added, or brought back, since the list was loaded
+  }, [lacksLabel]);
 
   function finish(status: "labelled" | "skipped"): void {
     bench.answer({ status, label: null, spans: editor.spans(), suggested: editor.shown }, activeTime());

@@ -1,12 +1,13 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { problemOf } from "../api/errors";
+import { apiQuery } from "../api/queries";
 import type { Task } from "../api/types";
 import { plural } from "../format";
 import { dropFocus } from "../ui/focus";
 import { type Shortcut, ShortcutButton } from "../ui/keys";
-import { type Bench } from "../workbench/bench";
+import type { Bench } from "../workbench/bench";
 import type { HelpedEditor } from "./helped";
 
 const POLL_MS = 700;
@@ -15,14 +16,18 @@ const POLL_MS = 700;
 export function useSuggestions({ project, desk }: Bench, task: Task, editor: HelpedEditor): boolean {
   const [pending, setPending] = useState(false);
   const params = { path: { project_id: project.id, task_id: task.id } };
-  const { data, error } = useResource(
-    () => call(api.GET("/api/projects/{project_id}/tasks/{task_id}/suggestions/", { params })),
-    desk.counts?.labelled, // the last page's names count once it is saved
-    pending ? POLL_MS : 0,
+  const found = useQuery(
+    apiQuery("/api/projects/{project_id}/tasks/{task_id}/suggestions/", {
+      params,
+      dependsOn: desk.counts?.labelled, // the last page's names count once it is saved
+      pollMs: pending ? POLL_MS : 0,
+    }),
   );
+  const { data } = found;
+  const error = problemOf(found);
   useEffect(() => {
     if (data) editor.offer(data.spans);
-    if (data ?? error) setPending(!error && Boolean(data?.pending));
+    if (data || error) setPending(!error && Boolean(data?.pending));
   }, [data, error, editor]);
   return pending;
 }

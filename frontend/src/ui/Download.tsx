@@ -1,5 +1,5 @@
+import { useMutation } from "@tanstack/preact-query";
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
 import { downloadFile } from "../api/download";
 import { ApiError, messageOf } from "../api/errors";
 import { at } from "../paths";
@@ -33,22 +33,19 @@ function Failure({ error, onClose }: { error: unknown; onClose: () => void }): V
 
 /** A link to a file, which says why if the file does not come. Every download in the app is one of these. */
 export function Download({ path, name, children, ...style }: Props): VNode {
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState<unknown>();
+  const download = useMutation({ mutationFn: (url: string) => downloadFile(url, name) });
   function start(event: MouseEvent): void {
     event.preventDefault();
-    if (busy || event.detail > 1) return; // a small file can arrive between the two clicks of a double click
-    setBusy(true);
-    void downloadFile(at(path), name)
-      .catch(setError)
-      .finally(() => setBusy(false));
+    // A small file can arrive between the two clicks of a double click.
+    if (download.isPending || event.detail > 1) return;
+    download.mutate(at(path));
   }
   return (
     <>
-      <a class={style.class} href={at(path)} download={name ?? true} aria-busy={busy} onClick={start}>
+      <a class={style.class} href={at(path)} download={name ?? true} aria-busy={download.isPending} onClick={start}>
         {children}
       </a>
-      {error !== undefined && <Failure error={error} onClose={() => setError(undefined)} />}
+      {download.error && <Failure error={download.error} onClose={download.reset} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
+import { useMutation, type UseMutationResult } from "@tanstack/preact-query";
 import type { ComponentChildren, JSX, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { type Action, useAction } from "../api/hooks";
+import { messageOf } from "../api/errors";
 import { Problem } from "./states";
 
 export interface Values {
@@ -43,26 +44,27 @@ function ignoreHeldEnter(event: KeyboardEvent): void {
   if (event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
 }
 
-/** An action that does not start again while it runs, even before the screen shows that it is busy. */
-function useSingleAction(): Action {
-  const action = useAction();
+type Work = () => Promise<unknown>;
+
+/** A mutation that does not start again while it runs, even before the screen shows that it is busy. */
+function useSingleMutation(): UseMutationResult<unknown, Error, Work> & { run: (work: Work) => void } {
   const running = useRef(false);
-  function run(work: () => Promise<unknown>): void {
+  const mutation = useMutation({
+    mutationFn: (work: Work) => work(),
+    onSettled: () => {
+      running.current = false;
+    },
+  });
+  function run(work: Work): void {
     if (running.current) return;
     running.current = true;
-    action.run(async () => {
-      try {
-        await work();
-      } finally {
-        running.current = false;
-      }
-    });
+    mutation.mutate(work);
   }
-  return { ...action, run };
+  return { ...mutation, run };
 }
 
 export function Form({ submit, onSubmit, done, onCancel, children }: FormProps): VNode {
-  const action = useSingleAction();
+  const action = useSingleMutation();
   const [edited, setEdited] = useState(false); // since it was last sent
   return (
     <form
@@ -80,11 +82,11 @@ export function Form({ submit, onSubmit, done, onCancel, children }: FormProps):
       onKeyDown={ignoreHeldEnter}
     >
       {children}
-      <Problem message={action.error} />
+      <Problem message={messageOf(action.error)} />
       <div class="row">
         <button
           class="primary"
-          aria-busy={action.busy}
+          aria-busy={action.isPending}
           onClick={(event) => isSecondClick(event) && event.preventDefault()}
         >
           {submit}
@@ -95,7 +97,7 @@ export function Form({ submit, onSubmit, done, onCancel, children }: FormProps):
           </button>
         )}
         <span class="muted" role="status">
-          {action.done && !edited && done}
+          {action.isSuccess && !edited && done}
         </span>
       </div>
     </form>
@@ -144,19 +146,19 @@ interface ButtonProps {
 
 /** A button that asks the server for something, and says so if it is refused. */
 export function ActionButton({ onClick, primary, children }: ButtonProps): VNode {
-  const action = useSingleAction();
+  const action = useSingleMutation();
   return (
     <>
       <button
         type="button"
         class={primary ? "primary" : undefined}
-        aria-busy={action.busy}
+        aria-busy={action.isPending}
         onClick={(event) => isSecondClick(event) || action.run(onClick)}
         onKeyDown={ignoreHeldEnter}
       >
         {children}
       </button>
-      <Problem message={action.error} />
+      <Problem message={messageOf(action.error)} />
     </>
   );
 }

@@ -1,5 +1,7 @@
+import type { UseQueryResult } from "@tanstack/preact-query";
 import type { ComponentChildren, VNode } from "preact";
-import type { Resource } from "../api/hooks";
+import { isRefusal, problemOf } from "../api/errors";
+import { tryAgain } from "../api/queryClient";
 
 interface Children {
   children: ComponentChildren;
@@ -36,13 +38,18 @@ export function Empty({ title, children }: { title: string } & Partial<Children>
   );
 }
 
+/** Says why a query fails, if it does, and offers another try if that could help. */
+export function QueryProblem({ of }: { of: UseQueryResult<unknown> }): VNode {
+  return <Problem message={problemOf(of)} retry={isRefusal(of.error) ? undefined : tryAgain} />;
+}
+
 /** What was loaded stays on screen when a later refresh fails. */
-export function Loaded<T>(props: { from: Resource<T>; children: (data: T) => ComponentChildren }): VNode {
-  const { data, error, refused, reload } = props.from;
+export function Loaded<T>(props: { from: UseQueryResult<T>; children: (data: T) => ComponentChildren }): VNode {
+  const { from: query, children } = props;
   return (
     <>
-      <Problem message={error} retry={refused ? undefined : reload} />
-      {data === undefined ? !error && <Loading /> : props.children(data)}
+      <QueryProblem of={query} />
+      {query.data === undefined ? !problemOf(query) && <Loading /> : children(query.data)}
     </>
   );
 }

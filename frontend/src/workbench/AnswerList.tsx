@@ -1,7 +1,8 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { api, call } from "../api/client";
-import { useResource } from "../api/hooks";
+import { apiQuery } from "../api/queries";
+import { ONLY_WHEN_ASKED } from "../api/queryClient";
 import type { AnsweredTask, Project } from "../api/types";
 import { titleOf, verdictOf, when } from "../format";
 import { candidateName } from "../judging/kinds";
@@ -48,11 +49,8 @@ export function AnswerList({ project, mine, opener }: Props): VNode {
   const [cursors, setCursors] = useState<number[]>([]);
   const [blind, setBlind] = useState(true);
   const query = { mine, blind, before: cursors.at(-1), ...filterQuery(filter) };
-  const list = useResource(
-    () =>
-      call(api.GET("/api/projects/{project_id}/annotations/", { params: { path: { project_id: project.id }, query } })),
-    query,
-  );
+  const params = { path: { project_id: project.id }, query };
+  const list = useQuery({ ...apiQuery("/api/projects/{project_id}/annotations/", { params }), meta: ONLY_WHEN_ASKED });
   return (
     <div class="stack wide">
       <label class="row">

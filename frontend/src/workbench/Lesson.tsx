@@ -1,8 +1,8 @@
+import { skipToken, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { api, call } from "../api/client";
-import { ApiError } from "../api/errors";
-import { useResource } from "../api/hooks";
+import { ApiError, problemOf } from "../api/errors";
 import type { Label, Lesson as Taught, Span, Task } from "../api/types";
 import { labelName, percent } from "../format";
 import { RuleLine } from "../guidelines/Rules";
@@ -88,8 +88,7 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
   const { project, desk, outbox } = bench;
   const { page } = task;
   const unsent = outbox.forTask(task.id).length > 0;
-  const found = useResource(async () => {
-    if (unsent) return undefined;
+  async function fetchLesson() {
     const params = { path: { project_id: project.id, task_id: task.id } };
     try {
       const lesson = await call(api.GET("/api/projects/{project_id}/tasks/{task_id}/lesson/", { params }));
@@ -98,7 +97,8 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
       if (error instanceof ApiError && error.status === 409) return { whyNone: error.message };
       throw error;
     }
-  }, unsent);
+  }
+  const found = useQuery({ queryKey: ["practice result", task.id, unsent], queryFn: unsent ? skipToken : fetchLesson });
   const { lesson, words } = found.data ?? {};
   const editor = useMemo(() => {
     const shown = lesson && words && new Editor(new Sheet(page.text, words), lesson.right.spans);
@@ -106,7 +106,7 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
     return shown;
   }, [lesson, words, page]);
   const view = useView(page, () => undefined);
-  const failed = Boolean(found.error) || (unsent && (outbox.stalled || !outbox.sendable().length));
+  const failed = Boolean(problemOf(found)) || (unsent && (outbox.stalled || !outbox.sendable().length));
   const onward = { key: "Enter", does: "Go on", run: () => (found.data || failed) && desk.endLesson() };
   const batch = desk.counts?.batches.find(({ id }) => id === task.batch);
   const tools = [view.keys.zoom, bench.keys.guidelines];
@@ -130,7 +130,7 @@ export function Lesson({ bench, task }: { bench: Bench; task: Task }): VNode {
                   <Verdict lesson={lesson} labels={project.labels} editor={editor} />
                 ) : (
                   <p class="notice" role="status">
-                    {data!.whyNone}
+                    {data.whyNone}
                   </p>
                 )
               }

@@ -1,9 +1,8 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
-import { api, call } from "../api/client";
-import { fetchProject } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { apiQuery, projectQuery } from "../api/queries";
 import type { Annotation } from "../api/types";
 import { plural, verdictOf } from "../format";
 import { Dialog } from "../ui/Dialog";
@@ -17,7 +16,7 @@ import type { Outbox } from "./outbox";
 const NOT_THERE = "You are no longer in this project, or the page has been deleted.";
 
 function SavedVersion({ project, saved }: { project: number; saved: Annotation }): VNode {
-  const { data } = useResource(() => fetchProject(project), project);
+  const { data } = useQuery(projectQuery(project));
   return (
     <span>
       Saved: <b>{data ? verdictOf(saved, data.labels) : "…"}</b> {saved.comment && <q>{saved.comment}</q>}
@@ -29,16 +28,9 @@ function SavedVersion({ project, saved }: { project: number; saved: Annotation }
 function SpanDifferences({ entry, saved }: { entry: AnswerEntry; saved: Annotation }): VNode | null {
   const { project, answer } = entry;
   const path = { project_id: project, task_id: answer.task };
-  const { data } = useResource(
-    () =>
-      Promise.all([
-        fetchProject(project),
-        call(api.GET("/api/projects/{project_id}/tasks/{task_id}/", { params: { path } })),
-      ]),
-    answer.task,
-  );
-  if (!data) return null;
-  const [{ labels }, { page }] = data;
+  const labels = useQuery(projectQuery(project)).data?.labels;
+  const page = useQuery(apiQuery("/api/projects/{project_id}/tasks/{task_id}/", { params: { path } })).data?.page;
+  if (!labels || !page) return null;
   const unsent = answer.spans ?? [];
   const onlySaved = excerpt(without(saved.spans, unsent), page.text, labels);
   const onlyUnsent = excerpt(without(unsent, saved.spans), page.text, labels);

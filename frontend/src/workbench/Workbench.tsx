@@ -1,6 +1,7 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
-import { fetchProject } from "../api/fetching";
-import { useResource } from "../api/hooks";
+import { isRefusal, problemOf } from "../api/errors";
+import { projectQuery } from "../api/queries";
 import type { Project } from "../api/types";
 import { SpanBench } from "../spans/SpanBench";
 import { Shell } from "../ui/Shell";
@@ -13,16 +14,18 @@ import { Removed } from "./Removed";
 const LABELS_REFRESH_MS = 30_000;
 
 export function Workbench({ id }: { id: number }): VNode {
-  const load = (): Promise<Project> => fetchProject(id);
-  const { data: project, error, refused, reload } = useResource(load, id, LABELS_REFRESH_MS);
-  if (refused) {
+  const found = useQuery(projectQuery(id, LABELS_REFRESH_MS));
+  // The screen before may have left an old copy, which would not know of new guidelines.
+  const project = found.isFetchedAfterMount ? found.data : undefined;
+  const error = problemOf(found);
+  if (isRefusal(found.error)) {
     return (
       <Shell title="Labelling">
         <Removed project={id} />
       </Shell>
     );
   }
-  if (project && project.my_role !== "researcher") return <OfKind project={project} reloadProject={reload} />;
+  if (project && project.my_role !== "researcher") return <OfKind project={project} />;
   if (!project && !error) return <Loading />;
   return (
     <Shell title="Labelling">
@@ -31,8 +34,8 @@ export function Workbench({ id }: { id: number }): VNode {
   );
 }
 
-function OfKind({ project, reloadProject }: { project: Project; reloadProject: () => void }): VNode {
-  const bench = useBench(project, reloadProject);
+function OfKind({ project }: { project: Project }): VNode {
+  const bench = useBench(project);
   if (bench.desk.practised) return <Lesson bench={bench} task={bench.desk.practised} />;
   return project.kind === "span" ? <SpanBench bench={bench} /> : <PageBench bench={bench} />;
 }

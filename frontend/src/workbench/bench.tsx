@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { storagePrefix, useSignedIn } from "../account/session";
 import { messageOf } from "../api/errors";
-import { useWindowEvent } from "../api/hooks";
+import { refreshProject } from "../api/queries";
 import type { Label, Project } from "../api/types";
 import { doneOf } from "../batches/headway";
 import { count, plural } from "../format";
@@ -16,6 +16,7 @@ import { useOneGesturePerPage } from "../ui/gestures";
 import { type Shortcut, useShortcuts } from "../ui/keys";
 import { useTitle } from "../ui/Shell";
 import { Toast, useMessage } from "../ui/Toast";
+import { useWindowEvent } from "../ui/windowEvents";
 import { type CommentBox, useComment } from "./Comment";
 import { Desk, type Verdict } from "./desk";
 import { Help, History } from "./dialogs";
@@ -34,7 +35,6 @@ const RETRY_MS = 4000;
 /** What labelling pages and labelling spans have in common. */
 export interface Bench {
   project: Project;
-  reloadProject: () => void;
   desk: Desk;
   outbox: Outbox;
   neighbours: Neighbours;
@@ -67,7 +67,7 @@ function useDesk(project: Project): Desk {
   return desk;
 }
 
-export function useBench(project: Project, reloadProject: () => void): Bench {
+export function useBench(project: Project): Bench {
   const { outbox } = useSignedIn();
   const desk = useDesk(project);
   useChanges(desk);
@@ -125,7 +125,7 @@ export function useBench(project: Project, reloadProject: () => void): Bench {
     help: { key: "?", does: "Help", run: () => setDialog("help") },
   };
   const closeDialog = (): void => setDialog(undefined);
-  return { project, reloadProject, desk, outbox, neighbours, comment, message, say, dialog, closeDialog, keys, answer };
+  return { project, desk, outbox, neighbours, comment, message, say, dialog, closeDialog, keys, answer };
 }
 
 interface FrameProps {
@@ -187,7 +187,7 @@ export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, c
         {children}
       </main>
       <Toast message={bench.message} />
-      {dialog === "guidelines" && <GuidelinesDialog project={project} onRead={bench.reloadProject} onClose={close} />}
+      {dialog === "guidelines" && <GuidelinesDialog project={project} onClose={close} />}
       {dialog === "history" && <History project={project} desk={desk} onClose={close} />}
       {dialog === "help" && <Help project={project} commands={commands} hint={help} onClose={close} />}
       {dialog === "label" && (
@@ -198,7 +198,7 @@ export function BenchFrame({ bench, ready = false, commands, help, onNewLabel, c
             onAdded={(label) => {
               desk.labels = [...project.labels, label];
               onNewLabel?.(label);
-              bench.reloadProject();
+              refreshProject();
               close();
             }}
           />
