@@ -80,6 +80,8 @@ def test_every_screen_passes_axe(visit, new_window):
     assert window.request.post(f"{site.url}/api/session/", data={"username": "admin", "password": PASSWORD}).ok
     for address, keys in screens(ids):
         window.goto(f"{site.url}/{address}")
+        if address == "reference":
+            window.locator(".opblock").first.wait_for()
         check(address)
         for key in keys:
             if (dialog := window.locator("dialog")).count():

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import files
-from tests.support.screens import all_saved, answer, create_account
+from tests.support.screens import all_saved, answer, create_account, open_tab
 from tests.support.site import Site
 
 
@@ -62,12 +62,14 @@ def test_the_site_works_behind_tls_under_a_path(tmp_path, new_window, proxy):
         window.keyboard.press("z")
         expect(window.locator(".zoom[data-state=ready]")).to_be_visible()
         window.get_by_role("link", name="P").click()
-        window.get_by_role("link", name="People").click()
+        open_tab(window, "Set up", "People")
         window.get_by_role("button", name="Make a link").click()
         assert window.get_by_label("Link for one person").input_value().startswith(f"{public}/join/")
-        window.get_by_role("link", name="Export").click()
+        open_tab(window, "Publish", "Export")
         # Fetched by the page, since Chromium's downloads refuse a self-signed certificate.
         export = window.get_by_role("link", name="labels.csv").evaluate("async link => (await fetch(link)).text()")
         assert "POETRY" in export
+        window.goto(f"{public}/reference")
+        expect(window.get_by_role("button", name="/api/collections/").first).to_be_visible()
         assert [each for each in responses if not each[0].startswith(f"{public}/") or each[1] >= 400] == []
         assert all(cookie["secure"] for cookie in window.context.cookies())

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support import files
 from tests.support.entities import tiny_bert
-from tests.support.screens import all_saved, answer, task_on_screen
+from tests.support.screens import all_saved, answer, open_tab, task_on_screen
 from tests.support.site import Site
 
 NAMES = ["Abbot", "Baxter", "Carver", "Draper", "Elder", "Fowler", "Glover", "Hooper", "Inman", "Joiner"]
@@ -65,7 +65,7 @@ def test_labels_train_a_model_whose_suggestion_is_accepted(tmp_path, new_window)
         window.goto(f"{site.url}/{path}model")
         expect(window.get_by_role("row", name="The project’s model")).to_contain_text("50%")
 
-        window.get_by_role("link", name="Names", exact=True).click()
+        open_tab(window, "Publish", "Names")
         window.get_by_role("button", name="Tag it with model 1").click()
         window.get_by_label("Find a name").fill(name.lower())
         window.get_by_role("region", name="Mentions").get_by_role("link", name=name).click()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support import files
 from tests.support.novels import TABLE, TYPOS
-from tests.support.screens import all_saved, answer, create_account, task_on_screen
+from tests.support.screens import all_saved, answer, create_account, open_tab, task_on_screen
 from tests.support.site import Site
 
 
@@ -24,10 +24,6 @@ def site(tmp_path_factory, chromium_path):
 
 def click(window, name, role="button"):
     window.get_by_role(role, name=name).first.click()
-
-
-def open_tab(window, name):
-    window.get_by_label("Project").get_by_role("link", name=name).click()
 
 
 def press(window, keys):
@@ -97,7 +93,7 @@ def test_three_people_go_from_a_batch_to_a_release_that_never_changes(site, new_
     expect(admin.get_by_role("button", name="Version 1").first).to_have_attribute("aria-current", "true")
 
     people = {name: join(site, new_window, path, name) for name in ("first", "second", "third")}
-    open_tab(admin, "Batches")
+    open_tab(admin, "Label", "Batches")
     admin.get_by_label("only the pages of their batches").check()
     click(admin, "New batch")
     for field, value in {"How many pages": "4", "Overlap": "100", "People for each": "3"}.items():
@@ -113,7 +109,7 @@ def test_three_people_go_from_a_batch_to_a_release_that_never_changes(site, new_
     admin.reload()
     expect(admin.get_by_role("region", name="Batch 1")).to_contain_text("12 of 12 answers")
 
-    open_tab(admin, "Agreement")
+    open_tab(admin, "Review", "Agreement")
     expect(admin.get_by_role("row", name="Observed agreement")).to_contain_text("0.417")
     click(admin, "POETRY and PROSE: 4")
     admin.get_by_role("dialog").get_by_role("link").last.click()
@@ -138,7 +134,7 @@ def test_three_people_go_from_a_batch_to_a_release_that_never_changes(site, new_
     expect(admin.get_by_text("Nothing waits for a decision")).to_be_visible()
     expect(admin.get_by_role("row", name="A couplet is enough").get_by_role("cell")).to_have_text(["1", "1", "0"])
 
-    open_tab(admin, "Releases")
+    open_tab(admin, "Publish", "Releases")
     click(admin, "New release")
     click(admin, "Freeze the release")
     first = download(admin, "v1")
@@ -159,10 +155,10 @@ def test_three_people_go_from_a_batch_to_a_release_that_never_changes(site, new_
     people["first"].get_by_role("dialog").get_by_role("button", name="PROSE").click()
     answer(people["first"], "p")
     all_saved(people["first"])
-    open_tab(admin, "Adjudication")
+    open_tab(admin, "Review", "Adjudication")
     click(admin, "stale", "link")
     decide(admin, "p Enter")
-    open_tab(admin, "Releases")
+    open_tab(admin, "Publish", "Releases")
     click(admin, "New release")
     click(admin, "Freeze the release")
     click(admin, "Show the differences")
@@ -190,7 +186,7 @@ def test_spans_are_adjudicated_by_key_and_then_teach_a_newcomer(site, new_window
     expect(admin.get_by_role("heading", name="Missed 2 of 2")).to_be_visible()
     decide(admin, "1 = Enter")
 
-    open_tab(admin, "Batches")
+    open_tab(admin, "Label", "Batches")
     click(admin, "New batch")
     click(admin, "Practice")
     start_batch(admin)
@@ -213,7 +209,7 @@ def test_spans_are_adjudicated_by_key_and_then_teach_a_newcomer(site, new_window
     press(window, "Enter")
     expect(window.get_by_text("0 labelled")).to_be_visible()
 
-    open_tab(admin, "People")
+    open_tab(admin, "Set up", "People")
     admin.once("dialog", lambda dialog: dialog.accept())
     admin.get_by_role("button", name="Withdraw answers").first.click()
     expect(admin.get_by_role("row", name="(withdrawn)")).to_contain_text("removed")
@@ -224,7 +220,7 @@ def test_the_novels_give_the_thesiss_table(site, new_window, shared_data):
     import_files(
         site, admin, "Novels", sorted(shared_data.glob("novels/annotators/*_[12].tsv")), "novel-characters", typos
     )
-    open_tab(admin, "Agreement")
+    open_tab(admin, "Review", "Agreement")
     click(admin, "Book")
 
     def kappas():

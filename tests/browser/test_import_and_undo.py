@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import files
+from tests.support.screens import open_tab
 from tests.support.site import Site
 
 FIRST = "Mr.\tB-POET\nKeats\tI-POET\nran\tO\n"
@@ -54,7 +55,7 @@ def test_two_people_are_imported_in_turn_and_one_is_taken_back(site, new_window,
     expect(window.get_by_text("Texts added: 1; answers added: 1")).to_have_count(2)
     assert answers_by(site, path) == {"first": 1, "second": 1}
 
-    window.get_by_role("link", name="Activity").click()
+    open_tab(window, "Activity")
     latest = window.get_by_role("listitem").filter(has_text="by second from b.tsv")
     button(latest, "Undo…").click()
     button(window.get_by_role("dialog"), "Undo").click()

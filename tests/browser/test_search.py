@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.support import files
 from tests.support.poems import FERRY, ORCHARD, PROSE, set_in
-from tests.support.screens import all_saved, answer, task_on_screen
+from tests.support.screens import all_saved, answer, open_tab, task_on_screen
 from tests.support.site import Site
 
 
@@ -53,7 +53,7 @@ def test_from_a_search_to_a_leaderboard(tmp_path, new_window):
         window.goto(f"{site.url}/projects/1/leaderboard?grading=adjudicated")
         expect(window.get_by_label("Leaderboard").get_by_role("row", name="bm25")).to_contain_text("1.0000.2001.000")
 
-        window.get_by_role("link", name="Queries").click()
+        open_tab(window, "Set up", "Queries")
         window.get_by_role("button", name="Start a preference project").click()
         expect(window.locator("h1")).to_have_text("Birds: side by side")
         judge_all(

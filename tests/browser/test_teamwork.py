@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import files
-from tests.support.screens import answer
+from tests.support.screens import answer, open_tab
 from tests.support.site import Site
 
 _numbers = count(1)
@@ -145,7 +145,7 @@ def test_a_double_click_does_one_thing(project):
     window = project.open("batches")
     toggle = window.get_by_role("region", name="First").get_by_role("button").first
     slow_double_click(window, toggle, between=window.get_by_role("button", name="Resume"))
-    window.get_by_label("Project", exact=True).get_by_role("link", name="Settings").click()
+    open_tab(window, "Set up", "Settings")
     slow_double_click(window, window.get_by_role("button", name="Save the project"), window.get_by_text("Saved."))
     window.reload()
     assert len(sent) == 2

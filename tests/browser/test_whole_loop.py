@@ -7,7 +7,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.support.kappa import assert_kappas_match_scikit_learn
-from tests.support.screens import all_saved, answer, create_account, task_on_screen
+from tests.support.screens import all_saved, answer, create_account, open_tab, task_on_screen
 from tests.support.services import wait_until
 from tests.support.site import Site
 
@@ -25,14 +25,14 @@ def test_two_people_label_sixty_pages_and_export_them(tmp_path, new_window):
         admin, annotator = new_window(), new_window()
         create_account(admin, site.first_link, "admin")
         admin.get_by_role("button", name="Create the sample project").click()
-        admin.get_by_role("link", name="Settings").click()
+        open_tab(admin, "Set up", "Settings")
         admin.get_by_label("Pages for two annotators").fill("100")
         admin.get_by_role("button", name="Save the project").click()
         expect(admin.get_by_text("Saved.")).to_be_visible()
         admin.get_by_label("Weight of Model unsure").fill("200")
         admin.get_by_role("button", name="Save the mix").click()
         expect(admin.get_by_text("drawn afresh")).to_be_visible()
-        admin.get_by_role("link", name="People").click()
+        open_tab(admin, "Set up", "People")
         admin.get_by_role("button", name="Make a link").click()
         create_account(annotator, admin.get_by_label("Link for one person").input_value(), "annotator")
 
@@ -62,7 +62,7 @@ def test_two_people_label_sixty_pages_and_export_them(tmp_path, new_window):
         admin.get_by_role("link", name="Sample: find the poetry").click()
         expect(admin.get_by_role("row", name="Model unsure")).to_be_visible()
         expect(admin.get_by_text(re.compile(r"Model \d+ learned from"))).to_be_visible()
-        admin.get_by_role("link", name="Export").click()
+        open_tab(admin, "Publish", "Export")
         with admin.expect_download() as download:
             admin.get_by_role("link", name="dataset.zip").click()
         dataset = zipfile.ZipFile(download.value.path())
@@ -75,7 +75,7 @@ def test_two_people_label_sixty_pages_and_export_them(tmp_path, new_window):
         assert all(row["seconds"] > 0 for row in rows)
         assert sum(bool(row["model_version"]) for row in rows[-24:]) >= 8
         assert_kappas_match_scikit_learn(rows, report)
-        admin.get_by_role("link", name="Agreement", exact=True).click()
+        open_tab(admin, "Review", "Agreement")
         kappa = report["overall"]["scores"]["cohen"]["value"]
         expect(admin.get_by_role("row", name="Cohen").first).to_contain_text(f"{kappa:.3f}")
         assert "ERROR" not in site.log.read_text()

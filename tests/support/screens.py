@@ -13,6 +13,14 @@ def create_account(window, link, name):
     expect(window.get_by_role("heading", name="My work")).to_be_visible()
 
 
+def open_tab(window, group, name=None):
+    """Go to a tab of the project that is on screen, by way of its group."""
+    navigation = window.get_by_role("navigation", name="Project")
+    navigation.get_by_role("link", name=group, exact=True).click()
+    if name:
+        navigation.get_by_role("link", name=name, exact=True).click()
+
+
 def task_on_screen(window):
     return int(window.locator("[data-ready=true]").get_attribute("data-task"))
 

@@ -4,7 +4,7 @@ import { ProjectActivity } from "../activity/tabs";
 import { DocketTab } from "../adjudication/DocketTab";
 import { AgreementTab } from "../agreement/AgreementTab";
 import { projectQuery } from "../api/queries";
-import type { Role } from "../api/types";
+import type { Project } from "../api/types";
 import { BatchesTab } from "../batches/BatchesTab";
 import { EntityModelsTab } from "../entities/EntityModelsTab";
 import { NamesTab } from "../entities/NamesTab";
@@ -14,17 +14,20 @@ import { LeaderboardTab } from "../judging/LeaderboardTab";
 import { PoolTab } from "../judging/PoolTab";
 import { at } from "../paths";
 import { ReleasesTab } from "../releases/ReleasesTab";
-import { NavLink, Shell } from "../ui/Shell";
+import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 import { AnswerList } from "../workbench/AnswerList";
 import { Export } from "./Export";
 import { ImportAnswers } from "./ImportAnswers";
 import { ModelTab } from "./ModelTab";
 import { LabelLink } from "./MyWork";
+import { NextStep } from "./NextStep";
 import { Overview } from "./Overview";
 import { People } from "./People";
+import { ProjectNav } from "./ProjectNav";
 import { Settings } from "./Settings";
-import type { TabProps } from "./tabs";
+import type { AddItems } from "./steps";
+import { type Tab, type TabProps, tabsFor } from "./tabs";
 
 function Answers({ project }: TabProps): VNode {
   return (
@@ -40,67 +43,108 @@ function Answers({ project }: TabProps): VNode {
   );
 }
 
-const ADMINS: Role[] = ["admin"];
-const READERS: Role[] = [...ADMINS, "researcher"];
-
-const TABS = [
-  { path: "", name: "Overview", Content: Overview, roles: READERS },
-  { path: "queries", name: "Queries", Content: PoolTab, roles: READERS, kinds: ["relevance"] },
-  { path: "guidelines", name: "Guidelines", Content: GuidelinesTab, roles: [...READERS, "annotator"] },
-  { path: "batches", name: "Batches", Content: BatchesTab, roles: READERS },
-  { path: "answers", name: "Answers", Content: Answers, roles: READERS },
-  { path: "agreement", name: "Agreement", Content: AgreementTab, roles: READERS },
-  { path: "adjudication", name: "Adjudication", Content: DocketTab, roles: READERS },
-  { path: "model", name: "Model", Content: ModelTab, roles: READERS, kinds: ["page"] },
-  { path: "model", name: "Models", Content: EntityModelsTab, roles: READERS, kinds: ["span"] },
-  { path: "names", name: "Names", Content: NamesTab, roles: READERS, kinds: ["span"] },
-  { path: "estimates", name: "Estimates", Content: EstimatesTab, roles: READERS, kinds: ["page"] },
-  { path: "leaderboard", name: "Leaderboard", Content: LeaderboardTab, roles: READERS, kinds: ["relevance"] },
-  { path: "releases", name: "Releases", Content: ReleasesTab, roles: READERS },
-  { path: "import", name: "Import", Content: ImportAnswers, roles: ADMINS, kinds: ["page", "span"] },
-  { path: "export", name: "Export", Content: Export, roles: READERS },
-  { path: "activity", name: "Activity", Content: ProjectActivity, roles: ADMINS },
-  { path: "people", name: "People", Content: People, roles: ADMINS },
-  { path: "settings", name: "Settings", Content: Settings, roles: ADMINS },
+const COMMON_TABS: Tab[] = [
+  { group: "overview", path: "", name: "Overview", Content: Overview },
+  {
+    group: "setup",
+    path: "guidelines",
+    name: "Guidelines",
+    Content: GuidelinesTab,
+    roles: ["admin", "researcher", "annotator"],
+  },
+  { group: "setup", path: "people", name: "People", Content: People, roles: ["admin"] },
+  { group: "setup", path: "settings", name: "Settings", Content: Settings, roles: ["admin"] },
+  { group: "label", path: "batches", name: "Batches", Content: BatchesTab },
+  { group: "label", path: "answers", name: "Answers", Content: Answers },
+  { group: "review", path: "agreement", name: "Agreement", Content: AgreementTab },
+  { group: "review", path: "adjudication", name: "Adjudication", Content: DocketTab },
+  { group: "publish", path: "releases", name: "Releases", Content: ReleasesTab },
+  { group: "publish", path: "export", name: "Export", Content: Export },
+  { group: "activity", path: "activity", name: "Activity", Content: ProjectActivity, roles: ["admin"] },
 ];
+
+const IMPORT_TAB: Tab = { group: "setup", path: "import", name: "Import", Content: ImportAnswers, roles: ["admin"] };
+
+const KINDS: Record<Project["kind"], { tabs: Tab[]; addItems: AddItems }> = {
+  page: {
+    tabs: [
+      IMPORT_TAB,
+      { group: "label", path: "model", name: "Model", Content: ModelTab },
+      { group: "review", path: "estimates", name: "Estimates", Content: EstimatesTab },
+    ],
+    addItems: {
+      path: "settings",
+      text: "This project has no pages yet. Add books to a collection in the library, and choose that collection in the project’s settings.",
+    },
+  },
+  span: {
+    tabs: [
+      IMPORT_TAB,
+      { group: "label", path: "model", name: "Models", Content: EntityModelsTab },
+      { group: "publish", path: "names", name: "Names", Content: NamesTab },
+    ],
+    addItems: {
+      path: "import",
+      text: "This project has no texts yet. Upload some, or choose a collection of books in the project’s settings.",
+    },
+  },
+  relevance: {
+    tabs: [
+      { group: "setup", path: "queries", name: "Queries", Content: PoolTab },
+      { group: "review", path: "leaderboard", name: "Leaderboard", Content: LeaderboardTab },
+    ],
+    addItems: {
+      path: "queries",
+      text: "There is nothing to judge yet. Write some queries, and pool the results that the rankers find for them.",
+    },
+  },
+  preference: {
+    tabs: [],
+    addItems: { path: "", text: "There is nothing to compare yet. Add pairs of results, below." },
+  },
+};
+
+function NoSuchTab({ project }: TabProps): VNode {
+  if (project.my_role !== "annotator") {
+    return (
+      <Empty title="Nothing to see here">
+        <p>This project has no such page, or it is for admins only. Choose one above.</p>
+      </Empty>
+    );
+  }
+  return (
+    <Empty title="Nothing to see here">
+      <p>Results are hidden from annotators, so that each works independently.</p>
+      <a href={at(`projects/${project.id}/guidelines`)}>Read the guidelines</a>
+    </Empty>
+  );
+}
+
+function ProjectTabs({ project, path }: TabProps & { path: string }): VNode {
+  const kind = KINDS[project.kind];
+  const tabs = tabsFor(project.my_role, [...COMMON_TABS, ...kind.tabs]);
+  const current = tabs.find((tab) => tab.path === path);
+  const Content = current?.Content ?? NoSuchTab;
+  return (
+    <>
+      <header class="heading">
+        <h1 dir="auto">{project.name}</h1>
+        <LabelLink project={project} />
+      </header>
+      {tabs.length > 1 && <ProjectNav project={project.id} tabs={tabs} current={current} />}
+      {current?.group === "overview" && project.my_role === "admin" && (
+        <NextStep project={project} addItems={kind.addItems} />
+      )}
+      <Content project={project} />
+    </>
+  );
+}
 
 export function ProjectScreen({ id, tab }: { id: number; tab: string }): VNode {
   const found = useQuery(projectQuery(id));
-  const role = found.data?.my_role;
-  const tabs = TABS.filter(
-    ({ roles, kinds }) => role && roles.includes(role) && (!kinds || kinds.includes(found.data!.kind)),
-  );
-  const Content = tabs.find(({ path }) => path === tab)?.Content;
   return (
     <Shell title={found.data?.name ?? "Project"}>
-      <Loaded from={found}>
-        {(project) => (
-          <>
-            <header class="heading">
-              <h1>{project.name}</h1>
-              <LabelLink project={project} />
-            </header>
-            <nav class="tabs" aria-label="Project">
-              {tabs.map(({ path, name }) => (
-                <NavLink key={path} to={`projects/${id}/${path}`}>
-                  {name}
-                </NavLink>
-              ))}
-            </nav>
-            {Content ? (
-              <Content project={project} />
-            ) : (
-              <Empty title="Nothing to see here">
-                <p>
-                  {role === "annotator"
-                    ? "Results are hidden from annotators, so that each judges alone."
-                    : "Choose a tab."}
-                </p>
-              </Empty>
-            )}
-          </>
-        )}
-      </Loaded>
+      <Loaded from={found}>{(project) => <ProjectTabs project={project} path={tab} />}</Loaded>
     </Shell>
   );
 }
