@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import drf_spectacular_sidecar
+
 from labeling_site import environment
 from labeling_site.data_folder import open_data_folder, secret_key
 
@@ -93,6 +95,11 @@ if _bucket := environment.bucket("SCANSION_STORAGE_URL"):
 STATIC_URL = f"{_public.path}/static/"
 STATIC_ROOT = Path(__file__).parent / "static"
 WHITENOISE_IMMUTABLE_FILE_TEST = r"/assets/"  # Vite names each by its content
+# The API reference is Swagger UI, served straight from the package that holds it.
+_sidecar = Path(drf_spectacular_sidecar.__file__).parent / "static/drf_spectacular_sidecar"
+STATICFILES_DIRS = [("swagger-ui", _sidecar / "swagger-ui-dist")]
+STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
+WHITENOISE_USE_FINDERS = True
 
 SESSION_ENGINE = "labeling_site.accounts.sessions"
 AUTHENTICATION_BACKENDS = ["labeling_site.accounts.sessions.Backend"]
