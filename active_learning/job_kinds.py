@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from active_learning.entities.drawing import fill_span_queue
 from active_learning.models import SamplingPlan
-from annotations.actions.pool import enrol_new_books
 from annotations.models import Kind, Project
+from annotations.queue.pool import enrol_new_books
 from formats.plurals import counted
 from jobs.actions import enqueue
 from jobs.kinds import JobKind, job_kind

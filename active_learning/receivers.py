@@ -9,7 +9,7 @@ from active_learning.entities.drawing import draws_by_model
 from active_learning.entities.job_kinds import retrain_entities
 from active_learning.job_kinds import redraw, request, retrain, top_up
 from active_learning.models import NO_MODEL, EntityPlan, SamplingPlan
-from annotations import signals
+from annotations.core import signals
 from annotations.models import Kind, Project
 
 _BURST = timedelta(seconds=2)  # what arrives within it shares one job

@@ -14,16 +14,16 @@ from active_learning.learners import FinderLearner, ForestLearner, Learner, Less
 from active_learning.models import ModelVersion, StoredScores, hunts_poetry
 from active_learning.scoring import Scorer
 from active_learning.splitting import split_for_training, split_labelled_books
-from annotations.actions.draws import page_hash
+from annotations.adjudication.verdicts import page_verdicts
 from annotations.models import SERVED, Draw, DrawState, Project
-from annotations.reports.regions import verse_regions
-from annotations.reports.reprints import pages_by_reprint
-from annotations.reports.starter import starter_books
-from annotations.reports.verdicts import page_verdicts
+from annotations.queue.draws import page_hash
 from corpus.models import Page
 from formats.plurals import counted
 from jobs.running import Listener
 from measures.splits import TRAIN
+from poems.reprinted_pages import pages_by_reprint
+from poems.starter import starter_books
+from poems.verse_regions import verse_regions
 from poetry_model.training import curve_point, learning_curve
 
 MOST_FINDER_LESSONS = 10_000  # it keeps each line of each page in memory, to fit a single layer

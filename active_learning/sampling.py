@@ -14,9 +14,9 @@ from active_learning.scoring import Scorer
 from active_learning.strategies.base import Situation
 from active_learning.strategies.expansion import relevance_model
 from active_learning.terms import count_terms, has_any, signature, term_ids
-from annotations.actions.draws import QUEUE_LENGTH, Choice, page_hash, queue_draws
+from annotations.adjudication.verdicts import page_verdicts
 from annotations.models import RANDOM, Draw, DrawState, Project
-from annotations.reports.verdicts import page_verdicts
+from annotations.queue.draws import QUEUE_LENGTH, Choice, page_hash, queue_draws
 from corpus.models import Page
 from jobs.running import Listener
 

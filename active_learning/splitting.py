@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from annotations.actions.locking import locked
-from annotations.actions.releases import store_splits_of_queued_releases
-from annotations.actions.splits import USUAL_SHARE, proposed_splits, store_splits
+from annotations.core.locking import locked
 from annotations.models import VOTES, Project
+from annotations.releases.actions import store_splits_of_queued_releases
+from annotations.releases.splits import USUAL_SHARE, proposed_splits, store_splits
 
 _BOOKS_FOR_TEST = 3  # with fewer labelled books, a training needs them all
 _BOOKS_FOR_DEV = 5

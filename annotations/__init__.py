@@ -1,1 +1,1 @@
-"""Projects, their people, the queue of drawn pages, and the answers given."""
+"""What all kinds of task share, with a folder for each feature."""

@@ -1,6 +1,10 @@
 """The function that undoes each kind of step."""
 
-from annotations.actions import labels, machine_answers, merging, removal, settling, taking_back, texts, withdrawal
+from annotations.adjudication import settling
+from annotations.imports import machine_answers, taking_back, texts, withdrawal
+from annotations.labels import actions as labels
+from annotations.labels import merging
+from annotations.projects import removal
 from operations.steps import STEP_KINDS
 
 STEP_KINDS.update(

@@ -1,37 +1,33 @@
 from django.urls import include, path
 
-from annotations.api import (
-    activity,
-    agreement,
-    answer_lists,
-    batches,
-    books,
-    cases,
-    docket,
-    guidelines,
-    imports,
-    people,
-    practice,
-    projects,
-    releases,
-    results,
-    work,
-)
+from annotations.adjudication.api import case_list, cases
+from annotations.agreement import api as agreement
+from annotations.answers.api import lists, work
+from annotations.batches import api as batches
+from annotations.exports import api as exports
+from annotations.guidelines import api as guidelines
+from annotations.imports import api as imports
+from annotations.labels import api as labels
+from annotations.people import api as people
+from annotations.practice import api as practice
+from annotations.projects.api import activity, books, projects
+from annotations.releases import api as releases
 
 of_a_project = [
-    *work.routes,  # first, since routes are tried in order
+    *work.routes,  # first, since routes are tried in order and every answer comes by these
     *projects.routes,
+    *labels.routes,
     *activity.routes,
     *imports.routes,
     *people.routes,
-    *results.routes,
+    *exports.routes,
     *agreement.routes,
     *guidelines.routes,
     *batches.routes,
-    *docket.routes,
+    *case_list.routes,
     *cases.routes,
     *releases.routes,
-    *answer_lists.routes,
+    *lists.routes,
     *practice.routes,
 ]
 

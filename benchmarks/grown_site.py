@@ -12,8 +12,8 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 
-from annotations.actions.answers import Answer
-from annotations.actions.imports import Entry, add_author, enter_answers
+from annotations.answers.saving import Answer
+from annotations.imports.imported_answers import Entry, add_author, enter_answers
 from annotations.models import Project, Status
 from corpus.actions import collection_named, store_book
 from corpus.poems import store_poems

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 
-from annotations.access import READERS
+from annotations.core.access import READERS
 from annotations.models import Membership, Project
 from api_base.views import signed_in
 from evaluation.models import Evaluation, Source

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from retrieval.api import judging, poems, rankers, search
+from retrieval.api import poems, rankers, search
+from task_kinds.relevance import api as judging
 
 of_a_collection = [
     path("poems/", poems.PoemsView.as_view()),

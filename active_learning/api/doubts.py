@@ -8,9 +8,9 @@ from rest_framework.views import APIView
 
 from active_learning.api.learning import page_project
 from active_learning.models import ModelVersion
-from annotations.access import READERS
-from annotations.api.blindness import BlindQuery, Viewer
-from annotations.reports.verdicts import page_verdicts
+from annotations.adjudication.verdicts import page_verdicts
+from annotations.blindness.viewer import BlindQuery, Viewer
+from annotations.core.access import READERS
 from api_base.views import checked, endpoint, reply, signed_in
 from corpus.api.library import Window
 from corpus.models import Page

@@ -21,7 +21,7 @@ from active_learning.entities.job_kinds import fetch_tagger, retrain_entities, s
 from active_learning.entities.suggestions import own_tagger
 from active_learning.job_kinds import request as request_job
 from active_learning.models import EntityModel, EntityPlan
-from annotations.access import MANAGERS, READERS, span_project
+from annotations.core.access import MANAGERS, READERS, span_project
 from annotations.models import WORK, Project, SuggestionSource, SuggestionTally, TaskState
 from api_base.views import FileView, checked, endpoint, reply, share_field
 from jobs.models import JobState

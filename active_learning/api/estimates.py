@@ -14,8 +14,8 @@ from active_learning.api.learning import page_project
 from active_learning.audits.looks import continue_audit, discard_audit, planned_looks, start_audit
 from active_learning.audits.reading import MOST_PAGES, AuditState, answers_of, skipped_pages
 from active_learning.estimates import AuditInfo, SampleEstimates, audit_info, sample_estimates
-from annotations.access import MANAGERS, READERS
-from annotations.api.batches import members_field
+from annotations.batches.api import members_field
+from annotations.core.access import MANAGERS, READERS
 from api_base.views import checked, endpoint, reply, share_field
 from jobs.models import Job, JobState
 from jobs.replies import JobInfo, job_infos

@@ -16,19 +16,19 @@ from rest_framework.views import APIView
 from active_learning import job_kinds
 from active_learning.actions import update_plan
 from active_learning.api.files import model_file
+from active_learning.holding_out import hold_out_books
 from active_learning.models import ModelVersion, SamplingPlan, hunts_poetry
-from annotations.access import MANAGERS, READERS, project_for
-from annotations.actions.draws import QUEUE_LENGTH
-from annotations.actions.feedback import note_download
-from annotations.actions.holding_out import hold_out_books
-from annotations.api.batches import members_field
+from annotations.batches.api import members_field
+from annotations.blindness.feedback import note_download
+from annotations.core.access import MANAGERS, READERS, project_for
+from annotations.core.snapshot import Snapshot
 from annotations.models import DrawState, Kind, Project, Role
-from annotations.reports.snapshot import Snapshot
-from annotations.reports.starter import starter_books
+from annotations.queue.draws import QUEUE_LENGTH
 from api_base.refusals import Refusal
 from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in, site_admin
 from jobs.models import Job
 from jobs.replies import JobInfo, WorkerInfo, job_infos, worker_infos
+from poems.starter import starter_books
 from retrieval.actions import request_poems
 
 _LISTED = 6

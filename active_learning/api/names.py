@@ -17,11 +17,12 @@ from active_learning.entities.actions import request_tagging
 from active_learning.entities.export import EXPORTS, index_of, mentions_in
 from active_learning.entities.job_kinds import tag_collection
 from active_learning.models import EntityModel, TaggedBook
-from annotations.access import MANAGERS, READERS, collections_with_names, span_project
-from annotations.actions.feedback import note_download
-from annotations.api.blindness import BlindQuery, Viewer
+from annotations.blindness.feedback import note_download
+from annotations.blindness.hidden_results import collections_with_names
+from annotations.blindness.viewer import BlindQuery, Viewer
+from annotations.core.access import MANAGERS, READERS, span_project
+from annotations.core.snapshot import Snapshot
 from annotations.models import Project
-from annotations.reports.snapshot import Snapshot
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
 from corpus.api.library import Window
 from corpus.matching import containing

@@ -3,7 +3,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.access import MANAGERS, project_for
+from annotations.core.access import MANAGERS, project_for
 from annotations.models import Project
 from api_base.views import endpoint, reply
 from jobs.actions import cancel

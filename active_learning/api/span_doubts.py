@@ -12,8 +12,8 @@ from active_learning import job_kinds
 from active_learning.api.project_jobs import latest_jobs
 from active_learning.entities.job_kinds import doubt_spans
 from active_learning.models import SpanDoubt
-from annotations.access import MANAGERS, READERS, span_project
-from annotations.api.blindness import BlindQuery, Viewer
+from annotations.blindness.viewer import BlindQuery, Viewer
+from annotations.core.access import MANAGERS, READERS, span_project
 from annotations.models import Gold
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.library import Window

@@ -13,8 +13,8 @@ from active_learning import job_kinds
 from active_learning.entities.job_kinds import fetch_tagger, suggest
 from active_learning.entities.suggestions import helped_tasks, suggestions_for, taggers, taggers_for, unread_pages
 from active_learning.models import EntityPlan
-from annotations.access import LABELLERS, span_project
-from annotations.actions.answers import Suggestion, note_served
+from annotations.answers.suggestions import Suggestion, note_served
+from annotations.core.access import LABELLERS, span_project
 from annotations.models import Project
 from api_base.views import endpoint, reply, signed_in
 from jobs.models import Job, JobState

@@ -5,9 +5,9 @@ import numpy as np
 from active_learning.audits.reading import MOST_PAGES, TRUST, answers_of, random_sample
 from active_learning.models import Audit, ModelVersion
 from active_learning.scoring import Scorer
-from annotations.actions.locking import locked
-from annotations.actions.pool import enrol_new_books
+from annotations.core.locking import locked
 from annotations.models import Project
+from annotations.queue.pool import enrol_new_books
 from api_base.refusals import Refusal
 from corpus.models import Page
 from jobs.running import Listener

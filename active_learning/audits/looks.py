@@ -4,11 +4,11 @@ import random
 
 from active_learning.audits.reading import MOST_PAGES, AuditState
 from active_learning.models import Audit
-from annotations.actions.batches import plain_batch_name, start_batch
-from annotations.actions.draws import Choice
-from annotations.actions.locking import locked
-from annotations.batching.planning import BatchRequest
+from annotations.batches.actions import plain_batch_name, start_batch
+from annotations.batches.planning import BatchRequest
+from annotations.core.locking import locked
 from annotations.models import BatchSource
+from annotations.queue.draws import Choice
 from api_base.refusals import Conflict, Refusal
 from measures.audit_plans import Goal, allot, plan_looks, price
 from measures.shares import ALPHA

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from active_learning.audits.standing import counts_as_now, positives_of, still_in_pool
 from active_learning.models import Audit
-from annotations.batching.planning import MAX_PAGES
+from annotations.adjudication.verdicts import page_verdicts
+from annotations.batches.planning import MAX_PAGES
+from annotations.core.snapshot import Snapshot
 from annotations.models import ANSWERED, VOTES, WORK, Batch, BatchState, Project, TaskState
-from annotations.reports.snapshot import Snapshot
-from annotations.reports.verdicts import page_verdicts
 from measures.audit_plans import Aim, Goal, Prospect, is_flagged
 from measures.shares import ALPHA, Stratum
 

@@ -11,8 +11,8 @@ from active_learning.entities.lessons import labelled_draws, lessons
 from active_learning.entities.taggers import needing_encoder
 from active_learning.models import NO_MODEL, EntityPlan, SpanDoubt
 from active_learning.splitting import split_labelled_books
+from annotations.core.snapshot import Snapshot
 from annotations.models import Project
-from annotations.reports.snapshot import Snapshot
 from jobs.running import Listener
 from measures.splits import TRAIN
 from ner_model.doubts import Doubt, Witness, doubted_by_folds, named_two_ways, strongest_first

@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 from active_learning.entities.sides import open_to_models
 from active_learning.entities.suggestions import own_tagger
 from active_learning.models import EntityModel, EntityPlan
-from annotations.actions.draws import QUEUE_LENGTH, Choice, queue_draws
 from annotations.models import DrawState, PoolPage, Project
+from annotations.queue.draws import QUEUE_LENGTH, Choice, queue_draws
 from api_base.prepared import Prepared
 from ner_model.choosing import mixed_draws
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from annotations.adjudication.cases import cases
+from annotations.core.snapshot import Snapshot
 from annotations.models import VOTES, Draw, Project, Task
-from annotations.reports.cases import cases
-from annotations.reports.snapshot import Snapshot
 from corpus.models import Page
 from formats.annotated.documents import Document, Span
 from ner_model.sheets import Sheet

@@ -8,8 +8,8 @@ from active_learning.entities.lessons import sheet_of
 from active_learning.entities.suggestions import Tagger, own_tagger, taggers, unread_pages
 from active_learning.entities.taggers import kept_ready_tagger, tagging_network
 from active_learning.models import EntityPlan, Prediction
-from annotations.actions.draws import HASH_RANGE
 from annotations.models import Project
+from annotations.queue.draws import HASH_RANGE
 from corpus.models import Page
 from jobs.running import Listener
 from ner_model.choosing import SURVEYED

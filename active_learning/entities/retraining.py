@@ -15,9 +15,8 @@ from active_learning.entities.lessons import labelled_draws, lessons
 from active_learning.entities.taggers import load_network, needing_encoder, store_network
 from active_learning.models import NO_MODEL, EntityModel, EntityPlan
 from active_learning.splitting import split_labelled_books
+from annotations.core.snapshot import Snapshot
 from annotations.models import Draw, Project
-from annotations.reports.reprints import sharing_a_poem_with
-from annotations.reports.snapshot import Snapshot
 from formats.errors import FormatError
 from formats.plurals import counted
 from jobs.running import Listener
@@ -27,6 +26,7 @@ from ner_model.sheets import Sheet
 from ner_model.tagging import mark_sheets
 from ner_model.testing import Result, result_of
 from ner_model.training import Course, train
+from poems.reprinted_pages import sharing_a_poem_with
 
 _TEST_PAGES = 300
 _STEPS_AFRESH, _STEPS_WARM = 3000, 600

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from active_learning.models import EntityPlan
-from annotations.actions.draws import page_hash
 from annotations.models import Project
+from annotations.queue.draws import page_hash
 from measures.splits import TRAIN
 
 _ONE_IN = 5  # of the books with no split yet, so that some are always fit for dev and test

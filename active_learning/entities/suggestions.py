@@ -9,7 +9,7 @@ from more_itertools import chunked
 from active_learning.entities.choices import labels_now, ready_labels
 from active_learning.entities.sides import may_be_a_test
 from active_learning.models import NO_MODEL, EntityModel, EntityPlan
-from annotations.actions.answers import Suggestion
+from annotations.answers.suggestions import Suggestion
 from annotations.models import (
     HELD,
     WORK,

@@ -17,7 +17,7 @@ from active_learning.models.pages import (
     default_weights,
 )
 from active_learning.models.plans import next_training
-from annotations.reports.starter import hunts_poetry
+from poems.starter import hunts_poetry
 
 __all__ = [
     "DEFAULT_TERMS",

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from active_learning.models.plans import Plan
 from annotations.models import Batch, Project
-from annotations.reports.starter import hunts_poetry
 from corpus.models import Book
+from poems.starter import hunts_poetry
 from poetry_model.features import FEATURES_VERSION
 
 DEFAULT_TERMS = "poem poetry"

@@ -1,14 +1,7 @@
-from annotations.models.batches import Batch, BatchSource, BatchState, Seat
-from annotations.models.feedback import Download
-from annotations.models.gold import Cause, Decision, Gold, GoldMethod, GoldSpan
-from annotations.models.guidelines import Guidelines, Rule, RuleKind
-from annotations.models.judging import Candidate, Passage, RankerRun, RunResults, Topic
-from annotations.models.machines import MachineAnswer
-from annotations.models.people import CAN_LABEL, Invitation, Membership, Role
-from annotations.models.projects import Kind, Label, Project
-from annotations.models.queue import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PoolPage
-from annotations.models.releases import BookSplit, Release
-from annotations.models.work import (
+"""Each feature declares its own tables. Django finds them here, and so does all other code."""
+
+from annotations.adjudication.models import Cause, Decision, Gold, GoldMethod, GoldSpan
+from annotations.answers.models import (
     ANSWERED,
     HELD,
     VOTES,
@@ -20,7 +13,17 @@ from annotations.models.work import (
     SuggestionTally,
     Task,
     TaskState,
+    distinct,
 )
+from annotations.batches.models import Batch, BatchSource, BatchState, Seat
+from annotations.blindness.models import Download, has_had_feedback
+from annotations.guidelines.models import Guidelines, Rule, RuleKind
+from annotations.imports.models import MachineAnswer
+from annotations.people.models import CAN_LABEL, Invitation, Membership, Role, imported_names
+from annotations.projects.models import Kind, Label, Project
+from annotations.queue.candidates import Candidate, Passage, RankerRun, RunResults, Topic
+from annotations.queue.models import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PoolPage
+from annotations.releases.models import BookSplit, Release
 
 __all__ = [
     "ANSWERED",
@@ -69,4 +72,7 @@ __all__ = [
     "Task",
     "TaskState",
     "Topic",
+    "distinct",
+    "has_had_feedback",
+    "imported_names",
 ]

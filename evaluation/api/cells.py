@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.actions.feedback import note_download
+from annotations.blindness.feedback import note_download
 from annotations.models import Release
 from api_base.refusals import Conflict, Refusal
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in

@@ -16,7 +16,7 @@ from rest_framework.views import APIView
 
 from active_learning.models import EntityModel
 from annotations.models import Kind, Release
-from annotations.releasing.stored import whole_file
+from annotations.releases.stored import whole_file
 from api_base.fields import EncodingField
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in

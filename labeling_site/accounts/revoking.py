@@ -7,10 +7,10 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from annotations.actions.leaving import cancel_jobs, end_lapsed_rights
-from annotations.actions.locking import locked
-from annotations.actions.practice import seat_newcomer
+from annotations.core.locking import locked
 from annotations.models import Invitation, Project
+from annotations.people.leaving import cancel_jobs, end_lapsed_rights
+from annotations.practice.actions import seat_newcomer
 from api_base.refusals import Conflict
 from jobs.models import Job
 from labeling_site.accounts.guessing import forget_wrong_passwords

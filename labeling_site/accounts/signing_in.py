@@ -14,9 +14,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.actions.people import accept_invitation, claim_authorship, find_invitation
-from annotations.hiding import hidden_from_annotators
+from annotations.blindness.hidden_results import hidden_from_annotators
 from annotations.models import Invitation, Role
+from annotations.people.invitations import accept_invitation, claim_authorship, find_invitation
 from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, reply, signed_in
 from corpus.naming import is_taken, lock_name

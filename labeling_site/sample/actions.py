@@ -3,8 +3,8 @@ from importlib.resources import files
 
 from django.contrib.auth.models import User
 
-from annotations.actions.projects import create_project
 from annotations.models import Project
+from annotations.projects.actions import create_project
 from corpus.actions import collection_named, describe_book, store_book
 from corpus.naming import find_named
 from formats.metadata import Metadata

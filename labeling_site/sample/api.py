@@ -2,7 +2,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.api.projects import ProjectInfo, project_infos
+from annotations.projects.api.projects import ProjectInfo, project_infos
 from api_base.views import endpoint, reply, site_admin
 from labeling_site.sample.actions import create_sample_project
 

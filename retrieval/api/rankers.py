@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.access import collections_with_results
+from annotations.blindness.hidden_results import collections_with_results
 from api_base.fields import EncodingField
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in, site_admin
 from corpus.api.imports import dry_run_field, received_upload

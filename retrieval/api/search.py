@@ -13,8 +13,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.access import MANAGERS, project_for
-from annotations.hiding import queries_judged_by
+from annotations.blindness.hidden_results import queries_judged_by
+from annotations.core.access import MANAGERS, project_for
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.access import page_for

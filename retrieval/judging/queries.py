@@ -9,16 +9,16 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from annotations.actions.locking import locked
-from annotations.actions.removal import remove_topic, tasks_with_work
+from annotations.core.locking import locked, refuse_while_releasing
 from annotations.models import Annotation, Project, RunResults, Topic
-from annotations.releasing.guard import refuse_while_releasing
+from annotations.projects.removal import tasks_with_work
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import name_key
 from formats.names import some
 from formats.trec import Query
 from operations.recording import record
 from operations.steps import Undone, kept, taken_back
+from retrieval.judging.candidates import remove_topic
 from retrieval.models import RemovedQuery
 
 MOST_TOPICS = 1000

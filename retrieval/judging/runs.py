@@ -8,16 +8,16 @@ from itertools import chain
 from django.contrib.auth.models import User
 from django.db.models import Exists, Max, OuterRef
 
-from annotations.actions.locking import locked
-from annotations.actions.removal import remove_candidates, tasks_with_work
+from annotations.core.locking import locked, refuse_while_releasing
 from annotations.models import Project, RankerRun, RunResults
-from annotations.releasing.guard import refuse_while_releasing
+from annotations.projects.removal import tasks_with_work
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import find_named, name_key
 from formats.names import some
 from formats.trec import Ranking
 from operations.recording import record
 from operations.steps import Undone
+from retrieval.judging.candidates import remove_candidates
 from retrieval.judging.printings import Printings, renamed
 from retrieval.models import Unit
 from retrieval.search.documents import former_poems_named, ids_named

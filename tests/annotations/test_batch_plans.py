@@ -8,8 +8,8 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from annotations.actions.draws import Choice, queue_draws
 from annotations.models import Batch, Opening, Task
+from annotations.queue.draws import Choice, queue_draws
 from corpus.models import Book
 from jobs.models import Queue
 from jobs.running import drain

@@ -7,9 +7,9 @@ import zipfile
 
 import pytest
 
-from annotations.actions.people import join_project
+from annotations.core.snapshot import Snapshot
 from annotations.models import Project
-from annotations.reports.snapshot import Snapshot
+from annotations.people.members import join_project
 from tests.support import files
 from tests.support.team import SpanTeam, Team, add_book, by_shape, run_jobs
 

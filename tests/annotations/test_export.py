@@ -9,9 +9,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from annotations.core.snapshot import Snapshot
+from annotations.exports.tables import bundle
 from annotations.models import Annotation, Draw, Task
-from annotations.reports.export import bundle
-from annotations.reports.snapshot import Snapshot
 from corpus.models import Book, Page
 from tests.support.kappa import assert_kappas_match_scikit_learn
 from tests.support.team import Team, add_book

@@ -1,7 +1,7 @@
 import pytest
 
-from annotations.releasing.guidelines import as_markdown
-from annotations.reports.guidelines import as_html
+from annotations.guidelines.markdown_file import as_markdown
+from annotations.guidelines.reading import as_html
 from tests.support.team import Team
 
 

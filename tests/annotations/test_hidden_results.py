@@ -2,8 +2,8 @@
 
 import pytest
 
-from annotations.actions.people import join_project
 from annotations.models import Project
+from annotations.people.members import join_project
 from tests.support.accounts import link_by
 from tests.support.team import Member, SpanTeam, Team
 

@@ -7,8 +7,8 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db.migrations.loader import MigrationLoader
 
-from annotations.actions import imports
-from annotations.importing import entering
+from annotations.imports import entering
+from annotations.imports import imported_answers as imports
 from annotations.models import DrawState, TaskState
 from corpus.models import UploadedFile
 from jobs.models import Job, Queue

@@ -3,8 +3,8 @@ import json
 import pytest
 from rest_framework.test import APIClient
 
-from annotations.reports.span_export import SPAN_EXPORTS
 from corpus.models import Book, Page
+from task_kinds.spans.exports import SPAN_EXPORTS
 from tests.support import files
 from tests.support.site import PASSWORD
 from tests.support.team import Member, SpanTeam, Team, import_answers

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.reports.verdicts import page_verdicts
+from annotations.adjudication.verdicts import page_verdicts
 from tests.support.team import SpanTeam, Team
 
 

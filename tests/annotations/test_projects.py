@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.actions import projects
+from annotations.projects import actions as projects
 from tests.support.team import Team, add_book, run_jobs
 
 

@@ -4,8 +4,8 @@ import pytest
 from django.core.files.storage import default_storage
 from huggingface_hub import DatasetCard
 
-from annotations.actions.releases import build_release
-from annotations.releasing.front_matter import front_matter
+from annotations.releases.actions import build_release
+from annotations.releases.front_matter import front_matter
 from tests.annotations.test_releases import loaded_by_datasets, opened, release
 from tests.support.team import Team
 

@@ -11,7 +11,7 @@ import pytest
 from django.core.management import call_command
 from PIL import Image
 
-from annotations.actions.releases import build_release, discard_release
+from annotations.releases.actions import build_release, discard_release
 from tests.support import files
 from tests.support.team import SpanTeam, Team, add_book, run_import, run_jobs
 

@@ -6,10 +6,10 @@ import pytest
 
 from active_learning.audits.reading import answers_of
 from active_learning.entities.lessons import labelled_draws, lessons
-from annotations.reports.cases import cases
-from annotations.reports.regions import verse_regions
-from annotations.reports.snapshot import Snapshot
-from annotations.reports.verdicts import page_verdicts
+from annotations.adjudication.cases import cases
+from annotations.adjudication.verdicts import page_verdicts
+from annotations.core.snapshot import Snapshot
+from poems.verse_regions import verse_regions
 from tests.support.team import SpanTeam, Team
 
 

@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from annotations.actions import projects
 from annotations.models import Span
+from annotations.projects import actions as projects
 from tests.support.team import SpanTeam, Team, add_book, run_jobs
 
 
@@ -152,7 +152,7 @@ def test_a_retry_reaches_the_follower_if_the_first_try_died_after_saving(admin, 
     follower = SpanTeam(admin, collections=[], source_project=source.project.pk)
     (task,), answer_id = source.hand(admin), str(uuid.uuid4())
     with monkeypatch.context() as dying:
-        dying.setattr("annotations.actions.answers.tell", lambda *_, **__: None)
+        dying.setattr("annotations.answers.saving.notify", lambda *_, **__: None)
         source.answer(admin, task, "POETRY", id=answer_id)
     assert not follower.hand(admin)
     source.answer(admin, task, "POETRY", id=answer_id)

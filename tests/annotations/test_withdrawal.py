@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from annotations.actions import withdrawal
+from annotations.imports import withdrawal
 from annotations.models import DrawState, TaskState
 from tests.support.team import SpanTeam, import_answers
 

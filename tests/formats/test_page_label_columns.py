@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from annotations.reports.export import _COLUMNS
+from annotations.exports.tables import _COLUMNS
 from formats.annotated.documents import Reading
 from formats.annotated.files import read_documents
 

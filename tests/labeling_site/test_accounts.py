@@ -3,8 +3,8 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from annotations.actions.people import invite_first_admin
 from annotations.models import Invitation
+from annotations.people.invitations import invite_first_admin
 from corpus.models import Page
 from labeling_site.models import ApiToken
 from tests.support.accounts import join, reset_route, sign_in

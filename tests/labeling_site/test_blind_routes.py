@@ -8,8 +8,7 @@ import re
 from django.core.cache import cache
 from django.db.models import Case, When
 
-from annotations.models import Annotation, Feedback, Gold, GoldSpan, Project, Span
-from annotations.models.feedback import Download
+from annotations.models import Annotation, Download, Feedback, Gold, GoldSpan, Project, Span
 from tests.support.routes import parameters, routes, undone, whole
 from tests.support.team import Member
 

@@ -11,7 +11,7 @@ import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
 
-from annotations.reports.export import EXPORTS
+from annotations.exports.tables import EXPORTS
 from retrieval import export as poem_export
 from tests.support import files
 from tests.support.poems import FERRY, PROSE, set_in

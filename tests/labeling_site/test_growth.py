@@ -5,8 +5,8 @@ import uuid
 import pytest
 from django.db import connection
 
-from annotations.actions.answers import Answer
-from annotations.actions.imports import Entry, enter_answers
+from annotations.answers.saving import Answer
+from annotations.imports.imported_answers import Entry, enter_answers
 from annotations.models import Status
 from tests.support.team import SpanTeam, Team, add_book
 
@@ -48,8 +48,8 @@ def test_adding_a_book_and_answering_take_no_more_steps_in_a_larger_project(admi
 
 
 def test_reports_grow_no_faster_than_the_answers(admin, monkeypatch):
-    monkeypatch.setattr("annotations.reports.export._ROWS_AT_ONCE", 10)
-    monkeypatch.setattr("annotations.reports.cases._DRAWS_AT_ONCE", 10)
+    monkeypatch.setattr("annotations.exports.tables._ROWS_AT_ONCE", 10)
+    monkeypatch.setattr("annotations.adjudication.cases._DRAWS_AT_ONCE", 10)
     team = Team(admin, pages=1)
     team.add("a"), team.add("b")
 

@@ -4,8 +4,8 @@ import pytest
 from django.contrib.auth.models import User
 from rest_framework.test import APIClient
 
-from annotations.actions.people import join_project
 from annotations.models import HELD, Invitation
+from annotations.people.members import join_project
 from jobs.models import Job
 from tests.support.accounts import browser_of, join, link_by, reset_route, script_of, sign_in, status_of
 from tests.support.site import PASSWORD

@@ -6,7 +6,7 @@ import ir_measures
 import pytest
 import pytrec_eval
 
-from annotations.actions.people import join_project
+from annotations.people.members import join_project
 from corpus.models import Poem
 from jobs.models import Queue
 from jobs.running import drain

@@ -23,7 +23,7 @@ from tests.support.services import S3, wait_until
 from tests.support.site import Site
 
 ANNOTATORS = 16
-_HIRE = f"""from annotations.actions.people import *; from labeling_site.accounts.authentication import make_token
+_HIRE = f"""from annotations.people.members import *; from labeling_site.accounts.authentication import make_token
 for number in range({ANNOTATORS}):
     join_project(Project.objects.get(), user := User.objects.create_user(f"a{{number}}"), Role.ANNOTATOR)
     print(make_token(user, "faults")[1])"""

@@ -9,8 +9,8 @@ from django.core.management import call_command
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from annotations.actions.people import join_project
 from annotations.models import Project
+from annotations.people.members import join_project
 from corpus.actions import collection_named, describe_book, store_book
 from formats.books.reading import BookPage
 from formats.metadata import Metadata

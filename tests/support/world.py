@@ -13,8 +13,8 @@ from django.core.cache import cache as django_cache
 from django.db import connection, transaction
 
 from active_learning.models import EntityModel, SpanDoubt
-from annotations.actions.people import join_project
 from annotations.models import Project
+from annotations.people.members import join_project
 from corpus.actions import collection_named, store_book
 from corpus.models import Poem
 from corpus.storage import delete_folder, listing

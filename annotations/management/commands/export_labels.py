@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from annotations.core.snapshot import Snapshot
+from annotations.exports.tables import EXPORTS
 from annotations.models import Project
-from annotations.reports.export import EXPORTS
-from annotations.reports.snapshot import Snapshot
 from api_base.commands import prepare_data_folder, site_files
 from corpus.naming import find_named
 from formats.errors import FormatError

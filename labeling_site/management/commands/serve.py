@@ -11,7 +11,7 @@ from django.urls import get_resolver
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
-from annotations.actions.people import invite_first_admin
+from annotations.people.invitations import invite_first_admin
 from api_base.commands import prepare_data_folder
 from labeling_site.addresses import host_in_links
 from labeling_site.supervisor import Workers

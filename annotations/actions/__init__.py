@@ -1,1 +1,0 @@
-"""Every change of state: one function, one transaction."""

@@ -1,0 +1,1 @@
+"""Comparing people's answers to an item, and deciding its gold answer."""

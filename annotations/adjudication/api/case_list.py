@@ -1,0 +1,159 @@
+"""The queue of disagreements, and settling many at once."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.adjudication.case_list import (
+    OPEN,
+    SHELVES,
+    Docket,
+    RuleDisputes,
+    disputes_by_rule,
+    draws_still_to_come,
+)
+from annotations.adjudication.cases import Case, Standing, cases
+from annotations.adjudication.settling import settle_as, settle_by_majority
+from annotations.blindness.viewer import Viewer
+from annotations.core.access import MANAGERS, READERS, project_for
+from annotations.core.replies import ItemInfo, item_infos
+from annotations.core.snapshot import Snapshot
+from annotations.models import Kind
+from api_base.views import checked, endpoint, id_field, reply, signed_in
+from measures.disputes import DisputeKind
+
+_PAGES_AT_ONCE = 60
+
+
+class ShelfQuery(serializers.Serializer):
+    shelf = serializers.ChoiceField(
+        [str(shelf) for shelf in SHELVES], default=OPEN, help_text="Open: disputed or stale."
+    )
+
+
+class DocketQuery(ShelfQuery):
+    kind = serializers.ChoiceField([str(kind) for kind in DisputeKind], required=False)
+    offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
+    limit = serializers.IntegerField(min_value=0, max_value=_PAGES_AT_ONCE, default=_PAGES_AT_ONCE)
+    blind = serializers.BooleanField(
+        allow_null=True,
+        default=None,
+        help_text="Hide the labels of all pages that you may still answer, or of none. By default, of those that are "
+        "in your hand, batches or queue. Those that are shown count as feedback.",
+    )
+
+
+class Settlement(serializers.Serializer):
+    member = id_field(required=False, help_text="Whose answers are taken as right. By default, the majority's.")
+
+
+@dataclass
+class Settled:
+    pages: int
+
+
+@dataclass
+class CaseSummary(ItemInfo):
+    standing: Standing
+    known: bool
+    annotators: list[str]
+    labels: list[str]  # that they gave the page
+    hidden: bool  # its labels are kept back, since you may still answer it
+    disputes: dict[str, int]  # by kind
+
+
+@dataclass
+class Disputant:
+    member: int
+    name: str
+    pages: int
+
+
+@dataclass
+class DocketInfo:
+    shelves: dict[str, int]  # pages
+    open_disputes: dict[str, int]  # by kind
+    majorities: int  # pages that a majority vote would settle
+    disputants: list[Disputant]
+    rules: list[RuleDisputes]
+    total: int
+    cases: list[CaseSummary]
+
+
+def _summaries(snapshot: Snapshot, user: User, shown: list[int], blind: bool | None) -> list[CaseSummary]:
+    project = snapshot.project
+    viewer = Viewer(project, user, bool(blind))
+    hidden: set[int] = set()
+    if project.kind != Kind.SPAN:  # of spans, a summary tells only how many are disputed
+        if blind is None:
+            hidden = draws_still_to_come(project, user.pk, shown)
+        else:
+            hidden = set(viewer.hidden.filter(pk__in=shown).values_list("pk", flat=True))
+        viewer.note_seen(pk__in=set(shown) - hidden)
+    draws = project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout", "page__tokens")
+    items = item_infos(draws)
+    return [_summary(case, items[case.draw_id], case.draw_id in hidden) for case in cases(snapshot, shown)]
+
+
+def _summary(case: Case, item: ItemInfo, hidden: bool) -> CaseSummary:
+    labels = dict.fromkeys(row.label for row in case.rows if row.label)
+    return CaseSummary(
+        **vars(item),
+        standing=case.standing,
+        known=bool(case.gold and case.gold.known),
+        annotators=[version.annotator for version in case.versions],
+        labels=[] if hidden else list(labels),
+        hidden=hidden,
+        disputes=dict(Counter(str(dispute.kind) for dispute in case.disputes)),
+    )
+
+
+class DocketView(APIView):
+    @endpoint(DocketInfo, query=DocketQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The answered pages, by whether they need deciding."""
+        project, query = project_for(request, project_id, READERS), checked(DocketQuery, request.query_params)
+        snapshot = Snapshot.of(project)
+        docket = Docket(snapshot)
+        found = docket.shelves[query["shelf"]]
+        if "kind" in query:
+            found = [draw for draw in found if query["kind"] in docket.kinds.get(draw, ())]
+        shown = found[query["offset"] :][: query["limit"]]
+        members = dict(project.memberships.values_list("user", "pk"))
+        return reply(
+            DocketInfo(
+                shelves={shelf: len(on_it) for shelf, on_it in docket.shelves.items()},
+                open_disputes={
+                    kind: sum(docket.kinds[each][kind] for each in docket.shelves[OPEN]) for kind in DisputeKind
+                },
+                majorities=docket.majorities,
+                disputants=[Disputant(members[user], name, n) for (user, name), n in sorted(docket.disputants.items())],
+                rules=disputes_by_rule(project),
+                total=len(found),
+                cases=_summaries(snapshot, signed_in(request), shown, query["blind"]),
+            )
+        )
+
+
+class SettleView(APIView):
+    @endpoint(Settled, body=Settlement)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Settle every disputed page that the majority, or one person's answers, can. Ties and stale gold are left."""
+        project, wanted = project_for(request, project_id, MANAGERS), checked(Settlement, request.data)
+        if not wanted:
+            return reply(Settled(settle_by_majority(project, signed_in(request))))
+        member = get_object_or_404(project.memberships, pk=wanted["member"])
+        return reply(Settled(settle_as(project, signed_in(request), member)))
+
+
+routes = [
+    path("cases/", DocketView.as_view()),
+    path("cases/settle/", SettleView.as_view()),
+]

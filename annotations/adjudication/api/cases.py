@@ -1,0 +1,216 @@
+"""One page with everyone's answers, and deciding it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.adjudication.api.case_list import ShelfQuery
+from annotations.adjudication.case_list import next_on_shelf
+from annotations.adjudication.cases import Case, Standing, case_of
+from annotations.adjudication.citations import earlier_decisions
+from annotations.adjudication.decisions import Citation
+from annotations.adjudication.gold import DecidedSpan, Ruling, decide, send_back
+from annotations.adjudication.span_notes import SpanNotes
+from annotations.blindness.feedback import note_answers_seen
+from annotations.core.access import MANAGERS, READERS, project_for
+from annotations.core.answer_fields import MarkedSpan
+from annotations.core.limits import LONGEST_COMMENT, MOST_SPANS
+from annotations.core.replies import ContentInfo, ItemInfo, SpanInfo, annotation_info, item_infos, span_infos
+from annotations.core.snapshot import Snapshot
+from annotations.models import Annotation, Cause, Decision, Draw, DrawState, GoldMethod, Project
+from api_base.views import checked, endpoint, id_field, reply, signed_in
+from formats.annotated.documents import Span
+from measures.disputes import DisputeKind
+
+
+class Cited(serializers.Serializer):
+    dispute = serializers.IntegerField(min_value=0, allow_null=True, default=None, help_text="Null for the whole page.")
+    rule = serializers.IntegerField(min_value=1, max_value=10**6, allow_null=True, default=None)
+    cause = serializers.ChoiceField(Cause.choices, allow_blank=True, default="")
+
+
+class GoldSpanFields(MarkedSpan):
+    note = serializers.CharField(
+        max_length=LONGEST_COMMENT,
+        allow_blank=True,
+        required=False,
+        help_text="By default, the notes that the span has.",
+    )
+
+
+class NewGold(serializers.Serializer):
+    basis = serializers.ListField(child=id_field(), max_length=1000, help_text="As the case gave it.")
+    base_gold = id_field(allow_null=True, default=None, help_text="The id of the case's gold, if it had one.")
+    label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
+    spans = serializers.ListField(child=GoldSpanFields(), max_length=MOST_SPANS, default=list)
+    citations = serializers.ListField(
+        child=Cited(), max_length=MOST_SPANS, default=list, help_text="Where none is given, the last gold's stands."
+    )
+    known = serializers.BooleanField(default=False)
+    comment = serializers.CharField(max_length=5000, allow_blank=True, default="")
+
+
+class SendBack(serializers.Serializer):
+    tasks = serializers.ListField(child=id_field(), min_length=1, max_length=1000)
+    comment = serializers.CharField(max_length=5000)
+
+
+@dataclass
+class PersonsAnswer(ContentInfo):
+    task: int
+    annotator: str
+    comment: str
+    sent_back: str  # the comment that it went back with, until they answer
+
+
+@dataclass
+class CitationInfo:
+    rule: int | None
+    cause: str
+
+
+@dataclass
+class GoldInfo(ContentInfo):
+    id: int
+    method: GoldMethod
+    known: bool
+    comment: str
+    citation: CitationInfo  # for the page as a whole
+    rules: list[int]  # all that it cites, also for disputes that are gone
+    decided_by: str
+    created_at: datetime
+
+
+@dataclass
+class DisputeInfo:
+    kind: DisputeKind
+    start: int
+    end: int
+    options: list[list[SpanInfo]]  # for each version, and then for the gold if there is one
+    proposal: int | None  # the option that the gold, or a majority, has already
+    citation: CitationInfo
+
+
+@dataclass
+class CaseInfo(ItemInfo):
+    standing: Standing
+    basis: list[int]
+    versions: list[PersonsAnswer]
+    gold: GoldInfo | None
+    agreed: list[SpanInfo]
+    disputes: list[DisputeInfo]
+    next: int | None  # the item after this one on the shelf
+
+
+def _draw(project: Project, item: int) -> Draw:
+    return get_object_or_404(project.draws.select_related("page__book"), item=item, state=DrawState.SERVED)
+
+
+def _versions(case: Case) -> list[PersonsAnswer]:
+    saved = Annotation.objects.select_related("task__sent_back").prefetch_related("spans").in_bulk(case.basis)
+    versions = []
+    for version in case.versions:
+        answer, feedback = annotation_info(saved[version.annotation_id]), saved[version.annotation_id].task.sent_back
+        who = (version.task_id, version.annotator)
+        versions.append(
+            PersonsAnswer(answer.label, answer.spans, *who, answer.comment, feedback.comment if feedback else "")
+        )
+    return versions
+
+
+def _citation(decision: Decision | None) -> CitationInfo:
+    return CitationInfo(decision.rule, decision.cause) if decision else CitationInfo(None, "")
+
+
+def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
+    case = case_of(snapshot, draw)
+    earlier = earlier_decisions(case)
+    notes = SpanNotes(snapshot, [case])
+
+    def noted(spans: Iterable[Span]) -> list[SpanInfo]:
+        return span_infos((notes.noted(case, span) for span in spans), snapshot.label_ids)
+
+    gold = None
+    if case.gold and case.gold_content:
+        gold = GoldInfo(
+            label=case.gold.label_id,
+            spans=noted(case.gold_content.spans),
+            id=case.gold.pk,
+            method=GoldMethod(case.gold.method),
+            known=case.gold.known,
+            comment=case.gold.comment,
+            citation=_citation(earlier.of_page),
+            rules=sorted({decision.rule for decision in case.gold.decisions.all() if decision.rule}),
+            decided_by=case.gold.decided_by.username,
+            created_at=case.gold.created_at,
+        )
+    disputes = [
+        DisputeInfo(
+            kind=each.kind,
+            start=each.start,
+            end=each.end,
+            options=[noted(option) for option in each.options],
+            proposal=case.proposal(each),
+            citation=_citation(earlier.by_dispute.get(place)),
+        )
+        for place, each in enumerate(case.disputes)
+    ]
+    following = next_on_shelf(snapshot, shelf, after=draw.pk)
+    return CaseInfo(
+        **vars(item_infos([draw])[draw.pk]),
+        standing=case.standing,
+        basis=case.basis,
+        versions=_versions(case),
+        gold=gold,
+        agreed=noted(case.agreed_spans),
+        disputes=disputes,
+        next=following and Draw.objects.get(pk=following).item,
+    )
+
+
+class CaseView(APIView):
+    @endpoint(CaseInfo, query=ShelfQuery)
+    def get(self, request: Request, project_id: int, item: int) -> Response:
+        """Having seen this, you can no longer label the page blind: what you save later is left out of agreement."""
+        project = project_for(request, project_id, READERS)
+        draw = _draw(project, item)
+        info = _case_info(Snapshot.of(project), draw, **checked(ShelfQuery, request.query_params))
+        note_answers_seen(signed_in(request), project.draws.filter(pk=draw.pk))
+        return reply(info)
+
+
+class GoldView(APIView):
+    @endpoint(body=NewGold, shown_as=GoldInfo)
+    def post(self, request: Request, project_id: int, item: int) -> Response:
+        """Save the page's right answer. If the case has changed since you got it, the reply is 409.
+
+        Sending the same body again is safe: it is saved once.
+        """
+        project, fields = project_for(request, project_id, MANAGERS), checked(NewGold, request.data)
+        fields["spans"] = tuple(DecidedSpan(**span) for span in fields["spans"])
+        fields["citations"] = tuple(Citation(**citation) for citation in fields["citations"])
+        decide(project, signed_in(request), _draw(project, item), Ruling(**fields))
+        return reply()
+
+
+class SendBackView(APIView):
+    @endpoint(body=SendBack)
+    def post(self, request: Request, project_id: int, item: int) -> Response:
+        """Ask annotators to look at the page again."""
+        project, fields = project_for(request, project_id, MANAGERS), checked(SendBack, request.data)
+        send_back(project, _draw(project, item), fields["tasks"], fields["comment"])
+        return reply()
+
+
+routes = [
+    path("cases/<int:item>/", CaseView.as_view()),
+    path("cases/<int:item>/gold/", GoldView.as_view()),
+    path("cases/<int:item>/send-back/", SendBackView.as_view()),
+]

@@ -1,0 +1,44 @@
+"""Which of a gold answer's decisions belongs to which of the page's disputes as they are now.
+
+A dispute has no id. Its kind and edges shift when an answer changes, or when the gold has a span of its own there.
+"""
+
+from dataclasses import dataclass
+
+from annotations.adjudication.cases import Case
+from annotations.models import Decision
+from measures.disputes import Dispute
+
+
+@dataclass
+class EarlierDecisions:
+    by_dispute: dict[int, Decision]  # by its place in the case's list
+    of_page: Decision | None
+    lapsed: list[Decision]  # their disputes are gone
+
+
+def earlier_decisions(case: Case) -> EarlierDecisions:
+    decisions = list(case.gold.decisions.order_by("pk")) if case.gold else []
+    of_page = next((decision for decision in decisions if not decision.kind), None)
+    unmatched = {decision.pk: decision for decision in decisions if decision.kind}
+    if of_page and not unmatched:  # the page had no dispute then, so its rule speaks for any that it has now
+        return EarlierDecisions(dict.fromkeys(range(len(case.disputes)), of_page), of_page, [])
+    pairs = [
+        (likeness, place, decision.pk)
+        for place, dispute in enumerate(case.disputes)
+        for decision in unmatched.values()
+        if (likeness := _likeness(decision, dispute))
+    ]
+    by_dispute: dict[int, Decision] = {}
+    for _, place, decision in sorted(pairs, key=lambda pair: -pair[0]):
+        if place not in by_dispute and decision in unmatched:
+            by_dispute[place] = unmatched.pop(decision)
+    return EarlierDecisions(by_dispute, of_page, list(unmatched.values()))
+
+
+def _likeness(decision: Decision, dispute: Dispute) -> float:
+    """The share of their text that they have in common; and above any share, if they are the same."""
+    if (decision.kind, decision.start, decision.end) == (dispute.kind, dispute.start, dispute.end):
+        return 2
+    shared = min(decision.end, dispute.end) - max(decision.start, dispute.start)
+    return shared / (max(decision.end, dispute.end) - min(decision.start, dispute.start)) if shared > 0 else 0

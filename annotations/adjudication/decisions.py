@@ -1,0 +1,70 @@
+"""Recording the disputes that a gold answer settles, each with the rule cited for it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from annotations.adjudication.cases import Case
+from annotations.adjudication.citations import EarlierDecisions, earlier_decisions
+from annotations.core.contents import Content
+from annotations.models import Decision, Gold
+from measures.disputes import Dispute
+
+
+@dataclass(frozen=True)
+class Citation:
+    dispute: int | None  # its place in the case's list; None for the page as a whole
+    rule: int | None = None
+    cause: str = ""
+
+
+def record_decisions(case: Case, gold: Gold, answer: Content, citations: Iterable[Citation]) -> None:
+    """`case` is the page before this gold. What its last gold cited stands, unless a citation replaces it."""
+    earlier = earlier_decisions(case)
+    cited = {citation.dispute: citation for citation in citations}
+    decisions = []
+    for place, dispute in enumerate(case.disputes):
+        decision = _decision(dispute, cited.get(place) or earlier.by_dispute.get(place))
+        decision.with_majority = case.follows_majority(dispute, answer)
+        decisions.append(decision)
+
+    # Nobody could cite for these by their place, so they take the rule that was cited for the page.
+    decisions += [_decision(dispute, cited.get(None)) for dispute in _adjudicators_own(case, answer)]
+
+    for decision in filter(_cites, earlier.lapsed):
+        decision.pk = None  # so that a copy is saved
+        decisions.append(decision)
+
+    of_page = cited.get(None) or _lasting_page_citation(earlier, decisions)
+    if of_page and _cites(of_page):
+        decisions.append(Decision(rule=of_page.rule, cause=of_page.cause))
+    for decision in decisions:
+        decision.gold = gold
+    Decision.objects.bulk_create(decisions)
+
+
+def _decision(dispute: Dispute, citation: Citation | Decision | None) -> Decision:
+    citation = citation or Citation(None)
+    return Decision(kind=dispute.kind, start=dispute.start, end=dispute.end, rule=citation.rule, cause=citation.cause)
+
+
+def _cites(citation: Citation | Decision) -> bool:
+    return bool(citation.rule or citation.cause)
+
+
+def _adjudicators_own(case: Case, answer: Content) -> list[Dispute]:
+    """The disputes that the answer itself starts, by differing from what was agreed."""
+    if not case.versions or (answer.label and case.disputes):
+        return []
+    disputed = {span for dispute in case.disputes for option in dispute.options for span in option}
+    afterwards = replace(case, gold_content=answer).disputes
+    return [dispute for dispute in afterwards if all(disputed.isdisjoint(option) for option in dispute.options)]
+
+
+def _lasting_page_citation(earlier: EarlierDecisions, decisions: list[Decision]) -> Decision | None:
+    """One that had passed to the adjudicator's own disputes goes when none of them cites its rule any more."""
+    if not earlier.of_page:
+        return None
+    rule = earlier.of_page.rule
+    was_passed_on = any(decision.rule == rule for decision in earlier.by_dispute.values())
+    is_still_cited = any(decision.rule == rule for decision in decisions)
+    return earlier.of_page if is_still_cited or not was_passed_on else None

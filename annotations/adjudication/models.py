@@ -1,0 +1,68 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotations.projects.models import Label
+from annotations.queue.models import Draw
+from formats.mentions import LONGEST_NAME
+from measures.disputes import DisputeKind
+
+
+class GoldMethod(models.TextChoices):
+    ADJUDICATED = "adjudicated"
+    MAJORITY = "majority"
+    ONE_PERSON = "one-person"  # their answers were taken, unread
+
+
+class Gold(models.Model):
+    """The right answer to a page, as decided at one time. Rows are only ever added."""
+
+    draw = models.ForeignKey(Draw, models.PROTECT, related_name="golds")
+    label = models.ForeignKey(Label, models.PROTECT, null=True, related_name="golds")
+    method = models.CharField(max_length=12, choices=GoldMethod)
+    basis = models.JSONField(help_text="The ids of the annotations that it was decided on.")
+    known = models.BooleanField(default=False, help_text="It may be used for practice, and to check people's work.")
+    comment = models.TextField(blank=True, help_text="Shown with the answer in practice.")
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    request_digest = models.CharField(max_length=64, blank=True, help_text="So that a retry saves once.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"gold {self.pk} of draw {self.draw_id}"
+
+
+class GoldSpan(models.Model):
+    gold = models.ForeignKey(Gold, models.PROTECT, related_name="spans")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    label = models.ForeignKey(Label, models.PROTECT, related_name="gold_spans")
+    note = models.TextField(blank=True)
+    unsure = models.BooleanField(default=False)
+    name = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True, help_text="Its words, if they are one.")
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(start__lt=models.F("end")), name="a_gold_span_is_not_empty")]
+
+    def __str__(self) -> str:
+        return f"gold span {self.start} to {self.end}"
+
+
+class Cause(models.TextChoices):
+    AMBIGUOUS = "ambiguous"
+    MISTAKE = "mistake"
+
+
+class Decision(models.Model):
+    """One dispute that a gold answer settled. With no kind, it only cites a rule for the page."""
+
+    gold = models.ForeignKey(Gold, models.PROTECT, related_name="decisions")
+    kind = models.CharField(max_length=10, choices=[(kind.value, kind.value) for kind in DisputeKind], blank=True)
+    start = models.PositiveIntegerField(default=0)
+    end = models.PositiveIntegerField(default=0)
+    rule = models.PositiveIntegerField(null=True, help_text="Its number in the guidelines.")
+    with_majority = models.BooleanField(default=False, help_text="It is settled as most of its annotators had it.")
+    cause = models.CharField(max_length=10, choices=Cause, blank=True)
+
+    def __str__(self) -> str:
+        return f"decision {self.pk}"

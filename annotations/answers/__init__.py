@@ -1,0 +1,1 @@
+"""Giving annotators their tasks, and saving their drafts and answers."""

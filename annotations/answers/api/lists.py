@@ -1,0 +1,119 @@
+"""Reading saved answers: one's own, or for a reader everyone's."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.answers.api.replies import TaskInfo, task_info
+from annotations.blindness.viewer import BlindQuery, Viewer
+from annotations.core.access import READERS, project_for, role_and_project
+from annotations.core.replies import AnnotationInfo, annotation_info, item_infos
+from annotations.models import (
+    ANSWERED,
+    VOTES,
+    WORK,
+    BatchSource,
+    Project,
+    Role,
+    Span,
+    Status,
+    Task,
+    TaskState,
+    imported_names,
+)
+from api_base.views import checked, endpoint, id_field, reply, signed_in
+
+
+class AnswerQuery(BlindQuery):
+    mine = serializers.BooleanField(default=False, help_text="An annotator only ever gets their own.")
+    status = serializers.ChoiceField(Status.choices, required=False)
+    label = id_field(required=False)  # type: ignore[assignment]
+    commented = serializers.BooleanField(default=False)
+    disputed = serializers.BooleanField(default=False, help_text="Another person gave the page another label.")
+    before = id_field(required=False, help_text="The `next` of the last reply.")
+    limit = serializers.IntegerField(min_value=1, max_value=200, default=30)
+
+
+@dataclass
+class AnsweredTask(TaskInfo):
+    annotator: str
+
+
+@dataclass
+class AnswerList:
+    answers: list[AnsweredTask]
+    next: int | None
+    hidden: int  # pages whose answers `blind` keeps back, whatever the filters
+
+
+def _visible_tasks(project: Project, user: User, role: Role, only_mine: bool = False) -> QuerySet[Task]:
+    """An annotator sees no task but their own, and cannot tell which are checks."""
+    if role in READERS and not only_mine:
+        return project.tasks.filter(Q(trial=WORK) | Q(annotator=user))
+    return project.tasks.filter(annotator=user)
+
+
+class AnswerListView(APIView):
+    @endpoint(AnswerList, query=AnswerQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Answered pages, the most recently saved first."""
+        query = checked(AnswerQuery, request.query_params)
+        user = signed_in(request)
+        role, project = role_and_project(user, project_id)
+        viewer = Viewer(project, user, blind=query["blind"] and role in READERS and not query["mine"])
+        tasks = _visible_tasks(project, user, role, query["mine"]).filter(state__in=ANSWERED)
+        tasks = tasks.filter(Q(annotator=user) | ~Exists(viewer.hidden.filter(pk=OuterRef("draw"))))
+        tasks = tasks.exclude(batch__source=BatchSource.PRACTICE)
+        lookups = {"status": "state", "before": "latest__lt"}
+        tasks = tasks.filter(**{lookup: query[name] for name, lookup in lookups.items() if name in query})
+        spans = Span.objects.filter(annotation=OuterRef("latest"))
+        if "label" in query:
+            tasks = tasks.filter(Q(latest__label=query["label"]) | Exists(spans.filter(label=query["label"])))
+        if query["commented"]:
+            tasks = tasks.filter(~Q(latest__comment="") | Exists(spans.filter(~Q(note="") | Q(unsure=True))))
+        if query["disputed"]:
+            project_for(request, project_id, READERS)  # it would tell an annotator of a colleague's answer
+            others = Task.objects.filter(VOTES, draw=OuterRef("draw"))
+            differing = others.filter(~Q(latest__label=OuterRef("latest__label")))
+            tasks = tasks.filter(Exists(differing), state=TaskState.LABELLED)
+        tasks = tasks.select_related("draw__page__book", "latest", "annotator", "batch", "sent_back")
+        tasks = tasks.defer("draw__page__layout")
+        found = list(tasks.prefetch_related("latest__spans").order_by("-latest")[: query["limit"] + 1])
+        shown = found[: query["limit"]]
+        items = item_infos(task.draw for task in shown)
+        of_others = [task for task in shown if task.annotator != user]
+        viewer.note_seen(pk__in=[task.draw_id for task in (shown if query["disputed"] else of_others)])
+        names = imported_names(project.memberships.select_related("user")) if of_others else {}
+        answers = [
+            AnsweredTask(
+                **vars(task_info(task, items[task.draw_id], task.annotator == user)),
+                annotator=names.get(task.annotator.username, task.annotator.username),
+            )
+            for task in shown
+        ]
+        following = shown[-1].latest_id if len(found) > len(shown) else None
+        return reply(AnswerList(answers, following, viewer.hidden.count()))
+
+
+class RevisionsView(APIView):
+    @endpoint(AnnotationInfo, query=BlindQuery, many=True)
+    def get(self, request: Request, project_id: int, task_id: int) -> Response:
+        """Every revision of one task's answer, oldest first. If `blind` hides them, the reply is 409."""
+        user = signed_in(request)
+        role, project = role_and_project(user, project_id)
+        task = get_object_or_404(_visible_tasks(project, user, role), pk=task_id)
+        if task.annotator_id != user.pk:
+            Viewer(project, user, **checked(BlindQuery, request.query_params)).see_or_refuse(pk=task.draw_id)
+        return reply([annotation_info(annotation) for annotation in task.annotations.order_by("revision")])
+
+
+routes = [
+    path("tasks/<int:task_id>/annotations/", RevisionsView.as_view()),
+]

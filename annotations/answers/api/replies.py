@@ -1,0 +1,61 @@
+"""Tasks and their answers as the API shows them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from annotations.answers.draft_changes import draft_comment
+from annotations.core.replies import AnnotationInfo, ItemInfo, SpanInfo, annotation_info, item_infos
+from annotations.models import (
+    Task,
+)
+
+
+@dataclass
+class RejectedSuggestion:
+    start: int
+    end: int
+    label: int
+
+
+@dataclass
+class TaskWork:
+    """A task's answer, and its draft, which is shown to its author only."""
+
+    id: int
+    latest: AnnotationInfo | None
+    draft: list[SpanInfo] | None  # None if there is no draft
+    draft_comment: str
+    draft_rejected: list[RejectedSuggestion]
+    draft_version: int  # grows with each change of the draft
+
+
+@dataclass
+class TaskInfo(TaskWork, ItemInfo):
+    batch: int | None
+    practice: bool  # once it is answered, its lesson can be had
+    sent_back: str  # an adjudicator's comment; answer the page again to clear it
+
+
+def task_work(task: Task, own: bool = True) -> TaskWork:
+    latest = annotation_info(task.latest) if task.latest else None
+    if not own or task.draft is None:
+        return TaskWork(task.pk, latest, None, "", [], task.draft_version if own else 0)
+    spans = [SpanInfo(**span) for span in task.draft]
+    rejected = [RejectedSuggestion(**each) for each in task.draft_rejected]
+    return TaskWork(task.pk, latest, spans, draft_comment(task), rejected, task.draft_version)
+
+
+def task_info(task: Task, item: ItemInfo, own: bool = True) -> TaskInfo:
+    return TaskInfo(
+        **vars(item),
+        **vars(task_work(task, own)),
+        batch=task.batch_id,
+        practice=task.is_practice,
+        sent_back=task.sent_back.comment if task.sent_back else "",
+    )
+
+
+def task_infos(tasks: Sequence[Task]) -> list[TaskInfo]:
+    """For their own annotator."""
+    items = item_infos(task.draw for task in tasks)
+    return [task_info(task, items[task.draw_id]) for task in tasks]

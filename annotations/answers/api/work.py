@@ -1,0 +1,158 @@
+"""Getting pages and answering them. No reply here holds a page's strategy or score."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.answers.api import drafts
+from annotations.answers.api.lists import AnswerListView
+from annotations.answers.api.replies import TaskInfo, TaskWork, task_infos, task_work
+from annotations.answers.draft_changes import DraftChange
+from annotations.answers.drafts import drafted_tasks, is_interrupted
+from annotations.answers.held_tasks import PRELOAD, Hand, deal_tasks
+from annotations.answers.saving import MAX_ACTIVE_MS, Answer, StaleRevision, save_answer
+from annotations.answers.suggestions import Suggestion
+from annotations.answers.undo import last_step
+from annotations.batches.dashboard import MyBatch, my_batches
+from annotations.core.access import LABELLERS, project_for
+from annotations.core.answer_fields import ChangeOfDraft, Draft, PlacedLabel, span_list
+from annotations.core.limits import LONGEST_COMMENT
+from annotations.core.replies import AnnotationInfo, annotation_info
+from annotations.core.task_kind import NewSpan
+from annotations.models import (
+    Kind,
+    Project,
+    Status,
+    SuggestionSource,
+)
+from api_base.refusals import Conflict
+from api_base.views import checked, endpoint, id_field, reply, signed_in
+from corpus.replies import PageWords, page_words
+
+
+class HandRequest(serializers.Serializer):
+    preload = serializers.IntegerField(min_value=0, max_value=10, default=PRELOAD)
+
+
+class ShownSuggestion(PlacedLabel):
+    source = serializers.ChoiceField(SuggestionSource.choices)  # type: ignore[assignment]
+
+
+class NewAnswer(HandRequest, Draft):
+    id = serializers.UUIDField(help_text="Made by the client. Sending it again saves nothing more.")
+    task = id_field()
+    status = serializers.ChoiceField(Status.choices, default=Status.LABELLED)
+    label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
+    comment = serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, default="")
+    active_ms = serializers.IntegerField(min_value=0, max_value=MAX_ACTIVE_MS, default=0)
+    suggested = span_list(ShownSuggestion(), help_text="Any that were shown besides those that the server gave.")
+    restores = serializers.IntegerField(
+        min_value=1,
+        max_value=10**6,
+        allow_null=True,
+        default=None,
+        help_text="For an undo that brings an earlier answer back: that answer's revision.",
+    )
+    draft_changes = serializers.ListField(
+        child=ChangeOfDraft(),
+        allow_null=True,
+        default=None,
+        help_text="Those still unsent. What the draft then holds beyond this answer is kept. Null drops the draft.",
+    )
+
+
+@dataclass
+class WordsOfPage(PageWords):
+    page: int
+
+
+@dataclass
+class NextPages:
+    tasks: list[TaskInfo]  # the page to show, then those to preload; none when nothing is free
+    labelled: int
+    skipped: int
+    batches: list[MyBatch]
+    words: list[WordsOfPage]  # in a span project, of the pages that were just dealt, which saves asking for them
+
+
+@dataclass
+class HandInfo(NextPages):
+    drafts: list[TaskInfo]  # all your tasks that have one, held or not
+
+
+@dataclass
+class Saved(NextPages):
+    annotation: AnnotationInfo
+    work: TaskWork  # on the task that was answered
+
+
+@dataclass
+class LastStep:
+    task: TaskInfo | None
+    before: AnnotationInfo | None  # the answer that an undo would bring back
+
+
+def _next_pages(project: Project, hand: Hand) -> NextPages:
+    pages = [task.draw.page for task in hand.dealt if project.kind == Kind.SPAN]
+    words = [WordsOfPage(**vars(page_words(page)), page=page.pk) for page in pages]
+    return NextPages(task_infos(hand.tasks), hand.member.labelled, hand.member.skipped, my_batches(hand.seats), words)
+
+
+def _answer(fields: dict[str, Any]) -> Answer:
+    fields["spans"] = tuple(NewSpan(**span) for span in fields["spans"])
+    fields["suggested"] = tuple(Suggestion(**each) for each in fields["suggested"])
+    if fields["draft_changes"] is not None:
+        fields["draft_changes"] = tuple(DraftChange(**each) for each in fields["draft_changes"])
+    return Answer(**fields)
+
+
+class NextView(APIView):
+    @endpoint(HandInfo, body=HandRequest)
+    def post(self, request: Request, project_id: int) -> Response:
+        """The pages that you hold, topped up from the queue. Any that you had begun when its lease ran out is first."""
+        project = project_for(request, project_id, LABELLERS)
+        user = signed_in(request)
+        hand = deal_tasks(project, user, **checked(HandRequest, request.data))
+        drafted = drafted_tasks(project, user)
+        hand.tasks = [*filter(is_interrupted, drafted), *hand.tasks]
+        return reply(HandInfo(**vars(_next_pages(project, hand)), drafts=task_infos(drafted)))
+
+
+class AnnotationsView(AnswerListView):
+    @endpoint(Saved, body=NewAnswer, shown_as=AnnotationInfo)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Save an answer and get the next pages. An outdated base_revision gets 409, with the answer in `saved`."""
+        project = project_for(request, project_id, LABELLERS)
+        fields = checked(NewAnswer, request.data)
+        preload = fields.pop("preload")
+        try:
+            annotation, hand = save_answer(project, signed_in(request), _answer(fields), preload)
+        except StaleRevision as stale:
+            raise Conflict("This page was answered again in another window.", annotation_info(stale.saved)) from None
+        work = task_work(annotation.task)
+        # A retry may come after later revisions.
+        info = work.latest if work.latest and work.latest.id == annotation.client_id else annotation_info(annotation)
+        return reply(Saved(**vars(_next_pages(project, hand)), annotation=info, work=work))
+
+
+class LastStepView(APIView):
+    @endpoint(LastStep)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Your answer that Undo would take back next, if there is one. Undos themselves are passed over."""
+        step = last_step(project_for(request, project_id, LABELLERS), signed_in(request))
+        if not step:
+            return reply(LastStep(None, None))
+        return reply(LastStep(task_infos([step.task])[0], annotation_info(step.before) if step.before else None))
+
+
+routes = [
+    path("next/", NextView.as_view()),
+    path("annotations/", AnnotationsView.as_view()),
+    path("last-step/", LastStepView.as_view()),
+    *drafts.routes,
+]

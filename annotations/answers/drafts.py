@@ -1,0 +1,78 @@
+"""Keeping unfinished work. A draft stays until its author answers with it or discards it."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from annotations.answers.draft_changes import (
+    DraftChange,
+    SpanFields,
+    apply_changes,
+    clear_draft,
+    says_more_than_answer,
+    store_draft,
+)
+from annotations.answers.held_tasks import take_opening
+from annotations.answers.saving import check_draft_changes
+from annotations.core.locking import locked
+from annotations.labels.present import present_labels
+from annotations.models import Project, Task, TaskState
+from api_base.refusals import Refusal
+
+
+def own_tasks(project: Project, user: User) -> QuerySet[Task]:
+    return project.tasks.filter(annotator=user).select_related("draw__page__book", "latest", "batch", "sent_back")
+
+
+def drafted_tasks(project: Project, user: User) -> list[Task]:
+    """In the order that they were dealt. A practice that is over has none, since it cannot be answered."""
+    tasks = own_tasks(project, user).filter(draft__isnull=False).order_by("position")
+    return [task for task in tasks if not (task.is_practice and task.state == TaskState.RELEASED)]
+
+
+def is_interrupted(task: Task) -> bool:
+    """Its author had begun it when it went back to the open queue."""
+    begun = bool(task.draft or task.draft_comment or task.draft_rejected)
+    return begun and task.state == TaskState.RELEASED and not task.batch_id
+
+
+def change_draft(project: Project, user: User, task_id: int, change: DraftChange) -> Task:
+    """If the page has been answered meanwhile, the change makes a draft on top of that answer."""
+    with locked(project) as project:
+        task = get_object_or_404(own_tasks(project, user), pk=task_id)
+        if task.latest and task.is_practice:
+            raise Refusal("This practice page has been answered, and cannot be changed.")
+        check_draft_changes(project, task, [change])
+        present = present_labels(project, [span["label"] for span in change.spans])
+        apply_changes(task, [change], present)
+        if not says_more_than_answer(task, present):
+            clear_draft(task)
+        store_draft(task)
+        _renew_lease(project, task)
+        return task
+
+
+def replace_draft_spans(
+    project: Project, user: User, task_id: int, base_revision: int, spans: Sequence[SpanFields]
+) -> None:
+    """Spans that were marked on an outdated revision are dropped."""
+    with locked(project) as project:
+        task = get_object_or_404(own_tasks(project, user), pk=task_id)
+        if base_revision == (task.latest.revision if task.latest else 0):
+            present_labels(project, [span["label"] for span in spans])
+            task.draft = list(spans)
+            store_draft(task)
+            _renew_lease(project, task)
+
+
+def _renew_lease(project: Project, task: Task) -> None:
+    """Someone who comes back after their lease ran out holds the page again, if it is still free."""
+    if is_interrupted(task) and not project.batches_only and take_opening(task):
+        task.state = TaskState.OPEN
+        task.surplus = False
+    task.lease_until = timezone.now() + timedelta(minutes=project.lease_minutes)
+    task.save(update_fields=["state", "surplus", "batch", "lease_until"])

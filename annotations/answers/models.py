@@ -1,0 +1,167 @@
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotations.batches.models import Batch
+from annotations.projects.models import Label, Project
+from annotations.queue.models import WORK, Draw
+from api_base.prepared import Prepared
+from formats.mentions import LONGEST_NAME
+
+
+class TaskState(models.TextChoices):
+    PRELOADED = "preloaded"  # in a browser but not yet on screen, so it can be taken back
+    OPEN = "open"
+    LABELLED = "labelled"
+    SKIPPED = "skipped"
+    RELEASED = "released"
+
+
+HELD = (TaskState.OPEN, TaskState.PRELOADED)
+ANSWERED = (TaskState.LABELLED, TaskState.SKIPPED)
+VOTES = Q(state=TaskState.LABELLED, trial=WORK)  # the tasks whose answers are data
+
+
+class Feedback(models.Model):
+    """Someone has learned what others think of a page, so what they say of it later is not independent."""
+
+    draw = models.ForeignKey(Draw, models.CASCADE, related_name="feedback")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    comment = models.TextField(blank=True, help_text="If the page was sent back to them.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"feedback on draw {self.draw_id}"
+
+
+class Task(models.Model):
+    """One page in one annotator's hands."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="tasks", db_index=False)
+    draw = models.ForeignKey(Draw, models.PROTECT, related_name="tasks", db_index=False)
+    annotator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    state = models.CharField(max_length=10, choices=TaskState)
+    position = models.BigIntegerField(help_text="Orders the pages that one annotator holds.")
+    lease_until = models.DateTimeField()
+    surplus = models.BooleanField(default=False, help_text="Answered after its page had gone to another.")
+    latest = models.OneToOneField("Annotation", models.PROTECT, null=True, related_name="+")
+    draft = models.JSONField(default=None, null=True, help_text="Spans marked since the latest answer.")
+    # The rest of the draft. There is one exactly when `draft` is not null, even if it is only a comment.
+    draft_comment = models.TextField(null=True, default=None, help_text="Null for the latest answer's.")  # noqa: DJ001
+    draft_rejected = models.JSONField(default=list, help_text="The suggestions that were turned down or resized.")
+    draft_version = models.PositiveIntegerField(default=0, help_text="Tells a browser which reply is the newer.")
+    draft_change_ids = models.JSONField(default=list, help_text="Of the last few, so that a retry is applied once.")
+    suggestions_served = models.JSONField(default=list, help_text="The start, end, label and source of each.")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="tasks", db_index=False)
+    trial = models.PositiveIntegerField(default=WORK)
+    sent_back = models.ForeignKey(Feedback, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["draw", "annotator", "trial"], name="one_task_per_trial")]
+        indexes = [
+            models.Index(fields=["project", "state", "annotator"]),
+            models.Index(fields=["batch", "annotator", "state"], condition=Q(batch__isnull=False), name="batch_tasks"),
+            models.Index(fields=["project", "annotator"], condition=Q(sent_back__isnull=False), name="sent_back"),
+            models.Index(fields=["project", "annotator"], condition=Q(draft__isnull=False), name="drafts"),
+        ]
+
+    def __str__(self) -> str:
+        return f"task {self.pk}"
+
+    @property
+    def is_practice(self) -> bool:
+        return self.trial != WORK and self.batch is not None and self.batch.is_practice
+
+
+class Status(models.TextChoices):
+    LABELLED = "labelled"
+    SKIPPED = "skipped"
+    UNDONE = "undone"
+
+
+class Annotation(models.Model):
+    """One revision of an answer. Rows are only ever added."""
+
+    client_id = models.UUIDField(unique=True)
+    task = models.ForeignKey(Task, models.PROTECT, related_name="annotations", db_index=False)
+    revision = models.PositiveIntegerField()
+    status = models.CharField(max_length=10, choices=Status)
+    label = models.ForeignKey(Label, models.PROTECT, null=True, related_name="annotations")
+    comment = models.TextField(blank=True)
+    active_ms = models.PositiveIntegerField()
+    guidelines = models.PositiveIntegerField(null=True, help_text="The version in force when it was saved.")
+    restores = models.PositiveIntegerField(null=True, help_text="For an undo: the revision that first said this.")
+    after_feedback = models.BooleanField(default=False)
+    suggestions_shown = models.BooleanField(default=False, help_text="For this revision or an earlier one.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["task", "revision"], name="one_annotation_per_revision"),
+            models.CheckConstraint(
+                condition=Q(status=Status.LABELLED) | Q(label=None), name="a_label_only_if_labelled"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"revision {self.revision} of task {self.task_id}"
+
+    def distinct_spans(self) -> list["Span"]:
+        return distinct(self.spans.all() if hasattr(self, "_prefetched_objects_cache") else _spans_of(self.pk))
+
+
+class Span(models.Model):
+    """Code-point offsets into the page's text. A skipped or undone answer keeps its spans, but they do not count."""
+
+    annotation = models.ForeignKey(Annotation, models.PROTECT, related_name="spans")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    label = models.ForeignKey(Label, models.PROTECT, related_name="spans")
+    note = models.TextField(blank=True)
+    unsure = models.BooleanField(default=False)
+    name = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True, help_text="Its words, if they are one.")
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(start__lt=models.F("end")), name="a_span_is_not_empty")]
+
+    def __str__(self) -> str:
+        return f"span {self.start} to {self.end}"
+
+
+@Prepared
+def _spans_of(annotation: int) -> models.QuerySet[Span]:
+    return Span.objects.filter(annotation=annotation)
+
+
+def distinct(spans: Iterable[Span]) -> list[Span]:
+    """One answer's, in reading order. Merging two labels can make two spans one, with both their notes."""
+    found: dict[tuple[int, int, int], Span] = {}
+    for span in sorted(spans, key=lambda span: (span.start, -span.end, span.label_id, span.pk)):
+        if (first := found.setdefault((span.start, span.end, span.label_id), span)) is not span:
+            first.note = "; ".join(dict.fromkeys(filter(None, [first.note, span.note])))
+            first.unsure |= span.unsure
+    return list(found.values())
+
+
+class SuggestionSource(models.TextChoices):
+    NAMES = "names"  # labelled on other pages
+    MODEL = "model"
+    READY = "ready"
+
+
+class SuggestionTally(models.Model):
+    """What became of one source's suggestions, when a page was last saved with them on screen."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="suggestion_tallies", db_index=False)
+    source = models.CharField(max_length=10, choices=SuggestionSource)
+    shown = models.PositiveIntegerField()
+    kept = models.PositiveIntegerField(help_text="With the same ends and label.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "source"], name="one_tally_per_source")]
+
+    def __str__(self) -> str:
+        return f"{self.kept} of {self.shown} from {self.source}"

@@ -1,0 +1,198 @@
+"""Saving an answer, and dealing the next pages in the same transaction."""
+
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, replace
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.http import Http404
+
+from annotations.answers.draft_changes import (
+    DraftChange,
+    apply_changes,
+    clear_draft,
+    says_more_than_answer,
+    store_draft,
+)
+from annotations.answers.held_tasks import PRELOAD, Hand, fill_hand, take_opening
+from annotations.answers.suggestions import Suggestion, served_suggestions, tally_suggestions
+from annotations.core import lookups
+from annotations.core.access import membership
+from annotations.core.locking import locked
+from annotations.core.signals import answer_saved, notify
+from annotations.core.task_kind import NewSpan, check_content
+from annotations.labels.present import present_labels
+from annotations.models import (
+    WORK,
+    Annotation,
+    BatchState,
+    Membership,
+    Project,
+    Span,
+    Status,
+    Task,
+    TaskState,
+)
+from annotations.practice.actions import note_practice_answer
+from annotations.queue.openings import release_tasks
+from api_base import rows
+from api_base.refusals import Conflict, Refusal
+from corpus.texts import page_text
+from formats.mentions import name_in
+
+MAX_ACTIVE_MS = 24 * 3600 * 1000
+_STATE_AFTER = {
+    Status.LABELLED: TaskState.LABELLED,
+    Status.SKIPPED: TaskState.SKIPPED,
+    Status.UNDONE: TaskState.OPEN,
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    id: UUID  # made by the client, so that a retry saves once
+    task: int
+    base_revision: int  # the revision that the client last saw; 0 for none
+    status: Status
+    label: int | None = None
+    spans: tuple[NewSpan, ...] = ()
+    comment: str = ""
+    active_ms: int = 0
+    suggested: tuple[Suggestion, ...] = ()  # on screen, taken or not, besides any that the server gave
+    restores: int | None = None  # for an undo: the earlier revision that it brings back
+    draft_changes: tuple[DraftChange, ...] | None = None  # those still unsent; None drops the draft, whatever it holds
+
+
+class StaleRevision(Exception):
+    def __init__(self, saved: Annotation) -> None:
+        self.saved = saved
+
+
+def save_answer(project: Project, user: User, answer: Answer, preload: int = PRELOAD) -> tuple[Annotation, Hand]:
+    """The annotation's `task` is as it stands afterwards."""
+    with locked(project) as project:
+        if not (task := lookups.task_to_answer.first(answer.task, project.pk, user.pk)):
+            raise Http404
+        member = membership(project, user)
+        answer = _with_present_labels(project, answer)
+        annotation = _already_saved(answer) or _save_new(project, member, task, answer)
+        annotation.task = task
+        if task.trial == WORK:  # after a retry too, since the first try may have died before it could tell
+            notify(answer_saved, project, page_id=task.draw.page_id)
+        return annotation, fill_hand(project, member, preload)
+
+
+def _save_new(project: Project, member: Membership, task: Task, answer: Answer) -> Annotation:
+    _check(project, task, answer)
+    drafted = task.draft is not None or bool(answer.draft_changes)
+    present = present_labels(project, ()) if drafted or task.suggestions_served else {}
+    apply_changes(task, answer.draft_changes or (), present)
+    suggested = {*answer.suggested, *served_suggestions(task, present)}
+    annotation = add_revision(
+        project,
+        member,
+        task,
+        answer,
+        guidelines=project.guidelines_version or None,
+        after_feedback=vars(task)["informed"],
+        suggestions_shown=bool(suggested or (task.latest and task.latest.suggestions_shown)),
+        restores=_first_said(task, answer.restores) if answer.restores else None,
+    )
+    if drafted:
+        # What is left of the draft was made in another browser, and the person who answered has not seen it.
+        if answer.draft_changes is None or task.is_practice or not says_more_than_answer(task, present):
+            clear_draft(task)
+        store_draft(task)
+    if suggested and answer.status == Status.LABELLED:
+        tally_suggestions(task, suggested, answer.spans)
+    if task.is_practice:
+        note_practice_answer(task)
+    return annotation
+
+
+def _first_said(task: Task, revision: int) -> int:
+    """That revision, or the one that it had itself brought back."""
+    restored = task.annotations.filter(revision=revision).first()
+    if not restored:
+        raise Refusal(f"This page has no revision {revision} to restore.")
+    return restored.restores or restored.revision
+
+
+def _content_of(answer: Answer | Annotation) -> tuple[object, ...]:
+    """What it says, for telling whether two answers are the same."""
+    if isinstance(answer, Answer):
+        return answer.status, answer.label, answer.comment, {astuple(span)[:3] for span in answer.spans}
+    return answer.status, answer.label_id, answer.comment, set(answer.spans.values_list("start", "end", "label"))
+
+
+def _with_present_labels(project: Project, answer: Answer) -> Answer:
+    present = present_labels(project, [answer.label, *(span.label for span in answer.spans)])
+    spans = tuple(replace(span, label=present[span.label]) for span in answer.spans)
+    suggested = tuple(replace(each, label=present.get(each.label, each.label)) for each in answer.suggested)
+    return replace(answer, label=answer.label and present[answer.label], spans=spans, suggested=suggested)
+
+
+def _already_saved(answer: Answer) -> Annotation | None:
+    earlier = lookups.annotation_with_id.first(answer.id)
+    if earlier and (earlier.task_id, _content_of(earlier)) != (answer.task, _content_of(answer)):
+        raise Conflict("That id was used for a different answer. Give each answer a new one.")
+    return earlier
+
+
+def check_draft_changes(project: Project, task: Task, changes: Iterable[DraftChange]) -> None:
+    if spans := [NewSpan(**span) for change in changes for span in change.spans]:
+        check_content(project, task.draw, Status.LABELLED, None, spans)
+
+
+def _check(project: Project, task: Task, answer: Answer) -> None:
+    check_content(project, task.draw, answer.status, answer.label, answer.spans)
+    check_draft_changes(project, task, answer.draft_changes or ())
+    if task.latest and task.is_practice:
+        raise Refusal("A practice answer cannot be changed, since the right one has been shown.")
+    if task.latest and answer.base_revision != task.latest.revision:
+        raise StaleRevision(task.latest)
+    if not task.latest and (answer.base_revision or answer.status == Status.UNDONE):
+        raise Refusal("This page has no earlier answer to revise or undo.")
+
+
+def add_revision(project: Project, member: Membership, task: Task, answer: Answer, **circumstances: Any) -> Annotation:
+    """`circumstances` are further fields of the annotation. Needs the project's lock. The caller saves the member."""
+    if task.state == TaskState.RELEASED:
+        task.surplus = not _take_place_back(task)
+    state = _STATE_AFTER[answer.status]
+    if state == TaskState.OPEN and task.trial == WORK and task.batch and task.batch.state == BatchState.CLOSED:
+        task.batch = None  # so that the page can go on to the open queue
+    if not task.is_practice:  # a page that checks their work must count, or the tally would give it away
+        member.labelled += (state == TaskState.LABELLED) - (task.state == TaskState.LABELLED)
+        member.skipped += (state == TaskState.SKIPPED) - (task.state == TaskState.SKIPPED)
+    annotation = Annotation(
+        client_id=answer.id,
+        task=task,
+        revision=task.latest.revision + 1 if task.latest else 1,
+        status=answer.status,
+        label_id=answer.label,
+        comment=answer.comment,
+        active_ms=answer.active_ms,
+        **circumstances,
+    )
+    task.latest, text = rows.insert(annotation), page_text(task.draw.page_id) if answer.spans else ""
+    spans = [(annotation.pk, *vars(span).values(), name_in(text[span.start : span.end])) for span in answer.spans]
+    rows.insert_rows(Span, ("annotation_id", "start", "end", "label_id", "note", "unsure", "name"), spans)
+    task.state = state
+    task.sent_back = None
+    rows.store(task, "latest_id", "state", "sent_back_id", "surplus", "batch_id")
+    project.answer_count += task.trial == WORK
+    rows.store(project, "answer_count")
+    return annotation
+
+
+def _take_place_back(late: Task) -> bool:
+    """Unless the page has since been on someone else's screen."""
+    if take_opening(late):
+        return True
+    if late.trial == WORK:
+        release_tasks(
+            Task.objects.filter(draw=late.draw_id, batch=late.batch_id, trial=WORK, state=TaskState.PRELOADED)
+        )
+    return take_opening(late)

@@ -1,0 +1,50 @@
+"""Recording which suggestions were on screen, and which of them an answer kept."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, dataclass
+
+from annotations.core.locking import locked
+from annotations.core.task_kind import NewSpan
+from annotations.models import (
+    Project,
+    SuggestionSource,
+    SuggestionTally,
+    Task,
+)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    start: int
+    end: int
+    label: int
+    source: SuggestionSource
+
+
+def note_served(project: Project, task: Task, suggestions: Iterable[Suggestion]) -> None:
+    """Whatever a client says later, the task's answers count as made with these on screen."""
+    served = {astuple(each) for each in suggestions}
+    if served <= set(map(tuple, task.suggestions_served)):
+        return
+    with locked(project):
+        task.refresh_from_db(fields=["suggestions_served"])
+        task.suggestions_served = sorted(served | set(map(tuple, task.suggestions_served)))
+        task.save(update_fields=["suggestions_served"])
+
+
+def served_suggestions(task: Task, present: Mapping[int, int]) -> list[Suggestion]:
+    return [
+        Suggestion(start, end, present.get(label, label), SuggestionSource(source))
+        for start, end, label, source in task.suggestions_served
+    ]
+
+
+def tally_suggestions(task: Task, suggested: set[Suggestion], spans: Iterable[NewSpan]) -> None:
+    marked = {(span.start, span.end, span.label) for span in spans}
+    shown = Counter(each.source for each in suggested)
+    kept = Counter(each.source for each in suggested if (each.start, each.end, each.label) in marked)
+    task.suggestion_tallies.all().delete()
+    SuggestionTally.objects.bulk_create(
+        SuggestionTally(task=task, source=source, shown=count, kept=kept[source]) for source, count in shown.items()
+    )

@@ -1,0 +1,1 @@
+"""Work that an admin assigns to chosen people."""

@@ -1,0 +1,62 @@
+"""Giving pages to the slots of batches from the mix. All of these need the project's lock."""
+
+from datetime import date
+
+from annotations.batches.reserving import all_free_pages_reserved, outside, slot_openings, unfillable_slots
+from annotations.core import lookups
+from annotations.models import (
+    Draw,
+    DrawState,
+    Opening,
+    Project,
+    Seat,
+    Task,
+)
+from annotations.queue.draws import draw_without_worker, unclaimed_draws
+
+
+def next_opening(project: Project, seat: Seat) -> Opening | None:
+    """The next of a person's openings in a batch, with its page.
+
+    A slot gets its page only now, so that the latest model chooses it. One for which no page is left is passed by
+    and kept, so that the batch goes on if the pool grows.
+    """
+    opening = lookups.next_assigned.first(seat.batch_id, seat.user_id)
+    if not opening or opening.draw_id:
+        return opening
+    theirs = seat.batch.openings.filter(outside(unfillable_slots(project)), assignee=seat.user_id)
+    opening = theirs.order_by("pk").first()
+    if not opening or opening.draw_id:
+        return opening
+    draw = unclaimed_draws(project).order_by("pk").first() or draw_without_worker(project)
+    if not draw:
+        return None
+    _fill_slot(opening, draw)
+    opening.draw = draw
+    return opening
+
+
+def keep_page_for_batch(late: Task) -> None:
+    """A late answer must not use up a reserved page. The page goes to a slot first: its author's, if they have one."""
+    project = late.project
+    if not all_free_pages_reserved(project):
+        return
+    draw = unclaimed_draws(project).filter(pk=late.draw_id).first()
+    if not draw:
+        return
+    fillable = slot_openings(project).filter(outside(unfillable_slots(project)))
+    opening = fillable.filter(assignee=late.annotator_id).first() or fillable.first()
+    if opening:
+        _fill_slot(opening, draw)
+
+
+def _fill_slot(opening: Opening, draw: Draw) -> None:
+    draw.openings.all().delete()  # the batch's plan replaces what the open queue wanted
+    wanted = Opening.objects.filter(batch=opening.batch_id, slot=opening.slot).update(draw=draw, slot=None)
+    Draw.objects.filter(pk=draw.pk).update(wanted=wanted, in_batch=True, state=DrawState.SERVED)
+
+
+def seats_in_order(project: Project, user_id: int) -> list[Seat]:
+    """Practice comes first, then the batch that is due soonest."""
+    seats = lookups.open_seats(project.pk, user_id)
+    return sorted(seats, key=lambda seat: (not seat.batch.is_practice, seat.batch.due or date.max, seat.batch_id))

@@ -1,1 +1,0 @@
-"""Planning a batch: which pages, and who gets each. Nothing here writes."""

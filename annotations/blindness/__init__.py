@@ -1,0 +1,1 @@
+"""Keeping from annotators whatever would sway their answers, and recording what they have seen."""

@@ -1,0 +1,53 @@
+"""The pages that someone could still answer without knowing what others made of them."""
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotations.models import (
+    ANSWERED,
+    CAN_LABEL,
+    HELD,
+    WORK,
+    Annotation,
+    BatchState,
+    Draw,
+    Gold,
+    Opening,
+    Project,
+    Seat,
+    Span,
+    Status,
+    Task,
+    TaskState,
+    has_had_feedback,
+)
+
+
+def with_unseen_answers(draws: QuerySet[Draw], user: User) -> QuerySet[Draw]:
+    """Those with gold or another person's answer, on which the user has had no feedback. A bare skip tells nothing."""
+    says_something = Q(status=Status.LABELLED) | Exists(Span.objects.filter(annotation=OuterRef("pk")))
+    answers = Annotation.objects.filter(says_something, task__draw=OuterRef("pk"), task__trial=WORK)
+    answered = Exists(answers.exclude(task__annotator=user)) | Exists(Gold.objects.filter(draw=OuterRef("pk")))
+    return draws.filter(answered, ~has_had_feedback(user.pk, draw="pk"))
+
+
+def hidden_draws(project: Project, user: User) -> QuerySet[Draw]:
+    """The pages with answers that the user has not seen, and which they may still answer.
+
+    A batch can bring any page to someone who labels in the project. To an admin who never has, only the open queue can
+    bring one unawares. If they are shown another, no batch gives it to them afterwards.
+    """
+    if not (user.is_superuser or project.memberships.filter(CAN_LABEL, user=user).exists()):
+        return project.draws.none()
+    tasks = Task.objects.filter(draw=OuterRef("pk"))
+    draws = project.draws.filter(~Exists(tasks.filter(annotator=user, state=TaskState.LABELLED)))
+    if not _labels_in(project, user):
+        queued = Exists(Opening.objects.filter(draw=OuterRef("pk"), batch=None))
+        may_lapse = Exists(tasks.filter(state__in=HELD, batch=None))
+        draws = draws.filter(queued | may_lapse)
+    return with_unseen_answers(draws, user)
+
+
+def _labels_in(project: Project, user: User) -> bool:
+    seats = Seat.objects.filter(batch__project=project, user=user).exclude(batch__state=BatchState.CLOSED)
+    return project.tasks.filter(annotator=user, state__in=[*HELD, *ANSWERED]).exists() or seats.exists()

@@ -1,0 +1,1 @@
+"""What every feature of a project needs: access, the lock, snapshots, and the `TaskKind` protocol."""

@@ -1,0 +1,75 @@
+"""Who may do what in a project. A site admin is an admin of every project."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.http import Http404
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+
+from annotations.core import lookups
+from annotations.models import (
+    Kind,
+    Membership,
+    Project,
+    Role,
+)
+from api_base.prepared import Prepared
+from api_base.refusals import Refusal
+from api_base.views import signed_in
+
+ANYONE = tuple(Role)
+MANAGERS = (Role.ADMIN,)
+LABELLERS = (Role.ADMIN, Role.ANNOTATOR)
+READERS = (Role.ADMIN, Role.RESEARCHER)  # of other people's answers, and of how pages were drawn
+
+
+def projects_for(user: User) -> QuerySet[Project]:
+    everything = Project.objects.all()
+    return everything if user.is_superuser else everything.filter(memberships__user=user, memberships__active=True)
+
+
+@Prepared
+def _project(project: int) -> QuerySet[Project]:
+    return Project.objects.filter(pk=project)
+
+
+@Prepared
+def _active_member(project: int, user: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(project=project, user=user, active=True).select_related("project")
+
+
+def role_and_project(user: User, project_id: int) -> tuple[Role, Project]:
+    """An outsider gets the same 404 as for a project that does not exist."""
+    if user.is_superuser and (project := _project.first(project_id)):
+        return Role.ADMIN, project
+    if member := _active_member.first(project_id, user.pk):
+        return Role(member.role), member.project
+    raise Http404
+
+
+def project_for(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+    role, project = role_and_project(signed_in(request), project_id)
+    if role not in roles:
+        raise PermissionDenied(f"This is for the project's {' and '.join(f'{role}s' for role in roles)}.")
+    return project
+
+
+def project_of_kind(kind: Kind, request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+    project = project_for(request, project_id, roles)
+    if project.kind != kind:
+        raise Refusal(f"This is only for {kind} projects.")
+    return project
+
+
+span_project = partial(project_of_kind, Kind.SPAN)
+relevance_project = partial(project_of_kind, Kind.RELEVANCE)
+
+
+def membership(project: Project, user: User) -> Membership:
+    """A site admin may label in a project that they never joined. Needs the project's lock."""
+    member = lookups.member.first(project.pk, user.pk)
+    # Not active, so that their rights here end with their being a site admin.
+    return member or project.memberships.create(user=user, role=Role.ADMIN, active=False)

@@ -1,0 +1,42 @@
+"""What the requests for answers and for drafts have in common."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotations.core.limits import LONGEST_COMMENT, MOST_SPANS
+from api_base.views import id_field
+
+
+class PlacedLabel(serializers.Serializer):
+    start = serializers.IntegerField(min_value=0, max_value=2**30, help_text="In code points.")
+    end = serializers.IntegerField(min_value=0, max_value=2**30)
+    label = id_field()  # type: ignore[assignment]
+
+
+class MarkedSpan(PlacedLabel):
+    note = serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, default="")
+    unsure = serializers.BooleanField(default=False)
+
+
+def span_list(child: PlacedLabel, **options: Any) -> serializers.ListField:
+    return serializers.ListField(child=child, max_length=MOST_SPANS, default=list, **options)
+
+
+def _typed_text(**options: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, trim_whitespace=False, **options)
+
+
+class Draft(serializers.Serializer):
+    base_revision = serializers.IntegerField(min_value=0, max_value=10**6, default=0)
+    spans = span_list(MarkedSpan())
+
+
+class ChangeOfDraft(serializers.Serializer):
+    id = serializers.UUIDField(help_text="Made by the client. Sending it again changes nothing more.")
+    spans = span_list(MarkedSpan(), help_text="Added, or with a new note or doubt.")
+    removed = span_list(PlacedLabel())
+    rejected = span_list(PlacedLabel(), help_text="Suggestions that must not be offered again.")
+    unrejected = span_list(PlacedLabel())
+    comment = _typed_text(allow_null=True, default=None, help_text="Null leaves it as it is.")
+    comment_before = _typed_text(default="", help_text="If the draft has another by now, both comments are kept.")

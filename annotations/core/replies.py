@@ -1,0 +1,95 @@
+"""Items and answers as the API shows them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from annotations.core.contents import Content
+from annotations.models import Annotation, Candidate, Draw, Passage, Status
+from corpus.replies import PageInfo, page_info
+from formats.annotated.documents import Span
+
+
+@dataclass
+class SpanInfo:
+    start: int
+    end: int
+    label: int
+    note: str
+    unsure: bool
+
+
+@dataclass
+class ContentInfo:
+    label: int | None
+    spans: list[SpanInfo]
+
+
+def span_infos(spans: Iterable[Span], label_ids: Mapping[str, int]) -> list[SpanInfo]:
+    return [SpanInfo(span.start, span.end, label_ids[span.label], span.note, span.unsure) for span in sorted(spans)]
+
+
+def content_info(content: Content, label_ids: Mapping[str, int]) -> ContentInfo:
+    return ContentInfo(label_ids.get(content.label), span_infos(content.spans, label_ids))
+
+
+@dataclass
+class PassageInfo:
+    page: PageInfo
+    title: str
+    text: str
+    boxes: list[list[float]]  # of its lines on that page, as shares of the width and height
+
+
+@dataclass
+class CandidateInfo:
+    query: str
+    description: str
+    passages: list[PassageInfo]  # in a preference project, the left one and the right
+
+
+@dataclass
+class ItemInfo:
+    item: int  # the id of the page or, in a judging project, of the candidate
+    page: PageInfo
+    candidate: CandidateInfo | None
+
+
+def _passage_info(passage: Passage) -> PassageInfo:
+    return PassageInfo(page_info(passage.page), passage.title, passage.text, passage.boxes)
+
+
+def item_infos(draws: Iterable[Draw]) -> dict[int, ItemInfo]:
+    """By draw. Nothing here tells which ranker found a candidate, or how high."""
+    draws = list(draws)
+    related = ("topic", "passage__page__book", "rival__page__book")
+    ids = [draw.candidate_id for draw in draws if draw.candidate_id]
+    candidates = {
+        each.pk: CandidateInfo(
+            each.topic.text, each.topic.description, [_passage_info(p) for p in (each.passage, each.rival) if p]
+        )
+        for each in (Candidate.objects.filter(pk__in=ids).select_related(*related) if ids else ())
+    }
+    return {
+        each.pk: ItemInfo(each.item, page_info(each.page), candidates.get(each.candidate_id or 0)) for each in draws
+    }
+
+
+@dataclass
+class AnnotationInfo:
+    id: UUID
+    revision: int
+    status: Status
+    label: int | None
+    spans: list[SpanInfo]
+    comment: str
+    created_at: datetime
+
+
+def annotation_info(saved: Annotation) -> AnnotationInfo:
+    rows = [] if saved.label_id else saved.distinct_spans()
+    spans = [SpanInfo(span.start, span.end, span.label_id, span.note, span.unsure) for span in rows]
+    return AnnotationInfo(
+        saved.client_id, saved.revision, Status(saved.status), saved.label_id, spans, saved.comment, saved.created_at
+    )

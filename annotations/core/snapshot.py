@@ -1,0 +1,95 @@
+"""A project's answers as they stood at one moment, however long it takes to read them."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery, Sum
+from django.utils import timezone
+
+from annotations.models import WORK, Annotation, DrawState, Label, Passage, Project, Status, Topic, imported_names
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    project: Project
+    last_annotation: int  # annotations and gold answers only grow, so two ids fix the moment
+    last_gold: int
+    labels: dict[int, Label]
+    pseudonyms: bool = False
+    taken_at: datetime = field(default_factory=timezone.now)
+    unfinished_draws: frozenset[int] | None = None  # that still lacked a planned answer; None to ask the queue
+
+    @classmethod
+    def of(cls, project: Project, pseudonyms: bool = False) -> "Snapshot":
+        # In this order, so that whatever one of them refers to is in the next.
+        last_gold = project.draws.aggregate(last=Max("gold", default=0))["last"]
+        last_annotation = project.tasks.aggregate(last=Max("latest", default=0))["last"]
+        return cls(project, last_annotation, last_gold, project.labels.in_bulk(), pseudonyms)
+
+    @cached_property
+    def label_ids(self) -> dict[str, int]:
+        return {label.name: label.pk for label in self.labels.values()}
+
+    @cached_property
+    def held_out(self) -> set[int]:
+        return self.project.held_out_ids
+
+    @cached_property
+    def _imported_names(self) -> dict[str, str]:
+        return imported_names(self.project.memberships.select_related("user"))
+
+    @cached_property
+    def _pseudonyms(self) -> dict[str, str]:
+        return dict(self.project.memberships.values_list("user__username", "pseudonym"))
+
+    def name_of(self, username: str) -> str:
+        if self.pseudonyms:
+            return self._pseudonyms.get(username, "site-admin")
+        return self._imported_names.get(username, username)
+
+    def text_name(self, collection: str, name: str) -> str:
+        """What a book or a page is called. A release under pseudonyms renames those that are called after people."""
+        return name
+
+    def topics(self) -> QuerySet[Topic]:
+        """A preference project has the queries and passages of its relevance project."""
+        return (self.project.source_project or self.project).topics.all()
+
+    def passages(self) -> QuerySet[Passage]:
+        return (self.project.source_project or self.project).passages.all()
+
+    def rankings(self) -> dict[str, dict[str, list[str]]]:
+        """By run's name, and then by query's key."""
+        return {run.name: run.ranking for run in self.project.runs.all()}
+
+    def time_of(self, time: datetime) -> str:
+        """Only the day under pseudonyms, since working hours tell people apart."""
+        return time.date().isoformat() if self.pseudonyms else time.isoformat(timespec="milliseconds")
+
+    def answers(self, **among: bool) -> QuerySet[Annotation]:
+        """The last revision of each task of real work, unless that undid it."""
+        then = Annotation.objects.filter(pk__lte=self.last_annotation, **among)
+        revised = Exists(then.filter(task=OuterRef("task"), revision__gt=OuterRef("revision")))
+        return then.filter(~revised, task__project=self.project, task__trial=WORK).exclude(status=Status.UNDONE)
+
+    def blind_answers(self) -> QuerySet[Annotation]:
+        """As each stood before its author had any feedback on the page."""
+        return self.answers(after_feedback=False)
+
+    def active_ms(self) -> Subquery:
+        """For a row of `answers`: its time, and that of the revisions before it."""
+        revisions = Annotation.objects.filter(task=OuterRef("task"), revision__lte=OuterRef("revision"))
+        return Subquery(revisions.values("task").annotate(total=Sum("active_ms")).values("total"))
+
+    @cached_property
+    def random_sample_end(self) -> int:
+        """The random sample is the pages ranked below this: the longest prefix with every page answered."""
+        if self.project.is_judging:  # what rankers found is fair to nothing
+            return 0
+        answered = Exists(self.answers().filter(task__draw=OuterRef("pk")))
+        pooled = Exists(self.project.pool.filter(item=OuterRef("item")))
+        waiting = self.project.draws.filter(~answered, pooled).exclude(state=DrawState.WITHDRAWN)
+        undrawn = self.project.pool.filter(drawn=False)
+        firsts = [pages.order_by("rank").values_list("rank", flat=True).first() for pages in (undrawn, waiting)]
+        return min((rank for rank in firsts if rank is not None), default=2**63 - 1)

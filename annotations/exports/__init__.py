@@ -1,0 +1,1 @@
+"""Downloading a project's answers as they are now."""

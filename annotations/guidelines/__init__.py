@@ -1,0 +1,1 @@
+"""The written rules that annotators follow, and their versions."""

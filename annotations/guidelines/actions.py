@@ -1,0 +1,91 @@
+"""Publishing guidelines, and noting who has read them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+
+from django.contrib.auth.models import User
+from django.db.models import Max
+
+from annotations.core import lookups
+from annotations.core.access import membership
+from annotations.core.locking import locked
+from annotations.models import Guidelines, Project, Rule, RuleKind
+from api_base.refusals import Conflict, Refusal
+
+
+@dataclass(frozen=True)
+class NewRule:
+    kind: RuleKind
+    text: str
+    examples: list[str]
+    label: int | None = None
+    number: int | None = None  # None for a new rule
+
+
+def last_rule_number(project: Project) -> int:
+    return int(Rule.objects.filter(guidelines__project=project).aggregate(last=Max("number", default=0))["last"])
+
+
+def rule_names(numbers: Iterable[int | None]) -> list[str]:
+    """As the editor shows them: a rule with no number goes by its place among the new ones."""
+    new = count(1)
+    return [f"Rule {number}" if number else f"New rule {next(new)}" for number in numbers]
+
+
+def publish_guidelines(
+    project: Project, author: User, base_version: int, text: str, rules: list[NewRule], note: str = ""
+) -> Guidelines:
+    with locked(project) as project:
+        if base_version != project.guidelines_version:
+            raise Conflict(
+                f"Version {project.guidelines_version} was published meanwhile. Copy your changes, and reload."
+            )
+        labels = {label: merged or label for label, merged in lookups.label_merges(project.pk)}
+        for name, rule in zip(rule_names(rule.number for rule in rules), rules, strict=True):
+            if rule.label and rule.label not in labels:
+                raise Refusal(f"{name}: its label has been deleted, or is not this project's. Choose another.")
+        last = last_rule_number(project)
+        kept = [rule.number for rule in rules if rule.number]
+        for number, times in Counter(kept).items():
+            if number > last:
+                raise Refusal(f"There is no rule {number}. A new rule has no number until it is published.")
+            if times > 1:
+                raise Refusal(f"Rule {number} is there {times} times. Keep one, and send the others as new rules.")
+        numbers = iter(range(last + 1, last + 1 + len(rules)))
+        rows = [
+            Rule(
+                number=rule.number or next(numbers),
+                label_id=labels[rule.label] if rule.label else None,
+                kind=rule.kind,
+                text=rule.text,
+                examples=rule.examples,
+            )
+            for rule in rules
+        ]
+        before = project.guidelines.last()
+        if (text, _wording(rows)) == ((before.text, _wording(list(before.rules.all()))) if before else ("", {})):
+            raise Refusal("Nothing has changed, so there is no new version to publish.")
+
+        project.guidelines_version += 1
+        project.save(update_fields=["guidelines_version"])
+        published = project.guidelines.create(
+            version=project.guidelines_version, text=text, note=note, created_by=author
+        )
+        for row in rows:
+            row.guidelines = published
+        Rule.objects.bulk_create(rows)
+        note_guidelines_seen(project, author, published.version)
+        return published
+
+
+def _wording(rules: list[Rule]) -> dict[int, tuple[object, ...]]:
+    return {rule.number: rule.wording for rule in rules}
+
+
+def note_guidelines_seen(project: Project, user: User, version: int) -> None:
+    with locked(project) as project:
+        member = membership(project, user)
+        member.guidelines_seen = max(member.guidelines_seen, min(version, project.guidelines_version))
+        member.save(update_fields=["guidelines_seen"])

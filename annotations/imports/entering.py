@@ -1,0 +1,107 @@
+"""Saving what an import has planned. Each change is a step of its operation, so that all can be undone."""
+
+from collections.abc import Iterator
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from annotations.adjudication.settling import settle_as_curated
+from annotations.answers.saving import MAX_ACTIVE_MS, Answer
+from annotations.core.locking import locked
+from annotations.core.task_kind import NewSpan
+from annotations.imports.imported_answers import Entry, add_author, enter_answers
+from annotations.imports.machine_answers import add_machine_answers
+from annotations.imports.placing import Placer
+from annotations.imports.planning import Planner, Slot, answer_id, content_of
+from annotations.labels.actions import create_label, label_name, labels_by_name
+from annotations.models import MachineAnswer, Membership, Project, Status
+from corpus.naming import name_key
+from formats.annotated.documents import SKIPPED, Document
+from formats.annotated.inception import CURATION
+from jobs.running import Listener
+from operations.models import Operation
+
+
+class Entering:
+    """The plan's new texts must be stored first."""
+
+    def __init__(self, project: Project, plan: Planner, placer: Placer, operation: Operation) -> None:
+        self._project = project
+        self._plan = plan
+        self._placer = placer
+        self._operation = operation
+        self._label_ids: dict[str, int] = {}
+
+    def run(self, by: User, on_progress: Listener) -> int:
+        """Returns how many of people's answers were entered."""
+        self._add_labels(by)
+        authors = {name: member for name, member in self._plan.members.items() if member}
+        for name in sorted(self._plan.new_authors):
+            authors[name] = add_author(self._project, name, self._operation, self._plan.numbered_by.get(name, ""))
+        add_machine_answers(self._project, self._machine_answers(), self._operation)
+        entered = enter_answers(self._project, self._entries(authors, on_progress), self._operation)
+        for curator in {slot.author for slot, document in self._plan.answers.items() if _is_curated(slot, document)}:
+            settle_as_curated(self._project, by, authors[curator], authors.values(), self._operation)
+        return entered
+
+    def _add_labels(self, by: User) -> None:
+        with locked(self._project):
+            labels = labels_by_name(self._project)
+            for key, (name, region) in self._plan.new_labels.items():
+                if key not in labels:
+                    labels[key] = create_label(self._project, by, name, region)
+                    self._operation.add_step("label_added", label_id=labels[key].pk)
+        self._label_ids = {key: label.pk for key, label in labels.items()}
+
+    def _label_id(self, typed: str) -> int:
+        return self._label_ids[name_key(label_name(self._project, typed))]
+
+    def _machine_answers(self) -> Iterator[MachineAnswer]:
+        for slot, document in self._plan.answers.items():
+            if slot.by_machine:
+                yield MachineAnswer(
+                    project=self._project,
+                    page_id=self._placer.page_id(slot.page),
+                    machine=slot.author,
+                    label=document.page_label and label_name(self._project, document.page_label),
+                    spans=[[span.start, span.end, label_name(self._project, span.label)] for span in document.spans],
+                )
+
+    def _entries(self, authors: dict[str, Membership], on_progress: Listener) -> Iterator[Entry]:
+        for done, (slot, document) in enumerate(self._plan.answers.items()):
+            if not slot.by_machine:
+                on_progress(done / len(self._plan.answers), f"Answer {done + 1:,} of {len(self._plan.answers):,}")
+                page_id = self._placer.page_id(slot.page)
+                author = authors[slot.author]
+                yield Entry(author, page_id, self._answer(author, page_id, document), _circumstances(document))
+
+    def _answer(self, author: Membership, page_id: int, document: Document) -> Answer:
+        spans = [NewSpan(s.start, s.end, self._label_id(s.label), s.note, s.unsure) for s in document.spans]
+        has_label = document.status != SKIPPED and document.page_label
+        return Answer(
+            id=answer_id(author, page_id, content_of(self._project, document)),
+            task=0,
+            base_revision=0,
+            status=Status(document.status),
+            label=self._label_id(document.page_label) if has_label else None,
+            spans=tuple(spans),
+            comment=document.comment,
+            active_ms=_active_ms(document.seconds),
+        )
+
+
+def _is_curated(slot: Slot, document: Document) -> bool:
+    return document.annotator == CURATION and not slot.by_machine
+
+
+def _circumstances(document: Document) -> dict[str, object]:
+    return {
+        "created_at": document.answered_at or timezone.now(),
+        "after_feedback": document.after_feedback,
+        "suggestions_shown": document.flag("suggestions_shown"),
+    }
+
+
+def _active_ms(seconds: float) -> int:
+    """0, for none measured, if it is no time that a page could take."""
+    return round(seconds * 1000) if 0 < seconds * 1000 <= MAX_ACTIVE_MS else 0

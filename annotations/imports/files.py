@@ -1,0 +1,182 @@
+"""One import of annotation files. All are read and checked before anything is saved."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+
+from django.contrib.auth.models import User
+
+from annotations.imports.entering import Entering
+from annotations.imports.options import Options
+from annotations.imports.placing import Placer
+from annotations.imports.planning import Planner
+from annotations.imports.reading import read_for
+from annotations.imports.texts import add_texts, pool_texts_again
+from annotations.labels.actions import labels_by_name
+from annotations.models import Project
+from api_base.refusals import Refusal
+from corpus.importing import Failure
+from corpus.texts import book_name, leaf_of
+from formats.annotated.authors import work_and_author
+from formats.annotated.documents import Document, Notes, Reading
+from formats.annotated.files import annotation_files, recognise, room_for_texts
+from formats.annotated.tags import MalformedTags
+from formats.books.files import printable
+from formats.errors import FormatError, blaming
+from formats.names import some
+from formats.plurals import counted
+from formats.zips import unpack_zip
+from jobs.running import Listener
+from operations.models import Operation
+
+
+@dataclass
+class Report:
+    texts: int = 0
+    added: int = 0
+    machine_answers: int = 0
+    unchanged: int = 0
+    failed: list[Failure] = field(default_factory=list)
+    fixes: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # those notes that say what was left out or assumed
+
+    def warn(self, note: str) -> None:
+        self.notes.append(note)
+        self.warnings.append(note)
+
+    def summary(self, dry_run: bool) -> str:
+        added = "to add" if dry_run else "added"
+        counts = {
+            f"texts {added}": self.texts,
+            f"answers {added}": self.added,
+            f"machine answers {added}": self.machine_answers,
+            "already here": self.unchanged,
+            "files refused": len(self.failed),
+        }
+        return "; ".join(f"{name}: {n:,}" for name, n in counts.items() if n).capitalize() or "Nothing new"
+
+
+class AnnotationImport:
+    """`check` fills in the report and saves nothing. `save` then carries out what it planned."""
+
+    def __init__(self, project: Project, options: Options, on_progress: Listener) -> None:
+        self.report = Report()
+        self._project = project
+        self._options = options
+        self._on_progress = on_progress
+        self._placer = Placer(project)
+        self._plan = Planner(project, options, self._placer)
+        self._notes: dict[PurePath, list[str]] = {}
+        self._credits: dict[PurePath, list[str]] = {}  # of the accepted files
+        self._formats: dict[PurePath, str] = {}
+        self._passed_over = Notes()  # files
+        self._accepted: list[str] = []  # files
+        self._new_works: dict[str, dict[str, Document]] = defaultdict(dict)  # their texts, each with a document of it
+        self._unpooled: set[int] = set()  # pages
+
+    def check(self, folder: Path) -> None:
+        files = self._read(folder)
+        names = work_and_author(files, folder)
+        self._placer.look_up([document for documents in files.values() for document in documents])
+        accepted: dict[PurePath, list[Document]] = {}
+        for done, (path, documents) in enumerate(files.items()):
+            self._on_progress(0.2 + 0.1 * done / len(files), f"Checking {path}")
+            with self._reporting(path):
+                plan = self._plan.add(documents, self._formats[path], named_by_path=names[path][1])
+                self.report.unchanged += plan.unchanged
+                self._credits[path] = plan.credits
+                self._notes[path][:0] = plan.notes
+                accepted[path] = documents
+        self._plan_texts(accepted, {path: work for path, (work, _) in names.items()})
+        self._accepted = [printable(str(path)) for path in accepted]
+        self._fill_report()
+
+    def save(self, by: User, operation: Operation) -> None:
+        for done, (work, texts) in enumerate(self._new_works.items()):
+            self._on_progress(0.3 + 0.1 * done / len(self._new_works), f"Storing {work}")
+            add_texts(self._project, work, [self._placer.cut(each) for each in texts.values()], operation)
+        pool_texts_again(self._project, self._unpooled, operation)
+        self._placer.find_stored(text for texts in self._new_works.values() for text in texts)
+        entering = Entering(self._project, self._plan, self._placer, operation)
+        entered = entering.run(by, lambda share, doing: self._on_progress(0.4 + 0.6 * share, doing))
+        if entered < self.report.added:
+            late = self.report.added - entered
+            self.report.warn(f"Answers left out, since their authors began those pages meanwhile: {late:,}")
+            self.report.added = entered
+
+    @contextmanager
+    def _reporting(self, path: PurePath) -> Iterator[None]:
+        try:
+            with blaming(printable(str(path))):
+                yield
+        except FormatError as error:
+            self.report.failed.append(Failure(error.file, error.placed_cause.replace("--map ", "")))
+            self.report.fixes |= error.fixes if isinstance(error, MalformedTags) else {}
+        except Refusal as refusal:
+            self.report.failed.append(Failure(printable(str(path)), str(refusal)))
+
+    def _read(self, folder: Path) -> dict[PurePath, list[Document]]:
+        for archive in [path for path in folder.rglob("*") if path.suffix.lower() == ".zip" and path.is_file()]:
+            with self._reporting(archive.relative_to(folder)):
+                packed = archive.rename(folder.parent / "packed.zip")
+                unpack_zip(packed, archive.with_suffix(""))
+        known_labels = [label.name for label in labels_by_name(self._project).values()]
+        room = room_for_texts()
+        files: dict[PurePath, list[Document]] = {}
+        paths = annotation_files(folder, self._passed_over)
+        for done, path in enumerate(paths):
+            shown = PurePath(path.relative_to(folder))
+            reading = Reading(self._options.mapping, known_labels)
+            self._on_progress(0.2 * done / len(paths), f"Reading {shown}")
+            with self._reporting(shown):
+                self._formats[shown] = self._options.format or recognise(path)
+                files[shown] = read_for(self._project, path, self._formats[shown], self._options, reading, room)
+                self._notes[shown] = reading.notes
+        if not paths and not self.report.failed:
+            self.report.failed.append(Failure("The upload", "it has no annotation files"))
+        return files
+
+    def _plan_texts(self, files: dict[PurePath, list[Document]], works: dict[PurePath, str]) -> None:
+        """A book for each work. A text belongs to the first file that has it."""
+        seen = set()
+        books: dict[tuple[str, str], list[Document]] = defaultdict(list)  # by the book that they name, and their work
+        for path, documents in files.items():
+            for document in documents:
+                if document.text not in seen and self._placer.is_new(document):
+                    seen.add(document.text)
+                    book = str(document.meta.get("book") or "")
+                    # Pages of one book stay together, whichever files they are in.
+                    work = "" if book and leaf_of(self._placer.cut(document)) is not None else printable(works[path])
+                    books[book, work].append(document)
+        for (book, work), documents in books.items():
+            name = book_name(book, work, [self._placer.cut(document) for document in documents])
+            self._new_works[name] |= {document.text: document for document in documents}
+        self._unpooled = self._placer.unpooled_texts(each for documents in files.values() for each in documents)
+
+    def _fill_report(self) -> None:
+        report = self.report
+        report.texts = sum(map(len, self._new_works.values())) + len(self._unpooled)
+        report.machine_answers = sum(slot.by_machine for slot in self._plan.answers)
+        report.added = len(self._plan.answers) - report.machine_answers
+        if labels := [name for name, _ in self._plan.new_labels.values()]:
+            report.notes.append(f"New labels, which Settings can rename or merge: {', '.join(labels)}")
+        if authors := sorted(self._plan.new_authors):
+            report.notes.append(f"New members, who cannot sign in until they are invited: {', '.join(authors)}")
+        for note in self._passed_over.notes:
+            report.warn(note)
+        for path, credits in self._credits.items():
+            note = f"{printable(str(path))}: {'. '.join(credits + self._notes[path])}"
+            if self._notes[path]:
+                report.warn(note)
+            elif credits:
+                report.notes.append(note)
+
+    def description(self) -> str:
+        counts = {"text": self.report.texts, "answer": len(self._plan.answers)}
+        what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        authors = sorted({slot.author for slot in self._plan.answers})
+        by = f" by {some(authors)}" if authors else ""
+        return f"Imported {what}{by} from {some(self._accepted)}."

@@ -1,0 +1,54 @@
+"""Who a name in a file is. Each tool numbers its users from 1, so a number alone does not say."""
+
+from typing import NamedTuple
+
+from annotations.imports.options import Options
+from formats.errors import FormatError
+
+FILE_NAMES = "file names"  # where the 1 of Emma_1.tsv comes from
+_NOBODY = "imported"
+_LONGEST_NAME = 150
+_OUR_OWN = ("jsonl", "parquet", "page-labels")  # they pass on the numbers of any tool
+
+
+class Credit(NamedTuple):
+    name: str
+    numbered_by: str = ""  # the tool, if the name is a number of which nobody has said whose it is
+
+
+class Crediting:
+    """For the documents of one file."""
+
+    def __init__(self, options: Options, tool: str, named: set[str], named_by_path: str) -> None:
+        self._options = options
+        self._tool = tool
+        if options.annotator:
+            self._unnamed = Credit(options.annotator)
+        elif named_by_path:
+            self._unnamed = Credit(named_by_path, FILE_NAMES)
+        else:
+            self._unnamed = Credit(min(named) if len(named) == 1 else _NOBODY, tool)
+
+    def as_written(self, annotator: str) -> Credit:
+        name, source = Credit(annotator, self._tool) if annotator else self._unnamed
+        name = " ".join(name.split())[:_LONGEST_NAME]
+        return Credit(name, source if name.isdecimal() else "")
+
+    def person(self, annotator: str) -> Credit:
+        """As "Who is who" has it."""
+        credit = self.as_written(annotator)
+        for key in (f"{self._tool} {credit.name}", credit.name):
+            if key in self._options.people:
+                return Credit(self._options.people[key])
+        return credit
+
+
+def are_different_tools(first: str, second: str) -> bool:
+    return first != second and all(tool and tool not in _OUR_OWN for tool in (first, second))
+
+
+def who_is(number: str, tool: str) -> FormatError:
+    return FormatError(
+        f"its annotator is only the number {number}, and other work here has that number too. Under Who is who, "
+        f'write "{tool} {number}={number}" if they are one person, or "{tool} {number}=NAME" if this is someone else'
+    )

@@ -1,0 +1,133 @@
+"""Taking entered answers out of a project, so that its pages stand as they would without them."""
+
+import uuid
+from collections.abc import Collection
+
+from django.db.models import Exists, OuterRef, Q
+
+from annotations.answers.saving import Answer, add_revision
+from annotations.core.locking import locked, refuse_while_releasing
+from annotations.core.signals import answer_saved, notify
+from annotations.imports.imported_answers import IMPORTED, NEVER_HELD
+from annotations.models import (
+    ANSWERED,
+    Annotation,
+    BatchState,
+    Draw,
+    Gold,
+    Membership,
+    Project,
+    Span,
+    Status,
+    Task,
+    TaskState,
+)
+from annotations.queue.draws import planned_annotators, withdraw_draws
+from annotations.queue.openings import release_tasks
+from api_base import rows
+from operations.steps import Undone
+
+
+def remove_entered_answers(project_id: int, answer_ids: list[str]) -> Undone:
+    """An answer that its author has changed since, or is changing, is theirs now and stays."""
+    undone = Undone()
+    with locked(Project(pk=project_id)) as project:
+        tasks = untouched_tasks(project, answer_ids)
+        take_back(project, tasks)
+        undone.taken_back["answer"] = len(tasks)
+        undone.kept["answer"] = project.tasks.filter(annotations__client_id__in=answer_ids, state__in=ANSWERED).count()
+    return undone
+
+
+def untouched_tasks(project: Project, answer_ids: Collection[str]) -> list[Task]:
+    """Those that still have these answers, with no draft begun on them."""
+    tasks = project.tasks.filter(latest__client_id__in=answer_ids, state__in=ANSWERED, draft__isnull=True)
+    return list(tasks.select_related("latest", "batch").order_by("pk"))
+
+
+def take_back(project: Project, tasks: list[Task]) -> None:
+    """Each one's latest answer. Needs the project's lock."""
+    if not tasks:
+        return
+    refuse_while_releasing(project)
+    members = {each.user_id: each for each in project.memberships.filter(user__in={t.annotator_id for t in tasks})}
+    in_history = _part_of_others_work(tasks)
+    for task in tasks:
+        answer = task.latest
+        assert answer
+        _uncount(members[task.annotator_id], task)
+        if answer.pk in in_history:
+            _undo_by_revision(project, members[task.annotator_id], task, answer)
+        else:
+            _delete(task, answer)
+        _give_up_place(project, task)
+    for member in members.values():
+        rows.store(member, "labelled", "skipped")
+    project.answer_count += len(tasks)  # the model has something to unlearn
+    rows.store(project, "answer_count")
+    notify(answer_saved, project)
+
+
+def delete_unneeded_history(project: Project, page_ids: Collection[int]) -> None:
+    """Imported answers that were taken back, and kept only for a gold answer that has gone too. Needs the lock."""
+    decided = Exists(Gold.objects.filter(draw=OuterRef("draw")))
+    never_held = project.tasks.filter(position=NEVER_HELD, state=TaskState.RELEASED, draft__isnull=True)
+    taken_back = never_held.filter(~decided, draw__page__in=page_ids, latest__status=Status.UNDONE, latest__revision=2)
+    tasks = Task.objects.filter(pk__in=list(taken_back.values_list("pk", flat=True)))
+    tasks.update(latest=None)
+    Span.objects.filter(annotation__task__in=tasks).delete()
+    Annotation.objects.filter(task__in=tasks).delete()
+    tasks.delete()
+
+
+def _part_of_others_work(tasks: list[Task]) -> set[int]:
+    """The answers that a gold answer was decided on, or that follow their author's own revisions."""
+    bases = Gold.objects.filter(draw__in=[task.draw_id for task in tasks]).values_list("basis", flat=True)
+    decided_on = {answer for basis in bases for answer in basis}
+    return decided_on | {task.latest.pk for task in tasks if task.latest and task.latest.revision > 1}
+
+
+def _uncount(member: Membership, task: Task) -> None:
+    if task.state == TaskState.LABELLED:
+        member.labelled -= 1
+    else:
+        member.skipped -= 1
+    task.state = TaskState.OPEN
+
+
+def _undo_by_revision(project: Project, member: Membership, task: Task, answer: Annotation) -> None:
+    Annotation.objects.filter(pk=answer.pk).update(client_id=uuid.uuid4())  # frees its id for another import
+    add_revision(project, member, task, Answer(uuid.uuid4(), task.pk, answer.revision, Status.UNDONE))
+
+
+def _delete(task: Task, answer: Annotation) -> None:
+    task.latest = None
+    task.sent_back = None
+    rows.store(task, "latest_id", "sent_back_id", "state")
+    Span.objects.filter(annotation=answer).delete()
+    rows.delete(answer)
+
+
+def _give_up_place(project: Project, task: Task) -> None:
+    """So that the page wants as many annotators as it would have without the answer."""
+    draw = Draw.objects.get(pk=task.draw_id)
+    planned = 1 if draw.in_batch else planned_annotators(project, draw.rank)
+    assigned = task.batch is not None and task.batch.state != BatchState.CLOSED
+    if not assigned:
+        rows.update(Task, [task.pk], batch_id=None)
+    if draw.wanted > planned and not (assigned or task.surplus):
+        rows.update(Task, [task.pk], state=TaskState.RELEASED)
+        rows.update(Draw, [draw.pk], wanted=draw.wanted - 1)
+    else:
+        release_tasks(Task.objects.filter(pk=task.pk))
+    if task.position == NEVER_HELD and not task.latest:
+        task.delete()
+    if draw.strategy == IMPORTED and not (draw.in_batch or draw.gold_id):
+        _return_to_pool(project, draw)
+
+
+def _return_to_pool(project: Project, draw: Draw) -> None:
+    """Sampling never chose it, so it must not be next; unless someone has been given it meanwhile."""
+    given = Task.objects.filter(~Q(state=TaskState.RELEASED, position=NEVER_HELD), draw=OuterRef("pk"))
+    if project.draws.filter(~Exists(given), pk=draw.pk).exists():
+        withdraw_draws(project, project.draws.filter(pk=draw.pk))

@@ -1,0 +1,154 @@
+"""Withdrawing imported answers so that they can be put back, and the imported authors who are left with none."""
+
+import time
+import uuid
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from annotations.answers.saving import Answer
+from annotations.core.locking import locked
+from annotations.core.signals import answer_saved, notify
+from annotations.core.task_kind import NewSpan
+from annotations.imports.imported_answers import (
+    ANSWERS_PER_TRANSACTION,
+    Entry,
+    author_named,
+    enter_in_one_transaction,
+    free_username,
+)
+from annotations.imports.taking_back import take_back
+from annotations.labels.present import present_labels
+from annotations.models import ANSWERED, Membership, Project, Status, Task
+from annotations.people.members import grant_reading
+from api_base.refusals import Conflict
+from corpus.models import Page
+from jobs.pacing import give_way
+from operations.models import Operation, Step
+from operations.recording import record
+from operations.steps import Undone, kept, taken_back
+
+_CIRCUMSTANCES = ("guidelines", "after_feedback", "suggestions_shown")
+
+
+def withdraw_imported_answers(author: Membership, by: User) -> None:
+    """If this is cut short, it can be asked for again."""
+    project = author.project
+    operation = record(project.job_subject, "withdraw_answers", f"Withdrew the answers of {author.imported_as}.", by)
+    while True:
+        began = time.monotonic()
+        with locked(project) as project:
+            member = project.memberships.filter(pk=author.pk, stand_in=True).first()
+            if not member:
+                raise Conflict(
+                    "Only the answers of an imported author who cannot sign in can be withdrawn. "
+                    "To take back what was imported as a member's work, undo that import under Activity."
+                )
+            answered = project.tasks.filter(annotator=member.user_id, state__in=ANSWERED).order_by("pk")
+            tasks = list(answered.select_related("latest", "batch")[:ANSWERS_PER_TRANSACTION])
+            if not tasks:
+                retire_author(member, operation)
+                return
+            operation.add_step("answers_withdrawn", project_id=project.pk, copies=copies_of(tasks))
+            take_back(project, tasks)
+        give_way(began)
+
+
+def withdrawn_answer_ids(project: Project) -> set[str]:
+    """Those that an undo would put back."""
+    steps = Step.objects.filter(operation__subject=project.job_subject, kind="answers_withdrawn")
+    return {copy["id"] for step in steps.iterator() for copy in step.details["copies"]}
+
+
+def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
+    """Their latest answers as JSON, with all that `restore_answers` needs."""
+    copies = []
+    for task in tasks:
+        saved = task.latest
+        assert saved
+        spans = [
+            NewSpan(each.start, each.end, each.label_id, each.note, each.unsure) for each in saved.distinct_spans()
+        ]
+        copy = {"id": str(saved.client_id), "user": task.annotator_id, "page": task.draw.page_id}
+        copy |= {
+            "label": saved.label_id,
+            "spans": [asdict(span) for span in spans],
+            "time": saved.created_at.isoformat(),
+        }
+        copy |= {name: getattr(saved, name) for name in ("status", "comment", "active_ms", *_CIRCUMSTANCES)}
+        copies.append(copy)
+    return copies
+
+
+def restore_answers(project_id: int, copies: list[dict[str, Any]]) -> Undone:
+    """Those whose page or author has gone since are not restored."""
+    with locked(Project(pk=project_id)) as project:
+        members = {member.user_id: member for member in project.memberships.all()}
+        pages = Page.objects.filter(book__collection__projects=project).in_bulk({copy["page"] for copy in copies})
+        copies = [copy for copy in copies if copy["user"] in members and copy["page"] in pages]
+        used = [copy["label"] for copy in copies] + [span["label"] for copy in copies for span in copy["spans"]]
+        labels = present_labels(project, used)
+        enter_in_one_transaction(project, [_entry(copy, members[copy["user"]], labels) for copy in copies])
+        notify(answer_saved, project)
+    return Undone()
+
+
+def _entry(copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> Entry:
+    answer = Answer(
+        id=uuid.UUID(copy["id"]),
+        task=0,
+        base_revision=0,
+        status=Status(copy["status"]),
+        label=labels.get(copy["label"]),
+        spans=tuple(NewSpan(**span | {"label": labels[span["label"]]}) for span in copy["spans"]),
+        comment=copy["comment"],
+        active_ms=copy["active_ms"],
+    )
+    circumstances = {name: copy[name] for name in _CIRCUMSTANCES}
+    return Entry(author, copy["page"], answer, circumstances | {"created_at": datetime.fromisoformat(copy["time"])})
+
+
+def retire_author(author: Membership, operation: Operation | None = None) -> None:
+    """Their name is freed, so that a later import under it starts afresh. Needs the project's lock."""
+    if author.withdrawn:
+        return
+    User.objects.filter(pk=author.user_id).update(username=free_username(f"{author.imported_as}-withdrawn"))
+    author.withdrawn = True
+    author.active = False
+    author.save()
+    author.project.invitations.filter(claims=author).delete()
+    if operation:
+        operation.add_step("author_retired", member_id=author.pk)
+
+
+def reinstate_author(member_id: int) -> Undone:
+    author = Membership.objects.filter(pk=member_id).first()
+    if not author:
+        return Undone()
+    with locked(author.project) as project:
+        namesake = author_named(project, author.imported_as)
+        if namesake and namesake.imported_as:
+            raise Conflict(f"Other work has since been imported as that of {author.imported_as}. Undo that first.")
+        User.objects.filter(pk=author.user_id).update(username=free_username(author.imported_as))
+        Membership.objects.filter(pk=member_id).update(withdrawn=False, active=True)
+    return Undone()
+
+
+def remove_added_author(member_id: int) -> Undone:
+    """One who has signed in since is a member like any other, and stays."""
+    author = Membership.objects.filter(pk=member_id, stand_in=True).first()
+    if not author:
+        return Undone()
+    with locked(author.project) as project:
+        tasks = project.tasks.filter(annotator=author.user_id)
+        if tasks.filter(state__in=ANSWERED).exists():
+            return kept("author")
+        if tasks.exists():  # a gold answer was decided on their work
+            retire_author(author)
+        else:
+            author.delete()
+            grant_reading(project)
+            author.user.delete()
+    return taken_back("author")

@@ -1,0 +1,1 @@
+"""A project's labels: adding, changing, merging and deleting them."""

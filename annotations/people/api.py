@@ -1,0 +1,137 @@
+"""A project's members and invitations."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.core.access import MANAGERS, READERS, project_for
+from annotations.models import Invitation, Membership, Role, imported_names
+from annotations.people.invitations import invite, open_invitations
+from annotations.people.members import update_member
+from api_base.views import checked, endpoint, id_field, public_link, reply, signed_in
+
+
+class NewInvitation(serializers.Serializer):
+    role = serializers.ChoiceField(Role.choices)
+    author = id_field(required=False, help_text="An imported member, whose work the new account takes over.")
+
+
+class MemberChanges(serializers.Serializer):
+    role = serializers.ChoiceField(Role.choices)
+    active = serializers.BooleanField()
+
+
+@dataclass
+class MemberInfo:
+    id: int
+    username: str
+    name: str  # as reports and exports have it
+    role: Role
+    active: bool
+    labelled: int
+    skipped: int
+    can_sign_in: bool  # an imported author cannot until invited, nor can a disabled account
+    imported: bool  # it holds imported work that nobody has claimed
+    withdrawn: bool  # an imported author whose answers were all taken back
+    site_admin: bool  # and so an admin here, who cannot be removed
+
+
+@dataclass
+class InvitationInfo:
+    id: int
+    role: Role
+    expires_at: datetime
+    created_by: str
+    author: str  # whose imported work it hands over, if anyone's
+
+
+@dataclass
+class InvitationLink(InvitationInfo):
+    link: str
+
+
+def _member_info(member: Membership, names: dict[str, str]) -> MemberInfo:
+    user = member.user
+    return MemberInfo(
+        id=member.pk,
+        username=user.username,
+        name=names.get(user.username, user.username),
+        role=Role.ADMIN if user.is_superuser else Role(member.role),
+        active=member.active or user.is_superuser,
+        labelled=member.labelled,
+        skipped=member.skipped,
+        can_sign_in=user.is_active,
+        imported=member.stand_in,
+        withdrawn=member.withdrawn,
+        site_admin=user.is_superuser,
+    )
+
+
+def _invitation_info(invitation: Invitation) -> InvitationInfo:
+    author = invitation.claims.imported_as if invitation.claims else ""
+    return InvitationInfo(
+        invitation.pk, Role(invitation.role), invitation.expires_at, str(invitation.created_by), author
+    )
+
+
+class MembersView(APIView):
+    @endpoint(MemberInfo, many=True)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The project's people, and their roles."""
+        project = project_for(request, project_id, READERS)
+        members = project.memberships.select_related("user").order_by("-active", "user__username")
+        names = imported_names(members)
+        return reply([_member_info(each, names) for each in members])
+
+
+class MemberView(APIView):
+    @endpoint(body=MemberChanges, shown_as=MemberInfo)
+    def patch(self, request: Request, project_id: int, member_id: int) -> Response:
+        """Someone made inactive loses access, and their links end. Their work stays, and still counts."""
+        member = get_object_or_404(project_for(request, project_id, MANAGERS).memberships, pk=member_id)
+        update_member(member, **checked(MemberChanges, request.data, partial=True))
+        return reply()
+
+
+class InvitationsView(APIView):
+    @endpoint(InvitationInfo, many=True)
+    def get(self, request: Request, project_id: int) -> Response:
+        """List the invitations that can still be used, and who made each."""
+        unused = open_invitations().filter(project=project_for(request, project_id, MANAGERS)).order_by("pk")
+        return reply([_invitation_info(each) for each in unused.select_related("created_by", "claims")])
+
+    @endpoint(InvitationLink, body=NewInvitation, status=201)
+    def post(self, request: Request, project_id: int) -> Response:
+        """The link works once, while you are an admin here. It is shown only now."""
+        project = project_for(request, project_id, MANAGERS)
+        wanted = checked(NewInvitation, request.data)
+        imported = project.memberships.filter(stand_in=True, active=True)
+        author = get_object_or_404(imported, pk=wanted["author"]) if "author" in wanted else None
+        role = Role(author.role if author else wanted["role"])
+        api_token = getattr(request.auth, "pk", None)
+        invitation, token = invite(project, role, author, signed_in(request), api_token)
+        link = public_link(request, f"join/{token}")
+        return reply(InvitationLink(**vars(_invitation_info(invitation)), link=link), status=201)
+
+
+class InvitationView(APIView):
+    @endpoint()
+    def delete(self, request: Request, project_id: int, invitation_id: int) -> Response:
+        """Its link stops working."""
+        project = project_for(request, project_id, MANAGERS)
+        get_object_or_404(open_invitations(), project=project, pk=invitation_id).delete()
+        return reply()
+
+
+routes = [
+    path("members/", MembersView.as_view()),
+    path("members/<int:member_id>/", MemberView.as_view()),
+    path("invitations/", InvitationsView.as_view()),
+    path("invitations/<int:invitation_id>/", InvitationView.as_view()),
+]

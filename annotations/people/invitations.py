@@ -1,0 +1,140 @@
+"""The links that let people into a project, or make the site's first admin."""
+
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from annotations.core.locking import locked, refuse_while_releasing
+from annotations.models import HELD, WORK, Invitation, Membership, Project, Role
+from annotations.people.members import join_project
+from annotations.queue.openings import release_tasks
+from api_base.refusals import Conflict, Refusal
+from formats.digests import text_digest
+
+
+def invite(
+    project: Project | None,
+    role: Role,
+    claims: Membership | None = None,
+    created_by: User | None = None,
+    created_with_token: int | None = None,
+) -> tuple[Invitation, str]:
+    """Returns the link's secret too. Only its digest is kept, so it cannot be shown again."""
+    token = secrets.token_urlsafe(24)
+    invitation = Invitation.objects.create(
+        token_digest=text_digest(token),
+        project=project,
+        role=role,
+        claims=claims,
+        created_by=created_by,
+        created_with_token=created_with_token,
+        expires_at=timezone.now() + timedelta(days=settings.INVITATION_DAYS),
+    )
+    return invitation, token
+
+
+@transaction.atomic
+def invite_first_admin() -> str | None:
+    """A new token while the site has no admin. Any earlier one stops working."""
+    Invitation.objects.filter(project=None, used_by=None).delete()
+    return None if User.objects.filter(is_superuser=True).exists() else invite(None, Role.ADMIN)[1]
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    """A project's link is good only while its maker could make it again."""
+    as_admin = Membership.objects.filter(
+        project=OuterRef("project"), user=OuterRef("created_by"), role=Role.ADMIN, active=True
+    )
+    maker_may_invite = Q(created_by__is_active=True) & (Q(created_by__is_superuser=True) | Q(Exists(as_admin)))
+    return Invitation.objects.filter(
+        Q(project=None) | maker_may_invite,
+        Q(claims=None) | Q(claims__stand_in=True, claims__active=True),
+        used_by=None,
+        expires_at__gt=timezone.now(),
+    )
+
+
+def find_invitation(token: str) -> Invitation:
+    invitation = open_invitations().filter(token_digest=text_digest(token)).first()
+    if not invitation or (not invitation.project and User.objects.filter(is_superuser=True).exists()):
+        raise Refusal("This link has been used, has expired or was withdrawn. Ask for a new one.")
+    return invitation
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    if not invitation.project:
+        _use_up(invitation, user)
+        User.objects.filter(pk=user.pk).update(is_superuser=True)
+        user.refresh_from_db()
+        return
+    with locked(invitation.project) as project:
+        theirs = project.memberships.filter(user=user)
+        if theirs.filter(active=False, removed_at__gte=invitation.created_at).exists():
+            raise Refusal("You were removed from this project after this link was made. Ask its admin to restore you.")
+        if not invitation.claims and theirs.filter(active=True).exists():
+            raise Conflict("You are in this project already, so the link is still good for someone else.")
+        _use_up(invitation, user)
+        if invitation.claims:
+            _take_over_work(invitation.claims, user)
+        else:
+            join_project(project, user, Role(invitation.role))
+
+
+def _use_up(invitation: Invitation, user: User) -> None:
+    # `used_by` is named again, since PostgreSQL checks only the updated table's conditions after waiting for a row.
+    unused = Invitation.objects.filter(pk=invitation.pk, used_by=None)
+    if not unused.filter(pk__in=open_invitations()).update(used_by=user):
+        raise Conflict("This link has just been used or withdrawn. Ask for a new one.")
+
+
+def claim_authorship(invitation: Invitation, author: Membership, username: str, password: str) -> User:
+    """The account that holds someone's imported work becomes one that they can sign in to."""
+    user = author.user
+    user.set_password(password)
+    with locked(author.project) as project:
+        _use_up(invitation, user)
+        user.username = User.normalize_username(username)
+        user.is_active = True
+        user.save()
+        project.memberships.filter(pk=author.pk).update(stand_in=False)
+        join_project(project, user, Role(author.role))
+    return user
+
+
+def _take_over_work(author: Membership, user: User) -> None:
+    """An existing account becomes the author of imported work. The stand-in goes, and its links with it."""
+    with locked(author.project) as project:
+        refuse_while_releasing(project)
+        author.refresh_from_db()
+        theirs = project.tasks.filter(annotator=author.user_id)
+        own = project.tasks.filter(annotator=user, trial=WORK, draw__in=theirs.values("draw"))
+        if own.exclude(latest=None).exists():
+            raise Conflict("You have answered some of the same pages yourself, so this work cannot be yours too.")
+        if own.filter(draft__isnull=False).exists():
+            raise Conflict("You have a draft on one of the same pages. Discard it, and open this link again.")
+        release_tasks(own.filter(state__in=HELD))
+        own.delete()
+        assigned = project.openings.filter(assignee=user, trial=WORK, draw__in=theirs.values("draw"))
+        project.draws.filter(pk__in=assigned.values("draw")).update(wanted=F("wanted") - 1)
+        for opening in assigned:  # so that their batch counts the imported answer
+            theirs.filter(draw=opening.draw_id).update(batch=opening.batch_id)
+        assigned.delete()
+        has_own_work = project.tasks.filter(annotator=user, latest__isnull=False).exists()
+        theirs.update(annotator=user)
+        join_project(project, user, Role(author.role))
+        project.memberships.filter(user=user).update(
+            imported_as=author.imported_as,
+            numbered_by=author.numbered_by,
+            pseudonym=F("pseudonym") if has_own_work else author.pseudonym,
+            labelled=F("labelled") + author.labelled,
+            skipped=F("skipped") + author.skipped,
+        )
+        stand_in = author.user
+        author.delete()
+        stand_in.delete()

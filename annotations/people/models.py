@@ -1,0 +1,72 @@
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from annotations.models.people import new_pseudonym
+from annotations.projects.models import Project
+
+
+class Role(models.TextChoices):
+    ADMIN = "admin"
+    ANNOTATOR = "annotator"
+    RESEARCHER = "researcher"
+
+
+# A site admin is an admin of every project, whatever their membership says.
+CAN_LABEL = models.Q(user__is_active=True) & (
+    models.Q(user__is_superuser=True) | models.Q(active=True, role__in=[Role.ADMIN, Role.ANNOTATOR])
+)
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    role = models.CharField(max_length=10, choices=Role)
+    active = models.BooleanField(default=True, help_text="Someone who has left keeps their row, and their work.")
+    removed_at = models.DateTimeField(null=True, help_text="No invitation made before this lets them back in.")
+    imported_as = models.CharField(max_length=150, blank=True, help_text="Their name in imported files.")
+    numbered_by = models.CharField(
+        max_length=20, blank=True, help_text="The tool that gave them that name, if it is only a number."
+    )
+    stand_in = models.BooleanField(default=False, help_text="It holds imported work that nobody has claimed.")
+    withdrawn = models.BooleanField(default=False, help_text="A stand-in whose answers were all taken back.")
+    pseudonym = models.CharField(max_length=20, default=new_pseudonym)
+    queue_position = models.BigIntegerField(default=0, help_text="No opening up to this id is of use to them.")
+    guidelines_seen = models.PositiveIntegerField(default=0, help_text="The last version that they opened.")
+    labelled = models.PositiveIntegerField(default=0)
+    skipped = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]
+
+    def __str__(self) -> str:
+        return f"{self.role} {self.user_id} of project {self.project_id}"
+
+
+def imported_names(members: Iterable[Membership]) -> dict[str, str]:
+    """By username, given all a project's members. An author keeps their files' name, though the username may differ."""
+    everyone = {member.user.username: member for member in members}
+    return {
+        username: f"{member.imported_as} (withdrawn)" if member.withdrawn else member.imported_as
+        for username, member in everyone.items()
+        if member.withdrawn or (member.stand_in and member.imported_as not in everyone)
+    }
+
+
+class Invitation(models.Model):
+    """It works once. With no project, it makes the site's first admin; any other needs a maker."""
+
+    token_digest = models.CharField(max_length=64, unique=True)
+    project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role)
+    created_at = models.DateTimeField(default=timezone.now)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_with_token = models.BigIntegerField(null=True, help_text="The id of the API token, if a script made it.")
+    expires_at = models.DateTimeField()
+    claims = models.ForeignKey(Membership, models.CASCADE, null=True, related_name="+", help_text="An imported author.")
+    used_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"invitation as {self.role}"

@@ -1,0 +1,1 @@
+"""Items whose answers are known, for teaching annotators and checking their work."""

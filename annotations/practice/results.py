@@ -1,0 +1,39 @@
+"""What someone is shown after a practice page."""
+
+from dataclasses import dataclass
+
+from annotations.core.contents import Content, annotation_contents
+from annotations.guidelines.reading import RuleInfo, latest_wordings, rule_info
+from annotations.models import Status, Task
+from annotations.practice.accuracy import page_score
+from annotations.practice.known_answers import known_answer
+
+
+@dataclass
+class Lesson:
+    given: Content | None  # None for a skip
+    right: Content
+    score: float
+    comment: str
+    rules: list[RuleInfo]
+
+
+def lesson_for(task: Task) -> Lesson | None:
+    """None if the page has stopped being a known answer.
+
+    The rules are those cited for the page or, failing that, those of the labels in question and of all.
+    """
+    gold = task.draw.gold
+    right = known_answer(task.project, task.draw_id)
+    if not gold or not right:
+        return None
+    answer = task.latest
+    assert answer
+    labels = task.project.labels.in_bulk()
+    given = annotation_contents(labels, [answer.pk])[answer.pk] if answer.status == Status.LABELLED else None
+    wordings = latest_wordings(task.project_id)
+    rules = [wordings[number] for number in sorted({each.rule for each in gold.decisions.all() if each.rule})]
+    if not rules and (guidelines := task.project.guidelines.last()):
+        names = {right.label, *(span.label for span in right.spans ^ (given or Content()).spans)}
+        rules = [rule for rule in guidelines.rules.all() if not rule.label_id or labels[rule.label_id].name in names]
+    return Lesson(given, right, page_score(given, right) if given else 0, gold.comment, list(map(rule_info, rules)))

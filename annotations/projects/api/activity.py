@@ -1,0 +1,94 @@
+"""The imports, merges and bulk decisions of a project or a collection, and undoing them."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.core.access import MANAGERS, project_for
+from annotations.models import Project
+from api_base.views import checked, endpoint, reply, signed_in, site_admin
+from corpus.models import Collection
+from operations.models import Operation
+from operations.replies import OperationInfo, listed_operations, operation_infos
+from operations.undoing import undo
+
+
+class ActivityQuery(serializers.Serializer):
+    offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
+    limit = serializers.IntegerField(min_value=1, max_value=200, default=60)
+
+
+@dataclass
+class Activity:
+    total: int
+    operations: list[OperationInfo]
+
+
+def _of_project(project: Project, user: User) -> QuerySet[Operation]:
+    """A site admin also gets those of its collections, which only they can change."""
+    subjects = [project.job_subject]
+    if user.is_superuser:
+        subjects += [collection.job_subject for collection in project.collections.all()]
+    return listed_operations().filter(subject__in=subjects)
+
+
+def _of_collection(request: Request, collection_id: int) -> QuerySet[Operation]:
+    site_admin(request)
+    return listed_operations().filter(subject=get_object_or_404(Collection, pk=collection_id).job_subject)
+
+
+def _activity(request: Request, operations: QuerySet[Operation]) -> Response:
+    query = checked(ActivityQuery, request.query_params)
+    shown = operations[query["offset"] : query["offset"] + query["limit"]]
+    return reply(Activity(operations.count(), operation_infos(list(shown))))
+
+
+def _undo(request: Request, operations: QuerySet[Operation], operation_id: int) -> Response:
+    undo(get_object_or_404(operations, pk=operation_id), signed_in(request))
+    return reply(operation_infos([operations.get(pk=operation_id)])[0])
+
+
+class ProjectActivityView(APIView):
+    @endpoint(Activity, query=ActivityQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """List the project's imports, merges and bulk decisions, newest first."""
+        return _activity(request, _of_project(project_for(request, project_id, MANAGERS), signed_in(request)))
+
+
+class ProjectUndoView(APIView):
+    @endpoint(OperationInfo)
+    def post(self, request: Request, project_id: int, operation_id: int) -> Response:
+        """Take it back, except for what later work rests on. A worker finishes a long undo."""
+        project = project_for(request, project_id, MANAGERS)
+        return _undo(request, _of_project(project, signed_in(request)), operation_id)
+
+
+class CollectionActivityView(APIView):
+    @endpoint(Activity, query=ActivityQuery)
+    def get(self, request: Request, collection_id: int) -> Response:
+        """List the collection's imports, newest first."""
+        return _activity(request, _of_collection(request, collection_id))
+
+
+class CollectionUndoView(APIView):
+    @endpoint(OperationInfo)
+    def post(self, request: Request, collection_id: int, import_id: int) -> Response:
+        """Take an import back, except for books on which someone has worked."""
+        return _undo(request, _of_collection(request, collection_id), import_id)
+
+
+routes = [
+    path("operations/", ProjectActivityView.as_view()),
+    path("operations/<int:operation_id>/undo/", ProjectUndoView.as_view()),
+]
+collection_routes = [
+    path("operations/", CollectionActivityView.as_view()),
+    path("operations/<int:import_id>/undo/", CollectionUndoView.as_view()),
+]

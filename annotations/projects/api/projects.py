@@ -1,0 +1,167 @@
+"""Projects and their labels."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.batches.dashboard import MyBatch, my_batches
+from annotations.batches.slots import seats_in_order
+from annotations.blindness.hidden_results import hidden_from_annotators
+from annotations.core.access import ANYONE, MANAGERS, READERS, project_for, projects_for
+from annotations.labels.api import LabelInfo, label_info
+from annotations.labels.templates import TEMPLATES
+from annotations.models import Kind, Membership, Project, Role
+from annotations.projects.actions import create_project, update_project
+from annotations.projects.progress import Progress, progress_report
+from annotations.projects.removal import remove_project
+from api_base.refusals import Refusal
+from api_base.views import checked, endpoint, id_field, reply, share_field, signed_in, site_admin
+from corpus.access import collections_for
+
+
+class ProjectSettings(serializers.Serializer):
+    name = serializers.CharField(max_length=120)
+    collections = serializers.ListField(
+        child=id_field(), max_length=100, required=False, help_text="Only a site admin can change them."
+    )
+    instructions = serializers.CharField(max_length=5000, allow_blank=True, required=False)
+    target = serializers.CharField(max_length=40, required=False)
+    overlap_share = share_field(1, required=False)
+    lease_minutes = serializers.IntegerField(min_value=1, max_value=7 * 24 * 60, required=False)
+    batches_only = serializers.BooleanField(required=False, help_text="Nobody gets pages from the open queue.")
+
+
+class NewProject(ProjectSettings):
+    template = serializers.ChoiceField(list(TEMPLATES), default="genres")
+    source_project = id_field(required=False, help_text="A page or relevance project, whose positives are taken.")
+    whole_pages = serializers.BooleanField(required=False, help_text="A relevance project judges pages, not poems.")
+    seed = serializers.IntegerField(min_value=0, max_value=2**31, required=False)
+
+
+@dataclass
+class ProjectInfo:
+    id: int
+    name: str
+    kind: Kind
+    source_project: int | None
+    instructions: str
+    target: str
+    collections: list[int]
+    pages: int
+    overlap_share: float
+    lease_minutes: int
+    batches_only: bool
+    whole_pages: bool
+    guidelines_version: int  # 0 for none
+    labels: list[LabelInfo]
+    hidden_from_annotators: str  # in words; their roles in other projects make no difference
+    my_role: Role
+    my_labelled: int
+    my_skipped: int
+    my_guidelines_seen: int
+    my_batches: list[MyBatch]
+    my_sent_back: int
+
+
+def project_infos(user: User, **filters: int) -> list[ProjectInfo]:
+    members = {member.project_id: member for member in Membership.objects.filter(user=user)}
+    projects = projects_for(user).filter(**filters).prefetch_related("labels", "collections").order_by("-pk")
+    return [_project_info(project, user, members.get(project.pk, Membership())) for project in projects]
+
+
+def _project_info(project: Project, user: User, member: Membership) -> ProjectInfo:
+    return ProjectInfo(
+        id=project.pk,
+        name=project.name,
+        kind=Kind(project.kind),
+        source_project=project.source_project_id,
+        instructions=project.instructions,
+        target=project.target,
+        collections=[collection.pk for collection in project.collections.all()],
+        pages=project.pool_size,
+        overlap_share=project.overlap_share,
+        lease_minutes=project.lease_minutes,
+        batches_only=project.batches_only,
+        whole_pages=project.whole_pages,
+        guidelines_version=project.guidelines_version,
+        labels=[label_info(label) for label in project.labels.all()],
+        hidden_from_annotators=hidden_from_annotators(project),
+        my_role=Role.ADMIN if user.is_superuser else Role(member.role),
+        my_labelled=member.labelled,
+        my_skipped=member.skipped,
+        my_guidelines_seen=member.guidelines_seen,
+        my_batches=my_batches(seats_in_order(project, user.pk)),
+        my_sent_back=project.tasks.filter(annotator=user, sent_back__isnull=False).count(),
+    )
+
+
+def _with_rows(user: User, settings: dict[str, Any]) -> dict[str, Any]:
+    if "source_project" in settings:
+        settings = settings | {"source_project": get_object_or_404(projects_for(user), pk=settings["source_project"])}
+    if "collections" not in settings:
+        return settings
+    found = collections_for(user).in_bulk(settings["collections"])
+    if missing := set(settings["collections"]) - set(found):
+        raise Refusal(f"There is no collection {min(missing)}, or you have no access to it.")
+    return settings | {"collections": list(found.values())}
+
+
+class ProjectsView(APIView):
+    @endpoint(ProjectInfo, many=True)
+    def get(self, request: Request) -> Response:
+        """List the projects that you are a member of. A site admin gets them all."""
+        return reply(project_infos(signed_in(request)))
+
+    @endpoint(ProjectInfo, body=NewProject, status=201)
+    def post(self, request: Request) -> Response:
+        """Start one. Only a site admin can."""
+        user = site_admin(request)
+        project = create_project(user, **_with_rows(user, checked(NewProject, request.data)))
+        return reply(project_infos(user, pk=project.pk)[0], status=201)
+
+
+class ProjectView(APIView):
+    @endpoint(ProjectInfo)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Its settings, its labels and your role."""
+        return reply(project_infos(signed_in(request), pk=project_for(request, project_id, ANYONE).pk)[0])
+
+    @endpoint(ProjectInfo, body=ProjectSettings)
+    def patch(self, request: Request, project_id: int) -> Response:
+        """Change its settings. When a collection is taken out, the answers to its pages stay."""
+        user = signed_in(request)
+        project = project_for(request, project_id, MANAGERS)
+        changes = checked(ProjectSettings, request.data, partial=True)
+        if "collections" in changes and not user.is_superuser:
+            asked = set(changes.pop("collections"))
+            if asked != set(project.collections.values_list("pk", flat=True)):
+                raise PermissionDenied("Only a site admin can give a project a collection, or take one back.")
+        update_project(project, **_with_rows(user, changes))
+        return reply(project_infos(user, pk=project.pk)[0])
+
+    @endpoint()
+    def delete(self, request: Request, project_id: int) -> Response:
+        """Refused once it has an answer."""
+        remove_project(project_for(request, project_id, MANAGERS))
+        return reply()
+
+
+class ProgressView(APIView):
+    @endpoint(Progress)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Counts of pages and labels."""
+        return reply(progress_report(project_for(request, project_id, READERS)))
+
+
+routes = [
+    path("", ProjectView.as_view()),
+    path("progress/", ProgressView.as_view()),
+]

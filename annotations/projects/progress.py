@@ -1,0 +1,75 @@
+"""The counts on a project's page."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from annotations.adjudication.verdicts import page_verdicts
+from annotations.batches.dashboard import seconds_per_page
+from annotations.core.snapshot import Snapshot
+from annotations.models import ANSWERED, VOTES, WORK, Annotation, DrawState, Kind, Project, Span
+from measures.effort import Effort
+
+
+@dataclass
+class LabelCount:
+    label: str
+    positive: bool
+    answers: int  # or spans
+
+
+@dataclass
+class StrategyYield:
+    strategy: str
+    labelled: int  # pages
+    positive: int
+
+
+@dataclass
+class Progress:
+    pages: int
+    labelled: int
+    skipped: int  # by all who saw them
+    positive: int
+    disputed: int  # with no settled answer: disputed, stale or sent back
+    queued: int
+    awaiting_second: int
+    random_sample: int
+    labels: list[LabelCount]
+    strategies: list[StrategyYield]
+    seconds_per_page: Effort | None
+
+
+def _label_counts(project: Project) -> list[LabelCount]:
+    latest = project.tasks.filter(VOTES).values("latest")
+    if project.kind == Kind.SPAN:  # a merge of labels can leave one span twice
+        spans = Span.objects.filter(annotation__in=latest).values("annotation", "start", "end").distinct()
+        counts = {label: spans.filter(label=label).count() for label in project.labels.all()}
+    else:
+        by_id = dict(Annotation.objects.filter(pk__in=latest).values_list("label").annotate(Count("pk")))
+        counts = {label: by_id.get(label.pk, 0) for label in project.labels.all()}
+    return [LabelCount(label.name, label.positive, count) for label, count in Counter(counts).most_common() if count]
+
+
+def progress_report(project: Project) -> Progress:
+    snapshot = Snapshot.of(project)
+    verdicts = page_verdicts(project)
+    labelled = Counter(verdict.strategy for verdict in verdicts)
+    positive = Counter(verdict.strategy for verdict in verdicts if verdict.positive)
+    votes = project.tasks.filter(VOTES)
+    answered = project.draws.filter(pk__in=project.tasks.filter(state__in=ANSWERED, trial=WORK).values("draw"))
+    only_skipped = answered.exclude(pk__in=votes.values("draw"))
+    return Progress(
+        pages=project.pool_size,
+        labelled=len(verdicts),
+        skipped=only_skipped.count(),
+        positive=positive.total(),
+        disputed=sum(verdict.positive is None for verdict in verdicts),
+        queued=project.draws.filter(state=DrawState.QUEUED).count(),
+        awaiting_second=answered.filter(pk__in=project.openings.filter(trial=WORK).values("draw")).count(),
+        random_sample=answered.filter(rank__lt=snapshot.random_sample_end).count(),
+        labels=_label_counts(project),
+        strategies=[StrategyYield(name, count, positive[name]) for name, count in labelled.most_common()],
+        seconds_per_page=seconds_per_page(project, votes)[None],
+    )

@@ -1,0 +1,83 @@
+"""Taking back a project, a book or a query that was a mistake. Nothing that anyone has worked on can go."""
+
+from contextlib import ExitStack
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from annotations.batches.actions import choose_other_pages
+from annotations.core.locking import locked
+from annotations.models import Draw, Label, MachineAnswer, Opening, Passage, Project, Task
+from annotations.people.members import grant_reading
+from annotations.queue.pool import shrink_pool
+from api_base.refusals import Conflict
+from corpus.actions import delete_book
+from corpus.models import Book
+from jobs.actions import cancel_all
+from operations.recording import forget_operations
+from operations.steps import Undone, kept, taken_back
+
+
+def remove_book(book: Book) -> None:
+    with transaction.atomic(), ExitStack() as locks:
+        projects = [locks.enter_context(locked(project)) for project in book.collection.projects.order_by("pk")]
+        delete_draws(Draw.objects.filter(book=book), "Pages of this book have been answered")
+        for project in projects:
+            shrink_pool(project, page__book=book)
+        delete_book(book)
+
+
+def has_work(book: Book) -> bool:
+    """In any project: an answer, a draft, a machine's imported answer, or a result pooled for judging."""
+    return (
+        tasks_with_work().filter(draw__book=book).exists()
+        or MachineAnswer.objects.filter(page__book=book).exists()
+        or Passage.objects.filter(page__book=book).exists()
+    )
+
+
+def remove_added_book(book_id: int) -> Undone:
+    book = Book.objects.filter(pk=book_id).first()
+    if not book:
+        return Undone()
+    if has_work(book):
+        return kept("book")
+    remove_book(book)
+    return taken_back("book")
+
+
+def remove_project(project: Project) -> None:
+    with locked(project) as project:
+        if follower := project.followers.first():
+            raise Conflict(f"The project {follower} takes its pages from this one, so it cannot be deleted.")
+        delete_draws(project.draws.all(), "This project has answers")
+        for rows in (
+            project.openings,
+            project.guidelines,
+            project.pool,
+            Label.with_deleted.filter(project=project),
+            project.memberships,
+            project.invitations,
+        ):
+            rows.all().delete()
+        grant_reading(project)
+        cancel_all(project.job_subject)
+        forget_operations(project.job_subject)
+        project.delete()
+
+
+def delete_draws(draws: QuerySet[Draw], if_answered: str) -> None:
+    worked_on = tasks_with_work().filter(draw__in=draws)
+    if worked_on.filter(latest__isnull=False).exists():
+        raise Conflict(f"{if_answered}, so it cannot be deleted.")
+    if drafted := worked_on.first():
+        raise Conflict(f"{drafted.annotator.username} has a draft on one of its pages, so it cannot be deleted.")
+    choose_other_pages(draws)
+    Task.objects.filter(draw__in=draws).delete()
+    Opening.objects.filter(draw__in=draws).delete()
+    draws.delete()
+
+
+def tasks_with_work() -> QuerySet[Task]:
+    """An answer, even one that was undone, or a draft."""
+    return Task.objects.filter(Q(latest__isnull=False) | Q(draft__isnull=False))

@@ -1,0 +1,89 @@
+from django.db import models
+from django.utils import timezone
+
+from annotations.projects.models import Project
+from corpus.models import Page
+
+
+class Topic(models.Model):
+    """A query of a relevance project."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="topics", db_index=False)
+    key = models.CharField(max_length=40, help_text="Its id in TREC files.")
+    text = models.CharField(max_length=500)
+    description = models.CharField(max_length=2000, blank=True)
+    category = models.CharField(max_length=60, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_topic_per_key")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Passage(models.Model):
+    """A poem or page as it was pooled. It is a copy, since a better finder may cut the book's poems otherwise."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="passages", db_index=False)
+    name = models.TextField(help_text="Its id in TREC files.")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+", help_text="Where it begins.")
+    title = models.TextField(blank=True)
+    text = models.TextField()
+    lines = models.JSONField(default=list, help_text="A poem's lines on that page.")
+    boxes = models.JSONField(default=list, help_text="Theirs, as shares of the page's width and height.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_passage_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Candidate(models.Model):
+    """What is judged: a passage for a query or, in a preference project, a passage against its rival."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="candidates")
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="candidates")
+    passage = models.ForeignKey(Passage, models.CASCADE, related_name="candidates")
+    rival = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"passage {self.passage_id} for topic {self.topic_id}"
+
+
+class RankerRun(models.Model):
+    """One ranker's results for a project's queries."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs", db_index=False)
+    name = models.CharField(max_length=100)
+    method = models.JSONField(null=True, help_text="How it searches; null if it was uploaded.")
+    depth = models.PositiveIntegerField(help_text="So many of each query's results are judged.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_run_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def ranking(self) -> dict[str, list[str]]:
+        """By topic's key."""
+        return dict(self.results.order_by("topic").values_list("topic__key", "names"))
+
+
+class RunResults(models.Model):
+    """They never change once they are there."""
+
+    run = models.ForeignKey(RankerRun, models.CASCADE, related_name="results", db_index=False)
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="+")
+    names = models.JSONField(help_text="Of passages, the best first.")
+    count = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "topic"], name="one_result_list_per_topic")]
+
+    def __str__(self) -> str:
+        return f"run {self.run_id} on topic {self.topic_id}"

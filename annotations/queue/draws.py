@@ -1,0 +1,119 @@
+"""The queue of drawn pages, and the walk down the project's random order."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotations.core import lookups
+from annotations.core.locking import locked
+from annotations.models import RANDOM, Draw, DrawState, Kind, Opening, PoolPage, Project, Task, TaskState
+from api_base import rows
+
+QUEUE_LENGTH = 24
+_EMPTY_QUEUE = "no worker had filled the queue"
+HASH_RANGE = 2**63
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A page or a candidate, and why. With none, it stands for the next one in the random order."""
+
+    strategy: str = RANDOM
+    item: int | None = None
+    fallback: str = ""
+    query: str = ""
+    model_version: int | None = None
+    score: float | None = None
+    probability: float | None = None
+
+    @property
+    def reasons(self) -> dict[str, object]:
+        """As fields of a draw."""
+        return {name: value for name, value in vars(self).items() if name != "item"}
+
+
+def page_hash(seed: int, page: str) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{seed}/{page}".encode(), digest_size=8).digest()) % HASH_RANGE
+
+
+def _overlap_point(project: Project, rank: int) -> float:
+    """From 0 up to 1. The page goes to two people if the project's share is above it."""
+    return (page_hash(project.seed, f"overlap/{rank}") >> 10) / (HASH_RANGE >> 10)
+
+
+def planned_annotators(project: Project, rank: int) -> int:
+    return 1 + (_overlap_point(project, rank) < project.overlap_share)
+
+
+def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = False, most: int | None = None) -> int:
+    """With `afresh`, they replace the draws that nobody has been given. Returns how many were queued."""
+    with locked(project) as project:
+        if afresh:
+            withdraw_queued_draws(project)
+        return len(list(islice(filter(None, (draw_page(project, choice) for choice in choices)), most)))
+
+
+def draw_page(project: Project, choice: Choice) -> Draw | None:
+    """None if the page has been drawn since it was chosen, or none is left. Needs the project's lock."""
+    if choice.item is None:
+        found = lookups.first_undrawn.first(project.pk)
+        choice = replace(choice, probability=1 / max(1, project.undrawn_count))
+    else:
+        found = next((place for *place, drawn in lookups.pooled(project.pk, choice.item) if not drawn), None)
+    if not found:
+        return None
+    pooled, page_id, candidate_id, book_id, rank = found
+    place = {"page_id": page_id, "book_id": book_id, "candidate_id": candidate_id, "rank": rank}
+    wanted = planned_annotators(project, rank)
+    draw = rows.insert(Draw(project=project, wanted=wanted, **choice.reasons, **place))
+    for _ in range(wanted):
+        rows.insert(Opening(project=project, draw=draw))
+    rows.update(PoolPage, [pooled], drawn=True)
+    project.drawn_count += 1
+    rows.store(project, "drawn_count")
+    return draw
+
+
+def draw_without_worker(project: Project) -> Draw | None:
+    """For when the queue is empty. Needs the project's lock."""
+    return draw_page(project, Choice(fallback=_EMPTY_QUEUE if project.kind == Kind.PAGE else ""))
+
+
+def unclaimed_draws(project: Project) -> QuerySet[Draw]:
+    """In the open queue, and with nobody. One that was held and let go must not be passed by: it may end the sample."""
+    return project.draws.filter(
+        ~Exists(Task.objects.filter(draw=OuterRef("pk")).exclude(state=TaskState.RELEASED)),
+        ~Exists(Opening.objects.filter(draw=OuterRef("pk"), batch__isnull=False)),
+        pk__in=project.openings.filter(batch=None).values("draw"),
+    )
+
+
+def withdraw_queued_draws(project: Project, **only: object) -> None:
+    """By default all, whatever their strategy, so that the mix stays as it was set. Needs the project's lock."""
+    withdraw_draws(project, project.draws.filter(state=DrawState.QUEUED, **only))
+
+
+def withdraw_draws(project: Project, draws: QuerySet[Draw]) -> None:
+    """Their pages go back to the pool. Needs the project's lock."""
+    project.pool.filter(item__in=draws.values("item")).update(drawn=False)
+    Opening.objects.filter(draw__in=draws).delete()
+    project.drawn_count -= draws.update(state=DrawState.WITHDRAWN)
+    project.save(update_fields=["drawn_count"])
+
+
+def change_overlap(project: Project, share: float) -> None:
+    """For the pages drawn already too, as far as their second annotator has not begun. Needs the project's lock."""
+    low, high = sorted((project.overlap_share, share))
+    standing = project.draws.exclude(state=DrawState.WITHDRAWN).filter(in_batch=False)
+    draws = standing.order_by("pk").only("rank", "wanted", "project")
+    for draw in (draw for draw in draws if low <= _overlap_point(project, draw.rank) < high):
+        if share == high and draw.wanted == 1:
+            Opening.objects.create(project=project, draw=draw)
+            draw.wanted = 2
+        elif share == low and draw.wanted == 2 and (opening := draw.openings.filter(batch=None).last()):
+            opening.delete()
+            draw.wanted = 1
+        draw.save(update_fields=["wanted"])

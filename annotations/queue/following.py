@@ -1,0 +1,35 @@
+"""A span project that follows a page project gets its positive pages as they come."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotations.adjudication.verdicts import page_verdicts
+from annotations.core.locking import locked
+from annotations.models import Project
+from annotations.queue.pool import add_to_pool
+from api_base.prepared import Prepared
+from corpus.models import Page
+
+
+def follow_positives(follower: Project, page_id: int | None = None) -> None:
+    """For one page, or all. A page that stops being positive leaves the pool, unless it has been handed out."""
+    if not follower.source_project or follower.is_judging:
+        return
+    with locked(follower) as project:
+        positives = {verdict.page_id for verdict in page_verdicts(follower.source_project, page_id) if verdict.positive}
+        pool = project.pool.filter(page=page_id) if page_id else project.pool.all()
+        pooled = set(pool.values_list("page", flat=True))
+        lapsed = pool.filter(drawn=False, page__in=pooled - positives).exclude(page__book__in=project.books.all())
+        project.pool_size -= lapsed.delete()[0]
+        add_to_pool(project, Page.objects.filter(pk__in=positives - pooled))
+
+
+@Prepared
+def _followers(project: int) -> QuerySet[Project]:
+    return Project.objects.filter(source_project=project)
+
+
+def update_followers(project: Project, page_id: int | None = None, **_: Any) -> None:
+    for follower in _followers(project.pk):
+        follow_positives(follower, page_id)

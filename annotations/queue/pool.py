@@ -1,0 +1,88 @@
+"""Keeping a project's pool of pages in step with its collections."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from more_itertools import chunked
+
+from annotations.core.locking import locked
+from annotations.core.signals import notify, pool_changed
+from annotations.models import (
+    SERVED,
+    Draw,
+    Kind,
+    Opening,
+    PoolPage,
+    Project,
+)
+from annotations.queue.draws import page_hash, planned_annotators
+from api_base.rows import insert_rows
+from corpus.models import Book, Page
+
+_IDS_PER_QUERY = 500
+
+
+def enrol_new_books(project: Project, most_pages: float = math.inf) -> None:
+    """Bring the books that are not yet in the pool into it. Any that `most_pages` leaves are for a worker."""
+    if project.is_judging:  # its pool is what its rankers found
+        return
+    for book in project.waiting_books():
+        _enrol(project, book)
+        if (most_pages := most_pages - book.page_count) <= 0:
+            break
+
+
+def enrol_added_book(book: Book, **_: Any) -> None:
+    for project in book.collection.projects.filter(Q(source_project=None) | Q(texts=book.collection)):
+        if not project.is_judging:
+            _enrol(project, book)
+
+
+def _enrol(project: Project, book: Book) -> None:
+    """A transaction per book, so that labelling goes on."""
+    with locked(project) as project:
+        if not project.books.contains(book) and project.collections.filter(pk=book.collection_id).exists():
+            # Asked page by page, or SQLite would go through the whole pool for each book.
+            add_to_pool(project, book.pages.filter(~Exists(project.pool.filter(page=OuterRef("pk")))))
+            project.books.add(book)
+            notify(pool_changed, project)
+
+
+def add_to_pool(project: Project, pages: QuerySet[Page]) -> None:
+    """Give each page its rank. A page with no text has no spans to find. Needs the project's lock."""
+    pages = pages.filter(book__collection__in=list(project.collections.values_list("pk", flat=True)))
+    if project.kind == Kind.SPAN:
+        pages = pages.exclude(text="")
+    places = pages.values_list("pk", "book__collection__name", "book__identifier", "leaf")
+    ranks = {page: page_hash(project.seed, f"{shelf}/{book}/{leaf}") for page, shelf, book, leaf in places}
+    grow_pool(project, [(page, None, rank) for page, rank in ranks.items()])
+    for page_ids in chunked(ranks, _IDS_PER_QUERY):
+        for draw in project.draws.filter(SERVED, item__in=page_ids):
+            _resume(project, draw)
+
+
+def _resume(project: Project, draw: Draw) -> None:
+    """A page that was drawn before its collection was taken back gets the annotators that it still lacks."""
+    project.drawn_count += project.pool.filter(item=draw.item).update(drawn=True, rank=draw.rank)
+    project.save(update_fields=["drawn_count"])
+    planned = 1 if draw.in_batch else planned_annotators(project, draw.rank)
+    if draw.wanted < planned:
+        Opening.objects.bulk_create(Opening(project=project, draw=draw) for _ in range(planned - draw.wanted))
+        draw.wanted = planned
+        draw.save(update_fields=["wanted"])
+
+
+def grow_pool(project: Project, items: Iterable[tuple[int, int | None, int]]) -> None:
+    """Each is a page, any candidate on it, and its rank. Needs the project's lock."""
+    names = ("project_id", "page_id", "candidate_id", "rank")
+    project.pool_size += insert_rows(PoolPage, names, ((project.pk, *item) for item in items))
+    project.save(update_fields=["pool_size"])
+
+
+def shrink_pool(project: Project, **which: object) -> None:
+    pool = project.pool.filter(**which)
+    project.drawn_count -= pool.filter(drawn=True).count()
+    project.pool_size -= pool.delete()[0]
+    project.save(update_fields=["drawn_count", "pool_size"])

@@ -1,0 +1,1 @@
+"""Frozen, citable editions of a project's gold answers."""

@@ -1,0 +1,112 @@
+"""Freezing a release: its moment is fixed when it is asked for, and a worker then writes its file."""
+
+import tempfile
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from annotations.core.locking import locked, releases_under_way
+from annotations.models import VOTES, Kind, Project, Release
+from annotations.releases.bundle import Bundle
+from annotations.releases.gold import GoldStandard
+from annotations.releases.moment import ReleaseSnapshot, note_moment
+from annotations.releases.options import ReleaseOptions
+from annotations.releases.splits import store_splits
+from annotations.releases.stored import delete_file, sha256_of
+from api_base.refusals import Conflict, Refusal
+from corpus.naming import is_taken, named
+from jobs.actions import cancel, enqueue
+from jobs.kinds import JobKind
+from jobs.running import Listener
+
+
+def request_release(project: Project, by: User, name: str, options: ReleaseOptions, builder: JobKind) -> Release:
+    if options.formats and project.kind != Kind.SPAN:
+        raise Refusal("Labels are released as JSON Lines, Parquet and CSV; the other formats are for spans.")
+    with locked(project) as project:
+        if not project.tasks.filter(VOTES).exists():
+            raise Refusal("Nothing has been labelled yet, so there is nothing to release.")
+        named(project.releases.all(), name).filter(sha256="", job__finished_at__isnull=False).delete()
+        if is_taken(project.releases.all(), name):
+            raise Conflict("Another release has that name, and a release never changes. Choose a new one.")
+        moment = note_moment(project, options.pseudonyms)
+        release = project.releases.create(name=name, options=asdict(options), moment=moment)
+        release.job = enqueue(builder, project.job_subject, {"release": release.pk}, by=by)
+        release.save()
+        return release
+
+
+def discard_release(release: Release) -> None:
+    with locked(release.project):
+        deleted, _ = Release.objects.filter(pk=release.pk, sha256="").delete()
+        if not deleted:
+            raise Conflict("A finished release stays listed, since others may cite it. An admin can withdraw it.")
+        if release.job:
+            cancel(release.job)
+
+
+def withdraw_release(release: Release) -> None:
+    """Its name and checksum stay, so that a citation can still be checked. So do its books' splits."""
+    with locked(release.project):
+        release.refresh_from_db()
+        if not release.sha256:
+            raise Conflict("The release is not finished, so there is nothing to withdraw. Cancel it instead.")
+        if release.withdrawn_at:
+            return
+        # An evaluation may hold a copy of its gold, and records by these ids which answers its readers have seen.
+        moment = {key: release.moment[key] for key in ("annotation", "gold")}
+        emptied = {"file": "", "size": 0, "manifest": {}, "options": {}, "moment": moment}
+        Release.objects.filter(pk=release.pk).update(withdrawn_at=timezone.now(), **emptied)
+        delete_file(release.file)  # if this fails, the release stays, and can be withdrawn again
+
+
+def store_splits_of_queued_releases(project: Project) -> None:
+    """For a training, which would otherwise split the books before a release that was asked for first."""
+    for release in releases_under_way(project):
+        _, gold = _gather(release)
+        with locked(project):
+            store_splits(project, gold.splits)
+
+
+def build_release(release: Release, on_progress: Listener) -> None:
+    if release.sha256:
+        return
+    on_progress(0, "Gathering the gold answers")
+    snapshot, gold = _gather(release)
+    if not gold.pages_by_book():
+        raise Refusal("No page has a gold answer yet. Wait for the planned answers, or settle some disputes.")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "files")
+        folder.mkdir()
+        packed = Path(scratch, "release.zip")
+        manifest = Bundle(release, snapshot, gold, folder, on_progress).write(packed)
+        digest = sha256_of(packed)
+        with packed.open("rb") as file:  # named by its content, so that a second attempt cannot overwrite it
+            name = default_storage.save(f"releases/{release.project_id}/{digest}.zip", File(file))
+        finished = {"file": name, "sha256": digest, "size": packed.stat().st_size, "manifest": manifest}
+    if not _finish(release, finished, gold.splits):
+        build_release(release, on_progress)
+
+
+def _gather(release: Release) -> tuple[ReleaseSnapshot, GoldStandard]:
+    options = ReleaseOptions(**release.options)
+    snapshot = ReleaseSnapshot.of_release(release, options.pseudonyms)
+    gold = GoldStandard(snapshot, options)
+    return replace(snapshot, held_out_books=gold.held_out_books()), gold
+
+
+def _finish(release: Release, fields: dict[str, Any], splits: dict[str, str]) -> bool:
+    """Only now are its splits stored. False if one of its books has meanwhile been put elsewhere."""
+    with locked(release.project) as project:
+        stored = project.split_by_book()
+        fits = all(stored.get(book, split) == split for book, split in splits.items())
+        if fits and Release.objects.filter(pk=release.pk, sha256="").update(**fields):
+            store_splits(project, splits)
+        elif not project.releases.filter(file=fields["file"]).exists():
+            default_storage.delete(fields["file"])
+        return fits

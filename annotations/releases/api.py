@@ -1,0 +1,237 @@
+"""Making, listing, downloading, comparing and withdrawing releases."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from django.utils.text import slugify
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.blindness.feedback import note_download
+from annotations.core.access import MANAGERS, READERS, project_for, role_and_project
+from annotations.core.snapshot import Snapshot
+from annotations.guidelines.api import Rendered
+from annotations.guidelines.reading import as_html
+from annotations.models import Release
+from annotations.releases.actions import discard_release, request_release, withdraw_release
+from annotations.releases.comparing import Comparison, compare_releases
+from annotations.releases.gold import GoldStandard
+from annotations.releases.job_kinds import make_release
+from annotations.releases.options import OTHER_FORMATS, ReleaseOptions
+from annotations.releases.splits import USUAL_SHARE
+from annotations.releases.stored import opened, whole_file
+from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in
+from jobs.replies import JobInfo, job_infos
+from measures.splits import SPLITS
+
+
+class SplitQuery(serializers.Serializer):
+    singles = serializers.BooleanField(default=True, help_text="A page that was planned for one annotator is gold.")
+    unfinished = serializers.BooleanField(
+        default=False, help_text="So is a page that still waits for another annotator. For admins."
+    )
+    keep_reprints = serializers.BooleanField(
+        default=False, help_text="Dev and test keep the pages whose poem is on a training page. For admins."
+    )
+    dev_share = share_field(0.5, default=USUAL_SHARE, help_text="For books that have no split yet.")
+    test_share = share_field(0.5, default=USUAL_SHARE)
+
+
+class NewRelease(SplitQuery):
+    name = serializers.CharField(max_length=80)
+    description = serializers.CharField(max_length=20_000, allow_blank=True, default="", help_text="Markdown.")
+    licence = serializers.CharField(max_length=200, allow_blank=True, default="")
+    pseudonyms = serializers.BooleanField(
+        default=True, help_text="Also leaves out comments, notes and times of day. Only an admin may turn it off."
+    )
+    images = serializers.ChoiceField(["screen", "full"], allow_blank=True, default="")
+    formats = serializers.ListField(child=serializers.ChoiceField(OTHER_FORMATS), default=list, help_text="For spans.")
+
+
+@dataclass
+class SplitSize:
+    split: str
+    books: int
+    pages: int
+
+
+@dataclass
+class ReleasePreview:
+    splits: list[SplitSize]
+    left_out: dict[str, int]  # answered pages, by reason
+
+
+@dataclass
+class ReleaseSummary:
+    sha256: str
+    size: int
+    pages: dict[str, int]  # by split
+    left_out: dict[str, int]
+    kappa: float | None
+    guidelines_version: int | None
+    pseudonyms: bool
+    reprints_across_splits: int  # gold pages
+
+
+@dataclass
+class ReleaseInfo:
+    id: int
+    name: str
+    created_at: datetime
+    job: JobInfo
+    summary: ReleaseSummary | None  # once it is finished, and until it is withdrawn
+    sha256: str  # once it is finished, for good
+    withdrawn_at: datetime | None
+
+
+def _summary(release: Release) -> ReleaseSummary:
+    manifest = release.manifest
+    return ReleaseSummary(
+        sha256=release.sha256,
+        size=release.size,
+        pages={split: counts["pages"] for split, counts in manifest["splits"].items()},
+        left_out=manifest["left_out"],
+        kappa=manifest["agreement"]["scores"]["cohen"]["value"],
+        guidelines_version=manifest["guidelines_version"],
+        pseudonyms=manifest["options"]["pseudonyms"],
+        reprints_across_splits=manifest["reprints_across_splits"],
+    )
+
+
+def _infos(releases: list[Release]) -> list[ReleaseInfo]:
+    jobs = job_infos(release.job for release in releases if release.job)
+    return [
+        ReleaseInfo(
+            id=release.pk,
+            name=release.name,
+            created_at=release.created_at,
+            job=job,
+            summary=_summary(release) if release.file else None,
+            sha256=release.sha256,
+            withdrawn_at=release.withdrawn_at,
+        )
+        for release, job in zip(releases, jobs, strict=True)
+    ]
+
+
+def _finished(request: Request, project_id: int, release_id: int) -> Release:
+    return get_object_or_404(project_for(request, project_id, READERS).releases.exclude(sha256=""), pk=release_id)
+
+
+def _note_answers_seen(request: Request, release: Release) -> None:
+    moment = release.moment
+    note_download(release.project, signed_in(request), last_annotation=moment["annotation"], last_gold=moment["gold"])
+
+
+def _preview(request: Request, project_id: int) -> ReleasePreview:
+    project = project_for(request, project_id, READERS)
+    options = ReleaseOptions(**checked(SplitQuery, request.query_params.dict()))
+    gold = GoldStandard(Snapshot.of(project), options)
+    books = {split: gold.pages_by_book(split) for split in SPLITS}
+    sizes = [SplitSize(split, len(pages), pages.total()) for split, pages in books.items()]
+    return ReleasePreview(sizes, gold.outcomes(in_gold=False))
+
+
+class ReleasesView(APIView):
+    @endpoint(ReleaseInfo, many=True)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The newest first."""
+        releases = project_for(request, project_id, READERS).releases
+        return reply(_infos(list(releases.select_related("job").defer("moment").order_by("-pk"))))
+
+    @endpoint(ReleaseInfo, body=NewRelease, status=202)
+    def post(self, request: Request, project_id: int) -> Response:
+        """It holds the project as it is now. A worker writes it."""
+        project = project_for(request, project_id, READERS)
+        fields = checked(NewRelease, request.data)
+        name = fields.pop("name")
+        fields["formats"] = list(dict.fromkeys(fields["formats"]))
+        options = ReleaseOptions(**fields)
+        role, _ = role_and_project(signed_in(request), project_id)
+        if options.needs_an_admin and role not in MANAGERS:
+            raise PermissionDenied(
+                "Only an admin may release names and comments, unfinished pages, or reprints in dev and test."
+            )
+        release = request_release(project, signed_in(request), name, options, make_release)
+        return reply(_infos([release])[0], status=202)
+
+
+class SplitsView(APIView):
+    @endpoint(SplitSize, query=SplitQuery, many=True)
+    def get(self, request: Request, project_id: int) -> Response:
+        """As a release would now make them."""
+        return reply(_preview(request, project_id).splits)
+
+
+class PreviewView(APIView):
+    @endpoint(ReleasePreview, query=SplitQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The splits that a release would now have, and the pages that it would leave out."""
+        return reply(_preview(request, project_id))
+
+
+class ReleaseView(APIView):
+    @endpoint()
+    def delete(self, request: Request, project_id: int, release_id: int) -> Response:
+        """Only one that has failed, or is not yet finished."""
+        discard_release(get_object_or_404(project_for(request, project_id, READERS).releases, pk=release_id))
+        return reply()
+
+
+class WithdrawView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int, release_id: int) -> Response:
+        """Delete a finished release's file, for good. Its name and checksum stay listed."""
+        withdraw_release(get_object_or_404(project_for(request, project_id, MANAGERS).releases, pk=release_id))
+        return reply()
+
+
+class DownloadView(FileView):
+    @extend_schema(responses={(200, "application/zip"): bytes})
+    def get(self, request: Request, project_id: int, release_id: int) -> FileResponse:
+        """A release's ZIP, which never changes. It is checked against its checksum before it is sent."""
+        release = _finished(request, project_id, release_id)
+        name = slugify(f"{release.project.name} {release.name}".replace(".", "-")) or "release"
+        whole = whole_file(release)
+        _note_answers_seen(request, release)
+        file = whole.open("rb")
+        return FileResponse(file, as_attachment=True, filename=f"{name}.zip", headers={"ETag": f'"{release.sha256}"'})
+
+
+class CardView(APIView):
+    @endpoint(Rendered)
+    def get(self, request: Request, project_id: int, release_id: int) -> Response:
+        """A release's data card, as HTML."""
+        with opened(_finished(request, project_id, release_id)) as archive:
+            card = archive.read("README.md").decode()
+        return reply(Rendered(as_html(card.split("\n---\n", 1)[1])))
+
+
+class CompareView(APIView):
+    @endpoint(Comparison)
+    def get(self, request: Request, project_id: int, release_id: int, other_id: int) -> Response:
+        """What the other release's gold has lost and gained against this one's."""
+        before, after = (_finished(request, project_id, each) for each in (release_id, other_id))
+        comparison = compare_releases(before, after)
+        for release in (before, after):
+            _note_answers_seen(request, release)
+        return reply(comparison)
+
+
+routes = [
+    path("releases/", ReleasesView.as_view()),
+    path("releases/splits/", SplitsView.as_view()),
+    path("releases/preview/", PreviewView.as_view()),
+    path("releases/<int:release_id>/", ReleaseView.as_view()),
+    path("releases/<int:release_id>/withdraw/", WithdrawView.as_view()),
+    path("releases/<int:release_id>/download/", DownloadView.as_view()),
+    path("releases/<int:release_id>/card/", CardView.as_view()),
+    path("releases/<int:release_id>/compare/<int:other_id>/", CompareView.as_view()),
+]

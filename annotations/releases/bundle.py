@@ -1,0 +1,169 @@
+"""Writing a release's files, and packing them."""
+
+import json
+import shutil
+import time
+import zipfile
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from itertools import chain
+from pathlib import Path
+
+from annotations.agreement.report import AgreementReport, agreement_report
+from annotations.exports import tables as export
+from annotations.guidelines.markdown_file import as_markdown
+from annotations.models import Kind, Release
+from annotations.releases.card import data_card
+from annotations.releases.gold import (
+    CANDIDATE_COLUMNS,
+    DECISION_COLUMNS,
+    GOLD_COLUMNS,
+    REPRINT_COLUMNS,
+    SAMPLING_COLUMNS,
+    GoldStandard,
+    LeftOut,
+)
+from annotations.releases.manifest import Manifest, describe_release
+from annotations.releases.moment import ReleaseSnapshot
+from annotations.releases.options import ReleaseOptions
+from annotations.releases.stored import sha256_of
+from api_base.refusals import Refusal
+from corpus.archive import Busy
+from corpus.models import Book, Page
+from corpus.page_images import page_jpeg
+from formats.annotated import FORMATS, native
+from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.files import write_documents
+from formats.datasets import write_table
+from formats.errors import FormatError
+from jobs.running import Listener
+from measures.splits import SPLITS
+from task_kinds.shared.test_collection import judging_files
+from task_kinds.spans import exports as span_export
+
+_TRIES_WHILE_BUSY = 120  # five seconds apart
+_READABLE_FILE = 0o100644
+
+
+class Bundle:
+    def __init__(
+        self, release: Release, snapshot: ReleaseSnapshot, gold: GoldStandard, folder: Path, tell: Listener
+    ) -> None:
+        self._release = release
+        self._snapshot = snapshot
+        self._gold = gold
+        self._folder = folder
+        self._tell = tell
+        self._options = ReleaseOptions(**release.options)
+        self._kind = snapshot.project.kind
+
+    def write(self, target: Path) -> Manifest:
+        self._tell(0.1, "Writing the gold answers")
+        for split in SPLITS:
+            write_table(self._gold.rows(split), GOLD_COLUMNS[self._kind], self._folder / "gold" / split)
+        candidate = CANDIDATE_COLUMNS.get(self._kind, {})
+        write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS | candidate, self._folder / "sampling")
+        write_table(self._gold.decision_rows(), DECISION_COLUMNS | candidate, self._folder / "decisions")
+        reprints = write_table(self._gold.reprints_across(), REPRINT_COLUMNS, self._folder / "reprints")
+        self._tell(0.3, "Writing each annotator's answers")
+        self._write_answers()
+        self._write_test_collection()
+        notes = [note for name in self._options.formats for note in self._write_format(name)]
+        self._tell(0.5, "Measuring agreement")
+        report = self._agreement()
+        self._put("agreement.json", json.dumps(asdict(report), indent=2))
+        for guidelines in self._snapshot.project.guidelines.filter(version__lte=self._release.moment["guidelines"]):
+            for name in (f"guidelines/version-{guidelines.version}.md", "guidelines.md"):
+                self._put(name, as_markdown(guidelines, self._snapshot.labels))
+
+        manifest = describe_release(self._release, self._snapshot, self._gold)
+        manifest |= {"agreement": asdict(report.overall), "notes": notes, "reprints_across_splits": reprints}
+        self._put("manifest.json", json.dumps(manifest, indent=2, ensure_ascii=False))
+        self._put("README.md", data_card(manifest, report, {path.name for path in self._folder.iterdir()}))
+        self._pack(target)
+        return manifest
+
+    def _write_test_collection(self) -> None:
+        """Qrels and preferences are gold too, so they leave out what is still being judged."""
+        unfinished = self._gold.draws_left_out(LeftOut.UNFINISHED, LeftOut.SENT_BACK)
+        for name, chunks in judging_files(replace(self._snapshot, without_draws=unfinished)).items():
+            self._put(name, b"".join(chunks).decode())
+
+    def _agreement(self) -> AgreementReport:
+        """With imported texts named as they are in the other files."""
+        snapshot = self._snapshot
+        report = agreement_report(snapshot)
+        imported = Book.objects.filter(collection__name__in=snapshot.imported_collections).select_related("collection")
+        names = {str(book): snapshot.text_name(book.collection.name, str(book)) for book in imported}
+        for book in report.books:
+            book.name = names.get(book.name, book.name)
+        return report
+
+    def _put(self, name: str, text: str) -> None:
+        (self._folder / name).parent.mkdir(exist_ok=True)
+        (self._folder / name).write_text(text.rstrip() + "\n", encoding="utf-8", newline="\n")
+
+    def _write_answers(self) -> None:
+        snapshot = self._snapshot
+        revised = snapshot.answers().filter(after_feedback=True).values("task")
+        sets = {"annotations": snapshot.answers(), "before-feedback": snapshot.blind_answers().filter(task__in=revised)}
+        for name, answers in sets.items():
+            if self._kind != Kind.SPAN:
+                rows = chain.from_iterable(export.label_rows(snapshot, answers))
+                write_table(rows, export.column_types(self._kind), self._folder / name)
+            elif answers.exists():
+                for suffix in ("jsonl", "parquet"):
+                    path = self._folder / f"{name}.{suffix}"
+                    write_documents(span_export.documents(snapshot, answers), path, suffix, Writing())
+
+    def _write_format(self, name: str) -> list[str]:
+        """Returns what the format could not hold."""
+        format_name, writing = name.removesuffix("-flat"), Writing(flatten=name.endswith("-flat"))
+        (self._folder / name).mkdir()
+        for rows in sorted((self._folder / "gold").glob("*.jsonl")):
+            path = self._folder / name / (rows.stem + ("" if format_name == "brat" else FORMATS[format_name].suffix))
+            write_documents(map(_named, native.read_jsonl(rows, Reading())), path, format_name, writing)
+        people = self._folder / name / "annotations"
+        span_export.write_by_annotator_and_book(self._snapshot, people, format_name, writing.flatten)
+        return [f"{name}: {note}" for note in writing.notes]
+
+    def _pack(self, target: Path) -> None:
+        written = sorted((path.relative_to(self._folder).as_posix(), path) for path in self._folder.rglob("*"))
+        sums = []
+        with zipfile.ZipFile(target, "w") as archive:
+            for name, path in chain(((name, path) for name, path in written if path.is_file()), self._images()):
+                entry = self._entry(name, path.stat().st_size)
+                with path.open("rb") as content, archive.open(entry, "w") as member:
+                    shutil.copyfileobj(content, member)
+                sums.append(f"{sha256_of(path)}  {name}\n")
+            archive.writestr(self._entry("SHA256SUMS"), "".join(sums))
+
+    def _entry(self, name: str, size: int = 0) -> zipfile.ZipInfo:
+        """Dated at the start of the release's day, since a file's own time would tell when someone was at work."""
+        day = self._release.created_at.date()
+        entry = zipfile.ZipInfo(name, (day.year, day.month, day.day, 0, 0, 0))
+        entry.compress_type = zipfile.ZIP_STORED if name.endswith(".jpg") else zipfile.ZIP_DEFLATED
+        entry.external_attr = _READABLE_FILE << 16
+        entry.file_size = size  # so that a very large file is given the ZIP64 form
+        return entry
+
+    def _images(self) -> Iterator[tuple[str, Path]]:
+        for done, (name, page_id) in enumerate(self._gold.images.items()):
+            page, progress = Page.objects.select_related("book").get(pk=page_id), done / len(self._gold.images)
+            for tries_left in reversed(range(_TRIES_WHILE_BUSY)):
+                self._tell(0.6 + 0.4 * progress, f"Adding image {done + 1:,} of {len(self._gold.images):,}")
+                try:
+                    yield name, page_jpeg(page, self._options.images)
+                    break
+                except (FormatError, OSError) as error:
+                    if not (isinstance(error, Busy) and tries_left):
+                        cause = error.cause if isinstance(error, FormatError) else error.strerror
+                        raise Refusal(
+                            f"The scan of {page.book}, leaf {page.leaf}, could not be had: {cause}."
+                        ) from error
+                    time.sleep(5)
+
+
+def _named(document: Document) -> Document:
+    document.name = f"{document.meta['book']}-{document.meta['leaf']}"
+    return document

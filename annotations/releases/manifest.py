@@ -1,0 +1,78 @@
+"""A release's figures, for `manifest.json` and the data card."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import asdict
+from typing import Any
+
+from annotations.models import Kind, Release, Status
+from annotations.releases.gold import GoldStandard
+from annotations.releases.moment import ReleaseSnapshot
+from annotations.releases.options import ReleaseOptions
+from measures.effort import LONGEST_GAP_SECONDS, effort
+from measures.splits import SPLITS
+
+FORMAT_VERSION = 1
+
+Manifest = dict[str, Any]
+
+
+def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStandard) -> Manifest:
+    """Once the gold's rows have been read."""
+    project = snapshot.project
+    sampled = [row for row in gold.sampling_rows() if row["in_gold"]]
+    return {
+        "format_version": FORMAT_VERSION,
+        "name": release.name,
+        "project": project.name,
+        "kind": project.kind,
+        "seed": project.seed,
+        "created_at": snapshot.time_of(release.created_at),
+        "options": asdict(ReleaseOptions(**release.options)),
+        "guidelines_version": snapshot.moment["guidelines"] or None,
+        "labels": [
+            {key: getattr(label, key) for key in ("id", "name", "description", "positive", "region")}
+            for label in snapshot.labels.values()
+            if not label.merged_into_id
+        ],
+        "splits": {split: _split_figures(gold, split) for split in SPLITS},
+        "methods": gold.outcomes(in_gold=True),
+        "left_out": gold.outcomes(in_gold=False),
+        "strategies": dict(Counter(row["strategy"] for row in sampled)),
+        "random_sample": sum(row["random_sample"] for row in sampled),
+        "runs": snapshot.moment["run_depths"],
+        "images": len(gold.images),
+        "books_not_searched_for_reprints": _unsearched_books(snapshot, gold),
+        **_effort(snapshot),
+    }
+
+
+def _split_figures(gold: GoldStandard, split: str) -> dict[str, Any]:
+    books = gold.pages_by_book(split)
+    return {"books": len(books), "pages": books.total(), "labels": dict(gold.label_counts[split])}
+
+
+def _unsearched_books(snapshot: ReleaseSnapshot, gold: GoldStandard) -> int:
+    draws = snapshot.project.draws.exclude(book__finding__clustered=True)
+    return len(gold.pages_by_book().keys() & draws.values_list("book__identifier", flat=True))
+
+
+def _effort(snapshot: ReleaseSnapshot) -> dict[str, Any]:
+    answers = Counter[str]()
+    seconds = defaultdict(list)
+    timed = snapshot.answers().annotate(total_ms=snapshot.active_ms())
+    for username, status, total_ms in timed.values_list("task__annotator__username", "status", "total_ms"):
+        name = snapshot.name_of(username)
+        answers[name] += 1
+        if status == Status.LABELLED:
+            seconds[name].append(total_ms / 1000)
+
+    # A page label is one act, so a long one is itself a gap.
+    longest = math.inf if snapshot.project.kind == Kind.SPAN else LONGEST_GAP_SECONDS
+
+    def figures(times: list[float]) -> dict[str, float] | None:
+        spent = effort(times, longest)
+        return asdict(spent) if spent else None
+
+    people = {name: {"answers": answers[name], "seconds_per_page": figures(seconds[name])} for name in sorted(answers)}
+    return {"people": people, "seconds_per_page": figures([time for times in seconds.values() for time in times])}

@@ -1,0 +1,143 @@
+"""The moment that a release is of: noted when it is asked for, and read back when a worker writes it.
+
+Answers, gold and guidelines only grow, so an id fixes each. What changes in place is copied here, unless it is too
+large, in which case `guard` refuses the change until the release is written.
+"""
+
+import re
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Max, QuerySet
+
+from annotations.adjudication.cases import unfinished_draws
+from annotations.core.snapshot import Snapshot
+from annotations.models import Annotation, Label, Passage, Project, Release, RunResults, Topic
+from corpus.models import Book, Collection
+
+Moment = dict[str, Any]
+
+_LABEL_FIELDS = ("id", "name", "description", "positive", "region", "archived", "merged_into_id")
+
+
+def note_moment(project: Project, pseudonyms: bool) -> Moment:
+    """Needs the project's lock."""
+    now = Snapshot.of(project, pseudonyms)
+    members = project.memberships.values_list("user", "user__username")
+    home = project.source_project or project
+    return {
+        "annotation": now.last_annotation,
+        "gold": now.last_gold,
+        "guidelines": project.guidelines_version,
+        "project": {"name": project.name, "target": project.target},
+        "labels": [{name: getattr(label, name) for name in _LABEL_FIELDS} for label in now.labels.values()],
+        "names": {str(user): now.name_of(username) for user, username in members},
+        "unfinished_draws": sorted(unfinished_draws(project)),
+        "random_sample_end": now.random_sample_end,
+        "run_depths": dict(home.runs.values_list("name", "depth")),
+        "topic": _last_id(now.topics()),
+        "passage": _last_id(now.passages()),
+        "run_results": _last_id(RunResults.objects.filter(run__project=project)),
+    }
+
+
+def _last_id(rows: QuerySet) -> int:
+    return int(rows.aggregate(last=Max("pk", default=0))["last"])
+
+
+@dataclass(frozen=True)
+class ReleaseSnapshot(Snapshot):
+    moment: Moment = field(default_factory=dict)
+    held_out_books: frozenset[str] = frozenset()  # with those that this release is the first to hold out
+    without_draws: frozenset[int] = frozenset()
+
+    @classmethod
+    def of_release(cls, release: Release, pseudonyms: bool) -> "ReleaseSnapshot":
+        moment = release.moment
+        if "labels" not in moment:  # an earlier version queued it, and noted only the ids
+            moment = note_moment(release.project, pseudonyms) | moment | {"unfinished_draws": None}
+        project = copy(release.project)
+        project.name = moment["project"]["name"]
+        project.target = moment["project"]["target"]
+        unfinished = moment["unfinished_draws"]
+        return cls(
+            project=project,
+            last_annotation=moment["annotation"],
+            last_gold=moment["gold"],
+            labels={fields["id"]: Label(project=project, **fields) for fields in moment["labels"]},
+            pseudonyms=pseudonyms,
+            taken_at=release.created_at,
+            unfinished_draws=None if unfinished is None else frozenset(unfinished),
+            moment=moment,
+        )
+
+    def answers(self, **among: bool) -> QuerySet[Annotation]:
+        return super().answers(**among).exclude(task__draw__in=self.without_draws)
+
+    @cached_property
+    def random_sample_end(self) -> int:
+        return int(self.moment["random_sample_end"])
+
+    @cached_property
+    def held_out(self) -> set[int]:
+        return set(Book.objects.filter(identifier__in=self.held_out_books).values_list("pk", flat=True))
+
+    def topics(self) -> QuerySet[Topic]:
+        return super().topics().filter(pk__lte=self.moment["topic"])
+
+    def passages(self) -> QuerySet[Passage]:
+        return super().passages().filter(pk__lte=self.moment["passage"])
+
+    def rankings(self) -> dict[str, dict[str, list[str]]]:
+        rankings = {}
+        for run in self.project.runs.filter(name__in=self.moment["run_depths"]):
+            results = run.results.filter(pk__lte=self.moment["run_results"]).order_by("topic")
+            rankings[run.name] = dict(results.values_list("topic__key", "names"))
+        return rankings
+
+    @cached_property
+    def _names_then(self) -> dict[str, str]:
+        """By present username, as they are looked up."""
+        return {}
+
+    def name_of(self, username: str) -> str:
+        if username not in self._names_then:
+            user = User.objects.filter(username=username).values_list("pk", flat=True).first()
+            self._names_then[username] = self.moment["names"].get(str(user)) or super().name_of(username)
+        return self._names_then[username]
+
+    @cached_property
+    def imported_collections(self) -> set[str]:
+        """The names of those whose books came with answers, and so are called after the files that held them."""
+        texts = Project.objects.filter(texts__isnull=False).values("texts")
+        return set(Collection.objects.filter(pk__in=texts).values_list("name", flat=True))
+
+    @cached_property
+    def _spellings(self) -> list[tuple[str, str]]:
+        """Each name that a member has had, as a pattern, with their pseudonym. The longest come first."""
+        pseudonyms = {}
+        for member in self.project.memberships.select_related("user"):
+            for name in (member.user.username, member.imported_as):
+                if any(map(str.isalpha, name)):  # a bare number names nobody, and would match leaves and years
+                    words = re.findall(r"[^\W_]+", name)
+                    pseudonyms[r"[\W_]*".join(words)] = member.pseudonym
+        return sorted(pseudonyms.items(), key=lambda each: len(each[0]), reverse=True)
+
+    @cached_property
+    def _any_name(self) -> re.Pattern[str]:
+        """With a group for each spelling. It finds Ann Lee in `ann_lee2`, but not Ann in `annals`."""
+        groups = "|".join(f"({spelling})" for spelling, _ in self._spellings)
+        return re.compile(rf"(?<![^\W_])(?:{groups})(?![^\W\d_])", re.IGNORECASE)
+
+    def text_name(self, collection: str, name: str) -> str:
+        if not self.pseudonyms or collection not in self.imported_collections or not self._spellings:
+            return name
+        return self._any_name.sub(self._pseudonym_for, name)
+
+    def _pseudonym_for(self, found: re.Match[str]) -> str:
+        assert found.lastindex
+        _, pseudonym = self._spellings[found.lastindex - 1]
+        return pseudonym

@@ -1,1 +1,0 @@
-"""What goes into a release, and how two releases differ."""

@@ -1,1 +1,0 @@
-"""What a project has found so far. Nothing here writes."""

@@ -1,0 +1,1 @@
+"""Finding, storing and exporting poems, and telling their reprints."""

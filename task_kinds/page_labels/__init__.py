@@ -1,0 +1,1 @@
+"""Giving each page one label, such as POETRY or PROSE."""

@@ -1,0 +1,1 @@
+"""Saying which of two search results is the better."""

@@ -1,0 +1,1 @@
+"""Grading what searches found."""

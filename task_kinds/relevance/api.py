@@ -1,0 +1,228 @@
+"""A relevance project's queries and runs, and what follows from its judgments."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Q
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.core.access import MANAGERS, READERS, project_for, project_of_kind, relevance_project
+from annotations.core.snapshot import Snapshot
+from annotations.models import Kind, Label, Topic
+from api_base.fields import EncodingField
+from api_base.parsers import TextFileParser
+from api_base.refusals import Refusal
+from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
+from corpus.api.imports import dry_run_field
+from formats.errors import FormatError
+from formats.tables import UnreadColumns
+from formats.trec import read_queries, read_runs, run_lines
+from jobs.models import Job
+from jobs.replies import JobInfo, job_infos
+from retrieval.api.search import MethodFields, method_from
+from retrieval.judging.candidates import pool_pairs
+from retrieval.judging.job_kinds import pool_results, request_pooling
+from retrieval.judging.queries import add_queries, remove_query
+from retrieval.judging.runs import DEEPEST, MOST_RUNS, add_runs, add_uploaded_runs, remove_run, unit_of
+from retrieval.search.job_kinds import wanted_index
+from retrieval.search.searching import Searcher
+from task_kinds.relevance.flow_back import FlowedBack, flow_back
+from task_kinds.relevance.grades import Grading
+from task_kinds.relevance.leaderboard import MEASURES, Leaderboard, leaderboard
+from task_kinds.relevance.summaries import QuerySummary, query_summaries
+
+_FILE = {"application/octet-stream": bytes}
+_QUERIES_LISTED = 8
+
+
+class PoolDepth(serializers.Serializer):
+    depth = serializers.IntegerField(min_value=0, max_value=DEEPEST, default=10, help_text="0 scores a run unpooled.")
+
+
+class DryRun(serializers.Serializer):
+    dry_run = dry_run_field()
+
+
+class FileUpload(DryRun):
+    encoding = EncodingField()
+
+
+class RunUpload(PoolDepth, FileUpload):
+    pass
+
+
+class NewRuns(PoolDepth):
+    methods = serializers.ListField(child=MethodFields(), max_length=MOST_RUNS, help_text="None, to try again.")
+
+
+class BoardQuestion(serializers.Serializer):
+    grading = serializers.ChoiceField(list(Grading), default=Grading.LOWEST)
+    relevant_from = serializers.ChoiceField([1, 2], default=1, help_text="1 is maybe, and 2 is definitely.")
+    measure = serializers.ChoiceField(MEASURES, default="AP", help_text="That orders the runs, and is tested.")
+    baseline = serializers.CharField(max_length=100, allow_blank=True, default="", help_text="By default, the best.")
+
+
+class PageLabel(serializers.Serializer):
+    label = id_field(help_text="Of a page project.")  # type: ignore[assignment]
+
+
+class NewPairs(serializers.Serializer):
+    per_query = serializers.IntegerField(min_value=1, max_value=100, default=10, help_text="In all, with those it has.")
+
+
+@dataclass
+class Added:
+    added: int
+    notes: list[str]
+
+
+@dataclass
+class RunInfo:
+    id: int
+    name: str
+    uploaded: bool
+    depth: int
+    queries: int  # that it has results for
+
+
+@dataclass
+class PoolInfo:
+    queries: list[QuerySummary]
+    all_queries: QuerySummary
+    runs: list[RunInfo]
+    job: JobInfo | None
+
+
+def _text_of(request: Request) -> str:
+    return str(request.data["text"]) if request.data else ""  # type: ignore[call-overload]
+
+
+def _encoding_notes(request: Request) -> list[str]:
+    return request.data["notes"] if request.data else []  # type: ignore[call-overload]
+
+
+def _listing(topics: list[Topic]) -> list[str]:
+    """The first few as they were read, so that a column taken for another is noticed."""
+    lines = [
+        " | ".join(filter(None, (f"{topic.key}: {topic.text}", topic.description, topic.category)))
+        for topic in topics[:_QUERIES_LISTED]
+    ]
+    if len(topics) > _QUERIES_LISTED:
+        lines.append(f"… and {len(topics) - _QUERIES_LISTED:,} more.")
+    return lines
+
+
+class PoolView(APIView):
+    @endpoint(PoolInfo)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The runs, and how much of what they found is judged."""
+        project = relevance_project(request, project_id, READERS)
+        runs = [
+            RunInfo(run.pk, run.name, not run.method, run.depth, run.queries)
+            for run in project.runs.annotate(queries=Count("results", filter=Q(results__count__gt=0))).order_by("pk")
+        ]
+        jobs = Job.objects.filter(subject=project.job_subject, kind=pool_results.name).order_by("-pk")[:1]
+        return reply(PoolInfo(*query_summaries(Snapshot.of(project)), runs, next(iter(job_infos(jobs)), None)))
+
+    @endpoint(body=NewRuns)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Have a worker run these rankers on every query, and pool their best results."""
+        project, fields = relevance_project(request, project_id, MANAGERS), checked(NewRuns, request.data)
+        if not project.topics.exists():
+            raise Refusal("Add some queries first.")
+        searcher = Searcher(wanted_index(project.collections.get().pk, unit_of(project)))
+        add_runs(project, [method_from(request, each, searcher) for each in fields["methods"]], fields["depth"])
+        request_pooling(project)
+        return reply()
+
+
+class QueriesView(APIView):
+    parser_classes = [TextFileParser]
+
+    @endpoint(Added, body=_FILE, query=FileUpload)
+    def post(self, request: Request, project_id: int) -> Response:
+        """The body is a table, TREC topics, or a query on each line. Runs of the site's rankers take them up."""
+        project = relevance_project(request, project_id, MANAGERS)
+        unread = UnreadColumns()
+        try:
+            queries = read_queries(_text_of(request), unread.add)
+        except FormatError as error:
+            raise Refusal(f"The queries cannot be read: {error}.") from None
+        if not queries:
+            raise Refusal("Give at least one query.")
+        dry_run = checked(FileUpload, request.query_params)["dry_run"]
+        done = add_queries(project, queries, signed_in(request), dry_run)
+        if not dry_run:
+            request_pooling(project)
+        notes = [*done.notes, *_listing(done.added)] if dry_run else done.notes
+        return reply(Added(len(done.added), _encoding_notes(request) + unread.notes() + notes))
+
+
+class QueryView(APIView):
+    @endpoint()
+    def delete(self, request: Request, project_id: int, query_id: int) -> Response:
+        """Refused once it has a judgment. Its id is not given to another query."""
+        remove_query(get_object_or_404(relevance_project(request, project_id, MANAGERS).topics, pk=query_id))
+        return reply()
+
+
+class RunsView(APIView):
+    parser_classes = [TextFileParser]
+
+    @endpoint(Added, body=_FILE, query=RunUpload)
+    def post(self, request: Request, project_id: int) -> Response:
+        """The body is a TREC run, or several with different tags."""
+        project, fields = relevance_project(request, project_id, MANAGERS), checked(RunUpload, request.query_params)
+        try:
+            runs = read_runs(_text_of(request))
+        except FormatError as error:
+            raise Refusal(f"The run cannot be read: {error}.") from None
+        notes = add_uploaded_runs(project, runs, fields["depth"], signed_in(request), fields["dry_run"])
+        if not fields["dry_run"]:
+            request_pooling(project)
+        return reply(Added(len(runs), _encoding_notes(request) + notes))
+
+
+class RunView(FileView):
+    @extend_schema(responses={(200, "text/plain"): bytes})
+    def get(self, request: Request, project_id: int, run_id: int) -> StreamingHttpResponse:
+        """A run's results, in TREC's format."""
+        run = get_object_or_404(relevance_project(request, project_id, READERS).runs, pk=run_id)
+        return download(run_lines(run.name, run.ranking), f"{run.name}.txt")
+
+    @endpoint()
+    def delete(self, request: Request, project_id: int, run_id: int) -> Response:
+        """What it brought to the pool stays there."""
+        remove_run(get_object_or_404(relevance_project(request, project_id, MANAGERS).runs, pk=run_id))
+        return reply()
+
+
+class LeaderboardView(APIView):
+    @endpoint(Leaderboard, query=BoardQuestion)
+    def get(self, request: Request, project_id: int) -> Response:
+        """Each run's scores on the judgments so far."""
+        project = relevance_project(request, project_id, READERS)
+        return reply(leaderboard(project, **checked(BoardQuestion, request.query_params)))
+
+
+class FlowBackView(APIView):
+    @endpoint(FlowedBack, body=PageLabel)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Give that label to the pages whose verse was all judged not to be poetry."""
+        project = relevance_project(request, project_id, MANAGERS)
+        label = get_object_or_404(Label, pk=checked(PageLabel, request.data)["label"])
+        project_for(request, label.project_id, MANAGERS)
+        return reply(flow_back(project, label, signed_in(request)))
+
+
+class PairsView(APIView):
+    @endpoint(Added, body=NewPairs)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Add pairs to a preference project, from what its relevance project has found relevant."""
+        project = project_of_kind(Kind.PREFERENCE, request, project_id, MANAGERS)
+        return reply(Added(pool_pairs(project, checked(NewPairs, request.data)["per_query"]), []))

@@ -1,0 +1,70 @@
+"""Judgments of "not poetry" become page labels, from which the finder learns."""
+
+import uuid
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+from annotations.answers.saving import Answer
+from annotations.core.snapshot import Snapshot
+from annotations.imports.imported_answers import Entry, enter_answers
+from annotations.labels.templates import GRADES
+from annotations.models import Kind, Label, Project, Status
+from api_base.refusals import Refusal
+from corpus.models import PoemPart
+from formats.plurals import counted
+from operations.recording import record
+from task_kinds.relevance.grades import judged_candidates
+
+_NOT_POETRY = "NOT-POETRY"
+
+
+@dataclass
+class FlowedBack:
+    pages: int
+    answers: int  # that are new to the page project
+    pages_with_other_verse: int  # or on which people differ
+    strangers: list[str]  # who judged, but are not in the page project
+
+
+def flow_back(project: Project, label: Label, by: User) -> FlowedBack:
+    """Each becomes its author's answer, unless they have one. Only settled ones come, so agreement leaves them out."""
+    target, snapshot = label.project, Snapshot.of(project)
+    if target.kind != Kind.PAGE or label.positive or label.archived:
+        raise Refusal("Choose a label that is in use in a page project, and does not count as positive.")
+    rejected, denied = _rejections(snapshot)
+    others = PoemPart.objects.filter(page__in=rejected).values_list("page", "lines")
+    denied |= {page for page, lines in others if not project.whole_pages and not rejected[page] >= set(lines)}
+    pages = set(target.pool.filter(page__in=rejected.keys() - denied).values_list("page", flat=True))
+    said = snapshot.answers().filter(task__draw__page__in=pages, label__name=_NOT_POETRY)
+    authors = sorted(set(said.values_list("task__annotator", "task__annotator__username", "task__draw__page")))
+    members = {member.user_id: member for member in target.memberships.all()}
+    comment = f"Judged not to be poetry in “{project}”."
+    answers = (
+        Entry(
+            members[user],
+            page,
+            Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label.pk, comment=comment),
+            {"after_feedback": True},
+        )
+        for user, _, page in authors
+        if user in members
+    )
+    operation = record(target.job_subject, "flow_back", f"Took in judgments from “{project}”.", by)
+    added = enter_answers(target, answers, operation)
+    operation.summarise(f"Took in {counted(added, 'judgment')} from “{project}”, as the label {label.name}.")
+    strangers = sorted({name for user, name, _ in authors if user not in members})
+    return FlowedBack(len(pages), added, len(rejected.keys() & denied), strangers)
+
+
+def _rejections(snapshot: Snapshot) -> tuple[dict[int, set[int]], set[int]]:
+    """By page, the lines that are settled as not poetry; and the pages with a passage that is not settled so."""
+    rejected, denied = defaultdict[int, set[int]](set), set[int]()
+    for judged in judged_candidates(snapshot):
+        candidate = judged.candidate
+        if judged.adjudicated == GRADES[_NOT_POETRY]:
+            rejected[candidate.passage.page_id].update(candidate.passage.lines)
+        else:
+            denied.add(candidate.passage.page_id)
+    return rejected, denied

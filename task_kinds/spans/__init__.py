@@ -1,0 +1,1 @@
+"""Marking names and regions in a page's text."""
