@@ -5,13 +5,15 @@ from datetime import timedelta
 
 from active_learning.entities.drawing import fill_span_queue
 from active_learning.models import SamplingPlan
-from annotations.models import Kind, Project
+from annotations.core.kind_parts import Learner
+from annotations.core.task_kind import kind_of
+from annotations.models import Project
 from annotations.queue.pool import enrol_new_books
 from formats.plurals import counted
 from jobs.actions import enqueue
 from jobs.kinds import JobKind, job_kind
 from jobs.models import Queue
-from jobs.running import Run
+from jobs.progress import Run
 
 
 def request(kind: JobKind, project: Project, delay: timedelta = timedelta()) -> None:
@@ -25,7 +27,10 @@ def project_of(run: Run) -> Project:
 def _fill(run: Run, afresh: bool) -> str:
     project = project_of(run)
     enrol_new_books(project)  # in case an import died between a book and its ranks
-    if project.kind == Kind.SPAN:
+    learner = kind_of(project).learner
+    if learner is None:
+        return "The project takes its pages in random order, so it needs no queue."
+    if learner == Learner.TAGGER:
         return f"{fill_span_queue(project, afresh)} added to the queue."
     from active_learning.sampling import fill_queue
 

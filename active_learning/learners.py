@@ -9,7 +9,7 @@ import numpy as np
 
 from active_learning.profile_store import book_profile
 from corpus.poems import book_lines
-from jobs.running import Listener
+from jobs.progress import Listener
 from poetry_model.features import FEATURE_NAMES
 from poetry_model.finder.adapting import Taught, adapt, fit_correction
 from poetry_model.finder.features import describe_lines

@@ -10,14 +10,17 @@ from active_learning.entities.job_kinds import retrain_entities
 from active_learning.job_kinds import redraw, request, retrain, top_up
 from active_learning.models import NO_MODEL, EntityPlan, SamplingPlan
 from annotations.core import signals
-from annotations.models import Kind, Project
+from annotations.core.kind_parts import Learner
+from annotations.core.task_kind import kind_of
+from annotations.models import Project
 
 _BURST = timedelta(seconds=2)  # what arrives within it shares one job
 
 
 @receiver(signals.queue_running_low)
 def top_up_the_queue(project: Project, **_: Any) -> None:
-    if project.kind == Kind.PAGE or (project.kind == Kind.SPAN and draws_by_model(project)):
+    learner = kind_of(project).learner
+    if learner == Learner.CLASSIFIER or (learner == Learner.TAGGER and draws_by_model(project)):
         request(top_up, project)
 
 
@@ -28,20 +31,19 @@ def redraw_the_queue(project: Project, **_: Any) -> None:
 
 @receiver(signals.answer_saved)
 def retrain_when_due(project: Project, **_: Any) -> None:
-    if project.is_judging:
-        return
-    plan = SamplingPlan.of(project) if project.kind == Kind.PAGE else EntityPlan.of(project)
-    if project.answer_count < plan.answers_at_next_training:
-        return
-    if isinstance(plan, SamplingPlan):
-        request(retrain, project, _BURST)
-    elif plan.recipe != NO_MODEL:
-        request(retrain_entities, project, _BURST)
+    learner = kind_of(project).learner
+    if learner == Learner.CLASSIFIER:
+        if project.answer_count >= SamplingPlan.of(project).answers_at_next_training:
+            request(retrain, project, _BURST)
+    elif learner == Learner.TAGGER:
+        plan = EntityPlan.of(project)
+        if project.answer_count >= plan.answers_at_next_training and plan.recipe != NO_MODEL:
+            request(retrain_entities, project, _BURST)
 
 
 @receiver(signals.answer_saved)
 def learn_from_regions(project: Project, page_id: int | None = None, **_: Any) -> None:
-    source = project.source_project if project.kind == Kind.SPAN else None
+    source = project.source_project if kind_of(project).learner == Learner.TAGGER else None
     if not source:
         return
     every = SamplingPlan.of(source).retrain_every

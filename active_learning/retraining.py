@@ -11,7 +11,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from active_learning.learners import FinderLearner, ForestLearner, Learner, Lesson
-from active_learning.models import ModelVersion, StoredScores, hunts_poetry
+from active_learning.models import ModelVersion, StoredScores
 from active_learning.scoring import Scorer
 from active_learning.splitting import split_for_training, split_labelled_books
 from annotations.adjudication.verdicts import page_verdicts
@@ -19,10 +19,10 @@ from annotations.models import SERVED, Draw, DrawState, Project
 from annotations.queue.draws import page_hash
 from corpus.models import Page
 from formats.plurals import counted
-from jobs.running import Listener
+from jobs.progress import Listener
 from measures.splits import TRAIN
 from poems.reprinted_pages import pages_by_reprint
-from poems.starter import starter_books
+from poems.starter import hunts_poetry, starter_books
 from poems.verse_regions import verse_regions
 from poetry_model.training import curve_point, learning_curve
 

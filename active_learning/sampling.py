@@ -18,7 +18,7 @@ from annotations.adjudication.verdicts import page_verdicts
 from annotations.models import RANDOM, Draw, DrawState, Project
 from annotations.queue.draws import QUEUE_LENGTH, Choice, page_hash, queue_draws
 from corpus.models import Page
-from jobs.running import Listener
+from jobs.progress import Listener
 
 CANDIDATE_PAGES = 20_000  # a larger pool is sampled by book
 _DRAWS_PER_SAMPLE = 200  # reading new books for every fill would keep the queue empty

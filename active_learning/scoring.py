@@ -6,10 +6,11 @@ import numpy as np
 from django.core.files.storage import default_storage
 from numpy.typing import NDArray
 
-from active_learning.models import ModelVersion, StoredScores, hunts_poetry
+from active_learning.models import ModelVersion, StoredScores
 from active_learning.profile_store import book_profile
 from annotations.models import Project
 from corpus.poems import book_lines
+from poems.starter import hunts_poetry
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import STARTER, Finder
 from poetry_model.forest import Forest

@@ -1,4 +1,4 @@
-# ruff: noqa: PLC0415 - the receivers need the models, which are not loaded before ready()
+# ruff: noqa: PLC0415 - these modules need the models, which are not loaded before ready()
 from importlib import import_module
 
 from django.apps import AppConfig
@@ -9,12 +9,18 @@ class AnnotationsConfig(AppConfig):
 
     def ready(self) -> None:
         from annotations.core.signals import answer_saved, positives_changed
+        from annotations.core.task_kind import all_kinds, check_parts
         from annotations.queue.following import update_followers
         from annotations.queue.pool import enrol_added_book
         from corpus.signals import book_added
 
+        for kind in all_kinds():
+            check_parts(kind)
+
         book_added.connect(enrol_added_book)
         answer_saved.connect(update_followers)
         positives_changed.connect(update_followers)
-        for feature in ("imports", "releases"):
-            import_module(f"annotations.{feature}.job_kinds")
+
+        # A worker must know their jobs, though it loads no route.
+        import_module("annotations.imports.job_kinds")
+        import_module("annotations.releases.job_kinds")

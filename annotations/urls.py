@@ -4,6 +4,7 @@ from annotations.adjudication.api import case_list, cases
 from annotations.agreement import api as agreement
 from annotations.answers.api import lists, work
 from annotations.batches import api as batches
+from annotations.core.task_kind import all_kinds
 from annotations.exports import api as exports
 from annotations.guidelines import api as guidelines
 from annotations.imports import api as imports
@@ -29,6 +30,7 @@ of_a_project = [
     *releases.routes,
     *lists.routes,
     *practice.routes,
+    *(route for kind in all_kinds() for route in kind.routes),
 ]
 
 urlpatterns = [

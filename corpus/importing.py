@@ -22,7 +22,7 @@ from formats.metadata import Metadata, read_meta_xml, read_metadata_table
 from formats.names import some
 from formats.ocr import DJVU, HOCR, PLAIN, tesseract
 from formats.plurals import counted
-from jobs.running import Listener, Stopped
+from jobs.progress import Listener, Stopped
 from jobs.waiting import wait_for
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from corpus.previews import is_preview
 from corpus.uploads import discard_upload_of, upload_on_disk
 from jobs.kinds import job_kind
 from jobs.models import Queue
-from jobs.running import Run
+from jobs.progress import Run
 from operations.recording import record_job
 
 

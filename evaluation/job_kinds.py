@@ -16,7 +16,7 @@ from formats.errors import FormatError
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Queue
-from jobs.running import Run
+from jobs.progress import Run
 
 _GONE = "Nothing was left to do."
 

@@ -11,7 +11,7 @@ from evaluation.stored import documents_of
 from formats.annotated.documents import Document
 from formats.annotated.sets import HIPE_COLUMNS, TWO_COLUMNS
 from formats.errors import FormatError
-from jobs.running import Listener
+from jobs.progress import Listener
 from measures.comparison import Comparison, Rules, compare
 
 _FLATTERED = "Books that the model learned from, which flatter it"  # on runs that release 0.1.0 stored

@@ -10,7 +10,7 @@ from active_learning.models import EntityModel
 from annotations.releases.moment import ReleaseSnapshot
 from api_base.refusals import Refusal
 from formats.annotated.documents import Document
-from jobs.running import Listener
+from jobs.progress import Listener
 from ner_model.markings import Marker
 from ner_model.sheets import Sheet
 from ner_model.tagging import mark_sheets

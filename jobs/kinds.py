@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from jobs.models import Job, Queue
+from jobs.progress import Run
 
-if TYPE_CHECKING:
-    from jobs.running import Run
-
-Work = Callable[["Run"], str]
+Work = Callable[[Run], str]
 
 
 @dataclass(frozen=True)

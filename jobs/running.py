@@ -2,8 +2,7 @@
 
 import logging
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,44 +15,13 @@ from api_base.refusals import Refusal
 from jobs.actions import finish
 from jobs.kinds import KINDS, JobKind
 from jobs.models import Job, JobState
+from jobs.progress import Listener, Run, Stopped
 
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 3
-_REPORT_SECONDS = 0.3
-Listener = Callable[[float, str], None]  # told the share done, and what is happening
 
-_runs_in_this_process: set["Run"] = set()
-
-
-class Stopped(Exception):
-    """The job was cancelled, or given to another worker."""
-
-
-class Run:
-    """One attempt at a job, as its work sees it."""
-
-    def __init__(self, job: Job, listener: Listener | None = None) -> None:
-        self.job = job
-        self._listener = listener
-        self._reported_at = 0.0
-
-    @property
-    def row(self) -> QuerySet[Job]:
-        """The job's row, while this attempt still owns it."""
-        return Job.objects.filter(pk=self.job.pk, state=JobState.RUNNING, started_at=self.job.started_at)
-
-    def report(self, progress: float, message: str) -> None:
-        """Show progress, from 0 to 1. Raises Stopped if the job should go no further."""
-        if self._listener:
-            self._listener(progress, message)
-        if time.monotonic() - self._reported_at >= _REPORT_SECONDS:
-            self._reported_at = time.monotonic()
-            if not self.row.filter(cancel_requested=False).update(progress=progress, message=message):
-                raise Stopped
-
-    def keep_result(self, result: dict[str, Any]) -> None:
-        self.row.update(result=result)
+_runs_in_this_process: set[Run] = set()
 
 
 def runnable_jobs(queue: str) -> QuerySet[Job]:

@@ -56,6 +56,12 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
 ]
+TASK_KINDS = [
+    "task_kinds.page_labels.kind.PageLabels",
+    "task_kinds.spans.kind.Spans",
+    "task_kinds.relevance.kind.Relevance",
+    "task_kinds.preference.kind.Preference",
+]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "labeling_site.policy.content_policy",

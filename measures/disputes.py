@@ -28,6 +28,13 @@ def majority(options: Sequence[Hashable]) -> int | None:
     return options.index(option) if 2 * holders > len(options) else None
 
 
+def disputes_on_the_whole(answers: Sequence[Hashable]) -> list[Dispute]:
+    """For answers that have no parts: one dispute, unless all are the same."""
+    if len(set(answers)) <= 1:
+        return []
+    return [Dispute(DisputeKind.LABEL, (frozenset(),) * len(answers))]
+
+
 def find_disputes(versions: Sequence[frozenset[Span]]) -> list[Dispute]:
     """In reading order. Every span that some version lacks is in exactly one."""
     holders = defaultdict(set)

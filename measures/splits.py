@@ -1,7 +1,7 @@
 """Dealing whole books into train, dev and test."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 TRAIN = "train"
 DEV = "dev"
@@ -26,3 +26,9 @@ def extend_splits(sizes: Mapping[str, int], fixed: Mapping[str, str], shares: Ma
             held.update({given[book]: -sizes[book], empty: sizes[book]})
             given[book] = empty
     return given
+
+
+def reprinted_from(training_pages: Iterable[int], reprints: Iterable[set[int]]) -> set[int]:
+    """The other pages that print the same text as one of these. To score a model on them would flatter it."""
+    training = set(training_pages)
+    return {page for pages in reprints if pages & training for page in pages - training}

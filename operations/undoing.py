@@ -12,7 +12,7 @@ from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Job, Queue
 from jobs.pacing import give_way
-from jobs.running import Run
+from jobs.progress import Run
 from operations.models import Operation, OperationState
 from operations.steps import STEP_KINDS
 

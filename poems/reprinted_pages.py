@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from annotations.models import Project
+from measures.splits import reprinted_from
 
 
 def pages_by_reprint(project: Project) -> dict[int, set[int]]:
@@ -17,6 +18,5 @@ def pages_by_reprint(project: Project) -> dict[int, set[int]]:
 
 
 def sharing_a_poem_with(project: Project, training_pages: Collection[int]) -> set[int]:
-    """The other drawn pages with a poem that is on one of these. To score a model on them would flatter it."""
-    training = set(training_pages)
-    return {page for pages in pages_by_reprint(project).values() if pages & training for page in pages - training}
+    """The other drawn pages with a poem that is on one of these."""
+    return reprinted_from(training_pages, pages_by_reprint(project).values())

@@ -12,4 +12,4 @@ def hunts_poetry(project: Project) -> bool:
 
 def starter_books(project: Project) -> set[str]:
     """The identifiers of the books that its models have learned from the start."""
-    return set(starter().card["books"]) if not project.is_judging and hunts_poetry(project) else set()
+    return set(starter().card["books"]) if hunts_poetry(project) else set()

@@ -13,7 +13,7 @@ from corpus.poems import book_lines, store_poems, store_reprints
 from jobs.actions import enqueue, waiting_job
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
-from jobs.running import Run
+from jobs.progress import Run
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import Finder, starter
 from poetry_model.finder.poems import group_poems

@@ -12,8 +12,9 @@ if services.HOSTED:
     os.environ |= {"DATABASE_URL": services.new_database(), "REDIS_URL": services.Redis().url}
 
 from labeling_site.settings import *  # noqa: E402, F403
-from labeling_site.settings import DATABASES  # noqa: E402
+from labeling_site.settings import DATABASES, TASK_KINDS  # noqa: E402
 
+TASK_KINDS = [*TASK_KINDS, "tests.task_kinds.rating.Rating"]
 PASSWORD_HASHERS = ["tests.support.hasher.QuickHasher"]
 NER_RECIPE, SEARCH_MODEL = "none", ""  # so that no test downloads a model unasked
 ARCHIVE_URL = "http://127.0.0.1:9"  # so that no test can reach the real one

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from active_learning.api.learning import page_project
+from active_learning.access import classifier_project
 from active_learning.models import ModelVersion
 from annotations.adjudication.verdicts import page_verdicts
 from annotations.blindness.viewer import BlindQuery, Viewer
@@ -41,7 +41,7 @@ class DoubtsView(APIView):
     @endpoint(Doubts, query=DoubtQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """Most doubted first. A page leaves the list once it has been decided, either way."""
-        project = page_project(request, project_id, READERS)
+        project = classifier_project(request, project_id, READERS)
         query = checked(DoubtQuery, request.query_params)
         viewer = Viewer(project, signed_in(request), query["blind"])
         model = ModelVersion.current(project)

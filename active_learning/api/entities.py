@@ -13,6 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from active_learning.access import tagger_project
 from active_learning.api.files import model_file
 from active_learning.api.project_jobs import latest_jobs
 from active_learning.entities.actions import update_entity_plan
@@ -21,7 +22,7 @@ from active_learning.entities.job_kinds import fetch_tagger, retrain_entities, s
 from active_learning.entities.suggestions import own_tagger
 from active_learning.job_kinds import request as request_job
 from active_learning.models import EntityModel, EntityPlan
-from annotations.core.access import MANAGERS, READERS, span_project
+from annotations.core.access import MANAGERS, READERS
 from annotations.models import WORK, Project, SuggestionSource, SuggestionTally, TaskState
 from api_base.views import FileView, checked, endpoint, reply, share_field
 from jobs.models import JobState
@@ -141,12 +142,12 @@ class EntityPlanView(APIView):
     @endpoint(EntityPlanInfo)
     def get(self, request: Request, project_id: int) -> Response:
         """How the project trains entity models and suggests spans."""
-        return reply(_plan_info(EntityPlan.of(span_project(request, project_id, READERS))))
+        return reply(_plan_info(EntityPlan.of(tagger_project(request, project_id, READERS))))
 
     @endpoint(EntityPlanInfo, body=EntityPlanChanges)
     def patch(self, request: Request, project_id: int) -> Response:
         """Change how it trains and suggests."""
-        project = span_project(request, project_id, MANAGERS)
+        project = tagger_project(request, project_id, MANAGERS)
         update_entity_plan(project, **checked(EntityPlanChanges, request.data, partial=True))
         return reply(_plan_info(EntityPlan.of(project)))
 
@@ -155,7 +156,7 @@ class EntityModelsView(APIView):
     @endpoint(EntityLearning)
     def get(self, request: Request, project_id: int) -> Response:
         """The project's entity models, and their training."""
-        project = span_project(request, project_id, READERS)
+        project = tagger_project(request, project_id, READERS)
         plan = EntityPlan.of(project)
         tagger, matched = own_tagger(plan), ready_labels(project, plan.ready_labels or ())
         background = latest_jobs(project, suggest) + (latest_jobs(project, fetch_tagger) if plan.ready_tagger else [])
@@ -180,7 +181,7 @@ class EntityModelsView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
         """Retrain now, without waiting for more labels."""
-        project = span_project(request, project_id, MANAGERS)
+        project = tagger_project(request, project_id, MANAGERS)
         recipe_named(EntityPlan.of(project).recipe)
         request_job(retrain_entities, project)
         return reply()
@@ -190,5 +191,5 @@ class EntityModelFileView(FileView):
     @extend_schema(responses={(200, "application/zip"): bytes})
     def get(self, request: Request, project_id: int, number: int) -> FileResponse:
         """It can be given to `tag_ner` as it is."""
-        project = span_project(request, project_id, READERS)
+        project = tagger_project(request, project_id, READERS)
         return model_file(project, number, get_object_or_404(project.entity_models, number=number).file)

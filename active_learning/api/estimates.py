@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning import job_kinds
-from active_learning.api.learning import page_project
+from active_learning.access import classifier_project
 from active_learning.audits.looks import continue_audit, discard_audit, planned_looks, start_audit
 from active_learning.audits.reading import MOST_PAGES, AuditState, answers_of, skipped_pages
 from active_learning.estimates import AuditInfo, SampleEstimates, audit_info, sample_estimates
@@ -68,7 +68,7 @@ class EstimatesView(APIView):
     @endpoint(Estimates)
     def get(self, request: Request, project_id: int) -> Response:
         """What the random sample and the audits say of the whole pool."""
-        project = page_project(request, project_id, READERS)
+        project = classifier_project(request, project_id, READERS)
         jobs = Job.objects.filter(subject=project.job_subject, kind=job_kinds.prepare_audit.name).order_by("-pk")[:1]
         preparing = next((job for job in job_infos(jobs) if job.state != JobState.DONE), None)
         answers = answers_of(project)
@@ -81,7 +81,7 @@ class AuditsView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
         """A worker scores every page and freezes the strata. It replaces an audit that has not started."""
-        job_kinds.request(job_kinds.prepare_audit, page_project(request, project_id, MANAGERS))
+        job_kinds.request(job_kinds.prepare_audit, classifier_project(request, project_id, MANAGERS))
         return reply()
 
 
@@ -89,7 +89,7 @@ class AuditView(APIView):
     @endpoint()
     def delete(self, request: Request, project_id: int, audit_id: int) -> Response:
         """Only one that has not started."""
-        discard_audit(get_object_or_404(page_project(request, project_id, MANAGERS).audits, pk=audit_id))
+        discard_audit(get_object_or_404(classifier_project(request, project_id, MANAGERS).audits, pk=audit_id))
         return reply()
 
 
@@ -97,7 +97,7 @@ class PriceView(APIView):
     @endpoint(Price, query=GoalQuery)
     def get(self, request: Request, project_id: int, audit_id: int) -> Response:
         """How many pages an audit would need for a goal."""
-        audit = get_object_or_404(page_project(request, project_id, READERS).audits, pk=audit_id)
+        audit = get_object_or_404(classifier_project(request, project_id, READERS).audits, pk=audit_id)
         fields, state = checked(GoalQuery, request.query_params), AuditState(audit)
         goal, prospects = _goal(fields), state.prospects
         looks = planned_looks(state, goal, fields["looks"])
@@ -116,7 +116,7 @@ class StartView(APIView):
     @endpoint(body=AuditStart)
     def post(self, request: Request, project_id: int, audit_id: int) -> Response:
         """Fix the goal and the looks, and deal the first as a batch."""
-        audit = get_object_or_404(page_project(request, project_id, MANAGERS).audits, pk=audit_id)
+        audit = get_object_or_404(classifier_project(request, project_id, MANAGERS).audits, pk=audit_id)
         fields = checked(AuditStart, request.data)
         start_audit(audit, _goal(fields), fields["looks"], fields["people"])
         return reply()
@@ -126,6 +126,6 @@ class LookView(APIView):
     @endpoint(body=People)
     def post(self, request: Request, project_id: int, audit_id: int) -> Response:
         """Deal the next look, or what a closed batch has left of this one."""
-        audit = get_object_or_404(page_project(request, project_id, MANAGERS).audits, pk=audit_id)
+        audit = get_object_or_404(classifier_project(request, project_id, MANAGERS).audits, pk=audit_id)
         continue_audit(audit, **checked(People, request.data))
         return reply()

@@ -1,7 +1,6 @@
 """The sampling plan and the state of learning, for admins and researchers."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -14,21 +13,22 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning import job_kinds
+from active_learning.access import classifier_project
 from active_learning.actions import update_plan
 from active_learning.api.files import model_file
 from active_learning.holding_out import hold_out_books
-from active_learning.models import ModelVersion, SamplingPlan, hunts_poetry
+from active_learning.models import ModelVersion, SamplingPlan
 from annotations.batches.api import members_field
 from annotations.blindness.feedback import note_download
 from annotations.core.access import MANAGERS, READERS, project_for
 from annotations.core.snapshot import Snapshot
-from annotations.models import DrawState, Kind, Project, Role
+from annotations.models import DrawState, Project
 from annotations.queue.draws import QUEUE_LENGTH
 from api_base.refusals import Refusal
 from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in, site_admin
 from jobs.models import Job
 from jobs.replies import JobInfo, WorkerInfo, job_infos, worker_infos
-from poems.starter import starter_books
+from poems.starter import hunts_poetry, starter_books
 from retrieval.actions import request_poems
 
 _LISTED = 6
@@ -93,13 +93,6 @@ class Learning:
     workers: list[WorkerInfo]
 
 
-def page_project(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
-    project = project_for(request, project_id, roles)
-    if project.kind != Kind.PAGE:
-        raise Refusal("This is only for page projects. A span project has its models under entities/.")
-    return project
-
-
 def _plan_info(project: Project) -> PlanInfo:
     plan = SamplingPlan.of(project)
     return PlanInfo(plan.weights, plan.terms, plan.unseen_books_only, plan.retrain_every)
@@ -159,7 +152,7 @@ class RetrainView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
         """Retrain now, without waiting for more labels."""
-        job_kinds.request(job_kinds.retrain, page_project(request, project_id, MANAGERS))
+        job_kinds.request(job_kinds.retrain, classifier_project(request, project_id, MANAGERS))
         return reply()
 
 
@@ -167,7 +160,7 @@ class ModelFileView(FileView):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, project_id: int, number: int) -> FileResponse:
         """A finder's file can be given to `find_poetry --model`."""
-        project = page_project(request, project_id, READERS)
+        project = classifier_project(request, project_id, READERS)
         response = model_file(project, number, get_object_or_404(project.model_versions, number=number).file)
         now = Snapshot.of(project)  # the file lists its training pages with their labels
         note_download(project, signed_in(request), last_annotation=now.last_annotation, last_gold=now.last_gold)
@@ -179,7 +172,7 @@ class FindPoemsView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Search the project's books again with its latest finder. Only for site admins: the library is shared."""
         site_admin(request)
-        project = page_project(request, project_id, MANAGERS)
+        project = classifier_project(request, project_id, MANAGERS)
         if not (model := ModelVersion.current(project)) or not model.is_finder:
             raise Refusal("The project has not trained a poetry finder.")
         request_poems(project.books.values_list("pk", flat=True), f"model {model.number} of {project}", model.file)
@@ -190,5 +183,5 @@ class HoldOutView(APIView):
     @endpoint(body=HoldOut)
     def post(self, request: Request, project_id: int) -> Response:
         """Keep some books that nobody has seen out of training for good, and deal a batch of their pages."""
-        hold_out_books(page_project(request, project_id, MANAGERS), **checked(HoldOut, request.data))
+        hold_out_books(classifier_project(request, project_id, MANAGERS), **checked(HoldOut, request.data))
         return reply()

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from active_learning.access import tagger_project
 from active_learning.api.project_jobs import latest_jobs
 from active_learning.entities.actions import request_tagging
 from active_learning.entities.export import EXPORTS, index_of, mentions_in
@@ -20,7 +21,7 @@ from active_learning.models import EntityModel, TaggedBook
 from annotations.blindness.feedback import note_download
 from annotations.blindness.hidden_results import collections_with_names
 from annotations.blindness.viewer import BlindQuery, Viewer
-from annotations.core.access import MANAGERS, READERS, span_project
+from annotations.core.access import MANAGERS, READERS
 from annotations.core.snapshot import Snapshot
 from annotations.models import Project
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
@@ -112,7 +113,7 @@ class NamesView(APIView):
     @endpoint(NameIndex, query=NameQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """The commonest first."""
-        project, query = span_project(request, project_id, READERS), checked(NameQuery, request.query_params)
+        project, query = tagger_project(request, project_id, READERS), checked(NameQuery, request.query_params)
         tagged, model = _tagged(request, project), EntityModel.current(project)
         index = index_of(_matching(tagged, query))
         return reply(
@@ -130,7 +131,7 @@ class NamesView(APIView):
     @endpoint(body=Tagging)
     def post(self, request: Request, project_id: int) -> Response:
         """Tag a collection with the latest model. Books that it has tagged already are passed over."""
-        project, chosen = span_project(request, project_id, MANAGERS), checked(Tagging, request.data)["collection"]
+        project, chosen = tagger_project(request, project_id, MANAGERS), checked(Tagging, request.data)["collection"]
         request_tagging(project, get_object_or_404(collections_with_names(signed_in(request)), pk=chosen))
         return reply()
 
@@ -139,7 +140,7 @@ class MentionsView(APIView):
     @endpoint(Mentions, query=MentionQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """In reading order. On a labelled page the model may repeat people's answers, so these count as feedback."""
-        project, query = span_project(request, project_id, READERS), checked(MentionQuery, request.query_params)
+        project, query = tagger_project(request, project_id, READERS), checked(MentionQuery, request.query_params)
         viewer = Viewer(project, signed_in(request), query["blind"])
         matching = _matching(_tagged(request, project), query)
         is_hidden = Exists(viewer.hidden.filter(page=OuterRef("page")))
@@ -160,7 +161,7 @@ class TaggedPageView(APIView):
     @endpoint(FoundSpan, query=BlindQuery, many=True)
     def get(self, request: Request, project_id: int, page_id: int) -> Response:
         """All that was found on one page. If `blind` hides it, the reply is 409."""
-        project = span_project(request, project_id, READERS)
+        project = tagger_project(request, project_id, READERS)
         found = mentions_in(_tagged(request, project)).filter(page=page_id)
         viewer = Viewer(project, signed_in(request), **checked(BlindQuery, request.query_params))
         if found.exists():
@@ -173,7 +174,7 @@ class NameExportView(FileView):
     @extend_schema(parameters=[NameFilter], responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, project_id: int, name: str) -> StreamingHttpResponse:
         """names.csv, mentions.csv or mentions.jsonl."""
-        project, query = span_project(request, project_id, READERS), checked(NameFilter, request.query_params)
+        project, query = tagger_project(request, project_id, READERS), checked(NameFilter, request.query_params)
         if name not in EXPORTS:
             raise Http404
         if name != "names.csv":  # which tells of no page

@@ -9,11 +9,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning import job_kinds
+from active_learning.access import tagger_project
 from active_learning.api.project_jobs import latest_jobs
 from active_learning.entities.job_kinds import doubt_spans
 from active_learning.models import SpanDoubt
 from annotations.blindness.viewer import BlindQuery, Viewer
-from annotations.core.access import MANAGERS, READERS, span_project
+from annotations.core.access import MANAGERS, READERS
 from annotations.models import Gold
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.library import Window
@@ -64,7 +65,7 @@ class SpanDoubtsView(APIView):
     @endpoint(SpanDoubts, query=SpanDoubtQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """The strongest first. A page's doubts leave the list once it has been decided, either way."""
-        project, query = span_project(request, project_id, READERS), checked(SpanDoubtQuery, request.query_params)
+        project, query = tagger_project(request, project_id, READERS), checked(SpanDoubtQuery, request.query_params)
         decided = Gold.objects.filter(draw__project=project, draw__page=OuterRef("page"))
         doubts = project.span_doubts.filter(
             ~Exists(decided.filter(created_at__gt=OuterRef("created_at"))), dismissed=False
@@ -87,7 +88,7 @@ class SpanDoubtsView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
         """Look afresh. It trains three models."""
-        job_kinds.request(doubt_spans, span_project(request, project_id, MANAGERS))
+        job_kinds.request(doubt_spans, tagger_project(request, project_id, MANAGERS))
         return reply()
 
 
@@ -95,6 +96,6 @@ class DismissDoubtView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int, doubt_id: int) -> Response:
         """The label is right as it is, and is not doubted again."""
-        doubt = get_object_or_404(span_project(request, project_id, MANAGERS).span_doubts, pk=doubt_id)
+        doubt = get_object_or_404(tagger_project(request, project_id, MANAGERS).span_doubts, pk=doubt_id)
         SpanDoubt.objects.filter(pk=doubt.pk).update(dismissed=True)
         return reply()

@@ -10,11 +10,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning import job_kinds
+from active_learning.access import tagger_project
 from active_learning.entities.job_kinds import fetch_tagger, suggest
 from active_learning.entities.suggestions import helped_tasks, suggestions_for, taggers, taggers_for, unread_pages
 from active_learning.models import EntityPlan
 from annotations.answers.suggestions import Suggestion, note_served
-from annotations.core.access import LABELLERS, span_project
+from annotations.core.access import LABELLERS
 from annotations.models import Project
 from api_base.views import endpoint, reply, signed_in
 from jobs.models import Job, JobState
@@ -46,7 +47,7 @@ class SuggestionsView(APIView):
     @endpoint(Suggestions)
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
         """Asking also sets a worker reading the other pages in hand."""
-        project = span_project(request, project_id, LABELLERS)
+        project = tagger_project(request, project_id, LABELLERS)
         task = get_object_or_404(project.tasks.select_related("draw__page"), pk=task_id, annotator=signed_in(request))
         fetching = _fetching_a_tagger(project)  # before the plan is read, or a fetch could end unseen between the two
         plan = EntityPlan.of(project)

@@ -10,7 +10,7 @@ from annotations.models import Project
 from annotations.queue.pool import enrol_new_books
 from api_base.refusals import Refusal
 from corpus.models import Page
-from jobs.running import Listener
+from jobs.progress import Listener
 from measures.audit_plans import CUTS, THRESHOLD, stratum_of
 
 

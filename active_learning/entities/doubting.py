@@ -13,7 +13,7 @@ from active_learning.models import NO_MODEL, EntityPlan, SpanDoubt
 from active_learning.splitting import split_labelled_books
 from annotations.core.snapshot import Snapshot
 from annotations.models import Project
-from jobs.running import Listener
+from jobs.progress import Listener
 from measures.splits import TRAIN
 from ner_model.doubts import Doubt, Witness, doubted_by_folds, named_two_ways, strongest_first
 from ner_model.sheets import Mark, Sheet

@@ -15,7 +15,7 @@ from annotations.models import Project
 from api_base.refusals import Refusal
 from corpus.models import Book, Page
 from formats.mentions import is_name, wording
-from jobs.running import Listener
+from jobs.progress import Listener
 from ner_model.tagging import mark_sheets
 
 _PAGES_AT_ONCE = 10

@@ -9,7 +9,7 @@ from formats.plurals import counted
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Queue
-from jobs.running import Run
+from jobs.progress import Run
 
 
 @job_kind("retrain_entities", Queue.TRAINING, routine=True)

@@ -11,7 +11,7 @@ from active_learning.models import EntityPlan, Prediction
 from annotations.models import Project
 from annotations.queue.draws import HASH_RANGE
 from corpus.models import Page
-from jobs.running import Listener
+from jobs.progress import Listener
 from ner_model.choosing import SURVEYED
 from ner_model.markings import Marking
 from ner_model.sheets import Sheet

@@ -19,7 +19,7 @@ from annotations.core.snapshot import Snapshot
 from annotations.models import Draw, Project
 from formats.errors import FormatError
 from formats.plurals import counted
-from jobs.running import Listener
+from jobs.progress import Listener
 from measures.splits import DEV, TEST, TRAIN
 from ner_model.network import Network
 from ner_model.sheets import Sheet

@@ -17,7 +17,6 @@ from active_learning.models.pages import (
     default_weights,
 )
 from active_learning.models.plans import next_training
-from poems.starter import hunts_poetry
 
 __all__ = [
     "DEFAULT_TERMS",
@@ -34,6 +33,5 @@ __all__ = [
     "StoredScores",
     "TaggedBook",
     "default_weights",
-    "hunts_poetry",
     "next_training",
 ]

@@ -64,7 +64,7 @@ def next_on_shelf(snapshot: Snapshot, shelf: str, after: int) -> int | None:
 
 def draws_still_to_come(project: Project, user_id: int, among: list[int]) -> set[int]:
     """Those that someone holds, or may yet be given."""
-    if not project.memberships.filter(CAN_LABEL, user=user_id).exists():
+    if not among or not project.memberships.filter(CAN_LABEL, user=user_id).exists():
         return set()
     theirs = project.tasks.filter(annotator=user_id, draw__in=among)
     wanted = project.openings.filter(Q(assignee=user_id) | Q(batch=None), draw__in=among)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
@@ -13,10 +13,12 @@ from django.http import Http404
 from more_itertools import chunked
 
 from annotations.core.contents import Content, annotation_contents, gold_contents
+from annotations.core.kind_parts import Answers
 from annotations.core.snapshot import Snapshot
+from annotations.core.task_kind import kind_of
 from annotations.models import HELD, VOTES, WORK, Annotation, Draw, Feedback, Gold, Opening, Project, Status, Task
 from formats.annotated.documents import Span
-from measures.disputes import Dispute, DisputeKind, find_disputes, majority
+from measures.disputes import Dispute, majority
 
 _DRAWS_AT_ONCE = 400
 
@@ -47,6 +49,7 @@ class Version:
 @dataclass
 class Case:
     draw_id: int
+    rules: Answers  # of the project's kind
     versions: list[Version]
     waiting: bool  # someone has it in hand, or a batch will give it to them
     all_answers_in: bool
@@ -94,9 +97,7 @@ class Case:
 
     @cached_property
     def disputes(self) -> list[Dispute]:
-        if len({row.label for row in self.rows}) > 1:
-            return [Dispute(DisputeKind.LABEL, (frozenset(),) * len(self.rows))]
-        return find_disputes([row.spans for row in self.rows])
+        return self.rules.disputes(self.rows)
 
     @property
     def agreed_spans(self) -> frozenset[Span]:
@@ -109,32 +110,36 @@ class Case:
         return self._majority(dispute)
 
     def _majority(self, dispute: Dispute) -> int | None:
-        return majority([(each.content.label, dispute.options[row]) for row, each in enumerate(self.versions)])
+        return majority([(each.content.without_spans, dispute.options[row]) for row, each in enumerate(self.versions)])
 
     def follows_majority(self, dispute: Dispute, answer: Content) -> bool:
         if (row := self._majority(dispute)) is None:
             return False
         here = answer.spans & frozenset().union(*dispute.options)
-        return (answer.label, here) == (self.rows[row].label, dispute.options[row])
+        return answer.without_spans == self.rows[row].without_spans and here == dispute.options[row]
 
     def _has_changed(self, dispute: Dispute) -> bool:
         assert self.decided_on is not None and self.gold_content  # noqa: PT018
         here = frozenset().union(*dispute.options)
         before = {version: self.decided_on.get(version.task_id, self.gold_content) for version in self.versions}
         return any(
-            old.label != new.content.label or here & (old.spans ^ new.content.spans) for new, old in before.items()
+            old.without_spans != new.content.without_spans or here & (old.spans ^ new.content.spans)
+            for new, old in before.items()
         )
 
     def by_majority(self) -> Content | None:
         """None if any dispute is a tie, or an answer that would vote was sent back."""
         if self.sent_back:
             return None
-        label, spans = self.rows[0].label, self.agreed_spans
+        chosen = self.rows[0]
+        spans = self.agreed_spans
         for dispute in self.disputes:
-            if (row := self.proposal(dispute)) is None:
+            row = self.proposal(dispute)
+            if row is None:
                 return None
-            label, spans = self.rows[row].label, spans | dispute.options[row]
-        return Content(label, spans)
+            chosen = self.rows[row]
+            spans |= dispute.options[row]
+        return replace(chosen, spans=spans)
 
 
 def contested_draws(project: Project) -> list[int]:
@@ -180,8 +185,9 @@ def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
     short_of_answers = snapshot.unfinished_draws
     if short_of_answers is None:
         short_of_answers = frozenset(_short_of_answers(snapshot, draw_ids))
+    rules = kind_of(snapshot.project).answers
     for draw in draw_ids:
-        case = Case(draw, versions[draw], waiting=draw in waiting, all_answers_in=draw not in short_of_answers)
+        case = Case(draw, rules, versions[draw], waiting=draw in waiting, all_answers_in=draw not in short_of_answers)
         if gold := golds.get(draw):
             case.gold = gold
             case.gold_content = decided[gold.pk]

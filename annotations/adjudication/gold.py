@@ -3,17 +3,18 @@
 import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.contrib.auth.models import User
 
 from annotations.adjudication.cases import Case, case_of
 from annotations.adjudication.decisions import Citation, record_decisions
 from annotations.adjudication.span_notes import SpanNotes
-from annotations.core.contents import Content, annotation_contents
+from annotations.core.contents import Content, NewContent, NewSpan, annotation_contents
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.core.snapshot import Snapshot
-from annotations.core.task_kind import NewSpan, check_content
+from annotations.core.task_kind import check_content
 from annotations.guidelines.actions import last_rule_number
 from annotations.labels.present import present_labels
 from annotations.models import (
@@ -53,6 +54,7 @@ class Ruling:
     citations: tuple[Citation, ...] = ()
     known: bool = False
     comment: str = ""
+    value: Any = None
 
 
 def decide(project: Project, by: User, draw: Draw, ruling: Ruling) -> None:
@@ -65,7 +67,7 @@ def decide(project: Project, by: User, draw: Draw, ruling: Ruling) -> None:
         case = case_of(snapshot, draw)
         _check_unchanged(snapshot, case, by, ruling)
         marked = [NewSpan(span.start, span.end, span.label) for span in ruling.spans]
-        check_content(project, draw, Status.LABELLED, ruling.label, marked)
+        check_content(project, NewContent(ruling.label, marked, ruling.value), Status.LABELLED, draw.page_id)
         if max((each.rule or 0 for each in ruling.citations), default=0) > last_rule_number(project):
             raise Refusal("The guidelines have no rule with that number.")
         if any(each.dispute is not None and each.dispute >= len(case.disputes) for each in ruling.citations):
@@ -108,6 +110,7 @@ def keep_gold(
     gold = Gold.objects.create(
         draw_id=case.draw_id,
         label_id=ruling.label,
+        value=ruling.value,
         method=method,
         basis=case.basis,
         known=ruling.known,
@@ -119,7 +122,7 @@ def keep_gold(
     if spans:
         _keep_spans(snapshot, case, gold, spans)
     label = snapshot.labels[ruling.label].name if ruling.label else ""
-    record_decisions(case, gold, Content(label, frozenset(spans)), ruling.citations)
+    record_decisions(case, gold, Content(label, frozenset(spans), ruling.value), ruling.citations)
     Draw.objects.filter(pk=case.draw_id).update(gold=gold)
     snapshot.project.answer_count += 1  # the model has something new to learn
     snapshot.project.save(update_fields=["answer_count"])

@@ -20,6 +20,7 @@ class Gold(models.Model):
 
     draw = models.ForeignKey(Draw, models.PROTECT, related_name="golds")
     label = models.ForeignKey(Label, models.PROTECT, null=True, related_name="golds")
+    value = models.JSONField(null=True, help_text="For a kind of task whose answer is neither a label nor spans.")
     method = models.CharField(max_length=12, choices=GoldMethod)
     basis = models.JSONField(help_text="The ids of the annotations that it was decided on.")
     known = models.BooleanField(default=False, help_text="It may be used for practice, and to check people's work.")

@@ -80,7 +80,7 @@ def settle_as_curated(
 
 def _ruling(snapshot: Snapshot, case: Case, answer: Content) -> Ruling:
     spans = tuple(DecidedSpan(span.start, span.end, snapshot.label_ids[span.label]) for span in answer.spans)
-    return Ruling(case.basis, None, snapshot.label_ids.get(answer.label), spans)
+    return Ruling(case.basis, None, snapshot.label_ids.get(answer.label), spans, value=answer.value)
 
 
 def unsettle(project_id: int, gold_ids: list[int]) -> Undone:

@@ -8,7 +8,8 @@ from django.db.models import Count, Max, Min, Q, QuerySet
 
 from annotations.adjudication.cases import cases, ever_sent_back, reviewed_draws
 from annotations.core.snapshot import Snapshot
-from annotations.models import VOTES, Draw, Kind, Project, Task
+from annotations.core.task_kind import kind_of
+from annotations.models import VOTES, Draw, Project, Task
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ def page_verdicts(
     """One for each page with an answer or gold, in the order drawn. `positives` replaces the positive labels' ids.
 
     Loading a case is slow, so it is skipped where labels alone tell the outcome: for a page that was never reviewed
-    and has no spans to compare, and for gold that was decided on the very revisions that its page still has.
+    and has nothing else to compare, and for gold that was decided on the very revisions that its page still has.
     """
     if positives is None:
         positives = set(project.labels.filter(positive=True).values_list("pk", flat=True))
@@ -41,9 +42,10 @@ def page_verdicts(
     verdicts = {}
     by_draw = votes.values_list("draw", "draw__page", "draw__book", "draw__strategy")
     tallies = by_draw.annotate(answers=Count("pk"), lowest=Min("latest__label"), highest=Max("latest__label"))
-    of_spans = project.kind == Kind.SPAN
+    rules = kind_of(project).answers
+    is_only_a_label = not (rules.takes_spans or rules.takes_value)
     for draw, page, book, strategy, answers, lowest, highest in tallies:
-        if draw in set_aside or (of_spans and answers > 1):
+        if draw in set_aside or (answers > 1 and not is_only_a_label):
             set_aside[draw] = (page, book, strategy)
         else:
             verdicts[draw] = Verdict(page, book, strategy, lowest in positives if lowest == highest else None)

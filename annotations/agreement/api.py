@@ -12,10 +12,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.agreement.overlap import Overlap, Question
+from annotations.agreement.overlap import Overlap
 from annotations.agreement.report import AgreementReport, agreement_report
 from annotations.blindness.viewer import BlindQuery, Viewer
 from annotations.core.access import READERS, project_for
+from annotations.core.kind_parts import Cell, Question
 from annotations.core.replies import ItemInfo, item_infos
 from annotations.core.snapshot import Snapshot
 from api_base.views import checked, endpoint, reply, signed_in
@@ -92,8 +93,8 @@ class CellView(APIView):
         project, query = project_for(request, project_id, READERS), checked(CellQuery, request.query_params)
         viewer = Viewer(project, signed_in(request), query["blind"])
         overlap = Overlap(Snapshot.of(project), _question(query))
-        cell = (query["first"], query["second"], query["edges_differ"])
-        counts = {page.draw_id: list(overlap.cells(page)).count(cell) for page in overlap.pages}
+        cell = Cell(query["first"], query["second"], query["edges_differ"])
+        counts = {item.draw_id: list(overlap.cells(item)).count(cell) for item in overlap.items}
         in_cell = [draw for draw, count in counts.items() if count]
         hidden = set(viewer.hidden.values_list("pk", flat=True))
         found = [draw for draw in in_cell if draw not in hidden]

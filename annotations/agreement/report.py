@@ -1,15 +1,18 @@
 """Agreement on the pages that two or more people labelled without knowing each other's answers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import combinations
 
-from annotations.agreement.overlap import Overlap, Question, SharedPage
+from more_itertools import map_reduce
+
+from annotations.agreement.overlap import Overlap, SharedItem
+from annotations.core.items import items_of
+from annotations.core.kind_parts import Question
 from annotations.core.snapshot import Snapshot
-from annotations.models import ANSWERED, WORK, BatchSource, Kind, Status, Topic
-from corpus.models import Book
+from annotations.models import ANSWERED, WORK, BatchSource, Status
 from measures.tallies import Counts, Scores, Tally, of_pair
 
 _MOST_PERIODS = 30
@@ -18,9 +21,7 @@ _MOST_PERIODS = 30
 @dataclass
 class Measured:
     scores: Scores
-    positive_or_not: (
-        Scores | None
-    )  # where labels are given; in a relevance project, with the two relevant grades merged
+    positive_or_not: Scores | None  # with categories put together, if the kind of task has such a view
 
 
 @dataclass
@@ -74,83 +75,71 @@ class AgreementReport:
     helped: int  # of the answers compared, those made with suggestions on screen
 
 
-def _grouped(pages: Iterable[SharedPage], key: Callable[[SharedPage], Hashable]) -> dict:
-    groups = defaultdict(list)
-    for page in pages:
-        groups[key(page)].append(page)
-    return groups
-
-
 def agreement_report(snapshot: Snapshot, question: Question | None = None) -> AgreementReport:
-    overlap = Overlap(snapshot, question := question or Question())
-    pages, of_spans = overlap.pages, snapshot.project.kind == Kind.SPAN
-    positive = [label.name for label in snapshot.labels.values() if label.positive]
-    unit = "query" if snapshot.project.is_judging else "book"
+    question = question or Question()
+    overlap = Overlap(snapshot, question)
+    agreement = overlap.agreement
+    items = overlap.items
+    unit = items_of(snapshot.project).unit
 
-    def tally_of(pages: Sequence[SharedPage], counts: Sequence[Counts] | None = None) -> Tally:
-        return Tally(counts or [page.counts for page in pages], [page.group_id for page in pages], unit=unit)
+    def tally(some: Sequence[SharedItem], counts: Sequence[Counts] | None = None) -> Tally:
+        return Tally(counts or [item.counts for item in some], [item.unit_id for item in some], unit=unit)
 
-    def measured(tally: Tally) -> tuple[Scores, Scores | None]:
-        if of_spans:
-            return tally.span_scores(overlap.compared_labels), None
-        if snapshot.project.kind == Kind.RELEVANCE:
-            return tally.label_scores(), tally.label_scores(lambda name: name in positive or name)
-        return tally.label_scores(), None if snapshot.project.is_judging else tally.label_scores(positive.__contains__)
+    def measured(counted: Tally) -> tuple[Scores, Scores | None]:
+        return agreement.scores(counted), agreement.merged_scores(counted)
 
-    by_pair = defaultdict(list)
-    for page in pages:
-        for pair in combinations(sorted(page.answers), 2):
-            by_pair[pair].append(page)
-    by_book = _grouped(pages, lambda page: page.group_id)
-    books = (Topic if snapshot.project.is_judging else Book).objects.in_bulk(by_book)
-    period, start_of = _period([page.day for page in pages])
-    whole = tally_of(pages)
+    def pair_agreement(pair: tuple[str, str], theirs: Sequence[SharedItem]) -> PairAgreement:
+        counts = [of_pair(item.counts, pair) for item in theirs]
+        return PairAgreement(*measured(tally(theirs, counts)), *pair)
+
+    by_unit = map_reduce(items, lambda item: item.unit_id)
+    titles = items_of(snapshot.project).unit_titles(by_unit)
+    largest_units = sorted(titles, key=lambda each: (-len(by_unit[each]), titles[each]))[: question.books]
+    period, start_of = _period([item.day for item in items])
+    by_period = map_reduce(items, lambda item: start_of(item.day))
+    cells = Counter(cell for item in items for cell in overlap.cells(item))
+    left_out = overlap.left_out | _never_compared(snapshot)
+    whole = tally(items)
     return AgreementReport(
         target=snapshot.project.target,
-        positive_labels=positive,
+        positive_labels=[label.name for label in snapshot.labels.values() if label.positive],
         everyone=overlap.everyone,
         people=overlap.people,
-        span_labels=overlap.chosen_labels,
+        span_labels=list(agreement.span_labels),
         period=period,
         overall=Measured(*measured(whole)),
-        random_sample=Measured(*measured(tally_of([page for page in pages if page.in_random_sample]))),
-        pairs=[
-            PairAgreement(*measured(tally_of(theirs, [of_pair(page.counts, pair) for page in theirs])), *pair)
-            for pair, theirs in sorted(by_pair.items())
-        ],
+        random_sample=Measured(*measured(tally([item for item in items if item.in_random_sample]))),
+        pairs=[pair_agreement(pair, theirs) for pair, theirs in sorted(_by_pair(items).items())],
         labels=[
-            LabelAgreement(name, uses, whole.span_scores([name]) if of_spans else whole.label_scores(name.__eq__))
-            for name, uses in _uses(pages).items()
+            LabelAgreement(name, uses, agreement.category_scores(whole, name)) for name, uses in _uses(overlap).items()
         ],
         books=[
-            Breakdown(*measured(Tally([page.counts for page in by_book[book]])), str(books[book]))
-            for book in sorted(books, key=lambda book: (-len(by_book[book]), str(books[book])))[: question.books]
+            Breakdown(*measured(Tally([item.counts for item in by_unit[each]])), titles[each]) for each in largest_units
         ],
-        periods=[
-            Breakdown(*measured(tally_of(theirs)), first_day.isoformat())
-            for first_day, theirs in sorted(_grouped(pages, lambda page: start_of(page.day)).items())
-        ],
-        confusion=[
-            Confusion(*cell, count)
-            for cell, count in sorted(Counter(cell for page in pages for cell in overlap.cells(page)).items())
-        ],
-        helped=overlap.helped,
-        left_out=[
-            LeftOut(what, count) for what, count in (overlap.left_out | _never_compared(snapshot)).items() if count
-        ],
+        periods=[Breakdown(*measured(tally(by_period[day])), day.isoformat()) for day in sorted(by_period)],
+        confusion=[Confusion(*cell, count) for cell, count in sorted(cells.items())],
+        helped=overlap.with_suggestions,
+        left_out=[LeftOut(what, count) for what, count in left_out.items() if count],
     )
 
 
-def _uses(pages: Sequence[SharedPage]) -> dict[str, dict[str, int]]:
-    """The commonest label first."""
+def _by_pair(items: Sequence[SharedItem]) -> dict[tuple[str, str], list[SharedItem]]:
+    by_pair = defaultdict(list)
+    for item in items:
+        for pair in combinations(sorted(item.answers), 2):
+            by_pair[pair].append(item)
+    return by_pair
+
+
+def _uses(overlap: Overlap) -> dict[str, dict[str, int]]:
+    """How often each person used each category, the commonest category first."""
     uses: dict[str, Counter[str]] = defaultdict(Counter)
-    for page in pages:
-        for person, answer in page.answers.items():
-            for name in filter(None, [answer.label, *(span.label for span in answer.spans)]):
-                uses[name][person] += 1
-    return {
-        name: dict(sorted(uses[name].items())) for name in sorted(uses, key=lambda name: (-uses[name].total(), name))
-    }
+    for item in overlap.items:
+        for person, answer in item.answers.items():
+            for category in overlap.agreement.categories(answer):
+                uses[category][person] += 1
+    commonest_first = sorted(uses, key=lambda name: (-uses[name].total(), name))
+    return {name: dict(sorted(uses[name].items())) for name in commonest_first}
 
 
 def _period(days: Sequence[date]) -> tuple[str, Callable[[date], date]]:

@@ -90,6 +90,7 @@ class Annotation(models.Model):
     revision = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status)
     label = models.ForeignKey(Label, models.PROTECT, null=True, related_name="annotations")
+    value = models.JSONField(null=True, help_text="For a kind of task whose answer is neither a label nor spans.")
     comment = models.TextField(blank=True)
     active_ms = models.PositiveIntegerField()
     guidelines = models.PositiveIntegerField(null=True, help_text="The version in force when it was saved.")

@@ -1,7 +1,7 @@
 """Saving an answer, and dealing the next pages in the same transaction."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -19,9 +19,10 @@ from annotations.answers.held_tasks import PRELOAD, Hand, fill_hand, take_openin
 from annotations.answers.suggestions import Suggestion, served_suggestions, tally_suggestions
 from annotations.core import lookups
 from annotations.core.access import membership
+from annotations.core.contents import NewContent, NewSpan
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
-from annotations.core.task_kind import NewSpan, check_content
+from annotations.core.task_kind import check_content
 from annotations.labels.present import present_labels
 from annotations.models import (
     WORK,
@@ -62,6 +63,7 @@ class Answer:
     suggested: tuple[Suggestion, ...] = ()  # on screen, taken or not, besides any that the server gave
     restores: int | None = None  # for an undo: the earlier revision that it brings back
     draft_changes: tuple[DraftChange, ...] | None = None  # those still unsent; None drops the draft, whatever it holds
+    value: Any = None
 
 
 class StaleRevision(Exception):
@@ -119,11 +121,15 @@ def _first_said(task: Task, revision: int) -> int:
     return restored.restores or restored.revision
 
 
-def _content_of(answer: Answer | Annotation) -> tuple[object, ...]:
-    """What it says, for telling whether two answers are the same."""
-    if isinstance(answer, Answer):
-        return answer.status, answer.label, answer.comment, {astuple(span)[:3] for span in answer.spans}
-    return answer.status, answer.label_id, answer.comment, set(answer.spans.values_list("start", "end", "label"))
+def _says_the_same(saved: Annotation, answer: Answer) -> bool:
+    return (
+        saved.task_id == answer.task
+        and saved.status == answer.status
+        and saved.label_id == answer.label
+        and saved.value == answer.value
+        and saved.comment == answer.comment
+        and set(saved.spans.values_list("start", "end", "label")) == {(s.start, s.end, s.label) for s in answer.spans}
+    )
 
 
 def _with_present_labels(project: Project, answer: Answer) -> Answer:
@@ -135,18 +141,18 @@ def _with_present_labels(project: Project, answer: Answer) -> Answer:
 
 def _already_saved(answer: Answer) -> Annotation | None:
     earlier = lookups.annotation_with_id.first(answer.id)
-    if earlier and (earlier.task_id, _content_of(earlier)) != (answer.task, _content_of(answer)):
+    if earlier and not _says_the_same(earlier, answer):
         raise Conflict("That id was used for a different answer. Give each answer a new one.")
     return earlier
 
 
 def check_draft_changes(project: Project, task: Task, changes: Iterable[DraftChange]) -> None:
     if spans := [NewSpan(**span) for change in changes for span in change.spans]:
-        check_content(project, task.draw, Status.LABELLED, None, spans)
+        check_content(project, NewContent(spans=spans), Status.LABELLED, task.draw.page_id)
 
 
 def _check(project: Project, task: Task, answer: Answer) -> None:
-    check_content(project, task.draw, answer.status, answer.label, answer.spans)
+    check_content(project, NewContent(answer.label, answer.spans, answer.value), answer.status, task.draw.page_id)
     check_draft_changes(project, task, answer.draft_changes or ())
     if task.latest and task.is_practice:
         raise Refusal("A practice answer cannot be changed, since the right one has been shown.")
@@ -172,6 +178,7 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
         revision=task.latest.revision + 1 if task.latest else 1,
         status=answer.status,
         label_id=answer.label,
+        value=answer.value,
         comment=answer.comment,
         active_ms=answer.active_ms,
         **circumstances,

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass
 
+from annotations.core.contents import NewSpan
 from annotations.core.locking import locked
-from annotations.core.task_kind import NewSpan
 from annotations.models import (
     Project,
     SuggestionSource,

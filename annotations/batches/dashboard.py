@@ -9,13 +9,13 @@ from datetime import date
 from django.db.models import Count, QuerySet, Sum
 
 from annotations.batches.shortfall import Shortfall, batches_with_shortfalls
+from annotations.core.task_kind import kind_of
 from annotations.models import (
     CAN_LABEL,
     WORK,
     Batch,
     BatchSource,
     BatchState,
-    Kind,
     Opening,
     Project,
     Role,
@@ -80,13 +80,18 @@ class PersonProgress:
     bars_entry: bool
 
 
+def longest_seconds(project: Project) -> float:
+    """An answer that took longer is left out of the timings. One that is a single act was a break, not work."""
+    return LONGEST_GAP_SECONDS if kind_of(project).answers.is_one_act else math.inf
+
+
 def seconds_per_page(project: Project, tasks: QuerySet[Task]) -> dict[int | None, Effort | None]:
-    """By annotator, and under None for all. A page label is one act, so a long one is itself a gap."""
+    """By annotator, and under None for all."""
     seconds = defaultdict(list)
     timed = tasks.filter(state=TaskState.LABELLED).annotate(ms=Sum("annotations__active_ms", default=0))
     for _, person, ms in timed.values_list("pk", "annotator", "ms"):
         seconds[person].append(ms / 1000)
-    longest = LONGEST_GAP_SECONDS if project.kind != Kind.SPAN else math.inf
+    longest = longest_seconds(project)
     everyone = [each for theirs in seconds.values() for each in theirs]
     return {None: effort(everyone, longest)} | {person: effort(theirs, longest) for person, theirs in seconds.items()}
 

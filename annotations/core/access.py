@@ -1,7 +1,6 @@
 """Who may do what in a project. A site admin is an admin of every project."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -10,12 +9,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
 from annotations.core import lookups
-from annotations.models import (
-    Kind,
-    Membership,
-    Project,
-    Role,
-)
+from annotations.models import Membership, Project, Role
 from api_base.prepared import Prepared
 from api_base.refusals import Refusal
 from api_base.views import signed_in
@@ -57,15 +51,12 @@ def project_for(request: Request, project_id: int, roles: Sequence[Role]) -> Pro
     return project
 
 
-def project_of_kind(kind: Kind, request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+def project_of_kinds(kinds: Sequence[str], request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+    """For a route that makes sense only for the kinds with these names."""
     project = project_for(request, project_id, roles)
-    if project.kind != kind:
-        raise Refusal(f"This is only for {kind} projects.")
+    if project.kind not in kinds:
+        raise Refusal(f"This is only for {' and '.join(kinds)} projects.")
     return project
-
-
-span_project = partial(project_of_kind, Kind.SPAN)
-relevance_project = partial(project_of_kind, Kind.RELEVANCE)
 
 
 def membership(project: Project, user: User) -> Membership:

@@ -23,6 +23,11 @@ def span_list(child: PlacedLabel, **options: Any) -> serializers.ListField:
     return serializers.ListField(child=child, max_length=MOST_SPANS, default=list, **options)
 
 
+def value_field(**options: Any) -> serializers.JSONField:
+    about = "Null, except in a kind of task whose answer is neither a label nor spans."
+    return serializers.JSONField(allow_null=True, help_text=about, **options)
+
+
 def _typed_text(**options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, trim_whitespace=False, **options)
 

@@ -1,8 +1,9 @@
 """What annotations and gold answers say, in a form that can be compared."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -13,9 +14,41 @@ Labels = Mapping[int, models.Label]
 
 
 @dataclass(frozen=True)
+class NewSpan:
+    start: int
+    end: int
+    label: int
+    note: str = ""
+    unsure: bool = False
+
+
+@dataclass(frozen=True)
+class NewContent:
+    """What an answer says, as a client sends it. Labels go by their ids."""
+
+    label: int | None = None
+    spans: Sequence[NewSpan] = ()
+    value: Any = None
+
+
+@dataclass(frozen=True)
 class Content:
+    """What a saved answer says. Two answers agree exactly when their contents are equal. Labels go by their names."""
+
     label: str = ""
     spans: frozenset[Span] = frozenset()
+    value: Any = field(default=None, hash=False)  # JSON, which may be a list
+
+    @property
+    def label_names(self) -> list[str]:
+        """Its own label and those of its spans, each as often as it is used."""
+        names = [span.label for span in self.spans]
+        return [self.label, *names] if self.label else names
+
+    @property
+    def without_spans(self) -> "Content":
+        """What it says of the item as a whole."""
+        return Content(self.label, value=self.value)
 
 
 def annotation_contents(labels: Labels, ids: Collection[int]) -> dict[int, Content]:
@@ -33,6 +66,6 @@ def _contents(labels: Labels, answers: QuerySet, span_rows: QuerySet) -> dict[in
     for answer, start, end, label in span_rows:
         spans[answer].add(Span(start, end, labels[label].name, region=labels[label].region))
     return {
-        answer: Content(labels[label].name if label else "", frozenset(spans[answer]))
-        for answer, label in answers.values_list("pk", "label")
+        answer: Content(labels[label].name if label else "", frozenset(spans[answer]), value)
+        for answer, label, value in answers.values_list("pk", "label", "value")
     }

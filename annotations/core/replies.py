@@ -1,12 +1,15 @@
 """Items and answers as the API shows them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
+from annotations.core.answer_fields import value_field
 from annotations.core.contents import Content
-from annotations.models import Annotation, Candidate, Draw, Passage, Status
+from annotations.core.task_kind import kind_of
+from annotations.models import Annotation, Candidate, Draw, Passage, Project, Status
 from corpus.replies import PageInfo, page_info
 from formats.annotated.documents import Span
 
@@ -24,6 +27,7 @@ class SpanInfo:
 class ContentInfo:
     label: int | None
     spans: list[SpanInfo]
+    value: Any = field(metadata={"serializer_field": value_field()})
 
 
 def span_infos(spans: Iterable[Span], label_ids: Mapping[str, int]) -> list[SpanInfo]:
@@ -31,7 +35,7 @@ def span_infos(spans: Iterable[Span], label_ids: Mapping[str, int]) -> list[Span
 
 
 def content_info(content: Content, label_ids: Mapping[str, int]) -> ContentInfo:
-    return ContentInfo(label_ids.get(content.label), span_infos(content.spans, label_ids))
+    return ContentInfo(label_ids.get(content.label), span_infos(content.spans, label_ids), content.value)
 
 
 @dataclass
@@ -77,19 +81,23 @@ def item_infos(draws: Iterable[Draw]) -> dict[int, ItemInfo]:
 
 
 @dataclass
-class AnnotationInfo:
+class AnnotationInfo(ContentInfo):
     id: UUID
     revision: int
     status: Status
-    label: int | None
-    spans: list[SpanInfo]
     comment: str
     created_at: datetime
 
 
-def annotation_info(saved: Annotation) -> AnnotationInfo:
-    rows = [] if saved.label_id else saved.distinct_spans()
-    spans = [SpanInfo(span.start, span.end, span.label_id, span.note, span.unsure) for span in rows]
+def annotation_info(project: Project, saved: Annotation) -> AnnotationInfo:
+    spans = saved.distinct_spans() if kind_of(project).answers.takes_spans else []
     return AnnotationInfo(
-        saved.client_id, saved.revision, Status(saved.status), saved.label_id, spans, saved.comment, saved.created_at
+        id=saved.client_id,
+        revision=saved.revision,
+        status=Status(saved.status),
+        label=saved.label_id,
+        spans=[SpanInfo(span.start, span.end, span.label_id, span.note, span.unsure) for span in spans],
+        value=saved.value,
+        comment=saved.comment,
+        created_at=saved.created_at,
     )

@@ -1,13 +1,16 @@
 """A project's answers as they stood at one moment, however long it takes to read them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery, Sum
 from django.utils import timezone
 
-from annotations.models import WORK, Annotation, DrawState, Label, Passage, Project, Status, Topic, imported_names
+from annotations.core.items import asks_about_pages
+from annotations.models import WORK, Annotation, DrawState, Label, Project, Status, imported_names
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Snapshot:
     pseudonyms: bool = False
     taken_at: datetime = field(default_factory=timezone.now)
     unfinished_draws: frozenset[int] | None = None  # that still lacked a planned answer; None to ask the queue
+    moment: Mapping[str, Any] = field(default_factory=dict)  # as a release noted it; empty for the present
 
     @classmethod
     def of(cls, project: Project, pseudonyms: bool = False) -> "Snapshot":
@@ -33,7 +37,7 @@ class Snapshot:
 
     @cached_property
     def held_out(self) -> set[int]:
-        return self.project.held_out_ids
+        return self.project.held_out_ids if asks_about_pages(self.project) else set()
 
     @cached_property
     def _imported_names(self) -> dict[str, str]:
@@ -51,17 +55,6 @@ class Snapshot:
     def text_name(self, collection: str, name: str) -> str:
         """What a book or a page is called. A release under pseudonyms renames those that are called after people."""
         return name
-
-    def topics(self) -> QuerySet[Topic]:
-        """A preference project has the queries and passages of its relevance project."""
-        return (self.project.source_project or self.project).topics.all()
-
-    def passages(self) -> QuerySet[Passage]:
-        return (self.project.source_project or self.project).passages.all()
-
-    def rankings(self) -> dict[str, dict[str, list[str]]]:
-        """By run's name, and then by query's key."""
-        return {run.name: run.ranking for run in self.project.runs.all()}
 
     def time_of(self, time: datetime) -> str:
         """Only the day under pseudonyms, since working hours tell people apart."""
@@ -85,7 +78,7 @@ class Snapshot:
     @cached_property
     def random_sample_end(self) -> int:
         """The random sample is the pages ranked below this: the longest prefix with every page answered."""
-        if self.project.is_judging:  # what rankers found is fair to nothing
+        if not asks_about_pages(self.project):  # pooled results are not a random sample
             return 0
         answered = Exists(self.answers().filter(task__draw=OuterRef("pk")))
         pooled = Exists(self.project.pool.filter(item=OuterRef("item")))

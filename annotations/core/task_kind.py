@@ -1,29 +1,102 @@
-"""x"""
+"""The `TaskKind` protocol. Shared code asks a project's kind through it, and never asks which kind that is."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
 
-from annotations.models import Draw, Kind, Project, Status
+from django.core.exceptions import ImproperlyConfigured
+from django.urls import URLPattern
+
+from annotations.core.contents import NewContent
+from annotations.core.items import Items
+from annotations.core.kind_parts import (
+    Agreement,
+    Answers,
+    Export,
+    Importer,
+    LabelRules,
+    Learner,
+    Question,
+    ReleaseFiles,
+    Result,
+    Template,
+)
+from annotations.core.kind_table import kinds_by_name
+from annotations.core.snapshot import Snapshot
+from annotations.models import Project, Status
 from api_base.refusals import Refusal
-from corpus.texts import page_text
 
 
-@dataclass(frozen=True)
-class NewSpan:
-    start: int
-    end: int
-    label: int
-    note: str = ""
-    unsure: bool = False
+class TaskKind(Protocol):
+    """Subclass it, give every part, and add the class to the setting `TASK_KINDS`."""
+
+    name: str  # stored with each project, so it never changes
+    templates: Mapping[str, Template]  # by the name that makes a project of this kind
+    items: Items
+    labels: LabelRules
+    answers: Answers
+    exports: Mapping[str, Export]  # by file name
+    release: ReleaseFiles
+    learner: Learner | None
+    routes: Sequence[URLPattern]  # of its own, under `projects/<id>/`
+
+    @abstractmethod
+    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
+        """For one report."""
+
+    @abstractmethod
+    def importer(self) -> Importer | None:
+        """None if its answers cannot be imported from files."""
+
+    @abstractmethod
+    def hidden_results(self, project: Project) -> set[Result]:
+        """Those that would sway the project's annotators, and so are kept from them."""
+
+    @abstractmethod
+    def books_known_to_models(self, project: Project) -> set[str]:
+        """The identifiers of books that can test none of the project's models, and so go to train."""
 
 
-def check_content(project: Project, draw: Draw, status: Status, label: int | None, spans: Sequence[NewSpan]) -> None:
-    if project.kind != Kind.SPAN:
-        if spans or (status == Status.LABELLED) != (label is not None):
-            raise Refusal("Give a label when the status is labelled, and only then; this project takes no spans.")
-    elif label:
-        raise Refusal("A span project takes spans, not a label for the page.")
-    elif spans:
-        length = len(page_text(draw.page_id))
-        if astray := next((span for span in spans if not span.start < span.end <= length), None):
-            raise Refusal(f"The span {astray.start} to {astray.end} is empty, or does not lie in the page's text.")
+def kind_of(project: Project) -> TaskKind:
+    kind: TaskKind = kinds_by_name()[project.kind]
+    return kind
+
+
+def all_kinds() -> list[TaskKind]:
+    return list(kinds_by_name().values())
+
+
+def kind_names(where: Callable[[TaskKind], bool] = lambda _: True) -> list[str]:
+    return [kind.name for kind in all_kinds() if where(kind)]
+
+
+def kinds_by_template() -> dict[str, TaskKind]:
+    """The first template is the default one."""
+    return {template: kind for kind in all_kinds() for template in kind.templates}
+
+
+def check_content(project: Project, content: NewContent, status: Status, page_id: int) -> None:
+    """Refuse an answer or a gold answer that does not suit the project's kind."""
+    answers = kind_of(project).answers
+    if content.label is not None and not answers.takes_label:
+        raise Refusal("An answer in this project takes no label for the whole page.")
+    if content.spans and not answers.takes_spans:
+        raise Refusal("An answer in this project takes no spans.")
+    if content.value is not None and not answers.takes_value:
+        raise Refusal("An answer in this project takes no value.")
+    answers.check(content, status, page_id)
+
+
+def check_parts(kind: TaskKind) -> None:
+    """Run at start-up. Python refuses a class that lacks a method, but not one that lacks an attribute."""
+    _require_attributes(kind, TaskKind)
+    _require_attributes(kind.items, Items)
+    _require_attributes(kind.answers, Answers)
+    _require_attributes(kind.release, ReleaseFiles)
+
+
+def _require_attributes(part: object, protocol: type) -> None:
+    if missing := [name for name in protocol.__annotations__ if not hasattr(part, name)]:
+        raise ImproperlyConfigured(
+            f"{type(part).__name__} lacks these parts of {protocol.__name__}: {', '.join(missing)}"
+        )

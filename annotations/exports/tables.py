@@ -1,144 +1,95 @@
-"""The dataset as files. Each is a stream, so memory stays flat and no worker is needed."""
+"""Answers as a table, with a row for each item and annotator. It is streamed, so that memory stays flat."""
 
-import io
 import json
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
-from annotations.agreement.export import agreement_json
 from annotations.core.snapshot import Snapshot
-from annotations.imports.machine_export import machine_answer_lines
-from annotations.models import Annotation, Kind
+from annotations.models import Annotation
 from api_base.paging import in_id_order
+from formats.datasets import Row
 from formats.tables import csv_lines
-from task_kinds.shared.test_collection import JUDGING_EXPORTS, judging_files
-from task_kinds.spans.exports import SPAN_EXPORTS, Export
 
 _ROWS_AT_ONCE = 2000
+_NAMES_OF_TEXTS = ("book", "title", "page_name")
 
-# Each column, its type, and the field that it is read from. Those in `_finish` are then worked out from it.
-_COLUMNS = {
-    "collection": (str, "task__draw__book__collection__name"),
-    "book": (str, "task__draw__book__identifier"),
-    "leaf": (int, "task__draw__page__leaf"),
-    "page_index": (int, "task__draw__page__index"),
-    "page_name": (str, "task__draw__page__name"),
-    "title": (str, "task__draw__book__title"),
-    "creator": (str, "task__draw__book__creator"),
-    "year": (int, "task__draw__book__year"),
-    "status": (str, "status"),
-    "label": (str, "label"),
-    "positive": (bool, "label"),
-    "annotator": (str, "task__annotator__username"),
-    "time": (str, "created_at"),
-    "seconds": (float, "total_ms"),
-    "comment": (str, "comment"),
-    "revision": (int, "revision"),
-    "surplus": (bool, "task__surplus"),
-    "strategy": (str, "task__draw__strategy"),
-    "fallback": (str, "task__draw__fallback"),
-    "query": (str, "task__draw__query"),
-    "model_version": (int, "task__draw__model_version"),
-    "score": (float, "task__draw__score"),
-    "probability": (float, "task__draw__probability"),
-    "random_sample": (bool, "task__draw__rank"),
-    "batch": (int, "task__batch"),
-    "guidelines": (int, "guidelines"),
-    "after_feedback": (bool, "after_feedback"),
-    "held_out": (bool, "task__draw__book"),
+
+class Column(NamedTuple):
+    type: type
+    field: str  # its path from an annotation
+    convert: Callable[[Snapshot, Any], Any] | None = None  # if the field's value is not yet the cell's
+
+
+_PAGE = {
+    "collection": Column(str, "task__draw__book__collection__name"),
+    "book": Column(str, "task__draw__book__identifier"),
+    "leaf": Column(int, "task__draw__page__leaf"),
+    "page_index": Column(int, "task__draw__page__index"),
+    "page_name": Column(str, "task__draw__page__name"),
+    "title": Column(str, "task__draw__book__title"),
+    "creator": Column(str, "task__draw__book__creator"),
+    "year": Column(int, "task__draw__book__year"),
 }
-_CANDIDATE_COLUMNS = {
-    "query_id": (str, "task__draw__candidate__topic__key"),
-    "query": (str, "task__draw__candidate__topic__text"),
-    "document": (str, "task__draw__candidate__passage__name"),
-}
-# A candidate's columns come first, and its query takes the place of the draw's, which is empty.
-_COLUMNS_BY_KIND: dict[str, dict[str, tuple[type, str]]] = {
-    Kind.PAGE: _COLUMNS,
-    Kind.RELEVANCE: _CANDIDATE_COLUMNS | _COLUMNS | _CANDIDATE_COLUMNS,
-    Kind.PREFERENCE: _CANDIDATE_COLUMNS
-    | _COLUMNS
-    | _CANDIDATE_COLUMNS
-    | {"rival": (str, "task__draw__candidate__rival__name")},
+_CIRCUMSTANCES = {
+    "annotator": Column(str, "task__annotator__username", lambda snapshot, name: snapshot.name_of(name)),
+    "time": Column(str, "created_at", lambda snapshot, time: snapshot.time_of(time)),
+    "seconds": Column(float, "total_ms", lambda _, ms: ms / 1000),
+    "comment": Column(str, "comment", lambda snapshot, comment: "" if snapshot.pseudonyms else comment),
+    "revision": Column(int, "revision"),
+    "surplus": Column(bool, "task__surplus"),
+    "strategy": Column(str, "task__draw__strategy"),
+    "fallback": Column(str, "task__draw__fallback"),
+    "query": Column(str, "task__draw__query"),
+    "model_version": Column(int, "task__draw__model_version"),
+    "score": Column(float, "task__draw__score"),
+    "probability": Column(float, "task__draw__probability"),
+    "random_sample": Column(bool, "task__draw__rank", lambda snapshot, rank: rank < snapshot.random_sample_end),
+    "batch": Column(int, "task__batch"),
+    "guidelines": Column(int, "guidelines"),
+    "after_feedback": Column(bool, "after_feedback"),
+    "held_out": Column(bool, "task__draw__book", lambda snapshot, book: book in snapshot.held_out),
 }
 
 
-def column_types(kind: str) -> dict[str, type]:
-    return {column: of for column, (of, _) in _COLUMNS_BY_KIND[kind].items()}
+def answer_columns(own: Mapping[str, Column]) -> dict[str, Column]:
+    """A kind's own columns, between those that name the page and those that say how it was answered."""
+    return {**_PAGE, "status": Column(str, "status"), **own, **_CIRCUMSTANCES}
 
 
-def label_rows(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[list[dict[str, Any]]]:
-    fields = {column: field for column, (_, field) in _COLUMNS_BY_KIND[snapshot.project.kind].items()}
-    values = answers.annotate(total_ms=snapshot.active_ms()).values("pk", *set(fields.values()))
-    for group in in_id_order(values, _ROWS_AT_ONCE, itemgetter("pk")):
-        yield [_finish({column: answer[field] for column, field in fields.items()}, snapshot) for answer in group]
+@dataclass(frozen=True)
+class AnswerTable:
+    columns: Mapping[str, Column]
 
+    @property
+    def types(self) -> dict[str, type]:
+        return {name: column.type for name, column in self.columns.items()}
 
-def _finish(row: dict[str, Any], snapshot: Snapshot) -> dict[str, Any]:
-    label = snapshot.labels.get(row["label"])
-    names = {column: snapshot.text_name(row["collection"], row[column]) for column in ("book", "title", "page_name")}
-    return row | {
-        **names,
-        "annotator": snapshot.name_of(row["annotator"]),
-        "label": label and label.name,
-        "positive": label and label.positive,
-        "comment": "" if snapshot.pseudonyms else row["comment"],
-        "time": snapshot.time_of(row["time"]),
-        "seconds": row["seconds"] / 1000,
-        "random_sample": row["random_sample"] < snapshot.random_sample_end,
-        "held_out": row["held_out"] in snapshot.held_out,
-    }
+    def rows(self, snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Row]:
+        for group in self._groups(snapshot, answers):
+            yield from group
 
+    def json_lines(self, snapshot: Snapshot) -> Iterator[bytes]:
+        for group in self._groups(snapshot, snapshot.answers()):
+            yield "".join(json.dumps(row) + "\n" for row in group).encode()
 
-def json_lines(snapshot: Snapshot) -> Iterator[bytes]:
-    for batch in label_rows(snapshot, snapshot.answers()):
-        yield "".join(json.dumps(row) + "\n" for row in batch).encode()
+    def csv(self, snapshot: Snapshot) -> Iterator[bytes]:
+        return csv_lines(list(self.columns), (row.values() for row in self.rows(snapshot, snapshot.answers())))
 
+    def _groups(self, snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[list[Row]]:
+        fields = {column.field for column in self.columns.values()}
+        values = answers.annotate(total_ms=snapshot.active_ms()).values("pk", *fields)
+        for group in in_id_order(values, _ROWS_AT_ONCE, itemgetter("pk")):
+            yield [self._row(snapshot, answer) for answer in group]
 
-def csv_table(snapshot: Snapshot) -> Iterator[bytes]:
-    rows = (row.values() for batch in label_rows(snapshot, snapshot.answers()) for row in batch)
-    return csv_lines(list(column_types(snapshot.project.kind)), rows)
-
-
-class _Pipe(io.RawIOBase):
-    """Holds what zipfile writes until it is sent on."""
-
-    def __init__(self) -> None:
-        self.pending: list[bytes] = []
-
-    def write(self, data: Any) -> int:
-        self.pending.append(bytes(data))
-        return len(data)
-
-    def drain(self) -> bytes:
-        data, self.pending = b"".join(self.pending), []
-        return data
-
-
-_BUNDLED = {"labels.jsonl": json_lines, "labels.csv": csv_table, "agreement.json": agreement_json}
-
-
-def bundle(snapshot: Snapshot) -> Iterator[bytes]:
-    """The other files in a ZIP, all of the same moment."""
-    pipe, files = _Pipe(), {name: write(snapshot) for name, write in _BUNDLED.items()} | judging_files(snapshot)
-    with zipfile.ZipFile(pipe, "w") as archive:
-        for name, chunks in files.items():
-            entry = zipfile.ZipInfo(name, timezone.now().timetuple()[:6])
-            entry.compress_type = zipfile.ZIP_DEFLATED
-            with archive.open(entry, "w", force_zip64=True) as member:
-                for chunk in chunks:
-                    member.write(chunk)
-                    yield pipe.drain()
-    yield pipe.drain()
-
-
-EXPORTS: dict[str, dict[str, Export]] = {
-    Kind.PAGE: {**_BUNDLED, "dataset.zip": bundle, "machine-answers.jsonl": machine_answer_lines},
-    Kind.SPAN: SPAN_EXPORTS | {"agreement.json": agreement_json, "machine-answers.jsonl": machine_answer_lines},
-    **{kind: {**_BUNDLED, **own, "dataset.zip": bundle} for kind, own in JUDGING_EXPORTS.items()},
-}
+    def _row(self, snapshot: Snapshot, answer: Mapping[str, Any]) -> Row:
+        row = {
+            name: convert(snapshot, answer[field]) if convert else answer[field]
+            for name, (_, field, convert) in self.columns.items()
+        }
+        for name in _NAMES_OF_TEXTS:
+            row[name] = snapshot.text_name(row["collection"], row[name])
+        return row

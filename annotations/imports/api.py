@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.core.access import MANAGERS, project_for
+from annotations.core.task_kind import kind_of
 from annotations.imports.job_kinds import import_annotations
 from annotations.imports.machine_answers import mark_as_machines
 from annotations.imports.withdrawal import withdraw_imported_answers
@@ -51,8 +52,8 @@ class AnnotationImportsView(APIView):
         """Import answers or texts from an upload. A worker does it."""
         project, user = project_for(request, project_id, MANAGERS), site_admin(request)
         options = checked(AnnotationImport, request.data)
-        if project.is_judging:
-            raise Refusal("Answers cannot be imported into a judging project.")
+        if not kind_of(project).importer():
+            raise Refusal(f"Answers cannot be imported into a {project.kind} project.")
         upload = received_upload(options.pop("upload"))
         dry_run = options.pop("dry_run")
         arguments = {"project": project.pk, "upload": upload, "dry_run": dry_run, "options": options}

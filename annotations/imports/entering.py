@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from annotations.adjudication.settling import settle_as_curated
 from annotations.answers.saving import MAX_ACTIVE_MS, Answer
+from annotations.core.contents import NewSpan
 from annotations.core.locking import locked
-from annotations.core.task_kind import NewSpan
 from annotations.imports.imported_answers import Entry, add_author, enter_answers
 from annotations.imports.machine_answers import add_machine_answers
 from annotations.imports.placing import Placer
@@ -18,7 +18,7 @@ from annotations.models import MachineAnswer, Membership, Project, Status
 from corpus.naming import name_key
 from formats.annotated.documents import SKIPPED, Document
 from formats.annotated.inception import CURATION
-from jobs.running import Listener
+from jobs.progress import Listener
 from operations.models import Operation
 
 

@@ -28,7 +28,7 @@ from formats.errors import FormatError, blaming
 from formats.names import some
 from formats.plurals import counted
 from formats.zips import unpack_zip
-from jobs.running import Listener
+from jobs.progress import Listener
 from operations.models import Operation
 
 

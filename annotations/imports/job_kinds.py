@@ -11,7 +11,7 @@ from formats.books.files import printable
 from formats.encodings import text_encoding
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
-from jobs.running import Run
+from jobs.progress import Run
 from operations.models import Operation
 from operations.recording import record_job
 from operations.undoing import undo_later

@@ -9,9 +9,9 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from annotations.answers.saving import Answer
+from annotations.core.contents import NewSpan
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
-from annotations.core.task_kind import NewSpan
 from annotations.imports.imported_answers import (
     ANSWERS_PER_TRANSACTION,
     Entry,

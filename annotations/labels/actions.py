@@ -8,8 +8,9 @@ from django.contrib.auth.models import User
 
 from annotations.core.locking import locked
 from annotations.core.signals import notify, positives_changed
-from annotations.labels.templates import COLOURS
-from annotations.models import VOTES, Kind, Label, Project
+from annotations.core.task_kind import kind_of
+from annotations.labels.colours import COLOURS
+from annotations.models import VOTES, Label, Project
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import name_key
 from formats.plurals import counted
@@ -20,17 +21,15 @@ MAX_LABELS = 200
 _LONGEST_NAME = 40
 
 
-def _workbench_keys(project: Project) -> str:
-    return "suchzjkanqyb0" if project.kind == Kind.SPAN else "suchzx"
-
-
 def refuse_if_fixed(project: Project) -> None:
-    if project.is_judging:
-        raise Refusal("A judging project's labels are fixed. Only their keys and descriptions can be changed.")
+    if kind_of(project).labels.fixed:
+        raise Refusal("This project's labels are fixed. Only their keys and descriptions can be changed.")
 
 
 def label_keys(project: Project) -> list[str]:
-    return [key for key in "1234567890" + string.ascii_lowercase if key not in _workbench_keys(project)]
+    """The keys that a label may have, in the order in which they are given out."""
+    reserved = kind_of(project).labels.reserved_keys
+    return [key for key in "1234567890" + string.ascii_lowercase if key not in reserved]
 
 
 def labels_by_name(project: Project) -> dict[str, Label]:
@@ -54,9 +53,9 @@ def create_label(project: Project, creator: User, name: str, region: bool) -> La
     labels = labels_by_name(project).values()
     if len(labels) >= MAX_LABELS:
         raise Refusal(f"A project may have at most {MAX_LABELS} labels.")
-    of_spans = project.kind == Kind.SPAN
-    label = Label(project=project, name=name, region=region and of_spans, created_by=creator)
-    label.key = _free_key(project, preferred=name[0].lower() if of_spans else "")
+    rules = kind_of(project).labels
+    label = Label(project=project, name=name, region=region and rules.can_be_regions, created_by=creator)
+    label.key = _free_key(project, preferred=name[0].lower() if rules.keyed_by_initial else "")
     label.colour = min(COLOURS, key=[each.colour for each in labels].count)
     _claim_name(label)
     label.save()
@@ -86,7 +85,8 @@ def update_label(label: Label, **changes: Any) -> Label:
         changes = {field: value for field, value in changes.items() if value != getattr(label, field)}
         if changes.keys() - {"key", "description"}:
             refuse_if_fixed(project)
-        if "positive" in changes and project.kind == Kind.PAGE:
+        can_be_positive = kind_of(project).labels.can_be_positive
+        if "positive" in changes and can_be_positive:
             notify(positives_changed, project)
         if changes.get("region"):
             _refuse_unless_on_whole_lines(label)
@@ -96,7 +96,7 @@ def update_label(label: Label, **changes: Any) -> Label:
             setattr(label, field, value)
         label.name = label_name(project, label.name)
         label.key = "" if label.archived else label.key.lower()
-        label.positive = label.positive and project.kind != Kind.SPAN
+        label.positive = label.positive and can_be_positive
         _check_key(label)
         _claim_name(label)
         label.save()
@@ -117,7 +117,7 @@ def _check_key(label: Label) -> None:
     if not label.key:
         return
     if label.key not in label_keys(label.project):
-        taken = ", ".join(_workbench_keys(label.project).upper())
+        taken = ", ".join(kind_of(label.project).labels.reserved_keys.upper())
         raise Refusal(f"A label's key is a digit or a letter other than {taken}.")
     if holder := label.project.labels.exclude(pk=label.pk).filter(key=label.key).first():
         raise Conflict(f"The key {label.key.upper()} belongs to {holder.name}.")
@@ -216,9 +216,8 @@ def _use_of(label: Label) -> str:
 
 
 def label_name(project: Project, typed: str) -> str:
-    """A page label takes the template's style, so `sheet music` is SHEET-MUSIC. Taggers care how theirs are spelt."""
-    name = unicodedata.normalize("NFC", typed)
-    name = "-".join(name.upper().replace("_", " ").split()) if project.kind == Kind.PAGE else " ".join(name.split())
+    """The name as the project's kind spells it. One that no label may have is refused."""
+    name = kind_of(project).labels.spell(unicodedata.normalize("NFC", typed))
     if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
         raise Refusal(f"A label's name must have 1 to {_LONGEST_NAME} printable characters, unlike {name[:50]!r}.")
     if name in ("SKIP", "SKIPPED"):

@@ -17,11 +17,11 @@ from annotations.answers.models import (
 )
 from annotations.batches.models import Batch, BatchSource, BatchState, Seat
 from annotations.blindness.models import Download, has_had_feedback
+from annotations.candidates.models import Candidate, Passage, RankerRun, RunResults, Topic
 from annotations.guidelines.models import Guidelines, Rule, RuleKind
 from annotations.imports.models import MachineAnswer
 from annotations.people.models import CAN_LABEL, Invitation, Membership, Role, imported_names
-from annotations.projects.models import Kind, Label, Project
-from annotations.queue.candidates import Candidate, Passage, RankerRun, RunResults, Topic
+from annotations.projects.models import Label, Project
 from annotations.queue.models import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PoolPage
 from annotations.releases.models import BookSplit, Release
 
@@ -50,7 +50,6 @@ __all__ = [
     "GoldSpan",
     "Guidelines",
     "Invitation",
-    "Kind",
     "Label",
     "MachineAnswer",
     "Membership",

@@ -8,6 +8,7 @@ from statistics import fmean
 from django.db.models import QuerySet
 
 from annotations.core.contents import Content, annotation_contents
+from annotations.core.task_kind import kind_of
 from annotations.models import ANSWERED, WORK, Project, Task, TaskState
 from annotations.practice.known_answers import known_answers
 
@@ -16,13 +17,7 @@ from annotations.practice.known_answers import known_answers
 class Accuracy:
     pages: int
     right: int  # in every way
-    score: float  # the mean over pages: 1 or 0 for a label, and F1 of exact spans
-
-
-def page_score(given: Content, right: Content) -> float:
-    if given == right:
-        return 1
-    return 2 * len(given.spans & right.spans) / (len(given.spans) + len(right.spans) or 1)
+    score: float  # the mean over pages, each scored from 0 to 1
 
 
 def page_scores(
@@ -36,7 +31,7 @@ def page_scores(
     given = annotation_contents(project.labels.in_bulk(), [answer for *_, answer in rows])
     scores = defaultdict(list)
     for person, draw, state, answer in rows:
-        score = page_score(given[answer], known[draw]) if state == TaskState.LABELLED else 0
+        score = kind_of(project).answers.score(given[answer], known[draw]) if state == TaskState.LABELLED else 0
         scores[person].append((draw, score))
     return scores
 

@@ -19,12 +19,10 @@ def known_answers(project: Project, among: QuerySet[Draw]) -> dict[int, Content]
     return {
         case.draw_id: case.gold_content
         for case in cases(snapshot, marked)
-        if case.standing == Standing.DECIDED and case.gold_content and not archived & _labels_of(case.gold_content)
+        if case.standing == Standing.DECIDED
+        and case.gold_content
+        and archived.isdisjoint(case.gold_content.label_names)
     }
-
-
-def _labels_of(answer: Content) -> set[str]:
-    return {answer.label, *(span.label for span in answer.spans)}
 
 
 def known_answer(project: Project, draw_id: int) -> Content | None:

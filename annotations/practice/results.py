@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from annotations.core.contents import Content, annotation_contents
+from annotations.core.task_kind import kind_of
 from annotations.guidelines.reading import RuleInfo, latest_wordings, rule_info
 from annotations.models import Status, Task
-from annotations.practice.accuracy import page_score
 from annotations.practice.known_answers import known_answer
 
 
@@ -36,4 +36,5 @@ def lesson_for(task: Task) -> Lesson | None:
     if not rules and (guidelines := task.project.guidelines.last()):
         names = {right.label, *(span.label for span in right.spans ^ (given or Content()).spans)}
         rules = [rule for rule in guidelines.rules.all() if not rule.label_id or labels[rule.label_id].name in names]
-    return Lesson(given, right, page_score(given, right) if given else 0, gold.comment, list(map(rule_info, rules)))
+    score = kind_of(task.project).answers.score(given, right) if given else 0
+    return Lesson(given, right, score, gold.comment, list(map(rule_info, rules)))

@@ -8,61 +8,43 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotations.core.locking import locked
-from annotations.labels.templates import TEMPLATES
-from annotations.models import HELD, Kind, Label, Project, Role
+from annotations.core.task_kind import kinds_by_template
+from annotations.models import HELD, Label, Project, Role
 from annotations.people.members import grant_reading, join_project
 from annotations.projects.grants import set_collections
 from annotations.queue.draws import change_overlap
 from annotations.queue.following import follow_positives
 from annotations.queue.openings import release_tasks
 from annotations.queue.pool import enrol_new_books
-from api_base.refusals import Conflict, Refusal
+from api_base.refusals import Conflict
 from corpus.actions import collection_named
 from corpus.models import Collection
 from corpus.naming import is_taken, lock_name
 
 _PAGES_ENROLLED_AT_ONCE = 20_000  # while a person waits
-_FOLLOWS = {Kind.SPAN: Kind.PAGE, Kind.PREFERENCE: Kind.RELEVANCE}
-_JUDGING_DEFAULTS: dict[Kind, dict[str, Any]] = {
-    Kind.RELEVANCE: {"target": "relevant", "overlap_share": 1},
-    Kind.PREFERENCE: {"overlap_share": 1},
-}
 
 
 def create_project(
-    creator: User, collections: Iterable[Collection] = (), template: str = "genres", **settings: Any
+    creator: User, collections: Iterable[Collection] = (), template: str = "", **settings: Any
 ) -> Project:
-    settings.setdefault("seed", secrets.randbits(31))
-    kind, labels = TEMPLATES[template]
-    collections = _collections_of_new(kind, settings.get("source_project"), list(collections))
-    if kind in _JUDGING_DEFAULTS:
-        settings = _JUDGING_DEFAULTS[kind] | settings
+    """With no `template`, the first that any kind of task has."""
+    kinds = kinds_by_template()
+    template = template or next(iter(kinds))
+    kind = kinds[template]
+    start = kind.templates[template]
+    settings = {"seed": secrets.randbits(31), **start.settings, **settings}
+    collections = kind.items.collections_for(list(collections), settings.get("source_project"))
     with transaction.atomic():
         _reserve_name(settings["name"])
-        project = Project.objects.create(kind=kind, **settings)
+        project = Project.objects.create(kind=kind.name, **settings)
         project.collections.set(collections)
-        Label.objects.bulk_create(Label(project=project, **spec._asdict()) for spec in labels)
+        Label.objects.bulk_create(Label(project=project, **spec._asdict()) for spec in start.labels)
         join_project(project, creator, Role.ADMIN)
-        if project.is_judging and project.source_project:  # the same people go on to compare what they graded
-            for member in project.source_project.memberships.filter(active=True, user__is_active=True):
-                join_project(project, member.user, Role(member.role))
+        kind.items.set_up(project)
     enrol_new_books(project, _PAGES_ENROLLED_AT_ONCE)
     follow_positives(project)
     project.refresh_from_db()
     return project
-
-
-def _collections_of_new(kind: Kind, source: Project | None, collections: list[Collection]) -> list[Collection]:
-    if source or kind == Kind.PREFERENCE:
-        if not source or source.kind != _FOLLOWS.get(kind) or collections:
-            raise Refusal(
-                "In place of collections, a span project can take a page project's positives, "
-                "and a preference project must take a relevance project's."
-            )
-        return list(source.collections.all())
-    if kind == Kind.RELEVANCE and len(collections) != 1:
-        raise Refusal("A relevance project judges the search of one collection. Choose exactly one.")
-    return collections
 
 
 def update_project(project: Project, collections: list[Collection] | None = None, **settings: Any) -> None:

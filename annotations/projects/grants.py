@@ -6,6 +6,7 @@ from django.db.models import Count, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
 from annotations.batches.actions import choose_other_pages
+from annotations.core.items import asks_about_pages
 from annotations.core.locking import locked
 from annotations.core.signals import notify, pool_changed
 from annotations.models import ANSWERED, HELD, SERVED, WORK, Project, Task
@@ -25,8 +26,8 @@ def set_collections(project: Project, collections: list[Collection]) -> None:
     taken_back = present - set(collections)
     if not (granted or taken_back):
         return
-    if project.is_judging:
-        raise Refusal("A judging project keeps to its one collection. Remove its people to end their access.")
+    if not asks_about_pages(project):
+        raise Refusal("This project keeps to its one collection. Remove its people to end their access.")
     if project.texts in taken_back:
         raise Refusal(f"“{project.texts}” holds the texts that were imported into this project, so it must stay.")
     with ExitStack() as locks:

@@ -7,15 +7,8 @@ from corpus.models import Book, Collection
 from measures.splits import TRAIN
 
 
-class Kind(models.TextChoices):
-    PAGE = "page"
-    SPAN = "span"
-    RELEVANCE = "relevance"  # grades what searches found
-    PREFERENCE = "preference"  # says which of two such finds is better
-
-
 class Project(models.Model):
-    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PAGE)
+    kind = models.CharField(max_length=30, help_text="The name of its task kind.")
     source_project = models.ForeignKey(
         "self", models.PROTECT, null=True, related_name="followers", help_text="Its positives are this one's pool."
     )
@@ -51,11 +44,6 @@ class Project(models.Model):
     def job_subject(self) -> str:
         return f"project:{self.pk}"
 
-    @property
-    def is_judging(self) -> bool:
-        """Its items are candidates for queries, not bare pages."""
-        return self.kind in (Kind.RELEVANCE, Kind.PREFERENCE)
-
     def waiting_books(self) -> models.QuerySet[Book]:
         """Those whose pages are yet to enter the pool."""
         books = Book.objects.filter(collection__projects=self).exclude(pk__in=self.books.all()).order_by("pk")
@@ -72,8 +60,6 @@ class Project(models.Model):
     @property
     def held_out_ids(self) -> set[int]:
         """Copies of those books too, and those that have left the pool."""
-        if self.is_judging:  # its queries are split, not its books
-            return set()
         return set(Book.objects.filter(identifier__in=self.held_out_books()).values_list("pk", flat=True))
 
     @property

@@ -8,7 +8,8 @@ from django.db.models import Count
 from annotations.adjudication.verdicts import page_verdicts
 from annotations.batches.dashboard import seconds_per_page
 from annotations.core.snapshot import Snapshot
-from annotations.models import ANSWERED, VOTES, WORK, Annotation, DrawState, Kind, Project, Span
+from annotations.core.task_kind import kind_of
+from annotations.models import ANSWERED, VOTES, WORK, Annotation, DrawState, Label, Project, Span
 from measures.effort import Effort
 
 
@@ -43,13 +44,17 @@ class Progress:
 
 def _label_counts(project: Project) -> list[LabelCount]:
     latest = project.tasks.filter(VOTES).values("latest")
-    if project.kind == Kind.SPAN:  # a merge of labels can leave one span twice
-        spans = Span.objects.filter(annotation__in=latest).values("annotation", "start", "end").distinct()
-        counts = {label: spans.filter(label=label).count() for label in project.labels.all()}
-    else:
+    answers = kind_of(project).answers
+    counts = Counter[Label]()
+    labels = list(project.labels.all())
+    if answers.takes_label:
         by_id = dict(Annotation.objects.filter(pk__in=latest).values_list("label").annotate(Count("pk")))
-        counts = {label: by_id.get(label.pk, 0) for label in project.labels.all()}
-    return [LabelCount(label.name, label.positive, count) for label, count in Counter(counts).most_common() if count]
+        counts.update({label: by_id.get(label.pk, 0) for label in labels})
+    if answers.takes_spans:
+        # Distinct, since merging two labels can leave an answer with one span twice.
+        spans = Span.objects.filter(annotation__in=latest).values("annotation", "start", "end").distinct()
+        counts.update({label: spans.filter(label=label).count() for label in labels})
+    return [LabelCount(label.name, label.positive, count) for label, count in counts.most_common() if count]
 
 
 def progress_report(project: Project) -> Progress:

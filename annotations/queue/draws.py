@@ -8,8 +8,10 @@ from itertools import islice
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotations.core import lookups
+from annotations.core.kind_parts import Learner
 from annotations.core.locking import locked
-from annotations.models import RANDOM, Draw, DrawState, Kind, Opening, PoolPage, Project, Task, TaskState
+from annotations.core.task_kind import kind_of
+from annotations.models import RANDOM, Draw, DrawState, Opening, PoolPage, Project, Task, TaskState
 from api_base import rows
 
 QUEUE_LENGTH = 24
@@ -79,7 +81,9 @@ def draw_page(project: Project, choice: Choice) -> Draw | None:
 
 def draw_without_worker(project: Project) -> Draw | None:
     """For when the queue is empty. Needs the project's lock."""
-    return draw_page(project, Choice(fallback=_EMPTY_QUEUE if project.kind == Kind.PAGE else ""))
+    # Only a classifier's projects rely on a worker for every page. For the others, this is the usual way.
+    is_a_fallback = kind_of(project).learner == Learner.CLASSIFIER
+    return draw_page(project, Choice(fallback=_EMPTY_QUEUE if is_a_fallback else ""))
 
 
 def unclaimed_draws(project: Project) -> QuerySet[Draw]:

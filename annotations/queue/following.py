@@ -1,10 +1,11 @@
-"""A span project that follows a page project gets its positive pages as they come."""
+"""A project that follows another gets that one's positive pages as they come."""
 
 from typing import Any
 
 from django.db.models import QuerySet
 
 from annotations.adjudication.verdicts import page_verdicts
+from annotations.core.items import asks_about_pages
 from annotations.core.locking import locked
 from annotations.models import Project
 from annotations.queue.pool import add_to_pool
@@ -14,7 +15,7 @@ from corpus.models import Page
 
 def follow_positives(follower: Project, page_id: int | None = None) -> None:
     """For one page, or all. A page that stops being positive leaves the pool, unless it has been handed out."""
-    if not follower.source_project or follower.is_judging:
+    if not follower.source_project or not asks_about_pages(follower):
         return
     with locked(follower) as project:
         positives = {verdict.page_id for verdict in page_verdicts(follower.source_project, page_id) if verdict.positive}

@@ -5,8 +5,8 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotations.batches.models import Batch
+from annotations.candidates.models import Candidate
 from annotations.projects.models import Project
-from annotations.queue.candidates import Candidate
 from corpus.models import Book, Page
 
 RANDOM = "random"

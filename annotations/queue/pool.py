@@ -7,16 +7,10 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from more_itertools import chunked
 
+from annotations.core.items import asks_about_pages, items_of
 from annotations.core.locking import locked
 from annotations.core.signals import notify, pool_changed
-from annotations.models import (
-    SERVED,
-    Draw,
-    Kind,
-    Opening,
-    PoolPage,
-    Project,
-)
+from annotations.models import SERVED, Draw, Opening, PoolPage, Project
 from annotations.queue.draws import page_hash, planned_annotators
 from api_base.rows import insert_rows
 from corpus.models import Book, Page
@@ -26,7 +20,7 @@ _IDS_PER_QUERY = 500
 
 def enrol_new_books(project: Project, most_pages: float = math.inf) -> None:
     """Bring the books that are not yet in the pool into it. Any that `most_pages` leaves are for a worker."""
-    if project.is_judging:  # its pool is what its rankers found
+    if not asks_about_pages(project):
         return
     for book in project.waiting_books():
         _enrol(project, book)
@@ -36,7 +30,7 @@ def enrol_new_books(project: Project, most_pages: float = math.inf) -> None:
 
 def enrol_added_book(book: Book, **_: Any) -> None:
     for project in book.collection.projects.filter(Q(source_project=None) | Q(texts=book.collection)):
-        if not project.is_judging:
+        if asks_about_pages(project):
             _enrol(project, book)
 
 
@@ -51,10 +45,9 @@ def _enrol(project: Project, book: Book) -> None:
 
 
 def add_to_pool(project: Project, pages: QuerySet[Page]) -> None:
-    """Give each page its rank. A page with no text has no spans to find. Needs the project's lock."""
+    """Give each page its rank. Needs the project's lock."""
     pages = pages.filter(book__collection__in=list(project.collections.values_list("pk", flat=True)))
-    if project.kind == Kind.SPAN:
-        pages = pages.exclude(text="")
+    pages = pages.filter(items_of(project).pooled_pages)
     places = pages.values_list("pk", "book__collection__name", "book__identifier", "leaf")
     ranks = {page: page_hash(project.seed, f"{shelf}/{book}/{leaf}") for page, shelf, book, leaf in places}
     grow_pool(project, [(page, None, rank) for page, rank in ranks.items()])

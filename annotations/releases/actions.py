@@ -11,7 +11,8 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotations.core.locking import locked, releases_under_way
-from annotations.models import VOTES, Kind, Project, Release
+from annotations.core.task_kind import kind_of
+from annotations.models import VOTES, Project, Release
 from annotations.releases.bundle import Bundle
 from annotations.releases.gold import GoldStandard
 from annotations.releases.moment import ReleaseSnapshot, note_moment
@@ -22,12 +23,14 @@ from api_base.refusals import Conflict, Refusal
 from corpus.naming import is_taken, named
 from jobs.actions import cancel, enqueue
 from jobs.kinds import JobKind
-from jobs.running import Listener
+from jobs.progress import Listener
 
 
 def request_release(project: Project, by: User, name: str, options: ReleaseOptions, builder: JobKind) -> Release:
-    if options.formats and project.kind != Kind.SPAN:
-        raise Refusal("Labels are released as JSON Lines, Parquet and CSV; the other formats are for spans.")
+    if unfit := [each for each in options.formats if each not in kind_of(project).release.formats]:
+        raise Refusal(
+            f"A {project.kind} project cannot be released as {unfit[0]}. Every release has JSON Lines and Parquet."
+        )
     with locked(project) as project:
         if not project.tasks.filter(VOTES).exists():
             raise Refusal("Nothing has been labelled yet, so there is nothing to release.")

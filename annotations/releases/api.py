@@ -17,6 +17,7 @@ from rest_framework.views import APIView
 from annotations.blindness.feedback import note_download
 from annotations.core.access import MANAGERS, READERS, project_for, role_and_project
 from annotations.core.snapshot import Snapshot
+from annotations.core.task_kind import all_kinds
 from annotations.guidelines.api import Rendered
 from annotations.guidelines.reading import as_html
 from annotations.models import Release
@@ -24,12 +25,14 @@ from annotations.releases.actions import discard_release, request_release, withd
 from annotations.releases.comparing import Comparison, compare_releases
 from annotations.releases.gold import GoldStandard
 from annotations.releases.job_kinds import make_release
-from annotations.releases.options import OTHER_FORMATS, ReleaseOptions
+from annotations.releases.options import ReleaseOptions
 from annotations.releases.splits import USUAL_SHARE
 from annotations.releases.stored import opened, whole_file
 from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in
 from jobs.replies import JobInfo, job_infos
 from measures.splits import SPLITS
+
+_FORMATS = list(dict.fromkeys(name for kind in all_kinds() for name in kind.release.formats))
 
 
 class SplitQuery(serializers.Serializer):
@@ -52,7 +55,7 @@ class NewRelease(SplitQuery):
         default=True, help_text="Also leaves out comments, notes and times of day. Only an admin may turn it off."
     )
     images = serializers.ChoiceField(["screen", "full"], allow_blank=True, default="")
-    formats = serializers.ListField(child=serializers.ChoiceField(OTHER_FORMATS), default=list, help_text="For spans.")
+    formats = serializers.ListField(child=serializers.ChoiceField(_FORMATS), default=list, help_text="For spans.")
 
 
 @dataclass

@@ -10,19 +10,13 @@ from itertools import chain
 from pathlib import Path
 
 from annotations.agreement.report import AgreementReport, agreement_report
-from annotations.exports import tables as export
+from annotations.core.kind_parts import Question
+from annotations.core.task_kind import kind_of
 from annotations.guidelines.markdown_file import as_markdown
-from annotations.models import Kind, Release
+from annotations.models import Release
 from annotations.releases.card import data_card
-from annotations.releases.gold import (
-    CANDIDATE_COLUMNS,
-    DECISION_COLUMNS,
-    GOLD_COLUMNS,
-    REPRINT_COLUMNS,
-    SAMPLING_COLUMNS,
-    GoldStandard,
-    LeftOut,
-)
+from annotations.releases.columns import DECISION_COLUMNS, REPRINT_COLUMNS, SAMPLING_COLUMNS
+from annotations.releases.gold import GoldStandard, LeftOut
 from annotations.releases.manifest import Manifest, describe_release
 from annotations.releases.moment import ReleaseSnapshot
 from annotations.releases.options import ReleaseOptions
@@ -31,15 +25,10 @@ from api_base.refusals import Refusal
 from corpus.archive import Busy
 from corpus.models import Book, Page
 from corpus.page_images import page_jpeg
-from formats.annotated import FORMATS, native
-from formats.annotated.documents import Document, Reading, Writing
-from formats.annotated.files import write_documents
 from formats.datasets import write_table
 from formats.errors import FormatError
-from jobs.running import Listener
+from jobs.progress import Listener
 from measures.splits import SPLITS
-from task_kinds.shared.test_collection import judging_files
-from task_kinds.spans import exports as span_export
 
 _TRIES_WHILE_BUSY = 120  # five seconds apart
 _READABLE_FILE = 0o100644
@@ -47,29 +36,28 @@ _READABLE_FILE = 0o100644
 
 class Bundle:
     def __init__(
-        self, release: Release, snapshot: ReleaseSnapshot, gold: GoldStandard, folder: Path, tell: Listener
+        self, release: Release, snapshot: ReleaseSnapshot, gold: GoldStandard, folder: Path, on_progress: Listener
     ) -> None:
         self._release = release
         self._snapshot = snapshot
         self._gold = gold
         self._folder = folder
-        self._tell = tell
+        self._on_progress = on_progress
         self._options = ReleaseOptions(**release.options)
-        self._kind = snapshot.project.kind
+        self._kind = kind_of(snapshot.project)
 
     def write(self, target: Path) -> Manifest:
-        self._tell(0.1, "Writing the gold answers")
+        self._on_progress(0.1, "Writing the gold answers")
         for split in SPLITS:
-            write_table(self._gold.rows(split), GOLD_COLUMNS[self._kind], self._folder / "gold" / split)
-        candidate = CANDIDATE_COLUMNS.get(self._kind, {})
-        write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS | candidate, self._folder / "sampling")
-        write_table(self._gold.decision_rows(), DECISION_COLUMNS | candidate, self._folder / "decisions")
+            write_table(self._gold.rows(split), self._kind.release.gold_columns, self._folder / "gold" / split)
+        item_columns = dict.fromkeys(self._kind.items.columns, str)
+        write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS | item_columns, self._folder / "sampling")
+        write_table(self._gold.decision_rows(), DECISION_COLUMNS | item_columns, self._folder / "decisions")
         reprints = write_table(self._gold.reprints_across(), REPRINT_COLUMNS, self._folder / "reprints")
-        self._tell(0.3, "Writing each annotator's answers")
+        self._on_progress(0.3, "Writing each annotator's answers")
         self._write_answers()
-        self._write_test_collection()
-        notes = [note for name in self._options.formats for note in self._write_format(name)]
-        self._tell(0.5, "Measuring agreement")
+        notes = self._write_other_files()
+        self._on_progress(0.5, "Measuring agreement")
         report = self._agreement()
         self._put("agreement.json", json.dumps(asdict(report), indent=2))
         for guidelines in self._snapshot.project.guidelines.filter(version__lte=self._release.moment["guidelines"]):
@@ -79,15 +67,17 @@ class Bundle:
         manifest = describe_release(self._release, self._snapshot, self._gold)
         manifest |= {"agreement": asdict(report.overall), "notes": notes, "reprints_across_splits": reprints}
         self._put("manifest.json", json.dumps(manifest, indent=2, ensure_ascii=False))
-        self._put("README.md", data_card(manifest, report, {path.name for path in self._folder.iterdir()}))
+        files = {path.name for path in self._folder.iterdir()}
+        merged_title = self._kind.agreement(self._snapshot, Question()).merged_title
+        self._put("README.md", data_card(self._kind, manifest, report, merged_title, files))
         self._pack(target)
         return manifest
 
-    def _write_test_collection(self) -> None:
-        """Qrels and preferences are gold too, so they leave out what is still being judged."""
+    def _write_other_files(self) -> list[str]:
+        """Returns notes on what they could not hold."""
         unfinished = self._gold.draws_left_out(LeftOut.UNFINISHED, LeftOut.SENT_BACK)
-        for name, chunks in judging_files(replace(self._snapshot, without_draws=unfinished)).items():
-            self._put(name, b"".join(chunks).decode())
+        finished = replace(self._snapshot, without_draws=unfinished)
+        return self._kind.release.write_other_files(self._snapshot, finished, self._folder, self._options.formats)
 
     def _agreement(self) -> AgreementReport:
         """With imported texts named as they are in the other files."""
@@ -106,26 +96,9 @@ class Bundle:
     def _write_answers(self) -> None:
         snapshot = self._snapshot
         revised = snapshot.answers().filter(after_feedback=True).values("task")
-        sets = {"annotations": snapshot.answers(), "before-feedback": snapshot.blind_answers().filter(task__in=revised)}
-        for name, answers in sets.items():
-            if self._kind != Kind.SPAN:
-                rows = chain.from_iterable(export.label_rows(snapshot, answers))
-                write_table(rows, export.column_types(self._kind), self._folder / name)
-            elif answers.exists():
-                for suffix in ("jsonl", "parquet"):
-                    path = self._folder / f"{name}.{suffix}"
-                    write_documents(span_export.documents(snapshot, answers), path, suffix, Writing())
-
-    def _write_format(self, name: str) -> list[str]:
-        """Returns what the format could not hold."""
-        format_name, writing = name.removesuffix("-flat"), Writing(flatten=name.endswith("-flat"))
-        (self._folder / name).mkdir()
-        for rows in sorted((self._folder / "gold").glob("*.jsonl")):
-            path = self._folder / name / (rows.stem + ("" if format_name == "brat" else FORMATS[format_name].suffix))
-            write_documents(map(_named, native.read_jsonl(rows, Reading())), path, format_name, writing)
-        people = self._folder / name / "annotations"
-        span_export.write_by_annotator_and_book(self._snapshot, people, format_name, writing.flatten)
-        return [f"{name}: {note}" for note in writing.notes]
+        before_feedback = snapshot.blind_answers().filter(task__in=revised)
+        self._kind.release.write_answers(snapshot, snapshot.answers(), self._folder / "annotations")
+        self._kind.release.write_answers(snapshot, before_feedback, self._folder / "before-feedback")
 
     def _pack(self, target: Path) -> None:
         written = sorted((path.relative_to(self._folder).as_posix(), path) for path in self._folder.rglob("*"))
@@ -151,7 +124,7 @@ class Bundle:
         for done, (name, page_id) in enumerate(self._gold.images.items()):
             page, progress = Page.objects.select_related("book").get(pk=page_id), done / len(self._gold.images)
             for tries_left in reversed(range(_TRIES_WHILE_BUSY)):
-                self._tell(0.6 + 0.4 * progress, f"Adding image {done + 1:,} of {len(self._gold.images):,}")
+                self._on_progress(0.6 + 0.4 * progress, f"Adding image {done + 1:,} of {len(self._gold.images):,}")
                 try:
                     yield name, page_jpeg(page, self._options.images)
                     break
@@ -162,8 +135,3 @@ class Bundle:
                             f"The scan of {page.book}, leaf {page.leaf}, could not be had: {cause}."
                         ) from error
                     time.sleep(5)
-
-
-def _named(document: Document) -> Document:
-    document.name = f"{document.meta['book']}-{document.meta['leaf']}"
-    return document

@@ -1,22 +1,18 @@
 """A release's data card."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from annotations.agreement.report import AgreementReport
-from annotations.models import Kind
+from annotations.core.items import Items
+from annotations.core.kind_parts import ReleaseFiles
+from annotations.core.task_kind import TaskKind
 from annotations.releases.front_matter import front_matter
 from annotations.releases.manifest import Manifest
+from annotations.releases.markdown import escaped, markdown_table
 from measures.intervals import Estimate
 from measures.splits import SPLITS
 from measures.tallies import Scores
 
-_CONTENTS = {
-    Kind.PAGE: "Page labels",
-    Kind.SPAN: "Spans",
-    Kind.RELEVANCE: "Relevance judgments (below, a page stands for one query and document)",
-    Kind.PREFERENCE: "Side-by-side preferences (below, a page stands for one query and pair)",
-}
 _OUTCOMES = {
     "agreed": "All its annotators agreed",
     "reconciled": "Its annotators agreed after feedback",
@@ -31,18 +27,14 @@ _OUTCOMES = {
     "sent-back": "An answer was sent back, and had not been given again",
     "reprinted": "It belongs to dev or test, but a training page has the same poem",
 }
-_FILES = {
+_TABLES = {
     "gold": "The gold answers: a row for each page, and a file for each split",
     "annotations.jsonl": "Each annotator's last answer to each page, skips included",
     "before-feedback.jsonl": "For answers revised after feedback, the revision that agreement uses",
     "sampling.jsonl": "How each answered page was chosen, and what became of it",
     "decisions.jsonl": "Each settled dispute, with its rule and cause",
-    "queries.csv": "The queries, with their descriptions",
-    "pooled-documents.jsonl": "The text of each document that was to be judged",
-    "qrels-lowest.txt": "TREC qrels: 2 definitely, 1 maybe, 0 not relevant or not poetry; there are also the highest "
-    "and the adjudicated grades",
-    "preferences.txt": "A query, the better document and the worse",
-    "runs": "Each ranker's results, as TREC runs",
+}
+_REPORTS = {
     "agreement.json": "Agreement by pair, label, book and time",
     "guidelines.md": "The guidelines; `guidelines/` has every version",
 }
@@ -58,41 +50,32 @@ _MEASURES = {
 }
 
 
-def data_card(manifest: Manifest, report: AgreementReport, files: Collection[str]) -> str:
+def data_card(
+    kind: TaskKind, manifest: Manifest, report: AgreementReport, merged_title: str, files: Collection[str]
+) -> str:
     options = manifest["options"]
     sections = [
         front_matter(manifest["project"], options["licence"], _filled_splits(manifest)),
-        f"# {_text(manifest['project'])}: {_text(manifest['name'])}",
+        f"# {escaped(manifest['project'])}: {escaped(manifest['name'])}",
         options["description"],
-        f"{_CONTENTS[manifest['kind']]}, released on {manifest['created_at'][:10]}. "
-        f"Licence: {_text(options['licence']) or 'not stated'}.",
-        *_counts(manifest),
-        *_sampling(manifest),
-        *_agreement(report, manifest["kind"]),
+        f"{kind.release.title}, released on {manifest['created_at'][:10]}. "
+        f"Licence: {escaped(options['licence']) or 'not stated'}.",
+        *_counts(kind.items, manifest),
+        *kind.items.describe_sampling(manifest),
+        *_agreement(report, merged_title),
         *_effort(manifest),
-        *_files(manifest, files),
+        *_files(kind.release, manifest, files),
     ]
     return "\n\n".join(filter(None, sections))
-
-
-def _text(value: object) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~])", r"\\\1", " ".join(str(value).split()))
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [[f"{cell:,}" if isinstance(cell, int) else _text(cell) for cell in row] for row in [headings, *rows]]
-    lines.insert(1, ["---"] * len(headings))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if len(lines) > 2 else ""
 
 
 def _filled_splits(manifest: Manifest) -> list[str]:
     return [split for split in SPLITS if manifest["splits"][split]["pages"]]
 
 
-def _counts(manifest: Manifest) -> list[str]:
+def _counts(items: Items, manifest: Manifest) -> list[str]:
     splits = [manifest["splits"][split] for split in SPLITS]
-    judging = manifest["kind"] in (Kind.RELEVANCE, Kind.PREFERENCE)
-    headings = {"books": "Queries" if judging else "Books", "pages": "Pages"}
+    headings = {"books": items.unit_heading, "pages": "Pages"}
     rows = [(heading, [split[name] for split in splits]) for name, heading in headings.items()]
     by_label = [
         (label["name"], [each["labels"].get(label["name"], 0) for each in splits]) for label in manifest["labels"]
@@ -100,60 +83,18 @@ def _counts(manifest: Manifest) -> list[str]:
     rows += [(name, counts) for name, counts in by_label if any(counts)]
     return [
         "## Contents",
-        _table(["", *SPLITS, "all"], [(name, *counts, sum(counts)) for name, counts in rows]),
-        f"A {'query' if judging else 'book'} lies in one split, and stays there in the project's later releases.",
-        "" if judging else "None of the project's models has learned from a book in dev or test.",
-        "" if judging else _reprints(manifest),
+        markdown_table(["", *SPLITS, "all"], [(name, *counts, sum(counts)) for name, counts in rows]),
+        f"A {items.unit} lies in one split, and stays there in the project's later releases.",
+        *items.describe_splits(manifest),
         "**Pages that still waited for another annotator are in the gold.**"
         if manifest["options"]["unfinished"]
         else "",
-        _table(
+        markdown_table(
             ["Why a page is gold", "Pages"], [(_OUTCOMES[why], count) for why, count in manifest["methods"].items()]
         ),
-        _table(["Why a page is left out", "Pages"], [(_OUTCOMES[why], n) for why, n in manifest["left_out"].items()]),
-    ]
-
-
-def _reprints(manifest: Manifest) -> str:
-    pages, unsearched = manifest["reprints_across_splits"], manifest["books_not_searched_for_reprints"]
-    found = f"**Gold pages with a poem that is reprinted in another split: {pages:,}.** `reprints.csv` lists them."
-    sentences = [found if pages else "No poem was found on gold pages of two splits."]
-    if unsearched:
-        sentences.append(f"Books that had not been searched for reprints: {unsearched:,}.")
-    return " ".join(sentences)
-
-
-_STRATEGIES = {
-    "random": "any, with equal chance",
-    "metadata": "from books with a term in their title, creator or subject",
-    "text": "those that hold a term",
-    "expansion": "those worded like the positives so far",
-    "uncertain": "those that the model scored nearest one half",
-    "certain": "those that the model scored highest",
-    "filter": "those that matched a batch's filter",
-    "list": "those listed for a batch",
-    "held-out": "from books that no model learns from",
-    "audit": "at random within bands of the model's score",
-    "imported": "those that came with their answers",
-}
-
-
-def _sampling(manifest: Manifest) -> list[str]:
-    if manifest["kind"] in (Kind.RELEVANCE, Kind.PREFERENCE):
-        return [
-            "## How the documents were chosen",
-            "They are the best results of these runs, so they are no sample of the collection. A ranker that is not "
-            "among them may find relevant documents that nobody judged.",
-            _table(["Run", "Pooled to depth"], manifest["runs"].items()),
-        ]
-    return [
-        "## How the pages were chosen",
-        _table(
-            ["Strategy", "Which pages", "Pages"],
-            [(name, _STRATEGIES.get(name, ""), count) for name, count in sorted(manifest["strategies"].items())],
+        markdown_table(
+            ["Why a page is left out", "Pages"], [(_OUTCOMES[why], n) for why, n in manifest["left_out"].items()]
         ),
-        f"Gold pages with `random_sample` true: {manifest['random_sample']:,}. Only the random sample is fair to the "
-        "collection as a whole; `sampling.jsonl` also marks those of its pages that are left out.",
     ]
 
 
@@ -168,14 +109,12 @@ def _intervals(scores: Scores) -> str:
     return f"none: {scores.cohen.no_interval}" if scores.cohen.no_interval else f"by {scores.resampled_by}"
 
 
-def _agreement(report: AgreementReport, kind: str) -> list[str]:
+def _agreement(report: AgreementReport, merged_title: str) -> list[str]:
     if not report.overall.scores.pages:
         return ["## Agreement", "No page was labelled independently by two people, so agreement is unknown."]
     candidates = {
         "All labels": report.overall.scores,
-        "Relevant grades merged"
-        if kind == Kind.RELEVANCE
-        else f"As {report.target} or not": report.overall.positive_or_not,
+        merged_title: report.overall.positive_or_not,
         "Random sample": report.random_sample.scores,
     }
     columns: dict[str, Scores] = {name: scores for name, scores in candidates.items() if scores and scores.pages}
@@ -186,15 +125,15 @@ def _agreement(report: AgreementReport, kind: str) -> list[str]:
     rows.append(("95% intervals", *map(_intervals, columns.values())))
     sentences = ["From each person's last answer before any feedback."]
     if report.span_labels:
-        sentences.append(f"All but F1 are of tokens, as B, I or O for {_text(', '.join(report.span_labels))}.")
+        sentences.append(f"All but F1 are of tokens, as B, I or O for {escaped(', '.join(report.span_labels))}.")
     if report.helped:
         sentences.append(f"Answers made with suggestions on screen, which raise agreement: {report.helped:,}.")
     return [
         "## Agreement",
         " ".join(sentences),
-        _table(["", *columns], rows),
-        _table(["Label", "Cohen's kappa"], [(each.name, _figure(each.scores.cohen)) for each in report.labels]),
-        _table(["Left out of agreement", "Count"], [(each.what, each.count) for each in report.left_out]),
+        markdown_table(["", *columns], rows),
+        markdown_table(["Label", "Cohen's kappa"], [(each.name, _figure(each.scores.cohen)) for each in report.labels]),
+        markdown_table(["Left out of agreement", "Count"], [(each.what, each.count) for each in report.left_out]),
     ]
 
 
@@ -211,12 +150,13 @@ def _effort(manifest: Manifest) -> list[str]:
         "## Effort",
         "Active seconds for each labelled page, with gaps of over five minutes left out.",
         _PSEUDONYMS if manifest["options"]["pseudonyms"] else "",
-        _table(["Annotator", "Answers", "Median", "Mean", "5th percentile", "95th percentile", "Hours"], rows),
+        markdown_table(["Annotator", "Answers", "Median", "Mean", "5th percentile", "95th percentile", "Hours"], rows),
     ]
 
 
-def _files(manifest: Manifest, files: Collection[str]) -> list[str]:
-    listed = {name: about for name, about in _FILES.items() if name in files}
+def _files(release: ReleaseFiles, manifest: Manifest, files: Collection[str]) -> list[str]:
+    described = {**_TABLES, **release.file_descriptions, **_REPORTS}
+    listed = {name: about for name, about in described.items() if name in files}
     listed |= dict.fromkeys(manifest["options"]["formats"], "The gold, and each annotator's answers, in that format")
     listed |= (
         {"images": "Each gold page's scan; boxes are in the row's `width` and `height`"} if manifest["images"] else {}
@@ -227,7 +167,7 @@ def _files(manifest: Manifest, files: Collection[str]) -> list[str]:
         "## Files",
         "\n".join(f"- `{name}`: {about}" for name, about in listed.items()),
         "Each table is also there as Parquet and, if it is flat, as CSV. Offsets count code points.",
-        "\n".join(f"- {_text(note)}" for note in manifest["notes"]),
+        "\n".join(f"- {escaped(note)}" for note in manifest["notes"]),
         "```python\nimport datasets\nimport pandas\n\n"
         f'gold = pandas.read_parquet("gold/{first}.parquet")\n'
         'splits = datasets.load_dataset("path/to/this/folder")\n```',

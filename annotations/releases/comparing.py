@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from annotations.core.task_kind import kind_of
 from annotations.models import Release
 from annotations.releases.stored import opened
+from formats.datasets import Row
 from measures.splits import SPLITS
 
 _PAGES_LISTED = 200
@@ -41,58 +43,87 @@ class Comparison:
     pages: list[PageChange]  # the first few, with the changed ones first
 
 
-class _Mark(NamedTuple):
+class _Place(NamedTuple):
+    title: str
+    leaf: int
+    identity: tuple[str, ...]  # tells apart the items that share a title and a leaf
+
+
+_Category = int | str  # a label's id, so that a rename is no change; or a category that is no label
+
+
+class _Quote(NamedTuple):
     start: int
     end: int
-    label: int  # by id, so that a rename is no change
+    category: _Category
     words: str
 
 
-def _names(release: Release) -> dict[int, str]:
-    return {label["id"]: label["name"] for label in release.manifest["labels"]}
+class _Gold:
+    """One release's gold answers, read back from its file."""
+
+    def __init__(self, release: Release) -> None:
+        self._kind = kind_of(release.project)
+        self.names: dict[_Category, str] = {label["id"]: label["name"] for label in release.manifest["labels"]}
+        self._categories = {name: category for category, name in self.names.items()}
+        self.answers = {self._place(row): self._quotes(row) for row in _gold_rows(release)}
+        self.counts = Counter(quote.category for quotes in self.answers.values() for quote in quotes)
+
+    def _place(self, row: Row) -> _Place:
+        identity = tuple(row[column] for column in ("collection", *self._kind.items.columns))
+        return _Place(self._kind.items.title_of(row), row["leaf"], identity)
+
+    def _quotes(self, row: Row) -> frozenset[_Quote]:
+        quotes = set()
+        for name, start, end in self._kind.release.marks(row):
+            category = self._categories.get(name, name)
+            self.names[category] = name
+            quotes.add(_Quote(start, end, category, row["text"][start:end]))
+        return frozenset(quotes)
+
+    def only_here(self, place: _Place, other: "_Gold") -> list[str]:
+        """In words, what this release says of an item and the other does not."""
+        quotes = self.answers.get(place, frozenset()) - other.answers.get(place, frozenset())
+        described = []
+        for quote in sorted(quotes):
+            name = self.names[quote.category]
+            words = " ".join(quote.words.split())[:_LONGEST_QUOTE]
+            described.append(f"{words} ({name})" if words else name)
+        return described
 
 
-def _gold(release: Release) -> Iterator[tuple[tuple[str, int, str], frozenset[_Mark]]]:
+def _gold_rows(release: Release) -> Iterator[Row]:
     with opened(release) as archive:
-        ids = {name: label for label, name in _names(release).items()}
-        for split in (split for split in SPLITS if release.manifest["splits"][split]["pages"]):
-            lines = archive.read(f"gold/{split}.jsonl").splitlines()  # whole, so that it is checked before it is parsed
-            for row in map(json.loads, lines):
-                spans = row["spans"] if "spans" in row else [{"start": 0, "end": 0, "label": row["label"]}]
-                marks = (
-                    _Mark(span["start"], span["end"], ids[span["label"]], row["text"][span["start"] : span["end"]])
-                    for span in spans
-                )
-                book = f"{row['query']}: {row['book']}" if "query" in row else row["book"]
-                within = " ".join(row.get(key, "") for key in ("collection", "document", "rival"))
-                yield (book, row["leaf"], within), frozenset(marks)
-
-
-def _described(marks: frozenset[_Mark], names: dict[int, str]) -> list[str]:
-    quotes = {mark: " ".join(mark.words.split())[:_LONGEST_QUOTE] for mark in sorted(marks)}
-    return [f"{words} ({names[mark.label]})" if words else names[mark.label] for mark, words in quotes.items()]
+        for split in SPLITS:
+            if release.manifest["splits"][split]["pages"]:
+                # Read whole, so that its checksum is checked before any of it is parsed.
+                yield from map(json.loads, archive.read(f"gold/{split}.jsonl").splitlines())
 
 
 def compare_releases(before: Release, after: Release) -> Comparison:
-    old, new = dict(_gold(before)), dict(_gold(after))
-    old_names, new_names = _names(before), _names(after)
+    old = _Gold(before)
+    new = _Gold(after)
+    in_both = old.answers.keys() & new.answers.keys()
     places = {
-        "changed": sorted(place for place in old.keys() & new.keys() if old[place] != new[place]),
-        "removed": sorted(old.keys() - new.keys()),
-        "added": sorted(new.keys() - old.keys()),
+        "changed": sorted(place for place in in_both if old.answers[place] != new.answers[place]),
+        "removed": sorted(old.answers.keys() - in_both),
+        "added": sorted(new.answers.keys() - in_both),
     }
-    pages = []
-    for change, place in [(change, place) for change, some in places.items() for place in some][:_PAGES_LISTED]:
-        was, now = old.get(place, frozenset()), new.get(place, frozenset())
-        pages.append(PageChange(*place[:2], change, _described(was - now, old_names), _described(now - was, new_names)))
-    old_counts, new_counts = (Counter(mark.label for marks in gold.values() for mark in marks) for gold in (old, new))
+    listed = [(change, place) for change, some in places.items() for place in some][:_PAGES_LISTED]
     return Comparison(
-        same=len(old.keys() & new.keys()) - len(places["changed"]),
-        **{change: len(some) for change, some in places.items()},
+        same=len(in_both) - len(places["changed"]),
+        added=len(places["added"]),
+        removed=len(places["removed"]),
+        changed=len(places["changed"]),
         labels=[
-            LabelChange(name, old_names.get(label, name), old_counts[label], new_counts[label])
-            for label, name in (old_names | new_names).items()
-            if old_counts[label] or new_counts[label]
+            LabelChange(name, old.names.get(category, name), old.counts[category], new.counts[category])
+            for category, name in (old.names | new.names).items()
+            if old.counts[category] or new.counts[category]
         ],
-        pages=pages,
+        pages=[
+            PageChange(
+                place.title, place.leaf, change, lost=old.only_here(place, new), gained=new.only_here(place, old)
+            )
+            for change, place in listed
+        ],
     )

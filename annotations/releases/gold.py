@@ -2,51 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import replace
 from enum import StrEnum
+from operator import attrgetter
 
 from django.db.models import Exists, OuterRef
 from more_itertools import chunked
 
 from annotations.adjudication.cases import Case, Standing, cases
 from annotations.adjudication.span_notes import SpanNotes
+from annotations.core.items import asks_about_pages, items_of
 from annotations.core.snapshot import Snapshot
-from annotations.labels.templates import GRADES
-from annotations.models import Candidate, Decision, Draw, Gold, Kind
+from annotations.core.task_kind import kind_of
+from annotations.models import Decision, Draw, Gold
 from annotations.queue.draws import HASH_RANGE
+from annotations.releases.columns import DRAW_COLUMNS
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.splits import proposed_splits
-from formats.datasets import Columns, Row
+from formats.datasets import Row
 from formats.names import FileNames
-from formats.tokens import tokenize
-from measures.splits import TRAIN
-from poems.reprinted_pages import pages_by_reprint, sharing_a_poem_with
+from measures.splits import TRAIN, reprinted_from
 
 _DRAWS_AT_ONCE = 200
-_PLACE = {"collection": str, "book": str, "leaf": int}
-_ABOUT = _PLACE | {"page_index": int, "title": str, "creator": str, "year": int, "split": str, "random_sample": bool}
-_HOW = {"method": str, "annotators": int, "strategy": str, "image": str, "width": int, "height": int}
-_SPAN = {"start": int, "end": int, "label": str, "region": bool, "note": str, "unsure": bool, "boxes": [[int]]}
-_CANDIDATE: dict[str, type] = {"query_id": str, "query": str, "document": str}
-CANDIDATE_COLUMNS: dict[str, dict[str, type]] = {
-    Kind.RELEVANCE: _CANDIDATE,
-    Kind.PREFERENCE: _CANDIDATE | {"rival": str},
-}
-GOLD_COLUMNS: dict[str, Columns] = {
-    Kind.RELEVANCE: _CANDIDATE | _ABOUT | {"label": str, "grade": int} | _HOW | {"text": str},
-    Kind.PREFERENCE: CANDIDATE_COLUMNS[Kind.PREFERENCE]
-    | _ABOUT
-    | {"label": str}
-    | _HOW
-    | {"text": str, "rival_text": str},
-    Kind.PAGE: _ABOUT | {"label": str, "positive": bool} | _HOW | {"text": str},
-    Kind.SPAN: _ABOUT | _HOW | {"text": str, "spans": [_SPAN], "tokens": [[int]]},
-}
-_DRAWN = {"strategy": str, "fallback": str, "query": str, "model_version": int, "score": float, "probability": float}
-SAMPLING_COLUMNS = _ABOUT | _DRAWN | {"random_order": float, "drawn_at": str, "outcome": str, "in_gold": bool}
-REPRINT_COLUMNS = _PLACE | {"split": str, "reprint": int}
-_DISPUTE = {"kind": str, "start": int, "end": int, "rule": int, "cause": str}
-DECISION_COLUMNS = _PLACE | _DISPUTE | {"with_majority": bool, "method": str, "by": str}
 
 
 class LeftOut(StrEnum):
@@ -67,6 +44,7 @@ class GoldStandard:
     def __init__(self, snapshot: Snapshot, options: ReleaseOptions) -> None:
         self._snapshot = snapshot
         self._options = options
+        self._kind = kind_of(snapshot.project)
         self._books, self._pages = _answered_draws(snapshot)
         self._outcomes: dict[int, str] = dict.fromkeys(self._books, LeftOut.SKIPPED)
         self._gold_draws: dict[int, int | None] = {}  # each with its gold's id, if it was decided
@@ -79,7 +57,7 @@ class GoldStandard:
         project = snapshot.project
         proposed = proposed_splits(project, self.pages_by_book(), options.dev_share, options.test_share)
         self.splits = project.split_by_book() | proposed
-        if not options.keep_reprints and not project.is_judging:
+        if not options.keep_reprints:
             self._leave_out_reprints()
         self.images: dict[str, int] = {}  # page ids by path, once the rows have been read
         self.label_counts: dict[str, Counter[str]] = defaultdict(Counter)  # by split, likewise
@@ -91,7 +69,7 @@ class GoldStandard:
     def _leave_out_reprints(self) -> None:
         """A page of a train book counts whether or not it is gold here, since a model may have learned it."""
         training = [page for draw, page in self._pages.items() if self._split_of(draw) == TRAIN]
-        reprinted = sharing_a_poem_with(self._snapshot.project, training)
+        reprinted = reprinted_from(training, self._kind.items.pages_by_reprint(self._snapshot.project).values())
         for draw in [draw for draw in self._gold_draws if self._pages[draw] in reprinted]:
             del self._gold_draws[draw]
             self._outcomes[draw] = LeftOut.REPRINTED
@@ -101,7 +79,7 @@ class GoldStandard:
         return Counter(self._books[draw] for draw in self._gold_draws if not split or self._split_of(draw) == split)
 
     def held_out_books(self) -> frozenset[str]:
-        if self._snapshot.project.is_judging:
+        if not asks_about_pages(self._snapshot.project):
             return frozenset()
         return frozenset(book for book, split in self.splits.items() if split != TRAIN)
 
@@ -113,48 +91,34 @@ class GoldStandard:
 
     def reprints_across(self) -> Iterator[Row]:
         """The gold pages with a poem that is also on a gold page of another split."""
-        if self._snapshot.project.is_judging:
-            return
         draw_of = {self._pages[draw]: draw for draw in self._gold_draws}
-        for reprint, pages in sorted(pages_by_reprint(self._snapshot.project).items()):
+        for reprint, pages in sorted(self._kind.items.pages_by_reprint(self._snapshot.project).items()):
             draws = [draw_of[page] for page in sorted(pages) if page in draw_of]
             if len({self._split_of(draw) for draw in draws}) > 1:
-                for group in _in_groups(draws):
+                for group in self._in_groups(draws):
                     yield from (self._about(draw) | {"reprint": reprint} for draw in group.values())
 
     def rows(self, split: str) -> Iterator[Row]:
         in_split = (draw for draw in self._gold_draws if self._split_of(draw) == split)
-        for draws in _in_groups(in_split):
+        for draws in self._in_groups(in_split):
             group = list(cases(self._snapshot, draws))
             notes = SpanNotes(self._snapshot, group)
             for case in group:
                 yield self._row(draws[case.draw_id], case, split, notes)
 
     def _row(self, draw: Draw, case: Case, split: str, notes: SpanNotes) -> Row:
-        page, answer = draw.page, case.right_answer
+        page = draw.page
+        answer = case.right_answer
         assert answer
-        self.label_counts[split].update(filter(None, [answer.label, *(span.label for span in answer.spans)]))
+        self.label_counts[split].update(answer.label_names)
         image = None
         if self._options.images and page.has_scan:
             image = f"images/{self._folders.name(page.book_id, page.book.identifier)}/{page.leaf:04}.jpg"
             self.images[image] = page.pk
         row = self._about(draw) | {"method": _method(case), "annotators": len(case.versions), "image": image}
         row |= {"strategy": draw.strategy, "width": page.width, "height": page.height, "text": page.text}
-        if candidate := draw.candidate:
-            texts = {"text": candidate.passage.text, "rival_text": candidate.rival and candidate.rival.text}
-            return row | texts | {"label": answer.label, "grade": GRADES.get(answer.label)}
-        if answer.label:
-            positive = self._snapshot.labels[self._snapshot.label_ids[answer.label]].positive
-            return row | {"label": answer.label, "positive": positive}
-        layout = page.with_layout() if page.text_offset is None else None
-        spans = []
-        for span in sorted(answer.spans, key=lambda span: (span.start, -span.end, span.label)):
-            fields = asdict(notes.noted(case, span))
-            fields["boxes"] = layout.boxes_of(span.start, span.end) if layout else []
-            if self._snapshot.pseudonyms:
-                fields["note"] = ""
-            spans.append({key: fields[key] for key in _SPAN})
-        return row | {"spans": spans, "tokens": page.own_tokens or tokenize(page.text)}
+        with_notes = replace(answer, spans=frozenset(notes.noted(case, span) for span in answer.spans))
+        return row | self._kind.release.gold_fields(self._snapshot, draw, with_notes)
 
     def _about(self, draw: Draw) -> Row:
         book = draw.page.book
@@ -169,42 +133,40 @@ class GoldStandard:
             "year": book.year,
             "split": self._split_of(draw.pk),
             "random_sample": draw.rank < self._snapshot.random_sample_end,
-        } | (_naming(draw.candidate) if draw.candidate else {})
+            **{name: attrgetter(path.replace("__", "."))(draw) for name, path in self._kind.items.columns.items()},
+        }
 
     def sampling_rows(self) -> Iterator[Row]:
         """Every page that was answered, in the gold or not."""
-        for draws in _in_groups(self._books):
+        for draws in self._in_groups(self._books):
             for draw in draws.values():
-                row = {name: getattr(draw, name) for name in _DRAWN} | self._about(draw)
+                row = {name: getattr(draw, name) for name in DRAW_COLUMNS} | self._about(draw)
                 row |= {"random_order": draw.rank / HASH_RANGE, "drawn_at": self._snapshot.time_of(draw.created_at)}
                 yield row | {"outcome": str(self._outcomes[draw.pk]), "in_gold": draw.pk in self._gold_draws}
 
     def decision_rows(self) -> Iterator[Row]:
-        for draws in _in_groups(draw for draw, gold in self._gold_draws.items() if gold):
+        for draws in self._in_groups(draw for draw, gold in self._gold_draws.items() if gold):
             decisions = Decision.objects.filter(gold__in=[self._gold_draws[draw] for draw in draws]).exclude(kind="")
             for each in decisions.select_related("gold__decided_by").order_by("pk"):
                 by = {"method": each.gold.method, "by": self._snapshot.name_of(each.gold.decided_by.username)}
                 yield self._about(draws[each.gold.draw_id]) | vars(each) | by
 
+    def _in_groups(self, draw_ids: Iterable[int]) -> Iterator[dict[int, Draw]]:
+        """The draws by id, in the order given, each with the rows that name it."""
+        related = {path.rpartition("__")[0] for path in self._kind.items.columns.values()}
+        for some in chunked(draw_ids, _DRAWS_AT_ONCE):
+            draws = Draw.objects.select_related("page__book__collection", *related).in_bulk(some)
+            yield {draw: draws[draw] for draw in some}
+
 
 def _answered_draws(snapshot: Snapshot) -> tuple[dict[int, str], dict[int, int]]:
-    """Their books and their pages, in reading order. A decided page counts, even if its answers were undone since.
-
-    A ranker is tuned on some queries and tested on others, so those are a judging project's books.
-    """
+    """Their units and their pages, in reading order. A decided page counts, even if its answers were undone since."""
     answered = Exists(snapshot.answers().filter(task__draw=OuterRef("pk")))
     decided = Exists(Gold.objects.filter(draw=OuterRef("pk"), pk__lte=snapshot.last_gold))
     draws = snapshot.project.draws.filter(answered | decided)
-    if snapshot.project.is_judging:
-        rows = list(draws.order_by("candidate__topic", "item").values_list("pk", "candidate__topic__key", "page"))
-    else:
-        rows = list(draws.order_by("book", "page__index").values_list("pk", "book__identifier", "page"))
+    items = items_of(snapshot.project)
+    rows = list(draws.order_by(*items.reading_order).values_list("pk", items.unit_key_field, "page"))
     return {draw: book for draw, book, _ in rows}, {draw: page for draw, _, page in rows}
-
-
-def _naming(candidate: Candidate) -> Row:
-    names = {"document": candidate.passage.name, "rival": candidate.rival and candidate.rival.name}
-    return {"query_id": candidate.topic.key, "query": candidate.topic.text} | names
 
 
 def _why_left_out(case: Case, options: ReleaseOptions) -> LeftOut | None:
@@ -226,10 +188,3 @@ def _method(case: Case) -> str:
     if case.standing == Standing.AGREED and any(version.after_feedback for version in case.versions):
         return "reconciled"
     return str(case.standing)
-
-
-def _in_groups(draw_ids: Iterable[int]) -> Iterator[dict[int, Draw]]:
-    for some in chunked(draw_ids, _DRAWS_AT_ONCE):
-        candidates = ("candidate__topic", "candidate__passage", "candidate__rival")
-        draws = Draw.objects.select_related("page__book__collection", *candidates).in_bulk(some)
-        yield {draw: draws[draw] for draw in some}

@@ -4,7 +4,7 @@ from annotations.models import Release
 from annotations.releases.actions import build_release
 from jobs.kinds import job_kind
 from jobs.models import Queue
-from jobs.running import Run
+from jobs.progress import Run
 
 
 @job_kind("release", Queue.IMPORTS)

@@ -1,15 +1,16 @@
 """A release's figures, for `manifest.json` and the data card."""
 
-import math
 from collections import Counter, defaultdict
 from dataclasses import asdict
 from typing import Any
 
-from annotations.models import Kind, Release, Status
+from annotations.batches.dashboard import longest_seconds
+from annotations.core.items import items_of
+from annotations.models import Release, Status
 from annotations.releases.gold import GoldStandard
 from annotations.releases.moment import ReleaseSnapshot
 from annotations.releases.options import ReleaseOptions
-from measures.effort import LONGEST_GAP_SECONDS, effort
+from measures.effort import effort
 from measures.splits import SPLITS
 
 FORMAT_VERSION = 1
@@ -40,9 +41,8 @@ def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStan
         "left_out": gold.outcomes(in_gold=False),
         "strategies": dict(Counter(row["strategy"] for row in sampled)),
         "random_sample": sum(row["random_sample"] for row in sampled),
-        "runs": snapshot.moment["run_depths"],
         "images": len(gold.images),
-        "books_not_searched_for_reprints": _unsearched_books(snapshot, gold),
+        **items_of(project).manifest_fields(project, snapshot.moment, gold.pages_by_book()),
         **_effort(snapshot),
     }
 
@@ -50,11 +50,6 @@ def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStan
 def _split_figures(gold: GoldStandard, split: str) -> dict[str, Any]:
     books = gold.pages_by_book(split)
     return {"books": len(books), "pages": books.total(), "labels": dict(gold.label_counts[split])}
-
-
-def _unsearched_books(snapshot: ReleaseSnapshot, gold: GoldStandard) -> int:
-    draws = snapshot.project.draws.exclude(book__finding__clustered=True)
-    return len(gold.pages_by_book().keys() & draws.values_list("book__identifier", flat=True))
 
 
 def _effort(snapshot: ReleaseSnapshot) -> dict[str, Any]:
@@ -67,11 +62,8 @@ def _effort(snapshot: ReleaseSnapshot) -> dict[str, Any]:
         if status == Status.LABELLED:
             seconds[name].append(total_ms / 1000)
 
-    # A page label is one act, so a long one is itself a gap.
-    longest = math.inf if snapshot.project.kind == Kind.SPAN else LONGEST_GAP_SECONDS
-
     def figures(times: list[float]) -> dict[str, float] | None:
-        spent = effort(times, longest)
+        spent = effort(times, longest_seconds(snapshot.project))
         return asdict(spent) if spent else None
 
     people = {name: {"answers": answers[name], "seconds_per_page": figures(seconds[name])} for name in sorted(answers)}

@@ -6,16 +6,17 @@ large, in which case `guard` refuses the change until the release is written.
 
 import re
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
 from annotations.adjudication.cases import unfinished_draws
+from annotations.core.items import items_of
 from annotations.core.snapshot import Snapshot
-from annotations.models import Annotation, Label, Passage, Project, Release, RunResults, Topic
+from annotations.models import Annotation, Label, Project, Release
 from corpus.models import Book, Collection
 
 Moment = dict[str, Any]
@@ -27,7 +28,6 @@ def note_moment(project: Project, pseudonyms: bool) -> Moment:
     """Needs the project's lock."""
     now = Snapshot.of(project, pseudonyms)
     members = project.memberships.values_list("user", "user__username")
-    home = project.source_project or project
     return {
         "annotation": now.last_annotation,
         "gold": now.last_gold,
@@ -37,20 +37,12 @@ def note_moment(project: Project, pseudonyms: bool) -> Moment:
         "names": {str(user): now.name_of(username) for user, username in members},
         "unfinished_draws": sorted(unfinished_draws(project)),
         "random_sample_end": now.random_sample_end,
-        "run_depths": dict(home.runs.values_list("name", "depth")),
-        "topic": _last_id(now.topics()),
-        "passage": _last_id(now.passages()),
-        "run_results": _last_id(RunResults.objects.filter(run__project=project)),
+        **items_of(project).note_moment(project),
     }
-
-
-def _last_id(rows: QuerySet) -> int:
-    return int(rows.aggregate(last=Max("pk", default=0))["last"])
 
 
 @dataclass(frozen=True)
 class ReleaseSnapshot(Snapshot):
-    moment: Moment = field(default_factory=dict)
     held_out_books: frozenset[str] = frozenset()  # with those that this release is the first to hold out
     without_draws: frozenset[int] = frozenset()
 
@@ -84,19 +76,6 @@ class ReleaseSnapshot(Snapshot):
     @cached_property
     def held_out(self) -> set[int]:
         return set(Book.objects.filter(identifier__in=self.held_out_books).values_list("pk", flat=True))
-
-    def topics(self) -> QuerySet[Topic]:
-        return super().topics().filter(pk__lte=self.moment["topic"])
-
-    def passages(self) -> QuerySet[Passage]:
-        return super().passages().filter(pk__lte=self.moment["passage"])
-
-    def rankings(self) -> dict[str, dict[str, list[str]]]:
-        rankings = {}
-        for run in self.project.runs.filter(name__in=self.moment["run_depths"]):
-            results = run.results.filter(pk__lte=self.moment["run_results"]).order_by("topic")
-            rankings[run.name] = dict(results.values_list("topic__key", "names"))
-        return rankings
 
     @cached_property
     def _names_then(self) -> dict[str, str]:

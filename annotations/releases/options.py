@@ -2,8 +2,6 @@ from dataclasses import dataclass, field
 
 from annotations.releases.splits import USUAL_SHARE
 
-OTHER_FORMATS = ("conll", "conll-flat", "brat", "doccano", "label-studio")
-
 
 @dataclass(frozen=True)
 class ReleaseOptions:
@@ -16,7 +14,7 @@ class ReleaseOptions:
     images: str = ""  # the size of the JPEGs; none if empty
     dev_share: float = USUAL_SHARE  # for books that have no split yet
     test_share: float = USUAL_SHARE
-    formats: list[str] = field(default_factory=list)  # of spans, besides JSON Lines and Parquet
+    formats: list[str] = field(default_factory=list)  # besides JSON Lines and Parquet
 
     @property
     def needs_an_admin(self) -> bool:

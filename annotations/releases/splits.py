@@ -6,12 +6,10 @@ book that a model has learned is in train already, and no model learns from a bo
 
 from collections.abc import Collection, Mapping
 
-from django.db.models import Q
-
-from annotations.models import BookSplit, DrawState, Kind, Project, SuggestionSource
+from annotations.core.task_kind import kind_of
+from annotations.models import BookSplit, Project
 from annotations.queue.draws import page_hash
 from measures.splits import DEV, TEST, TRAIN, extend_splits
-from poems.starter import starter_books
 
 USUAL_SHARE = 0.1  # of the labelled pages, for dev and for test
 
@@ -20,7 +18,7 @@ def proposed_splits(
     project: Project, sizes: Mapping[str, int], dev_share: float, test_share: float, train: Collection[str] = ()
 ) -> dict[str, str]:
     """For the books whose pages `sizes` counts. Those that have a split keep it; of the rest, `train` go there."""
-    fixed = dict.fromkeys({*train, *_known_to_models(project)}, TRAIN) | project.split_by_book()
+    fixed = dict.fromkeys({*train, *kind_of(project).books_known_to_models(project)}, TRAIN) | project.split_by_book()
     shares = {TRAIN: 1 - dev_share - test_share, DEV: dev_share, TEST: test_share}
     shuffled = {book: sizes[book] for book in sorted(sizes, key=lambda book: page_hash(project.seed, f"split/{book}"))}
     splits = fixed | extend_splits(shuffled, fixed, shares)
@@ -31,11 +29,3 @@ def store_splits(project: Project, splits: Mapping[str, str]) -> None:
     """Those of the books that have none yet. Needs the project's lock."""
     new = sorted(splits.keys() - project.split_by_book().keys())
     BookSplit.objects.bulk_create(BookSplit(project=project, book=book, split=splits[book]) for book in new)
-
-
-def _known_to_models(project: Project) -> set[str]:
-    """Books that can test no model: the starter finder learned them, or an entity model chose or suggested there."""
-    if project.kind != Kind.SPAN:
-        return starter_books(project)
-    steered = Q(model_version__isnull=False) | Q(tasks__suggestion_tallies__source=SuggestionSource.MODEL)
-    return set(project.draws.filter(steered, state=DrawState.SERVED).values_list("book__identifier", flat=True))

@@ -15,7 +15,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning.models import EntityModel
-from annotations.models import Kind, Release
+from annotations.core.task_kind import kind_names
+from annotations.models import Release
 from annotations.releases.stored import whole_file
 from api_base.fields import EncodingField
 from api_base.refusals import Refusal
@@ -67,7 +68,8 @@ class SourceChoices:
 
 
 def _releases(user: User) -> QuerySet[Release]:
-    found = Release.objects.filter(project__in=projects_read_by(user), project__kind=Kind.SPAN).exclude(file="")
+    with_spans = kind_names(lambda kind: kind.answers.takes_spans)
+    found = Release.objects.filter(project__in=projects_read_by(user), project__kind__in=with_spans).exclude(file="")
     return found.select_related("project").defer("manifest").order_by("-pk")
 
 

@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 
 from annotations.blindness.hidden_results import queries_judged_by
 from annotations.core.access import MANAGERS, project_for
+from annotations.core.items import asks_about_pages
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.access import page_for
@@ -225,7 +226,7 @@ class FoundPagesView(APIView):
         """The pages of the best results that are in a project, as `page_ids` for a batch of it."""
         collection, query = searchable_collection(request, collection_id), checked(PagesQuery, request.query_params)
         project = project_for(request, query["project"], MANAGERS)
-        if project.is_judging:
+        if not asks_about_pages(project):
             raise Refusal("A judging project gets its documents by pooling. Add the search as one of its queries.")
         pages = ids = _search(request, collection, query, query["results"])[2].ids
         if query["unit"] == Unit.POEMS:

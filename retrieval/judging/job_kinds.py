@@ -4,7 +4,7 @@ from annotations.models import Project
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
-from jobs.running import Run
+from jobs.progress import Run
 from retrieval.judging.pooling import fill_pool, must_wait
 from retrieval.judging.runs import unit_of
 from retrieval.search.job_kinds import wanted_index

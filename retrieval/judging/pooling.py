@@ -3,13 +3,13 @@
 from django.db.models import CharField, QuerySet, Value
 from django.db.models.functions import Concat
 
+from annotations.candidates.pool import pool_candidates
 from annotations.core.locking import locked
 from annotations.models import Candidate, Passage, Project, RankerRun, Topic
 from api_base.refusals import Refusal
 from jobs.models import Job
-from jobs.running import Listener
+from jobs.progress import Listener
 from retrieval.job_kinds import find_poems, find_reprints, search_books
-from retrieval.judging.candidates import pool_candidates
 from retrieval.judging.passages import copy_passages
 from retrieval.judging.printings import Printings, renamed
 from retrieval.judging.runs import RESULTS_KEPT, Results, keep_results, unit_of, wanted_in_pool

@@ -9,6 +9,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from annotations.candidates.pool import remove_topic
 from annotations.core.locking import locked, refuse_while_releasing
 from annotations.models import Annotation, Project, RunResults, Topic
 from annotations.projects.removal import tasks_with_work
@@ -18,7 +19,6 @@ from formats.names import some
 from formats.trec import Query
 from operations.recording import record
 from operations.steps import Undone, kept, taken_back
-from retrieval.judging.candidates import remove_topic
 from retrieval.models import RemovedQuery
 
 MOST_TOPICS = 1000

@@ -8,6 +8,7 @@ from itertools import chain
 from django.contrib.auth.models import User
 from django.db.models import Exists, Max, OuterRef
 
+from annotations.candidates.pool import remove_candidates
 from annotations.core.locking import locked, refuse_while_releasing
 from annotations.models import Project, RankerRun, RunResults
 from annotations.projects.removal import tasks_with_work
@@ -17,7 +18,6 @@ from formats.names import some
 from formats.trec import Ranking
 from operations.recording import record
 from operations.steps import Undone
-from retrieval.judging.candidates import remove_candidates
 from retrieval.judging.printings import Printings, renamed
 from retrieval.models import Unit
 from retrieval.search.documents import former_poems_named, ids_named

@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 from more_itertools import chunked
 
 from corpus.storage import delete_folder, listing
-from jobs.running import Listener
+from jobs.progress import Listener
 from retrieval.models import StoredIndex
 from retrieval.ranking.segments import ARRAYS, FORMAT_VERSION, Document, Segment, build_segment, merge_segments
 from retrieval.search.documents import Version, book_versions, documents_of, indexed_versions, rows_of

@@ -13,7 +13,8 @@ from formats.text import read_text
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
-from jobs.running import Run, run_here
+from jobs.progress import Run
+from jobs.running import run_here
 from retrieval.models import Aid, StoredIndex, Unit
 from retrieval.ranking import Need
 from retrieval.search.aids import (

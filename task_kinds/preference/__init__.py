@@ -1,1 +1,3 @@
 """Saying which of two search results is the better."""
+
+NAME = "preference"

@@ -1,1 +1,3 @@
 """Grading what searches found."""
+
+NAME = "relevance"

@@ -1,19 +1,21 @@
 """A relevance project's queries and runs, and what follows from its judgments."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from django.db.models import Count, Q
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.core.access import MANAGERS, READERS, project_for, project_of_kind, relevance_project
+from annotations.core.access import MANAGERS, READERS, project_for, project_of_kinds
 from annotations.core.snapshot import Snapshot
-from annotations.models import Kind, Label, Topic
+from annotations.models import Label, Topic
 from api_base.fields import EncodingField
 from api_base.parsers import TextFileParser
 from api_base.refusals import Refusal
@@ -25,19 +27,22 @@ from formats.trec import read_queries, read_runs, run_lines
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 from retrieval.api.search import MethodFields, method_from
-from retrieval.judging.candidates import pool_pairs
 from retrieval.judging.job_kinds import pool_results, request_pooling
 from retrieval.judging.queries import add_queries, remove_query
 from retrieval.judging.runs import DEEPEST, MOST_RUNS, add_runs, add_uploaded_runs, remove_run, unit_of
 from retrieval.search.job_kinds import wanted_index
 from retrieval.search.searching import Searcher
+from task_kinds.relevance import NAME
 from task_kinds.relevance.flow_back import FlowedBack, flow_back
 from task_kinds.relevance.grades import Grading
 from task_kinds.relevance.leaderboard import MEASURES, Leaderboard, leaderboard
 from task_kinds.relevance.summaries import QuerySummary, query_summaries
+from task_kinds.shared.candidates import Added
 
 _FILE = {"application/octet-stream": bytes}
 _QUERIES_LISTED = 8
+
+relevance_project = partial(project_of_kinds, [NAME])
 
 
 class PoolDepth(serializers.Serializer):
@@ -69,16 +74,6 @@ class BoardQuestion(serializers.Serializer):
 
 class PageLabel(serializers.Serializer):
     label = id_field(help_text="Of a page project.")  # type: ignore[assignment]
-
-
-class NewPairs(serializers.Serializer):
-    per_query = serializers.IntegerField(min_value=1, max_value=100, default=10, help_text="In all, with those it has.")
-
-
-@dataclass
-class Added:
-    added: int
-    notes: list[str]
 
 
 @dataclass
@@ -220,9 +215,12 @@ class FlowBackView(APIView):
         return reply(flow_back(project, label, signed_in(request)))
 
 
-class PairsView(APIView):
-    @endpoint(Added, body=NewPairs)
-    def post(self, request: Request, project_id: int) -> Response:
-        """Add pairs to a preference project, from what its relevance project has found relevant."""
-        project = project_of_kind(Kind.PREFERENCE, request, project_id, MANAGERS)
-        return reply(Added(pool_pairs(project, checked(NewPairs, request.data)["per_query"]), []))
+routes = [
+    path("pool/", PoolView.as_view()),
+    path("queries/", QueriesView.as_view()),
+    path("queries/<int:query_id>/", QueryView.as_view()),
+    path("runs/", RunsView.as_view()),
+    path("runs/<int:run_id>/", RunView.as_view()),
+    path("leaderboard/", LeaderboardView.as_view()),
+    path("flow-back/", FlowBackView.as_view()),
+]

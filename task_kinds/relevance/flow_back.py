@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 
 from annotations.answers.saving import Answer
+from annotations.core.kind_parts import Learner
 from annotations.core.snapshot import Snapshot
+from annotations.core.task_kind import kind_of
 from annotations.imports.imported_answers import Entry, enter_answers
-from annotations.labels.templates import GRADES
-from annotations.models import Kind, Label, Project, Status
+from annotations.models import Label, Project, Status
 from api_base.refusals import Refusal
 from corpus.models import PoemPart
 from formats.plurals import counted
 from operations.recording import record
 from task_kinds.relevance.grades import judged_candidates
+from task_kinds.relevance.templates import GRADES
 
 _NOT_POETRY = "NOT-POETRY"
 
@@ -31,7 +33,7 @@ class FlowedBack:
 def flow_back(project: Project, label: Label, by: User) -> FlowedBack:
     """Each becomes its author's answer, unless they have one. Only settled ones come, so agreement leaves them out."""
     target, snapshot = label.project, Snapshot.of(project)
-    if target.kind != Kind.PAGE or label.positive or label.archived:
+    if kind_of(target).learner != Learner.CLASSIFIER or label.positive or label.archived:
         raise Refusal("Choose a label that is in use in a page project, and does not count as positive.")
     rejected, denied = _rejections(snapshot)
     others = PoemPart.objects.filter(page__in=rejected).values_list("page", "lines")

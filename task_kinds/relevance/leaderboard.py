@@ -10,7 +10,8 @@ from annotations.core.snapshot import Snapshot
 from annotations.models import Project, RankerRun
 from formats.trec import Grades, scored
 from measures.paired import PairedDifference, paired_differences
-from task_kinds.relevance.grades import Grading, judged_candidates, preferences, qrels
+from task_kinds.relevance.grades import Grading, judged_candidates, qrels
+from task_kinds.shared.preferences import preferences
 
 MEASURES = ("AP", "P@10", "Rprec", "nDCG", "nDCG@10", "Judged@10")
 

@@ -6,7 +6,8 @@ from statistics import fmean
 
 from django.db.models import Count
 
-from annotations.agreement.overlap import Overlap, Question
+from annotations.agreement.overlap import Overlap
+from annotations.core.kind_parts import Question
 from annotations.core.snapshot import Snapshot
 from task_kinds.relevance.grades import Judged, judged_candidates
 
@@ -37,8 +38,8 @@ def query_summaries(snapshot: Snapshot) -> tuple[list[QuerySummary], QuerySummar
     shared: dict[int, list[list[str]]] = {topic.pk: [] for topic in topics}
     for each in judged_candidates(snapshot):
         judged[each.candidate.topic_id].append(each)
-    for page in Overlap(snapshot, Question()).pages:
-        shared[page.group_id].append([answer.label for answer in page.answers.values()])
+    for item in Overlap(snapshot, Question()).items:
+        shared[item.unit_id].append([answer.label for answer in item.answers.values()])
     relevant = {label.name for label in snapshot.labels.values() if label.positive}
 
     def summary(ids: list[int], pooled: int, *about: str) -> QuerySummary:

@@ -17,6 +17,7 @@ from django.db.models import F, QuerySet
 from more_itertools import chunked, map_reduce
 
 from annotations import models
+from annotations.core.kind_parts import Export
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Status, distinct
 from corpus.models import Page
@@ -36,7 +37,6 @@ _JOINED = {
     **{name: F(f"task__{name}") for name in ("surplus", "batch")},
     **{name: F(f"task__draw__{name}") for name in ("page", "strategy", "rank")},
 }
-Export = Callable[[Snapshot], Iterator[bytes]]
 
 
 def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Document]:

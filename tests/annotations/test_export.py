@@ -10,9 +10,9 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from annotations.core.snapshot import Snapshot
-from annotations.exports.tables import bundle
 from annotations.models import Annotation, Draw, Task
 from corpus.models import Book, Page
+from task_kinds.page_labels.kind import PageLabels
 from tests.support.kappa import assert_kappas_match_scikit_learn
 from tests.support.team import Team, add_book
 
@@ -57,7 +57,7 @@ def test_skewed_agreement_shows_all_its_measures_together(admin):
 def test_an_export_is_of_one_moment_while_people_work(admin):
     team = Team(admin, pages=3)
     (task,) = team.work(admin, ["POETRY"])
-    chunks = bundle(Snapshot.of(team.project))
+    chunks = PageLabels.exports["dataset.zip"](Snapshot.of(team.project))
     first = next(chunks)
     team.answer(admin, task, "PROSE", base_revision=1)
     team.work(admin, ["PROSE"])

@@ -12,7 +12,8 @@ from annotations.imports import imported_answers as imports
 from annotations.models import DrawState, TaskState
 from corpus.models import UploadedFile
 from jobs.models import Job, Queue
-from jobs.running import Stopped, drain
+from jobs.progress import Stopped
+from jobs.running import drain
 from operations import undoing
 from operations.models import Operation
 from tests.support.team import SpanTeam, Team, import_answers, run_jobs

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from annotations.exports.tables import _COLUMNS
 from formats.annotated.documents import Reading
 from formats.annotated.files import read_documents
+from task_kinds.page_labels.kind import PageLabels
 
-ROW = dict.fromkeys(_COLUMNS, "1") | {"second_label": "PROSE", "notes": ""}
+ROW = dict.fromkeys(PageLabels.release.table.columns, "1") | {"second_label": "PROSE", "notes": ""}
 
 
 @pytest.mark.parametrize(

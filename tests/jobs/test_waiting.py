@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from jobs.running import Stopped
+from jobs.progress import Stopped
 from jobs.waiting import wait_for
 
 

@@ -11,8 +11,8 @@ import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
 
-from annotations.exports.tables import EXPORTS
 from retrieval import export as poem_export
+from task_kinds.page_labels.kind import PageLabels
 from tests.support import files
 from tests.support.poems import FERRY, PROSE, set_in
 from tests.support.services import wait_until
@@ -79,7 +79,7 @@ def test_a_folder_is_not_begun_if_one_of_its_files_is_refused(tmp_path):
 def test_an_interrupted_export_leaves_the_old_file(admin, tmp_path, monkeypatch):
     Team(admin, pages=1, name="Genres")
     files.write(tmp_path, {"old.jsonl": "old"})
-    monkeypatch.setitem(EXPORTS["page"], "labels.jsonl", interrupted)
+    monkeypatch.setitem(PageLabels.exports, "labels.jsonl", interrupted)
     monkeypatch.setitem(poem_export.EXPORTS, "poems.jsonl", interrupted)
     for arguments in (["export_labels", "Genres"], ["export_poems", "Books"]):
         with pytest.raises(KeyboardInterrupt):

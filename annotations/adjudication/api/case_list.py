@@ -25,7 +25,6 @@ from annotations.blindness.viewer import Viewer
 from annotations.core.access import MANAGERS, READERS, project_for
 from annotations.core.replies import ItemInfo, item_infos
 from annotations.core.snapshot import Snapshot
-from annotations.models import Kind
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from measures.disputes import DisputeKind
 
@@ -89,27 +88,32 @@ class DocketInfo:
 
 def _summaries(snapshot: Snapshot, user: User, shown: list[int], blind: bool | None) -> list[CaseSummary]:
     project = snapshot.project
+    listed = list(cases(snapshot, shown))
     viewer = Viewer(project, user, bool(blind))
-    hidden: set[int] = set()
-    if project.kind != Kind.SPAN:  # of spans, a summary tells only how many are disputed
-        if blind is None:
-            hidden = draws_still_to_come(project, user.pk, shown)
-        else:
-            hidden = set(viewer.hidden.filter(pk__in=shown).values_list("pk", flat=True))
-        viewer.note_seen(pk__in=set(shown) - hidden)
+    revealing = [case.draw_id for case in listed if _answers_in_brief(case)]
+    if blind is None:
+        hidden = draws_still_to_come(project, user.pk, revealing)
+    else:
+        hidden = set(viewer.hidden.filter(pk__in=revealing).values_list("pk", flat=True))
+    viewer.note_seen(pk__in=set(revealing) - hidden)
     draws = project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout", "page__tokens")
     items = item_infos(draws)
-    return [_summary(case, items[case.draw_id], case.draw_id in hidden) for case in cases(snapshot, shown)]
+    return [_summary(case, items[case.draw_id], case.draw_id in hidden) for case in listed]
+
+
+def _answers_in_brief(case: Case) -> list[str]:
+    """Each different one once. There are none for a kind whose answers are too long for a list."""
+    summaries = (case.rules.summary(row) for row in case.rows)
+    return list(dict.fromkeys(filter(None, summaries)))
 
 
 def _summary(case: Case, item: ItemInfo, hidden: bool) -> CaseSummary:
-    labels = dict.fromkeys(row.label for row in case.rows if row.label)
     return CaseSummary(
         **vars(item),
         standing=case.standing,
         known=bool(case.gold and case.gold.known),
         annotators=[version.annotator for version in case.versions],
-        labels=[] if hidden else list(labels),
+        labels=[] if hidden else _answers_in_brief(case),
         hidden=hidden,
         disputes=dict(Counter(str(dispute.kind) for dispute in case.disputes)),
     )

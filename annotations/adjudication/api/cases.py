@@ -20,7 +20,7 @@ from annotations.adjudication.gold import DecidedSpan, Ruling, decide, send_back
 from annotations.adjudication.span_notes import SpanNotes
 from annotations.blindness.feedback import note_answers_seen
 from annotations.core.access import MANAGERS, READERS, project_for
-from annotations.core.answer_fields import MarkedSpan
+from annotations.core.answer_fields import MarkedSpan, value_field
 from annotations.core.limits import LONGEST_COMMENT, MOST_SPANS
 from annotations.core.replies import ContentInfo, ItemInfo, SpanInfo, annotation_info, item_infos, span_infos
 from annotations.core.snapshot import Snapshot
@@ -50,6 +50,7 @@ class NewGold(serializers.Serializer):
     base_gold = id_field(allow_null=True, default=None, help_text="The id of the case's gold, if it had one.")
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
     spans = serializers.ListField(child=GoldSpanFields(), max_length=MOST_SPANS, default=list)
+    value = value_field(default=None)
     citations = serializers.ListField(
         child=Cited(), max_length=MOST_SPANS, default=list, help_text="Where none is given, the last gold's stands."
     )
@@ -113,14 +114,22 @@ def _draw(project: Project, item: int) -> Draw:
     return get_object_or_404(project.draws.select_related("page__book"), item=item, state=DrawState.SERVED)
 
 
-def _versions(case: Case) -> list[PersonsAnswer]:
-    saved = Annotation.objects.select_related("task__sent_back").prefetch_related("spans").in_bulk(case.basis)
+def _versions(project: Project, case: Case) -> list[PersonsAnswer]:
+    annotations = Annotation.objects.select_related("task__sent_back").prefetch_related("spans").in_bulk(case.basis)
     versions = []
     for version in case.versions:
-        answer, feedback = annotation_info(saved[version.annotation_id]), saved[version.annotation_id].task.sent_back
-        who = (version.task_id, version.annotator)
+        saved = annotations[version.annotation_id]
+        answer = annotation_info(project, saved)
         versions.append(
-            PersonsAnswer(answer.label, answer.spans, *who, answer.comment, feedback.comment if feedback else "")
+            PersonsAnswer(
+                label=answer.label,
+                spans=answer.spans,
+                value=answer.value,
+                task=version.task_id,
+                annotator=version.annotator,
+                comment=answer.comment,
+                sent_back=saved.task.sent_back.comment if saved.task.sent_back else "",
+            )
         )
     return versions
 
@@ -142,6 +151,7 @@ def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
         gold = GoldInfo(
             label=case.gold.label_id,
             spans=noted(case.gold_content.spans),
+            value=case.gold.value,
             id=case.gold.pk,
             method=GoldMethod(case.gold.method),
             known=case.gold.known,
@@ -167,7 +177,7 @@ def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
         **vars(item_infos([draw])[draw.pk]),
         standing=case.standing,
         basis=case.basis,
-        versions=_versions(case),
+        versions=_versions(snapshot.project, case),
         gold=gold,
         agreed=noted(case.agreed_spans),
         disputes=disputes,

@@ -20,7 +20,7 @@ class TaskView(APIView):
         """A task of your own, with its answer and its draft, whether or not you still hold it."""
         project = project_for(request, project_id, LABELLERS)
         task = get_object_or_404(own_tasks(project, signed_in(request)), pk=task_id)
-        return reply(task_infos([task])[0])
+        return reply(task_infos(project, [task])[0])
 
 
 class DraftView(APIView):
@@ -36,7 +36,7 @@ class DraftView(APIView):
         """Change part of the draft, and leave the rest as other browsers have made it. It renews the lease."""
         project = project_for(request, project_id, LABELLERS)
         change = DraftChange(**checked(ChangeOfDraft, request.data))
-        return reply(task_work(change_draft(project, signed_in(request), task_id, change)))
+        return reply(task_work(project, change_draft(project, signed_in(request), task_id, change)))
 
 
 routes = [

@@ -60,6 +60,11 @@ def _visible_tasks(project: Project, user: User, role: Role, only_mine: bool = F
     return project.tasks.filter(annotator=user)
 
 
+def _differs(field: str) -> Q:
+    """From the same field of the outer row. Where the kind does not use it, it is null, and never differs."""
+    return Q(**{f"{field}__isnull": False}) & ~Q(**{field: OuterRef(field)})
+
+
 class AnswerListView(APIView):
     @endpoint(AnswerList, query=AnswerQuery)
     def get(self, request: Request, project_id: int) -> Response:
@@ -81,7 +86,7 @@ class AnswerListView(APIView):
         if query["disputed"]:
             project_for(request, project_id, READERS)  # it would tell an annotator of a colleague's answer
             others = Task.objects.filter(VOTES, draw=OuterRef("draw"))
-            differing = others.filter(~Q(latest__label=OuterRef("latest__label")))
+            differing = others.filter(_differs("latest__label") | _differs("latest__value"))
             tasks = tasks.filter(Exists(differing), state=TaskState.LABELLED)
         tasks = tasks.select_related("draw__page__book", "latest", "annotator", "batch", "sent_back")
         tasks = tasks.defer("draw__page__layout")
@@ -93,7 +98,7 @@ class AnswerListView(APIView):
         names = imported_names(project.memberships.select_related("user")) if of_others else {}
         answers = [
             AnsweredTask(
-                **vars(task_info(task, items[task.draw_id], task.annotator == user)),
+                **vars(task_info(project, task, items[task.draw_id], task.annotator == user)),
                 annotator=names.get(task.annotator.username, task.annotator.username),
             )
             for task in shown
@@ -111,7 +116,7 @@ class RevisionsView(APIView):
         task = get_object_or_404(_visible_tasks(project, user, role), pk=task_id)
         if task.annotator_id != user.pk:
             Viewer(project, user, **checked(BlindQuery, request.query_params)).see_or_refuse(pk=task.draw_id)
-        return reply([annotation_info(annotation) for annotation in task.annotations.order_by("revision")])
+        return reply([annotation_info(project, annotation) for annotation in task.annotations.order_by("revision")])
 
 
 routes = [

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from annotations.answers.draft_changes import draft_comment
 from annotations.core.replies import AnnotationInfo, ItemInfo, SpanInfo, annotation_info, item_infos
 from annotations.models import (
+    Project,
     Task,
 )
 
@@ -36,8 +37,8 @@ class TaskInfo(TaskWork, ItemInfo):
     sent_back: str  # an adjudicator's comment; answer the page again to clear it
 
 
-def task_work(task: Task, own: bool = True) -> TaskWork:
-    latest = annotation_info(task.latest) if task.latest else None
+def task_work(project: Project, task: Task, own: bool = True) -> TaskWork:
+    latest = annotation_info(project, task.latest) if task.latest else None
     if not own or task.draft is None:
         return TaskWork(task.pk, latest, None, "", [], task.draft_version if own else 0)
     spans = [SpanInfo(**span) for span in task.draft]
@@ -45,17 +46,17 @@ def task_work(task: Task, own: bool = True) -> TaskWork:
     return TaskWork(task.pk, latest, spans, draft_comment(task), rejected, task.draft_version)
 
 
-def task_info(task: Task, item: ItemInfo, own: bool = True) -> TaskInfo:
+def task_info(project: Project, task: Task, item: ItemInfo, own: bool = True) -> TaskInfo:
     return TaskInfo(
         **vars(item),
-        **vars(task_work(task, own)),
+        **vars(task_work(project, task, own)),
         batch=task.batch_id,
         practice=task.is_practice,
         sent_back=task.sent_back.comment if task.sent_back else "",
     )
 
 
-def task_infos(tasks: Sequence[Task]) -> list[TaskInfo]:
+def task_infos(project: Project, tasks: Sequence[Task]) -> list[TaskInfo]:
     """For their own annotator."""
     items = item_infos(task.draw for task in tasks)
-    return [task_info(task, items[task.draw_id]) for task in tasks]
+    return [task_info(project, task, items[task.draw_id]) for task in tasks]

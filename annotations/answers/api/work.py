@@ -20,16 +20,12 @@ from annotations.answers.suggestions import Suggestion
 from annotations.answers.undo import last_step
 from annotations.batches.dashboard import MyBatch, my_batches
 from annotations.core.access import LABELLERS, project_for
-from annotations.core.answer_fields import ChangeOfDraft, Draft, PlacedLabel, span_list
+from annotations.core.answer_fields import ChangeOfDraft, Draft, PlacedLabel, span_list, value_field
+from annotations.core.contents import NewSpan
 from annotations.core.limits import LONGEST_COMMENT
 from annotations.core.replies import AnnotationInfo, annotation_info
-from annotations.core.task_kind import NewSpan
-from annotations.models import (
-    Kind,
-    Project,
-    Status,
-    SuggestionSource,
-)
+from annotations.core.task_kind import kind_of
+from annotations.models import Project, Status, SuggestionSource
 from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.replies import PageWords, page_words
@@ -48,6 +44,7 @@ class NewAnswer(HandRequest, Draft):
     task = id_field()
     status = serializers.ChoiceField(Status.choices, default=Status.LABELLED)
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
+    value = value_field(default=None)
     comment = serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, default="")
     active_ms = serializers.IntegerField(min_value=0, max_value=MAX_ACTIVE_MS, default=0)
     suggested = span_list(ShownSuggestion(), help_text="Any that were shown besides those that the server gave.")
@@ -98,9 +95,11 @@ class LastStep:
 
 
 def _next_pages(project: Project, hand: Hand) -> NextPages:
-    pages = [task.draw.page for task in hand.dealt if project.kind == Kind.SPAN]
+    pages = [task.draw.page for task in hand.dealt] if kind_of(project).answers.takes_spans else []
     words = [WordsOfPage(**vars(page_words(page)), page=page.pk) for page in pages]
-    return NextPages(task_infos(hand.tasks), hand.member.labelled, hand.member.skipped, my_batches(hand.seats), words)
+    return NextPages(
+        task_infos(project, hand.tasks), hand.member.labelled, hand.member.skipped, my_batches(hand.seats), words
+    )
 
 
 def _answer(fields: dict[str, Any]) -> Answer:
@@ -120,7 +119,7 @@ class NextView(APIView):
         hand = deal_tasks(project, user, **checked(HandRequest, request.data))
         drafted = drafted_tasks(project, user)
         hand.tasks = [*filter(is_interrupted, drafted), *hand.tasks]
-        return reply(HandInfo(**vars(_next_pages(project, hand)), drafts=task_infos(drafted)))
+        return reply(HandInfo(**vars(_next_pages(project, hand)), drafts=task_infos(project, drafted)))
 
 
 class AnnotationsView(AnswerListView):
@@ -133,10 +132,16 @@ class AnnotationsView(AnswerListView):
         try:
             annotation, hand = save_answer(project, signed_in(request), _answer(fields), preload)
         except StaleRevision as stale:
-            raise Conflict("This page was answered again in another window.", annotation_info(stale.saved)) from None
-        work = task_work(annotation.task)
+            raise Conflict(
+                "This page was answered again in another window.", annotation_info(project, stale.saved)
+            ) from None
+        work = task_work(project, annotation.task)
         # A retry may come after later revisions.
-        info = work.latest if work.latest and work.latest.id == annotation.client_id else annotation_info(annotation)
+        info = (
+            work.latest
+            if work.latest and work.latest.id == annotation.client_id
+            else annotation_info(project, annotation)
+        )
         return reply(Saved(**vars(_next_pages(project, hand)), annotation=info, work=work))
 
 
@@ -144,10 +149,12 @@ class LastStepView(APIView):
     @endpoint(LastStep)
     def get(self, request: Request, project_id: int) -> Response:
         """Your answer that Undo would take back next, if there is one. Undos themselves are passed over."""
-        step = last_step(project_for(request, project_id, LABELLERS), signed_in(request))
+        project = project_for(request, project_id, LABELLERS)
+        step = last_step(project, signed_in(request))
         if not step:
             return reply(LastStep(None, None))
-        return reply(LastStep(task_infos([step.task])[0], annotation_info(step.before) if step.before else None))
+        before = annotation_info(project, step.before) if step.before else None
+        return reply(LastStep(task_infos(project, [step.task])[0], before))
 
 
 routes = [

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from annotations.core.snapshot import Snapshot
-from annotations.exports.tables import EXPORTS
+from annotations.core.task_kind import kind_of
 from annotations.models import Project
 from api_base.commands import prepare_data_folder, site_files
 from corpus.naming import find_named
@@ -26,7 +26,7 @@ class Command(BaseCommand):
         out, wanted = options["out"], options["project"]
         prepare_data_folder()
         project = _project(wanted)
-        exports = EXPORTS[project.kind]
+        exports = kind_of(project).exports
         by_ending = [name for name in exports if out.name.lower().endswith(name)]
         by_ending += [name for name in exports if Path(name).suffix == out.suffix.lower()]
         if (name := options["export"] or next(iter(by_ending), None)) not in exports:

@@ -1,6 +1,6 @@
 """Projects and their labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,15 +16,17 @@ from annotations.batches.dashboard import MyBatch, my_batches
 from annotations.batches.slots import seats_in_order
 from annotations.blindness.hidden_results import hidden_from_annotators
 from annotations.core.access import ANYONE, MANAGERS, READERS, project_for, projects_for
+from annotations.core.task_kind import kind_names, kinds_by_template
 from annotations.labels.api import LabelInfo, label_info
-from annotations.labels.templates import TEMPLATES
-from annotations.models import Kind, Membership, Project, Role
+from annotations.models import Membership, Project, Role
 from annotations.projects.actions import create_project, update_project
 from annotations.projects.progress import Progress, progress_report
 from annotations.projects.removal import remove_project
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, share_field, signed_in, site_admin
 from corpus.access import collections_for
+
+_TEMPLATES = list(kinds_by_template())
 
 
 class ProjectSettings(serializers.Serializer):
@@ -40,7 +42,7 @@ class ProjectSettings(serializers.Serializer):
 
 
 class NewProject(ProjectSettings):
-    template = serializers.ChoiceField(list(TEMPLATES), default="genres")
+    template = serializers.ChoiceField(_TEMPLATES, default=_TEMPLATES[0])
     source_project = id_field(required=False, help_text="A page or relevance project, whose positives are taken.")
     whole_pages = serializers.BooleanField(required=False, help_text="A relevance project judges pages, not poems.")
     seed = serializers.IntegerField(min_value=0, max_value=2**31, required=False)
@@ -50,7 +52,7 @@ class NewProject(ProjectSettings):
 class ProjectInfo:
     id: int
     name: str
-    kind: Kind
+    kind: str = field(metadata={"serializer_field": serializers.ChoiceField(kind_names())})
     source_project: int | None
     instructions: str
     target: str
@@ -81,7 +83,7 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
     return ProjectInfo(
         id=project.pk,
         name=project.name,
-        kind=Kind(project.kind),
+        kind=project.kind,
         source_project=project.source_project_id,
         instructions=project.instructions,
         target=project.target,

@@ -1,0 +1,19 @@
+"""The routes of one sort of model are only for the projects that train it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rest_framework.request import Request
+
+from annotations.core.access import project_of_kinds
+from annotations.core.kind_parts import Learner
+from annotations.core.task_kind import kind_names
+from annotations.models import Project, Role
+
+
+def _project_with(learner: Learner, request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+    return project_of_kinds(kind_names(lambda kind: kind.learner == learner), request, project_id, roles)
+
+
+classifier_project = partial(_project_with, Learner.CLASSIFIER)
+tagger_project = partial(_project_with, Learner.TAGGER)

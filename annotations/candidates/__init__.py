@@ -1,0 +1,1 @@
+"""Items that are search results for a query, and not bare pages."""

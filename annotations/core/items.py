@@ -1,0 +1,71 @@
+"""The part of a task kind that says what people are asked about, and how those items are split."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Mapping
+from typing import Any, Protocol
+
+from django.db.models import Q
+
+from annotations.core.kind_table import kinds_by_name
+from annotations.models import Project
+from corpus.models import Collection as BookCollection
+from formats.datasets import Row
+
+
+class Items(Protocol):
+    """Items are grouped into *units*, such as books. A unit lies in one split, and agreement resamples whole units."""
+
+    # Which of the collections' pages enter the pool. None if the items are not pages, and the kind fills the pool.
+    pooled_pages: Q | None
+    unit: str  # such as "book"
+    unit_heading: str  # such as "Books"
+    unit_field: str  # the path from a draw to its unit
+    unit_key_field: str  # and to the unit's name in the table of splits
+    reading_order: tuple[str, ...]  # of draws
+    columns: Mapping[str, str]  # that name an item in a release, beside its page; each with its path from a draw
+
+    @abstractmethod
+    def collections_for(self, chosen: list[BookCollection], source: Project | None) -> list[BookCollection]:
+        """The collections of a new project. Refuse a choice, or a source project, that does not suit the kind."""
+
+    @abstractmethod
+    def set_up(self, project: Project) -> None:
+        """Called in the transaction that makes a project."""
+
+    @abstractmethod
+    def unit_titles(self, unit_ids: Collection[int]) -> dict[int, str]:
+        """For the rows of the agreement report."""
+
+    @abstractmethod
+    def pages_by_reprint(self, project: Project) -> dict[int, set[int]]:
+        """The groups of drawn pages that print the same text, which a release keeps from leaking between splits."""
+
+    @abstractmethod
+    def note_moment(self, project: Project) -> dict[str, Any]:
+        """What a release must note of the items when it is asked for. It comes back as `Snapshot.moment`."""
+
+    @abstractmethod
+    def manifest_fields(self, project: Project, moment: Mapping[str, Any], gold_units: Collection[str]) -> Row:
+        """What a release's manifest says of the items."""
+
+    @abstractmethod
+    def describe_splits(self, manifest: Row) -> list[str]:
+        """Paragraphs for the data card, under its table of counts."""
+
+    @abstractmethod
+    def describe_sampling(self, manifest: Row) -> list[str]:
+        """The data card's section on how the items were chosen."""
+
+    @abstractmethod
+    def title_of(self, gold_row: Row) -> str:
+        """What an item is listed under when two releases are compared."""
+
+
+def items_of(project: Project) -> Items:
+    items: Items = kinds_by_name()[project.kind].items
+    return items
+
+
+def asks_about_pages(project: Project) -> bool:
+    """Only then is its pool taken from its collections, and only then can a random sample speak for them."""
+    return items_of(project).pooled_pages is not None

@@ -1,0 +1,191 @@
+"""The parts of a task kind, beside its `Items`. `task_kinds/shared` has ready-made ones."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from django.db.models import QuerySet
+
+from annotations.core.contents import Content, NewContent
+from annotations.core.snapshot import Snapshot
+from annotations.models import Annotation, Draw, Project, Status
+from formats.annotated.documents import Document, Reading
+from formats.datasets import Columns, Row
+from measures.disputes import Dispute
+from measures.tallies import Counts, Scores, Tally
+
+
+class LabelSpec(NamedTuple):
+    name: str
+    key: str
+    description: str
+    positive: bool = False
+    colour: str = "#86302a"
+    region: bool = False
+
+
+@dataclass(frozen=True)
+class Template:
+    """What a new project starts with."""
+
+    labels: Sequence[LabelSpec] = ()
+    settings: Mapping[str, Any] = field(default_factory=dict)  # fields of the project, unless its maker gives others
+
+
+@dataclass(frozen=True)
+class LabelRules:
+    reserved_keys: str  # the workbench's own, which no label may take
+    spell: Callable[[str], str]  # turns a typed name into the stored one
+    fixed: bool = False  # only the keys and descriptions of the template's labels can be changed
+    can_be_positive: bool = False
+    can_be_regions: bool = False
+    keyed_by_initial: bool = False  # a new label gets its first letter as its key, if that is free
+
+
+class Learner(Enum):
+    """The sort of model that learns from a project's answers, and helps to choose its next pages."""
+
+    CLASSIFIER = auto()  # of whole pages
+    TAGGER = auto()  # of spans
+
+
+class Result(Enum):
+    """What machines have found in a collection."""
+
+    POEMS = auto()
+    NAMES = auto()
+    RANKINGS = auto()  # of the project's own queries
+
+
+class Answers(Protocol):
+    """An answer has up to three parts: a label, spans, and a JSON value. Any that the kind does not take is refused."""
+
+    takes_label: bool
+    takes_spans: bool
+    takes_value: bool
+    is_one_act: bool  # then a very long time on one item was a break, and is not counted as work
+
+    @abstractmethod
+    def check(self, content: NewContent, status: Status, page_id: int) -> None:
+        """Raise `Refusal` if it is no valid answer. Gold answers are checked too, as labelled ones."""
+
+    @abstractmethod
+    def disputes(self, answers: Sequence[Content]) -> list[Dispute]:
+        """Where the answers to one item differ. There are none exactly when all are equal."""
+
+    @abstractmethod
+    def score(self, given: Content, right: Content) -> float:
+        """From 0 to 1, for practice and known answers."""
+
+    @abstractmethod
+    def summary(self, answer: Content) -> str:
+        """A word or two for the list of cases. Empty if the answer is too long to be told so."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """What an agreement report is asked for."""
+
+    people: tuple[str, ...] = ()  # by default, everyone
+    labels: tuple[str, ...] = ()  # of spans; by default, all but those of whole lines
+    merge: bool = False  # treat those labels as one, and keep the outermost spans
+    books: int | None = None  # how many units get a row of their own; by default, all
+
+
+class Cell(NamedTuple):
+    """An entry of the confusion matrix. An empty category stands for nothing marked."""
+
+    first: str
+    second: str
+    edges_differ: bool = False
+
+
+class Compared(NamedTuple):
+    answers: dict[str, Content]  # by person, in the form in which they were counted
+    counts: Counts
+
+
+class Agreement(Protocol):
+    """Turns answers into the units that agreement is counted in, such as pages or tokens. One serves one report."""
+
+    span_labels: Sequence[str]  # that the overall figures are of; none unless spans are compared
+    merged_title: str  # what a data card calls the `merged_scores`
+
+    @abstractmethod
+    def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterable[Compared]:
+        """Each item is its page's id and its answers by person."""
+
+    @abstractmethod
+    def categories(self, answer: Content) -> list[str]:
+        """Those that an answer uses, as often as it uses them."""
+
+    @abstractmethod
+    def cells(self, first: Content, second: Content) -> list[Cell]:
+        """What two people's answers to one item add to the confusion matrix."""
+
+    @abstractmethod
+    def scores(self, tally: Tally) -> Scores:
+        """The overall figures."""
+
+    @abstractmethod
+    def merged_scores(self, tally: Tally) -> Scores | None:
+        """The figures with categories put together, as in poetry or not. None if the kind has no such view."""
+
+    @abstractmethod
+    def category_scores(self, tally: Tally, category: str) -> Scores:
+        """The figures of one category against all else."""
+
+    @abstractmethod
+    def left_out(self) -> dict[str, int]:
+        """What `compare` has passed over so far: counts, by a description."""
+
+
+Export = Callable[[Snapshot], Iterator[bytes]]
+
+
+class Mark(NamedTuple):
+    """One thing that a gold answer says, about a stretch of text or about the whole item."""
+
+    category: str
+    start: int = 0
+    end: int = 0
+
+
+class ReleaseFiles(Protocol):
+    """The kind's share of a release. Splits, sampling, decisions, agreement and guidelines are written for it."""
+
+    title: str  # the data card's opening words, such as "Page labels"
+    gold_columns: Columns
+    formats: Sequence[str]  # that can be asked for, besides JSON Lines and Parquet
+    file_descriptions: Mapping[str, str]  # of its other files, for the data card
+
+    @abstractmethod
+    def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
+        """Its own columns of one gold row."""
+
+    @abstractmethod
+    def marks(self, gold_row: Row) -> list[Mark]:
+        """Reads a gold row back, so that two releases can be compared."""
+
+    @abstractmethod
+    def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
+        """Each annotator's answers, in files that have that path with an ending."""
+
+    @abstractmethod
+    def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
+        """`finished` leaves out the items that still wait for an answer. Returns notes on what the files lack."""
+
+
+@dataclass(frozen=True)
+class ImportedFile:
+    documents: list[Document]
+    reading: Reading  # takes note of whatever is left out
+    empty_is_done: bool  # a text with nothing marked is an answer
+    trusted_labels: Collection[str]  # the project's, and those that the admin typed
+
+
+# Returns the documents that suit the project, or raises `FormatError`.
+Importer = Callable[[Project, ImportedFile], list[Document]]

@@ -1,0 +1,25 @@
+"""The columns of a release's tables."""
+
+from formats.datasets import Columns
+
+_PLACE = {"collection": str, "book": str, "leaf": int}
+_PAGE = _PLACE | {"page_index": int, "title": str, "creator": str, "year": int, "split": str, "random_sample": bool}
+_DECIDING = {"method": str, "annotators": int, "strategy": str, "image": str, "width": int, "height": int}
+_DISPUTE = {"kind": str, "start": int, "end": int, "rule": int, "cause": str}
+
+DRAW_COLUMNS = {
+    "strategy": str,
+    "fallback": str,
+    "query": str,
+    "model_version": int,
+    "score": float,
+    "probability": float,
+}
+SAMPLING_COLUMNS = _PAGE | DRAW_COLUMNS | {"random_order": float, "drawn_at": str, "outcome": str, "in_gold": bool}
+DECISION_COLUMNS = _PLACE | _DISPUTE | {"with_majority": bool, "method": str, "by": str}
+REPRINT_COLUMNS = _PLACE | {"split": str, "reprint": int}
+
+
+def gold_columns(answer: Columns) -> dict[str, object]:
+    """A kind's own columns, between those that name the page and those that say how it was decided."""
+    return {**_PAGE, **answer, **_DECIDING, "text": str}

@@ -1,0 +1,64 @@
+"""Page labels: one label for each page. Some labels are positive, and a classifier learns to find their pages."""
+
+from annotations.core.contents import Content
+from annotations.core.kind_parts import Agreement, Importer, LabelRules, Learner, Mark, Question, Result, Template
+from annotations.core.snapshot import Snapshot
+from annotations.core.task_kind import TaskKind
+from annotations.exports.tables import AnswerTable, answer_columns
+from annotations.imports.machine_export import machine_answer_lines
+from annotations.models import Draw, Project
+from annotations.releases.columns import gold_columns
+from formats.datasets import Row
+from poems.starter import starter_books
+from task_kinds.page_labels.importing import page_label_documents
+from task_kinds.page_labels.templates import GENRES
+from task_kinds.shared.categories import CategoryAgreement, Merging, positive_names
+from task_kinds.shared.one_label import LABEL_COLUMNS, WORKBENCH_KEYS, OneLabel
+from task_kinds.shared.pages import Pages
+from task_kinds.shared.tables import TableRelease, table_exports
+
+_TABLE = AnswerTable(answer_columns(LABEL_COLUMNS))
+
+
+def _in_capitals(typed: str) -> str:
+    """In the style of the template, so that `sheet music` is SHEET-MUSIC."""
+    return "-".join(typed.upper().replace("_", " ").split())
+
+
+class _Release(TableRelease):
+    title = "Page labels"
+    table = _TABLE
+    gold_columns = gold_columns({"label": str, "positive": bool})
+
+    def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
+        return {"label": answer.label, "positive": answer.label in positive_names(snapshot)}
+
+    def marks(self, gold_row: Row) -> list[Mark]:
+        return [Mark(gold_row["label"])]
+
+
+class PageLabels(TaskKind):
+    name = "page"
+    templates = {"genres": Template(GENRES)}
+    items = Pages()
+    labels = LabelRules(WORKBENCH_KEYS, spell=_in_capitals, can_be_positive=True)
+    answers = OneLabel()
+    exports = {**table_exports(_TABLE), "machine-answers.jsonl": machine_answer_lines}
+    release = _Release()
+    learner = Learner.CLASSIFIER
+    routes = ()
+
+    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
+        positive = positive_names(snapshot)
+        merging = Merging(f"As {snapshot.project.target} or not", lambda name: name in positive)
+        return CategoryAgreement(lambda answer: answer.label, merging)
+
+    def importer(self) -> Importer:
+        return page_label_documents
+
+    def hidden_results(self, project: Project) -> set[Result]:
+        """The poems found say which pages are verse, which is what annotators are asked."""
+        return {Result.POEMS}
+
+    def books_known_to_models(self, project: Project) -> set[str]:
+        return starter_books(project)

@@ -1,0 +1,52 @@
+"""Agreement among answers that each put their item into one category."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from annotations.core.contents import Content
+from annotations.core.kind_parts import Agreement, Cell, Compared
+from annotations.core.snapshot import Snapshot
+from measures.tallies import Scores, Tally, count_labels
+
+
+class Merging(NamedTuple):
+    """A coarser view, in which some categories count as one."""
+
+    title: str
+    group_of: Callable[[str], Hashable]
+
+
+class CategoryAgreement(Agreement):
+    span_labels = ()
+
+    def __init__(self, category_of: Callable[[Content], str], merging: Merging | None = None) -> None:
+        self._category_of = category_of
+        self._merging = merging
+        self.merged_title = merging.title if merging else ""
+
+    def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterator[Compared]:
+        for _, answers in items:
+            categories = {person: self._category_of(answer) for person, answer in answers.items()}
+            yield Compared(answers, count_labels(categories))
+
+    def categories(self, answer: Content) -> list[str]:
+        return [self._category_of(answer)]
+
+    def cells(self, first: Content, second: Content) -> list[Cell]:
+        return [Cell(self._category_of(first), self._category_of(second))]
+
+    def scores(self, tally: Tally) -> Scores:
+        return tally.label_scores()
+
+    def merged_scores(self, tally: Tally) -> Scores | None:
+        return tally.label_scores(self._merging.group_of) if self._merging else None
+
+    def category_scores(self, tally: Tally, category: str) -> Scores:
+        return tally.label_scores(lambda name: name == category)
+
+    def left_out(self) -> dict[str, int]:
+        return {}
+
+
+def positive_names(snapshot: Snapshot) -> set[str]:
+    return {label.name for label in snapshot.labels.values() if label.positive}

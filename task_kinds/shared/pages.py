@@ -1,0 +1,93 @@
+"""Items that are the pages of a project's books. A book lies in one split."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.db.models import Q
+
+from annotations.core.items import Items
+from annotations.models import Project
+from annotations.releases.markdown import markdown_table
+from api_base.refusals import Refusal
+from corpus.models import Book
+from corpus.models import Collection as BookCollection
+from formats.datasets import Row
+from poems.reprinted_pages import pages_by_reprint
+
+_STRATEGIES = {
+    "random": "any, with equal chance",
+    "metadata": "from books with a term in their title, creator or subject",
+    "text": "those that hold a term",
+    "expansion": "those worded like the positives so far",
+    "uncertain": "those that the model scored nearest one half",
+    "certain": "those that the model scored highest",
+    "filter": "those that matched a batch's filter",
+    "list": "those listed for a batch",
+    "held-out": "from books that no model learns from",
+    "audit": "at random within bands of the model's score",
+    "imported": "those that came with their answers",
+}
+
+
+class Pages(Items):
+    unit = "book"
+    unit_heading = "Books"
+    unit_field = "book"
+    unit_key_field = "book__identifier"
+    reading_order = ("book", "page__index")
+    columns = {}
+
+    def __init__(self, only: Q | None = None, may_follow: str = "") -> None:
+        """`only` keeps other pages out of the pool. `may_follow` names a kind whose positive pages can be the pool."""
+        self.pooled_pages = only or Q()
+        self._may_follow = may_follow
+
+    def collections_for(self, chosen: list[BookCollection], source: Project | None) -> list[BookCollection]:
+        if not source:
+            return chosen
+        if not self._may_follow:
+            raise Refusal("This kind of project takes its pages from collections, not from another project.")
+        if chosen or source.kind != self._may_follow:
+            raise Refusal(f"In place of collections, this project can take a {self._may_follow} project's positives.")
+        return list(source.collections.all())
+
+    def set_up(self, project: Project) -> None:
+        """Nothing: the pages of its collections enter the pool by themselves."""
+
+    def unit_titles(self, unit_ids: Collection[int]) -> dict[int, str]:
+        return {book.pk: str(book) for book in Book.objects.in_bulk(unit_ids).values()}
+
+    def pages_by_reprint(self, project: Project) -> dict[int, set[int]]:
+        return pages_by_reprint(project)
+
+    def note_moment(self, project: Project) -> dict[str, Any]:
+        return {}
+
+    def manifest_fields(self, project: Project, moment: Mapping[str, Any], gold_units: Collection[str]) -> Row:
+        unsearched = project.draws.exclude(book__finding__clustered=True).values_list("book__identifier", flat=True)
+        return {"runs": {}, "books_not_searched_for_reprints": len(set(gold_units) & set(unsearched))}
+
+    def describe_splits(self, manifest: Row) -> list[str]:
+        return ["None of the project's models has learned from a book in dev or test.", _describe_reprints(manifest)]
+
+    def describe_sampling(self, manifest: Row) -> list[str]:
+        rows = [(name, _STRATEGIES.get(name, ""), count) for name, count in sorted(manifest["strategies"].items())]
+        return [
+            "## How the pages were chosen",
+            markdown_table(["Strategy", "Which pages", "Pages"], rows),
+            f"Gold pages with `random_sample` true: {manifest['random_sample']:,}. Only the random sample is fair to "
+            "the collection as a whole; `sampling.jsonl` also marks those of its pages that are left out.",
+        ]
+
+    def title_of(self, gold_row: Row) -> str:
+        return str(gold_row["book"])
+
+
+def _describe_reprints(manifest: Row) -> str:
+    if pages := manifest["reprints_across_splits"]:
+        text = f"**Gold pages with a poem that is reprinted in another split: {pages:,}.** `reprints.csv` lists them."
+    else:
+        text = "No poem was found on gold pages of two splits."
+    if unsearched := manifest["books_not_searched_for_reprints"]:
+        text += f" Books that had not been searched for reprints: {unsearched:,}."
+    return text

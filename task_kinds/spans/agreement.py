@@ -1,0 +1,74 @@
+"""Agreement on spans: by token for the coefficients, and by whole span for F1."""
+
+from collections.abc import Iterator, Sequence
+
+from annotations.core.contents import Content
+from annotations.core.kind_parts import Agreement, Cell, Compared, Question
+from annotations.core.snapshot import Snapshot
+from api_base.refusals import Refusal
+from corpus.models import Page
+from formats.annotated.documents import Span
+from formats.tokens import tokenize
+from measures.spans import comparable, confusions
+from measures.tallies import Scores, Tally, count_spans
+
+
+class SpanAgreement(Agreement):
+    merged_title = ""
+
+    def __init__(self, snapshot: Snapshot, question: Question) -> None:
+        self.span_labels = _chosen_labels(snapshot, question)
+        self._merged_as = " + ".join(self.span_labels) if question.merge else ""
+        self._compared_labels = [self._merged_as] if self._merged_as else self.span_labels
+        self._spans_not_chosen = 0
+
+    def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterator[Compared]:
+        pages = Page.objects.only("text", "tokens").in_bulk([page_id for page_id, _ in items])
+        for page_id, answers in items:
+            page = pages[page_id]
+            spans = {person: self._comparable(answer, page.text) for person, answer in answers.items()}
+            contents = {person: Content(spans=frozenset(marked)) for person, marked in spans.items()}
+            yield Compared(contents, count_spans(spans, page.own_tokens or tokenize(page.text)))
+
+    def _comparable(self, answer: Content, text: str) -> set[Span]:
+        """Spans of other labels stay, for their own rows of the report, unless the chosen ones are merged."""
+        chosen = [span for span in answer.spans if span.label in self.span_labels]
+        self._spans_not_chosen += len(answer.spans) - len(chosen)
+        return set(comparable(chosen if self._merged_as else answer.spans, text, self._merged_as))
+
+    def categories(self, answer: Content) -> list[str]:
+        return answer.label_names
+
+    def cells(self, first: Content, second: Content) -> list[Cell]:
+        return [_cell(*pair) for pair in confusions(self._compared_spans(first), self._compared_spans(second))]
+
+    def _compared_spans(self, answer: Content) -> set[Span]:
+        return {span for span in answer.spans if span.label in self._compared_labels}
+
+    def scores(self, tally: Tally) -> Scores:
+        return tally.span_scores(self._compared_labels)
+
+    def merged_scores(self, tally: Tally) -> None:
+        return None
+
+    def category_scores(self, tally: Tally, category: str) -> Scores:
+        return tally.span_scores([category])
+
+    def left_out(self) -> dict[str, int]:
+        return {"Spans whose labels are not chosen": self._spans_not_chosen}
+
+
+def _chosen_labels(snapshot: Snapshot, question: Question) -> list[str]:
+    labels = [label for label in snapshot.labels.values() if not label.merged_into_id]
+    names = [label.name for label in labels]
+    if unknown := set(question.labels) - set(names):
+        raise Refusal(f"The project has no label {min(unknown)}.")
+    if question.labels:
+        return [name for name in names if name in question.labels]
+    return [label.name for label in labels if not label.region] or names
+
+
+def _cell(first: Span | None, second: Span | None) -> Cell:
+    if first and second:
+        return Cell(first.label, second.label, edges_differ=(first.start, first.end) != (second.start, second.end))
+    return Cell(first.label if first else "", second.label if second else "")

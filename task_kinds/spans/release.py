@@ -1,0 +1,72 @@
+"""A span project's share of a release."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from django.db.models import QuerySet
+
+from annotations.core.contents import Content
+from annotations.core.kind_parts import Mark, ReleaseFiles
+from annotations.core.snapshot import Snapshot
+from annotations.models import Annotation, Draw
+from annotations.releases.columns import gold_columns
+from formats.annotated import FORMATS, native
+from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.files import write_documents
+from formats.datasets import Row
+from formats.tokens import tokenize
+from task_kinds.spans.exports import documents, write_by_annotator_and_book
+
+_SPAN_COLUMNS = {"start": int, "end": int, "label": str, "region": bool, "note": str, "unsure": bool, "boxes": [[int]]}
+
+
+class SpanRelease(ReleaseFiles):
+    title = "Spans"
+    gold_columns = gold_columns({}) | {"spans": [_SPAN_COLUMNS], "tokens": [[int]]}
+    formats = ("conll", "conll-flat", "brat", "doccano", "label-studio")
+    file_descriptions = {}
+
+    def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
+        page = draw.page
+        is_scanned = page.text_offset is None
+        layout = page.with_layout() if is_scanned else None
+        spans = []
+        for span in sorted(answer.spans, key=lambda span: (span.start, -span.end, span.label)):
+            fields = asdict(span)
+            fields["boxes"] = layout.boxes_of(span.start, span.end) if layout else []
+            if snapshot.pseudonyms:
+                fields["note"] = ""
+            spans.append({name: fields[name] for name in _SPAN_COLUMNS})
+        return {"spans": spans, "tokens": page.own_tokens or tokenize(page.text)}
+
+    def marks(self, gold_row: Row) -> list[Mark]:
+        return [Mark(span["label"], span["start"], span["end"]) for span in gold_row["spans"]]
+
+    def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
+        if answers.exists():
+            for format_name in ("jsonl", "parquet"):
+                write_documents(
+                    documents(snapshot, answers), stem.with_suffix(f".{format_name}"), format_name, Writing()
+                )
+
+    def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
+        return [f"{name}: {note}" for name in formats for note in _write_format(snapshot, folder, name)]
+
+
+def _write_format(snapshot: Snapshot, folder: Path, name: str) -> list[str]:
+    """The gold that `folder` has, and each annotator's answers. Returns what the format could not hold."""
+    format_name = name.removesuffix("-flat")
+    writing = Writing(flatten=name.endswith("-flat"))
+    suffix = "" if format_name == "brat" else FORMATS[format_name].suffix  # brat has a folder for each split
+    target = folder / name
+    target.mkdir()
+    for split in sorted((folder / "gold").glob("*.jsonl")):
+        gold = map(_named_after_its_page, native.read_jsonl(split, Reading()))
+        write_documents(gold, target / (split.stem + suffix), format_name, writing)
+    write_by_annotator_and_book(snapshot, target / "annotations", format_name, writing.flatten)
+    return writing.notes
+
+
+def _named_after_its_page(document: Document) -> Document:
+    document.name = f"{document.meta['book']}-{document.meta['leaf']}"
+    return document

@@ -1,0 +1,73 @@
+"""For each kind of task: a small project, and answers to give in it. The contract test runs on these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tests.support.searching import POEMS, Jury, add_poems
+from tests.support.team import Team
+
+
+@dataclass
+class Example:
+    make_project: Callable  # given the admin; the project has three items or more
+    answers: Callable  # given the labels' ids by name; returns two answers that differ, and one that is refused
+    read_export: Callable  # a row of the main export or of the gold, as the value that `exported` has
+    exported: tuple  # the first two answers, as the files have them
+    main_export: str = "labels.jsonl"
+
+
+def on_pages(template):
+    def make(admin):
+        add_poems("odes", list(POEMS.values())[:4])
+        return Team(admin, template=template)
+
+    return make
+
+
+def relevance_project(admin):
+    add_poems("odes", list(POEMS.values()))
+    jury = Jury(admin)
+    jury.pool("sorrow", "bm25")
+    return jury
+
+
+def preference_project(admin):
+    jury = relevance_project(admin)
+    jury.finish(admin, "DEFINITELY")
+    pairs = Jury(admin, template="preference", source_project=jury.project.pk, collections=[])
+    admin.post(pairs.path + "pairs/")
+    return pairs
+
+
+def one_label(make_project, first, second):
+    return Example(
+        make_project,
+        answers=lambda labels: ({"label": labels[first]}, {"label": labels[second]}, {"label": None}),
+        read_export=lambda row: row["label"],
+        exported=(first, second),
+    )
+
+
+def span_answers(labels):
+    spans = [(0, 2, "PER"), (0, 2, "LOC"), (0, 10_000, "PER")]
+    return [{"spans": [{"start": start, "end": end, "label": labels[name]}]} for start, end, name in spans]
+
+
+EXAMPLES = {
+    "page": one_label(on_pages("genres"), "POETRY", "PROSE"),
+    "span": Example(
+        on_pages("poetry-entities"),
+        answers=span_answers,
+        read_export=lambda row: [(span["start"], span["end"], span["label"]) for span in row["spans"]],
+        exported=([(0, 2, "PER")], [(0, 2, "LOC")]),
+        main_export="spans.jsonl",
+    ),
+    "relevance": one_label(relevance_project, "DEFINITELY", "NOT-RELEVANT"),
+    "preference": one_label(preference_project, "LEFT", "RIGHT"),
+    "rating": Example(
+        on_pages("rating"),
+        answers=lambda labels: ({"value": 5}, {"value": 2}, {"value": 6}),
+        read_export=lambda row: row["rating"],
+        exported=(5, 2),
+    ),
+}
