@@ -2311,6 +2311,10 @@ export interface components {
             dry_run?: boolean;
         };
         AnnotationInfo: {
+            label: number | null;
+            spans: components["schemas"]["SpanInfo"][];
+            /** @description Null, except in a kind of task whose answer is neither a label nor spans. */
+            value: unknown;
             /** Format: uuid */
             id: string;
             revision: number;
@@ -2321,8 +2325,6 @@ export interface components {
              * @enum {string}
              */
             status: "labelled" | "skipped" | "undone";
-            label: number | null;
-            spans: components["schemas"]["SpanInfo"][];
             comment: string;
             /** Format: date-time */
             created_at: string;
@@ -2586,6 +2588,8 @@ export interface components {
         ContentInfo: {
             label: number | null;
             spans: components["schemas"]["SpanInfo"][];
+            /** @description Null, except in a kind of task whose answer is neither a label nor spans. */
+            value: unknown;
         };
         Coverage: {
             gold_characters: number;
@@ -2814,6 +2818,8 @@ export interface components {
         GoldInfo: {
             label: number | null;
             spans: components["schemas"]["SpanInfo"][];
+            /** @description Null, except in a kind of task whose answer is neither a label nor spans. */
+            value: unknown;
             id: number;
             /**
              * @description * `adjudicated` - ADJUDICATED
@@ -3258,6 +3264,8 @@ export interface components {
             status?: "labelled" | "skipped" | "undone";
             /** Format: int64 */
             label?: number | null;
+            /** @description Null, except in a kind of task whose answer is neither a label nor spans. */
+            value?: unknown;
             /** @default  */
             comment?: string;
             /** @default 0 */
@@ -3344,6 +3352,8 @@ export interface components {
             /** Format: int64 */
             label?: number | null;
             spans?: components["schemas"]["GoldSpanFieldsRequest"][];
+            /** @description Null, except in a kind of task whose answer is neither a label nor spans. */
+            value?: unknown;
             /** @description Where none is given, the last gold's stands. */
             citations?: components["schemas"]["CitedRequest"][];
             /** @default false */
@@ -3801,6 +3811,8 @@ export interface components {
         PersonsAnswer: {
             label: number | null;
             spans: components["schemas"]["SpanInfo"][];
+            /** @description Null, except in a kind of task whose answer is neither a label nor spans. */
+            value: unknown;
             task: number;
             annotator: string;
             comment: string;
@@ -3888,10 +3900,10 @@ export interface components {
             id: number;
             name: string;
             /**
-             * @description * `page` - PAGE
-             *     * `span` - SPAN
-             *     * `relevance` - RELEVANCE
-             *     * `preference` - PREFERENCE
+             * @description * `page` - page
+             *     * `span` - span
+             *     * `relevance` - relevance
+             *     * `preference` - preference
              * @enum {string}
              */
             kind: "page" | "span" | "relevance" | "preference";
