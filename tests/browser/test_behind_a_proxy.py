@@ -70,6 +70,6 @@ def test_the_site_works_behind_tls_under_a_path(tmp_path, new_window, proxy):
         export = window.get_by_role("link", name="labels.csv").evaluate("async link => (await fetch(link)).text()")
         assert "POETRY" in export
         window.goto(f"{public}/reference")
-        expect(window.get_by_role("button", name="/api/collections/").first).to_be_visible()
+        expect(window.locator(".opblock").first).to_be_visible()
         assert [each for each in responses if not each[0].startswith(f"{public}/") or each[1] >= 400] == []
         assert all(cookie["secure"] for cookie in window.context.cookies())
