@@ -2,8 +2,12 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useEffect, useMemo } from "preact/hooks";
 import { AccountScreen } from "./account/AccountScreen";
-import { Door, Join, NoAdminYet, Reset, SignIn } from "./account/Door";
+import { CardPage } from "./account/CardPage";
+import { Join } from "./account/Join";
+import { OtherUserSignedIn } from "./account/OtherUserSignedIn";
+import { ResetPassword } from "./account/ResetPassword";
 import { SignedInContext, storagePrefix, useTabSession } from "./account/session";
+import { NoAdminYet, SignIn } from "./account/SignIn";
 import { CaseScreen } from "./adjudication/CaseScreen";
 import { tryAgain } from "./api/queryClient";
 import type { Account } from "./api/types";
@@ -14,14 +18,13 @@ import { EvaluationScreen } from "./evaluation/EvaluationScreen";
 import { BookScreen } from "./library/BookScreen";
 import { CollectionScreen } from "./library/CollectionScreen";
 import { Library } from "./library/Library";
-import { Reader } from "./library/Reader";
+import { PageReader } from "./library/PageReader";
 import { at, ROOT } from "./paths";
 import { PoemScreen } from "./poems/PoemScreen";
 import { MyWork } from "./project/MyWork";
 import { NewProject } from "./project/NewProject";
 import { ProjectScreen } from "./project/ProjectScreen";
 import { Reference } from "./reference/Reference";
-import { SomeoneElse } from "./SomeoneElse";
 import { Shell } from "./ui/Shell";
 import { Empty, Loading, Problem } from "./ui/states";
 import { useWindowEvent } from "./ui/windowEvents";
@@ -40,7 +43,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^collections\/(\d+)(?:\/(poems|search|activity))?$/, (id, tab) => <CollectionScreen key={id} id={id} tab={tab} />],
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
   [/^books\/(\d+)$/, (id) => <BookScreen key={id} id={id} />],
-  [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <Reader key={id} book={id} index={Number(index)} />],
+  [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <PageReader key={id} book={id} index={Number(index)} />],
   [/^evaluations$/, () => <EvaluationList />],
   [/^evaluations\/(\d+)$/, (id) => <EvaluationScreen key={id} id={id} />],
   [
@@ -73,8 +76,8 @@ function screenFor(path: string): VNode {
   );
 }
 
-/** Unsent work goes out from whichever screen is open. */
-function Inside({ user, path }: { user: Account; path: string }): VNode {
+/** The screens of someone who is signed in. Their unsent work is sent whichever screen is open. */
+function SignedInScreens({ user, path }: { user: Account; path: string }): VNode {
   const owner = storagePrefix(user);
   const outbox = useMemo(() => new Outbox(new StoredEntries(owner, localStorage), server), [owner]);
   useWindowEvent("online", () => void outbox.flush());
@@ -89,23 +92,26 @@ function Inside({ user, path }: { user: Account; path: string }): VNode {
 
 export function App(): VNode {
   const path = useLocation().path.slice(ROOT.length).replace(/\/$/, "");
-  const { session, error, displaced, onSignIn } = useTabSession();
+  const { session, error, previousUser, onSignIn } = useTabSession();
   useEffect(() => scrollTo(0, 0), [path]);
 
   if (!session) {
     if (!error) return <Loading />;
     return (
-      <Door title="No connection">
+      <CardPage title="No connection">
         <Problem message={error} retry={tryAgain} />
-        <p class="muted">This page will go on by itself. Any unsent work is safe in this browser.</p>
-      </Door>
+        <p class="muted">
+          This page will load by itself once the server answers. Any unsent work is safe in this browser.
+        </p>
+      </CardPage>
     );
   }
-  if (displaced && session.user) return <SomeoneElse was={displaced} now={session.user} onSignIn={onSignIn} />;
-  const token = /^join\/(.+)$/.exec(path)?.[1];
-  if (token) return <Join token={token} user={session.user} onSignIn={onSignIn} />;
-  const reset = /^reset\/(.+)$/.exec(path)?.[1];
-  if (reset) return <Reset token={reset} />;
-  if (session.user) return <Inside user={session.user} path={path} />;
+  if (previousUser && session.user)
+    return <OtherUserSignedIn was={previousUser} now={session.user} onSignIn={onSignIn} />;
+  const invitation = /^join\/(.+)$/.exec(path)?.[1];
+  if (invitation) return <Join token={invitation} user={session.user} onSignIn={onSignIn} />;
+  const resetToken = /^reset\/(.+)$/.exec(path)?.[1];
+  if (resetToken) return <ResetPassword token={resetToken} />;
+  if (session.user) return <SignedInScreens user={session.user} path={path} />;
   return session.needs_first_admin ? <NoAdminYet /> : <SignIn onDone={onSignIn} />;
 }

@@ -2,22 +2,26 @@ import type { Book, Label } from "./api/types";
 
 export const count = (value: number): string => value.toLocaleString("en");
 
-export const plural = (value: number, noun: string): string =>
-  `${count(value)} ${value === 1 ? noun : `${noun.replace(/(?<![aeiou])y$/, "ie")}s`}`;
+/** Such as “1 page” or “3 queries”. The noun must have a regular plural. */
+export function plural(value: number, noun: string): string {
+  if (value === 1) return `1 ${noun}`;
+  const stem = noun.replace(/(?<![aeiou])y$/, "ie");
+  return `${count(value)} ${stem}s`;
+}
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
-export const decimal = (value: number | null, digits = 2): string =>
-  value === null
-    ? "undefined"
-    : value
-        .toFixed(digits)
-        .replace(/^-(?=[0.]*$)/, "")
-        .replace("-", "−");
+/** With a typographic minus sign, which a value that rounds to zero does not get. */
+export function decimal(value: number | null, digits = 2): string {
+  if (value === null) return "undefined";
+  const rounded = value.toFixed(digits);
+  return rounded.replace("-", Number(rounded) === 0 ? "" : "−");
+}
 
 /** For a table, where a dash stands for no value. */
 export const measured = (value?: number | null): string => (typeof value === "number" ? decimal(value, 3) : "–");
 
+/** The date and time, or the time alone if it is today. */
 export function when(time: string): string {
   const date = new Date(time);
   const today = date.toDateString() === new Date().toDateString();
@@ -43,7 +47,8 @@ export const isPast = (date: string): boolean => new Date(`${date}T23:59:59`) < 
 
 export function duration(seconds: number): string {
   if (seconds < 90) return `${Math.round(seconds)} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+  if (seconds < 5400) return `${Math.round(seconds / 60)} min`;
+  return `${(seconds / 3600).toFixed(1)} h`;
 }
 
 export const capital = (words: string): string => words.replace(/^./, (first) => first.toUpperCase());

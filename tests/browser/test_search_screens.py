@@ -63,7 +63,7 @@ def test_arrows_step_through_the_results(site, window):
 
 def test_stop_words_and_whole_words_are_found(site, window):
     window.goto(f"{site.url}/collections/1/search?q=that+he+were+there")
-    expect(window.get_by_text("have them in just that order")).to_be_visible()
+    expect(window.get_by_text("searched for as a phrase")).to_be_visible()
     expect(window.locator(".hit mark.asked").first).to_have_text("that he were there")
 
     window.goto(f"{site.url}/collections/1/poems?q=robi")

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
 import { at } from "../paths";
-import { ActionButton, Field, Form } from "../ui/forms";
+import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Accounts } from "./Accounts";
 import { useSignedIn } from "./session";
@@ -10,6 +10,10 @@ import { Tokens } from "./Tokens";
 async function signOut(): Promise<void> {
   await call(api.DELETE("/api/session/"));
   location.assign(at(""));
+}
+
+function changePassword({ text }: Values): Promise<unknown> {
+  return call(api.POST("/api/account/password/", { body: { current: text("current"), password: text("new") } }));
 }
 
 export function AccountScreen(): VNode {
@@ -25,10 +29,8 @@ export function AccountScreen(): VNode {
           <h2>Password</h2>
           <Form
             submit="Change password"
-            done="Changed. Your other browsers are signed out, and your tokens and the unused links that you made are revoked."
-            onSubmit={({ text }) =>
-              call(api.POST("/api/account/password/", { body: { current: text("current"), password: text("new") } }))
-            }
+            done="Changed. You are signed out in other browsers. Your tokens, and any unused links that you made, no longer work."
+            onSubmit={changePassword}
           >
             <Field label="Current password">
               <input name="current" type="password" required autocomplete="current-password" />

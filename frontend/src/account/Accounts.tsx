@@ -11,16 +11,14 @@ import { Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { useSignedIn } from "./session";
 
-/** Everyone on the site, for its admins. */
+/** The list of all accounts, which only site admins see. */
 export function Accounts(): VNode {
   const { user } = useSignedIn();
   const accounts = useQuery(apiQuery("/api/accounts/"));
   const [reset, setReset] = useState<{ name: string; link: string }>();
   async function makeLink(user_id: number, name: string): Promise<void> {
-    setReset({
-      name,
-      ...(await call(api.POST("/api/accounts/{user_id}/reset-link/", { params: { path: { user_id } } }))),
-    });
+    const { link } = await call(api.POST("/api/accounts/{user_id}/reset-link/", { params: { path: { user_id } } }));
+    setReset({ name, link });
   }
   async function change(user_id: number, body: { site_admin?: boolean; active?: boolean }): Promise<void> {
     await call(api.PATCH("/api/accounts/{user_id}/", { params: { path: { user_id } }, body }));
@@ -29,11 +27,11 @@ export function Accounts(): VNode {
   async function promote(id: number, name: string, site_admin: boolean): Promise<void> {
     const question = site_admin
       ? `Let ${name} see and change everything on this site?`
-      : `${name} will keep only the projects whose People list them. Go on?`;
+      : `${name} will keep access only to the projects that they are a member of. Continue?`;
     if (confirm(question)) await change(id, { site_admin });
   }
   async function disable(id: number, name: string): Promise<void> {
-    const effects = "They are signed out, and their tokens and links stop working for good. Their work stays.";
+    const effects = "They are signed out, and their tokens and links stop working permanently. Their work is kept.";
     if (confirm(`Disable the account of ${name}? ${effects}`)) await change(id, { active: false });
   }
   return (
@@ -81,7 +79,7 @@ export function Accounts(): VNode {
       </Loaded>
       {reset && (
         <Dialog title={`A new password for ${reset.name}`} onClose={() => setReset(undefined)}>
-          <p>Send them this link. It works once, for two days; their present password works until then.</p>
+          <p>Send them this link. It works once, within two days. Their present password works until they use it.</p>
           <Secret label="Link" value={reset.link} />
         </Dialog>
       )}

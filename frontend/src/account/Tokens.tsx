@@ -25,9 +25,9 @@ export function Tokens(): VNode {
     <section class="card">
       <h2>Tokens for scripts</h2>
       <p class="muted">
-        A script that sends <code>Authorization: Token …</code> to <a href={at("reference")}>the API</a> can do all that
-        you can, except make tokens, reset links and site admins. Revoking a token also ends the unused invitations made
-        with it.
+        A script that sends <code>Authorization: Token …</code> to <a href={at("reference")}>the API</a> can do
+        everything that you can, except create tokens, reset passwords and appoint site admins. Revoking a token also
+        cancels any unused invitations that were made with it.
       </p>
       <Form submit="Make a token" onSubmit={make}>
         <Field label="What it is for">

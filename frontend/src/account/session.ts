@@ -10,7 +10,7 @@ import { useWindowEvent } from "../ui/windowEvents";
 import type { Outbox } from "../workbench/outbox";
 
 const SESSION = "/api/session/";
-const LOOK_AGAIN_MS = 3000;
+const RECHECK_MS = 3000;
 
 const refreshSession = (): void => refreshQueries({ queryKey: [SESSION] });
 
@@ -27,35 +27,42 @@ export function useSignedIn(): SignedIn {
   return signedIn;
 }
 
-/** Another site at the same address has its own user 1 and task 5, so the id alone would mix up their work. */
+/**
+ * The start of a user’s keys in localStorage. It includes when they joined, because a reinstalled site at the same
+ * address has a different user 1, whose work must not be mixed with theirs.
+ */
 export const storagePrefix = (user: Account): string => `scansion/${user.id}@${user.joined}`;
 
 interface TabSession {
   session: Schemas["Session"] | undefined;
   error: string;
 
-  /** Whom this tab worked as, if they are not the one who is signed in. */
-  displaced: Account | undefined;
+  /** The user that this tab worked as, if someone else (or nobody) is now signed in. */
+  previousUser: Account | undefined;
   onSignIn: () => void;
 }
 
-/** Tabs share one cookie, but each keeps to the first person whom it found signed in. */
+/** Tabs share one cookie, but each tab works only as the first user that it saw signed in. */
 export function useTabSession(): TabSession {
-  const own = useRef<Account>(undefined);
-  const displacedBy = (user?: Account | null): Account | undefined =>
-    own.current?.id === user?.id ? undefined : own.current;
+  const tabUser = useRef<Account>(undefined);
+  const previousUserIfNot = (user?: Account | null): Account | undefined =>
+    tabUser.current?.id === user?.id ? undefined : tabUser.current;
   const query = useQuery({
-    // They may sign in again in another tab.
-    ...apiQuery(SESSION, { pollMs: ({ user }) => (displacedBy(user) ? LOOK_AGAIN_MS : 0) }),
+    // This tab resumes when its user signs in again in another tab.
+    ...apiQuery(SESSION, { pollMs: ({ user }) => (previousUserIfNot(user) ? RECHECK_MS : 0) }),
     meta: ONLY_WHEN_ASKED,
   });
   const { data } = query;
   useWindowEvent(SIGNED_OUT, refreshSession);
   useWindowEvent("focus", refreshSession);
-  if (!own.current && data?.user) {
-    own.current = data.user;
+  if (!tabUser.current && data?.user) {
+    tabUser.current = data.user;
     actAs(data.user.id);
   }
-  const onSignIn = (): void => (own.current ? location.reload() : refreshSession());
-  return { session: data, error: problemOf(query), displaced: displacedBy(data?.user), onSignIn };
+  function onSignIn(): void {
+    if (tabUser.current)
+      location.reload(); // so that nothing of the last user stays in memory
+    else refreshSession();
+  }
+  return { session: data, error: problemOf(query), previousUser: previousUserIfNot(data?.user), onSignIn };
 }

@@ -9,11 +9,11 @@ import { Form } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { Pager } from "../ui/Pager";
 import { Empty, Loaded } from "../ui/states";
-import { listed, MARKING, undoConsequence } from "./wording";
+import { describeCounts, MARK_AS_MACHINE, undoConsequence } from "./texts";
 
 type Operation = Schemas["OperationInfo"];
 
-const POLL_MS = { busy: 1000, resting: 10_000 };
+const POLL_MS = { busy: 1000, idle: 10_000 };
 
 interface Props {
   query: (offset: number) => UseQueryOptions<Schemas["Activity"]>;
@@ -21,64 +21,67 @@ interface Props {
   markAsMachines?: (id: number) => Promise<unknown>;
 }
 
-interface Question {
+interface Confirmation {
   operation: Operation;
   title: string;
   consequence: string;
   submit: string;
-  act: (id: number) => Promise<unknown>;
+  run: (id: number) => Promise<unknown>;
 }
 
 const isBusy = ({ under_way, undo_job }: Operation): boolean =>
   under_way || (undo_job !== null && isUnderWay(undo_job));
 
 export const pollMs = ({ operations }: Schemas["Activity"]): number =>
-  operations.some(isBusy) ? POLL_MS.busy : POLL_MS.resting;
+  operations.some(isBusy) ? POLL_MS.busy : POLL_MS.idle;
 
 function Outcome({ operation }: { operation: Operation }): VNode | null {
   const { state, undo_job, undone_by, undone_at } = operation;
   if (state === "undoing" && undo_job) return <JobLine job={undo_job} />;
   if (!undone_at) return null;
-  const takenBack = listed(operation.taken_back);
-  const kept = listed(operation.kept);
+  const takenBack = describeCounts(operation.taken_back);
+  const kept = describeCounts(operation.kept);
   return (
     <small role="status">
-      {undone_by ? `Undone by ${undone_by}` : "Undone, since it stopped half way"}, {when(undone_at)}.
+      {undone_by ? `Undone by ${undone_by}` : "Undone automatically, because it stopped half way"}, {when(undone_at)}.
       {takenBack && ` Taken back: ${takenBack}.`}
-      {kept && ` Kept, because later work rests on it: ${kept}.`}
+      {kept && ` Kept, because later work depends on it: ${kept}.`}
     </small>
   );
 }
 
-function Entry(
-  props: Pick<Props, "undo" | "markAsMachines"> & { operation: Operation; ask: (question: Question) => void },
+function OperationRow(
+  props: Pick<Props, "undo" | "markAsMachines"> & {
+    operation: Operation;
+    onConfirm: (confirmation: Confirmation) => void;
+  },
 ): VNode {
-  const { operation, undo, markAsMachines, ask } = props;
+  const { operation, undo, markAsMachines, onConfirm } = props;
   const { state, kind } = operation;
-  const wholly = state === "undone" && !listed(operation.kept);
+  const fullyUndone = state === "undone" && !describeCounts(operation.kept);
   const consequence = undoConsequence(kind);
   return (
-    <li class={wholly ? "operation undone" : "operation"}>
+    <li class={fullyUndone ? "operation undone" : "operation"}>
       <div class="stack">
         <p>
           <span dir="auto">{operation.summary}</span>{" "}
           {kind === "import_machine_answers" && <span class="tag">machine</span>}{" "}
           {operation.under_way && <span class="tag running">running</span>}
-          {state === "undone" && <span class="tag">{wholly ? "undone" : "partly undone"}</span>}
+          {state === "undone" && <span class="tag">{fullyUndone ? "undone" : "partly undone"}</span>}
         </p>
         <small>
           By {operation.done_by || "a command on the server"}, {when(operation.done_at)}
         </small>
         <Outcome operation={operation} />
       </div>
-      {!wholly && !isBusy(operation) && (
+      {!fullyUndone && !isBusy(operation) && (
         <div class="row">
           {markAsMachines && kind === "import_annotations" && state === "done" && (
-            <button class="link" onClick={() => ask({ operation, ...MARKING, act: markAsMachines })}>
+            <button class="link" onClick={() => onConfirm({ operation, ...MARK_AS_MACHINE, run: markAsMachines })}>
               Mark as a machine’s…
             </button>
           )}
-          <button onClick={() => ask({ operation, title: "Undo this?", consequence, submit: "Undo", act: undo })}>
+          <button onClick={() => onConfirm({ operation, title: "Undo this?", consequence, submit: "Undo", run: undo })}>
             {state === "done" ? "Undo…" : "Undo the rest…"}
           </button>
         </div>
@@ -87,14 +90,14 @@ function Entry(
   );
 }
 
-/** What was done in bulk, by whom, with Undo. */
+/** Lists imports, merges and other bulk operations, and offers to undo each. */
 export function Activity({ query, undo, markAsMachines }: Props): VNode {
   const [offset, setOffset] = useState(0);
-  const [question, setQuestion] = useState<Question>();
+  const [confirmation, setConfirmation] = useState<Confirmation>();
   const found = useQuery(query(offset));
-  async function confirm({ act, operation }: Question): Promise<void> {
-    await act(operation.id).finally(refresh);
-    setQuestion(undefined);
+  async function confirm({ run, operation }: Confirmation): Promise<void> {
+    await run(operation.id).finally(refresh);
+    setConfirmation(undefined);
   }
   return (
     <Loaded from={found}>
@@ -103,28 +106,34 @@ export function Activity({ query, undo, markAsMachines }: Props): VNode {
           <>
             <ul class="card" aria-label="Activity">
               {operations.map((operation) => (
-                <Entry key={operation.id} {...{ operation, undo, markAsMachines }} ask={setQuestion} />
+                <OperationRow
+                  key={operation.id}
+                  operation={operation}
+                  undo={undo}
+                  markAsMachines={markAsMachines}
+                  onConfirm={setConfirmation}
+                />
               ))}
             </ul>
             <Pager offset={offset} total={total} onChange={setOffset} />
-            {question && (
-              <Dialog title={question.title} onClose={() => setQuestion(undefined)}>
+            {confirmation && (
+              <Dialog title={confirmation.title} onClose={() => setConfirmation(undefined)}>
                 <Form
-                  submit={question.submit}
-                  onSubmit={() => confirm(question)}
-                  onCancel={() => setQuestion(undefined)}
+                  submit={confirmation.submit}
+                  onSubmit={() => confirm(confirmation)}
+                  onCancel={() => setConfirmation(undefined)}
                 >
                   <p dir="auto">
-                    <b>{question.operation.summary}</b>
+                    <b>{confirmation.operation.summary}</b>
                   </p>
-                  <p>{question.consequence}</p>
+                  <p>{confirmation.consequence}</p>
                 </Form>
               </Dialog>
             )}
           </>
         ) : (
           <Empty title="Nothing to undo yet">
-            <p>Imports, merges and bulk decisions will be listed here.</p>
+            <p>Imports, merges and bulk decisions will be describeCounts here.</p>
           </Empty>
         )
       }

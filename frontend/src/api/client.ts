@@ -3,25 +3,25 @@ import { ROOT } from "../paths";
 import { ApiError, type Refusal } from "./errors";
 import type { paths } from "./schema";
 
-const PATIENCE_MS = 60_000;
-const BELIEVED_USER = "X-Scansion-User";
+const TIMEOUT_MS = 60_000;
+const EXPECTED_USER_HEADER = "X-Scansion-User";
 
 /** Dispatched on the window when the server no longer knows who we are, or knows us as someone else. */
 export const SIGNED_OUT = "scansion:signed-out";
 
-let believedUser: number | undefined;
+let expectedUser: number | undefined;
 
-/** From now on the server refuses this tab's requests if another tab has signed in as someone else. */
+/** Ties this tab to a user: the server will refuse its requests if another tab has signed in as someone else. */
 export function actAs(user: number): void {
-  believedUser = user;
+  expectedUser = user;
 }
 
 const csrfToken = (): string => /(?:^|; )scansion_csrf=([^;]*)/.exec(document.cookie)?.[1] ?? "";
 
-/** For every request to the API. */
+/** The headers that every request to the API needs. */
 export function requestHeaders(): Record<string, string> {
   const headers = { "X-CSRFToken": csrfToken() };
-  return believedUser === undefined ? headers : { ...headers, [BELIEVED_USER]: String(believedUser) };
+  return expectedUser === undefined ? headers : { ...headers, [EXPECTED_USER_HEADER]: String(expectedUser) };
 }
 
 export const api = createClient<paths>({
@@ -29,12 +29,13 @@ export const api = createClient<paths>({
   fetch: (request) => {
     for (const [name, value] of Object.entries(requestHeaders())) request.headers.set(name, value);
     // Asking who is signed in, and signing in, must work whoever it is.
-    if (request.url.endsWith("/api/session/") && request.method !== "DELETE") request.headers.delete(BELIEVED_USER);
-    return fetch(request, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (request.url.endsWith("/api/session/") && request.method !== "DELETE")
+      request.headers.delete(EXPECTED_USER_HEADER);
+    return fetch(request, { signal: AbortSignal.timeout(TIMEOUT_MS) });
   },
 });
 
-/** The reply's data, or an ApiError. */
+/** Returns the reply's data, or throws an ApiError. */
 export async function call<T>(request: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {
   const { data, error, response } = await request.catch(() => {
     throw new ApiError(0);

@@ -12,31 +12,31 @@ import { Choice, Field, Form, type Values } from "../ui/forms";
 import { pairLines, pairs } from "../ui/pairs";
 import { QueryProblem } from "../ui/states";
 import { Switch } from "../ui/Switch";
-import { inEvaluation } from "./words";
+import { inEvaluation } from "./scores";
 
 const ROUTE = "/api/evaluations/{evaluation_id}/sources/";
 
 interface Props {
   evaluation: Evaluation;
   part: Source["part"];
-  /** One that could not be read, to be tried again. */
-  again?: Source;
+  /** A source that could not be read. Its name and fixes fill the form for another try. */
+  retryOf?: Source;
   onClose: () => void;
 }
 
 function Select({
   label,
   name,
-  among,
+  options,
 }: {
   label: string;
   name: string;
-  among: { id: number | string; name: string }[];
+  options: { id: number | string; name: string }[];
 }): VNode {
   return (
     <Field label={label}>
       <select name={name}>
-        {among.map((each) => (
+        {options.map((each) => (
           <option key={each.id} value={each.id}>
             {each.name}
           </option>
@@ -56,11 +56,14 @@ function columnsOf(typed: string): number[] {
   return columns;
 }
 
-/** The folder's name, or the one file's. */
-const nameOf = (files: Picked[]): string =>
-  files[0] && (files.length === 1 || files[0].path.includes("/")) ? files[0].path.replace(/\/.*|\.\w+$/, "") : "";
+/** The name of the chosen folder, or of the only file. */
+function nameOf(files: Picked[]): string {
+  const path = files[0]?.path ?? "";
+  if (files.length > 1 && !path.includes("/")) return "";
+  return path.replace(/\/.*|\.\w+$/, "");
+}
 
-export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
+export function AddSource({ evaluation, part, retryOf, onClose }: Props): VNode {
   const here = inEvaluation(evaluation.id);
   const choices = useQuery(apiQuery(ROUTE, here));
   const [origin, setOrigin] = useState<"files" | "site">("files");
@@ -69,15 +72,15 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
   const golds = evaluation.sources.filter((source) => source.part === "gold" && source.ready);
   const { releases = [], models = [], taggers = [] } = choices.data ?? {};
   const offered = part === "gold" ? releases : [...models, ...taggers.map((name) => ({ id: `:${name}`, name }))];
-  const lacking =
+  const whyUnavailable =
     part === "gold"
-      ? "No span project of yours has a release."
-      : "First add a gold standard, whose texts a model can read.";
-  const possible = offered.length > 0 && (part === "gold" || golds.length > 0);
+      ? "None of your span projects has a release yet."
+      : "First add a gold standard, so that the model has texts to read.";
+  const isAvailable = offered.length > 0 && (part === "gold" || golds.length > 0);
 
   async function originOf({ text, number, checked }: Values) {
     if (origin === "site") {
-      if (!possible) throw new Error(lacking);
+      if (!isAvailable) throw new Error(whyUnavailable);
       const name = offered.find(({ id }) => String(id) === text("chosen"))!.name.slice(0, 80);
       if (part === "gold") return { name, release: number("chosen"), split: text("split") as "" };
       const tagger = text("chosen").startsWith(":") ? { tagger: text("chosen").slice(1) } : { model: number("chosen") };
@@ -118,23 +121,23 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
         />
         {origin === "files" && (
           <FileDrop files={files} setFiles={setFiles} uploaded={uploaded}>
-            CoNLL, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, WebAnno TSV, or Scansion’s own. Tokens and file
-            names need not match the others’.
+            CoNLL, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, WebAnno TSV, or Scansion’s own. The tokens and
+            file names need not match those of the other gold standards and runs.
           </FileDrop>
         )}
         {origin === "site" && <QueryProblem of={choices} />}
-        {origin === "site" && choices.data && !possible && <p class="muted">{lacking}</p>}
-        {origin === "site" && possible && (
+        {origin === "site" && choices.data && !isAvailable && <p class="muted">{whyUnavailable}</p>}
+        {origin === "site" && isAvailable && (
           <div class="columns">
-            <Select label={part === "gold" ? "Release" : "Model"} name="chosen" among={offered} />
+            <Select label={part === "gold" ? "Release" : "Model"} name="chosen" options={offered} />
             {part === "gold" ? (
               <Select
                 label="Split"
                 name="split"
-                among={["", "test", "dev", "train"].map((id) => ({ id, name: id || "all" }))}
+                options={["", "test", "dev", "train"].map((id) => ({ id, name: id || "all" }))}
               />
             ) : (
-              <Select label="On the texts of" name="texts" among={golds} />
+              <Select label="On the texts of" name="texts" options={golds} />
             )}
           </div>
         )}
@@ -146,20 +149,20 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
               dir="auto"
               autocomplete="off"
               placeholder={origin === "files" ? nameOf(files) : ""}
-              defaultValue={again?.name}
+              defaultValue={retryOf?.name}
             />
           </Field>
           {origin === "files" && (
             <Field
               label="Tag columns of CoNLL or HIPE files"
-              hint="If they hold token, gold and predicted, give 1 for the gold and 2 for the run."
+              hint="If each line has a token, a gold tag and a predicted tag, give 1 for the gold standard and 2 for the run."
             >
               <input name="columns" autocomplete="off" placeholder="all" />
             </Field>
           )}
         </div>
         {origin === "files" && (
-          <details open={Boolean(again)}>
+          <details open={Boolean(retryOf)}>
             <summary>
               {part === "gold" ? "Mistyped tags, encoding and empty texts" : "Mistyped tags and encoding"}
             </summary>
@@ -169,7 +172,7 @@ export function AddSource({ evaluation, part, again, onClose }: Props): VNode {
                 rows={2}
                 spellcheck={false}
                 placeholder="I-PERSN=I-PERSON"
-                defaultValue={pairLines(again?.fixes ?? {})}
+                defaultValue={pairLines(retryOf?.fixes ?? {})}
               />
             </Field>
             <EncodingField />

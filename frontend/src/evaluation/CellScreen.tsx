@@ -10,11 +10,11 @@ import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
-import { Differences, type Narrow, type Pair, Patterns } from "./Differences";
-import { FIGURES, inEvaluation, interval, MEASURES, oneOf, points } from "./words";
+import { Differences, type Pair, Patterns, type SetFilter } from "./Differences";
+import { asPoints, FIGURES, inEvaluation, interval, MEASURES, oneOf } from "./scores";
 
 function Scores({ by, rows, onChoose }: { by: string; rows: ScoreRow[]; onChoose: (name: string) => void }): VNode {
-  const score = (row: ScoreRow, value: number): string => points(row.gold + row.predicted ? value : null);
+  const score = (row: ScoreRow, value: number): string => asPoints(row.gold + row.predicted ? value : null);
   return (
     <div class="long-table">
       <Table
@@ -39,24 +39,24 @@ function Scores({ by, rows, onChoose }: { by: string; rows: ScoreRow[]; onChoose
   );
 }
 
-function Breakdowns({ report: { card, documents }, narrow }: { report: CellReport; narrow: Narrow }): VNode {
+function Breakdowns({ report: { card, documents }, setFilter }: { report: CellReport; setFilter: SetFilter }): VNode {
   return (
     <div class="columns level">
       <section class="card" aria-label="By label">
         <h2>By label</h2>
-        <Scores by="Label" rows={card.labels} onChoose={(label) => narrow({ label })} />
+        <Scores by="Label" rows={card.labels} onChoose={(label) => setFilter({ label })} />
         {documents > 1 && (
           <>
             <h2>
-              Over documents <small>Those in which neither has a span are left out.</small>
+              Over documents <small>Documents in which neither side has a span are left out.</small>
             </h2>
             <Table
               rows={card.spreads}
               columns={[
                 { heading: "", cell: ({ figure }) => FIGURES.find(([key]) => key === figure)?.[1] },
-                { heading: "Mean", cell: ({ mean }) => points(mean) },
-                { heading: "Standard deviation", cell: ({ deviation }) => points(deviation) },
-                { heading: "Median", cell: ({ median }) => points(median) },
+                { heading: "Mean", cell: ({ mean }) => asPoints(mean) },
+                { heading: "Standard deviation", cell: ({ deviation }) => asPoints(deviation) },
+                { heading: "Median", cell: ({ median }) => asPoints(median) },
               ]}
             />
           </>
@@ -71,7 +71,7 @@ function Breakdowns({ report: { card, documents }, narrow }: { report: CellRepor
             </small>
           )}
         </h2>
-        <Scores by="Document" rows={card.documents} onChoose={(document) => narrow({ document })} />
+        <Scores by="Document" rows={card.documents} onChoose={(document) => setFilter({ document })} />
       </section>
     </div>
   );
@@ -112,35 +112,39 @@ function Unaligned({ pair, coverage }: { pair: Pair; coverage: CellReport["cover
 function Totals({ pair, report: { card, coverage } }: { pair: Pair; report: CellReport }): VNode {
   const { total, spreads } = card;
   const f1 = spreads.at(-1)!;
-  const forgiven = coverage.token_edges + coverage.reworded;
-  const moved = forgiven ? `; ${plural(forgiven, "span")} forgiven for spelling or tokens` : "";
+  const tolerated = coverage.token_edges + coverage.reworded;
+  const toleratedNote = tolerated ? `; ${plural(tolerated, "span")} matched despite different spelling or tokens` : "";
   const share = (characters: number): string =>
     `${Math.floor((1000 * coverage.matched_characters) / (characters || 1)) / 10}%`;
   return (
     <dl class="figures">
-      <Figure name="F1" value={points(total.f1)} note={f1.no_interval || `95%: ${interval(f1)}, by documents`} />
+      <Figure
+        name="F1"
+        value={asPoints(total.f1)}
+        note={f1.no_interval || `95% interval: ${interval(f1)}, over documents`}
+      />
       <Figure
         name="Precision"
-        value={points(total.precision)}
+        value={asPoints(total.precision)}
         note={`${count(total.correct)} of ${count(total.predicted)} in ${pair.other.name}`}
       />
       <Figure
         name="Recall"
-        value={points(total.recall)}
+        value={asPoints(total.recall)}
         note={`${count(total.correct)} of ${count(total.gold)} in ${pair.gold.name}`}
       />
       <Figure
         name="Text aligned"
         value={share(coverage.gold_characters)}
-        note={`of ${pair.gold.name}; ${share(coverage.predicted_characters)} of ${pair.other.name}${moved}`}
+        note={`of ${pair.gold.name}; ${share(coverage.predicted_characters)} of ${pair.other.name}${toleratedNote}`}
       />
     </dl>
   );
 }
 
 export function CellScreen({ id, gold, other }: { id: number; gold: number; other: number }): VNode {
-  const [asked, ask] = useAsked();
-  const measure = oneOf(MEASURES, asked.measure);
+  const [urlParams, setUrlParams] = useAsked();
+  const measure = oneOf(MEASURES, urlParams.measure);
   const params = { path: { evaluation_id: id, gold, other }, query: { measure } };
   const found = useQuery({
     queryKey: ["evaluation with cell", params],
@@ -151,8 +155,8 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
       ]),
     placeholderData: keepPreviousData,
   });
-  const narrow: Narrow = (filter) => {
-    ask({ kind: "", pattern: "", side: "", document: "", label: "", from: "", ...filter });
+  const setFilter: SetFilter = (filter) => {
+    setUrlParams({ kind: "", pattern: "", side: "", document: "", label: "", from: "", ...filter });
     document.getElementById("differences")?.scrollIntoView();
   };
   return (
@@ -177,15 +181,21 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
                   name="Measure"
                   options={MEASURES}
                   value={measure}
-                  onChange={(chosen) => ask({ measure: chosen, from: "" })}
+                  onChange={(chosen) => setUrlParams({ measure: chosen, from: "" })}
                 />
               </header>
               <Totals pair={pair} report={report} />
               {warnings.length > 0 && <p class="notice warning">{warnings.join(" ")}</p>}
               <Unaligned pair={pair} coverage={report.coverage} />
-              <Patterns pair={pair} report={report} narrow={narrow} />
-              <Breakdowns report={report} narrow={narrow} />
-              <Differences pair={pair} report={report} measure={measure} asked={asked} ask={ask} />
+              <Patterns pair={pair} report={report} setFilter={setFilter} />
+              <Breakdowns report={report} setFilter={setFilter} />
+              <Differences
+                pair={pair}
+                report={report}
+                measure={measure}
+                urlParams={urlParams}
+                setUrlParams={setUrlParams}
+              />
             </>
           );
         }}

@@ -5,20 +5,21 @@ import { api } from "../api/client";
 import { apiQuery } from "../api/queries";
 import type { CellReport, Source, SpanDifference } from "../api/types";
 import { count } from "../format";
+import type { UrlParams } from "../ui/asking";
 import { Download } from "../ui/Download";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Quoted } from "../ui/Quoted";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
-import { type Measure, points } from "./words";
+import { asPoints, type Measure } from "./scores";
 
 const FIRST_PATTERNS = 8;
-const COUNTED: Record<Measure, string> = {
-  exact: "Spans that differ in their ends or label.",
-  overlap: "Spans left without an overlapping one of their label.",
-  token: "Each token that differs in its labels.",
-  nested: "Only spans that lie inside a longer one.",
+const WHAT_IS_COUNTED: Record<Measure, string> = {
+  exact: "These spans differ in where they start or end, or in their label.",
+  overlap: "These spans overlap no span with the same label.",
+  token: "These tokens have different labels.",
+  nested: "Only spans that lie inside a longer one are compared.",
 };
 
 export interface Pair {
@@ -27,10 +28,10 @@ export interface Pair {
   other: Source;
 }
 
-export type Narrow = (filter: Record<string, string>) => void;
+export type SetFilter = (filter: Record<string, string>) => void;
 type Kind = "" | "missed" | "spurious" | "boundary" | "label";
 
-/** Between two gold standards, neither is wrong. */
+/** Two gold standards get neutral names for their differences, since neither is wrong. */
 const kindsOf = ({ gold, other }: Pair): [Kind, string][] => [
   ["missed", other.part === "run" ? "Missed" : `Only in ${gold.name}`],
   ["spurious", other.part === "run" ? "Spurious" : `Only in ${other.name}`],
@@ -38,7 +39,15 @@ const kindsOf = ({ gold, other }: Pair): [Kind, string][] => [
   ["label", "Label"],
 ];
 
-export function Patterns({ pair, report, narrow }: { pair: Pair; report: CellReport; narrow: Narrow }): VNode | null {
+export function Patterns({
+  pair,
+  report,
+  setFilter,
+}: {
+  pair: Pair;
+  report: CellReport;
+  setFilter: SetFilter;
+}): VNode | null {
   const [all, setAll] = useState(report.patterns.length <= FIRST_PATTERNS + 3);
   const { patterns } = report;
   if (!patterns.length) return null;
@@ -46,7 +55,10 @@ export function Patterns({ pair, report, narrow }: { pair: Pair; report: CellRep
     <section class="card patterns" aria-label="Patterns">
       <h2>
         Why they differ{" "}
-        <small>Each pattern is a matter for guidelines. The last column is the F1 if it did not count.</small>
+        <small>
+          Each pattern is something that guidelines could settle. The last column shows what F1 would be if the pattern
+          were ignored.
+        </small>
       </h2>
       <Table
         rows={all ? patterns : patterns.slice(0, FIRST_PATTERNS)}
@@ -54,7 +66,7 @@ export function Patterns({ pair, report, narrow }: { pair: Pair; report: CellRep
           {
             heading: "Pattern",
             cell: ({ name, side }) => (
-              <button class="link" onClick={() => narrow({ pattern: name, side })}>
+              <button class="link" onClick={() => setFilter({ pattern: name, side })}>
                 {name}
               </button>
             ),
@@ -78,7 +90,7 @@ export function Patterns({ pair, report, narrow }: { pair: Pair; report: CellRep
             ),
           },
           { heading: "Times", cell: (pattern) => count(pattern.count) },
-          { heading: "F1 without", cell: ({ f1_without }) => points(f1_without) },
+          { heading: "F1 without", cell: ({ f1_without }) => asPoints(f1_without) },
         ]}
       />
       {!all && (
@@ -91,7 +103,7 @@ export function Patterns({ pair, report, narrow }: { pair: Pair; report: CellRep
 }
 
 function Difference({ pair, found }: { pair: Pair; found: SpanDifference }): VNode {
-  const versions = [
+  const sides = [
     { whose: pair.gold, span: found.gold },
     { whose: pair.other, span: found.predicted },
   ];
@@ -101,7 +113,7 @@ function Difference({ pair, found }: { pair: Pair; found: SpanDifference }): VNo
         <span class="tag">{kindsOf(pair).find(([kind]) => kind === found.kind)?.[1]}</span> {found.pattern} ·{" "}
         <bdi>{found.document}</bdi>
       </small>
-      {versions.map(
+      {sides.map(
         ({ whose, span }) =>
           span && (
             <p key={whose.id}>
@@ -120,31 +132,31 @@ export function Differences(props: {
   pair: Pair;
   report: CellReport;
   measure: Measure;
-  asked: Record<string, string>;
-  ask: Narrow;
+  urlParams: UrlParams;
+  setUrlParams: SetFilter;
 }): VNode {
-  const { pair, report, measure, asked, ask } = props;
+  const { pair, report, measure, urlParams, setUrlParams } = props;
   const card = useRef<HTMLElement>(null);
-  const { pattern = "", side = "", document = "", label = "" } = asked;
-  const filter = { measure, kind: (asked.kind ?? "") as Kind, pattern, side, document, label };
-  const offset = Number(asked.from) || 0;
+  const { pattern = "", side = "", document = "", label = "" } = urlParams;
+  const filter = { measure, kind: (urlParams.kind ?? "") as Kind, pattern, side, document, label };
+  const offset = Number(urlParams.from) || 0;
   const path = { evaluation_id: pair.id, gold: pair.gold.id, other: pair.other.id };
   const params = { path, query: { ...filter, offset, limit: PER_SCREEN } };
   const found = useQuery(apiQuery("/api/evaluations/{evaluation_id}/cells/{gold}/{other}/differences/", { params }));
-  const narrowed = pattern || document || label;
-  const exported = `api/evaluations/${pair.id}/cells/${path.gold}/${path.other}/differences.csv?${new URLSearchParams(filter)}`;
+  const activeFilter = pattern || document || label;
+  const exportPath = `api/evaluations/${pair.id}/cells/${path.gold}/${path.other}/differences.csv?${new URLSearchParams(filter)}`;
   function turn(to: number): void {
-    ask({ from: String(to) });
+    setUrlParams({ from: String(to) });
     requestAnimationFrame(() => card.current?.scrollIntoView());
   }
   return (
     <section ref={card} id="differences" class="card differences" aria-label="Differences">
       <div class="heading">
         <h2>
-          {pair.other.part === "run" ? "Errors" : "Differences"} in context <small>{COUNTED[measure]}</small>
+          {pair.other.part === "run" ? "Errors" : "Differences"} in context <small>{WHAT_IS_COUNTED[measure]}</small>
         </h2>
         <small>
-          <Download path={exported}>Export as CSV</Download>
+          <Download path={exportPath}>Export as CSV</Download>
         </small>
       </div>
       <div class="row">
@@ -154,18 +166,21 @@ export function Differences(props: {
             ["", "All"],
             ...kindsOf(pair).map(([kind, name]): [Kind, string] => [
               kind,
-              narrowed ? name : `${name} ${count(report.kinds[kind] ?? 0)}`,
+              activeFilter ? name : `${name} ${count(report.kinds[kind] ?? 0)}`,
             ]),
           ]}
           value={filter.kind}
-          onChange={(kind) => ask({ kind, from: "" })}
+          onChange={(kind) => setUrlParams({ kind, from: "" })}
         />
-        {narrowed && (
+        {activeFilter && (
           <span role="status">
-            Only <b dir="auto">{narrowed}</b>
+            Only <b dir="auto">{activeFilter}</b>
             {found.data && `: ${count(found.data.total)}`}{" "}
-            <button class="link" onClick={() => ask({ pattern: "", side: "", document: "", label: "", from: "" })}>
-              Show every one
+            <button
+              class="link"
+              onClick={() => setUrlParams({ pattern: "", side: "", document: "", label: "", from: "" })}
+            >
+              Show all
             </button>
           </span>
         )}

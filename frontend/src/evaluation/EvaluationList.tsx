@@ -52,8 +52,8 @@ export function EvaluationList(): VNode {
           ) : (
             <Empty title="No evaluations yet">
               <p>
-                A tagger’s score depends on whose gold standard is used. Score several against several, and see why they
-                differ.
+                A tagger’s score depends on whose gold standard is used. An evaluation scores several taggers against
+                several gold standards, and shows why the scores differ.
               </p>
             </Empty>
           )

@@ -16,18 +16,18 @@ import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { HeatMap } from "./HeatMap";
 import { PairedTests } from "./PairedTests";
+import { FIGURES, inEvaluation, MEASURES, oneOf } from "./scores";
 import { Sources } from "./Sources";
-import { FIGURES, inEvaluation, MEASURES, oneOf } from "./words";
 
 const ROUTE = "/api/evaluations/{evaluation_id}/";
-const POLL_MS = { working: 1000, resting: 30_000 };
+const POLL_MS = { working: 1000, idle: 30_000 };
 const EXPORTS = { csv: "CSV", md: "Markdown", tex: "LaTeX" };
 
 interface Props {
   evaluation: Evaluation;
 }
 
-function Rules({ evaluation }: Props): VNode {
+function ScoringRules({ evaluation }: Props): VNode {
   async function save({ text, checked }: Values): Promise<void> {
     const labels = text("labels")
       .split(/[,;]/)
@@ -44,7 +44,7 @@ function Rules({ evaluation }: Props): VNode {
   return (
     <section class="card" aria-label="What counts">
       <h2>
-        What counts <small>It applies to every gold standard and run.</small>
+        What counts <small>These settings apply to every gold standard and run.</small>
       </h2>
       <Form submit="Apply" done="Applied." onSubmit={save}>
         <div class="columns">
@@ -58,7 +58,10 @@ function Rules({ evaluation }: Props): VNode {
             />
           </Field>
           <div class="form">
-            <Field label="Only these labels" hint="With commas between, by their new names.">
+            <Field
+              label="Only these labels"
+              hint="Separate them with commas. Use the new names of any that you have renamed."
+            >
               <input
                 name="labels"
                 autocomplete="off"
@@ -80,13 +83,14 @@ function Rules({ evaluation }: Props): VNode {
 }
 
 function Results({ evaluation }: Props): VNode | null {
-  const [asked, ask] = useAsked();
-  const [measure, figure] = [oneOf(MEASURES, asked.measure), oneOf(FIGURES, asked.figure)];
-  const [golds, runs] = (["gold", "run"] as const).map((part) =>
-    evaluation.sources.filter((each) => each.part === part && each.ready),
-  );
+  const [urlParams, setUrlParams] = useAsked();
+  const measure = oneOf(MEASURES, urlParams.measure);
+  const figure = oneOf(FIGURES, urlParams.figure);
+  const ready = evaluation.sources.filter((source) => source.ready);
+  const golds = ready.filter(({ part }) => part === "gold");
+  const runs = ready.filter(({ part }) => part === "run");
   const { id, scoring, unscored, cells } = evaluation;
-  if (!golds?.length || !runs || golds.length + runs.length < 2) return null;
+  if (!golds.length || ready.length < 2) return null;
   const mismatch = cells
     .flatMap(({ warnings }) => warnings)
     .find((warning) => warning.startsWith("Some labels never meet"));
@@ -94,8 +98,18 @@ function Results({ evaluation }: Props): VNode | null {
   return (
     <>
       <div class="row">
-        <Switch name="Measure" options={MEASURES} value={measure} onChange={(chosen) => ask({ measure: chosen })} />
-        <Switch name="Figure" options={FIGURES} value={figure} onChange={(chosen) => ask({ figure: chosen })} />
+        <Switch
+          name="Measure"
+          options={MEASURES}
+          value={measure}
+          onChange={(chosen) => setUrlParams({ measure: chosen })}
+        />
+        <Switch
+          name="Figure"
+          options={FIGURES}
+          value={figure}
+          onChange={(chosen) => setUrlParams({ figure: chosen })}
+        />
       </div>
       {mismatch && <p class="notice warning">{mismatch} See “What counts”, below.</p>}
       {unscored > 0 && (!scoring || scoring.no_worker || ["failed", "cancelled"].includes(scoring.state)) && (
@@ -131,7 +145,10 @@ function Results({ evaluation }: Props): VNode | null {
         {golds.length > 1 && (
           <section class="card" aria-label="Gold against gold">
             <h2>
-              Gold against gold <small>F1 on the text that both have. Click a cell to see where they differ.</small>
+              Gold against gold{" "}
+              <small>
+                F1 between gold standards, on the text that both have. Click a cell to see where they differ.
+              </small>
             </h2>
             <HeatMap
               evaluation={evaluation}
@@ -148,14 +165,15 @@ function Results({ evaluation }: Props): VNode | null {
   );
 }
 
-function pauseAfter({ sources, scoring }: Evaluation): number {
-  const awaited = scoring?.state === "done"; // a source has just been read, and its job is about to be asked for
+function pollMs({ sources, scoring }: Evaluation): number {
+  // A finished scoring job is shown only when a source has just been read, and another job is about to start.
+  const isAboutToScore = scoring?.state === "done";
   const jobs = [scoring, ...sources.map(({ job }) => job)];
-  return awaited || jobs.some((job) => job && isUnderWay(job)) ? POLL_MS.working : POLL_MS.resting;
+  return isAboutToScore || jobs.some((job) => job && isUnderWay(job)) ? POLL_MS.working : POLL_MS.idle;
 }
 
 export function EvaluationScreen({ id }: { id: number }): VNode {
-  const found = useQuery(apiQuery(ROUTE, { ...inEvaluation(id), pollMs: pauseAfter }));
+  const found = useQuery(apiQuery(ROUTE, { ...inEvaluation(id), pollMs: pollMs }));
   const { route } = useLocation();
   async function rename(old: string): Promise<void> {
     const name = prompt("Name of the evaluation", old);
@@ -182,7 +200,7 @@ export function EvaluationScreen({ id }: { id: number }): VNode {
               <Sources evaluation={evaluation} part="gold" />
               <Sources evaluation={evaluation} part="run" />
             </div>
-            <Rules evaluation={evaluation} />
+            <ScoringRules evaluation={evaluation} />
             <div class="row">
               <ActionButton onClick={() => rename(evaluation.name)}>Rename</ActionButton>
               <ActionButton onClick={remove}>Delete this evaluation</ActionButton>

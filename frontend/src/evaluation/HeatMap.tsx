@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Evaluation, Source } from "../api/types";
 import { at } from "../paths";
-import { type Figure, type Measure, points } from "./words";
+import { asPoints, type Figure, type Measure } from "./scores";
 
 interface Props {
   evaluation: Evaluation;
@@ -11,20 +11,23 @@ interface Props {
   figure: Figure;
 }
 
-function Square({ evaluation, measure, figure, row, column }: Props & { row: Source; column: Source }): VNode {
+function whyBlank(cell: Evaluation["cells"][number] | undefined): string {
+  if (!cell) return "scoring…";
+  return cell.refusal.includes("same text") ? "not the same text" : "cannot be scored";
+}
+
+function HeatCell({ evaluation, measure, figure, row, column }: Props & { row: Source; column: Source }): VNode {
   if (row.part === "gold" && row.id <= column.id) return <td />;
   const cell = evaluation.cells.find(({ gold, other }) => gold === column.id && other === row.id);
   const total = cell?.totals[measure];
   if (!cell || !total) {
     return (
       <td class="blank" title={cell?.refusal}>
-        <small>
-          {!cell ? "scoring…" : cell.refusal.includes("same text") ? "not the same text" : "cannot be scored"}
-        </small>
+        <small>{whyBlank(cell)}</small>
       </td>
     );
   }
-  const shown = total.gold + total.predicted ? points(total[figure]) : "–";
+  const shown = total.gold + total.predicted ? asPoints(total[figure]) : "–";
   return (
     <td>
       <a
@@ -64,14 +67,14 @@ export function HeatMap(props: Props): VNode {
                   {row.name}
                 </th>
                 {columns.map((column) => (
-                  <Square key={column.id} {...props} row={row} column={column} />
+                  <HeatCell key={column.id} {...props} row={row} column={column} />
                 ))}
               </tr>
             ))}
           </tbody>
         </table>
       </div>
-      {warned && <small>* The texts or the labels do not wholly match. The cell says how.</small>}
+      {warned && <small>* The texts or the labels do not fully match. Click the cell for details.</small>}
     </>
   );
 }

@@ -6,9 +6,9 @@ import type { Evaluation, Source } from "../api/types";
 import { capital, plural } from "../format";
 import { Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
-import { interval, type Measure, points } from "./words";
+import { asPoints, interval, type Measure } from "./scores";
 
-/** There must be two runs or more. */
+/** Tests whether one run scores better than another. There must be at least two runs. */
 export function PairedTests({
   evaluation,
   runs,
@@ -42,7 +42,7 @@ export function PairedTests({
     <section class="card" aria-label="Paired test">
       <h2>Is one run better?</h2>
       <div class="row">
-        F1 of {choice("First run", 0, runs)} less that of {choice("Second run", 1, others)}
+        F1 of {choice("First run", 0, runs)} minus that of {choice("Second run", 1, others)}
       </div>
       <Loaded from={found}>
         {(tests) =>
@@ -56,7 +56,7 @@ export function PairedTests({
                 },
                 {
                   heading: "Difference",
-                  cell: ({ test }) => (test.difference > 0 ? "+" : "") + points(test.difference),
+                  cell: ({ test }) => (test.difference > 0 ? "+" : "") + asPoints(test.difference),
                 },
                 { heading: "95% interval", cell: ({ test }) => interval(test) || "none" },
                 {

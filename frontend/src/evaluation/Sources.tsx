@@ -10,24 +10,24 @@ import { JobLine } from "../ui/JobLine";
 import { Problem } from "../ui/states";
 import { AddSource } from "./AddSource";
 
-const WORDS = {
+const TEXTS = {
   gold: {
     title: "Gold standards",
     add: "Add a gold standard",
-    empty: "What counts as right: files, or one of your releases.",
+    empty: "A gold standard holds the right answers. Upload files, or choose one of your releases.",
   },
   run: {
     title: "Runs",
     add: "Add a run",
-    empty: "What a tagger found: its files, or a model that reads the texts here.",
+    empty: "A run is what a tagger found. Upload its output, or have a model tag the texts here.",
   },
 };
 
 export function Sources({ evaluation, part }: { evaluation: Evaluation; part: Source["part"] }): VNode {
-  const [adding, setAdding] = useState<{ again?: Source }>();
+  const [adding, setAdding] = useState<{ retryOf?: Source }>();
   const removing = useMutation({ mutationFn: remove });
   const sources = evaluation.sources.filter((source) => source.part === part);
-  const { title, add, empty } = WORDS[part];
+  const { title, add, empty } = TEXTS[part];
   async function remove({ id, name, ready }: Source): Promise<void> {
     if (ready && !confirm(`Remove “${name}” from this evaluation?`)) return;
     const params = { path: { evaluation_id: evaluation.id, source_id: id } };
@@ -55,7 +55,7 @@ export function Sources({ evaluation, part }: { evaluation: Evaluation; part: So
               <b dir="auto">{source.name}</b>
               <span>
                 {source.job?.state === "failed" && (
-                  <button class="link" onClick={() => setAdding({ again: source })}>
+                  <button class="link" onClick={() => setAdding({ retryOf: source })}>
                     Try again
                   </button>
                 )}
@@ -83,7 +83,7 @@ export function Sources({ evaluation, part }: { evaluation: Evaluation; part: So
           </li>
         ))}
       </ul>
-      {adding && <AddSource evaluation={evaluation} part={part} again={adding.again} onClose={close} />}
+      {adding && <AddSource evaluation={evaluation} part={part} retryOf={adding.retryOf} onClose={close} />}
     </section>
   );
 }

@@ -5,26 +5,29 @@ import { refresh } from "../api/queryClient";
 import { Field, Form, type Values } from "../ui/forms";
 import { EncodingField } from "./EncodingField";
 import { FileDrop } from "./FileDrop";
-import { inFolder, SELECTION, topFolder } from "./picks";
+import { inFolder, LOOSE_FILES_FOLDER, topFolder } from "./mergeFiles";
 import { type Picked, uploadAll } from "./upload";
 
-const LOOSE_PAGE = new RegExp(String.raw`^(${SELECTION}-\d+/)?[^/]*\d\.(jpe?g|png|tiff?|jp2|hocr|html|xml|txt)$`, "i");
+const LOOSE_PAGE = new RegExp(
+  String.raw`^(${LOOSE_FILES_FOLDER}-\d+/)?[^/]*\d\.(jpe?g|png|tiff?|jp2|hocr|html|xml|txt)$`,
+  "i",
+);
 
 const isLoosePage = ({ path }: Picked): boolean => LOOSE_PAGE.test(path);
 
-/** The sets of loose pages that may be given a name: "" for the first, then the folders of their namesakes. */
-function selectionsOf(files: Picked[]): string[] {
+/** The groups of loose pages that can be named as a book: "" for the first, then a folder for each later one. */
+function looseGroupsOf(files: Picked[]): string[] {
   const folders = files.filter(isLoosePage).map(({ path }) => topFolder(path));
   return folders.length > 1 ? [...new Set(folders)] : [];
 }
 
-/** A folder's name is its book's, so loose pages are put in one. */
-function named(files: Picked[], nameOf: (selection: string) => string): Picked[] {
-  const folderFor = (selection: string): string =>
-    nameOf(selection)
+/** The server names a book after its folder, so loose pages are put in a folder with the name that was typed. */
+function inBookFolders(files: Picked[], nameOf: (group: string) => string): Picked[] {
+  const folderFor = (group: string): string =>
+    nameOf(group)
       .replace(/[/\\]/g, "-")
       .replace(/^[. ]+/, "");
-  const folders = new Map(selectionsOf(files).map((selection) => [selection, folderFor(selection)]));
+  const folders = new Map(looseGroupsOf(files).map((group) => [group, folderFor(group)]));
   const placed = files.map((picked) => {
     const folder = isLoosePage(picked) && folders.get(topFolder(picked.path));
     return folder ? inFolder(folder, picked) : picked;
@@ -50,7 +53,7 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
       .filter(Boolean);
     if (!files.length && !archive_items.length) throw new Error("Choose some files, or give an identifier.");
     try {
-      const placed = named(files, (selection) => text(`book${selection}`));
+      const placed = inBookFolders(files, (group) => text(`book${group}`));
       const upload = files.length ? await uploadAll(placed, setUploaded) : undefined;
       const options = { ocr_language: text("language") || undefined, encoding: text("encoding") };
       const body = { upload, archive_items, ...options, dry_run: true };
@@ -67,24 +70,27 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
     <section class="card" hidden={hidden}>
       <h2>Add books</h2>
       <Form submit="Preview" onSubmit={preview}>
-        <FileDrop files={files} setFiles={setFiles} uploaded={uploaded} keepsNamesakes>
-          DjVu XML, hOCR, ALTO, ABBYY, PAGE, PDF or text; JPEG, PNG, TIFF or JP2 scans; a CSV of identifier, title,
-          creator and year. A folder of pages is one book.
+        <FileDrop files={files} setFiles={setFiles} uploaded={uploaded} allowsSameNames>
+          Text can be DjVu XML, hOCR, ALTO, ABBYY, PAGE, PDF or plain text. Scans can be JPEG, PNG, TIFF or JP2. A
+          folder of pages becomes one book. You can add a CSV file with the columns identifier, title, creator and year.
         </FileDrop>
-        {selectionsOf(files).map((selection) => (
+        {looseGroupsOf(files).map((group) => (
           <Field
-            key={selection}
-            label={selection ? `Name for ${selection}` : "Name of the book"}
+            key={group}
+            label={group ? `Name for ${group}` : "Name of the book"}
             hint={
-              selection
-                ? "If its files are the pages of one book."
-                : "If the loose, numbered files are the pages of one. Left blank, their names tell the books apart."
+              group
+                ? "Give a name if these files are the pages of one book."
+                : "Give a name if the numbered files are the pages of one book. Otherwise they are sorted into books by their file names."
             }
           >
-            <input name={`book${selection}`} maxLength={100} autocomplete="off" />
+            <input name={`book${group}`} maxLength={100} autocomplete="off" />
           </Field>
         ))}
-        <Field label="From the Internet Archive" hint="Identifiers, or the addresses of their pages.">
+        <Field
+          label="From the Internet Archive"
+          hint="Give each book’s identifier, or the address of its page at archive.org."
+        >
           <textarea name="archive" rows={1} spellcheck={false} />
         </Field>
         <div class="columns">

@@ -7,49 +7,20 @@ import { CollectionActivity } from "../activity/tabs";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import type { Collection } from "../api/types";
-import { bylineOf, plural, titleOf } from "../format";
 import { at } from "../paths";
 import { PoemList, usePoemCount } from "../poems/PoemList";
 import { SearchTab } from "../search/SearchTab";
 import { ActionButton } from "../ui/forms";
-import { Pager, PER_SCREEN } from "../ui/Pager";
-import { SearchBox } from "../ui/SearchBox";
 import { NavLink, Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
-import { Thumb } from "../ui/Thumb";
 import { AddBooks } from "./AddBooks";
+import { BookList } from "./BookList";
 import { Imports, pollMs } from "./Imports";
 import { sizeOf } from "./Library";
 
-function Shelf({ collection }: { collection: Collection }): VNode {
-  const [query, setQuery] = useState({ q: "", offset: 0, limit: PER_SCREEN });
-  const params = { path: { collection_id: collection.id }, query };
-  const shelf = useQuery(apiQuery("/api/collections/{collection_id}/books/", { params }));
-  return (
-    <>
-      <SearchBox name="Find a title or author" words={query.q} onChange={(q) => setQuery({ ...query, q, offset: 0 })} />
-      <Loaded from={shelf}>
-        {({ books, total }) => (
-          <>
-            {!total && <Empty title="No book matches" />}
-            <ul class="grid">
-              {books.map(({ book, image }) => (
-                <li key={book.id}>
-                  <a href={at(`books/${book.id}`)}>
-                    <Thumb image={image} />
-                    <cite dir="auto">{titleOf(book)}</cite>
-                    <small>{bylineOf(book)}</small>
-                    <small>{plural(book.page_count, "page") + (book.has_scans ? "" : ", no scans")}</small>
-                  </a>
-                </li>
-              ))}
-            </ul>
-            <Pager offset={query.offset} total={total} onChange={(offset) => setQuery({ ...query, offset })} />
-          </>
-        )}
-      </Loaded>
-    </>
-  );
+interface Props {
+  collection: Collection;
+  tab: string;
 }
 
 async function fetchCollection(id: number): Promise<Collection> {
@@ -59,80 +30,84 @@ async function fetchCollection(id: number): Promise<Collection> {
   return collection;
 }
 
-export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNode {
-  const { user } = useSignedIn();
-  const [adding, setAdding] = useState<boolean>();
-  const [started, setStarted] = useState(false);
-  const [accepted, setAccepted] = useState(0);
-  const [previewing, setPreviewing] = useState(false);
+function TabContent({ collection, tab }: Props): VNode | null {
+  if (tab === "activity") return <CollectionActivity collection={collection.id} />;
+  if (!collection.books) return null;
+  if (tab === "poems") return <PoemList collection={collection.id} />;
+  if (tab === "search") return <SearchTab collection={collection.id} />;
+  return <BookList collection={collection} />;
+}
+
+function CollectionTabs({ collection, tab, mayBrowsePoems }: Props & { mayBrowsePoems: boolean }): VNode {
+  const { id } = collection;
+  const isAdmin = useSignedIn().user.site_admin;
   const { route } = useLocation();
+  const [formOpen, setFormOpen] = useState<boolean>(); // until it is set, the form is open if there are no books
+  const [formKey, setFormKey] = useState(0); // changed to empty the form
+  const [hasStartedImport, setHasStartedImport] = useState(false);
+  const [previewing, setPreviewing] = useState(false);
+  const params = { path: { collection_id: id } };
+  const hasBooks = collection.books > 0;
+  const showsForm = formOpen ?? (!hasBooks && tab !== "activity");
+
   async function remove(): Promise<void> {
-    await call(api.DELETE("/api/collections/{collection_id}/", { params: { path: { collection_id: id } } }));
+    await call(api.DELETE("/api/collections/{collection_id}/", { params }));
     route(at("library"));
   }
+  function closeForm(): void {
+    setFormKey(formKey + 1);
+    setFormOpen(false);
+  }
+  return (
+    <>
+      <header class="heading">
+        <div>
+          <h1>{collection.name}</h1>
+          <p class="muted">{sizeOf(collection)}</p>
+        </div>
+        {isAdmin && (hasBooks || formOpen !== undefined) && (
+          <button aria-expanded={Boolean(formOpen)} onClick={() => setFormOpen(!formOpen)}>
+            Add books
+          </button>
+        )}
+        {isAdmin && hasBooks && (
+          <a class="button primary" href={at(`projects/new?collection=${id}`)}>
+            Start a project
+          </a>
+        )}
+        {isAdmin && !hasBooks && <ActionButton onClick={remove}>Delete collection</ActionButton>}
+      </header>
+      {isAdmin && (!tab || hasStartedImport) && (
+        <Imports
+          query={apiQuery("/api/collections/{collection_id}/imports/", { params, pollMs })}
+          onPreviewing={setPreviewing}
+          onAccepted={closeForm}
+        />
+      )}
+      {isAdmin && showsForm && (
+        <AddBooks key={formKey} collection={id} hidden={previewing} onStarted={() => setHasStartedImport(true)} />
+      )}
+      {(hasBooks || tab === "activity") && mayBrowsePoems && (
+        <nav class="tabs" aria-label="Collection">
+          <NavLink to={`collections/${id}`}>Books</NavLink>
+          <NavLink to={`collections/${id}/poems`}>Poems found</NavLink>
+          <NavLink to={`collections/${id}/search`}>Search</NavLink>
+          {isAdmin && <NavLink to={`collections/${id}/activity`}>Activity</NavLink>}
+        </nav>
+      )}
+      <TabContent collection={collection} tab={tab} />
+      {!hasBooks && !isAdmin && <Empty title="No books yet" />}
+    </>
+  );
+}
+
+export function CollectionScreen({ id, tab }: { id: number; tab: string }): VNode {
   const found = useQuery({ queryKey: ["collection", id], queryFn: () => fetchCollection(id) });
   const mayBrowsePoems = usePoemCount(id) !== undefined;
   return (
     <Shell title={found.data?.name ?? "Library"}>
       <Loaded from={found}>
-        {(collection) => (
-          <>
-            <header class="heading">
-              <div>
-                <h1>{collection.name}</h1>
-                <p class="muted">{sizeOf(collection)}</p>
-              </div>
-              {user.site_admin && (adding !== undefined || collection.books > 0) && (
-                <>
-                  <button aria-expanded={Boolean(adding)} onClick={() => setAdding(!adding)}>
-                    Add books
-                  </button>
-                  {collection.books > 0 && (
-                    <a class="button primary" href={at(`projects/new?collection=${id}`)}>
-                      Start a project
-                    </a>
-                  )}
-                </>
-              )}
-              {user.site_admin && !collection.books && <ActionButton onClick={remove}>Delete collection</ActionButton>}
-            </header>
-            {user.site_admin && (!tab || started) && (
-              <Imports
-                query={apiQuery("/api/collections/{collection_id}/imports/", {
-                  params: { path: { collection_id: id } },
-                  pollMs,
-                })}
-                onPreviewing={setPreviewing}
-                onAccepted={() => {
-                  setAccepted(accepted + 1);
-                  setAdding(false);
-                }}
-              />
-            )}
-            {user.site_admin && (adding ?? (!collection.books && tab !== "activity")) && (
-              <AddBooks key={accepted} collection={id} hidden={previewing} onStarted={() => setStarted(true)} />
-            )}
-            {(collection.books > 0 || tab === "activity") && mayBrowsePoems && (
-              <nav class="tabs" aria-label="Collection">
-                <NavLink to={`collections/${id}`}>Books</NavLink>
-                <NavLink to={`collections/${id}/poems`}>Poems found</NavLink>
-                <NavLink to={`collections/${id}/search`}>Search</NavLink>
-                {user.site_admin && <NavLink to={`collections/${id}/activity`}>Activity</NavLink>}
-              </nav>
-            )}
-            {tab === "activity" && <CollectionActivity collection={id} />}
-            {collection.books > 0 &&
-              tab !== "activity" &&
-              (tab === "poems" ? (
-                <PoemList collection={id} />
-              ) : tab === "search" ? (
-                <SearchTab collection={id} />
-              ) : (
-                <Shelf collection={collection} />
-              ))}
-            {!collection.books && !user.site_admin && <Empty title="No books yet" />}
-          </>
-        )}
+        {(collection) => <CollectionTabs collection={collection} tab={tab} mayBrowsePoems={mayBrowsePoems} />}
       </Loaded>
     </Shell>
   );

@@ -2,14 +2,14 @@ import type { ComponentChildren, VNode } from "preact";
 import { type Dispatch, type StateUpdater, useRef, useState } from "preact/hooks";
 import { count } from "../format";
 import { Problem } from "../ui/states";
-import { withPick } from "./picks";
+import { mergeFiles } from "./mergeFiles";
 import { droppedFrom, type Picked, pickedFrom } from "./upload";
 
-const MOST_NAMED = 6;
+const MAX_NAMES_SHOWN = 6;
 
-/** By name, so that one left from an earlier choice is noticed. */
+/** Files are listed by name, so that people notice one left over from an earlier choice. */
 function namesOf(files: Picked[]): string {
-  const names = files.slice(0, MOST_NAMED).map(({ path }) => path);
+  const names = files.slice(0, MAX_NAMES_SHOWN).map(({ path }) => path);
   const others = files.length - names.length;
   return others ? `${names.join(", ")} and ${count(others)} more` : names.join(", ");
 }
@@ -22,7 +22,9 @@ function FileButton(props: { label: string; folder?: boolean; onPick: (files: Pi
         class="hidden"
         type="file"
         multiple
-        ref={(input) => void (input && (input.webkitdirectory = Boolean(props.folder)))}
+        ref={(input) => {
+          if (input) input.webkitdirectory = Boolean(props.folder);
+        }}
         onChange={({ currentTarget: input }) => {
           props.onPick(pickedFrom(input.files));
           input.value = "";
@@ -35,22 +37,22 @@ function FileButton(props: { label: string; folder?: boolean; onPick: (files: Pi
 interface Props {
   files: Picked[];
   setFiles: Dispatch<StateUpdater<Picked[]>>;
-  /** The share sent, while they are being sent. */
+  /** The share that has been sent, from 0 to 1. Undefined when no upload is running. */
   uploaded: number | undefined;
-  /** Files with the names of earlier ones get a folder of their own. Otherwise they are refused. */
-  keepsNamesakes?: boolean;
+  /** A file whose name is already taken gets a folder of its own. Without this, it is refused. */
+  allowsSameNames?: boolean;
   children: ComponentChildren;
 }
 
-export function FileDrop({ files, setFiles, uploaded, keepsNamesakes, children }: Props): VNode {
+export function FileDrop({ files, setFiles, uploaded, allowsSameNames, children }: Props): VNode {
   const [problem, setProblem] = useState("");
   const [moved, setMoved] = useState("");
-  // Files are compared in the background, so each pick waits for the one before it.
+  // Files are compared in the background, so each choice waits for the one before it.
   const chosen = useRef(Promise.resolve(files));
 
   async function join(old: Picked[], more: Picked[]): Promise<Picked[]> {
-    const { all, clash } = await withPick(old, more);
-    if (clash && !keepsNamesakes)
+    const { all, clash } = await mergeFiles(old, more);
+    if (clash && !allowsSameNames)
       throw new Error(
         `A different ${clash.path} is chosen already, so nothing was added. Rename one, or choose the folders that hold them.`,
       );
@@ -78,7 +80,7 @@ export function FileDrop({ files, setFiles, uploaded, keepsNamesakes, children }
 
   return (
     <div
-      class="drop"
+      class="file-drop"
       onDragOver={(event) => event.preventDefault()}
       onDrop={(event) => {
         event.preventDefault();

@@ -7,7 +7,7 @@ import { collectionsQuery } from "../api/queries";
 import type { Collection } from "../api/types";
 import { plural } from "../format";
 import { at } from "../paths";
-import { Field, Form } from "../ui/forms";
+import { Field, Form, type Values } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 
@@ -17,6 +17,10 @@ export function Library(): VNode {
   const { user } = useSignedIn();
   const { route } = useLocation();
   const collections = useQuery(collectionsQuery);
+  async function create({ text }: Values): Promise<void> {
+    const { id } = await call(api.POST("/api/collections/", { body: { name: text("name") } }));
+    route(at(`collections/${id}`));
+  }
   return (
     <Shell title="Library">
       <header class="heading">
@@ -42,7 +46,7 @@ export function Library(): VNode {
                   <p>
                     {user.site_admin
                       ? "Name a collection, then add books to it."
-                      : "Your projects’ books will be here."}
+                      : "The books of your projects will appear here."}
                   </p>
                 </Empty>
               )
@@ -52,13 +56,7 @@ export function Library(): VNode {
         {user.site_admin && (
           <section class="card">
             <h2>New collection</h2>
-            <Form
-              submit="Create and add books"
-              onSubmit={async ({ text }) => {
-                const { id } = await call(api.POST("/api/collections/", { body: { name: text("name") } }));
-                route(at(`collections/${id}`));
-              }}
-            >
+            <Form submit="Create and add books" onSubmit={create}>
               <Field label="Name">
                 <input name="name" required maxLength={120} autocomplete="off" />
               </Field>

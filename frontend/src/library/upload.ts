@@ -1,15 +1,15 @@
 import { requestHeaders, SIGNED_OUT } from "../api/client";
 import { ApiError, type Refusal } from "../api/errors";
-import { at } from "../paths";
 import { newId } from "../ids";
+import { at } from "../paths";
 
 export interface Picked {
   path: string;
   file: File;
 }
 
-const LARGEST_FILE = 2 * 2 ** 30;
-const AT_ONCE = 3;
+const MAX_FILE_BYTES = 2 * 2 ** 30;
+const PARALLEL_UPLOADS = 3;
 
 export const pickedFrom = (files: FileList | null): Picked[] =>
   [...(files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
@@ -34,7 +34,7 @@ export async function droppedFrom(transfer: DataTransfer): Promise<Picked[]> {
   return (await Promise.all(entries.map(walk))).flat();
 }
 
-/** By XMLHttpRequest, since fetch does not report an upload's progress. */
+/** Uses XMLHttpRequest, since fetch does not report an upload's progress. */
 function send(route: string, { path, file }: Picked, onBytes: (sent: number) => void): Promise<void> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
@@ -52,16 +52,17 @@ function send(route: string, { path, file }: Picked, onBytes: (sent: number) => 
   });
 }
 
-/** Returns the upload's id. */
+/** Uploads the files, a few at a time, and returns the upload's id. The first failure stops the rest. */
 export async function uploadAll(files: Picked[], onProgress: (share: number) => void, under = "api/"): Promise<string> {
-  const tooLarge = files.find(({ file }) => file.size >= LARGEST_FILE);
+  const tooLarge = files.find(({ file }) => file.size >= MAX_FILE_BYTES);
   if (tooLarge) throw new Error(`${tooLarge.path} is over the limit of 2 GB. Import it with the import_books command.`);
   const upload = newId();
   const total = files.reduce((sum, { file }) => sum + file.size, 0) || 1;
   const waiting = [...files];
   let sent = 0;
   async function work(): Promise<void> {
-    for (let picked = waiting.shift(); picked; picked = waiting.shift()) {
+    while (waiting.length) {
+      const picked = waiting.shift()!;
       let before = 0;
       await send(`${under}uploads/${upload}/`, picked, (bytes) => {
         sent += bytes - before;
@@ -70,9 +71,12 @@ export async function uploadAll(files: Picked[], onProgress: (share: number) => 
       });
     }
   }
-  const outcomes = await Promise.allSettled(
-    Array.from({ length: AT_ONCE }, () => work().finally(() => (waiting.length = 0))),
-  );
+  function stop(error: unknown): never {
+    waiting.length = 0;
+    throw error;
+  }
+  const workers = Array.from({ length: PARALLEL_UPLOADS }, () => work().catch(stop));
+  const outcomes = await Promise.allSettled(workers);
   const failure = outcomes.find((outcome) => outcome.status === "rejected");
   if (failure) throw failure.reason;
   return upload;

@@ -5,7 +5,7 @@ import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
 import { plural } from "../format";
-import { useAsked } from "../ui/asking";
+import { type UrlParams, useAsked } from "../ui/asking";
 import { Download } from "../ui/Download";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
@@ -14,16 +14,20 @@ import { Empty, Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { PoemCards } from "./PoemCards";
 
-const POLL_MS = { searching: 1500, resting: 20_000 };
+const POLL_MS = { searching: 1500, idle: 20_000 };
 const ROUTE = "/api/collections/{collection_id}/poems/";
 
-type Only = "" | "embedded" | "reprinted";
+type PoemFilter = "" | "embedded" | "reprinted";
 
-export function filterOf(asked: Record<string, string>): { q: string; only: Only; book?: number } {
-  return { q: asked.q ?? "", only: (asked.only ?? "") as Only, book: Number(asked.book) || undefined };
+export function filterOf(urlParams: UrlParams): { q: string; only: PoemFilter; book?: number } {
+  return {
+    q: urlParams.q ?? "",
+    only: (urlParams.only ?? "") as PoemFilter,
+    book: Number(urlParams.book) || undefined,
+  };
 }
 
-/** Undefined for someone who may not see them. */
+/** Undefined while it loads, and for someone who may not see the poems. */
 export function usePoemCount(collection: number, book?: number): number | undefined {
   const params = { path: { collection_id: collection }, query: { book, limit: 1 } };
   return useQuery(apiQuery(ROUTE, { params })).data?.total;
@@ -31,22 +35,22 @@ export function usePoemCount(collection: number, book?: number): number | undefi
 
 export function PoemList({ collection }: { collection: number }): VNode {
   const { user } = useSignedIn();
-  const [asked, askFor] = useAsked();
-  const { q, only, book } = filterOf(asked);
-  const offset = Number(asked.from) || 0;
+  const [urlParams, setUrlParams] = useAsked();
+  const { q, only, book } = filterOf(urlParams);
+  const offset = Number(urlParams.from) || 0;
   const path = { collection_id: collection };
   const query = { q, only, offset, book, limit: PER_SCREEN };
   const found = useQuery(
-    apiQuery(ROUTE, { params: { path, query }, pollMs: ({ job }) => (job ? POLL_MS.searching : POLL_MS.resting) }),
+    apiQuery(ROUTE, { params: { path, query }, pollMs: ({ job }) => (job ? POLL_MS.searching : POLL_MS.idle) }),
   );
-  const ask = (changes: Record<string, string>): void => askFor({ from: "", ...changes });
+  const filterBy = (changes: Record<string, string>): void => setUrlParams({ from: "", ...changes });
   const search = (): Promise<void> => call(api.POST(ROUTE, { params: { path } })).then(refresh);
   return (
     <>
       <div class="heading">
         <div class="row">
-          <SearchBox name="Find words, a title or an author" words={q} onChange={(words) => ask({ q: words })} />
-          <Switch<Only>
+          <SearchBox name="Find words, a title or an author" words={q} onChange={(words) => filterBy({ q: words })} />
+          <Switch<PoemFilter>
             name="Poems"
             options={[
               ["", "All"],
@@ -54,9 +58,9 @@ export function PoemList({ collection }: { collection: number }): VNode {
               ["reprinted", "Reprinted"],
             ]}
             value={only}
-            onChange={(chosen) => ask({ only: chosen })}
+            onChange={(chosen) => filterBy({ only: chosen })}
           />
-          {asked.book && <button onClick={() => ask({ book: "" })}>Show every book’s</button>}
+          {urlParams.book && <button onClick={() => filterBy({ book: "" })}>Show the poems of all books</button>}
         </div>
         {Object.entries({ jsonl: "JSON Lines", csv: "CSV" }).map(([ending, name]) => (
           <Download key={ending} class="button" path={`api/collections/${collection}/export/poems.${ending}`}>
@@ -79,7 +83,7 @@ export function PoemList({ collection }: { collection: number }): VNode {
             {total > 0 ? (
               <div class="row spread">
                 <small role="status">
-                  {plural(total, "poem")}, found by {models.join(" and ")}. The text is as OCR read it.
+                  {plural(total, "poem")}, found by {models.join(" and ")}. The text is uncorrected OCR.
                   {!/["“”]/.test(q) && " For whole words or a phrase, type them in quotation marks."}
                 </small>
                 {user.site_admin && !job && models.some((model) => model !== "the starter model") && (
@@ -91,9 +95,9 @@ export function PoemList({ collection }: { collection: number }): VNode {
             )}
             <PoemCards
               poems={poems}
-              search={(place) => `?${new URLSearchParams({ ...asked, at: String(offset + place) })}`}
+              search={(place) => `?${new URLSearchParams({ ...urlParams, at: String(offset + place) })}`}
             />
-            <Pager offset={offset} total={total} onChange={(to) => ask({ from: String(to) })} />
+            <Pager offset={offset} total={total} onChange={(to) => filterBy({ from: String(to) })} />
           </>
         )}
       </Loaded>

@@ -11,13 +11,13 @@ import { at } from "../paths";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Shell } from "../ui/Shell";
 import { Loaded, Problem } from "../ui/states";
+import { neighbourOf } from "./neighbours";
 import { leavesOf, PoemCards } from "./PoemCards";
-import { neighbourOf } from "./stepping";
 import { Verse } from "./Verse";
 
-function Shown({ poem }: { poem: Poem }): VNode {
+function PoemView({ poem }: { poem: Poem }): VNode {
   const { route, query } = useLocation();
-  const { at: place, searched, ...asked } = query;
+  const { at: place, searched, ...urlParams } = query;
   const noun = searched && place !== undefined ? "Result" : "Poem";
   const stepping = useMutation({ mutationFn: (work: () => Promise<void>) => work() });
   const [help, setHelp] = useState(false);
@@ -26,14 +26,14 @@ function Shown({ poem }: { poem: Poem }): VNode {
     const address = await neighbourOf(poem, query, by);
     if (address) route(address, true);
   }
-  const [whole, setWhole] = useState(false);
+  const [wholePages, setWholePages] = useState(false);
   const keys = [
-    { key: "w", does: "Whole pages", run: () => setWhole(!whole) },
+    { key: "w", does: "Whole pages", run: () => setWholePages(!wholePages) },
     { key: "ArrowLeft", does: `${noun} before`, run: () => stepping.mutate(() => step(-1)) },
     { key: "ArrowRight", does: `${noun} after`, run: () => stepping.mutate(() => step(1)) },
   ];
   useShortcuts([...keys, { key: "?", does: "Help", run: () => setHelp(true) }]);
-  const about = [
+  const details = [
     book.creator,
     book.title.includes(String(book.year)) ? "" : book.year,
     leavesOf(poem.summary),
@@ -45,7 +45,9 @@ function Shown({ poem }: { poem: Poem }): VNode {
         <div>
           <a
             class="up"
-            href={at(`collections/${book.collection}/${searched ? "search" : "poems"}?${new URLSearchParams(asked)}`)}
+            href={at(
+              `collections/${book.collection}/${searched ? "search" : "poems"}?${new URLSearchParams(urlParams)}`,
+            )}
           >
             ‹ {searched ? "Search results" : "Poems found"}
           </a>
@@ -54,7 +56,7 @@ function Shown({ poem }: { poem: Poem }): VNode {
             <a href={at(`books/${book.id}`)}>
               <cite dir="auto">{titleOf(book)}</cite>
             </a>{" "}
-            · {about.filter(Boolean).join(" · ")}
+            · {details.filter(Boolean).join(" · ")}
           </p>
         </div>
         <div class="row">
@@ -62,7 +64,7 @@ function Shown({ poem }: { poem: Poem }): VNode {
             More like this
           </a>
           {keys.map((shortcut) => (
-            <ShortcutButton key={shortcut.key} of={shortcut} pressed={shortcut.key === "w" ? whole : undefined} />
+            <ShortcutButton key={shortcut.key} of={shortcut} pressed={shortcut.key === "w" ? wholePages : undefined} />
           ))}
         </div>
       </header>
@@ -74,25 +76,25 @@ function Shown({ poem }: { poem: Poem }): VNode {
               key={page.id}
               page={page}
               marks={{ title: title_boxes, verse: boxes, asked: asked_boxes }}
-              showing={whole ? undefined : [...boxes, ...title_boxes]}
+              showing={wholePages ? undefined : [...boxes, ...title_boxes]}
               about={`${plural(boxes.length, "line")} of the poem`}
             />
           ))}
         </div>
-        <div class="stack beside">
+        <div class="stack poem-text">
           <section class="card" aria-label="Text">
             <Verse text={poem.text} />
             <small>Found by {poem.model}.</small>
           </section>
           {poem.reprints.length > 0 && (
             <section class="stack" aria-label="Reprints">
-              <h2>Also printed, whole or in part</h2>
+              <h2>Also printed, wholePages or in part</h2>
               <PoemCards poems={poem.reprints} />
             </section>
           )}
         </div>
       </div>
-      {help && <KeyHelp shortcuts={keys} hint="Click a page to open it large." onClose={() => setHelp(false)} />}
+      {help && <KeyHelp shortcuts={keys} hint="Click a page to see it at full size." onClose={() => setHelp(false)} />}
     </>
   );
 }
@@ -102,7 +104,7 @@ export function PoemScreen({ book, number }: { book: number; number: number }): 
   const found = useQuery(apiQuery("/api/books/{book_id}/poems/{number}/", { params }));
   return (
     <Shell title={found.data?.summary.title || "Poem"}>
-      <Loaded from={found}>{(poem) => <Shown poem={poem} />}</Loaded>
+      <Loaded from={found}>{(poem) => <PoemView poem={poem} />}</Loaded>
     </Shell>
   );
 }

@@ -57,19 +57,20 @@ function ProjectCard({ project }: { project: Project }): VNode {
 
 function Welcome(): VNode {
   const { route } = useLocation();
+  async function createSample(): Promise<void> {
+    const { id } = await call(api.POST("/api/sample/"));
+    route(at(`projects/${id}`));
+  }
   return (
     <div class="columns level">
       <section class="card">
         <h2>Try the sample project</h2>
         <p>
-          Four short books, made up for the purpose, with verse, prose, recipes, indexes and poems hidden in prose.
-          Label a dozen pages, and watch a model start to choose the next.
+          It has four short, made-up books with verse, prose, recipes, indexes and poems hidden in prose. Label a dozen
+          pages, and a model starts to choose the next ones for you.
         </p>
         <div class="row">
-          <ActionButton
-            primary
-            onClick={async () => route(at(`projects/${(await call(api.POST("/api/sample/"))).id}`))}
-          >
+          <ActionButton primary onClick={createSample}>
             Create the sample project
           </ActionButton>
         </div>
@@ -90,10 +91,10 @@ function Welcome(): VNode {
 export function MyWork(): VNode {
   const { user } = useSignedIn();
   const projects = useQuery(projectsQuery);
-  const nothing = user.site_admin ? (
+  const noProjects = user.site_admin ? (
     <Welcome />
   ) : (
-    <Empty title="You are in no project">
+    <Empty title="You are not in any project yet">
       <p>Ask a project’s admin for an invitation link.</p>
     </Empty>
   );
@@ -116,7 +117,7 @@ export function MyWork(): VNode {
               ))}
             </ul>
           ) : (
-            nothing
+            noProjects
           )
         }
       </Loaded>

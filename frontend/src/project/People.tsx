@@ -13,7 +13,7 @@ import { Invitations } from "./Invitations";
 import { RoleChoice } from "./RoleChoice";
 import type { TabProps } from "./tabs";
 
-function standingOf(member: Member): string {
+function statusOf(member: Member): string {
   if (!member.active) return "removed";
   if (member.imported) return "imported";
   if (!member.can_sign_in) return "disabled";
@@ -27,26 +27,39 @@ function Members({ project }: TabProps): VNode {
     const params = { path: { project_id: project.id, member_id: member.id } };
     await call(api.PATCH("/api/projects/{project_id}/members/{member_id}/", { params, body })).finally(refresh);
   }
-  const [claim, setClaim] = useState<{ name: string; link: string }>();
+  const [authorLink, setAuthorLink] = useState<{ name: string; link: string }>();
   async function invite({ id, role, name }: Member): Promise<void> {
     const request = { ...inProject(project.id), body: { role, author: id } };
-    setClaim({ name, link: (await call(api.POST("/api/projects/{project_id}/invitations/", request))).link });
+    const { link } = await call(api.POST("/api/projects/{project_id}/invitations/", request));
+    setAuthorLink({ name, link });
     refresh();
   }
   async function withdrawAnswers({ id, name, labelled, skipped }: Member): Promise<void> {
     const question = `Withdraw the ${plural(labelled + skipped, "answer")} imported as the work of ${name}?`;
-    if (
-      !confirm(
-        `${question} They stop counting everywhere but in releases already made. You can undo this under Activity.`,
-      )
-    )
-      return;
+    const effects = "They will no longer count, except in releases already made. You can undo this under Activity.";
+    if (!confirm(`${question} ${effects}`)) return;
     const params = { path: { project_id: project.id, member_id: id } };
     await call(api.DELETE("/api/projects/{project_id}/members/{member_id}/answers/", { params })).finally(refresh);
   }
   function toggle(member: Member): void {
-    const question = `Remove ${member.name} from the project? The pages that they hold are freed, and any links that they made stop working.`;
+    const question = `Remove ${member.name} from the project? Their unfinished pages go to others, and any links that they made stop working.`;
     if (!member.active || confirm(question)) action.mutate(() => change(member, { active: !member.active }));
+  }
+  function removalButton(member: Member): VNode | null {
+    if (member.imported) {
+      if (!member.active && member.labelled + member.skipped === 0) return null;
+      return (
+        <button class="link" disabled={action.isPending} onClick={() => action.mutate(() => withdrawAnswers(member))}>
+          Withdraw answers
+        </button>
+      );
+    }
+    if (member.site_admin) return null;
+    return (
+      <button class="link" disabled={action.isPending} onClick={() => toggle(member)}>
+        {member.active ? "Remove" : "Restore"}
+      </button>
+    );
   }
   return (
     <section class="card members">
@@ -68,7 +81,7 @@ function Members({ project }: TabProps): VNode {
               {all.map((member) => (
                 <tr key={member.id}>
                   <th scope="row">
-                    {member.name} {standingOf(member) && <span class="tag">{standingOf(member)}</span>}{" "}
+                    {member.name} {statusOf(member) && <span class="tag">{statusOf(member)}</span>}{" "}
                     {member.active && member.imported && (
                       <button class="link" onClick={() => action.mutate(() => invite(member))}>
                         Invite
@@ -83,30 +96,14 @@ function Members({ project }: TabProps): VNode {
                   </td>
                   <td class="number count">{count(member.labelled)}</td>
                   <td class="number count">{count(member.skipped)}</td>
-                  <td class="number">
-                    {!member.imported
-                      ? !member.site_admin && (
-                          <button class="link" disabled={action.isPending} onClick={() => toggle(member)}>
-                            {member.active ? "Remove" : "Restore"}
-                          </button>
-                        )
-                      : (member.active || member.labelled + member.skipped > 0) && (
-                          <button
-                            class="link"
-                            disabled={action.isPending}
-                            onClick={() => action.mutate(() => withdrawAnswers(member))}
-                          >
-                            Withdraw answers
-                          </button>
-                        )}
-                  </td>
+                  <td class="number">{removalButton(member)}</td>
                 </tr>
               ))}
             </tbody>
           </table>
         )}
       </Loaded>
-      {claim && <Secret label={`Link for whoever did the work of ${claim.name}`} value={claim.link} />}
+      {authorLink && <Secret label={`Link for whoever did the work of ${authorLink.name}`} value={authorLink.link} />}
       <small>
         Someone who is removed loses access. Their work stays, and still counts. Site admins are admins of every
         project, whether or not they are listed here.

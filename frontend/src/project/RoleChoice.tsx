@@ -14,10 +14,12 @@ export const aRole = (role: Role): string => `${role === "researcher" ? "a" : "a
 
 export const roleOptions = (): VNode[] => Object.keys(RIGHTS).map((role) => <option key={role}>{role}</option>);
 
-/** What a role gives, and what it hides. */
+/** Says what people in a role can do, and what is hidden from them. */
 export function aboutRole(role: Role, project: Project): string {
   const hidden = role === "annotator" && project.hidden_from_annotators;
-  return hidden ? `${RIGHTS[role]} ${hidden} That holds even if they are researchers elsewhere.` : RIGHTS[role];
+  return hidden
+    ? `${RIGHTS[role]} ${hidden} This applies even if they are researchers in another project.`
+    : RIGHTS[role];
 }
 
 interface Props {
@@ -26,7 +28,7 @@ interface Props {
   save: (role: Role) => Promise<unknown>;
 }
 
-/** Choosing changes nothing until it is confirmed, since one arrow key makes a choice. */
+/** A new role must be confirmed, because a stray arrow key is enough to change the selection. */
 export function RoleChoice({ member, project, save }: Props): VNode {
   const [chosen, setChosen] = useState<Role>();
   const [confirming, setConfirming] = useState(false);

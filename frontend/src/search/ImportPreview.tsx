@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { Dialog } from "../ui/Dialog";
 import { Form } from "../ui/forms";
 
-/** What a dry run said of a file, and the way to import it. */
+/** What a dry run found in a file. `confirm` then imports it. */
 export interface Preview {
   file: string;
   headline: string;

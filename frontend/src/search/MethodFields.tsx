@@ -32,16 +32,15 @@ export function SourceField({
   );
 }
 
-/** The ranker, and the options that it heeds. */
+/** The choice of a ranker, and the options that the chosen one uses. */
 export function MethodFields({ state, method }: { state: SearchState; method: Method }): VNode {
+  const defaultRanker = state.rankers.find(({ name }) => name === state.default_ranker);
   const chosen = state.rankers.find(({ name }) => name === (method.ranker || state.default_ranker));
   return (
     <>
       <Field label="Ranker">
         <select name="ranker" value={method.ranker ?? ""}>
-          <option value="">
-            Default ({state.rankers.find(({ name }) => name === state.default_ranker)?.title ?? "…"})
-          </option>
+          <option value="">Default ({defaultRanker?.title ?? "…"})</option>
           {state.rankers.map(({ name, title, lack }) => (
             <option key={name} value={name} disabled={Boolean(lack)}>
               {title}

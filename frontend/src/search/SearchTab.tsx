@@ -6,30 +6,31 @@ import { useSignedIn } from "../account/session";
 import { apiQuery } from "../api/queries";
 import type { SearchState } from "../api/types";
 import { count, plural } from "../format";
+import type { UrlParams } from "../ui/asking";
 import { Dialog } from "../ui/Dialog";
 import { Field } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { useShortcuts } from "../ui/keys";
 import { Empty, Loaded } from "../ui/states";
 import { RESULTS_PER_SCREEN, searchOf, type Unit, useSearchState } from "./asking";
-import { HitCard } from "./Hits";
+import { HitCard } from "./HitCard";
 import { MethodFields } from "./MethodFields";
-import { Setup } from "./Setup";
+import { RankerSetup } from "./RankerSetup";
 import { adviceFor, Summary } from "./Summary";
 import { ToBatch } from "./ToBatch";
 
 interface Props {
   collection: number;
   state: SearchState;
-  asked: Record<string, string>;
-  ask: (asked: Record<string, string>) => void;
+  urlParams: UrlParams;
+  setUrlParams: (urlParams: UrlParams) => void;
 }
 
-function Results({ collection, state, asked, ask }: Props): VNode {
-  const offset = Number(asked.from) || 0;
+function Results({ collection, state, urlParams, setUrlParams }: Props): VNode {
+  const offset = Number(urlParams.from) || 0;
   const params = {
     path: { collection_id: collection },
-    query: { ...searchOf(asked), offset, limit: RESULTS_PER_SCREEN },
+    query: { ...searchOf(urlParams), offset, limit: RESULTS_PER_SCREEN },
   };
   const found = useQuery(
     apiQuery("/api/collections/{collection_id}/search/", {
@@ -37,8 +38,8 @@ function Results({ collection, state, asked, ask }: Props): VNode {
       dependsOn: [state.documents, state.default_ranker],
     }),
   );
-  function turn(by: number): void {
-    ask({ ...asked, from: String(offset + by) });
+  function goBy(by: number): void {
+    setUrlParams({ ...urlParams, from: String(offset + by) });
     scrollTo(0, 0);
   }
   return (
@@ -47,20 +48,20 @@ function Results({ collection, state, asked, ask }: Props): VNode {
         results.hits.length ? (
           <>
             <div class="row spread">
-              <Summary found={results} state={state} asked={asked} collection={collection} />
-              <ToBatch collection={collection} asked={asked} />
+              <Summary found={results} state={state} urlParams={urlParams} collection={collection} />
+              <ToBatch collection={collection} asked={urlParams} />
             </div>
             <ol class="hits">
               {results.hits.map((hit, index) => (
-                <HitCard key={hit.id} hit={hit} place={offset + index} asked={asked} />
+                <HitCard key={hit.id} hit={hit} place={offset + index} urlParams={urlParams} />
               ))}
             </ol>
             {(results.more || offset > 0) && (
               <nav class="row pager" aria-label="More">
-                <button disabled={!offset} onClick={() => turn(-RESULTS_PER_SCREEN)}>
+                <button disabled={!offset} onClick={() => goBy(-RESULTS_PER_SCREEN)}>
                   Earlier
                 </button>
-                <button disabled={!results.more} onClick={() => turn(RESULTS_PER_SCREEN)}>
+                <button disabled={!results.more} onClick={() => goBy(RESULTS_PER_SCREEN)}>
                   Later
                 </button>
               </nav>
@@ -68,7 +69,7 @@ function Results({ collection, state, asked, ask }: Props): VNode {
           </>
         ) : (
           <Empty title="Nothing was found">
-            <p>{adviceFor(results, asked)}</p>
+            <p>{adviceFor(results, urlParams)}</p>
           </Empty>
         )
       }
@@ -76,18 +77,21 @@ function Results({ collection, state, asked, ask }: Props): VNode {
   );
 }
 
-function SearchForm({ state, asked, ask }: Omit<Props, "collection">): VNode {
+function SearchForm({ state, urlParams, setUrlParams }: Omit<Props, "collection">): VNode {
   const form = useRef<HTMLFormElement>(null);
   const words = useRef<HTMLInputElement>(null);
   useShortcuts([{ key: "/", does: "Search", run: () => words.current?.select() }]);
   function submit(): void {
     const given = Object.fromEntries(new FormData(form.current!)) as Record<string, string>;
-    const like = given.q?.trim() || given.unit !== (asked.unit ?? "") ? "" : (asked.like ?? "");
-    ask({ ...given, q: given.q?.trim() ?? "", like });
+    const q = given.q?.trim() ?? "";
+    // “More like this” ends when words are typed, or when the search moves between poems and pages.
+    const keepsExample = !q && given.unit === (urlParams.unit ?? "");
+    const like = keepsExample ? (urlParams.like ?? "") : "";
+    setUrlParams({ ...given, q, like });
   }
   const year = (name: string, label: string): VNode => (
     <Field label={label}>
-      <input class="short" name={name} type="number" min={0} max={9999} defaultValue={asked[name]} />
+      <input class="short" name={name} type="number" min={0} max={9999} defaultValue={urlParams[name]} />
     </Field>
   );
   return (
@@ -108,11 +112,11 @@ function SearchForm({ state, asked, ask }: Omit<Props, "collection">): VNode {
           type="search"
           dir="auto"
           maxLength={500}
-          defaultValue={asked.q}
+          defaultValue={urlParams.q}
           aria-label="Search for"
           placeholder="A subject, a mood, an occasion or a line"
         />
-        <select name="unit" aria-label="Search in" value={asked.unit ?? ""}>
+        <select name="unit" aria-label="Search in" value={urlParams.unit ?? ""}>
           <option value="">in the poems</option>
           <option value="pages">in all pages</option>
         </select>
@@ -120,46 +124,57 @@ function SearchForm({ state, asked, ask }: Omit<Props, "collection">): VNode {
       </div>
       <div class="row search-options">
         <Field label="Book">
-          <input name="book" maxLength={200} size={14} defaultValue={asked.book} />
+          <input name="book" maxLength={200} size={14} defaultValue={urlParams.book} />
         </Field>
         <Field label="Book’s author or editor">
-          <input name="author" maxLength={200} size={14} defaultValue={asked.author} />
+          <input name="author" maxLength={200} size={14} defaultValue={urlParams.author} />
         </Field>
         {year("from_year", "From year")}
         {year("to_year", "To year")}
-        <MethodFields state={state} method={searchOf(asked)} />
+        <MethodFields state={state} method={searchOf(urlParams)} />
       </div>
     </form>
   );
 }
 
-function Readiness({ state, unit }: { state: SearchState; unit: Unit }): VNode {
-  const working = state.jobs.filter((job) =>
+function IndexStatus({ state, unit }: { state: SearchState; unit: Unit }): VNode {
+  const jobsToShow = state.jobs.filter((job) =>
     state.ready ? isUnderWay(job) && job.no_worker : job.kind === "update_index",
   );
-  const reading = state.sentence_model_installed && state.encoded < state.documents;
+  const isEncoding = state.sentence_model_installed && state.encoded < state.documents;
   return (
     <>
-      {working.map((job) => (
+      {jobsToShow.map((job) => (
         <JobLine key={job.id} job={job} />
       ))}
-      {state.ready && (state.unsearched > 0 || reading) && (
+      {state.ready && (state.unsearched > 0 || isEncoding) && (
         <p class="notice warning" role="status">
           {state.unsearched > 0
-            ? `The poems of ${plural(state.unsearched, "book")} are still to be found, so results may be incomplete.`
-            : `The sentence model has read ${count(state.encoded)} of ${count(state.documents)} ${unit}. Search by words works meanwhile.`}
+            ? `The poems of ${plural(state.unsearched, "book")} have not been found yet, so results may be incomplete.`
+            : `The sentence model has read ${count(state.encoded)} of ${count(state.documents)} ${unit}. Meanwhile you can search by words.`}
         </p>
       )}
     </>
   );
 }
 
+function SearchBody({ unit, ...props }: Props & { unit: Unit }): VNode {
+  const { state, urlParams } = props;
+  if (!state.ready) return <Empty title={`The ${unit} are being indexed`} />;
+  if (urlParams.q || urlParams.like) return <Results {...props} />;
+  return (
+    <Empty title={`${count(state.documents)} ${unit} to search`}>
+      <p>Try “sorrow”, “a wedding” or “the sea at night”. A poem that was printed several times is shown once.</p>
+    </Empty>
+  );
+}
+
 export function SearchTab({ collection }: { collection: number }): VNode {
   const { user } = useSignedIn();
-  const { path, query: asked, route } = useLocation();
-  const ask = (next: Record<string, string>): void =>
+  const { path, query: urlParams, route } = useLocation();
+  const setUrlParams = (next: Record<string, string>): void =>
     route(`${path}?${new URLSearchParams(Object.entries(next).filter(([, value]) => value))}`);
-  const unit = asked.unit === "pages" ? "pages" : "poems";
+  const unit = urlParams.unit === "pages" ? "pages" : "poems";
   const found = useSearchState(collection, unit);
   const [settingUp, setSettingUp] = useState(false);
   return (
@@ -167,21 +182,26 @@ export function SearchTab({ collection }: { collection: number }): VNode {
       {(state) => (
         <>
           <SearchForm
-            key={[asked.q, asked.like, asked.book, asked.author, asked.from_year, asked.to_year].join()}
+            key={[
+              urlParams.q,
+              urlParams.like,
+              urlParams.book,
+              urlParams.author,
+              urlParams.from_year,
+              urlParams.to_year,
+            ].join()}
             state={state}
-            asked={asked}
-            ask={ask}
+            urlParams={urlParams}
+            setUrlParams={setUrlParams}
           />
-          <Readiness state={state} unit={unit} />
-          {!state.ready ? (
-            <Empty title={`The ${unit} are being indexed`} />
-          ) : asked.q || asked.like ? (
-            <Results collection={collection} state={state} asked={asked} ask={ask} />
-          ) : (
-            <Empty title={`${count(state.documents)} ${unit} to search`}>
-              <p>Try “sorrow”, “a wedding” or “the sea at night”. Reprints are folded into one result.</p>
-            </Empty>
-          )}
+          <IndexStatus state={state} unit={unit} />
+          <SearchBody
+            collection={collection}
+            state={state}
+            urlParams={urlParams}
+            setUrlParams={setUrlParams}
+            unit={unit}
+          />
           {user.site_admin && (
             <div class="row">
               <button class="link" onClick={() => setSettingUp(true)}>
@@ -192,7 +212,7 @@ export function SearchTab({ collection }: { collection: number }): VNode {
           )}
           {settingUp && (
             <Dialog title="More rankers" onClose={() => setSettingUp(false)}>
-              <Setup collection={collection} state={state} />
+              <RankerSetup collection={collection} state={state} />
             </Dialog>
           )}
         </>

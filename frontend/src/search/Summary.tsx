@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import type { Schemas, SearchState } from "../api/types";
 import { count } from "../format";
 import { at } from "../paths";
+import type { UrlParams } from "../ui/asking";
 
 type Found = Schemas["Hits"];
-type Asked = Record<string, string>;
 
 const FILTERS = ["book", "author", "from_year", "to_year"];
 const QUOTES = /["“”]/;
@@ -14,19 +14,20 @@ interface Props {
   collection: number;
   found: Found;
   state: SearchState;
-  asked: Asked;
+  urlParams: UrlParams;
 }
 
 /** Which results these are, and how they were found. */
-export function Summary({ collection, found, state, asked }: Props): VNode {
+export function Summary({ collection, found, state, urlParams }: Props): VNode {
   const { hits, unsearched } = found;
-  const q = asked.q ?? "";
-  const offset = Number(asked.from) || 0;
+  const q = urlParams.q ?? "";
+  const offset = Number(urlParams.from) || 0;
   const range = `${count(offset + 1)}–${count(offset + hits.length)}`;
   if (found.phrase) {
     return (
       <small role="status">
-        Results {range}. Your words are all very common, so these have them in just that order, and are not ranked.
+        Results {range}. Your words are all very common, so they were searched for as a phrase, and the results are not
+        ranked.
       </small>
     );
   }
@@ -34,16 +35,16 @@ export function Summary({ collection, found, state, asked }: Props): VNode {
   const dotted = hits.some(({ excerpt }) => excerpt.added_boxes.length);
   return (
     <small role="status">
-      {asked.like ? `More like “${found.like}”: results` : "Results"} {range}, by{" "}
+      {urlParams.like ? `More like “${found.like}”: results` : "Results"} {range}, by{" "}
       {ranker?.title.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}.
       {found.words_found && dotted && " Dotted words were added to your search."}
       {!found.words_found && " None of the words searched is in the collection, so these are the nearest in meaning."}
       {unsearched.length > 0 && ` Too common to search: ${unsearched.join(", ")}.`}
-      {OPERATORS.test(q) && " Operators and * are not read."}
+      {OPERATORS.test(q) && " Operators, such as AND and *, are ignored."}
       {QUOTES.test(q) && (
         <>
           {" "}
-          Word order is not read here.{" "}
+          This search ignores word order.{" "}
           <a href={at(`collections/${collection}/poems?${new URLSearchParams({ q })}`)}>Find the exact phrase</a>.
         </>
       )}
@@ -51,12 +52,11 @@ export function Summary({ collection, found, state, asked }: Props): VNode {
   );
 }
 
-/** For a search that found nothing. */
-export function adviceFor(found: Found, asked: Asked): string {
-  if (FILTERS.some((name) => asked[name]) && (found.words_found || found.phrase)) {
-    return "Try without the filters. A book with no year is left out by a range of years.";
+/** What to try after a search that found nothing. */
+export function adviceFor(found: Found, urlParams: UrlParams): string {
+  if (FILTERS.some((name) => urlParams[name]) && (found.words_found || found.phrase)) {
+    return "Try without the filters. A range of years leaves out books that have no year.";
   }
-  if (found.phrase)
-    return "Your words are all very common, so they were looked for in just that order. Add a rarer word.";
+  if (found.phrase) return "Your words are all very common, so they were searched for as a phrase. Add a rarer word.";
   return "Try other words. Very common ones, such as “the” and “thou”, are not searched.";
 }

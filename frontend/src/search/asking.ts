@@ -2,6 +2,7 @@ import { useQuery, type UseQueryResult } from "@tanstack/preact-query";
 import { apiQuery } from "../api/queries";
 import type { paths } from "../api/schema";
 import type { SearchState } from "../api/types";
+import type { UrlParams } from "../ui/asking";
 import { isUnderWay } from "../ui/JobLine";
 
 export type Unit = "poems" | "pages";
@@ -10,16 +11,17 @@ export type Method = Pick<Search, "ranker" | "documents" | "terms" | "source">;
 
 export const RESULTS_PER_SCREEN = 10;
 
-const POLL_MS = { busy: 1500, resting: 20_000 };
-const NUMBERS = ["like", "documents", "terms", "source", "from_year", "to_year"];
-const WORDS = ["q", "unit", "ranker", "book", "author"];
+const POLL_MS = { busy: 1500, idle: 20_000 };
+const NUMBER_PARAMS = ["like", "documents", "terms", "source", "from_year", "to_year"];
+const TEXT_PARAMS = ["q", "unit", "ranker", "book", "author"];
 
-/** From a screen's address. */
-export function searchOf(asked: Record<string, string>): Omit<Search, "project"> {
-  const given = (names: string[]): [string, string][] => Object.entries(asked).filter(([name]) => names.includes(name));
+/** The API's search parameters, read from a screen's address. */
+export function searchOf(urlParams: UrlParams): Omit<Search, "project"> {
+  const given = (names: string[]): [string, string][] =>
+    Object.entries(urlParams).filter(([name]) => names.includes(name));
   return Object.fromEntries<string | number>([
-    ...given(WORDS),
-    ...given(NUMBERS).map(([name, value]) => [name, Number(value)] as const),
+    ...given(TEXT_PARAMS),
+    ...given(NUMBER_PARAMS).map(([name, value]) => [name, Number(value)] as const),
   ]);
 }
 
@@ -28,7 +30,7 @@ export function useSearchState(collection_id: number, unit: Unit): UseQueryResul
   return useQuery(
     apiQuery("/api/collections/{collection_id}/search/rankers/", {
       params,
-      pollMs: ({ jobs, unsearched }) => (jobs.some(isUnderWay) || unsearched > 0 ? POLL_MS.busy : POLL_MS.resting),
+      pollMs: ({ jobs, unsearched }) => (jobs.some(isUnderWay) || unsearched > 0 ? POLL_MS.busy : POLL_MS.idle),
     }),
   );
 }

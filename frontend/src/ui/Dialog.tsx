@@ -14,14 +14,14 @@ export function Dialog({ title, onClose, aside, children }: Props): VNode {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    return () => element?.close(); // which gives focus back
+    return () => element?.close(); // closing returns the focus to where it was
   }, []);
   return (
     <dialog
       ref={dialog}
       class={aside ? "aside" : undefined}
       aria-label={title}
-      onCancel={(event) => event.target === dialog.current && onClose()} // a file chooser's bubbles up too
+      onCancel={(event) => event.target === dialog.current && onClose()} // a file chooser's cancel event bubbles up here too
     >
       <h2>{title}</h2>
       {children}

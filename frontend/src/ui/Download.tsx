@@ -31,7 +31,7 @@ function Failure({ error, onClose }: { error: unknown; onClose: () => void }): V
   );
 }
 
-/** A link to a file, which says why if the file does not come. Every download in the app is one of these. */
+/** A link to a file. If the download fails, a dialog says why. */
 export function Download({ path, name, children, ...style }: Props): VNode {
   const download = useMutation({ mutationFn: (url: string) => downloadFile(url, name) });
   function start(event: MouseEvent): void {

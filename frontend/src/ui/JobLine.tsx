@@ -2,12 +2,12 @@ import type { VNode } from "preact";
 import type { Job } from "../api/types";
 import { when } from "../format";
 
-const KINDS: Record<string, string> = {
+const JOB_NAMES: Record<string, string> = {
   import_books: "Import",
   import_annotations: "Import",
   fill_queue: "Choosing pages",
   prepare_audit: "Preparing an audit",
-  redraw_queue: "Choosing afresh",
+  redraw_queue: "Choosing pages again",
   release: "Release",
   undo: "Undo",
   retrain: "Retraining",
@@ -30,27 +30,31 @@ export const isUnderWay = (job: Job): boolean => job.state === "queued" || job.s
 interface Props {
   job: Job;
   /** It ended, but could not do all its work. */
-  flawed?: boolean;
+  hasErrors?: boolean;
   /** It ended, and what it prepared waits for a decision. */
-  waits?: boolean;
+  awaitsDecision?: boolean;
   title?: string;
 }
 
-export function JobLine({ job, flawed, waits, title }: Props): VNode {
+function StateTag({ job, hasErrors, awaitsDecision }: Props): VNode {
+  if (hasErrors && job.state === "done") return <span class="tag failed">errors</span>;
+  if (awaitsDecision) return <span class="tag">ready</span>;
+  return <span class={`tag ${job.state}`}>{job.state}</span>;
+}
+
+function statusOf(job: Job): string {
+  if (job.no_worker) return "No worker has taken it yet. It will run when one starts.";
+  if (job.message) return job.message;
+  return job.state === "queued" ? "Waiting for its turn." : "";
+}
+
+export function JobLine(props: Props): VNode {
+  const { job, title } = props;
   return (
     <div class="job">
-      {flawed && job.state === "done" ? (
-        <span class="tag failed">errors</span>
-      ) : waits ? (
-        <span class="tag">ready</span>
-      ) : (
-        <span class={`tag ${job.state}`}>{job.state}</span>
-      )}
+      <StateTag {...props} />
       <span>
-        <b>{title ?? KINDS[job.kind] ?? job.kind}</b>{" "}
-        {job.no_worker
-          ? "No worker has taken it yet. It will run when one starts."
-          : job.message || (job.state === "queued" && "Waiting for its turn.")}
+        <b>{title ?? JOB_NAMES[job.kind] ?? job.kind}</b> {statusOf(job)}
         {job.state === "running" && <progress value={job.progress} aria-label="Progress" />}
       </span>
       <time class="muted">{when(job.finished_at ?? job.created_at)}</time>

@@ -3,7 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 
 const PAUSE_MS = 300;
 
-/** Tells of the words only when typing pauses, since each search can be long work for the server. */
+/** Calls `onChange` only when typing pauses, since a search can be slow. */
 export function SearchBox(props: { name: string; words: string; onChange: (words: string) => void }): VNode {
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   const latest = useRef(props);

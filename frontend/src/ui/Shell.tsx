@@ -23,21 +23,21 @@ export function Wordmark(): VNode {
 }
 
 export function NavLink({ to, children }: { to: string; children: ComponentChildren }): VNode {
-  const here = useLocation().path.replace(/\/$/, "") === at(to).replace(/\/$/, "");
+  const isCurrent = useLocation().path.replace(/\/$/, "") === at(to).replace(/\/$/, "");
   return (
-    <a href={at(to)} aria-current={here ? "page" : undefined}>
+    <a href={at(to)} aria-current={isCurrent ? "page" : undefined}>
       {children}
     </a>
   );
 }
 
-/** The frame of every screen but those that a page fills. */
+/** The site’s header and margins. Full-window screens, such as the workbench, do not use it. */
 export function Shell({ title, children }: { title: string; children: ComponentChildren }): VNode {
   const { user } = useSignedIn();
   useTitle(title);
   return (
     <>
-      <header class="masthead">
+      <header class="site-header">
         <a href={at("")}>
           <Wordmark />
         </a>
@@ -49,7 +49,7 @@ export function Shell({ title, children }: { title: string; children: ComponentC
         <Unsent />
         <NavLink to="account">{user.username}</NavLink>
       </header>
-      <main class="sheet">{children}</main>
+      <main class="screen">{children}</main>
     </>
   );
 }

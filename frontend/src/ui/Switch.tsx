@@ -7,7 +7,7 @@ interface Props<T extends string> {
   onChange: (value: T) => void;
 }
 
-/** A few choices side by side, of which one holds. */
+/** A row of buttons, of which exactly one is selected. */
 export function Switch<T extends string>({ name, options, value, onChange }: Props<T>): VNode {
   return (
     <div class="switch" role="group" aria-label={name}>

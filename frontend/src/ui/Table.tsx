@@ -3,21 +3,21 @@ import type { ComponentChildren, VNode } from "preact";
 export interface Column<Row> {
   heading: string;
   cell: (row: Row) => ComponentChildren;
-  /** By default, every column but the first is of numbers. */
+  /** The column holds text. Otherwise every column but the first is right-aligned, for numbers. */
   words?: boolean;
 }
 
 /** The first column names its row. A column given as false is left out. */
 export function Table<Row>({ rows, columns }: { rows: Row[]; columns: (Column<Row> | false)[] }): VNode {
   const [first, ...others] = columns.filter((column) => column !== false);
-  const style = (column: Column<Row>): string | undefined => (column.words ? undefined : "number");
+  const classOf = (column: Column<Row>): string | undefined => (column.words ? undefined : "number");
   return (
     <table>
       <thead>
         <tr>
           {[first!, ...others].map((column, index) =>
             column.heading ? (
-              <th key={index} class={index ? style(column) : undefined}>
+              <th key={index} class={index ? classOf(column) : undefined}>
                 {column.heading}
               </th>
             ) : (
@@ -31,7 +31,7 @@ export function Table<Row>({ rows, columns }: { rows: Row[]; columns: (Column<Ro
           <tr key={place}>
             <th scope="row">{first!.cell(row)}</th>
             {others.map((column, index) => (
-              <td key={index} class={style(column)}>
+              <td key={index} class={classOf(column)}>
                 {column.cell(row)}
               </td>
             ))}

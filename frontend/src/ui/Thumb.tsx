@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
-/** A small picture of a page; drawn from its text if the scan cannot be had. */
+/** A thumbnail of a page. If the scan does not load, the page is drawn from its text. */
 export function Thumb({ image }: { image: string }): VNode {
   const [failed, setFailed] = useState<string[]>([]);
   const source = [`${image}&size=thumb`, `${image}&size=thumb&drawn=true`].find((url) => !failed.includes(url));

@@ -1,13 +1,13 @@
 import { useLocation } from "preact-iso";
 
-type Asked = Record<string, string>;
+export type UrlParams = Record<string, string>;
 
-/** What a screen is asked for lives in its address, so that Back returns to it. An empty value is dropped. */
-export function useAsked(): [Asked, (changes: Asked) => void] {
+/** A screen’s filters are kept in its address, so that Back and reload restore them. An empty value is dropped. */
+export function useAsked(): [UrlParams, (changes: UrlParams) => void] {
   const { path, query, route } = useLocation();
-  function ask(changes: Asked): void {
+  function change(changes: UrlParams): void {
     const kept = Object.entries({ ...query, ...changes }).filter(([, value]) => value);
     route(`${path}?${new URLSearchParams(kept)}`, true);
   }
-  return [query, ask];
+  return [query, change];
 }

@@ -36,7 +36,7 @@ interface FormProps {
   children?: ComponentChildren;
 }
 
-/** A quick server answers between the two clicks of a double click, so being busy is not guard enough. */
+/** A quick server can reply between the two clicks of a double click, so checking for a pending request is not enough. */
 const isSecondClick = (event: MouseEvent): boolean => event.detail > 1;
 
 /** A held Enter would press a button, or submit a form, again and again. */
@@ -65,7 +65,7 @@ function useSingleMutation(): UseMutationResult<unknown, Error, Work> & { run: (
 
 export function Form({ submit, onSubmit, done, onCancel, children }: FormProps): VNode {
   const action = useSingleMutation();
-  const [edited, setEdited] = useState(false); // since it was last sent
+  const [edited, setEdited] = useState(false); // since the form was last submitted
   return (
     <form
       class="form"
@@ -153,7 +153,9 @@ export function ActionButton({ onClick, primary, children }: ButtonProps): VNode
         type="button"
         class={primary ? "primary" : undefined}
         aria-busy={action.isPending}
-        onClick={(event) => isSecondClick(event) || action.run(onClick)}
+        onClick={(event) => {
+          if (!isSecondClick(event)) action.run(onClick);
+        }}
         onKeyDown={ignoreHeldEnter}
       >
         {children}

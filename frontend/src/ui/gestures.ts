@@ -1,27 +1,27 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-// A touch screen may not count the taps of a double tap. Nobody reads a new page this quickly.
+// A touch screen may not report a double tap, so two taps this close together are treated as one.
 const DOUBLE_TAP_MS = 300;
 const DOUBLE_TAP_PIXELS = 16;
 
-/** Kept here, since a screen may be drawn afresh between two clicks. */
+/** Kept outside the hook, because its component may be mounted again between two clicks. */
 let lastClick: { event: MouseEvent; page: unknown } | undefined;
 
-function repeats(event: MouseEvent, before: MouseEvent): boolean {
+function isRepeatOf(event: MouseEvent, before: MouseEvent): boolean {
   const distance = Math.hypot(event.clientX - before.clientX, event.clientY - before.clientY);
   return event.detail > 1 || (event.timeStamp - before.timeStamp < DOUBLE_TAP_MS && distance < DOUBLE_TAP_PIXELS);
 }
 
 /** Keeps the rest of a double click, or of a held Enter, from reaching the buttons of the page that comes next. */
 export function useOneGesturePerPage(page: unknown): void {
-  const shown = useRef(page);
-  shown.current = page;
+  const currentPage = useRef(page);
+  currentPage.current = page;
   useLayoutEffect(() => {
     function onClick(event: MouseEvent): void {
-      if (event.detail === 0) return; // by the keyboard
-      const began = lastClick && repeats(event, lastClick.event) ? lastClick.page : shown.current;
-      lastClick = { event, page: began };
-      if (began === shown.current || !(event.target as Element).closest(".rail")) return;
+      if (event.detail === 0) return; // pressed with the keyboard
+      const firstClickPage = lastClick && isRepeatOf(event, lastClick.event) ? lastClick.page : currentPage.current;
+      lastClick = { event, page: firstClickPage };
+      if (firstClickPage === currentPage.current || !(event.target as Element).closest(".rail")) return;
       event.preventDefault();
       event.stopPropagation();
     }

@@ -24,19 +24,28 @@ function keyOf(event: KeyboardEvent): string {
   if (event.key.length > 1) return event.key;
   if (event.key === " ") return event.shiftKey ? "Shift+Space" : "Space";
   if (event.shiftKey && /^Digit/.test(event.code) && !"?/".includes(event.key)) return event.code.slice(5);
-  // On a keyboard for another script, a letter counts by its place.
+  // On a keyboard for another script, use the Latin letter that is in the same position.
   if (/[^\p{ASCII}]/u.test(event.key) && /^Key[A-Z]$/.test(event.code)) return event.code.slice(3).toLowerCase();
   return event.key.toLowerCase();
 }
 
 /** Keys do nothing while someone types or a dialog is open, and Enter and Space belong to a focused button. */
 export function isForShortcuts(event: KeyboardEvent): boolean {
-  const controls = `input, textarea, select${["Enter", " "].includes(event.key) ? ", button, a" : ""}`;
+  const pressesButtons = ["Enter", " "].includes(event.key);
+  const controls = pressesButtons ? "input, textarea, select, button, a" : "input, textarea, select";
   const taken = event.defaultPrevented || (event.target instanceof Element && event.target.closest(controls));
   return !taken && !document.querySelector("dialog[open]");
 }
 
-/** A key held down counts once. */
+/** Ctrl+Z stands for the Undo key, and Ctrl+Y or Ctrl+Shift+Z for the Redo key. The browser keeps all the others. */
+function keyWithControl(event: KeyboardEvent, shortcuts: Shortcut[]): string | undefined {
+  const key = keyOf(event);
+  if (key === "z" && !event.shiftKey) return "u";
+  if (key === "z" || key === "y") return shortcuts.find(({ does }) => does === "Redo")?.key;
+  return undefined;
+}
+
+/** Binds the shortcuts while the component is mounted. A key that is held down counts once. */
 export function useShortcuts(shortcuts: Shortcut[]): void {
   const latest = useRef(shortcuts);
   latest.current = shortcuts;
@@ -45,11 +54,8 @@ export function useShortcuts(shortcuts: Shortcut[]): void {
       // AltGr, which some keyboards need for brackets, arrives as Ctrl and Alt together.
       const composed = event.getModifierState("AltGraph") || (event.altKey && "[]".includes(event.key));
       if (!isForShortcuts(event) || event.repeat || (event.altKey && !composed)) return;
-      let key = keyOf(event);
-      if ((event.ctrlKey || event.metaKey) && !composed) {
-        const redo = latest.current.find(({ does }) => does === "Redo")?.key ?? "none";
-        key = key === "z" && !event.shiftKey ? "u" : key === "z" || key === "y" ? redo : "none";
-      }
+      const withControl = (event.ctrlKey || event.metaKey) && !composed;
+      const key = withControl ? keyWithControl(event, latest.current) : keyOf(event);
       const shortcut = latest.current.find((each) => each.key === key);
       if (!shortcut) return;
       event.preventDefault();

@@ -1,4 +1,4 @@
-/** Lines of OLD=NEW. */
+/** Reads lines of OLD=NEW. A line may start with `--map`, as copied from the command line. */
 export function pairs(typed: string): Record<string, string> {
   const lines = typed.split("\n").filter((line) => line.trim());
   return Object.fromEntries(

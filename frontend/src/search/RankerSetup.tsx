@@ -12,15 +12,15 @@ import { ImportPreview, type Preview } from "./ImportPreview";
 import { SourceField } from "./MethodFields";
 
 const POLL_MS = 500;
-const AIDS = {
-  lexicon: [
-    "Lexicon of emotions",
-    "For emotion vectors. Rows of word, emotion and 0 or 1, as in the NRC lexicon, or a column for each emotion.",
-  ],
-  "tagged-poems": [
-    "Tagged poems",
-    "For category vectors and the learned combination. A table with the columns text and tags.",
-  ],
+const RESOURCES = {
+  lexicon: {
+    label: "Lexicon of emotions",
+    hint: "Needed to rank by emotion vectors. Each row has a word, an emotion and 0 or 1, as in the NRC lexicon; or else there is a column for each emotion.",
+  },
+  "tagged-poems": {
+    label: "Tagged poems",
+    hint: "Needed to rank by category vectors or by the learned combination. It is a table with the columns text and tags.",
+  },
 } as const;
 
 interface Props {
@@ -28,7 +28,7 @@ interface Props {
   state: SearchState;
 }
 
-/** The last message of a job, once it has ended. */
+/** Waits for a job to end, and returns its last message. */
 async function outcomeOf(first: Job): Promise<string> {
   let job = first;
   while (isUnderWay(job)) {
@@ -40,10 +40,10 @@ async function outcomeOf(first: Job): Promise<string> {
   return job.message;
 }
 
-function AidForm({ collection, state, kind }: Props & { kind: keyof typeof AIDS }): VNode {
-  const aid = state.aids.find((each) => each.kind === kind);
+function ResourceForm({ collection, state, kind }: Props & { kind: keyof typeof RESOURCES }): VNode {
+  const current = state.aids.find((each) => each.kind === kind);
   const [preview, setPreview] = useState<Preview>();
-  const [round, setRound] = useState(0);
+  const [formKey, setFormKey] = useState(0);
   async function showPreview(values: Values): Promise<void> {
     const file = values.file("file");
     const upload = await uploadAll([{ path: file.name, file }], () => undefined);
@@ -53,24 +53,24 @@ function AidForm({ collection, state, kind }: Props & { kind: keyof typeof AIDS 
       call(api.POST("/api/collections/{collection_id}/search/aids/", { params, body: { ...body, dry_run } }));
     async function confirm(): Promise<void> {
       await send(false);
-      setRound(round + 1);
+      setFormKey(formKey + 1);
       refresh();
     }
     const headline = await outcomeOf(await send(true));
-    const details = aid ? [`It takes the place of ${aid.name}.`] : [];
-    setPreview({ file: file.name, headline, details, submit: aid ? "Replace it" : "Use it", confirm });
+    const details = current ? [`It will replace ${current.name}.`] : [];
+    setPreview({ file: file.name, headline, details, submit: current ? "Replace it" : "Use it", confirm });
   }
   return (
     <>
-      <Form key={round} submit="Preview" onSubmit={showPreview}>
-        <Field label={AIDS[kind][0]} hint={AIDS[kind][1]}>
+      <Form key={formKey} submit="Preview" onSubmit={showPreview}>
+        <Field label={RESOURCES[kind].label} hint={RESOURCES[kind].hint}>
           <input type="file" name="file" required />
         </Field>
         <EncodingField />
         {kind === "tagged-poems" && <SourceField state={state} none="No other collection" />}
-        {aid && (
+        {current && (
           <p class="notice good">
-            {aid.name}: {aid.summary}
+            {current.name}: {current.summary}
           </p>
         )}
       </Form>
@@ -79,8 +79,14 @@ function AidForm({ collection, state, kind }: Props & { kind: keyof typeof AIDS 
   );
 }
 
-/** For the site's admins: what some rankers need. */
-export function Setup(props: Props): VNode {
+function sentenceModelStatus(state: SearchState): string {
+  if (!state.sentence_model) return "This site has turned it off.";
+  if (!state.sentence_model_installed) return `${state.sentence_model} is not installed yet.`;
+  return `${state.sentence_model} has read ${count(state.encoded)} of ${count(state.documents)}.`;
+}
+
+/** Lets a site admin supply the model and the files that some rankers need. */
+export function RankerSetup(props: Props): VNode {
   const { collection, state } = props;
   const retry = (): Promise<void> =>
     call(
@@ -89,12 +95,7 @@ export function Setup(props: Props): VNode {
   return (
     <>
       <p>
-        <b>Sentence model.</b>{" "}
-        {state.sentence_model_installed
-          ? `${state.sentence_model} has read ${count(state.encoded)} of ${count(state.documents)}.`
-          : state.sentence_model
-            ? `${state.sentence_model} is not installed yet.`
-            : "This site has turned it off."}
+        <b>Sentence model.</b> {sentenceModelStatus(state)}
       </p>
       {state.jobs.map((job) => (
         <JobLine key={job.id} job={job} />
@@ -104,8 +105,8 @@ export function Setup(props: Props): VNode {
           <ActionButton onClick={retry}>Try again</ActionButton>
         </div>
       )}
-      <AidForm {...props} kind="lexicon" />
-      <AidForm {...props} kind="tagged-poems" />
+      <ResourceForm {...props} kind="lexicon" />
+      <ResourceForm {...props} kind="tagged-poems" />
     </>
   );
 }

@@ -4,7 +4,8 @@ import { apiQuery } from "../api/queries";
 import type { Page } from "../api/types";
 import { Outline } from "../pages/MarkedPage";
 
-export function LitWords({ page, q }: { page: Page; q: string }): VNode {
+/** Highlights the words of a search on the scan of a page. */
+export function Highlights({ page, q }: { page: Page; q: string }): VNode {
   const params = { path: { page_id: page.id }, query: { q } };
   const found = useQuery(apiQuery("/api/pages/{page_id}/lit/", { params }));
   return <Outline page={page} marks={{ asked: found.data?.boxes ?? [] }} />;

@@ -14,15 +14,16 @@ export const FIGURES: [Figure, string][] = [
   ["recall", "Recall"],
 ];
 
-export const oneOf = <T extends string>(options: [T, string][], asked: string | undefined): T =>
-  (options.find(([value]) => value === asked) ?? options[0]!)[0];
+/** The option that the address names, or else the first. */
+export const oneOf = <T extends string>(options: [T, string][], wanted: string | undefined): T =>
+  (options.find(([value]) => value === wanted) ?? options[0]!)[0];
 
-/** In hundredths, as papers give scores. */
-export const points = (score: number | null): string =>
+/** A score from 0 to 100, as papers print it. */
+export const asPoints = (score: number | null): string =>
   score === null ? "–" : (100 * score).toFixed(1).replace("-", "−");
 
 export const interval = ({ low, high }: { low: number | null; high: number | null }): string =>
-  low === null ? "" : `${points(low)} to ${points(high)}`;
+  low === null ? "" : `${asPoints(low)} to ${asPoints(high)}`;
 
 export const inEvaluation = (evaluation_id: number): { params: { path: { evaluation_id: number } } } => ({
   params: { path: { evaluation_id } },

@@ -4,25 +4,29 @@ import { bylineOf, plural, titleOf } from "../format";
 import { MarkedPage } from "../pages/MarkedPage";
 import { at } from "../paths";
 import { poemAddress } from "../poems/PoemCards";
+import type { UrlParams } from "../ui/asking";
 
 interface Props {
   hit: Hit;
-  /** Among all the results, from 0. */
+  /** Its rank among all the results, from 0. */
   place: number;
-  asked: Record<string, string>;
+  urlParams: UrlParams;
 }
 
-export function HitCard({ hit, place, asked }: Props): VNode {
+export function HitCard({ hit, place, urlParams }: Props): VNode {
   const { page, lines, cut_before, cut_after, line_boxes, asked_boxes, added_boxes } = hit.excerpt;
   const href = hit.poem
-    ? `${poemAddress(page.book.id, hit.poem)}?${new URLSearchParams({ ...asked, searched: "1", at: String(place) })}`
-    : at(`books/${page.book.id}/pages/${page.index}?${new URLSearchParams({ q: asked.q ?? "" })}`);
-  const alike = Object.entries({ ...asked, like: String(hit.id) }).filter(([name]) => !["q", "from"].includes(name));
+    ? `${poemAddress(page.book.id, hit.poem)}?${new URLSearchParams({ ...urlParams, searched: "1", at: String(place) })}`
+    : at(`books/${page.book.id}/pages/${page.index}?${new URLSearchParams({ q: urlParams.q ?? "" })}`);
+  const fallbackTitle = hit.poem ? "Untitled" : `Leaf ${page.leaf}`;
+  const similar = Object.entries({ ...urlParams, like: String(hit.id) }).filter(
+    ([name]) => !["q", "from"].includes(name),
+  );
   return (
     <li class="card hit">
       <div class="stack">
         <h2 dir="auto">
-          <a href={href}>{hit.title || (hit.poem ? "Untitled" : `Leaf ${page.leaf}`)}</a>
+          <a href={href}>{hit.title || fallbackTitle}</a>
         </h2>
         <small>
           <cite dir="auto">{titleOf(page.book)}</cite>
@@ -31,9 +35,9 @@ export function HitCard({ hit, place, asked }: Props): VNode {
         <div class="verse-text" dir="auto" data-cut-before={cut_before} data-cut-after={cut_after}>
           {lines.map((pieces, line) => (
             <div key={line}>
-              {pieces.map(({ text, lit }, piece) =>
-                lit ? (
-                  <mark key={piece} class={lit}>
+              {pieces.map(({ text, lit: highlight }, piece) =>
+                highlight ? (
+                  <mark key={piece} class={highlight}>
                     {text}
                   </mark>
                 ) : (
@@ -44,7 +48,7 @@ export function HitCard({ hit, place, asked }: Props): VNode {
           ))}
         </div>
         <footer class="row">
-          <a href={`${location.pathname}?${new URLSearchParams(alike)}`} onClick={() => scrollTo(0, 0)}>
+          <a href={`${location.pathname}?${new URLSearchParams(similar)}`} onClick={() => scrollTo(0, 0)}>
             More like this
           </a>
           {hit.printings > 1 && <span class="tag positive">{plural(hit.printings, "printing")}</span>}

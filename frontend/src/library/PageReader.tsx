@@ -7,14 +7,14 @@ import { pageQuery } from "../api/queries";
 import { titleOf } from "../format";
 import { PageCaption, PageStage, useView } from "../pages/PageStage";
 import { at } from "../paths";
-import { LitWords } from "../search/LitWords";
+import { Highlights } from "../search/Highlights";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { PER_SCREEN } from "../ui/Pager";
 import { useTitle } from "../ui/Shell";
 import { Loading, QueryProblem } from "../ui/states";
 
-/** One page of a book, to look at. */
-export function Reader({ book, index }: { book: number; index: number }): VNode {
+/** Shows one page of a book, for reading only. */
+export function PageReader({ book, index }: { book: number; index: number }): VNode {
   const { route, query } = useLocation();
   const [help, setHelp] = useState(false);
   const found = useQuery({ ...pageQuery(book, index), placeholderData: keepPreviousData });
@@ -47,7 +47,7 @@ export function Reader({ book, index }: { book: number; index: number }): VNode 
       <main class="bench-body">
         {page && !error ? (
           <PageStage page={page} view={view}>
-            {query.q && !view.zoomed && <LitWords page={page} q={query.q} />}
+            {query.q && !view.zoomed && <Highlights page={page} q={query.q} />}
           </PageStage>
         ) : (
           <div class="stage">{error ? <QueryProblem of={found} /> : <Loading />}</div>
