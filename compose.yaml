@@ -1,4 +1,4 @@
-# docs/deployment.md says what to put in .env.
+# docs/how-to/host-a-site.md says what to put in .env.
 x-site: &site
   image: scansion # which web builds
   pull_policy: never

@@ -1,4 +1,4 @@
-"""Everything that differs between sites comes from the environment; docs/running.md lists it."""
+"""Everything that differs between sites comes from the environment; see docs/reference/settings.md."""
 
 import os
 from importlib.metadata import version

@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import uuid
 from functools import partial
 from pathlib import Path
 
@@ -73,11 +74,10 @@ def test_with_no_worker_labelling_goes_on_and_an_import_waits_then_runs_once(tmp
         job = admin.start_import(1, books(1, 3, "later"))
         assert (site.health(), admin.get(f"jobs/{job}/")["no_worker"]) == (503, True)
 
-        example = {}
-        manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
-        exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], example)
-        token = admin.http.headers["Authorization"].split()[1]
-        assert example["label_one_page"](site.url, token, project["id"], "POETRY")["labelled"] == 1
+        here = f"projects/{project['id']}"
+        task = admin.post(f"{here}/next/")["tasks"][0]
+        label = project["labels"][0]["id"]
+        assert admin.post(f"{here}/annotations/", id=str(uuid.uuid4()), task=task["id"], label=label)["labelled"] == 1
 
         worker = site.spawn("worker")
         assert admin.wait_for_job(job)["message"] == "1 added"

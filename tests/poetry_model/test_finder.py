@@ -116,7 +116,7 @@ def test_a_file_that_is_no_finder_is_refused():
 
 def test_the_starter_is_small_and_its_card_in_the_docs_is_its_own():
     assert STARTER.stat().st_size < 300_000
-    card, figures = (STARTER.parents[3] / "docs/finder.md").read_text(), starter().card["by_book"]
+    card, figures = (STARTER.parents[3] / "docs/methods/poetry-finder.md").read_text(), starter().card["by_book"]
     assert all(f"{figures[name]:.3f}" in card for name in ("page_auc", "page_f1", "line_f1", "title_f1", "opening_f1"))
 
 
