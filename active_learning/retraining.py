@@ -14,7 +14,7 @@ from active_learning.learners import FinderLearner, ForestLearner, Learner, Less
 from active_learning.models import ModelVersion, StoredScores
 from active_learning.scoring import Scorer
 from active_learning.splitting import split_for_training, split_labelled_books
-from annotations.adjudication.verdicts import page_verdicts
+from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.models import SERVED, Draw, DrawState, Project
 from annotations.queue.draws import page_hash
 from corpus.models import Page
@@ -110,7 +110,7 @@ def _lessons(project: Project, with_regions: bool) -> list[Lesson]:
             each.positive,
             regions.get(each.page_id) if each.positive else None,
         )
-        for each in page_verdicts(project)
+        for each in page_outcomes(project)
         if each.positive is not None
     ]
 

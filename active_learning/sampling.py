@@ -14,7 +14,7 @@ from active_learning.scoring import Scorer
 from active_learning.strategies.base import Situation
 from active_learning.strategies.expansion import relevance_model
 from active_learning.terms import count_terms, has_any, signature, term_ids
-from annotations.adjudication.verdicts import page_verdicts
+from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.models import RANDOM, Draw, DrawState, Project
 from annotations.queue.draws import QUEUE_LENGTH, Choice, page_hash, queue_draws
 from corpus.models import Page
@@ -69,7 +69,7 @@ def _situation(
     situation = Situation(Profile.joined(profiles), random, terms, matching)
     if plan.weights.get("expansion"):
         held_out = project.held_out_ids
-        positives = [each.page_id for each in page_verdicts(project) if each.positive and each.book_id not in held_out]
+        positives = [each.page_id for each in page_outcomes(project) if each.positive and each.book_id not in held_out]
         texts = Page.objects.filter(pk__in=positives[-_POSITIVES_FOR_EXPANSION:]).order_by("pk")
         situation.relevance_model = relevance_model(texts.values_list("text", flat=True), ENGLISH_STOP_WORDS)
     if (plan.weights.get("uncertain") or plan.weights.get("certain")) and (scorer := Scorer.of(project)):

@@ -1,14 +1,14 @@
 """The function that undoes each kind of step."""
 
 from annotations.adjudication import settling
-from annotations.imports import machine_answers, taking_back, texts, withdrawal
+from annotations.imports import machine_answers, texts, undoing, withdrawal
 from annotations.labels import actions as labels
 from annotations.labels import merging
 from annotations.projects import removal
 from operations.steps import STEP_KINDS
 
 STEP_KINDS.update(
-    answers_entered=taking_back.remove_entered_answers,
+    answers_entered=undoing.remove_imported_answers,
     answers_marked=machine_answers.unmark_answers,
     answers_withdrawn=withdrawal.restore_answers,
     author_added=withdrawal.remove_added_author,
@@ -19,7 +19,7 @@ STEP_KINDS.update(
     label_deleted=labels.undelete_label,
     label_merged=merging.unmerge_label,
     machine_answers_added=machine_answers.remove_machine_answers,
-    pages_settled=settling.unsettle,
+    pages_settled=settling.undo_settling,
     texts_added=texts.remove_added_texts,
     texts_pooled=texts.unpool_texts,
 )

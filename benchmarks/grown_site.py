@@ -13,7 +13,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from annotations.answers.saving import Answer
-from annotations.imports.imported_answers import Entry, add_author, enter_answers
+from annotations.imports.imported_answers import ImportedAnswer, add_author, save_imported_answers
 from annotations.models import Project, Status
 from corpus.actions import collection_named, store_book
 from corpus.poems import store_poems
@@ -61,7 +61,7 @@ class GrownSite:
         for number in range(self._shelf.books.count(), size // PAGES_PER_BOOK):
             self._add_book(f"book{number}")
         self._project.refresh_from_db()
-        enter_answers(self._project, self._answers(size // 10 - self._project.answer_count))
+        save_imported_answers(self._project, self._answers(size // 10 - self._project.answer_count))
         Job.objects.filter(routine=True).delete()
 
     def _add_book(self, name: str) -> None:
@@ -71,9 +71,11 @@ class GrownSite:
         book = self._shelf.books.get(identifier=name).pk
         store_poems(book, sorted(page_ids_of(book)), poems, "copied")
 
-    def _answers(self, count: int) -> Iterator[Entry]:
+    def _answers(self, count: int) -> Iterator[ImportedAnswer]:
         undrawn = self._project.pool.filter(drawn=False).order_by("rank").values_list("page", flat=True)
         for number, page in enumerate(list(undrawn[: count * 5 // 6])):
             for person in self._chance.sample(self._people, 1 + (number % 5 == 0)):
                 label = self.labels[self._chance.randrange(6) if self._chance.random() < 0.1 else page % 6]
-                yield Entry(person, page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label, active_ms=3000), {})
+                yield ImportedAnswer(
+                    person, page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label, active_ms=3000), {}
+                )

@@ -28,7 +28,7 @@ class Destination(Protocol):
         """It came again, unchanged."""
 
 
-class Library:
+class CollectionDestination:
     """Saves each change as a step of the import's operation."""
 
     dry_run = False
@@ -62,7 +62,7 @@ class Library:
         announce_again(book)
 
 
-class Preview:
+class DryRunDestination:
     """Holds in memory what the collection's books would be."""
 
     dry_run = True

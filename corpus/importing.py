@@ -9,8 +9,8 @@ from pathlib import Path
 from api_base.outages import outage_in
 from corpus import archive
 from corpus.actions import Outcome
-from corpus.describing import MetadataRows
 from corpus.destinations import Destination
+from corpus.metadata_rows import MetadataRows
 from corpus.models import Book
 from formats.books.files import Inventory, Kind, Reason, SourceFile, take_inventory
 from formats.books.grouping import BookFiles, books_of
@@ -67,7 +67,7 @@ class ImportReport:
         )
 
 
-class Import:
+class BookImport:
     """`on_progress` gets the share done and what is happening; it may raise Stopped to end the import."""
 
     def __init__(

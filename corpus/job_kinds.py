@@ -1,8 +1,8 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from corpus.destinations import Destination, Library, Preview
-from corpus.importing import Import
+from corpus.destinations import CollectionDestination, Destination, DryRunDestination
+from corpus.importing import BookImport
 from corpus.models import Collection
 from corpus.previews import is_preview
 from corpus.uploads import discard_upload_of, upload_on_disk
@@ -18,11 +18,13 @@ def import_books(run: Run) -> str:
     arguments = run.job.arguments
     collection = Collection.objects.get(pk=arguments["collection"])
     operation = None if is_preview(run.job) else record_job(run.job, f"Imported books into {collection}.")
-    destination: Destination = Library(collection, operation) if operation else Preview(collection)
+    destination: Destination = (
+        CollectionDestination(collection, operation) if operation else DryRunDestination(collection)
+    )
     paths = [Path(path) for path in arguments.get("paths", [])]
     with upload_on_disk(arguments.get("upload")) as scratch:
         upload_folder = scratch / "upload" if "upload" in arguments else None
-        work = Import(destination, scratch, arguments["ocr_language"], arguments.get("encoding", ""), run.report)
+        work = BookImport(destination, scratch, arguments["ocr_language"], arguments.get("encoding", ""), run.report)
         try:
             work.run(paths, arguments["archive_items"], upload_folder)
         finally:

@@ -5,7 +5,7 @@ from corpus.api import imports, library, pages
 urlpatterns = [
     path("collections/", library.CollectionsView.as_view()),
     path("collections/<int:collection_id>/", library.CollectionView.as_view()),
-    path("collections/<int:collection_id>/books/", library.ShelfView.as_view()),
+    path("collections/<int:collection_id>/books/", library.BookListView.as_view()),
     path("collections/<int:collection_id>/imports/", imports.ImportsView.as_view()),
     path("previews/<int:job_id>/", imports.PreviewedImportView.as_view()),
     path("uploads/<uuid:upload>/", imports.UploadView.as_view()),

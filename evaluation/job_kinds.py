@@ -6,8 +6,8 @@ from api_base.refusals import Refusal
 from corpus.storage import on_disk
 from corpus.uploads import discard_upload_of, upload_on_disk
 from evaluation.models import Evaluation, Source
-from evaluation.scoring import fill_cells
-from evaluation.stored import documents_of, fill_source
+from evaluation.scoring import score_cells
+from evaluation.storage import documents_of, store_documents
 from formats.annotated.documents import Document, Reading
 from formats.annotated.sets import answered, read_set
 from formats.annotated.tags import MalformedTags
@@ -28,7 +28,7 @@ def request_scores(evaluation: Evaluation) -> None:
 @job_kind("score_evaluation", Queue.IMPORTS, routine=True)
 def score(run: Run) -> str:
     evaluation = Evaluation.objects.filter(pk=run.job.arguments["evaluation"]).first()
-    return f"Pairs compared: {fill_cells(evaluation, run.report):,}." if evaluation else _GONE
+    return f"Pairs compared: {score_cells(evaluation, run.report):,}." if evaluation else _GONE
 
 
 @job_kind("read_source", Queue.IMPORTS, clean_up=discard_upload_of)
@@ -77,7 +77,7 @@ def _innermost(folder: Path) -> Path:
 
 
 def _filled(source: Source, documents: list[Document], notes: list[str]) -> str:
-    fill_source(source, documents, notes)
+    store_documents(source, documents, notes)
     if evaluation := Evaluation.objects.filter(pk=source.evaluation_id).first():
         request_scores(evaluation)
     return f"Texts: {len(documents):,}."

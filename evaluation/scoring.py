@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.text import capfirst
 
 from evaluation.models import Cell, Evaluation, Part, Source
-from evaluation.stored import documents_of
+from evaluation.storage import documents_of
 from formats.annotated.documents import Document
 from formats.annotated.sets import HIPE_COLUMNS, TWO_COLUMNS
 from formats.errors import FormatError
@@ -18,7 +18,7 @@ _FLATTERED = "Books that the model learned from, which flatter it"  # on runs th
 _WARNINGS = (TWO_COLUMNS, HIPE_COLUMNS, _FLATTERED)  # the notes on a source that put its scores in doubt
 
 
-def lacking_pairs(evaluation: Evaluation, or_outdated: bool = False) -> list[tuple[Source, Source]]:
+def unscored_pairs(evaluation: Evaluation, or_outdated: bool = False) -> list[tuple[Source, Source]]:
     """Each gold standard with each run, and with each later gold standard."""
     sources = list(evaluation.sources.exclude(file=""))
     cells = evaluation.cells.filter(outdated=False) if or_outdated else evaluation.cells
@@ -27,10 +27,10 @@ def lacking_pairs(evaluation: Evaluation, or_outdated: bool = False) -> list[tup
     return [(a, b) for a, b in pairs if (b.part == Part.RUN or a.pk < b.pk) and (a.pk, b.pk) not in done]
 
 
-def fill_cells(evaluation: Evaluation, report: Listener) -> int:
+def score_cells(evaluation: Evaluation, report: Listener) -> int:
     Cell.objects.filter(gold__evaluation=evaluation, revision__lt=evaluation.revision).delete()
     rules = Rules(evaluation.mapping, evaluation.labels, evaluation.flatten, evaluation.lacking_is_missed)
-    pairs = lacking_pairs(evaluation, or_outdated=True)
+    pairs = unscored_pairs(evaluation, or_outdated=True)
     read = lru_cache(2)(documents_of)
     for done, (gold, other) in enumerate(pairs):
         report(done / len(pairs), f"{other} against {gold}")

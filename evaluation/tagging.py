@@ -7,7 +7,7 @@ from functools import partial
 from active_learning.entities.choices import labels_now
 from active_learning.entities.taggers import fetch_ready_tagger, tagging_network
 from active_learning.models import EntityModel
-from annotations.releases.moment import ReleaseSnapshot
+from annotations.releases.snapshot import ReleaseSnapshot
 from api_base.refusals import Refusal
 from formats.annotated.documents import Document
 from jobs.progress import Listener

@@ -18,7 +18,7 @@ def verse_regions(project: Project) -> dict[int, list[int]]:
     pages = dict(in_answers) | dict(in_gold)
     found = {}
     for case in cases(Snapshot.of(project), sorted(pages)):
-        spans = case.right_answer.spans if case.right_answer else ()
+        spans = case.settled_answer.spans if case.settled_answer else ()
         if verse := [span for span in spans if span.region and span.label.casefold() in POETRY_NAMES]:
             lines = Page.objects.only("text").get(pk=pages[case.draw_id]).text.split("\n")
             ends = accumulate(len(line) + 1 for line in lines)

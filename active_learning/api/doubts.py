@@ -8,17 +8,17 @@ from rest_framework.views import APIView
 
 from active_learning.access import classifier_project
 from active_learning.models import ModelVersion
-from annotations.adjudication.verdicts import page_verdicts
+from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.blindness.viewer import BlindQuery, Viewer
 from annotations.core.access import READERS
 from api_base.views import checked, endpoint, reply, signed_in
-from corpus.api.library import Window
+from corpus.api.library import PagingQuery
 from corpus.models import Page
 from corpus.replies import PageInfo, page_info
 from measures.audit_plans import THRESHOLD
 
 
-class DoubtQuery(Window, BlindQuery):
+class DoubtQuery(PagingQuery, BlindQuery):
     pass
 
 
@@ -49,7 +49,7 @@ class DoubtsView(APIView):
         scores = {int(page): score for page, score in model.fair_scores.items()} if model else {}
         doubted = sorted(
             (-abs(scores[each.page_id] - each.positive), each.page_id, each.positive)
-            for each in page_verdicts(project)
+            for each in page_outcomes(project)
             if each.positive is not None and each.page_id in scores and each.page_id not in decided
             if (scores[each.page_id] >= THRESHOLD) != each.positive
         )

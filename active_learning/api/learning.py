@@ -163,7 +163,7 @@ class ModelFileView(FileView):
         project = classifier_project(request, project_id, READERS)
         response = model_file(project, number, get_object_or_404(project.model_versions, number=number).file)
         now = Snapshot.of(project)  # the file lists its training pages with their labels
-        note_download(project, signed_in(request), last_annotation=now.last_annotation, last_gold=now.last_gold)
+        note_download(now, signed_in(request))
         return response
 
 

@@ -25,7 +25,7 @@ from annotations.core.access import MANAGERS, READERS
 from annotations.core.snapshot import Snapshot
 from annotations.models import Project
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
-from corpus.api.library import Window
+from corpus.api.library import PagingQuery
 from corpus.matching import containing
 from corpus.replies import BookInfo, book_info
 from formats.mentions import Excerpt, excerpt, wording
@@ -43,7 +43,7 @@ class NameFilter(serializers.Serializer):
     phrases = serializers.BooleanField(default=False, help_text="Also mentions that are not names, such as the room.")
 
 
-class NameQuery(NameFilter, Window):
+class NameQuery(NameFilter, PagingQuery):
     pass
 
 
@@ -179,5 +179,5 @@ class NameExportView(FileView):
             raise Http404
         if name != "names.csv":  # which tells of no page
             now = Snapshot.of(project)
-            note_download(project, signed_in(request), last_annotation=now.last_annotation, last_gold=now.last_gold)
+            note_download(now, signed_in(request))
         return download(EXPORTS[name](_matching(_tagged(request, project), query)), name)

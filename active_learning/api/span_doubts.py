@@ -17,13 +17,13 @@ from annotations.blindness.viewer import BlindQuery, Viewer
 from annotations.core.access import MANAGERS, READERS
 from annotations.models import Gold
 from api_base.views import checked, endpoint, id_field, reply, signed_in
-from corpus.api.library import Window
+from corpus.api.library import PagingQuery
 from corpus.replies import PageInfo, page_info
 from formats.mentions import Excerpt, excerpt
 from jobs.replies import JobInfo
 
 
-class SpanDoubtQuery(Window, BlindQuery):
+class SpanDoubtQuery(PagingQuery, BlindQuery):
     page = id_field(required=False)
 
 

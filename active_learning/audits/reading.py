@@ -5,7 +5,7 @@ from functools import cached_property
 
 from active_learning.audits.standing import counts_as_now, positives_of, still_in_pool
 from active_learning.models import Audit
-from annotations.adjudication.verdicts import page_verdicts
+from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.batches.planning import MAX_PAGES
 from annotations.core.snapshot import Snapshot
 from annotations.models import ANSWERED, VOTES, WORK, Batch, BatchState, Project, TaskState
@@ -21,8 +21,8 @@ Answers = Mapping[int, bool | None]  # by page; None if it was skipped, or has n
 def answers_of(project: Project, positives: Collection[int] | None = None) -> dict[int, bool | None]:
     """`positives` are the ids of labels to count as positive, in place of those that are so now."""
     answered = project.tasks.filter(state__in=ANSWERED, trial=WORK).values_list("draw__page", flat=True)
-    verdicts = page_verdicts(project, positives=positives)
-    return dict.fromkeys(answered) | {each.page_id: each.positive for each in verdicts}
+    outcomes = page_outcomes(project, positives=positives)
+    return dict.fromkeys(answered) | {each.page_id: each.positive for each in outcomes}
 
 
 def skipped_pages(project: Project) -> set[int]:

@@ -32,10 +32,10 @@ def lessons(snapshot: Snapshot, draws: QuerySet[Draw], most: int = MOST_PAGES) -
     live: Collection[str] = {label.name for label in snapshot.labels.values() if not label.archived}
     sheets = {}
     for case in cases(snapshot, chosen):
-        if not case.right_answer:
+        if not case.settled_answer:
             continue
         page, book = chosen[case.draw_id]
-        sheet = sheet_of(pages[page], (span for span in case.right_answer.spans if span.label in live))
+        sheet = sheet_of(pages[page], (span for span in case.settled_answer.spans if span.label in live))
         if sheet.words:
             sheets[page] = replace(sheet, book=book)
     return sheets

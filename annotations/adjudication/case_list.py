@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from annotations.adjudication.cases import TO_DECIDE, Case, Standing, cases, contested_draws
+from annotations.adjudication.cases import TO_DECIDE, Case, CaseStatus, cases, contested_draws
 from annotations.core.snapshot import Snapshot
 from annotations.guidelines.reading import RuleInfo, latest_wordings, rule_info
 from annotations.models import ANSWERED, CAN_LABEL, HELD, VOTES, Cause, Decision, Draw, Project
 from measures.disputes import DisputeKind
 
 OPEN, KNOWN = "open", "known"
-SHELVES = (OPEN, *Standing, KNOWN)
+CASE_FILTERS = (OPEN, *CaseStatus, KNOWN)
 
 
 @dataclass
@@ -23,29 +23,29 @@ class RuleDisputes:
     mistakes: int
 
 
-class Docket:
+class CaseList:
     def __init__(self, snapshot: Snapshot) -> None:
         project = snapshot.project
         contested = contested_draws(project)
-        self.shelves: dict[str, list[int]] = {shelf: [] for shelf in SHELVES}  # of draws
+        self.shelves: dict[str, list[int]] = {shelf: [] for shelf in CASE_FILTERS}  # of draws
         self.kinds: dict[int, Counter[DisputeKind]] = {}
         self.majorities = 0  # pages that a majority vote would settle
         self.disputants = Counter[tuple[int, str]]()  # disputed pages, by user and name
         for case in cases(snapshot, contested):
             self._file(case)
-        self.shelves[Standing.SINGLE] = _single_draws(project, contested)
+        self.shelves[CaseStatus.SINGLE] = _single_draws(project, contested)
 
     def _file(self, case: Case) -> None:
         for shelf in _shelves_of(case):
             self.shelves[shelf].append(case.draw_id)
         self.kinds[case.draw_id] = Counter(dispute.kind for dispute in case.disputes)
-        if case.standing == Standing.DISPUTED:
+        if case.status == CaseStatus.DISPUTED:
             self.majorities += case.by_majority() is not None
-            self.disputants.update((version.annotator_id, version.annotator) for version in case.versions)
+            self.disputants.update((each.annotator_id, each.annotator) for each in case.answers)
 
 
 def _shelves_of(case: Case) -> list[str]:
-    return [case.standing, *[OPEN] * (case.standing in TO_DECIDE), *[KNOWN] * bool(case.gold and case.gold.known)]
+    return [case.status, *[OPEN] * (case.status in TO_DECIDE), *[KNOWN] * bool(case.gold and case.gold.known)]
 
 
 def _single_draws(project: Project, contested: list[int]) -> list[int]:
@@ -53,10 +53,10 @@ def _single_draws(project: Project, contested: list[int]) -> list[int]:
     return sorted(set(labelled) - set(contested))
 
 
-def next_on_shelf(snapshot: Snapshot, shelf: str, after: int) -> int | None:
+def next_case(snapshot: Snapshot, shelf: str, after: int) -> int | None:
     """The draw that follows another in the queue's order, going round."""
     draws = contested_draws(snapshot.project)
-    if shelf == Standing.SINGLE:
+    if shelf == CaseStatus.SINGLE:
         draws = _single_draws(snapshot.project, draws)
     in_turn = [draw for draw in draws if draw > after] + [draw for draw in draws if draw < after]
     return next((case.draw_id for case in cases(snapshot, in_turn) if shelf in _shelves_of(case)), None)

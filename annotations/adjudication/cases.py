@@ -23,7 +23,7 @@ from measures.disputes import Dispute, majority
 _DRAWS_AT_ONCE = 400
 
 
-class Standing(StrEnum):
+class CaseStatus(StrEnum):
     DISPUTED = "disputed"
     STALE = "stale"  # an answer has changed, come or gone since the gold was decided
     WAITING = "waiting"  # disputed so far or sent back, and still with someone
@@ -32,11 +32,11 @@ class Standing(StrEnum):
     SINGLE = "single"
 
 
-TO_DECIDE = (Standing.DISPUTED, Standing.STALE)
+TO_DECIDE = (CaseStatus.DISPUTED, CaseStatus.STALE)
 
 
 @dataclass(frozen=True)
-class Version:
+class CaseAnswer:
     task_id: int
     annotation_id: int
     annotator_id: int
@@ -50,7 +50,7 @@ class Version:
 class Case:
     draw_id: int
     rules: Answers  # of the project's kind
-    versions: list[Version]
+    answers: list[CaseAnswer]
     waiting: bool  # someone has it in hand, or a batch will give it to them
     all_answers_in: bool
     gold: Gold | None = None
@@ -59,41 +59,41 @@ class Case:
 
     @property
     def basis(self) -> list[int]:
-        return sorted(version.annotation_id for version in self.versions)
+        return sorted(each.annotation_id for each in self.answers)
 
     @property
     def sent_back(self) -> bool:
         """An answer was sent back, and since then the page has been neither answered again by them nor decided."""
-        times = [version.sent_back_at for version in self.versions if version.sent_back_at]
+        times = [each.sent_back_at for each in self.answers if each.sent_back_at]
         return any(not self.gold or time > self.gold.created_at for time in times)
 
     @cached_property
-    def standing(self) -> Standing:
-        answers = {version.task_id: version.content for version in self.versions}
-        if self.gold and self.decided_on != answers:
-            return Standing.STALE
+    def status(self) -> CaseStatus:
+        contents = {each.task_id: each.content for each in self.answers}
+        if self.gold and self.decided_on != contents:
+            return CaseStatus.STALE
         if self.gold and not self.sent_back:
-            return Standing.DECIDED
-        if self.sent_back or len(set(answers.values())) > 1:
-            return Standing.WAITING if self.waiting else Standing.DISPUTED
-        return Standing.AGREED if len(self.versions) > 1 else Standing.SINGLE
+            return CaseStatus.DECIDED
+        if self.sent_back or len(set(contents.values())) > 1:
+            return CaseStatus.WAITING if self.waiting else CaseStatus.DISPUTED
+        return CaseStatus.AGREED if len(self.answers) > 1 else CaseStatus.SINGLE
 
     @property
-    def right_answer(self) -> Content | None:
+    def settled_answer(self) -> Content | None:
         """The page's settled answer, for every use. It has none while it is disputed, stale or sent back."""
-        if self.standing in (Standing.AGREED, Standing.SINGLE):
-            return self.versions[0].content
-        return self.gold_content if self.standing == Standing.DECIDED else None
+        if self.status in (CaseStatus.AGREED, CaseStatus.SINGLE):
+            return self.answers[0].content
+        return self.gold_content if self.status == CaseStatus.DECIDED else None
 
     @property
     def finished(self) -> bool:
         """It has been decided, or all its planned answers are in, even if that is one."""
-        return self.standing == Standing.DECIDED or self.all_answers_in
+        return self.status == CaseStatus.DECIDED or self.all_answers_in
 
     @property
     def rows(self) -> list[Content]:
         """What is compared: each person's answer, and then the gold if there is one."""
-        return [version.content for version in self.versions] + ([self.gold_content] if self.gold_content else [])
+        return [each.content for each in self.answers] + ([self.gold_content] if self.gold_content else [])
 
     @cached_property
     def disputes(self) -> list[Dispute]:
@@ -106,11 +106,11 @@ class Case:
     def proposal(self, dispute: Dispute) -> int | None:
         """The row that settles it already: the gold, unless an answer has changed here since; or else a majority."""
         if self.gold:
-            return None if self._has_changed(dispute) else len(self.versions)
+            return None if self._has_changed(dispute) else len(self.answers)
         return self._majority(dispute)
 
     def _majority(self, dispute: Dispute) -> int | None:
-        return majority([(each.content.without_spans, dispute.options[row]) for row, each in enumerate(self.versions)])
+        return majority([(each.content.without_spans, dispute.options[row]) for row, each in enumerate(self.answers)])
 
     def follows_majority(self, dispute: Dispute, answer: Content) -> bool:
         if (row := self._majority(dispute)) is None:
@@ -121,7 +121,7 @@ class Case:
     def _has_changed(self, dispute: Dispute) -> bool:
         assert self.decided_on is not None and self.gold_content  # noqa: PT018
         here = frozenset().union(*dispute.options)
-        before = {version: self.decided_on.get(version.task_id, self.gold_content) for version in self.versions}
+        before = {each: self.decided_on.get(each.task_id, self.gold_content) for each in self.answers}
         return any(
             old.without_spans != new.content.without_spans or here & (old.spans ^ new.content.spans)
             for new, old in before.items()
@@ -176,18 +176,18 @@ def cases(snapshot: Snapshot, draw_ids: Iterable[int]) -> Iterator[Case]:
 
 
 def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
-    versions = _versions(snapshot, draw_ids)
+    answers = _case_answers(snapshot, draw_ids)
     then = Gold.objects.filter(draw__in=draw_ids, pk__lte=snapshot.last_gold)
     golds = {gold.draw_id: gold for gold in then.select_related("decided_by").order_by("pk")}
     decided = gold_contents(snapshot.labels, [gold.pk for gold in golds.values()])
-    said = _bases(snapshot, golds.values(), versions)
+    said = _bases(snapshot, golds.values(), answers)
     waiting = _waiting(draw_ids)
     short_of_answers = snapshot.unfinished_draws
     if short_of_answers is None:
         short_of_answers = frozenset(_short_of_answers(snapshot, draw_ids))
     rules = kind_of(snapshot.project).answers
     for draw in draw_ids:
-        case = Case(draw, rules, versions[draw], waiting=draw in waiting, all_answers_in=draw not in short_of_answers)
+        case = Case(draw, rules, answers[draw], waiting=draw in waiting, all_answers_in=draw not in short_of_answers)
         if gold := golds.get(draw):
             case.gold = gold
             case.gold_content = decided[gold.pk]
@@ -196,30 +196,30 @@ def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
             yield case
 
 
-def _versions(snapshot: Snapshot, draw_ids: list[int]) -> dict[int, list[Version]]:
+def _case_answers(snapshot: Snapshot, draw_ids: list[int]) -> dict[int, list[CaseAnswer]]:
     """By draw, in the order of their authors' names."""
     # Not `Task.sent_back`, which is cleared when its annotator leaves, and by answers later than the snapshot.
     sendings = _sendings_back().filter(draw=OuterRef("task__draw"), user=OuterRef("task__annotator"))
     sendings = sendings.filter(created_at__gt=OuterRef("created_at"), created_at__lte=snapshot.taken_at)
-    answers = snapshot.answers().filter(task__draw__in=draw_ids, status=Status.LABELLED)
-    answers = answers.annotate(sent_back_at=Subquery(sendings.order_by("-pk").values("created_at")[:1]))
+    labelled = snapshot.answers().filter(task__draw__in=draw_ids, status=Status.LABELLED)
+    labelled = labelled.annotate(sent_back_at=Subquery(sendings.order_by("-pk").values("created_at")[:1]))
     author = ("task__annotator", "task__annotator__username")
-    rows = list(answers.values_list("pk", "task__draw", "task", *author, "after_feedback", "sent_back_at"))
+    rows = list(labelled.values_list("pk", "task__draw", "task", *author, "after_feedback", "sent_back_at"))
     said = annotation_contents(snapshot.labels, [annotation for annotation, *_ in rows])
-    versions = defaultdict(list)
+    answers = defaultdict(list)
     for annotation, draw, task, user, username, after_feedback, sent_back_at in rows:
         name = snapshot.name_of(username)
-        versions[draw].append(Version(task, annotation, user, name, said[annotation], after_feedback, sent_back_at))
-    for of_draw in versions.values():
-        of_draw.sort(key=lambda version: version.annotator)
-    return versions
+        answers[draw].append(CaseAnswer(task, annotation, user, name, said[annotation], after_feedback, sent_back_at))
+    for of_draw in answers.values():
+        of_draw.sort(key=lambda each: each.annotator)
+    return answers
 
 
 def _bases(
-    snapshot: Snapshot, golds: Iterable[Gold], versions: dict[int, list[Version]]
+    snapshot: Snapshot, golds: Iterable[Gold], answers: dict[int, list[CaseAnswer]]
 ) -> dict[int, tuple[int, Content]]:
     """By annotation: the task and content of each that the golds were decided on. Most are among the versions."""
-    said = {each.annotation_id: (each.task_id, each.content) for of_draw in versions.values() for each in of_draw}
+    said = {each.annotation_id: (each.task_id, each.content) for of_draw in answers.values() for each in of_draw}
     revised = {annotation for gold in golds for annotation in gold.basis if annotation not in said}
     contents = annotation_contents(snapshot.labels, revised)
     for annotation, task in Annotation.objects.filter(pk__in=revised).values_list("pk", "task"):

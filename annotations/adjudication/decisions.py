@@ -54,7 +54,7 @@ def _cites(citation: Citation | Decision) -> bool:
 def _adjudicators_own(case: Case, answer: Content) -> list[Dispute]:
     """The disputes that the answer itself starts, by differing from what was agreed."""
     is_disputed_as_a_whole = len({row.without_spans for row in case.rows}) > 1
-    if not case.versions or is_disputed_as_a_whole:
+    if not case.answers or is_disputed_as_a_whole:
         return []
     disputed = {span for dispute in case.disputes for option in dispute.options for span in option}
     afterwards = replace(case, gold_content=answer).disputes

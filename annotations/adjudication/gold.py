@@ -16,7 +16,7 @@ from annotations.core.signals import answer_saved, notify
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import check_content
 from annotations.guidelines.actions import last_rule_number
-from annotations.labels.present import present_labels
+from annotations.labels.current_ids import current_label_ids
 from annotations.models import (
     CAN_LABEL,
     WORK,
@@ -46,7 +46,7 @@ class DecidedSpan:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class DecidedAnswer:
     basis: list[int]  # as the case gave it
     base_gold: int | None
     label: int | None = None
@@ -57,35 +57,37 @@ class Ruling:
     value: Any = None
 
 
-def decide(project: Project, by: User, draw: Draw, ruling: Ruling) -> None:
+def decide(project: Project, by: User, draw: Draw, decided_answer: DecidedAnswer) -> None:
     """Sent twice, as after a lost reply, a ruling is saved once."""
-    digest = hashlib.sha256(repr(ruling).encode()).hexdigest()
+    digest = hashlib.sha256(repr(decided_answer).encode()).hexdigest()
     with locked(project) as project:
         if draw.golds.filter(decided_by=by, request_digest=digest).exists():
             return notify(answer_saved, project, page_id=draw.page_id)  # the first try may have died before it could
         snapshot = Snapshot.of(project)
         case = case_of(snapshot, draw)
-        _check_unchanged(snapshot, case, by, ruling)
-        marked = [NewSpan(span.start, span.end, span.label) for span in ruling.spans]
-        check_content(project, NewContent(ruling.label, marked, ruling.value), Status.LABELLED, draw.page_id)
-        if max((each.rule or 0 for each in ruling.citations), default=0) > last_rule_number(project):
+        _check_unchanged(snapshot, case, by, decided_answer)
+        marked = [NewSpan(span.start, span.end, span.label) for span in decided_answer.spans]
+        check_content(
+            project, NewContent(decided_answer.label, marked, decided_answer.value), Status.LABELLED, draw.page_id
+        )
+        if max((each.rule or 0 for each in decided_answer.citations), default=0) > last_rule_number(project):
             raise Refusal("The guidelines have no rule with that number.")
-        if any(each.dispute is not None and each.dispute >= len(case.disputes) for each in ruling.citations):
+        if any(each.dispute is not None and each.dispute >= len(case.disputes) for each in decided_answer.citations):
             raise Refusal(f"The page has {counted(len(case.disputes), 'dispute')}, which count from 0.")
-        now = present_labels(project, [ruling.label, *(span.label for span in ruling.spans)])
-        spans = tuple(replace(span, label=now[span.label]) for span in ruling.spans)
-        ruling = replace(ruling, label=ruling.label and now[ruling.label], spans=spans)
-        keep_gold(snapshot, by, case, ruling, request_digest=digest)
+        now = current_label_ids(project, [decided_answer.label, *(span.label for span in decided_answer.spans)])
+        spans = tuple(replace(span, label=now[span.label]) for span in decided_answer.spans)
+        decided_answer = replace(decided_answer, label=decided_answer.label and now[decided_answer.label], spans=spans)
+        save_gold(snapshot, by, case, decided_answer, request_digest=digest)
         return notify(answer_saved, project, page_id=draw.page_id)
 
 
-def _check_unchanged(snapshot: Snapshot, case: Case, by: User, ruling: Ruling) -> None:
-    if not case.gold and ruling.base_gold:
+def _check_unchanged(snapshot: Snapshot, case: Case, by: User, decided_answer: DecidedAnswer) -> None:
+    if not case.gold and decided_answer.base_gold:
         raise Conflict("The decision that you started from has been undone. Reload the page.")
-    if case.gold and case.gold.pk != ruling.base_gold:
+    if case.gold and case.gold.pk != decided_answer.base_gold:
         who = "You have" if case.gold.decided_by == by else f"{case.gold.decided_by.username} has"
         raise Conflict(f"{who} decided this page meanwhile. Reload it to see how.")
-    if sorted(ruling.basis) != case.basis and not _says_the_same(snapshot, case, ruling.basis):
+    if sorted(decided_answer.basis) != case.basis and not _says_the_same(snapshot, case, decided_answer.basis):
         raise Conflict("An answer to this page has changed meanwhile. Reload it to see how.")
 
 
@@ -95,34 +97,34 @@ def _says_the_same(snapshot: Snapshot, case: Case, basis: list[int]) -> bool:
     annotations = dict(seen.values_list("task", "pk"))
     said = annotation_contents(snapshot.labels, annotations.values())
     then = {task: said[annotation] for task, annotation in annotations.items()}
-    return len(then) == len(basis) and then == {version.task_id: version.content for version in case.versions}
+    return len(then) == len(basis) and then == {each.task_id: each.content for each in case.answers}
 
 
-def keep_gold(
+def save_gold(
     snapshot: Snapshot,
     by: User,
     case: Case,
-    ruling: Ruling,
+    decided_answer: DecidedAnswer,
     method: str = GoldMethod.ADJUDICATED,
     request_digest: str = "",
 ) -> Gold:
     """Needs the project's lock, and a snapshot taken under it."""
     gold = Gold.objects.create(
         draw_id=case.draw_id,
-        label_id=ruling.label,
-        value=ruling.value,
+        label_id=decided_answer.label,
+        value=decided_answer.value,
         method=method,
         basis=case.basis,
-        known=ruling.known,
-        comment=ruling.comment,
+        known=decided_answer.known,
+        comment=decided_answer.comment,
         decided_by=by,
         request_digest=request_digest,
     )
-    spans = {_as_compared(snapshot, span): span for span in ruling.spans}
+    spans = {_as_compared(snapshot, span): span for span in decided_answer.spans}
     if spans:
         _keep_spans(snapshot, case, gold, spans)
-    label = snapshot.labels[ruling.label].name if ruling.label else ""
-    record_decisions(case, gold, Content(label, frozenset(spans), ruling.value), ruling.citations)
+    label = snapshot.labels[decided_answer.label].name if decided_answer.label else ""
+    record_decisions(case, gold, Content(label, frozenset(spans), decided_answer.value), decided_answer.citations)
     Draw.objects.filter(pk=case.draw_id).update(gold=gold)
     snapshot.project.answer_count += 1  # the model has something new to learn
     snapshot.project.save(update_fields=["answer_count"])

@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.db.models import F, OuterRef, Subquery
 from more_itertools import chunked
 
-from annotations.adjudication.cases import Case, Standing, cases, contested_draws
-from annotations.adjudication.gold import DecidedSpan, Ruling, keep_gold
+from annotations.adjudication.cases import Case, CaseStatus, cases, contested_draws
+from annotations.adjudication.gold import DecidedAnswer, DecidedSpan, save_gold
 from annotations.core.contents import Content
 from annotations.core.locking import locked, refuse_while_releasing
 from annotations.core.signals import answer_saved, notify
@@ -33,7 +33,7 @@ def settle_as(project: Project, by: User, member: Membership) -> int:
     """
 
     def theirs(case: Case) -> Content | None:
-        standing = (each for each in case.versions if not each.sent_back_at)
+        standing = (each for each in case.answers if not each.sent_back_at)
         return next((each.content for each in standing if each.annotator_id == member.user_id), None)
 
     name = Snapshot.of(project).name_of(member.user.username)
@@ -47,9 +47,9 @@ def _settle(project: Project, by: User, method: str, answer_to: Callable[[Case],
         with locked(project) as project:
             snapshot = Snapshot.of(project)
             golds = [
-                keep_gold(snapshot, by, case, _ruling(snapshot, case, answer), method)
+                save_gold(snapshot, by, case, _as_decided(snapshot, case, answer), method)
                 for case in cases(snapshot, some)
-                if case.standing == Standing.DISPUTED and (answer := answer_to(case))
+                if case.status == CaseStatus.DISPUTED and (answer := answer_to(case))
             ]
             if golds:
                 settled += len(golds)
@@ -69,21 +69,21 @@ def settle_as_curated(
             snapshot = Snapshot.of(project)
             gold_ids = []
             for case in cases(snapshot, some):
-                answers = {each.annotator_id: each.content for each in case.versions}
-                if case.standing == Standing.DISPUTED and curator.user_id in answers and answers.keys() <= user_ids:
-                    ruling = _ruling(snapshot, case, answers[curator.user_id])
-                    gold_ids.append(keep_gold(snapshot, by, case, ruling, GoldMethod.ONE_PERSON).pk)
+                answers = {each.annotator_id: each.content for each in case.answers}
+                if case.status == CaseStatus.DISPUTED and curator.user_id in answers and answers.keys() <= user_ids:
+                    decided_answer = _as_decided(snapshot, case, answers[curator.user_id])
+                    gold_ids.append(save_gold(snapshot, by, case, decided_answer, GoldMethod.ONE_PERSON).pk)
             if gold_ids:
                 operation.add_step("pages_settled", project_id=project.pk, gold_ids=gold_ids)
     notify(answer_saved, project)
 
 
-def _ruling(snapshot: Snapshot, case: Case, answer: Content) -> Ruling:
+def _as_decided(snapshot: Snapshot, case: Case, answer: Content) -> DecidedAnswer:
     spans = tuple(DecidedSpan(span.start, span.end, snapshot.label_ids[span.label]) for span in answer.spans)
-    return Ruling(case.basis, None, snapshot.label_ids.get(answer.label), spans, value=answer.value)
+    return DecidedAnswer(case.basis, None, snapshot.label_ids.get(answer.label), spans, value=answer.value)
 
 
-def unsettle(project_id: int, gold_ids: list[int]) -> Undone:
+def undo_settling(project_id: int, gold_ids: list[int]) -> Undone:
     """A page that someone has decided again since keeps that decision."""
     with locked(Project(pk=project_id)) as project:
         refuse_while_releasing(project)

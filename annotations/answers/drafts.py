@@ -19,7 +19,7 @@ from annotations.answers.draft_changes import (
 from annotations.answers.held_tasks import take_opening
 from annotations.answers.saving import check_draft_changes
 from annotations.core.locking import locked
-from annotations.labels.present import present_labels
+from annotations.labels.current_ids import current_label_ids
 from annotations.models import Project, Task, TaskState
 from api_base.refusals import Refusal
 
@@ -47,7 +47,7 @@ def change_draft(project: Project, user: User, task_id: int, change: DraftChange
         if task.latest and task.is_practice:
             raise Refusal("This practice page has been answered, and cannot be changed.")
         check_draft_changes(project, task, [change])
-        present = present_labels(project, [span["label"] for span in change.spans])
+        present = current_label_ids(project, [span["label"] for span in change.spans])
         apply_changes(task, [change], present)
         if not says_more_than_answer(task, present):
             clear_draft(task)
@@ -63,7 +63,7 @@ def replace_draft_spans(
     with locked(project) as project:
         task = get_object_or_404(own_tasks(project, user), pk=task_id)
         if base_revision == (task.latest.revision if task.latest else 0):
-            present_labels(project, [span["label"] for span in spans])
+            current_label_ids(project, [span["label"] for span in spans])
             task.draft = list(spans)
             store_draft(task)
             _renew_lease(project, task)

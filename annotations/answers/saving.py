@@ -23,7 +23,7 @@ from annotations.core.contents import NewContent, NewSpan
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.core.task_kind import check_content
-from annotations.labels.present import present_labels
+from annotations.labels.current_ids import current_label_ids
 from annotations.models import (
     WORK,
     Annotation,
@@ -88,7 +88,7 @@ def save_answer(project: Project, user: User, answer: Answer, preload: int = PRE
 def _save_new(project: Project, member: Membership, task: Task, answer: Answer) -> Annotation:
     _check(project, task, answer)
     drafted = task.draft is not None or bool(answer.draft_changes)
-    present = present_labels(project, ()) if drafted or task.suggestions_served else {}
+    present = current_label_ids(project, ()) if drafted or task.suggestions_served else {}
     apply_changes(task, answer.draft_changes or (), present)
     suggested = {*answer.suggested, *served_suggestions(task, present)}
     annotation = add_revision(
@@ -133,7 +133,7 @@ def _says_the_same(saved: Annotation, answer: Answer) -> bool:
 
 
 def _with_present_labels(project: Project, answer: Answer) -> Answer:
-    present = present_labels(project, [answer.label, *(span.label for span in answer.spans)])
+    present = current_label_ids(project, [answer.label, *(span.label for span in answer.spans)])
     spans = tuple(replace(span, label=present[span.label]) for span in answer.spans)
     suggested = tuple(replace(each, label=present.get(each.label, each.label)) for each in answer.suggested)
     return replace(answer, label=answer.label and present[answer.label], spans=spans, suggested=suggested)

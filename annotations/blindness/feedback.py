@@ -5,7 +5,8 @@ from django.db.models import QuerySet, Value
 from django.db.models.functions import Greatest
 
 from annotations.blindness.hidden_answers import with_unseen_answers
-from annotations.models import Download, Draw, Feedback, Project
+from annotations.core.snapshot import Snapshot
+from annotations.models import Download, Draw, Feedback, Project, Release
 
 
 def note_answers_seen(user: User, draws: QuerySet[Draw]) -> None:
@@ -14,8 +15,17 @@ def note_answers_seen(user: User, draws: QuerySet[Draw]) -> None:
     Feedback.objects.bulk_create([Feedback(draw_id=draw, user=user) for draw in unseen])
 
 
-def note_download(project: Project, user: User, *, last_annotation: int, last_gold: int) -> None:
-    """For a file with the answers and gold up to those ids. It costs the same however many pages that is."""
+def note_download(snapshot: Snapshot, user: User) -> None:
+    """Record that the user has had a file with the snapshot's answers. It costs one row, however many there are."""
+    _note_download(snapshot.project, user, snapshot.last_annotation, snapshot.last_gold)
+
+
+def note_release_seen(release: Release, user: User) -> None:
+    """Record that the user has seen the answers in a release."""
+    _note_download(release.project, user, release.moment["annotation"], release.moment["gold"])
+
+
+def _note_download(project: Project, user: User, last_annotation: int, last_gold: int) -> None:
     download, _ = project.downloads.get_or_create(user=user)
     Download.objects.filter(pk=download.pk).update(
         last_annotation=Greatest("last_annotation", Value(last_annotation)),

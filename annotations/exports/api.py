@@ -29,8 +29,7 @@ class ExportView(FileView):
             raise Http404
         snapshot = Snapshot.of(project)
         if name not in _WITHOUT_PEOPLES_ANSWERS:
-            user = signed_in(request)
-            note_download(project, user, last_annotation=snapshot.last_annotation, last_gold=snapshot.last_gold)
+            note_download(snapshot, signed_in(request))
         return download(exports[name](snapshot), f"{slugify(project.name) or 'project'}-{name}")
 
 

@@ -29,7 +29,7 @@ NEVER_HELD = 0  # the position of a task that was made only to hold an entered a
 ANSWERS_PER_TRANSACTION = 50  # so that people can go on labelling
 
 
-class Entry(NamedTuple):
+class ImportedAnswer(NamedTuple):
     author: Membership
     page_id: int
     answer: Answer
@@ -58,13 +58,15 @@ def free_username(name: str) -> str:
     return next(each for each in spellings if not is_taken(User.objects.all(), each, "username"))
 
 
-def enter_answers(project: Project, entries: Iterable[Entry], operation: Operation | None = None) -> int:
+def save_imported_answers(
+    project: Project, entries: Iterable[ImportedAnswer], operation: Operation | None = None
+) -> int:
     """An answer or a draft that the author already has on the page stays. Returns how many were entered."""
     total = 0
     for some in chunked(entries, ANSWERS_PER_TRANSACTION):
         began = time.monotonic()
         with locked(project) as project:
-            answer_ids = enter_in_one_transaction(project, some)
+            answer_ids = save_in_one_transaction(project, some)
             if operation and answer_ids:
                 operation.add_step("answers_entered", project_id=project.pk, answer_ids=answer_ids)
         total += len(answer_ids)
@@ -73,7 +75,7 @@ def enter_answers(project: Project, entries: Iterable[Entry], operation: Operati
     return total
 
 
-def enter_in_one_transaction(project: Project, entries: list[Entry]) -> list[str]:
+def save_in_one_transaction(project: Project, entries: list[ImportedAnswer]) -> list[str]:
     """Returns the ids of the answers that were entered. Needs the project's lock."""
     members = project.memberships.in_bulk({entry.author.pk for entry in entries})
     answer_ids = []

@@ -1,7 +1,7 @@
 import os
 from dataclasses import asdict
 
-from annotations.imports.files import AnnotationImport
+from annotations.imports.annotation_import import AnnotationImport
 from annotations.imports.machine_answers import MACHINE_IMPORT, PEOPLES_IMPORT
 from annotations.imports.options import Options
 from annotations.models import Project

@@ -10,7 +10,7 @@ from more_itertools import chunked
 from annotations.core.contents import annotation_contents
 from annotations.core.locking import locked
 from annotations.core.snapshot import Snapshot
-from annotations.imports.taking_back import take_back, untouched_tasks
+from annotations.imports.undoing import take_back, untouched_tasks
 from annotations.imports.withdrawal import copies_of, restore_answers, retire_author, withdrawn_answer_ids
 from annotations.models import ANSWERED, MachineAnswer, Project, Status, Task
 from api_base.refusals import Conflict

@@ -8,10 +8,16 @@ from typing import NamedTuple
 
 from annotations.core import lookups
 from annotations.core.limits import LONGEST_COMMENT, MOST_SPANS
-from annotations.imports.identity import FILE_NAMES, Credit, Crediting, are_different_tools, who_is
+from annotations.imports.author_names import (
+    FILE_NAMES,
+    AuthorName,
+    AuthorNames,
+    ambiguous_number_error,
+    are_different_tools,
+)
 from annotations.imports.imported_answers import author_named
 from annotations.imports.options import Options
-from annotations.imports.placing import NewPage, Placer, spans_by_place
+from annotations.imports.page_matching import NewPage, PageMatcher, spans_by_place
 from annotations.labels.actions import MAX_LABELS, label_name, labels_by_name
 from annotations.models import WORK, Annotation, MachineAnswer, Membership, Project, Status, TaskState
 from corpus.naming import name_key
@@ -25,7 +31,7 @@ _MOST_NEW_AUTHORS = 500
 Content = tuple[object, ...]
 
 
-class Slot(NamedTuple):
+class AnswerKey(NamedTuple):
     """The place of one answer."""
 
     author: str
@@ -33,7 +39,7 @@ class Slot(NamedTuple):
     by_machine: bool
 
 
-class Standing(Enum):
+class Novelty(Enum):
     """Of an answer, beside what is here or planned in its slot."""
 
     NEW = auto()
@@ -43,22 +49,22 @@ class Standing(Enum):
 
 @dataclass
 class FilePlan:
-    answers: dict[Slot, Document] = field(default_factory=dict)  # the new ones, each cut to its page
+    answers: dict[AnswerKey, Document] = field(default_factory=dict)  # the new ones, each cut to its page
     unchanged: int = 0
     credits: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what was left out or assumed
-    numbers: dict[str, Credit] = field(default_factory=dict)  # by author, for those whose name is a number
+    numbers: dict[str, AuthorName] = field(default_factory=dict)  # by author, for those whose name is a number
 
 
 class Planner:
-    def __init__(self, project: Project, options: Options, placer: Placer) -> None:
+    def __init__(self, project: Project, options: Options, matcher: PageMatcher) -> None:
         self._project = project
         self._options = options
-        self._placer = placer
+        self._matcher = matcher
         self._labels = labels_by_name(project)
         self._spellings: dict[object, str] = {}
         self.members: dict[str, Membership | None] = {}  # by author; None for someone who is not here yet
-        self.answers: dict[Slot, Document] = {}
+        self.answers: dict[AnswerKey, Document] = {}
         self.new_labels: dict[str, tuple[str, bool]] = {}  # by `name_key`: the name, and whether it is of whole lines
         self.new_authors: set[str] = set()
         self.numbered_by: dict[str, str] = {}  # by author, for those whose name is a number
@@ -67,17 +73,21 @@ class Planner:
         """One file's documents. If it raises, the plan is as it was."""
         plan = FilePlan()
         named = {document.annotator for document in documents if document.annotator}
-        answers = self._by_slot(documents, Crediting(self._options, format_name, named, named_by_path), plan)
+        answers = self._by_key(documents, AuthorNames(self._options, format_name, named, named_by_path), plan)
         for document in answers.values():
             _check_limits(document)
-        standings = {slot: self._standing(slot, document) for slot, document in answers.items()}
-        self._check_numbers(plan, standings, format_name)
-        _refuse_replacements(standings)
-        plan.answers = {slot: document for slot, document in answers.items() if standings[slot] == Standing.NEW}
+        novelties = {answer_key: self._novelty(answer_key, document) for answer_key, document in answers.items()}
+        self._check_numbers(plan, novelties, format_name)
+        _refuse_replacements(novelties)
+        plan.answers = {
+            answer_key: document for answer_key, document in answers.items() if novelties[answer_key] == Novelty.NEW
+        }
         plan.unchanged = len(answers) - len(plan.answers)
-        by_people = {slot: document for slot, document in plan.answers.items() if not slot.by_machine}
+        by_people = {answer_key: document for answer_key, document in plan.answers.items() if not answer_key.by_machine}
         new_labels = self._with_new_labels(list(by_people.values()))
-        new_authors = self.new_authors | {slot.author for slot in by_people if not self.members[slot.author]}
+        new_authors = self.new_authors | {
+            answer_key.author for answer_key in by_people if not self.members[answer_key.author]
+        }
         if len(new_authors) > _MOST_NEW_AUTHORS:
             raise FormatError(f"one import may add at most {_MOST_NEW_AUTHORS} authors, and this has more")
 
@@ -90,8 +100,10 @@ class Planner:
         plan.credits = _credits(answers)
         return plan
 
-    def _by_slot(self, documents: list[Document], crediting: Crediting, plan: FilePlan) -> dict[Slot, Document]:
-        answers: dict[Slot, Document] = {}
+    def _by_key(
+        self, documents: list[Document], author_names: AuthorNames, plan: FilePlan
+    ) -> dict[AnswerKey, Document]:
+        answers: dict[AnswerKey, Document] = {}
         left_out = Counter[str]()
         for document in documents:
             if document.status == UNLABELLED:
@@ -101,23 +113,23 @@ class Planner:
                 left_out["A machine's skips left out"] += 1
                 continue
             if by_machine:
-                author = crediting.as_written(document.annotator).name
+                author = author_names.as_written(document.annotator).name
             else:
-                credit = crediting.person(document.annotator)
-                author = self._author(credit.name)
-                if credit.numbered_by:
-                    plan.numbers[author] = credit
+                author_name = author_names.person(document.annotator)
+                author = self._author(author_name.name)
+                if author_name.numbered_by:
+                    plan.numbers[author] = author_name
             if document.time and not document.answered_at:
                 left_out["Times left out, since they are not written like 2024-03-14 10:30"] += 1
-            places = self._placer.places(document)
+            places = self._matcher.places(document)
             for place, spans in zip(places, spans_by_place(document, places), strict=True):
-                slot = Slot(author, place.page, by_machine)
+                answer_key = AnswerKey(author, place.page, by_machine)
                 on_page = replace(document, spans=spans, seconds=document.seconds / len(places))
-                earlier = answers.setdefault(slot, on_page)
+                earlier = answers.setdefault(answer_key, on_page)
                 if (earlier.spans, earlier.page_label) != (spans, on_page.page_label):
                     left_out["Answers left out for another by that person on the same text"] += 1
                 if on_page.status != SKIPPED:
-                    answers[slot] = on_page
+                    answers[answer_key] = on_page
         plan.notes += [f"{what}: {count}" for what, count in left_out.items()]
         return answers
 
@@ -129,9 +141,9 @@ class Planner:
         member = self.members[first]
         return self._spellings.setdefault(member.pk, first) if member else first
 
-    def _check_numbers(self, plan: FilePlan, standings: dict[Slot, Standing], format_name: str) -> None:
+    def _check_numbers(self, plan: FilePlan, novelties: dict[AnswerKey, Novelty], format_name: str) -> None:
         """Asks before a number is taken for a person who came with another import, or from another tool."""
-        with_news = {slot.author for slot, standing in standings.items() if standing != Standing.SAME}
+        with_news = {answer_key.author for answer_key, novelty in novelties.items() if novelty != Novelty.SAME}
         for author, (number, source) in plan.numbers.items():
             member = self.members[author]
             earlier = member.numbered_by if member else self.numbered_by.get(author, source)
@@ -142,27 +154,27 @@ class Planner:
             else:
                 in_doubt = author in with_news or are_different_tools(earlier, source)
             if in_doubt:
-                raise who_is(number, format_name)
+                raise ambiguous_number_error(number, format_name)
             if member and author in with_news:
                 plan.notes.append(f"Taken for the {number} of earlier files; Who is who can name someone else")
 
-    def _standing(self, slot: Slot, document: Document) -> Standing:
+    def _novelty(self, answer_key: AnswerKey, document: Document) -> Novelty:
         content = content_of(self._project, document)
-        if slot in self.answers:
-            same = content_of(self._project, self.answers[slot]) == content
-        elif isinstance(slot.page, NewPage):
-            return Standing.NEW
-        elif slot.by_machine:
-            saved = self._project.machine_answers.filter(page=slot.page, machine=slot.author)
+        if answer_key in self.answers:
+            same = content_of(self._project, self.answers[answer_key]) == content
+        elif isinstance(answer_key.page, NewPage):
+            return Novelty.NEW
+        elif answer_key.by_machine:
+            saved = self._project.machine_answers.filter(page=answer_key.page, machine=answer_key.author)
             if not saved:
-                return Standing.NEW
+                return Novelty.NEW
             same = any(_machine_content(each) == content for each in saved)
         else:
-            revisions = self._revisions(self.members[slot.author], slot.page)
+            revisions = self._revisions(self.members[answer_key.author], answer_key.page)
             if revisions is None:
-                return Standing.NEW
-            same = any(self._is_same(each, slot.author, slot.page, content) for each in revisions)
-        return Standing.SAME if same else Standing.DIFFERENT
+                return Novelty.NEW
+            same = any(self._is_same(each, answer_key.author, answer_key.page, content) for each in revisions)
+        return Novelty.SAME if same else Novelty.DIFFERENT
 
     def _revisions(self, member: Membership | None, page_id: int) -> list[Annotation] | None:
         """None if they have no work on the page."""
@@ -195,11 +207,11 @@ class Planner:
         return new
 
 
-def _refuse_replacements(standings: dict[Slot, Standing]) -> None:
-    for slot, standing in standings.items():
-        if standing == Standing.DIFFERENT:
+def _refuse_replacements(novelties: dict[AnswerKey, Novelty]) -> None:
+    for answer_key, novelty in novelties.items():
+        if novelty == Novelty.DIFFERENT:
             raise FormatError(
-                f"{slot.author} already has a different answer, or a draft, for one of its texts. If this file is "
+                f"{answer_key.author} already has a different answer, or a draft, for one of its texts. If this file is "
                 "someone else's work, name its annotator; if only its labels' names differ, rename them in Settings"
             )
 
@@ -212,9 +224,9 @@ def _check_limits(document: Document) -> None:
         raise FormatError(f"a comment or a note has {longest:,} characters, and the limit is {LONGEST_COMMENT:,}")
 
 
-def _credits(answers: dict[Slot, Document]) -> list[str]:
-    people = sorted({slot.author for slot in answers if not slot.by_machine})
-    machines = sorted({slot.author for slot in answers if slot.by_machine})
+def _credits(answers: dict[AnswerKey, Document]) -> list[str]:
+    people = sorted({answer_key.author for answer_key in answers if not answer_key.by_machine})
+    machines = sorted({answer_key.author for answer_key in answers if answer_key.by_machine})
     credits = [f"The work of {', '.join(people)}"] if people else []
     if machines:
         credits.append(f"A machine's output, kept apart as {', '.join(machines)}")

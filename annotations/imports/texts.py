@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from more_itertools import chunked
 
 from annotations.core.locking import locked
-from annotations.imports.taking_back import delete_unneeded_history
+from annotations.imports.undoing import delete_unneeded_history
 from annotations.models import Project
 from annotations.projects.actions import texts_collection
 from annotations.projects.removal import delete_draws, has_work, remove_book, tasks_with_work

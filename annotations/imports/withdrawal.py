@@ -14,13 +14,13 @@ from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.imports.imported_answers import (
     ANSWERS_PER_TRANSACTION,
-    Entry,
+    ImportedAnswer,
     author_named,
-    enter_in_one_transaction,
     free_username,
+    save_in_one_transaction,
 )
-from annotations.imports.taking_back import take_back
-from annotations.labels.present import present_labels
+from annotations.imports.undoing import take_back
+from annotations.labels.current_ids import current_label_ids
 from annotations.models import ANSWERED, Membership, Project, Status, Task
 from annotations.people.members import grant_reading
 from api_base.refusals import Conflict
@@ -89,13 +89,13 @@ def restore_answers(project_id: int, copies: list[dict[str, Any]]) -> Undone:
         pages = Page.objects.filter(book__collection__projects=project).in_bulk({copy["page"] for copy in copies})
         copies = [copy for copy in copies if copy["user"] in members and copy["page"] in pages]
         used = [copy["label"] for copy in copies] + [span["label"] for copy in copies for span in copy["spans"]]
-        labels = present_labels(project, used)
-        enter_in_one_transaction(project, [_entry(copy, members[copy["user"]], labels) for copy in copies])
+        labels = current_label_ids(project, used)
+        save_in_one_transaction(project, [_entry(copy, members[copy["user"]], labels) for copy in copies])
         notify(answer_saved, project)
     return Undone()
 
 
-def _entry(copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> Entry:
+def _entry(copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> ImportedAnswer:
     answer = Answer(
         id=uuid.UUID(copy["id"]),
         task=0,
@@ -107,7 +107,9 @@ def _entry(copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> 
         active_ms=copy["active_ms"],
     )
     circumstances = {name: copy[name] for name in _CIRCUMSTANCES}
-    return Entry(author, copy["page"], answer, circumstances | {"created_at": datetime.fromisoformat(copy["time"])})
+    return ImportedAnswer(
+        author, copy["page"], answer, circumstances | {"created_at": datetime.fromisoformat(copy["time"])}
+    )
 
 
 def retire_author(author: Membership, operation: Operation | None = None) -> None:

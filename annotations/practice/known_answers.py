@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotations.adjudication.cases import Standing, cases
+from annotations.adjudication.cases import CaseStatus, cases
 from annotations.core.contents import Content
 from annotations.core.snapshot import Snapshot
 from annotations.models import Draw, Project
@@ -19,7 +19,7 @@ def known_answers(project: Project, among: QuerySet[Draw]) -> dict[int, Content]
     return {
         case.draw_id: case.gold_content
         for case in cases(snapshot, marked)
-        if case.standing == Standing.DECIDED
+        if case.status == CaseStatus.DECIDED
         and case.gold_content
         and archived.isdisjoint(case.gold_content.label_names)
     }

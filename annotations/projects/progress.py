@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
-from annotations.adjudication.verdicts import page_verdicts
+from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.batches.dashboard import seconds_per_page
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
@@ -59,18 +59,18 @@ def _label_counts(project: Project) -> list[LabelCount]:
 
 def progress_report(project: Project) -> Progress:
     snapshot = Snapshot.of(project)
-    verdicts = page_verdicts(project)
-    labelled = Counter(verdict.strategy for verdict in verdicts)
-    positive = Counter(verdict.strategy for verdict in verdicts if verdict.positive)
+    outcomes = page_outcomes(project)
+    labelled = Counter(outcome.strategy for outcome in outcomes)
+    positive = Counter(outcome.strategy for outcome in outcomes if outcome.positive)
     votes = project.tasks.filter(VOTES)
     answered = project.draws.filter(pk__in=project.tasks.filter(state__in=ANSWERED, trial=WORK).values("draw"))
     only_skipped = answered.exclude(pk__in=votes.values("draw"))
     return Progress(
         pages=project.pool_size,
-        labelled=len(verdicts),
+        labelled=len(outcomes),
         skipped=only_skipped.count(),
         positive=positive.total(),
-        disputed=sum(verdict.positive is None for verdict in verdicts),
+        disputed=sum(outcome.positive is None for outcome in outcomes),
         queued=project.draws.filter(state=DrawState.QUEUED).count(),
         awaiting_second=answered.filter(pk__in=project.openings.filter(trial=WORK).values("draw")).count(),
         random_sample=answered.filter(rank__lt=snapshot.random_sample_end).count(),

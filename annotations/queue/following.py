@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotations.adjudication.verdicts import page_verdicts
+from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.core.items import asks_about_pages
 from annotations.core.locking import locked
 from annotations.models import Project
@@ -18,7 +18,7 @@ def follow_positives(follower: Project, page_id: int | None = None) -> None:
     if not follower.source_project or not asks_about_pages(follower):
         return
     with locked(follower) as project:
-        positives = {verdict.page_id for verdict in page_verdicts(follower.source_project, page_id) if verdict.positive}
+        positives = {outcome.page_id for outcome in page_outcomes(follower.source_project, page_id) if outcome.positive}
         pool = project.pool.filter(page=page_id) if page_id else project.pool.all()
         pooled = set(pool.values_list("page", flat=True))
         lapsed = pool.filter(drawn=False, page__in=pooled - positives).exclude(page__book__in=project.books.all())

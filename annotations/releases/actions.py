@@ -13,12 +13,12 @@ from django.utils import timezone
 from annotations.core.locking import locked, releases_under_way
 from annotations.core.task_kind import kind_of
 from annotations.models import VOTES, Project, Release
-from annotations.releases.bundle import Bundle
-from annotations.releases.gold import GoldStandard
-from annotations.releases.moment import ReleaseSnapshot, note_moment
+from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.options import ReleaseOptions
+from annotations.releases.snapshot import ReleaseSnapshot, note_moment
 from annotations.releases.splits import store_splits
-from annotations.releases.stored import delete_file, sha256_of
+from annotations.releases.storage import delete_file, sha256_of
+from annotations.releases.writer import ReleaseWriter
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import is_taken, named
 from jobs.actions import cancel, enqueue
@@ -87,7 +87,7 @@ def build_release(release: Release, on_progress: Listener) -> None:
         folder = Path(scratch, "files")
         folder.mkdir()
         packed = Path(scratch, "release.zip")
-        manifest = Bundle(release, snapshot, gold, folder, on_progress).write(packed)
+        manifest = ReleaseWriter(release, snapshot, gold, folder, on_progress).write(packed)
         digest = sha256_of(packed)
         with packed.open("rb") as file:  # named by its content, so that a second attempt cannot overwrite it
             name = default_storage.save(f"releases/{release.project_id}/{digest}.zip", File(file))

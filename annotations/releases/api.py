@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.blindness.feedback import note_download
+from annotations.blindness.feedback import note_release_seen
 from annotations.core.access import MANAGERS, READERS, project_for, role_and_project
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import all_kinds
@@ -22,12 +22,12 @@ from annotations.guidelines.api import Rendered
 from annotations.guidelines.reading import as_html
 from annotations.models import Release
 from annotations.releases.actions import discard_release, request_release, withdraw_release
-from annotations.releases.comparing import Comparison, compare_releases
-from annotations.releases.gold import GoldStandard
+from annotations.releases.comparison import Comparison, compare_releases
+from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.job_kinds import make_release
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.splits import USUAL_SHARE
-from annotations.releases.stored import opened, whole_file
+from annotations.releases.storage import open_release, verified_file
 from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in
 from jobs.replies import JobInfo, job_infos
 from measures.splits import SPLITS
@@ -128,11 +128,6 @@ def _finished(request: Request, project_id: int, release_id: int) -> Release:
     return get_object_or_404(project_for(request, project_id, READERS).releases.exclude(sha256=""), pk=release_id)
 
 
-def _note_answers_seen(request: Request, release: Release) -> None:
-    moment = release.moment
-    note_download(release.project, signed_in(request), last_annotation=moment["annotation"], last_gold=moment["gold"])
-
-
 def _preview(request: Request, project_id: int) -> ReleasePreview:
     project = project_for(request, project_id, READERS)
     options = ReleaseOptions(**checked(SplitQuery, request.query_params.dict()))
@@ -202,8 +197,8 @@ class DownloadView(FileView):
         """A release's ZIP, which never changes. It is checked against its checksum before it is sent."""
         release = _finished(request, project_id, release_id)
         name = slugify(f"{release.project.name} {release.name}".replace(".", "-")) or "release"
-        whole = whole_file(release)
-        _note_answers_seen(request, release)
+        whole = verified_file(release)
+        note_release_seen(release, signed_in(request))
         file = whole.open("rb")
         return FileResponse(file, as_attachment=True, filename=f"{name}.zip", headers={"ETag": f'"{release.sha256}"'})
 
@@ -212,7 +207,7 @@ class CardView(APIView):
     @endpoint(Rendered)
     def get(self, request: Request, project_id: int, release_id: int) -> Response:
         """A release's data card, as HTML."""
-        with opened(_finished(request, project_id, release_id)) as archive:
+        with open_release(_finished(request, project_id, release_id)) as archive:
             card = archive.read("README.md").decode()
         return reply(Rendered(as_html(card.split("\n---\n", 1)[1])))
 
@@ -224,7 +219,7 @@ class CompareView(APIView):
         before, after = (_finished(request, project_id, each) for each in (release_id, other_id))
         comparison = compare_releases(before, after)
         for release in (before, after):
-            _note_answers_seen(request, release)
+            note_release_seen(release, signed_in(request))
         return reply(comparison)
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from annotations.batches.dashboard import longest_seconds
 from annotations.core.items import items_of
 from annotations.models import Release, Status
-from annotations.releases.gold import GoldStandard
-from annotations.releases.moment import ReleaseSnapshot
+from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.options import ReleaseOptions
+from annotations.releases.snapshot import ReleaseSnapshot
 from measures.effort import effort
 from measures.splits import SPLITS
 

@@ -25,25 +25,25 @@ class NewCollection(serializers.Serializer):
     name = serializers.CharField()
 
 
-class Window(serializers.Serializer):
+class PagingQuery(serializers.Serializer):
     offset = serializers.IntegerField(min_value=0, max_value=10**9, default=0)
     limit = serializers.IntegerField(min_value=1, max_value=200, default=60)
 
 
-class BookQuery(Window):
+class BookQuery(PagingQuery):
     q = serializers.CharField(default="", allow_blank=True, max_length=200, help_text="In title, creator or name.")
 
 
 @dataclass
-class ShelvedBook:
+class ListedBook:
     book: BookInfo
     image: str
 
 
 @dataclass
-class Shelf:
+class BookList:
     total: int
-    books: list[ShelvedBook]
+    books: list[ListedBook]
 
 
 @dataclass
@@ -88,8 +88,8 @@ class CollectionView(APIView):
         return reply()
 
 
-class ShelfView(APIView):
-    @endpoint(Shelf, query=BookQuery)
+class BookListView(APIView):
+    @endpoint(BookList, query=BookQuery)
     def get(self, request: Request, collection_id: int) -> Response:
         """A collection's books."""
         user, query = signed_in(request), checked(BookQuery, request.query_params)
@@ -97,7 +97,7 @@ class ShelfView(APIView):
         books = books.filter(matching(query["q"], "title", "creator", "identifier"))
         shown = books[query["offset"] : query["offset"] + query["limit"]]
         return reply(
-            Shelf(books.count(), [ShelvedBook(book_info(page.book), image_url(page)) for page in _covers(shown)])
+            BookList(books.count(), [ListedBook(book_info(page.book), image_url(page)) for page in _covers(shown)])
         )
 
 
@@ -109,10 +109,10 @@ class BookView(APIView):
 
 
 class ThumbnailsView(APIView):
-    @endpoint(Thumbnail, query=Window, many=True)
+    @endpoint(Thumbnail, query=PagingQuery, many=True)
     def get(self, request: Request, book_id: int) -> Response:
         """A book's pages, for an overview."""
-        window = checked(Window, request.query_params)
+        window = checked(PagingQuery, request.query_params)
         book = get_object_or_404(books_for(signed_in(request)), pk=book_id)
         pages = book.pages.filter(index__gte=window["offset"]).defer("text", "layout").order_by("index")
         return reply([Thumbnail(page.index, page.leaf, image_url(page)) for page in pages[: window["limit"]]])

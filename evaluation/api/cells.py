@@ -11,15 +11,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.blindness.feedback import note_download
+from annotations.blindness.feedback import note_release_seen
 from annotations.models import Release
 from api_base.refusals import Conflict, Refusal
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
-from corpus.api.library import Window
+from corpus.api.library import PagingQuery
 from evaluation.access import evaluation_for
 from evaluation.job_kinds import request_scores
 from evaluation.models import Cell, Part, Source
-from evaluation.scoring import lacking_pairs
+from evaluation.scoring import unscored_pairs
 from formats.grids import GRID_FORMATS, Grid
 from measures.difference_table import difference_lines
 from measures.differences import KINDS, Pattern, SpanDifference
@@ -50,7 +50,7 @@ class DifferenceFilter(MeasureQuery):
     label = serializers.CharField(max_length=200, allow_blank=True, default="")  # type: ignore[assignment]
 
 
-class DifferenceQuery(DifferenceFilter, Window):
+class DifferenceQuery(DifferenceFilter, PagingQuery):
     pass
 
 
@@ -81,10 +81,7 @@ def _cell(request: Request, evaluation_id: int, gold: int, other: int, field: st
         raise Refusal(cell.refusal)
     # A cell quotes a release's gold, so whoever reads it cannot answer those pages blind.
     for release in Release.objects.filter(pk__in=Source.objects.filter(pk__in=[gold, other]).values("release")):
-        moment = release.moment
-        note_download(
-            release.project, signed_in(request), last_annotation=moment["annotation"], last_gold=moment["gold"]
-        )
+        note_release_seen(release, signed_in(request))
     return cell
 
 
@@ -153,7 +150,7 @@ class GridExportView(FileView):
         evaluation, query = evaluation_for(request, evaluation_id), checked(GridQuery, request.query_params)
         if ending not in GRID_FORMATS:
             raise Http404
-        if lacking_pairs(evaluation):
+        if unscored_pairs(evaluation):
             raise Refusal("Some cells are still being scored.")
         scored = evaluation.cells.filter(refusal="", other__part=Part.RUN)
         cells = list(scored.values_list("gold__name", "other__name", "totals", "warnings"))

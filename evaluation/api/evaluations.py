@@ -12,7 +12,7 @@ from api_base.views import checked, endpoint, reply, signed_in
 from evaluation.access import evaluation_for, evaluations_for, may_evaluate
 from evaluation.actions import remove_evaluation, update_evaluation
 from evaluation.models import Evaluation, Part, Source
-from evaluation.scoring import lacking_pairs
+from evaluation.scoring import unscored_pairs
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 from measures.scoring import ScoreRow
@@ -93,7 +93,7 @@ def _source_info(source: Source, job: JobInfo | None) -> SourceInfo:
 
 def _info(evaluation: Evaluation) -> EvaluationInfo:
     """What is read first may be outdated by what is read later, but then it only shows as still under way."""
-    sources, lacking = list(evaluation.sources.select_related("job")), lacking_pairs(evaluation)
+    sources, lacking = list(evaluation.sources.select_related("job")), unscored_pairs(evaluation)
     jobs = {job.id: job for job in job_infos(source.job for source in sources if source.job)}
     scoring = Job.objects.filter(subject=evaluation.job_subject, routine=True).order_by("-pk")[:1] if lacking else []
     cells = evaluation.cells.values_list("gold", "other", "refusal", "totals", "warnings")

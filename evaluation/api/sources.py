@@ -17,7 +17,7 @@ from rest_framework.views import APIView
 from active_learning.models import EntityModel
 from annotations.core.task_kind import kind_names
 from annotations.models import Release
-from annotations.releases.stored import whole_file
+from annotations.releases.storage import verified_file
 from api_base.fields import EncodingField
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
@@ -92,7 +92,7 @@ def _add_files(evaluation: Evaluation, source: Source, given: dict[str, Any], us
     options["empty_is_done"] |= source.part == Part.RUN
     if "release" in given:
         release = get_object_or_404(_releases(user), pk=given["release"])
-        whole_file(release)
+        verified_file(release)
         source.release = release
         source.origin = f"{_called(release)}, {given['split']} split" if given["split"] else _called(release)
         add_source(evaluation, source, read_source, [release.project], stored=release.file, **options)

@@ -16,7 +16,7 @@ from rest_framework.views import APIView
 from annotations.blindness.hidden_results import collections_with_results
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in, site_admin
 from corpus.access import books_for, collections_for
-from corpus.api.library import Window
+from corpus.api.library import PagingQuery
 from corpus.matching import matching
 from corpus.models import Collection, Poem, PoemPart
 from corpus.replies import BookInfo, PageInfo, book_info
@@ -31,7 +31,7 @@ _OPENING_LINES = 4
 _REPRINTS_LISTED = 50
 
 
-class PoemQuery(Window):
+class PoemQuery(PagingQuery):
     q = serializers.CharField(
         default="",
         allow_blank=True,

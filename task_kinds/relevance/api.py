@@ -33,7 +33,7 @@ from retrieval.judging.runs import DEEPEST, MOST_RUNS, add_runs, add_uploaded_ru
 from retrieval.search.job_kinds import wanted_index
 from retrieval.search.searching import Searcher
 from task_kinds.relevance import NAME
-from task_kinds.relevance.flow_back import FlowedBack, flow_back
+from task_kinds.relevance.flow_back import FlowBackResult, flow_back
 from task_kinds.relevance.grades import Grading
 from task_kinds.relevance.leaderboard import MEASURES, Leaderboard, leaderboard
 from task_kinds.relevance.summaries import QuerySummary, query_summaries
@@ -65,7 +65,7 @@ class NewRuns(PoolDepth):
     methods = serializers.ListField(child=MethodFields(), max_length=MOST_RUNS, help_text="None, to try again.")
 
 
-class BoardQuestion(serializers.Serializer):
+class LeaderboardQuery(serializers.Serializer):
     grading = serializers.ChoiceField(list(Grading), default=Grading.LOWEST)
     relevant_from = serializers.ChoiceField([1, 2], default=1, help_text="1 is maybe, and 2 is definitely.")
     measure = serializers.ChoiceField(MEASURES, default="AP", help_text="That orders the runs, and is tested.")
@@ -198,15 +198,15 @@ class RunView(FileView):
 
 
 class LeaderboardView(APIView):
-    @endpoint(Leaderboard, query=BoardQuestion)
+    @endpoint(Leaderboard, query=LeaderboardQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """Each run's scores on the judgments so far."""
         project = relevance_project(request, project_id, READERS)
-        return reply(leaderboard(project, **checked(BoardQuestion, request.query_params)))
+        return reply(leaderboard(project, **checked(LeaderboardQuery, request.query_params)))
 
 
 class FlowBackView(APIView):
-    @endpoint(FlowedBack, body=PageLabel)
+    @endpoint(FlowBackResult, body=PageLabel)
     def post(self, request: Request, project_id: int) -> Response:
         """Give that label to the pages whose verse was all judged not to be poetry."""
         project = relevance_project(request, project_id, MANAGERS)

@@ -10,7 +10,7 @@ from annotations.answers.saving import Answer
 from annotations.core.kind_parts import Learner
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
-from annotations.imports.imported_answers import Entry, enter_answers
+from annotations.imports.imported_answers import ImportedAnswer, save_imported_answers
 from annotations.models import Label, Project, Status
 from api_base.refusals import Refusal
 from corpus.models import PoemPart
@@ -23,14 +23,14 @@ _NOT_POETRY = "NOT-POETRY"
 
 
 @dataclass
-class FlowedBack:
+class FlowBackResult:
     pages: int
     answers: int  # that are new to the page project
     pages_with_other_verse: int  # or on which people differ
     strangers: list[str]  # who judged, but are not in the page project
 
 
-def flow_back(project: Project, label: Label, by: User) -> FlowedBack:
+def flow_back(project: Project, label: Label, by: User) -> FlowBackResult:
     """Each becomes its author's answer, unless they have one. Only settled ones come, so agreement leaves them out."""
     target, snapshot = label.project, Snapshot.of(project)
     if kind_of(target).learner != Learner.CLASSIFIER or label.positive or label.archived:
@@ -44,7 +44,7 @@ def flow_back(project: Project, label: Label, by: User) -> FlowedBack:
     members = {member.user_id: member for member in target.memberships.all()}
     comment = f"Judged not to be poetry in “{project}”."
     answers = (
-        Entry(
+        ImportedAnswer(
             members[user],
             page,
             Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label.pk, comment=comment),
@@ -54,10 +54,10 @@ def flow_back(project: Project, label: Label, by: User) -> FlowedBack:
         if user in members
     )
     operation = record(target.job_subject, "flow_back", f"Took in judgments from “{project}”.", by)
-    added = enter_answers(target, answers, operation)
+    added = save_imported_answers(target, answers, operation)
     operation.summarise(f"Took in {counted(added, 'judgment')} from “{project}”, as the label {label.name}.")
     strangers = sorted({name for user, name, _ in authors if user not in members})
-    return FlowedBack(len(pages), added, len(rejected.keys() & denied), strangers)
+    return FlowBackResult(len(pages), added, len(rejected.keys() & denied), strangers)
 
 
 def _rejections(snapshot: Snapshot) -> tuple[dict[int, set[int]], set[int]]:

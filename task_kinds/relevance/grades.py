@@ -28,9 +28,9 @@ class Judged:
 
 def judged_candidates(snapshot: Snapshot) -> Iterator[Judged]:
     for candidate, case in judged_cases(snapshot):
-        if grades := [GRADES[version.content.label] for version in case.versions]:
+        if grades := [GRADES[each.content.label] for each in case.answers]:
             yield Judged(
-                candidate, min(grades), max(grades), GRADES[case.right_answer.label] if case.right_answer else None
+                candidate, min(grades), max(grades), GRADES[case.settled_answer.label] if case.settled_answer else None
             )
 
 

@@ -26,7 +26,7 @@ class RunScores:
 
 
 @dataclass
-class BoardQuery:
+class JudgedQuery:
     key: str
     text: str
     category: str
@@ -35,7 +35,7 @@ class BoardQuery:
 
 @dataclass
 class Leaderboard:
-    queries: list[BoardQuery]  # those with a judgment
+    queries: list[JudgedQuery]  # those with a judgment
     unjudged_queries: int
     judged: int
     disputed: int  # and so left out of the adjudicated grades
@@ -48,7 +48,7 @@ def leaderboard(project: Project, grading: Grading, relevant_from: int, measure:
     judged = list(judged_candidates(Snapshot.of(project)))
     grades, topics = qrels(judged, grading), list(project.topics.all())
     queries = [
-        BoardQuery(each.key, each.text, each.category, sum(g >= relevant_from for g in grades[each.key].values()))
+        JudgedQuery(each.key, each.text, each.category, sum(g >= relevant_from for g in grades[each.key].values()))
         for each in topics
         if each.key in grades
     ]

@@ -19,7 +19,7 @@ class Preferred(NamedTuple):
 def preferences(snapshot: Snapshot) -> Iterator[Preferred]:
     """Ties and open disputes give none."""
     for pair, case in judged_cases(snapshot):
-        label = case.right_answer.label if case.right_answer else None
+        label = case.settled_answer.label if case.settled_answer else None
         if label == LEFT:
             yield Preferred(pair.topic.key, better=str(pair.passage), worse=str(pair.rival))
         elif label == RIGHT:

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.adjudication.verdicts import page_verdicts
+from annotations.adjudication.page_outcomes import page_outcomes
 from tests.support.team import SpanTeam, Team
 
 
@@ -30,7 +30,7 @@ def test_a_majority_settles_what_it_can_and_leaves_ties(admin):
 def test_gold_is_stale_while_an_answer_under_it_differs(admin):
     team, (a, *_), ([task], *_) = labelled_by_three(admin, ["PROSE", "PROSE", "POETRY"])
     team.decide(task, "POETRY")
-    assert [verdict.positive for verdict in page_verdicts(team.project)] == [True]
+    assert [verdict.positive for verdict in page_outcomes(team.project)] == [True]
     steps = [("PROSE", "decided"), ("INDEX", "stale"), ("PROSE", "decided"), ("undone", "stale")]
     for revision, (verdict, standing) in enumerate(steps, 1):
         team.answer(a, task, verdict, base_revision=revision)

@@ -7,8 +7,8 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db.migrations.loader import MigrationLoader
 
-from annotations.imports import entering
 from annotations.imports import imported_answers as imports
+from annotations.imports import saving
 from annotations.models import DrawState, TaskState
 from corpus.models import UploadedFile
 from jobs.models import Job, Queue
@@ -152,7 +152,7 @@ def test_an_import_that_is_cancelled_half_way_leaves_nothing(team, monkeypatch):
         return {}
 
     monkeypatch.setattr(imports, "ANSWERS_PER_TRANSACTION", 1)
-    monkeypatch.setattr(entering, "_circumstances", stop_at_the_third)
+    monkeypatch.setattr(saving, "_circumstances", stop_at_the_third)
     before = outline(team)
     assert import_answers(team, answers(TEXTS + NEW_TEXTS, "stranger"))["job"]["state"] == "cancelled"
     assert operations(team)[0]["taken_back"]["answer"] == 2

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.adjudication.verdicts import page_verdicts
+from annotations.adjudication.page_outcomes import page_outcomes
 from tests.support.team import SpanTeam, Team
 
 
@@ -16,7 +16,7 @@ def team(admin):
 
 def data_of(team):
     progress = team.report("progress")
-    return team.rows(), team.report("agreement")["overall"], progress["labels"], page_verdicts(team.project)
+    return team.rows(), team.report("agreement")["overall"], progress["labels"], page_outcomes(team.project)
 
 
 def test_the_right_answer_is_shown_only_after_ones_own_which_is_then_final(team):

@@ -7,7 +7,7 @@ import pytest
 from active_learning.audits.reading import answers_of
 from active_learning.entities.lessons import labelled_draws, lessons
 from annotations.adjudication.cases import cases
-from annotations.adjudication.verdicts import page_verdicts
+from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.core.snapshot import Snapshot
 from poems.verse_regions import verse_regions
 from tests.support.team import SpanTeam, Team
@@ -19,7 +19,7 @@ def all_cases(team, snapshot=None):
 
 
 def verdicts(team):
-    return [verdict.positive for verdict in page_verdicts(team.project)]
+    return [verdict.positive for verdict in page_outcomes(team.project)]
 
 
 def send_back(team, task):
@@ -74,7 +74,7 @@ def test_a_page_sent_back_has_no_right_answer_for_the_time(admin, way_out, djang
     else:
         team.answer(ann, task, "POETRY", base_revision=1)
     assert verdicts(team) == [True]
-    assert [case.right_answer for case in all_cases(team, then)] == [None]
+    assert [case.settled_answer for case in all_cases(team, then)] == [None]
 
 
 def test_a_page_sent_back_to_someone_who_leaves_is_to_be_decided(admin):
@@ -105,7 +105,7 @@ def test_a_decided_page_whose_only_answer_was_undone_keeps_its_case(admin):
     assert all_cases(team)[0].finished
     team.decide(task, "POETRY")
     team.answer(ann, task, "undone", base_revision=1)
-    assert ([case.standing for case in all_cases(team)], verdicts(team)) == (["stale"], [None])
+    assert ([case.status for case in all_cases(team)], verdicts(team)) == (["stale"], [None])
     team.decide(task, "POETRY")
     assert ([case.finished for case in all_cases(team)], verdicts(team)) == ([True], [True])
 
@@ -153,5 +153,5 @@ def test_the_quick_verdicts_are_the_right_answers_whatever_has_happened(admin, s
             send_back(team, task)
         else:
             team.answer(person, task, chance.choice([*labels, "skipped"]), base_revision=saved.latest.revision)
-        right = [case.right_answer for case in all_cases(team)]
+        right = [case.settled_answer for case in all_cases(team)]
         assert verdicts(team) == [answer and answer.label != "PROSE" for answer in right]

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 
 from annotations.answers.saving import Answer
-from annotations.imports.imported_answers import Entry, enter_answers
+from annotations.imports.imported_answers import ImportedAnswer, save_imported_answers
 from annotations.models import Status
 from tests.support.team import SpanTeam, Team, add_book
 
@@ -24,11 +24,11 @@ def steps_of(action, *arguments):
 def add_disputed_pages(team, count):
     book = add_book(f"grown-{count}", ["A page"] * count).books.latest("pk")
     answers = (
-        Entry(member, page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, team.labels[label]), {})
+        ImportedAnswer(member, page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, team.labels[label]), {})
         for member, label in zip(team.project.memberships.order_by("-pk"), ["POETRY", "PROSE"], strict=False)
         for page in book.pages.values_list("pk", flat=True)
     )
-    enter_answers(team.project, answers)
+    save_imported_answers(team.project, answers)
 
 
 def test_adding_a_book_and_answering_take_no_more_steps_in_a_larger_project(admin):

@@ -12,14 +12,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.adjudication.case_list import (
+    CASE_FILTERS,
     OPEN,
-    SHELVES,
-    Docket,
+    CaseList,
     RuleDisputes,
     disputes_by_rule,
     draws_still_to_come,
 )
-from annotations.adjudication.cases import Case, Standing, cases
+from annotations.adjudication.cases import Case, CaseStatus, cases
 from annotations.adjudication.settling import settle_as, settle_by_majority
 from annotations.blindness.viewer import Viewer
 from annotations.core.access import MANAGERS, READERS, project_for
@@ -31,13 +31,13 @@ from measures.disputes import DisputeKind
 _PAGES_AT_ONCE = 60
 
 
-class ShelfQuery(serializers.Serializer):
+class CaseFilterQuery(serializers.Serializer):
     shelf = serializers.ChoiceField(
-        [str(shelf) for shelf in SHELVES], default=OPEN, help_text="Open: disputed or stale."
+        [str(shelf) for shelf in CASE_FILTERS], default=OPEN, help_text="Open: disputed or stale."
     )
 
 
-class DocketQuery(ShelfQuery):
+class CaseListQuery(CaseFilterQuery):
     kind = serializers.ChoiceField([str(kind) for kind in DisputeKind], required=False)
     offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
     limit = serializers.IntegerField(min_value=0, max_value=_PAGES_AT_ONCE, default=_PAGES_AT_ONCE)
@@ -60,7 +60,7 @@ class Settled:
 
 @dataclass
 class CaseSummary(ItemInfo):
-    standing: Standing
+    standing: CaseStatus
     known: bool
     annotators: list[str]
     labels: list[str]  # that they gave the page
@@ -76,7 +76,7 @@ class Disputant:
 
 
 @dataclass
-class DocketInfo:
+class CaseListInfo:
     shelves: dict[str, int]  # pages
     open_disputes: dict[str, int]  # by kind
     majorities: int  # pages that a majority vote would settle
@@ -110,35 +110,37 @@ def _answers_in_brief(case: Case) -> list[str]:
 def _summary(case: Case, item: ItemInfo, hidden: bool) -> CaseSummary:
     return CaseSummary(
         **vars(item),
-        standing=case.standing,
+        standing=case.status,
         known=bool(case.gold and case.gold.known),
-        annotators=[version.annotator for version in case.versions],
+        annotators=[each.annotator for each in case.answers],
         labels=[] if hidden else _answers_in_brief(case),
         hidden=hidden,
         disputes=dict(Counter(str(dispute.kind) for dispute in case.disputes)),
     )
 
 
-class DocketView(APIView):
-    @endpoint(DocketInfo, query=DocketQuery)
+class CaseListView(APIView):
+    @endpoint(CaseListInfo, query=CaseListQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """The answered pages, by whether they need deciding."""
-        project, query = project_for(request, project_id, READERS), checked(DocketQuery, request.query_params)
+        project, query = project_for(request, project_id, READERS), checked(CaseListQuery, request.query_params)
         snapshot = Snapshot.of(project)
-        docket = Docket(snapshot)
-        found = docket.shelves[query["shelf"]]
+        case_list = CaseList(snapshot)
+        found = case_list.shelves[query["shelf"]]
         if "kind" in query:
-            found = [draw for draw in found if query["kind"] in docket.kinds.get(draw, ())]
+            found = [draw for draw in found if query["kind"] in case_list.kinds.get(draw, ())]
         shown = found[query["offset"] :][: query["limit"]]
         members = dict(project.memberships.values_list("user", "pk"))
         return reply(
-            DocketInfo(
-                shelves={shelf: len(on_it) for shelf, on_it in docket.shelves.items()},
+            CaseListInfo(
+                shelves={shelf: len(on_it) for shelf, on_it in case_list.shelves.items()},
                 open_disputes={
-                    kind: sum(docket.kinds[each][kind] for each in docket.shelves[OPEN]) for kind in DisputeKind
+                    kind: sum(case_list.kinds[each][kind] for each in case_list.shelves[OPEN]) for kind in DisputeKind
                 },
-                majorities=docket.majorities,
-                disputants=[Disputant(members[user], name, n) for (user, name), n in sorted(docket.disputants.items())],
+                majorities=case_list.majorities,
+                disputants=[
+                    Disputant(members[user], name, n) for (user, name), n in sorted(case_list.disputants.items())
+                ],
                 rules=disputes_by_rule(project),
                 total=len(found),
                 cases=_summaries(snapshot, signed_in(request), shown, query["blind"]),
@@ -158,6 +160,6 @@ class SettleView(APIView):
 
 
 routes = [
-    path("cases/", DocketView.as_view()),
+    path("cases/", CaseListView.as_view()),
     path("cases/settle/", SettleView.as_view()),
 ]

@@ -11,12 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.adjudication.api.case_list import ShelfQuery
-from annotations.adjudication.case_list import next_on_shelf
-from annotations.adjudication.cases import Case, Standing, case_of
+from annotations.adjudication.api.case_list import CaseFilterQuery
+from annotations.adjudication.case_list import next_case
+from annotations.adjudication.cases import Case, CaseStatus, case_of
 from annotations.adjudication.citations import earlier_decisions
 from annotations.adjudication.decisions import Citation
-from annotations.adjudication.gold import DecidedSpan, Ruling, decide, send_back
+from annotations.adjudication.gold import DecidedAnswer, DecidedSpan, decide, send_back
 from annotations.adjudication.span_notes import SpanNotes
 from annotations.blindness.feedback import note_answers_seen
 from annotations.core.access import MANAGERS, READERS, project_for
@@ -101,7 +101,7 @@ class DisputeInfo:
 
 @dataclass
 class CaseInfo(ItemInfo):
-    standing: Standing
+    standing: CaseStatus
     basis: list[int]
     versions: list[PersonsAnswer]
     gold: GoldInfo | None
@@ -117,16 +117,16 @@ def _draw(project: Project, item: int) -> Draw:
 def _versions(project: Project, case: Case) -> list[PersonsAnswer]:
     annotations = Annotation.objects.select_related("task__sent_back").prefetch_related("spans").in_bulk(case.basis)
     versions = []
-    for version in case.versions:
-        saved = annotations[version.annotation_id]
+    for each in case.answers:
+        saved = annotations[each.annotation_id]
         answer = annotation_info(project, saved)
         versions.append(
             PersonsAnswer(
                 label=answer.label,
                 spans=answer.spans,
                 value=answer.value,
-                task=version.task_id,
-                annotator=version.annotator,
+                task=each.task_id,
+                annotator=each.annotator,
                 comment=answer.comment,
                 sent_back=saved.task.sent_back.comment if saved.task.sent_back else "",
             )
@@ -172,10 +172,10 @@ def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
         )
         for place, each in enumerate(case.disputes)
     ]
-    following = next_on_shelf(snapshot, shelf, after=draw.pk)
+    following = next_case(snapshot, shelf, after=draw.pk)
     return CaseInfo(
         **vars(item_infos([draw])[draw.pk]),
-        standing=case.standing,
+        standing=case.status,
         basis=case.basis,
         versions=_versions(snapshot.project, case),
         gold=gold,
@@ -186,12 +186,12 @@ def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
 
 
 class CaseView(APIView):
-    @endpoint(CaseInfo, query=ShelfQuery)
+    @endpoint(CaseInfo, query=CaseFilterQuery)
     def get(self, request: Request, project_id: int, item: int) -> Response:
         """Having seen this, you can no longer label the page blind: what you save later is left out of agreement."""
         project = project_for(request, project_id, READERS)
         draw = _draw(project, item)
-        info = _case_info(Snapshot.of(project), draw, **checked(ShelfQuery, request.query_params))
+        info = _case_info(Snapshot.of(project), draw, **checked(CaseFilterQuery, request.query_params))
         note_answers_seen(signed_in(request), project.draws.filter(pk=draw.pk))
         return reply(info)
 
@@ -206,7 +206,7 @@ class GoldView(APIView):
         project, fields = project_for(request, project_id, MANAGERS), checked(NewGold, request.data)
         fields["spans"] = tuple(DecidedSpan(**span) for span in fields["spans"])
         fields["citations"] = tuple(Citation(**citation) for citation in fields["citations"])
-        decide(project, signed_in(request), _draw(project, item), Ruling(**fields))
+        decide(project, signed_in(request), _draw(project, item), DecidedAnswer(**fields))
         return reply()
 
 

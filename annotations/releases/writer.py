@@ -14,13 +14,13 @@ from annotations.core.kind_parts import Question
 from annotations.core.task_kind import kind_of
 from annotations.guidelines.markdown_file import as_markdown
 from annotations.models import Release
-from annotations.releases.card import data_card
 from annotations.releases.columns import DECISION_COLUMNS, REPRINT_COLUMNS, SAMPLING_COLUMNS
-from annotations.releases.gold import GoldStandard, LeftOut
+from annotations.releases.data_card import data_card
+from annotations.releases.gold_standard import GoldStandard, LeftOut
 from annotations.releases.manifest import Manifest, describe_release
-from annotations.releases.moment import ReleaseSnapshot
 from annotations.releases.options import ReleaseOptions
-from annotations.releases.stored import sha256_of
+from annotations.releases.snapshot import ReleaseSnapshot
+from annotations.releases.storage import sha256_of
 from api_base.refusals import Refusal
 from corpus.archive import Busy
 from corpus.models import Book, Page
@@ -34,7 +34,7 @@ _TRIES_WHILE_BUSY = 120  # five seconds apart
 _READABLE_FILE = 0o100644
 
 
-class Bundle:
+class ReleaseWriter:
     def __init__(
         self, release: Release, snapshot: ReleaseSnapshot, gold: GoldStandard, folder: Path, on_progress: Listener
     ) -> None:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from django.db.models import Exists, OuterRef
 from more_itertools import chunked
 
-from annotations.adjudication.cases import Case, Standing, cases
+from annotations.adjudication.cases import Case, CaseStatus, cases
 from annotations.adjudication.span_notes import SpanNotes
 from annotations.core.items import asks_about_pages, items_of
 from annotations.core.snapshot import Snapshot
@@ -108,14 +108,14 @@ class GoldStandard:
 
     def _row(self, draw: Draw, case: Case, split: str, notes: SpanNotes) -> Row:
         page = draw.page
-        answer = case.right_answer
+        answer = case.settled_answer
         assert answer
         self.label_counts[split].update(answer.label_names)
         image = None
         if self._options.images and page.has_scan:
             image = f"images/{self._folders.name(page.book_id, page.book.identifier)}/{page.leaf:04}.jpg"
             self.images[image] = page.pk
-        row = self._about(draw) | {"method": _method(case), "annotators": len(case.versions), "image": image}
+        row = self._about(draw) | {"method": _method(case), "annotators": len(case.answers), "image": image}
         row |= {"strategy": draw.strategy, "width": page.width, "height": page.height, "text": page.text}
         with_notes = replace(answer, spans=frozenset(notes.noted(case, span) for span in answer.spans))
         return row | self._kind.release.gold_fields(self._snapshot, draw, with_notes)
@@ -170,13 +170,13 @@ def _answered_draws(snapshot: Snapshot) -> tuple[dict[int, str], dict[int, int]]
 
 
 def _why_left_out(case: Case, options: ReleaseOptions) -> LeftOut | None:
-    if case.standing == Standing.STALE:
+    if case.status == CaseStatus.STALE:
         return LeftOut.STALE
-    if not case.right_answer:
+    if not case.settled_answer:
         return LeftOut.SENT_BACK if case.sent_back else LeftOut.DISPUTED
     if not case.finished and not options.unfinished:
         return LeftOut.UNFINISHED
-    if case.standing == Standing.SINGLE and not options.singles:
+    if case.status == CaseStatus.SINGLE and not options.singles:
         return LeftOut.SINGLE
     return None
 
@@ -185,6 +185,6 @@ def _method(case: Case) -> str:
     """How a gold page was settled."""
     if case.gold:
         return case.gold.method
-    if case.standing == Standing.AGREED and any(version.after_feedback for version in case.versions):
+    if case.status == CaseStatus.AGREED and any(each.after_feedback for each in case.answers):
         return "reconciled"
-    return str(case.standing)
+    return str(case.status)

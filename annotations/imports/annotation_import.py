@@ -8,11 +8,11 @@ from pathlib import Path, PurePath
 
 from django.contrib.auth.models import User
 
-from annotations.imports.entering import Entering
 from annotations.imports.options import Options
-from annotations.imports.placing import Placer
+from annotations.imports.page_matching import PageMatcher
 from annotations.imports.planning import Planner
 from annotations.imports.reading import read_for
+from annotations.imports.saving import ImportSaver
 from annotations.imports.texts import add_texts, pool_texts_again
 from annotations.labels.actions import labels_by_name
 from annotations.models import Project
@@ -67,8 +67,8 @@ class AnnotationImport:
         self._project = project
         self._options = options
         self._on_progress = on_progress
-        self._placer = Placer(project)
-        self._plan = Planner(project, options, self._placer)
+        self._matcher = PageMatcher(project)
+        self._plan = Planner(project, options, self._matcher)
         self._notes: dict[PurePath, list[str]] = {}
         self._credits: dict[PurePath, list[str]] = {}  # of the accepted files
         self._formats: dict[PurePath, str] = {}
@@ -80,7 +80,7 @@ class AnnotationImport:
     def check(self, folder: Path) -> None:
         files = self._read(folder)
         names = work_and_author(files, folder)
-        self._placer.look_up([document for documents in files.values() for document in documents])
+        self._matcher.look_up([document for documents in files.values() for document in documents])
         accepted: dict[PurePath, list[Document]] = {}
         for done, (path, documents) in enumerate(files.items()):
             self._on_progress(0.2 + 0.1 * done / len(files), f"Checking {path}")
@@ -97,15 +97,15 @@ class AnnotationImport:
     def save(self, by: User, operation: Operation) -> None:
         for done, (work, texts) in enumerate(self._new_works.items()):
             self._on_progress(0.3 + 0.1 * done / len(self._new_works), f"Storing {work}")
-            add_texts(self._project, work, [self._placer.cut(each) for each in texts.values()], operation)
+            add_texts(self._project, work, [self._matcher.cut(each) for each in texts.values()], operation)
         pool_texts_again(self._project, self._unpooled, operation)
-        self._placer.find_stored(text for texts in self._new_works.values() for text in texts)
-        entering = Entering(self._project, self._plan, self._placer, operation)
-        entered = entering.run(by, lambda share, doing: self._on_progress(0.4 + 0.6 * share, doing))
-        if entered < self.report.added:
-            late = self.report.added - entered
+        self._matcher.find_stored(text for texts in self._new_works.values() for text in texts)
+        saver = ImportSaver(self._project, self._plan, self._matcher, operation)
+        saved_count = saver.run(by, lambda share, doing: self._on_progress(0.4 + 0.6 * share, doing))
+        if saved_count < self.report.added:
+            late = self.report.added - saved_count
             self.report.warn(f"Answers left out, since their authors began those pages meanwhile: {late:,}")
-            self.report.added = entered
+            self.report.added = saved_count
 
     @contextmanager
     def _reporting(self, path: PurePath) -> Iterator[None]:
@@ -145,21 +145,21 @@ class AnnotationImport:
         books: dict[tuple[str, str], list[Document]] = defaultdict(list)  # by the book that they name, and their work
         for path, documents in files.items():
             for document in documents:
-                if document.text not in seen and self._placer.is_new(document):
+                if document.text not in seen and self._matcher.is_new(document):
                     seen.add(document.text)
                     book = str(document.meta.get("book") or "")
                     # Pages of one book stay together, whichever files they are in.
-                    work = "" if book and leaf_of(self._placer.cut(document)) is not None else printable(works[path])
+                    work = "" if book and leaf_of(self._matcher.cut(document)) is not None else printable(works[path])
                     books[book, work].append(document)
         for (book, work), documents in books.items():
-            name = book_name(book, work, [self._placer.cut(document) for document in documents])
+            name = book_name(book, work, [self._matcher.cut(document) for document in documents])
             self._new_works[name] |= {document.text: document for document in documents}
-        self._unpooled = self._placer.unpooled_texts(each for documents in files.values() for each in documents)
+        self._unpooled = self._matcher.unpooled_texts(each for documents in files.values() for each in documents)
 
     def _fill_report(self) -> None:
         report = self.report
         report.texts = sum(map(len, self._new_works.values())) + len(self._unpooled)
-        report.machine_answers = sum(slot.by_machine for slot in self._plan.answers)
+        report.machine_answers = sum(answer_key.by_machine for answer_key in self._plan.answers)
         report.added = len(self._plan.answers) - report.machine_answers
         if labels := [name for name, _ in self._plan.new_labels.values()]:
             report.notes.append(f"New labels, which Settings can rename or merge: {', '.join(labels)}")
@@ -177,6 +177,6 @@ class AnnotationImport:
     def description(self) -> str:
         counts = {"text": self.report.texts, "answer": len(self._plan.answers)}
         what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
-        authors = sorted({slot.author for slot in self._plan.answers})
+        authors = sorted({answer_key.author for answer_key in self._plan.answers})
         by = f" by {some(authors)}" if authors else ""
         return f"Imported {what}{by} from {some(self._accepted)}."

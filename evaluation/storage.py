@@ -20,7 +20,7 @@ def documents_of(source: Source) -> list[Document]:
         return read_documents(path, Reading(), "jsonl")
 
 
-def fill_source(source: Source, documents: Sequence[Document], notes: list[str]) -> None:
+def store_documents(source: Source, documents: Sequence[Document], notes: list[str]) -> None:
     with TemporaryDirectory() as scratch:
         write_documents(documents, path := Path(scratch, "documents.jsonl"), "jsonl", Writing())
         with path.open("rb") as file:

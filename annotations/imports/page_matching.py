@@ -30,20 +30,20 @@ class NewPage(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Place:
+class PageRange:
     page: int | NewPage
     start: int = 0  # the page's range in the document's text
     end: int = 0
 
 
-class Placer:
+class PageMatcher:
     """A document goes on the page that it names, or else on the pages that have exactly its text, or on new ones."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
         self._pages = Page.objects.filter(book__collection__projects=project).order_by("pk")
-        self._stored: dict[str, list[Place]] = {}  # by text
-        self._new: dict[str, list[Place]] = {}
+        self._stored: dict[str, list[PageRange]] = {}  # by text
+        self._new: dict[str, list[PageRange]] = {}
 
     def look_up(self, documents: list[Document]) -> None:
         """A new text is cut into pages with every annotator's spans in mind, so give all the documents at once."""
@@ -52,17 +52,19 @@ class Placer:
         self._find_scanned(versions.keys() - self._stored.keys())
         for text in versions.keys() - self._stored.keys():
             ranges = page_ranges(text, versions[text])
-            self._new[text] = [Place(NewPage(text, number), *ends) for number, ends in enumerate(ranges)]
+            self._new[text] = [PageRange(NewPage(text, number), *ends) for number, ends in enumerate(ranges)]
 
     def find_stored(self, texts: Iterable[str]) -> None:
         """Among the texts that came with annotations."""
         for some in chunked(texts, _LOOKED_UP_AT_ONCE):
             by_digest = {text_digest(text): text for text in some}
             pages = self._pages.filter(document_digest__gt="", document_digest__in=by_digest)
-            parts: dict[str, dict[int, Place]] = defaultdict(dict)
+            parts: dict[str, dict[int, PageRange]] = defaultdict(dict)
             for page in pages.only("text", "text_offset", "document_digest"):
                 start = page.text_offset or 0
-                parts[by_digest[page.document_digest]].setdefault(start, Place(page.pk, start, start + len(page.text)))
+                parts[by_digest[page.document_digest]].setdefault(
+                    start, PageRange(page.pk, start, start + len(page.text))
+                )
             self._stored |= {text: list(places.values()) for text, places in parts.items()}
 
     def _find_scanned(self, texts: set[str]) -> None:
@@ -72,7 +74,7 @@ class Placer:
         for pages in in_id_order(self._pages.values_list("pk", "text"), _LOOKED_UP_AT_ONCE):
             for page_id, text in pages:
                 if text in texts:
-                    self._stored.setdefault(text, [Place(page_id, 0, len(text))])
+                    self._stored.setdefault(text, [PageRange(page_id, 0, len(text))])
 
     def is_new(self, document: Document) -> bool:
         return document.text in self._new
@@ -98,14 +100,14 @@ class Placer:
             for page_id in own.filter(pk__in=some).values_list("pk", flat=True)
         }
 
-    def places(self, document: Document) -> list[Place]:
+    def places(self, document: Document) -> list[PageRange]:
         named = self._named_pages(document)
         if document.text:
-            same = [Place(page_id, 0, len(text)) for page_id, text, _ in named if text == document.text]
+            same = [PageRange(page_id, 0, len(text)) for page_id, text, _ in named if text == document.text]
             return same[:1] or self._stored.get(document.text) or self._new[document.text]
         exact = [page for page in named if page[2] == document.meta.get("collection")] or named
         if len(exact) == 1:
-            return [Place(exact[0][0])]
+            return [PageRange(exact[0][0])]
         number = ", ".join(f"{key} {document.meta[key]}" for key in ("leaf", "page_index") if key in document.meta)
         page = f"{document.meta['book']}, {number}"
         if exact:
@@ -132,7 +134,7 @@ class Placer:
         return map_reduce(identifiers, name_key)
 
 
-def spans_by_place(document: Document, places: list[Place]) -> list[list[Span]]:
+def spans_by_place(document: Document, places: list[PageRange]) -> list[list[Span]]:
     shares = [
         [
             replace(span, start=span.start - place.start, end=span.end - place.start)

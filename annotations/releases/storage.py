@@ -24,7 +24,7 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def whole_file(release: Release) -> Path:
+def verified_file(release: Release) -> Path:
     """It has the release's checksum."""
     path = _stored_path(release)
     if sha256_of(path) != release.sha256:
@@ -33,7 +33,7 @@ def whole_file(release: Release) -> Path:
 
 
 @contextmanager
-def opened(release: Release) -> Iterator[zipfile.ZipFile]:
+def open_release(release: Release) -> Iterator[zipfile.ZipFile]:
     """For reading a few of its files. Each has a check of its own, so a large release need not be read through."""
     try:
         with zipfile.ZipFile(_stored_path(release)) as archive:

@@ -9,7 +9,7 @@ from annotations.models import Label, Project
 from api_base.refusals import Refusal
 
 
-def present_labels(project: Project, used: Iterable[int | None]) -> dict[int, int]:
+def current_label_ids(project: Project, used: Iterable[int | None]) -> dict[int, int]:
     """What each label is now: an answer that waited in a browser may use one that has been merged since."""
     present = _merges(project)
     if missing := {label for label in used if label and label not in present}:

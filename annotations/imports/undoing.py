@@ -28,7 +28,7 @@ from api_base import rows
 from operations.steps import Undone
 
 
-def remove_entered_answers(project_id: int, answer_ids: list[str]) -> Undone:
+def remove_imported_answers(project_id: int, answer_ids: list[str]) -> Undone:
     """An answer that its author has changed since, or is changing, is theirs now and stays."""
     undone = Undone()
     with locked(Project(pk=project_id)) as project:

@@ -11,43 +11,43 @@ _LONGEST_NAME = 150
 _OUR_OWN = ("jsonl", "parquet", "page-labels")  # they pass on the numbers of any tool
 
 
-class Credit(NamedTuple):
+class AuthorName(NamedTuple):
     name: str
     numbered_by: str = ""  # the tool, if the name is a number of which nobody has said whose it is
 
 
-class Crediting:
+class AuthorNames:
     """For the documents of one file."""
 
     def __init__(self, options: Options, tool: str, named: set[str], named_by_path: str) -> None:
         self._options = options
         self._tool = tool
         if options.annotator:
-            self._unnamed = Credit(options.annotator)
+            self._unnamed = AuthorName(options.annotator)
         elif named_by_path:
-            self._unnamed = Credit(named_by_path, FILE_NAMES)
+            self._unnamed = AuthorName(named_by_path, FILE_NAMES)
         else:
-            self._unnamed = Credit(min(named) if len(named) == 1 else _NOBODY, tool)
+            self._unnamed = AuthorName(min(named) if len(named) == 1 else _NOBODY, tool)
 
-    def as_written(self, annotator: str) -> Credit:
-        name, source = Credit(annotator, self._tool) if annotator else self._unnamed
+    def as_written(self, annotator: str) -> AuthorName:
+        name, source = AuthorName(annotator, self._tool) if annotator else self._unnamed
         name = " ".join(name.split())[:_LONGEST_NAME]
-        return Credit(name, source if name.isdecimal() else "")
+        return AuthorName(name, source if name.isdecimal() else "")
 
-    def person(self, annotator: str) -> Credit:
+    def person(self, annotator: str) -> AuthorName:
         """As "Who is who" has it."""
-        credit = self.as_written(annotator)
-        for key in (f"{self._tool} {credit.name}", credit.name):
+        author_name = self.as_written(annotator)
+        for key in (f"{self._tool} {author_name.name}", author_name.name):
             if key in self._options.people:
-                return Credit(self._options.people[key])
-        return credit
+                return AuthorName(self._options.people[key])
+        return author_name
 
 
 def are_different_tools(first: str, second: str) -> bool:
     return first != second and all(tool and tool not in _OUR_OWN for tool in (first, second))
 
 
-def who_is(number: str, tool: str) -> FormatError:
+def ambiguous_number_error(number: str, tool: str) -> FormatError:
     return FormatError(
         f"its annotator is only the number {number}, and other work here has that number too. Under Who is who, "
         f'write "{tool} {number}={number}" if they are one person, or "{tool} {number}=NAME" if this is someone else'

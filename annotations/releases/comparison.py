@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from annotations.core.task_kind import kind_of
 from annotations.models import Release
-from annotations.releases.stored import opened
+from annotations.releases.storage import open_release
 from formats.datasets import Row
 from measures.splits import SPLITS
 
@@ -93,7 +93,7 @@ class _Gold:
 
 
 def _gold_rows(release: Release) -> Iterator[Row]:
-    with opened(release) as archive:
+    with open_release(release) as archive:
         for split in SPLITS:
             if release.manifest["splits"][split]["pages"]:
                 # Read whole, so that its checksum is checked before any of it is parsed.

@@ -1,4 +1,4 @@
-"""Whether each labelled page is positive: a quick view of `Case.right_answer`."""
+"""Whether each labelled page is positive: a quick view of `Case.settled_answer`."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -13,16 +13,16 @@ from annotations.models import VOTES, Draw, Project, Task
 
 
 @dataclass(frozen=True)
-class Verdict:
+class PageOutcome:
     page_id: int
     book_id: int
     strategy: str
     positive: bool | None  # None if the page has no settled answer
 
 
-def page_verdicts(
+def page_outcomes(
     project: Project, only_page: int | None = None, positives: Collection[int] | None = None
-) -> list[Verdict]:
+) -> list[PageOutcome]:
     """One for each page with an answer or gold, in the order drawn. `positives` replaces the positive labels' ids.
 
     Loading a case is slow, so it is skipped where labels alone tell the outcome: for a page that was never reviewed
@@ -48,13 +48,13 @@ def page_verdicts(
         if draw in set_aside or (answers > 1 and not is_only_a_label):
             set_aside[draw] = (page, book, strategy)
         else:
-            verdicts[draw] = Verdict(page, book, strategy, lowest in positives if lowest == highest else None)
+            verdicts[draw] = PageOutcome(page, book, strategy, lowest in positives if lowest == highest else None)
 
     if unknown := sorted(set_aside.keys() - outcomes.keys()):
         outcomes |= _outcomes_of_cases(Snapshot.of(project), unknown, positives)
     for draw, positive in outcomes.items():
         page, book, strategy = set_aside[draw]
-        verdicts[draw] = Verdict(page, book, strategy, positive)
+        verdicts[draw] = PageOutcome(page, book, strategy, positive)
     return [verdicts[draw] for draw in sorted(verdicts)]
 
 
@@ -70,6 +70,6 @@ def _untouched_gold(reviewed: QuerySet[Draw], votes: QuerySet[Task]) -> dict[int
 def _outcomes_of_cases(snapshot: Snapshot, draw_ids: list[int], positives: Collection[int]) -> dict[int, bool | None]:
     positive = {label.name for label in snapshot.labels.values() if label.pk in positives and not label.merged_into_id}
     return {
-        case.draw_id: case.right_answer.label in positive if case.right_answer else None
+        case.draw_id: case.settled_answer.label in positive if case.settled_answer else None
         for case in cases(snapshot, draw_ids)
     }

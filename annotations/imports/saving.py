@@ -9,10 +9,10 @@ from annotations.adjudication.settling import settle_as_curated
 from annotations.answers.saving import MAX_ACTIVE_MS, Answer
 from annotations.core.contents import NewSpan
 from annotations.core.locking import locked
-from annotations.imports.imported_answers import Entry, add_author, enter_answers
+from annotations.imports.imported_answers import ImportedAnswer, add_author, save_imported_answers
 from annotations.imports.machine_answers import add_machine_answers
-from annotations.imports.placing import Placer
-from annotations.imports.planning import Planner, Slot, answer_id, content_of
+from annotations.imports.page_matching import PageMatcher
+from annotations.imports.planning import AnswerKey, Planner, answer_id, content_of
 from annotations.labels.actions import create_label, label_name, labels_by_name
 from annotations.models import MachineAnswer, Membership, Project, Status
 from corpus.naming import name_key
@@ -22,13 +22,13 @@ from jobs.progress import Listener
 from operations.models import Operation
 
 
-class Entering:
+class ImportSaver:
     """The plan's new texts must be stored first."""
 
-    def __init__(self, project: Project, plan: Planner, placer: Placer, operation: Operation) -> None:
+    def __init__(self, project: Project, plan: Planner, matcher: PageMatcher, operation: Operation) -> None:
         self._project = project
         self._plan = plan
-        self._placer = placer
+        self._matcher = matcher
         self._operation = operation
         self._label_ids: dict[str, int] = {}
 
@@ -39,10 +39,14 @@ class Entering:
         for name in sorted(self._plan.new_authors):
             authors[name] = add_author(self._project, name, self._operation, self._plan.numbered_by.get(name, ""))
         add_machine_answers(self._project, self._machine_answers(), self._operation)
-        entered = enter_answers(self._project, self._entries(authors, on_progress), self._operation)
-        for curator in {slot.author for slot, document in self._plan.answers.items() if _is_curated(slot, document)}:
+        saved_count = save_imported_answers(self._project, self._entries(authors, on_progress), self._operation)
+        for curator in {
+            answer_key.author
+            for answer_key, document in self._plan.answers.items()
+            if _is_curated(answer_key, document)
+        }:
             settle_as_curated(self._project, by, authors[curator], authors.values(), self._operation)
-        return entered
+        return saved_count
 
     def _add_labels(self, by: User) -> None:
         with locked(self._project):
@@ -57,23 +61,23 @@ class Entering:
         return self._label_ids[name_key(label_name(self._project, typed))]
 
     def _machine_answers(self) -> Iterator[MachineAnswer]:
-        for slot, document in self._plan.answers.items():
-            if slot.by_machine:
+        for answer_key, document in self._plan.answers.items():
+            if answer_key.by_machine:
                 yield MachineAnswer(
                     project=self._project,
-                    page_id=self._placer.page_id(slot.page),
-                    machine=slot.author,
+                    page_id=self._matcher.page_id(answer_key.page),
+                    machine=answer_key.author,
                     label=document.page_label and label_name(self._project, document.page_label),
                     spans=[[span.start, span.end, label_name(self._project, span.label)] for span in document.spans],
                 )
 
-    def _entries(self, authors: dict[str, Membership], on_progress: Listener) -> Iterator[Entry]:
-        for done, (slot, document) in enumerate(self._plan.answers.items()):
-            if not slot.by_machine:
+    def _entries(self, authors: dict[str, Membership], on_progress: Listener) -> Iterator[ImportedAnswer]:
+        for done, (answer_key, document) in enumerate(self._plan.answers.items()):
+            if not answer_key.by_machine:
                 on_progress(done / len(self._plan.answers), f"Answer {done + 1:,} of {len(self._plan.answers):,}")
-                page_id = self._placer.page_id(slot.page)
-                author = authors[slot.author]
-                yield Entry(author, page_id, self._answer(author, page_id, document), _circumstances(document))
+                page_id = self._matcher.page_id(answer_key.page)
+                author = authors[answer_key.author]
+                yield ImportedAnswer(author, page_id, self._answer(author, page_id, document), _circumstances(document))
 
     def _answer(self, author: Membership, page_id: int, document: Document) -> Answer:
         spans = [NewSpan(s.start, s.end, self._label_id(s.label), s.note, s.unsure) for s in document.spans]
@@ -90,8 +94,8 @@ class Entering:
         )
 
 
-def _is_curated(slot: Slot, document: Document) -> bool:
-    return document.annotator == CURATION and not slot.by_machine
+def _is_curated(answer_key: AnswerKey, document: Document) -> bool:
+    return document.annotator == CURATION and not answer_key.by_machine
 
 
 def _circumstances(document: Document) -> dict[str, object]:
