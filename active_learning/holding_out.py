@@ -2,11 +2,11 @@
 
 import random
 
-from annotations.batches.actions import plain_batch_name, start_batch
+from annotations.batches.actions import neutral_batch_name, start_batch
 from annotations.batches.planning import BatchRequest
 from annotations.core.locking import locked
 from annotations.models import Batch, BatchSource, BookSplit, DrawState, Project
-from annotations.queue.draws import Choice, withdraw_queued_draws
+from annotations.queue.draws import ChosenItem, withdraw_queued_draws
 from api_base.refusals import Refusal
 from corpus.models import PoemPart
 from corpus.texts import page_ids_of
@@ -40,5 +40,5 @@ def hold_out_books(project: Project, books: int, pages_per_book: int, people: li
         splits = (BookSplit(project=project, book=name, split=TEST, random_only=True) for name in chosen)
         BookSplit.objects.bulk_create(splits)
         withdraw_queued_draws(project, book__identifier__in=list(chosen))
-        request = BatchRequest(plain_batch_name(project), BatchSource.LIST, people, page_ids=pages)
-        return start_batch(project, request, [Choice(HELD_OUT, page) for page in pages])
+        request = BatchRequest(neutral_batch_name(project), BatchSource.LIST, people, page_ids=pages)
+        return start_batch(project, request, [ChosenItem(HELD_OUT, page) for page in pages])

@@ -9,7 +9,7 @@ import numpy as np
 
 from active_learning.profile_store import book_profile
 from corpus.poems import book_lines
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from poetry_model.features import FEATURE_NAMES
 from poetry_model.finder.adapting import Taught, adapt, fit_correction
 from poetry_model.finder.features import describe_lines
@@ -34,7 +34,7 @@ class Learned:
 
 
 class Learner(Protocol):
-    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: Listener) -> None: ...
+    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: ProgressCallback) -> None: ...
 
     def scores(self, train: np.ndarray, test: np.ndarray) -> np.ndarray: ...
 
@@ -49,7 +49,7 @@ def _by_book(lessons: Sequence[Lesson]) -> dict[int, dict[int, Lesson]]:
 
 
 class ForestLearner:
-    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: Listener) -> None:
+    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: ProgressCallback) -> None:
         rows: dict[int, np.ndarray] = {}
         books = _by_book(lessons)
         for done, (book, wanted) in enumerate(books.items()):
@@ -69,7 +69,7 @@ class ForestLearner:
 
 
 class FinderLearner:
-    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: Listener) -> None:
+    def __init__(self, lessons: Sequence[Lesson], seed: int, on_progress: ProgressCallback) -> None:
         taught, books = {}, _by_book(lessons)
         for done, (book, wanted) in enumerate(books.items()):
             on_progress(done / len(books), "Reading the books")

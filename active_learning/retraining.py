@@ -19,7 +19,7 @@ from annotations.models import SERVED, Draw, DrawState, Project
 from annotations.queue.draws import page_hash
 from corpus.models import Page
 from formats.plurals import counted
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from measures.splits import TRAIN
 from poems.reprinted_pages import pages_by_reprint
 from poems.starter import hunts_poetry, starter_books
@@ -34,7 +34,7 @@ class NothingToLearn(Exception):
     """The message says why."""
 
 
-def train_next_model(project: Project, on_progress: Listener) -> ModelVersion:
+def train_next_model(project: Project, on_progress: ProgressCallback) -> ModelVersion:
     question = ModelVersion.question_of(project)
     is_finder = hunts_poetry(project)
     labelled = _lessons(project, is_finder)

@@ -16,9 +16,9 @@ from active_learning.strategies.expansion import relevance_model
 from active_learning.terms import count_terms, has_any, signature, term_ids
 from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.models import RANDOM, Draw, DrawState, Project
-from annotations.queue.draws import QUEUE_LENGTH, Choice, page_hash, queue_draws
+from annotations.queue.draws import QUEUE_LENGTH, ChosenItem, page_hash, queue_draws
 from corpus.models import Page
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 
 CANDIDATE_PAGES = 20_000  # a larger pool is sampled by book
 _DRAWS_PER_SAMPLE = 200  # reading new books for every fill would keep the queue empty
@@ -27,7 +27,7 @@ _MATCHING_BOOKS_ASSURED = 20
 _POSITIVES_FOR_EXPANSION = 500
 
 
-def fill_queue(project: Project, afresh: bool, on_progress: Listener) -> int:
+def fill_queue(project: Project, afresh: bool, on_progress: ProgressCallback) -> int:
     """With `afresh`, the draws that nobody has been given are replaced. Returns how many were queued."""
     plan = SamplingPlan.of(project)
     standing = project.draws.filter(state__in=[DrawState.SERVED] if afresh else [DrawState.SERVED, DrawState.QUEUED])
@@ -49,7 +49,7 @@ def _situation(
     plan: SamplingPlan,
     standing: QuerySet[Draw],
     random: np.random.Generator,
-    on_progress: Listener,
+    on_progress: ProgressCallback,
 ) -> Situation | None:
     terms = list(count_terms(plan.terms))
     drawn = dict(standing.values_list("book").annotate(pages=Count("pk")))
@@ -100,8 +100,10 @@ def _recent_pages(standing: QuerySet[Draw]) -> list[RecentPage | None]:
     ]
 
 
-def _choice(draw: MixedDraw, pages: Profile) -> Choice:
+def _choice(draw: MixedDraw, pages: Profile) -> ChosenItem:
     if not (pick := draw.pick):
-        return Choice(fallback=draw.fallback)
+        return ChosenItem(fallback=draw.fallback)
     page_id = int(pages.page_ids[pick.row])
-    return Choice(draw.strategy, page_id, draw.fallback, pick.query, pick.model_version, pick.score, pick.probability)
+    return ChosenItem(
+        draw.strategy, page_id, draw.fallback, pick.query, pick.model_version, pick.score, pick.probability
+    )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from annotations.core.locking import locked
-from annotations.models import VOTES, Project
+from annotations.models import LABELLED_WORK, Project
 from annotations.releases.actions import store_splits_of_queued_releases
 from annotations.releases.splits import USUAL_SHARE, proposed_splits, store_splits
 
@@ -24,5 +24,5 @@ def split_for_training(project: Project, sizes: Mapping[str, int], train: Collec
 
 
 def split_labelled_books(project: Project) -> dict[str, str]:
-    books = dict(project.tasks.filter(VOTES).values_list("draw", "draw__book__identifier"))
+    books = dict(project.tasks.filter(LABELLED_WORK).values_list("draw", "draw__book__identifier"))
     return split_for_training(project, Counter(books.values()))

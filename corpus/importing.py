@@ -22,7 +22,7 @@ from formats.metadata import Metadata, read_meta_xml, read_metadata_table
 from formats.names import some
 from formats.ocr import DJVU, HOCR, PLAIN, tesseract
 from formats.plurals import counted
-from jobs.progress import Listener, Stopped
+from jobs.progress import ProgressCallback, Stopped
 from jobs.waiting import wait_for
 
 logger = logging.getLogger(__name__)
@@ -71,7 +71,7 @@ class BookImport:
     """`on_progress` gets the share done and what is happening; it may raise Stopped to end the import."""
 
     def __init__(
-        self, destination: Destination, scratch: Path, ocr_language: str, encoding: str, on_progress: Listener
+        self, destination: Destination, scratch: Path, ocr_language: str, encoding: str, on_progress: ProgressCallback
     ) -> None:
         self.destination = destination
         self.scratch = scratch

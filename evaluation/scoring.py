@@ -11,7 +11,7 @@ from evaluation.storage import documents_of
 from formats.annotated.documents import Document
 from formats.annotated.sets import HIPE_COLUMNS, TWO_COLUMNS
 from formats.errors import FormatError
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from measures.comparison import Comparison, Rules, compare
 
 _FLATTERED = "Books that the model learned from, which flatter it"  # on runs that release 0.1.0 stored
@@ -27,7 +27,7 @@ def unscored_pairs(evaluation: Evaluation, or_outdated: bool = False) -> list[tu
     return [(a, b) for a, b in pairs if (b.part == Part.RUN or a.pk < b.pk) and (a.pk, b.pk) not in done]
 
 
-def score_cells(evaluation: Evaluation, report: Listener) -> int:
+def score_cells(evaluation: Evaluation, report: ProgressCallback) -> int:
     Cell.objects.filter(gold__evaluation=evaluation, revision__lt=evaluation.revision).delete()
     rules = Rules(evaluation.mapping, evaluation.labels, evaluation.flatten, evaluation.lacking_is_missed)
     pairs = unscored_pairs(evaluation, or_outdated=True)

@@ -10,17 +10,17 @@ from active_learning.models import EntityModel
 from annotations.releases.snapshot import ReleaseSnapshot
 from api_base.refusals import Refusal
 from formats.annotated.documents import Document
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from ner_model.markings import Marker
 from ner_model.sheets import Sheet
 from ner_model.tagging import mark_sheets
 
 
-def by_ready_tagger(name: str, texts: list[Document], report: Listener) -> list[Document]:
+def by_ready_tagger(name: str, texts: list[Document], report: ProgressCallback) -> list[Document]:
     return list(_tagged(fetch_ready_tagger(name).mark, texts, {}, report))
 
 
-def by_own_model(model_id: int, texts: list[Document], report: Listener) -> tuple[list[Document], set[str]]:
+def by_own_model(model_id: int, texts: list[Document], report: ProgressCallback) -> tuple[list[Document], set[str]]:
     """The texts that it never learned from, and the names of the books that it did."""
     if not (model := EntityModel.objects.filter(pk=model_id).exclude(file="").first()):
         raise Refusal("That model has been replaced by later ones.")
@@ -35,7 +35,7 @@ def by_own_model(model_id: int, texts: list[Document], report: Listener) -> tupl
     return list(_tagged(partial(mark_sheets, network), unseen, names, report)), learned
 
 
-def _tagged(mark: Marker, texts: list[Document], names: dict[str, str], report: Listener) -> Iterator[Document]:
+def _tagged(mark: Marker, texts: list[Document], names: dict[str, str], report: ProgressCallback) -> Iterator[Document]:
     for done, (each, marking) in enumerate(zip(texts, mark(map(Sheet.of, texts)), strict=True)):
         report(done / len(texts), f"Reading {each.name}")
         spans = [replace(span, label=names.get(span.label, span.label)) for span in marking.spans()]

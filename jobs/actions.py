@@ -55,11 +55,11 @@ def enqueue(
     else:
         job, created = Job.objects.create(**identity, **details), True
     if created and not delay:  # the workers' watch rings for delayed jobs
-        transaction.on_commit(partial(ring, kind.queue))
+        transaction.on_commit(partial(wake_worker, kind.queue))
     return job
 
 
-def ring(queue: str) -> None:
+def wake_worker(queue: str) -> None:
     """Tell a worker to look at the table. If that fails, its watch will look anyway."""
     started = time.monotonic()
     if started < _broker.left_alone_until:

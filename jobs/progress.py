@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from jobs.models import Job, JobState
 
 _REPORT_SECONDS = 0.3
-Listener = Callable[[float, str], None]  # told the share done, and what is happening
+ProgressCallback = Callable[[float, str], None]  # told the share done, and what is happening
 
 
 class Stopped(Exception):
@@ -19,7 +19,7 @@ class Stopped(Exception):
 class Run:
     """One attempt at a job, as its work sees it."""
 
-    def __init__(self, job: Job, listener: Listener | None = None) -> None:
+    def __init__(self, job: Job, listener: ProgressCallback | None = None) -> None:
         self.job = job
         self._listener = listener
         self._reported_at = 0.0

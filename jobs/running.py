@@ -15,7 +15,7 @@ from api_base.refusals import Refusal
 from jobs.actions import finish
 from jobs.kinds import KINDS, JobKind
 from jobs.models import Job, JobState
-from jobs.progress import Listener, Run, Stopped
+from jobs.progress import ProgressCallback, Run, Stopped
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def drain(queue: str) -> None:
             _execute(Run(job))
 
 
-def run_here(kind: JobKind, subject: str, arguments: dict[str, Any], listener: Listener) -> Job:
+def run_here(kind: JobKind, subject: str, arguments: dict[str, Any], listener: ProgressCallback) -> Job:
     """Run a job in this process, for a command that needs no worker. It shows in the browser like any other."""
     with transaction.atomic():
         job = Job.objects.create(

@@ -9,7 +9,7 @@ from datetime import timedelta
 from django.db import close_old_connections
 from django.utils import timezone
 
-from jobs.actions import forget_old_routine_jobs, recover_abandoned_jobs, ring
+from jobs.actions import forget_old_routine_jobs, recover_abandoned_jobs, wake_worker
 from jobs.models import Job, JobState, Worker
 from jobs.running import HEARTBEAT_SECONDS, runnable_jobs
 
@@ -48,4 +48,4 @@ def _look(name: str, queues: Collection[str], second: int) -> None:
         # A busy worker drains the queue when it is done, so more rings would only pile up.
         busy = Job.objects.filter(state=JobState.RUNNING, queue=queue).exists()
         if (not busy or second % 60 == 0) and runnable_jobs(queue).exists():
-            ring(queue)
+            wake_worker(queue)

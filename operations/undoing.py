@@ -11,7 +11,7 @@ from api_base.refusals import Conflict
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Job, Queue
-from jobs.pacing import give_way
+from jobs.pacing import let_others_write
 from jobs.progress import Run
 from operations.models import Operation, OperationState
 from operations.steps import STEP_KINDS
@@ -49,7 +49,7 @@ def finish_undo(run: Run) -> str:
         run.report(done / steps, "Undoing")
         began = time.monotonic()
         _undo_last_step(operation.pk, run.job.created_by)
-        give_way(began)
+        let_others_write(began)
     return "Undone."
 
 

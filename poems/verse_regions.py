@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from annotations.adjudication.cases import cases
 from annotations.core.snapshot import Snapshot
-from annotations.models import VOTES, Project
+from annotations.models import LABELLED_WORK, Project
 from corpus.models import Page
 
 POETRY_NAMES = {"poetry", "poem", "poems", "verse"}
@@ -13,7 +13,7 @@ POETRY_NAMES = {"poetry", "poem", "poems", "verse"}
 def verse_regions(project: Project) -> dict[int, list[int]]:
     """By page, for each that has such a region in its settled answer."""
     regions = [label.pk for label in project.labels.filter(region=True) if label.name.casefold() in POETRY_NAMES]
-    in_answers = project.tasks.filter(VOTES, latest__spans__label__in=regions).values_list("draw", "draw__page")
+    in_answers = project.tasks.filter(LABELLED_WORK, latest__spans__label__in=regions).values_list("draw", "draw__page")
     in_gold = project.draws.filter(gold__spans__label__in=regions).values_list("pk", "page")
     pages = dict(in_answers) | dict(in_gold)
     found = {}

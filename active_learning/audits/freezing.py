@@ -10,11 +10,11 @@ from annotations.models import Project
 from annotations.queue.pool import enrol_new_books
 from api_base.refusals import Refusal
 from corpus.models import Page
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from measures.audit_plans import CUTS, THRESHOLD, stratum_of
 
 
-def freeze_audit(project: Project, on_progress: Listener) -> Audit:
+def freeze_audit(project: Project, on_progress: ProgressCallback) -> Audit:
     enrol_new_books(project)
     question, scorer = ModelVersion.question_of(project), Scorer.of(project)
     if not scorer or (scorer.model and not scorer.model.fair_scores):

@@ -4,11 +4,11 @@ import random
 
 from active_learning.audits.reading import MOST_PAGES, AuditState
 from active_learning.models import Audit
-from annotations.batches.actions import plain_batch_name, start_batch
+from annotations.batches.actions import neutral_batch_name, start_batch
 from annotations.batches.planning import BatchRequest
 from annotations.core.locking import locked
 from annotations.models import BatchSource
-from annotations.queue.draws import Choice
+from annotations.queue.draws import ChosenItem
 from api_base.refusals import Conflict, Refusal
 from measures.audit_plans import Goal, allot, plan_looks, price
 from measures.shares import ALPHA
@@ -58,11 +58,11 @@ def continue_audit(audit: Audit, people: list[int]) -> None:
         if pages := state.unanswered(look):
             random.Random(audit.pk).shuffle(pages)  # so that their order tells nothing of their scores
             choices = [
-                Choice(AUDIT, page, model_version=audit.model_number, probability=len(own) / size)
+                ChosenItem(AUDIT, page, model_version=audit.model_number, probability=len(own) / size)
                 for size, own in zip(state.sizes, state.pages_of(audit.looks[look]), strict=True)
                 for page in own
             ]
-            name = plain_batch_name(project)
+            name = neutral_batch_name(project)
             audit.batches.add(
                 start_batch(project, BatchRequest(name, BatchSource.LIST, people, page_ids=pages), choices)
             )

@@ -8,7 +8,7 @@ from active_learning.models import Audit
 from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.batches.planning import MAX_PAGES
 from annotations.core.snapshot import Snapshot
-from annotations.models import ANSWERED, VOTES, WORK, Batch, BatchState, Project, TaskState
+from annotations.models import ANSWERED, LABELLED_WORK, WORK, Batch, BatchState, Project, TaskState
 from measures.audit_plans import Aim, Goal, Prospect, is_flagged
 from measures.shares import ALPHA, Stratum
 
@@ -28,7 +28,7 @@ def answers_of(project: Project, positives: Collection[int] | None = None) -> di
 def skipped_pages(project: Project) -> set[int]:
     """Those that somebody skipped, and nobody labelled."""
     skips = project.tasks.filter(state=TaskState.SKIPPED, trial=WORK)
-    unlabelled = skips.exclude(draw__in=project.tasks.filter(VOTES).values("draw"))
+    unlabelled = skips.exclude(draw__in=project.tasks.filter(LABELLED_WORK).values("draw"))
     return set(unlabelled.values_list("draw__page", flat=True))
 
 

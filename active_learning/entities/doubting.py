@@ -13,7 +13,7 @@ from active_learning.models import NO_MODEL, EntityPlan, SpanDoubt
 from active_learning.splitting import split_labelled_books
 from annotations.core.snapshot import Snapshot
 from annotations.models import Project
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from measures.splits import TRAIN
 from ner_model.doubts import Doubt, Witness, doubted_by_folds, named_two_ways, strongest_first
 from ner_model.sheets import Mark, Sheet
@@ -22,7 +22,7 @@ from ner_model.training import examiner
 _STEPS_PER_FOLD = 1000
 
 
-def doubt_labels(project: Project, report: Listener) -> str:
+def doubt_labels(project: Project, report: ProgressCallback) -> str:
     """Names labelled two ways are listed at once, and the folds follow. Returns one line on how it went."""
     read_at, snapshot = timezone.now(), Snapshot.of(project)
     taught = lessons(snapshot, labelled_draws(project))
@@ -38,7 +38,7 @@ def doubt_labels(project: Project, report: Listener) -> str:
     return f"Names labelled two ways: {by_names:,}. Spans that a model doubts: {by_folds:,}.{remark}"
 
 
-def _by_folds(recipe: str, sheets: Sequence[Sheet], held_out: set[str], report: Listener) -> list[Doubt]:
+def _by_folds(recipe: str, sheets: Sequence[Sheet], held_out: set[str], report: ProgressCallback) -> list[Doubt]:
     examine = examiner(
         recipe_named(recipe), _STEPS_PER_FOLD, lambda done: report(done, "Training a model for each fold")
     )

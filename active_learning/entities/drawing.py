@@ -9,7 +9,7 @@ from active_learning.entities.sides import open_to_models
 from active_learning.entities.suggestions import own_tagger
 from active_learning.models import EntityModel, EntityPlan
 from annotations.models import DrawState, PoolPage, Project
-from annotations.queue.draws import QUEUE_LENGTH, Choice, queue_draws
+from annotations.queue.draws import QUEUE_LENGTH, ChosenItem, queue_draws
 from api_base.prepared import Prepared
 from ner_model.choosing import mixed_draws
 
@@ -52,7 +52,9 @@ def fill_span_queue(project: Project, afresh: bool) -> int:
     wanted = QUEUE_LENGTH - (0 if afresh else project.draws.filter(state=DrawState.QUEUED).count())
     random = Random(f"{project.seed}/{project.draws.count()}")
     choices = [
-        Choice(UNCERTAIN, page, model_version=int(tagger.version), score=scores[page]) if page and tagger else Choice()
+        ChosenItem(UNCERTAIN, page, model_version=int(tagger.version), score=scores[page])
+        if page and tagger
+        else ChosenItem()
         for page in islice(mixed_draws(scores, books, plan.uncertain_share, random), max(wanted, 0))
     ]
     return queue_draws(project, choices, afresh=afresh)

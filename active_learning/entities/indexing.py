@@ -15,7 +15,7 @@ from annotations.models import Project
 from api_base.refusals import Refusal
 from corpus.models import Book, Page
 from formats.mentions import is_name, wording
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from ner_model.tagging import mark_sheets
 
 _PAGES_AT_ONCE = 10
@@ -31,7 +31,7 @@ class Tagging:
     mentions: int = 0
 
 
-def tag_books(project: Project, tagging: Tagging, report: Listener) -> bool:
+def tag_books(project: Project, tagging: Tagging, report: ProgressCallback) -> bool:
     """For one turn, with the model now in use. Returns whether the collection is finished."""
     if not (model := EntityModel.current(project)):
         raise Refusal("The project has no model.")

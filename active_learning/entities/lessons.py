@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from annotations.adjudication.cases import cases
 from annotations.core.snapshot import Snapshot
-from annotations.models import VOTES, Draw, Project, Task
+from annotations.models import LABELLED_WORK, Draw, Project, Task
 from corpus.models import Page
 from formats.annotated.documents import Document, Span
 from ner_model.sheets import Sheet
@@ -21,7 +21,7 @@ def sheet_of(page: Page, spans: Iterable[Span] = ()) -> Sheet:
 
 def labelled_draws(project: Project) -> QuerySet[Draw]:
     """Gold first, then the latest."""
-    answered = Exists(Task.objects.filter(VOTES, draw=OuterRef("pk")))
+    answered = Exists(Task.objects.filter(LABELLED_WORK, draw=OuterRef("pk")))
     return project.draws.filter(answered | Q(gold__isnull=False)).order_by(F("gold").desc(nulls_last=True), "-pk")
 
 

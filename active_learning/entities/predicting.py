@@ -11,7 +11,7 @@ from active_learning.models import EntityPlan, Prediction
 from annotations.models import Project
 from annotations.queue.draws import HASH_RANGE
 from corpus.models import Page
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from ner_model.choosing import SURVEYED
 from ner_model.markings import Marking
 from ner_model.sheets import Sheet
@@ -21,7 +21,7 @@ _PAGES_AT_ONCE = 10
 _SURVEYED_PER_DRAW, _MOST_SURVEYED = 10, 2000
 
 
-def predict_pages_in_hand(project: Project, report: Listener) -> int:
+def predict_pages_in_hand(project: Project, report: ProgressCallback) -> int:
     """One at a time, since someone may be waiting for the first."""
     plan, read = EntityPlan.of(project), 0
     for tagger in taggers(plan):
@@ -33,7 +33,7 @@ def predict_pages_in_hand(project: Project, report: Listener) -> int:
     return read
 
 
-def survey_pages(project: Project, report: Listener) -> None:
+def survey_pages(project: Project, report: ProgressCallback) -> None:
     """Enough to choose from until the next training. Ranks are hashes, so any run of them is a random sample."""
     plan = EntityPlan.of(project)
     if not (tagger := own_tagger(plan)):

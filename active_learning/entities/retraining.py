@@ -19,7 +19,7 @@ from annotations.core.snapshot import Snapshot
 from annotations.models import Draw, Project
 from formats.errors import FormatError
 from formats.plurals import counted
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from measures.splits import DEV, TEST, TRAIN
 from ner_model.network import Network
 from ner_model.sheets import Sheet
@@ -34,7 +34,7 @@ _WORDS_WARM = 80_000  # which those steps go through twice
 _FILES_KEPT = 3
 
 
-def retrain(project: Project, report: Listener) -> str:
+def retrain(project: Project, report: ProgressCallback) -> str:
     """Returns one line on how it went."""
     plan = EntityPlan.of(project)
     if plan.recipe == NO_MODEL:
@@ -122,7 +122,7 @@ def _trained(
     taught: dict[int, Sheet],
     current: EntityModel | None,
     earlier: Network | None,
-    report: Listener,
+    report: ProgressCallback,
 ) -> Network:
     recipe, warm = replace(recipe_named(name), seed=model.number), current and current.recipe == name
     sheets = _new_and_some_old(taught, current) if current and warm else list(taught.values())

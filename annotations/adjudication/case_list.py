@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 from annotations.adjudication.cases import TO_DECIDE, Case, CaseStatus, cases, contested_draws
 from annotations.core.snapshot import Snapshot
 from annotations.guidelines.reading import RuleInfo, latest_wordings, rule_info
-from annotations.models import ANSWERED, CAN_LABEL, HELD, VOTES, Cause, Decision, Draw, Project
+from annotations.models import ANSWERED, CAN_LABEL, HELD, LABELLED_WORK, Cause, Decision, Draw, Project
 from measures.disputes import DisputeKind
 
 OPEN, KNOWN = "open", "known"
@@ -49,7 +49,7 @@ def _shelves_of(case: Case) -> list[str]:
 
 
 def _single_draws(project: Project, contested: list[int]) -> list[int]:
-    labelled = project.tasks.filter(VOTES).values_list("draw", flat=True)
+    labelled = project.tasks.filter(LABELLED_WORK).values_list("draw", flat=True)
     return sorted(set(labelled) - set(contested))
 
 

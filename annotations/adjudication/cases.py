@@ -16,7 +16,19 @@ from annotations.core.contents import Content, annotation_contents, gold_content
 from annotations.core.kind_parts import Answers
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
-from annotations.models import HELD, VOTES, WORK, Annotation, Draw, Feedback, Gold, Opening, Project, Status, Task
+from annotations.models import (
+    HELD,
+    LABELLED_WORK,
+    WORK,
+    Annotation,
+    Draw,
+    Feedback,
+    Gold,
+    Opening,
+    Project,
+    Status,
+    Task,
+)
 from formats.annotated.documents import Span
 from measures.disputes import Dispute, majority
 
@@ -144,7 +156,7 @@ class Case:
 
 def contested_draws(project: Project) -> list[int]:
     """Those with two or more answers, or gold, or an answer that was sent back. No other needs a second look."""
-    labelled = project.tasks.filter(VOTES)
+    labelled = project.tasks.filter(LABELLED_WORK)
     shared = labelled.values("draw").annotate(answers=Count("pk")).filter(answers__gt=1).values_list("draw", flat=True)
     return sorted({*shared, *reviewed_draws(project).values_list("pk", flat=True)})
 
@@ -208,7 +220,7 @@ def _case_answers(snapshot: Snapshot, draw_ids: list[int]) -> dict[int, list[Cas
     said = annotation_contents(snapshot.labels, [annotation for annotation, *_ in rows])
     answers = defaultdict(list)
     for annotation, draw, task, user, username, after_feedback, sent_back_at in rows:
-        name = snapshot.name_of(username)
+        name = snapshot.author_name(username)
         answers[draw].append(CaseAnswer(task, annotation, user, name, said[annotation], after_feedback, sent_back_at))
     for of_draw in answers.values():
         of_draw.sort(key=lambda each: each.annotator)

@@ -9,7 +9,7 @@ from django.db.models import Count, Max, Min, Q, QuerySet
 from annotations.adjudication.cases import cases, ever_sent_back, reviewed_draws
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
-from annotations.models import VOTES, Draw, Project, Task
+from annotations.models import LABELLED_WORK, Draw, Project, Task
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def page_outcomes(
     """
     if positives is None:
         positives = set(project.labels.filter(positive=True).values_list("pk", flat=True))
-    votes = project.tasks.filter(VOTES, Q(draw__page=only_page) if only_page else Q())
+    votes = project.tasks.filter(LABELLED_WORK, Q(draw__page=only_page) if only_page else Q())
     reviewed = reviewed_draws(project).filter(Q(page=only_page) if only_page else Q())
     rows = reviewed.values_list("pk", "page", "book", "strategy")
     set_aside = {draw: (page, book, strategy) for draw, page, book, strategy in rows}

@@ -36,7 +36,7 @@ def settle_as(project: Project, by: User, member: Membership) -> int:
         standing = (each for each in case.answers if not each.sent_back_at)
         return next((each.content for each in standing if each.annotator_id == member.user_id), None)
 
-    name = Snapshot.of(project).name_of(member.user.username)
+    name = Snapshot.of(project).author_name(member.user.username)
     return _settle(project, by, GoldMethod.ONE_PERSON, theirs, f"with the answers of {name}")
 
 

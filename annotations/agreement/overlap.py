@@ -108,7 +108,7 @@ def _blind_answers(snapshot: Snapshot) -> list[_ByPerson]:
     by_draw: dict[int, _ByPerson] = defaultdict(dict)
     for username, *fields in rows:
         answer = _Answer(*fields)
-        by_draw[answer.draw_id][snapshot.name_of(username)] = answer
+        by_draw[answer.draw_id][snapshot.author_name(username)] = answer
     return list(by_draw.values())
 
 

@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from annotations.batches.reserving import all_free_pages_reserved
-from annotations.batches.slots import keep_page_for_batch, next_opening, seats_in_order
+from annotations.batches.slots import keep_page_for_batch, next_opening, participations_in_order
 from annotations.core import lookups
 from annotations.core.access import membership
 from annotations.core.locking import locked
@@ -23,8 +23,8 @@ from annotations.models import (
     DrawState,
     Membership,
     Opening,
+    Participant,
     Project,
-    Seat,
     Task,
     TaskState,
 )
@@ -38,32 +38,34 @@ PRELOAD = 3
 
 
 @dataclass
-class Hand:
+class HeldTasks:
     member: Membership
     tasks: list[Task]  # the page to show, then those to preload
-    seats: list[Seat]  # in the order that their batches are served
+    participants: list[Participant]  # in the order that their batches are served
     dealt: list[Task]  # those of the tasks that they did not hold before
 
 
-def deal_tasks(project: Project, user: User, preload: int = PRELOAD) -> Hand:
+def assign_tasks(project: Project, user: User, preload: int = PRELOAD) -> HeldTasks:
     """The pages that the user holds, topped up. Asking again gives the same pages, and renews their lease."""
     with locked(project) as project:
-        return fill_hand(project, membership(project, user), preload)
+        return top_up_held_tasks(project, membership(project, user), preload)
 
 
-def fill_hand(project: Project, member: Membership, preload: int) -> Hand:
+def top_up_held_tasks(project: Project, member: Membership, preload: int) -> HeldTasks:
     """Saves the member. Needs the project's lock."""
     now = timezone.now()
     user = member.user_id
-    seats = seats_in_order(project, user)
-    barred = any(attempt.bars_entry for attempt in review_attempts(seats).values())
+    participants = participations_in_order(project, user)
+    barred = any(attempt.bars_entry for attempt in review_attempts(participants).values())
     held = lookups.held(project.pk)
     if lapsed := [task for task, holder, batch, lease in held if holder != user and not batch and lease < now]:
         release_tasks(Task.objects.filter(pk__in=lapsed))
     held_before = {task for task, holder, *_ in held if holder == user}
     count = len(held_before)
-    for seat in seats:
-        while count <= preload and (seat.batch.is_practice or not barred) and _claim_assigned(project, seat):
+    for participant in participants:
+        while (
+            count <= preload and (participant.batch.is_practice or not barred) and _claim_assigned(project, participant)
+        ):
             count += 1
     if not (barred or project.batches_only):
         while count <= preload and _claim_from_queue(project, member):
@@ -81,7 +83,7 @@ def fill_hand(project: Project, member: Membership, preload: int) -> Hand:
         notify(queue_running_low, project)
     sent_back = sorted(lookups.sent_back(project.pk, user))[: preload + 1]
     again = [each for _, task in sent_back for each in lookups.task_with_page(task)]
-    return Hand(member, [*again, *tasks], seats, [task for task in tasks if task.pk not in held_before])
+    return HeldTasks(member, [*again, *tasks], participants, [task for task in tasks if task.pk not in held_before])
 
 
 def take_opening(task: Task) -> bool:
@@ -115,22 +117,22 @@ def _claim_from_queue(project: Project, member: Membership) -> bool:
     return opening is not None
 
 
-def _claim_assigned(project: Project, seat: Seat) -> bool:
-    if seat.batch.state != BatchState.RUNNING:
+def _claim_assigned(project: Project, participant: Participant) -> bool:
+    if participant.batch.state != BatchState.RUNNING:
         return False
-    opening = next_opening(project, seat)
-    while opening and _is_unusable_check(project, seat, opening):
+    opening = next_opening(project, participant)
+    while opening and _is_unusable_check(project, participant, opening):
         rows.delete(opening)
-        opening = next_opening(project, seat)
+        opening = next_opening(project, participant)
     if opening:
-        _hand_over(opening, seat.user_id)
+        _hand_over(opening, participant.user_id)
     return opening is not None
 
 
-def _is_unusable_check(project: Project, seat: Seat, opening: Opening) -> bool:
+def _is_unusable_check(project: Project, participant: Participant, opening: Opening) -> bool:
     """Its page has stopped being a known answer since the batch was planned."""
     assert opening.draw_id
-    is_check = opening.trial != WORK and not seat.batch.is_practice
+    is_check = opening.trial != WORK and not participant.batch.is_practice
     return is_check and not known_answer(project, opening.draw_id)
 
 

@@ -22,7 +22,7 @@ class TaskState(models.TextChoices):
 
 HELD = (TaskState.OPEN, TaskState.PRELOADED)
 ANSWERED = (TaskState.LABELLED, TaskState.SKIPPED)
-VOTES = Q(state=TaskState.LABELLED, trial=WORK)  # the tasks whose answers are data
+LABELLED_WORK = Q(state=TaskState.LABELLED, trial=WORK)  # the tasks whose answers are data
 
 
 class Feedback(models.Model):

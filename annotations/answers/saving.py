@@ -15,7 +15,7 @@ from annotations.answers.draft_changes import (
     says_more_than_answer,
     store_draft,
 )
-from annotations.answers.held_tasks import PRELOAD, Hand, fill_hand, take_opening
+from annotations.answers.held_tasks import PRELOAD, HeldTasks, take_opening, top_up_held_tasks
 from annotations.answers.suggestions import Suggestion, served_suggestions, tally_suggestions
 from annotations.core import lookups
 from annotations.core.access import membership
@@ -71,7 +71,7 @@ class StaleRevision(Exception):
         self.saved = saved
 
 
-def save_answer(project: Project, user: User, answer: Answer, preload: int = PRELOAD) -> tuple[Annotation, Hand]:
+def save_answer(project: Project, user: User, answer: Answer, preload: int = PRELOAD) -> tuple[Annotation, HeldTasks]:
     """The annotation's `task` is as it stands afterwards."""
     with locked(project) as project:
         if not (task := lookups.task_to_answer.first(answer.task, project.pk, user.pk)):
@@ -82,7 +82,7 @@ def save_answer(project: Project, user: User, answer: Answer, preload: int = PRE
         annotation.task = task
         if task.trial == WORK:  # after a retry too, since the first try may have died before it could tell
             notify(answer_saved, project, page_id=task.draw.page_id)
-        return annotation, fill_hand(project, member, preload)
+        return annotation, top_up_held_tasks(project, member, preload)
 
 
 def _save_new(project: Project, member: Membership, task: Task, answer: Answer) -> Annotation:

@@ -28,8 +28,8 @@ from annotations.models import (
     Task,
     TaskState,
 )
-from annotations.practice.actions import take_seat
-from annotations.queue.draws import Choice, withdraw_queued_draws
+from annotations.practice.actions import add_participant
+from annotations.queue.draws import ChosenItem, withdraw_queued_draws
 from annotations.queue.openings import release_tasks
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import is_taken
@@ -49,14 +49,16 @@ def preview_batch(project: Project, request: BatchRequest) -> Plan:
         return plan_batch(project, request)
 
 
-def start_batch(project: Project, request: BatchRequest, choices: Iterable[Choice] = ()) -> Batch:
+def start_batch(project: Project, request: BatchRequest, choices: Iterable[ChosenItem] = ()) -> Batch:
     """`choices` say why its pages were chosen, for the log of draws."""
     with locked(project) as project:
         _check_name(project, request.name)
         return start_planned_batch(project, request, preview_batch(project, request), choices)
 
 
-def start_planned_batch(project: Project, request: BatchRequest, plan: Plan, choices: Iterable[Choice] = ()) -> Batch:
+def start_planned_batch(
+    project: Project, request: BatchRequest, plan: Plan, choices: Iterable[ChosenItem] = ()
+) -> Batch:
     """Needs the project's lock, held since the plan was made."""
     practice = request.source == BatchSource.PRACTICE
     teams = [] if practice else [team for _, team in plan.pages]
@@ -72,16 +74,16 @@ def start_planned_batch(project: Project, request: BatchRequest, plan: Plan, cho
     )
     if practice:
         batch.practice_pages.set(_draws_of(project, [page for page, _ in plan.pages]).values())
-    trials = {person: take_seat(batch, person).trial for person in plan.people}
+    trials = {person: add_participant(batch, person).trial for person in plan.people}
     if not practice:
-        why = Choice(batch.source, query=request.reason)
+        why = ChosenItem(batch.source, query=request.reason)
         reasons = {page: replace(why, item=page) for page, _ in plan.pages if page}
         _draw_pages(project, reasons | {each.item: each for each in choices if each.item in reasons})
         _deal(project, batch, plan, trials)
     return batch
 
 
-def plain_batch_name(project: Project) -> str:
+def neutral_batch_name(project: Project) -> str:
     """It tells its annotators nothing of how its pages were chosen."""
     names = (f"Batch {number}" for number in count(project.batches.count() + 1))
     return next(name for name in names if not is_taken(project.batches.all(), name))
@@ -120,7 +122,7 @@ def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int]) ->
     _recount_wanted(list(taken.values_list("pk", flat=True)))
 
 
-def _draw_pages(project: Project, choices: dict[int, Choice]) -> None:
+def _draw_pages(project: Project, choices: dict[int, ChosenItem]) -> None:
     withdraw_queued_draws(project, item__in=choices)
     undrawn = project.pool.filter(item__in=choices, drawn=False)
     how = {"project": project, "state": DrawState.SERVED, "wanted": 0}
@@ -212,7 +214,7 @@ def reassign(batch: Batch, away_from: list[int], to: list[int]) -> Reassigned:
         loads = dict(work.filter(assignee__isnull=False).values_list("assignee").annotate(Count("pk")))
         result = _hand_on(list(moving.values()), spread(needs, list(takers), loads))
         for person in takers:
-            take_seat(batch, person)
+            add_participant(batch, person)
         checks = batch.openings.filter(assignee__in=set(givers) - takers.keys()).exclude(trial=WORK)
         result.checks_dropped = checks.delete()[0]
         return result

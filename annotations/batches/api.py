@@ -186,7 +186,7 @@ class AdmitView(APIView):
         """Let someone in who has not passed the practice."""
         batch = _managed(request, project_id, batch_id)
         member = get_object_or_404(batch.project.memberships, pk=checked(Admission, request.data)["member"])
-        admit(get_object_or_404(batch.seats, user=member.user_id))
+        admit(get_object_or_404(batch.participants, user=member.user_id))
         return reply()
 
 
@@ -195,7 +195,7 @@ class AgainView(APIView):
     def post(self, request: Request, project_id: int, batch_id: int) -> Response:
         """Take a practice that you have finished once more."""
         batch = get_object_or_404(project_for(request, project_id, LABELLERS).batches, pk=batch_id)
-        practise_again(get_object_or_404(batch.seats, user=signed_in(request)))
+        practise_again(get_object_or_404(batch.participants, user=signed_in(request)))
         return reply()
 
 

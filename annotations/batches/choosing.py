@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.batches.reserving import free_pages
-from annotations.models import ANSWERED, VOTES, WORK, PoolPage, Project, Span, Task, TaskState
+from annotations.models import ANSWERED, LABELLED_WORK, WORK, PoolPage, Project, Span, Task, TaskState
 from api_base.refusals import Refusal
 from corpus.matching import containing, matching
 from corpus.models import Book
@@ -55,7 +55,7 @@ def by_filter(project: Project, wanted: PageFilter, most: int) -> Chosen:
         pool = pool.filter(candidate__topic__in=named(topics, wanted.query, "text"))
     if wanted.label:
         marked = Exists(Span.objects.filter(annotation=OuterRef("latest"), label=wanted.label))
-        tasks = project.tasks.filter(Q(latest__label=wanted.label) | marked, VOTES)
+        tasks = project.tasks.filter(Q(latest__label=wanted.label) | marked, LABELLED_WORK)
         pool = pool.filter(item__in=tasks.values("draw__item"))
     pages = list(pool.order_by("rank").values_list("item", flat=True)[:most])
     matches = pool.count() if len(pages) == most else len(pages)

@@ -17,9 +17,9 @@ from annotations.models import (
     BatchSource,
     BatchState,
     Opening,
+    Participant,
     Project,
     Role,
-    Seat,
     Task,
     TaskState,
     imported_names,
@@ -32,7 +32,7 @@ _TO_DO = "to do"
 
 
 @dataclass
-class Headway:
+class WorkProgress:
     labelled: int
     skipped: int
     left: int
@@ -45,7 +45,7 @@ class MyBatch:
     practice: bool
     paused: bool
     due: date | None
-    headway: Headway
+    headway: WorkProgress
     pass_mark: float | None
     score: float | None  # of a practice that they have finished
     bars_entry: bool
@@ -63,7 +63,7 @@ class BatchInfo:
     pass_mark: float | None
     for_newcomers: bool
     planned_answers: int  # known answers aside
-    headway: Headway  # in answers, over all its people; until it is closed, what it lacks counts as left
+    headway: WorkProgress  # in answers, over all its people; until it is closed, what it lacks counts as left
     lacking: Shortfall | None  # what it cannot get of its plan
     stranded: int  # left with people who can no longer label
 
@@ -73,7 +73,7 @@ class PersonProgress:
     member: int
     name: str
     can_label: bool
-    headway: Headway
+    headway: WorkProgress
     seconds_per_page: Effort | None
     known_answers: Accuracy | None
     attempts: int | None  # at a practice batch
@@ -96,47 +96,49 @@ def seconds_per_page(project: Project, tasks: QuerySet[Task]) -> dict[int | None
     return {None: effort(everyone, longest)} | {person: effort(theirs, longest) for person, theirs in seconds.items()}
 
 
-def _headway(states: Counter[str]) -> Headway:
+def _headway(states: Counter[str]) -> WorkProgress:
     left = states[_TO_DO] + states[TaskState.OPEN] + states[TaskState.PRELOADED]
-    return Headway(states[TaskState.LABELLED], states[TaskState.SKIPPED], left)
+    return WorkProgress(states[TaskState.LABELLED], states[TaskState.SKIPPED], left)
 
 
-def _states_by_seat(seats: Sequence[Seat], attempts: Mapping[Seat, Attempt]) -> dict[Seat, Counter[str]]:
+def _states_by_participant(
+    participants: Sequence[Participant], attempts: Mapping[Participant, Attempt]
+) -> dict[Participant, Counter[str]]:
     """Of a practice, only the latest attempt counts."""
-    states: dict[Seat, Counter[str]] = {seat: Counter() for seat in seats}
-    by_place = {(seat.batch_id, seat.user_id): seat for seat in seats}
-    if not (batches := {seat.batch_id for seat in seats}):
+    states: dict[Participant, Counter[str]] = {participant: Counter() for participant in participants}
+    by_place = {(participant.batch_id, participant.user_id): participant for participant in participants}
+    if not (batches := {participant.batch_id for participant in participants}):
         return states
-    people = {seat.user_id for seat in seats}
+    people = {participant.user_id for participant in participants}
     tasks = Task.objects.filter(batch__in=batches, annotator__in=people)
     openings = Opening.objects.filter(batch__in=batches, assignee__in=people)
     for batch, user, trial, state, count in tasks.values_list("batch", "annotator", "trial", "state").annotate(
         Count("pk")
     ):
-        if (seat := by_place.get((batch, user))) and trial in (WORK, seat.trial):
-            states[seat][state] += count
+        if (participant := by_place.get((batch, user))) and trial in (WORK, participant.trial):
+            states[participant][state] += count
     for batch, user, count in openings.values_list("batch", "assignee").annotate(Count("pk")):
         states[by_place[batch, user]][_TO_DO] += count
-    for seat in attempts.keys() & states.keys():  # its pages are dealt afresh only when its person next asks
-        states[seat][_TO_DO] += len(attempts[seat].to_do) - _headway(states[seat]).left
+    for participant in attempts.keys() & states.keys():  # its pages are dealt afresh only when its person next asks
+        states[participant][_TO_DO] += len(attempts[participant].to_do) - _headway(states[participant]).left
     return states
 
 
-def my_batches(seats: Sequence[Seat]) -> list[MyBatch]:
-    attempts = open_attempts(seats)
+def my_batches(participants: Sequence[Participant]) -> list[MyBatch]:
+    attempts = open_attempts(participants)
     return [
         MyBatch(
-            id=seat.batch_id,
-            name=seat.batch.name,
-            practice=seat.batch.is_practice,
-            paused=seat.batch.state == BatchState.PAUSED,
-            due=seat.batch.due,
+            id=participant.batch_id,
+            name=participant.batch.name,
+            practice=participant.batch.is_practice,
+            paused=participant.batch.state == BatchState.PAUSED,
+            due=participant.batch.due,
             headway=_headway(states),
-            pass_mark=seat.batch.pass_mark,
-            score=attempts[seat].score if seat in attempts else seat.score,
-            bars_entry=seat in attempts and attempts[seat].bars_entry,
+            pass_mark=participant.batch.pass_mark,
+            score=attempts[participant].score if participant in attempts else participant.score,
+            bars_entry=participant in attempts and attempts[participant].bars_entry,
         )
-        for seat, states in _states_by_seat(seats, attempts).items()
+        for participant, states in _states_by_participant(participants, attempts).items()
     ]
 
 
@@ -144,8 +146,8 @@ def _able_to_label(project: Project) -> set[int]:
     return set(project.memberships.filter(CAN_LABEL).values_list("user", flat=True))
 
 
-def _all_seats(project: Project) -> list[Seat]:
-    return list(Seat.objects.filter(batch__project=project).select_related("batch"))
+def _all_participants(project: Project) -> list[Participant]:
+    return list(Participant.objects.filter(batch__project=project).select_related("batch"))
 
 
 def batch_infos(project: Project) -> list[BatchInfo]:
@@ -153,11 +155,11 @@ def batch_infos(project: Project) -> list[BatchInfo]:
     able = _able_to_label(project)
     states: dict[int, Counter[str]] = defaultdict(Counter)
     stranded = Counter[int]()
-    seats = _all_seats(project)
-    for seat, theirs in _states_by_seat(seats, open_attempts(seats)).items():
-        states[seat.batch_id].update(theirs)
-        if seat.user_id not in able:
-            stranded[seat.batch_id] += _headway(theirs).left
+    participants = _all_participants(project)
+    for participant, theirs in _states_by_participant(participants, open_attempts(participants)).items():
+        states[participant.batch_id].update(theirs)
+        if participant.user_id not in able:
+            stranded[participant.batch_id] += _headway(theirs).left
     batches = batches_with_shortfalls(project)
     for batch, lacking in batches:
         if lacking and batch.state != BatchState.CLOSED:
@@ -184,28 +186,34 @@ def batch_infos(project: Project) -> list[BatchInfo]:
 
 def people_progress(project: Project, batch: Batch | None = None) -> list[PersonProgress]:
     """In one batch, or in the whole project with practice left out."""
-    all_seats = _all_seats(project)
-    attempts = open_attempts(all_seats)
+    all_participants = _all_participants(project)
+    attempts = open_attempts(all_participants)
     practice = batch is not None and batch.is_practice
-    seats = [seat for seat in all_seats if (seat.batch == batch if batch else not seat.batch.is_practice)]
+    participants = [
+        participant
+        for participant in all_participants
+        if (participant.batch == batch if batch else not participant.batch.is_practice)
+    ]
     states: dict[int, Counter[str]] = defaultdict(Counter)
-    for seat, theirs in _states_by_seat(seats, attempts).items():
-        states[seat.user_id].update(theirs)
+    for participant, theirs in _states_by_participant(participants, attempts).items():
+        states[participant.user_id].update(theirs)
     if not batch:
         tasks = project.tasks.exclude(batch__source=BatchSource.PRACTICE)
         from_queue = tasks.filter(batch=None, state__in=[TaskState.LABELLED, TaskState.SKIPPED])
         for person, state, count in from_queue.values_list("annotator", "state").annotate(Count("pk")):
             states[person][state] += count
     else:
-        tasks = tasks_of_attempts(batch, seats) if practice else batch.tasks.all()
+        tasks = tasks_of_attempts(batch, participants) if practice else batch.tasks.all()
 
     times = seconds_per_page(project, tasks)
     known = accuracy(
         project, tasks if practice else tasks.filter(state=TaskState.LABELLED, latest__after_feedback=False)
     )
-    attempt_counts = {seat.user_id: seat.attempts for seat in seats if practice}
-    gates = seats if practice else all_seats
-    barred = {seat.user_id for seat in gates if seat in attempts and attempts[seat].bars_entry}
+    attempt_counts = {participant.user_id: participant.attempts for participant in participants if practice}
+    gates = participants if practice else all_participants
+    barred = {
+        participant.user_id for participant in gates if participant in attempts and attempts[participant].bars_entry
+    }
     able = _able_to_label(project)
     members = project.memberships.select_related("user").order_by("user__username")
     names = imported_names(members)

@@ -21,7 +21,7 @@ class BatchState(models.TextChoices):
 
 
 class Batch(models.Model):
-    """Work dealt out to chosen people. What is left of it is its openings."""
+    """Work assigned to chosen people. Its openings are the work that is left."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
     name = models.CharField(max_length=120)
@@ -47,10 +47,10 @@ class Batch(models.Model):
         return self.source == BatchSource.PRACTICE
 
 
-class Seat(models.Model):
+class Participant(models.Model):
     """A person's part in a batch."""
 
-    batch = models.ForeignKey(Batch, models.CASCADE, related_name="seats", db_index=False)
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="participants", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     trial = models.PositiveIntegerField(help_text="Of the known-answer pages that they get here. New for each attempt.")
     attempts = models.PositiveIntegerField(default=1)
@@ -58,7 +58,7 @@ class Seat(models.Model):
     admitted = models.BooleanField(default=False, help_text="They passed, or an admin let them in.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["batch", "user"], name="one_seat_per_person")]
+        constraints = [models.UniqueConstraint(fields=["batch", "user"], name="one_participant_per_person")]
 
     def __str__(self) -> str:
         return f"user {self.user_id} in batch {self.batch_id}"

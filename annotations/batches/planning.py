@@ -15,9 +15,9 @@ from annotations.models import (
     BatchSource,
     BatchState,
     Feedback,
+    Participant,
     Project,
     Role,
-    Seat,
     TaskState,
     has_had_feedback,
 )
@@ -186,7 +186,7 @@ def _practice_notes(project: Project, people: dict[int, str]) -> list[str]:
     if not gates.exists():
         return []
     unseated = project.memberships.filter(role=Role.ANNOTATOR).exclude(
-        user__in=Seat.objects.filter(batch__in=gates).values("user")
+        user__in=Participant.objects.filter(batch__in=gates).values("user")
     )
     groups = {
         "These people have not passed their practice, and get no pages until they do": barred_people(project),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from annotations.batches.actions import plain_batch_name, start_planned_batch
+from annotations.batches.actions import neutral_batch_name, start_planned_batch
 from annotations.batches.planning import MAX_PAGES, BatchRequest, Plan, labellers, who_has_had
 from annotations.batches.spreading import Need, spread
 from annotations.core.locking import locked
@@ -36,7 +36,7 @@ def offer_skipped_pages(project: Project) -> Offered:
             return Offered(0, seen_by_all, batch=None, people=[])
         annotators = set(members.filter(role=Role.ANNOTATOR).values_list("user", flat=True))
         plan = _plan(people, takers, preferred=annotators - barred_people(project))
-        batch = start_planned_batch(project, BatchRequest(plain_batch_name(project), BatchSource.LIST, []), plan)
+        batch = start_planned_batch(project, BatchRequest(neutral_batch_name(project), BatchSource.LIST, []), plan)
         return Offered(len(takers), seen_by_all, batch.name, list(plan.people.values()))
 
 

@@ -8,23 +8,23 @@ from annotations.models import (
     Draw,
     DrawState,
     Opening,
+    Participant,
     Project,
-    Seat,
     Task,
 )
 from annotations.queue.draws import draw_without_worker, unclaimed_draws
 
 
-def next_opening(project: Project, seat: Seat) -> Opening | None:
+def next_opening(project: Project, participant: Participant) -> Opening | None:
     """The next of a person's openings in a batch, with its page.
 
     A slot gets its page only now, so that the latest model chooses it. One for which no page is left is passed by
     and kept, so that the batch goes on if the pool grows.
     """
-    opening = lookups.next_assigned.first(seat.batch_id, seat.user_id)
+    opening = lookups.next_assigned.first(participant.batch_id, participant.user_id)
     if not opening or opening.draw_id:
         return opening
-    theirs = seat.batch.openings.filter(outside(unfillable_slots(project)), assignee=seat.user_id)
+    theirs = participant.batch.openings.filter(outside(unfillable_slots(project)), assignee=participant.user_id)
     opening = theirs.order_by("pk").first()
     if not opening or opening.draw_id:
         return opening
@@ -56,7 +56,14 @@ def _fill_slot(opening: Opening, draw: Draw) -> None:
     Draw.objects.filter(pk=draw.pk).update(wanted=wanted, in_batch=True, state=DrawState.SERVED)
 
 
-def seats_in_order(project: Project, user_id: int) -> list[Seat]:
+def participations_in_order(project: Project, user_id: int) -> list[Participant]:
     """Practice comes first, then the batch that is due soonest."""
-    seats = lookups.open_seats(project.pk, user_id)
-    return sorted(seats, key=lambda seat: (not seat.batch.is_practice, seat.batch.due or date.max, seat.batch_id))
+    participants = lookups.open_participants(project.pk, user_id)
+    return sorted(
+        participants,
+        key=lambda participant: (
+            not participant.batch.is_practice,
+            participant.batch.due or date.max,
+            participant.batch_id,
+        ),
+    )

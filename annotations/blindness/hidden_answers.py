@@ -13,8 +13,8 @@ from annotations.models import (
     Draw,
     Gold,
     Opening,
+    Participant,
     Project,
-    Seat,
     Span,
     Status,
     Task,
@@ -49,5 +49,5 @@ def hidden_draws(project: Project, user: User) -> QuerySet[Draw]:
 
 
 def _labels_in(project: Project, user: User) -> bool:
-    seats = Seat.objects.filter(batch__project=project, user=user).exclude(batch__state=BatchState.CLOSED)
-    return project.tasks.filter(annotator=user, state__in=[*HELD, *ANSWERED]).exists() or seats.exists()
+    participants = Participant.objects.filter(batch__project=project, user=user).exclude(batch__state=BatchState.CLOSED)
+    return project.tasks.filter(annotator=user, state__in=[*HELD, *ANSWERED]).exists() or participants.exists()

@@ -16,8 +16,8 @@ from annotations.models import (
     Label,
     Membership,
     Opening,
+    Participant,
     PoolPage,
-    Seat,
     Task,
     TaskState,
     has_had_feedback,
@@ -44,9 +44,9 @@ def member(project: int, user: int) -> QuerySet[Membership]:
 
 
 @Prepared
-def open_seats(project: int, user: int) -> QuerySet[Seat]:
+def open_participants(project: int, user: int) -> QuerySet[Participant]:
     return (
-        Seat.objects.filter(batch__project=project, user=user)
+        Participant.objects.filter(batch__project=project, user=user)
         .exclude(batch__state=BatchState.CLOSED)
         .select_related("batch")
     )

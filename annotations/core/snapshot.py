@@ -47,7 +47,7 @@ class Snapshot:
     def _pseudonyms(self) -> dict[str, str]:
         return dict(self.project.memberships.values_list("user__username", "pseudonym"))
 
-    def name_of(self, username: str) -> str:
+    def author_name(self, username: str) -> str:
         if self.pseudonyms:
             return self._pseudonyms.get(username, "site-admin")
         return self._imported_names.get(username, username)
@@ -56,7 +56,7 @@ class Snapshot:
         """What a book or a page is called. A release under pseudonyms renames those that are called after people."""
         return name
 
-    def time_of(self, time: datetime) -> str:
+    def format_time(self, time: datetime) -> str:
         """Only the day under pseudonyms, since working hours tell people apart."""
         return time.date().isoformat() if self.pseudonyms else time.isoformat(timespec="milliseconds")
 

@@ -35,8 +35,8 @@ _PAGE = {
     "year": Column(int, "task__draw__book__year"),
 }
 _CIRCUMSTANCES = {
-    "annotator": Column(str, "task__annotator__username", lambda snapshot, name: snapshot.name_of(name)),
-    "time": Column(str, "created_at", lambda snapshot, time: snapshot.time_of(time)),
+    "annotator": Column(str, "task__annotator__username", lambda snapshot, name: snapshot.author_name(name)),
+    "time": Column(str, "created_at", lambda snapshot, time: snapshot.format_time(time)),
     "seconds": Column(float, "total_ms", lambda _, ms: ms / 1000),
     "comment": Column(str, "comment", lambda snapshot, comment: "" if snapshot.pseudonyms else comment),
     "revision": Column(int, "revision"),

@@ -28,7 +28,7 @@ from formats.errors import FormatError, blaming
 from formats.names import some
 from formats.plurals import counted
 from formats.zips import unpack_zip
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from operations.models import Operation
 
 
@@ -62,7 +62,7 @@ class Report:
 class AnnotationImport:
     """`check` fills in the report and saves nothing. `save` then carries out what it planned."""
 
-    def __init__(self, project: Project, options: Options, on_progress: Listener) -> None:
+    def __init__(self, project: Project, options: Options, on_progress: ProgressCallback) -> None:
         self.report = Report()
         self._project = project
         self._options = options

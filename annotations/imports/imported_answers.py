@@ -16,12 +16,12 @@ from annotations.core import lookups
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.models import HELD, WORK, Draw, DrawState, Membership, Project, Role, Task, TaskState
-from annotations.queue.draws import Choice, draw_page, withdraw_queued_draws
+from annotations.queue.draws import ChosenItem, draw_page, withdraw_queued_draws
 from annotations.queue.pool import add_to_pool
 from api_base import rows
 from corpus.models import Page
 from corpus.naming import find_named, is_taken
-from jobs.pacing import give_way
+from jobs.pacing import let_others_write
 from operations.models import Operation
 
 IMPORTED = "imported"
@@ -70,7 +70,7 @@ def save_imported_answers(
             if operation and answer_ids:
                 operation.add_step("answers_entered", project_id=project.pk, answer_ids=answer_ids)
         total += len(answer_ids)
-        give_way(began)
+        let_others_write(began)
     notify(answer_saved, project)
     return total
 
@@ -97,7 +97,7 @@ def _task_for(project: Project, page_id: int, user_id: int) -> Task:
             withdraw_queued_draws(project, page=page_id)
         elif not lookups.pooled(project.pk, page_id):
             add_to_pool(project, Page.objects.filter(pk=page_id))
-        draw = draw_page(project, Choice(IMPORTED, page_id))
+        draw = draw_page(project, ChosenItem(IMPORTED, page_id))
         assert draw
         rows.update(Draw, [draw.pk], state=DrawState.SERVED)
     if task := lookups.earlier_task.first(draw.pk, user_id, WORK):

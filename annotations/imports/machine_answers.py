@@ -14,7 +14,7 @@ from annotations.imports.undoing import take_back, untouched_tasks
 from annotations.imports.withdrawal import copies_of, restore_answers, retire_author, withdrawn_answer_ids
 from annotations.models import ANSWERED, MachineAnswer, Project, Status, Task
 from api_base.refusals import Conflict
-from jobs.pacing import give_way
+from jobs.pacing import let_others_write
 from operations.models import Operation, OperationState
 from operations.recording import record
 from operations.steps import Undone, taken_back
@@ -30,7 +30,7 @@ def add_machine_answers(project: Project, answers: Iterable[MachineAnswer], oper
         with locked(project):
             added = MachineAnswer.objects.bulk_create(some)
             operation.add_step("machine_answers_added", answer_ids=[each.pk for each in added])
-        give_way(began)
+        let_others_write(began)
 
 
 def remove_machine_answers(answer_ids: list[int]) -> Undone:
@@ -54,7 +54,7 @@ def mark_as_machines(project: Project, imported: Operation, by: User) -> None:
             tasks = untouched_tasks(project, step.details["answer_ids"])
             authors |= {task.annotator_id for task in tasks}
             _move_to_machines(project, tasks, imported, marking)
-        give_way(began)
+        let_others_write(began)
     with locked(project) as project:
         still_answering = project.tasks.filter(state__in=ANSWERED).values("annotator")
         for author in project.memberships.filter(user__in=authors, stand_in=True).exclude(user__in=still_answering):
@@ -81,7 +81,7 @@ def _move_to_machines(project: Project, tasks: list[Task], imported: Operation, 
         MachineAnswer(
             project=project,
             page_id=labelled[answer_id].draw.page_id,
-            machine=snapshot.name_of(labelled[answer_id].annotator.username),
+            machine=snapshot.author_name(labelled[answer_id].annotator.username),
             label=content.label,
             spans=[[span.start, span.end, span.label] for span in sorted(content.spans)],
         )

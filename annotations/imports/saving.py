@@ -18,7 +18,7 @@ from annotations.models import MachineAnswer, Membership, Project, Status
 from corpus.naming import name_key
 from formats.annotated.documents import SKIPPED, Document
 from formats.annotated.inception import CURATION
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from operations.models import Operation
 
 
@@ -32,7 +32,7 @@ class ImportSaver:
         self._operation = operation
         self._label_ids: dict[str, int] = {}
 
-    def run(self, by: User, on_progress: Listener) -> int:
+    def run(self, by: User, on_progress: ProgressCallback) -> int:
         """Returns how many of people's answers were entered."""
         self._add_labels(by)
         authors = {name: member for name, member in self._plan.members.items() if member}
@@ -71,7 +71,7 @@ class ImportSaver:
                     spans=[[span.start, span.end, label_name(self._project, span.label)] for span in document.spans],
                 )
 
-    def _entries(self, authors: dict[str, Membership], on_progress: Listener) -> Iterator[ImportedAnswer]:
+    def _entries(self, authors: dict[str, Membership], on_progress: ProgressCallback) -> Iterator[ImportedAnswer]:
         for done, (answer_key, document) in enumerate(self._plan.answers.items()):
             if not answer_key.by_machine:
                 on_progress(done / len(self._plan.answers), f"Answer {done + 1:,} of {len(self._plan.answers):,}")

@@ -25,7 +25,7 @@ from annotations.models import ANSWERED, Membership, Project, Status, Task
 from annotations.people.members import grant_reading
 from api_base.refusals import Conflict
 from corpus.models import Page
-from jobs.pacing import give_way
+from jobs.pacing import let_others_write
 from operations.models import Operation, Step
 from operations.recording import record
 from operations.steps import Undone, kept, taken_back
@@ -53,7 +53,7 @@ def withdraw_imported_answers(author: Membership, by: User) -> None:
                 return
             operation.add_step("answers_withdrawn", project_id=project.pk, copies=copies_of(tasks))
             take_back(project, tasks)
-        give_way(began)
+        let_others_write(began)
 
 
 def withdrawn_answer_ids(project: Project) -> set[str]:

@@ -10,7 +10,7 @@ from annotations.core.locking import locked
 from annotations.core.signals import notify, positives_changed
 from annotations.core.task_kind import kind_of
 from annotations.labels.colours import COLOURS
-from annotations.models import VOTES, Label, Project
+from annotations.models import LABELLED_WORK, Label, Project
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import name_key
 from formats.plurals import counted
@@ -125,7 +125,7 @@ def _check_key(label: Label) -> None:
 
 def _refuse_unless_on_whole_lines(label: Label) -> None:
     """Flat exports and agreement leave such labels out, so its spans would vanish from them."""
-    answers = label.spans.filter(annotation__in=label.project.tasks.filter(VOTES).values("latest"))
+    answers = label.spans.filter(annotation__in=label.project.tasks.filter(LABELLED_WORK).values("latest"))
     golds = label.gold_spans.filter(gold__in=label.project.draws.values("gold"))
     for spans, page in ((answers, "annotation__task__draw__page"), (golds, "gold__draw__page")):
         for start, end, text in spans.values_list("start", "end", f"{page}__text").iterator():

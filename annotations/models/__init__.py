@@ -4,7 +4,7 @@ from annotations.adjudication.models import Cause, Decision, Gold, GoldMethod, G
 from annotations.answers.models import (
     ANSWERED,
     HELD,
-    VOTES,
+    LABELLED_WORK,
     Annotation,
     Feedback,
     Span,
@@ -15,7 +15,7 @@ from annotations.answers.models import (
     TaskState,
     distinct,
 )
-from annotations.batches.models import Batch, BatchSource, BatchState, Seat
+from annotations.batches.models import Batch, BatchSource, BatchState, Participant
 from annotations.blindness.models import Download, has_had_feedback
 from annotations.candidates.models import Candidate, Passage, RankerRun, RunResults, Topic
 from annotations.guidelines.models import Guidelines, Rule, RuleKind
@@ -29,9 +29,9 @@ __all__ = [
     "ANSWERED",
     "CAN_LABEL",
     "HELD",
+    "LABELLED_WORK",
     "RANDOM",
     "SERVED",
-    "VOTES",
     "WORK",
     "Annotation",
     "Batch",
@@ -54,6 +54,7 @@ __all__ = [
     "MachineAnswer",
     "Membership",
     "Opening",
+    "Participant",
     "Passage",
     "PoolPage",
     "Project",
@@ -63,7 +64,6 @@ __all__ = [
     "Rule",
     "RuleKind",
     "RunResults",
-    "Seat",
     "Span",
     "Status",
     "SuggestionSource",

@@ -6,7 +6,7 @@ from django.utils import timezone
 from annotations.core.locking import locked
 from annotations.models import Membership, Project, Role
 from annotations.people.leaving import end_lapsed_rights
-from annotations.practice.actions import seat_newcomer
+from annotations.practice.actions import enrol_in_newcomer_practice
 from api_base.refusals import Conflict
 from corpus.models import Collection
 
@@ -18,7 +18,7 @@ def join_project(project: Project, user: User, role: Role) -> None:
         if not member.active:
             member.role, member.active = role, True
             member.save()
-        seat_newcomer(member)
+        enrol_in_newcomer_practice(member)
         grant_reading(project)
 
 
@@ -49,7 +49,7 @@ def update_member(member: Membership, role: Role | None = None, active: bool | N
         project.invitations.filter(claims=member, used_by=None).delete()  # they offer the role that it had
         end_lapsed_rights(project, member.user)
         if active:
-            seat_newcomer(member)
+            enrol_in_newcomer_practice(member)
         grant_reading(project)
 
 

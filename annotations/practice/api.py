@@ -15,13 +15,13 @@ from annotations.models import (
     ANSWERED,
     BatchSource,
 )
-from annotations.practice.results import lesson_for
+from annotations.practice.results import practice_result
 from api_base.refusals import Conflict
 from api_base.views import endpoint, reply, signed_in
 
 
 @dataclass
-class LessonInfo:
+class PracticeResultInfo:
     given: ContentInfo | None  # null for a skip
     right: ContentInfo
     score: float
@@ -30,17 +30,19 @@ class LessonInfo:
 
 
 class LessonView(APIView):
-    @endpoint(LessonInfo)
+    @endpoint(PracticeResultInfo)
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
         """The right answer to a practice page that you have answered, and its rules. 409 if it has none any more."""
         project = project_for(request, project_id, LABELLERS)
         practised = project.tasks.filter(batch__source=BatchSource.PRACTICE, state__in=ANSWERED)
-        lesson = lesson_for(get_object_or_404(practised, pk=task_id, annotator=signed_in(request)))
+        lesson = practice_result(get_object_or_404(practised, pk=task_id, annotator=signed_in(request)))
         if not lesson:
             raise Conflict("This page has been taken out of the practice, so it does not count for or against you.")
         ids = dict(project.labels.values_list("name", "pk"))
         given = content_info(lesson.given, ids) if lesson.given else None
-        return reply(LessonInfo(given, content_info(lesson.right, ids), lesson.score, lesson.comment, lesson.rules))
+        return reply(
+            PracticeResultInfo(given, content_info(lesson.right, ids), lesson.score, lesson.comment, lesson.rules)
+        )
 
 
 routes = [

@@ -10,7 +10,7 @@ from annotations.practice.known_answers import known_answer
 
 
 @dataclass
-class Lesson:
+class PracticeResult:
     given: Content | None  # None for a skip
     right: Content
     score: float
@@ -18,7 +18,7 @@ class Lesson:
     rules: list[RuleInfo]
 
 
-def lesson_for(task: Task) -> Lesson | None:
+def practice_result(task: Task) -> PracticeResult | None:
     """None if the page has stopped being a known answer.
 
     The rules are those cited for the page or, failing that, those of the labels in question and of all.
@@ -37,4 +37,4 @@ def lesson_for(task: Task) -> Lesson | None:
         names = {right.label, *(span.label for span in right.spans ^ (given or Content()).spans)}
         rules = [rule for rule in guidelines.rules.all() if not rule.label_id or labels[rule.label_id].name in names]
     score = kind_of(task.project).answers.score(given, right) if given else 0
-    return Lesson(given, right, score, gold.comment, list(map(rule_info, rules)))
+    return PracticeResult(given, right, score, gold.comment, list(map(rule_info, rules)))

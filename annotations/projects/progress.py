@@ -9,7 +9,7 @@ from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.batches.dashboard import seconds_per_page
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
-from annotations.models import ANSWERED, VOTES, WORK, Annotation, DrawState, Label, Project, Span
+from annotations.models import ANSWERED, LABELLED_WORK, WORK, Annotation, DrawState, Label, Project, Span
 from measures.effort import Effort
 
 
@@ -43,7 +43,7 @@ class Progress:
 
 
 def _label_counts(project: Project) -> list[LabelCount]:
-    latest = project.tasks.filter(VOTES).values("latest")
+    latest = project.tasks.filter(LABELLED_WORK).values("latest")
     answers = kind_of(project).answers
     counts = Counter[Label]()
     labels = list(project.labels.all())
@@ -62,7 +62,7 @@ def progress_report(project: Project) -> Progress:
     outcomes = page_outcomes(project)
     labelled = Counter(outcome.strategy for outcome in outcomes)
     positive = Counter(outcome.strategy for outcome in outcomes if outcome.positive)
-    votes = project.tasks.filter(VOTES)
+    votes = project.tasks.filter(LABELLED_WORK)
     answered = project.draws.filter(pk__in=project.tasks.filter(state__in=ANSWERED, trial=WORK).values("draw"))
     only_skipped = answered.exclude(pk__in=votes.values("draw"))
     return Progress(

@@ -20,7 +20,7 @@ HASH_RANGE = 2**63
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenItem:
     """A page or a candidate, and why. With none, it stands for the next one in the random order."""
 
     strategy: str = RANDOM
@@ -50,7 +50,9 @@ def planned_annotators(project: Project, rank: int) -> int:
     return 1 + (_overlap_point(project, rank) < project.overlap_share)
 
 
-def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = False, most: int | None = None) -> int:
+def queue_draws(
+    project: Project, choices: Iterable[ChosenItem], *, afresh: bool = False, most: int | None = None
+) -> int:
     """With `afresh`, they replace the draws that nobody has been given. Returns how many were queued."""
     with locked(project) as project:
         if afresh:
@@ -58,7 +60,7 @@ def queue_draws(project: Project, choices: Iterable[Choice], *, afresh: bool = F
         return len(list(islice(filter(None, (draw_page(project, choice) for choice in choices)), most)))
 
 
-def draw_page(project: Project, choice: Choice) -> Draw | None:
+def draw_page(project: Project, choice: ChosenItem) -> Draw | None:
     """None if the page has been drawn since it was chosen, or none is left. Needs the project's lock."""
     if choice.item is None:
         found = lookups.first_undrawn.first(project.pk)
@@ -83,7 +85,7 @@ def draw_without_worker(project: Project) -> Draw | None:
     """For when the queue is empty. Needs the project's lock."""
     # Only a classifier's projects rely on a worker for every page. For the others, this is the usual way.
     is_a_fallback = kind_of(project).learner == Learner.CLASSIFIER
-    return draw_page(project, Choice(fallback=_EMPTY_QUEUE if is_a_fallback else ""))
+    return draw_page(project, ChosenItem(fallback=_EMPTY_QUEUE if is_a_fallback else ""))
 
 
 def unclaimed_draws(project: Project) -> QuerySet[Draw]:

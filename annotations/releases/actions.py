@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from annotations.core.locking import locked, releases_under_way
 from annotations.core.task_kind import kind_of
-from annotations.models import VOTES, Project, Release
+from annotations.models import LABELLED_WORK, Project, Release
 from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.snapshot import ReleaseSnapshot, note_moment
@@ -23,7 +23,7 @@ from api_base.refusals import Conflict, Refusal
 from corpus.naming import is_taken, named
 from jobs.actions import cancel, enqueue
 from jobs.kinds import JobKind
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 
 
 def request_release(project: Project, by: User, name: str, options: ReleaseOptions, builder: JobKind) -> Release:
@@ -32,7 +32,7 @@ def request_release(project: Project, by: User, name: str, options: ReleaseOptio
             f"A {project.kind} project cannot be released as {unfit[0]}. Every release has JSON Lines and Parquet."
         )
     with locked(project) as project:
-        if not project.tasks.filter(VOTES).exists():
+        if not project.tasks.filter(LABELLED_WORK).exists():
             raise Refusal("Nothing has been labelled yet, so there is nothing to release.")
         named(project.releases.all(), name).filter(sha256="", job__finished_at__isnull=False).delete()
         if is_taken(project.releases.all(), name):
@@ -76,7 +76,7 @@ def store_splits_of_queued_releases(project: Project) -> None:
             store_splits(project, gold.splits)
 
 
-def build_release(release: Release, on_progress: Listener) -> None:
+def build_release(release: Release, on_progress: ProgressCallback) -> None:
     if release.sha256:
         return
     on_progress(0, "Gathering the gold answers")

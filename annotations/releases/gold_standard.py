@@ -141,14 +141,14 @@ class GoldStandard:
         for draws in self._in_groups(self._books):
             for draw in draws.values():
                 row = {name: getattr(draw, name) for name in DRAW_COLUMNS} | self._about(draw)
-                row |= {"random_order": draw.rank / HASH_RANGE, "drawn_at": self._snapshot.time_of(draw.created_at)}
+                row |= {"random_order": draw.rank / HASH_RANGE, "drawn_at": self._snapshot.format_time(draw.created_at)}
                 yield row | {"outcome": str(self._outcomes[draw.pk]), "in_gold": draw.pk in self._gold_draws}
 
     def decision_rows(self) -> Iterator[Row]:
         for draws in self._in_groups(draw for draw, gold in self._gold_draws.items() if gold):
             decisions = Decision.objects.filter(gold__in=[self._gold_draws[draw] for draw in draws]).exclude(kind="")
             for each in decisions.select_related("gold__decided_by").order_by("pk"):
-                by = {"method": each.gold.method, "by": self._snapshot.name_of(each.gold.decided_by.username)}
+                by = {"method": each.gold.method, "by": self._snapshot.author_name(each.gold.decided_by.username)}
                 yield self._about(draws[each.gold.draw_id]) | vars(each) | by
 
     def _in_groups(self, draw_ids: Iterable[int]) -> Iterator[dict[int, Draw]]:

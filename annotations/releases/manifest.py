@@ -28,7 +28,7 @@ def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStan
         "project": project.name,
         "kind": project.kind,
         "seed": project.seed,
-        "created_at": snapshot.time_of(release.created_at),
+        "created_at": snapshot.format_time(release.created_at),
         "options": asdict(ReleaseOptions(**release.options)),
         "guidelines_version": snapshot.moment["guidelines"] or None,
         "labels": [
@@ -57,7 +57,7 @@ def _effort(snapshot: ReleaseSnapshot) -> dict[str, Any]:
     seconds = defaultdict(list)
     timed = snapshot.answers().annotate(total_ms=snapshot.active_ms())
     for username, status, total_ms in timed.values_list("task__annotator__username", "status", "total_ms"):
-        name = snapshot.name_of(username)
+        name = snapshot.author_name(username)
         answers[name] += 1
         if status == Status.LABELLED:
             seconds[name].append(total_ms / 1000)

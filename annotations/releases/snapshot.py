@@ -34,7 +34,7 @@ def note_moment(project: Project, pseudonyms: bool) -> Moment:
         "guidelines": project.guidelines_version,
         "project": {"name": project.name, "target": project.target},
         "labels": [{name: getattr(label, name) for name in _LABEL_FIELDS} for label in now.labels.values()],
-        "names": {str(user): now.name_of(username) for user, username in members},
+        "names": {str(user): now.author_name(username) for user, username in members},
         "unfinished_draws": sorted(unfinished_draws(project)),
         "random_sample_end": now.random_sample_end,
         **items_of(project).note_moment(project),
@@ -82,10 +82,10 @@ class ReleaseSnapshot(Snapshot):
         """By present username, as they are looked up."""
         return {}
 
-    def name_of(self, username: str) -> str:
+    def author_name(self, username: str) -> str:
         if username not in self._names_then:
             user = User.objects.filter(username=username).values_list("pk", flat=True).first()
-            self._names_then[username] = self.moment["names"].get(str(user)) or super().name_of(username)
+            self._names_then[username] = self.moment["names"].get(str(user)) or super().author_name(username)
         return self._names_then[username]
 
     @cached_property

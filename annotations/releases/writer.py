@@ -27,7 +27,7 @@ from corpus.models import Book, Page
 from corpus.page_images import page_jpeg
 from formats.datasets import write_table
 from formats.errors import FormatError
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from measures.splits import SPLITS
 
 _TRIES_WHILE_BUSY = 120  # five seconds apart
@@ -36,7 +36,12 @@ _READABLE_FILE = 0o100644
 
 class ReleaseWriter:
     def __init__(
-        self, release: Release, snapshot: ReleaseSnapshot, gold: GoldStandard, folder: Path, on_progress: Listener
+        self,
+        release: Release,
+        snapshot: ReleaseSnapshot,
+        gold: GoldStandard,
+        folder: Path,
+        on_progress: ProgressCallback,
     ) -> None:
         self._release = release
         self._snapshot = snapshot

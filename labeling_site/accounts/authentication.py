@@ -41,7 +41,7 @@ def user_named(username: str) -> User | None:
     return find_named(User.objects.all(), User.normalize_username(username), "username")
 
 
-def in_person(request: Request) -> None:
+def refuse_tokens(request: Request) -> None:
     """So that revoking a leaked token is the end of it."""
     if isinstance(request.auth, ApiToken):
         raise exceptions.PermissionDenied("A token cannot do this. Sign in with your password.")

@@ -20,7 +20,7 @@ from annotations.models import Membership
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, public_link, reply, site_admin
 from formats.digests import text_digest
-from labeling_site.accounts.authentication import in_person
+from labeling_site.accounts.authentication import refuse_tokens
 from labeling_site.accounts.revoking import set_password, update_account
 from labeling_site.accounts.signing_in import NewPassword, SigningInView
 from labeling_site.models import PasswordReset
@@ -71,7 +71,7 @@ class AccountView(APIView):
     @endpoint(body=AccountChanges, shown_as=AccountInfo)
     def patch(self, request: Request, user_id: int) -> Response:
         """Make or unmake a site admin, or disable or enable an account. Its work stays, and still counts."""
-        in_person(request)
+        refuse_tokens(request)
         if site_admin(request).pk == user_id:
             raise Refusal("Another admin must do that, so that the site always has one.")
         user = get_object_or_404(_accounts(), pk=user_id)
@@ -83,7 +83,7 @@ class ResetLinkView(APIView):
     @endpoint(ResetLink)
     def post(self, request: Request, user_id: int) -> Response:
         """It works once, for two days. An earlier one stops working."""
-        in_person(request)
+        refuse_tokens(request)
         link = {"created_by": site_admin(request), "expires_at": timezone.now() + _RESET_WITHIN}
         user = get_object_or_404(_accounts(), pk=user_id)
         if not user.is_active:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotations.core.locking import locked
 from annotations.models import Invitation, Project
 from annotations.people.leaving import cancel_jobs, end_lapsed_rights
-from annotations.practice.actions import seat_newcomer
+from annotations.practice.actions import enrol_in_newcomer_practice
 from api_base.refusals import Conflict
 from jobs.models import Job
 from labeling_site.accounts.guessing import forget_wrong_passwords
@@ -48,7 +48,7 @@ def update_account(user: User, site_admin: bool | None = None, active: bool | No
         with locked(project):
             end_lapsed_rights(project, user)
             if enabling and (member := project.memberships.filter(user=user, active=True).first()):
-                seat_newcomer(member)
+                enrol_in_newcomer_practice(member)
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, reply, signed_in
-from labeling_site.accounts.authentication import in_person, make_token
+from labeling_site.accounts.authentication import make_token, refuse_tokens
 from labeling_site.accounts.revoking import revoke_token
 from labeling_site.models import ApiToken
 
@@ -44,7 +44,7 @@ class TokensView(APIView):
     @endpoint(MadeToken, body=NewToken, status=201)
     def post(self, request: Request) -> Response:
         """It is shown only now. Send it as `Authorization: Token …`."""
-        in_person(request)
+        refuse_tokens(request)
         if ApiToken.objects.filter(user=signed_in(request)).count() >= _MOST_TOKENS:
             raise Refusal(f"You may have at most {_MOST_TOKENS} tokens. Revoke one first.")
         token, secret = make_token(signed_in(request), **checked(NewToken, request.data))

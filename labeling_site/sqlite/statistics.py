@@ -13,7 +13,7 @@ from django.db.models import Model
 _USUAL_ROWS = 1_000_000
 _ROWS = {
     **dict.fromkeys(("project", "collection"), 20),
-    **dict.fromkeys(("user", "label", "membership", "batch", "seat", "source", "topic", "rankerrun"), 200),
+    **dict.fromkeys(("user", "label", "membership", "batch", "participant", "source", "topic", "rankerrun"), 200),
     **dict.fromkeys(("book", "taggedbook", "project_books", "booksplit"), 10_000),
 }
 # One project may hold half of all the rows, and so on.

@@ -8,7 +8,7 @@ from annotations.core.locking import locked
 from annotations.models import Candidate, Passage, Project, RankerRun, Topic
 from api_base.refusals import Refusal
 from jobs.models import Job
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from retrieval.job_kinds import find_poems, find_reprints, search_books
 from retrieval.judging.passages import copy_passages
 from retrieval.judging.printings import Printings, renamed
@@ -49,7 +49,7 @@ def _lacking(run: RankerRun) -> QuerySet[Topic]:
     return run.project.topics.exclude(pk__in=run.results.values("topic"))
 
 
-def fill_pool(project: Project, stored: StoredIndex, on_progress: Listener) -> int:
+def fill_pool(project: Project, stored: StoredIndex, on_progress: ProgressCallback) -> int:
     """Search for each query that a run lacks, and pool every run to its depth. Returns how many candidates are new."""
     runs = list(project.runs.filter(method__isnull=False))
     refused = []

@@ -12,7 +12,7 @@ from django.core.files.storage import default_storage
 from more_itertools import chunked
 
 from corpus.storage import delete_folder, listing
-from jobs.progress import Listener
+from jobs.progress import ProgressCallback
 from retrieval.models import StoredIndex
 from retrieval.ranking.segments import ARRAYS, FORMAT_VERSION, Document, Segment, build_segment, merge_segments
 from retrieval.search.documents import Version, book_versions, documents_of, indexed_versions, rows_of
@@ -31,7 +31,7 @@ def is_behind(stored: StoredIndex) -> bool:
 
 
 class Update:
-    def __init__(self, stored: StoredIndex, on_progress: Listener) -> None:
+    def __init__(self, stored: StoredIndex, on_progress: ProgressCallback) -> None:
         self._stored, self._on_progress, self._encoder = stored, on_progress, installed_encoder()
         current = stored.segments if stored.format_version == FORMAT_VERSION else []
         self._segments = {folder: load_segment(folder) for folder in current}

@@ -88,10 +88,10 @@ def _answered(page: Page, answer: dict[str, Any], marked: list[models.Span], sna
     how = {"strategy": answer["strategy"], "random_sample": answer["rank"] < snapshot.random_sample_end}
     return replace(
         document,
-        annotator=snapshot.name_of(answer["annotator"]),
+        annotator=snapshot.author_name(answer["annotator"]),
         status=answer["status"],
         comment="" if snapshot.pseudonyms else answer["comment"],
-        time=snapshot.time_of(answer["created_at"]),
+        time=snapshot.format_time(answer["created_at"]),
         seconds=answer["total_ms"] / 1000,
         meta=document.meta | how | {name: answer[name] for name in _CIRCUMSTANCES},
     )

@@ -34,7 +34,7 @@ def team(admin, monkeypatch):
 def label(team, pages, change=lambda spans: spans):
     done = []
     for _ in range(pages):
-        done += team.hand(team.admin)
+        done += team.held_tasks(team.admin)
         team.mark(team.admin, done[-1], *change(spans_in(done[-1]["page"]["text"])))
     return done
 
@@ -66,7 +66,7 @@ def test_labels_bring_a_model_that_is_tested_suggests_and_can_be_taken_away(taug
 
     helped, held_out = set(), held_out_books(taught)
     while len(helped) < 2:
-        [task] = taught.hand(taught.admin)
+        [task] = taught.held_tasks(taught.admin)
         taught.report(f"tasks/{task['id']}/suggestions")
         run_jobs()
         shown = [

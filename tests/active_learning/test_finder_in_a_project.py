@@ -67,7 +67,7 @@ def test_regions_in_a_following_project_retrain_the_finder(team, admin):
     before = downloaded(team)
     spans = SpanTeam(admin, collections=[], source_project=team.project.pk)
     for _ in range(10):
-        task = spans.hand(admin)[0]
+        task = spans.held_tasks(admin)[0]
         spans.mark(admin, task, (0, task["page"]["text"].index("\nHe"), "POETRY"))
     run_jobs()
     assert abs(downloaded(team).weights["direct"] - before.weights["direct"]).max() > 0.02

@@ -113,7 +113,7 @@ def test_the_queue_is_topped_up_until_every_page_is_done(team, admin):
             Job.objects.filter(kind="retrain", state="queued").delete()
         run_jobs()
         team.work(admin, [by_shape] * 14)
-    assert team.hand(admin) == []
+    assert team.held_tasks(admin) == []
     rows = team.rows()
     assert len({(row["book"], row["leaf"]) for row in rows}) == 126
     assert {row["strategy"] for row in rows} == {"random", "metadata", "expansion", "uncertain", "certain"}

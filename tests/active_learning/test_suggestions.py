@@ -26,10 +26,10 @@ def places(team, suggestions):
 
 def test_names_already_labelled_are_suggested_but_never_saved_unasked(team):
     ann, bob = team.add("ann"), team.add("bob")
-    [first] = team.hand(ann)
+    [first] = team.held_tasks(ann)
     assert offered(team, ann, first) == []
     team.mark(ann, first, JOHN, KEATS, ROME, MAN)
-    [task] = team.hand(bob)
+    [task] = team.held_tasks(bob)
     shown = offered(team, bob, task)
     assert places(team, shown) == [JOHN, KEATS, ROME]
     team.mark(bob, task, JOHN, (*ROME[:2], "PER"), suggested=shown)
@@ -39,29 +39,29 @@ def test_names_already_labelled_are_suggested_but_never_saved_unasked(team):
 
 
 def test_a_name_with_two_labels_is_offered_with_both(team):
-    [task] = team.mark(team.admin, team.hand(team.admin)[0], ROME, (*ROME[:2], "ORG"))["tasks"]
+    [task] = team.mark(team.admin, team.held_tasks(team.admin)[0], ROME, (*ROME[:2], "ORG"))["tasks"]
     assert places(team, offered(team, team.admin, task)) == [ROME, (*ROME[:2], "ORG")]
 
 
 def test_a_name_follows_gold_and_a_withdrawn_answer_suggests_nothing(team):
     ann = team.add("ann")
-    [first] = team.hand(ann)
+    [first] = team.held_tasks(ann)
     [second] = team.mark(ann, first, KEATS)["tasks"]
     team.answer(ann, first, "undone", base_revision=1)
     assert offered(team, ann, second) == []
     team.mark(ann, first, (*ROME[:2], "PER"), base_revision=2)
     team.decide(first, spans=[{"start": ROME[0], "end": ROME[1], "label": team.labels["LOC"]}])
-    assert places(team, offered(team, ann, team.hand(ann)[0])) == [ROME]
+    assert places(team, offered(team, ann, team.held_tasks(ann)[0])) == [ROME]
 
 
 def test_overlapped_pages_are_blind_unless_the_admin_says_otherwise(admin):
     team = SpanTeam(admin, TEXTS, overlap_share=1)
     ann, bob = team.add("ann"), team.add("bob")
-    [second] = team.mark(ann, team.hand(ann)[0], ROME)["tasks"]
+    [second] = team.mark(ann, team.held_tasks(ann)[0], ROME)["tasks"]
     assert offered(team, ann, second) == []
     admin.patch(team.path + "entities/plan/", suggest_on_overlap=True)
     assert places(team, offered(team, ann, second)) == [ROME]
-    [twin] = team.hand(bob)
+    [twin] = team.held_tasks(bob)
     assert Task.objects.filter(draw__page=twin["page"]["id"]).count() == 2
     assert offered(team, bob, twin) == [], "a colleague's answer to the same page must not show through"
     team.mark(bob, twin, ROME, suggested=offered(team, ann, second))
@@ -72,7 +72,7 @@ def test_overlapped_pages_are_blind_unless_the_admin_says_otherwise(admin):
 
 def test_nobody_sees_the_suggestions_or_models_of_others(team):
     ann, bob = team.add("ann"), team.add("bob")
-    bob.get(f"{team.path}tasks/{team.hand(ann)[0]['id']}/suggestions/", 404)
+    bob.get(f"{team.path}tasks/{team.held_tasks(ann)[0]['id']}/suggestions/", 404)
     for route in ("plan", "models", "doubts", "names", "mentions"):
         bob.get(f"{team.path}entities/{route}/", 403)
     team.add("rae", "researcher").patch(team.path + "entities/plan/", 403, suggest=False)
@@ -82,7 +82,7 @@ def test_a_ready_tagger_suggests_on_the_very_first_page(team, settings, tmp_path
     settings.NER_TAGGERS = [tiny_bert(tmp_path, ["O", "B-MISC", "I-PER"])]
     team.admin.patch(team.path + "entities/plan/", ready_tagger=settings.NER_TAGGERS[0])
     run_jobs()
-    [task] = team.hand(team.admin)
+    [task] = team.held_tasks(team.admin)
     offered(team, team.admin, task)
     run_jobs()
     whole = {"start": 0, "end": len(TEXTS[0]), "label": team.labels["PER"], "source": "ready"}
@@ -97,8 +97,8 @@ def test_an_admin_cannot_name_a_folder_or_model_that_the_site_does_not_offer(tea
 
 def test_the_server_knows_what_it_suggested_whatever_the_client_says(team):
     ann, bob = team.add("ann"), team.add("bob")
-    team.mark(ann, team.hand(ann)[0], JOHN, ROME)
-    [task] = team.hand(bob)
+    team.mark(ann, team.held_tasks(ann)[0], JOHN, ROME)
+    [task] = team.held_tasks(bob)
     offered(team, bob, task)
     team.mark(bob, task, JOHN, suggested=[])
     assert {row["annotator"]: row["suggestions_shown"] for row in team.rows()} == {"ann": False, "bob": True}
@@ -108,7 +108,7 @@ def test_the_server_knows_what_it_suggested_whatever_the_client_says(team):
 def test_suggestions_are_pending_while_their_tagger_is_being_fetched(team, settings, tmp_path):
     settings.NER_TAGGERS = [str(tmp_path)]
     team.admin.patch(team.path + "entities/plan/", ready_tagger=settings.NER_TAGGERS[0])
-    path = f"{team.path}tasks/{team.hand(team.admin)[0]['id']}/suggestions/"
+    path = f"{team.path}tasks/{team.held_tasks(team.admin)[0]['id']}/suggestions/"
     assert not team.admin.get(path)["pending"], "no worker will come"
     fetch = Job.objects.filter(kind="fetch_tagger")
     Worker.objects.create(name="worker", queue=fetch.get().queue, seen_at=timezone.now())

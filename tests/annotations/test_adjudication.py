@@ -63,8 +63,8 @@ def test_the_rule_that_causes_most_disputes_is_listed_first(admin):
 def test_a_page_sent_back_comes_first_with_its_comment_and_waits_for_the_answer(admin):
     team, (a, b, _), ([task], *_) = labelled_by_three(admin, ["PROSE", "POETRY", "POETRY"])
     admin.post(f"{team.path}cases/{task['page']['id']}/send-back/", tasks=[task["id"]], comment="It rhymes.")
-    assert [(each["id"], each["sent_back"]) for each in team.hand(a)] == [(task["id"], "It rhymes.")]
-    assert (team.hand(b), shelves(team), a.get(team.path)["my_sent_back"]) == ([], {"waiting": 1}, 1)
+    assert [(each["id"], each["sent_back"]) for each in team.held_tasks(a)] == [(task["id"], "It rhymes.")]
+    assert (team.held_tasks(b), shelves(team), a.get(team.path)["my_sent_back"]) == ([], {"waiting": 1}, 1)
     assert team.answer(a, task, "PROSE", base_revision=1)["tasks"] == []
     assert shelves(team) == {"open": 1, "disputed": 1}
 
@@ -88,7 +88,7 @@ def test_spans_are_voted_on_one_dispute_at_a_time(admin):
         [(4, 9, x), (14, 18, y), (33, 36, x)],
     ]
     for person, spans in zip(people, answers, strict=True):
-        team.mark(person, task := team.hand(person)[0], *spans)
+        team.mark(person, task := team.held_tasks(person)[0], *spans)
 
     case = team.case(task)
     assert [(each["kind"], each["proposal"]) for each in case["disputes"]] == [

@@ -83,7 +83,7 @@ def test_each_cell_of_the_confusion_matrix_opens_its_pages(admin):
     a, b = team.add("a"), team.add("b")
     for person, *pages in [(a, [(4, 9, x), (14, 18, x)], [(4, 9, x)]), (b, [(0, 9, x), (14, 18, y)], [])]:
         for spans in pages:
-            team.mark(person, task := team.hand(person)[0], *spans)
+            team.mark(person, task := team.held_tasks(person)[0], *spans)
 
     cells = {(each["first"], each["second"], each["edges_differ"]) for each in team.report("agreement")["confusion"]}
     assert cells == {(x, x, True), (x, y, False), (x, "", False)}

@@ -9,7 +9,7 @@ from tests.support.team import Member, Team, run_jobs
 
 def test_a_retry_saves_once_and_succeeds_each_time(admin):
     team = Team(admin, pages=3)
-    (task,), answer_id = team.hand(admin), str(uuid.uuid4())
+    (task,), answer_id = team.held_tasks(admin), str(uuid.uuid4())
     replies = [team.answer(admin, task, "POETRY", id=answer_id) for _ in range(3)]
     assert replies[0] == replies[1] == replies[2]
     assert (Annotation.objects.count(), replies[0]["labelled"]) == (1, 1)
@@ -18,7 +18,7 @@ def test_a_retry_saves_once_and_succeeds_each_time(admin):
 
 def test_an_outdated_save_is_refused_with_the_saved_version(admin):
     team = Team(admin, pages=1)
-    (task,) = team.hand(admin)
+    (task,) = team.held_tasks(admin)
     team.answer(admin, task, "POETRY", comment="first tab")
     saved = team.answer(admin, task, "PROSE", 409)["saved"]
     assert (saved["revision"], saved["label"], saved["comment"]) == (1, team.labels["POETRY"], "first tab")
@@ -27,7 +27,7 @@ def test_an_outdated_save_is_refused_with_the_saved_version(admin):
 
 def test_undo_and_edits_are_new_revisions(admin):
     team = Team(admin, pages=2)
-    (task,) = team.hand(admin)
+    (task,) = team.held_tasks(admin)
     team.answer(admin, task, "POETRY", active_ms=1500)
     undone = team.answer(admin, task, "undone", base_revision=1)
     assert (undone["tasks"][0]["id"], undone["labelled"], team.rows()) == (task["id"], 0, [])
@@ -54,7 +54,7 @@ def test_undo_and_edits_are_new_revisions(admin):
 )
 def test_bad_answers_are_refused_in_words(admin, fields):
     team = Team(admin, pages=1)
-    assert team.answer(admin, team.hand(admin)[0], "PROSE", 400, **fields)["detail"].endswith(".")
+    assert team.answer(admin, team.held_tasks(admin)[0], "PROSE", 400, **fields)["detail"].endswith(".")
     assert not Annotation.objects.exists()
 
 
@@ -62,10 +62,10 @@ def test_an_annotator_learns_nothing_of_a_colleagues_answer_or_of_the_draw(admin
     team = Team(admin, pages=1, overlap_share=1)
     run_jobs()
     first, second = team.add("colleague"), team.add("second")
-    (theirs,) = team.hand(first)
+    (theirs,) = team.held_tasks(first)
     team.answer(first, theirs, "POETRY", comment="a sonnet")
 
-    (mine,) = team.hand(second)
+    (mine,) = team.held_tasks(second)
     assert (mine["page"], mine["latest"]) == (theirs["page"], None)
     replies = [mine, second.get(team.path), team.answer(second, mine, "PROSE"), second.get(team.path + "annotations/")]
     assert not [word for word in ("colleague", "sonnet", "strategy", "score", "rank") if word in json.dumps(replies)]
@@ -131,7 +131,7 @@ def test_saving_and_getting_the_next_page_takes_a_fixed_number_of_queries(admin,
     team = Team(admin, pages=60, overlap_share=0.5)
     annotator = team.add("annotator")
     run_jobs()
-    hand = team.answer(annotator, team.hand(annotator, preload=3)[0], "PROSE", preload=3)["tasks"]
+    hand = team.answer(annotator, team.held_tasks(annotator, preload=3)[0], "PROSE", preload=3)["tasks"]
     for _ in range(3):  # any more, and the queue might ask to be topped up
         with django_assert_num_queries(27, info="Does every key press need the extra query?"):
             hand = team.answer(annotator, hand[0], "PROSE", preload=3)["tasks"]

@@ -9,7 +9,7 @@ import pytest
 from django.apps import apps
 
 from annotations.models import Batch, Opening, Task
-from annotations.queue.draws import Choice, queue_draws
+from annotations.queue.draws import ChosenItem, queue_draws
 from corpus.models import Book
 from jobs.models import Queue
 from jobs.running import drain
@@ -55,7 +55,7 @@ def test_the_open_queue_takes_only_the_pages_that_a_batch_can_spare(admin, pages
 
 def test_the_open_queue_still_gives_second_opinions_and_gets_the_rest_when_the_batch_closes(admin):
     team = Team(admin, pages=6, overlap_share=1)
-    queue_draws(team.project, [Choice()] * 6)
+    queue_draws(team.project, [ChosenItem()] * 6)
     team.work(admin, ["PROSE"] * 2)
     batch = team.batch(team.add("a"), pages=3)
     assert len(team.finish(other := team.add("b"), "PROSE")) == 3
@@ -78,7 +78,7 @@ def test_later_batches_leave_a_batch_from_the_mix_its_pages(admin):
 
 def test_a_late_answer_does_not_cost_a_batch_a_page(admin):
     team = Team(admin, pages=3)
-    (late,) = team.hand(admin)
+    (late,) = team.held_tasks(admin)
     Task.objects.update(lease_until=LONG_AGO)
     batch = team.batch(a := team.add("a"), pages=3)
     team.answer(admin, late, "PROSE")
@@ -105,7 +105,7 @@ def test_a_deleted_book_leaves_a_list_short_while_the_mix_chooses_again(admin, s
     add_book("mistake", ["One", "Two"])
     team = Team(admin, batches_only=True)
     batch = team.batch(a := team.add("a"), source=source, list_text="mistake", pages=2)
-    team.hand(a, preload=3)
+    team.held_tasks(a, preload=3)
     assert delete_book(team, "mistake")
     now = info(team, batch)
     assert (now["lacking"]["pages"], now["lacking"]["answers"], now["headway"]["left"]) == (2, 2, 2)
@@ -207,7 +207,7 @@ class RandomTeam:
     def work(self):
         person = self.chance.choice(self.people)
         for _ in range(0 if person in self.removed else self.chance.randint(1, 5)):
-            hand = self.team.hand(person, preload=self.chance.randint(0, 3))
+            hand = self.team.held_tasks(person, preload=self.chance.randint(0, 3))
             self.seen[person] += hand
             self.answer(person, hand[:1], ["PROSE", "PROSE", "PROSE", "skipped"])
 
@@ -228,7 +228,7 @@ class RandomTeam:
         Task.objects.update(lease_until=LONG_AGO)
 
     def fill_the_queue(self):
-        queue_draws(self.team.project, [Choice()] * 4, afresh=self.chance.random() < 0.5)
+        queue_draws(self.team.project, [ChosenItem()] * 4, afresh=self.chance.random() < 0.5)
 
     def change_a_batch(self):
         state = self.chance.choice(["paused", "running", "running", "closed"])
@@ -293,7 +293,7 @@ class RandomTeam:
         for batch in self.open_batches():
             self.try_to("patch", f"batches/{batch['id']}/", state="running")
         for person in [*self.chance.sample(self.people, len(self.people)), self.team.admin]:
-            while hand := self.team.hand(person):
+            while hand := self.team.held_tasks(person):
                 revision = hand[0]["latest"]["revision"] if hand[0]["latest"] else 0
                 self.team.answer(person, hand[0], "PROSE", base_revision=revision)
 

@@ -36,7 +36,7 @@ def test_people_get_what_the_plan_showed_and_it_is_even(team, source):
     people = [team.add(name) for name in "abc"]
     wanted = {"source": source, "pages": 30, "overlap_share": 0.2}
     plan = team.batch(*people, route="batches/plan/", **wanted)
-    assert (team.report("batches"), team.hand(people[0])) == ([], [])
+    assert (team.report("batches"), team.held_tasks(people[0])) == ([], [])
     assert [(each["pages"], each["shared"]) for each in plan["people"]] == [(12, 4)] * 3
     assert [pair["pages"] for pair in plan["pairs"]] == [2, 2, 2]
 
@@ -92,12 +92,12 @@ def test_a_filter_finds_pages_for_a_second_opinion_and_nobody_gets_one_twice(adm
     team.finish(a, lambda page: "POETRY" if "moonlit" in page["text"] else "PROSE")
     wanted = {"state": "labelled", "label": team.labels["POETRY"], "book": "ODES"}
     team.batch(a, b, source="filter", filter=wanted)
-    assert (team.hand(a), len(team.finish(b, "POETRY"))) == ([], 4)
+    assert (team.held_tasks(a), len(team.finish(b, "POETRY"))) == ([], 4)
 
 
 def test_a_paused_batch_deals_nothing_but_takes_the_answer_on_screen(team):
     batch = team.batch(a := team.add("a"), pages=5)
-    on_screen, *_ = team.hand(a, preload=3)
+    on_screen, *_ = team.held_tasks(a, preload=3)
     change(team, batch, state="paused")
     assert team.answer(a, on_screen, "PROSE")["tasks"] == []
     assert progress(team, batch) == {"a": (1, 0, 4)}
@@ -145,7 +145,7 @@ def test_the_batch_that_is_due_first_comes_first(team):
 def test_the_dashboard_leaves_out_gaps_of_over_five_minutes(team):
     team.batch(a := team.add("a"), pages=6)
     for verdict, seconds in [("PROSE", 2), ("PROSE", 4), ("PROSE", 12), ("PROSE", 301), ("skipped", 90)]:
-        team.answer(a, team.hand(a)[0], verdict, active_ms=seconds * 1000)
+        team.answer(a, team.held_tasks(a)[0], verdict, active_ms=seconds * 1000)
     (person,) = team.report("dashboard")
     assert person["headway"] == {"labelled": 4, "skipped": 1, "left": 1}
     assert person["seconds_per_page"] == pytest.approx(
@@ -156,7 +156,7 @@ def test_the_dashboard_leaves_out_gaps_of_over_five_minutes(team):
 @pytest.mark.parametrize("source", ["mix", "filter"])
 def test_pages_that_someone_walked_away_from_do_not_end_the_random_sample(admin, source):
     team = Team(admin, pages=12)
-    team.hand(admin, preload=3)
+    team.held_tasks(admin, preload=3)
     team.project.tasks.update(lease_until="2000-01-01T00:00Z")
     admin.patch(team.path, batches_only=True)
     team.batch(a := team.add("a"), source=source, pages=12)
@@ -166,7 +166,7 @@ def test_pages_that_someone_walked_away_from_do_not_end_the_random_sample(admin,
 def test_a_closed_batch_strands_no_page(admin):
     team = Team(admin, pages=3)
     batch = team.batch(a := team.add("a"), pages=3)
-    (undone,), (late,) = team.work(a, ["PROSE"]), team.hand(a)
+    (undone,), (late,) = team.work(a, ["PROSE"]), team.held_tasks(a)
     admin.patch(f"{team.path}batches/{batch['id']}/", state="closed")
     team.answer(a, late, "PROSE")
     team.answer(a, undone, "undone", base_revision=1)

@@ -44,7 +44,7 @@ def test_taking_a_collection_back_keeps_its_answers_and_granting_it_again_resume
     admin.patch(team.path, collections=[*own, lent.pk])
     anna, ben = team.add("anna"), team.add("ben")
     answered = [task for task in team.work(anna, [by_shape] * 5) if is_lent(task)]
-    held = [task for task in team.hand(anna, preload=3) if is_lent(task)]
+    held = [task for task in team.held_tasks(anna, preload=3) if is_lent(task)]
     assert answered
     assert held
     team.decide(answered[0], "POETRY")
@@ -87,7 +87,7 @@ def test_a_batch_serves_no_page_that_was_taken_back(admin, lent):
     anna = team.add("anna")
     team.batch(anna, source="list", list_text="lent", overlap_share=0)
     team.batch(anna, pages=4, overlap_share=0)
-    assert is_lent(team.hand(anna, preload=3)[0])
+    assert is_lent(team.held_tasks(anna, preload=3)[0])
     admin.patch(team.path, collections=own)
     assert [is_lent(task) for task in team.finish(anna, by_shape)] == [False] * 4
     assert [batch["lacking"]["answers"] for batch in team.report("batches") if batch["lacking"]] == [6]
@@ -98,7 +98,7 @@ def test_a_following_project_loses_the_collection_too(admin, lent):
     spans = SpanTeam(admin, collections=[], source_project=pages.project.pk)
     marker = spans.add("marker")
     (task,) = pages.work(admin, ["POETRY"])
-    assert spans.hand(marker)
+    assert spans.held_tasks(marker)
     admin.patch(pages.path, collections=[])
     pages.decide(task, "LYRICS")
-    assert spans.hand(marker) == marker.get("collections/") == []
+    assert spans.held_tasks(marker) == marker.get("collections/") == []

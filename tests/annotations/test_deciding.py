@@ -22,7 +22,7 @@ def marked_by(admin, *answers):
     team.publish({"text": "Titles"}, {"text": "Cities"})
     people = [team.add(name) for name in "abc"[: len(answers)]]
     team.batch(*people, pages=1, overlap_share=1, annotators_per_overlap=len(people))
-    tasks = [team.hand(person)[0] for person in people]
+    tasks = [team.held_tasks(person)[0] for person in people]
     for person, task, answer in zip(people, tasks, answers, strict=True):
         spans = [span(team, start, end, note="".join(note)) for start, end, *note in answer]
         team.answer(person, task, "labelled", spans=spans)

@@ -17,7 +17,7 @@ class Page:
     def __init__(self, team):
         self.team = team
         self.author = team.add("ann")
-        [self.task] = team.hand(self.author)
+        [self.task] = team.held_tasks(self.author)
         self.path = f"{team.path}tasks/{self.task['id']}/"
 
     def places(self, *spans):
@@ -94,16 +94,16 @@ def test_a_script_replaces_the_spans_and_its_answer_ends_the_draft(page):
 
 def test_marking_after_the_lease_ran_out_takes_a_free_page_back(page):
     bob = page.team.add("bob")
-    [other] = page.team.hand(bob)
+    [other] = page.team.held_tasks(bob)
     page.send(page.change(ANN))
     page.lapse()
-    page.team.hand(bob)
+    page.team.held_tasks(bob)
     assert Task.objects.get(pk=page.task["id"]).state == "released"
     page.send(page.change(BOB))
     items = [task["item"] for task in page.team.finish(bob, "skipped")]
     assert other["item"] in items
     assert page.task["item"] not in items
-    assert starts(page.team.hand(page.author)[0]["draft"]) == [0, 8]
+    assert starts(page.team.held_tasks(page.author)[0]["draft"]) == [0, 8]
 
 
 def test_a_draft_comes_first_though_a_colleague_has_answered_its_page(page):
@@ -111,7 +111,7 @@ def test_a_draft_comes_first_though_a_colleague_has_answered_its_page(page):
     page.lapse()
     assert len(page.team.finish(page.team.add("bob"), "labelled")) == len(TEXTS)
     page.send(page.change(BOB))
-    [task] = page.team.hand(page.author)
+    [task] = page.team.held_tasks(page.author)
     assert (task["id"], starts(task["draft"])) == (page.task["id"], [0, 8])
     page.team.mark(page.author, task, ANN, BOB, draft_changes=[])
     assert [row["surplus"] for row in page.team.rows() if row["annotator"] == "ann"] == [True]

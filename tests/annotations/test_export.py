@@ -69,7 +69,7 @@ def test_an_export_is_of_one_moment_while_people_work(admin):
 def test_text_stays_text_in_spreadsheets_and_headers(admin, comment):
     add_book("book", ["x"], title='Brontë, "Poems"')
     team = Team(admin, name='a"\r\nSet-Cookie: ../é')
-    team.answer(admin, team.hand(admin)[0], "PROSE", comment=f"{comment}\nmore")
+    team.answer(admin, team.held_tasks(admin)[0], "PROSE", comment=f"{comment}\nmore")
     (row,) = csv_rows(admin.download(team.path + "export/labels.csv"))
     assert (row["comment"], row["title"], row["positive"]) == (f"'{comment}\nmore", 'Brontë, "Poems"', "false")
     assert team.rows()[0]["comment"] == f"{comment}\nmore"

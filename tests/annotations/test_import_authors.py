@@ -48,7 +48,7 @@ def test_a_project_export_comes_in_with_its_people_and_its_unread_texts(team, ad
     assert [name for name in ("ode.txt/ann", "tale.txt/ben") if name in str(warnings)] == ["tale.txt/ben"]
     assert counts(team) == {"ann": 4, "ben": 3, "CURATION_USER": 1}
     assert sorted(Page.objects.values_list("book__identifier", flat=True)) == ["hymn", "ode", "tale"]
-    assert [task["page"]["text"] for task in team.hand(admin, preload=3)] == ["Nobody read this"]
+    assert [task["page"]["text"] for task in team.held_tasks(admin, preload=3)] == ["Nobody read this"]
     assert [(pair["first"], pair["second"]) for pair in team.report("agreement")["pairs"]] == [("ann", "ben")]
     assert import_answers(team, contents)["job"]["message"] == "Already here: 5"
 

@@ -83,7 +83,7 @@ def test_an_undo_keeps_the_work_done_since(admin):
     team.labels = {label["name"]: label["id"] for label in admin.get(team.path)["labels"]}
     team.mark(admin, task_of(team, admin, TEXTS[0]), (0, 2, "POET"), base_revision=1)
     colleague = team.add("colleague")
-    free = [each for each in team.hand(colleague, preload=5) if each["page"]["text"] in TEXTS[1:]]
+    free = [each for each in team.held_tasks(colleague, preload=5) if each["page"]["text"] in TEXTS[1:]]
     team.mark(colleague, free[0], (0, 3, "PER"))
     team.decide(free[0], spans=[{"start": 0, "end": 4, "label": team.labels["PER"]}])
     colleague.send(
@@ -96,7 +96,7 @@ def test_an_undo_keeps_the_work_done_since(admin):
     assert team.marked() == {"admin": [("Ke", "POET")], "colleague": [("Kea", "PER")]}
     case = team.case(free[0])
     assert (case["standing"], case["gold"]["spans"][0]["end"]) == ("stale", 4)
-    held = {task["page"]["text"]: task["draft"] for task in team.hand(colleague, preload=5)}
+    held = {task["page"]["text"]: task["draft"] for task in team.held_tasks(colleague, preload=5)}
     assert held.keys() == {TEXTS[0], free[1]["page"]["text"]}
     assert held[free[1]["page"]["text"]][0]["end"] == 1
     assert_every_place_is_accounted_for(team)
@@ -127,7 +127,7 @@ def test_an_answer_that_filled_a_place_in_a_batch_gives_it_back(admin):
     first, second = team.add("first"), team.add("second")
     team.batch(first, second, source="filter", overlap_share=1)
     import_answers(team, {"a.csv": "book,leaf,label,annotator\nbook,1,POETRY,first\nbook,2,PROSE,first\n"})
-    assert team.hand(first) == []
+    assert team.held_tasks(first) == []
     undo(team)
     assert len(team.finish(first, "PROSE")) == len(team.finish(second, "PROSE")) == 2
 
@@ -231,7 +231,7 @@ def machine_rows(team):
 
 @pytest.mark.parametrize("how", [{"option": "machine"}, {"in_file": "machine"}])
 def test_a_machines_answers_never_count_as_anyones(team, admin, how):
-    team.mark(admin, first := team.hand(admin)[0], (0, 2, "PER"))
+    team.mark(admin, first := team.held_tasks(admin)[0], (0, 2, "PER"))
     before = outline(team)
     contents = answers(TEXTS, "tagger", **({"made_by": "machine"} if "in_file" in how else {}))
     options = {"made_by": "machine"} if "option" in how else {}
@@ -314,7 +314,7 @@ def test_imports_and_undos_in_any_order_keep_the_queue_sound(admin, seed):
             import_answers(team, answers(chance.sample(TEXTS + NEW_TEXTS, 3), chance.choice(["a", "b", "admin"])))
         elif step == "undo" and operations(team):
             undo(team, chance.randrange(len(operations(team))))
-        elif hand := team.hand(worker, preload=1):
+        elif hand := team.held_tasks(worker, preload=1):
             team.mark(worker, hand[0], (0, 1, "PER"))
             done.append(hand[0]["page"]["text"])
         assert_every_place_is_accounted_for(team)
@@ -325,9 +325,9 @@ def test_imports_and_undos_in_any_order_keep_the_queue_sound(admin, seed):
 
 
 def test_imports_made_before_there_were_operations_are_listed_by_author(team, admin):
-    team.mark(admin, team.hand(admin)[0], (0, 2, "PER"), id=str(uuid.uuid5(uuid.NAMESPACE_URL, "a script's own")))
+    team.mark(admin, team.held_tasks(admin)[0], (0, 2, "PER"), id=str(uuid.uuid5(uuid.NAMESPACE_URL, "a script's own")))
     own = team.rows()
-    unanswered = {*TEXTS} - {own[0]["text"], team.hand(admin)[0]["page"]["text"]}
+    unanswered = {*TEXTS} - {own[0]["text"], team.held_tasks(admin)[0]["page"]["text"]}
     import_answers(team, answers(TEXTS, "tagger", "PER") | answers(unanswered, "admin", "PER"))
     Operation.objects.all().delete()
     (migration,) = (

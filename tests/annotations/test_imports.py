@@ -30,7 +30,7 @@ def test_files_of_one_text_are_one_page_by_two_people_and_come_in_once(team, adm
         assert import_answers(team, contents)["job"]["message"] == "Already here: 2"
     assert team.marked() == {"1": [("Mr. Keats", "PER")], "2": [("Keats", "PER")]}
     assert admin.get(f"pages/{Page.objects.get().pk}/words/")["tokens"] == [[0, 3], [4, 9], [10, 13]]
-    assert (Book.objects.get().identifier, team.hand(admin)) == ("Emma", [])
+    assert (Book.objects.get().identifier, team.held_tasks(admin)) == ("Emma", [])
 
 
 def test_an_import_never_replaces_an_answer(team):
@@ -46,7 +46,7 @@ def test_a_team_moves_here_mid_project(team, admin):
     content = doccano("by Keats", (3, 8, 7, 1), (0, 8, 7, 2)) + doccano("Not begun")
     import_answers(team, {"all.zip": files.zipped({"a.jsonl": content})}, mapping={"7": "per"}, people={"1": "member"})
     assert team.marked() == {"member": [("Keats", "PER")], "2": [("by Keats", "PER")]}
-    assert [task["page"]["text"] for task in team.hand(member, preload=3)] == ["Not begun"]
+    assert [task["page"]["text"] for task in team.held_tasks(member, preload=3)] == ["Not begun"]
 
     (author,) = [each for each in team.report("members") if not each["can_sign_in"]]
     links = [admin.post(team.path + "invitations/", role="admin", author=author["id"])["link"] for _ in range(2)]
@@ -103,7 +103,7 @@ def test_an_existing_account_takes_over_imported_work(team, admin):
 def test_taking_over_imported_work_leaves_a_draft_alone(admin):
     team = SpanTeam(admin, ["Ada"], overlap_share=1)
     owner = team.add("owner")
-    task = f"{team.path}tasks/{team.hand(owner)[0]['id']}/"
+    task = f"{team.path}tasks/{team.held_tasks(owner)[0]['id']}/"
     owner.send("put", task + "draft/", spans=[{"start": 0, "end": 3, "label": team.labels["LOC"]}])
     import_answers(team, {"a.jsonl": answer_row("Ada", 1)}, annotator="stranger")
     (author,) = [each for each in team.report("members") if each["imported"]]
@@ -115,7 +115,7 @@ def test_taking_over_imported_work_leaves_a_draft_alone(admin):
 def test_an_import_leaves_a_draft_alone(team, admin):
     import_answers(team, {"a.txt": "Ada"})
     span = {"start": 0, "end": 3, "label": team.labels["LOC"]}
-    admin.send("put", f"{team.path}tasks/{team.hand(admin)[0]['id']}/draft/", spans=[span])
+    admin.send("put", f"{team.path}tasks/{team.held_tasks(admin)[0]['id']}/draft/", spans=[span])
     assert (
         "or a draft" in import_answers(team, {"a.jsonl": answer_row("Ada", 1)}, annotator="admin")["failed"][0]["cause"]
     )
@@ -142,7 +142,7 @@ def test_a_long_text_is_cut_into_pages_around_everyones_spans(team):
 def test_an_export_goes_back_onto_the_same_scanned_pages(admin, name):
     first = SpanTeam(admin, ["📖 Bank of\nDublin", "Nothing"], overlap_share=1)
     for member in (admin, first.add("other")):
-        for task in first.hand(member, preload=1):
+        for task in first.held_tasks(member, preload=1):
             first.mark(member, task, *([(2, 16, "ORG"), (10, 16, "LOC")] if "Bank" in task["page"]["text"] else []))
     second = SpanTeam(admin)
     second.project.memberships.create(user_id=first.project.memberships.last().user_id, role="annotator")
@@ -155,7 +155,7 @@ def test_an_export_goes_back_onto_the_same_scanned_pages(admin, name):
 def test_page_labels_move_between_projects_with_author_time_and_skips(admin, name):
     first = Team(admin, pages=3)
     first.work(admin, ["POETRY", "skipped"])
-    first.answer(admin, first.hand(admin)[0], "PROSE", comment="=odd", active_ms=1500)
+    first.answer(admin, first.held_tasks(admin)[0], "PROSE", comment="=odd", active_ms=1500)
     second = Team(admin)
     import_answers(second, {name: admin.download(f"{first.path}export/{name}")})
     keys = ("leaf", "status", "label", "annotator", "time", "seconds", "comment")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotations.models import Draw, Seat
+from annotations.models import Draw, Participant
 from tests.support.team import SpanTeam, Team
 
 
@@ -45,7 +45,7 @@ def on_dashboard(team, name, **query):
 
 
 def is_given_work(team, person):
-    return [task["practice"] for task in team.hand(person)] == [False]
+    return [task["practice"] for task in team.held_tasks(person)] == [False]
 
 
 @spoilings
@@ -73,7 +73,7 @@ def test_someone_who_failed_by_such_a_page_is_graded_without_it(team, spoil):
 def test_such_a_page_on_screen_can_be_answered_and_does_not_count(team):
     team.batch(a := team.add("a"), source="practice", pass_mark=1)
     team.work(a, ["POETRY", "POETRY"])
-    (on_screen,) = team.hand(a)
+    (on_screen,) = team.held_tasks(a)
     take_back(team)
     assert is_given_work(team, a)
     assert team.answer(a, on_screen, "PROSE")["batches"][0]["score"] == 1
@@ -109,7 +109,7 @@ def test_a_gate_with_no_pages_holds_nobody_until_it_has_some_again(team):
 def test_a_span_with_an_archived_label_spoils_a_known_answer(admin):
     team = SpanTeam(admin, ["Keats saw Rome"])
     label = next(iter(team.labels))
-    (task,) = team.hand(admin)
+    (task,) = team.held_tasks(admin)
     team.decide(task, spans=team.mark(admin, task, (0, 5, label))["annotation"]["spans"], known=True)
     admin.patch(f"{team.path}labels/{team.labels[label]}/", archived=True)
     assert "needs known answers" in team.batch(team.add("a"), source="practice", expect=400)["detail"]
@@ -125,7 +125,7 @@ def test_a_score_passes_when_it_reaches_the_mark_in_whole_per_cent(team, pass_ma
 def test_someone_whom_rounding_once_kept_out_is_let_in(team):
     team.batch(a := team.add("a"), source="practice", pass_mark=0.67)
     team.work(a, ["POETRY"] * 3)
-    Seat.objects.update(admitted=False)
+    Participant.objects.update(admitted=False)
     assert not my_batch(team, a)["bars_entry"]
 
 
@@ -139,7 +139,7 @@ def test_whoever_becomes_an_annotator_meets_the_gate(team, role, before, after):
     team.admin.patch(member, **before)
     team.batch(source="practice", pass_mark=1, for_newcomers=True)
     team.admin.patch(member, **after)
-    assert [task["practice"] for task in team.hand(person)] == [True]
+    assert [task["practice"] for task in team.held_tasks(person)] == [True]
 
 
 def test_the_plan_and_the_dashboard_name_those_who_have_not_passed(team):

@@ -33,7 +33,7 @@ def test_a_merge_is_undone_except_for_answers_given_since(admin):
 
 def test_merges_are_undone_from_the_last_to_the_first(admin):
     team = SpanTeam(admin, ["Keats ran"])
-    team.mark(admin, team.hand(admin)[0], (0, 5, "PER"), (0, 5, "LOC"), (6, 9, "ORG"))
+    team.mark(admin, team.held_tasks(admin)[0], (0, 5, "PER"), (0, 5, "LOC"), (6, 9, "ORG"))
     before = team.marked(), labels_of(team)
     merge(team, "PER", "LOC")
     merge(team, "LOC", "ORG")
@@ -66,14 +66,14 @@ def test_a_restored_label_has_its_key_again_or_a_free_one(admin):
 
 def test_only_a_label_that_lies_on_whole_lines_can_become_one_of_whole_lines(admin):
     team = SpanTeam(admin, ["Keats ran\nfar away"])
-    team.mark(admin, team.hand(admin)[0], (0, 5, "PER"), (10, 18, "MISC"))
+    team.mark(admin, team.held_tasks(admin)[0], (0, 5, "PER"), (10, 18, "MISC"))
     assert "“Keats”" in admin.patch(label_path(team, "PER"), 409, region=True)["detail"]
     assert admin.patch(label_path(team, "MISC"), region=True)["region"]
 
 
 def test_an_answer_with_a_label_deleted_meanwhile_is_saved_whole(admin):
     team = SpanTeam(admin, ["Keats ran"])
-    task = team.hand(admin)[0]
+    task = team.held_tasks(admin)[0]
     admin.send("delete", label_path(team, "LOC"))
     assert "LOC" not in [label["name"] for label in labels_of(team)]
     team.mark(admin, task, (0, 5, "PER"), (6, 9, "LOC"))
@@ -106,7 +106,7 @@ def test_a_bulk_decision_is_undone_except_where_a_page_was_decided_again(admin, 
 
 def test_a_book_with_a_draft_is_not_deleted(admin):
     team = SpanTeam(admin, ["Keats ran"])
-    task = team.hand(admin)[0]
+    task = team.held_tasks(admin)[0]
     admin.send(
         "put", f"{team.path}tasks/{task['id']}/draft/", spans=[{"start": 0, "end": 5, "label": team.labels["PER"]}]
     )

@@ -21,7 +21,7 @@ def data_of(team):
 
 def test_the_right_answer_is_shown_only_after_ones_own_which_is_then_final(team):
     team.batch(a := team.add("a"), source="practice")
-    (task,) = team.hand(a)
+    (task,) = team.held_tasks(a)
     lesson = f"{team.path}tasks/{task['id']}/lesson/"
     a.get(lesson, 404)
     team.answer(a, task, "PROSE")
@@ -42,7 +42,7 @@ def test_the_gate_opens_at_the_pass_mark_and_practice_is_never_data(team):
 
     a.post(f"{team.path}batches/{batch['id']}/again/")
     team.work(a, ["POETRY", "POETRY", "PROSE", "POETRY"])
-    assert [task["practice"] for task in team.hand(a)] == [False]
+    assert [task["practice"] for task in team.held_tasks(a)] == [False]
     (person,) = team.admin.get(team.path + "dashboard/", batch=batch["id"])
     assert (person["attempts"], person["known_answers"]["right"], person["bars_entry"]) == (2, 3, False)
     assert data_of(team) == before
@@ -53,7 +53,7 @@ def test_an_admin_can_let_someone_past_the_gate(team):
     batch = team.batch(a := team.add("a"), source="practice", pass_mark=1)
     team.finish(a, "PROSE")
     team.admin.post(f"{team.path}batches/{batch['id']}/admit/", member=team.ids(a)[0])
-    assert team.hand(a)
+    assert team.held_tasks(a)
 
 
 def test_known_answers_in_real_work_look_like_any_page_and_count_only_for_accuracy(team):
@@ -83,11 +83,11 @@ def test_span_practice_is_scored_by_f1_and_shows_the_rules_of_the_labels_missed(
     team = SpanTeam(admin, ["Keats saw Rome"])
     first, second = list(team.labels)[:2]
     team.publish({"text": "One", "label": team.labels[first]}, {"text": "Two", "label": team.labels[second]})
-    (task,) = team.hand(admin)
+    (task,) = team.held_tasks(admin)
     saved = team.mark(admin, task, (0, 5, first), (10, 14, second))["annotation"]
     team.decide(task, spans=saved["spans"], known=True)
     team.batch(a := team.add("a"), source="practice")
-    team.mark(a, task := team.hand(a)[0], (0, 5, first))
+    team.mark(a, task := team.held_tasks(a)[0], (0, 5, first))
     lesson = a.get(f"{team.path}tasks/{task['id']}/lesson/")
     assert (lesson["score"], [rule["text"] for rule in lesson["rules"]]) == (pytest.approx(2 / 3), ["Two"])
     assert list(team.marked()) == ["admin"]
@@ -96,9 +96,9 @@ def test_span_practice_is_scored_by_f1_and_shows_the_rules_of_the_labels_missed(
 def test_pausing_a_practice_does_not_open_its_gate(team):
     batch = team.batch(a := team.add("a"), source="practice", pass_mark=1)
     team.admin.patch(f"{team.path}batches/{batch['id']}/", state="paused")
-    assert team.hand(a) == []
+    assert team.held_tasks(a) == []
     team.admin.patch(f"{team.path}batches/{batch['id']}/", state="closed")
-    assert team.hand(a)
+    assert team.held_tasks(a)
 
 
 def test_a_check_that_later_practice_gave_away_is_not_scored(team):

@@ -79,7 +79,7 @@ def test_someone_removed_loses_access_and_their_work_stays(admin):
     admin.patch(members["leaver"], active=False)
     leaver.get(team.path, 404)
     assert leaver.get("collections/") == leaver.get("projects/") == []
-    assert (len(team.hand(admin)), [row["annotator"] for row in team.rows()]) == (1, ["leaver"])
+    assert (len(team.held_tasks(admin)), [row["annotator"] for row in team.rows()]) == (1, ["leaver"])
     admin.patch(members["admin"], 409, role="annotator")
 
 
@@ -87,7 +87,7 @@ def test_a_project_has_its_own_name_and_can_go_until_it_has_an_answer(admin):
     team = Team(admin, pages=2)
     admin.post("projects/", 409, name="TEST", collections=admin.get(team.path)["collections"])
     annotator = team.add("a")
-    team.hand(annotator)
+    team.held_tasks(annotator)
     admin.send("delete", team.path)
     run_jobs()
     assert admin.get("projects/") == annotator.get("collections/") == []

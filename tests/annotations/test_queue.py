@@ -26,7 +26,7 @@ def test_three_people_at_once_share_two_pages(admin):
 
     def ask(member):
         try:
-            return team.hand(member, preload=3)[:1]
+            return team.held_tasks(member, preload=3)[:1]
         finally:
             connection.close()
 
@@ -39,9 +39,9 @@ def test_three_people_at_once_share_two_pages(admin):
 
 def test_asking_again_gives_the_same_pages(admin):
     team = Team(admin, pages=9)
-    first = team.hand(admin, preload=3)
+    first = team.held_tasks(admin, preload=3)
     assert len(first) == 4
-    assert team.hand(admin, preload=3) == first
+    assert team.held_tasks(admin, preload=3) == first
     assert team.answer(admin, first[0], "PROSE", preload=3)["tasks"][:3] == first[1:]
 
 
@@ -49,17 +49,17 @@ def test_only_the_open_page_is_released_when_its_lease_ends(admin):
     team = Team(admin, pages=2, lease_minutes=1)
     slow, other = team.add("slow"), team.add("other")
     team.work(slow, ["PROSE"])
-    left_open = team.hand(slow)
-    assert team.hand(other) == []
+    left_open = team.held_tasks(slow)
+    assert team.held_tasks(other) == []
     let_minutes_pass(2)
-    assert pages(team.hand(other, preload=3)) == pages(left_open)
+    assert pages(team.held_tasks(other, preload=3)) == pages(left_open)
     assert [row["annotator"] for row in team.rows()] == ["slow"]
 
 
 def test_a_late_answer_is_kept_as_surplus(admin):
     team = Team(admin, pages=1)
     slow = team.add("slow")
-    (task,) = team.hand(slow)
+    (task,) = team.held_tasks(slow)
     let_minutes_pass(60)
     team.work(admin, ["POETRY"])
     team.answer(slow, task, "PROSE")
@@ -69,10 +69,10 @@ def test_a_late_answer_is_kept_as_surplus(admin):
 def test_a_late_answer_takes_its_place_back_if_nobody_has(admin):
     team = Team(admin, pages=2)
     slow = team.add("slow")
-    team.hand(admin)
-    (task,) = team.hand(slow)
+    team.held_tasks(admin)
+    (task,) = team.held_tasks(slow)
     let_minutes_pass(60)
-    (mine,) = team.hand(admin)
+    (mine,) = team.held_tasks(admin)
     team.answer(slow, task, "PROSE")
     assert team.answer(admin, mine, "PROSE")["tasks"] == []
     assert [row["surplus"] for row in team.rows()] == [False, False]
@@ -81,12 +81,12 @@ def test_a_late_answer_takes_its_place_back_if_nobody_has(admin):
 def test_a_late_answer_takes_back_a_page_that_is_only_preloaded(admin):
     team = Team(admin, pages=2)
     slow = team.add("slow")
-    team.hand(admin)
-    (task,) = team.hand(slow)
+    team.held_tasks(admin)
+    (task,) = team.held_tasks(slow)
     let_minutes_pass(60)
-    assert pages(team.hand(admin, preload=3))[1:] == pages([task])
+    assert pages(team.held_tasks(admin, preload=3))[1:] == pages([task])
     team.answer(slow, task, "PROSE")
-    assert (len(team.hand(admin, preload=3)), team.rows()[0]["surplus"]) == (1, False)
+    assert (len(team.held_tasks(admin, preload=3)), team.rows()[0]["surplus"]) == (1, False)
 
 
 def test_a_change_of_overlap_reaches_pages_already_labelled(admin):
@@ -100,28 +100,28 @@ def test_a_change_of_overlap_reaches_pages_already_labelled(admin):
     team.work(team.add("second"), ["PROSE"] * 10)
     for share in (0, 1):
         admin.patch(team.path, overlap_share=share)
-    assert team.hand(team.add("third")) == []
+    assert team.held_tasks(team.add("third")) == []
 
 
 def test_a_page_can_come_back_to_the_person_who_let_it_lapse(admin):
     team = Team(admin, pages=2)
     slow = team.add("slow")
-    team.hand(admin)
-    before = team.hand(slow)
+    team.held_tasks(admin)
+    before = team.held_tasks(slow)
     let_minutes_pass(60)
-    team.hand(admin)
-    assert team.hand(slow) == before
+    team.held_tasks(admin)
+    assert team.held_tasks(slow) == before
 
 
 def test_the_set_share_goes_to_exactly_two_people(admin):
     team = Team(admin, pages=60, overlap_share=0.3)
     team.work(admin, ["PROSE"] * 60)
-    assert team.hand(admin) == []
+    assert team.held_tasks(admin) == []
     doubled = team.report("progress")["awaiting_second"]
     assert 10 <= doubled <= 26
     second = team.add("second")
     team.work(second, ["PROSE"] * doubled)
-    assert team.hand(second) == team.hand(team.add("third")) == []
+    assert team.held_tasks(second) == team.held_tasks(team.add("third")) == []
     assert team.report("agreement")["overall"]["scores"]["pages"] == doubled
 
 
@@ -132,10 +132,10 @@ def test_a_skip_is_no_vote_and_can_be_offered_to_another(admin):
     progress = team.report("progress")
     assert (progress["labelled"], progress["skipped"], progress["positive"]) == (2, 1, 1)
     assert [(row["status"], row["positive"]) for row in team.rows()][0] == ("skipped", None)  # noqa: RUF015
-    assert team.hand(other) == []
+    assert team.held_tasks(other) == []
 
     assert [admin.post(team.path + "offer-skipped/")["pages"] for _ in range(2)] == [1, 0]
-    assert team.hand(skipper) == []
+    assert team.held_tasks(skipper) == []
     assert pages(team.work(other, ["PROSE"])) == pages([skipped])
     assert (team.report("progress")["labelled"], team.report("progress")["skipped"]) == (3, 0)
 
@@ -151,7 +151,7 @@ def test_with_no_worker_pages_come_in_the_seeds_random_order(admin):
 
 def test_the_random_sample_is_the_answered_prefix(admin):
     team = Team(admin, pages=20)
-    first, *rest = team.hand(admin, preload=3)
+    first, *rest = team.held_tasks(admin, preload=3)
     for task, verdict in zip(rest, ["PROSE", "skipped", "POETRY"], strict=True):
         team.answer(admin, task, verdict)
     assert team.report("progress")["random_sample"] == 0
@@ -201,7 +201,7 @@ def test_no_order_of_events_over_or_under_assigns_a_page(three_people, steps):
         if step == "wait":
             Task.objects.update(lease_until=timezone.now() - timedelta(minutes=1))
         elif step == "ask" or not seen[who]:
-            seen[who] += team.hand(people[who], preload=which % 3)
+            seen[who] += team.held_tasks(people[who], preload=which % 3)
         else:
             task = seen[who][which % len(seen[who])]
             revision = Task.objects.get(pk=task["id"]).annotations.count()

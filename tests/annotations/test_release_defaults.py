@@ -119,7 +119,7 @@ def test_a_numbered_annotator_renames_no_text(admin):
 def test_gold_spans_keep_their_notes_only_with_names(admin):
     team = SpanTeam(admin, ["Old Keats saw Rome"])
     span = {"start": 4, "end": 9, "label": team.labels["PER"], "note": "the poet"}
-    team.answer(admin, team.hand(admin)[0], "labelled", spans=[span])
+    team.answer(admin, team.held_tasks(admin)[0], "labelled", spans=[span])
     assert files_with("the poet", opened(team, release(team, "v1", formats=["brat"]))) == []
     named = opened(team, release(team, "v2", formats=["brat"], pseudonyms=False))
     assert gold_of(named)[0]["spans"][0]["note"] == "the poet"

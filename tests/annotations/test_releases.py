@@ -119,7 +119,7 @@ def test_spans_are_released_in_every_format_with_no_name_under_pseudonyms(admin,
     label = next(iter(team.labels))
     for name in ("Hopkins", "Rossetti"):
         person = team.add(name)
-        while hand := team.hand(person):
+        while hand := team.held_tasks(person):
             span = {"start": 4, "end": 9, "label": team.labels[label], "note": "ask Hopkins"}
             spans = [span] * ("Keats" in hand[0]["page"]["text"])
             team.answer(person, hand[0], "labelled", spans=spans, comment="as Rossetti said")

@@ -118,9 +118,9 @@ def test_the_entity_model_learns_only_from_settled_pages(admin):
         sheets = lessons(Snapshot.of(team.project), labelled_draws(team.project))
         return [len(sheet.entities) for sheet in sheets.values()]
 
-    team.mark(ann, task := team.hand(ann)[0], (0, 5, "PER"))
+    team.mark(ann, task := team.held_tasks(ann)[0], (0, 5, "PER"))
     assert marks() == [1]
-    team.mark(ben, team.hand(ben)[0])
+    team.mark(ben, team.held_tasks(ben)[0])
     assert (marks(), team.report("progress")["disputed"]) == ([], 1)
     team.decide(task, spans=[{"start": 0, "end": 5, "label": team.labels["PER"]}])
     assert marks() == [1]
@@ -131,7 +131,7 @@ def test_the_entity_model_learns_only_from_settled_pages(admin):
 def test_verse_that_only_the_adjudicator_marked_teaches_the_finder(admin):
     team = SpanTeam(admin, ["Keats saw Rome"])
     ann = team.add("ann")
-    team.mark(ann, task := team.hand(ann)[0])
+    team.mark(ann, task := team.held_tasks(ann)[0])
     team.decide(task, spans=[{"start": 0, "end": 14, "label": team.labels["POETRY"]}])
     assert verse_regions(team.project) == {task["page"]["id"]: [0]}
 

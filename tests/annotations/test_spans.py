@@ -12,7 +12,7 @@ from tests.support.team import SpanTeam, Team, add_book, run_jobs
 
 def test_spans_export_with_code_point_offsets_and_their_boxes(admin):
     team = SpanTeam(admin, ["📖 John\nKeats"])
-    team.mark(admin, team.hand(admin)[0], (2, 12, "PER"), (7, 12, "MISC"), (0, 12, "POETRY"))
+    team.mark(admin, team.held_tasks(admin)[0], (2, 12, "PER"), (7, 12, "MISC"), (0, 12, "POETRY"))
     (row,) = team.rows()
     assert row["spans"][1] == {
         "start": 2,
@@ -30,7 +30,7 @@ def test_spans_export_with_code_point_offsets_and_their_boxes(admin):
 def test_each_page_is_in_the_answers_or_among_the_unanswered(admin):
     texts = ["a one", "a two", "a three", "a four", "a five"]
     team = SpanTeam(admin, texts)
-    marked, skipped, undone = team.hand(admin, preload=2)
+    marked, skipped, undone = team.held_tasks(admin, preload=2)
     team.mark(admin, marked, (0, 1, "PER"))
     team.answer(admin, skipped, "skipped")
     team.mark(admin, undone)
@@ -60,7 +60,7 @@ def test_the_unanswered_include_pages_that_wait_for_a_worker(admin, monkeypatch)
 
 def test_nothing_here_is_an_answer_unlike_a_skip_or_an_unopened_page(admin):
     team = SpanTeam(admin, ["a one", "a two", "a three", "a four", ""])
-    first, empty, skipped, _ = team.hand(admin, preload=3)
+    first, empty, skipped, _ = team.held_tasks(admin, preload=3)
     team.mark(admin, first, (0, 1, "PER"))
     team.mark(admin, empty)
     team.answer(admin, skipped, "skipped", spans=[{"start": 0, "end": 1, "label": team.labels["LOC"]}])
@@ -78,13 +78,13 @@ def test_nothing_here_is_an_answer_unlike_a_skip_or_an_unopened_page(admin):
 @pytest.mark.parametrize("span", [(0, 3, "PER"), (1, 1, "PER"), (2, 1, "PER"), (-1, 1, "PER")])
 def test_a_span_must_lie_in_its_text(admin, span):
     team = SpanTeam(admin, ["📖a"])
-    team.mark(admin, team.hand(admin)[0], span, expect=400)
+    team.mark(admin, team.held_tasks(admin)[0], span, expect=400)
     assert not Span.objects.exists()
 
 
 def test_a_stale_tab_and_a_retry_leave_the_saved_spans_alone(admin):
     team, answer_id = SpanTeam(admin, ["a b c"]), str(uuid.uuid4())
-    (task,) = team.hand(admin)
+    (task,) = team.held_tasks(admin)
     for _ in range(2):
         team.mark(admin, task, (0, 1, "PER"), (2, 3, "PER"), id=answer_id)
     assert len(team.mark(admin, task, (4, 5, "LOC"), expect=409)["saved"]["spans"]) == 2
@@ -94,20 +94,20 @@ def test_a_stale_tab_and_a_retry_leave_the_saved_spans_alone(admin):
 def test_a_draft_comes_back_to_its_author_only_and_is_no_answer(admin):
     team = SpanTeam(admin, ["a b"], overlap_share=1)
     first, second = team.add("first"), team.add("second")
-    (task,) = team.hand(first)
+    (task,) = team.held_tasks(first)
     spans = [{"start": 0, "end": 1, "label": team.labels["PER"], "note": "?", "unsure": True}]
     first.send("put", f"{team.path}tasks/{task['id']}/draft/", spans=spans)
     second.send("put", f"{team.path}tasks/{task['id']}/draft/", 404, spans=[])
-    assert (team.hand(first)[0]["draft"], team.rows()) == (spans, [])
+    assert (team.held_tasks(first)[0]["draft"], team.rows()) == (spans, [])
     team.answer(first, task, "labelled", spans=spans)
     first.send("put", f"{team.path}tasks/{task['id']}/draft/", spans=[])  # one that was still on its way
     assert first.get(team.path + "annotations/", commented=True)["answers"][0]["draft"] is None
-    assert [(each["latest"], each["draft"]) for each in team.hand(second)] == [(None, None)]
+    assert [(each["latest"], each["draft"]) for each in team.held_tasks(second)] == [(None, None)]
 
 
 def test_labels_are_renamed_merged_and_kept_with_no_span_lost(admin):
     team = SpanTeam(admin, ["x" * 12, "y" * 12])
-    first, late = team.hand(admin, preload=1)
+    first, late = team.held_tasks(admin, preload=1)
     team.mark(admin, first, *((n, n + 1, "PER") for n in range(12)), (0, 1, "MISC"), (0, 2, "MISC"))
     per, misc = (f"{team.path}labels/{team.labels[name]}/" for name in ("PER", "MISC"))
     assert "used by 12 spans" in admin.send("delete", per, 409)["detail"]
@@ -122,7 +122,7 @@ def test_labels_are_renamed_merged_and_kept_with_no_span_lost(admin):
 def test_a_merge_keeps_both_notes(admin):
     team = SpanTeam(admin, ["a"])
     spans = [{"start": 0, "end": 1, "label": team.labels[name], "note": name} for name in ("PER", "LOC")]
-    team.answer(admin, team.hand(admin)[0], "labelled", spans=spans)
+    team.answer(admin, team.held_tasks(admin)[0], "labelled", spans=spans)
     merge = f"{team.path}labels/{team.labels['LOC']}/merge/"
     admin.post(merge, 400, into=team.labels["POETRY"])
     admin.post(merge, into=team.labels["PER"])
@@ -138,7 +138,7 @@ def test_a_span_project_takes_a_page_projects_positives_as_they_come(admin):
     source.answer(admin, mistake, "PROSE", base_revision=1)
     add_book("more", "ef")
     reader = follower.add("reader")
-    assert {task["page"]["id"] for task in follower.hand(reader, preload=5)} == {
+    assert {task["page"]["id"] for task in follower.held_tasks(reader, preload=5)} == {
         early["page"]["id"],
         later["page"]["id"],
     }
@@ -150,10 +150,10 @@ def test_a_span_project_takes_a_page_projects_positives_as_they_come(admin):
 def test_a_retry_reaches_the_follower_if_the_first_try_died_after_saving(admin, monkeypatch):
     source = Team(admin, pages=1)
     follower = SpanTeam(admin, collections=[], source_project=source.project.pk)
-    (task,), answer_id = source.hand(admin), str(uuid.uuid4())
+    (task,), answer_id = source.held_tasks(admin), str(uuid.uuid4())
     with monkeypatch.context() as dying:
         dying.setattr("annotations.answers.saving.notify", lambda *_, **__: None)
         source.answer(admin, task, "POETRY", id=answer_id)
-    assert not follower.hand(admin)
+    assert not follower.held_tasks(admin)
     source.answer(admin, task, "POETRY", id=answer_id)
-    assert len(follower.hand(admin)) == 1
+    assert len(follower.held_tasks(admin)) == 1

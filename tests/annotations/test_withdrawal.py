@@ -24,7 +24,7 @@ def withdraw(team, name, expect=204):
 
 def mark_all(team, member):
     texts = []
-    while hand := team.hand(member):
+    while hand := team.held_tasks(member):
         team.mark(member, hand[0], (0, 5, "PER"))
         texts.append(hand[0]["page"]["text"])
     return texts
@@ -34,7 +34,7 @@ def mark_all(team, member):
 def test_withdrawn_answers_leave_the_project_as_it_was(admin, monkeypatch, share):
     monkeypatch.setattr(withdrawal, "ANSWERS_PER_TRANSACTION", 4)
     team = SpanTeam(admin, TEXTS, overlap_share=share)
-    team.mark(admin, first := team.hand(admin)[0], (0, 5, "PER"))
+    team.mark(admin, first := team.held_tasks(admin)[0], (0, 5, "PER"))
     team.decide(first, spans=[{"start": 0, "end": 5, "label": team.labels["PER"]}])
     before = team.rows(), team.report("progress")["labelled"], team.case(first)["standing"]
 

@@ -121,7 +121,7 @@ def test_a_release_against_the_projects_model_and_a_ready_tagger(admin, monkeypa
     for book in range(4):
         add_book(f"book-{book}", [story(10 * book + page, 8) for page in range(4)])
     team = SpanTeam(admin)
-    while hand := team.hand(admin):
+    while hand := team.held_tasks(admin):
         team.mark(admin, hand[0], *spans_in(hand[0]["page"]["text"]))
     admin.post(team.path + "releases/", name="One")
     run_jobs()

@@ -102,7 +102,7 @@ def test_a_killed_commands_job_is_not_run_by_a_worker(declare):
 
 def test_the_broker_is_rung_only_after_commit(declare, monkeypatch):
     rings = []
-    monkeypatch.setattr(actions, "ring", rings.append)
+    monkeypatch.setattr(actions, "wake_worker", rings.append)
     with transaction.atomic():
         enqueue(declare(lambda run: "ok"), "a", {})
         assert rings == []

@@ -76,7 +76,7 @@ def test_no_route_gives_a_colleagues_answer_to_an_admin_who_labels_without_recor
     owner = Member.named("owner")
     for kind in KINDS:
         project = Project.objects.get(pk=world.ids[kind])
-        project.batches.create(name="Theirs", source="list", pages=0, overlapped=0).seats.create(
+        project.batches.create(name="Theirs", source="list", pages=0, overlapped=0).participants.create(
             user=owner.user, trial=1
         )
     paths = addresses(world)

@@ -38,7 +38,7 @@ def test_adding_a_book_and_answering_take_no_more_steps_in_a_larger_project(admi
     team.batch(in_a_batch, pages=20)
 
     def measure(name):
-        saves = [steps_of(team.answer, each, team.hand(each)[0], "POETRY") for each in (admin, in_a_batch)]
+        saves = [steps_of(team.answer, each, team.held_tasks(each)[0], "POETRY") for each in (admin, in_a_batch)]
         return [*saves, steps_of(add_book, name, ["One", "Two"])]
 
     small = measure("first")

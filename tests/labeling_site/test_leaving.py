@@ -46,7 +46,7 @@ def test_links_jobs_and_pages_end_with_the_right_to_them(admin, loss):
     owner = team.add("owner", "admin")
     own, others = link_by(owner, team, "admin"), link_by(admin, team)
     assert [each["created_by"] for each in team.report("invitations")] == ["owner", "admin"]
-    team.hand(owner)
+    team.held_tasks(owner)
     job = Job.objects.create(
         kind="import_annotations",
         queue="imports",
@@ -66,7 +66,7 @@ def test_links_jobs_and_pages_end_with_the_right_to_them(admin, loss):
     job.refresh_from_db()
     assert job.state == "cancelled"
     assert not team.project.tasks.filter(state__in=HELD).exists()
-    assert len(team.hand(admin)) == 1
+    assert len(team.held_tasks(admin)) == 1
     assert join(others, "newcomer")[1].status_code == 200
 
 
@@ -76,7 +76,7 @@ def test_a_former_site_admin_keeps_only_what_their_memberships_give(admin):
     join_project(own.project, former.user, "admin")
     links = [link_by(former, team) for team in (other, own)]
     reset = reset_route(former, admin)
-    other.hand(former)
+    other.held_tasks(former)
     shelf = own.project.collections.get().pk
     job = former.post(f"collections/{shelf}/imports/", upload=upload(former, "uploads/", "a.txt", "Words."))["job"]
 
@@ -186,7 +186,7 @@ def test_an_evaluation_fed_by_a_project_is_hidden_from_whoever_has_left_it(admin
     team, elsewhere = SpanTeam(admin, ["Darcy said so."]), Team(admin)
     maker = team.add("maker", "researcher")
     join_project(elsewhere.project, maker.user, "researcher")
-    team.mark(admin, team.hand(admin)[0], (0, 5, "PER"))
+    team.mark(admin, team.held_tasks(admin)[0], (0, 5, "PER"))
     release = admin.post(team.path + "releases/", name="v1")["id"]
     run_jobs()
     fed, own = (f"evaluations/{maker.post('evaluations/', name=name)['id']}/" for name in ("Fed", "Own"))

@@ -152,7 +152,7 @@ def test_a_poem_that_is_cut_otherwise_is_another_document_and_a_broken_run_holds
     drain(Queue.IMPORTS)
     assert "but not gone: The collection to expand from has gone" in judged.report("pool")["job"]["message"]
     assert judged.project.runs.get(name="bm25").ranking["3"] == ["odes/3/0+1"]
-    assert judged.hand(judged.anna)[0]["candidate"]["query"] == "ferry"
+    assert judged.held_tasks(judged.anna)[0]["candidate"]["query"] == "ferry"
 
 
 def test_a_later_query_joins_every_run_and_only_an_unjudged_one_can_go(judged):
@@ -161,10 +161,10 @@ def test_a_later_query_joins_every_run_and_only_an_unjudged_one_can_go(judged):
     run_jobs()
     judged.send("queries/", "sorrow | Is it cheerful?", expect=409)
     sorrow, _, winter = judged.report("pool")["queries"]
-    assert (winter["key"], judged.hand(judged.anna)[0]["candidate"]["query"]) == ("w", "winter")
+    assert (winter["key"], judged.held_tasks(judged.anna)[0]["candidate"]["query"]) == ("w", "winter")
     judged.admin.send("delete", f"{judged.path}queries/{sorrow['id']}/", expect=409)
     judged.admin.send("delete", f"{judged.path}queries/{winter['id']}/")
-    assert (judged.admin.get(judged.path)["pages"], judged.hand(judged.anna)) == (size, [])
+    assert (judged.admin.get(judged.path)["pages"], judged.held_tasks(judged.anna)) == (size, [])
 
 
 def test_a_removed_querys_id_is_not_given_to_another(jury):
@@ -199,7 +199,7 @@ def test_judges_get_the_poem_that_was_found_not_another_of_its_cluster(admin, lo
     jury.send("queries/", "cold grave")
     admin.post(jury.path + "pool/", methods=[{"ranker": "bm25"}], depth=1)
     run_jobs()
-    assert jury.hand(admin)[0]["candidate"]["passages"][0]["text"] == POEMS["weeping"]
+    assert jury.held_tasks(admin)[0]["candidate"]["passages"][0]["text"] == POEMS["weeping"]
 
     jury.send("queries/", "grave")
     jury.send("runs/", f"2 Q0 odes/2/0+{len(longest.splitlines())} 1 1 mine")
@@ -219,7 +219,7 @@ def test_batches_deal_out_results_even_where_they_share_a_page(jury):
 
 
 def test_an_unjudged_project_and_its_book_can_be_deleted(jury):
-    jury.hand(jury.admin)
+    jury.held_tasks(jury.admin)
     jury.admin.send("delete", f"books/{Poem.objects.first().book_id}/")
     assert jury.admin.get(jury.path)["pages"] == 0
     jury.admin.send("delete", jury.path)

@@ -86,7 +86,7 @@ def test_undoing_a_run_removes_what_it_alone_brought(jury):
     before = state_of(jury)
     jury.send("runs/", RUN)
     run_jobs()
-    jury.hand(jury.admin, preload=2)
+    jury.held_tasks(jury.admin, preload=2)
     assert undo(jury.admin, jury.path) == ({"run": 1, "result": 2}, {})
     assert state_of(jury) == before
 
@@ -108,7 +108,7 @@ def test_an_undo_keeps_a_result_with_a_draft_and_takes_back_the_rest(jury, route
     before = set(jury.project.candidates.values_list("pk", flat=True))
     jury.send(route, file)
     run_jobs()
-    task = next(task for task in jury.hand(jury.admin, preload=10) if task["item"] not in before)
+    task = next(task for task in jury.held_tasks(jury.admin, preload=10) if task["item"] not in before)
     draft = f"{jury.path}tasks/{task['id']}/"
     jury.admin.send("patch", draft + "draft/", id=str(uuid.uuid4()), comment="Ask about this one.")
     taken_back, left = undo(jury.admin, jury.path)

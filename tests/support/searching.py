@@ -80,7 +80,7 @@ class Jury(Team):
     def judge(self, member, grade_of):
         """All that they are given, by a function of the query and the passages' names in POEMS."""
         names, done = {text: name for name, text in POEMS.items()}, []
-        while hand := self.hand(member):
+        while hand := self.held_tasks(member):
             done.append(task := hand[0])
             passages = (names[each["text"]] for each in task["candidate"]["passages"])
             self.answer(member, task, grade_of(task["candidate"]["query"], *passages))

@@ -98,7 +98,7 @@ class Team:
     def finish(self, member, verdict):
         """Answer all that they are given. Returns the tasks."""
         done = []
-        while self.hand(member):
+        while self.held_tasks(member):
             done += self.work(member, [verdict])
         return done
 
@@ -116,7 +116,7 @@ class Team:
         body["rules"] = [{"kind": "include"} | rule for rule in rules]
         return self.admin.post(self.path + "guidelines/", expect, **body | fields)
 
-    def hand(self, member, preload=0):
+    def held_tasks(self, member, preload=0):
         return member.post(self.path + "next/", preload=preload)["tasks"]
 
     def answer(self, member, task, verdict, expect=None, **fields):
@@ -127,7 +127,7 @@ class Team:
 
     def work(self, member, verdicts):
         """Answer the next pages. A verdict may be a function of the page. Returns their tasks."""
-        hand, done = self.hand(member), []
+        hand, done = self.held_tasks(member), []
         for verdict in verdicts:
             done.append(hand[0])
             hand = self.answer(member, hand[0], verdict(hand[0]["page"]) if callable(verdict) else verdict)["tasks"]

@@ -146,7 +146,7 @@ def _spans(team, people):
         people["annotator"], people["colleague"], source="list", list_text="tale-0\ntale-1\ntale-2", overlap_share=1
     )
     for name, kept in (("colleague", slice(1, None)), ("annotator", slice(None))):
-        while hand := team.hand(people[name]):
+        while hand := team.held_tasks(people[name]):
             spans = spans_in(hand[0]["page"]["text"])
             team.mark(people[name], task := hand[0], *(spans[kept] if hand[0]["page"]["leaf"] == 1 else spans))
     with patch.dict(RECIPES, thesis=QUICK):

@@ -35,7 +35,7 @@ class Project:
     def answer_all(self, member, *contents):
         tasks = []
         for content in contents:
-            (task,) = self.team.hand(member)
+            (task,) = self.team.held_tasks(member)
             self.answer(member, task, content)
             tasks.append(task)
         return tasks
@@ -70,7 +70,7 @@ def says(saved, content):
 
 def test_an_answer_is_checked_saved_once_revised_and_undone(project):
     anna = project.anna
-    (task,) = project.team.hand(anna)
+    (task,) = project.team.held_tasks(anna)
     project.answer(anna, task, project.invalid, expect=400)
     takes = kind_of(project.team.project).answers
     if not takes.takes_value:

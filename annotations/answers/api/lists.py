@@ -17,7 +17,7 @@ from annotations.core.access import READERS, project_for, role_and_project
 from annotations.core.replies import AnnotationInfo, annotation_info, item_infos
 from annotations.models import (
     ANSWERED,
-    VOTES,
+    LABELLED_WORK,
     WORK,
     BatchSource,
     Project,
@@ -85,7 +85,7 @@ class AnswerListView(APIView):
             tasks = tasks.filter(~Q(latest__comment="") | Exists(spans.filter(~Q(note="") | Q(unsure=True))))
         if query["disputed"]:
             project_for(request, project_id, READERS)  # it would tell an annotator of a colleague's answer
-            others = Task.objects.filter(VOTES, draw=OuterRef("draw"))
+            others = Task.objects.filter(LABELLED_WORK, draw=OuterRef("draw"))
             differing = others.filter(_differs("latest__label") | _differs("latest__value"))
             tasks = tasks.filter(Exists(differing), state=TaskState.LABELLED)
         tasks = tasks.select_related("draw__page__book", "latest", "annotator", "batch", "sent_back")

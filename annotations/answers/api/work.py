@@ -14,7 +14,7 @@ from annotations.answers.api.lists import AnswerListView
 from annotations.answers.api.replies import TaskInfo, TaskWork, task_infos, task_work
 from annotations.answers.draft_changes import DraftChange
 from annotations.answers.drafts import drafted_tasks, is_interrupted
-from annotations.answers.held_tasks import PRELOAD, Hand, deal_tasks
+from annotations.answers.held_tasks import PRELOAD, HeldTasks, assign_tasks
 from annotations.answers.saving import MAX_ACTIVE_MS, Answer, StaleRevision, save_answer
 from annotations.answers.suggestions import Suggestion
 from annotations.answers.undo import last_step
@@ -31,7 +31,7 @@ from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.replies import PageWords, page_words
 
 
-class HandRequest(serializers.Serializer):
+class Preloading(serializers.Serializer):
     preload = serializers.IntegerField(min_value=0, max_value=10, default=PRELOAD)
 
 
@@ -39,7 +39,7 @@ class ShownSuggestion(PlacedLabel):
     source = serializers.ChoiceField(SuggestionSource.choices)  # type: ignore[assignment]
 
 
-class NewAnswer(HandRequest, Draft):
+class NewAnswer(Preloading, Draft):
     id = serializers.UUIDField(help_text="Made by the client. Sending it again saves nothing more.")
     task = id_field()
     status = serializers.ChoiceField(Status.choices, default=Status.LABELLED)
@@ -78,7 +78,7 @@ class NextPages:
 
 
 @dataclass
-class HandInfo(NextPages):
+class HeldTasksInfo(NextPages):
     drafts: list[TaskInfo]  # all your tasks that have one, held or not
 
 
@@ -94,11 +94,11 @@ class LastStep:
     before: AnnotationInfo | None  # the answer that an undo would bring back
 
 
-def _next_pages(project: Project, hand: Hand) -> NextPages:
+def _next_pages(project: Project, hand: HeldTasks) -> NextPages:
     pages = [task.draw.page for task in hand.dealt] if kind_of(project).answers.takes_spans else []
     words = [WordsOfPage(**vars(page_words(page)), page=page.pk) for page in pages]
     return NextPages(
-        task_infos(project, hand.tasks), hand.member.labelled, hand.member.skipped, my_batches(hand.seats), words
+        task_infos(project, hand.tasks), hand.member.labelled, hand.member.skipped, my_batches(hand.participants), words
     )
 
 
@@ -111,15 +111,15 @@ def _answer(fields: dict[str, Any]) -> Answer:
 
 
 class NextView(APIView):
-    @endpoint(HandInfo, body=HandRequest)
+    @endpoint(HeldTasksInfo, body=Preloading)
     def post(self, request: Request, project_id: int) -> Response:
         """The pages that you hold, topped up from the queue. Any that you had begun when its lease ran out is first."""
         project = project_for(request, project_id, LABELLERS)
         user = signed_in(request)
-        hand = deal_tasks(project, user, **checked(HandRequest, request.data))
+        hand = assign_tasks(project, user, **checked(Preloading, request.data))
         drafted = drafted_tasks(project, user)
         hand.tasks = [*filter(is_interrupted, drafted), *hand.tasks]
-        return reply(HandInfo(**vars(_next_pages(project, hand)), drafts=task_infos(project, drafted)))
+        return reply(HeldTasksInfo(**vars(_next_pages(project, hand)), drafts=task_infos(project, drafted)))
 
 
 class AnnotationsView(AnswerListView):

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.batches.dashboard import MyBatch, my_batches
-from annotations.batches.slots import seats_in_order
+from annotations.batches.slots import participations_in_order
 from annotations.blindness.hidden_results import hidden_from_annotators
 from annotations.core.access import ANYONE, MANAGERS, READERS, project_for, projects_for
 from annotations.core.task_kind import kind_names, kinds_by_template
@@ -100,7 +100,7 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
         my_labelled=member.labelled,
         my_skipped=member.skipped,
         my_guidelines_seen=member.guidelines_seen,
-        my_batches=my_batches(seats_in_order(project, user.pk)),
+        my_batches=my_batches(participations_in_order(project, user.pk)),
         my_sent_back=project.tasks.filter(annotator=user, sent_back__isnull=False).count(),
     )
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from api_base.commands import say
-from labeling_site.backups.telling import told
+from labeling_site.backups.reporting import run_and_summarise
 from labeling_site.backups.writing import write_backup
 
 
@@ -17,4 +17,4 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="such as site.zip")
 
     def handle(self, *_: Any, **options: Any) -> None:
-        say(self, told(write_backup, options["file"]), beside=options["file"])
+        say(self, run_and_summarise(write_backup, options["file"]), beside=options["file"])

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from labeling_site.backups.reporting import run_and_summarise
 from labeling_site.backups.restoring import restore_backup
-from labeling_site.backups.telling import told
 
 
 class Command(BaseCommand):
@@ -17,4 +17,4 @@ class Command(BaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> str:
 
-        return told(restore_backup, options["file"])
+        return run_and_summarise(restore_backup, options["file"])

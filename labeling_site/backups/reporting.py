@@ -9,7 +9,7 @@ from formats.names import some
 from labeling_site.management.errors import plain_errors
 
 
-def told(work: Callable[[Path, Callable[[str], None]], dict[str, Any]], path: Path) -> str:
+def run_and_summarise(work: Callable[[Path, Callable[[str], None]], dict[str, Any]], path: Path) -> str:
     """Runs a backup or a restore with its progress shown, and says what the file holds."""
     with plain_errors(), blaming(str(path)), tqdm(leave=False, delay=2, bar_format="{desc}") as bar:
 
