@@ -1,12 +1,17 @@
 """Ratings: each page gets a number from 1 to 5. This kind shows that a new one needs only a file and a line."""
 
-from annotations.core.kind_parts import Answers, LabelRules, Mark, Template
+from collections.abc import Sequence
+
+from annotations.core.contents import Content, NewContent
+from annotations.core.kind_parts import Agreement, Answers, LabelRules, Mark, Question, Result, Template
+from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.exports.tables import AnswerTable, Column, answer_columns
-from annotations.models import Status
+from annotations.models import Draw, Project, Status
 from annotations.releases.columns import gold_columns
 from api_base.refusals import Refusal
-from measures.disputes import disputes_on_the_whole
+from formats.datasets import Row
+from measures.disputes import Dispute, disputes_on_the_whole
 from task_kinds.shared.categories import CategoryAgreement
 from task_kinds.shared.pages import Pages
 from task_kinds.shared.tables import TableRelease, table_exports
@@ -20,20 +25,20 @@ class RatingAnswers(Answers):
     takes_value = True
     is_one_act = True
 
-    def check(self, content, status, page_id):
+    def check(self, content: NewContent, status: Status, page_id: int) -> None:
         if status == Status.LABELLED:
             if type(content.value) is not int or not 1 <= content.value <= 5:
                 raise Refusal("A rating is a whole number from 1 to 5.")
         elif content.value is not None:
             raise Refusal("A skip or an undo has no rating.")
 
-    def disputes(self, answers):
+    def disputes(self, answers: Sequence[Content]) -> list[Dispute]:
         return disputes_on_the_whole(answers)
 
-    def score(self, given, right):
-        return 1 - abs(given.value - right.value) / 4
+    def score(self, given: Content, right: Content) -> float:
+        return float(1 - abs(given.value - right.value) / 4)
 
-    def summary(self, answer):
+    def summary(self, answer: Content) -> str:
         return str(answer.value)
 
 
@@ -42,10 +47,10 @@ class RatingRelease(TableRelease):
     table = TABLE
     gold_columns = gold_columns({"rating": int})
 
-    def gold_fields(self, snapshot, draw, answer):
+    def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
         return {"rating": answer.value}
 
-    def marks(self, gold_row):
+    def marks(self, gold_row: Row) -> list[Mark]:
         return [Mark(str(gold_row["rating"]))]
 
 
@@ -60,14 +65,14 @@ class Rating(TaskKind):
     learner = None
     routes = ()
 
-    def agreement(self, snapshot, question):
+    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
         return CategoryAgreement(lambda answer: str(answer.value))
 
-    def importer(self):
+    def importer(self) -> None:
         return None
 
-    def hidden_results(self, project):
+    def hidden_results(self, project: Project) -> set[Result]:
         return set()
 
-    def books_known_to_models(self, project):
+    def books_known_to_models(self, project: Project) -> set[str]:
         return set()
