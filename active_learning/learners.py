@@ -11,7 +11,7 @@ from active_learning.profile_store import book_profile
 from corpus.poems import book_lines
 from jobs.progress import ProgressCallback
 from poetry_model.features import FEATURE_NAMES
-from poetry_model.finder.adapting import Taught, adapt, fit_correction
+from poetry_model.finder.adapting import PageExample, adapt, fit_correction
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import sigmoid, starter
 from poetry_model.folds import folds_by_book
@@ -76,7 +76,7 @@ class FinderLearner:
             pages = book_lines(book, only_near=wanted)
             lines = describe_lines(list(pages.values()))
             numbers = np.split(lines.numbers, lines.starts[1:-1])
-            for page_id, page, own in zip(pages, Taught.pages_of(starter(), lines), numbers, strict=True):
+            for page_id, page, own in zip(pages, PageExample.pages_of(starter(), lines), numbers, strict=True):
                 if lesson := wanted.get(page_id):
                     verse = None if lesson.verse_lines is None else np.isin(own, lesson.verse_lines)
                     taught[page_id] = replace(page, positive=lesson.positive, verse=verse)

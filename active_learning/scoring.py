@@ -38,7 +38,7 @@ class Scorer:
             return self._opened.score(book_profile(book_id).features)
         if stored := StoredScores.objects.filter(book=book_id, finder=self._digest).first():
             return np.frombuffer(stored.scores)
-        scores = self._opened.mark(describe_lines(list(book_lines(book_id).values()))).scores
+        scores = self._opened.predict(describe_lines(list(book_lines(book_id).values()))).scores
         row = StoredScores(book_id=book_id, finder=self._digest, model=self.model, scores=scores.tobytes())
         StoredScores.objects.bulk_create([row], ignore_conflicts=True)
         return scores

@@ -10,10 +10,10 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import f1_score, roc_auc_score
 
+from cli.labelled_books import each_book, whole_pages
 from formats.line_labels import read_line_labels
-from labeling_site.management.labelled_books import each_book, whole_pages
 from poetry_model.features import book_features
-from poetry_model.released import read_feature_rows
+from poetry_model.foley_pages import read_feature_rows
 from poetry_model.training import TREES
 
 

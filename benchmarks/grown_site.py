@@ -35,7 +35,7 @@ def _pages_with_poems(book: Path) -> list[tuple[PageText, list[FoundPoem]]]:
     """Each with the poems that begin on it, so that its copies need no search."""
     texts = list(djvu.read(book))
     lines = list(map(lines_of, texts))
-    poems = group_poems(lines, starter().mark(describe_lines(lines)))
+    poems = group_poems(lines, starter().predict(describe_lines(lines)))
     return [(text, [poem for poem in poems if poem.parts[0].page == index]) for index, text in enumerate(texts)]
 
 

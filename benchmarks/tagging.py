@@ -9,27 +9,27 @@ from formats.annotated.documents import Reading
 from formats.annotated.files import annotation_files, read_documents
 from ner_model.hardware import use_threads
 from ner_model.network import Network
-from ner_model.sheets import Sheet
-from ner_model.tagging import BATCH, for_tagging, mark_sheets
-from ner_model.testing import result_of
+from ner_model.scoring import score_tagged
+from ner_model.tagging import BATCH, for_tagging, tag_texts
+from ner_model.texts import TokenizedText
 
 SETTINGS = {"fp32, a window at a time": (True, 1), "fp32, batched by length": (True, BATCH), "tag_ner": (False, BATCH)}
 _ROUNDS = 2
 
 
-def measure(network: Network, sheets: Sequence[Sheet], batch: int) -> tuple[float, float]:
+def measure(network: Network, sheets: Sequence[TokenizedText], batch: int) -> tuple[float, float]:
     """The CPU seconds of the quickest round, and F1."""
     seconds = []
     for _ in range(_ROUNDS):
         start = time.process_time()
-        f1 = result_of(mark_sheets(network, sheets, batch)).overall.f1
+        f1 = score_tagged(tag_texts(network, sheets, batch)).overall.f1
         seconds.append(time.process_time() - start)
     return min(seconds), f1
 
 
 def main(model: Path, texts: Path) -> None:
     use_threads(1)
-    sheets = [Sheet.of(each) for path in annotation_files(texts) for each in read_documents(path, Reading())]
+    sheets = [TokenizedText.of(each) for path in annotation_files(texts) for each in read_documents(path, Reading())]
     words = sum(sheet.word_count for sheet in sheets)
     results = {
         name: measure(for_tagging(Network.load(model), exact), sheets, batch)

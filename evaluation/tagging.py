@@ -11,13 +11,13 @@ from annotations.releases.snapshot import ReleaseSnapshot
 from api_base.refusals import Refusal
 from formats.annotated.documents import Document
 from jobs.progress import ProgressCallback
-from ner_model.markings import Marker
-from ner_model.sheets import Sheet
-from ner_model.tagging import mark_sheets
+from ner_model.tagged_texts import TagFunction
+from ner_model.tagging import tag_texts
+from ner_model.texts import TokenizedText
 
 
 def by_ready_tagger(name: str, texts: list[Document], report: ProgressCallback) -> list[Document]:
-    return list(_tagged(fetch_ready_tagger(name).mark, texts, {}, report))
+    return list(_tagged(fetch_ready_tagger(name).tag, texts, {}, report))
 
 
 def by_own_model(model_id: int, texts: list[Document], report: ProgressCallback) -> tuple[list[Document], set[str]]:
@@ -32,11 +32,13 @@ def by_own_model(model_id: int, texts: list[Document], report: ProgressCallback)
     if not unseen:
         raise Refusal("The model learned from every one of these books, so they cannot test it. Use a test split.")
     names = {old: label.name for old, label in labels_now(model).items()}
-    return list(_tagged(partial(mark_sheets, network), unseen, names, report)), learned
+    return list(_tagged(partial(tag_texts, network), unseen, names, report)), learned
 
 
-def _tagged(mark: Marker, texts: list[Document], names: dict[str, str], report: ProgressCallback) -> Iterator[Document]:
-    for done, (each, marking) in enumerate(zip(texts, mark(map(Sheet.of, texts)), strict=True)):
+def _tagged(
+    mark: TagFunction, texts: list[Document], names: dict[str, str], report: ProgressCallback
+) -> Iterator[Document]:
+    for done, (each, marking) in enumerate(zip(texts, mark(map(TokenizedText.of, texts)), strict=True)):
         report(done / len(texts), f"Reading {each.name}")
         spans = [replace(span, label=names.get(span.label, span.label)) for span in marking.spans()]
         yield Document(each.text, spans, each.name, tokens=each.tokens)

@@ -10,6 +10,7 @@ import drf_spectacular_sidecar
 
 from labeling_site import environment
 from labeling_site.data_folder import open_data_folder, secret_key
+from labeling_site.own_apps import OWN_APPS
 
 DATA_DIR = open_data_folder()
 CACHE_DIR = DATA_DIR / "cache"
@@ -42,14 +43,7 @@ SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_public.path}/"
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "scansion_session", "scansion_csrf"
 
 INSTALLED_APPS = [
-    "labeling_site",
-    "active_learning",
-    "retrieval",
-    "evaluation",
-    "annotations",
-    "corpus",
-    "operations",
-    "jobs",
+    *OWN_APPS,
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
-from ner_model.sheets import LONGEST, Scheme, Sheet
+from ner_model.texts import LONGEST, Scheme, TokenizedText
 
 _SIZE = 48
 _RARELY = -2.0
@@ -70,13 +70,13 @@ class Head(nn.Module):
         places = torch.arange(states.shape[1], device=states.device)
         reach = places - places[:, None]
         lengths = torch.stack([head.lengths for head in heads])[:count, reach.clamp(0, LONGEST - 1)]
-        spans = _turned(firsts) @ _turned(lasts).mT / _SIZE**0.5 + lengths
+        spans = _rotary(firsts) @ _rotary(lasts).mT / _SIZE**0.5 + lengths
         spans = spans + (start - total + held)[..., None] + (end + total)[..., None, :]
         spans = spans.masked_fill((reach < 0) | (reach >= LONGEST), _IMPOSSIBLE)
         return Scores(words, self.any_entity(states)[..., 0], spans)
 
 
-def _turned(vectors: Tensor) -> Tensor:
+def _rotary(vectors: Tensor) -> Tensor:
     """Rotary positions: the product of two then depends on their distance alone."""
     rates = 1000 ** -torch.linspace(0, 1, _SIZE // 2, device=vectors.device)
     angles = torch.arange(vectors.shape[-2], device=vectors.device)[:, None] * rates
@@ -87,24 +87,24 @@ def _turned(vectors: Tensor) -> Tensor:
 class Loss:
     """Summed over a batch. Words are weighted as in Foley §4.4.3: by 1 less the share that their class has."""
 
-    def __init__(self, head: Head, sheets: Sequence[Sheet], without: Collection[str]) -> None:
+    def __init__(self, head: Head, texts: Sequence[TokenizedText], without: Collection[str]) -> None:
         self._rows, self._without = {key: row for row, key in enumerate(head.keys)}, without
         counts: Counter[int] = Counter()
-        for sheet in sheets:
-            marked = {(row, at) for row, first, last in self._marks(sheet) for at in range(first, last + 1)}
+        for text in texts:
+            marked = {(row, at) for row, first, last in self._spans(text) for at in range(first, last + 1)}
             counts.update(row for row, _ in marked)
-            counts[-1] += len(sheet.words) - len({at for _, at in marked})
+            counts[-1] += len(text.words) - len({at for _, at in marked})
         shares = torch.tensor([counts[row] for row in (*self._rows.values(), -1)]) / counts.total()
         self._weights = torch.ones_like(shares) if "class-weights" in without else 1 - shares
 
-    def _marks(self, sheet: Sheet) -> list[tuple[int, int, int]]:
-        kinds = ((sheet.entities, False), (sheet.regions, True))
-        return [(self._rows[label, kind], first, last) for marks, kind in kinds for first, last, label in marks]
+    def _spans(self, text: TokenizedText) -> list[tuple[int, int, int]]:
+        kinds = ((text.entities, False), (text.regions, True))
+        return [(self._rows[label, kind], first, last) for spans, kind in kinds for first, last, label in spans]
 
-    def __call__(self, scores: Scores, passages: Sequence[Sheet]) -> Tensor:
+    def __call__(self, scores: Scores, passages: Sequence[TokenizedText]) -> Tensor:
         words, spans = torch.zeros(scores.words.shape), torch.zeros(scores.spans.shape)
         for number, passage in enumerate(passages):
-            for row, first, last in self._marks(passage):
+            for row, first, last in self._spans(passage):
                 words[number, row, first : last + 1, INSIDE] = 1
                 if row < spans.shape[1]:
                     words[number, row, first, START] = words[number, row, last, END] = 1

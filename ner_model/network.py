@@ -18,11 +18,11 @@ from formats.errors import FormatError, blaming
 from formats.vectors import read_vectors
 from formats.zips import unpack_zip
 from ner_model.heads import Head
-from ner_model.readers.base import BothWays, Reader, Rows
+from ner_model.readers.base import BiLSTM, Reader, Rows
 from ner_model.readers.encoder import EncoderReader
 from ner_model.readers.thesis import ThesisReader
 from ner_model.recipes import Recipe
-from ner_model.sheets import Scheme
+from ner_model.texts import Scheme
 
 FORMAT_VERSION = 1
 DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
@@ -32,7 +32,7 @@ class Network(nn.Module):
     def __init__(self, recipe: Recipe, reader: Reader, scheme: Scheme) -> None:
         super().__init__()
         self.recipe, self.reader, self.width = recipe, reader, 2 * recipe.width
-        self.context = BothWays(reader.width, recipe.width)
+        self.context = BiLSTM(reader.width, recipe.width)
         self.dense = nn.Linear(reader.width + self.width, self.width)
         self.head = Head(scheme, self.width)
         self.card: dict[str, Any] = {}  # what it learned from, and how it scored

@@ -9,8 +9,8 @@ from formats.annotated.tags import TAG, chunks
 from formats.errors import FormatError
 from ner_model.hardware import best_device
 from ner_model.hub import NO_CODE, WEIGHTS, fetching, transformers
-from ner_model.markings import Marking
-from ner_model.sheets import NEWLINE, Mark, Scheme, Sheet
+from ner_model.tagged_texts import TaggedText
+from ner_model.texts import NEWLINE, Scheme, TokenizedText, TokenSpan
 from ner_model.windows import windows
 
 _LONGEST_WORD = 30
@@ -28,27 +28,31 @@ class ReadyTagger:
         self._tags = [tag if TAG.fullmatch(tag) else f"I-{tag}" for _, tag in sorted(config.id2label.items())]
         self.scheme = Scheme(sorted({tag[2:] for tag in self._tags if tag != OUTSIDE}))
 
-    def mark(self, sheets: Iterable[Sheet]) -> Iterator[Marking]:
+    def tag(self, texts: Iterable[TokenizedText]) -> Iterator[TaggedText]:
         """Tags are put back together before they become spans, so none is cut at a seam."""
-        for sheet in sheets:
-            places = [at for at, word in enumerate(sheet.words) if word != NEWLINE]
+        for text in texts:
+            places = [at for at, word in enumerate(text.words) if word != NEWLINE]
             tagged: list[tuple[str, float]] = []
             for window in windows(len(places)):
-                read = self._read([sheet.words[at][:_LONGEST_WORD] for at in places[window.start : window.end]])
+                read = self._read([text.words[at][:_LONGEST_WORD] for at in places[window.start : window.end]])
                 tagged += [read[at - window.start] for at in window.kept]
-            chances = {
-                Mark(places[first], places[last], label): min(chance for _, chance in tagged[first : last + 1])
+            probabilities = {
+                TokenSpan(places[first], places[last], label): min(
+                    probability for _, probability in tagged[first : last + 1]
+                )
                 for first, last, label in chunks([tag for tag, _ in tagged])
             }
-            yield Marking(sheet, self.scheme, chances, threshold=0)
+            yield TaggedText(text, self.scheme, probabilities, threshold=0)
 
     @torch.inference_mode()
     def _read(self, words: Sequence[str]) -> list[tuple[str, float]]:
         """Each word has the tag of its first piece."""
         pieces = self._tokenizer(words, is_split_into_words=True, truncation=True, max_length=512, return_tensors="pt")
-        chances, tags = self._model(**pieces.to(self._model.device)).logits[0].softmax(-1).max(-1)
+        probabilities, tags = self._model(**pieces.to(self._model.device)).logits[0].softmax(-1).max(-1)
         read = [(OUTSIDE, 0.0)] * len(words)
-        for word, tag, chance in reversed(list(zip(pieces.word_ids(), tags.tolist(), chances.tolist(), strict=True))):
+        for word, tag, probability in reversed(
+            list(zip(pieces.word_ids(), tags.tolist(), probabilities.tolist(), strict=True))
+        ):
             if word is not None:
-                read[word] = self._tags[tag], chance
+                read[word] = self._tags[tag], probability
         return read

@@ -9,44 +9,44 @@ from random import Random
 import torch
 from torch import Tensor
 
-from ner_model.doubts import FOLDS, Examiner
 from ner_model.hardware import best_device
 from ner_model.heads import Head, Loss
-from ner_model.markings import Marking
+from ner_model.likely_errors import FOLDS, FoldTagger
 from ner_model.network import Network
 from ner_model.readers.encoder import EncoderReader
 from ner_model.recipes import MOST_EPOCHS, Recipe
-from ner_model.sheets import Scheme, Sheet
-from ner_model.tagging import mark_sheets
-from ner_model.testing import Result, result_of
+from ner_model.scoring import TaggerScores, score_tagged
+from ner_model.tagged_texts import TaggedText
+from ner_model.tagging import tag_texts
+from ner_model.texts import Scheme, TokenizedText
 from ner_model.windows import by_length, passages
 
-Batch = list[tuple[int, Sheet]]
+Batch = list[tuple[int, TokenizedText]]
 _WARM_UP = 0.08
 _TESTS = 12  # on dev, at most
 
 
 @dataclass
-class Course:
+class TrainingSetup:
     """What a model is to learn from."""
 
-    sheets: Sequence[Sheet]
-    dev: Sequence[Sheet] = ()  # the epoch that scores best on these is kept
-    other: Sequence[Sheet] = ()  # a corpus with labels of its own, learned through a head that is then dropped
+    texts: Sequence[TokenizedText]
+    dev: Sequence[TokenizedText] = ()  # the epoch that scores best on these is kept
+    other: Sequence[TokenizedText] = ()  # a corpus with labels of its own, learned through a head that is then dropped
     most_steps: int | None = None
     on_step: Callable[[float], object] = lambda done: None
-    on_epoch: Callable[[int, Result], object] = lambda epoch, result: None
+    on_epoch: Callable[[int, TaggerScores], object] = lambda epoch, result: None
 
 
-def train(recipe: Recipe, course: Course, earlier: Network | None = None) -> Network:
-    """`earlier` is changed, and returned. The sheets must hold some span."""
+def train(recipe: Recipe, setup: TrainingSetup, earlier: Network | None = None) -> Network:
+    """`earlier` is changed, and returned. The texts must hold some span."""
     torch.manual_seed(recipe.seed)
-    random, network = Random(recipe.seed), _prepared(recipe, course, earlier)
-    epochs = _epochs(network, course, random)
+    random, network = Random(recipe.seed), _prepared(recipe, setup, earlier)
+    epochs = _epochs(network, setup, random)
     steps, done = sum(map(len, epochs)), 0
-    own = _Corpus(network, network.head, course.sheets)
-    other = _Corpus(network, Head(Scheme.of(course.other), network.width), course.other) if course.other else None
-    borrowed = chain.from_iterable(_batches(network, course.other, random) for _ in count())
+    own = _Corpus(network, network.head, setup.texts)
+    other = _Corpus(network, Head(Scheme.of(setup.other), network.width), setup.other) if setup.other else None
+    borrowed = chain.from_iterable(_batches(network, setup.other, random) for _ in count())
     optimiser = _optimiser(network, other.head if other else None)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (_WARM_UP * steps + 1), 1 - step / steps)
@@ -64,78 +64,82 @@ def train(recipe: Recipe, course: Course, earlier: Network | None = None) -> Net
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
-            course.on_step((done := done + 1) / steps)
-        if course.dev and (len(epochs) - epoch) % ceil(len(epochs) / _TESTS) == 0:
-            result = result_of(mark_sheets(network, course.dev))
+            setup.on_step((done := done + 1) / steps)
+        if setup.dev and (len(epochs) - epoch) % ceil(len(epochs) / _TESTS) == 0:
+            result = score_tagged(tag_texts(network, setup.dev))
             if all(result.f1 >= each["f1"] for each in history):
                 best = [weights.detach().clone() for weights in learning]
             history.append({"epoch": epoch, "f1": result.f1})
-            course.on_epoch(epoch, result)
+            setup.on_epoch(epoch, result)
     for weights, kept in zip(learning, best, strict=False):
         weights.data = kept
     network.card = {
-        "texts": len(course.sheets),
-        "words": sum(sheet.word_count for sheet in course.sheets),
-        "spans": sum(len(sheet.entities) + len(sheet.regions) for sheet in course.sheets),
-        "cross_training_words": sum(sheet.word_count for sheet in course.other),
+        "texts": len(setup.texts),
+        "words": sum(text.word_count for text in setup.texts),
+        "spans": sum(len(text.entities) + len(text.regions) for text in setup.texts),
+        "cross_training_words": sum(text.word_count for text in setup.other),
         "steps": steps,
         "dev_by_epoch": history,
     }
     return network.eval()
 
 
-def examiner(
+def fold_tagger(
     recipe: Recipe, most_steps: int | None = None, on_step: Callable[[float], object] = lambda done: None
-) -> Examiner:
+) -> FoldTagger:
     """For doubting labels. `on_step` is given the share done of all the folds."""
 
-    def examine(taught: Sequence[Sheet], tested: Sequence[Sheet], fold: int) -> list[Marking]:
-        course = Course(taught, most_steps=most_steps, on_step=lambda done: on_step((fold + done) / FOLDS))
-        return list(mark_sheets(train(recipe, course), tested))
+    def tag_fold(
+        training_texts: Sequence[TokenizedText], tested: Sequence[TokenizedText], fold: int
+    ) -> list[TaggedText]:
+        setup = TrainingSetup(
+            training_texts, most_steps=most_steps, on_step=lambda done: on_step((fold + done) / FOLDS)
+        )
+        return list(tag_texts(train(recipe, setup), tested))
 
-    return examine
+    return tag_fold
 
 
 class _Corpus:
-    def __init__(self, network: Network, head: Head, sheets: Sequence[Sheet]) -> None:
+    def __init__(self, network: Network, head: Head, texts: Sequence[TokenizedText]) -> None:
         self._network, self.head = network, head.to(network.reader.device)
-        self._loss = Loss(head, sheets, network.recipe.without)
+        self._loss = Loss(head, texts, network.recipe.without)
 
     def learn(self, batch: Batch) -> None:
-        starts, sheets = zip(*batch, strict=True)
-        scores = self.head(self._network([sheet.words for sheet in sheets], starts))
-        torch.autograd.backward(self._loss(scores, sheets) / self._network.recipe.words_per_step)
+        starts, texts = zip(*batch, strict=True)
+        scores = self.head(self._network([text.words for text in texts], starts))
+        torch.autograd.backward(self._loss(scores, texts) / self._network.recipe.words_per_step)
 
 
-def _prepared(recipe: Recipe, course: Course, earlier: Network | None) -> Network:
-    scheme = Scheme.of(course.sheets)
-    words = list(dict.fromkeys(word for sheet in (*course.sheets, *course.other) for word in sheet.words))
+def _prepared(recipe: Recipe, setup: TrainingSetup, earlier: Network | None) -> Network:
+    scheme = Scheme.of(setup.texts)
+    words = list(dict.fromkeys(word for text in (*setup.texts, *setup.other) for word in text.words))
     network = earlier or Network.new(recipe, scheme, words)
     if earlier:
         old, earlier.head, earlier.recipe = earlier.head, Head(scheme, earlier.width), recipe
         earlier.head.inherit(old)
-    network.reader.meet(words)
+    network.reader.extend_vocabulary(words)
     if isinstance(network.reader, EncoderReader):
         network.reader.freeze(recipe.frozen_layers)
     return network.to(best_device())
 
 
-def _batches(network: Network, sheets: Sequence[Sheet], random: Random) -> list[Batch]:
-    cut = [passage for sheet in sheets for passage in passages(sheet, random)]
+def _batches(network: Network, texts: Sequence[TokenizedText], random: Random) -> list[Batch]:
+    cut = [passage for text in texts for passage in passages(text, random)]
     random.shuffle(cut)
-    batches = by_length([network.reader.cost(sheet.words) for _, sheet in cut], network.recipe.words_per_step)
+    batches = by_length([network.reader.cost(text.words) for _, text in cut], network.recipe.words_per_step)
     random.shuffle(batches)
     return [[cut[index] for index in batch] for batch in batches]
 
 
-def _epochs(network: Network, course: Course, random: Random) -> list[list[Batch]]:
+def _epochs(network: Network, setup: TrainingSetup, random: Random) -> list[list[Batch]]:
     def each() -> Iterator[list[Batch]]:
         recipe, steps = network.recipe, 0
         for epoch in count():
             if epoch >= recipe.epochs and (steps >= recipe.least_steps or epoch >= MOST_EPOCHS):
                 return
-            left = None if course.most_steps is None else course.most_steps - steps
-            if not (batches := list(islice(_batches(network, course.sheets, random), left))):
+            left = None if setup.most_steps is None else setup.most_steps - steps
+            if not (batches := list(islice(_batches(network, setup.texts, random), left))):
                 return
             steps += len(batches)
             yield batches

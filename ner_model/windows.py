@@ -1,4 +1,4 @@
-"""Cutting sheets into pieces that an encoder can hold."""
+"""Cutting texts into pieces that an encoder can hold."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from itertools import pairwise
 from random import Random
 
 from formats.tokens import tokenize
-from ner_model.sheets import NEWLINE, Mark, Sheet
+from ner_model.texts import NEWLINE, TokenizedText, TokenSpan
 
 WIDEST = 160  # tokens
 _PASSAGE = 80  # and on to the end of the line
@@ -26,7 +26,7 @@ class Window:
 
 
 def windows(length: int) -> list[Window]:
-    """What they keep is the sheet, once over."""
+    """What they keep is the text, once over."""
     count = max(1, -((2 * _MARGIN - length) // (_WINDOW - 2 * _MARGIN)))
     seams = [0, *(_MARGIN + (length - 2 * _MARGIN) * number // count for number in range(1, count)), length]
     return [
@@ -36,25 +36,25 @@ def windows(length: int) -> list[Window]:
     ]
 
 
-def passages(sheet: Sheet, random: Random) -> Iterator[tuple[int, Sheet]]:
+def passages(text: TokenizedText, random: Random) -> Iterator[tuple[int, TokenizedText]]:
     """For training, with where each starts: cut anew each time, between entities and if possible between lines."""
-    within = {index for mark in sheet.entities for index in range(mark.first + 1, mark.last + 1)}
-    starting: dict[int, list[Mark]] = {}
-    for mark in sheet.entities:
-        starting.setdefault(mark.first, []).append(mark)
-    start, length, size = 0, len(sheet.words), random.randint(_PASSAGE // 3, _PASSAGE)
+    within = {index for span in text.entities for index in range(span.first + 1, span.last + 1)}
+    starting: dict[int, list[TokenSpan]] = {}
+    for span in text.entities:
+        starting.setdefault(span.first, []).append(span)
+    start, length, size = 0, len(text.words), random.randint(_PASSAGE // 3, _PASSAGE)
     while start < length:
         end = length
         if length - start > _WINDOW:
             free = [at for at in range(start + size, start + _WINDOW) if at not in within]
-            end = next((at for at in free if sheet.words[at - 1] == NEWLINE), free[0] if free else start + _WINDOW)
-        near = frozenset(mark for first in range(start, end) for mark in starting.get(first, ()))
-        passage = Sheet(sheet.words, near, sheet.regions).part(start, end)
-        yield start, _as_on_a_scan(passage, random) if not sheet.regions and random.random() < _RESET else passage
+            end = next((at for at in free if text.words[at - 1] == NEWLINE), free[0] if free else start + _WINDOW)
+        near = frozenset(span for first in range(start, end) for span in starting.get(first, ()))
+        passage = TokenizedText(text.words, near, text.regions).part(start, end)
+        yield start, _as_on_a_scan(passage, random) if not text.regions and random.random() < _RESET else passage
         start, size = end, _PASSAGE
 
 
-def _as_on_a_scan(passage: Sheet, random: Random) -> Sheet:
+def _as_on_a_scan(passage: TokenizedText, random: Random) -> TokenizedText:
     """A corpus has a sentence on each line, and tokens of its own. On a scan, names cross lines and "Mr." is two."""
     words: list[str] = []
     firsts, lasts, line = {}, {}, random.randint(7, 14)
@@ -64,8 +64,8 @@ def _as_on_a_scan(passage: Sheet, random: Random) -> Sheet:
         firsts[index], word = len(words), passage.words[index]
         words += [word[start:end] for start, end in tokenize(word)] if _JOINED.search(word) else [word]
         lasts[index] = len(words) - 1
-    marks = frozenset(Mark(firsts[first], lasts[last], label) for first, last, label in passage.entities)
-    return Sheet(words, marks) if 0 < len(words) <= WIDEST else passage
+    spans = frozenset(TokenSpan(firsts[first], lasts[last], label) for first, last, label in passage.entities)
+    return TokenizedText(words, spans) if 0 < len(words) <= WIDEST else passage
 
 
 def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:

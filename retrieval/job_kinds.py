@@ -63,7 +63,7 @@ def find_poems(run: Run) -> str:
             finder = Finder.from_bytes(file.read())
     pages = book_lines(arguments["book"])
     lines = list(pages.values())
-    poems = group_poems(lines, finder.mark(describe_lines(lines))) if pages else []
+    poems = group_poems(lines, finder.predict(describe_lines(lines))) if pages else []
     store_poems(arguments["book"], list(pages), poems, arguments["model"])
     request_reprints()
     for collection in Book.objects.filter(pk=arguments["book"]).values_list("collection", flat=True):

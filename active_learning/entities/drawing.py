@@ -11,7 +11,7 @@ from active_learning.models import EntityModel, EntityPlan
 from annotations.models import DrawState, PoolPage, Project
 from annotations.queue.draws import QUEUE_LENGTH, ChosenItem, queue_draws
 from api_base.prepared import Prepared
-from ner_model.choosing import mixed_draws
+from ner_model.uncertainty_sampling import mixed_draws
 
 UNCERTAIN = "uncertain"
 

@@ -16,7 +16,7 @@ from api_base.refusals import Refusal
 from corpus.models import Book, Page
 from formats.mentions import is_name, wording
 from jobs.progress import ProgressCallback
-from ner_model.tagging import mark_sheets
+from ner_model.tagging import tag_texts
 
 _PAGES_AT_ONCE = 10
 _LONGEST = 200
@@ -55,9 +55,9 @@ def tag_books(project: Project, tagging: Tagging, report: ProgressCallback) -> b
 
 def _mentions(model: EntityModel, pages: list[Page]) -> Iterator[Mention]:
     labels = labels_now(model)
-    for page, marking in zip(pages, mark_sheets(tagging_network(model), map(sheet_of, pages)), strict=True):
+    for page, marking in zip(pages, tag_texts(tagging_network(model), map(sheet_of, pages)), strict=True):
         for mark in (mark for mark in marking.entities() if mark.label in labels):
-            span = marking.sheet.span(mark)
+            span = marking.text.char_span(mark)
             words = wording(page.text[span.start : span.end])
             yield Mention(
                 page_id=page.pk,
@@ -66,7 +66,7 @@ def _mentions(model: EntityModel, pages: list[Page]) -> Iterator[Mention]:
                 label=labels[mark.label],
                 words=words[:_LONGEST].rstrip(),
                 is_name=is_name(words),
-                chance=marking.chances[mark],
+                chance=marking.probabilities[mark],
             )
 
 

@@ -10,13 +10,13 @@ from annotations.core.snapshot import Snapshot
 from annotations.models import LABELLED_WORK, Draw, Project, Task
 from corpus.models import Page
 from formats.annotated.documents import Document, Span
-from ner_model.sheets import Sheet
+from ner_model.texts import TokenizedText
 
 MOST_PAGES = 4000  # more than a training has steps for
 
 
-def sheet_of(page: Page, spans: Iterable[Span] = ()) -> Sheet:
-    return Sheet.of(Document(page.text, list(spans), tokens=page.own_tokens))
+def sheet_of(page: Page, spans: Iterable[Span] = ()) -> TokenizedText:
+    return TokenizedText.of(Document(page.text, list(spans), tokens=page.own_tokens))
 
 
 def labelled_draws(project: Project) -> QuerySet[Draw]:
@@ -25,7 +25,7 @@ def labelled_draws(project: Project) -> QuerySet[Draw]:
     return project.draws.filter(answered | Q(gold__isnull=False)).order_by(F("gold").desc(nulls_last=True), "-pk")
 
 
-def lessons(snapshot: Snapshot, draws: QuerySet[Draw], most: int = MOST_PAGES) -> dict[int, Sheet]:
+def lessons(snapshot: Snapshot, draws: QuerySet[Draw], most: int = MOST_PAGES) -> dict[int, TokenizedText]:
     """By page, for those with a settled answer. Spans of archived labels are left out."""
     chosen = {draw: (page, book) for draw, page, book in draws.values_list("pk", "page", "book__identifier")[:most]}
     pages = Page.objects.only("text", "tokens").in_bulk([page for page, _ in chosen.values()])

@@ -12,10 +12,10 @@ from annotations.models import Project
 from annotations.queue.draws import HASH_RANGE
 from corpus.models import Page
 from jobs.progress import ProgressCallback
-from ner_model.choosing import SURVEYED
-from ner_model.markings import Marking
-from ner_model.sheets import Sheet
-from ner_model.tagging import mark_sheets
+from ner_model.tagged_texts import TaggedText
+from ner_model.tagging import tag_texts
+from ner_model.texts import TokenizedText
+from ner_model.uncertainty_sampling import MIN_PAGES_SCORED
 
 _PAGES_AT_ONCE = 10
 _SURVEYED_PER_DRAW, _MOST_SURVEYED = 10, 2000
@@ -40,7 +40,7 @@ def survey_pages(project: Project, report: ProgressCallback) -> None:
         return
     project.predictions.filter(source=tagger.source).exclude(version=tagger.version).delete()
     read, pool = tagger.predictions(project).values("page"), drawable_pages(plan)
-    wanted = max(SURVEYED, _SURVEYED_PER_DRAW * (plan.answers_at_next_training - plan.answers_at_training))
+    wanted = max(MIN_PAGES_SCORED, _SURVEYED_PER_DRAW * (plan.answers_at_next_training - plan.answers_at_training))
     unread, point = pool.exclude(page__in=read).order_by("rank"), Random(project.answer_count).randrange(HASH_RANGE)
     runs = (unread.filter(rank__gte=point), unread.filter(rank__lt=point))
     count = min(wanted, _MOST_SURVEYED) if plan.uncertain_share else 0
@@ -50,10 +50,10 @@ def survey_pages(project: Project, report: ProgressCallback) -> None:
         _predict(project, tagger, pages[first : first + _PAGES_AT_ONCE])
 
 
-def _marked(tagger: Tagger, sheets: Iterable[Sheet]) -> Iterator[Marking]:
+def _marked(tagger: Tagger, sheets: Iterable[TokenizedText]) -> Iterator[TaggedText]:
     if tagger.model:
-        return mark_sheets(tagging_network(tagger.model), sheets)
-    return kept_ready_tagger(tagger.version).mark(sheets)
+        return tag_texts(tagging_network(tagger.model), sheets)
+    return kept_ready_tagger(tagger.version).tag(sheets)
 
 
 def _predict(project: Project, tagger: Tagger, page_ids: Sequence[int]) -> None:

@@ -22,10 +22,10 @@ from formats.plurals import counted
 from jobs.progress import ProgressCallback
 from measures.splits import DEV, TEST, TRAIN
 from ner_model.network import Network
-from ner_model.sheets import Sheet
-from ner_model.tagging import mark_sheets
-from ner_model.testing import Result, result_of
-from ner_model.training import Course, train
+from ner_model.scoring import TaggerScores, score_tagged
+from ner_model.tagging import tag_texts
+from ner_model.texts import TokenizedText
+from ner_model.training import TrainingSetup, train
 from poems.reprinted_pages import sharing_a_poem_with
 
 _TEST_PAGES = 300
@@ -91,11 +91,11 @@ def _draws_by_split(project: Project) -> dict[str, QuerySet[Draw]]:
     }
 
 
-def _test_sheets(snapshot: Snapshot, draws: QuerySet[Draw], reprinted: set[int]) -> list[Sheet]:
+def _test_sheets(snapshot: Snapshot, draws: QuerySet[Draw], reprinted: set[int]) -> list[TokenizedText]:
     return list(lessons(snapshot, draws.exclude(page__in=reprinted), _TEST_PAGES).values())
 
 
-def _digest(recipe: str, sheets: Sequence[Sheet]) -> str:
+def _digest(recipe: str, sheets: Sequence[TokenizedText]) -> str:
     content = [(sheet.book, len(sheet.words), sorted(sheet.entities), sorted(sheet.regions)) for sheet in sheets]
     return hashlib.sha256(repr((recipe, content)).encode()).hexdigest()
 
@@ -112,28 +112,28 @@ def _under_present_names(model: EntityModel | None) -> Network | None:
     return network
 
 
-def _tested(network: Network, tests: Sequence[Sheet]) -> Result | None:
-    return result_of(mark_sheets(network, tests)) if any(each.entities or each.regions for each in tests) else None
+def _tested(network: Network, tests: Sequence[TokenizedText]) -> TaggerScores | None:
+    return score_tagged(tag_texts(network, tests)) if any(each.entities or each.regions for each in tests) else None
 
 
 def _trained(
     model: EntityModel,
     name: str,
-    taught: dict[int, Sheet],
+    taught: dict[int, TokenizedText],
     current: EntityModel | None,
     earlier: Network | None,
     report: ProgressCallback,
 ) -> Network:
     recipe, warm = replace(recipe_named(name), seed=model.number), current and current.recipe == name
     sheets = _new_and_some_old(taught, current) if current and warm else list(taught.values())
-    course = Course(sheets, most_steps=_STEPS_WARM if warm else _STEPS_AFRESH)
+    course = TrainingSetup(sheets, most_steps=_STEPS_WARM if warm else _STEPS_AFRESH)
     course.on_step = lambda done: report(done, f"Training model {model.number} on {counted(len(sheets), 'page')}")
     model.recipe, model.warm_from = name, current.number if current and warm else None
     with needing_encoder():
         return train(recipe.warm(), course, earlier) if warm else train(recipe, course)
 
 
-def _new_and_some_old(taught: dict[int, Sheet], current: EntityModel) -> list[Sheet]:
+def _new_and_some_old(taught: dict[int, TokenizedText], current: EntityModel) -> list[TokenizedText]:
     """Or in a large project, the few steps would seldom reach the pages that were just labelled."""
     since = Q(tasks__latest__created_at__gte=current.created_at) | Q(gold__created_at__gte=current.created_at)
     new = set(current.project.draws.filter(since).values_list("page", flat=True))
@@ -149,7 +149,11 @@ def _new_and_some_old(taught: dict[int, Sheet], current: EntityModel) -> list[Sh
 
 
 def _describe(
-    model: EntityModel, network: Network, result: Result | None, tests: Sequence[Sheet], snapshot: Snapshot
+    model: EntityModel,
+    network: Network,
+    result: TaggerScores | None,
+    tests: Sequence[TokenizedText],
+    snapshot: Snapshot,
 ) -> None:
     ids = snapshot.label_ids
     model.label_ids = {name: ids[name] for name, _ in network.head.keys}

@@ -8,7 +8,7 @@ from django.utils import timezone
 from active_learning.models.plans import Plan
 from annotations.models import Label, Project, SuggestionSource
 from corpus.models import Book, Page
-from ner_model.choosing import UNCERTAIN_SHARE
+from ner_model.uncertainty_sampling import UNCERTAIN_SHARE
 
 NO_MODEL = "none"
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from tqdm import tqdm
 
+from cli.errors import plain_errors
 from formats.errors import blaming
 from formats.names import some
-from labeling_site.management.errors import plain_errors
 
 
 def run_and_summarise(work: Callable[[Path, Callable[[str], None]], dict[str, Any]], path: Path) -> str:

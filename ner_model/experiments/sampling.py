@@ -5,52 +5,54 @@ from copy import deepcopy
 from dataclasses import replace
 from random import Random
 
-from ner_model.choosing import SURVEYED, UNCERTAIN_SHARE, mixed_draws
 from ner_model.experiments.thesis import Row, Study
 from ner_model.network import Network
-from ner_model.sheets import NEWLINE, Sheet
-from ner_model.tagging import mark_sheets
-from ner_model.training import Course, train
+from ner_model.tagging import tag_texts
+from ner_model.texts import NEWLINE, TokenizedText
+from ner_model.training import TrainingSetup, train
+from ner_model.uncertainty_sampling import MIN_PAGES_SCORED, UNCERTAIN_SHARE, mixed_draws
 
 _PAGE = 250  # tokens, and on to the end of the line
 _ROUNDS = (10, 20, 40, 60, 80)  # pages labelled
 _SHARES = {"random": 0.0, "mixed": UNCERTAIN_SHARE, "uncertain": 1.0}
 
 
-def pages_of(sheet: Sheet) -> Iterator[Sheet]:
-    within = {at for mark in sheet.entities for at in range(mark.first, mark.last)}
+def pages_of(text: TokenizedText) -> Iterator[TokenizedText]:
+    within = {at for span in text.entities for at in range(span.first, span.last)}
     start = 0
-    for at, word in enumerate(sheet.words):
+    for at, word in enumerate(text.words):
         if word == NEWLINE and at - start >= _PAGE and at not in within:
-            yield sheet.part(start, at)
+            yield text.part(start, at)
             start = at + 1
-    yield sheet.part(start, len(sheet.words))
+    yield text.part(start, len(text.words))
 
 
 def sampling(study: Study) -> Iterator[Row]:
     """Each strategy starts from the same random pages and the same first model."""
-    pages = [page for sheet in study.sheets for page in pages_of(sheet)]
+    pages = [page for text in study.texts for page in pages_of(text)]
     rounds = sorted({min(count, len(pages)) for count in _ROUNDS})
     for seed in range(study.seeds):
         recipe, order = replace(study.recipe, seed=seed), Random(seed).sample(pages, len(pages))
         if not any(page.entities or page.regions for page in order[: rounds[0]]):
             continue
-        first = train(recipe, Course(order[: rounds[0]]))
+        first = train(recipe, TrainingSetup(order[: rounds[0]]))
         for name, share in _SHARES.items():
             network, labelled, random = deepcopy(first), order[: rounds[0]], Random(seed)
             for count in rounds:
                 if count > len(labelled):
                     left = [page for page in order if page not in labelled]
                     labelled += _choose(network, left, count - len(labelled), share, random)
-                    network = train(recipe.warm(), Course(labelled), network)
+                    network = train(recipe.warm(), TrainingSetup(labelled), network)
                 row = {"setting": name, "pages": count, "seed": seed, "words": network.card["words"]}
                 yield row | {"span F1": study.scores(network)["span F1"]}
 
 
-def _choose(network: Network, left: Sequence[Sheet], count: int, share: float, random: Random) -> list[Sheet]:
-    surveyed = random.sample(left, min(SURVEYED, len(left))) if share else []
-    uncertainty = {marking.sheet: marking.uncertainty() for marking in mark_sheets(network, surveyed)}
-    draws, chosen = mixed_draws(uncertainty, {page: page.book for page in left}, share, random), list[Sheet]()
+def _choose(
+    network: Network, left: Sequence[TokenizedText], count: int, share: float, random: Random
+) -> list[TokenizedText]:
+    surveyed = random.sample(left, min(MIN_PAGES_SCORED, len(left))) if share else []
+    uncertainty = {tagged.text: tagged.uncertainty() for tagged in tag_texts(network, surveyed)}
+    draws, chosen = mixed_draws(uncertainty, {page: page.book for page in left}, share, random), list[TokenizedText]()
     while len(chosen) < count:
         if (page := next(draws) or next(page for page in left if page not in chosen)) not in chosen:
             chosen.append(page)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from ner_model.sheets import NEWLINE
+from ner_model.texts import NEWLINE
 
 Rows = Sequence[Sequence[str]]
 HANDCRAFTED = 8
@@ -26,7 +26,7 @@ class Reader(nn.Module):
         """Rows of like cost need little padding."""
         return len(words)
 
-    def meet(self, words: Sequence[str]) -> None:
+    def extend_vocabulary(self, words: Sequence[str]) -> None:
         """Before it is trained on these."""
 
     def pretrained(self) -> list[nn.Parameter]:
@@ -58,7 +58,7 @@ def handcrafted(word: str) -> tuple[float, ...]:
     )
 
 
-class BothWays(nn.Module):
+class BiLSTM(nn.Module):
     """A BiLSTM that padding does not affect. Packed sequences would do, but are several times slower on a CPU."""
 
     def __init__(self, inputs: int, width: int) -> None:

@@ -15,7 +15,7 @@ from formats.errors import FormatError
 from ner_model.hardware import half_precision
 from ner_model.hub import NO_CODE, WEIGHTS, fetching, transformers
 from ner_model.readers.base import HANDCRAFTED, Reader, Rows
-from ner_model.sheets import NEWLINE
+from ner_model.texts import NEWLINE
 from ner_model.windows import WIDEST
 
 _FOLDER = "encoder"

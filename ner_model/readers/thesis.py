@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout
 
-from ner_model.readers.base import HANDCRAFTED, BothWays, Reader, Rows
+from ner_model.readers.base import HANDCRAFTED, BiLSTM, Reader, Rows
 
 _FILE = "words.json"
 _LEARNED_WIDTH, _LETTER_WIDTH, _GENERAL_WIDTH = 64, 24, 96
@@ -26,7 +26,7 @@ class ThesisReader(Reader):
         table = torch.zeros(len(words), _LEARNED_WIDTH) if given is None else torch.from_numpy(given).float()
         self.vectors = nn.Parameter(torch.cat([torch.zeros(1, table.shape[1]), table]), self._learns)
         self.letters = nn.Embedding(_LETTERS, _LETTER_WIDTH)
-        self.speller = BothWays(_LETTER_WIDTH, _LETTER_WIDTH)
+        self.speller = BiLSTM(_LETTER_WIDTH, _LETTER_WIDTH)
         widths = {"vectors": table.shape[1], "characters": 2 * _LETTER_WIDTH, "handcrafted": HANDCRAFTED, "position": 1}
         joined = sum(width for part, width in widths.items() if part not in without)
         self.width = joined if "generalization" in without else _GENERAL_WIDTH
@@ -42,7 +42,7 @@ class ThesisReader(Reader):
         saved = {"words": list(self._rows), "given": 0 if self._learns else self.vectors.shape[1]}
         (folder / _FILE).write_text(json.dumps(saved), encoding="utf-8")
 
-    def meet(self, words: Sequence[str]) -> None:
+    def extend_vocabulary(self, words: Sequence[str]) -> None:
         if self._learns:
             for word in words:
                 self._rows.setdefault(word.lower(), len(self._rows) + 1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from poetry_model.finder.adapting import Taught, adapt
+from poetry_model.finder.adapting import PageExample, adapt
 from poetry_model.finder.augmenting import Texts
 from poetry_model.finder.examples import Example, described
 from poetry_model.finder.network import starter
@@ -20,18 +20,18 @@ def trained_anew(tested: Sequence[Example], pages: Sequence[Example], texts: Tex
     def scores(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         barred = {page.book for page in tested} - {tested[row].book for row in train}
         finder = fit_finder([page for page in pages if page.book not in barred], texts, rounds, seed)
-        return finder.mark(described([tested[row] for row in test])).scores
+        return finder.predict(described([tested[row] for row in test])).scores
 
     return scores
 
 
 def adapted(tested: Sequence[Example], positive: np.ndarray) -> Scorer:
     """The starter, corrected by page labels as in a project."""
-    pages = Taught.pages_of(starter(), described(tested))
+    pages = PageExample.pages_of(starter(), described(tested))
     pages = [replace(page, positive=bool(label)) for page, label in zip(pages, positive, strict=True)]
 
     def scores(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         finder, _ = adapt(starter(), [pages[row] for row in train], folds_by_book([tested[row].book for row in train]))
-        return finder.mark(described([tested[row] for row in test])).scores
+        return finder.predict(described([tested[row] for row in test])).scores
 
     return scores

@@ -18,7 +18,7 @@ Calibration = tuple[float, float]  # slope and shift, from a page's best run to 
 
 
 @dataclass(frozen=True, eq=False)
-class Taught:
+class PageExample:
     """A page as the finder's last layer sees it, and what people said of it."""
 
     inputs: np.ndarray  # a row for each line: its states, and then its features
@@ -27,7 +27,7 @@ class Taught:
     verse: np.ndarray | None = None  # for each line, where regions have been marked
 
     @classmethod
-    def pages_of(cls, finder: Finder, lines: Lines) -> list["Taught"]:
+    def pages_of(cls, finder: Finder, lines: Lines) -> list["PageExample"]:
         """None of them positive, as yet."""
         states = finder.states(lines)
         parts = (np.hstack([states, lines.features]), finder.answer(lines.features, states)[:, VERSE])
@@ -40,7 +40,7 @@ class Correction:
     weights: np.ndarray
     bias: float
 
-    def best_runs(self, pages: Sequence[Taught]) -> np.ndarray:
+    def best_runs(self, pages: Sequence[PageExample]) -> np.ndarray:
         logits = np.concatenate([page.logits + page.inputs @ self.weights + self.bias for page in pages])
         return best_runs(logits, _page_of_each_line(pages), len(pages))[0]
 
@@ -54,12 +54,12 @@ class Correction:
         return replace(finder, weights=weights)
 
 
-def _page_of_each_line(pages: Iterable[Taught]) -> NDArray[np.intp]:
+def _page_of_each_line(pages: Iterable[PageExample]) -> NDArray[np.intp]:
     sizes = [len(page.logits) for page in pages]
     return np.repeat(np.arange(len(sizes)), sizes)
 
 
-def fit_correction(pages: Sequence[Taught], width: int) -> Correction:
+def fit_correction(pages: Sequence[PageExample], width: int) -> Correction:
     """A page's label says only that its best run of lines is verse, or that not even that one is."""
     if not (pages := [page for page in pages if len(page.logits)]):
         return Correction(np.zeros(width), 0)
@@ -97,7 +97,7 @@ def _log_loss(logits: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return np.asarray(np.logaddexp(0, logits) - logits * truth)
 
 
-def adapt(finder: Finder, pages: Sequence[Taught], folds: Sequence[np.ndarray]) -> tuple[Finder, np.ndarray]:
+def adapt(finder: Finder, pages: Sequence[PageExample], folds: Sequence[np.ndarray]) -> tuple[Finder, np.ndarray]:
     """`folds` part the pages by book. Also returns each page's score by a model that never saw its fold."""
     width, positive = pages[0].inputs.shape[1], np.array([page.positive for page in pages])
     others = [np.setdiff1d(np.arange(len(pages)), fold) for fold in folds]

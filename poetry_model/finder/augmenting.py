@@ -9,7 +9,7 @@ import numpy as np
 
 from formats.errors import FormatError
 from formats.page import dehyphenate
-from poetry_model.finder import composing
+from poetry_model.finder import typesetting
 from poetry_model.finder.examples import PLAIN, UNKNOWN, Example
 from poetry_model.finder.network import OPENING, TITLE, VERSE
 
@@ -70,7 +70,7 @@ class Augmenter:
             rate = chance.uniform(0, 0.06)
             texts = [self._misread(text, rate) for text in texts]
         if chance.random() < 0.07:  # plain text, whose indents and alignment are lost
-            boxes = composing.compose(map(composing.Row, texts), chance).boxes
+            boxes = typesetting.compose(map(typesetting.Row, texts), chance).boxes
         elif chance.random() < 0.5:
             noise = np.random.default_rng(chance.getrandbits(32)).normal(0, chance.uniform(0, 0.25), boxes.shape)
             boxes[:, [0, 2]] += chance.gauss(0, 0.01) * boxes[:, [1]]
@@ -116,31 +116,33 @@ class Augmenter:
             if np.ptp(part.boxes[:, [0, 2]]) < width:
                 return part
             lines = part.texts
-        return composing.verse(lines, max(24, int(width)), self._chance)
+        return typesetting.verse(lines, max(24, int(width)), self._chance)
 
     def _set_prose(self) -> Example:
-        return composing.prose(self._running_text(), self._width(), self._chance)
+        return typesetting.prose(self._running_text(), self._width(), self._chance)
 
     def _dialogue(self) -> Example:
         chance, width = self._chance, self._width()
-        speeches = composing.dialogue(self._running_text(), chance)[: chance.randint(4, 24)]
-        return composing.compose(
-            (row for each in speeches for row in composing.paragraph(each, width, 2, 0, True, chance)), chance
+        speeches = typesetting.dialogue(self._running_text(), chance)[: chance.randint(4, 24)]
+        return typesetting.compose(
+            (row for each in speeches for row in typesetting.paragraph(each, width, 2, 0, True, chance)), chance
         )
 
     def _plain_text(self) -> Example:
         chance, text = self._chance, self._running_text()
         parts = (
-            composing.dialogue(text, chance) if chance.random() < 0.3 else composing.in_groups(text, chance, (1, 2, 3))
+            typesetting.dialogue(text, chance)
+            if chance.random() < 0.3
+            else typesetting.in_groups(text, chance, (1, 2, 3))
         )
         blocks = [(part, PLAIN) for part in parts[: chance.randint(2, 10)]]
         if chance.random() < 0.6:
             lines, indent = self._verse_lines(chance.choice([2, 4, 4, 6, 14]), 90).texts, chance.choice(["", "    "])
             blocks.insert(chance.randint(0, len(blocks)), ("\n".join(indent + line for line in lines), (1, 0, UNKNOWN)))
-        return composing.typed(blocks, chance.choice([None, None, 70]), chance.choice(["\n\n", "\n\n", "\n"]))
+        return typesetting.typed(blocks, chance.choice([None, None, 70]), chance.choice(["\n\n", "\n\n", "\n"]))
 
     def _drama(self) -> Example:
-        return composing.prose_drama(self._running_text(), self._width(), self._chance)
+        return typesetting.prose_drama(self._running_text(), self._width(), self._chance)
 
     def _set_verse(self) -> Example:
         page = self._verse_lines(self._chance.randint(4, 30), self._chance.randint(36, 80))
@@ -149,7 +151,7 @@ class Augmenter:
         if self._chance.random() < 0.3:  # drama in verse
             cues = [word[:5] + ". " for word in re.findall(r"[A-Z][a-z]{2,}", " ".join(page.texts))[:3]] or [""]
             lines = [self._chance.choice(cues) * (self._chance.random() < 0.3) + text for text in page.texts]
-            return composing.verse(lines, 70, self._chance)
+            return typesetting.verse(lines, 70, self._chance)
         return page
 
     def _phrase(self, words: list[str], longest: int) -> str:
@@ -163,8 +165,8 @@ class Augmenter:
         centred, blocks = chance.random() < 0.75, []
 
         def heading(text: str, is_title: bool, gap: float) -> None:
-            row = composing.Row(text, answers=(0, is_title, UNKNOWN))
-            blocks.append((composing.compose([row], chance).moved(scale=chance.uniform(0.8, 1.3)), gap, centred))
+            row = typesetting.Row(text, answers=(0, is_title, UNKNOWN))
+            blocks.append((typesetting.compose([row], chance).moved(scale=chance.uniform(0.8, 1.3)), gap, centred))
 
         if has_head := chance.random() < 0.6:
             form = chance.choice(["{0} {1}", "{1} {0}", "{0}"])
@@ -182,17 +184,17 @@ class Augmenter:
                 first, space, rest = texts[0].partition(" ")
                 texts[0], answers[0, OPENING] = chance.choice([first, first.upper()]) + space + rest, 1
             blocks.append((replace(poem, texts=texts, answers=answers), chance.uniform(1.5, 4 + has_head), centred))
-        return composing.stacked(blocks, width)
+        return typesetting.stacked(blocks, width)
 
     def _listing(self) -> Example:
         chance, size = self._chance, self._chance.randint(6, 35)
         if chance.random() < 0.3:  # an index of first lines
             lines = [text for _ in range(size) for text in self._verse_lines(1, 80).texts[:1]]
-            return composing.listing(lines, self._width(), chance, numbered=True)
+            return typesetting.listing(lines, self._width(), chance, numbered=True)
         words, longest = _WORD.findall(self._running_text()), chance.randint(1, 5)
         case = chance.choice([str.title, str.title, str.capitalize, str.upper])
         items = [case(self._phrase(words, longest)) for _ in range(size)]
-        return composing.listing(items, self._width(), chance, numbered=chance.random() < 0.6)
+        return typesetting.listing(items, self._width(), chance, numbered=chance.random() < 0.6)
 
     def _host(self) -> Example:
         return self._any(self._prose) if self._chance.random() < 0.7 else self._set_prose()
@@ -252,7 +254,7 @@ class Augmenter:
 
     def _two_columns(self) -> Example:
         width = self._chance.randint(30, 50)
-        left, right = (composing.prose(self._running_text(), width, self._chance)[:35] for _ in range(2))
+        left, right = (typesetting.prose(self._running_text(), width, self._chance)[:35] for _ in range(2))
         left, right = (self._verse_in_prose(each) if self._chance.random() < 0.3 else each for each in (left, right))
         return left + right.moved(right=width + 3)
 
@@ -263,8 +265,8 @@ class Augmenter:
             texts = [
                 chance.choice([str.capitalize, str.title, str.upper])(self._phrase(words, 3)) + end for end in ends
             ]
-            rows = [composing.Row(text, chance.uniform(0, 50), space_above=chance.uniform(-1.5, 1)) for text in texts]
-            return composing.compose(rows, chance)
+            rows = [typesetting.Row(text, chance.uniform(0, 50), space_above=chance.uniform(-1.5, 1)) for text in texts]
+            return typesetting.compose(rows, chance)
         page = self._any(self._chance.choice([self._verse, self._others, self._others]))
         return page[: self._chance.randint(3, 8)] if page.verse.any() else self._part(page, self._chance.randint(1, 7))
 

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from formats.lines import PageLines
-from poetry_model.finder.layout import layout_features
-from poetry_model.finder.wording import wording_features
+from poetry_model.finder.layout_features import layout_features
+from poetry_model.finder.text_features import text_features
 
 _NO_LETTERS = re.compile(r"[\W\d_]+")
 PAGES_BETWEEN_HEADS = 4
@@ -46,7 +46,7 @@ def describe_lines(pages: Sequence[PageLines], heads: NDArray[np.bool_] | None =
     if not len(kept):
         return Lines(describe_lines([PageLines(["."], np.zeros((1, 4)))]).features[:0], page_of, numbers, len(pages))
     texts, boxes = list(filter(None, texts)), np.concatenate([page.boxes for page in pages])[kept]
-    columns = wording_features(texts) | layout_features(boxes, lengths[kept], page_of)
+    columns = text_features(texts) | layout_features(boxes, lengths[kept], page_of)
     columns["running_head"] = running_heads(texts, page_of) if heads is None else heads
     return Lines(np.array(list(columns.values()), dtype=np.float32).T, page_of, numbers, len(pages))
 

@@ -35,7 +35,7 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class BookPrediction:
     """What a finder makes of a book."""
 
     lines: Lines
@@ -55,13 +55,13 @@ class Finder:
     weights: dict[str, Floats]
     card: dict[str, Any] = field(default_factory=dict)  # what it learned from, and how it scored
 
-    def mark(self, lines: Lines) -> Marks:
+    def predict(self, lines: Lines) -> BookPrediction:
         logits = self.answer(lines.features, self.states(lines))
         best = best_runs(logits[:, VERSE], lines.pages, lines.page_count)[0]
         slope, shift = self.weights["calibration"]
         scores = np.where(np.diff(lines.starts) > 0, sigmoid(slope * best + shift), 0)
         verse = (scores >= 0.5)[lines.pages] & (logits[:, VERSE] >= np.minimum(best, 0)[lines.pages])
-        return Marks(lines, logits, scores, verse)
+        return BookPrediction(lines, logits, scores, verse)
 
     def answer(self, features: Floats, states: Floats) -> Floats:
         return states @ self.weights["out"] + features @ self.weights["direct"] + self.weights["out_bias"]
@@ -106,7 +106,7 @@ class Finder:
                 if (version := int(stored["finder_format"])) > FORMAT_VERSION:
                     raise FormatError(f"the model has format {version}, which needs a newer Scansion")
                 finder = cls({name: stored[name] for name in _WEIGHTS}, json.loads(stored["card"].item()))
-            if not np.isfinite(finder.mark(describe_lines([PageLines(["."], np.zeros((1, 4)))])).scores).all():
+            if not np.isfinite(finder.predict(describe_lines([PageLines(["."], np.zeros((1, 4)))])).scores).all():
                 raise ValueError
             return finder
         except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError, EOFError) as error:

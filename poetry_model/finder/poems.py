@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from formats.lines import PageLines
-from poetry_model.finder.network import OPENING, TITLE, VERSE, Marks, sigmoid
+from poetry_model.finder.network import OPENING, TITLE, VERSE, BookPrediction, sigmoid
 
 _LONGEST_BREAK = 2  # lines that are not verse, inside a poem: a stanza's number, a speaker, a speck, a running head
 _LONGEST_FOOT = 12  # and at the foot of a page that is mostly verse: notes
@@ -37,7 +37,7 @@ class FoundPoem:
     parts: list[Part]
 
 
-def group_poems(pages: Sequence[PageLines], marks: Marks) -> list[FoundPoem]:
+def group_poems(pages: Sequence[PageLines], marks: BookPrediction) -> list[FoundPoem]:
     book = _Book(pages, marks)
     poems: list[list[int]] = []
     for row in np.flatnonzero(marks.verse).tolist():
@@ -52,7 +52,7 @@ def group_poems(pages: Sequence[PageLines], marks: Marks) -> list[FoundPoem]:
 class _Book:
     """A row is a line that is not empty, counted through the book."""
 
-    def __init__(self, pages: Sequence[PageLines], marks: Marks) -> None:
+    def __init__(self, pages: Sequence[PageLines], marks: BookPrediction) -> None:
         self._marks, self._starts = marks, marks.lines.starts
         self._pages, self._numbers = marks.lines.pages.tolist(), marks.lines.numbers.tolist()
         places = list(zip(self._pages, self._numbers, strict=True))

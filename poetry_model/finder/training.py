@@ -108,7 +108,7 @@ def _sample(pages: list[Example], kind: str, chance: Random) -> list[Example]:
 
 def _guess(finder: Finder, pages: list[Example]) -> list[Example]:
     lines = described(pages)
-    logits = finder.mark(lines).logits[:, VERSE]
+    logits = finder.predict(lines).logits[:, VERSE]
     answers = np.full((len(logits), 3), UNKNOWN)
     answers[:, VERSE] = np.where(abs(logits) > _SURE, logits > 0, UNKNOWN)
     return [replace(page, answers=own) for page, own in zip(pages, np.split(answers, lines.starts[1:-1]), strict=True)]

@@ -114,7 +114,7 @@ def test_a_warm_training_always_has_the_new_pages_and_every_label(taught, monkey
     held_out = held_out_books(taught)
     new = [task["page"] for task in label(taught, 4) if task["page"]["book"]["identifier"] not in held_out]
     retrain(taught)
-    learned = {" ".join(" ".join(sheet.words).replace("Mr .", "Mr.").split()) for sheet in courses[0].sheets}
+    learned = {" ".join(" ".join(sheet.words).replace("Mr .", "Mr.").split()) for sheet in courses[0].texts}
     assert new
     assert learned > {" ".join(page["text"].split()) for page in new}
     assert len(learned) < 8
@@ -186,8 +186,8 @@ def test_gold_is_learned_in_place_of_the_answer_and_test_books_never(team, monke
         team.decide(task, spans=[{"start": 0, "end": 1, "label": team.labels["ORG"]}])
     run_jobs()
     [course] = courses
-    assert {mark for sheet in course.sheets for mark in sheet.entities} == {(0, 0, "ORG")}
-    assert {sheet.book for sheet in course.sheets}.isdisjoint(held_out_books(team))
+    assert {mark for sheet in course.texts for mark in sheet.entities} == {(0, 0, "ORG")}
+    assert {sheet.book for sheet in course.texts}.isdisjoint(held_out_books(team))
 
 
 def test_a_training_that_is_cancelled_leaves_no_model(team, monkeypatch):

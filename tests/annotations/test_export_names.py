@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
+from cli.annotation_files import read_all
 from formats.annotated.documents import Reading
-from labeling_site.management.reading import read_all
 from tests.support.entities import story
 from tests.support.team import SpanTeam, add_book
 

@@ -11,10 +11,10 @@ from ner_model.network import Network
 from ner_model.quantising import QuantisedLinear
 from ner_model.ready import ReadyTagger
 from ner_model.recipes import THESIS_PARTS
-from ner_model.sheets import Mark, Sheet
-from ner_model.tagging import for_tagging, mark_sheets
-from ner_model.testing import result_of, token_aucs
-from ner_model.training import Course, train
+from ner_model.scoring import score_tagged, token_aucs
+from ner_model.tagging import for_tagging, tag_texts
+from ner_model.texts import TokenizedText, TokenSpan
+from ner_model.training import TrainingSetup, train
 from ner_model.windows import windows
 from tests.support.entities import QUICK, document, sheets, tiny_bert
 
@@ -24,50 +24,50 @@ TAUGHT, UNSEEN = sheets(range(12), lines=12), sheets(range(100, 106))
 @pytest.fixture(scope="module", params=["thesis", "encoder"])
 def network(request, tmp_path_factory):
     encoder = tiny_bert(tmp_path_factory.mktemp("bert")) if request.param == "encoder" else ""
-    return train(replace(QUICK, encoder=encoder), Course(TAUGHT))
+    return train(replace(QUICK, encoder=encoder), TrainingSetup(TAUGHT))
 
 
 def f1(network, tests=UNSEEN):
-    return result_of(mark_sheets(network, tests)).overall.f1
+    return score_tagged(tag_texts(network, tests)).overall.f1
 
 
 def test_it_finds_nested_names_that_it_never_met(network):
     assert f1(network) > 0.97
-    assert token_aucs(list(mark_sheets(network, UNSEEN)))["ENT"] > 0.99
+    assert token_aucs(list(tag_texts(network, UNSEEN)))["ENT"] > 0.99
 
 
 def test_no_span_is_lost_at_a_seam(network):
     [long] = sheets([200], lines=400)
     seams = [window.kept.start for window in windows(len(long.words))]
     cut = {mark for mark in long.entities if any(mark.first < seam <= mark.last for seam in seams)}
-    [marking] = mark_sheets(network, [long])
+    [marking] = tag_texts(network, [long])
     assert len(cut) > 5
     assert cut <= set(marking.entities())
 
 
 def test_what_shares_its_batch_does_not_change_a_text(network):
-    [alone], together = mark_sheets(network, UNSEEN[:1]), list(mark_sheets(network, [*UNSEEN, *sheets([7], 9)]))
-    assert alone.chances == pytest.approx(together[0].chances, abs=1e-4)
+    [alone], together = tag_texts(network, UNSEEN[:1]), list(tag_texts(network, [*UNSEEN, *sheets([7], 9)]))
+    assert alone.probabilities == pytest.approx(together[0].probabilities, abs=1e-4)
 
 
 def test_it_is_the_same_after_saving_and_quantising(network, tmp_path):
     network.save(tmp_path)
     loaded = for_tagging(Network.load(tmp_path))
-    assert [each.spans() for each in mark_sheets(loaded, UNSEEN)] == [
-        each.spans() for each in mark_sheets(network, UNSEEN)
-    ]
+    assert [each.spans() for each in tag_texts(loaded, UNSEEN)] == [each.spans() for each in tag_texts(network, UNSEEN)]
 
 
-@pytest.mark.parametrize("text", ["", " \n ", "\u200b", "x" * 50_000, "📖 先娶王女 [SEP] \x00", "\ufdfa " * 300])
+@pytest.tag.parametrize("text", ["", " \n ", "\u200b", "x" * 50_000, "📖 先娶王女 [SEP] \x00", "\ufdfa " * 300])
 def test_any_text_can_be_tagged(network, text):
-    [marking] = mark_sheets(network, [Sheet.of(Document(text))])
+    [marking] = tag_texts(network, [TokenizedText.of(Document(text))])
     assert all(0 <= span.start < span.end <= len(text) for span in marking.spans())
 
 
 def test_a_warm_start_keeps_old_labels_and_takes_a_new_one(network):
     renamed = sheets(range(12), lines=12, ORG="BANK")
     scores = {
-        name: result_of(mark_sheets(train(network.recipe, Course(renamed, most_steps=2), earlier), UNSEEN)).entities
+        name: score_tagged(
+            tag_texts(train(network.recipe, TrainingSetup(renamed, most_steps=2), earlier), UNSEEN)
+        ).entities
         for name, earlier in {"warm": deepcopy(network), "afresh": None}.items()
     }
     assert scores["warm"]["PER"].f1 > 0.9 > 0.3 > scores["afresh"]["PER"].f1
@@ -82,22 +82,22 @@ def test_regions_and_two_labels_on_one_span():
         region = Span(len(plain.text) + 1, len(plain.text) + 1 + len(verse), "POETRY", region=True)
         return Document(text, [*plain.spans, *twins, region])
 
-    network = train(QUICK, Course([Sheet.of(page(seed)) for seed in range(24)]))
-    [marking] = mark_sheets(network, [Sheet.of(page(101))])
+    network = train(QUICK, TrainingSetup([TokenizedText.of(page(seed)) for seed in range(24)]))
+    [marking] = tag_texts(network, [TokenizedText.of(page(101))])
     assert set(marking.spans()) == set(page(101).spans)
 
 
 def test_cross_training_teaches_through_a_head_that_is_dropped():
     other = sheets(range(50, 60), PER="WHO", LOC="WHERE", ORG="MISC")
     backwards = [replace(sheet, words=sheet.words[::-1]) for sheet in other]  # the same shapes, with nothing to learn
-    helped, muddled = (train(QUICK, Course(TAUGHT, other=each, most_steps=12)) for each in (other, backwards))
+    helped, muddled = (train(QUICK, TrainingSetup(TAUGHT, other=each, most_steps=12)) for each in (other, backwards))
     assert helped.head.scheme.entities == ["LOC", "ORG", "PER"]
-    assert token_aucs(list(mark_sheets(helped, UNSEEN)))["ENT"] > token_aucs(list(mark_sheets(muddled, UNSEEN)))["ENT"]
+    assert token_aucs(list(tag_texts(helped, UNSEEN)))["ENT"] > token_aucs(list(tag_texts(muddled, UNSEEN)))["ENT"]
 
 
 def test_the_same_seed_gives_the_same_model_and_each_ablation_another():
     def chances(*without):
-        [marking] = mark_sheets(train(replace(QUICK, without=without), Course(TAUGHT, most_steps=2)), UNSEEN[:1])
+        [marking] = tag_texts(train(replace(QUICK, without=without), TrainingSetup(TAUGHT, most_steps=2)), UNSEEN[:1])
         return tuple(marking.any_entity)
 
     assert chances() == chances()
@@ -106,12 +106,12 @@ def test_the_same_seed_gives_the_same_model_and_each_ablation_another():
 
 def test_given_word_vectors_stay_as_they_are_and_travel_with_the_model(tmp_path):
     (glove := tmp_path / "glove.txt").write_text("bank 0.5 1 -2\r\n\r\nrain 1 0 0\r\n")
-    train(replace(QUICK, vectors=str(glove)), Course(TAUGHT, most_steps=3)).save(tmp_path / "model")
+    train(replace(QUICK, vectors=str(glove)), TrainingSetup(TAUGHT, most_steps=3)).save(tmp_path / "model")
     glove.unlink()
     assert Network.load(tmp_path / "model").reader.vectors.tolist() == [[0, 0, 0], [0.5, 1, -2], [1, 0, 0]]
 
 
-@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="only x86 processors quantise")
+@pytest.tag.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="only x86 processors quantise")
 def test_eight_bits_are_close_even_beside_a_huge_row():
     torch.manual_seed(0)
     plain, rows = torch.nn.Linear(64, 32), torch.randn(5, 64)
@@ -120,7 +120,7 @@ def test_eight_bits_are_close_even_beside_a_huge_row():
 
 
 def test_a_damaged_or_later_model_is_refused_plainly(tmp_path):
-    train(QUICK, Course(TAUGHT, most_steps=1)).save(tmp_path)
+    train(QUICK, TrainingSetup(TAUGHT, most_steps=1)).save(tmp_path)
     (tmp_path / "weights.safetensors").write_bytes(b"cut short")
     with pytest.raises(FormatError, match="damaged"):
         Network.load(tmp_path)
@@ -131,7 +131,7 @@ def test_a_damaged_or_later_model_is_refused_plainly(tmp_path):
 
 def test_a_ready_taggers_span_survives_windows_and_line_breaks(tmp_path):
     [sheet] = sheets([1], lines=40)
-    [marking] = ReadyTagger(tiny_bert(tmp_path / "tagger", ["O", "B-PER", "I-PER"])).mark([sheet])
-    assert marking.entities() == [Mark(0, len(sheet.words) - 1, "PER")]
+    [marking] = ReadyTagger(tiny_bert(tmp_path / "tagger", ["O", "B-PER", "I-PER"])).tag([sheet])
+    assert marking.entities() == [TokenSpan(0, len(sheet.words) - 1, "PER")]
     with pytest.raises(FormatError, match="not a token-classification model"):
         ReadyTagger(tiny_bert(tmp_path / "encoder"))

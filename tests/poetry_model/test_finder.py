@@ -12,7 +12,7 @@ from formats.errors import FormatError
 from formats.lines import lines_of
 from formats.ocr import djvu
 from formats.ocr.plain import lay_out
-from poetry_model.finder.adapting import Taught, adapt
+from poetry_model.finder.adapting import PageExample, adapt
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import STARTER, Finder, starter
 from poetry_model.finder.poems import group_poems
@@ -27,7 +27,7 @@ def pages_of(*texts):
 
 
 def marks_of(pages, finder=None):
-    return (finder or starter()).mark(describe_lines(pages))
+    return (finder or starter()).predict(describe_lines(pages))
 
 
 def test_verse_is_found_alone_and_inside_prose_but_not_in_a_list_of_first_lines():
@@ -77,7 +77,7 @@ def test_the_quick_reader_gives_the_lines_of_the_full_one(tmp_path):
 
 
 def taught(texts, positive):
-    pages = Taught.pages_of(starter(), describe_lines(pages_of(*texts)))
+    pages = PageExample.pages_of(starter(), describe_lines(pages_of(*texts)))
     return [replace(page, positive=positive) for page in pages]
 
 

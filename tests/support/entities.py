@@ -6,7 +6,7 @@ from string import ascii_letters, digits, punctuation
 
 from formats.annotated.documents import Document, Span
 from ner_model.recipes import Recipe
-from ner_model.sheets import Sheet
+from ner_model.texts import TokenizedText
 
 QUICK = Recipe(width=24, epochs=1, least_steps=120, words_per_step=200, rate=1e-2)
 _SYLLABLES = ["ba", "dor", "fi", "gal", "hen", "ki", "lo", "mar", "nes", "pa", "ru", "sel", "tam", "vi"]
@@ -43,7 +43,7 @@ def document(seed, lines=6, **renamed):
 
 
 def sheets(seeds, lines=6, **renamed):
-    return [Sheet.of(document(seed, lines, **renamed), f"book {seed}") for seed in seeds]
+    return [TokenizedText.of(document(seed, lines, **renamed), f"book {seed}") for seed in seeds]
 
 
 def tiny_bert(folder, tags=None):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 Page = TypeVar("Page", bound=Hashable)
 UNCERTAIN_SHARE = 0.5
-SURVEYED = 150  # pages that a new model reads, at least
+MIN_PAGES_SCORED = 150  # pages that a new model reads, at least
 _TIRING = 0.7  # a book's pages count for this much less each time that one is taken
 
 

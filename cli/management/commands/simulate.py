@@ -14,16 +14,16 @@ from active_learning.profile import Profile
 from active_learning.simulator import Corpus, labels_for_enough, replay
 from active_learning.terms import count_terms, has_any
 from api_base.arguments import at_least
+from cli import labelled_books as given
+from cli.errors import plain_errors
 from formats.errors import blaming
 from formats.lines import lines_of
 from formats.metadata import read_metadata_table
 from formats.outputs import whole_output
-from labeling_site.management import labelled_books as given
-from labeling_site.management.errors import plain_errors
 from measures.plots import plot_lines
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import starter
-from poetry_model.released import read_feature_rows
+from poetry_model.foley_pages import read_feature_rows
 
 _NEED_TEXT = {"metadata", "text", "expansion"}
 _SURELY_NONE = 0.02
@@ -114,7 +114,7 @@ def _of_books(options: dict[str, Any]) -> Corpus:
     for number, book in enumerate(given.each_book(options["paths"])):
         pages = {(book.identifier, leaf): page for leaf, page in given.whole_pages(book).items()}
         if options["fill"]:
-            scores = starter().mark(describe_lines(list(map(lines_of, pages.values())))).scores
+            scores = starter().predict(describe_lines(list(map(lines_of, pages.values())))).scores
             truth = {page: False for page, score in zip(pages, scores, strict=True) if score < _SURELY_NONE} | truth
         profile = Profile.of_book(number, range(len(pages)), list(pages.values()))
         profiles.append(profile.only(np.array([page in truth for page in pages])))

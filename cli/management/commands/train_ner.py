@@ -11,18 +11,18 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from api_base.arguments import at_least
+from cli.errors import plain_errors
+from cli.ner_inputs import add_lesson_arguments, inputs_of, read_sheets, recipe_of, unseen
 from formats.outputs import whole_output
 from formats.plurals import counted
-from labeling_site.management.entity_lessons import add_lesson_arguments, inputs_of, read_sheets, recipe_of, unseen
-from labeling_site.management.errors import plain_errors
 from ner_model.hardware import use_threads
 from ner_model.hub import NotFetched
 from ner_model.network import Network
 from ner_model.recipes import Recipe
-from ner_model.sheets import LONGEST, Scheme, Sheet
-from ner_model.tagging import mark_sheets
-from ner_model.testing import result_of
-from ner_model.training import Course, train
+from ner_model.scoring import score_tagged
+from ner_model.tagging import tag_texts
+from ner_model.texts import LONGEST, Scheme, TokenizedText
+from ner_model.training import TrainingSetup, train
 
 
 class Command(BaseCommand):
@@ -43,12 +43,12 @@ class Command(BaseCommand):
             raise CommandError(f"{out}: it is a file, and a model is a folder")
         use_threads(options["threads"])
         with plain_errors(), whole_output(out, inputs_of(options), parents=True) as staged:
-            course = Course(
+            course = TrainingSetup(
                 read_sheets(self, options["source"], options),
                 read_sheets(self, options["dev"], options),
                 read_sheets(self, options["cross_train"], options, own=False),
             )
-            seen = [*course.sheets, *course.dev, *course.other]
+            seen = [*course.texts, *course.dev, *course.other]
             tests = unseen(self, read_sheets(self, options["test"], options), seen, "TEST")
             self._check(course, tests)
             network = self._train(recipe, course)
@@ -58,18 +58,18 @@ class Command(BaseCommand):
             network.save(staged)
         self._report(network.card, out, options["json"])
 
-    def _check(self, course: Course, tests: Sequence[Sheet]) -> None:
+    def _check(self, course: TrainingSetup, tests: Sequence[TokenizedText]) -> None:
         """Before the long part."""
-        taught = Scheme.of(course.sheets)
+        taught = Scheme.of(course.texts)
         for name, tested in (("DEV", Scheme.of(course.dev)), ("TEST", Scheme.of(tests))):
             if unknown := sorted({*tested.entities, *tested.regions} - {*taught.entities, *taught.regions}):
                 self.stderr.write(f"{name} has labels that TRAIN lacks: {', '.join(unknown)}. --map renames a label.")
-        if long := sum(mark.last - mark.first >= LONGEST for sheet in course.sheets for mark in sheet.entities):
+        if long := sum(mark.last - mark.first >= LONGEST for sheet in course.texts for mark in sheet.entities):
             self.stderr.write(f"Spans of over {LONGEST} tokens, which only a region can be: {long}")
-        if seen := len({tuple(each.words) for each in course.dev} & {tuple(each.words) for each in course.sheets}):
+        if seen := len({tuple(each.words) for each in course.dev} & {tuple(each.words) for each in course.texts}):
             self.stderr.write(f"Texts of DEV that are in TRAIN too, and so favour the later epochs: {seen}")
 
-    def _train(self, recipe: Recipe, course: Course) -> Network:
+    def _train(self, recipe: Recipe, course: TrainingSetup) -> Network:
         shape = "Training {percentage:3.0f}% [{elapsed}<{remaining}]"
         with tqdm(total=1, bar_format=shape, leave=False, mininterval=5, smoothing=0) as bar:
             course.on_step = lambda done: bar.update(done - bar.n)
@@ -101,9 +101,9 @@ class Command(BaseCommand):
         self.stdout.write(f"Saved in {out}, after {card['cpu_minutes']} CPU minutes on {words}.")
 
 
-def _scores(network: Network, sheets: Sequence[Sheet]) -> dict[str, Any] | None:
+def _scores(network: Network, sheets: Sequence[TokenizedText]) -> dict[str, Any] | None:
     if not sheets:
         return None
-    result = result_of(mark_sheets(network, sheets))
+    result = score_tagged(tag_texts(network, sheets))
     by_label = {label: each.figures() for label, each in (result.entities | result.regions).items()}
     return result.overall.figures() | {"labels": by_label}

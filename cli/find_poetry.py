@@ -29,7 +29,13 @@ Result = tuple[bytes, list[str]] | FormatError  # a book's rows and notes, or wh
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser("scansion find_poetry", description="Score each page, and list its verse lines.")
+    description = "Score each page of some books for poetry, and list its lines of verse."
+    parser = argparse.ArgumentParser("scansion find_poetry", description=description)
+    add_arguments(parser)
+    return run(parser.parse_args(arguments))
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", type=Path, help="a book's file, a folder or a ZIP")
     parser.add_argument("--out", required=True, type=Path, metavar="F", help="JSON Lines; a stopped run resumes")
     parser.add_argument("--model", type=Path, default=STARTER, metavar="M", help="default: the starter model")
@@ -42,9 +48,13 @@ def main(arguments: Sequence[str]) -> int:
     )
     add_encoding_argument(parser)
     parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
-    tqdm.monitor_interval = 0  # no thread of its own
+
+
+def run(options: argparse.Namespace) -> int:
+    """Return the exit status."""
+    tqdm.monitor_interval = 0  # or tqdm starts a thread, and a second thread slows the parsing
     try:
-        return _run(parser.parse_args(arguments))
+        return _run(options)
     except FormatError as error:
         print(error, file=sys.stderr)
     except (KeyboardInterrupt, BrokenExecutor):
@@ -127,7 +137,7 @@ def _score(finder: Finder, language: str, encoding: str, book: BookFiles) -> Res
     book.notes += encodings.notes(lambda path: path.name)
     if not any(any(page.texts) for page in pages.values()):
         book.notes.append("it has no text; scans need OCR files, or Tesseract")
-    marks = finder.mark(describe_lines(list(pages.values())))
+    marks = finder.predict(describe_lines(list(pages.values())))
     scores = (marks.scores * 1e9 // 1 / 1e9).tolist()  # rounded down, so that only poetry has a half or more
     rows = (
         {"book": book.identifier, "leaf": leaf, "score": score, "poetry": bool(lines), "verse_lines": lines}

@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings, say
+from cli.annotation_files import add_reading_arguments, format_name, mapping_of, read_all
 from formats.annotated import BY_SUFFIX, FORMATS
 from formats.annotated.documents import Document, Reading, Writing
 from formats.annotated.files import stage_documents, with_brat_texts
@@ -16,7 +17,6 @@ from formats.annotated.hipe import LAYERS
 from formats.annotated.tags import SCHEMES
 from formats.errors import FormatError
 from formats.outputs import Outputs
-from labeling_site.management.reading import add_reading_arguments, format_name, mapping_of, read_all
 
 
 class Command(BaseCommand):

@@ -88,7 +88,7 @@ def _kinds_of_word(keys: NDArray[np.uint64]) -> list[NDArray[np.bool_]]:
     return [found & (1 << bit) > 0 for bit in range(3)]
 
 
-def wording_features(texts: Sequence[str]) -> Columns:
+def text_features(texts: Sequence[str]) -> Columns:
     """Of lines that are not empty, in reading order."""
     text, count = _Characters(texts), len(texts)
     kinds = np.bincount(text.lines * len(KINDS) + text.kinds, minlength=count * len(KINDS)).reshape(count, -1)

@@ -19,7 +19,7 @@ class Outcome:
 
 
 def outcomes(finder: Finder, pages: Sequence[Example]) -> list[Outcome]:
-    marks = finder.mark(lines := described(pages))
+    marks = finder.predict(lines := described(pages))
     parts = (np.split(each, lines.starts[1:-1]) for each in (marks.verse, marks.logits))
     return list(map(Outcome, pages, marks.scores, *parts))
 

@@ -8,17 +8,17 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from api_base.arguments import at_least
+from cli import labelled_books as given
+from cli.errors import plain_errors
 from formats.line_labels import has_line_labels
 from formats.lines import lines_of
 from formats.outputs import whole_output
 from formats.plurals import counted
-from labeling_site.management import labelled_books as given
-from labeling_site.management.errors import plain_errors
 from poetry_model.experiments.comparison import Comparison, as_markdown
 from poetry_model.experiments.formatting import formatting_models
 from poetry_model.features import book_features
 from poetry_model.finder.network import starter
-from poetry_model.released import read_feature_rows
+from poetry_model.foley_pages import read_feature_rows
 from poetry_model.training import Scorer
 
 _OURS = "Scansion"

@@ -12,12 +12,12 @@ from django.core.management.base import BaseCommand
 from tqdm import tqdm
 
 from api_base.arguments import at_least
+from cli.errors import plain_errors
+from cli.ner_inputs import add_lesson_arguments, inputs_of, read_sheets, recipe_of, unseen
 from formats.outputs import whole_output
 from formats.tables import spreadsheet_cell
-from labeling_site.management.entity_lessons import add_lesson_arguments, inputs_of, read_sheets, recipe_of, unseen
-from labeling_site.management.errors import plain_errors
 from measures.plots import plot_dots, plot_lines
-from ner_model.experiments.planting import planted_errors
+from ner_model.experiments.planted_errors import planted_errors
 from ner_model.experiments.sampling import sampling
 from ner_model.experiments.thesis import Row, Study, ablations, learning_curve
 from ner_model.hardware import use_threads

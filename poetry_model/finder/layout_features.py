@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from poetry_model.finder.wording import Columns
+from poetry_model.finder.text_features import Columns
 
 _NEAR = 5  # lines on each side
 _PARAGRAPH = 140  # characters. A longer line is unwrapped text, whose box tells nothing of its type

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from cli.annotation_files import Files
 from corpus.naming import name_key
 from formats.annotated.documents import LABELLED, Document, Reading
 from formats.annotated.files import unpacked
 from formats.annotated.inception import CURATION, NOBODY
 from formats.errors import FormatError, blaming
-from labeling_site.management.reading import Files
 
 People = dict[str, list[Document]]
 _RELEASED = ("annotations.jsonl", "before-feedback.jsonl")

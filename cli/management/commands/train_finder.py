@@ -9,10 +9,8 @@ from tqdm import tqdm
 
 from api_base.arguments import at_least
 from api_base.commands import say
-from formats.books.reading import read_lines
-from formats.outputs import whole_output
-from labeling_site.management.errors import plain_errors
-from labeling_site.management.labelled_books import (
+from cli.errors import plain_errors
+from cli.labelled_books import (
     add_learning_arguments,
     each_book,
     input_files,
@@ -21,7 +19,9 @@ from labeling_site.management.labelled_books import (
     tell_of_reprints,
     with_line_labels,
 )
-from poetry_model.finder.testing import figures, outcomes
+from formats.books.reading import read_lines
+from formats.outputs import whole_output
+from poetry_model.finder.scoring import figures, outcomes
 from poetry_model.folds import FOLDS, folds_by_book
 
 

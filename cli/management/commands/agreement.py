@@ -13,10 +13,10 @@ from django.core.management.base import BaseCommand, CommandError
 
 from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings
+from cli.annotation_files import add_reading_arguments, labels_of, mapping_of, read_all
+from cli.annotators import People, opened_source, people_of
 from formats.annotated.documents import Reading
 from formats.errors import FormatError
-from labeling_site.management.annotators import People, opened_source, people_of
-from labeling_site.management.reading import add_reading_arguments, labels_of, mapping_of, read_all
 from measures.intervals import Estimate
 from measures.shared_texts import Copies, on_one_text, shared_documents
 from measures.spans import comparable

@@ -12,20 +12,20 @@ from tqdm import tqdm
 
 from api_base.arguments import add_encoding_argument, at_least
 from api_base.commands import reporting_encodings, say
+from cli.annotation_files import format_name
+from cli.errors import plain_errors
 from formats.annotated import BY_SUFFIX, FORMATS, conll
 from formats.annotated.documents import LABELLED, MACHINE, Document, Notes, Reading, Span, Writing
 from formats.annotated.files import annotation_files, read_documents, recognise, stage_documents, with_brat_texts
 from formats.annotated.hipe import LAYERS
 from formats.errors import FormatError, blaming
 from formats.outputs import Outputs
-from labeling_site.management.errors import plain_errors
-from labeling_site.management.reading import format_name
 from ner_model.hardware import use_threads
-from ner_model.markings import Marker
 from ner_model.network import Network
 from ner_model.ready import ReadyTagger
-from ner_model.sheets import Sheet
-from ner_model.tagging import for_tagging, mark_sheets
+from ner_model.tagged_texts import TagFunction
+from ner_model.tagging import for_tagging, tag_texts
+from ner_model.texts import TokenizedText
 
 
 class Command(BaseCommand):
@@ -105,17 +105,17 @@ class Command(BaseCommand):
         return plan
 
 
-def _marker(model: Path, ready: bool, exact: bool) -> Marker:
+def _marker(model: Path, ready: bool, exact: bool) -> TagFunction:
     if ready:
-        return ReadyTagger(str(model)).mark
-    return partial(mark_sheets, for_tagging(Network.load(model), exact))
+        return ReadyTagger(str(model)).tag
+    return partial(tag_texts, for_tagging(Network.load(model), exact))
 
 
-def _tagged(documents: list[Document], mark: Marker, kind: str, to: str) -> Iterator[Document]:
+def _tagged(documents: list[Document], mark: TagFunction, kind: str, to: str) -> Iterator[Document]:
     """Nothing stays that would make the spans pass for a person's."""
     if any(each.annotator for each in documents):  # a text that several people answered is tagged once
         documents = list({(each.name, each.text): each for each in documents}.values())
-    for document, marking in zip(documents, mark(map(Sheet.of, documents)), strict=True):
+    for document, marking in zip(documents, mark(map(TokenizedText.of, documents)), strict=True):
         spans = marking.spans()
         if kind == "conll":  # a CoNLL span cannot cross a blank line
             spans = [piece for span in spans for piece in _within_lines(span, document.text)]

@@ -10,11 +10,11 @@ from django.core.management.base import BaseCommand, CommandError
 
 from api_base.arguments import add_encoding_argument, at_least
 from api_base.commands import reporting_encodings
+from cli.annotation_files import add_reading_arguments, mapping_of, read_all
 from formats.annotated.documents import LABELLED, Reading
 from formats.errors import FormatError
-from labeling_site.management.reading import add_reading_arguments, mapping_of, read_all
 from ner_model.recipes import RECIPES, Recipe
-from ner_model.sheets import Sheet
+from ner_model.texts import TokenizedText
 
 
 def add_lesson_arguments(parser: ArgumentParser, usual_recipe: str) -> None:
@@ -45,7 +45,9 @@ def recipe_of(options: dict[str, Any], usual: str) -> Recipe:
     return replace(recipe, vectors=str(options["vectors"] or ""))
 
 
-def read_sheets(command: BaseCommand, source: Path | None, options: dict[str, Any], own: bool = True) -> list[Sheet]:
+def read_sheets(
+    command: BaseCommand, source: Path | None, options: dict[str, Any], own: bool = True
+) -> list[TokenizedText]:
     """The reading options are for the user's `own` corpus, not for one that is borrowed."""
     if source is None:
         return []
@@ -56,7 +58,7 @@ def read_sheets(command: BaseCommand, source: Path | None, options: dict[str, An
     for path, documents in files.items():
         labelled = [each for each in documents if each.status == LABELLED]
         reading.leave_out("Skipped or unlabelled texts", len(documents) - len(labelled))
-        sheets += [Sheet.of(each, str(each.meta.get("book", path))) for each in labelled]
+        sheets += [TokenizedText.of(each, str(each.meta.get("book", path))) for each in labelled]
     for note in reading.notes:
         command.stderr.write(f"{source}: {note}", style_func=str)
     if not any(sheet.entities or sheet.regions for sheet in sheets):
@@ -64,7 +66,9 @@ def read_sheets(command: BaseCommand, source: Path | None, options: dict[str, An
     return [sheet for sheet in sheets if sheet.words]
 
 
-def unseen(command: BaseCommand, tests: Sequence[Sheet], seen: Iterable[Sheet], name: str) -> list[Sheet]:
+def unseen(
+    command: BaseCommand, tests: Sequence[TokenizedText], seen: Iterable[TokenizedText], name: str
+) -> list[TokenizedText]:
     """The texts of the test called `name`, without those that the model meets in training."""
     seen_words = {tuple(sheet.words) for sheet in seen}
     kept = [sheet for sheet in tests if tuple(sheet.words) not in seen_words]

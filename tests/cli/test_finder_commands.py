@@ -46,7 +46,7 @@ def test_a_finder_is_trained_tested_by_book_and_finds_verse_in_a_setting_that_it
     )
     assert (card["folds"], card["by_book"]["page_f1"], card["labelled_pages"]) == ([["a", "c"], ["b", "d"]], 1, 16)
     finder = Finder.from_bytes((folder / "m").read_bytes())
-    assert finder.mark(describe_lines(pages_of(QUOTING))).verse_lines() == [QUOTED_LINES]
+    assert finder.predict(describe_lines(pages_of(QUOTING))).verse_lines() == [QUOTED_LINES]
 
 
 @pytest.mark.parametrize(

@@ -10,15 +10,15 @@ from django.core.management.base import BaseCommand, CommandError
 
 from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings
+from cli.annotation_files import add_reading_arguments, labels_of, mapping_of
+from cli.errors import plain_errors
+from cli.evaluation_text import coverage_lines, paired_line, pattern_lines, score_lines
 from formats.annotated.documents import Document, Reading
 from formats.annotated.files import annotation_files
 from formats.annotated.sets import answered, read_set, tag_columns
 from formats.errors import FormatError, blaming
 from formats.grids import GRID_FORMATS, Grid
 from formats.outputs import Outputs
-from labeling_site.management.errors import plain_errors
-from labeling_site.management.evaluation_text import coverage_lines, paired_line, pattern_lines, score_lines
-from labeling_site.management.reading import add_reading_arguments, labels_of, mapping_of
 from measures.comparison import Comparison, Rules, compare
 from measures.difference_table import difference_lines
 from measures.scoring import FIGURES, MEASURES, paired_test

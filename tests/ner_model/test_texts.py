@@ -4,23 +4,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from formats.annotated.documents import Document, Span
-from ner_model.markings import compatible
-from ner_model.sheets import NEWLINE, Mark, Scheme, Sheet
+from ner_model.tagged_texts import compatible
+from ner_model.texts import NEWLINE, Scheme, TokenizedText, TokenSpan
 from ner_model.windows import WIDEST, passages, windows
 from tests.support.entities import sheets
 
 
 def test_a_line_break_is_a_token_and_a_broken_word_is_one_word():
     text = "Dear Mary\nShel-\nley wrote"
-    sheet = Sheet.of(Document(text, [Span(5, 19, "PER"), Span(0, len(text), "LETTER", region=True)]))
+    sheet = TokenizedText.of(Document(text, [Span(5, 19, "PER"), Span(0, len(text), "LETTER", region=True)]))
     assert sheet.words == ["Dear", "Mary", NEWLINE, "Shelley", "wrote"]
-    assert (sheet.entities, sheet.regions) == ({Mark(1, 3, "PER")}, {Mark(0, 4, "LETTER")})
-    assert sheet.span(Mark(1, 3, "PER")) == Span(5, 19, "PER")
+    assert (sheet.entities, sheet.regions) == ({TokenSpan(1, 3, "PER")}, {TokenSpan(0, 4, "LETTER")})
+    assert sheet.char_span(TokenSpan(1, 3, "PER")) == Span(5, 19, "PER")
 
 
 def test_a_span_grows_to_whole_tokens_and_one_of_white_space_goes():
-    sheet = Sheet.of(Document("Frankenstein\nslept", [Span(2, 7, "A"), Span(12, 13, "B")]))
-    assert sheet.entities == {Mark(0, 0, "A")}
+    sheet = TokenizedText.of(Document("Frankenstein\nslept", [Span(2, 7, "A"), Span(12, 13, "B")]))
+    assert sheet.entities == {TokenSpan(0, 0, "A")}
 
 
 @given(st.integers(0, 3000))
@@ -36,19 +36,24 @@ def test_passages_lose_no_word_and_no_span(seed):
     cut = [passage for _, passage in passages(sheet, Random(seed))]
     assert len(cut) > 3
     assert sum(each.word_count for each in cut) == sheet.word_count
-    named = sorted((each.wording(mark), mark.label) for each in cut for mark in each.entities)
-    assert named == sorted((sheet.wording(mark), mark.label) for mark in sheet.entities)
+    named = sorted((each.mention(mark), mark.label) for each in cut for mark in each.entities)
+    assert named == sorted((sheet.mention(mark), mark.label) for mark in sheet.entities)
 
 
 def test_a_corpus_with_its_own_tokens_also_teaches_those_of_a_scan():
-    sheet = Sheet(["Mr.", "Hyde", "ran"], frozenset({Mark(0, 1, "PER")}))
+    sheet = TokenizedText(["Mr.", "Hyde", "ran"], frozenset({TokenSpan(0, 1, "PER")}))
     cut = [passage for seed in range(30) for _, passage in passages(sheet, Random(seed))]
-    assert {each.wording(*each.entities) for each in cut} == {"Mr. Hyde", "Mr . Hyde"}
+    assert {each.mention(*each.entities) for each in cut} == {"Mr. Hyde", "Mr . Hyde"}
 
 
 def test_spans_overlap_only_as_the_teachers_did():
     assert Scheme.of(sheets([1])).overlaps == ["nested"]
-    outer, inner, stacked, crossing = Mark(0, 3, "A"), Mark(2, 3, "B"), Mark(0, 3, "B"), Mark(3, 5, "A")
+    outer, inner, stacked, crossing = (
+        TokenSpan(0, 3, "A"),
+        TokenSpan(2, 3, "B"),
+        TokenSpan(0, 3, "B"),
+        TokenSpan(3, 5, "A"),
+    )
     assert compatible([outer, inner, stacked, crossing], ["nested"]) == [outer, inner]
     assert compatible([outer, inner, stacked], ["stacked"]) == [outer, stacked]
     assert compatible([inner, outer], []) == [inner]

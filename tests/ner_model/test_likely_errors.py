@@ -3,21 +3,21 @@ from itertools import islice
 from random import Random
 
 from formats.annotated.documents import Document, Span
-from ner_model.choosing import mixed_draws
-from ner_model.doubts import doubted_by_folds, named_two_ways, strongest_first, without_names
-from ner_model.sheets import Mark, Sheet
-from ner_model.training import examiner
+from ner_model.likely_errors import errors_by_cross_validation, inconsistent_names, strongest_first, without_names
+from ner_model.texts import TokenizedText, TokenSpan
+from ner_model.training import fold_tagger
+from ner_model.uncertainty_sampling import mixed_draws
 from tests.support.entities import QUICK, sheets
 
 
 def paris(label, book):
-    return Sheet.of(Document("in Paris", [Span(3, 8, label)]), book)
+    return TokenizedText.of(Document("in Paris", [Span(3, 8, label)]), book)
 
 
 def test_a_name_labelled_two_ways_is_doubted_where_it_is_rarer_in_its_own_book():
     novel, epic = [paris("LOC", "novel")] * 3, [paris("PER", "epic")] * 2
-    [doubt] = named_two_ways([*novel, paris("PER", "novel"), *epic])
-    assert (doubt.sheet, doubt.given.label, doubt.proposed.label, doubt.strength) == (3, "PER", "LOC", 0.75)
+    [doubt] = inconsistent_names([*novel, paris("PER", "novel"), *epic])
+    assert (doubt.text_index, doubt.given.label, doubt.proposed.label, doubt.strength) == (3, "PER", "LOC", 0.75)
 
 
 def test_no_fold_learns_a_name_that_it_is_tested_on():
@@ -25,33 +25,33 @@ def test_no_fold_learns_a_name_that_it_is_tested_on():
     overlaps = []
 
     def examine(taught, tested, fold):
-        learned, asked = ({each.wording(mark) for each in some for mark in each.entities} for some in (taught, tested))
+        learned, asked = ({each.mention(mark) for each in some for mark in each.entities} for some in (taught, tested))
         overlaps.append(learned & asked)
-        return examiner(QUICK, most_steps=1)(taught, tested, fold)
+        return fold_tagger(QUICK, most_steps=1)(taught, tested, fold)
 
-    doubted_by_folds([*shared, *sheets(range(1, 7))], examine)
+    errors_by_cross_validation([*shared, *sheets(range(1, 7))], examine)
     assert overlaps == [set()] * 3
 
 
 def test_a_name_is_kept_out_even_where_nobody_marked_it_or_a_line_breaks_it():
-    sheet = Sheet.of(Document("Tom Jones ran\nit rained\nsaid Tom\nJones\nTom slept"))
+    sheet = TokenizedText.of(Document("Tom Jones ran\nit rained\nsaid Tom\nJones\nTom slept"))
     assert [" ".join(part.words) for part in without_names(sheet, {"Tom Jones"})] == ["it rained", "Tom slept"]
 
 
 def test_a_weak_model_is_not_heard():
-    assert doubted_by_folds(sheets(range(6)), examiner(QUICK, most_steps=1)) == []
+    assert errors_by_cross_validation(sheets(range(6)), fold_tagger(QUICK, most_steps=1)) == []
 
 
 def test_folds_find_a_wrong_label_and_a_missed_span():
     pages = sheets(range(12), lines=12)
     wrong, missed = min(pages[0].entities), min(pages[1].entities)
-    pages[0] = replace(pages[0], entities=pages[0].entities ^ {wrong, Mark(*wrong[:2], "ORG")})
+    pages[0] = replace(pages[0], entities=pages[0].entities ^ {wrong, TokenSpan(*wrong[:2], "ORG")})
     pages[1] = replace(pages[1], entities=pages[1].entities - {missed})
     found = {
-        (doubt.sheet, doubt.given, doubt.proposed)
-        for doubt in strongest_first(doubted_by_folds(pages, examiner(QUICK)))[:2]
+        (doubt.text_index, doubt.given, doubt.proposed)
+        for doubt in strongest_first(errors_by_cross_validation(pages, fold_tagger(QUICK)))[:2]
     }
-    assert found == {(0, Mark(*wrong[:2], "ORG"), wrong), (1, None, missed)}
+    assert found == {(0, TokenSpan(*wrong[:2], "ORG"), wrong), (1, None, missed)}
 
 
 def test_draws_take_the_least_sure_but_not_from_one_book_alone():

@@ -1,0 +1,1 @@
+"""The commands that work on files alone, with no need of a site's database."""

@@ -1,0 +1,62 @@
+"""How many of the doubted labels are wrong, where mistakes have been made on purpose."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from ner_model.experiments.thesis import Row, Study
+from ner_model.likely_errors import LikelyError, errors_by_cross_validation, inconsistent_names, strongest_first
+from ner_model.texts import NEWLINE, Scheme, TokenizedText, TokenSpan
+from ner_model.training import fold_tagger
+
+SHARE = 0.05  # of the spans
+_TOP = 50
+
+
+def plant(text: TokenizedText, labels: Sequence[str], random: Random) -> tuple[TokenizedText, list[set[TokenSpan]]]:
+    """A span is dropped, relabelled or lengthened, or one is invented. Each mistake is the spans that it changed."""
+    spans, mistakes = set(text.entities), []
+    words = [at for at, word in enumerate(text.words) if word != NEWLINE]
+    for span in sorted(text.entities):
+        if random.random() < SHARE:
+            somewhere, after = random.choice(words), next((at for at in words if at > span.last), None)
+            others = [label for label in labels if label != span.label]
+            ways = [{span}, {TokenSpan(somewhere, somewhere, span.label)}]
+            ways += [{span, span._replace(label=random.choice(others))}] if others else []
+            ways += [{span, span._replace(last=after)}] if after else []
+            mistakes.append(random.choice(ways))
+            spans ^= mistakes[-1]
+    return replace(text, entities=frozenset(spans)), mistakes
+
+
+def planted_errors(study: Study) -> Iterator[Row]:
+    """A error counts as right only if it names a planted mistake, though the corpus has some of its own."""
+    labels = Scheme.of(study.texts).entities
+    for seed in range(study.seeds):
+        random = Random(seed)
+        texts, mistakes = zip(*(plant(text, labels, random) for text in study.texts), strict=True)
+        by_folds, by_names = (
+            errors_by_cross_validation(texts, fold_tagger(replace(study.recipe, seed=seed))),
+            inconsistent_names(texts),
+        )
+        for name, errors in {"folds": by_folds, "one name two ways": by_names, "both": by_folds + by_names}.items():
+            yield {"setting": name, "seed": seed} | _figures(strongest_first(errors), mistakes)
+
+
+def _figures(errors: Sequence[LikelyError], mistakes: Sequence[list[set[TokenSpan]]]) -> Row:
+    found = [
+        {
+            (each.text_index, at)
+            for at, spans in enumerate(mistakes[each.text_index])
+            if spans & {each.given, each.proposed}
+        }
+        for each in errors
+    ]
+    planted = sum(map(len, mistakes))
+    return {
+        "planted": planted,
+        "doubts": len(errors),
+        "precision": sum(map(bool, found)) / (len(found) or 1),
+        f"precision of the first {_TOP}": sum(map(bool, found[:_TOP])) / (len(found[:_TOP]) or 1),
+        "recall": len(set().union(*found)) / (planted or 1),
+    }
