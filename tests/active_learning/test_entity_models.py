@@ -16,8 +16,8 @@ from jobs.models import Job
 from jobs.running import drain
 from ner_model.recipes import RECIPES
 from ner_model.training import train
-from tests.annotations.test_releases import gold_of, opened, release
 from tests.support.entities import QUICK, spans_in, story
+from tests.support.releases import gold_of, opened, release
 from tests.support.team import SpanTeam, add_book, run_jobs
 
 

@@ -5,9 +5,9 @@ import pytest
 from active_learning.models import ModelVersion
 from corpus.models import Poem
 from poetry_model.finder.network import Finder
-from tests.annotations.test_releases import gold_of, opened, release
 from tests.support.files import prose
 from tests.support.poems import FERRY, set_in
+from tests.support.releases import gold_of, opened, release
 from tests.support.team import SpanTeam, Team, add_book, run_jobs
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 from poetry_model.finder.network import Finder, starter
-from tests.annotations.test_releases import gold_of, opened, release
 from tests.support.files import prose
 from tests.support.poems import FERRY, set_in
+from tests.support.releases import gold_of, opened, release
 from tests.support.team import Team, add_book, run_jobs
 
 

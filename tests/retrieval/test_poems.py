@@ -10,8 +10,8 @@ from jobs.actions import enqueue
 from jobs.models import Job
 from jobs.running import drain
 from retrieval.job_kinds import find_reprints
-from tests.annotations.test_releases import gold_of, opened, release
 from tests.support.poems import FERRY, ORCHARD, PROSE, QUOTED_LINES, QUOTING, set_in
+from tests.support.releases import gold_of, opened, release
 from tests.support.team import Member, Team, add_book, run_jobs
 
 

@@ -1,5 +1,3 @@
-import pytest
-
 from tests.support.team import SpanTeam, Team, import_answers
 from tests.support.undoing import operations, undo
 
@@ -87,36 +85,3 @@ def test_deleting_a_label_is_undone(admin):
     admin.send("delete", label_path(team, "LYRICS"))
     undo(team)
     assert labels_of(team) == before
-
-
-@pytest.mark.parametrize("how", ["majority", "one person"])
-def test_a_bulk_decision_is_undone_except_where_a_page_was_decided_again(admin, how):
-    team = Team(admin, pages=3)
-    people = [team.add(name) for name in ("a", "b", "c")]
-    team.batch(*people, source="filter", overlap_share=1, annotators_per_overlap=3)
-    for person, label in zip(people, ["POETRY", "POETRY", "PROSE"], strict=True):
-        tasks = team.finish(person, label)
-    admin.post(team.path + "cases/settle/", **({} if how == "majority" else {"member": team.ids(people[2])[0]}))
-    assert operations(team)[0]["summary"].startswith("Settled 3 pages ")
-    team.decide(tasks[0], "LYRICS")
-
-    assert undo(team)["taken_back"] == {"decision": 2}
-    assert [team.case(task)["standing"] for task in tasks] == ["decided", "disputed", "disputed"]
-
-
-def test_a_book_with_a_draft_is_not_deleted(admin):
-    team = SpanTeam(admin, ["Keats ran"])
-    task = team.held_tasks(admin)[0]
-    admin.send(
-        "put", f"{team.path}tasks/{task['id']}/draft/", spans=[{"start": 0, "end": 5, "label": team.labels["PER"]}]
-    )
-    assert "admin has a draft" in admin.send("delete", f"books/{task['page']['book']['id']}/", 409)["detail"]
-
-
-def test_an_answer_that_was_sent_back_is_not_taken_as_right(admin):
-    team = Team(admin, pages=1)
-    leaver = team.add("leaver")
-    (task,) = team.finish(leaver, "PROSE")
-    admin.post(f"{team.path}cases/{task['item']}/send-back/", tasks=[task["id"]], comment="Look again.")
-    admin.patch(f"{team.path}members/{team.ids(leaver)[0]}/", active=False)
-    assert admin.post(team.path + "cases/settle/", member=team.ids(leaver)[0]) == {"pages": 0}

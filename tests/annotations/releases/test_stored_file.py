@@ -6,7 +6,7 @@ from huggingface_hub import DatasetCard
 
 from annotations.releases.actions import build_release
 from annotations.releases.front_matter import front_matter
-from tests.annotations.test_releases import loaded_by_datasets, opened, release
+from tests.support.releases import loaded_by_datasets, opened, release
 from tests.support.team import Team
 
 
