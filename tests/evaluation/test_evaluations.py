@@ -176,7 +176,7 @@ def test_a_model_is_not_scored_on_a_learned_book_that_a_release_renamed(admin, m
     assert "learned from every one" in tagging.get().message
 
 
-@pytest.tag.parametrize("role", ["annotator", None])
+@pytest.mark.parametrize("role", ["annotator", None])
 def test_it_is_not_for_annotators_or_outsiders(admin, role):
     work = Evaluating(admin)
     member = SpanTeam(admin, ["a text"]).add("ann", role) if role else Member("nobody")

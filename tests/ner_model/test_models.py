@@ -56,7 +56,7 @@ def test_it_is_the_same_after_saving_and_quantising(network, tmp_path):
     assert [each.spans() for each in tag_texts(loaded, UNSEEN)] == [each.spans() for each in tag_texts(network, UNSEEN)]
 
 
-@pytest.tag.parametrize("text", ["", " \n ", "\u200b", "x" * 50_000, "📖 先娶王女 [SEP] \x00", "\ufdfa " * 300])
+@pytest.mark.parametrize("text", ["", " \n ", "\u200b", "x" * 50_000, "📖 先娶王女 [SEP] \x00", "\ufdfa " * 300])
 def test_any_text_can_be_tagged(network, text):
     [marking] = tag_texts(network, [TokenizedText.of(Document(text))])
     assert all(0 <= span.start < span.end <= len(text) for span in marking.spans())
@@ -111,7 +111,7 @@ def test_given_word_vectors_stay_as_they_are_and_travel_with_the_model(tmp_path)
     assert Network.load(tmp_path / "model").reader.vectors.tolist() == [[0, 0, 0], [0.5, 1, -2], [1, 0, 0]]
 
 
-@pytest.tag.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="only x86 processors quantise")
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="only x86 processors quantise")
 def test_eight_bits_are_close_even_beside_a_huge_row():
     torch.manual_seed(0)
     plain, rows = torch.nn.Linear(64, 32), torch.randn(5, 64)
