@@ -8,7 +8,7 @@ from active_learning.audits.reading import Answers, AuditState, random_sample, t
 from active_learning.models import Audit, ModelVersion
 from annotations.models import Project
 from measures.audit_plans import CUTS, THRESHOLD, Aim
-from measures.shares import Findings, Interval, findings, plain_share
+from measures.shares import Findings, Interval, findings, simple_random_share
 
 _UNBOUNDED = 10**9  # pages, where it is not known how many the sample stands for
 
@@ -67,7 +67,7 @@ def sample_estimates(project: Project, answers: Answers) -> SampleEstimates:
     flagged = tally(_UNBOUNDED, True, maybe_flagged, sample)
     caught = tally(_UNBOUNDED, True, (page for page in scored if sample[page]), scored)
     caught = replace(caught, undecided=whole.undecided)
-    share, precision, recall = map(plain_share, (whole, flagged, caught))
+    share, precision, recall = map(simple_random_share, (whole, flagged, caught))
     number = model.number if model else None
     return SampleEstimates(len(sample), round(whole.undecided), share, number, len(scored), precision, recall)
 

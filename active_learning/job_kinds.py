@@ -9,7 +9,7 @@ from annotations.core.kind_parts import Learner
 from annotations.core.task_kind import kind_of
 from annotations.models import Project
 from annotations.queue.pool import enrol_new_books
-from formats.plurals import counted
+from formats.messages import counted
 from jobs.actions import enqueue
 from jobs.kinds import JobKind, job_kind
 from jobs.models import Queue

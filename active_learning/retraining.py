@@ -18,7 +18,7 @@ from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.models import SERVED, Draw, DrawState, Project
 from annotations.queue.draws import page_hash
 from corpus.models import Page
-from formats.plurals import counted
+from formats.messages import counted
 from jobs.progress import ProgressCallback
 from measures.splits import TRAIN
 from poems.reprinted_pages import pages_by_reprint

@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from measures.audit_plans import CUTS, Aim, Goal, Prospect, allot, is_flagged, plan_looks, stratum_of
+from measures.audit_plans import CUTS, Aim, Goal, PlannedStratum, allocate, is_flagged, plan_looks, stratum_of
 from measures.shares import ALPHA, Interval, Stratum, findings, prevalence
 
 PAGES, PREVALENCE, RUNS = 100_000, 0.047, 1000
@@ -20,7 +20,7 @@ class Collection:
         evidence = random.normal(apart * (positive & (random.random(PAGES) >= blind)))
         scores = 1 / (1 + (1 / PREVALENCE - 1) * np.exp(apart**2 / 2 - apart * evidence))
         members = [stratum_of(scores) == number for number in range(len(CUTS) + 1)]
-        self.prospects = [Prospect(int(m.sum()), is_flagged(n), scores[m].mean()) for n, m in enumerate(members)]
+        self.prospects = [PlannedStratum(int(m.sum()), is_flagged(n), scores[m].mean()) for n, m in enumerate(members)]
         self.positives = [int(positive[each].sum()) for each in members]
         self.found = int(positive[scores >= 0.5].sum())
         self.truths = (PREVALENCE, positive[scores >= 0.5].mean(), self.found / positive.sum())
@@ -49,7 +49,7 @@ class Collection:
         """The fewest with which the interval's half-width is, on average, at most a point."""
         pages = 300
         while True:
-            counts = allot(self.prospects, pages, Aim.SHARE)
+            counts = allocate(self.prospects, pages, Aim.SHARE)
             if np.mean([(s := prevalence(self.label(counts))).high - s.low for _ in range(100)]) <= 0.02:
                 return sum(counts)
             pages = round(pages * 1.04)

@@ -12,7 +12,7 @@ import ir_measures
 import numpy as np
 from huggingface_hub import hf_hub_download
 
-from formats.trec import scored
+from formats.trec import rank_scores
 from retrieval.ranking import RANKERS
 from retrieval.ranking.base import Asked, Shelf
 from retrieval.ranking.encoder import FILES, Encoder
@@ -40,7 +40,7 @@ def main(folder: Path) -> None:
         run = {}
         for number, text in enumerate(texts_of(folder / "cran.qry"), 1):
             scores = RANKERS[name].rank(Asked(shelf, text, terms_of(text), encoder=encoder)).scores
-            run[str(number)] = scored(list(map(str, shelf.index.ids[shelf.best(scores, 1000)])))
+            run[str(number)] = rank_scores(list(map(str, shelf.index.ids[shelf.best(scores, 1000)])))
         found = {int(each.query_id): each.value for each in ir_measures.iter_calc([ir_measures.AP], qrels, run)}
         values = np.array([found[number] for number in sorted(found)])
         print(f"{name:12} {values.mean():.3f}  {values[::2].mean():.3f}  {values[1::2].mean():.3f}")

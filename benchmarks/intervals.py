@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from measures.agreement_scores import AgreementScorer, count_labels
 from measures.paired import paired_differences
 from measures.scoring import paired_test
-from measures.tallies import Tally, count_labels
 
 RUNS = 1000
 SIZES = (5, 10, 20, 50)
@@ -21,7 +21,7 @@ def agreement(books: int, random: Random) -> Limits:
     different = count_labels({"a": "POETRY", "b": "PROSE"})
     rates = np.repeat(random.beta(8, 2, books), _PAGES)
     pages = [same if random.random() < rate else different for rate in rates]
-    found = Tally(pages, [page // _PAGES for page in range(len(pages))]).label_scores().observed
+    found = AgreementScorer(pages, [page // _PAGES for page in range(len(pages))]).label_scores().observed
     return found.low, found.high
 
 

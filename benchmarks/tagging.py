@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from formats.annotated.documents import Reading
 from formats.annotated.files import annotation_files, read_documents
+from formats.annotated.reading import Reading
 from ner_model.hardware import use_threads
 from ner_model.network import Network
 from ner_model.scoring import score_tagged

@@ -8,9 +8,10 @@ from django.core.management.base import BaseCommand, CommandError
 
 from formats.annotated import FORMATS
 from formats.annotated.authors import work_and_author
-from formats.annotated.documents import Document, Reading
+from formats.annotated.documents import Document
 from formats.annotated.files import annotation_files, read_documents, unpacked
-from formats.errors import FormatError, blaming
+from formats.annotated.reading import Reading
+from formats.errors import FormatError, errors_naming
 
 Files = dict[Path, list[Document]]
 
@@ -55,7 +56,7 @@ def _read_source(source: Path, reading: Reading, format_name: str | None, failur
         files: Files = {}
         for path in paths:
             try:
-                with blaming(str(path if root == source else source / path.relative_to(root))):
+                with errors_naming(str(path if root == source else source / path.relative_to(root))):
                     files[path] = read_documents(path, reading, format_name)
             except FormatError as error:
                 failures.append(error)

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from cli.annotation_files import Files
 from corpus.naming import name_key
-from formats.annotated.documents import LABELLED, Document, Reading
+from formats.annotated.documents import LABELLED, Document
 from formats.annotated.files import unpacked
-from formats.annotated.inception import CURATION, NOBODY
-from formats.errors import FormatError, blaming
+from formats.annotated.inception import CURATION, INITIAL_CAS
+from formats.annotated.reading import Reading
+from formats.errors import FormatError, errors_naming
 
 People = dict[str, list[Document]]
 _RELEASED = ("annotations.jsonl", "before-feedback.jsonl")
@@ -18,7 +19,7 @@ _RELEASED = ("annotations.jsonl", "before-feedback.jsonl")
 
 def opened_source(source: Path, scratch: Path) -> Path:
     """Of a release, zipped or not, only the annotators' own answers are taken."""
-    with blaming(str(source)), unpacked(source) as root:
+    with errors_naming(str(source)), unpacked(source) as root:
         if not all((root / name).is_file() for name in ("SHA256SUMS", _RELEASED[0])):
             return source
         answers = scratch.with_suffix(".jsonl")
@@ -59,8 +60,8 @@ def _annotators_work(
         documents = [document for found in files.values() for document in found]
         work = [document for document in documents if document.annotator != CURATION]
         reading.leave_out("Curated answers", len(documents) - len(work))
-        if source.stem == NOBODY:
-            reading.leave_out("Files that are nobody's work", name=NOBODY)
+        if source.stem == INITIAL_CAS:
+            reading.leave_out("Files that are nobody's work", name=INITIAL_CAS)
         elif work:
             yield source, work
 

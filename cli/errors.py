@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.core.management.base import CommandError
 
 from api_base.outages import outage_in
-from formats.errors import FormatError, os_error_in_words
+from formats.errors import FormatError, describe_os_error
 
 
 @contextmanager
@@ -17,7 +17,7 @@ def plain_errors() -> Iterator[None]:
     except BrokenPipeError:
         raise  # the reader has all that it wants, so the command ends without a word
     except OSError as error:
-        raise CommandError(os_error_in_words(error)) from error
+        raise CommandError(describe_os_error(error)) from error
     except Exception as error:
         if not (outage := outage_in(error)):
             raise

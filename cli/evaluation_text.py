@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from formats.plurals import counted
+from formats.messages import counted
+from measures.aligned_texts import Coverage
 from measures.differences import Pattern
-from measures.overlay import Coverage
 from measures.scoring import PairedTest, Scorecard, ScoreRow
 
 _MOST_LISTED = 50

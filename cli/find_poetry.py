@@ -15,11 +15,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from api_base.arguments import add_encoding_argument, at_least
+from formats.books.discovery import books_under
 from formats.books.grouping import BookFiles
 from formats.books.reading import read_lines
-from formats.books.shelf import books_under
 from formats.encodings import text_encoding
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError, errors_naming
 from formats.ocr import tesseract
 from formats.resumable import resumable_output
 from poetry_model.finder.features import describe_lines
@@ -63,7 +63,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _run(options: argparse.Namespace) -> int:
-    with blaming(str(options.model)):
+    with errors_naming(str(options.model)):
         finder = Finder.from_bytes(model := options.model.read_bytes())
     with books_under(options.paths, _note) as (books, failures):
         inputs = [options.model, *options.paths, *(file.path for book in books for file in book.sources)]
@@ -72,7 +72,7 @@ def _run(options: argparse.Namespace) -> int:
         if books:
             settings = [hashlib.sha256(model).hexdigest(), options.ocr_language, *filter(None, [options.encoding])]
             keys = [_key(book, *settings) for book in books]
-            with blaming(str(options.out)), resumable_output(options.out, keys) as out:
+            with errors_naming(str(options.out)), resumable_output(options.out, keys) as out:
                 left = {key: book for key, book in zip(keys, books, strict=True) if key not in out.done}
                 if out.done:
                     print(f"Resuming after {len(out.done):,} of {len(books):,} books.", file=sys.stderr)

@@ -9,13 +9,13 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from api_base.arguments import at_least
+from formats.books.discovery import books_under
 from formats.books.grouping import BookFiles
 from formats.books.pairing import arrange_leaves
-from formats.books.shelf import books_under
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError, errors_naming
 from formats.line_labels import read_line_labels
 from formats.page import PageText, build_page
-from formats.page_truth import Truth, read_page_truth
+from formats.page_truth import PageTruth, read_page_truth
 from formats.passages import read_passages
 from poetry_model.finder.augmenting import Texts
 from poetry_model.finder.examples import Books, Example, absent, examples_of, labelled
@@ -67,8 +67,8 @@ def whole_pages(book: BookFiles) -> dict[int, PageText]:
     return {leaf.number: leaf.text or build_page([], 0, 0) for leaf in arrange_leaves(book)}
 
 
-def read_truth(path: Path) -> dict[Place, Truth]:
-    with blaming(str(path)):
+def read_truth(path: Path) -> dict[Place, PageTruth]:
+    with errors_naming(str(path)):
         truth = read_page_truth(path)
         if len({each.positive for each in truth.values()}) < 2:
             raise FormatError("it must have pages both with and without poetry")
@@ -76,7 +76,7 @@ def read_truth(path: Path) -> dict[Place, Truth]:
 
 
 def check_present(path: Path, truth: Collection[Place], pages: Collection[Place]) -> None:
-    with blaming(str(path)):
+    with errors_naming(str(path)):
         if missing := next((page for page in truth if page not in pages), None):
             raise absent(*missing, {book for book, _ in pages})
 
@@ -98,6 +98,6 @@ def with_line_labels(books: Books, tables: Sequence[Path]) -> dict[Place, Exampl
     """Every page. A later table goes before an earlier."""
     pages = examples_of(books)
     for path in tables:
-        with blaming(str(path)):
+        with errors_naming(str(path)):
             pages |= {(page.book, page.leaf): page for page in labelled(pages, books, read_line_labels(path))}
     return pages

@@ -11,7 +11,8 @@ from django.core.management.base import BaseCommand, CommandError
 from api_base.arguments import add_encoding_argument, at_least
 from api_base.commands import reporting_encodings
 from cli.annotation_files import add_reading_arguments, mapping_of, read_all
-from formats.annotated.documents import LABELLED, Reading
+from formats.annotated.documents import LABELLED
+from formats.annotated.reading import Reading
 from formats.errors import FormatError
 from ner_model.recipes import RECIPES, Recipe
 from ner_model.texts import TokenizedText

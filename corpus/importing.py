@@ -17,11 +17,10 @@ from formats.books.grouping import BookFiles, books_of
 from formats.books.pairing import arrange_leaves
 from formats.books.reading import BookPage, digest_of_files, needs_ocr, read_page
 from formats.encodings import text_encoding
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError, errors_naming
+from formats.messages import counted, first_few
 from formats.metadata import Metadata, read_meta_xml, read_metadata_table
-from formats.names import some
 from formats.ocr import DJVU, HOCR, PLAIN, tesseract
-from formats.plurals import counted
 from jobs.progress import ProgressCallback, Stopped
 from jobs.waiting import wait_for
 
@@ -61,7 +60,7 @@ class ImportReport:
         """For the list of operations."""
         changes = {"Added": self.added, "Updated": self.updated}
         return " ".join(
-            f"{verb} {counted(len(books), 'book')} in {collection}: {some(books)}."
+            f"{verb} {counted(len(books), 'book')} in {collection}: {first_few(books)}."
             for verb, books in changes.items()
             if books
         )
@@ -129,7 +128,7 @@ class BookImport:
 
     def _attempt(self, shown: str, step: Callable[[], None]) -> None:
         try:
-            with blaming(shown):
+            with errors_naming(shown):
                 step()
         except FormatError as error:
             self._fail(error)
@@ -159,7 +158,7 @@ class BookImport:
         unread: set[str] = set()
         rows, remarks = read_metadata_table(file.path, unread.add)
         if unread:
-            remarks.append(f"these columns were left out: {some(sorted(unread))}")
+            remarks.append(f"these columns were left out: {first_few(sorted(unread))}")
         self._table.add(rows)
         self.report.warn(*(f"{file.shown}: {remark}" for remark in remarks))
 
@@ -167,7 +166,7 @@ class BookImport:
         self.on_progress(self._done / self._total, files.identifier)
         metadata = Metadata()
         if files.meta:
-            with blaming(files.meta.shown):
+            with errors_naming(files.meta.shown):
                 metadata = read_meta_xml(files.meta.path)
         digest = digest_of_files(files)
         here = self.destination.book(files.identifier)
@@ -233,7 +232,7 @@ class BookImport:
         for identifier, changed in self._table.apply_to(self.destination):
             self._record(identifier, Outcome.UPDATED if changed else Outcome.UNCHANGED)
         if unused := list(self._table.unused.values()):
-            self.report.warn(f"Metadata rows that match no book in the collection: {some(unused)}")
+            self.report.warn(f"Metadata rows that match no book in the collection: {first_few(unused)}")
 
     def _list_changes(self) -> None:
         lines = [f"To add: {_outline(book)}" for name in self.report.added if (book := self.destination.book(name))]

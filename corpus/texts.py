@@ -13,7 +13,7 @@ from corpus.models import Book, Collection, Page
 from formats.annotated.documents import Document
 from formats.books.reading import BookPage
 from formats.digests import text_digest
-from formats.ocr.plain import unlaid
+from formats.ocr.plain import without_layout
 
 _LAST_LEAF = 2**31 - 1
 
@@ -84,5 +84,5 @@ def _pages(cut: CutText) -> Iterator[BookPage]:
     for start, end in cut.page_ranges:
         on_page = tokens[bisect_left(tokens, (start,)) : bisect_left(tokens, (end,))]
         shifted = [(a - start, b - start) for a, b in on_page]
-        text = unlaid(document.text[start:end], start)
+        text = without_layout(document.text[start:end], start)
         yield BookPage(0, text, name=document.name[:255], tokens=shifted or None, document_digest=digest)

@@ -20,7 +20,7 @@ from rest_framework.request import Request
 
 from api_base.refusals import Conflict, Refusal
 from corpus.models import UploadedFile
-from formats.trees import TOO_DEEP, free_path, is_too_deep, make_folders
+from formats.folder_trees import TOO_DEEP, free_path, is_too_deep, make_folders
 from jobs.models import Job
 
 _ABANDONED_AFTER = timedelta(days=7)

@@ -8,8 +8,9 @@ from corpus.uploads import discard_upload_of, upload_on_disk
 from evaluation.models import Evaluation, Source
 from evaluation.scoring import score_cells
 from evaluation.storage import documents_of, store_documents
-from formats.annotated.documents import Document, Reading
-from formats.annotated.sets import answered, read_set
+from formats.annotated.documents import Document
+from formats.annotated.evaluation_sets import read_set, scorable_documents
+from formats.annotated.reading import Reading
 from formats.annotated.tags import MalformedTags
 from formats.encodings import text_encoding
 from formats.errors import FormatError
@@ -43,7 +44,9 @@ def read_source(run: Run) -> str:
         root = path if given["stored"] else _innermost(path / "upload")
         try:
             with text_encoding(given.get("encoding", "")) as encodings:
-                documents = answered(read_set(root, reading, split=given["split"]), given["empty_is_done"], reading)
+                documents = scorable_documents(
+                    read_set(root, reading, split=given["split"]), given["empty_is_done"], reading
+                )
         except FormatError as error:
             run.keep_result({"fixes": error.fixes if isinstance(error, MalformedTags) else {}})
             error.file = "" if given["stored"] else error.file.removeprefix(str(root)).lstrip("/\\")

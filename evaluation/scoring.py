@@ -9,7 +9,7 @@ from django.utils.text import capfirst
 from evaluation.models import Cell, Evaluation, Part, Source
 from evaluation.storage import documents_of
 from formats.annotated.documents import Document
-from formats.annotated.sets import HIPE_COLUMNS, TWO_COLUMNS
+from formats.annotated.evaluation_sets import HIPE_COLUMNS, TWO_COLUMNS
 from formats.errors import FormatError
 from jobs.progress import ProgressCallback
 from measures.comparison import Comparison, Rules, compare

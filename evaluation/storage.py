@@ -11,8 +11,10 @@ from django.core.files.storage import default_storage
 
 from corpus.storage import on_disk
 from evaluation.models import Source
-from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.documents import Document
 from formats.annotated.files import read_documents, write_documents
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 
 
 def documents_of(source: Source) -> list[Document]:

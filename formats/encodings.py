@@ -15,7 +15,7 @@ import chardetng_py
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from formats.errors import FormatError
-from formats.names import some
+from formats.messages import first_few
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning names no file
 
@@ -77,7 +77,7 @@ class Encodings:
             by_encoding[decoded.encoding].append(path)
         notes = []
         for encoding, paths in by_encoding.items():
-            note = f"Read as {encoding}: {some([shown(path) for path in paths])}"
+            note = f"Read as {encoding}: {first_few([shown(path) for path in paths])}"
             if sample := next(filter(None, (self._files[path].text for path in paths)), ""):
                 note += f". If “{sample}” looks wrong, name the right encoding"
             notes.append(note)

@@ -20,7 +20,7 @@ class FormatError(Exception):
 
 
 @contextmanager
-def blaming(file: str) -> Iterator[None]:
+def errors_naming(file: str) -> Iterator[None]:
     """Name the file in whatever goes wrong while it is read, so that readers need not know its name."""
     try:
         yield
@@ -31,6 +31,6 @@ def blaming(file: str) -> Iterator[None]:
         raise FormatError(error.strerror or str(error), file=file) from error
 
 
-def os_error_in_words(error: OSError) -> str:
+def describe_os_error(error: OSError) -> str:
     cause = error.strerror or str(error)
     return f"{error.filename}: {cause}" if error.filename else cause

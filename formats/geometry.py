@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from formats.images import QUARTER_TURNS, Scan
-from formats.page import Measure, PageText
+from formats.page import BoxUnits, PageText
 
 _LOWEST_REAL_DPI = 100  # 72 and 96 are what programs write when they do not know
 _OVERHANG = 1.02
@@ -44,7 +44,7 @@ def oriented(page: PageText, orientation: int) -> PageText:
     return replace(page, width=width, height=height, boxes=np.sort(corners.clip(0), axis=1).reshape(-1, 4))
 
 
-def _sized_by(page: PageText, measure: Measure, scan: Scan) -> PageText | None:
+def _sized_by(page: PageText, measure: BoxUnits, scan: Scan) -> PageText | None:
     """The boxes as they were measured, unless their scale is unknown or they would not fit."""
     boxes = page.boxes
     if measure.units_per_inch:

@@ -9,7 +9,7 @@ MAX_UNPACKED_BYTES = 20 * 2**30
 MAX_RATIO = 500  # OCR packs about 20 to 1
 
 
-class Allowance:
+class Quota:
     def __init__(self, most: int, cause: str) -> None:
         self.left, self._cause = most, cause
 
@@ -19,8 +19,8 @@ class Allowance:
             raise FormatError(self._cause)
 
 
-def room_to_unpack(path: Path, what: str, at_least: int = 2**22, at_most: int = MAX_UNPACKED_BYTES) -> Allowance:
+def unpacking_quota(path: Path, what: str, at_least: int = 2**22, at_most: int = MAX_UNPACKED_BYTES) -> Quota:
     """In bytes."""
     if (by_ratio := max(at_least, MAX_RATIO * path.stat().st_size)) < at_most:
-        return Allowance(by_ratio, f"{what} unpacks to over {MAX_RATIO} times its size")
-    return Allowance(at_most, f"{what} unpacks to more than the limit of {at_most // 2**20:,} MB")
+        return Quota(by_ratio, f"{what} unpacks to over {MAX_RATIO} times its size")
+    return Quota(at_most, f"{what} unpacks to more than the limit of {at_most // 2**20:,} MB")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from formats.account import Account
+from formats.notes import PageNotes
 from formats.page import PageText
 
 
@@ -15,7 +15,7 @@ class PageLines:
     boxes: NDArray[np.float64]  # a row per line, round its first and last words
     leaf: int | None = None
     image_name: str = ""
-    account: Account = field(default_factory=Account)
+    notes: PageNotes = field(default_factory=PageNotes)
 
 
 def line_boxes(ends: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -30,4 +30,4 @@ def lines_of(page: PageText) -> PageLines:
     ends = np.zeros((len(first), 8))
     ends[filled] = np.hstack([page.boxes[first[filled]], page.boxes[after[filled] - 1]])
     texts = [" ".join(line.split()) for line in page.text.split("\n")] if len(first) else []
-    return PageLines(texts, line_boxes(ends), page.leaf, page.image_name, page.account)
+    return PageLines(texts, line_boxes(ends), page.leaf, page.image_name, page.notes)

@@ -17,7 +17,7 @@ _PRONOUNS = re.compile(
 )
 
 
-def wording(text: str) -> str:
+def one_line(text: str) -> str:
     """As it would read on one line."""
     return " ".join(unicodedata.normalize("NFC", dehyphenate(text)).replace("\u2019", "'").split())
 
@@ -35,7 +35,7 @@ def is_pronoun(words: str) -> bool:
 
 def name_in(text: str) -> str:
     """Empty if the words are not a name."""
-    return words if is_name(words := wording(text)) else ""
+    return words if is_name(words := one_line(text)) else ""
 
 
 @dataclass
@@ -53,4 +53,4 @@ def excerpt(text: str, start: int, end: int) -> Excerpt:
     if end + _AROUND < len(text):
         after = after.rsplit(maxsplit=1)[0] + " …" if after.strip() else after
     spaces = " " * before[-1:].isspace(), " " * after[:1].isspace()
-    return Excerpt(wording(before) + spaces[0], wording(text[start:end]), spaces[1] + wording(after))
+    return Excerpt(one_line(before) + spaces[0], one_line(text[start:end]), spaces[1] + one_line(after))

@@ -17,7 +17,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError, errors_naming
 
 _STDOUT = 1
 _OVERWRITES_INPUT = "writing it would overwrite the input; choose another name for the output"
@@ -60,7 +60,7 @@ class Outputs:
         Files that a folder has already are kept, unless one of the same name is written. `parents` makes the folders
         above `path`.
         """
-        with blaming(str(path)):
+        with errors_naming(str(path)):
             if self._is_input(path):
                 raise FormatError(_OVERWRITES_INPUT)
             if _is_stream(path):
@@ -105,14 +105,14 @@ class Outputs:
             _send(staged, path)
         with _stop_signals_held():
             for staged, target in moves:
-                with blaming(str(target)):
+                with errors_naming(str(target)):
                     replace_file(staged, target)
 
     def _moves(self, scratch: Path, folder: Path) -> Iterator[tuple[Path, Path]]:
         """A new folder moves in one step."""
         for staged in sorted(scratch.iterdir()):
             target = folder / staged.name
-            with blaming(str(target)):
+            with errors_naming(str(target)):
                 if staged.is_dir() and target.is_dir():
                     yield from self._moves(staged, target)
                     continue

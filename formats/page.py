@@ -8,7 +8,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from formats.account import Account
+from formats.notes import PageNotes
 
 Box = Sequence[float]  # left, top, right, bottom, from the top left corner
 Word = tuple[str, Box]
@@ -21,7 +21,7 @@ BROKEN_WORD = regex.compile(r"(?<=\p{L})[-\u2010\u2e17]\n[ \t]*(?=\p{Ll})|(?<=\p
 
 
 @dataclass(frozen=True)
-class Measure:
+class BoxUnits:
     """How a file that states no page size measures its boxes."""
 
     units_per_inch: float | None = None  # None for pixels
@@ -39,8 +39,8 @@ class PageText:
     leaf: int | None = None
     image_name: str = ""
     text_offset: int | None = None  # for plain text, whose boxes are made up: where the page starts in its file
-    unsized: Measure | None = None  # where the width and height are only guessed
-    account: Account = field(default_factory=Account)
+    unsized: BoxUnits | None = None  # where the width and height are only guessed
+    notes: PageNotes = field(default_factory=PageNotes)
 
     @property
     def words(self) -> list[str]:
@@ -85,7 +85,7 @@ def build_page(
     height: float,
     leaf: int | None = None,
     image_name: str = "",
-    account: Account | None = None,
+    notes: PageNotes | None = None,
 ) -> PageText:
     """Join words into text. Empty lines stay, so that line numbers are those of the file."""
     line_texts: list[str] = []
@@ -122,8 +122,8 @@ def build_page(
         line_starts=np.array(line_starts, dtype=np.int32),
         leaf=leaf,
         image_name=image_name,
-        unsized=Measure() if unsized else None,
-        account=Account() if account is None else account,
+        unsized=BoxUnits() if unsized else None,
+        notes=PageNotes() if notes is None else notes,
     )
 
 

@@ -14,7 +14,7 @@ _LONGEST_LINE = 300
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedPages:
     line: int
     book: str
     leaves: range | None  # None for the whole book
@@ -22,7 +22,7 @@ class Listed:
     whole_line: str = ""  # which may itself be the name of a book that ends in a number
 
 
-def read_page_list(text: str) -> list[Listed]:
+def read_page_list(text: str) -> list[ListedPages]:
     """Under a header with book and leaf, any table; otherwise lines such as `book`, `book 12` or `book, 12-20`."""
     try:
         return [_from_row(line, row) for line, row in table_rows(text, _COLUMNS, key="book")]
@@ -36,17 +36,17 @@ def _leaves(first: str, last: str | None, line: int) -> range:
     return leaves
 
 
-def _from_row(line: int, row: dict[str, str]) -> Listed:
+def _from_row(line: int, row: dict[str, str]) -> ListedPages:
     found = re.fullmatch(_LEAVES, leaf := row.get("leaf", ""))
     if leaf and not found:
         raise FormatError(f"{leaf[:40]!r} is not a leaf's number, or a range such as 12-20", line=line)
-    return Listed(line, row["book"], found and _leaves(found[1], found[2], line), row.get("collection", ""))
+    return ListedPages(line, row["book"], found and _leaves(found[1], found[2], line), row.get("collection", ""))
 
 
-def _from_lines(text: str) -> Iterator[Listed]:
+def _from_lines(text: str) -> Iterator[ListedPages]:
     for line, typed in enumerate(text.lstrip("\ufeff").splitlines(), start=1):
         typed = typed.strip(" \t,;|")[:_LONGEST_LINE]  # noqa: PLW2901
         if found := _BOOK_AND_LEAVES.fullmatch(typed):
-            yield Listed(line, found[1].strip("\"'"), _leaves(found[2], found[3], line), whole_line=typed)
+            yield ListedPages(line, found[1].strip("\"'"), _leaves(found[2], found[3], line), whole_line=typed)
         elif typed.strip() and typed.casefold() not in _COLUMNS["book"]:
-            yield Listed(line, typed.strip("\"'"), None)
+            yield ListedPages(line, typed.strip("\"'"), None)

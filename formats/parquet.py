@@ -9,14 +9,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from formats.errors import FormatError
-from formats.limits import room_to_unpack
+from formats.limits import unpacking_quota
 
 _ROWS_AT_ONCE = 500
 _VALUE_BYTES = 8
 
 
 def parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
-    room = room_to_unpack(path, "the Parquet file")
+    room = unpacking_quota(path, "the Parquet file")
     try:
         about = pq.read_metadata(path)
         groups = map(about.row_group, range(about.num_row_groups))

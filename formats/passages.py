@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from formats.annotated.documents import Reading
 from formats.annotated.files import annotation_files, read_documents
-from formats.errors import FormatError, blaming
+from formats.annotated.reading import Reading
+from formats.errors import FormatError, errors_naming
 from formats.tables import table_rows
 from formats.text import read_text
 
@@ -17,7 +17,7 @@ _TOKEN_GAP = re.compile(
 
 def read_passages(source: Path) -> list[str]:
     """From a CSV with a text column, or a file or folder of plain or annotated texts. Tokens are set close again."""
-    with blaming(str(source)):
+    with errors_naming(str(source)):
         if source.suffix.lower() == ".csv":
             texts = [row["text"] for _, row in table_rows(read_text(source), _COLUMNS, "text", tidy=str)]
         else:

@@ -12,7 +12,7 @@ from pathlib import Path
 from more_itertools import chunked
 
 from formats.errors import FormatError
-from formats.names import some
+from formats.messages import first_few
 from formats.text import read_text
 
 _SEPARATORS = ",;\t|"
@@ -30,7 +30,7 @@ class UnreadColumns(set[str]):
     """Its `add` serves as a reader's `on_unread`."""
 
     def notes(self) -> list[str]:
-        return [f"These columns were left out: {some(sorted(self))}."] if self else []
+        return [f"These columns were left out: {first_few(sorted(self))}."] if self else []
 
 
 def _on_one_line(cell: str) -> str:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from formats.encodings import decode_file
 from formats.errors import FormatError
-from formats.limits import MAX_TEXT_BYTES, room_to_unpack
+from formats.limits import MAX_TEXT_BYTES, unpacking_quota
 
 
 class _LimitedGzip(gzip.GzipFile):
     def __init__(self, path: Path) -> None:
-        self._room = room_to_unpack(path, "the gzip file")
+        self._room = unpacking_quota(path, "the gzip file")
         super().__init__(path)
 
     def read(self, size: int | None = -1) -> bytes:

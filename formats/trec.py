@@ -123,14 +123,14 @@ def _score(cell: str, line: int) -> float:
     raise FormatError(f"the fifth column must be a score, not {cell[:30]!r}", line=line)
 
 
-def scored(names: Sequence[str]) -> dict[str, float]:
+def rank_scores(names: Sequence[str]) -> dict[str, float]:
     """Scores with no ties, so that every tool sees the same order."""
     return {name: float(len(names) - place) for place, name in enumerate(names)}
 
 
 def run_lines(tag: str, ranking: Mapping[str, Sequence[str]]) -> Iterator[bytes]:
     for query, names in ranking.items():
-        rows = enumerate(scored(names).items(), 1)
+        rows = enumerate(rank_scores(names).items(), 1)
         yield "".join(f"{query} Q0 {name} {rank} {score:g} {tag}\n" for rank, (name, score) in rows).encode()
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from formats.errors import FormatError, blaming
-from formats.plurals import counted
+from formats.errors import FormatError, errors_naming
+from formats.messages import counted
 
 COMMONEST = 100_000
 
@@ -15,7 +15,7 @@ def read_vectors(path: Path, wanted: Collection[str]) -> tuple[list[str], np.nda
     """In lower case: the commonest words, and any others that are wanted. A word2vec header is passed over."""
     vectors: dict[str, np.ndarray] = {}
     width = 0
-    with blaming(str(path)), path.open(encoding="utf-8-sig", errors="replace") as file:
+    with errors_naming(str(path)), path.open(encoding="utf-8-sig", errors="replace") as file:
         for number, line in enumerate(file, start=1):
             cells = line.rstrip().replace("\t", " ").split(" ")
             if not line.strip() or (not width and len(cells) == 2 and "".join(cells).isdecimal()):

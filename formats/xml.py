@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from formats.account import Account, words_in_element
 from formats.errors import FormatError
+from formats.notes import PageNotes, words_in_element
 from formats.text import opened
 
 Element = etree._Element
@@ -55,14 +55,14 @@ def all_text(element: Element) -> str:
     return "".join(element.itertext())
 
 
-def unread_words(page: Element, *read: str) -> Account:
-    """The account of text in any element but those named."""
-    account = Account()
+def unread_words(page: Element, *read: str) -> PageNotes:
+    """The notes of text in any element but those named."""
+    notes = PageNotes()
     for text in page.xpath(".//text()[normalize-space()]"):
         holder = text.getparent().getparent() if text.is_tail else text.getparent()
         if not any(local_name(element) in read for element in (holder, *holder.iterancestors())):
-            account[words_in_element(local_name(holder))] += len(text.split())
-    return account
+            notes[words_in_element(local_name(holder))] += len(text.split())
+    return notes
 
 
 def points(element: Element, attribute: str) -> list[float]:

@@ -8,22 +8,22 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from formats.errors import FormatError
-from formats.limits import Allowance, room_to_unpack
-from formats.trees import TOO_DEEP, free_path, is_too_deep, make_folders
+from formats.folder_trees import TOO_DEEP, free_path, is_too_deep, make_folders
+from formats.limits import Quota, unpacking_quota
 
 MAX_ZIP_FILES = 200_000
 
 
-class Room:
+class ZipQuota:
     """What one ZIP may unpack to, together with the archives in it."""
 
     def __init__(self, path: Path) -> None:
-        self.bytes = room_to_unpack(path, "the ZIP", at_least=2**27)
-        self.files = Allowance(MAX_ZIP_FILES, f"the ZIP holds more than the limit of {MAX_ZIP_FILES:,} files")
+        self.bytes = unpacking_quota(path, "the ZIP", at_least=2**27)
+        self.files = Quota(MAX_ZIP_FILES, f"the ZIP holds more than the limit of {MAX_ZIP_FILES:,} files")
 
 
-def unpack_zip(path: Path, folder: Path, room: Room | None = None) -> None:
-    room = room or Room(path)
+def unpack_zip(path: Path, folder: Path, room: ZipQuota | None = None) -> None:
+    room = room or ZipQuota(path)
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
@@ -71,7 +71,7 @@ def _check(member: zipfile.ZipInfo) -> None:
         raise FormatError(f"{TOO_DEEP}; pack the files again, in fewer folders")
 
 
-def _weigh_gzip(path: Path, room: Allowance) -> None:
+def _weigh_gzip(path: Path, room: Quota) -> None:
     """Damage is left for its reader to report."""
     with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as stream:
         while some := stream.read(2**20):

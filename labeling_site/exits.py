@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from formats.errors import FormatError, os_error_in_words
+from formats.errors import FormatError, describe_os_error
 
 _SIGNALLED = 128  # a shell reports a signal as this plus its number
 
@@ -81,7 +81,7 @@ def _cause_of(error: Exception) -> str:
     if isinstance(error, FormatError):
         return str(error)
     if isinstance(error, OSError):
-        return os_error_in_words(error)
+        return describe_os_error(error)
     if isinstance(error, EOFError):
         return "The input ended before the command had its answer."
 

@@ -34,7 +34,7 @@ class Goal:
 
 
 @dataclass(frozen=True)
-class Prospect:
+class PlannedStratum:
     """A stratum before its audit."""
 
     size: int
@@ -55,7 +55,7 @@ def is_flagged(stratum: int) -> bool:
     return stratum > CUTS.index(THRESHOLD)
 
 
-def allot(prospects: Sequence[Prospect], pages: int, aim: Aim) -> list[int]:
+def allocate(prospects: Sequence[PlannedStratum], pages: int, aim: Aim) -> list[int]:
     """So many in all, by Neyman's rule. What is missed can lie only where the finder flags nothing."""
     sizes = np.array([each.size for each in prospects])
     spreads = np.sqrt([each.rate * (1 - each.rate) + _DOUBT for each in prospects])
@@ -67,11 +67,15 @@ def allot(prospects: Sequence[Prospect], pages: int, aim: Aim) -> list[int]:
     return [int(each) for each in np.diff(np.clip(high * weights, _FEWEST, sizes).cumsum().round(), prepend=0)]
 
 
-def price(prospects: Sequence[Prospect], known: Sequence[Stratum], goal: Goal, alpha: float = ALPHA) -> int | None:
+def pages_needed(
+    prospects: Sequence[PlannedStratum], known: Sequence[Stratum], goal: Goal, alpha: float = ALPHA
+) -> int | None:
     """The pages to label, if the rates are as expected. None if skips put the goal out of reach."""
 
     def suffices(pages: int) -> bool:
-        return goal.is_met([*map(Prospect.expected, prospects, allot(prospects, pages, goal.aim)), *known], alpha)
+        return goal.is_met(
+            [*map(PlannedStratum.expected, prospects, allocate(prospects, pages, goal.aim)), *known], alpha
+        )
 
     low, high = 0, sum(each.size for each in prospects)
     if not suffices(high):
@@ -79,13 +83,15 @@ def price(prospects: Sequence[Prospect], known: Sequence[Stratum], goal: Goal, a
     while high - low > max(1, high // 50):
         middle = max(low + 1, math.isqrt(max(low, 1) * high))
         low, high = (low, middle) if suffices(middle) else (middle, high)
-    return sum(allot(prospects, high, goal.aim))
+    return sum(allocate(prospects, high, goal.aim))
 
 
-def plan_looks(prospects: Sequence[Prospect], known: Sequence[Stratum], goal: Goal, looks: int) -> list[list[int]]:
+def plan_looks(
+    prospects: Sequence[PlannedStratum], known: Sequence[Stratum], goal: Goal, looks: int
+) -> list[list[int]]:
     """By look, each stratum's pages so far. With several, the price lies midway, and the last allows for bad luck."""
-    if (pages := price(prospects, known, goal, ALPHA / looks)) is None:
+    if (pages := pages_needed(prospects, known, goal, ALPHA / looks)) is None:
         return []
     factors = np.geomspace(0.5, 2, looks) if looks > 2 else (1, 2)[:looks]
-    counts = np.maximum.accumulate([allot(prospects, round(pages * each), goal.aim) for each in factors]).tolist()
+    counts = np.maximum.accumulate([allocate(prospects, round(pages * each), goal.aim) for each in factors]).tolist()
     return [each for place, each in enumerate(counts) if each not in counts[:place]]

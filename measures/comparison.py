@@ -5,14 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from formats.annotated.documents import OUTSIDE, Document
+from formats.annotated.evaluation_sets import is_from_hipe
 from formats.annotated.layers import into_layers
-from formats.annotated.sets import is_from_hipe
-from formats.plurals import counted
+from formats.messages import counted
+from measures.aligned_texts import AlignedText, Coverage
 from measures.differences import Pattern, SpanDifference, differences, patterns
-from measures.hipe import RESPELT, overlay_by_position, without_foreign_labels
+from measures.hipe import RESPELT, align_by_position, without_foreign_labels
 from measures.matches import Matches
-from measures.overlay import Coverage, Laid, overlay
 from measures.scoring import MEASURES, Count, Scorecard, scorecard
+from measures.span_alignment import align_spans
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Comparison:
     cards: dict[str, Scorecard]  # by measure
     counts: dict[str, list[Count]]  # for paired tests
     coverage: Coverage
-    texts: list[Laid]
+    texts: list[AlignedText]
     warnings: list[str]
 
     def errors(self, measure: str) -> Errors:
@@ -75,7 +76,7 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rule
     if rules.lacking_is_missed and all(map(is_from_hipe, [*gold, *predicted])):
         texts, coverage, warnings = _as_hipe_scores(gold, predicted)
     else:
-        texts, coverage = overlay(gold, predicted, rules.lacking_is_missed)
+        texts, coverage = align_spans(gold, predicted, rules.lacking_is_missed)
     scored = {measure: scorecard(texts, measure) for measure in MEASURES}
     cards = {measure: card for measure, (card, _) in scored.items()}
     counts = {measure: its_counts for measure, (_, its_counts) in scored.items()}
@@ -85,11 +86,13 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rule
     return Comparison(cards, counts, coverage, texts, warnings)
 
 
-def _as_hipe_scores(gold: Sequence[Document], predicted: Sequence[Document]) -> tuple[list[Laid], Coverage, list[str]]:
+def _as_hipe_scores(
+    gold: Sequence[Document], predicted: Sequence[Document]
+) -> tuple[list[AlignedText], Coverage, list[str]]:
     run, warnings = without_foreign_labels(gold, predicted)
-    if not (by_position := overlay_by_position(gold, run)):
+    if not (by_position := align_by_position(gold, run)):
         warnings.append("The run's tokens are not the gold standard's, as HIPE's scorer demands, so they were aligned.")
-        return *overlay(gold, run, lacking_is_missed=True), warnings
+        return *align_spans(gold, run, lacking_is_missed=True), warnings
     texts, coverage = by_position
     if respelt := sum(span.note == RESPELT for each in texts for span in each.predicted):
         warnings.append(f"Spans that HIPE's strict scorer counts wrong because the run respells a token: {respelt:,}.")

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import regex
 
 from formats.annotated.documents import Span
-from formats.mentions import Excerpt, excerpt, is_name, is_pronoun, wording
+from formats.mentions import Excerpt, excerpt, is_name, is_pronoun, one_line
+from measures.aligned_texts import GOLD, PREDICTED, AlignedText
 from measures.hipe import RESPELT
 from measures.matches import Matches
-from measures.overlay import GOLD, PREDICTED, Laid
 from measures.scoring import MEASURES
 from measures.spans import confusions, inner_spans, overlapping_pairs
 
@@ -74,7 +74,7 @@ class Pattern:
     commonest: list[WordCount]
 
 
-def differences(texts: Sequence[Laid], measure: str) -> Iterator[SpanDifference]:
+def differences(texts: Sequence[AlignedText], measure: str) -> Iterator[SpanDifference]:
     """Those that the measure counts as errors, in reading order."""
     labels = {side: {span.label for laid in texts for span in getattr(laid, side)} for side in (GOLD, PREDICTED)}
     for laid in texts:
@@ -84,7 +84,7 @@ def differences(texts: Sequence[Laid], measure: str) -> Iterator[SpanDifference]
             yield SpanDifference(*reason, laid.document, _quoted(gold, laid.text), _quoted(given, laid.text))
 
 
-def _unmatched(laid: Laid, measure: str) -> list[Pair]:
+def _unmatched(laid: AlignedText, measure: str) -> list[Pair]:
     """The spans or tokens that are not correct, each with its counterpart if it has one."""
     gold, predicted, _ = map(set, MEASURES[measure](laid))
     if measure == "overlap":
@@ -101,21 +101,21 @@ def _overlaps(gold: set[Span], predicted: set[Span]) -> list[tuple[Span, Span]]:
     return max(equal_first, overlapping_pairs(gold, predicted), key=len)
 
 
-def _reasons(pairs: Sequence[Pair], laid: Laid, labels: Labels) -> Iterator[Reason]:
+def _reasons(pairs: Sequence[Pair], laid: AlignedText, labels: Labels) -> Iterator[Reason]:
     inner = {GOLD: inner_spans(laid.gold), PREDICTED: inner_spans(laid.predicted)}
     for gold, given in pairs:
         if gold and given:
             yield _of_a_pair(gold, given, laid.text)
         elif gold:
-            words = wording(laid.text[gold.start : gold.end])
+            words = one_line(laid.text[gold.start : gold.end])
             pattern = _LACKING if gold in laid.lacking else _of_one(gold, words, labels[PREDICTED], gold in inner[GOLD])
             yield Reason(MISSED, pattern, GOLD, words)
         elif given:
-            words = wording(laid.text[given.start : given.end])
+            words = one_line(laid.text[given.start : given.end])
             yield Reason(SPURIOUS, _of_one(given, words, labels[GOLD], given in inner[PREDICTED]), PREDICTED, words)
 
 
-def _token_reasons(pairs: Sequence[Pair], laid: Laid, labels: Labels) -> Iterator[Reason]:
+def _token_reasons(pairs: Sequence[Pair], laid: AlignedText, labels: Labels) -> Iterator[Reason]:
     """A token that only one side marks takes the pattern of the span that it is part of."""
     wrong_spans = _unmatched(laid, "exact")
     pattern_of = {
@@ -152,12 +152,12 @@ def _of_one(span: Span, words: str, others_labels: Collection[str], is_inner: bo
 
 def _of_a_pair(gold: Span, given: Span, text: str) -> Reason:
     if gold.label != given.label:
-        return Reason(LABEL, f"{gold.label} against {given.label}", "", wording(text[gold.start : gold.end]))
+        return Reason(LABEL, f"{gold.label} against {given.label}", "", one_line(text[gold.start : gold.end]))
     if given.note == RESPELT and (gold.start, gold.end) == (given.start, given.end):
-        return Reason(BOUNDARY, RESPELT, PREDICTED, wording(text[gold.start : gold.end]))
+        return Reason(BOUNDARY, RESPELT, PREDICTED, one_line(text[gold.start : gold.end]))
     side = GOLD if gold.end - gold.start >= given.end - given.start else PREDICTED
     starts, ends = sorted((gold.start, given.start)), sorted((gold.end, given.end))
-    before, after = wording(text[starts[0] : starts[1]]), wording(text[ends[0] : ends[1]])
+    before, after = one_line(text[starts[0] : starts[1]]), one_line(text[ends[0] : ends[1]])
     leading, trailing = (_WORD.findall(words.casefold()) for words in (before, after))
     titles = [word for word in leading if not _DETERMINER.fullmatch(word)]
     if trailing:

@@ -28,7 +28,7 @@ def majority(options: Sequence[Hashable]) -> int | None:
     return options.index(option) if 2 * holders > len(options) else None
 
 
-def disputes_on_the_whole(answers: Sequence[Hashable]) -> list[Dispute]:
+def whole_answer_disputes(answers: Sequence[Hashable]) -> list[Dispute]:
     """For answers that have no parts: one dispute, unless all are the same."""
     if len(set(answers)) <= 1:
         return []

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from formats.annotated.documents import Document, Span
 from formats.annotated.hipe import is_scored
-from formats.names import some
+from formats.messages import first_few
 from formats.tokens import Token
-from measures.overlay import Coverage, Laid
+from measures.aligned_texts import AlignedText, Coverage
 
 RESPELT = "The run spells a token otherwise"
 _FEW_TOKENS = 3
@@ -47,14 +47,15 @@ def without_foreign_labels(gold: Sequence[Document], run: Sequence[Document]) ->
     if not foreign:
         return list(run), []
     kept = [replace(each, spans=[span for span in each.spans if span.label not in foreign]) for each in run]
+    labels = first_few([label for label, _ in foreign.most_common()])
     warning = (
         "Predicted spans not scored because neither HIPE nor the gold standard has their label: "
-        f"{foreign.total():,} ({some([label for label, _ in foreign.most_common()])}). If it has another name, map it."
+        f"{foreign.total():,} ({labels}). If it has another name, map it."
     )
     return kept, [warning]
 
 
-def overlay_by_position(gold: Sequence[Document], run: Sequence[Document]) -> tuple[list[Laid], Coverage] | None:
+def align_by_position(gold: Sequence[Document], run: Sequence[Document]) -> tuple[list[AlignedText], Coverage] | None:
     """The run's spacing and documents do not matter. None unless it has the gold standard's tokens, in their order."""
     by_document = [list(_positions(each, number)) for number, each in enumerate(gold)]
     given = [position for number, each in enumerate(run) for position in _positions(each, number)]
@@ -67,7 +68,7 @@ def overlay_by_position(gold: Sequence[Document], run: Sequence[Document]) -> tu
         if sum(own.word != theirs.word for own, theirs in pairs) > max(_FEW_TOKENS, len(pairs) / 2):
             return None
         spans = {Span(span.start, span.end, span.label) for span in document.spans}
-        texts.append(Laid(document.name, number, document.text, document.tokens or [], spans, _carried(pairs)))
+        texts.append(AlignedText(document.name, number, document.text, document.tokens or [], spans, _carried(pairs)))
     size = sum(len(position.word) for positions in by_document for position in positions)
     return texts, Coverage(size, size, size, 1, 0, 0, 0, 0, [])
 

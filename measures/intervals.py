@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from formats.plurals import counted
-from measures.agreement import Values
+from formats.messages import counted
+from measures.coefficients import Values
 
 RESAMPLES = 1000
 _MOST_UNITS = 500

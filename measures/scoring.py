@@ -8,9 +8,9 @@ from statistics import fmean, median, stdev
 import numpy as np
 
 from formats.annotated.documents import Span
+from measures.aligned_texts import AlignedText
 from measures.intervals import Units, estimate, unit_numbers, with_resamples
 from measures.matches import Matches
-from measures.overlay import Laid
 from measures.paired import chance_of_first, swaps_of
 from measures.spans import inner_spans, overlapping_pairs
 
@@ -27,13 +27,13 @@ def _both(gold: set[Span], predicted: set[Span]) -> Items:
     return gold, predicted, gold & predicted
 
 
-def _by_token(laid: Laid) -> Items:
+def _by_token(laid: AlignedText) -> Items:
     gold = {token for span in laid.gold for token in laid.tokens_of(span)}
     predicted = {token for span in laid.predicted for token in laid.tokens_of(span)}
     return _both(gold, predicted)
 
 
-MEASURES: dict[str, Callable[[Laid], Items]] = {
+MEASURES: dict[str, Callable[[AlignedText], Items]] = {
     "exact": lambda laid: _both(laid.gold, laid.predicted),
     "token": _by_token,
     "overlap": lambda laid: (laid.gold, laid.predicted, [a for a, _ in overlapping_pairs(laid.gold, laid.predicted)]),
@@ -89,7 +89,7 @@ class PairedTest:
     passages_left_out: int
 
 
-def scorecard(texts: Sequence[Laid], measure: str) -> tuple[Scorecard, list[Count]]:
+def scorecard(texts: Sequence[AlignedText], measure: str) -> tuple[Scorecard, list[Count]]:
     labels: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
     passages: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
     documents = {laid.document: [0, 0, 0] for laid in texts}

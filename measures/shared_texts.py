@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz, process
 
-from formats.annotated.documents import Document, Notes, Span
+from formats.annotated.documents import Document, Span
+from formats.notes import Notes
 from formats.tokens import Token, tokenize
 from measures.alignment import Alignment
 

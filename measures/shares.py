@@ -80,7 +80,7 @@ def prevalence(strata: Sequence[Stratum], alpha: float = ALPHA) -> Interval:
     return _share(count.value / count.size, count.low / count.size, count.high / count.size, alpha)
 
 
-def plain_share(sample: Stratum) -> Interval | None:
+def simple_random_share(sample: Stratum) -> Interval | None:
     """Of a simple random sample, in the exact form: with one stratum, mid-p can fall short."""
     return findings([replace(sample, flagged=True)]).precision if sample.hits + sample.misses else None
 

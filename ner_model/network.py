@@ -14,7 +14,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn.functional import dropout, gelu
 
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError, errors_naming
 from formats.vectors import read_vectors
 from formats.zips import unpack_zip
 from ner_model.heads import Head
@@ -62,7 +62,7 @@ class Network(nn.Module):
     @classmethod
     def load(cls, path: Path) -> "Network":
         """From its folder, or a ZIP of that."""
-        with blaming(str(path)), TemporaryDirectory() as scratch:
+        with errors_naming(str(path)), TemporaryDirectory() as scratch:
             folder = path
             if zipfile.is_zipfile(path):
                 unpack_zip(path, folder := Path(scratch))

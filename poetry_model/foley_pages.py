@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from formats.annotated.records import Record, parse_each, records
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError, errors_naming
 from formats.page_truth import POETRY_LABELS
 from formats.text import read_text
 from poetry_model.features import FEATURE_NAMES
@@ -22,7 +22,7 @@ class FeatureRows:
 
 def read_feature_rows(path: Path) -> FeatureRows:
     """JSON Lines with `book`, `label` and `features`. A SKIP is no label."""
-    with blaming(str(path)):
+    with errors_naming(str(path)):
         rows = list(parse_each(records(read_text(path)), _row))
         if len({positive for *_, positive in rows}) < 2:
             raise FormatError("it must have pages both with and without poetry")

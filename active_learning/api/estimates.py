@@ -19,7 +19,7 @@ from annotations.core.access import MANAGERS, READERS
 from api_base.views import checked, endpoint, reply, share_field
 from jobs.models import Job, JobState
 from jobs.replies import JobInfo, job_infos
-from measures.audit_plans import Aim, Goal, Prospect, price
+from measures.audit_plans import Aim, Goal, PlannedStratum, pages_needed
 
 
 class GoalQuery(serializers.Serializer):
@@ -101,15 +101,17 @@ class PriceView(APIView):
         fields, state = checked(GoalQuery, request.query_params), AuditState(audit)
         goal, prospects = _goal(fields), state.prospects
         looks = planned_looks(state, goal, fields["looks"])
-        pages = price(prospects, state.known, goal, state.alpha if audit.looks else state.alpha / fields["looks"])
+        pages = pages_needed(
+            prospects, state.known, goal, state.alpha if audit.looks else state.alpha / fields["looks"]
+        )
         size = sum(each.size for each in prospects)
-        plain = Prospect(
+        plain = PlannedStratum(
             size, False, sum(each.size * each.rate for each in prospects) / max(1, size), prospects[0].undecided
         )
         still = pages and max(1, pages - sum(each.sampled for each in state.strata))
         if state.looks_done and goal.is_met([*state.strata, *state.known], state.alpha):
             still = 0
-        return reply(Price(pages, still, price([plain], state.known, goal), list(map(sum, looks)), MOST_PAGES))
+        return reply(Price(pages, still, pages_needed([plain], state.known, goal), list(map(sum, looks)), MOST_PAGES))
 
 
 class StartView(APIView):

@@ -28,7 +28,7 @@ from api_base.views import FileView, checked, download, endpoint, id_field, repl
 from corpus.api.library import PagingQuery
 from corpus.matching import containing
 from corpus.replies import BookInfo, book_info
-from formats.mentions import Excerpt, excerpt, wording
+from formats.mentions import Excerpt, excerpt, one_line
 from jobs.replies import JobInfo
 
 
@@ -105,7 +105,7 @@ def _matching(tagged: QuerySet[TaggedBook], query: dict[str, Any]) -> QuerySet:
         "label_name": query["label"],
         "is_name": not (query["phrases"] or query.get("words")),
     }
-    mentions = mentions_in(tagged).filter(containing(wording(query["q"]), "words"))
+    mentions = mentions_in(tagged).filter(containing(one_line(query["q"]), "words"))
     return mentions.filter(**{lookup: value for lookup, value in wanted.items() if value})
 
 

@@ -10,7 +10,7 @@ from annotations.core.locking import locked
 from annotations.models import BatchSource
 from annotations.queue.draws import ChosenItem
 from api_base.refusals import Conflict, Refusal
-from measures.audit_plans import Goal, allot, plan_looks, price
+from measures.audit_plans import Goal, allocate, pages_needed, plan_looks
 from measures.shares import ALPHA
 
 AUDIT = "audit"
@@ -18,12 +18,12 @@ AUDIT = "audit"
 
 def planned_looks(state: AuditState, goal: Goal, looks: int) -> list[list[int]]:
     """Without those that pass the limit; and none if the price itself does."""
-    pages = price(state.prospects, state.known, goal, ALPHA / looks)
+    pages = pages_needed(state.prospects, state.known, goal, ALPHA / looks)
     if pages is None or pages > MOST_PAGES:
         return []
     plan = plan_looks(state.prospects, state.known, goal, looks)
     kept = [counts for counts in plan if sum(counts) <= MOST_PAGES]
-    return kept if kept and sum(kept[-1]) >= pages else [*kept, allot(state.prospects, pages, goal.aim)]
+    return kept if kept and sum(kept[-1]) >= pages else [*kept, allocate(state.prospects, pages, goal.aim)]
 
 
 def start_audit(audit: Audit, goal: Goal, looks: int, people: list[int]) -> None:

@@ -9,7 +9,7 @@ from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.batches.planning import MAX_PAGES
 from annotations.core.snapshot import Snapshot
 from annotations.models import ANSWERED, LABELLED_WORK, WORK, Batch, BatchState, Project, TaskState
-from measures.audit_plans import Aim, Goal, Prospect, is_flagged
+from measures.audit_plans import Aim, Goal, PlannedStratum, is_flagged
 from measures.shares import ALPHA, Stratum
 
 MOST_PAGES = MAX_PAGES  # in an audit, so that any look fits in a batch
@@ -115,13 +115,13 @@ class AuditState:
         return round(sum(each.undecided for each in (*self.strata, *self.known)))
 
     @property
-    def prospects(self) -> list[Prospect]:
+    def prospects(self) -> list[PlannedStratum]:
         """Skips are expected at the audit's own rate or, before it has one, the project's."""
         sampled = sum(each.sampled for each in self.strata)
         usual = list(self.answers.values()).count(None) / max(TRUST, len(self.answers))
         skips = sum(each.undecided for each in self.strata) / sampled if sampled else usual
         return [
-            Prospect(
+            PlannedStratum(
                 seen.size, seen.flagged, (TRUST * each["rate"] + seen.hits) / (TRUST + seen.hits + seen.misses), skips
             )
             for each, seen in zip(self.audit.strata, self.strata, strict=True)

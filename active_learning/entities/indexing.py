@@ -14,7 +14,7 @@ from active_learning.models import EntityModel, Mention, TaggedBook
 from annotations.models import Project
 from api_base.refusals import Refusal
 from corpus.models import Book, Page
-from formats.mentions import is_name, wording
+from formats.mentions import is_name, one_line
 from jobs.progress import ProgressCallback
 from ner_model.tagging import tag_texts
 
@@ -58,7 +58,7 @@ def _mentions(model: EntityModel, pages: list[Page]) -> Iterator[Mention]:
     for page, marking in zip(pages, tag_texts(tagging_network(model), map(sheet_of, pages)), strict=True):
         for mark in (mark for mark in marking.entities() if mark.label in labels):
             span = marking.text.char_span(mark)
-            words = wording(page.text[span.start : span.end])
+            words = one_line(page.text[span.start : span.end])
             yield Mention(
                 page_id=page.pk,
                 start=span.start,

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from active_learning.job_kinds import project_of, redraw, request
 from active_learning.models import EntityPlan
-from formats.plurals import counted
+from formats.messages import counted
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Queue

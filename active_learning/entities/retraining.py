@@ -18,7 +18,7 @@ from active_learning.splitting import split_labelled_books
 from annotations.core.snapshot import Snapshot
 from annotations.models import Draw, Project
 from formats.errors import FormatError
-from formats.plurals import counted
+from formats.messages import counted
 from jobs.progress import ProgressCallback
 from measures.splits import DEV, TEST, TRAIN
 from ner_model.network import Network

@@ -33,7 +33,7 @@ from annotations.models import (
 from api_base.refusals import Conflict, Refusal
 from formats.annotated.documents import Span
 from formats.mentions import name_in
-from formats.plurals import counted
+from formats.messages import counted
 
 
 @dataclass(frozen=True)

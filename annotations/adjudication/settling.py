@@ -13,7 +13,7 @@ from annotations.core.locking import locked, refuse_while_releasing
 from annotations.core.signals import answer_saved, notify
 from annotations.core.snapshot import Snapshot
 from annotations.models import Decision, Gold, GoldMethod, GoldSpan, Membership, Project
-from formats.plurals import counted
+from formats.messages import counted
 from operations.models import Operation
 from operations.recording import record
 from operations.steps import Undone, taken_back

@@ -16,7 +16,7 @@ from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
 from annotations.models import Status
 from api_base.refusals import Refusal
-from measures.tallies import Counts
+from measures.agreement_scores import Counts
 
 _ITEMS_AT_ONCE = 400
 

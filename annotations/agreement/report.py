@@ -13,7 +13,7 @@ from annotations.core.items import items_of
 from annotations.core.kind_parts import Question
 from annotations.core.snapshot import Snapshot
 from annotations.models import ANSWERED, WORK, BatchSource, Status
-from measures.tallies import Counts, Scores, Tally, of_pair
+from measures.agreement_scores import AgreementScorer, Counts, Scores, counts_of_pair
 
 _MOST_PERIODS = 30
 
@@ -82,14 +82,14 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
     items = overlap.items
     unit = items_of(snapshot.project).unit
 
-    def tally(some: Sequence[SharedItem], counts: Sequence[Counts] | None = None) -> Tally:
-        return Tally(counts or [item.counts for item in some], [item.unit_id for item in some], unit=unit)
+    def tally(some: Sequence[SharedItem], counts: Sequence[Counts] | None = None) -> AgreementScorer:
+        return AgreementScorer(counts or [item.counts for item in some], [item.unit_id for item in some], unit=unit)
 
-    def measured(counted: Tally) -> tuple[Scores, Scores | None]:
+    def measured(counted: AgreementScorer) -> tuple[Scores, Scores | None]:
         return agreement.scores(counted), agreement.merged_scores(counted)
 
     def pair_agreement(pair: tuple[str, str], theirs: Sequence[SharedItem]) -> PairAgreement:
-        counts = [of_pair(item.counts, pair) for item in theirs]
+        counts = [counts_of_pair(item.counts, pair) for item in theirs]
         return PairAgreement(*measured(tally(theirs, counts)), *pair)
 
     by_unit = map_reduce(items, lambda item: item.unit_id)
@@ -114,7 +114,8 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
             LabelAgreement(name, uses, agreement.category_scores(whole, name)) for name, uses in _uses(overlap).items()
         ],
         books=[
-            Breakdown(*measured(Tally([item.counts for item in by_unit[each]])), titles[each]) for each in largest_units
+            Breakdown(*measured(AgreementScorer([item.counts for item in by_unit[each]])), titles[each])
+            for each in largest_units
         ],
         periods=[Breakdown(*measured(tally(by_period[day])), day.isoformat()) for day in sorted(by_period)],
         confusion=[Confusion(*cell, count) for cell, count in sorted(cells.items())],

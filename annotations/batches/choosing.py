@@ -15,8 +15,8 @@ from corpus.models import Book
 from corpus.naming import name_key, named
 from corpus.texts import page_ids_of
 from formats.errors import FormatError
-from formats.names import some
-from formats.page_lists import Listed, read_page_list
+from formats.messages import first_few
+from formats.page_lists import ListedPages, read_page_list
 
 PAGE_STATES = ("new", "labelled", "skipped", "any")
 
@@ -77,7 +77,7 @@ def _in_state(project: Project, state: str) -> QuerySet[PoolPage]:
 def by_ids(project: Project, page_ids: Sequence[int]) -> Chosen:
     pooled = set(project.pool.filter(item__in=page_ids).values_list("item", flat=True))
     if astray := [str(page) for page in page_ids if page not in pooled]:
-        raise Refusal(f"These pages are not in the project: {some(astray)}.")
+        raise Refusal(f"These pages are not in the project: {first_few(astray)}.")
     return Chosen(list(dict.fromkeys(page_ids)))
 
 
@@ -95,7 +95,7 @@ def by_list(project: Project, text: str, most: int) -> Chosen:
     try:
         for listed in read_page_list(text):
             whole = name_key(listed.whole_line) in books and name_key(listed.book) not in books
-            entry = Listed(listed.line, listed.whole_line, None) if whole else listed
+            entry = ListedPages(listed.line, listed.whole_line, None) if whole else listed
             book = _one_book(entry, books[name_key(entry.book)])
             if book not in leaves_by_book:
                 in_pool = project.pool.filter(page__in=page_ids_of(book)).order_by("page__index", "rank")
@@ -114,7 +114,7 @@ def by_list(project: Project, text: str, most: int) -> Chosen:
     return Chosen(list(pages))
 
 
-def _one_book(entry: Listed, namesakes: list[tuple[int, str]]) -> int:
+def _one_book(entry: ListedPages, namesakes: list[tuple[int, str]]) -> int:
     exact = [book for book, collection in namesakes if entry.collection == collection]
     books = exact or [
         book for book, collection in namesakes if name_key(entry.collection) in ("", name_key(collection))

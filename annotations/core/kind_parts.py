@@ -12,10 +12,11 @@ from django.db.models import QuerySet
 from annotations.core.contents import Content, NewContent
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Draw, Project, Status
-from formats.annotated.documents import Document, Reading
+from formats.annotated.documents import Document
+from formats.annotated.reading import Reading
 from formats.datasets import Columns, Row
+from measures.agreement_scores import AgreementScorer, Counts, Scores
 from measures.disputes import Dispute
-from measures.tallies import Counts, Scores, Tally
 
 
 class LabelSpec(NamedTuple):
@@ -127,15 +128,15 @@ class Agreement(Protocol):
         """What two people's answers to one item add to the confusion matrix."""
 
     @abstractmethod
-    def scores(self, tally: Tally) -> Scores:
+    def scores(self, tally: AgreementScorer) -> Scores:
         """The overall figures."""
 
     @abstractmethod
-    def merged_scores(self, tally: Tally) -> Scores | None:
+    def merged_scores(self, tally: AgreementScorer) -> Scores | None:
         """The figures with categories put together, as in poetry or not. None if the kind has no such view."""
 
     @abstractmethod
-    def category_scores(self, tally: Tally, category: str) -> Scores:
+    def category_scores(self, tally: AgreementScorer, category: str) -> Scores:
         """The figures of one category against all else."""
 
     @abstractmethod

@@ -20,13 +20,14 @@ from api_base.refusals import Refusal
 from corpus.importing import Failure
 from corpus.texts import book_name, leaf_of
 from formats.annotated.authors import work_and_author
-from formats.annotated.documents import Document, Notes, Reading
-from formats.annotated.files import annotation_files, recognise, room_for_texts
+from formats.annotated.documents import Document
+from formats.annotated.files import annotation_files, recognise, text_quota
+from formats.annotated.reading import Reading
 from formats.annotated.tags import MalformedTags
 from formats.books.files import printable
-from formats.errors import FormatError, blaming
-from formats.names import some
-from formats.plurals import counted
+from formats.errors import FormatError, errors_naming
+from formats.messages import counted, first_few
+from formats.notes import Notes
 from formats.zips import unpack_zip
 from jobs.progress import ProgressCallback
 from operations.models import Operation
@@ -110,7 +111,7 @@ class AnnotationImport:
     @contextmanager
     def _reporting(self, path: PurePath) -> Iterator[None]:
         try:
-            with blaming(printable(str(path))):
+            with errors_naming(printable(str(path))):
                 yield
         except FormatError as error:
             self.report.failed.append(Failure(error.file, error.placed_cause.replace("--map ", "")))
@@ -124,7 +125,7 @@ class AnnotationImport:
                 packed = archive.rename(folder.parent / "packed.zip")
                 unpack_zip(packed, archive.with_suffix(""))
         known_labels = [label.name for label in labels_by_name(self._project).values()]
-        room = room_for_texts()
+        room = text_quota()
         files: dict[PurePath, list[Document]] = {}
         paths = annotation_files(folder, self._passed_over)
         for done, path in enumerate(paths):
@@ -178,5 +179,5 @@ class AnnotationImport:
         counts = {"text": self.report.texts, "answer": len(self._plan.answers)}
         what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         authors = sorted({answer_key.author for answer_key in self._plan.answers})
-        by = f" by {some(authors)}" if authors else ""
-        return f"Imported {what}{by} from {some(self._accepted)}."
+        by = f" by {first_few(authors)}" if authors else ""
+        return f"Imported {what}{by} from {first_few(self._accepted)}."

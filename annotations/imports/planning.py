@@ -23,8 +23,7 @@ from annotations.models import WORK, Annotation, MachineAnswer, Membership, Proj
 from corpus.naming import name_key
 from formats.annotated.documents import MACHINE, SKIPPED, UNLABELLED, Document
 from formats.errors import FormatError
-from formats.names import some
-from formats.plurals import counted
+from formats.messages import counted, first_few
 
 _MOST_NEW_AUTHORS = 500
 
@@ -202,7 +201,8 @@ class Planner:
         if len(self._labels) + len(new) > MAX_LABELS:
             own = [name for key, (name, _) in new.items() if key not in self.new_labels]
             raise FormatError(
-                f"it would add {counted(len(own), 'label')} ({some(own)}), and a project may have at most {MAX_LABELS}"
+                f"it would add {counted(len(own), 'label')} ({first_few(own)}), "
+                f"and a project may have at most {MAX_LABELS}"
             )
         return new
 

@@ -6,21 +6,22 @@ from annotations.core.kind_parts import ImportedFile
 from annotations.core.task_kind import kind_of
 from annotations.imports.options import Options
 from annotations.models import Project
-from formats.annotated.documents import Document, Reading
+from formats.annotated.documents import Document
 from formats.annotated.files import read_documents
-from formats.annotated.inception import NOBODY
-from formats.annotated.metadata import leave_out_of_project
-from formats.limits import Allowance
+from formats.annotated.inception import INITIAL_CAS
+from formats.annotated.metadata import note_unstored_fields
+from formats.annotated.reading import Reading
+from formats.limits import Quota
 
 
 def read_for(
-    project: Project, path: Path, format_name: str, options: Options, reading: Reading, room: Allowance
+    project: Project, path: Path, format_name: str, options: Options, reading: Reading, room: Quota
 ) -> list[Document]:
     documents = read_documents(path, reading, format_name, room)
-    leave_out_of_project(documents, reading)
+    note_unstored_fields(documents, reading)
     importer = kind_of(project).importer()
     assert importer  # the route has refused any other project
-    is_only_text = format_name == "text" or path.stem == NOBODY
+    is_only_text = format_name == "text" or path.stem == INITIAL_CAS
     imported = ImportedFile(
         documents=documents,
         reading=reading,

@@ -13,7 +13,7 @@ from annotations.labels.colours import COLOURS
 from annotations.models import LABELLED_WORK, Label, Project
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import name_key
-from formats.plurals import counted
+from formats.messages import counted
 from operations.recording import record
 from operations.steps import Undone, kept, taken_back
 

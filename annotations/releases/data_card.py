@@ -9,9 +9,9 @@ from annotations.core.task_kind import TaskKind
 from annotations.releases.front_matter import front_matter
 from annotations.releases.manifest import Manifest
 from annotations.releases.markdown import escaped, markdown_table
+from measures.agreement_scores import Scores
 from measures.intervals import Estimate
 from measures.splits import SPLITS
-from measures.tallies import Scores
 
 _OUTCOMES = {
     "agreed": "All its annotators agreed",

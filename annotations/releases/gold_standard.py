@@ -20,7 +20,7 @@ from annotations.releases.columns import DRAW_COLUMNS
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.splits import proposed_splits
 from formats.datasets import Row
-from formats.names import FileNames
+from formats.file_names import FileNames
 from measures.splits import TRAIN, reprinted_from
 
 _DRAWS_AT_ONCE = 200

@@ -21,9 +21,9 @@ from evaluation.job_kinds import request_scores
 from evaluation.models import Cell, Part, Source
 from evaluation.scoring import unscored_pairs
 from formats.grids import GRID_FORMATS, Grid
+from measures.aligned_texts import Coverage
 from measures.difference_table import difference_lines
 from measures.differences import KINDS, Pattern, SpanDifference
-from measures.overlay import Coverage
 from measures.scoring import FIGURES, MEASURES, PairedTest, Scorecard, paired_test
 
 _MOST_LISTED = 200

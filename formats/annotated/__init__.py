@@ -18,7 +18,9 @@ from formats.annotated import (
     spacy,
     webanno,
 )
-from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.documents import Document
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from more_itertools import duplicates_everseen, map_reduce
 
 from formats.annotated.documents import Document
 from formats.annotated.files import recognise
-from formats.annotated.inception import place_of
-from formats.errors import FormatError, blaming
+from formats.annotated.inception import as_answer_file
+from formats.errors import FormatError, errors_naming
 from formats.tables import from_spreadsheet_cell, read_table
 
 MANIFEST = "ANNOTATORS.csv"  # columns: folder, annotator
@@ -31,7 +31,7 @@ def work_and_author(files: Files, root: Path) -> dict[PurePath, tuple[str, str]]
     names = {path: (path.stem, "") for path in files}
     unsigned = {}
     for path, documents in files.items():
-        if place := place_of(root / path):
+        if place := as_answer_file(root / path):
             names[path] = (PurePath(place.document).stem, "")
         elif documents and not documents[0].annotator:
             unsigned[path] = documents
@@ -77,7 +77,7 @@ def _is_from_doccano(path: Path) -> bool:
 def _listed_folders(root: Path) -> dict[PurePath, str]:
     listed = {}
     for manifest in root.rglob(MANIFEST):
-        with blaming(MANIFEST):
+        with errors_naming(MANIFEST):
             for _, row in read_table(manifest, {"folder": ["folder"], "annotator": ["annotator"]}, key="folder"):
                 folder = PurePath(manifest.parent.relative_to(root), from_spreadsheet_cell(row["folder"]))
                 listed[folder] = from_spreadsheet_cell(row["annotator"])

@@ -7,9 +7,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 from pathlib import Path
 
-from formats.annotated.documents import Document, Reading, Span, Writing, same_words
+from formats.annotated.documents import Document, Span
+from formats.annotated.offsets import same_words
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
-from formats.names import FileNames
+from formats.file_names import FileNames
 from formats.text import read_text
 
 SPAN_LINE = re.compile(r"(T\d+)\s+(\S+) +(\d+ +\d+(?:; *\d+ +\d+)*)(?:\s(.*))?")

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from operator import eq
 
 from formats.annotated.cells import SPLITTERS, Splitter, cells_by_line, cells_of, distinct_names
-from formats.annotated.documents import OUTSIDE, Reading
+from formats.annotated.documents import OUTSIDE
+from formats.annotated.reading import Reading
 from formats.annotated.tags import TAG, likely_tag, mapped, resembles_a_tag
 from formats.errors import FormatError
-from formats.plurals import counted
+from formats.messages import counted
 
 DOCUMENT_START = "-DOCSTART-"
 COMMENTS = "comment lines"  # the column of a document that holds the comments above each token

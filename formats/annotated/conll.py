@@ -7,10 +7,12 @@ from pathlib import Path
 
 from formats.annotated.cells import numbered
 from formats.annotated.columns import COMMENTS, DOCUMENT_START, Row, Table, read_table
-from formats.annotated.documents import OUTSIDE, Document, Reading, Span, Writing
+from formats.annotated.documents import OUTSIDE, Document, Span
 from formats.annotated.layers import into_layers
+from formats.annotated.reading import Reading
 from formats.annotated.tags import check_tags, chunks, note_stray_openings
 from formats.annotated.token_rows import TokenRows, column_names
+from formats.annotated.writing import Writing
 from formats.text import read_text
 from formats.tokens import Token
 

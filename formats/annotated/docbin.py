@@ -8,9 +8,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.documents import Document
+from formats.annotated.reading import Reading
 from formats.annotated.records import Record, parse_each
 from formats.annotated.spacy import SPACYS_KEYS, document_of, record_of
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from formats.limits import MAX_TEXT_BYTES
 

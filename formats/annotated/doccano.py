@@ -6,21 +6,14 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from formats.annotated.documents import (
-    LABELLED,
-    UNLABELLED,
-    Document,
-    Reading,
-    Span,
-    Writing,
-    from_utf16,
-    holds_something,
-    utf16_length,
-    whole_number,
-)
-from formats.annotated.metadata import OF_THE_ANSWER, beside, is_named_by_id, name_and_metadata
+from formats.annotated.documents import LABELLED, UNLABELLED, Document, Span
+from formats.annotated.metadata import ANSWER_KEYS, is_named_by_id, name_and_metadata, prefix_reserved
+from formats.annotated.offsets import from_utf16, utf16_length, whole_number
+from formats.annotated.reading import Reading
 from formats.annotated.records import Record, check_quote, leave_out_relations, optional_text, read_records, text_of
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
+from formats.notes import has_value
 
 _ANSWERS = ("annotations", "entities", "label", "labels", "cats")
 _KEYS = {"id", "text", "relations", "Comments", "comments", "comment_count", "user", "done", *_ANSWERS}
@@ -51,7 +44,7 @@ def _documents(reading: Reading, record: Record) -> Iterable[Document]:
     text_key = "text" if "text" in record else "data"
     text = text_of(record.get(text_key))
     given = {key: value for key, value in record.items() if key not in _KEYS and key != text_key}
-    given = {key: value for key, value in given.items() if holds_something(value)}
+    given = {key: value for key, value in given.items() if has_value(value)}
     name, meta = name_and_metadata(None if record.get("id") == "" else record.get("id"), given)
     comments = record.get("Comments") or record.get("comments") or []
     comments = [comments] if isinstance(comments, str) else comments
@@ -85,7 +78,7 @@ def _was_exported_by_doccano(record: Record) -> bool:
 
 def _without_earlier_answer(record: Record, reading: Reading) -> Record:
     """doccano hands back every key that it was given, so a `user` names whoever answered before the text went in."""
-    earlier = {"user", "done", *OF_THE_ANSWER}
+    earlier = {"user", "done", *ANSWER_KEYS}
     if "label" in record:  # only a project that writes `entities` has classes of its own
         earlier.add("cats")
     for key in record:
@@ -142,5 +135,5 @@ def _row(document: Document) -> Record:
         "done": True if not labels and document.status == LABELLED else None,
         "name": None if is_named_by_id(document) else document.name,
     }
-    details |= beside(_RESERVED, document.meta)
-    return {"text": text, "label": labels} | {key: value for key, value in details.items() if holds_something(value)}
+    details |= prefix_reserved(_RESERVED, document.meta)
+    return {"text": text, "label": labels} | {key: value for key, value in details.items() if has_value(value)}

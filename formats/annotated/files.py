@@ -11,14 +11,17 @@ from natsort import natsorted
 
 from formats.annotated import FORMATS, brat, docbin, inception
 from formats.annotated.columns import looks_like_columns
-from formats.annotated.documents import Document, Notes, Reading, Writing
+from formats.annotated.documents import Document
 from formats.annotated.hipe_rows import is_hipe
 from formats.annotated.json_shapes import format_of_json
 from formats.annotated.layers import flatten
 from formats.annotated.losses import counting_losses
-from formats.errors import FormatError, blaming
-from formats.hidden import HIDDEN, SYSTEM_FILE
-from formats.limits import MAX_TEXT_BYTES, Allowance
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
+from formats.errors import FormatError, errors_naming
+from formats.hidden_files import HIDDEN, SYSTEM_FILE
+from formats.limits import MAX_TEXT_BYTES, Quota
+from formats.notes import Notes
 from formats.outputs import Outputs
 from formats.text import read_text
 from formats.zips import unpack_zip
@@ -41,7 +44,7 @@ def unpacked(source: Path) -> Iterator[Path]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, source.stem.strip(".") or "files")
         folder.mkdir()
-        with blaming(str(source)):
+        with errors_naming(str(source)):
             unpack_zip(source, folder)
         yield folder
 
@@ -82,7 +85,7 @@ def with_brat_texts(paths: Iterable[Path]) -> Iterator[Path]:
             yield text_file
 
 
-def is_passed_over(name: str) -> bool:
+def is_ignored_name(name: str) -> bool:
     """Whether a file or folder of this name, in any case, would be taken for notes and not for annotations."""
     return any(re.fullmatch(kind.pattern, name, re.IGNORECASE) for kind in _NOT_ANNOTATIONS)
 
@@ -119,15 +122,15 @@ def recognise(path: Path) -> str:
     raise FormatError(f"it is in none of these formats: {', '.join(FORMATS)}")
 
 
-def room_for_texts() -> Allowance:
+def text_quota() -> Quota:
     """For files that are held in memory together."""
-    return Allowance(MAX_TEXT_BYTES, f"the texts come to more than the limit of {MAX_TEXT_BYTES // 2**20} MB")
+    return Quota(MAX_TEXT_BYTES, f"the texts come to more than the limit of {MAX_TEXT_BYTES // 2**20} MB")
 
 
 def read_documents(
-    path: Path, reading: Reading, format_name: str | None = None, room: Allowance | None = None
+    path: Path, reading: Reading, format_name: str | None = None, room: Quota | None = None
 ) -> list[Document]:
-    documents, room = [], room or room_for_texts()
+    documents, room = [], room or text_quota()
     for document in FORMATS[format_name or recognise(path)].read(path, reading):
         room.spend(len(document.text) + _DOCUMENT_BYTES)
         documents.append(document)
@@ -137,7 +140,7 @@ def read_documents(
         distinct = {(span.start, span.end, span.label): span for span in reversed(document.spans)}
         reading.note("Spans that repeat another exactly, read once", len(document.spans) - len(distinct))
         document.spans = sorted(distinct.values(), key=lambda span: (span.start, -span.end, span.label))
-    inception.credit(documents, path, reading)
+    inception.apply_export_details(documents, path, reading)
     return documents
 
 
@@ -153,7 +156,7 @@ def stage_documents(
 ) -> Path:
     """Writes them as one of a command's outputs. Returns where they lie until all of those are finished."""
     staged = outputs.stage(path, parents=True)
-    with blaming(str(path)):
+    with errors_naming(str(path)):
         write_documents(documents, staged, format_name, writing)
         if format_name == "brat":
             brat.check_texts(staged, path)

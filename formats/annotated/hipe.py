@@ -9,7 +9,7 @@ from pathlib import Path
 from more_itertools import split_before
 
 from formats.annotated.columns import COMMENTS
-from formats.annotated.documents import LABELLED, OUTSIDE, UNLABELLED, Document, Reading, Span
+from formats.annotated.documents import LABELLED, OUTSIDE, UNLABELLED, Document, Span
 from formats.annotated.hipe_rows import (
     BLANKS,
     END_OF_LINE,
@@ -21,6 +21,7 @@ from formats.annotated.hipe_rows import (
     Row,
     read_rows,
 )
+from formats.annotated.reading import Reading
 from formats.annotated.tags import TAG, check_tags, chunks, mapped, note_stray_openings
 from formats.annotated.token_rows import BLANK
 from formats.errors import FormatError

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from formats.annotated.cells import SPLITTERS, Splitter, cells_by_line, cells_of, distinct_names, unquoted
-from formats.annotated.documents import Reading
+from formats.annotated.reading import Reading
 from formats.annotated.tags import likely_tag
 from formats.annotated.token_rows import BLANK
 from formats.errors import FormatError

@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from formats.annotated.documents import UNLABELLED, Document, Span, Writing, holds_something
+from formats.annotated.documents import UNLABELLED, Document, Span
 from formats.annotated.hipe import DOCUMENT_ID, LAYERS, misc_for
 from formats.annotated.hipe_rows import LINK_COLUMNS, MISC, TAG_COLUMNS, TOKEN
 from formats.annotated.layers import into_layers
 from formats.annotated.token_rows import BLANK, TokenRows, column_names, comment_line
+from formats.annotated.writing import Writing
+from formats.notes import has_value
 
 # The labels that each column takes, in the order of choosing. No label says that it is metonymic.
 _FINE = r"[a-z]+(\.[a-z]+)+"
@@ -42,7 +44,7 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
 
 def _metadata(document: Document, number: int) -> Iterator[str]:
     """It is the id that begins a document, so each must have one."""
-    if not any(DOCUMENT_ID.fullmatch(key) and holds_something(value) for key, value in document.meta.items()):
+    if not any(DOCUMENT_ID.fullmatch(key) and has_value(value) for key, value in document.meta.items()):
         yield comment_line(f"hipe2022:document_id = {document.name or number}")
     for key, value in document.meta.items():
         if key != LAYERS and value is not None:

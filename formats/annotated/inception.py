@@ -13,12 +13,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from formats.annotated.documents import SKIPPED, UNLABELLED, Document, Notes
+from formats.annotated.documents import SKIPPED, UNLABELLED, Document
 from formats.annotated.records import optional_text
 from formats.errors import FormatError
+from formats.notes import Notes
 from formats.text import read_text
 
-NOBODY = "INITIAL_CAS"
+INITIAL_CAS = "INITIAL_CAS"
 CURATION = "CURATION_USER"
 _ANSWERS = ("annotation", "curation")
 _BINARY_COPIES = ("annotation_ser", "curation_ser")
@@ -30,7 +31,7 @@ _HOW_TO_EXPORT = "export the project again with WebAnno TSV v3 as its secondary 
 
 
 @dataclass(frozen=True)
-class Place:
+class AnswerFile:
     """Of one person's file."""
 
     document: str
@@ -38,7 +39,7 @@ class Place:
     export: Path | None  # None if the document's folder was taken out of it
 
 
-def place_of(path: Path) -> Place | None:
+def as_answer_file(path: Path) -> AnswerFile | None:
     """None for a file that is no answer in a project export."""
     path = path.absolute()
     folder = path.parent
@@ -46,11 +47,11 @@ def place_of(path: Path) -> Place | None:
     for document in path.parents[:2]:
         part = document.parent
         if part.name in _BINARY_COPIES or (part.name in _ANSWERS and _is_in_export(document)):
-            return Place(document.name, CURATION if part.name == "curation" else path.stem, part.parent)
+            return AnswerFile(document.name, CURATION if part.name == "curation" else path.stem, part.parent)
     if path.suffix.lower() not in _READABLE:
-        return Place(folder.name, path.stem, None) if path.stem in (NOBODY, CURATION) else None
+        return AnswerFile(folder.name, path.stem, None) if path.stem in (INITIAL_CAS, CURATION) else None
     if _has_special_files(folder) or _is_in_folder_named_like_a_file(path):
-        return Place(folder.name, path.stem, None)
+        return AnswerFile(folder.name, path.stem, None)
     return None
 
 
@@ -60,7 +61,7 @@ def _is_in_export(document: Path) -> bool:
 
 
 def _has_special_files(folder: Path) -> bool:
-    return any((folder / f"{name}{suffix}").is_file() for name in (NOBODY, CURATION) for suffix in _READABLE)
+    return any((folder / f"{name}{suffix}").is_file() for name in (INITIAL_CAS, CURATION) for suffix in _READABLE)
 
 
 def _is_in_folder_named_like_a_file(path: Path) -> bool:
@@ -79,20 +80,20 @@ def without_other_parts(files: list[Path], notes: Notes) -> list[Path]:
 
     Of an export that cannot be read, one file stays, so that `check_readable` refuses it once.
     """
-    places = {file: place for file in files if (place := place_of(file))}
+    places = {file: place for file in files if (place := as_answer_file(file))}
     with_manifest = {file.absolute().parent for file in files if _MANIFEST.fullmatch(file.name)}
     exports = with_manifest | {place.export for place in places.values() if place.export}
     if not places and not exports:
         return files
     answers = {file: place for file, place in places.items() if file.suffix.lower() in _READABLE}
-    opened = {(place.export, place.document) for place in answers.values() if place.person != NOBODY}
+    opened = {(place.export, place.document) for place in answers.values() if place.person != INITIAL_CAS}
     refused = _one_to_refuse(files, places, answers)
     kept = []
     for file in files:
         place = answers.get(file)
         part = _part_of(file, exports, with_manifest)
-        if place and place.person == NOBODY and (place.export, place.document) in opened:
-            notes.leave_out("Files that are nobody's work", name=NOBODY)
+        if place and place.person == INITIAL_CAS and (place.export, place.document) in opened:
+            notes.leave_out("Files that are nobody's work", name=INITIAL_CAS)
         elif place or file in refused or not (part or file in places):
             kept.append(file)
         else:
@@ -100,7 +101,7 @@ def without_other_parts(files: list[Path], notes: Notes) -> list[Path]:
     return kept
 
 
-def _one_to_refuse(files: list[Path], places: dict[Path, Place], answers: dict[Path, Place]) -> set[Path]:
+def _one_to_refuse(files: list[Path], places: dict[Path, AnswerFile], answers: dict[Path, AnswerFile]) -> set[Path]:
     """For each export that has someone's work in no readable format, or has no work at all."""
     readable = {(place.export, place.document) for place in answers.values()}
     unread: dict[Path | None, Path] = {}
@@ -127,19 +128,19 @@ def _part_of(file: Path, exports: set[Path], with_manifest: set[Path]) -> str:
 def check_readable(path: Path) -> None:
     if _MANIFEST.fullmatch(path.name):
         raise FormatError(f"this describes a project, and has no answers; give the whole export, or {_HOW_TO_EXPORT}")
-    if path.suffix.lower() not in _READABLE and place_of(path):
+    if path.suffix.lower() not in _READABLE and as_answer_file(path):
         raise FormatError(f"this project export has its answers in a format that is not read; {_HOW_TO_EXPORT}")
 
 
-def credit(documents: list[Document], path: Path, notes: Notes) -> None:
+def apply_export_details(documents: list[Document], path: Path, notes: Notes) -> None:
     """If the file is in a project export, gives its documents their name, their author and their state."""
-    place = place_of(path)
+    place = as_answer_file(path)
     if not place:
         return
     for document in documents:
         document.name = place.document
-        if place.person == NOBODY:
-            notes.leave_out("Spans that are nobody's work", len(document.spans), NOBODY)
+        if place.person == INITIAL_CAS:
+            notes.leave_out("Spans that are nobody's work", len(document.spans), INITIAL_CAS)
             document.spans = []
             document.status = UNLABELLED
             continue
@@ -166,7 +167,7 @@ def _set_state(document: Document, progress: dict[str, Any], notes: Notes) -> No
         document.status = UNLABELLED
 
 
-def _progress(place: Place) -> dict[str, Any]:
+def _progress(place: AnswerFile) -> dict[str, Any]:
     manifest = _manifest(place.export) if place.export else None
     if not manifest:
         return {}

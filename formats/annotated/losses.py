@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from formats.annotated.documents import UNLABELLED, Document, Writing
+from formats.annotated.documents import UNLABELLED, Document
 from formats.annotated.metadata import leave_out_metadata
+from formats.annotated.writing import Writing
 
 _OF_SPANS = {"note": "Notes", "unsure": "Unsure flags", "boxes": "Spans' boxes"}
 _OF_DOCUMENTS = {"comment": "Comments", "page_label": "Class labels"}

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from formats.annotated.documents import Document, Notes
+from formats.annotated.documents import Document
 from formats.annotated.records import optional_text
+from formats.notes import Notes
 
 # These say how one answer was made, so they are untrue of another answer to the same text.
-OF_THE_ANSWER = frozenset(
+ANSWER_KEYS = frozenset(
     {"made_by", "revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback", "ground_truth"}
 )
 _OF_THE_PAGE = {"collection", "book", "leaf", "page_index", "width", "height", "offset"}
@@ -28,7 +29,7 @@ def is_named_by_id(document: Document) -> bool:
     return "id" in document.meta and str(document.meta["id"]) == document.name
 
 
-def beside(reserved: Collection[str], meta: Mapping[str, Any]) -> dict[str, Any]:
+def prefix_reserved(reserved: Collection[str], meta: Mapping[str, Any]) -> dict[str, Any]:
     """The metadata, with `meta_` before each key that means something else in the format."""
     return {f"meta_{key}" if key in reserved else key: value for key, value in meta.items()}
 
@@ -39,8 +40,8 @@ def leave_out_metadata(document: Document, notes: Notes, kept: Collection[str] =
     notes.leave_out_keys("Metadata", document.meta, {*kept, *BOOKKEEPING, *row_number})
 
 
-def leave_out_of_project(documents: Iterable[Document], notes: Notes) -> None:
+def note_unstored_fields(documents: Iterable[Document], notes: Notes) -> None:
     """A project stores no metadata and no further columns. What its own exports add, it can work out again."""
     for document in documents:
-        leave_out_metadata(document, notes, kept=OF_THE_ANSWER | _OF_THE_PAGE | _OF_THE_DRAW)
+        leave_out_metadata(document, notes, kept=ANSWER_KEYS | _OF_THE_PAGE | _OF_THE_DRAW)
         notes.leave_out_keys("Columns", document.columns)

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from more_itertools import chunked
 
-from formats.annotated.documents import LABELLED, STATUSES, UNLABELLED, Document, Reading, Span, Writing, whole_number
-from formats.annotated.metadata import beside
+from formats.annotated.documents import LABELLED, STATUSES, UNLABELLED, Document, Span
+from formats.annotated.metadata import prefix_reserved
+from formats.annotated.offsets import whole_number
 from formats.annotated.page_labels import page_label
+from formats.annotated.reading import Reading
 from formats.annotated.records import (
     Record,
     checked_tokens,
@@ -22,6 +24,7 @@ from formats.annotated.records import (
     read_records,
     text_of,
 )
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from formats.text import read_text
 
@@ -103,7 +106,7 @@ def jsonl_line(document: Document) -> str:
     details["token_columns"] = document.columns
     status = {} if document.status == LABELLED else {"status": document.status}
     given = {field: value for field, value in details.items() if value}
-    return json_line({"text": document.text, "spans": spans} | status | given | beside(_FIELDS, document.meta))
+    return json_line({"text": document.text, "spans": spans} | status | given | prefix_reserved(_FIELDS, document.meta))
 
 
 def write_jsonl(documents: Iterable[Document], path: Path, writing: Writing) -> None:
@@ -129,7 +132,7 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
 
     def row(document: Document) -> Record:
         place = {key: value for key, value in document.meta.items() if type(value) is _PLACE.get(key)}
-        extra = {key: value for key, value in beside(_FIELDS, document.meta).items() if key not in place}
+        extra = {key: value for key, value in prefix_reserved(_FIELDS, document.meta).items() if key not in place}
         extra |= {"token_columns": document.columns} if document.columns else {}
         return asdict(document) | place | {"extra": json.dumps(extra, default=str)}
 

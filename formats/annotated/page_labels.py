@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from formats.annotated.documents import SKIPPED, UNLABELLED, Document, Reading, whole_number
+from formats.annotated.documents import SKIPPED, UNLABELLED, Document
+from formats.annotated.offsets import whole_number
+from formats.annotated.reading import Reading
 from formats.annotated.records import Record, optional_text, parse_each, read_records
 from formats.errors import FormatError
 from formats.tables import read_table

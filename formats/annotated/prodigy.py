@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from formats.annotated.documents import LABELLED, SKIPPED, UNLABELLED, Document, Reading, holds_something
+from formats.annotated.documents import LABELLED, SKIPPED, UNLABELLED, Document
+from formats.annotated.reading import Reading
 from formats.annotated.records import (
     Record,
     checked_tokens,
@@ -17,6 +18,7 @@ from formats.annotated.records import (
     text_of,
 )
 from formats.errors import FormatError
+from formats.notes import has_value
 from formats.text import read_text
 
 _KEYS = {"text", "spans", "tokens", "relations", "answer", "accept", "label", "_annotator_id", "_session_id"}
@@ -55,7 +57,7 @@ def _view_and_document(reading: Reading, record: Record) -> Iterator[tuple[objec
     who = optional_text(record.get("_annotator_id") or record.get("_session_id"))
     document = Document(text, annotator=who, status=_STATUSES[answer])
     others = (key for key in record if key not in _KEYS and key not in _BOOKKEEPING)
-    document.meta = {key: record[key] for key in others if holds_something(record[key])}
+    document.meta = {key: record[key] for key in others if has_value(record[key])}
     reading.note("Rejected examples, read as skipped", answer == "reject")
     leave_out_relations(record, reading)
     for span in record.get("spans") or []:
@@ -74,7 +76,7 @@ def _view_and_document(reading: Reading, record: Record) -> Iterator[tuple[objec
 
 def _read_class_label(record: Record, document: Document, reading: Reading) -> None:
     chosen = list(record.get("accept") or [])
-    asked = [record["label"]] if holds_something(record.get("label")) else []
+    asked = [record["label"]] if has_value(record.get("label")) else []
     if len(chosen) == 1:
         document.page_label = reading.label(chosen.pop())
     elif asked and record.get("answer") == "accept" and isinstance(asked[0], str):

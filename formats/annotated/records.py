@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from pathlib import Path
 from typing import Any, TypeVar
 
-from formats.annotated.documents import Document, Reading, same_words, whole_number
+from formats.annotated.documents import Document
+from formats.annotated.offsets import same_words, whole_number
+from formats.annotated.reading import Reading
 from formats.errors import FormatError
 from formats.text import read_text
 from formats.tokens import Token

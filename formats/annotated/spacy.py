@@ -7,9 +7,11 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Writing, whole_number
+from formats.annotated.documents import UNLABELLED, Document, Span
 from formats.annotated.layers import into_layers
-from formats.annotated.metadata import BOOKKEEPING, beside, is_named_by_id, name_and_metadata
+from formats.annotated.metadata import BOOKKEEPING, is_named_by_id, name_and_metadata, prefix_reserved
+from formats.annotated.offsets import whole_number
+from formats.annotated.reading import Reading
 from formats.annotated.records import (
     Record,
     check_quote,
@@ -19,6 +21,7 @@ from formats.annotated.records import (
     read_records,
     text_of,
 )
+from formats.annotated.writing import Writing
 from formats.tokens import Token, split_at, tokenize, trimmed
 
 _OWN_GROUP = "sc"  # the group of spans that spaCy's span categorizer uses
@@ -123,7 +126,7 @@ def record_of(document: Document, writing: Writing) -> Record:
     if document.name and not is_named_by_id(document):
         record["name"] = document.name
     meta = {key: value for key, value in document.meta.items() if key not in BOOKKEEPING}
-    return record | beside({*SPACYS_KEYS, *_DETAILS, *record}, meta)
+    return record | prefix_reserved({*SPACYS_KEYS, *_DETAILS, *record}, meta)
 
 
 def _span_record(span: Span) -> Record:

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from rapidfuzz.distance import OSA
 
-from formats.annotated.documents import OUTSIDE, Reading
+from formats.annotated.documents import OUTSIDE
+from formats.annotated.reading import Reading
 from formats.errors import FormatError
 
 SCHEMES = ("iob2", "iob1", "io", "bioes", "bmes")
@@ -68,7 +69,7 @@ def check_tags(cells: Sequence[tuple[int, str]], reading: Reading) -> None:
     found = list(chunks(sound))
     labels = Counter(label for _, _, label in found)
     vouched = {*reading.known_labels, *(re.sub("^[BIMESLU]-", "", new) for new in reading.mapping.values())}
-    slips = {label: meant for label in labels.keys() - vouched if (meant := label_meant(label, labels, vouched))}
+    slips = {label: meant for label in labels.keys() - vouched if (meant := intended_label(label, labels, vouched))}
     for label, meant in _slips_within_names(cells, found, labels).items():
         if label not in vouched and meant not in slips:
             slips.setdefault(label, meant)
@@ -120,7 +121,7 @@ def _slips_within_names(
     return {rare: common for (rare, common), times in cuts.items() if times >= counts[rare]}
 
 
-def label_meant(label: str, counts: Counter[str], vouched: set[str]) -> str | None:
+def intended_label(label: str, counts: Counter[str], vouched: set[str]) -> str | None:
     """A label that this one is a rare near miss of. W1 and W2, or PER and PERX, are not misses."""
     for other in [*sorted(vouched), *(name for name, _ in counts.most_common(50))]:
         trusted = other in vouched

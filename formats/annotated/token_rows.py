@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from formats.annotated.columns import COMMENTS
-from formats.annotated.documents import OUTSIDE, Document, Span, Writing
+from formats.annotated.documents import OUTSIDE, Document, Span
 from formats.annotated.tags import tags_for
+from formats.annotated.writing import Writing
 from formats.page import dehyphenate
 from formats.tokens import split_at, tokenize, trimmed
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from formats.annotated.documents import Document, Reading, from_utf16, utf16_length
+from formats.annotated.documents import Document
+from formats.annotated.offsets import from_utf16, utf16_length
+from formats.annotated.reading import Reading
 from formats.annotated.webanno_layers import Layer, layers_of, unescaped
 from formats.errors import FormatError
-from formats.plurals import counted
+from formats.messages import counted
 from formats.text import read_text
 from formats.tokens import Token
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from formats.annotated.documents import Reading, Span
+from formats.annotated.documents import Span
+from formats.annotated.reading import Reading
 from formats.errors import FormatError
 
 SPANS, CHAINS, RELATIONS = HEADERS = ("#T_SP=", "#T_CH=", "#T_RL=")

@@ -11,13 +11,13 @@ from pathlib import Path, PurePath
 
 from formats import images
 from formats.encodings import decode
-from formats.errors import FormatError, blaming
-from formats.hidden import HIDDEN, SYSTEM_FILE
-from formats.names import some
+from formats.errors import FormatError, errors_naming
+from formats.folder_trees import TOO_DEEP, is_too_deep
+from formats.hidden_files import HIDDEN, SYSTEM_FILE
+from formats.messages import first_few
 from formats.ocr import FORMATS, HOCR, OcrFormat
 from formats.text import opened
-from formats.trees import TOO_DEEP, is_too_deep
-from formats.zips import Room, unpack_zip
+from formats.zips import ZipQuota, unpack_zip
 
 _MAX_ZIP_DEPTH = 2  # an Archive item's ZIP holds the ZIP of its scans
 _MARKUP_SUFFIXES = {".xml", ".html", ".htm", ".xhtml", ".hocr", ".alto", ".gz"}
@@ -81,7 +81,7 @@ class Inventory:
     def notes(self) -> dict[Reason, str]:
         """One for each reason for which files were passed over."""
         by_reason = {reason: [name for name, why in self.passed_over.items() if why is reason] for reason in Reason}
-        return {reason: f"Left out, as {reason}: {some(names)}" for reason, names in by_reason.items() if names}
+        return {reason: f"Left out, as {reason}: {first_few(names)}" for reason, names in by_reason.items() if names}
 
 
 def printable(name: str) -> str:
@@ -104,7 +104,7 @@ class _Walk:
         self.scratch = scratch
         self.inventory = Inventory()
         self.seen: set[Path] = set()
-        self.room: Room | None = None  # of the outermost ZIP that is being visited
+        self.room: ZipQuota | None = None  # of the outermost ZIP that is being visited
 
     def visit(
         self, path: Path, place: PurePath, root: PurePath, shown: PurePath, asked_for: bool, zips: int = 0
@@ -114,7 +114,7 @@ class _Walk:
             self.inventory.passed_over[name] = reason
             return
         try:
-            with blaming(name):
+            with errors_naming(name):
                 real_path = Path(os.path.realpath(path, strict=True))
                 if real_path in self.seen:
                     return
@@ -150,7 +150,7 @@ class _Walk:
         if zips >= _MAX_ZIP_DEPTH:
             raise FormatError(f"ZIPs may be nested only {_MAX_ZIP_DEPTH} deep")
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        self.room = self.room if zips else Room(path)
+        self.room = self.room if zips else ZipQuota(path)
         unpack_zip(path, folder, self.room)
         return folder
 

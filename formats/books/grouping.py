@@ -16,12 +16,13 @@ from pathlib import PurePath
 from natsort import natsorted
 
 from formats import images
+from formats.books.extra_files import TEXT_PAGE_BYTES, notes_beside_books, texts_in_a_books_folder
 from formats.books.files import Inventory, Kind, Reason, SourceFile, printable
 from formats.books.folders import Folder, join_folders, without_kind_words
 from formats.books.series import series_name, split_by_series
-from formats.books.strays import TEXT_PAGE_BYTES, notes_beside_books, texts_in_a_books_folder
 from formats.errors import FormatError
-from formats.names import name_shape, some, without_page_number
+from formats.file_names import name_shape, without_page_number
+from formats.messages import first_few
 from formats.ocr import DJVU, FORMATS, PDF, PLAIN
 
 _ARCHIVE_BOOK_FILE = re.compile(r".*_(djvu\.(xml|txt)|abbyy\.gz|c?hocr\.html(\.gz)?)", re.IGNORECASE)
@@ -187,7 +188,7 @@ def _book_of_pages(folder_name: str, files: list[SourceFile]) -> BookFiles:
     name = folder_name or _name_for_loose_pages(stems, files)
     book = BookFiles(name, shown or name, whole=False, ocr=pages, images=scans)
     if len(series := split_by_series(pages or scans)) > 1:
-        names = some([series_name(same) or same[0].stem for same in series])
+        names = first_few([series_name(same) or same[0].stem for same in series])
         book.notes.append(
             f"files named {names} share its folder, so they were read as one book; if they are not, give each a folder"
         )
@@ -220,7 +221,9 @@ def _note_other_forms(books: list[BookFiles], files: list[SourceFile]) -> None:
             others = [other for read in used for other in forms[read.kind, _work(read)] if other is not read]
             if others:
                 book.other_forms += others
-                book.notes.append(f"{what} read from another format, not from {some([x.place.name for x in others])}")
+                book.notes.append(
+                    f"{what} read from another format, not from {first_few([x.place.name for x in others])}"
+                )
 
 
 def _tell_namesakes_apart(books: list[BookFiles]) -> None:

@@ -10,17 +10,17 @@ from typing import Generic, TypeVar
 from natsort import natsorted
 
 from formats import images
-from formats.account import notes_from
 from formats.books.files import SourceFile
 from formats.books.grouping import BookFiles
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError, errors_naming
+from formats.file_names import bare_name, last_number, name_shape
 from formats.geometry import lies_across
 from formats.lines import PageLines, lines_of
+from formats.messages import counted, first_few
 from formats.metadata import read_scandata
-from formats.names import bare_name, last_number, name_shape, some
+from formats.notes import book_notes
 from formats.ocr import DJVU, PDF, PLAIN, djvu, plain
 from formats.page import PageText
-from formats.plurals import counted
 
 MAX_PAGES = 100_000
 
@@ -50,10 +50,10 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
     frames = [Frame(file, index) for file in scans for index in _frames(file)]
     shown: dict[int, bool] = {}
     if book.scandata:
-        with blaming(book.scandata.shown):
+        with errors_naming(book.scandata.shown):
             shown = read_scandata(book.scandata.path)
 
-    with blaming(book.shown):
+    with errors_naming(book.shown):
         _check_length(max(len(leaves), len(frames)))
         if book.whole and leaves:
             true_leaves = _number_as_stated(leaves) or _number_by_scandata(leaves, shown)
@@ -71,10 +71,10 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
         listed = "1 leaf" if len(shown) == 1 else f"{len(shown):,} leaves"
         book.notes.append(f"its scandata was not used, since it lists {listed} for {counted(len(leaves), 'page')}")
     elif hidden := [str(leaf.number) for leaf in leaves if not shown.get(leaf.number, True)]:
-        book.notes.append(f"its scandata hides these leaves, so they were left out: {some(hidden)}")
+        book.notes.append(f"its scandata hides these leaves, so they were left out: {first_few(hidden)}")
         leaves = [leaf for leaf in leaves if shown.get(leaf.number, True)]
     book.notes += _notes_on_scans(leaves, scans)
-    book.notes += notes_from((leaf.number, leaf.text.account) for leaf in leaves if leaf.text)
+    book.notes += book_notes((leaf.number, leaf.text.notes) for leaf in leaves if leaf.text)
     if not leaves:
         raise FormatError("it has no pages", file=book.shown)
     return leaves
@@ -86,7 +86,7 @@ def _check_length(pages: int) -> None:
 
 
 def _read_text(file: SourceFile, whole: bool, lines_only: bool) -> list[Leaf]:
-    with blaming(file.shown):
+    with errors_naming(file.shown):
         if file.damage or not file.format:
             raise file.damage or FormatError("its format is unknown")
         read = plain.read_one_page if file.format is PLAIN and not whole else file.format.read
@@ -112,7 +112,7 @@ def refusing_the_book() -> Iterator[None]:
 
 
 def _frames(file: SourceFile) -> list[int]:
-    with blaming(file.shown), refusing_the_book():
+    with errors_naming(file.shown), refusing_the_book():
         return images.page_frames(file.path)
 
 
@@ -125,7 +125,7 @@ def _without_damaged_strays(book: BookFiles, leaves: list[Leaf]) -> list[SourceF
     for image in book.images:
         try:
             if shapes[name_shape(image.stem)] == 1 and image.stem.casefold() not in named:
-                with blaming(image.shown):
+                with errors_naming(image.shown):
                     images.check(image.path)
             kept.append(image)
         except FormatError as error:
@@ -139,11 +139,12 @@ def _without_damaged_strays(book: BookFiles, leaves: list[Leaf]) -> list[SourceF
 def _notes_on_scans(leaves: list[Leaf], scans: list[SourceFile]) -> Iterator[str]:
     paired = {leaf.frame.file for leaf in leaves if leaf.frame}
     if spare := [image.place.name for image in scans if image not in paired]:
-        yield f"these images belong to none of its pages: {some(spare)}"
+        yield f"these images belong to none of its pages: {first_few(spare)}"
     if paired and (bare := [_shown(leaf) for leaf in leaves if not leaf.frame]):
-        yield f"these pages have no image: {some(bare)}"
+        yield f"these pages have no image: {first_few(bare)}"
     if across := [_shown(leaf) for leaf in leaves if _scan_lies_across(leaf)]:
-        yield f"word boxes will not fit these pages, whose scans are turned or cut unlike their OCR: {some(across)}"
+        names = first_few(across)
+        yield f"word boxes will not fit these pages, whose scans are turned or cut unlike their OCR: {names}"
 
 
 def _shown(leaf: Leaf) -> str:

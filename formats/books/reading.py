@@ -7,7 +7,7 @@ from typing import cast
 from formats import images
 from formats.books.grouping import BookFiles
 from formats.books.pairing import Frame, Leaf, arrange_leaves, refusing_the_book
-from formats.errors import blaming
+from formats.errors import errors_naming
 from formats.geometry import fitted_to
 from formats.images import Scan
 from formats.lines import PageLines, lines_of
@@ -37,7 +37,7 @@ def read_page(leaf: Leaf[PageText], ocr_language: str | None) -> BookPage:
     """With no `ocr_language`, a page that has only an image is left without text."""
     text, scan = leaf.text or build_page([], 0, 0), None
     if leaf.frame:
-        with blaming(leaf.frame.file.shown):
+        with errors_naming(leaf.frame.file.shown):
             scan = _read_scan(leaf.frame)
             if ocr_language and needs_ocr(leaf):
                 text = tesseract.recognise(scan, ocr_language)
@@ -67,6 +67,6 @@ def digest_of_files(book: BookFiles) -> str:
     """The same for the same files, wherever they lie."""
     digest = hashlib.sha256()
     for file in book.sources:
-        with blaming(file.shown), file.path.open("rb") as stream:
+        with errors_naming(file.shown), file.path.open("rb") as stream:
             digest.update(hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()

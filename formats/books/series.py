@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from formats.books.files import SourceFile
 from formats.books.folders import without_kind_words
-from formats.names import last_number, name_shape
+from formats.file_names import last_number, name_shape
 
 _FROM_THE_LAST_NUMBER = re.compile(r"[0-9]+[^0-9]*$")
 _LETTERS = re.compile(r"[^\W\d_]+")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from formats.account import ALTERNATIVES, Remark
+from formats.notes import ALTERNATIVES, PageNote
 from formats.ocr.escapes import unescaped
 from formats.ocr.zones import Role, ZoneReader
 from formats.page import Box, PageText, Word, build_page, enclosing, gap_between
 from formats.xml import Element, local_name, numbers, stream_elements
 
-TURNED = Remark("FineReader turned {} before reading, so word boxes may not fit the scans", "page")
+TURNED = PageNote("FineReader turned {} before reading, so word boxes may not fit the scans", "page")
 _BLOCKS = frozenset({"block", "row", "cell", "text", "par"})
 
 _Piece = tuple[str, Element | None]  # text, and the character element that boxes it
@@ -19,11 +19,11 @@ _Piece = tuple[str, Element | None]  # text, and the character element that boxe
 def read(path: Path) -> Iterator[PageText]:
     for page in stream_elements(path, "page"):
         reader = _Reader()
-        reader.account[ALTERNATIVES] += sum(map(_rejected, page.iter("{*}wordRecVariants", "{*}charRecVariants")))
+        reader.notes[ALTERNATIVES] += sum(map(_rejected, page.iter("{*}wordRecVariants", "{*}charRecVariants")))
         if page.get("rotation", "Normal") != "Normal" and page.get("originalCoords") not in ("1", "true"):
-            reader.account[TURNED] += 1
+            reader.notes[TURNED] += 1
         width, height = numbers(page, "width", "height")
-        yield build_page(reader.lines(page), width, height, account=reader.account)
+        yield build_page(reader.lines(page), width, height, notes=reader.notes)
 
 
 def _rejected(variants: Element) -> int:
@@ -42,7 +42,7 @@ class _Reader(ZoneReader):
         return numbers(element, *"ltrb") if element.get("l") else None
 
     def text(self, text: str) -> str:
-        return unescaped(text, self.account)
+        return unescaped(text, self.notes)
 
     def line(self, element: Element, outer_box: Box) -> list[Word]:
         line_box = self.box(element) or outer_box

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from formats.account import ALTERNATIVES, Account, Remark
+from formats.notes import ALTERNATIVES, PageNote, PageNotes
 from formats.ocr.alto_order import lines_in_order
-from formats.page import NOWHERE, Box, Measure, PageText, Word, box_of_points, build_page
+from formats.page import NOWHERE, Box, BoxUnits, PageText, Word, box_of_points, build_page
 from formats.xml import Element, all_text, local_name, numbers, points, stream_elements, unread_words
 
-UNSIZED = Remark("the ALTO gives no size for {} and does not measure in pixels, so word boxes may be off", "page")
+UNSIZED = PageNote("the ALTO gives no size for {} and does not measure in pixels, so word boxes may be off", "page")
 _HYPHENS = ("-", "\xad", "\xac", "\u2010", "\u2e17", "=")
 _UNITS_PER_INCH = {"mm10": 254, "inch1200": 1200}
 
@@ -19,10 +19,10 @@ def read(path: Path) -> Iterator[PageText]:
         document = page.getroottree()
         source = document.findtext("{*}Description/{*}sourceImageInformation/{*}fileName") or ""
         unit = document.findtext("{*}Description/{*}MeasurementUnit") or ""
-        account = unread_words(page, "ALTERNATIVE")
-        account[ALTERNATIVES] += sum(1 for _ in page.iter("{*}ALTERNATIVE", "{*}Variant"))
-        lines = [_words(line, account) for line in lines_in_order(page)]
-        built = build_page(lines, *_size(page), image_name="" if index else source.strip(), account=account)
+        notes = unread_words(page, "ALTERNATIVE")
+        notes[ALTERNATIVES] += sum(1 for _ in page.iter("{*}ALTERNATIVE", "{*}Variant"))
+        lines = [_words(line, notes) for line in lines_in_order(page)]
+        built = build_page(lines, *_size(page), image_name="" if index else source.strip(), notes=notes)
         yield _with_guessed_size(built, page, unit) if built.unsized else built
 
 
@@ -30,11 +30,11 @@ def _with_guessed_size(built: PageText, page: Element, unit: str) -> PageText:
     """Equal margins round the print space are a better guess than round the words."""
     units_per_inch = _UNITS_PER_INCH.get(unit.strip().lower())
     if units_per_inch and built.text.strip():
-        built.account[UNSIZED] += 1
+        built.notes[UNSIZED] += 1
     left, top, right, bottom = _box(page.find("{*}PrintSpace")) or NOWHERE
     if min(left + right, top + bottom) >= 1:
         built = replace(built, width=round(left + right), height=round(top + bottom))
-    return replace(built, unsized=Measure(units_per_inch))
+    return replace(built, unsized=BoxUnits(units_per_inch))
 
 
 def _size(page: Element) -> tuple[float, float]:
@@ -47,12 +47,12 @@ def _size(page: Element) -> tuple[float, float]:
     return width or right[2], height or bottom[3]
 
 
-def _words(line: list[Element], account: Account) -> list[Word]:
+def _words(line: list[Element], notes: PageNotes) -> list[Word]:
     words: list[Word] = []
     broken = False
     for part in line:
         if local_name(part) == "String":
-            words.append((_content(part, account), _box(part) or _outer_box(part)))
+            words.append((_content(part, notes), _box(part) or _outer_box(part)))
             broken = part.get("SUBS_TYPE") == "HypPart1"
         elif local_name(part) == "HYP":
             broken = True
@@ -63,16 +63,16 @@ def _words(line: list[Element], account: Account) -> list[Word]:
     return words
 
 
-def _content(string: Element, account: Account) -> str:
+def _content(string: Element, notes: PageNotes) -> str:
     if string.get("SUBS_TYPE") == "Abbreviation" and string.get("SUBS_CONTENT"):
-        account[ALTERNATIVES] += 1
+        notes[ALTERNATIVES] += 1
     content = string.get("CONTENT") or "".join(glyph.get("CONTENT", "") for glyph in string.iterfind("{*}Glyph"))
     if content:
         return content
     alternative = string.find("{*}ALTERNATIVE")
     if alternative is None:  # the second half of a broken word would repeat the first half's substitute
         return "" if string.get("SUBS_TYPE") == "HypPart2" else string.get("SUBS_CONTENT", "")
-    account[ALTERNATIVES] -= 1
+    notes[ALTERNATIVES] -= 1
     return all_text(alternative)
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from lxml import etree
 
-from formats.account import Account
 from formats.errors import FormatError
+from formats.file_names import bare_name, last_number
 from formats.lines import PageLines, line_boxes, lines_of
-from formats.names import bare_name, last_number
+from formats.notes import PageNotes
 from formats.ocr.escapes import unescaped
 from formats.ocr.zones import Role, ZoneReader
 from formats.page import SOFT_HYPHENS, Box, PageText, build_page, enclosing, printable_words
@@ -48,14 +48,14 @@ class _Reader(ZoneReader):
         return left, top, right, bottom
 
     def text(self, text: str) -> str:
-        return unescaped(text, self.account)
+        return unescaped(text, self.notes)
 
 
 def read(path: Path) -> Iterator[PageText]:
     for page in stream_elements(path, "OBJECT"):
         reader = _Reader()
         width, height = numbers(page, "width", "height")
-        yield build_page(reader.lines(page), width, height, *_leaf_and_name(page), reader.account)
+        yield build_page(reader.lines(page), width, height, *_leaf_and_name(page), reader.notes)
 
 
 def read_lines(path: Path) -> Iterable[PageLines]:
@@ -68,14 +68,14 @@ def read_lines(path: Path) -> Iterable[PageLines]:
         whole = " ".join(texts)
         if not _is_all_its_text(page, whole):
             return map(lines_of, read(path))
-        account = Account()
+        notes = PageNotes()
         if _is_untidy(whole):
             for index, text in enumerate(texts):
                 if _is_untidy(text):
-                    lines[index], texts[index] = _tidied(lines[index], account)
+                    lines[index], texts[index] = _tidied(lines[index], notes)
         for words in lines:
             coords += (words[0].get("coords", "x"), words[-1].get("coords", "x")) if words else _NOWHERE
-        pages.append((texts, *_leaf_and_name(page), account))
+        pages.append((texts, *_leaf_and_name(page), notes))
     try:
         corners = np.loadtxt(coords, delimiter=",", usecols=range(4), comments=None)
     except ValueError:
@@ -84,8 +84,7 @@ def read_lines(path: Path) -> Iterable[PageLines]:
         return map(lines_of, read(path))  # which names the fault, and its line
     boxes = np.split(line_boxes(corners)[1:], np.cumsum([len(texts) for texts, *_ in pages]))
     return [
-        PageLines(texts, own, leaf, name, account)
-        for (texts, leaf, name, account), own in zip(pages, boxes, strict=False)
+        PageLines(texts, own, leaf, name, notes) for (texts, leaf, name, notes), own in zip(pages, boxes, strict=False)
     ]
 
 
@@ -101,8 +100,8 @@ def _is_untidy(text: str) -> bool:
     return not text.isprintable() or "  " in f" {text} " or "&" in text or "\xac" in text
 
 
-def _tidied(words: list[Element], account: Account) -> tuple[list[Element], str]:
-    texts = [" ".join(printable_words(unescaped(word.text or "", account))) for word in words]
+def _tidied(words: list[Element], notes: PageNotes) -> tuple[list[Element], str]:
+    texts = [" ".join(printable_words(unescaped(word.text or "", notes))) for word in words]
     printed = [word for word, text in zip(words, texts, strict=True) if text]
     line = " ".join(filter(None, texts))
     return printed, line[:-1] + "-" if line.endswith(SOFT_HYPHENS) else line

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from lxml import etree
 
-from formats.account import ALTERNATIVES, Remark
 from formats.errors import FormatError
+from formats.notes import ALTERNATIVES, PageNote
 from formats.ocr import hocr_alternatives
 from formats.ocr.hocr_alternatives import classes, drop_alternatives
 from formats.ocr.ordering import in_stated_order
 from formats.ocr.zones import Role, ZoneReader
-from formats.page import NOWHERE, Box, Measure, PageText, box_of_points, build_page
+from formats.page import NOWHERE, Box, BoxUnits, PageText, box_of_points, build_page
 from formats.text import read_text
 from formats.xml import Element, all_text, number
 
-OUTSIDE_PAGES = Remark("left out {} outside the hOCR's pages", "word")
+OUTSIDE_PAGES = PageNote("left out {} outside the hOCR's pages", "word")
 _LINE_CLASSES = frozenset(
     {"ocr_line", "ocrx_line", "ocr_header", "ocr_footer", "ocr_textfloat", "ocr_caption", "ocr_pageno"}
 )
@@ -53,7 +53,7 @@ def parse(markup: str) -> Iterator[PageText]:
     parser = etree.HTMLPullParser(
         events=("end",), tag=_page_tags(markup), no_network=True, encoding="utf-8", remove_comments=True
     )
-    last = None  # held back, to bear the account of what is outside every page
+    last = None  # held back, to bear the notes of what is outside every page
     root = None
     # Files that were joined end to end have several ends, and the parser would stop at the first.
     for element in _ended(parser, _DOCUMENT_END.sub("", markup).encode()):
@@ -64,7 +64,7 @@ def parse(markup: str) -> Iterator[PageText]:
             root = element.getroottree().getroot()
             element.clear(keep_tail=True)
     if last and root is not None:
-        last.account[OUTSIDE_PAGES] += _words_outside_pages(root)
+        last.notes[OUTSIDE_PAGES] += _words_outside_pages(root)
         yield last
 
 
@@ -102,7 +102,7 @@ def _page(page: Element, from_bottom: bool, has_alternatives: bool) -> PageText:
     reader = _Reader()
     etree.strip_elements(page, "script", "style", with_tail=False)
     if has_alternatives:
-        reader.account[ALTERNATIVES] += drop_alternatives(page)
+        reader.notes[ALTERNATIVES] += drop_alternatives(page)
     _put_in_order(page)
     _, _, width, height = reader.box(page) or NOWHERE
     lines = list(reader.lines(page))
@@ -112,8 +112,8 @@ def _page(page: Element, from_bottom: bool, has_alternatives: bool) -> PageText:
         lines = [[(text, (b[0], foot - b[3], b[2], foot - b[1])) for text, b in line] for line in lines]
     image = _IMAGE.search(page.get("title", ""))
     image_name = (image[1] or image[2] or "").strip() if image else ""
-    built = build_page(lines, width, height, image_name=image_name, account=reader.account)
-    return replace(built, unsized=Measure(from_bottom=from_bottom)) if built.unsized else built
+    built = build_page(lines, width, height, image_name=image_name, notes=reader.notes)
+    return replace(built, unsized=BoxUnits(from_bottom=from_bottom)) if built.unsized else built
 
 
 def _put_in_order(page: Element) -> None:

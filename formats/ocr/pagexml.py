@@ -8,26 +8,26 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from formats.account import ALTERNATIVES, Account, Remark
 from formats.errors import FormatError
+from formats.notes import ALTERNATIVES, PageNote, PageNotes
 from formats.ocr.pagexml_order import by_index, in_order, inner_regions, regions_in_order
 from formats.page import NOWHERE, Box, PageText, Word, box_of_points, build_page, enclosing, gap_between, rows_in_box
 from formats.xml import Element, all_text, numbers, points, stream_elements, unread_words
 
-CORRECTED_LINES = Remark("in {} the words differ from the line's own text, which was read instead", "line")
-DIFFERING_REGIONS = Remark("in {} the region's own text differs from its lines, which were read instead", "region")
+CORRECTED_LINES = PageNote("in {} the words differ from the line's own text, which was read instead", "line")
+DIFFERING_REGIONS = PageNote("in {} the region's own text differs from its lines, which were read instead", "region")
 
 
 def read(path: Path) -> Iterator[PageText]:
     for page in stream_elements(path, "Page"):
-        account = unread_words(page, "Unicode", "PlainText")
-        account[ALTERNATIVES] += _count_other_readings(page)
+        notes = unread_words(page, "Unicode", "PlainText")
+        notes[ALTERNATIVES] += _count_other_readings(page)
         regions = regions_in_order(page)
         lines: dict[Element, list[list[Word]]] = {}
-        _read_region(page, lines, account)
+        _read_region(page, lines, notes)
         width, height = numbers(page, "imageWidth", "imageHeight")
         ordered = (line for region in regions for line in lines[region])
-        yield build_page(ordered, width, height, image_name=page.get("imageFilename", ""), account=account)
+        yield build_page(ordered, width, height, image_name=page.get("imageFilename", ""), notes=notes)
 
 
 def _count_other_readings(page: Element) -> int:
@@ -36,18 +36,18 @@ def _count_other_readings(page: Element) -> int:
     return sum(len({*_readings(owner)} - {_text(owner)}) for owner in several)
 
 
-def _read_region(region: Element, read: dict[Element, list[list[Word]]], account: Account) -> list[str]:
+def _read_region(region: Element, read: dict[Element, list[list[Word]]], notes: PageNotes) -> list[str]:
     """Puts its lines and those of the regions inside it into `read`. Returns all their words."""
     elements = in_order(region.findall("{*}TextLine"))
-    lines = [_line(element, account) for element in elements]
-    inside = [word for inner in inner_regions(region) for word in _read_region(inner, read, account)]
+    lines = [_line(element, notes) for element in elements]
+    inside = [word for inner in inner_regions(region) for word in _read_region(inner, read, notes)]
     rows = _text(region).strip().splitlines()
     if not inside:
         lines = _filled(lines, elements, rows, _box(region))
     read[region] = lines
     words = [word for line in lines for word in _words_of(line)] + inside
     if rows and sorted("".join("".join(rows).split())) != sorted("".join(words)):  # in any order and spacing
-        account[DIFFERING_REGIONS] += 1
+        notes[DIFFERING_REGIONS] += 1
     return words
 
 
@@ -68,7 +68,7 @@ def _words_of(line: list[Word]) -> list[str]:
     return [word for text, _ in line for word in text.split()]
 
 
-def _line(line: Element, account: Account) -> list[Word]:
+def _line(line: Element, notes: PageNotes) -> list[Word]:
     words = [(_spelled(word), _box(word)) for word in in_order(line.findall("{*}Word"))]
     own = _text(line).split()
     spelled = _words_of(words)
@@ -77,7 +77,7 @@ def _line(line: Element, account: Account) -> list[Word]:
     if not own or own == spelled:
         return words
     if spelled and "".join(own) != "".join(spelled):
-        account[CORRECTED_LINES] += 1
+        notes[CORRECTED_LINES] += 1
     return list(_in_boxes_of(own, words, _box(line)))
 
 

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 
-from formats.account import Account, Remark
 from formats.errors import FormatError
 from formats.geometry import oriented
 from formats.images import Scan, encode_scan
+from formats.notes import PageNote, PageNotes
 from formats.page import Box, PageText, Word, build_page, enclosing
 
-OUTSIDE_THE_PAGE = Remark("left out {} outside the part of the PDF's page that is shown", "word")
-UNNAMED_CHARACTERS = Remark("left out {} that the PDF's fonts draw but do not name", "character")
-COMMENTS = Remark("left out the text of {} added to the PDF", "comment")
+OUTSIDE_THE_PAGE = PageNote("left out {} outside the part of the PDF's page that is shown", "word")
+UNNAMED_CHARACTERS = PageNote("left out {} that the PDF's fonts draw but do not name", "character")
+COMMENTS = PageNote("left out the text of {} added to the PDF", "comment")
 _ORIENTATIONS = {90: 6, 180: 3, 270: 8}  # EXIF's, by clockwise turn
 _SAMPLED_CHARACTERS = 60
 _DOTS_PER_POINT = 300 / 72
@@ -52,9 +52,9 @@ def _page(page: pdfium.PdfPage) -> PageText:
     if upright != shown:
         page.set_rotation(upright)  # in memory only
         layer = page.get_textpage()
-    account = Account({COMMENTS: _count_comments(page)})
+    notes = PageNotes({COMMENTS: _count_comments(page)})
     width, height = (round(side * _scale(page)) for side in page.get_size())
-    text = build_page(_lines(page, layer, width, height, account), width, height, account=account)
+    text = build_page(_lines(page, layer, width, height, notes), width, height, notes=notes)
     return text if upright == shown else oriented(text, _ORIENTATIONS[(shown - upright) % 360])
 
 
@@ -94,7 +94,7 @@ def _scale(page: pdfium.PdfPage) -> float:
 
 
 def _lines(
-    page: pdfium.PdfPage, layer: pdfium.PdfTextPage, width: int, height: int, account: Account
+    page: pdfium.PdfPage, layer: pdfium.PdfTextPage, width: int, height: int, notes: PageNotes
 ) -> list[list[Word]]:
     to_pixels = pdfium.PdfPosConv(page, (0, 0, width, height, 0)).to_bitmap
 
@@ -110,9 +110,9 @@ def _lines(
     for found in _WORD.finditer(text):
         box = enclosing([character_box(index) for index in range(*found.span())])
         if not _is_shown(box, width, height):
-            account[OUTSIDE_THE_PAGE] += 1
+            notes[OUTSIDE_THE_PAGE] += 1
             continue
-        account[UNNAMED_CHARACTERS] += found[0].count("\0")
+        notes[UNNAMED_CHARACTERS] += found[0].count("\0")
         # PDFium gives characters beyond the basic plane as two surrogates.
         word = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         if word[-1:] in _LINE_END_HYPHENS:

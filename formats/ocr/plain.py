@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from formats.account import Account, Remark
 from formats.errors import FormatError
 from formats.fonts import width_in_ems
+from formats.notes import PageNote, PageNotes
 from formats.page import Box, PageText
 from formats.text import read_text
 
@@ -23,7 +23,7 @@ _BLANK_LINES_BEFORE = re.compile(r"\A\s*\n")
 _WORD = re.compile(r"\S+")
 # What OCRmyPDF writes in place of a page or a run of pages.
 _PLACEHOLDER = re.compile(r"\s*\[(?:OCR skipped on page(?:\(s\))? (\d{1,6})(?:-(\d{1,6}))?|skipped page)\]\s*")
-_SKIPPED = Remark("OCRmyPDF wrote no text for {}; import its PDF instead, to have all the text", "page")
+_SKIPPED = PageNote("OCRmyPDF wrote no text for {}; import its PDF instead, to have all the text", "page")
 
 _WIDTH, _SHORTEST_HEIGHT, _MARGIN, _TYPE_SIZE, _LEADING = 1300, 1900, 130, 32, 42
 
@@ -56,7 +56,7 @@ def _pages_of(text: str, offset: int) -> Iterator[PageText]:
     first, last = placeholder.groups()
     count = int(last) - int(first) + 1 if last else 1
     for _ in range(max(1, count)):
-        yield replace(lay_out("", offset), account=Account({_SKIPPED: 1}))
+        yield replace(lay_out("", offset), notes=PageNotes({_SKIPPED: 1}))
 
 
 def _cut(text: str) -> Iterator[str]:
@@ -89,7 +89,7 @@ def _lay_out_trimmed(text: str, offset: int) -> PageText:
     return lay_out(trimmed.rstrip(), offset + len(text) - len(trimmed))
 
 
-def unlaid(text: str, offset: int) -> PageText:
+def without_layout(text: str, offset: int) -> PageText:
     """With only its likely size. Placing every word is slow, and is left for when they are wanted."""
     rows, none = sum(len(line) // _ROW + 1 for line in text.split("\n")), np.empty(0, np.int32)
     height = max(_SHORTEST_HEIGHT, 2 * _MARGIN + rows * _LEADING)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import groupby
 
-from formats.account import Account, words_in_element
+from formats.notes import PageNotes, words_in_element
 from formats.page import NOWHERE, Box, Word, gap_between, rows_in_box
 from formats.xml import Element, all_text, local_name
 
@@ -27,7 +27,7 @@ class ZoneReader(ABC):
     """Reads one page. A format says what each element is, and where."""
 
     def __init__(self) -> None:
-        self.account = Account()
+        self.notes = PageNotes()
 
     @abstractmethod
     def role(self, element: Element) -> Role: ...
@@ -73,7 +73,7 @@ class ZoneReader(ABC):
             if role is Role.WORD:
                 yield self.word(child, box)
             elif role is Role.FOREIGN:
-                self.account[words_in_element(local_name(child))] += len(all_text(child).split())
+                self.notes[words_in_element(local_name(child))] += len(all_text(child).split())
             elif role is Role.BREAK:
                 yield None
                 yield from self._pieces(child, box, in_line)

@@ -5,13 +5,13 @@ from typing import Any
 from tqdm import tqdm
 
 from cli.errors import plain_errors
-from formats.errors import blaming
-from formats.names import some
+from formats.errors import errors_naming
+from formats.messages import first_few
 
 
 def run_and_summarise(work: Callable[[Path, Callable[[str], None]], dict[str, Any]], path: Path) -> str:
     """Runs a backup or a restore with its progress shown, and says what the file holds."""
-    with plain_errors(), blaming(str(path)), tqdm(leave=False, delay=2, bar_format="{desc}") as bar:
+    with plain_errors(), errors_naming(str(path)), tqdm(leave=False, delay=2, bar_format="{desc}") as bar:
 
         def show(step: str) -> None:
             bar.set_description_str(step, refresh=False)
@@ -20,7 +20,7 @@ def run_and_summarise(work: Callable[[Path, Callable[[str], None]], dict[str, An
         manifest = work(path, show)
     names = {"corpus.page": "pages", "annotations.annotation": "annotations", "auth.user": "accounts"}
     counts = ", ".join(f"{name} {manifest['tables'][label]['rows']:,}" for label, name in names.items())
-    lost = f" These files were missing from storage: {some(manifest['missing_files'])}." * bool(
+    lost = f" These files were missing from storage: {first_few(manifest['missing_files'])}." * bool(
         manifest["missing_files"]
     )
     return f"{path}, of {manifest['created_at'][:19]} UTC: {counts}, files {manifest['files']:,}.{lost}"

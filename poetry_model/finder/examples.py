@@ -10,7 +10,7 @@ import numpy as np
 from formats.errors import FormatError
 from formats.line_labels import LineLabels
 from formats.lines import PageLines
-from formats.plurals import counted
+from formats.messages import counted
 from poetry_model.finder.features import Lines, describe_lines, running_heads
 from poetry_model.finder.network import OPENING, TITLE, VERSE
 

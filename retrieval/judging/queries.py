@@ -15,7 +15,7 @@ from annotations.models import Annotation, Project, RunResults, Topic
 from annotations.projects.removal import tasks_with_work
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import name_key
-from formats.names import some
+from formats.messages import first_few
 from formats.trec import Query
 from operations.recording import record
 from operations.steps import Undone, kept, taken_back
@@ -73,7 +73,7 @@ def _add(project: Project, queries: Sequence[tuple[int, Query]]) -> QueryImport:
     if done.changed:
         done.notes.append(f"With a new description or category: {len(done.changed):,}.")
     if reused := [each.key for each in done.added if name_key(removed.get(each.key, each.text)) != name_key(each.text)]:
-        done.notes.append(f"Ids that a removed query had, so that older runs may mean that one: {some(reused)}.")
+        done.notes.append(f"Ids that a removed query had, so that older runs may mean that one: {first_few(reused)}.")
     return done
 
 
@@ -114,7 +114,7 @@ def _is_judged(topic: Topic) -> bool:
 
 def _record(project: Project, done: QueryImport, by: User) -> None:
     texts = project.topics.filter(pk__in=[*done.changed, *(topic.pk for topic in done.added)])
-    summary = f"Imported queries: {some([f'“{topic.text}”' for topic in texts])}."
+    summary = f"Imported queries: {first_few([f'“{topic.text}”' for topic in texts])}."
     operation = record(project.job_subject, "import_queries", summary, by)
     for topic_id, change in done.changed.items():
         operation.add_step("query_reworded", topic_id=topic_id, **change)

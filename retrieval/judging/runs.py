@@ -14,7 +14,7 @@ from annotations.models import Project, RankerRun, RunResults
 from annotations.projects.removal import tasks_with_work
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import find_named, name_key
-from formats.names import some
+from formats.messages import first_few
 from formats.trec import Ranking
 from operations.recording import record
 from operations.steps import Undone
@@ -74,7 +74,7 @@ def add_uploaded_runs(project: Project, runs: Mapping[str, Ranking], depth: int,
     _check_tags(project, runs)
     topics = {topic.key: topic for topic in project.topics.all()}
     if strays := sorted({key for run in runs.values() for key in run} - topics.keys()):
-        raise Refusal(f"The project has no query with the id {some(strays)}. Export its queries to see their ids.")
+        raise Refusal(f"The project has no query with the id {first_few(strays)}. Export its queries to see their ids.")
     kept = {tag: {key: names[:RESULTS_KEPT] for key, names in run.items()} for tag, run in runs.items()}
     printings = _printings_named(project, {name for run in kept.values() for names in run.values() for name in names})
 
@@ -92,7 +92,7 @@ def add_uploaded_runs(project: Project, runs: Mapping[str, Ranking], depth: int,
         return [*_preview(project, results, depth), *notes]
     with locked(project):
         _check_tags(project, runs)
-        operation = record(project.job_subject, "import_runs", f"Uploaded runs: {some(list(runs))}.", by)
+        operation = record(project.job_subject, "import_runs", f"Uploaded runs: {first_few(list(runs))}.", by)
         last_candidate = project.candidates.aggregate(last=Max("pk", default=0))["last"]
         for tag, by_topic in results.items():
             run = project.runs.create(name=tag, depth=depth)
@@ -120,7 +120,9 @@ def _printings_named(project: Project, names: set[str]) -> Printings:
     if not project.whole_pages:
         strays -= former_poems_named(collection_id, strays).keys()
     if strays:
-        raise Refusal(f"The collection has no document {some(sorted(strays))}. Export its documents to see their ids.")
+        raise Refusal(
+            f"The collection has no document {first_few(sorted(strays))}. Export its documents to see their ids."
+        )
     return Printings(project, [] if project.whole_pages else ids.values())
 
 
@@ -129,7 +131,7 @@ def _notes(runs: Mapping[str, Ranking], topic_count: int, reprints: int) -> list
     if reprints:
         notes.append(f"Reprints that stand as an earlier result of their query: {reprints:,}.")
     if partial := [tag for tag, run in runs.items() if len(run) < topic_count]:
-        notes.append(f"With no results for some queries, which score 0: {some(partial)}.")
+        notes.append(f"With no results for some queries, which score 0: {first_few(partial)}.")
     if any(len(names) > RESULTS_KEPT for run in runs.values() for names in run.values()):
         notes.append(f"Only the first {RESULTS_KEPT:,} results of a query are kept.")
     return notes
@@ -138,7 +140,7 @@ def _notes(runs: Mapping[str, Ranking], topic_count: int, reprints: int) -> list
 def _preview(project: Project, results: dict[str, Results], depth: int) -> list[str]:
     wanted = {(topic, name) for run in results.values() for topic, names in run.items() for name in names[:depth]}
     new = wanted - set(project.candidates.values_list("topic", "passage__name"))
-    return [f"Tags: {some(list(results))}.", f"New results to judge: {len(new):,}."]
+    return [f"Tags: {first_few(list(results))}.", f"New results to judge: {len(new):,}."]
 
 
 def remove_run(run: RankerRun) -> None:

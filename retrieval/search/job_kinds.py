@@ -8,7 +8,7 @@ from api_base.refusals import Refusal
 from corpus.models import Collection
 from corpus.uploads import discard_upload_of, upload_on_disk
 from formats.encodings import text_encoding
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError, errors_naming
 from formats.text import read_text
 from jobs.actions import enqueue
 from jobs.kinds import job_kind
@@ -119,7 +119,7 @@ def read_aid(run: Run) -> str:
         if len(paths) != 1 or paths[0].stat().st_size > _LARGEST_AID:
             raise Refusal(f"Give one file, of at most {_LARGEST_AID // 2**20} MB.")
         try:
-            with blaming(paths[0].name), text_encoding(run.job.arguments.get("encoding", "")) as encodings:
+            with errors_naming(paths[0].name), text_encoding(run.job.arguments.get("encoding", "")) as encodings:
                 summary = _read_aid(run, paths[0])
         except FormatError as error:
             raise Refusal(f"{error}.") from error

@@ -6,8 +6,9 @@ from collections.abc import Collection
 from annotations.core.kind_parts import ImportedFile
 from annotations.labels.actions import label_name
 from annotations.models import Project
-from formats.annotated.documents import SKIPPED, UNLABELLED, Document, Reading
-from formats.annotated.tags import MalformedTags, label_meant
+from formats.annotated.documents import SKIPPED, UNLABELLED, Document
+from formats.annotated.reading import Reading
+from formats.annotated.tags import MalformedTags, intended_label
 from formats.errors import FormatError
 
 
@@ -39,7 +40,7 @@ def _refuse_slips(project: Project, documents: list[Document], trusted: Collecti
     fixes = {
         label: meant
         for label, name in names.items()
-        if name not in known and (meant := label_meant(name, counts, known))
+        if name not in known and (meant := intended_label(name, counts, known))
     }
     if fixes:
         listing = ", ".join(f"{old}={new}" for old, new in fixes.items())

@@ -14,7 +14,7 @@ from annotations.imports.imported_answers import ImportedAnswer, save_imported_a
 from annotations.models import Label, Project, Status
 from api_base.refusals import Refusal
 from corpus.models import PoemPart
-from formats.plurals import counted
+from formats.messages import counted
 from operations.recording import record
 from task_kinds.relevance.grades import judged_candidates
 from task_kinds.relevance.templates import GRADES

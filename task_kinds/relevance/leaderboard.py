@@ -8,7 +8,7 @@ import numpy as np
 
 from annotations.core.snapshot import Snapshot
 from annotations.models import Project, RankerRun
-from formats.trec import Grades, scored
+from formats.trec import Grades, rank_scores
 from measures.paired import PairedDifference, paired_differences
 from task_kinds.relevance.grades import Grading, judged_candidates, qrels
 from task_kinds.shared.preferences import preferences
@@ -77,7 +77,7 @@ def _scores(
 ) -> RunScores:
     measures = {name: ir_measures.parse_measure(name) for name in MEASURES}
     measures |= {name: each(rel=relevant_from) for name, each in measures.items() if "rel" in each.SUPPORTED_PARAMS}
-    results = {key: scored(names) for key, names in run.ranking.items() if names}
+    results = {key: rank_scores(names) for key, names in run.ranking.items() if names}
     found = {
         (each.measure, each.query_id): each.value for each in ir_measures.iter_calc(measures.values(), grades, results)
     }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from annotations.core.contents import Content
 from annotations.core.kind_parts import Agreement, Cell, Compared
 from annotations.core.snapshot import Snapshot
-from measures.tallies import Scores, Tally, count_labels
+from measures.agreement_scores import AgreementScorer, Scores, count_labels
 
 
 class Merging(NamedTuple):
@@ -35,13 +35,13 @@ class CategoryAgreement(Agreement):
     def cells(self, first: Content, second: Content) -> list[Cell]:
         return [Cell(self._category_of(first), self._category_of(second))]
 
-    def scores(self, tally: Tally) -> Scores:
+    def scores(self, tally: AgreementScorer) -> Scores:
         return tally.label_scores()
 
-    def merged_scores(self, tally: Tally) -> Scores | None:
+    def merged_scores(self, tally: AgreementScorer) -> Scores | None:
         return tally.label_scores(self._merging.group_of) if self._merging else None
 
-    def category_scores(self, tally: Tally, category: str) -> Scores:
+    def category_scores(self, tally: AgreementScorer, category: str) -> Scores:
         return tally.label_scores(lambda name: name == category)
 
     def left_out(self) -> dict[str, int]:

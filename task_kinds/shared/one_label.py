@@ -7,7 +7,7 @@ from annotations.core.kind_parts import Answers, LabelRules
 from annotations.exports.tables import Column
 from annotations.models import Status
 from api_base.refusals import Refusal
-from measures.disputes import Dispute, disputes_on_the_whole
+from measures.disputes import Dispute, whole_answer_disputes
 
 WORKBENCH_KEYS = "suchzx"  # skip, undo, comment, help and the like
 # For a kind whose labels are its scale of grades. They keep the template's spelling.
@@ -30,7 +30,7 @@ class OneLabel(Answers):
             raise Refusal("Give a label when the status is labelled, and only then.")
 
     def disputes(self, answers: Sequence[Content]) -> list[Dispute]:
-        return disputes_on_the_whole(answers)
+        return whole_answer_disputes(answers)
 
     def score(self, given: Content, right: Content) -> float:
         return 1 if given == right else 0

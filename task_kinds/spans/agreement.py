@@ -9,8 +9,8 @@ from api_base.refusals import Refusal
 from corpus.models import Page
 from formats.annotated.documents import Span
 from formats.tokens import tokenize
+from measures.agreement_scores import AgreementScorer, Scores, count_spans
 from measures.spans import comparable, confusions
-from measures.tallies import Scores, Tally, count_spans
 
 
 class SpanAgreement(Agreement):
@@ -45,13 +45,13 @@ class SpanAgreement(Agreement):
     def _compared_spans(self, answer: Content) -> set[Span]:
         return {span for span in answer.spans if span.label in self._compared_labels}
 
-    def scores(self, tally: Tally) -> Scores:
+    def scores(self, tally: AgreementScorer) -> Scores:
         return tally.span_scores(self._compared_labels)
 
-    def merged_scores(self, tally: Tally) -> None:
+    def merged_scores(self, tally: AgreementScorer) -> None:
         return None
 
-    def category_scores(self, tally: Tally, category: str) -> Scores:
+    def category_scores(self, tally: AgreementScorer, category: str) -> Scores:
         return tally.span_scores([category])
 
     def left_out(self) -> dict[str, int]:

@@ -23,10 +23,11 @@ from annotations.models import Annotation, Status, distinct
 from corpus.models import Page
 from formats.annotated import FORMATS
 from formats.annotated.authors import MANIFEST
-from formats.annotated.documents import UNLABELLED, Document, Span, Writing
-from formats.annotated.files import is_passed_over, write_documents
+from formats.annotated.documents import UNLABELLED, Document, Span
+from formats.annotated.files import is_ignored_name, write_documents
 from formats.annotated.native import jsonl_line
-from formats.names import FileNames
+from formats.annotated.writing import Writing
+from formats.file_names import FileNames
 from formats.tables import spreadsheet_cell
 
 _AT_ONCE = 500
@@ -119,7 +120,7 @@ def _one_file(format_name: str, snapshot: Snapshot) -> Iterator[bytes]:
 
 def _is_unfit_for_a_folder(name: str) -> bool:
     """It would clash with the export's own files, be left out when read back, or be taken for one brat file."""
-    return is_passed_over(name) or name.lower().endswith(".ann")
+    return is_ignored_name(name) or name.lower().endswith(".ann")
 
 
 def write_by_annotator_and_book(snapshot: Snapshot, folder: Path, format_name: str, flatten: bool) -> None:

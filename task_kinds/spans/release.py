@@ -11,8 +11,10 @@ from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Draw
 from annotations.releases.columns import gold_columns
 from formats.annotated import FORMATS, native
-from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.documents import Document
 from formats.annotated.files import write_documents
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 from formats.datasets import Row
 from formats.tokens import tokenize
 from task_kinds.spans.exports import documents, write_by_annotator_and_book

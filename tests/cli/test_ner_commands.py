@@ -9,8 +9,9 @@ from dataclasses import replace
 import pytest
 from django.core.management import CommandError, call_command
 
-from formats.annotated.documents import Reading, Writing
 from formats.annotated.files import read_documents, write_documents
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 from ner_model.recipes import RECIPES
 from tests.support.entities import QUICK, document, spans_in, story, tiny_bert
 from tests.support.files import write

@@ -1,8 +1,8 @@
 from cli import find_poetry
 from corpus.actions import store_book
 from corpus.models import Book, Page
+from formats.books.discovery import books_under
 from formats.books.reading import BookPage, digest_of_files
-from formats.books.shelf import books_under
 from formats.page import build_page
 from tests.support.files import djvu, image, write
 from tests.support.team import run_import

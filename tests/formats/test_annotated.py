@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.documents import Document
 from formats.annotated.files import read_documents, write_documents
+from formats.annotated.reading import Reading
 from formats.annotated.tags import MalformedTags
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from formats.tokens import tokenize
 from tests.support.files import write

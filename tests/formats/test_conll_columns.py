@@ -2,9 +2,10 @@
 
 import pytest
 
-from formats.annotated.documents import Reading, Writing
 from formats.annotated.files import read_documents, write_documents
+from formats.annotated.reading import Reading
 from formats.annotated.tags import MalformedTags
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from tests.support.files import write
 

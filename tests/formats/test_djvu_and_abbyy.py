@@ -41,7 +41,7 @@ def test_djvu_text_is_read_at_any_level_by_both_readers(tmp_path, content, text,
     assert [note in given for given in notes] == ([True] if note else [])
     (quick,) = djvu.read_lines(tmp_path / "a_djvu.xml")
     full = lines_of(page)
-    assert (quick.texts, quick.boxes.tolist(), quick.account) == (full.texts, full.boxes.tolist(), full.account)
+    assert (quick.texts, quick.boxes.tolist(), quick.notes) == (full.texts, full.boxes.tolist(), full.notes)
 
 
 def test_an_entity_from_an_outside_dtd_is_not_dropped(tmp_path):

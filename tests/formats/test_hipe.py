@@ -1,7 +1,9 @@
 import pytest
 
-from formats.annotated.documents import Document, Reading, Span, Writing
+from formats.annotated.documents import Document, Span
 from formats.annotated.files import read_documents, write_documents
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from tests.support.files import write
 from tests.support.hipe import HEADER, TWO_DOCUMENTS, hipe, row

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.documents import Document
 from formats.annotated.files import read_documents, write_documents
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from tests.support.awkward_texts import awkward_answers, offsets, written
 

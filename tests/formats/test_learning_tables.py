@@ -1,7 +1,7 @@
 import pytest
 
 from formats.line_labels import read_line_labels
-from formats.page_truth import Truth, read_page_truth
+from formats.page_truth import PageTruth, read_page_truth
 from formats.passages import read_passages
 
 
@@ -20,4 +20,4 @@ def test_line_labels_take_ranges_and_numbers_as_spreadsheets_write_them(tmp_path
 def test_pages_go_by_their_majority_and_ties_and_skips_are_left_out(tmp_path):
     rows = ["1,POETRY", "1,LYRICS", "1,PROSE", "2,POETRY", "2,PROSE", "3,SKIP", "4,INDEX"]
     (tmp_path / "pages.csv").write_text("book,leaf,label\n" + "".join(f"odes,{row}\n" for row in rows))
-    assert read_page_truth(tmp_path / "pages.csv") == {("odes", 1): Truth(True), ("odes", 4): Truth(False)}
+    assert read_page_truth(tmp_path / "pages.csv") == {("odes", 1): PageTruth(True), ("odes", 4): PageTruth(False)}

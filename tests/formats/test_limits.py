@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from formats.annotated import files
-from formats.annotated.documents import Reading
-from formats.annotated.sets import read_set
+from formats.annotated.evaluation_sets import read_set
+from formats.annotated.reading import Reading
 from formats.books.files import take_inventory
 from formats.errors import FormatError
 from formats.text import read_text

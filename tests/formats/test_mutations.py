@@ -8,13 +8,15 @@ from contextlib import suppress
 import pytest
 
 from formats import images
-from formats.annotated.documents import Document, Reading, Span, Writing
+from formats.annotated.documents import Document, Span
 from formats.annotated.files import read_documents, write_documents
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 from formats.books.files import take_inventory
 from formats.books.grouping import group_into_books
 from formats.books.pairing import arrange_leaves
 from formats.books.reading import read_page
-from formats.errors import FormatError, blaming
+from formats.errors import FormatError, errors_naming
 from formats.lexicons import read_lexicon
 from formats.metadata import read_meta_xml, read_metadata_table
 from formats.page_lists import read_page_list
@@ -126,7 +128,7 @@ def try_mutations(path, read):
     whole, refused = path.read_bytes(), MUTATIONS
     for seed in range(MUTATIONS):
         path.write_bytes(mutated(whole, random.Random(seed)))
-        with suppress(FormatError), blaming(path.name):  # as every caller does
+        with suppress(FormatError), errors_naming(path.name):  # as every caller does
             read(path)
             refused -= 1
     assert refused

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from formats.annotated.documents import Reading
 from formats.annotated.files import read_documents
+from formats.annotated.reading import Reading
 from task_kinds.page_labels.kind import PageLabels
 
 ROW = dict.fromkeys(PageLabels.release.table.columns, "1") | {"second_label": "PROSE", "notes": ""}

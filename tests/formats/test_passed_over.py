@@ -1,7 +1,9 @@
 """Files, ids and columns that are not used are named."""
 
-from formats.annotated.documents import Document, Notes, Writing
+from formats.annotated.documents import Document
 from formats.annotated.files import annotation_files, unpacked, write_documents
+from formats.annotated.writing import Writing
+from formats.notes import Notes
 from tests.support.files import write, zipped
 
 TAGGED = "John\tB-PER\nKeats\tI-PER\nwrote\tO\n"

@@ -6,8 +6,8 @@ from functools import partial
 import pytest
 
 from formats.annotated import FORMATS
-from formats.annotated.documents import Reading
 from formats.annotated.files import annotation_files, read_documents, recognise
+from formats.annotated.reading import Reading
 from formats.annotated.tags import MalformedTags
 from formats.errors import FormatError
 from tests.support import naive_counts

@@ -7,11 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from formats.annotated import FORMATS
-from formats.annotated.documents import Document, Reading, Span, Writing
+from formats.annotated.documents import Document, Span
 from formats.annotated.files import annotation_files, read_documents, write_documents
 from formats.annotated.layers import flatten
 from formats.annotated.paging import page_ranges
+from formats.annotated.reading import Reading
 from formats.annotated.tags import SCHEMES
+from formats.annotated.writing import Writing
 from formats.tokens import tokenize
 
 WORDS = ["Keats", "of", "O", "#", '"', ",", ";", "1", "📖", "e\u0301", "王女", "بيت", "B-PER", "[", "{", "\\n", "it's"]

@@ -5,8 +5,10 @@ import zlib
 
 import pytest
 
-from formats.annotated.documents import UNLABELLED, Document, Reading, Span, Writing
+from formats.annotated.documents import UNLABELLED, Document, Span
 from formats.annotated.files import read_documents, write_documents
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from tests.support.files import write
 

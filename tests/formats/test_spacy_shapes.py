@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from formats.annotated.documents import Reading
 from formats.annotated.files import read_documents
+from formats.annotated.reading import Reading
 
 TEXT = "😀 Tom met Ann."
 TOM = {"start": 2, "end": 5, "label": "PER"}

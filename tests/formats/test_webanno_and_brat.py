@@ -1,7 +1,7 @@
 import pytest
 
-from formats.annotated.documents import Reading
 from formats.annotated.files import read_documents
+from formats.annotated.reading import Reading
 from formats.errors import FormatError
 from tests.support.files import write
 from tests.support.webanno import ENTITIES, tsv

@@ -75,6 +75,6 @@ def test_the_words_read_are_the_words_in_the_file(shared_data, tmp_path, kind):
         read = words(" ".join(page.text for page in pages))
         counted = words(NAIVE_READERS[kind.name](path))
         assert (read - counted, counted - read) == ({}, {}), path
-        assert not any(page.account.total() for page in pages), path
+        assert not any(page.notes.total() for page in pages), path
         if kind is DJVU:
             assert [page.texts for page in djvu.read_lines(path)] == [lines_of(page).texts for page in pages]

@@ -10,9 +10,9 @@ from sklearn.metrics import cohen_kappa_score
 
 from formats.annotated.documents import Span
 from formats.tokens import tokenize
+from measures.agreement_scores import AgreementScorer, count_labels, count_spans
 from measures.intervals import band
 from measures.spans import comparable, confusions, overlapping_pairs
-from measures.tallies import Tally, count_labels, count_spans
 from tests.support.spans import SPANS
 
 LABELS = st.sampled_from("abcd")
@@ -21,12 +21,12 @@ LABELS = st.sampled_from("abcd")
 def tally(items, units=()):
     """An item is each rater's label, or a dot where they gave none."""
     rated = [{f"{rater:02}": label for rater, label in enumerate(item) if label != "."} for item in items]
-    return Tally([count_labels(item) for item in rated if len(item) > 1], units)
+    return AgreementScorer([count_labels(item) for item in rated if len(item) > 1], units)
 
 
 def span_scores(text, *people, labels="AB"):
     spans = {str(number): {Span(*span) for span in theirs} for number, theirs in enumerate(people)}
-    return Tally([count_spans(spans, tokenize(text))]).span_scores(labels)
+    return AgreementScorer([count_spans(spans, tokenize(text))]).span_scores(labels)
 
 
 @given(st.lists(st.tuples(LABELS, LABELS, LABELS), min_size=1, max_size=60))

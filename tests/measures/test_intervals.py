@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from measures.agreement_scores import AgreementScorer, count_labels
 from measures.comparison import Rules, compare
 from measures.paired import paired_differences
 from measures.scoring import paired_test
-from measures.tallies import Tally, count_labels
 from tests.support.editions import marked, novel
 
 
@@ -12,7 +12,7 @@ def kappa(books):
     pages = [
         count_labels(dict(zip("xy", given, strict=True))) for given in ["aa", "bb", "ab", "aa", "bb", "bb", "aa"] * 20
     ]
-    return Tally(pages, [page % books for page in range(len(pages))][::-1]).label_scores().cohen
+    return AgreementScorer(pages, [page % books for page in range(len(pages))][::-1]).label_scores().cohen
 
 
 def test_many_pages_of_few_books_give_agreement_no_interval():

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import beta
 
-from measures.audit_plans import Aim, Goal, Prospect, allot, plan_looks, price
+from measures.audit_plans import Aim, Goal, PlannedStratum, allocate, pages_needed, plan_looks
 from measures.shares import Stratum, findings, prevalence
 
-PROSPECTS = [Prospect(90_000, False, 0.002), Prospect(6000, False, 0.15), Prospect(4000, True, 0.9)]
+PROSPECTS = [PlannedStratum(90_000, False, 0.002), PlannedStratum(6000, False, 0.15), PlannedStratum(4000, True, 0.9)]
 
 
 @pytest.mark.parametrize(("hits", "pages"), [(0, 50), (3, 40), (40, 40)])
@@ -43,23 +43,23 @@ def test_the_limits_hold_the_truth_where_hits_are_rare():
 
 @given(st.lists(st.tuples(st.integers(0, 3000), st.floats(0, 1)), min_size=1, max_size=5), st.integers(1, 20_000))
 def test_pages_are_allotted_to_every_stratum_and_never_past_its_size(strata, pages):
-    counts = allot([Prospect(size, rate > 0.5, rate) for size, rate in strata], pages, Aim.SHARE)
+    counts = allocate([PlannedStratum(size, rate > 0.5, rate) for size, rate in strata], pages, Aim.SHARE)
     assert all(min(size, 1) <= count <= size for count, (size, _) in zip(counts, strata, strict=True))
     assert sum(counts) >= min(pages, sum(size for size, _ in strata)) - len(strata)
 
 
 def test_the_price_buys_its_goal_for_a_fraction_of_plain_sampling():
     goal = Goal(Aim.SHARE, 0.01)
-    pages = price(PROSPECTS, [], goal)
-    counts = allot(PROSPECTS, pages, Aim.SHARE)
+    pages = pages_needed(PROSPECTS, [], goal)
+    counts = allocate(PROSPECTS, pages, Aim.SHARE)
     found = prevalence(
         [Stratum(p.size, p.flagged, p.rate * n, n - p.rate * n) for p, n in zip(PROSPECTS, counts, strict=True)]
     )
     assert found.high - found.low == pytest.approx(0.02, abs=0.001)
-    assert pages < 500 < 1600 < price([Prospect(100_000, False, 0.047)], [], goal)
+    assert pages < 500 < 1600 < pages_needed([PlannedStratum(100_000, False, 0.047)], [], goal)
 
 
 def test_each_look_holds_the_one_before():
     looks = plan_looks(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 3)
-    assert (len(looks), sum(looks[1])) == (3, price(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 0.05 / 3))
+    assert (len(looks), sum(looks[1])) == (3, pages_needed(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 0.05 / 3))
     assert (np.diff(looks, axis=0) >= 0).all()

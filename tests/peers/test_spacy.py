@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from formats.annotated.documents import Reading
 from formats.annotated.files import read_documents
+from formats.annotated.reading import Reading
 from tests.support.awkward_texts import awkward_answers, offsets, written
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from formats.books.discovery import books_under
 from formats.books.reading import read_lines
-from formats.books.shelf import books_under
 from formats.errors import FormatError
 from formats.lines import lines_of
 from formats.ocr import djvu

@@ -1,7 +1,9 @@
 """Answers on which tools part ways: emoji, CRLF, nested spans, nothing found, and keys that only some rows have."""
 
-from formats.annotated.documents import Document, Reading, Span, Writing
+from formats.annotated.documents import Document, Span
 from formats.annotated.files import read_documents, write_documents
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
 
 
 def marking(text, *marked, **details):

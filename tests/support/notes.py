@@ -1,8 +1,8 @@
 """One book's pages together with its notes."""
 
+from formats.books.discovery import books_under
 from formats.books.pairing import arrange_leaves
 from formats.books.reading import read_page
-from formats.books.shelf import books_under
 from tests.support.files import write
 
 

@@ -11,7 +11,7 @@ from annotations.models import Draw, Project, Status
 from annotations.releases.columns import gold_columns
 from api_base.refusals import Refusal
 from formats.datasets import Row
-from measures.disputes import Dispute, disputes_on_the_whole
+from measures.disputes import Dispute, whole_answer_disputes
 from task_kinds.shared.categories import CategoryAgreement
 from task_kinds.shared.pages import Pages
 from task_kinds.shared.tables import TableRelease, table_exports
@@ -33,7 +33,7 @@ class RatingAnswers(Answers):
             raise Refusal("A skip or an undo has no rating.")
 
     def disputes(self, answers: Sequence[Content]) -> list[Dispute]:
-        return disputes_on_the_whole(answers)
+        return whole_answer_disputes(answers)
 
     def score(self, given: Content, right: Content) -> float:
         return float(1 - abs(given.value - right.value) / 4)

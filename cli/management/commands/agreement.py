@@ -15,12 +15,12 @@ from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings
 from cli.annotation_files import add_reading_arguments, labels_of, mapping_of, read_all
 from cli.annotators import People, opened_source, people_of
-from formats.annotated.documents import Reading
+from formats.annotated.reading import Reading
 from formats.errors import FormatError
+from measures.agreement_scores import AgreementScorer, Counts, Scores, count_labels, count_spans, counts_of_pair
 from measures.intervals import Estimate
 from measures.shared_texts import Copies, on_one_text, shared_documents
 from measures.spans import comparable
-from measures.tallies import Counts, Scores, Tally, count_labels, count_spans, of_pair
 
 _MERGED = "merged"
 _MOST_BOOKS_SHOWN = 50
@@ -54,7 +54,7 @@ class Question:
         }
         return count_spans(spans, shared.tokens)
 
-    def scores(self, tally: Tally, label: str = "") -> Scores:
+    def scores(self, tally: AgreementScorer, label: str = "") -> Scores:
         labels = [label] if label else self.labels
         if self.of_spans:
             return tally.span_scores([_MERGED] if self.merge else labels)
@@ -87,18 +87,22 @@ class Command(BaseCommand):
 
         pages = [question.count(copies, reading) for copies in shared]
         books = [str(first.meta.get("book") or first.name) for first, *_ in map(dict.values, shared)]
-        tally = Tally(pages, books)
+        tally = AgreementScorer(pages, books)
         overall = question.scores(tally)
         by_label = {} if question.merge else {label: question.scores(tally, label) for label in question.labels}
         by_pair = {}
         for pair in combinations(sorted(people), 2):
             if theirs := [place for place, copies in enumerate(shared) if {*pair} <= {*copies}]:
-                counts = [of_pair(pages[place], pair) for place in theirs]
-                by_pair[pair] = question.scores(Tally(counts, [books[place] for place in theirs]))
+                counts = [counts_of_pair(pages[place], pair) for place in theirs]
+                by_pair[pair] = question.scores(AgreementScorer(counts, [books[place] for place in theirs]))
         of_book = defaultdict(list)
         for book, page in zip(books, pages, strict=True):
             of_book[book].append(page)
-        by_book = {book: question.scores(Tally(of_book[book])) for book in of_book if len(of_book) <= _MOST_BOOKS_SHOWN}
+        by_book = {
+            book: question.scores(AgreementScorer(of_book[book]))
+            for book in of_book
+            if len(of_book) <= _MOST_BOOKS_SHOWN
+        }
 
         if options["json"]:
             details = {

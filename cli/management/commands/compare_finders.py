@@ -12,8 +12,8 @@ from cli import labelled_books as given
 from cli.errors import plain_errors
 from formats.line_labels import has_line_labels
 from formats.lines import lines_of
+from formats.messages import counted
 from formats.outputs import whole_output
-from formats.plurals import counted
 from poetry_model.experiments.comparison import Comparison, as_markdown
 from poetry_model.experiments.formatting import formatting_models
 from poetry_model.features import book_features

@@ -11,10 +11,12 @@ from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings, say
 from cli.annotation_files import add_reading_arguments, format_name, mapping_of, read_all
 from formats.annotated import BY_SUFFIX, FORMATS
-from formats.annotated.documents import Document, Reading, Writing
+from formats.annotated.documents import Document
 from formats.annotated.files import stage_documents, with_brat_texts
 from formats.annotated.hipe import LAYERS
+from formats.annotated.reading import Reading
 from formats.annotated.tags import SCHEMES
+from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from formats.outputs import Outputs
 

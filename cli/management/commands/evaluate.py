@@ -13,10 +13,11 @@ from api_base.commands import reporting_encodings
 from cli.annotation_files import add_reading_arguments, labels_of, mapping_of
 from cli.errors import plain_errors
 from cli.evaluation_text import coverage_lines, paired_line, pattern_lines, score_lines
-from formats.annotated.documents import Document, Reading
+from formats.annotated.documents import Document
+from formats.annotated.evaluation_sets import read_set, scorable_documents, tag_columns
 from formats.annotated.files import annotation_files
-from formats.annotated.sets import answered, read_set, tag_columns
-from formats.errors import FormatError, blaming
+from formats.annotated.reading import Reading
+from formats.errors import FormatError, errors_naming
 from formats.grids import GRID_FORMATS, Grid
 from formats.outputs import Outputs
 from measures.comparison import Comparison, Rules, compare
@@ -115,7 +116,7 @@ class Command(BaseCommand):
             predicted = self._read(path, pred_columns, True)
             for gold, documents in standards.items():
                 try:
-                    with blaming(f"{golds[gold]} and {path}"):
+                    with errors_naming(f"{golds[gold]} and {path}"):
                         cells[gold, run] = compare(documents, predicted, rules)
                 except FormatError as error:
                     if len(golds) * len(runs) == 1:
@@ -140,9 +141,9 @@ class Command(BaseCommand):
     def _read(self, source: Path, columns: list[int], empty_is_done: bool, split: str = "") -> list[Document]:
         reading = copy(self.reading)  # it still adds to the same account
         reading.columns = columns
-        with blaming(str(source)):
+        with errors_naming(str(source)):
             documents = read_set(source, reading, self.options["from"], split)
-            return answered(documents, empty_is_done, reading)
+            return scorable_documents(documents, empty_is_done, reading)
 
     def _summary(self, found: Comparison) -> dict[str, Any]:
         measure = self.options["measure"]

@@ -16,7 +16,7 @@ from active_learning.terms import count_terms, has_any
 from api_base.arguments import at_least
 from cli import labelled_books as given
 from cli.errors import plain_errors
-from formats.errors import blaming
+from formats.errors import errors_naming
 from formats.lines import lines_of
 from formats.metadata import read_metadata_table
 from formats.outputs import whole_output
@@ -107,7 +107,7 @@ def _of_features(path: Path) -> Corpus:
 
 def _of_books(options: dict[str, Any]) -> Corpus:
     truth = {page: each.positive for page, each in given.read_truth(options["labels"]).items()}
-    with blaming(str(options["metadata"])):
+    with errors_naming(str(options["metadata"])):
         about = read_metadata_table(options["metadata"])[0] if options["metadata"] else {}
     terms, matching, profiles = list(count_terms(options["terms"])), set(), []
     texts: dict[given.Place, str] = {}

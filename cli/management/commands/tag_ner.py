@@ -15,10 +15,13 @@ from api_base.commands import reporting_encodings, say
 from cli.annotation_files import format_name
 from cli.errors import plain_errors
 from formats.annotated import BY_SUFFIX, FORMATS, conll
-from formats.annotated.documents import LABELLED, MACHINE, Document, Notes, Reading, Span, Writing
+from formats.annotated.documents import LABELLED, MACHINE, Document, Span
 from formats.annotated.files import annotation_files, read_documents, recognise, stage_documents, with_brat_texts
 from formats.annotated.hipe import LAYERS
-from formats.errors import FormatError, blaming
+from formats.annotated.reading import Reading
+from formats.annotated.writing import Writing
+from formats.errors import FormatError, errors_naming
+from formats.notes import Notes
 from formats.outputs import Outputs
 from ner_model.hardware import use_threads
 from ner_model.network import Network
@@ -60,14 +63,14 @@ class Command(BaseCommand):
                 mark = _marker(options["model"], options["ready"], options["exact"])
                 progress = tqdm(plan.items(), "Tagging", leave=False, mininterval=5, unit=" files")
                 for target, (path, kind, to) in progress:
-                    with blaming(str(path)):
+                    with errors_naming(str(path)):
                         # CoNLL is written back into its own lines, so none of them is left out.
                         its_reading = Reading(text_only=True) if kind == to == "conll" else reading
                         documents = read_documents(path, its_reading, kind)
                         tagged = list(_tagged(documents, mark, kind, to))
                     staged = stage_documents(outputs, tagged, target, to, writing)
                     if kind == to == "conll":
-                        with blaming(str(target)):
+                        with errors_naming(str(target)):
                             conll.match_lines(staged, path)
                     counts["documents"] += len(tagged)
                     counts["spans"] += sum(len(each.spans) for each in tagged)
@@ -88,7 +91,7 @@ class Command(BaseCommand):
         plan: dict[Path, tuple[Path, str, str]] = {}
         inputs = {path.resolve() for path in paths}
         for path in paths:
-            with blaming(str(path)):
+            with errors_naming(str(path)):
                 own = kind or recognise(path)
                 read_documents(path, Reading(text_only=True), own)
             written, target = to or (own if FORMATS[own].write else "jsonl"), out

@@ -13,8 +13,8 @@ from tqdm import tqdm
 from api_base.arguments import at_least
 from cli.errors import plain_errors
 from cli.ner_inputs import add_lesson_arguments, inputs_of, read_sheets, recipe_of, unseen
+from formats.messages import counted
 from formats.outputs import whole_output
-from formats.plurals import counted
 from ner_model.hardware import use_threads
 from ner_model.hub import NotFetched
 from ner_model.network import Network

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
 
-from formats.annotated.documents import Reading
+from formats.annotated.reading import Reading
 from formats.annotated.records import Record, parse_each
 
 Tasks = list[tuple[int, Record]]  # each with its line

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
-from formats.annotated.documents import Document, Reading
+from formats.annotated.documents import Document
 from formats.annotated.label_studio.texts import PlainText
+from formats.annotated.reading import Reading
 from formats.annotated.records import Record, optional_text
 
 _LABELS = ("labels", "hypertextlabels", "htmllabels", "paragraphlabels")

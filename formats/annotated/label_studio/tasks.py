@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from formats.annotated.documents import SKIPPED, UNLABELLED, Document, Reading, holds_something
+from formats.annotated.documents import SKIPPED, UNLABELLED, Document
 from formats.annotated.label_studio.json_min import in_full
 from formats.annotated.label_studio.results import read_results
 from formats.annotated.label_studio.texts import TextFinder
-from formats.annotated.metadata import OF_THE_ANSWER, name_and_metadata
+from formats.annotated.metadata import ANSWER_KEYS, name_and_metadata
+from formats.annotated.reading import Reading
 from formats.annotated.records import Record, optional_text, parse_each, records
+from formats.notes import has_value
 from formats.text import read_text
 
 # What is read, and then Label Studio's own bookkeeping.
@@ -21,7 +23,7 @@ _KEYS_OF_TASKS = {
 }
 _KEYS_OF_ANNOTATIONS = {
     *("result", "completed_by", "annotator", "was_cancelled", "skipped", "created_at", "updated_at", "lead_time"),
-    *OF_THE_ANSWER,
+    *ANSWER_KEYS,
     *("id", "unique_id", "import_id", "task", "project", "updated_by", "last_created_by", "last_action", "state"),
     *("draft_created_at", "result_count", "bulk_created", "prediction", "parent_prediction", "parent_annotation"),
     *("created_username", "created_ago"),
@@ -78,7 +80,7 @@ def _author(annotation: Record) -> str:
 
 
 def _circumstances(annotation: Record) -> Record:
-    given = {key: value for key, value in annotation.items() if key in OF_THE_ANSWER and holds_something(value)}
+    given = {key: value for key, value in annotation.items() if key in ANSWER_KEYS and has_value(value)}
     if not given.get("ground_truth"):  # Label Studio says so of every annotation
         given.pop("ground_truth", None)
     return given

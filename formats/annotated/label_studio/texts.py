@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from bs4 import BeautifulSoup
 from bs4.element import NavigableString, Tag
 
-from formats.annotated.documents import Reading, from_utf16, same_words, whole_number
+from formats.annotated.offsets import from_utf16, same_words, whole_number
+from formats.annotated.reading import Reading
 from formats.annotated.records import Record, text_of
 from formats.errors import FormatError
 

@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from formats.annotated.documents import SKIPPED, UNLABELLED, Document, Span, Writing
-from formats.annotated.metadata import OF_THE_ANSWER, beside, is_named_by_id
+from formats.annotated.documents import SKIPPED, UNLABELLED, Document, Span
+from formats.annotated.metadata import ANSWER_KEYS, is_named_by_id, prefix_reserved
 from formats.annotated.records import Record, json_line
+from formats.annotated.writing import Writing
 
 _RESERVED = ("text", "name")
 
@@ -23,7 +24,7 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
 
 def _task(document: Document) -> Record:
     """Label Studio numbers its tasks afresh and keeps their data. So any id but a tool's row number goes there."""
-    meta = {key: value for key, value in document.meta.items() if key not in OF_THE_ANSWER}
+    meta = {key: value for key, value in document.meta.items() if key not in ANSWER_KEYS}
     task: Record = {}
     if is_named_by_id(document) and isinstance(meta["id"], int):
         task["id"] = meta.pop("id")
@@ -32,7 +33,7 @@ def _task(document: Document) -> Record:
     data = {"text": document.text}
     if document.name and "id" not in task:
         data["name"] = document.name
-    data |= beside(_RESERVED, meta)
+    data |= prefix_reserved(_RESERVED, meta)
     if "id" in data:  # JSON-MIN takes whatever follows the id for an answer
         data["id"] = data.pop("id")
     return task | {"data": data, "annotations": []}
@@ -47,7 +48,7 @@ def _annotation(document: Document) -> Record:
     # Not completed_by, which must name an account of the site that imports the file.
     details = {"annotator": document.annotator, "created_at": document.time, "lead_time": document.seconds}
     given = {key: value for key, value in details.items() if value}
-    circumstances = {key: value for key, value in document.meta.items() if key in OF_THE_ANSWER}
+    circumstances = {key: value for key, value in document.meta.items() if key in ANSWER_KEYS}
     # Unless it is told otherwise, Label Studio takes an imported answer for ground truth.
     annotation = {"result": results, "was_cancelled": document.status == SKIPPED, "ground_truth": False}
     return annotation | given | circumstances

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from cli.annotation_files import read_all
-from formats.annotated.documents import Reading
+from formats.annotated.reading import Reading
 from tests.support.entities import story
 from tests.support.team import SpanTeam, add_book
 

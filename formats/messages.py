@@ -9,3 +9,12 @@ def counted(number: int, noun: str) -> str:
         return f"1 {noun}"
     stem = re.sub(r"(?<![aeiou])y$", "ie", noun)
     return f"{number:,} {stem}s"
+
+
+_NAMES_SHOWN = 5
+
+
+def first_few(names: list[str]) -> str:
+    """The first few, for a message."""
+    more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
+    return ", ".join(names[:_NAMES_SHOWN]) + more

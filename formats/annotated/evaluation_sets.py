@@ -6,12 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from formats.annotated.columns import read_table
-from formats.annotated.documents import LABELLED, SKIPPED, Document, Notes, Reading
-from formats.annotated.files import annotation_files, read_documents, recognise, room_for_texts, unpacked
+from formats.annotated.documents import LABELLED, SKIPPED, Document
+from formats.annotated.files import annotation_files, read_documents, recognise, text_quota, unpacked
 from formats.annotated.hipe import LAYERS
 from formats.annotated.hipe_rows import MISC, TAG_COLUMNS
-from formats.annotated.inception import curated, place_of
-from formats.errors import FormatError, blaming
+from formats.annotated.inception import as_answer_file, curated
+from formats.annotated.reading import Reading
+from formats.errors import FormatError, errors_naming
+from formats.notes import Notes
 from formats.text import read_text
 
 TWO_COLUMNS = "Files with two tag columns, both read as layers; if they are gold and predicted, choose a column"
@@ -23,15 +25,15 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
     """Each is named by its book, or else by its file. `split` is for a release."""
     reading = copy(reading)  # it still adds to the same account
     reading.scoring = True
-    with blaming(str(source)), unpacked(_lone_zip(source) or source) as root:
-        documents, room = [], room_for_texts()
+    with errors_naming(str(source)), unpacked(_lone_zip(source) or source) as root:
+        documents, room = [], text_quota()
         for path in _files(root, split, reading):
             inside = path.relative_to(root) if root.is_dir() else Path(path.name)
-            with blaming(str(source / inside if root.is_dir() else path)):
+            with errors_naming(str(source / inside if root.is_dir() else path)):
                 own_format = format_name or recognise(path)
                 found = read_documents(path, reading, own_format, room)
                 _note_columns(path, own_format, found, reading)
-            place = place_of(path)
+            place = as_answer_file(path)
             stem = place.document if place else inside.with_suffix("").as_posix()
             for number, each in enumerate(found, start=1):
                 name = each.meta.get("book") or (f"{stem} {each.name or number}" if found[1:] else stem)
@@ -77,7 +79,7 @@ def _files(root: Path, split: str, notes: Notes) -> list[Path]:
     return paths
 
 
-def answered(documents: list[Document], empty_is_done: bool, notes: Notes) -> list[Document]:
+def scorable_documents(documents: list[Document], empty_is_done: bool, notes: Notes) -> list[Document]:
     """Where nothing at all is labelled, the texts are kept, so that they can still be aligned or tagged."""
     documents = curated(documents, notes)
     kept = [each for each in documents if each.status != SKIPPED]
@@ -97,7 +99,7 @@ def answered(documents: list[Document], empty_is_done: bool, notes: Notes) -> li
 
 def tag_columns(path: Path, reading: Reading) -> int:
     """How many it has; 0 if it is not in columns."""
-    with blaming(str(path)):
+    with errors_naming(str(path)):
         format_name = recognise(path)
         if format_name == "conll":
             return len(read_table(read_text(path), Reading(reading.mapping)).tag_columns)

@@ -10,7 +10,7 @@ import numpy as np
 
 from formats.annotated.documents import Span
 from formats.tokens import Token
-from measures.agreement import Ratings, Values, coefficients, mean_over_pairs, ratio
+from measures.coefficients import Ratings, Values, coefficients, mean_over_pairs, ratio
 from measures.intervals import Estimate, Units, estimate, unit_numbers, with_resamples
 from measures.spans import overlapping_pairs, token_tags
 
@@ -61,7 +61,7 @@ def count_spans(spans: Mapping[str, set[Span]], tokens: Sequence[Token]) -> Coun
     return +counts
 
 
-def of_pair(counts: Counts, pair: tuple[str, str]) -> Counts:
+def counts_of_pair(counts: Counts, pair: tuple[str, str]) -> Counts:
     """What the page would count had only these two answered it."""
     kept: Counts = Counter()
     for key, count in counts.items():
@@ -72,7 +72,7 @@ def of_pair(counts: Counts, pair: tuple[str, str]) -> Counts:
     return kept
 
 
-class Tally:
+class AgreementScorer:
     def __init__(self, pages: Sequence[Counts], books: Sequence[Hashable] = (), unit: str = "book") -> None:
         """Intervals come from resampling the pages' `books`, which `unit` may call by another name.
 

@@ -3,80 +3,37 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import accumulate, pairwise
-from operator import itemgetter
 
 import numpy as np
 import regex
 
 from formats.annotated.documents import Document, Span
 from formats.errors import FormatError
-from formats.mentions import wording
+from formats.mentions import one_line
 from formats.tokens import Token, tokenize
+from measures.aligned_texts import GOLD, PREDICTED, AlignedText, Coverage, Unaligned
 from measures.alignment import Alignment
 from measures.diffing import anchors
 from measures.folding import fold
 from measures.spans import comparable
 
-GOLD, PREDICTED = "gold", "predicted"
 _LEAST_SHARED = 0.2  # of the shorter side
 _LONG_ENOUGH = 200  # tokens in a document that both have, to show that the two belong together
 _ANCHOR, _QUOTED = 16, 160
 _MARKS = regex.compile(r"\W*|['\u2019][sS]\W*")
 
 
-@dataclass
-class Laid:
-    """One text of the gold standard. Of its tokens and spans, only those that are scored."""
-
-    document: str
-    number: int  # its place in the gold standard
-    text: str
-    tokens: list[Token]
-    gold: set[Span]
-    predicted: set[Span]
-    lacking: set[Span] = field(default_factory=set)  # the gold spans whose words the run lacks
-
-    def tokens_of(self, span: Span) -> list[Span]:
-        """Those that it touches, each with its label."""
-        first = bisect_right(self.tokens, span.start, key=itemgetter(1))
-        end = bisect_left(self.tokens, span.end, key=itemgetter(0))
-        return [Span(*token, span.label) for token in self.tokens[first:end]]
-
-
-@dataclass
-class Unaligned:
-    side: str  # that has it: gold or predicted
-    document: str
-    start: int
-    characters: int
-    text: str  # its beginning
-    label: str  # if it is a span; otherwise it is a passage
-
-
-@dataclass
-class Coverage:
-    gold_characters: int  # without white space
-    predicted_characters: int
-    matched_characters: int
-    matched: float  # the share of the shorter side
-    gold_left_out: int  # spans
-    predicted_left_out: int
-    reworded: int  # spans that were scored though the other text spells them otherwise, or lacks a word of them
-    token_edges: int  # predicted spans that were moved to a gold span, from which only a token's edge parted them
-    unaligned: list[Unaligned]
-
-
-def overlay(
+def align_spans(
     gold: Sequence[Document], predicted: Sequence[Document], lacking_is_missed: bool
-) -> tuple[list[Laid], Coverage]:
-    laid = list[Laid]()
+) -> tuple[list[AlignedText], Coverage]:
+    laid = list[AlignedText]()
     twins, other_gold = _twins(gold, predicted), list[int]()
     for number, each in enumerate(gold):
         if number in twins:
             spans = (comparable(one.spans, each.text) for one in (each, predicted[twins[number]]))
-            laid.append(Laid(each.name, number, each.text, each.tokens or tokenize(each.text), *spans))
+            laid.append(AlignedText(each.name, number, each.text, each.tokens or tokenize(each.text), *spans))
         else:
             other_gold.append(number)
     same = sum(len("".join(each.text.split())) for each in laid)
@@ -148,10 +105,10 @@ class _Joined:
         for place in range(self.place_of(start), self.place_of(end - 1) + 1):
             each, shift = self.documents[place], self.starts[place]
             if piece := each.text[(first := max(0, start - shift)) : end - shift]:
-                yield Unaligned(self.side, each.name, first, len(piece), wording(piece[:_QUOTED]), label)
+                yield Unaligned(self.side, each.name, first, len(piece), one_line(piece[:_QUOTED]), label)
 
 
-def _aligned(gold: _Joined, run: _Joined, same: int, lacking_is_missed: bool) -> tuple[list[Laid], Coverage]:
+def _aligned(gold: _Joined, run: _Joined, same: int, lacking_is_missed: bool) -> tuple[list[AlignedText], Coverage]:
     """`same` is how many characters needed no aligning."""
     alignment, unaligned = Alignment(run.text, gold.text), list[Unaligned]()
     kept: dict[str, set[Span]] = {GOLD: set(), PREDICTED: set()}
@@ -192,13 +149,13 @@ def _aligned(gold: _Joined, run: _Joined, same: int, lacking_is_missed: bool) ->
     return _in_their_documents(gold, None if lacking_is_missed else alignment, kept | {"lacking": lacking}), coverage
 
 
-def _in_their_documents(gold: _Joined, alignment: Alignment | None, by_side: dict[str, set[Span]]) -> list[Laid]:
+def _in_their_documents(gold: _Joined, alignment: Alignment | None, by_side: dict[str, set[Span]]) -> list[AlignedText]:
     """With an alignment, only the tokens that it reaches. A span that runs on into the next document is cut."""
     laid = []
     for number, each, shift in zip(gold.numbers, gold.documents, gold.starts, strict=False):
         tokens = each.tokens or tokenize(each.text)
         tokens = [(a, b) for a, b in tokens if alignment.reaches(shift + a, shift + b)] if alignment else tokens
-        laid.append(Laid(each.name, number, each.text, tokens, set(), set()))
+        laid.append(AlignedText(each.name, number, each.text, tokens, set(), set()))
     lengths = [len(each.text.rstrip()) for each in laid]
     for whose, spans in by_side.items():
         for span in spans:

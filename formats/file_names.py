@@ -8,7 +8,6 @@ _EXTENSION = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}$")
 _NUMBER = re.compile(r"[0-9]+")
 _PAGE_NUMBER = re.compile(r"[-_. ]*[0-9]+$")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
-_NAMES_SHOWN = 5
 
 
 def bare_name(path: str) -> str:
@@ -29,12 +28,6 @@ def without_page_number(name: str) -> str:
 def name_shape(name: str) -> str:
     """The same for all the names in one numbered run."""
     return _NUMBER.sub("0", name.casefold())
-
-
-def some(names: list[str]) -> str:
-    """The first few, for a message."""
-    more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(names[:_NAMES_SHOWN]) + more
 
 
 class FileNames:

@@ -1,0 +1,25 @@
+"""The options for writing annotation files, and the notes on what was left out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from formats.annotated.documents import SKIPPED, Document
+from formats.notes import Notes
+
+
+@dataclass
+class Writing(Notes):
+    flatten: bool = False
+    scheme: str = "iob2"
+
+    @property
+    def spans_flattened_away(self) -> int:
+        return self.left_out["Overlapping spans"] + self.left_out["Regions"]
+
+    def answered(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """For formats in which a skipped text would pass for one with nothing in it."""
+        for document in documents:
+            if document.status == SKIPPED:
+                self.leave_out("Skipped texts")
+            else:
+                yield document

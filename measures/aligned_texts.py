@@ -1,0 +1,52 @@
+"""A gold standard's texts with a run's spans placed on them, and what could not be placed."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from operator import itemgetter
+
+from formats.annotated.documents import Span
+from formats.tokens import Token
+
+GOLD, PREDICTED = "gold", "predicted"
+
+
+@dataclass
+class AlignedText:
+    """One text of the gold standard. Of its tokens and spans, only those that are scored."""
+
+    document: str
+    number: int  # its place in the gold standard
+    text: str
+    tokens: list[Token]
+    gold: set[Span]
+    predicted: set[Span]
+    lacking: set[Span] = field(default_factory=set)  # the gold spans whose words the run lacks
+
+    def tokens_of(self, span: Span) -> list[Span]:
+        """Those that it touches, each with its label."""
+        first = bisect_right(self.tokens, span.start, key=itemgetter(1))
+        end = bisect_left(self.tokens, span.end, key=itemgetter(0))
+        return [Span(*token, span.label) for token in self.tokens[first:end]]
+
+
+@dataclass
+class Unaligned:
+    side: str  # that has it: gold or predicted
+    document: str
+    start: int
+    characters: int
+    text: str  # its beginning
+    label: str  # if it is a span; otherwise it is a passage
+
+
+@dataclass
+class Coverage:
+    gold_characters: int  # without white space
+    predicted_characters: int
+    matched_characters: int
+    matched: float  # the share of the shorter side
+    gold_left_out: int  # spans
+    predicted_left_out: int
+    reworded: int  # spans that were scored though the other text spells them otherwise, or lacks a word of them
+    token_edges: int  # predicted spans that were moved to a gold span, from which only a token's edge parted them
+    unaligned: list[Unaligned]
