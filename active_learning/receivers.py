@@ -5,10 +5,12 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from active_learning.entities.drawing import draws_by_model
-from active_learning.entities.job_kinds import retrain_entities
-from active_learning.job_kinds import redraw, request, retrain, top_up
+from active_learning.classifier.job_kinds import retrain
+from active_learning.job_kinds import redraw, top_up
 from active_learning.models import NO_MODEL, EntityPlan, SamplingPlan
+from active_learning.project_jobs import request_job
+from active_learning.tagger.drawing import draws_by_model
+from active_learning.tagger.job_kinds import retrain_entities
 from annotations.core import signals
 from annotations.core.kind_parts import Learner
 from annotations.core.task_kind import kind_of
@@ -21,12 +23,12 @@ _BURST = timedelta(seconds=2)  # what arrives within it shares one job
 def top_up_the_queue(project: Project, **_: Any) -> None:
     learner = kind_of(project).learner
     if learner == Learner.CLASSIFIER or (learner == Learner.TAGGER and draws_by_model(project)):
-        request(top_up, project)
+        request_job(top_up, project)
 
 
 @receiver(signals.pool_changed)
 def redraw_the_queue(project: Project, **_: Any) -> None:
-    request(redraw, project)
+    request_job(redraw, project)
 
 
 @receiver(signals.answer_saved)
@@ -34,11 +36,11 @@ def retrain_when_due(project: Project, **_: Any) -> None:
     learner = kind_of(project).learner
     if learner == Learner.CLASSIFIER:
         if project.answer_count >= SamplingPlan.of(project).answers_at_next_training:
-            request(retrain, project, _BURST)
+            request_job(retrain, project, _BURST)
     elif learner == Learner.TAGGER:
         plan = EntityPlan.of(project)
         if project.answer_count >= plan.answers_at_next_training and plan.recipe != NO_MODEL:
-            request(retrain_entities, project, _BURST)
+            request_job(retrain_entities, project, _BURST)
 
 
 @receiver(signals.answer_saved)
@@ -50,10 +52,10 @@ def learn_from_regions(project: Project, page_id: int | None = None, **_: Any) -
     while 2 * every <= (project.answer_count + source.answer_count) // 20:  # as for the source's own answers
         every *= 2
     if page_id is None or project.answer_count % every == 0:
-        request(retrain, source, _BURST)
+        request_job(retrain, source, _BURST)
 
 
 @receiver(signals.positives_changed)
 def start_afresh_for_new_positives(project: Project, **_: Any) -> None:
-    request(redraw, project, _BURST)
-    request(retrain, project, _BURST)
+    request_job(redraw, project, _BURST)
+    request_job(retrain, project, _BURST)

@@ -16,7 +16,6 @@ from annotations.answers.saving import Answer
 from annotations.imports.imported_answers import ImportedAnswer, add_author, save_imported_answers
 from annotations.models import Project, Status
 from corpus.actions import collection_named, store_book
-from corpus.poems import store_poems
 from corpus.texts import page_ids_of
 from formats.books.reading import BookPage
 from formats.lines import lines_of
@@ -24,6 +23,7 @@ from formats.ocr import djvu
 from formats.page import PageText
 from jobs.models import Job
 from operations.recording import record
+from poems.storing import store_poems
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import starter
 from poetry_model.finder.poems import FoundPoem, group_poems

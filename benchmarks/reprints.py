@@ -14,7 +14,7 @@ from pathlib import Path
 from sklearn.metrics.cluster import pair_confusion_matrix
 
 from formats.passages import read_passages
-from retrieval.reprints import cluster_reprints
+from poems.reprints import cluster_reprints
 
 _SLIPS = ["", "i", "l", "c", "e", "rn", "h", "^", " "]
 

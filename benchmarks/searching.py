@@ -18,13 +18,13 @@ from pathlib import Path
 import bm25s
 import numpy as np
 
+from formats.search_terms import terms_of
 from formats.tagged_poems import read_tagged_poems
 from formats.text import read_text
 from retrieval.ranking import RANKERS
-from retrieval.ranking.base import Asked, Shelf
+from retrieval.ranking.base import RankingQuery, SearchSpace
 from retrieval.ranking.index import Index
 from retrieval.ranking.segments import ARRAYS, Document, Segment, build_segment
-from retrieval.ranking.terms import terms_of
 
 _SEGMENT, _RESULTS, _WIDTH = 100_000, 100, 384
 
@@ -59,11 +59,11 @@ def _array(folder: Path, name: str) -> Path:
 
 
 def ours(folders: list[Path], query_sets: dict[str, list[str]]) -> tuple[dict[tuple[str, str], float], float]:
-    shelf = Shelf(Index([Segment.load(partial(_array, folder)) for folder in folders]))
+    space = SearchSpace(Index([Segment.load(partial(_array, folder)) for folder in folders]))
 
     def search(name: str, documents: int, terms: int, query: str) -> object:
-        asked = Asked(shelf, query, terms_of(query), documents, terms, encoder=RandomEncoder())  # type: ignore[arg-type]
-        return shelf.best(RANKERS[name].rank(asked).scores, _RESULTS)
+        asked = RankingQuery(space, query, terms_of(query), documents, terms, encoder=RandomEncoder())  # type: ignore[arg-type]
+        return space.best(RANKERS[name].rank(asked).scores, _RESULTS)
 
     methods = [(name, 10, 50) for name in ("likelihood", "bm25", "expansion", "fusion")] + [("expansion", 30, 100)]
     times = {

@@ -10,7 +10,7 @@ from benchmarks.scratch_site import scratch_site
 
 
 def main(path: Path) -> None:
-    from retrieval.search.aids import learn_from_tagged_poems  # noqa: PLC0415 - Django must be set up first
+    from retrieval.resources.tables import learn_from_tagged_poems  # noqa: PLC0415 - Django must be set up first
 
     print(learn_from_tagged_poems(path.read_text(encoding="utf-8"), None, lambda _: None).summary)
 

@@ -17,9 +17,9 @@ from formats.line_labels import read_line_labels
 from formats.page import PageText, build_page
 from formats.page_truth import PageTruth, read_page_truth
 from formats.passages import read_passages
+from poems.reprints import cluster_reprints
 from poetry_model.finder.augmenting import Texts
 from poetry_model.finder.examples import Books, Example, absent, examples_of, labelled
-from retrieval.reprints import cluster_reprints
 
 Place = tuple[str, int]  # book and leaf
 

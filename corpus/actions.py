@@ -17,9 +17,9 @@ from django.db.models import ProtectedError
 
 from api_base.refusals import Conflict, Refusal
 from api_base.rows import insert_rows
-from corpus.models import Book, Collection, Finding, Page
+from corpus.models import Book, Collection, Page
 from corpus.naming import find_named, lock_name
-from corpus.signals import book_added
+from corpus.signals import book_added, book_imported_again
 from formats.books.reading import BookPage
 from formats.errors import FormatError
 from formats.metadata import Metadata
@@ -96,9 +96,8 @@ def store_book(
 
 
 def announce_again(book: Book) -> None:
-    """An import may have died after storing it, and before asking for its poems."""
-    if not Finding.objects.filter(book=book).exists():
-        book_added.send(Book, book=book)
+    """Its first import may have died between storing it and announcing it."""
+    book_imported_again.send(Book, book=book)
 
 
 def _page_row(page: BookPage, index: int, folder: str) -> _PageRow:

@@ -1,3 +1,4 @@
 from django.dispatch import Signal
 
 book_added = Signal()  # after commit, with `book`
+book_imported_again = Signal()  # with `book`, when an import meets a book that is stored already

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from active_learning.entities.choices import labels_now
-from active_learning.entities.taggers import fetch_ready_tagger, tagging_network
 from active_learning.models import EntityModel
+from active_learning.tagger.networks import fetch_ready_tagger, tagging_network
+from active_learning.tagger.options import labels_now
 from annotations.releases.snapshot import ReleaseSnapshot
 from api_base.refusals import Refusal
 from formats.annotated.documents import Document

@@ -3,8 +3,10 @@
 OWN_APPS = [
     "labeling_site",
     "cli",
+    "entities",
     "active_learning",
     "retrieval",
+    "poems",
     "evaluation",
     "annotations",
     "corpus",

@@ -19,8 +19,10 @@ api: list[URLPattern | URLResolver] = [
     path("schema/", views.SchemaView.as_view()),
     path("", include("jobs.api")),
     path("", include("corpus.urls")),
+    path("", include("poems.urls")),
     path("", include("retrieval.urls")),
     path("", include("active_learning.urls")),
+    path("", include("entities.urls")),
     path("evaluations/", include("evaluation.urls")),
 ]
 

@@ -1,1 +1,1 @@
-"""Finding, storing and exporting poems, and telling their reprints."""
+"""Finding, storing and exporting poems, and grouping their reprints."""

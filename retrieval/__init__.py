@@ -1,1 +1,1 @@
-"""The poetry corpus: finding poems and their reprints, searching them, and judging the searches."""
+"""Searching a collection, and pooling the results of rankers for people to judge."""

@@ -7,5 +7,5 @@ class RetrievalConfig(AppConfig):
     name = "retrieval"
 
     def ready(self) -> None:
-        import_module("retrieval.actions")  # which listens for new books
-        import_module("retrieval.judging.job_kinds")
+        for module in ("receivers", "indexes.job_kinds", "resources.job_kinds", "judging.job_kinds"):
+            import_module(f"retrieval.{module}")

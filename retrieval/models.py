@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from annotations.models import Project
+from annotations.models import Project, Topic
 from corpus.models import Collection
 
 
@@ -11,14 +11,14 @@ class Unit(models.TextChoices):
 
 
 class StoredIndex(models.Model):
-    """The segments that now make up an index. Their files never change, so a search sees one state or the next."""
+    """The segments that make up an index. Their files never change, so no search sees half an update."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="indexes", db_index=False)
     unit = models.CharField(max_length=5, choices=Unit)
-    format_version = models.PositiveSmallIntegerField(default=0, help_text="0 until it is first made.")
-    segments = models.JSONField(default=list, help_text="Their folders, the oldest first.")
+    format_version = models.PositiveSmallIntegerField(default=0, help_text="0 until the index is first built.")
+    segments = models.JSONField(default=list, help_text="The segments' folders, oldest first.")
     documents = models.PositiveIntegerField(default=0)
-    encoder = models.CharField(max_length=500, blank=True, help_text="That made its vectors.")
+    encoder = models.CharField(max_length=500, blank=True, help_text="The sentence model that made its vectors.")
     encoded = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -46,31 +46,38 @@ class InstalledEncoder(models.Model):
         return self.name
 
 
-class Aid(models.Model):
-    """A lexicon or a tagged set that someone brought, as the rankers use it."""
+class SearchResource(models.Model):
+    """An uploaded lexicon or set of tagged poems, in the form that the rankers use."""
 
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="aids")
-    kind = models.CharField(max_length=20, help_text="The need that it meets.")
-    name = models.CharField(max_length=1000, help_text="Of the file that it came from.")
-    table = models.CharField(max_length=100, help_text="Its name in storage.")
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="search_resources")
+    kind = models.CharField(max_length=20, help_text="lexicon or tagged-poems.")
+    name = models.CharField(max_length=1000, help_text="The name of the uploaded file.")
+    table = models.CharField(max_length=100, help_text="The term table's name in storage.")
     summary = models.TextField()
     mixture = models.JSONField(default=dict, help_text="The learned combination's weights.")
     source = models.ForeignKey(
-        Collection, models.SET_NULL, null=True, related_name="+", help_text="That it expands from."
+        Collection,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="The collection that queries are expanded from.",
     )
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "retrieval_aid"
 
     def __str__(self) -> str:
         return self.name
 
     @classmethod
-    def in_use(cls, collection_id: int) -> dict[str, "Aid"]:
-        """By kind, the newest. The others are kept so that undoing an import brings back the one before."""
-        return {aid.kind: aid for aid in cls.objects.filter(collection=collection_id).order_by("pk")}
+    def in_use(cls, collection_id: int) -> dict[str, "SearchResource"]:
+        """The newest of each kind. Older ones are kept so that undoing an import brings back the one before."""
+        return {resource.kind: resource for resource in cls.objects.filter(collection=collection_id).order_by("pk")}
 
 
 class RemovedQuery(models.Model):
-    """Its id may be in files that were exported, so no other query is given it."""
+    """A deleted query. Its id may be in exported files, so it is never given to another."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="removed_queries")
     key = models.CharField(max_length=40)
@@ -78,3 +85,42 @@ class RemovedQuery(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class RankerRun(models.Model):
+    """One ranker's results for a project's queries."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs", db_index=False)
+    name = models.CharField(max_length=100)
+    method = models.JSONField(null=True, help_text="How it searches; null if it was uploaded.")
+    depth = models.PositiveIntegerField(help_text="How many of each query's results are judged.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "annotations_rankerrun"
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_run_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def ranking(self) -> dict[str, list[str]]:
+        """Each topic's results, by the topic's key."""
+        return dict(self.results.order_by("topic").values_list("topic__key", "names"))
+
+
+class RunResults(models.Model):
+    """One run's results for one query. They never change."""
+
+    run = models.ForeignKey(RankerRun, models.CASCADE, related_name="results", db_index=False)
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="+")
+    names = models.JSONField(help_text="The passages' names, best first.")
+    count = models.PositiveIntegerField()
+
+    class Meta:
+        db_table = "annotations_runresults"
+        constraints = [models.UniqueConstraint(fields=["run", "topic"], name="one_result_list_per_topic")]
+
+    def __str__(self) -> str:
+        return f"run {self.run_id} on topic {self.topic_id}"

@@ -1,1 +1,1 @@
-"""Audits by score: `freezing` prepares one, `looks` hands out its pages, and `reading` counts their labels."""
+"""Estimating how many positive pages there are, from the random sample and from audits stratified by score."""

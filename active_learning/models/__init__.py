@@ -2,10 +2,8 @@ from active_learning.models.entities import (
     NO_MODEL,
     EntityModel,
     EntityPlan,
-    Mention,
     Prediction,
     SpanDoubt,
-    TaggedBook,
 )
 from active_learning.models.pages import (
     DEFAULT_TERMS,
@@ -24,14 +22,12 @@ __all__ = [
     "Audit",
     "EntityModel",
     "EntityPlan",
-    "Mention",
     "ModelVersion",
     "Prediction",
     "SamplingPlan",
     "SpanDoubt",
     "StoredProfile",
     "StoredScores",
-    "TaggedBook",
     "default_weights",
     "next_training",
 ]

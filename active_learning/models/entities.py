@@ -6,8 +6,8 @@ from django.db import models
 from django.utils import timezone
 
 from active_learning.models.plans import Plan
-from annotations.models import Label, Project, SuggestionSource
-from corpus.models import Book, Page
+from annotations.models import Project, SuggestionSource
+from corpus.models import Page
 from ner_model.uncertainty_sampling import UNCERTAIN_SHARE
 
 NO_MODEL = "none"
@@ -93,31 +93,3 @@ class SpanDoubt(models.Model):
 
     def __str__(self) -> str:
         return f"doubt on page {self.page_id}"
-
-
-class TaggedBook(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="tagged_books", db_index=False)
-    book = models.ForeignKey(Book, models.CASCADE, related_name="+")
-    model = models.ForeignKey(EntityModel, models.CASCADE, related_name="+")
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "book"], name="one_tagging_per_book")]
-
-    def __str__(self) -> str:
-        return f"book {self.book_id} by model {self.model_id}"
-
-
-class Mention(models.Model):
-    """An entity that a model found. It is never a label."""
-
-    tagged = models.ForeignKey(TaggedBook, models.CASCADE, related_name="mentions")
-    page = models.ForeignKey(Page, models.CASCADE, related_name="+")
-    start = models.PositiveIntegerField()
-    end = models.PositiveIntegerField()
-    label = models.ForeignKey(Label, models.CASCADE, related_name="+")
-    words = models.CharField(max_length=200, db_index=True)
-    is_name = models.BooleanField()
-    chance = models.FloatField()
-
-    def __str__(self) -> str:
-        return self.words

@@ -7,7 +7,7 @@ from django.utils import timezone
 from active_learning.models.plans import Plan
 from annotations.models import Batch, Project
 from corpus.models import Book
-from poems.starter import hunts_poetry
+from poems.starter import looks_for_poetry
 from poetry_model.features import FEATURES_VERSION
 
 DEFAULT_TERMS = "poem poetry"
@@ -55,7 +55,7 @@ class ModelVersion(models.Model):
     @staticmethod
     def question_of(project: Project) -> str:
         positives = project.labels.filter(positive=True).values_list("pk", flat=True)
-        features = "lines" if hunts_poetry(project) else FEATURES_VERSION
+        features = "lines" if looks_for_poetry(project) else FEATURES_VERSION
         return f"features {features}; positive labels {list(positives)}"
 
     @classmethod

@@ -1,5 +1,4 @@
 from django.db import models
-from django.utils import timezone
 
 from annotations.projects.models import Project
 from corpus.models import Page
@@ -50,40 +49,3 @@ class Candidate(models.Model):
 
     def __str__(self) -> str:
         return f"passage {self.passage_id} for topic {self.topic_id}"
-
-
-class RankerRun(models.Model):
-    """One ranker's results for a project's queries."""
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="runs", db_index=False)
-    name = models.CharField(max_length=100)
-    method = models.JSONField(null=True, help_text="How it searches; null if it was uploaded.")
-    depth = models.PositiveIntegerField(help_text="So many of each query's results are judged.")
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_run_per_name")]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def ranking(self) -> dict[str, list[str]]:
-        """By topic's key."""
-        return dict(self.results.order_by("topic").values_list("topic__key", "names"))
-
-
-class RunResults(models.Model):
-    """They never change once they are there."""
-
-    run = models.ForeignKey(RankerRun, models.CASCADE, related_name="results", db_index=False)
-    topic = models.ForeignKey(Topic, models.CASCADE, related_name="+")
-    names = models.JSONField(help_text="Of passages, the best first.")
-    count = models.PositiveIntegerField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["run", "topic"], name="one_result_list_per_topic")]
-
-    def __str__(self) -> str:
-        return f"run {self.run_id} on topic {self.topic_id}"

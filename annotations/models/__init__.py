@@ -17,7 +17,7 @@ from annotations.answers.models import (
 )
 from annotations.batches.models import Batch, BatchSource, BatchState, Participant
 from annotations.blindness.models import Download, has_had_feedback
-from annotations.candidates.models import Candidate, Passage, RankerRun, RunResults, Topic
+from annotations.candidates.models import Candidate, Passage, Topic
 from annotations.guidelines.models import Guidelines, Rule, RuleKind
 from annotations.imports.models import MachineAnswer
 from annotations.people.models import CAN_LABEL, Invitation, Membership, Role, imported_names
@@ -58,12 +58,10 @@ __all__ = [
     "Passage",
     "PoolPage",
     "Project",
-    "RankerRun",
     "Release",
     "Role",
     "Rule",
     "RuleKind",
-    "RunResults",
     "Span",
     "Status",
     "SuggestionSource",

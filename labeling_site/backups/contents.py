@@ -18,7 +18,7 @@ STORED_FILES = {
     "active_learning.modelversion": "file",
     "active_learning.entitymodel": "file",
     "evaluation.source": "file",
-    "retrieval.aid": "table",
+    "retrieval.searchresource": "table",
 }
 # What is made again when it is needed, or is true only of the running site.
 LEFT_OUT = {

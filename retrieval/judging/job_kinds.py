@@ -5,9 +5,9 @@ from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
 from jobs.progress import Run
+from retrieval.indexes.job_kinds import wanted_index
 from retrieval.judging.pooling import fill_pool, must_wait
 from retrieval.judging.runs import unit_of
-from retrieval.search.job_kinds import wanted_index
 
 _PAUSE = timedelta(seconds=3)
 _WAITING = "It waits until the collection has been read."

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from annotations.models import Passage, Project
-from corpus.models import Page, PoemPart
+from corpus.models import Page
 from formats.trec import poem_place
-from retrieval.export import boxes_on
+from poems.lines import boxes_on
+from poems.models import PoemPart
+from retrieval.indexes.documents import former_poems_named, ids_named
 from retrieval.models import Unit
-from retrieval.search.documents import former_poems_named, ids_named
 
 
 def copy_passages(project: Project, names: Collection[str]) -> list[Passage]:

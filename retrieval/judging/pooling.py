@@ -5,20 +5,20 @@ from django.db.models.functions import Concat
 
 from annotations.candidates.pool import pool_candidates
 from annotations.core.locking import locked
-from annotations.models import Candidate, Passage, Project, RankerRun, Topic
+from annotations.models import Candidate, Passage, Project, Topic
 from api_base.refusals import Refusal
 from jobs.models import Job
 from jobs.progress import ProgressCallback
-from retrieval.job_kinds import find_poems, find_reprints, search_books
+from poems.job_kinds import find_poems, find_reprints, search_books
+from retrieval.indexes.documents import names_of
+from retrieval.indexes.loading import is_ready
+from retrieval.indexes.updating import is_behind
 from retrieval.judging.passages import copy_passages
 from retrieval.judging.printings import Printings, renamed
 from retrieval.judging.runs import RESULTS_KEPT, Results, keep_results, unit_of, wanted_in_pool
-from retrieval.models import StoredIndex, Unit
+from retrieval.models import RankerRun, StoredIndex, Unit
 from retrieval.ranking import RANKERS, Need
-from retrieval.search.documents import names_of
-from retrieval.search.indexing import is_behind
-from retrieval.search.job_kinds import want_source
-from retrieval.search.searching import Method, Searcher, is_ready
+from retrieval.search.searching import Method, Searcher, want_source
 
 
 def must_wait(project: Project, stored: StoredIndex) -> bool:

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from more_itertools import chunked
 from rapidfuzz.distance import Indel
 
-from annotations.models import Project, RunResults, Topic
-from corpus.models import Poem
-from retrieval.models import Unit
-from retrieval.ranking.terms import terms_of
-from retrieval.reprints import letters_of
-from retrieval.search.documents import IDS_AT_ONCE, names_of, rows_of
+from annotations.models import Project, Topic
+from formats.search_terms import terms_of
+from poems.models import Poem
+from poems.reprints import letters_of
+from retrieval.indexes.documents import IDS_AT_ONCE, names_of, rows_of
+from retrieval.models import RunResults, Unit
 
 _SAME_FROM = 0.8  # of both printings' letters
 

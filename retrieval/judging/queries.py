@@ -11,7 +11,7 @@ from django.db import transaction
 
 from annotations.candidates.pool import remove_topic
 from annotations.core.locking import locked, refuse_while_releasing
-from annotations.models import Annotation, Project, RunResults, Topic
+from annotations.models import Annotation, Project, Topic
 from annotations.projects.removal import tasks_with_work
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import name_key
@@ -19,7 +19,7 @@ from formats.messages import first_few
 from formats.trec import Query
 from operations.recording import record
 from operations.steps import Undone, kept, taken_back
-from retrieval.models import RemovedQuery
+from retrieval.models import RemovedQuery, RunResults
 
 MOST_TOPICS = 1000
 _LONGEST_COUNTED_KEY = 9  # digits

@@ -10,7 +10,7 @@ from django.db.models import Exists, Max, OuterRef
 
 from annotations.candidates.pool import remove_candidates
 from annotations.core.locking import locked, refuse_while_releasing
-from annotations.models import Project, RankerRun, RunResults
+from annotations.models import Project
 from annotations.projects.removal import tasks_with_work
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import find_named, name_key
@@ -18,9 +18,9 @@ from formats.messages import first_few
 from formats.trec import Ranking
 from operations.recording import record
 from operations.steps import Undone
+from retrieval.indexes.documents import former_poems_named, ids_named
 from retrieval.judging.printings import Printings, renamed
-from retrieval.models import Unit
-from retrieval.search.documents import former_poems_named, ids_named
+from retrieval.models import RankerRun, RunResults, Unit
 from retrieval.search.searching import Method
 
 RESULTS_KEPT = 1000  # for each query

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from retrieval.ranking import combination, expansion, lexical, meaning, vectors
-from retrieval.ranking.base import Asked, Ranked
+from retrieval.ranking.base import Ranked, RankingQuery
 
 
 class Need(StrEnum):
@@ -16,7 +16,7 @@ class Need(StrEnum):
 
 class Ranker(NamedTuple):
     title: str
-    rank: Callable[[Asked], Ranked]
+    rank: Callable[[RankingQuery], Ranked]
     options: tuple[str, ...] = ()  # those of documents, terms and source that it heeds
     needs: Need | None = None
 
@@ -24,8 +24,8 @@ class Ranker(NamedTuple):
 RANKERS = {
     "fusion": Ranker("Words and meaning", meaning.fusion, ("documents", "terms"), Need.ENCODER),
     "expansion": Ranker("Expansion", expansion.expansion, ("documents", "terms", "source")),
-    "likelihood": Ranker("Query likelihood", lambda q: Ranked(lexical.likelihood(q.shelf.index, q.terms), q.terms)),
-    "bm25": Ranker("BM25", lambda q: Ranked(lexical.bm25(q.shelf.index, q.terms), q.terms)),
+    "likelihood": Ranker("Query likelihood", lambda q: Ranked(lexical.likelihood(q.space.index, q.terms), q.terms)),
+    "bm25": Ranker("BM25", lambda q: Ranked(lexical.bm25(q.space.index, q.terms), q.terms)),
     "embeddings": Ranker("Meaning alone", meaning.embeddings, (), Need.ENCODER),
     "combination": Ranker("Learned combination", combination.combination, (), Need.TAGGED_POEMS),
     "emotions": Ranker("Emotion vectors", vectors.emotions, ("documents",), Need.LEXICON),

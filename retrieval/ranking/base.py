@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from retrieval.ranking.index import Fold, Index, Weights, best_distinct
+from retrieval.ranking.index import Index, ReprintKeys, Weights, best_distinct
 
 if TYPE_CHECKING:
     from retrieval.ranking.encoder import Encoder
 
 
 @dataclass(frozen=True)
-class Shelf:
+class SearchSpace:
     """An index, with the way to tell its reprints."""
 
     index: Index
-    fold: Fold | None = None
+    fold: ReprintKeys | None = None
 
     def best(self, scores: np.ndarray, most: int) -> np.ndarray:
         return best_distinct(scores, most, self.fold)
@@ -34,13 +34,13 @@ class TermTable:
 
 
 @dataclass(frozen=True)
-class Asked:
-    shelf: Shelf
+class RankingQuery:
+    space: SearchSpace
     text: str
     terms: Weights
     feedback_documents: int = 10
     feedback_terms: int = 50
-    source: Shelf | None = None  # another collection to expand from
+    source: SearchSpace | None = None  # another collection to expand from
     # Each of these is there only for the ranker that needs it.
     encoder: "Encoder | None" = None
     table: TermTable | None = None

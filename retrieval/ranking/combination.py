@@ -9,11 +9,11 @@ from itertools import product
 
 import numpy as np
 
-from retrieval.ranking.base import Asked, Ranked, Shelf
+from formats.search_terms import terms_of
+from retrieval.ranking.base import Ranked, RankingQuery, SearchSpace
 from retrieval.ranking.expansion import DOCUMENTS, TERMS, Feedback, mixed
 from retrieval.ranking.index import UNMATCHED, Weights, best_rows
 from retrieval.ranking.lexical import likelihood, log_likelihoods
-from retrieval.ranking.terms import terms_of
 
 FOLDS = 5
 _POOL_DEPTH = 200
@@ -36,23 +36,26 @@ class Learned:
     likelihood_mean_ap: float
 
 
-def _queries(shelf: Shelf, source: Shelf | None, terms: Weights) -> dict[str, Weights]:
+def _queries(space: SearchSpace, source: SearchSpace | None, terms: Weights) -> dict[str, Weights]:
     queries: dict[str, Weights] = {"likelihood": mixed([(1, terms)])}
-    for name, each in (("own", shelf), ("other", source)):
+    for name, each in (("own", space), ("other", source)):
         if each:
             feedback = Feedback(each, terms)
             queries |= {f"{name}-{d}-{k}": feedback.expanded(d, k) for d, k in product(DOCUMENTS, TERMS)}
     return queries
 
 
-def combination(asked: Asked) -> Ranked:
-    queries = _queries(asked.shelf, asked.source, asked.terms)
+def combination(asked: RankingQuery) -> Ranked:
+    queries = _queries(asked.space, asked.source, asked.terms)
     query = mixed((asked.mixture.get(name, 0), each) for name, each in queries.items())
-    return Ranked(likelihood(asked.shelf.index, query), query)
+    return Ranked(likelihood(asked.space.index, query), query)
 
 
 def learn_mixture(
-    poems: Shelf, source: Shelf | None, categories: Mapping[str, list[int]], on_progress: Callable[[float], None]
+    poems: SearchSpace,
+    source: SearchSpace | None,
+    categories: Mapping[str, list[int]],
+    on_progress: Callable[[float], None],
 ) -> Learned | None:
     """Each category's name is a query, and its rows are the answers. None if too few names find anything."""
     lessons, names, alone = [], [], 0.0

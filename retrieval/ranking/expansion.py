@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from retrieval.ranking.base import Asked, Ranked, Shelf
+from retrieval.ranking.base import Ranked, RankingQuery, SearchSpace
 from retrieval.ranking.index import Index, Weights
 from retrieval.ranking.lexical import likelihood
 
 DOCUMENTS, TERMS = (3, 10, 30), (10, 50, 100)
 _OWN_SHARE = 0.3  # of the expanded query, for the words that were asked
 _SOFTENING = 2  # of likelihoods, which would give the first document nearly all the weight
-_TELLING_TERMS = 30
+_DISTINCTIVE_TERMS = 30
 
 
 def mixed(queries: Iterable[tuple[float, Weights]]) -> dict[bytes, float]:
@@ -45,9 +45,9 @@ def with_feedback(query: Weights, index: Index, rows: np.ndarray, shares: np.nda
 class Feedback:
     """One first search, from which any number of expansions are made."""
 
-    def __init__(self, shelf: Shelf, query: Weights, documents: int = max(DOCUMENTS)) -> None:
-        self._index, self._query, scores = shelf.index, query, likelihood(shelf.index, query)
-        self._rows = shelf.best(scores, documents)
+    def __init__(self, space: SearchSpace, query: Weights, documents: int = max(DOCUMENTS)) -> None:
+        self._index, self._query, scores = space.index, query, likelihood(space.index, query)
+        self._rows = space.best(scores, documents)
         self._scores = scores[self._rows]
 
     def expanded(self, documents: int, terms: int) -> Weights:
@@ -55,15 +55,15 @@ class Feedback:
         return with_feedback(self._query, self._index, self._rows[:documents], shares, terms)
 
 
-def expansion(asked: Asked) -> Ranked:
-    feedback = Feedback(asked.source or asked.shelf, asked.terms, asked.feedback_documents)
+def expansion(asked: RankingQuery) -> Ranked:
+    feedback = Feedback(asked.source or asked.space, asked.terms, asked.feedback_documents)
     query = feedback.expanded(asked.feedback_documents, asked.feedback_terms)
-    return Ranked(likelihood(asked.shelf.index, query), query)
+    return Ranked(likelihood(asked.space.index, query), query)
 
 
-def telling_terms(index: Index, terms: Weights) -> Weights:
+def distinctive_terms(index: Index, terms: Weights) -> Weights:
     """Those that set a whole text apart, as a query for more like it. One that no other text has would find nothing."""
     documents = index.frequencies(list(terms))[0]
     weights = np.log1p(list(terms.values())) * np.log1p(len(index) / documents.clip(min=1)) * (documents > 1)
-    best = sorted(zip(weights.tolist(), terms, strict=True), reverse=True)[:_TELLING_TERMS]
+    best = sorted(zip(weights.tolist(), terms, strict=True), reverse=True)[:_DISTINCTIVE_TERMS]
     return {term: weight / best[0][0] for weight, term in best if weight}

@@ -8,7 +8,7 @@ from retrieval.ranking.segments import MOST_COUNTED, TERM, Segment
 
 UNMATCHED = np.float32(-np.inf)
 Weights = Mapping[bytes, float]
-Fold = Callable[[np.ndarray], Sequence[Hashable]]  # from rows to keys, which the printings of one poem share
+ReprintKeys = Callable[[np.ndarray], Sequence[Hashable]]  # from rows to keys, which the printings of one poem share
 COUNTS = np.arange(MOST_COUNTED + 1, dtype=np.float32)
 _ROWS_AT_ONCE = 2048
 
@@ -96,7 +96,7 @@ def best_rows(scores: np.ndarray, most: int) -> np.ndarray:
     return rows[np.argsort(-scores[rows], kind="stable")[:most]]
 
 
-def best_distinct(scores: np.ndarray, most: int, fold: Fold | None) -> np.ndarray:
+def best_distinct(scores: np.ndarray, most: int, fold: ReprintKeys | None) -> np.ndarray:
     """The same, with only the best printing of each poem."""
     if fold is None:
         return best_rows(scores, most)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from retrieval.ranking.base import Asked, Ranked
+from retrieval.ranking.base import Ranked, RankingQuery
 from retrieval.ranking.expansion import shares_of, with_feedback
 from retrieval.ranking.index import UNMATCHED, Index, Weights, best_rows
 from retrieval.ranking.lexical import likelihood
@@ -12,21 +12,21 @@ _SOFTENING = 0.7
 _NEIGHBOURS, _NEIGHBOURS_SHARE = 5, 0.45
 
 
-def embeddings(asked: Asked) -> Ranked:
+def embeddings(asked: RankingQuery) -> Ranked:
     assert asked.encoder
-    return Ranked(_closeness(asked.shelf.index, asked.encoder.encode(asked.text)), asked.terms)
+    return Ranked(_closeness(asked.space.index, asked.encoder.encode(asked.text)), asked.terms)
 
 
-def fusion(asked: Asked) -> Ranked:
+def fusion(asked: RankingQuery) -> Ranked:
     """Words and meaning choose the feedback together, and both search again with it. Then like poems draw level."""
     assert asked.encoder
-    index, vector = asked.shelf.index, asked.encoder.encode(asked.text)
+    index, vector = asked.space.index, asked.encoder.encode(asked.text)
     first = _fused(index, asked.terms, vector)
-    rows = asked.shelf.best(first, asked.feedback_documents)
+    rows = asked.space.best(first, asked.feedback_documents)
     shares = shares_of(first[rows], _SOFTENING)
     query = with_feedback(asked.terms, index, rows, shares, asked.feedback_terms)
     scores = _fused(index, query, vector + _of_length_one(shares @ index.vectors_of(rows, len(vector))))
-    if len(head := asked.shelf.best(scores, _HEAD)) > 2 * _NEIGHBOURS:
+    if len(head := asked.space.best(scores, _HEAD)) > 2 * _NEIGHBOURS:
         scores[head] = _drawn_to_neighbours(scores[head], _of_length_one(index.vectors_of(head, len(vector))))
     return Ranked(scores, query)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from retrieval.ranking.terms import LONGEST_TERM, terms_of
+from formats.search_terms import LONGEST_TERM, terms_of
 
 FORMAT_VERSION = 1  # raise it when terms or arrays change, and every index is made again
 MOST_COUNTED = 255  # uses of a term in one document

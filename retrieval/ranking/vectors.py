@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from scipy import sparse
 
-from retrieval.ranking.base import Asked, Ranked, TermTable
+from formats.search_terms import terms_of
+from retrieval.ranking.base import Ranked, RankingQuery, TermTable
 from retrieval.ranking.index import UNMATCHED
 from retrieval.ranking.lexical import likelihood, mean_length
 from retrieval.ranking.segments import TERM, Segment
-from retrieval.ranking.terms import terms_of
 
 _CATEGORY_SHARE = 0.9  # the thesis's best lambda
 
@@ -34,28 +34,28 @@ def category_table(poems: Segment, categories: Mapping[str, list[int]]) -> TermT
     return TermTable(list(categories), poems.terms, models.T.tocsr())
 
 
-def emotions(asked: Asked) -> Ranked:
+def emotions(asked: RankingQuery) -> Ranked:
     assert asked.table
     return _by_vectors(asked, asked.table.terms, asked.table.weights)
 
 
-def categories(asked: Asked) -> Ranked:
+def categories(asked: RankingQuery) -> Ranked:
     """A word's weight is its log odds against the collection, less what they are for a word that the category lacks."""
     assert asked.table
-    index, odds = asked.shelf.index, asked.table.weights.copy()
+    index, odds = asked.space.index, asked.table.weights.copy()
     background = index.frequencies(asked.table.terms.tolist())[1].clip(min=1) / max(1, index.total_length)
     ratios = odds.data / np.repeat(background, np.diff(odds.indptr))
     odds.data = np.log1p(ratios * _CATEGORY_SHARE / (1 - _CATEGORY_SHARE))
     return _by_vectors(asked, asked.table.terms, odds)
 
 
-def _by_vectors(asked: Asked, terms: np.ndarray, weights: sparse.csr_array) -> Ranked:
+def _by_vectors(asked: RankingQuery, terms: np.ndarray, weights: sparse.csr_array) -> Ranked:
     """Vectors are measured from the collection's own, or the commonest emotion would win every search.
 
     A document's is linear in its words, so none is stored: the query's becomes a weight for each word.
     """
-    index = asked.shelf.index
-    rows = asked.shelf.best(likelihood(index, asked.terms), asked.feedback_documents)
+    index = asked.space.index
+    rows = asked.space.best(likelihood(index, asked.terms), asked.feedback_documents)
     if not len(rows):
         return Ranked(np.full(len(index), UNMATCHED), asked.terms)
     usual, found = index.frequencies(terms.tolist())[1] / index.total_length, np.zeros(len(terms))

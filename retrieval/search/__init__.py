@@ -1,1 +1,1 @@
-"""A collection's index in storage, and searches of it."""
+"""Searching an index, and showing the results."""

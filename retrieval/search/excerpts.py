@@ -1,30 +1,27 @@
-"""The lines of a result that best show why it was found, with the words lit in the text and on the scan."""
+"""Choosing the lines of a result that best show why it was found."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
-from typing import NamedTuple
 
-from corpus.matching import phrases_in, places_of_phrase
+from corpus.highlighting import HighlightedLine, Highlighter, highlight_boxes
 from corpus.models import Page
 from corpus.replies import PageInfo, page_info
 from formats.lines import lines_of
 from retrieval.ranking.index import Weights
-from retrieval.ranking.terms import has_only_stop_words, places_of, terms_of
 
 LINES_SHOWN = 8
-_ADDED_TERMS_LIT = 8
-_PHRASE = b" "  # in place of a term; no term has a space
+_ADDED_TERMS_HIGHLIGHTED = 8
+_ENOUGH_CONTEXT = 2  # lines on each side of a highlight
 
 
 @dataclass
 class Piece:
     text: str
-    lit: str  # empty, "asked", or "added" by expansion
+    lit: str  # "asked" for a word of the query, "added" for a word that expansion added, or empty
 
 
 @dataclass
-class LitExcerpt:
+class HighlightedExcerpt:
     page: PageInfo
     lines: list[list[Piece]]
     cut_before: bool
@@ -34,80 +31,51 @@ class LitExcerpt:
     added_boxes: list[list[int]]
 
 
-class _Word(NamedTuple):
-    start: int
-    end: int
-    term: bytes
+def highlighter_with_expansion(query: Weights, expanded: Weights) -> Highlighter:
+    """Highlights the query's terms, and the weightiest of those that expansion added."""
+    added = sorted(expanded.keys() - query.keys(), key=lambda term: (-expanded[term], term))
+    return Highlighter(query, added[:_ADDED_TERMS_HIGHLIGHTED])
 
 
-class Lamp:
-    def __init__(self, asked: Weights, expanded: Weights, phrases: Sequence[str] = ()) -> None:
-        added = sorted(expanded.keys() - asked.keys(), key=lambda term: (-expanded[term], term))[:_ADDED_TERMS_LIT]
-        self._kinds = dict.fromkeys(added, "added") | dict.fromkeys([*asked, _PHRASE], "asked")
-        self._phrases = phrases
+def best_excerpt(highlighter: Highlighter, parts: Sequence[tuple[Page, Sequence[int]]]) -> HighlightedExcerpt:
+    """`parts` are the result's pages, each with the numbers of its lines that belong to the result."""
+    highlighted = [highlighter.lines(page.text, line_numbers) for page, line_numbers in parts]
+    windows = {
+        (part, first): lines[first : first + LINES_SHOWN]
+        for part, lines in enumerate(highlighted)
+        for first in range(max(1, len(lines) - LINES_SHOWN + 1))
+    }
+    part, first = max(windows, key=lambda place: _merit(windows[place]))
+    shown = windows[part, first]
+    page, line_numbers = parts[part]
+    shown_numbers = list(line_numbers[first : first + LINES_SHOWN])
+    layout = page.with_layout()
+    highlights = [each for line in shown for each in line.highlights]
+    return HighlightedExcerpt(
+        page=page_info(page),
+        lines=[_pieces(page.text, line) for line in shown],
+        cut_before=part > 0 or first > 0,
+        cut_after=part + 1 < len(parts) or first + LINES_SHOWN < len(line_numbers),
+        line_boxes=lines_of(layout).boxes[shown_numbers].round().astype(int).tolist(),
+        asked_boxes=highlight_boxes(layout, (each for each in highlights if each.in_query)),
+        added_boxes=highlight_boxes(layout, (each for each in highlights if not each.in_query)),
+    )
 
-    @classmethod
-    def for_query(cls, query: str) -> "Lamp":
-        """It lights the query's words, and its phrases whole. A query of stop words alone is one phrase."""
-        phrases = phrases_in(query)
-        if not phrases and has_only_stop_words(query):
-            phrases = [query]
-        return cls(terms_of(query), {}, phrases)
 
-    def places(self, text: str) -> list[_Word]:
-        """What is lit, in order and with no overlaps."""
-        found = list(map(_Word._make, places_of(self._kinds, text)))
-        found += [_Word(*place, _PHRASE) for phrase in self._phrases for place in places_of_phrase(phrase, text)]
-        apart: list[_Word] = []
-        for word in sorted(found, key=lambda word: (word.start, -word.end)):
-            if not apart or word.start >= apart[-1].end:
-                apart.append(word)
-        return apart
+def _merit(window: list[HighlightedLine]) -> tuple[int, int, int]:
+    """The best window has the most query terms, then the most context around them, then the most highlights."""
+    highlights = [(place, each) for place, line in enumerate(window) for each in line.highlights]
+    of_query = [(place, each.term) for place, each in highlights if each.in_query]
+    context = min((min(place, LINES_SHOWN - 1 - place, _ENOUGH_CONTEXT) for place, _ in of_query), default=0)
+    return len({term for _, term in of_query}), context, len(highlights)
 
-    def _words(self, page: Page, lines: Sequence[int]) -> dict[int, tuple[int, int, list[_Word]]]:
-        """By line: its start, its end, and its lit words. A word that a line end broke is on both lines."""
-        words = self.places(page.text)
-        edges = list(pairwise(accumulate((len(line) + 1 for line in page.text.split("\n")), initial=0)))
-        spans = {line: (edges[line][0], edges[line][1] - 1) for line in lines}
-        return {
-            line: (a, b, [_Word(max(a, w.start), min(b, w.end), w.term) for w in words if w.start < b and w.end > a])
-            for line, (a, b) in spans.items()
-        }
 
-    def excerpt(self, parts: Sequence[tuple[Page, Sequence[int]]], most: int = LINES_SHOWN) -> LitExcerpt:
-        """`parts` are pages, each with those of its lines that belong to the result."""
-        found = [self._words(page, lines) for page, lines in parts]
-        windows = [
-            (number, first, lines[first : first + most])
-            for number, (_, lines) in enumerate(parts)
-            for first in range(max(1, len(lines) - most + 1))
-        ]
-
-        def worth(window: tuple[int, int, Sequence[int]]) -> tuple[int, int, int]:
-            """Then the one with most lines of context round its lit words."""
-            words = [(place, w.term) for place, line in enumerate(window[2]) for w in found[window[0]][line][2]]
-            asked = [(place, term) for place, term in words if self._kinds[term] == "asked"]
-            margin = min((min(place, most - 1 - place, 2) for place, _ in asked or words), default=0)
-            return len({term for _, term in asked}), margin * bool(asked), len(words)
-
-        number, first, shown = max(windows, key=worth)
-        page, layout = parts[number][0], parts[number][0].with_layout()
-        lines, boxes = [found[number][line] for line in shown], dict[str, list[list[int]]](asked=[], added=[])
-        for word in (word for *_, words in lines for word in words):
-            boxes[self._kinds[word.term]] += map(list, layout.boxes_of(word.start, word.end))
-        return LitExcerpt(
-            page=page_info(page),
-            lines=[self._pieces(page.text, *line) for line in lines],
-            cut_before=bool(number or first),
-            cut_after=number + 1 < len(parts) or first + most < len(parts[number][1]),
-            line_boxes=lines_of(layout).boxes[list(shown)].round().astype(int).tolist(),
-            asked_boxes=boxes["asked"],
-            added_boxes=boxes["added"],
-        )
-
-    def _pieces(self, text: str, start: int, end: int, words: list[_Word]) -> list[Piece]:
-        pieces = []
-        for word in words:
-            pieces += [Piece(text[start : word.start], ""), Piece(text[word.start : word.end], self._kinds[word.term])]
-            start = word.end
-        return [piece for piece in (*pieces, Piece(text[start:end], "")) if piece.text]
+def _pieces(text: str, line: HighlightedLine) -> list[Piece]:
+    pieces = []
+    start = line.start
+    for highlight in line.highlights:
+        pieces.append(Piece(text[start : highlight.start], ""))
+        pieces.append(Piece(text[highlight.start : highlight.end], "asked" if highlight.in_query else "added"))
+        start = highlight.end
+    pieces.append(Piece(text[start : line.end], ""))
+    return [piece for piece in pieces if piece.text]

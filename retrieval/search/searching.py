@@ -9,15 +9,19 @@ import numpy as np
 
 from api_base.refusals import Conflict, Refusal
 from corpus.matching import with_phrase
-from retrieval.models import Aid, StoredIndex, Unit
+from formats.search_terms import terms_of
+from retrieval.indexes.documents import present_ids, rows_of
+from retrieval.indexes.encoder import installed_encoder, load_encoder
+from retrieval.indexes.job_kinds import wanted_index
+from retrieval.indexes.loading import is_ready, load_search_space
+from retrieval.models import SearchResource, StoredIndex, Unit
 from retrieval.ranking import RANKERS, Need
-from retrieval.ranking.base import Asked
-from retrieval.ranking.expansion import telling_terms
+from retrieval.ranking.base import RankingQuery
+from retrieval.ranking.expansion import distinctive_terms
 from retrieval.ranking.index import UNMATCHED, Weights
-from retrieval.ranking.segments import FORMAT_VERSION
-from retrieval.ranking.terms import terms_of
-from retrieval.search.documents import present_ids, rows_of
-from retrieval.search.opening import installed_encoder, open_encoder, open_shelf, open_table
+from retrieval.resources.tables import (
+    load_table,
+)
 
 MOST_TERMS = 100
 _MOST_WITH_A_PHRASE = 2000  # before reprints are folded
@@ -55,23 +59,21 @@ class Results(NamedTuple):
     expanded: Weights
 
 
-def is_ready(stored: StoredIndex) -> bool:
-    return stored.format_version == FORMAT_VERSION
-
-
 class Searcher:
     def __init__(self, stored: StoredIndex) -> None:
         if not is_ready(stored):
             raise Conflict(f"The {stored.unit} of {stored.collection} are still being indexed. Try again shortly.")
-        self.stored, self.shelf = stored, open_shelf(stored)
-        self._aids = Aid.in_use(stored.collection_id)
+        self.stored, self.space = stored, load_search_space(stored)
+        self._resources = SearchResource.in_use(stored.collection_id)
         encoder = installed_encoder()
         self._encoder = encoder if encoder and stored.encoder == encoder.name and stored.encoded else None
 
     def lack(self, ranker: str) -> str:
         """Why it cannot be used, if it cannot."""
         need = RANKERS[ranker].needs
-        return _LACKING[need] if need and not (self._encoder if need == Need.ENCODER else need in self._aids) else ""
+        return (
+            _LACKING[need] if need and not (self._encoder if need == Need.ENCODER else need in self._resources) else ""
+        )
 
     @property
     def default_ranker(self) -> str:
@@ -86,8 +88,8 @@ class Searcher:
 
     def source_of(self, method: Method) -> int | None:
         """The collection whose pages it expands from. The combination keeps to the one that it learned with."""
-        aid = self._aids.get(Need.TAGGED_POEMS) if method.ranker == "combination" else None
-        return aid.source_id if aid else method.source
+        resource = self._resources.get(Need.TAGGED_POEMS) if method.ranker == "combination" else None
+        return resource.source_id if resource else method.source
 
     def search(self, text: str, method: Method, most: int, books: Collection[int] | None = None) -> Results:
         terms = dict(terms_of(text).most_common(MOST_TERMS))
@@ -99,12 +101,12 @@ class Searcher:
         rows = rows_of(self.stored.unit).filter(pk=present, book__collection=self.stored.collection_id)
         if (text := rows.values_list("words", flat=True).first()) is None:
             raise Refusal("What this search began from has gone: its book was deleted, or searched for poems again.")
-        asked = self._asked(text, telling_terms(self.shelf.index, terms_of(text)), method)
+        asked = self._asked(text, distinctive_terms(self.space.index, terms_of(text)), method)
         found = self._results(asked, method, most + 1, books)
         others = np.array(found.ids) != present
-        own_rows = np.flatnonzero(self.shelf.index.ids == document)
-        if self.shelf.fold and len(own_rows):
-            own_key, *keys = self.shelf.fold(np.append(own_rows, found.rows))
+        own_rows = np.flatnonzero(self.space.index.ids == document)
+        if self.space.fold and len(own_rows):
+            own_key, *keys = self.space.fold(np.append(own_rows, found.rows))
             others &= np.array([key != own_key for key in keys], bool)
         return found._replace(rows=found.rows[others][:most], ids=list(compress(found.ids, others))[:most])
 
@@ -114,39 +116,39 @@ class Searcher:
         if books is not None:
             rows = rows.filter(book__in=books)
         ids = list(rows.order_by("pk").values_list("pk", flat=True)[:_MOST_WITH_A_PHRASE])
-        scores = np.where(np.isin(self.shelf.index.ids, ids), np.float32(1), UNMATCHED)
+        scores = np.where(np.isin(self.space.index.ids, ids), np.float32(1), UNMATCHED)
         return Results(*self._best(scores, most), scores, {}, {})
 
-    def _asked(self, text: str, terms: Weights, method: Method) -> Asked:
+    def _asked(self, text: str, terms: Weights, method: Method) -> RankingQuery:
         need = RANKERS[method.ranker].needs
-        aid = self._aids.get(need or "")
+        resource = self._resources.get(need or "")
         source = self.source_of(method)
         pages = StoredIndex.objects.filter(collection=source, unit=Unit.PAGES).first() if source else None
         if source and not pages:
             raise Refusal("The collection to expand from has gone.")
-        return Asked(
-            shelf=self.shelf,
+        return RankingQuery(
+            space=self.space,
             text=text,
             terms=terms,
             feedback_documents=method.documents,
             feedback_terms=method.terms,
-            source=Searcher(pages).shelf if pages else None,
-            encoder=open_encoder(self._encoder.folder) if self._encoder and need == Need.ENCODER else None,
-            table=open_table(aid.table) if aid else None,
-            mixture=aid.mixture if aid else {},
+            source=Searcher(pages).space if pages else None,
+            encoder=load_encoder(self._encoder.folder) if self._encoder and need == Need.ENCODER else None,
+            table=load_table(resource.table) if resource else None,
+            mixture=resource.mixture if resource else {},
         )
 
-    def _results(self, asked: Asked, method: Method, most: int, books: Collection[int] | None) -> Results:
+    def _results(self, asked: RankingQuery, method: Method, most: int, books: Collection[int] | None) -> Results:
         scores, expanded = RANKERS[method.ranker].rank(asked)
         if books is not None:
-            scores = np.where(np.isin(self.shelf.index.books, list(books)), scores, UNMATCHED)
+            scores = np.where(np.isin(self.space.index.books, list(books)), scores, UNMATCHED)
         return Results(*self._best(scores, most), scores, asked.terms, expanded)
 
     def _best(self, scores: np.ndarray, most: int) -> tuple[np.ndarray, list[int]]:
         """Rows, and their documents' ids. The index may be behind its books, so some rows give way to later ones."""
         for looked_at in (most, 4 * most + 200):
-            rows = self.shelf.best(scores, looked_at)
-            ids = self.shelf.index.ids[rows].tolist()
+            rows = self.space.best(scores, looked_at)
+            ids = self.space.index.ids[rows].tolist()
             present = present_ids(self.stored.unit, ids)
             best_row: dict[int, int] = {}
             for row, indexed in zip(rows.tolist(), ids, strict=True):
@@ -155,3 +157,9 @@ class Searcher:
             if len(best_row) >= most or len(rows) < looked_at:
                 break
         return np.array(list(best_row.values())[:most], np.intp), list(best_row)[:most]
+
+
+def want_source(searcher: Searcher, method: Method) -> None:
+    """A restored site has no indexes until they are wanted."""
+    if (source := searcher.source_of(method)) and Collection.objects.filter(pk=source).exists():
+        wanted_index(source, Unit.PAGES)

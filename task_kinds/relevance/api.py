@@ -26,11 +26,11 @@ from formats.tables import UnreadColumns
 from formats.trec import read_queries, read_runs, run_lines
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
-from retrieval.api.search import MethodFields, method_from
+from retrieval.indexes.job_kinds import wanted_index
 from retrieval.judging.job_kinds import pool_results, request_pooling
 from retrieval.judging.queries import add_queries, remove_query
 from retrieval.judging.runs import DEEPEST, MOST_RUNS, add_runs, add_uploaded_runs, remove_run, unit_of
-from retrieval.search.job_kinds import wanted_index
+from retrieval.search.api.results import MethodFields, method_from
 from retrieval.search.searching import Searcher
 from task_kinds.relevance import NAME
 from task_kinds.relevance.flow_back import FlowBackResult, flow_back

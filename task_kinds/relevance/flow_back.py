@@ -13,9 +13,9 @@ from annotations.core.task_kind import kind_of
 from annotations.imports.imported_answers import ImportedAnswer, save_imported_answers
 from annotations.models import Label, Project, Status
 from api_base.refusals import Refusal
-from corpus.models import PoemPart
 from formats.messages import counted
 from operations.recording import record
+from poems.models import PoemPart
 from task_kinds.relevance.grades import judged_candidates
 from task_kinds.relevance.templates import GRADES
 

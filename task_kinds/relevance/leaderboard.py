@@ -7,9 +7,10 @@ import ir_measures
 import numpy as np
 
 from annotations.core.snapshot import Snapshot
-from annotations.models import Project, RankerRun
+from annotations.models import Project
 from formats.trec import Grades, rank_scores
 from measures.paired import PairedDifference, paired_differences
+from retrieval.models import RankerRun
 from task_kinds.relevance.grades import Grading, judged_candidates, qrels
 from task_kinds.shared.preferences import preferences
 

@@ -13,9 +13,10 @@ from annotations.adjudication.cases import Case, cases
 from annotations.core.items import Items
 from annotations.core.snapshot import Snapshot
 from annotations.exports.tables import Column, answer_columns
-from annotations.models import Candidate, DrawState, Project, RunResults, Topic
+from annotations.models import Candidate, DrawState, Project, Topic
 from annotations.releases.markdown import markdown_table
 from formats.datasets import Row
+from retrieval.models import RunResults
 
 CANDIDATE_FIELDS = {
     "query_id": "candidate__topic__key",

@@ -7,11 +7,12 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 
-from active_learning.entities import indexing, retraining
-from active_learning.entities.sides import may_be_a_test
-from active_learning.entities.taggers import load_network
 from active_learning.models import EntityPlan
+from active_learning.tagger import retraining
+from active_learning.tagger.networks import load_network
+from active_learning.tagger.reserved_books import may_be_a_test
 from annotations.models import Draw, DrawState
+from entities import tagging
 from jobs.models import Job
 from jobs.running import drain
 from ner_model.recipes import RECIPES
@@ -238,7 +239,7 @@ def test_a_doubt_goes_once_it_is_decided_or_dismissed(team):
 
 
 def test_a_tagged_collection_has_an_index_that_leads_to_pages_and_exports(taught, monkeypatch):
-    monkeypatch.setattr(indexing, "_TURN_SECONDS", 0)
+    monkeypatch.setattr(tagging, "_TURN_SECONDS", 0)
     add_book("first", ["It was late ."], collection="Others")
     line = "Yesterday Mr. Éluard walked to Zanzibar in the rain ."
     shelf = add_book("=new", [line, "It was late .", f"{line}\n{line}"], collection="Others")

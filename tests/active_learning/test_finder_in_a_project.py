@@ -3,7 +3,7 @@ import json
 import pytest
 
 from active_learning.models import ModelVersion
-from corpus.models import Poem
+from poems.models import Poem
 from poetry_model.finder.network import Finder
 from tests.support.files import prose
 from tests.support.poems import FERRY, set_in
@@ -57,7 +57,7 @@ def test_a_projects_finder_can_be_downloaded_and_can_search_the_library(team, ad
 
 
 def test_the_finder_learns_from_a_sample_of_very_many_labels(team, monkeypatch):
-    monkeypatch.setattr("active_learning.retraining.MOST_FINDER_LESSONS", 15)
+    monkeypatch.setattr("active_learning.classifier.retraining.MOST_FINDER_LESSONS", 15)
     label(team, 20)
     assert len(downloaded(team).card["training_set"]) == 15
 

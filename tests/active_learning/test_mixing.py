@@ -4,22 +4,22 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from active_learning.mixing import WINDOW, RecentPage, mix
-from active_learning.profile import Profile
-from active_learning.strategies.base import Situation
-from active_learning.strategies.expansion import relevance_model
-from active_learning.terms import count_terms
+from active_learning.profiles.profile import Profile
+from active_learning.profiles.terms import count_terms
+from active_learning.sampling.mixing import WINDOW, RecentPage, mix
+from active_learning.sampling.strategies.base import SamplingContext
+from active_learning.sampling.strategies.expansion import relevance_model
 from tests.support.files import prose, verse
 from tests.support.team import page_of
 
 
 def situation_of(books, **facts):
     profiles = [Profile.of_book(n, range(len(texts)), list(map(page_of, texts))) for n, texts in enumerate(books)]
-    return Situation(Profile.joined(profiles), np.random.default_rng(0), **facts)
+    return SamplingContext(Profile.joined(profiles), np.random.default_rng(0), **facts)
 
 
-def draws(situation, count, recent=(), **weights):
-    return list(islice(mix(situation, weights, np.ones(len(situation.pages), dtype=bool), recent), count))
+def draws(context, count, recent=(), **weights):
+    return list(islice(mix(context, weights, np.ones(len(context.pages), dtype=bool), recent), count))
 
 
 def rows(drawn):
@@ -31,22 +31,22 @@ def distinct_books(books, pages):
 
 
 def test_strategies_are_drawn_by_their_weights():
-    situation = situation_of(distinct_books(30, 20), matching_books=set(range(30)), terms=["moonlight"])
-    shares = Counter(draw.strategy for draw in draws(situation, 600, random=6, metadata=3, text=1))
+    context = situation_of(distinct_books(30, 20), matching_books=set(range(30)), terms=["moonlight"])
+    shares = Counter(draw.strategy for draw in draws(context, 600, random=6, metadata=3, text=1))
     assert [shares[name] / 600 for name in ("random", "metadata", "text")] == pytest.approx([0.6, 0.3, 0.1], abs=0.05)
 
 
 def test_the_models_strategies_follow_its_scores():
     scores = np.array([0.1, 0.52, 0.97, 0.45, 0.8, 0.5])
-    situation = situation_of(distinct_books(1, 6), model_scores=scores, model_version=4)
-    assert rows(draws(situation, 3, uncertain=1)) == [5, 1, 3]
-    certain = draws(situation, 2, certain=1)
+    context = situation_of(distinct_books(1, 6), model_scores=scores, model_version=4)
+    assert rows(draws(context, 3, uncertain=1)) == [5, 1, 3]
+    certain = draws(context, 2, certain=1)
     assert [(draw.pick.score, draw.pick.model_version) for draw in certain] == [(0.97, 4), (0.8, 4)]
 
 
 def test_unseen_books_only_gives_each_new_book_once():
-    situation = situation_of(distinct_books(3, 2), model_scores=np.linspace(1, 0, 6), seen_books={0})
-    drawn = draws(situation, 3, certain=1)
+    context = situation_of(distinct_books(3, 2), model_scores=np.linspace(1, 0, 6), seen_books={0})
+    drawn = draws(context, 3, certain=1)
     assert rows(drawn) == [2, 4]
     assert (drawn[2].strategy, drawn[2].fallback) == ("random", "certain: every book has been seen")
 
@@ -63,10 +63,10 @@ def test_expansion_finds_pages_worded_like_the_positives():
     model = relevance_model([f"the the the {positive}"], stop_words=["the"])
     assert "the" not in model
     alike = [f"{' '.join(positive.split()[n::2])} {verse(n)}" for n in range(2)]
-    situation = situation_of([[*map(prose, range(20)), *alike]], relevance_model=model)
+    context = situation_of([[*map(prose, range(20)), *alike]], relevance_model=model)
     queries = set()
     for _ in range(20):
-        (draw,) = draws(situation, 1, expansion=1)
+        (draw,) = draws(context, 1, expansion=1)
         assert draw.pick.row in (20, 21)
         queries.add(draw.pick.query)
     assert {len(query.split()) for query in queries} == {5, 10, 100}
@@ -75,17 +75,17 @@ def test_expansion_finds_pages_worded_like_the_positives():
 
 def test_no_book_floods_the_draws_even_across_fills():
     books = distinct_books(20, 30)
-    situation = situation_of(books, model_scores=np.linspace(1, 0, 600))
-    earlier = [RecentPage(0, situation.pages.signatures[row]) for row in (28, 29)]
-    order = [0, 0, *situation.pages.book_ids[rows(draws(situation, 80, earlier, certain=1))]]
+    context = situation_of(books, model_scores=np.linspace(1, 0, 600))
+    earlier = [RecentPage(0, context.pages.signatures[row]) for row in (28, 29)]
+    order = [0, 0, *context.pages.book_ids[rows(draws(context, 80, earlier, certain=1))]]
     assert len(order) == 82
     assert max(max(Counter(order[n : n + WINDOW]).values()) for n in range(63)) == 2
 
 
 def test_a_batch_has_at_most_one_of_many_near_copies():
     copies = [f"{prose('copy')} smudge{'x' * n}" for n in range(50)]
-    situation = situation_of([copies + list(map(prose, range(50)))], model_scores=np.repeat([0.5, 0.45], 50))
-    drawn = rows(draws(situation, 10, uncertain=1))
+    context = situation_of([copies + list(map(prose, range(50)))], model_scores=np.repeat([0.5, 0.45], 50))
+    drawn = rows(draws(context, 10, uncertain=1))
     assert (len(set(drawn)), sum(row < 50 for row in drawn)) == (10, 1)
 
 

@@ -11,7 +11,7 @@ import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
 
-from retrieval import export as poem_export
+from poems import export as poem_export
 from task_kinds.page_labels.kind import PageLabels
 from tests.support import files
 from tests.support.poems import FERRY, PROSE, set_in

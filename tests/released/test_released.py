@@ -11,8 +11,8 @@ from tests.released.replies import replies
 from tests.support.site import PASSWORD, Site
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/replies.json"))
-_RUN_THE_MODELS = """from active_learning.models import *; from active_learning.scoring import Scorer
-from active_learning.entities.taggers import load_network
+_RUN_THE_MODELS = """from active_learning.models import *; from active_learning.classifier.scoring import Scorer
+from active_learning.tagger.networks import load_network
 load_network(EntityModel.objects.get()); print(len(Scorer(ModelVersion.objects.earliest("pk")).book_scores(1)))"""
 
 

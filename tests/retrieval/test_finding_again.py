@@ -5,14 +5,15 @@ import random
 
 import pytest
 
-from corpus.models import Book, FormerPoem, Poem
-from corpus.poems import store_poems
+from corpus.models import Book
 from jobs.models import Job, Queue
 from jobs.running import drain
+from poems.models import FormerPoem, Poem
+from poems.storing import store_poems
 from poetry_model.finder.poems import FoundPoem, Part
+from retrieval.indexes.job_kinds import note_change
+from retrieval.indexes.updating import is_behind
 from retrieval.models import StoredIndex
-from retrieval.search.indexing import is_behind
-from retrieval.search.job_kinds import note_change
 from tests.support.poems import FERRY, ORCHARD, set_in
 from tests.support.searching import POEMS, Jury, add_poems, mark_reprints
 from tests.support.team import add_book, run_jobs

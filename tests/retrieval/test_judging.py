@@ -7,9 +7,9 @@ import pytest
 import pytrec_eval
 
 from annotations.people.members import join_project
-from corpus.models import Poem
 from jobs.models import Queue
 from jobs.running import drain
+from poems.models import Poem
 from tests.support.searching import POEMS, Jury, add_poems, mark_reprints
 from tests.support.team import Team, run_jobs
 

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from formats.search_terms import places_of, terms_of
 from retrieval.ranking import RANKERS, lexical
-from retrieval.ranking.base import Asked, Shelf
+from retrieval.ranking.base import RankingQuery, SearchSpace
 from retrieval.ranking.combination import learn_mixture
 from retrieval.ranking.index import UNMATCHED, Index, best_rows
 from retrieval.ranking.segments import Document, build_segment, merge_segments
-from retrieval.ranking.terms import places_of, terms_of
 from retrieval.ranking.vectors import category_table, lexicon_table
 from tests.support.searching import POEMS
 
@@ -28,9 +28,9 @@ def segment_of(texts, first=0):
 
 
 def ranked(ranker, query, texts=POEMS, **more):
-    shelf = Shelf(Index([segment_of(texts.values())]))
-    scores = RANKERS[ranker].rank(Asked(shelf, query, terms_of(query), **more)).scores
-    return [list(texts)[row] for row in shelf.best(scores, 10)]
+    space = SearchSpace(Index([segment_of(texts.values())]))
+    scores = RANKERS[ranker].rank(RankingQuery(space, query, terms_of(query), **more)).scores
+    return [list(texts)[row] for row in space.best(scores, 10)]
 
 
 def test_spellings_of_a_word_are_one_term():
@@ -81,7 +81,7 @@ def test_expansion_finds_a_poem_without_the_word_and_can_learn_from_elsewhere():
     assert ranked("likelihood", "sorrow")[0] == "grief"
     assert {"weeping", "lament"} & {*ranked("likelihood", "sorrow")} == set()
     assert {"weeping", "lament"} & {*ranked("expansion", "sorrow")} == {"weeping"}
-    elsewhere = Shelf(Index([segment_of(["An elegy is a way to mourn our woe"])]))
+    elsewhere = SearchSpace(Index([segment_of(["An elegy is a way to mourn our woe"])]))
     assert (ranked("expansion", "elegy"), ranked("expansion", "elegy", source=elsewhere)) == ([], ["lament"])
 
 
@@ -98,10 +98,10 @@ def test_emotion_and_category_vectors_find_like_poems_with_no_word_in_common():
 def test_coordinate_ascent_learns_to_expand_when_tags_are_rarely_in_the_text():
     texts = [f"topic{t} " * (n < 2) + f"word{t} sign{t} filler{n}" for t in range(6) for n in range(6)]
     categories = {f"topic{t}": list(range(6 * t, 6 * t + 6)) for t in range(6)}
-    shelf = Shelf(Index([segment_of(texts)]))
-    learned = learn_mixture(shelf, None, categories, lambda _: None)
+    space = SearchSpace(Index([segment_of(texts)]))
+    learned = learn_mixture(space, None, categories, lambda _: None)
     assert (learned.mean_ap, len(learned.mixture), sum(learned.mixture.values())) == pytest.approx((1, 10, 1))
     assert learned.likelihood_mean_ap == pytest.approx(2 / 6)
-    asked = Asked(shelf, "", terms_of("topic3"), mixture=learned.mixture)
-    assert sorted(shelf.best(RANKERS["combination"].rank(asked).scores, 6)) == categories["topic3"]
-    assert len(shelf.best(RANKERS["combination"].rank(replace(asked, mixture={"likelihood": 1})).scores, 6)) == 2
+    asked = RankingQuery(space, "", terms_of("topic3"), mixture=learned.mixture)
+    assert sorted(space.best(RANKERS["combination"].rank(asked).scores, 6)) == categories["topic3"]
+    assert len(space.best(RANKERS["combination"].rank(replace(asked, mixture={"likelihood": 1})).scores, 6)) == 2

@@ -3,7 +3,7 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from retrieval.reprints import cluster_reprints
+from poems.reprints import cluster_reprints
 from tests.support.poems import FERRY, ORCHARD, PROSE
 
 

@@ -9,9 +9,9 @@ from django.core.files.storage import default_storage
 from corpus.models import Page
 from jobs.models import Job, Queue
 from jobs.running import drain
+from retrieval.indexes import updating
+from retrieval.indexes.loading import load_search_space
 from retrieval.models import StoredIndex
-from retrieval.search import indexing
-from retrieval.search.opening import open_shelf
 from tests.support.searching import POEMS, add_poems, mark_reprints, tiny_encoder
 from tests.support.team import Team, add_book, run_jobs
 
@@ -23,18 +23,18 @@ TAGGED = "text,tags\n" + "".join(
 
 @pytest.fixture
 def search(admin):
-    shelf = add_poems("old odes", list(POEMS.values()), creator="Gray, Ann", year=1850)
+    space = add_poems("old odes", list(POEMS.values()), creator="Gray, Ann", year=1850)
 
     def names(q="", **query):
         return [hit["name"] for hit in admin.get(names.route, q=q, **query)["hits"]]
 
-    names.route = f"collections/{shelf.pk}/search/"
+    names.route = f"collections/{space.pk}/search/"
     return names
 
 
 def give_aid(admin, search, kind, content, **fields):
     upload = str(uuid.uuid4())
-    admin.client.put(f"/api/uploads/{upload}/?path=aid.csv", content, content_type="application/octet-stream")
+    admin.client.put(f"/api/uploads/{upload}/?path=resource.csv", content, content_type="application/octet-stream")
     job = admin.post(search.route + "aids/", kind=kind, upload=upload, **fields)
     drain(Queue.IMPORTS)
     return Job.objects.get(pk=job["id"]).message
@@ -77,14 +77,14 @@ def test_filters_ignore_accents_and_poems_found_takes_whole_words(admin, search)
 
 
 def test_the_index_follows_its_books_and_reads_each_once(admin, search, monkeypatch):
-    read, documents_of = [], indexing.documents_of
-    monkeypatch.setattr(indexing, "documents_of", lambda unit, book: read.append(book) or documents_of(unit, book))
+    read, documents_of = [], updating.documents_of
+    monkeypatch.setattr(updating, "documents_of", lambda unit, book: read.append(book) or documents_of(unit, book))
     for number in range(8):
         add_poems(f"new{number}", [f"The zebra number{number} runs"], year=1900 + number, creator="Blake")
     stored = StoredIndex.objects.get()
     assert (len(read), stored.documents, len(search("zebra", ranker="bm25"))) == (8, 14, 8)
     assert len(default_storage.listdir(stored.folder)[0]) == len(stored.segments) <= 3
-    assert isinstance(open_shelf(stored).index.segments[0].term_rows.base, np.memmap)
+    assert isinstance(load_search_space(stored).index.segments[0].term_rows.base, np.memmap)
     assert search("zebra", from_year=1902, to_year=1902) == search("zebra", book="NEW2") == ["new2/1/0+1"]
     assert search("zebra sorrow", author="ann gray", ranker="bm25") == search("sorrow", ranker="bm25")
 
@@ -140,7 +140,7 @@ def test_a_model_that_cannot_be_had_is_told_once_and_words_still_work(admin, sea
 def test_a_lexicon_and_tagged_poems_bring_their_rankers(admin, search):
     assert "needs a lexicon" in admin.get(search.route, expect=400, q="grave", ranker="emotions")["detail"]
     assert give_aid(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\tx\nlove\tjoy\t1").startswith(
-        "aid.csv: line 2"
+        "resource.csv: line 2"
     )
     assert give_aid(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\t1\nlove\tjoy\t1").startswith("3 stems")
     assert "old%20odes/5/0+2" in search("grave", ranker="emotions")[:2]

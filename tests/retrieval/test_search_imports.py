@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 
 from jobs.models import Job, Queue
 from jobs.running import drain
-from retrieval.models import Aid
+from retrieval.models import SearchResource
 from tests.support.searching import POEMS, Jury, add_poems
 from tests.support.team import run_jobs
 from tests.support.world import upload
@@ -125,7 +125,7 @@ def test_a_lexicon_is_previewed_and_undoing_it_brings_back_the_one_before(admin,
         return Job.objects.get(pk=job["id"]).message
 
     def in_use():
-        return [aid["name"] for aid in admin.get(path + "search/rankers/")["aids"]]
+        return [resource["name"] for resource in admin.get(path + "search/rankers/")["aids"]]
 
     first = upload(admin, "uploads/", "first.csv", "woe,sadness,1\nlove,joy,1")
     assert (send(first, dry_run=True), in_use()) == ("2 stems for 2 emotions: joy, sadness.", [])
@@ -135,7 +135,7 @@ def test_a_lexicon_is_previewed_and_undoing_it_brings_back_the_one_before(admin,
     assert "not of words and their emotions" in send(upload(admin, "uploads/", "metadata.csv", books))
     assert in_use() == ["second.csv"]
 
-    table = Aid.objects.get(name="second.csv").table
+    table = SearchResource.objects.get(name="second.csv").table
     assert undo(admin, path) == ({"lexicon": 1}, {})
     assert (in_use(), default_storage.exists(table)) == (["first.csv"], False)
     assert admin.get(path + "search/", q="woe", ranker="emotions")["hits"]

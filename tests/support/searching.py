@@ -4,11 +4,11 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
-from corpus.models import Poem
-from corpus.poems import store_poems, store_reprints
 from jobs.models import Job
+from poems.models import Poem
+from poems.storing import store_poems, store_reprints
 from poetry_model.finder.poems import FoundPoem, Part
-from retrieval.search.job_kinds import note_change
+from retrieval.indexes.job_kinds import note_change
 from tests.support.team import Team, add_book, run_jobs
 
 POEMS = {

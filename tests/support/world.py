@@ -16,13 +16,13 @@ from active_learning.models import EntityModel, SpanDoubt
 from annotations.models import Project
 from annotations.people.members import join_project
 from corpus.actions import collection_named, store_book
-from corpus.models import Poem
 from corpus.storage import delete_folder, listing
 from formats.books.reading import BookPage
 from formats.images import Scan
 from labeling_site.backups.restoring import restore_backup
 from labeling_site.backups.writing import write_backup
 from ner_model.recipes import RECIPES
+from poems.models import Poem
 from tests.support import files
 from tests.support.entities import QUICK, spans_in, story
 from tests.support.poems import FERRY, ORCHARD, PROSE, set_in

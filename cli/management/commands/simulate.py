@@ -8,11 +8,11 @@ import numpy as np
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from active_learning.actions import STRATEGY_NAMES
 from active_learning.models import DEFAULT_TERMS, default_weights
-from active_learning.profile import Profile
-from active_learning.simulator import Corpus, labels_for_enough, replay
-from active_learning.terms import count_terms, has_any
+from active_learning.profiles.profile import Profile
+from active_learning.profiles.terms import count_terms, has_any
+from active_learning.sampling.actions import STRATEGY_NAMES
+from active_learning.sampling.simulator import Corpus, labels_for_enough, replay
 from api_base.arguments import at_least
 from cli import labelled_books as given
 from cli.errors import plain_errors

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from active_learning.audits.reading import answers_of
-from active_learning.entities.lessons import labelled_draws, lessons
+from active_learning.audits.state import answers_of
+from active_learning.tagger.examples import labelled_draws, training_examples
 from annotations.adjudication.cases import cases
 from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.core.snapshot import Snapshot
@@ -115,7 +115,7 @@ def test_the_entity_model_learns_only_from_settled_pages(admin):
     ann, ben = team.add("ann"), team.add("ben")
 
     def marks():
-        sheets = lessons(Snapshot.of(team.project), labelled_draws(team.project))
+        sheets = training_examples(Snapshot.of(team.project), labelled_draws(team.project))
         return [len(sheet.entities) for sheet in sheets.values()]
 
     team.mark(ann, task := team.held_tasks(ann)[0], (0, 5, "PER"))

@@ -6,7 +6,7 @@ import re
 import pandas
 import pytest
 
-from active_learning.retraining import train_next_model
+from active_learning.classifier.retraining import train_next_model
 from tests.support.releases import gold_of, opened, release
 from tests.support.searching import POEMS, Jury, add_poems
 from tests.support.team import SpanTeam, Team, add_book, import_answers, run_jobs

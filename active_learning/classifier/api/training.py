@@ -1,0 +1,163 @@
+"""The sampling plan and the state of learning, for admins and researchers."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning.access import classifier_project
+from active_learning.classifier.holding_out import hold_out_books
+from active_learning.classifier.job_kinds import retrain
+from active_learning.model_files import model_file
+from active_learning.models import ModelVersion, SamplingPlan
+from active_learning.project_jobs import request_job
+from annotations.batches.api import members_field
+from annotations.blindness.feedback import note_download
+from annotations.core.access import MANAGERS, READERS, project_for
+from annotations.core.snapshot import Snapshot
+from annotations.models import DrawState, Project
+from annotations.queue.draws import QUEUE_LENGTH
+from api_base.refusals import Refusal
+from api_base.views import FileView, checked, endpoint, reply, signed_in, site_admin
+from jobs.models import Job
+from jobs.replies import JobInfo, WorkerInfo, job_infos, worker_infos
+from poems.job_kinds import request_poems
+from poems.starter import looks_for_poetry, starter_books
+
+_LISTED = 6
+
+
+class HoldOut(serializers.Serializer):
+    books = serializers.IntegerField(min_value=1, max_value=1000)
+    pages_per_book = serializers.IntegerField(min_value=1, max_value=10, default=2)
+    people = members_field()
+
+
+@dataclass
+class Score:
+    pages: int
+    auc: float
+    f1: float
+
+
+@dataclass
+class ModelInfo:
+    number: int
+    pages: int
+    positives: int
+    books: int
+    curve: list[Score]  # empty until two books have each kind of page
+    generalization: Score | None  # on held-out pages that no model chose, once they have each kind
+    reprinted: int  # labelled pages that are in no figure, since another book has their poem too
+    created_at: datetime
+
+
+@dataclass
+class Fallback:
+    reason: str
+    drawn_instead: list[str]
+    draws: int
+
+
+@dataclass
+class Learning:
+    models: list[ModelInfo]  # the latest few, newest first
+    hunts_poetry: bool  # its models are then finders, and it begins with the starter
+    held_out_books: int  # in dev or test
+    starters_books: int  # of its books, those that the starter learned from
+    answers_until_training: int
+    fallbacks: list[Fallback]  # among the latest draws
+    jobs: list[JobInfo]
+    workers: list[WorkerInfo]
+
+
+def _model_info(model: ModelVersion) -> ModelInfo:
+    curve = [Score(**point) for point in model.curve]
+    tested = model.generalization and Score(**model.generalization)
+    return ModelInfo(
+        model.number, model.pages, model.positives, model.books, curve, tested, model.reprinted, model.created_at
+    )
+
+
+def _fallbacks(project: Project) -> list[Fallback]:
+    standing = project.draws.exclude(state=DrawState.WITHDRAWN).order_by("-pk")
+    latest = list(standing.values_list("fallback", "strategy")[:QUEUE_LENGTH])
+    return [
+        Fallback(reason, sorted({strategy for why, strategy in latest if why == reason}), count)
+        for reason, count in Counter(reason for reason, _ in latest if reason).most_common()
+    ]
+
+
+class LearningView(APIView):
+    @endpoint(Learning)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The project's page models, jobs and workers."""
+        project = project_for(request, project_id, READERS)
+        return reply(
+            Learning(
+                models=[_model_info(model) for model in ModelVersion.usable(project)[:_LISTED]],
+                hunts_poetry=looks_for_poetry(project),
+                held_out_books=project.held_out_books().count(),
+                starters_books=project.books.filter(identifier__in=starter_books(project)).count(),
+                answers_until_training=max(0, SamplingPlan.of(project).answers_at_next_training - project.answer_count),
+                fallbacks=_fallbacks(project),
+                jobs=job_infos(Job.objects.filter(subject=project.job_subject).order_by("-pk")[:_LISTED]),
+                workers=worker_infos(),
+            )
+        )
+
+
+class RetrainView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int) -> Response:
+        """Retrain now, without waiting for more labels."""
+        request_job(retrain, classifier_project(request, project_id, MANAGERS))
+        return reply()
+
+
+class ModelFileView(FileView):
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, project_id: int, number: int) -> FileResponse:
+        """A finder's file can be given to `find_poetry --model`."""
+        project = classifier_project(request, project_id, READERS)
+        response = model_file(project, number, get_object_or_404(project.model_versions, number=number).file)
+        now = Snapshot.of(project)  # the file lists its training pages with their labels
+        note_download(now, signed_in(request))
+        return response
+
+
+class FindPoemsView(APIView):
+    @endpoint()
+    def post(self, request: Request, project_id: int) -> Response:
+        """Search the project's books again with its latest finder. Only for site admins: the library is shared."""
+        site_admin(request)
+        project = classifier_project(request, project_id, MANAGERS)
+        if not (model := ModelVersion.current(project)) or not model.is_finder:
+            raise Refusal("The project has not trained a poetry finder.")
+        request_poems(project.books.values_list("pk", flat=True), f"model {model.number} of {project}", model.file)
+        return reply()
+
+
+class HoldOutView(APIView):
+    @endpoint(body=HoldOut)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Keep some books that nobody has seen out of training for good, and deal a batch of their pages."""
+        hold_out_books(classifier_project(request, project_id, MANAGERS), **checked(HoldOut, request.data))
+        return reply()
+
+
+routes = [
+    path("learning/", LearningView.as_view()),
+    path("retrain/", RetrainView.as_view()),
+    path("models/<int:number>/download/", ModelFileView.as_view()),
+    path("find-poems/", FindPoemsView.as_view()),
+    path("held-out/", HoldOutView.as_view()),
+]

@@ -1,1 +1,0 @@
-"""The entity model of a span project: training, suggestions, draws, doubts and the index of names."""

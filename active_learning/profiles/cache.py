@@ -1,0 +1,13 @@
+from active_learning.models import StoredProfile
+from active_learning.profiles.profile import VERSION, Profile
+from corpus.models import Page
+
+
+def book_profile(book_id: int) -> Profile:
+    """Worked out the first time that it is needed. A page's text never changes, so it stays right."""
+    if stored := StoredProfile.objects.filter(book=book_id, version=VERSION).first():
+        return Profile.from_bytes(bytes(stored.arrays))
+    pages = list(Page.objects.filter(book=book_id).order_by("index"))
+    profile = Profile.of_book(book_id, [page.pk for page in pages], [page.with_layout() for page in pages])
+    StoredProfile.objects.update_or_create(book_id=book_id, defaults={"version": VERSION, "arrays": profile.to_bytes()})
+    return profile

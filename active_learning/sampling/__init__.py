@@ -1,0 +1,1 @@
+"""Choosing a page project's next pages, by a mix of strategies."""

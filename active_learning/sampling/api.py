@@ -1,0 +1,54 @@
+"""The plan by which a project's pages are chosen."""
+
+from dataclasses import dataclass
+
+from django.urls import path
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning.models import SamplingPlan
+from active_learning.sampling.actions import update_plan
+from annotations.core.access import MANAGERS, READERS, project_for
+from annotations.models import Project
+from api_base.views import checked, endpoint, reply, share_field
+
+
+class PlanChanges(serializers.Serializer):
+    weights = serializers.DictField(child=share_field(1000))
+    terms = serializers.CharField(max_length=500)
+    unseen_books_only = serializers.BooleanField()
+    retrain_every = serializers.IntegerField(min_value=1, max_value=100_000)
+
+
+@dataclass
+class PlanInfo:
+    weights: dict[str, float]
+    terms: str
+    unseen_books_only: bool
+    retrain_every: int
+
+
+def _plan_info(project: Project) -> PlanInfo:
+    plan = SamplingPlan.of(project)
+    return PlanInfo(plan.weights, plan.terms, plan.unseen_books_only, plan.retrain_every)
+
+
+class PlanView(APIView):
+    @endpoint(PlanInfo)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The mix that chooses pages, and how often the model retrains."""
+        return reply(_plan_info(project_for(request, project_id, READERS)))
+
+    @endpoint(PlanInfo, body=PlanChanges)
+    def patch(self, request: Request, project_id: int) -> Response:
+        """Change the mix, or how often the model retrains."""
+        project = project_for(request, project_id, MANAGERS)
+        update_plan(project, **checked(PlanChanges, request.data, partial=True))
+        return reply(_plan_info(project))
+
+
+routes = [
+    path("sampling/", PlanView.as_view()),
+]

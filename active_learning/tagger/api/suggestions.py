@@ -1,0 +1,71 @@
+"""Suggestions for the page in hand. No reply tells why a page has none, nor how sure a model is."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from django.utils import timezone
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning.access import tagger_project
+from active_learning.models import EntityPlan
+from active_learning.project_jobs import request_job
+from active_learning.tagger.job_kinds import fetch_tagger, suggest
+from active_learning.tagger.suggestions import helped_tasks, suggestions_for, taggers, taggers_for, unread_pages
+from annotations.answers.suggestions import Suggestion, note_served
+from annotations.core.access import LABELLERS
+from annotations.models import Project
+from api_base.views import endpoint, reply, signed_in
+from jobs.models import Job, JobState
+from jobs.workers import queues_with_workers
+
+_REST_AFTER_FAILURE = timedelta(minutes=5)
+
+
+@dataclass
+class Suggestions:
+    spans: list[Suggestion]  # the page's answers are then marked `suggestions_shown`
+    pending: bool  # a worker is still fetching a tagger or reading the page, so ask again soon
+
+
+def _failed_lately(project: Project) -> bool:
+    """Then it is not asked for again at every look."""
+    failed = Job.objects.filter(subject=project.job_subject, kind=suggest.name, state=JobState.FAILED)
+    return failed.filter(finished_at__gt=timezone.now() - _REST_AFTER_FAILURE).exists()
+
+
+def _fetching_a_tagger(project: Project) -> bool:
+    fetches = Job.objects.filter(subject=project.job_subject, kind=fetch_tagger.name)
+    if fetches.filter(state=JobState.RUNNING).exists():
+        return True
+    return fetches.filter(state=JobState.QUEUED).exists() and fetch_tagger.queue in queues_with_workers()
+
+
+class SuggestionsView(APIView):
+    @endpoint(Suggestions)
+    def get(self, request: Request, project_id: int, task_id: int) -> Response:
+        """Asking also sets a worker reading the other pages in hand."""
+        project = tagger_project(request, project_id, LABELLERS)
+        task = get_object_or_404(project.tasks.select_related("draw__page"), pk=task_id, annotator=signed_in(request))
+        fetching = _fetching_a_tagger(project)  # before the plan is read, or a fetch could end unseen between the two
+        plan = EntityPlan.of(project)
+        working = taggers(plan)
+        unread = {tagger.source: set(unread_pages(plan, tagger)) for tagger in working}
+        if reading := any(unread.values()) and not _failed_lately(project):
+            request_job(suggest, project)
+        if not helped_tasks(plan).contains(task):
+            return reply(Suggestions([], False))
+        working = taggers_for(task, plan, working)
+        awaited = any(task.draw.page_id in unread[tagger.source] for tagger in working)
+        pending = reading and awaited and suggest.queue in queues_with_workers()
+        spans = suggestions_for(project, task.draw.page, working)
+        note_served(project, task, spans)
+        return reply(Suggestions(spans, pending or (fetching and bool(plan.ready_tagger))))
+
+
+routes = [
+    path("tasks/<int:task_id>/suggestions/", SuggestionsView.as_view()),
+]

@@ -1,0 +1,51 @@
+"""The work itself is imported when a job runs, which keeps PyTorch out of the web process."""
+# ruff: noqa: PLC0415
+
+from active_learning.job_kinds import redraw
+from active_learning.models import EntityPlan
+from active_learning.project_jobs import project_of, request_job
+from jobs.kinds import job_kind
+from jobs.models import Queue
+from jobs.progress import Run
+
+
+@job_kind("retrain_entities", Queue.TRAINING, routine=True)
+def retrain_entities(run: Run) -> str:
+    project = project_of(run)
+    EntityPlan.of(project).store(answers_at_training=project.answer_count)
+    run.report(0, "Starting")
+    from active_learning.tagger.predicting import survey_pages
+    from active_learning.tagger.retraining import retrain
+
+    outcome = retrain(project, run.report)
+    survey_pages(project, run.report)
+    request_job(redraw, project)
+    return outcome
+
+
+@job_kind("suggest", Queue.SAMPLING, routine=True)
+def suggest(run: Run) -> str:
+    from active_learning.tagger.predicting import predict_pages_in_hand
+
+    return f"Pages read: {predict_pages_in_hand(project_of(run), run.report):,}."
+
+
+@job_kind("fetch_tagger", Queue.IMPORTS, routine=True)
+def fetch_tagger(run: Run) -> str:
+    """Apart from suggesting, so that a download never holds up the choice of pages."""
+    from active_learning.tagger.networks import fetch_ready_tagger
+
+    if not (name := EntityPlan.of(project := project_of(run)).ready_tagger):
+        return "None is wanted now."
+    run.report(0, f"Fetching {name}")
+    labels = fetch_ready_tagger(name).scheme.entities
+    EntityPlan.objects.filter(project=project, ready_tagger=name).update(ready_labels=labels)
+    return f"{name} is ready."
+
+
+@job_kind("doubt_spans", Queue.TRAINING, routine=True)
+def doubt_spans(run: Run) -> str:
+    run.report(0, "Starting")
+    from active_learning.tagger.likely_errors import doubt_labels
+
+    return doubt_labels(project_of(run), run.report)

@@ -1,0 +1,192 @@
+"""The index of names that a project's model has found. Each person sees only the collections that they may read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import Http404, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from active_learning.access import tagger_project
+from active_learning.models import EntityModel
+from active_learning.project_jobs import latest_jobs
+from annotations.blindness.feedback import note_download
+from annotations.blindness.hidden_results import collections_with_names
+from annotations.blindness.viewer import BlindQuery, Viewer
+from annotations.core.access import MANAGERS, READERS
+from annotations.core.snapshot import Snapshot
+from annotations.models import Project
+from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
+from corpus.api.library import PagingQuery
+from corpus.matching import containing
+from corpus.replies import BookInfo, book_info
+from entities.export import EXPORTS, index_of, mentions_in
+from entities.job_kinds import request_tagging, tag_collection
+from entities.models import TaggedBook
+from formats.mentions import Excerpt, excerpt, one_line
+from jobs.replies import JobInfo
+
+
+class Tagging(serializers.Serializer):
+    collection = id_field()
+
+
+class NameFilter(serializers.Serializer):
+    q = serializers.CharField(max_length=200, allow_blank=True, default="", help_text="Part of a name, in any case.")
+    words = serializers.CharField(max_length=200, required=False, help_text="Exactly these words.")
+    label = serializers.CharField(max_length=40, allow_blank=True, default="")  # type: ignore[assignment]
+    phrases = serializers.BooleanField(default=False, help_text="Also mentions that are not names, such as the room.")
+
+
+class NameQuery(NameFilter, PagingQuery):
+    pass
+
+
+class MentionQuery(NameQuery, BlindQuery):
+    pass
+
+
+@dataclass
+class NameInfo:
+    words: str
+    label: str
+    mentions: int
+    pages: int
+    books: int
+
+
+@dataclass
+class NameIndex:
+    total: int
+    names: list[NameInfo]
+    labels: list[str]
+    books: int  # that have been tagged
+    tagged_by: list[int]  # the models' numbers
+    model: int | None  # the one that would tag now
+    jobs: list[JobInfo]
+
+
+@dataclass
+class MentionInfo:
+    book: BookInfo
+    index: int
+    leaf: int
+    start: int
+    end: int
+    text: Excerpt
+
+
+@dataclass
+class Mentions:
+    total: int
+    mentions: list[MentionInfo]
+    hidden: int  # further mentions, which `blind` keeps back
+
+
+@dataclass
+class FoundSpan:
+    start: int
+    end: int
+    label: int
+
+
+def _tagged(request: Request, project: Project) -> QuerySet[TaggedBook]:
+    return project.tagged_books.filter(book__collection__in=collections_with_names(signed_in(request)))
+
+
+def _matching(tagged: QuerySet[TaggedBook], query: dict[str, Any]) -> QuerySet:
+    wanted = {
+        "words": query.get("words"),
+        "label_name": query["label"],
+        "is_name": not (query["phrases"] or query.get("words")),
+    }
+    mentions = mentions_in(tagged).filter(containing(one_line(query["q"]), "words"))
+    return mentions.filter(**{lookup: value for lookup, value in wanted.items() if value})
+
+
+class NamesView(APIView):
+    @endpoint(NameIndex, query=NameQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """The commonest first."""
+        project, query = tagger_project(request, project_id, READERS), checked(NameQuery, request.query_params)
+        tagged, model = _tagged(request, project), EntityModel.current(project)
+        index = index_of(_matching(tagged, query))
+        return reply(
+            NameIndex(
+                total=index.count(),
+                names=[NameInfo(*row) for row in index[query["offset"] :][: query["limit"]]],
+                labels=list(project.labels.filter(region=False, merged_into=None).values_list("name", flat=True)),
+                books=tagged.count(),
+                tagged_by=sorted(tagged.values_list("model__number", flat=True).distinct()),
+                model=model.number if model else None,
+                jobs=latest_jobs(project, tag_collection),
+            )
+        )
+
+    @endpoint(body=Tagging)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Tag a collection with the latest model. Books that it has tagged already are passed over."""
+        project, chosen = tagger_project(request, project_id, MANAGERS), checked(Tagging, request.data)["collection"]
+        request_tagging(project, get_object_or_404(collections_with_names(signed_in(request)), pk=chosen))
+        return reply()
+
+
+class MentionsView(APIView):
+    @endpoint(Mentions, query=MentionQuery)
+    def get(self, request: Request, project_id: int) -> Response:
+        """In reading order. On a labelled page the model may repeat people's answers, so these count as feedback."""
+        project, query = tagger_project(request, project_id, READERS), checked(MentionQuery, request.query_params)
+        viewer = Viewer(project, signed_in(request), query["blind"])
+        matching = _matching(_tagged(request, project), query)
+        is_hidden = Exists(viewer.hidden.filter(page=OuterRef("page")))
+        found = matching.filter(~is_hidden)
+        in_order = (
+            found.select_related("page__book").defer("page__layout").order_by("page__book", "page__index", "start")
+        )
+        mentions = in_order[query["offset"] :][: query["limit"]]
+        viewer.note_seen(page__in=[mention.page_id for mention in mentions])
+        shown = [
+            MentionInfo(book_info(page.book), page.index, page.leaf, start, end, excerpt(page.text, start, end))
+            for page, start, end in ((m.page, m.start, m.end) for m in mentions)
+        ]
+        return reply(Mentions(found.count(), shown, hidden=matching.filter(is_hidden).count()))
+
+
+class TaggedPageView(APIView):
+    @endpoint(FoundSpan, query=BlindQuery, many=True)
+    def get(self, request: Request, project_id: int, page_id: int) -> Response:
+        """All that was found on one page. If `blind` hides it, the reply is 409."""
+        project = tagger_project(request, project_id, READERS)
+        found = mentions_in(_tagged(request, project)).filter(page=page_id)
+        viewer = Viewer(project, signed_in(request), **checked(BlindQuery, request.query_params))
+        if found.exists():
+            viewer.see_or_refuse(page=page_id)
+        rows = found.order_by("start", "-end").values_list("start", "end", "label__merged_into", "label")
+        return reply([FoundSpan(start, end, merged or label) for start, end, merged, label in rows])
+
+
+class NameExportView(FileView):
+    @extend_schema(parameters=[NameFilter], responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, project_id: int, name: str) -> StreamingHttpResponse:
+        """names.csv, mentions.csv or mentions.jsonl."""
+        project, query = tagger_project(request, project_id, READERS), checked(NameFilter, request.query_params)
+        if name not in EXPORTS:
+            raise Http404
+        if name != "names.csv":  # which tells of no page
+            now = Snapshot.of(project)
+            note_download(now, signed_in(request))
+        return download(EXPORTS[name](_matching(_tagged(request, project), query)), name)
+
+
+routes = [
+    path("names/", NamesView.as_view()),
+    path("mentions/", MentionsView.as_view()),
+    path("pages/<int:page_id>/", TaggedPageView.as_view()),
+    path("export/<str:name>", NameExportView.as_view()),
+]

@@ -1,0 +1,41 @@
+"""The work itself is imported when a job runs, which keeps PyTorch out of the web process."""
+# ruff: noqa: PLC0415
+
+from dataclasses import asdict
+
+from django.db import transaction
+
+from active_learning.models import EntityModel
+from active_learning.project_jobs import project_of
+from annotations.models import Project
+from api_base.refusals import Conflict, Refusal
+from corpus.models import Collection
+from formats.messages import counted
+from jobs.actions import enqueue
+from jobs.kinds import job_kind
+from jobs.models import Job, Queue
+from jobs.progress import Run
+
+
+@job_kind("tag_collection", Queue.TRAINING)
+def tag_collection(run: Run) -> str:
+    """Its arguments are `project` and `collection`. It works in turns, so that trainings can run between them."""
+    from entities.tagging import Tagging, tag_books
+
+    tagging = Tagging(**{name: value for name, value in run.job.arguments.items() if name != "project"})
+    if not tag_books(project_of(run), tagging, run.report):
+        enqueue(tag_collection, run.job.subject, run.job.arguments | asdict(tagging))
+    if not tagging.pages:
+        return "The model has already tagged every book of the collection."
+    return f"Found {counted(tagging.mentions, 'mention')} on {counted(tagging.pages, 'page')}."
+
+
+@transaction.atomic
+def request_tagging(project: Project, collection: Collection) -> None:
+    if not EntityModel.current(project):
+        raise Refusal("The project has no model yet.")
+    arguments = {"project": project.pk, "collection": collection.pk}
+    under_way = Job.objects.filter(kind=tag_collection.name, subject=project.job_subject, finished_at=None)
+    if under_way.filter(arguments__collection=collection.pk).exists():
+        raise Conflict(f"{collection} is being tagged already.")
+    enqueue(tag_collection, project.job_subject, arguments)

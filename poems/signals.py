@@ -1,0 +1,3 @@
+from django.dispatch import Signal
+
+poems_changed = Signal()  # after commit, with `collection_id`

@@ -1,0 +1,1 @@
+"""A collection's search indexes in storage, and keeping them up to date."""

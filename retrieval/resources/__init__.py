@@ -1,0 +1,1 @@
+"""The files that some rankers need: lexicons and tagged poems."""

@@ -1,0 +1,62 @@
+"""The job that imports a lexicon or a set of tagged poems."""
+
+from pathlib import Path
+
+from api_base.refusals import Refusal
+from corpus.models import Collection
+from corpus.uploads import discard_upload_of, upload_on_disk
+from formats.encodings import text_encoding
+from formats.errors import FormatError, errors_naming
+from formats.text import read_text
+from jobs.kinds import job_kind
+from jobs.models import Job, JobState, Queue
+from jobs.progress import Run
+from retrieval.indexes.job_kinds import made_ready
+from retrieval.models import SearchResource, StoredIndex
+from retrieval.ranking import Need
+from retrieval.resources.tables import describe_tagged_poems, learn_from_tagged_poems, lexicon_from, store_resource
+
+_LARGEST_FILE = 100 * 2**20
+
+
+def _discard_unless_previewed(job: Job) -> None:
+    """After a dry run that went well, the same upload can be imported."""
+    previewed = Job.objects.filter(pk=job.pk, state=JobState.DONE, arguments__dry_run=True)
+    if not previewed.exists():
+        discard_upload_of(job)
+
+
+@job_kind("read_aid", Queue.IMPORTS, clean_up=_discard_unless_previewed)
+def import_resource(run: Run) -> str:
+    """Arguments: `collection`, `kind`, `upload`, perhaps `encoding` and `dry_run`, and the `source` index."""
+    with upload_on_disk(run.job.arguments["upload"]) as scratch:
+        paths = [path for path in (scratch / "upload").rglob("*") if path.is_file()]
+        if len(paths) != 1 or paths[0].stat().st_size > _LARGEST_FILE:
+            raise Refusal(f"Give one file, of at most {_LARGEST_FILE // 2**20} MB.")
+        try:
+            with errors_naming(paths[0].name), text_encoding(run.job.arguments.get("encoding", "")) as encodings:
+                summary = _import_file(run, paths[0])
+        except FormatError as error:
+            raise Refusal(f"{error}.") from error
+    return " ".join([summary, *(f"{note}." for note in encodings.notes(lambda path: path.name))])
+
+
+def _import_file(run: Run, path: Path) -> str:
+    arguments = run.job.arguments
+    text = read_text(path)
+    is_lexicon = arguments["kind"] == Need.LEXICON
+    if arguments.get("dry_run"):
+        return lexicon_from(text).summary if is_lexicon else describe_tagged_poems(text)
+    resource = SearchResource(collection_id=arguments["collection"], kind=arguments["kind"], name=path.name)
+    if is_lexicon:
+        new = lexicon_from(text)
+    else:
+        pages = made_ready(StoredIndex.objects.get(pk=arguments["source"]), run) if arguments["source"] else None
+        resource.source_id = pages.collection_id if pages else None
+        new = learn_from_tagged_poems(text, pages, lambda done: run.report(done, "Learning"))
+    store_resource(run.job, resource, new)
+    return new.summary
+
+
+def resource_subject(collection: Collection) -> str:
+    return f"aids:{collection.pk}"

@@ -1,0 +1,130 @@
+"""What some rankers need: a sentence model, a lexicon, tagged poems."""
+
+import io
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+
+import numpy as np
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from scipy import sparse
+
+from formats.errors import FormatError
+from formats.lexicons import read_lexicon
+from formats.tables import UnreadColumns
+from formats.tagged_poems import TaggedPoems, read_tagged_poems
+from jobs.models import Job
+from operations.models import Operation
+from operations.recording import record
+from operations.steps import Undone, taken_back
+from retrieval.indexes.loading import load_search_space
+from retrieval.models import SearchResource, StoredIndex
+from retrieval.ranking import Need
+from retrieval.ranking.base import SearchSpace, TermTable
+from retrieval.ranking.combination import FOLDS, learn_mixture
+from retrieval.ranking.index import Index
+from retrieval.ranking.segments import Document, build_segment
+from retrieval.ranking.vectors import category_table, lexicon_table
+
+FEWEST_POEMS, MOST_CATEGORIES = 5, 200
+_NAMES_LISTED = 8
+_NOUNS: dict[str, str] = {Need.LEXICON: "lexicon", Need.TAGGED_POEMS: "set of tagged poems"}
+_TOO_FEW_TAGS = f"it needs {FOLDS} tags that have {FEWEST_POEMS} poems each, and whose words occur in them"
+
+
+@dataclass(frozen=True)
+class NewTable:
+    """A file that has been read, and is yet to be kept."""
+
+    table: TermTable
+    summary: str
+    mixture: dict[str, float] = field(default_factory=dict)
+
+
+def lexicon_from(text: str) -> NewTable:
+    entries = read_lexicon(text)
+    table = lexicon_table(entries)
+    if len(table.names) < 2:
+        raise FormatError("it has single words for fewer than two emotions")
+    summary = f"{len(table.terms):,} stems for {len(table.names):,} emotions: {_listed(table.names)}."
+    if phrases := {word for word, _, _ in entries if len(word.split()) > 1}:
+        summary += f" Phrases left out: {len(phrases):,}."
+    return NewTable(table, summary)
+
+
+def describe_tagged_poems(text: str) -> str:
+    """Without learning from them, which takes minutes."""
+    unread = UnreadColumns()
+    poems = read_tagged_poems(text, unread.add)
+    categories = _categories(poems)
+    summary = f"{len(poems.texts):,} poems in {len(categories):,} categories: {_listed(list(categories))}."
+    return " ".join([summary, *unread.notes()])
+
+
+def learn_from_tagged_poems(text: str, source: StoredIndex | None, on_progress: Callable[[float], None]) -> NewTable:
+    poems = read_tagged_poems(text)
+    categories = _categories(poems)
+    segment = build_segment(Document(place, 0, text) for place, text in enumerate(poems.texts))
+    learned = learn_mixture(
+        SearchSpace(Index([segment])), load_search_space(source) if source else None, categories, on_progress
+    )
+    if not learned:
+        raise FormatError(_TOO_FEW_TAGS)
+    summary = (
+        f"{len(poems.texts):,} poems in {len(categories):,} categories. On {learned.queries:,} of their names as "
+        f"held-out queries, the combination has mAP {learned.mean_ap:.3f}, "
+        f"and likelihood {learned.likelihood_mean_ap:.3f}."
+    )
+    return NewTable(category_table(segment, categories), summary, learned.mixture)
+
+
+def _categories(poems: TaggedPoems) -> dict[str, list[int]]:
+    commonest = sorted(poems.categories.items(), key=lambda each: -len(each[1]))[:MOST_CATEGORIES]
+    categories = {tag: rows for tag, rows in commonest if len(rows) >= FEWEST_POEMS}
+    if len(categories) < FOLDS:
+        raise FormatError(_TOO_FEW_TAGS)
+    return categories
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join([*names[:_NAMES_LISTED], "…"] if len(names) > _NAMES_LISTED else names)
+
+
+def store_resource(job: Job, resource: SearchResource, new: NewTable) -> None:
+    """`resource` says whose it is and where it came from. A job that runs twice keeps one."""
+    if Operation.objects.filter(job=job).exists():
+        return
+    content = io.BytesIO()
+    weights = {part: getattr(new.table.weights, part) for part in ("data", "indices", "indptr")}
+    np.savez_compressed(content, terms=new.table.terms, names=new.table.names, **weights)
+    resource.table = default_storage.save(f"search/{resource.collection_id}/{uuid.uuid4().hex}.npz", File(content))
+    resource.summary = new.summary
+    resource.mixture = new.mixture
+    with transaction.atomic():
+        resource.save()
+        summary = f"Imported a {_NOUNS[resource.kind]} from {resource.name}."
+        operation = record(resource.collection.job_subject, job.kind, summary, job.created_by)
+        operation.job = job
+        operation.save(update_fields=["job"])
+        operation.add_step("aid_added", aid_id=resource.pk)
+
+
+def remove_added_resource(aid_id: int) -> Undone:
+    """Runs that were ranked with it keep their results."""
+    resource = SearchResource.objects.filter(pk=aid_id).first()
+    if not resource:
+        return Undone()
+    resource.delete()
+    transaction.on_commit(partial(default_storage.delete, resource.table), robust=True)
+    return taken_back(_NOUNS[resource.kind])
+
+
+@lru_cache(maxsize=8)
+def load_table(name: str) -> TermTable:
+    with default_storage.open(name) as file, np.load(file) as arrays:
+        terms, names = arrays["terms"], arrays["names"].tolist()
+        weights = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), (len(terms), len(names)))
+    return TermTable(names, terms, weights)
