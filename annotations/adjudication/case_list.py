@@ -1,4 +1,4 @@
-"""The queue of pages to decide, and what the decisions so far say of the guidelines."""
+"""The list of cases, and which rules of the guidelines cause the most disputes."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ from annotations.guidelines.reading import RuleInfo, latest_wordings, rule_info
 from annotations.models import ANSWERED, CAN_LABEL, HELD, LABELLED_WORK, Cause, Decision, Draw, Project
 from measures.disputes import DisputeKind
 
-OPEN, KNOWN = "open", "known"
+OPEN = "open"
+KNOWN = "known"
 CASE_FILTERS = (OPEN, *CaseStatus, KNOWN)
 
 
@@ -24,28 +25,41 @@ class RuleDisputes:
 
 
 class CaseList:
+    """A project's cases, sorted by filter and counted."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         project = snapshot.project
         contested = contested_draws(project)
-        self.shelves: dict[str, list[int]] = {shelf: [] for shelf in CASE_FILTERS}  # of draws
-        self.kinds: dict[int, Counter[DisputeKind]] = {}
+        self.draws_by_filter: dict[str, list[int]] = {name: [] for name in CASE_FILTERS}
+        self.dispute_kinds: dict[int, Counter[DisputeKind]] = {}  # by draw
         self.majorities = 0  # pages that a majority vote would settle
         self.disputants = Counter[tuple[int, str]]()  # disputed pages, by user and name
         for case in cases(snapshot, contested):
-            self._file(case)
-        self.shelves[CaseStatus.SINGLE] = _single_draws(project, contested)
+            self._add(case)
+        self.draws_by_filter[CaseStatus.SINGLE] = _single_draws(project, contested)
 
-    def _file(self, case: Case) -> None:
-        for shelf in _shelves_of(case):
-            self.shelves[shelf].append(case.draw_id)
-        self.kinds[case.draw_id] = Counter(dispute.kind for dispute in case.disputes)
+    def _add(self, case: Case) -> None:
+        for name in _filters_of(case):
+            self.draws_by_filter[name].append(case.draw_id)
+        self.dispute_kinds[case.draw_id] = Counter(dispute.kind for dispute in case.disputes)
         if case.status == CaseStatus.DISPUTED:
-            self.majorities += case.by_majority() is not None
             self.disputants.update((each.annotator_id, each.annotator) for each in case.answers)
+            if case.by_majority() is not None:
+                self.majorities += 1
+
+    def open_disputes(self) -> dict[str, int]:
+        """Count the disputes of each kind that wait for a decision."""
+        open_draws = self.draws_by_filter[OPEN]
+        return {kind: sum(self.dispute_kinds[draw][kind] for draw in open_draws) for kind in DisputeKind}
 
 
-def _shelves_of(case: Case) -> list[str]:
-    return [case.status, *[OPEN] * (case.status in TO_DECIDE), *[KNOWN] * bool(case.gold and case.gold.known)]
+def _filters_of(case: Case) -> list[str]:
+    filters: list[str] = [case.status]
+    if case.status in TO_DECIDE:
+        filters.append(OPEN)
+    if case.gold and case.gold.known:
+        filters.append(KNOWN)
+    return filters
 
 
 def _single_draws(project: Project, contested: list[int]) -> list[int]:
@@ -53,33 +67,41 @@ def _single_draws(project: Project, contested: list[int]) -> list[int]:
     return sorted(set(labelled) - set(contested))
 
 
-def next_case(snapshot: Snapshot, shelf: str, after: int) -> int | None:
-    """The draw that follows another in the queue's order, going round."""
+def next_case(snapshot: Snapshot, case_filter: str, after: int) -> int | None:
+    """Return the next draw that the filter lists. After the last comes the first."""
     draws = contested_draws(snapshot.project)
-    if shelf == CaseStatus.SINGLE:
+    if case_filter == CaseStatus.SINGLE:
         draws = _single_draws(snapshot.project, draws)
     in_turn = [draw for draw in draws if draw > after] + [draw for draw in draws if draw < after]
-    return next((case.draw_id for case in cases(snapshot, in_turn) if shelf in _shelves_of(case)), None)
+    return next((case.draw_id for case in cases(snapshot, in_turn) if case_filter in _filters_of(case)), None)
 
 
 def draws_still_to_come(project: Project, user_id: int, among: list[int]) -> set[int]:
-    """Those that someone holds, or may yet be given."""
+    """Return the draws that the user holds now, or may yet be given."""
     if not among or not project.memberships.filter(CAN_LABEL, user=user_id).exists():
         return set()
     theirs = project.tasks.filter(annotator=user_id, draw__in=among)
     wanted = project.openings.filter(Q(assignee=user_id) | Q(batch=None), draw__in=among)
     wanted = wanted.exclude(draw__in=theirs.filter(state__in=ANSWERED).values("draw"))
-    return {draw for rows in (wanted, theirs.filter(state__in=HELD)) for draw in rows.values_list("draw", flat=True)}
+    held = theirs.filter(state__in=HELD)
+    return {*wanted.values_list("draw", flat=True), *held.values_list("draw", flat=True)}
 
 
 def disputes_by_rule(project: Project) -> list[RuleDisputes]:
-    """The rule with most disputes first. Only each page's latest gold counts."""
+    """Count the disputes settled under each rule, the most first. Only each page's latest gold counts."""
     decisions = Decision.objects.filter(gold__in=Draw.objects.filter(project=project).values("gold")).exclude(kind="")
     causes: dict[int | None, Counter[str]] = defaultdict(Counter)
     for rule, cause, count in decisions.values_list("rule", "cause").annotate(Count("pk")):
         causes[rule][cause] = count
     wordings = latest_wordings(project.pk)
+    # Disputes that cite no rule come last.
+    in_order = sorted(causes, key=lambda rule: (rule is None, -causes[rule].total(), rule))
     return [
-        RuleDisputes(rule_info(wordings[rule]) if rule else None, of.total(), of[Cause.AMBIGUOUS], of[Cause.MISTAKE])
-        for rule, of in sorted(causes.items(), key=lambda each: (not each[0], -each[1].total(), each[0]))
+        RuleDisputes(
+            rule=rule_info(wordings[rule]) if rule else None,
+            disputes=causes[rule].total(),
+            ambiguous=causes[rule][Cause.AMBIGUOUS],
+            mistakes=causes[rule][Cause.MISTAKE],
+        )
+        for rule in in_order
     ]

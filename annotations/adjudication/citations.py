@@ -1,4 +1,4 @@
-"""Which of a gold answer's decisions belongs to which of the page's disputes as they are now.
+"""Matching a gold answer's recorded decisions to the page's present disputes.
 
 A dispute has no id. Its kind and edges shift when an answer changes, or when the gold has a span of its own there.
 """
@@ -14,14 +14,14 @@ from measures.disputes import Dispute
 class EarlierDecisions:
     by_dispute: dict[int, Decision]  # by its place in the case's list
     of_page: Decision | None
-    lapsed: list[Decision]  # their disputes are gone
+    lapsed: list[Decision]  # those whose disputes no longer exist
 
 
 def earlier_decisions(case: Case) -> EarlierDecisions:
     decisions = list(case.gold.decisions.order_by("pk")) if case.gold else []
     of_page = next((decision for decision in decisions if not decision.kind), None)
     unmatched = {decision.pk: decision for decision in decisions if decision.kind}
-    if of_page and not unmatched:  # the page had no dispute then, so its rule speaks for any that it has now
+    if of_page and not unmatched:  # there was no dispute then, so the page's rule covers any that it has now
         return EarlierDecisions(dict.fromkeys(range(len(case.disputes)), of_page), of_page, [])
     pairs = [
         (likeness, place, decision.pk)
@@ -37,8 +37,9 @@ def earlier_decisions(case: Case) -> EarlierDecisions:
 
 
 def _likeness(decision: Decision, dispute: Dispute) -> float:
-    """The share of their text that they have in common; and above any share, if they are the same."""
+    """Return the share of their text that they have in common, or 2 for an exact match, so that it wins."""
     if (decision.kind, decision.start, decision.end) == (dispute.kind, dispute.start, dispute.end):
         return 2
     shared = min(decision.end, dispute.end) - max(decision.start, dispute.start)
-    return shared / (max(decision.end, dispute.end) - min(decision.start, dispute.start)) if shared > 0 else 0
+    whole = max(decision.end, dispute.end) - min(decision.start, dispute.start)
+    return shared / whole if shared > 0 else 0

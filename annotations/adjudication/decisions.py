@@ -18,7 +18,7 @@ class Citation:
 
 
 def record_decisions(case: Case, gold: Gold, answer: Content, citations: Iterable[Citation]) -> None:
-    """`case` is the page before this gold. What its last gold cited stands, unless a citation replaces it."""
+    """`case` is the page before this gold. The previous gold's citations are kept unless replaced."""
     earlier = earlier_decisions(case)
     cited = {citation.dispute: citation for citation in citations}
     decisions = []
@@ -27,7 +27,7 @@ def record_decisions(case: Case, gold: Gold, answer: Content, citations: Iterabl
         decision.with_majority = case.follows_majority(dispute, answer)
         decisions.append(decision)
 
-    # Nobody could cite for these by their place, so they take the rule that was cited for the page.
+    # These were not in the case's list, so they take the rule that was cited for the whole page.
     decisions += [_decision(dispute, cited.get(None)) for dispute in _adjudicators_own(case, answer)]
 
     for decision in filter(_cites, earlier.lapsed):
@@ -52,7 +52,7 @@ def _cites(citation: Citation | Decision) -> bool:
 
 
 def _adjudicators_own(case: Case, answer: Content) -> list[Dispute]:
-    """The disputes that the answer itself starts, by differing from what was agreed."""
+    """Return the disputes that the gold itself creates, by differing from what all annotators agreed on."""
     is_disputed_as_a_whole = len({row.without_spans for row in case.rows}) > 1
     if not case.answers or is_disputed_as_a_whole:
         return []
@@ -62,7 +62,7 @@ def _adjudicators_own(case: Case, answer: Content) -> list[Dispute]:
 
 
 def _lasting_page_citation(earlier: EarlierDecisions, decisions: list[Decision]) -> Decision | None:
-    """One that had passed to the adjudicator's own disputes goes when none of them cites its rule any more."""
+    """Keep the page's earlier citation, unless it was passed on to disputes that no longer cite it."""
     if not earlier.of_page:
         return None
     rule = earlier.of_page.rule

@@ -1,4 +1,4 @@
-"""Deciding the right answer to a page, and sending a page back."""
+"""Deciding a page's gold answer, and sending answers back to their annotators."""
 
 import hashlib
 from collections.abc import Collection
@@ -47,8 +47,10 @@ class DecidedSpan:
 
 @dataclass(frozen=True)
 class DecidedAnswer:
-    basis: list[int]  # as the case gave it
-    base_gold: int | None
+    """A gold answer as the adjudicator gave it, before it is checked and saved."""
+
+    basis: list[int]  # the ids of the answers that the adjudicator saw
+    base_gold: int | None  # the gold that they saw
     label: int | None = None
     spans: tuple[DecidedSpan, ...] = ()
     citations: tuple[Citation, ...] = ()
@@ -58,27 +60,33 @@ class DecidedAnswer:
 
 
 def decide(project: Project, by: User, draw: Draw, decided_answer: DecidedAnswer) -> None:
-    """Sent twice, as after a lost reply, a ruling is saved once."""
+    """Check and save a gold answer. If it is sent twice, as after a lost reply, it is saved once."""
     digest = hashlib.sha256(repr(decided_answer).encode()).hexdigest()
     with locked(project) as project:
-        if draw.golds.filter(decided_by=by, request_digest=digest).exists():
-            return notify(answer_saved, project, page_id=draw.page_id)  # the first try may have died before it could
-        snapshot = Snapshot.of(project)
-        case = case_of(snapshot, draw)
-        _check_unchanged(snapshot, case, by, decided_answer)
-        marked = [NewSpan(span.start, span.end, span.label) for span in decided_answer.spans]
-        check_content(
-            project, NewContent(decided_answer.label, marked, decided_answer.value), Status.LABELLED, draw.page_id
-        )
-        if max((each.rule or 0 for each in decided_answer.citations), default=0) > last_rule_number(project):
-            raise Refusal("The guidelines have no rule with that number.")
-        if any(each.dispute is not None and each.dispute >= len(case.disputes) for each in decided_answer.citations):
-            raise Refusal(f"The page has {counted(len(case.disputes), 'dispute')}, which count from 0.")
-        now = current_label_ids(project, [decided_answer.label, *(span.label for span in decided_answer.spans)])
-        spans = tuple(replace(span, label=now[span.label]) for span in decided_answer.spans)
-        decided_answer = replace(decided_answer, label=decided_answer.label and now[decided_answer.label], spans=spans)
-        save_gold(snapshot, by, case, decided_answer, request_digest=digest)
-        return notify(answer_saved, project, page_id=draw.page_id)
+        if not draw.golds.filter(decided_by=by, request_digest=digest).exists():
+            snapshot = Snapshot.of(project)
+            case = case_of(snapshot, draw)
+            _check_unchanged(snapshot, case, by, decided_answer)
+            marked = [NewSpan(span.start, span.end, span.label) for span in decided_answer.spans]
+            content = NewContent(decided_answer.label, marked, decided_answer.value)
+            check_content(project, content, Status.LABELLED, draw.page_id)
+            _check_citations(project, case, decided_answer.citations)
+            save_gold(snapshot, by, case, _with_current_labels(project, decided_answer), request_digest=digest)
+        # Also on a retry, since the first try may have died between saving and notifying.
+        notify(answer_saved, project, page_id=draw.page_id)
+
+
+def _check_citations(project: Project, case: Case, citations: Collection[Citation]) -> None:
+    if max((each.rule or 0 for each in citations), default=0) > last_rule_number(project):
+        raise Refusal("The guidelines have no rule with that number.")
+    if any(each.dispute is not None and each.dispute >= len(case.disputes) for each in citations):
+        raise Refusal(f"The page has {counted(len(case.disputes), 'dispute')}, which count from 0.")
+
+
+def _with_current_labels(project: Project, answer: DecidedAnswer) -> DecidedAnswer:
+    current = current_label_ids(project, [answer.label, *(span.label for span in answer.spans)])
+    spans = tuple(replace(span, label=current[span.label]) for span in answer.spans)
+    return replace(answer, label=answer.label and current[answer.label], spans=spans)
 
 
 def _check_unchanged(snapshot: Snapshot, case: Case, by: User, decided_answer: DecidedAnswer) -> None:
@@ -108,7 +116,7 @@ def save_gold(
     method: str = GoldMethod.ADJUDICATED,
     request_digest: str = "",
 ) -> Gold:
-    """Needs the project's lock, and a snapshot taken under it."""
+    """Save a gold answer with its spans and decisions. Needs the project's lock, and a snapshot taken under it."""
     gold = Gold.objects.create(
         draw_id=case.draw_id,
         label_id=decided_answer.label,
@@ -122,7 +130,7 @@ def save_gold(
     )
     spans = {_as_compared(snapshot, span): span for span in decided_answer.spans}
     if spans:
-        _keep_spans(snapshot, case, gold, spans)
+        _save_spans(snapshot, case, gold, spans)
     label = snapshot.labels[decided_answer.label].name if decided_answer.label else ""
     record_decisions(case, gold, Content(label, frozenset(spans), decided_answer.value), decided_answer.citations)
     Draw.objects.filter(pk=case.draw_id).update(gold=gold)
@@ -136,7 +144,7 @@ def _as_compared(snapshot: Snapshot, span: DecidedSpan) -> Span:
     return Span(span.start, span.end, label.name, region=label.region)
 
 
-def _keep_spans(snapshot: Snapshot, case: Case, gold: Gold, spans: dict[Span, DecidedSpan]) -> None:
+def _save_spans(snapshot: Snapshot, case: Case, gold: Gold, spans: dict[Span, DecidedSpan]) -> None:
     text = Draw.objects.values_list("page__text", flat=True).get(pk=case.draw_id)
     notes = SpanNotes(snapshot, [case])
     GoldSpan.objects.bulk_create(
@@ -154,7 +162,7 @@ def _keep_spans(snapshot: Snapshot, case: Case, gold: Gold, spans: dict[Span, De
 
 
 def send_back(project: Project, draw: Draw, task_ids: Collection[int], comment: str) -> None:
-    """It comes first in each one's hand. The page has no settled answer until they give another, or it is decided."""
+    """Make the page each annotator's next task. It has no settled answer until they reply, or it is decided."""
     with locked(project) as project:
         if not project.pool.filter(item=draw.item).exists():
             raise Refusal("The page's collection has been taken out of this project, so it cannot be sent back.")

@@ -12,11 +12,11 @@ from measures.disputes import DisputeKind
 class GoldMethod(models.TextChoices):
     ADJUDICATED = "adjudicated"
     MAJORITY = "majority"
-    ONE_PERSON = "one-person"  # their answers were taken, unread
+    ONE_PERSON = "one-person"  # one person's answers were taken in bulk
 
 
 class Gold(models.Model):
-    """The right answer to a page, as decided at one time. Rows are only ever added."""
+    """The answer that an adjudicator decided on. A new decision adds a row, and changes none."""
 
     draw = models.ForeignKey(Draw, models.PROTECT, related_name="golds")
     label = models.ForeignKey(Label, models.PROTECT, null=True, related_name="golds")
@@ -55,7 +55,7 @@ class Cause(models.TextChoices):
 
 
 class Decision(models.Model):
-    """One dispute that a gold answer settled. With no kind, it only cites a rule for the page."""
+    """How a gold answer settled one dispute. A row with no kind cites a rule for the whole page."""
 
     gold = models.ForeignKey(Gold, models.PROTECT, related_name="decisions")
     kind = models.CharField(max_length=10, choices=[(kind.value, kind.value) for kind in DisputeKind], blank=True)

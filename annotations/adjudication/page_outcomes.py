@@ -1,10 +1,10 @@
-"""Whether each labelled page is positive: a quick view of `Case.settled_answer`."""
+"""Whether each labelled page is positive. It gives what `Case.settled_answer` would, but faster."""
 
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Max, Min, QuerySet
 
 from annotations.adjudication.cases import cases, ever_sent_back, reviewed_draws
 from annotations.core.snapshot import Snapshot
@@ -23,24 +23,29 @@ class PageOutcome:
 def page_outcomes(
     project: Project, only_page: int | None = None, positives: Collection[int] | None = None
 ) -> list[PageOutcome]:
-    """One for each page with an answer or gold, in the order drawn. `positives` replaces the positive labels' ids.
+    """Return an outcome for each page with an answer or gold, in the order drawn.
 
-    Loading a case is slow, so it is skipped where labels alone tell the outcome: for a page that was never reviewed
-    and has nothing else to compare, and for gold that was decided on the very revisions that its page still has.
+    `positives` are the ids of the labels to count as positive, if not the project's own.
+
+    Loading a case is slow, so it is avoided where the labels alone tell the outcome: for a page that was never reviewed
+    and has only labels to compare, and for gold that was decided on the revisions that its page still has.
     """
     if positives is None:
         positives = set(project.labels.filter(positive=True).values_list("pk", flat=True))
-    votes = project.tasks.filter(LABELLED_WORK, Q(draw__page=only_page) if only_page else Q())
-    reviewed = reviewed_draws(project).filter(Q(page=only_page) if only_page else Q())
+    labelled = project.tasks.filter(LABELLED_WORK)
+    reviewed = reviewed_draws(project)
+    if only_page:
+        labelled = labelled.filter(draw__page=only_page)
+        reviewed = reviewed.filter(page=only_page)
     rows = reviewed.values_list("pk", "page", "book", "strategy")
     set_aside = {draw: (page, book, strategy) for draw, page, book, strategy in rows}
-    outcomes: dict[int, bool | None] = {}
+    is_positive: dict[int, bool | None] = {}  # for the draws that are set aside
     if set_aside:
-        untouched = _untouched_gold(reviewed, votes)
-        outcomes = {draw: untouched[draw] in positives for draw in untouched.keys() & set_aside.keys()}
+        untouched = _untouched_gold(reviewed, labelled)
+        is_positive = {draw: untouched[draw] in positives for draw in untouched.keys() & set_aside.keys()}
 
-    verdicts = {}
-    by_draw = votes.values_list("draw", "draw__page", "draw__book", "draw__strategy")
+    outcomes = {}
+    by_draw = labelled.values_list("draw", "draw__page", "draw__book", "draw__strategy")
     tallies = by_draw.annotate(answers=Count("pk"), lowest=Min("latest__label"), highest=Max("latest__label"))
     rules = kind_of(project).answers
     is_only_a_label = not (rules.takes_spans or rules.takes_value)
@@ -48,20 +53,21 @@ def page_outcomes(
         if draw in set_aside or (answers > 1 and not is_only_a_label):
             set_aside[draw] = (page, book, strategy)
         else:
-            verdicts[draw] = PageOutcome(page, book, strategy, lowest in positives if lowest == highest else None)
+            all_agree = lowest == highest
+            outcomes[draw] = PageOutcome(page, book, strategy, lowest in positives if all_agree else None)
 
-    if unknown := sorted(set_aside.keys() - outcomes.keys()):
-        outcomes |= _outcomes_of_cases(Snapshot.of(project), unknown, positives)
-    for draw, positive in outcomes.items():
+    if unknown := sorted(set_aside.keys() - is_positive.keys()):
+        is_positive |= _outcomes_of_cases(Snapshot.of(project), unknown, positives)
+    for draw, positive in is_positive.items():
         page, book, strategy = set_aside[draw]
-        verdicts[draw] = PageOutcome(page, book, strategy, positive)
-    return [verdicts[draw] for draw in sorted(verdicts)]
+        outcomes[draw] = PageOutcome(page, book, strategy, positive)
+    return [outcomes[draw] for draw in sorted(outcomes)]
 
 
-def _untouched_gold(reviewed: QuerySet[Draw], votes: QuerySet[Task]) -> dict[int, int | None]:
-    """By draw: the label of each gold whose page has had no new revision since, and was never sent back."""
+def _untouched_gold(reviewed: QuerySet[Draw], labelled: QuerySet[Task]) -> dict[int, int | None]:
+    """Return the gold's label for each draw that has had no new revision since, and was never sent back."""
     revisions = defaultdict(set)
-    for draw, annotation in votes.filter(draw__gold__isnull=False).values_list("draw", "latest"):
+    for draw, annotation in labelled.filter(draw__gold__isnull=False).values_list("draw", "latest"):
         revisions[draw].add(annotation)
     golds = reviewed.filter(~ever_sent_back(), gold__isnull=False).values_list("pk", "gold__basis", "gold__label")
     return {draw: label for draw, basis, label in golds if set(basis) == revisions[draw]}

@@ -22,19 +22,19 @@ _PAGES_PER_TRANSACTION = 100  # so that people can go on labelling
 
 
 def settle_by_majority(project: Project, by: User) -> int:
-    """The disputed pages on which every dispute has a majority. Returns how many."""
+    """Decide the disputed pages on which every dispute has a majority. Returns how many."""
     return _settle(project, by, GoldMethod.MAJORITY, Case.by_majority, "by majority")
 
 
 def settle_as(project: Project, by: User, member: Membership) -> int:
-    """Take one person's answer as the right one, on every disputed page that they answered. Returns how many.
+    """Take one person's answer as the gold of every disputed page that they answered. Returns how many.
 
     An answer that was sent back to them is not taken.
     """
 
     def theirs(case: Case) -> Content | None:
-        standing = (each for each in case.answers if not each.sent_back_at)
-        return next((each.content for each in standing if each.annotator_id == member.user_id), None)
+        accepted = (each for each in case.answers if not each.sent_back_at)
+        return next((each.content for each in accepted if each.annotator_id == member.user_id), None)
 
     name = Snapshot.of(project).author_name(member.user.username)
     return _settle(project, by, GoldMethod.ONE_PERSON, theirs, f"with the answers of {name}")
@@ -62,7 +62,10 @@ def _settle(project: Project, by: User, method: str, answer_to: Callable[[Case],
 def settle_as_curated(
     project: Project, by: User, curator: Membership, seen: Collection[Membership], operation: Operation
 ) -> None:
-    """With an imported curation, as a step of its import. Only pages that none but those `seen` have answered."""
+    """Decide disputed pages with a curator's imported answers, as a step of that import.
+
+    A page is left alone if it has an answer by someone whom the curator has not `seen`.
+    """
     user_ids = {member.user_id for member in seen}
     for some in chunked(contested_draws(project), _PAGES_PER_TRANSACTION):
         with locked(project) as project:
@@ -84,17 +87,18 @@ def _as_decided(snapshot: Snapshot, case: Case, answer: Content) -> DecidedAnswe
 
 
 def undo_settling(project_id: int, gold_ids: list[int]) -> Undone:
-    """A page that someone has decided again since keeps that decision."""
+    """Delete the gold answers of a bulk decision. A page that has been decided again since keeps that decision."""
     with locked(Project(pk=project_id)) as project:
         refuse_while_releasing(project)
         draws = project.draws.filter(gold__in=gold_ids)
-        standing = list(draws.values_list("gold", flat=True))
-        replaced = Gold.objects.filter(draw=OuterRef("pk"), pk__lt=OuterRef("gold"))  # as on a page that was sent back
+        current = list(draws.values_list("gold", flat=True))
+        # A page that was sent back may have an earlier gold, which applies again.
+        replaced = Gold.objects.filter(draw=OuterRef("pk"), pk__lt=OuterRef("gold"))
         draws.update(gold=Subquery(replaced.order_by("-pk").values("pk")[:1]))
-        GoldSpan.objects.filter(gold__in=standing).delete()
-        Decision.objects.filter(gold__in=standing).delete()
-        Gold.objects.filter(pk__in=standing).delete()
-        Project.objects.filter(pk=project.pk).update(answer_count=F("answer_count") + len(standing))
+        GoldSpan.objects.filter(gold__in=current).delete()
+        Decision.objects.filter(gold__in=current).delete()
+        Gold.objects.filter(pk__in=current).delete()
+        Project.objects.filter(pk=project.pk).update(answer_count=F("answer_count") + len(current))
         project.refresh_from_db()
         notify(answer_saved, project)
-    return taken_back("decision", len(standing))
+    return taken_back("decision", len(current))

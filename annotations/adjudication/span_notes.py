@@ -1,4 +1,4 @@
-"""The notes on a page's spans. They are kept apart from its contents, since a note makes no dispute."""
+"""The notes on spans. They are loaded apart from the answers, since differing notes are not a dispute."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -15,7 +15,7 @@ _Place = tuple[int, int, int, str]  # a draw, and a span's start, end and label
 
 
 class SpanNotes:
-    """For some cases, in two queries."""
+    """The notes of several cases, loaded in two queries."""
 
     def __init__(self, snapshot: Snapshot, cases: Collection[Case]) -> None:
         names = {pk: label.name for pk, label in snapshot.labels.items()}
@@ -36,7 +36,7 @@ class SpanNotes:
                 self._unsure.add((draw, start, end, names[label]))
 
     def noted(self, case: Case, span: Span) -> Span:
-        """With the gold's note if the gold has the span, or else with each different note that its annotators wrote."""
+        """Return the span with the gold's note if the gold has the span, or else with its annotators' notes."""
         place = (case.draw_id, span.start, span.end, span.label)
         in_gold = case.gold_content is not None and span in case.gold_content.spans
         notes = (self._of_gold if in_gold else self._of_annotators).get(place, [])

@@ -1,4 +1,4 @@
-"""Agreement, and the pages behind each cell of its confusion matrix."""
+"""The routes for the agreement report, and for the pages behind each cell of its confusion matrix."""
 
 import hashlib
 import time
@@ -23,18 +23,27 @@ from api_base.views import checked, endpoint, reply, signed_in
 
 _PAGES_AT_ONCE = 60
 _SLOW_SECONDS = 3
-_REST = 10  # a slow report stands for this many times as long as it took
+_REUSE_FACTOR = 10
+_CACHE_SECONDS = 3600
 
 
 class AgreementQuery(serializers.Serializer):
-    people = serializers.ListField(child=serializers.CharField(), default=list, help_text="By default, everyone.")
-    labels = serializers.ListField(child=serializers.CharField(), default=list, help_text="Of spans, by name.")
-    merge = serializers.BooleanField(default=False, help_text="Treat the labels as one, and keep outermost spans.")
+    people = serializers.ListField(
+        child=serializers.CharField(),
+        default=list,
+        help_text="The names of the people to compare. By default, everyone.",
+    )
+    labels = serializers.ListField(
+        child=serializers.CharField(), default=list, help_text="The names of the span labels to compare."
+    )
+    merge = serializers.BooleanField(
+        default=False, help_text="Treat those labels as one, and keep only the outermost spans."
+    )
 
 
 class ReportQuery(AgreementQuery):
     books = serializers.IntegerField(
-        min_value=0, max_value=2**31, required=False, help_text="Rows for only so many, the largest first."
+        min_value=0, max_value=2**31, required=False, help_text="Give rows for only this many books, the largest first."
     )
 
 
@@ -54,43 +63,49 @@ class CellPage(ItemInfo):
 class CellPages:
     total: int
     pages: list[CellPage]
-    hidden: int  # further pages, which `blind` keeps back
+    hidden: int  # further pages, which `blind` hides
 
 
 def _question(query: dict[str, Any]) -> Question:
     return Question(tuple(query["people"]), tuple(query["labels"]), query["merge"], query.get("books"))
 
 
-def _remembered_report(snapshot: Snapshot, question: Question) -> AgreementReport:
-    """The screen asks every few seconds. Mostly nothing has changed, and a slow report must not fill the server."""
+def _cached_report(snapshot: Snapshot, question: Question) -> AgreementReport:
+    """Reuse the last report if no answer has changed, since the screen asks every few seconds.
+
+    A slow report is reused even if answers have changed: one that took 4 s is reused for 40 s.
+    """
     project = snapshot.project
     labels = [(each.name, each.positive, each.region, each.merged_into_id) for each in snapshot.labels.values()]
     people = list(project.memberships.values_list("user__username", "stand_in", "withdrawn"))
     asked = (project.pk, project.created_at, project.target, labels, people, question)
     key = "agreement/" + hashlib.sha256(repr(asked).encode()).hexdigest()
-    now = (snapshot.last_annotation, snapshot.random_sample_end, project.answer_count)
+    state = (snapshot.last_annotation, snapshot.random_sample_end, project.answer_count)
     started = time.time()
-    then, good_until, report = cache.get(key, (None, 0, None))
-    if then != now and started > good_until:
+    cached_state, reuse_until, report = cache.get(key, (None, 0, None))
+    if cached_state != state and started > reuse_until:
         report = agreement_report(snapshot, question)
         seconds = time.time() - started
-        cache.set(key, (now, started + _REST * seconds if seconds > _SLOW_SECONDS else 0, report), 3600)
+        reuse_until = started + _REUSE_FACTOR * seconds if seconds > _SLOW_SECONDS else 0
+        cache.set(key, (state, reuse_until, report), _CACHE_SECONDS)
     return cast(AgreementReport, report)
 
 
 class AgreementView(APIView):
     @endpoint(AgreementReport, query=ReportQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """Among people who answered without seeing each other's answers."""
+        """Measure how far annotators agree. Only answers given without seeing anyone else's are compared."""
         snapshot = Snapshot.of(project_for(request, project_id, READERS))
-        return reply(_remembered_report(snapshot, _question(checked(ReportQuery, request.query_params))))
+        query = checked(ReportQuery, request.query_params)
+        return reply(_cached_report(snapshot, _question(query)))
 
 
 class CellView(APIView):
     @endpoint(CellPages, query=CellQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """The pages that count in one cell of the confusion matrix."""
-        project, query = project_for(request, project_id, READERS), checked(CellQuery, request.query_params)
+        """List the pages that are counted in one cell of the confusion matrix."""
+        project = project_for(request, project_id, READERS)
+        query = checked(CellQuery, request.query_params)
         viewer = Viewer(project, signed_in(request), query["blind"])
         overlap = Overlap(Snapshot.of(project), _question(query))
         cell = Cell(query["first"], query["second"], query["edges_differ"])

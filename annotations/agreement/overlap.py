@@ -70,12 +70,12 @@ class Overlap:
     def _load(self, shared: list[_ByPerson]) -> Iterator[SharedItem]:
         ids = [answer.id for answers in shared for answer in answers.values()]
         contents = annotation_contents(self._snapshot.labels, ids)
-        seconds = [sorted(answers.values(), key=lambda answer: answer.time)[1] for answers in shared]
+        second_answers = [sorted(answers.values(), key=lambda answer: answer.time)[1] for answers in shared]
         items = [
             (second.page_id, {person: contents[answer.id] for person, answer in answers.items()})
-            for second, answers in zip(seconds, shared, strict=True)
+            for second, answers in zip(second_answers, shared, strict=True)
         ]
-        for second, compared in zip(seconds, self.agreement.compare(items), strict=True):
+        for second, compared in zip(second_answers, self.agreement.compare(items), strict=True):
             yield SharedItem(
                 draw_id=second.draw_id,
                 unit_id=second.unit_id,
@@ -86,14 +86,14 @@ class Overlap:
             )
 
     def cells(self, item: SharedItem) -> Iterator[Cell]:
-        """Its entries in the confusion matrix, over all pairs of its people."""
+        """Yield the item's entries in the confusion matrix, for each pair of its annotators."""
         for first, second in combinations(sorted(item.answers), 2):
             for cell in self.agreement.cells(item.answers[first], item.answers[second]):
                 yield _in_order(cell) if len(self.people) > 2 else cell
 
 
 def _blind_answers(snapshot: Snapshot) -> list[_ByPerson]:
-    """For each item that has any."""
+    """Return the answers given before any feedback, grouped by item."""
     labelled = snapshot.blind_answers().filter(status=Status.LABELLED).order_by("task__draw")
     rows = labelled.values_list(
         "task__annotator__username",
@@ -113,6 +113,6 @@ def _blind_answers(snapshot: Snapshot) -> list[_ByPerson]:
 
 
 def _in_order(cell: Cell) -> Cell:
-    """Among more than two people, who is first means nothing. The categories go by name, with the empty one last."""
+    """Sort a cell's categories by name, the empty one last. Among more than two people, nobody is first."""
     is_reversed = not cell.first or "" < cell.second < cell.first
     return Cell(cell.second, cell.first, cell.edges_differ) if is_reversed else cell

@@ -38,7 +38,7 @@ class Breakdown(Measured):
 @dataclass
 class LabelAgreement:
     name: str
-    uses: dict[str, int]  # by annotator: pages, or spans
+    uses: dict[str, int]  # how many pages or spans each annotator gave it
     scores: Scores  # of this label against all else
 
 
@@ -62,7 +62,7 @@ class AgreementReport:
     positive_labels: list[str]
     everyone: list[str]  # who has labelled
     people: list[str]  # who is compared
-    span_labels: list[str]  # which the overall figures are of
+    span_labels: list[str]  # the labels that the overall figures cover
     period: str  # day, week or month
     overall: Measured
     random_sample: Measured
@@ -70,9 +70,9 @@ class AgreementReport:
     labels: list[LabelAgreement]
     books: list[Breakdown]  # in a judging project, its queries
     periods: list[Breakdown]  # each named by its first day
-    confusion: list[Confusion]  # between two people, first and second are they; among more, the order means nothing
+    confusion: list[Confusion]  # `first` and `second` follow `people` if there are two; otherwise they are sorted
     left_out: list[LeftOut]
-    helped: int  # of the answers compared, those made with suggestions on screen
+    helped: int  # how many of the compared answers were made with suggestions on screen
 
 
 def agreement_report(snapshot: Snapshot, question: Question | None = None) -> AgreementReport:
@@ -144,14 +144,16 @@ def _uses(overlap: Overlap) -> dict[str, dict[str, int]]:
 
 
 def _period(days: Sequence[date]) -> tuple[str, Callable[[date], date]]:
-    """The finest that gives a readable number of rows."""
+    """Choose the shortest period that gives a readable number of rows. Returns its name, and a day's period."""
     periods: dict[str, Callable[[date], date]] = {
         "day": lambda day: day,
         "week": lambda day: day - timedelta(days=day.weekday()),
         "month": lambda day: day.replace(day=1),
     }
-    name = next((name for name, start in periods.items() if len(set(map(start, days))) <= _MOST_PERIODS), "month")
-    return name, periods[name]
+    for name, start_of in periods.items():
+        if len({start_of(day) for day in days}) <= _MOST_PERIODS:
+            return name, start_of
+    return "month", periods["month"]
 
 
 def _never_compared(snapshot: Snapshot) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""Recording that someone has learned others' answers, so that none they give to those pages later counts as blind."""
+"""Recording that someone has seen others' answers. What they answer to those pages later is not blind."""
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet, Value
@@ -10,7 +10,7 @@ from annotations.models import Download, Draw, Feedback, Project, Release
 
 
 def note_answers_seen(user: User, draws: QuerySet[Draw]) -> None:
-    """For the few pages that one reply shows. It writes nothing when they have seen them all before."""
+    """Record feedback on a few pages. Nothing is written for those that the user has seen before."""
     unseen = with_unseen_answers(draws, user).values_list("pk", flat=True)
     Feedback.objects.bulk_create([Feedback(draw_id=draw, user=user) for draw in unseen])
 

@@ -24,7 +24,10 @@ from annotations.models import (
 
 
 def with_unseen_answers(draws: QuerySet[Draw], user: User) -> QuerySet[Draw]:
-    """Those with gold or another person's answer, on which the user has had no feedback. A bare skip tells nothing."""
+    """Keep the draws with gold or another person's answer that the user has not seen.
+
+    A skip with no spans gives nothing away, so it does not count.
+    """
     says_something = Q(status=Status.LABELLED) | Exists(Span.objects.filter(annotation=OuterRef("pk")))
     answers = Annotation.objects.filter(says_something, task__draw=OuterRef("pk"), task__trial=WORK)
     answered = Exists(answers.exclude(task__annotator=user)) | Exists(Gold.objects.filter(draw=OuterRef("pk")))
@@ -32,10 +35,10 @@ def with_unseen_answers(draws: QuerySet[Draw], user: User) -> QuerySet[Draw]:
 
 
 def hidden_draws(project: Project, user: User) -> QuerySet[Draw]:
-    """The pages with answers that the user has not seen, and which they may still answer.
+    """Return the draws that the user may still answer, and whose answers they have not seen.
 
-    A batch can bring any page to someone who labels in the project. To an admin who never has, only the open queue can
-    bring one unawares. If they are shown another, no batch gives it to them afterwards.
+    Someone who labels in the project may get any page in a batch. An admin who never labels can get a page unawares
+    only from the open queue. If they are shown any other page, no batch gives it to them afterwards.
     """
     if not (user.is_superuser or project.memberships.filter(CAN_LABEL, user=user).exists()):
         return project.draws.none()

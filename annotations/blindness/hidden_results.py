@@ -23,19 +23,20 @@ def collections_with_names(user: User) -> QuerySet[Collection]:
 
 
 def queries_judged_by(user: User, collection_id: int) -> QuerySet[Topic]:
-    """Searching for one of these would show how the rankers order its results."""
+    """Return the queries that the user judges. Searching for one would show how the rankers order it."""
     judged = _hiding(Result.RANKINGS, _annotated_by(user).filter(collections=collection_id))
     return Topic.objects.filter(project__in=[project.source_project_id or project.pk for project in judged])
 
 
 def hidden_from_annotators(project: Project) -> str:
-    """The rules in words, for whoever gives or accepts the role. Empty if nothing is hidden."""
+    """Say in words what annotators cannot see, for invitations. Empty if nothing is hidden."""
     names = ", ".join(f"“{collection.name}”" for collection in project.collections.all())
     hidden = kind_of(project).hidden_results(project)
     if not (names and hidden):
         return ""
     sentences = []
-    if screens := [screen for result, screens in _SCREENS.items() if result in hidden for screen in screens]:
+    screens = [screen for result in _SCREENS if result in hidden for screen in _SCREENS[result]]
+    if screens:
         listing = " or ".join(filter(None, [", ".join(screens[:-1]), screens[-1]]))
         sentences.append(f"Annotators here cannot see {listing} for {names}.")
     if Result.RANKINGS in hidden:
@@ -52,7 +53,7 @@ def _collections_showing(result: Result, user: User) -> QuerySet[Collection]:
 
 
 def _annotated_by(user: User) -> QuerySet[Project]:
-    """A site admin is an annotator nowhere."""
+    """Return the projects in which the user is an annotator. A site admin never is."""
     if user.is_superuser:
         return Project.objects.none()
     return Project.objects.filter(memberships__user=user, memberships__active=True, memberships__role=Role.ANNOTATOR)

@@ -9,7 +9,7 @@ from annotations.queue.models import WORK
 
 
 class Download(models.Model):
-    """Someone has had a file of the project's answers. This one row stands for feedback on every page in it."""
+    """Someone has downloaded the project's answers. This one row counts as feedback on every page in the file."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="downloads", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -24,7 +24,7 @@ class Download(models.Model):
 
 
 def has_had_feedback(user: int, draw: str = "draw") -> Q:
-    """Whether they may know what others think of a page. `draw` names the field of the outer row that has its id."""
+    """A condition: the user may have seen others' answers. `draw` names the outer row's field for the draw."""
     page = OuterRef(OuterRef(draw))
     answers = Annotation.objects.filter(
         ~Q(task__annotator=user),

@@ -1,4 +1,4 @@
-"""What the routes that show others' answers share: they hide them when asked to, and record what they show."""
+"""For routes that show others' answers: hiding them when asked to, and recording those that are shown."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ from api_base.refusals import Conflict
 class BlindQuery(serializers.Serializer):
     blind = serializers.BooleanField(
         default=False,
-        help_text="Hide others' answers to pages that you may still answer. Those that are shown count as feedback.",
+        help_text="Hide others' answers to pages that you may still answer. Answers that are shown count as feedback.",
     )
 
 
@@ -34,7 +34,7 @@ class Viewer:
         note_answers_seen(self.user, self.project.draws.filter(**which_draws))
 
     def see_or_refuse(self, **which_draw: object) -> None:
-        """For a reply that is about one page, and so has nothing left to show if that is hidden."""
+        """For a reply about one page: refuse if that page is hidden, or else record that it was seen."""
         if self.hidden.filter(**which_draw).exists():
             raise Conflict("You may still answer this page, so what others made of it is hidden until you ask.")
         self.note_seen(**which_draw)

@@ -1,1 +1,1 @@
-"""Items that are search results for a query, and not bare pages."""
+"""Items that are search results for a query, rather than whole pages."""

@@ -22,7 +22,7 @@ class Topic(models.Model):
 
 
 class Passage(models.Model):
-    """A poem or page as it was pooled. It is a copy, since a better finder may cut the book's poems otherwise."""
+    """A copy of a poem or page as it was pooled. The original may change when poems are found again."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="passages", db_index=False)
     name = models.TextField(help_text="Its id in TREC files.")

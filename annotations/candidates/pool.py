@@ -11,21 +11,20 @@ from annotations.projects.removal import delete_draws
 from annotations.queue.draws import page_hash
 from annotations.queue.pool import grow_pool, shrink_pool
 
+_IDS_PER_QUERY = 5000
+
 
 def pool_candidates(project: Project, candidates: Iterable[Candidate]) -> int:
-    """Those that it lacks, each at a place that a hash gives it, which shuffles them. Needs the project's lock."""
+    """Add the candidates that the pool lacks, in shuffled order, and count them. Needs the project's lock."""
     pooled = set(project.candidates.values_list("topic", "passage", "rival"))
     wanted = {(each.topic.pk, each.passage.pk, each.rival_id): each for each in candidates}
-    added = Candidate.objects.bulk_create((each for key, each in wanted.items() if key not in pooled), 1000)
+    added = Candidate.objects.bulk_create((each for key, each in wanted.items() if key not in pooled), batch_size=1000)
     grow_pool(project, ((each.passage.page_id, each.pk, candidate_rank(project, each)) for each in added))
     return len(added)
 
 
 def candidate_rank(project: Project, candidate: Candidate) -> int:
     return page_hash(project.seed, f"{candidate.topic.key}/{candidate.passage}/{candidate.rival or ''}")
-
-
-_IDS_PER_QUERY = 5000
 
 
 def remove_candidates(project: Project, candidates: QuerySet[Candidate]) -> None:

@@ -22,7 +22,10 @@ class ExportView(FileView):
         responses={(200, "application/octet-stream"): bytes},
     )
     def get(self, request: Request, project_id: int, name: str) -> StreamingHttpResponse:
-        """The answers as they are now, in the format that the file's name gives. Getting them is feedback."""
+        """Download the project's answers as they are now, in the format that the file's name gives.
+
+        This counts as feedback: whatever you answer to those pages afterwards is left out of agreement.
+        """
         project = project_for(request, project_id, READERS)
         exports = kind_of(project).exports
         if name not in exports:

@@ -21,7 +21,7 @@ _NAMES_OF_TEXTS = ("book", "title", "page_name")
 class Column(NamedTuple):
     type: type
     field: str  # its path from an annotation
-    convert: Callable[[Snapshot, Any], Any] | None = None  # if the field's value is not yet the cell's
+    convert: Callable[[Snapshot, Any], Any] | None = None  # turns the field's value into the cell's
 
 
 _PAGE = {
@@ -56,7 +56,7 @@ _CIRCUMSTANCES = {
 
 
 def answer_columns(own: Mapping[str, Column]) -> dict[str, Column]:
-    """A kind's own columns, between those that name the page and those that say how it was answered."""
+    """Put a kind's own columns between those that name the page and those that say how it was answered."""
     return {**_PAGE, "status": Column(str, "status"), **own, **_CIRCUMSTANCES}
 
 

@@ -1,14 +1,13 @@
 """Publishing guidelines, and noting who has read them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import count
 
 from django.contrib.auth.models import User
 from django.db.models import Max
 
-from annotations.core import lookups
 from annotations.core.access import membership
 from annotations.core.locking import locked
 from annotations.models import Guidelines, Project, Rule, RuleKind
@@ -29,7 +28,7 @@ def last_rule_number(project: Project) -> int:
 
 
 def rule_names(numbers: Iterable[int | None]) -> list[str]:
-    """As the editor shows them: a rule with no number goes by its place among the new ones."""
+    """Name rules as the editor does. Those with no number yet are "New rule 1", "New rule 2" and so on."""
     new = count(1)
     return [f"Rule {number}" if number else f"New rule {next(new)}" for number in numbers]
 
@@ -42,18 +41,10 @@ def publish_guidelines(
             raise Conflict(
                 f"Version {project.guidelines_version} was published meanwhile. Copy your changes, and reload."
             )
-        labels = {label: merged or label for label, merged in lookups.label_merges(project.pk)}
-        for name, rule in zip(rule_names(rule.number for rule in rules), rules, strict=True):
-            if rule.label and rule.label not in labels:
-                raise Refusal(f"{name}: its label has been deleted, or is not this project's. Choose another.")
+        labels = {label.pk: label.merged_into_id or label.pk for label in project.labels.all()}
         last = last_rule_number(project)
-        kept = [rule.number for rule in rules if rule.number]
-        for number, times in Counter(kept).items():
-            if number > last:
-                raise Refusal(f"There is no rule {number}. A new rule has no number until it is published.")
-            if times > 1:
-                raise Refusal(f"Rule {number} is there {times} times. Keep one, and send the others as new rules.")
-        numbers = iter(range(last + 1, last + 1 + len(rules)))
+        _check_rules(rules, labels, last)
+        numbers = count(last + 1)
         rows = [
             Rule(
                 number=rule.number or next(numbers),
@@ -64,8 +55,7 @@ def publish_guidelines(
             )
             for rule in rules
         ]
-        before = project.guidelines.last()
-        if (text, _wording(rows)) == ((before.text, _wording(list(before.rules.all()))) if before else ("", {})):
+        if _is_unchanged(project.guidelines.last(), text, rows):
             raise Refusal("Nothing has changed, so there is no new version to publish.")
 
         project.guidelines_version += 1
@@ -80,7 +70,24 @@ def publish_guidelines(
         return published
 
 
-def _wording(rules: list[Rule]) -> dict[int, tuple[object, ...]]:
+def _check_rules(rules: list[NewRule], label_ids: Container[int], last_number: int) -> None:
+    for name, rule in zip(rule_names(rule.number for rule in rules), rules, strict=True):
+        if rule.label and rule.label not in label_ids:
+            raise Refusal(f"{name}: its label has been deleted, or is not this project's. Choose another.")
+    for number, times in Counter(rule.number for rule in rules if rule.number).items():
+        if number > last_number:
+            raise Refusal(f"There is no rule {number}. A new rule has no number until it is published.")
+        if times > 1:
+            raise Refusal(f"Rule {number} is there {times} times. Keep one, and send the others as new rules.")
+
+
+def _is_unchanged(before: Guidelines | None, text: str, rules: list[Rule]) -> bool:
+    if not before:
+        return not text and not rules
+    return text == before.text and _wording(rules) == _wording(before.rules.all())
+
+
+def _wording(rules: Iterable[Rule]) -> dict[int, tuple[object, ...]]:
     return {rule.number: rule.wording for rule in rules}
 
 

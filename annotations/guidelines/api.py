@@ -24,7 +24,7 @@ def _version_field(**options: object) -> serializers.IntegerField:
 
 
 class VersionQuery(serializers.Serializer):
-    version = _version_field(required=False, help_text="By default, the latest.")
+    version = _version_field(required=False, help_text="The version to get. By default, the latest.")
     since = _version_field(required=False, help_text="List the changes since this version.")
 
 
@@ -54,7 +54,7 @@ class WrittenRule(serializers.Serializer):
 
 
 class WrittenRules(serializers.ListField):
-    """Its refusals name the rule."""
+    """A list of rules whose error messages say which rule is at fault."""
 
     def run_child_validation(self, data: list[Any]) -> list[Any]:
         try:
@@ -72,7 +72,7 @@ def _number_of(rule: object) -> int | None:
 
 
 def _naming(name: str, errors: Any) -> list[str]:
-    """Each of the nested errors as a sentence that begins with where it is."""
+    """Turn nested errors into sentences that each begin with the rule and the field."""
     if not isinstance(errors, dict):
         return [f"{name}: {error}" for error in errors]
     sentences = []
@@ -90,7 +90,7 @@ class Markdown(serializers.Serializer):
 
 
 class NewGuidelines(Markdown):
-    base_version = _version_field(help_text="The one that was edited; 0 for none.")
+    base_version = _version_field(help_text="The version that you edited, or 0 if there was none.")
     rules = WrittenRules(child=WrittenRule(), max_length=500, default=list)
     note = serializers.CharField(max_length=500, allow_blank=True, default="")
 
@@ -121,25 +121,32 @@ class GuidelinesInfo:
 def _guidelines_info(project: Project, version: int | None = None, since: int = 0) -> GuidelinesInfo:
     history = [VersionInfo(*row) for row in project.guidelines.values_list("version", "note", "created_at")]
     if not history and not version:
-        return GuidelinesInfo(0, "", "", [], [], [], [])
+        return GuidelinesInfo(version=0, text="", html="", rules=[], rule_changes=[], text_changes=[], history=[])
     shown = get_object_or_404(project.guidelines, version=version or history[-1].version)
     before = project.guidelines.filter(version=since).first() or shown
-    rules = [reading.rule_info(rule) for rule in shown.rules.all()]
-    changes = reading.rule_changes(before, shown), reading.text_changes(before, shown)
-    return GuidelinesInfo(shown.version, shown.text, reading.as_html(shown.text), rules, *changes, history)
+    return GuidelinesInfo(
+        version=shown.version,
+        text=shown.text,
+        html=reading.as_html(shown.text),
+        rules=[reading.rule_info(rule) for rule in shown.rules.all()],
+        rule_changes=reading.rule_changes(before, shown),
+        text_changes=reading.text_changes(before, shown),
+        history=history,
+    )
 
 
 class GuidelinesView(APIView):
     @endpoint(GuidelinesInfo, query=VersionQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """The latest version, or a chosen one."""
+        """Get the project's guidelines: the latest version, or a chosen one."""
         project = project_for(request, project_id, ANYONE)
         return reply(_guidelines_info(project, **checked(VersionQuery, request.query_params)))
 
     @endpoint(GuidelinesInfo, body=NewGuidelines, status=201)
     def post(self, request: Request, project_id: int) -> Response:
-        """Publish the next version. Send every rule; one with no number is new."""
-        project, fields = project_for(request, project_id, MANAGERS), checked(NewGuidelines, request.data)
+        """Publish a new version of the guidelines. Send every rule. A rule with no number is a new one."""
+        project = project_for(request, project_id, MANAGERS)
+        fields = checked(NewGuidelines, request.data)
         fields["rules"] = [NewRule(**rule) for rule in fields["rules"]]
         published = publish_guidelines(project, signed_in(request), **fields)
         return reply(_guidelines_info(project, published.version), status=201)
@@ -148,7 +155,7 @@ class GuidelinesView(APIView):
 class PreviewView(APIView):
     @endpoint(Rendered, body=Markdown)
     def post(self, request: Request, project_id: int) -> Response:
-        """Markdown as it would be shown. Nothing is saved."""
+        """Show Markdown as it would look in the guidelines. Nothing is saved."""
         project_for(request, project_id, MANAGERS)
         return reply(Rendered(reading.as_html(checked(Markdown, request.data)["text"])))
 
@@ -156,7 +163,7 @@ class PreviewView(APIView):
 class SeenView(APIView):
     @endpoint(body=SeenVersion)
     def post(self, request: Request, project_id: int) -> Response:
-        """Note that you have read a version."""
+        """Record that you have read a version of the guidelines."""
         project = project_for(request, project_id, ANYONE)
         note_guidelines_seen(project, signed_in(request), **checked(SeenVersion, request.data))
         return reply()

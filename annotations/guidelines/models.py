@@ -6,7 +6,7 @@ from annotations.projects.models import Label, Project
 
 
 class Guidelines(models.Model):
-    """One version. Rows are only ever added."""
+    """One version of a project's guidelines. A published version never changes."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="guidelines", db_index=False)
     version = models.PositiveIntegerField()

@@ -51,34 +51,41 @@ def _is_one_paragraph(markdown: str) -> bool:
 
 
 def latest_wordings(project_id: int) -> dict[int, Rule]:
-    """By number, the rules that have since been dropped included."""
+    """Return the latest wording of each rule by its number, even if the rule has since been dropped."""
     rules = Rule.objects.filter(guidelines__project=project_id).order_by("guidelines__version")
     return {rule.number: rule for rule in rules}
 
 
 def rule_changes(before: Guidelines, after: Guidelines) -> list[RuleChange]:
-    old, new = ({rule.number: rule_info(rule) for rule in version.rules.all()} for version in (before, after))
+    old = {rule.number: rule_info(rule) for rule in before.rules.all()}
+    new = {rule.number: rule_info(rule) for rule in after.rules.all()}
     changes = [RuleChange(old.get(number), new.get(number)) for number in sorted(old | new)]
     return [change for change in changes if change.before != change.after]
 
 
 def text_changes(before: Guidelines, after: Guidelines) -> list[TextChange]:
-    """By paragraph, or item of a list."""
-    old, new = (list(filter(None, re.split(r"\n\s*\n|\n(?=[-*] )", version.text))) for version in (before, after))
+    old = _paragraphs(before.text)
+    new = _paragraphs(after.text)
+    edits = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     return [
-        TextChange(as_html("\n\n".join(old[a:b])), as_html("\n\n".join(new[c:d])))
-        for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        TextChange(as_html("\n\n".join(old[old_start:old_end])), as_html("\n\n".join(new[new_start:new_end])))
+        for tag, old_start, old_end, new_start, new_end in edits
         if tag != "equal"
     ]
 
 
+def _paragraphs(markdown: str) -> list[str]:
+    """Each item of a list counts as a paragraph."""
+    return [part for part in re.split(r"\n\s*\n|\n(?=[-*] )", markdown) if part]
+
+
 def rule_as_markdown(rule: Rule) -> list[str]:
-    """As an item of a list, with its examples under it."""
+    """Write a rule as an item of a list, with its examples under it."""
     heading = f"- **Rule {rule.number}.**"
     examples = [f"  - {' '.join(example.split())}" for example in rule.examples]
     if _is_one_paragraph(rule.text):
         return [f"{heading} {' '.join(rule.text.split())}", *examples]
     lines = [heading, "", indent(rule.text, "  "), ""]
     if examples:
-        lines += ["  Examples:", *examples]  # or they would run on from a list of the rule's own
+        lines += ["  Examples:", *examples]  # the heading parts them from any list in the rule's text
     return lines

@@ -33,12 +33,12 @@ def label_keys(project: Project) -> list[str]:
 
 
 def labels_by_name(project: Project) -> dict[str, Label]:
-    """By `name_key`. A merged label has given its name up."""
+    """Return the labels by `name_key`. Merged ones are left out, since their names are free again."""
     return {name_key(label.name): label for label in project.labels.filter(merged_into=None)}
 
 
 def add_label(project: Project, creator: User, name: str, region: bool = False) -> Label:
-    """Or return the label of that name, so that two people who think of it share one."""
+    """Add a label, or return the one that has this name, so that two people who think of it share one."""
     refuse_if_fixed(project)
     name = label_name(project, name)
     with locked(project):
@@ -56,7 +56,8 @@ def create_label(project: Project, creator: User, name: str, region: bool) -> La
     rules = kind_of(project).labels
     label = Label(project=project, name=name, region=region and rules.can_be_regions, created_by=creator)
     label.key = _free_key(project, preferred=name[0].lower() if rules.keyed_by_initial else "")
-    label.colour = min(COLOURS, key=[each.colour for each in labels].count)
+    colours_in_use = [each.colour for each in labels]
+    label.colour = min(COLOURS, key=colours_in_use.count)
     _claim_name(label)
     label.save()
     return label
@@ -69,7 +70,7 @@ def _free_key(project: Project, preferred: str) -> str:
 
 
 def _claim_name(label: Label) -> None:
-    """Merged and deleted labels keep their rows, so they are renamed when their names are wanted."""
+    """Refuse a name that is in use. If a merged or deleted label still has it, rename that one."""
     for other in Label.with_deleted.filter(project=label.project_id).exclude(pk=label.pk):
         if name_key(other.name) != name_key(label.name):
             continue
@@ -104,7 +105,7 @@ def update_label(label: Label, **changes: Any) -> Label:
 
 
 def _set_archived(label: Label, archived: bool) -> None:
-    """Its key is free for others meanwhile."""
+    """An archived label gives up its key. When it is restored it gets that key back, if it is still free."""
     label.archived = archived
     if archived:
         label.former_key = label.key
@@ -124,7 +125,7 @@ def _check_key(label: Label) -> None:
 
 
 def _refuse_unless_on_whole_lines(label: Label) -> None:
-    """Flat exports and agreement leave such labels out, so its spans would vanish from them."""
+    """Flat exports and agreement leave out labels for whole lines, so other spans would vanish."""
     answers = label.spans.filter(annotation__in=label.project.tasks.filter(LABELLED_WORK).values("latest"))
     golds = label.gold_spans.filter(gold__in=label.project.draws.values("gold"))
     for spans, page in ((answers, "annotation__task__draw__page"), (golds, "gold__draw__page")):
@@ -139,7 +140,10 @@ def _refuse_unless_on_whole_lines(label: Label) -> None:
 
 
 def retire_label(label: Label) -> dict[str, Any]:
-    """Take it out of use, for a merge or a deletion. Returns what `reinstate_label` needs. The caller saves it."""
+    """Take a label out of use, for a merge or a deletion. Returns what `reinstate_label` needs to undo that.
+
+    The caller saves the label.
+    """
     before = {"name": label.name, "archived": label.archived, "positive": label.positive}
     if not label.archived:
         _set_archived(label, True)
@@ -162,7 +166,7 @@ def reinstate_label(label: Label, before: dict[str, Any]) -> None:
 
 
 def delete_label(label: Label, by: User) -> None:
-    """Its row stays, hidden, since it may be on someone's screen."""
+    """Hide an unused label. Its row stays, since an answer that is not yet saved may use it."""
     refuse_if_fixed(label.project)
     with locked(label.project) as project:
         label = project.labels.get(pk=label.pk)
@@ -202,7 +206,7 @@ def _hide(label: Label) -> dict[str, Any]:
 
 
 def _use_of(label: Label) -> str:
-    """In words; empty if it is unused."""
+    """Say in words where the label is used. Empty if it is unused."""
     if answers := label.annotations.values("task").distinct().count():
         return f"by {counted(answers, 'answer')}"
     if spans := label.spans.values("annotation__task", "start", "end").distinct().count():
@@ -216,7 +220,7 @@ def _use_of(label: Label) -> str:
 
 
 def label_name(project: Project, typed: str) -> str:
-    """The name as the project's kind spells it. One that no label may have is refused."""
+    """Return the name as the project's kind spells it, or refuse a name that no label may have."""
     name = kind_of(project).labels.spell(unicodedata.normalize("NFC", typed))
     if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
         raise Refusal(f"A label's name must have 1 to {_LONGEST_NAME} printable characters, unlike {name[:50]!r}.")

@@ -19,14 +19,14 @@ from api_base.views import checked, endpoint, id_field, reply, signed_in
 
 class NewLabel(serializers.Serializer):
     name = serializers.CharField()
-    region = serializers.BooleanField(required=False)
+    region = serializers.BooleanField(required=False, help_text="Its spans cover whole lines.")
     colour = serializers.RegexField(
         r"\A#[0-9a-fA-F]{6}\Z", required=False, error_messages={"invalid": "Write it as #2f7fc1."}
     )
     key = serializers.CharField(max_length=1, allow_blank=True, required=False)
     description = serializers.CharField(max_length=200, allow_blank=True, required=False)
-    positive = serializers.BooleanField(required=False)
-    archived = serializers.BooleanField(required=False)
+    positive = serializers.BooleanField(required=False, help_text="Its pages are what the project is looking for.")
+    archived = serializers.BooleanField(required=False, help_text="It is no longer offered. Its answers stay.")
 
 
 class LabelChanges(NewLabel):
@@ -34,7 +34,7 @@ class LabelChanges(NewLabel):
 
 
 class Merge(serializers.Serializer):
-    into = id_field()
+    into = id_field(help_text="The id of the label that takes this one's place.")
 
 
 @dataclass
@@ -52,22 +52,30 @@ class LabelInfo:
 
 def label_info(label: Label) -> LabelInfo:
     return LabelInfo(
-        label.pk,
-        label.name,
-        label.key,
-        label.description,
-        label.positive,
-        label.archived,
-        label.colour,
-        label.region,
-        label.merged_into_id,
+        id=label.pk,
+        name=label.name,
+        key=label.key,
+        description=label.description,
+        positive=label.positive,
+        archived=label.archived,
+        colour=label.colour,
+        region=label.region,
+        merged_into=label.merged_into_id,
     )
+
+
+def _label_to_change(request: Request, project_id: int, label_id: int) -> Label:
+    project = project_for(request, project_id, MANAGERS)
+    return get_object_or_404(project.labels, pk=label_id, merged_into=None)
 
 
 class LabelsView(APIView):
     @endpoint(LabelInfo, body=NewLabel)
     def post(self, request: Request, project_id: int) -> Response:
-        """The label of that name, made if it does not exist. Only admins may give more than `name` and `region`."""
+        """Add a label, or get the one that already has this name.
+
+        Only admins may give more than `name` and `region`.
+        """
         project = project_for(request, project_id, LABELLERS)
         details = checked(NewLabel, request.data)
         name = details.pop("name")
@@ -84,14 +92,14 @@ class LabelsView(APIView):
 class LabelView(APIView):
     @endpoint(LabelInfo, body=LabelChanges)
     def patch(self, request: Request, project_id: int, label_id: int) -> Response:
-        """Change a label. A new name reaches every answer."""
-        label = get_object_or_404(project_for(request, project_id, MANAGERS).labels, pk=label_id, merged_into=None)
+        """Change a label. A new name shows in every answer that uses it."""
+        label = _label_to_change(request, project_id, label_id)
         return reply(label_info(update_label(label, **checked(LabelChanges, request.data, partial=True))))
 
     @endpoint()
     def delete(self, request: Request, project_id: int, label_id: int) -> Response:
-        """Refused for a label that has been used."""
-        label = get_object_or_404(project_for(request, project_id, MANAGERS).labels, pk=label_id, merged_into=None)
+        """Delete a label. This is refused if the label has been used."""
+        label = _label_to_change(request, project_id, label_id)
         delete_label(label, signed_in(request))
         return reply()
 
@@ -99,8 +107,8 @@ class LabelView(APIView):
 class MergeView(APIView):
     @endpoint(body=Merge)
     def post(self, request: Request, project_id: int, label_id: int) -> Response:
-        """All that has this label gets the other instead. It is listed among the operations, with an undo."""
-        label = get_object_or_404(project_for(request, project_id, MANAGERS).labels, pk=label_id, merged_into=None)
+        """Merge a label into another, in every answer, gold answer and rule. This can be undone under Activity."""
+        label = _label_to_change(request, project_id, label_id)
         merge_label(label, checked(Merge, request.data)["into"], signed_in(request))
         return reply()
 

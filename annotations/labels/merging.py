@@ -1,4 +1,4 @@
-"""Merging one label into another, and parting them again."""
+"""Merging one label into another, and undoing that."""
 
 from typing import Any
 
@@ -13,12 +13,12 @@ from api_base.refusals import Conflict, Refusal
 from operations.recording import record
 from operations.steps import Undone
 
-_USES = ("annotations", "spans", "golds", "gold_spans", "rules")  # the relations of a label
+_USES = ("annotations", "spans", "golds", "gold_spans", "rules")  # the relations through which rows use a label
 _ROWS_AT_ONCE = 10_000
 
 
 def merge_label(label: Label, into_id: int, by: User) -> None:
-    """Its answers become the other's, as in a rename. Its row stays, to steer answers that are still on their way."""
+    """Give everything that has this label the other one. Its row stays, for answers that are not yet saved."""
     with locked(label.project) as project:
         refuse_if_fixed(project)
         refuse_while_releasing(project)
@@ -51,7 +51,7 @@ def merge_label(label: Label, into_id: int, by: User) -> None:
 def unmerge_label(
     label_id: int, into_id: int, before: dict[str, Any], moved: dict[str, list[int]], merged_earlier: list[int]
 ) -> Undone:
-    """Answers saved since the merge keep the label that their authors saw."""
+    """Undo a merge. Answers saved since the merge keep the label that their authors saw."""
     with locked(Label.with_deleted.get(pk=label_id).project) as project:
         refuse_while_releasing(project)
         label = Label.with_deleted.get(pk=label_id)

@@ -21,13 +21,13 @@ from corpus.actions import collection_named
 from corpus.models import Collection
 from corpus.naming import is_taken, lock_name
 
-_PAGES_ENROLLED_AT_ONCE = 20_000  # while a person waits
+_PAGES_ENROLLED_AT_ONCE = 20_000  # within the request; a worker adds the rest
 
 
 def create_project(
     creator: User, collections: Iterable[Collection] = (), template: str = "", **settings: Any
 ) -> Project:
-    """With no `template`, the first that any kind of task has."""
+    """Make a project from a template, which also gives its kind. The default is the first template."""
     kinds = kinds_by_template()
     template = template or next(iter(kinds))
     kind = kinds[template]
@@ -63,7 +63,7 @@ def update_project(project: Project, collections: list[Collection] | None = None
 
 
 def texts_collection(project: Project) -> Collection:
-    """Where the texts that come with imported annotations are kept. Made when first needed."""
+    """Return the collection for the texts that come with imported annotations, making it if need be."""
     with locked(project) as project:
         if not project.texts:
             name = f"{project.name[:90]}: texts"
@@ -76,7 +76,7 @@ def texts_collection(project: Project) -> Collection:
 
 
 def _reserve_name(name: str, project_id: int | None = None) -> None:
-    """Until the transaction ends."""
+    """Refuse a name that is taken, and keep others from taking it until the transaction ends."""
     lock_name(Project, name)
     if is_taken(Project.objects.all(), name, but=project_id):
         raise Conflict("Another project has that name.")

@@ -20,7 +20,7 @@ from corpus.models import Collection
 
 
 def set_collections(project: Project, collections: list[Collection]) -> None:
-    """For the projects that follow it too. Needs the project's lock."""
+    """Set the collections of a project, and of the projects that follow it. Needs the project's lock."""
     present = set(project.collections.all())
     granted = set(collections) - present
     taken_back = present - set(collections)
@@ -42,7 +42,7 @@ def set_collections(project: Project, collections: list[Collection]) -> None:
 
 
 def _take_back(project: Project, collection: Collection) -> None:
-    """Its pages leave the pool and everyone's hands. Their answers, drafts and gold stay."""
+    """Take the collection's pages out of the pool and release their tasks. Answers, drafts and gold stay."""
     withdraw_queued_draws(project, book__collection=collection)
     draws = project.draws.filter(SERVED, book__collection=collection)
     choose_other_pages(draws)

@@ -45,12 +45,14 @@ class Project(models.Model):
         return f"project:{self.pk}"
 
     def waiting_books(self) -> models.QuerySet[Book]:
-        """Those whose pages are yet to enter the pool."""
+        """Return the books whose pages have yet to enter the pool."""
         books = Book.objects.filter(collection__projects=self).exclude(pk__in=self.books.all()).order_by("pk")
-        return books.filter(collection=self.texts_id) if self.source_project_id else books  # the rest come page by page
+        if self.source_project_id:  # its other pages enter one by one, as the source project finds them positive
+            return books.filter(collection=self.texts_id)
+        return books
 
     def split_by_book(self) -> dict[str, str]:
-        """By identifier, for the books that have one."""
+        """Return the split of each book that has one, by the book's identifier."""
         return dict(self.splits.values_list("book", "split"))
 
     def held_out_books(self) -> models.QuerySet:
@@ -59,7 +61,7 @@ class Project(models.Model):
 
     @property
     def held_out_ids(self) -> set[int]:
-        """Copies of those books too, and those that have left the pool."""
+        """The ids of the held-out books, including their copies and those that have left the pool."""
         return set(Book.objects.filter(identifier__in=self.held_out_books()).values_list("pk", flat=True))
 
     @property

@@ -17,7 +17,7 @@ from measures.effort import Effort
 class LabelCount:
     label: str
     positive: bool
-    answers: int  # or spans
+    answers: int  # in a span project, the number of spans
 
 
 @dataclass
@@ -31,7 +31,7 @@ class StrategyYield:
 class Progress:
     pages: int
     labelled: int
-    skipped: int  # by all who saw them
+    skipped: int  # pages that everyone who saw them skipped
     positive: int
     disputed: int  # with no settled answer: disputed, stale or sent back
     queued: int
@@ -62,9 +62,9 @@ def progress_report(project: Project) -> Progress:
     outcomes = page_outcomes(project)
     labelled = Counter(outcome.strategy for outcome in outcomes)
     positive = Counter(outcome.strategy for outcome in outcomes if outcome.positive)
-    votes = project.tasks.filter(LABELLED_WORK)
+    labelled_tasks = project.tasks.filter(LABELLED_WORK)
     answered = project.draws.filter(pk__in=project.tasks.filter(state__in=ANSWERED, trial=WORK).values("draw"))
-    only_skipped = answered.exclude(pk__in=votes.values("draw"))
+    only_skipped = answered.exclude(pk__in=labelled_tasks.values("draw"))
     return Progress(
         pages=project.pool_size,
         labelled=len(outcomes),
@@ -76,5 +76,5 @@ def progress_report(project: Project) -> Progress:
         random_sample=answered.filter(rank__lt=snapshot.random_sample_end).count(),
         labels=_label_counts(project),
         strategies=[StrategyYield(name, count, positive[name]) for name, count in labelled.most_common()],
-        seconds_per_page=seconds_per_page(project, votes)[None],
+        seconds_per_page=seconds_per_page(project, labelled_tasks)[None],
     )

@@ -1,4 +1,4 @@
-"""Taking back a project, a book or a query that was a mistake. Nothing that anyone has worked on can go."""
+"""Deleting a project or a book. Anything that someone has worked on is refused."""
 
 from contextlib import ExitStack
 
@@ -28,7 +28,7 @@ def remove_book(book: Book) -> None:
 
 
 def has_work(book: Book) -> bool:
-    """In any project: an answer, a draft, a machine's imported answer, or a result pooled for judging."""
+    """Whether any project has an answer, a draft, a machine's answer or a candidate on the book's pages."""
     return (
         tasks_with_work().filter(draw__book=book).exists()
         or MachineAnswer.objects.filter(page__book=book).exists()
@@ -67,6 +67,7 @@ def remove_project(project: Project) -> None:
 
 
 def delete_draws(draws: QuerySet[Draw], if_answered: str) -> None:
+    """Delete draws with their tasks, unless one has work. `if_answered` begins the refusal's message."""
     worked_on = tasks_with_work().filter(draw__in=draws)
     if worked_on.filter(latest__isnull=False).exists():
         raise Conflict(f"{if_answered}, so it cannot be deleted.")
@@ -79,5 +80,5 @@ def delete_draws(draws: QuerySet[Draw], if_answered: str) -> None:
 
 
 def tasks_with_work() -> QuerySet[Task]:
-    """An answer, even one that was undone, or a draft."""
+    """Return the tasks that have a draft or an answer, even one that was undone."""
     return Task.objects.filter(Q(latest__isnull=False) | Q(draft__isnull=False))

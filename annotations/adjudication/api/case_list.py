@@ -1,4 +1,4 @@
-"""The queue of disagreements, and settling many at once."""
+"""The routes that list cases, and settle many at once."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -33,24 +33,31 @@ _PAGES_AT_ONCE = 60
 
 class CaseFilterQuery(serializers.Serializer):
     shelf = serializers.ChoiceField(
-        [str(shelf) for shelf in CASE_FILTERS], default=OPEN, help_text="Open: disputed or stale."
+        [str(name) for name in CASE_FILTERS],
+        default=OPEN,
+        help_text="Which cases to list: those with this status, `open` (disputed or stale) or `known` (known answers).",
     )
 
 
 class CaseListQuery(CaseFilterQuery):
-    kind = serializers.ChoiceField([str(kind) for kind in DisputeKind], required=False)
+    kind = serializers.ChoiceField(
+        [str(kind) for kind in DisputeKind], required=False, help_text="List only cases with this kind of dispute."
+    )
     offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
     limit = serializers.IntegerField(min_value=0, max_value=_PAGES_AT_ONCE, default=_PAGES_AT_ONCE)
     blind = serializers.BooleanField(
         allow_null=True,
         default=None,
-        help_text="Hide the labels of all pages that you may still answer, or of none. By default, of those that are "
-        "in your hand, batches or queue. Those that are shown count as feedback.",
+        help_text="True hides the labels of every page that you may still answer, and false hides none. By default, "
+        "labels are hidden for the pages that you hold or that wait for you in a batch or the queue. "
+        "Labels that are shown count as feedback.",
     )
 
 
 class Settlement(serializers.Serializer):
-    member = id_field(required=False, help_text="Whose answers are taken as right. By default, the majority's.")
+    member = id_field(
+        required=False, help_text="The member whose answers become the gold. Without it, the majority decides."
+    )
 
 
 @dataclass
@@ -63,8 +70,8 @@ class CaseSummary(ItemInfo):
     standing: CaseStatus
     known: bool
     annotators: list[str]
-    labels: list[str]  # that they gave the page
-    hidden: bool  # its labels are kept back, since you may still answer it
+    labels: list[str]  # the different labels that they gave
+    hidden: bool  # the labels are hidden, since you may still answer the page
     disputes: dict[str, int]  # by kind
 
 
@@ -77,7 +84,7 @@ class Disputant:
 
 @dataclass
 class CaseListInfo:
-    shelves: dict[str, int]  # pages
+    shelves: dict[str, int]  # how many cases each filter lists
     open_disputes: dict[str, int]  # by kind
     majorities: int  # pages that a majority vote would settle
     disputants: list[Disputant]
@@ -102,7 +109,7 @@ def _summaries(snapshot: Snapshot, user: User, shown: list[int], blind: bool | N
 
 
 def _answers_in_brief(case: Case) -> list[str]:
-    """Each different one once. There are none for a kind whose answers are too long for a list."""
+    """Return a summary of each different answer, or none if the kind's answers are too long to list."""
     summaries = (case.rules.summary(row) for row in case.rows)
     return list(dict.fromkeys(filter(None, summaries)))
 
@@ -122,25 +129,25 @@ def _summary(case: Case, item: ItemInfo, hidden: bool) -> CaseSummary:
 class CaseListView(APIView):
     @endpoint(CaseListInfo, query=CaseListQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """The answered pages, by whether they need deciding."""
-        project, query = project_for(request, project_id, READERS), checked(CaseListQuery, request.query_params)
+        """List the answered pages that match a filter, with counts of the cases and disputes in the project."""
+        project = project_for(request, project_id, READERS)
+        query = checked(CaseListQuery, request.query_params)
         snapshot = Snapshot.of(project)
         case_list = CaseList(snapshot)
-        found = case_list.shelves[query["shelf"]]
+        found = case_list.draws_by_filter[query["shelf"]]
         if "kind" in query:
-            found = [draw for draw in found if query["kind"] in case_list.kinds.get(draw, ())]
+            found = [draw for draw in found if query["kind"] in case_list.dispute_kinds.get(draw, ())]
         shown = found[query["offset"] :][: query["limit"]]
         members = dict(project.memberships.values_list("user", "pk"))
+        disputants = [
+            Disputant(members[user], name, pages) for (user, name), pages in sorted(case_list.disputants.items())
+        ]
         return reply(
             CaseListInfo(
-                shelves={shelf: len(on_it) for shelf, on_it in case_list.shelves.items()},
-                open_disputes={
-                    kind: sum(case_list.kinds[each][kind] for each in case_list.shelves[OPEN]) for kind in DisputeKind
-                },
+                shelves={name: len(draws) for name, draws in case_list.draws_by_filter.items()},
+                open_disputes=case_list.open_disputes(),
                 majorities=case_list.majorities,
-                disputants=[
-                    Disputant(members[user], name, n) for (user, name), n in sorted(case_list.disputants.items())
-                ],
+                disputants=disputants,
                 rules=disputes_by_rule(project),
                 total=len(found),
                 cases=_summaries(snapshot, signed_in(request), shown, query["blind"]),
@@ -151,8 +158,12 @@ class CaseListView(APIView):
 class SettleView(APIView):
     @endpoint(Settled, body=Settlement)
     def post(self, request: Request, project_id: int) -> Response:
-        """Settle every disputed page that the majority, or one person's answers, can. Ties and stale gold are left."""
-        project, wanted = project_for(request, project_id, MANAGERS), checked(Settlement, request.data)
+        """Decide every disputed page at once, by majority or with one member's answers.
+
+        Ties, and pages whose gold is stale, are left for you to decide.
+        """
+        project = project_for(request, project_id, MANAGERS)
+        wanted = checked(Settlement, request.data)
         if not wanted:
             return reply(Settled(settle_by_majority(project, signed_in(request))))
         member = get_object_or_404(project.memberships, pk=wanted["member"])

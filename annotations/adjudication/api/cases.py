@@ -1,4 +1,4 @@
-"""One page with everyone's answers, and deciding it."""
+"""The routes that show one case, decide it, and send it back."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -31,7 +31,12 @@ from measures.disputes import DisputeKind
 
 
 class Cited(serializers.Serializer):
-    dispute = serializers.IntegerField(min_value=0, allow_null=True, default=None, help_text="Null for the whole page.")
+    dispute = serializers.IntegerField(
+        min_value=0,
+        allow_null=True,
+        default=None,
+        help_text="The dispute's place in the case's list, from 0. Null cites the rule for the whole page.",
+    )
     rule = serializers.IntegerField(min_value=1, max_value=10**6, allow_null=True, default=None)
     cause = serializers.ChoiceField(Cause.choices, allow_blank=True, default="")
 
@@ -41,20 +46,25 @@ class GoldSpanFields(MarkedSpan):
         max_length=LONGEST_COMMENT,
         allow_blank=True,
         required=False,
-        help_text="By default, the notes that the span has.",
+        help_text="Leave it out to keep the notes that the span already has.",
     )
 
 
 class NewGold(serializers.Serializer):
-    basis = serializers.ListField(child=id_field(), max_length=1000, help_text="As the case gave it.")
+    basis = serializers.ListField(
+        child=id_field(), max_length=1000, help_text="The `basis` of the case that you are deciding, unchanged."
+    )
     base_gold = id_field(allow_null=True, default=None, help_text="The id of the case's gold, if it had one.")
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
     spans = serializers.ListField(child=GoldSpanFields(), max_length=MOST_SPANS, default=list)
     value = value_field(default=None)
     citations = serializers.ListField(
-        child=Cited(), max_length=MOST_SPANS, default=list, help_text="Where none is given, the last gold's stands."
+        child=Cited(),
+        max_length=MOST_SPANS,
+        default=list,
+        help_text="The rule and cause for each dispute. A dispute that is left out keeps its earlier citation.",
     )
-    known = serializers.BooleanField(default=False)
+    known = serializers.BooleanField(default=False, help_text="Use it for practice, and to check people's work.")
     comment = serializers.CharField(max_length=5000, allow_blank=True, default="")
 
 
@@ -68,7 +78,7 @@ class PersonsAnswer(ContentInfo):
     task: int
     annotator: str
     comment: str
-    sent_back: str  # the comment that it went back with, until they answer
+    sent_back: str  # the adjudicator's comment, until the annotator answers again
 
 
 @dataclass
@@ -84,7 +94,7 @@ class GoldInfo(ContentInfo):
     known: bool
     comment: str
     citation: CitationInfo  # for the page as a whole
-    rules: list[int]  # all that it cites, also for disputes that are gone
+    rules: list[int]  # every rule that it cites, including those for disputes that have since gone
     decided_by: str
     created_at: datetime
 
@@ -94,8 +104,8 @@ class DisputeInfo:
     kind: DisputeKind
     start: int
     end: int
-    options: list[list[SpanInfo]]  # for each version, and then for the gold if there is one
-    proposal: int | None  # the option that the gold, or a majority, has already
+    options: list[list[SpanInfo]]  # for each answer, and then for the gold if there is one
+    proposal: int | None  # the option that the gold or a majority has chosen
     citation: CitationInfo
 
 
@@ -107,20 +117,20 @@ class CaseInfo(ItemInfo):
     gold: GoldInfo | None
     agreed: list[SpanInfo]
     disputes: list[DisputeInfo]
-    next: int | None  # the item after this one on the shelf
+    next: int | None  # the next item under the same filter
 
 
 def _draw(project: Project, item: int) -> Draw:
     return get_object_or_404(project.draws.select_related("page__book"), item=item, state=DrawState.SERVED)
 
 
-def _versions(project: Project, case: Case) -> list[PersonsAnswer]:
+def _persons_answers(project: Project, case: Case) -> list[PersonsAnswer]:
     annotations = Annotation.objects.select_related("task__sent_back").prefetch_related("spans").in_bulk(case.basis)
-    versions = []
+    answers = []
     for each in case.answers:
         saved = annotations[each.annotation_id]
         answer = annotation_info(project, saved)
-        versions.append(
+        answers.append(
             PersonsAnswer(
                 label=answer.label,
                 spans=answer.spans,
@@ -131,14 +141,14 @@ def _versions(project: Project, case: Case) -> list[PersonsAnswer]:
                 sent_back=saved.task.sent_back.comment if saved.task.sent_back else "",
             )
         )
-    return versions
+    return answers
 
 
 def _citation(decision: Decision | None) -> CitationInfo:
     return CitationInfo(decision.rule, decision.cause) if decision else CitationInfo(None, "")
 
 
-def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
+def _case_info(snapshot: Snapshot, draw: Draw, case_filter: str) -> CaseInfo:
     case = case_of(snapshot, draw)
     earlier = earlier_decisions(case)
     notes = SpanNotes(snapshot, [case])
@@ -172,12 +182,12 @@ def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
         )
         for place, each in enumerate(case.disputes)
     ]
-    following = next_case(snapshot, shelf, after=draw.pk)
+    following = next_case(snapshot, case_filter, after=draw.pk)
     return CaseInfo(
         **vars(item_infos([draw])[draw.pk]),
         standing=case.status,
         basis=case.basis,
-        versions=_versions(snapshot.project, case),
+        versions=_persons_answers(snapshot.project, case),
         gold=gold,
         agreed=noted(case.agreed_spans),
         disputes=disputes,
@@ -188,10 +198,14 @@ def _case_info(snapshot: Snapshot, draw: Draw, shelf: str) -> CaseInfo:
 class CaseView(APIView):
     @endpoint(CaseInfo, query=CaseFilterQuery)
     def get(self, request: Request, project_id: int, item: int) -> Response:
-        """Having seen this, you can no longer label the page blind: what you save later is left out of agreement."""
+        """Get one page with everyone's answers, their disputes and the gold.
+
+        This counts as feedback: whatever you answer to the page afterwards is left out of agreement.
+        """
         project = project_for(request, project_id, READERS)
         draw = _draw(project, item)
-        info = _case_info(Snapshot.of(project), draw, **checked(CaseFilterQuery, request.query_params))
+        query = checked(CaseFilterQuery, request.query_params)
+        info = _case_info(Snapshot.of(project), draw, case_filter=query["shelf"])
         note_answers_seen(signed_in(request), project.draws.filter(pk=draw.pk))
         return reply(info)
 
@@ -199,11 +213,13 @@ class CaseView(APIView):
 class GoldView(APIView):
     @endpoint(body=NewGold, shown_as=GoldInfo)
     def post(self, request: Request, project_id: int, item: int) -> Response:
-        """Save the page's right answer. If the case has changed since you got it, the reply is 409.
+        """Save the gold answer of a page.
 
-        Sending the same body again is safe: it is saved once.
+        If the case has changed since you got it, the reply is 409. Sending the same body again is safe: it is saved
+        once.
         """
-        project, fields = project_for(request, project_id, MANAGERS), checked(NewGold, request.data)
+        project = project_for(request, project_id, MANAGERS)
+        fields = checked(NewGold, request.data)
         fields["spans"] = tuple(DecidedSpan(**span) for span in fields["spans"])
         fields["citations"] = tuple(Citation(**citation) for citation in fields["citations"])
         decide(project, signed_in(request), _draw(project, item), DecidedAnswer(**fields))
@@ -213,8 +229,9 @@ class GoldView(APIView):
 class SendBackView(APIView):
     @endpoint(body=SendBack)
     def post(self, request: Request, project_id: int, item: int) -> Response:
-        """Ask annotators to look at the page again."""
-        project, fields = project_for(request, project_id, MANAGERS), checked(SendBack, request.data)
+        """Send answers back to their annotators with a comment, so that they look at the page again."""
+        project = project_for(request, project_id, MANAGERS)
+        fields = checked(SendBack, request.data)
         send_back(project, _draw(project, item), fields["tasks"], fields["comment"])
         return reply()
 

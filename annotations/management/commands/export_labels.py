@@ -18,18 +18,24 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("project", metavar="PROJECT", help="its name, or the number in its address")
+        parser.add_argument("project", metavar="PROJECT", help="the project's name, or the number in its address")
         parser.add_argument("--out", required=True, type=Path, metavar="FILE")
-        parser.add_argument("--export", metavar="NAME", help="such as conll.zip; default: by FILE's name or ending")
+        parser.add_argument(
+            "--export",
+            metavar="NAME",
+            help="which export, such as conll.zip; by default, the one that matches FILE's name or ending",
+        )
 
     def handle(self, *_: Any, **options: Any) -> None:
-        out, wanted = options["out"], options["project"]
+        out = options["out"]
+        wanted = options["project"]
         prepare_data_folder()
         project = _project(wanted)
         exports = kind_of(project).exports
         by_ending = [name for name in exports if out.name.lower().endswith(name)]
         by_ending += [name for name in exports if Path(name).suffix == out.suffix.lower()]
-        if (name := options["export"] or next(iter(by_ending), None)) not in exports:
+        name = options["export"] or next(iter(by_ending), None)
+        if name not in exports:
             raise CommandError(f"{out}: give --export, or an ending, from these: {', '.join(exports)}")
         try:
             with whole_output(out, site_files()) as staged, staged.open("wb") as file:

@@ -32,7 +32,7 @@ class Activity:
 
 
 def _of_project(project: Project, user: User) -> QuerySet[Operation]:
-    """A site admin also gets those of its collections, which only they can change."""
+    """Return the project's operations. A site admin also gets those of its collections."""
     subjects = [project.job_subject]
     if user.is_superuser:
         subjects += [collection.job_subject for collection in project.collections.all()]
@@ -65,7 +65,10 @@ class ProjectActivityView(APIView):
 class ProjectUndoView(APIView):
     @endpoint(OperationInfo)
     def post(self, request: Request, project_id: int, operation_id: int) -> Response:
-        """Take it back, except for what later work rests on. A worker finishes a long undo."""
+        """Undo an import, a merge or a bulk decision.
+
+        Whatever later work depends on is kept. A long undo is finished by a worker.
+        """
         project = project_for(request, project_id, MANAGERS)
         return _undo(request, _of_project(project, signed_in(request)), operation_id)
 
@@ -80,7 +83,7 @@ class CollectionActivityView(APIView):
 class CollectionUndoView(APIView):
     @endpoint(OperationInfo)
     def post(self, request: Request, collection_id: int, import_id: int) -> Response:
-        """Take an import back, except for books on which someone has worked."""
+        """Undo an import of books. Books on which someone has worked are kept."""
         return _undo(request, _of_collection(request, collection_id), import_id)
 
 

@@ -13,6 +13,6 @@ class BookView(library.BookView):
 
     @endpoint()
     def delete(self, request: Request, book_id: int) -> Response:
-        """Refused once any of its pages has been answered."""
+        """Delete a book. This is refused once any of its pages has an answer or a draft."""
         remove_book(get_object_or_404(books_for(site_admin(request)), pk=book_id))
         return reply()

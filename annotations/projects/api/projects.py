@@ -1,4 +1,4 @@
-"""Projects and their labels."""
+"""The routes that list, make, change and delete projects."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -32,20 +32,38 @@ _TEMPLATES = list(kinds_by_template())
 class ProjectSettings(serializers.Serializer):
     name = serializers.CharField(max_length=120)
     collections = serializers.ListField(
-        child=id_field(), max_length=100, required=False, help_text="Only a site admin can change them."
+        child=id_field(),
+        max_length=100,
+        required=False,
+        help_text="The ids of the collections that it takes pages from. Only a site admin can change them.",
     )
     instructions = serializers.CharField(max_length=5000, allow_blank=True, required=False)
-    target = serializers.CharField(max_length=40, required=False)
-    overlap_share = share_field(1, required=False)
-    lease_minutes = serializers.IntegerField(min_value=1, max_value=7 * 24 * 60, required=False)
-    batches_only = serializers.BooleanField(required=False, help_text="Nobody gets pages from the open queue.")
+    target = serializers.CharField(max_length=40, required=False, help_text="What the positive labels stand for.")
+    overlap_share = share_field(1, required=False, help_text="The share of pages that two people get.")
+    lease_minutes = serializers.IntegerField(
+        min_value=1,
+        max_value=7 * 24 * 60,
+        required=False,
+        help_text="How long someone may hold a page before it goes to someone else.",
+    )
+    batches_only = serializers.BooleanField(
+        required=False, help_text="Give out pages only in batches, and none from the open queue."
+    )
 
 
 class NewProject(ProjectSettings):
-    template = serializers.ChoiceField(_TEMPLATES, default=_TEMPLATES[0])
-    source_project = id_field(required=False, help_text="A page or relevance project, whose positives are taken.")
-    whole_pages = serializers.BooleanField(required=False, help_text="A relevance project judges pages, not poems.")
-    seed = serializers.IntegerField(min_value=0, max_value=2**31, required=False)
+    template = serializers.ChoiceField(
+        _TEMPLATES, default=_TEMPLATES[0], help_text="Sets the kind of task, and the first labels."
+    )
+    source_project = id_field(
+        required=False, help_text="The id of a page or relevance project whose positive items this one works on."
+    )
+    whole_pages = serializers.BooleanField(
+        required=False, help_text="In a relevance project, judge whole pages rather than poems."
+    )
+    seed = serializers.IntegerField(
+        min_value=0, max_value=2**31, required=False, help_text="Fixes the random order of the pages."
+    )
 
 
 @dataclass
@@ -64,7 +82,7 @@ class ProjectInfo:
     whole_pages: bool
     guidelines_version: int  # 0 for none
     labels: list[LabelInfo]
-    hidden_from_annotators: str  # in words; their roles in other projects make no difference
+    hidden_from_annotators: str  # what annotators cannot see, in words
     my_role: Role
     my_labelled: int
     my_skipped: int
@@ -105,7 +123,8 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
     )
 
 
-def _with_rows(user: User, settings: dict[str, Any]) -> dict[str, Any]:
+def _resolve_ids(user: User, settings: dict[str, Any]) -> dict[str, Any]:
+    """Replace the ids of the source project and the collections by their rows."""
     if "source_project" in settings:
         settings = settings | {"source_project": get_object_or_404(projects_for(user), pk=settings["source_project"])}
     if "collections" not in settings:
@@ -124,21 +143,23 @@ class ProjectsView(APIView):
 
     @endpoint(ProjectInfo, body=NewProject, status=201)
     def post(self, request: Request) -> Response:
-        """Start one. Only a site admin can."""
+        """Create a project. Only a site admin can."""
         user = site_admin(request)
-        project = create_project(user, **_with_rows(user, checked(NewProject, request.data)))
+        settings = checked(NewProject, request.data)
+        project = create_project(user, **_resolve_ids(user, settings))
         return reply(project_infos(user, pk=project.pk)[0], status=201)
 
 
 class ProjectView(APIView):
     @endpoint(ProjectInfo)
     def get(self, request: Request, project_id: int) -> Response:
-        """Its settings, its labels and your role."""
-        return reply(project_infos(signed_in(request), pk=project_for(request, project_id, ANYONE).pk)[0])
+        """Get a project's settings and labels, and your role and progress in it."""
+        project = project_for(request, project_id, ANYONE)
+        return reply(project_infos(signed_in(request), pk=project.pk)[0])
 
     @endpoint(ProjectInfo, body=ProjectSettings)
     def patch(self, request: Request, project_id: int) -> Response:
-        """Change its settings. When a collection is taken out, the answers to its pages stay."""
+        """Change a project's settings. When a collection is taken out, the answers to its pages stay."""
         user = signed_in(request)
         project = project_for(request, project_id, MANAGERS)
         changes = checked(ProjectSettings, request.data, partial=True)
@@ -146,12 +167,12 @@ class ProjectView(APIView):
             asked = set(changes.pop("collections"))
             if asked != set(project.collections.values_list("pk", flat=True)):
                 raise PermissionDenied("Only a site admin can give a project a collection, or take one back.")
-        update_project(project, **_with_rows(user, changes))
+        update_project(project, **_resolve_ids(user, changes))
         return reply(project_infos(user, pk=project.pk)[0])
 
     @endpoint()
     def delete(self, request: Request, project_id: int) -> Response:
-        """Refused once it has an answer."""
+        """Delete a project. This is refused once it has an answer or a draft."""
         remove_project(project_for(request, project_id, MANAGERS))
         return reply()
 
@@ -159,7 +180,7 @@ class ProjectView(APIView):
 class ProgressView(APIView):
     @endpoint(Progress)
     def get(self, request: Request, project_id: int) -> Response:
-        """Counts of pages and labels."""
+        """Count the project's pages by state, by label and by sampling strategy."""
         return reply(progress_report(project_for(request, project_id, READERS)))
 
 
