@@ -11,10 +11,10 @@ import { NoAdminYet, SignIn } from "./account/SignIn";
 import { CaseScreen } from "./adjudication/CaseScreen";
 import { tryAgain } from "./api/queryClient";
 import type { Account } from "./api/types";
-import { MentionScreen } from "./entities/MentionScreen";
 import { CellScreen } from "./evaluation/CellScreen";
 import { EvaluationList } from "./evaluation/EvaluationList";
 import { EvaluationScreen } from "./evaluation/EvaluationScreen";
+import { allKinds } from "./kinds/registry";
 import { BookScreen } from "./library/BookScreen";
 import { CollectionScreen } from "./library/CollectionScreen";
 import { Library } from "./library/Library";
@@ -55,14 +55,23 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^projects\/new$/, () => <NewProject />],
   [/^projects\/(\d+)\/label$/, (id) => <Workbench key={id} id={id} />],
   [/^projects\/(\d+)\/adjudication\/(\d+)$/, (id, item) => <CaseScreen key={id} id={id} item={Number(item)} />],
-  [
-    /^projects\/(\d+)\/mentions\/(\d+)\/(\d+)$/,
-    (id, book, index) => <MentionScreen project={id} book={Number(book)} index={Number(index)} />,
-  ],
+
   [/^projects\/(\d+)(?:\/(\w+))?$/, (id, tab) => <ProjectScreen key={id} id={id} tab={tab} />],
 ];
 
+/** A screen that one task kind adds to its projects. */
+function kindScreenFor(path: string): VNode | undefined {
+  const [, project, rest = ""] = /^projects\/(\d+)\/(.+)$/.exec(path) ?? [];
+  for (const { path: pattern, Screen } of allKinds().flatMap((kind) => kind.screens)) {
+    const found = pattern.exec(rest);
+    if (found) return <Screen project={Number(project)} parts={found.slice(1)} />;
+  }
+  return undefined;
+}
+
 function screenFor(path: string): VNode {
+  const ofKind = kindScreenFor(path);
+  if (ofKind) return ofKind;
   for (const [pattern, screen] of SCREENS) {
     const found = pattern.exec(path);
     if (found) return screen(Number(found[1]), found[2] ?? "", found[3] ?? "");

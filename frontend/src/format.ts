@@ -1,4 +1,4 @@
-import type { Book, Label } from "./api/types";
+import type { Book, Candidate, Label } from "./api/types";
 
 export const count = (value: number): string => value.toLocaleString("en");
 
@@ -32,11 +32,10 @@ export const titleOf = (book: Book): string => book.title || book.identifier;
 
 export const bylineOf = (book: Book): string => [book.creator, book.year].filter(Boolean).join(", ");
 
-/** An answer in a word: its label's name, or what was done instead. */
-export function verdictOf(answer: { status: string; label: number | null; spans: unknown[] }, labels: Label[]): string {
-  if (answer.status !== "labelled") return answer.status === "skipped" ? "Skipped" : "Undone";
-  if (answer.label === null) return answer.spans.length ? plural(answer.spans.length, "span") : "Nothing here";
-  return labelName(answer.label, labels);
+/** A query and the titles, or first lines, of the poems that were found for it. */
+export function candidateName({ query, passages }: Candidate): string {
+  const titles = passages.map(({ title, text }) => `“${title || text.trim().split("\n")[0]}”`);
+  return `${query}: ${titles.join(" against ")}`;
 }
 
 /** A date with no time, such as 2031-01-31, is the same day everywhere. */

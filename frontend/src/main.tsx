@@ -21,7 +21,11 @@ import { render } from "preact";
 import { LocationProvider } from "preact-iso";
 import { queryClient } from "./api/queryClient";
 import { App } from "./App";
+import { KINDS } from "./kinds";
+import { registerKinds } from "./kinds/registry";
 import { ROOT } from "./paths";
+
+registerKinds(KINDS);
 
 render(
   <QueryClientProvider client={queryClient}>

@@ -1,9 +1,9 @@
 /** Seeded random sequences of keys, reloads, second tabs and dropped requests, checked against simple models. */
 import { beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "../src/api/errors";
-import { keepInStep } from "../src/spans/drafts";
-import { HelpedEditor } from "../src/spans/helped";
-import { Sheet } from "../src/spans/sheet";
+import { syncWithDraft } from "../src/kinds/spans/workbench/drafts";
+import { SuggestionEditor } from "../src/kinds/spans/workbench/suggestionEditor";
+import { PageText } from "../src/kinds/spans/editor/pageText";
 import { draftIn } from "../src/workbench/draft";
 import { taskOf } from "../src/workbench/entries";
 import { FakeServer, memoryStorage, openTab, settle } from "./site";
@@ -82,11 +82,11 @@ class Tab {
 
   /** Of the page on screen, as the span workbench makes it. */
   get editor() {
-    const task = this.desk.current;
+    const task = this.tasks.current.value;
     if (task !== this.marking?.task) {
       this.marking?.stop();
-      const editor = task && new HelpedEditor(new Sheet(TEXT, WORDS), draftIn(this.desk.standing(task)).spans);
-      this.marking = task && { task, editor, stop: keepInStep(editor, task, this) };
+      const editor = task && new SuggestionEditor(new PageText(TEXT, WORDS), draftIn(this.tasks.upToDate(task)).spans);
+      this.marking = task && { task, editor, stop: syncWithDraft(editor, task, this.tasks) };
       editor?.offer(SUGGESTIONS);
     }
     return this.marking?.editor;
@@ -95,7 +95,7 @@ class Tab {
   /** What the app does every few seconds. */
   tick() {
     void this.outbox.flush();
-    if (!this.desk.current) void this.desk.refresh();
+    if (!this.tasks.current.value) void this.tasks.refresh();
   }
 }
 
@@ -111,47 +111,47 @@ test.each(SEEDS)("no mark, comment or rejection is lost or comes back, in three 
   const tabs = [storages[0], storages[0], storages[1]].map((storage) => new Tab(server, storage, network));
   // The model: what each page should hold, whoever did what and whenever it arrived.
   const pages = server.tasks.map(() => ({ marks: new Map(), words: [], rejected: new Set(), answers: 0 }));
-  const pageIn = (tab) => pages[tab.desk.current.id - 1];
+  const pageIn = (tab) => pages[tab.tasks.current.value.id - 1];
   const everSaved = (id) => [draftIn(server.tasks[id - 1]), ...server.revisions.filter(({ task }) => task === id)];
 
   function mark(tab, step) {
-    tab.editor.select(tab.editor.sheet.tokens[step]);
+    tab.editor.select(tab.editor.pageText.tokens[step]);
     tab.editor.apply(LABEL, [LABEL]);
     pageIn(tab).marks.set(2 * step, tab);
   }
   function remove(tab) {
-    const doomed = pick(tab.editor.marks);
-    if (!doomed) return;
-    tab.editor.activate(doomed);
+    const target = pick(tab.editor.marks.value);
+    if (!target) return;
+    tab.editor.activate(target);
     tab.editor.remove();
-    if (doomed.suggested) pageIn(tab).rejected.add(doomed.start);
-    else pageIn(tab).marks.delete(doomed.start);
+    if (target.suggested) pageIn(tab).rejected.add(target.start);
+    else pageIn(tab).marks.delete(target.start);
   }
   function comment(tab, step) {
-    const draft = draftIn(tab.desk.standing(tab.desk.current));
-    tab.desk.edit(tab.desk.current, draft, { ...draft, comment: `${draft.comment}<${step}>` });
+    const draft = draftIn(tab.tasks.upToDate(tab.tasks.current.value));
+    tab.tasks.edit(tab.tasks.current.value, draft, { ...draft, comment: `${draft.comment}<${step}>` });
     pageIn(tab).words.push(`<${step}>`);
   }
   function finish(tab) {
     pageIn(tab).answers++;
-    tab.desk.answer({ status: "labelled", label: null, spans: tab.editor.spans() }, 0);
+    tab.tasks.answer({ status: "labelled", label: null, spans: tab.editor.spans() }, 0);
   }
   function reload(tab) {
     tab.closed = true;
     tabs[tabs.indexOf(tab)] = new Tab(server, tab.storage, network);
   }
-  function insist(tab) {
-    for (const entry of tab.outbox.entries.filter(({ refusal }) => refusal)) {
+  function resend(tab) {
+    for (const entry of tab.outbox.entries.value.filter(({ refusal }) => refusal)) {
       pages[taskOf(entry) - 1].conflicted = true;
-      tab.outbox.insist(taskOf(entry));
+      tab.outbox.resend(taskOf(entry));
     }
   }
-  const history = (tab) => tab.desk.revisit(structuredClone(pick(server.tasks)));
+  const history = (tab) => tab.tasks.revisit(structuredClone(pick(server.tasks)));
   const keys = [mark, mark, mark, remove, remove, comment, finish].map((key) => (tab, step) => {
     if (tab.editor) key(tab, step);
   });
   const traffic = [...Array(9).fill(() => network.step(false)), () => network.step(true)];
-  const actions = [...keys, ...traffic, history, reload, insist, (tab) => tab.tick(), (tab) => tab.tick()];
+  const actions = [...keys, ...traffic, history, reload, resend, (tab) => tab.tick(), (tab) => tab.tick()];
 
   for (let step = 0; step < STEPS; step++) {
     vi.setSystemTime(step * 1000);
@@ -160,7 +160,7 @@ test.each(SEEDS)("no mark, comment or rejection is lost or comes back, in three 
     // A tab that says "All saved" has no mark that the server lacks.
     for (const [index, page] of pages.entries()) {
       const onServer = startsOf(everSaved(index + 1).flatMap(({ spans }) => spans));
-      const calledSaved = [...page.marks].filter(([, tab]) => !tab.closed && !tab.outbox.entries.length);
+      const calledSaved = [...page.marks].filter(([, tab]) => !tab.closed && !tab.outbox.entries.value.length);
       expect(calledSaved.map(([start]) => start).filter((start) => !onServer.includes(start))).toEqual([]);
     }
   }
@@ -168,7 +168,7 @@ test.each(SEEDS)("no mark, comment or rejection is lost or comes back, in three 
     for (const tab of tabs) {
       tab.tick();
       await network.drain();
-      insist(tab);
+      resend(tab);
     }
   }
 
@@ -187,9 +187,9 @@ test.each(SEEDS)("no mark, comment or rejection is lost or comes back, in three 
     expect(task.latest?.revision ?? 0).toBe(page.answers);
     if (!task.latest) expect(startsOf(task.draft_rejected)).toEqual(sorted(page.rejected));
   }
-  const { desk } = new Tab(server, memoryStorage(), network);
+  const { tasks } = new Tab(server, memoryStorage(), network);
   await network.drain();
-  const reachable = [desk.current, ...desk.drafts].filter((task) => task?.draft);
+  const reachable = [tasks.current.value, ...tasks.drafts.value].filter((task) => task?.draft);
   expect(sorted(reachable.map(({ id }) => id))).toEqual(server.tasks.filter(({ draft }) => draft).map(({ id }) => id));
 });
 
@@ -203,15 +203,15 @@ test.each(SEEDS)("each key answers one page, and undo walks back through reloads
   const given = [];
 
   function label(step) {
-    if (!tab.desk.current) return;
-    given.push({ task: tab.desk.current.id, label: step + 1 });
-    tab.desk.answer({ status: "labelled", label: step + 1, spans: [] }, 0);
+    if (!tab.tasks.current.value) return;
+    given.push({ task: tab.tasks.current.value.id, label: step + 1 });
+    tab.tasks.answer({ status: "labelled", label: step + 1, spans: [] }, 0);
   }
   async function undo() {
-    const known = tab.desk.lastAnswer;
-    const undoing = tab.desk.undo().catch(() => false);
+    const known = tab.tasks.lastAnswer.value;
+    const undoing = tab.tasks.undo().catch(() => false);
     if (!known) await network.drain(); // the server is asked, and the person waits
-    if (await undoing) expect(tab.desk.current.id).toBe(given.pop().task);
+    if (await undoing) expect(tab.tasks.current.value.id).toBe(given.pop().task);
   }
   function reload() {
     tab.closed = true;
@@ -219,7 +219,7 @@ test.each(SEEDS)("each key answers one page, and undo walks back through reloads
   }
   function history() {
     const answered = pick(given);
-    if (answered) tab.desk.revisit(structuredClone(server.tasks[answered.task - 1]));
+    if (answered) tab.tasks.revisit(structuredClone(server.tasks[answered.task - 1]));
   }
   const traffic = [...Array(6).fill(() => network.step(false)), () => network.step(true)];
   const actions = [label, label, label, undo, undo, history, reload, () => tab.tick(), ...traffic];
@@ -232,7 +232,7 @@ test.each(SEEDS)("each key answers one page, and undo walks back through reloads
   tab.tick();
   await network.drain();
 
-  expect(tab.outbox.entries).toEqual([]);
+  expect(tab.outbox.entries.value).toEqual([]);
   const expected = server.tasks.map(({ id }) => given.findLast(({ task }) => task === id)?.label ?? null);
   expect(server.tasks.map(({ latest }) => latest?.label ?? null)).toEqual(expected);
 });

@@ -1,7 +1,7 @@
 /** A server, browsers and tabs in memory, for testing the workbench's saving. */
 import { setImmediate } from "node:timers/promises";
 import { ApiError } from "../src/api/errors";
-import { Desk } from "../src/workbench/desk";
+import { HeldTasks } from "../src/workbench/heldTasks";
 import { EarlierDrafts } from "../src/workbench/earlierDrafts";
 import { StoredEntries } from "../src/workbench/entries";
 import { Outbox } from "../src/workbench/outbox";
@@ -28,7 +28,7 @@ const isAnswered = ({ latest }) => latest !== null && latest.status !== "undone"
 const except = (spans, others) => spans.filter(({ start }) => !others.some((other) => other.start === start));
 const starts = (spans) => String(spans.map(({ start }) => start).sort());
 
-/** Keeps revisions and drafts as the real server does, and deals three pages at a time. A span is known by its start. */
+/** Keeps revisions and drafts as the real server does, and gives out three pages at a time. A span is known by its start. */
 export class FakeServer {
   /** Every revision, in the order that they came. */
   revisions = [];
@@ -41,7 +41,7 @@ export class FakeServer {
     });
   }
 
-  deal() {
+  next() {
     const open = this.tasks.filter((task) => !isAnswered(task));
     return { tasks: open.slice(0, 3), drafts: this.tasks.filter(({ draft }) => draft) };
   }
@@ -70,7 +70,7 @@ export class FakeServer {
       this.revisions.push(task.latest);
       this.tidyDraft(task);
     }
-    return { ...this.deal(), work: task };
+    return { ...this.next(), work: task };
   }
 
   lastStep() {
@@ -105,7 +105,7 @@ export class FakeServer {
 
 /** `carry` takes each request, as a function that serves it, and the name of its route. */
 export function openTab(server, storage, carry, owner = "ann") {
-  const routes = ["deal", "read", "change", "answer", "lastStep"].map((route) => [
+  const routes = ["next", "read", "change", "answer", "lastStep"].map((route) => [
     route,
     (...given) => {
       const sent = structuredClone(given);
@@ -114,7 +114,7 @@ export function openTab(server, storage, carry, owner = "ann") {
   ]);
   const client = Object.fromEntries(routes);
   const outbox = new Outbox(new StoredEntries(owner, storage), client);
-  const desk = new Desk(PROJECT, outbox, client, new EarlierDrafts(owner, storage));
-  desk.open();
-  return { outbox, desk };
+  const tasks = new HeldTasks(PROJECT, outbox, client, new EarlierDrafts(owner, storage));
+  tasks.open();
+  return { outbox, tasks };
 }

@@ -139,7 +139,7 @@ def test_undo_walks_back_past_a_change_made_from_the_history(pages):
 def test_a_tab_stops_when_someone_else_signs_in_and_goes_on_when_its_person_is_back(pages, site):
     ann = pages.invite("ann")
     window = pages.open(ann)
-    expect(window.locator(".bench-bar")).to_contain_text("ann")
+    expect(window.locator(".workbench-bar")).to_contain_text("ann")
     window.context.add_cookies([{"name": k, "value": v, "url": site.url} for k, v in site.person.cookies.items()])
     window.keyboard.press("p")
     expect(window.get_by_role("alert")).to_contain_text("working as ann, but admin has since signed in")
@@ -315,7 +315,7 @@ def test_a_paused_batch_says_that_it_is_paused(pages, site):
     window = pages.open()
     site.person.request("PATCH", f"{pages.path}batches/{batch['id']}/", json={"state": "paused"})
     answer(window, "p")
-    expect(window.locator(".bench-bar")).to_contain_text("“Spring” is paused")
+    expect(window.locator(".workbench-bar")).to_contain_text("“Spring” is paused")
     answer(window, "p")
     expect(window.get_by_text("“Spring” is paused. These are from the open queue.")).to_be_visible()
 

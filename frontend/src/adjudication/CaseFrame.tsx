@@ -3,7 +3,7 @@ import { useLocation } from "preact-iso";
 import type { Case, Citation } from "../api/types";
 import { when } from "../format";
 import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
-import { PageCaption } from "../pages/PageStage";
+import { PageCaption } from "../pages/PageViewer";
 import { at } from "../paths";
 import { dropFocus } from "../ui/focus";
 import { useOneGesturePerPage } from "../ui/gestures";
@@ -11,11 +11,11 @@ import { KeyHelp, type Shortcut, ShortcutButton, useShortcuts } from "../ui/keys
 import { useTitle } from "../ui/Shell";
 import { Problem } from "../ui/states";
 import { Toast } from "../ui/Toast";
+import { caseAddress } from "./caseFilters";
 import { CiteDialog, SendBackDialog } from "./dialogs";
-import type { Hearing } from "./hearing";
-import { address } from "./shelves";
+import type { AdjudicationState } from "./useAdjudication";
 
-const STANDINGS: Record<Case["standing"], [words: string, style: string]> = {
+const STATUSES: Record<Case["standing"], [words: string, style: string]> = {
   disputed: ["disputed", "failed"],
   stale: ["stale: an answer has changed", "queued"],
   waiting: ["someone has yet to answer", "queued"],
@@ -25,23 +25,24 @@ const STANDINGS: Record<Case["standing"], [words: string, style: string]> = {
 };
 
 interface Props {
-  hearing: Hearing;
-  /** Of the dispute that a citation is for. */
+  adjudication: AdjudicationState;
+  /** The index of the dispute that a cited rule is for. */
   place: number;
-  inQuestion: (number | null)[];
+  /** Their rules are offered first. */
+  labelsInDispute: (number | null)[];
   /** Keys that change the decision. Of two with one key, the first counts. */
-  deciding: Shortcut[];
+  decidingKeys: Shortcut[];
   /** Keys that only change the view. */
-  looking: Shortcut[];
+  viewKeys: Shortcut[];
   help: string;
   saveText: string;
   onSave: () => void;
-  rail: ComponentChildren;
+  sidePanel: ComponentChildren;
   children: ComponentChildren;
 }
 
-function Remarks({ matter }: { matter: Case }): VNode {
-  const { versions, gold } = matter;
+function Remarks({ caseInfo }: { caseInfo: Case }): VNode {
+  const { versions, gold } = caseInfo;
   const remarks = versions.flatMap(({ annotator, comment, sent_back }) => [
     ...(comment ? [[annotator, comment]] : []),
     ...(sent_back ? [[`Sent back to ${annotator}`, sent_back]] : []),
@@ -64,13 +65,13 @@ function Remarks({ matter }: { matter: Case }): VNode {
   );
 }
 
-function SaveState({ hearing, onSave }: { hearing: Hearing; onSave: () => void }): VNode | null {
-  const { saving, outdated, restored } = hearing;
+function SaveState({ adjudication, onSave }: { adjudication: AdjudicationState; onSave: () => void }): VNode | null {
+  const { saving, outdated, restored } = adjudication;
   if (saving.error && outdated)
     return (
       <p class="notice problem" role="alert">
         <span>{saving.error.message} Your unsaved decision is kept.</span>
-        <button onClick={hearing.reload}>Reload</button>
+        <button onClick={adjudication.reload}>Reload</button>
       </p>
     );
   if (saving.error) return <Problem message={saving.error.message} retry={onSave} />;
@@ -78,85 +79,89 @@ function SaveState({ hearing, onSave }: { hearing: Hearing; onSave: () => void }
   return (
     <p class="notice warning" role="status">
       <span>This is your unsaved decision.</span>
-      <button class="link" onClick={hearing.discard}>
+      <button class="link" onClick={adjudication.discard}>
         Discard
       </button>
     </p>
   );
 }
 
-export function CaseFrame({ hearing, place, ...props }: Props): VNode {
-  const { project, matter, ruling, change, dialog, setDialog, mayDecide } = hearing;
-  const citation = ruling.citations[place]!;
+/** The top bar, the citing of rules, the saving and the dialogs that go round every kind's adjudication view. */
+export function CaseFrame({ adjudication, place, ...props }: Props): VNode {
+  const { project, caseInfo, decision, change, dialog, setDialog, mayDecide } = adjudication;
+  const citation = decision.citations[place]!;
   const cite = (changes: Partial<Citation>): void =>
-    change({ citations: ruling.citations.with(place, { ...citation, ...changes }) });
+    change({ citations: decision.citations.with(place, { ...citation, ...changes }) });
   const cause = (key: string, does: string): Shortcut & { on: boolean } => {
     const on = citation.cause === does.toLowerCase();
     return { key, does, on, run: () => cite({ cause: on ? "" : does.toLowerCase() }) };
   };
-  const noting = [
+  const annotating = [
     {
       key: "c",
       does: citation.rule ? `Rule ${citation.rule}` : "Cite a rule",
       on: Boolean(citation.rule),
       run: () => setDialog("cite"),
     },
-    { key: "=", does: "Known answer", on: ruling.known, run: () => change({ known: !ruling.known }) },
-    ...(matter.disputes.length ? [cause("h", "Ambiguous"), cause("/", "Mistake")] : []),
+    { key: "=", does: "Known answer", on: decision.known, run: () => change({ known: !decision.known }) },
+    ...(caseInfo.disputes.length ? [cause("h", "Ambiguous"), cause("/", "Mistake")] : []),
   ];
   const tools = [
     ...(mayDecide ? [{ key: "s", does: "Send back", run: () => setDialog("send") }] : []),
-    { key: "PageDown", does: "Next page", run: hearing.goOn },
-    ...props.looking,
+    { key: "PageDown", does: "Next page", run: adjudication.goOn },
+    ...props.viewKeys,
     { key: ";", does: "Guidelines", run: () => setDialog("guidelines") },
     { key: "?", does: "Help", run: () => setDialog("help") },
   ];
   const save = { key: "Enter", does: "Save as gold", run: props.onSave };
-  useShortcuts(mayDecide ? [save, ...noting, ...tools, ...props.deciding] : tools);
-  useOneGesturePerPage(matter.item);
+  useShortcuts(mayDecide ? [save, ...annotating, ...tools, ...props.decidingKeys] : tools);
+  useOneGesturePerPage(caseInfo.item);
   useTitle(`Adjudication · ${project.name}`);
   const fromModel = useLocation().query.back === "model";
   const close = (): void => setDialog(undefined);
-  const [standing, style] = STANDINGS[matter.standing];
+  const [status, style] = STATUSES[caseInfo.standing];
 
   return (
-    <div class="bench">
-      <header class="bench-bar">
-        <a class="up" href={fromModel ? at(`projects/${project.id}/model`) : address(project.id, hearing.shelf)}>
-          ‹ {fromModel ? "Doubted labels" : "Adjudication"}
+    <div class="workbench">
+      <header class="workbench-bar">
+        <a
+          class="up"
+          href={fromModel ? at(`projects/${project.id}/model`) : caseAddress(project.id, adjudication.filter)}
+        >
+          ‹ {fromModel ? "Likely errors" : "Adjudication"}
         </a>
-        <PageCaption page={matter.page} />
-        <span class={`tag ${style}`}>{standing}</span>
+        <PageCaption page={caseInfo.page} />
+        <span class={`tag ${style}`}>{status}</span>
       </header>
-      <main class="bench-body" data-case={matter.item}>
+      <main class="workbench-body" data-case={caseInfo.item}>
         {props.children}
         <aside
-          class="rail broad"
+          class="side-panel broad"
           aria-label="The decision"
           onMouseDown={(event) => event.target instanceof HTMLInputElement || dropFocus(event)}
         >
-          {props.rail}
-          <Remarks matter={matter} />
+          {props.sidePanel}
+          <Remarks caseInfo={caseInfo} />
           {mayDecide && (
             <>
               <div class="tools">
-                {noting.map((each) => (
+                {annotating.map((each) => (
                   <ShortcutButton key={each.key} of={each} pressed={each.on} />
                 ))}
               </div>
-              {ruling.known && (
+              {decision.known && (
                 <input
                   aria-label="Explanation for practice"
-                  placeholder="Why, for those who practise on it"
+                  placeholder="Explain the answer to those who practise on it"
                   maxLength={5000}
                   dir="auto"
-                  value={ruling.comment}
+                  value={decision.comment}
                   onInput={(event) => change({ comment: event.currentTarget.value })}
                   onKeyDown={(event) => event.key === "Enter" && !event.isComposing && props.onSave()}
                 />
               )}
-              <SaveState hearing={hearing} onSave={props.onSave} />
-              <button class="primary finish" aria-busy={hearing.saving.isPending} onClick={props.onSave}>
+              <SaveState adjudication={adjudication} onSave={props.onSave} />
+              <button class="primary finish" aria-busy={adjudication.saving.isPending} onClick={props.onSave}>
                 {props.saveText} <kbd>Enter</kbd>
               </button>
             </>
@@ -168,14 +173,18 @@ export function CaseFrame({ hearing, place, ...props }: Props): VNode {
           </div>
         </aside>
       </main>
-      <Toast message={hearing.message} />
+      <Toast message={adjudication.message} />
       {dialog === "cite" && (
-        <CiteDialog hearing={hearing} inQuestion={props.inQuestion} onCite={(rule) => cite({ rule })} />
+        <CiteDialog
+          adjudication={adjudication}
+          labelsInDispute={props.labelsInDispute}
+          onCite={(rule) => cite({ rule })}
+        />
       )}
-      {dialog === "send" && <SendBackDialog hearing={hearing} />}
+      {dialog === "send" && <SendBackDialog adjudication={adjudication} />}
       {dialog === "guidelines" && <GuidelinesDialog project={project} onClose={close} />}
       {dialog === "help" && (
-        <KeyHelp shortcuts={mayDecide ? [save, ...noting, ...tools] : tools} hint={props.help} onClose={close} />
+        <KeyHelp shortcuts={mayDecide ? [save, ...annotating, ...tools] : tools} hint={props.help} onClose={close} />
       )}
     </div>
   );

@@ -1,16 +1,17 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Candidate, Page, Project } from "../api/types";
-import { titleOf } from "../format";
-import { candidateName } from "../judging/kinds";
+import { candidateName, titleOf } from "../format";
+import { kindOf } from "../kinds/registry";
 import { Thumb } from "../ui/Thumb";
-import { address, type Shelf } from "./shelves";
+import { caseAddress, type CaseFilter } from "./caseFilters";
 
 export function CaseLink(props: {
   project: Project;
   page: Page;
-  /** In a judging project. */
+  /** Needed where an item is a candidate, and so has an id other than its page's. */
   of?: { item: number; candidate: Candidate | null };
-  shelf?: Shelf;
+  filter?: CaseFilter;
+  /** Added to the address, to say where the case should open. */
   about?: Record<string, string>;
   children: ComponentChildren;
 }): VNode {
@@ -20,11 +21,11 @@ export function CaseLink(props: {
       <a
         class="entry"
         href={
-          address(project.id, props.shelf, props.of?.item ?? page.id) +
+          caseAddress(project.id, props.filter, props.of?.item ?? page.id) +
           (props.about ? `?${new URLSearchParams(props.about)}` : "")
         }
       >
-        {(project.kind !== "span" || page.has_scan) && <Thumb image={page.image} />}
+        {kindOf(project).items.hasThumbnail(page) && <Thumb image={page.image} />}
         <span class="stack">
           {props.of?.candidate && <span dir="auto">{candidateName(props.of.candidate)}</span>}
           <span>

@@ -1,23 +1,23 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
+import type { Rule } from "../api/types";
 import { RuleText } from "../guidelines/Rules";
 import { findRules } from "../guidelines/searching";
 import { Dialog } from "../ui/Dialog";
 import { Choice, Field, Form, type Values } from "../ui/forms";
-import type { Hearing } from "./hearing";
+import type { AdjudicationState } from "./useAdjudication";
 
-/** Rules of the labels in question come first. */
+/** The rules for the labels in dispute come first. */
 export function CiteDialog(props: {
-  hearing: Hearing;
-  inQuestion: (number | null)[];
+  adjudication: AdjudicationState;
+  labelsInDispute: (number | null)[];
   onCite: (rule: number | null) => void;
 }): VNode {
-  const { rules, project, setDialog } = props.hearing;
+  const { rules, project, setDialog } = props.adjudication;
   const [query, setQuery] = useState("");
-  const likeliest = rules.toSorted(
-    (a, b) => Number(props.inQuestion.includes(b.label)) - Number(props.inQuestion.includes(a.label)),
-  );
+  const inDispute = (rule: Rule): boolean => props.labelsInDispute.includes(rule.label);
+  const likeliest = [...rules.filter(inDispute), ...rules.filter((rule) => !inDispute(rule))];
   const found = findRules(likeliest, project.labels, query);
   function cite(rule: number | null): void {
     props.onCite(rule);
@@ -34,7 +34,7 @@ export function CiteDialog(props: {
       >
         <input
           aria-label="Find a rule"
-          placeholder="Its number, or words from it; Enter takes the first"
+          placeholder="Type a number or some words. Enter cites the first match."
           onInput={(event) => setQuery(event.currentTarget.value)}
         />
       </form>
@@ -55,29 +55,29 @@ export function CiteDialog(props: {
   );
 }
 
-export function SendBackDialog({ hearing }: { hearing: Hearing }): VNode {
-  const { project, matter, setDialog } = hearing;
+export function SendBackDialog({ adjudication }: { adjudication: AdjudicationState }): VNode {
+  const { project, caseInfo, setDialog } = adjudication;
   async function send({ numbers, text }: Values): Promise<void> {
     if (!numbers("tasks").length) throw new Error("Choose who should look again.");
-    const params = { path: { project_id: project.id, item: matter.item } };
+    const params = { path: { project_id: project.id, item: caseInfo.item } };
     const body = { tasks: numbers("tasks"), comment: text("comment") };
     await call(api.POST("/api/projects/{project_id}/cases/{item}/send-back/", { params, body }));
-    hearing.goOn();
+    adjudication.goOn();
   }
   return (
     <Dialog title="Send the page back" onClose={() => setDialog(undefined)}>
       <Form submit="Send it back" onSubmit={send}>
         <fieldset>
           <legend>To</legend>
-          {matter.versions.map(({ task, annotator }) => (
-            <Choice key={task} name="tasks" value={task} defaultChecked={matter.versions.length === 1}>
+          {caseInfo.versions.map(({ task, annotator }) => (
+            <Choice key={task} name="tasks" value={task} defaultChecked={caseInfo.versions.length === 1}>
               {annotator}
             </Choice>
           ))}
         </fieldset>
         <Field
           label="Comment"
-          hint="It is their next page, and is not gold until they answer or you decide it. Agreement keeps the answer that they gave before."
+          hint="They get this page next. It has no gold until they answer again or you decide it. Agreement still counts their earlier answer."
         >
           <textarea name="comment" rows={3} required maxLength={5000} dir="auto" />
         </Field>

@@ -4,35 +4,36 @@ import { useState } from "preact/hooks";
 import { apiQuery } from "../api/queries";
 import type { AgreementReport, Estimate, Project } from "../api/types";
 import { capital, count, decimal } from "../format";
-import { isJudging, itemNoun } from "../judging/kinds";
+import { kindOf } from "../kinds/registry";
 import { Figure } from "../ui/Figure";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { type Breakdown, Breakdowns, ROWS_AT_FIRST } from "./Breakdowns";
+import { coarseNameOf } from "./coarseName";
 import { interval } from "./figures";
 import { Filters, type Question } from "./Filters";
 import { Matrix } from "./Matrix";
 import { Measures } from "./Measures";
-import { coarsely } from "./words";
 
 const POLL_MS = 10_000;
 
 function Headlines({ project, report }: { project: Project; report: AgreementReport }): VNode {
   const { scores, positive_or_not } = report.overall;
+  const { noun, arePages } = kindOf(project).items;
   const figures: [string, Estimate | null | undefined][] = [
     [scores.span_f1 ? "Kappa on tokens" : "Kappa, all labels", scores.cohen],
-    [`Kappa, ${coarsely(project)}`, positive_or_not?.cohen],
+    [`Kappa, ${coarseNameOf(project)}`, positive_or_not?.cohen],
     ["Span F1, exact", scores.span_f1],
   ];
   return (
     <dl class="figures">
       <Figure
-        name={`${capital(itemNoun(project))}s compared`}
+        name={`${capital(noun)}s compared`}
         value={count(scores.pages)}
         note={
-          isJudging(project)
-            ? "each judged blind by two or more"
-            : `${count(report.random_sample.scores.pages)} in the random sample`
+          arePages
+            ? `${count(report.random_sample.scores.pages)} in the random sample`
+            : "each judged independently by two or more people"
         }
       />
       {figures.map(
@@ -54,7 +55,7 @@ export function AgreementTab({ project }: { project: Project }): VNode {
   const [query, setQuery] = useState<Question>({ people: [], labels: [], merge: false });
   const [by, setBy] = useState<Breakdown>("Label");
   const [allRows, setAllRows] = useState(false);
-  // Each book's intervals take time. One more than is shown tells that there are others.
+  // Each book's intervals take time to compute. Asking for one more than is shown reveals whether there are others.
   const asked = allRows ? query : { ...query, books: ROWS_AT_FIRST + 1 };
   const params = { path: { project_id: project.id }, query: asked };
   const found = useQuery({
@@ -90,7 +91,7 @@ export function AgreementTab({ project }: { project: Project }): VNode {
               <Empty title="No page has two answers yet">
                 <p>
                   Agreement appears once two people have labelled the same page, each without seeing the other’s answer.
-                  A batch with overlap brings that about.
+                  To arrange that, make a batch with some overlap.
                 </p>
               </Empty>
             )}

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import type { AgreementReport, Project, Scores } from "../api/types";
 import { capital, count, day } from "../format";
-import { isJudging, itemNoun } from "../judging/kinds";
+import { kindOf } from "../kinds/registry";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
+import { coarseNameOf } from "./coarseName";
 import { Estimated, IntervalBar } from "./figures";
-import { coarsely } from "./words";
 
 export const ROWS_AT_FIRST = 30;
-const FEWEST_FOR_A_VERDICT = 10;
+const FEWEST_FOR_A_BAND = 10;
 
 interface Row {
   name: string;
@@ -41,7 +41,8 @@ export function Breakdowns(props: {
   onShowAll?: () => void;
 }): VNode {
   const { project, report, by } = props;
-  const named = (each: Breakdown): string => (each === "Book" && isJudging(project) ? "Query" : each);
+  const { noun, groupNoun } = kindOf(project).items;
+  const named = (each: Breakdown): string => (each === "Book" ? capital(groupNoun) : each);
   const rows: Row[] = BREAKDOWNS[by](report);
   const ofSpans = report.overall.scores.span_f1 !== null;
   const brief = (heading: string, measure: "span_f1" | "overlap_f1" | "observed" | "ac1" | "alpha") => ({
@@ -70,20 +71,20 @@ export function Breakdowns(props: {
               </>
             ),
           },
-          by !== "Label" && { heading: `${capital(itemNoun(project))}s`, cell: ({ scores }) => count(scores.pages) },
+          by !== "Label" && { heading: `${capital(noun)}s`, cell: ({ scores }) => count(scores.pages) },
           {
             heading: ofSpans ? "Token κ" : "Cohen’s κ",
             cell: ({ scores }) => (
               <Estimated
                 of={scores.cohen}
-                brief={scores.cohen.value === null || (!ofSpans && scores.pages < FEWEST_FOR_A_VERDICT)}
+                brief={scores.cohen.value === null || (!ofSpans && scores.pages < FEWEST_FOR_A_BAND)}
               />
             ),
           },
           { heading: "", cell: ({ scores }) => <IntervalBar of={scores.cohen} /> },
           Boolean(report.overall.positive_or_not) &&
             by !== "Label" && {
-              heading: `κ, ${coarsely(project)}`,
+              heading: `κ, ${coarseNameOf(project)}`,
               cell: (row) => <Estimated of={row.positive_or_not?.cohen} brief />,
             },
           ofSpans && brief("F1, exact", "span_f1"),
@@ -94,7 +95,9 @@ export function Breakdowns(props: {
         ]}
       />
       {rows.some(({ scores }) => scores.cohen.value === null) && (
-        <small>A dash is a figure that is undefined, mostly because everyone gave one label throughout.</small>
+        <small>
+          A dash means that the figure cannot be computed, usually because everyone gave the same label throughout.
+        </small>
       )}
       {props.onShowAll && rows.length > ROWS_AT_FIRST && (
         <div>

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import type { AgreementReport, Project } from "../api/types";
+import { kindOf } from "../kinds/registry";
 import { Choice } from "../ui/forms";
 
-/** An empty list means the server's own choice. */
+/** Whose answers and which labels to compare. An empty list leaves the choice to the server. */
 export interface Question {
   people: string[];
   labels: string[];
@@ -58,7 +59,7 @@ export function Filters(props: {
           onChange={(people) => change({ people })}
         />
       )}
-      {project.kind === "span" && labels.length > 1 && (
+      {kindOf(project).agreement.byParts && labels.length > 1 && (
         <div class="row spread">
           <Chips
             name="Labels"

@@ -4,8 +4,9 @@ import { useState } from "preact/hooks";
 import { CaseLink } from "../adjudication/CaseLink";
 import { apiQuery } from "../api/queries";
 import { ONLY_WHEN_ASKED } from "../api/queryClient";
-import type { AgreementReport, Project } from "../api/types";
+import type { AgreementReport, Dispute, Project } from "../api/types";
 import { count, plural } from "../format";
+import { kindOf } from "../kinds/registry";
 import { Dialog } from "../ui/Dialog";
 import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Pager } from "../ui/Pager";
@@ -25,11 +26,23 @@ const NONE = "no span";
 const cellName = ({ first, second, edges_differ }: Cell): string =>
   `${first || NONE} and ${second || NONE}${edges_differ ? ", with other edges" : ""}`;
 
+function disputeKindOf({ first, second, edges_differ }: Cell): Dispute["kind"] {
+  if (edges_differ) return "boundary";
+  return first && second ? "label" : "missed";
+}
+
+/** The server's order, so that the cells of three or more people lie in one triangle. "No span" comes last. */
+function byCodePoint(a: string, b: string): number {
+  if (!a) return 1;
+  if (!b) return -1;
+  return a > b ? 1 : -1;
+}
+
 function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: Cell }): VNode {
   const [offset, setOffset] = useState(0);
   const [blind, setBlind] = useState(true);
   const { first, second, edges_differ } = cell;
-  const kind = edges_differ ? "boundary" : first && second ? "label" : "missed";
+  const kind = disputeKindOf(cell);
   const params = {
     path: { project_id: project.id },
     query: { ...question, first, second, edges_differ, offset, blind },
@@ -46,7 +59,7 @@ function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: 
           <ul class="entries">
             {pages.map(({ page, count: times, ...of }) => (
               <CaseLink key={of.item} of={of} project={project} page={page} about={{ label: first || second, kind }}>
-                {project.kind === "span" && <small>{plural(times, "time")}</small>}
+                {kindOf(project).agreement.byParts && <small>{plural(times, "time")}</small>}
               </CaseLink>
             ))}
           </ul>
@@ -60,10 +73,7 @@ function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: 
 export function Matrix({ project, report, question }: Props): VNode {
   const [opened, open] = useState<Cell>();
   const { confusion, people } = report;
-  // In the server's order, by code point, so that the cells of three or more people lie in one triangle.
-  const names = [...new Set(confusion.flatMap(({ first, second }) => [first, second]))].sort((a, b) =>
-    !a || (b && a > b) ? 1 : -1,
-  );
+  const names = [...new Set(confusion.flatMap(({ first, second }) => [first, second]))].sort(byCodePoint);
   const agrees = (cell: Cell): boolean => cell.first === cell.second && !cell.edges_differ;
   const most = Math.max(1, ...confusion.filter((cell) => !agrees(cell)).map((cell) => cell.count));
   return (
@@ -71,8 +81,8 @@ export function Matrix({ project, report, question }: Props): VNode {
       <h2>
         Confusion{" "}
         <small>
-          {people.length === 2 ? `Rows are ${people[0]}’s, and columns ${people[1]}’s.` : "Over all pairs of people."} A
-          cell opens its pages.
+          {people.length === 2 ? `Rows are ${people[0]}’s, and columns ${people[1]}’s.` : "Over all pairs of people."}{" "}
+          Click a cell to see its pages.
         </small>
       </h2>
       <table class="matrix" data-crowded={names.length > 7}>

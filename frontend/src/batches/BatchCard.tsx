@@ -6,9 +6,9 @@ import { count, percent, plural } from "../format";
 import { Dialog } from "../ui/Dialog";
 import { ActionButton, Field, Form } from "../ui/forms";
 import { Dashboard } from "./Dashboard";
-import { doneOf, Due, HeadwayBar } from "./headway";
-import { Lacking } from "./Lacking";
+import { doneOf, Due, ProgressBar } from "./progress";
 import { Reassign } from "./Reassign";
+import { ShortfallNotice } from "./Shortfall";
 
 const SOURCES = { mix: "from the mix", filter: "from a filter", list: "from a list", practice: "for practice" };
 
@@ -43,7 +43,7 @@ export function BatchCard({
     batch.state !== "closed" && (batch.headway.left > 0 || batch.source === "practice"),
   );
   const [editing, setEditing] = useState(false);
-  const [giver, setGiver] = useState<PersonProgress>();
+  const [reassigned, setReassigned] = useState<PersonProgress>();
   const [moved, setMoved] = useState("");
   const params = { path: { project_id: project.id, batch_id: batch.id } };
   const managed = project.my_role === "admin" && batch.state !== "closed";
@@ -60,13 +60,13 @@ export function BatchCard({
   }
   function onReassigned(outcome: string): void {
     setMoved(outcome);
-    setGiver(undefined);
+    setReassigned(undefined);
     onChange();
   }
   const action = (person: PersonProgress): VNode | false =>
     practice
       ? person.bars_entry && <ActionButton onClick={() => admit(person)}>Let in</ActionButton>
-      : person.headway.left > 0 && <button onClick={() => setGiver(person)}>Reassign</button>;
+      : person.headway.left > 0 && <button onClick={() => setReassigned(person)}>Reassign</button>;
 
   return (
     <section class="card" aria-label={batch.name}>
@@ -74,7 +74,7 @@ export function BatchCard({
         <div class="stack">
           <h2>
             {batch.name} <span class={`tag ${TAGS[state]}`}>{state}</span>{" "}
-            <Due date={batch.due} headway={batch.headway} />
+            <Due date={batch.due} progress={batch.headway} />
           </h2>
           <small>{about(batch)}</small>
         </div>
@@ -88,7 +88,7 @@ export function BatchCard({
           </>
         )}
       </div>
-      <Lacking project={project} batch={batch} />
+      <ShortfallNotice project={project} batch={batch} />
       {batch.stranded > 0 && (
         <p class="notice warning">
           Left with people who can no longer label: {plural(batch.stranded, "page")}. Reassign them below.
@@ -96,7 +96,7 @@ export function BatchCard({
       )}
       <details open={unfolded} onToggle={(event) => setUnfolded(event.currentTarget.open)}>
         <summary>
-          <HeadwayBar of={batch.headway} /> {doneOf(batch.headway)} answers
+          <ProgressBar of={batch.headway} /> {doneOf(batch.headway)} answers
         </summary>
         {unfolded && <Dashboard project={project} batch={batch} action={managed ? action : undefined} />}
       </details>
@@ -118,13 +118,13 @@ export function BatchCard({
           </Form>
         </Dialog>
       )}
-      {giver && (
+      {reassigned && (
         <Reassign
           project={project.id}
           batch={batch.id}
-          giver={giver}
+          person={reassigned}
           onDone={onReassigned}
-          onClose={() => setGiver(undefined)}
+          onClose={() => setReassigned(undefined)}
         />
       )}
     </section>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { NewBatch, Project } from "../api/types";
-import { isJudging, itemNoun } from "../judging/kinds";
+import { kindOf } from "../kinds/registry";
 import { Choice, Field, Percent, type Values } from "../ui/forms";
 import { PeopleChoice } from "./PeopleChoice";
 
@@ -59,7 +59,7 @@ function FilterFields({ project }: { project: Project }): VNode {
             ))}
         </select>
       </Field>
-      {isJudging(project) && (
+      {!kindOf(project).items.arePages && (
         <Field label="For the query">
           <input name="query" maxLength={500} />
         </Field>
@@ -81,13 +81,14 @@ function FilterFields({ project }: { project: Project }): VNode {
 }
 
 const HOW_MANY: Partial<Record<Source, string>> = {
-  mix: "Each is chosen when it is reached, by the latest model.",
-  search: "The best of them. A poem brings all its pages.",
-  filter: "Empty for all that match; else a random part.",
-  practice: "Empty for all known answers.",
+  mix: "The latest model chooses each page when someone reaches it.",
+  search: "The best results are taken. A poem brings all its pages.",
+  filter: "Leave it empty for all that match. With a number, they are picked at random.",
+  practice: "Leave it empty to use all known answers.",
 };
 
 export function BatchFields({ project, source }: { project: Project; source: Source }): VNode {
+  const { noun, arePages } = kindOf(project).items;
   const counted = source === "mix" || source === "search";
   const practice = source === "practice";
   return (
@@ -111,8 +112,10 @@ export function BatchFields({ project, source }: { project: Project; source: Sou
         {source !== "list" && (
           <Field
             key={source}
-            label={`How many ${source === "search" ? "result" : itemNoun(project)}s`}
-            hint={source === "mix" && isJudging(project) ? "From the pool, in its shuffled order." : HOW_MANY[source]}
+            label={`How many ${source === "search" ? "result" : noun}s`}
+            hint={
+              source === "mix" && !arePages ? "They are taken from the pool, in its shuffled order." : HOW_MANY[source]
+            }
           >
             <input
               name="pages"
@@ -133,7 +136,7 @@ export function BatchFields({ project, source }: { project: Project; source: Sou
             label="Pass mark"
             name="pass_mark"
             value={80}
-            hint="Needed before other work. Empty for no gate."
+            hint="People must reach it before they get other work. Leave it empty for no pass mark."
           />
         ) : (
           <>
@@ -146,7 +149,12 @@ export function BatchFields({ project, source }: { project: Project; source: Sou
             <Field label="People for each of those">
               <input name="per_overlap" type="number" min={2} max={20} defaultValue={2} />
             </Field>
-            <Percent label="Known answers mixed in" name="known" value={0} hint="Unmarked, to check accuracy." />
+            <Percent
+              label="Known answers mixed in"
+              name="known"
+              value={0}
+              hint="Annotators cannot tell which they are. They measure each person’s accuracy."
+            />
           </>
         )}
       </div>

@@ -55,8 +55,8 @@ export function BatchesTab({ project }: TabProps): VNode {
           {!all.length && (
             <Empty title="No batches yet">
               <p>
-                A batch deals pages evenly to chosen people, with some overlap and a due date. A practice batch teaches
-                them first.
+                A batch shares pages evenly among the people you choose, with some overlap and a due date. A practice
+                batch lets them learn on pages whose answers are known.
               </p>
             </Empty>
           )}
@@ -66,7 +66,7 @@ export function BatchesTab({ project }: TabProps): VNode {
           <section class="card" aria-label="The whole project">
             <h2>
               The whole project{" "}
-              <small>Times are active seconds for each page; gaps of over five minutes are left out.</small>
+              <small>Times are the seconds spent on each page. Pauses of over five minutes are not counted.</small>
             </h2>
             <Dashboard project={project} />
           </section>

@@ -3,9 +3,10 @@ import type { ComponentChildren, VNode } from "preact";
 import { apiQuery } from "../api/queries";
 import type { Batch, PersonProgress, Project } from "../api/types";
 import { count, duration, percent } from "../format";
+import { kindOf } from "../kinds/registry";
 import { Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
-import { doneOf, HeadwayBar } from "./headway";
+import { doneOf, ProgressBar } from "./progress";
 
 const POLL_MS = 10_000;
 
@@ -42,7 +43,7 @@ export function Dashboard({ project, batch, action }: Props): VNode {
                 ),
               },
               { heading: "Done", cell: ({ headway }) => doneOf(headway) },
-              { heading: "", cell: ({ headway }) => <HeadwayBar of={headway} />, words: true },
+              { heading: "", cell: ({ headway }) => <ProgressBar of={headway} />, words: true },
               { heading: "Skips", cell: ({ headway }) => count(headway.skipped) },
               time("Median time a page", "median"),
               time("Mean", "mean"),
@@ -50,7 +51,7 @@ export function Dashboard({ project, batch, action }: Props): VNode {
               time("95th pct", "p95"),
               { heading: "In all", cell: ({ seconds_per_page: spent }) => (spent ? duration(spent.total) : "–") },
               {
-                heading: project.kind === "span" ? "Known answers, F1" : "Known answers",
+                heading: kindOf(project).agreement.byParts ? "Known answers, F1" : "Known answers",
                 cell: ({ known_answers: known }) =>
                   known ? (
                     <>

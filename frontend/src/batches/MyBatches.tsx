@@ -5,7 +5,7 @@ import type { MyBatch, Project } from "../api/types";
 import { percent, plural } from "../format";
 import { at } from "../paths";
 import { ActionButton } from "../ui/forms";
-import { doneOf, Due, HeadwayBar } from "./headway";
+import { doneOf, Due, ProgressBar } from "./progress";
 
 export function PractiseAgain(props: {
   project: number;
@@ -47,8 +47,8 @@ export function MyBatches({ project }: { project: Project }): VNode {
             {batch.practice && <span class="tag">practice</span>}
             {batch.score === null ? (
               <>
-                <HeadwayBar of={batch.headway} /> <small>{doneOf(batch.headway)}</small>
-                <Due date={batch.due} headway={batch.headway} />
+                <ProgressBar of={batch.headway} /> <small>{doneOf(batch.headway)}</small>
+                <Due date={batch.due} progress={batch.headway} />
               </>
             ) : (
               <Score batch={batch} score={batch.score} />

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import type { Project, Schemas } from "../api/types";
 import { count, plural } from "../format";
-import { itemNoun } from "../judging/kinds";
+import { kindOf } from "../kinds/registry";
 import { ActionButton } from "../ui/forms";
 
 function outcomeOf({ pages, seen_by_all, batch, people }: Schemas["Offered"], noun: string): string {
@@ -21,7 +21,7 @@ export function OfferSkipped({ project }: { project: Project }): VNode {
   const [outcome, setOutcome] = useState("");
   async function offer(): Promise<void> {
     const offered = await call(api.POST("/api/projects/{project_id}/offer-skipped/", inProject(project.id)));
-    setOutcome(outcomeOf(offered, itemNoun(project)));
+    setOutcome(outcomeOf(offered, kindOf(project).items.noun));
   }
   return (
     <div class="row">

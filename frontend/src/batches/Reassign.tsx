@@ -12,19 +12,19 @@ import { PeopleChoice } from "./PeopleChoice";
 interface Props {
   project: number;
   batch: number;
-  giver: PersonProgress;
+  person: PersonProgress;
   onDone: (outcome: string) => void;
   onClose: () => void;
 }
 
 /** Anyone may be chosen, but only the batch's other people are ticked. */
-export function Reassign({ project, batch, giver, onDone, onClose }: Props): VNode {
+export function Reassign({ project, batch, person, onDone, onClose }: Props): VNode {
   const inBatch = useQuery(
     apiQuery("/api/projects/{project_id}/dashboard/", { params: { path: { project_id: project }, query: { batch } } }),
   );
   async function reassign({ numbers }: Values): Promise<void> {
     const params = { path: { project_id: project, batch_id: batch } };
-    const body = { away_from: [giver.member], to: numbers("people") };
+    const body = { away_from: [person.member], to: numbers("people") };
     if (!body.to.length) throw new Error("Tick at least one person.");
     const { moved, kept, checks_dropped } = await call(
       api.POST("/api/projects/{project_id}/batches/{batch_id}/reassign/", { params, body }),
@@ -35,14 +35,14 @@ export function Reassign({ project, batch, giver, onDone, onClose }: Props): VNo
     onDone(sentences.join(" "));
   }
   return (
-    <Dialog title={`Reassign what ${giver.name} has left`} onClose={onClose}>
+    <Dialog title={`Reassign what ${person.name} has left`} onClose={onClose}>
       <Loaded from={inBatch}>
         {(people) => (
-          <Form submit={`Share out ${plural(giver.headway.left, "page")}`} onSubmit={reassign}>
+          <Form submit={`Share out ${plural(person.headway.left, "page")}`} onSubmit={reassign}>
             <PeopleChoice
               project={project}
               legend="Among"
-              chosen={({ id }) => id !== giver.member && people.some(({ member }) => member === id)}
+              chosen={({ id }) => id !== person.member && people.some(({ member }) => member === id)}
             />
             <small>
               Those with least to do get most. Finished work keeps its author, and nobody gets a page twice.

@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import type { Project } from "../api/types";
 import { Dialog } from "../ui/Dialog";
 import { Empty, Loaded } from "../ui/states";
+import { GuidelinesReader } from "./GuidelinesReader";
 import { useGuidelines } from "./loading";
-import { Reading } from "./Reading";
 
 export function GuidelinesDialog(props: { project: Project; onClose: () => void }): VNode {
   const { found, since } = useGuidelines(props.project);
@@ -12,7 +12,7 @@ export function GuidelinesDialog(props: { project: Project; onClose: () => void 
       <Loaded from={found}>
         {(guidelines) =>
           guidelines.version ? (
-            <Reading guidelines={guidelines} labels={props.project.labels} since={since} focused />
+            <GuidelinesReader guidelines={guidelines} labels={props.project.labels} since={since} focused />
           ) : (
             <Empty title="This project has no guidelines yet" />
           )

@@ -34,7 +34,7 @@ function Preview({ project, text }: { project: number; text: string }): VNode {
 
 interface RowProps {
   rule: DraftRule;
-  /** Among the rules that have no number yet, from 1. Refusals name it so. */
+  /** Its place, from 1, among the rules that have no number yet. The server's refusals name it by this. */
   place: number;
   labels: Label[];
   onChange: (rule?: DraftRule) => void;
@@ -132,7 +132,7 @@ export function GuidelinesEditor({ project, draft, setDraft, onPublished }: Prop
       >
         <div class="row spread">
           <h2>
-            Introduction <small>Markdown. The draft is kept in this browser.</small>
+            Introduction <small>You can use Markdown. Your draft is kept in this browser.</small>
           </h2>
           <Switch
             name="View"

@@ -7,8 +7,8 @@ import type { TabProps } from "../project/tabs";
 import { useKept } from "../ui/kept";
 import { Empty, Loaded } from "../ui/states";
 import { type Draft, draftOf, GuidelinesEditor } from "./GuidelinesEditor";
+import { GuidelinesReader } from "./GuidelinesReader";
 import { useGuidelines } from "./loading";
-import { Reading } from "./Reading";
 
 function Versions({ of, onChoose }: { of: Guidelines; onChoose: (version: number) => void }): VNode {
   return (
@@ -29,6 +29,11 @@ function Versions({ of, onChoose }: { of: Guidelines; onChoose: (version: number
   );
 }
 
+function editLabel({ version, history }: Guidelines): string {
+  if (!history.length) return "Write the guidelines";
+  return version < history.length ? "Edit from this version" : "Edit";
+}
+
 export function GuidelinesTab({ project }: TabProps): VNode {
   const [chosen, choose] = useState<number>();
   const { found, since } = useGuidelines(project, chosen);
@@ -47,7 +52,7 @@ export function GuidelinesTab({ project }: TabProps): VNode {
         const latest = guidelines.history.length;
         const edit = mayEdit && (
           <button class="primary" onClick={() => setDraft(draftOf(guidelines, latest))}>
-            {!latest ? "Write the guidelines" : guidelines.version < latest ? "Edit from this version" : "Edit"}
+            {editLabel(guidelines)}
           </button>
         );
         return latest ? (
@@ -56,7 +61,7 @@ export function GuidelinesTab({ project }: TabProps): VNode {
               {guidelines.version < latest && (
                 <p class="notice warning">An earlier version. Version {latest} is in force.</p>
               )}
-              <Reading guidelines={guidelines} labels={project.labels} since={since} />
+              <GuidelinesReader guidelines={guidelines} labels={project.labels} since={since} />
             </section>
             <section class="card">
               <div class="row spread">

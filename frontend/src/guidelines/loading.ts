@@ -5,7 +5,7 @@ import { ApiError } from "../api/errors";
 import { refreshProject } from "../api/queries";
 import type { Guidelines, Project } from "../api/types";
 
-export const hasNews = (project: Project): boolean => project.guidelines_version > project.my_guidelines_seen;
+export const hasNewGuidelines = (project: Project): boolean => project.guidelines_version > project.my_guidelines_seen;
 
 export const fetchGuidelines = (
   project_id: number,
@@ -15,14 +15,14 @@ export const fetchGuidelines = (
 
 const kept = new Map<number, Guidelines>();
 
-/** For reading while the server cannot be reached. */
+/** Loads a copy, so that the guidelines can be read while the server cannot be reached. */
 export const keepGuidelines = (project: number): Promise<unknown> =>
   fetchGuidelines(project).then(
     (guidelines) => kept.set(project, guidelines),
     () => "they are fetched when opened",
   );
 
-/** With the changes since the reader last saw them or, for a chosen version, since the one before it. */
+/** Loads the guidelines with their changes since the reader last saw them or, for a chosen version, since the one before. */
 export function useGuidelines(
   project: Project,
 

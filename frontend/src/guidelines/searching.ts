@@ -1,6 +1,6 @@
 import type { Label, Rule } from "../api/types";
 
-/** Without case or accents. A letter that would change its length stays, so that offsets into the text hold. */
+/** The text without case or accents. A letter whose length would change is kept, so that offsets stay valid. */
 function folded(text: string): string {
   return text.replace(/\p{L}/gu, (letter) => {
     const plain = letter
@@ -13,17 +13,17 @@ function folded(text: string): string {
 
 const termsOf = (query: string): string[] => folded(query).split(/\s+/).filter(Boolean);
 
-export function holds(text: string, query: string): boolean {
+function matches(text: string, query: string): boolean {
   const plain = folded(text);
   return termsOf(query).every((term) => plain.includes(term));
 }
 
-/** By its words, its label or its kind. A number, or “rule 3”, finds that rule first. */
+/** Finds rules by their words, label or kind. A number, or “rule 3”, puts that rule first. */
 export function findRules(rules: Rule[], labels: Label[], query: string): Rule[] {
   const numbered = rules.filter((rule) => String(rule.number) === query.trim().replace(/^(rule|#)\s*/i, ""));
   const wordsOf = (rule: Rule): string =>
     [rule.kind, labels.find(({ id }) => id === rule.label)?.name, rule.text, ...rule.examples].join(" ");
-  return [...new Set([...numbered, ...rules.filter((rule) => holds(wordsOf(rule), query))])];
+  return [...new Set([...numbered, ...rules.filter((rule) => matches(wordsOf(rule), query))])];
 }
 
 /** The parts of a text that hold the query, each from one heading to the next. */
@@ -31,11 +31,11 @@ export function findSections(html: string, query: string): string {
   const textOf = (section: string): string => new DOMParser().parseFromString(section, "text/html").body.textContent;
   return html
     .split(/(?=<h[1-6]>)/)
-    .filter((section) => holds(textOf(section), query))
+    .filter((section) => matches(textOf(section), query))
     .join("");
 }
 
-export function lightUp(within: Element, query: string): void {
+export function highlightMatches(within: Element, query: string): void {
   const walker = document.createTreeWalker(within, NodeFilter.SHOW_TEXT);
   const found = new Highlight();
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {

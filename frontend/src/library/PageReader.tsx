@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { problemOf } from "../api/errors";
 import { pageQuery } from "../api/queries";
 import { titleOf } from "../format";
-import { PageCaption, PageStage, useView } from "../pages/PageStage";
+import { PageCaption, PageViewer, useView } from "../pages/PageViewer";
 import { at } from "../paths";
 import { Highlights } from "../search/Highlights";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
@@ -34,8 +34,8 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
   useShortcuts(shortcuts);
   useTitle(page ? titleOf(page.book) : "");
   return (
-    <div class="bench">
-      <header class="bench-bar">
+    <div class="workbench">
+      <header class="workbench-bar">
         <a class="up" href={allPages}>
           ‹ All pages
         </a>
@@ -44,13 +44,13 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
         <ShortcutButton of={view.keys.text} pressed={view.reading} />
         <ShortcutButton of={showHelp} />
       </header>
-      <main class="bench-body">
+      <main class="workbench-body">
         {page && !error ? (
-          <PageStage page={page} view={view}>
+          <PageViewer page={page} view={view}>
             {query.q && !view.zoomed && <Highlights page={page} q={query.q} />}
-          </PageStage>
+          </PageViewer>
         ) : (
-          <div class="stage">{error ? <QueryProblem of={found} /> : <Loading />}</div>
+          <div class="viewer">{error ? <QueryProblem of={found} /> : <Loading />}</div>
         )}
       </main>
       {help && <KeyHelp shortcuts={shortcuts} onClose={() => setHelp(false)} />}

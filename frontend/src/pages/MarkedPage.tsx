@@ -20,7 +20,7 @@ function Rectangles({ marks }: { marks: Marks }): VNode {
   return <g class="marks">{rectangles}</g>;
 }
 
-/** Over the scan of a PageStage. */
+/** Draws boxes over the scan of a PageViewer. */
 export function Outline({ page, marks }: { page: Page; marks: Marks }): VNode {
   return (
     <svg class="scan outline" viewBox={`0 0 ${page.width} ${page.height}`} aria-hidden="true">
@@ -34,7 +34,7 @@ interface Props {
   marks: Marks;
   /** The boxes that must be in view; by default, the whole page. */
   showing?: number[][];
-  /** Of the page's height, above and below them. */
+  /** How much of the page's height is shown above and below them. */
   around?: number;
   about: string;
   href?: string;

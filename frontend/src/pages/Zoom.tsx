@@ -44,7 +44,7 @@ export function Zoom({ image }: { image: string }): VNode {
   return (
     <div class="zoom" data-state={state}>
       <div ref={frame} class="zoom-frame" role="group" aria-label="The page, zoomed" />
-      <div class="stage-note">
+      <div class="viewer-note">
         {state === "loading" && <Loading what="Loading full detail" />}
         {state === "failed" && <Problem message="The full scan could not be loaded." />}
       </div>

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { refreshProject } from "../api/queries";
 import type { Label } from "../api/types";
-import { isJudging } from "../judging/kinds";
+import { kindOf } from "../kinds/registry";
 import { Dialog } from "../ui/Dialog";
 import { Field, Form } from "../ui/forms";
 import { Problem } from "../ui/states";
@@ -52,7 +52,7 @@ function LabelRow({ label, project }: TabProps & { label: Label }): VNode {
   function remove(): void {
     if (confirm(`Delete the label ${label.name}?`)) action.mutate(() => call(api.DELETE(LABEL, { params })));
   }
-  const flag = project.kind === "span" ? "region" : "positive";
+  const { editable, options } = kindOf(project).labels;
   const [merging, setMerging] = useState(false);
   const textBox = (field: "key" | "name" | "description", maxLength: number): VNode => (
     <td class={`label-${field}`}>
@@ -61,7 +61,7 @@ function LabelRow({ label, project }: TabProps & { label: Label }): VNode {
         aria-label={`The ${field} of ${label.name}`}
         maxLength={maxLength}
         defaultValue={label[field]}
-        disabled={label.archived || (isJudging(project) && field === "name")}
+        disabled={label.archived || (!editable && field === "name")}
         onChange={(event) => change({ [field]: event.currentTarget.value })}
       />
     </td>
@@ -72,41 +72,42 @@ function LabelRow({ label, project }: TabProps & { label: Label }): VNode {
         {textBox("key", 1)}
         {textBox("name", 40)}
         {textBox("description", 200)}
-        {project.kind === "span" && (
-          <td class="centre">
-            <input
-              type="color"
-              aria-label={`The colour of ${label.name}`}
-              defaultValue={label.colour}
-              onChange={(event) => change({ colour: event.currentTarget.value })}
-            />
-          </td>
-        )}
-        {!isJudging(project) && (
-          <>
-            <td class="centre">
+        {options.map((option) => (
+          <td key={option} class="centre">
+            {option === "colour" ? (
+              <input
+                type="color"
+                aria-label={`The colour of ${label.name}`}
+                defaultValue={label.colour}
+                onChange={(event) => change({ colour: event.currentTarget.value })}
+              />
+            ) : (
               <input
                 type="checkbox"
                 aria-label={
-                  flag === "region" ? `${label.name} goes on whole lines` : `${label.name} counts as ${project.target}`
+                  option === "region"
+                    ? `${label.name} goes on whole lines`
+                    : `${label.name} counts as ${project.target}`
                 }
-                checked={action.isPending ? undefined : label[flag]}
-                onChange={(event) => change({ [flag]: event.currentTarget.checked })}
+                checked={action.isPending ? undefined : label[option]}
+                onChange={(event) => change({ [option]: event.currentTarget.checked })}
               />
-            </td>
-            <td class="number">
-              <button class="link" onClick={() => change({ archived: !label.archived })}>
-                {label.archived ? "Restore" : "Archive"}
-              </button>{" "}
-              <button class="link" onClick={() => setMerging(true)}>
-                Merge
-              </button>{" "}
-              {merging && <Merge label={label} project={project} onClose={() => setMerging(false)} />}
-              <button class="link" onClick={remove}>
-                Delete
-              </button>
-            </td>
-          </>
+            )}
+          </td>
+        ))}
+        {editable && (
+          <td class="number">
+            <button class="link" onClick={() => change({ archived: !label.archived })}>
+              {label.archived ? "Restore" : "Archive"}
+            </button>{" "}
+            <button class="link" onClick={() => setMerging(true)}>
+              Merge
+            </button>{" "}
+            {merging && <Merge label={label} project={project} onClose={() => setMerging(false)} />}
+            <button class="link" onClick={remove}>
+              Delete
+            </button>
+          </td>
         )}
       </tr>
       {action.error && (
@@ -121,14 +122,16 @@ function LabelRow({ label, project }: TabProps & { label: Label }): VNode {
 }
 
 export function LabelSettings({ project }: TabProps): VNode {
+  const { editable, options } = kindOf(project).labels;
+  const headings = { colour: "Colour", region: "Whole lines", positive: `Counts as ${project.target}` };
   const [adding, setAdding] = useState(false);
   return (
     <section class="card">
       <div class="row spread">
         <h2>
-          Labels <small>Changes save at once. {!isJudging(project) && "An archived label keeps its answers."}</small>
+          Labels <small>Changes are saved at once. {editable && "An archived label keeps its answers."}</small>
         </h2>
-        {!isJudging(project) && <button onClick={() => setAdding(true)}>Add a label</button>}
+        {editable && <button onClick={() => setAdding(true)}>Add a label</button>}
       </div>
       <table class="label-table">
         <thead>
@@ -136,13 +139,12 @@ export function LabelSettings({ project }: TabProps): VNode {
             <th>Key</th>
             <th>Name</th>
             <th>Description</th>
-            {project.kind === "span" && <th class="centre">Colour</th>}
-            {!isJudging(project) && (
-              <>
-                <th class="centre">{project.kind === "span" ? "Whole lines" : `Counts as ${project.target}`}</th>
-                <td />
-              </>
-            )}
+            {options.map((option) => (
+              <th key={option} class="centre">
+                {headings[option]}
+              </th>
+            ))}
+            {editable && <td />}
           </tr>
         </thead>
         <tbody>

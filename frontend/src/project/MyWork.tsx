@@ -7,7 +7,7 @@ import { projectsQuery } from "../api/queries";
 import type { Project } from "../api/types";
 import { MyBatches } from "../batches/MyBatches";
 import { count, plural } from "../format";
-import { hasNews } from "../guidelines/loading";
+import { hasNewGuidelines } from "../guidelines/loading";
 import { at } from "../paths";
 import { ActionButton } from "../ui/forms";
 import { Shell } from "../ui/Shell";
@@ -41,7 +41,7 @@ function ProjectCard({ project }: { project: Project }): VNode {
       <div class="row">
         {role === "annotator" && project.guidelines_version > 0 && (
           <a class="button" href={at(`projects/${project.id}/guidelines`)}>
-            Guidelines {hasNews(project) && <span class="tag queued">new</span>}
+            Guidelines {hasNewGuidelines(project) && <span class="tag queued">new</span>}
           </a>
         )}
         {role !== "annotator" && (

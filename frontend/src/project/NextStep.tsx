@@ -4,6 +4,7 @@ import { useSignedIn } from "../account/session";
 import { inProject } from "../api/client";
 import { apiQuery } from "../api/queries";
 import type { Project } from "../api/types";
+import { kindOf } from "../kinds/registry";
 import { at } from "../paths";
 import { useKept } from "../ui/kept";
 import { type AddItems, nextStep, type ProjectState, stepsOf } from "./steps";
@@ -24,7 +25,7 @@ function useStateBeforeRelease(project: Project): ProjectState | undefined {
   const colleagues = members.filter(({ active, username }) => active && username !== user.username);
   return {
     items: progress.pages,
-    labels: project.labels.length,
+    needsLabels: kindOf(project).labels.editable && !project.labels.length,
     hasGuidelines: project.guidelines_version > 0,
     hasColleagues: colleagues.length > 0 || invitations.length > 0,
     labelled: progress.labelled,

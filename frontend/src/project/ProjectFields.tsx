@@ -1,54 +1,39 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Collection, Project } from "../api/types";
-import { sizeOf } from "../library/Library";
+import type { Project } from "../api/types";
+import type { TaskKind } from "../kinds/taskKind";
 import { Field, type Values } from "../ui/forms";
 
 export type Details = Pick<Project, "name" | "instructions" | "target" | "overlap_share" | "collections">;
 
 export function detailsFrom({ text, number, numbers }: Values): Omit<Details, "target"> & { target?: string } {
-  const collections = numbers("collections");
-  const [name, instructions, target] = [text("name"), text("instructions"), text("target") || undefined];
-  return { name, instructions, target, collections, overlap_share: number("overlap") / 100 };
+  return {
+    name: text("name"),
+    instructions: text("instructions"),
+    target: text("target") || undefined,
+    collections: numbers("collections"),
+    overlap_share: number("overlap") / 100,
+  };
 }
 
-/** With `fixed`, the collections are shown but cannot be changed. */
-export function ProjectFields(props: {
-  details: Details;
-  collections: Collection[];
-  fixed?: boolean;
-  hasTarget: boolean;
-  oneCollection?: boolean;
-  children?: ComponentChildren;
-}): VNode {
-  const { details, collections, fixed, hasTarget, oneCollection, children } = props;
+interface Props {
+  details: Omit<Details, "collections">;
+  kind: TaskKind;
+  /** The fields that come after the name. */
+  children: ComponentChildren;
+}
+
+/** The fields that New project and Settings have in common. */
+export function ProjectFields({ details, kind, children }: Props): VNode {
+  const hasTarget = kind.labels.options.includes("positive");
   return (
     <>
       <Field label="Name">
         <input name="name" required maxLength={120} defaultValue={details.name} autocomplete="off" />
       </Field>
       {children}
-      <fieldset hidden={!collections.length}>
-        <legend>Pages come from</legend>
-        {collections.map((collection) => {
-          const chosen = details.collections.includes(collection.id);
-          return (
-            <label key={collection.id} class="choice">
-              <input
-                type={oneCollection ? "radio" : "checkbox"}
-                name="collections"
-                value={collection.id}
-                defaultChecked={chosen}
-                disabled={fixed}
-              />
-              {collection.name} <small>{sizeOf(collection)}</small>
-            </label>
-          );
-        })}
-        {fixed && <small>Only a site admin can add a collection, or take one back.</small>}
-      </fieldset>
       <div class="columns">
         {hasTarget && (
-          <Field label="Looking for" hint="The name for what the positive labels share.">
+          <Field label="Looking for" hint="One word for the pages that you want to find.">
             <input name="target" required maxLength={40} defaultValue={details.target} />
           </Field>
         )}

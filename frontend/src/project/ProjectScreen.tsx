@@ -1,32 +1,24 @@
 import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { ProjectActivity } from "../activity/tabs";
-import { DocketTab } from "../adjudication/DocketTab";
+import { AdjudicationTab } from "../adjudication/AdjudicationTab";
 import { AgreementTab } from "../agreement/AgreementTab";
 import { projectQuery } from "../api/queries";
-import type { Project } from "../api/types";
 import { BatchesTab } from "../batches/BatchesTab";
-import { EntityModelsTab } from "../entities/EntityModelsTab";
-import { NamesTab } from "../entities/NamesTab";
-import { EstimatesTab } from "../estimates/EstimatesTab";
 import { GuidelinesTab } from "../guidelines/GuidelinesTab";
-import { LeaderboardTab } from "../judging/LeaderboardTab";
-import { PoolTab } from "../judging/PoolTab";
+import { kindOf } from "../kinds/registry";
 import { at } from "../paths";
 import { ReleasesTab } from "../releases/ReleasesTab";
 import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 import { AnswerList } from "../workbench/AnswerList";
 import { Export } from "./Export";
-import { ImportAnswers } from "./ImportAnswers";
-import { ModelTab } from "./ModelTab";
 import { LabelLink } from "./MyWork";
 import { NextStep } from "./NextStep";
 import { Overview } from "./Overview";
 import { People } from "./People";
 import { ProjectNav } from "./ProjectNav";
 import { Settings } from "./Settings";
-import type { AddItems } from "./steps";
 import { type Tab, type TabProps, tabsFor } from "./tabs";
 
 function Answers({ project }: TabProps): VNode {
@@ -57,52 +49,11 @@ const COMMON_TABS: Tab[] = [
   { group: "label", path: "batches", name: "Batches", Content: BatchesTab },
   { group: "label", path: "answers", name: "Answers", Content: Answers },
   { group: "review", path: "agreement", name: "Agreement", Content: AgreementTab },
-  { group: "review", path: "adjudication", name: "Adjudication", Content: DocketTab },
+  { group: "review", path: "adjudication", name: "Adjudication", Content: AdjudicationTab },
   { group: "publish", path: "releases", name: "Releases", Content: ReleasesTab },
   { group: "publish", path: "export", name: "Export", Content: Export },
   { group: "activity", path: "activity", name: "Activity", Content: ProjectActivity, roles: ["admin"] },
 ];
-
-const IMPORT_TAB: Tab = { group: "setup", path: "import", name: "Import", Content: ImportAnswers, roles: ["admin"] };
-
-const KINDS: Record<Project["kind"], { tabs: Tab[]; addItems: AddItems }> = {
-  page: {
-    tabs: [
-      IMPORT_TAB,
-      { group: "label", path: "model", name: "Model", Content: ModelTab },
-      { group: "review", path: "estimates", name: "Estimates", Content: EstimatesTab },
-    ],
-    addItems: {
-      path: "settings",
-      text: "This project has no pages yet. Add books to a collection in the library, and choose that collection in the project’s settings.",
-    },
-  },
-  span: {
-    tabs: [
-      IMPORT_TAB,
-      { group: "label", path: "model", name: "Models", Content: EntityModelsTab },
-      { group: "publish", path: "names", name: "Names", Content: NamesTab },
-    ],
-    addItems: {
-      path: "import",
-      text: "This project has no texts yet. Upload some, or choose a collection of books in the project’s settings.",
-    },
-  },
-  relevance: {
-    tabs: [
-      { group: "setup", path: "queries", name: "Queries", Content: PoolTab },
-      { group: "review", path: "leaderboard", name: "Leaderboard", Content: LeaderboardTab },
-    ],
-    addItems: {
-      path: "queries",
-      text: "There is nothing to judge yet. Write some queries, and pool the results that the rankers find for them.",
-    },
-  },
-  preference: {
-    tabs: [],
-    addItems: { path: "", text: "There is nothing to compare yet. Add pairs of results, below." },
-  },
-};
 
 function NoSuchTab({ project }: TabProps): VNode {
   if (project.my_role !== "annotator") {
@@ -121,7 +72,7 @@ function NoSuchTab({ project }: TabProps): VNode {
 }
 
 function ProjectTabs({ project, path }: TabProps & { path: string }): VNode {
-  const kind = KINDS[project.kind];
+  const kind = kindOf(project);
   const tabs = tabsFor(project.my_role, [...COMMON_TABS, ...kind.tabs]);
   const current = tabs.find((tab) => tab.path === path);
   const Content = current?.Content ?? NoSuchTab;
@@ -133,7 +84,7 @@ function ProjectTabs({ project, path }: TabProps & { path: string }): VNode {
       </header>
       {tabs.length > 1 && <ProjectNav project={project.id} tabs={tabs} current={current} />}
       {current?.group === "overview" && project.my_role === "admin" && (
-        <NextStep project={project} addItems={kind.addItems} />
+        <NextStep project={project} addItems={kind.items.howToAdd(project)} />
       )}
       <Content project={project} />
     </>

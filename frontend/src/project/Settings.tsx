@@ -3,32 +3,22 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
-import { apiQuery, collectionsQuery, refreshProject } from "../api/queries";
-import { EntitySettings } from "../entities/EntitySettings";
-import { isJudging } from "../judging/kinds";
+import { collectionsQuery, refreshProject } from "../api/queries";
+import { kindOf } from "../kinds/registry";
 import { at } from "../paths";
 import { ActionButton, Field, Form, type Values } from "../ui/forms";
 import { Loaded } from "../ui/states";
+import { CollectionChoice } from "./CollectionChoice";
 import { LabelSettings } from "./LabelSettings";
 import { detailsFrom, ProjectFields } from "./ProjectFields";
-import { SamplingSettings } from "./SamplingSettings";
 import type { TabProps } from "./tabs";
-
-function ChoosingPages({ project }: { project: number }): VNode {
-  const plan = useQuery(apiQuery("/api/projects/{project_id}/sampling/", inProject(project)));
-  return (
-    <section class="card">
-      <h2>Choosing pages</h2>
-      <Loaded from={plan}>{(loaded) => <SamplingSettings project={project} plan={loaded} />}</Loaded>
-    </section>
-  );
-}
 
 export function Settings({ project }: TabProps): VNode {
   const here = inProject(project.id);
   const collections = useQuery(collectionsQuery);
   const { user } = useSignedIn();
-  const hasOwnCollections = !project.source_project && !isJudging(project);
+  const kind = kindOf(project);
+  const hasOwnCollections = !project.source_project && kind.items.arePages;
   const offered = (collections.data ?? []).filter(
     ({ id }) => hasOwnCollections && (user.site_admin || project.collections.includes(id)),
   );
@@ -62,12 +52,9 @@ export function Settings({ project }: TabProps): VNode {
           <Loaded from={collections}>
             {() => (
               <Form submit="Save the project" done="Saved." onSubmit={save}>
-                <ProjectFields
-                  details={project}
-                  collections={offered}
-                  hasTarget={project.kind === "page"}
-                  fixed={!user.site_admin}
-                />
+                <ProjectFields details={project} kind={kind}>
+                  <CollectionChoice collections={offered} chosen={project.collections} fixed={!user.site_admin} />
+                </ProjectFields>
                 <Field label="Minutes before an idle page is freed">
                   <input
                     class="short"
@@ -83,16 +70,12 @@ export function Settings({ project }: TabProps): VNode {
             )}
           </Loaded>
         </section>
-        {project.kind === "span" ? (
-          <EntitySettings project={project.id} />
-        ) : (
-          project.kind === "page" && <ChoosingPages project={project.id} />
-        )}
+        {kind.Settings && <kind.Settings project={project} />}
       </div>
-      <LabelSettings project={project} />
+      {(kind.labels.editable || project.labels.length > 0) && <LabelSettings project={project} />}
       <div class="row">
         <ActionButton onClick={remove}>Delete this project</ActionButton>
-        <small>Possible only while it has no answers. Its books stay in the library.</small>
+        <small>A project can be deleted only while it has no answers. Its books stay in the library.</small>
       </div>
     </>
   );

@@ -11,7 +11,8 @@ export interface AddItems {
 
 export interface ProjectState {
   items: number;
-  labels: number;
+  /** The project's kind takes labels from its people, and it has none yet. */
+  needsLabels: boolean;
   hasGuidelines: boolean;
   /** Someone else is a member, or has been invited. */
   hasColleagues: boolean;
@@ -46,7 +47,7 @@ export function stepsOf(state: ProjectState, addItems: AddItems): Step[] {
       text: "This project has no labels yet. Add one for each thing that people should mark.",
       action: "Choose the labels",
       path: "settings",
-      done: state.labels > 0,
+      done: !state.needsLabels,
     },
     {
       id: "guidelines",

@@ -1,18 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import type { Project, Release } from "../api/types";
-import { groupNoun, isJudging, itemNoun } from "../judging/kinds";
+import type { Project, Release, Schemas } from "../api/types";
+import { kindOf } from "../kinds/registry";
 import { Choice, Field, Form, Percent, type Values } from "../ui/forms";
 import { Preview, type Selection } from "./Preview";
-
-const FORMATS = {
-  conll: "CoNLL, nested",
-  "conll-flat": "CoNLL, flat",
-  brat: "brat",
-  doccano: "doccano",
-  "label-studio": "Label Studio",
-};
 
 const LICENCES = ["CC BY 4.0", "CC BY-SA 4.0", "CC BY-NC 4.0", "CC0 1.0"];
 const USUAL: Selection = { dev_share: 0.1, test_share: 0.1, singles: true, unfinished: false, keep_reprints: false };
@@ -20,8 +12,8 @@ const USUAL: Selection = { dev_share: 0.1, test_share: 0.1, singles: true, unfin
 function AdminChoices({ project }: { project: Project }): VNode {
   return (
     <>
-      <Choice name="unfinished">So does a {itemNoun(project)} that still waits for another annotator</Choice>
-      {!isJudging(project) && (
+      <Choice name="unfinished">So does a {kindOf(project).items.noun} that still waits for another annotator</Choice>
+      {kindOf(project).items.arePages && (
         <Choice name="keep_reprints">Keep pages in dev and test whose poem is also on a training page</Choice>
       )}
       <Choice name="names">
@@ -43,6 +35,8 @@ export function NewRelease({
   earlier: Release[];
   onDone: () => void;
 }): VNode {
+  const { items, releaseFormats } = kindOf(project);
+  const formats = Object.entries(releaseFormats);
   const [selection, setSelection] = useState(USUAL);
   function preview({ target }: Event): void {
     const { name, valueAsNumber, checked, validity } = target as HTMLInputElement;
@@ -62,7 +56,7 @@ export function NewRelease({
       singles: checked("singles"),
       unfinished: checked("unfinished"),
       keep_reprints: checked("keep_reprints"),
-      formats: texts("formats") as (keyof typeof FORMATS)[],
+      formats: texts("formats") as Schemas["NewReleaseRequest"]["formats"],
     };
     await call(api.POST("/api/projects/{project_id}/releases/", { ...inProject(project.id), body }));
     onDone();
@@ -70,7 +64,7 @@ export function NewRelease({
   return (
     <section class="card narrow" onChange={preview}>
       <h2>
-        New release <small>It never changes, and gives people pseudonyms.</small>
+        New release <small>A release never changes. Annotators appear under pseudonyms.</small>
       </h2>
       <Form submit="Freeze the release" onSubmit={release} onCancel={onDone}>
         <div class="columns">
@@ -88,7 +82,7 @@ export function NewRelease({
         </div>
         <Field
           label="Description"
-          hint="Markdown, for the top of the data card. Counts, agreement and effort are added."
+          hint="It opens the release’s data card, and may use Markdown. Counts, agreement and effort are added for you."
         >
           <textarea name="description" rows={3} maxLength={20_000} />
         </Field>
@@ -98,14 +92,14 @@ export function NewRelease({
             name="dev"
             value={10}
             most={50}
-            hint={`Of the ${itemNoun(project)}s. No ${groupNoun(project)} is divided.`}
+            hint={`The share of ${items.noun}s for tuning models. Each ${items.groupNoun} stays whole.`}
           />
           <Percent
             label="Test split"
             name="test"
             value={10}
             most={50}
-            hint={`A ${groupNoun(project)} that has a split keeps it.`}
+            hint={`The share for testing. A ${items.groupNoun} never changes its split.`}
           />
           <Field label="Page images">
             <select name="images">
@@ -115,11 +109,11 @@ export function NewRelease({
             </select>
           </Field>
         </div>
-        {project.kind === "span" && (
+        {formats.length > 0 && (
           <fieldset>
             <legend>Besides JSON Lines and Parquet</legend>
             <div class="row choices">
-              {Object.entries(FORMATS).map(([value, name]) => (
+              {formats.map(([value, name]) => (
                 <Choice key={value} name="formats" value={value}>
                   {name}
                 </Choice>
@@ -129,7 +123,7 @@ export function NewRelease({
         )}
         <div>
           <Choice name="singles" defaultChecked>
-            A {itemNoun(project)} that was planned for one annotator counts as gold
+            A {items.noun} that was planned for one annotator counts as gold
           </Choice>
           {project.my_role === "admin" && <AdminChoices project={project} />}
         </div>

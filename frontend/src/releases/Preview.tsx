@@ -4,10 +4,10 @@ import { problemOf } from "../api/errors";
 import { apiQuery } from "../api/queries";
 import type { Project, Schemas } from "../api/types";
 import { plural } from "../format";
-import { groupNoun, isJudging, itemNoun } from "../judging/kinds";
+import { kindOf } from "../kinds/registry";
 import { at } from "../paths";
 import { Problem } from "../ui/states";
-import { leftOutReasons } from "./words";
+import { leftOutReasons } from "./leftOut";
 
 /** The choices that decide which pages are gold, and in which split. */
 export interface Selection {
@@ -25,9 +25,9 @@ interface Props {
 
 function Contents({ project, query, preview }: Props & { preview: Schemas["ReleasePreview"] }): VNode {
   const { splits, left_out } = preview;
+  const { noun, groupNoun, arePages } = kindOf(project).items;
   const sizes = splits.map(
-    ({ split, books, pages }) =>
-      `${split}, ${plural(pages, itemNoun(project))} of ${plural(books, groupNoun(project))}`,
+    ({ split, books, pages }) => `${split}, ${plural(pages, noun)} of ${plural(books, groupNoun)}`,
   );
   const reasons = leftOutReasons(left_out);
   const empty = splits.filter(({ pages }) => !pages).map(({ split }) => split);
@@ -35,16 +35,16 @@ function Contents({ project, query, preview }: Props & { preview: Schemas["Relea
   return (
     <>
       {empty.length === splits.length ? (
-        <span>No {itemNoun(project)} has a gold answer yet, so there is nothing to release.</span>
+        <span>No {noun} has a gold answer yet, so there is nothing to release.</span>
       ) : (
         <span>
-          It will have: {sizes.join("; ")}. Each {groupNoun(project)} stays there for good.
+          It will have: {sizes.join("; ")}. Each {groupNoun} stays there for good.
         </span>
       )}
-      {lacksTest && !isJudging(project) && (
+      {lacksTest && arePages && (
         <span>
-          A book that a model has learned, or that was released for training, stays in train. For a test split, label
-          pages of new books.
+          A book that a model has learned from, or that was released for training, stays in train. For a test split,
+          label pages of new books.
         </span>
       )}
       {reasons && (

@@ -12,9 +12,9 @@ import { ActionButton, Form } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { Prose } from "../ui/Prose";
 import { Empty, Loaded } from "../ui/states";
-import { Comparing } from "./Comparing";
+import { CompareReleases } from "./CompareReleases";
+import { leftOutReasons } from "./leftOut";
 import { NewRelease } from "./NewRelease";
-import { leftOutReasons } from "./words";
 
 const POLL_MS = 2000;
 
@@ -174,11 +174,11 @@ export function ReleasesTab({ project }: { project: Project }): VNode {
             ))}
             {finished.length > 0 && project.my_role === "admin" && (
               <p class="muted">
-                If you label here: once you download or compare a release, your later answers to its pages are left out
-                of agreement.
+                If you also label in this project: downloading or comparing a release shows you other people’s answers,
+                so whatever you answer on its pages afterwards is left out of agreement.
               </p>
             )}
-            {finished.length > 1 && <Comparing key={finished.length} project={project.id} releases={finished} />}
+            {finished.length > 1 && <CompareReleases key={finished.length} project={project.id} releases={finished} />}
           </>
         ) : (
           <Empty title="No releases yet">

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { projectsQuery } from "../api/queries";
+import { kindOf } from "../kinds/registry";
 import { at } from "../paths";
 import { Dialog } from "../ui/Dialog";
 
@@ -11,8 +12,8 @@ export function ToBatch({ collection, asked }: { collection: number; asked: Reco
   const { data: all = [] } = useQuery(projectsQuery);
   const search = new URLSearchParams({ ...asked, collection: String(collection) });
   const projects = all.filter(
-    ({ kind, my_role, collections }) =>
-      ["page", "span"].includes(kind) && my_role === "admin" && collections.includes(collection),
+    (project) =>
+      kindOf(project).items.arePages && project.my_role === "admin" && project.collections.includes(collection),
   );
   if (!projects.length) return null;
   return (

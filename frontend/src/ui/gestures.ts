@@ -21,7 +21,7 @@ export function useOneGesturePerPage(page: unknown): void {
       if (event.detail === 0) return; // pressed with the keyboard
       const firstClickPage = lastClick && isRepeatOf(event, lastClick.event) ? lastClick.page : currentPage.current;
       lastClick = { event, page: firstClickPage };
-      if (firstClickPage === currentPage.current || !(event.target as Element).closest(".rail")) return;
+      if (firstClickPage === currentPage.current || !(event.target as Element).closest(".side-panel")) return;
       event.preventDefault();
       event.stopPropagation();
     }

@@ -4,8 +4,8 @@ import { useState } from "preact/hooks";
 import { apiQuery } from "../api/queries";
 import { ONLY_WHEN_ASKED } from "../api/queryClient";
 import type { AnsweredTask, Project } from "../api/types";
-import { titleOf, verdictOf, when } from "../format";
-import { candidateName } from "../judging/kinds";
+import { candidateName, titleOf, when } from "../format";
+import { kindOf, summaryOf } from "../kinds/registry";
 import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Empty, Loaded } from "../ui/states";
 import { Thumb } from "../ui/Thumb";
@@ -29,9 +29,9 @@ function Answer({ task, project, mine }: { task: AnsweredTask } & Omit<Props, "o
   const answer = task.latest!;
   return (
     <>
-      {(project.kind !== "span" || task.page.has_scan) && <Thumb image={task.page.image} />}
+      {kindOf(project).items.hasThumbnail(task.page) && <Thumb image={task.page.image} />}
       <span class="stack">
-        <b>{verdictOf(answer, project.labels)}</b>
+        <b>{summaryOf(answer, project)}</b>
         {task.candidate && <span dir="auto">{candidateName(task.candidate)}</span>}
         <span>
           <cite dir="auto">{titleOf(task.page.book)}</cite>, leaf {task.page.leaf}
@@ -45,6 +45,7 @@ function Answer({ task, project, mine }: { task: AnsweredTask } & Omit<Props, "o
 }
 
 export function AnswerList({ project, mine, opener }: Props): VNode {
+  const { byParts } = kindOf(project).agreement;
   const [filter, setFilter] = useState("");
   const [cursors, setCursors] = useState<number[]>([]);
   const [blind, setBlind] = useState(true);
@@ -63,8 +64,8 @@ export function AnswerList({ project, mine, opener }: Props): VNode {
         >
           <option value="">All answers</option>
           <option value="skipped">Skipped</option>
-          <option value="commented">With a comment{project.kind === "span" && ", note or doubt"}</option>
-          {!mine && project.kind !== "span" && <option value="disputed">Where people differ</option>}
+          <option value="commented">{byParts ? "With a comment, a note or an unsure mark" : "With a comment"}</option>
+          {!mine && !byParts && <option value="disputed">Where people differ</option>}
           {project.labels
             .filter((label) => !label.merged_into)
             .map((label) => (
@@ -84,7 +85,7 @@ export function AnswerList({ project, mine, opener }: Props): VNode {
                 setCursors([]);
               }}
             />
-            {!answers.length && !hidden && <Empty title={filter ? "No answers of this kind" : "No answers yet"} />}
+            {!answers.length && !hidden && <Empty title={filter ? "No answers match" : "No answers yet"} />}
             <ul class="entries">
               {answers.map((task) => (
                 <li key={task.id}>{opener(task, <Answer task={task} project={project} mine={mine} />)}</li>

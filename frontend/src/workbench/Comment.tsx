@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Desk } from "./desk";
 import { draftIn } from "./draft";
+import { HeldTasks } from "./heldTasks";
 
 export interface CommentBox {
   text: string;
@@ -12,21 +12,21 @@ export interface CommentBox {
 }
 
 /** The comment on the page on screen. It is part of the page's draft, and goes out with the answer. */
-export function useComment(desk: Desk): CommentBox {
-  const task = desk.current;
+export function useComment(tasks: HeldTasks): CommentBox {
+  const task = tasks.current.value;
   const [editing, setEditing] = useState<{ move: number; focusRequests: number }>();
-  const own = editing?.move === desk.moves ? editing : undefined;
+  const own = editing?.move === tasks.moves.value ? editing : undefined;
   const focusRequests = own?.focusRequests ?? 0;
-  const draft = task && draftIn(desk.standing(task));
+  const draft = task && draftIn(tasks.upToDate(task));
   const text = draft?.comment ?? "";
   return {
     text,
     open: text !== "" || own !== undefined,
     focusRequests,
-    begin: () => setEditing({ move: desk.moves, focusRequests: focusRequests + 1 }),
+    begin: () => setEditing({ move: tasks.moves.value, focusRequests: focusRequests + 1 }),
     write: (comment) => {
-      if (task && draft) desk.edit(task, draft, { ...draft, comment });
-      setEditing({ move: desk.moves, focusRequests });
+      if (task && draft) tasks.edit(task, draft, { ...draft, comment });
+      setEditing({ move: tasks.moves.value, focusRequests });
     },
   };
 }

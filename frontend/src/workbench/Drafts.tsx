@@ -1,34 +1,33 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Task } from "../api/types";
-import { plural, titleOf } from "../format";
-import { candidateName } from "../judging/kinds";
+import { candidateName, plural, titleOf } from "../format";
 import { Thumb } from "../ui/Thumb";
-import type { Desk } from "./desk";
-import { type Draft, draftIn, hasDraft, savedIn, stands } from "./draft";
-import { revisionOf } from "./outbox";
+import { isAnswered, revisionOf } from "./answers";
+import { type Draft, draftIn, hasDraft, savedIn } from "./draft";
+import { HeldTasks } from "./heldTasks";
 
 interface NoticeProps {
-  desk: Desk;
-  /** As it came on screen. */
+  tasks: HeldTasks;
+  /** The task as it was when it came on screen. */
   task: Task;
-  /** What to do to make the draft the answer. */
+  /** A sentence that says how to save the draft as the answer. */
   how: string;
 }
 
 /** Says when the page shows something other than its saved answer, and lets its author discard that. */
-export function DraftNotice({ desk, task, how }: NoticeProps): VNode | null {
+export function DraftNotice({ tasks, task, how }: NoticeProps): VNode | null {
   const [discarded, setDiscarded] = useState<Draft>();
-  const now = desk.standing(task);
-  const answered = stands(now.latest);
+  const now = tasks.upToDate(task);
+  const answered = isAnswered(now.latest);
   const elsewhere = answered && revisionOf(now) > revisionOf(task);
   const drafted = hasDraft(now);
   function discard(): void {
     setDiscarded(draftIn(now));
-    desk.edit(task, draftIn(now), savedIn(now));
+    tasks.edit(task, draftIn(now), savedIn(now));
   }
   function restore(): void {
-    desk.edit(task, draftIn(now), discarded!);
+    tasks.edit(task, draftIn(now), discarded!);
     setDiscarded(undefined);
   }
 
@@ -48,7 +47,7 @@ export function DraftNotice({ desk, task, how }: NoticeProps): VNode | null {
       <div class="row">
         {discardable && <button onClick={discard}>Discard the draft</button>}
         {restorable && <button onClick={restore}>Bring it back</button>}
-        {elsewhere && <button onClick={() => desk.leave()}>Next page</button>}
+        {elsewhere && <button onClick={() => tasks.leave()}>Next page</button>}
       </div>
     </div>
   );
@@ -70,7 +69,7 @@ export function DraftList({ drafts, onOpen }: { drafts: Task[]; onOpen: (task: T
                   <cite dir="auto">{titleOf(task.page.book)}</cite>, leaf {task.page.leaf}
                 </span>
                 {comment && <q dir="auto">{comment}</q>}
-                <small>{stands(task.latest) ? "Changes to your saved answer" : "Not answered yet"}</small>
+                <small>{isAnswered(task.latest) ? "Changes to your saved answer" : "Not answered yet"}</small>
               </span>
             </button>
           </li>

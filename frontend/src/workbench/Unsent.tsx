@@ -4,27 +4,27 @@ import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { apiQuery, projectQuery } from "../api/queries";
 import type { Annotation } from "../api/types";
-import { plural, verdictOf } from "../format";
+import { plural } from "../format";
+import { summaryOf } from "../kinds/registry";
 import { Dialog } from "../ui/Dialog";
 import { Thumb } from "../ui/Thumb";
 import { without } from "./draft";
 import { type AnswerEntry, type Entry, isAnswer, isChange, taskOf } from "./entries";
 import { excerpt } from "./excerpt";
-import { useChanges } from "./observable";
-import type { Outbox } from "./outbox";
+import { Outbox } from "./outbox";
 
 const NOT_THERE = "You are no longer in this project, or the page has been deleted.";
 
-function SavedVersion({ project, saved }: { project: number; saved: Annotation }): VNode {
+function SavedAnswer({ project, saved }: { project: number; saved: Annotation }): VNode {
   const { data } = useQuery(projectQuery(project));
   return (
     <span>
-      Saved: <b>{data ? verdictOf(saved, data.labels) : "…"}</b> {saved.comment && <q>{saved.comment}</q>}
+      Saved: <b>{data ? summaryOf(saved, data) : "…"}</b> {saved.comment && <q>{saved.comment}</q>}
     </span>
   );
 }
 
-/** Counts alone cannot tell two answers apart. */
+/** Names the spans in which two answers differ, since their counts may be the same. */
 function SpanDifferences({ entry, saved }: { entry: AnswerEntry; saved: Annotation }): VNode | null {
   const { project, answer } = entry;
   const path = { project_id: project, task_id: answer.task };
@@ -42,8 +42,8 @@ function SpanDifferences({ entry, saved }: { entry: AnswerEntry; saved: Annotati
   );
 }
 
-/** One page's entries. */
-function Waiting({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): VNode {
+/** The unsent work on one task. */
+function UnsentTask({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): VNode {
   const last = entries.findLast(isAnswer) ?? entries.at(-1)!;
   const { about, project } = last;
   const comment = isAnswer(last) ? last.answer.comment : last.change.comment;
@@ -55,7 +55,7 @@ function Waiting({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): VNo
       <div class="stack">
         <cite>{about.page}</cite>
         <span class="muted">{why ?? "It will be sent as soon as the server answers."}</span>
-        {refusal?.saved && <SavedVersion project={project} saved={refusal.saved} />}
+        {refusal?.saved && <SavedAnswer project={project} saved={refusal.saved} />}
         <span>
           Unsent: <b>{about.verdict}</b> {comment && <q>{comment}</q>}
         </span>
@@ -63,7 +63,7 @@ function Waiting({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): VNo
         {refusal && (
           <div class="row">
             <button onClick={() => outbox.discard(taskOf(last))}>{refusal.saved ? "Keep the saved" : "Discard"}</button>
-            <button onClick={() => outbox.insist(taskOf(last))}>
+            <button onClick={() => outbox.resend(taskOf(last))}>
               {refusal.saved ? "Save the unsent" : "Try again"}
             </button>
           </div>
@@ -73,16 +73,17 @@ function Waiting({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): VNo
   );
 }
 
-const pagesOf = (entries: Entry[]): number[] => [...new Set(entries.map(taskOf))];
+const tasksOf = (entries: Entry[]): number[] => [...new Set(entries.map(taskOf))];
 
-/** Nothing while all goes well. */
-function warningFor({ entries, stalled, onlyInThisTab }: Outbox): string {
+/** Empty while all goes well. */
+function warningFor(outbox: Outbox): string {
+  const entries = outbox.entries.value;
   const refused = entries.filter((entry) => entry.refusal);
   const answers = entries.filter(isAnswer);
   if (refused.length) return `${plural(refused.length, refused.some(isAnswer) ? "answer" : "draft")} not saved: review`;
-  if (!stalled || !entries.length) return "";
-  if (onlyInThisTab) return "Unsent: keep this tab open";
-  if (answers.length) return `${plural(pagesOf(answers).length, "answer")} unsent`;
+  if (!outbox.stalled.value || !entries.length) return "";
+  if (outbox.onlyInThisTab) return "Unsent: keep this tab open";
+  if (answers.length) return `${plural(tasksOf(answers).length, "answer")} unsent`;
   const commentsOnly = entries.every((entry) => isChange(entry) && entry.change.comment !== null);
   return `${commentsOnly ? "Comment" : "Marks"} unsent: kept in this browser`;
 }
@@ -91,8 +92,7 @@ function warningFor({ entries, stalled, onlyInThisTab }: Outbox): string {
 export function Unsent({ always }: { always?: boolean }): VNode {
   const { outbox } = useSignedIn();
   const [open, setOpen] = useState(false);
-  useChanges(outbox);
-  const { entries } = outbox;
+  const entries = outbox.entries.value;
   const warning = warningFor(outbox);
   if (open && !entries.length) setOpen(false);
   return (
@@ -109,11 +109,11 @@ export function Unsent({ always }: { always?: boolean }): VNode {
           <p class="muted">
             {outbox.onlyInThisTab
               ? "This browser’s storage is full or turned off, so closing this tab would lose some of it."
-              : "It is kept in this browser, through a reload too."}
+              : "It is kept in this browser, even if you reload the page."}
           </p>
           <ul class="entries">
-            {pagesOf(entries).map((task) => (
-              <Waiting key={task} entries={outbox.forTask(task)} outbox={outbox} />
+            {tasksOf(entries).map((task) => (
+              <UnsentTask key={task} entries={outbox.forTask(task)} outbox={outbox} />
             ))}
           </ul>
         </Dialog>

@@ -3,13 +3,11 @@ import type { VNode } from "preact";
 import { isRefusal, problemOf } from "../api/errors";
 import { projectQuery } from "../api/queries";
 import type { Project } from "../api/types";
-import { SpanBench } from "../spans/SpanBench";
+import { kindOf } from "../kinds/registry";
 import { Shell } from "../ui/Shell";
 import { Loading, Problem } from "../ui/states";
-import { useBench } from "./bench";
-import { Lesson } from "./Lesson";
-import { PageBench } from "./PageBench";
-import { Removed } from "./Removed";
+import { NotAMember } from "./NotAMember";
+import { useWorkbench } from "./useWorkbench";
 
 const LABELS_REFRESH_MS = 30_000;
 
@@ -21,11 +19,11 @@ export function Workbench({ id }: { id: number }): VNode {
   if (isRefusal(found.error)) {
     return (
       <Shell title="Labelling">
-        <Removed project={id} />
+        <NotAMember project={id} />
       </Shell>
     );
   }
-  if (project && project.my_role !== "researcher") return <OfKind project={project} />;
+  if (project && project.my_role !== "researcher") return <OpenWorkbench project={project} />;
   if (!project && !error) return <Loading />;
   return (
     <Shell title="Labelling">
@@ -34,8 +32,10 @@ export function Workbench({ id }: { id: number }): VNode {
   );
 }
 
-function OfKind({ project }: { project: Project }): VNode {
-  const bench = useBench(project);
-  if (bench.desk.practised) return <Lesson bench={bench} task={bench.desk.practised} />;
-  return project.kind === "span" ? <SpanBench bench={bench} /> : <PageBench bench={bench} />;
+function OpenWorkbench({ project }: { project: Project }): VNode {
+  const workbench = useWorkbench(project);
+  const kind = kindOf(project);
+  const practised = workbench.tasks.practised.value;
+  if (practised) return <kind.PracticeResult workbench={workbench} task={practised} />;
+  return <kind.Workbench workbench={workbench} />;
 }

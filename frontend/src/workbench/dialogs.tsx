@@ -4,21 +4,21 @@ import type { Project, Task } from "../api/types";
 import { Dialog } from "../ui/Dialog";
 import { Key, KeyHelp, type Shortcut } from "../ui/keys";
 import { AnswerList } from "./AnswerList";
-import type { Desk } from "./desk";
 import { DraftList } from "./Drafts";
+import { HeldTasks } from "./heldTasks";
 
 interface Props {
   project: Project;
   onClose: () => void;
 }
 
-export function History({ project, desk, onClose }: Props & { desk: Desk }): VNode {
-  useEffect(() => void desk.refresh(), [desk]); // for drafts made in another browser
+export function History({ project, tasks, onClose }: Props & { tasks: HeldTasks }): VNode {
+  useEffect(() => void tasks.refresh(), [tasks]); // Another browser may have made drafts.
   function open(task: Task): void {
-    desk.revisit(task);
+    tasks.revisit(task);
     onClose();
   }
-  const { drafts } = desk;
+  const drafts = tasks.drafts.value;
   return (
     <Dialog title="Your history" onClose={onClose}>
       {drafts.length > 0 && <DraftList drafts={drafts} onOpen={open} />}

@@ -1,5 +1,6 @@
-/** Drafts and their changes. The server applies a change by the same rules, in `annotations/actions/draft_changes.py`. */
-import type { Annotation, DraftChange, Place, Span, Work } from "../api/types";
+/** Drafts and their changes. The server applies a change by the same rules. */
+import type { DraftChange, Place, Span, Work } from "../api/types";
+import { isAnswered } from "./answers";
 
 /** What a page shows of its annotator's work, whether that is saved as an answer or not. */
 export interface Draft {
@@ -15,8 +16,7 @@ export const keyOf = ({ start, end, label }: Place): string => `${start}/${end}/
 
 export const placeOf = ({ start, end, label }: Place): Place => ({ start, end, label });
 
-export const stands = (answer: Annotation | null | undefined): answer is Annotation =>
-  answer?.status === "labelled" || answer?.status === "skipped";
+export const sameSpan = (a: Place, b: Place): boolean => a.start === b.start && a.end === b.end && a.label === b.label;
 
 export function without<T extends Place>(items: T[], others: Place[]): T[] {
   const keys = new Set(others.map(keyOf));
@@ -37,7 +37,7 @@ export const savedIn = ({ latest }: Work): Draft => ({
 export const draftIn = (work: Work): Draft =>
   work.draft ? { spans: work.draft, comment: work.draft_comment, rejected: work.draft_rejected } : savedIn(work);
 
-/** Undefined if they are the same. */
+/** The change that turns one draft into the other, or undefined if they are the same. */
 export function changeBetween(before: Draft, after: Draft): Change | undefined {
   const whole = (span: Span): string => `${keyOf(span)}/${span.unsure}/${span.note}`;
   const unchanged = new Set(before.spans.map(whole));
@@ -48,11 +48,11 @@ export function changeBetween(before: Draft, after: Draft): Change | undefined {
     unrejected: without(before.rejected, after.rejected),
   };
   if (before.comment !== after.comment) return { ...lists, comment: after.comment, comment_before: before.comment };
-  const some = Object.values(lists).some((list) => list.length);
-  return some ? { ...lists, comment: null, comment_before: "" } : undefined;
+  if (Object.values(lists).every((list) => !list.length)) return undefined;
+  return { ...lists, comment: null, comment_before: "" };
 }
 
-/** If it was rewritten elsewhere meanwhile, both texts are kept. */
+/** If the comment was rewritten elsewhere meanwhile, both texts are kept. */
 function mergedComment(current: string, { comment, comment_before }: Change): string {
   if (comment === null) return current;
   if (current === comment_before || comment.includes(current)) return comment;
@@ -69,7 +69,7 @@ export function changed<T extends Work>(work: T, change: Change): T {
   };
 }
 
-/** Not if the second rewrites another comment than the first wrote: then both texts must reach the server. */
+/** Two changes stay apart if the second rewrites a comment other than the first one's, so that both texts are saved. */
 export const mayCombine = (first: Change, second: Change): boolean =>
   first.comment === null || second.comment === null || first.comment === second.comment_before;
 
@@ -85,18 +85,18 @@ export function combined(first: Change, second: Change): Change {
   };
 }
 
-/** Whether it holds more than its answer does. Rejected suggestions matter only until there is one. */
+/** Whether the draft differs from the saved answer. Rejected suggestions count only until there is an answer. */
 export function hasDraft(work: Work): boolean {
   if (!work.draft) return false;
   const { spans, comment, rejected } = draftIn(work);
-  const draft = { spans, comment: comment.trim(), rejected: stands(work.latest) ? [] : rejected };
+  const draft = { spans, comment: comment.trim(), rejected: isAnswered(work.latest) ? [] : rejected };
   return changeBetween(savedIn(work), draft) !== undefined;
 }
 
 export const withoutEmptyDraft = <T extends Work>(work: T): T =>
   hasDraft(work) ? work : { ...work, draft: null, draft_comment: "", draft_rejected: [] };
 
-/** Of a task, without its page. */
+/** The answer and the draft of a task, without its page. */
 export function workIn({ id, latest, draft, draft_comment, draft_rejected, draft_version }: Work): Work {
   return { id, latest, draft, draft_comment, draft_rejected, draft_version };
 }

@@ -1,7 +1,7 @@
 import type { Span, Task } from "../api/types";
+import { revisionOf } from "./answers";
 import { type Draft, draftIn, savedIn, without } from "./draft";
 import { keysIn } from "./entries";
-import { revisionOf } from "./outbox";
 
 /** The unsent spans and comments that earlier versions of the workbench left in storage. They name no project. */
 export class EarlierDrafts {
@@ -17,18 +17,18 @@ export class EarlierDrafts {
     return this.found().map(({ task }) => task);
   }
 
-  /** Hands each of the task's over as an edit of its draft, and forgets it. */
-  moveInto(standing: () => Task, edit: (before: Draft, after: Draft) => void): void {
-    const { id } = standing();
+  /** Turns each of a task's stored drafts into an edit of its present draft, and deletes the stored one. */
+  moveInto(upToDate: () => Task, edit: (before: Draft, after: Draft) => void): void {
+    const { id } = upToDate();
     for (const { key, revision } of this.found().filter(({ task }) => task === id)) {
-      const task = standing();
+      const task = upToDate();
       const draft = draftIn(task);
       const saved = savedIn(task);
       const value = this.storage.getItem(key) ?? "";
       if (revision === undefined) {
         edit(saved, { ...saved, comment: value });
       } else {
-        // A span that these lack was deleted here if their answer had it. Any other may have been marked elsewhere.
+        // A saved span that is missing here was deleted by its author. Other spans may be from another browser.
         const spans = JSON.parse(value) as Span[];
         const seen = revision === revisionOf(task) ? saved.spans : [];
         edit(draft, { ...draft, spans: [...without(draft.spans, [...seen, ...spans]), ...spans] });

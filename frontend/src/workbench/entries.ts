@@ -1,23 +1,23 @@
 /** The pieces of work that wait in the outbox, and how they are kept in the browser's storage. */
 import type { Annotation, DraftChange, NewAnswer } from "../api/types";
 
-interface Waiting {
+interface BaseEntry {
   project: number;
-  /** For showing the entry where its project is not loaded. */
+  /** Describes the entry on screens that have not loaded its project. `verdict` is the answer in a word. */
   about: { page: string; image: string; verdict: string };
   order: number;
   /** Why the server will not take it, and what it has instead. */
   refusal?: { detail: string; status?: number; saved?: Annotation };
 }
 
-export interface AnswerEntry extends Waiting {
+export interface AnswerEntry extends BaseEntry {
   answer: NewAnswer;
 }
 
-export interface ChangeEntry extends Waiting {
+export interface ChangeEntry extends BaseEntry {
   task: number;
   change: DraftChange;
-  /** The server may have it, so nothing more can be added to it. */
+  /** It has been sent at least once, so later changes must not be merged into it. */
   sent?: boolean;
 }
 
@@ -33,6 +33,12 @@ export const idOf = (entry: Entry): string => (isAnswer(entry) ? entry.answer.id
 
 export const keysIn = (storage: Storage): string[] =>
   Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");
+
+/** Answers that were stored before answers had a `value` lack it. */
+function withValue(entry: Entry): Entry {
+  if (!isAnswer(entry)) return entry;
+  return { ...entry, answer: { ...entry.answer, value: entry.answer.value ?? null } };
+}
 
 /** Each entry has a key of its own, so that two tabs never write over each other. */
 export class StoredEntries {
@@ -50,7 +56,8 @@ export class StoredEntries {
   all(): Entry[] {
     return keysIn(this.storage)
       .filter((key) => key.startsWith(`${this.owner}/outbox`))
-      .flatMap((key) => (JSON.parse(this.storage.getItem(key) ?? "null") as Entry | null) ?? []);
+      .flatMap((key) => (JSON.parse(this.storage.getItem(key) ?? "null") as Entry | null) ?? [])
+      .map(withValue);
   }
 
   has(entry: Entry): boolean {

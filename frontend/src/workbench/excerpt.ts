@@ -1,18 +1,23 @@
 import type { Label, Span } from "../api/types";
+import { labelName } from "../format";
 
 const MOST_SPANS = 4;
 const MOST_CHARACTERS = 30;
 
-/** The first few spans in words, those with a note or a doubt first. */
+function describe({ start, end, label, note, unsure }: Span, characters: string[], labels: Label[]): string {
+  const words = characters.slice(start, Math.min(end, start + MOST_CHARACTERS)).join("");
+  let about = labelName(label, labels);
+  if (unsure) about += "?";
+  if (note) about += `: ${note}`;
+  return `${words} (${about})`;
+}
+
+/** The first few spans in words. Those with a note or an unsure mark come first. */
 export function excerpt(spans: Span[], text: string, labels: Label[]): string {
   const characters = [...text];
-  const shown = spans
-    .toSorted((a, b) => Number(Boolean(b.note || b.unsure)) - Number(Boolean(a.note || a.unsure)))
-    .slice(0, MOST_SPANS)
-    .map(({ start, end, label, note, unsure }) => {
-      const words = characters.slice(start, Math.min(end, start + MOST_CHARACTERS)).join("");
-      const name = labels.find(({ id }) => id === label)?.name;
-      return `${words} (${name}${unsure ? "?" : ""}${note ? `: ${note}` : ""})`;
-    });
-  return [...shown, ...(spans.length > MOST_SPANS ? ["…"] : [])].join(", ");
+  const flagged = spans.filter((span) => span.note || span.unsure);
+  const plain = spans.filter((span) => !span.note && !span.unsure);
+  const shown = [...flagged, ...plain].slice(0, MOST_SPANS).map((span) => describe(span, characters, labels));
+  if (spans.length > MOST_SPANS) shown.push("…");
+  return shown.join(", ");
 }

@@ -10,6 +10,7 @@ export interface Neighbours {
   comeBack: () => void;
 }
 
+/** Lets someone look at the pages before and after `home`, the one that they are asked about. */
 export function useNeighbours(home: Page | undefined, onError: (message: string) => void): Neighbours {
   const [visit, setVisit] = useState<{ from: Page; page: Page }>();
   const wanted = useRef<{ from: Page; index: number }>(undefined);
@@ -22,7 +23,8 @@ export function useNeighbours(home: Page | undefined, onError: (message: string)
     const index = (wanted.current?.from === home ? wanted.current.index : home.index) + by;
     if (index < 0 || index >= home.book.page_count) return;
     if (index === home.index) return comeBack();
-    const request = (wanted.current = { from: home, index });
+    const request = { from: home, index };
+    wanted.current = request;
     fetchPage(home.book.id, index).then(
       (page) => wanted.current === request && setVisit({ from: home, page }),
       (error: unknown) => {

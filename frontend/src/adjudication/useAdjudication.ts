@@ -1,0 +1,119 @@
+import { useMutation } from "@tanstack/preact-query";
+import { useLocation } from "preact-iso";
+import { useState } from "preact/hooks";
+import { useSignedIn } from "../account/session";
+import { api, call } from "../api/client";
+import { ApiError } from "../api/errors";
+import type { Case, Project, Rule, Span } from "../api/types";
+import { at } from "../paths";
+import { useKept } from "../ui/kept";
+import { useMessage } from "../ui/Toast";
+import { contentOf } from "../workbench/answers";
+import { caseAddress, type CaseFilter } from "./caseFilters";
+import { carryOver, type Decision, type Disputed, firstDecision } from "./decision";
+
+/** What the shared screen hands to a task kind's adjudication view. */
+export interface AdjudicationProps {
+  project: Project;
+  rules: Rule[];
+  caseInfo: Case;
+  filter: CaseFilter;
+  reload: () => void;
+
+  /** Opens the case again, from what this browser has stored. */
+  startAfresh: () => void;
+}
+
+/** An unsaved decision, as this browser stores it. Stored copies fix the names of its key and fields. */
+interface KeptDecision {
+  ruling: Decision;
+  about: Disputed;
+  baseGold: number | null;
+  /** It has been sent, and no reply has come. */
+  sent?: boolean;
+}
+
+/** What every kind's adjudication view works with. */
+export interface AdjudicationState extends AdjudicationProps {
+  mayDecide: boolean;
+  decision: Decision;
+  change: (changes: Partial<Decision>) => void;
+  /** The decision was begun on an earlier visit. */
+  restored: boolean;
+  discard: () => void;
+  message: string;
+  showMessage: (message: string) => void;
+  dialog: "cite" | "send" | "guidelines" | "help" | undefined;
+  setDialog: (dialog: AdjudicationState["dialog"]) => void;
+  saving: { isPending: boolean; error: Error | null };
+  /** The save was refused because the page has changed. */
+  outdated: boolean;
+  save: (spans?: Span[]) => void;
+  goOn: () => void;
+}
+
+export function useAdjudication(props: AdjudicationProps): AdjudicationState {
+  const { project, caseInfo, filter } = props;
+  const { route, query } = useLocation();
+  const { username } = useSignedIn().user;
+  const [stored, keep] = useKept<KeptDecision>(`ruling/${project.id}/${caseInfo.item}`);
+  const [dialog, setDialog] = useState<AdjudicationState["dialog"]>();
+  const [outdated, setOutdated] = useState(false);
+  const [message, showMessage] = useMessage();
+  const saving = useMutation({ mutationFn: (work: () => Promise<void>) => work() });
+  const baseGold = caseInfo.gold?.id ?? null;
+  // A decision whose reply was lost has been saved all the same if the gold is now a new one by this person.
+  const arrived = stored?.sent && stored.baseGold !== baseGold && caseInfo.gold?.decided_by === username;
+  const kept = arrived ? undefined : stored;
+  const [restored] = useState(Boolean(kept));
+  const decision = kept ? carryOver(kept.ruling, kept.about, caseInfo) : firstDecision(caseInfo);
+  const about = { agreed: caseInfo.agreed, disputes: caseInfo.disputes };
+  const goOn = (): void =>
+    route(query.back === "model" ? at(`projects/${project.id}/model`) : caseAddress(project.id, filter, caseInfo.next));
+
+  async function send(spans: Span[]): Promise<void> {
+    const citations = decision.citations.map(({ rule, cause }, place) => ({
+      dispute: caseInfo.disputes.length ? place : null,
+      rule,
+      cause: cause as "ambiguous" | "mistake" | "",
+    }));
+    const { label, value } = contentOf(decision);
+    const { known, comment } = decision;
+    const body = { basis: caseInfo.basis, base_gold: baseGold, label, value, spans, citations, known, comment };
+    const params = { path: { project_id: project.id, item: caseInfo.item } };
+    keep({ ruling: decision, about, baseGold, sent: true });
+    try {
+      await call(api.POST("/api/projects/{project_id}/cases/{item}/gold/", { params, body }));
+    } catch (error) {
+      const status = error instanceof ApiError ? error.status : 0;
+      if (status >= 400 && status < 500) keep({ ruling: decision, about, baseGold });
+      setOutdated(status === 409);
+      throw error;
+    }
+    keep(undefined);
+    goOn();
+  }
+  function save(spans: Span[] = []): void {
+    if (!saving.isPending) saving.mutate(() => send(spans));
+  }
+  function discard(): void {
+    keep(undefined);
+    props.startAfresh();
+  }
+  return {
+    ...props,
+    mayDecide: project.my_role === "admin",
+    decision,
+    change: (changes) => keep({ ruling: { ...decision, ...changes }, about, baseGold }),
+    restored,
+    discard,
+    message,
+    showMessage,
+    dialog,
+    setDialog,
+    saving,
+    outdated,
+    save,
+    goOn,
+  };
+}

@@ -1,0 +1,53 @@
+import type { Label } from "../../../api/types";
+import { type Extent, indexAt, overlap, shortestFirst } from "./pageText";
+import type { Mark } from "./spanEditor";
+
+/** The part of a span that lies in one block, and the lane that it is drawn in. */
+export interface Piece extends Extent {
+  mark: Mark;
+  name: string;
+  colour: string;
+  lane: number;
+  first: boolean;
+  last: boolean;
+}
+
+export interface Drawing {
+  entities: Piece[];
+  regions: Piece[];
+}
+
+function freeLane(taken: Extent[][], room: Extent): number {
+  let lane = taken.findIndex((others) => !others.some((other) => overlap(other, room)));
+  if (lane < 0) {
+    lane = taken.length;
+    taken.push([]);
+  }
+  taken[lane]!.push(room);
+  return lane;
+}
+
+/** Shorter spans lie nearer their words. A region keeps one lane of the margin down the page. */
+export function drawings(blocks: Extent[], marks: Mark[], labels: Label[]): Drawing[] {
+  const byId = new Map(labels.map((label) => [label.id, label]));
+  const drawn = blocks.map((): Drawing => ({ entities: [], regions: [] }));
+  const takenInBlock = blocks.map((): Extent[][] => []);
+  const takenInMargin: Extent[][] = [];
+  for (const mark of marks.toSorted(shortestFirst)) {
+    const given = byId.get(mark.label);
+    const { name = "?", colour = "grey", region = false } = byId.get(given?.merged_into ?? mark.label) ?? {};
+    const marginLane = region ? freeLane(takenInMargin, mark) : 0;
+    const caption = name + (mark.unsure ? " ?" : "") + (mark.note ? " ✎" : "");
+    for (let index = indexAt(blocks, mark.start); blocks[index] && blocks[index]!.start < mark.end; index++) {
+      const block = blocks[index]!;
+      const start = Math.max(mark.start, block.start);
+      const end = Math.min(mark.end, block.end);
+      const piece = { start, end, mark, name: caption, colour, first: start === mark.start, last: end === mark.end };
+      // A name may be wider than its word, and needs the room too.
+      const room = { start, end: Math.max(end, start + caption.length + 1) };
+      if (region) drawn[index]!.regions.push({ ...piece, lane: marginLane });
+      else if (start < end) drawn[index]!.entities.push({ ...piece, lane: freeLane(takenInBlock[index]!, room) });
+    }
+  }
+  return drawn;
+}

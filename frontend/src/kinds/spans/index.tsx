@@ -1,0 +1,62 @@
+import type { VNode } from "preact";
+import type { Project } from "../../api/types";
+import { count, plural } from "../../format";
+import type { AddItems } from "../../project/steps";
+import { Figure } from "../../ui/Figure";
+import { importTab } from "../shared/ImportAnswers";
+import { BasicOverview } from "../shared/overview";
+import { PAGE_ITEMS } from "../shared/parts";
+import type { OverviewProps, TaskKind } from "../taskKind";
+import { SpanAdjudication } from "./adjudication/SpanAdjudication";
+import { EntityModelsTab } from "./entities/EntityModelsTab";
+import { EntitySettings } from "./entities/EntitySettings";
+import { MentionScreen } from "./entities/MentionScreen";
+import { NamesTab } from "./entities/NamesTab";
+import { SPAN_FILES, SPAN_RELEASE_FORMATS } from "./exports";
+import { SPAN_TEMPLATES } from "./templates";
+import { SpanPractice } from "./workbench/SpanPractice";
+import { SpanWorkbench } from "./workbench/SpanWorkbench";
+
+function howToAdd(project: Project): AddItems {
+  if (project.source_project) return { path: "", text: "Pages arrive as the other project finds them." };
+  return {
+    path: "import",
+    text: "This project has no texts yet. Upload some, or choose a collection of books in the project’s settings.",
+  };
+}
+
+function SpanOverview({ project, progress }: OverviewProps): VNode {
+  const spans = progress.labels.reduce((sum, { answers }) => sum + answers, 0);
+  return (
+    <BasicOverview project={project} progress={progress}>
+      <Figure name="Spans" value={count(spans)} note="by all annotators" />
+    </BasicOverview>
+  );
+}
+
+/** Labelled stretches of a page's text, such as names or the lines of a poem. */
+export const spanKind: TaskKind = {
+  items: { ...PAGE_ITEMS, hasThumbnail: (page) => page.has_scan, howToAdd },
+  templates: SPAN_TEMPLATES,
+  Workbench: SpanWorkbench,
+  PracticeResult: SpanPractice,
+  Adjudication: SpanAdjudication,
+  summarise: ({ spans }) => (spans.length ? plural(spans.length, "span") : "Nothing here"),
+  agreement: { byParts: true, disputeKinds: ["missed", "boundary", "label"], coarseName: null },
+  labels: { editable: true, options: ["colour", "region"] },
+  Overview: SpanOverview,
+  Settings: EntitySettings,
+  tabs: [
+    importTab({
+      title: "Import texts and annotations",
+      formats:
+        "Plain text to label; or CoNLL, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, an INCEpTION or WebAnno export, or Scansion’s JSON Lines and Parquet.",
+      emptyIsDone: "Texts with no spans were checked, and have nothing in them",
+    }),
+    { group: "label", path: "model", name: "Models", Content: EntityModelsTab },
+    { group: "publish", path: "names", name: "Names", Content: NamesTab },
+  ],
+  screens: [{ path: /^mentions\/(\d+)\/(\d+)$/, Screen: MentionScreen }],
+  exports: SPAN_FILES,
+  releaseFormats: SPAN_RELEASE_FORMATS,
+};
