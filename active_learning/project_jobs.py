@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotations.core import fast_queries
 from annotations.core.access import MANAGERS, project_for
 from annotations.models import Project
 from api_base.views import endpoint, reply
@@ -32,7 +33,9 @@ class CancelProjectJobView(APIView):
 
 
 def request_job(kind: JobKind, project: Project, delay: timedelta = timedelta()) -> None:
-    enqueue(kind, project.job_subject, {"project": project.pk}, delay=delay)
+    # Most answers ask for a job that is waiting already. `enqueue` would find it too, but more slowly.
+    if not fast_queries.waiting_job(kind.name, project.job_subject):
+        enqueue(kind, project.job_subject, {"project": project.pk}, delay=delay)
 
 
 def project_of(run: Run) -> Project:

@@ -1,10 +1,9 @@
 """Who may look at which books: the site's admins at all, others at those of their projects."""
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
-from django.http import Http404
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 
-from api_base.prepared import Prepared
 from corpus.models import Book, Collection, Page
 
 
@@ -20,14 +19,9 @@ def pages_for(user: User) -> QuerySet[Page]:
     return Page.objects.filter(book__collection__in=collections_for(user)).select_related("book").defer("layout")
 
 
-@Prepared
-def _page(page: int, user: int) -> QuerySet[Page]:
-    reading = Collection.readers.through.objects.filter(collection=OuterRef("book__collection"), user=user)
-    return Page.objects.filter(pk=page).select_related("book").annotate(readable=Exists(reading))
-
-
 def page_for(user: User, page_id: int) -> Page:
-    page = _page.first(page_id, user.pk)
-    if not (page and (user.is_superuser or vars(page)["readable"])):
-        raise Http404
-    return page
+    """With its layout."""
+    pages = Page.objects.select_related("book")
+    if not user.is_superuser:
+        pages = pages.filter(book__collection__readers=user)
+    return get_object_or_404(pages, pk=page_id)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from enum import StrEnum
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.files.base import ContentFile
@@ -16,14 +16,12 @@ from django.db import transaction
 from django.db.models import ProtectedError
 
 from api_base.refusals import Conflict, Refusal
-from api_base.rows import insert_rows
 from corpus.models import Book, Collection, Page
 from corpus.naming import find_named, lock_name
 from corpus.signals import book_added, book_imported_again
 from formats.books.reading import BookPage
 from formats.errors import FormatError
 from formats.metadata import Metadata
-from formats.tokens import Token
 from jobs.models import Job
 from operations.models import Operation
 from operations.recording import forget_operations
@@ -35,20 +33,6 @@ class Outcome(StrEnum):
     ADDED = "added"
     UPDATED = "updated"
     UNCHANGED = "unchanged"
-
-
-class _PageRow(NamedTuple):
-    index: int  # type: ignore[assignment]
-    leaf: int
-    name: str
-    width: int
-    height: int
-    scan: str
-    text: str
-    text_offset: int | None
-    document_digest: str
-    tokens: list[Token] | None
-    layout: bytes
 
 
 def collection_named(name: str) -> Collection:
@@ -72,15 +56,17 @@ def store_book(
     """Keep a whole book or none of it. A book that is there already can gain scans, but never other text."""
     # Named for the source, so that a job run again after a crash writes over what it left.
     folder = "scans/" + hashlib.sha256(f"{collection.pk}/{identifier}/{source_digest}".encode()).hexdigest()[:24]
-    rows: list[_PageRow] = []
+    rows: list[Page] = []
     try:
-        rows.extend(_page_row(page, index, folder) for index, page in enumerate(pages))
+        rows.extend(_unsaved_page(page, index, folder) for index, page in enumerate(pages))
         with transaction.atomic():
             book, created = Book.objects.get_or_create(
                 collection=collection, identifier=identifier, defaults={"page_count": len(rows), "scan_count": 0}
             )
             if created:
-                insert_rows(Page, ("book_id", *_PageRow._fields), ((book.pk, *row) for row in rows))
+                for row in rows:
+                    row.book_id = book.pk
+                Page.objects.bulk_create(rows, batch_size=500)
                 if operation:
                     operation.add_step("book_added", book_id=book.pk)
             changed = not created and _add_scans(book, rows, source_digest, archive_id, operation)
@@ -100,12 +86,12 @@ def announce_again(book: Book) -> None:
     book_imported_again.send(Book, book=book)
 
 
-def _page_row(page: BookPage, index: int, folder: str) -> _PageRow:
+def _unsaved_page(page: BookPage, index: int, folder: str) -> Page:
     scan = ""
     if page.scan:
         scan = default_storage.save(f"{folder}/{index}{page.scan.suffix}", ContentFile(page.scan.content))
     text = page.text
-    return _PageRow(
+    return Page(
         index=index,
         leaf=page.leaf,
         name=page.name,
@@ -133,9 +119,7 @@ def pages_gaining_scans(book: Book, texts: list[str], has_scan: list[bool], sour
     return [page for page in stored if has_scan[page.index] and not page.scan]
 
 
-def _add_scans(
-    book: Book, rows: list[_PageRow], source_digest: str, archive_id: str, operation: Operation | None
-) -> bool:
+def _add_scans(book: Book, rows: list[Page], source_digest: str, archive_id: str, operation: Operation | None) -> bool:
     """Says whether it gained any, here or at the Internet Archive."""
     gaining = pages_gaining_scans(book, [row.text for row in rows], [bool(row.scan) for row in rows], source_digest)
     for page in gaining:

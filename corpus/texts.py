@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
-from api_base.prepared import Prepared
 from corpus.actions import store_book
 from corpus.models import Book, Collection, Page
 from formats.annotated.documents import Document
@@ -16,15 +13,6 @@ from formats.digests import text_digest
 from formats.ocr.plain import without_layout
 
 _LAST_LEAF = 2**31 - 1
-
-
-@Prepared
-def _texts(page: int) -> QuerySet[Page, str]:
-    return Page.objects.filter(pk=page).values_list("text", flat=True)
-
-
-def page_text(page_id: int) -> str:
-    return _texts(page_id)[0]
 
 
 def page_ids_of(book: Book | int) -> list[int]:

@@ -14,7 +14,6 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from api_base.prepared import Prepared
 from jobs.kinds import KINDS, JobKind
 from jobs.models import Job, JobState
 
@@ -27,14 +26,9 @@ _REST_AFTER_STALL_SECONDS = 10
 _broker = SimpleNamespace(left_alone_until=0.0)
 
 
-@Prepared
-def _waiting(kind: str, subject: str) -> QuerySet[Job]:
-    return Job.objects.filter(kind=kind, subject=subject, routine=True, state=JobState.QUEUED, attempts=0)
-
-
 def waiting_job(kind: JobKind, subject: str) -> Job | None:
-    """A routine one that has yet to start."""
-    return _waiting.first(kind.name, subject)
+    """A routine job that has not started."""
+    return Job.objects.filter(kind=kind.name, subject=subject, routine=True, state=JobState.QUEUED, attempts=0).first()
 
 
 def enqueue(
@@ -46,8 +40,6 @@ def enqueue(
     delay: timedelta = timedelta(),
 ) -> Job:
     """A routine job that is already waiting serves for this request too."""
-    if kind.routine and (waiting := waiting_job(kind, subject)):
-        return waiting
     identity = {"kind": kind.name, "subject": subject, "routine": kind.routine}
     details = {"queue": kind.queue, "arguments": arguments, "created_by": by, "not_before": timezone.now() + delay}
     if kind.routine:

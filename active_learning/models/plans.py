@@ -1,10 +1,9 @@
-from functools import cache
-from typing import Any, Self
+from typing import Self
 
 from django.db import models
 
+from annotations.core import fast_queries
 from annotations.models import Project
-from api_base.prepared import Prepared
 
 RETRAIN_EVERY = 10
 
@@ -26,7 +25,8 @@ class Plan(models.Model):
 
     @classmethod
     def of(cls, project: Project) -> Self:
-        return _plan_query(cls).first(project.pk) or cls._default_manager.get_or_create(project=project)[0]
+        plan: Self | None = fast_queries.one_of_project.of(cls).first(project.pk)
+        return plan or cls._default_manager.get_or_create(project=project)[0]
 
     @property
     def answers_at_next_training(self) -> int:
@@ -36,8 +36,3 @@ class Plan(models.Model):
         """Only these fields, since a worker and an admin may each be changing others."""
         type(self)._default_manager.filter(pk=self.pk).update(**changes)
         vars(self).update(changes)
-
-
-@cache
-def _plan_query(model: type[Plan]) -> Prepared[Any]:
-    return Prepared(lambda project: model._default_manager.filter(pk=project))

@@ -8,9 +8,9 @@ from django.db.models import Q, QuerySet
 from active_learning.models import EntityModel, EntityPlan
 from active_learning.tagger.reserved_books import open_to_models
 from active_learning.tagger.suggestions import own_tagger
+from annotations.core import fast_queries
 from annotations.models import DrawState, PoolPage, Project
 from annotations.queue.draws import QUEUE_LENGTH, ChosenItem, queue_draws
-from api_base.prepared import Prepared
 from ner_model.uncertainty_sampling import mixed_draws
 
 UNCERTAIN = "uncertain"
@@ -23,14 +23,11 @@ def drawable_pages(plan: EntityPlan, queued_too: bool = True) -> QuerySet[PoolPa
     return free.exclude(page__book__identifier__in=plan.project.held_out_books())
 
 
-@Prepared
-def _any_model(project: int) -> QuerySet[EntityModel, int]:
-    return EntityModel.objects.filter(project=project).values_list("pk", flat=True)[:1]
-
-
 def draws_by_model(project: Project) -> bool:
     """Otherwise it needs no queue: each page is the next of the random order."""
-    return EntityPlan.of(project).uncertain_share > 0 and bool(_any_model(project.pk))
+    return EntityPlan.of(project).uncertain_share > 0 and bool(
+        fast_queries.any_id_of_project.of(EntityModel)(project.pk)
+    )
 
 
 def fill_span_queue(project: Project, afresh: bool) -> int:

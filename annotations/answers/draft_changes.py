@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from annotations.models import ANSWERED, Task
-from api_base import rows
+from annotations.core import fast_queries
+from annotations.models import ANSWERED, Task, distinct
 
 Place = tuple[int, int, int]  # start, end and label, which tell a span from the others on its page
 SpanFields = dict[str, Any]
@@ -49,7 +49,7 @@ def _saved_content(task: Task) -> _Content:
         return _Content({}, "", {})
     spans = [
         {"start": span.start, "end": span.end, "label": span.label_id, "note": span.note, "unsure": span.unsure}
-        for span in task.latest.distinct_spans()
+        for span in distinct(fast_queries.spans_of(task.latest))
     ]
     return _Content(_by_place(spans, {}), task.latest.comment, {})
 
@@ -107,4 +107,4 @@ def clear_draft(task: Task) -> None:
 
 def store_draft(task: Task) -> None:
     task.draft_version += 1
-    rows.store(task, "draft", "draft_comment", "draft_rejected", "draft_change_ids", "draft_version")
+    fast_queries.save(task, "draft", "draft_comment", "draft_rejected", "draft_change_ids", "draft_version")

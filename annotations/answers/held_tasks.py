@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from annotations.batches.reserving import all_free_pages_reserved
 from annotations.batches.slots import keep_page_for_batch, next_opening, participations_in_order
-from annotations.core import lookups
+from annotations.core import fast_queries
 from annotations.core.access import membership
 from annotations.core.locking import locked
 from annotations.core.signals import notify, queue_running_low
@@ -27,12 +27,12 @@ from annotations.models import (
     Project,
     Task,
     TaskState,
+    is_new_to,
 )
 from annotations.practice.known_answers import known_answer
 from annotations.practice.reviewing import review_attempts
 from annotations.queue.draws import QUEUE_LENGTH, draw_without_worker
 from annotations.queue.openings import release_tasks
-from api_base import rows
 
 PRELOAD = 3
 
@@ -57,7 +57,7 @@ def top_up_held_tasks(project: Project, member: Membership, preload: int) -> Hel
     user = member.user_id
     participants = participations_in_order(project, user)
     barred = any(attempt.bars_entry for attempt in review_attempts(participants).values())
-    held = lookups.held(project.pk)
+    held = fast_queries.leases(project.pk)
     if lapsed := [task for task, holder, batch, lease in held if holder != user and not batch and lease < now]:
         release_tasks(Task.objects.filter(pk__in=lapsed))
     held_before = {task for task, holder, *_ in held if holder == user}
@@ -72,17 +72,19 @@ def top_up_held_tasks(project: Project, member: Membership, preload: int) -> Hel
             count += 1
         if not count and _take_back_a_preloaded_page(project, member):
             _claim_from_queue(project, member)
-    rows.store(member, "queue_position", "labelled", "skipped")
+    fast_queries.save(member, "queue_position", "labelled", "skipped")
 
-    tasks = sorted(lookups.in_hand(project.pk, user), key=lambda task: (task.state != TaskState.OPEN, task.position))
-    rows.update(Task, [task.pk for task in tasks], lease_until=now + timedelta(minutes=project.lease_minutes))
+    tasks = sorted(
+        fast_queries.held_tasks(project.pk, user), key=lambda task: (task.state != TaskState.OPEN, task.position)
+    )
+    fast_queries.update(Task, [task.pk for task in tasks], lease_until=now + timedelta(minutes=project.lease_minutes))
     if tasks and tasks[0].state != TaskState.OPEN:
         tasks[0].state = TaskState.OPEN
-        rows.store(tasks[0], "state")
-    if project.undrawn_count and len(lookups.queued_draws(project.pk)) <= QUEUE_LENGTH // 2:
+        fast_queries.save(tasks[0], "state")
+    if project.undrawn_count and len(fast_queries.queued_draws(project.pk)) <= QUEUE_LENGTH // 2:
         notify(queue_running_low, project)
-    sent_back = sorted(lookups.sent_back(project.pk, user))[: preload + 1]
-    again = [each for _, task in sent_back for each in lookups.task_with_page(task)]
+    sent_back = sorted(fast_queries.sent_back(project.pk, user))[: preload + 1]
+    again = [each for _, task in sent_back for each in fast_queries.task_with_page(task)]
     return HeldTasks(member, [*again, *tasks], participants, [task for task in tasks if task.pk not in held_before])
 
 
@@ -90,27 +92,27 @@ def take_opening(task: Task) -> bool:
     """For a task that was not claimed. False if there is none for it. Needs the lock; the caller saves the task."""
     if task.state == TaskState.RELEASED and task.trial == WORK:
         keep_page_for_batch(task)
-    openings = lookups.openings_of(task.draw_id, task.trial)
+    openings = fast_queries.openings_of(task.draw_id, task.trial)
     opening = next((each for each in openings if each.assignee_id == task.annotator_id), None)
     if not opening and task.trial == WORK:
         opening = next((each for each in openings if each.batch_id == task.batch_id), None)
     if opening:
         task.batch_id = opening.batch_id
-        rows.delete(opening)
+        fast_queries.delete(opening)
     return opening is not None
 
 
 def _claim_from_queue(project: Project, member: Membership) -> bool:
     if all_free_pages_reserved(project):
         # The position stays, since the pages passed by are theirs again if a batch is closed.
-        opening = lookups.next_begun_in_queue.first(project.pk, member.user_id, member.queue_position)
+        opening = fast_queries.next_begun_in_queue.first(project.pk, member.user_id, member.queue_position)
         if opening:
             _hand_over(opening, member.user_id)
         return opening is not None
     # The position spares a lone annotator a search through every page that waits for a second one.
-    opening = lookups.next_in_queue.first(project.pk, member.user_id, member.queue_position)
+    opening = fast_queries.next_in_queue.first(project.pk, member.user_id, member.queue_position)
     if not opening and draw_without_worker(project):
-        opening = lookups.next_in_queue.first(project.pk, member.user_id, member.queue_position)
+        opening = fast_queries.next_in_queue.first(project.pk, member.user_id, member.queue_position)
     if opening:
         member.queue_position = opening.pk
         _hand_over(opening, member.user_id)
@@ -122,7 +124,7 @@ def _claim_assigned(project: Project, participant: Participant) -> bool:
         return False
     opening = next_opening(project, participant)
     while opening and _is_unusable_check(project, participant, opening):
-        rows.delete(opening)
+        fast_queries.delete(opening)
         opening = next_opening(project, participant)
     if opening:
         _hand_over(opening, participant.user_id)
@@ -142,17 +144,17 @@ def _hand_over(opening: Opening, user_id: int) -> None:
     claimed = {"state": TaskState.PRELOADED, "position": time.time_ns(), "lease_until": timezone.now()}
     claimed |= {"surplus": False, "batch_id": opening.batch_id}
     place = {"project_id": opening.project_id, "draw_id": opening.draw_id, "trial": opening.trial}
-    if task := lookups.earlier_task.first(opening.draw_id, user_id, opening.trial):
-        rows.update(Task, [task.pk], **claimed)
+    if task := fast_queries.earlier_task.first(opening.draw_id, user_id, opening.trial):
+        fast_queries.update(Task, [task.pk], **claimed)
     else:
-        rows.insert(Task(annotator_id=user_id, **place, **claimed))
-    rows.update(Draw, [opening.draw_id], state=DrawState.SERVED)
-    rows.delete(opening)
+        fast_queries.insert(Task(annotator_id=user_id, **place, **claimed))
+    fast_queries.update(Draw, [opening.draw_id], state=DrawState.SERVED)
+    fast_queries.delete(opening)
 
 
 def _take_back_a_preloaded_page(project: Project, member: Membership) -> bool:
     """The one that its holder would have come to last."""
-    preloaded = project.tasks.filter(lookups.is_new_to(member.user_id), state=TaskState.PRELOADED, batch=None)
+    preloaded = project.tasks.filter(is_new_to(member.user_id), state=TaskState.PRELOADED, batch=None)
     if task := preloaded.order_by("position").last():
         release_tasks(Task.objects.filter(pk=task.pk))
     return task is not None

@@ -2,13 +2,12 @@ from collections.abc import Iterable
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotations.batches.models import Batch
 from annotations.projects.models import Label, Project
-from annotations.queue.models import WORK, Draw
-from api_base.prepared import Prepared
+from annotations.queue.models import WORK, Draw, Opening
 from formats.mentions import LONGEST_NAME
 
 
@@ -59,6 +58,8 @@ class Task(models.Model):
     trial = models.PositiveIntegerField(default=WORK)
     sent_back = models.ForeignKey(Feedback, models.PROTECT, null=True, related_name="+", db_index=False)
 
+    had_feedback: bool  # not stored: `fast_queries.task_to_answer` works it out
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["draw", "annotator", "trial"], name="one_task_per_trial")]
         indexes = [
@@ -74,6 +75,13 @@ class Task(models.Model):
     @property
     def is_practice(self) -> bool:
         return self.trial != WORK and self.batch is not None and self.batch.is_practice
+
+
+def is_new_to(user: int) -> Q:
+    """Filters openings or tasks: the user does not hold the item, has not answered it, and has not been assigned it."""
+    tasks = Task.objects.filter(draw=OuterRef("draw"), annotator=user).exclude(state=TaskState.RELEASED)
+    openings = Opening.objects.filter(draw=OuterRef("draw"), assignee=user)
+    return Q(~Exists(tasks), ~Exists(openings))
 
 
 class Status(models.TextChoices):
@@ -110,9 +118,6 @@ class Annotation(models.Model):
     def __str__(self) -> str:
         return f"revision {self.revision} of task {self.task_id}"
 
-    def distinct_spans(self) -> list["Span"]:
-        return distinct(self.spans.all() if hasattr(self, "_prefetched_objects_cache") else _spans_of(self.pk))
-
 
 class Span(models.Model):
     """Code-point offsets into the page's text. A skipped or undone answer keeps its spans, but they do not count."""
@@ -132,17 +137,14 @@ class Span(models.Model):
         return f"span {self.start} to {self.end}"
 
 
-@Prepared
-def _spans_of(annotation: int) -> models.QuerySet[Span]:
-    return Span.objects.filter(annotation=annotation)
-
-
 def distinct(spans: Iterable[Span]) -> list[Span]:
-    """One answer's, in reading order. Merging two labels can make two spans one, with both their notes."""
+    """One answer's spans in reading order. Two that became equal when labels were merged are one, with both notes."""
     found: dict[tuple[int, int, int], Span] = {}
     for span in sorted(spans, key=lambda span: (span.start, -span.end, span.label_id, span.pk)):
-        if (first := found.setdefault((span.start, span.end, span.label_id), span)) is not span:
-            first.note = "; ".join(dict.fromkeys(filter(None, [first.note, span.note])))
+        first = found.setdefault((span.start, span.end, span.label_id), span)
+        if first is not span:
+            notes = [note for note in (first.note, span.note) if note]
+            first.note = "; ".join(dict.fromkeys(notes))
             first.unsure |= span.unsure
     return list(found.values())
 

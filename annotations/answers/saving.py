@@ -17,7 +17,7 @@ from annotations.answers.draft_changes import (
 )
 from annotations.answers.held_tasks import PRELOAD, HeldTasks, take_opening, top_up_held_tasks
 from annotations.answers.suggestions import Suggestion, served_suggestions, tally_suggestions
-from annotations.core import lookups
+from annotations.core import fast_queries
 from annotations.core.access import membership
 from annotations.core.contents import NewContent, NewSpan
 from annotations.core.locking import locked
@@ -37,9 +37,7 @@ from annotations.models import (
 )
 from annotations.practice.actions import note_practice_answer
 from annotations.queue.openings import release_tasks
-from api_base import rows
 from api_base.refusals import Conflict, Refusal
-from corpus.texts import page_text
 from formats.mentions import name_in
 
 MAX_ACTIVE_MS = 24 * 3600 * 1000
@@ -74,7 +72,7 @@ class StaleRevision(Exception):
 def save_answer(project: Project, user: User, answer: Answer, preload: int = PRELOAD) -> tuple[Annotation, HeldTasks]:
     """The annotation's `task` is as it stands afterwards."""
     with locked(project) as project:
-        if not (task := lookups.task_to_answer.first(answer.task, project.pk, user.pk)):
+        if not (task := fast_queries.task_to_answer.first(answer.task, project.pk, user.pk)):
             raise Http404
         member = membership(project, user)
         answer = _with_present_labels(project, answer)
@@ -97,7 +95,7 @@ def _save_new(project: Project, member: Membership, task: Task, answer: Answer) 
         task,
         answer,
         guidelines=project.guidelines_version or None,
-        after_feedback=vars(task)["informed"],
+        after_feedback=task.had_feedback,
         suggestions_shown=bool(suggested or (task.latest and task.latest.suggestions_shown)),
         restores=_first_said(task, answer.restores) if answer.restores else None,
     )
@@ -140,7 +138,7 @@ def _with_present_labels(project: Project, answer: Answer) -> Answer:
 
 
 def _already_saved(answer: Answer) -> Annotation | None:
-    earlier = lookups.annotation_with_id.first(answer.id)
+    earlier = fast_queries.annotation_with_id.first(answer.id)
     if earlier and not _says_the_same(earlier, answer):
         raise Conflict("That id was used for a different answer. Give each answer a new one.")
     return earlier
@@ -183,15 +181,34 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
         active_ms=answer.active_ms,
         **circumstances,
     )
-    task.latest, text = rows.insert(annotation), page_text(task.draw.page_id) if answer.spans else ""
-    spans = [(annotation.pk, *vars(span).values(), name_in(text[span.start : span.end])) for span in answer.spans]
-    rows.insert_rows(Span, ("annotation_id", "start", "end", "label_id", "note", "unsure", "name"), spans)
+    fast_queries.insert(annotation)
+    _add_spans(annotation, answer.spans, task.draw.page_id)
+    task.latest = annotation
     task.state = state
     task.sent_back = None
-    rows.store(task, "latest_id", "state", "sent_back_id", "surplus", "batch_id")
+    fast_queries.save(task, "latest_id", "state", "sent_back_id", "surplus", "batch_id")
     project.answer_count += task.trial == WORK
-    rows.store(project, "answer_count")
+    fast_queries.save(project, "answer_count")
     return annotation
+
+
+def _add_spans(annotation: Annotation, spans: tuple[NewSpan, ...], page_id: int) -> None:
+    if not spans:
+        return
+    (text,) = fast_queries.page_text(page_id)
+    values = [
+        {
+            "annotation_id": annotation.pk,
+            "start": span.start,
+            "end": span.end,
+            "label_id": span.label,
+            "note": span.note,
+            "unsure": span.unsure,
+            "name": name_in(text[span.start : span.end]),
+        }
+        for span in spans
+    ]
+    fast_queries.insert_many(Span, values)
 
 
 def _take_place_back(late: Task) -> bool:

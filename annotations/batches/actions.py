@@ -13,7 +13,6 @@ from django.utils import timezone
 from annotations.batches.planning import BatchRequest, Plan, labellers, plan_batch, who_has_had
 from annotations.batches.spreading import Need, spread
 from annotations.core.locking import locked
-from annotations.core.lookups import lapsed_tasks
 from annotations.models import (
     HELD,
     SERVED,
@@ -45,7 +44,7 @@ class Reassigned:
 def preview_batch(project: Project, request: BatchRequest) -> Plan:
     """Pages that people have walked away from are freed first, so that the batch can have them."""
     with locked(project) as project:
-        release_tasks(lapsed_tasks(project.pk, timezone.now()))
+        release_tasks(project.tasks.filter(state__in=HELD, lease_until__lt=timezone.now(), batch=None))
         return plan_batch(project, request)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from annotations.core import lookups
+from annotations.core import fast_queries
 from annotations.models import Opening, PoolPage, Project
 from annotations.queue.draws import unclaimed_draws
 
@@ -28,7 +28,7 @@ def _free_count(project: Project) -> int:
 
 
 def _reserved_count(project: Project) -> int:
-    return sum(slots for _, slots in lookups.slots_by_batch(project.pk))
+    return sum(slots for _, slots in fast_queries.slots_by_batch(project.pk))
 
 
 def spare_count(project: Project) -> int:

@@ -3,7 +3,7 @@
 from datetime import date
 
 from annotations.batches.reserving import all_free_pages_reserved, outside, slot_openings, unfillable_slots
-from annotations.core import lookups
+from annotations.core import fast_queries
 from annotations.models import (
     Draw,
     DrawState,
@@ -21,7 +21,7 @@ def next_opening(project: Project, participant: Participant) -> Opening | None:
     A slot gets its page only now, so that the latest model chooses it. One for which no page is left is passed by
     and kept, so that the batch goes on if the pool grows.
     """
-    opening = lookups.next_assigned.first(participant.batch_id, participant.user_id)
+    opening = fast_queries.next_assigned.first(participant.batch_id, participant.user_id)
     if not opening or opening.draw_id:
         return opening
     theirs = participant.batch.openings.filter(outside(unfillable_slots(project)), assignee=participant.user_id)
@@ -58,7 +58,7 @@ def _fill_slot(opening: Opening, draw: Draw) -> None:
 
 def participations_in_order(project: Project, user_id: int) -> list[Participant]:
     """Practice comes first, then the batch that is due soonest."""
-    participants = lookups.open_participants(project.pk, user_id)
+    participants = fast_queries.open_participations(project.pk, user_id)
     return sorted(
         participants,
         key=lambda participant: (

@@ -8,9 +8,8 @@ from django.http import Http404
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 
-from annotations.core import lookups
+from annotations.core import fast_queries
 from annotations.models import Membership, Project, Role
-from api_base.prepared import Prepared
 from api_base.refusals import Refusal
 from api_base.views import signed_in
 
@@ -25,21 +24,12 @@ def projects_for(user: User) -> QuerySet[Project]:
     return everything if user.is_superuser else everything.filter(memberships__user=user, memberships__active=True)
 
 
-@Prepared
-def _project(project: int) -> QuerySet[Project]:
-    return Project.objects.filter(pk=project)
-
-
-@Prepared
-def _active_member(project: int, user: int) -> QuerySet[Membership]:
-    return Membership.objects.filter(project=project, user=user, active=True).select_related("project")
-
-
 def role_and_project(user: User, project_id: int) -> tuple[Role, Project]:
     """An outsider gets the same 404 as for a project that does not exist."""
-    if user.is_superuser and (project := _project.first(project_id)):
-        return Role.ADMIN, project
-    if member := _active_member.first(project_id, user.pk):
+    if user.is_superuser:
+        if project := fast_queries.project_by_id.first(project_id):
+            return Role.ADMIN, project
+    elif member := fast_queries.active_member_with_project.first(project_id, user.pk):
         return Role(member.role), member.project
     raise Http404
 
@@ -61,6 +51,6 @@ def project_of_kinds(kinds: Sequence[str], request: Request, project_id: int, ro
 
 def membership(project: Project, user: User) -> Membership:
     """A site admin may label in a project that they never joined. Needs the project's lock."""
-    member = lookups.member.first(project.pk, user.pk)
+    member = fast_queries.member.first(project.pk, user.pk)
     # Not active, so that their rights here end with their being a site admin.
     return member or project.memberships.create(user=user, role=Role.ADMIN, active=False)

@@ -6,17 +6,12 @@ from django.db import OperationalError, connection, transaction
 from django.db.models import QuerySet
 from django.http import Http404
 
+from annotations.core import fast_queries
 from annotations.models import Project, Release
-from api_base.prepared import Prepared
 from api_base.refusals import Conflict
 
 # SQLite's writers wait by sleeping and trying again, which idles the server; this process's threads queue here instead.
 _turns = threading.RLock()
-
-
-@Prepared
-def _project_for_update(project_id: int) -> QuerySet[Project]:
-    return Project.objects.select_for_update(no_key=True).filter(pk=project_id)
 
 
 @contextmanager
@@ -36,7 +31,8 @@ def locked(project: Project) -> Iterator[Project]:
     One lock per project cannot deadlock, and makes ids commit in order, which queue positions rely on.
     """
     with _my_turn(), transaction.atomic():
-        if not (fresh := _project_for_update.first(project.pk)):
+        fresh = fast_queries.project_for_update.first(project.pk)
+        if not fresh:
             raise Http404
         yield fresh
 

@@ -6,10 +6,11 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from annotations.core import fast_queries
 from annotations.core.answer_fields import value_field
 from annotations.core.contents import Content
 from annotations.core.task_kind import kind_of
-from annotations.models import Annotation, Candidate, Draw, Passage, Project, Status
+from annotations.models import Annotation, Candidate, Draw, Passage, Project, Status, distinct
 from corpus.replies import PageInfo, page_info
 from formats.annotated.documents import Span
 
@@ -90,7 +91,7 @@ class AnnotationInfo(ContentInfo):
 
 
 def annotation_info(project: Project, saved: Annotation) -> AnnotationInfo:
-    spans = saved.distinct_spans() if kind_of(project).answers.takes_spans else []
+    spans = distinct(fast_queries.spans_of(saved)) if kind_of(project).answers.takes_spans else []
     return AnnotationInfo(
         id=saved.client_id,
         revision=saved.revision,

@@ -7,18 +7,17 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
+from django.db.models import F
 from django.utils import timezone
 from more_itertools import chunked
 
 from annotations.answers.held_tasks import take_opening
 from annotations.answers.saving import Answer, add_revision
-from annotations.core import lookups
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.models import HELD, WORK, Draw, DrawState, Membership, Project, Role, Task, TaskState
 from annotations.queue.draws import ChosenItem, draw_page, withdraw_queued_draws
 from annotations.queue.pool import add_to_pool
-from api_base import rows
 from corpus.models import Page
 from corpus.naming import find_named, is_taken
 from jobs.pacing import let_others_write
@@ -78,33 +77,57 @@ def save_imported_answers(
 def save_in_one_transaction(project: Project, entries: list[ImportedAnswer]) -> list[str]:
     """Returns the ids of the answers that were entered. Needs the project's lock."""
     members = project.memberships.in_bulk({entry.author.pk for entry in entries})
+    tasks = _TaskFinder(project, {each.page_id for each in entries})
     answer_ids = []
     for author, page_id, answer, circumstances in entries:
-        task = _task_for(project, page_id, author.user_id)
+        task = tasks.task_for(page_id, author.user_id)
         if task.state in (*HELD, TaskState.RELEASED) and task.draft is None:
             add_revision(project, members[author.pk], task, answer, **circumstances)
             answer_ids.append(str(answer.id))
     for member in members.values():
-        rows.store(member, "labelled", "skipped")
+        member.save(update_fields=["labelled", "skipped"])
     return answer_ids
 
 
-def _task_for(project: Project, page_id: int, user_id: int) -> Task:
-    """It takes the place of an annotator that the page still wants, if there is one."""
-    draw = lookups.standing_draw.first(project.pk, page_id)
-    if not draw or draw.state == DrawState.QUEUED:
-        if draw:
-            withdraw_queued_draws(project, page=page_id)
-        elif not lookups.pooled(project.pk, page_id):
-            add_to_pool(project, Page.objects.filter(pk=page_id))
-        draw = draw_page(project, ChosenItem(IMPORTED, page_id))
-        assert draw
-        rows.update(Draw, [draw.pk], state=DrawState.SERVED)
-    if task := lookups.earlier_task.first(draw.pk, user_id, WORK):
+class _TaskFinder:
+    """Finds or makes authors' tasks on some pages. What is there already is read at once, to save queries."""
+
+    def __init__(self, project: Project, page_ids: set[int]) -> None:
+        self._project = project
+        draws = project.draws.filter(page__in=page_ids).exclude(state=DrawState.WITHDRAWN)
+        self._draws = {draw.page_id: draw for draw in draws}
+        self._pooled = set(project.pool.filter(item__in=page_ids).values_list("item", flat=True))
+        tasks = Task.objects.filter(draw__in=self._draws.values(), trial=WORK)
+        self._task_ids = {(draw, user): task for task, draw, user in tasks.values_list("pk", "draw", "annotator")}
+
+    def task_for(self, page_id: int, user_id: int) -> Task:
+        """A new task takes the place of an annotator that the page still wants, if there is one."""
+        draw = self._served_draw(page_id)
+        if task_id := self._task_ids.get((draw.pk, user_id)):
+            return Task.objects.get(pk=task_id)  # afresh, since saving another answer may have released it
+        task = Task(
+            project=self._project,
+            draw=draw,
+            annotator_id=user_id,
+            state=TaskState.OPEN,
+            position=NEVER_HELD,
+            lease_until=timezone.now(),
+        )
+        if not take_opening(task):
+            Draw.objects.filter(pk=draw.pk).update(wanted=F("wanted") + 1)
+        task.save()
+        self._task_ids[draw.pk, user_id] = task.pk
         return task
-    task = Task(project=project, draw=draw, annotator_id=user_id, state=TaskState.OPEN)
-    task.position = NEVER_HELD
-    task.lease_until = timezone.now()
-    if not take_opening(task):
-        rows.update(Draw, [draw.pk], wanted=draw.wanted + 1)
-    return rows.insert(task)
+
+    def _served_draw(self, page_id: int) -> Draw:
+        draw = self._draws.get(page_id)
+        if draw and draw.state == DrawState.SERVED:
+            return draw
+        if draw:
+            withdraw_queued_draws(self._project, page=page_id)
+        elif page_id not in self._pooled:
+            add_to_pool(self._project, Page.objects.filter(pk=page_id))
+        draw = draw_page(self._project, ChosenItem(IMPORTED, page_id), DrawState.SERVED)
+        assert draw
+        self._draws[page_id] = draw
+        return draw

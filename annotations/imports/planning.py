@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from annotations.core import lookups
 from annotations.core.limits import LONGEST_COMMENT, MOST_SPANS
 from annotations.imports.author_names import (
     FILE_NAMES,
@@ -19,7 +18,7 @@ from annotations.imports.imported_answers import author_named
 from annotations.imports.options import Options
 from annotations.imports.page_matching import NewPage, PageMatcher, spans_by_place
 from annotations.labels.actions import MAX_LABELS, label_name, labels_by_name
-from annotations.models import WORK, Annotation, MachineAnswer, Membership, Project, Status, TaskState
+from annotations.models import WORK, Annotation, DrawState, MachineAnswer, Membership, Project, Status, Task, TaskState
 from corpus.naming import name_key
 from formats.annotated.documents import MACHINE, SKIPPED, UNLABELLED, Document
 from formats.errors import FormatError
@@ -177,8 +176,10 @@ class Planner:
 
     def _revisions(self, member: Membership | None, page_id: int) -> list[Annotation] | None:
         """None if they have no work on the page."""
-        draw = lookups.standing_draw.first(self._project.pk, page_id) if member else None
-        task = lookups.earlier_task.first(draw.pk, member.user_id, WORK) if draw and member else None
+        if not member:
+            return None
+        draws = self._project.draws.filter(page=page_id).exclude(state=DrawState.WITHDRAWN)
+        task = Task.objects.filter(draw__in=draws, annotator=member.user_id, trial=WORK).first()
         if not task:
             return None
         if task.draft is None and (not task.latest_id or task.state == TaskState.RELEASED):

@@ -22,9 +22,8 @@ from annotations.models import (
     Task,
     TaskState,
 )
-from annotations.queue.draws import planned_annotators, withdraw_draws
+from annotations.queue.draws import least_annotators, withdraw_draws
 from annotations.queue.openings import release_tasks
-from api_base import rows
 from operations.steps import Undone
 
 
@@ -62,9 +61,9 @@ def take_back(project: Project, tasks: list[Task]) -> None:
             _delete(task, answer)
         _give_up_place(project, task)
     for member in members.values():
-        rows.store(member, "labelled", "skipped")
+        member.save(update_fields=["labelled", "skipped"])
     project.answer_count += len(tasks)  # the model has something to unlearn
-    rows.store(project, "answer_count")
+    project.save(update_fields=["answer_count"])
     notify(answer_saved, project)
 
 
@@ -103,21 +102,21 @@ def _undo_by_revision(project: Project, member: Membership, task: Task, answer: 
 def _delete(task: Task, answer: Annotation) -> None:
     task.latest = None
     task.sent_back = None
-    rows.store(task, "latest_id", "sent_back_id", "state")
+    task.save(update_fields=["latest", "sent_back", "state"])
     Span.objects.filter(annotation=answer).delete()
-    rows.delete(answer)
+    answer.delete()
 
 
 def _give_up_place(project: Project, task: Task) -> None:
     """So that the page wants as many annotators as it would have without the answer."""
     draw = Draw.objects.get(pk=task.draw_id)
-    planned = 1 if draw.in_batch else planned_annotators(project, draw.rank)
+    planned = least_annotators(project, draw)
     assigned = task.batch is not None and task.batch.state != BatchState.CLOSED
-    if not assigned:
-        rows.update(Task, [task.pk], batch_id=None)
+    if task.batch_id and not assigned:
+        Task.objects.filter(pk=task.pk).update(batch=None)
     if draw.wanted > planned and not (assigned or task.surplus):
-        rows.update(Task, [task.pk], state=TaskState.RELEASED)
-        rows.update(Draw, [draw.pk], wanted=draw.wanted - 1)
+        Task.objects.filter(pk=task.pk).update(state=TaskState.RELEASED)
+        Draw.objects.filter(pk=draw.pk).update(wanted=draw.wanted - 1)
     else:
         release_tasks(Task.objects.filter(pk=task.pk))
     if task.position == NEVER_HELD and not task.latest:

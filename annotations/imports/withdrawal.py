@@ -21,7 +21,7 @@ from annotations.imports.imported_answers import (
 )
 from annotations.imports.undoing import take_back
 from annotations.labels.current_ids import current_label_ids
-from annotations.models import ANSWERED, Membership, Project, Status, Task
+from annotations.models import ANSWERED, Membership, Project, Status, Task, distinct
 from annotations.people.members import grant_reading
 from api_base.refusals import Conflict
 from corpus.models import Page
@@ -69,7 +69,7 @@ def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
         saved = task.latest
         assert saved
         spans = [
-            NewSpan(each.start, each.end, each.label_id, each.note, each.unsure) for each in saved.distinct_spans()
+            NewSpan(each.start, each.end, each.label_id, each.note, each.unsure) for each in distinct(saved.spans.all())
         ]
         copy = {"id": str(saved.client_id), "user": task.annotator_id, "page": task.draw.page_id}
         copy |= {

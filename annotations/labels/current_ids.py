@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Q
 
-from annotations.core import lookups
+from annotations.core import fast_queries
 from annotations.models import Label, Project
 from api_base.refusals import Refusal
 
@@ -21,7 +21,7 @@ def current_label_ids(project: Project, used: Iterable[int | None]) -> dict[int,
 
 
 def _merges(project: Project) -> dict[int, int]:
-    return {label: merged or label for label, merged in lookups.label_merges(project.pk)}
+    return {label: merged or label for label, merged in fast_queries.label_merges(project.pk)}
 
 
 def bring_back_deleted(project: Project, label_ids: set[int]) -> None:

@@ -14,6 +14,7 @@ from annotations.answers.models import (
     Task,
     TaskState,
     distinct,
+    is_new_to,
 )
 from annotations.batches.models import Batch, BatchSource, BatchState, Participant
 from annotations.blindness.models import Download, has_had_feedback
@@ -72,4 +73,5 @@ __all__ = [
     "distinct",
     "has_had_feedback",
     "imported_names",
+    "is_new_to",
 ]

@@ -7,12 +7,11 @@ from itertools import islice
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotations.core import lookups
+from annotations.core import fast_queries
 from annotations.core.kind_parts import Learner
 from annotations.core.locking import locked
 from annotations.core.task_kind import kind_of
 from annotations.models import RANDOM, Draw, DrawState, Opening, PoolPage, Project, Task, TaskState
-from api_base import rows
 
 QUEUE_LENGTH = 24
 _EMPTY_QUEUE = "no worker had filled the queue"
@@ -47,7 +46,13 @@ def _overlap_point(project: Project, rank: int) -> float:
 
 
 def planned_annotators(project: Project, rank: int) -> int:
-    return 1 + (_overlap_point(project, rank) < project.overlap_share)
+    """How many people the open queue gives the item of that rank to."""
+    return 2 if _overlap_point(project, rank) < project.overlap_share else 1
+
+
+def least_annotators(project: Project, draw: Draw) -> int:
+    """How many people a drawn item should still go to, whatever answers are taken back. A batch's item needs one."""
+    return 1 if draw.in_batch else planned_annotators(project, draw.rank)
 
 
 def queue_draws(
@@ -60,24 +65,33 @@ def queue_draws(
         return len(list(islice(filter(None, (draw_page(project, choice) for choice in choices)), most)))
 
 
-def draw_page(project: Project, choice: ChosenItem) -> Draw | None:
+def draw_page(project: Project, choice: ChosenItem, state: DrawState = DrawState.QUEUED) -> Draw | None:
     """None if the page has been drawn since it was chosen, or none is left. Needs the project's lock."""
     if choice.item is None:
-        found = lookups.first_undrawn.first(project.pk)
+        found = fast_queries.first_undrawn.first(project.pk)
         choice = replace(choice, probability=1 / max(1, project.undrawn_count))
     else:
-        found = next((place for *place, drawn in lookups.pooled(project.pk, choice.item) if not drawn), None)
+        undrawn = project.pool.filter(item=choice.item, drawn=False)
+        found = next(iter(undrawn.values_list(*fast_queries.POOL_COLUMNS)), None)
     if not found:
         return None
     pooled, page_id, candidate_id, book_id, rank = found
-    place = {"page_id": page_id, "book_id": book_id, "candidate_id": candidate_id, "rank": rank}
-    wanted = planned_annotators(project, rank)
-    draw = rows.insert(Draw(project=project, wanted=wanted, **choice.reasons, **place))
-    for _ in range(wanted):
-        rows.insert(Opening(project=project, draw=draw))
-    rows.update(PoolPage, [pooled], drawn=True)
+    draw = Draw(
+        project=project,
+        page_id=page_id,
+        candidate_id=candidate_id,
+        book_id=book_id,
+        rank=rank,
+        state=state,
+        wanted=planned_annotators(project, rank),
+        **choice.reasons,
+    )
+    fast_queries.insert(draw)
+    for _ in range(draw.wanted):
+        fast_queries.insert(Opening(project=project, draw=draw))
+    fast_queries.update(PoolPage, [pooled], drawn=True)
     project.drawn_count += 1
-    rows.store(project, "drawn_count")
+    fast_queries.save(project, "drawn_count")
     return draw
 
 

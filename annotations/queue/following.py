@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
-
 from annotations.adjudication.page_outcomes import page_outcomes
+from annotations.core import fast_queries
 from annotations.core.items import asks_about_pages
 from annotations.core.locking import locked
 from annotations.models import Project
 from annotations.queue.pool import add_to_pool
-from api_base.prepared import Prepared
 from corpus.models import Page
 
 
@@ -26,11 +24,6 @@ def follow_positives(follower: Project, page_id: int | None = None) -> None:
         add_to_pool(project, Page.objects.filter(pk__in=positives - pooled))
 
 
-@Prepared
-def _followers(project: int) -> QuerySet[Project]:
-    return Project.objects.filter(source_project=project)
-
-
 def update_followers(project: Project, page_id: int | None = None, **_: Any) -> None:
-    for follower in _followers(project.pk):
+    for follower in fast_queries.followers(project.pk):
         follow_positives(follower, page_id)

@@ -11,8 +11,7 @@ from annotations.core.items import asks_about_pages, items_of
 from annotations.core.locking import locked
 from annotations.core.signals import notify, pool_changed
 from annotations.models import SERVED, Draw, Opening, PoolPage, Project
-from annotations.queue.draws import page_hash, planned_annotators
-from api_base.rows import insert_rows
+from annotations.queue.draws import least_annotators, page_hash
 from corpus.models import Book, Page
 
 _IDS_PER_QUERY = 500
@@ -60,7 +59,7 @@ def _resume(project: Project, draw: Draw) -> None:
     """A page that was drawn before its collection was taken back gets the annotators that it still lacks."""
     project.drawn_count += project.pool.filter(item=draw.item).update(drawn=True, rank=draw.rank)
     project.save(update_fields=["drawn_count"])
-    planned = 1 if draw.in_batch else planned_annotators(project, draw.rank)
+    planned = least_annotators(project, draw)
     if draw.wanted < planned:
         Opening.objects.bulk_create(Opening(project=project, draw=draw) for _ in range(planned - draw.wanted))
         draw.wanted = planned
@@ -69,8 +68,12 @@ def _resume(project: Project, draw: Draw) -> None:
 
 def grow_pool(project: Project, items: Iterable[tuple[int, int | None, int]]) -> None:
     """Each is a page, any candidate on it, and its rank. Needs the project's lock."""
-    names = ("project_id", "page_id", "candidate_id", "rank")
-    project.pool_size += insert_rows(PoolPage, names, ((project.pk, *item) for item in items))
+    pool = [
+        PoolPage(project_id=project.pk, page_id=page, candidate_id=candidate, rank=rank)
+        for page, candidate, rank in items
+    ]
+    PoolPage.objects.bulk_create(pool, batch_size=2000)
+    project.pool_size += len(pool)
     project.save(update_fields=["pool_size"])
 
 

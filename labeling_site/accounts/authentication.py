@@ -4,11 +4,10 @@ import secrets
 
 from django.contrib import auth
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 from rest_framework import authentication, exceptions
 from rest_framework.request import Request
 
-from api_base.prepared import Prepared
+from annotations.core import fast_queries
 from api_base.refusals import Refusal
 from corpus.naming import find_named
 from formats.digests import text_digest
@@ -23,14 +22,9 @@ def make_token(user: User, name: str) -> tuple[ApiToken, str]:
     return ApiToken.objects.create(user=user, name=name, digest=text_digest(secret)), secret
 
 
-@Prepared
-def _token(digest: str) -> QuerySet[ApiToken]:
-    return ApiToken.objects.select_related("user").filter(digest=digest, user__is_active=True)
-
-
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        token = _token.first(text_digest(key))
+        token: ApiToken | None = fast_queries.token_with_user.of(ApiToken).first(text_digest(key))
         if not token:
             raise exceptions.AuthenticationFailed("That token is unknown, or has been revoked.")
         return token.user, token

@@ -3,7 +3,7 @@
 from django.apps.registry import Apps
 from django.contrib.auth.models import User
 from django.db import connection
-from django.db.models import Model
+from django.db.models import Field, Model
 
 from corpus.models import Collection
 
@@ -39,6 +39,10 @@ LEFT_OUT = {
 def tables(apps: Apps) -> dict[str, type[Model]]:
     models = {model._meta.label_lower: model for model in apps.get_models(include_auto_created=True)}
     return {label: model for label, model in sorted(models.items()) if label not in LEFT_OUT}
+
+
+def stored_fields(model: type[Model]) -> list[Field]:
+    return [field for field in model._meta.concrete_fields if not field.generated]
 
 
 def is_in_use() -> bool:

@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,15 @@ from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model, UniqueConstraint
+from more_itertools import chunked
 
 from api_base.commands import prepare_data_folder
-from api_base.rows import insert_rows, stored_fields
 from formats.errors import FormatError
-from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, is_in_use, tables
+from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, is_in_use, stored_fields, tables
 from labeling_site.backups.sequences import set_last_ids
 
 _WRITTEN_AS_TEXT = ("BinaryField", "DateField", "DateTimeField", "UUIDField")
+_ROWS_AT_ONCE = 1000
 
 
 def restore_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, Any]:
@@ -78,15 +79,20 @@ def _fill(
     models["annotations.invitation"]._base_manager.all().delete()  # the link that `serve` made for a first admin
     for label, table in manifest["tables"].items():
         on_progress(label)
-        fields = {field.attname: field for field in stored_fields(models[label])}
-        readers = [
-            fields[name].to_python if fields[name].get_internal_type() in _WRITTEN_AS_TEXT else None
-            for name in table["columns"]
-        ]
         with archive.open(f"tables/{label}.jsonl") as file:
-            rows = (
-                [read(cell) if read else cell for read, cell in zip(readers, json.loads(line), strict=True)]
-                for line in file
-            )
-            insert_rows(models[label], table["columns"], rows)
+            _fill_table(models[label], table["columns"], file)
     set_last_ids(manifest["last_ids"])
+
+
+def _fill_table(model: type[Model], columns: list[str], lines: Iterable[bytes]) -> None:
+    text_fields = [field for field in stored_fields(model) if field.get_internal_type() in _WRITTEN_AS_TEXT]
+
+    def read(line: bytes) -> Model:
+        values = dict(zip(columns, json.loads(line), strict=True))
+        for field in text_fields:
+            if field.attname in values:
+                values[field.attname] = field.to_python(values[field.attname])
+        return model(**values)
+
+    for rows in chunked(map(read, lines), _ROWS_AT_ONCE):
+        model._base_manager.bulk_create(rows)

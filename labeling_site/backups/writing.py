@@ -20,10 +20,9 @@ from django.utils import timezone
 
 from api_base.commands import site_files
 from api_base.paging import in_id_order
-from api_base.rows import stored_fields
 from formats.errors import FormatError
 from formats.outputs import whole_output
-from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, STORED_FILES, is_in_use, tables
+from labeling_site.backups.contents import FORMAT_VERSION, MANIFEST, STORED_FILES, is_in_use, stored_fields, tables
 from labeling_site.backups.sequences import last_ids
 
 _ROWS_AT_ONCE = 500

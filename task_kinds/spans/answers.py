@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from annotations.core import fast_queries
 from annotations.core.contents import Content, NewContent
 from annotations.core.kind_parts import Answers
 from annotations.models import Status
 from api_base.refusals import Refusal
-from corpus.texts import page_text
 from measures.disputes import Dispute, find_disputes
 
 
@@ -19,7 +19,8 @@ class SpanAnswers(Answers):
     def check(self, content: NewContent, status: Status, page_id: int) -> None:
         if not content.spans:
             return
-        length = len(page_text(page_id))
+        (text,) = fast_queries.page_text(page_id)
+        length = len(text)
         for span in content.spans:
             if not span.start < span.end <= length:
                 raise Refusal(f"The span {span.start} to {span.end} is empty, or does not lie in the page's text.")

@@ -6,10 +6,9 @@ from django.apps import apps
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
-from api_base.rows import stored_fields
 from formats.errors import FormatError
 from labeling_site.backups import writing
-from labeling_site.backups.contents import tables
+from labeling_site.backups.contents import stored_fields, tables
 from labeling_site.backups.restoring import restore_backup
 from tests.support.site import Site
 from tests.support.storage import stored_names

@@ -1,4 +1,4 @@
-"""The short cuts past the ORM give what it gives."""
+"""The short cuts past the ORM, on models and values that no fast query uses yet."""
 
 import pytest
 from django.apps import apps
@@ -7,20 +7,16 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, F, OuterRef
 from django.utils import timezone
 
+from annotations.core import fast_queries
+from annotations.core._private_orm.prepared import Prepared
 from annotations.models import Annotation, Span, Task
-from api_base import rows
-from api_base.prepared import Prepared
-
-
-def plain(row):
-    fields = {name: value for name, value in vars(row).items() if name != "_state"}
-    return fields, row._state.adding, {name: other and plain(other) for name, other in row._state.fields_cache.items()}
+from tests.support.rows import as_plain
 
 
 def test_objects_of_every_model_are_the_orms(world):
     for model in apps.get_models():
         everything = model.objects.order_by("pk")
-        assert list(map(plain, Prepared(everything.all)())) == list(map(plain, everything)), model
+        assert list(map(as_plain, Prepared(everything.all)())) == list(map(as_plain, everything)), model
 
 
 def test_arguments_joins_and_annotations_are_the_orms(world):
@@ -40,17 +36,13 @@ def test_arguments_joins_and_annotations_are_the_orms(world):
         Annotation.objects.filter(spans__isnull=False).first().client_id,
     )
     found = Prepared(query)(*arguments)
-    assert list(map(plain, found)) == list(map(plain, query(*arguments)))
+    assert list(map(as_plain, found)) == list(map(as_plain, query(*arguments)))
     assert len(found) == 23
 
-    found[0].draft, found[0].lease_until = [{"note": "é'"}], timezone.now()
-    rows.store(found[0], "draft", "lease_until")
-    assert Task.objects.values_list("draft", "lease_until").get(pk=found[0].pk) == (
-        found[0].draft,
-        found[0].lease_until,
-    )
+
+def test_only_a_field_can_be_named_as_a_column(database):
     with pytest.raises(KeyError):
-        rows.update(Task, [found[0].pk], **{"id = 1; --": 1})
+        fast_queries.update(Task, [1], **{"id = 1; --": 1})
 
 
 def test_constants_stay_values(admin):
@@ -64,14 +56,15 @@ def test_constants_stay_values(admin):
 
     assert named("odd") == [(odd, 0)]
     with transaction.atomic():
-        assert (named("odd"), named("admin")) == ([(odd, 0)], [])
+        assert named("odd") == [(odd, 0)]
+        assert named("admin") == []
 
 
 def test_a_fault_in_a_transaction_is_djangos_own_and_undoes_it(admin):
     @transaction.atomic
     def add_twice():
         for _ in range(2):
-            rows.insert(User(username="twin"))
+            fast_queries.insert(User(username="twin"))
 
     with pytest.raises(IntegrityError):
         add_twice()
