@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useEffect, useMemo } from "preact/hooks";
-import { AccountScreen } from "./account/AccountScreen";
 import { CardPage } from "./account/CardPage";
 import { Join } from "./account/Join";
 import { OtherUserSignedIn } from "./account/OtherUserSignedIn";
@@ -11,20 +10,12 @@ import { NoAdminYet, SignIn } from "./account/SignIn";
 import { CaseScreen } from "./adjudication/CaseScreen";
 import { tryAgain } from "./api/queryClient";
 import type { Account } from "./api/types";
-import { CellScreen } from "./evaluation/CellScreen";
-import { EvaluationList } from "./evaluation/EvaluationList";
-import { EvaluationScreen } from "./evaluation/EvaluationScreen";
 import { allKinds } from "./kinds/registry";
-import { BookScreen } from "./library/BookScreen";
-import { CollectionScreen } from "./library/CollectionScreen";
-import { Library } from "./library/Library";
-import { PageReader } from "./library/PageReader";
-import { at, ROOT } from "./paths";
-import { PoemScreen } from "./poems/PoemScreen";
+import { ROOT, siteUrl } from "./paths";
 import { MyWork } from "./project/MyWork";
 import { NewProject } from "./project/NewProject";
 import { ProjectScreen } from "./project/ProjectScreen";
-import { Reference } from "./reference/Reference";
+import { onDemand } from "./ui/onDemand";
 import { Shell } from "./ui/Shell";
 import { Empty, Loading, Problem } from "./ui/states";
 import { useWindowEvent } from "./ui/windowEvents";
@@ -35,6 +26,20 @@ import { Workbench } from "./workbench/Workbench";
 
 const RETRY_MS = 3000;
 
+const AccountScreen = onDemand(() => import("./account/AccountScreen").then((module) => module.AccountScreen));
+const CellScreen = onDemand(() => import("./evaluation/CellScreen").then((module) => module.CellScreen));
+const EvaluationList = onDemand(() => import("./evaluation/EvaluationList").then((module) => module.EvaluationList));
+const EvaluationScreen = onDemand(() =>
+  import("./evaluation/EvaluationScreen").then((module) => module.EvaluationScreen),
+);
+const BookScreen = onDemand(() => import("./library/BookScreen").then((module) => module.BookScreen));
+const CollectionScreen = onDemand(() => import("./library/CollectionScreen").then((module) => module.CollectionScreen));
+const Library = onDemand(() => import("./library/Library").then((module) => module.Library));
+const PageReader = onDemand(() => import("./library/PageReader").then((module) => module.PageReader));
+const PoemScreen = onDemand(() => import("./poems/PoemScreen").then((module) => module.PoemScreen));
+const Reference = onDemand(() => import("./reference/Reference").then((module) => module.Reference));
+
+/** Each address within the site, and its screen. The pattern’s groups are the arguments. */
 const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^$/, () => <MyWork />],
   [/^account$/, () => <AccountScreen />],
@@ -55,7 +60,6 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^projects\/new$/, () => <NewProject />],
   [/^projects\/(\d+)\/label$/, (id) => <Workbench key={id} id={id} />],
   [/^projects\/(\d+)\/adjudication\/(\d+)$/, (id, item) => <CaseScreen key={id} id={id} item={Number(item)} />],
-
   [/^projects\/(\d+)(?:\/(\w+))?$/, (id, tab) => <ProjectScreen key={id} id={id} tab={tab} />],
 ];
 
@@ -79,7 +83,7 @@ function screenFor(path: string): VNode {
   return (
     <Shell title="Not found">
       <Empty title="There is no such page">
-        <a href={at("")}>Go to my work</a>
+        <a href={siteUrl("")}>Go to my work</a>
       </Empty>
     </Shell>
   );

@@ -1,4 +1,4 @@
-import type { Book, Candidate, Label } from "./api/types";
+import type { Book, Candidate, Collection, Label } from "./api/types";
 
 export const count = (value: number): string => value.toLocaleString("en");
 
@@ -54,3 +54,5 @@ export const capital = (words: string): string => words.replace(/^./, (first) =>
 
 export const labelName = (id: number | null, labels: Label[]): string =>
   labels.find((label) => label.id === id)?.name ?? "Another label";
+
+export const sizeOf = ({ books, pages }: Collection): string => `${plural(books, "book")}, ${plural(pages, "page")}`;

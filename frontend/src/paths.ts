@@ -1,4 +1,5 @@
 /** Where the site is mounted, with its closing slash. */
 export const ROOT = document.documentElement.dataset.root ?? "/";
 
-export const at = (path: string): string => ROOT + path;
+/** The address of a path within the site, such as `library`. */
+export const siteUrl = (path: string): string => ROOT + path;

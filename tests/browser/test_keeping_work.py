@@ -236,7 +236,7 @@ def test_a_comment_on_a_page_from_the_history_reaches_another_browser(pages):
     window.keyboard.press("c")
     window.keyboard.type("or a hymn?")
     with window.expect_response("**/draft/"):
-        window.locator("a.up").click()
+        window.locator("a.back-link").click()
     other = pages.open()
     reopen_from_history(other, "Draft")
     expect(other.get_by_role("textbox", name="Comment")).to_have_value("or a hymn?")

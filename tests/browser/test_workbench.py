@@ -225,7 +225,7 @@ def test_a_page_whose_picture_fails_can_be_labelled_from_its_text(bench, saved):
 
 
 def test_the_admin_is_told_that_no_worker_runs(bench):
-    bench.locator("a.up").click()
+    bench.locator("a.back-link").click()
     expect(bench.get_by_text("No worker is choosing pages")).to_be_visible()
     expect(bench.get_by_text("fell back to random")).to_be_visible()
 

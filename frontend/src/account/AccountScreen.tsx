@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
-import { at } from "../paths";
-import { ActionButton, Field, Form, type Values } from "../ui/forms";
+import { siteUrl } from "../paths";
+import { ActionButton, Field, Form, type FormValues } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Accounts } from "./Accounts";
 import { useSignedIn } from "./session";
@@ -9,10 +9,10 @@ import { Tokens } from "./Tokens";
 
 async function signOut(): Promise<void> {
   await call(api.DELETE("/api/session/"));
-  location.assign(at(""));
+  location.assign(siteUrl(""));
 }
 
-function changePassword({ text }: Values): Promise<unknown> {
+function changePassword({ text }: FormValues): Promise<unknown> {
   return call(api.POST("/api/account/password/", { body: { current: text("current"), password: text("new") } }));
 }
 

@@ -5,9 +5,9 @@ import { api, call } from "../api/client";
 import { problemOf } from "../api/errors";
 import { apiQuery } from "../api/queries";
 import type { Account } from "../api/types";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { aRole } from "../project/RoleChoice";
-import { Form, type Values } from "../ui/forms";
+import { Form, type FormValues } from "../ui/forms";
 import { Loading, Problem } from "../ui/states";
 import { CardPage } from "./CardPage";
 import { Credentials, SignIn } from "./SignIn";
@@ -23,15 +23,15 @@ export function Join({ token, user, onSignIn }: { token: string; user: Account |
     return (
       <CardPage title="Invitation">
         {error ? <Problem message={error} /> : <Loading />}
-        {error && <a href={at("")}>Go to Scansion</a>}
+        {error && <a href={siteUrl("")}>Go to Scansion</a>}
       </CardPage>
     );
   }
   const asMyself = user && alternative !== "new account";
-  async function join({ text }: Values): Promise<void> {
+  async function join({ text }: FormValues): Promise<void> {
     const account = { username: text("username"), password: text("password") };
     await call(api.POST("/api/join/{token}/", { params, body: asMyself ? (undefined as never) : account }));
-    location.replace(at(""));
+    location.replace(siteUrl(""));
   }
   return (
     <CardPage title={offer.project ? `Join “${offer.project_name}”` : "Create the admin"}>

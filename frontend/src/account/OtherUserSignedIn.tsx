@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Account } from "../api/types";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { CardPage } from "./CardPage";
 import { SignIn } from "./SignIn";
 
@@ -23,7 +23,7 @@ export function OtherUserSignedIn({ was, now, onSignIn }: { was: Account; now: A
         <button class="primary" onClick={() => setSigningIn(true)}>
           Sign in again
         </button>
-        <button onClick={() => location.assign(at(""))}>Go on as {now.username}</button>
+        <button onClick={() => location.assign(siteUrl(""))}>Go on as {now.username}</button>
       </div>
     </CardPage>
   );

@@ -2,17 +2,17 @@ import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
-import { at } from "../paths";
-import { Field, Form, type Values } from "../ui/forms";
+import { siteUrl } from "../paths";
+import { Field, Form, type FormValues } from "../ui/forms";
 import { Loaded } from "../ui/states";
 import { CardPage } from "./CardPage";
 
 export function ResetPassword({ token }: { token: string }): VNode {
   const params = { path: { token } };
   const found = useQuery(apiQuery("/api/reset/{token}/", { params }));
-  async function reset({ text }: Values): Promise<void> {
+  async function reset({ text }: FormValues): Promise<void> {
     await call(api.POST("/api/reset/{token}/", { params, body: { password: text("password") } }));
-    location.replace(at(""));
+    location.replace(siteUrl(""));
   }
   return (
     <CardPage title="Choose a new password">

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
-import { Field, Form, type Values } from "../ui/forms";
+import { Field, Form, type FormValues } from "../ui/forms";
 import { CardPage } from "./CardPage";
 
 export function Credentials({ isNew }: { isNew?: boolean }): VNode {
@@ -22,7 +22,7 @@ export function Credentials({ isNew }: { isNew?: boolean }): VNode {
 const hasUnsentWork = (): boolean => Object.keys(localStorage).some((key) => key.includes("/outbox/"));
 
 export function SignIn({ onDone }: { onDone: () => void }): VNode {
-  async function signIn({ text }: Values): Promise<void> {
+  async function signIn({ text }: FormValues): Promise<void> {
     await call(api.POST("/api/session/", { body: { username: text("username"), password: text("password") } }));
     onDone();
   }

@@ -5,14 +5,14 @@ import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
 import { when } from "../format";
-import { at } from "../paths";
-import { ActionButton, Field, Form, Secret, type Values } from "../ui/forms";
+import { siteUrl } from "../paths";
+import { ActionButton, Field, Form, type FormValues, Secret } from "../ui/forms";
 import { Loaded } from "../ui/states";
 
 export function Tokens(): VNode {
   const tokens = useQuery(apiQuery("/api/account/tokens/"));
   const [made, setMade] = useState<{ id: number; token: string }>();
-  async function make({ text }: Values): Promise<void> {
+  async function make({ text }: FormValues): Promise<void> {
     setMade(await call(api.POST("/api/account/tokens/", { body: { name: text("name") } })));
     refresh();
   }
@@ -25,7 +25,7 @@ export function Tokens(): VNode {
     <section class="card">
       <h2>Tokens for scripts</h2>
       <p class="muted">
-        A script that sends <code>Authorization: Token …</code> to <a href={at("reference")}>the API</a> can do
+        A script that sends <code>Authorization: Token …</code> to <a href={siteUrl("reference")}>the API</a> can do
         everything that you can, except create tokens, reset passwords and appoint site admins. Revoking a token also
         cancels any unused invitations that were made with it.
       </p>

@@ -4,7 +4,7 @@ import type { Case, Citation } from "../api/types";
 import { when } from "../format";
 import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
 import { PageCaption } from "../pages/PageViewer";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { dropFocus } from "../ui/focus";
 import { useOneGesturePerPage } from "../ui/gestures";
 import { KeyHelp, type Shortcut, ShortcutButton, useShortcuts } from "../ui/keys";
@@ -125,8 +125,8 @@ export function CaseFrame({ adjudication, place, ...props }: Props): VNode {
     <div class="workbench">
       <header class="workbench-bar">
         <a
-          class="up"
-          href={fromModel ? at(`projects/${project.id}/model`) : caseAddress(project.id, adjudication.filter)}
+          class="back-link"
+          href={fromModel ? siteUrl(`projects/${project.id}/model`) : caseAddress(project.id, adjudication.filter)}
         >
           ‹ {fromModel ? "Likely errors" : "Adjudication"}
         </a>

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Candidate, Page, Project } from "../api/types";
 import { candidateName, titleOf } from "../format";
 import { kindOf } from "../kinds/registry";
-import { Thumb } from "../ui/Thumb";
+import { Thumbnail } from "../ui/Thumbnail";
 import { caseAddress, type CaseFilter } from "./caseFilters";
 
 export function CaseLink(props: {
@@ -25,7 +25,7 @@ export function CaseLink(props: {
           (props.about ? `?${new URLSearchParams(props.about)}` : "")
         }
       >
-        {kindOf(project).items.hasThumbnail(page) && <Thumb image={page.image} />}
+        {kindOf(project).items.hasThumbnail(page) && <Thumbnail image={page.image} />}
         <span class="stack">
           {props.of?.candidate && <span dir="auto">{candidateName(props.of.candidate)}</span>}
           <span>

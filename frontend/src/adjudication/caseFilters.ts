@@ -1,5 +1,5 @@
 import { useLocation } from "preact-iso";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 
 export const CASE_FILTERS = {
   open: {
@@ -52,5 +52,5 @@ export function caseAddress(project: number, filter: CaseFilter = "open", item?:
   let path = `projects/${project}/adjudication`;
   if (item) path += `/${item}`;
   if (filter !== "open") path += `?shelf=${filter}`;
-  return at(path);
+  return siteUrl(path);
 }

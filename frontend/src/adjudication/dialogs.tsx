@@ -5,7 +5,7 @@ import type { Rule } from "../api/types";
 import { RuleText } from "../guidelines/Rules";
 import { findRules } from "../guidelines/searching";
 import { Dialog } from "../ui/Dialog";
-import { Choice, Field, Form, type Values } from "../ui/forms";
+import { Choice, Field, Form, type FormValues } from "../ui/forms";
 import type { AdjudicationState } from "./useAdjudication";
 
 /** The rules for the labels in dispute come first. */
@@ -57,7 +57,7 @@ export function CiteDialog(props: {
 
 export function SendBackDialog({ adjudication }: { adjudication: AdjudicationState }): VNode {
   const { project, caseInfo, setDialog } = adjudication;
-  async function send({ numbers, text }: Values): Promise<void> {
+  async function send({ numbers, text }: FormValues): Promise<void> {
     if (!numbers("tasks").length) throw new Error("Choose who should look again.");
     const params = { path: { project_id: project.id, item: caseInfo.item } };
     const body = { tasks: numbers("tasks"), comment: text("comment") };

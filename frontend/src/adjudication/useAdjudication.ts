@@ -5,8 +5,8 @@ import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { ApiError } from "../api/errors";
 import type { Case, Project, Rule, Span } from "../api/types";
-import { at } from "../paths";
-import { useKept } from "../ui/kept";
+import { siteUrl } from "../paths";
+import { useStoredState } from "../ui/storedState";
 import { useMessage } from "../ui/Toast";
 import { contentOf } from "../workbench/answers";
 import { caseAddress, type CaseFilter } from "./caseFilters";
@@ -56,7 +56,7 @@ export function useAdjudication(props: AdjudicationProps): AdjudicationState {
   const { project, caseInfo, filter } = props;
   const { route, query } = useLocation();
   const { username } = useSignedIn().user;
-  const [stored, keep] = useKept<KeptDecision>(`ruling/${project.id}/${caseInfo.item}`);
+  const [stored, keep] = useStoredState<KeptDecision>(`ruling/${project.id}/${caseInfo.item}`);
   const [dialog, setDialog] = useState<AdjudicationState["dialog"]>();
   const [outdated, setOutdated] = useState(false);
   const [message, showMessage] = useMessage();
@@ -69,7 +69,9 @@ export function useAdjudication(props: AdjudicationProps): AdjudicationState {
   const decision = kept ? carryOver(kept.ruling, kept.about, caseInfo) : firstDecision(caseInfo);
   const about = { agreed: caseInfo.agreed, disputes: caseInfo.disputes };
   const goOn = (): void =>
-    route(query.back === "model" ? at(`projects/${project.id}/model`) : caseAddress(project.id, filter, caseInfo.next));
+    route(
+      query.back === "model" ? siteUrl(`projects/${project.id}/model`) : caseAddress(project.id, filter, caseInfo.next),
+    );
 
   async function send(spans: Span[]): Promise<void> {
     const citations = decision.citations.map(({ rule, cause }, place) => ({

@@ -32,7 +32,8 @@ export function apiQuery<R extends Route>(route: R, ...[options]: Arguments<R>) 
     async queryFn({ queryKey }) {
       const began = performance.now();
       try {
-        return (await call(api.GET(route as never, { params } as never))) as Reply<R>;
+        // openapi-fetch cannot check a route that is a type parameter. Callers are checked by `Arguments`.
+        return await call<Reply<R>>(api.GET(route as never, { params } as never));
       } finally {
         replyTimes.set(queryKey, performance.now() - began);
       }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { NewBatch, Project } from "../api/types";
 import { kindOf } from "../kinds/registry";
-import { Choice, Field, Percent, type Values } from "../ui/forms";
+import { Choice, Field, type FormValues, Percent } from "../ui/forms";
 import { PeopleChoice } from "./PeopleChoice";
 
 export type Source = NewBatch["source"] | "search";
@@ -10,7 +10,7 @@ type PageState = NonNullable<NewBatch["filter"]>["state"];
 const MOST_PAGES = 10_000;
 const MOST_RESULTS = 1000;
 
-export function batchFrom(source: Source, { text, number, optional, numbers, checked }: Values): NewBatch {
+export function batchFrom(source: Source, { text, number, optional, numbers, checked }: FormValues): NewBatch {
   const passMark = optional("pass_mark");
   return {
     name: text("name"),

@@ -6,9 +6,9 @@ import { messageOf } from "../api/errors";
 import { apiQuery, refreshProject } from "../api/queries";
 import { refresh } from "../api/queryClient";
 import type { TabProps } from "../project/tabs";
-import { useAsked } from "../ui/asking";
 import { Choice } from "../ui/forms";
 import { Empty, Loaded, Problem } from "../ui/states";
+import { useUrlParams } from "../ui/urlParams";
 import { BatchCard } from "./BatchCard";
 import { Dashboard } from "./Dashboard";
 import { NewBatch } from "./NewBatch";
@@ -18,8 +18,8 @@ const POLL_MS = 10_000;
 export function BatchesTab({ project }: TabProps): VNode {
   const here = inProject(project.id);
   const batches = useQuery(apiQuery("/api/projects/{project_id}/batches/", { ...here, pollMs: POLL_MS }));
-  const [asked, ask] = useAsked();
-  const [adding, setAdding] = useState(Boolean(asked.collection)); // it came from a search
+  const [urlParams, setUrlParams] = useUrlParams();
+  const [adding, setAdding] = useState(Boolean(urlParams.collection)); // it came from a search
 
   const setting = useMutation({
     mutationFn: (batches_only: boolean) =>
@@ -28,7 +28,7 @@ export function BatchesTab({ project }: TabProps): VNode {
   });
   function onChange(): void {
     setAdding(false);
-    if (asked.collection) ask({ collection: "" });
+    if (urlParams.collection) setUrlParams({ collection: "" });
 
     refresh();
   }

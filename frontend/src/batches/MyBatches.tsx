@@ -3,7 +3,7 @@ import { useLocation } from "preact-iso";
 import { api, call } from "../api/client";
 import type { MyBatch, Project } from "../api/types";
 import { percent, plural } from "../format";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { ActionButton } from "../ui/forms";
 import { doneOf, Due, ProgressBar } from "./progress";
 
@@ -59,7 +59,7 @@ export function MyBatches({ project }: { project: Project }): VNode {
               <PractiseAgain
                 project={project.id}
                 batch={batch}
-                onStarted={() => route(at(`projects/${project.id}/label`))}
+                onStarted={() => route(siteUrl(`projects/${project.id}/label`))}
               />
             )}
           </li>

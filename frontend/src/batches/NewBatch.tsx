@@ -4,11 +4,11 @@ import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import type { BatchPlan, NewBatch as Request, Project } from "../api/types";
 import { count, duration, plural } from "../format";
-import { searchOf } from "../search/asking";
-import { ActionButton, Field, Form, type Values } from "../ui/forms";
+import { searchOf } from "../search/searchParams";
+import { ActionButton, Field, Form, type FormValues } from "../ui/forms";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
-import { Thumb } from "../ui/Thumb";
+import { Thumbnail } from "../ui/Thumbnail";
 import { BatchFields, batchFrom, type Source } from "./BatchFields";
 
 const SOURCES: [Source, string][] = [
@@ -58,7 +58,7 @@ function Plan({ plan }: { plan: BatchPlan }): VNode {
       {plan.first_pages.length > 0 && (
         <div class="first-pages">
           {plan.first_pages.map((page) => (
-            <Thumb key={page.id} image={page.image} />
+            <Thumbnail key={page.id} image={page.image} />
           ))}
         </div>
       )}
@@ -74,7 +74,7 @@ export function NewBatch({ project, number, onDone }: { project: Project; number
   const [source, setSource] = useState(sources[0]![0]);
   const [planned, setPlanned] = useState<{ body: Request; plan: BatchPlan }>();
   const here = inProject(project.id);
-  async function showPlan(values: Values): Promise<void> {
+  async function showPlan(values: FormValues): Promise<void> {
     const body = batchFrom(source, values);
     if (source === "search") {
       const query = { ...searchOf(asked), project: project.id, results: values.number("pages") };

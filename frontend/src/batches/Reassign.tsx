@@ -5,7 +5,7 @@ import { apiQuery } from "../api/queries";
 import type { PersonProgress } from "../api/types";
 import { count, plural } from "../format";
 import { Dialog } from "../ui/Dialog";
-import { Form, type Values } from "../ui/forms";
+import { Form, type FormValues } from "../ui/forms";
 import { Loaded } from "../ui/states";
 import { PeopleChoice } from "./PeopleChoice";
 
@@ -22,7 +22,7 @@ export function Reassign({ project, batch, person, onDone, onClose }: Props): VN
   const inBatch = useQuery(
     apiQuery("/api/projects/{project_id}/dashboard/", { params: { path: { project_id: project }, query: { batch } } }),
   );
-  async function reassign({ numbers }: Values): Promise<void> {
+  async function reassign({ numbers }: FormValues): Promise<void> {
     const params = { path: { project_id: project, batch_id: batch } };
     const body = { away_from: [person.member], to: numbers("people") };
     if (!body.to.length) throw new Error("Tick at least one person.");

@@ -8,7 +8,7 @@ import { EncodingField } from "../library/EncodingField";
 import { FileDrop } from "../library/FileDrop";
 import { type Picked, uploadAll } from "../library/upload";
 import { Dialog } from "../ui/Dialog";
-import { Choice, Field, Form, type Values } from "../ui/forms";
+import { Choice, Field, Form, type FormValues } from "../ui/forms";
 import { pairLines, pairs } from "../ui/pairs";
 import { QueryProblem } from "../ui/states";
 import { Switch } from "../ui/Switch";
@@ -78,7 +78,7 @@ export function AddSource({ evaluation, part, retryOf, onClose }: Props): VNode 
       : "First add a gold standard, so that the model has texts to read.";
   const isAvailable = offered.length > 0 && (part === "gold" || golds.length > 0);
 
-  async function originOf({ text, number, checked }: Values) {
+  async function originOf({ text, number, checked }: FormValues) {
     if (origin === "site") {
       if (!isAvailable) throw new Error(whyUnavailable);
       const name = offered.find(({ id }) => String(id) === text("chosen"))!.name.slice(0, 80);
@@ -101,7 +101,7 @@ export function AddSource({ evaluation, part, retryOf, onClose }: Props): VNode 
     );
     return { upload, ...options };
   }
-  async function add(values: Values): Promise<void> {
+  async function add(values: FormValues): Promise<void> {
     const from = await originOf(values);
     await call(api.POST(ROUTE, { ...here, body: { part, ...from, name: values.text("name").trim() || from.name } }));
     onClose();

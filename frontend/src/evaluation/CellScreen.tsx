@@ -3,13 +3,13 @@ import type { VNode } from "preact";
 import { api, call } from "../api/client";
 import type { CellReport, ScoreRow } from "../api/types";
 import { count, plural } from "../format";
-import { at } from "../paths";
-import { useAsked } from "../ui/asking";
+import { siteUrl } from "../paths";
 import { Figure } from "../ui/Figure";
 import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
+import { useUrlParams } from "../ui/urlParams";
 import { Differences, type Pair, Patterns, type SetFilter } from "./Differences";
 import { asPoints, FIGURES, inEvaluation, interval, MEASURES, oneOf } from "./scores";
 
@@ -143,7 +143,7 @@ function Totals({ pair, report: { card, coverage } }: { pair: Pair; report: Cell
 }
 
 export function CellScreen({ id, gold, other }: { id: number; gold: number; other: number }): VNode {
-  const [urlParams, setUrlParams] = useAsked();
+  const [urlParams, setUrlParams] = useUrlParams();
   const measure = oneOf(MEASURES, urlParams.measure);
   const params = { path: { evaluation_id: id, gold, other }, query: { measure } };
   const found = useQuery({
@@ -170,7 +170,7 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
             <>
               <header class="heading">
                 <div>
-                  <a class="up" href={at(`evaluations/${id}?measure=${measure}`)}>
+                  <a class="back-link" href={siteUrl(`evaluations/${id}?measure=${measure}`)}>
                     ‹ {name}
                   </a>
                   <h1>

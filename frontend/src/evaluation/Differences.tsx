@@ -1,17 +1,16 @@
 import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { api } from "../api/client";
 import { apiQuery } from "../api/queries";
 import type { CellReport, Source, SpanDifference } from "../api/types";
 import { count } from "../format";
-import type { UrlParams } from "../ui/asking";
 import { Download } from "../ui/Download";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Quoted } from "../ui/Quoted";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
+import type { UrlParams } from "../ui/urlParams";
 import { asPoints, type Measure } from "./scores";
 
 const FIRST_PATTERNS = 8;

@@ -5,9 +5,9 @@ import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import { count, when } from "../format";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Dialog } from "../ui/Dialog";
-import { Field, Form, type Values } from "../ui/forms";
+import { Field, Form, type FormValues } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
@@ -16,9 +16,9 @@ export function EvaluationList(): VNode {
   const found = useQuery(apiQuery("/api/evaluations/"));
   const [naming, setNaming] = useState(false);
   const { route } = useLocation();
-  async function create({ text }: Values): Promise<void> {
+  async function create({ text }: FormValues): Promise<void> {
     const { id } = await call(api.POST("/api/evaluations/", { body: { name: text("name") } }));
-    route(at(`evaluations/${id}`));
+    route(siteUrl(`evaluations/${id}`));
   }
   return (
     <Shell title="Evaluations">
@@ -38,7 +38,7 @@ export function EvaluationList(): VNode {
                   {
                     heading: "Name",
                     cell: ({ id, name }) => (
-                      <a dir="auto" href={at(`evaluations/${id}`)}>
+                      <a dir="auto" href={siteUrl(`evaluations/${id}`)}>
                         {name}
                       </a>
                     ),

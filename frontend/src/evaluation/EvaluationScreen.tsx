@@ -5,15 +5,15 @@ import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
 import type { Evaluation } from "../api/types";
-import { at } from "../paths";
-import { useAsked } from "../ui/asking";
+import { siteUrl } from "../paths";
 import { Download } from "../ui/Download";
-import { ActionButton, Choice, Field, Form, type Values } from "../ui/forms";
+import { ActionButton, Choice, Field, Form, type FormValues } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { pairLines, pairs } from "../ui/pairs";
 import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
+import { useUrlParams } from "../ui/urlParams";
 import { HeatMap } from "./HeatMap";
 import { PairedTests } from "./PairedTests";
 import { FIGURES, inEvaluation, MEASURES, oneOf } from "./scores";
@@ -28,7 +28,7 @@ interface Props {
 }
 
 function ScoringRules({ evaluation }: Props): VNode {
-  async function save({ text, checked }: Values): Promise<void> {
+  async function save({ text, checked }: FormValues): Promise<void> {
     const labels = text("labels")
       .split(/[,;]/)
       .map((label) => label.trim());
@@ -83,7 +83,7 @@ function ScoringRules({ evaluation }: Props): VNode {
 }
 
 function Results({ evaluation }: Props): VNode | null {
-  const [urlParams, setUrlParams] = useAsked();
+  const [urlParams, setUrlParams] = useUrlParams();
   const measure = oneOf(MEASURES, urlParams.measure);
   const figure = oneOf(FIGURES, urlParams.figure);
   const ready = evaluation.sources.filter((source) => source.ready);
@@ -182,7 +182,7 @@ export function EvaluationScreen({ id }: { id: number }): VNode {
   async function remove(): Promise<void> {
     if (!confirm("Delete this evaluation, with its gold standards and runs?")) return;
     await call(api.DELETE(ROUTE, inEvaluation(id)));
-    route(at("evaluations"));
+    route(siteUrl("evaluations"));
   }
   return (
     <Shell title={found.data?.name ?? "Evaluation"}>
@@ -190,7 +190,7 @@ export function EvaluationScreen({ id }: { id: number }): VNode {
         {(evaluation) => (
           <>
             <header>
-              <a class="up" href={at("evaluations")}>
+              <a class="back-link" href={siteUrl("evaluations")}>
                 ‹ Evaluations
               </a>
               <h1 dir="auto">{evaluation.name}</h1>

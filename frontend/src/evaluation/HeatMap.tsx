@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Evaluation, Source } from "../api/types";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { asPoints, type Figure, type Measure } from "./scores";
 
 interface Props {
@@ -31,7 +31,7 @@ function HeatCell({ evaluation, measure, figure, row, column }: Props & { row: S
   return (
     <td>
       <a
-        href={at(`evaluations/${evaluation.id}/${column.id}/${row.id}?measure=${measure}`)}
+        href={siteUrl(`evaluations/${evaluation.id}/${column.id}/${row.id}?measure=${measure}`)}
         aria-label={`${row.name} against ${column.name}: ${shown}`}
         title={cell.warnings.join("\n")}
         style={{ "--heat": `${6 + 64 * total[figure]}%` }}

@@ -4,8 +4,8 @@ import { refreshProject } from "../api/queries";
 import type { Guidelines } from "../api/types";
 import { when } from "../format";
 import type { TabProps } from "../project/tabs";
-import { useKept } from "../ui/kept";
 import { Empty, Loaded } from "../ui/states";
+import { useStoredState } from "../ui/storedState";
 import { type Draft, draftOf, GuidelinesEditor } from "./GuidelinesEditor";
 import { GuidelinesReader } from "./GuidelinesReader";
 import { useGuidelines } from "./loading";
@@ -37,7 +37,7 @@ function editLabel({ version, history }: Guidelines): string {
 export function GuidelinesTab({ project }: TabProps): VNode {
   const [chosen, choose] = useState<number>();
   const { found, since } = useGuidelines(project, chosen);
-  const [draft, setDraft] = useKept<Draft>(`guidelines/${project.id}`);
+  const [draft, setDraft] = useStoredState<Draft>(`guidelines/${project.id}`);
   const mayEdit = project.my_role === "admin";
   if (draft && mayEdit) {
     const onPublished = (): void => {

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { refresh } from "../api/queryClient";
-import { Field, Form, type Values } from "../ui/forms";
+import { Field, Form, type FormValues } from "../ui/forms";
 import { EncodingField } from "./EncodingField";
 import { FileDrop } from "./FileDrop";
 import { inFolder, LOOSE_FILES_FOLDER, topFolder } from "./mergeFiles";
@@ -47,7 +47,7 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
   const [files, setFiles] = useState<Picked[]>([]);
   const [uploaded, setUploaded] = useState<number>();
 
-  async function preview({ text }: Values): Promise<void> {
+  async function preview({ text }: FormValues): Promise<void> {
     const archive_items = text("archive")
       .split(/[\s,;]+/)
       .filter(Boolean);

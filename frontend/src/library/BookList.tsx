@@ -4,11 +4,11 @@ import { useState } from "preact/hooks";
 import { apiQuery } from "../api/queries";
 import type { Collection } from "../api/types";
 import { bylineOf, plural, titleOf } from "../format";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty, Loaded } from "../ui/states";
-import { Thumb } from "../ui/Thumb";
+import { Thumbnail } from "../ui/Thumbnail";
 
 export function BookList({ collection }: { collection: Collection }): VNode {
   const [query, setQuery] = useState({ q: "", offset: 0, limit: PER_SCREEN });
@@ -24,8 +24,8 @@ export function BookList({ collection }: { collection: Collection }): VNode {
             <ul class="grid">
               {books.map(({ book, image }) => (
                 <li key={book.id}>
-                  <a href={at(`books/${book.id}`)}>
-                    <Thumb image={image} />
+                  <a href={siteUrl(`books/${book.id}`)}>
+                    <Thumbnail image={image} />
                     <cite dir="auto">{titleOf(book)}</cite>
                     <small>{bylineOf(book)}</small>
                     <small>{plural(book.page_count, "page") + (book.has_scans ? "" : ", no scans")}</small>

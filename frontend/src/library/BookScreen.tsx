@@ -6,13 +6,13 @@ import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import type { Book } from "../api/types";
 import { bylineOf, plural, titleOf } from "../format";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { usePoemCount } from "../poems/PoemList";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
-import { Thumb } from "../ui/Thumb";
+import { Thumbnail } from "../ui/Thumbnail";
 
 function Pages({ book }: { book: Book }): VNode {
   const { query, route } = useLocation();
@@ -26,14 +26,18 @@ function Pages({ book }: { book: Book }): VNode {
           <ul class="grid pages">
             {thumbnails.map(({ index, leaf, image }) => (
               <li key={index}>
-                <a href={at(`books/${book.id}/pages/${index}`)}>
-                  <Thumb image={image} />
+                <a href={siteUrl(`books/${book.id}/pages/${index}`)}>
+                  <Thumbnail image={image} />
                   <small>leaf {leaf}</small>
                 </a>
               </li>
             ))}
           </ul>
-          <Pager offset={offset} total={book.page_count} onChange={(to) => route(at(`books/${book.id}?from=${to}`))} />
+          <Pager
+            offset={offset}
+            total={book.page_count}
+            onChange={(to) => route(siteUrl(`books/${book.id}?from=${to}`))}
+          />
         </>
       )}
     </Loaded>
@@ -43,7 +47,7 @@ function Pages({ book }: { book: Book }): VNode {
 function PoemsLink({ book }: { book: Book }): VNode | null {
   const poems = usePoemCount(book.collection, book.id);
   return poems ? (
-    <a class="button" href={at(`collections/${book.collection}/poems?book=${book.id}`)}>
+    <a class="button" href={siteUrl(`collections/${book.collection}/poems?book=${book.id}`)}>
       {plural(poems, "poem")} found
     </a>
   ) : null;
@@ -57,7 +61,7 @@ export function BookScreen({ id }: { id: number }): VNode {
   async function remove(book: Book): Promise<void> {
     if (!confirm(`Delete “${titleOf(book)}” and its scans from this site?`)) return;
     await call(api.DELETE("/api/books/{book_id}/", { params }));
-    route(at(`collections/${book.collection}`));
+    route(siteUrl(`collections/${book.collection}`));
   }
   return (
     <Shell title={found.data ? titleOf(found.data) : "Book"}>
@@ -66,7 +70,7 @@ export function BookScreen({ id }: { id: number }): VNode {
           <>
             <header class="heading">
               <div>
-                <a class="up" href={at(`collections/${book.collection}`)}>
+                <a class="back-link" href={siteUrl(`collections/${book.collection}`)}>
                   ‹ Collection
                 </a>
                 <h1 dir="auto">{titleOf(book)}</h1>

@@ -7,7 +7,8 @@ import { CollectionActivity } from "../activity/tabs";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import type { Collection } from "../api/types";
-import { at } from "../paths";
+import { sizeOf } from "../format";
+import { siteUrl } from "../paths";
 import { PoemList, usePoemCount } from "../poems/PoemList";
 import { SearchTab } from "../search/SearchTab";
 import { ActionButton } from "../ui/forms";
@@ -16,7 +17,6 @@ import { Empty, Loaded } from "../ui/states";
 import { AddBooks } from "./AddBooks";
 import { BookList } from "./BookList";
 import { Imports, pollMs } from "./Imports";
-import { sizeOf } from "./Library";
 
 interface Props {
   collection: Collection;
@@ -52,7 +52,7 @@ function CollectionTabs({ collection, tab, mayBrowsePoems }: Props & { mayBrowse
 
   async function remove(): Promise<void> {
     await call(api.DELETE("/api/collections/{collection_id}/", { params }));
-    route(at("library"));
+    route(siteUrl("library"));
   }
   function closeForm(): void {
     setFormKey(formKey + 1);
@@ -71,7 +71,7 @@ function CollectionTabs({ collection, tab, mayBrowsePoems }: Props & { mayBrowse
           </button>
         )}
         {isAdmin && hasBooks && (
-          <a class="button primary" href={at(`projects/new?collection=${id}`)}>
+          <a class="button primary" href={siteUrl(`projects/new?collection=${id}`)}>
             Start a project
           </a>
         )}

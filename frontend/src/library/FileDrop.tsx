@@ -19,7 +19,7 @@ function FileButton(props: { label: string; folder?: boolean; onPick: (files: Pi
     <label class="button">
       {props.label}
       <input
-        class="hidden"
+        class="visually-hidden"
         type="file"
         multiple
         ref={(input) => {

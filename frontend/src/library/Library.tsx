@@ -4,22 +4,19 @@ import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { collectionsQuery } from "../api/queries";
-import type { Collection } from "../api/types";
-import { plural } from "../format";
-import { at } from "../paths";
-import { Field, Form, type Values } from "../ui/forms";
+import { sizeOf } from "../format";
+import { siteUrl } from "../paths";
+import { Field, Form, type FormValues } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
-
-export const sizeOf = ({ books, pages }: Collection): string => `${plural(books, "book")}, ${plural(pages, "page")}`;
 
 export function Library(): VNode {
   const { user } = useSignedIn();
   const { route } = useLocation();
   const collections = useQuery(collectionsQuery);
-  async function create({ text }: Values): Promise<void> {
+  async function create({ text }: FormValues): Promise<void> {
     const { id } = await call(api.POST("/api/collections/", { body: { name: text("name") } }));
-    route(at(`collections/${id}`));
+    route(siteUrl(`collections/${id}`));
   }
   return (
     <Shell title="Library">
@@ -34,7 +31,7 @@ export function Library(): VNode {
                 <ul class="stack">
                   {all.map((collection) => (
                     <li key={collection.id}>
-                      <a class="card listing" href={at(`collections/${collection.id}`)}>
+                      <a class="card listing" href={siteUrl(`collections/${collection.id}`)}>
                         <h2>{collection.name}</h2>
                         <span class="muted">{sizeOf(collection)}</span>
                       </a>

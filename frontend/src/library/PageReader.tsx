@@ -6,7 +6,7 @@ import { problemOf } from "../api/errors";
 import { pageQuery } from "../api/queries";
 import { titleOf } from "../format";
 import { PageCaption, PageViewer, useView } from "../pages/PageViewer";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Highlights } from "../search/Highlights";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { PER_SCREEN } from "../ui/Pager";
@@ -22,9 +22,9 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
   const error = problemOf(found);
   const view = useView(page, (by) => {
     if (page && index + by >= 0 && index + by < page.book.page_count)
-      route(at(`books/${book}/pages/${index + by}`), true);
+      route(siteUrl(`books/${book}/pages/${index + by}`), true);
   });
-  const allPages = at(`books/${book}?from=${index - (index % PER_SCREEN)}`);
+  const allPages = siteUrl(`books/${book}?from=${index - (index % PER_SCREEN)}`);
   const showHelp = { key: "?", does: "Help", run: () => setHelp(true) };
   const shortcuts = [
     ...Object.values(view.keys),
@@ -36,7 +36,7 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
   return (
     <div class="workbench">
       <header class="workbench-bar">
-        <a class="up" href={allPages}>
+        <a class="back-link" href={allPages}>
           ‹ All pages
         </a>
         {page ? <PageCaption page={page} /> : <span class="caption" />}

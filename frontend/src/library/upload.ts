@@ -1,7 +1,7 @@
+import { v4 as uuid } from "uuid";
 import { requestHeaders, SIGNED_OUT } from "../api/client";
 import { ApiError, type Refusal } from "../api/errors";
-import { newId } from "../ids";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 
 export interface Picked {
   path: string;
@@ -38,7 +38,7 @@ export async function droppedFrom(transfer: DataTransfer): Promise<Picked[]> {
 function send(route: string, { path, file }: Picked, onBytes: (sent: number) => void): Promise<void> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("PUT", at(`${route}?path=${encodeURIComponent(path)}`));
+    request.open("PUT", siteUrl(`${route}?path=${encodeURIComponent(path)}`));
     for (const [name, value] of Object.entries(requestHeaders())) request.setRequestHeader(name, value);
     request.setRequestHeader("Content-Type", "application/octet-stream");
     request.responseType = "json";
@@ -56,7 +56,7 @@ function send(route: string, { path, file }: Picked, onBytes: (sent: number) => 
 export async function uploadAll(files: Picked[], onProgress: (share: number) => void, under = "api/"): Promise<string> {
   const tooLarge = files.find(({ file }) => file.size >= MAX_FILE_BYTES);
   if (tooLarge) throw new Error(`${tooLarge.path} is over the limit of 2 GB. Import it with the import_books command.`);
-  const upload = newId();
+  const upload = uuid();
   const total = files.reduce((sum, { file }) => sum + file.size, 0) || 1;
   const waiting = [...files];
   let sent = 0;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Page } from "../api/types";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Loading } from "../ui/states";
 
 const MARGIN = 0.12; // of a line's height, round its box
@@ -50,7 +50,7 @@ export function MarkedPage({ page, marks, showing, around = 0.1, about, href }: 
   return (
     <figure class="marked-page">
       <a
-        href={href ?? at(`books/${page.book.id}/pages/${page.index}`)}
+        href={href ?? siteUrl(`books/${page.book.id}/pages/${page.index}`)}
         style={{ aspectRatio: `${page.width} / ${shown}`, "--ratio": page.width / shown }}
       >
         <img

@@ -1,8 +1,8 @@
-import { remembering } from "../remembering";
+import { cachedLoader } from "../cachedLoader";
 
 const KEPT = 12;
 
-const decoded = remembering(KEPT, async (url: string) => {
+const decoded = cachedLoader(KEPT, async (url: string) => {
   const image = new Image();
   image.src = url;
   await image.decode();

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { PoemSummary } from "../api/types";
 import { plural, titleOf } from "../format";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 
-export const poemAddress = (book: number, number: number): string => at(`books/${book}/poems/${number}`);
+export const poemAddress = (book: number, number: number): string => siteUrl(`books/${book}/poems/${number}`);
 
 export const leavesOf = ({ leaves }: PoemSummary): string =>
   leaves.length > 1 ? `leaves ${leaves[0]}–${leaves.at(-1)}` : `leaf ${leaves[0]}`;

@@ -5,13 +5,13 @@ import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
 import { plural } from "../format";
-import { type UrlParams, useAsked } from "../ui/asking";
 import { Download } from "../ui/Download";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty, Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
+import { type UrlParams, useUrlParams } from "../ui/urlParams";
 import { PoemCards } from "./PoemCards";
 
 const POLL_MS = { searching: 1500, idle: 20_000 };
@@ -35,7 +35,7 @@ export function usePoemCount(collection: number, book?: number): number | undefi
 
 export function PoemList({ collection }: { collection: number }): VNode {
   const { user } = useSignedIn();
-  const [urlParams, setUrlParams] = useAsked();
+  const [urlParams, setUrlParams] = useUrlParams();
   const { q, only, book } = filterOf(urlParams);
   const offset = Number(urlParams.from) || 0;
   const path = { collection_id: collection };

@@ -7,7 +7,7 @@ import { apiQuery } from "../api/queries";
 import type { Poem } from "../api/types";
 import { count, plural, titleOf } from "../format";
 import { MarkedPage } from "../pages/MarkedPage";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Shell } from "../ui/Shell";
 import { Loaded, Problem } from "../ui/states";
@@ -44,8 +44,8 @@ function PoemView({ poem }: { poem: Poem }): VNode {
       <header class="heading">
         <div>
           <a
-            class="up"
-            href={at(
+            class="back-link"
+            href={siteUrl(
               `collections/${book.collection}/${searched ? "search" : "poems"}?${new URLSearchParams(urlParams)}`,
             )}
           >
@@ -53,14 +53,14 @@ function PoemView({ poem }: { poem: Poem }): VNode {
           </a>
           <h1 dir="auto">{title || poem.text.split("\n")[0]}</h1>
           <p class="muted">
-            <a href={at(`books/${book.id}`)}>
+            <a href={siteUrl(`books/${book.id}`)}>
               <cite dir="auto">{titleOf(book)}</cite>
             </a>{" "}
             · {details.filter(Boolean).join(" · ")}
           </p>
         </div>
         <div class="row">
-          <a class="button" href={at(`collections/${book.collection}/search?like=${poem.id}`)}>
+          <a class="button" href={siteUrl(`collections/${book.collection}/search?like=${poem.id}`)}>
             More like this
           </a>
           {keys.map((shortcut) => (

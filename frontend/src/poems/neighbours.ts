@@ -1,8 +1,8 @@
 import { api, call } from "../api/client";
 import type { Poem } from "../api/types";
-import { RESULTS_PER_SCREEN, searchOf } from "../search/asking";
-import type { UrlParams } from "../ui/asking";
+import { RESULTS_PER_SCREEN, searchOf } from "../search/searchParams";
 import { PER_SCREEN } from "../ui/Pager";
+import type { UrlParams } from "../ui/urlParams";
 import { poemAddress } from "./PoemCards";
 import { filterOf } from "./PoemList";
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import type { Collection } from "../api/types";
-import { sizeOf } from "../library/Library";
+import { sizeOf } from "../format";
 
 interface Props {
   collections: Collection[];

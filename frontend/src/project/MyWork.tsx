@@ -8,7 +8,7 @@ import type { Project } from "../api/types";
 import { MyBatches } from "../batches/MyBatches";
 import { count, plural } from "../format";
 import { hasNewGuidelines } from "../guidelines/loading";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { ActionButton } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
@@ -16,7 +16,7 @@ import { Empty, Loaded } from "../ui/states";
 export function LabelLink({ project }: { project: Project }): VNode | null {
   if (project.my_role === "researcher") return null;
   return (
-    <a class="button primary" href={at(`projects/${project.id}/label`)}>
+    <a class="button primary" href={siteUrl(`projects/${project.id}/label`)}>
       {project.my_labelled + project.my_skipped ? "Go on labelling" : "Start labelling"}
     </a>
   );
@@ -40,12 +40,12 @@ function ProjectCard({ project }: { project: Project }): VNode {
       </div>
       <div class="row">
         {role === "annotator" && project.guidelines_version > 0 && (
-          <a class="button" href={at(`projects/${project.id}/guidelines`)}>
+          <a class="button" href={siteUrl(`projects/${project.id}/guidelines`)}>
             Guidelines {hasNewGuidelines(project) && <span class="tag queued">new</span>}
           </a>
         )}
         {role !== "annotator" && (
-          <a class="button" href={at(`projects/${project.id}`)}>
+          <a class="button" href={siteUrl(`projects/${project.id}`)}>
             Open project
           </a>
         )}
@@ -59,7 +59,7 @@ function Welcome(): VNode {
   const { route } = useLocation();
   async function createSample(): Promise<void> {
     const { id } = await call(api.POST("/api/sample/"));
-    route(at(`projects/${id}`));
+    route(siteUrl(`projects/${id}`));
   }
   return (
     <div class="columns level">
@@ -79,7 +79,7 @@ function Welcome(): VNode {
         <h2>Bring your own books</h2>
         <p>Upload scans, OCR, PDFs or text, or fetch books from the Internet Archive. Then start a project on them.</p>
         <div class="row">
-          <a class="button" href={at("library")}>
+          <a class="button" href={siteUrl("library")}>
             Go to the library
           </a>
         </div>
@@ -103,7 +103,7 @@ export function MyWork(): VNode {
       <header class="heading">
         <h1>My work</h1>
         {user.site_admin && (
-          <a class="button" href={at("projects/new")}>
+          <a class="button" href={siteUrl("projects/new")}>
             New project
           </a>
         )}

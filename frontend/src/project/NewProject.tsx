@@ -6,8 +6,8 @@ import { api, call } from "../api/client";
 import { collectionsQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
 import { allKinds } from "../kinds/registry";
-import { at } from "../paths";
-import { Field, Form, type Values } from "../ui/forms";
+import { siteUrl } from "../paths";
+import { Field, Form, type FormValues } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
 import { detailsFrom, ProjectFields } from "./ProjectFields";
@@ -23,7 +23,7 @@ export function NewProject(): VNode {
   const { kind, template } = offered[chosen]!;
   const found = useQuery(collectionsQuery);
 
-  async function create(values: Values): Promise<void> {
+  async function create(values: FormValues): Promise<void> {
     const body = {
       ...detailsFrom(values),
       template: template.name as Request["template"],
@@ -32,7 +32,7 @@ export function NewProject(): VNode {
     };
     const project = await call(api.POST("/api/projects/", { body }));
     const tab = project.pages ? "" : kind.items.howToAdd(project).path;
-    route(at(`projects/${project.id}/${tab}`));
+    route(siteUrl(`projects/${project.id}/${tab}`));
   }
 
   return (

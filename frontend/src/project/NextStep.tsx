@@ -5,8 +5,8 @@ import { inProject } from "../api/client";
 import { apiQuery } from "../api/queries";
 import type { Project } from "../api/types";
 import { kindOf } from "../kinds/registry";
-import { at } from "../paths";
-import { useKept } from "../ui/kept";
+import { siteUrl } from "../paths";
+import { useStoredState } from "../ui/storedState";
 import { type AddItems, nextStep, type ProjectState, stepsOf } from "./steps";
 
 /** Undefined while it loads, if it cannot be loaded, and for a project that has made a release. */
@@ -35,7 +35,7 @@ function useStateBeforeRelease(project: Project): ProjectState | undefined {
 
 /** Tells the admin of a new project what to do next. It goes away with the first release. */
 export function NextStep({ project, addItems }: { project: Project; addItems: AddItems }): VNode | null {
-  const [skipped = [], setSkipped] = useKept<string[]>(`skipped-steps/${project.id}`);
+  const [skipped = [], setSkipped] = useStoredState<string[]>(`skipped-steps/${project.id}`);
   const state = useStateBeforeRelease(project);
   if (!state) return null;
   const steps = stepsOf(state, addItems);
@@ -52,7 +52,7 @@ export function NextStep({ project, addItems }: { project: Project; addItems: Ad
           <h2>Next: {next.title.toLowerCase()}</h2>
           <p class="muted">{next.text}</p>
         </div>
-        <a class="button" href={at(`projects/${project.id}/${next.path}`)}>
+        <a class="button" href={siteUrl(`projects/${project.id}/${next.path}`)}>
           {next.action}
         </a>
         <button class="link" onClick={(event) => skip(event, next.id)}>
@@ -63,7 +63,7 @@ export function NextStep({ project, addItems }: { project: Project; addItems: Ad
         {steps.map((step) => (
           <li key={step.id} data-done={step.done} aria-current={step === next ? "step" : undefined}>
             {step.title}
-            {step.done && <span class="hidden"> (done)</span>}
+            {step.done && <span class="visually-hidden"> (done)</span>}
             {!step.done && skipped.includes(step.id) && " (skipped)"}
           </li>
         ))}

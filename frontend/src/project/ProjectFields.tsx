@@ -1,11 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Project } from "../api/types";
 import type { TaskKind } from "../kinds/taskKind";
-import { Field, type Values } from "../ui/forms";
+import { Field, type FormValues } from "../ui/forms";
 
 export type Details = Pick<Project, "name" | "instructions" | "target" | "overlap_share" | "collections">;
 
-export function detailsFrom({ text, number, numbers }: Values): Omit<Details, "target"> & { target?: string } {
+export function detailsFrom({ text, number, numbers }: FormValues): Omit<Details, "target"> & { target?: string } {
   return {
     name: text("name"),
     instructions: text("instructions"),

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { groupTabs, type Tab } from "./tabs";
 
 interface Props {
@@ -10,7 +10,7 @@ interface Props {
 
 /** The stages of the work, and under them the tabs of the stage that is open. */
 export function ProjectNav({ project, tabs, current }: Props): VNode {
-  const addressOf = (tab: Tab): string => at(`projects/${project}/${tab.path}`);
+  const addressOf = (tab: Tab): string => siteUrl(`projects/${project}/${tab.path}`);
   const groups = groupTabs(tabs);
   const open = groups.find((group) => group.tabs.some((tab) => tab === current));
   const hasSecondRow = open !== undefined && open.name !== current?.name;

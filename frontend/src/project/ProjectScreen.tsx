@@ -7,7 +7,7 @@ import { projectQuery } from "../api/queries";
 import { BatchesTab } from "../batches/BatchesTab";
 import { GuidelinesTab } from "../guidelines/GuidelinesTab";
 import { kindOf } from "../kinds/registry";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { ReleasesTab } from "../releases/ReleasesTab";
 import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
@@ -27,7 +27,7 @@ function Answers({ project }: TabProps): VNode {
       project={project}
       mine={false}
       opener={({ page }, content) => (
-        <a class="entry" href={at(`books/${page.book.id}/pages/${page.index}`)} target="_blank">
+        <a class="entry" href={siteUrl(`books/${page.book.id}/pages/${page.index}`)} target="_blank">
           {content}
         </a>
       )}
@@ -66,7 +66,7 @@ function NoSuchTab({ project }: TabProps): VNode {
   return (
     <Empty title="Nothing to see here">
       <p>Results are hidden from annotators, so that each works independently.</p>
-      <a href={at(`projects/${project.id}/guidelines`)}>Read the guidelines</a>
+      <a href={siteUrl(`projects/${project.id}/guidelines`)}>Read the guidelines</a>
     </Empty>
   );
 }

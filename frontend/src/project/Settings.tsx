@@ -5,8 +5,8 @@ import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
 import { collectionsQuery, refreshProject } from "../api/queries";
 import { kindOf } from "../kinds/registry";
-import { at } from "../paths";
-import { ActionButton, Field, Form, type Values } from "../ui/forms";
+import { siteUrl } from "../paths";
+import { ActionButton, Field, Form, type FormValues } from "../ui/forms";
 import { Loaded } from "../ui/states";
 import { CollectionChoice } from "./CollectionChoice";
 import { LabelSettings } from "./LabelSettings";
@@ -28,7 +28,7 @@ export function Settings({ project }: TabProps): VNode {
     const effects = "Its people can no longer open those books. Answers already given stay, and you can add it again.";
     if (names && !confirm(`Take ${names} out of this project? ${effects}`)) throw new Error("Nothing was saved.");
   }
-  async function save(values: Values): Promise<void> {
+  async function save(values: FormValues): Promise<void> {
     const { collections: ticked, ...details } = detailsFrom(values);
     // Sent only if changed here, so that a stale tab cannot take back what was granted since.
     const changed =
@@ -42,7 +42,7 @@ export function Settings({ project }: TabProps): VNode {
   async function remove(): Promise<void> {
     if (!confirm(`Delete “${project.name}”?`)) return;
     await call(api.DELETE("/api/projects/{project_id}/", here));
-    route(at(""));
+    route(siteUrl(""));
   }
   return (
     <>

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { apiQuery } from "../api/queries";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Download } from "../ui/Download";
 import { SearchBox } from "../ui/SearchBox";
 import { Shell } from "../ui/Shell";
@@ -31,8 +31,8 @@ export function Reference(): VNode {
       <header>
         <h1>API reference</h1>
         <p class="muted">
-          Send <a href={at("account")}>a token</a> as <code>Authorization: Token …</code>. If a request is refused, the
-          reply’s <code>detail</code> says why. You can also download the{" "}
+          Send <a href={siteUrl("account")}>a token</a> as <code>Authorization: Token …</code>. If a request is refused,
+          the reply’s <code>detail</code> says why. You can also download the{" "}
           <Download path="api/schema/" name="scansion-openapi.json">
             OpenAPI schema
           </Download>

@@ -1,5 +1,5 @@
 /** Swagger UI, which the server has from drf-spectacular-sidecar. It is large, so it is loaded only when needed. */
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 
 /** Returns the function that narrows the list to the routes that have some words. */
 export type ShowSchema = (frame: HTMLElement, schema: object) => (words: string) => void;
@@ -49,8 +49,8 @@ function addToPage(element: HTMLElement): Promise<unknown> {
 
 export async function loadSwaggerUi(): Promise<ShowSchema> {
   if (typeof SwaggerUIBundle === "undefined") {
-    const href = at("static/swagger-ui/swagger-ui.css");
-    const src = at("static/swagger-ui/swagger-ui-bundle.js");
+    const href = siteUrl("static/swagger-ui/swagger-ui.css");
+    const src = siteUrl("static/swagger-ui/swagger-ui-bundle.js");
     await addToPage(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
     await addToPage(Object.assign(document.createElement("script"), { src }));
   }

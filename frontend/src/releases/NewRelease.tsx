@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import type { Project, Release, Schemas } from "../api/types";
 import { kindOf } from "../kinds/registry";
-import { Choice, Field, Form, Percent, type Values } from "../ui/forms";
+import { Choice, Field, Form, type FormValues, Percent } from "../ui/forms";
 import { Preview, type Selection } from "./Preview";
 
 const LICENCES = ["CC BY 4.0", "CC BY-SA 4.0", "CC BY-NC 4.0", "CC0 1.0"];
@@ -44,7 +44,7 @@ export function NewRelease({
     if (["dev", "test"].includes(name) && validity.valid)
       setSelection({ ...selection, [`${name}_share`]: (valueAsNumber || 0) / 100 });
   }
-  async function release({ text, texts, number, checked }: Values): Promise<void> {
+  async function release({ text, texts, number, checked }: FormValues): Promise<void> {
     const body = {
       name: text("name"),
       description: text("description"),

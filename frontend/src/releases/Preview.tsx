@@ -5,7 +5,7 @@ import { apiQuery } from "../api/queries";
 import type { Project, Schemas } from "../api/types";
 import { plural } from "../format";
 import { kindOf } from "../kinds/registry";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Problem } from "../ui/states";
 import { leftOutReasons } from "./leftOut";
 
@@ -51,7 +51,7 @@ function Contents({ project, query, preview }: Props & { preview: Schemas["Relea
         <span>
           Left out of the gold: {reasons}.{" "}
           {Boolean(left_out.disputed ?? left_out.stale) && (
-            <a href={at(`projects/${project.id}/adjudication`)}>Adjudicate</a>
+            <a href={siteUrl(`projects/${project.id}/adjudication`)}>Adjudicate</a>
           )}
         </span>
       )}

@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import type { Hit } from "../api/types";
 import { bylineOf, plural, titleOf } from "../format";
 import { MarkedPage } from "../pages/MarkedPage";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { poemAddress } from "../poems/PoemCards";
-import type { UrlParams } from "../ui/asking";
+import type { UrlParams } from "../ui/urlParams";
 
 interface Props {
   hit: Hit;
@@ -17,7 +17,7 @@ export function HitCard({ hit, place, urlParams }: Props): VNode {
   const { page, lines, cut_before, cut_after, line_boxes, asked_boxes, added_boxes } = hit.excerpt;
   const href = hit.poem
     ? `${poemAddress(page.book.id, hit.poem)}?${new URLSearchParams({ ...urlParams, searched: "1", at: String(place) })}`
-    : at(`books/${page.book.id}/pages/${page.index}?${new URLSearchParams({ q: urlParams.q ?? "" })}`);
+    : siteUrl(`books/${page.book.id}/pages/${page.index}?${new URLSearchParams({ q: urlParams.q ?? "" })}`);
   const fallbackTitle = hit.poem ? "Untitled" : `Leaf ${page.leaf}`;
   const similar = Object.entries({ ...urlParams, like: String(hit.id) }).filter(
     ([name]) => !["q", "from"].includes(name),

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { SearchState } from "../api/types";
 import { Field } from "../ui/forms";
-import type { Method } from "./asking";
+import type { Method } from "./searchParams";
 
 export const FEEDBACK = { documents: [3, 10, 30], terms: [10, 50, 100] } as const;
 

@@ -6,7 +6,7 @@ import type { Job, SearchState } from "../api/types";
 import { count } from "../format";
 import { EncodingField } from "../library/EncodingField";
 import { uploadAll } from "../library/upload";
-import { ActionButton, Field, Form, type Values } from "../ui/forms";
+import { ActionButton, Field, Form, type FormValues } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { ImportPreview, type Preview } from "./ImportPreview";
 import { SourceField } from "./MethodFields";
@@ -44,7 +44,7 @@ function ResourceForm({ collection, state, kind }: Props & { kind: keyof typeof 
   const current = state.aids.find((each) => each.kind === kind);
   const [preview, setPreview] = useState<Preview>();
   const [formKey, setFormKey] = useState(0);
-  async function showPreview(values: Values): Promise<void> {
+  async function showPreview(values: FormValues): Promise<void> {
     const file = values.file("file");
     const upload = await uploadAll([{ path: file.name, file }], () => undefined);
     const params = { path: { collection_id: collection } };

@@ -6,16 +6,16 @@ import { useSignedIn } from "../account/session";
 import { apiQuery } from "../api/queries";
 import type { SearchState } from "../api/types";
 import { count, plural } from "../format";
-import type { UrlParams } from "../ui/asking";
 import { Dialog } from "../ui/Dialog";
 import { Field } from "../ui/forms";
 import { isUnderWay, JobLine } from "../ui/JobLine";
 import { useShortcuts } from "../ui/keys";
 import { Empty, Loaded } from "../ui/states";
-import { RESULTS_PER_SCREEN, searchOf, type Unit, useSearchState } from "./asking";
+import type { UrlParams } from "../ui/urlParams";
 import { HitCard } from "./HitCard";
 import { MethodFields } from "./MethodFields";
 import { RankerSetup } from "./RankerSetup";
+import { RESULTS_PER_SCREEN, searchOf, type Unit, useSearchState } from "./searchParams";
 import { adviceFor, Summary } from "./Summary";
 import { ToBatch } from "./ToBatch";
 

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { Schemas, SearchState } from "../api/types";
 import { count } from "../format";
-import { at } from "../paths";
-import type { UrlParams } from "../ui/asking";
+import { siteUrl } from "../paths";
+import type { UrlParams } from "../ui/urlParams";
 
 type Found = Schemas["Hits"];
 
@@ -45,7 +45,7 @@ export function Summary({ collection, found, state, urlParams }: Props): VNode {
         <>
           {" "}
           This search ignores word order.{" "}
-          <a href={at(`collections/${collection}/poems?${new URLSearchParams({ q })}`)}>Find the exact phrase</a>.
+          <a href={siteUrl(`collections/${collection}/poems?${new URLSearchParams({ q })}`)}>Find the exact phrase</a>.
         </>
       )}
     </small>

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { projectsQuery } from "../api/queries";
 import { kindOf } from "../kinds/registry";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Dialog } from "../ui/Dialog";
 
 /** For an admin of a project that could label them. The batch itself is planned there, like any other. */
@@ -24,7 +24,7 @@ export function ToBatch({ collection, asked }: { collection: number; asked: Reco
           <ul class="stack">
             {projects.map(({ id, name }) => (
               <li key={id}>
-                <a href={at(`projects/${id}/batches?${search}`)}>Plan a batch in “{name}”</a>
+                <a href={siteUrl(`projects/${id}/batches?${search}`)}>Plan a batch in “{name}”</a>
               </li>
             ))}
           </ul>

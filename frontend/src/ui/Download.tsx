@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/preact-query";
 import type { ComponentChildren, VNode } from "preact";
 import { downloadFile } from "../api/download";
 import { ApiError, messageOf } from "../api/errors";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Dialog } from "./Dialog";
 import { Problem } from "./states";
 
@@ -38,11 +38,17 @@ export function Download({ path, name, children, ...style }: Props): VNode {
     event.preventDefault();
     // A small file can arrive between the two clicks of a double click.
     if (download.isPending || event.detail > 1) return;
-    download.mutate(at(path));
+    download.mutate(siteUrl(path));
   }
   return (
     <>
-      <a class={style.class} href={at(path)} download={name ?? true} aria-busy={download.isPending} onClick={start}>
+      <a
+        class={style.class}
+        href={siteUrl(path)}
+        download={name ?? true}
+        aria-busy={download.isPending}
+        onClick={start}
+      >
         {children}
       </a>
       {download.error && <Failure error={download.error} onClose={download.reset} />}

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useEffect } from "preact/hooks";
 import { useSignedIn } from "../account/session";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Unsent } from "../workbench/Unsent";
 
 export function useTitle(title: string): void {
@@ -23,9 +23,9 @@ export function Wordmark(): VNode {
 }
 
 export function NavLink({ to, children }: { to: string; children: ComponentChildren }): VNode {
-  const isCurrent = useLocation().path.replace(/\/$/, "") === at(to).replace(/\/$/, "");
+  const isCurrent = useLocation().path.replace(/\/$/, "") === siteUrl(to).replace(/\/$/, "");
   return (
-    <a href={at(to)} aria-current={isCurrent ? "page" : undefined}>
+    <a href={siteUrl(to)} aria-current={isCurrent ? "page" : undefined}>
       {children}
     </a>
   );
@@ -38,7 +38,7 @@ export function Shell({ title, children }: { title: string; children: ComponentC
   return (
     <>
       <header class="site-header">
-        <a href={at("")}>
+        <a href={siteUrl("")}>
           <Wordmark />
         </a>
         <nav aria-label="Site">

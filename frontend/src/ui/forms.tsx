@@ -4,7 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import { messageOf } from "../api/errors";
 import { Problem } from "./states";
 
-export interface Values {
+export interface FormValues {
   text: (name: string) => string;
   number: (name: string) => number;
   /** Null if the field is empty or absent. */
@@ -15,7 +15,7 @@ export interface Values {
   file: (name: string) => File;
 }
 
-function valuesOf(form: HTMLFormElement): Values {
+function valuesOf(form: HTMLFormElement): FormValues {
   const data = new FormData(form);
   return {
     text: (name) => (data.get(name) as string | null) ?? "",
@@ -30,7 +30,7 @@ function valuesOf(form: HTMLFormElement): Values {
 
 interface FormProps {
   submit: string;
-  onSubmit: (values: Values) => Promise<unknown>;
+  onSubmit: (values: FormValues) => Promise<unknown>;
   done?: string;
   onCancel?: () => void;
   children?: ComponentChildren;

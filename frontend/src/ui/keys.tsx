@@ -72,7 +72,13 @@ export function Key({ name }: { name: string }): VNode {
 
 export function ShortcutButton({ of, pressed }: { of: Shortcut; pressed?: boolean }): VNode {
   return (
-    <button type="button" class="keyed" aria-keyshortcuts={of.key} aria-pressed={pressed} onClick={() => of.run()}>
+    <button
+      type="button"
+      class="shortcut-button"
+      aria-keyshortcuts={of.key}
+      aria-pressed={pressed}
+      onClick={() => of.run()}
+    >
       <Key name={of.key} /> {of.does}
     </button>
   );

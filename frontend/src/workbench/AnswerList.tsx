@@ -8,7 +8,7 @@ import { candidateName, titleOf, when } from "../format";
 import { kindOf, summaryOf } from "../kinds/registry";
 import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Empty, Loaded } from "../ui/states";
-import { Thumb } from "../ui/Thumb";
+import { Thumbnail } from "../ui/Thumbnail";
 import { excerpt } from "./excerpt";
 
 interface Props {
@@ -29,7 +29,7 @@ function Answer({ task, project, mine }: { task: AnsweredTask } & Omit<Props, "o
   const answer = task.latest!;
   return (
     <>
-      {kindOf(project).items.hasThumbnail(task.page) && <Thumb image={task.page.image} />}
+      {kindOf(project).items.hasThumbnail(task.page) && <Thumbnail image={task.page.image} />}
       <span class="stack">
         <b>{summaryOf(answer, project)}</b>
         {task.candidate && <span dir="auto">{candidateName(task.candidate)}</span>}

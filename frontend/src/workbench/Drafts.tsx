@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Task } from "../api/types";
 import { candidateName, plural, titleOf } from "../format";
-import { Thumb } from "../ui/Thumb";
+import { Thumbnail } from "../ui/Thumbnail";
 import { isAnswered, revisionOf } from "./answers";
 import { type Draft, draftIn, hasDraft, savedIn } from "./draft";
 import { HeldTasks } from "./heldTasks";
@@ -61,7 +61,7 @@ export function DraftList({ drafts, onOpen }: { drafts: Task[]; onOpen: (task: T
         return (
           <li key={task.id}>
             <button class="entry" onClick={() => onOpen(task)}>
-              <Thumb image={task.page.image} />
+              <Thumbnail image={task.page.image} />
               <span class="stack">
                 <b>Draft{spans.length > 0 && `, with ${plural(spans.length, "span")}`}</b>
                 {task.candidate && <span dir="auto">{candidateName(task.candidate)}</span>}

@@ -5,7 +5,7 @@ import { PractiseAgain } from "../batches/MyBatches";
 import { whyBatchEnded } from "../batches/progress";
 import { percent } from "../format";
 import { kindOf } from "../kinds/registry";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Empty, Loading, Problem } from "../ui/states";
 import { isAnswer } from "./entries";
 import { NotAMember } from "./NotAMember";
@@ -76,7 +76,7 @@ function NothingToDo({ workbench: { project, tasks, keys } }: { workbench: Workb
   return (
     <Empty title={title}>
       <p>{about}</p>
-      <a href={at("")}>Back to my work</a>
+      <a href={siteUrl("")}>Back to my work</a>
     </Empty>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useSignedIn } from "../account/session";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Empty } from "../ui/states";
 
 /** The server tells outsiders nothing, so being removed from a project looks the same as its not existing. */
@@ -13,7 +13,7 @@ export function NotAMember({ project }: { project: number }): VNode {
       {outbox.entries.value.some((entry) => entry.project === project) && (
         <p>Your unsent work is kept in this browser. It will be saved when you open the project as a member again.</p>
       )}
-      <a href={at("")}>Back to my work</a>
+      <a href={siteUrl("")}>Back to my work</a>
     </Empty>
   );
 }

@@ -7,7 +7,7 @@ import type { Annotation } from "../api/types";
 import { plural } from "../format";
 import { summaryOf } from "../kinds/registry";
 import { Dialog } from "../ui/Dialog";
-import { Thumb } from "../ui/Thumb";
+import { Thumbnail } from "../ui/Thumbnail";
 import { without } from "./draft";
 import { type AnswerEntry, type Entry, isAnswer, isChange, taskOf } from "./entries";
 import { excerpt } from "./excerpt";
@@ -51,7 +51,7 @@ function UnsentTask({ entries, outbox }: { entries: Entry[]; outbox: Outbox }): 
   const why = refusal?.status === 404 ? NOT_THERE : refusal?.detail;
   return (
     <li class="entry">
-      <Thumb image={about.image} />
+      <Thumbnail image={about.image} />
       <div class="stack">
         <cite>{about.page}</cite>
         <span class="muted">{why ?? "It will be sent as soon as the server answers."}</span>

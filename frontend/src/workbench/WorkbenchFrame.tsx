@@ -8,7 +8,7 @@ import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
 import { hasNewGuidelines } from "../guidelines/loading";
 import { summaryOf } from "../kinds/registry";
 import { PageCaption } from "../pages/PageViewer";
-import { at } from "../paths";
+import { siteUrl } from "../paths";
 import { Dialog } from "../ui/Dialog";
 import { dropFocus } from "../ui/focus";
 import { type Shortcut, useShortcuts } from "../ui/keys";
@@ -47,7 +47,7 @@ function TopBar({ workbench, task, captioned }: WorkbenchProps & { task?: Task; 
   const paused = counts?.batches.find((batch) => batch.paused && batch.headway.left > 0);
   return (
     <header class="workbench-bar">
-      <a class="up" href={at(project.my_role === "admin" ? `projects/${project.id}` : "")}>
+      <a class="back-link" href={siteUrl(project.my_role === "admin" ? `projects/${project.id}` : "")}>
         ‹ {project.name}
       </a>
       {page && captioned ? <PageCaption page={page} /> : <span class="caption" />}

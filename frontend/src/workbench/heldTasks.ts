@@ -1,8 +1,9 @@
 import { batch, computed, signal } from "@preact/signals";
+import { v4 as uuid } from "uuid";
 import { ApiError, messageOf } from "../api/errors";
+import { refresh } from "../api/queryClient";
 import type { Annotation, NewAnswer, NextTasks, Task } from "../api/types";
 import { titleOf } from "../format";
-import { newId } from "../ids";
 import { contentOf, type GivenAnswer, hasChoice, isAnswered, revisionOf } from "./answers";
 import { changeBetween, type Draft, draftIn, hasDraft } from "./draft";
 import { EarlierDrafts } from "./earlierDrafts";
@@ -217,7 +218,7 @@ export class HeldTasks {
   /** Puts a revision in the outbox, and returns the task as it will be once that is saved. */
   private save(task: Task, given: GivenAnswer & Pick<NewAnswer, "comment" | "restores">, activeMs: number): Task {
     const answer: NewAnswer = {
-      id: newId(),
+      id: uuid(),
       task: task.id,
       base_revision: revisionOf(task),
       status: given.status,

@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
+import { v4 as uuid } from "uuid";
 import { ApiError } from "../api/errors";
 import type { DraftChange, NewAnswer, NextTasks, Work } from "../api/types";
-import { newId } from "../ids";
 import { revisionOf } from "./answers";
 import { type Change, changed, combined, mayCombine, withoutEmptyDraft, workIn } from "./draft";
 import {
@@ -122,10 +122,10 @@ export class Outbox {
       const last = this.liveEntries(entry.task).at(-1);
       if (last && isChange(last) && !last.sent && mayCombine(last.change, change)) {
         // Under a new id, in case another tab is sending the old one at this moment.
-        this.put({ ...entry, change: { ...combined(last.change, change), id: newId() }, order: last.order });
+        this.put({ ...entry, change: { ...combined(last.change, change), id: uuid() }, order: last.order });
         this.remove([last]);
       } else {
-        this.put({ ...entry, change: { ...change, id: newId() }, order: this.nextOrder() });
+        this.put({ ...entry, change: { ...change, id: uuid() }, order: this.nextOrder() });
       }
     });
     clearTimeout(this.pause);

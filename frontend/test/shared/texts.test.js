@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { describeCounts } from "../../src/activity/texts";
 import { asPoints, interval, MEASURES, oneOf } from "../../src/evaluation/scores";
 import { decimal, duration, measured, plural } from "../../src/format";
-import { searchOf } from "../../src/search/asking";
+import { searchOf } from "../../src/search/searchParams";
 import { adviceFor } from "../../src/search/Summary";
 import { pairLines, pairs } from "../../src/ui/pairs";
 

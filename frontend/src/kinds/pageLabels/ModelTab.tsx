@@ -10,10 +10,10 @@ import { ONLY_WHEN_ASKED, refresh } from "../../api/queryClient";
 import type { Learning, Project } from "../../api/types";
 import { PeopleChoice } from "../../batches/PeopleChoice";
 import { count, measured, percent, plural, when } from "../../format";
-import { at } from "../../paths";
+import { siteUrl } from "../../paths";
 import { Dialog } from "../../ui/Dialog";
 import { Download } from "../../ui/Download";
-import { ActionButton, Field, Form, type Values } from "../../ui/forms";
+import { ActionButton, Field, Form, type FormValues } from "../../ui/forms";
 import { HiddenAnswers } from "../../ui/HiddenAnswers";
 import { Pager } from "../../ui/Pager";
 import { Loaded } from "../../ui/states";
@@ -32,7 +32,7 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
   async function findPoems(): Promise<void> {
     if (!confirm("This replaces the poems found in the project’s books, for everyone, and numbers them anew.")) return;
     await call(api.POST("/api/projects/{project_id}/find-poems/", inProject(project.id)));
-    route(at(`collections/${project.collections[0]}/poems`));
+    route(siteUrl(`collections/${project.collections[0]}/poems`));
   }
   return (
     <section class="card" aria-label="Models">
@@ -99,7 +99,7 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
 
 function HeldOut({ project, learning }: Props): VNode {
   const [choosing, setChoosing] = useState(false);
-  async function holdOut({ number, numbers }: Values): Promise<void> {
+  async function holdOut({ number, numbers }: FormValues): Promise<void> {
     const body = { books: number("books"), pages_per_book: number("pages"), people: numbers("people") };
     await call(api.POST("/api/projects/{project_id}/held-out/", { ...inProject(project.id), body }));
     setChoosing(false);

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { refresh } from "../../api/queryClient";
 import type { Project } from "../../api/types";
 import { count } from "../../format";
-import { at } from "../../paths";
+import { siteUrl } from "../../paths";
 import { addPairs, PairsForm } from "../shared/PairsForm";
 
 export function MorePairs({ project }: { project: Project }): VNode {
@@ -12,8 +12,8 @@ export function MorePairs({ project }: { project: Project }): VNode {
     <section class="card narrow">
       <h2>Pairs</h2>
       <p>
-        They come from <a href={at(`projects/${project.source_project}/leaderboard`)}>a relevance project</a>, whose
-        leaderboard shows how many of these preferences each run meets.
+        They come from <a href={siteUrl(`projects/${project.source_project}/leaderboard`)}>a relevance project</a>,
+        whose leaderboard shows how many of these preferences each run meets.
       </p>
       {project.my_role === "admin" && (
         <PairsForm

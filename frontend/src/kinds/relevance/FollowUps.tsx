@@ -6,8 +6,8 @@ import { api, call, inProject } from "../../api/client";
 import { projectsQuery } from "../../api/queries";
 import type { Project } from "../../api/types";
 import { count, plural } from "../../format";
-import { at } from "../../paths";
-import { Field, Form, type Values } from "../../ui/forms";
+import { siteUrl } from "../../paths";
+import { Field, Form, type FormValues } from "../../ui/forms";
 import { addPairs, PairsForm } from "../shared/PairsForm";
 import type { PoolProps } from "./Queries";
 
@@ -21,7 +21,7 @@ function SideBySide({ project, followers }: { project: Project; followers: Proje
     };
     const { id } = await call(api.POST("/api/projects/", { body }));
     await addPairs(id, perQuery);
-    route(at(`projects/${id}/`));
+    route(siteUrl(`projects/${id}/`));
   }
   return (
     <section class="card">
@@ -32,7 +32,7 @@ function SideBySide({ project, followers }: { project: Project; followers: Proje
       </p>
       {followers.map(({ id, name, pages }) => (
         <p key={id}>
-          <a href={at(`projects/${id}/`)}>{name}</a>, {plural(pages, "pair")}
+          <a href={siteUrl(`projects/${id}/`)}>{name}</a>, {plural(pages, "pair")}
         </p>
       ))}
       {!followers.length && <PairsForm submit="Start a preference project" onSubmit={start} />}
@@ -42,7 +42,7 @@ function SideBySide({ project, followers }: { project: Project; followers: Proje
 
 function SendAsPageLabels({ project, targets }: { project: Project; targets: Project[] }): VNode {
   const [outcome, setOutcome] = useState("");
-  async function send({ number }: Values): Promise<void> {
+  async function send({ number }: FormValues): Promise<void> {
     const sent = await call(
       api.POST("/api/projects/{project_id}/flow-back/", { ...inProject(project.id), body: { label: number("label") } }),
     );

@@ -1,15 +1,15 @@
 import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { apiQuery } from "../../api/queries";
+import type { paths } from "../../api/schema";
 import type { Leaderboard } from "../../api/types";
 import { count, decimal, percent, plural } from "../../format";
-import { at } from "../../paths";
+import { siteUrl } from "../../paths";
 import type { TabProps } from "../../project/tabs";
-import { useAsked } from "../../ui/asking";
 import { Field } from "../../ui/forms";
 import { Empty, Loaded } from "../../ui/states";
 import { Table } from "../../ui/Table";
-import type { paths } from "../../api/schema";
+import { useUrlParams } from "../../ui/urlParams";
 
 type Question = Required<NonNullable<paths["/api/projects/{project_id}/leaderboard/"]["get"]["parameters"]["query"]>>;
 type Run = Leaderboard["runs"][number];
@@ -122,14 +122,14 @@ function ByQuery({ board, question }: { board: Leaderboard; question: Question }
 }
 
 export function LeaderboardTab({ project }: TabProps): VNode {
-  const [asked, ask] = useAsked();
-  const { grading = "lowest", relevant_from = 1, measure = "AP", baseline = "" } = asked;
+  const [urlParams, setUrlParams] = useUrlParams();
+  const { grading = "lowest", relevant_from = 1, measure = "AP", baseline = "" } = urlParams;
   const question = { grading, relevant_from, measure, baseline } as Question;
   const params = { path: { project_id: project.id }, query: question };
   const found = useQuery(apiQuery("/api/projects/{project_id}/leaderboard/", { params }));
   const choice = (name: keyof Question, label: string, options: [string, string][]): VNode => (
     <Field key={name} label={label}>
-      <select value={question[name]} onChange={(event) => ask({ [name]: event.currentTarget.value })}>
+      <select value={question[name]} onChange={(event) => setUrlParams({ [name]: event.currentTarget.value })}>
         {options.map(([value, shown]) => (
           <option key={value} value={value}>
             {shown}
@@ -164,7 +164,7 @@ export function LeaderboardTab({ project }: TabProps): VNode {
           ) : (
             <Empty title="Nothing to score yet">
               <p>
-                <a href={at(`projects/${project.id}/queries`)}>Pool some rankers’ results</a>, and judge them.
+                <a href={siteUrl(`projects/${project.id}/queries`)}>Pool some rankers’ results</a>, and judge them.
                 {board.disputed > 0 && " All that are judged are still disputed."}
               </p>
             </Empty>

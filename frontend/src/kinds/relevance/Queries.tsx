@@ -6,7 +6,7 @@ import type { Pool, Project, Schemas } from "../../api/types";
 import { count, measured, plural } from "../../format";
 import { EncodingField } from "../../library/EncodingField";
 import { ImportPreview, type Preview } from "../../search/ImportPreview";
-import { ActionButton, Field, Form, type Values } from "../../ui/forms";
+import { ActionButton, Field, Form, type FormValues } from "../../ui/forms";
 import { Table } from "../../ui/Table";
 import { asFile } from "./asFile";
 
@@ -27,7 +27,7 @@ export function AddQueries({ project }: PoolProps): VNode {
     setOutcome({ round: outcome.round + 1, words: [`Added: ${count(added)}.`, ...notes].join(" ") });
     refresh();
   }
-  async function submit(values: Values): Promise<void> {
+  async function submit(values: FormValues): Promise<void> {
     const file = values.file("file");
     const typed = values.text("typed");
     if (!file.name) return add(typed);

@@ -4,11 +4,11 @@ import { api, call, inProject } from "../../api/client";
 import { refresh } from "../../api/queryClient";
 import type { Schemas, SearchState } from "../../api/types";
 import { count, plural } from "../../format";
-import { type Method, useSearchState } from "../../search/asking";
 import { ImportPreview, type Preview } from "../../search/ImportPreview";
 import { FEEDBACK, SourceField } from "../../search/MethodFields";
+import { type Method, useSearchState } from "../../search/searchParams";
 import { Download } from "../../ui/Download";
-import { ActionButton, Choice, Field, Form, type Values } from "../../ui/forms";
+import { ActionButton, Choice, Field, Form, type FormValues } from "../../ui/forms";
 import { Loaded, Loading } from "../../ui/states";
 import { Switch } from "../../ui/Switch";
 import { Table } from "../../ui/Table";
@@ -25,7 +25,7 @@ function Depth(): VNode {
   );
 }
 
-function methodsFrom({ texts, checked, optional }: Values): Method[] {
+function methodsFrom({ texts, checked, optional }: FormValues): Method[] {
   const settings = checked("all")
     ? FEEDBACK.documents.flatMap((documents) => FEEDBACK.terms.map((terms) => ({ documents, terms })))
     : [{}];
@@ -39,7 +39,7 @@ function methodsFrom({ texts, checked, optional }: Values): Method[] {
 }
 
 function OwnRankers({ project, state }: PoolProps & { state: SearchState }): VNode {
-  async function pool(values: Values): Promise<void> {
+  async function pool(values: FormValues): Promise<void> {
     const body = { methods: methodsFrom(values), depth: values.number("depth") };
     if (!body.methods.length) throw new Error("Choose at least one ranker.");
     await call(api.POST("/api/projects/{project_id}/pool/", { ...inProject(project.id), body }));
@@ -84,7 +84,7 @@ function UploadedRun({ project }: PoolProps): VNode {
     setOutcome({ round: outcome.round + 1, words: [`Runs added: ${added}.`, ...notes].join(" ") });
     refresh();
   }
-  async function showPreview(values: Values): Promise<void> {
+  async function showPreview(values: FormValues): Promise<void> {
     const file = values.file("file");
     const depth = values.number("depth");
     setOutcome({ ...outcome, words: "" });

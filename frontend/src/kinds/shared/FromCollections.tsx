@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { at } from "../../paths";
+import { siteUrl } from "../../paths";
 import { CollectionChoice } from "../../project/CollectionChoice";
 import type { SourceProps } from "../taskKind";
 
@@ -9,7 +9,7 @@ export function FromCollections({ collections, single }: SourceProps & { single?
   return (
     <p class="notice warning">
       <span>
-        There are no books yet. <a href={at("library")}>Add some in the library.</a>
+        There are no books yet. <a href={siteUrl("library")}>Add some in the library.</a>
       </span>
     </p>
   );

@@ -10,7 +10,7 @@ import { FileDrop } from "../../library/FileDrop";
 import { Imports, pollMs } from "../../library/Imports";
 import { type Picked, uploadAll } from "../../library/upload";
 import type { Tab, TabProps } from "../../project/tabs";
-import { Choice, Field, Form, type Values } from "../../ui/forms";
+import { Choice, Field, Form, type FormValues } from "../../ui/forms";
 import { pairs } from "../../ui/pairs";
 import { Empty } from "../../ui/states";
 
@@ -38,7 +38,7 @@ function ImportForm({ project, options, hidden, mapping, setMapping }: FormProps
   const [files, setFiles] = useState<Picked[]>([]);
   const [uploaded, setUploaded] = useState<number>();
 
-  async function preview({ text, checked }: Values): Promise<void> {
+  async function preview({ text, checked }: FormValues): Promise<void> {
     if (!files.length) throw new Error("Choose some files.");
     const choices = {
       mapping: pairs(mapping),

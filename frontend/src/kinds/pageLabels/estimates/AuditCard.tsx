@@ -4,7 +4,7 @@ import { refresh } from "../../../api/queryClient";
 import type { Audit, Project } from "../../../api/types";
 import { PeopleChoice } from "../../../batches/PeopleChoice";
 import { count, decimal, plural, when } from "../../../format";
-import { at } from "../../../paths";
+import { siteUrl } from "../../../paths";
 import { Figure } from "../../../ui/Figure";
 import { Form } from "../../../ui/forms";
 import { Table } from "../../../ui/Table";
@@ -83,7 +83,7 @@ function NextRound({ project, audit }: Props): VNode {
           {round} waits for {plural(waiting, "page")}. Its figures come when all are answered. A page that was already
           in another batch stays there.
         </span>
-        <a href={at(`projects/${project.id}/batches`)}>{batch}</a>
+        <a href={siteUrl(`projects/${project.id}/batches`)}>{batch}</a>
       </p>
     );
   }

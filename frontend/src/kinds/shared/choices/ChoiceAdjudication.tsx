@@ -54,7 +54,7 @@ export function ChoiceAdjudication({ options, ...props }: AdjudicationProps & { 
             {rows.map((row, index) => (
               <button
                 key={index}
-                class="keyed"
+                class="shortcut-button"
                 aria-pressed={sameChoice(row.content, decision)}
                 inert={!mayDecide}
                 onClick={() => choose(row)}

@@ -22,7 +22,7 @@ export function ChoiceButtons({ groups, chosen, printsDescriptions, disabled, on
             {choices.map((choice) => (
               <button
                 key={choice.name}
-                class="keyed"
+                class="shortcut-button"
                 title={choice.description}
                 aria-keyshortcuts={choice.key}
                 aria-current={sameChoice(choice.content, chosen ?? NO_CONTENT)}

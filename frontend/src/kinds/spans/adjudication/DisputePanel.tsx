@@ -85,7 +85,7 @@ export function DisputePanel({ editor, answers, noted, labels, mayDecide, propos
         {rows.map(({ key, name, option, notes }, index) => (
           <button
             key={index}
-            class="keyed"
+            class="shortcut-button"
             aria-pressed={editor.holds(option)}
             inert={!mayDecide}
             onClick={() => editor.take(option)}

@@ -25,7 +25,7 @@ export function SpanLabels({ labels, editor, onChoose }: LabelProps): VNode {
               {members.map((label) => (
                 <button
                   key={label.id}
-                  class="keyed coloured"
+                  class="shortcut-button coloured"
                   style={{ "--colour": label.colour }}
                   title={label.description}
                   aria-keyshortcuts={label.key}

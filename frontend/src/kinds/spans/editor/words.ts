@@ -1,13 +1,13 @@
 import { skipToken, useQuery, type UseQueryResult } from "@tanstack/preact-query";
 import { api, call } from "../../../api/client";
 import type { Page, Words } from "../../../api/types";
+import { cachedLoader } from "../../../cachedLoader";
 import { preload } from "../../../pages/preload";
-import { remembering } from "../../../remembering";
 
 const KEPT = 16;
 
 /** The tokens and word boxes of a page. They are remembered, so that held tasks can be labelled with no connection. */
-export const wordsOf = remembering(KEPT, (page_id: number) =>
+export const wordsOf = cachedLoader(KEPT, (page_id: number) =>
   call(api.GET("/api/pages/{page_id}/words/", { params: { path: { page_id } } })),
 );
 

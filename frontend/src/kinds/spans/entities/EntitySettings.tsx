@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { api, call, inProject } from "../../../api/client";
 import { apiQuery } from "../../../api/queries";
 import type { TabProps } from "../../../project/tabs";
-import { Choice, Field, Form, Percent, type Values } from "../../../ui/forms";
+import { Choice, Field, Form, type FormValues, Percent } from "../../../ui/forms";
 import { Loaded } from "../../../ui/states";
 import { recipeName } from "./wording";
 
@@ -11,7 +11,7 @@ const ROUTE = "/api/projects/{project_id}/entities/plan/";
 
 export function EntitySettings({ project }: TabProps): VNode {
   const found = useQuery(apiQuery(ROUTE, inProject(project.id)));
-  function save({ text, number, checked }: Values): Promise<unknown> {
+  function save({ text, number, checked }: FormValues): Promise<unknown> {
     const body = {
       recipe: text("recipe"),
       ready_tagger: text("tagger"),

@@ -9,7 +9,7 @@ import { ONLY_WHEN_ASKED } from "../../../api/queryClient";
 import type { Label, Page, Span, Words } from "../../../api/types";
 import { titleOf } from "../../../format";
 import { PageCaption, useView } from "../../../pages/PageViewer";
-import { at } from "../../../paths";
+import { siteUrl } from "../../../paths";
 import { HiddenAnswers } from "../../../ui/HiddenAnswers";
 import { ShortcutButton, useShortcuts } from "../../../ui/keys";
 import { useTitle } from "../../../ui/Shell";
@@ -74,9 +74,9 @@ function Shown({
   const view = useView(page, () => undefined);
   function turn(by: number): void {
     if (page.index + by >= 0 && page.index + by < page.book.page_count)
-      route(at(`projects/${place.project}/mentions/${place.book}/${page.index + by}`), true);
+      route(siteUrl(`projects/${place.project}/mentions/${place.book}/${page.index + by}`), true);
   }
-  const goBack = (): void => (history.length > 1 ? history.back() : route(at(`projects/${place.project}/names`)));
+  const goBack = (): void => (history.length > 1 ? history.back() : route(siteUrl(`projects/${place.project}/names`)));
   const back = { key: "Escape", does: "Names", run: goBack };
   const keys = [
     { key: "PageUp", does: "Before", run: () => turn(-1) },

@@ -6,8 +6,7 @@ import { apiQuery, collectionsQuery } from "../../../api/queries";
 import { ONLY_WHEN_ASKED, refresh } from "../../../api/queryClient";
 import type { NameIndex, Project } from "../../../api/types";
 import { count, plural, titleOf } from "../../../format";
-import { at } from "../../../paths";
-import { useAsked } from "../../../ui/asking";
+import { siteUrl } from "../../../paths";
 import { Download } from "../../../ui/Download";
 import { ActionButton, Choice } from "../../../ui/forms";
 import { HiddenAnswers } from "../../../ui/HiddenAnswers";
@@ -17,6 +16,7 @@ import { Quoted } from "../../../ui/Quoted";
 import { SearchBox } from "../../../ui/SearchBox";
 import { Empty, Loaded } from "../../../ui/states";
 import { Table } from "../../../ui/Table";
+import { useUrlParams } from "../../../ui/urlParams";
 import { ProjectJobs } from "../../shared/ProjectJobs";
 
 const ROUTE = "/api/projects/{project_id}/entities/names/";
@@ -91,7 +91,7 @@ function Mentions({ project, words, label }: { project: number; words: string; l
                 <li key={`${book.id}/${index}/${start}`}>
                   <a
                     class="entry"
-                    href={at(`projects/${project}/mentions/${book.id}/${index}?start=${start}&end=${end}`)}
+                    href={siteUrl(`projects/${project}/mentions/${book.id}/${index}?start=${start}&end=${end}`)}
                   >
                     <span class="stack">
                       <Quoted text={text} />
@@ -112,20 +112,20 @@ function Mentions({ project, words, label }: { project: number; words: string; l
 }
 
 export function NamesTab({ project }: { project: Project }): VNode {
-  const [asked, ask] = useAsked();
-  const filter = { q: asked.q ?? "", label: asked.label ?? "", phrases: Boolean(asked.phrases) };
-  const offset = Number(asked.from) || 0;
+  const [urlParams, setUrlParams] = useUrlParams();
+  const filter = { q: urlParams.q ?? "", label: urlParams.label ?? "", phrases: Boolean(urlParams.phrases) };
+  const offset = Number(urlParams.from) || 0;
   const params = { path: { project_id: project.id }, query: { ...filter, offset, limit: PER_SCREEN } };
   const found = useQuery({
     ...apiQuery(ROUTE, { params, pollMs: ({ jobs }) => (jobs.some(isUnderWay) ? TAGGING_POLL_MS : 0) }),
     placeholderData: keepPreviousData,
   });
-  const narrow = (changes: Record<string, string>): void => ask({ from: "", words: "", as: "", ...changes });
+  const narrow = (changes: Record<string, string>): void => setUrlParams({ from: "", words: "", as: "", ...changes });
   const exported = new URLSearchParams({ ...filter, phrases: String(filter.phrases) });
   return (
     <Loaded from={found}>
       {(index) => {
-        const open = asked.words ? { words: asked.words, label: asked.as ?? "" } : index.names[0];
+        const open = urlParams.words ? { words: urlParams.words, label: urlParams.as ?? "" } : index.names[0];
         return (
           <>
             <Tagging project={project} index={index} />
@@ -170,7 +170,7 @@ export function NamesTab({ project }: { project: Project }): VNode {
                             class="link"
                             dir="auto"
                             aria-current={words === open.words && label === open.label}
-                            onClick={() => ask({ words, as: label })}
+                            onClick={() => setUrlParams({ words, as: label })}
                           >
                             {words}
                           </button>

@@ -28,7 +28,7 @@ function SpanList({ title, spans, editor, labels }: DifferenceProps): VNode | nu
       {spans
         .map((span) => pageText.inUnits(span))
         .map((span, index) => (
-          <button key={index} class="keyed" onClick={() => editor.select(span)}>
+          <button key={index} class="shortcut-button" onClick={() => editor.select(span)}>
             <q dir="auto">{pageText.slice(span).slice(0, 60)}</q> <small>{labelName(span.label, labels)}</small>
           </button>
         ))}

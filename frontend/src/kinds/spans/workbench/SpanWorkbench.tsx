@@ -6,7 +6,7 @@ import { plural } from "../../../format";
 import { PageViewer, useView } from "../../../pages/PageViewer";
 import { Dialog } from "../../../ui/Dialog";
 import { dropFocus } from "../../../ui/focus";
-import { Field, Form, type Values } from "../../../ui/forms";
+import { Field, Form, type FormValues } from "../../../ui/forms";
 import { type Shortcut, ShortcutButton, useShortcuts } from "../../../ui/keys";
 import { isAnswered } from "../../../workbench/answers";
 import { Comment } from "../../../workbench/Comment";
@@ -59,7 +59,7 @@ export function SpanWorkbench({ workbench }: WorkbenchProps): VNode {
 }
 
 function NoteDialog({ editor, onClose }: { editor: SpanEditor; onClose: () => void }): VNode {
-  function keep({ text }: Values): Promise<void> {
+  function keep({ text }: FormValues): Promise<void> {
     editor.change({ note: text("note").trim() });
     onClose();
     return Promise.resolve();

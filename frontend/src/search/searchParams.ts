@@ -2,8 +2,8 @@ import { useQuery, type UseQueryResult } from "@tanstack/preact-query";
 import { apiQuery } from "../api/queries";
 import type { paths } from "../api/schema";
 import type { SearchState } from "../api/types";
-import type { UrlParams } from "../ui/asking";
 import { isUnderWay } from "../ui/JobLine";
+import type { UrlParams } from "../ui/urlParams";
 
 export type Unit = "poems" | "pages";
 export type Search = NonNullable<paths["/api/collections/{collection_id}/search/pages/"]["get"]["parameters"]["query"]>;
