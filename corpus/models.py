@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from formats.ocr.plain import lay_out_within
+from formats.ocr.plain_layout import lay_out_within
 from formats.page import PageText
 from formats.tokens import Token
 

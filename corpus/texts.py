@@ -10,7 +10,7 @@ from corpus.models import Book, Collection, Page
 from formats.annotated.documents import Document
 from formats.books.reading import BookPage
 from formats.digests import text_digest
-from formats.ocr.plain import without_layout
+from formats.ocr.plain_layout import without_layout
 
 _LAST_LEAF = 2**31 - 1
 

@@ -11,7 +11,7 @@ from evaluation.storage import documents_of, store_documents
 from formats.annotated.documents import Document
 from formats.annotated.evaluation_sets import read_set, scorable_documents
 from formats.annotated.reading import Reading
-from formats.annotated.tags import MalformedTags
+from formats.annotated.tag_typos import MalformedTags
 from formats.encodings import text_encoding
 from formats.errors import FormatError
 from jobs.actions import enqueue

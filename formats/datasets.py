@@ -1,25 +1,24 @@
-"""Rows written at once as JSON Lines, as Parquet and, if no cell is a list, as CSV."""
+"""Writing one table as JSON Lines, as Parquet and, if no cell is a list, as CSV."""
 
 import csv
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from more_itertools import chunked
+from more_itertools import chunked, peekable
 
 from formats.annotated.records import json_line
 from formats.tables import spreadsheet_cell
 
 Row = dict[str, Any]
-Columns = Mapping[str, Any]  # each a str, int, float or bool; a list of one such; or a mapping of them
+Columns = Mapping[str, Any]  # each column's type: str, int, float or bool, or a list or a mapping of types
 
 _ROWS_AT_ONCE = 1000
 
 
 def write_table(rows: Iterable[Row], columns: Columns, stem: Path) -> int:
-    """Returns how many rows. With none, no file is made, since loaders fail on an empty one."""
+    """Returns the number of rows. If there are none, no file is made, since loaders fail on an empty one."""
     import pyarrow as pa  # noqa: PLC0415 - large, and only Parquet needs it
     import pyarrow.parquet as pq  # noqa: PLC0415
 
@@ -30,19 +29,19 @@ def write_table(rows: Iterable[Row], columns: Columns, stem: Path) -> int:
             return pa.struct({name: arrow_type(inner) for name, inner in kind.items()})
         return {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}[kind]
 
-    rows, count = ({name: row[name] for name in columns} for row in rows), 0
-    if not (first := list(islice(rows, 1))):
+    rows = peekable({name: row[name] for name in columns} for row in rows)
+    if not rows:
         return 0
-    rows, schema = chain(first, rows), pa.schema(arrow_type(columns))
+    count = 0
+    schema = pa.schema(arrow_type(columns))
     stem.parent.mkdir(parents=True, exist_ok=True)
     with ExitStack() as files:
         parquet = files.enter_context(pq.ParquetWriter(stem.with_suffix(".parquet"), schema))
         lines = files.enter_context(stem.with_suffix(".jsonl").open("w", encoding="utf-8", newline="\n"))
         sheet = None
         if all(isinstance(kind, type) for kind in columns.values()):
-            sheet = csv.writer(
-                files.enter_context(stem.with_suffix(".csv").open("w", encoding="utf-8-sig", newline=""))
-            )
+            csv_file = files.enter_context(stem.with_suffix(".csv").open("w", encoding="utf-8-sig", newline=""))
+            sheet = csv.writer(csv_file)
             sheet.writerow(columns)
         for batch in chunked(rows, _ROWS_AT_ONCE):
             parquet.write_table(pa.Table.from_pylist(batch, schema))

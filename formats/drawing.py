@@ -9,8 +9,11 @@ from formats.fonts import ITALIC, font, font_for, width_in_ems
 from formats.page import PageText
 
 CAPTION = "No scan: drawn from the text"
-_PAPER, _INK, _FAINT = (251, 248, 241), (38, 34, 30), (112, 104, 94)
-_SMALLEST_TYPE, _LARGEST_TYPE = 3, 300
+_PAPER = (251, 248, 241)
+_INK = (38, 34, 30)
+_FAINT = (112, 104, 94)
+_SMALLEST_TYPE = 3
+_LARGEST_TYPE = 300
 _SMALLEST_DRAWING = 1000
 
 
@@ -20,10 +23,12 @@ def draw_page(page: PageText, longest_side: int) -> Image.Image:
         small.thumbnail((longest_side, longest_side))
         return small
     scale = longest_side / max(page.width, page.height)
-    width, height = max(1, round(page.width * scale)), max(1, round(page.height * scale))
+    width = max(1, round(page.width * scale))
+    height = max(1, round(page.height * scale))
     picture = Image.new("RGB", (width, height), _PAPER)
     pen = ImageDraw.Draw(picture)
-    words, boxes = page.words, page.boxes * scale
+    words = page.words
+    boxes = page.boxes * scale
     for first, end in itertools.pairwise(page.line_starts.tolist()):
         # A line of plain text may wrap into several rows.
         breaks = first + 1 + np.flatnonzero(boxes[first + 1 : end, 1] >= boxes[first : max(first, end - 1), 3])
@@ -36,9 +41,10 @@ def draw_page(page: PageText, longest_side: int) -> Image.Image:
 
 
 def _draw_row(pen: ImageDraw.ImageDraw, words: list[str], boxes: np.ndarray) -> None:
-    """One type size and baseline for the row, so that it reads as print rather than as a ransom note."""
+    """The whole row has one type size and one baseline, so that it looks like print."""
     ems = np.maximum([width_in_ems(word) for word in words], 0.1)
-    widths, heights = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
+    widths = boxes[:, 2] - boxes[:, 0]
+    heights = boxes[:, 3] - boxes[:, 1]
     row_size = min(widths.sum() / ems.sum(), 1.5 * heights.max())
     baseline = float(np.median(boxes[:, 1] + boxes[:, 3])) / 2 + 0.3 * row_size
     for word, left, word_width, word_ems in zip(words, boxes[:, 0], widths, ems, strict=True):

@@ -1,4 +1,4 @@
-"""Bytes into text, and the account of which files were not UTF-8."""
+"""Decoding bytes as text, and noting which files were not UTF-8."""
 
 import logging
 import re
@@ -48,7 +48,7 @@ def decode(data: bytes, encoding: str = "") -> Decoded:
 
 
 def checked_encoding(name: str) -> str:
-    """The name as it was typed, if it is that of a text encoding. No name means that the encoding is detected."""
+    """The name, tidied, if it is that of a text encoding. An empty name asks for the encoding to be detected."""
     name = name.strip().lower()
     try:
         b"text".decode(name or "utf-8", "replace")
@@ -71,7 +71,7 @@ class Encodings:
         return decoded.text
 
     def notes(self, shown: Callable[[Path], str] = str) -> list[str]:
-        """One for each encoding. `shown` gives a file's name in messages."""
+        """A note for each encoding but UTF-8 that was used. `shown` gives a file's name in messages."""
         by_encoding: dict[str, list[Path]] = defaultdict(list)
         for path, decoded in self._files.items():
             by_encoding[decoded.encoding].append(path)
@@ -99,7 +99,7 @@ _current: ContextVar[Encodings | None] = ContextVar("encodings", default=None)
 
 @contextmanager
 def text_encoding(chosen: str = "") -> Iterator[Encodings]:
-    """Within it, `read_text` reads every file in the chosen encoding, if there is one, and keeps the account."""
+    """Within this block, `read_text` uses the chosen encoding, if there is one, and records those that it used."""
     encodings = Encodings(chosen)
     token = _current.set(encodings)
     try:

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 
 class FormatError(Exception):
-    """A file that cannot be used, told in one line: file, place, cause."""
+    """A file cannot be used. The message is one line, with the file, the line number and the cause."""
 
     def __init__(self, cause: str, *, line: int | None = None, file: str = "") -> None:
         super().__init__(cause)
@@ -21,7 +21,7 @@ class FormatError(Exception):
 
 @contextmanager
 def errors_naming(file: str) -> Iterator[None]:
-    """Name the file in whatever goes wrong while it is read, so that readers need not know its name."""
+    """Add the file's name to any error that is raised within, so that a reader need not know the name."""
     try:
         yield
     except FormatError as error:

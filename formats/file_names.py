@@ -1,4 +1,4 @@
-"""What the names of scanned files say."""
+"""Reading page numbers from file names, and making safe file names."""
 
 import re
 from collections.abc import Callable, Hashable
@@ -26,12 +26,12 @@ def without_page_number(name: str) -> str:
 
 
 def name_shape(name: str) -> str:
-    """The same for all the names in one numbered run."""
+    """The name with each number replaced by 0, so that it is the same throughout a numbered run."""
     return _NUMBER.sub("0", name.casefold())
 
 
 class FileNames:
-    """Gives each key a file name that is safe on any system, and its own even where case does not count."""
+    """Gives each key a file name that is safe on any system, and unique even where case is ignored."""
 
     def __init__(self, is_reserved: Callable[[str], bool] = lambda _: False) -> None:
         self._is_reserved = is_reserved

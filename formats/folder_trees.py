@@ -1,4 +1,4 @@
-"""Laying the files of an upload or a ZIP out on disk, where not every list of paths fits."""
+"""Writing the files of an upload or a ZIP to disk, where their paths may clash or be too deep."""
 
 from collections.abc import Iterable
 from pathlib import Path, PurePath
@@ -12,13 +12,13 @@ def is_too_deep(path: PurePath) -> bool:
 
 
 def make_folders(files: Iterable[Path]) -> None:
-    """Before any file is written, so that none takes the name of a folder."""
+    """Make every folder before any file is written, so that no file takes a folder's name."""
     for folder in {file.parent for file in files}:
         folder.mkdir(parents=True, exist_ok=True)
 
 
 def free_path(wanted: Path) -> Path:
-    """Its name may be taken by a folder or, where case does not count, by another file."""
+    """The path, renamed if it is taken by a folder or, where case is ignored, by another file."""
     while wanted.exists():
         wanted = wanted.with_stem(f"{wanted.stem} (file)")
     return wanted

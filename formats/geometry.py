@@ -16,14 +16,14 @@ def fitted_to(page: PageText, scan: Scan) -> PageText:
     """The page in the pixels of its scan, whatever unit the OCR used."""
     if page.unsized:
         page = _sized_by(page, page.unsized, scan) or page
-    elif scan.orientation in QUARTER_TURNS and lies_across(page, (scan.width, scan.height)):
+    elif scan.orientation in QUARTER_TURNS and orientations_differ(page, (scan.width, scan.height)):
         # Some OCR programs ignore the orientation, and measure the pixels as they are stored.
         page = oriented(page, scan.orientation)
     return page.scaled_to(scan.width, scan.height)
 
 
-def lies_across(page: PageText, size: tuple[int, int]) -> bool:
-    """Whether one is clearly upright and the other clearly on its side."""
+def orientations_differ(page: PageText, size: tuple[int, int]) -> bool:
+    """Whether one of the page and the scan is clearly portrait, and the other clearly landscape."""
     if page.unsized or page.text_offset is not None:
         return False
     narrower, wider = sorted([page.width / page.height, size[0] / size[1]])
@@ -31,9 +31,10 @@ def lies_across(page: PageText, size: tuple[int, int]) -> bool:
 
 
 def oriented(page: PageText, orientation: int) -> PageText:
-    """Turned or mirrored as an image with that EXIF orientation is, to be shown."""
+    """The page turned or mirrored in the way that an image with that EXIF orientation is for display."""
     corners = page.boxes.reshape(-1, 2, 2).copy()
-    width, height = page.width, page.height
+    width = page.width
+    height = page.height
     if orientation in QUARTER_TURNS:
         corners = corners[:, :, ::-1]
         width, height = height, width
@@ -45,7 +46,7 @@ def oriented(page: PageText, orientation: int) -> PageText:
 
 
 def _sized_by(page: PageText, measure: BoxUnits, scan: Scan) -> PageText | None:
-    """The boxes as they were measured, unless their scale is unknown or they would not fit."""
+    """Give a page of unknown size the size of its scan. None if its boxes' scale is unknown, or they do not fit."""
     boxes = page.boxes
     if measure.units_per_inch:
         if scan.dpi < _LOWEST_REAL_DPI:

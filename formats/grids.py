@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from formats.tables import csv_lines
 
-_DOUBT = "The texts or the labels do not wholly match."
+_MISMATCH_NOTE = "The texts or the labels do not wholly match."
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
 _LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -22,7 +22,7 @@ class Grid:
     golds: Sequence[str]
     runs: Sequence[str]
     totals: Mapping[Place, Mapping[str, float]]  # each with the figure, gold and predicted
-    doubtful: Collection[Place]
+    mismatched: Collection[Place]  # the cells whose texts or labels do not wholly match
 
     @property
     def headings(self) -> list[str]:
@@ -34,36 +34,42 @@ class Grid:
         return total[self.figure] if total and (total["gold"] or total["predicted"]) else None
 
     def cells(self, escaped: Callable[[str], str]) -> list[list[str]]:
-        """Scores are in hundredths, as papers give them."""
+        """The heading row and the body. Scores are percentages, as papers give them."""
 
         def shown(gold: str, run: str) -> str:
             score = self.score(gold, run)
-            return "--" if score is None else f"{100 * score:.2f}" + escaped("*") * ((gold, run) in self.doubtful)
+            if score is None:
+                return "--"
+            star = escaped("*") if (gold, run) in self.mismatched else ""
+            return f"{100 * score:.2f}{star}"
 
         body = [[escaped(run), *(shown(gold, run) for gold in self.golds)] for run in self.runs]
         return [list(map(escaped, self.headings)), *body]
 
 
 def _csv(grid: Grid) -> bytes:
-    headings, rows = grid.headings, [[run, *(grid.score(gold, run) for gold in grid.golds)] for run in grid.runs]
-    if grid.doubtful:
+    headings = grid.headings
+    rows = [[run, *(grid.score(gold, run) for gold in grid.golds)] for run in grid.runs]
+    if grid.mismatched:
         headings.append("not wholly matched with")
         for run, row in zip(grid.runs, rows, strict=True):
-            row.append(", ".join(gold for gold in grid.golds if (gold, run) in grid.doubtful))
+            row.append(", ".join(gold for gold in grid.golds if (gold, run) in grid.mismatched))
     return b"".join(csv_lines(headings, rows))
 
 
 def _markdown(grid: Grid) -> bytes:
     head, *body = grid.cells(lambda name: re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(name.split())))
     table = "".join(f"| {' | '.join(row)} |\n" for row in (head, ["---", *["---:"] * len(grid.golds)], *body))
-    return (table + f"\n\\* {_DOUBT}\n" * bool(grid.doubtful)).encode()
+    if grid.mismatched:
+        table += f"\n\\* {_MISMATCH_NOTE}\n"
+    return table.encode()
 
 
 def _latex(grid: Grid) -> bytes:
     rows = grid.cells(lambda name: " ".join(name.split()).translate(str.maketrans(_LATEX)))
     head, *body = (" & ".join(row) + r" \\" for row in rows)
     opening = rf"\begin{{tabular}}{{l{'r' * len(grid.golds)}}}"
-    note = [rf"\multicolumn{{{len(grid.golds) + 1}}}{{l}}{{* {_DOUBT}}} \\"] if grid.doubtful else []
+    note = [rf"\multicolumn{{{len(grid.golds) + 1}}}{{l}}{{* {_MISMATCH_NOTE}}} \\"] if grid.mismatched else []
     return "\n".join([opening, r"\hline", head, r"\hline", *body, r"\hline", *note, r"\end{tabular}", ""]).encode()
 
 

@@ -84,11 +84,12 @@ def page_frames(path: Path) -> list[int]:
 
 
 def read_scan(path: Path, frame: int = 0) -> Scan:
-    """The page as it is to be kept: the file itself, or a frame of a TIFF saved without loss."""
+    """The scan to store: the file itself or, for a TIFF, one frame as a PNG."""
     with _opened(path, frame) as image:
         orientation = _orientation(image)
         dpi = float(image.info.get("dpi", (0, 0))[0])
-        dpi = dpi if math.isfinite(dpi) else 0
+        if not math.isfinite(dpi):
+            dpi = 0
         if image.format == "TIFF":
             return replace(encode_scan(_upright(image), "PNG"), orientation=orientation, dpi=dpi)
         width, height = image.size[::-1] if orientation in QUARTER_TURNS else image.size
@@ -103,7 +104,7 @@ def check(path: Path) -> None:
 
 
 def size_of(path: Path, frame: int) -> tuple[int, int]:
-    """From its header alone, so perhaps before it is turned."""
+    """The size in the image's header, which may be the size before it is turned upright."""
     with _opened(path, frame) as image:
         return image.size
 
@@ -149,7 +150,7 @@ def _decode_small(image: Image.Image, longest_side: int) -> None:
 
 
 def _upright(image: Image.Image) -> Image.Image:
-    """In at most eight bits a colour, on white paper."""
+    """The image turned upright, with at most eight bits a colour, and with white behind any transparency."""
     tags = getattr(image, "tag_v2", {})
     _keep_libtiffs_byte_order(image)
     image.load()  # which turns a TIFF
@@ -173,7 +174,7 @@ def _keep_libtiffs_byte_order(image: Image.Image) -> None:
 
 
 def _eight_bit_grey(samples: NDArray[Any], tags: Mapping[int, Any]) -> Image.Image:
-    """Pillow neither scales nor inverts deep greys: it would clip them."""
+    """Scale greys of more than eight bits, and invert them if need be. Pillow would only clip them."""
     bits = tags.get(ExifTags.Base.BitsPerSample, (16,))[0]
     unsigned = tags.get(ExifTags.Base.SampleFormat, (_UNSIGNED,))[0] == _UNSIGNED
     if bits == 32 and unsigned:
@@ -182,12 +183,13 @@ def _eight_bit_grey(samples: NDArray[Any], tags: Mapping[int, Any]) -> Image.Ima
     if samples.dtype.kind == "i" and shades.min() < 0:  # black is the lowest number that it can hold
         shades += 2 ** (bits - 1)
         unsigned = True
-    if bits == 32:  # these are seldom filled: programs put 0 to 1, or 8 or 16 bits, in them
+    if bits == 32:  # the full range is seldom used: programs store 0 to 1, or 8 or 16 bits
         brightest = shades.max()
         white = next((scale for scale in (1, 2**8 - 1, 2**16 - 1, 2**31) if brightest < 1.5 * scale), 2**32)
     else:
         stated = np.max(tags.get(ExifTags.Base.MaxSampleValue, 0))
-        white = stated if stated >= max(shades.max(), 255) else 2 ** (bits if unsigned else bits - 1) - 1
+        value_bits = bits if unsigned else bits - 1
+        white = stated if stated >= max(shades.max(), 255) else 2**value_bits - 1
     shades *= 255 / white
     grey = shades.round(out=shades).clip(0, 255, out=shades).astype(np.uint8)
     inverted = tags.get(ExifTags.Base.PhotometricInterpretation) == _WHITE_IS_ZERO

@@ -1,4 +1,4 @@
-"""How far packed files may grow as they are read."""
+"""Limits on how large packed files may grow as they are read."""
 
 from pathlib import Path
 
@@ -10,8 +10,11 @@ MAX_RATIO = 500  # OCR packs about 20 to 1
 
 
 class Quota:
+    """An amount that may be used up. Spending more raises a FormatError with the given cause."""
+
     def __init__(self, most: int, cause: str) -> None:
-        self.left, self._cause = most, cause
+        self.left = most
+        self._cause = cause
 
     def spend(self, amount: int) -> None:
         self.left -= amount
@@ -20,7 +23,8 @@ class Quota:
 
 
 def unpacking_quota(path: Path, what: str, at_least: int = 2**22, at_most: int = MAX_UNPACKED_BYTES) -> Quota:
-    """In bytes."""
-    if (by_ratio := max(at_least, MAX_RATIO * path.stat().st_size)) < at_most:
+    """The bytes that this file may unpack to. `what` names it in the message."""
+    by_ratio = max(at_least, MAX_RATIO * path.stat().st_size)
+    if by_ratio < at_most:
         return Quota(by_ratio, f"{what} unpacks to over {MAX_RATIO} times its size")
     return Quota(at_most, f"{what} unpacks to more than the limit of {at_most // 2**20:,} MB")

@@ -16,9 +16,10 @@ LineLabels = dict[tuple[str, int], dict[int, str]]  # by book and leaf, and then
 
 def has_line_labels(path: Path) -> bool:
     try:
-        return "line" in next(read_table(path, _COLUMNS, key="book"), (0, {}))[1]
+        _, first_row = next(read_table(path, _COLUMNS, key="book"), (0, {}))
     except NoHeader:
         return False
+    return "line" in first_row
 
 
 def read_line_labels(path: Path) -> LineLabels:
@@ -28,7 +29,8 @@ def read_line_labels(path: Path) -> LineLabels:
         if missing := [name for name in _COLUMNS if not row.get(name)]:
             raise FormatError(f"the row has no {missing[0]}", line=place)
         row |= {name: row[name].removesuffix(".0") for name in ("leaf", "line")}
-        role, lines = row["role"].lower(), _LINES.fullmatch(row["line"])
+        role = row["role"].lower()
+        lines = _LINES.fullmatch(row["line"])
         if not lines or not row["leaf"].isdecimal() or int(lines[1]) > int(lines[2] or lines[1]):
             raise FormatError("leaf must be a number, and line a number or a rising range such as 3-8", line=place)
         if role not in ROLES:

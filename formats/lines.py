@@ -19,13 +19,14 @@ class PageLines:
 
 
 def line_boxes(ends: NDArray[np.float64]) -> NDArray[np.float64]:
-    """From the four corners of each line: two of its first word, and two of its last."""
+    """Each line's box, from the boxes of its first and last words."""
     corners = np.ascontiguousarray(ends.reshape(-1, 4, 2).clip(0, 1e9).swapaxes(0, 1))
     return np.hstack([corners.min(axis=0), corners.max(axis=0)])
 
 
 def lines_of(page: PageText) -> PageLines:
-    first, after = page.line_starts[:-1], page.line_starts[1:]
+    first = page.line_starts[:-1]
+    after = page.line_starts[1:]
     filled = after > first
     ends = np.zeros((len(first), 8))
     ends[filled] = np.hstack([page.boxes[first[filled]], page.boxes[after[filled] - 1]])

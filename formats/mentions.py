@@ -18,24 +18,25 @@ _PRONOUNS = re.compile(
 
 
 def one_line(text: str) -> str:
-    """As it would read on one line."""
+    """The text as it would read on one line, with broken words joined and plain apostrophes."""
     return " ".join(unicodedata.normalize("NFC", dehyphenate(text)).replace("\u2019", "'").split())
 
 
 def is_name(words: str) -> bool:
-    """Its last word is not in lower case: "Mr. Darcy" and "Lady of the Lake" are names; "A man" and "She" are not."""
+    """A name does not end in a lower-case word: "Mr. Darcy" and "Lady of the Lake" are names, "A man" is not."""
     last = next((word for word in reversed(words.split()) if any(map(str.isalpha, word))), "")
     return 1 < len(words) <= LONGEST_NAME and bool(last) and not last.islower() and not is_pronoun(words)
 
 
 def is_pronoun(words: str) -> bool:
-    """In capitals it may be a name, as US and WHO are."""
+    """A word in capitals is not taken for a pronoun, since it may be a name such as US or WHO."""
     return words[1:] == words[1:].lower() and bool(_PRONOUNS.fullmatch(words))
 
 
 def name_in(text: str) -> str:
-    """Empty if the words are not a name."""
-    return words if is_name(words := one_line(text)) else ""
+    """The text on one line if it is a name, and otherwise empty."""
+    words = one_line(text)
+    return words if is_name(words) else ""
 
 
 @dataclass
@@ -46,11 +47,13 @@ class Excerpt:
 
 
 def excerpt(text: str, start: int, end: int) -> Excerpt:
-    """On one line, and cut between words."""
-    before, after = text[max(0, start - _AROUND) : start], text[end : end + _AROUND]
-    if start > _AROUND:
-        before = "… " + before.split(maxsplit=1)[-1] if before.strip() else before
-    if end + _AROUND < len(text):
-        after = after.rsplit(maxsplit=1)[0] + " …" if after.strip() else after
-    spaces = " " * before[-1:].isspace(), " " * after[:1].isspace()
-    return Excerpt(one_line(before) + spaces[0], one_line(text[start:end]), spaces[1] + one_line(after))
+    """A span's words with a few words before and after them, all on one line."""
+    before = text[max(0, start - _AROUND) : start]
+    after = text[end : end + _AROUND]
+    if start > _AROUND and before.strip():
+        before = "… " + before.split(maxsplit=1)[-1]
+    if end + _AROUND < len(text) and after.strip():
+        after = after.rsplit(maxsplit=1)[0] + " …"
+    space_before = " " if before[-1:].isspace() else ""
+    space_after = " " if after[:1].isspace() else ""
+    return Excerpt(one_line(before) + space_before, one_line(text[start:end]), space_after + one_line(after))

@@ -1,6 +1,8 @@
-"""A number with its noun."""
+"""Wording that many messages share."""
 
 import re
+
+_NAMES_SHOWN = 5
 
 
 def counted(number: int, noun: str) -> str:
@@ -11,10 +13,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {stem}s"
 
 
-_NAMES_SHOWN = 5
-
-
 def first_few(names: list[str]) -> str:
-    """The first few, for a message."""
+    """As in "a, b, c, d, e and 3 more"."""
     more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
     return ", ".join(names[:_NAMES_SHOWN]) + more

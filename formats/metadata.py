@@ -39,7 +39,7 @@ def parse_year(text: str) -> int | None:
 
 
 def from_fields(fields: Mapping[str, object]) -> Metadata:
-    """From the Archive's fields, each of which may hold one value or several."""
+    """Metadata from the Internet Archive's fields, each of which may hold one value or several."""
 
     def joined(name: str) -> str:
         value = fields.get(name) or []
@@ -72,7 +72,8 @@ def read_metadata_table(path: Path, on_unread: OnUnread | None = None) -> tuple[
     books: dict[str, Metadata] = {}
     remarks: list[str] = []
     for line, row in read_table(path, _COLUMNS, key="identifier", on_unread=on_unread):
-        identifier, year = row["identifier"], row.get("year", "")
+        identifier = row["identifier"]
+        year = row.get("year", "")
         metadata = from_fields(row)
         if not identifier:
             remarks.append(f"line {line}: the row has no identifier, so it was not used")

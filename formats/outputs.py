@@ -50,8 +50,8 @@ class Outputs:
         existing = [path for path in inputs if path.exists()]
         self._input_files = {_identity(path) for path in existing if path.is_file()}
         self._input_folders = [path.resolve() for path in existing if path.is_dir()]
-        self._scratch: dict[Path, Path] = {}  # by the folder that it stands in for
-        self._streams: dict[Path, Path] = {}  # what is staged for each
+        self._scratch: dict[Path, Path] = {}  # a scratch folder for each target folder
+        self._streams: dict[Path, Path] = {}  # the staged file for each pipe or device
         self._cleanup = ExitStack()
 
     def stage(self, path: Path, *, parents: bool = False) -> Path:
@@ -99,7 +99,7 @@ class Outputs:
         return _identity(path) in self._input_files or any(map(path.resolve().is_relative_to, self._input_folders))
 
     def _publish(self) -> None:
-        """Whatever can be foreseen is refused before anything moves."""
+        """Move the outputs into place. Every foreseeable failure is raised before anything moves."""
         moves = [move for folder, scratch in self._scratch.items() for move in self._moves(scratch, folder)]
         for path, staged in self._streams.items():
             _send(staged, path)
@@ -109,7 +109,7 @@ class Outputs:
                     replace_file(staged, target)
 
     def _moves(self, scratch: Path, folder: Path) -> Iterator[tuple[Path, Path]]:
-        """A new folder moves in one step."""
+        """Pairs of a staged path and its target. A folder that does not exist yet moves in one step."""
         for staged in sorted(scratch.iterdir()):
             target = folder / staged.name
             with errors_naming(str(target)):
@@ -148,7 +148,7 @@ def replace_file(staged: Path, target: Path) -> None:
 
 
 def _copy_into_place(staged: Path, target: Path) -> None:
-    """For a link to another disk, a file that is mounted by itself, or one in a folder that cannot be written."""
+    """Used where renaming fails: a link to another disk, a file mounted by itself, or a read-only folder."""
     if os.access(target.parent, os.W_OK):
         with tempfile.TemporaryDirectory(".partial", ".scansion-", target.parent) as scratch:
             beside = Path(shutil.move(staged, scratch))
@@ -196,8 +196,8 @@ def _stop_signals_held() -> Iterator[None]:
     finally:
         for each, handler in handlers.items():
             signal.signal(each, handler)
-        for number in received[:1]:
-            signal.raise_signal(number)
+        if received:
+            signal.raise_signal(received[0])
 
 
 def _identity(path: Path) -> tuple[int, int]:
@@ -207,7 +207,7 @@ def _identity(path: Path) -> tuple[int, int]:
 
 
 def _check_writable(path: Path) -> None:
-    """Renaming would get round a file's being read-only."""
+    """Refuse a read-only file, which renaming would replace regardless."""
     if not os.access(path, os.W_OK):
         raise _os_error(errno.EACCES)
 

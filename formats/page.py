@@ -39,7 +39,7 @@ class PageText:
     leaf: int | None = None
     image_name: str = ""
     text_offset: int | None = None  # for plain text, whose boxes are made up: where the page starts in its file
-    unsized: BoxUnits | None = None  # where the width and height are only guessed
+    unsized: BoxUnits | None = None  # set if the file states no size, so that width and height are guesses
     notes: PageNotes = field(default_factory=PageNotes)
 
     @property
@@ -58,7 +58,7 @@ class PageText:
         return tuple(tuple(map(round, enclosing(self.boxes[words[lines == n]].tolist()))) for n in np.unique(lines))
 
     def pack_layout(self) -> bytes:
-        """Empty for a text that has not been laid out."""
+        """The offsets, boxes and lines as bytes to store. Empty for a text that has not been laid out."""
         if not len(self.line_starts):
             return b""
         header = np.array([_LAYOUT_VERSION, len(self.offsets)])
@@ -71,12 +71,15 @@ class PageText:
         version, count = values[:2].tolist()
         if version > _LAYOUT_VERSION:
             raise ValueError(f"the page has layout format {version}, which needs a newer Scansion")
-        offsets, boxes, line_starts = (
-            values[2:][: 2 * count],
-            values[2:][2 * count : 6 * count],
-            values[2:][6 * count :],
+        offsets, boxes, line_starts = np.split(values[2:], [2 * count, 6 * count])
+        return cls(
+            text,
+            width,
+            height,
+            offsets=offsets.reshape(2, -1).T,
+            boxes=boxes.reshape(4, -1).T.astype(np.float64),
+            line_starts=line_starts,
         )
-        return cls(text, width, height, offsets.reshape(2, -1).T, boxes.reshape(4, -1).T * 1.0, line_starts)
 
 
 def build_page(
@@ -159,8 +162,9 @@ def enclosing(boxes: Sequence[Box]) -> Box:
 
 
 def box_of_points(values: Sequence[float]) -> Box | None:
-    """Round a polygon, given as x, y, x, y and so on."""
-    xs, ys = values[::2], values[1::2]
+    """The box round a polygon that is given as x, y, x, y and so on."""
+    xs = values[::2]
+    ys = values[1::2]
     return (min(xs), min(ys), max(xs), max(ys)) if ys else None
 
 

@@ -37,10 +37,12 @@ def _leaves(first: str, last: str | None, line: int) -> range:
 
 
 def _from_row(line: int, row: dict[str, str]) -> ListedPages:
-    found = re.fullmatch(_LEAVES, leaf := row.get("leaf", ""))
+    leaf = row.get("leaf", "")
+    found = re.fullmatch(_LEAVES, leaf)
     if leaf and not found:
         raise FormatError(f"{leaf[:40]!r} is not a leaf's number, or a range such as 12-20", line=line)
-    return ListedPages(line, row["book"], found and _leaves(found[1], found[2], line), row.get("collection", ""))
+    leaves = _leaves(found[1], found[2], line) if found else None
+    return ListedPages(line, row["book"], leaves, row.get("collection", ""))
 
 
 def _from_lines(text: str) -> Iterator[ListedPages]:

@@ -21,16 +21,16 @@ class PageTruth:
 
 
 def read_page_truth(path: Path) -> dict[tuple[str, int], PageTruth]:
-    """By book and leaf. Several answers to a page go by their majority, and a tie is left out."""
+    """The labels, by book and leaf. Several answers to a page are decided by majority, and a tie is left out."""
     if has_line_labels(path):
         pages = read_line_labels(path)
         return {page: PageTruth(any(role.startswith("verse") for role in pages[page].values())) for page in pages}
-    votes = defaultdict(list)
+    answers = defaultdict(list)
     for each in read_documents(path, Reading(), "page-labels"):
         if "leaf" not in each.meta:
             raise FormatError("it must name pages by leaf")
         if each.status == LABELLED:
             positive = each.flag("positive") if "positive" in each.meta else each.page_label.upper() in POETRY_LABELS
             truth = PageTruth(positive, each.flag("random_sample"), each.flag("held_out"))
-            votes[each.meta["book"], each.meta["leaf"]].append(truth)
-    return {page: truth for page, given in votes.items() for truth in given if 2 * given.count(truth) > len(given)}
+            answers[each.meta["book"], each.meta["leaf"]].append(truth)
+    return {page: truth for page, given in answers.items() for truth in given if 2 * given.count(truth) > len(given)}

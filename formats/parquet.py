@@ -1,4 +1,4 @@
-"""A Parquet file's rows, within limits. Its packing lets a few bytes stand for any number."""
+"""Reading a Parquet file's rows within a size limit, since a few packed bytes can unpack to any amount."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,16 +16,18 @@ _VALUE_BYTES = 8
 
 
 def parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
-    room = unpacking_quota(path, "the Parquet file")
+    quota = unpacking_quota(path, "the Parquet file")
     try:
-        about = pq.read_metadata(path)
-        groups = map(about.row_group, range(about.num_row_groups))
-        chunks = [group.column(place) for group in groups for place in range(about.num_columns)]
-        room.spend(sum(abs(each.total_uncompressed_size) + _VALUE_BYTES * abs(each.num_values) for each in chunks))
-        # Repeated texts stay as numbers until they have been weighed.
-        coded = {place % about.num_columns for place, each in enumerate(chunks) if each.has_dictionary_page}
-        for batch in pq.ParquetFile(path, read_dictionary=sorted(coded)).iter_batches(_ROWS_AT_ONCE):
-            room.spend(sum(map(_text_bytes, batch.columns)))
+        metadata = pq.read_metadata(path)
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        chunks = [group.column(place) for group in groups for place in range(metadata.num_columns)]
+        quota.spend(sum(abs(each.total_uncompressed_size) + _VALUE_BYTES * abs(each.num_values) for each in chunks))
+        # Repeated texts stay dictionary-encoded until their full size has been checked.
+        dictionary_columns = {
+            place % metadata.num_columns for place, each in enumerate(chunks) if each.has_dictionary_page
+        }
+        for batch in pq.ParquetFile(path, read_dictionary=sorted(dictionary_columns)).iter_batches(_ROWS_AT_ONCE):
+            quota.spend(sum(map(_text_bytes, batch.columns)))
             yield from batch.to_pylist()
     except pa.ArrowException as error:
         raise FormatError(f"the Parquet file is damaged or cut short ({error})") from error

@@ -16,7 +16,10 @@ _TOKEN_GAP = re.compile(
 
 
 def read_passages(source: Path) -> list[str]:
-    """From a CSV with a text column, or a file or folder of plain or annotated texts. Tokens are set close again."""
+    """Texts from a CSV with a text column, or from a file or folder of plain or annotated texts.
+
+    The spaces that tokenising put around punctuation are removed.
+    """
     with errors_naming(str(source)):
         if source.suffix.lower() == ".csv":
             texts = [row["text"] for _, row in table_rows(read_text(source), _COLUMNS, "text", tidy=str)]

@@ -10,20 +10,23 @@ from formats.outputs import is_stdout, replace_file
 
 
 class ResumableFile:
-    """A journal beside it says where each part ends, and is deleted once the file is whole."""
+    """A journal beside the file records where each part ends. It is deleted once the file is complete."""
 
     def __init__(self, path: Path, wanted: Collection[str], journal: Path | None = None) -> None:
         self._journal = journal or path.with_name(path.name + ".progress")
         self.done: dict[str, int] = {}
         self._file = path.open("ab")
         wanted = set(wanted)
-        for entry in self._journal.read_text(errors="replace").split("\n")[:-1] if self._journal.exists() else []:
+        journal_text = self._journal.read_text(errors="replace") if self._journal.exists() else ""
+        for entry in journal_text.split("\n")[:-1]:  # a last line with no line end was cut short
             key, _, end = entry.partition(" ")
             if key not in wanted or not end.isdecimal() or int(end) > self._file.tell():
                 break
             self.done[key] = int(end)
         self._journal.write_text("".join(f"{key} {end}\n" for key, end in self.done.items()))
-        self._file.seek(self._file.truncate(max(self.done.values(), default=0)))
+        size = max(self.done.values(), default=0)
+        self._file.truncate(size)
+        self._file.seek(size)
 
     def add(self, key: str, part: bytes) -> None:
         self._file.write(part)

@@ -1,4 +1,4 @@
-"""Tables as people save them, and cells as spreadsheets must get them."""
+"""Reading tables as people save them, and writing CSV that is safe to open in a spreadsheet."""
 
 import codecs
 import csv
@@ -27,7 +27,7 @@ class NoHeader(FormatError):
 
 
 class UnreadColumns(set[str]):
-    """Its `add` serves as a reader's `on_unread`."""
+    """Collects the headings of columns that were not read. Pass its `add` as a reader's `on_unread`."""
 
     def notes(self) -> list[str]:
         return [f"These columns were left out: {first_few(sorted(self))}."] if self else []
@@ -104,7 +104,8 @@ def _find_header(lines: list[str], columns: Mapping[str, Collection[str]], key: 
                     raise FormatError(f"the header has two columns named {twice[0]}", line=index + 1)
                 return index, separator, cells
     others = ", ".join(name for name in columns if name != key)
-    raise NoHeader(f"no header row names the column {key}" + f" and one of {others}" * bool(others))
+    wanted = f"{key} and one of {others}" if others else key
+    raise NoHeader(f"no header row names the column {wanted}")
 
 
 def spreadsheet_cell(value: object) -> object:
@@ -123,8 +124,9 @@ def from_spreadsheet_cell(cell: str) -> str:
 
 
 def csv_lines(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
-    """With the mark by which Excel knows UTF-8."""
+    """CSV in chunks, starting with the byte-order mark by which Excel recognises UTF-8."""
     yield codecs.BOM_UTF8
     for group in chunked(chain([headings], rows), 500):
-        csv.writer(text := io.StringIO()).writerows(map(spreadsheet_cell, row) for row in group)
+        text = io.StringIO()
+        csv.writer(text).writerows(map(spreadsheet_cell, row) for row in group)
         yield text.getvalue().encode()

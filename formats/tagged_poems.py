@@ -21,7 +21,7 @@ _LONGEST_TAGS = 10_000
 @dataclass(frozen=True)
 class TaggedPoems:
     texts: list[str]  # each with its title
-    categories: dict[str, list[int]]  # the places of their poems
+    categories: dict[str, list[int]]  # for each, the indexes of its poems in `texts`
 
 
 def read_tagged_poems(text: str, on_unread: OnUnread | None = None) -> TaggedPoems:

@@ -14,13 +14,13 @@ from formats.limits import MAX_TEXT_BYTES, unpacking_quota
 
 class _LimitedGzip(gzip.GzipFile):
     def __init__(self, path: Path) -> None:
-        self._room = unpacking_quota(path, "the gzip file")
+        self._quota = unpacking_quota(path, "the gzip file")
         super().__init__(path)
 
     def read(self, size: int | None = -1) -> bytes:
-        most = self._room.left + 1
+        most = self._quota.left + 1
         data = super().read(most if size is None or size < 0 else min(size, most))
-        self._room.spend(len(data))
+        self._quota.spend(len(data))
         return data
 
 

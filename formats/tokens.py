@@ -36,13 +36,14 @@ def _pieces(run: str) -> list[Token]:
 
 def _rejoined(text: str, tokens: list[Token]) -> list[Token]:
     for broken in reversed(list(BROKEN_WORD.finditer(text))):
-        first, after = bisect_left(tokens, (broken.start(),)) - 1, bisect_left(tokens, (broken.end() + 1,))
+        first = bisect_left(tokens, (broken.start(),)) - 1
+        after = bisect_left(tokens, (broken.end() + 1,))
         tokens[first:after] = [(tokens[first][0], tokens[after - 1][1])]
     return tokens
 
 
 def trimmed(text: str, start: int, end: int) -> Token:
-    """Without white space at either end; empty if there is nothing else."""
+    """The range without the white space at its ends. It is empty if it holds nothing else."""
     piece = text[start:end]
     start += len(piece) - len(piece.lstrip())
     return start, start + len(piece.strip())

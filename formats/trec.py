@@ -40,19 +40,24 @@ class Query:
 
 
 def document_name(book: str, leaf: int, line: int = 0, lines: int = 0) -> str:
-    """Of a page or, with its first line there and how many it has, of a poem. It has no spaces."""
-    return f"{quote(book, safe='')}/{leaf}" + f"/{line}+{lines}" * bool(lines)
+    """The id, without spaces, of a page or of a poem. A poem also gives its first line and its number of lines."""
+    page = f"{quote(book, safe='')}/{leaf}"
+    return f"{page}/{line}+{lines}" if lines else page
 
 
 def poem_place(name: str) -> tuple[str, int, int, int]:
-    """The reverse, for a poem."""
+    """The book, leaf, first line and number of lines in a poem's `document_name`."""
     book, leaf, lines = name.split("/")
     first_line, line_count = lines.split("+")
     return unquote(book), int(leaf), int(first_line), int(line_count)
 
 
 def read_queries(text: str, on_unread: OnUnread | None = None) -> list[tuple[int, Query]]:
-    """With their lines. A table with a header, TREC topics, or lines of a query and, after a tab, its description."""
+    """The queries, each with its line number.
+
+    The text may be a table with a header, TREC topics, JSON Lines, or a query on each line with a description after a
+    tab.
+    """
     if len(text) > _LONGEST_QUERIES:
         raise FormatError(f"there may be at most {_LONGEST_QUERIES:,} characters of them")
     if topics := list(_TOPIC.finditer(text)):
@@ -70,8 +75,9 @@ def read_queries(text: str, on_unread: OnUnread | None = None) -> list[tuple[int
             raise FormatError(f"{cause}; add a header row such as id,query,description, or put | before a description")
     if markup := next((number for number, line in lines if re.match(r"<|\[|\.[IW]\b", line)), None):
         raise FormatError("this is markup, not a query; give a table, TREC topics or a query on each line", line=markup)
-    headed = bool(lines) and lines[0][1].casefold() in ("query", "queries")
-    return [(number, _typed(line)) for number, line in lines[headed:]]
+    if lines and lines[0][1].casefold() in ("query", "queries"):  # a heading
+        del lines[0]
+    return [(number, _typed(line)) for number, line in lines]
 
 
 def _topic(text: str, attributes: str) -> Query:
@@ -82,7 +88,7 @@ def _topic(text: str, attributes: str) -> Query:
 
 
 def _record(record: Record) -> Query:
-    """As BEIR and ir_datasets write them."""
+    """A query as BEIR and ir_datasets write it."""
     plain = {key.replace("_", "").lower(): " ".join(optional_text(value).split()) for key, value in record.items()}
     return Query(**{name: next(filter(None, map(plain.get, keys)), "") for name, keys in _QUERY_COLUMNS.items()})
 
@@ -94,10 +100,11 @@ def _typed(line: str) -> Query:
 
 
 def read_runs(text: str) -> dict[str, Ranking]:
-    """By their tags. As in trec_eval the score sets the order, then the name backwards, and the rank is not read."""
+    """The runs, by tag. As in trec_eval, results are ordered by score and then by name, both descending."""
     runs: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
     for line, content in enumerate(text.split("\n"), 1):
-        if not (cells := content.split()) or cells[0].startswith("#"):
+        cells = content.split()
+        if not cells or cells[0].startswith("#"):
             continue
         if len(cells) != 6:
             cause = f"a run has 6 columns with spaces between (query Q0 document rank score tag), not {len(cells)}"
@@ -116,15 +123,16 @@ def read_runs(text: str) -> dict[str, Ranking]:
 
 def _score(cell: str, line: int) -> float:
     try:
-        if math.isfinite(score := float(cell)):
-            return score
+        score = float(cell)
     except ValueError:
-        pass
-    raise FormatError(f"the fifth column must be a score, not {cell[:30]!r}", line=line)
+        score = math.nan
+    if not math.isfinite(score):
+        raise FormatError(f"the fifth column must be a score, not {cell[:30]!r}", line=line)
+    return score
 
 
 def rank_scores(names: Sequence[str]) -> dict[str, float]:
-    """Scores with no ties, so that every tool sees the same order."""
+    """A score for each name in a ranking. There are no ties, so that every tool sees the same order."""
     return {name: float(len(names) - place) for place, name in enumerate(names)}
 
 

@@ -12,7 +12,10 @@ COMMONEST = 100_000
 
 
 def read_vectors(path: Path, wanted: Collection[str]) -> tuple[list[str], np.ndarray]:
-    """In lower case: the commonest words, and any others that are wanted. A word2vec header is passed over."""
+    """The commonest words and any others that are wanted, in lower case, and their vectors.
+
+    A word2vec header is skipped.
+    """
     vectors: dict[str, np.ndarray] = {}
     width = 0
     with errors_naming(str(path)), path.open(encoding="utf-8-sig", errors="replace") as file:

@@ -56,7 +56,7 @@ def all_text(element: Element) -> str:
 
 
 def unread_words(page: Element, *read: str) -> PageNotes:
-    """The notes of text in any element but those named."""
+    """Notes that count the words in any element but those named."""
     notes = PageNotes()
     for text in page.xpath(".//text()[normalize-space()]"):
         holder = text.getparent().getparent() if text.is_tail else text.getparent()

@@ -22,13 +22,13 @@ class ZipQuota:
         self.files = Quota(MAX_ZIP_FILES, f"the ZIP holds more than the limit of {MAX_ZIP_FILES:,} files")
 
 
-def unpack_zip(path: Path, folder: Path, room: ZipQuota | None = None) -> None:
-    room = room or ZipQuota(path)
+def unpack_zip(path: Path, folder: Path, quota: ZipQuota | None = None) -> None:
+    quota = quota or ZipQuota(path)
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
-            room.files.spend(len(members))
-            room.bytes.spend(sum(member.file_size for member in members))
+            quota.files.spend(len(members))
+            quota.bytes.spend(sum(member.file_size for member in members))
             for member in members:
                 member.filename = member.filename.replace("\\", "/")  # as some Windows tools write it
                 _check(member)
@@ -40,7 +40,7 @@ def unpack_zip(path: Path, folder: Path, room: ZipQuota | None = None) -> None:
                 with archive.open(member) as source, unpacked.open("wb") as copy:
                     shutil.copyfileobj(source, copy)
                 if unpacked.suffix.lower() == ".gz":
-                    _weigh_gzip(unpacked, room.bytes)
+                    _count_gzip(unpacked, quota.bytes)
     except (zipfile.BadZipFile, NotImplementedError, EOFError, UnicodeDecodeError, zlib.error) as error:
         raise FormatError(f"the ZIP cannot be unpacked ({error})") from error
 
@@ -71,8 +71,8 @@ def _check(member: zipfile.ZipInfo) -> None:
         raise FormatError(f"{TOO_DEEP}; pack the files again, in fewer folders")
 
 
-def _weigh_gzip(path: Path, room: Quota) -> None:
-    """Damage is left for its reader to report."""
+def _count_gzip(path: Path, quota: Quota) -> None:
+    """Charge a gzip file's unpacked size to the quota. If it is damaged, its reader reports that later."""
     with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as stream:
-        while some := stream.read(2**20):
-            room.spend(len(some))
+        while chunk := stream.read(2**20):
+            quota.spend(len(chunk))

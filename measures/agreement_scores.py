@@ -1,4 +1,4 @@
-"""Pages that several people answered, reduced to counts from which every measure of agreement follows."""
+"""Agreement scores with intervals. Each page's answers are first reduced to counts, from which every score follows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
@@ -21,7 +21,7 @@ _FEWEST_PAGES = 5  # likewise, within one book
 class SpanCount(NamedTuple):
     pair: tuple[str, str]
     label: str
-    what: str  # marked (by either), or matched: exact, overlapping
+    what: str  # "marked" by either of the pair; or matched, as "exact" or "overlapping"
 
 
 Counts = Counter[Ratings | SpanCount]
@@ -42,27 +42,29 @@ class Scores:
 
 
 def count_labels(labels: Mapping[str, str]) -> Counts:
-    """One page's labels, by annotator."""
-    return Counter([Ratings(*zip(*sorted(labels.items()), strict=True))])
+    """The counts for one page, from each annotator's label."""
+    people = tuple(sorted(labels))
+    return Counter([Ratings(people, tuple(labels[person] for person in people))])
 
 
 def count_spans(spans: Mapping[str, set[Span]], tokens: Sequence[Token]) -> Counts:
-    """One page's spans, by annotator."""
+    """The counts for one page, from each annotator's spans."""
     people = tuple(sorted(spans))
     tags = [token_tags(spans[person], tokens) for person in people]
     tagged = sorted(set().union(*tags))
     counts: Counts = Counter(Ratings(people, tuple(each.get(index, ()) for each in tags)) for index in tagged)
     counts[Ratings(people, ((),) * len(people))] = len(tokens) - len(tagged)
     for pair in combinations(people, 2):
-        first, second = spans[pair[0]], spans[pair[1]]
+        first = spans[pair[0]]
+        second = spans[pair[1]]
         counts.update(SpanCount(pair, span.label, "marked") for span in [*first, *second])
         counts.update(SpanCount(pair, span.label, "exact") for span in first & second)
         counts.update(SpanCount(pair, span.label, "overlapping") for span, _ in overlapping_pairs(first, second))
-    return +counts
+    return +counts  # without the keys whose count is 0
 
 
 def counts_of_pair(counts: Counts, pair: tuple[str, str]) -> Counts:
-    """What the page would count had only these two answered it."""
+    """The counts that the page would have if only these two people had answered it."""
     kept: Counts = Counter()
     for key, count in counts.items():
         if isinstance(key, Ratings):
@@ -74,9 +76,10 @@ def counts_of_pair(counts: Counts, pair: tuple[str, str]) -> Counts:
 
 class AgreementScorer:
     def __init__(self, pages: Sequence[Counts], books: Sequence[Hashable] = (), unit: str = "book") -> None:
-        """Intervals come from resampling the pages' `books`, which `unit` may call by another name.
+        """`books` gives each page's book, and `unit` what to call a book in messages.
 
-        Pages of one book are alike, so they cannot stand in for books. Give no books only for the figures of one.
+        Intervals come from resampling books, since the pages of one book are too alike to count as independent. Omit
+        `books` only for the scores within a single book, whose pages are then resampled.
         """
         self._by_book = len(books) > 0
         if self._by_book:
@@ -97,7 +100,7 @@ class AgreementScorer:
         self._spans = {key: counts[:, columns[key]] for key in keys if isinstance(key, SpanCount)}
 
     def label_scores(self, category: Callable[[str], Hashable] = str) -> Scores:
-        """`category` may put labels together, as in poetry or not."""
+        """`category` may merge labels, as into poetry and not poetry."""
         return self._scores(category, None)
 
     def span_scores(self, labels: Collection[str]) -> Scores:
@@ -111,10 +114,10 @@ class AgreementScorer:
             why = "no page has answers from two people"
         elif span_labels is not None and not any(any(pattern.given) for pattern in patterns):
             why = "nobody marked a span"
-        f1 = [
-            None if span_labels is None else estimate(self._f1(span_labels, matched), self._units, why, least=0)
-            for matched in ("exact", "overlapping")
-        ]
+        span_f1 = overlap_f1 = None
+        if span_labels is not None:
+            span_f1 = estimate(self._f1(span_labels, "exact"), self._units, why, least=0)
+            overlap_f1 = estimate(self._f1(span_labels, "overlapping"), self._units, why, least=0)
         return Scores(
             pages=self._pages,
             items=int(self._items[0].sum()),
@@ -124,8 +127,8 @@ class AgreementScorer:
             fleiss=estimate(found.fleiss, self._units, why, banded=True),
             alpha=estimate(found.alpha, self._units, why, banded=True),
             ac1=estimate(found.ac1, self._units, why),
-            span_f1=f1[0],
-            overlap_f1=f1[1],
+            span_f1=span_f1,
+            overlap_f1=overlap_f1,
         )
 
     def _f1(self, labels: Collection[str], matched: str) -> Values:

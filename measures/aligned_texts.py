@@ -7,12 +7,13 @@ from operator import itemgetter
 from formats.annotated.documents import Span
 from formats.tokens import Token
 
-GOLD, PREDICTED = "gold", "predicted"
+GOLD = "gold"
+PREDICTED = "predicted"
 
 
 @dataclass
 class AlignedText:
-    """One text of the gold standard. Of its tokens and spans, only those that are scored."""
+    """One text of the gold standard, with only those of its tokens and spans that are scored."""
 
     document: str
     number: int  # its place in the gold standard
@@ -23,7 +24,7 @@ class AlignedText:
     lacking: set[Span] = field(default_factory=set)  # the gold spans whose words the run lacks
 
     def tokens_of(self, span: Span) -> list[Span]:
-        """Those that it touches, each with its label."""
+        """The tokens that the span touches, each as a span with the same label."""
         first = bisect_right(self.tokens, span.start, key=itemgetter(1))
         end = bisect_left(self.tokens, span.end, key=itemgetter(0))
         return [Span(*token, span.label) for token in self.tokens[first:end]]
@@ -31,12 +32,12 @@ class AlignedText:
 
 @dataclass
 class Unaligned:
-    side: str  # that has it: gold or predicted
+    side: str  # the one that has it: gold or predicted
     document: str
     start: int
     characters: int
     text: str  # its beginning
-    label: str  # if it is a span; otherwise it is a passage
+    label: str  # set for a span, and empty for a passage
 
 
 @dataclass
@@ -48,5 +49,5 @@ class Coverage:
     gold_left_out: int  # spans
     predicted_left_out: int
     reworded: int  # spans that were scored though the other text spells them otherwise, or lacks a word of them
-    token_edges: int  # predicted spans that were moved to a gold span, from which only a token's edge parted them
+    token_edges: int  # predicted spans counted as right because they differ from the gold only by tokenisation
     unaligned: list[Unaligned]

@@ -4,128 +4,183 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from formats.tokens import Token
-from measures.diffing import Run, shared_runs
+from measures.diffing import Block, matching_blocks
 from measures.folding import Folded, Offsets, fold
 
-_SOLID = 6  # characters: a shorter run may be chance
-_VARIANT = 12  # so many may differ at once, and still be another spelling
-_ALIKE = 0.6
-_ROUNDS = 8
-_ISLAND, _SHORE = 32, 12  # the least that counts as shared between two gaps, and beside one
+# Lengths are in characters of the folded texts.
+_SHORTEST_RELIABLE = 6  # a shorter matching block may be chance
+_LONGEST_VARIANT = 12  # a difference up to this long is another spelling, not a gap
+_SHORTEST_BETWEEN_GAPS = 32  # less shared text between two gaps is taken for chance
+_SHORTEST_BESIDE_A_GAP = 12  # likewise between a gap and an end of the texts
+_LEAST_ALIKE = 0.6  # the share of a longer difference that short blocks must match, if it is not to be a gap
+_MOST_PASSES = 8
 
 
 class Alignment:
-    """The two may differ in tokens, marks and spelling. A longer stretch that they do not share is a gap."""
+    """The two texts may differ in tokens, punctuation and spelling. A longer passage that only one has is a gap."""
 
     def __init__(self, source: str, target: str) -> None:
-        self._a, self._b = a, b = fold(source), fold(target)
-        self._to, self._reached = np.full(len(a.key), -1), np.zeros(len(b.key), bool)
-        self._in_gap = np.ones(len(a.key), bool), np.ones(len(b.key), bool)
-        self.lengths, self.matched = (len(a.key), len(b.key)), 0  # in characters, without white space
-        for moved in range(_ROUNDS):  # what is left over may be a passage that has moved
-            before, (in_a, in_b) = self.matched, map(np.flatnonzero, self._in_gap)
-            left_a, left_b = a.only(in_a), b.only(in_b)
-            for stretch in _stretches(_slid(shared_runs(left_a.key, left_b.key), left_a, left_b), len(in_a), len(in_b)):
-                if not moved or sum(run.size for run in stretch) >= _ISLAND:
-                    self._take(stretch, left_a, in_a, in_b)
-            if self.matched - before <= len(in_a) // 100:
-                break
-        self._reached[self._to[self._to >= 0]] = True
+        self._source = fold(source)
+        self._target = fold(target)
+        # These three count folded characters, so white space is not among them.
+        self.source_length = len(self._source.key)
+        self.target_length = len(self._target.key)
+        self.matched = 0
+        self._to_target = np.full(self.source_length, -1)  # each character's place in the target, or -1
+        self._in_source_gap = np.ones(self.source_length, bool)
+        self._in_target_gap = np.ones(self.target_length, bool)
+        self._align()
+        self._has_counterpart = np.zeros(self.target_length, bool)
+        self._has_counterpart[self._to_target[self._to_target >= 0]] = True
 
-    def _take(self, stretch: list[Run], a: Folded, in_a: Offsets, in_b: Offsets) -> None:
-        first, last = stretch[0], stretch[-1]
-        self._in_gap[0][in_a[first.a : last.a + last.size]] = self._in_gap[1][in_b[first.b : last.b + last.size]] = (
-            False
-        )
-        self.matched += sum(run.size for run in stretch)
-        for run, following in pairwise([*stretch, Run(last.a + last.size, last.b + last.size, 0)]):
-            i, j = run.a + run.size, run.b + run.size
-            self._to[in_a[run.a : i]] = in_b[run.b : j]
-            if changed := min(following.a - i, following.b - j):
-                if a.breaks[i] and not a.breaks[following.a]:  # they begin a word, so keep to its rest
-                    i, j = following.a - changed, following.b - changed
-                self._to[in_a[i : i + changed]] = in_b[j : j + changed]
+    def _align(self) -> None:
+        """Each later pass aligns what is still in gaps, which may be passages that have moved."""
+        for number in range(_MOST_PASSES):
+            matched_before = self.matched
+            source_places = np.flatnonzero(self._in_source_gap)
+            target_places = np.flatnonzero(self._in_target_gap)
+            source = self._source.only(source_places)
+            target = self._target.only(target_places)
+            blocks = _with_gaps_at_breaks(matching_blocks(source.key, target.key), source, target)
+            for passage in _shared_passages(blocks, len(source_places), len(target_places)):
+                if number == 0 or _size(passage) >= _SHORTEST_BETWEEN_GAPS:
+                    self._record(passage, source, source_places, target_places)
+            if self.matched - matched_before <= len(source_places) // 100:
+                break
+
+    def _record(self, passage: list[Block], source: Folded, source_places: Offsets, target_places: Offsets) -> None:
+        first = passage[0]
+        last = passage[-1]
+        self._in_source_gap[source_places[first.a : last.a_end]] = False
+        self._in_target_gap[target_places[first.b : last.b_end]] = False
+        self.matched += _size(passage)
+        for block, following in pairwise([*passage, Block(last.a_end, last.b_end, 0)]):
+            self._to_target[source_places[block.a : block.a_end]] = target_places[block.b : block.b_end]
+            # The characters that differ between two blocks are paired one to one, as far as both texts have some.
+            a = block.a_end
+            b = block.b_end
+            if changed := min(following.a - a, following.b - b):
+                if (
+                    source.breaks[a] and not source.breaks[following.a]
+                ):  # they begin a word: pair those next to its rest
+                    a = following.a - changed
+                    b = following.b - changed
+                self._to_target[source_places[a : a + changed]] = target_places[b : b + changed]
 
     @property
     def shared(self) -> float:
-        """Of the longer text."""
-        return self.matched / max(*self.lengths, 1)
+        """The share of the longer text that was matched."""
+        return self.matched / max(self.source_length, self.target_length, 1)
 
-    def gaps(self, side: int) -> list[Token]:
-        """Of the source, which is 0, or the target."""
-        edges = np.flatnonzero(np.diff(self._in_gap[side], prepend=False, append=False)).reshape(-1, 2)
-        return [(self._a, self._b)[side].extent(first, end) for first, end in edges.tolist()]
+    def source_gaps(self) -> list[Token]:
+        """The ranges of the source that the target lacks."""
+        return _gaps(self._source, self._in_source_gap)
+
+    def target_gaps(self) -> list[Token]:
+        """The ranges of the target that the source lacks."""
+        return _gaps(self._target, self._in_target_gap)
 
     def carry(self, start: int, end: int) -> Token | None:
-        """A range of the source, in the target. None if the target lacks it, or a gap or a move cuts it."""
-        places = self._a.within(start, end)
-        found = self._to[places][self._to[places] >= 0]
-        if self._in_gap[0][places].any() or not len(found) or not 0 <= found[-1] - found[0] < 2 * len(found) + _ISLAND:
+        """Where a range of the source lies in the target. None if the target lacks it, or a gap or a move cuts it."""
+        places = self._source.within(start, end)
+        in_target = self._to_target[places]
+        found = in_target[in_target >= 0]
+        if self._in_source_gap[places].any() or not len(found):
             return None
-        return self._whole(found[0], found[-1] + 1)
+        stays_together = 0 <= found[-1] - found[0] < 2 * len(found) + _SHORTEST_BETWEEN_GAPS
+        return self._target_range(found[0], found[-1] + 1) if stays_together else None
 
-    def settle(self, start: int, end: int) -> Token | None:
-        """A range of the target, as it would come back from the source."""
-        places = self._b.within(start, end)
-        found = np.flatnonzero(self._reached[places]) + places.start
-        return None if self._in_gap[1][places].any() or not len(found) else self._whole(found[0], found[-1] + 1)
+    def round_trip(self, start: int, end: int) -> Token | None:
+        """A range of the target, as it would be after being carried to the source and back."""
+        places = self._target.within(start, end)
+        found = np.flatnonzero(self._has_counterpart[places]) + places.start
+        if self._in_target_gap[places].any() or not len(found):
+            return None
+        return self._target_range(found[0], found[-1] + 1)
 
     def reaches(self, start: int, end: int) -> bool:
         """Whether a range of the target has any counterpart in the source."""
-        return bool(self._reached[self._b.within(start, end)].any())
+        return bool(self._has_counterpart[self._target.within(start, end)].any())
 
-    def _whole(self, first: int, end: int) -> Token | None:
-        """With the letters that only the target's spelling has."""
-        b = self._b
-        if self._in_gap[1][first:end].any():
+    def _target_range(self, first: int, end: int) -> Token | None:
+        """The text's range for these folded characters, widened over letters that only the target's spelling has."""
+        target = self._target
+        if self._in_target_gap[first:end].any():
             return None
-        while not b.breaks[first] and not self._reached[first - 1] and b.key[first - 1].isalnum():
+        while not target.breaks[first] and not self._has_counterpart[first - 1] and target.key[first - 1].isalnum():
             first -= 1
-        while not b.breaks[end] and not self._reached[end] and b.key[end].isalnum():
+        while not target.breaks[end] and not self._has_counterpart[end] and target.key[end].isalnum():
             end += 1
-        return b.extent(first, end)
+        return target.extent(first, end)
 
 
-def _slid(runs: list[Run], a: Folded, b: Folded) -> list[Run]:
-    """A passage that begins as its sequel does can be cut out in several places. The clearest break is taken."""
-    runs = [Run(0, 0, 0), *runs, Run(len(a.key), len(b.key), 0)]
-    for number in range(1, len(runs)):
-        run, following = runs[number - 1], runs[number]
-        i, j = run.a + run.size, run.b + run.size
-        if (i == following.a) == (j == following.b):
+def _size(blocks: list[Block]) -> int:
+    return sum(block.size for block in blocks)
+
+
+def _gaps(text: Folded, in_gap: NDArray[np.bool_]) -> list[Token]:
+    edges = np.flatnonzero(np.diff(in_gap, prepend=False, append=False)).reshape(-1, 2)
+    return [text.extent(first, end) for first, end in edges.tolist()]
+
+
+def _with_gaps_at_breaks(blocks: list[Block], a: Folded, b: Folded) -> list[Block]:
+    """Slide each insertion to the clearest break between lines, sentences or words.
+
+    An inserted passage that begins like the text after it could be cut out in several places.
+    """
+    blocks = [Block(0, 0, 0), *blocks, Block(len(a.key), len(b.key), 0)]
+    for number in range(1, len(blocks)):
+        block = blocks[number - 1]
+        following = blocks[number]
+        a_has_more = block.a_end != following.a
+        b_has_more = block.b_end != following.b
+        if a_has_more == b_has_more:
             continue
-        longer, start, end = (b, j, following.b) if i == following.a else (a, i, following.a)
-        shifts = [0]
-        while -shifts[-1] < run.size and longer.key[start + shifts[-1] - 1] == longer.key[end + shifts[-1] - 1]:
-            shifts.append(shifts[-1] - 1)
-        shifts.reverse()
-        while shifts[-1] < following.size and longer.key[start + shifts[-1]] == longer.key[end + shifts[-1]]:
-            shifts.append(shifts[-1] + 1)
-        clarity = [int(longer.breaks[start + by]) + int(longer.breaks[end + by]) for by in shifts]
-        by = shifts[clarity.index(max(clarity))]
-        runs[number - 1] = run._replace(size=run.size + by)
-        runs[number] = Run(following.a + by, following.b + by, following.size - by)
-    return [run for run in runs if run.size]
-
-
-def _stretches(runs: list[Run], length_a: int, length_b: int) -> Iterator[list[Run]]:
-    """The runs between one gap and the next. An empty run at either end stands for the texts' own ends."""
-    opening, closing = Run(0, 0, 0), Run(length_a, length_b, 0)
-    stretches, slight = [[opening]], list[Run]()
-    for run in (*runs, closing):
-        if run is not closing and run.size < _SOLID:
-            slight.append(run)
-            continue
-        last = stretches[-1][-1]
-        apart = max(run.a - last.a, run.b - last.b) - last.size
-        if (apart <= _VARIANT and last.size + run.size) or sum(each.size for each in slight) >= _ALIKE * apart:
-            stretches[-1] += [*slight, run]
+        if a_has_more:
+            shift = _best_shift(a, block.a_end, following.a, block.size, following.size)
         else:
-            stretches.append([run])
-        slight = []
-    for stretch in stretches:
-        least = (_ISLAND, _SHORE, 0)[(stretch[0] is opening) + (stretch[-1] is closing)]
-        if sum(run.size for run in stretch) >= least:
-            yield stretch
+            shift = _best_shift(b, block.b_end, following.b, block.size, following.size)
+        blocks[number - 1] = block._replace(size=block.size + shift)
+        blocks[number] = Block(following.a + shift, following.b + shift, following.size - shift)
+    return [block for block in blocks if block.size]
+
+
+def _best_shift(text: Folded, start: int, end: int, most_back: int, most_forward: int) -> int:
+    """Of the shifts of an insertion that leave the same text around it, the one with the strongest breaks."""
+    back = 0
+    while back < most_back and text.key[start - back - 1] == text.key[end - back - 1]:
+        back += 1
+    forward = 0
+    while forward < most_forward and text.key[start + forward] == text.key[end + forward]:
+        forward += 1
+    shifts = range(-back, forward + 1)
+    return max(shifts, key=lambda shift: int(text.breaks[start + shift]) + int(text.breaks[end + shift]))
+
+
+def _shared_passages(blocks: list[Block], length_a: int, length_b: int) -> Iterator[list[Block]]:
+    """Group the blocks that lie between one gap and the next. Empty blocks stand for the texts' start and end."""
+    opening = Block(0, 0, 0)
+    closing = Block(length_a, length_b, 0)
+    passages = [[opening]]
+    short_blocks: list[Block] = []
+    for block in (*blocks, closing):
+        if block is not closing and block.size < _SHORTEST_RELIABLE:
+            short_blocks.append(block)
+            continue
+        last = passages[-1][-1]
+        apart = max(block.a - last.a_end, block.b - last.b_end)
+        is_variant = apart <= _LONGEST_VARIANT and last.size + block.size > 0
+        if is_variant or _size(short_blocks) >= _LEAST_ALIKE * apart:
+            passages[-1] += [*short_blocks, block]
+        else:
+            passages.append([block])
+        short_blocks = []
+    for passage in passages:
+        at_start = passage[0] is opening
+        at_end = passage[-1] is closing
+        shortest = _SHORTEST_BESIDE_A_GAP if at_start or at_end else _SHORTEST_BETWEEN_GAPS
+        if (at_start and at_end) or _size(passage) >= shortest:
+            yield passage

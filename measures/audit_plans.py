@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
+from more_itertools import unique_justseen
 from numpy.typing import NDArray
 
 from measures.shares import ALPHA, Stratum, findings, prevalence
 
-CUTS = (0.02, 0.15, 0.5, 0.9)  # of scores, between strata
+CUTS = (0.02, 0.15, 0.5, 0.9)  # the scores at which one stratum ends and the next begins
 THRESHOLD = 0.5
-_FEWEST = 4  # pages from a stratum
-_DOUBT = 0.006  # added to each stratum's variance: even where the finder is sure, that must be shown
+_FEWEST_PAGES = 4  # from each stratum
+_EXTRA_VARIANCE = 0.006  # for each stratum, so that even one in which the finder is sure gets sampled
 
 
 class Aim(StrEnum):
@@ -40,7 +41,7 @@ class PlannedStratum:
     size: int
     flagged: bool
     rate: float  # the share of positives to be expected
-    undecided: float = 0  # and of pages that will be skipped or tied
+    undecided: float = 0  # the share of pages expected to be skipped or tied
 
     def expected(self, pages: int) -> Stratum:
         decided = pages * (1 - self.undecided)
@@ -55,43 +56,58 @@ def is_flagged(stratum: int) -> bool:
     return stratum > CUTS.index(THRESHOLD)
 
 
-def allocate(prospects: Sequence[PlannedStratum], pages: int, aim: Aim) -> list[int]:
-    """So many in all, by Neyman's rule. What is missed can lie only where the finder flags nothing."""
-    sizes = np.array([each.size for each in prospects])
-    spreads = np.sqrt([each.rate * (1 - each.rate) + _DOUBT for each in prospects])
-    weights = sizes * spreads * [0.25 if each.flagged and aim == Aim.COMPLETENESS else 1 for each in prospects]
-    low, high = 0.0, 1e3
+def allocate(strata: Sequence[PlannedStratum], pages: int, aim: Aim) -> list[int]:
+    """Share out `pages` among the strata, by Neyman's allocation.
+
+    For completeness, flagged strata get less weight, since missed pages can only be in the others.
+    """
+    sizes = np.array([each.size for each in strata])
+    spreads = np.sqrt([each.rate * (1 - each.rate) + _EXTRA_VARIANCE for each in strata])
+    weights = sizes * spreads * [0.25 if each.flagged and aim == Aim.COMPLETENESS else 1 for each in strata]
+    # Bisect for the factor at which the weights, kept within each stratum's limits, add up to `pages`.
+    low = 0.0
+    high = 1e3
     for _ in range(50):
         middle = (low + high) / 2
-        low, high = (middle, high) if np.clip(middle * weights, _FEWEST, sizes).sum() < pages else (low, middle)
-    return [int(each) for each in np.diff(np.clip(high * weights, _FEWEST, sizes).cumsum().round(), prepend=0)]
+        if np.clip(middle * weights, _FEWEST_PAGES, sizes).sum() < pages:
+            low = middle
+        else:
+            high = middle
+    running_totals = np.clip(high * weights, _FEWEST_PAGES, sizes).cumsum().round()  # so that rounding keeps the sum
+    return [int(each) for each in np.diff(running_totals, prepend=0)]
 
 
 def pages_needed(
-    prospects: Sequence[PlannedStratum], known: Sequence[Stratum], goal: Goal, alpha: float = ALPHA
+    strata: Sequence[PlannedStratum], known: Sequence[Stratum], goal: Goal, alpha: float = ALPHA
 ) -> int | None:
     """The pages to label, if the rates are as expected. None if skips put the goal out of reach."""
 
     def suffices(pages: int) -> bool:
-        return goal.is_met(
-            [*map(PlannedStratum.expected, prospects, allocate(prospects, pages, goal.aim)), *known], alpha
-        )
+        counts = allocate(strata, pages, goal.aim)
+        expected = [stratum.expected(count) for stratum, count in zip(strata, counts, strict=True)]
+        return goal.is_met([*expected, *known], alpha)
 
-    low, high = 0, sum(each.size for each in prospects)
+    low = 0
+    high = sum(each.size for each in strata)
     if not suffices(high):
         return None
     while high - low > max(1, high // 50):
         middle = max(low + 1, math.isqrt(max(low, 1) * high))
-        low, high = (low, middle) if suffices(middle) else (middle, high)
-    return sum(allocate(prospects, high, goal.aim))
+        if suffices(middle):
+            high = middle
+        else:
+            low = middle
+    return sum(allocate(strata, high, goal.aim))
 
 
-def plan_looks(
-    prospects: Sequence[PlannedStratum], known: Sequence[Stratum], goal: Goal, looks: int
-) -> list[list[int]]:
-    """By look, each stratum's pages so far. With several, the price lies midway, and the last allows for bad luck."""
-    if (pages := pages_needed(prospects, known, goal, ALPHA / looks)) is None:
+def plan_looks(strata: Sequence[PlannedStratum], known: Sequence[Stratum], goal: Goal, rounds: int) -> list[list[int]]:
+    """For each round of an audit, how many pages of each stratum are labelled by its end.
+
+    With several rounds, the last has twice the pages that should be needed, to allow for bad luck.
+    """
+    pages = pages_needed(strata, known, goal, ALPHA / rounds)
+    if pages is None:
         return []
-    factors = np.geomspace(0.5, 2, looks) if looks > 2 else (1, 2)[:looks]
-    counts = np.maximum.accumulate([allocate(prospects, round(pages * each), goal.aim) for each in factors]).tolist()
-    return [each for place, each in enumerate(counts) if each not in counts[:place]]
+    factors = np.geomspace(0.5, 2, rounds) if rounds > 2 else (1, 2)[:rounds]
+    counts = np.maximum.accumulate([allocate(strata, round(pages * each), goal.aim) for each in factors]).tolist()
+    return list(unique_justseen(counts))

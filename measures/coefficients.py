@@ -1,4 +1,7 @@
-"""Agreement beyond chance, worked out for many rows of counts at once so that resampling is cheap."""
+"""Coefficients of agreement beyond chance.
+
+Each is computed for many rows of counts at once, to make resampling cheap.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
@@ -39,7 +42,8 @@ def coefficients(patterns: Sequence[Ratings], counts: Values) -> Coefficients:
     raters = votes.sum(axis=1)
     agreeing = (votes * (votes - 1)).sum(axis=1) / (raters - 1)
 
-    items, ratings = counts.sum(axis=1), counts @ raters
+    items = counts.sum(axis=1)
+    ratings = counts @ raters
     observed = ratio(counts @ (agreeing / raters), items)
     shares = ratio(counts @ (votes / raters[:, None]), items[:, None])
     totals = counts @ votes
@@ -71,15 +75,20 @@ def _beyond_chance(observed: Values, chance: Values) -> Values:
     return np.minimum(ratio(observed - chance, 1 - chance), 1)
 
 
-def ratio(above: Values, below: Values) -> Values:
-    return above / np.where(below > 1e-12, below, np.nan)
+def ratio(numerator: Values, denominator: Values) -> Values:
+    """Divide, giving NaN where the denominator is 0."""
+    return numerator / np.where(denominator > 1e-12, denominator, np.nan)
 
 
 def mean_over_pairs(values: Mapping[Pair, Values], patterns: Sequence[Ratings], counts: Values) -> Values:
-    """Those for which it is defined, each weighted by its items, so that a pair with one page cannot sway it."""
-    total, weight = np.zeros((2, len(counts)))
+    """The mean over the pairs of annotators for which the value is defined.
+
+    Each pair is weighted by the items that it shares, so that a pair with one page cannot sway the mean.
+    """
+    total = np.zeros(len(counts))
+    weight = np.zeros(len(counts))
     for (first, second), value in values.items():
         items = counts @ np.array([first in pattern.people and second in pattern.people for pattern in patterns])
         total += np.nan_to_num(value) * items
-        weight += ~np.isnan(value) * items
+        weight += np.where(np.isnan(value), 0, items)
     return ratio(total, weight)

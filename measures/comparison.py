@@ -1,4 +1,4 @@
-"""All that is said of one run against one gold standard, or of two gold standards."""
+"""Comparing one run with one gold standard, or two gold standards: scores, errors and warnings."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +12,7 @@ from measures.aligned_texts import AlignedText, Coverage
 from measures.differences import Pattern, SpanDifference, differences, patterns
 from measures.hipe import RESPELT, align_by_position, without_foreign_labels
 from measures.matches import Matches
-from measures.scoring import MEASURES, Count, Scorecard, scorecard
+from measures.scoring import MEASURES, PassageCount, Scorecard, scorecard
 from measures.span_alignment import align_spans
 
 
@@ -26,15 +26,19 @@ class Rules:
     lacking_is_missed: bool = True  # gold spans count even where the run lacks the text
 
     def applied(self, documents: Sequence[Document], spellings: dict[str, str]) -> Iterator[Document]:
+        """The documents with only the spans that count. `spellings` gathers one spelling for each label."""
         mapping = {old.casefold(): new for old, new in self.mapping.items()}
         wanted = {label.casefold() for label in self.labels}
         for each in documents:
             spans = []
             for span in each.spans:
                 label = mapping.get(span.label.casefold(), span.label)
-                if label != OUTSIDE and (label.casefold() in wanted if wanted else not span.region):
+                is_wanted = label.casefold() in wanted if wanted else not span.region
+                if is_wanted and label != OUTSIDE:
                     spans.append(replace(span, label=spellings.setdefault(label.casefold(), label)))
-            yield replace(each, spans=into_layers(spans)[0] if self.flatten and spans else spans)
+            if self.flatten and spans:
+                spans = into_layers(spans)[0]
+            yield replace(each, spans=spans)
 
     def between_gold_standards(self) -> "Rules":
         """Neither is at fault for lacking a passage, so only the text that they share is scored."""
@@ -56,7 +60,7 @@ class Errors:
 @dataclass
 class Comparison:
     cards: dict[str, Scorecard]  # by measure
-    counts: dict[str, list[Count]]  # for paired tests
+    counts: dict[str, list[PassageCount]]  # for paired tests
     coverage: Coverage
     texts: list[AlignedText]
     warnings: list[str]
@@ -72,7 +76,7 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rule
     gold = list(rules.applied(gold, spellings))
     predicted = list(rules.applied(predicted, spellings))
     warnings: list[str] = []
-    # The scorer's rules hold a run to a gold standard, so they do not suit two that are equals.
+    # HIPE's scorer judges a run by a gold standard, so its rules are not used between two gold standards.
     if rules.lacking_is_missed and all(map(is_from_hipe, [*gold, *predicted])):
         texts, coverage, warnings = _as_hipe_scores(gold, predicted)
     else:

@@ -15,7 +15,12 @@ from measures.matches import Matches
 from measures.scoring import MEASURES
 from measures.spans import confusions, inner_spans, overlapping_pairs
 
-KINDS = MISSED, SPURIOUS, BOUNDARY, LABEL = "missed", "spurious", "boundary", "label"
+MISSED = "missed"
+SPURIOUS = "spurious"
+BOUNDARY = "boundary"
+LABEL = "label"
+KINDS = (MISSED, SPURIOUS, BOUNDARY, LABEL)
+
 _LACKING = "In text that the run lacks"
 _COMMONEST = 8
 _WORD = regex.compile(r"['\u2019]s\b|\w+", regex.IGNORECASE)
@@ -28,11 +33,11 @@ _HONORIFIC = regex.compile(
 
 
 Pair = tuple[Span | None, Span | None]  # gold and predicted
-Labels = Mapping[str, Collection[str]]  # those that each side gives anywhere
+Labels = Mapping[str, Collection[str]]  # for each side, the labels that it uses anywhere
 
 
 class Reason(NamedTuple):
-    """The first fields of a difference."""
+    """Why two spans differ. These are the first fields of a `SpanDifference`."""
 
     kind: str
     pattern: str
@@ -52,8 +57,8 @@ class QuotedSpan:
 class SpanDifference:
     kind: str  # missed, spurious, boundary or label
     pattern: str
-    side: str  # that alone has the span, or has the longer one; empty for a label
-    words: str  # that differ
+    side: str  # the one that alone has the span, or has the longer one; empty if the labels differ
+    words: str  # the words that differ
     document: str
     gold: QuotedSpan | None
     predicted: QuotedSpan | None
@@ -75,18 +80,18 @@ class Pattern:
 
 
 def differences(texts: Sequence[AlignedText], measure: str) -> Iterator[SpanDifference]:
-    """Those that the measure counts as errors, in reading order."""
-    labels = {side: {span.label for laid in texts for span in getattr(laid, side)} for side in (GOLD, PREDICTED)}
-    for laid in texts:
-        pairs = _unmatched(laid, measure)
-        reasons = _token_reasons(pairs, laid, labels) if measure == "token" else _reasons(pairs, laid, labels)
+    """The differences that the measure counts as errors, in reading order."""
+    labels = {side: {span.label for aligned in texts for span in getattr(aligned, side)} for side in (GOLD, PREDICTED)}
+    for aligned in texts:
+        pairs = _unmatched(aligned, measure)
+        reasons = _token_reasons(pairs, aligned, labels) if measure == "token" else _reasons(pairs, aligned, labels)
         for (gold, given), reason in zip(pairs, reasons, strict=True):
-            yield SpanDifference(*reason, laid.document, _quoted(gold, laid.text), _quoted(given, laid.text))
+            yield SpanDifference(*reason, aligned.document, _quoted(gold, aligned.text), _quoted(given, aligned.text))
 
 
-def _unmatched(laid: AlignedText, measure: str) -> list[Pair]:
+def _unmatched(aligned: AlignedText, measure: str) -> list[Pair]:
     """The spans or tokens that are not correct, each with its counterpart if it has one."""
-    gold, predicted, _ = map(set, MEASURES[measure](laid))
+    gold, predicted, _ = map(set, MEASURES[measure](aligned))
     if measure == "overlap":
         overlaps = _overlaps(gold, predicted)
         gold -= {own for own, _ in overlaps}
@@ -96,36 +101,43 @@ def _unmatched(laid: AlignedText, measure: str) -> list[Pair]:
 
 
 def _overlaps(gold: set[Span], predicted: set[Span]) -> list[tuple[Span, Span]]:
-    """As many as the score counts. Equal spans stay together where that costs none, lest one be listed as an error."""
+    """As many overlapping pairs as the score counts.
+
+    Equal spans are paired with each other where that loses no pair, so that neither is listed as an error.
+    """
     equal_first = [(span, span) for span in gold & predicted] + overlapping_pairs(gold - predicted, predicted - gold)
     return max(equal_first, overlapping_pairs(gold, predicted), key=len)
 
 
-def _reasons(pairs: Sequence[Pair], laid: AlignedText, labels: Labels) -> Iterator[Reason]:
-    inner = {GOLD: inner_spans(laid.gold), PREDICTED: inner_spans(laid.predicted)}
+def _reasons(pairs: Sequence[Pair], aligned: AlignedText, labels: Labels) -> Iterator[Reason]:
+    inner = {GOLD: inner_spans(aligned.gold), PREDICTED: inner_spans(aligned.predicted)}
     for gold, given in pairs:
         if gold and given:
-            yield _of_a_pair(gold, given, laid.text)
+            yield _reason_for_pair(gold, given, aligned.text)
         elif gold:
-            words = one_line(laid.text[gold.start : gold.end])
-            pattern = _LACKING if gold in laid.lacking else _of_one(gold, words, labels[PREDICTED], gold in inner[GOLD])
+            words = one_line(aligned.text[gold.start : gold.end])
+            if gold in aligned.lacking:
+                pattern = _LACKING
+            else:
+                pattern = _pattern_of_unmatched(gold, words, labels[PREDICTED], gold in inner[GOLD])
             yield Reason(MISSED, pattern, GOLD, words)
         elif given:
-            words = one_line(laid.text[given.start : given.end])
-            yield Reason(SPURIOUS, _of_one(given, words, labels[GOLD], given in inner[PREDICTED]), PREDICTED, words)
+            words = one_line(aligned.text[given.start : given.end])
+            pattern = _pattern_of_unmatched(given, words, labels[GOLD], given in inner[PREDICTED])
+            yield Reason(SPURIOUS, pattern, PREDICTED, words)
 
 
-def _token_reasons(pairs: Sequence[Pair], laid: AlignedText, labels: Labels) -> Iterator[Reason]:
+def _token_reasons(pairs: Sequence[Pair], aligned: AlignedText, labels: Labels) -> Iterator[Reason]:
     """A token that only one side marks takes the pattern of the span that it is part of."""
-    wrong_spans = _unmatched(laid, "exact")
+    wrong_spans = _unmatched(aligned, "exact")
     pattern_of = {
         (side, token): reason.pattern
-        for pair, reason in zip(wrong_spans, _reasons(wrong_spans, laid, labels), strict=True)
+        for pair, reason in zip(wrong_spans, _reasons(wrong_spans, aligned, labels), strict=True)
         for side, span in zip((GOLD, PREDICTED), pair, strict=True)
         if span
-        for token in laid.tokens_of(span)
+        for token in aligned.tokens_of(span)
     }
-    for (gold, given), reason in zip(pairs, _reasons(pairs, laid, labels), strict=True):
+    for (gold, given), reason in zip(pairs, _reasons(pairs, aligned, labels), strict=True):
         token = gold or given
         yield reason._replace(pattern=pattern_of[reason.side, token]) if token and reason.side else reason
 
@@ -134,7 +146,7 @@ def _quoted(span: Span | None, text: str) -> QuotedSpan | None:
     return QuotedSpan(span.start, span.end, span.label, excerpt(text, span.start, span.end)) if span else None
 
 
-def _of_one(span: Span, words: str, others_labels: Collection[str], is_inner: bool) -> str:
+def _pattern_of_unmatched(span: Span, words: str, others_labels: Collection[str], is_inner: bool) -> str:
     if span.label not in others_labels:
         return f"{span.label}, a label that the other never gives"
     if is_pronoun(words.lower()) and words != "US":
@@ -150,18 +162,21 @@ def _of_one(span: Span, words: str, others_labels: Collection[str], is_inner: bo
     return "Phrases that end in a name" if sum(map(str.islower, words.split())) > 1 else "Names"
 
 
-def _of_a_pair(gold: Span, given: Span, text: str) -> Reason:
+def _reason_for_pair(gold: Span, given: Span, text: str) -> Reason:
     if gold.label != given.label:
         return Reason(LABEL, f"{gold.label} against {given.label}", "", one_line(text[gold.start : gold.end]))
     if given.note == RESPELT and (gold.start, gold.end) == (given.start, given.end):
         return Reason(BOUNDARY, RESPELT, PREDICTED, one_line(text[gold.start : gold.end]))
     side = GOLD if gold.end - gold.start >= given.end - given.start else PREDICTED
-    starts, ends = sorted((gold.start, given.start)), sorted((gold.end, given.end))
-    before, after = one_line(text[starts[0] : starts[1]]), one_line(text[ends[0] : ends[1]])
-    leading, trailing = (_WORD.findall(words.casefold()) for words in (before, after))
+    starts = sorted((gold.start, given.start))
+    ends = sorted((gold.end, given.end))
+    before = one_line(text[starts[0] : starts[1]])
+    after = one_line(text[ends[0] : ends[1]])
+    leading = _WORD.findall(before.casefold())
+    trailing = _WORD.findall(after.casefold())
     titles = [word for word in leading if not _DETERMINER.fullmatch(word)]
     if trailing:
-        pattern = "A possessive ending" if (leading, trailing) == ([], ["'s"]) else "Words that follow"
+        pattern = "A possessive ending" if not leading and trailing == ["'s"] else "Words that follow"
     elif titles:
         pattern = "An honorific in front" if all(map(_HONORIFIC.fullmatch, titles)) else "Other words in front"
     else:
@@ -170,7 +185,7 @@ def _of_a_pair(gold: Span, given: Span, text: str) -> Reason:
 
 
 def patterns(found: Sequence[SpanDifference], total: Matches) -> list[Pattern]:
-    """The commonest first."""
+    """The differences grouped by pattern, the commonest first."""
     groups: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for each in found:
         groups[each.kind, each.pattern, each.side].append(each.words)
@@ -178,6 +193,7 @@ def patterns(found: Sequence[SpanDifference], total: Matches) -> list[Pattern]:
     for (kind, name, side), words in groups.items():
         count = len(words)
         change = {MISSED: Matches(gold=-count), SPURIOUS: Matches(predicted=-count)}.get(kind, Matches(correct=count))
+        # Words that differ only in case are counted together, under their commonest spelling.
         spellings = {each.casefold(): each for each, _ in Counter(words).most_common()[::-1]}
         counted = Counter(spellings[each.casefold()] for each in words)
         commonest = [WordCount(*each) for each in counted.most_common(_COMMONEST)]

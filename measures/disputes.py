@@ -1,4 +1,4 @@
-"""Where several versions of one page's spans differ, and in what way."""
+"""Where several answers to one page differ in their spans, and in what way."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -17,13 +17,13 @@ class DisputeKind(StrEnum):
 @dataclass(frozen=True)
 class Dispute:
     kind: DisputeKind
-    options: tuple[frozenset[Span], ...]  # what each version has here
+    options: tuple[frozenset[Span], ...]  # the spans that each answer has here
     start: int = 0
     end: int = 0
 
 
 def majority(options: Sequence[Hashable]) -> int | None:
-    """The place of an option that more than half hold."""
+    """The index of an option that more than half of them equal, if there is one."""
     option, holders = Counter(options).most_common(1)[0]
     return options.index(option) if 2 * holders > len(options) else None
 
@@ -35,23 +35,26 @@ def whole_answer_disputes(answers: Sequence[Hashable]) -> list[Dispute]:
     return [Dispute(DisputeKind.LABEL, (frozenset(),) * len(answers))]
 
 
-def find_disputes(versions: Sequence[frozenset[Span]]) -> list[Dispute]:
-    """In reading order. Every span that some version lacks is in exactly one."""
+def find_disputes(answers: Sequence[frozenset[Span]]) -> list[Dispute]:
+    """The disputes, in reading order. Every span that some answer lacks is in exactly one of them."""
     holders = defaultdict(set)
-    for number, version in enumerate(versions):
-        for span in version:
+    for number, answer in enumerate(answers):
+        for span in answer:
             holders[span].add(number)
-    groups = {span: frozenset([span]) for span, held in holders.items() if len(held) < len(versions)}
+    groups = {span: frozenset([span]) for span, held in holders.items() if len(held) < len(answers)}
     # Two spans are rivals if they overlap and nobody has both.
     rivals = [(a, b) for a, b in _overlaps(sorted(groups)) if a.region == b.region and not holders[a] & holders[b]]
-    for a, b in sorted(rivals, key=lambda pair: not _alike(*pair)):
-        if _alike(a, b) or len(groups[a]) == len(groups[b]) == 1:
+    for a, b in sorted(rivals, key=lambda pair: not _same_label_or_extent(*pair)):
+        if _same_label_or_extent(a, b) or len(groups[a]) == len(groups[b]) == 1:
             joined = groups[a] | groups[b]
             groups.update(dict.fromkeys(joined, joined))
-    in_order = sorted(
-        set(groups.values()), key=lambda group: (min(group).start, -max(s.end for s in group), min(group))
-    )
-    return [_dispute(group, versions) for group in in_order]
+    in_order = sorted(set(groups.values()), key=_reading_order)
+    return [_dispute(group, answers) for group in in_order]
+
+
+def _reading_order(group: frozenset[Span]) -> tuple[int, int, Span]:
+    first = min(group)
+    return first.start, -max(span.end for span in group), first
 
 
 def _overlaps(in_order: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
@@ -62,11 +65,17 @@ def _overlaps(in_order: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
         unended.append(span)
 
 
-def _alike(a: Span, b: Span) -> bool:
+def _same_label_or_extent(a: Span, b: Span) -> bool:
     return a.label == b.label or (a.start, a.end) == (b.start, b.end)
 
 
-def _dispute(group: frozenset[Span], versions: Sequence[frozenset[Span]]) -> Dispute:
+def _dispute(group: frozenset[Span], answers: Sequence[frozenset[Span]]) -> Dispute:
     extents = {(span.start, span.end) for span in group}
-    kind = DisputeKind.BOUNDARY if len(extents) > 1 else DisputeKind.LABEL if len(group) > 1 else DisputeKind.MISSED
-    return Dispute(kind, tuple(version & group for version in versions), min(extents)[0], max(e for _, e in extents))
+    if len(extents) > 1:
+        kind = DisputeKind.BOUNDARY
+    elif len(group) > 1:
+        kind = DisputeKind.LABEL
+    else:
+        kind = DisputeKind.MISSED
+    options = tuple(answer & group for answer in answers)
+    return Dispute(kind, options, start=min(span.start for span in group), end=max(span.end for span in group))

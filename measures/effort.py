@@ -25,4 +25,4 @@ def effort(seconds: Iterable[float], longest: float = LONGEST_GAP_SECONDS) -> Ef
     if not len(times):
         return None
     p5, median, p95 = np.percentile(times, [5, 50, 95]).tolist()
-    return Effort(len(times), median, float(times.mean()), p5, p95, float(times.sum()))
+    return Effort(pages=len(times), median=median, mean=float(times.mean()), p5=p5, p95=p95, total=float(times.sum()))

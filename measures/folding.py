@@ -1,4 +1,4 @@
-"""A text without what editions and tokenisers change: white space, case, accents, and the forms of marks."""
+"""Folding a text: removing what editions and tokenisers change, such as white space, case and accents."""
 
 import html
 import re
@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from formats.tokens import Token
 
 Offsets = NDArray[np.intp]
-WORD, SENTENCE, LINE = 1, 2, 3
+WORD = 1
+SENTENCE = 2
+LINE = 3
 
 _BRACKETS = dict(zip(["-lrb-", "-rrb-", "-lsb-", "-rsb-", "-lcb-", "-rcb-"], "()[]{}", strict=True))
 _PLAIN = str.maketrans(
@@ -46,10 +48,10 @@ def codes_of(text: str) -> NDArray[np.uint32]:
 
 @dataclass(frozen=True)
 class Folded:
-    key: str
-    starts: Offsets  # in the text, for each character of the key
+    key: str  # the folded text
+    starts: Offsets  # for each character of the key, where it starts in the original text
     ends: Offsets
-    breaks: NDArray[np.int8]  # before each, and after the last: 0, or the start of a WORD, SENTENCE or LINE
+    breaks: NDArray[np.int8]  # before each character and after the last: 0, WORD, SENTENCE or LINE
 
     def within(self, start: int, end: int) -> slice:
         """The key's characters for a range of the text."""
@@ -60,18 +62,23 @@ class Folded:
         return Folded(key, self.starts[places], self.ends[places], np.append(self.breaks[places], np.int8(LINE)))
 
     def extent(self, first: int, end: int) -> Token:
-        """The reverse."""
+        """The range of the text for some of the key's characters."""
         return (int(self.starts[first]), int(self.ends[end - 1])) if first < end else (0, 0)
 
 
 def fold(text: str) -> Folded:
-    pieces, at = [], 0
-    repeats, ends = np.ones(len(text), np.intp), np.arange(1, len(text) + 1)
+    pieces = []
+    at = 0
+    repeats = np.ones(len(text), np.intp)  # how many folded characters each of the text's becomes
+    ends = np.arange(1, len(text) + 1)
     for found in _ODD.finditer(text):
         start, end = found.span()
-        pieces += [text[at:start].lower(), plain := _plain(found[0])]
+        plain = _plain(found[0])
+        pieces += [text[at:start].lower(), plain]
         if len(plain) != 1 or end - start > 1:
-            repeats[start:end], repeats[start], ends[start] = 0, len(plain), end
+            repeats[start:end] = 0
+            repeats[start] = len(plain)
+            ends[start] = end
         at = end
     spaced = "".join(pieces) + text[at:].lower()
     codes = codes_of(spaced)
@@ -83,6 +90,7 @@ def fold(text: str) -> Folded:
 def _breaks(codes: NDArray[np.uint32], kept: Offsets) -> NDArray[np.int8]:
     breaks = np.full(len(kept) + 1, LINE, np.int8)
     after_stop = np.isin(codes[kept[:-1]], codes_of(".!?"))
-    breaks[1:-1] = (np.diff(kept) > 1) * np.where(after_stop, SENTENCE, WORD)
+    after_space = np.diff(kept) > 1
+    breaks[1:-1] = np.where(after_space, np.where(after_stop, SENTENCE, WORD), 0)
     breaks[kept.searchsorted(np.flatnonzero(codes == ord("\n")))] = LINE
     return breaks

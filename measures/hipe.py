@@ -1,4 +1,4 @@
-"""Laying a HIPE run on a HIPE gold standard token by token, as HIPE's own scorer does."""
+"""Aligning a HIPE run with a HIPE gold standard token by token, as HIPE's own scorer does."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,7 @@ class _Position:
 
 
 def without_foreign_labels(gold: Sequence[Document], run: Sequence[Document]) -> tuple[list[Document], list[str]]:
-    """The run as the scorer sees it, and a warning if that is not all of it."""
+    """The run without the labels that HIPE's scorer ignores, and a warning if it had any."""
     known = _TAG_SET | {span.label.casefold() for each in gold for span in each.spans}
     foreign = Counter(span.label for each in run for span in each.spans if span.label.casefold() not in known)
     if not foreign:
@@ -56,7 +56,7 @@ def without_foreign_labels(gold: Sequence[Document], run: Sequence[Document]) ->
 
 
 def align_by_position(gold: Sequence[Document], run: Sequence[Document]) -> tuple[list[AlignedText], Coverage] | None:
-    """The run's spacing and documents do not matter. None unless it has the gold standard's tokens, in their order."""
+    """Pair the tokens in order, whatever the run's spacing and documents. None if its tokens are not the gold's."""
     by_document = [list(_positions(each, number)) for number, each in enumerate(gold)]
     given = [position for number, each in enumerate(run) for position in _positions(each, number)]
     if len(given) != sum(map(len, by_document)):
@@ -68,9 +68,21 @@ def align_by_position(gold: Sequence[Document], run: Sequence[Document]) -> tupl
         if sum(own.word != theirs.word for own, theirs in pairs) > max(_FEW_TOKENS, len(pairs) / 2):
             return None
         spans = {Span(span.start, span.end, span.label) for span in document.spans}
-        texts.append(AlignedText(document.name, number, document.text, document.tokens or [], spans, _carried(pairs)))
+        tokens = document.tokens or []
+        texts.append(AlignedText(document.name, number, document.text, tokens, gold=spans, predicted=_carried(pairs)))
     size = sum(len(position.word) for positions in by_document for position in positions)
-    return texts, Coverage(size, size, size, 1, 0, 0, 0, 0, [])
+    coverage = Coverage(
+        gold_characters=size,
+        predicted_characters=size,
+        matched_characters=size,
+        matched=1,
+        gold_left_out=0,
+        predicted_left_out=0,
+        reworded=0,
+        token_edges=0,
+        unaligned=[],
+    )
+    return texts, coverage
 
 
 def _positions(document: Document, number: int) -> Iterator[_Position]:
@@ -80,12 +92,13 @@ def _positions(document: Document, number: int) -> Iterator[_Position]:
         covering = [span for span in covering if span.end > start]
         while waiting and waiting[-1].start < end:
             covering.append(waiting.pop())
-        if is_scored(word := document.text[start:end]):
+        word = document.text[start:end]
+        if is_scored(word):
             yield _Position((start, end), word, covering, number)
 
 
 def _carried(pairs: list[tuple[_Position, _Position]]) -> set[Span]:
-    """The run's spans in one gold document. The scorer compares their words too, so a respelt one can match none."""
+    """The run's spans in one gold document. The scorer compares their words too, so a respelt span is marked."""
     covered: dict[tuple[int, Span], list[tuple[_Position, _Position]]] = {}
     for own, theirs in pairs:
         for span in theirs.spans:
@@ -93,6 +106,7 @@ def _carried(pairs: list[tuple[_Position, _Position]]) -> set[Span]:
     carried = set()
     for (_, span), its_pairs in covered.items():
         respelt = any(own.word != theirs.word for own, theirs in its_pairs)
-        first, last = its_pairs[0][0], its_pairs[-1][0]
+        first = its_pairs[0][0]
+        last = its_pairs[-1][0]
         carried.add(Span(first.extent[0], last.extent[1], span.label, note=RESPELT if respelt else ""))
     return carried

@@ -1,4 +1,4 @@
-"""A figure with its interval, and the words for it."""
+"""Bootstrap intervals, the reasons why a figure may have none, and the words for a kappa's strength."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Units:
 
     @property
     def too_few(self) -> str:
-        """The reason to give no interval; empty if they are enough."""
+        """The reason to give no interval. It is empty if there are enough units."""
         if self.count >= self.fewest:
             return ""
         return f"an interval needs {counted(self.fewest, self.name)}, and this rests on {self.count}"
@@ -50,50 +50,60 @@ def band(kappa: float) -> str:
 
 
 def estimate(values: Values, units: Units, if_undefined: str = "", banded: bool = False, least: float = -1) -> Estimate:
-    """Of a figure that runs from `least` to 1. The first value is the sample's own, and the others its resamples'."""
+    """A figure that can run from `least` to 1, with its interval.
+
+    The first of the `values` is the sample's own, and the others are those of its resamples.
+    """
     value = float(values[0])
     if np.isnan(value):
-        return Estimate(None, None, None, "", if_undefined, "")
+        return Estimate(None, None, None, band="", undefined=if_undefined, no_interval="")
     its_band = band(value) if banded else ""
     defined = values[1:][~np.isnan(values[1:])]
     if units.too_few or 2 * len(defined) <= len(values):
-        return Estimate(value, None, None, its_band, "", units.too_few or _OFTEN_UNDEFINED)
+        return _without_interval(value, units.too_few or _OFTEN_UNDEFINED, its_band)
     percentiles = np.quantile(defined, _TAILS)
-    if np.ptp(percentiles) < 1e-9:  # it would claim a certainty that nobody has
-        return Estimate(value, None, None, its_band, "", _ALL_ALIKE)
+    if np.ptp(percentiles) < 1e-9:  # an interval of no width would claim certainty
+        return _without_interval(value, _ALL_ALIKE, its_band)
     low, high = (value + _widening(units.count) * (percentiles - value)).clip(least, 1).tolist()
-    return Estimate(value, low, high, its_band, "", "")
+    return Estimate(value, low, high, band=its_band, undefined="", no_interval="")
+
+
+def _without_interval(value: float, reason: str, band: str = "") -> Estimate:
+    return Estimate(value, None, None, band=band, undefined="", no_interval=reason)
 
 
 def _widening(units: int) -> float:
-    """Percentiles are too close together for few units, by the ratio of Student's interval to the normal one."""
+    """With few units, percentile intervals are too narrow. Widen them by the ratio of Student's to the normal."""
     return float(np.sqrt(units / (units - 1)) * stdtrit(units - 1, _TAILS[1]) / 1.96)
 
 
 def mean_difference(differences: Values, units: Units) -> Estimate:
-    """Of scores from 0 to 1, by the bootstrap-t, which allows for a few large differences among many small ones."""
+    """The mean difference between scores that run from 0 to 1, with its interval.
+
+    It uses the bootstrap-t, which allows for a few large differences among many small ones.
+    """
     moments = with_resamples(np.column_stack([differences, differences**2]), units) / len(differences)
     means = moments[:, 0]
     deviations = np.sqrt((moments[:, 1] - means**2).clip(_NEARLY_NONE**2))
     value = float(means[0])
     if units.too_few:
-        return Estimate(value, None, None, "", "", units.too_few)
+        return _without_interval(value, units.too_few)
     errors = (means[1:] - value) / deviations[1:]
     high, low = (value - deviations[0] * np.quantile(errors, _TAILS)).tolist()
     if not _NEARLY_NONE * 100 < high - low < 2:
-        return Estimate(value, None, None, "", "", f"the difference is the same for nearly every {units.name}")
-    return Estimate(value, max(low, -1), min(high, 1), "", "", "")
+        return _without_interval(value, f"the difference is the same for nearly every {units.name}")
+    return Estimate(value, max(low, -1), min(high, 1), band="", undefined="", no_interval="")
 
 
 def unit_numbers(units: Sequence[Hashable]) -> list[int]:
-    """From 0. Very many units are resampled in groups, which are as independent as they are."""
+    """A row number, from 0, for each unit. Very many units share rows, to keep resampling cheap."""
     numbers = {unit: number for number, unit in enumerate(dict.fromkeys(units))}
     groups = np.random.default_rng(0).permutation(len(numbers)) % _MOST_UNITS
     return [int(groups[numbers[unit]]) for unit in units]
 
 
 def with_resamples(by_unit: Values, units: Units) -> Values:
-    """The column totals, then those of each bootstrap resample of the rows. The same on every run."""
+    """The column totals, then those of each bootstrap resample of the rows. The seed is fixed."""
     rows = len(by_unit)
     weights = np.ones((1, rows))
     if not units.too_few:

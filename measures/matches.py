@@ -1,6 +1,6 @@
 """Precision, recall and F1 from counts. As in conlleval, a share of nothing is 0."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 
 @dataclass(frozen=True)
@@ -25,4 +25,4 @@ class Matches:
         return 2 * self.correct / (self.gold + self.predicted or 1)
 
     def figures(self) -> dict[str, float]:
-        return vars(self) | {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+        return asdict(self) | {"precision": self.precision, "recall": self.recall, "f1": self.f1}

@@ -24,7 +24,7 @@ class PairedDifference:
 
 
 def swaps_of(units: int) -> np.ndarray:
-    """A row of 0 and 1 for each shuffle. The first swaps nothing."""
+    """A row for each shuffle, with 1 for each unit whose answers are swapped. The first row swaps nothing."""
     if units <= _ALL_SHUFFLES:
         return np.array(list(product((0, 1), repeat=units)))
     swaps = np.random.default_rng(0).integers(2, size=(_SHUFFLES, units))
@@ -32,18 +32,26 @@ def swaps_of(units: int) -> np.ndarray:
     return swaps
 
 
-def chance_of_first(differences: np.ndarray) -> float:
+def p_value(differences: np.ndarray) -> float:
+    """The share of the shuffles' differences that are at least as large as the first, which is the observed one."""
     return float(np.mean(np.abs(differences) >= abs(differences[0]) - 1e-12))
 
 
 def paired_differences(systems: Sequence[Sequence[float]], baseline: Sequence[float]) -> list[PairedDifference]:
-    gains = np.reshape(systems, (len(systems), len(baseline))).T - np.reshape(baseline, (-1, 1))
-    chances = np.array([chance_of_first(each) for each in ((1.0 - 2 * swaps_of(len(gains))) @ gains).T])
-    order, adjusted = np.argsort(chances), np.empty(len(chances))
-    adjusted[order] = np.maximum.accumulate(chances[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    """Compare each system with the baseline. Each has a score for every query."""
+    gains = np.reshape(systems, (len(systems), len(baseline))).T - np.reshape(baseline, (-1, 1))  # a row per query
+    signs = 1.0 - 2 * swaps_of(len(gains))
+    p_values = np.array([p_value(shuffled) for shuffled in (signs @ gains).T])
     queries = Units("query", len(gains), _FEWEST_QUERIES)
     means = [mean_difference(each, queries) for each in gains.T]
     return [
-        PairedDifference(mean.value or 0.0, mean.low, mean.high, mean.no_interval, p, holm)
-        for mean, p, holm in zip(means, chances.tolist(), adjusted.tolist(), strict=True)
+        PairedDifference(mean.value or 0.0, mean.low, mean.high, mean.no_interval, p=p, adjusted_p=adjusted)
+        for mean, p, adjusted in zip(means, p_values.tolist(), _holm(p_values).tolist(), strict=True)
     ]
+
+
+def _holm(p_values: np.ndarray) -> np.ndarray:
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(p_values))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted

@@ -17,11 +17,12 @@ def _tidy(axes: Axes, **labels: str) -> None:
 
 
 def plot_lines(path: Path, lines: Mapping[str, tuple[np.ndarray, np.ndarray]], **labels: str) -> None:
-    """Each is its x, and a row of y for each run: the median is drawn, with the middle half shaded."""
+    """Each line is its x values and a row of y values for each run. The median is drawn, and the middle half shaded."""
     figure = Figure((7.5, 4.6), layout="constrained")
     axes = figure.subplots()
     for number, (name, (x, runs)) in enumerate(lines.items()):
-        colour, (low, middle, high) = _COLOURS[number % len(_COLOURS)], np.percentile(runs, [25, 50, 75], axis=0)
+        colour = _COLOURS[number % len(_COLOURS)]
+        (low, middle, high) = np.percentile(runs, [25, 50, 75], axis=0)
         axes.plot(x, middle, color=colour, linestyle=_DASHES[number % len(_DASHES)], label=name)
         axes.fill_between(x, low, high, color=colour, alpha=0.1, linewidth=0)
     _tidy(axes, **labels)

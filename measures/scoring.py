@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median, stdev
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,33 +12,48 @@ from formats.annotated.documents import Span
 from measures.aligned_texts import AlignedText
 from measures.intervals import Units, estimate, unit_numbers, with_resamples
 from measures.matches import Matches
-from measures.paired import chance_of_first, swaps_of
+from measures.paired import p_value, swaps_of
 from measures.spans import inner_spans, overlapping_pairs
 
 FIGURES = ("precision", "recall", "f1")
 _FEWEST_DOCUMENTS = 5  # for an interval
 _RESAMPLED = "documents"
 _PASSAGE = 1000  # characters
-_WHOLE = 0.95  # of a passage's tokens, since marks come and go
+_WHOLE = 0.95  # a run with this share of a passage's tokens has it whole, since punctuation may differ
 Items = tuple[Collection[Span], Collection[Span], Collection[Span]]  # gold, predicted, correct
-Count = tuple[str, str, int, int, int, int]  # a document, a passage of it, its tokens; gold, predicted and correct
 
 
-def _both(gold: set[Span], predicted: set[Span]) -> Items:
+class PassageCount(NamedTuple):
+    """What a paired test needs of one passage. It is stored as a JSON list, in this order."""
+
+    document: str
+    passage: str
+    tokens: int
+    gold: int
+    predicted: int
+    correct: int
+
+
+def _exact_matches(gold: set[Span], predicted: set[Span]) -> Items:
     return gold, predicted, gold & predicted
 
 
-def _by_token(laid: AlignedText) -> Items:
-    gold = {token for span in laid.gold for token in laid.tokens_of(span)}
-    predicted = {token for span in laid.predicted for token in laid.tokens_of(span)}
-    return _both(gold, predicted)
+def _by_token(aligned: AlignedText) -> Items:
+    gold = {token for span in aligned.gold for token in aligned.tokens_of(span)}
+    predicted = {token for span in aligned.predicted for token in aligned.tokens_of(span)}
+    return _exact_matches(gold, predicted)
+
+
+def _by_overlap(aligned: AlignedText) -> Items:
+    correct = [gold for gold, _ in overlapping_pairs(aligned.gold, aligned.predicted)]
+    return aligned.gold, aligned.predicted, correct
 
 
 MEASURES: dict[str, Callable[[AlignedText], Items]] = {
-    "exact": lambda laid: _both(laid.gold, laid.predicted),
+    "exact": lambda aligned: _exact_matches(aligned.gold, aligned.predicted),
     "token": _by_token,
-    "overlap": lambda laid: (laid.gold, laid.predicted, [a for a, _ in overlapping_pairs(laid.gold, laid.predicted)]),
-    "nested": lambda laid: _both(inner_spans(laid.gold), inner_spans(laid.predicted)),
+    "overlap": _by_overlap,
+    "nested": lambda aligned: _exact_matches(inner_spans(aligned.gold), inner_spans(aligned.predicted)),
 }
 
 
@@ -89,67 +105,100 @@ class PairedTest:
     passages_left_out: int
 
 
-def scorecard(texts: Sequence[AlignedText], measure: str) -> tuple[Scorecard, list[Count]]:
+def scorecard(texts: Sequence[AlignedText], measure: str) -> tuple[Scorecard, list[PassageCount]]:
     labels: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
     passages: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
-    documents = {laid.document: [0, 0, 0] for laid in texts}
+    documents = {aligned.document: [0, 0, 0] for aligned in texts}
     sizes: Counter[tuple[str, str]] = Counter()
-    for laid in texts:
-        sizes.update((laid.document, f"{laid.number}/{start // _PASSAGE}") for start, _ in laid.tokens or [(0, 0)])
-        for column, spans in enumerate(MEASURES[measure](laid)):
+    for aligned in texts:
+        sizes.update(
+            (aligned.document, f"{aligned.number}/{start // _PASSAGE}") for start, _ in aligned.tokens or [(0, 0)]
+        )
+        for column, spans in enumerate(MEASURES[measure](aligned)):
             for span in spans:
-                passage = passages[laid.document, f"{laid.number}/{span.start // _PASSAGE}"]
-                for counts in (labels[span.label], documents[laid.document], passage):
+                passage = passages[aligned.document, f"{aligned.number}/{span.start // _PASSAGE}"]
+                for counts in (labels[span.label], documents[aligned.document], passage):
                     counts[column] += 1
-    counted: list[Count] = []
-    for place in sorted(sizes.keys() | passages.keys()):
-        gold, given, right = passages[place]
-        counted.append((*place, sizes[place], gold, given, right))
-    units, by_document = _by_document(counted)
+    places = sorted(sizes.keys() | passages.keys())
+    by_passage = [PassageCount(*place, sizes[place], *passages[place]) for place in places]
+    units, by_document = _by_document(by_passage)
     totals = with_resamples(by_document, units)
-    rows = [ScoreRow.of(*each) for each in documents.items()]
-    spreads = []
-    for figure, values in zip(FIGURES, _figures(totals), strict=True):
-        found = estimate(values, units, least=0)
-        each = [getattr(row, figure) for row in rows if row.gold or row.predicted]
-        middles = (fmean(each), stdev(each) if each[1:] else None, median(each)) if each else (None, None, None)
-        spreads.append(Spread(figure, found.low, found.high, found.no_interval, *middles))
-    by_label = [ScoreRow.of(*each) for each in sorted(labels.items())]
-    return Scorecard(ScoreRow.of("all", map(int, totals[0])), spreads, _RESAMPLED, by_label, rows), counted
+    rows = [ScoreRow.of(name, counts) for name, counts in documents.items()]
+    card = Scorecard(
+        total=ScoreRow.of("all", map(int, totals[0])),
+        spreads=[
+            _spread(figure, values, units, rows) for figure, values in zip(FIGURES, _figures(totals), strict=True)
+        ],
+        resampled=_RESAMPLED,
+        labels=[ScoreRow.of(label, counts) for label, counts in sorted(labels.items())],
+        documents=rows,
+    )
+    return card, by_passage
 
 
-def paired_test(first: Sequence[Count], second: Sequence[Count]) -> PairedTest | None:
+def _spread(figure: str, resampled: np.ndarray, units: Units, documents: Sequence[ScoreRow]) -> Spread:
+    total = estimate(resampled, units, least=0)
+    values = [getattr(row, figure) for row in documents if row.gold or row.predicted]
+    return Spread(
+        figure=figure,
+        low=total.low,
+        high=total.high,
+        no_interval=total.no_interval,
+        mean=fmean(values) if values else None,
+        deviation=stdev(values) if len(values) > 1 else None,
+        median=median(values) if values else None,
+    )
+
+
+def paired_test(first: Sequence[PassageCount], second: Sequence[PassageCount]) -> PairedTest | None:
     """Approximate randomisation: how often swapping the runs' answers, by document, gives as large a difference."""
-    ours, theirs = ({(row[0], row[1]): row for row in run} for run in (first, second))
-    pairs = [(row, theirs[place]) for place, row in ours.items() if place in theirs]
-    if not (shared := [(a, b) for a, b in pairs if a[3] == b[3] and min(a[2], b[2]) >= _WHOLE * max(a[2], b[2])]):
+    ours = _by_passage(first)
+    theirs = _by_passage(second)
+    shared = [
+        (row, theirs[place]) for place, row in ours.items() if place in theirs and _both_whole(row, theirs[place])
+    ]
+    if not shared:
         return None
     units, both = _by_document(*zip(*shared, strict=True))
 
     def difference(totals: np.ndarray) -> np.ndarray:
-        return np.asarray(_figures(totals[:, :3])[2] - _figures(totals[:, 3:])[2])
+        _, _, first_f1 = _figures(totals[:, :3])
+        _, _, second_f1 = _figures(totals[:, 3:])
+        return np.asarray(first_f1 - second_f1)
 
     found = estimate(difference(with_resamples(both, units)), units)
-    chance = chance_of_first(difference(both.sum(0) + swaps_of(len(both)) @ (np.roll(both, 3, 1) - both)))
+    change_if_swapped = np.roll(both, 3, axis=1) - both
+    shuffled = both.sum(axis=0) + swaps_of(len(both)) @ change_if_swapped
     return PairedTest(
         difference=found.value or 0.0,
         low=found.low,
         high=found.high,
         no_interval=found.no_interval,
-        p=chance,
+        p=p_value(difference(shuffled)),
         units=units.count,
         resampled=_RESAMPLED,
         passages_left_out=len(ours | theirs) - len(shared),
     )
 
 
-def _by_document(*runs: Sequence[Count]) -> tuple[Units, np.ndarray]:
+def _by_passage(run: Sequence[PassageCount]) -> dict[tuple[str, str], PassageCount]:
+    rows = map(PassageCount._make, run)  # stored counts come back as plain lists
+    return {(row.document, row.passage): row for row in rows}
+
+
+def _both_whole(first: PassageCount, second: PassageCount) -> bool:
+    same_length = min(first.tokens, second.tokens) >= _WHOLE * max(first.tokens, second.tokens)
+    return same_length and first.gold == second.gold
+
+
+def _by_document(*runs: Sequence[PassageCount]) -> tuple[Units, np.ndarray]:
     """A row for each document, and three columns for each run. Passages of one document are too alike to be units."""
     rows = [(place, row) for place, run in enumerate(runs) for row in run]
-    names = [row[0] for _, row in rows]
+    names = [row.document for _, row in rows]
     numbers = unit_numbers(names)
     table = np.zeros((max(numbers) + 1, len(runs), 3))
-    np.add.at(table, (numbers, [place for place, _ in rows]), [row[3:] for _, row in rows])
+    counts = [(row.gold, row.predicted, row.correct) for _, row in rows]
+    np.add.at(table, (numbers, [place for place, _ in rows]), counts)
     return Units("document", len(set(names)), _FEWEST_DOCUMENTS), table.reshape(len(table), -1)
 
 

@@ -1,4 +1,4 @@
-"""Finding the texts that several people's files share, and laying their spans on one copy of each."""
+"""Finding the texts that several people's files share, and placing their spans on one copy of each."""
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
@@ -45,20 +45,26 @@ def _grouped(people: Mapping[str, Sequence[Document]]) -> list[Copies]:
         for document in documents:
             identity = _identity(document)
             seen[identity] += 1
-            if (key := (identity, seen[identity])) in groups:
+            key = (identity, seen[identity])
+            if key in groups:
                 groups[key][person] = document
             else:
                 loose.append((key, document))
-        lacking = {key: text for key in groups if person not in groups[key] and len(text := str(key[0])) > _LONG_ENOUGH}
+        # A text that equals nobody else's may still be another copy of one that this person lacks.
+        lacking = {key: str(key[0]) for key in groups if person not in groups[key] and len(str(key[0])) > _LONG_ENOUGH}
         for key, document in loose:
             if near := process.extractOne(str(key[0]), lacking, scorer=fuzz.ratio, score_cutoff=_ALIKE_PERCENT):
-                del lacking[near[2]]
-            groups.setdefault(near[2] if near else key, {})[person] = document
+                _, _, near_key = near
+                del lacking[near_key]
+                groups[near_key][person] = document
+            else:
+                groups[key] = {person: document}
     return list(groups.values())
 
 
 def _joined(documents: Sequence[Document]) -> Document:
-    whole, shift = Document("\n".join(document.text for document in documents)), 0
+    whole = Document("\n".join(document.text for document in documents))
+    shift = 0
     tokens = []
     for document in documents:
         whole.spans += [replace(span, start=span.start + shift, end=span.end + shift) for span in document.spans]
@@ -70,20 +76,19 @@ def _joined(documents: Sequence[Document]) -> Document:
 
 
 def on_one_text(copies: Copies, notes: Notes) -> SharedText:
-    """That of the first file which brings its own tokens. What some copy lacks is left out of all."""
-    model = next((document for document in copies.values() if document.tokens), next(iter(copies.values())))
+    """Place everyone's spans on the first copy that brings its own tokens. What any copy lacks is left out."""
+    reference = next((document for document in copies.values() if document.tokens), next(iter(copies.values())))
     alignments = {
-        person: Alignment(each.text, model.text) for person, each in copies.items() if each.text != model.text
+        person: Alignment(each.text, reference.text) for person, each in copies.items() if each.text != reference.text
     }
-    notes.note(
-        "Texts that differ between files, and were aligned", any(each.shared < 1 for each in alignments.values())
-    )
+    if any(each.shared < 1 for each in alignments.values()):
+        notes.note("Texts that differ between files, and were aligned")
 
     def in_all(extent: Token | None) -> bool:
         return extent is not None and all(alignment.reaches(*extent) for alignment in alignments.values())
 
-    tokens = model.tokens or tokenize(model.text)
-    shared = SharedText(model.text, list(filter(in_all, tokens)), {person: [] for person in copies})
+    tokens = reference.tokens or tokenize(reference.text)
+    shared = SharedText(reference.text, list(filter(in_all, tokens)), {person: [] for person in copies})
     notes.note("Tokens left out because some file lacks them", len(tokens) - len(shared.tokens))
     for person, document in copies.items():
         for span in document.spans:

@@ -1,7 +1,7 @@
-"""Laying a run's spans on a gold standard's texts, however the two are named, ordered and cut into documents."""
+"""Placing a run's spans on a gold standard's texts, however the two are named, ordered and cut into documents."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -21,70 +21,94 @@ from measures.spans import comparable
 
 _LEAST_SHARED = 0.2  # of the shorter side
 _LONG_ENOUGH = 200  # tokens in a document that both have, to show that the two belong together
-_ANCHOR, _QUOTED = 16, 160
+_ANCHOR = 16  # characters in the substrings by which documents are put in order
+_QUOTED = 160  # characters shown of a passage that could not be aligned
 _MARKS = regex.compile(r"\W*|['\u2019][sS]\W*")
 
 
 def align_spans(
     gold: Sequence[Document], predicted: Sequence[Document], lacking_is_missed: bool
 ) -> tuple[list[AlignedText], Coverage]:
-    laid = list[AlignedText]()
-    twins, other_gold = _twins(gold, predicted), list[int]()
-    for number, each in enumerate(gold):
-        if number in twins:
-            spans = (comparable(one.spans, each.text) for one in (each, predicted[twins[number]]))
-            laid.append(AlignedText(each.name, number, each.text, each.tokens or tokenize(each.text), *spans))
-        else:
-            other_gold.append(number)
-    same = sum(len("".join(each.text.split())) for each in laid)
-    others = sorted(set(range(len(predicted))) - set(twins.values()))
-    other_gold = _in_order(gold, other_gold, [predicted[number] for number in others])
-    others = _in_order(predicted, others, [gold[number] for number in other_gold])
-    aligned, coverage = _aligned(
-        _Joined(GOLD, gold, other_gold), _Joined(PREDICTED, predicted, others), same, lacking_is_missed
+    """Identical documents are paired directly. The rest are joined end to end on each side, and aligned."""
+    pairs = _identical_documents(gold, predicted)
+    identical = [_paired(number, gold[number], predicted[pairs[number]]) for number in sorted(pairs)]
+    identical_characters = sum(len("".join(each.text.split())) for each in identical)
+
+    other_gold = [number for number in range(len(gold)) if number not in pairs]
+    other_predicted = sorted(set(range(len(predicted))) - set(pairs.values()))
+    other_gold = _in_order(gold, other_gold, [predicted[number] for number in other_predicted])
+    other_predicted = _in_order(predicted, other_predicted, [gold[number] for number in other_gold])
+    aligner = _Aligner(
+        _Joined(GOLD, gold, other_gold), _Joined(PREDICTED, predicted, other_predicted), lacking_is_missed
     )
-    if coverage.matched < _LEAST_SHARED and not any(len(each.tokens) >= _LONG_ENOUGH for each in laid):
+
+    coverage = aligner.coverage(identical_characters)
+    if coverage.matched < _LEAST_SHARED and not any(len(each.tokens) >= _LONG_ENOUGH for each in identical):
         raise FormatError(f"they are not the same text: only {coverage.matched:.0%} of the shorter could be aligned")
-    return sorted(laid + aligned, key=lambda each: each.number), coverage
+    return sorted(identical + aligner.texts(), key=lambda each: each.number), coverage
 
 
-def _twins(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[int, int]:
-    """Those with the very same text and tokens, by their numbers. A namesake is preferred."""
-    twins: dict[int, int] = {}
+def _paired(number: int, gold: Document, predicted: Document) -> AlignedText:
+    return AlignedText(
+        document=gold.name,
+        number=number,
+        text=gold.text,
+        tokens=gold.tokens or tokenize(gold.text),
+        gold=comparable(gold.spans, gold.text),
+        predicted=comparable(predicted.spans, gold.text),
+    )
+
+
+def _identical_documents(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[int, int]:
+    """For each gold document, the number of a predicted one with the same text and tokens.
+
+    The same name is preferred.
+    """
+    pairs: dict[int, int] = {}
     identities: tuple[Callable[[Document], object], ...] = (
         lambda each: (each.name, each.text, *(each.tokens or ())),
         lambda each: (each.text, *(each.tokens or ())),
     )
     for identity in identities:
         waiting = defaultdict(list)
-        for number in sorted(set(range(len(predicted))) - set(twins.values()), reverse=True):
+        for number in sorted(set(range(len(predicted))) - set(pairs.values()), reverse=True):
             waiting[identity(predicted[number])].append(number)
         for number, each in enumerate(gold):
-            if number not in twins and (found := waiting.get(identity(each))):
-                twins[number] = found.pop()
-    return twins
+            if number in pairs:
+                continue
+            if found := waiting.get(identity(each)):
+                pairs[number] = found.pop()
+    return pairs
 
 
 def _in_order(documents: Sequence[Document], numbers: list[int], others: Sequence[Document]) -> list[int]:
-    """As their words come in the others. One that cannot be placed stays behind the one before it."""
+    """The `numbers` in the order in which their documents' words come in `others`.
+
+    A document that cannot be placed stays behind the one before it.
+    """
     if len(numbers) < 2:
         return numbers
     keys = [fold(documents[number].text).key for number in numbers]
     other_keys = [fold(each.text).key for each in others]
     own, theirs = anchors("".join(keys), "".join(other_keys), _ANCHOR)
-    wholes = dict(zip(other_keys, accumulate(map(len, other_keys), initial=0), strict=False))
-    places, place = {}, 0.0
+    # A document that is too short for anchors may still equal one of the others.
+    starts_by_key = dict(zip(other_keys, accumulate(map(len, other_keys), initial=0), strict=False))
+    places = {}
+    place = 0.0
     for number, key, (start, end) in zip(numbers, keys, pairwise(accumulate(map(len, keys), initial=0)), strict=True):
         found = theirs[own.searchsorted(start) : own.searchsorted(end - _ANCHOR, "right")]
-        places[number] = place = float(np.median(found)) if len(found) else wholes.get(key, place)
+        place = float(np.median(found)) if len(found) else starts_by_key.get(key, place)
+        places[number] = place
     return sorted(numbers, key=places.__getitem__)
 
 
 class _Joined:
-    """Documents, end to end."""
+    """One side's documents, joined end to end as one text."""
 
     def __init__(self, side: str, documents: Sequence[Document], numbers: list[int]) -> None:
-        self.side, self.numbers, self.documents = side, numbers, [documents[number] for number in numbers]
+        self.side = side
+        self.numbers = numbers
+        self.documents = [documents[number] for number in numbers]
         self.text = "\n".join(each.text for each in self.documents)
         self.starts = list(accumulate((len(each.text) + 1 for each in self.documents), initial=0))
 
@@ -93,9 +117,18 @@ class _Joined:
 
     def spans(self) -> Iterator[Span]:
         for each, shift in zip(self.documents, self.starts, strict=False):
-            yield from (
-                Span(shift + s.start, shift + s.end, s.label) for s in sorted(comparable(each.spans, each.text))
-            )
+            for span in sorted(comparable(each.spans, each.text)):
+                yield Span(shift + span.start, shift + span.end, span.label)
+
+    def by_document(self, spans: set[Span]) -> list[set[Span]]:
+        """Spans of the joined text, in each document's own offsets. One that runs into the next document is cut."""
+        lengths = [len(each.text.rstrip()) for each in self.documents]
+        found: list[set[Span]] = [set() for _ in self.documents]
+        for span in spans:
+            place = self.place_of(span.start)
+            shift = self.starts[place]
+            found[place].add(Span(span.start - shift, min(span.end - shift, lengths[place]), span.label))
+        return found
 
     def own_tokens(self) -> list[Token]:
         placed = zip(self.documents, self.starts, strict=False)
@@ -103,89 +136,139 @@ class _Joined:
 
     def unaligned(self, start: int, end: int, label: str = "") -> Iterator[Unaligned]:
         for place in range(self.place_of(start), self.place_of(end - 1) + 1):
-            each, shift = self.documents[place], self.starts[place]
-            if piece := each.text[(first := max(0, start - shift)) : end - shift]:
-                yield Unaligned(self.side, each.name, first, len(piece), one_line(piece[:_QUOTED]), label)
+            each = self.documents[place]
+            shift = self.starts[place]
+            first = max(0, start - shift)
+            if piece := each.text[first : end - shift]:
+                yield Unaligned(
+                    side=self.side,
+                    document=each.name,
+                    start=first,
+                    characters=len(piece),
+                    text=one_line(piece[:_QUOTED]),
+                    label=label,
+                )
 
 
-def _aligned(gold: _Joined, run: _Joined, same: int, lacking_is_missed: bool) -> tuple[list[AlignedText], Coverage]:
-    """`same` is how many characters needed no aligning."""
-    alignment, unaligned = Alignment(run.text, gold.text), list[Unaligned]()
-    kept: dict[str, set[Span]] = {GOLD: set(), PREDICTED: set()}
-    cut, reworded = np.zeros(len(gold.text), bool), set[Token]()
-    lacking = set[Span]()
-    for side, joined, move in ((1, gold, alignment.settle), (0, run, alignment.carry)):
-        unaligned += [piece for gap in alignment.gaps(side) for piece in joined.unaligned(*gap)]
+class _Aligner:
+    """Places both sides' spans on the joined gold text, and keeps track of what cannot be placed."""
+
+    def __init__(self, gold: _Joined, run: _Joined, lacking_is_missed: bool) -> None:
+        self._gold = gold
+        self._run = run
+        self._lacking_is_missed = lacking_is_missed
+        self._alignment = Alignment(run.text, gold.text)
+        self._spans: dict[str, set[Span]] = {GOLD: set(), PREDICTED: set()}
+        self._lacking: set[Span] = set()  # gold spans whose words the run lacks
+        self._unaligned: list[Unaligned] = []
+        self._reworded: set[Token] = set()
+        self._cut_edges = np.zeros(len(gold.text), bool)  # the surviving ends of spans that a gap cut
+
+        self._place(gold, self._alignment.target_gaps(), self._alignment.round_trip)
+        self._place(run, self._alignment.source_gaps(), self._alignment.carry)
+        forgiven = self._forgiving_tokenisation()
+        self._token_edges = len(forgiven - self._spans[PREDICTED])
+        self._spans[PREDICTED] = forgiven
+        self._drop_remains(GOLD, PREDICTED)
+        self._drop_remains(PREDICTED, GOLD)
+
+    def _place(self, joined: _Joined, gaps: list[Token], to_gold: Callable[[int, int], Token | None]) -> None:
+        for start, end in gaps:
+            self._unaligned += joined.unaligned(start, end)
         for span in joined.spans():
-            if extent := move(span.start, span.end):
-                kept[joined.side].add(Span(*extent, span.label))
-                own, theirs = joined.text[span.start : span.end], gold.text[slice(*extent)]
-                reworded.update([extent] if own != theirs and fold(own).key != fold(theirs).key else [])
-            elif side and lacking_is_missed:
-                lacking.add(span)
+            if extent := to_gold(span.start, span.end):
+                self._spans[joined.side].add(Span(*extent, span.label))
+                own_words = joined.text[span.start : span.end]
+                gold_words = self._gold.text[slice(*extent)]
+                if own_words != gold_words and fold(own_words).key != fold(gold_words).key:
+                    self._reworded.add(extent)
+            elif joined.side == GOLD and self._lacking_is_missed:
+                self._lacking.add(span)
             else:
-                unaligned += joined.unaligned(span.start, span.end, span.label)
-                for end in filter(None, (move(span.start, span.start + 1), move(span.end - 1, span.end))):
-                    cut[slice(*end)] = True
-    predicted = _forgiving_tokens(kept[GOLD], kept[PREDICTED], gold, run, alignment)
-    token_edges, kept[PREDICTED] = len(predicted - kept[PREDICTED]), predicted
-    for whose, other in ((GOLD, PREDICTED), (PREDICTED, GOLD)):  # what is left of a span that a gap cut is no error
-        for span in sorted(span for span in kept[whose] - kept[other] if cut[span.start : span.end].any()):
-            kept[whose].remove(span)
-            unaligned += (replace(each, side=whose) for each in gold.unaligned(span.start, span.end, span.label))
-    kept[GOLD] |= lacking
-    lost, matched = [each.side for each in unaligned if each.label], same + alignment.matched
-    coverage = Coverage(
-        gold_characters=same + alignment.lengths[1],
-        predicted_characters=same + alignment.lengths[0],
-        matched_characters=matched,
-        matched=matched / (same + min(alignment.lengths) or 1),
-        gold_left_out=lost.count(GOLD),
-        predicted_left_out=lost.count(PREDICTED),
-        reworded=len(reworded),
-        token_edges=token_edges,
-        unaligned=unaligned,
-    )
-    return _in_their_documents(gold, None if lacking_is_missed else alignment, kept | {"lacking": lacking}), coverage
+                self._unaligned += joined.unaligned(span.start, span.end, span.label)
+                for edge in (span.start, span.end - 1):
+                    if found := to_gold(edge, edge + 1):
+                        self._cut_edges[slice(*found)] = True
+
+    def _forgiving_tokenisation(self) -> set[Span]:
+        """The predicted spans, each moved to a gold span from which it differs only by tokenisation.
+
+        A tagger cannot cut its own tokens. Nor is it wrong to omit an 's or punctuation that the gold's token includes.
+        """
+        predicted = self._spans[PREDICTED]
+        gold_extents = {(span.start, span.end) for span in self._spans[GOLD]}
+        predicted_extents = {(span.start, span.end) for span in predicted}
+        missed = sorted(gold_extents - predicted_extents)
+        wrong = sorted(predicted_extents - gold_extents)
+        if not missed or not wrong:
+            return predicted
+        text = self._gold.text
+        gold_tokens = self._gold.own_tokens()
+        run_tokens = [extent for token in self._run.own_tokens() if (extent := self._alignment.carry(*token))]
+        by_run_extent = {_widened(extent, run_tokens): extent for extent in missed}
+        moves = {}
+        for start, end in wrong:
+            target = by_run_extent.pop((start, end), None)
+            first, last = _widened((start, end), gold_tokens)
+            if not target and _MARKS.fullmatch(text[first:start]) and _MARKS.fullmatch(text[end:last]):
+                target = by_run_extent.pop((first, last), None)
+            if target:
+                moves[start, end] = target
+        return {Span(*moves.get((span.start, span.end), (span.start, span.end)), span.label) for span in predicted}
+
+    def _drop_remains(self, side: str, other_side: str) -> None:
+        """A span that marks what is left of one that a gap cut is not an error, so it is not scored."""
+        for span in sorted(self._spans[side] - self._spans[other_side]):
+            if self._cut_edges[span.start : span.end].any():
+                self._spans[side].remove(span)
+                pieces = self._gold.unaligned(span.start, span.end, span.label)
+                self._unaligned += [replace(piece, side=side) for piece in pieces]
+
+    def coverage(self, identical_characters: int) -> Coverage:
+        gold_characters = identical_characters + self._alignment.target_length
+        predicted_characters = identical_characters + self._alignment.source_length
+        matched = identical_characters + self._alignment.matched
+        left_out = Counter(each.side for each in self._unaligned if each.label)
+        return Coverage(
+            gold_characters=gold_characters,
+            predicted_characters=predicted_characters,
+            matched_characters=matched,
+            matched=matched / (min(gold_characters, predicted_characters) or 1),
+            gold_left_out=left_out[GOLD],
+            predicted_left_out=left_out[PREDICTED],
+            reworded=len(self._reworded),
+            token_edges=self._token_edges,
+            unaligned=self._unaligned,
+        )
+
+    def texts(self) -> list[AlignedText]:
+        """The gold documents, separate again. Unless lacking text counts as missed, only shared tokens are kept."""
+        gold = self._gold.by_document(self._spans[GOLD] | self._lacking)
+        predicted = self._gold.by_document(self._spans[PREDICTED])
+        lacking = self._gold.by_document(self._lacking)
+        texts = []
+        for place, document in enumerate(self._gold.documents):
+            tokens = document.tokens or tokenize(document.text)
+            if not self._lacking_is_missed:
+                shift = self._gold.starts[place]
+                tokens = [(start, end) for start, end in tokens if self._alignment.reaches(shift + start, shift + end)]
+            if tokens:
+                texts.append(
+                    AlignedText(
+                        document=document.name,
+                        number=self._gold.numbers[place],
+                        text=document.text,
+                        tokens=tokens,
+                        gold=gold[place],
+                        predicted=predicted[place],
+                        lacking=lacking[place],
+                    )
+                )
+        return texts
 
 
-def _in_their_documents(gold: _Joined, alignment: Alignment | None, by_side: dict[str, set[Span]]) -> list[AlignedText]:
-    """With an alignment, only the tokens that it reaches. A span that runs on into the next document is cut."""
-    laid = []
-    for number, each, shift in zip(gold.numbers, gold.documents, gold.starts, strict=False):
-        tokens = each.tokens or tokenize(each.text)
-        tokens = [(a, b) for a, b in tokens if alignment.reaches(shift + a, shift + b)] if alignment else tokens
-        laid.append(AlignedText(each.name, number, each.text, tokens, set(), set()))
-    lengths = [len(each.text.rstrip()) for each in laid]
-    for whose, spans in by_side.items():
-        for span in spans:
-            one, shift = laid[place := gold.place_of(span.start)], gold.starts[place]
-            getattr(one, whose).add(Span(span.start - shift, min(span.end - shift, lengths[place]), span.label))
-    return [each for each in laid if each.tokens]
-
-
-def _forgiving_tokens(
-    right: set[Span], given: set[Span], gold: _Joined, run: _Joined, alignment: Alignment
-) -> set[Span]:
-    """A tagger cannot cut its own tokens, nor is it wrong to leave out an 's or a mark that the gold's token holds."""
-    right_extents, given_extents = ({(span.start, span.end) for span in spans} for spans in (right, given))
-    missed, wrong = sorted(right_extents - given_extents), given_extents - right_extents
-    if not (missed and wrong):
-        return given
-    its_tokens, gold_tokens = run.own_tokens(), gold.own_tokens()
-    carried = list(filter(None, (alignment.carry(*token) for token in its_tokens)))
-    meant = {_grown(extent, carried): extent for extent in missed}
-    moves = {}
-    for start, end in sorted(wrong):
-        first, last = _grown((start, end), gold_tokens)
-        only_marks = _MARKS.fullmatch(gold.text[first:start]) and _MARKS.fullmatch(gold.text[end:last])
-        if target := meant.pop((start, end), None) or (meant.pop((first, last), None) if only_marks else None):
-            moves[start, end] = target
-    return {Span(*moves.get((span.start, span.end), (span.start, span.end)), span.label) for span in given}
-
-
-def _grown(extent: Token, tokens: Sequence[Token]) -> Token:
-    """To the edges of the tokens that it cuts."""
+def _widened(extent: Token, tokens: Sequence[Token]) -> Token:
+    """The range, widened to the edges of any tokens that it cuts."""
     first = bisect_right(tokens, extent[0], key=lambda token: token[1])
     last = bisect_left(tokens, extent[1], key=lambda token: token[0]) - 1
     return (min(extent[0], tokens[first][0]), max(extent[1], tokens[last][1])) if first <= last else extent

@@ -12,15 +12,19 @@ Tags = tuple[tuple[str, str], ...]  # a token's labels, each with B or I; none f
 
 
 def comparable(spans: Iterable[Span], text: str, merged_as: str = "") -> set[Span]:
-    """Without notes, or white space at the edges. Merged, only the outermost remain; of two that cross, the longer."""
+    """The spans without their notes, or the white space at their edges.
+
+    With `merged_as`, all take that label and only the outermost remain. Of two that cross, the longer remains.
+    """
     bare = {Span(*trimmed(text, span.start, span.end), merged_as or span.label) for span in spans}
     bare = {span for span in bare if span.start < span.end}
     return set(into_layers(bare)[0]) if merged_as and bare else bare
 
 
 def inner_spans(spans: Collection[Span]) -> set[Span]:
-    """Those that lie inside a longer one."""
-    inner, reach = set(), -1
+    """The spans that lie inside a longer one."""
+    inner = set()
+    reach = -1
     for start, end in sorted({(span.start, span.end) for span in spans}, key=lambda each: (each[0], -each[1])):
         if end <= reach:
             inner.add((start, end))
@@ -29,11 +33,12 @@ def inner_spans(spans: Collection[Span]) -> set[Span]:
 
 
 def token_tags(spans: Iterable[Span], tokens: Sequence[Token]) -> dict[int, Tags]:
-    """By token number, for those that a span touches. Within a label, the outermost span sets the tag."""
+    """The tags of the tokens that a span touches, by token number. Within a label, the outermost span sets the tag."""
     by_label = defaultdict(list)
     for span in spans:
         by_label[span.label].append(span)
-    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+    starts = [start for start, _ in tokens]
+    ends = [end for _, end in tokens]
     tags: dict[int, dict[str, str]] = defaultdict(dict)
     for label in sorted(by_label):
         for span in into_layers(by_label[label])[0]:
@@ -65,14 +70,17 @@ def overlapping_pairs(firsts: Collection[Span], seconds: Collection[Span]) -> li
 
 def confusions(firsts: set[Span], seconds: set[Span]) -> list[tuple[Span | None, Span | None]]:
     """Each span with its counterpart: the same span, else one of the same extent, else an overlap of its label."""
-    pairs: list[tuple[Span | None, Span | None]] = [(span, span) for span in firsts & seconds]
-    firsts, seconds = firsts - seconds, seconds - firsts
+    same = firsts & seconds
+    pairs: list[tuple[Span | None, Span | None]] = [(span, span) for span in same]
+    firsts = firsts - same
+    seconds = seconds - same
     by_extent = defaultdict(list)
     for span in sorted(seconds, reverse=True):
         by_extent[span.start, span.end].append(span)
     for span in sorted(firsts):
         if by_extent[span.start, span.end]:
-            pairs.append((span, relabelled := by_extent[span.start, span.end].pop()))
+            relabelled = by_extent[span.start, span.end].pop()
+            pairs.append((span, relabelled))
             firsts.remove(span)
             seconds.remove(relabelled)
     for first, second in overlapping_pairs(firsts, seconds):

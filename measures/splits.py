@@ -1,4 +1,4 @@
-"""Dealing whole books into train, dev and test."""
+"""Assigning whole books to train, dev and test."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -17,18 +17,20 @@ def extend_splits(sizes: Mapping[str, int], fixed: Mapping[str, str], shares: Ma
     new = [book for book in sizes if book not in fixed]
     wanted = [split for split in (TRAIN, TEST, DEV) if shares[split] > 0]
     given = {}
-    for book in new:  # by Sainte-Laguë's rule for seats
+    for book in new:  # by the Sainte-Laguë method of apportionment
         given[book] = min(wanted, key=lambda split: (held[split] + sizes[book] / 2) / shares[split])
         held[given[book]] += sizes[book]
+    # A split that is still empty takes a new book from a split that has others.
     for empty in (split for split in wanted if not held[split]):
         if spare := [book for book in new if held[given[book]] > sizes[book]]:
             book = min(spare, key=lambda book: abs(sizes[book] - shares[empty] * held.total()))
-            held.update({given[book]: -sizes[book], empty: sizes[book]})
+            held[given[book]] -= sizes[book]
+            held[empty] += sizes[book]
             given[book] = empty
     return given
 
 
 def reprinted_from(training_pages: Iterable[int], reprints: Iterable[set[int]]) -> set[int]:
-    """The other pages that print the same text as one of these. To score a model on them would flatter it."""
+    """The other pages that print the same text as a training page. Scoring a model on them would flatter it."""
     training = set(training_pages)
     return {page for pages in reprints if pages & training for page in pages - training}

@@ -23,7 +23,7 @@ from formats.annotated.authors import work_and_author
 from formats.annotated.documents import Document
 from formats.annotated.files import annotation_files, recognise, text_quota
 from formats.annotated.reading import Reading
-from formats.annotated.tags import MalformedTags
+from formats.annotated.tag_typos import MalformedTags
 from formats.books.files import printable
 from formats.errors import FormatError, errors_naming
 from formats.messages import counted, first_few

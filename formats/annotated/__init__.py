@@ -1,4 +1,4 @@
-"""The formats that annotations come in and go out in."""
+"""The formats in which annotations are read and written."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Format:
     read: Callable[[Path, Reading], Iterator[Document]]
     write: Callable[[Iterable[Document], Path, Writing], None] | None = None
     suffix: str = ""  # of the files that it writes
-    lacks: str = ""  # the fields of spans and documents that it cannot hold
+    lacks: str = ""  # with spaces between: the fields of spans and documents that it cannot hold
 
 
 FORMATS = {
@@ -46,4 +46,6 @@ FORMATS = {
     "page-labels": Format(page_labels.read),
     "text": Format(native.read_plain_text),
 }
-BY_SUFFIX = {known.suffix: name for name, known in reversed(FORMATS.items()) if known.write} | {".tsv": "conll"}
+# The format to write for a file's suffix. Where several share a suffix, the first in the table is chosen.
+BY_SUFFIX = {known.suffix: name for name, known in reversed(FORMATS.items()) if known.write}
+BY_SUFFIX[".tsv"] = "conll"

@@ -1,4 +1,4 @@
-"""Whose work a file is, where its format does not say."""
+"""Working out who annotated a file, where its format does not say."""
 
 import re
 from collections import Counter, defaultdict
@@ -24,27 +24,29 @@ Files = Mapping[PurePath, list[Document]]
 
 
 def work_and_author(files: Files, root: Path) -> dict[PurePath, tuple[str, str]]:
-    """Files that share their text are one work by several people, named by how their paths differ.
+    """For each file, the name of the annotated work and of its annotator, which is empty if unknown.
 
-    The author is empty where nothing tells. The paths are relative to `root`.
+    Files that share their text are one work by several people, who are named by how the paths differ. The paths are
+    relative to `root`.
     """
     names = {path: (path.stem, "") for path in files}
-    unsigned = {}
+    anonymous = {}
     for path, documents in files.items():
-        if place := as_answer_file(root / path):
-            names[path] = (PurePath(place.document).stem, "")
+        if answer_file := as_answer_file(root / path):
+            names[path] = (PurePath(answer_file.document).stem, "")
         elif documents and not documents[0].annotator:
-            unsigned[path] = documents
+            anonymous[path] = documents
     folders_of_people: set[PurePath] = set()
-    for paths in _sharing_text(unsigned):
+    for paths in _groups_sharing_text(anonymous):
         stems = {path.stem for path in paths}
         if len({path.parent for path in paths}) == len(paths):
             folders_of_people.add(PurePath(commonpath(list(paths))))
             continue
         shared = re.sub(r"[^\W_]*$", "", commonprefix(list(stems)))  # noqa: RUF071 - names, not paths
         if len(stems) == len(paths) and (shared or _answers_differ([files[path] for path in paths])):
-            names |= {path: (shared.strip("-_. ") or min(stems), path.stem.removeprefix(shared)) for path in paths}
-    for path in _doccano_members(unsigned, names, root):
+            work = shared.strip("-_. ") or min(stems)
+            names |= {path: (work, path.stem.removeprefix(shared)) for path in paths}
+    for path in _doccano_members(anonymous, names, root):
         names[path] = (path.parent.name or "doccano", path.stem)
     listed = _listed_folders(root)
     for path in files:
@@ -59,7 +61,7 @@ def _doccano_members(files: Files, names: Mapping[PurePath, tuple[str, str]], ro
     exported = [path for path in files if not _NO_PERSON.fullmatch(path.stem) and _is_from_doccano(root / path)]
     members = []
     for paths in map_reduce(exported, lambda path: path.parent).values():
-        # Not Emma_ann, Emma_bob, Moby_ann and Moby_bob, which someone has named by hand.
+        # Files named by hand, such as Emma_ann, Emma_bob, Moby_ann and Moby_bob, are not named by username.
         in_several_works = duplicates_everseen(names[path][1] for path in paths if names[path][1])
         if len(paths) > 1 and not list(in_several_works):
             members += paths
@@ -84,16 +86,17 @@ def _listed_folders(root: Path) -> dict[PurePath, str]:
     return listed
 
 
-def _sharing_text(files: Files) -> list[frozenset[PurePath]]:
-    holders: dict[str, set[PurePath]] = defaultdict(set)
+def _groups_sharing_text(files: Files) -> list[frozenset[PurePath]]:
+    files_with: dict[str, set[PurePath]] = defaultdict(set)
     for path, documents in files.items():
         for document in documents:
-            holders[document.text].add(path)
+            files_with[document.text].add(path)
     sizes = {path: sum(len(document.text) for document in documents) for path, documents in files.items()}
     shared: Counter[tuple[PurePath, PurePath]] = Counter()
-    for text, paths in holders.items():
-        for pair in combinations(sorted(paths), 2) if len(paths) <= _MOST_PEOPLE else ():
-            shared[pair] += len(text)
+    for text, paths in files_with.items():
+        if len(paths) <= _MOST_PEOPLE:
+            for pair in combinations(sorted(paths), 2):
+                shared[pair] += len(text)
     groups = {path: frozenset([path]) for path in files}
     for (first, second), size in shared.items():
         if size > _SHARED_ENOUGH * min(sizes[first], sizes[second]):
@@ -103,6 +106,6 @@ def _sharing_text(files: Files) -> list[frozenset[PurePath]]:
 
 
 def _answers_differ(files: list[list[Document]]) -> bool:
-    """train.jsonl and all.jsonl share texts too, but are not two people."""
+    """Whether some text has two different answers. train.jsonl and all.jsonl share texts, but not so."""
     answers = {(each.text, each.page_label, *each.spans) for documents in files for each in documents}
     return len(answers) > len({text for text, *_ in answers})

@@ -28,13 +28,14 @@ _OTHER_KINDS = {
     "N": "Links",
     "#": "Notes",
 }
-_MARK = "\ufeff"  # the byte-order mark, which brat counts as a character
+_BOM = "\ufeff"  # the byte-order mark, which brat counts as a character
 _ONE_LINE = re.compile(r"\S(?:[^\r\n\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 Fragments = list[tuple[int, int]]
 
 
 def partner(path: Path, suffix: str) -> Path | None:
+    """The file of the same name with that suffix, in lower or upper case, if there is one."""
     candidates = (path.with_suffix(spelling) for spelling in (suffix, suffix.upper()))
     return next((candidate for candidate in candidates if candidate.is_file()), None)
 
@@ -51,11 +52,11 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
             others.append(found)
         elif line.strip():
             raise FormatError(f"{line[:40]!r} is no brat annotation", line=number)
-    notes, unsure = _remarks(others, {found[1] for _, found in marked}, reading)
+    notes, unsure = _notes_and_flags(others, {found[1] for _, found in marked}, reading)
 
-    as_counted = _text_that_fits(text_file, marked)
-    text = as_counted.removeprefix(_MARK)
-    shift = len(as_counted) - len(text)
+    annotated_text = _text_that_fits(text_file, marked)
+    text = annotated_text.removeprefix(_BOM)
+    shift = len(annotated_text) - len(text)
     spans = []
     for _, found in marked:
         fragments = [(max(start - shift, 0), max(end - shift, 0)) for start, end in _fragments(found)]
@@ -69,8 +70,10 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     yield Document(text, spans, name=path.stem)
 
 
-def _remarks(lines: list[re.Match[str]], ids: set[str], reading: Reading) -> tuple[dict[str, list[str]], set[str]]:
-    """The notes on each span, and the spans that are flagged as unsure. Any other line is counted."""
+def _notes_and_flags(
+    lines: list[re.Match[str]], ids: set[str], reading: Reading
+) -> tuple[dict[str, list[str]], set[str]]:
+    """The notes on each span, and the spans that are flagged as unsure. Other lines are noted as left out."""
     notes = defaultdict(list)
     unsure = set()
     for line in lines:
@@ -90,23 +93,32 @@ def _fragments(found: re.Match[str]) -> Fragments:
 
 
 def _text_that_fits(text_file: Path, marked: list[tuple[int, re.Match[str]]]) -> str:
-    """Each span quotes its text, which shows whether line ends or a byte-order mark changed after it was annotated."""
-    saved = read_text(text_file, keep_line_ends=True).removeprefix(_MARK)
+    """The text as it was when it was annotated.
+
+    Its line ends or its byte-order mark may have changed since. Each span quotes its words, which shows how it was.
+    """
+    saved = read_text(text_file, keep_line_ends=True).removeprefix(_BOM)
     plain = saved.replace("\r\n", "\n")
     with text_file.open("rb") as file:
-        has_mark = file.read(3).startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))
-    starts = (_MARK, "") if has_mark else ("", _MARK)
-    misfits = []
-    for text in map("".join, product(starts, (saved, plain, plain.replace("\n", "\r\n")))):
-        for line, found in marked:
-            here = " ".join(text[int(start) : int(end)] for start, end in map(str.split, found[3].split(";")))
-            quoted = (found[4] or "").lstrip(_MARK)
-            if _fragments(found)[-1][1] > len(text) or (quoted and not same_words(here.lstrip(_MARK), quoted)):
-                misfits.append(FormatError(f"the text there is {here[:40]!r}, not {quoted[:40]!r}", line=line))
-                break
-        else:
-            return text
-    raise misfits[0]
+        has_bom = file.read(3).startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))
+    starts = (_BOM, "") if has_bom else ("", _BOM)
+    mismatches = []
+    for start, body in product(starts, (saved, plain, plain.replace("\n", "\r\n"))):
+        mismatch = _first_mismatch(start + body, marked)
+        if mismatch is None:
+            return start + body
+        mismatches.append(mismatch)
+    raise mismatches[0]
+
+
+def _first_mismatch(text: str, marked: list[tuple[int, re.Match[str]]]) -> FormatError | None:
+    for line, found in marked:
+        here = " ".join(text[int(start) : int(end)] for start, end in map(str.split, found[3].split(";")))
+        quoted = (found[4] or "").lstrip(_BOM)
+        runs_past_the_end = _fragments(found)[-1][1] > len(text)
+        if runs_past_the_end or (quoted and not same_words(here.lstrip(_BOM), quoted)):
+            return FormatError(f"the text there is {here[:40]!r}, not {quoted[:40]!r}", line=line)
+    return None
 
 
 def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
@@ -118,9 +130,11 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
         targets = [path]
     else:
         path.mkdir(exist_ok=True)
-        names = ["-".join(filter(None, [each.name or str(n), each.annotator])) for n, each in enumerate(kept, start=1)]
         files = FileNames()
-        targets = [path / f"{files.name(number, name)}.ann" for number, name in enumerate(names)]
+        targets = []
+        for number, document in enumerate(kept, start=1):
+            name = "-".join(filter(None, [document.name or str(number), document.annotator]))
+            targets.append(path / f"{files.name(number, name)}.ann")
     for document, target in zip(kept, targets, strict=True):
         target.with_suffix(".txt").write_bytes(document.text.encode())
         lines = (line for n, span in enumerate(document.spans, 1) for line in _lines(n, span, document.text, writing))

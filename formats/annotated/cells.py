@@ -26,7 +26,7 @@ SPLITTERS: list[Splitter] = [_by_tabs, str.split, *map(_by_csv, ";,|")]
 
 
 def cells_of(split: Splitter, line: str) -> list[str]:
-    """Without the empty ones at the end."""
+    """A line's cells, without the empty ones at its end."""
     cells = [cell.strip() for cell in split(line)]
     while cells and not cells[-1]:
         cells.pop()
@@ -34,7 +34,10 @@ def cells_of(split: Splitter, line: str) -> list[str]:
 
 
 def cells_by_line(split: Splitter, lines: list[str]) -> list[list[str]]:
-    """Where no cell is a lone quotation mark, the quotes around cells are a spreadsheet's, and are taken off."""
+    """Each line's cells, without the quotes that a spreadsheet put around them.
+
+    If any cell is a lone quotation mark, quotes are tokens in this file, and all of them stay.
+    """
     table = [cells_of(split, line) for line in lines]
     if split in (_by_tabs, str.split) and not any('"' in cells for cells in table):
         return [[unquoted(cell) for cell in cells] for cells in table]
@@ -47,12 +50,12 @@ def unquoted(cell: str) -> str:
 
 
 def distinct_names(headings: list[str]) -> list[str]:
-    """A column with no heading of its own is named by its place."""
+    """Names for the columns. One with no heading, or with a repeated one, is named by its number."""
     return [
-        heading if heading and heading not in headings[:index] else numbered(index)
+        heading if heading and heading not in headings[:index] else numbered_name(index)
         for index, heading in enumerate(headings)
     ]
 
 
-def numbered(index: int) -> str:
+def numbered_name(index: int) -> str:
     return f"column {index + 1}"

@@ -1,4 +1,4 @@
-"""Making out which lines of a CoNLL file are rows, and which columns hold its tokens and tags."""
+"""Working out which lines of a CoNLL file are rows, and which columns hold its tokens and tags."""
 
 import re
 from collections import Counter
@@ -8,12 +8,13 @@ from operator import eq
 from formats.annotated.cells import SPLITTERS, Splitter, cells_by_line, cells_of, distinct_names
 from formats.annotated.documents import OUTSIDE
 from formats.annotated.reading import Reading
-from formats.annotated.tags import TAG, likely_tag, mapped, resembles_a_tag
+from formats.annotated.tag_typos import likely_tag, resembles_a_tag
+from formats.annotated.tags import TAG, mapped
 from formats.errors import FormatError
 from formats.messages import counted
 
 DOCUMENT_START = "-DOCSTART-"
-COMMENTS = "comment lines"  # the column of a document that holds the comments above each token
+COMMENTS = "comment lines"  # names the column in which a document keeps the comments above each token
 _SAMPLE = 2000
 _TITLE_WITHIN = 10
 _PREFIXED = re.compile(r"[BI]-[A-Z]")
@@ -31,7 +32,7 @@ _TAG_HEADING = re.compile(
 class Row:
     line: int
     token: str  # empty between sentences
-    tags: list[str] = field(default_factory=list)  # of the chosen columns, mapped
+    tags: list[str] = field(default_factory=list)  # from the chosen columns, after --map
     cells: list[str] = field(default_factory=list)
     comments: str = ""  # the lines above it
 
@@ -40,7 +41,7 @@ class Row:
 class Table:
     rows: list[Row]
     tag_columns: list[int] = field(default_factory=list)  # all of them, chosen or not
-    other_columns: dict[str, int] = field(default_factory=dict)  # by name: those of neither tokens nor tags
+    other_columns: dict[str, int] = field(default_factory=dict)  # by name: those with neither tokens nor tags
     header: Row | None = None  # if a line names every column
 
 
@@ -49,7 +50,9 @@ def _is_tag(cell: str) -> bool:
 
 
 def _tagged_lines(split: Splitter, lines: list[str]) -> int:
-    return sum(len(cells := cells_of(split, line)) > 1 and any(map(_is_tag, cells)) for line in lines)
+    """How many of the lines, when split in this way, have several cells and a tag among them."""
+    rows = (cells_of(split, line) for line in lines)
+    return sum(len(cells) > 1 and any(map(_is_tag, cells)) for cells in rows)
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -79,12 +82,12 @@ def read_table(text: str, reading: Reading) -> Table:
     filled = [cells for line, cells in zip(lines, by_line, strict=True) if cells and not _KEY_AND_VALUE.match(line)]
     width = Counter(map(len, filled)).most_common(1)[0][0]
     if width == 1 and reading.text_only:
-        return _tokens_alone(lines, by_line)
+        return _table_without_tags(lines, by_line)
     full = [cells for cells in filled if len(cells) == width and cells[0] != DOCUMENT_START]
     return _Layout(full, width, reading).table(lines, by_line)
 
 
-def _tokens_alone(lines: list[str], by_line: list[list[str]]) -> Table:
+def _table_without_tags(lines: list[str], by_line: list[list[str]]) -> Table:
     rows = []
     comments: list[str] = []
     for number, (line, cells) in enumerate(zip(lines, by_line, strict=True), start=1):
@@ -99,7 +102,7 @@ def _tokens_alone(lines: list[str], by_line: list[list[str]]) -> Table:
 
 
 class _Layout:
-    """What each column holds, as the rows of the usual width show it."""
+    """What each column holds, judged by the rows that have the usual number of cells."""
 
     def __init__(self, full: list[list[str]], width: int, reading: Reading) -> None:
         self._width = width
@@ -119,7 +122,8 @@ class _Layout:
         for number, (line, cells) in enumerate(zip(lines, by_line, strict=True), start=1):
             if not cells or cells[0] == DOCUMENT_START:
                 rows.append(Row(number, "".join(cells[:1])))
-                self._reading.leave_out("Ids after -DOCSTART-", len(cells) > 1 and cells[1].startswith("("))
+                if len(cells) > 1 and cells[1].startswith("("):
+                    self._reading.leave_out("Ids after -DOCSTART-")
             elif self._is_comment(line, cells):
                 comments.append(" ".join(line.split()))
             elif heading and cells == heading.cells:
@@ -136,11 +140,12 @@ class _Layout:
         return Table(rows, self._tag_columns, self._other_columns(header), header)
 
     def _other_columns(self, header: Row | None) -> dict[str, int]:
-        """Tag columns that were not chosen are counted, and not kept."""
+        """The columns with neither tokens nor tags. Tag columns that were not chosen are noted as left out."""
         others = {}
         for column, name in enumerate(distinct_names(header.cells if header else [""] * self._width)):
             if column in self._tag_columns:
-                self._reading.leave_out("Tag columns", column not in self._chosen, name)
+                if column not in self._chosen:
+                    self._reading.leave_out("Tag columns", name=name)
             elif column != self._token_column:
                 others[name] = column
         return others
@@ -169,7 +174,7 @@ class _Layout:
         return not self._has_a_tag(cells) and (len(cells) != self._width or cells[0] == "#")
 
     def _is_heading(self, cells: list[str], next_line: list[list[str]]) -> bool:
-        """A first row with a mistyped tag must not pass for one, or its token would be lost without a word."""
+        """This is strict: a first row with a mistyped tag must not pass for a heading and lose its token."""
         if self._has_a_tag(cells) or any(cell in self._tags and _PREFIXED.match(cell) for cell in cells):
             return False
         is_full = len(cells) == self._width
@@ -181,7 +186,7 @@ class _Layout:
             return True
         if is_full and any(resembles_a_tag(cell, self._labels) for cell in self._tags_in(cells)):
             return False
-        # A span that goes on in the next line began in this one.
+        # If the next line continues a span, then this line began it, and is no heading.
         following = [tag for row in next_line for tag in self._tags_in(row)]
         return not any(tag[:2] in ("I-", "M-", "E-") and f"B{tag[1:]}" in self._tags for tag in following)
 
@@ -189,17 +194,21 @@ class _Layout:
 def _tag_columns(rows: list[list[str]], width: int, reading: Reading) -> list[int]:
     cells = [Counter(row[column] for row in rows) for column in range(width)]
     tagged = [sum(n for cell, n in each.items() if _is_tag(reading.mapping.get(cell, cell))) for each in cells]
-    words = next((column for column in range(width) if 2 * tagged[column] < len(rows)), 0)
+    likely_tokens = next((column for column in range(width) if 2 * tagged[column] < len(rows)), 0)
     columns = []
-    for column in (column for column in range(width) if column != words):
-        # A sparse layer may write _ for O. Words such as B-side are not enough to make one.
-        sparse = any(map(_PREFIXED.match, cells[column])) and 2 * (
-            tagged[column] + cells[column]["_"] + cells[column]["-"]
-        ) >= len(rows)
-        if 2 * tagged[column] >= len(rows) > 0 or sparse or (column == width - 1 and tagged[column] and not words):
+    for column in range(width):
+        if column == likely_tokens:
+            continue
+        is_last = column == width - 1
+        mostly_tags = bool(rows) and 2 * tagged[column] >= len(rows)
+        # A sparse layer may write _ or - for O. A few words such as B-side do not make a layer.
+        tags_and_blanks = tagged[column] + cells[column]["_"] + cells[column]["-"]
+        is_sparse = any(map(_PREFIXED.match, cells[column])) and 2 * tags_and_blanks >= len(rows)
+        has_few_tags_in_the_usual_place = is_last and tagged[column] > 0 and likely_tokens == 0
+        if mostly_tags or is_sparse or has_few_tags_in_the_usual_place:
             labels = {cell[2:] for cell in cells[column] if TAG.fullmatch(cell) and cell != OUTSIDE}
-            if "NP" in labels and labels <= _CHUNKS and column < width - 1:
-                continue  # syntactic chunks are no entities, so they are kept as one more column
+            if "NP" in labels and labels <= _CHUNKS and not is_last:
+                continue  # syntactic chunks are not entities, so they are kept as an ordinary column
             columns.append(column)
     if not columns and not (reading.text_only and all(len(row[0].split()) == 1 for row in rows)):
         raise FormatError("no column holds tags such as O and B-PER")
@@ -209,20 +218,24 @@ def _tag_columns(rows: list[list[str]], width: int, reading: Reading) -> list[in
 
 
 def _token_column(rows: list[list[str]], candidates: list[int]) -> int:
-    """The one headed word or token, or else the first that does not just number the rows or name their sentence."""
+    """The column headed "word" or "token", or else the first that does not just number rows or sentences."""
     for column in candidates:
         if rows[0][column].casefold() in _TOKEN_HEADINGS:
             return column
     for column in candidates:
         cells = [row[column] for row in rows]
-        numbers, repeats = sum(cell.isdecimal() or not cell for cell in cells), sum(map(eq, cells, cells[1:]))
+        numbers = sum(cell.isdecimal() or not cell for cell in cells)
+        repeats = sum(map(eq, cells, cells[1:]))
         if numbers <= 0.9 * len(rows) and repeats < len(rows) / 3:
             return column
     return candidates[-1]
 
 
 def _bare_labels(rows: list[list[str]], tag_columns: list[int], token_column: int) -> set[str]:
-    """In the plainest IO, no tag has a prefix. A word that only the first row has is its heading."""
+    """Labels that stand without B- or I-, in a file where no tag has a prefix.
+
+    A word that only the first row has is taken for a heading, unless it is in capitals and its token is not.
+    """
     cells = {row[column] for row in rows[1:] for column in tag_columns}
     if any(cell != OUTSIDE and TAG.fullmatch(cell) for cell in cells):
         return set()

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, takewhile
+from itertools import groupby
 from pathlib import Path
 
-from formats.annotated.cells import numbered
+from more_itertools import padded
+
+from formats.annotated.cells import numbered_name
 from formats.annotated.columns import COMMENTS, DOCUMENT_START, Row, Table, read_table
 from formats.annotated.documents import OUTSIDE, Document, Span
 from formats.annotated.layers import into_layers
 from formats.annotated.reading import Reading
-from formats.annotated.tags import check_tags, chunks, note_stray_openings
+from formats.annotated.tag_typos import check_tags
+from formats.annotated.tags import chunks, note_stray_openings
 from formats.annotated.token_rows import TokenRows, column_names
 from formats.annotated.writing import Writing
 from formats.text import read_text
@@ -25,13 +28,15 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     check_tags([(row.line, tag) for column in columns for row, tag in zip(tagged, column, strict=True)], reading)
     openings: list[str] = []
     for is_marker, run in groupby(rows, key=lambda row: row.token == DOCUMENT_START):
-        if not is_marker and (document := _document(list(run), table, openings)).text:
-            yield document
+        if not is_marker:
+            document = _document(list(run), table, openings)
+            if document.text:
+                yield document
     note_stray_openings(openings, reading)
 
 
 def _document(rows: list[Row], table: Table, openings: list[str]) -> Document:
-    """Its text is its tokens, with a space between them and a line for each sentence."""
+    """The text is made from the tokens, with a space between them and a line for each sentence."""
     sentences = [list(run) for has_token, run in groupby(rows, key=lambda row: bool(row.token)) if has_token]
     tokens: list[Token] = []
     spans = []
@@ -52,23 +57,25 @@ def _document(rows: list[Row], table: Table, openings: list[str]) -> Document:
 
 
 def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
-    laid_out = [TokenRows(document, writing) for document in writing.answered(documents)]
-    layered = [_layers(rows.spans) for rows in laid_out]
+    all_rows = [TokenRows(document, writing) for document in writing.answered(documents)]
+    layered = [_layers(rows.spans) for rows in all_rows]
     depth = max([1, *map(len, layered)])
-    names = column_names(laid_out)
+    names = column_names(all_rows)
     # Columns that stood before the token, such as its number, stay there.
-    token_column = len(list(takewhile(lambda named: named[1] == numbered(named[0]), enumerate(names))))
+    token_column = 0
+    while token_column < len(names) and names[token_column] == numbered_name(token_column):
+        token_column += 1
     with path.open("w", encoding="utf-8", newline="\n") as file:
         if not all(name.startswith("column ") for name in names):
             headings = ["_".join(name.split()) for name in names]
             headings.insert(token_column, "token")
             file.write(_line([*headings, "tag", *(f"tag{number}" for number in range(2, depth + 1))]))
-        for rows, layers in zip(laid_out, layered, strict=True):
-            if len(laid_out) > 1:
-                file.write(_marker(len(names), depth) + "\n")
+        for rows, layers in zip(all_rows, layered, strict=True):
+            if len(all_rows) > 1:
+                file.write(_document_start_line(len(names), depth) + "\n")
             columns = [rows.cells(name) for name in names]
             columns.insert(token_column, rows.words())
-            columns += [rows.tags(layer) for layer in [*layers, *[[]] * (depth - len(layers))]]
+            columns += [rows.tags(layer) for layer in padded(layers, [], depth)]
             file.writelines(_sentences(rows, columns))
 
 
@@ -79,7 +86,7 @@ def _layers(spans: list[Span]) -> list[list[Span]]:
 
 
 def _sentences(rows: TokenRows, columns: list[list[str]]) -> Iterator[str]:
-    """A blank line stands for each line break that no span crosses."""
+    """A document's lines. A blank line is written for each line break that no span crosses."""
     within_span = {index for span in rows.spans for index in range(span.start + 1, span.end)}
     for index, (comments, *cells) in enumerate(zip(rows.comments(), *columns, strict=True)):
         if index and index not in within_span and "\n" in rows.gap_after(index - 1):
@@ -92,12 +99,12 @@ def _line(cells: Iterable[str]) -> str:
     return "\t".join(cells) + "\n"
 
 
-def _marker(other_columns: int, depth: int) -> str:
+def _document_start_line(other_columns: int, depth: int) -> str:
     return _line([DOCUMENT_START, *["-X-"] * other_columns, *[OUTSIDE] * depth])
 
 
 def match_lines(written: Path, original: Path) -> None:
-    """Makes a file of only tokens and tags into the original, line for line, with its tags in place of the old."""
+    """Rewrite a file of tokens and tags so that it is the original, line for line, with only the tags changed."""
     text = read_text(original).removesuffix("\n")
     table = read_table(text, Reading(text_only=True))
     own_lines = written.read_text(encoding="utf-8").split("\n")
@@ -113,12 +120,12 @@ def match_lines(written: Path, original: Path) -> None:
         if row.token != DOCUMENT_START:
             lines[row.line - 1] = _line(_retagged(row, table, next(tags)) if row.token else [])
         elif "(" not in lines[row.line - 1]:  # an id in brackets stays
-            lines[row.line - 1] = _marker(len(table.other_columns), depth)
+            lines[row.line - 1] = _document_start_line(len(table.other_columns), depth)
     written.write_text("".join(lines), encoding="utf-8", newline="\n")
 
 
 def _retagged(row: Row, table: Table, tags: list[str]) -> list[str]:
-    """The new tags stand where the first of the old did, or else last."""
+    """The row's cells, with the new tags in place of the old ones, or at the end if it had none."""
     cells = [cell for column, cell in enumerate(row.cells) if column not in table.tag_columns]
     place = min(table.tag_columns, default=len(cells))
     return [*cells[:place], *tags, *cells[place:]]

@@ -44,7 +44,7 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
 
 
 def _checked_bytes(path: Path) -> bytes:
-    """spaCy unpacks without a limit."""
+    """Check the unpacked size first, since spaCy unpacks without a limit."""
     too_large = FormatError(f"it is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB; save it in several parts")
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise too_large
@@ -77,7 +77,7 @@ def _record(doc: Any) -> Record:
 
 
 def _user_data(doc: Any, reading: Reading) -> Record:
-    """Extensions are kept under tuples, and may be arrays."""
+    """The user data that fits in JSON. spaCy's extensions do not: their keys are tuples, and they may be arrays."""
     kept = {}
     for key, value in doc.user_data.items():
         if isinstance(key, str) and key not in SPACYS_KEYS and _is_json(value):

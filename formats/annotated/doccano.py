@@ -29,7 +29,7 @@ _KEYS_OF_LABELS = {
     "created_at",
     "updated_at",
 }
-# doccano's import takes these for its own, and loses or refuses a row that has one.
+# doccano's import reserves these keys, and loses or refuses a row that has one.
 _RESERVED = (_KEYS - {"id"}) | {"name", "data", "filename", "upload_name", "example_uuid", "categories", "cls"}
 _BLANKS: Record = {"cats": [], "Comments": [], "done": False}
 
@@ -46,12 +46,10 @@ def _documents(reading: Reading, record: Record) -> Iterable[Document]:
     given = {key: value for key, value in record.items() if key not in _KEYS and key != text_key}
     given = {key: value for key, value in given.items() if has_value(value)}
     name, meta = name_and_metadata(None if record.get("id") == "" else record.get("id"), given)
-    comments = record.get("Comments") or record.get("comments") or []
-    comments = [comments] if isinstance(comments, str) else comments
-    comment = "\n".join(optional_text(each["comment"] if isinstance(each, dict) else each) for each in comments)
+    comment = _comment(record)
     by_user: dict[str, Document] = {}
 
-    def of(user: object) -> Document:
+    def document_of(user: object) -> Document:
         blank = Document(text, name=name, annotator=optional_text(user), comment=comment, meta=dict(meta))
         return by_user.setdefault(blank.annotator, blank)
 
@@ -62,22 +60,35 @@ def _documents(reading: Reading, record: Record) -> Iterable[Document]:
             if key == "entities" and isinstance(item, list) and "id" not in record:
                 # doccano always writes an id. This is training data for spaCy, which counts code points.
                 start, end, label = item
-                of(user).spans += reading.spans(text, start, end, label)
+                document_of(user).spans += reading.spans(text, start, end, label)
             else:
-                _read_label(item, of(user), reading)
+                _read_label(item, document_of(user), reading)
     leave_out_relations(record, reading)
-    if not by_user:  # doccano writes a text that nobody opened just as one in which nothing was found
-        of(record.get("user")).status = LABELLED if record.get("done") is True else UNLABELLED
+    if not by_user:  # doccano writes a text that nobody opened just like one in which nothing was found
+        document_of(record.get("user")).status = LABELLED if record.get("done") is True else UNLABELLED
     return by_user.values()
 
 
+def _comment(record: Record) -> str:
+    comments = record.get("Comments") or record.get("comments") or []
+    if isinstance(comments, str):
+        comments = [comments]
+    return "\n".join(optional_text(each["comment"] if isinstance(each, dict) else each) for each in comments)
+
+
 def _was_exported_by_doccano(record: Record) -> bool:
-    """Its rows have an id, and its comments or the old key for the text. Ours begin with the text and label."""
+    """doccano's rows have an id, and either Comments or the old key for the text.
+
+    The rows that we write for it begin with text and label.
+    """
     return "id" in record and ("Comments" in record or "text" not in record) and list(record)[:2] != ["text", "label"]
 
 
 def _without_earlier_answer(record: Record, reading: Reading) -> Record:
-    """doccano hands back every key that it was given, so a `user` names whoever answered before the text went in."""
+    """Drop the keys that describe an answer made before the text went into doccano.
+
+    doccano exports every key that it was given, so `user` would name the earlier annotator.
+    """
     earlier = {"user", "done", *ANSWER_KEYS}
     if "label" in record:  # only a project that writes `entities` has classes of its own
         earlier.add("cats")
@@ -101,7 +112,8 @@ def _read_label(item: object, document: Document, reading: Reading) -> None:
         raise FormatError("its labels are token tags, a shape that is not read; give spans with offsets")
     else:
         label = reading.label(item["label"] if isinstance(item, dict) else text_of(item))
-        reading.leave_out("Further class labels", document.page_label not in ("", label), name=label)
+        if document.page_label not in ("", label):
+            reading.leave_out("Further class labels", name=label)
         document.page_label = document.page_label or label
     if isinstance(item, dict):
         reading.leave_out_keys("Keys of spans", item, _KEYS_OF_LABELS)
@@ -116,7 +128,7 @@ def _spans(text: str, start: object, end: object, label: object, reading: Readin
 def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
     """doccano reads the rows as one table, and imports nothing if a cell is missing. So each row has every key."""
     rows = [_row(document) for document in writing.answered(documents)]
-    if not any(row["label"] for row in rows):  # a project of classes looks for them there too
+    if not any(row["label"] for row in rows):  # a classification project looks for its classes under "label"
         rows = [row | {"label": row.get("cats", [])} for row in rows]
     blanks = {key: _BLANKS.get(key, "") for row in rows for key in row}
     with path.open("w", encoding="utf-8", newline="\n") as file:

@@ -1,4 +1,4 @@
-"""One annotator's work on one text, and what readers and writers share."""
+"""Spans and documents, which every annotation format is read into and written from."""
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -6,8 +6,15 @@ from typing import Any
 
 from formats.tokens import Token
 
-LABELLED, SKIPPED, UNLABELLED = STATUSES = ("labelled", "skipped", "unlabelled")
-PEOPLE, MACHINE = MAKERS = ("people", "machine")  # the values of `made_by`
+LABELLED = "labelled"
+SKIPPED = "skipped"
+UNLABELLED = "unlabelled"
+STATUSES = (LABELLED, SKIPPED, UNLABELLED)
+
+PEOPLE = "people"
+MACHINE = "machine"
+MAKERS = (PEOPLE, MACHINE)  # the values of `made_by`
+
 OUTSIDE = "O"
 
 
@@ -24,11 +31,13 @@ class Span:
 
 @dataclass
 class Document:
+    """One annotator's work on one text."""
+
     text: str
     spans: list[Span] = field(default_factory=list)
     name: str = ""
     annotator: str = ""
-    status: str = LABELLED  # with no spans, that means that nothing was found
+    status: str = LABELLED  # labelled with no spans means that nothing was found
     page_label: str = ""
     comment: str = ""
     time: str = ""  # ISO 8601
@@ -39,12 +48,12 @@ class Document:
 
     @property
     def after_feedback(self) -> bool:
-        """Its author had seen what others think, as Scansion's own exports tell."""
+        """Whether the annotator had seen other people's answers. Scansion's own exports record this."""
         return self.flag("after_feedback")
 
     @property
     def answered_at(self) -> datetime | None:
-        """None if its file has no ISO 8601 time."""
+        """When the answer was made, in UTC. None if the file gives no ISO 8601 time."""
         try:
             given = datetime.fromisoformat(self.time)
             return given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)

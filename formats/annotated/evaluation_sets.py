@@ -22,21 +22,23 @@ _FROM_HIPE = {"format": "hipe"}
 
 
 def read_set(source: Path, reading: Reading, format_name: str | None = None, split: str = "") -> list[Document]:
-    """Each is named by its book, or else by its file. `split` is for a release."""
-    reading = copy(reading)  # it still adds to the same account
+    """The documents, each named by its book or else by its file. `split` chooses among a release's splits."""
+    reading = copy(reading)  # a shallow copy, which adds to the same notes
     reading.scoring = True
     with errors_naming(str(source)), unpacked(_lone_zip(source) or source) as root:
-        documents, room = [], text_quota()
+        documents = []
+        quota = text_quota()
         for path in _files(root, split, reading):
             inside = path.relative_to(root) if root.is_dir() else Path(path.name)
             with errors_naming(str(source / inside if root.is_dir() else path)):
                 own_format = format_name or recognise(path)
-                found = read_documents(path, reading, own_format, room)
+                found = read_documents(path, reading, own_format, quota)
                 _note_columns(path, own_format, found, reading)
-            place = as_answer_file(path)
-            stem = place.document if place else inside.with_suffix("").as_posix()
+            answer_file = as_answer_file(path)
+            stem = answer_file.document if answer_file else inside.with_suffix("").as_posix()
             for number, each in enumerate(found, start=1):
-                name = each.meta.get("book") or (f"{stem} {each.name or number}" if found[1:] else stem)
+                name_by_file = f"{stem} {each.name or number}" if len(found) > 1 else stem
+                name = each.meta.get("book") or name_by_file
                 meta = dict(_FROM_HIPE) if own_format == "hipe" else {}
                 documents.append(replace(each, name=str(name), meta=meta, columns={}))
         if any(each.page_label for each in documents) and not any(each.spans for each in documents):
@@ -45,32 +47,35 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
 
 
 def is_from_hipe(document: Document) -> bool:
-    """Of those that `read_set` gave."""
+    """Whether `read_set` read this document from a HIPE file."""
     return document.meta == _FROM_HIPE
 
 
 def _lone_zip(source: Path) -> Path | None:
-    """An uploaded ZIP lies in a folder."""
+    """The ZIP, if it is the only file. An uploaded ZIP is stored alone in a folder."""
     paths = annotation_files(source)
     return paths[0] if len(paths) == 1 and paths[0].suffix.lower() == ".zip" else None
 
 
 def _note_columns(path: Path, format_name: str, documents: list[Document], reading: Reading) -> None:
     for name in dict.fromkeys(name for each in documents for name in each.columns):
-        reading.leave_out("Columns", name != MISC, name)
+        if name != MISC:
+            reading.leave_out("Columns", name=name)
     if reading.columns:
         return
     if format_name == "conll":
-        reading.note(TWO_COLUMNS, tag_columns(path, reading) == 2)
+        if tag_columns(path, reading) == 2:
+            reading.note(TWO_COLUMNS)
     elif format_name == "hipe":
         with_spans = {name for each in documents for name, spans in each.meta[LAYERS].items() if spans}
-        reading.note(HIPE_COLUMNS, len(with_spans) > 1)
+        if len(with_spans) > 1:
+            reading.note(HIPE_COLUMNS)
 
 
 def _files(root: Path, split: str, notes: Notes) -> list[Path]:
     if releases := [sums.parent / "gold" for sums in root.rglob("SHA256SUMS") if (sums.parent / "gold").is_dir()]:
         if not (paths := sorted(releases[0].glob(f"{split or '*'}.jsonl"))):
-            raise FormatError(f"there are no gold pages{f' in the {split} split' * bool(split)}")
+            raise FormatError(f"there are no gold pages in the {split} split" if split else "there are no gold pages")
         return paths
     if split:
         raise FormatError("it is not a release, so it has no splits")
@@ -80,11 +85,15 @@ def _files(root: Path, split: str, notes: Notes) -> list[Path]:
 
 
 def scorable_documents(documents: list[Document], empty_is_done: bool, notes: Notes) -> list[Document]:
-    """Where nothing at all is labelled, the texts are kept, so that they can still be aligned or tagged."""
+    """Drop the texts that were skipped or never labelled.
+
+    If none is labelled, the unlabelled ones are kept, so that they can still be aligned or tagged.
+    """
     documents = curated(documents, notes)
     kept = [each for each in documents if each.status != SKIPPED]
     notes.leave_out("Skipped texts", len(documents) - len(kept))
-    if not empty_is_done and (labelled := [each for each in kept if each.status == LABELLED]):
+    labelled = [each for each in kept if each.status == LABELLED]
+    if labelled and not empty_is_done:
         notes.note("Texts left out because they have no spans, and may never have been read", len(kept) - len(labelled))
         kept = labelled
     if not kept:
@@ -98,7 +107,7 @@ def scorable_documents(documents: list[Document], empty_is_done: bool, notes: No
 
 
 def tag_columns(path: Path, reading: Reading) -> int:
-    """How many it has; 0 if it is not in columns."""
+    """The number of tag columns in the file; 0 if its format has no columns."""
     with errors_naming(str(path)):
         format_name = recognise(path)
         if format_name == "conll":

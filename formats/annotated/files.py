@@ -32,12 +32,15 @@ _NOT_ANNOTATIONS = (SYSTEM_FILE, _BOOKKEEPING, HIDDEN, _READ_ME)
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{\s*"|\]\s*$))')
 _JSON_PAIRS = re.compile(r'\s*(\[\s*){1,2}".*?"\s*,\s*\{\s*"')  # as spaCy's training data is often saved
 _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).{,600}$", re.IGNORECASE | re.MULTILINE)
-_DOCUMENT_BYTES = 200  # so that empty ones count too
+_DOCUMENT_BYTES = 200  # charged for each document, so that empty ones use up the quota too
 
 
 @contextmanager
 def unpacked(source: Path) -> Iterator[Path]:
-    """A ZIP as a temporary folder of its name, which may be a document's. Anything else, as it is."""
+    """Unpack a ZIP into a temporary folder. Any other path is given as it is.
+
+    The folder has the ZIP's name, since that may be the name of a document.
+    """
     if source.suffix.lower() != ".zip" or not source.is_file():
         yield source
         return
@@ -50,27 +53,27 @@ def unpacked(source: Path) -> Iterator[Path]:
 
 
 def annotation_files(path: Path, notes: Notes | None = None) -> list[Path]:
-    """The file, or those in the folder. A brat pair is given as its .ann."""
+    """The file itself, or the annotation files in the folder. A brat pair is given as its .ann."""
     if not path.is_dir():
         return [brat.partner(path, ".ann") or path] if path.suffix.lower() == ".txt" else [path]
     notes = notes or Notes()
     files = set()
     for found in sorted(path.rglob("*")):
-        if any(map(_is_no_annotation, found.relative_to(path).parent.parts)):
+        if any(map(_is_ignored, found.relative_to(path).parent.parts)):
             continue
-        if _is_no_annotation(found.name):
-            _account_for(found.name, notes)
+        if _is_ignored(found.name):
+            _note_ignored(found.name, notes)
         elif found.is_file():
             files.update(annotation_files(found))
     return inception.without_other_parts(natsorted(files), notes)
 
 
-def _is_no_annotation(name: str) -> bool:
+def _is_ignored(name: str) -> bool:
     return any(kind.fullmatch(name) for kind in _NOT_ANNOTATIONS)
 
 
-def _account_for(name: str, notes: Notes) -> None:
-    """What a system or a tool made for itself is not worth a word."""
+def _note_ignored(name: str, notes: Notes) -> None:
+    """Files that a system or a tool made for itself are not mentioned."""
     if _READ_ME.fullmatch(name):
         notes.note("Read-me files and licences, which were not read", name=name)
     elif not SYSTEM_FILE.fullmatch(name) and not _BOOKKEEPING.fullmatch(name):
@@ -81,12 +84,13 @@ def with_brat_texts(paths: Iterable[Path]) -> Iterator[Path]:
     """Every file that reading these annotation files opens."""
     for path in paths:
         yield path
-        if path.suffix.lower() == ".ann" and (text_file := brat.partner(path, ".txt")):
+        text_file = brat.partner(path, ".txt") if path.suffix.lower() == ".ann" else None
+        if text_file:
             yield text_file
 
 
 def is_ignored_name(name: str) -> bool:
-    """Whether a file or folder of this name, in any case, would be taken for notes and not for annotations."""
+    """Whether a file or folder of this name, in upper or lower case, would be ignored when a folder is read."""
     return any(re.fullmatch(kind.pattern, name, re.IGNORECASE) for kind in _NOT_ANNOTATIONS)
 
 
@@ -123,16 +127,17 @@ def recognise(path: Path) -> str:
 
 
 def text_quota() -> Quota:
-    """For files that are held in memory together."""
+    """The limit on the total size of texts that are held in memory together."""
     return Quota(MAX_TEXT_BYTES, f"the texts come to more than the limit of {MAX_TEXT_BYTES // 2**20} MB")
 
 
 def read_documents(
-    path: Path, reading: Reading, format_name: str | None = None, room: Quota | None = None
+    path: Path, reading: Reading, format_name: str | None = None, quota: Quota | None = None
 ) -> list[Document]:
-    documents, room = [], room or text_quota()
+    documents = []
+    quota = quota or text_quota()
     for document in FORMATS[format_name or recognise(path)].read(path, reading):
-        room.spend(len(document.text) + _DOCUMENT_BYTES)
+        quota.spend(len(document.text) + _DOCUMENT_BYTES)
         documents.append(document)
     if not documents:
         raise FormatError("it holds no documents")
@@ -147,14 +152,15 @@ def read_documents(
 def write_documents(documents: Iterable[Document], path: Path, format_name: str, writing: Writing) -> None:
     if not (write := FORMATS[format_name].write):
         raise FormatError(f"{format_name} can be read but not written")
-    documents = _flattened(documents, writing) if writing.flatten else documents
+    if writing.flatten:
+        documents = _flattened(documents, writing)
     write(counting_losses(documents, FORMATS[format_name].lacks.split(), writing), path, writing)
 
 
 def stage_documents(
     outputs: Outputs, documents: Iterable[Document], path: Path, format_name: str, writing: Writing
 ) -> Path:
-    """Writes them as one of a command's outputs. Returns where they lie until all of those are finished."""
+    """Write the documents as one of a command's outputs. Returns their path until all the outputs are done."""
     staged = outputs.stage(path, parents=True)
     with errors_naming(str(path)):
         write_documents(documents, staged, format_name, writing)
@@ -165,7 +171,8 @@ def stage_documents(
 
 def _flattened(documents: Iterable[Document], writing: Writing) -> Iterator[Document]:
     for document in documents:
-        kept, regions = flatten(document.spans), sum(span.region for span in document.spans)
+        kept = flatten(document.spans)
+        regions = sum(span.region for span in document.spans)
         writing.leave_out("Overlapping spans", len(document.spans) - regions - len(kept))
         writing.leave_out("Regions", regions)
         yield replace(document, spans=kept)

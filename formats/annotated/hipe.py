@@ -22,13 +22,14 @@ from formats.annotated.hipe_rows import (
     read_rows,
 )
 from formats.annotated.reading import Reading
-from formats.annotated.tags import TAG, check_tags, chunks, mapped, note_stray_openings
+from formats.annotated.tag_typos import check_tags
+from formats.annotated.tags import TAG, chunks, mapped, note_stray_openings
 from formats.annotated.token_rows import BLANK
 from formats.errors import FormatError
 from formats.text import read_text
 from formats.tokens import Token
 
-# The key in `meta` of the tag columns that apply to a document, each with its spans as first token, last and label.
+# A key of a document's `meta`. For each tag column, it lists the spans as first token, last token and label.
 LAYERS = "hipe_layers"
 DOCUMENT_ID = re.compile(r"(\w+:)?document_id")
 
@@ -46,7 +47,7 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     has_sentences = any(row.has_flag(*_SENTENCE_ENDS) for row in rows)
     openings: list[str] = []
     for its_rows in split_before(rows, _begins_a_document):
-        document = _untagged(its_rows, has_sentences)
+        document = _document_without_spans(its_rows, has_sentences)
         document.status = LABELLED if annotated else UNLABELLED
         document.meta[LAYERS] = {
             name: _layer(its_rows, name, reading, openings) for name in annotated if _is_filled(its_rows, name)
@@ -57,12 +58,12 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
 
 
 def is_scored(token: str) -> bool:
-    """HIPE's scorer takes any row that begins with # for a comment."""
+    """Whether HIPE's scorer reads this token. It takes any row that begins with # for a comment."""
     return not token.startswith("#")
 
 
 def misc_for(gap: str) -> str:
-    """The flag that stands for what follows a token in the text."""
+    """The MISC flag for a token that is followed by this gap."""
     if "\n" in gap:
         return END_OF_SENTENCE
     return BLANK if gap else NO_SPACE
@@ -73,7 +74,7 @@ def _is_filled(rows: list[Row], name: str) -> bool:
 
 
 def _chosen_columns(rows: list[Row], reading: Reading) -> list[str]:
-    """They are numbered as in a file that has them all."""
+    """The tag columns to read. --column counts HIPE's full set of columns, even if the file lacks some."""
     present = [name for name in TAG_COLUMNS if name in rows[0].cells]
     for wanted in reading.columns:
         if not 0 < wanted <= len(TAG_COLUMNS):
@@ -92,7 +93,7 @@ def _begins_a_document(row: Row) -> bool:
     return any(DOCUMENT_ID.fullmatch(pair[1]) for pair in pairs)
 
 
-def _untagged(rows: list[Row], has_sentences: bool) -> Document:
+def _document_without_spans(rows: list[Row], has_sentences: bool) -> Document:
     gaps = [_gap(row, following, has_sentences) for row, following in pairwise(rows)]
     spaced = list(zip(rows, [*gaps, ""], strict=True))
     tokens: list[Token] = []
@@ -106,7 +107,7 @@ def _untagged(rows: list[Row], has_sentences: bool) -> Document:
         if name != TOKEN and name not in TAG_COLUMNS and _is_filled(rows, name):
             document.columns[name] = [row.cells[name] or BLANK for row in rows]
     if document.columns.get(MISC) == [misc_for(gap) for gap in [*gaps, "\n"]]:
-        del document.columns[MISC]  # the text says it all
+        del document.columns[MISC]  # it can be worked out again from the text
     comments = [_take_metadata(rows[0].comments, document), *(row.comments for row in rows[1:])]
     if any(comments):
         document.columns[COMMENTS] = ["\n".join(lines) for lines in comments]
@@ -114,7 +115,7 @@ def _untagged(rows: list[Row], has_sentences: bool) -> Document:
 
 
 def _gap(row: Row, following: Row, has_sentences: bool) -> str:
-    """A line for each sentence. In a file that marks none, a line for each printed line."""
+    """What follows a token in the text. A line ends with each sentence or, if none are marked, each printed line."""
     if following.after_blank_line or row.has_flag(*_SENTENCE_ENDS):
         return "\n"
     if row.has_flag(NO_SPACE):
@@ -123,7 +124,7 @@ def _gap(row: Row, following: Row, has_sentences: bool) -> str:
 
 
 def _take_metadata(comments: list[str], document: Document) -> list[str]:
-    """Returns the comments that are not about the whole document."""
+    """Move the comments about the whole document into its `meta`, and return the other comments."""
     others = []
     for comment in comments:
         pair = _KEY_AND_VALUE.fullmatch(comment)
@@ -138,7 +139,7 @@ def _take_metadata(comments: list[str], document: Document) -> list[str]:
 
 
 def _layer(rows: list[Row], name: str, reading: Reading, openings: list[str]) -> list[list[int | str]]:
-    """A span may run on over the end of a sentence."""
+    """The spans of one tag column. They may cross the end of a sentence."""
     places = [index for index, row in enumerate(rows) if is_scored(row.token) or not reading.scoring]
     cells = [rows[index].cells[name] for index in places]
     tags = _as_scored(cells, reading) if reading.scoring else [_tag(cell, reading) for cell in cells]
@@ -155,7 +156,10 @@ def _tag(cell: str, reading: Reading) -> str:
 
 
 def _as_scored(cells: list[str], reading: Reading) -> list[str]:
-    """To the scorer, case does not count, a label starts at the third character, and only B and S begin a span."""
+    """The tags as HIPE's scorer reads them.
+
+    It ignores case, starts a label at the third character, and lets only B and S begin a span.
+    """
     tags = []
     spellings: dict[str, str] = {}
     for cell in cells:
@@ -166,7 +170,8 @@ def _as_scored(cells: list[str], reading: Reading) -> list[str]:
             reading.note("Cells that are not tags, read as O", name=tag)
             tags.append(OUTSIDE)
         else:
-            reading.note("Ill-formed tags, read as HIPE's scorer reads them", not TAG.fullmatch(tag), tag)
+            if not TAG.fullmatch(tag):
+                reading.note("Ill-formed tags, read as HIPE's scorer reads them", name=tag)
             label = spellings.setdefault(tag[2:].upper(), tag[2:])
             prefix = "B" if tag[0] in "BbSs" else "I"
             tags.append(f"{prefix}-{label}" if TAG.fullmatch(tag) else mapped(f"{prefix}-{label}", reading))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from formats.annotated.cells import SPLITTERS, Splitter, cells_by_line, cells_of, distinct_names, unquoted
 from formats.annotated.reading import Reading
-from formats.annotated.tags import likely_tag
+from formats.annotated.tag_typos import likely_tag
 from formats.annotated.token_rows import BLANK
 from formats.errors import FormatError
 
@@ -82,17 +82,20 @@ def read_rows(text: str, reading: Reading) -> list[Row]:
     comments: list[str] = []
     after_blank_line = False
     for number, (line, cells) in enumerate(zip(lines, _cells(lines, header, reading), strict=True), start=1):
-        if number == header.line or cells[:2] == header.names[:2]:  # files that were joined repeat it
+        if number == header.line or cells[:2] == header.names[:2]:  # joined files repeat the header
             continue
+        filled = [cell for cell in cells if cell]
         if not cells:
             after_blank_line = True
-        elif _is_comment(filled := list(filter(None, cells))):
+        elif _is_comment(filled):
             comments.append(_comment(line, filled, header.split))
         elif number < header.line:
             reading.leave_out("Lines above the headings", name=line.strip())
-        elif not (by_heading := _by_heading(line, cells, header, reading))[TOKEN]:
-            reading.leave_out("Rows with no token", name=f"line {number}")
         else:
+            by_heading = _by_heading(line, cells, header, reading)
+            if not by_heading[TOKEN]:
+                reading.leave_out("Rows with no token", name=f"line {number}")
+                continue
             rows.append(Row(number, by_heading, comments, after_blank_line))
             comments = []
             after_blank_line = False
@@ -103,21 +106,24 @@ def read_rows(text: str, reading: Reading) -> list[Row]:
 
 
 def _cells(lines: list[str], header: _Header, reading: Reading) -> list[list[str]]:
-    """HIPE's scorer takes quotes for part of a token. It could not read a file whose very headings are quoted."""
+    """When scoring, quotes stay part of their token, as for HIPE's scorer.
+
+    A file whose headings are quoted too was saved by a spreadsheet, so its quotes are taken off.
+    """
     if reading.scoring and not lines[header.line - 1].startswith('"'):
         return [cells_of(header.split, line) for line in lines]
     return cells_by_line(header.split, lines)
 
 
 def _is_comment(cells: list[str]) -> bool:
-    """A token too may begin with #, but tags follow it."""
+    """A token may begin with # too, but it is followed by tags."""
     if not cells[0].startswith("#"):
         return False
     return len(cells) == 1 or " " in cells[0] or not (cells[1] in BLANKS or likely_tag(cells[1]))
 
 
 def _comment(line: str, cells: list[str], split: Splitter) -> str:
-    """The separator may stand within it, as a comma does in a title, or pad it to the width of a row."""
+    """A comment's text. It may contain the separator, as a title does a comma, or be padded with separators."""
     if len(cells) == 1 or (split is SPLITTERS[0] and " = " in cells[0]):
         return cells[0]
     return line.strip().rstrip(",;")

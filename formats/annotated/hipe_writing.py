@@ -13,7 +13,8 @@ from formats.annotated.token_rows import BLANK, TokenRows, column_names, comment
 from formats.annotated.writing import Writing
 from formats.notes import has_value
 
-# The labels that each column takes, in the order of choosing. No label says that it is metonymic.
+# The labels that each column takes. A span goes to the first column that suits it.
+# The metonymic columns are absent, since a label does not show that it is metonymic.
 _FINE = r"[a-z]+(\.[a-z]+)+"
 _LABELS_OF = {
     "NE-FINE-COMP": re.compile(r"comp\..+"),
@@ -24,11 +25,11 @@ _LABELS_OF = {
 
 
 def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
-    laid_out = [TokenRows(document, writing) for document in writing.answered(documents)]
-    others = [*LINK_COLUMNS, *column_names(laid_out, but=(TOKEN, *TAG_COLUMNS, *LINK_COLUMNS, MISC))]
+    all_rows = [TokenRows(document, writing) for document in writing.answered(documents)]
+    others = [*LINK_COLUMNS, *column_names(all_rows, but=(TOKEN, *TAG_COLUMNS, *LINK_COLUMNS, MISC))]
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.write("\t".join([TOKEN, *TAG_COLUMNS, *(" ".join(name.split()) for name in others), MISC]) + "\n")
-        for number, rows in enumerate(laid_out, start=1):
+        for number, rows in enumerate(all_rows, start=1):
             if not len(rows):
                 writing.leave_out("Texts with no token")
                 continue
@@ -43,7 +44,7 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
 
 
 def _metadata(document: Document, number: int) -> Iterator[str]:
-    """It is the id that begins a document, so each must have one."""
+    """The comment lines above a document. They always include an id, since that is what starts a document."""
     if not any(DOCUMENT_ID.fullmatch(key) and has_value(value) for key, value in document.meta.items()):
         yield comment_line(f"hipe2022:document_id = {document.name or number}")
     for key, value in document.meta.items():
@@ -59,37 +60,38 @@ def _misc(rows: TokenRows) -> list[str]:
 
 
 def _layers(rows: TokenRows, writing: Writing) -> dict[str, list[Span]]:
-    """By tag column. A span goes back to the columns that it was read from; any other to the first that suits it."""
+    """The spans of each tag column. A span that was read from HIPE goes back to the columns that it came from."""
     if rows.document.status == UNLABELLED and not rows.spans:
         return {}
-    layers = _as_read(rows)
+    layers = _recorded_layers(rows)
     placed = {span for layer in layers.values() for span in layer}
-    waiting = [span for span in rows.spans if span not in placed]
+    unplaced = [span for span in rows.spans if span not in placed]
     for name, labels in _LABELS_OF.items():
         taken = {index for span in layers.get(name, []) for index in range(span.start, span.end)}
-        suited = [span for span in waiting if labels.fullmatch(span.label)]
+        suited = [span for span in unplaced if labels.fullmatch(span.label)]
         free = [span for span in suited if taken.isdisjoint(range(span.start, span.end))]
-        # Regions wait for the entities, which they would otherwise push out.
+        # Entities are placed before regions, which would otherwise push them out.
         if fitting := into_layers([span for span in free if not span.region] or free):
             layers[name] = sorted([*layers.get(name, []), *fitting[0]])
             placed.update(fitting[0])
-            waiting = [span for span in waiting if span not in placed]
-    for span in waiting:
+            unplaced = [span for span in unplaced if span not in placed]
+    for span in unplaced:
         writing.leave_out("Overlapping spans", name=span.label)
     if not rows.document.meta.get(LAYERS):
         layers.setdefault(TAG_COLUMNS[0], [])  # O, not _, says that nothing was found
     return layers
 
 
-def _as_read(rows: TokenRows) -> dict[str, list[Span]]:
-    """The record may have come through a file that someone edited, so only what fits the spans is believed."""
+def _recorded_layers(rows: TokenRows) -> dict[str, list[Span]]:
+    """The columns that the spans were read from. The file may have been edited since, so each span is checked."""
     recorded = rows.document.meta.get(LAYERS)
     if not isinstance(recorded, dict):
         return {}
     by_place = {str([span.start, span.end - 1, span.label]): span for span in rows.spans}
     layers = {}
     for name in TAG_COLUMNS:
-        if isinstance(places := recorded.get(name), list):
+        places = recorded.get(name)
+        if isinstance(places, list):
             spans = [by_place[place] for place in map(str, places) if place in by_place]
             layers[name] = next(iter(into_layers(spans)), [])
     return layers

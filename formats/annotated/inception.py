@@ -32,15 +32,15 @@ _HOW_TO_EXPORT = "export the project again with WebAnno TSV v3 as its secondary 
 
 @dataclass(frozen=True)
 class AnswerFile:
-    """Of one person's file."""
+    """Where one person's file belongs in a project export."""
 
     document: str
     person: str
-    export: Path | None  # None if the document's folder was taken out of it
+    export: Path | None  # None if the document's folder was copied out of the export
 
 
 def as_answer_file(path: Path) -> AnswerFile | None:
-    """None for a file that is no answer in a project export."""
+    """None unless the file is someone's answer in a project export."""
     path = path.absolute()
     folder = path.parent
     # A format of several files comes as a ZIP for each person, which may have been unpacked where it lay.
@@ -76,38 +76,38 @@ def _manifest(export: Path) -> Path | None:
 
 
 def without_other_parts(files: list[Path], notes: Notes) -> list[Path]:
-    """Drops what the exports among these files hold beside answers.
+    """Drop the files of a project export that are not answers.
 
-    Of an export that cannot be read, one file stays, so that `check_readable` refuses it once.
+    If an export cannot be read, one of its files is kept, so that `check_readable` refuses the export once.
     """
-    places = {file: place for file in files if (place := as_answer_file(file))}
+    found = {file: answer for file in files if (answer := as_answer_file(file))}
     with_manifest = {file.absolute().parent for file in files if _MANIFEST.fullmatch(file.name)}
-    exports = with_manifest | {place.export for place in places.values() if place.export}
-    if not places and not exports:
+    exports = with_manifest | {answer.export for answer in found.values() if answer.export}
+    if not found and not exports:
         return files
-    answers = {file: place for file, place in places.items() if file.suffix.lower() in _READABLE}
-    opened = {(place.export, place.document) for place in answers.values() if place.person != INITIAL_CAS}
-    refused = _one_to_refuse(files, places, answers)
+    answers = {file: answer for file, answer in found.items() if file.suffix.lower() in _READABLE}
+    opened = {(answer.export, answer.document) for answer in answers.values() if answer.person != INITIAL_CAS}
+    refused = _files_to_refuse(files, found, answers)
     kept = []
     for file in files:
-        place = answers.get(file)
+        answer = answers.get(file)
         part = _part_of(file, exports, with_manifest)
-        if place and place.person == INITIAL_CAS and (place.export, place.document) in opened:
+        if answer and answer.person == INITIAL_CAS and (answer.export, answer.document) in opened:
             notes.leave_out("Files that are nobody's work", name=INITIAL_CAS)
-        elif place or file in refused or not (part or file in places):
+        elif answer or file in refused or not (part or file in found):
             kept.append(file)
         else:
             notes.leave_out("Other files of the project export", name=part or file.name)
     return kept
 
 
-def _one_to_refuse(files: list[Path], places: dict[Path, AnswerFile], answers: dict[Path, AnswerFile]) -> set[Path]:
-    """For each export that has someone's work in no readable format, or has no work at all."""
-    readable = {(place.export, place.document) for place in answers.values()}
+def _files_to_refuse(files: list[Path], found: dict[Path, AnswerFile], answers: dict[Path, AnswerFile]) -> set[Path]:
+    """One file of each export that has no answers, or has some only in a format that is not read."""
+    readable = {(answer.export, answer.document) for answer in answers.values()}
     unread: dict[Path | None, Path] = {}
-    for file in sorted(places, key=lambda file: file.suffix == ".ser"):
-        if (places[file].export, places[file].document) not in readable and file.suffix != ".bak":
-            unread.setdefault(places[file].export, file)
+    for file in sorted(found, key=lambda file: file.suffix == ".ser"):
+        if (found[file].export, found[file].document) not in readable and file.suffix != ".bak":
+            unread.setdefault(found[file].export, file)
     with_answers = {export for export, _ in readable}
     for file in files:
         if _MANIFEST.fullmatch(file.name) and file.absolute().parent not in with_answers:
@@ -116,7 +116,7 @@ def _one_to_refuse(files: list[Path], places: dict[Path, AnswerFile], answers: d
 
 
 def _part_of(file: Path, exports: set[Path], with_manifest: set[Path]) -> str:
-    """The folder or file at the top of the export that it belongs to; empty if it belongs to none."""
+    """The name of the export's top-level folder or file that this file belongs to. Empty if there is none."""
     path = file.absolute()
     for export in exports.intersection(path.parents):
         part = path.relative_to(export).parts[0]
@@ -133,22 +133,22 @@ def check_readable(path: Path) -> None:
 
 
 def apply_export_details(documents: list[Document], path: Path, notes: Notes) -> None:
-    """If the file is in a project export, gives its documents their name, their author and their state."""
-    place = as_answer_file(path)
-    if not place:
+    """If the file is in a project export, set its documents' name, annotator and status from the export."""
+    answer = as_answer_file(path)
+    if not answer:
         return
     for document in documents:
-        document.name = place.document
-        if place.person == INITIAL_CAS:
-            notes.leave_out("Spans that are nobody's work", len(document.spans), INITIAL_CAS)
+        document.name = answer.document
+        if answer.person == INITIAL_CAS:
+            notes.leave_out("Spans that are nobody's work", len(document.spans), name=INITIAL_CAS)
             document.spans = []
             document.status = UNLABELLED
             continue
-        document.annotator = place.person
-        if place.person == CURATION:
+        document.annotator = answer.person
+        if answer.person == CURATION:
             document.meta["after_feedback"] = True  # a curator sees everyone's answers
         else:
-            _set_state(document, _progress(place), notes)
+            _set_state(document, _progress(answer), notes)
 
 
 def _set_state(document: Document, progress: dict[str, Any], notes: Notes) -> None:
@@ -167,16 +167,16 @@ def _set_state(document: Document, progress: dict[str, Any], notes: Notes) -> No
         document.status = UNLABELLED
 
 
-def _progress(place: AnswerFile) -> dict[str, Any]:
-    manifest = _manifest(place.export) if place.export else None
+def _progress(answer: AnswerFile) -> dict[str, Any]:
+    manifest = _manifest(answer.export) if answer.export else None
     if not manifest:
         return {}
-    return _all_progress(manifest, manifest.stat().st_mtime_ns).get((place.document, place.person), {})
+    return _all_progress(manifest, manifest.stat().st_mtime_ns).get((answer.document, answer.person), {})
 
 
 @lru_cache(maxsize=1)
 def _all_progress(manifest: Path, changed_at: int) -> dict[tuple[str, str], dict[str, Any]]:
-    """By document and person. Cached, since each file of the export asks."""
+    """Progress by document and person. It is cached, since it is needed for each file of the export."""
     try:
         entries = json.loads(read_text(manifest)).get("annotation_documents") or []
         return {(entry["name"], entry["user"]): entry for entry in entries}
@@ -185,7 +185,7 @@ def _all_progress(manifest: Path, changed_at: int) -> dict[tuple[str, str], dict
 
 
 def curated(documents: list[Document], notes: Notes) -> list[Document]:
-    """Where there is a curation, it alone is the gold standard."""
+    """If any text was curated, keep only the curated answers: they are the gold standard."""
     settled = [document for document in documents if document.annotator == CURATION]
     if not settled:
         return documents

@@ -1,4 +1,4 @@
-"""Which tool wrote a JSON file, told by its records' keys. Metadata may stand among those, under any name."""
+"""Telling which tool wrote a JSON file by the keys of its records. Any other key may be metadata."""
 
 from itertools import islice
 
@@ -35,7 +35,8 @@ def _format_of(record: Record) -> str | None:
     if any(map(_has_regions, record.values())):
         return "label-studio"
     has_labels = bool(keys & {"label", "labels", "entities", "annotations", "cats"})
-    if (tags := keys & {"ner_tags", "tags", "ner"}) and ("tokens" in keys or not has_labels):
+    tags = keys & {"ner_tags", "tags", "ner"}
+    if tags and ("tokens" in keys or not has_labels):
         raise FormatError(
             f"it has a list of {min(tags)}, a shape that is not read; give spans with start, end and label"
         )
@@ -43,6 +44,6 @@ def _format_of(record: Record) -> str | None:
 
 
 def _has_regions(value: object) -> bool:
-    """As JSON-MIN lists them, under the name of their control."""
+    """Whether the value is a list of regions, as Label Studio's JSON-MIN has under the name of a control."""
     first = value[0] if isinstance(value, list) and value else None
     return isinstance(first, dict) and "start" in first and "labels" in first

@@ -1,4 +1,4 @@
-"""Overlapping spans, dealt into layers in which none overlap."""
+"""Sorting overlapping spans into layers in which none overlap."""
 
 from bisect import bisect
 from collections.abc import Iterable
@@ -7,12 +7,14 @@ from formats.annotated.documents import Span
 
 
 def into_layers(spans: Iterable[Span]) -> list[list[Span]]:
-    """The longest span chooses first, then the leftmost. So the first layer is the flattened text."""
+    """The longest span is placed first, then the leftmost. So the first layer is what flattening keeps."""
     layers: list[list[Span]] = []
     for span in sorted(spans, key=lambda span: (span.start - span.end, span.start, span.label)):
         for layer in layers:
             at = bisect(layer, span)
-            if (not at or layer[at - 1].end <= span.start) and (at == len(layer) or span.end <= layer[at].start):
+            clears_previous = at == 0 or layer[at - 1].end <= span.start
+            clears_next = at == len(layer) or span.end <= layer[at].start
+            if clears_previous and clears_next:
                 layer.insert(at, span)
                 break
         else:
@@ -21,5 +23,5 @@ def into_layers(spans: Iterable[Span]) -> list[list[Span]]:
 
 
 def flatten(spans: Iterable[Span]) -> list[Span]:
-    """Regions go, or they would swallow the entities in them."""
+    """The outermost entities. Regions are dropped, or they would hide the entities inside them."""
     return next(iter(into_layers(span for span in spans if not span.region)), [])

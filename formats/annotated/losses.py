@@ -11,7 +11,7 @@ _OF_DOCUMENTS = {"comment": "Comments", "page_label": "Class labels"}
 
 
 def counting_losses(documents: Iterable[Document], lacking: Collection[str], writing: Writing) -> Iterator[Document]:
-    """`lacking` names fields of spans and documents."""
+    """Pass the documents on, and note what they hold in the `lacking` fields of spans and documents."""
     for document in documents:
         for field in lacking:
             _count(document, field, writing)
@@ -25,12 +25,12 @@ def _count(document: Document, field: str, writing: Writing) -> None:
         case "columns":
             writing.leave_out_keys("Columns", document.columns)
         case "status":
-            writing.note(
-                "Unlabelled texts, written just like those with nothing in them", document.status == UNLABELLED
-            )
+            if document.status == UNLABELLED:
+                writing.note("Unlabelled texts, written just like those with nothing in them")
         case "region":
             writing.note("Regions written as ordinary spans", sum(span.region for span in document.spans))
         case _ if field in _OF_SPANS:
             writing.leave_out(_OF_SPANS[field], sum(bool(getattr(span, field)) for span in document.spans))
         case _:
-            writing.leave_out(_OF_DOCUMENTS[field], bool(getattr(document, field)))
+            if getattr(document, field):
+                writing.leave_out(_OF_DOCUMENTS[field])

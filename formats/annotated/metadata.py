@@ -1,4 +1,4 @@
-"""A text's id and metadata, on their way through formats that keep them among keys of their own."""
+"""Carrying a text's id and metadata through formats that mix them with keys of their own."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
@@ -11,9 +11,9 @@ from formats.notes import Notes
 ANSWER_KEYS = frozenset(
     {"made_by", "revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback", "ground_truth"}
 )
-_OF_THE_PAGE = {"collection", "book", "leaf", "page_index", "width", "height", "offset"}
-_OF_THE_DRAW = {"strategy", "random_sample", "positive", "held_out", "split"}
-BOOKKEEPING = frozenset({"hipe_layers"})  # what a reader tells its own writer
+_PAGE_KEYS = {"collection", "book", "leaf", "page_index", "width", "height", "offset"}
+_DRAW_KEYS = {"strategy", "random_sample", "positive", "held_out", "split"}
+BOOKKEEPING = frozenset({"hipe_layers"})  # kept by a format's reader for that format's writer
 
 
 def name_and_metadata(tool_id: object, given: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -35,13 +35,16 @@ def prefix_reserved(reserved: Collection[str], meta: Mapping[str, Any]) -> dict[
 
 
 def leave_out_metadata(document: Document, notes: Notes, kept: Collection[str] = ()) -> None:
-    """A tool's number for its row is not worth a word."""
+    """Note the document's metadata as left out. An id that is only a tool's row number is not mentioned."""
     row_number = {"id"} if is_named_by_id(document) and document.name.isdecimal() else set()
     notes.leave_out_keys("Metadata", document.meta, {*kept, *BOOKKEEPING, *row_number})
 
 
 def note_unstored_fields(documents: Iterable[Document], notes: Notes) -> None:
-    """A project stores no metadata and no further columns. What its own exports add, it can work out again."""
+    """Note the metadata and extra columns that a project does not store.
+
+    The keys that Scansion's own exports add are not mentioned, since they can be worked out again.
+    """
     for document in documents:
-        leave_out_metadata(document, notes, kept=ANSWER_KEYS | _OF_THE_PAGE | _OF_THE_DRAW)
+        leave_out_metadata(document, notes, kept=ANSWER_KEYS | _PAGE_KEYS | _DRAW_KEYS)
         notes.leave_out_keys("Columns", document.columns)

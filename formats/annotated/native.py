@@ -28,15 +28,16 @@ from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from formats.text import read_text
 
-_WORDS = ("name", "annotator", "comment", "time")
-_FIELDS = {"text", "spans", "status", "page_label", "seconds", "tokens", "token_columns", "relations", *_WORDS}
+_TEXT_FIELDS = ("name", "annotator", "comment", "time")
+_FIELDS = {"text", "spans", "status", "page_label", "seconds", "tokens", "token_columns", "relations", *_TEXT_FIELDS}
 _KEYS_OF_SPANS = {field.name for field in fields(Span)}
-_PLACE = {"collection": str, "book": str, "leaf": int, "width": int, "height": int}  # Parquet columns, out of meta
+_PAGE_COLUMNS = {"collection": str, "book": str, "leaf": int, "width": int, "height": int}  # from `meta`
 _ROWS_AT_ONCE = 1000
 
 
 def read_plain_text(path: Path, reading: Reading) -> Iterator[Document]:
-    if (text := read_text(path)).strip():
+    text = read_text(path)
+    if text.strip():
         yield Document(text, name=path.stem, status=UNLABELLED)
 
 
@@ -46,7 +47,8 @@ def read_jsonl(path: Path, reading: Reading) -> Iterator[Document]:
 
 def _document(reading: Reading, record: Record) -> Iterator[Document]:
     text = text_of(record["text"])
-    document = Document(text, status=record.get("status") or (LABELLED if "spans" in record else UNLABELLED))
+    default_status = LABELLED if "spans" in record else UNLABELLED
+    document = Document(text, status=record.get("status") or default_status)
     if document.status not in STATUSES:
         raise FormatError(f"the status must be one of {', '.join(STATUSES)}")
     for span in record.get("spans") or []:
@@ -64,21 +66,22 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
     if "spans" not in record and not reading.text_only:
         _refuse_misnamed_spans(record)
     leave_out_relations(record, reading)
-    for field in _WORDS:
+    for field in _TEXT_FIELDS:
         setattr(document, field, optional_text(record.get(field)))
     document.page_label = reading.label(optional_text(record.get("page_label")))
     document.seconds = float(record.get("seconds") or 0)
     document.meta = {key: value for key, value in record.items() if key not in _FIELDS}
-    if all(isinstance(token, list) for token in record.get("tokens") or [None]):
-        document.tokens = checked_tokens(text, record["tokens"])
-    elif record.get("tokens"):
-        reading.leave_out("Lists of tokens that are not starts and ends")
+    if tokens := record.get("tokens"):
+        if all(isinstance(token, list) for token in tokens):
+            document.tokens = checked_tokens(text, tokens)
+        else:
+            reading.leave_out("Lists of tokens that are not starts and ends")
     document.columns = _columns(record.get("token_columns") or {}, len(document.tokens or []))
     yield document
 
 
 def _refuse_misnamed_spans(record: Record) -> None:
-    """They would pass for metadata, and the text for one that nobody has labelled."""
+    """Spans under another key would be taken for metadata, and the text would seem unlabelled."""
     for key, value in record.items():
         first = value[0] if isinstance(value, list) and value else None
         if (
@@ -100,9 +103,9 @@ def _columns(given: Record, tokens: int) -> dict[str, list[str]]:
 
 
 def jsonl_line(document: Document) -> str:
-    """Only text and spans are always there."""
+    """A document as one line of JSON. Empty fields are omitted, except for text and spans."""
     spans = [{key: value for key, value in vars(span).items() if value or key == "start"} for span in document.spans]
-    details = {field: getattr(document, field) for field in (*_WORDS, "page_label", "seconds", "tokens")}
+    details = {field: getattr(document, field) for field in (*_TEXT_FIELDS, "page_label", "seconds", "tokens")}
     details["token_columns"] = document.columns
     status = {} if document.status == LABELLED else {"status": document.status}
     given = {field: value for field, value in details.items() if value}
@@ -130,18 +133,35 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
     import pyarrow as pa  # noqa: PLC0415
     import pyarrow.parquet as pq  # noqa: PLC0415
 
-    def row(document: Document) -> Record:
-        place = {key: value for key, value in document.meta.items() if type(value) is _PLACE.get(key)}
-        extra = {key: value for key, value in prefix_reserved(_FIELDS, document.meta).items() if key not in place}
-        extra |= {"token_columns": document.columns} if document.columns else {}
-        return asdict(document) | place | {"extra": json.dumps(extra, default=str)}
-
-    pairs, word, flag = pa.list_(pa.list_(pa.int64())), pa.string(), pa.bool_()
-    span = {"start": pa.int64(), "end": pa.int64(), "label": word, "note": word, "unsure": flag, "region": flag}
-    columns = {"text": word, "spans": pa.list_(pa.struct(span | {"boxes": pairs})), "tokens": pairs}
-    columns |= dict.fromkeys((*_WORDS, "status", "page_label"), word) | {"seconds": pa.float64()}
-    columns |= {key: word if kind is str else pa.int64() for key, kind in _PLACE.items()} | {"extra": word}
-    rows, schema = map(row, documents), pa.schema(columns, metadata={"scansion_format": "1"})
+    number_lists = pa.list_(pa.list_(pa.int64()))
+    span = {
+        "start": pa.int64(),
+        "end": pa.int64(),
+        "label": pa.string(),
+        "note": pa.string(),
+        "unsure": pa.bool_(),
+        "region": pa.bool_(),
+        "boxes": number_lists,
+    }
+    columns = {
+        "text": pa.string(),
+        "spans": pa.list_(pa.struct(span)),
+        "tokens": number_lists,
+        **dict.fromkeys((*_TEXT_FIELDS, "status", "page_label"), pa.string()),
+        "seconds": pa.float64(),
+        **{key: pa.string() if kind is str else pa.int64() for key, kind in _PAGE_COLUMNS.items()},
+        "extra": pa.string(),
+    }
+    schema = pa.schema(columns, metadata={"scansion_format": "1"})
     with pq.ParquetWriter(path, schema) as writer:
-        for batch in chunked(rows, _ROWS_AT_ONCE):
+        for batch in chunked(map(_parquet_row, documents), _ROWS_AT_ONCE):
             writer.write_table(pa.Table.from_pylist(batch, schema))
+
+
+def _parquet_row(document: Document) -> Record:
+    """Metadata that has no column of its own goes into `extra`, as JSON."""
+    page = {key: value for key, value in document.meta.items() if type(value) is _PAGE_COLUMNS.get(key)}
+    extra = {key: value for key, value in prefix_reserved(_FIELDS, document.meta).items() if key not in page}
+    if document.columns:
+        extra["token_columns"] = document.columns
+    return asdict(document) | page | {"extra": json.dumps(extra, default=str)}

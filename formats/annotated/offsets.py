@@ -16,7 +16,7 @@ def utf16_length(text: str) -> int:
 
 
 def from_utf16(text: str, units: int) -> int:
-    """A JavaScript or Java offset, in code points."""
+    """Convert an offset in UTF-16 units, as JavaScript and Java count, to code points."""
     encoded = text.encode("utf-16-le", "surrogatepass")
     if not 0 <= 2 * units <= len(encoded):
         raise FormatError(f"the offset {units} does not lie in its text of {len(encoded) // 2} UTF-16 units")

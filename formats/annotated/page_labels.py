@@ -27,15 +27,15 @@ _COLUMNS = {
 _EXPORTED = {"page_name", "title", "creator", "year", "revision", "surplus", "batch", "guidelines"}
 _EXPORTED |= {"strategy", "fallback", "query", "model_version", "score", "probability"}
 _KNOWN = {*_COLUMNS, *_EXPORTED}
-_AS_SPREADSHEETS_SHOW_IT = re.compile(r"[.,]0{1,2}$|[., ](?=[0-9]{3}\b)")  # 12.00 and 1,300
-_GUARDED = re.compile(r"^'(?=\s*[=+@-])")  # how our own CSV keeps text from being a formula
+_NUMBER_FORMATTING = re.compile(r"[.,]0{1,2}$|[., ](?=[0-9]{3}\b)")  # as spreadsheets write 12.00 and 1,300
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+@-])")  # how our own CSV keeps text from being a formula
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     if read_text(path).lstrip().startswith(("{", "[")):
         return read_records(path, partial(page_label, reading))
     rows = read_table(path, _COLUMNS, key="book", on_unread=partial(_leave_out_column, reading))
-    plain = ((line, {name: _GUARDED.sub("", cell) for name, cell in row.items()}) for line, row in rows)
+    plain = ((line, {name: _FORMULA_GUARD.sub("", cell) for name, cell in row.items()}) for line, row in rows)
     return parse_each(plain, partial(page_label, reading))
 
 
@@ -54,7 +54,7 @@ def page_label(reading: Reading, row: Record) -> Iterator[Document]:
         raise FormatError("it must say which page by leaf or page_index (from 0); `page` alone could mean either")
     reading.leave_out_keys("Columns", row, _KNOWN)
     label = reading.label(optional_text(row["label"]))
-    number = whole_number(_AS_SPREADSHEETS_SHOW_IT.sub("", str(row[place])))
+    number = whole_number(_NUMBER_FORMATTING.sub("", str(row[place])))
     document = Document(
         "",
         page_label=label,
@@ -66,7 +66,8 @@ def page_label(reading: Reading, row: Record) -> Iterator[Document]:
     )
     document.meta |= {name: row[name] for name in (*_FLAGS, "made_by") if row.get(name) not in (None, "")}
     if str(row.get("status")).lower() == SKIPPED or label.upper() in ("SKIP", "SKIPPED"):
-        document.status, document.page_label = SKIPPED, ""
+        document.status = SKIPPED
+        document.page_label = ""
     elif not label:
         document.status = UNLABELLED
     yield document

@@ -38,11 +38,11 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
         if first is document:
             documents.append(document)
         else:
-            _add(document, first, reading)
+            _merge_into(document, first, reading)
     return iter(documents)
 
 
-def _add(document: Document, first: Document, reading: Reading) -> None:
+def _merge_into(document: Document, first: Document, reading: Reading) -> None:
     if document.status == LABELLED:
         first.status = LABELLED
         first.spans += document.spans
@@ -51,14 +51,16 @@ def _add(document: Document, first: Document, reading: Reading) -> None:
 
 
 def _view_and_document(reading: Reading, record: Record) -> Iterator[tuple[object, Document]]:
-    text, answer = text_of(record["text"]), record.get("answer")
+    text = text_of(record["text"])
+    answer = record.get("answer")
     if answer not in _STATUSES:
         raise FormatError(f"the answer is {str(answer)[:40]!r}, but must be accept, reject or ignore")
     who = optional_text(record.get("_annotator_id") or record.get("_session_id"))
     document = Document(text, annotator=who, status=_STATUSES[answer])
     others = (key for key in record if key not in _KEYS and key not in _BOOKKEEPING)
     document.meta = {key: record[key] for key in others if has_value(record[key])}
-    reading.note("Rejected examples, read as skipped", answer == "reject")
+    if answer == "reject":
+        reading.note("Rejected examples, read as skipped")
     leave_out_relations(record, reading)
     for span in record.get("spans") or []:
         if answer == "reject" or span.get("answer") == "reject":
@@ -69,7 +71,8 @@ def _view_and_document(reading: Reading, record: Record) -> Iterator[tuple[objec
     _read_class_label(record, document, reading)
     if record.get("tokens"):
         document.tokens = checked_tokens(text, ((token["start"], token["end"]) for token in record["tokens"]))
-    if isinstance(stamp := record.get("_timestamp"), int) and 0 < stamp < 2**33:
+    stamp = record.get("_timestamp")
+    if isinstance(stamp, int) and 0 < stamp < 2**33:
         document.time = datetime.fromtimestamp(stamp, UTC).isoformat()
     yield record.get("_view_id"), document
 

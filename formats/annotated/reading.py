@@ -13,15 +13,16 @@ from formats.notes import Notes
 
 @dataclass
 class Reading(Notes):
-    mapping: Mapping[str, str] = field(default_factory=dict)  # whole tags, or labels; O drops a label
-    known_labels: Collection[str] = ()  # so that a near miss of one is taken for a slip
-    columns: Collection[int] = ()  # of CoNLL's tag columns, from 1; all by default
-    text_only: bool = False  # CoNLL then needs no tags, and its tags need not be sound
-    scoring: bool = False  # HIPE's tags are then read as its scorer reads them, however ill-formed
+    mapping: Mapping[str, str] = field(default_factory=dict)  # renames whole tags or labels; to O drops a label
+    known_labels: Collection[str] = ()  # a label that nearly matches one is reported as a typo
+    columns: Collection[int] = ()  # which tag columns to read, counted from 1; all by default
+    text_only: bool = False  # ignore the tags of CoNLL, which may then be missing or malformed
+    scoring: bool = False  # read HIPE's tags as its scorer does, even if they are malformed
 
     def spans(self, text: str, start: object, end: object, label: object, **details: Any) -> list[Span]:
-        """The span, checked and with its label mapped; none if the mapping drops it."""
-        first, last = whole_number(start), whole_number(end)
+        """A list with the span, checked and with its label mapped. It is empty if the span is dropped."""
+        first = whole_number(start)
+        last = whole_number(end)
         if not 0 <= first <= last <= len(text):
             raise FormatError(
                 f"the span {first} to {last} does not lie in its text of {counted(len(text), 'character')}"
@@ -29,7 +30,8 @@ class Reading(Notes):
         if not isinstance(label, str | int) or not str(label).strip():
             raise FormatError(f"the span {first} to {last} has no label")
         name = self.label(label)
-        self.leave_out("Empty spans", first == last)
+        if first == last:
+            self.leave_out("Empty spans")
         return [] if name == OUTSIDE or first == last else [Span(first, last, name, **details)]
 
     def label(self, given: object) -> str:

@@ -1,4 +1,4 @@
-"""JSON records, whether one to a line, indented or in an array, with faults placed by line."""
+"""Reading JSON records, whether one to a line, indented or in an array. Errors give their line."""
 
 import json
 import re
@@ -15,16 +15,20 @@ from formats.tokens import Token
 
 Parsed = TypeVar("Parsed")
 Record = dict[str, Any]
-_BETWEEN = re.compile(r"[\s,]*")
+_NOT_A_SEPARATOR = re.compile(r"[^\s,]")
 
 
 def records(text: str) -> Iterator[tuple[int, Record]]:
+    """Each record, with the number of the line on which it starts."""
     decoder = json.JSONDecoder(parse_constant=lambda _: None)  # pandas writes NaN for an empty cell
-    line, counted = 1, 0
+    line = 1
+    lines_counted_to = 0
     in_array = text.lstrip().startswith("[")
     at = text.index("[") + 1 if in_array else 0
-    while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]  # it always matches
-        line, counted = line + text.count("\n", counted, at), at
+    while found := _NOT_A_SEPARATOR.search(text, at):
+        at = found.start()
+        line += text.count("\n", lines_counted_to, at)
+        lines_counted_to = at
         if in_array and text[at] == "]" and not text[at + 1 :].strip():
             return
         try:
@@ -45,6 +49,7 @@ def read_records(path: Path, parse: Callable[[Record], Iterable[Document]]) -> I
 
 
 def parse_each(found: Iterable[tuple[int, Record]], parse: Callable[[Record], Iterable[Parsed]]) -> Iterator[Parsed]:
+    """Parse each record, and turn whatever goes wrong into a FormatError that gives its line."""
     for number, (line, record) in enumerate(found, start=1):
         place = f"record {number}: " if number > line else ""  # a whole array may be on one line
         try:
@@ -86,7 +91,7 @@ def leave_out_relations(record: Record, reading: Reading) -> None:
 
 
 def leave_out_span_keys(span: Record, text: str, used: Set[str], reading: Reading) -> None:
-    """A span's `text` says nothing new if it is what the offsets mark."""
+    """Note a span's unused keys. Its `text` is not one of them, and is checked against its offsets."""
     if span.keys() <= used:
         return
     check_quote(span, text[whole_number(span["start"]) : whole_number(span["end"])], reading)
@@ -100,6 +105,6 @@ def check_quote(span: Record, marked: str, reading: Reading) -> None:
 
 
 def json_line(value: object, indent: int | None = None) -> str:
-    """Unescaped, but for the characters that some readers take for line ends, and those that UTF-8 cannot hold."""
+    """JSON and a line end. Only what some readers take for a line end, or UTF-8 cannot hold, is escaped."""
     line = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
     return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"

@@ -68,12 +68,14 @@ def _spans(record: Record, reading: Reading) -> list[Span]:
             if name != "ents" and not span.get("label"):  # such as the mentions of a coreference cluster
                 reading.leave_out("Spans with no label", name=name)
                 continue
-            reading.leave_out("Links", any(span.get(key) for key in _LINKS))
+            if any(span.get(key) for key in _LINKS):
+                reading.leave_out("Links")
             reading.leave_out_keys("Keys of spans", span, used={"start", "end", "label", "text", *_LINKS})
             for found in reading.spans(record["text"], *_offsets(span), span["label"]):
                 check_quote(span, record["text"][found.start : found.end], reading)
                 spans[found] = None
-    if len(filled := [name for name, group in groups.items() if group]) > 1:
+    filled = [name for name, group in groups.items() if group]
+    if len(filled) > 1:
         for name in filled:
             reading.note("Groups of spans read as one", name=name)
     return list(spans)
@@ -141,13 +143,14 @@ def _without_edge_spaces(document: Document, writing: Writing) -> list[Span]:
         if start == end:
             writing.leave_out("Spans of white space")
             continue
-        writing.note("Spans written without the white space at their edges", (start, end) != (span.start, span.end))
+        if (start, end) != (span.start, span.end):
+            writing.note("Spans written without the white space at their edges")
         spans.append(replace(span, start=start, end=end))
     return spans
 
 
 def _tokens(document: Document, spans: list[Span]) -> Iterator[Token]:
-    """spaCy's tokens cover the whole text, but for one space after each word."""
+    """Tokens as spaCy needs them: they cover the whole text, except for one space after each word."""
     text = document.text
     words = list(document.tokens or tokenize(text))
     for (_, start), (end, _) in pairwise([(0, 0), *words, (len(text), len(text))]):

@@ -15,7 +15,7 @@ BLANK = "_"
 
 
 class TokenRows:
-    """Its tokens are cut where a span's edge is inside one, and the offsets of its `spans` count tokens."""
+    """A token is cut in two where a span begins or ends inside it. The offsets of `spans` count tokens."""
 
     def __init__(self, document: Document, writing: Writing) -> None:
         self.document = document
@@ -31,6 +31,7 @@ class TokenRows:
         self.spans = [span for span in in_tokens if span.start < span.end]
         writing.leave_out("Spans that hold no token", len(in_tokens) - len(self.spans))
         own_starts = [start for start, _ in document.tokens or []]
+        # For each row, the document's own token that it is part of.
         self._origins = [bisect_right(own_starts, start) - 1 for start in starts] if document.columns else []
 
     def __len__(self) -> int:
@@ -46,13 +47,13 @@ class TokenRows:
         return self.document.text[self._tokens[index][1] : self._tokens[index + 1][0]]
 
     def cells(self, name: str) -> list[str]:
-        """Each piece of a token that was cut has the whole token's cell."""
+        """The cells of one extra column. Each piece of a token that was cut has the whole token's cell."""
         if name not in self.document.columns:
             return [BLANK] * len(self)
         return [" ".join(self.document.columns[name][origin].split()) or BLANK for origin in self._origins]
 
     def comments(self) -> list[str]:
-        """The lines above each token, each with its line end."""
+        """The comment lines above each token, each with its line end."""
         above = [""] * len(self)
         if cells := self.document.columns.get(COMMENTS):
             for index, origin in enumerate(self._origins):
@@ -61,13 +62,14 @@ class TokenRows:
         return above
 
     def tags(self, layer: Iterable[Span]) -> list[str]:
-        """Of spans that do not overlap, in order."""
+        """A tag for each token. The layer's spans must be in order, and must not overlap."""
         tags = [OUTSIDE] * len(self)
         scheme = self._writing.scheme
         for span in layer:
             label = "_".join(span.label.split())
             touches = span.start > 0 and tags[span.start - 1][2:] == label
-            self._writing.note("Spans that IO tags join to the one before", touches and scheme == "io")
+            if touches and scheme == "io":
+                self._writing.note("Spans that IO tags join to the one before")
             tags[span.start : span.end] = tags_for(span.end - span.start, label, scheme, touches)
         return tags
 
@@ -78,6 +80,6 @@ def comment_line(comment: str) -> str:
 
 
 def column_names(documents: Iterable[TokenRows], but: Collection[str] = ()) -> list[str]:
-    """Of the columns that any of them has, beside tokens, tags and comments."""
+    """The names of the documents' extra columns, such as lemmas. Comments are not among them."""
     names = dict.fromkeys(name for rows in documents for name in rows.document.columns)
     return [name for name in names if name != COMMENTS and name not in but]

@@ -1,4 +1,4 @@
-"""WebAnno TSV 3, as WebAnno and INCEpTION write it. Span layers are read, but for those of grammar."""
+"""WebAnno TSV 3, as WebAnno and INCEpTION write it. All span layers are read, except grammatical ones."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from formats.messages import counted
 from formats.text import read_text
 from formats.tokens import Token
 
-_ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d+)-(\d+)\t([^\t]*)\t?(.*)")
+_ROW = re.compile(r"\d+-\d+(?P<part>\.\d+)?\t(?P<start>\d+)-(?P<end>\d+)\t(?P<token>[^\t]*)\t?(?P<cells>.*)")
 _WIDEST_GAP = 1000
 
 
@@ -33,14 +33,17 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     tokens = []
     units = 0
     for sentence in _sentences(lines):
-        gap = int(sentence.rows[0][1][2]) - units if sentence.rows else 1
+        gap = 1
+        if sentence.rows:
+            _, first_row = sentence.rows[0]
+            gap = int(first_row["start"]) - units
         line_break = "\n" if gap > 0 or text else ""
         words = " " * min(gap - 1, _WIDEST_GAP) + line_break + "\n".join(sentence.lines)
-        for line, row, (start, end) in _placed(sentence, words):
+        for line, row, (start, end) in _token_extents(sentence, words):
             extent = (start + len(text), end + len(text))
-            if not row[1]:
+            if not row["part"]:
                 tokens.append(extent)
-            _deal_cells(row[5].split("\t"), layers, extent, line)
+            _add_to_layers(row["cells"].split("\t"), layers, extent, line)
         text += words
         units += utf16_length(words)
     spans = [span for layer in layers for span in layer.spans(text, reading)]
@@ -55,7 +58,7 @@ def _check_header(lines: list[str]) -> None:
         raise FormatError("a second document starts here; give each its own file", line=headers[1])
 
 
-def _deal_cells(cells: list[str], layers: list[Layer], extent: Token, line: int) -> None:
+def _add_to_layers(cells: list[str], layers: list[Layer], extent: Token, line: int) -> None:
     width = sum(layer.width for layer in layers)
     if len(cells) < width or any(cell.strip() not in ("", "_") for cell in cells[width:]):
         filled = counted(sum(bool(cell.strip()) for cell in cells), "annotation cell")
@@ -69,27 +72,30 @@ def _deal_cells(cells: list[str], layers: list[Layer], extent: Token, line: int)
 def _sentences(lines: list[str]) -> list[_Sentence]:
     sentences: list[_Sentence] = []
     for number, line in enumerate(lines, start=1):
+        row = _ROW.fullmatch(line)
         if line.startswith("#Text="):
             if not sentences or sentences[-1].rows:
                 sentences.append(_Sentence())
-            sentences[-1].lines.append(unescaped(line[6:].rstrip("\t")))
-        elif sentences and (row := _ROW.fullmatch(line)):
+            sentences[-1].lines.append(unescaped(line.removeprefix("#Text=").rstrip("\t")))
+        elif sentences and row:
             sentences[-1].rows.append((number, row))
         elif line.strip() and not line.startswith("#"):
             raise FormatError(f"{line[:40]!r} is no token row under a #Text line", line=number)
     return sentences
 
 
-def _placed(sentence: _Sentence, words: str) -> Iterator[tuple[int, re.Match[str], Token]]:
-    """Tokens are found in the sentence by their text; a part of a token, by its offsets within it."""
+def _token_extents(sentence: _Sentence, words: str) -> Iterator[tuple[int, re.Match[str], Token]]:
+    """Where each row lies in the sentence. A token is found by its text, and a part of one by its offsets."""
     start = end = token_units = 0
     for line, row in sentence.rows:
-        if row[1]:
-            first, last = (start + from_utf16(words[start:end], int(row[n]) - token_units) for n in (2, 3))
+        if row["part"]:
+            first = start + from_utf16(words[start:end], int(row["start"]) - token_units)
+            last = start + from_utf16(words[start:end], int(row["end"]) - token_units)
             yield line, row, (first, last)
             continue
-        token = unescaped(row[4])
-        start, token_units = words.find(token, end), int(row[2])
+        token = unescaped(row["token"])
+        start = words.find(token, end)
+        token_units = int(row["start"])
         if start < 0:
             raise FormatError(f"the token {token[:40]!r} is not in its #Text line", line=line)
         end = start + len(token)

@@ -8,7 +8,10 @@ from formats.annotated.documents import Span
 from formats.annotated.reading import Reading
 from formats.errors import FormatError
 
-SPANS, CHAINS, RELATIONS = HEADERS = ("#T_SP=", "#T_CH=", "#T_RL=")
+SPANS = "#T_SP="
+CHAINS = "#T_CH="
+RELATIONS = "#T_RL="
+HEADERS = (SPANS, CHAINS, RELATIONS)
 _CHOSEN = "label"  # as in --map Entity.kind=label
 _SLOT = "ROLE_"  # this feature has a second column, for its targets
 
@@ -37,7 +40,7 @@ class _Annotation:
 
 
 class Layer:
-    """It is given its cells row by row, and then asked for its spans."""
+    """One layer of a file. Call `add` with its cells of each row, and then `spans`."""
 
     def __init__(self, header: str) -> None:
         self._kind = header[: len(SPANS)]
@@ -58,7 +61,8 @@ class Layer:
         if self._kind == RELATIONS:
             self._links.update((str(line), str(place)) for place, _ in enumerate(_entries(cells[-1], line)))
             return
-        columns = {0: ""} if self._kind == CHAINS else self._features or {0: ""}
+        has_features = self._kind != CHAINS and self._features
+        columns = self._features if has_features else {0: ""}
         keys = []
         for column, feature in columns.items():
             for key, value in _entries(cells[column], line):
@@ -72,12 +76,12 @@ class Layer:
                 self._links.update((key, str(column), each) for each in targets.split(";") if each[:1].isdigit())
 
     def spans(self, text: str, reading: Reading) -> list[Span]:
-        reading.leave_out("Relations", len(self._links), self._name)
+        reading.leave_out("Relations", len(self._links), name=self._name)
         if self._kind == CHAINS:  # a chain's mentions all bear its number
-            reading.leave_out("Chains", len(self._annotations), self._name)
+            reading.leave_out("Chains", len(self._annotations), name=self._name)
             return []
         if self._is_grammar:
-            reading.leave_out("Annotations of grammar", len(self._annotations), self._name)
+            reading.leave_out("Annotations of grammar", len(self._annotations), name=self._name)
             return []
         feature = self._label_feature(reading)
         return [span for each in self._annotations.values() for span in self._span(each, feature, text, reading)]
@@ -99,7 +103,7 @@ class Layer:
         return reading.spans(text, annotation.start, annotation.end, label, note="; ".join(notes))
 
     def _label_feature(self, reading: Reading) -> str:
-        """Empty if the layer's own name is the label."""
+        """The feature that holds the label. Empty if the layer's own name is the label."""
         features = list(self._features.values())
         for feature in features:
             if reading.mapping.get(f"{self._name}.{feature}", "").lower() == _CHOSEN:

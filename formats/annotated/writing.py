@@ -17,7 +17,7 @@ class Writing(Notes):
         return self.left_out["Overlapping spans"] + self.left_out["Regions"]
 
     def answered(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """For formats in which a skipped text would pass for one with nothing in it."""
+        """Leave out skipped texts, for formats in which they would look like texts with nothing found."""
         for document in documents:
             if document.status == SKIPPED:
                 self.leave_out("Skipped texts")

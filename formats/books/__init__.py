@@ -1,5 +1,6 @@
-"""From a heap of files to books.
+"""Reading books from a mixed set of files.
 
-`files` finds them, `folders` joins the folders of one book, `grouping` says which files make a book,
-with the help of `series` and `strays`; `pairing` matches its text and scans, and `reading` makes the pages.
+In the order of the work: `files` finds the files, `folders` joins the folders of one book, `grouping` decides which
+files make a book (with `series` and `extra_files`), `pairing` matches its text with its scans, and `reading` makes the
+pages. `discovery` does the first steps for commands that need no database.
 """

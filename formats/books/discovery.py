@@ -1,4 +1,4 @@
-"""The books under some paths, for commands that work on files alone."""
+"""Finding the books under some paths, for commands that work on files alone."""
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +14,10 @@ from formats.errors import FormatError
 def books_under(
     paths: Sequence[Path], on_note: Callable[[str], None] = lambda _: None
 ) -> Iterator[tuple[list[BookFiles], list[FormatError]]]:
-    """Each book once, however many copies it has; and what could not be opened. Notes name the files passed over."""
+    """The books, each once however many copies it has, and the errors of files that could not be opened.
+
+    `on_note` is given a message about any files that are left out.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         inventory = take_inventory(list(paths), Path(scratch))
         books: dict[str, BookFiles] = {}

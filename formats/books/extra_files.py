@@ -1,4 +1,4 @@
-"""Files that lie beside a book, and are neither its pages nor books themselves."""
+"""Files that are stored beside a book, and are neither its pages nor books themselves."""
 
 import re
 
@@ -15,7 +15,7 @@ _NAMED_AS_NOTES = re.compile(
 
 
 def notes_beside_books(files: list[SourceFile]) -> set[SourceFile]:
-    """Such as notes.txt, with a book in its folder or below it. With a scan of its name, it is a page."""
+    """Files such as notes.txt that have a book in their folder or below it. One with a scan is a page."""
     scans = {file.stem.casefold() for file in files if file.kind is Kind.IMAGE}
     notes = {
         file
@@ -29,10 +29,10 @@ def notes_beside_books(files: list[SourceFile]) -> set[SourceFile]:
     return {file for file in notes if file.place.parent in with_books}
 
 
-def texts_in_a_books_folder(name: str, wholes: list[SourceFile], pages: list[SourceFile]) -> list[SourceFile]:
-    """The short texts among `wholes`, if the folder of that name is plainly one book's, and they are not that book."""
-    short = [file for file in wholes if file.format is PLAIN and file.path.stat().st_size <= TEXT_PAGE_BYTES]
-    others = [file for file in wholes if file not in short]
+def extra_texts_in_folder(name: str, whole_books: list[SourceFile], pages: list[SourceFile]) -> list[SourceFile]:
+    """The short texts that look like whole books, but lie in a folder that plainly holds one other book."""
+    short = [file for file in whole_books if file.format is PLAIN and file.path.stat().st_size <= TEXT_PAGE_BYTES]
+    others = [file for file in whole_books if file not in short]
     if others:
         is_one_book = (
             len(others) == 1 and others[0].format is not PLAIN and others[0].stem.casefold() == name.casefold()

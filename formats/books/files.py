@@ -43,7 +43,7 @@ class Kind(Enum):
 
 
 class Reason(StrEnum):
-    """Why a file is passed over."""
+    """Why a file is left out."""
 
     UNKNOWN = "neither OCR, image nor metadata"
     BESIDE_A_BOOK = "a note beside a book (if it is a book, import it by itself)"
@@ -56,12 +56,12 @@ class Reason(StrEnum):
 @dataclass(frozen=True, eq=False)
 class SourceFile:
     path: Path  # where its bytes are
-    place: PurePath  # where it seems to be, with each ZIP as a folder
+    place: PurePath  # its path as the user sees it, with each ZIP as a folder
     root: PurePath  # the folder or file that was asked for
     shown: str  # its name in messages
     kind: Kind
     format: OcrFormat | None = None
-    damage: FormatError | None = None  # for markup too broken to show its format
+    damage: FormatError | None = None  # set if its markup is too broken to show its format
 
     @cached_property
     def stem(self) -> str:
@@ -69,7 +69,9 @@ class SourceFile:
         stem = PurePath(re.sub(r"(?i)\.gz$", "", self.place.name)).stem
         if self.place.name.lower().endswith("_abbyy.gz"):
             stem = self.place.stem
-        return printable(stem if self.kind is Kind.IMAGE else _FORMAT_MARK.sub("", stem) or stem)
+        if self.kind is not Kind.IMAGE:
+            stem = _FORMAT_MARK.sub("", stem) or stem
+        return printable(stem)
 
 
 @dataclass
@@ -79,7 +81,7 @@ class Inventory:
     passed_over: dict[str, Reason] = field(default_factory=dict)  # by their names in messages
 
     def notes(self) -> dict[Reason, str]:
-        """One for each reason for which files were passed over."""
+        """A note for each reason why files were left out."""
         by_reason = {reason: [name for name, why in self.passed_over.items() if why is reason] for reason in Reason}
         return {reason: f"Left out, as {reason}: {first_few(names)}" for reason, names in by_reason.items() if names}
 
@@ -104,13 +106,14 @@ class _Walk:
         self.scratch = scratch
         self.inventory = Inventory()
         self.seen: set[Path] = set()
-        self.room: ZipQuota | None = None  # of the outermost ZIP that is being visited
+        self.quota: ZipQuota | None = None  # of the outermost ZIP that is being visited
 
     def visit(
-        self, path: Path, place: PurePath, root: PurePath, shown: PurePath, asked_for: bool, zips: int = 0
+        self, path: Path, place: PurePath, root: PurePath, shown: PurePath, asked_for: bool, zip_depth: int = 0
     ) -> None:
         name = printable(str(shown))
-        if not asked_for and (reason := _reason_in_name(path.name)):
+        reason = None if asked_for else _reason_in_name(path.name)
+        if reason:
             self.inventory.passed_over[name] = reason
             return
         try:
@@ -120,15 +123,15 @@ class _Walk:
                     return
                 self.seen.add(real_path)
                 if path.is_dir():
-                    self._visit_folder(path, place, root, shown, zips)
+                    self._visit_folder(path, place, root, shown, zip_depth)
                 elif not path.is_file():
                     raise FormatError("it is not an ordinary file")
                 elif path.suffix.lower() == ".zip":
                     folder = place.with_suffix("")
-                    unpacked = self._unpack(path, zips)
+                    unpacked = self._unpack(path, zip_depth)
                     if not any(unpacked.iterdir()):
                         self.inventory.passed_over[name] = Reason.EMPTY
-                    self._visit_folder(unpacked, folder, folder if asked_for else root, shown, zips + 1)
+                    self._visit_folder(unpacked, folder, folder if asked_for else root, shown, zip_depth + 1)
                 elif found := _identify(path):
                     self.inventory.files.append(SourceFile(path, place, root, name, *found))
                 elif asked_for:
@@ -138,20 +141,22 @@ class _Walk:
         except FormatError as error:
             self.inventory.failures.append(error)
 
-    def _visit_folder(self, path: Path, place: PurePath, root: PurePath, shown: PurePath, zips: int) -> None:
+    def _visit_folder(self, path: Path, place: PurePath, root: PurePath, shown: PurePath, zip_depth: int) -> None:
         if is_too_deep(place.relative_to(root)):
             raise FormatError(TOO_DEEP)
         for child in sorted(path.iterdir()):
             # book.zip usually holds a folder called book, which is not a second level.
-            repeats = zips and child.is_dir() and child.name == place.name
-            self.visit(child, place if repeats else place / child.name, root, shown / child.name, False, zips)
+            repeats = zip_depth and child.is_dir() and child.name == place.name
+            child_place = place if repeats else place / child.name
+            self.visit(child, child_place, root, shown / child.name, asked_for=False, zip_depth=zip_depth)
 
-    def _unpack(self, path: Path, zips: int) -> Path:
-        if zips >= _MAX_ZIP_DEPTH:
+    def _unpack(self, path: Path, zip_depth: int) -> Path:
+        if zip_depth >= _MAX_ZIP_DEPTH:
             raise FormatError(f"ZIPs may be nested only {_MAX_ZIP_DEPTH} deep")
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        self.room = self.room if zips else ZipQuota(path)
-        unpack_zip(path, folder, self.room)
+        if not zip_depth:
+            self.quota = ZipQuota(path)
+        unpack_zip(path, folder, self.quota)
         return folder
 
 
@@ -164,7 +169,9 @@ def _reason_in_name(name: str) -> Reason | None:
 
 
 def _identify(path: Path) -> tuple[Kind, OcrFormat | None, FormatError | None] | None:
-    name, suffix = path.name.lower().removesuffix(".gz"), path.suffix.lower()
+    """The file's kind, its OCR format, and any damage that was seen. None if it is nothing that can be read."""
+    name = path.name.lower().removesuffix(".gz")
+    suffix = path.suffix.lower()
     if suffix in images.SUFFIXES:
         return Kind.IMAGE, None, None
     if suffix in (".csv", ".tsv"):
@@ -173,17 +180,17 @@ def _identify(path: Path) -> tuple[Kind, OcrFormat | None, FormatError | None] |
         return Kind.META, None, None
     if name.endswith("scandata.xml"):
         return Kind.SCANDATA, None, None
-    promised = next((known for known in FORMATS if name.endswith(known.endings)), None)
-    if promised and not promised.root:
-        return Kind.OCR, promised, None
-    if suffix not in _MARKUP_SUFFIXES or not (promised or PurePath(name).suffix in _MARKUP_SUFFIXES):
+    by_name = next((known for known in FORMATS if name.endswith(known.endings)), None)
+    if by_name and not by_name.root:
+        return Kind.OCR, by_name, None
+    if suffix not in _MARKUP_SUFFIXES or not (by_name or PurePath(name).suffix in _MARKUP_SUFFIXES):
         return None
     try:
         found = _markup_format(path)
     except FormatError as damage:
-        return Kind.OCR, promised, damage
-    if promised and not found:
-        return Kind.OCR, promised, FormatError(f"it is named as {promised.name}, but holds something else")
+        return Kind.OCR, by_name, damage
+    if by_name and not found:
+        return Kind.OCR, by_name, FormatError(f"it is named as {by_name.name}, but holds something else")
     return (Kind.OCR, found, None) if found else None
 
 

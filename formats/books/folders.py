@@ -20,7 +20,7 @@ _ONLY_A_NUMBER = re.compile(r"(v|vol|volume|part|band|tome|no|issue)?[-_. ]*[0-9
 class Folder:
     """One folder, or several that hold the same pages in different forms."""
 
-    home: PurePath  # where it would be if no folder were named for a kind of file
+    home: PurePath  # its path without the parts that name a kind of file, such as images or alto
     files: list[SourceFile]
 
     @property
@@ -32,19 +32,22 @@ class Folder:
         return {file.stem.casefold() for file in self.files if file.kind in (Kind.OCR, Kind.IMAGE)}
 
     def name(self, unnamed_folder: PurePath | None) -> str:
-        """Empty if none of its folders has a name that means something."""
+        """A name for the book in it. Empty if none of its folders has a meaningful name."""
         places = {file.place.parent for file in self.files}
-        place, root = min(places), self.files[0].root
+        place = min(places)
+        root = self.files[0].root
         # Several folders that were asked for one by one take the name of the one above them.
         above = (place, *place.parents)
-        asked = [f for f in above if f.is_relative_to(root) or f == place or len(places) > 1]
-        names = [f.name for f in asked if not (unnamed_folder and unnamed_folder.is_relative_to(f))]
-        telling = [name for name in names if without_kind_words(name)]
-        if not telling:
+        asked = [folder for folder in above if folder.is_relative_to(root) or folder == place or len(places) > 1]
+        names = [folder.name for folder in asked if not (unnamed_folder and unnamed_folder.is_relative_to(folder))]
+        meaningful = [name for name in names if without_kind_words(name)]
+        if not meaningful:
             return printable(place.name) if names and not unnamed_folder else ""
-        name = telling[0] if all(telling[0] in other.parts for other in places) else without_kind_words(telling[0])
-        if _ONLY_A_NUMBER.fullmatch(name) and len(telling) > 1:
-            name = f"{telling[1]}-{name}"
+        name = meaningful[0]
+        if not all(name in other.parts for other in places):
+            name = without_kind_words(name)
+        if _ONLY_A_NUMBER.fullmatch(name) and len(meaningful) > 1:
+            name = f"{meaningful[1]}-{name}"
         return printable(_SCAN_FOLDER_MARK.sub("", name))
 
 
@@ -64,7 +67,7 @@ def join_folders(files: list[SourceFile]) -> list[Folder]:
 
 
 def _join(neighbours: list[Folder]) -> list[Folder]:
-    """Text joins images; anything else joins only what has the same page names."""
+    """Join folders of text with folders of images. Other folders are joined only if they share page names."""
     parts = [folder for folder in neighbours if len(folder.kinds) < 2]
     whole = Folder(neighbours[0].home, [file for folder in parts for file in folder.files])
     if len(whole.kinds) == 2:

@@ -1,7 +1,7 @@
-"""Which files make one book.
+"""Deciding which files make one book.
 
-A file that holds a whole book is a book, together with the scans that bear its name.
-The files of single pages in one folder are a book too. Loose ones, with no folder, are told apart by their names.
+A file that holds a whole book is a book, together with the scans that have its name. The files of single pages in one
+folder are a book too. Loose pages, which came without a folder, are sorted into books by their names.
 """
 
 import filecmp
@@ -13,10 +13,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import PurePath
 
+from more_itertools import map_reduce
 from natsort import natsorted
 
 from formats import images
-from formats.books.extra_files import TEXT_PAGE_BYTES, notes_beside_books, texts_in_a_books_folder
+from formats.books.extra_files import TEXT_PAGE_BYTES, extra_texts_in_folder, notes_beside_books
 from formats.books.files import Inventory, Kind, Reason, SourceFile, printable
 from formats.books.folders import Folder, join_folders, without_kind_words
 from formats.books.series import series_name, split_by_series
@@ -36,13 +37,13 @@ _NEWSPAPER_PAGE_BYTES = 200_000
 @dataclass
 class BookFiles:
     identifier: str
-    shown: str
-    whole: bool  # one file holds all its pages, rather than a file each
+    shown: str  # its name in messages
+    whole: bool  # true if one file holds all its pages, false if each page has a file
     ocr: list[SourceFile] = field(default_factory=list)
     images: list[SourceFile] = field(default_factory=list)
     meta: SourceFile | None = None
     scandata: SourceFile | None = None
-    other_forms: list[SourceFile] = field(default_factory=list)  # of the same text or scans, and so not read
+    other_forms: list[SourceFile] = field(default_factory=list)  # the same pages in other formats; not read
     notes: list[str] = field(default_factory=list)  # whatever was left out, or assumed
 
     @property
@@ -51,7 +52,7 @@ class BookFiles:
 
 
 def books_of(inventory: Inventory, unnamed_folder: PurePath | None = None) -> list[BookFiles]:
-    """The text, scans and scandata that no book takes are added to the inventory's files passed over."""
+    """The inventory's books. Text, scans and scandata that belong to none are added to its `passed_over`."""
     books = group_into_books(inventory.files, unnamed_folder)
     taken = {file for book in books for file in (*book.sources, *book.other_forms)}
     for file in inventory.files:
@@ -61,7 +62,7 @@ def books_of(inventory: Inventory, unnamed_folder: PurePath | None = None) -> li
 
 
 def group_into_books(files: list[SourceFile], unnamed_folder: PurePath | None = None) -> list[BookFiles]:
-    """`unnamed_folder` is one whose name means nothing, such as where an upload was put."""
+    """The books that the files make. No book is named after `unnamed_folder`, such as an upload's folder."""
     notes = notes_beside_books(files)
     wanted = [file for file in files if file.kind is not Kind.TABLE and file not in notes]
     ordered = natsorted(wanted, key=lambda file: str(file.place))
@@ -77,7 +78,7 @@ def group_into_books(files: list[SourceFile], unnamed_folder: PurePath | None = 
         books += found
         for book in filter(_takes_scans, found):
             by_scan_folder[folder.home / without_kind_words(book.identifier).casefold()] = book
-    _tell_namesakes_apart(books)
+    _make_identifiers_distinct(books)
     return books
 
 
@@ -86,12 +87,15 @@ def _takes_scans(book: BookFiles) -> bool:
 
 
 def _books_in(folder: Folder, name: str) -> list[BookFiles]:
-    ocr, scans = _best_of_each_stem(folder, Kind.OCR), _best_of_each_stem(folder, Kind.IMAGE)
+    ocr = _best_of_each_stem(folder, Kind.OCR)
+    scans = _best_of_each_stem(folder, Kind.IMAGE)
     pages = _single_pages(ocr, {scan.stem.casefold() for scan in scans})
-    wholes = [file for file in ocr if file not in pages]
+    whole_books = [file for file in ocr if file not in pages]
     is_loose = not name or all(file.root == file.place for file in folder.files)  # uploaded or named one by one
-    strays = [] if is_loose else texts_in_a_books_folder(name, wholes, [*pages, *scans])
-    books = [BookFiles(file.stem, file.shown, whole=True, ocr=[file]) for file in wholes if file not in strays]
+    extra_texts = [] if is_loose else extra_texts_in_folder(name, whole_books, [*pages, *scans])
+    books = [
+        BookFiles(file.stem, file.shown, whole=True, ocr=[file]) for file in whole_books if file not in extra_texts
+    ]
     scans = _give_books_their_scans(books, scans, alone=len(books) == 1 and not pages)
     for scan in [scan for scan in scans if _has_many_frames(scan)]:
         books.append(BookFiles(scan.stem, scan.shown, whole=True, images=[scan]))
@@ -104,8 +108,8 @@ def _books_in(folder: Folder, name: str) -> list[BookFiles]:
     return books
 
 
-def _work(file: SourceFile) -> str:
-    """What the file is one form of."""
+def _content_name(file: SourceFile) -> str:
+    """A name that is the same for one page or book in all of its formats."""
     return (_SECOND_PDF.sub("", file.stem) if file.format is PDF else file.stem).casefold()
 
 
@@ -113,26 +117,22 @@ def _best_of_each_stem(folder: Folder, kind: Kind) -> list[SourceFile]:
     def preference(file: SourceFile) -> tuple[int, int]:
         if kind is Kind.IMAGE:
             return _IMAGE_PREFERENCE.index(file.place.suffix.lower()), -file.path.stat().st_size
-        return FORMATS.index(file.format) if file.format else 0, len(file.stem)
+        rank = FORMATS.index(file.format) if file.format else 0
+        return rank, len(file.stem)
 
-    forms: dict[str, list[SourceFile]] = defaultdict(list)
-    for file in folder.files:
-        if file.kind is kind:
-            forms[_work(file)].append(file)
+    forms = map_reduce((file for file in folder.files if file.kind is kind), _content_name)
     return [min(same, key=preference) for same in forms.values()]
 
 
 def _single_pages(ocr: list[SourceFile], scan_stems: set[str]) -> set[SourceFile]:
     """The OCR files that are pages of the folder's book, rather than books."""
-    runs: dict[str, list[SourceFile]] = defaultdict(list)
-    for file in ocr:
-        runs[name_shape(file.stem)].append(file)
+    runs = map_reduce(ocr, lambda file: name_shape(file.stem))
     pages: set[SourceFile] = set()
     for run in runs.values():
         scanned = {file for file in run if file.stem.casefold() in scan_stems}
         size_limit = _NEWSPAPER_PAGE_BYTES if len(scanned) > 1 else TEXT_PAGE_BYTES
         counts = {file: _pages_up_to_two(file, size_limit) for file in run}
-        # A broken file among numbered pages fails their book, lest the book lack a page.
+        # A broken file among numbered pages counts as a page, so that its book fails rather than lacks a page.
         run_of_pages = len(run) > 1 and 1 in counts.values() and 2 not in counts.values()
         if run[0].format in _BOOK_FORMATS and not scanned:
             run_of_pages &= any(_NAMED_AS_PAGE.search(file.stem) for file in run)
@@ -145,7 +145,7 @@ def _single_pages(ocr: list[SourceFile], scan_stems: set[str]) -> set[SourceFile
 
 
 def _pages_up_to_two(file: SourceFile, text_page_bytes: int) -> int:
-    """0 for a broken file, which is reported when its book is read."""
+    """1 for a single page, 2 for more, and 0 for a broken file, which is reported when its book is read."""
     try:
         if file.damage or not file.format:
             return 0
@@ -164,13 +164,13 @@ def _has_many_frames(scan: SourceFile) -> bool:
 
 
 def _give_books_their_scans(books: list[BookFiles], scans: list[SourceFile], alone: bool) -> list[SourceFile]:
-    """Returns the scans that belong to none of the books."""
+    """Add each scan to the book that it is named after. Returns the scans that belong to no book."""
     by_name = {book.identifier.casefold(): book for book in books}
-    takers = {name: book for name, book in by_name.items() if _takes_scans(book)}
+    taking_scans = {name: book for name, book in by_name.items() if _takes_scans(book)}
     only_book = books[0] if alone and books and books[0].ocr[0].format not in (PDF, PLAIN) else None
     left_over = []
     for scan in scans:
-        numbered_for = takers.get(without_page_number(scan.stem).casefold())
+        numbered_for = taking_scans.get(without_page_number(scan.stem).casefold())
         if owner := by_name.get(scan.stem.casefold()) or numbered_for or only_book:
             owner.images.append(scan)
         else:
@@ -187,7 +187,8 @@ def _book_of_pages(folder_name: str, files: list[SourceFile]) -> BookFiles:
     shown = os.path.commonpath([PurePath(file.shown).parent for file in files if file.root == files[0].root])
     name = folder_name or _name_for_loose_pages(stems, files)
     book = BookFiles(name, shown or name, whole=False, ocr=pages, images=scans)
-    if len(series := split_by_series(pages or scans)) > 1:
+    series = split_by_series(pages or scans)
+    if len(series) > 1:
         names = first_few([series_name(same) or same[0].stem for same in series])
         book.notes.append(
             f"files named {names} share its folder, so they were read as one book; if they are not, give each a folder"
@@ -215,10 +216,10 @@ def _attach_sidecars(books: list[BookFiles], files: list[SourceFile]) -> None:
 def _note_other_forms(books: list[BookFiles], files: list[SourceFile]) -> None:
     forms: dict[tuple[Kind, str], list[SourceFile]] = defaultdict(list)
     for file in files:
-        forms[file.kind, _work(file)].append(file)
+        forms[file.kind, _content_name(file)].append(file)
     for book in books:
         for used, what in ((book.ocr, "its text was"), (book.images, "its scans were")):
-            others = [other for read in used for other in forms[read.kind, _work(read)] if other is not read]
+            others = [other for read in used for other in forms[read.kind, _content_name(read)] if other is not read]
             if others:
                 book.other_forms += others
                 book.notes.append(
@@ -226,12 +227,10 @@ def _note_other_forms(books: list[BookFiles], files: list[SourceFile]) -> None:
                 )
 
 
-def _tell_namesakes_apart(books: list[BookFiles]) -> None:
-    """keats/poems.pdf and byron/poems.pdf become keats-poems and byron-poems. Copies keep their one name."""
-    namesakes: dict[str, list[BookFiles]] = defaultdict(list)
-    for book in books:
-        namesakes[book.identifier].append(book)
-    for name, group in namesakes.items():
+def _make_identifiers_distinct(books: list[BookFiles]) -> None:
+    """keats/poems.pdf and byron/poems.pdf become keats-poems and byron-poems. Exact copies keep one name."""
+    by_identifier = map_reduce(books, lambda book: book.identifier)
+    for name, group in by_identifier.items():
         if len(group) > 1 and not all(_are_copies(group[0], other) for other in group[1:]):
             places = [book.sources[0].place.parent for book in group]
             top = os.path.commonpath(places)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Generic, TypeVar
 
 from natsort import natsorted
@@ -14,7 +13,7 @@ from formats.books.files import SourceFile
 from formats.books.grouping import BookFiles
 from formats.errors import FormatError, errors_naming
 from formats.file_names import bare_name, last_number, name_shape
-from formats.geometry import lies_across
+from formats.geometry import orientations_differ
 from formats.lines import PageLines, lines_of
 from formats.messages import counted, first_few
 from formats.metadata import read_scandata
@@ -44,11 +43,11 @@ class Leaf(Generic[Text]):
 
 
 def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
-    """Adds to the book's notes whatever it leaves out."""
+    """The book's leaves, in order. Whatever is left out is added to the book's notes."""
     leaves = [leaf for file in book.ocr for leaf in _read_text(file, book.whole, lines_only)]
-    scans = _without_damaged_strays(book, leaves)
+    scans = _usable_images(book, leaves)
     frames = [Frame(file, index) for file in scans for index in _frames(file)]
-    shown: dict[int, bool] = {}
+    shown: dict[int, bool] = {}  # by leaf number: whether the scandata shows it as a page
     if book.scandata:
         with errors_naming(book.scandata.shown):
             shown = read_scandata(book.scandata.path)
@@ -56,18 +55,18 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
     with errors_naming(book.shown):
         _check_length(max(len(leaves), len(frames)))
         if book.whole and leaves:
-            true_leaves = _number_as_stated(leaves) or _number_by_scandata(leaves, shown)
-            if not true_leaves:
-                _number(leaves, range(1, len(leaves) + 1))
-            _pair_whole_book(leaves, frames, book.identifier, true_leaves)
+            has_true_numbers = _number_as_stated(leaves) or _number_by_scandata(leaves, shown)
+            if not has_true_numbers:
+                _try_numbers(leaves, range(1, len(leaves) + 1))
+            _pair_whole_book(leaves, frames, book.identifier, has_true_numbers)
         else:
             leaves += [Leaf(frame.file.stem, frame=frame) for frame in _pair_page_files(leaves, frames)]
             leaves = natsorted(leaves, key=lambda leaf: leaf.name.casefold())
-            true_leaves = _number_by_scandata(leaves, shown)
-            if not true_leaves and not _number(leaves, [last_number(leaf.name) for leaf in leaves]):
-                _number(leaves, range(1, len(leaves) + 1))
+            has_true_numbers = _number_by_scandata(leaves, shown)
+            if not has_true_numbers and not _try_numbers(leaves, [last_number(leaf.name) for leaf in leaves]):
+                _try_numbers(leaves, range(1, len(leaves) + 1))
 
-    if shown and not true_leaves:
+    if shown and not has_true_numbers:
         listed = "1 leaf" if len(shown) == 1 else f"{len(shown):,} leaves"
         book.notes.append(f"its scandata was not used, since it lists {listed} for {counted(len(leaves), 'page')}")
     elif hidden := [str(leaf.number) for leaf in leaves if not shown.get(leaf.number, True)]:
@@ -103,8 +102,8 @@ def _read_text(file: SourceFile, whole: bool, lines_only: bool) -> list[Leaf]:
 
 
 @contextmanager
-def refusing_the_book() -> Iterator[None]:
-    """For reading a page's image: without it, the book would lack a page or a scan."""
+def refusing_whole_book() -> Iterator[None]:
+    """Explain that an unreadable image stops its whole book, which would otherwise lack a page or a scan."""
     try:
         yield
     except FormatError as error:
@@ -112,12 +111,12 @@ def refusing_the_book() -> Iterator[None]:
 
 
 def _frames(file: SourceFile) -> list[int]:
-    with errors_naming(file.shown), refusing_the_book():
+    with errors_naming(file.shown), refusing_whole_book():
         return images.page_frames(file.path)
 
 
-def _without_damaged_strays(book: BookFiles, leaves: list[Leaf]) -> list[SourceFile]:
-    """A stray is an image that is named like no other file of the book, and that no OCR names."""
+def _usable_images(book: BookFiles, leaves: list[Leaf]) -> list[SourceFile]:
+    """Leave out a damaged image that is no page: one named like no other file of the book, and by no OCR."""
     shapes = Counter(name_shape(file.stem) for file in (*book.ocr, *book.images))
     named = set(map(_named_image, leaves))
     kept = []
@@ -131,7 +130,7 @@ def _without_damaged_strays(book: BookFiles, leaves: list[Leaf]) -> list[SourceF
         except FormatError as error:
             notes.append(f"{image.place.name} is not named like its pages, and was left out: {error.cause}")
     if not kept and not leaves:
-        return book.images  # they are all that it has, so it is refused for them
+        return book.images  # the book has nothing else, so reading them will refuse it
     book.notes += notes
     return kept
 
@@ -140,24 +139,26 @@ def _notes_on_scans(leaves: list[Leaf], scans: list[SourceFile]) -> Iterator[str
     paired = {leaf.frame.file for leaf in leaves if leaf.frame}
     if spare := [image.place.name for image in scans if image not in paired]:
         yield f"these images belong to none of its pages: {first_few(spare)}"
-    if paired and (bare := [_shown(leaf) for leaf in leaves if not leaf.frame]):
-        yield f"these pages have no image: {first_few(bare)}"
-    if across := [_shown(leaf) for leaf in leaves if _scan_lies_across(leaf)]:
-        names = first_few(across)
+    without_image = [_page_name(leaf) for leaf in leaves if not leaf.frame]
+    if paired and without_image:
+        yield f"these pages have no image: {first_few(without_image)}"
+    if turned := [_page_name(leaf) for leaf in leaves if _scan_is_turned(leaf)]:
+        names = first_few(turned)
         yield f"word boxes will not fit these pages, whose scans are turned or cut unlike their OCR: {names}"
 
 
-def _shown(leaf: Leaf) -> str:
+def _page_name(leaf: Leaf) -> str:
     return leaf.name or f"leaf {leaf.number}"
 
 
-def _scan_lies_across(leaf: Leaf) -> bool:
+def _scan_is_turned(leaf: Leaf) -> bool:
     if not isinstance(leaf.text, PageText) or not leaf.text.text or not leaf.frame or leaf.frame.file.format is PDF:
         return False
-    path, index = leaf.frame.file.path, leaf.frame.index
+    path = leaf.frame.file.path
+    index = leaf.frame.index
     try:
-        across = lies_across(leaf.text, images.size_of(path, index))
-        return across and images.orientation_of(path, index) not in images.QUARTER_TURNS
+        turned = orientations_differ(leaf.text, images.size_of(path, index))
+        return turned and images.orientation_of(path, index) not in images.QUARTER_TURNS
     except FormatError:
         return False  # reported when the scan is read
 
@@ -166,10 +167,11 @@ def _named_image(leaf: Leaf) -> str:
     return bare_name(leaf.text.image_name).casefold() if leaf.text else ""
 
 
-def _number(leaves: list[Leaf], numbers: Sequence[int | None], in_order: bool = True) -> bool:
-    """Use the numbers if they give each page its own."""
+def _try_numbers(leaves: list[Leaf], numbers: Sequence[int | None], in_order: bool = True) -> bool:
+    """Number the leaves so, if that gives each its own number. Returns whether it did."""
     known = [number for number in numbers if number is not None]
-    if not len(set(known)) == len(numbers) == len(leaves) or (in_order and any(a > b for a, b in pairwise(known))):
+    one_for_each = len(set(known)) == len(numbers) == len(leaves)
+    if not one_for_each or (in_order and known != sorted(known)):
         return False
     for leaf, number in zip(leaves, known, strict=True):
         leaf.number = number
@@ -178,12 +180,14 @@ def _number(leaves: list[Leaf], numbers: Sequence[int | None], in_order: bool = 
 
 def _number_as_stated(leaves: list[Leaf]) -> bool:
     stated = [leaf.text.leaf if leaf.text else None for leaf in leaves]
-    return _number(leaves, stated, in_order=False) or _number(leaves, [last_number(_named_image(x)) for x in leaves])
+    return _try_numbers(leaves, stated, in_order=False) or _try_numbers(
+        leaves, [last_number(_named_image(x)) for x in leaves]
+    )
 
 
 def _number_by_scandata(leaves: list[Leaf], shown: dict[int, bool]) -> bool:
     """The files may have all the leaves that were photographed, or only those that are shown."""
-    return _number(leaves, list(shown)) or _number(leaves, [number for number in shown if shown[number]])
+    return _try_numbers(leaves, list(shown)) or _try_numbers(leaves, [number for number in shown if shown[number]])
 
 
 def _pair_by(
@@ -192,18 +196,20 @@ def _pair_by(
     leaf_key: Callable[[Leaf], Hashable],
     frame_key: Callable[[Frame], Hashable],
 ) -> tuple[list[Leaf], list[Frame]]:
-    """Pair where exactly one leaf and one image share a key; returns those still single."""
-    leaf_counts, frame_counts = Counter(map(leaf_key, leaves)), Counter(map(frame_key, frames))
+    """Pair a leaf with an image where they alone share a key. Returns the leaves and images left unpaired."""
+    leaf_counts = Counter(map(leaf_key, leaves))
+    frame_counts = Counter(map(frame_key, frames))
     unique = {frame_key(frame): frame for frame in frames if frame_counts[frame_key(frame)] == 1}
-    single, taken = [], set()
+    unpaired = []
+    taken = set()
     for leaf in leaves:
         key = leaf_key(leaf)
         if key is not None and leaf_counts[key] == 1 and key in unique:
             leaf.frame = unique[key]
             taken.add(key)
         else:
-            single.append(leaf)
-    return single, [frame for frame in frames if frame_key(frame) not in taken]
+            unpaired.append(leaf)
+    return unpaired, [frame for frame in frames if frame_key(frame) not in taken]
 
 
 def _frame_name(frame: Frame) -> str:
@@ -214,12 +220,16 @@ def _frame_number(frame: Frame) -> int | None:
     return last_number(frame.file.stem)
 
 
-def _pair_unlike_names(leaves: list[Leaf], frames: list[Frame], number: Callable[[Leaf], int | None]) -> list[Frame]:
-    """By number where one side's numbers are all among the other's, else in order. Returns the images left."""
-    ours, theirs = set(map(number, leaves)), set(map(_frame_number, frames))
+def _pair_by_number_or_order(
+    leaves: list[Leaf], frames: list[Frame], number: Callable[[Leaf], int | None]
+) -> list[Frame]:
+    """Pair by number if one side's numbers are all among the other's, else in order. Returns the spare images."""
+    ours = set(map(number, leaves))
+    theirs = set(map(_frame_number, frames))
     distinct = None not in ours | theirs and (len(ours), len(theirs)) == (len(leaves), len(frames))
     if distinct and (ours <= theirs or theirs <= ours):
-        return _pair_by(leaves, frames, number, _frame_number)[1]
+        _, spare = _pair_by(leaves, frames, number, _frame_number)
+        return spare
     if len(leaves) != len(frames):
         raise FormatError(
             f"it has {counted(len(leaves), 'page')} for {counted(len(frames), 'image')}, "
@@ -231,20 +241,22 @@ def _pair_unlike_names(leaves: list[Leaf], frames: list[Frame], number: Callable
 
 
 def _pair_page_files(leaves: list[Leaf], frames: list[Frame]) -> list[Frame]:
-    """Returns the images that have no text."""
-    single, spare = _pair_by(leaves, frames, lambda leaf: leaf.name.casefold(), _frame_name)
-    single, spare = _pair_by(single, spare, _named_image, _frame_name)
+    """Pair the text and the image of pages that each have their own files. Returns the images with no text."""
+    unpaired, spare = _pair_by(leaves, frames, lambda leaf: leaf.name.casefold(), _frame_name)
+    unpaired, spare = _pair_by(unpaired, spare, _named_image, _frame_name)
     alike = {name_shape(leaf.name) for leaf in leaves} & {name_shape(frame.file.stem) for frame in frames}
-    if not single or not spare or len(single) < len(leaves) or alike:
+    if not unpaired or not spare or len(unpaired) < len(leaves) or alike:
         return spare  # names do pair here, so what is left over has no partner
-    return _pair_unlike_names(leaves, frames, lambda leaf: last_number(leaf.name))
+    return _pair_by_number_or_order(leaves, frames, lambda leaf: last_number(leaf.name))
 
 
-def _pair_whole_book(leaves: list[Leaf], frames: list[Frame], identifier: str, true_leaves: bool) -> None:
-    if len(_pair_by(leaves, frames, _named_image, _frame_name)[1]) < len(frames):
+def _pair_whole_book(leaves: list[Leaf], frames: list[Frame], identifier: str, has_true_numbers: bool) -> None:
+    _, spare = _pair_by(leaves, frames, _named_image, _frame_name)
+    if len(spare) < len(frames):  # the OCR names its images
         return
     if len(frames) != len(leaves):
         frames = [frame for frame in frames if _frame_number(frame) is not None and frame.file.stem != identifier]
-    bear_its_name = all(identifier.casefold() in str(frame.file.place).casefold() for frame in frames)
-    if frames and (2 * len(frames) > len(leaves) or (bear_its_name and len(frames) > 1)):  # else a cover, or strays
-        _pair_unlike_names(leaves, frames, lambda leaf: leaf.number if true_leaves else None)
+    named_after_book = all(identifier.casefold() in str(frame.file.place).casefold() for frame in frames)
+    # A few images that are not named after the book are a cover or illustrations, not its scans.
+    if frames and (2 * len(frames) > len(leaves) or (named_after_book and len(frames) > 1)):
+        _pair_by_number_or_order(leaves, frames, lambda leaf: leaf.number if has_true_numbers else None)

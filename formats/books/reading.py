@@ -2,11 +2,10 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import cast
 
 from formats import images
 from formats.books.grouping import BookFiles
-from formats.books.pairing import Frame, Leaf, arrange_leaves, refusing_the_book
+from formats.books.pairing import Frame, Leaf, arrange_leaves, refusing_whole_book
 from formats.errors import errors_naming
 from formats.geometry import fitted_to
 from formats.images import Scan
@@ -27,7 +26,7 @@ class BookPage:
 
 
 def needs_ocr(leaf: Leaf[PageText]) -> bool:
-    """An image with no OCR file, or a PDF page with no text layer."""
+    """Whether the leaf is an image with no OCR file, or a PDF page with no text layer."""
     if leaf.text is None:
         return True
     return leaf.frame is not None and leaf.frame.file.format is PDF and not leaf.text.text.strip()
@@ -35,7 +34,8 @@ def needs_ocr(leaf: Leaf[PageText]) -> bool:
 
 def read_page(leaf: Leaf[PageText], ocr_language: str | None) -> BookPage:
     """With no `ocr_language`, a page that has only an image is left without text."""
-    text, scan = leaf.text or build_page([], 0, 0), None
+    text = leaf.text or build_page([], 0, 0)
+    scan = None
     if leaf.frame:
         with errors_naming(leaf.frame.file.shown):
             scan = _read_scan(leaf.frame)
@@ -46,25 +46,26 @@ def read_page(leaf: Leaf[PageText], ocr_language: str | None) -> BookPage:
 
 
 def read_lines(book: BookFiles, ocr_language: str | None) -> dict[int, PageLines]:
-    """By leaf, in the book's order. A scan is opened only where it has no text."""
+    """Each page's lines, by leaf and in the book's order. A scan is opened only for a page with no text."""
     pages = {}
     for leaf in arrange_leaves(book, lines_only=True):
-        bare = leaf.text is None or (leaf.frame and leaf.frame.file.format is PDF and not any(leaf.text.texts))
-        if bare:
-            leaf.text = lines_of(read_page(Leaf("", frame=leaf.frame if ocr_language else None), ocr_language).text)
-        pages[leaf.number] = cast(PageLines, leaf.text)
+        is_pdf = leaf.frame is not None and leaf.frame.file.format is PDF
+        if leaf.text is None or (is_pdf and not any(leaf.text.texts)):
+            scan_only = Leaf[PageText]("", frame=leaf.frame if ocr_language else None)
+            leaf.text = lines_of(read_page(scan_only, ocr_language).text)
+        pages[leaf.number] = leaf.text
     return pages
 
 
 def _read_scan(frame: Frame) -> Scan:
     if frame.file.format is PDF:
         return pdf.render(frame.file.path, frame.index)
-    with refusing_the_book():
+    with refusing_whole_book():
         return images.read_scan(frame.file.path, frame.index)
 
 
 def digest_of_files(book: BookFiles) -> str:
-    """The same for the same files, wherever they lie."""
+    """A digest of the contents of the book's files, whatever their names and places."""
     digest = hashlib.sha256()
     for file in book.sources:
         with errors_naming(file.shown), file.path.open("rb") as stream:

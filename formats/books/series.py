@@ -1,7 +1,9 @@
 """Telling the pages of several books apart by their names, as in emma_001 and walden_001."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
+
+from more_itertools import map_reduce
 
 from formats.books.files import SourceFile
 from formats.books.folders import without_kind_words
@@ -18,13 +20,13 @@ _NO_TITLE = re.compile(
 
 
 def series_of(file: SourceFile) -> str:
-    """What stands before its page number, without the words for a kind of file."""
+    """The part of a file's name before its page number, without words such as "scan" or "page"."""
     number = _FROM_THE_LAST_NUMBER.search(file.stem)
     return without_kind_words(file.stem[: number.start()]) if number else ""
 
 
 def series_name(files: list[SourceFile]) -> str:
-    """Empty, unless they are all of one series."""
+    """The name of the series, if all the files are of one. Otherwise it is empty."""
     names = {series_of(file) for file in files}
     return names.pop() if len(names) == 1 else ""
 
@@ -40,10 +42,8 @@ def _may_be_title(word: str) -> bool:
 
 
 def split_by_series(files: list[SourceFile]) -> list[list[SourceFile]]:
-    """The files of each book. Unless the names tell of two books or more, they are all one's."""
-    by_title: dict[str, list[SourceFile]] = defaultdict(list)
-    for file in files:
-        by_title[_title_in(series_of(file))].append(file)
+    """The files of each book. They are all one book's, unless their names show two or more titles or volumes."""
+    by_title = map_reduce(files, lambda file: _title_in(series_of(file)))
     if len(by_title.keys() - {""}) < 2:
         return _split_by_volume(files)
     return [volume for same in by_title.values() for volume in _split_by_volume(same)]
@@ -51,9 +51,7 @@ def split_by_series(files: list[SourceFile]) -> list[list[SourceFile]]:
 
 def _split_by_volume(files: list[SourceFile]) -> list[list[SourceFile]]:
     """Series that differ only by a number, as vol1_001 and vol2_001, are books if their page numbers repeat."""
-    by_series: dict[str, list[SourceFile]] = defaultdict(list)
-    for file in files:
-        by_series[series_of(file).casefold()].append(file)
+    by_series = map_reduce(files, lambda file: series_of(file).casefold())
     uses: Counter[tuple[str, int | None]] = Counter()
     for series, same in by_series.items():
         numbers = {last_number(file.stem) for file in same}

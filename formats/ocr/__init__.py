@@ -13,10 +13,10 @@ class OcrFormat:
     name: str
     read: Callable[[Path], Iterator[PageText]]
     root: str = ""  # the root element that marks it
-    endings: tuple[str, ...] = ()  # of the file names that promise it
+    endings: tuple[str, ...] = ()  # of file names that indicate this format
 
     def __reduce__(self) -> tuple[Callable[[str], "OcrFormat"], tuple[str]]:
-        """Formats are told apart by identity, in another process too."""
+        """Unpickle as the same object, since formats are compared with `is`, in worker processes too."""
         return _named, (self.name,)
 
 

@@ -19,15 +19,15 @@ _Piece = tuple[str, Element | None]  # text, and the character element that boxe
 def read(path: Path) -> Iterator[PageText]:
     for page in stream_elements(path, "page"):
         reader = _Reader()
-        reader.notes[ALTERNATIVES] += sum(map(_rejected, page.iter("{*}wordRecVariants", "{*}charRecVariants")))
+        reader.notes[ALTERNATIVES] += sum(map(_count_rejected, page.iter("{*}wordRecVariants", "{*}charRecVariants")))
         if page.get("rotation", "Normal") != "Normal" and page.get("originalCoords") not in ("1", "true"):
             reader.notes[TURNED] += 1
         width, height = numbers(page, "width", "height")
         yield build_page(reader.lines(page), width, height, notes=reader.notes)
 
 
-def _rejected(variants: Element) -> int:
-    """The reading that was chosen is listed among its variants."""
+def _count_rejected(variants: Element) -> int:
+    """The variants include the reading that was chosen, which is not counted."""
     return max(0, len(variants) - 1)
 
 
@@ -62,7 +62,7 @@ class _Reader(ZoneReader):
 
 
 def _pieces(parent: Element) -> Iterator[_Piece]:
-    """Text may stand bare or in characters. The readings that ABBYY rejected have characters too, deeper down."""
+    """A line's text, which may be bare or in charParams. The characters of rejected readings are skipped."""
     only_text = local_name(parent) == "formatting" and parent.find("{*}charParams") is None
     if parent.text and (only_text or parent.text.strip()):
         yield parent.text, None

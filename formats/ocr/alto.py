@@ -27,7 +27,7 @@ def read(path: Path) -> Iterator[PageText]:
 
 
 def _with_guessed_size(built: PageText, page: Element, unit: str) -> PageText:
-    """Equal margins round the print space are a better guess than round the words."""
+    """Guess a page's size by assuming equal margins round its print space, rather than round its words."""
     units_per_inch = _UNITS_PER_INCH.get(unit.strip().lower())
     if units_per_inch and built.text.strip():
         built.notes[UNSIZED] += 1
@@ -38,7 +38,7 @@ def _with_guessed_size(built: PageText, page: Element, unit: str) -> PageText:
 
 
 def _size(page: Element) -> tuple[float, float]:
-    """The margins reach the page's edges, so they too can tell its size."""
+    """The page's stated size, or else the far edges of its margins."""
     width, height = numbers(page, "WIDTH", "HEIGHT")
     if width and height:
         return width, height

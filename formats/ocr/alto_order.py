@@ -17,14 +17,14 @@ def lines_in_order(page: Element) -> list[list[Element]]:
 
 
 def _place(line: Element, places: dict[Element, int]) -> int:
-    """The order may name a line, its strings or a block round it. Lines that it leaves out come last."""
+    """A line's rank in the reading order, which may name the line, its strings or its block. Others come last."""
     if own := [places[element] for element in (line, *line) if element in places]:
         return min(own)
     return next((places[block] for block in line.iterancestors() if block in places), len(places))
 
 
 class _Listing:
-    """The elements of one page that a reading order names. It may name those of other pages too."""
+    """Finds the elements of one page that a reading order names. It may name those of other pages too."""
 
     def __init__(self, page: Element) -> None:
         self._by_id = {element.get("ID"): element for element in page.iter("*")}
@@ -60,5 +60,5 @@ def _chained_lines(page: Element) -> list[Element]:
 
 
 def _is_line(element: Element) -> bool:
-    """Strings that stand in a block with no line are read as one."""
+    """A block that holds strings directly, with no TextLine, is read as one line."""
     return local_name(element) == "TextLine" or (len(element) > 0 and element.find("{*}String") is not None)

@@ -38,7 +38,7 @@ class _Reader(ZoneReader):
         if not coords:
             letters = [box for letter in element.iterchildren("{*}CHARACTER") if (box := self.box(letter))]
             return enclosing(letters) if letters else None
-        if plain := _PLAIN_COORDS.match(coords):  # nearly every word's, and they need no further check
+        if plain := _PLAIN_COORDS.match(coords):  # nearly all are plain, and need no further check
             left, bottom, right, top = map(float, plain.groups())
             return left, top, right, bottom
         values = coords.split(",")
@@ -59,7 +59,10 @@ def read(path: Path) -> Iterator[PageText]:
 
 
 def read_lines(path: Path) -> Iterable[PageLines]:
-    """What `lines_of` makes of `read`'s pages, several times as fast where all text is in the words of lines."""
+    """The same result as `lines_of` on each page of `read`, but several times as fast.
+
+    It falls back on `read` unless all the text is in the WORDs of LINEs, and their coordinates are sound.
+    """
     pages = []
     coords = [*_NOWHERE]
     for page in stream_elements(path, "OBJECT"):
@@ -81,7 +84,7 @@ def read_lines(path: Path) -> Iterable[PageLines]:
     except ValueError:
         corners = np.zeros(0)
     if len(corners) != len(coords) or not (abs(corners) < 1e9).all():
-        return map(lines_of, read(path))  # which names the fault, and its line
+        return map(lines_of, read(path))  # the full reader reports the fault and its line
     boxes = np.split(line_boxes(corners)[1:], np.cumsum([len(texts) for texts, *_ in pages]))
     return [
         PageLines(texts, own, leaf, name, notes) for (texts, leaf, name, notes), own in zip(pages, boxes, strict=False)
@@ -96,7 +99,7 @@ def _is_all_its_text(page: Element, found: str) -> bool:
 
 
 def _is_untidy(text: str) -> bool:
-    """The other soft hyphen is not printable."""
+    """Whether the text needs cleaning. Of the two soft hyphens, U+00AD is caught as unprintable."""
     return not text.isprintable() or "  " in f" {text} " or "&" in text or "\xac" in text
 
 
@@ -104,7 +107,9 @@ def _tidied(words: list[Element], notes: PageNotes) -> tuple[list[Element], str]
     texts = [" ".join(printable_words(unescaped(word.text or "", notes))) for word in words]
     printed = [word for word, text in zip(words, texts, strict=True) if text]
     line = " ".join(filter(None, texts))
-    return printed, line[:-1] + "-" if line.endswith(SOFT_HYPHENS) else line
+    if line.endswith(SOFT_HYPHENS):
+        line = line[:-1] + "-"
+    return printed, line
 
 
 def _leaf_and_name(page: Element) -> tuple[int | None, str]:

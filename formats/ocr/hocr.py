@@ -53,10 +53,10 @@ def parse(markup: str) -> Iterator[PageText]:
     parser = etree.HTMLPullParser(
         events=("end",), tag=_page_tags(markup), no_network=True, encoding="utf-8", remove_comments=True
     )
-    last = None  # held back, to bear the notes of what is outside every page
+    last = None  # held back, so that the last page can carry the note on words outside every page
     root = None
     # Files that were joined end to end have several ends, and the parser would stop at the first.
-    for element in _ended(parser, _DOCUMENT_END.sub("", markup).encode()):
+    for element in _completed_elements(parser, _DOCUMENT_END.sub("", markup).encode()):
         if "ocr_page" in classes(element):
             if last:
                 yield last
@@ -69,12 +69,12 @@ def parse(markup: str) -> Iterator[PageText]:
 
 
 def _page_tags(markup: str) -> list[str]:
-    """A page is nearly always a <div>. To be told of every element's end would be slow."""
+    """The tags that this file uses for pages, nearly always just div. Watching every element would be slow."""
     starts = (markup.rfind("<", 0, found.start()) for found in _PAGE_CLASS.finditer(markup))
     return ["div", *{tag[1].lower() for start in starts if (tag := _TAG.match(markup, start))}]
 
 
-def _ended(parser: "etree.HTMLPullParser", content: bytes) -> Iterator[Element]:
+def _completed_elements(parser: "etree.HTMLPullParser", content: bytes) -> Iterator[Element]:
     for start in range(0, len(content), _CHUNK):
         parser.feed(content[start : start + _CHUNK])
         yield from (element for _, element in parser.read_events())
@@ -85,7 +85,7 @@ def _ended(parser: "etree.HTMLPullParser", content: bytes) -> Iterator[Element]:
 
 
 def _words_outside_pages(root: Element) -> int:
-    """From what is left of the document once its pages are cleared."""
+    """Count the words that are left in the document once its pages have been cleared."""
     etree.strip_elements(root, "head", "title", "script", "style", with_tail=False)
     for element in root.iter("*"):
         if classes(element) & (_LINE_CLASSES | _WORD_CLASSES) and all_text(element).strip():
@@ -109,11 +109,16 @@ def _page(page: Element, from_bottom: bool, has_alternatives: bool) -> PageText:
     if from_bottom:  # OCRopus measures upwards from the foot of the page
         edges = [edge for line in lines for _, box in line for edge in box[1::2]] or [0]
         foot = height or max(edges) + min(edges)
-        lines = [[(text, (b[0], foot - b[3], b[2], foot - b[1])) for text, b in line] for line in lines]
+        lines = [[(text, _flipped(box, foot)) for text, box in line] for line in lines]
     image = _IMAGE.search(page.get("title", ""))
     image_name = (image[1] or image[2] or "").strip() if image else ""
     built = build_page(lines, width, height, image_name=image_name, notes=reader.notes)
     return replace(built, unsized=BoxUnits(from_bottom=from_bottom)) if built.unsized else built
+
+
+def _flipped(box: Box, height: float) -> Box:
+    left, bottom, right, top = box
+    return left, height - top, right, height - bottom
 
 
 def _put_in_order(page: Element) -> None:

@@ -11,7 +11,7 @@ _CHOICE_HOLDERS = frozenset({"ocrx_cinfo", "ocr_cinfo", "ocr_glyphs"})
 _CHOICE_CLASSES = frozenset({"ocrx_cinfo", "ocr_cinfo", "ocr_glyph"})
 _MAY_HOLD_READINGS = ".//*[contains(@class, 'alternatives') or del]"
 _MAY_BE_CHOICES = ".//*[starts-with(@id, 'choice_') or parent::*[contains(@class, 'cinfo') or @class = 'ocr_glyphs']]"
-# Whether a file is worth searching.
+# A file in which none of these occurs has no alternatives, and need not be searched.
 SIGNS = re.compile(r"alternatives|<del\b|<DEL\b|choice_|x_confs|ocr_glyphs")
 
 
@@ -20,7 +20,7 @@ def classes(element: Element) -> set[str]:
 
 
 def drop_alternatives(page: Element) -> int:
-    """Returns how many readings were dropped."""
+    """Remove every reading but the preferred one. Returns how many were removed."""
     dropped = _drop(page, _marked_as_alternatives(page))
     return dropped + _drop(page, _choices_of_letters(page))
 
@@ -49,7 +49,8 @@ def _marked_as_alternatives(page: Element) -> list[Element]:
         if is_group and not (group.text or "").strip():  # its indentation must not part a word
             group.text = None
             for reading in readings:
-                reading.tail = reading.tail if (reading.tail or "").strip() else None
+                if not (reading.tail or "").strip():
+                    reading.tail = None
     return rejected
 
 

@@ -6,7 +6,7 @@ from formats.xml import Element
 
 
 def in_stated_order(elements: Sequence[Element], place: Callable[[Element], Sequence[float] | None]) -> list[Element]:
-    """Those that state their place are sorted among themselves, and the others stay where they are."""
+    """Sort the elements that state their position among themselves. The others stay where they are."""
     stated = {position: found for position, element in enumerate(elements) if (found := place(element))}
     ordered = list(elements)
     for position, source in zip(stated, sorted(stated, key=lambda position: tuple(stated[position])), strict=True):

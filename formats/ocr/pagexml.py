@@ -37,7 +37,7 @@ def _count_other_readings(page: Element) -> int:
 
 
 def _read_region(region: Element, read: dict[Element, list[list[Word]]], notes: PageNotes) -> list[str]:
-    """Puts its lines and those of the regions inside it into `read`. Returns all their words."""
+    """Put the lines of the region, and of the regions inside it, into `read`. Returns all their words."""
     elements = in_order(region.findall("{*}TextLine"))
     lines = [_line(element, notes) for element in elements]
     inside = [word for inner in inner_regions(region) for word in _read_region(inner, read, notes)]
@@ -52,7 +52,7 @@ def _read_region(region: Element, read: dict[Element, list[list[Word]]], notes: 
 
 
 def _filled(lines: list[list[Word]], elements: list[Element], rows: list[str], box: Box) -> list[list[Word]]:
-    """The region's text, for lines that have none."""
+    """Fill in the lines that have no text from the region's own text."""
     texts = [_words_of(line) for line in lines]
     if not rows or (texts and all(texts)):
         return lines
@@ -98,7 +98,7 @@ def _in_boxes_of(texts: list[str], words: list[Word], line_box: Box) -> Iterator
 
 
 def _spelled(element: Element) -> str:
-    """The text of a word or else of its glyphs, of a glyph or else of its graphemes."""
+    """A word's text, or else that of its glyphs. Likewise a glyph's text, or else that of its graphemes."""
     if text := _text(element):
         return text
     parts = element.iterchildren("{*}Glyph", "{*}Graphemes", "{*}GraphemeGroup", "{*}Grapheme", "{*}NonPrintingChar")
@@ -110,7 +110,7 @@ def _text(element: Element) -> str:
 
 
 def _readings(element: Element) -> Iterator[str]:
-    """Those that have text, the preferred one first."""
+    """The element's readings that have text, the preferred one first."""
     for reading in by_index(element.findall("{*}TextEquiv")):
         forms = (all_text(form) for name in ("{*}Unicode", "{*}PlainText") for form in reading.iterchildren(name))
         if text := next(filter(str.strip, forms), ""):
@@ -118,7 +118,7 @@ def _readings(element: Element) -> Iterator[str]:
 
 
 def _box(element: Element) -> Box:
-    """Its own or, failing that, that of what holds it."""
+    """The element's own box, or else that of the nearest element around it."""
     for outline in (*element.iterchildren("{*}Coords"), *element.iterchildren("{*}Baseline")):
         values = points(outline, "points")
         for point in outline.iterchildren("{*}Point"):  # before 2013, points were elements

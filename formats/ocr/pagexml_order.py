@@ -11,7 +11,7 @@ _TEXT_HOLDERS = ("{*}TextLine", "{*}TextEquiv")
 
 
 def regions_in_order(page: Element) -> list[Element]:
-    """Whatever holds text above the line: regions of any kind and depth, cells, and the page itself."""
+    """Every element above a line that holds text: regions at any depth, table cells, and the page itself."""
     order = page.find("{*}ReadingOrder")
     listed = [] if order is None else list(_listed(order))
     places = {name: place for place, name in enumerate(listed)}
@@ -43,9 +43,10 @@ def _listed(group: Element) -> Iterator[str]:
 
 
 def _placed(region: Element, place: int, places: dict[str, int]) -> Iterator[tuple[int, Element]]:
-    """A region that the order leaves out is read with the one round it or, at the top, last.
+    """Each region with its rank in the reading order.
 
-    If Transkribus has numbered it, as it does tables, it follows the region before it.
+    A region that the order omits is read with the region around it, or last if there is none. If Transkribus has
+    numbered it, as it does tables, it follows the region before it.
     """
     yield place, region
     inner = inner_regions(region)

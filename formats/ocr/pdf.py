@@ -48,7 +48,7 @@ def _page(page: pdfium.PdfPage) -> PageText:
     """Lines are found with the text upright, and then turned as the page is shown."""
     shown = page.get_rotation()
     layer = page.get_textpage()
-    upright = _turn_that_rights(layer, shown)
+    upright = _upright_rotation(layer, shown)
     if upright != shown:
         page.set_rotation(upright)  # in memory only
         layer = page.get_textpage()
@@ -58,7 +58,7 @@ def _page(page: pdfium.PdfPage) -> PageText:
     return text if upright == shown else oriented(text, _ORIENTATIONS[(shown - upright) % 360])
 
 
-def _turn_that_rights(layer: pdfium.PdfTextPage, shown: int) -> int:
+def _upright_rotation(layer: pdfium.PdfTextPage, shown: int) -> int:
     """The clockwise turn of the page, in degrees, that sets most of its text upright."""
     count = layer.count_chars()
     turns: Counter[int] = Counter()
@@ -66,7 +66,8 @@ def _turn_that_rights(layer: pdfium.PdfTextPage, shown: int) -> int:
         matrix = pdfium.raw.FS_MATRIX()
         if not pdfium.raw.FPDFText_IsGenerated(layer, index) and pdfium.raw.FPDFText_GetMatrix(layer, index, matrix):
             angle = math.degrees(math.atan2(matrix.b, matrix.a))
-            turns[round(angle / 90) % 4 * 90 if math.isfinite(angle) else shown] += 1
+            turn = round(angle / 90) % 4 * 90 if math.isfinite(angle) else shown
+            turns[turn] += 1
     return max([shown, *turns], key=turns.__getitem__)
 
 
@@ -78,7 +79,8 @@ def _count_comments(page: pdfium.PdfPage) -> int:
         if kind not in (pdfium.raw.FPDF_ANNOT_LINK, pdfium.raw.FPDF_ANNOT_POPUP):
             # The size counts two bytes for the end of the string.
             sizes = (pdfium.raw.FPDFAnnot_GetStringValue(annotation, key, None, 0) for key in (b"Contents", b"V"))
-            count += max(sizes) > 2
+            if max(sizes) > 2:
+                count += 1
         pdfium.raw.FPDFPage_CloseAnnot(annotation)
     return count
 
@@ -100,7 +102,8 @@ def _lines(
 
     def character_box(index: int) -> Box:
         left, bottom, right, top = layer.get_charbox(index, loose=True)
-        (x0, y0), (x1, y1) = to_pixels(left, top), to_pixels(right, bottom)
+        (x0, y0) = to_pixels(left, top)
+        (x1, y1) = to_pixels(right, bottom)
         return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
 
     # Character by character, since get_text_range() may drop some and so lose step with the boxes.
@@ -129,7 +132,7 @@ def _lines(
 
 
 def _is_shown(box: Box, width: int, height: int) -> bool:
-    """By its middle, so that a word across the fold of a cropped spread is on one page only."""
+    """Judge by the word's middle, so that a word across the fold of a cropped spread is on one page only."""
     left, top, right, bottom = box
     at_the_top = top <= 0 <= bottom  # where the Archive's PDFs put lone punctuation
     return 0 <= (left + right) / 2 < width and (at_the_top or 0 <= (top + bottom) / 2 < height)

@@ -24,7 +24,7 @@ Piece = str | Word | None
 
 
 class ZoneReader(ABC):
-    """Reads one page. A format says what each element is, and where."""
+    """Reads one page. A subclass for each format says what role each element has, and where its box is."""
 
     def __init__(self) -> None:
         self.notes = PageNotes()
@@ -36,7 +36,7 @@ class ZoneReader(ABC):
     def box(self, element: Element) -> Box | None: ...
 
     def text(self, text: str) -> str:
-        """For a format whose text needs mending."""
+        """A format whose text needs repair overrides this."""
         return text
 
     def word(self, element: Element, line_box: Box) -> Word:
@@ -65,7 +65,7 @@ class ZoneReader(ABC):
         yield from _loose_lines(loose, box)
 
     def _pieces(self, parent: Element, box: Box, in_line: bool) -> Iterator[Piece | Element]:
-        """Outside a line, lines and blocks come as they are."""
+        """The text and words in an element. Unless it is in a line, its lines and blocks are yielded as elements."""
         if parent.text:
             yield self.text(parent.text)
         for child in parent:
@@ -87,7 +87,7 @@ class ZoneReader(ABC):
 
 
 def _loose_lines(pieces: list[Piece], box: Box) -> list[list[Word]]:
-    """For text and words that are in no line."""
+    """Make lines from text and words that the file puts in no line."""
     if not any(isinstance(piece, tuple) for piece in pieces):
         return rows_in_box(_bare_text(pieces), box)
     runs = (list(run) for is_end, run in groupby(pieces, lambda piece: piece is None) if not is_end)

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 
 from formats.lines import lines_of
-from formats.ocr.plain import lay_out
+from formats.ocr.plain_layout import lay_out
 from poetry_model.finder.examples import PLAIN, UNKNOWN, Example
 
 _WIDTHS = np.ones(256)

@@ -8,7 +8,7 @@ from annotations.labels.actions import label_name
 from annotations.models import Project
 from formats.annotated.documents import SKIPPED, UNLABELLED, Document
 from formats.annotated.reading import Reading
-from formats.annotated.tags import MalformedTags, intended_label
+from formats.annotated.tag_typos import MalformedTags, intended_label
 from formats.errors import FormatError
 
 

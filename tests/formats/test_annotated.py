@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from formats.annotated.documents import Document
 from formats.annotated.files import read_documents, write_documents
 from formats.annotated.reading import Reading
-from formats.annotated.tags import MalformedTags
+from formats.annotated.tag_typos import MalformedTags
 from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from formats.tokens import tokenize
@@ -214,5 +214,6 @@ def test_tokens_cover_all_but_spaces_in_order(text):
 @pytest.mark.parametrize("name", ["conll", "brat"])
 def test_a_format_without_pages_counts_the_places_that_it_loses(tmp_path, name):
     documents = [Document("Keats ran", meta={"book": "b", "leaf": 0}), Document("Hunt ran")]
-    write_documents(documents, tmp_path / "out", name, writing := Writing())
+    writing = Writing()
+    write_documents(documents, tmp_path / "out", name, writing)
     assert writing.notes == ["Metadata left out: 2 (book, leaf)"]

@@ -4,7 +4,7 @@ import pytest
 
 from formats.annotated.files import read_documents, write_documents
 from formats.annotated.reading import Reading
-from formats.annotated.tags import MalformedTags
+from formats.annotated.tag_typos import MalformedTags
 from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from tests.support.files import write
@@ -105,7 +105,8 @@ def test_other_columns_and_comments_are_kept(tmp_path, content, by_way_of):
 
 
 def test_columns_and_comments_that_are_not_kept_are_named(tmp_path):
-    reading, writing = Reading(columns=[1]), Writing()
+    reading = Reading(columns=[1])
+    writing = Writing()
     documents = read(tmp_path, "word pos gold pred\n# first\nAnn NNP B-PER O\nran VBD O O\n# last\n", reading)
     converted(tmp_path, documents, "doccano", writing)
     assert reading.notes[1:] == ["Comment lines after the last token left out: 1", "Tag columns left out: 1 (pred)"]

@@ -191,10 +191,12 @@ def test_doccano_rows_have_the_same_keys_and_only_ascii(tmp_path):
 def test_class_labels_alone_go_where_doccanos_projects_of_classes_look(tmp_path):
     path = written([Document(TEXT, page_label="POETRY")], tmp_path / "out", "doccano")
     assert json.loads(path.read_text())["label"] == ["POETRY"]
-    assert (read_documents(path, reading := Reading())[0].page_label, reading.notes) == ("POETRY", [])
+    reading = Reading()
+    assert read_documents(path, reading)[0].page_label == "POETRY"
+    assert reading.notes == []
 
 
-def test_what_doccano_hands_back_of_an_earlier_answer_is_not_believed(read):
+def test_an_earlier_answers_keys_in_a_doccano_export_are_left_out(read):
     ours = {"user": "ann", "done": True, "cats": ["ode"], "made_by": "machine", "source": "odes"}
     (document,), notes = read({"id": 1, "text": TEXT} | ours | {"label": [], "Comments": []})
     assert document == Document(TEXT, name="1", status="unlabelled", meta={"id": 1, "source": "odes"})
@@ -206,8 +208,10 @@ def test_what_doccano_hands_back_of_an_earlier_answer_is_not_believed(read):
 def test_ids_and_metadata_are_kept(tmp_path, format_name, name, identifier):
     meta = {"id": identifier, "year": 1819, "answer": "no", "tags": ["a"], "meta": {"shelf": "B"}, "made_by": "machine"}
     sent = [Document(TEXT, name=name, annotator="ann", comment="why", meta=meta), Document("Hunt", annotator="bob")]
-    write_documents(sent, tmp_path / "out", format_name, writing := Writing())
-    back = read_documents(tmp_path / "out", reading := Reading())
+    writing = Writing()
+    write_documents(sent, tmp_path / "out", format_name, writing)
+    reading = Reading()
+    back = read_documents(tmp_path / "out", reading)
     assert back == sent
     assert writing.notes + reading.notes == []
 
@@ -230,7 +234,7 @@ def test_unknown_keys_of_spans_and_relations_are_counted_and_named(read, record)
     assert sorted(notes) == ["Keys of spans left out: 1 (kb_id)", "Relations left out: 1 (wrote)"]
 
 
-def test_a_span_that_quotes_other_words_is_told(read):
+def test_a_span_that_quotes_other_words_is_noted(read):
     _, notes = read({"text": "🌹 " + TEXT, "spans": [KEATS | {"label": "PER"}]})
     assert notes == ["Spans whose offsets mark other words than they quote: 1 (John Keats)"]
 

@@ -19,7 +19,8 @@ MB = 2**20
 
 
 def packed(members, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(content := io.BytesIO(), "w", method) as archive:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", method) as archive:
         for name, data in members.items():
             archive.writestr(name, data)
     return content.getvalue()
@@ -33,7 +34,8 @@ def test_a_zip_whose_growth_cannot_be_bounded_is_refused(tmp_path, method):
 
 
 def test_a_gzip_file_may_not_grow_without_end(tmp_path):
-    (path := tmp_path / "a.xml.gz").write_bytes(gzip.compress(b"<r>" + b"<a/>" * 2 * MB + b"</r>"))
+    path = tmp_path / "a.xml.gz"
+    path.write_bytes(gzip.compress(b"<r>" + b"<a/>" * 2 * MB + b"</r>"))
     for read in (read_text, lambda path: list(stream_elements(path, "page"))):
         with pytest.raises(FormatError, match="gzip file unpacks to over 500 times"):
             read(path)
@@ -46,7 +48,7 @@ def test_gzip_files_count_against_their_zip(tmp_path):
         unpack_zip(tmp_path / "a.zip", tmp_path / "out")
 
 
-def test_inner_zips_share_the_outer_ones_room_and_the_next_zip_has_its_own(tmp_path):
+def test_inner_zips_share_the_outer_ones_quota_and_the_next_zip_has_its_own(tmp_path):
     inner = packed({"blank": bytes(50 * MB)})
     (tmp_path / "a.zip").write_bytes(packed({f"{number}.zip": inner for number in range(3)}))
     (tmp_path / "b.zip").write_bytes(packed({"book.txt": "words"}))

@@ -1,4 +1,4 @@
-"""Several books at once, and stray files among them."""
+"""Several books at once, and extra files among them."""
 
 import zipfile
 
@@ -72,12 +72,12 @@ def test_a_folder_is_one_book_and_its_note_says_so(uploaded):
     assert books["b"].notes[0].startswith("files named jane-eyre, moby-dick share its folder")
 
 
-def test_namesakes_of_one_size_are_two_books(uploaded):
+def test_files_with_one_name_and_size_but_different_text_are_two_books(uploaded):
     assert set(uploaded({"a/poems.txt": "one", "b/poems.txt": "two"})[0]) == {"a-poems", "b-poems"}
 
 
 @pytest.mark.parametrize(
-    ("book", "stray"),
+    ("book", "extra"),
     [
         (pages("w/1.hocr", "w/2.hocr"), "w/notes.txt"),
         (pages("w/1.hocr", "w/2.hocr"), "w/rescan these.txt"),
@@ -87,9 +87,9 @@ def test_namesakes_of_one_size_are_two_books(uploaded):
         ({"w/w_djvu.xml": djvu("x", "y"), **pages("w/IMG_1.png", "w/IMG_2.png")}, "w/rescan these.txt"),
     ],
 )
-def test_notes_in_a_books_folder_are_named_and_are_no_book(uploaded, book, stray):
-    books, passed_over = uploaded(book | {stray: "Page 2 is torn."})
-    assert (sizes(books), passed_over) == ({"w": 2}, {stray: Reason.BESIDE_A_BOOK})
+def test_notes_in_a_books_folder_are_named_and_are_no_book(uploaded, book, extra):
+    books, passed_over = uploaded(book | {extra: "Page 2 is torn."})
+    assert (sizes(books), passed_over) == ({"w": 2}, {extra: Reason.BESIDE_A_BOOK})
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_notes_in_a_books_folder_are_named_and_are_no_book(uploaded, book, stray
         ({"...And Other Poems.txt": "x", "s/.007.txt": "y"}, {"...And Other Poems", ".007"}),
     ],
 )
-def test_books_are_not_taken_for_strays(uploaded, contents, expected):
+def test_books_are_not_taken_for_extra_files(uploaded, contents, expected):
     books, passed_over = uploaded(contents)
     assert (set(books), passed_over) == (expected, {})
 

@@ -116,7 +116,8 @@ WRITTEN = {
 def mutated(content, chance):
     for _ in range(chance.choice([1, 1, 2, 4])):
         pieces = re.findall(rb"\w+|[^\w]", content) or [b""]
-        at, other = chance.randrange(len(pieces)), chance.randrange(len(pieces))
+        at = chance.randrange(len(pieces))
+        other = chance.randrange(len(pieces))
         ways = [[chance.choice(ODD)], [pieces[other]], [pieces[at]] * 2, [chance.randbytes(len(pieces[at]))]]
         pieces[at : len(pieces) if chance.random() < 0.05 else at + 1] = chance.choice(ways)
         content = b"".join(pieces)
@@ -125,7 +126,8 @@ def mutated(content, chance):
 
 def try_mutations(path, read):
     read(path)
-    whole, refused = path.read_bytes(), MUTATIONS
+    whole = path.read_bytes()
+    refused = MUTATIONS
     for seed in range(MUTATIONS):
         path.write_bytes(mutated(whole, random.Random(seed)))
         with suppress(FormatError), errors_naming(path.name):  # as every caller does
@@ -143,5 +145,6 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, name):
 @pytest.mark.parametrize("name", WRITTEN)
 def test_a_damaged_export_is_read_or_refused(tmp_path, name):
     document = Document(TEXT, [Span(0, 12, "PER"), Span(5, 12, "PER"), Span(21, 25, "LOC")], name="a", annotator="anna")
-    write_documents([document], path := tmp_path / WRITTEN[name], name, Writing())
+    path = tmp_path / WRITTEN[name]
+    write_documents([document], path, name, Writing())
     try_mutations(next(path.glob("*.ann")) if path.is_dir() else path, annotations)

@@ -8,7 +8,7 @@ import pytest
 from formats.annotated import FORMATS
 from formats.annotated.files import annotation_files, read_documents, recognise
 from formats.annotated.reading import Reading
-from formats.annotated.tags import MalformedTags
+from formats.annotated.tag_typos import MalformedTags
 from formats.errors import FormatError
 from tests.support import naive_counts
 
@@ -68,7 +68,8 @@ def test_the_reader_of_another_format_refuses_a_file_or_reads_the_same_words(sha
 
 
 def test_the_annotators_typos_are_found_and_nothing_else_is_taken_for_one(shared_data):
-    fixes, refused = {}, Counter()
+    fixes = {}
+    refused = Counter()
     for folder, (format_name, _) in SAMPLES.items():
         for path in annotation_files(shared_data / folder) if format_name == "conll" else ():
             try:

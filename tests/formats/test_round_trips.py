@@ -24,7 +24,8 @@ NOTES = st.sampled_from(["", "", "a doubt: 📖"])
 
 @st.composite
 def documents(draw, whole_words=False):
-    text, words = "", []
+    text = ""
+    words = []
     for word in draw(st.lists(st.sampled_from(WORDS), min_size=1, max_size=12)):
         text += draw(st.sampled_from(SPACES)) if text else ""
         words.append((len(text), len(text) + len(word)))
@@ -39,7 +40,7 @@ def documents(draw, whole_words=False):
 
 
 @pytest.fixture(scope="module")
-def there_and_back(tmp_path_factory):
+def round_trip(tmp_path_factory):
     def trip(written, name, **options):
         path = tmp_path_factory.mktemp("trip") / ("out" if name == "brat" else f"out{FORMATS[name].suffix}")
         write_documents(written, path, name, Writing(**options))
@@ -61,48 +62,48 @@ def words_marked(document):
     written=st.lists(documents(whole_words=True), min_size=1, max_size=3),
     status=st.sampled_from(["labelled", "skipped"]),
 )
-def test_our_own_formats_lose_nothing(there_and_back, name, written, status):
+def test_our_own_formats_lose_nothing(round_trip, name, written, status):
     first = written[0]
     first.spans = [replace(span, region=True, boxes=((1, 2, 3, 4), (0, 0, 9, 9))) for span in first.spans]
     meta = {"book": "odes", "leaf": 0, "strategy": "random", "random_sample": False}
     written[0] = replace(
         first, name="n", status=status, page_label="POETRY", comment="=1", time="2020", seconds=1.5, meta=meta
     )
-    assert there_and_back(written, name) == written
+    assert round_trip(written, name) == written
 
 
 @given(written=st.lists(documents(), min_size=1, max_size=3))
-def test_doccano_keeps_text_spans_and_annotator(there_and_back, written):
-    assert [(marked(d), d.annotator, d.status) for d in there_and_back(written, "doccano")] == [
+def test_doccano_keeps_text_spans_and_annotator(round_trip, written):
+    assert [(marked(d), d.annotator, d.status) for d in round_trip(written, "doccano")] == [
         (marked(d, with_notes=False), d.annotator, "labelled") for d in written
     ]
 
 
 @given(written=st.lists(documents(), min_size=1, max_size=3, unique_by=lambda d: d.text))
-def test_label_studio_keeps_notes_skips_and_classes_too(there_and_back, written):
+def test_label_studio_keeps_notes_skips_and_classes_too(round_trip, written):
     written[0] = replace(written[0], status="skipped", page_label="POETRY", comment="why", time="2020", seconds=2.5)
-    assert there_and_back(written, "label-studio") == written
+    assert round_trip(written, "label-studio") == written
 
 
 @given(written=documents())
-def test_brat_keeps_text_spans_and_notes(there_and_back, written):
-    assert list(map(marked, there_and_back([written], "brat"))) == [marked(written)]
+def test_brat_keeps_text_spans_and_notes(round_trip, written):
+    assert list(map(marked, round_trip([written], "brat"))) == [marked(written)]
 
 
 @pytest.mark.parametrize("scheme", [scheme for scheme in SCHEMES if scheme != "io"])
 @given(written=st.lists(documents(whole_words=True), min_size=1, max_size=2))
-def test_conll_keeps_tokens_and_every_layer(there_and_back, scheme, written):
+def test_conll_keeps_tokens_and_every_layer(round_trip, scheme, written):
     def in_tokens(document):
         starts, ends = zip(*document.tokens, strict=True)
         words = [document.text[start:end] for start, end in document.tokens]
         return words, sorted((starts.index(s.start), ends.index(s.end), s.label) for s in document.spans)
 
-    assert list(map(in_tokens, there_and_back(written, "conll", scheme=scheme))) == list(map(in_tokens, written))
+    assert list(map(in_tokens, round_trip(written, "conll", scheme=scheme))) == list(map(in_tokens, written))
 
 
 @given(written=documents())
-def test_conll_cuts_tokens_rather_than_lose_a_span(there_and_back, written):
-    assert words_marked(*there_and_back([written], "conll")) == words_marked(written)
+def test_conll_cuts_tokens_rather_than_lose_a_span(round_trip, written):
+    assert words_marked(*round_trip([written], "conll")) == words_marked(written)
 
 
 @given(written=documents())

@@ -6,12 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from measures.alignment import Alignment
-from measures.diffing import shared_runs
+from measures.diffing import matching_blocks
 from tests.support.editions import novel
 
 
 def carried(words, source, target):
-    extent = Alignment(source, target).carry(at := source.index(words), at + len(words))
+    start = source.index(words)
+    extent = Alignment(source, target).carry(start, start + len(words))
     return extent and target[slice(*extent)]
 
 
@@ -43,10 +44,14 @@ def test_a_span_is_carried_across_a_change_of_tokens_marks_or_spelling(words, so
 
 
 def test_a_missing_passage_is_one_gap_even_if_it_begins_as_its_sequel_does():
-    before, passage, after = novel(1, 20), "Mr. Bennet replied that he had not. ", "Mr. Darcy bowed. " + novel(2, 20)
-    short, long = f"{before} {after}", f"{before} {passage}{after}"
+    before = novel(1, 20)
+    passage = "Mr. Bennet replied that he had not. "
+    after = "Mr. Darcy bowed. " + novel(2, 20)
+    short = f"{before} {after}"
+    long = f"{before} {passage}{after}"
     alignment = Alignment(short, long)
-    assert ([long[slice(*gap)] for gap in alignment.gaps(1)], alignment.gaps(0)) == ([passage.strip()], [])
+    assert [long[start:end] for start, end in alignment.target_gaps()] == [passage.strip()]
+    assert alignment.source_gaps() == []
     assert carried("Mr. Darcy", short, long) == "Mr. Darcy"
     assert carried("Bennet", long, short) is None
 
@@ -54,31 +59,39 @@ def test_a_missing_passage_is_one_gap_even_if_it_begins_as_its_sequel_does():
 def test_a_passage_that_was_replaced_is_a_gap_in_both():
     first, second = (f"{novel(1, 30)} {novel(seed, 30)} {novel(2, 30)}" for seed in (3, 4))
     alignment = Alignment(first, second)
-    for side, seed in ((0, 3), (1, 4)):
-        assert sum(end - start for start, end in alignment.gaps(side)) == pytest.approx(len(novel(seed, 30)), rel=0.03)
+    for gaps, seed in ((alignment.source_gaps(), 3), (alignment.target_gaps(), 4)):
+        assert sum(end - start for start, end in gaps) == pytest.approx(len(novel(seed, 30)), rel=0.03)
 
 
 @pytest.mark.parametrize("text", [novel(5, 400), "the same line again\n" * 500], ids=["novel", "refrain"])
 def test_words_keep_their_places_through_ocr_noise(text):
     random = Random(0)
     noisy = "".join("#" if letter.isalpha() and random.random() < 0.04 else letter for letter in text)
-    alignment, words = Alignment(noisy, text), [found.span() for found in re.finditer(r"\w+", text)]
+    alignment = Alignment(noisy, text)
+    words = [found.span() for found in re.finditer(r"\w+", text)]
     assert sum(alignment.carry(*word) == word for word in words) > 0.995 * len(words)
 
 
 @given(*[st.lists(st.sampled_from([novel(seed, 1) for seed in range(6)] + ["a", "b", "ab"]), max_size=14)] * 2)
-def test_runs_are_equal_and_in_order(first, second):
-    a, b, i, j = "".join(first), "".join(second), 0, 0
-    for run in shared_runs(a, b):
-        assert (run.a >= i, run.b >= j, run.size > 0) == (True, True, True)
-        i, j = run.a + run.size, run.b + run.size
-        assert a[run.a : i] == b[run.b : j]
+def test_matching_blocks_are_equal_and_in_order(first, second):
+    a = "".join(first)
+    b = "".join(second)
+    i = 0
+    j = 0
+    for block in matching_blocks(a, b):
+        assert block.a >= i
+        assert block.b >= j
+        assert block.size > 0
+        i = block.a + block.size
+        j = block.b + block.size
+        assert a[block.a : i] == b[block.b : j]
 
 
 @given(st.text(max_size=60), st.text(max_size=60), st.text(max_size=20))
 def test_any_two_texts_align_within_their_bounds(common, other, inserted):
-    source, target = common + other, common + inserted + other
+    source = common + other
+    target = common + inserted + other
     alignment = Alignment(source, target)
     extents = filter(None, (alignment.carry(at, at + 3) for at in range(len(source))))
     assert all(0 <= start < end <= len(target) for start, end in extents)
-    assert alignment.matched <= min(alignment.lengths)
+    assert alignment.matched <= min(alignment.source_length, alignment.target_length)

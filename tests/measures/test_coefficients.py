@@ -18,7 +18,7 @@ from tests.support.spans import SPANS
 LABELS = st.sampled_from("abcd")
 
 
-def tally(items, units=()):
+def scorer(items, units=()):
     """An item is each rater's label, or a dot where they gave none."""
     rated = [{f"{rater:02}": label for rater, label in enumerate(item) if label != "."} for item in items]
     return AgreementScorer([count_labels(item) for item in rated if len(item) > 1], units)
@@ -34,7 +34,7 @@ def test_kappa_is_the_mean_of_scikit_learns_over_pairs(items):
     pairs = list(combinations(zip(*items, strict=True), 2))
     assume(all(len({*first, *second}) > 1 for first, second in pairs))
     expected = np.mean([cohen_kappa_score(*pair) for pair in pairs])
-    assert tally(items).label_scores().cohen.value == pytest.approx(expected, abs=1e-12)
+    assert scorer(items).label_scores().cohen.value == pytest.approx(expected, abs=1e-12)
 
 
 def test_fleiss_kappa_of_the_worked_example_on_wikipedia():
@@ -50,24 +50,24 @@ def test_fleiss_kappa_of_the_worked_example_on_wikipedia():
         (6, 5, 2, 1, 0),
         (0, 2, 2, 3, 7),
     ]
-    scores = tally("".join(str(label) * count for label, count in enumerate(item)) for item in votes).label_scores()
+    scores = scorer("".join(str(label) * count for label, count in enumerate(item)) for item in votes).label_scores()
     assert (scores.observed.value, scores.fleiss.value) == pytest.approx((0.378, 0.210), abs=5e-4)
 
 
 def test_alpha_of_krippendorffs_example_with_four_observers_and_missing_values():
     observers = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]
-    assert tally(zip(*observers, strict=True)).label_scores().alpha.value == pytest.approx(0.743, abs=5e-4)
+    assert scorer(zip(*observers, strict=True)).label_scores().alpha.value == pytest.approx(0.743, abs=5e-4)
 
 
 def test_ac1_of_gwets_2008_example_where_kappa_is_negative():
-    scores = tally(["++"] * 118 + ["+-"] * 5 + ["-+"] * 2).label_scores()
+    scores = scorer(["++"] * 118 + ["+-"] * 5 + ["-+"] * 2).label_scores()
     found = [scores.observed.value, scores.cohen.value, scores.fleiss.value, scores.ac1.value]
     assert found == pytest.approx([0.944, -0.0234, -0.0288, 0.9408], abs=5e-5)
 
 
 def test_what_is_undefined_has_no_value_and_says_why():
-    assert tally([]).label_scores().cohen.undefined == "no page has answers from two people"
-    constant = tally(["aa"] * 9).label_scores()
+    assert scorer([]).label_scores().cohen.undefined == "no page has answers from two people"
+    constant = scorer(["aa"] * 9).label_scores()
     assert (constant.observed.value, constant.observed.low) == (1, None)
     for found in (constant.cohen, constant.fleiss, constant.alpha):
         assert (found.value, found.band) == (None, "")
@@ -77,7 +77,7 @@ def test_what_is_undefined_has_no_value_and_says_why():
 
 def test_the_interval_widens_when_disagreement_gathers_in_a_few_books():
     items = ["ab", "ba"] * 20 + ["aa", "bb"] * 80
-    by_page, by_book = (tally(items, units).label_scores().cohen for units in ((), np.arange(200) // 20))
+    by_page, by_book = (scorer(items, units).label_scores().cohen for units in ((), np.arange(200) // 20))
     assert by_page.value == by_book.value == pytest.approx(0.6)
     assert (by_page.low, by_page.high) == pytest.approx((0.49, 0.71), abs=0.02)  # by Cohen's standard error
     assert by_book.high - by_book.low > 3 * (by_page.high - by_page.low)

@@ -73,7 +73,8 @@ def test_pages_in_any_order_are_found_in_a_whole_book_and_the_reverse():
 
 
 def test_what_one_gold_standard_lacks_is_counted_and_not_scored():
-    shared, extra = f"{novel(1, 5)} [Ann] came.", f"[Bob] slept. {novel(2, 3)}"
+    shared = f"{novel(1, 5)} [Ann] came."
+    extra = f"[Bob] slept. {novel(2, 3)}"
     rules = Rules().between_gold_standards()
     found = compare([marked(f"{shared} {extra}"), marked(f"[Cy] {novel(3, 5)}", "b")], [marked(shared)], rules)
     assert (found.cards["exact"].total.f1, found.coverage.gold_left_out) == (1, 2)
@@ -85,7 +86,8 @@ def test_what_one_gold_standard_lacks_is_counted_and_not_scored():
 
 
 def test_gold_spans_in_passages_and_documents_that_a_run_lacks_are_missed():
-    shared, extra = f"{novel(1, 5)} [Ann] came.", f"[Bob] slept. {novel(2, 3)}"
+    shared = f"{novel(1, 5)} [Ann] came."
+    extra = f"[Bob] slept. {novel(2, 3)}"
     whole = marked(f"[Di] {novel(4, 5)}", "c")
     gold = [marked(f"{shared} {extra}"), marked(f"[Cy] {novel(3, 5)}", "b"), whole]
     found = compare(gold, [marked(shared), whole], Rules())
@@ -118,7 +120,8 @@ def test_the_errors_listed_are_those_that_the_measure_counts(measure, expected):
 
 @pytest.mark.parametrize("measure", MEASURES)
 def test_the_errors_of_random_spans_add_up_to_the_score(measure):
-    random, text = Random(0), marked(novel(1, 6))
+    random = Random(0)
+    text = marked(novel(1, 6))
     tokens = tokenize(text.text)
 
     def with_random_spans():
@@ -128,7 +131,8 @@ def test_the_errors_of_random_spans_add_up_to_the_score(measure):
 
     for _ in range(20):
         found = compare(with_random_spans(), with_random_spans(), Rules())
-        total, listed = found.cards[measure].total, found.errors(measure).differences
+        total = found.cards[measure].total
+        listed = found.errors(measure).differences
         assert sum(bool(each.gold) for each in listed) == total.gold - total.correct
         assert sum(bool(each.predicted) for each in listed) == total.predicted - total.correct
 
@@ -155,10 +159,8 @@ def test_the_remains_of_a_span_that_a_gap_cut_are_no_error_and_rewording_is_coun
 def test_a_run_that_stops_early_loses_the_paired_test_unless_only_shared_text_counts():
     written = [f"{novel(seed, 25)} [Ann] came." for seed in range(8)]
     gold = [marked(" ".join(written))]
-    whole, opening = (
-        [marked(" ".join([written[0], *(each.replace("[Ann]", "Ann") for each in written[1:])]))],
-        [marked(written[0] + " " + novel(1, 25))],
-    )
+    whole = [marked(" ".join([written[0], *(each.replace("[Ann]", "Ann") for each in written[1:])]))]
+    opening = [marked(written[0] + " " + novel(1, 25))]
     assert paired_test(*(compare(gold, run, Rules()).counts["exact"] for run in (opening, gold))).difference < -0.7
     test = paired_test(
         *(compare(gold, run, Rules(lacking_is_missed=False)).counts["exact"] for run in (opening, whole))

@@ -21,14 +21,15 @@ from tests.support.spans import SPANS
     ],
 )
 def test_each_dispute_is_sorted_by_kind(first, second, kinds):
-    versions = [frozenset(Span(*span) for span in spans) for spans in (first, second)]
-    assert [dispute.kind for dispute in find_disputes(versions)] == kinds
+    answers = [frozenset(Span(*span) for span in spans) for spans in (first, second)]
+    assert [dispute.kind for dispute in find_disputes(answers)] == kinds
 
 
 @given(st.lists(SPANS.map(frozenset), min_size=2, max_size=4))
-def test_taking_one_persons_side_in_every_dispute_gives_their_answer(versions):
-    agreed, disputes = frozenset.intersection(*versions), find_disputes(versions)
-    for person, version in enumerate(versions):
+def test_taking_one_persons_side_in_every_dispute_gives_their_answer(answers):
+    agreed = frozenset.intersection(*answers)
+    disputes = find_disputes(answers)
+    for person, version in enumerate(answers):
         assert sorted([*agreed, *(span for each in disputes for span in each.options[person])]) == sorted(version)
     assert all(len(set(dispute.options)) > 1 for dispute in disputes)
 

@@ -16,7 +16,8 @@ def kappa(books):
 
 
 def test_many_pages_of_few_books_give_agreement_no_interval():
-    few, enough = kappa(9), kappa(11)
+    few = kappa(9)
+    enough = kappa(11)
     assert (few.low, few.high, few.no_interval) == (None, None, "an interval needs 10 books, and this rests on 9")
     assert enough.low < enough.value == few.value < enough.high
     assert not enough.no_interval
@@ -52,7 +53,8 @@ def test_few_queries_give_a_run_no_interval(gains, reason):
 
 
 def test_an_interval_from_five_documents_holds_the_truth_nine_times_in_ten():
-    random, held = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    held = []
     for _ in range(300):
         first, second = (
             [(str(number), "", 1, 100, 100, random.binomial(100, random.beta(*skill))) for number in range(5)]

@@ -30,7 +30,8 @@ def test_a_census_is_exact_but_for_its_skips():
 
 
 def test_the_limits_hold_the_truth_where_hits_are_rare():
-    random, held = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    held = []
     sizes, positives, counts = np.array([[90_000, 6000, 4000], [450, 900, 3600], [250, 60, 40]])
     for _ in range(300):
         hits = random.hypergeometric(positives, sizes - positives, counts)
@@ -42,13 +43,13 @@ def test_the_limits_hold_the_truth_where_hits_are_rare():
 
 
 @given(st.lists(st.tuples(st.integers(0, 3000), st.floats(0, 1)), min_size=1, max_size=5), st.integers(1, 20_000))
-def test_pages_are_allotted_to_every_stratum_and_never_past_its_size(strata, pages):
+def test_pages_are_allocated_to_every_stratum_and_never_past_its_size(strata, pages):
     counts = allocate([PlannedStratum(size, rate > 0.5, rate) for size, rate in strata], pages, Aim.SHARE)
     assert all(min(size, 1) <= count <= size for count, (size, _) in zip(counts, strata, strict=True))
     assert sum(counts) >= min(pages, sum(size for size, _ in strata)) - len(strata)
 
 
-def test_the_price_buys_its_goal_for_a_fraction_of_plain_sampling():
+def test_the_pages_needed_meet_the_goal_and_are_far_fewer_than_in_plain_sampling():
     goal = Goal(Aim.SHARE, 0.01)
     pages = pages_needed(PROSPECTS, [], goal)
     counts = allocate(PROSPECTS, pages, Aim.SHARE)
@@ -59,7 +60,7 @@ def test_the_price_buys_its_goal_for_a_fraction_of_plain_sampling():
     assert pages < 500 < 1600 < pages_needed([PlannedStratum(100_000, False, 0.047)], [], goal)
 
 
-def test_each_look_holds_the_one_before():
+def test_each_round_includes_the_one_before():
     looks = plan_looks(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 3)
     assert (len(looks), sum(looks[1])) == (3, pages_needed(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 0.05 / 3))
     assert (np.diff(looks, axis=0) >= 0).all()

@@ -14,7 +14,7 @@ def test_books_of_one_size_are_split_by_the_shares():
 
 
 @given(st.lists(st.integers(1, 500), min_size=3, max_size=20))
-def test_three_books_fill_every_split_and_only_new_books_are_dealt(sizes):
+def test_three_books_fill_every_split_and_only_new_books_are_assigned(sizes):
     books = {str(number): size for number, size in enumerate(sizes)}
     first = extend_splits(books, {}, SHARES)
     assert set(first.values()) == set(SHARES)

@@ -11,7 +11,7 @@ from formats.books.reading import read_lines
 from formats.errors import FormatError
 from formats.lines import lines_of
 from formats.ocr import djvu
-from formats.ocr.plain import lay_out
+from formats.ocr.plain_layout import lay_out
 from poetry_model.finder.adapting import PageExample, adapt
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import STARTER, Finder, starter

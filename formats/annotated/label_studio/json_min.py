@@ -1,7 +1,8 @@
-"""JSON-MIN, put back into the shape of the full export.
+"""Converting Label Studio's JSON-MIN into the shape of its full export.
 
 A row holds the task's data, its id, each control's answer under the control's name, and the annotation's details, in
-that order. A lone choice or typed text is a bare string, just like a column of data, so only its place can tell it.
+that order. A single choice or a typed text is a bare string, just like a column of data, so only its position in the
+row shows that it is an answer.
 """
 
 from collections.abc import Collection, Iterator
@@ -20,15 +21,15 @@ _COMMENTS = {"comment", "comments", "note", "notes"}
 
 @dataclass
 class _Keys:
-    """What the rows of one file show of its keys."""
+    """What the rows of one file show about which keys are data and which are answers."""
 
     data: set[str] = field(default_factory=lambda: {"text"})
-    lists: set[str] = field(default_factory=set)  # of regions or other values
-    words: set[str] = field(default_factory=set)  # strings after the id
-    after_lists: set[str] = field(default_factory=set)
-    last: set[str] = field(default_factory=set)
+    lists: set[str] = field(default_factory=set)  # answers that are lists of regions or of other values
+    strings: set[str] = field(default_factory=set)  # strings after the id
+    after_lists: set[str] = field(default_factory=set)  # strings that follow such a list
+    last: set[str] = field(default_factory=set)  # keys that come last before the annotation's details
     misplaced: set[str] = field(default_factory=set)  # strings in rows that were edited or reordered since the export
-    id_follows_data: bool = True  # it does not where the data had an id of its own
+    id_follows_data: bool = True  # false if the data had an id of its own, which keeps its position
 
     def learn(self, row: Record) -> None:
         keys = [key for key in row if key not in _DETAILS]
@@ -55,34 +56,34 @@ class _Keys:
                 self.lists.add(key)
                 has_list = True
             elif isinstance(row[key], str) and key != "id":
-                self.words.add(key)
+                self.strings.add(key)
                 if has_list:
                     self.after_lists.add(key)
         self.last.update(keys[-1:])
 
     @property
-    def answered_words(self) -> set[str]:
-        words = self.words - self.data
+    def string_answers(self) -> set[str]:
+        strings = self.strings - self.data
         if self.id_follows_data:
-            return words
-        return words & (self.after_lists if self.lists else self.last)
+            return strings
+        return strings & (self.after_lists if self.lists else self.last)
 
 
-def _is_answer(value: object, telling_keys: Collection[str] = _KEYS_OF_VALUES) -> bool:
+def _is_answer(value: object, answer_keys: Collection[str] = _KEYS_OF_VALUES) -> bool:
     values = value if isinstance(value, list) else [value]
-    return any(isinstance(each, dict) and not each.keys().isdisjoint(telling_keys) for each in values)
+    return any(isinstance(each, dict) and not each.keys().isdisjoint(answer_keys) for each in values)
 
 
 def _is_full(task: Record) -> bool:
     return isinstance(task.get("data"), dict) and "annotation_id" not in task
 
 
-def in_full(tasks: Tasks, reading: Reading) -> Tasks:
+def as_full_export(tasks: Tasks, reading: Reading) -> Tasks:
     keys = _Keys()
     for _, task in tasks:
         if not _is_full(task):
             keys.learn(task)
-    answered = keys.answered_words
+    answered = keys.string_answers
     classes = answered - _COMMENTS
     if len(classes) > 1:
         classes = classes & {"class"}  # as in the tasks that we write
@@ -96,7 +97,8 @@ def _task(lists: set[str], classes: set[str], comments: set[str], row: Record) -
     if _is_full(row):
         yield row
         return
-    data, results = {}, []
+    data = {}
+    results = []
     for key, value in row.items():
         if key in lists:
             listed = value if isinstance(value, list) else [value]
@@ -107,7 +109,8 @@ def _task(lists: set[str], classes: set[str], comments: set[str], row: Record) -
             results.append(_result(key, {"text": [value]}))
         elif key != "id" and key not in _DETAILS:
             data[key] = value
-    annotation = {key: row[key] for key in _DETAILS if key in row and key != "annotation_id"} | {"result": results}
+    annotation = {key: row[key] for key in _DETAILS if key in row and key != "annotation_id"}
+    annotation["result"] = results
     is_answered = row.get("annotation_id") or results
     yield {"id": row.get("id"), "data": data, "annotations": [annotation] if is_answered else []}
 

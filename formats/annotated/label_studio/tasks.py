@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from formats.annotated.documents import SKIPPED, UNLABELLED, Document
-from formats.annotated.label_studio.json_min import in_full
+from formats.annotated.label_studio.json_min import as_full_export
 from formats.annotated.label_studio.results import read_results
 from formats.annotated.label_studio.texts import TextFinder
 from formats.annotated.metadata import ANSWER_KEYS, name_and_metadata
@@ -14,7 +14,7 @@ from formats.annotated.records import Record, optional_text, parse_each, records
 from formats.notes import has_value
 from formats.text import read_text
 
-# What is read, and then Label Studio's own bookkeeping.
+# The keys that are read, followed by Label Studio's own bookkeeping.
 _KEYS_OF_TASKS = {
     *("id", "data", "meta", "annotations", "completions", "predictions", "drafts"),
     *("inner_id", "project", "file_upload", "storage_filename", "created_at", "updated_at", "updated_by", "overlap"),
@@ -31,9 +31,9 @@ _KEYS_OF_ANNOTATIONS = {
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
-    tasks = in_full(list(records(read_text(path))), reading)
+    tasks = as_full_export(list(records(read_text(path))), reading)
     finder = TextFinder()
-    for data, results in parse_each(tasks, lambda task: [(task["data"], _results(task))]):
+    for data, results in parse_each(tasks, lambda task: [(task["data"], _text_results(task))]):
         finder.learn(data, results)
     return parse_each(tasks, partial(_documents, reading, finder))
 
@@ -42,14 +42,14 @@ def _annotations(task: Record) -> list[Record]:
     return task.get("annotations") or task.get("completions") or []
 
 
-def _results(task: Record) -> list[Record]:
-    """Those that have a place in a text."""
+def _text_results(task: Record) -> list[Record]:
+    """The results that mark a place in a text."""
     results = (result for annotation in _annotations(task) for result in annotation["result"])
     return [result for result in results if "start" in (result.get("value") or {})]
 
 
 def _documents(reading: Reading, finder: TextFinder, task: Record) -> Iterator[Document]:
-    source = finder.find(task["data"], _results(task), reading)
+    source = finder.find(task["data"], _text_results(task), reading)
     name, meta = name_and_metadata(task.get("id"), source.other_data)
     if task.get("meta"):
         meta["task_meta"] = task["meta"]
@@ -65,7 +65,7 @@ def _documents(reading: Reading, finder: TextFinder, task: Record) -> Iterator[D
             annotator=_author(annotation),
             time=optional_text(annotation.get("updated_at") or annotation.get("created_at")),
             seconds=float(annotation.get("lead_time") or 0),
-            meta=meta | _circumstances(annotation),
+            meta=meta | _answer_metadata(annotation),
         )
         if annotation.get("was_cancelled") or annotation.get("skipped"):
             document.status = SKIPPED
@@ -76,11 +76,13 @@ def _documents(reading: Reading, finder: TextFinder, task: Record) -> Iterator[D
 
 def _author(annotation: Record) -> str:
     who = annotation.get("annotator", annotation.get("completed_by"))
-    return optional_text(who.get("email") or who.get("id") if isinstance(who, dict) else who)
+    if isinstance(who, dict):
+        who = who.get("email") or who.get("id")
+    return optional_text(who)
 
 
-def _circumstances(annotation: Record) -> Record:
+def _answer_metadata(annotation: Record) -> Record:
     given = {key: value for key, value in annotation.items() if key in ANSWER_KEYS and has_value(value)}
-    if not given.get("ground_truth"):  # Label Studio says so of every annotation
+    if not given.get("ground_truth"):  # Label Studio writes this key on every annotation
         given.pop("ground_truth", None)
     return given

@@ -1,4 +1,4 @@
-"""Which of a task's data is its text, and where a region lies in it. The export says neither outright."""
+"""Finding a task's text among its data, and where a region lies in that text. The export states neither."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -27,7 +27,7 @@ class PlainText:
     other_texts: set[object] = field(default_factory=set)  # their tags' names, where a task shows several
 
     def place(self, value: Record) -> tuple[int, int]:
-        """Of a region, in `text`. Whatever it quotes must stand there."""
+        """A region's start and end in `text`. The words that it quotes must be there."""
         start, end = self._offsets(value)
         if not self._has_quote(start, end, value):
             raise FormatError(
@@ -51,7 +51,7 @@ class PlainText:
 
 
 class Paragraphs(PlainText):
-    """A line for each. A region names its first and last paragraph, and its offsets within them."""
+    """A text with a line for each paragraph. A region gives its first and last paragraph, and offsets in them."""
 
     def __init__(self, paragraphs: list[Record], other_data: Record) -> None:
         self._lines = [text_of(paragraph["text"]) for paragraph in paragraphs]
@@ -64,13 +64,12 @@ class Paragraphs(PlainText):
         number = whole_number(paragraph)
         if not 0 <= number < len(self._lines):
             raise FormatError(f"a region lies in paragraph {number}, which the task does not have")
-        return sum(len(line) + 1 for line in self._lines[:number]) + from_utf16(
-            self._lines[number], whole_number(units)
-        )
+        paragraph_start = sum(len(line) + 1 for line in self._lines[:number])
+        return paragraph_start + from_utf16(self._lines[number], whole_number(units))
 
 
 class HyperText(PlainText):
-    """The words that a browser shows. Label Studio counts those, but not the line breaks that we put between blocks."""
+    """The text that a browser shows. Label Studio's offsets do not count the line breaks that we add between blocks."""
 
     def __init__(self, markup: str, other_data: Record) -> None:
         parts: list[str] = []
@@ -87,7 +86,8 @@ class HyperText(PlainText):
 
     def _offsets(self, value: Record) -> tuple[int, int]:
         if counted := value.get("globalOffsets"):
-            start, end = whole_number(counted["start"]), whole_number(counted["end"])
+            start = whole_number(counted["start"])
+            end = whole_number(counted["end"])
             start += bisect_right(self._breaks, start)
             end += bisect_left(self._breaks, end)
             if self._has_quote(start, end, value):
@@ -109,12 +109,15 @@ def _is_paragraphs(value: object) -> bool:
 
 
 class TextFinder:
-    """The tasks of a file share one labelling config, so those with regions tell of those without."""
+    """Finds the text of each task.
+
+    A file's tasks share one labelling config, so those with regions show which key holds the text in those without.
+    """
 
     def __init__(self) -> None:
         self._quoted_keys: Counter[str] = Counter()
         self._lengths: Counter[str] = Counter()
-        self._keys_with_words: set[str] = set()  # not only addresses
+        self._keys_with_words: set[str] = set()  # that hold more than addresses
         self._is_html = False
         self._has_unquoted_regions = False
 
@@ -142,8 +145,11 @@ class TextFinder:
             )
         if len(keys) > 1 and key != "text" and key not in self._quoted_keys:
             reading.note("Texts taken from the longest field of their data, since none is named text", name=key)
-        for other in (self._source(data, each) for each in keys if each != key and each in self._quoted_keys):
-            source.other_texts |= {result.get("to_name") for result in results if other.fits(result["value"])} - quoting
+        for other_key in keys:
+            if other_key != key and other_key in self._quoted_keys:
+                other = self._source(data, other_key)
+                quoting_other = {result.get("to_name") for result in results if other.fits(result["value"])}
+                source.other_texts |= quoting_other - quoting
         return source
 
     def _likelihood(self, key: str, value: object) -> tuple[int, bool, bool, int]:
@@ -155,7 +161,7 @@ class TextFinder:
         return key not in self._keys_with_words or _STORED_FILE.fullmatch(value) is not None
 
     def _source(self, data: Record, key: str) -> PlainText:
-        """Markup and speakers stay among the other data."""
+        """The text under that key. HTML markup and the speakers of paragraphs are kept as metadata."""
         others = {name: value for name, value in data.items() if name != key}
         if _is_paragraphs(data[key]):
             return Paragraphs(data[key], others | {"paragraphs": data[key]})

@@ -16,14 +16,15 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
     tasks: dict[str, Record] = {}
     for document in documents:
         task = _task(document)
-        annotations = tasks.setdefault(json.dumps(task, default=str), task)["annotations"]
+        # Several annotators' answers to one text share a task.
+        task = tasks.setdefault(json.dumps(task, default=str), task)
         if document.status != UNLABELLED:
-            annotations.append(_annotation(document))
+            task["annotations"].append(_annotation(document))
     path.write_text(json_line(list(tasks.values()), indent=1), encoding="utf-8")
 
 
 def _task(document: Document) -> Record:
-    """Label Studio numbers its tasks afresh and keeps their data. So any id but a tool's row number goes there."""
+    """Label Studio renumbers its tasks but keeps their data. So an id goes in the data, unless it is a row number."""
     meta = {key: value for key, value in document.meta.items() if key not in ANSWER_KEYS}
     task: Record = {}
     if is_named_by_id(document) and isinstance(meta["id"], int):
@@ -48,10 +49,10 @@ def _annotation(document: Document) -> Record:
     # Not completed_by, which must name an account of the site that imports the file.
     details = {"annotator": document.annotator, "created_at": document.time, "lead_time": document.seconds}
     given = {key: value for key, value in details.items() if value}
-    circumstances = {key: value for key, value in document.meta.items() if key in ANSWER_KEYS}
+    answer_metadata = {key: value for key, value in document.meta.items() if key in ANSWER_KEYS}
     # Unless it is told otherwise, Label Studio takes an imported answer for ground truth.
     annotation = {"result": results, "was_cancelled": document.status == SKIPPED, "ground_truth": False}
-    return annotation | given | circumstances
+    return annotation | given | answer_metadata
 
 
 def _result(name: str, kind: str, value: Record) -> Record:
@@ -60,5 +61,12 @@ def _result(name: str, kind: str, value: Record) -> Record:
 
 def _region(number: int, span: Span, text: str) -> Record:
     value = {"start": span.start, "end": span.end, "text": text[span.start : span.end], "labels": [span.label]}
-    meta = ({"text": [span.note]} if span.note else {}) | ({"unsure": True} if span.unsure else {})
-    return {"id": f"s{number}"} | _result("label", "labels", value) | ({"meta": meta} if meta else {})
+    region = {"id": f"s{number}"} | _result("label", "labels", value)
+    meta: Record = {}
+    if span.note:
+        meta["text"] = [span.note]
+    if span.unsure:
+        meta["unsure"] = True
+    if meta:
+        region["meta"] = meta
+    return region
