@@ -4,7 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from measures.audit_plans import CUTS, Aim, Goal, PlannedStratum, allocate, is_flagged, plan_looks, stratum_of
+from measures.audit_plans import CUTS, Aim, Goal, PlannedStratum, allocate, is_flagged, plan_rounds, stratum_of
 from measures.shares import ALPHA, Interval, Stratum, findings, prevalence
 
 PAGES, PREVALENCE, RUNS = 100_000, 0.047, 1000
@@ -66,7 +66,7 @@ def main() -> None:
         labels = collection.labels_for_one_point()
         print(f"{name}: {labels} labels for 1 point, {labels / PLAIN_RANDOM:.2f} of plain random's {PLAIN_RANDOM}")
         for goal, count in ((Goal(Aim.SHARE, 0.01), 1), (Goal(Aim.COMPLETENESS, 0.8 * collection.truths[2]), 3)):
-            looks = plan_looks(collection.prospects, [], goal, count)
+            looks = plan_rounds(collection.prospects, [], goal, count)
             *held, spent = np.mean([collection.audit(looks, goal) for _ in range(RUNS)], axis=0)
             print(
                 f"  {goal.aim} {goal.figure:.2f}, looks {count}: {spent:.0f} labels; coverage:",

@@ -100,7 +100,7 @@ def pages_needed(
     return sum(allocate(strata, high, goal.aim))
 
 
-def plan_looks(strata: Sequence[PlannedStratum], known: Sequence[Stratum], goal: Goal, rounds: int) -> list[list[int]]:
+def plan_rounds(strata: Sequence[PlannedStratum], known: Sequence[Stratum], goal: Goal, rounds: int) -> list[list[int]]:
     """For each round of an audit, how many pages of each stratum are labelled by its end.
 
     With several rounds, the last has twice the pages that should be needed, to allow for bad luck.

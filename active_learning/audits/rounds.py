@@ -10,7 +10,7 @@ from annotations.core.locking import locked
 from annotations.models import BatchSource
 from annotations.queue.draws import ChosenItem
 from api_base.refusals import Conflict, Refusal
-from measures.audit_plans import Goal, allocate, pages_needed, plan_looks
+from measures.audit_plans import Goal, allocate, pages_needed, plan_rounds
 from measures.shares import ALPHA
 
 AUDIT = "audit"
@@ -21,7 +21,7 @@ def planned_looks(state: AuditState, goal: Goal, looks: int) -> list[list[int]]:
     pages = pages_needed(state.prospects, state.known, goal, ALPHA / looks)
     if pages is None or pages > MOST_PAGES:
         return []
-    plan = plan_looks(state.prospects, state.known, goal, looks)
+    plan = plan_rounds(state.prospects, state.known, goal, looks)
     kept = [counts for counts in plan if sum(counts) <= MOST_PAGES]
     return kept if kept and sum(kept[-1]) >= pages else [*kept, allocate(state.prospects, pages, goal.aim)]
 

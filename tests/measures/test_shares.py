@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import beta
 
-from measures.audit_plans import Aim, Goal, PlannedStratum, allocate, pages_needed, plan_looks
+from measures.audit_plans import Aim, Goal, PlannedStratum, allocate, pages_needed, plan_rounds
 from measures.shares import Stratum, findings, prevalence
 
 PROSPECTS = [PlannedStratum(90_000, False, 0.002), PlannedStratum(6000, False, 0.15), PlannedStratum(4000, True, 0.9)]
@@ -61,6 +61,6 @@ def test_the_pages_needed_meet_the_goal_and_are_far_fewer_than_in_plain_sampling
 
 
 def test_each_round_includes_the_one_before():
-    looks = plan_looks(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 3)
+    looks = plan_rounds(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 3)
     assert (len(looks), sum(looks[1])) == (3, pages_needed(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 0.05 / 3))
     assert (np.diff(looks, axis=0) >= 0).all()
