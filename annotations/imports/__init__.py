@@ -1,1 +1,1 @@
-"""Answers from files: `reading` and `planning` check them and write nothing, and `entering` saves them."""
+"""Importing answers from files. `reading` and `planning` check them and write nothing; `saving` saves them."""

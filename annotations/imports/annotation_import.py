@@ -71,12 +71,12 @@ class AnnotationImport:
         self._matcher = PageMatcher(project)
         self._plan = Planner(project, options, self._matcher)
         self._notes: dict[PurePath, list[str]] = {}
-        self._credits: dict[PurePath, list[str]] = {}  # of the accepted files
+        self._credits: dict[PurePath, list[str]] = {}  # for each accepted file, sentences on whose work it is
         self._formats: dict[PurePath, str] = {}
-        self._passed_over = Notes()  # files
-        self._accepted: list[str] = []  # files
-        self._new_works: dict[str, dict[str, Document]] = defaultdict(dict)  # their texts, each with a document of it
-        self._unpooled: set[int] = set()  # pages
+        self._ignored_files = Notes()
+        self._accepted_files: list[str] = []
+        self._new_books: dict[str, dict[str, Document]] = defaultdict(dict)  # by name: a document for each text
+        self._unpooled_pages: set[int] = set()
 
     def check(self, folder: Path) -> None:
         files = self._read(folder)
@@ -86,21 +86,22 @@ class AnnotationImport:
         for done, (path, documents) in enumerate(files.items()):
             self._on_progress(0.2 + 0.1 * done / len(files), f"Checking {path}")
             with self._reporting(path):
-                plan = self._plan.add(documents, self._formats[path], named_by_path=names[path][1])
+                _, author = names[path]
+                plan = self._plan.add(documents, self._formats[path], named_by_path=author)
                 self.report.unchanged += plan.unchanged
                 self._credits[path] = plan.credits
-                self._notes[path][:0] = plan.notes
+                self._notes[path] = plan.notes + self._notes[path]
                 accepted[path] = documents
         self._plan_texts(accepted, {path: work for path, (work, _) in names.items()})
-        self._accepted = [printable(str(path)) for path in accepted]
+        self._accepted_files = [printable(str(path)) for path in accepted]
         self._fill_report()
 
     def save(self, by: User, operation: Operation) -> None:
-        for done, (work, texts) in enumerate(self._new_works.items()):
-            self._on_progress(0.3 + 0.1 * done / len(self._new_works), f"Storing {work}")
+        for done, (work, texts) in enumerate(self._new_books.items()):
+            self._on_progress(0.3 + 0.1 * done / len(self._new_books), f"Storing {work}")
             add_texts(self._project, work, [self._matcher.cut(each) for each in texts.values()], operation)
-        pool_texts_again(self._project, self._unpooled, operation)
-        self._matcher.find_stored(text for texts in self._new_works.values() for text in texts)
+        pool_texts_again(self._project, self._unpooled_pages, operation)
+        self._matcher.find_stored(text for texts in self._new_books.values() for text in texts)
         saver = ImportSaver(self._project, self._plan, self._matcher, operation)
         saved_count = saver.run(by, lambda share, doing: self._on_progress(0.4 + 0.6 * share, doing))
         if saved_count < self.report.added:
@@ -110,12 +111,14 @@ class AnnotationImport:
 
     @contextmanager
     def _reporting(self, path: PurePath) -> Iterator[None]:
+        """If the file is refused, note that in the report and go on."""
         try:
             with errors_naming(printable(str(path))):
                 yield
         except FormatError as error:
             self.report.failed.append(Failure(error.file, error.placed_cause.replace("--map ", "")))
-            self.report.fixes |= error.fixes if isinstance(error, MalformedTags) else {}
+            if isinstance(error, MalformedTags):
+                self.report.fixes |= error.fixes
         except Refusal as refusal:
             self.report.failed.append(Failure(printable(str(path)), str(refusal)))
 
@@ -125,23 +128,23 @@ class AnnotationImport:
                 packed = archive.rename(folder.parent / "packed.zip")
                 unpack_zip(packed, archive.with_suffix(""))
         known_labels = [label.name for label in labels_by_name(self._project).values()]
-        room = text_quota()
+        quota = text_quota()
         files: dict[PurePath, list[Document]] = {}
-        paths = annotation_files(folder, self._passed_over)
+        paths = annotation_files(folder, self._ignored_files)
         for done, path in enumerate(paths):
             shown = PurePath(path.relative_to(folder))
             reading = Reading(self._options.mapping, known_labels)
             self._on_progress(0.2 * done / len(paths), f"Reading {shown}")
             with self._reporting(shown):
                 self._formats[shown] = self._options.format or recognise(path)
-                files[shown] = read_for(self._project, path, self._formats[shown], self._options, reading, room)
+                files[shown] = read_for(self._project, path, self._formats[shown], self._options, reading, quota)
                 self._notes[shown] = reading.notes
         if not paths and not self.report.failed:
             self.report.failed.append(Failure("The upload", "it has no annotation files"))
         return files
 
     def _plan_texts(self, files: dict[PurePath, list[Document]], works: dict[PurePath, str]) -> None:
-        """A book for each work. A text belongs to the first file that has it."""
+        """Group the new texts into books, one for each work. A text goes with the first file that has it."""
         seen = set()
         books: dict[tuple[str, str], list[Document]] = defaultdict(list)  # by the book that they name, and their work
         for path, documents in files.items():
@@ -154,19 +157,19 @@ class AnnotationImport:
                     books[book, work].append(document)
         for (book, work), documents in books.items():
             name = book_name(book, work, [self._matcher.cut(document) for document in documents])
-            self._new_works[name] |= {document.text: document for document in documents}
-        self._unpooled = self._matcher.unpooled_texts(each for documents in files.values() for each in documents)
+            self._new_books[name] |= {document.text: document for document in documents}
+        self._unpooled_pages = self._matcher.unpooled_texts(each for documents in files.values() for each in documents)
 
     def _fill_report(self) -> None:
         report = self.report
-        report.texts = sum(map(len, self._new_works.values())) + len(self._unpooled)
+        report.texts = sum(map(len, self._new_books.values())) + len(self._unpooled_pages)
         report.machine_answers = sum(answer_key.by_machine for answer_key in self._plan.answers)
         report.added = len(self._plan.answers) - report.machine_answers
         if labels := [name for name, _ in self._plan.new_labels.values()]:
             report.notes.append(f"New labels, which Settings can rename or merge: {', '.join(labels)}")
         if authors := sorted(self._plan.new_authors):
             report.notes.append(f"New members, who cannot sign in until they are invited: {', '.join(authors)}")
-        for note in self._passed_over.notes:
+        for note in self._ignored_files.notes:
             report.warn(note)
         for path, credits in self._credits.items():
             note = f"{printable(str(path))}: {'. '.join(credits + self._notes[path])}"
@@ -180,4 +183,4 @@ class AnnotationImport:
         what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         authors = sorted({answer_key.author for answer_key in self._plan.answers})
         by = f" by {first_few(authors)}" if authors else ""
-        return f"Imported {what}{by} from {first_few(self._accepted)}."
+        return f"Imported {what}{by} from {first_few(self._accepted_files)}."

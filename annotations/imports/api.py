@@ -1,4 +1,4 @@
-"""Bringing annotations in from files."""
+"""The routes that import answers from files, and that correct earlier imports."""
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -23,17 +23,27 @@ from operations.replies import listed_operations
 
 
 class AnnotationImport(serializers.Serializer):
-    upload = serializers.UUIDField()
-    mapping = serializers.DictField(child=serializers.CharField(max_length=60), default=dict, help_text="OLD: NEW")
+    upload = serializers.UUIDField(help_text="The id of the upload that holds the files.")
+    mapping = serializers.DictField(
+        child=serializers.CharField(max_length=60),
+        default=dict,
+        help_text="Renames tags and labels: each key is a name in the files, and its value the name to use.",
+    )
     people = serializers.DictField(
-        child=serializers.CharField(max_length=150), default=dict, help_text="Name: username"
+        child=serializers.CharField(max_length=150),
+        default=dict,
+        help_text="Says who is who: each key is an annotator's name in the files, and its value their name here.",
     )
     annotator = serializers.CharField(
-        max_length=150, allow_blank=True, default="", help_text="Where a file names none."
+        max_length=150, allow_blank=True, default="", help_text="The annotator of any file that names none."
     )
-    format = serializers.ChoiceField(list(FORMATS), allow_blank=True, default="")
+    format = serializers.ChoiceField(
+        list(FORMATS), allow_blank=True, default="", help_text="By default, each file's format is recognised."
+    )
     encoding = EncodingField()
-    empty_is_done = serializers.BooleanField(default=False)
+    empty_is_done = serializers.BooleanField(
+        default=False, help_text="Take a text with no spans as an answer in which nothing was found."
+    )
     made_by = serializers.ChoiceField(
         MAKERS, default=PEOPLE, help_text="A machine's answers are kept apart, and never enter gold or agreement."
     )
@@ -43,14 +53,15 @@ class AnnotationImport(serializers.Serializer):
 class AnnotationImportsView(APIView):
     @endpoint(ImportInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
-        """The latest imports, newest first."""
+        """List the project's latest imports, newest first."""
         project = project_for(request, project_id, MANAGERS)
         return reply(latest_imports(import_annotations, project.job_subject, signed_in(request)))
 
     @endpoint(ImportInfo, body=AnnotationImport, status=202)
     def post(self, request: Request, project_id: int) -> Response:
-        """Import answers or texts from an upload. A worker does it."""
-        project, user = project_for(request, project_id, MANAGERS), site_admin(request)
+        """Start importing answers or texts from an upload. The reply has the job that does it."""
+        project = project_for(request, project_id, MANAGERS)
+        user = site_admin(request)
         options = checked(AnnotationImport, request.data)
         if not kind_of(project).importer():
             raise Refusal(f"Answers cannot be imported into a {project.kind} project.")
@@ -73,7 +84,7 @@ class MemberAnswersView(APIView):
 class MarkAsMachinesView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int, operation_id: int) -> Response:
-        """Say that a machine made the answers of an earlier import. They leave gold, agreement and training."""
+        """Mark the answers of an earlier import as a machine's. They leave gold, agreement and training."""
         project = project_for(request, project_id, MANAGERS)
         imported = get_object_or_404(listed_operations(), subject=project.job_subject, pk=operation_id)
         mark_as_machines(project, imported, signed_in(request))

@@ -1,23 +1,23 @@
-"""Who a name in a file is. Each tool numbers its users from 1, so a number alone does not say."""
+"""Working out whose answers a file holds. Each tool numbers its users from 1, so a number alone is not enough."""
 
 from typing import NamedTuple
 
 from annotations.imports.options import Options
 from formats.errors import FormatError
 
-FILE_NAMES = "file names"  # where the 1 of Emma_1.tsv comes from
+FILE_NAMES = "file names"  # stands for the tool when the number is in a file's name, as in Emma_1.tsv
 _NOBODY = "imported"
 _LONGEST_NAME = 150
-_OUR_OWN = ("jsonl", "parquet", "page-labels")  # they pass on the numbers of any tool
+_OUR_OWN = ("jsonl", "parquet", "page-labels")  # these formats may carry the numbers of any other tool
 
 
 class AuthorName(NamedTuple):
     name: str
-    numbered_by: str = ""  # the tool, if the name is a number of which nobody has said whose it is
+    numbered_by: str = ""  # if the name is only a user's number, the tool that gave it
 
 
 class AuthorNames:
-    """For the documents of one file."""
+    """Names the author of each document in one file."""
 
     def __init__(self, options: Options, tool: str, named: set[str], named_by_path: str) -> None:
         self._options = options
@@ -35,7 +35,7 @@ class AuthorNames:
         return AuthorName(name, source if name.isdecimal() else "")
 
     def person(self, annotator: str) -> AuthorName:
-        """As "Who is who" has it."""
+        """Return the author's name, as changed under "Who is who"."""
         author_name = self.as_written(annotator)
         for key in (f"{self._tool} {author_name.name}", author_name.name):
             if key in self._options.people:

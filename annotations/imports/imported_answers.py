@@ -1,4 +1,4 @@
-"""Answers given elsewhere, entered as their authors' work."""
+"""Saving answers that were given elsewhere as their authors' work."""
 
 import re
 import time
@@ -24,7 +24,7 @@ from jobs.pacing import let_others_write
 from operations.models import Operation
 
 IMPORTED = "imported"
-NEVER_HELD = 0  # the position of a task that was made only to hold an entered answer
+NEVER_HELD = 0  # the position of a task that was made only to hold an imported answer
 ANSWERS_PER_TRANSACTION = 50  # so that people can go on labelling
 
 
@@ -41,7 +41,7 @@ def author_named(project: Project, name: str) -> Membership | None:
 
 
 def add_author(project: Project, name: str, operation: Operation, numbered_by: str = "") -> Membership:
-    """A member who cannot sign in until an admin invites them. No other project's account is ever taken for them."""
+    """Add a member who cannot sign in until an admin invites them. An existing account is never reused."""
     with locked(project):
         user = User.objects.create_user(free_username(name), is_active=False)
         author = project.memberships.create(
@@ -58,11 +58,11 @@ def free_username(name: str) -> str:
 
 
 def save_imported_answers(
-    project: Project, entries: Iterable[ImportedAnswer], operation: Operation | None = None
+    project: Project, answers: Iterable[ImportedAnswer], operation: Operation | None = None
 ) -> int:
-    """An answer or a draft that the author already has on the page stays. Returns how many were entered."""
+    """Save the answers, except where the author has an answer or a draft already. Returns how many."""
     total = 0
-    for some in chunked(entries, ANSWERS_PER_TRANSACTION):
+    for some in chunked(answers, ANSWERS_PER_TRANSACTION):
         began = time.monotonic()
         with locked(project) as project:
             answer_ids = save_in_one_transaction(project, some)
@@ -74,12 +74,12 @@ def save_imported_answers(
     return total
 
 
-def save_in_one_transaction(project: Project, entries: list[ImportedAnswer]) -> list[str]:
-    """Returns the ids of the answers that were entered. Needs the project's lock."""
-    members = project.memberships.in_bulk({entry.author.pk for entry in entries})
-    tasks = _TaskFinder(project, {each.page_id for each in entries})
+def save_in_one_transaction(project: Project, answers: list[ImportedAnswer]) -> list[str]:
+    """Returns the ids of the answers that were saved. Needs the project's lock."""
+    members = project.memberships.in_bulk({each.author.pk for each in answers})
+    tasks = _TaskFinder(project, {each.page_id for each in answers})
     answer_ids = []
-    for author, page_id, answer, circumstances in entries:
+    for author, page_id, answer, circumstances in answers:
         task = tasks.task_for(page_id, author.user_id)
         if task.state in (*HELD, TaskState.RELEASED) and task.draft is None:
             add_revision(project, members[author.pk], task, answer, **circumstances)

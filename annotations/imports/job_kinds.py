@@ -1,3 +1,5 @@
+"""The job that imports annotation files."""
+
 import os
 from dataclasses import asdict
 
@@ -18,7 +20,7 @@ from operations.undoing import undo_later
 
 
 def _clean_up_import(job: Job) -> None:
-    """An import that stops half way is undone, so that a file is in whole or not at all."""
+    """Undo an import that stopped half way, so that a file is imported whole or not at all."""
     discard_upload_of(job)
     stopped = Operation.objects.filter(job=job, steps__isnull=False).exclude(job__state=JobState.DONE)
     if operation := stopped.first():
@@ -32,14 +34,15 @@ def import_annotations(run: Run) -> str:
     assert job.created_by
     project = Project.objects.get(pk=job.arguments["project"])
     options = Options(**job.arguments["options"])
-    work = AnnotationImport(project, options, run.report)
+    annotation_import = AnnotationImport(project, options, run.report)
     with upload_on_disk(job.arguments["upload"]) as scratch, text_encoding(options.encoding) as encodings:
         folder = scratch / "upload"
-        work.check(folder)
+        annotation_import.check(folder)
     for note in encodings.notes(lambda path: printable(os.path.relpath(path, folder))):
-        work.report.warn(note)
+        annotation_import.report.warn(note)
     if not is_preview(job):
-        kind = MACHINE_IMPORT if work.report.machine_answers and not work.report.added else PEOPLES_IMPORT
-        work.save(job.created_by, record_job(job, work.description(), kind))
-    run.keep_result(asdict(work.report))
-    return work.report.summary(is_preview(job))
+        only_by_machines = annotation_import.report.machine_answers and not annotation_import.report.added
+        kind = MACHINE_IMPORT if only_by_machines else PEOPLES_IMPORT
+        annotation_import.save(job.created_by, record_job(job, annotation_import.description(), kind))
+    run.keep_result(asdict(annotation_import.report))
+    return annotation_import.report.summary(is_preview(job))

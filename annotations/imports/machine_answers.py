@@ -39,7 +39,7 @@ def remove_machine_answers(answer_ids: list[int]) -> Undone:
 
 
 def mark_as_machines(project: Project, imported: Operation, by: User) -> None:
-    """An import that was taken for people's work. If this is cut short, it can be asked for again."""
+    """Turn an import of people's answers into a machine's. If this is interrupted, it can be run again."""
     if imported.kind != PEOPLES_IMPORT or imported.state != OperationState.DONE:
         raise Conflict("Only an import of people's answers that has not been undone can be marked as a machine's.")
     if imported.job and not imported.job.finished_at:
@@ -95,7 +95,7 @@ def _move_to_machines(project: Project, tasks: list[Task], imported: Operation, 
 
 
 def unmark_answers(project_id: int, import_id: int, answer_ids: list[int], copies: list[dict[str, Any]]) -> Undone:
-    """They do not come back if the import itself has been undone since."""
+    """Make the answers people's again, unless the import itself has been undone since."""
     remove_machine_answers(answer_ids)
     if Operation.objects.filter(pk=import_id, state=OperationState.DONE).exists():
         restore_answers(project_id, copies)

@@ -6,7 +6,7 @@ from corpus.models import Page
 
 
 class MachineAnswer(models.Model):
-    """What a tagger or a classifier said of a page. It is no task, so nothing that reads people's answers meets it."""
+    """What a tagger or a classifier said of a page. It has no task, so it never counts as a person's answer."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="machine_answers", db_index=False)
     page = models.ForeignKey(Page, models.CASCADE, related_name="+")

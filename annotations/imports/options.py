@@ -5,7 +5,7 @@ from formats.annotated.documents import PEOPLE
 
 @dataclass
 class Options:
-    mapping: dict[str, str] = field(default_factory=dict)  # tags and labels
+    mapping: dict[str, str] = field(default_factory=dict)  # renames tags and labels
     people: dict[str, str] = field(default_factory=dict)  # a name in the files, and who that is here
     annotator: str = ""  # for files that name nobody
     format: str = ""

@@ -31,9 +31,17 @@ class NewPage(NamedTuple):
 
 @dataclass(frozen=True)
 class PageRange:
+    """A page, and the part of a document's text that it holds."""
+
     page: int | NewPage
-    start: int = 0  # the page's range in the document's text
+    start: int = 0
     end: int = 0
+
+
+class _NamedPage(NamedTuple):
+    id: int
+    text: str
+    collection: str
 
 
 class PageMatcher:
@@ -46,16 +54,19 @@ class PageMatcher:
         self._new: dict[str, list[PageRange]] = {}
 
     def look_up(self, documents: list[Document]) -> None:
-        """A new text is cut into pages with every annotator's spans in mind, so give all the documents at once."""
-        versions = map_reduce((each for each in documents if each.text), lambda document: document.text)
-        self.find_stored(versions)
-        self._find_scanned(versions.keys() - self._stored.keys())
-        for text in versions.keys() - self._stored.keys():
-            ranges = page_ranges(text, versions[text])
+        """Find or plan the pages for each text.
+
+        Give all the documents at once, since a new text is cut into pages where nobody's span crosses.
+        """
+        by_text = map_reduce((each for each in documents if each.text), lambda document: document.text)
+        self.find_stored(by_text)
+        self._find_scanned(by_text.keys() - self._stored.keys())
+        for text in by_text.keys() - self._stored.keys():
+            ranges = page_ranges(text, by_text[text])
             self._new[text] = [PageRange(NewPage(text, number), *ends) for number, ends in enumerate(ranges)]
 
     def find_stored(self, texts: Iterable[str]) -> None:
-        """Among the texts that came with annotations."""
+        """Look for the texts among those that earlier imports of annotations stored."""
         for some in chunked(texts, _LOOKED_UP_AT_ONCE):
             by_digest = {text_digest(text): text for text in some}
             pages = self._pages.filter(document_digest__gt="", document_digest__in=by_digest)
@@ -65,10 +76,10 @@ class PageMatcher:
                 parts[by_digest[page.document_digest]].setdefault(
                     start, PageRange(page.pk, start, start + len(page.text))
                 )
-            self._stored |= {text: list(places.values()) for text, places in parts.items()}
+            self._stored |= {text: list(ranges.values()) for text, ranges in parts.items()}
 
     def _find_scanned(self, texts: set[str]) -> None:
-        """Scanned pages have no digest, so all are read, once."""
+        """Look for the texts among scanned pages. These have no digest, so each one is read."""
         if not texts:
             return
         for pages in in_id_order(self._pages.values_list("pk", "text"), _LOOKED_UP_AT_ONCE):
@@ -80,18 +91,20 @@ class PageMatcher:
         return document.text in self._new
 
     def cut(self, document: Document) -> CutText:
-        """Its text, which is new, as it is to be stored."""
-        return CutText(document, [(place.start, place.end) for place in self._new[document.text]])
+        """Return a new text with the ranges of its pages, ready to be stored."""
+        return CutText(document, [(page_range.start, page_range.end) for page_range in self._new[document.text]])
 
     def page_id(self, page: int | NewPage) -> int:
-        """A new page has one once `find_stored` has found its text."""
+        """Return the page's id. A new page has one only after `find_stored` has found its text."""
         stored = self._stored[page.text][page.number].page if isinstance(page, NewPage) else page
         assert isinstance(stored, int)
         return stored
 
     def unpooled_texts(self, documents: Iterable[Document]) -> set[int]:
-        """Their pages that an undo took out of the pool, though their book had to stay."""
-        page_ids = {self.page_id(place.page) for each in documents for place in self._stored.get(each.text, [])}
+        """Return the documents' pages that an undo took out of the pool while their book stayed."""
+        page_ids = {
+            self.page_id(page_range.page) for each in documents for page_range in self._stored.get(each.text, [])
+        }
         pooled = Exists(self._project.pool.filter(page=OuterRef("pk")))
         own = Page.objects.filter(~pooled, book__in=self._project.books.filter(collection=self._project.texts_id))
         return {
@@ -100,30 +113,32 @@ class PageMatcher:
             for page_id in own.filter(pk__in=some).values_list("pk", flat=True)
         }
 
-    def places(self, document: Document) -> list[PageRange]:
+    def ranges(self, document: Document) -> list[PageRange]:
         named = self._named_pages(document)
         if document.text:
-            same = [PageRange(page_id, 0, len(text)) for page_id, text, _ in named if text == document.text]
+            same = [PageRange(page.id, 0, len(page.text)) for page in named if page.text == document.text]
             return same[:1] or self._stored.get(document.text) or self._new[document.text]
-        exact = [page for page in named if page[2] == document.meta.get("collection")] or named
-        if len(exact) == 1:
-            return [PageRange(exact[0][0])]
+        matches = [page for page in named if page.collection == document.meta.get("collection")] or named
+        if len(matches) == 1:
+            return [PageRange(matches[0].id)]
         number = ", ".join(f"{key} {document.meta[key]}" for key in ("leaf", "page_index") if key in document.meta)
         page = f"{document.meta['book']}, {number}"
-        if exact:
+        if matches:
             raise FormatError(f"{page}, is in several of the project's collections; add a collection column")
         raise FormatError(f"{page}, is not here; add its book first")
 
-    def _named_pages(self, document: Document) -> list[tuple[int, str, str]]:
+    def _named_pages(self, document: Document) -> list[_NamedPage]:
+        """Return the pages that have the document's book and its leaf or index."""
         book = document.meta.get("book")
         for key, field in (("leaf", "leaf"), ("page_index", "index")):
-            if isinstance(book, str) and isinstance(number := document.meta.get(key), int):
+            number = document.meta.get(key)
+            if isinstance(book, str) and isinstance(number, int):
                 pages = self._pages.filter(book__identifier__in=self._spellings(book), **{field: number})
-                return list(pages.values_list("pk", "text", "book__collection__name"))
+                return [_NamedPage(*row) for row in pages.values_list("pk", "text", "book__collection__name")]
         return []
 
     def _spellings(self, book: str) -> list[str]:
-        """Its own, or else those that differ from it only in case."""
+        """Return the identifier if a book has exactly it, or else those that differ only in case."""
         alike = self._books.get(name_key(book), [])
         return [book] if book in alike else alike
 
@@ -134,18 +149,19 @@ class PageMatcher:
         return map_reduce(identifiers, name_key)
 
 
-def spans_by_place(document: Document, places: list[PageRange]) -> list[list[Span]]:
-    shares = [
+def spans_by_page(document: Document, ranges: list[PageRange]) -> list[list[Span]]:
+    """Divide the document's spans among its pages, with offsets counted from each page's start."""
+    by_page = [
         [
-            replace(span, start=span.start - place.start, end=span.end - place.start)
+            replace(span, start=span.start - page_range.start, end=span.end - page_range.start)
             for span in document.spans
-            if place.start <= span.start and span.end <= place.end
+            if page_range.start <= span.start and span.end <= page_range.end
         ]
-        for place in places
+        for page_range in ranges
     ]
-    if sum(map(len, shares)) < len(document.spans):
+    if sum(map(len, by_page)) < len(document.spans):
         raise FormatError(
             "a span crosses the place where this long text was cut into pages when it first came; "
             "undo that import, and import all its annotators' files together"
         )
-    return shares
+    return by_page

@@ -1,4 +1,4 @@
-"""What an import would add. A file joins the plan whole or is refused, and nothing here writes."""
+"""Planning what an import would add. A file joins the plan whole or is refused. Nothing here writes."""
 
 import uuid
 from collections import Counter
@@ -16,7 +16,7 @@ from annotations.imports.author_names import (
 )
 from annotations.imports.imported_answers import author_named
 from annotations.imports.options import Options
-from annotations.imports.page_matching import NewPage, PageMatcher, spans_by_place
+from annotations.imports.page_matching import NewPage, PageMatcher, spans_by_page
 from annotations.labels.actions import MAX_LABELS, label_name, labels_by_name
 from annotations.models import WORK, Annotation, DrawState, MachineAnswer, Membership, Project, Status, Task, TaskState
 from corpus.naming import name_key
@@ -26,11 +26,11 @@ from formats.messages import counted, first_few
 
 _MOST_NEW_AUTHORS = 500
 
-Content = tuple[object, ...]
+AnswerContent = tuple[object, ...]
 
 
 class AnswerKey(NamedTuple):
-    """The place of one answer."""
+    """An author has at most one answer to a page."""
 
     author: str
     page: int | NewPage
@@ -38,7 +38,7 @@ class AnswerKey(NamedTuple):
 
 
 class Novelty(Enum):
-    """Of an answer, beside what is here or planned in its slot."""
+    """How an answer in a file compares with what is already saved or planned under its key."""
 
     NEW = auto()
     SAME = auto()
@@ -68,24 +68,20 @@ class Planner:
         self.numbered_by: dict[str, str] = {}  # by author, for those whose name is a number
 
     def add(self, documents: list[Document], format_name: str, named_by_path: str) -> FilePlan:
-        """One file's documents. If it raises, the plan is as it was."""
+        """Add one file's documents to the plan. If the file is refused, the plan stays as it was."""
         plan = FilePlan()
         named = {document.annotator for document in documents if document.annotator}
         answers = self._by_key(documents, AuthorNames(self._options, format_name, named, named_by_path), plan)
         for document in answers.values():
             _check_limits(document)
-        novelties = {answer_key: self._novelty(answer_key, document) for answer_key, document in answers.items()}
+        novelties = {key: self._novelty(key, document) for key, document in answers.items()}
         self._check_numbers(plan, novelties, format_name)
         _refuse_replacements(novelties)
-        plan.answers = {
-            answer_key: document for answer_key, document in answers.items() if novelties[answer_key] == Novelty.NEW
-        }
+        plan.answers = {key: document for key, document in answers.items() if novelties[key] == Novelty.NEW}
         plan.unchanged = len(answers) - len(plan.answers)
-        by_people = {answer_key: document for answer_key, document in plan.answers.items() if not answer_key.by_machine}
+        by_people = {key: document for key, document in plan.answers.items() if not key.by_machine}
         new_labels = self._with_new_labels(list(by_people.values()))
-        new_authors = self.new_authors | {
-            answer_key.author for answer_key in by_people if not self.members[answer_key.author]
-        }
+        new_authors = self.new_authors | {key.author for key in by_people if not self.members[key.author]}
         if len(new_authors) > _MOST_NEW_AUTHORS:
             raise FormatError(f"one import may add at most {_MOST_NEW_AUTHORS} authors, and this has more")
 
@@ -119,20 +115,20 @@ class Planner:
                     plan.numbers[author] = author_name
             if document.time and not document.answered_at:
                 left_out["Times left out, since they are not written like 2024-03-14 10:30"] += 1
-            places = self._matcher.places(document)
-            for place, spans in zip(places, spans_by_place(document, places), strict=True):
-                answer_key = AnswerKey(author, place.page, by_machine)
-                on_page = replace(document, spans=spans, seconds=document.seconds / len(places))
-                earlier = answers.setdefault(answer_key, on_page)
+            ranges = self._matcher.ranges(document)
+            for page_range, spans in zip(ranges, spans_by_page(document, ranges), strict=True):
+                key = AnswerKey(author, page_range.page, by_machine)
+                on_page = replace(document, spans=spans, seconds=document.seconds / len(ranges))
+                earlier = answers.setdefault(key, on_page)
                 if (earlier.spans, earlier.page_label) != (spans, on_page.page_label):
                     left_out["Answers left out for another by that person on the same text"] += 1
                 if on_page.status != SKIPPED:
-                    answers[answer_key] = on_page
+                    answers[key] = on_page
         plan.notes += [f"{what}: {count}" for what, count in left_out.items()]
         return answers
 
     def _author(self, name: str) -> str:
-        """One spelling for each person, however the files write their name."""
+        """Return the same spelling for a person, however the files write their name."""
         if name not in self.members:
             self.members[name] = author_named(self._project, name)
         first = self._spellings.setdefault(name_key(name), name)
@@ -140,8 +136,8 @@ class Planner:
         return self._spellings.setdefault(member.pk, first) if member else first
 
     def _check_numbers(self, plan: FilePlan, novelties: dict[AnswerKey, Novelty], format_name: str) -> None:
-        """Asks before a number is taken for a person who came with another import, or from another tool."""
-        with_news = {answer_key.author for answer_key, novelty in novelties.items() if novelty != Novelty.SAME}
+        """Refuse a numbered annotator who may not be the person that already has that number."""
+        with_changes = {key.author for key, novelty in novelties.items() if novelty != Novelty.SAME}
         for author, (number, source) in plan.numbers.items():
             member = self.members[author]
             earlier = member.numbered_by if member else self.numbered_by.get(author, source)
@@ -150,32 +146,32 @@ class Planner:
             elif earlier == source == FILE_NAMES:  # the team's own way of naming its files
                 in_doubt = False
             else:
-                in_doubt = author in with_news or are_different_tools(earlier, source)
+                in_doubt = author in with_changes or are_different_tools(earlier, source)
             if in_doubt:
                 raise ambiguous_number_error(number, format_name)
-            if member and author in with_news:
+            if member and author in with_changes:
                 plan.notes.append(f"Taken for the {number} of earlier files; Who is who can name someone else")
 
-    def _novelty(self, answer_key: AnswerKey, document: Document) -> Novelty:
+    def _novelty(self, key: AnswerKey, document: Document) -> Novelty:
         content = content_of(self._project, document)
-        if answer_key in self.answers:
-            same = content_of(self._project, self.answers[answer_key]) == content
-        elif isinstance(answer_key.page, NewPage):
+        if key in self.answers:
+            same = content_of(self._project, self.answers[key]) == content
+        elif isinstance(key.page, NewPage):
             return Novelty.NEW
-        elif answer_key.by_machine:
-            saved = self._project.machine_answers.filter(page=answer_key.page, machine=answer_key.author)
+        elif key.by_machine:
+            saved = self._project.machine_answers.filter(page=key.page, machine=key.author)
             if not saved:
                 return Novelty.NEW
             same = any(_machine_content(each) == content for each in saved)
         else:
-            revisions = self._revisions(self.members[answer_key.author], answer_key.page)
+            revisions = self._revisions(self.members[key.author], key.page)
             if revisions is None:
                 return Novelty.NEW
-            same = any(self._is_same(each, answer_key.author, answer_key.page, content) for each in revisions)
+            same = any(self._is_same(each, key.author, key.page, content) for each in revisions)
         return Novelty.SAME if same else Novelty.DIFFERENT
 
     def _revisions(self, member: Membership | None, page_id: int) -> list[Annotation] | None:
-        """None if they have no work on the page."""
+        """Return the member's saved revisions of the page, or None if they have neither answer nor draft."""
         if not member:
             return None
         draws = self._project.draws.filter(page=page_id).exclude(state=DrawState.WITHDRAWN)
@@ -186,7 +182,7 @@ class Planner:
             return None
         return list(task.annotations.all())
 
-    def _is_same(self, saved: Annotation, author: str, page_id: int, content: Content) -> bool:
+    def _is_same(self, saved: Annotation, author: str, page_id: int, content: AnswerContent) -> bool:
         member = self.members[author]
         assert member
         return saved.client_id == answer_id(member, page_id, content) or _saved_content(saved) == content
@@ -209,10 +205,10 @@ class Planner:
 
 
 def _refuse_replacements(novelties: dict[AnswerKey, Novelty]) -> None:
-    for answer_key, novelty in novelties.items():
+    for key, novelty in novelties.items():
         if novelty == Novelty.DIFFERENT:
             raise FormatError(
-                f"{answer_key.author} already has a different answer, or a draft, for one of its texts. If this file is "
+                f"{key.author} already has a different answer, or a draft, for one of its texts. If this file is "
                 "someone else's work, name its annotator; if only its labels' names differ, rename them in Settings"
             )
 
@@ -226,21 +222,24 @@ def _check_limits(document: Document) -> None:
 
 
 def _credits(answers: dict[AnswerKey, Document]) -> list[str]:
-    people = sorted({answer_key.author for answer_key in answers if not answer_key.by_machine})
-    machines = sorted({answer_key.author for answer_key in answers if answer_key.by_machine})
+    people = sorted({key.author for key in answers if not key.by_machine})
+    machines = sorted({key.author for key in answers if key.by_machine})
     credits = [f"The work of {', '.join(people)}"] if people else []
     if machines:
         credits.append(f"A machine's output, kept apart as {', '.join(machines)}")
     return credits
 
 
-def answer_id(author: Membership, page_id: int, content: Content) -> uuid.UUID:
-    """The same for the same file, whatever has since become of its labels."""
+def answer_id(author: Membership, page_id: int, content: AnswerContent) -> uuid.UUID:
+    """An id that is the same whenever the same file is imported, even if its labels were renamed since."""
     return uuid.uuid5(uuid.NAMESPACE_OID, repr((author.pk, page_id, content)))
 
 
-def content_of(project: Project, document: Document) -> Content:
-    """Without notes, which some formats drop on the way out. Stored ids rest on this form, so it cannot change."""
+def content_of(project: Project, document: Document) -> AnswerContent:
+    """Return what an answer says, in a form that can be compared.
+
+    Notes are left out, since some formats drop them. Stored ids are made from this form, so it must not change.
+    """
     if document.status == SKIPPED:
         return (SKIPPED,)
     typed = {document.page_label, *(span.label for span in document.spans)}
@@ -249,14 +248,15 @@ def content_of(project: Project, document: Document) -> Content:
     return document.status, names[document.page_label], spans
 
 
-def _saved_content(saved: Annotation) -> Content:
+def _saved_content(saved: Annotation) -> AnswerContent:
     if saved.status == Status.SKIPPED:
         return (SKIPPED,)
     rows = saved.spans.values_list("start", "end", "label__name")
     spans = sorted({(start, end, label.casefold()) for start, end, label in rows})
-    return saved.status, saved.label.name.casefold() if saved.label else "", spans
+    page_label = saved.label.name.casefold() if saved.label else ""
+    return saved.status, page_label, spans
 
 
-def _machine_content(saved: MachineAnswer) -> Content:
+def _machine_content(saved: MachineAnswer) -> AnswerContent:
     spans = sorted((start, end, label.casefold()) for start, end, label in saved.spans)
     return Status.LABELLED, saved.label.casefold(), spans

@@ -1,4 +1,4 @@
-"""One file's documents, as far as they suit the project."""
+"""Reading one file's documents, and keeping what the project's kind can use."""
 
 from pathlib import Path
 
@@ -15,9 +15,9 @@ from formats.limits import Quota
 
 
 def read_for(
-    project: Project, path: Path, format_name: str, options: Options, reading: Reading, room: Quota
+    project: Project, path: Path, format_name: str, options: Options, reading: Reading, quota: Quota
 ) -> list[Document]:
-    documents = read_documents(path, reading, format_name, room)
+    documents = read_documents(path, reading, format_name, quota)
     note_unstored_fields(documents, reading)
     importer = kind_of(project).importer()
     assert importer  # the route has refused any other project

@@ -23,7 +23,7 @@ from operations.models import Operation
 
 
 class ImportSaver:
-    """The plan's new texts must be stored first."""
+    """Saves a plan's labels, authors and answers. Its new texts must be stored first."""
 
     def __init__(self, project: Project, plan: Planner, matcher: PageMatcher, operation: Operation) -> None:
         self._project = project
@@ -33,18 +33,15 @@ class ImportSaver:
         self._label_ids: dict[str, int] = {}
 
     def run(self, by: User, on_progress: ProgressCallback) -> int:
-        """Returns how many of people's answers were entered."""
+        """Returns how many of people's answers were saved."""
         self._add_labels(by)
         authors = {name: member for name, member in self._plan.members.items() if member}
         for name in sorted(self._plan.new_authors):
             authors[name] = add_author(self._project, name, self._operation, self._plan.numbered_by.get(name, ""))
         add_machine_answers(self._project, self._machine_answers(), self._operation)
-        saved_count = save_imported_answers(self._project, self._entries(authors, on_progress), self._operation)
-        for curator in {
-            answer_key.author
-            for answer_key, document in self._plan.answers.items()
-            if _is_curated(answer_key, document)
-        }:
+        saved_count = save_imported_answers(self._project, self._peoples_answers(authors, on_progress), self._operation)
+        curators = {key.author for key, document in self._plan.answers.items() if _is_curated(key, document)}
+        for curator in curators:
             settle_as_curated(self._project, by, authors[curator], authors.values(), self._operation)
         return saved_count
 
@@ -61,26 +58,30 @@ class ImportSaver:
         return self._label_ids[name_key(label_name(self._project, typed))]
 
     def _machine_answers(self) -> Iterator[MachineAnswer]:
-        for answer_key, document in self._plan.answers.items():
-            if answer_key.by_machine:
+        for key, document in self._plan.answers.items():
+            if key.by_machine:
                 yield MachineAnswer(
                     project=self._project,
-                    page_id=self._matcher.page_id(answer_key.page),
-                    machine=answer_key.author,
+                    page_id=self._matcher.page_id(key.page),
+                    machine=key.author,
                     label=document.page_label and label_name(self._project, document.page_label),
                     spans=[[span.start, span.end, label_name(self._project, span.label)] for span in document.spans],
                 )
 
-    def _entries(self, authors: dict[str, Membership], on_progress: ProgressCallback) -> Iterator[ImportedAnswer]:
-        for done, (answer_key, document) in enumerate(self._plan.answers.items()):
-            if not answer_key.by_machine:
+    def _peoples_answers(
+        self, authors: dict[str, Membership], on_progress: ProgressCallback
+    ) -> Iterator[ImportedAnswer]:
+        for done, (key, document) in enumerate(self._plan.answers.items()):
+            if not key.by_machine:
                 on_progress(done / len(self._plan.answers), f"Answer {done + 1:,} of {len(self._plan.answers):,}")
-                page_id = self._matcher.page_id(answer_key.page)
-                author = authors[answer_key.author]
+                page_id = self._matcher.page_id(key.page)
+                author = authors[key.author]
                 yield ImportedAnswer(author, page_id, self._answer(author, page_id, document), _circumstances(document))
 
     def _answer(self, author: Membership, page_id: int, document: Document) -> Answer:
-        spans = [NewSpan(s.start, s.end, self._label_id(s.label), s.note, s.unsure) for s in document.spans]
+        spans = [
+            NewSpan(span.start, span.end, self._label_id(span.label), span.note, span.unsure) for span in document.spans
+        ]
         has_label = document.status != SKIPPED and document.page_label
         return Answer(
             id=answer_id(author, page_id, content_of(self._project, document)),
@@ -94,8 +95,8 @@ class ImportSaver:
         )
 
 
-def _is_curated(answer_key: AnswerKey, document: Document) -> bool:
-    return document.annotator == CURATION and not answer_key.by_machine
+def _is_curated(key: AnswerKey, document: Document) -> bool:
+    return document.annotator == CURATION and not key.by_machine
 
 
 def _circumstances(document: Document) -> dict[str, object]:
@@ -107,5 +108,5 @@ def _circumstances(document: Document) -> dict[str, object]:
 
 
 def _active_ms(seconds: float) -> int:
-    """0, for none measured, if it is no time that a page could take."""
+    """A time that no page could take becomes 0, which means not measured."""
     return round(seconds * 1000) if 0 < seconds * 1000 <= MAX_ACTIVE_MS else 0

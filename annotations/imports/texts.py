@@ -24,23 +24,23 @@ _PAGES_PER_TRANSACTION = 500
 
 
 def add_texts(project: Project, work: str, texts: list[CutText], operation: Operation) -> None:
-    """As one book."""
+    """Store the texts as one book."""
     with locked(project):
         book = store_texts(texts_collection(project), work, texts)
         operation.add_step("texts_added", project_id=project.pk, book_id=book.pk)
 
 
 def remove_added_texts(project_id: int, book_id: int) -> Undone:
-    """A book with later work stays in the library, but its other texts are no longer handed out."""
+    """Delete the book. If someone has since worked on it, it stays, and its other texts leave the pool."""
     book = Book.objects.filter(pk=book_id).first()
     if not book:
         return Undone()
     with locked(Project(pk=project_id)) as project:
         page_ids = list(book.pages.values_list("pk", flat=True))
-        _delete_unneeded_history(project, page_ids)
+        delete_unneeded_history(project, page_ids)
         if has_work(book):
             return _unpool_untouched(project, page_ids)
-        count = _texts_among(list(project.pool.filter(page__book=book).values_list("page", flat=True)))
+        count = _count_texts(list(project.pool.filter(page__book=book).values_list("page", flat=True)))
         remove_book(book)
         _drop_empty_collection(project)
     return taken_back("text", count)
@@ -56,13 +56,8 @@ def pool_texts_again(project: Project, page_ids: set[int], operation: Operation)
 
 def unpool_texts(project_id: int, page_ids: list[int]) -> Undone:
     with locked(Project(pk=project_id)) as project:
-        _delete_unneeded_history(project, page_ids)
+        delete_unneeded_history(project, page_ids)
         return _unpool_untouched(project, page_ids)
-
-
-def _delete_unneeded_history(project: Project, page_ids: list[int]) -> None:
-    for some in chunked(page_ids, _PAGES_PER_TRANSACTION):
-        delete_unneeded_history(project, some)
 
 
 def _unpool_untouched(project: Project, page_ids: list[int]) -> Undone:
@@ -74,13 +69,13 @@ def _unpool_untouched(project: Project, page_ids: list[int]) -> Undone:
         untouched = list(pool.exclude(worked_on).values_list("page", flat=True))
         delete_draws(project.draws.filter(page__in=untouched), "These texts have been answered")
         shrink_pool(project, page__in=untouched)
-        undone.taken_back["text"] += _texts_among(untouched)
-        undone.kept["text"] += _texts_among(list(pool.values_list("page", flat=True)))
+        undone.taken_back["text"] += _count_texts(untouched)
+        undone.kept["text"] += _count_texts(list(pool.values_list("page", flat=True)))
     return undone
 
 
-def _texts_among(page_ids: list[int]) -> int:
-    """A long text has several pages."""
+def _count_texts(page_ids: list[int]) -> int:
+    """Count the texts that these pages belong to. A long text has several pages."""
     digests: set[str] = set()
     for some in chunked(page_ids, _PAGES_PER_TRANSACTION):
         digests.update(Page.objects.filter(pk__in=some).values_list("document_digest", flat=True))

@@ -1,9 +1,10 @@
-"""Taking entered answers out of a project, so that its pages stand as they would without them."""
+"""Taking imported answers back, so that the project is as it would have been without them."""
 
 import uuid
 from collections.abc import Collection
 
 from django.db.models import Exists, OuterRef, Q
+from more_itertools import chunked
 
 from annotations.answers.saving import Answer, add_revision
 from annotations.core.locking import locked, refuse_while_releasing
@@ -26,9 +27,11 @@ from annotations.queue.draws import least_annotators, withdraw_draws
 from annotations.queue.openings import release_tasks
 from operations.steps import Undone
 
+_PAGES_PER_QUERY = 500
+
 
 def remove_imported_answers(project_id: int, answer_ids: list[str]) -> Undone:
-    """An answer that its author has changed since, or is changing, is theirs now and stays."""
+    """Take the answers back, except those that their authors have since revised or begun to revise."""
     undone = Undone()
     with locked(Project(pk=project_id)) as project:
         tasks = untouched_tasks(project, answer_ids)
@@ -39,27 +42,28 @@ def remove_imported_answers(project_id: int, answer_ids: list[str]) -> Undone:
 
 
 def untouched_tasks(project: Project, answer_ids: Collection[str]) -> list[Task]:
-    """Those that still have these answers, with no draft begun on them."""
+    """Return the tasks whose latest answer is one of these, and which have no draft."""
     tasks = project.tasks.filter(latest__client_id__in=answer_ids, state__in=ANSWERED, draft__isnull=True)
     return list(tasks.select_related("latest", "batch").order_by("pk"))
 
 
 def take_back(project: Project, tasks: list[Task]) -> None:
-    """Each one's latest answer. Needs the project's lock."""
+    """Take back each task's latest answer. Needs the project's lock."""
     if not tasks:
         return
     refuse_while_releasing(project)
-    members = {each.user_id: each for each in project.memberships.filter(user__in={t.annotator_id for t in tasks})}
-    in_history = _part_of_others_work(tasks)
+    authors = {task.annotator_id for task in tasks}
+    members = {member.user_id: member for member in project.memberships.filter(user__in=authors)}
+    to_keep = _answers_to_keep(tasks)
     for task in tasks:
         answer = task.latest
         assert answer
         _uncount(members[task.annotator_id], task)
-        if answer.pk in in_history:
+        if answer.pk in to_keep:
             _undo_by_revision(project, members[task.annotator_id], task, answer)
         else:
             _delete(task, answer)
-        _give_up_place(project, task)
+        _release_task(project, task)
     for member in members.values():
         member.save(update_fields=["labelled", "skipped"])
     project.answer_count += len(tasks)  # the model has something to unlearn
@@ -68,19 +72,24 @@ def take_back(project: Project, tasks: list[Task]) -> None:
 
 
 def delete_unneeded_history(project: Project, page_ids: Collection[int]) -> None:
-    """Imported answers that were taken back, and kept only for a gold answer that has gone too. Needs the lock."""
+    """Delete taken-back answers that were kept only for a gold answer that has since gone.
+
+    Needs the project's lock.
+    """
     decided = Exists(Gold.objects.filter(draw=OuterRef("draw")))
     never_held = project.tasks.filter(position=NEVER_HELD, state=TaskState.RELEASED, draft__isnull=True)
-    taken_back = never_held.filter(~decided, draw__page__in=page_ids, latest__status=Status.UNDONE, latest__revision=2)
-    tasks = Task.objects.filter(pk__in=list(taken_back.values_list("pk", flat=True)))
-    tasks.update(latest=None)
-    Span.objects.filter(annotation__task__in=tasks).delete()
-    Annotation.objects.filter(task__in=tasks).delete()
-    tasks.delete()
+    unneeded = never_held.filter(~decided, latest__status=Status.UNDONE, latest__revision=2)
+    for some in chunked(page_ids, _PAGES_PER_QUERY):
+        task_ids = list(unneeded.filter(draw__page__in=some).values_list("pk", flat=True))
+        tasks = Task.objects.filter(pk__in=task_ids)
+        tasks.update(latest=None)
+        Span.objects.filter(annotation__task__in=tasks).delete()
+        Annotation.objects.filter(task__in=tasks).delete()
+        tasks.delete()
 
 
-def _part_of_others_work(tasks: list[Task]) -> set[int]:
-    """The answers that a gold answer was decided on, or that follow their author's own revisions."""
+def _answers_to_keep(tasks: list[Task]) -> set[int]:
+    """Return the answers that cannot be deleted: gold was decided on them, or they revise earlier ones."""
     bases = Gold.objects.filter(draw__in=[task.draw_id for task in tasks]).values_list("basis", flat=True)
     decided_on = {answer for basis in bases for answer in basis}
     return decided_on | {task.latest.pk for task in tasks if task.latest and task.latest.revision > 1}
@@ -107,8 +116,8 @@ def _delete(task: Task, answer: Annotation) -> None:
     answer.delete()
 
 
-def _give_up_place(project: Project, task: Task) -> None:
-    """So that the page wants as many annotators as it would have without the answer."""
+def _release_task(project: Project, task: Task) -> None:
+    """Leave the page wanting as many annotators as it would have without the answer."""
     draw = Draw.objects.get(pk=task.draw_id)
     planned = least_annotators(project, draw)
     assigned = task.batch is not None and task.batch.state != BatchState.CLOSED
@@ -126,7 +135,7 @@ def _give_up_place(project: Project, task: Task) -> None:
 
 
 def _return_to_pool(project: Project, draw: Draw) -> None:
-    """Sampling never chose it, so it must not be next; unless someone has been given it meanwhile."""
+    """Withdraw a draw that only the import made, unless someone has since been given the page."""
     given = Task.objects.filter(~Q(state=TaskState.RELEASED, position=NEVER_HELD), draw=OuterRef("pk"))
     if project.draws.filter(~Exists(given), pk=draw.pk).exists():
         withdraw_draws(project, project.draws.filter(pk=draw.pk))

@@ -1,4 +1,4 @@
-"""Withdrawing imported answers so that they can be put back, and the imported authors who are left with none."""
+"""Withdrawing an imported author's answers in a way that can be undone, and retiring authors who have none left."""
 
 import time
 import uuid
@@ -34,7 +34,7 @@ _CIRCUMSTANCES = ("guidelines", "after_feedback", "suggestions_shown")
 
 
 def withdraw_imported_answers(author: Membership, by: User) -> None:
-    """If this is cut short, it can be asked for again."""
+    """Withdraw all the author's answers. If this is interrupted, it can be run again."""
     project = author.project
     operation = record(project.job_subject, "withdraw_answers", f"Withdrew the answers of {author.imported_as}.", by)
     while True:
@@ -57,13 +57,13 @@ def withdraw_imported_answers(author: Membership, by: User) -> None:
 
 
 def withdrawn_answer_ids(project: Project) -> set[str]:
-    """Those that an undo would put back."""
+    """Return the ids of the withdrawn answers that an undo would put back."""
     steps = Step.objects.filter(operation__subject=project.job_subject, kind="answers_withdrawn")
     return {copy["id"] for step in steps.iterator() for copy in step.details["copies"]}
 
 
 def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
-    """Their latest answers as JSON, with all that `restore_answers` needs."""
+    """Return the tasks' latest answers as JSON, with all that `restore_answers` needs."""
     copies = []
     for task in tasks:
         saved = task.latest
@@ -71,8 +71,10 @@ def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
         spans = [
             NewSpan(each.start, each.end, each.label_id, each.note, each.unsure) for each in distinct(saved.spans.all())
         ]
-        copy = {"id": str(saved.client_id), "user": task.annotator_id, "page": task.draw.page_id}
-        copy |= {
+        copy = {
+            "id": str(saved.client_id),
+            "user": task.annotator_id,
+            "page": task.draw.page_id,
             "label": saved.label_id,
             "spans": [asdict(span) for span in spans],
             "time": saved.created_at.isoformat(),
@@ -83,19 +85,19 @@ def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
 
 
 def restore_answers(project_id: int, copies: list[dict[str, Any]]) -> Undone:
-    """Those whose page or author has gone since are not restored."""
+    """Save the copied answers again, except those whose page or author has since gone."""
     with locked(Project(pk=project_id)) as project:
         members = {member.user_id: member for member in project.memberships.all()}
         pages = Page.objects.filter(book__collection__projects=project).in_bulk({copy["page"] for copy in copies})
         copies = [copy for copy in copies if copy["user"] in members and copy["page"] in pages]
         used = [copy["label"] for copy in copies] + [span["label"] for copy in copies for span in copy["spans"]]
         labels = current_label_ids(project, used)
-        save_in_one_transaction(project, [_entry(copy, members[copy["user"]], labels) for copy in copies])
+        save_in_one_transaction(project, [_from_copy(copy, members[copy["user"]], labels) for copy in copies])
         notify(answer_saved, project)
     return Undone()
 
 
-def _entry(copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> ImportedAnswer:
+def _from_copy(copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> ImportedAnswer:
     answer = Answer(
         id=uuid.UUID(copy["id"]),
         task=0,
@@ -113,7 +115,7 @@ def _entry(copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> 
 
 
 def retire_author(author: Membership, operation: Operation | None = None) -> None:
-    """Their name is freed, so that a later import under it starts afresh. Needs the project's lock."""
+    """Deactivate an imported author and free their name for later imports. Needs the project's lock."""
     if author.withdrawn:
         return
     User.objects.filter(pk=author.user_id).update(username=free_username(f"{author.imported_as}-withdrawn"))
@@ -139,7 +141,7 @@ def reinstate_author(member_id: int) -> Undone:
 
 
 def remove_added_author(member_id: int) -> Undone:
-    """One who has signed in since is a member like any other, and stays."""
+    """Delete an author whom an import added. One who has since signed in, or still has answers, stays."""
     author = Membership.objects.filter(pk=member_id, stand_in=True).first()
     if not author:
         return Undone()

@@ -1,4 +1,4 @@
-"""Freezing a release: its moment is fixed when it is asked for, and a worker then writes its file."""
+"""Making and withdrawing releases. A release holds the project as it was when asked for; a worker writes it later."""
 
 import tempfile
 from dataclasses import asdict, replace
@@ -54,22 +54,23 @@ def discard_release(release: Release) -> None:
 
 
 def withdraw_release(release: Release) -> None:
-    """Its name and checksum stay, so that a citation can still be checked. So do its books' splits."""
+    """Delete a release's file. Its name, checksum and splits stay, so that a citation can be checked."""
     with locked(release.project):
         release.refresh_from_db()
         if not release.sha256:
             raise Conflict("The release is not finished, so there is nothing to withdraw. Cancel it instead.")
         if release.withdrawn_at:
             return
-        # An evaluation may hold a copy of its gold, and records by these ids which answers its readers have seen.
+        # An evaluation may hold a copy of the gold. It needs these ids to record which answers its readers have seen.
         moment = {key: release.moment[key] for key in ("annotation", "gold")}
-        emptied = {"file": "", "size": 0, "manifest": {}, "options": {}, "moment": moment}
-        Release.objects.filter(pk=release.pk).update(withdrawn_at=timezone.now(), **emptied)
+        Release.objects.filter(pk=release.pk).update(
+            withdrawn_at=timezone.now(), file="", size=0, manifest={}, options={}, moment=moment
+        )
         delete_file(release.file)  # if this fails, the release stays, and can be withdrawn again
 
 
 def store_splits_of_queued_releases(project: Project) -> None:
-    """For a training, which would otherwise split the books before a release that was asked for first."""
+    """Call this before training, so that a release that was asked for first sets the splits."""
     for release in releases_under_way(project):
         _, gold = _gather(release)
         with locked(project):
@@ -104,7 +105,7 @@ def _gather(release: Release) -> tuple[ReleaseSnapshot, GoldStandard]:
 
 
 def _finish(release: Release, fields: dict[str, Any], splits: dict[str, str]) -> bool:
-    """Only now are its splits stored. False if one of its books has meanwhile been put elsewhere."""
+    """Record the file and store the splits. Returns False if one of the books has meanwhile got another split."""
     with locked(release.project) as project:
         stored = project.split_by_book()
         fits = all(stored.get(book, split) == split for book, split in splits.items())

@@ -36,26 +36,41 @@ _FORMATS = list(dict.fromkeys(name for kind in all_kinds() for name in kind.rele
 
 
 class SplitQuery(serializers.Serializer):
-    singles = serializers.BooleanField(default=True, help_text="A page that was planned for one annotator is gold.")
+    singles = serializers.BooleanField(
+        default=True, help_text="Include pages that were planned for only one annotator."
+    )
     unfinished = serializers.BooleanField(
-        default=False, help_text="So is a page that still waits for another annotator. For admins."
+        default=False, help_text="Include pages that still wait for another annotator. Only an admin may ask for this."
     )
     keep_reprints = serializers.BooleanField(
-        default=False, help_text="Dev and test keep the pages whose poem is on a training page. For admins."
+        default=False,
+        help_text="Keep dev and test pages whose poem is also on a training page. Only an admin may ask for this.",
     )
-    dev_share = share_field(0.5, default=USUAL_SHARE, help_text="For books that have no split yet.")
-    test_share = share_field(0.5, default=USUAL_SHARE)
+    dev_share = share_field(
+        0.5, default=USUAL_SHARE, help_text="The share of pages for dev. Books that already have a split keep it."
+    )
+    test_share = share_field(0.5, default=USUAL_SHARE, help_text="The share of pages for test.")
 
 
 class NewRelease(SplitQuery):
     name = serializers.CharField(max_length=80)
-    description = serializers.CharField(max_length=20_000, allow_blank=True, default="", help_text="Markdown.")
+    description = serializers.CharField(
+        max_length=20_000, allow_blank=True, default="", help_text="Text for the data card, in Markdown."
+    )
     licence = serializers.CharField(max_length=200, allow_blank=True, default="")
     pseudonyms = serializers.BooleanField(
-        default=True, help_text="Also leaves out comments, notes and times of day. Only an admin may turn it off."
+        default=True,
+        help_text="Replace names with pseudonyms, and leave out comments, notes and times of day. "
+        "Only an admin may turn this off.",
     )
-    images = serializers.ChoiceField(["screen", "full"], allow_blank=True, default="")
-    formats = serializers.ListField(child=serializers.ChoiceField(_FORMATS), default=list, help_text="For spans.")
+    images = serializers.ChoiceField(
+        ["screen", "full"], allow_blank=True, default="", help_text="Include each page's scan, at this size."
+    )
+    formats = serializers.ListField(
+        child=serializers.ChoiceField(_FORMATS),
+        default=list,
+        help_text="Further formats for a span project, besides JSON Lines and Parquet.",
+    )
 
 
 @dataclass
@@ -90,7 +105,7 @@ class ReleaseInfo:
     created_at: datetime
     job: JobInfo
     summary: ReleaseSummary | None  # once it is finished, and until it is withdrawn
-    sha256: str  # once it is finished, for good
+    sha256: str  # empty until it is finished; kept if it is withdrawn
     withdrawn_at: datetime | None
 
 
@@ -140,13 +155,13 @@ def _preview(request: Request, project_id: int) -> ReleasePreview:
 class ReleasesView(APIView):
     @endpoint(ReleaseInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
-        """The newest first."""
+        """List the project's releases, newest first."""
         releases = project_for(request, project_id, READERS).releases
         return reply(_infos(list(releases.select_related("job").defer("moment").order_by("-pk"))))
 
     @endpoint(ReleaseInfo, body=NewRelease, status=202)
     def post(self, request: Request, project_id: int) -> Response:
-        """It holds the project as it is now. A worker writes it."""
+        """Start a release of the project as it is now. The reply has the job that writes it."""
         project = project_for(request, project_id, READERS)
         fields = checked(NewRelease, request.data)
         name = fields.pop("name")
@@ -164,21 +179,21 @@ class ReleasesView(APIView):
 class SplitsView(APIView):
     @endpoint(SplitSize, query=SplitQuery, many=True)
     def get(self, request: Request, project_id: int) -> Response:
-        """As a release would now make them."""
+        """Count the books and pages in each split, as a release made now would have them."""
         return reply(_preview(request, project_id).splits)
 
 
 class PreviewView(APIView):
     @endpoint(ReleasePreview, query=SplitQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """The splits that a release would now have, and the pages that it would leave out."""
+        """Preview a release: its splits, and how many pages it would leave out for each reason."""
         return reply(_preview(request, project_id))
 
 
 class ReleaseView(APIView):
     @endpoint()
     def delete(self, request: Request, project_id: int, release_id: int) -> Response:
-        """Only one that has failed, or is not yet finished."""
+        """Discard a release that has failed, or is not yet finished."""
         discard_release(get_object_or_404(project_for(request, project_id, READERS).releases, pk=release_id))
         return reply()
 
@@ -186,7 +201,7 @@ class ReleaseView(APIView):
 class WithdrawView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int, release_id: int) -> Response:
-        """Delete a finished release's file, for good. Its name and checksum stay listed."""
+        """Delete a finished release's file. This cannot be undone. Its name and checksum stay listed."""
         withdraw_release(get_object_or_404(project_for(request, project_id, MANAGERS).releases, pk=release_id))
         return reply()
 
@@ -194,29 +209,31 @@ class WithdrawView(APIView):
 class DownloadView(FileView):
     @extend_schema(responses={(200, "application/zip"): bytes})
     def get(self, request: Request, project_id: int, release_id: int) -> FileResponse:
-        """A release's ZIP, which never changes. It is checked against its checksum before it is sent."""
+        """Download a release's ZIP. The file is checked against its checksum before it is sent."""
         release = _finished(request, project_id, release_id)
         name = slugify(f"{release.project.name} {release.name}".replace(".", "-")) or "release"
-        whole = verified_file(release)
+        verified = verified_file(release)
         note_release_seen(release, signed_in(request))
-        file = whole.open("rb")
+        file = verified.open("rb")
         return FileResponse(file, as_attachment=True, filename=f"{name}.zip", headers={"ETag": f'"{release.sha256}"'})
 
 
 class CardView(APIView):
     @endpoint(Rendered)
     def get(self, request: Request, project_id: int, release_id: int) -> Response:
-        """A release's data card, as HTML."""
+        """Get a release's data card, as HTML."""
         with open_release(_finished(request, project_id, release_id)) as archive:
             card = archive.read("README.md").decode()
-        return reply(Rendered(as_html(card.split("\n---\n", 1)[1])))
+        _front_matter, text = card.split("\n---\n", 1)
+        return reply(Rendered(as_html(text)))
 
 
 class CompareView(APIView):
     @endpoint(Comparison)
     def get(self, request: Request, project_id: int, release_id: int, other_id: int) -> Response:
-        """What the other release's gold has lost and gained against this one's."""
-        before, after = (_finished(request, project_id, each) for each in (release_id, other_id))
+        """Compare the gold of two releases: what the other has lost, gained and changed against this one."""
+        before = _finished(request, project_id, release_id)
+        after = _finished(request, project_id, other_id)
         comparison = compare_releases(before, after)
         for release in (before, after):
             note_release_seen(release, signed_in(request))

@@ -21,5 +21,5 @@ REPRINT_COLUMNS = _PLACE | {"split": str, "reprint": int}
 
 
 def gold_columns(answer: Columns) -> dict[str, object]:
-    """A kind's own columns, between those that name the page and those that say how it was decided."""
+    """Put a kind's own columns between those that name the page and those that say how it was decided."""
     return {**_PAGE, **answer, **_DECIDING, "text": str}

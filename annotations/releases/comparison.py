@@ -21,7 +21,7 @@ class PageChange:
     book: str
     leaf: int
     change: str  # added, removed or changed
-    lost: list[str]  # labels, with their words if they are of spans
+    lost: list[str]  # labels, each with its words if it is a span's
     gained: list[str]
 
 
@@ -49,7 +49,7 @@ class _Place(NamedTuple):
     identity: tuple[str, ...]  # tells apart the items that share a title and a leaf
 
 
-_Category = int | str  # a label's id, so that a rename is no change; or a category that is no label
+_Category = int | str  # a label's id, so that a rename is not a change; or the name of a category that is not a label
 
 
 class _Quote(NamedTuple):
@@ -82,7 +82,7 @@ class _Gold:
         return frozenset(quotes)
 
     def only_here(self, place: _Place, other: "_Gold") -> list[str]:
-        """In words, what this release says of an item and the other does not."""
+        """Describe what this release says of an item and the other does not."""
         quotes = self.answers.get(place, frozenset()) - other.answers.get(place, frozenset())
         described = []
         for quote in sorted(quotes):

@@ -81,14 +81,13 @@ def _counts(items: Items, manifest: Manifest) -> list[str]:
         (label["name"], [each["labels"].get(label["name"], 0) for each in splits]) for label in manifest["labels"]
     ]
     rows += [(name, counts) for name, counts in by_label if any(counts)]
+    warning = "**Pages that still waited for another annotator are in the gold.**"
     return [
         "## Contents",
         markdown_table(["", *SPLITS, "all"], [(name, *counts, sum(counts)) for name, counts in rows]),
         f"A {items.unit} lies in one split, and stays there in the project's later releases.",
         *items.describe_splits(manifest),
-        "**Pages that still waited for another annotator are in the gold.**"
-        if manifest["options"]["unfinished"]
-        else "",
+        warning if manifest["options"]["unfinished"] else "",
         markdown_table(
             ["Why a page is gold", "Pages"], [(_OUTCOMES[why], count) for why, count in manifest["methods"].items()]
         ),
@@ -102,7 +101,8 @@ def _figure(found: Estimate) -> str:
     if found.value is None:
         return f"undefined: {found.undefined}"
     interval = "" if found.low is None else f" ({found.low:z.2f} to {found.high:z.2f})"
-    return f"{found.value:z.3f}{interval}" + (f", {found.band}" if found.band else "")
+    band = f", {found.band}" if found.band else ""
+    return f"{found.value:z.3f}{interval}{band}"
 
 
 def _intervals(scores: Scores) -> str:
@@ -158,9 +158,8 @@ def _files(release: ReleaseFiles, manifest: Manifest, files: Collection[str]) ->
     described = {**_TABLES, **release.file_descriptions, **_REPORTS}
     listed = {name: about for name, about in described.items() if name in files}
     listed |= dict.fromkeys(manifest["options"]["formats"], "The gold, and each annotator's answers, in that format")
-    listed |= (
-        {"images": "Each gold page's scan; boxes are in the row's `width` and `height`"} if manifest["images"] else {}
-    )
+    if manifest["images"]:
+        listed["images"] = "Each gold page's scan; boxes are in the row's `width` and `height`"
     listed |= {"manifest.json": "This card's figures", "SHA256SUMS": "For `sha256sum --check SHA256SUMS`"}
     first = _filled_splits(manifest)[0]
     return [

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import yaml
 
-# Those of https://huggingface.co/docs/hub/repositories-licenses that suit data. The Hub refuses any that it lacks.
+# The licences for data in https://huggingface.co/docs/hub/repositories-licenses. The Hub refuses unlisted ones.
 _HUB_LICENCES = {
     "cc0-1.0",
     *(f"cc-by-{version}" for version in ("2.0", "2.5", "3.0", "4.0")),
@@ -32,7 +32,7 @@ def front_matter(name: str, licence: str, splits: Iterable[str]) -> str:
 
 
 def _licence_fields(licence: str) -> dict[str, str]:
-    """A name of one's own may have only small letters, digits, hyphens and points."""
+    """An unlisted licence is "other", with a name of only small letters, digits, hyphens and points."""
     if not licence.strip():
         return {"license": "unknown"}
     words = re.findall(r"[a-z0-9]+(?:\.[0-9]+)*", licence.lower())

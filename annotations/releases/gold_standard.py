@@ -7,6 +7,7 @@ from enum import StrEnum
 from operator import attrgetter
 
 from django.db.models import Exists, OuterRef
+from django.forms import model_to_dict
 from more_itertools import chunked
 
 from annotations.adjudication.cases import Case, CaseStatus, cases
@@ -59,15 +60,19 @@ class GoldStandard:
         self.splits = project.split_by_book() | proposed
         if not options.keep_reprints:
             self._leave_out_reprints()
-        self.images: dict[str, int] = {}  # page ids by path, once the rows have been read
-        self.label_counts: dict[str, Counter[str]] = defaultdict(Counter)  # by split, likewise
+        # These two are filled in as `rows` is read.
+        self.images: dict[str, int] = {}  # page ids, by path
+        self.label_counts: dict[str, Counter[str]] = defaultdict(Counter)  # by split
         self._folders = FileNames()
 
     def _split_of(self, draw: int) -> str | None:
         return self.splits.get(self._books[draw])
 
     def _leave_out_reprints(self) -> None:
-        """A page of a train book counts whether or not it is gold here, since a model may have learned it."""
+        """Leave out dev and test pages whose poem is on a page of a train book.
+
+        That page need not be gold here, since a model may have learned it anyway.
+        """
         training = [page for draw, page in self._pages.items() if self._split_of(draw) == TRAIN]
         reprinted = reprinted_from(training, self._kind.items.pages_by_reprint(self._snapshot.project).values())
         for draw in [draw for draw in self._gold_draws if self._pages[draw] in reprinted]:
@@ -75,7 +80,7 @@ class GoldStandard:
             self._outcomes[draw] = LeftOut.REPRINTED
 
     def pages_by_book(self, split: str | None = None) -> Counter[str]:
-        """The gold pages of one split, or of all."""
+        """Count each book's gold pages, in one split or in all."""
         return Counter(self._books[draw] for draw in self._gold_draws if not split or self._split_of(draw) == split)
 
     def held_out_books(self) -> frozenset[str]:
@@ -87,10 +92,11 @@ class GoldStandard:
         return frozenset(draw for draw, outcome in self._outcomes.items() if outcome in reasons)
 
     def outcomes(self, in_gold: bool) -> dict[str, int]:
+        """Count the gold pages by how they were settled, or the others by why they are left out."""
         return dict(Counter(str(why) for draw, why in self._outcomes.items() if (draw in self._gold_draws) == in_gold))
 
     def reprints_across(self) -> Iterator[Row]:
-        """The gold pages with a poem that is also on a gold page of another split."""
+        """Yield the gold pages whose poem is also on a gold page of another split."""
         draw_of = {self._pages[draw]: draw for draw in self._gold_draws}
         for reprint, pages in sorted(self._kind.items.pages_by_reprint(self._snapshot.project).items()):
             draws = [draw_of[page] for page in sorted(pages) if page in draw_of]
@@ -137,7 +143,7 @@ class GoldStandard:
         }
 
     def sampling_rows(self) -> Iterator[Row]:
-        """Every page that was answered, in the gold or not."""
+        """Yield a row for every answered page, whether it is gold or not."""
         for draws in self._in_groups(self._books):
             for draw in draws.values():
                 row = {name: getattr(draw, name) for name in DRAW_COLUMNS} | self._about(draw)
@@ -148,11 +154,15 @@ class GoldStandard:
         for draws in self._in_groups(draw for draw, gold in self._gold_draws.items() if gold):
             decisions = Decision.objects.filter(gold__in=[self._gold_draws[draw] for draw in draws]).exclude(kind="")
             for each in decisions.select_related("gold__decided_by").order_by("pk"):
-                by = {"method": each.gold.method, "by": self._snapshot.author_name(each.gold.decided_by.username)}
-                yield self._about(draws[each.gold.draw_id]) | vars(each) | by
+                yield {
+                    **self._about(draws[each.gold.draw_id]),
+                    **model_to_dict(each),
+                    "method": each.gold.method,
+                    "by": self._snapshot.author_name(each.gold.decided_by.username),
+                }
 
     def _in_groups(self, draw_ids: Iterable[int]) -> Iterator[dict[int, Draw]]:
-        """The draws by id, in the order given, each with the rows that name it."""
+        """Load the draws a few at a time, in the order given, with the rows that `_about` reads."""
         related = {path.rpartition("__")[0] for path in self._kind.items.columns.values()}
         for some in chunked(draw_ids, _DRAWS_AT_ONCE):
             draws = Draw.objects.select_related("page__book__collection", *related).in_bulk(some)
@@ -160,13 +170,18 @@ class GoldStandard:
 
 
 def _answered_draws(snapshot: Snapshot) -> tuple[dict[int, str], dict[int, int]]:
-    """Their units and their pages, in reading order. A decided page counts, even if its answers were undone since."""
+    """Return each answered draw's unit, and its page, in reading order.
+
+    A decided page counts even if its answers have since been undone.
+    """
     answered = Exists(snapshot.answers().filter(task__draw=OuterRef("pk")))
     decided = Exists(Gold.objects.filter(draw=OuterRef("pk"), pk__lte=snapshot.last_gold))
     draws = snapshot.project.draws.filter(answered | decided)
     items = items_of(snapshot.project)
     rows = list(draws.order_by(*items.reading_order).values_list("pk", items.unit_key_field, "page"))
-    return {draw: book for draw, book, _ in rows}, {draw: page for draw, _, page in rows}
+    units = {draw: unit for draw, unit, _ in rows}
+    pages = {draw: page for draw, _, page in rows}
+    return units, pages
 
 
 def _why_left_out(case: Case, options: ReleaseOptions) -> LeftOut | None:

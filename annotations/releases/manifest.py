@@ -19,7 +19,7 @@ Manifest = dict[str, Any]
 
 
 def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStandard) -> Manifest:
-    """Once the gold's rows have been read."""
+    """Call this after the gold's rows have been written, since that is when labels and images are counted."""
     project = snapshot.project
     sampled = [row for row in gold.sampling_rows() if row["in_gold"]]
     return {

@@ -1,4 +1,4 @@
-"""Text and tables for a data card, in which users' text stays text."""
+"""Markdown for a data card. Users' text is escaped, so that it stays text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,6 +9,13 @@ def escaped(value: object) -> str:
 
 
 def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [[f"{cell:,}" if isinstance(cell, int) else escaped(cell) for cell in row] for row in [headings, *rows]]
-    lines.insert(1, ["---"] * len(headings))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if len(lines) > 2 else ""
+    """Empty if there are no rows."""
+    body = [[_cell(value) for value in row] for row in rows]
+    if not body:
+        return ""
+    lines = [[_cell(heading) for heading in headings], ["---"] * len(headings), *body]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _cell(value: object) -> str:
+    return f"{value:,}" if isinstance(value, int) else escaped(value)

@@ -6,7 +6,7 @@ from jobs.models import Job
 
 
 class Release(models.Model):
-    """Once it has a checksum, nothing in it changes. If it is withdrawn, only that and its name are kept."""
+    """A release is finished once it has a checksum, and then never changes. Withdrawing it keeps name and checksum."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="releases")
     name = models.CharField(max_length=80)
@@ -28,7 +28,10 @@ class Release(models.Model):
 
 
 class BookSplit(models.Model):
-    """For training, estimates and releases alike, and for good. By identifier, so that copies stay together."""
+    """A book's split, which never changes and serves training, estimates and releases alike.
+
+    The book is named by its identifier, so that its copies share a split.
+    """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="splits", db_index=False)
     book = models.CharField(max_length=255)

@@ -7,11 +7,11 @@ from annotations.releases.splits import USUAL_SHARE
 class ReleaseOptions:
     description: str = ""  # Markdown, for the data card
     licence: str = ""
-    pseudonyms: bool = True  # which also leaves out comments, notes and times of day, since they tell who people are
-    singles: bool = True  # a page that was planned for one annotator is gold
-    unfinished: bool = False  # so is a page that still waits for a planned answer
-    keep_reprints: bool = False  # in dev and test, though a training page has their poem
-    images: str = ""  # the size of the JPEGs; none if empty
+    pseudonyms: bool = True  # also leaves out comments, notes and times of day, since they identify people
+    singles: bool = True  # include pages that were planned for one annotator
+    unfinished: bool = False  # include pages that still wait for a planned answer
+    keep_reprints: bool = False  # keep dev and test pages whose poem is also on a training page
+    images: str = ""  # the size of the JPEGs; empty for no images
     dev_share: float = USUAL_SHARE  # for books that have no split yet
     test_share: float = USUAL_SHARE
     formats: list[str] = field(default_factory=list)  # besides JSON Lines and Parquet

@@ -1,7 +1,7 @@
-"""The moment that a release is of: noted when it is asked for, and read back when a worker writes it.
+"""The project as it was when a release was asked for: noted then, and read back when a worker writes the release.
 
-Answers, gold and guidelines only grow, so an id fixes each. What changes in place is copied here, unless it is too
-large, in which case `guard` refuses the change until the release is written.
+Answers, gold and guidelines only grow, so the last id of each is enough. What can change in place is copied. Changes
+that are too large to copy, such as a merge of labels, are refused until the release is written.
 """
 
 import re
@@ -25,7 +25,7 @@ _LABEL_FIELDS = ("id", "name", "description", "positive", "region", "archived", 
 
 
 def note_moment(project: Project, pseudonyms: bool) -> Moment:
-    """Needs the project's lock."""
+    """Record the project's present state, as JSON. Needs the project's lock."""
     now = Snapshot.of(project, pseudonyms)
     members = project.memberships.values_list("user", "user__username")
     return {
@@ -43,7 +43,7 @@ def note_moment(project: Project, pseudonyms: bool) -> Moment:
 
 @dataclass(frozen=True)
 class ReleaseSnapshot(Snapshot):
-    held_out_books: frozenset[str] = frozenset()  # with those that this release is the first to hold out
+    held_out_books: frozenset[str] = frozenset()  # including those that this release is the first to hold out
     without_draws: frozenset[int] = frozenset()
 
     @classmethod
@@ -79,7 +79,7 @@ class ReleaseSnapshot(Snapshot):
 
     @cached_property
     def _names_then(self) -> dict[str, str]:
-        """By present username, as they are looked up."""
+        """A cache of each author's name in the release, by their present username."""
         return {}
 
     def author_name(self, username: str) -> str:
@@ -90,7 +90,10 @@ class ReleaseSnapshot(Snapshot):
 
     @cached_property
     def imported_collections(self) -> set[str]:
-        """The names of those whose books came with answers, and so are called after the files that held them."""
+        """The names of the collections of imported texts.
+
+        Their books are named after files, and so perhaps after people.
+        """
         texts = Project.objects.filter(texts__isnull=False).values("texts")
         return set(Collection.objects.filter(pk__in=texts).values_list("name", flat=True))
 
@@ -107,7 +110,7 @@ class ReleaseSnapshot(Snapshot):
 
     @cached_property
     def _any_name(self) -> re.Pattern[str]:
-        """With a group for each spelling. It finds Ann Lee in `ann_lee2`, but not Ann in `annals`."""
+        """A pattern with a group for each spelling. It finds Ann Lee in `ann_lee2`, but not Ann in `annals`."""
         groups = "|".join(f"({spelling})" for spelling, _ in self._spellings)
         return re.compile(rf"(?<![^\W_])(?:{groups})(?![^\W\d_])", re.IGNORECASE)
 

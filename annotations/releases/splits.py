@@ -17,15 +17,20 @@ USUAL_SHARE = 0.1  # of the labelled pages, for dev and for test
 def proposed_splits(
     project: Project, sizes: Mapping[str, int], dev_share: float, test_share: float, train: Collection[str] = ()
 ) -> dict[str, str]:
-    """For the books whose pages `sizes` counts. Those that have a split keep it; of the rest, `train` go there."""
-    fixed = dict.fromkeys({*train, *kind_of(project).books_known_to_models(project)}, TRAIN) | project.split_by_book()
+    """Propose a split for each book in `sizes`, which gives its number of pages.
+
+    A book that has a split keeps it. Otherwise it goes to train if it is in `train`, or if a model already knows it.
+    """
+    for_training = {*train, *kind_of(project).books_known_to_models(project)}
+    fixed = dict.fromkeys(for_training, TRAIN) | project.split_by_book()
     shares = {TRAIN: 1 - dev_share - test_share, DEV: dev_share, TEST: test_share}
-    shuffled = {book: sizes[book] for book in sorted(sizes, key=lambda book: page_hash(project.seed, f"split/{book}"))}
+    in_random_order = sorted(sizes, key=lambda book: page_hash(project.seed, f"split/{book}"))
+    shuffled = {book: sizes[book] for book in in_random_order}
     splits = fixed | extend_splits(shuffled, fixed, shares)
     return {book: splits[book] for book in sizes}
 
 
 def store_splits(project: Project, splits: Mapping[str, str]) -> None:
-    """Those of the books that have none yet. Needs the project's lock."""
+    """Store the splits of the books that have none yet. Needs the project's lock."""
     new = sorted(splits.keys() - project.split_by_book().keys())
     BookSplit.objects.bulk_create(BookSplit(project=project, book=book, split=splits[book]) for book in new)

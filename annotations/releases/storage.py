@@ -1,4 +1,4 @@
-"""A finished release's file, which is handed out only if it is whole."""
+"""A finished release's stored file. A missing or damaged one is refused."""
 
 import hashlib
 import zipfile
@@ -25,7 +25,7 @@ def sha256_of(path: Path) -> str:
 
 
 def verified_file(release: Release) -> Path:
-    """It has the release's checksum."""
+    """Return the file's path, after checking it against the release's checksum."""
     path = _stored_path(release)
     if sha256_of(path) != release.sha256:
         raise _damaged(release)
@@ -34,7 +34,7 @@ def verified_file(release: Release) -> Path:
 
 @contextmanager
 def open_release(release: Release) -> Iterator[zipfile.ZipFile]:
-    """For reading a few of its files. Each has a check of its own, so a large release need not be read through."""
+    """Open the ZIP to read a few files. Each has its own checksum, so the whole need not be verified."""
     try:
         with zipfile.ZipFile(_stored_path(release)) as archive:
             yield archive

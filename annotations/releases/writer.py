@@ -4,8 +4,9 @@ import json
 import shutil
 import time
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -30,7 +31,8 @@ from formats.errors import FormatError
 from jobs.progress import ProgressCallback
 from measures.splits import SPLITS
 
-_TRIES_WHILE_BUSY = 120  # five seconds apart
+_TRIES_WHILE_BUSY = 120
+_SECONDS_BETWEEN_TRIES = 5
 _READABLE_FILE = 0o100644
 
 
@@ -79,13 +81,13 @@ class ReleaseWriter:
         return manifest
 
     def _write_other_files(self) -> list[str]:
-        """Returns notes on what they could not hold."""
+        """Write the files that only this kind has. Returns notes on what they could not hold."""
         unfinished = self._gold.draws_left_out(LeftOut.UNFINISHED, LeftOut.SENT_BACK)
         finished = replace(self._snapshot, without_draws=unfinished)
         return self._kind.release.write_other_files(self._snapshot, finished, self._folder, self._options.formats)
 
     def _agreement(self) -> AgreementReport:
-        """With imported texts named as they are in the other files."""
+        """Measure agreement, with imported texts named as they are in the release's other files."""
         snapshot = self._snapshot
         report = agreement_report(snapshot)
         imported = Book.objects.filter(collection__name__in=snapshot.imported_collections).select_related("collection")
@@ -106,10 +108,11 @@ class ReleaseWriter:
         self._kind.release.write_answers(snapshot, before_feedback, self._folder / "before-feedback")
 
     def _pack(self, target: Path) -> None:
-        written = sorted((path.relative_to(self._folder).as_posix(), path) for path in self._folder.rglob("*"))
+        files = [path for path in self._folder.rglob("*") if path.is_file()]
+        written = sorted((path.relative_to(self._folder).as_posix(), path) for path in files)
         sums = []
         with zipfile.ZipFile(target, "w") as archive:
-            for name, path in chain(((name, path) for name, path in written if path.is_file()), self._images()):
+            for name, path in chain(written, self._images()):
                 entry = self._entry(name, path.stat().st_size)
                 with path.open("rb") as content, archive.open(entry, "w") as member:
                     shutil.copyfileobj(content, member)
@@ -117,7 +120,7 @@ class ReleaseWriter:
             archive.writestr(self._entry("SHA256SUMS"), "".join(sums))
 
     def _entry(self, name: str, size: int = 0) -> zipfile.ZipInfo:
-        """Dated at the start of the release's day, since a file's own time would tell when someone was at work."""
+        """Entries are dated at midnight, since a file's own time would tell when someone was at work."""
         day = self._release.created_at.date()
         entry = zipfile.ZipInfo(name, (day.year, day.month, day.day, 0, 0, 0))
         entry.compress_type = zipfile.ZIP_STORED if name.endswith(".jpg") else zipfile.ZIP_DEFLATED
@@ -126,17 +129,24 @@ class ReleaseWriter:
         return entry
 
     def _images(self) -> Iterator[tuple[str, Path]]:
+        total = len(self._gold.images)
         for done, (name, page_id) in enumerate(self._gold.images.items()):
-            page, progress = Page.objects.select_related("book").get(pk=page_id), done / len(self._gold.images)
-            for tries_left in reversed(range(_TRIES_WHILE_BUSY)):
-                self._on_progress(0.6 + 0.4 * progress, f"Adding image {done + 1:,} of {len(self._gold.images):,}")
-                try:
-                    yield name, page_jpeg(page, self._options.images)
-                    break
-                except (FormatError, OSError) as error:
-                    if not (isinstance(error, Busy) and tries_left):
-                        cause = error.cause if isinstance(error, FormatError) else error.strerror
-                        raise Refusal(
-                            f"The scan of {page.book}, leaf {page.leaf}, could not be had: {cause}."
-                        ) from error
-                    time.sleep(5)
+            page = Page.objects.select_related("book").get(pk=page_id)
+            report = partial(self._on_progress, 0.6 + 0.4 * done / total, f"Adding image {done + 1:,} of {total:,}")
+            try:
+                path = self._jpeg(page, report)
+            except (FormatError, OSError) as error:
+                cause = error.cause if isinstance(error, FormatError) else error.strerror
+                raise Refusal(f"The scan of {page.book}, leaf {page.leaf}, could not be had: {cause}.") from error
+            yield name, path
+
+    def _jpeg(self, page: Page, report_progress: Callable[[], None]) -> Path:
+        """Wait while the Internet Archive is busy. Reporting before each try lets the job be cancelled."""
+        for _ in range(_TRIES_WHILE_BUSY - 1):
+            report_progress()
+            try:
+                return page_jpeg(page, self._options.images)
+            except Busy:
+                time.sleep(_SECONDS_BETWEEN_TRIES)
+        report_progress()
+        return page_jpeg(page, self._options.images)
