@@ -1,4 +1,4 @@
-"""Who may look at which books: the site's admins at all, others at those of their projects."""
+"""Who may see which books. Site admins see all; others see the books of their projects."""
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet

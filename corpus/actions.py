@@ -36,7 +36,7 @@ class Outcome(StrEnum):
 
 
 def collection_named(name: str) -> Collection:
-    """The collection of that name, in any case, made if need be."""
+    """Find the collection with that name, ignoring case, or make it."""
     name = " ".join(name.split())
     if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
         raise Refusal(f"A collection's name must have 1 to {_LONGEST_NAME} printable characters.")
@@ -53,7 +53,7 @@ def store_book(
     archive_id: str = "",
     operation: Operation | None = None,
 ) -> Outcome:
-    """Keep a whole book or none of it. A book that is there already can gain scans, but never other text."""
+    """Store a whole book or none of it. A book that is already there can gain scans, but its text never changes."""
     # Named for the source, so that a job run again after a crash writes over what it left.
     folder = "scans/" + hashlib.sha256(f"{collection.pk}/{identifier}/{source_digest}".encode()).hexdigest()[:24]
     rows: list[Page] = []
@@ -70,7 +70,8 @@ def store_book(
                 if operation:
                     operation.add_step("book_added", book_id=book.pk)
             changed = not created and _add_scans(book, rows, source_digest, archive_id, operation)
-            book.archive_id, book.source_digest = book.archive_id or archive_id, source_digest
+            book.archive_id = book.archive_id or archive_id
+            book.source_digest = source_digest
             book.scan_count = book.pages.exclude(scan="").count()
             book.save()
             if created:
@@ -78,7 +79,9 @@ def store_book(
     finally:
         kept = Page.objects.filter(book__collection=collection, book__identifier=identifier)
         delete_files({row.scan for row in rows} - set(kept.values_list("scan", flat=True)))
-    return Outcome.ADDED if created else Outcome.UPDATED if changed else Outcome.UNCHANGED
+    if created:
+        return Outcome.ADDED
+    return Outcome.UPDATED if changed else Outcome.UNCHANGED
 
 
 def announce_again(book: Book) -> None:
@@ -107,7 +110,7 @@ def _unsaved_page(page: BookPage, index: int, folder: str) -> Page:
 
 
 def pages_gaining_scans(book: Book, texts: list[str], has_scan: list[bool], source_digest: str) -> list[Page]:
-    """For a book that comes again, given the text of each page and whether it brings a scan."""
+    """Return the pages that would gain a scan if the book were imported again. Other text is refused."""
     stored = list(book.pages.order_by("index"))
     # Two books of bare images have the same text, so their scans must tell them apart.
     other_images = book.scan_count and book.source_digest != source_digest and not any(texts)
@@ -120,7 +123,7 @@ def pages_gaining_scans(book: Book, texts: list[str], has_scan: list[bool], sour
 
 
 def _add_scans(book: Book, rows: list[Page], source_digest: str, archive_id: str, operation: Operation | None) -> bool:
-    """Says whether it gained any, here or at the Internet Archive."""
+    """Returns whether the book gained scans, either stored here or at the Internet Archive."""
     gaining = pages_gaining_scans(book, [row.text for row in rows], [bool(row.scan) for row in rows], source_digest)
     for page in gaining:
         row = rows[page.index]
@@ -137,7 +140,7 @@ def _add_scans(book: Book, rows: list[Page], source_digest: str, archive_id: str
 
 
 def metadata_changes(book: Book, metadata: Metadata, *, overwrite: bool) -> dict[str, Any]:
-    """By field. A blank never erases."""
+    """Return the fields that the metadata would change. A blank value never erases one."""
     return {
         name: value
         for name, value in asdict(metadata).items()
@@ -146,7 +149,7 @@ def metadata_changes(book: Book, metadata: Metadata, *, overwrite: bool) -> dict
 
 
 def describe_book(book: Book, metadata: Metadata, *, overwrite: bool) -> dict[str, Any]:
-    """Take what the metadata knows. Returns what changed."""
+    """Update the book from the metadata. Returns the fields that changed."""
     changes = metadata_changes(book, metadata, overwrite=overwrite)
     if changes:
         Book.objects.filter(pk=book.pk).update(**changes)
@@ -173,6 +176,6 @@ def delete_collection(collection: Collection) -> None:
 
 def delete_files(names: set[str]) -> None:
     for name in names - {""}:
-        # A stray file does no harm, and must not hide why we are here.
+        # A leftover file does no harm, and an error here would hide the one that led to the clean-up.
         with suppress(OSError, BotoCoreError, ClientError):
             default_storage.delete(name)

@@ -32,9 +32,10 @@ class Item:
 
 
 def identifier_in(text: str) -> str:
-    """From `ia:ID`, the bare ID, or the address of the item's page."""
+    """Take the identifier from `ia:ID`, the bare ID, or the address of the item's page."""
     text = text.strip().removeprefix(PREFIX).strip()
-    identifier = found[1] if (found := _DETAILS_PAGE.fullmatch(text)) else text
+    address = _DETAILS_PAGE.fullmatch(text)
+    identifier = address[1] if address else text
     if not _IDENTIFIER.fullmatch(identifier):
         raise FormatError("it is no Internet Archive identifier: those have letters, digits, '.', '-' and '_'")
     return identifier
@@ -42,8 +43,9 @@ def identifier_in(text: str) -> str:
 
 class _Session(requests.Session):
     def get_adapter(self, url: str) -> BaseAdapter:
-        """It is asked at each redirect too, so none can lead off the Archive's own hosts."""
-        wanted, allowed = urlsplit(url), urlsplit(settings.ARCHIVE_URL)
+        """Refuse any host but the Archive's own. Requests calls this for each redirect too."""
+        wanted = urlsplit(url)
+        allowed = urlsplit(settings.ARCHIVE_URL)
         if not f".{wanted.hostname}".endswith(f".{allowed.hostname}") or "\\" in wanted.netloc:
             raise FormatError(
                 f"the Internet Archive redirected to {wanted.netloc}, which this site does not fetch from"
@@ -53,7 +55,7 @@ class _Session(requests.Session):
 
 @contextmanager
 def _get(path: str, patient: bool) -> Iterator[requests.Response]:
-    """A job can wait as long as Retry-After asks; a person's request for an image cannot."""
+    """With `patient`, retry while the Archive is busy. A job can wait; a person's request for an image cannot."""
     retry = Retry(
         total=4 if patient else 0, connect=1, status_forcelist=_BUSY, backoff_factor=0.5, raise_on_status=False
     )
@@ -105,7 +107,7 @@ def look_up(identifier: str) -> Item:
 
 
 def download_ocr(item: Item, target: Path) -> None:
-    """It ends early if `target` is deleted meanwhile, as when its import is cancelled."""
+    """The download stops early if `target` is deleted, which happens when its import is cancelled."""
     with _get(f"download/{item.identifier}/{item.ocr_file}", patient=True) as response, target.open("wb") as file:
         file.writelines(takewhile(lambda _: target.exists(), _chunks(response, MAX_TEXT_BYTES)))
 

@@ -22,10 +22,10 @@ class Destination(Protocol):
     def store(self, identifier: str, pages: Iterable[BookPage], source_digest: str, archive_id: str) -> Outcome: ...
 
     def describe(self, book: Book, metadata: Metadata, *, overwrite: bool) -> bool:
-        """Says whether anything changed."""
+        """Update a book's metadata. Returns whether anything changed."""
 
     def keep(self, book: Book) -> None:
-        """It came again, unchanged."""
+        """Called for a book that is imported again with no change."""
 
 
 class CollectionDestination:
@@ -36,7 +36,7 @@ class CollectionDestination:
     def __init__(self, collection: Collection, operation: Operation) -> None:
         self._collection = collection
         self._operation = operation
-        self._added: set[str] = set()  # an undo deletes these, descriptions and all
+        self._added: set[str] = set()  # an undo deletes these books, so their metadata needs no undo step
 
     def book(self, identifier: str) -> Book | None:
         return self._collection.books.filter(identifier=identifier).first()
@@ -97,4 +97,4 @@ class DryRunDestination:
         return bool(changes)
 
     def keep(self, book: Book) -> None:
-        """Nothing is asked of the workers."""
+        """A dry run starts no jobs."""

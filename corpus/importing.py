@@ -1,4 +1,4 @@
-"""One import: every book that some files and Archive items hold, each kept whole or reported."""
+"""One import of books from files and Internet Archive items. Each book is stored whole, or reported as failed."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -21,6 +21,7 @@ from formats.errors import FormatError, errors_naming
 from formats.messages import counted, first_few
 from formats.metadata import Metadata, read_meta_xml, read_metadata_table
 from formats.ocr import DJVU, HOCR, PLAIN, tesseract
+from formats.tables import UnreadColumns
 from jobs.progress import ProgressCallback, Stopped
 from jobs.waiting import wait_for
 
@@ -41,7 +42,7 @@ class ImportReport:
     failed: list[Failure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # those notes that say what was left out or assumed
-    passed_over: list[Failure] = field(default_factory=list)  # all of them, where a note names only the first few
+    passed_over: list[Failure] = field(default_factory=list)  # every ignored file; the notes name only the first few
 
     def warn(self, *notes: str) -> None:
         self.notes += notes
@@ -57,7 +58,7 @@ class ImportReport:
         return ", ".join(f"{count} {name}" for name, count in counts.items() if count) or "Nothing to import"
 
     def description(self, collection: str) -> str:
-        """For the list of operations."""
+        """A summary for the list of operations."""
         changes = {"Added": self.added, "Updated": self.updated}
         return " ".join(
             f"{verb} {counted(len(books), 'book')} in {collection}: {first_few(books)}."
@@ -79,17 +80,19 @@ class BookImport:
         self.report = ImportReport()
         self._encoding = encoding
         self._outcomes: dict[str, Outcome] = {}
-        self._table = MetadataRows()
-        self._done, self._total = 0, 1
+        self._metadata_rows = MetadataRows()
+        self._done = 0
+        self._total = 1
 
     def run(self, paths: list[Path], archive_items: list[str], upload_folder: Path | None = None) -> None:
         self.on_progress(0, "Looking through the files")
-        inventory = take_inventory([*paths, *filter(None, [upload_folder])], self.scratch, upload_folder)
+        roots = [*paths, upload_folder] if upload_folder else paths
+        inventory = take_inventory(roots, self.scratch, upload_folder)
         with text_encoding(self._encoding) as encodings:
             self._import(inventory, archive_items, upload_folder)
         names = {file.path: file.shown for file in inventory.files}
         self.report.warn(*encodings.notes(names.__getitem__))
-        if not (self._outcomes or self._table.unused or self.report.failed):
+        if not (self._outcomes or self._metadata_rows.unused or self.report.failed):
             asked = ", ".join(map(str, paths)) or "The upload"
             self._fail(FormatError("no books were found here", file=asked))
 
@@ -136,16 +139,14 @@ class BookImport:
             raise
         except Exception as error:  # whatever goes wrong with one book, the others go on
             logger.exception("Importing %s failed", shown)
-            self._fail(
-                FormatError(
-                    f"it could not be imported ({outage_in(error) or f'{type(error).__name__}: {error}'})", file=shown
-                )
-            )
+            cause = outage_in(error) or f"{type(error).__name__}: {error}"
+            self._fail(FormatError(f"it could not be imported ({cause})", file=shown))
 
     def _fail(self, error: FormatError) -> None:
         self.report.failed.append(Failure(error.file, error.placed_cause))
 
     def _record(self, identifier: str, outcome: Outcome) -> None:
+        """A book is listed once. A later change replaces "unchanged", but nothing else."""
         earlier = self._outcomes.get(identifier)
         if earlier is Outcome.UNCHANGED and outcome is not earlier:
             self.report.unchanged.remove(identifier)
@@ -155,12 +156,10 @@ class BookImport:
         getattr(self.report, outcome).append(identifier)
 
     def _read_table(self, file: SourceFile) -> None:
-        unread: set[str] = set()
+        unread = UnreadColumns()
         rows, remarks = read_metadata_table(file.path, unread.add)
-        if unread:
-            remarks.append(f"these columns were left out: {first_few(sorted(unread))}")
-        self._table.add(rows)
-        self.report.warn(*(f"{file.shown}: {remark}" for remark in remarks))
+        self._metadata_rows.add(rows)
+        self.report.warn(*(f"{file.shown}: {remark}" for remark in remarks + unread.notes()))
 
     def _import_files(self, files: BookFiles, archive_id: str = "") -> None:
         self.on_progress(self._done / self._total, files.identifier)
@@ -169,14 +168,14 @@ class BookImport:
             with errors_naming(files.meta.shown):
                 metadata = read_meta_xml(files.meta.path)
         digest = digest_of_files(files)
-        here = self.destination.book(files.identifier)
+        existing = self.destination.book(files.identifier)
         # In another encoding, the same files hold other text.
         may_differ = self._encoding and any(file.format in (PLAIN, HOCR) for file in files.ocr)
-        if here and here.source_digest == digest and not archive_id and not may_differ:
-            self._keep(here)
+        if existing and existing.source_digest == digest and not archive_id and not may_differ:
+            self._keep(existing)
         else:
             # A dry run reads no scan, unless their text must be compared with a book's that is here.
-            pages = self._pages(files, read_scans=bool(here) or not self.destination.dry_run)
+            pages = self._pages(files, read_scans=bool(existing) or not self.destination.dry_run)
             self._record(files.identifier, self.destination.store(files.identifier, pages, digest, archive_id))
         self._describe(files.identifier, metadata)
 
@@ -190,27 +189,29 @@ class BookImport:
             progress = (self._done + done / len(leaves)) / self._total
             self.on_progress(progress, f"{files.identifier}, page {done + 1} of {len(leaves)}")
             yield read_page(leaf, self.ocr_language if read_scans else None)
-        if self.ocr_language and not read_scans and (bare := sum(map(needs_ocr, leaves))):
-            plan = f"Tesseract will read {counted(bare, 'page')}, in the language {self.ocr_language}"
+        without_text = sum(map(needs_ocr, leaves))
+        if without_text and self.ocr_language and not read_scans:
+            plan = f"Tesseract will read {counted(without_text, 'page')}, in the language {self.ocr_language}"
             self.report.notes.append(f"{files.identifier}: {plan}")
-        if not self.ocr_language and (unread := sum(map(needs_ocr, leaves))):
-            files.notes.append(f"{unread} of {len(leaves)} pages have no text, since Tesseract is not installed")
+        if without_text and not self.ocr_language:
+            files.notes.append(f"{without_text} of {len(leaves)} pages have no text, since Tesseract is not installed")
         self.report.warn(*(f"{files.identifier}: {note}" for note in files.notes))
 
     def _import_item(self, text: str) -> None:
         identifier = archive.identifier_in(text)
         report = partial(self.on_progress, self._done / self._total, f"Fetching {identifier}")
         report()
-        here = self.destination.book(identifier)
-        if here and here.archive_id == identifier:
-            self._keep(here)
+        existing = self.destination.book(identifier)
+        if existing and existing.archive_id == identifier:
+            self._keep(existing)
             return
         item = wait_for(partial(archive.look_up, identifier), report)
-        if self.destination.dry_run and not here:  # its OCR is fetched only once, by the import itself
+        if self.destination.dry_run and not existing:  # its OCR is fetched only once, by the import itself
             self._record(identifier, self.destination.store(identifier, [], "", identifier))
             self._describe(identifier, item.metadata)
             return
-        path, shown = self.scratch / "archive_djvu.xml", f"{archive.PREFIX}{identifier}/{item.ocr_file}"
+        path = self.scratch / "archive_djvu.xml"
+        shown = f"{archive.PREFIX}{identifier}/{item.ocr_file}"
         wait_for(partial(archive.download_ocr, item, path), report)
         ocr = SourceFile(path, path, path, shown, Kind.OCR, DJVU)
         self._import_files(BookFiles(identifier, shown, whole=True, ocr=[ocr]), archive_id=identifier)
@@ -229,17 +230,18 @@ class BookImport:
             self.report.warn(f"{file.shown}: the collection has no book {file.stem} for it to describe")
 
     def _describe_by_table(self) -> None:
-        for identifier, changed in self._table.apply_to(self.destination):
+        for identifier, changed in self._metadata_rows.apply_to(self.destination):
             self._record(identifier, Outcome.UPDATED if changed else Outcome.UNCHANGED)
-        if unused := list(self._table.unused.values()):
+        if unused := list(self._metadata_rows.unused.values()):
             self.report.warn(f"Metadata rows that match no book in the collection: {first_few(unused)}")
 
     def _list_changes(self) -> None:
-        lines = [f"To add: {_outline(book)}" for name in self.report.added if (book := self.destination.book(name))]
-        lines += [
-            f"To update: {_outline(book)}" for name in self.report.updated if (book := self.destination.book(name))
-        ]
-        self.report.notes[:0] = lines
+        lines = []
+        for heading, identifiers in (("To add", self.report.added), ("To update", self.report.updated)):
+            for identifier in identifiers:
+                if book := self.destination.book(identifier):
+                    lines.append(f"{heading}: {_outline(book)}")
+        self.report.notes = lines + self.report.notes
 
 
 def _outline(book: Book) -> str:

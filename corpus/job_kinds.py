@@ -1,11 +1,13 @@
+"""The job that imports books."""
+
 from dataclasses import asdict
 from pathlib import Path
 
 from corpus.destinations import CollectionDestination, Destination, DryRunDestination
 from corpus.importing import BookImport
 from corpus.models import Collection
-from corpus.previews import is_preview
-from corpus.uploads import discard_upload_of, upload_on_disk
+from corpus.previews import discard_upload_of, is_preview
+from corpus.uploads import upload_on_disk
 from jobs.kinds import job_kind
 from jobs.models import Queue
 from jobs.progress import Run
@@ -24,11 +26,13 @@ def import_books(run: Run) -> str:
     paths = [Path(path) for path in arguments.get("paths", [])]
     with upload_on_disk(arguments.get("upload")) as scratch:
         upload_folder = scratch / "upload" if "upload" in arguments else None
-        work = BookImport(destination, scratch, arguments["ocr_language"], arguments.get("encoding", ""), run.report)
+        book_import = BookImport(
+            destination, scratch, arguments["ocr_language"], arguments.get("encoding", ""), run.report
+        )
         try:
-            work.run(paths, arguments["archive_items"], upload_folder)
+            book_import.run(paths, arguments["archive_items"], upload_folder)
         finally:
-            run.keep_result(asdict(work.report))
-            if operation and (work.report.added or work.report.updated):
-                operation.summarise(work.report.description(collection.name))
-    return work.report.summary(destination.dry_run)
+            run.keep_result(asdict(book_import.report))
+            if operation and (book_import.report.added or book_import.report.updated):
+                operation.summarise(book_import.report.description(collection.name))
+    return book_import.report.summary(destination.dry_run)

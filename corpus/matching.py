@@ -34,7 +34,7 @@ _LONGEST_CLUSTER = 6  # the ways to spell a run of ligatures multiply with its l
 
 
 def matching(typed: str, *fields: str) -> Q:
-    """Each word is somewhere in one of the fields. Words in quotation marks are whole words, and in that order."""
+    """Match rows that have each word in one of the fields. Words in quotation marks must be whole and in order."""
     wanted = Q()
     for phrase, word in _TERM.findall(_fold(typed)):
         wanted &= _in_any(fields, _whole_words(phrase) if phrase else _anywhere(word))
@@ -42,7 +42,10 @@ def matching(typed: str, *fields: str) -> Q:
 
 
 def containing(typed: str, *fields: str) -> Q:
-    """All that was typed is in one of the fields, in one piece. In quotation marks, it is whole words."""
+    """Match rows that have all that was typed, in one piece, in one field.
+
+    In quotation marks it must be whole words.
+    """
     text = _fold(typed).strip()
     if re.fullmatch(r'"[^"]+"', text):
         return _in_any(fields, _whole_words(text[1:-1]))
@@ -50,12 +53,12 @@ def containing(typed: str, *fields: str) -> Q:
 
 
 def with_phrase(typed: str, *fields: str) -> Q:
-    """One of the fields has these whole words, in this order."""
+    """Match rows in which one of the fields has these whole words, in this order."""
     return _in_any(fields, _whole_words(_fold(typed)))
 
 
 def phrases_in(typed: str) -> list[str]:
-    """What is in quotation marks."""
+    """Return the parts that are in quotation marks."""
     return [phrase for phrase, _ in _TERM.findall(_fold(typed)) if phrase]
 
 
@@ -92,7 +95,7 @@ def _anywhere(text: str) -> str:
 
 
 def _spelled(word: str, open_start: bool = False, open_end: bool = False) -> str:
-    """At an open end it may stop inside a ligature, as `ca` does in `Cæsar`."""
+    """Return a pattern for a word. At an open end it may stop inside a ligature, as `ca` does in `Cæsar`."""
     clusters = _clusters(word)
     patterns = [
         _spellings(cluster, open_start and place == 0, open_end and place == len(clusters) - 1)
@@ -102,7 +105,7 @@ def _spelled(word: str, open_start: bool = False, open_end: bool = False) -> str
 
 
 def _clusters(word: str) -> list[str]:
-    """Its letters, of which those that may be printed as a ligature stay together: o, ffi, c, e."""
+    """Split a word into letters, keeping together those that may be printed as a ligature: o, ffi, c, e."""
     clusters: list[str] = []
     for letter in word:
         if clusters and len(clusters[-1]) < _LONGEST_CLUSTER and clusters[-1][-1] + letter in _forms():
@@ -138,7 +141,7 @@ def _characters_for(letters: str, open_start: bool, open_end: bool) -> str:
 
 @cache
 def _forms() -> dict[str, str]:
-    """By plain letters, the other characters that fold to them."""
+    """Map plain letters to the other characters that fold to them, as "e" to "Eéè"."""
     forms: dict[str, str] = defaultdict(str)
     for character in map(chr, range(0x10000)):
         plain = _fold_character(character)

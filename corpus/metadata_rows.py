@@ -19,9 +19,12 @@ class MetadataRows:
         self.unused |= {_book_key(name): name for name in rows}
 
     def apply_to(self, destination: Destination) -> Iterator[tuple[str, bool]]:
-        """Each book that has a row, and whether the row changed it."""
-        for book in destination.books() if self._rows else ():
-            if metadata := self._rows.get(key := _book_key(book.identifier)):
+        """Update each book that has a row. Yields its identifier, and whether the row changed it."""
+        if not self._rows:
+            return
+        for book in destination.books():
+            key = _book_key(book.identifier)
+            if metadata := self._rows.get(key):
                 self.unused.pop(key, None)
                 yield book.identifier, destination.describe(book, metadata, overwrite=True)
 

@@ -88,7 +88,7 @@ class Page(models.Model):
 
 
 class UploadedFile(models.Model):
-    """A file that waits in storage for its import. Its stored name owes nothing to the sender's."""
+    """A file that waits in storage for its import. Its stored name is generated, never the sender's."""
 
     upload = models.UUIDField()
     path = models.CharField(max_length=1000)

@@ -15,13 +15,13 @@ Row = TypeVar("Row", bound=Model)
 
 
 def name_key(name: str) -> str:
-    """Equal for names that are the same. Accents count, however they are encoded."""
+    """Return a key that is equal for names that are the same. Accents matter, but not how they are encoded."""
     folded = unicodedata.normalize("NFD", name).upper().casefold()
     return folded.replace("i\u0307", "i")  # Turkish has a dotted capital of i
 
 
 def named(rows: QuerySet[Row], name: str, field: str = "name") -> QuerySet[Row]:
-    """The rows that have this name. It reads the name of each, so narrow them first."""
+    """Keep the rows that have this name. Every row's name is read, so filter them first."""
     key = name_key(name)
     return rows.filter(pk__in=[pk for pk, each in rows.values_list("pk", field) if name_key(each) == key])
 
@@ -32,7 +32,7 @@ def find_named(rows: QuerySet[Row], name: str, field: str = "name") -> Row | Non
 
 
 def is_taken(rows: QuerySet[Row], name: str, field: str = "name", but: int | None = None) -> bool:
-    """Whether a row has this name. `but` is the id of one that is being changed, which may always keep its own."""
+    """Whether a row has this name. `but` is the id of a row that is being edited, which may keep its own name."""
     if but is None:
         return named(rows, name, field).exists()
     if rows.filter(pk=but, **{field: name}).exists():
@@ -41,7 +41,7 @@ def is_taken(rows: QuerySet[Row], name: str, field: str = "name", but: int | Non
 
 
 def lock_name(model: type[Model], name: str) -> None:
-    """Make others who want this name wait until the transaction ends. Names within a project have its lock instead."""
+    """Make others who want this name wait until the transaction ends. Names within a project use its lock."""
     assert connection.in_atomic_block
     if connection.vendor == "postgresql":  # SQLite has one writer at a time
         lock = zlib.crc32(f"{model._meta.db_table}/{name_key(name)}".encode())

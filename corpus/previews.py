@@ -5,7 +5,7 @@ from django.db import transaction
 
 from api_base.refusals import Conflict
 from corpus.models import UploadedFile
-from corpus.uploads import discard_upload
+from corpus.uploads import discard_abandoned_uploads, discard_upload
 from jobs.actions import enqueue
 from jobs.kinds import KINDS
 from jobs.models import Job, JobState
@@ -25,7 +25,7 @@ def awaits_decision(job: Job) -> bool:
 
 @transaction.atomic
 def import_previewed(preview: Job, by: User) -> Job:
-    """The same files, with the same options."""
+    """Queue the real import, with the preview's files and options."""
     _decide(preview)
     upload = preview.arguments.get("upload")
     if upload and not UploadedFile.objects.filter(upload=upload).exists():
@@ -37,6 +37,13 @@ def import_previewed(preview: Job, by: User) -> Job:
 def discard_preview(preview: Job) -> None:
     _decide(preview)
     discard_upload(preview.arguments.get("upload"))
+
+
+def discard_upload_of(job: Job) -> None:
+    """Clean up after a job that read an upload. A dry run keeps its files for the import that may follow."""
+    if not is_preview(job):
+        discard_upload(job.arguments.get("upload"))
+    discard_abandoned_uploads()
 
 
 def _decide(preview: Job) -> None:

@@ -51,18 +51,24 @@ class PageWords:
     line_starts: list[int]
     tokens: list[list[int]]  # what a selection snaps to
     dehyphenated: str
-    boxes_made_up: bool  # the page came as plain text, so the first three are empty
+    boxes_made_up: bool  # the page came as plain text, so it has no offsets, boxes or line starts
 
 
 def page_words(page: Page) -> PageWords:
     tokens: list[Any] = page.own_tokens or tokenize(page.text)
     if page.text_offset is not None:
-        return PageWords([], [], [], tokens, dehyphenate(page.text), boxes_made_up=True)
-    words = page.with_layout()
-    offsets, boxes, line_starts = (
-        each.astype(int).tolist() for each in (words.offsets, words.boxes, words.line_starts)
+        return PageWords(
+            offsets=[], boxes=[], line_starts=[], tokens=tokens, dehyphenated=dehyphenate(page.text), boxes_made_up=True
+        )
+    layout = page.with_layout()
+    return PageWords(
+        offsets=layout.offsets.astype(int).tolist(),
+        boxes=layout.boxes.astype(int).tolist(),
+        line_starts=layout.line_starts.astype(int).tolist(),
+        tokens=tokens,
+        dehyphenated=dehyphenate(page.text),
+        boxes_made_up=False,
     )
-    return PageWords(offsets, boxes, line_starts, tokens, dehyphenate(page.text), boxes_made_up=False)
 
 
 def book_info(book: Book) -> BookInfo:

@@ -1,4 +1,7 @@
-"""Undoing what an import changed in a book that was there. Only `annotations` knows whether a new book may go."""
+"""Undoing an import's changes to books that were already there.
+
+Removing a new book is left to `annotations`, which knows whether it has answers.
+"""
 
 import base64
 from functools import partial
@@ -14,12 +17,15 @@ from operations.steps import STEP_KINDS, Undone, taken_back
 def restore_description(book_id: int, before: dict[str, Any], after: dict[str, Any]) -> Undone:
     """A field that has been changed again since keeps its newer value."""
     book = Book.objects.filter(pk=book_id)
-    restored = [name for name in after if book.filter(**{name: after[name]}).update(**{name: before[name]})]
-    return taken_back("description", bool(restored))
+    restored_any = False
+    for name in after:
+        if book.filter(**{name: after[name]}).update(**{name: before[name]}):
+            restored_any = True
+    return taken_back("description", 1 if restored_any else 0)
 
 
 def remove_added_scans(book_id: int, before: dict[str, Any], pages: list[dict[str, Any]]) -> Undone:
-    """Answers rest on the text, which stays."""
+    """This is always safe, since answers refer to the text, which stays."""
     book = Book.objects.filter(pk=book_id).first()
     if not book:
         return Undone()

@@ -1,4 +1,7 @@
-"""Stored files as paths on this machine, for readers that need one. Storage may be a folder here, or far away."""
+"""Stored files as paths on this machine, for readers that need one.
+
+Storage may be a local folder or a remote bucket.
+"""
 
 import shutil
 import tempfile
@@ -15,10 +18,11 @@ def cached_copy(name: str) -> Path:
 
 
 def local_path(name: str) -> Path:
-    """Of a file that never changes, since a copy of it may be kept."""
+    """Return a path for a stored file. A remote one is cached here, so use this only for files that never change."""
     if isinstance(default_storage, FileSystemStorage):
         return Path(default_storage.path(name))
-    if not (path := cached_copy(name)).exists():
+    path = cached_copy(name)
+    if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         with default_storage.open(name) as file, tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as partial:
             shutil.copyfileobj(file, partial)
@@ -28,15 +32,16 @@ def local_path(name: str) -> Path:
 
 @contextmanager
 def on_disk(stored: str) -> Iterator[Path]:
-    """A copy of any file, which is not kept."""
+    """Yield a temporary copy of a stored file."""
     with tempfile.TemporaryDirectory() as scratch:
-        with default_storage.open(stored) as file, (path := Path(scratch, Path(stored).name)).open("wb") as copy:
+        path = Path(scratch, Path(stored).name)
+        with default_storage.open(stored) as file, path.open("wb") as copy:
             shutil.copyfileobj(file, copy)
         yield path
 
 
 def listing(folder: str) -> tuple[list[str], list[str]]:
-    """Its folders and its files; none if it does not exist."""
+    """Return the folders and the files in a folder. Both are empty if it does not exist."""
     with suppress(FileNotFoundError):
         return default_storage.listdir(folder)
     return [], []

@@ -16,42 +16,44 @@ _LAST_LEAF = 2**31 - 1
 
 
 def page_ids_of(book: Book | int) -> list[int]:
-    """As a list, by which SQLite looks them up in a pool. Given a join, it would go through the whole pool."""
+    """Return a list rather than a subquery, with which SQLite would scan a project's whole pool."""
     return list(Page.objects.filter(book=book).values_list("pk", flat=True))
 
 
 class CutText(NamedTuple):
-    document: Document  # any with that text
+    document: Document  # any of the documents that have this text
     page_ranges: list[tuple[int, int]]
 
 
 def leaf_of(text: CutText) -> int | None:
-    """If it is one page of a book, and says which."""
+    """Return the text's leaf number, if it is one page of a book and gives one."""
     leaf = text.document.meta.get("leaf")
     is_a_page = bool(text.document.meta.get("book")) and len(text.page_ranges) == 1
     return leaf if is_a_page and type(leaf) is int and 0 <= leaf <= _LAST_LEAF else None
 
 
 def _own_leaves(texts: list[CutText]) -> list[int] | None:
-    """None unless each text has a leaf to itself."""
+    """Return the texts' leaf numbers, or None unless each has a different one."""
     leaves = [leaf for text in texts if (leaf := leaf_of(text)) is not None]
     return leaves if len(set(leaves)) == len(texts) else None
 
 
 def book_name(book: str, work: str, texts: list[CutText]) -> str:
-    """For texts that say they are from `book`, and came in a file named for `work`. Either may be empty.
+    """Name the book for texts that say they are from `book`, in a file named for `work`. Either may be empty.
 
-    A book's name with a leaf number cites a page. So texts that are merely counted from 1 do not get that very name.
+    A book's name and a leaf number together cite a page. Texts that are merely numbered from 1 would be cited wrongly,
+    so they get a different name.
     """
     if not book:
         return work
     if _own_leaves(texts):
         return book
-    return f"{book[:150]} ({work if work and work != book else 'texts'})"
+    qualifier = work if work and work != book else "texts"
+    return f"{book[:150]} ({qualifier})"
 
 
 def store_texts(collection: Collection, name: str, texts: list[CutText]) -> Book:
-    """One book of these texts."""
+    """Store the texts as one book."""
     digest = text_digest("".join(text_digest(each.document.text) for each in texts))
     name = name[:200]
     if collection.books.filter(identifier=name).exclude(source_digest=digest).exists():
@@ -71,6 +73,6 @@ def _pages(cut: CutText) -> Iterator[BookPage]:
     digest = text_digest(document.text)
     for start, end in cut.page_ranges:
         on_page = tokens[bisect_left(tokens, (start,)) : bisect_left(tokens, (end,))]
-        shifted = [(a - start, b - start) for a, b in on_page]
+        shifted = [(token_start - start, token_end - start) for token_start, token_end in on_page]
         text = without_layout(document.text[start:end], start)
         yield BookPage(0, text, name=document.name[:255], tokens=shifted or None, document_digest=digest)

@@ -20,16 +20,21 @@ from rest_framework.request import Request
 
 from api_base.refusals import Conflict, Refusal
 from corpus.models import UploadedFile
+from corpus.storage import on_disk
 from formats.folder_trees import TOO_DEEP, free_path, is_too_deep, make_folders
-from jobs.models import Job
 
 _ABANDONED_AFTER = timedelta(days=7)
 _LONGEST_NAME_BYTES = 255
+_MOST_BYTES_IN_MEMORY = 2**22
 
 
 def body_of(request: Request) -> IO[bytes]:
-    """Checked here, since not every WSGI server does, and Django reads a body of no stated length as empty."""
-    if (length := request.META.get("CONTENT_LENGTH", "")) == "" and "Transfer-Encoding" in request.headers:
+    """Return the request's body, after checking its length.
+
+    Not every WSGI server checks it, and Django reads a body of no stated length as empty.
+    """
+    length = request.META.get("CONTENT_LENGTH", "")
+    if length == "" and "Transfer-Encoding" in request.headers:
         raise Refusal("Send the file with a Content-Length.")
     if int(length or 0) > settings.MAX_UPLOAD_BYTES:
         raise Refusal(f"The file is larger than the limit of {settings.MAX_UPLOAD_BYTES // 2**30} GB.")
@@ -46,24 +51,21 @@ def receive_file(upload: uuid.UUID, path: str, content: IO[bytes]) -> None:
     if is_too_deep(PurePosixPath(*parts)):
         raise Refusal(f"{TOO_DEEP.capitalize()}.")
     path = "/".join(parts)
-    if earlier := UploadedFile.objects.filter(upload=upload, path=path).first():
-        with default_storage.open(earlier.stored_name) as stored:
-            if _digest(stored) != _digest(content):
-                raise Conflict("The upload has a different file of that name. Put each in a folder of its own.")
-        return
-    with tempfile.SpooledTemporaryFile(
-        2**22, dir=str(settings.CACHE_DIR)
-    ) as copy:  # remote storage needs to seek in it
+    earlier = UploadedFile.objects.filter(upload=upload, path=path).first()
+    # The body is copied first, since remote storage needs a file that it can seek in.
+    with tempfile.SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY, dir=str(settings.CACHE_DIR)) as copy:
         shutil.copyfileobj(content, copy)
-        name = default_storage.save(f"uploads/{uuid.uuid5(upload, path).hex}", File(copy))
-    UploadedFile.objects.update_or_create(upload=upload, path=path, defaults={"stored_name": name})
+        if not earlier:
+            name = default_storage.save(f"uploads/{uuid.uuid5(upload, path).hex}", File(copy))
+            UploadedFile.objects.update_or_create(upload=upload, path=path, defaults={"stored_name": name})
+        elif not _has_same_content(copy, earlier.stored_name):
+            raise Conflict("The upload has a different file of that name. Put each in a folder of its own.")
 
 
-def _digest(stream: IO[bytes]) -> bytes:
-    digest = hashlib.sha256()
-    while some := stream.read(2**20):
-        digest.update(some)
-    return digest.digest()
+def _has_same_content(file: tempfile.SpooledTemporaryFile[bytes], stored_name: str) -> bool:
+    file.seek(0)
+    with on_disk(stored_name) as path, path.open("rb") as stored:
+        return hashlib.file_digest(file, "sha256").digest() == hashlib.file_digest(stored, "sha256").digest()
 
 
 @contextmanager
@@ -82,10 +84,8 @@ def upload_on_disk(upload: str | None) -> Iterator[Path]:
         yield Path(scratch)
 
 
-def discard_upload_of(job: Job) -> None:
-    """Unless it was a dry run. Also discards any that were begun long ago and never imported."""
-    if not job.arguments.get("dry_run"):
-        discard_upload(job.arguments.get("upload"))
+def discard_abandoned_uploads() -> None:
+    """Discard the files that were uploaded long ago and never imported."""
     _discard(UploadedFile.objects.filter(created_at__lt=timezone.now() - _ABANDONED_AFTER))
 
 

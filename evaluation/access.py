@@ -1,4 +1,4 @@
-"""An evaluation is seen by whoever made it, while they may read all that it holds, and by the site's admins."""
+"""Who may see an evaluation: site admins, and its owner for as long as they may read every project in it."""
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -25,8 +25,8 @@ def evaluations_for(user: User) -> QuerySet[Evaluation]:
         return Evaluation.objects.all()
     if not may_evaluate(user):
         return Evaluation.objects.none()
-    closed = Source.objects.filter(projects__in=Project.objects.exclude(pk__in=projects_read_by(user)))
-    return Evaluation.objects.filter(owner=user).exclude(pk__in=closed.values("evaluation"))
+    unreadable = Source.objects.filter(projects__in=Project.objects.exclude(pk__in=projects_read_by(user)))
+    return Evaluation.objects.filter(owner=user).exclude(pk__in=unreadable.values("evaluation"))
 
 
 def evaluation_for(request: Request, evaluation_id: int) -> Evaluation:

@@ -1,3 +1,5 @@
+"""Changing evaluations, and adding and removing their gold standards and runs."""
+
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -14,7 +16,7 @@ from jobs.actions import cancel, cancel_all, enqueue
 from jobs.kinds import JobKind
 from jobs.models import JobState
 
-MOST_OF_A_PART = 20
+MOST_SOURCES_PER_PART = 20
 
 
 def _locked(evaluation: Evaluation) -> Evaluation:
@@ -25,8 +27,10 @@ def _locked(evaluation: Evaluation) -> Evaluation:
 def update_evaluation(evaluation: Evaluation, **changes: Any) -> Evaluation:
     evaluation = _locked(evaluation)
     changed = {field for field, value in changes.items() if value != getattr(evaluation, field)}
-    vars(evaluation).update(changes)
-    evaluation.revision += bool(changed - {"name"})
+    for field, value in changes.items():
+        setattr(evaluation, field, value)
+    if changed - {"name"}:  # the rules of scoring have changed
+        evaluation.revision += 1
     evaluation.save()
     request_scores(evaluation)
     return evaluation
@@ -36,14 +40,19 @@ def update_evaluation(evaluation: Evaluation, **changes: Any) -> Evaluation:
 def add_source(
     evaluation: Evaluation, source: Source, kind: JobKind, projects: Iterable[Project], **arguments: Any
 ) -> None:
-    """It takes the place of one of its name that could not be read. `projects` are those whose work it will hold."""
+    """Add a source, and queue the job that reads it. `projects` are those whose work it will hold.
+
+    It replaces a source of the same name that could not be read.
+    """
     source.evaluation = _locked(evaluation)
     alike = evaluation.sources.filter(part=source.part)
     named(alike, source.name).filter(file="", job__state__in=[JobState.FAILED, JobState.CANCELLED]).delete()
     if is_taken(alike, source.name):
         raise Conflict(f"The name {source.name} is taken.")
-    if alike.count() >= MOST_OF_A_PART:
-        raise Refusal(f"An evaluation may have {MOST_OF_A_PART} gold standards and {MOST_OF_A_PART} runs.")
+    if alike.count() >= MOST_SOURCES_PER_PART:
+        raise Refusal(
+            f"An evaluation may have {MOST_SOURCES_PER_PART} gold standards and {MOST_SOURCES_PER_PART} runs."
+        )
     source.save()
     source.projects.set(projects)
     source.job = enqueue(kind, evaluation.job_subject, {"source": source.pk, **arguments})
@@ -53,12 +62,14 @@ def add_source(
 @transaction.atomic
 def remove_source(source: Source) -> None:
     _locked(source.evaluation)
-    for found in Source.objects.filter(pk=source.pk):
-        if found.job:
-            cancel(found.job)
-        if found.file:
-            transaction.on_commit(partial(default_storage.delete, found.file))
-        found.delete()
+    current = Source.objects.filter(pk=source.pk).first()
+    if not current:
+        return
+    if current.job:
+        cancel(current.job)
+    if current.file:
+        transaction.on_commit(partial(default_storage.delete, current.file))
+    current.delete()
 
 
 @transaction.atomic

@@ -1,10 +1,13 @@
+"""The jobs that read an evaluation's sources, run taggers, and score the cells."""
+
 from pathlib import Path
 
 from django.utils.text import capfirst
 
 from api_base.refusals import Refusal
+from corpus.previews import discard_upload_of
 from corpus.storage import on_disk
-from corpus.uploads import discard_upload_of, upload_on_disk
+from corpus.uploads import upload_on_disk
 from evaluation.models import Evaluation, Source
 from evaluation.scoring import score_cells
 from evaluation.storage import documents_of, store_documents
@@ -34,52 +37,55 @@ def score(run: Run) -> str:
 
 @job_kind("read_source", Queue.IMPORTS, clean_up=discard_upload_of)
 def read_source(run: Run) -> str:
-    """Arguments: `source`; `upload` and its `encoding`, or a release's `stored` file; `mapping`, `columns`, `split`,
-    `empty_is_done`."""
-    given = run.job.arguments
-    if not (source := Source.objects.filter(pk=given["source"]).first()):
+    """Read a source from an upload or a release.
+
+    Arguments: `source`; `upload` and `encoding`, or a release's `stored` file; `mapping`, `columns`, `split` and
+    `empty_is_done`.
+    """
+    arguments = run.job.arguments
+    if not (source := Source.objects.filter(pk=arguments["source"]).first()):
         return _GONE
-    reading = Reading(given["mapping"], columns=given["columns"])
-    with on_disk(given["stored"]) if given["stored"] else upload_on_disk(given["upload"]) as path:
-        root = path if given["stored"] else _innermost(path / "upload")
+    reading = Reading(arguments["mapping"], columns=arguments["columns"])
+    files = on_disk(arguments["stored"]) if arguments["stored"] else upload_on_disk(arguments["upload"])
+    with files as path:
+        root = path if arguments["stored"] else _innermost(path / "upload")
         try:
-            with text_encoding(given.get("encoding", "")) as encodings:
-                documents = scorable_documents(
-                    read_set(root, reading, split=given["split"]), given["empty_is_done"], reading
-                )
+            with text_encoding(arguments.get("encoding", "")) as encodings:
+                read = read_set(root, reading, split=arguments["split"])
+                documents = scorable_documents(read, arguments["empty_is_done"], reading)
         except FormatError as error:
             run.keep_result({"fixes": error.fixes if isinstance(error, MalformedTags) else {}})
-            error.file = "" if given["stored"] else error.file.removeprefix(str(root)).lstrip("/\\")
-            said = str(error) if error.file else capfirst(str(error))
-            raise Refusal(f"{said}.".replace("--map ", "")) from error
-    return _filled(source, documents, reading.notes + encodings.notes(lambda file: file.name))
+            error.file = "" if arguments["stored"] else error.file.removeprefix(str(root)).lstrip("/\\")
+            message = str(error) if error.file else capfirst(str(error))
+            raise Refusal(f"{message}.".replace("--map ", "")) from error
+    return _store_and_score(source, documents, reading.notes + encodings.notes(lambda file: file.name))
 
 
 @job_kind("tag_source", Queue.TRAINING)
 def tag_source(run: Run) -> str:
     """Arguments: `source`; `texts`, another source; and `model` or `tagger`."""
-    given = run.job.arguments
-    if not (source := Source.objects.filter(pk=given["source"]).first()):
+    arguments = run.job.arguments
+    if not (source := Source.objects.filter(pk=arguments["source"]).first()):
         return _GONE
-    if not (gold := Source.objects.filter(pk=given["texts"]).first()):
+    if not (gold := Source.objects.filter(pk=arguments["texts"]).first()):
         raise Refusal("The gold standard whose texts it was to read has been removed.")
     run.report(0, "Loading the model")
     from evaluation.tagging import by_own_model, by_ready_tagger  # noqa: PLC0415 - no PyTorch in the web process
 
-    if given["tagger"]:
-        return _filled(source, by_ready_tagger(given["tagger"], documents_of(gold), run.report), [])
-    tagged, learned = by_own_model(given["model"], documents_of(gold), run.report)
+    if arguments["tagger"]:
+        return _store_and_score(source, by_ready_tagger(arguments["tagger"], documents_of(gold), run.report), [])
+    tagged, learned = by_own_model(arguments["model"], documents_of(gold), run.report)
     Source.objects.filter(pk=source.pk).update(learned_books=sorted(learned))
-    return _filled(source, tagged, [])
+    return _store_and_score(source, tagged, [])
 
 
 def _innermost(folder: Path) -> Path:
-    """So that documents are not all named after the one folder that was chosen."""
+    """Skip folders that hold only one folder, so that the documents are not all named after it."""
     inside = list(folder.iterdir())
     return _innermost(inside[0]) if len(inside) == 1 and inside[0].is_dir() else folder
 
 
-def _filled(source: Source, documents: list[Document], notes: list[str]) -> str:
+def _store_and_score(source: Source, documents: list[Document], notes: list[str]) -> str:
     store_documents(source, documents, notes)
     if evaluation := Evaluation.objects.filter(pk=source.evaluation_id).first():
         request_scores(evaluation)

@@ -60,7 +60,7 @@ class Source(models.Model):
 
 
 class Cell(models.Model):
-    """A cache of one comparison. `other` is a run, or a later gold standard."""
+    """The stored scores of one comparison. `other` is a run, or a gold standard that was added later."""
 
     gold = models.ForeignKey(Source, models.CASCADE, related_name="+", db_index=False)
     other = models.ForeignKey(Source, models.CASCADE, related_name="+")

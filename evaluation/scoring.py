@@ -1,4 +1,4 @@
-"""Working out the cells that an evaluation lacks."""
+"""Scoring the cells of an evaluation that have no scores yet."""
 
 from dataclasses import asdict
 from functools import lru_cache
@@ -19,12 +19,13 @@ _WARNINGS = (TWO_COLUMNS, HIPE_COLUMNS, _FLATTERED)  # the notes on a source tha
 
 
 def unscored_pairs(evaluation: Evaluation, or_outdated: bool = False) -> list[tuple[Source, Source]]:
-    """Each gold standard with each run, and with each later gold standard."""
+    """Return the pairs with no cell. Each gold standard is paired with each run and each later gold standard."""
     sources = list(evaluation.sources.exclude(file=""))
     cells = evaluation.cells.filter(outdated=False) if or_outdated else evaluation.cells
     done = set(cells.values_list("gold", "other"))
-    pairs = [(gold, other) for gold in sources if gold.part == Part.GOLD for other in sources]
-    return [(a, b) for a, b in pairs if (b.part == Part.RUN or a.pk < b.pk) and (a.pk, b.pk) not in done]
+    golds = [source for source in sources if source.part == Part.GOLD]
+    pairs = [(gold, other) for gold in golds for other in sources if other.part == Part.RUN or gold.pk < other.pk]
+    return [(gold, other) for gold, other in pairs if (gold.pk, other.pk) not in done]
 
 
 def score_cells(evaluation: Evaluation, report: ProgressCallback) -> int:
@@ -35,7 +36,7 @@ def score_cells(evaluation: Evaluation, report: ProgressCallback) -> int:
     for done, (gold, other) in enumerate(pairs):
         report(done / len(pairs), f"{other} against {gold}")
         if not Evaluation.objects.filter(pk=evaluation.pk, revision=evaluation.revision).exists():
-            return done  # the change of rules has asked for another job
+            return done  # the rules have changed, and another job will score by the new ones
         cell = Cell(gold=gold, other=other, revision=evaluation.revision)
         try:
             _score(cell, read(gold), read(other), rules)
@@ -47,7 +48,8 @@ def score_cells(evaluation: Evaluation, report: ProgressCallback) -> int:
             f"{each}: {note}." for each in (gold, other) for note in each.notes if note.startswith(_WARNINGS)
         ]
         with transaction.atomic():
-            if len(Source.objects.select_for_update().filter(pk__in=[gold.pk, other.pk])) == 2:
+            still_there = Source.objects.select_for_update().filter(pk__in=[gold.pk, other.pk])
+            if len(still_there) == 2:
                 Cell.objects.filter(gold=gold, other=other, outdated=True).delete()
                 Cell.objects.bulk_create([cell], ignore_conflicts=True)
     return len(pairs)

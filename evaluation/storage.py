@@ -24,7 +24,8 @@ def documents_of(source: Source) -> list[Document]:
 
 def store_documents(source: Source, documents: Sequence[Document], notes: list[str]) -> None:
     with TemporaryDirectory() as scratch:
-        write_documents(documents, path := Path(scratch, "documents.jsonl"), "jsonl", Writing())
+        path = Path(scratch, "documents.jsonl")
+        write_documents(documents, path, "jsonl", Writing())
         with path.open("rb") as file:
             stored = default_storage.save(f"evaluations/{uuid.uuid4().hex}.jsonl", File(file))
     labels = dict(Counter(span.label for each in documents for span in each.spans).most_common())

@@ -21,7 +21,7 @@ def by_ready_tagger(name: str, texts: list[Document], report: ProgressCallback) 
 
 
 def by_own_model(model_id: int, texts: list[Document], report: ProgressCallback) -> tuple[list[Document], set[str]]:
-    """The texts that it never learned from, and the names of the books that it did."""
+    """Tag the texts that the model never learned from. Also returns the names of the books that it did."""
     if not (model := EntityModel.objects.filter(pk=model_id).exclude(file="").first()):
         raise Refusal("That model has been replaced by later ones.")
     network = tagging_network(model)
@@ -36,9 +36,9 @@ def by_own_model(model_id: int, texts: list[Document], report: ProgressCallback)
 
 
 def _tagged(
-    mark: TagFunction, texts: list[Document], names: dict[str, str], report: ProgressCallback
+    tag: TagFunction, texts: list[Document], names: dict[str, str], report: ProgressCallback
 ) -> Iterator[Document]:
-    for done, (each, marking) in enumerate(zip(texts, mark(map(TokenizedText.of, texts)), strict=True)):
+    for done, (each, tagged) in enumerate(zip(texts, tag(map(TokenizedText.of, texts)), strict=True)):
         report(done / len(texts), f"Reading {each.name}")
-        spans = [replace(span, label=names.get(span.label, span.label)) for span in marking.spans()]
+        spans = [replace(span, label=names.get(span.label, span.label)) for span in tagged.spans()]
         yield Document(each.text, spans, each.name, tokens=each.tokens)

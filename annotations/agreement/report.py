@@ -82,7 +82,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
     items = overlap.items
     unit = items_of(snapshot.project).unit
 
-    def tally(some: Sequence[SharedItem], counts: Sequence[Counts] | None = None) -> AgreementScorer:
+    def scorer(some: Sequence[SharedItem], counts: Sequence[Counts] | None = None) -> AgreementScorer:
         return AgreementScorer(counts or [item.counts for item in some], [item.unit_id for item in some], unit=unit)
 
     def measured(counted: AgreementScorer) -> tuple[Scores, Scores | None]:
@@ -90,7 +90,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
 
     def pair_agreement(pair: tuple[str, str], theirs: Sequence[SharedItem]) -> PairAgreement:
         counts = [counts_of_pair(item.counts, pair) for item in theirs]
-        return PairAgreement(*measured(tally(theirs, counts)), *pair)
+        return PairAgreement(*measured(scorer(theirs, counts)), *pair)
 
     by_unit = map_reduce(items, lambda item: item.unit_id)
     titles = items_of(snapshot.project).unit_titles(by_unit)
@@ -99,7 +99,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
     by_period = map_reduce(items, lambda item: start_of(item.day))
     cells = Counter(cell for item in items for cell in overlap.cells(item))
     left_out = overlap.left_out | _never_compared(snapshot)
-    whole = tally(items)
+    whole = scorer(items)
     return AgreementReport(
         target=snapshot.project.target,
         positive_labels=[label.name for label in snapshot.labels.values() if label.positive],
@@ -108,7 +108,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
         span_labels=list(agreement.span_labels),
         period=period,
         overall=Measured(*measured(whole)),
-        random_sample=Measured(*measured(tally([item for item in items if item.in_random_sample]))),
+        random_sample=Measured(*measured(scorer([item for item in items if item.in_random_sample]))),
         pairs=[pair_agreement(pair, theirs) for pair, theirs in sorted(_by_pair(items).items())],
         labels=[
             LabelAgreement(name, uses, agreement.category_scores(whole, name)) for name, uses in _uses(overlap).items()
@@ -117,7 +117,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
             Breakdown(*measured(AgreementScorer([item.counts for item in by_unit[each]])), titles[each])
             for each in largest_units
         ],
-        periods=[Breakdown(*measured(tally(by_period[day])), day.isoformat()) for day in sorted(by_period)],
+        periods=[Breakdown(*measured(scorer(by_period[day])), day.isoformat()) for day in sorted(by_period)],
         confusion=[Confusion(*cell, count) for cell, count in sorted(cells.items())],
         helped=overlap.with_suggestions,
         left_out=[LeftOut(what, count) for what, count in left_out.items() if count],

@@ -7,8 +7,8 @@ from annotations.imports.annotation_import import AnnotationImport
 from annotations.imports.machine_answers import MACHINE_IMPORT, PEOPLES_IMPORT
 from annotations.imports.options import Options
 from annotations.models import Project
-from corpus.previews import is_preview
-from corpus.uploads import discard_upload_of, upload_on_disk
+from corpus.previews import discard_upload_of, is_preview
+from corpus.uploads import upload_on_disk
 from formats.books.files import printable
 from formats.encodings import text_encoding
 from jobs.kinds import job_kind

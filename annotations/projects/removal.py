@@ -51,7 +51,7 @@ def remove_project(project: Project) -> None:
         if follower := project.followers.first():
             raise Conflict(f"The project {follower} takes its pages from this one, so it cannot be deleted.")
         delete_draws(project.draws.all(), "This project has answers")
-        for rows in (
+        for related in (
             project.openings,
             project.guidelines,
             project.pool,
@@ -59,7 +59,7 @@ def remove_project(project: Project) -> None:
             project.memberships,
             project.invitations,
         ):
-            rows.all().delete()
+            related.all().delete()
         grant_reading(project)
         cancel_all(project.job_subject)
         forget_operations(project.job_subject)

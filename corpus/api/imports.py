@@ -29,7 +29,7 @@ from operations.models import Operation, OperationState
 
 _IMPORTS_LISTED = 10
 _OCR_LANGUAGES = r"\A\w[\w-]*([/+]\w[\w-]*)*\Z"  # such as deu+eng or script/Fraktur
-_CHANGES = ("added", "updated", "texts", "machine_answers")  # in the reports of books and of annotations
+_CHANGES = ("added", "updated", "texts", "machine_answers")  # the keys of an import's report that count changes
 
 
 def dry_run_field() -> serializers.BooleanField:
@@ -37,13 +37,25 @@ def dry_run_field() -> serializers.BooleanField:
 
 
 class UploadQuery(serializers.Serializer):
-    path = serializers.CharField(max_length=1000, trim_whitespace=False, help_text="Such as mybook/p001.png.")
+    path = serializers.CharField(
+        max_length=1000, trim_whitespace=False, help_text="The file's path within the upload, such as mybook/p001.png."
+    )
 
 
 class NewImport(serializers.Serializer):
-    upload = serializers.UUIDField(required=False)
-    archive_items = serializers.ListField(child=serializers.CharField(max_length=500), max_length=10_000, default=list)
-    ocr_language = serializers.RegexField(_OCR_LANGUAGES, max_length=80, default=settings.OCR_LANGUAGE)
+    upload = serializers.UUIDField(required=False, help_text="The id of the upload that holds the files.")
+    archive_items = serializers.ListField(
+        child=serializers.CharField(max_length=500),
+        max_length=10_000,
+        default=list,
+        help_text="Internet Archive identifiers, or the addresses of items' pages.",
+    )
+    ocr_language = serializers.RegexField(
+        _OCR_LANGUAGES,
+        max_length=80,
+        default=settings.OCR_LANGUAGE,
+        help_text="Tesseract's language for scans with no text, such as deu+eng.",
+    )
     encoding = EncodingField()
     dry_run = dry_run_field()
 
@@ -82,7 +94,7 @@ def import_infos(jobs: list[Job]) -> list[ImportInfo]:
 
 
 def latest_imports(kind: JobKind, subject: str, viewer: User) -> list[ImportInfo]:
-    """A dry run is listed only for whoever asked for it, and only until they import or discard it."""
+    """A dry run is listed only for the person who asked for it, until they import or discard it."""
     jobs = Job.objects.filter(subject=subject, kind=kind.name).order_by("-pk").iterator()
     listed = (job for job in jobs if not is_preview(job) or is_open_preview(job, viewer))
     return import_infos(list(islice(listed, _IMPORTS_LISTED)))
@@ -97,24 +109,26 @@ def received_upload(upload: UUID) -> str:
 class UploadView(APIView):
     @extend_schema(parameters=[UploadQuery], request={"application/octet-stream": bytes}, responses={204: None})
     def put(self, request: Request, upload: UUID) -> Response:
-        """Add a file, sent as the body, to the upload. The client makes up the upload's id."""
+        """Add a file to an upload. Send the file as the body, and choose a new UUID for each upload."""
         site_admin(request)
-        receive_file(upload, checked(UploadQuery, request.query_params)["path"], body_of(request))
+        query = checked(UploadQuery, request.query_params)
+        receive_file(upload, query["path"], body_of(request))
         return reply()
 
 
 class ImportsView(APIView):
     @endpoint(ImportInfo, many=True)
     def get(self, request: Request, collection_id: int) -> Response:
-        """The latest imports, newest first."""
+        """List the collection's latest imports, newest first."""
         user = site_admin(request)
         collection = get_object_or_404(Collection, pk=collection_id)
         return reply(latest_imports(import_books, collection.job_subject, user))
 
     @endpoint(ImportInfo, body=NewImport, status=202)
     def post(self, request: Request, collection_id: int) -> Response:
-        """Import an upload, or items of the Internet Archive. A worker does it."""
-        user, arguments = site_admin(request), checked(NewImport, request.data)
+        """Start importing books from an upload or from the Internet Archive. The reply has the job that does it."""
+        user = site_admin(request)
+        arguments = checked(NewImport, request.data)
         collection = get_object_or_404(Collection, pk=collection_id)
         if "upload" in arguments:
             arguments["upload"] = received_upload(arguments["upload"])

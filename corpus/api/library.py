@@ -31,7 +31,9 @@ class PagingQuery(serializers.Serializer):
 
 
 class BookQuery(PagingQuery):
-    q = serializers.CharField(default="", allow_blank=True, max_length=200, help_text="In title, creator or name.")
+    q = serializers.CharField(
+        default="", allow_blank=True, max_length=200, help_text="Words to find in the title, creator or identifier."
+    )
 
 
 @dataclass
@@ -60,21 +62,27 @@ def _collection_infos(request: Request, **filters: int) -> list[CollectionInfo]:
 
 
 def _covers(books: Iterable[Book]) -> list[Page]:
-    """For each book, the fuller of two pages a third of the way in, since bindings and endpapers say little."""
+    """Choose a page to show for each book.
+
+    It is the fuller of two pages a third of the way in, since bindings and endpapers say little.
+    """
     places = [Q(book=book, index__in=[book.page_count // 3, book.page_count // 3 + 1]) for book in books]
-    pages = Page.objects.filter(reduce(or_, places, Q(pk=0))).select_related("book").defer("text", "layout")
-    return list({page.book_id: page for page in pages.order_by("book__identifier", Length("text"))}.values())
+    if not places:
+        return []
+    pages = Page.objects.filter(reduce(or_, places)).select_related("book").defer("text", "layout")
+    fullest = {page.book_id: page for page in pages.order_by("book__identifier", Length("text"))}
+    return list(fullest.values())
 
 
 class CollectionsView(APIView):
     @endpoint(CollectionInfo, many=True)
     def get(self, request: Request) -> Response:
-        """Those that you may see."""
+        """List the collections that your projects use. A site admin gets them all."""
         return reply(_collection_infos(request))
 
     @endpoint(CollectionInfo, body=NewCollection)
     def post(self, request: Request) -> Response:
-        """The collection of that name, made if it does not exist."""
+        """Create a collection, or get the one that already has this name."""
         site_admin(request)
         collection = collection_named(checked(NewCollection, request.data)["name"])
         return reply(_collection_infos(request, pk=collection.pk)[0])
@@ -83,7 +91,7 @@ class CollectionsView(APIView):
 class CollectionView(APIView):
     @endpoint()
     def delete(self, request: Request, collection_id: int) -> Response:
-        """Refused unless it is empty and unused."""
+        """Delete a collection. This is refused if it has books, or if a project uses it."""
         delete_collection(get_object_or_404(collections_for(site_admin(request)), pk=collection_id))
         return reply()
 
@@ -91,27 +99,27 @@ class CollectionView(APIView):
 class BookListView(APIView):
     @endpoint(BookList, query=BookQuery)
     def get(self, request: Request, collection_id: int) -> Response:
-        """A collection's books."""
-        user, query = signed_in(request), checked(BookQuery, request.query_params)
+        """List or search the books of a collection."""
+        user = signed_in(request)
+        query = checked(BookQuery, request.query_params)
         books = get_object_or_404(collections_for(user), pk=collection_id).books.order_by("identifier")
         books = books.filter(matching(query["q"], "title", "creator", "identifier"))
         shown = books[query["offset"] : query["offset"] + query["limit"]]
-        return reply(
-            BookList(books.count(), [ListedBook(book_info(page.book), image_url(page)) for page in _covers(shown)])
-        )
+        listed = [ListedBook(book_info(page.book), image_url(page)) for page in _covers(shown)]
+        return reply(BookList(books.count(), listed))
 
 
 class BookView(APIView):
     @endpoint(BookInfo)
     def get(self, request: Request, book_id: int) -> Response:
-        """A book's metadata and size."""
+        """Get a book's metadata and its number of pages."""
         return reply(book_info(get_object_or_404(books_for(signed_in(request)), pk=book_id)))
 
 
 class ThumbnailsView(APIView):
     @endpoint(Thumbnail, query=PagingQuery, many=True)
     def get(self, request: Request, book_id: int) -> Response:
-        """A book's pages, for an overview."""
+        """List a book's pages, with the address of each one's image."""
         window = checked(PagingQuery, request.query_params)
         book = get_object_or_404(books_for(signed_in(request)), pk=book_id)
         pages = book.pages.filter(index__gte=window["offset"]).defer("text", "layout").order_by("index")

@@ -24,7 +24,9 @@ _VERSION = OpenApiParameter("v", description="Changes with the image, so that br
 
 class ImageQuery(serializers.Serializer):
     size = serializers.ChoiceField(list(SIZES), default="screen")
-    drawn = serializers.BooleanField(default=False, help_text="Draw it from its word boxes even if it has a scan.")
+    drawn = serializers.BooleanField(
+        default=False, help_text="Draw the page from its word boxes, even if it has a scan."
+    )
 
 
 class ScanUnavailable(Refusal):
@@ -34,21 +36,21 @@ class ScanUnavailable(Refusal):
 class PageView(APIView):
     @endpoint(PageInfo)
     def get(self, request: Request, book_id: int, index: int) -> Response:
-        """A page's text and the address of its image."""
+        """Get a page's text and the address of its image."""
         return reply(page_info(get_object_or_404(pages_for(signed_in(request)), book=book_id, index=index)))
 
 
 class WordsView(APIView):
     @endpoint(PageWords)
     def get(self, request: Request, page_id: int) -> Response:
-        """Each word's code-point offsets in the text, and its left, top, right and bottom on the page."""
+        """Get a page's words: their code-point offsets in the text, and their boxes (left, top, right, bottom)."""
         return reply(page_words(page_for(signed_in(request), page_id)))
 
 
 class ImageView(FileView):
     @extend_schema(parameters=[ImageQuery, _VERSION], responses={(200, "image/jpeg"): bytes})
     def get(self, request: Request, page_id: int) -> FileResponse:
-        """A page's scan or, if it has none, a drawing of its text."""
+        """Get a page's scan as a JPEG. A page with no scan is drawn from its text."""
         page = page_for(signed_in(request), page_id)
         try:
             path = page_jpeg(page, **checked(ImageQuery, request.query_params))

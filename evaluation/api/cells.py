@@ -1,4 +1,4 @@
-"""What lies behind the grid, and its exports."""
+"""The routes for the details of one cell of an evaluation's grid, and for exports."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -38,8 +38,8 @@ class GridQuery(MeasureQuery):
 
 
 class PairQuery(MeasureQuery):
-    first = id_field()
-    second = id_field()
+    first = id_field(help_text="The id of a run.")
+    second = id_field(help_text="The id of the run to compare it with.")
 
 
 class DifferenceFilter(MeasureQuery):
@@ -77,7 +77,8 @@ class GoldTest:
 
 def _cell(request: Request, evaluation_id: int, gold: int, other: int, field: str) -> Cell:
     cells = evaluation_for(request, evaluation_id).cells.only("refusal", field)
-    if (cell := get_object_or_404(cells, gold=gold, other=other)).refusal:
+    cell = get_object_or_404(cells, gold=gold, other=other)
+    if cell.refusal:
         raise Refusal(cell.refusal)
     # A cell quotes a release's gold, so whoever reads it cannot answer those pages blind.
     for release in Release.objects.filter(pk__in=Source.objects.filter(pk__in=[gold, other]).values("release")):
@@ -90,18 +91,20 @@ def _matching(cell: Cell, query: dict[str, Any]) -> list[Any]:
         request_scores(cell.gold.evaluation)
         raise Conflict("A worker is still listing the errors by this measure. Try again in a moment.")
     wanted = {key: query[key] for key in ("kind", "pattern", "side", "document") if query[key]}
-    return [
-        each
-        for each in cell.differences[query["measure"]]
-        if wanted.items() <= each.items()
-        and query["label"] in ("", *(span["label"] for span in (each["gold"], each["predicted"]) if span))
-    ]
+    found = [each for each in cell.differences[query["measure"]] if wanted.items() <= each.items()]
+    if query["label"]:
+        found = [each for each in found if query["label"] in _labels_of(each)]
+    return found
+
+
+def _labels_of(difference: dict[str, Any]) -> list[str]:
+    return [span["label"] for span in (difference["gold"], difference["predicted"]) if span]
 
 
 class CellReportView(APIView):
     @endpoint(CellReport, query=MeasureQuery)
     def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> Response:
-        """The scores of one source against one gold standard."""
+        """Get the scores of a run, or of another gold standard, against one gold standard."""
         report = _cell(request, evaluation_id, gold, other, "report").report
         measure = checked(MeasureQuery, request.query_params)["measure"]
         card = report["cards"][measure]
@@ -116,16 +119,17 @@ class CellReportView(APIView):
 class DifferencesView(APIView):
     @endpoint(SpanDifferences, query=DifferenceQuery)
     def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> Response:
-        """The errors that the measure counts, in reading order."""
+        """List the errors that a measure counts in one cell, in reading order."""
         cell = _cell(request, evaluation_id, gold, other, "differences")
-        found = _matching(cell, query := checked(DifferenceQuery, request.query_params))
+        query = checked(DifferenceQuery, request.query_params)
+        found = _matching(cell, query)
         return reply(SpanDifferences(len(found), found[query["offset"] :][: query["limit"]]))
 
 
 class DifferenceExportView(FileView):
     @extend_schema(parameters=[DifferenceFilter], responses={(200, "text/csv"): bytes})
     def get(self, request: Request, evaluation_id: int, gold: int, other: int) -> StreamingHttpResponse:
-        """Where the two differ, as a table."""
+        """Download the errors of one cell, as CSV."""
         cell = _cell(request, evaluation_id, gold, other, "differences")
         found = _matching(cell, checked(DifferenceFilter, request.query_params))
         return download(difference_lines(found), "differences.csv")
@@ -134,20 +138,23 @@ class DifferenceExportView(FileView):
 class PairedTestsView(APIView):
     @endpoint(GoldTest, query=PairQuery, many=True)
     def get(self, request: Request, evaluation_id: int) -> Response:
-        """Two runs, on each gold standard that both have been scored against."""
-        cells, query = evaluation_for(request, evaluation_id).cells, checked(PairQuery, request.query_params)
+        """Test whether two runs differ significantly, on each gold standard that both were scored against."""
+        cells = evaluation_for(request, evaluation_id).cells
+        query = checked(PairQuery, request.query_params)
         scored = cells.filter(refusal="").order_by("gold").values_list("gold", "counts")
-        first, second = (dict(scored.filter(other=query[run])) for run in ("first", "second"))
-        measure, both = query["measure"], [gold for gold in first if gold in second]
-        tests = {gold: paired_test(first[gold][measure], second[gold][measure]) for gold in both}
+        first = dict(scored.filter(other=query["first"]))
+        second = dict(scored.filter(other=query["second"]))
+        measure = query["measure"]
+        tests = {gold: paired_test(first[gold][measure], second[gold][measure]) for gold in first if gold in second}
         return reply([GoldTest(gold, test) for gold, test in tests.items() if test])
 
 
 class GridExportView(FileView):
     @extend_schema(parameters=[GridQuery], responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, evaluation_id: int, ending: str) -> StreamingHttpResponse:
-        """As csv, md or tex."""
-        evaluation, query = evaluation_for(request, evaluation_id), checked(GridQuery, request.query_params)
+        """Download the grid of scores as CSV (`csv`), Markdown (`md`) or LaTeX (`tex`)."""
+        evaluation = evaluation_for(request, evaluation_id)
+        query = checked(GridQuery, request.query_params)
         if ending not in GRID_FORMATS:
             raise Http404
         if unscored_pairs(evaluation):
@@ -155,7 +162,9 @@ class GridExportView(FileView):
         scored = evaluation.cells.filter(refusal="", other__part=Part.RUN)
         cells = list(scored.values_list("gold__name", "other__name", "totals", "warnings"))
         totals = {(gold, run): found[query["measure"]] for gold, run, found, _ in cells}
-        golds, runs = ([each.name for each in evaluation.sources.filter(part=part).exclude(file="")] for part in Part)
+        ready = evaluation.sources.exclude(file="")
+        golds = [source.name for source in ready.filter(part=Part.GOLD)]
+        runs = [source.name for source in ready.filter(part=Part.RUN)]
         warned = {(gold, run) for gold, run, _, warnings in cells if warnings}
         grid = Grid(query["measure"], query["figure"], golds, runs, totals, warned)
         return download([GRID_FORMATS[ending](grid)], f"grid.{ending}")

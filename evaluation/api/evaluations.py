@@ -1,3 +1,5 @@
+"""The routes that list, make, change and delete evaluations."""
+
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -21,15 +23,20 @@ from measures.scoring import ScoreRow
 class NewEvaluation(serializers.Serializer):
     name = serializers.CharField(max_length=120)
     mapping = serializers.DictField(
-        child=serializers.CharField(max_length=60), required=False, help_text="OLD: NEW; O drops a label."
+        child=serializers.CharField(max_length=60),
+        required=False,
+        help_text="Renames labels before scoring: each key becomes its value. The value O drops a label.",
     )
     labels = serializers.ListField(
-        child=serializers.CharField(max_length=60), max_length=500, required=False, help_text="Empty for all."
+        child=serializers.CharField(max_length=60),
+        max_length=500,
+        required=False,
+        help_text="The labels to score. By default, all but those of regions.",
     )
-    flatten = serializers.BooleanField(required=False)
+    flatten = serializers.BooleanField(required=False, help_text="Remove nested and overlapping spans before scoring.")
     lacking_is_missed = serializers.BooleanField(
         required=False,
-        help_text="Gold spans count even where a run lacks the text, as they do in a new evaluation. "
+        help_text="Count gold spans as missed where a run lacks the text. This is the default. "
         "Two gold standards are always compared on the text that they share.",
     )
 
@@ -82,25 +89,40 @@ class EvaluationInfo:
     unscored: int  # cells
     sources: list[SourceInfo]
     cells: list[CellInfo]
-    scoring: JobInfo | None  # while cells are lacking
+    scoring: JobInfo | None  # the job, while some cells are unscored
 
 
 def _source_info(source: Source, job: JobInfo | None) -> SourceInfo:
     fixes = source.job.result.get("fixes", {}) if source.job else {}
-    held = (bool(source.file), source.documents, source.labels, source.notes)
-    return SourceInfo(source.pk, Part(source.part), source.name, source.origin, *held, job, fixes)
+    return SourceInfo(
+        id=source.pk,
+        part=Part(source.part),
+        name=source.name,
+        origin=source.origin,
+        ready=bool(source.file),
+        documents=source.documents,
+        labels=source.labels,
+        notes=source.notes,
+        job=job,
+        fixes=fixes,
+    )
 
 
 def _info(evaluation: Evaluation) -> EvaluationInfo:
-    """What is read first may be outdated by what is read later, but then it only shows as still under way."""
-    sources, lacking = list(evaluation.sources.select_related("job")), unscored_pairs(evaluation)
+    """A worker may finish between these queries. In this order, that only shows finished work as still under way."""
+    sources = list(evaluation.sources.select_related("job"))
+    unscored = unscored_pairs(evaluation)
     jobs = {job.id: job for job in job_infos(source.job for source in sources if source.job)}
-    scoring = Job.objects.filter(subject=evaluation.job_subject, routine=True).order_by("-pk")[:1] if lacking else []
+    scoring = Job.objects.filter(subject=evaluation.job_subject, routine=True).order_by("-pk")[:1] if unscored else []
     cells = evaluation.cells.values_list("gold", "other", "refusal", "totals", "warnings")
     return EvaluationInfo(
-        *(evaluation.pk, evaluation.name, evaluation.mapping, evaluation.labels, evaluation.flatten),
+        id=evaluation.pk,
+        name=evaluation.name,
+        mapping=evaluation.mapping,
+        labels=evaluation.labels,
+        flatten=evaluation.flatten,
         lacking_is_missed=evaluation.lacking_is_missed,
-        unscored=len(lacking),
+        unscored=len(unscored),
         sources=[_source_info(source, jobs.get(source.job_id or 0)) for source in sources],
         cells=[CellInfo(*row) for row in cells],
         scoring=next(iter(job_infos(scoring)), None),
@@ -110,7 +132,7 @@ def _info(evaluation: Evaluation) -> EvaluationInfo:
 class EvaluationsView(APIView):
     @endpoint(EvaluationSummary, many=True)
     def get(self, request: Request) -> Response:
-        """Those that you may see."""
+        """List your evaluations, newest first. A site admin gets everyone's."""
         counts = {part: Count("sources", filter=Q(sources__part=part)) for part in Part.values}
         found = evaluations_for(signed_in(request)).annotate(**counts).order_by("-pk")
         rows = found.values_list("pk", "name", "owner__username", *counts, "created_at")
@@ -118,26 +140,32 @@ class EvaluationsView(APIView):
 
     @endpoint(EvaluationInfo, body=NewEvaluation, status=201)
     def post(self, request: Request) -> Response:
-        """Begin a comparison of gold standards and taggers."""
-        if not may_evaluate(user := signed_in(request)):
+        """Create an evaluation, in which taggers' runs are scored against gold standards."""
+        user = signed_in(request)
+        if not may_evaluate(user):
             raise PermissionDenied("This is for the admins and researchers of a project.")
-        return reply(_info(Evaluation.objects.create(owner=user, **checked(NewEvaluation, request.data))), 201)
+        evaluation = Evaluation.objects.create(owner=user, **checked(NewEvaluation, request.data))
+        return reply(_info(evaluation), status=201)
 
 
 class EvaluationView(APIView):
     @endpoint(EvaluationInfo)
     def get(self, request: Request, evaluation_id: int) -> Response:
-        """The grid: a cell for each gold standard with each run, and with each later gold standard."""
+        """Get an evaluation with its grid of scores.
+
+        There is a cell for each gold standard with each run, and with each gold standard that was added later.
+        """
         return reply(_info(evaluation_for(request, evaluation_id)))
 
     @endpoint(EvaluationInfo, body=EvaluationChanges)
     def patch(self, request: Request, evaluation_id: int) -> Response:
-        """New rules have every cell scored again."""
+        """Change an evaluation's name or its rules of scoring. If the rules change, every cell is scored again."""
         evaluation = evaluation_for(request, evaluation_id)
-        return reply(_info(update_evaluation(evaluation, **checked(EvaluationChanges, request.data, partial=True))))
+        changes = checked(EvaluationChanges, request.data, partial=True)
+        return reply(_info(update_evaluation(evaluation, **changes)))
 
     @endpoint()
     def delete(self, request: Request, evaluation_id: int) -> Response:
-        """With its sources and scores."""
+        """Delete an evaluation, with its gold standards, runs and scores."""
         remove_evaluation(evaluation_for(request, evaluation_id))
         return reply()

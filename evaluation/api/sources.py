@@ -33,20 +33,26 @@ _ORIGINS = ("upload", "release", "model", "tagger")
 
 
 class NewSource(serializers.Serializer):
-    """Give one of upload, release, model and tagger."""
+    """Give exactly one of `upload`, `release`, `model` and `tagger`."""
 
     part = serializers.ChoiceField(Part.choices)
     name = serializers.CharField(max_length=80)
     upload = serializers.UUIDField(required=False)
-    mapping = serializers.DictField(child=serializers.CharField(max_length=60), default=dict, help_text="To mend tags.")
+    mapping = serializers.DictField(
+        child=serializers.CharField(max_length=60),
+        default=dict,
+        help_text="Corrects tags as the files are read: each key becomes its value.",
+    )
     columns = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=99),
         max_length=99,
         default=list,
-        help_text="Of CoNLL or HIPE tags.",
+        help_text="Which tag columns of CoNLL or HIPE files to read, from 1.",
     )
     encoding = EncodingField()
-    empty_is_done = serializers.BooleanField(default=False, help_text="A gold text with no spans was read.")
+    empty_is_done = serializers.BooleanField(
+        default=False, help_text="Take a gold text with no spans as one in which nothing was found."
+    )
     release = id_field(required=False)
     split = serializers.ChoiceField(SPLITS, allow_blank=True, default="")
     model = id_field(required=False)
@@ -78,28 +84,33 @@ def _models(user: User) -> QuerySet[EntityModel]:
     return found.select_related("project").order_by("-pk")
 
 
-def _called(found: Release | EntityModel) -> str:
-    return f"{found.project}, " + (f"release {found}" if isinstance(found, Release) else f"model {found.number}")
+def _display_name(found: Release | EntityModel) -> str:
+    if isinstance(found, Release):
+        return f"{found.project}, release {found}"
+    return f"{found.project}, model {found.number}"
 
 
-def _own(upload: UUID, evaluation: Evaluation) -> UUID:
-    """So that it can neither read nor add to an upload that is meant for something else."""
+def _scoped_upload(upload: UUID, evaluation: Evaluation) -> UUID:
+    """Derive an id for this evaluation alone, so that it cannot read or add to an upload meant for something else."""
     return uuid5(upload, evaluation.job_subject)
 
 
 def _add_files(evaluation: Evaluation, source: Source, given: dict[str, Any], user: User) -> None:
     options = {key: given[key] for key in ("mapping", "columns", "split", "empty_is_done")}
-    options["empty_is_done"] |= source.part == Part.RUN
+    if source.part == Part.RUN:  # a tagger has read every text that it was given
+        options["empty_is_done"] = True
     if "release" in given:
         release = get_object_or_404(_releases(user), pk=given["release"])
         verified_file(release)
         source.release = release
-        source.origin = f"{_called(release)}, {given['split']} split" if given["split"] else _called(release)
+        source.origin = (
+            f"{_display_name(release)}, {given['split']} split" if given["split"] else _display_name(release)
+        )
         add_source(evaluation, source, read_source, [release.project], stored=release.file, **options)
     else:
         columns = " and ".join(map(str, given["columns"]))
         source.origin = f"Files, tag column {columns}" if columns else "Files"
-        upload = received_upload(_own(given["upload"], evaluation))
+        upload = received_upload(_scoped_upload(given["upload"], evaluation))
         add_source(evaluation, source, read_source, [], stored="", upload=upload, encoding=given["encoding"], **options)
 
 
@@ -107,14 +118,15 @@ def _add_tagging(evaluation: Evaluation, source: Source, given: dict[str, Any], 
     gold = evaluation.sources.filter(part=Part.GOLD, pk=given.get("texts", 0)).exclude(file="").first()
     if source.part != Part.RUN or not gold:
         raise Refusal("A model makes a run, and needs as `texts` a gold standard that has been read.")
-    if (tagger := given.get("tagger", "")) and tagger not in settings.NER_TAGGERS:
+    tagger = given.get("tagger", "")
+    if tagger and tagger not in settings.NER_TAGGERS:
         raise Refusal(f"This site offers only these taggers: {', '.join(settings.NER_TAGGERS)}.")
     projects = list(gold.projects.all())
     if tagger:
         source.origin = f"{tagger}, on the texts of {gold}"
     else:
         model = get_object_or_404(_models(user), pk=given["model"])
-        source.origin = f"{_called(model)}, on the texts of {gold}"
+        source.origin = f"{_display_name(model)}, on the texts of {gold}"
         projects.append(model.project)
     add_source(evaluation, source, tag_source, projects, texts=gold.pk, tagger=tagger, model=given.get("model"))
 
@@ -122,26 +134,32 @@ def _add_tagging(evaluation: Evaluation, source: Source, given: dict[str, Any], 
 class SourcesView(APIView):
     @endpoint(SourceChoices)
     def get(self, request: Request, evaluation_id: int) -> Response:
-        """What can be added, besides files."""
+        """List the releases, models and ready-made taggers that you can add to the evaluation."""
         evaluation_for(request, evaluation_id)
-        releases, models = ([Named(x.pk, _called(x)) for x in of(signed_in(request))] for of in (_releases, _models))
+        user = signed_in(request)
+        releases = [Named(release.pk, _display_name(release)) for release in _releases(user)]
+        models = [Named(model.pk, _display_name(model)) for model in _models(user)]
         return reply(SourceChoices(releases, models, settings.NER_TAGGERS))
 
     @endpoint(Named, body=NewSource, status=202)
     def post(self, request: Request, evaluation_id: int) -> Response:
         """Add a gold standard or a tagger's run."""
-        evaluation, given = evaluation_for(request, evaluation_id), checked(NewSource, request.data)
+        evaluation = evaluation_for(request, evaluation_id)
+        given = checked(NewSource, request.data)
         if len(given.keys() & _ORIGINS) != 1:
             raise Refusal(f"Give one of these: {', '.join(_ORIGINS)}.")
-        add = _add_files if given.keys() & {"upload", "release"} else _add_tagging
-        add(evaluation, source := Source(part=given["part"], name=given["name"]), given, signed_in(request))
-        return reply(Named(source.pk, source.name), 202)
+        source = Source(part=given["part"], name=given["name"])
+        if "upload" in given or "release" in given:
+            _add_files(evaluation, source, given, signed_in(request))
+        else:
+            _add_tagging(evaluation, source, given, signed_in(request))
+        return reply(Named(source.pk, source.name), status=202)
 
 
 class SourceView(APIView):
     @endpoint()
     def delete(self, request: Request, evaluation_id: int, source_id: int) -> Response:
-        """Take it out of the evaluation."""
+        """Remove a gold standard or a run from the evaluation."""
         remove_source(get_object_or_404(evaluation_for(request, evaluation_id).sources, pk=source_id))
         return reply()
 
@@ -149,7 +167,11 @@ class SourceView(APIView):
 class SourceUploadView(APIView):
     @extend_schema(parameters=[UploadQuery], request={"application/octet-stream": bytes}, responses={204: None})
     def put(self, request: Request, evaluation_id: int, upload: UUID) -> Response:
-        """Add a file, sent as the body, to the upload. The client makes up the upload's id."""
-        evaluation, path = evaluation_for(request, evaluation_id), checked(UploadQuery, request.query_params)["path"]
-        receive_file(_own(upload, evaluation), path, body_of(request))
+        """Add a file to an upload for this evaluation.
+
+        Send the file as the body, and choose a new UUID for each upload.
+        """
+        evaluation = evaluation_for(request, evaluation_id)
+        path = checked(UploadQuery, request.query_params)["path"]
+        receive_file(_scoped_upload(upload, evaluation), path, body_of(request))
         return reply()

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from api_base.refusals import Refusal
 from corpus.models import Collection
-from corpus.uploads import discard_upload_of, upload_on_disk
+from corpus.previews import discard_upload_of, is_preview
+from corpus.uploads import upload_on_disk
 from formats.encodings import text_encoding
 from formats.errors import FormatError, errors_naming
 from formats.text import read_text
@@ -45,7 +46,7 @@ def _import_file(run: Run, path: Path) -> str:
     arguments = run.job.arguments
     text = read_text(path)
     is_lexicon = arguments["kind"] == Need.LEXICON
-    if arguments.get("dry_run"):
+    if is_preview(run.job):
         return lexicon_from(text).summary if is_lexicon else describe_tagged_poems(text)
     resource = SearchResource(collection_id=arguments["collection"], kind=arguments["kind"], name=path.name)
     if is_lexicon:

@@ -32,7 +32,7 @@ def _keep_page_labels(documents: list[Document], reading: Reading) -> None:
 
 
 def _refuse_slips(project: Project, documents: list[Document], trusted: Collection[str]) -> None:
-    """A rare page label that is one slip from a common or a known one."""
+    """Refuse a rare label that looks like a misspelling of a common or known one."""
     typed = Counter(document.page_label for document in documents if document.page_label)
     names = {label: label_name(project, label) for label in typed}
     counts = Counter(names[label] for label in typed.elements())

@@ -21,7 +21,7 @@ _TABLE = AnswerTable(answer_columns(LABEL_COLUMNS))
 
 
 def _in_capitals(typed: str) -> str:
-    """In the style of the template, so that `sheet music` is SHEET-MUSIC."""
+    """Spell a name as the template does: `sheet music` becomes SHEET-MUSIC."""
     return "-".join(typed.upper().replace("_", " ").split())
 
 

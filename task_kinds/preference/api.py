@@ -14,7 +14,12 @@ from task_kinds.shared.candidates import Added
 
 
 class NewPairs(serializers.Serializer):
-    per_query = serializers.IntegerField(min_value=1, max_value=100, default=10, help_text="In all, with those it has.")
+    per_query = serializers.IntegerField(
+        min_value=1,
+        max_value=100,
+        default=10,
+        help_text="How many pairs each query should have, counting those that it has already.",
+    )
 
 
 class PairsView(APIView):
@@ -22,7 +27,8 @@ class PairsView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Add pairs to a preference project, from what its relevance project has found relevant."""
         project = project_of_kinds([NAME], request, project_id, MANAGERS)
-        return reply(Added(pool_pairs(project, checked(NewPairs, request.data)["per_query"]), []))
+        fields = checked(NewPairs, request.data)
+        return reply(Added(pool_pairs(project, fields["per_query"]), notes=[]))
 
 
 routes = [path("pairs/", PairsView.as_view())]

@@ -14,11 +14,12 @@ _COMPARED_PER_TOPIC = 60  # passages
 
 
 def pool_pairs(project: Project, per_topic: int) -> int:
-    """For a preference project: up to so many for each query, of passages that someone has called relevant."""
+    """Pair up the passages that someone has called relevant, until each query has `per_topic` pairs."""
     assert project.source_project
     relevant: dict[Topic, list[Candidate]] = {}
     for judged in judged_candidates(Snapshot.of(project.source_project)):
-        if (judged.highest if judged.adjudicated is None else judged.adjudicated) > 0:
+        grade = judged.highest if judged.adjudicated is None else judged.adjudicated
+        if grade > 0:
             relevant.setdefault(judged.candidate.topic, []).append(judged.candidate)
     with locked(project) as project:
         pairs = [pair for topic, some in relevant.items() for pair in _new_pairs(project, topic, some, per_topic)]
@@ -27,16 +28,17 @@ def pool_pairs(project: Project, per_topic: int) -> int:
 
 def _new_pairs(project: Project, topic: Topic, relevant: list[Candidate], wanted: int) -> list[Candidate]:
     """Each passage is in about as many pairs as any other. A hash says which of a pair is on the left."""
-    passages = [
-        each.passage for each in sorted(relevant, key=lambda each: candidate_rank(project, each))[:_COMPARED_PER_TOPIC]
-    ]
-    made = {frozenset(pair) for pair in project.candidates.filter(topic=topic).values_list("passage", "rival")}
-    met = Counter(passage for pair in made for passage in pair)
-    free = [(a, b) for a, b in combinations(passages, 2) if frozenset((a.pk, b.pk)) not in made]
+    shuffled = sorted(relevant, key=lambda each: candidate_rank(project, each))
+    passages = [each.passage for each in shuffled[:_COMPARED_PER_TOPIC]]
+    existing = {frozenset(pair) for pair in project.candidates.filter(topic=topic).values_list("passage", "rival")}
+    times_paired = Counter(passage for pair in existing for passage in pair)
+    unused = [(a, b) for a, b in combinations(passages, 2) if frozenset((a.pk, b.pk)) not in existing]
     pairs = []
-    for _ in range(min(len(free), wanted - len(made))):
-        free.remove(pair := min(free, key=lambda pair: met[pair[0].pk] + met[pair[1].pk]))
-        met.update(passage.pk for passage in pair)
-        left, right = pair[:: 1 if page_hash(project.seed, f"side/{topic.key}/{pair[0]}/{pair[1]}") % 2 else -1]
+    for _ in range(min(len(unused), wanted - len(existing))):
+        left, right = min(unused, key=lambda pair: times_paired[pair[0].pk] + times_paired[pair[1].pk])
+        unused.remove((left, right))
+        times_paired.update([left.pk, right.pk])
+        if page_hash(project.seed, f"side/{topic.key}/{left}/{right}") % 2 == 0:
+            left, right = right, left
         pairs.append(Candidate(project=project, topic=topic, passage=left, rival=right))
     return pairs

@@ -25,29 +25,34 @@ _NOT_POETRY = "NOT-POETRY"
 @dataclass
 class FlowBackResult:
     pages: int
-    answers: int  # that are new to the page project
-    pages_with_other_verse: int  # or on which people differ
-    strangers: list[str]  # who judged, but are not in the page project
+    answers: int  # those that are new to the page project
+    pages_with_other_verse: int  # left out, as are pages on which judges differ
+    strangers: list[str]  # judges who are not members of the page project
 
 
 def flow_back(project: Project, label: Label, by: User) -> FlowBackResult:
-    """Each becomes its author's answer, unless they have one. Only settled ones come, so agreement leaves them out."""
-    target, snapshot = label.project, Snapshot.of(project)
+    """Save each judgment as its judge's answer in the label's project, unless they have one there.
+
+    Only judgments that nobody disputes are taken. They would inflate agreement, so they are marked as not blind.
+    """
+    target = label.project
+    snapshot = Snapshot.of(project)
     if kind_of(target).learner != Learner.CLASSIFIER or label.positive or label.archived:
         raise Refusal("Choose a label that is in use in a page project, and does not count as positive.")
-    rejected, denied = _rejections(snapshot)
-    others = PoemPart.objects.filter(page__in=rejected).values_list("page", "lines")
-    denied |= {page for page, lines in others if not project.whole_pages and not rejected[page] >= set(lines)}
-    pages = set(target.pool.filter(page__in=rejected.keys() - denied).values_list("page", flat=True))
-    said = snapshot.answers().filter(task__draw__page__in=pages, label__name=_NOT_POETRY)
-    authors = sorted(set(said.values_list("task__annotator", "task__annotator__username", "task__draw__page")))
+    rejected, doubtful = _rejections(snapshot)
+    if not project.whole_pages:
+        poem_parts = PoemPart.objects.filter(page__in=rejected).values_list("page", "lines")
+        doubtful |= {page for page, lines in poem_parts if not rejected[page].issuperset(lines)}
+    pages = set(target.pool.filter(page__in=rejected.keys() - doubtful).values_list("page", flat=True))
+    judgments = snapshot.answers().filter(task__draw__page__in=pages, label__name=_NOT_POETRY)
+    authors = sorted(set(judgments.values_list("task__annotator", "task__annotator__username", "task__draw__page")))
     members = {member.user_id: member for member in target.memberships.all()}
     comment = f"Judged not to be poetry in “{project}”."
     answers = (
         ImportedAnswer(
             members[user],
             page,
-            Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label.pk, comment=comment),
+            Answer(uuid.uuid4(), task=0, base_revision=0, status=Status.LABELLED, label=label.pk, comment=comment),
             {"after_feedback": True},
         )
         for user, _, page in authors
@@ -57,16 +62,17 @@ def flow_back(project: Project, label: Label, by: User) -> FlowBackResult:
     added = save_imported_answers(target, answers, operation)
     operation.summarise(f"Took in {counted(added, 'judgment')} from “{project}”, as the label {label.name}.")
     strangers = sorted({name for user, name, _ in authors if user not in members})
-    return FlowBackResult(len(pages), added, len(rejected.keys() & denied), strangers)
+    return FlowBackResult(len(pages), added, len(rejected.keys() & doubtful), strangers)
 
 
 def _rejections(snapshot: Snapshot) -> tuple[dict[int, set[int]], set[int]]:
-    """By page, the lines that are settled as not poetry; and the pages with a passage that is not settled so."""
-    rejected, denied = defaultdict[int, set[int]](set), set[int]()
+    """Return each page's lines that are settled as not poetry, and the pages that have any other passage."""
+    rejected: dict[int, set[int]] = defaultdict(set)
+    doubtful: set[int] = set()
     for judged in judged_candidates(snapshot):
         candidate = judged.candidate
         if judged.adjudicated == GRADES[_NOT_POETRY]:
             rejected[candidate.passage.page_id].update(candidate.passage.lines)
         else:
-            denied.add(candidate.passage.page_id)
-    return rejected, denied
+            doubtful.add(candidate.passage.page_id)
+    return rejected, doubtful

@@ -1,4 +1,4 @@
-"""What a relevance project's answers come to: grades for each candidate."""
+"""Turning a relevance project's answers into grades for each candidate."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -29,16 +29,16 @@ class Judged:
 def judged_candidates(snapshot: Snapshot) -> Iterator[Judged]:
     for candidate, case in judged_cases(snapshot):
         if grades := [GRADES[each.content.label] for each in case.answers]:
-            yield Judged(
-                candidate, min(grades), max(grades), GRADES[case.settled_answer.label] if case.settled_answer else None
-            )
+            settled = GRADES[case.settled_answer.label] if case.settled_answer else None
+            yield Judged(candidate, lowest=min(grades), highest=max(grades), adjudicated=settled)
 
 
 def qrels(judged: list[Judged], grading: Grading) -> Grades:
-    """Not poetry is 0 here, since trec_eval takes a negative grade as unjudged."""
+    """ "Not poetry" becomes 0 here, since trec_eval takes a negative grade as unjudged."""
     grades: Grades = defaultdict(dict)
     for each in judged:
-        if (grade := getattr(each, grading)) is not None:
+        grade = getattr(each, grading)
+        if grade is not None:
             grades[each.candidate.topic.key][each.candidate.passage.name] = max(grade, 0)
     return dict(grades)
 

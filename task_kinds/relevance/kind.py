@@ -12,7 +12,8 @@ from annotations.releases.columns import gold_columns
 from api_base.refusals import Refusal
 from corpus.models import Collection
 from formats.datasets import Row
-from task_kinds.relevance import NAME, api
+from task_kinds.relevance import NAME
+from task_kinds.relevance.api import pool, results
 from task_kinds.relevance.grades import Grading, qrels_file
 from task_kinds.relevance.templates import GRADES, RELEVANCE
 from task_kinds.shared.candidates import CANDIDATE_FIELDS, Candidates, candidate_columns
@@ -63,7 +64,7 @@ class Relevance(TaskKind):
     exports = table_exports(_TABLE, partial(judging_files, _QRELS)) | judging_exports(_QRELS)
     release = _Release()
     learner = None
-    routes = api.routes
+    routes = (*pool.routes, *results.routes)
 
     def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
         relevant = positive_names(snapshot)

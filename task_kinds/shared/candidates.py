@@ -39,7 +39,7 @@ class Candidates(Items):
         return {topic.pk: str(topic) for topic in Topic.objects.in_bulk(unit_ids).values()}
 
     def pages_by_reprint(self, project: Project) -> dict[int, set[int]]:
-        """None: a poem may answer two queries without either giving the other away."""
+        """Reprints do not matter here: a poem may answer two queries without either giving the other away."""
         return {}
 
     def note_moment(self, project: Project) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def owner_of_queries(project: Project) -> Project:
 
 
 def candidate_columns(own: Mapping[str, Column]) -> dict[str, Column]:
-    """For a table of answers. A candidate's columns come first, and its query replaces the draw's, which is empty."""
+    """Put the candidate's columns first. Its `query` replaces the draw's, which is empty."""
     naming = {name: Column(str, f"task__draw__{path}") for name, path in CANDIDATE_FIELDS.items()}
     others = {name: column for name, column in answer_columns(own).items() if name not in naming}
     return naming | others

@@ -35,14 +35,14 @@ class CategoryAgreement(Agreement):
     def cells(self, first: Content, second: Content) -> list[Cell]:
         return [Cell(self._category_of(first), self._category_of(second))]
 
-    def scores(self, tally: AgreementScorer) -> Scores:
-        return tally.label_scores()
+    def scores(self, scorer: AgreementScorer) -> Scores:
+        return scorer.label_scores()
 
-    def merged_scores(self, tally: AgreementScorer) -> Scores | None:
-        return tally.label_scores(self._merging.group_of) if self._merging else None
+    def merged_scores(self, scorer: AgreementScorer) -> Scores | None:
+        return scorer.label_scores(self._merging.group_of) if self._merging else None
 
-    def category_scores(self, tally: AgreementScorer, category: str) -> Scores:
-        return tally.label_scores(lambda name: name == category)
+    def category_scores(self, scorer: AgreementScorer, category: str) -> Scores:
+        return scorer.label_scores(lambda name: name == category)
 
     def left_out(self) -> dict[str, int]:
         return {}

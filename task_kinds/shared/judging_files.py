@@ -16,12 +16,12 @@ from task_kinds.shared.tables import TableRelease
 
 
 def judging_exports(own: Mapping[str, Export]) -> dict[str, Export]:
-    """With a kind's own files, such as its qrels."""
+    """Return the exports that every test collection has, with a kind's own, such as its qrels."""
     return {"queries.csv": _queries, "pooled-documents.jsonl": _passages, **own}
 
 
 def judging_files(own: Mapping[str, Export], snapshot: Snapshot) -> dict[str, Iterator[bytes]]:
-    """By path: those exports, and a file for each run."""
+    """Return those exports and a file for each run, by path."""
     files = {name: export(snapshot) for name, export in judging_exports(own).items()}
     for name, ranking in _rankings(snapshot).items():
         files[f"runs/{name}.txt"] = run_lines(name, ranking)
@@ -68,7 +68,7 @@ def _passages(snapshot: Snapshot) -> Iterator[bytes]:
 
 
 def _rankings(snapshot: Snapshot) -> dict[str, dict[str, list[str]]]:
-    """By run's name, and then by query's key."""
+    """Return each run's results, by the run's name and then by the query's key."""
     runs = snapshot.project.runs.all()
     if snapshot.moment:
         runs = runs.filter(name__in=snapshot.moment["run_depths"])

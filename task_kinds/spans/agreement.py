@@ -31,7 +31,7 @@ class SpanAgreement(Agreement):
             yield Compared(contents, count_spans(spans, page.own_tokens or tokenize(page.text)))
 
     def _comparable(self, answer: Content, text: str) -> set[Span]:
-        """Spans of other labels stay, for their own rows of the report, unless the chosen ones are merged."""
+        """Spans of other labels are kept for their own rows of the report, unless labels are merged."""
         chosen = [span for span in answer.spans if span.label in self.span_labels]
         self._spans_not_chosen += len(answer.spans) - len(chosen)
         return set(comparable(chosen if self._merged_as else answer.spans, text, self._merged_as))
@@ -45,14 +45,14 @@ class SpanAgreement(Agreement):
     def _compared_spans(self, answer: Content) -> set[Span]:
         return {span for span in answer.spans if span.label in self._compared_labels}
 
-    def scores(self, tally: AgreementScorer) -> Scores:
-        return tally.span_scores(self._compared_labels)
+    def scores(self, scorer: AgreementScorer) -> Scores:
+        return scorer.span_scores(self._compared_labels)
 
-    def merged_scores(self, tally: AgreementScorer) -> None:
+    def merged_scores(self, scorer: AgreementScorer) -> None:
         return None
 
-    def category_scores(self, tally: AgreementScorer, category: str) -> Scores:
-        return tally.span_scores([category])
+    def category_scores(self, scorer: AgreementScorer, category: str) -> Scores:
+        return scorer.span_scores([category])
 
     def left_out(self) -> dict[str, int]:
         return {"Spans whose labels are not chosen": self._spans_not_chosen}

@@ -17,7 +17,8 @@ from formats.annotated.reading import Reading
 from formats.annotated.writing import Writing
 from formats.datasets import Row
 from formats.tokens import tokenize
-from task_kinds.spans.exports import documents, write_by_annotator_and_book
+from task_kinds.spans.documents import documents
+from task_kinds.spans.exports import write_by_annotator_and_book
 
 _SPAN_COLUMNS = {"start": int, "end": int, "label": str, "region": bool, "note": str, "unsure": bool, "boxes": [[int]]}
 
@@ -56,7 +57,7 @@ class SpanRelease(ReleaseFiles):
 
 
 def _write_format(snapshot: Snapshot, folder: Path, name: str) -> list[str]:
-    """The gold that `folder` has, and each annotator's answers. Returns what the format could not hold."""
+    """Write the gold and each annotator's answers in one more format. Returns notes on what it cannot hold."""
     format_name = name.removesuffix("-flat")
     writing = Writing(flatten=name.endswith("-flat"))
     suffix = "" if format_name == "brat" else FORMATS[format_name].suffix  # brat has a folder for each split

@@ -81,4 +81,4 @@ def test_a_book_read_in_another_encoding_is_not_called_unchanged(database, tmp_p
 
 def test_a_tables_other_columns_are_named(imported):
     report = imported({"a.txt": "An ode.", "m.csv": "id,title,Shelf mark,Blank\na,Odes,PR 4834,\n"})
-    assert report["warnings"] == ["m.csv: these columns were left out: Shelf mark"]
+    assert report["warnings"] == ["m.csv: These columns were left out: Shelf mark."]

@@ -26,9 +26,22 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, folder, ZIP, CSV or ia:IDENTIFIER")
-        parser.add_argument("--collection", required=True, metavar="NAME", help="made if it does not exist")
-        parser.add_argument("--metadata", action="append", default=[], metavar="CSV", help="same as a PATH")
-        parser.add_argument("--ocr-language", default=settings.OCR_LANGUAGE, metavar="LANG", help="such as deu+eng")
+        parser.add_argument(
+            "--collection", required=True, metavar="NAME", help="the collection, which is made if need be"
+        )
+        parser.add_argument(
+            "--metadata",
+            action="append",
+            default=[],
+            metavar="CSV",
+            help="a table of titles, authors and years; it may also be given as a PATH",
+        )
+        parser.add_argument(
+            "--ocr-language",
+            default=settings.OCR_LANGUAGE,
+            metavar="LANG",
+            help="Tesseract's language for scans with no text, such as deu+eng",
+        )
         add_encoding_argument(parser)
         parser.add_argument("--dry-run", action="store_true", help="report what it would do, and save nothing")
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")

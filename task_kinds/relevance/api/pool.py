@@ -1,7 +1,6 @@
-"""A relevance project's queries and runs, and what follows from its judgments."""
+"""The routes for a relevance project's queries and runs, which fill its pool."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from django.db.models import Count, Q
 from django.http import StreamingHttpResponse
@@ -13,13 +12,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.core.access import MANAGERS, READERS, project_for, project_of_kinds
+from annotations.core.access import MANAGERS, READERS
 from annotations.core.snapshot import Snapshot
-from annotations.models import Label, Topic
+from annotations.models import Topic
 from api_base.fields import EncodingField
 from api_base.parsers import TextFileParser
 from api_base.refusals import Refusal
-from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
+from api_base.views import FileView, checked, download, endpoint, reply, signed_in
 from corpus.api.imports import dry_run_field
 from formats.errors import FormatError
 from formats.tables import UnreadColumns
@@ -32,21 +31,21 @@ from retrieval.judging.queries import add_queries, remove_query
 from retrieval.judging.runs import DEEPEST, MOST_RUNS, add_runs, add_uploaded_runs, remove_run, unit_of
 from retrieval.search.api.results import MethodFields, method_from
 from retrieval.search.searching import Searcher
-from task_kinds.relevance import NAME
-from task_kinds.relevance.flow_back import FlowBackResult, flow_back
-from task_kinds.relevance.grades import Grading
-from task_kinds.relevance.leaderboard import MEASURES, Leaderboard, leaderboard
+from task_kinds.relevance.api.access import relevance_project
 from task_kinds.relevance.summaries import QuerySummary, query_summaries
 from task_kinds.shared.candidates import Added
 
 _FILE = {"application/octet-stream": bytes}
 _QUERIES_LISTED = 8
 
-relevance_project = partial(project_of_kinds, [NAME])
-
 
 class PoolDepth(serializers.Serializer):
-    depth = serializers.IntegerField(min_value=0, max_value=DEEPEST, default=10, help_text="0 scores a run unpooled.")
+    depth = serializers.IntegerField(
+        min_value=0,
+        max_value=DEEPEST,
+        default=10,
+        help_text="How many of each query's top results are to be judged. With 0, the run is scored but adds none.",
+    )
 
 
 class DryRun(serializers.Serializer):
@@ -62,18 +61,11 @@ class RunUpload(PoolDepth, FileUpload):
 
 
 class NewRuns(PoolDepth):
-    methods = serializers.ListField(child=MethodFields(), max_length=MOST_RUNS, help_text="None, to try again.")
-
-
-class LeaderboardQuery(serializers.Serializer):
-    grading = serializers.ChoiceField(list(Grading), default=Grading.LOWEST)
-    relevant_from = serializers.ChoiceField([1, 2], default=1, help_text="1 is maybe, and 2 is definitely.")
-    measure = serializers.ChoiceField(MEASURES, default="AP", help_text="That orders the runs, and is tested.")
-    baseline = serializers.CharField(max_length=100, allow_blank=True, default="", help_text="By default, the best.")
-
-
-class PageLabel(serializers.Serializer):
-    label = id_field(help_text="Of a page project.")  # type: ignore[assignment]
+    methods = serializers.ListField(
+        child=MethodFields(),
+        max_length=MOST_RUNS,
+        help_text="The rankers to run. An empty list resumes the runs that are unfinished.",
+    )
 
 
 @dataclass
@@ -82,7 +74,7 @@ class RunInfo:
     name: str
     uploaded: bool
     depth: int
-    queries: int  # that it has results for
+    queries: int  # how many it has results for
 
 
 @dataclass
@@ -102,7 +94,7 @@ def _encoding_notes(request: Request) -> list[str]:
 
 
 def _listing(topics: list[Topic]) -> list[str]:
-    """The first few as they were read, so that a column taken for another is noticed."""
+    """Show the first few queries as they were read, so that a mistaken column is noticed."""
     lines = [
         " | ".join(filter(None, (f"{topic.key}: {topic.text}", topic.description, topic.category)))
         for topic in topics[:_QUERIES_LISTED]
@@ -115,19 +107,21 @@ def _listing(topics: list[Topic]) -> list[str]:
 class PoolView(APIView):
     @endpoint(PoolInfo)
     def get(self, request: Request, project_id: int) -> Response:
-        """The runs, and how much of what they found is judged."""
+        """List a relevance project's queries and runs, with how many of their results have been judged."""
         project = relevance_project(request, project_id, READERS)
         runs = [
             RunInfo(run.pk, run.name, not run.method, run.depth, run.queries)
             for run in project.runs.annotate(queries=Count("results", filter=Q(results__count__gt=0))).order_by("pk")
         ]
         jobs = Job.objects.filter(subject=project.job_subject, kind=pool_results.name).order_by("-pk")[:1]
-        return reply(PoolInfo(*query_summaries(Snapshot.of(project)), runs, next(iter(job_infos(jobs)), None)))
+        queries, all_queries = query_summaries(Snapshot.of(project))
+        return reply(PoolInfo(queries, all_queries, runs, job=next(iter(job_infos(jobs)), None)))
 
     @endpoint(body=NewRuns)
     def post(self, request: Request, project_id: int) -> Response:
-        """Have a worker run these rankers on every query, and pool their best results."""
-        project, fields = relevance_project(request, project_id, MANAGERS), checked(NewRuns, request.data)
+        """Run rankers on every query, and add their top results to the pool to be judged. A worker does it."""
+        project = relevance_project(request, project_id, MANAGERS)
+        fields = checked(NewRuns, request.data)
         if not project.topics.exists():
             raise Refusal("Add some queries first.")
         searcher = Searcher(wanted_index(project.collections.get().pk, unit_of(project)))
@@ -141,7 +135,10 @@ class QueriesView(APIView):
 
     @endpoint(Added, body=_FILE, query=FileUpload)
     def post(self, request: Request, project_id: int) -> Response:
-        """The body is a table, TREC topics, or a query on each line. Runs of the site's rankers take them up."""
+        """Add queries from the body: a table, TREC topics, or one query on each line.
+
+        The project's runs of this site's rankers are extended to the new queries.
+        """
         project = relevance_project(request, project_id, MANAGERS)
         unread = UnreadColumns()
         try:
@@ -161,7 +158,7 @@ class QueriesView(APIView):
 class QueryView(APIView):
     @endpoint()
     def delete(self, request: Request, project_id: int, query_id: int) -> Response:
-        """Refused once it has a judgment. Its id is not given to another query."""
+        """Delete a query. This is refused once it has a judgment. Its id is never reused."""
         remove_query(get_object_or_404(relevance_project(request, project_id, MANAGERS).topics, pk=query_id))
         return reply()
 
@@ -171,8 +168,9 @@ class RunsView(APIView):
 
     @endpoint(Added, body=_FILE, query=RunUpload)
     def post(self, request: Request, project_id: int) -> Response:
-        """The body is a TREC run, or several with different tags."""
-        project, fields = relevance_project(request, project_id, MANAGERS), checked(RunUpload, request.query_params)
+        """Add runs from the body, in TREC's format. Each tag in the file is one run."""
+        project = relevance_project(request, project_id, MANAGERS)
+        fields = checked(RunUpload, request.query_params)
         try:
             runs = read_runs(_text_of(request))
         except FormatError as error:
@@ -186,33 +184,15 @@ class RunsView(APIView):
 class RunView(FileView):
     @extend_schema(responses={(200, "text/plain"): bytes})
     def get(self, request: Request, project_id: int, run_id: int) -> StreamingHttpResponse:
-        """A run's results, in TREC's format."""
+        """Download a run's results, in TREC's format."""
         run = get_object_or_404(relevance_project(request, project_id, READERS).runs, pk=run_id)
         return download(run_lines(run.name, run.ranking), f"{run.name}.txt")
 
     @endpoint()
     def delete(self, request: Request, project_id: int, run_id: int) -> Response:
-        """What it brought to the pool stays there."""
+        """Delete a run. The results that it added to the pool stay there."""
         remove_run(get_object_or_404(relevance_project(request, project_id, MANAGERS).runs, pk=run_id))
         return reply()
-
-
-class LeaderboardView(APIView):
-    @endpoint(Leaderboard, query=LeaderboardQuery)
-    def get(self, request: Request, project_id: int) -> Response:
-        """Each run's scores on the judgments so far."""
-        project = relevance_project(request, project_id, READERS)
-        return reply(leaderboard(project, **checked(LeaderboardQuery, request.query_params)))
-
-
-class FlowBackView(APIView):
-    @endpoint(FlowBackResult, body=PageLabel)
-    def post(self, request: Request, project_id: int) -> Response:
-        """Give that label to the pages whose verse was all judged not to be poetry."""
-        project = relevance_project(request, project_id, MANAGERS)
-        label = get_object_or_404(Label, pk=checked(PageLabel, request.data)["label"])
-        project_for(request, label.project_id, MANAGERS)
-        return reply(flow_back(project, label, signed_in(request)))
 
 
 routes = [
@@ -221,6 +201,4 @@ routes = [
     path("queries/<int:query_id>/", QueryView.as_view()),
     path("runs/", RunsView.as_view()),
     path("runs/<int:run_id>/", RunView.as_view()),
-    path("leaderboard/", LeaderboardView.as_view()),
-    path("flow-back/", FlowBackView.as_view()),
 ]

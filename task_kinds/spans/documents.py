@@ -1,0 +1,90 @@
+"""A span project's pages and answers as documents, which every format can write."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from operator import attrgetter
+from typing import Any
+
+from django.db.models import F, QuerySet
+from more_itertools import chunked, map_reduce
+
+from annotations import models
+from annotations.core.snapshot import Snapshot
+from annotations.models import Annotation, Status, distinct
+from corpus.models import Page
+from formats.annotated.documents import UNLABELLED, Document, Span
+
+_AT_ONCE = 500
+_CIRCUMSTANCES = ("revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback")
+_ANSWER = ("pk", "status", "comment", "created_at", "revision", "suggestions_shown", "guidelines", "after_feedback")
+_JOINED = {
+    "annotator": F("task__annotator__username"),
+    **{name: F(f"task__{name}") for name in ("surplus", "batch")},
+    **{name: F(f"task__draw__{name}") for name in ("page", "strategy", "rank")},
+}
+
+
+def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Document]:
+    """Yield a document for each page and annotator, in reading order."""
+    in_order = answers.order_by("task__draw__book", "task__draw__page__index", "task")
+    for some in chunked(list(in_order.values_list("pk", flat=True)), _AT_ONCE):
+        chosen = Annotation.objects.filter(pk__in=some)
+        rows = {row["pk"]: row for row in chosen.values(*_ANSWER, total_ms=snapshot.active_ms(), **_JOINED)}
+        counted = models.Span.objects.filter(annotation__in=some, annotation__status=Status.LABELLED)
+        spans = map_reduce(counted, attrgetter("annotation_id"))
+        pages = _pages(row["page"] for row in rows.values())
+        for answer_id in some:
+            answer = rows[answer_id]
+            yield _answered(pages[answer["page"]], answer, spans.get(answer_id, []), snapshot)
+
+
+def unanswered_documents(snapshot: Snapshot) -> Iterator[Document]:
+    """Yield the project's pages that have text but no answer, including those not yet in the pool."""
+    answered = set(snapshot.answers().values_list("task__draw__page", flat=True))
+    waiting = list(snapshot.project.waiting_books().values_list("pk", flat=True))
+    pooled = Page.objects.filter(pk__in=snapshot.project.pool.values("page")).exclude(book__in=waiting)
+    for pages in (pooled, Page.objects.filter(book__in=waiting).exclude(text="")):
+        in_order = pages.order_by("book", "index").values_list("pk", flat=True).iterator()
+        page_ids = array("q", (page for page in in_order if page not in answered))  # compact, as there may be millions
+        for some in chunked(page_ids, _AT_ONCE):
+            found = _pages(some, "layout")
+            for page_id in some:
+                if page_id in found:  # its book may have been deleted meanwhile
+                    yield _unanswered(found[page_id])
+
+
+def _pages(ids: Iterable[int], *deferred: str) -> dict[int, Page]:
+    pages = Page.objects.filter(pk__in=list(ids)).prefetch_related("book__collection").defer(*deferred)
+    return {page.pk: page for page in pages}
+
+
+def _unanswered(page: Page) -> Document:
+    place = {"collection": page.book.collection.name, "book": page.book.identifier, "leaf": page.leaf}
+    size = {"width": page.width, "height": page.height} if page.text_offset is None else {"offset": page.text_offset}
+    name = page.name or f"{page.book.identifier}-{page.leaf}"
+    return Document(page.text, name=name, status=UNLABELLED, tokens=page.own_tokens, meta=place | size)
+
+
+def _answered(page: Page, answer: dict[str, Any], marked: list[models.Span], snapshot: Snapshot) -> Document:
+    document = _unanswered(page)
+    is_scanned = page.text_offset is None
+    layout = page.with_layout() if marked and is_scanned else None
+    for span in distinct(marked):
+        label = snapshot.labels[span.label_id]
+        boxes = layout.boxes_of(span.start, span.end) if layout else ()
+        note = "" if snapshot.pseudonyms else span.note
+        document.spans.append(Span(span.start, span.end, label.name, note, span.unsure, label.region, boxes))
+    collection = document.meta["collection"]
+    document.meta["book"] = snapshot.text_name(collection, document.meta["book"])
+    document.name = snapshot.text_name(collection, document.name)
+    how = {"strategy": answer["strategy"], "random_sample": answer["rank"] < snapshot.random_sample_end}
+    return replace(
+        document,
+        annotator=snapshot.author_name(answer["annotator"]),
+        status=answer["status"],
+        comment="" if snapshot.pseudonyms else answer["comment"],
+        time=snapshot.format_time(answer["created_at"]),
+        seconds=answer["total_ms"] / 1000,
+        meta=document.meta | how | {name: answer[name] for name in _CIRCUMSTANCES},
+    )
