@@ -16,7 +16,7 @@ def work():
 
 
 @pytest.mark.parametrize("path", ["/metadata/odes", "/download/odes/odes_djvu.xml"])
-def test_cancel_is_heard_while_the_archive_hangs(archive, admin, path):
+def test_a_job_can_be_cancelled_while_the_archive_hangs(archive, admin, path):
     archive.add_item("odes", files.djvu("one"))
     archive.hanging.add(path)
     job = admin.post(f"collections/{collection_named('Books').pk}/imports/", archive_items=["odes"])["job"]["id"]

@@ -38,7 +38,8 @@ def test_a_page_with_no_scan_is_drawn_and_says_so(admin):
 def test_people_see_only_the_books_of_their_projects(admin):
     team = Team(admin, pages=2)
     add_book("private", ["x"], collection="Other")
-    annotator, outsider = team.add("a"), Member("outsider")
+    annotator = team.add("a")
+    outsider = Member("outsider")
     assert [each["name"] for each in annotator.get("collections/")] == ["Books"]
     for member, identifier in ((annotator, "private"), (outsider, "book")):
         book = Book.objects.get(identifier=identifier)
@@ -53,12 +54,12 @@ def test_people_see_only_the_books_of_their_projects(admin):
             member.get(path, 404)
 
 
-def test_the_shelf_is_searched_as_text_and_paged(admin):
+def test_the_book_list_is_searched_as_text_and_paged(admin):
     for number in range(3):
-        shelf = add_book(f"b{number}", ["x"], title=f"100% Poems {number}" if number else "Prose")
+        collection = add_book(f"b{number}", ["x"], title=f"100% Poems {number}" if number else "Prose")
 
     def found(**query):
-        reply = admin.get(f"collections/{shelf.pk}/books/", **query)
+        reply = admin.get(f"collections/{collection.pk}/books/", **query)
         return reply["total"], [each["book"]["identifier"] for each in reply["books"]]
 
     assert found(q="poems %") == (2, ["b1", "b2"])

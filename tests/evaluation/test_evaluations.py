@@ -21,7 +21,8 @@ BROAD = "Mr\tB-PER\n.\tI-PER\nDarcy\tI-PER\nsaid\tO\nshe\tB-PER\nwas\tO\nlate\tO
 
 class Evaluating:
     def __init__(self, member):
-        self.member, self.path = member, f"evaluations/{member.post('evaluations/', name='Test')['id']}/"
+        self.member = member
+        self.path = f"evaluations/{member.post('evaluations/', name='Test')['id']}/"
 
     def add(self, part, name, files=None, expect=None, **fields):
         if files:
@@ -41,8 +42,10 @@ class Evaluating:
 
 def test_from_files_to_the_grid_its_errors_and_its_exports(admin):
     work = Evaluating(admin)
-    strict, broad = work.add("gold", "=strict", {"in/Emma.tsv": STRICT}), work.add("gold", "broad", {"e.tsv": BROAD})
-    run, stranger = work.add("run", "a|b", {"out.tsv": STRICT}), work.add("run", "x", {"x.txt": novel(1, 9)})
+    strict = work.add("gold", "=strict", {"in/Emma.tsv": STRICT})
+    broad = work.add("gold", "broad", {"e.tsv": BROAD})
+    run = work.add("run", "a|b", {"out.tsv": STRICT})
+    stranger = work.add("run", "x", {"x.txt": novel(1, 9)})
     assert work.grid()[strict, run] == 1
     admin.patch(work.path, mapping={"PERSON": "PER"})
     assert (work.get()["cells"], work.get()["scoring"]["state"]) == ([], "queued")
@@ -104,7 +107,8 @@ def test_a_file_is_read_in_the_encoding_that_is_named(admin):
 
 
 def test_a_slip_is_named_with_its_fix_and_the_name_can_be_used_again(admin):
-    work, files = Evaluating(admin), {"set/a.tsv": BROAD, "set/b.tsv": BROAD.replace("she\tB-PER", "she\tB PER")}
+    work = Evaluating(admin)
+    files = {"set/a.tsv": BROAD, "set/b.tsv": BROAD.replace("she\tB-PER", "she\tB PER")}
     work.add("gold", "g", files)
     Job.objects.update(not_before=timezone.now())
     drain(Queue.IMPORTS)
@@ -121,8 +125,8 @@ def test_a_release_against_the_projects_model_and_a_ready_tagger(admin, monkeypa
     for book in range(4):
         add_book(f"book-{book}", [story(10 * book + page, 8) for page in range(4)])
     team = SpanTeam(admin)
-    while hand := team.held_tasks(admin):
-        team.mark(admin, hand[0], *spans_in(hand[0]["page"]["text"]))
+    while held := team.held_tasks(admin):
+        team.mark(admin, held[0], *spans_in(held[0]["page"]["text"]))
     admin.post(team.path + "releases/", name="One")
     run_jobs()
     admin.patch(team.path + "entities/plan/", recipe="thesis")
@@ -131,12 +135,15 @@ def test_a_release_against_the_projects_model_and_a_ready_tagger(admin, monkeypa
 
     work = Evaluating(team.add("rae", "researcher"))
     offered = work.get("sources/")
-    release, model = offered["releases"][0]["id"], offered["models"][0]["id"]
-    test, whole = work.add("gold", "test", release=release, split="test"), work.add("gold", "all", release=release)
+    release = offered["releases"][0]["id"]
+    model = offered["models"][0]["id"]
+    test = work.add("gold", "test", release=release, split="test")
+    whole = work.add("gold", "all", release=release)
     run_jobs()
     fair, on_all = (work.add("run", str(gold), model=model, texts=gold) for gold in (test, whole))
     ready = work.add("run", "ready", tagger=offered["taggers"][0], texts=test)
-    grid, sources = work.grid(), {each["id"]: each for each in work.get()["sources"]}
+    grid = work.grid()
+    sources = {each["id"]: each for each in work.get()["sources"]}
     assert (grid[test, fair] > 0.9, grid[test, ready], grid[test, whole]) == (True, 0, 1)
     assert (sources[test]["documents"], sources[whole]["documents"]) == (4, 16)
     assert not team.project.downloads.filter(user__username="rae")

@@ -12,15 +12,15 @@ def labelled_by_three(admin, *pages):
     return team, people, [team.work(person, [page[n] for page in pages]) for n, person in enumerate(people)]
 
 
-def shelves(team):
-    return {shelf: count for shelf, count in team.report("cases")["shelves"].items() if count}
+def case_counts(team):
+    return {name: count for name, count in team.report("cases")["shelves"].items() if count}
 
 
 def test_a_majority_settles_what_it_can_and_leaves_ties(admin):
     team, _, (tasks, *_) = labelled_by_three(
         admin, ["PROSE"] * 3, ["PROSE", "POETRY", "POETRY"], ["PROSE", "POETRY", "INDEX"], ["PROSE", "INDEX", "skipped"]
     )
-    assert (shelves(team), team.report("cases")["majorities"]) == ({"open": 3, "disputed": 3, "agreed": 1}, 1)
+    assert (case_counts(team), team.report("cases")["majorities"]) == ({"open": 3, "disputed": 3, "agreed": 1}, 1)
     assert admin.post(team.path + "cases/settle/") == {"pages": 1}
     gold = team.case(tasks[1])["gold"]
     assert (gold["label"], gold["method"]) == (team.labels["POETRY"], "majority")
@@ -30,13 +30,13 @@ def test_a_majority_settles_what_it_can_and_leaves_ties(admin):
 def test_gold_is_stale_while_an_answer_under_it_differs(admin):
     team, (a, *_), ([task], *_) = labelled_by_three(admin, ["PROSE", "PROSE", "POETRY"])
     team.decide(task, "POETRY")
-    assert [verdict.positive for verdict in page_outcomes(team.project)] == [True]
+    assert [outcome.positive for outcome in page_outcomes(team.project)] == [True]
     steps = [("PROSE", "decided"), ("INDEX", "stale"), ("PROSE", "decided"), ("undone", "stale")]
-    for revision, (verdict, standing) in enumerate(steps, 1):
-        team.answer(a, task, verdict, base_revision=revision)
-        assert team.case(task)["standing"] == standing
+    for revision, (label, status) in enumerate(steps, 1):
+        team.answer(a, task, label, base_revision=revision)
+        assert team.case(task)["standing"] == status
     team.decide(task, "POETRY")
-    assert shelves(team) == {"decided": 1}
+    assert case_counts(team) == {"decided": 1}
 
 
 def test_a_decision_on_an_outdated_view_is_refused(admin):
@@ -64,17 +64,19 @@ def test_a_page_sent_back_comes_first_with_its_comment_and_waits_for_the_answer(
     team, (a, b, _), ([task], *_) = labelled_by_three(admin, ["PROSE", "POETRY", "POETRY"])
     admin.post(f"{team.path}cases/{task['page']['id']}/send-back/", tasks=[task["id"]], comment="It rhymes.")
     assert [(each["id"], each["sent_back"]) for each in team.held_tasks(a)] == [(task["id"], "It rhymes.")]
-    assert (team.held_tasks(b), shelves(team), a.get(team.path)["my_sent_back"]) == ([], {"waiting": 1}, 1)
+    assert (team.held_tasks(b), case_counts(team), a.get(team.path)["my_sent_back"]) == ([], {"waiting": 1}, 1)
     assert team.answer(a, task, "PROSE", base_revision=1)["tasks"] == []
-    assert shelves(team) == {"open": 1, "disputed": 1}
+    assert case_counts(team) == {"open": 1, "disputed": 1}
 
 
 @pytest.mark.parametrize(("role", "may_look"), [("annotator", 403), ("researcher", 200)])
 def test_only_admins_decide(admin, role, may_look):
     team, _, ([task], *_) = labelled_by_three(admin, ["PROSE", "POETRY", "POETRY"])
-    other, path = team.add("other", role), f"{team.path}cases/{task['page']['id']}/"
+    other = team.add("other", role)
+    path = f"{team.path}cases/{task['page']['id']}/"
     other.get(path, may_look)
-    other.post(path + "gold/", 403), other.post(path + "send-back/", 403)
+    other.post(path + "gold/", 403)
+    other.post(path + "send-back/", 403)
 
 
 def test_spans_are_voted_on_one_dispute_at_a_time(admin):
@@ -88,7 +90,8 @@ def test_spans_are_voted_on_one_dispute_at_a_time(admin):
         [(4, 9, x), (14, 18, y), (33, 36, x)],
     ]
     for person, spans in zip(people, answers, strict=True):
-        team.mark(person, task := team.held_tasks(person)[0], *spans)
+        task = team.held_tasks(person)[0]
+        team.mark(person, task, *spans)
 
     case = team.case(task)
     assert [(each["kind"], each["proposal"]) for each in case["disputes"]] == [
@@ -106,7 +109,7 @@ def test_spans_are_voted_on_one_dispute_at_a_time(admin):
     assert [each["proposal"] for each in team.case(task)["disputes"]] == [3, 3, None]
 
 
-def test_the_queue_hides_labels_from_an_admin_who_may_yet_get_the_page(admin):
+def test_the_case_list_hides_labels_from_an_admin_who_may_yet_get_the_page(admin):
     team = Team(admin, pages=1, overlap_share=1)
     team.work(team.add("a"), ["POETRY"])
     assert admin.get(team.path + "cases/", shelf="single")["cases"][0]["labels"] == []

@@ -100,7 +100,8 @@ def test_a_decision_sent_again_is_saved_once_and_another_names_who_was_first(adm
     team.decide(task, "POETRY", case=seen)
     team.decide(task, "POETRY", case=seen)
     assert Gold.objects.count() == 1
-    route, body = f"{team.path}cases/{task['item']}/gold/", {"basis": seen["basis"], "label": team.labels["PROSE"]}
+    route = f"{team.path}cases/{task['item']}/gold/"
+    body = {"basis": seen["basis"], "label": team.labels["PROSE"]}
     assert admin.post(route, 409, **body)["detail"].startswith("You have decided")
     assert team.add("cy", "admin").post(route, 409, **body)["detail"].startswith(f"{admin.user.username} has decided")
 

@@ -18,8 +18,8 @@ def all_cases(team, snapshot=None):
     return list(cases(snapshot or Snapshot.of(team.project), draws))
 
 
-def verdicts(team):
-    return [verdict.positive for verdict in page_outcomes(team.project)]
+def positives(team):
+    return [outcome.positive for outcome in page_outcomes(team.project)]
 
 
 def send_back(team, task):
@@ -33,7 +33,7 @@ def test_stale_gold_is_not_counted_estimated_from_or_passed_on(admin, django_cap
 
     def uses():
         estimated = list(answers_of(team.project).values())
-        return verdicts(team), estimated, team.report("progress")["positive"], follower.project.pool.count()
+        return positives(team), estimated, team.report("progress")["positive"], follower.project.pool.count()
 
     with django_capture_on_commit_callbacks(execute=True):
         [task] = team.work(ann, ["PROSE"])
@@ -50,13 +50,13 @@ def test_a_majority_settles_nothing_until_an_admin_takes_it(admin):
     team.batch(*people, pages=1, overlap_share=1, annotators_per_overlap=3)
     for person, label in zip(people, ["POETRY", "POETRY", "PROSE"], strict=True):
         team.work(person, [label])
-    assert verdicts(team) == [None]
+    assert positives(team) == [None]
     admin.post(team.path + "cases/settle/")
-    assert verdicts(team) == [True]
+    assert positives(team) == [True]
 
 
 @pytest.mark.parametrize("way_out", ["answered again", "decided"])
-def test_a_page_sent_back_has_no_right_answer_for_the_time(admin, way_out, django_capture_on_commit_callbacks):
+def test_a_page_sent_back_has_no_settled_answer_meanwhile(admin, way_out, django_capture_on_commit_callbacks):
     team = Team(admin, pages=1)
     follower = SpanTeam(admin, collections=[], source_project=team.project.pk)
     ann = team.add("ann")
@@ -66,14 +66,14 @@ def test_a_page_sent_back_has_no_right_answer_for_the_time(admin, way_out, djang
     with django_capture_on_commit_callbacks(execute=True):
         send_back(team, task)
     then = Snapshot.of(team.project)
-    assert (verdicts(team), follower.project.pool.count()) == ([None], 0)
+    assert (positives(team), follower.project.pool.count()) == ([None], 0)
     assert team.report("cases")["shelves"]["waiting"] == 1
 
     if way_out == "decided":
         team.decide(task, "POETRY")
     else:
         team.answer(ann, task, "POETRY", base_revision=1)
-    assert verdicts(team) == [True]
+    assert positives(team) == [True]
     assert [case.settled_answer for case in all_cases(team, then)] == [None]
 
 
@@ -84,7 +84,7 @@ def test_a_page_sent_back_to_someone_who_leaves_is_to_be_decided(admin):
     send_back(team, task)
     admin.patch(f"{team.path}members/{team.ids(ann)[0]}/", active=False)
     queue = team.report("cases")
-    assert (verdicts(team), queue["shelves"]["open"], queue["majorities"]) == ([None], 1, 0)
+    assert (positives(team), queue["shelves"]["open"], queue["majorities"]) == ([None], 1, 0)
 
 
 def test_a_page_is_finished_once_its_planned_answers_are_in_or_it_is_decided(admin):
@@ -105,20 +105,22 @@ def test_a_decided_page_whose_only_answer_was_undone_keeps_its_case(admin):
     assert all_cases(team)[0].finished
     team.decide(task, "POETRY")
     team.answer(ann, task, "undone", base_revision=1)
-    assert ([case.status for case in all_cases(team)], verdicts(team)) == (["stale"], [None])
+    assert ([case.status for case in all_cases(team)], positives(team)) == (["stale"], [None])
     team.decide(task, "POETRY")
-    assert ([case.finished for case in all_cases(team)], verdicts(team)) == ([True], [True])
+    assert ([case.finished for case in all_cases(team)], positives(team)) == ([True], [True])
 
 
 def test_the_entity_model_learns_only_from_settled_pages(admin):
     team = SpanTeam(admin, ["Keats saw Rome"], overlap_share=1)
-    ann, ben = team.add("ann"), team.add("ben")
+    ann = team.add("ann")
+    ben = team.add("ben")
 
     def marks():
         sheets = training_examples(Snapshot.of(team.project), labelled_draws(team.project))
         return [len(sheet.entities) for sheet in sheets.values()]
 
-    team.mark(ann, task := team.held_tasks(ann)[0], (0, 5, "PER"))
+    task = team.held_tasks(ann)[0]
+    team.mark(ann, task, (0, 5, "PER"))
     assert marks() == [1]
     team.mark(ben, team.held_tasks(ben)[0])
     assert (marks(), team.report("progress")["disputed"]) == ([], 1)
@@ -131,27 +133,28 @@ def test_the_entity_model_learns_only_from_settled_pages(admin):
 def test_verse_that_only_the_adjudicator_marked_teaches_the_finder(admin):
     team = SpanTeam(admin, ["Keats saw Rome"])
     ann = team.add("ann")
-    team.mark(ann, task := team.held_tasks(ann)[0])
+    task = team.held_tasks(ann)[0]
+    team.mark(ann, task)
     team.decide(task, spans=[{"start": 0, "end": 14, "label": team.labels["POETRY"]}])
     assert verse_regions(team.project) == {task["page"]["id"]: [0]}
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_the_quick_verdicts_are_the_right_answers_whatever_has_happened(admin, seed):
-    chance = random.Random(seed)
+def test_page_outcomes_match_the_settled_answers_whatever_has_happened(admin, seed):
+    rng = random.Random(seed)
     labels = ["POETRY", "POETRY", "LYRICS", "PROSE"]
     team = Team(admin, pages=8, overlap_share=0.6)
     people = [team.add(name) for name in "ab"]
-    work = [(person, task) for person in people for task in team.finish(person, lambda _: chance.choice(labels))]
+    work = [(person, task) for person in people for task in team.finish(person, lambda _: rng.choice(labels))]
     for _ in range(25):
-        person, task = chance.choice(work)
+        person, task = rng.choice(work)
         saved = team.project.tasks.get(pk=task["id"])
-        step = chance.choice(["decide", "send back", "revise", "revise"]) if saved.state == "labelled" else "revise"
+        step = rng.choice(["decide", "send back", "revise", "revise"]) if saved.state == "labelled" else "revise"
         if step == "decide":
-            team.decide(task, chance.choice(labels))
+            team.decide(task, rng.choice(labels))
         elif step == "send back":
             send_back(team, task)
         else:
-            team.answer(person, task, chance.choice([*labels, "skipped"]), base_revision=saved.latest.revision)
-        right = [case.settled_answer for case in all_cases(team)]
-        assert verdicts(team) == [answer and answer.label != "PROSE" for answer in right]
+            team.answer(person, task, rng.choice([*labels, "skipped"]), base_revision=saved.latest.revision)
+        settled = [case.settled_answer for case in all_cases(team)]
+        assert positives(team) == [answer and answer.label != "PROSE" for answer in settled]

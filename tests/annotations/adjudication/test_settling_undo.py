@@ -36,7 +36,7 @@ def test_a_bulk_decision_is_undone_except_where_a_page_was_decided_again(admin, 
     assert [team.case(task)["standing"] for task in tasks] == ["decided", "disputed", "disputed"]
 
 
-def test_an_answer_that_was_sent_back_is_not_taken_as_right(admin):
+def test_an_answer_that_was_sent_back_is_not_taken_as_gold(admin):
     team = Team(admin, pages=1)
     leaver = team.add("leaver")
     (task,) = team.finish(leaver, "PROSE")

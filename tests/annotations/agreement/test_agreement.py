@@ -18,7 +18,8 @@ def left_out(report):
 
 def test_a_revision_counts_until_its_author_has_had_feedback(admin):
     team = Team(admin, pages=3, overlap_share=1)
-    a, b = team.add("a"), team.add("b")
+    a = team.add("a")
+    b = team.add("b")
     team.work(a, ["POETRY"] * 3)
     corrected, sent_back, _ = team.work(b, ["PROSE", "PROSE", "skipped"])
     team.answer(b, corrected, "POETRY", base_revision=1)
@@ -46,11 +47,13 @@ def test_an_adjudicator_who_has_seen_the_answers_cannot_raise_agreement(admin):
 
 def test_the_random_sample_is_measured_apart_from_chosen_pages(admin):
     team = Team(admin, pages=30, overlap_share=1)
-    a, b = team.add("a"), team.add("b")
+    a = team.add("a")
+    b = team.add("b")
     drawn, _ = (team.work(person, ["PROSE"] * 4) for person in (a, b))
     last = team.project.pool.order_by("-rank").values_list("page", flat=True)[:2]
     team.batch(a, b, source="list", page_ids=list(last), overlap_share=1)
-    team.work(a, ["POETRY"] * 2), team.work(b, ["PROSE"] * 2)
+    team.work(a, ["POETRY"] * 2)
+    team.work(b, ["PROSE"] * 2)
     report = team.report("agreement")
     assert (observed(report), observed(report, "random_sample")) == ((6, pytest.approx(4 / 6)), (len(drawn), 1))
 
@@ -80,10 +83,12 @@ def test_intervals_are_resampled_by_book_and_few_books_have_none(admin, books):
 def test_each_cell_of_the_confusion_matrix_opens_its_pages(admin):
     team = SpanTeam(admin, ["Old Keats saw Rome", "Old Byron saw Pisa"], overlap_share=1)
     x, y = list(team.labels)[:2]
-    a, b = team.add("a"), team.add("b")
+    a = team.add("a")
+    b = team.add("b")
     for person, *pages in [(a, [(4, 9, x), (14, 18, x)], [(4, 9, x)]), (b, [(0, 9, x), (14, 18, y)], [])]:
         for spans in pages:
-            team.mark(person, task := team.held_tasks(person)[0], *spans)
+            task = team.held_tasks(person)[0]
+            team.mark(person, task, *spans)
 
     cells = {(each["first"], each["second"], each["edges_differ"]) for each in team.report("agreement")["confusion"]}
     assert cells == {(x, x, True), (x, y, False), (x, "", False)}
@@ -98,7 +103,8 @@ def test_a_pair_weighs_as_much_as_it_shares(admin):
     team = Team(admin, pages=20, overlap_share=1)
     for name in "ab":
         first, *_ = team.work(team.add(name), ["POETRY", "PROSE"] * 10)
-    team.batch(c := team.add("c"), source="list", page_ids=[first["page"]["id"]])
+    c = team.add("c")
+    team.batch(c, source="list", page_ids=[first["page"]["id"]])
     team.finish(c, "PROSE")
     assert team.report("agreement")["overall"]["scores"]["cohen"]["value"] == pytest.approx(20 / 22)
 
@@ -107,22 +113,28 @@ def test_a_pair_weighs_as_much_as_it_shares(admin):
 def test_an_export_keeps_answers_given_after_feedback_out_of_agreement(admin, tmp_path, name):
     team = Team(admin, pages=3, overlap_share=1)
     team.work(team.add("a"), ["POETRY", "POETRY", "PROSE"])
-    wrong, *_ = team.work(b := team.add("b"), ["PROSE"] * 3)
+    b = team.add("b")
+    wrong, *_ = team.work(b, ["PROSE"] * 3)
     admin.post(f"{team.path}cases/{wrong['page']['id']}/send-back/", tasks=[wrong["id"]], comment="Look again")
     team.answer(b, wrong, "POETRY", base_revision=1)
-    (tmp_path / name).write_bytes(exported := admin.download(f"{team.path}export/{name}"))
+    exported = admin.download(f"{team.path}export/{name}")
+    (tmp_path / name).write_bytes(exported)
 
-    call_command("agreement", tmp_path / name, json=True, stdout=(out := io.StringIO()))
+    out = io.StringIO()
+    call_command("agreement", tmp_path / name, json=True, stdout=out)
     assert json.loads(out.getvalue())["overall"]["observed"]["value"] == 0.5
-    import_answers(copy := Team(admin), {name: exported})
+    copy = Team(admin)
+    import_answers(copy, {name: exported})
     assert observed(copy.report("agreement")) == (2, 0.5)
 
 
 def test_rows_can_be_asked_for_only_the_largest_books(admin):
-    add_book("small", "a"), add_book("large", "bc")
+    add_book("small", "a")
+    add_book("large", "bc")
     team = Team(admin, overlap_share=1)
     for name in "ab":
         team.finish(team.add(name), "PROSE")
-    whole, first = team.report("agreement"), admin.get(team.path + "agreement/", books=1)
+    whole = team.report("agreement")
+    first = admin.get(team.path + "agreement/", books=1)
     assert [book["name"] for book in whole["books"]] == ["large", "small"]
     assert first == whole | {"books": whole["books"][:1]}

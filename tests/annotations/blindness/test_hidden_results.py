@@ -32,7 +32,8 @@ def shown_to(member, world):
     ],
 )
 def test_each_kind_of_project_hides_only_its_own_answers(world, template, hidden, told):
-    admin, scholar = Member.named("admin"), Member("scholar")
+    admin = Member.named("admin")
+    scholar = Member("scholar")
     join_project(Project.objects.get(pk=world.ids["span"]), scholar.user, "researcher")
     everything = shown_to(scholar, world)
     assert len(everything) == 4

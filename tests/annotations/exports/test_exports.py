@@ -21,12 +21,13 @@ def csv_rows(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 
-def test_the_bundles_kappa_is_scikit_learns_on_its_rows(admin):
-    team, chance = Team(admin, pages=40, overlap_share=1), random.Random(0)
-    verdicts = ["POETRY", "LYRICS", "PROSE", "INDEX", "skipped"]
+def test_the_dataset_zips_kappa_is_scikit_learns_on_its_rows(admin):
+    team = Team(admin, pages=40, overlap_share=1)
+    rng = random.Random(0)
+    labels = ["POETRY", "LYRICS", "PROSE", "INDEX", "skipped"]
 
     def noisy(page):
-        return verdicts[page["leaf"] % 4] if chance.random() < 0.7 else chance.choice(verdicts)
+        return labels[page["leaf"] % 4] if rng.random() < 0.7 else rng.choice(labels)
 
     task, *_ = team.work(admin, [noisy] * 40)
     team.work(team.add("b"), [noisy] * 25)
@@ -78,8 +79,11 @@ def test_text_stays_text_in_spreadsheets_and_headers(admin, comment):
 
 
 def test_five_thousand_rows_stream_with_no_query_per_row(admin, django_assert_max_num_queries):
-    team, count, now = Team(admin, pages=1), 5000, timezone.now()
-    book, project = Book.objects.get(), team.project
+    team = Team(admin, pages=1)
+    count = 5000
+    now = timezone.now()
+    book = Book.objects.get()
+    project = team.project
     pages = Page.objects.bulk_create(Page(book=book, index=n, leaf=n, width=1, height=1) for n in range(2, count + 2))
     draws = Draw.objects.bulk_create(Draw(project=project, page=page, book=book, rank=1, wanted=1) for page in pages)
     tasks = Task.objects.bulk_create(

@@ -9,7 +9,8 @@ from tests.support import files
 from tests.support.site import PASSWORD
 from tests.support.team import Member, SpanTeam, Team, import_answers
 
-FIRST, SECOND = "Mr.\tB-PER\nKeats\tI-PER\nran\tO\n", "Mr.\tO\nKeats\tB-PER\nran\tO\n"
+FIRST = "Mr.\tB-PER\nKeats\tI-PER\nran\tO\n"
+SECOND = "Mr.\tO\nKeats\tB-PER\nran\tO\n"
 
 
 @pytest.fixture
@@ -50,7 +51,8 @@ def test_a_team_moves_here_mid_project(team, admin):
 
     (author,) = [each for each in team.report("members") if not each["can_sign_in"]]
     links = [admin.post(team.path + "invitations/", role="admin", author=author["id"])["link"] for _ in range(2)]
-    browser, account = APIClient(), {"username": "arrived", "password": PASSWORD}
+    browser = APIClient()
+    account = {"username": "arrived", "password": PASSWORD}
     joins = [browser.post(f"/api/join/{link.rsplit('/', 1)[1]}/", account, format="json") for link in links]
     assert [reply.status_code for reply in joins] == [200, 400]
     assert (browser.get(f"/api/{team.path}").json()["my_role"], team.marked()["arrived"]) == (

@@ -43,11 +43,11 @@ def task_of(team, member, text):
 
 def assert_every_place_is_accounted_for(team):
     team.project.refresh_from_db()
-    standing = team.project.draws.exclude(state=DrawState.WITHDRAWN)
-    for draw in standing:
+    draws = team.project.draws.exclude(state=DrawState.WITHDRAWN)
+    for draw in draws:
         held = draw.tasks.filter(surplus=False).exclude(state=TaskState.RELEASED)
         assert draw.wanted == draw.openings.count() + held.count()
-    assert team.project.drawn_count == standing.count() == team.project.pool.filter(drawn=True).count()
+    assert team.project.drawn_count == draws.count() == team.project.pool.filter(drawn=True).count()
     assert team.project.pool_size == team.project.pool.count()
 
 
@@ -124,7 +124,8 @@ def test_what_a_later_import_rested_on_goes_once_that_is_undone_too(team):
 
 def test_an_answer_that_filled_a_place_in_a_batch_gives_it_back(admin):
     team = Team(admin, pages=2, batches_only=True)
-    first, second = team.add("first"), team.add("second")
+    first = team.add("first")
+    second = team.add("second")
     team.batch(first, second, source="filter", overlap_share=1)
     import_answers(team, {"a.csv": "book,leaf,label,annotator\nbook,1,POETRY,first\nbook,2,PROSE,first\n"})
     assert team.held_tasks(first) == []
@@ -231,7 +232,8 @@ def machine_rows(team):
 
 @pytest.mark.parametrize("how", [{"option": "machine"}, {"in_file": "machine"}])
 def test_a_machines_answers_never_count_as_anyones(team, admin, how):
-    team.mark(admin, first := team.held_tasks(admin)[0], (0, 2, "PER"))
+    first = team.held_tasks(admin)[0]
+    team.mark(admin, first, (0, 2, "PER"))
     before = outline(team)
     contents = answers(TEXTS, "tagger", **({"made_by": "machine"} if "in_file" in how else {}))
     options = {"made_by": "machine"} if "option" in how else {}
@@ -304,19 +306,19 @@ def test_withdrawn_answers_come_back_with_their_gold(team, admin):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_imports_and_undos_in_any_order_keep_the_queue_sound(admin, seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     team = SpanTeam(admin, TEXTS, overlap_share=0.5)
     worker = team.add("worker")
     done = []
     for _ in range(12):
-        step = chance.choice(["import", "import", "undo", "work"])
+        step = rng.choice(["import", "import", "undo", "work"])
         if step == "import":
-            import_answers(team, answers(chance.sample(TEXTS + NEW_TEXTS, 3), chance.choice(["a", "b", "admin"])))
+            import_answers(team, answers(rng.sample(TEXTS + NEW_TEXTS, 3), rng.choice(["a", "b", "admin"])))
         elif step == "undo" and operations(team):
-            undo(team, chance.randrange(len(operations(team))))
-        elif hand := team.held_tasks(worker, preload=1):
-            team.mark(worker, hand[0], (0, 1, "PER"))
-            done.append(hand[0]["page"]["text"])
+            undo(team, rng.randrange(len(operations(team))))
+        elif held := team.held_tasks(worker, preload=1):
+            team.mark(worker, held[0], (0, 1, "PER"))
+            done.append(held[0]["page"]["text"])
         assert_every_place_is_accounted_for(team)
     for place in range(len(operations(team))):
         undo(team, place)

@@ -24,9 +24,9 @@ def withdraw(team, name, expect=204):
 
 def mark_all(team, member):
     texts = []
-    while hand := team.held_tasks(member):
-        team.mark(member, hand[0], (0, 5, "PER"))
-        texts.append(hand[0]["page"]["text"])
+    while held := team.held_tasks(member):
+        team.mark(member, held[0], (0, 5, "PER"))
+        texts.append(held[0]["page"]["text"])
     return texts
 
 
@@ -34,7 +34,8 @@ def mark_all(team, member):
 def test_withdrawn_answers_leave_the_project_as_it_was(admin, monkeypatch, share):
     monkeypatch.setattr(withdrawal, "ANSWERS_PER_TRANSACTION", 4)
     team = SpanTeam(admin, TEXTS, overlap_share=share)
-    team.mark(admin, first := team.held_tasks(admin)[0], (0, 5, "PER"))
+    first = team.held_tasks(admin)[0]
+    team.mark(admin, first, (0, 5, "PER"))
     team.decide(first, spans=[{"start": 0, "end": 5, "label": team.labels["PER"]}])
     before = team.rows(), team.report("progress")["labelled"], team.case(first)["standing"]
 
@@ -45,9 +46,9 @@ def test_withdrawn_answers_leave_the_project_as_it_was(admin, monkeypatch, share
         withdraw(team, name)
 
     assert (team.rows(), team.report("progress")["labelled"], team.case(first)["standing"]) == before
-    standing = team.project.draws.exclude(state=DrawState.WITHDRAWN)
-    assert "imported" not in {draw.strategy for draw in standing}
-    for draw in standing:
+    draws = team.project.draws.exclude(state=DrawState.WITHDRAWN)
+    assert "imported" not in {draw.strategy for draw in draws}
+    for draw in draws:
         assert draw.wanted == 1 + share == draw.openings.count() + draw.tasks.exclude(state=TaskState.RELEASED).count()
     assert sorted([first["page"]["text"], *mark_all(team, admin)]) == TEXTS
     assert len(mark_all(team, team.add("second"))) == 6 * share
@@ -74,7 +75,8 @@ def test_a_real_members_answers_cannot_be_withdrawn(admin):
 
 def test_an_imported_author_has_one_name_on_every_screen(admin):
     import_answers(SpanTeam(admin, TEXTS), tagged())
-    import_answers(team := SpanTeam(admin), tagged())
+    team = SpanTeam(admin)
+    import_answers(team, tagged())
     assert member_named(team, "tagger")["username"] == "tagger-2"
     assert {each["annotator"] for each in team.report("annotations")["answers"]} == {"tagger"}
     assert [each["name"] for each in team.report("dashboard")] == ["tagger"]

@@ -28,8 +28,10 @@ def is_lent(task):
 
 
 def test_a_projects_admin_cannot_share_a_collection_that_they_merely_see(admin, lent):
-    team, elsewhere = Team(admin, pages=2), Team(admin, collections=[lent.pk])
-    owner, friend = team.add("owner", "admin"), team.add("friend")
+    team = Team(admin, pages=2)
+    elsewhere = Team(admin, collections=[lent.pk])
+    owner = team.add("owner", "admin")
+    friend = team.add("friend")
     join_project(elsewhere.project, owner.user, "annotator")
     own = collections_of(team)
     for collections in ([*own, lent.pk], []):
@@ -42,7 +44,8 @@ def test_taking_a_collection_back_keeps_its_answers_and_granting_it_again_resume
     team = Team(admin, pages=6, overlap_share=1)
     own = collections_of(team)
     admin.patch(team.path, collections=[*own, lent.pk])
-    anna, ben = team.add("anna"), team.add("ben")
+    anna = team.add("anna")
+    ben = team.add("ben")
     answered = [task for task in team.work(anna, [by_shape] * 5) if is_lent(task)]
     held = [task for task in team.held_tasks(anna, preload=3) if is_lent(task)]
     assert answered
@@ -63,12 +66,12 @@ def test_taking_a_collection_back_keeps_its_answers_and_granting_it_again_resume
     assert team.report("estimates")["random_sample"]["pages"] == 6
     release = admin.post(team.path + "releases/", name="v1")["id"]
     run_jobs()
-    bundle = zipfile.ZipFile(io.BytesIO(admin.download(f"{team.path}releases/{release}/download/")))
+    release_zip = zipfile.ZipFile(io.BytesIO(admin.download(f"{team.path}releases/{release}/download/")))
     gold = [
         json.loads(line)
-        for name in bundle.namelist()
+        for name in release_zip.namelist()
         if re.fullmatch(r"gold/.*jsonl", name)
-        for line in bundle.open(name)
+        for line in release_zip.open(name)
     ]
     assert ("lent", answered[0]["page"]["leaf"]) in {(row["book"], row["leaf"]) for row in gold}
 

@@ -19,7 +19,8 @@ def test_bad_settings_are_refused(admin, change):
 
 def test_a_collection_can_be_added(admin):
     team = Team(admin, pages=2)
-    annotator, more = team.add("a"), add_book("b", "xyz", collection="More").pk
+    annotator = team.add("a")
+    more = add_book("b", "xyz", collection="More").pk
     assert admin.patch(team.path, collections=[*admin.get(team.path)["collections"], more])["pages"] == 5
     assert len(annotator.get("collections/")) == 2
 

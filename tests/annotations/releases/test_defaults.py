@@ -14,23 +14,23 @@ from tests.support.team import SpanTeam, Team, add_book, import_answers, run_job
 TIME_OF_DAY = r"\d\d:\d\d:\d\d"
 
 
-def manifest_of(bundle):
-    return json.loads(bundle.read("manifest.json"))
+def manifest_of(release_zip):
+    return json.loads(release_zip.read("manifest.json"))
 
 
-def texts_of(bundle):
+def texts_of(release_zip):
     """By name, each file's name and content."""
 
     def content(name):
         if name.endswith(".parquet"):
-            return pandas.read_parquet(bundle.open(name)).to_json()
-        return bundle.read(name).decode()
+            return pandas.read_parquet(release_zip.open(name)).to_json()
+        return release_zip.read(name).decode()
 
-    return {name: f"{name}\n{content(name)}" for name in bundle.namelist()}
+    return {name: f"{name}\n{content(name)}" for name in release_zip.namelist()}
 
 
-def files_with(pattern, bundle):
-    return [name for name, text in texts_of(bundle).items() if re.search(pattern, text, re.IGNORECASE)]
+def files_with(pattern, release_zip):
+    return [name for name, text in texts_of(release_zip).items() if re.search(pattern, text, re.IGNORECASE)]
 
 
 def send_back(team, task):
@@ -65,11 +65,11 @@ def test_qrels_leave_out_results_that_wait_for_their_second_judge(admin):
     queued = admin.post(jury.path + "releases/", name="v1")
     jury.send("queries/", "sea")
     run_jobs()
-    bundle = opened(jury, f"{jury.path}releases/{queued['id']}/")
-    assert manifest_of(bundle)["left_out"] == {"unfinished": len(others)}
+    release_zip = opened(jury, f"{jury.path}releases/{queued['id']}/")
+    assert manifest_of(release_zip)["left_out"] == {"unfinished": len(others)}
     for name in ("qrels-lowest.txt", "qrels-adjudicated.txt"):
-        assert len(bundle.read(name).splitlines()) == 1
-    assert b"sea" not in bundle.read("queries.csv")
+        assert len(release_zip.read(name).splitlines()) == 1
+    assert b"sea" not in release_zip.read("queries.csv")
 
 
 def test_a_page_that_was_sent_back_is_never_gold(team):
@@ -83,17 +83,17 @@ def test_a_decided_page_whose_only_answer_was_undone_is_counted_as_left_out(admi
     _, last = team.work(person, ["POETRY", "PROSE"])
     team.decide(last, "INDEX")
     team.answer(person, last, "undone", base_revision=1)
-    bundle = opened(team, release(team, "v1"))
-    assert (manifest_of(bundle)["methods"], manifest_of(bundle)["left_out"]) == ({"single": 1}, {"stale": 1})
-    assert len(bundle.open("sampling.jsonl").readlines()) == 2
+    release_zip = opened(team, release(team, "v1"))
+    assert (manifest_of(release_zip)["methods"], manifest_of(release_zip)["left_out"]) == ({"single": 1}, {"stale": 1})
+    assert len(release_zip.open("sampling.jsonl").readlines()) == 2
 
 
 def test_no_file_has_a_name_a_comment_or_a_time_of_day_unless_an_admin_asks(team):
     team.answer(team.people[0], team.tasks[1], "PROSE", base_revision=1, comment="Rossetti dozed")
     team.decide(team.tasks[1], "POETRY", citations=[{"dispute": 0, "rule": 1}], comment="Hopkins dozed")
-    bundle = opened(team, release(team, "v1"))
-    assert files_with(rf"Hopkins|Rossetti|dozed|{TIME_OF_DAY}", bundle) == []
-    assert {entry.date_time[3:] for entry in bundle.infolist()} == {(0, 0, 0)}
+    release_zip = opened(team, release(team, "v1"))
+    assert files_with(rf"Hopkins|Rossetti|dozed|{TIME_OF_DAY}", release_zip) == []
+    assert {entry.date_time[3:] for entry in release_zip.infolist()} == {(0, 0, 0)}
     named = opened(team, release(team, "v2", pseudonyms=False))
     assert "annotations.jsonl" in files_with(rf"Hopkins.*{TIME_OF_DAY}.*Rossetti dozed", named)
 
@@ -105,9 +105,9 @@ def test_texts_imported_from_files_named_after_their_annotators_are_renamed(admi
     import_answers(team, {"hopkins.jsonl": json.dumps(row), "rossetti.jsonl": json.dumps(row | {"spans": []})})
     assert {(row["annotator"], row["book"]) for row in team.rows()} == {("hopkins", "hopkins"), ("rossetti", "hopkins")}
     team.decide({"item": team.project.draws.get(strategy="imported").item}, spans=[])
-    bundle = opened(team, release(team, "v1", formats=["conll", "conll-flat", "brat", "doccano", "label-studio"]))
-    assert len(gold_of(bundle)) == 1
-    assert files_with(rf"Hopkins|Rossetti|dozed|{TIME_OF_DAY}", bundle) == []
+    release_zip = opened(team, release(team, "v1", formats=["conll", "conll-flat", "brat", "doccano", "label-studio"]))
+    assert len(gold_of(release_zip)) == 1
+    assert files_with(rf"Hopkins|Rossetti|dozed|{TIME_OF_DAY}", release_zip) == []
 
 
 def test_a_numbered_annotator_renames_no_text(admin):

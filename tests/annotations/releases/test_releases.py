@@ -29,10 +29,14 @@ def team(admin):
 
 
 def test_a_release_holds_what_it_says_and_loads_in_pandas_and_datasets(team, tmp_path):
-    bundle = opened(team, path := release(team, "v1"))
-    bundle.extractall(folder := tmp_path / "release")
-    sums = dict(line.split("  ")[::-1] for line in bundle.read("SHA256SUMS").decode().splitlines())
-    assert sums == {n: hashlib.sha256(bundle.read(n)).hexdigest() for n in bundle.namelist() if n != "SHA256SUMS"}
+    path = release(team, "v1")
+    release_zip = opened(team, path)
+    folder = tmp_path / "release"
+    release_zip.extractall(folder)
+    sums = dict(line.split("  ")[::-1] for line in release_zip.read("SHA256SUMS").decode().splitlines())
+    assert sums == {
+        n: hashlib.sha256(release_zip.read(n)).hexdigest() for n in release_zip.namelist() if n != "SHA256SUMS"
+    }
 
     gold = pandas.concat(map(pandas.read_parquet, folder.glob("gold/*.parquet")))
     assert gold.label.value_counts().to_dict() == {"POETRY": 2, "PROSE": 2, "LYRICS": 1}
@@ -94,29 +98,31 @@ def test_spans_are_released_in_every_format_with_no_name_under_pseudonyms(admin,
     label = next(iter(team.labels))
     for name in ("Hopkins", "Rossetti"):
         person = team.add(name)
-        while hand := team.held_tasks(person):
+        while held := team.held_tasks(person):
             span = {"start": 4, "end": 9, "label": team.labels[label], "note": "ask Hopkins"}
-            spans = [span] * ("Keats" in hand[0]["page"]["text"])
-            team.answer(person, hand[0], "labelled", spans=spans, comment="as Rossetti said")
+            spans = [span] if "Keats" in held[0]["page"]["text"] else []
+            team.answer(person, held[0], "labelled", spans=spans, comment="as Rossetti said")
     formats = ["conll", "conll-flat", "brat", "doccano", "label-studio"]
-    bundle = opened(team, release(team, "v1", pseudonyms=True, formats=formats))
-    bundle.extractall(folder := tmp_path / "release")
+    release_zip = opened(team, release(team, "v1", pseudonyms=True, formats=formats))
+    folder = tmp_path / "release"
+    release_zip.extractall(folder)
 
-    for name in bundle.namelist():
-        content = pandas.read_parquet(folder / name).to_json() if name.endswith(".parquet") else bundle.read(name)
+    for name in release_zip.namelist():
+        content = pandas.read_parquet(folder / name).to_json() if name.endswith(".parquet") else release_zip.read(name)
         assert not any(person in f"{name}{content}" for person in ("Hopkins", "Rossetti")), name
     assert pandas.read_json(folder / "annotations.jsonl", lines=True).annotator.nunique() == 2
     assert f"Keats\tB-{label}" in (folder / "conll/train.conll").read_text()
-    assert {name.split("/")[0] for name in bundle.namelist()} >= set(formats)
+    assert {name.split("/")[0] for name in release_zip.namelist()} >= set(formats)
     assert loaded_by_datasets(folder)["gold"] == {"train": 2}
 
 
 def test_scans_are_released_as_jpegs_beside_their_rows(admin, tmp_path):
     run_import(files.write(tmp_path, {"p.hocr": files.hocr("words"), "p.png": files.image(size=(2000, 3200))}))
-    (team := Team(admin)).work(admin, ["PROSE"])
-    bundle = opened(team, release(team, "v1", images="screen"))
-    (row,) = gold_of(bundle)
-    picture = Image.open(bundle.open(row["image"]))
+    team = Team(admin)
+    team.work(admin, ["PROSE"])
+    release_zip = opened(team, release(team, "v1", images="screen"))
+    (row,) = gold_of(release_zip)
+    picture = Image.open(release_zip.open(row["image"]))
     assert (picture.format, picture.size) == ("JPEG", (1000, 1600))
 
 
@@ -157,13 +163,15 @@ def test_the_splits_are_shown_beforehand(team):
 def test_the_command_gives_a_releases_own_agreement(admin, tmp_path):
     team = Team(admin, pages=4, overlap_share=1)
     team.work(team.add("a"), ["POETRY", "POETRY", "PROSE", "PROSE"])
-    wrong, *_ = team.work(b := team.add("b"), ["PROSE", "POETRY", "PROSE", "PROSE"])
+    b = team.add("b")
+    wrong, *_ = team.work(b, ["PROSE", "POETRY", "PROSE", "PROSE"])
     admin.post(f"{team.path}cases/{wrong['page']['id']}/send-back/", tasks=[wrong["id"]], comment="Look again")
     team.answer(b, wrong, "POETRY", base_revision=1)
     (tmp_path / "v1.zip").write_bytes(admin.download(release(team, "v1") + "download/"))
     zipfile.ZipFile(tmp_path / "v1.zip").extractall(tmp_path / "v1")
     for source, kappa in (("v1.zip", 0.5), ("v1", 0.5), ("v1/annotations.parquet", 1)):
-        call_command("agreement", tmp_path / source, json=True, stdout=(out := io.StringIO()))
+        out = io.StringIO()
+        call_command("agreement", tmp_path / source, json=True, stdout=out)
         assert json.loads(out.getvalue())["kappa"] == kappa
 
 
@@ -173,6 +181,7 @@ def test_a_decision_says_whether_it_went_with_the_majority(admin):
     team.batch(*people, pages=2, overlap_share=1, annotators_per_overlap=3)
     for person, label in zip(people, ["POETRY", "POETRY", "PROSE"], strict=True):
         tasks = team.finish(person, label)
-    team.decide(tasks[0], "POETRY"), team.decide(tasks[1], "PROSE")
+    team.decide(tasks[0], "POETRY")
+    team.decide(tasks[1], "PROSE")
     decisions = opened(team, release(team, "v1")).open("decisions.jsonl")
     assert [json.loads(line)["with_majority"] for line in decisions] == [True, False]

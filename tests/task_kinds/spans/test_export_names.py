@@ -19,8 +19,8 @@ def test_names_like_the_exports_own_files_come_back_as_they_were(admin, tmp_path
     for number, book in enumerate(BOOKS):
         add_book(book, [f"Keats {story(10 * number + page)}" for page in range(3)])
     team = SpanTeam(admin)
-    hands = {person: team.held_tasks(person) for person in map(team.add, PEOPLE)}
-    for person, (task,) in hands.items():
+    held = {person: team.held_tasks(person) for person in map(team.add, PEOPLE)}
+    for person, (task,) in held.items():
         team.mark(person, task, (0, 5, "PER"))
     answered = sorted((row["annotator"], "".join(row["text"].split())) for row in team.rows())
     assert len(answered) == len(PEOPLE)

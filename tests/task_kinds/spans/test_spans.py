@@ -83,7 +83,8 @@ def test_a_span_must_lie_in_its_text(admin, span):
 
 
 def test_a_stale_tab_and_a_retry_leave_the_saved_spans_alone(admin):
-    team, answer_id = SpanTeam(admin, ["a b c"]), str(uuid.uuid4())
+    team = SpanTeam(admin, ["a b c"])
+    answer_id = str(uuid.uuid4())
     (task,) = team.held_tasks(admin)
     for _ in range(2):
         team.mark(admin, task, (0, 1, "PER"), (2, 3, "PER"), id=answer_id)
@@ -93,7 +94,8 @@ def test_a_stale_tab_and_a_retry_leave_the_saved_spans_alone(admin):
 
 def test_a_draft_comes_back_to_its_author_only_and_is_no_answer(admin):
     team = SpanTeam(admin, ["a b"], overlap_share=1)
-    first, second = team.add("first"), team.add("second")
+    first = team.add("first")
+    second = team.add("second")
     (task,) = team.held_tasks(first)
     spans = [{"start": 0, "end": 1, "label": team.labels["PER"], "note": "?", "unsure": True}]
     first.send("put", f"{team.path}tasks/{task['id']}/draft/", spans=spans)
@@ -150,7 +152,8 @@ def test_a_span_project_takes_a_page_projects_positives_as_they_come(admin):
 def test_a_retry_reaches_the_follower_if_the_first_try_died_after_saving(admin, monkeypatch):
     source = Team(admin, pages=1)
     follower = SpanTeam(admin, collections=[], source_project=source.project.pk)
-    (task,), answer_id = source.held_tasks(admin), str(uuid.uuid4())
+    (task,) = source.held_tasks(admin)
+    answer_id = str(uuid.uuid4())
     with monkeypatch.context() as dying:
         dying.setattr("annotations.answers.saving.notify", lambda *_, **__: None)
         source.answer(admin, task, "POETRY", id=answer_id)
