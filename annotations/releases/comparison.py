@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
+from zipfile import ZipFile
 
 from annotations.core.task_kind import kind_of
 from annotations.models import Release
@@ -64,9 +65,10 @@ class _Gold:
 
     def __init__(self, release: Release) -> None:
         self._kind = kind_of(release.project)
-        self.names: dict[_Category, str] = {label["id"]: label["name"] for label in release.manifest["labels"]}
-        self._categories = {name: category for category, name in self.names.items()}
-        self.answers = {self._place(row): self._quotes(row) for row in _gold_rows(release)}
+        with open_release(release) as archive:  # first, since it refuses a withdrawn release, which has no manifest
+            self.names: dict[_Category, str] = {label["id"]: label["name"] for label in release.manifest["labels"]}
+            self._categories = {name: category for category, name in self.names.items()}
+            self.answers = {self._place(row): self._quotes(row) for row in _gold_rows(release, archive)}
         self.counts = Counter(quote.category for quotes in self.answers.values() for quote in quotes)
 
     def _place(self, row: Row) -> _Place:
@@ -92,12 +94,11 @@ class _Gold:
         return described
 
 
-def _gold_rows(release: Release) -> Iterator[Row]:
-    with open_release(release) as archive:
-        for split in SPLITS:
-            if release.manifest["splits"][split]["pages"]:
-                # Read whole, so that its checksum is checked before any of it is parsed.
-                yield from map(json.loads, archive.read(f"gold/{split}.jsonl").splitlines())
+def _gold_rows(release: Release, archive: ZipFile) -> Iterator[Row]:
+    for split in SPLITS:
+        if release.manifest["splits"][split]["pages"]:
+            # Read whole, so that its checksum is checked before any of it is parsed.
+            yield from map(json.loads, archive.read(f"gold/{split}.jsonl").splitlines())
 
 
 def compare_releases(before: Release, after: Release) -> Comparison:
