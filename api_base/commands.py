@@ -1,4 +1,4 @@
-"""What commands share."""
+"""Helpers for management commands."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,7 +28,7 @@ def site_files() -> list[Path]:
 
 
 def say(command: BaseCommand, summary: str, *, beside: Path) -> None:
-    """Prints it on standard output, unless the command's output file `beside` goes there."""
+    """Print the summary on standard output, or on standard error if the output file `beside` is standard output."""
     stream = command.stderr if is_stdout(beside) else command.stdout
     stream.write(summary, style_func=str)
 
@@ -45,5 +45,5 @@ def reporting_encodings(command: BaseCommand, chosen: str) -> Iterator[None]:
 
 
 def _as_given(path: Path) -> str:
-    """A file of a ZIP lay in a temporary folder, which means nothing to the user."""
+    """A file from a ZIP is given by name alone, since its temporary folder means nothing to the user."""
     return str(path) if path.exists() else path.name

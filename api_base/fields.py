@@ -8,7 +8,7 @@ from formats.errors import FormatError
 
 class EncodingField(serializers.CharField):
     def __init__(self) -> None:
-        about = "Of the text files, such as windows-1250. Blank: detected."
+        about = "The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected."
         super().__init__(max_length=40, allow_blank=True, default="", help_text=about)
 
     def to_internal_value(self, data: str) -> str:

@@ -9,15 +9,15 @@ _FULL = "The server's disk is full."
 
 
 def outage_in(error: BaseException) -> str:
-    """In words; empty for any other error."""
+    """A sentence that describes the outage, or an empty string if the error is not one."""
     if getattr(error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return "The database file is damaged, or is not a database. Restore a backup into a new data folder."
     if isinstance(error, OperationalError | InterfaceError):
-        return (
-            _FULL
-            if "full" in str(error) or "No space" in str(error)
-            else "The database is busy, or cannot be reached or written."
-        )
+        if "full" in str(error) or "No space" in str(error):
+            return _FULL
+        return "The database is busy, or cannot be reached or written."
     if isinstance(error, ClientError | BotoCoreError):
         return f"The site's storage failed ({error})."
-    return _FULL if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return _FULL
+    return ""

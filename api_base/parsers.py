@@ -10,7 +10,8 @@ from formats.encodings import checked_encoding, text_encoding
 from formats.errors import FormatError
 from formats.text import decode_lines
 
-MAX_JSON_BYTES, MAX_TEXT_BYTES = 2 * 2**20, 50 * 2**20
+MAX_JSON_BYTES = 2 * 2**20
+MAX_TEXT_BYTES = 50 * 2**20
 
 
 def _refuse_above(most: int, parser_context: Mapping[str, Any] | None) -> None:
@@ -19,7 +20,7 @@ def _refuse_above(most: int, parser_context: Mapping[str, Any] | None) -> None:
 
 
 class LimitedJSONParser(JSONParser):
-    """The server accepts huge bodies for the sake of uploads; nothing else may be one."""
+    """The server accepts huge bodies for the sake of uploads, so JSON needs a limit of its own."""
 
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
@@ -27,7 +28,7 @@ class LimitedJSONParser(JSONParser):
         _refuse_above(MAX_JSON_BYTES, parser_context)
         try:
             data = super().parse(stream, media_type, parser_context)
-            orjson.dumps(data)  # a reply may quote any of it
+            orjson.dumps(data)  # a reply may quote any of it, so all of it must be writable
         except (RecursionError, orjson.JSONEncodeError):
             raise ParseError(
                 "The JSON is nested too deeply, or holds half of a surrogate pair or a number beyond 64 bits."

@@ -50,6 +50,9 @@ def _sentences(detail: object, field: str = "") -> list[str]:
     if isinstance(detail, dict):
         return [sentence for name, inner in detail.items() for sentence in _sentences(inner, str(name))]
     if isinstance(detail, list):
-        return [sentence for n, inner in enumerate(detail) for sentence in _sentences(inner, "" if n else field)]
+        sentences = []
+        for index, inner in enumerate(detail):
+            sentences += _sentences(inner, field if index == 0 else "")  # the field is named only once
+        return sentences
     named = field and field != "non_field_errors" and not field.isdigit()
     return [f"{field.replace('_', ' ').capitalize()}: {detail}" if named else str(detail)]

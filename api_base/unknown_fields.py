@@ -32,7 +32,7 @@ class _Shape:
 
     writable: frozenset[str] = frozenset()
     known: frozenset[str] = frozenset()  # with the read-only ones
-    inner: Mapping[str, "_Shape"] = dataclasses.field(default_factory=dict)  # of objects, alone or in lists
+    inner: Mapping[str, "_Shape"] = dataclasses.field(default_factory=dict)  # of the fields that hold objects
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,9 @@ class KnownFieldsOnly(BaseThrottle):
         route = _routes[key]
         check = partial(_refuse, "query parameter", _unknown_parameters(request, route.parameters))
         if method == "get" and not getattr(view, "sends_a_file", False):
-            # Such a read changes nothing, so it can go first and tell someone who has no access just that.
-            setattr(view, str(request.method).lower(), partial(_then_check, getattr(view, method), check))
+            # A read changes nothing, so it runs before the check. Someone with no access then gets that refusal.
+            handler = partial(_then_check, getattr(view, method), check)
+            setattr(view, str(request.method).lower(), handler)
         else:
             check()
         if route.body is not None:
@@ -136,7 +137,7 @@ def _describe(view: "APIView", method: str) -> _Route:
 
 
 def _shape_of(serializer: serializers.Serializer[Any], shown_as: type | None) -> _Shape:
-    """`shown_as` is the dataclass in which the API returns the same object. One with no field in common is not it."""
+    """`shown_as` is the dataclass in which the API returns the same object. It is ignored if it shares no field."""
     writable = frozenset(serializer.fields)
     returned = get_type_hints(shown_as) if shown_as else {}
     if writable.isdisjoint(returned):
@@ -150,7 +151,7 @@ def _shape_of(serializer: serializers.Serializer[Any], shown_as: type | None) ->
 
 
 def _dataclass_in(hint: Any) -> type | None:
-    """Such as SpanInfo in `list[SpanInfo] | None`."""
+    """The dataclass within a type hint, such as `SpanInfo` in `list[SpanInfo] | None`."""
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return hint
     return next(filter(None, map(_dataclass_in, get_args(hint))), None)

@@ -76,14 +76,15 @@ def download(content: Iterable[bytes], filename: str) -> StreamingHttpResponse:
 
 
 def checked(serializer: Input, data: Any, partial: bool = False) -> dict[str, Any]:
+    """The validated fields. Invalid data is refused with 400."""
     if data is None:
         raise Refusal("The body must be a JSON object.")
-    return dict(_form(serializer, partial).run_validation(data))
+    return dict(_shared_serializer(serializer, partial).run_validation(data))
 
 
 @cache
-def _form(serializer: Input, partial: bool) -> serializers.Serializer[Any]:
-    """Shared, since validating keeps nothing in it, and making one copies all its fields."""
+def _shared_serializer(serializer: Input, partial: bool) -> serializers.Serializer[Any]:
+    """One instance serves all requests: validating stores nothing in it, and making one copies all its fields."""
     return serializer(partial=partial)
 
 

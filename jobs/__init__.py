@@ -1,1 +1,1 @@
-"""Job rows: the one way to run background work. The table is the truth, the broker only a doorbell."""
+"""Background work. The job table says what is to be done; the broker only wakes the workers."""

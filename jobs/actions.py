@@ -22,8 +22,8 @@ logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 3
 _ROUTINE_JOBS_KEPT = timedelta(days=7)
 _STALL_SECONDS = 0.9
-_REST_AFTER_STALL_SECONDS = 10
-_broker = SimpleNamespace(left_alone_until=0.0)
+_SKIP_AFTER_STALL_SECONDS = 10
+_broker = SimpleNamespace(skip_until=0.0)
 
 
 def waiting_job(kind: JobKind, subject: str) -> Job | None:
@@ -39,29 +39,31 @@ def enqueue(
     by: User | None = None,
     delay: timedelta = timedelta(),
 ) -> Job:
-    """A routine job that is already waiting serves for this request too."""
+    """Queue a job. If the kind is routine and such a job is waiting already, that job is returned instead."""
     identity = {"kind": kind.name, "subject": subject, "routine": kind.routine}
     details = {"queue": kind.queue, "arguments": arguments, "created_by": by, "not_before": timezone.now() + delay}
     if kind.routine:
         job, created = Job.objects.get_or_create(**identity, state=JobState.QUEUED, attempts=0, defaults=details)
     else:
-        job, created = Job.objects.create(**identity, **details), True
-    if created and not delay:  # the workers' watch rings for delayed jobs
+        job = Job.objects.create(**identity, **details)
+        created = True
+    if created and not delay:  # the workers find delayed jobs by polling
         transaction.on_commit(partial(wake_worker, kind.queue))
     return job
 
 
 def wake_worker(queue: str) -> None:
-    """Tell a worker to look at the table. If that fails, its watch will look anyway."""
+    """Ask a worker to look at the job table. If the message is lost, polling finds the job anyway."""
     started = time.monotonic()
-    if started < _broker.left_alone_until:
+    if started < _broker.skip_until:
         return
     try:
         current_app.send_task("jobs.drain", args=[queue], queue=queue, retry=False)
     except Exception as error:  # each transport has errors of its own
         logger.warning("The broker could not be reached: %s", error)
-        if time.monotonic() - started >= _STALL_SECONDS:  # or a request for many jobs would wait for each in turn
-            _broker.left_alone_until = time.monotonic() + _REST_AFTER_STALL_SECONDS
+        # Skip a stalled broker for a while, or a request that queues many jobs would wait for it each time.
+        if time.monotonic() - started >= _STALL_SECONDS:
+            _broker.skip_until = time.monotonic() + _SKIP_AFTER_STALL_SECONDS
 
 
 def cancel(job: Job) -> None:
@@ -81,8 +83,9 @@ def finish(match: QuerySet[Job], state: JobState, message: str) -> bool:
     progress = {"progress": 1} if state == JobState.DONE else {}
     if not job or not match.update(state=state, message=message, finished_at=timezone.now(), **progress):
         return False
-    if job.kind in KINDS and (clean_up := KINDS[job.kind].clean_up):
-        clean_up(job)
+    kind = KINDS.get(job.kind)
+    if kind and kind.clean_up:
+        kind.clean_up(job)
     return True
 
 

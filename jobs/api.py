@@ -13,7 +13,7 @@ from jobs.replies import JobInfo, job_infos
 class JobView(APIView):
     @endpoint(JobInfo)
     def get(self, request: Request, job_id: int) -> Response:
-        """Its progress or, once it has ended, its outcome."""
+        """Get a job's progress or, once it has ended, its outcome. This is for site admins."""
         site_admin(request)
         return reply(job_infos([get_object_or_404(Job, pk=job_id)])[0])
 
@@ -21,7 +21,7 @@ class JobView(APIView):
 class CancelView(APIView):
     @endpoint()
     def post(self, request: Request, job_id: int) -> Response:
-        """A running job stops when it next reports progress."""
+        """Cancel a job. A running one stops when it next reports progress. This is for site admins."""
         site_admin(request)
         cancel(get_object_or_404(Job, pk=job_id))
         return reply()

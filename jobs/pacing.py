@@ -4,6 +4,9 @@ from django.db import connection
 
 
 def let_others_write(since: float) -> None:
-    """For a job between two transactions. SQLite has no queue of writers, so others get in only while it rests."""
+    """Call it between a job's transactions, with the time at which the last one began.
+
+    SQLite has no queue of writers, so others can write only while the job pauses.
+    """
     if connection.vendor == "sqlite":
         time.sleep((time.monotonic() - since) / 2)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from jobs.models import Job, JobState
 
 _REPORT_SECONDS = 0.3
-ProgressCallback = Callable[[float, str], None]  # told the share done, and what is happening
+ProgressCallback = Callable[[float, str], None]  # called with the share done, and what is happening
 
 
 class Stopped(Exception):
@@ -19,9 +19,9 @@ class Stopped(Exception):
 class Run:
     """One attempt at a job, as its work sees it."""
 
-    def __init__(self, job: Job, listener: ProgressCallback | None = None) -> None:
+    def __init__(self, job: Job, on_progress: ProgressCallback | None = None) -> None:
         self.job = job
-        self._listener = listener
+        self._on_progress = on_progress
         self._reported_at = 0.0
 
     @property
@@ -31,8 +31,8 @@ class Run:
 
     def report(self, progress: float, message: str) -> None:
         """Show progress, from 0 to 1. Raises Stopped if the job should go no further."""
-        if self._listener:
-            self._listener(progress, message)
+        if self._on_progress:
+            self._on_progress(progress, message)
         if time.monotonic() - self._reported_at >= _REPORT_SECONDS:
             self._reported_at = time.monotonic()
             if not self.row.filter(cancel_requested=False).update(progress=progress, message=message):

@@ -27,13 +27,13 @@ class WorkerInfo:
 
 
 def job_infos(jobs: Iterable[Job]) -> list[JobInfo]:
-    staffed = queues_with_workers()
+    served = queues_with_workers()
     return [
         JobInfo(
             id=job.pk,
             kind=job.kind,
             state=JobState(job.state),
-            no_worker=job.state == JobState.QUEUED and job.queue not in staffed,
+            no_worker=job.state == JobState.QUEUED and job.queue not in served,
             progress=job.progress,
             message=job.message,
             created_at=job.created_at,
@@ -44,5 +44,5 @@ def job_infos(jobs: Iterable[Job]) -> list[JobInfo]:
 
 
 def worker_infos() -> list[WorkerInfo]:
-    staffed = queues_with_workers()
-    return [WorkerInfo(queue, queue in staffed) for queue in Queue]
+    served = queues_with_workers()
+    return [WorkerInfo(queue, queue in served) for queue in Queue]

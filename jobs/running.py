@@ -38,7 +38,7 @@ def drain(queue: str) -> None:
             _execute(Run(job))
 
 
-def run_here(kind: JobKind, subject: str, arguments: dict[str, Any], listener: ProgressCallback) -> Job:
+def run_here(kind: JobKind, subject: str, arguments: dict[str, Any], on_progress: ProgressCallback) -> Job:
     """Run a job in this process, for a command that needs no worker. It shows in the browser like any other."""
     with transaction.atomic():
         job = Job.objects.create(
@@ -46,13 +46,13 @@ def run_here(kind: JobKind, subject: str, arguments: dict[str, Any], listener: P
         )
         if not _claim(job):
             raise Refusal("The same work is already running. Try again when it ends, or in a minute if it was killed.")
-    _execute(Run(job, listener))
+    _execute(Run(job, on_progress))
     job.refresh_from_db()
     return job
 
 
 def hand_back_running_jobs() -> None:
-    """For a worker that is being shut down, which is no failed attempt."""
+    """Queue them again when a worker is shut down. That does not count as a failed attempt."""
     for run in list(_runs_in_this_process):
         run.row.update(state=JobState.QUEUED, attempts=1, message="It will go on when a worker starts.")
 
@@ -70,17 +70,22 @@ def _claim(job: Job) -> bool:
 
 
 def _execute(run: Run) -> None:
+    state, message = _outcome(run)
+    finish(run.row, state, message)
+
+
+def _outcome(run: Run) -> tuple[JobState, str]:
+    """Does the job's work, and says how it ended."""
     try:
         with _heartbeat(run):
-            state, message = JobState.DONE, KINDS[run.job.kind].work(run)
+            return JobState.DONE, KINDS[run.job.kind].work(run)
     except (Stopped, KeyboardInterrupt):
-        state, message = JobState.CANCELLED, "Cancelled."
+        return JobState.CANCELLED, "Cancelled."
     except Refusal as refusal:
-        state, message = JobState.FAILED, str(refusal)
+        return JobState.FAILED, str(refusal)
     except Exception as error:
         logger.exception("Job %s (%s) failed", run.job.pk, run.job)
-        state, message = JobState.FAILED, outage_in(error) or f"{type(error).__name__}: {error}"
-    finish(run.row, state, message)
+        return JobState.FAILED, outage_in(error) or f"{type(error).__name__}: {error}"
 
 
 @contextmanager

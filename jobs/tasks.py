@@ -1,4 +1,4 @@
-"""The one Celery task, and the watch that starts with each worker."""
+"""The one Celery task, and the polling thread that starts with each worker."""
 
 import threading
 from typing import Any
@@ -7,10 +7,10 @@ from celery import shared_task
 from celery.signals import worker_ready, worker_shutdown
 
 from jobs import running
-from jobs.workers import keep_watch
+from jobs.workers import poll_for_jobs
 
-_stop_watch = threading.Event()
-_watches: list[threading.Thread] = []
+_stop_polling = threading.Event()
+_pollers: list[threading.Thread] = []
 
 
 @shared_task(name="jobs.drain")
@@ -19,14 +19,15 @@ def drain(queue: str) -> None:
 
 
 @worker_ready.connect
-def start_watch(sender: Any, **_: Any) -> None:
+def start_polling(sender: Any, **_: Any) -> None:
     queues = [queue.name for queue in sender.task_consumer.queues]
-    _watches.append(threading.Thread(target=keep_watch, args=(sender.hostname, queues, _stop_watch), daemon=True))
-    _watches[-1].start()
+    poller = threading.Thread(target=poll_for_jobs, args=(sender.hostname, queues, _stop_polling), daemon=True)
+    _pollers.append(poller)
+    poller.start()
 
 
 @worker_shutdown.connect
-def end_watch(**_: Any) -> None:
-    _stop_watch.set()
-    for watch in _watches:
-        watch.join()
+def stop_polling(**_: Any) -> None:
+    _stop_polling.set()
+    for poller in _pollers:
+        poller.join()

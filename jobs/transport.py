@@ -10,7 +10,7 @@ class Channel(filesystem.Channel):
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         try:
             return super()._get(queue)
-        except ValueError:  # it would kill the worker; the ring is lost instead, and the watch rings again
+        except ValueError:  # it would kill the worker; the message is dropped instead, and polling finds the job
             raise Empty from None
 
 

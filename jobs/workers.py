@@ -1,4 +1,4 @@
-"""Which workers are alive, and the watch that each keeps over the job table."""
+"""Which workers are alive, and how each polls the job table."""
 
 import itertools
 import logging
@@ -23,12 +23,12 @@ def queues_with_workers() -> set[str]:
     return set(Worker.objects.filter(seen_at__gte=timezone.now() - _ALIVE_WITHIN).values_list("queue", flat=True))
 
 
-def keep_watch(name: str, queues: Collection[str], stop: threading.Event) -> None:
-    """Every second, ring for jobs that fell due or whose ring was lost. Runs until `stop` is set."""
+def poll_for_jobs(name: str, queues: Collection[str], stop: threading.Event) -> None:
+    """Every second, wake the worker for jobs that fell due or whose message was lost. Runs until `stop` is set."""
     for second in itertools.count():
         try:
-            _look(name, queues, second)
-        except Exception as error:  # cleaning up after a job reaches storage too, and the watch must outlive any fault
+            _poll(name, queues, second)
+        except Exception as error:  # cleaning up after a job reaches storage too, and polling must outlive any fault
             logger.warning("The worker could not look for jobs: %s", error)
             close_old_connections()
         if stop.wait(1):
@@ -36,7 +36,7 @@ def keep_watch(name: str, queues: Collection[str], stop: threading.Event) -> Non
     Worker.objects.filter(name=name).delete()
 
 
-def _look(name: str, queues: Collection[str], second: int) -> None:
+def _poll(name: str, queues: Collection[str], second: int) -> None:
     if second % HEARTBEAT_SECONDS == 0:
         for queue in queues:
             Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen_at": timezone.now()})
@@ -45,7 +45,7 @@ def _look(name: str, queues: Collection[str], second: int) -> None:
         forget_old_routine_jobs()
         Worker.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
     for queue in queues:
-        # A busy worker drains the queue when it is done, so more rings would only pile up.
+        # A busy worker drains the queue when it is done, so more messages would only pile up.
         busy = Job.objects.filter(state=JobState.RUNNING, queue=queue).exists()
         if (not busy or second % 60 == 0) and runnable_jobs(queue).exists():
             wake_worker(queue)

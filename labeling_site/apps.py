@@ -10,5 +10,5 @@ class SiteConfig(AppConfig):
     name = "labeling_site"
 
     def ready(self) -> None:
-        import_module("labeling_site.celery")  # so that jobs ring this site's broker
+        import_module("labeling_site.celery")  # so that jobs are announced to this site's broker
         post_migrate.connect(write_statistics, sender=self)

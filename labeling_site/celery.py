@@ -9,7 +9,7 @@ app.conf.update(
     task_ignore_result=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    worker_prefetch_multiplier=0,  # a message is only a ring; the job table decides who works
+    worker_prefetch_multiplier=0,  # a message only wakes a worker; the job table decides who does what
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
 )

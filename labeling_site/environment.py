@@ -70,7 +70,7 @@ def database(name: str) -> dict[str, Any] | None:
 
 
 def bucket(name: str) -> tuple[str, str] | None:
-    """Its name, and the prefix in it."""
+    """The S3 bucket's name, and the prefix within it."""
     url = os.environ.get(name)
     if not url:
         return None

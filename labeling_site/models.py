@@ -4,7 +4,7 @@ from django.utils import timezone
 
 
 class ApiToken(models.Model):
-    """Only its digest is kept, so it cannot be shown again, or taken from a backup."""
+    """A script's token. Only its digest is kept, so it cannot be shown again, or taken from a backup."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     name = models.CharField(max_length=80)
@@ -16,7 +16,7 @@ class ApiToken(models.Model):
 
 
 class PasswordTry(models.Model):
-    """One that was wrong, or is still being checked. It is in the database so that all web processes count together."""
+    """A password that was wrong, or is still being checked. It is stored so that all web processes share the count."""
 
     name_digest = models.CharField(max_length=64, db_index=True)
     origin_digest = models.CharField(max_length=64, default="", help_text="Of its browser, or else its address.")

@@ -9,11 +9,12 @@ from django.http import HttpRequest, HttpResponseBase
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 _OPENSEADRAGON_STYLE = b"@media (hover: none) {    .openseadragon-canvas:focus {        outline: none !important;    }}"
+_STYLE_DIGEST = base64.b64encode(hashlib.sha256(_OPENSEADRAGON_STYLE).digest()).decode()
 POLICY = "; ".join(
     [
         "default-src 'none'",
         *(f"{kind} 'self'" for kind in ("script-src", "connect-src", "font-src", "img-src", "form-action")),
-        f"style-src 'self' 'sha256-{base64.b64encode(hashlib.sha256(_OPENSEADRAGON_STYLE).digest()).decode()}'",
+        f"style-src 'self' 'sha256-{_STYLE_DIGEST}'",
         "base-uri 'none'",
         "frame-ancestors 'none'",
     ]

@@ -35,12 +35,13 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [_public.hostn
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
 FORCE_SCRIPT_NAME = _public.path or None
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if _public.scheme == "https" else 0
-# The proxy redirects to HTTPS, since only it sees the scheme; and its domain's other hosts are not ours to bind.
+# Redirecting to HTTPS is the proxy's job, since only it sees the scheme. HSTS must not cover the domain's other hosts.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{_public.path}/"
 # Cookies ignore ports, so the default names would clash with any other Django site on this host.
-SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "scansion_session", "scansion_csrf"
+SESSION_COOKIE_NAME = "scansion_session"
+CSRF_COOKIE_NAME = "scansion_csrf"
 
 INSTALLED_APPS = [
     *OWN_APPS,
@@ -90,7 +91,8 @@ STORAGES: dict[str, Any] = {
 }
 if _bucket := environment.bucket("SCANSION_STORAGE_URL"):
     # boto3 reads the endpoint and the keys from its own variables.
-    _place = {"bucket_name": _bucket[0], "location": _bucket[1], "max_memory_size": 2**24}
+    _bucket_name, _prefix = _bucket
+    _place = {"bucket_name": _bucket_name, "location": _prefix, "max_memory_size": 2**24}
     STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _place}
 STATIC_URL = f"{_public.path}/static/"
 STATIC_ROOT = Path(__file__).parent / "static"

@@ -13,7 +13,7 @@ _STOP_WITHIN_SECONDS = 5
 
 
 class Workers:
-    """One for each queue. Each holds a pipe from this process, and stops when it closes, even by kill -9."""
+    """A worker process for each queue. Each stops when its pipe from this process closes, even after kill -9."""
 
     def __init__(self) -> None:
         self._stopping = threading.Event()

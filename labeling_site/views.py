@@ -25,7 +25,7 @@ from jobs.replies import worker_infos
 @never_cache
 @ensure_csrf_cookie
 def front_end(request: HttpRequest) -> HttpResponse:
-    """The app's one page, told where the site is mounted."""
+    """The front end's one page, with the path at which the site is mounted written into it."""
     page = (settings.STATIC_ROOT / "index.html").read_text(encoding="utf-8")
     page = page.replace('"./', f'"{escape(settings.STATIC_URL)}')
     page = page.replace('data-root="/"', f'data-root="{escape(get_script_prefix())}"')
@@ -52,7 +52,7 @@ class SchemaView(APIView):
 
     @extend_schema(responses=dict)
     def get(self, request: Request) -> Response:
-        """This API, in OpenAPI 3."""
+        """Get the description of this API, in OpenAPI 3."""
         return Response(_schema())
 
 

@@ -7,14 +7,15 @@ from operations.models import Operation
 
 
 def record(subject: str, kind: str, summary: str, by: User | None) -> Operation:
-    """It is listed once it has a step."""
+    """Begin an operation. It appears in the list of operations once it has a step."""
     return Operation.objects.create(subject=subject, kind=kind, summary=summary, done_by=by)
 
 
 def record_job(job: Job, summary: str, kind: str = "") -> Operation:
     """A job that runs again after a crash goes on with the same operation."""
     fields = {"subject": job.subject, "kind": kind or job.kind, "summary": summary, "done_by": job.created_by}
-    return Operation.objects.get_or_create(job=job, defaults=fields)[0]
+    operation, _ = Operation.objects.get_or_create(job=job, defaults=fields)
+    return operation
 
 
 def forget_operations(subject: str) -> None:

@@ -23,11 +23,11 @@ class OperationInfo:
     undone_at: datetime | None
     undo_job: JobInfo | None
     taken_back: dict[str, int]  # by noun, such as answer
-    kept: dict[str, int]  # since later work rests on it
+    kept: dict[str, int]  # what was not taken back, since later work depends on it
 
 
 def listed_operations() -> QuerySet[Operation]:
-    """Those that changed something, newest first."""
+    """The operations that changed something, newest first."""
     has_steps = Exists(Step.objects.filter(operation=OuterRef("pk")))
     listed = Operation.objects.filter(has_steps | ~Q(state=OperationState.DONE))
     return listed.select_related("job", "undo_job", "done_by", "undone_by").order_by("-pk")

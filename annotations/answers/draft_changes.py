@@ -1,4 +1,4 @@
-"""A draft is edited by changes that name only what they touch, so one browser never undoes another's work unseen.
+"""Changes to a draft. Each names only what it touches, so that one browser cannot overwrite another's work.
 
 The browser applies changes by the same rules, in `frontend/src/workbench/draft.ts`.
 """
@@ -11,7 +11,7 @@ from uuid import UUID
 from annotations.core import fast_queries
 from annotations.models import ANSWERED, Task, distinct
 
-Place = tuple[int, int, int]  # start, end and label, which tell a span from the others on its page
+Place = tuple[int, int, int]  # start, end and label, which identify a span on its page
 SpanFields = dict[str, Any]
 
 _REMEMBERED_CHANGES = 20
@@ -20,7 +20,7 @@ _REMEMBERED_CHANGES = 20
 @dataclass(frozen=True)
 class DraftChange:
     id: UUID  # made by the client, so that a retry is applied once
-    spans: list[SpanFields] = field(default_factory=list)  # added, or with a new note or doubt
+    spans: list[SpanFields] = field(default_factory=list)  # added, or with a changed `note` or `unsure`
     removed: list[SpanFields] = field(default_factory=list)
     rejected: list[SpanFields] = field(default_factory=list)  # suggestions
     unrejected: list[SpanFields] = field(default_factory=list)
@@ -35,8 +35,8 @@ class _Content:
     rejected: dict[Place, SpanFields]
 
 
-def _by_place(spans: Iterable[SpanFields], present: Mapping[int, int]) -> dict[Place, SpanFields]:
-    relabelled = (span | {"label": present.get(span["label"], span["label"])} for span in spans)
+def _by_place(spans: Iterable[SpanFields], label_ids: Mapping[int, int]) -> dict[Place, SpanFields]:
+    relabelled = (span | {"label": label_ids.get(span["label"], span["label"])} for span in spans)
     return {(span["start"], span["end"], span["label"]): span for span in relabelled}
 
 
@@ -54,45 +54,45 @@ def _saved_content(task: Task) -> _Content:
     return _Content(_by_place(spans, {}), task.latest.comment, {})
 
 
-def _content(task: Task, present: Mapping[int, int]) -> _Content:
+def _content(task: Task, label_ids: Mapping[int, int]) -> _Content:
     if task.draft is None:
         return _saved_content(task)
-    return _Content(_by_place(task.draft, present), draft_comment(task), _by_place(task.draft_rejected, present))
+    return _Content(_by_place(task.draft, label_ids), draft_comment(task), _by_place(task.draft_rejected, label_ids))
 
 
 def draft_comment(task: Task) -> str:
-    """The saved answer's, until the draft has one of its own."""
+    """Until the draft has a comment of its own, it has the saved answer's."""
     if task.draft_comment is not None:
         return task.draft_comment
     return task.latest.comment if task.latest else ""
 
 
 def _merged_comment(current: str, before: str, after: str) -> str:
-    """If it was rewritten elsewhere meanwhile, both texts are kept."""
+    """If another browser has changed the comment meanwhile, both texts are kept."""
     if current == before or current in after:
         return after
     return current if after in current else f"{current}\n{after}"
 
 
-def apply_changes(task: Task, changes: Iterable[DraftChange], present: Mapping[int, int]) -> None:
-    """`present` says what each label is now. The caller goes on to `store_draft`."""
+def apply_changes(task: Task, changes: Iterable[DraftChange], label_ids: Mapping[int, int]) -> None:
+    """`label_ids` maps merged labels to their current ids. The caller must then call `store_draft`."""
     for change in changes:
         if str(change.id) in task.draft_change_ids:
             continue
-        content = _content(task, present)
-        spans = _without(content.spans, _by_place(change.removed, present)) | _by_place(change.spans, present)
-        rejected = _without(content.rejected, _by_place(change.unrejected, present))
+        content = _content(task, label_ids)
+        spans = _without(content.spans, _by_place(change.removed, label_ids)) | _by_place(change.spans, label_ids)
+        rejected = _without(content.rejected, _by_place(change.unrejected, label_ids))
         task.draft = list(spans.values())
-        task.draft_rejected = list((rejected | _by_place(change.rejected, present)).values())
+        task.draft_rejected = list((rejected | _by_place(change.rejected, label_ids)).values())
         task.draft_comment = content.comment
         if change.comment is not None:
             task.draft_comment = _merged_comment(content.comment, change.comment_before, change.comment)
         task.draft_change_ids = [*task.draft_change_ids, str(change.id)][-_REMEMBERED_CHANGES:]
 
 
-def says_more_than_answer(task: Task, present: Mapping[int, int]) -> bool:
-    """Rejected suggestions matter only until the page is answered, since none is offered afterwards."""
-    content = _content(task, present)
+def says_more_than_answer(task: Task, label_ids: Mapping[int, int]) -> bool:
+    """Whether the draft differs from the saved answer. Rejected suggestions count only until the item is answered."""
+    content = _content(task, label_ids)
     saved = _saved_content(task)
     if content.rejected and task.state not in ANSWERED:
         return True

@@ -29,13 +29,13 @@ def own_tasks(project: Project, user: User) -> QuerySet[Task]:
 
 
 def drafted_tasks(project: Project, user: User) -> list[Task]:
-    """In the order that they were dealt. A practice that is over has none, since it cannot be answered."""
+    """In the order that they were assigned. Tasks of a finished practice are left out, as they cannot be answered."""
     tasks = own_tasks(project, user).filter(draft__isnull=False).order_by("position")
     return [task for task in tasks if not (task.is_practice and task.state == TaskState.RELEASED)]
 
 
 def is_interrupted(task: Task) -> bool:
-    """Its author had begun it when it went back to the open queue."""
+    """Whether its annotator had begun a draft when the task went back to the open queue."""
     begun = bool(task.draft or task.draft_comment or task.draft_rejected)
     return begun and task.state == TaskState.RELEASED and not task.batch_id
 
@@ -47,9 +47,9 @@ def change_draft(project: Project, user: User, task_id: int, change: DraftChange
         if task.latest and task.is_practice:
             raise Refusal("This practice page has been answered, and cannot be changed.")
         check_draft_changes(project, task, [change])
-        present = current_label_ids(project, [span["label"] for span in change.spans])
-        apply_changes(task, [change], present)
-        if not says_more_than_answer(task, present):
+        label_ids = current_label_ids(project, [span["label"] for span in change.spans])
+        apply_changes(task, [change], label_ids)
+        if not says_more_than_answer(task, label_ids):
             clear_draft(task)
         store_draft(task)
         _renew_lease(project, task)
@@ -59,11 +59,12 @@ def change_draft(project: Project, user: User, task_id: int, change: DraftChange
 def replace_draft_spans(
     project: Project, user: User, task_id: int, base_revision: int, spans: Sequence[SpanFields]
 ) -> None:
-    """Spans that were marked on an outdated revision are dropped."""
+    """Does nothing if the spans were marked on an outdated revision."""
     with locked(project) as project:
         task = get_object_or_404(own_tasks(project, user), pk=task_id)
-        if base_revision == (task.latest.revision if task.latest else 0):
-            current_label_ids(project, [span["label"] for span in spans])
+        revision = task.latest.revision if task.latest else 0
+        if base_revision == revision:
+            current_label_ids(project, [span["label"] for span in spans])  # refuses an unknown label
             task.draft = list(spans)
             store_draft(task)
             _renew_lease(project, task)

@@ -37,7 +37,7 @@ class Feedback(models.Model):
 
 
 class Task(models.Model):
-    """One page in one annotator's hands."""
+    """One item given to one annotator."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="tasks", db_index=False)
     draw = models.ForeignKey(Draw, models.PROTECT, related_name="tasks", db_index=False)
@@ -48,7 +48,7 @@ class Task(models.Model):
     surplus = models.BooleanField(default=False, help_text="Answered after its page had gone to another.")
     latest = models.OneToOneField("Annotation", models.PROTECT, null=True, related_name="+")
     draft = models.JSONField(default=None, null=True, help_text="Spans marked since the latest answer.")
-    # The rest of the draft. There is one exactly when `draft` is not null, even if it is only a comment.
+    # The rest of the draft. A task has a draft exactly when `draft` is not null, even if it is only a comment.
     draft_comment = models.TextField(null=True, default=None, help_text="Null for the latest answer's.")  # noqa: DJ001
     draft_rejected = models.JSONField(default=list, help_text="The suggestions that were turned down or resized.")
     draft_version = models.PositiveIntegerField(default=0, help_text="Tells a browser which reply is the newer.")
@@ -156,7 +156,7 @@ class SuggestionSource(models.TextChoices):
 
 
 class SuggestionTally(models.Model):
-    """What became of one source's suggestions, when a page was last saved with them on screen."""
+    """How many of one source's suggestions were shown and kept, when the task was last saved."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="suggestion_tallies", db_index=False)
     source = models.CharField(max_length=10, choices=SuggestionSource)

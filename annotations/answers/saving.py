@@ -1,4 +1,4 @@
-"""Saving an answer, and dealing the next pages in the same transaction."""
+"""Saving an answer, and assigning the next tasks in the same transaction."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -58,9 +58,9 @@ class Answer:
     spans: tuple[NewSpan, ...] = ()
     comment: str = ""
     active_ms: int = 0
-    suggested: tuple[Suggestion, ...] = ()  # on screen, taken or not, besides any that the server gave
+    suggested: tuple[Suggestion, ...] = ()  # that were on screen, besides any from the server
     restores: int | None = None  # for an undo: the earlier revision that it brings back
-    draft_changes: tuple[DraftChange, ...] | None = None  # those still unsent; None drops the draft, whatever it holds
+    draft_changes: tuple[DraftChange, ...] | None = None  # not yet sent; None discards the draft
     value: Any = None
 
 
@@ -70,15 +70,16 @@ class StaleRevision(Exception):
 
 
 def save_answer(project: Project, user: User, answer: Answer, preload: int = PRELOAD) -> tuple[Annotation, HeldTasks]:
-    """The annotation's `task` is as it stands afterwards."""
+    """Returns the saved revision, whose `task` is up to date, and the tasks that the user now holds."""
     with locked(project) as project:
-        if not (task := fast_queries.task_to_answer.first(answer.task, project.pk, user.pk)):
+        task = fast_queries.task_to_answer.first(answer.task, project.pk, user.pk)
+        if not task:
             raise Http404
         member = membership(project, user)
-        answer = _with_present_labels(project, answer)
+        answer = _with_current_labels(project, answer)
         annotation = _already_saved(answer) or _save_new(project, member, task, answer)
         annotation.task = task
-        if task.trial == WORK:  # after a retry too, since the first try may have died before it could tell
+        if task.trial == WORK:  # after a retry too, since the first try may have died before its signal
             notify(answer_saved, project, page_id=task.draw.page_id)
         return annotation, top_up_held_tasks(project, member, preload)
 
@@ -86,9 +87,9 @@ def save_answer(project: Project, user: User, answer: Answer, preload: int = PRE
 def _save_new(project: Project, member: Membership, task: Task, answer: Answer) -> Annotation:
     _check(project, task, answer)
     drafted = task.draft is not None or bool(answer.draft_changes)
-    present = current_label_ids(project, ()) if drafted or task.suggestions_served else {}
-    apply_changes(task, answer.draft_changes or (), present)
-    suggested = {*answer.suggested, *served_suggestions(task, present)}
+    label_ids = current_label_ids(project, ()) if drafted or task.suggestions_served else {}
+    apply_changes(task, answer.draft_changes or (), label_ids)
+    suggested = {*answer.suggested, *served_suggestions(task, label_ids)}
     annotation = add_revision(
         project,
         member,
@@ -97,11 +98,11 @@ def _save_new(project: Project, member: Membership, task: Task, answer: Answer) 
         guidelines=project.guidelines_version or None,
         after_feedback=task.had_feedback,
         suggestions_shown=bool(suggested or (task.latest and task.latest.suggestions_shown)),
-        restores=_first_said(task, answer.restores) if answer.restores else None,
+        restores=_original_revision(task, answer.restores) if answer.restores else None,
     )
     if drafted:
         # What is left of the draft was made in another browser, and the person who answered has not seen it.
-        if answer.draft_changes is None or task.is_practice or not says_more_than_answer(task, present):
+        if answer.draft_changes is None or task.is_practice or not says_more_than_answer(task, label_ids):
             clear_draft(task)
         store_draft(task)
     if suggested and answer.status == Status.LABELLED:
@@ -111,8 +112,8 @@ def _save_new(project: Project, member: Membership, task: Task, answer: Answer) 
     return annotation
 
 
-def _first_said(task: Task, revision: int) -> int:
-    """That revision, or the one that it had itself brought back."""
+def _original_revision(task: Task, revision: int) -> int:
+    """The revision that first gave this answer: that one, or the one that it restored."""
     restored = task.annotations.filter(revision=revision).first()
     if not restored:
         raise Refusal(f"This page has no revision {revision} to restore.")
@@ -120,21 +121,23 @@ def _first_said(task: Task, revision: int) -> int:
 
 
 def _says_the_same(saved: Annotation, answer: Answer) -> bool:
+    spans = {(span.start, span.end, span.label) for span in answer.spans}
     return (
         saved.task_id == answer.task
         and saved.status == answer.status
         and saved.label_id == answer.label
         and saved.value == answer.value
         and saved.comment == answer.comment
-        and set(saved.spans.values_list("start", "end", "label")) == {(s.start, s.end, s.label) for s in answer.spans}
+        and set(saved.spans.values_list("start", "end", "label")) == spans
     )
 
 
-def _with_present_labels(project: Project, answer: Answer) -> Answer:
-    present = current_label_ids(project, [answer.label, *(span.label for span in answer.spans)])
-    spans = tuple(replace(span, label=present[span.label]) for span in answer.spans)
-    suggested = tuple(replace(each, label=present.get(each.label, each.label)) for each in answer.suggested)
-    return replace(answer, label=answer.label and present[answer.label], spans=spans, suggested=suggested)
+def _with_current_labels(project: Project, answer: Answer) -> Answer:
+    label_ids = current_label_ids(project, [answer.label, *(span.label for span in answer.spans)])
+    spans = tuple(replace(span, label=label_ids[span.label]) for span in answer.spans)
+    suggested = tuple(replace(each, label=label_ids.get(each.label, each.label)) for each in answer.suggested)
+    label = label_ids[answer.label] if answer.label else None
+    return replace(answer, label=label, spans=spans, suggested=suggested)
 
 
 def _already_saved(answer: Answer) -> Annotation | None:
@@ -160,16 +163,16 @@ def _check(project: Project, task: Task, answer: Answer) -> None:
         raise Refusal("This page has no earlier answer to revise or undo.")
 
 
-def add_revision(project: Project, member: Membership, task: Task, answer: Answer, **circumstances: Any) -> Annotation:
-    """`circumstances` are further fields of the annotation. Needs the project's lock. The caller saves the member."""
+def add_revision(project: Project, member: Membership, task: Task, answer: Answer, **other_fields: Any) -> Annotation:
+    """`other_fields` go to the annotation. Needs the project's lock. The caller saves the member."""
     if task.state == TaskState.RELEASED:
-        task.surplus = not _take_place_back(task)
+        task.surplus = not _retake_opening(task)
     state = _STATE_AFTER[answer.status]
     if state == TaskState.OPEN and task.trial == WORK and task.batch and task.batch.state == BatchState.CLOSED:
         task.batch = None  # so that the page can go on to the open queue
-    if not task.is_practice:  # a page that checks their work must count, or the tally would give it away
-        member.labelled += (state == TaskState.LABELLED) - (task.state == TaskState.LABELLED)
-        member.skipped += (state == TaskState.SKIPPED) - (task.state == TaskState.SKIPPED)
+    if not task.is_practice:  # a check is counted like any other task, or the count would give it away
+        _count(member, task.state, -1)
+        _count(member, state, +1)
     annotation = Annotation(
         client_id=answer.id,
         task=task,
@@ -179,7 +182,7 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
         value=answer.value,
         comment=answer.comment,
         active_ms=answer.active_ms,
-        **circumstances,
+        **other_fields,
     )
     fast_queries.insert(annotation)
     _add_spans(annotation, answer.spans, task.draw.page_id)
@@ -187,9 +190,17 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
     task.state = state
     task.sent_back = None
     fast_queries.save(task, "latest_id", "state", "sent_back_id", "surplus", "batch_id")
-    project.answer_count += task.trial == WORK
-    fast_queries.save(project, "answer_count")
+    if task.trial == WORK:
+        project.answer_count += 1
+        fast_queries.save(project, "answer_count")
     return annotation
+
+
+def _count(member: Membership, state: str, change: int) -> None:
+    if state == TaskState.LABELLED:
+        member.labelled += change
+    elif state == TaskState.SKIPPED:
+        member.skipped += change
 
 
 def _add_spans(annotation: Annotation, spans: tuple[NewSpan, ...], page_id: int) -> None:
@@ -211,12 +222,11 @@ def _add_spans(annotation: Annotation, spans: tuple[NewSpan, ...], page_id: int)
     fast_queries.insert_many(Span, values)
 
 
-def _take_place_back(late: Task) -> bool:
-    """Unless the page has since been on someone else's screen."""
+def _retake_opening(late: Task) -> bool:
+    """For an answer that came after its lease ran out. False if someone else has had the item on screen since."""
     if take_opening(late):
         return True
     if late.trial == WORK:
-        release_tasks(
-            Task.objects.filter(draw=late.draw_id, batch=late.batch_id, trial=WORK, state=TaskState.PRELOADED)
-        )
+        preloaded = Task.objects.filter(draw=late.draw_id, batch=late.batch_id, trial=WORK, state=TaskState.PRELOADED)
+        release_tasks(preloaded)
     return take_opening(late)

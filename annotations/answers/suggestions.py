@@ -6,12 +6,7 @@ from dataclasses import astuple, dataclass
 
 from annotations.core.contents import NewSpan
 from annotations.core.locking import locked
-from annotations.models import (
-    Project,
-    SuggestionSource,
-    SuggestionTally,
-    Task,
-)
+from annotations.models import Project, SuggestionSource, SuggestionTally, Task
 
 
 @dataclass(frozen=True)
@@ -23,7 +18,7 @@ class Suggestion:
 
 
 def note_served(project: Project, task: Task, suggestions: Iterable[Suggestion]) -> None:
-    """Whatever a client says later, the task's answers count as made with these on screen."""
+    """Record that the server gave these suggestions. The task's answers then count as made with them on screen."""
     served = {astuple(each) for each in suggestions}
     if served <= set(map(tuple, task.suggestions_served)):
         return
@@ -33,9 +28,9 @@ def note_served(project: Project, task: Task, suggestions: Iterable[Suggestion])
         task.save(update_fields=["suggestions_served"])
 
 
-def served_suggestions(task: Task, present: Mapping[int, int]) -> list[Suggestion]:
+def served_suggestions(task: Task, label_ids: Mapping[int, int]) -> list[Suggestion]:
     return [
-        Suggestion(start, end, present.get(label, label), SuggestionSource(source))
+        Suggestion(start, end, label_ids.get(label, label), SuggestionSource(source))
         for start, end, label, source in task.suggestions_served
     ]
 

@@ -1,4 +1,4 @@
-"""Finding the answer that Undo takes back next. An undo is itself a revision, and must not be found as one."""
+"""Finding the answer that Undo takes back next. An undo is itself a revision, but is never the one to undo."""
 
 from dataclasses import dataclass
 
@@ -11,13 +11,13 @@ from annotations.models import ANSWERED, Annotation, BatchSource, Project, Task
 
 
 @dataclass
-class Step:
+class UndoableAnswer:
     task: Task
     before: Annotation | None  # what the task had until that answer was given
 
 
-def last_step(project: Project, user: User) -> Step | None:
-    """Of the user's standing answers, the one first given last: a restored answer counts from when it was given."""
+def last_step(project: Project, user: User) -> UndoableAnswer | None:
+    """The user's most recent answer. One that an undo brought back counts from when it was first given."""
     answered = own_tasks(project, user).filter(state__in=ANSWERED).exclude(batch__source=BatchSource.PRACTICE)
     original = Annotation.objects.filter(task=OuterRef("pk"), revision=OuterRef("latest__restores"))
     given = Coalesce(Subquery(original.values("pk")), F("latest"))
@@ -25,4 +25,4 @@ def last_step(project: Project, user: User) -> Step | None:
     if not task or not task.latest:
         return None
     revision = task.latest.restores or task.latest.revision
-    return Step(task, task.annotations.filter(revision=revision - 1).first())
+    return UndoableAnswer(task, task.annotations.filter(revision=revision - 1).first())

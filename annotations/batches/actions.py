@@ -1,17 +1,15 @@
-"""Starting, pausing, reassigning and closing batches."""
+"""Starting, pausing and closing batches."""
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
-from django.db.models import Count, Exists, F, Max, OuterRef, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotations.batches.planning import BatchRequest, Plan, labellers, plan_batch, who_has_had
-from annotations.batches.spreading import Need, spread
+from annotations.batches.planning import BatchRequest, Plan, plan_batch
 from annotations.core.locking import locked
 from annotations.models import (
     HELD,
@@ -34,15 +32,8 @@ from api_base.refusals import Conflict, Refusal
 from corpus.naming import is_taken
 
 
-@dataclass
-class Reassigned:
-    moved: int
-    kept: int  # because all who could take them have had them
-    checks_dropped: int = 0  # known answers, which were chosen for the giver
-
-
 def preview_batch(project: Project, request: BatchRequest) -> Plan:
-    """Pages that people have walked away from are freed first, so that the batch can have them."""
+    """Tasks whose leases have run out are released first, so that the batch can have their pages."""
     with locked(project) as project:
         release_tasks(project.tasks.filter(state__in=HELD, lease_until__lt=timezone.now(), batch=None))
         return plan_batch(project, request)
@@ -75,15 +66,15 @@ def start_planned_batch(
         batch.practice_pages.set(_draws_of(project, [page for page, _ in plan.pages]).values())
     trials = {person: add_participant(batch, person).trial for person in plan.people}
     if not practice:
-        why = ChosenItem(batch.source, query=request.reason)
-        reasons = {page: replace(why, item=page) for page, _ in plan.pages if page}
-        _draw_pages(project, reasons | {each.item: each for each in choices if each.item in reasons})
-        _deal(project, batch, plan, trials)
+        by_item = {page: ChosenItem(batch.source, page, query=request.reason) for page, _ in plan.pages if page}
+        by_item |= {choice.item: choice for choice in choices if choice.item in by_item}
+        _draw_pages(project, by_item)
+        _add_openings(project, batch, plan, trials)
     return batch
 
 
 def neutral_batch_name(project: Project) -> str:
-    """It tells its annotators nothing of how its pages were chosen."""
+    """A name that does not show its annotators how its pages were chosen."""
     names = (f"Batch {number}" for number in count(project.batches.count() + 1))
     return next(name for name in names if not is_taken(project.batches.all(), name))
 
@@ -97,17 +88,19 @@ def _draws_of(project: Project, page_ids: list[Any]) -> dict[int | None, int]:
     return dict(project.draws.filter(SERVED, item__in=page_ids).values_list("item", "pk"))
 
 
-def _deal(project: Project, batch: Batch, plan: Plan, trials: dict[int, int]) -> None:
+def _add_openings(project: Project, batch: Batch, plan: Plan, trials: dict[int, int]) -> None:
     pages = [page for page, _ in plan.pages if page]
-    draws = _draws_of(project, [*pages, *{page for checks in plan.checks.values() for page in checks}])
+    check_pages = {page for checks in plan.checks.values() for page in checks}
+    draws = _draws_of(project, [*pages, *check_pages])
     by_person = defaultdict(list)
     for slot, (page, team) in enumerate(plan.pages):
         for person in team:
             by_person[person].append(Opening(draw_id=draws.get(page), slot=None if page else slot))
-    chance = random.Random(batch.pk + project.seed)
+    shuffler = random.Random(batch.pk + project.seed)
     for person, openings in by_person.items():
         for page in plan.checks.get(person, []):
-            openings.insert(chance.randint(0, len(openings)), Opening(draw_id=draws[page], trial=trials[person]))
+            check = Opening(draw_id=draws[page], trial=trials[person])
+            openings.insert(shuffler.randint(0, len(openings)), check)
         for opening in openings:
             opening.project = project
             opening.batch = batch
@@ -130,7 +123,7 @@ def _draw_pages(project: Project, choices: dict[int, ChosenItem]) -> None:
         Draw(page_id=page, candidate_id=candidate, book_id=book, rank=rank, **how, **choices[item].reasons)
         for item, page, candidate, book, rank in rows
     )
-    Draw.objects.bulk_create(draws, 1000)
+    Draw.objects.bulk_create(draws, batch_size=1000)
     project.drawn_count += undrawn.update(drawn=True)
     project.save(update_fields=["drawn_count"])
 
@@ -156,10 +149,10 @@ def update_batch(batch: Batch, **changes: Any) -> None:
         if batch.state != BatchState.RUNNING:
             release_tasks(batch.tasks.filter(state__in=HELD))
         if batch.state == BatchState.CLOSED:
-            _give_up_what_is_left(project, batch)
+            _return_unfinished_pages(project, batch)
 
 
-def _give_up_what_is_left(project: Project, batch: Batch) -> None:
+def _return_unfinished_pages(project: Project, batch: Batch) -> None:
     """A page that nobody has answered goes back: to the pool, or to the open queue if someone has held it."""
     left = list(batch.openings.filter(trial=WORK, draw__isnull=False).values_list("draw", flat=True).distinct())
     batch.openings.all().delete()
@@ -175,7 +168,7 @@ def _give_up_what_is_left(project: Project, batch: Batch) -> None:
 
 
 def choose_other_pages(draws: QuerySet[Draw]) -> None:
-    """For draws that are about to leave the pool: batches from the mix get their slots back. Needs the lock."""
+    """Call it for draws that will leave the pool: batches from the mix will choose others. Needs the project's lock."""
     from_mix = {"draw__in": draws, "batch__source": BatchSource.MIX, "trial": WORK}
     release_tasks(Task.objects.filter(state__in=HELD, **from_mix))
     places = sorted(set(Opening.objects.filter(**from_mix).values_list("batch", "draw")))
@@ -184,50 +177,3 @@ def choose_other_pages(draws: QuerySet[Draw]) -> None:
         last_slot = openings.aggregate(last=Max("slot", default=0))["last"]
         openings.filter(draw=draw, trial=WORK).update(draw=None, slot=last_slot + 1)
     _recount_wanted([draw for _, draw in places])
-
-
-def reassign(batch: Batch, away_from: list[int], to: list[int]) -> Reassigned:
-    """Share out what some members have left among others, so that those end as level as they can."""
-    with locked(batch.project) as project:
-        batch.refresh_from_db()
-        takers = labellers(project, to)
-        if batch.is_practice or batch.state == BatchState.CLOSED or not takers:
-            raise Refusal(
-                "Work can be reassigned to one or more people, in a batch that is neither practice nor closed."
-            )
-        givers = list(project.memberships.filter(pk__in=away_from).values_list("user", flat=True))
-        # Someone who is also a taker keeps the page on their screen.
-        held = batch.tasks.filter(annotator__in=givers, state__in=HELD)
-        release_tasks(held.exclude(annotator__in=takers, state=TaskState.OPEN))
-        work = batch.openings.filter(trial=WORK)
-        moving: dict[tuple[int, int | None], list[Opening]] = defaultdict(list)
-        for opening in work.filter(assignee__in=givers).annotate(page=F("draw__item")).order_by("pk"):
-            moving[opening.page, opening.slot].append(opening)
-        work.filter(assignee__in=givers).update(assignee=None)
-
-        had = who_has_had(project, [page for page, _ in moving if page])
-        in_slot = defaultdict(set)
-        for slot, person in work.filter(draw=None, assignee__isnull=False).values_list("slot", "assignee"):
-            in_slot[slot].add(person)
-        needs = [Need(len(openings), had[page] if page else in_slot[slot]) for (page, slot), openings in moving.items()]
-        loads = dict(work.filter(assignee__isnull=False).values_list("assignee").annotate(Count("pk")))
-        result = _hand_on(list(moving.values()), spread(needs, list(takers), loads))
-        for person in takers:
-            add_participant(batch, person)
-        checks = batch.openings.filter(assignee__in=set(givers) - takers.keys()).exclude(trial=WORK)
-        result.checks_dropped = checks.delete()[0]
-        return result
-
-
-def _hand_on(pages: list[list[Opening]], teams: list[list[int]]) -> Reassigned:
-    result, by_person = Reassigned(0, 0), defaultdict(list)
-    for openings, team in zip(pages, teams, strict=True):
-        newcomers = [person for person in team if person not in {opening.assignee_id for opening in openings}]
-        for opening in openings:
-            stays = opening.assignee_id in team
-            result.moved += not stays and bool(newcomers)
-            result.kept += not stays and not newcomers
-            by_person[opening.assignee_id if stays or not newcomers else newcomers.pop()].append(opening.pk)
-    for person, ids in by_person.items():
-        Opening.objects.filter(pk__in=ids).update(assignee=person)
-    return result

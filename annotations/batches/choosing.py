@@ -24,10 +24,10 @@ PAGE_STATES = ("new", "labelled", "skipped", "any")
 @dataclass(frozen=True)
 class PageFilter:
     state: str = "new"  # new: nobody has it or has answered it; skipped: by all who saw it
-    label: int | None = None  # that someone gave it, or used on it
+    label: int | None = None  # that someone gave the page or one of its spans
     book: str = ""  # words of its title, creator or identifier
     text: str = ""
-    query: str = ""  # in a judging project: its words
+    query: str = ""  # in a judging project, the query's text
     from_year: int | None = None
     to_year: int | None = None
 
@@ -36,13 +36,13 @@ class PageFilter:
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ChosenPages:
     pages: list[int]
     notes: list[str] = field(default_factory=list)
 
 
-def by_filter(project: Project, wanted: PageFilter, most: int) -> Chosen:
-    """In the project's random order, so that a part of them is a fair sample of all."""
+def by_filter(project: Project, wanted: PageFilter, most: int) -> ChosenPages:
+    """The first matches in the project's random order, so that they are a fair sample of all the matches."""
     pool = _in_state(project, wanted.state)
     pool = pool.filter(containing(wanted.text, "page__text"))
     pool = pool.filter(matching(wanted.book, "page__book__title", "page__book__creator", "page__book__identifier"))
@@ -59,7 +59,9 @@ def by_filter(project: Project, wanted: PageFilter, most: int) -> Chosen:
         pool = pool.filter(item__in=tasks.values("draw__item"))
     pages = list(pool.order_by("rank").values_list("item", flat=True)[:most])
     matches = pool.count() if len(pages) == most else len(pages)
-    return Chosen(pages, [f"{matches:,} pages match; these are a random {most:,}."] if matches > most else [])
+    if matches > most:
+        return ChosenPages(pages, [f"{matches:,} pages match; these are a random {most:,}."])
+    return ChosenPages(pages)
 
 
 def _in_state(project: Project, state: str) -> QuerySet[PoolPage]:
@@ -74,51 +76,56 @@ def _in_state(project: Project, state: str) -> QuerySet[PoolPage]:
     }[state]
 
 
-def by_ids(project: Project, page_ids: Sequence[int]) -> Chosen:
+def by_ids(project: Project, page_ids: Sequence[int]) -> ChosenPages:
     pooled = set(project.pool.filter(item__in=page_ids).values_list("item", flat=True))
-    if astray := [str(page) for page in page_ids if page not in pooled]:
-        raise Refusal(f"These pages are not in the project: {first_few(astray)}.")
-    return Chosen(list(dict.fromkeys(page_ids)))
+    if unknown := [str(page) for page in page_ids if page not in pooled]:
+        raise Refusal(f"These pages are not in the project: {first_few(unknown)}.")
+    return ChosenPages(list(dict.fromkeys(page_ids)))
 
 
-def by_list(project: Project, text: str, most: int) -> Chosen:
+def by_list(project: Project, text: str, most: int) -> ChosenPages:
     """In the list's order. A line that names nothing refuses the whole list, so that no page is silently lost."""
-    books: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    pooled = Book.objects.filter(pk__in=project.pool.values("page__book"))
-    for naming in ("title", "identifier"):  # an identifier goes before another book's title
-        by_name = defaultdict(list)
-        for book, name, collection in pooled.exclude(**{naming: ""}).values_list("pk", naming, "collection__name"):
-            by_name[name_key(name)].append((book, collection))
-        books.update(by_name)
+    books = _books_by_name(project)
     leaves_by_book: dict[int, list[tuple[int, int]]] = {}
     pages: dict[int, None] = {}
     try:
         for listed in read_page_list(text):
-            whole = name_key(listed.whole_line) in books and name_key(listed.book) not in books
-            entry = ListedPages(listed.line, listed.whole_line, None) if whole else listed
+            # What looks like a leaf number may be the end of a book's name.
+            line_is_a_name = name_key(listed.whole_line) in books and name_key(listed.book) not in books
+            entry = ListedPages(listed.line, listed.whole_line, None) if line_is_a_name else listed
             book = _one_book(entry, books[name_key(entry.book)])
             if book not in leaves_by_book:
                 in_pool = project.pool.filter(page__in=page_ids_of(book)).order_by("page__index", "rank")
                 leaves_by_book[book] = list(in_pool.values_list("page__leaf", "item"))
             found = [page for leaf, page in leaves_by_book[book] if not entry.leaves or leaf in entry.leaves]
             if entry.leaves and not found:
-                there = f"its leaves run from {min(leaves_by_book[book])[0]} to {max(leaves_by_book[book])[0]}"
-                raise FormatError(
-                    f"the project has no leaf {entry.leaves[0]} of {entry.book}; {there}", line=entry.line
-                )
+                leaves = [leaf for leaf, _ in leaves_by_book[book]]
+                missing = f"the project has no leaf {entry.leaves[0]} of {entry.book}"
+                raise FormatError(f"{missing}; its leaves run from {min(leaves)} to {max(leaves)}", line=entry.line)
             pages |= dict.fromkeys(found)
             if len(pages) > most:
                 raise FormatError(f"a batch may have at most {most:,} pages", line=entry.line)
     except FormatError as error:
         raise Refusal(f"The list, {error.placed_cause}.") from None
-    return Chosen(list(pages))
+    return ChosenPages(list(pages))
+
+
+def _books_by_name(project: Project) -> dict[str, list[tuple[int, str]]]:
+    """By title or identifier: the id and the collection's name of each book that has it."""
+    books: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    pooled = Book.objects.filter(pk__in=project.pool.values("page__book"))
+    for column in ("title", "identifier"):  # identifiers come last, so that they win over another book's title
+        by_name = defaultdict(list)
+        for book, name, collection in pooled.exclude(**{column: ""}).values_list("pk", column, "collection__name"):
+            by_name[name_key(name)].append((book, collection))
+        books.update(by_name)
+    return books
 
 
 def _one_book(entry: ListedPages, namesakes: list[tuple[int, str]]) -> int:
-    exact = [book for book, collection in namesakes if entry.collection == collection]
-    books = exact or [
-        book for book, collection in namesakes if name_key(entry.collection) in ("", name_key(collection))
-    ]
+    books = [book for book, collection in namesakes if entry.collection == collection]
+    if not books:
+        books = [book for book, collection in namesakes if name_key(entry.collection) in ("", name_key(collection))]
     if len(books) > 1:
         raise FormatError(
             f"{entry.book} names several books; give its identifier, or add a collection column", line=entry.line

@@ -1,15 +1,14 @@
-"""How batches and people are getting on."""
+"""The progress of batches and of people."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count
 
 from annotations.batches.shortfall import Shortfall, batches_with_shortfalls
-from annotations.core.task_kind import kind_of
+from annotations.batches.timing import seconds_per_page
 from annotations.models import (
     CAN_LABEL,
     WORK,
@@ -26,7 +25,7 @@ from annotations.models import (
 )
 from annotations.practice.accuracy import Accuracy, accuracy
 from annotations.practice.attempts import Attempt, open_attempts, tasks_of_attempts
-from measures.effort import LONGEST_GAP_SECONDS, Effort, effort
+from measures.effort import Effort
 
 _TO_DO = "to do"
 
@@ -62,10 +61,10 @@ class BatchInfo:
     overlapped: int
     pass_mark: float | None
     for_newcomers: bool
-    planned_answers: int  # known answers aside
-    headway: WorkProgress  # in answers, over all its people; until it is closed, what it lacks counts as left
-    lacking: Shortfall | None  # what it cannot get of its plan
-    stranded: int  # left with people who can no longer label
+    planned_answers: int  # not counting known answers
+    headway: WorkProgress  # in answers, by all its people; until it is closed, its shortfall counts as left
+    lacking: Shortfall | None  # the part of its plan that it cannot get
+    stranded: int  # answers still assigned to people who can no longer label
 
 
 @dataclass
@@ -80,23 +79,7 @@ class PersonProgress:
     bars_entry: bool
 
 
-def longest_seconds(project: Project) -> float:
-    """An answer that took longer is left out of the timings. One that is a single act was a break, not work."""
-    return LONGEST_GAP_SECONDS if kind_of(project).answers.is_one_act else math.inf
-
-
-def seconds_per_page(project: Project, tasks: QuerySet[Task]) -> dict[int | None, Effort | None]:
-    """By annotator, and under None for all."""
-    seconds = defaultdict(list)
-    timed = tasks.filter(state=TaskState.LABELLED).annotate(ms=Sum("annotations__active_ms", default=0))
-    for _, person, ms in timed.values_list("pk", "annotator", "ms"):
-        seconds[person].append(ms / 1000)
-    longest = longest_seconds(project)
-    everyone = [each for theirs in seconds.values() for each in theirs]
-    return {None: effort(everyone, longest)} | {person: effort(theirs, longest) for person, theirs in seconds.items()}
-
-
-def _headway(states: Counter[str]) -> WorkProgress:
+def _progress(states: Counter[str]) -> WorkProgress:
     left = states[_TO_DO] + states[TaskState.OPEN] + states[TaskState.PRELOADED]
     return WorkProgress(states[TaskState.LABELLED], states[TaskState.SKIPPED], left)
 
@@ -104,23 +87,25 @@ def _headway(states: Counter[str]) -> WorkProgress:
 def _states_by_participant(
     participants: Sequence[Participant], attempts: Mapping[Participant, Attempt]
 ) -> dict[Participant, Counter[str]]:
-    """Of a practice, only the latest attempt counts."""
+    """Counts of tasks by state, with those still to do. Only the latest attempt at a practice counts."""
     states: dict[Participant, Counter[str]] = {participant: Counter() for participant in participants}
-    by_place = {(participant.batch_id, participant.user_id): participant for participant in participants}
-    if not (batches := {participant.batch_id for participant in participants}):
+    if not participants:
         return states
+    by_ids = {(participant.batch_id, participant.user_id): participant for participant in participants}
+    batches = {participant.batch_id for participant in participants}
     people = {participant.user_id for participant in participants}
     tasks = Task.objects.filter(batch__in=batches, annotator__in=people)
     openings = Opening.objects.filter(batch__in=batches, assignee__in=people)
-    for batch, user, trial, state, count in tasks.values_list("batch", "annotator", "trial", "state").annotate(
-        Count("pk")
-    ):
-        if (participant := by_place.get((batch, user))) and trial in (WORK, participant.trial):
+    task_counts = tasks.values_list("batch", "annotator", "trial", "state").annotate(Count("pk"))
+    for batch, user, trial, state, count in task_counts:
+        participant = by_ids.get((batch, user))
+        if participant and trial in (WORK, participant.trial):
             states[participant][state] += count
     for batch, user, count in openings.values_list("batch", "assignee").annotate(Count("pk")):
-        states[by_place[batch, user]][_TO_DO] += count
-    for participant in attempts.keys() & states.keys():  # its pages are dealt afresh only when its person next asks
-        states[participant][_TO_DO] += len(attempts[participant].to_do) - _headway(states[participant]).left
+        states[by_ids[batch, user]][_TO_DO] += count
+    # An attempt's openings are brought up to date only when its person next asks for work.
+    for participant in attempts.keys() & states.keys():
+        states[participant][_TO_DO] += len(attempts[participant].to_do) - _progress(states[participant]).left
     return states
 
 
@@ -133,7 +118,7 @@ def my_batches(participants: Sequence[Participant]) -> list[MyBatch]:
             practice=participant.batch.is_practice,
             paused=participant.batch.state == BatchState.PAUSED,
             due=participant.batch.due,
-            headway=_headway(states),
+            headway=_progress(states),
             pass_mark=participant.batch.pass_mark,
             score=attempts[participant].score if participant in attempts else participant.score,
             bars_entry=participant in attempts and attempts[participant].bars_entry,
@@ -159,11 +144,11 @@ def batch_infos(project: Project) -> list[BatchInfo]:
     for participant, theirs in _states_by_participant(participants, open_attempts(participants)).items():
         states[participant.batch_id].update(theirs)
         if participant.user_id not in able:
-            stranded[participant.batch_id] += _headway(theirs).left
+            stranded[participant.batch_id] += _progress(theirs).left
     batches = batches_with_shortfalls(project)
     for batch, lacking in batches:
         if lacking and batch.state != BatchState.CLOSED:
-            states[batch.pk][_TO_DO] += lacking.answers - lacking.waiting_answers  # those have openings still
+            states[batch.pk][_TO_DO] += lacking.answers - lacking.waiting_answers  # waiting ones are counted already
     return [
         BatchInfo(
             id=batch.pk,
@@ -176,7 +161,7 @@ def batch_infos(project: Project) -> list[BatchInfo]:
             pass_mark=batch.pass_mark,
             for_newcomers=batch.for_newcomers,
             planned_answers=batch.answers,
-            headway=_headway(states[batch.pk]),
+            headway=_progress(states[batch.pk]),
             lacking=lacking,
             stranded=0 if batch.is_practice else stranded[batch.pk],
         )
@@ -189,11 +174,10 @@ def people_progress(project: Project, batch: Batch | None = None) -> list[Person
     all_participants = _all_participants(project)
     attempts = open_attempts(all_participants)
     practice = batch is not None and batch.is_practice
-    participants = [
-        participant
-        for participant in all_participants
-        if (participant.batch == batch if batch else not participant.batch.is_practice)
-    ]
+    if batch:
+        participants = [each for each in all_participants if each.batch == batch]
+    else:
+        participants = [each for each in all_participants if not each.batch.is_practice]
     states: dict[int, Counter[str]] = defaultdict(Counter)
     for participant, theirs in _states_by_participant(participants, attempts).items():
         states[participant.user_id].update(theirs)
@@ -206,14 +190,11 @@ def people_progress(project: Project, batch: Batch | None = None) -> list[Person
         tasks = tasks_of_attempts(batch, participants) if practice else batch.tasks.all()
 
     times = seconds_per_page(project, tasks)
-    known = accuracy(
-        project, tasks if practice else tasks.filter(state=TaskState.LABELLED, latest__after_feedback=False)
-    )
-    attempt_counts = {participant.user_id: participant.attempts for participant in participants if practice}
-    gates = participants if practice else all_participants
-    barred = {
-        participant.user_id for participant in gates if participant in attempts and attempts[participant].bars_entry
-    }
+    scored = tasks if practice else tasks.filter(state=TaskState.LABELLED, latest__after_feedback=False)
+    known = accuracy(project, scored)
+    attempt_counts = {each.user_id: each.attempts for each in participants if practice}
+    gated = participants if practice else all_participants
+    barred = {each.user_id for each in gated if each in attempts and attempts[each].bars_entry}
     able = _able_to_label(project)
     members = project.memberships.select_related("user").order_by("user__username")
     names = imported_names(members)
@@ -222,7 +203,7 @@ def people_progress(project: Project, batch: Batch | None = None) -> list[Person
             member=member.pk,
             name=names.get(member.user.username, member.user.username),
             can_label=member.user_id in able,
-            headway=_headway(states[member.user_id]),
+            headway=_progress(states[member.user_id]),
             seconds_per_page=times.get(member.user_id),
             known_answers=known.get(member.user_id),
             attempts=attempt_counts.get(member.user_id),

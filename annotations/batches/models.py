@@ -65,6 +65,6 @@ class Participant(models.Model):
 
     @property
     def is_practising(self) -> bool:
-        """Until they have both finished an attempt and been admitted."""
+        """A practice lasts until they have both finished an attempt and been admitted."""
         is_over = self.admitted and self.score is not None
         return self.batch.is_practice and self.batch.state != BatchState.CLOSED and not is_over

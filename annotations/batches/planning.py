@@ -1,4 +1,4 @@
-"""From what an admin asks for to who gets which page. The same request gives the same plan."""
+"""Planning a batch: who gets which page. The same request always gives the same plan."""
 
 import random
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 
-from annotations.batches.choosing import Chosen, PageFilter, by_filter, by_ids, by_list
+from annotations.batches.choosing import ChosenPages, PageFilter, by_filter, by_ids, by_list
 from annotations.batches.reserving import free_pages, reserving_batches, spare_count
 from annotations.batches.spreading import Need, evenly_placed, spread
 from annotations.models import (
@@ -43,11 +43,11 @@ class BatchRequest:
     due: date | None = None
     pass_mark: float | None = None
     for_newcomers: bool = False
-    search: str = ""  # that found the pages of its list
+    search: str = ""  # the search that found `page_ids`
 
     @property
     def reason(self) -> str:
-        """For the log of draws."""
+        """Why its pages were chosen, as recorded with their draws."""
         return str(self.filter) if self.source == BatchSource.FILTER else self.search
 
 
@@ -60,7 +60,7 @@ class Plan:
 
 
 def labellers(project: Project, member_ids: Collection[int]) -> dict[int, str]:
-    """Names by user id."""
+    """Usernames by user id. It refuses any member who cannot label."""
     able = project.memberships.filter(CAN_LABEL, pk__in=member_ids)
     people = dict(able.order_by("user__username").values_list("user", "user__username"))
     if len(people) < len(set(member_ids)):
@@ -104,17 +104,12 @@ def plan_batch(project: Project, request: BatchRequest) -> Plan:
         new_to_someone = [page for page in chosen.pages if not had[page] >= people.keys()]
         _note(notes, len(chosen.pages) - len(new_to_someone), "Left out, because all these people have had them")
         pages = [*_without_reserved(project, request, new_to_someone, notes)]
-        _note(
-            notes, sum(bool(had[page]) for page in pages if page), "Already with someone, who will not get them again"
-        )
+        already_given = [page for page in pages if page and had[page]]
+        _note(notes, len(already_given), "Already with someone, who will not get them again")
     if not pages:
         raise Refusal(" ".join(["The batch would have no pages.", *notes]))
 
-    # At even steps, so that agreement shows early; a list's own order must not decide which they are.
-    overlap_count = round(request.overlap_share * len(pages))
-    overlapped = evenly_placed(overlap_count, len(pages))
-    if request.source == BatchSource.LIST:
-        overlapped = set(random.Random(project.seed).sample(range(len(pages)), overlap_count))
+    overlapped = _overlapped_places(project, request, len(pages))
     needs = [
         Need(request.annotators_per_overlap if place in overlapped else 1, had.get(page or 0, ()))
         for place, page in enumerate(pages)
@@ -122,14 +117,22 @@ def plan_batch(project: Project, request: BatchRequest) -> Plan:
     teams = spread(needs, list(people))
     short = sum(len(team) < need.people for team, need in zip(teams, needs, strict=True))
     _note(notes, short, "With fewer annotators than asked, because the others have had them")
-    plan = Plan(people, list(zip(pages, teams, strict=True)), {}, notes)
+    plan = Plan(people, list(zip(pages, teams, strict=True)), checks={}, notes=notes)
     if request.due and request.due < date.today():
         notes.append("Its due date has passed.")
     notes += _practice_notes(project, people)
-    _note_informed(project, plan)
+    _note_downloads(project, plan)
     if request.known_share:
         _add_checks(project, plan, request.known_share)
     return plan
+
+
+def _overlapped_places(project: Project, request: BatchRequest, page_count: int) -> set[int]:
+    """Which of the batch's pages go to several people."""
+    count = round(request.overlap_share * page_count)
+    if request.source == BatchSource.LIST:  # a list may have a pattern, which even steps could follow
+        return set(random.Random(project.seed).sample(range(page_count), count))
+    return evenly_placed(count, page_count)  # so that agreement can be measured early
 
 
 def _note(notes: list[str], pages: int, what: str) -> None:
@@ -157,12 +160,13 @@ def _reserving_names(project: Project) -> str:
 
 
 def _without_reserved(project: Project, request: BatchRequest, pages: list[int], notes: list[str]) -> list[int]:
-    """Earlier batches from the mix keep enough free pages. A list names its pages, so it gets all or is refused."""
+    """Leave enough free pages for earlier batches from the mix. A list gets all its pages, or is refused."""
     others = _reserving_names(project)
     if not others:
         return pages
     free = set(free_pages(project).filter(item__in=pages).values_list("item", flat=True))
-    reserved = set([page for page in pages if page in free][spare_count(project) :])
+    free_in_order = [page for page in pages if page in free]
+    reserved = set(free_in_order[spare_count(project) :])
     if reserved and request.source == BatchSource.LIST:
         raise Refusal(
             f"These pages would leave {others} short by {_pages(len(reserved))}. "
@@ -172,7 +176,7 @@ def _without_reserved(project: Project, request: BatchRequest, pages: list[int],
     return [page for page in pages if page not in reserved]
 
 
-def _note_informed(project: Project, plan: Plan) -> None:
+def _note_downloads(project: Project, plan: Plan) -> None:
     """Someone who has downloaded a page's answers may still be given it."""
     for person, name in plan.people.items():
         theirs = [page for page, team in plan.pages if page and person in team]
@@ -181,16 +185,15 @@ def _note_informed(project: Project, plan: Plan) -> None:
 
 
 def _practice_notes(project: Project, people: dict[int, str]) -> list[str]:
-    """Of those who have not passed a practice that has a pass mark."""
+    """Notes on the people who have not passed a practice that has a pass mark."""
     gates = project.batches.filter(pass_mark__isnull=False).exclude(state=BatchState.CLOSED)
     if not gates.exists():
         return []
-    unseated = project.memberships.filter(role=Role.ANNOTATOR).exclude(
-        user__in=Participant.objects.filter(batch__in=gates).values("user")
-    )
+    enrolled = Participant.objects.filter(batch__in=gates).values("user")
+    not_enrolled = project.memberships.filter(role=Role.ANNOTATOR).exclude(user__in=enrolled)
     groups = {
         "These people have not passed their practice, and get no pages until they do": barred_people(project),
-        "These people have not been given the practice": set(unseated.values_list("user", flat=True)),
+        "These people have not been given the practice": set(not_enrolled.values_list("user", flat=True)),
     }
     notes = []
     for what, users in groups.items():
@@ -199,16 +202,19 @@ def _practice_notes(project: Project, people: dict[int, str]) -> list[str]:
     return notes
 
 
-def _chosen(project: Project, request: BatchRequest) -> Chosen:
+def _chosen(project: Project, request: BatchRequest) -> ChosenPages:
     if request.source == BatchSource.FILTER:
         return by_filter(project, request.filter, request.pages or MAX_PAGES)
-    return by_ids(project, request.page_ids) if request.page_ids else by_list(project, request.list_text, MAX_PAGES)
+    if request.page_ids:
+        return by_ids(project, request.page_ids)
+    return by_list(project, request.list_text, MAX_PAGES)
 
 
 def _plan_practice(project: Project, request: BatchRequest, people: dict[int, str]) -> Plan:
     if not (people or request.for_newcomers):
         raise Refusal("Choose at least one person, or give the practice to newcomers.")
-    if not (known := known_pages(project)):
+    known = known_pages(project)
+    if not known:
         raise Refusal("Practice needs known answers. Open a labelled page under Adjudication, and mark it as one.")
     notes = [f"Known answers: only {len(known):,}."] if len(known) < (request.pages or 0) else []
     had = who_has_had(project, known[: request.pages]).values()
@@ -216,17 +222,18 @@ def _plan_practice(project: Project, request: BatchRequest, people: dict[int, st
         notes.append(f"These people have met some of the pages before: {', '.join(familiar)}.")
     if people and request.pass_mark is not None:
         notes.append("Everyone chosen will get no other page until they pass.")
-    return Plan(people, [(page, list(people)) for page in known[: request.pages]], {}, notes)
+    pages = [(page, list(people)) for page in known[: request.pages]]
+    return Plan(people, list(pages), checks={}, notes=notes)
 
 
 def _add_checks(project: Project, plan: Plan, share: float) -> None:
     in_batch = {page for page, _ in plan.pages}
-    known = [page for page in reversed(known_pages(project)) if page not in in_batch]  # practice takes the first
+    known = [page for page in reversed(known_pages(project)) if page not in in_batch]  # practice uses the first
     had = who_has_had(project, known)
     short = []
     for person, name in plan.people.items():
         own = sum(person in team for _, team in plan.pages)
-        wanted = own and max(1, round(share * own))
+        wanted = max(1, round(share * own)) if own else 0
         plan.checks[person] = [page for page in known if person not in had[page]][:wanted]
         if len(plan.checks[person]) < wanted:
             short.append(f"{name} gets {len(plan.checks[person])} of {wanted}")

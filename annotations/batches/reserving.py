@@ -1,4 +1,4 @@
-"""The pages that batches from the mix are owed.
+"""Reserving pages for batches from the mix, which choose their pages as they go.
 
 Such a batch has a *slot* for each page that it has yet to choose, and each slot reserves one free page, though not
 any particular one. The open queue and later batches get only the free pages beyond those.
@@ -19,7 +19,7 @@ class Slot(NamedTuple):
 
 
 def free_pages(project: Project) -> QuerySet[PoolPage]:
-    """Those that nobody holds, has answered or is to get."""
+    """The pages that nobody holds, has answered or has been assigned."""
     return project.pool.filter(Q(drawn=False) | Q(item__in=unclaimed_draws(project).values("item")))
 
 
@@ -43,7 +43,7 @@ def all_free_pages_reserved(project: Project) -> bool:
 
 
 def unfillable_slots(project: Project) -> list[Slot]:
-    """Those for which no page is left, as after an import or a deletion. The newest batch's last slots go without."""
+    """The slots for which no page is left, as after an import or a deletion: the last of the newest batches."""
     if _reserved_count(project) <= project.undrawn_count:
         return []
     slots = slot_openings(project).values_list("batch", "slot").distinct()
@@ -51,12 +51,12 @@ def unfillable_slots(project: Project) -> list[Slot]:
 
 
 def slot_openings(project: Project) -> QuerySet[Opening]:
-    """In the order of their claim to a page."""
+    """The openings that have no page yet. Earlier ones get a page first."""
     return Opening.objects.filter(batch__in=project.batches.all(), slot__isnull=False).order_by("batch", "slot")
 
 
-def outside(unfillable: list[Slot]) -> Q:
-    """The openings that have a page, or can get one."""
+def can_be_filled(unfillable: list[Slot]) -> Q:
+    """A filter for the openings that have a page, or can still get one."""
     if not unfillable:
         return Q()
     first = unfillable[0]
@@ -64,6 +64,6 @@ def outside(unfillable: list[Slot]) -> Q:
 
 
 def reserving_batches(project: Project) -> list[str]:
-    """Their names."""
+    """The names of the batches that have pages reserved."""
     batches = project.batches.filter(pk__in=slot_openings(project).values("batch"))
     return list(batches.order_by("pk").values_list("name", flat=True))

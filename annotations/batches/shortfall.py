@@ -1,4 +1,4 @@
-"""What batches lack of their plans."""
+"""The pages and answers that a batch planned, but cannot get."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from annotations.batches.reserving import outside, slot_openings, unfillable_slots
+from annotations.batches.reserving import can_be_filled, slot_openings, unfillable_slots
 from annotations.models import WORK, Batch, BatchState, Opening, Project, Task, TaskState
 from annotations.practice.known_answers import known_answers
 
@@ -15,7 +15,7 @@ from annotations.practice.known_answers import known_answers
 class Shortfall:
     pages: int  # of a practice, those that are not usable known answers
     answers: int
-    waiting_pages: int  # of those pages, the ones that it will choose if the pool grows
+    waiting_pages: int  # how many of those it will still choose if the pool grows
     waiting_answers: int
 
 
@@ -33,7 +33,7 @@ def _count_in_batch(rows: QuerySet[Task] | QuerySet[Opening]) -> Coalesce:
 
 
 def batches_with_shortfalls(project: Project) -> list[tuple[Batch, Shortfall | None]]:
-    """Newest first. It is worked out from what each batch has, so it holds whatever took the rest."""
+    """Newest first. A shortfall is the plan less what the batch has, so it is right whatever caused it."""
     batches = project.batches.order_by("-pk").annotate(
         places=_count_in_batch(_planned_tasks()) + _count_in_batch(_planned_openings()),
         has_slots=Exists(Opening.objects.filter(batch=OuterRef("pk"), slot__isnull=False)),
@@ -42,7 +42,9 @@ def batches_with_shortfalls(project: Project) -> list[tuple[Batch, Shortfall | N
     waiting_pages = Counter(slot.batch for slot in unfillable)
     waiting_answers = Counter[int]()
     if unfillable:
-        waiting_answers.update(slot_openings(project).exclude(outside(unfillable)).values_list("batch", flat=True))
+        waiting_answers.update(
+            slot_openings(project).exclude(can_be_filled(unfillable)).values_list("batch", flat=True)
+        )
 
     found: list[tuple[Batch, Shortfall | None]] = []
     for batch in batches:
@@ -59,7 +61,7 @@ def batches_with_shortfalls(project: Project) -> list[tuple[Batch, Shortfall | N
 
 
 def _page_count(batch: Batch) -> int:
-    """With those that it has yet to choose."""
+    """The batch's pages, including those that it has yet to choose."""
     pages = set(_planned_openings().filter(batch=batch).values_list("draw", "slot"))
     pages.update((draw, None) for draw in _planned_tasks().filter(batch=batch).values_list("draw", flat=True))
     return len(pages)

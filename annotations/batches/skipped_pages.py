@@ -15,7 +15,7 @@ from annotations.practice.attempts import barred_people
 @dataclass
 class Offered:
     pages: int
-    seen_by_all: int  # skipped pages that are new to nobody who can label; the open queue keeps them for a newcomer
+    seen_by_all: int  # skipped pages that everyone has seen; the open queue keeps them for a newcomer
     batch: str | None  # the name of the batch made for them, where people get no pages from the open queue
     people: list[str]  # of that batch
 
@@ -36,12 +36,13 @@ def offer_skipped_pages(project: Project) -> Offered:
             return Offered(0, seen_by_all, batch=None, people=[])
         annotators = set(members.filter(role=Role.ANNOTATOR).values_list("user", flat=True))
         plan = _plan(people, takers, preferred=annotators - barred_people(project))
-        batch = start_planned_batch(project, BatchRequest(neutral_batch_name(project), BatchSource.LIST, []), plan)
+        request = BatchRequest(neutral_batch_name(project), BatchSource.LIST, people=[])
+        batch = start_planned_batch(project, request, plan)
         return Offered(len(takers), seen_by_all, batch.name, list(plan.people.values()))
 
 
 def _only_skipped(project: Project) -> QuerySet[Draw]:
-    """And not on their way to anyone."""
+    """The draws that have been skipped and never labelled, and that nobody holds or is waiting to get."""
     tasks = Task.objects.filter(draw=OuterRef("pk"), trial=WORK)
     openings = Opening.objects.filter(draw=OuterRef("pk"), trial=WORK)
     if project.batches_only:
@@ -55,7 +56,7 @@ def _only_skipped(project: Project) -> QuerySet[Draw]:
 
 
 def _plan(people: dict[int, str], takers: dict[int, set[int]], preferred: set[int]) -> Plan:
-    """Each page goes to one of its takers: to one who is preferred, if it has any."""
+    """`takers` has the people who could get each page. It goes to a preferred one, if there is any."""
     needs = [Need(1, barred=people.keys() - ((able & preferred) or able)) for able in takers.values()]
     teams = spread(needs, list(people))
     chosen = {person for team in teams for person in team}

@@ -2,29 +2,22 @@
 
 from datetime import date
 
-from annotations.batches.reserving import all_free_pages_reserved, outside, slot_openings, unfillable_slots
+from annotations.batches.reserving import all_free_pages_reserved, can_be_filled, slot_openings, unfillable_slots
 from annotations.core import fast_queries
-from annotations.models import (
-    Draw,
-    DrawState,
-    Opening,
-    Participant,
-    Project,
-    Task,
-)
+from annotations.models import Draw, DrawState, Opening, Participant, Project, Task
 from annotations.queue.draws import draw_without_worker, unclaimed_draws
 
 
 def next_opening(project: Project, participant: Participant) -> Opening | None:
     """The next of a person's openings in a batch, with its page.
 
-    A slot gets its page only now, so that the latest model chooses it. One for which no page is left is passed by
-    and kept, so that the batch goes on if the pool grows.
+    A slot gets its page only now, so that the latest model chooses it. One for which no page is left is skipped
+    but kept, so that the batch goes on if the pool grows.
     """
     opening = fast_queries.next_assigned.first(participant.batch_id, participant.user_id)
     if not opening or opening.draw_id:
         return opening
-    theirs = participant.batch.openings.filter(outside(unfillable_slots(project)), assignee=participant.user_id)
+    theirs = participant.batch.openings.filter(can_be_filled(unfillable_slots(project)), assignee=participant.user_id)
     opening = theirs.order_by("pk").first()
     if not opening or opening.draw_id:
         return opening
@@ -37,14 +30,14 @@ def next_opening(project: Project, participant: Participant) -> Opening | None:
 
 
 def keep_page_for_batch(late: Task) -> None:
-    """A late answer must not use up a reserved page. The page goes to a slot first: its author's, if they have one."""
+    """A late answer must not use up a reserved page, so the page first fills a slot: its author's, if they have one."""
     project = late.project
     if not all_free_pages_reserved(project):
         return
     draw = unclaimed_draws(project).filter(pk=late.draw_id).first()
     if not draw:
         return
-    fillable = slot_openings(project).filter(outside(unfillable_slots(project)))
+    fillable = slot_openings(project).filter(can_be_filled(unfillable_slots(project)))
     opening = fillable.filter(assignee=late.annotator_id).first() or fillable.first()
     if opening:
         _fill_slot(opening, draw)
@@ -57,13 +50,10 @@ def _fill_slot(opening: Opening, draw: Draw) -> None:
 
 
 def participations_in_order(project: Project, user_id: int) -> list[Participant]:
-    """Practice comes first, then the batch that is due soonest."""
-    participants = fast_queries.open_participations(project.pk, user_id)
-    return sorted(
-        participants,
-        key=lambda participant: (
-            not participant.batch.is_practice,
-            participant.batch.due or date.max,
-            participant.batch_id,
-        ),
-    )
+    """The user's part in each open batch. Practice comes first, then the batch that is due soonest."""
+
+    def order(participant: Participant) -> tuple[bool, date, int]:
+        batch = participant.batch
+        return not batch.is_practice, batch.due or date.max, batch.pk
+
+    return sorted(fast_queries.open_participations(project.pk, user_id), key=order)

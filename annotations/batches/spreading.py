@@ -1,4 +1,4 @@
-"""Dealing pages out evenly, so that every two people also share about as many as any other two."""
+"""Assigning pages evenly. Each pair of people also shares about as many pages as any other pair."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -12,15 +12,19 @@ class Need(NamedTuple):
 
 
 def spread(needs: Sequence[Need], people: Sequence[int], loads: Mapping[int, int] | None = None) -> list[list[int]]:
-    """The people for each need; fewer than it asks where too many are barred. `loads` is what they have already."""
-    load, shared = Counter(loads), Counter[frozenset[int]]()
+    """The people for each need, or fewer where too many are barred. `loads` is how many pages each has already."""
+    load = Counter(loads)
+    shared = Counter[frozenset[int]]()  # pages, by pair of people
     teams: list[list[int]] = [[] for _ in needs]
-    # Pages with the least choice go first, and single free ones last, to level out what those left uneven.
+    # The most constrained pages go first. Those that anyone can take come last, and even out the loads.
     for index in sorted(range(len(needs)), key=lambda index: -needs[index].people - len(needs[index].barred)):
-        team, free = teams[index], [person for person in people if person not in needs[index].barred]
-        while free and len(team) < needs[index].people:
-            met = {person: sum(shared[frozenset((person, other))] for other in team) for person in free}
-            team.append(chosen := min(free, key=lambda person: (load[person], met[person])))
+        need = needs[index]
+        team = teams[index]
+        free = [person for person in people if person not in need.barred]
+        while free and len(team) < need.people:
+            with_team = {person: sum(shared[frozenset((person, other))] for other in team) for person in free}
+            chosen = min(free, key=lambda person: (load[person], with_team[person]))
+            team.append(chosen)
             free.remove(chosen)
             load[chosen] += 1
         shared.update(map(frozenset, combinations(team, 2)))
@@ -28,5 +32,5 @@ def spread(needs: Sequence[Need], people: Sequence[int], loads: Mapping[int, int
 
 
 def evenly_placed(count: int, among: int) -> set[int]:
-    """`count` places of `among`, at even steps."""
+    """Choose `count` of the indexes below `among`, at even steps."""
     return {(2 * step + 1) * among // (2 * count) for step in range(count)}

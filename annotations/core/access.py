@@ -16,7 +16,7 @@ from api_base.views import signed_in
 ANYONE = tuple(Role)
 MANAGERS = (Role.ADMIN,)
 LABELLERS = (Role.ADMIN, Role.ANNOTATOR)
-READERS = (Role.ADMIN, Role.RESEARCHER)  # of other people's answers, and of how pages were drawn
+READERS = (Role.ADMIN, Role.RESEARCHER)  # who may see other people's answers, and how items were drawn
 
 
 def projects_for(user: User) -> QuerySet[Project]:
@@ -42,7 +42,7 @@ def project_for(request: Request, project_id: int, roles: Sequence[Role]) -> Pro
 
 
 def project_of_kinds(kinds: Sequence[str], request: Request, project_id: int, roles: Sequence[Role]) -> Project:
-    """For a route that makes sense only for the kinds with these names."""
+    """Like `project_for`, for a route that suits only the task kinds with these names."""
     project = project_for(request, project_id, roles)
     if project.kind not in kinds:
         raise Refusal(f"This is only for {' and '.join(kinds)} projects.")
@@ -50,7 +50,7 @@ def project_of_kinds(kinds: Sequence[str], request: Request, project_id: int, ro
 
 
 def membership(project: Project, user: User) -> Membership:
-    """A site admin may label in a project that they never joined. Needs the project's lock."""
+    """The user's membership, made now for a site admin who never joined. Needs the project's lock."""
     member = fast_queries.member.first(project.pk, user.pk)
     # Not active, so that their rights here end with their being a site admin.
     return member or project.memberships.create(user=user, role=Role.ADMIN, active=False)

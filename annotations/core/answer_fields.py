@@ -9,7 +9,9 @@ from api_base.views import id_field
 
 
 class PlacedLabel(serializers.Serializer):
-    start = serializers.IntegerField(min_value=0, max_value=2**30, help_text="In code points.")
+    start = serializers.IntegerField(
+        min_value=0, max_value=2**30, help_text="An offset into the page's text, in Unicode code points."
+    )
     end = serializers.IntegerField(min_value=0, max_value=2**30)
     label = id_field()  # type: ignore[assignment]
 
@@ -38,10 +40,14 @@ class Draft(serializers.Serializer):
 
 
 class ChangeOfDraft(serializers.Serializer):
-    id = serializers.UUIDField(help_text="Made by the client. Sending it again changes nothing more.")
-    spans = span_list(MarkedSpan(), help_text="Added, or with a new note or doubt.")
+    id = serializers.UUIDField(
+        help_text="A new id that the client makes. A retry with the same id is applied only once."
+    )
+    spans = span_list(MarkedSpan(), help_text="Spans to add, or whose `note` or `unsure` has changed.")
     removed = span_list(PlacedLabel())
     rejected = span_list(PlacedLabel(), help_text="Suggestions that must not be offered again.")
     unrejected = span_list(PlacedLabel())
-    comment = _typed_text(allow_null=True, default=None, help_text="Null leaves it as it is.")
-    comment_before = _typed_text(default="", help_text="If the draft has another by now, both comments are kept.")
+    comment = _typed_text(allow_null=True, default=None, help_text="The new comment. Null leaves the comment as it is.")
+    comment_before = _typed_text(
+        default="", help_text="The comment that was edited. If the draft has a different one by now, both are kept."
+    )

@@ -67,5 +67,5 @@ def items_of(project: Project) -> Items:
 
 
 def asks_about_pages(project: Project) -> bool:
-    """Only then is its pool taken from its collections, and only then can a random sample speak for them."""
+    """If so, its pool comes from its collections, and a random sample of it can stand for them."""
     return items_of(project).pooled_pages is not None

@@ -1,3 +1,5 @@
+"""The lock that orders all changes to one project."""
+
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,17 +12,17 @@ from annotations.core import fast_queries
 from annotations.models import Project, Release
 from api_base.refusals import Conflict
 
-# SQLite's writers wait by sleeping and trying again, which idles the server; this process's threads queue here instead.
-_turns = threading.RLock()
+# A writer that waits for SQLite sleeps and tries again, which wastes time. This process's threads queue here instead.
+_sqlite_writer = threading.RLock()
 
 
 @contextmanager
-def _my_turn() -> Iterator[None]:
+def _sqlite_write_turn() -> Iterator[None]:
     with ExitStack() as turn:
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:  # else it has the database already
-            if not _turns.acquire(timeout=connection.settings_dict["OPTIONS"]["timeout"]):
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:  # in a transaction, it has SQLite's lock
+            if not _sqlite_writer.acquire(timeout=connection.settings_dict["OPTIONS"]["timeout"]):
                 raise OperationalError("database is locked")
-            turn.callback(_turns.release)
+            turn.callback(_sqlite_writer.release)
         yield
 
 
@@ -30,7 +32,7 @@ def locked(project: Project) -> Iterator[Project]:
 
     One lock per project cannot deadlock, and makes ids commit in order, which queue positions rely on.
     """
-    with _my_turn(), transaction.atomic():
+    with _sqlite_write_turn(), transaction.atomic():
         fresh = fast_queries.project_for_update.first(project.pk)
         if not fresh:
             raise Http404
@@ -38,12 +40,12 @@ def locked(project: Project) -> Iterator[Project]:
 
 
 def releases_under_way(project: Project) -> QuerySet[Release]:
-    """The earliest first."""
+    """The releases that are still being written, the earliest first."""
     return project.releases.filter(sha256="", job__isnull=False, job__finished_at=None).order_by("pk")
 
 
 def refuse_while_releasing(project: Project) -> None:
-    """For an action that rewrites or deletes rows, which no moment can hide. Needs the project's lock."""
+    """Call it before rewriting or deleting rows, which a release's snapshot would show. Needs the project's lock."""
     if release := releases_under_way(project).first():
         raise Conflict(
             f"The release {release} is still being written, and this would change it. "

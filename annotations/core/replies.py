@@ -65,20 +65,24 @@ def _passage_info(passage: Passage) -> PassageInfo:
     return PassageInfo(page_info(passage.page), passage.title, passage.text, passage.boxes)
 
 
+def _candidate_infos(ids: list[int]) -> dict[int | None, CandidateInfo]:
+    if not ids:
+        return {}
+    candidates = Candidate.objects.filter(pk__in=ids).select_related(
+        "topic", "passage__page__book", "rival__page__book"
+    )
+    infos: dict[int | None, CandidateInfo] = {}
+    for candidate in candidates:
+        passages = [_passage_info(passage) for passage in (candidate.passage, candidate.rival) if passage]
+        infos[candidate.pk] = CandidateInfo(candidate.topic.text, candidate.topic.description, passages)
+    return infos
+
+
 def item_infos(draws: Iterable[Draw]) -> dict[int, ItemInfo]:
-    """By draw. Nothing here tells which ranker found a candidate, or how high."""
+    """By draw. Nothing in them shows which ranker found a candidate, or how high it ranked it."""
     draws = list(draws)
-    related = ("topic", "passage__page__book", "rival__page__book")
-    ids = [draw.candidate_id for draw in draws if draw.candidate_id]
-    candidates = {
-        each.pk: CandidateInfo(
-            each.topic.text, each.topic.description, [_passage_info(p) for p in (each.passage, each.rival) if p]
-        )
-        for each in (Candidate.objects.filter(pk__in=ids).select_related(*related) if ids else ())
-    }
-    return {
-        each.pk: ItemInfo(each.item, page_info(each.page), candidates.get(each.candidate_id or 0)) for each in draws
-    }
+    candidates = _candidate_infos([draw.candidate_id for draw in draws if draw.candidate_id])
+    return {draw.pk: ItemInfo(draw.item, page_info(draw.page), candidates.get(draw.candidate_id)) for draw in draws}
 
 
 @dataclass

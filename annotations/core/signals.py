@@ -1,4 +1,4 @@
-"""What this package tells those above it. Each signal carries `project`."""
+"""The signals by which this package notifies those above it. Each carries `project`."""
 
 from django.db import transaction
 from django.dispatch import Signal
@@ -12,5 +12,5 @@ positives_changed = Signal()  # other labels now count as positive
 
 
 def notify(signal: Signal, project: Project, **details: object) -> None:
-    """After commit. A listener's failure is logged, and never fails the request that did the work."""
+    """Send it after commit. A receiver's failure is logged, and never fails the request that did the work."""
     transaction.on_commit(lambda: signal.send(Project, project=project, **details), robust=True)

@@ -21,12 +21,12 @@ class Snapshot:
     labels: dict[int, Label]
     pseudonyms: bool = False
     taken_at: datetime = field(default_factory=timezone.now)
-    unfinished_draws: frozenset[int] | None = None  # that still lacked a planned answer; None to ask the queue
-    moment: Mapping[str, Any] = field(default_factory=dict)  # as a release noted it; empty for the present
+    unfinished_draws: frozenset[int] | None = None  # those that still awaited an answer; None means as of now
+    moment: Mapping[str, Any] = field(default_factory=dict)  # what a release recorded; empty for the present
 
     @classmethod
     def of(cls, project: Project, pseudonyms: bool = False) -> "Snapshot":
-        # In this order, so that whatever one of them refers to is in the next.
+        # Gold first, then answers, then labels, so that everything that one of them refers to is included.
         last_gold = project.draws.aggregate(last=Max("gold", default=0))["last"]
         last_annotation = project.tasks.aggregate(last=Max("latest", default=0))["last"]
         return cls(project, last_annotation, last_gold, project.labels.in_bulk(), pseudonyms)
@@ -57,27 +57,27 @@ class Snapshot:
         return name
 
     def format_time(self, time: datetime) -> str:
-        """Only the day under pseudonyms, since working hours tell people apart."""
+        """With pseudonyms only the day is given, since working hours could identify people."""
         return time.date().isoformat() if self.pseudonyms else time.isoformat(timespec="milliseconds")
 
     def answers(self, **among: bool) -> QuerySet[Annotation]:
-        """The last revision of each task of real work, unless that undid it."""
+        """The last revision of each task, leaving out undone answers, practice and checks."""
         then = Annotation.objects.filter(pk__lte=self.last_annotation, **among)
         revised = Exists(then.filter(task=OuterRef("task"), revision__gt=OuterRef("revision")))
         return then.filter(~revised, task__project=self.project, task__trial=WORK).exclude(status=Status.UNDONE)
 
     def blind_answers(self) -> QuerySet[Annotation]:
-        """As each stood before its author had any feedback on the page."""
+        """Each answer as it was before its author had any feedback on the item."""
         return self.answers(after_feedback=False)
 
     def active_ms(self) -> Subquery:
-        """For a row of `answers`: its time, and that of the revisions before it."""
+        """An annotation for the rows of `answers`: the time spent on that revision and all earlier ones."""
         revisions = Annotation.objects.filter(task=OuterRef("task"), revision__lte=OuterRef("revision"))
         return Subquery(revisions.values("task").annotate(total=Sum("active_ms")).values("total"))
 
     @cached_property
     def random_sample_end(self) -> int:
-        """The random sample is the pages ranked below this: the longest prefix with every page answered."""
+        """The rank at which the random sample ends: that of the first page in the random order with no answer."""
         if not asks_about_pages(self.project):  # pooled results are not a random sample
             return 0
         answered = Exists(self.answers().filter(task__draw=OuterRef("pk")))

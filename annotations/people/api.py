@@ -19,7 +19,9 @@ from api_base.views import checked, endpoint, id_field, public_link, reply, sign
 
 class NewInvitation(serializers.Serializer):
     role = serializers.ChoiceField(Role.choices)
-    author = id_field(required=False, help_text="An imported member, whose work the new account takes over.")
+    author = id_field(
+        required=False, help_text="The id of an imported member, whose work the new account will take over."
+    )
 
 
 class MemberChanges(serializers.Serializer):
@@ -48,7 +50,7 @@ class InvitationInfo:
     role: Role
     expires_at: datetime
     created_by: str
-    author: str  # whose imported work it hands over, if anyone's
+    author: str  # the imported author whose work comes with it, if any
 
 
 @dataclass
@@ -76,14 +78,18 @@ def _member_info(member: Membership, names: dict[str, str]) -> MemberInfo:
 def _invitation_info(invitation: Invitation) -> InvitationInfo:
     author = invitation.claims.imported_as if invitation.claims else ""
     return InvitationInfo(
-        invitation.pk, Role(invitation.role), invitation.expires_at, str(invitation.created_by), author
+        id=invitation.pk,
+        role=Role(invitation.role),
+        expires_at=invitation.expires_at,
+        created_by=str(invitation.created_by),
+        author=author,
     )
 
 
 class MembersView(APIView):
     @endpoint(MemberInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
-        """The project's people, and their roles."""
+        """List the project's members and their roles."""
         project = project_for(request, project_id, READERS)
         members = project.memberships.select_related("user").order_by("-active", "user__username")
         names = imported_names(members)
@@ -93,7 +99,10 @@ class MembersView(APIView):
 class MemberView(APIView):
     @endpoint(body=MemberChanges, shown_as=MemberInfo)
     def patch(self, request: Request, project_id: int, member_id: int) -> Response:
-        """Someone made inactive loses access, and their links end. Their work stays, and still counts."""
+        """Change a member's role, or remove or restore them.
+
+        A removed member loses access, and their invitations stop working. Their work stays, and still counts.
+        """
         member = get_object_or_404(project_for(request, project_id, MANAGERS).memberships, pk=member_id)
         update_member(member, **checked(MemberChanges, request.data, partial=True))
         return reply()
@@ -108,7 +117,7 @@ class InvitationsView(APIView):
 
     @endpoint(InvitationLink, body=NewInvitation, status=201)
     def post(self, request: Request, project_id: int) -> Response:
-        """The link works once, while you are an admin here. It is shown only now."""
+        """Make an invitation link. It is shown only now, and works once, for as long as you are an admin here."""
         project = project_for(request, project_id, MANAGERS)
         wanted = checked(NewInvitation, request.data)
         imported = project.memberships.filter(stand_in=True, active=True)
@@ -123,7 +132,7 @@ class InvitationsView(APIView):
 class InvitationView(APIView):
     @endpoint()
     def delete(self, request: Request, project_id: int, invitation_id: int) -> Response:
-        """Its link stops working."""
+        """Withdraw an invitation, so that its link stops working."""
         project = project_for(request, project_id, MANAGERS)
         get_object_or_404(open_invitations(), project=project, pk=invitation_id).delete()
         return reply()

@@ -6,13 +6,13 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotations.core.locking import locked, refuse_while_releasing
-from annotations.models import HELD, WORK, Invitation, Membership, Project, Role
+from annotations.core.locking import locked
+from annotations.models import Invitation, Membership, Project, Role
+from annotations.people.imported_work import take_over_work
 from annotations.people.members import join_project
-from annotations.queue.openings import release_tasks
 from api_base.refusals import Conflict, Refusal
 from formats.digests import text_digest
 
@@ -40,13 +40,16 @@ def invite(
 
 @transaction.atomic
 def invite_first_admin() -> str | None:
-    """A new token while the site has no admin. Any earlier one stops working."""
+    """A new token if the site has no admin yet, and otherwise None. Any earlier token stops working."""
     Invitation.objects.filter(project=None, used_by=None).delete()
-    return None if User.objects.filter(is_superuser=True).exists() else invite(None, Role.ADMIN)[1]
+    if User.objects.filter(is_superuser=True).exists():
+        return None
+    _, token = invite(None, Role.ADMIN)
+    return token
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    """A project's link is good only while its maker could make it again."""
+    """The invitations that can still be used. A project's works only while its maker is still an admin there."""
     as_admin = Membership.objects.filter(
         project=OuterRef("project"), user=OuterRef("created_by"), role=Role.ADMIN, active=True
     )
@@ -81,7 +84,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
             raise Conflict("You are in this project already, so the link is still good for someone else.")
         _use_up(invitation, user)
         if invitation.claims:
-            _take_over_work(invitation.claims, user)
+            take_over_work(invitation.claims, user)
         else:
             join_project(project, user, Role(invitation.role))
 
@@ -105,36 +108,3 @@ def claim_authorship(invitation: Invitation, author: Membership, username: str, 
         project.memberships.filter(pk=author.pk).update(stand_in=False)
         join_project(project, user, Role(author.role))
     return user
-
-
-def _take_over_work(author: Membership, user: User) -> None:
-    """An existing account becomes the author of imported work. The stand-in goes, and its links with it."""
-    with locked(author.project) as project:
-        refuse_while_releasing(project)
-        author.refresh_from_db()
-        theirs = project.tasks.filter(annotator=author.user_id)
-        own = project.tasks.filter(annotator=user, trial=WORK, draw__in=theirs.values("draw"))
-        if own.exclude(latest=None).exists():
-            raise Conflict("You have answered some of the same pages yourself, so this work cannot be yours too.")
-        if own.filter(draft__isnull=False).exists():
-            raise Conflict("You have a draft on one of the same pages. Discard it, and open this link again.")
-        release_tasks(own.filter(state__in=HELD))
-        own.delete()
-        assigned = project.openings.filter(assignee=user, trial=WORK, draw__in=theirs.values("draw"))
-        project.draws.filter(pk__in=assigned.values("draw")).update(wanted=F("wanted") - 1)
-        for opening in assigned:  # so that their batch counts the imported answer
-            theirs.filter(draw=opening.draw_id).update(batch=opening.batch_id)
-        assigned.delete()
-        has_own_work = project.tasks.filter(annotator=user, latest__isnull=False).exists()
-        theirs.update(annotator=user)
-        join_project(project, user, Role(author.role))
-        project.memberships.filter(user=user).update(
-            imported_as=author.imported_as,
-            numbered_by=author.numbered_by,
-            pseudonym=F("pseudonym") if has_own_work else author.pseudonym,
-            labelled=F("labelled") + author.labelled,
-            skipped=F("skipped") + author.skipped,
-        )
-        stand_in = author.user
-        author.delete()
-        stand_in.delete()

@@ -14,7 +14,7 @@ _RESEARCHERS_JOBS = ["release"]
 def end_lapsed_rights(project: Project, user: User) -> None:
     """Call it after any change to a role or an account. Needs the project's lock.
 
-    Links are deleted, so that restoring the person does not revive them.
+    Their invitations are deleted, so that restoring the person does not make them work again.
     """
     role = _role_now(project, user)
     if role != Role.ADMIN:
@@ -28,7 +28,7 @@ def end_lapsed_rights(project: Project, user: User) -> None:
 
 
 def cancel_jobs(jobs: QuerySet[Job]) -> None:
-    """An undo that has begun goes on to its end, since half of one is worse than either whole."""
+    """An undo is left to finish, since stopping it would leave an operation half undone."""
     for job in jobs.exclude(kind="undo"):
         cancel(job)
 

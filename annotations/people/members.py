@@ -1,4 +1,4 @@
-"""Who is in a project, and the links that let them in."""
+"""Adding and changing a project's members, and letting them read its collections."""
 
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -16,7 +16,8 @@ def join_project(project: Project, user: User, role: Role) -> None:
     with locked(project):
         member, _ = Membership.objects.get_or_create(project=project, user=user, defaults={"role": role})
         if not member.active:
-            member.role, member.active = role, True
+            member.role = role
+            member.active = True
             member.save()
         enrol_in_newcomer_practice(member)
         grant_reading(project)
@@ -46,7 +47,7 @@ def update_member(member: Membership, role: Role | None = None, active: bool | N
         member.active = active
         member.save()
 
-        project.invitations.filter(claims=member, used_by=None).delete()  # they offer the role that it had
+        project.invitations.filter(claims=member, used_by=None).delete()  # they offer the old role
         end_lapsed_rights(project, member.user)
         if active:
             enrol_in_newcomer_practice(member)
@@ -60,7 +61,7 @@ def grant_reading(project: Project) -> None:
 
 def update_readers(collection: Collection) -> None:
     """Let the people of all the projects that use it see it, and nobody else. Needs a transaction."""
-    # Or someone who joins one project could put back a reader who is just then being removed from another.
+    # Without this lock, joining one project could restore a reader who is just then being removed from another.
     Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
     members = Membership.objects.filter(project__collections=collection, active=True)
     collection.readers.set(members.values_list("user", flat=True).distinct())

@@ -46,7 +46,7 @@ class Membership(models.Model):
 
 
 def imported_names(members: Iterable[Membership]) -> dict[str, str]:
-    """By username, given all a project's members. An author keeps their files' name, though the username may differ."""
+    """The names to show for imported authors, by username. Pass all of a project's members, so that no name clashes."""
     everyone = {member.user.username: member for member in members}
     return {
         username: f"{member.imported_as} (withdrawn)" if member.withdrawn else member.imported_as
@@ -56,7 +56,7 @@ def imported_names(members: Iterable[Membership]) -> dict[str, str]:
 
 
 class Invitation(models.Model):
-    """It works once. With no project, it makes the site's first admin; any other needs a maker."""
+    """A link that works once. One with no project makes the site's first admin; every other has a `created_by`."""
 
     token_digest = models.CharField(max_length=64, unique=True)
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="invitations")

@@ -16,7 +16,7 @@ from annotations.practice.known_answers import known_answers
 @dataclass(frozen=True)
 class Accuracy:
     pages: int
-    right: int  # in every way
+    right: int  # how many were exactly right
     score: float  # the mean over pages, each scored from 0 to 1
 
 

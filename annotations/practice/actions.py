@@ -1,4 +1,4 @@
-"""Practice on pages whose answers are known, and the gate that it may keep."""
+"""Adding people to batches, and starting and passing attempts at practice."""
 
 from django.db.models import Max
 
@@ -15,12 +15,12 @@ def _next_trial(batch: Batch, user_id: int) -> int:
 
 
 def add_participant(batch: Batch, user_id: int) -> Participant:
-    """Or return the one that they have. Needs the project's lock."""
+    """Does nothing to someone who is in the batch already. Needs the project's lock."""
     participant, created = batch.participants.get_or_create(
         user_id=user_id, defaults={"trial": _next_trial(batch, user_id)}
     )
     if created:
-        # So that the batch comes next. A page that is on their screen can still be answered.
+        # Release what they hold, so that this batch comes next. The page on their screen can still be answered.
         held = batch.project.tasks.filter(annotator=user_id, state__in=HELD)
         release_tasks(held if batch.is_practice else held.filter(batch=None))
         review_attempts([participant])
@@ -35,7 +35,7 @@ def enrol_in_newcomer_practice(member: Membership) -> None:
 
 
 def note_practice_answer(task: Task) -> None:
-    """They will now be shown the right answer. Needs the project's lock."""
+    """Record the feedback, since they will now be shown the right answer. Needs the project's lock."""
     Feedback.objects.create(draw_id=task.draw_id, user_id=task.annotator_id)
 
 
@@ -54,6 +54,6 @@ def practise_again(participant: Participant) -> None:
 
 
 def admit(participant: Participant) -> None:
-    """Let someone past the gate, whatever their score."""
+    """Let someone go on to other work, whatever their score."""
     with locked(participant.batch.project):
         Participant.objects.filter(pk=participant.pk).update(admitted=True)

@@ -1,4 +1,4 @@
-"""What follows a practice answer."""
+"""The route that gives the result of a practice answer."""
 
 from dataclasses import dataclass
 
@@ -11,10 +11,7 @@ from rest_framework.views import APIView
 from annotations.core.access import LABELLERS, project_for
 from annotations.core.replies import ContentInfo, content_info
 from annotations.guidelines.reading import RuleInfo
-from annotations.models import (
-    ANSWERED,
-    BatchSource,
-)
+from annotations.models import ANSWERED, BatchSource
 from annotations.practice.results import practice_result
 from api_base.refusals import Conflict
 from api_base.views import endpoint, reply, signed_in
@@ -32,17 +29,25 @@ class PracticeResultInfo:
 class LessonView(APIView):
     @endpoint(PracticeResultInfo)
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
-        """The right answer to a practice page that you have answered, and its rules. 409 if it has none any more."""
+        """Get the right answer to a practice page that you have answered, with your score and the rules.
+
+        The reply is 409 if the page is no longer a known answer.
+        """
         project = project_for(request, project_id, LABELLERS)
         practised = project.tasks.filter(batch__source=BatchSource.PRACTICE, state__in=ANSWERED)
-        lesson = practice_result(get_object_or_404(practised, pk=task_id, annotator=signed_in(request)))
-        if not lesson:
+        task = get_object_or_404(practised, pk=task_id, annotator=signed_in(request))
+        result = practice_result(task)
+        if not result:
             raise Conflict("This page has been taken out of the practice, so it does not count for or against you.")
         ids = dict(project.labels.values_list("name", "pk"))
-        given = content_info(lesson.given, ids) if lesson.given else None
-        return reply(
-            PracticeResultInfo(given, content_info(lesson.right, ids), lesson.score, lesson.comment, lesson.rules)
+        info = PracticeResultInfo(
+            given=content_info(result.given, ids) if result.given else None,
+            right=content_info(result.right, ids),
+            score=result.score,
+            comment=result.comment,
+            rules=result.rules,
         )
+        return reply(info)
 
 
 routes = [

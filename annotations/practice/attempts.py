@@ -1,4 +1,4 @@
-"""Where people stand in practice, by the known answers as they are today."""
+"""People's attempts at practice, scored against the known answers as they are today."""
 
 import math
 from collections import defaultdict
@@ -15,10 +15,10 @@ from annotations.practice.known_answers import known_answers
 
 @dataclass(frozen=True)
 class Attempt:
-    to_do: list[int]  # draws
-    score: float | None  # once none is left to do
+    to_do: list[int]  # the ids of draws
+    score: float | None  # None until nothing is left to do
     admitted: bool
-    bars_entry: bool
+    bars_entry: bool  # they get no other work until they pass
 
 
 def _whole_per_cent(share: float) -> int:
@@ -31,13 +31,13 @@ def reaches(score: float, pass_mark: float | None) -> bool:
 
 
 def tasks_of_attempts(batch: Batch, participants: Iterable[Participant]) -> QuerySet[Task]:
-    """Each person's latest."""
+    """The tasks of each person's latest attempt."""
     latest = [Q(annotator=participant.user_id, trial=participant.trial) for participant in participants]
     return batch.tasks.filter(Q(*latest, _connector=Q.OR))
 
 
 def open_attempts(participants: Iterable[Participant]) -> dict[Participant, Attempt]:
-    """For those of the participants whose practice is not over."""
+    """The current attempts of those participants who are still practising."""
     by_batch = defaultdict(list)
     for participant in participants:
         if participant.is_practising:

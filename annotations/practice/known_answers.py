@@ -30,7 +30,7 @@ def known_answer(project: Project, draw_id: int) -> Content | None:
 
 
 def known_pages(project: Project) -> list[int]:
-    """In the project's random order."""
+    """The items that have usable known answers, in the project's random order."""
     marked = project.draws.filter(gold__known=True)
     draws = known_answers(project, marked)
     pages = dict(marked.values_list("pk", "item"))

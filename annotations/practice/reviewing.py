@@ -5,10 +5,10 @@ from annotations.practice.attempts import Attempt, open_attempts
 
 
 def review_attempts(participants: list[Participant]) -> dict[Participant, Attempt]:
-    """Deal what each has left to do, and grade those with nothing left. Needs the project's lock."""
+    """Assign what each has left to do, and score those with nothing left. Needs the project's lock."""
     attempts = open_attempts(participants)
     for participant, attempt in attempts.items():
-        _deal(participant, attempt.to_do)
+        _update_openings(participant, attempt.to_do)
         if (participant.score, participant.admitted) != (attempt.score, attempt.admitted):
             participant.score = attempt.score
             participant.admitted = attempt.admitted
@@ -16,12 +16,12 @@ def review_attempts(participants: list[Participant]) -> dict[Participant, Attemp
     return attempts
 
 
-def _deal(participant: Participant, to_do: list[int]) -> None:
+def _update_openings(participant: Participant, to_do: list[int]) -> None:
     batch = participant.batch
     held = batch.tasks.filter(annotator=participant.user_id, state__in=HELD)
     openings = batch.openings.filter(assignee=participant.user_id)
-    dealt = {*held.values_list("draw", flat=True), *openings.values_list("draw", flat=True)}
-    if unusable := dealt.difference(to_do):
+    assigned = {*held.values_list("draw", flat=True), *openings.values_list("draw", flat=True)}
+    if unusable := assigned.difference(to_do):
         held.filter(draw__in=unusable).update(state=TaskState.RELEASED)
         openings.filter(draw__in=unusable).delete()
     Opening.objects.bulk_create(
@@ -33,5 +33,5 @@ def _deal(participant: Participant, to_do: list[int]) -> None:
             trial=participant.trial,
         )
         for draw in to_do
-        if draw not in dealt
+        if draw not in assigned
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count
 
 from annotations.adjudication.page_outcomes import page_outcomes
-from annotations.batches.dashboard import seconds_per_page
+from annotations.batches.timing import seconds_per_page
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
 from annotations.models import ANSWERED, LABELLED_WORK, WORK, Annotation, DrawState, Label, Project, Span

@@ -1,4 +1,4 @@
-"""The queue of drawn pages, and the walk down the project's random order."""
+"""Drawing items from a project's pool into its open queue, and withdrawing them."""
 
 import hashlib
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ HASH_RANGE = 2**63
 
 @dataclass(frozen=True)
 class ChosenItem:
-    """A page or a candidate, and why. With none, it stands for the next one in the random order."""
+    """An item to draw, and why it was chosen. If `item` is None, the next one in the random order is drawn."""
 
     strategy: str = RANDOM
     item: int | None = None
@@ -32,7 +32,7 @@ class ChosenItem:
 
     @property
     def reasons(self) -> dict[str, object]:
-        """As fields of a draw."""
+        """Why it was chosen, as fields of a draw."""
         return {name: value for name, value in vars(self).items() if name != "item"}
 
 
@@ -40,14 +40,14 @@ def page_hash(seed: int, page: str) -> int:
     return int.from_bytes(hashlib.blake2b(f"{seed}/{page}".encode(), digest_size=8).digest()) % HASH_RANGE
 
 
-def _overlap_point(project: Project, rank: int) -> float:
-    """From 0 up to 1. The page goes to two people if the project's share is above it."""
+def _overlap_threshold(project: Project, rank: int) -> float:
+    """A fixed random number from 0 up to 1. The item goes to two people if the project's share is above it."""
     return (page_hash(project.seed, f"overlap/{rank}") >> 10) / (HASH_RANGE >> 10)
 
 
 def planned_annotators(project: Project, rank: int) -> int:
     """How many people the open queue gives the item of that rank to."""
-    return 2 if _overlap_point(project, rank) < project.overlap_share else 1
+    return 2 if _overlap_threshold(project, rank) < project.overlap_share else 1
 
 
 def least_annotators(project: Project, draw: Draw) -> int:
@@ -62,7 +62,9 @@ def queue_draws(
     with locked(project) as project:
         if afresh:
             withdraw_queued_draws(project)
-        return len(list(islice(filter(None, (draw_page(project, choice) for choice in choices)), most)))
+        attempts = (draw_page(project, choice) for choice in choices)
+        draws = (draw for draw in attempts if draw)
+        return len(list(islice(draws, most)))
 
 
 def draw_page(project: Project, choice: ChosenItem, state: DrawState = DrawState.QUEUED) -> Draw | None:
@@ -96,14 +98,17 @@ def draw_page(project: Project, choice: ChosenItem, state: DrawState = DrawState
 
 
 def draw_without_worker(project: Project) -> Draw | None:
-    """For when the queue is empty. Needs the project's lock."""
+    """Draw the next item of the random order, for when the queue is empty. Needs the project's lock."""
     # Only a classifier's projects rely on a worker for every page. For the others, this is the usual way.
     is_a_fallback = kind_of(project).learner == Learner.CLASSIFIER
     return draw_page(project, ChosenItem(fallback=_EMPTY_QUEUE if is_a_fallback else ""))
 
 
 def unclaimed_draws(project: Project) -> QuerySet[Draw]:
-    """In the open queue, and with nobody. One that was held and let go must not be passed by: it may end the sample."""
+    """The draws in the open queue that nobody holds, has answered or has been assigned.
+
+    Those that were held and released are included, since the random sample ends at the first unanswered page.
+    """
     return project.draws.filter(
         ~Exists(Task.objects.filter(draw=OuterRef("pk")).exclude(state=TaskState.RELEASED)),
         ~Exists(Opening.objects.filter(draw=OuterRef("pk"), batch__isnull=False)),
@@ -112,7 +117,7 @@ def unclaimed_draws(project: Project) -> QuerySet[Draw]:
 
 
 def withdraw_queued_draws(project: Project, **only: object) -> None:
-    """By default all, whatever their strategy, so that the mix stays as it was set. Needs the project's lock."""
+    """By default it withdraws those of every strategy, which keeps the mix as it was set. Needs the project's lock."""
     withdraw_draws(project, project.draws.filter(state=DrawState.QUEUED, **only))
 
 
@@ -125,15 +130,18 @@ def withdraw_draws(project: Project, draws: QuerySet[Draw]) -> None:
 
 
 def change_overlap(project: Project, share: float) -> None:
-    """For the pages drawn already too, as far as their second annotator has not begun. Needs the project's lock."""
+    """Apply a new share to the items drawn already, unless a second annotator has begun. Needs the project's lock."""
     low, high = sorted((project.overlap_share, share))
-    standing = project.draws.exclude(state=DrawState.WITHDRAWN).filter(in_batch=False)
-    draws = standing.order_by("pk").only("rank", "wanted", "project")
-    for draw in (draw for draw in draws if low <= _overlap_point(project, draw.rank) < high):
+    draws = project.draws.exclude(state=DrawState.WITHDRAWN).filter(in_batch=False)
+    for draw in draws.order_by("pk").only("rank", "wanted", "project"):
+        if not low <= _overlap_threshold(project, draw.rank) < high:
+            continue
         if share == high and draw.wanted == 1:
             Opening.objects.create(project=project, draw=draw)
             draw.wanted = 2
-        elif share == low and draw.wanted == 2 and (opening := draw.openings.filter(batch=None).last()):
-            opening.delete()
-            draw.wanted = 1
+        elif share == low and draw.wanted == 2:
+            opening = draw.openings.filter(batch=None).last()
+            if opening:
+                opening.delete()
+                draw.wanted = 1
         draw.save(update_fields=["wanted"])

@@ -12,15 +12,18 @@ from corpus.models import Page
 
 
 def follow_positives(follower: Project, page_id: int | None = None) -> None:
-    """For one page, or all. A page that stops being positive leaves the pool, unless it has been handed out."""
+    """Update the pool for one page, or for all. A page that is no longer positive leaves it, unless it was drawn."""
     if not follower.source_project or not asks_about_pages(follower):
         return
     with locked(follower) as project:
         positives = {outcome.page_id for outcome in page_outcomes(follower.source_project, page_id) if outcome.positive}
         pool = project.pool.filter(page=page_id) if page_id else project.pool.all()
         pooled = set(pool.values_list("page", flat=True))
-        lapsed = pool.filter(drawn=False, page__in=pooled - positives).exclude(page__book__in=project.books.all())
-        project.pool_size -= lapsed.delete()[0]
+        no_longer_positive = pool.filter(drawn=False, page__in=pooled - positives).exclude(
+            page__book__in=project.books.all()
+        )
+        removed, _ = no_longer_positive.delete()
+        project.pool_size -= removed
         add_to_pool(project, Page.objects.filter(pk__in=positives - pooled))
 
 

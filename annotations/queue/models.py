@@ -10,7 +10,8 @@ from annotations.projects.models import Project
 from corpus.models import Book, Page
 
 RANDOM = "random"
-WORK = 0  # the trial of real work. Any other is of a page whose answer is known, and is never data
+# A task's `trial` is this for real work. Practice and checks on known answers have other numbers, and are never data.
+WORK = 0
 
 
 class Item(models.Model):
@@ -52,12 +53,12 @@ class DrawState(models.TextChoices):
     WITHDRAWN = "withdrawn"  # before anyone saw it, because the model or the mix changed
 
 
-# Its second half adds nothing, but lets a search by item use the index that has that condition.
+# The second condition follows from the first. Stating it lets the database use the partial index `one_draw_per_item`.
 SERVED = Q(state=DrawState.SERVED) & ~Q(state=DrawState.WITHDRAWN)
 
 
 class Draw(Item):
-    """The log of how a page was chosen."""
+    """The record of why an item was chosen."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="draws", db_index=False)
     book = models.ForeignKey(Book, models.PROTECT, related_name="+")
@@ -87,7 +88,7 @@ class Draw(Item):
 
 
 class Opening(models.Model):
-    """A page's need for one more annotator. Those of no batch are the open queue, by id."""
+    """A place for one more annotator on an item. Those with no batch are the open queue, in order of id."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="openings", db_index=False)
     draw = models.ForeignKey(Draw, models.PROTECT, null=True, related_name="openings")

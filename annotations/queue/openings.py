@@ -1,12 +1,8 @@
-"""Putting tasks back where their pages came from."""
+"""Releasing held tasks, so that their items can be assigned again."""
 
 from django.db.models import QuerySet
 
-from annotations.models import (
-    Opening,
-    Task,
-    TaskState,
-)
+from annotations.models import Opening, Task, TaskState
 
 
 def release_tasks(tasks: QuerySet[Task]) -> None:

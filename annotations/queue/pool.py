@@ -18,12 +18,13 @@ _IDS_PER_QUERY = 500
 
 
 def enrol_new_books(project: Project, most_pages: float = math.inf) -> None:
-    """Bring the books that are not yet in the pool into it. Any that `most_pages` leaves are for a worker."""
+    """Add the books that are not yet in the pool. It stops after `most_pages`, and leaves the rest to a worker."""
     if not asks_about_pages(project):
         return
     for book in project.waiting_books():
         _enrol(project, book)
-        if (most_pages := most_pages - book.page_count) <= 0:
+        most_pages -= book.page_count
+        if most_pages <= 0:
             break
 
 
@@ -44,11 +45,11 @@ def _enrol(project: Project, book: Book) -> None:
 
 
 def add_to_pool(project: Project, pages: QuerySet[Page]) -> None:
-    """Give each page its rank. Needs the project's lock."""
+    """Add the pages, each with its rank in the project's random order. Needs the project's lock."""
     pages = pages.filter(book__collection__in=list(project.collections.values_list("pk", flat=True)))
     pages = pages.filter(items_of(project).pooled_pages)
     places = pages.values_list("pk", "book__collection__name", "book__identifier", "leaf")
-    ranks = {page: page_hash(project.seed, f"{shelf}/{book}/{leaf}") for page, shelf, book, leaf in places}
+    ranks = {page: page_hash(project.seed, f"{collection}/{book}/{leaf}") for page, collection, book, leaf in places}
     grow_pool(project, [(page, None, rank) for page, rank in ranks.items()])
     for page_ids in chunked(ranks, _IDS_PER_QUERY):
         for draw in project.draws.filter(SERVED, item__in=page_ids):
@@ -67,7 +68,7 @@ def _resume(project: Project, draw: Draw) -> None:
 
 
 def grow_pool(project: Project, items: Iterable[tuple[int, int | None, int]]) -> None:
-    """Each is a page, any candidate on it, and its rank. Needs the project's lock."""
+    """Each item is a page's id, a candidate's id or None, and a rank. Needs the project's lock."""
     pool = [
         PoolPage(project_id=project.pk, page_id=page, candidate_id=candidate, rank=rank)
         for page, candidate, rank in items
@@ -80,5 +81,6 @@ def grow_pool(project: Project, items: Iterable[tuple[int, int | None, int]]) ->
 def shrink_pool(project: Project, **which: object) -> None:
     pool = project.pool.filter(**which)
     project.drawn_count -= pool.filter(drawn=True).count()
-    project.pool_size -= pool.delete()[0]
+    removed, _ = pool.delete()
+    project.pool_size -= removed
     project.save(update_fields=["drawn_count", "pool_size"])

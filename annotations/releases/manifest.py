@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import asdict
 from typing import Any
 
-from annotations.batches.dashboard import longest_seconds
+from annotations.batches.timing import longest_seconds
 from annotations.core.items import items_of
 from annotations.models import Release, Status
 from annotations.releases.gold_standard import GoldStandard

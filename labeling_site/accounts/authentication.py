@@ -31,12 +31,12 @@ class TokenAuthentication(authentication.TokenAuthentication):
 
 
 def user_named(username: str) -> User | None:
-    """In any case, unless someone has exactly that name."""
+    """Case is ignored, unless someone has exactly that name."""
     return find_named(User.objects.all(), User.normalize_username(username), "username")
 
 
 def refuse_tokens(request: Request) -> None:
-    """So that revoking a leaked token is the end of it."""
+    """For actions that a leaked token could use to keep its access after being revoked."""
     if isinstance(request.auth, ApiToken):
         raise exceptions.PermissionDenied("A token cannot do this. Sign in with your password.")
 
@@ -45,7 +45,7 @@ def check_password(request: Request, username: str, password: str) -> User:
     known = user_named(username)
     this_try = count_try(request, username, known)
     if known and not known.is_active and known.has_usable_password():
-        if known.check_password(password):  # only its owner is told
+        if known.check_password(password):  # only its owner learns that it is disabled
             raise Refusal("This account is disabled. A site admin can enable it again.")
         raise Refusal(_WRONG)
     user = auth.authenticate(username=known.username if known else username, password=password)

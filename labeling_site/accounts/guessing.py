@@ -40,7 +40,7 @@ def _has_session(request: Request, user: User) -> bool:
 
 
 def remember_browser(request: Request, response: HttpResponseBase) -> None:
-    """If someone is signed in there."""
+    """Give the browser its cookie, if someone is signed in there and it has none yet."""
     user = request.user
     if isinstance(user, User) and _has_session(request, user) and not _known_browser(request, user):
         response.set_signed_cookie(

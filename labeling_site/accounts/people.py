@@ -53,24 +53,32 @@ class ResetOffer:
 
 
 def _accounts() -> QuerySet[User]:
-    """Not the stand-ins for imported authors, who come in by invitation."""
+    """All accounts but the stand-ins for imported authors, who join by invitation."""
     return User.objects.exclude(pk__in=Membership.objects.filter(stand_in=True).values("user"))
+
+
+def _account_info(user: User) -> AccountInfo:
+    return AccountInfo(
+        id=user.pk,
+        username=user.username,
+        site_admin=user.is_superuser,
+        last_sign_in=user.last_login,
+        active=user.is_active,
+    )
 
 
 class AccountsView(APIView):
     @endpoint(AccountInfo, many=True)
     def get(self, request: Request) -> Response:
-        """Everyone on the site, for its admins."""
+        """List the site's accounts. This is for site admins."""
         site_admin(request)
-        accounts = _accounts().order_by("username")
-        rows = accounts.values_list("pk", "username", "is_superuser", "last_login", "is_active")
-        return reply([AccountInfo(*row) for row in rows])
+        return reply([_account_info(user) for user in _accounts().order_by("username")])
 
 
 class AccountView(APIView):
     @endpoint(body=AccountChanges, shown_as=AccountInfo)
     def patch(self, request: Request, user_id: int) -> Response:
-        """Make or unmake a site admin, or disable or enable an account. Its work stays, and still counts."""
+        """Give or remove a site admin's rights, or disable or enable an account. Its work stays and still counts."""
         refuse_tokens(request)
         if site_admin(request).pk == user_id:
             raise Refusal("Another admin must do that, so that the site always has one.")
@@ -82,7 +90,10 @@ class AccountView(APIView):
 class ResetLinkView(APIView):
     @endpoint(ResetLink)
     def post(self, request: Request, user_id: int) -> Response:
-        """It works once, for two days. An earlier one stops working."""
+        """Make a link with which this person can choose a new password.
+
+        It works once, within two days. Any earlier link stops working.
+        """
         refuse_tokens(request)
         link = {"created_by": site_admin(request), "expires_at": timezone.now() + _RESET_WITHIN}
         user = get_object_or_404(_accounts(), pk=user_id)
@@ -95,8 +106,9 @@ class ResetLinkView(APIView):
 
 def _owner(resets: QuerySet[PasswordReset], token: str) -> User:
     allowed = resets.filter(user__is_active=True, created_by__is_active=True, created_by__is_superuser=True)
-    good = allowed.filter(digest=text_digest(token), expires_at__gt=timezone.now())
-    if not (reset := good.first()):
+    valid = allowed.filter(digest=text_digest(token), expires_at__gt=timezone.now())
+    reset = valid.first()
+    if not reset:
         raise Refusal("This link has been used or has expired. Ask for a new one.")
     return reset.user
 
@@ -106,12 +118,12 @@ class ResetView(SigningInView):
 
     @endpoint(ResetOffer)
     def get(self, request: Request, token: str) -> Response:
-        """Whose password a link resets."""
+        """Find out whose password a reset link is for."""
         return reply(ResetOffer(_owner(PasswordReset.objects.all(), token).username))
 
     @endpoint(body=NewPassword)
     def post(self, request: Request, token: str) -> Response:
-        """Signs in. Whoever had the old password is signed out, and its tokens and links are revoked."""
+        """Choose a new password and sign in. Other browsers are signed out, and your tokens and links are revoked."""
         with transaction.atomic():
             user = _owner(PasswordReset.objects.select_for_update(of=["self"]), token)
             set_password(user, **checked(NewPassword, request.data))

@@ -1,4 +1,4 @@
-"""Taking away someone's ways in: with a new password, a lesser rank or a disabled account."""
+"""Revoking someone's access, after a new password, the loss of admin rights or a disabled account."""
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
@@ -19,7 +19,7 @@ from labeling_site.models import ApiToken, PasswordReset
 
 @transaction.atomic
 def set_password(user: User, password: str) -> None:
-    """Django signs out whoever had the old one."""
+    """Django then signs out every session that was made with the old password."""
     user.set_password(password)
     user.save(update_fields=["password"])
     revoke_credentials(user)
@@ -27,7 +27,7 @@ def set_password(user: User, password: str) -> None:
 
 @transaction.atomic
 def revoke_credentials(user: User) -> None:
-    """Their tokens and reset link, and the links that they made, since an intruder may have made those."""
+    """Revoke their tokens, their reset link and the links that they made, since an intruder may have made those."""
     ApiToken.objects.filter(user=user).delete()
     PasswordReset.objects.filter(Q(user=user) | Q(created_by=user)).delete()
     Invitation.objects.filter(created_by=user, used_by=None).delete()
@@ -41,20 +41,21 @@ def revoke_token(token: ApiToken) -> None:
 
 
 def update_account(user: User, site_admin: bool | None = None, active: bool | None = None) -> None:
-    """Nothing that this ends comes back when the account is enabled or promoted again."""
+    """Whatever this revokes or cancels stays so when the account is enabled or promoted again."""
     enabling = bool(active) and not user.is_active
     _change_account(user, site_admin, active)
     for project in Project.objects.all():  # a transaction each, so that labelling goes on
         with locked(project):
             end_lapsed_rights(project, user)
-            if enabling and (member := project.memberships.filter(user=user, active=True).first()):
+            member = project.memberships.filter(user=user, active=True).first()
+            if enabling and member:
                 enrol_in_newcomer_practice(member)
 
 
 @transaction.atomic
 def _change_account(user: User, site_admin: bool | None, active: bool | None) -> None:
     admins = User.objects.filter(is_superuser=True, is_active=True)
-    list(admins.select_for_update(no_key=True).order_by("pk"))  # or two admins could each disable the other
+    list(admins.select_for_update(no_key=True).order_by("pk"))  # lock them, or two could each disable the other
     user.refresh_from_db()
     if site_admin is not None:
         user.is_superuser = site_admin
@@ -73,7 +74,7 @@ def _change_account(user: User, site_admin: bool | None, active: bool | None) ->
 
 
 def _cancel_site_jobs(user: User) -> None:
-    """Those outside any project, such as an import of books, which only a site admin may ask for."""
+    """Cancel their jobs outside any project, such as an import of books, which only a site admin may ask for."""
     cancel_jobs(Job.objects.filter(created_by=user, finished_at=None).exclude(subject__startswith="project:"))
 
 

@@ -73,19 +73,29 @@ class Offer:
 
 def _session(request: Request) -> Session:
     user = request.user
-    account = (
-        Account(user.pk, user.username, user.is_superuser, user.date_joined, may_evaluate(user))
-        if isinstance(user, User)
-        else None
+    if not isinstance(user, User):
+        return Session(user=None, needs_first_admin=not User.objects.filter(is_superuser=True).exists())
+    account = Account(
+        id=user.pk,
+        username=user.username,
+        site_admin=user.is_superuser,
+        joined=user.date_joined,
+        may_evaluate=may_evaluate(user),
     )
-    return Session(account, not account and not User.objects.filter(is_superuser=True).exists())
+    return Session(account, needs_first_admin=False)
 
 
 def _offer(invitation: Invitation) -> Offer:
     author = invitation.claims.user.username if invitation.claims else ""
     project = invitation.project
     hidden = hidden_from_annotators(project) if project and invitation.role == Role.ANNOTATOR else ""
-    return Offer(invitation.project_id, str(project or ""), Role(invitation.role), author, hidden)
+    return Offer(
+        project=invitation.project_id,
+        project_name=str(project or ""),
+        role=Role(invitation.role),
+        author=author,
+        hidden=hidden,
+    )
 
 
 @transaction.atomic
@@ -116,12 +126,12 @@ class SessionView(SigningInView):
 
     @endpoint(Session)
     def get(self, request: Request) -> Response:
-        """Who is signed in, if anyone."""
+        """Find out who is signed in, if anyone."""
         return reply(_session(request))
 
     @endpoint(Session, body=Credentials)
     def post(self, request: Request) -> Response:
-        """Sign in, with a cookie."""
+        """Sign in with a name and password. The reply sets a session cookie."""
         auth.login(request, check_password(request, **checked(Credentials, request.data)))
         return reply(_session(request))
 
@@ -137,12 +147,12 @@ class JoinView(SigningInView):
 
     @endpoint(Offer)
     def get(self, request: Request, token: str) -> Response:
-        """What an invitation is to."""
+        """Find out which project and role an invitation is for."""
         return reply(_offer(find_invitation(token)))
 
     @endpoint(Offer, body=NewAccount)
     def post(self, request: Request, token: str) -> Response:
-        """Join with a new account or, with no body, as whoever is signed in."""
+        """Accept an invitation with a new account or, if you send no body, as whoever is signed in."""
         invitation = find_invitation(token)
         if request.user.is_authenticated and not request.data:
             accept_invitation(invitation, signed_in(request))
@@ -154,10 +164,10 @@ class JoinView(SigningInView):
 class PasswordView(SigningInView):
     @endpoint(body=PasswordChange)
     def post(self, request: Request) -> Response:
-        """Signs out every other browser, and revokes your tokens and the unused links that you made."""
+        """Change your password. This signs out your other browsers, and revokes your tokens and unused links."""
         change = checked(PasswordChange, request.data)
         user = check_password(request, signed_in(request).username, change["current"])
         set_password(user, change["password"])
         auth.update_session_auth_hash(request, user)
-        request.user = user  # with its new password, for the browser's mark
+        request.user = user  # with the new password, which signs the browser's cookie
         return reply()

@@ -19,7 +19,9 @@ _MOST_TOKENS = 50
 
 
 class NewToken(serializers.Serializer):
-    name = serializers.CharField(max_length=80, default="A script", help_text="What it is for.")
+    name = serializers.CharField(
+        max_length=80, default="A script", help_text="A name that reminds you what the token is for."
+    )
 
 
 @dataclass
@@ -37,13 +39,13 @@ class MadeToken(TokenInfo):
 class TokensView(APIView):
     @endpoint(TokenInfo, many=True)
     def get(self, request: Request) -> Response:
-        """Yours, without their secrets."""
+        """List your API tokens, without their secrets."""
         tokens = ApiToken.objects.filter(user=signed_in(request)).order_by("pk")
         return reply([TokenInfo(each.pk, each.name, each.created_at) for each in tokens])
 
     @endpoint(MadeToken, body=NewToken, status=201)
     def post(self, request: Request) -> Response:
-        """It is shown only now. Send it as `Authorization: Token …`."""
+        """Make an API token. It is shown only now. Send it as `Authorization: Token …`."""
         refuse_tokens(request)
         if ApiToken.objects.filter(user=signed_in(request)).count() >= _MOST_TOKENS:
             raise Refusal(f"You may have at most {_MOST_TOKENS} tokens. Revoke one first.")
@@ -54,6 +56,6 @@ class TokensView(APIView):
 class TokenView(APIView):
     @endpoint()
     def delete(self, request: Request, token_id: int) -> Response:
-        """It stops working at once, and so do the unused invitations that were made with it."""
+        """Revoke one of your tokens, and the unused invitations that were made with it."""
         revoke_token(get_object_or_404(ApiToken, pk=token_id, user=signed_in(request)))
         return reply()

@@ -1,1 +1,1 @@
-"""A site in one ZIP, which any database and any storage can take back."""
+"""Backups: a whole site in one ZIP, which can be restored to any database and any storage."""

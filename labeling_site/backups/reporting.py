@@ -1,3 +1,5 @@
+"""What the backup and restore commands print."""
+
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -20,7 +22,7 @@ def run_and_summarise(work: Callable[[Path, Callable[[str], None]], dict[str, An
         manifest = work(path, show)
     names = {"corpus.page": "pages", "annotations.annotation": "annotations", "auth.user": "accounts"}
     counts = ", ".join(f"{name} {manifest['tables'][label]['rows']:,}" for label, name in names.items())
-    lost = f" These files were missing from storage: {first_few(manifest['missing_files'])}." * bool(
-        manifest["missing_files"]
-    )
-    return f"{path}, of {manifest['created_at'][:19]} UTC: {counts}, files {manifest['files']:,}.{lost}"
+    summary = f"{path}, of {manifest['created_at'][:19]} UTC: {counts}, files {manifest['files']:,}."
+    if missing := manifest["missing_files"]:
+        summary += f" These files were missing from storage: {first_few(missing)}."
+    return summary

@@ -28,10 +28,12 @@ def restore_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, 
     """Returns its manifest. If it fails, the site has no rows, and it can be run again."""
     try:
         with zipfile.ZipFile(path) as archive:
-            if MANIFEST not in archive.namelist() or "tables" not in (manifest := json.loads(archive.read(MANIFEST))):
+            manifest = json.loads(archive.read(MANIFEST)) if MANIFEST in archive.namelist() else {}
+            if "tables" not in manifest:
                 raise FormatError("it is not a backup of a Scansion site")
             models = _empty_tables(manifest)
-            for name in (name for name in archive.namelist() if name.startswith("files/")):
+            files = [name for name in archive.namelist() if name.startswith("files/")]
+            for name in files:
                 on_progress(name)
                 with archive.open(name) as file:
                     default_storage.save(name.removeprefix("files/"), File(file))
@@ -44,14 +46,16 @@ def restore_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, 
 
 
 def _empty_tables(manifest: dict[str, Any]) -> dict[str, type[Model]]:
-    """As they were when the backup was made. Later migrations run once it is in."""
-    executor, targets = MigrationExecutor(connection), [(app, name) for app, name in manifest["migrations"]]
+    """Make the tables as they were when the backup was made. Later migrations run once they are filled."""
+    executor = MigrationExecutor(connection)
+    targets = [(app, name) for app, name in manifest["migrations"]]
     graph = executor.loader.graph
     if manifest["format_version"] > FORMAT_VERSION or not all(target in graph.nodes for target in targets):
         raise FormatError(f"it was made by Scansion {manifest['scansion']}, which is newer than this one")
     if is_in_use():
         raise FormatError("this site has people or books already; restore into a new data folder or database")
-    if executor.loader.applied_migrations.keys() - {each for target in targets for each in graph.forwards_plan(target)}:
+    in_backup = {migration for target in targets for migration in graph.forwards_plan(target)}
+    if executor.loader.applied_migrations.keys() - in_backup:
         raise FormatError("it is of an earlier release, so it needs a database in which this one has never run")
     executor.migrate(targets)
     return tables(executor.loader.project_state(targets).apps)

@@ -29,7 +29,7 @@ _ROWS_AT_ONCE = 500
 _PRIVATE = 0o600
 
 
-class _Vanished(Exception):
+class _FilesDeleted(Exception):
     """Files were deleted after the moment that the backup is of."""
 
 
@@ -40,9 +40,9 @@ def write_backup(path: Path, on_progress: Callable[[str], None]) -> dict[str, An
         partial.touch(mode=_PRIVATE)
         for tries_left in (2, 1, 0):
             try:
-                manifest = _write(partial, on_progress, patient=bool(tries_left))
+                manifest = _write(partial, on_progress, can_retry=tries_left > 0)
                 break
-            except _Vanished:
+            except _FilesDeleted:
                 on_progress("a file was deleted meanwhile, so it starts again")
         if manifest["missing_files"] and not manifest["files"]:
             raise FormatError("it was not written: storage has none of the site's files. Are its settings the site's?")
@@ -62,8 +62,8 @@ def _check_the_site() -> None:
 
 
 @contextmanager
-def _one_moment() -> Iterator[None]:
-    """Not `atomic`, which on SQLite would keep everyone from writing."""
+def _consistent_read() -> Iterator[None]:
+    """A transaction that sees one moment. `atomic` would keep everyone from writing, on SQLite."""
     with connection.cursor() as cursor:
         cursor.execute(
             "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
@@ -74,14 +74,12 @@ def _one_moment() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def _write(path: Path, on_progress: Callable[[str], None], patient: bool) -> dict[str, Any]:
+def _write(path: Path, on_progress: Callable[[str], None], can_retry: bool) -> dict[str, Any]:
     manifest: dict[str, Any] = {"format_version": FORMAT_VERSION, "scansion": version("scansion"), "tables": {}}
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with _one_moment():
-            manifest |= {
-                "created_at": timezone.now().isoformat(),
-                "migrations": MigrationLoader(None).graph.leaf_nodes(),
-            }
+        with _consistent_read():
+            manifest["created_at"] = timezone.now().isoformat()
+            manifest["migrations"] = MigrationLoader(None).graph.leaf_nodes()
             manifest["last_ids"] = last_ids(apps)
             names = {
                 name: label
@@ -91,16 +89,19 @@ def _write(path: Path, on_progress: Callable[[str], None], patient: bool) -> dic
             for label, model in tables(apps).items():
                 on_progress(label)
                 manifest["tables"][label] = _write_table(archive, label, model)
-        missing = [name for name in sorted(names) if not _copy(archive, name, on_progress)]
-        if patient and not all(_is_named(names[name], name) for name in missing):
-            raise _Vanished
+        missing = []
+        for name in sorted(names):
+            if not _copy(archive, name, on_progress):
+                missing.append(name)
+        if can_retry and not all(_is_still_referred_to(names[name], name) for name in missing):
+            raise _FilesDeleted
         manifest |= {"files": len(names) - len(missing), "missing_files": missing}
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
     return manifest
 
 
-def _is_named(label: str, name: str) -> bool:
-    """If so, it was lost long ago, and trying again would not bring it back."""
+def _is_still_referred_to(label: str, name: str) -> bool:
+    """A missing file that a row still names was lost earlier, so trying again would not bring it back."""
     return bool(apps.get_model(label)._default_manager.filter(**{STORED_FILES[label]: name}).exists())
 
 
@@ -110,7 +111,8 @@ def _as_text(value: object) -> str:
 
 def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> dict[str, Any]:
     columns = [field.attname for field in stored_fields(model)]
-    rows, count = model._base_manager.values_list("pk", *columns), 0
+    rows = model._base_manager.values_list("pk", *columns)
+    count = 0
     with archive.open(f"tables/{label}.jsonl", "w", force_zip64=True) as file:
         for some in in_id_order(rows, _ROWS_AT_ONCE):
             file.write("".join(json.dumps(row[1:], default=_as_text) + "\n" for row in some).encode())

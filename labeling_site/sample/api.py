@@ -10,6 +10,6 @@ from labeling_site.sample.actions import create_sample_project
 class SampleView(APIView):
     @endpoint(ProjectInfo)
     def post(self, request: Request) -> Response:
-        """The sample project, made if it does not exist."""
+        """Get the sample project, and make it first if it does not exist."""
         admin = site_admin(request)
         return reply(project_infos(admin, pk=create_sample_project(admin).pk)[0])

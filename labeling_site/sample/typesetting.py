@@ -13,10 +13,14 @@ from formats.fonts import ITALIC, ROMAN, font
 from formats.images import encode_scan
 from formats.page import Word, build_page
 
-_WIDTH, _HEIGHT, _MARGIN = 1100, 1600, 130
-_MEASURE = _WIDTH - 2 * _MARGIN
-_TYPE, _LEADING = 42, 58
-_PAPER, _INK = (244, 237, 221), (43, 36, 29)
+_WIDTH = 1100
+_HEIGHT = 1600
+_MARGIN = 130
+_TEXT_WIDTH = _WIDTH - 2 * _MARGIN
+_FONT_SIZE = 42
+_LEADING = 58
+_PAPER = (244, 237, 221)
+_INK = (43, 36, 29)
 
 
 class _Sheet:
@@ -26,55 +30,66 @@ class _Sheet:
         self.lines: list[list[Word]] = []
         self.top = 250.0
 
-    def put(self, text: str, left: float, size: int = _TYPE, face: str = ROMAN, justify_to: float = 0) -> list[Word]:
-        type_, words = font(size, face), text.split()
+    def put(
+        self, text: str, left: float, size: int = _FONT_SIZE, face: str = ROMAN, justify_to: float = 0
+    ) -> list[Word]:
+        typeface = font(size, face)
+        words = text.split()
         placed: list[Word] = []
-        gap = type_.getlength(" ")
+        gap = typeface.getlength(" ")
         if justify_to:
-            gap = (justify_to - left - sum(map(type_.getlength, words))) / max(1, len(words) - 1)
+            gap = (justify_to - left - sum(map(typeface.getlength, words))) / max(1, len(words) - 1)
         for word in words:
-            self.pen.text((left, self.top), word, _INK, type_)
-            placed.append((word, self.pen.textbbox((left, self.top), word, type_)))
-            left += type_.getlength(word) + gap
+            self.pen.text((left, self.top), word, _INK, typeface)
+            placed.append((word, self.pen.textbbox((left, self.top), word, typeface)))
+            left += typeface.getlength(word) + gap
         return placed
 
     def end_line(self, words: list[Word], leading: float = _LEADING) -> None:
         self.lines.append(words)
         self.top += leading
 
-    def centre(self, text: str, size: int = _TYPE, face: str = ROMAN) -> None:
-        self.end_line(self.put(text, (_WIDTH - font(size, face).getlength(text)) / 2, size, face), size * 1.4)
+    def centre(self, text: str, size: int = _FONT_SIZE, face: str = ROMAN) -> None:
+        left = (_WIDTH - font(size, face).getlength(text)) / 2
+        self.end_line(self.put(text, left, size, face), leading=size * 1.4)
 
     def prose(self, text: str) -> None:
-        left, row = _MARGIN + _TYPE, ""
+        left = _MARGIN + _FONT_SIZE  # the first line is indented
+        row = ""
         for word in text.split():
-            if left + font(_TYPE).getlength(f"{row} {word}") > _MARGIN + _MEASURE:
-                self.end_line(self.put(row, left, justify_to=_MARGIN + _MEASURE))
-                left, row = _MARGIN, ""
+            if left + font(_FONT_SIZE).getlength(f"{row} {word}") > _MARGIN + _TEXT_WIDTH:
+                self.end_line(self.put(row, left, justify_to=_MARGIN + _TEXT_WIDTH))
+                left = _MARGIN
+                row = ""
             row = f"{row} {word}".strip()
         self.end_line(self.put(row, left))
 
     def verse(self, lines: list[str]) -> None:
-        size = _TYPE - 3
+        size = _FONT_SIZE - 3
         left = (_WIDTH - max(font(size).getlength(line.replace("  ", "mm")) for line in lines)) / 2
         for line in lines:
-            self.end_line(self.put(line, left + size * line.startswith(" "), size))
+            indent = size if line.startswith(" ") else 0
+            self.end_line(self.put(line, left + indent, size))
 
     def entry(self, text: str) -> None:
         name, _, number = text.partition("::")
-        right = _MARGIN + _MEASURE - font(_TYPE - 4).getlength(number.strip())
-        self.end_line(self.put(name, _MARGIN, _TYPE - 4) + self.put(number, right, _TYPE - 4))
+        right = _MARGIN + _TEXT_WIDTH - font(_FONT_SIZE - 4).getlength(number.strip())
+        self.end_line(self.put(name, _MARGIN, _FONT_SIZE - 4) + self.put(number, right, _FONT_SIZE - 4))
 
     def block(self, block: str) -> None:
-        mark, lines = block[0], [line[2:] for line in block.splitlines()]
+        mark = block[0]
+        lines = [line[2:] for line in block.splitlines()]
         if mark == "|":
             self.verse(lines)
-        elif mark in "#~*":
+        elif mark == "*":
             for line in lines:
-                if mark == "*":
-                    self.entry(line)
-                else:
-                    self.centre(line, 50 if mark == "#" else _TYPE - 4, ROMAN if mark == "#" else ITALIC)
+                self.entry(line)
+        elif mark == "#":
+            for line in lines:
+                self.centre(line, 50)
+        elif mark == "~":
+            for line in lines:
+                self.centre(line, _FONT_SIZE - 4, ITALIC)
         else:
             self.prose(block)
         self.top += _LEADING / 2

@@ -1,4 +1,4 @@
-"""Django's SQLite backend, which would go over each statement's text again every time that it runs."""
+"""Django's SQLite backend, with a cache for rewriting each statement's placeholders, which it does on every run."""
 
 from functools import lru_cache
 from typing import Any

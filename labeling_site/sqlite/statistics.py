@@ -1,4 +1,4 @@
-"""What SQLite's planner is told of the tables: always the shape of a large site.
+"""Fixed statistics for SQLite's query planner, which always describe a large site.
 
 With no statistics it takes "in this project" to leave ten rows, and reads a whole project to find one answer. Measured
 ones would go stale as a site grows, and would give small sites, and so the tests, other plans than large ones.
@@ -16,15 +16,16 @@ _ROWS = {
     **dict.fromkeys(("user", "label", "membership", "batch", "participant", "source", "topic", "rankerrun"), 200),
     **dict.fromkeys(("book", "taggedbook", "project_books", "booksplit"), 10_000),
 }
-# One project may hold half of all the rows, and so on.
+# How many distinct values to assume in a column. A 2 means that one project may hold half of all the rows.
 _DISTINCT = {"project_id": 2, "collection_id": 2, "state": 5, "trial": 1, "queue": 3, "kind": 5, "version": 2}
 _USUAL_REPEATS = 5
 _PARTIAL_SHARE = 10  # a partial index has one row in so many
 
 
 def write_statistics(using: str, **_: Any) -> None:
-    """After migrating, since a table that is rebuilt loses its own."""
-    if (connection := connections[using]).vendor != "sqlite":
+    """Runs after migrating, since a table that is rebuilt loses its statistics."""
+    connection = connections[using]
+    if connection.vendor != "sqlite":
         return
     with transaction.atomic(using), connection.cursor() as cursor:
         cursor.execute("ANALYZE sqlite_schema")  # makes the table of statistics
@@ -44,11 +45,13 @@ def _rows(model: type[Model]) -> int:
 
 
 def _figures(model: type[Model], columns: list[str], unique: bool, partial: bool) -> str:
-    """Its rows, and then how many share a value of its first column, of its first two, and so on."""
+    """An index's line in `sqlite_stat1`: its rows, then how many share a value of its first column, its first two…"""
     targets = {field.column: field.related_model for field in model._meta.concrete_fields}
-    figures = [_rows(model) // (_PARTIAL_SHARE if partial else 1)]
+    figures = [_rows(model) // _PARTIAL_SHARE if partial else _rows(model)]
     for column in columns:
         target = targets.get(column)
         distinct = _DISTINCT.get(column) or (_rows(target) if target else _rows(model) // _USUAL_REPEATS)
         figures.append(max(1, figures[-1] // distinct))
-    return " ".join(map(str, [*figures[:-1], 1] if unique else figures))
+    if unique:
+        figures[-1] = 1
+    return " ".join(map(str, figures))

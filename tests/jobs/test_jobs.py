@@ -9,7 +9,7 @@ from jobs import actions, kinds
 from jobs.actions import cancel, enqueue, recover_abandoned_jobs
 from jobs.models import Job, JobState, Queue, Worker
 from jobs.running import drain
-from jobs.workers import keep_watch
+from jobs.workers import poll_for_jobs
 from labeling_site.celery import app
 
 
@@ -133,5 +133,5 @@ def test_the_watch_outlives_a_fault_in_storage(declare):
 
     enqueue(declare(lambda run: "ok", clean_up=clean_up), "a", {})
     Job.objects.update(state=JobState.RUNNING, attempts=3, heartbeat_at=timezone.now() - timedelta(minutes=5))
-    keep_watch("watch", ["imports"], stop)
+    poll_for_jobs("watch", ["imports"], stop)
     assert (Job.objects.get().state, Worker.objects.count()) == ("failed", 0)

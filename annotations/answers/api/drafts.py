@@ -1,4 +1,4 @@
-"""One's own unfinished work."""
+"""The routes for an annotator's own tasks and drafts."""
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -17,7 +17,7 @@ from api_base.views import checked, endpoint, reply, signed_in
 class TaskView(APIView):
     @endpoint(TaskInfo)
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
-        """A task of your own, with its answer and its draft, whether or not you still hold it."""
+        """Get one of your own tasks, with its answer and its draft, whether or not you still hold it."""
         project = project_for(request, project_id, LABELLERS)
         task = get_object_or_404(own_tasks(project, signed_in(request)), pk=task_id)
         return reply(task_infos(project, [task])[0])
@@ -26,17 +26,18 @@ class TaskView(APIView):
 class DraftView(APIView):
     @endpoint(body=Draft)
     def put(self, request: Request, project_id: int, task_id: int) -> Response:
-        """Replace the draft's spans, so that the page can be finished in another browser. It renews the lease."""
+        """Replace the spans of your draft, so that you can finish it in another browser. This renews the lease."""
         project = project_for(request, project_id, LABELLERS)
         replace_draft_spans(project, signed_in(request), task_id, **checked(Draft, request.data))
         return reply()
 
     @endpoint(TaskWork, body=ChangeOfDraft)
     def patch(self, request: Request, project_id: int, task_id: int) -> Response:
-        """Change part of the draft, and leave the rest as other browsers have made it. It renews the lease."""
+        """Change part of your draft, and keep what your other browsers have added to it. This renews the lease."""
         project = project_for(request, project_id, LABELLERS)
         change = DraftChange(**checked(ChangeOfDraft, request.data))
-        return reply(task_work(project, change_draft(project, signed_in(request), task_id, change)))
+        task = change_draft(project, signed_in(request), task_id, change)
+        return reply(task_work(project, task))
 
 
 routes = [

@@ -1,6 +1,7 @@
-"""Reading saved answers: one's own, or for a reader everyone's."""
+"""Listing saved answers. Annotators see their own; admins and researchers see everyone's."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -32,12 +33,14 @@ from api_base.views import checked, endpoint, id_field, reply, signed_in
 
 
 class AnswerQuery(BlindQuery):
-    mine = serializers.BooleanField(default=False, help_text="An annotator only ever gets their own.")
+    mine = serializers.BooleanField(
+        default=False, help_text="List only your own answers. This is always so for an annotator."
+    )
     status = serializers.ChoiceField(Status.choices, required=False)
     label = id_field(required=False)  # type: ignore[assignment]
     commented = serializers.BooleanField(default=False)
-    disputed = serializers.BooleanField(default=False, help_text="Another person gave the page another label.")
-    before = id_field(required=False, help_text="The `next` of the last reply.")
+    disputed = serializers.BooleanField(default=False, help_text="List only answers that differ from someone else's.")
+    before = id_field(required=False, help_text="To get the following answers, give the `next` of the previous reply.")
     limit = serializers.IntegerField(min_value=1, max_value=200, default=30)
 
 
@@ -50,7 +53,7 @@ class AnsweredTask(TaskInfo):
 class AnswerList:
     answers: list[AnsweredTask]
     next: int | None
-    hidden: int  # pages whose answers `blind` keeps back, whatever the filters
+    hidden: int  # how many items have answers that `blind` hides, whatever the filters
 
 
 def _visible_tasks(project: Project, user: User, role: Role, only_mine: bool = False) -> QuerySet[Task]:
@@ -61,14 +64,31 @@ def _visible_tasks(project: Project, user: User, role: Role, only_mine: bool = F
 
 
 def _differs(field: str) -> Q:
-    """From the same field of the outer row. Where the kind does not use it, it is null, and never differs."""
+    """The field differs from the outer row's. A field that the task kind does not use is null, and never differs."""
     return Q(**{f"{field}__isnull": False}) & ~Q(**{field: OuterRef(field)})
+
+
+def _filtered(tasks: QuerySet[Task], query: dict[str, Any]) -> QuerySet[Task]:
+    spans = Span.objects.filter(annotation=OuterRef("latest"))
+    if "status" in query:
+        tasks = tasks.filter(state=query["status"])
+    if "before" in query:
+        tasks = tasks.filter(latest__lt=query["before"])
+    if "label" in query:
+        tasks = tasks.filter(Q(latest__label=query["label"]) | Exists(spans.filter(label=query["label"])))
+    if query["commented"]:
+        tasks = tasks.filter(~Q(latest__comment="") | Exists(spans.filter(~Q(note="") | Q(unsure=True))))
+    if query["disputed"]:
+        others = Task.objects.filter(LABELLED_WORK, draw=OuterRef("draw"))
+        differing = others.filter(_differs("latest__label") | _differs("latest__value"))
+        tasks = tasks.filter(Exists(differing), state=TaskState.LABELLED)
+    return tasks
 
 
 class AnswerListView(APIView):
     @endpoint(AnswerList, query=AnswerQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """Answered pages, the most recently saved first."""
+        """List saved answers, the most recent first."""
         query = checked(AnswerQuery, request.query_params)
         user = signed_in(request)
         role, project = role_and_project(user, project_id)
@@ -76,25 +96,17 @@ class AnswerListView(APIView):
         tasks = _visible_tasks(project, user, role, query["mine"]).filter(state__in=ANSWERED)
         tasks = tasks.filter(Q(annotator=user) | ~Exists(viewer.hidden.filter(pk=OuterRef("draw"))))
         tasks = tasks.exclude(batch__source=BatchSource.PRACTICE)
-        lookups = {"status": "state", "before": "latest__lt"}
-        tasks = tasks.filter(**{lookup: query[name] for name, lookup in lookups.items() if name in query})
-        spans = Span.objects.filter(annotation=OuterRef("latest"))
-        if "label" in query:
-            tasks = tasks.filter(Q(latest__label=query["label"]) | Exists(spans.filter(label=query["label"])))
-        if query["commented"]:
-            tasks = tasks.filter(~Q(latest__comment="") | Exists(spans.filter(~Q(note="") | Q(unsure=True))))
         if query["disputed"]:
-            project_for(request, project_id, READERS)  # it would tell an annotator of a colleague's answer
-            others = Task.objects.filter(LABELLED_WORK, draw=OuterRef("draw"))
-            differing = others.filter(_differs("latest__label") | _differs("latest__value"))
-            tasks = tasks.filter(Exists(differing), state=TaskState.LABELLED)
+            project_for(request, project_id, READERS)  # the filter would show an annotator what a colleague answered
+        tasks = _filtered(tasks, query)
         tasks = tasks.select_related("draw__page__book", "latest", "annotator", "batch", "sent_back")
         tasks = tasks.defer("draw__page__layout")
         found = list(tasks.prefetch_related("latest__spans").order_by("-latest")[: query["limit"] + 1])
         shown = found[: query["limit"]]
         items = item_infos(task.draw for task in shown)
         of_others = [task for task in shown if task.annotator != user]
-        viewer.note_seen(pk__in=[task.draw_id for task in (shown if query["disputed"] else of_others)])
+        revealing = shown if query["disputed"] else of_others
+        viewer.note_seen(pk__in=[task.draw_id for task in revealing])
         names = imported_names(project.memberships.select_related("user")) if of_others else {}
         answers = [
             AnsweredTask(
@@ -110,7 +122,7 @@ class AnswerListView(APIView):
 class RevisionsView(APIView):
     @endpoint(AnnotationInfo, query=BlindQuery, many=True)
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
-        """Every revision of one task's answer, oldest first. If `blind` hides them, the reply is 409."""
+        """List the revisions of one task's answer, oldest first. If `blind` hides them, the reply is 409."""
         user = signed_in(request)
         role, project = role_and_project(user, project_id)
         task = get_object_or_404(_visible_tasks(project, user, role), pk=task_id)

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 from annotations.answers.draft_changes import draft_comment
 from annotations.core.replies import AnnotationInfo, ItemInfo, SpanInfo, annotation_info, item_infos
-from annotations.models import (
-    Project,
-    Task,
-)
+from annotations.models import Project, Task
 
 
 @dataclass
@@ -33,17 +30,23 @@ class TaskWork:
 @dataclass
 class TaskInfo(TaskWork, ItemInfo):
     batch: int | None
-    practice: bool  # once it is answered, its lesson can be had
+    practice: bool  # once it is answered, its practice result can be asked for
     sent_back: str  # an adjudicator's comment; answer the page again to clear it
 
 
 def task_work(project: Project, task: Task, own: bool = True) -> TaskWork:
     latest = annotation_info(project, task.latest) if task.latest else None
     if not own or task.draft is None:
-        return TaskWork(task.pk, latest, None, "", [], task.draft_version if own else 0)
-    spans = [SpanInfo(**span) for span in task.draft]
-    rejected = [RejectedSuggestion(**each) for each in task.draft_rejected]
-    return TaskWork(task.pk, latest, spans, draft_comment(task), rejected, task.draft_version)
+        version = task.draft_version if own else 0
+        return TaskWork(task.pk, latest, draft=None, draft_comment="", draft_rejected=[], draft_version=version)
+    return TaskWork(
+        id=task.pk,
+        latest=latest,
+        draft=[SpanInfo(**span) for span in task.draft],
+        draft_comment=draft_comment(task),
+        draft_rejected=[RejectedSuggestion(**each) for each in task.draft_rejected],
+        draft_version=task.draft_version,
+    )
 
 
 def task_info(project: Project, task: Task, item: ItemInfo, own: bool = True) -> TaskInfo:
@@ -57,6 +60,6 @@ def task_info(project: Project, task: Task, item: ItemInfo, own: bool = True) ->
 
 
 def task_infos(project: Project, tasks: Sequence[Task]) -> list[TaskInfo]:
-    """For their own annotator."""
+    """The tasks as their own annotator sees them, with their drafts."""
     items = item_infos(task.draw for task in tasks)
     return [task_info(project, task, items[task.draw_id]) for task in tasks]

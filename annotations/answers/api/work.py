@@ -1,4 +1,4 @@
-"""Getting pages and answering them. No reply here holds a page's strategy or score."""
+"""Getting tasks and answering them. No reply says how an item was chosen, since that could sway the answer."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -32,7 +32,9 @@ from corpus.replies import PageWords, page_words
 
 
 class Preloading(serializers.Serializer):
-    preload = serializers.IntegerField(min_value=0, max_value=10, default=PRELOAD)
+    preload = serializers.IntegerField(
+        min_value=0, max_value=10, default=PRELOAD, help_text="How many tasks to hold besides the one on screen."
+    )
 
 
 class ShownSuggestion(PlacedLabel):
@@ -40,26 +42,27 @@ class ShownSuggestion(PlacedLabel):
 
 
 class NewAnswer(Preloading, Draft):
-    id = serializers.UUIDField(help_text="Made by the client. Sending it again saves nothing more.")
+    id = serializers.UUIDField(help_text="A new id that the client makes. A retry with the same id is saved only once.")
     task = id_field()
     status = serializers.ChoiceField(Status.choices, default=Status.LABELLED)
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
     value = value_field(default=None)
     comment = serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, default="")
     active_ms = serializers.IntegerField(min_value=0, max_value=MAX_ACTIVE_MS, default=0)
-    suggested = span_list(ShownSuggestion(), help_text="Any that were shown besides those that the server gave.")
+    suggested = span_list(ShownSuggestion(), help_text="Any suggestions that were shown besides those from the server.")
     restores = serializers.IntegerField(
         min_value=1,
         max_value=10**6,
         allow_null=True,
         default=None,
-        help_text="For an undo that brings an earlier answer back: that answer's revision.",
+        help_text="If this is an undo that brings back an earlier answer, the revision of that answer.",
     )
     draft_changes = serializers.ListField(
         child=ChangeOfDraft(),
         allow_null=True,
         default=None,
-        help_text="Those still unsent. What the draft then holds beyond this answer is kept. Null drops the draft.",
+        help_text="Changes to the draft that have not been sent yet. Whatever the draft then holds beyond this answer "
+        "is kept. Null discards the draft.",
     )
 
 
@@ -74,12 +77,12 @@ class NextPages:
     labelled: int
     skipped: int
     batches: list[MyBatch]
-    words: list[WordsOfPage]  # in a span project, of the pages that were just dealt, which saves asking for them
+    words: list[WordsOfPage]  # of newly assigned pages, if answers have spans; this saves a request for each
 
 
 @dataclass
 class HeldTasksInfo(NextPages):
-    drafts: list[TaskInfo]  # all your tasks that have one, held or not
+    drafts: list[TaskInfo]  # all your tasks that have a draft, held or not
 
 
 @dataclass
@@ -94,11 +97,17 @@ class LastStep:
     before: AnnotationInfo | None  # the answer that an undo would bring back
 
 
-def _next_pages(project: Project, hand: HeldTasks) -> NextPages:
-    pages = [task.draw.page for task in hand.dealt] if kind_of(project).answers.takes_spans else []
-    words = [WordsOfPage(**vars(page_words(page)), page=page.pk) for page in pages]
+def _next_pages(project: Project, held: HeldTasks) -> NextPages:
+    words = []
+    if kind_of(project).answers.takes_spans:
+        pages = [task.draw.page for task in held.newly_assigned]
+        words = [WordsOfPage(**vars(page_words(page)), page=page.pk) for page in pages]
     return NextPages(
-        task_infos(project, hand.tasks), hand.member.labelled, hand.member.skipped, my_batches(hand.participants), words
+        tasks=task_infos(project, held.tasks),
+        labelled=held.member.labelled,
+        skipped=held.member.skipped,
+        batches=my_batches(held.participations),
+        words=words,
     )
 
 
@@ -113,42 +122,45 @@ def _answer(fields: dict[str, Any]) -> Answer:
 class NextView(APIView):
     @endpoint(HeldTasksInfo, body=Preloading)
     def post(self, request: Request, project_id: int) -> Response:
-        """The pages that you hold, topped up from the queue. Any that you had begun when its lease ran out is first."""
+        """Get the tasks that you hold, topped up from your batches and the open queue.
+
+        A task that you had begun when its lease ran out comes first.
+        """
         project = project_for(request, project_id, LABELLERS)
         user = signed_in(request)
-        hand = assign_tasks(project, user, **checked(Preloading, request.data))
+        held = assign_tasks(project, user, **checked(Preloading, request.data))
         drafted = drafted_tasks(project, user)
-        hand.tasks = [*filter(is_interrupted, drafted), *hand.tasks]
-        return reply(HeldTasksInfo(**vars(_next_pages(project, hand)), drafts=task_infos(project, drafted)))
+        held.tasks = [*filter(is_interrupted, drafted), *held.tasks]
+        return reply(HeldTasksInfo(**vars(_next_pages(project, held)), drafts=task_infos(project, drafted)))
 
 
 class AnnotationsView(AnswerListView):
     @endpoint(Saved, body=NewAnswer, shown_as=AnnotationInfo)
     def post(self, request: Request, project_id: int) -> Response:
-        """Save an answer and get the next pages. An outdated base_revision gets 409, with the answer in `saved`."""
+        """Save an answer and get your next tasks.
+
+        If `base_revision` is out of date, the reply is 409, with the current answer in `saved`.
+        """
         project = project_for(request, project_id, LABELLERS)
         fields = checked(NewAnswer, request.data)
         preload = fields.pop("preload")
         try:
-            annotation, hand = save_answer(project, signed_in(request), _answer(fields), preload)
+            annotation, held = save_answer(project, signed_in(request), _answer(fields), preload)
         except StaleRevision as stale:
-            raise Conflict(
-                "This page was answered again in another window.", annotation_info(project, stale.saved)
-            ) from None
+            saved = annotation_info(project, stale.saved)
+            raise Conflict("This page was answered again in another window.", saved) from None
         work = task_work(project, annotation.task)
-        # A retry may come after later revisions.
-        info = (
-            work.latest
-            if work.latest and work.latest.id == annotation.client_id
-            else annotation_info(project, annotation)
-        )
-        return reply(Saved(**vars(_next_pages(project, hand)), annotation=info, work=work))
+        if work.latest and work.latest.id == annotation.client_id:
+            info = work.latest
+        else:  # a retry that came after later revisions
+            info = annotation_info(project, annotation)
+        return reply(Saved(**vars(_next_pages(project, held)), annotation=info, work=work))
 
 
 class LastStepView(APIView):
     @endpoint(LastStep)
     def get(self, request: Request, project_id: int) -> Response:
-        """Your answer that Undo would take back next, if there is one. Undos themselves are passed over."""
+        """Get the answer of yours that Undo would take back next, if there is one. Undos themselves are skipped."""
         project = project_for(request, project_id, LABELLERS)
         step = last_step(project, signed_in(request))
         if not step:

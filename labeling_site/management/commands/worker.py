@@ -13,7 +13,7 @@ from django.core.management.base import BaseCommand
 
 from jobs.models import Queue
 from jobs.running import hand_back_running_jobs
-from jobs.tasks import end_watch
+from jobs.tasks import stop_polling
 from labeling_site.celery import app
 
 
@@ -60,7 +60,7 @@ def _stop_when_input_ends() -> None:
 def _stop() -> None:
     """At once, since a job may take an hour and is safe to run again."""
     try:
-        end_watch()
+        stop_polling()
         hand_back_running_jobs()
     finally:
         os._exit(0)
