@@ -16,7 +16,8 @@ from labeling_site.settings import DATABASES, TASK_KINDS  # noqa: E402
 
 TASK_KINDS = [*TASK_KINDS, "tests.task_kinds.rating.Rating"]
 PASSWORD_HASHERS = ["tests.support.hasher.QuickHasher"]
-NER_RECIPE, SEARCH_MODEL = "none", ""  # so that no test downloads a model unasked
+NER_RECIPE = "none"
+SEARCH_MODEL = ""  # so that no test downloads a model unasked
 ARCHIVE_URL = "http://127.0.0.1:9"  # so that no test can reach the real one
 # These tests cut no power, so they need not wait for the disk.
 if services.HOSTED:

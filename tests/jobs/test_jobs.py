@@ -74,7 +74,8 @@ def test_jobs_can_be_cancelled_before_and_while_they_run(declare):
         return "finished"
 
     kind = declare(work)
-    waiting, running = enqueue(kind, "a", {}), enqueue(kind, "b", {})
+    waiting = enqueue(kind, "a", {})
+    running = enqueue(kind, "b", {})
     cancel(waiting)
     drain("imports")
     assert [(outcome(job)[0], job.attempts) for job in (waiting, running)] == [("cancelled", 0), ("cancelled", 1)]
@@ -100,13 +101,13 @@ def test_a_killed_commands_job_is_not_run_by_a_worker(declare):
     assert outcome(job) == ("failed", "Its command was stopped.")
 
 
-def test_the_broker_is_rung_only_after_commit(declare, monkeypatch):
-    rings = []
-    monkeypatch.setattr(actions, "wake_worker", rings.append)
+def test_a_worker_is_woken_only_after_commit(declare, monkeypatch):
+    woken = []
+    monkeypatch.setattr(actions, "wake_worker", woken.append)
     with transaction.atomic():
         enqueue(declare(lambda run: "ok"), "a", {})
-        assert rings == []
-    assert rings == ["imports"]
+        assert woken == []
+    assert woken == ["imports"]
 
 
 def test_a_half_written_message_does_not_kill_a_worker(settings):
@@ -124,7 +125,7 @@ def test_what_a_person_asked_for_does_not_wait_for_routine_jobs(declare):
     assert runs == ["asked", "routine"]
 
 
-def test_the_watch_outlives_a_fault_in_storage(declare):
+def test_polling_outlives_a_fault_in_storage(declare):
     stop = threading.Event()
 
     def clean_up(_):

@@ -10,12 +10,18 @@ import pytest
 from tests.conftest import required_program
 from tests.support.services import Server, free_port, wait_until
 
-RING = "import django; django.setup(); from jobs.actions import ring; [ring('imports') for _ in range({times})]"
+WAKE = """
+import django
+django.setup()
+from jobs.actions import wake_worker
+for _ in range({times}):
+    wake_worker("imports")
+"""
 
 
 def complaints_on_ringing(url, times=1, **variables):
     own = {"REDIS_URL": url, "DJANGO_SETTINGS_MODULE": "labeling_site.settings"}
-    command = [sys.executable, "-c", RING.format(times=times)]
+    command = [sys.executable, "-c", WAKE.format(times=times)]
     done = subprocess.run(
         command, env=os.environ | own | variables, capture_output=True, text=True, check=True, timeout=120
     )
@@ -51,7 +57,7 @@ def test_a_certificate_must_be_trusted_and_name_the_host(redis_with_tls):
     assert complaints_on_ringing(f"rediss://127.0.0.1:{port}?ssl_ca_certs={certificate}") == ""
 
 
-def test_a_redis_that_never_answers_is_given_up_on_once_for_many_rings():
+def test_a_redis_that_never_answers_is_given_up_on_once_for_many_jobs():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         complaints = complaints_on_ringing(f"redis://127.0.0.1:{silent.getsockname()[1]}", times=100)
     assert complaints.count("The broker could not be reached: Timeout") == 1

@@ -122,7 +122,8 @@ def test_admins_who_label_keep_their_rights_and_gain_no_colleagues_task(world):
 
 
 def test_an_annotator_gets_no_colleagues_answer_from_any_route(world):
-    annotator, colleague = Member.named("annotator"), Member.named("colleague")
+    annotator = Member.named("annotator")
+    colleague = Member.named("colleague")
     path = f"projects/{world.ids['page']}/"
     theirs = colleague.get(path + "annotations/")["answers"][0]
     annotator.get(f"{path}tasks/{theirs['id']}/annotations/", expect=404)

@@ -18,7 +18,8 @@ def link_to(team, role="annotator"):
 
 
 def test_the_first_link_makes_one_admin_once(database):
-    stale, token = invite_first_admin(), invite_first_admin()
+    stale = invite_first_admin()
+    token = invite_first_admin()
     assert APIClient().get("/api/session/").json() == {"user": None, "needs_first_admin": True}
     assert join(stale, "early")[1].status_code == 400
     browser, _ = join(token, "first")
@@ -38,14 +39,16 @@ def test_an_invitation_gives_its_role_to_one_person(admin):
 
 
 def test_an_existing_account_can_join_another_project(admin):
-    team, member = Team(admin, pages=1), Member("member")
+    team = Team(admin, pages=1)
+    member = Member("member")
     member.post(f"join/{link_to(team)[0]}/")
     assert member.get(team.path)["my_role"] == "annotator"
 
 
 def test_withdrawn_and_expired_links_fail(admin):
     team = Team(admin, pages=1)
-    (withdrawn, withdrawn_id), (expired, _) = link_to(team), link_to(team)
+    (withdrawn, withdrawn_id) = link_to(team)
+    (expired, _) = link_to(team)
     admin.send("delete", f"{team.path}invitations/{withdrawn_id}/")
     assert join(withdrawn, "a")[1].status_code == 400
     Invitation.objects.update(expires_at=timezone.now())
@@ -78,7 +81,8 @@ def status_with(token):
 
 
 def test_neither_a_former_admins_link_nor_a_token_gives_lasting_access(admin):
-    other, script = Member("other", is_superuser=True), APIClient()
+    other = Member("other", is_superuser=True)
+    script = APIClient()
     route = reset_route(other, admin)
     admin.patch(f"accounts/{other.user.pk}/", site_admin=False)
     assert script.get(route).status_code == 400
@@ -96,10 +100,13 @@ def test_signing_in_under_a_like_name_clears_nobody_elses_wrong_tries(database):
 
 
 def test_an_admins_link_resets_a_password_once_and_shuts_out_whoever_had_the_old(admin):
-    member, thief, owner = Member("reader", password=PASSWORD), APIClient(), APIClient()
+    member = Member("reader", password=PASSWORD)
+    thief = APIClient()
+    owner = APIClient()
     sign_in("reader", PASSWORD, thief)
     token = member.post("account/tokens/", name="Mine")["token"]
-    replaced, route = reset_route(admin, member), reset_route(admin, member)
+    replaced = reset_route(admin, member)
+    route = reset_route(admin, member)
     assert (owner.get(replaced).status_code, owner.get(route).json()) == (400, {"username": "reader"})
     tries = ["short", "another long phrase", "a third long phrase"]
     assert [owner.post(route, {"password": each}, format="json").status_code for each in tries] == [400, 204, 400]

@@ -29,10 +29,13 @@ def last_ids_in(path):
 
 def test_a_site_comes_back_whole_on_sqlite_from_whichever_stack_made_it(world, tmp_path):
     """The world itself is restored onto this stack; test_released restores SQLite's onto it."""
-    call_command("backup", made := tmp_path / "made.zip")
-    site, before = Site(tmp_path, fresh=True, hosted=False), contents(made)
+    made = tmp_path / "made.zip"
+    call_command("backup", made)
+    site = Site(tmp_path, fresh=True, hosted=False)
+    before = contents(made)
     assert "pages 16" in site.command("restore", made).stdout
-    site.command("backup", again := tmp_path / "again.zip").check_returncode()
+    again = tmp_path / "again.zip"
+    site.command("backup", again).check_returncode()
     assert contents(again) == before
     assert last_ids_in(again) == last_ids_in(made)
     with pytest.raises(CommandError, match="has people or books already"):
@@ -61,7 +64,8 @@ def test_a_file_deleted_meanwhile_starts_it_again_and_one_long_lost_is_named(wor
 
 
 def test_what_is_no_backup_or_a_newer_one_is_refused(database, tmp_path):
-    (path := tmp_path / "site.zip").write_text("no")
+    path = tmp_path / "site.zip"
+    path.write_text("no")
     with pytest.raises(CommandError, match="there is no site here"):
         call_command("backup", path)
     assert path.read_text() == "no"

@@ -44,7 +44,8 @@ LOSSES = {
 def test_links_jobs_and_pages_end_with_the_right_to_them(admin, loss):
     team = SpanTeam(admin, ["Mr. Darcy said so."])
     owner = team.add("owner", "admin")
-    own, others = link_by(owner, team, "admin"), link_by(admin, team)
+    own = link_by(owner, team, "admin")
+    others = link_by(admin, team)
     assert [each["created_by"] for each in team.report("invitations")] == ["owner", "admin"]
     team.held_tasks(owner)
     job = Job.objects.create(
@@ -71,14 +72,15 @@ def test_links_jobs_and_pages_end_with_the_right_to_them(admin, loss):
 
 
 def test_a_former_site_admin_keeps_only_what_their_memberships_give(admin):
-    other, own = Team(admin, pages=2), Team(admin)
+    other = Team(admin, pages=2)
+    own = Team(admin)
     former = Member("former", is_superuser=True)
     join_project(own.project, former.user, "admin")
     links = [link_by(former, team) for team in (other, own)]
     reset = reset_route(former, admin)
     other.held_tasks(former)
-    shelf = own.project.collections.get().pk
-    job = former.post(f"collections/{shelf}/imports/", upload=upload(former, "uploads/", "a.txt", "Words."))["job"]
+    collection = own.project.collections.get().pk
+    job = former.post(f"collections/{collection}/imports/", upload=upload(former, "uploads/", "a.txt", "Words."))["job"]
 
     change_account(admin, former, site_admin=False)
     assert [each["id"] for each in Member.named("former").get("projects/")] == [own.project.pk]
@@ -92,7 +94,8 @@ def test_a_former_site_admin_keeps_only_what_their_memberships_give(admin):
 
 def test_only_a_link_made_after_their_removal_lets_someone_back(admin):
     team = Team(admin, pages=1)
-    leaver, spare = team.add("leaver"), link_by(admin, team, "admin")
+    leaver = team.add("leaver")
+    spare = link_by(admin, team, "admin")
     change_member(team, leaver, active=False)
     assert "You were removed" in leaver.post(f"join/{spare}/", 400)["detail"]
     leaver.get(team.path, 404)
@@ -120,7 +123,8 @@ def test_a_link_to_an_imported_author_ends_when_they_are_changed(admin, changes)
 
 def test_revoking_a_token_ends_the_links_made_with_it(admin):
     team = Team(admin, pages=1)
-    token, by_hand = admin.post("account/tokens/"), link_by(admin, team)
+    token = admin.post("account/tokens/")
+    by_hand = link_by(admin, team)
     script = APIClient(headers={"Authorization": f"Token {token['token']}"})
     assert script.post(f"/api/{team.path}invitations/", {"role": "admin"}, format="json").status_code == 201
     admin.send("delete", f"account/tokens/{token['id']}/")
@@ -133,7 +137,9 @@ def test_disabling_ends_sessions_tokens_and_resets_for_good_and_keeps_the_work(a
     leaver = Member("leaver", password=PASSWORD)
     join_project(team.project, leaver.user, "annotator")
     team.work(leaver, ["POETRY"])
-    used, idle, script = browser_of("leaver"), browser_of("leaver"), script_of(leaver)
+    used = browser_of("leaver")
+    idle = browser_of("leaver")
+    script = script_of(leaver)
     reset = reset_route(admin, leaver)
 
     change_account(admin, leaver, active=False)
@@ -164,7 +170,8 @@ def test_an_imported_author_is_no_account_to_enable(admin):
 
 def test_the_site_and_each_project_keep_an_admin_who_can_sign_in(admin):
     team = Team(admin, pages=1)
-    owner, second = team.add("owner", "admin"), Member("second", is_superuser=True)
+    owner = team.add("owner", "admin")
+    second = Member("second", is_superuser=True)
     change_account(admin, admin, 400, active=False)
     change_account(second, admin, active=False)
     change_account(admin, second, 409, active=False)  # a request that was already under way
@@ -183,7 +190,8 @@ def test_a_site_admin_is_never_listed_as_removed(admin):
 
 
 def test_an_evaluation_fed_by_a_project_is_hidden_from_whoever_has_left_it(admin):
-    team, elsewhere = SpanTeam(admin, ["Darcy said so."]), Team(admin)
+    team = SpanTeam(admin, ["Darcy said so."])
+    elsewhere = Team(admin)
     maker = team.add("maker", "researcher")
     join_project(elsewhere.project, maker.user, "researcher")
     team.mark(admin, team.held_tasks(admin)[0], (0, 5, "PER"))

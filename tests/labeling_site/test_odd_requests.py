@@ -19,21 +19,23 @@ TRYING = settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_healt
 
 @pytest.mark.stack("hosted")  # PostgreSQL refuses more than SQLite does
 def test_no_request_meets_a_server_error(world):
-    admin, errors, sent = Member.named("admin"), set(), []
+    admin = Member.named("admin")
+    errors = set()
+    sent = []
 
     def send(path, case):
-        body = (
-            ""
-            if case.media_type is None
-            else case.body
-            if isinstance(case.body, bytes)
-            else json.dumps(case.body, default=repr)
-        )
+        if case.media_type is None:
+            body = ""
+        elif isinstance(case.body, bytes):
+            body = case.body
+        else:
+            body = json.dumps(case.body, default=repr)
         query = urlencode(case.query or {}, doseq=True, errors="surrogatepass")
         admin.client.force_authenticate(admin.user)
         with undone():
             try:
-                whole(response := admin.client.generic(case.method, f"{path}?{query}", body, case.media_type or ""))
+                response = admin.client.generic(case.method, f"{path}?{query}", body, case.media_type or "")
+                whole(response)
                 sent.append(response.status_code)
             except Exception as error:
                 errors.add(f"{case.method} {case.path}: {error!r:.200} for {query:.100} {body!r:.200}")

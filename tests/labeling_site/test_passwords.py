@@ -28,7 +28,8 @@ def guess_from_everywhere():
 
 
 def test_the_command_ends_sessions_tokens_links_and_a_lockout(admin, reader, monkeypatch):
-    browser, script = browser_of("reader"), script_of(reader)
+    browser = browser_of("reader")
+    script = script_of(reader)
     links = [reset_route(admin, reader), reset_route(reader, admin)]
     links.append(f"/api/join/{link_by(reader, Team(admin, pages=1))}/")
     guess(TRIES_PER_ORIGIN)
@@ -66,7 +67,8 @@ def test_a_known_browser_has_a_limit_too(reader):
 
 def test_a_browser_is_known_only_to_its_own_account_and_password(reader):
     Member("other", password=PASSWORD)
-    stale, others = browser_of("reader"), browser_of("other")
+    stale = browser_of("reader")
+    others = browser_of("other")
     (mark,) = [cookie.value for name, cookie in others.cookies.items() if "browser" in name]
     others.cookies[f"scansion_browser_{reader.user.pk}"] = mark
     reader.post("account/password/", current=PASSWORD, password=NEW)

@@ -17,7 +17,9 @@ def novel(seed, sentences):
 
 def marked(written, name="a", own_tokens=False):
     """[Tom Jones] is a PER, and [LOC:Bath] a LOC. They may nest."""
-    text, begun, spans = "", [], []
+    text = ""
+    begun = []
+    spans = []
     for piece in re.split(r"(\[(?:[A-Za-z]+:)?|\])", written):
         if piece.startswith("["):
             begun.append((len(text), piece[1:-1] or "PER"))

@@ -66,8 +66,15 @@ class Disk:
 
 class FaultRun:
     def __init__(self, folder, labels, hosted, rounds=1, seed=0):
-        self.folder, self.wanted, self.hosted, self.rounds, self.seed = Path(folder), labels, hosted, rounds, seed
-        self.acknowledged, self.counts, self.over, self.imports = {}, Counter(), Event(), []
+        self.folder = Path(folder)
+        self.wanted = labels
+        self.hosted = hosted
+        self.rounds = rounds
+        self.seed = seed
+        self.acknowledged = {}
+        self.counts = Counter()
+        self.over = Event()
+        self.imports = []
 
     def run(self):
         """Returns the counts. Those of `wrong` must be 0."""
@@ -77,7 +84,8 @@ class FaultRun:
             (self.disk.folder / "tmp").mkdir()
             environment = {"SCANSION_JOB_SILENCE_SECONDS": "7", "TMPDIR": str(self.disk.folder / "tmp")}
             if self.hosted:
-                stack.callback((s3 := S3(self.disk.folder / "s3")).kill)
+                s3 = S3(self.disk.folder / "s3")
+                stack.callback(s3.kill)
                 environment |= s3.variables()
             self.site = stack.enter_context(Site(self.disk.folder, hosted=self.hosted, **environment))
             self.site.log = self.folder / "serve.log"
@@ -96,8 +104,8 @@ class FaultRun:
             return self._audit()
 
     def _prepare(self):
-        shelf = files.write(self.folder / "books", books("b", 4, self.wanted // 2 + 200))
-        self.site.command("import_books", *shelf.iterdir(), "--collection", "Books").check_returncode()
+        folder = files.write(self.folder / "books", books("b", 4, self.wanted // 2 + 200))
+        self.site.command("import_books", *folder.iterdir(), "--collection", "Books").check_returncode()
         self.site.start(workers=not self.hosted)
         self._start_own_workers()
         self.admin = self.site.admin()
@@ -107,7 +115,7 @@ class FaultRun:
                 "PATCH", f"projects/1/labels/{label['id']}/", json={"positive": label["name"] == "RECIPE"}
             )
         self.labels = [label["id"] for label in project["labels"] if label["name"] in ("RECIPE", "PROSE")]
-        self.other_shelf = self.admin.post("collections/", name="More")["id"]
+        self.other_collection = self.admin.post("collections/", name="More")["id"]
         return self.site.command("shell", "-v", "0", "-c", _HIRE).stdout.split()
 
     def _start_own_workers(self):
@@ -119,7 +127,8 @@ class FaultRun:
         ]
 
     def _annotate(self, token, chance):
-        http, here = requests.Session(), f"{self.site.url}/api/projects/1/"
+        http = requests.Session()
+        here = f"{self.site.url}/api/projects/1/"
         http.headers["Authorization"] = f"Token {token}"
 
         def post(route, body):
@@ -142,10 +151,10 @@ class FaultRun:
                 time.sleep(0 if fault else 0.2)
             raise TimeoutError(route)
 
-        hand = post("next/", {})
-        while hand and not self.over.is_set():
-            answer = {"id": str(uuid.uuid4()), "task": hand[0]["id"], "label": chance.choice(self.labels)}
-            hand = post("annotations/", answer)
+        held = post("next/", {})
+        while held and not self.over.is_set():
+            answer = {"id": str(uuid.uuid4()), "task": held[0]["id"], "label": chance.choice(self.labels)}
+            held = post("annotations/", answer)
             self.acknowledged[uuid.UUID(answer["id"])] = answer["task"], answer["label"]
             time.sleep(0.4 * (self.wanted < 1000))  # or a short run would be over before anything broke
 
@@ -169,8 +178,9 @@ class FaultRun:
         wait_until(lambda: self.admin.get(f"jobs/{job}/")["state"] != "queued", f"job {job} starts", 300)
 
     def _start_import(self):
-        self.imports.append(shelf := books(f"more{len(self.imports)}-", 6, 40))
-        self._while_running(self.admin.start_import(self.other_shelf, shelf))
+        more_books = books(f"more{len(self.imports)}-", 6, 40)
+        self.imports.append(more_books)
+        self._while_running(self.admin.start_import(self.other_collection, more_books))
 
     def _kill_workers_in_an_import(self):
         wait_until(lambda: self.site.health() == 200, "the workers are there")
@@ -211,7 +221,8 @@ class FaultRun:
     def _back_up(self):
         """The project's count is kept in the transaction of each answer, so it shows a copy of two moments."""
         before = set(self.acknowledged)
-        self.site.command("backup", path := self.folder / "backup.zip").check_returncode()
+        path = self.folder / "backup.zip"
+        self.site.command("backup", path).check_returncode()
         with ZipFile(path) as archive:
             tables = json.loads(archive.read("manifest.json"))["tables"]
 
@@ -228,12 +239,13 @@ class FaultRun:
         self.counts["wrong: inconsistent backups"] += not (before <= saved and counted == (len(saved),) * 2)
 
     def _audit(self):
-        site, admin = self.site, self.admin
+        site = self.site
+        admin = self.admin
         wait_until(lambda: not site.unfinished_jobs(), "every job ends", 900)
         failures = site.query("SELECT kind, message FROM jobs_job WHERE state = 'failed'")
         # What a user would do about a failure: ask again.
         admin.wait_for_job(
-            admin.start_import(self.other_shelf, {k: v for each in self.imports for k, v in each.items()})
+            admin.start_import(self.other_collection, {k: v for each in self.imports for k, v in each.items()})
         )
         admin.wait_for_job(admin.post("projects/1/releases/", name="last")["job"]["id"])
         releases = [each for each in admin.get("projects/1/releases/") if each["summary"]]

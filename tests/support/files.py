@@ -9,14 +9,16 @@ from xml.sax.saxutils import escape, quoteattr
 
 from PIL import Image
 
-WIDTH, HEIGHT = 1000, 1500
+WIDTH = 1000
+HEIGHT = 1500
 
 
 def grid(text):
     """Each line as (word, left, top, right, bottom)."""
     lines = []
     for row, line in enumerate(text.split("\n") if text else []):
-        left, words = 100 + 10 * (len(line) - len(line.lstrip())), []
+        left = 100 + 10 * (len(line) - len(line.lstrip()))
+        words = []
         for word in line.split():
             words.append((word, left, 100 + 40 * row, left + 10 * len(word), 130 + 40 * row))
             left += 10 * len(word) + 10

@@ -53,7 +53,8 @@ def webanno(path):
     lines = text_in(path).split("\n")
     layers = [line.split("|") for line in lines if line.startswith("#T_")]
     rows = [line.split("\t") for line in lines if re.match(r"\d+-\d+\t", line)]
-    spans, column = set(), 2
+    spans = set()
+    column = 2
     for layer, *features in layers:
         column += len(features)
         if layer.startswith("#T_SP") and not layer.endswith(("POS", "Lemma")):
@@ -72,7 +73,8 @@ def brat(path):
 
 
 def doccano(path):
-    words, spans = [], 0
+    words = []
+    spans = 0
     for record in json_records(path):
         marked = next(record[key] for key in ("annotations", "entities", "label", "labels") if key in record)
         users = {span.get("user") if isinstance(span, dict) else None for span in marked}

@@ -39,13 +39,15 @@ def wait_until(condition, what, seconds=90):
 
 
 def scratch_folder():
-    atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(prefix="scansion-tests-"), ignore_errors=True)
+    folder = tempfile.mkdtemp(prefix="scansion-tests-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
 
 
 class Server:
     def __init__(self, command, environment=()):
-        self.command, self.environment = command, os.environ | dict(environment)
+        self.command = command
+        self.environment = os.environ | dict(environment)
         self.start()
         atexit.register(self.kill)
 

@@ -35,7 +35,9 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {k: v for k, v in os.environ.items() if not re.match("SCANSION_|DATABASE_URL|REDIS_URL|DJANGO_", k)}
         self.environment = inherited | {"SCANSION_DATA": str(self.folder / "data"), "SCANSION_NER_RECIPE": "none"}
-        self.log, self.processes, self.redis = self.folder / "serve.log", [], Redis() if hosted else None
+        self.log = self.folder / "serve.log"
+        self.processes = []
+        self.redis = Redis() if hosted else None
         self.folder.mkdir(parents=True, exist_ok=True)
         if hosted:
             database = new_database(None if fresh else migrated_database(hosted))

@@ -58,10 +58,10 @@ def page_of(text):
 
 
 def add_book(identifier, texts, title="", collection="Books"):
-    shelf = collection_named(collection)
-    store_book(shelf, identifier, [BookPage(n, page_of(text)) for n, text in enumerate(texts, 1)], identifier)
-    describe_book(shelf.books.get(identifier=identifier), Metadata(title), overwrite=True)
-    return shelf
+    stored_in = collection_named(collection)
+    store_book(stored_in, identifier, [BookPage(n, page_of(text)) for n, text in enumerate(texts, 1)], identifier)
+    describe_book(stored_in.books.get(identifier=identifier), Metadata(title), overwrite=True)
+    return stored_in
 
 
 def run_jobs():
@@ -75,9 +75,9 @@ def run_jobs():
 class Team:
     def __init__(self, admin, pages=0, **settings):
         """With `pages`, on a new book of that many; otherwise on the books added before."""
-        shelf = add_book("book", map(files.prose, range(pages))) if pages else collection_named("Books")
+        collection = add_book("book", map(files.prose, range(pages))) if pages else collection_named("Books")
         settings = {"name": f"Test {Project.objects.count() or ''}", "overlap_share": 0, "seed": 1} | settings
-        info = admin.post("projects/", **{"collections": [shelf.pk]} | settings)
+        info = admin.post("projects/", **{"collections": [collection.pk]} | settings)
         self.admin = admin
         self.project = Project.objects.get(pk=info["id"])
         self.path = f"projects/{info['id']}/"
@@ -95,20 +95,20 @@ class Team:
         body = {"name": f"Batch {self.project.batches.count() + 1}", "source": "mix", "people": self.ids(*people)}
         return self.admin.post(self.path + route, expect, **body | fields)
 
-    def finish(self, member, verdict):
+    def finish(self, member, choice):
         """Answer all that they are given. Returns the tasks."""
         done = []
         while self.held_tasks(member):
-            done += self.work(member, [verdict])
+            done += self.work(member, [choice])
         return done
 
     def case(self, task):
         return self.report(f"cases/{task['item']}")
 
-    def decide(self, task, verdict=None, expect=None, case=None, **fields):
+    def decide(self, task, choice=None, expect=None, case=None, **fields):
         case = case or self.case(task)
         body = {"basis": case["basis"], "base_gold": case["gold"] and case["gold"]["id"]}
-        body |= {"label": self.labels.get(verdict)} | fields
+        body |= {"label": self.labels.get(choice)} | fields
         self.admin.post(f"{self.path}cases/{task['item']}/gold/", expect, **body)
 
     def publish(self, *rules, text="", expect=None, **fields):
@@ -119,18 +119,20 @@ class Team:
     def held_tasks(self, member, preload=0):
         return member.post(self.path + "next/", preload=preload)["tasks"]
 
-    def answer(self, member, task, verdict, expect=None, **fields):
-        """`verdict` is a label's name, "skipped" or "undone"."""
-        content = {"label": self.labels[verdict]} if verdict in self.labels else {"status": verdict}
+    def answer(self, member, task, choice, expect=None, **fields):
+        """`choice` is a label's name, "skipped" or "undone"."""
+        content = {"label": self.labels[choice]} if choice in self.labels else {"status": choice}
         body = {"id": str(uuid.uuid4()), "task": task["id"], "preload": 0} | content | fields
         return member.post(self.path + "annotations/", expect, **body)
 
-    def work(self, member, verdicts):
-        """Answer the next pages. A verdict may be a function of the page. Returns their tasks."""
-        hand, done = self.held_tasks(member), []
-        for verdict in verdicts:
-            done.append(hand[0])
-            hand = self.answer(member, hand[0], verdict(hand[0]["page"]) if callable(verdict) else verdict)["tasks"]
+    def work(self, member, choices):
+        """Answer the next pages. A choice may be a function of the page. Returns their tasks."""
+        held = self.held_tasks(member)
+        done = []
+        for choice in choices:
+            done.append(held[0])
+            label = choice(held[0]["page"]) if callable(choice) else choice
+            held = self.answer(member, held[0], label)["tasks"]
         return done
 
     def report(self, name):
@@ -146,7 +148,8 @@ def by_shape(page):
 
 def run_import(*paths):
     """What `import_books --json` prints, and its exit status."""
-    out, status = io.StringIO(), 0
+    out = io.StringIO()
+    status = 0
     try:
         call_command("import_books", *paths, collection="Books", json=True, stdout=out, stderr=io.StringIO())
     except SystemExit as stop:

@@ -23,7 +23,9 @@ def entities(text, **labels):
 
 def project_export():
     """They agree on the ode and differ on the tale. Kim only opened the tale, and nobody opened the hymn."""
-    ode, tale, hymn = "Keats saw Rome", "Hunt left Pisa", "Nobody read this"
+    ode = "Keats saw Rome"
+    tale = "Hunt left Pisa"
+    hymn = "Nobody read this"
     states = [("ode.txt", "ann", "FINISHED"), ("tale.txt", "ben", "IN_PROGRESS"), ("tale.txt", "kim", "IN_PROGRESS")]
     progress = [{"name": name, "user": user, "state": state, "timestamp": 10**12} for name, user, state in states]
     return {

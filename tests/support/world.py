@@ -53,7 +53,8 @@ class World:
 @cache
 def _built():
     ids = build()
-    write_backup(backup := Path(scratch_folder(), "world.zip"), lambda _: None)
+    backup = Path(scratch_folder(), "world.zip")
+    write_backup(backup, lambda _: None)
     return ids, backup
 
 
@@ -68,29 +69,29 @@ def build():
     people = {name: Member(name, password=PASSWORD) for name in [*ROLES, "outsider"]}
     texts = [set_in(FERRY, "THE FERRY."), PROSE, set_in(ORCHARD, "THE ORCHARD."), PROSE + " Yes."]
     scan = Scan(files.image(size=(files.WIDTH // 10, files.HEIGHT // 10)), ".png", files.WIDTH, files.HEIGHT)
-    store_book(
-        shelf := collection_named("Books"), "odes", [BookPage(n, page_of(t), scan) for n, t in enumerate(texts, 1)], "a"
-    )
+    books = collection_named("Books")
+    store_book(books, "odes", [BookPage(n, page_of(t), scan) for n, t in enumerate(texts, 1)], "a")
     for book in range(3):
         add_book(f"tale-{book}", [story(10 * book + page) for page in range(4)])
     admin.post(
-        f"collections/{shelf.pk}/search/aids/",
+        f"collections/{books.pk}/search/aids/",
         kind="lexicon",
         upload=upload(admin, "uploads/", "l.csv", "frost,fear,1\nsun,joy,1"),
     )
     run_jobs()
 
-    def staffed(team):
+    def with_members(team):
         for name, role in ROLES.items():
             join_project(team.project, people[name].user, role)
         return team
 
-    ids = _pages(staffed(Team(admin, name="Pages", overlap_share=1)), people) | _spans(
-        staffed(SpanTeam(admin, name="Spans")), people
+    ids = _pages(with_members(Team(admin, name="Pages", overlap_share=1)), people) | _spans(
+        with_members(SpanTeam(admin, name="Spans")), people
     )
-    ids |= _judging(staffed(Jury(admin, name="Search")), people) | _evaluation(people["researcher"])
-    poem, outsider = Poem.objects.filter(book__identifier="odes").earliest("pk"), people["outsider"].user
-    ids |= {"collection_id": shelf.pk, "book_id": poem.book_id, "index": 0, "number": 1, "user_id": outsider.pk}
+    ids |= _judging(with_members(Jury(admin, name="Search")), people) | _evaluation(people["researcher"])
+    poem = Poem.objects.filter(book__identifier="odes").earliest("pk")
+    outsider = people["outsider"].user
+    ids |= {"collection_id": books.pk, "book_id": poem.book_id, "index": 0, "number": 1, "user_id": outsider.pk}
     ids |= {
         "token_id": people["annotator"].post("account/tokens/")["id"],
         "reset": admin.post(f"accounts/{outsider.pk}/reset-link/")["link"].rsplit("/", 1)[1],
@@ -99,7 +100,8 @@ def build():
 
 
 def _operations(admin, ids):
-    project, collection = f"projects/{ids['page']}/", f"collections/{ids['collection_id']}/"
+    project = f"projects/{ids['page']}/"
+    collection = f"collections/{ids['collection_id']}/"
     admin.send("delete", f"{project}labels/{admin.post(project + 'labels/', name='slip')['id']}/")
     admin.post(collection + "imports/", upload=upload(admin, "uploads/", "m.csv", "identifier,year\ntale-2,1820\n"))
     run_jobs()
@@ -108,7 +110,8 @@ def _operations(admin, ids):
 
 
 def _pages(team, people):
-    admin, annotator = team.admin, people["annotator"]
+    admin = team.admin
+    annotator = people["annotator"]
     team.publish({"text": "A *song* is verse.", "label": team.labels["POETRY"]}, text="Label the page.")
     batch = team.batch(annotator, people["colleague"], source="list", list_text="odes\ntale-0", overlap_share=1)
     admin.patch(team.path, batches_only=True)
@@ -116,7 +119,7 @@ def _pages(team, people):
     team.finish(people["colleague"], lambda page: "LYRICS" if "THE " in page["text"] else "PROSE")
     team.decide(tasks[0], "POETRY", known=True, citations=[{"dispute": 0, "rule": 1}])
     practice = team.batch(annotator, source="practice")
-    (lesson,) = team.finish(annotator, "POETRY")
+    (practised,) = team.finish(annotator, "POETRY")
     release = admin.post(team.path + "releases/", name="v1", images="screen")
     admin.post(team.path + "audits/")
     run_jobs()
@@ -125,7 +128,7 @@ def _pages(team, people):
         "page": team.project.pk,
         "page_id": tasks[2]["page"]["id"],
         "item": tasks[2]["item"],
-        "task_id": lesson["id"],
+        "task_id": practised["id"],
         "batch_id": practice["id"],
         "work_batch_id": batch["id"],
         "label_id": team.labels["RECIPE"],
@@ -146,9 +149,10 @@ def _spans(team, people):
         people["annotator"], people["colleague"], source="list", list_text="tale-0\ntale-1\ntale-2", overlap_share=1
     )
     for name, kept in (("colleague", slice(1, None)), ("annotator", slice(None))):
-        while hand := team.held_tasks(people[name]):
-            spans = spans_in(hand[0]["page"]["text"])
-            team.mark(people[name], task := hand[0], *(spans[kept] if hand[0]["page"]["leaf"] == 1 else spans))
+        while held := team.held_tasks(people[name]):
+            spans = spans_in(held[0]["page"]["text"])
+            task = held[0]
+            team.mark(people[name], task, *(spans[kept] if held[0]["page"]["leaf"] == 1 else spans))
     with patch.dict(RECIPES, thesis=QUICK):
         run_jobs()
         team.admin.post(team.path + "entities/names/", collection=team.project.collections.get().pk)
@@ -182,7 +186,8 @@ def _judging(jury, people):
 
 
 def _evaluation(maker):
-    path = f"evaluations/{(evaluation := maker.post('evaluations/', name='Taggers')['id'])}/"
+    evaluation = maker.post("evaluations/", name="Taggers")["id"]
+    path = f"evaluations/{evaluation}/"
     gold, other = (
         maker.post(path + "sources/", part=part, name=part, upload=upload(maker, path + "uploads/", "a.tsv", text))[
             "id"

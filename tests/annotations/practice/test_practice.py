@@ -20,16 +20,17 @@ def data_of(team):
 
 
 def test_the_right_answer_is_shown_only_after_ones_own_which_is_then_final(team):
-    team.batch(a := team.add("a"), source="practice")
+    a = team.add("a")
+    team.batch(a, source="practice")
     (task,) = team.held_tasks(a)
-    lesson = f"{team.path}tasks/{task['id']}/lesson/"
-    a.get(lesson, 404)
+    result = f"{team.path}tasks/{task['id']}/lesson/"
+    a.get(result, 404)
     team.answer(a, task, "PROSE")
-    shown = a.get(lesson)
+    shown = a.get(result)
     assert (shown["right"]["label"], shown["score"], shown["comment"]) == (team.labels["POETRY"], 0, "See the foot.")
     assert [rule["html"] for rule in shown["rules"]] == ["Even one <em>couplet</em>"]
     team.answer(a, task, "POETRY", 400, base_revision=1)
-    team.add("b").get(lesson, 404)
+    team.add("b").get(result, 404)
 
 
 def test_the_gate_opens_at_the_pass_mark_and_practice_is_never_data(team):
@@ -37,8 +38,8 @@ def test_the_gate_opens_at_the_pass_mark_and_practice_is_never_data(team):
     batch = team.batch(source="practice", pass_mark=0.75, for_newcomers=True)
     a = team.add("a")
     assert all(task["practice"] for task in team.work(a, ["POETRY", "POETRY", "PROSE", "skipped"]))
-    hand = a.post(team.path + "next/")
-    assert (hand["tasks"], hand["labelled"], hand["batches"][0]["score"]) == ([], 0, 0.5)
+    held = a.post(team.path + "next/")
+    assert (held["tasks"], held["labelled"], held["batches"][0]["score"]) == ([], 0, 0.5)
 
     a.post(f"{team.path}batches/{batch['id']}/again/")
     team.work(a, ["POETRY", "POETRY", "PROSE", "POETRY"])
@@ -50,7 +51,8 @@ def test_the_gate_opens_at_the_pass_mark_and_practice_is_never_data(team):
 
 
 def test_an_admin_can_let_someone_past_the_gate(team):
-    batch = team.batch(a := team.add("a"), source="practice", pass_mark=1)
+    a = team.add("a")
+    batch = team.batch(a, source="practice", pass_mark=1)
     team.finish(a, "PROSE")
     team.admin.post(f"{team.path}batches/{batch['id']}/admit/", member=team.ids(a)[0])
     assert team.held_tasks(a)
@@ -59,7 +61,8 @@ def test_an_admin_can_let_someone_past_the_gate(team):
 def test_known_answers_in_real_work_look_like_any_page_and_count_only_for_accuracy(team):
     team.admin.patch(team.path, batches_only=True)
     known = {row["leaf"] for row in team.rows()}
-    team.batch(a := team.add("a"), pages=10, known_share=0.3)
+    a = team.add("a")
+    team.batch(a, pages=10, known_share=0.3)
     done = team.finish(a, lambda page: "POETRY" if page["leaf"] == min(known) else "PROSE")
     checks = [task for task in done if task["page"]["leaf"] in known]
     assert (len(done), len(checks), a.get(team.path)["my_labelled"]) == (13, 3, 13)
@@ -74,7 +77,8 @@ def test_known_answers_in_real_work_look_like_any_page_and_count_only_for_accura
 
 
 def test_a_page_met_in_practice_is_not_used_as_a_check(team):
-    team.batch(a := team.add("a"), source="practice", pages=3)
+    a = team.add("a")
+    team.batch(a, source="practice", pages=3)
     plan = team.batch(a, route="batches/plan/", pages=10, known_share=0.3)
     assert plan["notes"] == ["Too few known answers are new to some people: a gets 1 of 3."]
 
@@ -86,15 +90,18 @@ def test_span_practice_is_scored_by_f1_and_shows_the_rules_of_the_labels_missed(
     (task,) = team.held_tasks(admin)
     saved = team.mark(admin, task, (0, 5, first), (10, 14, second))["annotation"]
     team.decide(task, spans=saved["spans"], known=True)
-    team.batch(a := team.add("a"), source="practice")
-    team.mark(a, task := team.held_tasks(a)[0], (0, 5, first))
-    lesson = a.get(f"{team.path}tasks/{task['id']}/lesson/")
-    assert (lesson["score"], [rule["text"] for rule in lesson["rules"]]) == (pytest.approx(2 / 3), ["Two"])
+    a = team.add("a")
+    team.batch(a, source="practice")
+    task = team.held_tasks(a)[0]
+    team.mark(a, task, (0, 5, first))
+    result = a.get(f"{team.path}tasks/{task['id']}/lesson/")
+    assert (result["score"], [rule["text"] for rule in result["rules"]]) == (pytest.approx(2 / 3), ["Two"])
     assert list(team.marked()) == ["admin"]
 
 
 def test_pausing_a_practice_does_not_open_its_gate(team):
-    batch = team.batch(a := team.add("a"), source="practice", pass_mark=1)
+    a = team.add("a")
+    batch = team.batch(a, source="practice", pass_mark=1)
     team.admin.patch(f"{team.path}batches/{batch['id']}/", state="paused")
     assert team.held_tasks(a) == []
     team.admin.patch(f"{team.path}batches/{batch['id']}/", state="closed")
@@ -103,7 +110,8 @@ def test_pausing_a_practice_does_not_open_its_gate(team):
 
 def test_a_check_that_later_practice_gave_away_is_not_scored(team):
     team.admin.patch(team.path, batches_only=True)
-    team.batch(a := team.add("a"), pages=10, known_share=0.3)
+    a = team.add("a")
+    team.batch(a, pages=10, known_share=0.3)
     team.batch(a, source="practice", pages=2)
     team.finish(a, "POETRY")
     assert next(each for each in team.report("dashboard") if each["name"] == "a")["known_answers"]["pages"] == 2

@@ -58,14 +58,16 @@ def test_the_open_queue_still_gives_second_opinions_and_gets_the_rest_when_the_b
     queue_draws(team.project, [ChosenItem()] * 6)
     team.work(admin, ["PROSE"] * 2)
     batch = team.batch(team.add("a"), pages=3)
-    assert len(team.finish(other := team.add("b"), "PROSE")) == 3
+    other = team.add("b")
+    assert len(team.finish(other, "PROSE")) == 3
     admin.patch(f"{team.path}batches/{batch['id']}/", state="closed")
     assert len(team.finish(other, "PROSE")) == 3
 
 
 def test_later_batches_leave_a_batch_from_the_mix_its_pages(admin):
     team = Team(admin, pages=8, batches_only=True)
-    first = team.batch(a := team.add("a"), pages=6)
+    a = team.add("a")
+    first = team.batch(a, pages=6)
     b = team.add("b")
     assert "“Batch 1” short by 6 pages" in team.batch(b, source="list", list_text="book 1-8", expect=400)["detail"]
     plan = team.batch(b, source="filter", route="batches/plan/")
@@ -80,7 +82,8 @@ def test_a_late_answer_does_not_cost_a_batch_a_page(admin):
     team = Team(admin, pages=3)
     (late,) = team.held_tasks(admin)
     Task.objects.update(lease_until=LONG_AGO)
-    batch = team.batch(a := team.add("a"), pages=3)
+    a = team.add("a")
+    batch = team.batch(a, pages=3)
     team.answer(admin, late, "PROSE")
     team.finish(a, "PROSE")
     assert len(answers_in(team, batch)) == 3
@@ -88,7 +91,9 @@ def test_a_late_answer_does_not_cost_a_batch_a_page(admin):
 
 def test_a_batch_says_what_an_import_took_and_goes_on_when_books_are_added(admin):
     team = Team(admin, pages=4)
-    batch = team.batch(a := team.add("a"), b := team.add("b"), pages=4, overlap_share=1)
+    a = team.add("a")
+    b = team.add("b")
+    batch = team.batch(a, b, pages=4, overlap_share=1)
     import_labels(team, "earlier", "book", 1)
     lacking = {"pages": 1, "answers": 2, "waiting_pages": 1, "waiting_answers": 2}
     assert info(team, batch)["lacking"] == lacking
@@ -104,7 +109,8 @@ def test_a_batch_says_what_an_import_took_and_goes_on_when_books_are_added(admin
 def test_a_deleted_book_leaves_a_list_short_while_the_mix_chooses_again(admin, source, answered):
     add_book("mistake", ["One", "Two"])
     team = Team(admin, batches_only=True)
-    batch = team.batch(a := team.add("a"), source=source, list_text="mistake", pages=2)
+    a = team.add("a")
+    batch = team.batch(a, source=source, list_text="mistake", pages=2)
     team.held_tasks(a, preload=3)
     assert delete_book(team, "mistake")
     now = info(team, batch)
@@ -115,7 +121,8 @@ def test_a_deleted_book_leaves_a_list_short_while_the_mix_chooses_again(admin, s
 
 def test_a_closed_batch_says_what_it_gave_up(admin):
     team = Team(admin, pages=5)
-    batch = team.batch(a := team.add("a"), pages=5)
+    a = team.add("a")
+    batch = team.batch(a, pages=5)
     team.work(a, ["PROSE"] * 2)
     closed = admin.patch(f"{team.path}batches/{batch['id']}/", state="closed")
     assert (closed["planned_answers"], closed["headway"]["left"], closed["lacking"]["answers"]) == (5, 0, 3)
@@ -135,7 +142,8 @@ def test_the_upgrade_finds_the_plans_of_running_batches_even_if_they_have_lost_p
 
 def test_skipped_pages_reach_someone_when_people_get_only_their_batches(admin):
     team = Team(admin, pages=2, batches_only=True)
-    team.batch(a := team.add("a"), pages=2)
+    a = team.add("a")
+    team.batch(a, pages=2)
     b = team.add("b")
     skipped, _ = team.work(a, ["skipped", "PROSE"])
     for taker in (b, admin):  # annotators come before admins
@@ -207,22 +215,22 @@ class RandomTeam:
     def work(self):
         person = self.chance.choice(self.people)
         for _ in range(0 if person in self.removed else self.chance.randint(1, 5)):
-            hand = self.team.held_tasks(person, preload=self.chance.randint(0, 3))
-            self.seen[person] += hand
-            self.answer(person, hand[:1], ["PROSE", "PROSE", "PROSE", "skipped"])
+            held = self.team.held_tasks(person, preload=self.chance.randint(0, 3))
+            self.seen[person] += held
+            self.answer(person, held[:1], ["PROSE", "PROSE", "PROSE", "skipped"])
 
     def answer_late_or_undo(self):
         person = self.chance.choice(self.people)
         if person not in self.removed:
             self.answer(person, self.seen[person], ["PROSE", "undone"])
 
-    def answer(self, person, among, verdicts):
+    def answer(self, person, among, choices):
         task = among and Task.objects.filter(pk=self.chance.choice(among)["id"]).first()
         if task:
             revision = task.annotations.count()
-            verdict = self.chance.choice(verdicts)
-            if revision or verdict != "undone":
-                self.team.answer(person, {"id": task.pk}, verdict, base_revision=revision)
+            choice = self.chance.choice(choices)
+            if revision or choice != "undone":
+                self.team.answer(person, {"id": task.pk}, choice, base_revision=revision)
 
     def let_leases_lapse(self):
         Task.objects.update(lease_until=LONG_AGO)
@@ -293,9 +301,9 @@ class RandomTeam:
         for batch in self.open_batches():
             self.try_to("patch", f"batches/{batch['id']}/", state="running")
         for person in [*self.chance.sample(self.people, len(self.people)), self.team.admin]:
-            while hand := self.team.held_tasks(person):
-                revision = hand[0]["latest"]["revision"] if hand[0]["latest"] else 0
-                self.team.answer(person, hand[0], "PROSE", base_revision=revision)
+            while held := self.team.held_tasks(person):
+                revision = held[0]["latest"]["revision"] if held[0]["latest"] else 0
+                self.team.answer(person, held[0], "PROSE", base_revision=revision)
 
 
 @pytest.mark.parametrize("seed", range(8))

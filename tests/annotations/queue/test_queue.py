@@ -47,7 +47,8 @@ def test_asking_again_gives_the_same_pages(admin):
 
 def test_only_the_open_page_is_released_when_its_lease_ends(admin):
     team = Team(admin, pages=2, lease_minutes=1)
-    slow, other = team.add("slow"), team.add("other")
+    slow = team.add("slow")
+    other = team.add("other")
     team.work(slow, ["PROSE"])
     left_open = team.held_tasks(slow)
     assert team.held_tasks(other) == []
@@ -127,7 +128,8 @@ def test_the_set_share_goes_to_exactly_two_people(admin):
 
 def test_a_skip_is_no_vote_and_can_be_offered_to_another(admin):
     team = Team(admin, pages=3)
-    skipper, other = team.add("skipper"), team.add("other")
+    skipper = team.add("skipper")
+    other = team.add("other")
     skipped, *_ = team.work(skipper, ["skipped", "POETRY", "PROSE"])
     progress = team.report("progress")
     assert (progress["labelled"], progress["skipped"], progress["positive"]) == (2, 1, 1)
@@ -152,8 +154,8 @@ def test_with_no_worker_pages_come_in_the_seeds_random_order(admin):
 def test_the_random_sample_is_the_answered_prefix(admin):
     team = Team(admin, pages=20)
     first, *rest = team.held_tasks(admin, preload=3)
-    for task, verdict in zip(rest, ["PROSE", "skipped", "POETRY"], strict=True):
-        team.answer(admin, task, verdict)
+    for task, choice in zip(rest, ["PROSE", "skipped", "POETRY"], strict=True):
+        team.answer(admin, task, choice)
     assert team.report("progress")["random_sample"] == 0
     team.answer(admin, first, "PROSE")
     assert team.report("progress")["random_sample"] == 4

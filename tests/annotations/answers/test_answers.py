@@ -9,7 +9,8 @@ from tests.support.team import Member, Team, run_jobs
 
 def test_a_retry_saves_once_and_succeeds_each_time(admin):
     team = Team(admin, pages=3)
-    (task,), answer_id = team.held_tasks(admin), str(uuid.uuid4())
+    (task,) = team.held_tasks(admin)
+    answer_id = str(uuid.uuid4())
     replies = [team.answer(admin, task, "POETRY", id=answer_id) for _ in range(3)]
     assert replies[0] == replies[1] == replies[2]
     assert (Annotation.objects.count(), replies[0]["labelled"]) == (1, 1)
@@ -61,7 +62,8 @@ def test_bad_answers_are_refused_in_words(admin, fields):
 def test_an_annotator_learns_nothing_of_a_colleagues_answer_or_of_the_draw(admin):
     team = Team(admin, pages=1, overlap_share=1)
     run_jobs()
-    first, second = team.add("colleague"), team.add("second")
+    first = team.add("colleague")
+    second = team.add("second")
     (theirs,) = team.held_tasks(first)
     team.answer(first, theirs, "POETRY", comment="a sonnet")
 
@@ -131,7 +133,7 @@ def test_saving_and_getting_the_next_page_takes_a_fixed_number_of_queries(admin,
     team = Team(admin, pages=60, overlap_share=0.5)
     annotator = team.add("annotator")
     run_jobs()
-    hand = team.answer(annotator, team.held_tasks(annotator, preload=3)[0], "PROSE", preload=3)["tasks"]
+    held = team.answer(annotator, team.held_tasks(annotator, preload=3)[0], "PROSE", preload=3)["tasks"]
     for _ in range(3):  # any more, and the queue might ask to be topped up
         with django_assert_num_queries(27, info="Does every key press need the extra query?"):
-            hand = team.answer(annotator, hand[0], "PROSE", preload=3)["tasks"]
+            held = team.answer(annotator, held[0], "PROSE", preload=3)["tasks"]

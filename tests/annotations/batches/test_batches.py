@@ -49,7 +49,8 @@ def test_people_get_what_the_plan_showed_and_it_is_even(team, source):
 
 
 def test_a_batch_from_the_mix_chooses_each_page_only_when_it_is_reached(team):
-    team.batch(a := team.add("a"), pages=30)
+    a = team.add("a")
+    team.batch(a, pages=30)
     team.work(a, ["PROSE"] * 2)
     assert Draw.objects.filter(state="served").count() == 3
 
@@ -63,7 +64,8 @@ def test_a_batch_from_the_mix_chooses_each_page_only_when_it_is_reached(team):
     ],
 )
 def test_a_list_is_read_as_people_type_it(team, typed):
-    team.batch(a := team.add("a"), source="list", list_text=typed)
+    a = team.add("a")
+    team.batch(a, source="list", list_text=typed)
     assert leaves(team.finish(a, "PROSE")) == [3, 7, 8]
 
 
@@ -88,15 +90,17 @@ def test_a_filter_finds_pages_for_a_second_opinion_and_nobody_gets_one_twice(adm
     add_book("odes", ["a moonlit ode"] * 4, title="Odes")
     add_book("law", ["a moonlit statute", "a dry statute"])
     team = Team(admin)
-    a, b = team.add("a"), team.add("b")
+    a = team.add("a")
+    b = team.add("b")
     team.finish(a, lambda page: "POETRY" if "moonlit" in page["text"] else "PROSE")
     wanted = {"state": "labelled", "label": team.labels["POETRY"], "book": "ODES"}
     team.batch(a, b, source="filter", filter=wanted)
     assert (team.held_tasks(a), len(team.finish(b, "POETRY"))) == ([], 4)
 
 
-def test_a_paused_batch_deals_nothing_but_takes_the_answer_on_screen(team):
-    batch = team.batch(a := team.add("a"), pages=5)
+def test_a_paused_batch_assigns_nothing_but_takes_the_answer_on_screen(team):
+    a = team.add("a")
+    batch = team.batch(a, pages=5)
     on_screen, *_ = team.held_tasks(a, preload=3)
     change(team, batch, state="paused")
     assert team.answer(a, on_screen, "PROSE")["tasks"] == []
@@ -121,13 +125,15 @@ def test_a_leavers_work_keeps_their_name_and_the_rest_is_shared_out(team, source
 
 
 def test_a_page_is_not_reassigned_to_someone_who_has_it(team):
-    a, b = team.add("a"), team.add("b")
+    a = team.add("a")
+    b = team.add("b")
     batch = team.batch(a, b, pages=4, overlap_share=0.5)
     assert reassign(team, batch, [a], [b]) == {"moved": 1, "kept": 2, "checks_dropped": 0}
 
 
 def test_closing_returns_unanswered_pages_to_the_project(team):
-    batch = team.batch(a := team.add("a"), source="filter", pages=10)
+    a = team.add("a")
+    batch = team.batch(a, source="filter", pages=10)
     first = team.work(a, ["PROSE"] * 2)
     change(team, batch, state="closed")
     change(team, batch, 400, state="running")
@@ -143,9 +149,10 @@ def test_the_batch_that_is_due_first_comes_first(team):
 
 
 def test_the_dashboard_leaves_out_gaps_of_over_five_minutes(team):
-    team.batch(a := team.add("a"), pages=6)
-    for verdict, seconds in [("PROSE", 2), ("PROSE", 4), ("PROSE", 12), ("PROSE", 301), ("skipped", 90)]:
-        team.answer(a, team.held_tasks(a)[0], verdict, active_ms=seconds * 1000)
+    a = team.add("a")
+    team.batch(a, pages=6)
+    for choice, seconds in [("PROSE", 2), ("PROSE", 4), ("PROSE", 12), ("PROSE", 301), ("skipped", 90)]:
+        team.answer(a, team.held_tasks(a)[0], choice, active_ms=seconds * 1000)
     (person,) = team.report("dashboard")
     assert person["headway"] == {"labelled": 4, "skipped": 1, "left": 1}
     assert person["seconds_per_page"] == pytest.approx(
@@ -159,14 +166,17 @@ def test_pages_that_someone_walked_away_from_do_not_end_the_random_sample(admin,
     team.held_tasks(admin, preload=3)
     team.project.tasks.update(lease_until="2000-01-01T00:00Z")
     admin.patch(team.path, batches_only=True)
-    team.batch(a := team.add("a"), source=source, pages=12)
+    a = team.add("a")
+    team.batch(a, source=source, pages=12)
     assert len(team.finish(a, "PROSE")) == sum(row["random_sample"] for row in team.rows()) == 12
 
 
 def test_a_closed_batch_strands_no_page(admin):
     team = Team(admin, pages=3)
-    batch = team.batch(a := team.add("a"), pages=3)
-    (undone,), (late,) = team.work(a, ["PROSE"]), team.held_tasks(a)
+    a = team.add("a")
+    batch = team.batch(a, pages=3)
+    (undone,) = team.work(a, ["PROSE"])
+    (late,) = team.held_tasks(a)
     admin.patch(f"{team.path}batches/{batch['id']}/", state="closed")
     team.answer(a, late, "PROSE")
     team.answer(a, undone, "undone", base_revision=1)

@@ -8,7 +8,9 @@ from annotations.models import Task
 from tests.support.team import SpanTeam, Team
 
 TEXTS = [f"Ann met Bob in Rome on day {number}." for number in range(4)]
-ANN, BOB, ROME = (0, 3, "PER"), (8, 11, "PER"), (15, 19, "LOC")
+ANN = (0, 3, "PER")
+BOB = (8, 11, "PER")
+ROME = (15, 19, "LOC")
 
 
 class Page:
@@ -140,11 +142,12 @@ def test_undo_walks_back_past_its_own_revisions(admin):
     walked = []
     for _ in range(4):
         step = admin.get(team.path + "last-step/")
-        task, before = step["task"], step["before"]
+        task = step["task"]
+        before = step["before"]
         walked.append((task["id"], names[task["latest"]["label"]]))
-        verdict = names[before["label"]] if before else "undone"
+        choice = names[before["label"]] if before else "undone"
         team.answer(
-            admin, task, verdict, base_revision=task["latest"]["revision"], restores=before and before["revision"]
+            admin, task, choice, base_revision=task["latest"]["revision"], restores=before and before["revision"]
         )
     assert walked == [(first["id"], "INDEX"), (first["id"], "TABLE"), (second["id"], "PROSE"), (first["id"], "POETRY")]
     assert admin.get(team.path + "last-step/") == {"task": None, "before": None}

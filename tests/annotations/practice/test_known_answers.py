@@ -10,10 +10,10 @@ from tests.support.team import SpanTeam, Team
 def team(admin):
     """Three pages are known, in the order of practice: two as poetry, and the last as lyrics."""
     team = Team(admin, pages=12)
-    verdicts = ["POETRY", "POETRY", "LYRICS"]
-    team.known = team.work(admin, verdicts)
-    for task, verdict in zip(team.known, verdicts, strict=True):
-        team.decide(task, verdict, known=True)
+    choices = ["POETRY", "POETRY", "LYRICS"]
+    team.known = team.work(admin, choices)
+    for task, choice in zip(team.known, choices, strict=True):
+        team.decide(task, choice, known=True)
     return team
 
 
@@ -52,14 +52,16 @@ def is_given_work(team, person):
 def test_a_newcomer_is_not_given_a_page_that_has_stopped_being_known(team, spoil):
     team.batch(source="practice", pass_mark=1, for_newcomers=True)
     spoil(team)
-    team.work(a := team.add("a"), ["POETRY", "POETRY"])
+    a = team.add("a")
+    team.work(a, ["POETRY", "POETRY"])
     assert (my_batch(team, a)["score"], is_given_work(team, a)) == (1, True)
     assert team.report("batches")[0]["lacking"]["pages"] == 1
 
 
 @spoilings
 def test_someone_who_failed_by_such_a_page_is_graded_without_it(team, spoil):
-    batch = team.batch(a := team.add("a"), source="practice", pass_mark=1)
+    a = team.add("a")
+    batch = team.batch(a, source="practice", pass_mark=1)
     *_, last = team.finish(a, "POETRY")
     assert my_batch(team, a)["bars_entry"]
     spoil(team)
@@ -71,7 +73,8 @@ def test_someone_who_failed_by_such_a_page_is_graded_without_it(team, spoil):
 
 
 def test_such_a_page_on_screen_can_be_answered_and_does_not_count(team):
-    team.batch(a := team.add("a"), source="practice", pass_mark=1)
+    a = team.add("a")
+    team.batch(a, source="practice", pass_mark=1)
     team.work(a, ["POETRY", "POETRY"])
     (on_screen,) = team.held_tasks(a)
     take_back(team)
@@ -80,9 +83,11 @@ def test_such_a_page_on_screen_can_be_answered_and_does_not_count(team):
 
 
 @spoilings
-def test_such_a_page_is_neither_dealt_nor_scored_as_a_check(team, spoil):
+def test_such_a_page_is_neither_assigned_nor_scored_as_a_check(team, spoil):
     team.admin.patch(team.path, batches_only=True)
-    team.batch(early := team.add("early"), late := team.add("late"), pages=6, known_share=1)
+    early = team.add("early")
+    late = team.add("late")
+    team.batch(early, late, pages=6, known_share=1)
     assert len(team.finish(early, "POETRY")) == 6
     spoil(team)
     assert len(team.finish(late, "POETRY")) == 5
@@ -93,7 +98,8 @@ def test_such_a_page_is_neither_dealt_nor_scored_as_a_check(team, spoil):
 
 
 def test_a_gate_with_no_pages_holds_nobody_until_it_has_some_again(team):
-    team.batch(failed := team.add("failed"), source="practice", pass_mark=1, for_newcomers=True)
+    failed = team.add("failed")
+    team.batch(failed, source="practice", pass_mark=1, for_newcomers=True)
     team.finish(failed, "PROSE")
     for task in team.known:
         unmark(team, task)
@@ -117,13 +123,15 @@ def test_a_span_with_an_archived_label_spoils_a_known_answer(admin):
 
 @pytest.mark.parametrize(("pass_mark", "passes"), [(0.67, True), (0.674, True), (0.68, False)])
 def test_a_score_passes_when_it_reaches_the_mark_in_whole_per_cent(team, pass_mark, passes):
-    team.batch(a := team.add("a"), source="practice", pass_mark=pass_mark)
+    a = team.add("a")
+    team.batch(a, source="practice", pass_mark=pass_mark)
     team.work(a, ["POETRY"] * 3)
     assert is_given_work(team, a) == passes
 
 
 def test_someone_whom_rounding_once_kept_out_is_let_in(team):
-    team.batch(a := team.add("a"), source="practice", pass_mark=0.67)
+    a = team.add("a")
+    team.batch(a, source="practice", pass_mark=0.67)
     team.work(a, ["POETRY"] * 3)
     Participant.objects.update(admitted=False)
     assert not my_batch(team, a)["bars_entry"]
