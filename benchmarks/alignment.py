@@ -12,12 +12,16 @@ from formats.tokens import tokenize
 from measures.alignment import Alignment
 
 SIZES = (125_000, 500_000, 2_000_000)  # characters; Moby Dick has 1,200,000
-NOISE, LOST = 0.01, 0.02  # of the letters, and of the passages
+NOISE = 0.01  # of the letters, and of the passages
+LOST = 0.02
 
 
 def edition(text: str, random: Random) -> tuple[str, dict[tuple[int, int], tuple[int, int]]]:
     """With each word's extent in it, and in the text."""
-    pieces, places, at, lost = [], {}, 0, False
+    pieces = []
+    places = {}
+    at = 0
+    lost = False
     for number, (start, end) in enumerate(tokenize(text)):
         lost = random.random() < LOST if number % 200 == 0 else lost
         if not lost:

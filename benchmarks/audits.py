@@ -7,7 +7,9 @@ import numpy as np
 from measures.audit_plans import CUTS, Aim, Goal, PlannedStratum, allocate, is_flagged, plan_rounds, stratum_of
 from measures.shares import ALPHA, Interval, Stratum, findings, prevalence
 
-PAGES, PREVALENCE, RUNS = 100_000, 0.047, 1000
+PAGES = 100_000
+PREVALENCE = 0.047
+RUNS = 1000
 PLAIN_RANDOM = round(1.96**2 * PREVALENCE * (1 - PREVALENCE) / 0.01**2)
 # Each finder's AUC, and the share of poetry that looks to it just like prose, which its scores do not allow for.
 FINDERS = {"strong": (0.99, 0), "strong, with a blind spot": (0.99, 0.05), "middling": (0.96, 0), "weak": (0.85, 0)}
@@ -16,7 +18,8 @@ FINDERS = {"strong": (0.99, 0), "strong, with a blind spot": (0.99, 0.05), "midd
 class Collection:
     def __init__(self, auc: float, blind: float) -> None:
         self._random = random = np.random.default_rng(0)
-        apart, positive = 2**0.5 * NormalDist().inv_cdf(auc), np.arange(PAGES) < PREVALENCE * PAGES
+        apart = 2**0.5 * NormalDist().inv_cdf(auc)
+        positive = np.arange(PAGES) < PREVALENCE * PAGES
         evidence = random.normal(apart * (positive & (random.random(PAGES) >= blind)))
         scores = 1 / (1 + (1 / PREVALENCE - 1) * np.exp(apart**2 / 2 - apart * evidence))
         members = [stratum_of(scores) == number for number in range(len(CUTS) + 1)]

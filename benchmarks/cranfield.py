@@ -30,7 +30,8 @@ def texts_of(path: Path) -> list[str]:
 
 
 def main(folder: Path) -> None:
-    texts, encoder = texts_of(folder / "cran.all.1400"), Encoder(*(Path(hf_hub_download(MODEL, f)) for f in FILES))
+    texts = texts_of(folder / "cran.all.1400")
+    encoder = Encoder(*(Path(hf_hub_download(MODEL, f)) for f in FILES))
     segment = build_segment(Document(number, 0, text) for number, text in enumerate(texts, 1))
     space = SearchSpace(Index([replace(segment, vectors=np.array([encoder.stored_form(text) for text in texts]))]))
     judgments = map(str.split, (folder / "cranqrel").read_text().splitlines())

@@ -14,13 +14,16 @@ from django.test import Client
 from benchmarks.loop import timed
 from benchmarks.scratch_site import scratch_site
 
-BOOKS, LEAVES, PEOPLE = 100, 50, 4
+BOOKS = 100
+LEAVES = 50
+PEOPLE = 4
 LABELS = ["POETRY", "PROSE", "BLANK", "INDEX", "IMAGE"]
 
 
 def made_up_answers() -> str:
     """Two for each page, of which about one pair in six differ."""
-    chance, rows = random.Random(0), []
+    chance = random.Random(0)
+    rows = []
     for book in range(BOOKS):
         for leaf in range(1, LEAVES + 1):
             for person in chance.sample(range(PEOPLE), 2):

@@ -46,7 +46,8 @@ class GrownSite:
         call_command("migrate", verbosity=0)
         PageText.pack_layout = cache(PageText.pack_layout)  # type: ignore[method-assign]  # only to grow sooner
         self._pages = [page for book in books for page in _pages_with_poems(book)]
-        self._chance, self._shelf = random.Random(0), collection_named("Books")
+        self._chance = random.Random(0)
+        self._shelf = collection_named("Books")
         self.client = Client(headers={"host": "localhost"})
         self.client.force_login(User.objects.create_superuser("admin"))
         self.labels = [label["id"] for label in self.post("projects/", name="Scale", collections=[1], seed=1)["labels"]]

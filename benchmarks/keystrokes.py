@@ -16,7 +16,10 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.scratch_site import scratch_site
 
-LINES, WORDS_PER_LINE, SPANS, PRESSES = 125, 16, 300, 60
+LINES = 125
+WORDS_PER_LINE = 16
+SPANS = 300
+PRESSES = 60
 KEYS = {
     "a key that does nothing": ["F2"],
     "move": ["ArrowRight"],
@@ -59,7 +62,8 @@ def open_workbench(window: Page, link: str) -> None:
         )
 
     labels = send("POST", "projects/", name="B", collections=[1], template="poetry-entities")["labels"][:4]
-    task, chance = send("POST", "projects/1/next/", preload=0)["tasks"][0], random.Random(1)
+    task = send("POST", "projects/1/next/", preload=0)["tasks"][0]
+    chance = random.Random(1)
     starts = chance.sample(range(LINES * WORDS_PER_LINE - 6), SPANS)
     spans = [
         {"start": 6 * n, "end": 6 * (n + chance.randint(1, 5)) - 1, "label": chance.choice(labels)["id"]}

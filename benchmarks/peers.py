@@ -81,7 +81,8 @@ class Ours:
             spans = [dict(zip(("start", "end", "label"), each, strict=True)) for each in five_spans(text)]
             return json.dumps({"text": text} | ({"spans": spans} if number < answered else {}))
 
-        body, upload = "\n".join(map(row, range(TEXTS), corpus())), str(uuid.uuid4())
+        body = "\n".join(map(row, range(TEXTS), corpus()))
+        upload = str(uuid.uuid4())
         began = time.perf_counter()
         self.admin.request("PUT", f"uploads/{upload}/?path=items.jsonl", data=body)
         self.admin.wait_for_job(self.admin.post(f"projects/{project}/imports/", upload=upload)["job"]["id"])
@@ -127,7 +128,8 @@ class Ours:
 
     def measure(self, scans: Path) -> Figures:
         self.site.command("import_books", scans, "--collection", "Scans").check_returncode()
-        figures, imports = {}, []
+        figures = {}
+        imports = []
         for kind, key in zip(KINDS, ("p", "0"), strict=True):
             of_scans = self.project(kind, f"{kind} scans", collections=[1])
             self.settle()
@@ -148,7 +150,8 @@ class Ours:
 
 
 def main(doccano_venv: Path, label_studio_venv: Path, scans: Path) -> None:
-    results, scratch = {}, Path(tempfile.mkdtemp())
+    results = {}
+    scratch = Path(tempfile.mkdtemp())
     try:
         with Site(scratch / "ours").start() as site:
             results["Scansion"] = Ours(site).measure(scans)

@@ -44,7 +44,8 @@ def accuracy(poems: list[str], chance: random.Random) -> None:
 
 def speed(poems: list[str], chance: random.Random) -> None:
     """Pages of 150 words, each following the one before as it does somewhere; a quarter are reprints."""
-    words, follows = " ".join(poems).split(), defaultdict(list)
+    words = " ".join(poems).split()
+    follows = defaultdict(list)
     for word, after in pairwise([*words, words[0]]):
         follows[word].append(after)
     texts: list[str] = []

@@ -37,7 +37,9 @@ atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text())); m
 
 def save_and_next(site: "GrownSite") -> float:
     """In lightest requests, made in turn with it, since the machine's speed drifts over the run."""
-    hand, saves, lightest = site.post("projects/1/next/"), [], []
+    hand = site.post("projects/1/next/")
+    saves = []
+    lightest = []
     for _ in range(200):
         answer = {"id": str(uuid.uuid4()), "task": hand["tasks"][0]["id"], "label": site.labels[0]}
         seconds, hand = timed(partial(site.post, "projects/1/annotations/", **answer))
@@ -72,7 +74,8 @@ def commands(site: "GrownSite", books: list[Path], size: int, folder: Path) -> d
 
 def run(arguments: list[object]) -> tuple[float, float]:
     """Its seconds and its megabytes."""
-    before, command = os.times(), [sys.executable, "-c", _MAIN, *map(str, arguments)]
+    before = os.times()
+    command = [sys.executable, "-c", _MAIN, *map(str, arguments)]
     status = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return sum(os.times()[2:4]) - sum(before[2:4]), int(status.partition("VmHWM:")[2].split()[0]) / 1024
 

@@ -26,7 +26,9 @@ from retrieval.ranking.base import RankingQuery, SearchSpace
 from retrieval.ranking.index import Index
 from retrieval.ranking.segments import ARRAYS, Document, Segment, build_segment
 
-_SEGMENT, _RESULTS, _WIDTH = 100_000, 100, 384
+_SEGMENT = 100_000
+_RESULTS = 100
+_WIDTH = 384
 
 
 class RandomEncoder:
@@ -80,7 +82,10 @@ def main(table: Path, size: int) -> None:
     commonest = sorted(tagged.categories, key=lambda tag: -len(tagged.categories[tag]))
     query_sets = {"tags": commonest[:50], "lines": [poem[-1] for poem in poems[::25]]}
     with tempfile.TemporaryDirectory() as scratch:
-        folders, texts, tokens, numbers = list[Path](), pages(poems), list[list[int]](), dict[str, int]()
+        folders = list[Path]()
+        texts = pages(poems)
+        tokens = list[list[int]]()
+        numbers = dict[str, int]()
         for first in range(0, size, _SEGMENT):
             some = enumerate(islice(texts, min(_SEGMENT, size - first)), first)
             segment = build_segment(Document(number, 0, text) for number, text in some)

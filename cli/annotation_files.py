@@ -71,4 +71,5 @@ def _name_by_paths(files: Files, folder: Path) -> None:
     inside = {PurePath(file.relative_to(folder)): found for file, found in files.items()}
     for path, (work, author) in work_and_author(inside, folder).items():
         for each in inside[path]:
-            each.name, each.annotator = each.name or work, each.annotator or author
+            each.name = each.name or work
+            each.annotator = each.annotator or author

@@ -21,7 +21,8 @@ class LabelHead(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.words, self.pairs = nn.Linear(width, 3), nn.Linear(width, 2 * _SIZE)
+        self.words = nn.Linear(width, 3)
+        self.pairs = nn.Linear(width, 2 * _SIZE)
         self.lengths = nn.Parameter(torch.full([LONGEST], 2.0))
         nn.init.constant_(self.words.bias, _RARELY)
 
@@ -61,7 +62,8 @@ class Head(nn.Module):
     def forward(self, states: Tensor) -> Scores:
         """A span scores by how its two ends suit each other, by each end, by every word in it, and by its length."""
         heads: list[LabelHead] = list(self.labels)  # type: ignore[arg-type]
-        words, count = torch.stack([head.words(states) for head in heads], 1), len(self.scheme.entities)
+        words = torch.stack([head.words(states) for head in heads], 1)
+        count = len(self.scheme.entities)
         heads = heads[: count or 1]
         firsts, lasts = torch.stack([head.pairs(states) for head in heads], 1)[:, :count].chunk(2, -1)
         inside, start, end = words[:, :count].unbind(-1)
@@ -88,7 +90,8 @@ class Loss:
     """Summed over a batch. Words are weighted as in Foley §4.4.3: by 1 less the share that their class has."""
 
     def __init__(self, head: Head, texts: Sequence[TokenizedText], without: Collection[str]) -> None:
-        self._rows, self._without = {key: row for row, key in enumerate(head.keys)}, without
+        self._rows = {key: row for row, key in enumerate(head.keys)}
+        self._without = without
         counts: Counter[int] = Counter()
         for text in texts:
             marked = {(row, at) for row, first, last in self._spans(text) for at in range(first, last + 1)}
@@ -102,7 +105,8 @@ class Loss:
         return [(self._rows[label, kind], first, last) for spans, kind in kinds for first, last, label in spans]
 
     def __call__(self, scores: Scores, passages: Sequence[TokenizedText]) -> Tensor:
-        words, spans = torch.zeros(scores.words.shape), torch.zeros(scores.spans.shape)
+        words = torch.zeros(scores.words.shape)
+        spans = torch.zeros(scores.spans.shape)
         for number, passage in enumerate(passages):
             for row, first, last in self._spans(passage):
                 words[number, row, first : last + 1, INSIDE] = 1

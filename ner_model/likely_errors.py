@@ -42,7 +42,8 @@ def inconsistent_names(texts: Sequence[TokenizedText]) -> list[LikelyError]:
                 mentions[name].append((number, stacked[0], tuple(span.label for span in stacked)))
     errors = []
     for same in mentions.values():
-        everywhere, by_book = Counter(labels for *_, labels in same), defaultdict[str, Counter](Counter)
+        everywhere = Counter(labels for *_, labels in same)
+        by_book = defaultdict[str, Counter](Counter)
         for number, _, labels in same:
             by_book[texts[number].book][labels] += 1
         for number, span, labels in same:
@@ -65,7 +66,8 @@ def errors_by_cross_validation(
     """
     errors = []
     for number, fold in enumerate(_folds(texts)):
-        tested, inside = [texts[index] for index in fold], set(fold)
+        tested = [texts[index] for index in fold]
+        inside = set(fold)
         names = {name for text in tested for span in text.entities if is_name(name := text.mention(span))}
         others = [text for at, text in enumerate(texts) if at not in inside and text.book not in held_out]
         training_texts = [part for text in others for part in without_names(text, names)]
@@ -117,7 +119,8 @@ def without_names(text: TokenizedText, names: Collection[str]) -> Iterator[Token
 
 
 def _objections(index: int, tagged: TaggedText) -> Iterator[LikelyError]:
-    found, given = set(tagged.entities()), tagged.text.entities
+    found = set(tagged.entities())
+    given = tagged.text.entities
     unconfirmed = sorted(given - found)
     for proposed in sorted(found - given):
         rivals = [span for span in unconfirmed if span[:2] == proposed[:2]]

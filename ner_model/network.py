@@ -25,13 +25,16 @@ from ner_model.recipes import Recipe
 from ner_model.texts import Scheme
 
 FORMAT_VERSION = 1
-DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
+DESCRIPTION = "model.json"
+_WEIGHTS = "weights.safetensors"
 
 
 class Network(nn.Module):
     def __init__(self, recipe: Recipe, reader: Reader, scheme: Scheme) -> None:
         super().__init__()
-        self.recipe, self.reader, self.width = recipe, reader, 2 * recipe.width
+        self.recipe = recipe
+        self.reader = reader
+        self.width = 2 * recipe.width
         self.context = BiLSTM(reader.width, recipe.width)
         self.dense = nn.Linear(reader.width + self.width, self.width)
         self.head = Head(scheme, self.width)

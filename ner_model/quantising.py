@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 
 _WEIGHT_STEPS = 63  # with more, sums overflow on processors that lack VNNI
-_STEPS, _ZERO = 127, 128
+_STEPS = 127
+_ZERO = 128
 
 
 class QuantisedLinear(nn.Module):

@@ -46,7 +46,8 @@ def _by_label(pairs: Iterable[tuple[set[TokenSpan], set[TokenSpan]]]) -> dict[st
 
 
 def score_tagged(tagged_texts: Iterable[TaggedText]) -> TaggerScores:
-    entities, regions = [], []
+    entities = []
+    regions = []
     for each in tagged_texts:
         entities.append((set(each.text.entities), set(each.entities())))
         regions.append((_lines_in(each.text, each.text.regions), _lines_in(each.text, each.regions())))
@@ -55,11 +56,14 @@ def score_tagged(tagged_texts: Iterable[TaggedText]) -> TaggerScores:
 
 def token_aucs(tagged_texts: Sequence[TaggedText], has_ent: bool = True) -> dict[str, float]:
     """Foley's measure (§4.4.2), for each label that some words have. With no ENT class, the likeliest label serves."""
-    scheme, aucs = tagged_texts[0].scheme, {}
+    scheme = tagged_texts[0].scheme
+    aucs = {}
     for label in (*scheme.entities, *scheme.regions, *[ANY_ENTITY][: len(scheme.entities)]):
-        right, given = [], []
+        right = []
+        given = []
         for each in tagged_texts:
-            inside, words = np.zeros(len(each.text.words), bool), [at for line in each.text.lines() for at in line]
+            inside = np.zeros(len(each.text.words), bool)
+            words = [at for line in each.text.lines() for at in line]
             for span in each.text.entities | each.text.regions:
                 inside[span.first : span.last + 1] |= span.label == label or (
                     label == ANY_ENTITY and span in each.text.entities

@@ -30,7 +30,8 @@ class TaggedText:
 
     def regions(self) -> list[TokenSpan]:
         """Runs of whole lines."""
-        found, lines = [], self.text.lines() if self.scheme.regions else []
+        found = []
+        lines = self.text.lines() if self.scheme.regions else []
         for label in self.scheme.regions:
             for marked, run in groupby(lines, key=lambda line: self.inside[label][line].mean() > 0.5):
                 if marked:

@@ -41,7 +41,8 @@ def tag_texts(network: Network, texts: Iterable[TokenizedText], batch: int = BAT
         group.append(text)
         if (size := size + len(text.words)) >= _GROUP:
             yield from _tag_group(network, group, batch)
-            group, size = [], 0
+            group = []
+            size = 0
     yield from _tag_group(network, group, batch)
 
 
@@ -54,14 +55,16 @@ def _tag_group(network: Network, texts: Sequence[TokenizedText], batch: int) -> 
         read = network([rows[index] for index in chosen], [cuts[index][1].start for index in chosen])
         for index, row in zip(chosen, read, strict=True):
             number, window = cuts[index]
-            first, end = window.kept.start, window.kept.stop
+            first = window.kept.start
+            end = window.kept.stop
             states[number][first:end] = row[first - window.start : end - window.start]
     return [_tagged(network.head, text, own) for text, own in zip(texts, states, strict=True)]
 
 
 def _tagged(head: Head, text: TokenizedText, states: Tensor) -> TaggedText:
     probabilities = {}
-    inside, any_entity = np.empty((len(head.keys), len(states)), np.float32), np.empty(len(states), np.float32)
+    inside = np.empty((len(head.keys), len(states)), np.float32)
+    any_entity = np.empty(len(states), np.float32)
     for start in range(0, len(states), _BLOCK):
         scores = head(states[None, start : start + _BLOCK + LONGEST])
         inside[:, start : start + _BLOCK] = scores.words[0, :, :_BLOCK, INSIDE].sigmoid().cpu()

@@ -41,7 +41,8 @@ class TokenizedText:
     @classmethod
     def of(cls, document: Document, book: str = "") -> "TokenizedText":
         """A span whose edge is inside a token grows to hold it."""
-        text, offsets = document.text, list[Token]()
+        text = document.text
+        offsets = list[Token]()
         words: list[str] = []
         for start, end in document.tokens or tokenize(text):
             if offsets and NEWLINE in text[offsets[-1][1] : start]:
@@ -49,12 +50,16 @@ class TokenizedText:
                 words.append(NEWLINE)
             offsets.append((start, end))
             words.append(dehyphenate(text[start:end]))
-        starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
-        entities, regions = set[TokenSpan](), set[TokenSpan]()
+        starts = [start for start, _ in offsets]
+        ends = [end for _, end in offsets]
+        entities = set[TokenSpan]()
+        regions = set[TokenSpan]()
         for span in document.spans:
-            first, last = bisect_right(ends, span.start), bisect_left(starts, span.end) - 1
+            first = bisect_right(ends, span.start)
+            last = bisect_left(starts, span.end) - 1
             if first <= last:
-                first, last = first + (words[first] == NEWLINE), last - (words[last] == NEWLINE)
+                first = first + (words[first] == NEWLINE)
+                last = last - (words[last] == NEWLINE)
             if first <= last:
                 (regions if span.region else entities).add(TokenSpan(first, last, span.label))
         return cls(words, frozenset(entities), frozenset(regions), offsets, book)

@@ -41,9 +41,11 @@ class TrainingSetup:
 def train(recipe: Recipe, setup: TrainingSetup, earlier: Network | None = None) -> Network:
     """`earlier` is changed, and returned. The texts must hold some span."""
     torch.manual_seed(recipe.seed)
-    random, network = Random(recipe.seed), _prepared(recipe, setup, earlier)
+    random = Random(recipe.seed)
+    network = _prepared(recipe, setup, earlier)
     epochs = _epochs(network, setup, random)
-    steps, done = sum(map(len, epochs)), 0
+    steps = sum(map(len, epochs))
+    done = 0
     own = _Corpus(network, network.head, setup.texts)
     other = _Corpus(network, Head(Scheme.of(setup.other), network.width), setup.other) if setup.other else None
     borrowed = chain.from_iterable(_batches(network, setup.other, random) for _ in count())
@@ -102,7 +104,8 @@ def fold_tagger(
 
 class _Corpus:
     def __init__(self, network: Network, head: Head, texts: Sequence[TokenizedText]) -> None:
-        self._network, self.head = network, head.to(network.reader.device)
+        self._network = network
+        self.head = head.to(network.reader.device)
         self._loss = Loss(head, texts, network.recipe.without)
 
     def learn(self, batch: Batch) -> None:
@@ -116,7 +119,9 @@ def _prepared(recipe: Recipe, setup: TrainingSetup, earlier: Network | None) -> 
     words = list(dict.fromkeys(word for text in (*setup.texts, *setup.other) for word in text.words))
     network = earlier or Network.new(recipe, scheme, words)
     if earlier:
-        old, earlier.head, earlier.recipe = earlier.head, Head(scheme, earlier.width), recipe
+        old = earlier.head
+        earlier.head = Head(scheme, earlier.width)
+        earlier.recipe = recipe
         earlier.head.inherit(old)
     network.reader.extend_vocabulary(words)
     if isinstance(network.reader, EncoderReader):
@@ -134,7 +139,8 @@ def _batches(network: Network, texts: Sequence[TokenizedText], random: Random) -
 
 def _epochs(network: Network, setup: TrainingSetup, random: Random) -> list[list[Batch]]:
     def each() -> Iterator[list[Batch]]:
-        recipe, steps = network.recipe, 0
+        recipe = network.recipe
+        steps = 0
         for epoch in count():
             if epoch >= recipe.epochs and (steps >= recipe.least_steps or epoch >= MOST_EPOCHS):
                 return

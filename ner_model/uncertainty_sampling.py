@@ -15,7 +15,8 @@ def mixed_draws(
     uncertainty: Mapping[Page, float], books: Mapping[Page, Hashable], share: float, random: Random
 ) -> Iterator[Page | None]:
     """Endless. None stands for the next page of the random order, which also follows when the others are used up."""
-    left, taken = dict(uncertainty), Counter[Hashable]()
+    left = dict(uncertainty)
+    taken = Counter[Hashable]()
     while True:
         if left and random.random() < share:
             page = max(left, key=lambda page: left[page] * _TIRING ** taken[books[page]])

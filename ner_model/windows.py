@@ -11,7 +11,8 @@ from ner_model.texts import NEWLINE, TokenizedText, TokenSpan
 
 WIDEST = 160  # tokens
 _PASSAGE = 80  # and on to the end of the line
-_WINDOW, _MARGIN = 128, 12
+_WINDOW = 128
+_MARGIN = 12
 _RESET = 0.2  # of the passages, as if on a scan
 _JOINED = re.compile(r"\w[-.]")
 
@@ -42,7 +43,9 @@ def passages(text: TokenizedText, random: Random) -> Iterator[tuple[int, Tokeniz
     starting: dict[int, list[TokenSpan]] = {}
     for span in text.entities:
         starting.setdefault(span.first, []).append(span)
-    start, length, size = 0, len(text.words), random.randint(_PASSAGE // 3, _PASSAGE)
+    start = 0
+    length = len(text.words)
+    size = random.randint(_PASSAGE // 3, _PASSAGE)
     while start < length:
         end = length
         if length - start > _WINDOW:
@@ -51,17 +54,21 @@ def passages(text: TokenizedText, random: Random) -> Iterator[tuple[int, Tokeniz
         near = frozenset(span for first in range(start, end) for span in starting.get(first, ()))
         passage = TokenizedText(text.words, near, text.regions).part(start, end)
         yield start, _as_on_a_scan(passage, random) if not text.regions and random.random() < _RESET else passage
-        start, size = end, _PASSAGE
+        start = end
+        size = _PASSAGE
 
 
 def _as_on_a_scan(passage: TokenizedText, random: Random) -> TokenizedText:
     """A corpus has a sentence on each line, and tokens of its own. On a scan, names cross lines and "Mr." is two."""
     words: list[str] = []
-    firsts, lasts, line = {}, {}, random.randint(7, 14)
+    firsts = {}
+    lasts = {}
+    line = random.randint(7, 14)
     for count, index in enumerate(index for index, word in enumerate(passage.words) if word != NEWLINE):
         if count and count % line == 0:
             words.append(NEWLINE)
-        firsts[index], word = len(words), passage.words[index]
+        firsts[index] = len(words)
+        word = passage.words[index]
         words += [word[start:end] for start, end in tokenize(word)] if _JOINED.search(word) else [word]
         lasts[index] = len(words) - 1
     spans = frozenset(TokenSpan(firsts[first], lasts[last], label) for first, last, label in passage.entities)

@@ -40,7 +40,8 @@ def _page_features(page: PageText) -> list[float]:
     capitalised = np.array([word[0].isupper() for word in words], dtype=float)
     words_per_line = np.diff(page.line_starts)
     filled = words_per_line > 0
-    first, last = page.line_starts[:-1][filled], page.line_starts[1:][filled] - 1
+    first = page.line_starts[:-1][filled]
+    last = page.line_starts[1:][filled] - 1
 
     left, right = np.full((2, len(filled)), _EMPTY_LINE_MARGIN)
     left[filled] = page.boxes[first, 0] / page.width

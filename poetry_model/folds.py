@@ -11,7 +11,8 @@ FOLDS = 5
 
 def folds_by_book(books: Sequence[Hashable], count: int = FOLDS) -> list[NDArray[np.intp]]:
     """The rows of each fold, given each row's book. The largest book goes first, each to the smallest fold so far."""
-    sizes, fold_of = np.zeros(min(count, len(set(books))), dtype=int), {}
+    sizes = np.zeros(min(count, len(set(books))), dtype=int)
+    fold_of = {}
     for book, size in sorted(Counter(books).items(), key=lambda each: (-each[1], str(each[0]))):
         fold_of[book] = sizes.argmin()
         sizes[fold_of[book]] += size

@@ -31,5 +31,6 @@ def read_feature_rows(path: Path) -> FeatureRows:
 
 
 def _row(row: Record) -> list[tuple[str, list[float], bool]]:
-    label, features = str(row["label"]).strip().upper(), [float(row["features"].get(n) or 0) for n in FEATURE_NAMES]
+    label = str(row["label"]).strip().upper()
+    features = [float(row["features"].get(n) or 0) for n in FEATURE_NAMES]
     return [] if label == "SKIP" else [(str(row["book"]), features, label in POETRY_LABELS)]

@@ -87,7 +87,8 @@ def learning_curve(
     if any(positive[train].all() or not positive[train].any() for train, _ in folds):
         return [], np.zeros(0)
     counted = np.ones_like(positive) if counted is None else counted
-    curve, scores = [], np.zeros(len(positive))
+    curve = []
+    scores = np.zeros(len(positive))
     for done, share in enumerate(_CURVE_SHARES):
         on_point(done, len(_CURVE_SHARES))
         sizes = [max(2, round(share * len(train))) for train, _ in folds]

@@ -9,7 +9,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-TEXTS, ANSWERED, ANNOTATORS = 10_000, 2000, 8
+TEXTS = 10_000
+ANSWERED = 2000
+ANNOTATORS = 8
 SPAN_LABELS = ["PER", "LOC", "ORG"]
 CLASS_LABELS = ["poetry", "not-poetry"]
 _WORDS = (

@@ -15,11 +15,13 @@ _TOP = 50
 
 def plant(text: TokenizedText, labels: Sequence[str], random: Random) -> tuple[TokenizedText, list[set[TokenSpan]]]:
     """A span is dropped, relabelled or lengthened, or one is invented. Each mistake is the spans that it changed."""
-    spans, mistakes = set(text.entities), []
+    spans = set(text.entities)
+    mistakes = []
     words = [at for at, word in enumerate(text.words) if word != NEWLINE]
     for span in sorted(text.entities):
         if random.random() < SHARE:
-            somewhere, after = random.choice(words), next((at for at in words if at > span.last), None)
+            somewhere = random.choice(words)
+            after = next((at for at in words if at > span.last), None)
             others = [label for label in labels if label != span.label]
             ways = [{span}, {TokenSpan(somewhere, somewhere, span.label)}]
             ways += [{span, span._replace(label=random.choice(others))}] if others else []
@@ -35,10 +37,8 @@ def planted_errors(study: Study) -> Iterator[Row]:
     for seed in range(study.seeds):
         random = Random(seed)
         texts, mistakes = zip(*(plant(text, labels, random) for text in study.texts), strict=True)
-        by_folds, by_names = (
-            errors_by_cross_validation(texts, fold_tagger(replace(study.recipe, seed=seed))),
-            inconsistent_names(texts),
-        )
+        by_folds = errors_by_cross_validation(texts, fold_tagger(replace(study.recipe, seed=seed)))
+        by_names = inconsistent_names(texts)
         for name, errors in {"folds": by_folds, "one name two ways": by_names, "both": by_folds + by_names}.items():
             yield {"setting": name, "seed": seed} | _figures(strongest_first(errors), mistakes)
 

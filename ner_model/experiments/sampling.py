@@ -32,12 +32,15 @@ def sampling(study: Study) -> Iterator[Row]:
     pages = [page for text in study.texts for page in pages_of(text)]
     rounds = sorted({min(count, len(pages)) for count in _ROUNDS})
     for seed in range(study.seeds):
-        recipe, order = replace(study.recipe, seed=seed), Random(seed).sample(pages, len(pages))
+        recipe = replace(study.recipe, seed=seed)
+        order = Random(seed).sample(pages, len(pages))
         if not any(page.entities or page.regions for page in order[: rounds[0]]):
             continue
         first = train(recipe, TrainingSetup(order[: rounds[0]]))
         for name, share in _SHARES.items():
-            network, labelled, random = deepcopy(first), order[: rounds[0]], Random(seed)
+            network = deepcopy(first)
+            labelled = order[: rounds[0]]
+            random = Random(seed)
             for count in rounds:
                 if count > len(labelled):
                     left = [page for page in order if page not in labelled]
@@ -52,7 +55,8 @@ def _choose(
 ) -> list[TokenizedText]:
     surveyed = random.sample(left, min(MIN_PAGES_SCORED, len(left))) if share else []
     uncertainty = {tagged.text: tagged.uncertainty() for tagged in tag_texts(network, surveyed)}
-    draws, chosen = mixed_draws(uncertainty, {page: page.book for page in left}, share, random), list[TokenizedText]()
+    draws = mixed_draws(uncertainty, {page: page.book for page in left}, share, random)
+    chosen = list[TokenizedText]()
     while len(chosen) < count:
         if (page := next(draws) or next(page for page in left if page not in chosen)) not in chosen:
             chosen.append(page)

@@ -63,7 +63,8 @@ class BiLSTM(nn.Module):
 
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
-        self.onward, self.back = nn.LSTM(inputs, width, batch_first=True), nn.LSTM(inputs, width, batch_first=True)
+        self.onward = nn.LSTM(inputs, width, batch_first=True)
+        self.back = nn.LSTM(inputs, width, batch_first=True)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         rows, columns = (torch.arange(size, device=vectors.device) for size in vectors.shape[:2])

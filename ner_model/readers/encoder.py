@@ -29,13 +29,15 @@ _ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout")
 class EncoderReader(Reader):
     def __init__(self, encoder: Any, tokenizer: Any) -> None:
         super().__init__()
-        self.encoder, self._tokenizer = encoder, tokenizer
+        self.encoder = encoder
+        self._tokenizer = tokenizer
         self.mix = nn.Parameter(torch.linspace(-2, 0, encoder.config.num_hidden_layers))
         self.shape = nn.Linear(HANDCRAFTED, _SHAPE_WIDTH)
         self.width = encoder.config.hidden_size + _SHAPE_WIDTH
         self._pieces = lru_cache(200_000)(self._split)
         frame = tokenizer("")["input_ids"]
-        self._opening, self._closing = frame[:1], frame[1:]
+        self._opening = frame[:1]
+        self._closing = frame[1:]
 
     @classmethod
     def fetch(cls, name: str) -> "EncoderReader":
@@ -81,7 +83,8 @@ class EncoderReader(Reader):
         return 2 + sum(len(self._pieces(word)) for word in words)
 
     def forward(self, rows: Rows, starts: Sequence[int]) -> Tensor:
-        ids, firsts = [list(self._opening) for _ in rows], [list[int]() for _ in rows]
+        ids = [list(self._opening) for _ in rows]
+        firsts = [list[int]() for _ in rows]
         for row, pieces, places in zip(rows, ids, firsts, strict=True):
             for word in row:
                 places.append(-1 if word == NEWLINE else len(pieces))

@@ -12,8 +12,11 @@ from torch.nn.functional import dropout
 from ner_model.readers.base import HANDCRAFTED, BiLSTM, Reader, Rows
 
 _FILE = "words.json"
-_LEARNED_WIDTH, _LETTER_WIDTH, _GENERAL_WIDTH = 64, 24, 96
-_LETTERS, _LONGEST_WORD = 512, 14
+_LEARNED_WIDTH = 64
+_LETTER_WIDTH = 24
+_GENERAL_WIDTH = 96
+_LETTERS = 512
+_LONGEST_WORD = 14
 _FORGOTTEN = 0.15  # of the words in training, so that it learns to read those that it does not know
 
 
@@ -21,7 +24,8 @@ class ThesisReader(Reader):
     def __init__(self, without: Collection[str], words: Sequence[str] = (), given: np.ndarray | None = None) -> None:
         """Vectors that are given stay as they are. Row 0 is for a word that it does not know."""
         super().__init__()
-        self._without, self._learns = without, given is None
+        self._without = without
+        self._learns = given is None
         self._rows = {word: row for row, word in enumerate(words, start=1)}
         table = torch.zeros(len(words), _LEARNED_WIDTH) if given is None else torch.from_numpy(given).float()
         self.vectors = nn.Parameter(torch.cat([torch.zeros(1, table.shape[1]), table]), self._learns)

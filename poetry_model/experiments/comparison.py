@@ -20,7 +20,8 @@ _TESTS = {"by_book": "Folds by book", "random": "Random subset", "generalization
 class Comparison:
     def __init__(self, books: Sequence[str], positive: np.ndarray, random: np.ndarray, held_out: np.ndarray) -> None:
         """The random subset is scored by the folds. Held-out pages are in no fold, and no model learns from them."""
-        self._positive, rest = positive, np.flatnonzero(~held_out)
+        self._positive = positive
+        rest = np.flatnonzero(~held_out)
         folds = [rest[fold] for fold in folds_by_book([books[row] for row in rest.tolist()])]
         self.splits = [(np.setdiff1d(rest, fold), fold) for fold in folds]
         if not folds or any(len(set(positive[train])) < 2 for train, _ in self.splits):
@@ -47,7 +48,9 @@ class Comparison:
         return {name: {test: figures(s, rows) for test, rows in self.tests.items()} for name, s in self.scores.items()}
 
     def write(self, folder: Path) -> None:
-        table, rows, rates = self.table(), self.tests["by_book"], np.linspace(0, 1, 400)
+        table = self.table()
+        rows = self.tests["by_book"]
+        rates = np.linspace(0, 1, 400)
         with (folder / "comparison.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(_cells(table))
         (folder / "comparison.md").write_text(as_markdown(table) + "\n", encoding="utf-8")

@@ -20,10 +20,13 @@ from poetry_model.finder.augmenting import Texts
 from poetry_model.training import Scorer
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
-_BUCKETS, _WIDTH = 2**14, 32  # tokens are hashed, so that no vocabulary leaks from the pages under test
+_BUCKETS = 2**14  # tokens are hashed, so that no vocabulary leaks from the pages under test
+_WIDTH = 32
 _LONGEST_LINE = 60  # characters
 _LINES_IN_TRAINING = 16  # of a page, anew each time
-_PAGES_PER_STEP, _LINES_PER_STEP, _PRETRAINING_LINES = 16, 128, 20_000
+_PAGES_PER_STEP = 16
+_LINES_PER_STEP = 128
+_PRETRAINING_LINES = 20_000
 
 Page = Sequence[str]  # its lines
 
@@ -55,7 +58,8 @@ class _Network(nn.Module):
         kind = {"RNN": nn.RNN, "LSTM": nn.LSTM}.get(adapter)
         self.adapter = kind(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True) if kind else None
         self.hidden = nn.Sequential(nn.Linear(_WIDTH, _WIDTH), nn.ReLU(), nn.Dropout(0.5))
-        self.of_line, self.of_page = nn.Linear(_WIDTH, 1), nn.Linear(2 * _WIDTH, 1)
+        self.of_line = nn.Linear(_WIDTH, 1)
+        self.of_page = nn.Linear(2 * _WIDTH, 1)
 
     def lines(self, lines: list[Tensor]) -> Tensor:
         tokens = pad_sequence(lines, batch_first=True)
@@ -72,8 +76,13 @@ class _Neural:
     def __init__(
         self, unit: str, adapter: str, pages: Sequence[Page], positive: np.ndarray, texts: Texts, epochs: int, seed: int
     ) -> None:
-        self._unit, self._adapter, self._texts, self._epochs, self._seed = unit, adapter, texts, epochs, seed
-        self._lines, self._positive = pages, torch.from_numpy(positive).float()
+        self._unit = unit
+        self._adapter = adapter
+        self._texts = texts
+        self._epochs = epochs
+        self._seed = seed
+        self._lines = pages
+        self._positive = torch.from_numpy(positive).float()
 
     def _tokens(self, line: str) -> Tensor:
         line = line[:_LONGEST_LINE]
@@ -90,12 +99,14 @@ class _Neural:
     def _pretrained(self) -> _Network:
         """To tell a line of poetry from a line of prose, if both were given."""
         torch.manual_seed(self._seed)
-        network, chance = _Network(self._adapter), Random(self._seed)
+        network = _Network(self._adapter)
+        chance = Random(self._seed)
         verse = [line.strip() for poem in self._texts.poems for line in poem.split("\n") if line.strip()]
         prose = [
             line.strip() for text in self._texts.prose for line in re.findall(r".{25,55}\s", text.replace("\n", " "))
         ]
-        optimiser, half = torch.optim.Adam(network.parameters(), 5e-3, fused=True), _LINES_PER_STEP // 2
+        optimiser = torch.optim.Adam(network.parameters(), 5e-3, fused=True)
+        half = _LINES_PER_STEP // 2
         for _ in range(2 * min(len(verse), len(prose), _PRETRAINING_LINES) // _LINES_PER_STEP):
             lines = network.lines(
                 [self._tokens(line) for kind in (prose, verse) for line in chance.choices(kind, k=half)]
@@ -104,7 +115,8 @@ class _Neural:
         return network
 
     def __call__(self, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        network, chance = copy.deepcopy(self._pretrained), Random(self._seed)
+        network = copy.deepcopy(self._pretrained)
+        chance = Random(self._seed)
         optimiser = torch.optim.Adam(network.parameters(), 5e-3, fused=True)
         rows = [row for _ in range(self._epochs) for row in chance.sample(train.tolist(), len(train))]
         for some in np.array_split(rows, len(rows) // _PAGES_PER_STEP + 1):

@@ -63,10 +63,13 @@ def fit_correction(pages: Sequence[PageExample], width: int) -> Correction:
     """A page's label says only that its best run of lines is verse, or that not even that one is."""
     if not (pages := [page for page in pages if len(page.logits)]):
         return Correction(np.zeros(width), 0)
-    inputs, base = np.concatenate([page.inputs for page in pages]), np.concatenate([page.logits for page in pages])
-    centre, spread = inputs.mean(axis=0), inputs.std(axis=0) + 0.3
+    inputs = np.concatenate([page.inputs for page in pages])
+    base = np.concatenate([page.logits for page in pages])
+    centre = inputs.mean(axis=0)
+    spread = inputs.std(axis=0) + 0.3
     inputs = np.column_stack([(inputs - centre) / spread, np.full(len(base), 3, np.float32)])
-    page_of, positive = _page_of_each_line(pages), np.array([page.positive for page in pages])
+    page_of = _page_of_each_line(pages)
+    positive = np.array([page.positive for page in pages])
     marked = np.array([page.verse is not None for page in pages])[page_of] * _LINE_WEIGHT
     verse = np.concatenate([np.zeros(len(page.logits)) if page.verse is None else page.verse for page in pages])
 
@@ -99,7 +102,8 @@ def _log_loss(logits: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 def adapt(finder: Finder, pages: Sequence[PageExample], folds: Sequence[np.ndarray]) -> tuple[Finder, np.ndarray]:
     """`folds` part the pages by book. Also returns each page's score by a model that never saw its fold."""
-    width, positive = pages[0].inputs.shape[1], np.array([page.positive for page in pages])
+    width = pages[0].inputs.shape[1]
+    positive = np.array([page.positive for page in pages])
     others = [np.setdiff1d(np.arange(len(pages)), fold) for fold in folds]
     best, scores = np.zeros((2, len(pages)))
     for fold, rest in zip(folds, others, strict=True):

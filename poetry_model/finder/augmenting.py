@@ -28,7 +28,8 @@ class Texts:
 
 class Augmenter:
     def __init__(self, pages: Sequence[Example], texts: Texts, seed: int) -> None:
-        self._chance, self._texts = Random(seed), texts
+        self._chance = Random(seed)
+        self._texts = texts
         self._verse = _by_book([page for page in pages if page.verse.sum() > 3])
         others = [page for page in pages if len(page) > 7 and (page.answers[:, VERSE] == 0).all()]
         self._others = _by_book(others)
@@ -53,7 +54,9 @@ class Augmenter:
         return self._chance.choices(list(kinds), list(kinds.values()))[0]()
 
     def varied(self, page: Example) -> Example:
-        chance, texts, boxes = self._chance, page.texts, page.boxes.copy()
+        chance = self._chance
+        texts = page.texts
+        boxes = page.boxes.copy()
         if not len(page):
             return page
         if chance.random() < 0.06:  # as in much modern and foreign verse
@@ -122,14 +125,16 @@ class Augmenter:
         return typesetting.prose(self._running_text(), self._width(), self._chance)
 
     def _dialogue(self) -> Example:
-        chance, width = self._chance, self._width()
+        chance = self._chance
+        width = self._width()
         speeches = typesetting.dialogue(self._running_text(), chance)[: chance.randint(4, 24)]
         return typesetting.compose(
             (row for each in speeches for row in typesetting.paragraph(each, width, 2, 0, True, chance)), chance
         )
 
     def _plain_text(self) -> Example:
-        chance, text = self._chance, self._running_text()
+        chance = self._chance
+        text = self._running_text()
         parts = (
             typesetting.dialogue(text, chance)
             if chance.random() < 0.3
@@ -137,7 +142,8 @@ class Augmenter:
         )
         blocks = [(part, PLAIN) for part in parts[: chance.randint(2, 10)]]
         if chance.random() < 0.6:
-            lines, indent = self._verse_lines(chance.choice([2, 4, 4, 6, 14]), 90).texts, chance.choice(["", "    "])
+            lines = self._verse_lines(chance.choice([2, 4, 4, 6, 14]), 90).texts
+            indent = chance.choice(["", "    "])
             blocks.insert(chance.randint(0, len(blocks)), ("\n".join(indent + line for line in lines), (1, 0, UNKNOWN)))
         return typesetting.typed(blocks, chance.choice([None, None, 70]), chance.choice(["\n\n", "\n\n", "\n"]))
 
@@ -159,10 +165,13 @@ class Augmenter:
 
     def _titled_poems(self) -> Example:
         """Perhaps under a running head, and the end of the poem before."""
-        chance, width = self._chance, self._chance.randint(40, 70)
+        chance = self._chance
+        width = self._chance.randint(40, 70)
         words = _WORD.findall(" ".join(self._any(self._verse).texts))
-        case, stop = chance.choice([str.upper, str.upper, str.upper, str.title]), chance.choice(["", "."])
-        centred, blocks = chance.random() < 0.75, []
+        case = chance.choice([str.upper, str.upper, str.upper, str.title])
+        stop = chance.choice(["", "."])
+        centred = chance.random() < 0.75
+        blocks = []
 
         def heading(text: str, is_title: bool, gap: float) -> None:
             row = typesetting.Row(text, answers=(0, is_title, UNKNOWN))
@@ -178,20 +187,24 @@ class Augmenter:
                 if chance.random() < 0.2:
                     heading(chance.choice(["I.", "I", f"({self._phrase(words, 4).capitalize()}.)"]), False, 1.5)
             poem = self._verse_lines(chance.randint(4, 16), width)
-            texts, answers = list(poem.texts), poem.answers.copy()
+            texts = list(poem.texts)
+            answers = poem.answers.copy()
             answers[:, OPENING] = 0
             if texts and opens:
                 first, space, rest = texts[0].partition(" ")
-                texts[0], answers[0, OPENING] = chance.choice([first, first.upper()]) + space + rest, 1
+                texts[0] = chance.choice([first, first.upper()]) + space + rest
+                answers[0, OPENING] = 1
             blocks.append((replace(poem, texts=texts, answers=answers), chance.uniform(1.5, 4 + has_head), centred))
         return typesetting.stacked(blocks, width)
 
     def _listing(self) -> Example:
-        chance, size = self._chance, self._chance.randint(6, 35)
+        chance = self._chance
+        size = self._chance.randint(6, 35)
         if chance.random() < 0.3:  # an index of first lines
             lines = [text for _ in range(size) for text in self._verse_lines(1, 80).texts[:1]]
             return typesetting.listing(lines, self._width(), chance, numbered=True)
-        words, longest = _WORD.findall(self._running_text()), chance.randint(1, 5)
+        words = _WORD.findall(self._running_text())
+        longest = chance.randint(1, 5)
         case = chance.choice([str.title, str.title, str.capitalize, str.upper])
         items = [case(self._phrase(words, longest)) for _ in range(size)]
         return typesetting.listing(items, self._width(), chance, numbered=chance.random() < 0.6)
@@ -221,7 +234,8 @@ class Augmenter:
         chance = self._chance
         if not (len(page) and len(insert)):
             return page
-        answers, texts = insert.answers.copy(), list(insert.texts)
+        answers = insert.answers.copy()
+        texts = list(insert.texts)
         answers[:, OPENING] = np.where(insert.verse, 0, UNKNOWN)
         answers[0, OPENING] += 1
         answers[:, TITLE] = 0
@@ -231,15 +245,18 @@ class Augmenter:
         insert = replace(insert, texts=texts, answers=answers).moved(scale=chance.uniform(0.8, 1.02))
 
         place = chance.randint(1, len(page))
-        above, below = page[:place], page[place:]
+        above = page[:place]
+        below = page[place:]
         if above.verse[-1] or below.verse[:1].any():
             return page
         if chance.random() < 0.7:
             above = above[:-1] + self._leading_in(above[-1:])
-        left, right = np.median(page.boxes[:, 0]), np.percentile(page.boxes[:, 2], 75)
+        left = np.median(page.boxes[:, 0])
+        right = np.percentile(page.boxes[:, 2], 75)
         room = max(0, right - left - np.ptp(insert.boxes[:, [0, 2]]))
         indent = chance.choice([room / 2, room / 2, min(room, chance.uniform(0, 9))])
-        gap, foot = chance.uniform(0.4, 3), above.boxes[-1, 3]
+        gap = chance.uniform(0.4, 3)
+        foot = above.boxes[-1, 3]
         insert = insert.moved(left + indent - insert.boxes[:, 0].min(), foot + gap - insert.boxes[0, 1])
         return above + insert + below.moved(down=insert.boxes[-1, 3] - foot + gap - 0.4)
 
@@ -260,7 +277,8 @@ class Augmenter:
 
     def _short_page(self) -> Example:
         if self._chance.random() < 0.4:  # a picture's caption, scattered about
-            chance, words = self._chance, _WORD.findall(self._running_text())
+            chance = self._chance
+            words = _WORD.findall(self._running_text())
             ends = chance.choices(["", ".", ","], k=chance.randint(1, 6))
             texts = [
                 chance.choice([str.capitalize, str.title, str.upper])(self._phrase(words, 3)) + end for end in ends

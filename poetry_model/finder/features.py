@@ -45,7 +45,8 @@ def describe_lines(pages: Sequence[PageLines], heads: NDArray[np.bool_] | None =
     numbers = kept - (np.cumsum(counts) - counts)[page_of]
     if not len(kept):
         return Lines(describe_lines([PageLines(["."], np.zeros((1, 4)))]).features[:0], page_of, numbers, len(pages))
-    texts, boxes = list(filter(None, texts)), np.concatenate([page.boxes for page in pages])[kept]
+    texts = list(filter(None, texts))
+    boxes = np.concatenate([page.boxes for page in pages])[kept]
     columns = text_features(texts) | layout_features(boxes, lengths[kept], page_of)
     columns["running_head"] = running_heads(texts, page_of) if heads is None else heads
     return Lines(np.array(list(columns.values()), dtype=np.float32).T, page_of, numbers, len(pages))

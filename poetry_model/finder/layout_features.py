@@ -31,9 +31,11 @@ def layout_features(boxes: NDArray[np.float64], lengths: NDArray[np.intp], pages
     """`pages` gives each line's page, in order."""
     left, top, right, bottom = boxes.T
     weights = np.where(lengths > _PARAGRAPH, 0.01, np.minimum(lengths, 60.0))
-    advance, height = (right - left) / lengths, bottom - top
+    advance = (right - left) / lengths
+    height = bottom - top
     page_advance = _by_page(advance, pages, 0.5, weights)
-    unit, middle = page_advance + 1e-9, (top + bottom) / 2
+    unit = page_advance + 1e-9
+    middle = (top + bottom) / 2
 
     opens_page = np.diff(pages, prepend=-1) > 0
     drop = np.diff(middle, prepend=0)

@@ -78,7 +78,8 @@ class Finder:
             above, own, below = weights["layers"][layer]
             change = states @ own + weights["layer_biases"][layer]
             apart = np.flatnonzero(pages[reach:] != pages[:-reach])
-            from_above, from_below = states[:-reach] @ above, states[reach:] @ below
+            from_above = states[:-reach] @ above
+            from_below = states[reach:] @ below
             from_above[apart] = from_below[apart] = 0
             change[reach:] += from_above
             change[:-reach] += from_below
@@ -134,7 +135,8 @@ def best_runs(logits: np.ndarray, pages: NDArray[np.intp], page_count: int) -> t
     """For each page, the mean logit of its best run of lines, and that run's rows."""
     runs = run_rows(pages)
     means = logits[runs].mean(axis=1)
-    best, rows = np.full(page_count, NO_LINES), np.zeros((page_count, RUN), dtype=np.intp)
+    best = np.full(page_count, NO_LINES)
+    rows = np.zeros((page_count, RUN), dtype=np.intp)
     firsts = np.flatnonzero(np.diff(pages, prepend=-1))
     best[pages[firsts]] = np.maximum.reduceat(means, firsts)
     winners = np.flatnonzero(means == best[pages])

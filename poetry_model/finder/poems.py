@@ -53,14 +53,17 @@ class _Book:
     """A row is a line that is not empty, counted through the book."""
 
     def __init__(self, pages: Sequence[PageLines], marks: BookPrediction) -> None:
-        self._marks, self._starts = marks, marks.lines.starts
-        self._pages, self._numbers = marks.lines.pages.tolist(), marks.lines.numbers.tolist()
+        self._marks = marks
+        self._starts = marks.lines.starts
+        self._pages = marks.lines.pages.tolist()
+        self._numbers = marks.lines.numbers.tolist()
         places = list(zip(self._pages, self._numbers, strict=True))
         self._texts = [pages[page].texts[line] for page, line in places]
         self._middles = np.array([pages[page].boxes[line, 1::2].mean() for page, line in places])
 
     def goes_on(self, poem: list[int], row: int) -> bool:
-        last, page = poem[-1], self._pages[row]
+        last = poem[-1]
+        page = self._pages[row]
         opening = self._marks.logits[row, OPENING]
         if self._pages[last] == page and row == last + 1:
             return len(poem) < 2 or bool(opening < 2)

@@ -25,10 +25,12 @@ def outcomes(finder: Finder, pages: Sequence[Example]) -> list[Outcome]:
 
 
 def figures(found: Sequence[Outcome]) -> dict[str, float]:
-    truth, scores = np.array([each.page.verse.any() for each in found]), np.array([each.score for each in found])
+    truth = np.array([each.page.verse.any() for each in found])
+    scores = np.array([each.score for each in found])
     embedded = truth & np.array([2 * each.page.verse.sum() < len(each.page) for each in found])
     answers = np.concatenate([each.page.answers for each in found])
-    logits, verse = np.concatenate([each.logits for each in found]), np.concatenate([each.verse for each in found])
+    logits = np.concatenate([each.logits for each in found])
+    verse = np.concatenate([each.verse for each in found])
 
     def f1_of(question: int) -> float:
         known = ~np.isnan(answers[:, question])

@@ -48,7 +48,8 @@ class _Characters:
         table = np.zeros((2, codes.max() + 1), dtype=np.uint8)
         present = np.flatnonzero(np.bincount(codes))
         table[:, present] = np.array([_kind_and_letter(code) for code in present.tolist()]).T
-        self.kinds, self.letters = table[0][codes], table[1][codes]
+        self.kinds = table[0][codes]
+        self.letters = table[1][codes]
         self.lengths = np.array([len(text) for text in texts])
         self.ends = np.cumsum(self.lengths + 1) - 1
         self.starts = self.ends - self.lengths
@@ -56,7 +57,8 @@ class _Characters:
 
         is_letter = (self.kinds == LOWER) | (self.kinds == UPPER)
         edges = np.flatnonzero(np.diff(is_letter, prepend=False))
-        self.word_starts, self.word_ends = edges[::2], edges[1::2]
+        self.word_starts = edges[::2]
+        self.word_ends = edges[1::2]
 
     def packed(self, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.uint64]:
         """The first few letters of each stretch, as one number."""
@@ -73,7 +75,8 @@ def _known_words() -> tuple[NDArray[np.uint64], NDArray[np.uint8], int]:
     keys = [each.packed(each.word_starts, each.word_ends) for each in lists]
     distinct = np.unique(np.concatenate(keys))
     size = next(size for size in range(20_001, 10**6, 2) if len(np.unique(distinct % size)) == len(distinct))
-    table, bits = np.zeros(size, np.uint64), np.zeros(size, np.uint8)
+    table = np.zeros(size, np.uint64)
+    bits = np.zeros(size, np.uint8)
     for bit, own in enumerate(keys):
         table[own % size] = own
         bits[own % size] |= 1 << bit
@@ -90,12 +93,14 @@ def _kinds_of_word(keys: NDArray[np.uint64]) -> list[NDArray[np.bool_]]:
 
 def text_features(texts: Sequence[str]) -> Columns:
     """Of lines that are not empty, in reading order."""
-    text, count = _Characters(texts), len(texts)
+    text = _Characters(texts)
+    count = len(texts)
     kinds = np.bincount(text.lines * len(KINDS) + text.kinds, minlength=count * len(KINDS)).reshape(count, -1)
     columns = {f"share_{name}": np.sqrt(kinds[:, kind] / text.lengths) for kind, name in enumerate(KINDS) if kind}
     columns["length"] = np.log(np.minimum(text.lengths, 150) / 35)
 
-    first, last = text.kinds[text.starts], text.kinds[text.ends - 1]
+    first = text.kinds[text.starts]
+    last = text.kinds[text.ends - 1]
     spoken = np.flatnonzero((text.kinds != SPACE) & (text.kinds != QUOTE))
     before_quotes = np.append(text.kinds[spoken], ODD)[np.searchsorted(spoken, text.ends) - 1]
     columns |= {f"opens_{KINDS[kind]}": first == kind for kind in (DIGIT, QUOTE, BRACKET, ODD)}
@@ -106,7 +111,8 @@ def text_features(texts: Sequence[str]) -> Columns:
 
 
 def _of_words(text: _Characters, tokens: NDArray[np.intp]) -> Columns:
-    count, line_of = len(tokens), text.lines[text.word_starts]
+    count = len(tokens)
+    line_of = text.lines[text.word_starts]
     words = np.bincount(line_of, minlength=count)
     first = np.cumsum(words) - words
 
@@ -118,8 +124,10 @@ def _of_words(text: _Characters, tokens: NDArray[np.intp]) -> Columns:
         found[words > 0] = of_words[places[words > 0]]
         return found
 
-    sizes, keys = text.word_ends - text.word_starts, text.packed(text.word_starts, text.word_ends)
-    capital, (grammatical, lyrical, bookish) = text.kinds[text.word_starts] == UPPER, _kinds_of_word(keys)
+    sizes = text.word_ends - text.word_starts
+    keys = text.packed(text.word_starts, text.word_ends)
+    capital = text.kinds[text.word_starts] == UPPER
+    (grammatical, lyrical, bookish) = _kinds_of_word(keys)
     shouted = capital & (text.kinds[text.word_ends - 1] == UPPER) & (sizes > 1)
     after = text.kinds[text.word_ends]
     last = first + words - 1
@@ -142,9 +150,11 @@ def _of_words(text: _Characters, tokens: NDArray[np.intp]) -> Columns:
         "last_grammatical": at(last, grammatical),
         "last_capital": at(last, capital),
     }
-    last_starts, last_ends = at(last, text.word_starts), at(last, text.word_ends)
+    last_starts = at(last, text.word_starts)
+    last_ends = at(last, text.word_ends)
     endings, sounds = (text.packed(np.maximum(last_starts, last_ends - size), last_ends) for size in (2, 3))
-    last_words, initials = at(last, keys), at(first, text.letters[text.word_starts])
+    last_words = at(last, keys)
+    initials = at(first, text.letters[text.word_starts])
     for back in (1, 2, 3):
         others = (last_words != np.roll(last_words, back)) & (words > 0)
         rhyme = (endings == np.roll(endings, back)) * 0.5 + (sounds == np.roll(sounds, back)) * 0.5

@@ -27,8 +27,10 @@ class _Network(nn.Module):
 
     def __init__(self, sample: Tensor) -> None:
         super().__init__()
-        self.centre, self.spread = sample.mean(0), sample.std(0) + 0.1
-        self.first, self.last = nn.Linear(sample.shape[1], WIDTH), nn.Linear(WIDTH, 3)
+        self.centre = sample.mean(0)
+        self.spread = sample.std(0) + 0.1
+        self.first = nn.Linear(sample.shape[1], WIDTH)
+        self.last = nn.Linear(WIDTH, 3)
         self.layers = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in REACHES)
         self.page = nn.Linear(WIDTH, WIDTH, bias=False)
 
@@ -86,7 +88,8 @@ def fit_finder(
         chosen = _sample(labelled, "labelled", chance) + _sample(guessed or labelled, "guessed", chance)
         chosen += [augmenter.new_page() for _ in range(_PAGES_PER_ROUND["made"])]
         chosen = list(map(augmenter.varied, chance.sample(chosen, size)))
-        lines, answers = described(chosen), np.concatenate([page.answers for page in chosen]).astype(np.float32)
+        lines = described(chosen)
+        answers = np.concatenate([page.answers for page in chosen]).astype(np.float32)
         for first in range(0, size, _PAGES_PER_STEP):
             rows = slice(lines.starts[first], lines.starts[first + _PAGES_PER_STEP])
             page_of = lines.pages[rows] - first
@@ -124,5 +127,6 @@ def _loss(logits: Tensor, answers: np.ndarray, pages: np.ndarray) -> Tensor:
     _, runs = best_runs(logits[:, VERSE].detach().numpy(), pages, _PAGES_PER_STEP)
     has_verse, sizes, doubts = (np.bincount(pages, of, _PAGES_PER_STEP) for of in (verse == 1, None, np.isnan(verse)))
     settled = torch.from_numpy((sizes > 0) & ((has_verse > 1) | (doubts == 0)))
-    best, has = logits[:, VERSE][torch.from_numpy(runs)].mean(1), torch.from_numpy(has_verse > 0).float()
+    best = logits[:, VERSE][torch.from_numpy(runs)].mean(1)
+    has = torch.from_numpy(has_verse > 0).float()
     return of_lines + 0.3 * (binary_cross_entropy_with_logits(best, has, reduction="none") * settled).mean()

@@ -35,7 +35,10 @@ class Row:
 
 
 def compose(rows: Iterable[Row], chance: Random) -> Example:
-    rows, pitch, top, boxes = [row for row in rows if row.text.strip()], chance.uniform(2.2, 3.3), 0.0, []
+    rows = [row for row in rows if row.text.strip()]
+    pitch = chance.uniform(2.2, 3.3)
+    top = 0.0
+    boxes = []
     for row in rows:
         top += pitch * (1 + row.space_above)
         right = row.left + width_of(row.text) * chance.uniform(0.97, 1.03) if row.right is None else row.right
@@ -49,7 +52,8 @@ def typed(blocks: Sequence[tuple[str, tuple[float, float, float]]], wrap: int | 
     texts = [textwrap.fill(text, wrap) if wrap and answers == PLAIN else text for text, answers in blocks]
     page = lines_of(lay_out(gap.join(texts), 0))
     rows = [each for text, (_, each) in zip(texts, blocks, strict=True) for line in text.split("\n") if line.strip()]
-    boxes, answers = page.boxes[[bool(text) for text in page.texts]] / _TYPED_WIDTH, np.reshape(rows, (-1, 3))
+    boxes = page.boxes[[bool(text) for text in page.texts]] / _TYPED_WIDTH
+    answers = np.reshape(rows, (-1, 3))
     return Example(list(filter(None, page.texts)), boxes, answers.astype(float), np.zeros(len(rows), bool))
 
 
@@ -76,7 +80,8 @@ def paragraph(text: str, width: int, first: float, rest: float, justified: bool,
 
 
 def in_groups(text: str, chance: Random, sizes: Sequence[int]) -> list[str]:
-    sentences, groups = text.split("\n") if "\n" in text else _SENTENCE_END.split(text), []
+    sentences = text.split("\n") if "\n" in text else _SENTENCE_END.split(text)
+    groups = []
     while sentences:
         size = chance.choice(sizes)
         groups.append(" ".join(sentences[:size]))
@@ -85,7 +90,8 @@ def in_groups(text: str, chance: Random, sizes: Sequence[int]) -> list[str]:
 
 
 def prose(text: str, width: int, chance: Random) -> Example:
-    justified, (indent, gap) = chance.random() < 0.75, chance.choice([(2, 0), (2, 0), (3, 0), (4, 0.4), (0, 1)])
+    justified = chance.random() < 0.75
+    (indent, gap) = chance.choice([(2, 0), (2, 0), (3, 0), (4, 0.4), (0, 1)])
     rows = []
     for part in in_groups(text, chance, chance.choice([(1, 1, 2), (1, 2, 4), (3, 5, 8)])):
         if lines := paragraph(part, width, indent, 0, justified, chance):
@@ -100,7 +106,8 @@ def dialogue(text: str, chance: Random) -> list[str]:
     opening, closing = chance.choice([('"', '"'), ("\u201c", "\u201d"), ("'", "'")])
     speeches = []
     for sentence in in_groups(re.sub(r'["\u201c\u201d]', "", text), chance, (1,)):
-        words, stop = re.split(r"[,;:]", sentence)[0].rstrip(".?! ").split(), chance.choice("..?!")
+        words = re.split(r"[,;:]", sentence)[0].rstrip(".?! ").split()
+        stop = chance.choice("..?!")
         tag = f" {chance.choice(['said', 'asked', 'cried'])} {chance.choice(names)}." * (chance.random() < 0.4)
         said = " ".join(words[: chance.randint(1, 9)]) + (stop.replace(".", ",") if tag else stop)
         speeches.append(sentence if chance.random() < 0.12 else f"{opening}{said}{closing}{tag}")
@@ -109,7 +116,9 @@ def dialogue(text: str, chance: Random) -> list[str]:
 
 def prose_drama(text: str, width: int, chance: Random) -> Example:
     names = re.findall(r"\b[A-Z][a-z]{3,8}\b", text)[:4] or ["Clerk"]
-    form, case, apart = chance.choice(_SPEAKER), chance.choice([str.title, str.upper]), chance.random() < 0.3
+    form = chance.choice(_SPEAKER)
+    case = chance.choice([str.title, str.upper])
+    apart = chance.random() < 0.3
     first, rest = chance.choice([(2, 0), (0, 2), (0, 0)])
     rows = []
     for whole in in_groups(re.sub(r'["\u201c\u201d]', "", text), chance, (1, 1, 1, 2)):
@@ -124,7 +133,8 @@ def prose_drama(text: str, width: int, chance: Random) -> Example:
 def listing(items: Sequence[str], width: int, chance: Random, numbered: bool) -> Example:
     """A table of contents, an index, or with no numbers a bare list."""
     form = chance.choice(["{}, {}", "{} {}", "{} . . . . {}", "{}, {}.", "{} ..... {}"]) if numbered else "{}"
-    flush, sort = numbered and "," not in form, chance.random() < 0.5
+    flush = numbered and "," not in form
+    sort = chance.random() < 0.5
     mark = chance.choice(["", "", "", "{}. ", "({}) ", "{} "])
     rows = []
     for place, item in enumerate(sorted(items) if sort else items, start=1):
@@ -135,7 +145,9 @@ def listing(items: Sequence[str], width: int, chance: Random, numbered: bool) ->
 
 def verse(lines: Sequence[str], width: int, chance: Random) -> Example:
     """An empty line parts stanzas. A line that is too long is turned over."""
-    indents, rows, gap = chance.choice([(0,), (0,), (0, 2), (0, 3), (0, 0, 3), (0, 2, 2, 0)]), [], 0.0
+    indents = chance.choice([(0,), (0,), (0, 2), (0, 3), (0, 0, 3), (0, 2, 2, 0)])
+    rows = []
+    gap = 0.0
     for place, line in enumerate(lines):
         indent = indents[place % len(indents)]
         for row in paragraph(line.strip(), width, indent, indent + 4, False, chance):

@@ -13,7 +13,8 @@ NESTED = {
 
 
 def convert(*arguments):
-    out, err = io.StringIO(), io.StringIO()
+    out = io.StringIO()
+    err = io.StringIO()
     call_command("convert", *map(str, arguments), stdout=out, stderr=err)
     return out.getvalue(), err.getvalue()
 

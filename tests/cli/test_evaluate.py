@@ -18,7 +18,8 @@ RUN = json.dumps(
 
 
 def evaluate(*arguments):
-    out, err = io.StringIO(), io.StringIO()
+    out = io.StringIO()
+    err = io.StringIO()
     call_command("evaluate", *map(str, arguments), stdout=out, stderr=err)
     return json.loads(out.getvalue()) if "--json" in arguments else out.getvalue() + err.getvalue()
 
@@ -68,7 +69,8 @@ def test_a_run_of_part_of_the_text_is_marked_in_the_grid(tmp_path):
 def test_text_that_a_run_lacks_is_missed_but_not_text_that_another_gold_standard_lacks(tmp_path):
     rest = "".join(f"{word}\tO\n" for word in novel(1, 4).split()) + "Tom\tB-PERSON\nLee\tB-PERSON\n"
     write(tmp_path, {"whole.tsv": GOLD + rest, "half.tsv": GOLD})
-    whole, half = tmp_path / "whole.tsv", tmp_path / "half.tsv"
+    whole = tmp_path / "whole.tsv"
+    half = tmp_path / "half.tsv"
     assert counts(whole, half) == counts(whole, half, "--lacking-is-missed") == (4, 2, 2)
     assert counts(whole, half, "--no-lacking-is-missed") == (2, 2, 2)
     assert [cell["recall"] for cell in evaluate("--gold", whole, "--run", half, "--json")["cells"]] == [0.5]

@@ -94,7 +94,8 @@ def test_no_model_learns_from_the_book_that_it_scores_or_from_one_held_out():
 
 
 def test_in_simulation_the_model_finds_poetry_sooner_than_chance(tmp_path):
-    random, rows = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    rows = []
     for page in range(300):
         features = dict(zip(FEATURE_NAMES, random.normal(2 * (page % 3 == 0), 1, 37).tolist(), strict=True))
         rows.append({"book": f"b{page // 2}", "label": "PROSE" if page % 3 else "POETRY", "features": features})

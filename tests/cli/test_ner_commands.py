@@ -19,7 +19,8 @@ from tests.support.hipe import TWO_DOCUMENTS
 
 
 def run(*arguments):
-    out, err = io.StringIO(), io.StringIO()
+    out = io.StringIO()
+    err = io.StringIO()
     call_command(*map(str, arguments), stdout=out, stderr=err)
     return out.getvalue(), err.getvalue()
 

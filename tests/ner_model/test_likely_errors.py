@@ -15,7 +15,8 @@ def paris(label, book):
 
 
 def test_a_name_labelled_two_ways_is_doubted_where_it_is_rarer_in_its_own_book():
-    novel, epic = [paris("LOC", "novel")] * 3, [paris("PER", "epic")] * 2
+    novel = [paris("LOC", "novel")] * 3
+    epic = [paris("PER", "epic")] * 2
     [doubt] = inconsistent_names([*novel, paris("PER", "novel"), *epic])
     assert (doubt.text_index, doubt.given.label, doubt.proposed.label, doubt.strength) == (3, "PER", "LOC", 0.75)
 
@@ -44,7 +45,8 @@ def test_a_weak_model_is_not_heard():
 
 def test_folds_find_a_wrong_label_and_a_missed_span():
     pages = sheets(range(12), lines=12)
-    wrong, missed = min(pages[0].entities), min(pages[1].entities)
+    wrong = min(pages[0].entities)
+    missed = min(pages[1].entities)
     pages[0] = replace(pages[0], entities=pages[0].entities ^ {wrong, TokenSpan(*wrong[:2], "ORG")})
     pages[1] = replace(pages[1], entities=pages[1].entities - {missed})
     found = {
@@ -55,6 +57,7 @@ def test_folds_find_a_wrong_label_and_a_missed_span():
 
 
 def test_draws_take_the_least_sure_but_not_from_one_book_alone():
-    unsure, books = {"a1": 1.0, "a2": 0.9, "b1": 0.8}, {"a1": "a", "a2": "a", "b1": "b"}
+    unsure = {"a1": 1.0, "a2": 0.9, "b1": 0.8}
+    books = {"a1": "a", "a2": "a", "b1": "b"}
     assert list(islice(mixed_draws(unsure, books, 1, Random(0)), 4)) == ["a1", "b1", "a2", None]
     assert set(islice(mixed_draws(unsure, books, 0, Random(0)), 9)) == {None}

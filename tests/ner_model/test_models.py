@@ -18,7 +18,8 @@ from ner_model.training import TrainingSetup, train
 from ner_model.windows import windows
 from tests.support.entities import QUICK, document, sheets, tiny_bert
 
-TAUGHT, UNSEEN = sheets(range(12), lines=12), sheets(range(100, 106))
+TAUGHT = sheets(range(12), lines=12)
+UNSEEN = sheets(range(100, 106))
 
 
 @pytest.fixture(scope="module", params=["thesis", "encoder"])
@@ -46,7 +47,8 @@ def test_no_span_is_lost_at_a_seam(network):
 
 
 def test_what_shares_its_batch_does_not_change_a_text(network):
-    [alone], together = tag_texts(network, UNSEEN[:1]), list(tag_texts(network, [*UNSEEN, *sheets([7], 9)]))
+    [alone] = tag_texts(network, UNSEEN[:1])
+    together = list(tag_texts(network, [*UNSEEN, *sheets([7], 9)]))
     assert alone.probabilities == pytest.approx(together[0].probabilities, abs=1e-4)
 
 
@@ -76,7 +78,8 @@ def test_a_warm_start_keeps_old_labels_and_takes_a_new_one(network):
 
 def test_regions_and_two_labels_on_one_span():
     def page(seed):
-        plain, verse = document(seed, lines=3), "O moon so pale\nO moon so cold"
+        plain = document(seed, lines=3)
+        verse = "O moon so pale\nO moon so cold"
         text = f"{plain.text}\n{verse}\nIt was late ."
         twins = [replace(span, label="MAN") for span in plain.spans if span.label == "PER"]
         region = Span(len(plain.text) + 1, len(plain.text) + 1 + len(verse), "POETRY", region=True)
@@ -114,7 +117,8 @@ def test_given_word_vectors_stay_as_they_are_and_travel_with_the_model(tmp_path)
 @pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="only x86 processors quantise")
 def test_eight_bits_are_close_even_beside_a_huge_row():
     torch.manual_seed(0)
-    plain, rows = torch.nn.Linear(64, 32), torch.randn(5, 64)
+    plain = torch.nn.Linear(64, 32)
+    rows = torch.randn(5, 64)
     rows[0] *= 1000
     assert torch.allclose(QuantisedLinear(plain)(rows)[1:], plain(rows)[1:], atol=0.04)
 

@@ -48,12 +48,10 @@ def test_a_corpus_with_its_own_tokens_also_teaches_those_of_a_scan():
 
 def test_spans_overlap_only_as_the_teachers_did():
     assert Scheme.of(sheets([1])).overlaps == ["nested"]
-    outer, inner, stacked, crossing = (
-        TokenSpan(0, 3, "A"),
-        TokenSpan(2, 3, "B"),
-        TokenSpan(0, 3, "B"),
-        TokenSpan(3, 5, "A"),
-    )
+    outer = TokenSpan(0, 3, "A")
+    inner = TokenSpan(2, 3, "B")
+    stacked = TokenSpan(0, 3, "B")
+    crossing = TokenSpan(3, 5, "A")
     assert compatible([outer, inner, stacked, crossing], ["nested"]) == [outer, inner]
     assert compatible([outer, inner, stacked], ["stacked"]) == [outer, stacked]
     assert compatible([inner, outer], []) == [inner]

@@ -116,7 +116,8 @@ def test_a_file_that_is_no_finder_is_refused():
 
 def test_the_starter_is_small_and_its_card_in_the_docs_is_its_own():
     assert STARTER.stat().st_size < 300_000
-    card, figures = (STARTER.parents[3] / "docs/methods/poetry-finder.md").read_text(), starter().card["by_book"]
+    card = (STARTER.parents[3] / "docs/methods/poetry-finder.md").read_text()
+    figures = starter().card["by_book"]
     assert all(f"{figures[name]:.3f}" in card for name in ("page_auc", "page_f1", "line_f1", "title_f1", "opening_f1"))
 
 
@@ -130,7 +131,8 @@ def test_the_magazines_three_poems_are_found_and_nothing_else(shared_data):
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 @pytest.mark.parametrize("size", [4, 8])
 def test_verse_is_told_from_paragraphs_that_are_not_wrapped(gap, size):
-    paragraph, verse = " ".join(PROSE.split()), ORCHARD.split("\n")[:size]
+    paragraph = " ".join(PROSE.split())
+    verse = ORCHARD.split("\n")[:size]
     page = lines_of(lay_out(gap.join([paragraph, paragraph, "\n".join(verse), paragraph]), 0))
     assert [page.texts[line] for line in marks_of([page]).verse_lines()[0]] == verse
 

@@ -51,7 +51,8 @@ def features():
 
 
 def test_the_stored_forest_scores_as_scikit_learn_does(features):
-    train, positive = features[:120], features[:120, 0] + features[:120, 1] ** 2 > 1
+    train = features[:120]
+    positive = features[:120, 0] + features[:120, 1] ** 2 > 1
     stored = Forest.from_bytes(fit_forest(train, positive, seed=3).to_bytes({}))
     assert stored.score(features) == pytest.approx(fit_trees(train, positive, 3).predict_proba(features)[:, 1])
 

@@ -55,8 +55,11 @@ class Command(BaseCommand):
     def _of_books(self, options: dict[str, Any]) -> tuple[Comparison, dict[str, Scorer]]:
         from poetry_model.experiments import content, ours  # noqa: PLC0415 - PyTorch is slow to import
 
-        labels, seed, texts = options["labels"], options["seed"], given.read_texts(options)
-        truth, shelf = given.read_truth(labels), {}
+        labels = options["labels"]
+        seed = options["seed"]
+        texts = given.read_texts(options)
+        truth = given.read_truth(labels)
+        shelf = {}
         features: dict[given.Place, np.ndarray] = {}
         for book in given.each_book(options["paths"]):
             pages = given.whole_pages(book)

@@ -38,7 +38,8 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
 
     def handle(self, *_: Any, **options: Any) -> None:
-        source, target = options["source"], options["target"]
+        source = options["source"]
+        target = options["target"]
         if not (to := options["to"] or BY_SUFFIX.get(target.suffix.lower())):
             raise CommandError(f"{target}: its ending names no format, so give --to")
         reading = Reading(mapping_of(options["map"]), columns=options["column"])

@@ -64,7 +64,8 @@ class Command(BaseCommand):
         add("--json", action="store_true", help="print one JSON object")
 
     def handle(self, *_: Any, **options: Any) -> None:
-        self.options, self.reading = options, Reading(mapping_of(options["map"]))
+        self.options = options
+        self.reading = Reading(mapping_of(options["map"]))
         golds = _named([*filter(None, [options["first"]]), *options["gold"]])
         runs = _named([*filter(None, [options["second"]]), *options["run"]])
         as_grid = bool(options["gold"] or options["run"] or options["grid"])
@@ -91,12 +92,15 @@ class Command(BaseCommand):
             self._print_one(*cells.values())
 
     def _compare(self, golds: dict[str, Path], runs: dict[str, Path]) -> Cells:
-        options, (columns, pred_columns) = self.options, (self.options["column"], self.options["pred_column"])
+        options = self.options
+        (columns, pred_columns) = (self.options["column"], self.options["pred_column"])
         gold_against_gold = not runs and len(golds) > 1
         if gold_against_gold:
-            runs, pred_columns = golds, columns
+            runs = golds
+            pred_columns = columns
         elif not runs:
-            runs, (columns, pred_columns) = golds, self._own_columns(*golds.values())
+            runs = golds
+            (columns, pred_columns) = self._own_columns(*golds.values())
         # Tags were mapped as they were read. This is for a label that was typed in another case.
         mapping = self.reading.mapping
         mapped_to = {new.casefold() for new in mapping.values()}
@@ -172,7 +176,8 @@ class Command(BaseCommand):
         self.stdout.write("\n".join(lines))
 
     def _print_grid(self, cells: Cells, golds: list[str], runs: list[str]) -> None:
-        measure, figure = self.options["measure"], self.options["figure"]
+        measure = self.options["measure"]
+        figure = self.options["figure"]
         tests = {
             (gold, first, second): test
             for gold in golds

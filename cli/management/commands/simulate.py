@@ -87,7 +87,8 @@ def _simulate(
             corpus = whole.thinned(options["prevalence"], np.random.default_rng([seed, 1]))
         for name, weights in mixes.items():
             runs[name].append(replay(corpus, weights, options["budget"], seed))
-    positives, shown = int(corpus.positive.sum()), min(options["budget"], len(corpus.pages))
+    positives = int(corpus.positive.sum())
+    shown = min(options["budget"], len(corpus.pages))
     found = {name: np.array([run[:shown] for run in own]) for name, own in runs.items()}
     lines = {name: (np.arange(shown) + 1, 100 * each / positives) for name, each in found.items()}
     plot_lines(folder / "simulation.png", lines, xlabel="Labels spent", ylabel="Poetry found, %")
@@ -109,7 +110,9 @@ def _of_books(options: dict[str, Any]) -> Corpus:
     truth = {page: each.positive for page, each in given.read_truth(options["labels"]).items()}
     with errors_naming(str(options["metadata"])):
         about = read_metadata_table(options["metadata"])[0] if options["metadata"] else {}
-    terms, matching, profiles = list(count_terms(options["terms"])), set(), []
+    terms = list(count_terms(options["terms"]))
+    matching = set()
+    profiles = []
     texts: dict[given.Place, str] = {}
     for number, book in enumerate(given.each_book(options["paths"])):
         pages = {(book.identifier, leaf): page for leaf, page in given.whole_pages(book).items()}

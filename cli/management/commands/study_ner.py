@@ -42,7 +42,9 @@ class Command(BaseCommand):
 
     def handle(self, *_: Any, **options: Any) -> None:
         use_threads(options["threads"])
-        out, recipe, results = options["out"], recipe_of(options, "thesis"), dict[str, list[Row]]()
+        out = options["out"]
+        recipe = recipe_of(options, "thesis")
+        results = dict[str, list[Row]]()
         with plain_errors():
             sheets = read_sheets(self, options["source"], options)
             marked_first = sorted(Random(0).sample(sheets, len(sheets)), key=lambda each: not each.entities)
@@ -52,7 +54,8 @@ class Command(BaseCommand):
             study = Study(recipe, chosen, tests, other, options["seeds"])
             out.mkdir(parents=True, exist_ok=True)
             for name in dict.fromkeys(options["study"] or ("ablations", "curve")):
-                rows, table = results.setdefault(name, []), "No run had spans to learn from."
+                rows = results.setdefault(name, [])
+                table = "No run had spans to learn from."
                 for row in tqdm(STUDIES[name](study), name, unit=" runs", leave=False):
                     rows.append(row)
                     with whole_output(out, inputs_of(options)) as staged:  # a study that is stopped keeps its runs

@@ -94,7 +94,8 @@ class Command(BaseCommand):
             with errors_naming(str(path)):
                 own = kind or recognise(path)
                 read_documents(path, Reading(text_only=True), own)
-            written, target = to or (own if FORMATS[own].write else "jsonl"), out
+            written = to or (own if FORMATS[own].write else "jsonl")
+            target = out
             if source.is_dir() or out.is_dir() or (written == "brat" and not out.suffix):
                 target = out / (path.relative_to(source) if source.is_dir() else path.name)
                 target = target if written == own else target.with_suffix(FORMATS[written].suffix)

@@ -51,7 +51,9 @@ class Command(BaseCommand):
     def _train(self, options: dict[str, Any], model_file: Path) -> dict[str, Any]:
         from poetry_model.finder.training import fit_finder  # noqa: PLC0415 - PyTorch is slow to import
 
-        truth, texts, rounds = read_truth(options["labels"]), read_texts(options), options["rounds"]
+        truth = read_truth(options["labels"])
+        texts = read_texts(options)
+        rounds = options["rounds"]
         shelf = {book.identifier: read_lines(book, None) for book in each_book(options["paths"])}
         everything = with_line_labels(shelf, [*options["more_labels"], options["labels"]])
         tell_of_reprints(self, [everything[page] for page in truth])
