@@ -137,11 +137,11 @@ def _score(finder: Finder, language: str, encoding: str, book: BookFiles) -> Res
     book.notes += encodings.notes(lambda path: path.name)
     if not any(any(page.texts) for page in pages.values()):
         book.notes.append("it has no text; scans need OCR files, or Tesseract")
-    marks = finder.predict(describe_lines(list(pages.values())))
-    scores = (marks.scores * 1e9 // 1 / 1e9).tolist()  # rounded down, so that only poetry has a half or more
+    prediction = finder.predict(describe_lines(list(pages.values())))
+    scores = (prediction.scores * 1e9 // 1 / 1e9).tolist()  # rounded down, so that only poetry has a half or more
     rows = (
         {"book": book.identifier, "leaf": leaf, "score": score, "poetry": bool(lines), "verse_lines": lines}
-        for leaf, score, lines in zip(pages, scores, marks.verse_lines(), strict=True)
+        for leaf, score, lines in zip(pages, scores, prediction.verse_lines(), strict=True)
     )
     return "".join(json.dumps(row) + "\n" for row in rows).encode(), book.notes
 

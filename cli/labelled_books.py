@@ -18,8 +18,8 @@ from formats.page import PageText, build_page
 from formats.page_truth import PageTruth, read_page_truth
 from formats.passages import read_passages
 from poems.reprints import cluster_reprints
-from poetry_model.finder.augmenting import Texts
-from poetry_model.finder.examples import Books, Example, absent, examples_of, labelled
+from poetry_model.finder.augmenting import KnownTexts
+from poetry_model.finder.examples import Books, Example, labelled, missing_page_error, unlabelled_examples
 
 Place = tuple[str, int]  # book and leaf
 
@@ -78,7 +78,7 @@ def read_truth(path: Path) -> dict[Place, PageTruth]:
 def check_present(path: Path, truth: Collection[Place], pages: Collection[Place]) -> None:
     with errors_naming(str(path)):
         if missing := next((page for page in truth if page not in pages), None):
-            raise absent(*missing, {book for book, _ in pages})
+            raise missing_page_error(*missing, {book for book, _ in pages})
 
 
 def tell_of_reprints(command: BaseCommand, pages: Sequence[Example]) -> None:
@@ -90,13 +90,15 @@ def tell_of_reprints(command: BaseCommand, pages: Sequence[Example]) -> None:
         )
 
 
-def read_texts(options: dict[str, Any]) -> Texts:
-    return Texts(*([text for path in options[kind] for text in read_passages(path)] for kind in ("poems", "prose")))
+def read_texts(options: dict[str, Any]) -> KnownTexts:
+    return KnownTexts(
+        *([text for path in options[kind] for text in read_passages(path)] for kind in ("poems", "prose"))
+    )
 
 
 def with_line_labels(books: Books, tables: Sequence[Path]) -> dict[Place, Example]:
     """Every page. A later table goes before an earlier."""
-    pages = examples_of(books)
+    pages = unlabelled_examples(books)
     for path in tables:
         with errors_naming(str(path)):
             pages |= {(page.book, page.leaf): page for page in labelled(pages, books, read_line_labels(path))}

@@ -1,4 +1,4 @@
-"""What this machine computes with."""
+"""Choosing the device, the precision and the number of threads."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -13,7 +13,7 @@ def best_device() -> torch.device:
 
 @contextmanager
 def half_precision(device: torch.device) -> Iterator[None]:
-    """Only where the hardware has it: emulated, it is several times slower than full precision."""
+    """Use bfloat16 if the hardware has it. Emulated, it is several times slower than full precision."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
@@ -25,6 +25,6 @@ def half_precision(device: torch.device) -> Iterator[None]:
 
 
 def use_threads(count: int | None) -> None:
-    """With none, PyTorch's choice stands."""
+    """With no count, PyTorch chooses."""
     if count:
         torch.set_num_threads(count)

@@ -1,4 +1,4 @@
-"""Pretrained models, by Hugging Face name or folder. Their own code is never run, nor a pickle opened."""
+"""Loading pretrained models by Hugging Face name or folder. Their code is never run, and no pickle is opened."""
 
 import os
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ import transformers as _transformers
 
 from formats.errors import FormatError
 
-# Or transformers posts the name of a model that has no safetensors to a conversion service.
+# Without this, transformers sends the name of a model that has no safetensors to a conversion service.
 os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
 
 transformers: Any = _transformers  # its loaders are not typed
@@ -21,7 +21,7 @@ WEIGHTS = NO_CODE | {"dtype": torch.float32, "use_safetensors": True}
 
 
 class NotFetched(FormatError):
-    pass
+    """The model is not on this machine, and could not be downloaded."""
 
 
 @contextmanager

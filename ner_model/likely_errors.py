@@ -12,13 +12,15 @@ from ner_model.tagged_texts import TaggedText
 from ner_model.texts import NEWLINE, TokenizedText, TokenSpan
 
 FOLDS = 3
-_STRONG = 0.8
-_CREDIBLE = 0.5  # the F1 below which a fold's objections are mostly its own mistakes
-# Given texts to learn from and texts to span, and the fold's number.
+_MIN_STRENGTH = 0.8
+_MIN_F1 = 0.5  # a weaker model's disagreements are mostly its own mistakes, so they are ignored
+# Trains on the first texts and tags the second. It is also given the fold's number.
 FoldTagger = Callable[[Sequence[TokenizedText], Sequence[TokenizedText], int], Sequence[TaggedText]]
 
 
 class Evidence(StrEnum):
+    """What showed up an error. The values are stored."""
+
     FOLDS = "folds"
     NAMES = "names"
 
@@ -33,55 +35,68 @@ class LikelyError:
 
 
 def inconsistent_names(texts: Sequence[TokenizedText]) -> list[LikelyError]:
-    """Mentions of a name that is labelled otherwise at least as often. Its own book counts first."""
-    mentions: dict[str, list[tuple[int, TokenSpan, tuple[str, ...]]]] = defaultdict(list)
-    for number, text in enumerate(texts):
-        for _, run in groupby(sorted(text.entities), key=lambda span: span[:2]):
-            stacked = list(run)
-            if is_name(name := text.mention(stacked[0])):
-                mentions[name].append((number, stacked[0], tuple(span.label for span in stacked)))
+    """Find mentions of a name that is labelled another way at least as often.
+
+    A mention is compared with the others in its book. If it is the only one there, it is compared with all.
+    """
     errors = []
-    for same in mentions.values():
-        everywhere = Counter(labels for *_, labels in same)
+    for mentions in _mentions_by_name(texts).values():
+        everywhere = Counter(labels for *_, labels in mentions)
         by_book = defaultdict[str, Counter](Counter)
-        for number, _, labels in same:
-            by_book[texts[number].book][labels] += 1
-        for number, span, labels in same:
-            votes = own if (own := by_book[texts[number].book]).total() > 1 else everywhere
-            rival = next((other for other, _ in votes.most_common() if other != labels), None)
-            if rival and votes[rival] >= votes[labels]:
-                given = [span._replace(label=label) for label in labels if label not in rival]
-                proposed = [span._replace(label=label) for label in rival if label not in labels]
-                pair = next(iter(given), None), next(iter(proposed), None)
-                errors.append(LikelyError(number, *pair, votes[rival] / votes.total(), Evidence.NAMES))
+        for index, _, labels in mentions:
+            by_book[texts[index].book][labels] += 1
+        for index, span, labels in mentions:
+            in_its_book = by_book[texts[index].book]
+            counts = in_its_book if in_its_book.total() > 1 else everywhere
+            rival = next((other for other, _ in counts.most_common() if other != labels), None)
+            if rival and counts[rival] >= counts[labels]:
+                given = next((span._replace(label=label) for label in labels if label not in rival), None)
+                proposed = next((span._replace(label=label) for label in rival if label not in labels), None)
+                strength = counts[rival] / counts.total()
+                errors.append(LikelyError(index, given, proposed, strength, Evidence.NAMES))
     return errors
+
+
+def _mentions_by_name(texts: Sequence[TokenizedText]) -> dict[str, list[tuple[int, TokenSpan, tuple[str, ...]]]]:
+    """Each mention is its text's index, its span, and all the labels on that span."""
+    mentions = defaultdict(list)
+    for index, text in enumerate(texts):
+        for _, group in groupby(sorted(text.entities), key=lambda span: (span.first, span.last)):
+            stacked = list(group)
+            name = text.mention(stacked[0])
+            if is_name(name):
+                mentions[name].append((index, stacked[0], tuple(span.label for span in stacked)))
+    return mentions
 
 
 def errors_by_cross_validation(
     texts: Sequence[TokenizedText], tag_fold: FoldTagger, held_out: Collection[str] = ()
 ) -> list[LikelyError]:
-    """As in CrossWeigh (Wang et al. 2019): a model that has met a name would repeat a mistake made about it.
+    """Find spans on which a model trained on the other folds disagrees.
 
-    The `held_out` books are examined, but no model learns from them.
+    As in CrossWeigh (Wang et al. 2019), a fold's names are kept out of the training, since a model that has seen a name
+    would repeat a mistake made about it. The `held_out` books are checked too, but no model learns from them.
     """
     errors = []
     for number, fold in enumerate(_folds(texts)):
         tested = [texts[index] for index in fold]
-        inside = set(fold)
-        names = {name for text in tested for span in text.entities if is_name(name := text.mention(span))}
-        others = [text for at, text in enumerate(texts) if at not in inside and text.book not in held_out]
+        mentions = {text.mention(span) for text in tested for span in text.entities}
+        names = set(filter(is_name, mentions))
+        in_fold = set(fold)
+        others = [text for index, text in enumerate(texts) if index not in in_fold and text.book not in held_out]
         training_texts = [part for text in others for part in without_names(text, names)]
-        if any(part.entities for part in training_texts):
-            tagged_texts = tag_fold(training_texts, tested, number)
-            for index, tagged in zip(
-                fold, tagged_texts if score_tagged(tagged_texts).overall.f1 >= _CREDIBLE else (), strict=False
-            ):
-                errors += [error for error in _objections(index, tagged) if error.strength >= _STRONG]
+        if not any(part.entities for part in training_texts):
+            continue
+        tagged_texts = tag_fold(training_texts, tested, number)
+        if score_tagged(tagged_texts).overall.f1 < _MIN_F1:
+            continue
+        for index, tagged in zip(fold, tagged_texts, strict=True):
+            errors += [error for error in _disagreements(index, tagged) if error.strength >= _MIN_STRENGTH]
     return errors
 
 
 def strongest_first(errors: Sequence[LikelyError]) -> list[LikelyError]:
-    """One for each span."""
+    """Sort the errors by strength, and keep only the strongest for each span."""
     distinct: dict[object, LikelyError] = {}
     for error in sorted(errors, key=lambda error: -error.strength):
         distinct.setdefault((error.text_index, error.given or error.proposed), error)
@@ -89,7 +104,7 @@ def strongest_first(errors: Sequence[LikelyError]) -> list[LikelyError]:
 
 
 def _folds(texts: Sequence[TokenizedText]) -> list[list[int]]:
-    """By book, or by page where there is only one."""
+    """Split the texts' indexes into folds by book, or by page if there is only one book."""
     books: dict[object, list[int]] = defaultdict(list)
     several = len({text.book for text in texts}) > 1
     for index, text in enumerate(texts):
@@ -101,24 +116,33 @@ def _folds(texts: Sequence[TokenizedText]) -> list[list[int]]:
 
 
 def without_names(text: TokenizedText, names: Collection[str]) -> Iterator[TokenizedText]:
-    """The runs of lines that hold none of them, marked or not. An entity on a dropped line takes its others along."""
-    lines = [TokenSpan(line[0], line[-1], "") for line in text.lines()]
-    line_of = {at: number for number, line in enumerate(lines) for at in range(line.first, line.last + 1)}
-    reach = {span: set(range(line_of[span.first], line_of[span.last] + 1)) for span in text.entities}
-    places = [at for at, word in enumerate(text.words) if word != NEWLINE]
-    runs = (
-        places[first : first + size] for size in {name.count(" ") + 1 for name in names} for first in range(len(places))
-    )
-    dropped = {line_of[at] for run in runs if " ".join(text.words[at] for at in run) in names for at in run}
-    while more := {number for numbers in reach.values() if numbers & dropped for number in numbers} - dropped:
+    """Yield the runs of lines that contain none of the names, whether labelled or not.
+
+    An entity is never cut in two: if one of its lines is dropped, so are the others.
+    """
+    lines = text.lines()
+    line_of = {token: number for number, line in enumerate(lines) for token in line}
+    dropped = {line_of[token] for token in _tokens_of_names(text, names)}
+    lines_of_entities = [set(range(line_of[span.first], line_of[span.last] + 1)) for span in text.entities]
+    while more := {number for numbers in lines_of_entities if numbers & dropped for number in numbers} - dropped:
         dropped |= more
-    for gone, run in groupby(range(len(lines)), key=dropped.__contains__):
-        if not gone:
+    for is_dropped, run in groupby(range(len(lines)), key=lambda number: number in dropped):
+        if not is_dropped:
             kept = list(run)
-            yield text.part(lines[kept[0]].first, lines[kept[-1]].last + 1)
+            yield text.part(lines[kept[0]].start, lines[kept[-1]].stop)
 
 
-def _objections(index: int, tagged: TaggedText) -> Iterator[LikelyError]:
+def _tokens_of_names(text: TokenizedText, names: Collection[str]) -> Iterator[int]:
+    """A name is found even where a line break falls inside it."""
+    tokens = [index for index, word in enumerate(text.words) if word != NEWLINE]
+    for size in {name.count(" ") + 1 for name in names}:
+        for first in range(len(tokens)):
+            run = tokens[first : first + size]
+            if " ".join(text.words[index] for index in run) in names:
+                yield from run
+
+
+def _disagreements(index: int, tagged: TaggedText) -> Iterator[LikelyError]:
     found = set(tagged.entities())
     given = tagged.text.entities
     unconfirmed = sorted(given - found)
@@ -131,5 +155,5 @@ def _objections(index: int, tagged: TaggedText) -> Iterator[LikelyError]:
     for span in unconfirmed:
         if span.label in tagged.inside and not any(span.overlaps(other) for other in found - given):
             # A model overlooks a rare entity far more often than it invents one, so this counts for less.
-            strength = _STRONG + 0.05 - 5 * float(tagged.inside[span.label][span.first : span.last + 1].max())
+            strength = _MIN_STRENGTH + 0.05 - 5 * float(tagged.inside[span.label][span.first : span.last + 1].max())
             yield LikelyError(index, span, None, strength, Evidence.FOLDS)

@@ -1,4 +1,4 @@
-"""A whole model, and its folder."""
+"""A whole entity model, and the folder that it is saved in."""
 
 import json
 import zipfile
@@ -30,6 +30,11 @@ _WEIGHTS = "weights.safetensors"
 
 
 class Network(nn.Module):
+    """A reader gives each word a vector, a BiLSTM adds its context, and a head scores the spans.
+
+    The names of the attributes, here and in every layer, are keys in saved models. They must not change.
+    """
+
     def __init__(self, recipe: Recipe, reader: Reader, scheme: Scheme) -> None:
         super().__init__()
         self.recipe = recipe
@@ -44,46 +49,52 @@ class Network(nn.Module):
     def new(cls, recipe: Recipe, scheme: Scheme, words: Sequence[str]) -> "Network":
         if recipe.encoder:
             return cls(recipe, EncoderReader.fetch(recipe.encoder), scheme)
-        given = read_vectors(Path(recipe.vectors), {word.lower() for word in words}) if recipe.vectors else ()
-        return cls(recipe, ThesisReader(recipe.without, *given), scheme)
+        vectors = read_vectors(Path(recipe.vectors), {word.lower() for word in words}) if recipe.vectors else ()
+        return cls(recipe, ThesisReader(recipe.without, *vectors), scheme)
 
     def forward(self, rows: Rows, starts: Sequence[int]) -> Tensor:
-        """The states that a head reads."""
+        """Return a state for each word, for a head to score."""
         words = dropout(self.reader(rows, starts), 0.15, self.training)
-        around = self.context(words, torch.tensor([len(row) for row in rows], device=words.device))
-        return dropout(gelu(self.dense(torch.cat([words, around], -1))), 0.15, self.training)
+        context = self.context(words, torch.tensor([len(row) for row in rows], device=words.device))
+        return dropout(gelu(self.dense(torch.cat([words, context], -1))), 0.15, self.training)
 
     def save(self, folder: Path) -> None:
-        """It needs nothing outside the folder. The description goes last, so half a model is never taken for one."""
+        """Write all that the model needs. The description goes last, so that a half-written model does not load."""
         folder.mkdir(parents=True, exist_ok=True)
         (folder / DESCRIPTION).unlink(missing_ok=True)
         self.reader.save(folder)
-        (folder / _WEIGHTS).write_bytes(save({name: each.half().cpu() for name, each in self.state_dict().items()}))
-        described = {"format": FORMAT_VERSION, "recipe": asdict(self.recipe), "scheme": asdict(self.head.scheme)}
-        (folder / DESCRIPTION).write_text(json.dumps(described | {"card": self.card}, indent=1), encoding="utf-8")
+        weights = {name: tensor.half().cpu() for name, tensor in self.state_dict().items()}
+        (folder / _WEIGHTS).write_bytes(save(weights))
+        description = {"format": FORMAT_VERSION, "recipe": asdict(self.recipe), "scheme": asdict(self.head.scheme)}
+        (folder / DESCRIPTION).write_text(json.dumps(description | {"card": self.card}, indent=1), encoding="utf-8")
 
     @classmethod
     def load(cls, path: Path) -> "Network":
-        """From its folder, or a ZIP of that."""
+        """Load a model from its folder, or from a ZIP of the folder."""
         with errors_naming(str(path)), TemporaryDirectory() as scratch:
             folder = path
             if zipfile.is_zipfile(path):
-                unpack_zip(path, folder := Path(scratch))
+                folder = Path(scratch)
+                unpack_zip(path, folder)
             if not (folder / DESCRIPTION).is_file():
                 raise FormatError(f"it is not an entity model, which has a {DESCRIPTION}")
             try:
-                return cls._from(folder, json.loads((folder / DESCRIPTION).read_text(encoding="utf-8")))
+                return cls._from_folder(folder, json.loads((folder / DESCRIPTION).read_text(encoding="utf-8")))
             except (ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
                 raise FormatError(f"the model is damaged ({str(error).strip().splitlines()[0][:120]})") from error
 
     @classmethod
-    def _from(cls, folder: Path, described: dict[str, Any]) -> "Network":
-        if described["format"] > FORMAT_VERSION:
-            raise FormatError(f"the model is of format {described['format']}, which needs a later Scansion")
-        made = described["recipe"]  # the rest of it only tells how it was trained
-        recipe = Recipe(made["encoder"], without=tuple(made["without"]), width=made["width"])
-        reader = EncoderReader.blank(folder) if recipe.encoder else ThesisReader.blank(folder, recipe.without)
-        network = cls(recipe, reader, Scheme(**described["scheme"]))
+    def _from_folder(cls, folder: Path, description: dict[str, Any]) -> "Network":
+        if description["format"] > FORMAT_VERSION:
+            raise FormatError(f"the model is of format {description['format']}, which needs a later Scansion")
+        saved_recipe = description["recipe"]  # only the fields that shape the network are needed
+        recipe = Recipe(saved_recipe["encoder"], without=tuple(saved_recipe["without"]), width=saved_recipe["width"])
+        reader = (
+            EncoderReader.without_weights(folder)
+            if recipe.encoder
+            else ThesisReader.without_weights(folder, recipe.without)
+        )
+        network = cls(recipe, reader, Scheme(**description["scheme"]))
         network.load_state_dict(load_file(folder / _WEIGHTS))
-        network.card = described["card"]
+        network.card = description["card"]
         return network.eval()

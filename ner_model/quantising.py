@@ -9,7 +9,7 @@ _ZERO = 128
 
 
 class QuantisedLinear(nn.Module):
-    """Each token has a scale of its own, so its tags do not depend on what shares its batch."""
+    """Each token is scaled on its own, so that its tags do not depend on the other texts in its batch."""
 
     def __init__(self, plain: nn.Linear) -> None:
         super().__init__()
@@ -31,7 +31,7 @@ class QuantisedLinear(nn.Module):
 
 
 def quantise(encoder: nn.Module) -> None:
-    """In place and for good: it can then only tag. Nothing changes off an x86 processor."""
+    """Replace the linear layers in place, after which the encoder cannot be trained. It does so only on x86 CPUs."""
     if next(encoder.parameters()).is_cpu and torch.cpu.get_capabilities().get("avx2"):
         for parent in list(encoder.modules()):
             for name, child in parent.named_children():

@@ -29,7 +29,7 @@ class ReadyTagger:
         self.scheme = Scheme(sorted({tag[2:] for tag in self._tags if tag != OUTSIDE}))
 
     def tag(self, texts: Iterable[TokenizedText]) -> Iterator[TaggedText]:
-        """Tags are put back together before they become spans, so none is cut at a seam."""
+        """The windows' tags are joined before they become spans, so that no span is cut where two windows meet."""
         for text in texts:
             places = [at for at, word in enumerate(text.words) if word != NEWLINE]
             tagged: list[tuple[str, float]] = []
@@ -46,7 +46,7 @@ class ReadyTagger:
 
     @torch.inference_mode()
     def _read(self, words: Sequence[str]) -> list[tuple[str, float]]:
-        """Each word has the tag of its first piece."""
+        """Return each word's tag and its probability, which are those of the word's first piece."""
         pieces = self._tokenizer(words, is_split_into_words=True, truncation=True, max_length=512, return_tensors="pt")
         probabilities, tags = self._model(**pieces.to(self._model.device)).logits[0].softmax(-1).max(-1)
         read = [(OUTSIDE, 0.0)] * len(words)

@@ -9,19 +9,19 @@ THESIS_PARTS = ("characters", "vectors", "handcrafted", "position", "generalizat
 @dataclass(frozen=True)
 class Recipe:
     encoder: str = ""  # a Hugging Face name or a folder; with none, it is the model of Foley's thesis
-    frozen_layers: int = 0  # the encoder's lowest
+    frozen_layers: int = 0  # how many of the encoder's lowest layers are not trained
     vectors: str = ""  # a GloVe-format file for the thesis's model, which otherwise learns its own
-    without: tuple[str, ...] = ()  # of THESIS_PARTS
-    width: int = 160  # of the LSTM, each way
+    without: tuple[str, ...] = ()  # the THESIS_PARTS that an ablation leaves out
+    width: int = 160  # of the LSTM, in each direction
     epochs: int = 4
-    least_steps: int = 300  # a few pages are gone through more often, up to MOST_EPOCHS times
+    least_steps: int = 300  # a small corpus gets more epochs to reach this, up to MOST_EPOCHS
     words_per_step: int = 300
     encoder_rate: float = 1.5e-4
     rate: float = 2e-3
     seed: int = 0
 
     def warm(self) -> "Recipe":
-        """For going on from an earlier model."""
+        """The shorter recipe for a warm start from an earlier model."""
         return replace(self, epochs=ceil(self.epochs / 2), least_steps=self.least_steps // 2)
 
 

@@ -1,4 +1,4 @@
-"""How well tagged_texts match what their texts say."""
+"""How well a tagger's spans match the texts' own."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -22,26 +22,34 @@ class TaggerScores:
 
     @property
     def overall(self) -> Matches:
-        """Of entities, unless there are only regions."""
+        """The matches of all entities, or of all regions if there are no entities."""
         return sum((self.entities or self.regions).values(), Matches())
 
     @property
     def f1(self) -> float:
-        """What models are compared by: with both entities and regions, the mean of their two."""
+        """The figure that models are compared by. With both entities and regions, it is the mean of their F1s."""
         kinds = [sum(kind.values(), Matches()) for kind in (self.entities, self.regions)]
         return fmean([kind.f1 for kind in kinds if kind.gold] or [0])
 
 
 def _lines_in(text: TokenizedText, regions: Iterable[TokenSpan]) -> set[TokenSpan]:
-    lines = [(line[0], line[-1]) for line in text.lines()] if regions else []
-    return {line for span in regions for ends in lines if span.overlaps(line := TokenSpan(*ends, span.label))}
+    """Every line that a region touches, with the region's label."""
+    lines = text.lines() if regions else []
+    found = set()
+    for region in regions:
+        labelled_lines = (TokenSpan(line[0], line[-1], region.label) for line in lines)
+        found.update(line for line in labelled_lines if line.overlaps(region))
+    return found
 
 
 def _by_label(pairs: Iterable[tuple[set[TokenSpan], set[TokenSpan]]]) -> dict[str, Matches]:
-    gold, predicted, correct = counts = Counter[str](), Counter[str](), Counter[str]()
-    for right, given in pairs:
-        for count, spans in zip(counts, (right, given, right & given), strict=True):
-            count.update(span.label for span in spans)
+    gold = Counter[str]()
+    predicted = Counter[str]()
+    correct = Counter[str]()
+    for gold_spans, predicted_spans in pairs:
+        gold.update(span.label for span in gold_spans)
+        predicted.update(span.label for span in predicted_spans)
+        correct.update(span.label for span in gold_spans & predicted_spans)
     return {label: Matches(gold[label], predicted[label], correct[label]) for label in sorted(gold | predicted)}
 
 
@@ -55,25 +63,36 @@ def score_tagged(tagged_texts: Iterable[TaggedText]) -> TaggerScores:
 
 
 def token_aucs(tagged_texts: Sequence[TaggedText], has_ent: bool = True) -> dict[str, float]:
-    """Foley's measure (§4.4.2), for each label that some words have. With no ENT class, the likeliest label serves."""
+    """Foley's measure (§4.4.2): the AUC over words, for each label that some words have and some lack."""
     scheme = tagged_texts[0].scheme
+    labels = [*scheme.entities, *scheme.regions]
+    if scheme.entities:
+        labels.append(ANY_ENTITY)
     aucs = {}
-    for label in (*scheme.entities, *scheme.regions, *[ANY_ENTITY][: len(scheme.entities)]):
-        right = []
-        given = []
-        for each in tagged_texts:
-            inside = np.zeros(len(each.text.words), bool)
-            words = [at for line in each.text.lines() for at in line]
-            for span in each.text.entities | each.text.regions:
-                inside[span.first : span.last + 1] |= span.label == label or (
-                    label == ANY_ENTITY and span in each.text.entities
-                )
-            probabilities = each.inside.get(label, each.any_entity if has_ent else None)
-            probabilities = (
-                np.max([each.inside[name] for name in scheme.entities], 0) if probabilities is None else probabilities
-            )
-            right += inside[words].tolist()
-            given += probabilities[words].tolist()
-        if any(right) and not all(right):
-            aucs[label] = float(roc_auc_score(right, given))
+    for label in labels:
+        truth = []
+        probabilities = []
+        for tagged in tagged_texts:
+            words = [index for line in tagged.text.lines() for index in line]
+            truth += _has_label(tagged.text, label)[words].tolist()
+            probabilities += _token_probabilities(tagged, label, has_ent)[words].tolist()
+        if any(truth) and not all(truth):
+            aucs[label] = float(roc_auc_score(truth, probabilities))
     return aucs
+
+
+def _has_label(text: TokenizedText, label: str) -> np.ndarray:
+    inside = np.zeros(len(text.words), bool)
+    for span in text.entities | text.regions:
+        if span.label == label or (label == ANY_ENTITY and span in text.entities):
+            inside[span.first : span.last + 1] = True
+    return inside
+
+
+def _token_probabilities(tagged: TaggedText, label: str, has_ent: bool) -> np.ndarray:
+    """For a model with no ENT class, the probability of the likeliest label stands in for it."""
+    if label in tagged.inside:
+        return tagged.inside[label]
+    if has_ent and tagged.any_entity is not None:
+        return tagged.any_entity
+    return np.asarray(np.max([tagged.inside[name] for name in tagged.scheme.entities], 0))

@@ -1,6 +1,6 @@
 """Running a model over texts of any length.
 
-Words are read in overlapping windows, and their states put back together. Only then are spans scored, so a span
+Words are batch_states in overlapping windows, and their states put back together. Only then are spans scored, so a span
 may begin in one window and end in another.
 """
 
@@ -21,12 +21,12 @@ from ner_model.windows import by_length, windows
 
 BATCH = 1000  # pieces of words
 _GROUP = 10_000  # tokens that are sorted into batches together
-_BLOCK = 128
-_FAINT = -4.0  # a probability of 2%
+_BLOCK = 128  # tokens whose spans are scored at once
+_MIN_LOGIT = -4.0  # a probability of 2%; less likely spans are not kept
 
 
 def for_tagging(network: Network, exact: bool = False) -> Network:
-    """It is changed, and unless `exact` can no longer be trained or saved."""
+    """Prepare the network in place. Unless `exact`, it is quantised, and can no longer be trained or saved."""
     network.to(best_device())
     if isinstance(network.reader, EncoderReader) and not exact:
         quantise(network.reader.encoder)
@@ -39,7 +39,8 @@ def tag_texts(network: Network, texts: Iterable[TokenizedText], batch: int = BAT
     size = 0
     for text in texts:
         group.append(text)
-        if (size := size + len(text.words)) >= _GROUP:
+        size += len(text.words)
+        if size >= _GROUP:
             yield from _tag_group(network, group, batch)
             group = []
             size = 0
@@ -48,17 +49,17 @@ def tag_texts(network: Network, texts: Iterable[TokenizedText], batch: int = BAT
 
 @torch.inference_mode()
 def _tag_group(network: Network, texts: Sequence[TokenizedText], batch: int) -> list[TaggedText]:
-    cuts = [(number, window) for number, text in enumerate(texts) for window in windows(len(text.words))]
-    rows = [texts[number].words[window.start : window.end] for number, window in cuts]
+    text_windows = [(number, window) for number, text in enumerate(texts) for window in windows(len(text.words))]
+    rows = [texts[number].words[window.start : window.end] for number, window in text_windows]
     states = [torch.empty(len(text.words), network.width, device=network.reader.device) for text in texts]
     for chosen in by_length([network.reader.cost(row) for row in rows], batch):
-        read = network([rows[index] for index in chosen], [cuts[index][1].start for index in chosen])
-        for index, row in zip(chosen, read, strict=True):
-            number, window = cuts[index]
+        batch_states = network([rows[index] for index in chosen], [text_windows[index][1].start for index in chosen])
+        for index, row in zip(chosen, batch_states, strict=True):
+            number, window = text_windows[index]
             first = window.kept.start
             end = window.kept.stop
             states[number][first:end] = row[first - window.start : end - window.start]
-    return [_tagged(network.head, text, own) for text, own in zip(texts, states, strict=True)]
+    return [_tagged(network.head, text, its_states) for text, its_states in zip(texts, states, strict=True)]
 
 
 def _tagged(head: Head, text: TokenizedText, states: Tensor) -> TaggedText:
@@ -70,7 +71,7 @@ def _tagged(head: Head, text: TokenizedText, states: Tensor) -> TaggedText:
         inside[:, start : start + _BLOCK] = scores.words[0, :, :_BLOCK, INSIDE].sigmoid().cpu()
         any_entity[start : start + _BLOCK] = scores.any_entity[0, :_BLOCK].sigmoid().cpu()
         spans = scores.spans[0, :, :_BLOCK]
-        likely = spans > _FAINT
+        likely = spans > _MIN_LOGIT
         for (row, first, last), probability in zip(
             likely.nonzero().tolist(), spans[likely].sigmoid().tolist(), strict=True
         ):

@@ -1,4 +1,4 @@
-"""A text as a model sees it: words and line breaks, with spans counted in them."""
+"""A text as a model reads it: words and line breaks, with spans measured in those tokens."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
@@ -12,10 +12,12 @@ from formats.tokens import Token, tokenize
 
 NEWLINE = "\n"
 LONGEST = 80  # tokens in an entity; a region has no limit
-_RARE = 0.01
+_MIN_OVERLAP_SHARE = 0.01  # of the entities; a rarer kind of overlap is taken for a mistake
 
 
 class TokenSpan(NamedTuple):
+    """A labelled run of tokens. Both ends are included."""
+
     first: int
     last: int
     label: str
@@ -24,10 +26,12 @@ class TokenSpan(NamedTuple):
         return self.first <= other.last and other.first <= self.last
 
     def relation(self, other: "TokenSpan") -> str:
-        """To one that it overlaps."""
-        if self[:2] == other[:2]:
+        """How this span overlaps the other: stacked, nested or crossing."""
+        if (self.first, self.last) == (other.first, other.last):
             return "stacked"
-        return "nested" if (self.first - other.first) * (self.last - other.last) <= 0 else "crossing"
+        contains = self.first <= other.first and other.last <= self.last
+        is_contained = other.first <= self.first and self.last <= other.last
+        return "nested" if contains or is_contained else "crossing"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,16 +44,8 @@ class TokenizedText:
 
     @classmethod
     def of(cls, document: Document, book: str = "") -> "TokenizedText":
-        """A span whose edge is inside a token grows to hold it."""
-        text = document.text
-        offsets = list[Token]()
-        words: list[str] = []
-        for start, end in document.tokens or tokenize(text):
-            if offsets and NEWLINE in text[offsets[-1][1] : start]:
-                offsets.append((offsets[-1][1], start))
-                words.append(NEWLINE)
-            offsets.append((start, end))
-            words.append(dehyphenate(text[start:end]))
+        """A span that begins or ends inside a token is widened to the whole token."""
+        words, offsets = _words_and_offsets(document)
         starts = [start for start, _ in offsets]
         ends = [end for _, end in offsets]
         entities = set[TokenSpan]()
@@ -57,11 +53,15 @@ class TokenizedText:
         for span in document.spans:
             first = bisect_right(ends, span.start)
             last = bisect_left(starts, span.end) - 1
+            if first > last:
+                continue
+            if words[first] == NEWLINE:
+                first += 1
+            if words[last] == NEWLINE:
+                last -= 1
             if first <= last:
-                first = first + (words[first] == NEWLINE)
-                last = last - (words[last] == NEWLINE)
-            if first <= last:
-                (regions if span.region else entities).add(TokenSpan(first, last, span.label))
+                spans = regions if span.region else entities
+                spans.add(TokenSpan(first, last, span.label))
         return cls(words, frozenset(entities), frozenset(regions), offsets, book)
 
     @property
@@ -80,40 +80,54 @@ class TokenizedText:
         return [range(line[0], line[-1] + 1) for line in indexes]
 
     def part(self, start: int, end: int) -> "TokenizedText":
-        """An entity that is cut goes; a region is trimmed."""
+        """The tokens from `start` up to `end`. An entity that is cut is dropped, and a region is trimmed."""
         whole = (span for span in self.entities if start <= span.first and span.last < end)
-        met = (span for span in self.regions if start <= span.last and span.first < end)
+        overlapping = (span for span in self.regions if start <= span.last and span.first < end)
         return TokenizedText(
             self.words[start:end],
             frozenset(TokenSpan(first - start, last - start, label) for first, last, label in whole),
             frozenset(
-                TokenSpan(max(first - start, 0), min(last, end - 1) - start, label) for first, last, label in met
+                TokenSpan(max(first - start, 0), min(last, end - 1) - start, label)
+                for first, last, label in overlapping
             ),
             self.offsets[start:end],
             self.book,
         )
 
 
+def _words_and_offsets(document: Document) -> tuple[list[str], list[Token]]:
+    """The document's tokens, with a NEWLINE between any two that are on different lines."""
+    words: list[str] = []
+    offsets: list[Token] = []
+    for start, end in document.tokens or tokenize(document.text):
+        if offsets and NEWLINE in document.text[offsets[-1][1] : start]:
+            offsets.append((offsets[-1][1], start))
+            words.append(NEWLINE)
+        offsets.append((start, end))
+        words.append(dehyphenate(document.text[start:end]))
+    return words, offsets
+
+
 @dataclass(frozen=True)
 class Scheme:
-    """What a corpus spans. A model overlaps its spans only in the ways that its teachers did."""
+    """A corpus's labels, and the ways in which its spans overlap. A model overlaps spans only in those ways."""
 
     entities: Sequence[str]
     regions: Sequence[str] = ()
-    overlaps: Sequence[str] = ()  # of nested, stacked and crossing
+    overlaps: Sequence[str] = ()  # any of nested, stacked and crossing
 
     @classmethod
     def of(cls, texts: Sequence[TokenizedText]) -> "Scheme":
         spans = [span for text in texts for span in text.entities]
-        relations = [a.relation(b) for text in texts for a, b in _meeting(text.entities)]
+        relations = [a.relation(b) for text in texts for a, b in _overlapping_pairs(text.entities)]
         return cls(
             sorted({span.label for span in spans}),
             sorted({span.label for text in texts for span in text.regions}),
-            sorted(kind for kind in set(relations) if relations.count(kind) >= _RARE * len(spans)),
+            sorted(kind for kind in set(relations) if relations.count(kind) >= _MIN_OVERLAP_SHARE * len(spans)),
         )
 
 
-def _meeting(spans: Iterable[TokenSpan]) -> Iterable[tuple[TokenSpan, TokenSpan]]:
+def _overlapping_pairs(spans: Iterable[TokenSpan]) -> Iterable[tuple[TokenSpan, TokenSpan]]:
     begun: list[TokenSpan] = []
     for span in sorted(spans):
         begun = [other for other in begun if other.last >= span.first]

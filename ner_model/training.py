@@ -1,8 +1,8 @@
-"""Training a model, afresh or on from an earlier one."""
+"""Training a model, from scratch or from an earlier model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, count
 from math import ceil
 from random import Random
 
@@ -22,24 +22,24 @@ from ner_model.texts import Scheme, TokenizedText
 from ner_model.windows import by_length, passages
 
 Batch = list[tuple[int, TokenizedText]]
-_WARM_UP = 0.08
-_TESTS = 12  # on dev, at most
+_WARM_UP = 0.08  # the share of the steps over which the parameters rate rises
+_MOST_DEV_TESTS = 12
 
 
 @dataclass
 class TrainingSetup:
-    """What a model is to learn from."""
+    """What a model is trained on, for how long at most, and how it reports its progress."""
 
     texts: Sequence[TokenizedText]
-    dev: Sequence[TokenizedText] = ()  # the epoch that scores best on these is kept
-    other: Sequence[TokenizedText] = ()  # a corpus with labels of its own, learned through a head that is then dropped
+    dev: Sequence[TokenizedText] = ()  # the epoch that scores best on these is best_weights
+    other: Sequence[TokenizedText] = ()  # for cross-training: its labels get a head that is then dropped
     most_steps: int | None = None
     on_step: Callable[[float], object] = lambda done: None
     on_epoch: Callable[[int, TaggerScores], object] = lambda epoch, result: None
 
 
 def train(recipe: Recipe, setup: TrainingSetup, earlier: Network | None = None) -> Network:
-    """`earlier` is changed, and returned. The texts must hold some span."""
+    """Train a new model, or go on training `earlier` in place. The texts must have at least one span."""
     torch.manual_seed(recipe.seed)
     random = Random(recipe.seed)
     network = _prepared(recipe, setup, earlier)
@@ -48,33 +48,34 @@ def train(recipe: Recipe, setup: TrainingSetup, earlier: Network | None = None) 
     done = 0
     own = _Corpus(network, network.head, setup.texts)
     other = _Corpus(network, Head(Scheme.of(setup.other), network.width), setup.other) if setup.other else None
-    borrowed = chain.from_iterable(_batches(network, setup.other, random) for _ in count())
+    other_batches = chain.from_iterable(_batches(network, setup.other, random) for _ in count())
     optimiser = _optimiser(network, other.head if other else None)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (_WARM_UP * steps + 1), 1 - step / steps)
     )
-    learning = [weights for group in optimiser.param_groups for weights in group["params"]]
+    parameters = [weights for group in optimiser.param_groups for weights in group["params"]]
     history: list[dict[str, float]] = []
     best: list[Tensor] = []
     for epoch, batches in enumerate(epochs, start=1):
         network.train()
         for batch in batches:
             own.learn(batch)
-            if other and random.random() > done / steps / 2:  # it matters most at the start (Foley §4.5.4.1)
-                other.learn(next(borrowed))
-            torch.nn.utils.clip_grad_norm_(learning, 1.0)
+            if other and random.random() > done / steps / 2:  # it helps most at the start (Foley §4.5.4.1)
+                other.learn(next(other_batches))
+            torch.nn.utils.clip_grad_norm_(parameters, 1.0)
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
-            setup.on_step((done := done + 1) / steps)
-        if setup.dev and (len(epochs) - epoch) % ceil(len(epochs) / _TESTS) == 0:
+            done += 1
+            setup.on_step(done / steps)
+        if setup.dev and (len(epochs) - epoch) % ceil(len(epochs) / _MOST_DEV_TESTS) == 0:
             result = score_tagged(tag_texts(network, setup.dev))
             if all(result.f1 >= each["f1"] for each in history):
-                best = [weights.detach().clone() for weights in learning]
+                best = [weights.detach().clone() for weights in parameters]
             history.append({"epoch": epoch, "f1": result.f1})
             setup.on_epoch(epoch, result)
-    for weights, kept in zip(learning, best, strict=False):
-        weights.data = kept
+    for weights, best_weights in zip(parameters, best, strict=False):
+        weights.data = best_weights
     network.card = {
         "texts": len(setup.texts),
         "words": sum(text.word_count for text in setup.texts),
@@ -89,7 +90,7 @@ def train(recipe: Recipe, setup: TrainingSetup, earlier: Network | None = None) 
 def fold_tagger(
     recipe: Recipe, most_steps: int | None = None, on_step: Callable[[float], object] = lambda done: None
 ) -> FoldTagger:
-    """For doubting labels. `on_step` is given the share done of all the folds."""
+    """Make the tagger that `errors_by_cross_validation` needs. `on_step` is given the share done, over all folds."""
 
     def tag_fold(
         training_texts: Sequence[TokenizedText], tested: Sequence[TokenizedText], fold: int
@@ -103,6 +104,8 @@ def fold_tagger(
 
 
 class _Corpus:
+    """A corpus's head and loss. The layers below the head are shared."""
+
     def __init__(self, network: Network, head: Head, texts: Sequence[TokenizedText]) -> None:
         self._network = network
         self.head = head.to(network.reader.device)
@@ -119,10 +122,10 @@ def _prepared(recipe: Recipe, setup: TrainingSetup, earlier: Network | None) -> 
     words = list(dict.fromkeys(word for text in (*setup.texts, *setup.other) for word in text.words))
     network = earlier or Network.new(recipe, scheme, words)
     if earlier:
-        old = earlier.head
-        earlier.head = Head(scheme, earlier.width)
+        head = Head(scheme, earlier.width)
+        head.inherit(earlier.head)
+        earlier.head = head
         earlier.recipe = recipe
-        earlier.head.inherit(old)
     network.reader.extend_vocabulary(words)
     if isinstance(network.reader, EncoderReader):
         network.reader.freeze(recipe.frozen_layers)
@@ -138,26 +141,28 @@ def _batches(network: Network, texts: Sequence[TokenizedText], random: Random) -
 
 
 def _epochs(network: Network, setup: TrainingSetup, random: Random) -> list[list[Batch]]:
-    def each() -> Iterator[list[Batch]]:
-        recipe = network.recipe
-        steps = 0
-        for epoch in count():
-            if epoch >= recipe.epochs and (steps >= recipe.least_steps or epoch >= MOST_EPOCHS):
-                return
-            left = None if setup.most_steps is None else setup.most_steps - steps
-            if not (batches := list(islice(_batches(network, setup.texts, random), left))):
-                return
-            steps += len(batches)
-            yield batches
-
-    return list(each())
+    """Every epoch's batches. They are made in advance, since the learning rate's schedule needs their number."""
+    recipe = network.recipe
+    epochs: list[list[Batch]] = []
+    steps = 0
+    while len(epochs) < recipe.epochs or (steps < recipe.least_steps and len(epochs) < MOST_EPOCHS):
+        steps_left = None if setup.most_steps is None else setup.most_steps - steps
+        batches = _batches(network, setup.texts, random)[:steps_left]
+        if not batches:
+            break
+        epochs.append(batches)
+        steps += len(batches)
+    return epochs
 
 
 def _optimiser(network: Network, other_head: Head | None) -> torch.optim.Optimizer:
     pretrained = set(network.reader.pretrained())
-    learning = [*network.parameters(), *(other_head.parameters() if other_head else ())]
+    parameters = list(network.parameters())
+    if other_head:
+        parameters += other_head.parameters()
+    trainable = [each for each in parameters if each.requires_grad]
     groups = [
-        {"params": [each for each in learning if each.requires_grad and (each in pretrained) == kind], "lr": rate}
-        for kind, rate in ((True, network.recipe.encoder_rate), (False, network.recipe.rate))
+        {"params": [each for each in trainable if each in pretrained], "lr": network.recipe.encoder_rate},
+        {"params": [each for each in trainable if each not in pretrained], "lr": network.recipe.rate},
     ]
     return torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.98), fused=True)

@@ -4,22 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import ceil
 from random import Random
 
 from formats.tokens import tokenize
 from ner_model.texts import NEWLINE, TokenizedText, TokenSpan
 
 WIDEST = 160  # tokens
-_PASSAGE = 80  # and on to the end of the line
+_PASSAGE = 80  # tokens; a passage then goes on to the end of its line
 _WINDOW = 128
 _MARGIN = 12
-_RESET = 0.2  # of the passages, as if on a scan
+_SCAN_LIKE_SHARE = 0.2  # the share of the passages that are laid out as on a scan
 _JOINED = re.compile(r"\w[-.]")
 
 
 @dataclass(frozen=True)
 class Window:
-    """It is read from `start` to `end`, and speaks for the tokens in `kept`, which have context on both sides."""
+    """The model reads from `start` to `end`. Only its output for `kept` is used, which has context on both sides."""
 
     start: int
     end: int
@@ -27,18 +28,21 @@ class Window:
 
 
 def windows(length: int) -> list[Window]:
-    """What they keep is the text, once over."""
-    count = max(1, -((2 * _MARGIN - length) // (_WINDOW - 2 * _MARGIN)))
-    seams = [0, *(_MARGIN + (length - 2 * _MARGIN) * number // count for number in range(1, count)), length]
+    """Cut a text of `length` tokens into overlapping windows, so that every token is kept in exactly one."""
+    count = max(1, ceil((length - 2 * _MARGIN) / (_WINDOW - 2 * _MARGIN)))
+    boundaries = [0, *(_MARGIN + (length - 2 * _MARGIN) * number // count for number in range(1, count)), length]
     return [
         Window(max(0, start - _MARGIN), min(length, end + _MARGIN), range(start, end))
-        for start, end in pairwise(seams)
+        for start, end in pairwise(boundaries)
         if start < end
     ]
 
 
 def passages(text: TokenizedText, random: Random) -> Iterator[tuple[int, TokenizedText]]:
-    """For training, with where each starts: cut anew each time, between entities and if possible between lines."""
+    """Cut a text into passages for training, and yield each with its first token's index.
+
+    The cuts differ from call to call. They fall between entities, and between lines where that is possible.
+    """
     within = {index for span in text.entities for index in range(span.first + 1, span.last + 1)}
     starting: dict[int, list[TokenSpan]] = {}
     for span in text.entities:
@@ -53,19 +57,24 @@ def passages(text: TokenizedText, random: Random) -> Iterator[tuple[int, Tokeniz
             end = next((at for at in free if text.words[at - 1] == NEWLINE), free[0] if free else start + _WINDOW)
         near = frozenset(span for first in range(start, end) for span in starting.get(first, ()))
         passage = TokenizedText(text.words, near, text.regions).part(start, end)
-        yield start, _as_on_a_scan(passage, random) if not text.regions and random.random() < _RESET else passage
+        if not text.regions and random.random() < _SCAN_LIKE_SHARE:
+            passage = _as_on_a_scan(passage, random)
+        yield start, passage
         start = end
         size = _PASSAGE
 
 
 def _as_on_a_scan(passage: TokenizedText, random: Random) -> TokenizedText:
-    """A corpus has a sentence on each line, and tokens of its own. On a scan, names cross lines and "Mr." is two."""
+    """Break the lines and split the tokens as on a scanned page.
+
+    A corpus has one sentence a line, and its own tokens. On a scan, names cross lines and "Mr." is two tokens.
+    """
     words: list[str] = []
     firsts = {}
     lasts = {}
-    line = random.randint(7, 14)
+    words_per_line = random.randint(7, 14)
     for count, index in enumerate(index for index, word in enumerate(passage.words) if word != NEWLINE):
-        if count and count % line == 0:
+        if count and count % words_per_line == 0:
             words.append(NEWLINE)
         firsts[index] = len(words)
         word = passage.words[index]
@@ -76,7 +85,7 @@ def _as_on_a_scan(passage: TokenizedText, random: Random) -> TokenizedText:
 
 
 def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
-    """Batches of indexes, of like length, each about as large as the budget."""
+    """Group the indexes into batches of similar length, each with a padded size of about `budget`."""
     batches: list[list[int]] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         if not batches or (len(batches[-1]) + 0.5) * lengths[index] > budget:

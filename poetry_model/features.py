@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from formats.page import PageText
 
-FEATURES_VERSION = 1  # raise it whenever a feature changes: models of the old ones are then retired
+FEATURES_VERSION = 1  # raise it whenever a feature changes, which retires the models trained on the old features
 _SUMMARISED = ("left_margin", "right_margin", "words_per_line", "cap_lines", "cap_words")
 _STATISTICS = ("min", "max", "mean", "stddev", "total", "count")
 FEATURE_NAMES = (
@@ -26,13 +26,12 @@ _EMPTY_LINE_MARGIN = 0.5
 
 
 def book_features(pages: Sequence[PageText]) -> NDArray[np.float32]:
-    """A row per page. Takes the whole book, since two features compare a page with the rest."""
+    """A row of features for each page. It takes a whole book, since two features compare a page with the rest."""
     lengths = np.array([len(page.offsets) for page in pages])
     scaled_lengths = lengths / (lengths.mean() or 1)
     places = np.arange(len(pages)) / len(pages)
-    return np.column_stack([[_page_features(page) for page in pages], lengths, scaled_lengths, places]).astype(
-        np.float32
-    )
+    of_pages = [_page_features(page) for page in pages]
+    return np.column_stack([of_pages, lengths, scaled_lengths, places]).astype(np.float32)
 
 
 def _page_features(page: PageText) -> list[float]:

@@ -1,4 +1,4 @@
-"""Folds by book."""
+"""Folds for cross-validation that keep each book's pages together."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -10,7 +10,7 @@ FOLDS = 5
 
 
 def folds_by_book(books: Sequence[Hashable], count: int = FOLDS) -> list[NDArray[np.intp]]:
-    """The rows of each fold, given each row's book. The largest book goes first, each to the smallest fold so far."""
+    """Return the rows of each fold, given each row's book. Books go, largest first, to the smallest fold so far."""
     sizes = np.zeros(min(count, len(set(books))), dtype=int)
     fold_of = {}
     for book, size in sorted(Counter(books).items(), key=lambda each: (-each[1], str(each[0]))):

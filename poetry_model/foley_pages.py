@@ -1,4 +1,4 @@
-"""Foley's released pages, which come as features alone."""
+"""The labelled pages that Foley published, which have features but no text."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +21,7 @@ class FeatureRows:
 
 
 def read_feature_rows(path: Path) -> FeatureRows:
-    """JSON Lines with `book`, `label` and `features`. A SKIP is no label."""
+    """Read JSON Lines with `book`, `label` and `features`. Rows labelled SKIP are left out."""
     with errors_naming(str(path)):
         rows = list(parse_each(records(read_text(path)), _row))
         if len({positive for *_, positive in rows}) < 2:

@@ -31,7 +31,10 @@ class Forest:
     def _score(self, features: NDArray[np.float32]) -> NDArray[np.float64]:
         nodes = np.tile(self.roots, len(features))
         walking = np.arange(len(nodes))
-        while len(walking := walking[self.left[nodes[walking]] >= 0]):
+        while True:
+            walking = walking[self.left[nodes[walking]] >= 0]  # those that have not reached a leaf
+            if not len(walking):
+                break
             here = nodes[walking]
             goes_left = features[walking // len(self.roots), self.feature[here]] <= self.threshold[here]
             nodes[walking] = np.where(goes_left, self.left[here], self.right[here])
@@ -47,6 +50,7 @@ class Forest:
     @classmethod
     def from_bytes(cls, content: bytes) -> "Forest":
         with np.load(io.BytesIO(content), allow_pickle=False) as stored:
-            if (version := int(stored["format_version"])) > FORMAT_VERSION:
+            version = int(stored["format_version"])
+            if version > FORMAT_VERSION:
                 raise ValueError(f"the model has format {version}, which needs a newer Scansion")
             return cls(**{field.name: stored[field.name] for field in fields(cls)})

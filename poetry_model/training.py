@@ -16,12 +16,12 @@ TREES = 100
 _CURVE_SHARES = (0.125, 0.25, 0.5, 0.75, 1.0)
 _FEWEST_FOR_A_POINT = 6
 
-Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]  # fits on the first rows, and scores the second
+Scorer = Callable[[np.ndarray, np.ndarray], np.ndarray]  # given rows to train on and rows to test, it scores the latter
 
 
 @dataclass(frozen=True)
 class CurvePoint:
-    pages: int  # trained on, as the mean over the folds
+    pages: int  # how many it was trained on, averaged over the folds
     auc: float
     f1: float
 
@@ -73,10 +73,10 @@ def learning_curve(
     on_point: Callable[[int, int], None] = lambda done, total: None,
     counted: NDArray[np.bool_] | None = None,
 ) -> tuple[list[CurvePoint], np.ndarray]:
-    """Figures on held-out books, by training size. The last point uses all that each fold has, and its scores follow.
+    """Cross-validate by book at several sizes of training set. Return the curve, and each row's score at the full size.
 
     Both are empty unless every fold has both classes to train on, which takes two books with each.
-    The figures are of the `counted` rows, by default all, and there are none unless those have both classes.
+    The curve measures only the `counted` rows, by default all. It is empty unless those have both classes.
     """
     if min(len(np.unique(books[positive])), len(np.unique(books[~positive]))) < 2:
         return [], np.zeros(0)
@@ -102,6 +102,6 @@ def learning_curve(
 
 
 def _both_classes_first(order: np.ndarray, positive: NDArray[np.bool_]) -> np.ndarray:
-    """So that the shortest prefix of the order can be trained on."""
+    """Move a row of each class to the front, so that even the first two rows can be trained on."""
     firsts = np.unique(positive[order], return_index=True)[1]
     return np.concatenate([order[firsts], np.delete(order, firsts)])

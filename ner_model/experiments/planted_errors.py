@@ -1,4 +1,4 @@
-"""How many of the doubted labels are wrong, where mistakes have been made on purpose."""
+"""How well likely errors are found, measured on labels into which mistakes have been planted."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,25 +14,28 @@ _TOP = 50
 
 
 def plant(text: TokenizedText, labels: Sequence[str], random: Random) -> tuple[TokenizedText, list[set[TokenSpan]]]:
-    """A span is dropped, relabelled or lengthened, or one is invented. Each mistake is the spans that it changed."""
+    """Drop, relabel, lengthen or invent some spans. Each mistake is returned as the spans that it removed or added."""
     spans = set(text.entities)
     mistakes = []
-    words = [at for at, word in enumerate(text.words) if word != NEWLINE]
+    words = [index for index, word in enumerate(text.words) if word != NEWLINE]
     for span in sorted(text.entities):
         if random.random() < SHARE:
-            somewhere = random.choice(words)
-            after = next((at for at in words if at > span.last), None)
-            others = [label for label in labels if label != span.label]
-            ways = [{span}, {TokenSpan(somewhere, somewhere, span.label)}]
-            ways += [{span, span._replace(label=random.choice(others))}] if others else []
-            ways += [{span, span._replace(last=after)}] if after else []
-            mistakes.append(random.choice(ways))
-            spans ^= mistakes[-1]
+            any_word = random.choice(words)
+            next_word = next((index for index in words if index > span.last), None)
+            other_labels = [label for label in labels if label != span.label]
+            possible = [{span}, {TokenSpan(any_word, any_word, span.label)}]
+            if other_labels:
+                possible.append({span, span._replace(label=random.choice(other_labels))})
+            if next_word:
+                possible.append({span, span._replace(last=next_word)})
+            mistake = random.choice(possible)
+            mistakes.append(mistake)
+            spans ^= mistake
     return replace(text, entities=frozenset(spans)), mistakes
 
 
 def planted_errors(study: Study) -> Iterator[Row]:
-    """A error counts as right only if it names a planted mistake, though the corpus has some of its own."""
+    """A likely error counts as right only if it is a planted mistake, though the corpus has mistakes of its own."""
     labels = Scheme.of(study.texts).entities
     for seed in range(study.seeds):
         random = Random(seed)

@@ -1,4 +1,4 @@
-"""A project's loop, replayed on texts whose spans are known."""
+"""A project's cycle of choosing, labelling and retraining, replayed on texts whose spans are known."""
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
@@ -12,7 +12,7 @@ from ner_model.texts import NEWLINE, TokenizedText
 from ner_model.training import TrainingSetup, train
 from ner_model.uncertainty_sampling import MIN_PAGES_SCORED, UNCERTAIN_SHARE, mixed_draws
 
-_PAGE = 250  # tokens, and on to the end of the line
+_PAGE = 250  # tokens; a page then goes on to the end of its line
 _ROUNDS = (10, 20, 40, 60, 80)  # pages labelled
 _SHARES = {"random": 0.0, "mixed": UNCERTAIN_SHARE, "uncertain": 1.0}
 
@@ -53,11 +53,12 @@ def sampling(study: Study) -> Iterator[Row]:
 def _choose(
     network: Network, left: Sequence[TokenizedText], count: int, share: float, random: Random
 ) -> list[TokenizedText]:
-    surveyed = random.sample(left, min(MIN_PAGES_SCORED, len(left))) if share else []
-    uncertainty = {tagged.text: tagged.uncertainty() for tagged in tag_texts(network, surveyed)}
+    scored = random.sample(left, min(MIN_PAGES_SCORED, len(left))) if share else []
+    uncertainty = {tagged.text: tagged.uncertainty() for tagged in tag_texts(network, scored)}
     draws = mixed_draws(uncertainty, {page: page.book for page in left}, share, random)
     chosen = list[TokenizedText]()
     while len(chosen) < count:
-        if (page := next(draws) or next(page for page in left if page not in chosen)) not in chosen:
+        page = next(draws) or next(each for each in left if each not in chosen)
+        if page not in chosen:
             chosen.append(page)
     return chosen

@@ -20,7 +20,7 @@ _CURVE = (1 / 8, 1 / 4, 1 / 2, 1)
 class Study:
     recipe: Recipe
     texts: Sequence[TokenizedText]
-    tests: Sequence[TokenizedText]  # they choose nothing: the last epoch is scored
+    tests: Sequence[TokenizedText]  # the last epoch is scored on these, so they play no part in training
     other: Sequence[TokenizedText]
     seeds: int
 
@@ -31,7 +31,7 @@ class Study:
 
 
 def ablations(study: Study) -> Iterator[Row]:
-    """An encoder has only the parts that belong to the loss."""
+    """Leave out one part at a time. With an encoder, only the parts of the loss can be left out."""
     parts = ("class-weights", "ent") if study.recipe.encoder else THESIS_PARTS
     settings: dict[str, tuple[tuple[str, ...], Sequence[TokenizedText]]] = {"whole model": ((), ())}
     settings |= {f"without {part}": ((part,), ()) for part in parts}
@@ -44,7 +44,9 @@ def ablations(study: Study) -> Iterator[Row]:
 
 
 def learning_curve(study: Study) -> Iterator[Row]:
-    settings = {"alone": ()} | ({"with cross-training": study.other} if study.other else {})
+    settings: dict[str, Sequence[TokenizedText]] = {"alone": ()}
+    if study.other:
+        settings["with cross-training"] = study.other
     for seed in range(study.seeds):
         shuffled = Random(seed).sample(study.texts, len(study.texts))
         for count in sorted({max(1, round(share * len(shuffled))) for share in _CURVE}):

@@ -1,3 +1,5 @@
+"""What the readers share."""
+
 from collections.abc import Sequence
 from functools import lru_cache
 from math import exp
@@ -14,7 +16,7 @@ HANDCRAFTED = 8
 
 
 class Reader(nn.Module):
-    """Called with rows of words and where on its page each row starts, it gives a padded vector for each word."""
+    """Turns rows of words into a padded vector for each word. It is also told where on its page each row starts."""
 
     width: int
 
@@ -23,17 +25,17 @@ class Reader(nn.Module):
         return next(self.parameters()).device
 
     def cost(self, words: Sequence[str]) -> int:
-        """Rows of like cost need little padding."""
+        """The row's length once it is encoded. Batching rows of similar cost saves padding."""
         return len(words)
 
     def extend_vocabulary(self, words: Sequence[str]) -> None:
-        """Before it is trained on these."""
+        """Learn of these words before training on them."""
 
     def pretrained(self) -> list[nn.Parameter]:
         return []
 
     def save(self, folder: Path) -> None:
-        """What it needs besides its weights."""
+        """Write what the reader needs besides its weights."""
 
     def padded(self, rows: Sequence[Sequence[object]], filler: int = 0) -> Tensor:
         return pad_sequence([torch.tensor(row) for row in rows], True, filler).to(self.device)
@@ -44,7 +46,7 @@ class Reader(nn.Module):
 
 @lru_cache(100_000)
 def handcrafted(word: str) -> tuple[float, ...]:
-    """Foley's Table 4.3. A line break is the only empty token here."""
+    """The features of Foley's Table 4.3. A line break is the only empty token here."""
     length = len(word) or 1
     return (
         float(not word.strip()),

@@ -1,4 +1,4 @@
-"""A pretrained encoder. A word is its first piece, in a learned mix of the layers, with its shape."""
+"""A pretrained encoder. A word's vector is a learned mix of the layers at its first piece, plus its shape."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ from ner_model.windows import WIDEST
 _FOLDER = "encoder"
 _PIECES = 3  # of one word at most, so that garbled text cannot overflow a window
 _SHAPE_WIDTH = 16
-_PLAIN = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 # Drawing this dropout's random numbers would take a tenth of the training.
 _ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout")
 
@@ -50,8 +50,8 @@ class EncoderReader(Reader):
             return cls(encoder, transformers.AutoTokenizer.from_pretrained(name, **NO_CODE))
 
     @classmethod
-    def blank(cls, folder: Path) -> "EncoderReader":
-        """As it was saved, ready for its weights."""
+    def without_weights(cls, folder: Path) -> "EncoderReader":
+        """Rebuild the saved reader, ready for its weights to be loaded."""
         config = transformers.AutoConfig.from_pretrained(folder / _FOLDER, **NO_CODE)
         encoder = transformers.AutoModel.from_config(config, dtype=torch.float32, **NO_CODE)
         return cls(encoder, transformers.AutoTokenizer.from_pretrained(folder / _FOLDER, **NO_CODE))
@@ -61,23 +61,28 @@ class EncoderReader(Reader):
         self._tokenizer.save_pretrained(folder / _FOLDER)
 
     def freeze(self, layers: int) -> None:
-        """The embeddings too. No gradient is worked out below the lowest layer that learns."""
+        """Stop the embeddings and the lowest layers from learning, which saves working out their gradients."""
         count = self.encoder.config.num_hidden_layers
-        stack = [each for each in self.encoder.modules() if isinstance(each, nn.ModuleList) and len(each) == count]
-        self.encoder.requires_grad_(not stack)
-        for layer in list(stack[0] if stack else ())[layers:]:
+        stacks = [each for each in self.encoder.modules() if isinstance(each, nn.ModuleList) and len(each) == count]
+        if not stacks:  # its layers cannot be told apart, so all of it learns
+            self.encoder.requires_grad_(True)
+            return
+        self.encoder.requires_grad_(False)
+        for layer in list(stacks[0])[layers:]:
             layer.requires_grad_(True)
 
     def pretrained(self) -> list[nn.Parameter]:
         return list(self.encoder.parameters())
 
     def _split(self, word: str) -> list[int]:
-        """A line break has no piece: the encoder never saw one, and only the layers above are told of it."""
+        """A word's pieces. A line break has none, since the encoder was not trained on them; the BiLSTM sees it."""
         if word == NEWLINE:
             return []
-        plain = " " + unicodedata.normalize("NFKC", word[:100]).translate(_PLAIN)
+        plain = " " + unicodedata.normalize("NFKC", word[:100]).translate(_STRAIGHT_QUOTES)
         ids: list[int] = self._tokenizer(plain, add_special_tokens=False, split_special_tokens=True)["input_ids"]
-        return ids[:-1][: _PIECES - 1] + ids[-1:] or [self._tokenizer.unk_token_id or 0]
+        if len(ids) > _PIECES:
+            ids = [*ids[: _PIECES - 1], ids[-1]]
+        return ids or [self._tokenizer.unk_token_id or 0]
 
     def cost(self, words: Sequence[str]) -> int:
         return 2 + sum(len(self._pieces(word)) for word in words)

@@ -17,12 +17,12 @@ _LETTER_WIDTH = 24
 _GENERAL_WIDTH = 96
 _LETTERS = 512
 _LONGEST_WORD = 14
-_FORGOTTEN = 0.15  # of the words in training, so that it learns to read those that it does not know
+_WORD_DROPOUT = 0.15  # the share of words treated as unknown in training, so that it learns to tag unknown words
 
 
 class ThesisReader(Reader):
     def __init__(self, without: Collection[str], words: Sequence[str] = (), given: np.ndarray | None = None) -> None:
-        """Vectors that are given stay as they are. Row 0 is for a word that it does not know."""
+        """Word vectors are learned, unless they are `given`. Row 0 of their table is for unknown words."""
         super().__init__()
         self._without = without
         self._learns = given is None
@@ -37,7 +37,7 @@ class ThesisReader(Reader):
         self.general = nn.Sequential(nn.Linear(joined, _GENERAL_WIDTH), nn.Tanh())
 
     @classmethod
-    def blank(cls, folder: Path, without: Collection[str]) -> "ThesisReader":
+    def without_weights(cls, folder: Path, without: Collection[str]) -> "ThesisReader":
         saved = json.loads((folder / _FILE).read_text(encoding="utf-8"))
         given = np.zeros((len(saved["words"]), saved["given"]), np.float32) if saved["given"] else None
         return cls(without, saved["words"], given)
@@ -53,14 +53,14 @@ class ThesisReader(Reader):
             added = self.vectors.new_zeros(len(self._rows) + 1 - len(self.vectors), _LEARNED_WIDTH)
             self.vectors = nn.Parameter(torch.cat([self.vectors.detach(), added]))
 
-    def _looked_up(self, rows: Rows) -> Tensor:
+    def _from_vectors(self, rows: Rows) -> Tensor:
         known = self.padded([[self._rows.get(word.lower(), 0) for word in row] for row in rows])
         if self.training:
-            known = known * (torch.rand(known.shape, device=self.device) >= _FORGOTTEN)
+            known = known * (torch.rand(known.shape, device=self.device) >= _WORD_DROPOUT)
         return dropout(nn.functional.embedding(known, self.vectors), 0.2, self.training)
 
-    def _spelt(self, rows: Rows) -> Tensor:
-        """Each distinct word is read once."""
+    def _from_characters(self, rows: Rows) -> Tensor:
+        """Run a BiLSTM over each word's characters, once for each distinct word."""
         places = {word: place for place, word in enumerate(dict.fromkeys(word for row in rows for word in row))}
         codes = [[ord(letter) % _LETTERS for letter in _shortened(word)] for word in places]
         lengths = torch.tensor([len(word) for word in codes], device=self.device)
@@ -75,8 +75,8 @@ class ThesisReader(Reader):
             return torch.sin(places / 10_000)[..., None].to(self.device)
 
         parts = {
-            "vectors": self._looked_up,
-            "characters": self._spelt,
+            "vectors": self._from_vectors,
+            "characters": self._from_characters,
             "handcrafted": self.handcrafted,
             "position": position,
         }

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -19,15 +20,16 @@ _TESTS = {"by_book": "Folds by book", "random": "Random subset", "generalization
 
 class Comparison:
     def __init__(self, books: Sequence[str], positive: np.ndarray, random: np.ndarray, held_out: np.ndarray) -> None:
-        """The random subset is scored by the folds. Held-out pages are in no fold, and no model learns from them."""
+        """The random subset is scored within the folds. Held-out pages are in no fold, and are never trained on."""
         self._positive = positive
         rest = np.flatnonzero(~held_out)
         folds = [rest[fold] for fold in folds_by_book([books[row] for row in rest.tolist()])]
         self.splits = [(np.setdiff1d(rest, fold), fold) for fold in folds]
         if not folds or any(len(set(positive[train])) < 2 for train, _ in self.splits):
             raise FormatError("folds by book need pages with poetry, and pages without, in several books each")
-        self.splits += [(rest, np.flatnonzero(held_out))] * bool(held_out.any())
-        tests = dict(zip(_TESTS, (~held_out, random & ~held_out, held_out), strict=True))
+        if held_out.any():
+            self.splits.append((rest, np.flatnonzero(held_out)))
+        tests = {"by_book": ~held_out, "random": random & ~held_out, "generalization": held_out}
         self.tests = {name: rows for name, rows in tests.items() if len(set(positive[rows])) == 2}
         self.scores: dict[str, np.ndarray] = {}
 
@@ -43,7 +45,7 @@ class Comparison:
 
     def table(self) -> Table:
         def figures(scores: np.ndarray, rows: np.ndarray) -> dict[str, float]:
-            return vars(curve_point(int(rows.sum()), self._positive[rows], scores[rows]))
+            return asdict(curve_point(int(rows.sum()), self._positive[rows], scores[rows]))
 
         return {name: {test: figures(s, rows) for test, rows in self.tests.items()} for name, s in self.scores.items()}
 

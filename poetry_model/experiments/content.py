@@ -16,14 +16,14 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
-from poetry_model.finder.augmenting import Texts
+from poetry_model.finder.augmenting import KnownTexts
 from poetry_model.training import Scorer
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _BUCKETS = 2**14  # tokens are hashed, so that no vocabulary leaks from the pages under test
 _WIDTH = 32
 _LONGEST_LINE = 60  # characters
-_LINES_IN_TRAINING = 16  # of a page, anew each time
+_LINES_IN_TRAINING = 16  # sampled from a page each time that it is trained on
 _PAGES_PER_STEP = 16
 _LINES_PER_STEP = 128
 _PRETRAINING_LINES = 20_000
@@ -32,13 +32,13 @@ Page = Sequence[str]  # its lines
 
 
 def content_models(
-    pages: Sequence[Page], positive: np.ndarray, texts: Texts, epochs: int, seed: int
+    pages: Sequence[Page], positive: np.ndarray, texts: KnownTexts, epochs: int, seed: int
 ) -> dict[str, Scorer]:
     torch.set_num_threads(1)
     joined = np.array([" ".join(page) for page in pages], dtype=object)
 
     def language_model(train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        """The likelihood ratio of the page, for each word."""
+        """Score each page by its likelihood ratio, divided by its number of words."""
         model = make_pipeline(CountVectorizer(token_pattern=_TOKEN.pattern), MultinomialNB(fit_prior=False))
         ratio = np.diff(model.fit(joined[train], positive[train]).predict_log_proba(joined[test]))[:, 0]
         return np.asarray(torch.tensor(ratio / [len(text.split()) + 1 for text in joined[test]]).sigmoid())
@@ -67,14 +67,21 @@ class _Network(nn.Module):
         return torch.as_tensor(self.hidden((states * (tokens > 0)[..., None]).sum(1) / tokens.new_tensor(8)))
 
     def pages(self, pages: Sequence[list[Tensor]]) -> Tensor:
-        """From the last hidden layer of each line, as the thesis found best."""
+        """Pool the last hidden layer of a page's lines, which the thesis found best."""
         parts = self.lines([line for page in pages for line in page]).split([len(page) for page in pages])  # type: ignore[no-untyped-call]
         return torch.as_tensor(self.of_page(torch.stack([torch.cat([p.mean(0), p.amax(0)]) for p in parts]))[:, 0])
 
 
 class _Neural:
     def __init__(
-        self, unit: str, adapter: str, pages: Sequence[Page], positive: np.ndarray, texts: Texts, epochs: int, seed: int
+        self,
+        unit: str,
+        adapter: str,
+        pages: Sequence[Page],
+        positive: np.ndarray,
+        texts: KnownTexts,
+        epochs: int,
+        seed: int,
     ) -> None:
         self._unit = unit
         self._adapter = adapter
@@ -97,10 +104,10 @@ class _Neural:
 
     @cached_property
     def _pretrained(self) -> _Network:
-        """To tell a line of poetry from a line of prose, if both were given."""
+        """The network, trained to tell lines of poetry from lines of prose if texts of both were given."""
         torch.manual_seed(self._seed)
         network = _Network(self._adapter)
-        chance = Random(self._seed)
+        random = Random(self._seed)
         verse = [line.strip() for poem in self._texts.poems for line in poem.split("\n") if line.strip()]
         prose = [
             line.strip() for text in self._texts.prose for line in re.findall(r".{25,55}\s", text.replace("\n", " "))
@@ -109,18 +116,18 @@ class _Neural:
         half = _LINES_PER_STEP // 2
         for _ in range(2 * min(len(verse), len(prose), _PRETRAINING_LINES) // _LINES_PER_STEP):
             lines = network.lines(
-                [self._tokens(line) for kind in (prose, verse) for line in chance.choices(kind, k=half)]
+                [self._tokens(line) for kind in (prose, verse) for line in random.choices(kind, k=half)]
             )
             _step(optimiser, network.of_line(lines)[:, 0], (torch.arange(2 * half) >= half).float())
         return network
 
     def __call__(self, train: np.ndarray, test: np.ndarray) -> np.ndarray:
         network = copy.deepcopy(self._pretrained)
-        chance = Random(self._seed)
+        random = Random(self._seed)
         optimiser = torch.optim.Adam(network.parameters(), 5e-3, fused=True)
-        rows = [row for _ in range(self._epochs) for row in chance.sample(train.tolist(), len(train))]
+        rows = [row for _ in range(self._epochs) for row in random.sample(train.tolist(), len(train))]
         for some in np.array_split(rows, len(rows) // _PAGES_PER_STEP + 1):
-            pages = [chance.sample(page, min(len(page), _LINES_IN_TRAINING)) for page in (self._pages[n] for n in some)]
+            pages = [random.sample(page, min(len(page), _LINES_IN_TRAINING)) for page in (self._pages[n] for n in some)]
             _step(optimiser, network.pages(pages), self._positive[some])
         with torch.no_grad():
             return np.array([float(network.eval().pages([self._pages[row]]).sigmoid()) for row in test])

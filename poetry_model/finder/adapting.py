@@ -1,4 +1,4 @@
-"""Letting a project's labels correct a finder. Only its last layer moves, and only as far as the labels insist."""
+"""Adapting a finder to a project's labels. Only the last layer changes, and a prior keeps the change small."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -10,16 +10,16 @@ from scipy.optimize import minimize
 from poetry_model.finder.features import Lines
 from poetry_model.finder.network import VERSE, Finder, best_runs, sigmoid
 
-_STIFFNESS = 10.0  # the precision of the prior on each change of weight, for inputs of unit spread
-_LINE_WEIGHT = 0.2  # of a line in a region, against a page's label: neighbouring lines say much the same
-_FLATTEST = 0.1
+_PRIOR_PRECISION = 10.0  # on each weight's change, for standardised inputs
+_LINE_WEIGHT = 0.2  # a page's label weighs 1; a line weighs less, since its neighbours say much the same
+_MIN_SLOPE = 0.1
 
 Calibration = tuple[float, float]  # slope and shift, from a page's best run to the logit of its score
 
 
 @dataclass(frozen=True, eq=False)
 class PageExample:
-    """A page as the finder's last layer sees it, and what people said of it."""
+    """A page as the finder's last layer sees it, with the labels that people gave it."""
 
     inputs: np.ndarray  # a row for each line: its states, and then its features
     logits: np.ndarray
@@ -28,15 +28,18 @@ class PageExample:
 
     @classmethod
     def pages_of(cls, finder: Finder, lines: Lines) -> list["PageExample"]:
-        """None of them positive, as yet."""
+        """An example for each page. All are negative until the caller sets their labels."""
         states = finder.states(lines)
-        parts = (np.hstack([states, lines.features]), finder.answer(lines.features, states)[:, VERSE])
-        split = (np.split(part, lines.starts[1:-1]) for part in parts)
-        return [cls(inputs.copy(), logits, False) for inputs, logits in zip(*split, strict=True)]
+        page_starts = lines.starts[1:-1]
+        inputs = np.split(np.hstack([states, lines.features]), page_starts)
+        logits = np.split(finder.logits(lines.features, states)[:, VERSE], page_starts)
+        return [cls(rows.copy(), its_logits, positive=False) for rows, its_logits in zip(inputs, logits, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)
 class Correction:
+    """A change to the last layer's weights for verse."""
+
     weights: np.ndarray
     bias: float
 
@@ -60,8 +63,9 @@ def _page_of_each_line(pages: Iterable[PageExample]) -> NDArray[np.intp]:
 
 
 def fit_correction(pages: Sequence[PageExample], width: int) -> Correction:
-    """A page's label says only that its best run of lines is verse, or that not even that one is."""
-    if not (pages := [page for page in pages if len(page.logits)]):
+    """Fit by logistic regression. A page's label is taken as the label of its best run of lines."""
+    pages = [page for page in pages if len(page.logits)]
+    if not pages:
         return Correction(np.zeros(width), 0)
     inputs = np.concatenate([page.inputs for page in pages])
     base = np.concatenate([page.logits for page in pages])
@@ -76,10 +80,12 @@ def fit_correction(pages: Sequence[PageExample], width: int) -> Correction:
     def cost(change: np.ndarray) -> tuple[float, np.ndarray]:
         logits = base + inputs @ change.astype(np.float32)
         best, runs = best_runs(logits, page_of, len(pages))
-        pull = marked * (sigmoid(logits) - verse)
-        np.add.at(pull, runs, (sigmoid(best) - positive)[:, None] / runs.shape[1])
-        loss = _log_loss(best, positive).sum() + marked @ _log_loss(logits, verse) + _STIFFNESS * change @ change / 2
-        return loss, pull.astype(np.float32) @ inputs + _STIFFNESS * change
+        gradient = marked * (sigmoid(logits) - verse)
+        np.add.at(gradient, runs, (sigmoid(best) - positive)[:, None] / runs.shape[1])
+        loss = (
+            _log_loss(best, positive).sum() + marked @ _log_loss(logits, verse) + _PRIOR_PRECISION * change @ change / 2
+        )
+        return loss, gradient.astype(np.float32) @ inputs + _PRIOR_PRECISION * change
 
     change = minimize(cost, np.zeros(width + 1), jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
     weights = change[:-1] / spread
@@ -87,12 +93,12 @@ def fit_correction(pages: Sequence[PageExample], width: int) -> Correction:
 
 
 def fit_calibration(best: np.ndarray, positive: np.ndarray) -> Calibration:
-    """Platt's scaling, of pages that the correction was not fitted on. With few pages it stays near none."""
+    """Platt scaling, on pages that the correction was not fitted on. With few pages it changes little."""
 
     def cost(line: np.ndarray) -> float:
         return float(_log_loss(line[0] * best + line[1], positive).sum() + 4 * (line[0] - 1) ** 2 + line[1] ** 2)
 
-    slope, shift = minimize(cost, [1.0, 0.0], bounds=[(_FLATTEST, None), (None, None)]).x
+    slope, shift = minimize(cost, [1.0, 0.0], bounds=[(_MIN_SLOPE, None), (None, None)]).x
     return float(slope), float(shift)
 
 
@@ -101,15 +107,17 @@ def _log_loss(logits: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 
 def adapt(finder: Finder, pages: Sequence[PageExample], folds: Sequence[np.ndarray]) -> tuple[Finder, np.ndarray]:
-    """`folds` part the pages by book. Also returns each page's score by a model that never saw its fold."""
+    """Return the adapted finder, and each page's score by a finder that was adapted without the page's fold."""
     width = pages[0].inputs.shape[1]
     positive = np.array([page.positive for page in pages])
     others = [np.setdiff1d(np.arange(len(pages)), fold) for fold in folds]
     best, scores = np.zeros((2, len(pages)))
     for fold, rest in zip(folds, others, strict=True):
         best[fold] = fit_correction([pages[row] for row in rest], width).best_runs([pages[row] for row in fold])
-    filled = np.array([len(page.logits) > 0 for page in pages])
+    has_lines = np.array([len(page.logits) > 0 for page in pages])
     for fold, rest in zip(folds, others, strict=True):
-        slope, shift = fit_calibration(best[rest[filled[rest]]], positive[rest[filled[rest]]])
-        scores[fold] = sigmoid(slope * best[fold] + shift) * filled[fold]
-    return fit_correction(pages, width).applied_to(finder, fit_calibration(best[filled], positive[filled])), scores
+        rows = rest[has_lines[rest]]
+        slope, shift = fit_calibration(best[rows], positive[rows])
+        scores[fold] = sigmoid(slope * best[fold] + shift) * has_lines[fold]
+    calibration = fit_calibration(best[has_lines], positive[has_lines])
+    return fit_correction(pages, width).applied_to(finder, calibration), scores

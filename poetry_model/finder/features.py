@@ -1,6 +1,6 @@
-"""A book's lines, each described by its wording and its place.
+"""A book's lines, each described by features of its text and its layout.
 
-Stored finders rely on these very features: a change needs a new format of finder, with these kept for the old.
+Saved finders depend on exactly these features. A change needs a new file format, with these kept for the old one.
 """
 
 import re
@@ -36,14 +36,18 @@ class Lines:
 
 
 def describe_lines(pages: Sequence[PageLines], heads: NDArray[np.bool_] | None = None) -> Lines:
-    """Of one book. Pages from several must bring their running `heads`, as a flag for each line that is not empty."""
+    """Describe the pages of one book.
+
+    Running heads are found by comparing a book's pages. So pages from several books must come with `heads`: a flag for
+    each line that is not empty.
+    """
     texts = [text for page in pages for text in page.texts]
     lengths = np.array([len(text) for text in texts], dtype=np.intp)
     counts = np.array([len(page.texts) for page in pages], dtype=np.intp)
     kept = np.flatnonzero(lengths)
     page_of = np.repeat(np.arange(len(pages)), counts)[kept]
     numbers = kept - (np.cumsum(counts) - counts)[page_of]
-    if not len(kept):
+    if not len(kept):  # a dummy line gives the empty table its number of columns
         return Lines(describe_lines([PageLines(["."], np.zeros((1, 4)))]).features[:0], page_of, numbers, len(pages))
     texts = list(filter(None, texts))
     boxes = np.concatenate([page.boxes for page in pages])[kept]
@@ -53,7 +57,7 @@ def describe_lines(pages: Sequence[PageLines], heads: NDArray[np.bool_] | None =
 
 
 def running_heads(texts: Sequence[str], pages: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """The lines at the head or foot of a page whose letters stand so on a page near it too."""
+    """Flag each line at the top or bottom of a page whose letters are repeated at the edge of a nearby page."""
     at_edge = (pages != np.roll(pages, 2)) | (pages != np.roll(pages, -2))
     seen = defaultdict(list)
     for line in np.flatnonzero(at_edge).tolist():

@@ -1,4 +1,4 @@
-"""Where each line lies among the others. Lengths are in characters and line heights, so no scan size matters."""
+"""Features of where each line lies. Lengths are in characters and line heights, so the scan's size does not matter."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from poetry_model.finder.text_features import Columns
 
 _NEAR = 5  # lines on each side
-_PARAGRAPH = 140  # characters. A longer line is unwrapped text, whose box tells nothing of its type
+_PARAGRAPH = 140  # characters. A longer line is an unwrapped paragraph, whose box does not show the type's size
 
 
 def _by_page(values: np.ndarray, pages: NDArray[np.intp], quantile: float, weights: np.ndarray) -> np.ndarray:
-    """For each line, that weighted quantile of its page's values."""
+    """For each line, the weighted quantile of the values on its page."""
     order = np.argsort(values)
     order = order[np.argsort(pages[order].astype(np.min_scalar_type(pages[-1])), kind="stable")]
     totals = np.bincount(pages, weights)
@@ -58,7 +58,7 @@ def layout_features(boxes: NDArray[np.float64], lengths: NDArray[np.intp], pages
             step = together * _squashed((edge - np.roll(edge, back)) / unit)
             columns |= {f"{name}_step_{back}": step, f"{name}_distance_{back}": abs(step)}
 
-    # Its margins among the lines near it in its column, and among all of its page.
+    # Each line's margins, against the nearby lines of its column and against its whole page.
     column = sliding_window_view(np.pad(np.cumsum(opens_column), _NEAR), 2 * _NEAR + 1)
     beside = column == column[:, [_NEAR]]
     for name, inwards in {"left": left, "right": -right}.items():

@@ -19,11 +19,11 @@ from poetry_model.finder.features import Lines, describe_lines
 
 FORMAT_VERSION = 1
 STARTER = Path(__file__).parent / "starter" / "finder.npz"
-REACHES = (1, 2, 4, 1)  # each layer looks so many lines up and down
-PAGE_LAYER = 2  # this one also looks at the whole page
+REACHES = (1, 2, 4, 1)  # how many lines up and down each layer looks
+PAGE_LAYER = 2  # the layer that also looks at the whole page
 RUN = 2  # a page is scored by its best run of so many lines
-VERSE, TITLE, OPENING = range(3)  # what is asked of each line; an opening is a poem's first
-NO_LINES = -12.0
+VERSE, TITLE, OPENING = range(3)  # the outputs for each line; an opening is a poem's first line
+NO_LINES = -12.0  # the logit of an empty page
 _LINES_AT_ONCE = 1500  # so that they stay in the processor's cache
 _LARGEST_FILE = 50 * 2**20
 
@@ -36,15 +36,15 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class BookPrediction:
-    """What a finder makes of a book."""
+    """A finder's predictions for a book's lines and pages."""
 
     lines: Lines
-    logits: Floats  # a row for each line, and a column for each question
-    scores: NDArray[np.float64]  # the chance that each page has poetry
-    verse: NDArray[np.bool_]  # for each line. A page has some exactly if its score is a half or more
+    logits: Floats  # a row for each line; its columns are VERSE, TITLE and OPENING
+    scores: NDArray[np.float64]  # the probability that each page has poetry
+    verse: NDArray[np.bool_]  # for each line. A page has verse lines exactly if its score is 0.5 or more
 
     def verse_lines(self) -> list[list[int]]:
-        """By page."""
+        """For each page, the numbers of its lines of verse."""
         numbers = self.lines.numbers[self.verse].tolist()
         ends = np.searchsorted(self.lines.pages[self.verse], np.arange(self.lines.page_count + 1)).tolist()
         return [numbers[start:end] for start, end in pairwise(ends)]
@@ -56,18 +56,18 @@ class Finder:
     card: dict[str, Any] = field(default_factory=dict)  # what it learned from, and how it scored
 
     def predict(self, lines: Lines) -> BookPrediction:
-        logits = self.answer(lines.features, self.states(lines))
+        logits = self.logits(lines.features, self.states(lines))
         best = best_runs(logits[:, VERSE], lines.pages, lines.page_count)[0]
         slope, shift = self.weights["calibration"]
         scores = np.where(np.diff(lines.starts) > 0, sigmoid(slope * best + shift), 0)
         verse = (scores >= 0.5)[lines.pages] & (logits[:, VERSE] >= np.minimum(best, 0)[lines.pages])
         return BookPrediction(lines, logits, scores, verse)
 
-    def answer(self, features: Floats, states: Floats) -> Floats:
+    def logits(self, features: Floats, states: Floats) -> Floats:
         return states @ self.weights["out"] + features @ self.weights["direct"] + self.weights["out_bias"]
 
     def states(self, lines: Lines) -> Floats:
-        """The last layer's, for each line."""
+        """The last hidden layer's output for each line."""
         cuts = np.unique(lines.starts[lines.pages[::_LINES_AT_ONCE]])[1:]
         return np.concatenate(list(map(self._states, np.split(lines.features, cuts), np.split(lines.pages, cuts))))
 
@@ -104,10 +104,13 @@ class Finder:
                 if sum(entry.file_size for entry in packed.infolist()) > _LARGEST_FILE:
                     raise ValueError
             with np.load(io.BytesIO(content), allow_pickle=False) as stored:
-                if (version := int(stored["finder_format"])) > FORMAT_VERSION:
+                version = int(stored["finder_format"])
+                if version > FORMAT_VERSION:
                     raise FormatError(f"the model has format {version}, which needs a newer Scansion")
                 finder = cls({name: stored[name] for name in _WEIGHTS}, json.loads(stored["card"].item()))
-            if not np.isfinite(finder.predict(describe_lines([PageLines(["."], np.zeros((1, 4)))])).scores).all():
+            # Weights of the wrong shape show up when a page is scored.
+            trial_page = describe_lines([PageLines(["."], np.zeros((1, 4)))])
+            if not np.isfinite(finder.predict(trial_page).scores).all():
                 raise ValueError
             return finder
         except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError, EOFError) as error:
@@ -123,7 +126,7 @@ def starter() -> Finder:
 
 
 def run_rows(pages: NDArray[np.intp]) -> NDArray[np.intp]:
-    """For each line, the rows of the run that it opens. At the foot of a page, a run is the one before it."""
+    """For each line, the rows of the run that starts there. Near the foot of a page, it is the page's last run."""
     sizes = np.bincount(pages)
     ends = np.cumsum(sizes)[pages]
     firsts = ends - sizes[pages]

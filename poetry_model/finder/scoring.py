@@ -6,39 +6,39 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.metrics import brier_score_loss, f1_score, roc_auc_score
 
-from poetry_model.finder.examples import Example, described
+from poetry_model.finder.examples import Example, describe_examples
 from poetry_model.finder.network import OPENING, TITLE, Finder
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScoredPage:
     page: Example
     score: float
     verse: np.ndarray
     logits: np.ndarray
 
 
-def outcomes(finder: Finder, pages: Sequence[Example]) -> list[Outcome]:
-    marks = finder.predict(lines := described(pages))
-    parts = (np.split(each, lines.starts[1:-1]) for each in (marks.verse, marks.logits))
-    return list(map(Outcome, pages, marks.scores, *parts))
+def scored_pages(finder: Finder, pages: Sequence[Example]) -> list[ScoredPage]:
+    lines = describe_examples(pages)
+    prediction = finder.predict(lines)
+    verse = np.split(prediction.verse, lines.starts[1:-1])
+    logits = np.split(prediction.logits, lines.starts[1:-1])
+    return list(map(ScoredPage, pages, prediction.scores, verse, logits))
 
 
-def figures(found: Sequence[Outcome]) -> dict[str, float]:
+def figures(found: Sequence[ScoredPage]) -> dict[str, float]:
     truth = np.array([each.page.verse.any() for each in found])
     scores = np.array([each.score for each in found])
     embedded = truth & np.array([2 * each.page.verse.sum() < len(each.page) for each in found])
-    answers = np.concatenate([each.page.answers for each in found])
+    targets = np.concatenate([each.page.targets for each in found])
     logits = np.concatenate([each.logits for each in found])
     verse = np.concatenate([each.verse for each in found])
 
-    def f1_of(question: int) -> float:
-        known = ~np.isnan(answers[:, question])
-        return (
-            float(f1_score(answers[known, question], logits[known, question] > 0, zero_division=0))
-            if known.any()
-            else 0
-        )
+    def f1_of(output: int) -> float:
+        known = ~np.isnan(targets[:, output])
+        if not known.any():
+            return 0
+        return float(f1_score(targets[known, output], logits[known, output] > 0, zero_division=0))
 
     return {
         "pages": len(found),

@@ -1,4 +1,4 @@
-"""What each line's characters say of it, worked out for a whole book at once."""
+"""Features of each line's characters and words, worked out for a whole book at once."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -19,30 +19,37 @@ KINDS = (
     "comma",
     "stop",
     "pause",
-    "cry",
+    "exclamation",
     "hyphen",
     "dash",
     "quote",
     "bracket",
     "odd",
 )
-SPACE, LOWER, UPPER, DIGIT, COMMA, STOP, PAUSE, CRY, HYPHEN, DASH, QUOTE, BRACKET, ODD = range(len(KINDS))
-_MARKS = {",": COMMA, ".": STOP, ";:": PAUSE, "!?": CRY, "-\xac\xad": HYPHEN, "\"'`": QUOTE}
+SPACE, LOWER, UPPER, DIGIT, COMMA, STOP, PAUSE, EXCLAMATION, HYPHEN, DASH, QUOTE, BRACKET, ODD = range(len(KINDS))
+_PUNCTUATION = {",": COMMA, ".": STOP, ";:": PAUSE, "!?": EXCLAMATION, "-\xac\xad": HYPHEN, "\"'`": QUOTE}
 _CATEGORIES = {"Lu": UPPER, "Lt": UPPER, "Pd": DASH, "Pi": QUOTE, "Pf": QUOTE, "Ps": BRACKET, "Pe": BRACKET}
 _LETTERS_IN_A_KEY = 8
 
 
 @cache
 def _kind_and_letter(code: int) -> tuple[int, int]:
-    """The letter is a byte, without case or accent."""
+    """The character's kind, and its letter as one byte with no case or accent."""
     character = chr(code)
     category = unicodedata.category(character)
-    kind = next((kind for marks, kind in _MARKS.items() if character in marks), _CATEGORIES.get(category))
-    kind = SPACE if character.isspace() else kind or {"L": LOWER, "M": LOWER, "N": DIGIT}.get(category[0], ODD)
+    kind = next(
+        (kind for characters, kind in _PUNCTUATION.items() if character in characters), _CATEGORIES.get(category)
+    )
+    if character.isspace():
+        kind = SPACE
+    elif kind is None:
+        kind = {"L": LOWER, "M": LOWER, "N": DIGIT}.get(category[0], ODD)
     return kind, ord(unicodedata.normalize("NFD", character.lower())[0]) % 256
 
 
 class _Characters:
+    """All the lines' characters in flat arrays, with the bounds of each line and word."""
+
     def __init__(self, texts: Sequence[str]) -> None:
         codes = np.frombuffer(("\n".join(texts) + "\n").encode("utf-32-le", "replace"), dtype="<u4").astype(np.intp)
         table = np.zeros((2, codes.max() + 1), dtype=np.uint8)
@@ -61,7 +68,7 @@ class _Characters:
         self.word_ends = edges[1::2]
 
     def packed(self, starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.uint64]:
-        """The first few letters of each stretch, as one number."""
+        """Pack the first eight letters of each range into one number, so that words compare quickly."""
         padded = np.concatenate([self.letters, np.zeros(_LETTERS_IN_A_KEY, dtype=np.uint8)])
         from_each = np.ndarray((len(self.letters),), "<u8", padded, strides=(1,))
         spare_bits = (8 * (_LETTERS_IN_A_KEY - np.minimum(ends - starts, _LETTERS_IN_A_KEY))).astype(np.uint64)
@@ -70,7 +77,7 @@ class _Characters:
 
 @cache
 def _known_words() -> tuple[NDArray[np.uint64], NDArray[np.uint8], int]:
-    """A table of keys with no collision, a bit in it for each list that has the word, and the table's size."""
+    """A perfect hash table of the vocabulary: its keys, a bit for each list that has the word, and its size."""
     lists = map(_Characters, (vocabulary.GRAMMATICAL, vocabulary.LYRICAL, vocabulary.BOOKISH))
     keys = [each.packed(each.word_starts, each.word_ends) for each in lists]
     distinct = np.unique(np.concatenate(keys))
@@ -84,7 +91,7 @@ def _known_words() -> tuple[NDArray[np.uint64], NDArray[np.uint8], int]:
 
 
 def _kinds_of_word(keys: NDArray[np.uint64]) -> list[NDArray[np.bool_]]:
-    """Whether each is grammatical, lyrical and bookish."""
+    """Three arrays, which say whether each word is grammatical, lyrical and bookish."""
     table, bits, size = _known_words()
     places = (keys % size).astype(np.intp)
     found = bits[places] * (table[places] == keys)
@@ -92,7 +99,7 @@ def _kinds_of_word(keys: NDArray[np.uint64]) -> list[NDArray[np.bool_]]:
 
 
 def text_features(texts: Sequence[str]) -> Columns:
-    """Of lines that are not empty, in reading order."""
+    """The lines must be in reading order, and none may be empty."""
     text = _Characters(texts)
     count = len(texts)
     kinds = np.bincount(text.lines * len(KINDS) + text.kinds, minlength=count * len(KINDS)).reshape(count, -1)
@@ -101,8 +108,8 @@ def text_features(texts: Sequence[str]) -> Columns:
 
     first = text.kinds[text.starts]
     last = text.kinds[text.ends - 1]
-    spoken = np.flatnonzero((text.kinds != SPACE) & (text.kinds != QUOTE))
-    before_quotes = np.append(text.kinds[spoken], ODD)[np.searchsorted(spoken, text.ends) - 1]
+    unquoted = np.flatnonzero((text.kinds != SPACE) & (text.kinds != QUOTE))
+    before_quotes = np.append(text.kinds[unquoted], ODD)[np.searchsorted(unquoted, text.ends) - 1]
     columns |= {f"opens_{KINDS[kind]}": first == kind for kind in (DIGIT, QUOTE, BRACKET, ODD)}
     columns |= {f"closes_{KINDS[kind]}": before_quotes == kind for kind in range(LOWER, QUOTE)}
     columns["closes_quote"] = last == QUOTE
@@ -128,7 +135,7 @@ def _of_words(text: _Characters, tokens: NDArray[np.intp]) -> Columns:
     keys = text.packed(text.word_starts, text.word_ends)
     capital = text.kinds[text.word_starts] == UPPER
     (grammatical, lyrical, bookish) = _kinds_of_word(keys)
-    shouted = capital & (text.kinds[text.word_ends - 1] == UPPER) & (sizes > 1)
+    all_capitals = capital & (text.kinds[text.word_ends - 1] == UPPER) & (sizes > 1)
     after = text.kinds[text.word_ends]
     last = first + words - 1
     columns = {
@@ -144,7 +151,7 @@ def _of_words(text: _Characters, tokens: NDArray[np.intp]) -> Columns:
         "bookish": np.sqrt(share(bookish)),
         "first_capital": at(first, capital),
         "first_small": at(first, ~capital),
-        "first_shouted": at(first, shouted),
+        "first_all_capitals": at(first, all_capitals),
         "first_grammatical": at(first, grammatical & capital),
         "first_is_cue": at(first, capital & ((after == STOP) | (after == PAUSE))),
         "last_grammatical": at(last, grammatical),

@@ -21,7 +21,7 @@ from cli.labelled_books import (
 )
 from formats.books.reading import read_lines
 from formats.outputs import whole_output
-from poetry_model.finder.scoring import figures, outcomes
+from poetry_model.finder.scoring import figures, scored_pages
 from poetry_model.folds import FOLDS, folds_by_book
 
 
@@ -71,7 +71,7 @@ class Command(BaseCommand):
                 pages = [page for page in everything.values() if page.book not in held_out]
                 finder = fit_finder(pages, texts, rounds, options["seed"], bar.update)
                 if tested := [everything[page] for page in truth if page[0] in held_out]:
-                    found += outcomes(finder, tested)
+                    found += scored_pages(finder, tested)
         card = {
             "books": sorted(shelf),
             "labels": [path.name for path in (options["labels"], *options["more_labels"])],
