@@ -1,4 +1,4 @@
-"""How alignment's time grows, on real OCR text and a copy in other tokens, with noise and missing passages."""
+"""How the time to align two texts grows. One is real OCR; the other is a copy with other tokens, noise and gaps."""
 
 import re
 import sys
@@ -12,21 +12,23 @@ from formats.tokens import tokenize
 from measures.alignment import Alignment
 
 SIZES = (125_000, 500_000, 2_000_000)  # characters; Moby Dick has 1,200,000
-NOISE = 0.01  # of the letters, and of the passages
-LOST = 0.02
+NOISE = 0.01  # the share of the letters that are changed
+LOST = 0.02  # the share of the passages that are dropped
 
 
 def edition(text: str, random: Random) -> tuple[str, dict[tuple[int, int], tuple[int, int]]]:
-    """With each word's extent in it, and in the text."""
+    """Return the noisy copy, and a map from each word's offsets in it to the word's offsets in the text."""
     pieces = []
     places = {}
     at = 0
     lost = False
     for number, (start, end) in enumerate(tokenize(text)):
-        lost = random.random() < LOST if number % 200 == 0 else lost
+        if number % 200 == 0:
+            lost = random.random() < LOST
         if not lost:
             word = re.sub(r"\w", lambda found: "x" if random.random() < NOISE else found[0], text[start:end])
-            pieces.append(word := {'"': "``", "(": "-LRB-", ")": "-RRB-"}.get(word, word))
+            word = {'"': "``", "(": "-LRB-", ")": "-RRB-"}.get(word, word)
+            pieces.append(word)
             if word.isalpha():
                 places[at, at + len(word)] = start, end
             at += len(word) + 1

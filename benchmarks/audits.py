@@ -1,4 +1,4 @@
-"""How often an audit's intervals hold the truth, and what they cost, on made-up collections."""
+"""How often an audit's intervals contain the truth, and how many labels they cost, on made-up collections."""
 
 from statistics import NormalDist
 
@@ -11,7 +11,7 @@ PAGES = 100_000
 PREVALENCE = 0.047
 RUNS = 1000
 PLAIN_RANDOM = round(1.96**2 * PREVALENCE * (1 - PREVALENCE) / 0.01**2)
-# Each finder's AUC, and the share of poetry that looks to it just like prose, which its scores do not allow for.
+# Each finder's AUC, and its blind spot: the share of the poetry that it scores as if it were prose.
 FINDERS = {"strong": (0.99, 0), "strong, with a blind spot": (0.99, 0.05), "middling": (0.96, 0), "weak": (0.85, 0)}
 
 
@@ -38,10 +38,11 @@ class Collection:
         return strata
 
     def audit(self, looks: list[list[int]], goal: Goal) -> list[float]:
-        """It stops at the first look that meets the goal. Returns whether each limit held, and the labels spent."""
+        """Label in rounds until the goal is met. Return whether each interval held the truth, and the labels spent."""
         strata: list[Stratum] = []
         for counts in looks:
-            if goal.is_met(strata := self.label(counts, strata), ALPHA / len(looks)):
+            strata = self.label(counts, strata)
+            if goal.is_met(strata, ALPHA / len(looks)):
                 break
         found = findings(strata, ALPHA / len(looks))
         known = self.found + sum(each.hits for each in strata if not each.flagged)
@@ -49,11 +50,12 @@ class Collection:
         return [*held, found.completeness <= known / sum(self.positives), sum(each.sampled for each in strata)]
 
     def labels_for_one_point(self) -> int:
-        """The fewest with which the interval's half-width is, on average, at most a point."""
+        """The fewest labels that give, on average, an interval of at most one percentage point either way."""
         pages = 300
         while True:
             counts = allocate(self.prospects, pages, Aim.SHARE)
-            if np.mean([(s := prevalence(self.label(counts))).high - s.low for _ in range(100)]) <= 0.02:
+            intervals = [prevalence(self.label(counts)) for _ in range(100)]
+            if np.mean([each.high - each.low for each in intervals]) <= 0.02:
                 return sum(counts)
             pages = round(pages * 1.04)
 

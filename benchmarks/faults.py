@@ -1,4 +1,4 @@
-"""The fault run at length: python -m benchmarks.faults embedded|hosted [LABELS]"""
+"""A long run of the test that injects faults: python -m benchmarks.faults embedded|hosted [LABELS]"""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""`find_poetry` against a bare parse of the same files. Takes a folder of DjVu XML."""
+"""The speed of `find_poetry`, against only parsing the same files. It takes a folder of DjVu XML."""
 
 import os
 import subprocess
@@ -22,7 +22,8 @@ def run(*arguments: str) -> tuple[float, float]:
 
 
 def main(books: Path, scratch: Path) -> None:
-    (many := scratch / "books").mkdir()
+    many = scratch / "books"
+    many.mkdir()
     for copy in range(5):
         for file in books.iterdir():
             (many / f"{copy}{file.name}").write_bytes(file.read_bytes())

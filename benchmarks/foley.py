@@ -1,4 +1,4 @@
-"""Foley's forest, trained on his released pages and run on labelled books.
+"""Foley's forest, trained on his feature_file pages and run on labelled books.
 
 python -m benchmarks.foley foley-pages.jsonl BOOKS verse-lines.tsv
 """
@@ -17,9 +17,9 @@ from poetry_model.foley_pages import read_feature_rows
 from poetry_model.training import TREES
 
 
-def main(released: Path, books: Path, table: Path) -> None:
-    taught = read_feature_rows(released)
-    forest = RandomForestClassifier(TREES, random_state=0).fit(taught.features, taught.positive)
+def main(feature_file: Path, books: Path, table: Path) -> None:
+    foleys_pages = read_feature_rows(feature_file)
+    forest = RandomForestClassifier(TREES, random_state=0).fit(foleys_pages.features, foleys_pages.positive)
     features = {}
     for book in each_book([books]):
         pages = whole_pages(book)
@@ -32,7 +32,7 @@ def main(released: Path, books: Path, table: Path) -> None:
     embedded = poetry & (verse_share < 0.5)
     print(f"page AUC {roc_auc_score(poetry, scores):.3f}, page F1 {f1_score(poetry, scores >= 0.5):.3f}")
     print(f"pages found, of {embedded.sum()} where under half the lines are verse: {(scores[embedded] >= 0.5).sum()}")
-    print(f"labelled books that his pages are from too: {len(set(taught.books) & {book for book, _ in labels})}")
+    print(f"labelled books that his pages are from too: {len(set(foleys_pages.books) & {book for book, _ in labels})}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Agreement, the queue of disagreements and a release, each against a plain export of the same answers."""
+"""The time of agreement, the case list and a release, each against a plain export of the same answers."""
 
 import json
 import random
@@ -21,13 +21,13 @@ LABELS = ["POETRY", "PROSE", "BLANK", "INDEX", "IMAGE"]
 
 
 def made_up_answers() -> str:
-    """Two for each page, of which about one pair in six differ."""
-    chance = random.Random(0)
+    """Two answers for each page. About one pair in six disagree."""
+    rng = random.Random(0)
     rows = []
     for book in range(BOOKS):
         for leaf in range(1, LEAVES + 1):
-            for person in chance.sample(range(PEOPLE), 2):
-                label = chance.choice(LABELS) if chance.random() < 0.1 else LABELS[leaf % len(LABELS)]
+            for person in rng.sample(range(PEOPLE), 2):
+                label = rng.choice(LABELS) if rng.random() < 0.1 else LABELS[leaf % len(LABELS)]
                 rows.append({"book": f"book{book}", "leaf": leaf, "annotator": f"person{person}", "label": label})
     return "\n".join(map(json.dumps, rows))
 
@@ -60,13 +60,13 @@ def measure(folder: Path) -> None:
 
     export, _ = timed(lambda: b"".join(get("export/labels.jsonl").streaming_content))
     page = get("cases/").json()["cases"][0]["page"]["id"]
-    works = {
+    steps = {
         "agreement": lambda: get("agreement/").json()["overall"],
         "the queue": lambda: get("cases/").json()["total"],
         "one page to decide": lambda: get(f"cases/{page}/").json()["disputes"],
         "a release": lambda: post("projects/1/releases/", name="v1"),
     }
-    for name, work in works.items():
+    for name, work in steps.items():
         seconds, _ = timed(work)
         print(f"{name}: {seconds:.2f} s, {seconds / export:.2f} times the export")
     print("gold pages:", get("releases/").json()[0]["summary"]["pages"])

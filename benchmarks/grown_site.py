@@ -32,7 +32,7 @@ PAGES_PER_BOOK = 250
 
 
 def _pages_with_poems(book: Path) -> list[tuple[PageText, list[FoundPoem]]]:
-    """Each with the poems that begin on it, so that its copies need no search."""
+    """Each page with the poems that begin on it, so that the finder need not be run on the page's copies."""
     texts = list(djvu.read(book))
     lines = list(map(lines_of, texts))
     poems = group_poems(lines, starter().predict(describe_lines(lines)))
@@ -44,10 +44,10 @@ class GrownSite:
 
     def __init__(self, books: list[Path]) -> None:
         call_command("migrate", verbosity=0)
-        PageText.pack_layout = cache(PageText.pack_layout)  # type: ignore[method-assign]  # only to grow sooner
+        PageText.pack_layout = cache(PageText.pack_layout)  # type: ignore[method-assign]  # only so that it grows faster
         self._pages = [page for book in books for page in _pages_with_poems(book)]
-        self._chance = random.Random(0)
-        self._shelf = collection_named("Books")
+        self._rng = random.Random(0)
+        self._collection = collection_named("Books")
         self.client = Client(headers={"host": "localhost"})
         self.client.force_login(User.objects.create_superuser("admin"))
         self.labels = [label["id"] for label in self.post("projects/", name="Scale", collections=[1], seed=1)["labels"]]
@@ -59,24 +59,25 @@ class GrownSite:
         return self.client.post(f"/api/{path}", body, content_type="application/json").json()
 
     def grow(self, size: int) -> None:
-        for number in range(self._shelf.books.count(), size // PAGES_PER_BOOK):
+        for number in range(self._collection.books.count(), size // PAGES_PER_BOOK):
             self._add_book(f"book{number}")
         self._project.refresh_from_db()
         save_imported_answers(self._project, self._answers(size // 10 - self._project.answer_count))
         Job.objects.filter(routine=True).delete()
 
     def _add_book(self, name: str) -> None:
-        pages = list(enumerate(self._chance.choices(self._pages, k=PAGES_PER_BOOK)))
-        store_book(self._shelf, name, (BookPage(index + 1, text) for index, (text, _) in pages), name)
+        pages = list(enumerate(self._rng.choices(self._pages, k=PAGES_PER_BOOK)))
+        store_book(self._collection, name, (BookPage(index + 1, text) for index, (text, _) in pages), name)
         poems = [replace(poem, parts=[replace(poem.parts[0], page=index)]) for index, (_, own) in pages for poem in own]
-        book = self._shelf.books.get(identifier=name).pk
+        book = self._collection.books.get(identifier=name).pk
         store_poems(book, sorted(page_ids_of(book)), poems, "copied")
 
     def _answers(self, count: int) -> Iterator[ImportedAnswer]:
         undrawn = self._project.pool.filter(drawn=False).order_by("rank").values_list("page", flat=True)
         for number, page in enumerate(list(undrawn[: count * 5 // 6])):
-            for person in self._chance.sample(self._people, 1 + (number % 5 == 0)):
-                label = self.labels[self._chance.randrange(6) if self._chance.random() < 0.1 else page % 6]
+            annotators = 2 if number % 5 == 0 else 1
+            for person in self._rng.sample(self._people, annotators):
+                label = self.labels[self._rng.randrange(6) if self._rng.random() < 0.1 else page % 6]
                 yield ImportedAnswer(
                     person, page, Answer(uuid.uuid4(), 0, 0, Status.LABELLED, label, active_ms=3000), {}
                 )

@@ -1,4 +1,4 @@
-"""How often the 95% bootstrap intervals hold the truth, on made-up books, documents and queries that differ."""
+"""How often the 95% bootstrap intervals contain the truth, on made-up books, documents and queries."""
 
 from collections.abc import Callable
 
@@ -26,7 +26,7 @@ def agreement(books: int, random: Random) -> Limits:
 
 
 def evaluation(documents: int, random: Random) -> Limits:
-    """One run's F1 less another's. A document has 20 to 200 spans, where each run has its own F1."""
+    """The difference between two runs' F1. Each document has 20 to 200 spans, and its own F1 for each run."""
     sizes = random.integers(20, 200, documents).tolist()
     first, second = (
         [

@@ -39,11 +39,11 @@ TIMER = """() => addEventListener("keydown", (event) => {
 
 
 def write_page(folder: Path) -> None:
-    chance = random.Random(0)
+    rng = random.Random(0)
 
     def word(row: int, column: int) -> str:
         box = f"{100 + 110 * column} {50 + 23 * row} {200 + 110 * column} {70 + 23 * row}"
-        return f"<span class='ocrx_word' title='bbox {box}'>{''.join(chance.choices('etaoinshr', k=5))}</span>"
+        return f"<span class='ocrx_word' title='bbox {box}'>{''.join(rng.choices('etaoinshr', k=5))}</span>"
 
     rows = ("".join(word(row, column) for column in range(WORDS_PER_LINE)) for row in range(LINES))
     lines = "".join(f"<span class='ocr_line'>{row}</span>" for row in rows)
@@ -63,11 +63,10 @@ def open_workbench(window: Page, link: str) -> None:
 
     labels = send("POST", "projects/", name="B", collections=[1], template="poetry-entities")["labels"][:4]
     task = send("POST", "projects/1/next/", preload=0)["tasks"][0]
-    chance = random.Random(1)
-    starts = chance.sample(range(LINES * WORDS_PER_LINE - 6), SPANS)
+    rng = random.Random(1)
+    starts = rng.sample(range(LINES * WORDS_PER_LINE - 6), SPANS)
     spans = [
-        {"start": 6 * n, "end": 6 * (n + chance.randint(1, 5)) - 1, "label": chance.choice(labels)["id"]}
-        for n in starts
+        {"start": 6 * n, "end": 6 * (n + rng.randint(1, 5)) - 1, "label": rng.choice(labels)["id"]} for n in starts
     ]
     send("PUT", f"projects/1/tasks/{task['id']}/draft/", spans=spans)
     window.goto(f"{site}/projects/1/label")

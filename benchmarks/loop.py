@@ -1,4 +1,4 @@
-"""Import against a bare XML parse. Takes a folder of DjVu XML."""
+"""The time of importing books, against only parsing their XML. It takes a folder of DjVu XML."""
 
 import sys
 import time

@@ -68,9 +68,9 @@ class Ours:
         self.admin = site.admin()
         self.admin.use_cookies()
 
-    def settle(self) -> None:
-        """A peer has no work left once its import ends. Ours goes on to find poems, which is not what is measured."""
-        wait_until(lambda: not self.site.unfinished_jobs(), "the workers rest", 600)
+    def wait_for_jobs(self) -> None:
+        """Wait for the background jobs. After an import Scansion goes on to find poems, which the peers do not do."""
+        wait_until(lambda: not self.site.unfinished_jobs(), "the workers are idle", 600)
 
     def project(self, kind: str, name: str, **fields: object) -> int:
         template = "genres" if kind == "class" else "poetry-entities"
@@ -88,19 +88,19 @@ class Ours:
         self.admin.wait_for_job(self.admin.post(f"projects/{project}/imports/", upload=upload)["job"]["id"])
         seconds = time.perf_counter() - began
         assert self.admin.get(f"projects/{project}/")["pages"] == TEXTS
-        self.settle()
+        self.wait_for_jobs()
         return seconds
 
     def annotator(self, person: Person, project: int, kind: str) -> Cycle:
         labels = {each["name"]: each["id"] for each in person.get(f"projects/{project}/")["labels"]}
-        hand = person.post(f"projects/{project}/next/")["tasks"]
+        tasks = person.post(f"projects/{project}/next/")["tasks"]
 
         def cycle() -> None:
-            spans = five_spans(hand[0]["page"]["text"]) if kind == "span" else ()
+            spans = five_spans(tasks[0]["page"]["text"]) if kind == "span" else ()
             marked = [{"start": start, "end": end, "label": labels[name]} for start, end, name in spans]
             answer = {"spans": marked} if marked else {"label": labels["POETRY"]}
-            hand[:] = person.post(
-                f"projects/{project}/annotations/", id=str(uuid.uuid4()), task=hand[0]["id"], **answer
+            tasks[:] = person.post(
+                f"projects/{project}/annotations/", id=str(uuid.uuid4()), task=tasks[0]["id"], **answer
             )["tasks"]
 
         return cycle
@@ -108,7 +108,7 @@ class Ours:
     def cycles(self, cycles: list[Cycle], items: int) -> Timing:
         timing = run_cycles(cycles, items)
         assert not timing.errors, timing.errors
-        self.settle()
+        self.wait_for_jobs()
         return timing
 
     def in_browser(self, project: int, key: str) -> tuple[float, float]:
@@ -123,7 +123,7 @@ class Ours:
                 window.keyboard.press(key)
                 times.append(window.evaluate("window.shown") / 1000)
                 window.wait_for_timeout(500)
-        self.settle()
+        self.wait_for_jobs()
         return median_ms(times), transferred
 
     def measure(self, scans: Path) -> Figures:
@@ -132,9 +132,10 @@ class Ours:
         imports = []
         for kind, key in zip(KINDS, ("p", "0"), strict=True):
             of_scans = self.project(kind, f"{kind} scans", collections=[1])
-            self.settle()
+            self.wait_for_jobs()
             figures[f"key press to next, {kind}, ms"], figures["JavaScript, kB"] = self.in_browser(of_scans, key)
-            imports.append(self.load(project := self.project(kind, kind)))
+            project = self.project(kind, kind)
+            imports.append(self.load(project))
             alone = [self.annotator(self.admin, project, kind)]
             figures[f"save and next, {kind}, ms"] = self.cycles(alone, items=200).median_ms
         links = (
@@ -142,7 +143,8 @@ class Ours:
         )
         people = [self.site.join(link, f"ann{number}").use_cookies() for number, link in enumerate(links)]
         figures[_RATE] = self.cycles([self.annotator(each, project, kind) for each in people], items=500).per_second
-        self.load(filled := self.project("span", "filled"), answered=ANSWERED)
+        filled = self.project("span", "filled")
+        self.load(filled, answered=ANSWERED)
         began = time.perf_counter()
         for name, texts in (("spans", ANSWERED), ("unanswered", TEXTS - ANSWERED)):  # the peers' exports hold both
             assert self.admin.request("GET", f"projects/{filled}/export/{name}.jsonl").content.count(b"\n") == texts

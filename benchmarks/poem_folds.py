@@ -1,4 +1,4 @@
-"""The poems that a finder makes of books that it has not seen, for `benchmarks.poems` to score.
+"""The poems that a finder finds in books that it has not seen, for `benchmarks.poems` to score.
 
 It takes the arguments of `train_finder`, and trains one finder for each fold by book.
 """

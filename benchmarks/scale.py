@@ -36,13 +36,13 @@ atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text())); m
 
 
 def save_and_next(site: "GrownSite") -> float:
-    """In lightest requests, made in turn with it, since the machine's speed drifts over the run."""
-    hand = site.post("projects/1/next/")
+    """The time of a save, as a multiple of the lightest request's. They alternate, since the machine's speed drifts."""
+    held = site.post("projects/1/next/")
     saves = []
     lightest = []
     for _ in range(200):
-        answer = {"id": str(uuid.uuid4()), "task": hand["tasks"][0]["id"], "label": site.labels[0]}
-        seconds, hand = timed(partial(site.post, "projects/1/annotations/", **answer))
+        answer = {"id": str(uuid.uuid4()), "task": held["tasks"][0]["id"], "label": site.labels[0]}
+        seconds, held = timed(partial(site.post, "projects/1/annotations/", **answer))
         saves.append(seconds)
         lightest.append(timed(partial(site.client.get, "/api/account/tokens/"))[0])
     return median(saves) / median(lightest)
@@ -73,7 +73,7 @@ def commands(site: "GrownSite", books: list[Path], size: int, folder: Path) -> d
 
 
 def run(arguments: list[object]) -> tuple[float, float]:
-    """Its seconds and its megabytes."""
+    """Run a command, and return its CPU seconds and its peak memory in MB."""
     before = os.times()
     command = [sys.executable, "-c", _MAIN, *map(str, arguments)]
     status = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout

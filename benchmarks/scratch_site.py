@@ -1,3 +1,5 @@
+"""A throwaway site for the benchmarks that need Django."""
+
 import os
 import tempfile
 from collections.abc import Iterator

@@ -17,22 +17,22 @@ SETTINGS = {"fp32, a window at a time": (True, 1), "fp32, batched by length": (T
 _ROUNDS = 2
 
 
-def measure(network: Network, sheets: Sequence[TokenizedText], batch: int) -> tuple[float, float]:
+def measure(network: Network, texts: Sequence[TokenizedText], batch: int) -> tuple[float, float]:
     """The CPU seconds of the quickest round, and F1."""
     seconds = []
     for _ in range(_ROUNDS):
         start = time.process_time()
-        f1 = score_tagged(tag_texts(network, sheets, batch)).overall.f1
+        f1 = score_tagged(tag_texts(network, texts, batch)).overall.f1
         seconds.append(time.process_time() - start)
     return min(seconds), f1
 
 
-def main(model: Path, texts: Path) -> None:
+def main(model: Path, source: Path) -> None:
     use_threads(1)
-    sheets = [TokenizedText.of(each) for path in annotation_files(texts) for each in read_documents(path, Reading())]
-    words = sum(sheet.word_count for sheet in sheets)
+    texts = [TokenizedText.of(each) for path in annotation_files(source) for each in read_documents(path, Reading())]
+    words = sum(text.word_count for text in texts)
     results = {
-        name: measure(for_tagging(Network.load(model), exact), sheets, batch)
+        name: measure(for_tagging(Network.load(model), exact), texts, batch)
         for name, (exact, batch) in SETTINGS.items()
     }
     for name, (seconds, f1) in results.items():

@@ -21,24 +21,39 @@ def format_name(typed: str) -> str:
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--from", type=format_name, choices=FORMATS, help="default: by content")
-    parser.add_argument("--map", action="append", default=[], metavar="OLD=NEW", help="rename a tag or a label")
-    parser.add_argument("--column", action="append", type=int, default=[], metavar="N", help="CoNLL tag column")
+    parser.add_argument(
+        "--from", type=format_name, choices=FORMATS, help="the files' format; default: recognised from their content"
+    )
+    parser.add_argument(
+        "--map",
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help="rename a tag or a label as it is read; can be repeated",
+    )
+    parser.add_argument(
+        "--column",
+        action="append",
+        type=int,
+        default=[],
+        metavar="N",
+        help="which column of a CoNLL file's tags to read, from 1; can be repeated",
+    )
 
 
 def mapping_of(pairs: Sequence[str]) -> dict[str, str]:
-    if odd := [pair for pair in pairs if not all(pair.partition("="))]:
-        raise CommandError(f"--map {odd[0]}: write it as OLD=NEW")
+    if malformed := [pair for pair in pairs if not all(pair.partition("="))]:
+        raise CommandError(f"--map {malformed[0]}: write it as OLD=NEW")
     return {old.strip(): new.strip() for old, new in (pair.split("=", 1) for pair in pairs)}
 
 
 def labels_of(typed: Sequence[str]) -> list[str]:
-    """Of a --labels that may be repeated."""
+    """The labels given to --labels, which takes a list with commas and can be repeated."""
     return [label.strip() for label in ",".join(typed).split(",") if label.strip()]
 
 
 def read_all(command: BaseCommand, sources: Sequence[Path], reading: Reading, format_name: str | None) -> list[Files]:
-    """The files of each source: a file, a folder or a ZIP. Every broken one is named before the command fails."""
+    """Read each source: a file, a folder or a ZIP. Every broken file is reported before the command fails."""
     failures: list[FormatError] = []
     read = [_read_source(source, reading, format_name, failures) for source in sources]
     for failure in failures[:-1]:
@@ -67,7 +82,7 @@ def _read_source(source: Path, reading: Reading, format_name: str | None, failur
 
 
 def _name_by_paths(files: Files, folder: Path) -> None:
-    """Once they are put together, the files' names are all that tells their documents apart."""
+    """Fill in missing names and annotators from the files' paths, to tell the documents apart once merged."""
     inside = {PurePath(file.relative_to(folder)): found for file, found in files.items()}
     for path, (work, author) in work_and_author(inside, folder).items():
         for each in inside[path]:

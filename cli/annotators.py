@@ -1,4 +1,4 @@
-"""Whose work the files given to `agreement` are."""
+"""Sorting the documents given to `agreement` by annotator."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,27 +14,31 @@ from formats.annotated.reading import Reading
 from formats.errors import FormatError, errors_naming
 
 People = dict[str, list[Document]]
-_RELEASED = ("annotations.jsonl", "before-feedback.jsonl")
+_RELEASE_ANSWER_FILES = ("annotations.jsonl", "before-feedback.jsonl")
 
 
-def opened_source(source: Path, scratch: Path) -> Path:
-    """Of a release, zipped or not, only the annotators' own answers are taken."""
+def annotators_source(source: Path, scratch: Path) -> Path:
+    """The path to read. For a release, zipped or not, it is a scratch file of just the annotators' own answers."""
     with errors_naming(str(source)), unpacked(source) as root:
-        if not all((root / name).is_file() for name in ("SHA256SUMS", _RELEASED[0])):
+        if not all((root / name).is_file() for name in ("SHA256SUMS", _RELEASE_ANSWER_FILES[0])):
             return source
         answers = scratch.with_suffix(".jsonl")
-        answers.write_bytes(b"".join((root / name).read_bytes() for name in _RELEASED if (root / name).exists()))
+        answers.write_bytes(
+            b"".join((root / name).read_bytes() for name in _RELEASE_ANSWER_FILES if (root / name).exists())
+        )
         return answers
 
 
 def people_of(sources: Sequence[Path], read: Sequence[Files], reading: Reading) -> People:
+    """The labelled documents of each annotator. There must be at least two annotators."""
     people: People = defaultdict(list)
     reading.note("Files given more than once, which agree with themselves", len(sources) - len(set(sources)))
     for number, (source, documents) in enumerate(_annotators_work(sources, read, reading), start=1):
         answered = [document for document in documents if document.status == LABELLED]
         reading.note("Texts left out as skipped or not annotated", len(documents) - len(answered))
         reading.note("Answers left out as given after feedback", sum(each.after_feedback for each in answered))
-        if not (answered := [document for document in answered if not document.after_feedback]):
+        answered = [document for document in answered if not document.after_feedback]
+        if not answered:
             raise FormatError("it has no annotated text", file=str(source))
         name = f"{source} ({number})" if sources.count(source) > 1 else str(source)
         _spell_annotators_alike(answered)
@@ -46,16 +50,16 @@ def people_of(sources: Sequence[Path], read: Sequence[Files], reading: Reading) 
         holds = "one person's work" if people else "no annotator's own work"
         aside = ", and a curation is no annotator" if reading.left_out["Curated answers"] else ""
         raise FormatError(f"it holds {holds}{aside}; give a file for each annotator", file=str(sources[0]))
-    everyones = [document for theirs in people.values() for document in theirs]
-    _spell_labels_alike(everyones)
-    _spell_books_alike(everyones)
+    all_documents = [document for theirs in people.values() for document in theirs]
+    _spell_labels_alike(all_documents)
+    _spell_books_alike(all_documents)
     return people
 
 
 def _annotators_work(
     sources: Sequence[Path], read: Sequence[Files], reading: Reading
 ) -> Iterator[tuple[Path, list[Document]]]:
-    """Without a project export's curation and blank documents, even where those are given as files of their own."""
+    """Each source's documents, without the curated and the blank ones that an INCEpTION export includes."""
     for source, files in zip(sources, read, strict=True):
         documents = [document for found in files.values() for document in found]
         work = [document for document in documents if document.annotator != CURATION]
@@ -75,7 +79,8 @@ def _spell_annotators_alike(documents: list[Document]) -> None:
 def _spell_books_alike(documents: list[Document]) -> None:
     spellings: dict[str, str] = {}
     for each in documents:
-        if isinstance(book := each.meta.get("book"), str):
+        book = each.meta.get("book")
+        if isinstance(book, str):
             each.meta["book"] = spellings.setdefault(name_key(book.strip()), book)
 
 

@@ -1,3 +1,5 @@
+"""Turning failures that a user can fix into one-line messages."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,13 +11,13 @@ from formats.errors import FormatError, describe_os_error
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """Tells a fault in the files, the database or storage in one line."""
+    """Raise a fault in the files, the database or the storage as a `CommandError`, which prints no traceback."""
     try:
         yield
     except FormatError as error:
         raise CommandError(str(error)) from error
     except BrokenPipeError:
-        raise  # the reader has all that it wants, so the command ends without a word
+        raise  # the reader of the output has closed it, as `head` does, so the command ends silently
     except OSError as error:
         raise CommandError(describe_os_error(error)) from error
     except Exception as error:

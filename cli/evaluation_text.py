@@ -1,4 +1,4 @@
-"""What `evaluate` prints for people."""
+"""The lines that `evaluate` prints when it is not asked for JSON."""
 
 from collections.abc import Iterator, Sequence
 
@@ -28,9 +28,11 @@ def score_lines(card: Scorecard, measure: str) -> Iterator[str]:
         yield ""
         yield from _table("document", documents, width)
         for name in ("mean", "deviation", "median"):
-            if None not in (values := [getattr(spread, name) for spread in card.spreads]):
+            values = [getattr(spread, name) for spread in card.spreads]
+            if None not in values:
                 yield f"{name:<{width + 30}}" + "".join(f"{100 * value:>9.2f}" for value in values)
-    if (f1 := card.spreads[-1]).low is not None and f1.high is not None:
+    f1 = card.spreads[-1]
+    if f1.low is not None and f1.high is not None:
         yield f"\nF1's 95% interval is {100 * f1.low:.2f} to {100 * f1.high:.2f}, resampling {card.resampled}."
     else:
         yield f"\nF1 has no interval: {f1.no_interval}."

@@ -1,4 +1,4 @@
-"""The `find_poetry` command. It does without Django, whose start takes as long as scoring thousands of pages."""
+"""The `find_poetry` command. It avoids Django, which takes as long to start as thousands of pages take to score."""
 
 import argparse
 import hashlib
@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from tqdm import tqdm
 
@@ -25,7 +26,13 @@ from formats.resumable import resumable_output
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import STARTER, Finder
 
-Result = tuple[bytes, list[str]] | FormatError  # a book's rows and notes, or why it has none
+
+class ScoredBook(NamedTuple):
+    rows: bytes  # JSON Lines, one for each page
+    notes: list[str]
+
+
+Result = ScoredBook | FormatError
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -36,15 +43,25 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", type=Path, help="a book's file, a folder or a ZIP")
-    parser.add_argument("--out", required=True, type=Path, metavar="F", help="JSON Lines; a stopped run resumes")
-    parser.add_argument("--model", type=Path, default=STARTER, metavar="M", help="default: the starter model")
-    parser.add_argument("--workers", type=at_least(1), default=os.cpu_count(), metavar="N", help="default: all cores")
+    parser.add_argument("paths", nargs="+", metavar="PATH", type=Path, help="a book's file, a folder of books or a ZIP")
+    parser.add_argument(
+        "--out", required=True, type=Path, metavar="F", help="the JSON Lines file to write; a stopped run resumes"
+    )
+    parser.add_argument(
+        "--model", type=Path, default=STARTER, metavar="M", help="a finder's file; default: the starter finder"
+    )
+    parser.add_argument(
+        "--workers",
+        type=at_least(1),
+        default=os.cpu_count(),
+        metavar="N",
+        help="how many books to read at once; default: one for each core",
+    )
     parser.add_argument(
         "--ocr-language",
         default=os.environ.get("SCANSION_OCR_LANGUAGE", "eng"),
         metavar="LANG",
-        help="for scans with no text",
+        help="the language in which Tesseract reads scans that have no text",
     )
     add_encoding_argument(parser)
     parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
@@ -64,47 +81,57 @@ def run(options: argparse.Namespace) -> int:
 
 def _run(options: argparse.Namespace) -> int:
     with errors_naming(str(options.model)):
-        finder = Finder.from_bytes(model := options.model.read_bytes())
+        model = options.model.read_bytes()
+        finder = Finder.from_bytes(model)
     with books_under(options.paths, _note) as (books, failures):
         inputs = [options.model, *options.paths, *(file.path for book in books for file in book.sources)]
         if options.out.resolve() in {path.resolve() for path in inputs}:
             raise FormatError("it is one of the files to read, so it cannot be written", file=str(options.out))
         if books:
-            settings = [hashlib.sha256(model).hexdigest(), options.ocr_language, *filter(None, [options.encoding])]
-            keys = [_key(book, *settings) for book in books]
-            with errors_naming(str(options.out)), resumable_output(options.out, keys) as out:
-                left = {key: book for key, book in zip(keys, books, strict=True) if key not in out.done}
-                if out.done:
-                    print(f"Resuming after {len(out.done):,} of {len(books):,} books.", file=sys.stderr)
-                results = _results(list(left.values()), finder, options)
-                for key, result in zip(
-                    tqdm(left, unit="book", leave=False, delay=5, mininterval=1 if sys.stderr.isatty() else 10),
-                    results,
-                    strict=True,
-                ):
-                    if isinstance(result, FormatError):
-                        failures.append(result)
-                    else:
-                        out.add(key, result[0])
-                        for note in result[1]:
-                            _note(f"{left[key].shown}: {note}")
-            _summarise(options, len(out.done))
+            settings = [hashlib.sha256(model).hexdigest(), options.ocr_language]
+            if options.encoding:
+                settings.append(options.encoding)
+            keys = [_resume_key(book, *settings) for book in books]
+            failures.extend(_write_scores(books, keys, finder, options))
     for failure in failures:
         print(failure, file=sys.stderr)
-    return int(bool(failures))
+    return 1 if failures else 0
+
+
+def _write_scores(
+    books: list[BookFiles], keys: list[str], finder: Finder, options: argparse.Namespace
+) -> list[FormatError]:
+    """Score the books that an earlier run did not finish. Return the errors of those that could not be read."""
+    failures = []
+    with errors_naming(str(options.out)), resumable_output(options.out, keys) as out:
+        left = {key: book for key, book in zip(keys, books, strict=True) if key not in out.done}
+        if out.done:
+            print(f"Resuming after {len(out.done):,} of {len(books):,} books.", file=sys.stderr)
+        results = _results(list(left.values()), finder, options)
+        progress = tqdm(left, unit="book", leave=False, delay=5, mininterval=1 if sys.stderr.isatty() else 10)
+        for key, result in zip(progress, results, strict=True):
+            if isinstance(result, FormatError):
+                failures.append(result)
+                continue
+            out.add(key, result.rows)
+            for note in result.notes:
+                _note(f"{left[key].shown}: {note}")
+    _summarise(options, len(out.done))
+    return failures
 
 
 def _note(note: str) -> None:
     tqdm.write(f"Note: {note}", file=sys.stderr)
 
 
-def _key(book: BookFiles, *settings: str) -> str:
-    """It changes with the book's files. Those unpacked from a ZIP are new each time, and go by name and size."""
-    files = [
-        (str(file.place), stat.st_size, stat.st_mtime_ns * (file.path.absolute() == file.place))
-        for file in book.sources
-        for stat in [file.path.stat()]
-    ]
+def _resume_key(book: BookFiles, *settings: str) -> str:
+    """A digest that changes with the book's files or the settings, so that a resumed run scores the book again."""
+    files = []
+    for file in book.sources:
+        stat = file.path.stat()
+        is_from_zip = file.path.absolute() != file.place
+        modified = 0 if is_from_zip else stat.st_mtime_ns  # a ZIP's files are unpacked anew by every run
+        files.append((str(file.place), stat.st_size, modified))
     return hashlib.sha256(repr((book.identifier, files, settings)).encode()).hexdigest()
 
 
@@ -119,12 +146,17 @@ def _results(books: list[BookFiles], finder: Finder, options: argparse.Namespace
 
 
 def _end_with_parent() -> None:
-    """By a timer, not a thread: with a second thread, parsing takes locks and is slower."""
+    """Make this worker exit once its parent has gone. It uses a timer, since a second thread would slow the parsing."""
     parent = multiprocessing.parent_process()
+
+    def exit_if_orphaned(*_: object) -> None:
+        if parent and not parent.is_alive():
+            os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.signal(signal.SIGALRM, lambda *_: parent and not parent.is_alive() and os._exit(1))
+    signal.signal(signal.SIGALRM, exit_if_orphaned)
     signal.setitimer(signal.ITIMER_REAL, 1, 1)
 
 
@@ -138,12 +170,12 @@ def _score(finder: Finder, language: str, encoding: str, book: BookFiles) -> Res
     if not any(any(page.texts) for page in pages.values()):
         book.notes.append("it has no text; scans need OCR files, or Tesseract")
     prediction = finder.predict(describe_lines(list(pages.values())))
-    scores = (prediction.scores * 1e9 // 1 / 1e9).tolist()  # rounded down, so that only poetry has a half or more
+    scores = (prediction.scores * 1e9 // 1 / 1e9).tolist()  # rounded down, so that only poetry scores 0.5 or more
     rows = (
         {"book": book.identifier, "leaf": leaf, "score": score, "poetry": bool(lines), "verse_lines": lines}
         for leaf, score, lines in zip(pages, scores, prediction.verse_lines(), strict=True)
     )
-    return "".join(json.dumps(row) + "\n" for row in rows).encode(), book.notes
+    return ScoredBook("".join(json.dumps(row) + "\n" for row in rows).encode(), book.notes)
 
 
 def _summarise(options: argparse.Namespace, books: int) -> None:
@@ -151,6 +183,7 @@ def _summarise(options: argparse.Namespace, books: int) -> None:
     with options.out.open("rb") as rows:
         for row in rows:
             counts["pages"] += 1
-            counts["poetry"] += not row.endswith(b"[]}\n")
+            if not row.endswith(b"[]}\n"):  # its last field, verse_lines, is not empty
+                counts["poetry"] += 1
     in_words = "Books: {books:,}; pages: {pages:,}; with poetry: {poetry:,}.".format(**counts)
     print(json.dumps(counts) if options.json else in_words)

@@ -1,7 +1,7 @@
-"""What the commands that learn from labelled books share."""
+"""What the commands that train or test a poetry finder share: their arguments, and reading labelled books."""
 
 from argparse import ArgumentParser
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -25,26 +25,36 @@ Place = tuple[str, int]  # book and leaf
 
 
 def add_learning_arguments(parser: ArgumentParser) -> None:
-    table: dict[str, Any] = {"type": Path, "metavar": "TABLE"}
-    text: dict[str, Any] = {"type": Path, "action": "append", "default": [], "metavar": "PATH"}
-    parser.add_argument("--more-labels", action="append", default=[], help="to learn from, never to test on", **table)
-    parser.add_argument("--poems", help="texts known to be verse, or a CSV with a text column", **text)
-    parser.add_argument("--prose", help="texts known to be prose", **text)
-    parser.add_argument("--rounds", type=at_least(1), default=24, help="of the finder's training; default: 24")
-    parser.add_argument("--seed", type=at_least(0), default=0)
+    repeatable_path: dict[str, Any] = {"type": Path, "action": "append", "default": []}
+    parser.add_argument(
+        "--more-labels",
+        metavar="TABLE",
+        help="more labelled lines, to train on but never to test on",
+        **repeatable_path,
+    )
+    parser.add_argument(
+        "--poems", metavar="PATH", help="texts known to be verse, or a CSV with a text column", **repeatable_path
+    )
+    parser.add_argument("--prose", metavar="PATH", help="texts known to be prose", **repeatable_path)
+    parser.add_argument("--rounds", type=at_least(1), default=24, help="rounds of the finder's training; default: 24")
+    parser.add_argument("--seed", type=at_least(0), default=0, help="the same seed gives the same result; default: 0")
 
 
 def add_source_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", metavar="BOOKS", type=Path)
+    parser.add_argument("paths", nargs="*", metavar="BOOKS", type=Path, help="the books: files, folders or ZIPs")
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--labels", type=Path, metavar="TABLE", help="of the books' lines, or an export of page labels")
-    source.add_argument("--features", type=Path, metavar="FILE", help="pages as Foley released them, with no books")
-    parser.add_argument("--out", required=True, type=Path, metavar="FOLDER", help="for the figures and plots")
+    source.add_argument(
+        "--labels", type=Path, metavar="TABLE", help="the books' labelled lines, or an export of page labels"
+    )
+    source.add_argument("--features", type=Path, metavar="FILE", help="Foley's published pages, in place of books")
+    parser.add_argument(
+        "--out", required=True, type=Path, metavar="FOLDER", help="the folder for the figures and plots"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def input_files(options: dict[str, Any]) -> list[Path]:
-    """What the options name to be read, and so what no output may replace. Folders of books may hold other things."""
+    """The files that the command reads, which no output may replace. Other files in a folder of books may be."""
     named = [options.get(name) for name in ("labels", "features", "metadata")]
     for name in ("more_labels", "poems", "prose"):
         named += options.get(name, [])
@@ -76,28 +86,32 @@ def read_truth(path: Path) -> dict[Place, PageTruth]:
 
 
 def check_present(path: Path, truth: Collection[Place], pages: Collection[Place]) -> None:
+    """Refuse the labels in `path` if they name a page that the books lack."""
     with errors_naming(str(path)):
-        if missing := next((page for page in truth if page not in pages), None):
-            raise missing_page_error(*missing, {book for book, _ in pages})
+        for book, leaf in truth:
+            if (book, leaf) not in pages:
+                raise missing_page_error(book, leaf, {name for name, _ in pages})
 
 
-def tell_of_reprints(command: BaseCommand, pages: Sequence[Example]) -> None:
-    firsts = cluster_reprints(" ".join(page.texts) for page in pages).tolist()
-    books = Counter(first for first, _ in set(zip(firsts, (page.book for page in pages), strict=True)))
-    if count := sum(books[first] > 1 for first in firsts):
+def warn_of_reprints(command: BaseCommand, pages: Sequence[Example]) -> None:
+    clusters = cluster_reprints(" ".join(page.texts) for page in pages).tolist()
+    books_in = defaultdict(set)
+    for cluster, page in zip(clusters, pages, strict=True):
+        books_in[cluster].add(page.book)
+    if count := sum(len(books_in[cluster]) > 1 for cluster in clusters):
         command.stderr.write(
             f"Labelled pages that another book reprints, which flatters a test: {count}", style_func=str
         )
 
 
 def read_texts(options: dict[str, Any]) -> KnownTexts:
-    return KnownTexts(
-        *([text for path in options[kind] for text in read_passages(path)] for kind in ("poems", "prose"))
-    )
+    poems = [text for path in options["poems"] for text in read_passages(path)]
+    prose = [text for path in options["prose"] for text in read_passages(path)]
+    return KnownTexts(poems, prose)
 
 
 def with_line_labels(books: Books, tables: Sequence[Path]) -> dict[Place, Example]:
-    """Every page. A later table goes before an earlier."""
+    """Every page of the books, with the labels that it has. Where tables overlap, the later one wins."""
     pages = unlabelled_examples(books)
     for path in tables:
         with errors_naming(str(path)):

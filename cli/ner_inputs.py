@@ -1,4 +1,4 @@
-"""What the commands that train entity models share."""
+"""What the commands that train entity models share: their arguments, recipes and texts."""
 
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
@@ -18,13 +18,17 @@ from ner_model.recipes import RECIPES, Recipe
 from ner_model.texts import TokenizedText
 
 
-def add_lesson_arguments(parser: ArgumentParser, usual_recipe: str) -> None:
-    parser.add_argument("source", metavar="TRAIN", type=Path, help="a file or folder, in any format that convert reads")
-    parser.add_argument("--cross-train", type=Path, metavar="OTHER", help="a corpus with labels of its own")
-    parser.add_argument("--recipe", type=str.lower, choices=RECIPES, help=f"default: {usual_recipe}")
-    parser.add_argument("--encoder", metavar="NAME", help="a Hugging Face name or a folder, in place of the recipe's")
-    parser.add_argument("--vectors", type=Path, metavar="FILE", help="in GloVe's format, for the thesis recipe")
-    parser.add_argument("--epochs", type=at_least(1), help="exactly so many, however few the texts")
+def add_training_arguments(parser: ArgumentParser, usual_recipe: str) -> None:
+    parser.add_argument("source", metavar="TRAIN", type=Path, help="labelled texts: a file or folder in any format")
+    parser.add_argument(
+        "--cross-train", type=Path, metavar="OTHER", help="a second corpus to learn from, with its own labels"
+    )
+    parser.add_argument("--recipe", type=str.lower, choices=RECIPES, help=f"the kind of model; default: {usual_recipe}")
+    parser.add_argument("--encoder", metavar="NAME", help="a Hugging Face name or a folder, to replace the recipe's")
+    parser.add_argument(
+        "--vectors", type=Path, metavar="FILE", help="word vectors in GloVe's format, for the thesis recipe"
+    )
+    parser.add_argument("--epochs", type=at_least(1), help="go through the texts exactly so many times")
     parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_reading_arguments(parser)
@@ -32,9 +36,7 @@ def add_lesson_arguments(parser: ArgumentParser, usual_recipe: str) -> None:
 
 
 def recipe_of(options: dict[str, Any], usual: str) -> Recipe:
-    recipe = RECIPES[
-        options["recipe"] or ("thesis" if options["vectors"] else "default" if options["encoder"] else usual)
-    ]
+    recipe = RECIPES[_recipe_name(options, usual)]
     if options["encoder"] and not recipe.encoder:
         raise CommandError("--encoder does not go with the thesis recipe, nor with --vectors")
     if options["vectors"] and recipe.encoder:
@@ -46,34 +48,42 @@ def recipe_of(options: dict[str, Any], usual: str) -> Recipe:
     return replace(recipe, vectors=str(options["vectors"] or ""))
 
 
-def read_sheets(
+def _recipe_name(options: dict[str, Any], usual: str) -> str:
+    if options["recipe"]:
+        return str(options["recipe"])
+    if options["vectors"]:
+        return "thesis"
+    return "default" if options["encoder"] else usual
+
+
+def read_training_texts(
     command: BaseCommand, source: Path | None, options: dict[str, Any], own: bool = True
 ) -> list[TokenizedText]:
-    """The reading options are for the user's `own` corpus, not for one that is borrowed."""
+    """Read the labelled texts. Options such as --map apply only to the user's `own` corpus, not to --cross-train."""
     if source is None:
         return []
     reading = Reading(mapping_of(options["map"]), columns=options["column"]) if own else Reading()
     with reporting_encodings(command, options["encoding"] if own else ""):
         (files,) = read_all(command, [source], reading, options["from"] if own else None)
-    sheets = []
+    texts = []
     for path, documents in files.items():
         labelled = [each for each in documents if each.status == LABELLED]
         reading.leave_out("Skipped or unlabelled texts", len(documents) - len(labelled))
-        sheets += [TokenizedText.of(each, str(each.meta.get("book", path))) for each in labelled]
+        texts += [TokenizedText.of(each, str(each.meta.get("book", path))) for each in labelled]
     for note in reading.notes:
         command.stderr.write(f"{source}: {note}", style_func=str)
-    if not any(sheet.entities or sheet.regions for sheet in sheets):
+    if not any(text.entities or text.regions for text in texts):
         raise FormatError("it has no spans", file=str(source))
-    return [sheet for sheet in sheets if sheet.words]
+    return [text for text in texts if text.words]
 
 
-def unseen(
+def unseen_texts(
     command: BaseCommand, tests: Sequence[TokenizedText], seen: Iterable[TokenizedText], name: str
 ) -> list[TokenizedText]:
-    """The texts of the test called `name`, without those that the model meets in training."""
-    seen_words = {tuple(sheet.words) for sheet in seen}
-    kept = [sheet for sheet in tests if tuple(sheet.words) not in seen_words]
-    if tests and not any(sheet.entities or sheet.regions for sheet in kept):
+    """Drop the test texts that are also used in training. `name` is what the messages call the test."""
+    seen_words = {tuple(text.words) for text in seen}
+    kept = [text for text in tests if tuple(text.words) not in seen_words]
+    if tests and not any(text.entities or text.regions for text in kept):
         raise CommandError(f"{name} cannot test the model, since every text of it that has spans is used in training.")
     if len(kept) < len(tests):
         left_out = len(tests) - len(kept)

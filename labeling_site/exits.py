@@ -1,4 +1,4 @@
-"""How every command ends when it is stopped or its surroundings fail: in one line, with no traceback."""
+"""How a command ends when it is stopped, or a file or service fails: with one line, and no traceback."""
 # ruff: noqa: PLC0415 - `find_poetry` starts without Django
 
 import codecs
@@ -15,7 +15,7 @@ _SIGNALLED = 128  # a shell reports a signal as this plus its number
 
 
 def run_plainly(command: Callable[[], int | None]) -> NoReturn:
-    """Runs the command and exits with its status. Only a fault of the program itself gets a traceback."""
+    """Run the command and exit with its status. Only a bug in the program prints a traceback."""
     _use_utf8_in_place_of_ascii()
     received = _interrupt_on_stop_signals()
     try:
@@ -39,7 +39,7 @@ def run_plainly(command: Callable[[], int | None]) -> NoReturn:
 
 
 def _use_utf8_in_place_of_ascii() -> None:
-    """Python fixes the encoding of file names and arguments as it starts, so it must start again."""
+    """In an ASCII locale, restart in UTF-8 mode. Python sets the encoding of file names only as it starts."""
     is_ascii = codecs.lookup(sys.getfilesystemencoding()).name == "ascii"
     if is_ascii and os.environ.get("PYTHONUTF8") != "1":
         os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
@@ -50,22 +50,22 @@ def _use_utf8_in_place_of_ascii() -> None:
 
 
 def _interrupt_on_stop_signals() -> list[int]:
-    """Each then acts as Ctrl-C does, so that scratch files are removed. Returns the list of those received."""
+    """Make SIGTERM and SIGHUP act like Ctrl-C, so that scratch files are removed. Signals go in the returned list."""
     received: list[int] = []
 
     def interrupt(number: int, _: object) -> None:
         received.append(number)
-        sys.unraisablehook = lambda _: None  # objects left half made complain as they are collected
+        sys.unraisablehook = lambda _: None  # half-built objects would print errors as they are collected
         raise KeyboardInterrupt
 
     for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(stop_signal) != signal.SIG_IGN:  # as under nohup
+        if signal.getsignal(stop_signal) != signal.SIG_IGN:  # nohup ignores SIGHUP
             signal.signal(stop_signal, interrupt)
     return received
 
 
 def _flush_stdout() -> None:
-    """What cannot be written is dropped, or Python would try again as it exits and print an error of its own."""
+    """If the output cannot be written, drop it. Otherwise Python tries again on exit, and prints its own error."""
     if sys.stdout is None:
         return
     try:
@@ -77,7 +77,7 @@ def _flush_stdout() -> None:
 
 
 def _cause_of(error: Exception) -> str:
-    """Empty for an error that the user can do nothing about."""
+    """A one-line message, or an empty one if the user can do nothing about the error."""
     if isinstance(error, FormatError):
         return str(error)
     if isinstance(error, OSError):

@@ -33,9 +33,9 @@ class Timing:
 
 def corpus() -> list[str]:
     """Texts of 230 to 270 words. Each begins with its own marker, such as Item00042."""
-    chance = random.Random(1)
+    rng = random.Random(1)
     words = _WORDS.split()
-    return [f"Item{n:05d} {' '.join(chance.choices(words, k=chance.randint(229, 269)))}." for n in range(TEXTS)]
+    return [f"Item{n:05d} {' '.join(rng.choices(words, k=rng.randint(229, 269)))}." for n in range(TEXTS)]
 
 
 def five_spans(text: str) -> list[tuple[int, int, str]]:
@@ -48,7 +48,7 @@ def median_ms(seconds: Sequence[float]) -> float:
 
 
 def run_cycles(cycles: Sequence[Cycle], items: int = TEXTS, seconds: float = 30) -> Timing:
-    """A thread for each, with no pause, until it has done so many items or the time is up."""
+    """Repeat each cycle in its own thread, with no pause, until it has done `items` or the time is up."""
     times: list[float] = []
     errors: list[str] = []
     start = time.perf_counter()

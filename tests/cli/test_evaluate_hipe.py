@@ -76,7 +76,8 @@ def test_comments_flags_and_missing_cells_change_nothing(tmp_path, run):
 def test_a_respelt_token_spoils_its_span_for_the_strict_score_alone(tmp_path):
     run = bare_run(RIGHT).replace("Lyme", "lyme")
     found, notes = scored(tmp_path, run)
-    assert (found, "respells a token: 1" in notes) == ((3, 3, 2), True)
+    assert found == (3, 3, 2)
+    assert "respells a token: 1" in notes
     assert scored(tmp_path, run, "--measure=overlap")[0] == (3, 3, 3)
 
 
@@ -86,7 +87,8 @@ def test_a_mapped_label_counts(tmp_path):
 
 def test_a_run_that_lacks_a_document_is_aligned_and_says_so(tmp_path):
     found, notes = scored(tmp_path, TWO_DOCUMENTS.split("\n\n")[0])
-    assert (found, "so they were aligned" in notes) == ((3, 2, 2), True)
+    assert found == (3, 2, 2)
+    assert "so they were aligned" in notes
 
 
 def test_with_no_column_chosen_all_are_layers_and_it_says_so(tmp_path):

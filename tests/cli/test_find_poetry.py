@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from django.core.management import call_command
 
 from formats.resumable import ResumableFile
 from tests.support import files
@@ -46,6 +47,13 @@ def test_every_format_gives_the_same_lines(tmp_path, workers):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["books", "out.jsonl"]
 
 
+def test_it_also_runs_as_a_django_command(tmp_path):
+    files.write(tmp_path / "books", {"a_djvu.xml": files.djvu(*PAGES)})
+    call_command("find_poetry", tmp_path / "books", "--out", tmp_path / "called.jsonl")
+    find(tmp_path)
+    assert (tmp_path / "called.jsonl").read_text() == (tmp_path / "out.jsonl").read_text()
+
+
 def test_a_broken_book_is_named_and_the_others_are_scored(tmp_path):
     bad = {"a_djvu.xml": files.djvu(*PAGES)[:-300], "b_djvu.xml": files.djvu(PROSE, "x").replace('"100,', '"x,')}
     files.write(tmp_path / "books", bad | {"c_djvu.xml": files.djvu(*PAGES)})
@@ -65,10 +73,13 @@ def test_a_broken_book_is_named_and_the_others_are_scored(tmp_path):
         (["--out", "no/out"], "no/out: No such file"),
     ],
 )
-def test_bad_arguments_are_told_in_a_line_and_nothing_is_written(tmp_path, arguments, cause):
+def test_bad_arguments_get_one_line_and_nothing_is_written(tmp_path, arguments, cause):
     files.write(tmp_path / "books", {"a.txt": FERRY})
     done, rows = find(tmp_path, *arguments)
-    assert (done.returncode, rows, done.stderr.count("\n"), done.stderr[: len(cause)]) == (1, None, 1, cause)
+    assert done.returncode == 1
+    assert rows is None
+    [message] = done.stderr.splitlines()
+    assert message.startswith(cause)
     assert (tmp_path / "books/a.txt").read_text() == FERRY
 
 

@@ -15,7 +15,8 @@ from tests.support.poems import FERRY, ORCHARD, PROSE, QUOTED_LINES, QUOTING, se
 
 
 def run(*arguments):
-    call_command(*map(str, arguments), "--json", stdout=(out := io.StringIO()), stderr=io.StringIO())
+    out = io.StringIO()
+    call_command(*map(str, arguments), "--json", stdout=out, stderr=io.StringIO())
     return json.loads(out.getvalue())
 
 

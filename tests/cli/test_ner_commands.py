@@ -127,7 +127,7 @@ def test_plain_text_is_tagged_too(model, tmp_path):
     assert json.loads(out) == {"documents": 1, "spans": len(spans_in(story(301)))}
 
 
-def test_mistakes_are_told_before_any_work(folder, model, tmp_path):
+def test_mistakes_are_reported_before_any_work(folder, model, tmp_path):
     empty = write(tmp_path, {"none.tsv": "a\tO\nb\tO\n"}) / "none.tsv"
     training = ("train_ner", folder / "train", "--out", tmp_path / "m")
     for arguments, complaint in {
@@ -153,7 +153,7 @@ def test_with_nothing_to_download_it_fails_unless_the_weaker_model_is_asked_for(
     assert json.loads((tmp_path / "m/model.json").read_text())["recipe"]["encoder"] == ""
 
 
-def test_only_texts_that_chose_nothing_give_the_score(folder, tmp_path):
+def test_the_score_comes_only_from_texts_that_training_never_used(folder, tmp_path):
     training = ("train_ner", folder / "train", "--dev", folder / "dev", "--out", tmp_path / "m", "--epochs", 2)
     out, _ = run(*training, "--recipe=thesis")
     assert "F1" not in out

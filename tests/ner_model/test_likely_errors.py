@@ -14,32 +14,34 @@ def paris(label, book):
     return TokenizedText.of(Document("in Paris", [Span(3, 8, label)]), book)
 
 
-def test_a_name_labelled_two_ways_is_doubted_where_it_is_rarer_in_its_own_book():
+def test_of_a_name_labelled_two_ways_the_rarer_way_in_its_own_book_is_a_likely_error():
     novel = [paris("LOC", "novel")] * 3
     epic = [paris("PER", "epic")] * 2
-    [doubt] = inconsistent_names([*novel, paris("PER", "novel"), *epic])
-    assert (doubt.text_index, doubt.given.label, doubt.proposed.label, doubt.strength) == (3, "PER", "LOC", 0.75)
+    [error] = inconsistent_names([*novel, paris("PER", "novel"), *epic])
+    assert (error.text_index, error.given.label, error.proposed.label, error.strength) == (3, "PER", "LOC", 0.75)
 
 
 def test_no_fold_learns_a_name_that_it_is_tested_on():
-    shared = [replace(sheet, book=f"reprint {number}") for number, sheet in enumerate(sheets([0], lines=3) * 3)]
+    shared = [replace(tokenized, book=f"reprint {number}") for number, tokenized in enumerate(sheets([0], lines=3) * 3)]
     overlaps = []
 
-    def examine(taught, tested, fold):
-        learned, asked = ({each.mention(mark) for each in some for mark in each.entities} for some in (taught, tested))
+    def tag_fold(training_texts, tested, fold):
+        learned, asked = (
+            {each.mention(span) for each in some for span in each.entities} for some in (training_texts, tested)
+        )
         overlaps.append(learned & asked)
-        return fold_tagger(QUICK, most_steps=1)(taught, tested, fold)
+        return fold_tagger(QUICK, most_steps=1)(training_texts, tested, fold)
 
-    errors_by_cross_validation([*shared, *sheets(range(1, 7))], examine)
+    errors_by_cross_validation([*shared, *sheets(range(1, 7))], tag_fold)
     assert overlaps == [set()] * 3
 
 
 def test_a_name_is_kept_out_even_where_nobody_marked_it_or_a_line_breaks_it():
-    sheet = TokenizedText.of(Document("Tom Jones ran\nit rained\nsaid Tom\nJones\nTom slept"))
-    assert [" ".join(part.words) for part in without_names(sheet, {"Tom Jones"})] == ["it rained", "Tom slept"]
+    tokenized = TokenizedText.of(Document("Tom Jones ran\nit rained\nsaid Tom\nJones\nTom slept"))
+    assert [" ".join(part.words) for part in without_names(tokenized, {"Tom Jones"})] == ["it rained", "Tom slept"]
 
 
-def test_a_weak_model_is_not_heard():
+def test_a_weak_models_disagreements_are_ignored():
     assert errors_by_cross_validation(sheets(range(6)), fold_tagger(QUICK, most_steps=1)) == []
 
 
@@ -50,8 +52,8 @@ def test_folds_find_a_wrong_label_and_a_missed_span():
     pages[0] = replace(pages[0], entities=pages[0].entities ^ {wrong, TokenSpan(*wrong[:2], "ORG")})
     pages[1] = replace(pages[1], entities=pages[1].entities - {missed})
     found = {
-        (doubt.text_index, doubt.given, doubt.proposed)
-        for doubt in strongest_first(errors_by_cross_validation(pages, fold_tagger(QUICK)))[:2]
+        (error.text_index, error.given, error.proposed)
+        for error in strongest_first(errors_by_cross_validation(pages, fold_tagger(QUICK)))[:2]
     }
     assert found == {(0, TokenSpan(*wrong[:2], "ORG"), wrong), (1, None, missed)}
 

@@ -18,32 +18,32 @@ from ner_model.training import TrainingSetup, train
 from ner_model.windows import windows
 from tests.support.entities import QUICK, document, sheets, tiny_bert
 
-TAUGHT = sheets(range(12), lines=12)
+TRAINING = sheets(range(12), lines=12)
 UNSEEN = sheets(range(100, 106))
 
 
 @pytest.fixture(scope="module", params=["thesis", "encoder"])
 def network(request, tmp_path_factory):
     encoder = tiny_bert(tmp_path_factory.mktemp("bert")) if request.param == "encoder" else ""
-    return train(replace(QUICK, encoder=encoder), TrainingSetup(TAUGHT))
+    return train(replace(QUICK, encoder=encoder), TrainingSetup(TRAINING))
 
 
 def f1(network, tests=UNSEEN):
     return score_tagged(tag_texts(network, tests)).overall.f1
 
 
-def test_it_finds_nested_names_that_it_never_met(network):
+def test_it_finds_nested_names_that_it_has_never_seen(network):
     assert f1(network) > 0.97
     assert token_aucs(list(tag_texts(network, UNSEEN)))["ENT"] > 0.99
 
 
-def test_no_span_is_lost_at_a_seam(network):
+def test_no_span_is_lost_where_two_windows_meet(network):
     [long] = sheets([200], lines=400)
-    seams = [window.kept.start for window in windows(len(long.words))]
-    cut = {mark for mark in long.entities if any(mark.first < seam <= mark.last for seam in seams)}
-    [marking] = tag_texts(network, [long])
+    boundaries = [window.kept.start for window in windows(len(long.words))]
+    cut = {span for span in long.entities if any(span.first < boundary <= span.last for boundary in boundaries)}
+    [tagged] = tag_texts(network, [long])
     assert len(cut) > 5
-    assert cut <= set(marking.entities())
+    assert cut <= set(tagged.entities())
 
 
 def test_what_shares_its_batch_does_not_change_a_text(network):
@@ -58,10 +58,10 @@ def test_it_is_the_same_after_saving_and_quantising(network, tmp_path):
     assert [each.spans() for each in tag_texts(loaded, UNSEEN)] == [each.spans() for each in tag_texts(network, UNSEEN)]
 
 
-@pytest.mark.parametrize("text", ["", " \n ", "\u200b", "x" * 50_000, "📖 先娶王女 [SEP] \x00", "\ufdfa " * 300])
-def test_any_text_can_be_tagged(network, text):
-    [marking] = tag_texts(network, [TokenizedText.of(Document(text))])
-    assert all(0 <= span.start < span.end <= len(text) for span in marking.spans())
+@pytest.mark.parametrize("content", ["", " \n ", "\u200b", "x" * 50_000, "📖 先娶王女 [SEP] \x00", "\ufdfa " * 300])
+def test_any_text_can_be_tagged(network, content):
+    [tagged] = tag_texts(network, [TokenizedText.of(Document(content))])
+    assert all(0 <= span.start < span.end <= len(content) for span in tagged.spans())
 
 
 def test_a_warm_start_keeps_old_labels_and_takes_a_new_one(network):
@@ -86,30 +86,38 @@ def test_regions_and_two_labels_on_one_span():
         return Document(text, [*plain.spans, *twins, region])
 
     network = train(QUICK, TrainingSetup([TokenizedText.of(page(seed)) for seed in range(24)]))
-    [marking] = tag_texts(network, [TokenizedText.of(page(101))])
-    assert set(marking.spans()) == set(page(101).spans)
+    [tagged] = tag_texts(network, [TokenizedText.of(page(101))])
+    assert set(tagged.spans()) == set(page(101).spans)
 
 
 def test_cross_training_teaches_through_a_head_that_is_dropped():
     other = sheets(range(50, 60), PER="WHO", LOC="WHERE", ORG="MISC")
-    backwards = [replace(sheet, words=sheet.words[::-1]) for sheet in other]  # the same shapes, with nothing to learn
-    helped, muddled = (train(QUICK, TrainingSetup(TAUGHT, other=each, most_steps=12)) for each in (other, backwards))
-    assert helped.head.scheme.entities == ["LOC", "ORG", "PER"]
-    assert token_aucs(list(tag_texts(helped, UNSEEN)))["ENT"] > token_aucs(list(tag_texts(muddled, UNSEEN)))["ENT"]
+    backwards = [
+        replace(tokenized, words=tokenized.words[::-1]) for tokenized in other
+    ]  # the same shapes, with nothing to learn
+    cross_trained, on_nonsense = (
+        train(QUICK, TrainingSetup(TRAINING, other=each, most_steps=12)) for each in (other, backwards)
+    )
+    assert cross_trained.head.scheme.entities == ["LOC", "ORG", "PER"]
+    assert (
+        token_aucs(list(tag_texts(cross_trained, UNSEEN)))["ENT"]
+        > token_aucs(list(tag_texts(on_nonsense, UNSEEN)))["ENT"]
+    )
 
 
 def test_the_same_seed_gives_the_same_model_and_each_ablation_another():
-    def chances(*without):
-        [marking] = tag_texts(train(replace(QUICK, without=without), TrainingSetup(TAUGHT, most_steps=2)), UNSEEN[:1])
-        return tuple(marking.any_entity)
+    def probabilities(*without):
+        [tagged] = tag_texts(train(replace(QUICK, without=without), TrainingSetup(TRAINING, most_steps=2)), UNSEEN[:1])
+        return tuple(tagged.any_entity)
 
-    assert chances() == chances()
-    assert len({chances(), *map(chances, THESIS_PARTS)}) == len(THESIS_PARTS) + 1
+    assert probabilities() == probabilities()
+    assert len({probabilities(), *map(probabilities, THESIS_PARTS)}) == len(THESIS_PARTS) + 1
 
 
 def test_given_word_vectors_stay_as_they_are_and_travel_with_the_model(tmp_path):
-    (glove := tmp_path / "glove.txt").write_text("bank 0.5 1 -2\r\n\r\nrain 1 0 0\r\n")
-    train(replace(QUICK, vectors=str(glove)), TrainingSetup(TAUGHT, most_steps=3)).save(tmp_path / "model")
+    glove = tmp_path / "glove.txt"
+    glove.write_text("bank 0.5 1 -2\r\n\r\nrain 1 0 0\r\n")
+    train(replace(QUICK, vectors=str(glove)), TrainingSetup(TRAINING, most_steps=3)).save(tmp_path / "model")
     glove.unlink()
     assert Network.load(tmp_path / "model").reader.vectors.tolist() == [[0, 0, 0], [0.5, 1, -2], [1, 0, 0]]
 
@@ -124,7 +132,7 @@ def test_eight_bits_are_close_even_beside_a_huge_row():
 
 
 def test_a_damaged_or_later_model_is_refused_plainly(tmp_path):
-    train(QUICK, TrainingSetup(TAUGHT, most_steps=1)).save(tmp_path)
+    train(QUICK, TrainingSetup(TRAINING, most_steps=1)).save(tmp_path)
     (tmp_path / "weights.safetensors").write_bytes(b"cut short")
     with pytest.raises(FormatError, match="damaged"):
         Network.load(tmp_path)
@@ -134,8 +142,8 @@ def test_a_damaged_or_later_model_is_refused_plainly(tmp_path):
 
 
 def test_a_ready_taggers_span_survives_windows_and_line_breaks(tmp_path):
-    [sheet] = sheets([1], lines=40)
-    [marking] = ReadyTagger(tiny_bert(tmp_path / "tagger", ["O", "B-PER", "I-PER"])).tag([sheet])
-    assert marking.entities() == [TokenSpan(0, len(sheet.words) - 1, "PER")]
+    [tokenized] = sheets([1], lines=40)
+    [tagged] = ReadyTagger(tiny_bert(tmp_path / "tagger", ["O", "B-PER", "I-PER"])).tag([tokenized])
+    assert tagged.entities() == [TokenSpan(0, len(tokenized.words) - 1, "PER")]
     with pytest.raises(FormatError, match="not a token-classification model"):
         ReadyTagger(tiny_bert(tmp_path / "encoder"))

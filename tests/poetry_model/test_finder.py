@@ -26,29 +26,30 @@ def pages_of(*texts):
     return [lines_of(page_of(text)) for text in texts]
 
 
-def marks_of(pages, finder=None):
+def predict(pages, finder=None):
     return (finder or starter()).predict(describe_lines(pages))
 
 
 def test_verse_is_found_alone_and_inside_prose_but_not_in_a_list_of_first_lines():
-    marks = marks_of(pages_of(set_in(FERRY, "THE FERRY."), PROSE, "", QUOTING, CONTENTS))
-    assert marks.verse_lines() == [list(range(2, 10)), [], [], QUOTED_LINES, []]
-    assert (marks.scores >= 0.5).tolist() == [True, False, False, True, False]
+    prediction = predict(pages_of(set_in(FERRY, "THE FERRY."), PROSE, "", QUOTING, CONTENTS))
+    assert prediction.verse_lines() == [list(range(2, 10)), [], [], QUOTED_LINES, []]
+    assert (prediction.scores >= 0.5).tolist() == [True, False, False, True, False]
 
 
 @pytest.mark.parametrize("scale", [0.001, 0.37, 12])
 def test_the_size_of_the_scan_makes_no_difference(scale):
     pages = pages_of(QUOTING, PROSE)
     scaled = [replace(page, boxes=page.boxes * scale + 5 * scale) for page in pages]
-    assert marks_of(scaled).logits == pytest.approx(marks_of(pages).logits, abs=0.02)
+    assert predict(scaled).logits == pytest.approx(predict(pages).logits, abs=0.02)
 
 
 @given(st.lists(st.lists(st.text(max_size=30), max_size=6).map("\n".join), min_size=1, max_size=4))
 def test_any_text_gets_a_score_and_has_verse_lines_exactly_if_it_is_poetry(texts):
-    marks = marks_of(pages := pages_of(*texts))
-    assert ((marks.scores >= 0) & (marks.scores <= 1)).all()
-    assert [bool(lines) for lines in marks.verse_lines()] == (marks.scores >= 0.5).tolist()
-    assert all(poem.text.strip() for poem in group_poems(pages, marks))
+    pages = pages_of(*texts)
+    prediction = predict(pages)
+    assert ((prediction.scores >= 0) & (prediction.scores <= 1)).all()
+    assert [bool(lines) for lines in prediction.verse_lines()] == (prediction.scores >= 0.5).tolist()
+    assert all(poem.text.strip() for poem in group_poems(pages, prediction))
 
 
 def test_a_poem_is_joined_across_pages_and_ends_at_the_next_title():
@@ -56,7 +57,7 @@ def test_a_poem_is_joined_across_pages_and_ends_at_the_next_title():
     pages = pages_of(
         set_in(first, "THE FERRY."), "", f"12\n\n{set_in('He ' + rest)}\n\n\n{set_in(ORCHARD, 'THE ORCHARD.')}", QUOTING
     )
-    ferry, orchard, quoted = group_poems(pages, marks_of(pages))
+    ferry, orchard, quoted = group_poems(pages, predict(pages))
     assert (ferry.title, ferry.text, [part.page for part in ferry.parts]) == ("THE FERRY.", FERRY, [0, 2])
     assert (orchard.title, orchard.text, orchard.embedded) == ("THE ORCHARD.", ORCHARD, False)
     assert (quoted.title, quoted.parts[0].lines, quoted.embedded) == ("", QUOTED_LINES, True)
@@ -66,47 +67,50 @@ def test_a_poem_is_joined_across_pages_and_ends_at_the_next_title():
 def test_a_title_that_says_continued_begins_no_new_poem(head):
     first, rest = FERRY.split("\nHe ")
     pages = pages_of(set_in(first, "THE FERRY"), set_in("He " + rest, head))
-    assert [(poem.title, poem.text) for poem in group_poems(pages, marks_of(pages))] == [("THE FERRY", FERRY)]
+    assert [(poem.title, poem.text) for poem in group_poems(pages, predict(pages))] == [("THE FERRY", FERRY)]
 
 
 def test_the_quick_reader_gives_the_lines_of_the_full_one(tmp_path):
     odd = files.djvu("an ode\n\nhy\xac\nA  &  B", "", QUOTING).replace(">ode<", "> two words <").replace(">A<", "><")
-    (path := tmp_path / "a_djvu.xml").write_text(odd)
+    path = tmp_path / "a_djvu.xml"
+    path.write_text(odd)
     for quick, full in zip(djvu.read_lines(path), map(lines_of, djvu.read(path)), strict=True):
         assert (quick.texts, quick.boxes.tolist(), quick.leaf) == (full.texts, full.boxes.tolist(), full.leaf)
 
 
-def taught(texts, positive):
+def examples(texts, positive):
     pages = PageExample.pages_of(starter(), describe_lines(pages_of(*texts)))
     return [replace(page, positive=positive) for page in pages]
 
 
 def test_labels_can_overrule_the_starter_on_one_kind_of_page_and_leave_the_rest():
     rhymes = [set_in(poem.lower().replace(",", "").replace(";", "").replace(".", "")) for poem in (FERRY, ORCHARD)]
-    assert (marks_of(pages_of(*rhymes)).scores > 0.5).all()
-    pages = taught(rhymes[:1], False) * 15 + taught([set_in(FERRY)], True) * 15 + taught([PROSE], False) * 10
-    finder, fair = adapt(starter(), pages, folds_by_book(list(range(5)) * 8))
+    assert (predict(pages_of(*rhymes)).scores > 0.5).all()
+    pages = examples(rhymes[:1], False) * 15 + examples([set_in(FERRY)], True) * 15 + examples([PROSE], False) * 10
+    finder, held_out_scores = adapt(starter(), pages, folds_by_book(list(range(5)) * 8))
     opened = Finder.from_bytes(finder.to_bytes())
-    assert (marks_of(pages_of(rhymes[1], set_in(ORCHARD), PROSE), opened).scores > 0.5).tolist() == [False, True, False]
-    assert (fair > 0.5).tolist() == [page.positive for page in pages]
+    assert (predict(pages_of(rhymes[1], set_in(ORCHARD), PROSE), opened).scores > 0.5).tolist() == [False, True, False]
+    assert (held_out_scores > 0.5).tolist() == [page.positive for page in pages]
 
 
 def test_regions_teach_which_lines_are_verse():
-    (page,) = taught([set_in(FERRY)], True)
+    (page,) = examples([set_in(FERRY)], True)
     pages = [replace(page, verse=np.arange(8) < 4)] * 60
     finder, _ = adapt(starter(), pages, folds_by_book(list(range(2)) * 30))
-    assert marks_of(pages_of(set_in(FERRY)), finder).verse_lines() == [[0, 1, 2, 3]]
+    assert predict(pages_of(set_in(FERRY)), finder).verse_lines() == [[0, 1, 2, 3]]
 
 
 def test_scores_are_calibrated_to_labels_that_are_noisy():
-    pages = taught([set_in(FERRY)], True) * 70 + taught([set_in(FERRY)], False) * 30
+    pages = examples([set_in(FERRY)], True) * 70 + examples([set_in(FERRY)], False) * 30
     finder, _ = adapt(starter(), pages, folds_by_book(list(range(5)) * 20))
-    assert marks_of(pages_of(set_in(FERRY)), finder).scores[0] == pytest.approx(0.7, abs=0.06)
+    assert predict(pages_of(set_in(FERRY)), finder).scores[0] == pytest.approx(0.7, abs=0.06)
 
 
 def test_a_file_that_is_no_finder_is_refused():
-    np.savez(newer := io.BytesIO(), finder_format=99)
-    np.savez(misshapen := io.BytesIO(), finder_format=1, card=b"{}", **starter().weights | {"out": np.zeros((2, 2))})
+    newer = io.BytesIO()
+    np.savez(newer, finder_format=99)
+    misshapen = io.BytesIO()
+    np.savez(misshapen, finder_format=1, card=b"{}", **starter().weights | {"out": np.zeros((2, 2))})
     for content in (b"", b"text", STARTER.read_bytes()[:-900], misshapen.getvalue()):
         with pytest.raises(FormatError, match="not a poetry finder"):
             Finder.from_bytes(content)
@@ -124,7 +128,7 @@ def test_the_starter_is_small_and_its_card_in_the_docs_is_its_own():
 def test_the_magazines_three_poems_are_found_and_nothing_else(shared_data):
     with books_under([shared_data / "scans/birds-1897-08"]) as ((book,), _):
         leaves, pages = zip(*read_lines(book, None).items(), strict=True)
-    poems = group_poems(pages, marks_of(pages))
+    poems = group_poems(pages, predict(pages))
     assert [[leaves[part.page] for part in poem.parts] for poem in poems] == [[57], [75], [76]]
 
 
@@ -134,7 +138,7 @@ def test_verse_is_told_from_paragraphs_that_are_not_wrapped(gap, size):
     paragraph = " ".join(PROSE.split())
     verse = ORCHARD.split("\n")[:size]
     page = lines_of(lay_out(gap.join([paragraph, paragraph, "\n".join(verse), paragraph]), 0))
-    assert [page.texts[line] for line in marks_of([page]).verse_lines()[0]] == verse
+    assert [page.texts[line] for line in predict([page]).verse_lines()[0]] == verse
 
 
 def test_quick_dialogue_is_not_verse():
@@ -145,4 +149,4 @@ def test_quick_dialogue_is_not_verse():
         '"It will rain," said he.',
         '"Let it."',
     ]
-    assert marks_of([lines_of(lay_out("\n".join(talk), 0)), *pages_of("\n".join(talk))]).verse_lines() == [[], []]
+    assert predict([lines_of(lay_out("\n".join(talk), 0)), *pages_of("\n".join(talk))]).verse_lines() == [[], []]

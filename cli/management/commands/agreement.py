@@ -14,7 +14,7 @@ from django.core.management.base import BaseCommand, CommandError
 from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings
 from cli.annotation_files import add_reading_arguments, labels_of, mapping_of, read_all
-from cli.annotators import People, opened_source, people_of
+from cli.annotators import People, annotators_source, people_of
 from formats.annotated.reading import Reading
 from formats.errors import FormatError
 from measures.agreement_scores import AgreementScorer, Counts, Scores, count_labels, count_spans, counts_of_pair
@@ -24,7 +24,7 @@ from measures.spans import comparable
 
 _MERGED = "merged"
 _MOST_BOOKS_SHOWN = 50
-_SHOWN = {
+_MEASURE_NAMES = {
     "span_f1": "Span F1, exact",
     "overlap_f1": "Span F1, overlapping",
     "observed": "Observed agreement",
@@ -35,8 +35,8 @@ _SHOWN = {
 
 
 @dataclass
-class Question:
-    """Which labels count, and how."""
+class Comparison:
+    """What is compared: spans or page labels, which labels, and whether they are merged into one."""
 
     of_spans: bool
     labels: list[str]
@@ -46,29 +46,33 @@ class Question:
         if not self.of_spans:
             return count_labels({person: each.page_label for person, each in copies.items()})
         shared = on_one_text(copies, reading)
-        spans = {
-            person: comparable(
-                (span for span in theirs if span.label in self.labels), shared.text, _MERGED * self.merge
-            )
-            for person, theirs in shared.spans.items()
-        }
+        merged_label = _MERGED if self.merge else ""
+        spans = {}
+        for person, theirs in shared.spans.items():
+            wanted = (span for span in theirs if span.label in self.labels)
+            spans[person] = comparable(wanted, shared.text, merged_label)
         return count_spans(spans, shared.tokens)
 
-    def scores(self, tally: AgreementScorer, label: str = "") -> Scores:
+    def scores(self, scorer: AgreementScorer, label: str = "") -> Scores:
         labels = [label] if label else self.labels
         if self.of_spans:
-            return tally.span_scores([_MERGED] if self.merge else labels)
-        return tally.label_scores(lambda given: given in labels and (self.merge or given))
+            return scorer.span_scores([_MERGED] if self.merge else labels)
+        return scorer.label_scores(lambda given: given in labels and (self.merge or given))
 
 
 class Command(BaseCommand):
-    help = "Measure how far annotators agree, from a file or folder for each."
+    help = (
+        "Measure how far annotators agree. Give a file or folder for each annotator, or one that holds the work of "
+        "several."
+    )
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("sources", nargs="+", metavar="FILE", type=Path, help="one that names several will do")
-        parser.add_argument("--labels", action="append", default=[], metavar="L,L", help="only these")
-        parser.add_argument("--merge", action="store_true", help="treat the labels as one, and keep outermost spans")
+        parser.add_argument("sources", nargs="+", metavar="FILE", type=Path, help="a file, folder, ZIP or release")
+        parser.add_argument("--labels", action="append", default=[], metavar="L,L", help="count only these labels")
+        parser.add_argument(
+            "--merge", action="store_true", help="treat the labels as one, and keep only the outermost spans"
+        )
         add_reading_arguments(parser)
         add_encoding_argument(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -77,32 +81,21 @@ class Command(BaseCommand):
         reading = Reading(mapping_of(options["map"]), columns=options["column"])
         try:
             with tempfile.TemporaryDirectory() as scratch, reporting_encodings(self, options["encoding"]):
-                sources = [opened_source(each, Path(scratch, str(n))) for n, each in enumerate(options["sources"])]
+                sources = [annotators_source(each, Path(scratch, str(n))) for n, each in enumerate(options["sources"])]
                 people = people_of(options["sources"], read_all(self, sources, reading, options["from"]), reading)
         except FormatError as error:
             raise CommandError(str(error)) from error
-        question = _question(people, labels_of(options["labels"]), options["merge"], reading)
+        comparison = _comparison(people, labels_of(options["labels"]), options["merge"], reading)
         if not (shared := shared_documents(people, reading)):
             raise CommandError(f"{', '.join(people)}: no two of them have the same text")
 
-        pages = [question.count(copies, reading) for copies in shared]
+        pages = [comparison.count(copies, reading) for copies in shared]
         books = [str(first.meta.get("book") or first.name) for first, *_ in map(dict.values, shared)]
-        tally = AgreementScorer(pages, books)
-        overall = question.scores(tally)
-        by_label = {} if question.merge else {label: question.scores(tally, label) for label in question.labels}
-        by_pair = {}
-        for pair in combinations(sorted(people), 2):
-            if theirs := [place for place, copies in enumerate(shared) if {*pair} <= {*copies}]:
-                counts = [counts_of_pair(pages[place], pair) for place in theirs]
-                by_pair[pair] = question.scores(AgreementScorer(counts, [books[place] for place in theirs]))
-        of_book = defaultdict(list)
-        for book, page in zip(books, pages, strict=True):
-            of_book[book].append(page)
-        by_book = {
-            book: question.scores(AgreementScorer(of_book[book]))
-            for book in of_book
-            if len(of_book) <= _MOST_BOOKS_SHOWN
-        }
+        scorer = AgreementScorer(pages, books)
+        overall = comparison.scores(scorer)
+        by_label = {} if comparison.merge else {label: comparison.scores(scorer, label) for label in comparison.labels}
+        by_pair = _scores_by_pair(comparison, sorted(people), shared, pages, books)
+        by_book = _scores_by_book(comparison, pages, books)
 
         if options["json"]:
             details = {
@@ -119,20 +112,43 @@ class Command(BaseCommand):
 
     def _print(self, overall: Scores, *breakdowns: dict[str, Scores]) -> None:
         kappa = "Token kappa" if overall.span_f1 else "Cohen's kappa"
-        for field, name in ({"cohen": kappa} | _SHOWN).items():
+        for field, name in ({"cohen": kappa} | _MEASURE_NAMES).items():
             if found := getattr(overall, field):
                 self.stdout.write(f"{name:<22}{_in_words(found)}")
         if overall.cohen.no_interval:
             self.stdout.write(f"No intervals are given: {overall.cohen.no_interval}.")
-        for rows in (rows for rows in breakdowns if len(rows) > 1):
+        for rows in breakdowns:
+            if len(rows) < 2:
+                continue
             self.stdout.write("")
             for name, scores in rows.items():
                 f1 = f"; span F1 {_in_words(scores.span_f1)}" if scores.span_f1 else ""
                 self.stdout.write(f"{name}: kappa {_in_words(scores.cohen)}{f1}")
 
 
+def _scores_by_pair(
+    comparison: Comparison, people: list[str], shared: Sequence[Copies], pages: list[Counts], books: list[str]
+) -> dict[tuple[str, str], Scores]:
+    """Each pair is scored on the texts that both have. A pair that shares none is left out."""
+    by_pair = {}
+    for pair in combinations(people, 2):
+        if places := [place for place, copies in enumerate(shared) if set(pair) <= set(copies)]:
+            counts = [counts_of_pair(pages[place], pair) for place in places]
+            by_pair[pair] = comparison.scores(AgreementScorer(counts, [books[place] for place in places]))
+    return by_pair
+
+
+def _scores_by_book(comparison: Comparison, pages: list[Counts], books: list[str]) -> dict[str, Scores]:
+    pages_of = defaultdict(list)
+    for book, page in zip(books, pages, strict=True):
+        pages_of[book].append(page)
+    if len(pages_of) > _MOST_BOOKS_SHOWN:
+        return {}
+    return {book: comparison.scores(AgreementScorer(its_pages)) for book, its_pages in pages_of.items()}
+
+
 def _headline(pairs: Sequence[Scores]) -> dict[str, float | None]:
-    """Plain means over the pairs."""
+    """The main figures: unweighted means over the pairs of annotators."""
 
     def mean(estimates: Iterable[Estimate | None]) -> float | None:
         defined = [each.value for each in estimates if each and each.value is not None]
@@ -151,7 +167,7 @@ def _in_words(found: Estimate) -> str:
     return f"{found.value:z.3f}{interval}" + (f", {found.band}" if found.band else "")
 
 
-def _question(people: People, wanted: list[str], merge: bool, reading: Reading) -> Question:
+def _comparison(people: People, wanted: list[str], merge: bool, reading: Reading) -> Comparison:
     documents = [document for theirs in people.values() for document in theirs]
     spans = [span for document in documents for span in document.spans]
     of_spans = bool(spans) or not all(document.page_label for document in documents)
@@ -159,9 +175,10 @@ def _question(people: People, wanted: list[str], merge: bool, reading: Reading) 
     if not wanted:
         entities = sorted({span.label for span in spans if not span.region}) or found
         reading.note("Labels of whole lines left out; --labels can name them", len(found) - len(entities))
-        return Question(of_spans, entities, merge)
+        return Comparison(of_spans, entities, merge)
     spellings = {label.casefold(): label for label in found}
     labels = [label if label in found else spellings.get(label.casefold(), label) for label in wanted]
-    for label in (label for label in labels if label not in found):
-        reading.note(f"Labels asked for that no file has ({label}; they have {', '.join(found) or 'none'})")
-    return Question(of_spans, list(dict.fromkeys(labels)), merge)
+    for label in labels:
+        if label not in found:
+            reading.note(f"Labels asked for that no file has ({label}; they have {', '.join(found) or 'none'})")
+    return Comparison(of_spans, list(dict.fromkeys(labels)), merge)

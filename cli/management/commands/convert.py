@@ -22,25 +22,36 @@ from formats.outputs import Outputs
 
 
 class Command(BaseCommand):
-    help = "Convert annotations from one format to another. IN and OUT are files or folders."
+    help = "Convert annotations from one format to another."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         writable = [name for name, known in FORMATS.items() if known.write]
-        parser.add_argument("source", metavar="IN", type=Path)
-        parser.add_argument("target", metavar="OUT", type=Path)
+        parser.add_argument("source", metavar="IN", type=Path, help="the file, folder or ZIP to read")
+        parser.add_argument("target", metavar="OUT", type=Path, help="the file or folder to write")
         add_reading_arguments(parser)
         add_encoding_argument(parser)
-        parser.add_argument("--to", type=format_name, choices=writable, help="default: by OUT's ending")
-        parser.add_argument("--flatten", action="store_true", help="keep the longest span, then the leftmost")
-        parser.add_argument("--scheme", type=str.lower, choices=SCHEMES, default="iob2", help="of the CoNLL written")
-        parser.add_argument("--annotator", metavar="NAME", help="only this person's work")
+        parser.add_argument(
+            "--to", type=format_name, choices=writable, help="the format to write; default: chosen by OUT's ending"
+        )
+        parser.add_argument(
+            "--flatten", action="store_true", help="where spans overlap, keep the longest, then the leftmost"
+        )
+        parser.add_argument(
+            "--scheme",
+            type=str.lower,
+            choices=SCHEMES,
+            default="iob2",
+            help="the tag scheme for CoNLL output; default: iob2",
+        )
+        parser.add_argument("--annotator", metavar="NAME", help="convert only this person's work")
         parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
 
     def handle(self, *_: Any, **options: Any) -> None:
         source = options["source"]
         target = options["target"]
-        if not (to := options["to"] or BY_SUFFIX.get(target.suffix.lower())):
+        to = options["to"] or BY_SUFFIX.get(target.suffix.lower())
+        if not to:
             raise CommandError(f"{target}: its ending names no format, so give --to")
         reading = Reading(mapping_of(options["map"]), columns=options["column"])
         writing = Writing(options["flatten"], options["scheme"])
@@ -54,7 +65,8 @@ class Command(BaseCommand):
                 by_target[self._output(file, source, target, to)] += documents
             with Outputs(with_brat_texts([source, *files])) as outputs:
                 for path, documents in by_target.items():
-                    if to in ("conll", "hipe") and len(people := {each.annotator for each in documents}) > 1:
+                    people = {each.annotator for each in documents}
+                    if to in ("conll", "hipe") and len(people) > 1:
                         writing.note("Annotators whose texts follow one another; --annotator picks one", len(people))
                     stage_documents(outputs, documents, path, to, writing)
         except FormatError as error:
@@ -70,6 +82,7 @@ class Command(BaseCommand):
         return {file: [each for each in found if who in (None, each.annotator)] for file, found in files.items()}
 
     def _output(self, file: Path, source: Path, target: Path, to: str) -> Path:
+        """The file that this input file's documents are written to."""
         is_within = source in file.parents  # a folder or a ZIP
         if to == "brat" or not (target.is_dir() or (is_within and not target.suffix)):
             return target

@@ -22,46 +22,94 @@ from formats.grids import GRID_FORMATS, Grid
 from formats.outputs import Outputs
 from measures.comparison import Comparison, Rules, compare
 from measures.difference_table import difference_lines
-from measures.scoring import FIGURES, MEASURES, paired_test
+from measures.scoring import FIGURES, MEASURES, PairedTest, paired_test
 from measures.splits import SPLITS
 
 Cells = dict[tuple[str, str], Comparison]  # by gold standard and run
 
 
 class Command(BaseCommand):
-    help = "Score a tagger's spans against a gold standard, or several against several. Differing texts are aligned."
+    help = (
+        "Score taggers' spans against gold standards. Give GOLD and PRED for one score, or --gold and --run for a "
+        "grid of several. Texts that differ, such as two editions, are aligned first."
+    )
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add = parser.add_argument
-        add("first", metavar="GOLD", nargs="?", help="a file, folder or release; alone: token, gold, predicted")
-        add(
+        parser.add_argument(
+            "first",
+            metavar="GOLD",
+            nargs="?",
+            help="a file, folder or release. With no PRED, its columns must be token, gold tag and predicted tag",
+        )
+        parser.add_argument(
             "second",
             metavar="PRED",
             nargs="?",
-            help="a tagger's output; for a gold standard, add --no-lacking-is-missed",
+            help="a tagger's output. If it is a second gold standard, add --no-lacking-is-missed",
         )
-        add("--gold", action="append", default=[], metavar="[NAME=]PATH", help="a column of the grid; repeatable")
-        add("--run", action="append", default=[], metavar="[NAME=]PATH", help="a row of the grid; repeatable")
-        add("--labels", action="append", default=[], metavar="L,L", help="only these, after --map")
-        add("--measure", type=str.lower, choices=MEASURES, default="exact")
-        add("--flatten", action="store_true", help="keep the longest span, then the leftmost")
+        parser.add_argument(
+            "--gold",
+            action="append",
+            default=[],
+            metavar="[NAME=]PATH",
+            help="a gold standard for the grid; can be repeated",
+        )
+        parser.add_argument(
+            "--run",
+            action="append",
+            default=[],
+            metavar="[NAME=]PATH",
+            help="a tagger's output for the grid; can be repeated",
+        )
+        parser.add_argument(
+            "--labels", action="append", default=[], metavar="L,L", help="score only these labels, as named after --map"
+        )
+        parser.add_argument(
+            "--measure",
+            type=str.lower,
+            choices=MEASURES,
+            default="exact",
+            help="what counts as a match; default: exact",
+        )
+        parser.add_argument(
+            "--flatten", action="store_true", help="where spans overlap, keep the longest, then the leftmost"
+        )
         add_reading_arguments(parser)
         add_encoding_argument(parser)
-        add("--pred-column", action="append", type=int, default=[], metavar="N", help="as --column, which is GOLD's")
-        add("--split", choices=SPLITS, default="", help="of a release that is GOLD; default: all")
-        add("--empty-is-done", action="store_true", help="a gold text with no spans was read, and has none")
-        add(
+        parser.add_argument(
+            "--pred-column",
+            action="append",
+            type=int,
+            default=[],
+            metavar="N",
+            help="which column of PRED's tags to read; --column is for GOLD",
+        )
+        parser.add_argument("--split", choices=SPLITS, default="", help="if GOLD is a release, score only this split")
+        parser.add_argument(
+            "--empty-is-done",
+            action="store_true",
+            help="take a gold text with no spans as having none, not as unlabelled",
+        )
+        parser.add_argument(
             "--lacking-is-missed",
             action=BooleanOptionalAction,
             default=True,
-            help="by default, gold spans in text that a run lacks are missed; with --no-, only shared text is scored",
+            help="count gold spans as missed where the run lacks their text (the default), or score shared text only",
         )
-        add("--explain", action="store_true", help="print the patterns of the differences")
-        add("--errors", type=Path, metavar="FILE", help="write each difference, in its context, as CSV")
-        add("--grid", choices=GRID_FORMATS, help="print the grid in this form; default: md")
-        add("--figure", type=str.lower, choices=FIGURES, default="f1", help="that the grid shows")
-        add("--json", action="store_true", help="print one JSON object")
+        parser.add_argument("--explain", action="store_true", help="print the patterns of the differences")
+        parser.add_argument(
+            "--errors", type=Path, metavar="FILE", help="write each difference with its context to this CSV file"
+        )
+        parser.add_argument("--grid", choices=GRID_FORMATS, help="the format of the grid; default: md")
+        parser.add_argument(
+            "--figure",
+            type=str.lower,
+            choices=FIGURES,
+            default="f1",
+            help="the figure that the grid shows; default: f1",
+        )
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def handle(self, *_: Any, **options: Any) -> None:
         self.options = options
@@ -93,23 +141,20 @@ class Command(BaseCommand):
 
     def _compare(self, golds: dict[str, Path], runs: dict[str, Path]) -> Cells:
         options = self.options
-        (columns, pred_columns) = (self.options["column"], self.options["pred_column"])
+        columns = options["column"]
+        pred_columns = options["pred_column"]
         gold_against_gold = not runs and len(golds) > 1
         if gold_against_gold:
             runs = golds
             pred_columns = columns
         elif not runs:
             runs = golds
-            (columns, pred_columns) = self._own_columns(*golds.values())
-        # Tags were mapped as they were read. This is for a label that was typed in another case.
+            columns, pred_columns = self._own_columns(*golds.values())
+        # --map was applied as the files were read. The rules apply it again to catch labels typed in another case.
         mapping = self.reading.mapping
         mapped_to = {new.casefold() for new in mapping.values()}
-        rules = Rules(
-            {old: new for old, new in mapping.items() if old.casefold() not in mapped_to},
-            labels_of(options["labels"]),
-            options["flatten"],
-            options["lacking_is_missed"],
-        )
+        still_to_map = {old: new for old, new in mapping.items() if old.casefold() not in mapped_to}
+        rules = Rules(still_to_map, labels_of(options["labels"]), options["flatten"], options["lacking_is_missed"])
         if gold_against_gold:
             rules = rules.between_gold_standards()
         standards = {
@@ -117,7 +162,7 @@ class Command(BaseCommand):
         }
         cells: Cells = {}
         for run, path in runs.items():
-            predicted = self._read(path, pred_columns, True)
+            predicted = self._read(path, pred_columns, empty_is_done=True)
             for gold, documents in standards.items():
                 try:
                     with errors_naming(f"{golds[gold]} and {path}"):
@@ -131,19 +176,21 @@ class Command(BaseCommand):
         return cells
 
     def _own_columns(self, source: Path) -> tuple[list[int], list[int]]:
+        """The gold and the predicted columns, when one source holds both."""
         if self.options["column"] and self.options["pred_column"]:
             return self.options["column"], self.options["pred_column"]
         if self.options["column"] or self.options["pred_column"]:
             raise CommandError("With one file, give both --column and --pred-column, or neither.")
         for path in annotation_files(source):
-            if (count := tag_columns(path, self.reading)) != 2:
+            count = tag_columns(path, self.reading)
+            if count != 2:
                 way = "choose among them with --column and --pred-column" if count > 2 else "give PRED too"
                 cause = f"alone it needs a gold and a predicted column of tags, but it has {count}; {way}"
                 raise FormatError(cause, file=str(path))
         return [1], [2]
 
     def _read(self, source: Path, columns: list[int], empty_is_done: bool, split: str = "") -> list[Document]:
-        reading = copy(self.reading)  # it still adds to the same account
+        reading = copy(self.reading)  # a shallow copy, so its notes still go to `self.reading`
         reading.columns = columns
         with errors_naming(str(source)):
             documents = read_set(source, reading, self.options["from"], split)
@@ -153,12 +200,14 @@ class Command(BaseCommand):
         measure = self.options["measure"]
         card = asdict(found.cards[measure])
         errors = found.errors(measure)
-        totals = {name: vars(each.total) for name, each in found.cards.items()}
-        totals = {name: {key: value for key, value in row.items() if key != "name"} for name, row in totals.items()}
+        del card["total"]
+        totals = {name: asdict(each.total) for name, each in found.cards.items()}
+        for row in totals.values():
+            del row["name"]
         return totals[measure] | {
             "measure": measure,
             "measures": totals,
-            **{key: value for key, value in card.items() if key != "total"},
+            **card,
             "errors": errors.kinds,
             "patterns": list(map(asdict, errors.patterns)),
             "alignment": asdict(found.coverage),
@@ -178,13 +227,7 @@ class Command(BaseCommand):
     def _print_grid(self, cells: Cells, golds: list[str], runs: list[str]) -> None:
         measure = self.options["measure"]
         figure = self.options["figure"]
-        tests = {
-            (gold, first, second): test
-            for gold in golds
-            for first, second in combinations([run for run in runs if (gold, run) in cells], 2)
-            if golds != runs
-            and (test := paired_test(cells[gold, first].counts[measure], cells[gold, second].counts[measure]))
-        }
+        tests = {} if golds == runs else _paired_tests(cells, golds, runs, measure)
         if self.options["json"]:
             listed = [{"standard": gold, "run": run} | self._summary(found) for (gold, run), found in cells.items()]
             paired = [
@@ -192,19 +235,39 @@ class Command(BaseCommand):
             ]
             self.stdout.write(json.dumps({"cells": listed, "tests": paired}))
             return
-        totals = {place: vars(found.cards[measure].total) for place, found in cells.items()}
-        grid = Grid(measure, figure, golds, runs, totals, {place for place, found in cells.items() if found.warnings})
+        totals = {place: asdict(found.cards[measure].total) for place, found in cells.items()}
+        with_warnings = {place for place, found in cells.items() if found.warnings}
+        grid = Grid(measure, figure, golds, runs, totals, with_warnings)
         self.stdout.write(GRID_FORMATS[self.options["grid"] or "md"](grid).decode("utf-8-sig"))
         for names, test in tests.items():
             self.stderr.write(paired_line(*names, test), style_func=str)
 
 
-def _named(given: list[str]) -> dict[str, Path]:
-    """By the name given, or else the last part of the path, or else all of it."""
+def _paired_tests(
+    cells: Cells, golds: list[str], runs: list[str], measure: str
+) -> dict[tuple[str, str, str], PairedTest]:
+    """Compare every two runs on each gold standard."""
+    tests = {}
+    for gold in golds:
+        scored_runs = [run for run in runs if (gold, run) in cells]
+        for first, second in combinations(scored_runs, 2):
+            if test := paired_test(cells[gold, first].counts[measure], cells[gold, second].counts[measure]):
+                tests[gold, first, second] = test
+    return tests
+
+
+def _named(arguments: list[str]) -> dict[str, Path]:
+    """Read [NAME=]PATH arguments. The default name is the file's, or the whole path if that name is taken."""
     named: dict[str, Path] = {}
-    for each in given:
-        name, _, path = ("", "", each) if "=" not in each or Path(each).exists() else each.partition("=")
-        if (name := name or (path if Path(path).name in named else Path(path).name or path)) in named:
+    for argument in arguments:
+        name = ""
+        path = argument
+        if "=" in argument and not Path(argument).exists():
+            name, _, path = argument.partition("=")
+        if not name:
+            file_name = Path(path).name
+            name = file_name if file_name and file_name not in named else path
+        if name in named:
             raise CommandError(f"{name} is given twice")
         named[name] = Path(path)
     return named

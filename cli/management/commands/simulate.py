@@ -14,7 +14,7 @@ from active_learning.profiles.terms import count_terms, has_any
 from active_learning.sampling.actions import STRATEGY_NAMES
 from active_learning.sampling.simulator import Corpus, labels_for_enough, replay
 from api_base.arguments import at_least
-from cli import labelled_books as given
+from cli import labelled_books
 from cli.errors import plain_errors
 from formats.errors import errors_naming
 from formats.lines import lines_of
@@ -26,7 +26,7 @@ from poetry_model.finder.network import starter
 from poetry_model.foley_pages import read_feature_rows
 
 _NEED_TEXT = {"metadata", "text", "expansion"}
-_SURELY_NONE = 0.02
+_NO_POETRY_BELOW = 0.02
 
 
 def _mix(typed: str) -> tuple[str, dict[str, float]]:
@@ -39,29 +39,44 @@ def _mix(typed: str) -> tuple[str, dict[str, float]]:
 
 
 class Command(BaseCommand):
-    help = "Replay sampling mixes against known labels, and plot the poetry found against the labels spent."
+    help = (
+        "Simulate ways of choosing pages to label, on pages whose labels are known. It plots the poetry found against"
+        " the number of pages labelled."
+    )
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        given.add_source_arguments(parser)
+        labelled_books.add_source_arguments(parser)
         parser.add_argument(
-            "--mix", type=_mix, action="append", help="as random=1,certain=3; default: ours, and each alone"
+            "--mix",
+            type=_mix,
+            action="append",
+            help="strategies with weights, such as random=1,certain=3; default: the usual mix, and each alone",
         )
-        parser.add_argument("--metadata", type=Path, metavar="CSV", help="the books' titles")
-        parser.add_argument("--terms", default=DEFAULT_TERMS, help="for the metadata and text strategies")
-        parser.add_argument("--fill", action="store_true", help="add unlabelled pages where the starter sees no verse")
-        parser.add_argument("--prevalence", type=float, metavar="P", help="thin the poetry to this share, as 0.047")
-        parser.add_argument("--budget", type=at_least(1), default=300, help="labels to plot; default: 300")
-        parser.add_argument("--seeds", type=at_least(1), default=20, help="runs of each mix; default: 20")
+        parser.add_argument("--metadata", type=Path, metavar="CSV", help="a table of the books' titles")
+        parser.add_argument(
+            "--terms", default=DEFAULT_TERMS, help="the words that the metadata and text strategies look for"
+        )
+        parser.add_argument(
+            "--fill", action="store_true", help="add the unlabelled pages where the starter finder sees no verse"
+        )
+        parser.add_argument(
+            "--prevalence",
+            type=float,
+            metavar="P",
+            help="drop pages of poetry until they are this share, such as 0.047",
+        )
+        parser.add_argument("--budget", type=at_least(1), default=300, help="how many labels to plot; default: 300")
+        parser.add_argument("--seeds", type=at_least(1), default=20, help="how often to run each mix; default: 20")
 
     def handle(self, *_: Any, **options: Any) -> None:
         if options["prevalence"] is not None and not 0 < options["prevalence"] < 1:
             raise CommandError("--prevalence must lie between 0 and 1, as 0.047 does")
         usable = [name for name in STRATEGY_NAMES if options["labels"] or name not in _NEED_TEXT]
         mixes = dict(options["mix"] or map(_mix, ["default", *usable]))
-        if idle := [name for name, weights in mixes.items() if not any(map(weights.get, usable))]:
-            raise CommandError(f"--mix {idle[0]}: give a weight to one of {', '.join(usable)}")
-        with plain_errors(), whole_output(options["out"], given.input_files(options), parents=True) as folder:
+        if unusable := [name for name, weights in mixes.items() if not any(map(weights.get, usable))]:
+            raise CommandError(f"--mix {unusable[0]}: give a weight to one of {', '.join(usable)}")
+        with plain_errors(), whole_output(options["out"], labelled_books.input_files(options), parents=True) as folder:
             corpus = _of_books(options) if options["labels"] else _of_features(options["features"])
             folder.mkdir(exist_ok=True)
             result = _simulate(corpus, mixes, options, folder)
@@ -79,7 +94,7 @@ class Command(BaseCommand):
 def _simulate(
     whole: Corpus, mixes: dict[str, dict[str, float]], options: dict[str, Any], folder: Path
 ) -> dict[str, Any]:
-    """Each seed has its own thinning, which all the mixes share."""
+    """Run every mix with every seed. For one seed, all the mixes get the same pages."""
     runs: dict[str, list[np.ndarray]] = {name: [] for name in mixes}
     corpus = whole
     for seed in tqdm(range(options["seeds"]), unit="seed", leave=False, mininterval=5):
@@ -89,14 +104,18 @@ def _simulate(
             runs[name].append(replay(corpus, weights, options["budget"], seed))
     positives = int(corpus.positive.sum())
     shown = min(options["budget"], len(corpus.pages))
-    found = {name: np.array([run[:shown] for run in own]) for name, own in runs.items()}
+    found = {name: np.array([run[:shown] for run in its_runs]) for name, its_runs in runs.items()}
     lines = {name: (np.arange(shown) + 1, 100 * each / positives) for name, each in found.items()}
     plot_lines(folder / "simulation.png", lines, xlabel="Labels spent", ylabel="Poetry found, %")
     rows = {}
-    for name, own in runs.items():
-        labels = [labels_for_enough(run, positives) for run in own]
-        rows[name] = {"weights": mixes[name], "median": float(np.median(labels)), "labels": labels}
-        rows[name]["median_found"] = np.median(found[name], axis=0).tolist()
+    for name, its_runs in runs.items():
+        labels = [labels_for_enough(run, positives) for run in its_runs]
+        rows[name] = {
+            "weights": mixes[name],
+            "median": float(np.median(labels)),
+            "labels": labels,
+            "median_found": np.median(found[name], axis=0).tolist(),
+        }
     return {"pages": len(corpus.pages), "positives": positives, "mixes": rows}
 
 
@@ -107,24 +126,23 @@ def _of_features(path: Path) -> Corpus:
 
 
 def _of_books(options: dict[str, Any]) -> Corpus:
-    truth = {page: each.positive for page, each in given.read_truth(options["labels"]).items()}
+    truth = {page: each.positive for page, each in labelled_books.read_truth(options["labels"]).items()}
     with errors_naming(str(options["metadata"])):
-        about = read_metadata_table(options["metadata"])[0] if options["metadata"] else {}
+        metadata = read_metadata_table(options["metadata"])[0] if options["metadata"] else {}
     terms = list(count_terms(options["terms"]))
     matching = set()
     profiles = []
-    texts: dict[given.Place, str] = {}
-    for number, book in enumerate(given.each_book(options["paths"])):
-        pages = {(book.identifier, leaf): page for leaf, page in given.whole_pages(book).items()}
+    texts: dict[labelled_books.Place, str] = {}
+    for number, book in enumerate(labelled_books.each_book(options["paths"])):
+        pages = {(book.identifier, leaf): page for leaf, page in labelled_books.whole_pages(book).items()}
         if options["fill"]:
             scores = starter().predict(describe_lines(list(map(lines_of, pages.values())))).scores
-            truth = {page: False for page, score in zip(pages, scores, strict=True) if score < _SURELY_NONE} | truth
+            truth = {page: False for page, score in zip(pages, scores, strict=True) if score < _NO_POETRY_BELOW} | truth
         profile = Profile.of_book(number, range(len(pages)), list(pages.values()))
         profiles.append(profile.only(np.array([page in truth for page in pages])))
         texts |= {place: page.text for place, page in pages.items() if place in truth}
-        if book.identifier in about and has_any(terms, *astuple(about[book.identifier])):
+        if book.identifier in metadata and has_any(terms, *astuple(metadata[book.identifier])):
             matching.add(number)
-    given.check_present(options["labels"], truth, texts)
-    return Corpus(
-        Profile.joined(profiles), np.array([truth[page] for page in texts]), [*texts.values()], terms, matching
-    )
+    labelled_books.check_present(options["labels"], truth, texts)
+    positive = np.array([truth[page] for page in texts])
+    return Corpus(Profile.joined(profiles), positive, list(texts.values()), terms, matching)

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from api_base.arguments import at_least
 from cli.errors import plain_errors
-from cli.ner_inputs import add_lesson_arguments, inputs_of, read_sheets, recipe_of, unseen
+from cli.ner_inputs import add_training_arguments, inputs_of, read_training_texts, recipe_of, unseen_texts
 from formats.outputs import whole_output
 from formats.tables import spreadsheet_cell
 from measures.plots import plot_dots, plot_lines
@@ -23,22 +23,33 @@ from ner_model.experiments.thesis import Row, Study, ablations, learning_curve
 from ner_model.hardware import use_threads
 
 STUDIES = {"ablations": ablations, "curve": learning_curve, "sampling": sampling, "errors": planted_errors}
-_KEYS = ("setting", "texts", "pages")  # runs that share these differ only in their seed
+_GROUPED_BY = ("setting", "texts", "pages")  # runs that share these differ only in their seed
 _PLOTTED = ("span F1", "AUC ENT", "precision", "recall")
 Groups = dict[tuple[object, ...], list[Row]]
 
 
 class Command(BaseCommand):
-    help = "Study an entity model: its ablations and learning curve, sampling by uncertainty, and planted errors."
+    help = (
+        "Run experiments on an entity model. They measure what each of its parts is worth, how it gains with more "
+        "texts, how to choose pages to label, and how well it finds errors in labels."
+    )
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_lesson_arguments(parser, "thesis")
-        parser.add_argument("--dev", required=True, type=Path, metavar="DEV", help="what every run is scored on")
-        parser.add_argument("--out", required=True, type=Path, metavar="FOLDER", help="for the tables and plots")
-        parser.add_argument("--study", action="append", choices=STUDIES, help="repeatable; default: ablations, curve")
-        parser.add_argument("--seeds", type=at_least(1), default=3)
-        parser.add_argument("--texts", type=at_least(1), metavar="N", help="use only so many of TRAIN, at random")
+        add_training_arguments(parser, "thesis")
+        parser.add_argument(
+            "--dev", required=True, type=Path, metavar="DEV", help="the labelled texts that every run is scored on"
+        )
+        parser.add_argument(
+            "--out", required=True, type=Path, metavar="FOLDER", help="the folder for the tables and plots"
+        )
+        parser.add_argument(
+            "--study", action="append", choices=STUDIES, help="can be repeated; default: ablations and curve"
+        )
+        parser.add_argument("--seeds", type=at_least(1), default=3, help="how often to repeat each run; default: 3")
+        parser.add_argument(
+            "--texts", type=at_least(1), metavar="N", help="use only N of TRAIN's texts, chosen at random"
+        )
 
     def handle(self, *_: Any, **options: Any) -> None:
         use_threads(options["threads"])
@@ -46,11 +57,11 @@ class Command(BaseCommand):
         recipe = recipe_of(options, "thesis")
         results = dict[str, list[Row]]()
         with plain_errors():
-            sheets = read_sheets(self, options["source"], options)
-            marked_first = sorted(Random(0).sample(sheets, len(sheets)), key=lambda each: not each.entities)
-            chosen = marked_first[: options["texts"]]
-            other = read_sheets(self, options["cross_train"], options, own=False)
-            tests = unseen(self, read_sheets(self, options["dev"], options), [*chosen, *other], "DEV")
+            texts = read_training_texts(self, options["source"], options)
+            with_entities_first = sorted(Random(0).sample(texts, len(texts)), key=lambda each: not each.entities)
+            chosen = with_entities_first[: options["texts"]]
+            other = read_training_texts(self, options["cross_train"], options, own=False)
+            tests = unseen_texts(self, read_training_texts(self, options["dev"], options), [*chosen, *other], "DEV")
             study = Study(recipe, chosen, tests, other, options["seeds"])
             out.mkdir(parents=True, exist_ok=True)
             for name in dict.fromkeys(options["study"] or ("ablations", "curve")):
@@ -67,14 +78,14 @@ class Command(BaseCommand):
 
 
 def _write(rows: list[Row], stem: Path) -> str:
-    """Every run as CSV, their means as Markdown, and a plot. Returns the Markdown."""
+    """Write every run as CSV, their means as Markdown, and a plot. Return the Markdown."""
     columns = list(dict.fromkeys(column for row in rows for column in row))
     with stem.with_suffix(".csv").open("w", encoding="utf-8", newline="") as file:
         cells: list[list[Any]] = [columns, *([row.get(column) for column in columns] for row in rows)]
         csv.writer(file).writerows(map(spreadsheet_cell, row) for row in cells)
     groups: Groups = defaultdict(list)
     for row in sorted(rows, key=lambda row: [each["setting"] for each in rows].index(row["setting"])):
-        groups[tuple(map(row.get, _KEYS))].append(row)
+        groups[tuple(map(row.get, _GROUPED_BY))].append(row)
     table = "".join(f"| {' | '.join(line)} |\n" for line in _means(groups, [c for c in columns if c != "seed"]))
     stem.with_suffix(".md").write_text(table, encoding="utf-8")
     _plot(groups, columns, stem.with_suffix(".png"))
@@ -87,10 +98,14 @@ def _values(runs: list[Row], column: str) -> np.ndarray:
 
 def _means(groups: Groups, columns: list[str]) -> Iterator[list[str]]:
     def cell(values: np.ndarray) -> str:
+        if not len(values):
+            return ""
+        if values.dtype.kind == "i":
+            return f"{values.mean():,.0f}"
         if values.dtype.kind != "f":
-            return f"{values.mean():,.0f}" if values.dtype.kind == "i" else str(values[0])
+            return str(values[0])
         spread = f" ± {values.std(ddof=1):.3f}" if len(values) > 1 else ""
-        return f"{values.mean():.3f}{spread}" if len(values) else ""
+        return f"{values.mean():.3f}{spread}"
 
     yield columns
     yield ["---"] * len(columns)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
@@ -31,21 +31,41 @@ from ner_model.tagging import for_tagging, tag_texts
 from ner_model.texts import TokenizedText
 
 
+class _Input(NamedTuple):
+    path: Path
+    source_format: str
+    target_format: str
+
+
 class Command(BaseCommand):
-    help = "Write IN's documents with the spans that a model finds, in IN's format. IN and OUT are files or folders."
+    help = (
+        "Mark the entities in some texts with a trained model. By default the output is in the same format as the "
+        "input."
+    )
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         writable = [name for name, known in FORMATS.items() if known.write]
-        parser.add_argument("model", metavar="M", type=Path, help="train_ner's folder, or a project's ZIP")
+        parser.add_argument(
+            "model", metavar="M", type=Path, help="a folder made by train_ner, or a model's ZIP from a project"
+        )
         parser.add_argument("--ready", action="store_true", help="M is a Hugging Face token-classification model")
-        parser.add_argument("source", metavar="IN", type=Path)
-        parser.add_argument("--out", required=True, type=Path, metavar="OUT")
-        parser.add_argument("--from", type=format_name, choices=FORMATS, help="default: by content")
+        parser.add_argument("source", metavar="IN", type=Path, help="the file or folder to tag")
+        parser.add_argument("--out", required=True, type=Path, metavar="OUT", help="the file or folder to write")
+        parser.add_argument(
+            "--from", type=format_name, choices=FORMATS, help="IN's format; default: recognised from its content"
+        )
         add_encoding_argument(parser)
-        parser.add_argument("--to", type=format_name, choices=writable, help="default: by OUT's ending, or IN's")
-        parser.add_argument("--flatten", action="store_true", help="keep the longest span, then the leftmost")
-        parser.add_argument("--exact", action="store_true", help="in fp32, which is slower")
+        parser.add_argument(
+            "--to",
+            type=format_name,
+            choices=writable,
+            help="the format to write; default: chosen by OUT's ending, or else IN's",
+        )
+        parser.add_argument(
+            "--flatten", action="store_true", help="where spans overlap, keep the longest, then the leftmost"
+        )
+        parser.add_argument("--exact", action="store_true", help="calculate at full precision, which is slower")
         parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
         parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
 
@@ -56,20 +76,20 @@ class Command(BaseCommand):
         counts = {"documents": 0, "spans": 0}
         with plain_errors(), reporting_encodings(self, options["encoding"]):
             plan = self._plan(options["source"], options["out"], options["from"], options["to"], reading)
-            inputs = [options["model"], *with_brat_texts(path for path, _, _ in plan.values())]
+            inputs = [options["model"], *with_brat_texts(each.path for each in plan.values())]
             with Outputs(inputs) as outputs:
                 for target in plan:
                     outputs.stage(target, parents=True)  # to fail before the model is loaded
-                mark = _marker(options["model"], options["ready"], options["exact"])
+                tag = _load_tagger(options["model"], options["ready"], options["exact"])
                 progress = tqdm(plan.items(), "Tagging", leave=False, mininterval=5, unit=" files")
-                for target, (path, kind, to) in progress:
+                for target, (path, source_format, target_format) in progress:
                     with errors_naming(str(path)):
                         # CoNLL is written back into its own lines, so none of them is left out.
-                        its_reading = Reading(text_only=True) if kind == to == "conll" else reading
-                        documents = read_documents(path, its_reading, kind)
-                        tagged = list(_tagged(documents, mark, kind, to))
-                    staged = stage_documents(outputs, tagged, target, to, writing)
-                    if kind == to == "conll":
+                        its_reading = Reading(text_only=True) if source_format == target_format == "conll" else reading
+                        documents = read_documents(path, its_reading, source_format)
+                        tagged = list(_tagged(documents, tag, source_format, target_format))
+                    staged = stage_documents(outputs, tagged, target, target_format, writing)
+                    if source_format == target_format == "conll":
                         with errors_naming(str(target)):
                             conll.match_lines(staged, path)
                     counts["documents"] += len(tagged)
@@ -81,54 +101,66 @@ class Command(BaseCommand):
         say(self, json.dumps(counts) if options["json"] else in_words, beside=options["out"])
 
     def _plan(
-        self, source: Path, out: Path, kind: str | None, to: str | None, notes: Notes
-    ) -> dict[Path, tuple[Path, str, str]]:
-        """By file to write: the file to read, its format, and the format to write. Each is read once, to fail early."""
-        if not (paths := annotation_files(source, notes)):
+        self, source: Path, out: Path, from_format: str | None, to_format: str | None, notes: Notes
+    ) -> dict[Path, _Input]:
+        """The input for each file to write. Every input is read here, so that a broken one stops the command early."""
+        paths = annotation_files(source, notes)
+        if not paths:
             raise FormatError("the folder has no texts", file=str(source))
         if source.is_dir() and out.is_file():
             raise CommandError(f"{out}: IN is a folder, so OUT must be one")
-        plan: dict[Path, tuple[Path, str, str]] = {}
+        plan: dict[Path, _Input] = {}
         inputs = {path.resolve() for path in paths}
         for path in paths:
             with errors_naming(str(path)):
-                own = kind or recognise(path)
-                read_documents(path, Reading(text_only=True), own)
-            written = to or (own if FORMATS[own].write else "jsonl")
-            target = out
-            if source.is_dir() or out.is_dir() or (written == "brat" and not out.suffix):
-                target = out / (path.relative_to(source) if source.is_dir() else path.name)
-                target = target if written == own else target.with_suffix(FORMATS[written].suffix)
-            elif not to and target.suffix.lower() not in (path.suffix.lower(), FORMATS[written].suffix):
-                written = BY_SUFFIX.get(target.suffix.lower(), written)
-            if {target.resolve(), *[target.with_suffix(".txt").resolve()][: written == "brat"]} & inputs:
+                source_format = from_format or recognise(path)
+                read_documents(path, Reading(text_only=True), source_format)
+            target, target_format = _target_of(path, source, out, source_format, to_format)
+            written = {target.resolve()}
+            if target_format == "brat":
+                written.add(target.with_suffix(".txt").resolve())
+            if written & inputs:
                 raise CommandError(f"{target}: writing it would overwrite the input; choose another --out")
             if target in plan:
-                raise CommandError(f"{target}: both {plan[target][0]} and {path} would be written to it")
-            plan[target] = path, own, written
+                raise CommandError(f"{target}: both {plan[target].path} and {path} would be written to it")
+            plan[target] = _Input(path, source_format, target_format)
         return plan
 
 
-def _marker(model: Path, ready: bool, exact: bool) -> TagFunction:
+def _target_of(path: Path, source: Path, out: Path, source_format: str, to_format: str | None) -> tuple[Path, str]:
+    """The file that the tagged `path` is written to, and its format."""
+    target_format = to_format or (source_format if FORMATS[source_format].write else "jsonl")
+    suffix = FORMATS[target_format].suffix
+    if source.is_dir() or out.is_dir() or (target_format == "brat" and not out.suffix):
+        target = out / (path.relative_to(source) if source.is_dir() else path.name)
+        if target_format != source_format:
+            target = target.with_suffix(suffix)
+        return target, target_format
+    if not to_format and out.suffix.lower() not in (path.suffix.lower(), suffix):
+        target_format = BY_SUFFIX.get(out.suffix.lower(), target_format)
+    return out, target_format
+
+
+def _load_tagger(model: Path, ready: bool, exact: bool) -> TagFunction:
     if ready:
         return ReadyTagger(str(model)).tag
     return partial(tag_texts, for_tagging(Network.load(model), exact))
 
 
-def _tagged(documents: list[Document], mark: TagFunction, kind: str, to: str) -> Iterator[Document]:
-    """Nothing stays that would make the spans pass for a person's."""
+def _tagged(documents: list[Document], tag: TagFunction, source_format: str, target_format: str) -> Iterator[Document]:
+    """Replace each document's spans, and clear whatever would make the model's spans pass for a person's."""
     if any(each.annotator for each in documents):  # a text that several people answered is tagged once
         documents = list({(each.name, each.text): each for each in documents}.values())
-    for document, marking in zip(documents, mark(map(TokenizedText.of, documents)), strict=True):
-        spans = marking.spans()
-        if kind == "conll":  # a CoNLL span cannot cross a blank line
+    for document, prediction in zip(documents, tag(map(TokenizedText.of, documents)), strict=True):
+        spans = prediction.spans()
+        if source_format == "conll":  # a CoNLL span cannot cross a blank line
             spans = [piece for span in spans for piece in _within_lines(span, document.text)]
         tagged = replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0)
         tagged.meta = {key: value for key, value in document.meta.items() if key != LAYERS}  # it lists the old spans
-        if kind == to == "conll":
+        if source_format == target_format == "conll":
             tagged.columns = {}  # they come back with the original's lines
         # A HIPE run is submitted with the comments that it was given, and no others.
-        if "meta" not in FORMATS[to].lacks.split() and not kind == to == "hipe":
+        if "meta" not in FORMATS[target_format].lacks.split() and not source_format == target_format == "hipe":
             tagged.meta["made_by"] = MACHINE
         yield tagged
 

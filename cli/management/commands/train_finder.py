@@ -16,7 +16,7 @@ from cli.labelled_books import (
     input_files,
     read_texts,
     read_truth,
-    tell_of_reprints,
+    warn_of_reprints,
     with_line_labels,
 )
 from formats.books.reading import read_lines
@@ -26,16 +26,31 @@ from poetry_model.folds import FOLDS, folds_by_book
 
 
 class Command(BaseCommand):
-    help = "Fit a poetry finder to labelled lines, and test it on books that it has not seen."
+    help = "Train a poetry finder on labelled lines. It is tested on books that it has not seen."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("paths", nargs="+", metavar="BOOKS", type=Path, help="unlabelled pages are of use too")
-        parser.add_argument("--labels", required=True, type=Path, metavar="TABLE", help="book, leaf, line, role")
-        parser.add_argument("--out", required=True, type=Path, metavar="M", help="the model's file")
-        parser.add_argument("--folds", type=at_least(0), default=FOLDS, help="by book; 0 for no test")
+        parser.add_argument(
+            "paths", nargs="+", metavar="BOOKS", type=Path, help="the books; their unlabelled pages help too"
+        )
+        parser.add_argument(
+            "--labels",
+            required=True,
+            type=Path,
+            metavar="TABLE",
+            help="a table with the columns book, leaf, line and role",
+        )
+        parser.add_argument("--out", required=True, type=Path, metavar="M", help="the model's file, to write")
+        parser.add_argument(
+            "--folds",
+            type=at_least(0),
+            default=FOLDS,
+            help="how many groups of books to test on in turn; 0 for no test",
+        )
         add_learning_arguments(parser)
-        parser.add_argument("--json", action="store_true", help="print the model's card as one JSON object")
+        parser.add_argument(
+            "--json", action="store_true", help="print what it learned from and its scores as one JSON object"
+        )
 
     def handle(self, *_: Any, **options: Any) -> None:
         if options["out"].is_dir() or not options["out"].parent.is_dir():
@@ -54,35 +69,37 @@ class Command(BaseCommand):
         truth = read_truth(options["labels"])
         texts = read_texts(options)
         rounds = options["rounds"]
-        shelf = {book.identifier: read_lines(book, None) for book in each_book(options["paths"])}
-        everything = with_line_labels(shelf, [*options["more_labels"], options["labels"]])
-        tell_of_reprints(self, [everything[page] for page in truth])
-        books = [book for book, _ in truth]
-        folds = (
-            [{books[row] for row in fold} for fold in folds_by_book(books, options["folds"])]
-            if options["folds"]
-            else []
-        )
-        if len(folds) == 1:
-            raise CommandError("a test by book needs two folds and two labelled books; or give --folds 0")
-        found = []
+        book_lines = {book.identifier: read_lines(book, None) for book in each_book(options["paths"])}
+        examples = with_line_labels(book_lines, [*options["more_labels"], options["labels"]])
+        warn_of_reprints(self, [examples[page] for page in truth])
+        folds = _books_of_folds([book for book, _ in truth], options["folds"])
+        scored = []
         with tqdm(total=rounds * (len(folds) + 1), desc="Training", leave=False, mininterval=5) as bar:
-            for held_out in [*folds, set()]:
-                pages = [page for page in everything.values() if page.book not in held_out]
+            for held_out in [*folds, set()]:  # the last finder, which is saved, learns from every book
+                pages = [page for page in examples.values() if page.book not in held_out]
                 finder = fit_finder(pages, texts, rounds, options["seed"], bar.update)
-                if tested := [everything[page] for page in truth if page[0] in held_out]:
-                    found += scored_pages(finder, tested)
+                if tested := [examples[page] for page in truth if page[0] in held_out]:
+                    scored += scored_pages(finder, tested)
         card = {
-            "books": sorted(shelf),
+            "books": sorted(book_lines),
             "labels": [path.name for path in (options["labels"], *options["more_labels"])],
-            "labelled_pages": sum(page.is_labelled for page in everything.values()),
-            "pages": len(everything),
+            "labelled_pages": sum(page.is_labelled for page in examples.values()),
+            "pages": len(examples),
             "poems": len(texts.poems),
             "prose_texts": len(texts.prose),
             "rounds": rounds,
             "seed": options["seed"],
             "folds": list(map(sorted, folds)),
-            "by_book": figures(found) if found else {},
+            "by_book": figures(scored) if scored else {},
         }
         model_file.write_bytes(replace(finder, card=card).to_bytes())
         return card
+
+
+def _books_of_folds(book_of_each_page: list[str], count: int) -> list[set[str]]:
+    if not count:
+        return []
+    folds = [{book_of_each_page[row] for row in fold} for fold in folds_by_book(book_of_each_page, count)]
+    if len(folds) == 1:
+        raise CommandError("a test by book needs two folds and two labelled books; or give --folds 0")
+    return folds

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from api_base.arguments import at_least
 from cli.errors import plain_errors
-from cli.ner_inputs import add_lesson_arguments, inputs_of, read_sheets, recipe_of, unseen
+from cli.ner_inputs import add_training_arguments, inputs_of, read_training_texts, recipe_of, unseen_texts
 from formats.messages import counted
 from formats.outputs import whole_output
 from ner_model.hardware import use_threads
@@ -26,15 +26,21 @@ from ner_model.training import TrainingSetup, train
 
 
 class Command(BaseCommand):
-    help = "Train a model of nested entities and line regions."
+    help = "Train a model to mark entities and regions. Entities may be nested, and a region is a run of whole lines."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_lesson_arguments(parser, "default")
-        parser.add_argument("--dev", type=Path, metavar="DEV", help="the epoch that scores best on it is kept")
-        parser.add_argument("--test", type=Path, metavar="TEST", help="it chooses nothing, and gives the model's score")
-        parser.add_argument("--out", required=True, type=Path, metavar="M", help="the model's folder")
-        parser.add_argument("--seed", type=at_least(0), default=0)
+        add_training_arguments(parser, "default")
+        parser.add_argument(
+            "--dev", type=Path, metavar="DEV", help="labelled texts; the epoch that scores best on them is kept"
+        )
+        parser.add_argument(
+            "--test", type=Path, metavar="TEST", help="labelled texts that are used only to score the finished model"
+        )
+        parser.add_argument("--out", required=True, type=Path, metavar="M", help="the model's folder, to write")
+        parser.add_argument(
+            "--seed", type=at_least(0), default=0, help="the same seed gives the same model; default: 0"
+        )
 
     def handle(self, *_: Any, **options: Any) -> None:
         out = options["out"]
@@ -43,41 +49,41 @@ class Command(BaseCommand):
             raise CommandError(f"{out}: it is a file, and a model is a folder")
         use_threads(options["threads"])
         with plain_errors(), whole_output(out, inputs_of(options), parents=True) as staged:
-            course = TrainingSetup(
-                read_sheets(self, options["source"], options),
-                read_sheets(self, options["dev"], options),
-                read_sheets(self, options["cross_train"], options, own=False),
+            setup = TrainingSetup(
+                texts=read_training_texts(self, options["source"], options),
+                dev=read_training_texts(self, options["dev"], options),
+                other=read_training_texts(self, options["cross_train"], options, own=False),
             )
-            seen = [*course.texts, *course.dev, *course.other]
-            tests = unseen(self, read_sheets(self, options["test"], options), seen, "TEST")
-            self._check(course, tests)
-            network = self._train(recipe, course)
-            network.card["dev"] = _scores(network, course.dev)
+            seen = [*setup.texts, *setup.dev, *setup.other]
+            tests = unseen_texts(self, read_training_texts(self, options["test"], options), seen, "TEST")
+            self._warn(setup, tests)
+            network = self._train(recipe, setup)
+            network.card["dev"] = _scores(network, setup.dev)
             network.card["test"] = _scores(network, tests)
             network.card["cpu_minutes"] = round(time.process_time() / 60, 1)
             network.save(staged)
         self._report(network.card, out, options["json"])
 
-    def _check(self, course: TrainingSetup, tests: Sequence[TokenizedText]) -> None:
-        """Before the long part."""
-        taught = Scheme.of(course.texts)
-        for name, tested in (("DEV", Scheme.of(course.dev)), ("TEST", Scheme.of(tests))):
-            if unknown := sorted({*tested.entities, *tested.regions} - {*taught.entities, *taught.regions}):
+    def _warn(self, setup: TrainingSetup, tests: Sequence[TokenizedText]) -> None:
+        """Point out likely mistakes in the input before the training, which takes long."""
+        trained = Scheme.of(setup.texts)
+        for name, tested in (("DEV", Scheme.of(setup.dev)), ("TEST", Scheme.of(tests))):
+            if unknown := sorted({*tested.entities, *tested.regions} - {*trained.entities, *trained.regions}):
                 self.stderr.write(f"{name} has labels that TRAIN lacks: {', '.join(unknown)}. --map renames a label.")
-        if long := sum(mark.last - mark.first >= LONGEST for sheet in course.texts for mark in sheet.entities):
+        if long := sum(span.last - span.first >= LONGEST for text in setup.texts for span in text.entities):
             self.stderr.write(f"Spans of over {LONGEST} tokens, which only a region can be: {long}")
-        if seen := len({tuple(each.words) for each in course.dev} & {tuple(each.words) for each in course.texts}):
+        if seen := len({tuple(each.words) for each in setup.dev} & {tuple(each.words) for each in setup.texts}):
             self.stderr.write(f"Texts of DEV that are in TRAIN too, and so favour the later epochs: {seen}")
 
-    def _train(self, recipe: Recipe, course: TrainingSetup) -> Network:
-        shape = "Training {percentage:3.0f}% [{elapsed}<{remaining}]"
-        with tqdm(total=1, bar_format=shape, leave=False, mininterval=5, smoothing=0) as bar:
-            course.on_step = lambda done: bar.update(done - bar.n)
-            course.on_epoch = lambda epoch, result: bar.write(
+    def _train(self, recipe: Recipe, setup: TrainingSetup) -> Network:
+        bar_format = "Training {percentage:3.0f}% [{elapsed}<{remaining}]"
+        with tqdm(total=1, bar_format=bar_format, leave=False, mininterval=5, smoothing=0) as bar:
+            setup.on_step = lambda done: bar.update(done - bar.n)
+            setup.on_epoch = lambda epoch, result: bar.write(
                 f"Epoch {epoch}: F1 {result.f1:.3f} on dev", file=sys.stderr
             )
             try:
-                return train(recipe, course)
+                return train(recipe, setup)
             except NotFetched as error:
                 advice = "With no download, --recipe thesis trains a model that is far weaker."
                 raise CommandError(f"{error}. {advice}") from error
@@ -101,9 +107,9 @@ class Command(BaseCommand):
         self.stdout.write(f"Saved in {out}, after {card['cpu_minutes']} CPU minutes on {words}.")
 
 
-def _scores(network: Network, sheets: Sequence[TokenizedText]) -> dict[str, Any] | None:
-    if not sheets:
+def _scores(network: Network, texts: Sequence[TokenizedText]) -> dict[str, Any] | None:
+    if not texts:
         return None
-    result = score_tagged(tag_texts(network, sheets))
+    result = score_tagged(tag_texts(network, texts))
     by_label = {label: each.figures() for label, each in (result.entities | result.regions).items()}
     return result.overall.figures() | {"labels": by_label}

@@ -18,18 +18,22 @@ from labeling_site.supervisor import Workers
 
 
 class Command(BaseCommand):
-    help = "Migrate, then run the web server and its workers until Ctrl-C."
+    help = "Run the site and its background workers until Ctrl-C. It first creates or upgrades the database."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--host", default="127.0.0.1", help="for other machines, also set SCANSION_PUBLIC_URL")
-        parser.add_argument("--no-workers", action="store_true", help="when workers run elsewhere")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument(
+            "--host",
+            default="127.0.0.1",
+            help="the address to listen on; to serve other machines, also set SCANSION_PUBLIC_URL",
+        )
+        parser.add_argument("--no-workers", action="store_true", help="start no workers, because they run elsewhere")
 
     def handle(self, *_: Any, **options: Any) -> None:
         if not (settings.STATIC_ROOT / "index.html").exists():
             raise CommandError("The front end has not been built. Run `make install`.")
         for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if stop_signal == signal.SIGINT or signal.getsignal(stop_signal) != signal.SIG_IGN:  # as under nohup
+            if stop_signal == signal.SIGINT or signal.getsignal(stop_signal) != signal.SIG_IGN:  # nohup ignores SIGHUP
                 signal.signal(stop_signal, signal.default_int_handler)
         try:
             with FileLock(settings.DATA_DIR / "serve.lock", timeout=0), suppress(KeyboardInterrupt):
@@ -60,7 +64,7 @@ class Command(BaseCommand):
         if token := invite_first_admin():
             self.stdout.write(f"Create the admin with this one-time link:\n\n    {address}/join/{token}\n")
         self.stdout.flush()
-        get_resolver().url_patterns  # noqa: B018 - loads every view, so that all are frozen
-        gc.freeze()  # or each full collection would go over all that was imported
+        get_resolver().url_patterns  # noqa: B018 - imports every view before the freeze
+        gc.freeze()  # so that the garbage collector does not keep scanning the imported modules
         with Workers() if with_workers else nullcontext():
             server.run()

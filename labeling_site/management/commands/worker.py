@@ -18,11 +18,16 @@ from labeling_site.celery import app
 
 
 class Command(BaseCommand):
-    help = "Run a Celery worker. `serve` starts its own; use this beside another web server."
+    help = "Run one background worker. `serve` starts its own, so you need this only beside another web server."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--queue", action="append", choices=Queue.values, help="repeatable; default: all")
+        parser.add_argument(
+            "--queue",
+            action="append",
+            choices=Queue.values,
+            help="take jobs from this queue only; can be repeated; default: all",
+        )
         parser.add_argument("--until-input-ends", action="store_true", help=SUPPRESS)
 
     def handle(self, *_: Any, **options: Any) -> None:
@@ -47,7 +52,7 @@ class Command(BaseCommand):
 
 
 def _stop_on_signal(**_: Any) -> None:
-    """In a thread, since the signal may have come in the middle of a job's transaction."""
+    """Stop from another thread, since the signal may have come in the middle of a job's transaction."""
     threading.Thread(target=_stop).start()
 
 
@@ -58,7 +63,7 @@ def _stop_when_input_ends() -> None:
 
 
 def _stop() -> None:
-    """At once, since a job may take an hour and is safe to run again."""
+    """Exit without waiting. A job may take an hour, and it is safe to run again."""
     try:
         stop_polling()
         hand_back_running_jobs()
