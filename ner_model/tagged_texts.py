@@ -20,7 +20,7 @@ _PAGE_TURN_IN_WORDS = 30  # opening a page costs an annotator about as much as r
 class TaggedText:
     text: TokenizedText
     scheme: Scheme
-    probabilities: Mapping[TokenSpan, float]  # of every span that is spans_at all likely
+    probabilities: Mapping[TokenSpan, float]  # of every span that is at all likely
     inside: Mapping[str, np.ndarray] = field(default_factory=dict)  # by label, each token's probability of having it
     any_entity: np.ndarray | None = None
     threshold: float = THRESHOLD

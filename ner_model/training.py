@@ -22,7 +22,7 @@ from ner_model.texts import Scheme, TokenizedText
 from ner_model.windows import by_length, passages
 
 Batch = list[tuple[int, TokenizedText]]
-_WARM_UP = 0.08  # the share of the steps over which the parameters rate rises
+_WARM_UP = 0.08  # the share of the steps over which the learning rate rises
 _MOST_DEV_TESTS = 12
 
 
@@ -31,7 +31,7 @@ class TrainingSetup:
     """What a model is trained on, for how long at most, and how it reports its progress."""
 
     texts: Sequence[TokenizedText]
-    dev: Sequence[TokenizedText] = ()  # the epoch that scores best on these is best_weights
+    dev: Sequence[TokenizedText] = ()  # the epoch that scores best on these is kept
     other: Sequence[TokenizedText] = ()  # for cross-training: its labels get a head that is then dropped
     most_steps: int | None = None
     on_step: Callable[[float], object] = lambda done: None

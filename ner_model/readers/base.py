@@ -29,7 +29,7 @@ class Reader(nn.Module):
         return len(words)
 
     def extend_vocabulary(self, words: Sequence[str]) -> None:
-        """Learn of these words before training on them."""
+        """Add these words to those that it knows, before it is trained on them."""
 
     def pretrained(self) -> list[nn.Parameter]:
         return []
@@ -69,6 +69,7 @@ class BiLSTM(nn.Module):
         self.back = nn.LSTM(inputs, width, batch_first=True)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
-        rows, columns = (torch.arange(size, device=vectors.device) for size in vectors.shape[:2])
-        mirror = rows[:, None], (lengths[:, None] - 1 - columns) % len(columns)
+        rows = torch.arange(vectors.shape[0], device=vectors.device)
+        columns = torch.arange(vectors.shape[1], device=vectors.device)
+        mirror = rows[:, None], (lengths[:, None] - 1 - columns) % len(columns)  # reverses each row's words, not its padding
         return torch.cat([self.onward(vectors)[0], self.back(vectors[mirror])[0][mirror]], -1)

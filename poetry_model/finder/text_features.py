@@ -134,7 +134,7 @@ def _of_words(text: _Characters, tokens: NDArray[np.intp]) -> Columns:
     sizes = text.word_ends - text.word_starts
     keys = text.packed(text.word_starts, text.word_ends)
     capital = text.kinds[text.word_starts] == UPPER
-    (grammatical, lyrical, bookish) = _kinds_of_word(keys)
+    grammatical, lyrical, bookish = _kinds_of_word(keys)
     all_capitals = capital & (text.kinds[text.word_ends - 1] == UPPER) & (sizes > 1)
     after = text.kinds[text.word_ends]
     last = first + words - 1

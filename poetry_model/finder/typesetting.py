@@ -105,7 +105,7 @@ def in_groups(text: str, random: Random, sizes: Sequence[int]) -> list[str]:
 
 def prose(text: str, width: int, random: Random) -> Example:
     justified = random.random() < 0.75
-    (indent, gap) = random.choice([(2, 0), (2, 0), (3, 0), (4, 0.4), (0, 1)])
+    indent, gap = random.choice([(2, 0), (2, 0), (3, 0), (4, 0.4), (0, 1)])
     rows = []
     for part in in_groups(text, random, random.choice([(1, 1, 2), (1, 2, 4), (3, 5, 8)])):
         if lines := paragraph(part, width, random, first_indent=indent, indent=0, justified=justified):
