@@ -37,14 +37,14 @@ class Collection:
             strata.append(Stratum(old.size, old.flagged, hits, count - hits))
         return strata
 
-    def audit(self, looks: list[list[int]], goal: Goal) -> list[float]:
+    def audit(self, rounds: list[list[int]], goal: Goal) -> list[float]:
         """Label in rounds until the goal is met. Return whether each interval held the truth, and the labels spent."""
         strata: list[Stratum] = []
-        for counts in looks:
+        for counts in rounds:
             strata = self.label(counts, strata)
-            if goal.is_met(strata, ALPHA / len(looks)):
+            if goal.is_met(strata, ALPHA / len(rounds)):
                 break
-        found = findings(strata, ALPHA / len(looks))
+        found = findings(strata, ALPHA / len(rounds))
         known = self.found + sum(each.hits for each in strata if not each.flagged)
         held = map(_holds, (found.prevalence, found.precision, found.recall), self.truths)
         return [*held, found.completeness <= known / sum(self.positives), sum(each.sampled for each in strata)]
@@ -71,10 +71,10 @@ def main() -> None:
         labels = collection.labels_for_one_point()
         print(f"{name}: {labels} labels for 1 point, {labels / PLAIN_RANDOM:.2f} of plain random's {PLAIN_RANDOM}")
         for goal, count in ((Goal(Aim.SHARE, 0.01), 1), (Goal(Aim.COMPLETENESS, 0.8 * collection.truths[2]), 3)):
-            looks = plan_rounds(collection.prospects, [], goal, count)
-            *held, spent = np.mean([collection.audit(looks, goal) for _ in range(RUNS)], axis=0)
+            rounds = plan_rounds(collection.prospects, [], goal, count)
+            *held, spent = np.mean([collection.audit(rounds, goal) for _ in range(RUNS)], axis=0)
             print(
-                f"  {goal.aim} {goal.figure:.2f}, looks {count}: {spent:.0f} labels; coverage:",
+                f"  {goal.aim} {goal.figure:.2f}, rounds {count}: {spent:.0f} labels; coverage:",
                 np.round(held, 3),
             )
 

@@ -35,7 +35,7 @@ class TaggerScores:
 def _lines_in(text: TokenizedText, regions: Iterable[TokenSpan]) -> set[TokenSpan]:
     """Every line that a region touches, with the region's label."""
     lines = text.lines() if regions else []
-    found = set()
+    found: set[TokenSpan] = set()
     for region in regions:
         labelled_lines = (TokenSpan(line[0], line[-1], region.label) for line in lines)
         found.update(line for line in labelled_lines if line.overlaps(region))
