@@ -7,7 +7,7 @@ from ner_model.likely_errors import errors_by_cross_validation, inconsistent_nam
 from ner_model.texts import TokenizedText, TokenSpan
 from ner_model.training import fold_tagger
 from ner_model.uncertainty_sampling import mixed_draws
-from tests.support.entities import QUICK, sheets
+from tests.support.entities import QUICK, stories
 
 
 def paris(label, book):
@@ -22,7 +22,9 @@ def test_of_a_name_labelled_two_ways_the_rarer_way_in_its_own_book_is_a_likely_e
 
 
 def test_no_fold_learns_a_name_that_it_is_tested_on():
-    shared = [replace(tokenized, book=f"reprint {number}") for number, tokenized in enumerate(sheets([0], lines=3) * 3)]
+    shared = [
+        replace(tokenized, book=f"reprint {number}") for number, tokenized in enumerate(stories([0], lines=3) * 3)
+    ]
     overlaps = []
 
     def tag_fold(training_texts, tested, fold):
@@ -32,7 +34,7 @@ def test_no_fold_learns_a_name_that_it_is_tested_on():
         overlaps.append(learned & asked)
         return fold_tagger(QUICK, most_steps=1)(training_texts, tested, fold)
 
-    errors_by_cross_validation([*shared, *sheets(range(1, 7))], tag_fold)
+    errors_by_cross_validation([*shared, *stories(range(1, 7))], tag_fold)
     assert overlaps == [set()] * 3
 
 
@@ -42,11 +44,11 @@ def test_a_name_is_kept_out_even_where_nobody_marked_it_or_a_line_breaks_it():
 
 
 def test_a_weak_models_disagreements_are_ignored():
-    assert errors_by_cross_validation(sheets(range(6)), fold_tagger(QUICK, most_steps=1)) == []
+    assert errors_by_cross_validation(stories(range(6)), fold_tagger(QUICK, most_steps=1)) == []
 
 
 def test_folds_find_a_wrong_label_and_a_missed_span():
-    pages = sheets(range(12), lines=12)
+    pages = stories(range(12), lines=12)
     wrong = min(pages[0].entities)
     missed = min(pages[1].entities)
     pages[0] = replace(pages[0], entities=pages[0].entities ^ {wrong, TokenSpan(*wrong[:2], "ORG")})

@@ -16,10 +16,10 @@ from ner_model.tagging import for_tagging, tag_texts
 from ner_model.texts import TokenizedText, TokenSpan
 from ner_model.training import TrainingSetup, train
 from ner_model.windows import windows
-from tests.support.entities import QUICK, document, sheets, tiny_bert
+from tests.support.entities import QUICK, document, stories, tiny_bert
 
-TRAINING = sheets(range(12), lines=12)
-UNSEEN = sheets(range(100, 106))
+TRAINING = stories(range(12), lines=12)
+UNSEEN = stories(range(100, 106))
 
 
 @pytest.fixture(scope="module", params=["thesis", "encoder"])
@@ -38,7 +38,7 @@ def test_it_finds_nested_names_that_it_has_never_seen(network):
 
 
 def test_no_span_is_lost_where_two_windows_meet(network):
-    [long] = sheets([200], lines=400)
+    [long] = stories([200], lines=400)
     boundaries = [window.kept.start for window in windows(len(long.words))]
     cut = {span for span in long.entities if any(span.first < boundary <= span.last for boundary in boundaries)}
     [tagged] = tag_texts(network, [long])
@@ -48,7 +48,7 @@ def test_no_span_is_lost_where_two_windows_meet(network):
 
 def test_what_shares_its_batch_does_not_change_a_text(network):
     [alone] = tag_texts(network, UNSEEN[:1])
-    together = list(tag_texts(network, [*UNSEEN, *sheets([7], 9)]))
+    together = list(tag_texts(network, [*UNSEEN, *stories([7], 9)]))
     assert alone.probabilities == pytest.approx(together[0].probabilities, abs=1e-4)
 
 
@@ -65,7 +65,7 @@ def test_any_text_can_be_tagged(network, content):
 
 
 def test_a_warm_start_keeps_old_labels_and_takes_a_new_one(network):
-    renamed = sheets(range(12), lines=12, ORG="BANK")
+    renamed = stories(range(12), lines=12, ORG="BANK")
     scores = {
         name: score_tagged(
             tag_texts(train(network.recipe, TrainingSetup(renamed, most_steps=2), earlier), UNSEEN)
@@ -91,7 +91,7 @@ def test_regions_and_two_labels_on_one_span():
 
 
 def test_cross_training_teaches_through_a_head_that_is_dropped():
-    other = sheets(range(50, 60), PER="WHO", LOC="WHERE", ORG="MISC")
+    other = stories(range(50, 60), PER="WHO", LOC="WHERE", ORG="MISC")
     backwards = [
         replace(tokenized, words=tokenized.words[::-1]) for tokenized in other
     ]  # the same shapes, with nothing to learn
@@ -142,7 +142,7 @@ def test_a_damaged_or_later_model_is_refused_plainly(tmp_path):
 
 
 def test_a_ready_taggers_span_survives_windows_and_line_breaks(tmp_path):
-    [tokenized] = sheets([1], lines=40)
+    [tokenized] = stories([1], lines=40)
     [tagged] = ReadyTagger(tiny_bert(tmp_path / "tagger", ["O", "B-PER", "I-PER"])).tag([tokenized])
     assert tagged.entities() == [TokenSpan(0, len(tokenized.words) - 1, "PER")]
     with pytest.raises(FormatError, match="not a token-classification model"):

@@ -7,7 +7,7 @@ from formats.annotated.documents import Document, Span
 from ner_model.tagged_texts import compatible
 from ner_model.texts import NEWLINE, Scheme, TokenizedText, TokenSpan
 from ner_model.windows import WIDEST, passages, windows
-from tests.support.entities import sheets
+from tests.support.entities import stories
 
 
 def test_a_line_break_is_a_token_and_a_broken_word_is_one_word():
@@ -32,7 +32,7 @@ def test_windows_keep_every_token_once_and_fit_the_encoder(length):
 
 @given(st.integers(0, 50))
 def test_passages_lose_no_word_and_no_span(seed):
-    [tokenized] = sheets([seed], lines=60)
+    [tokenized] = stories([seed], lines=60)
     cut = [passage for _, passage in passages(tokenized, Random(seed))]
     assert len(cut) > 3
     assert sum(each.word_count for each in cut) == tokenized.word_count
@@ -47,7 +47,7 @@ def test_a_corpus_with_its_own_tokens_also_teaches_those_of_a_scan():
 
 
 def test_spans_overlap_only_as_they_do_in_the_corpus():
-    assert Scheme.of(sheets([1])).overlaps == ["nested"]
+    assert Scheme.of(stories([1])).overlaps == ["nested"]
     outer = TokenSpan(0, 3, "A")
     inner = TokenSpan(2, 3, "B")
     stacked = TokenSpan(0, 3, "B")

@@ -42,7 +42,8 @@ def document(seed, lines=6, **renamed):
     return Document(text := story(seed, lines), [Span(*each) for each in spans_in(text, **renamed)])
 
 
-def sheets(seeds, lines=6, **renamed):
+def stories(seeds, lines=6, **renamed):
+    """A labelled story for each seed, as a model reads it."""
     return [TokenizedText.of(document(seed, lines, **renamed), f"book {seed}") for seed in seeds]
 
 
