@@ -18,8 +18,8 @@ test("groups come in the order of the work, and hold only a role's own tabs", ()
   expect(outline("annotator")).toEqual(["Set up: Guidelines"]);
 });
 
-const EMPTY = { items: 0, labels: 0, hasGuidelines: false, hasColleagues: false, labelled: 0, openCases: 0 };
-const READY = { ...EMPTY, items: 50, labels: 3, hasGuidelines: true, hasColleagues: true };
+const EMPTY = { items: 0, needsLabels: true, hasGuidelines: false, hasColleagues: false, labelled: 0, openCases: 0 };
+const READY = { ...EMPTY, items: 50, needsLabels: false, hasGuidelines: true, hasColleagues: true };
 const next = (state, skipped = []) => nextStep(stepsOf(state, { path: "import", text: "" }), state, skipped);
 
 test.each([
