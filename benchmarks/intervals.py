@@ -6,7 +6,7 @@ import numpy as np
 
 from measures.agreement_scores import AgreementScorer, count_labels
 from measures.paired import paired_differences
-from measures.scoring import paired_test
+from measures.scoring import PassageCount, paired_test
 
 RUNS = 1000
 SIZES = (5, 10, 20, 50)
@@ -28,14 +28,15 @@ def agreement(books: int, random: Random) -> Limits:
 def evaluation(documents: int, random: Random) -> Limits:
     """The difference between two runs' F1. Each document has 20 to 200 spans, and its own F1 for each run."""
     sizes = random.integers(20, 200, documents).tolist()
-    first, second = (
-        [
-            (str(number), "", 1, size, size, random.binomial(size, random.beta(*skill)))
-            for number, size in enumerate(sizes)
-        ]
-        for skill in ((7, 3), (6, 4))
-    )
-    test = paired_test(first, second)
+
+    def run(alpha: float, beta: float) -> list[PassageCount]:
+        counts = []
+        for number, size in enumerate(sizes):
+            correct = random.binomial(size, random.beta(alpha, beta))
+            counts.append(PassageCount(str(number), "", tokens=1, gold=size, predicted=size, correct=correct))
+        return counts
+
+    test = paired_test(run(7, 3), run(6, 4))
     return (test.low, test.high) if test else (None, None)
 
 
