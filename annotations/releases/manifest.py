@@ -41,6 +41,7 @@ def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStan
         "left_out": gold.outcomes(in_gold=False),
         "strategies": dict(Counter(row["strategy"] for row in sampled)),
         "random_sample": sum(row["random_sample"] for row in sampled),
+        "runs": {},  # filled in below by a kind whose items come from rankers' runs
         "images": len(gold.images),
         **items_of(project).manifest_fields(project, snapshot.moment, gold.pages_by_book()),
         **_effort(snapshot),

@@ -65,7 +65,7 @@ class Pages(Items):
 
     def manifest_fields(self, project: Project, moment: Mapping[str, Any], gold_units: Collection[str]) -> Row:
         unsearched = project.draws.exclude(book__finding__clustered=True).values_list("book__identifier", flat=True)
-        return {"runs": {}, "books_not_searched_for_reprints": len(set(gold_units) & set(unsearched))}
+        return {"books_not_searched_for_reprints": len(set(gold_units) & set(unsearched))}
 
     def describe_splits(self, manifest: Row) -> list[str]:
         return ["None of the project's models has learned from a book in dev or test.", _describe_reprints(manifest)]

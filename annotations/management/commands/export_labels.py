@@ -35,7 +35,7 @@ class Command(BaseCommand):
         by_ending = [name for name in exports if out.name.lower().endswith(name)]
         by_ending += [name for name in exports if Path(name).suffix == out.suffix.lower()]
         name = options["export"] or next(iter(by_ending), None)
-        if name not in exports:
+        if not name or name not in exports:
             raise CommandError(f"{out}: give --export, or an ending, from these: {', '.join(exports)}")
         try:
             with whole_output(out, site_files()) as staged, staged.open("wb") as file:
