@@ -66,14 +66,13 @@ def _move_openings(openings_by_page: list[list[Opening]], teams: list[list[int]]
         assignees = {opening.assignee_id for opening in openings}
         newcomers = [person for person in team if person not in assignees]
         for opening in openings:
-            if opening.assignee_id in team:
-                assignee = opening.assignee_id
-            elif newcomers:
-                assignee = newcomers.pop()
-                result.moved += 1
-            else:
-                assignee = opening.assignee_id
-                result.kept += 1
+            assignee = opening.assignee_id
+            if assignee not in team:
+                if newcomers:
+                    assignee = newcomers.pop()
+                    result.moved += 1
+                else:
+                    result.kept += 1
             by_person[assignee].append(opening.pk)
     for person, ids in by_person.items():
         Opening.objects.filter(pk__in=ids).update(assignee=person)

@@ -84,7 +84,7 @@ def active_member_with_project(project: int, user: int) -> QuerySet[Membership]:
 @Prepared
 def task_to_answer(task: int, project: int, user: int) -> QuerySet[Task]:
     tasks = Task.objects.filter(pk=task, project=project, annotator=user).select_related("draw")
-    return tasks.annotate(had_feedback=has_had_feedback(user))
+    return tasks.annotate(had_feedback=has_had_feedback(user))  # type: ignore[no-redef]
 
 
 @Prepared
