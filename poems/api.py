@@ -1,8 +1,9 @@
 """Browsing and exporting the poems found."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -19,12 +20,13 @@ from corpus.access import books_for
 from corpus.api.library import PagingQuery
 from corpus.highlighting import Highlighter, highlight_boxes
 from corpus.matching import matching
+from corpus.models import Book
 from corpus.replies import BookInfo, PageInfo, book_info, page_info
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 from poems.access import searchable_collection
 from poems.export import EXPORTS
-from poems.job_kinds import find_poems, request_poems, search_books
+from poems.job_kinds import find_poems, find_poems_in_books, request_finding_in_books
 from poems.lines import boxes_on
 from poems.models import Poem, PoemPart
 
@@ -37,14 +39,20 @@ class PoemQuery(PagingQuery):
         default="",
         allow_blank=True,
         max_length=200,
-        help_text="In the poem or its book's name. Words in quotation marks are whole words, in that order.",
+        help_text="Words to look for in the poem, or in its book's title, author or identifier. "
+        "Words in quotation marks must match whole, and in that order.",
     )
-    book = id_field(required=False)
-    only = serializers.ChoiceField(["embedded", "reprinted"], allow_blank=True, default="")
+    book = id_field(required=False, help_text="List only the poems of the book with this id.")
+    only = serializers.ChoiceField(
+        ["embedded", "reprinted"],
+        allow_blank=True,
+        default="",
+        help_text="List only poems that are quoted within prose, or only those that have reprints.",
+    )
 
 
 class HighlightQuery(serializers.Serializer):
-    q = serializers.CharField(default="", allow_blank=True, max_length=500, help_text="Words to light on its pages.")
+    q = serializers.CharField(default="", allow_blank=True, max_length=500, help_text="The words to highlight.")
 
 
 @dataclass
@@ -62,9 +70,9 @@ class PoemSummary:
 class Poems:
     total: int
     poems: list[PoemSummary]
-    unsearched: int  # books
-    job: JobInfo | None  # the search that is under way, or next
-    models: list[str]  # that found them
+    unsearched: int  # books that the finder has not read yet
+    job: JobInfo | None  # the finder's job that is running, or is next
+    models: list[str]  # the finders that found these poems
 
 
 @dataclass
@@ -72,12 +80,12 @@ class PoemPage:
     page: PageInfo
     boxes: list[list[int]]
     title_boxes: list[list[int]]
-    asked_boxes: list[list[int]]  # of the words of `q`
+    asked_boxes: list[list[int]]  # around the words of `q`
 
 
 @dataclass
 class PoemInfo:
-    id: int  # until a new search of its book cuts it otherwise
+    id: int  # it changes if a later finder gives the poem other lines
     summary: PoemSummary
     text: str
     score: float
@@ -101,61 +109,88 @@ def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSumma
     summaries = []
     for poem in shown:
         lines = list(filter(None, poem.text.split("\n")))
-        about = (book_info(poem.book), poem.number, poem.title, "\n".join(lines[:_OPENING_LINES]), len(lines))
-        summaries.append(PoemSummary(*about, leaves[poem.pk], printings.get(poem.reprint, 1)))
+        summary = PoemSummary(
+            book=book_info(poem.book),
+            number=poem.number,
+            title=poem.title,
+            opening="\n".join(lines[:_OPENING_LINES]),
+            lines=len(lines),
+            leaves=leaves[poem.pk],
+            printings=printings.get(poem.reprint, 1),
+        )
+        summaries.append(summary)
     return summaries
+
+
+def _poem_page(part: PoemPart, highlighter: Highlighter) -> PoemPage:
+    page = part.page
+    lines = highlighter.lines(page.text, [*part.title_lines, *part.lines])
+    highlights = [highlight for line in lines for highlight in line.highlights]
+    boxes, title_boxes = boxes_on(page, part.lines, part.title_lines)
+    return PoemPage(page_info(page), boxes, title_boxes, highlight_boxes(page.with_layout(), highlights))
+
+
+def _matching_poems(books: QuerySet[Book], query: dict[str, Any]) -> QuerySet[Poem]:
+    if "book" in query:
+        books = books.filter(pk=query["book"])
+    has_the_words = matching(query["q"], "title", "text", "book__title", "book__creator", "book__identifier")
+    poems = Poem.objects.filter(has_the_words, book__in=books)
+    if query["only"] == "reprinted":
+        return poems.filter(reprint__isnull=False).order_by("reprint", "book__identifier", "number")
+    if query["only"] == "embedded":
+        poems = poems.filter(embedded=True)
+    return poems.order_by("book__identifier", "number")
 
 
 class PoemsView(APIView):
     @endpoint(Poems, query=PoemQuery)
     def get(self, request: Request, collection_id: int) -> Response:
-        """The poems found in a collection."""
-        books, query = searchable_collection(request, collection_id).books, checked(PoemQuery, request.query_params)
-        poems = Poem.objects.filter(book__in=books.filter(pk=query["book"]) if "book" in query else books.all())
-        poems = poems.filter(matching(query["q"], "title", "text", "book__title", "book__creator", "book__identifier"))
-        poems = poems.filter(
-            {"embedded": Q(embedded=True), "reprinted": Q(reprint__isnull=False)}.get(query["only"], Q())
-        )
-        order = ["reprint"] * (query["only"] == "reprinted") + ["book__identifier", "number"]
-        shown = poems.order_by(*order)[query["offset"] : query["offset"] + query["limit"]]
-        waiting = Job.objects.filter(kind__in=[find_poems.name, search_books.name], finished_at=None).order_by("pk")
+        """List the poems that were found in a collection."""
+        books = searchable_collection(request, collection_id).books.all()
+        query = checked(PoemQuery, request.query_params)
+        poems = _matching_poems(books, query)
+        shown = poems[query["offset"] : query["offset"] + query["limit"]]
+        unfinished = Job.objects.filter(kind__in=[find_poems.name, find_poems_in_books.name], finished_at=None)
+        next_jobs = job_infos(unfinished.order_by("pk")[:1])
         return reply(
             Poems(
                 total=poems.count(),
                 poems=_summaries(shown, _visible(request)),
                 unsearched=books.filter(finding=None).count(),
-                job=next(iter(job_infos(waiting[:1])), None),
+                job=next_jobs[0] if next_jobs else None,
                 models=sorted(books.exclude(finding=None).values_list("finding__model", flat=True).distinct()),
             )
         )
 
     @endpoint()
     def post(self, request: Request, collection_id: int) -> Response:
-        """Search every book again, with the starter model. A new book is searched without being asked."""
+        """Find the poems of every book again, with the starter model. New books are read without this request."""
         site_admin(request)
-        request_poems(searchable_collection(request, collection_id).books.values_list("pk", flat=True))
+        request_finding_in_books(searchable_collection(request, collection_id).books.values_list("pk", flat=True))
         return reply()
 
 
 class PoemView(APIView):
     @endpoint(PoemInfo, query=HighlightQuery)
     def get(self, request: Request, book_id: int, number: int) -> Response:
-        """A poem with its place on each page, and its reprints."""
+        """Get a poem, with its place on each page and its reprints."""
         book = get_object_or_404(books_for(signed_in(request)), pk=book_id)
         searchable_collection(request, book.collection_id)
-        poem, visible = get_object_or_404(book.poems, number=number), _visible(request)
-        others = visible.filter(reprint=poem.reprint or 0).exclude(pk=poem.pk).order_by("book__year", "pk")
+        poem = get_object_or_404(book.poems, number=number)
+        visible = _visible(request)
+        reprints = visible.filter(reprint=poem.reprint or 0).exclude(pk=poem.pk).order_by("book__year", "pk")
         highlighter = Highlighter.for_query(checked(HighlightQuery, request.query_params)["q"])
-        pages = []
-        for part in poem.parts.select_related("page__book"):
-            lines = highlighter.lines(part.page.text, [*part.title_lines, *part.lines])
-            asked_boxes = highlight_boxes(part.page.with_layout(), (each for line in lines for each in line.highlights))
-            boxes, title_boxes = boxes_on(part.page, part.lines, part.title_lines)
-            pages.append(PoemPage(page_info(part.page), boxes, title_boxes, asked_boxes))
-        (summary,) = _summaries(book.poems.filter(pk=poem.pk), visible)
-        reprints = _summaries(others[:_REPRINTS_LISTED], visible)
         return reply(
-            PoemInfo(poem.pk, summary, poem.text, poem.score, book.finding.model, pages, reprints, book.poems.count())
+            PoemInfo(
+                id=poem.pk,
+                summary=_summaries(book.poems.filter(pk=poem.pk), visible)[0],
+                text=poem.text,
+                score=poem.score,
+                model=book.finding.model,
+                pages=[_poem_page(part, highlighter) for part in poem.parts.select_related("page__book")],
+                reprints=_summaries(reprints[:_REPRINTS_LISTED], visible),
+                poems_in_book=book.poems.count(),
+            )
         )
 
 
@@ -165,7 +200,7 @@ class PoemExportView(FileView):
         responses={(200, "application/octet-stream"): bytes},
     )
     def get(self, request: Request, collection_id: int, name: str) -> StreamingHttpResponse:
-        """The poems found, as `poems.jsonl` or `poems.csv`."""
+        """Download a collection's poems, as `poems.jsonl` or `poems.csv`."""
         collection = searchable_collection(request, collection_id)
         if name not in EXPORTS:
             raise Http404

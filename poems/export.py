@@ -1,4 +1,4 @@
-"""Every poem found, as a stream."""
+"""Writing poems as JSON Lines or CSV."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -10,25 +10,69 @@ from formats.tables import csv_lines
 from poems.lines import boxes_on
 from poems.models import Poem, PoemPart
 
-_FLAT = ("collection", "book", "book_title", "creator", "year", "number", "title", "text", "score", "embedded")
+_CSV_COLUMNS = (
+    "collection",
+    "book",
+    "book_title",
+    "creator",
+    "year",
+    "number",
+    "title",
+    "text",
+    "score",
+    "embedded",
+    "reprint",
+    "model",
+    "leaves",
+)
 
 
 def _place(part: PoemPart) -> dict[str, Any]:
     page = part.page
-    boxes, title_boxes = boxes_on(page, part.lines, part.title_lines) if page.text_offset is None else ([], [])
-    place = {"leaf": page.leaf, "width": page.width, "height": page.height, "lines": part.lines, "boxes": boxes}
-    return place | {"title_lines": part.title_lines, "title_boxes": title_boxes}
+    has_real_boxes = page.text_offset is None  # a plain-text page's boxes are made up
+    boxes, title_boxes = boxes_on(page, part.lines, part.title_lines) if has_real_boxes else ([], [])
+    return {
+        "leaf": page.leaf,
+        "width": page.width,
+        "height": page.height,
+        "lines": part.lines,
+        "boxes": boxes,
+        "title_lines": part.title_lines,
+        "title_boxes": title_boxes,
+    }
+
+
+def _row(poem: Poem) -> dict[str, Any]:
+    book = poem.book
+    pages = [_place(part) for part in poem.parts.all()]
+    return {
+        "collection": book.collection.name,
+        "book": book.identifier,
+        "book_title": book.title,
+        "creator": book.creator,
+        "year": book.year,
+        "number": poem.number,
+        "title": poem.title,
+        "text": poem.text,
+        "score": round(poem.score, 4),
+        "embedded": poem.embedded,
+        "reprint": poem.reprint,
+        "model": book.finding.model,
+        "leaves": [page["leaf"] for page in pages],
+        "pages": pages,
+    }
 
 
 def _rows(poems: QuerySet[Poem]) -> Iterator[dict[str, Any]]:
-    whole = poems.select_related("book__collection", "book__finding").prefetch_related("parts__page")
+    """One book is loaded at a time, so that memory does not grow with the collection."""
+    with_pages = poems.select_related("book__collection", "book__finding").prefetch_related("parts__page")
     for book_id in list(poems.order_by("book").values_list("book", flat=True).distinct()):
-        for poem in whole.filter(book=book_id).order_by("number"):
-            book, pages = poem.book, list(map(_place, poem.parts.all()))
-            about = (book.collection.name, book.identifier, book.title, book.creator, book.year, poem.number)
-            row = dict(zip(_FLAT, (*about, poem.title, poem.text, round(poem.score, 4), poem.embedded), strict=True))
-            row |= {"reprint": poem.reprint, "model": book.finding.model}
-            yield row | {"leaves": [page["leaf"] for page in pages], "pages": pages}
+        yield from map(_row, with_pages.filter(book=book_id).order_by("number"))
+
+
+def _cells(row: dict[str, Any]) -> list[Any]:
+    flat = row | {"leaves": " ".join(map(str, row["leaves"]))}
+    return [flat[column] for column in _CSV_COLUMNS]
 
 
 def json_lines(poems: QuerySet[Poem]) -> Iterator[bytes]:
@@ -36,9 +80,7 @@ def json_lines(poems: QuerySet[Poem]) -> Iterator[bytes]:
 
 
 def csv_table(poems: QuerySet[Poem]) -> Iterator[bytes]:
-    columns = (*_FLAT, "reprint", "model")
-    rows = ([*(row[column] for column in columns), " ".join(map(str, row["leaves"]))] for row in _rows(poems))
-    return csv_lines([*columns, "leaves"], rows)
+    return csv_lines(_CSV_COLUMNS, map(_cells, _rows(poems)))
 
 
 EXPORTS: dict[str, Callable[[QuerySet[Poem]], Iterator[bytes]]] = {"poems.jsonl": json_lines, "poems.csv": csv_table}

@@ -1,3 +1,5 @@
+"""The jobs that find the poems in books, and group their reprints."""
+
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
@@ -24,57 +26,69 @@ from poetry_model.finder.poems import group_poems
 
 STARTER = "the starter model"
 _POEMS_AT_ONCE = 2000
-_POEMS_PER_SECOND_OF_PAUSE = 1000  # about six times as long as comparing them takes
+_POEMS_PER_SECOND_OF_PAUSE = 1000  # the pause is about six times as long as comparing the poems takes
 
 
-def request_search(book_id: int, model: str = STARTER, file: str = "") -> None:
+def request_finding(book_id: int, model: str = STARTER, file: str = "") -> None:
+    """If the book has a job waiting already, that job takes this finder."""
     arguments = {"book": book_id, "model": model, "file": file}
     with transaction.atomic():
         waiting = enqueue(find_poems, f"book:{book_id}", arguments)
         Job.objects.filter(pk=waiting.pk, state=JobState.QUEUED).update(arguments=arguments)
 
 
+def request_finding_in_books(book_ids: Iterable[int], model: str = STARTER, file: str = "") -> None:
+    """Replace the books' poems with those that the finder in the stored `file` finds."""
+    enqueue(find_poems_in_books, "poems", {"books": list(book_ids), "model": model, "file": file})
+
+
 def request_reprints() -> None:
-    """Soon, unless more poems are on their way."""
-    if waiting_job(find_reprints, "poems"):  # which spares counting the poems for each book
+    """Queue the grouping of reprints. While more poems are on their way it waits, so as not to run for every book."""
+    if waiting_job(find_reprints, "poems"):  # checked first, to avoid counting all poems after every book
         return
     busy = Job.objects.filter(
         Q(kind=import_books.name, finished_at=None) | Q(kind=find_poems.name, state=JobState.QUEUED)
     )
-    pause = timedelta(seconds=Poem.objects.count() / _POEMS_PER_SECOND_OF_PAUSE if busy.exists() else 0)
-    enqueue(find_reprints, "poems", {}, delay=pause + timedelta(seconds=1))
+    pause = Poem.objects.count() / _POEMS_PER_SECOND_OF_PAUSE if busy.exists() else 0
+    enqueue(find_reprints, "poems", {}, delay=timedelta(seconds=1 + pause))
 
 
 @job_kind("search_books", Queue.IMPORTS)
-def search_books(run: Run) -> str:
-    """Makes a job for each of its `books`."""
-    books, model, file = (run.job.arguments[name] for name in ("books", "model", "file"))
+def find_poems_in_books(run: Run) -> str:
+    """Queues a job for each book, so that workers can share a collection. Arguments: `books`, `model` and `file`."""
+    arguments = run.job.arguments
+    books = arguments["books"]
     for done, book in enumerate(books):
         run.report(done / len(books), "Sharing out the books")
-        request_search(book, model, file)
+        request_finding(book, arguments["model"], arguments["file"])
     return f"Books to search: {len(books):,}."
 
 
 @job_kind("find_poems", Queue.IMPORTS, routine=True)
 def find_poems(run: Run) -> str:
-    """Of one book, so that any number of workers share a collection. Arguments: `book`, `model` and its `file`."""
-    arguments, finder = run.job.arguments, starter()
-    if arguments["file"]:
-        with default_storage.open(arguments["file"]) as file:
-            finder = Finder.from_bytes(file.read())
+    """Arguments: `book`, the name of the `model`, and its `file`, which is empty for the starter."""
+    arguments = run.job.arguments
+    finder = _load_finder(arguments["file"])
     pages = book_lines(arguments["book"])
     lines = list(pages.values())
     poems = group_poems(lines, finder.predict(describe_lines(lines))) if pages else []
     store_poems(arguments["book"], list(pages), poems, arguments["model"])
     request_reprints()
-    for collection in Book.objects.filter(pk=arguments["book"]).values_list("collection", flat=True):
-        poems_changed.send(Poem, collection_id=collection)
+    if book := Book.objects.filter(pk=arguments["book"]).first():  # it may have been deleted meanwhile
+        poems_changed.send(Poem, collection_id=book.collection_id)
     return f"Poems found: {len(poems):,}."
+
+
+def _load_finder(stored_name: str) -> Finder:
+    if not stored_name:
+        return starter()
+    with default_storage.open(stored_name) as file:
+        return Finder.from_bytes(file.read())
 
 
 @job_kind("find_reprints", Queue.IMPORTS, routine=True)
 def find_reprints(run: Run) -> str:
-    """Over the whole site, since a project may draw on several collections."""
+    """Compares all the poems of the site, since a project may use several collections."""
     ids: list[int] = []
     total = Poem.objects.count()
 
@@ -86,12 +100,6 @@ def find_reprints(run: Run) -> str:
 
     firsts = cluster_reprints(texts()).tolist()
     sizes = Counter(firsts)
-    store_reprints(
-        {pk: ids[first] for pk, first in zip(ids, firsts, strict=True) if sizes[first] > 1}, max(ids, default=0)
-    )
+    reprints = {pk: ids[first] for pk, first in zip(ids, firsts, strict=True) if sizes[first] > 1}
+    store_reprints(reprints, last_compared=max(ids, default=0))
     return f"Poems with reprints: {sum(size > 1 for size in sizes.values()):,}."
-
-
-def request_poems(book_ids: Iterable[int], model: str = STARTER, file: str = "") -> None:
-    """With the finder in that stored file. What it finds replaces what a book has."""
-    enqueue(search_books, "poems", {"books": list(book_ids), "model": model, "file": file})

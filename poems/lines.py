@@ -12,16 +12,20 @@ _UNREAD = PageLines([], np.zeros((0, 4)))
 
 
 def book_lines(book_id: int, only_near: Collection[int] | None = None) -> dict[int, PageLines]:
-    """By page, in the book's order. With `only_near`, just those pages are sure to be described as in the whole."""
+    """The lines of each page, by the page's id, in the book's order.
+
+    With `only_near`, only those pages are read, with the neighbours that their features depend on. The rest are empty.
+    """
     pages = Page.objects.filter(book=book_id).order_by("index")
     ids = list(pages.values_list("pk", flat=True))
     if only_near is not None:
-        places, reach = np.flatnonzero(np.isin(ids, list(only_near))), PAGES_BETWEEN_HEADS
-        pages = pages.filter(index__in=np.unique(places[:, None] + np.arange(-reach, reach + 1)).tolist())
+        wanted = np.flatnonzero(np.isin(ids, list(only_near)))
+        offsets = np.arange(-PAGES_BETWEEN_HEADS, PAGES_BETWEEN_HEADS + 1)
+        pages = pages.filter(index__in=np.unique(wanted[:, None] + offsets).tolist())
     return dict.fromkeys(ids, _UNREAD) | {page.pk: lines_of(page.with_layout()) for page in pages}
 
 
 def boxes_on(page: Page, *line_lists: list[int]) -> list[list[list[int]]]:
-    """For each list, each line's left, top, right and bottom."""
+    """For each list of line numbers, the left, top, right and bottom of each line."""
     boxes = lines_of(page.with_layout()).boxes.round().astype(int)
     return [boxes[lines].tolist() for lines in line_lists]

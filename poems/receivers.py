@@ -7,13 +7,13 @@ from django.dispatch import receiver
 
 from corpus.models import Book
 from corpus.signals import book_added, book_imported_again
-from poems.job_kinds import request_reprints, request_search
+from poems.job_kinds import request_finding, request_reprints
 from poems.models import Finding
 
 
 @receiver(book_added)
 def find_poems_in_the_new_book(book: Book, **_: Any) -> None:
-    request_search(book.pk)
+    request_finding(book.pk)
 
 
 @receiver(book_imported_again)

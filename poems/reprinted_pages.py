@@ -18,5 +18,5 @@ def pages_by_reprint(project: Project) -> dict[int, set[int]]:
 
 
 def sharing_a_poem_with(project: Project, training_pages: Collection[int]) -> set[int]:
-    """The other drawn pages with a poem that is on one of these."""
+    """The other drawn pages that print a poem which is also on one of the training pages."""
     return reprinted_from(training_pages, pages_by_reprint(project).values())

@@ -1,4 +1,4 @@
-"""Keeping the poems that a finder has found."""
+"""Storing the poems that a finder has found."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -13,7 +13,7 @@ from poetry_model.finder.poems import FoundPoem
 
 @transaction.atomic
 def store_poems(book_id: int, page_ids: Sequence[int], found: Sequence[FoundPoem], model: str) -> None:
-    """In place of those that it had. A poem that is found just as before keeps its id, and so its place in an index."""
+    """Replace the book's poems. One that is found exactly as before keeps its id, and so stays in the search index."""
     if not Book.objects.select_for_update().filter(pk=book_id).exists():
         return
     stored = Poem.objects.filter(book=book_id)
@@ -35,11 +35,12 @@ def store_poems(book_id: int, page_ids: Sequence[int], found: Sequence[FoundPoem
             added.append((poem, parts))
 
     # The old numbers move out of the way, since no two poems may share one even for a moment.
-    stored.update(number=F("number") + len(found) + stored.aggregate(last=Max("number", default=0))["last"])
+    last_number = stored.aggregate(last=Max("number", default=0))["last"]
+    stored.update(number=F("number") + len(found) + last_number)
     Poem.objects.bulk_update(kept, ["number", "score", "embedded"], 200)
     Poem.objects.bulk_create(poem for poem, _ in added)
     PoemPart.objects.bulk_create(part for _, parts in added for part in parts)
-    _retire(book_id, list(before.values()))
+    _make_former(book_id, list(before.values()))
 
     was_clustered = Finding.objects.filter(book=book_id, clustered=True).exists()
     clustered = not found or (was_clustered and not added)
@@ -50,8 +51,8 @@ def _content(poem: Poem, parts: Iterable[PoemPart]) -> Hashable:
     return poem.title, poem.text, tuple((part.page_id, tuple(part.lines), tuple(part.title_lines)) for part in parts)
 
 
-def _retire(book_id: int, poems: list[Poem]) -> None:
-    """Turn them into former poems. Their parts must have been prefetched."""
+def _make_former(book_id: int, poems: list[Poem]) -> None:
+    """Turn the poems into former poems. Their parts must have been prefetched."""
     if not poems:
         return
     ids = [poem.pk for poem in poems]
@@ -64,9 +65,9 @@ def _retire(book_id: int, poems: list[Poem]) -> None:
         lines = [(part.page_id, line) for part in parts for line in part.lines]
         shared = Counter(poem_at[line] for line in lines if line in poem_at)
         successor = max(shared, key=shared.__getitem__, default=None)
-        # One copy of each cut is enough, however often finders go back and forth.
-        if same_cut := by_place.get((*lines[0], len(lines))):
-            earlier.filter(pk=same_cut).delete()
+        # One former poem is enough for the same lines, however often finders go back and forth.
+        if duplicate := by_place.get((*lines[0], len(lines))):
+            earlier.filter(pk=duplicate).delete()
         earlier.filter(successor=poem).update(successor=successor)
         FormerPoem.objects.create(
             id=poem.pk,
@@ -82,7 +83,7 @@ def _retire(book_id: int, poems: list[Poem]) -> None:
 
 @transaction.atomic
 def store_reprints(reprints: Mapping[int, int], last_compared: int) -> None:
-    """By poem. A poem that is left out has none."""
+    """`reprints` gives each reprinted poem's cluster. Poems whose id is above `last_compared` came too late for it."""
     before = dict(Poem.objects.filter(reprint__isnull=False).values_list("pk", "reprint"))
     changed = [pk for pk in before.keys() | reprints.keys() if before.get(pk) != reprints.get(pk)]
     Poem.objects.bulk_update([Poem(pk=pk, reprint=reprints.get(pk)) for pk in changed], ["reprint"], 200)

@@ -37,7 +37,7 @@ class StoredIndex(models.Model):
 
 
 class InstalledEncoder(models.Model):
-    """A sentence model whose files are in storage, so that the web process never downloads one."""
+    """A sentence model whose files are in storage, so that the web process never has to download one."""
 
     name = models.CharField(max_length=500, unique=True)
     folder = models.CharField(max_length=100)

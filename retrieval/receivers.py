@@ -11,24 +11,24 @@ from corpus.models import Book, Collection
 from corpus.signals import book_added
 from corpus.storage import delete_folder
 from poems.signals import poems_changed
-from retrieval.indexes.job_kinds import note_change
+from retrieval.indexes.job_kinds import request_reindexing
 from retrieval.models import Unit
 
 
 @receiver(book_added)
 def index_the_new_pages(book: Book, **_: Any) -> None:
-    note_change(book.collection_id, Unit.PAGES)
+    request_reindexing(book.collection_id, Unit.PAGES)
 
 
 @receiver(poems_changed)
 def index_the_new_poems(collection_id: int, **_: Any) -> None:
-    note_change(collection_id, Unit.POEMS)
+    request_reindexing(collection_id, Unit.POEMS)
 
 
 @receiver(post_delete, sender=Book)
 def drop_the_book_from_its_indexes(instance: Book, **_: Any) -> None:
     for unit in Unit:
-        note_change(instance.collection_id, unit)
+        request_reindexing(instance.collection_id, unit)
 
 
 @receiver(post_delete, sender=Collection)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def install_encoder(name: str) -> None:
-    """From a folder, or from Hugging Face."""
+    """Copy the model into storage from a folder, or from Hugging Face, after checking that it runs."""
     from huggingface_hub import hf_hub_download  # noqa: PLC0415 - only a worker needs these
 
     from retrieval.ranking.encoder import FILES, Encoder  # noqa: PLC0415

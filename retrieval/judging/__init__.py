@@ -1,1 +1,1 @@
-"""Pooling the results of rankers for judging, and scoring them by the judgments."""
+"""A relevance project's queries and runs, and pooling their results for people to judge."""

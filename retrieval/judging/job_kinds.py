@@ -5,7 +5,7 @@ from jobs.actions import enqueue
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
 from jobs.progress import Run
-from retrieval.indexes.job_kinds import wanted_index
+from retrieval.indexes.job_kinds import ensure_index
 from retrieval.judging.pooling import fill_pool, must_wait
 from retrieval.judging.runs import unit_of
 
@@ -22,7 +22,7 @@ def request_pooling(project: Project) -> None:
 def pool_results(run: Run) -> str:
     """Arguments: `project`."""
     project = Project.objects.get(pk=run.job.arguments["project"])
-    stored = wanted_index(project.collections.get().pk, unit_of(project))
+    stored = ensure_index(project.collections.get().pk, unit_of(project))
     if must_wait(project, stored):
         later = enqueue(pool_results, project.job_subject, run.job.arguments, delay=_PAUSE)
         Job.objects.filter(pk=later.pk, state=JobState.QUEUED).update(message=_WAITING)

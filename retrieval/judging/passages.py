@@ -12,7 +12,7 @@ from retrieval.models import Unit
 
 
 def copy_passages(project: Project, names: Collection[str]) -> list[Passage]:
-    """They are not saved. A name whose book has been deleted gives none."""
+    """Make unsaved passages for the names. A name whose book has been deleted is left out."""
     collection_id = project.collections.get().pk
     passages = [Passage(project=project, name=name) for name in sorted(names)]
     if project.whole_pages:
@@ -37,7 +37,7 @@ def _fill_from_page(passage: Passage, page_id: int) -> Passage:
 
 
 def _fill_from_its_name(passage: Passage, collection_id: int) -> None:
-    """For a poem of which no copy was kept. Its name says where it began and how many lines it had."""
+    """Rebuild a poem of which no copy was kept. Its name says where it began and how many lines it had."""
     book, leaf, first_line, line_count = poem_place(passage.name)
     pages = Page.objects.filter(book__collection=collection_id, book__identifier=book)
     first_page = pages.filter(leaf=leaf).first()

@@ -9,21 +9,21 @@ from annotations.models import Candidate, Passage, Project, Topic
 from api_base.refusals import Refusal
 from jobs.models import Job
 from jobs.progress import ProgressCallback
-from poems.job_kinds import find_poems, find_reprints, search_books
+from poems.job_kinds import find_poems, find_poems_in_books, find_reprints
 from retrieval.indexes.documents import names_of
 from retrieval.indexes.loading import is_ready
 from retrieval.indexes.updating import is_behind
 from retrieval.judging.passages import copy_passages
 from retrieval.judging.printings import Printings, renamed
-from retrieval.judging.runs import RESULTS_KEPT, Results, keep_results, unit_of, wanted_in_pool
+from retrieval.judging.runs import RESULTS_KEPT, Results, store_results, unit_of, wanted_in_pool
 from retrieval.models import RankerRun, StoredIndex, Unit
 from retrieval.ranking import RANKERS, Need
-from retrieval.search.searching import Method, Searcher, want_source
+from retrieval.search.searching import Method, Searcher, ensure_source_index
 
 
 def must_wait(project: Project, stored: StoredIndex) -> bool:
-    """A run's results never change, so it does not search a collection that workers are still reading."""
-    searching = [run for run in project.runs.filter(method__isnull=False) if _lacking(run).exists()]
+    """Whether workers are still reading the collection. A run's results never change, so it must not search early."""
+    searching = [run for run in project.runs.filter(method__isnull=False) if _topics_without_results(run).exists()]
     if not searching:
         return False
     if stored.unit == Unit.POEMS and _poems_are_coming(stored):
@@ -40,12 +40,12 @@ def _poems_are_coming(stored: StoredIndex) -> bool:
     subjects = books.annotate(job_subject=Concat(Value("book:"), "pk", output_field=CharField())).values("job_subject")
     if unfinished.filter(kind=find_poems.name, subject__in=subjects).exists():
         return True
-    if unfinished.filter(kind=search_books.name).exists():  # it soon becomes a job for each book
+    if unfinished.filter(kind=find_poems_in_books.name).exists():  # it soon becomes a job for each book
         return True
     return unfinished.filter(kind=find_reprints.name).exists() and books.filter(finding__clustered=False).exists()
 
 
-def _lacking(run: RankerRun) -> QuerySet[Topic]:
+def _topics_without_results(run: RankerRun) -> QuerySet[Topic]:
     return run.project.topics.exclude(pk__in=run.results.values("topic"))
 
 
@@ -54,21 +54,21 @@ def fill_pool(project: Project, stored: StoredIndex, on_progress: ProgressCallba
     runs = list(project.runs.filter(method__isnull=False))
     refused = []
     for done, run in enumerate(runs):
-        lacking = list(_lacking(run))
-        if not lacking:
+        topics = list(_topics_without_results(run))
+        if not topics:
             continue
         found: dict[Topic, list[int]] = {}
         try:
             searcher = Searcher(stored)
-            method = searcher.settled(Method(**run.method))
-            want_source(searcher, method)
-            for number, topic in enumerate(lacking):
-                on_progress((done + number / len(lacking)) / len(runs), f"Searching with {run.name}")
+            method = searcher.resolve(Method(**run.method))
+            ensure_source_index(searcher, method)
+            for number, topic in enumerate(topics):
+                on_progress((done + number / len(topics)) / len(runs), f"Searching with {run.name}")
                 found[topic] = searcher.search(topic.text, method, RESULTS_KEPT).ids
         except Refusal as refusal:
             refused.append(f"{run.name}: {refusal}")
         if found:
-            keep_results(run, _named(project, found))
+            store_results(run, _named(project, found))
     added = _pool(project)
     if refused:
         raise Refusal(f"The other runs are pooled, but not {' '.join(refused)}")
@@ -76,18 +76,19 @@ def fill_pool(project: Project, stored: StoredIndex, on_progress: ProgressCallba
 
 
 def _named(project: Project, found: dict[Topic, list[int]]) -> Results:
+    """Turn documents' ids into names, with one name for all the printings of a poem."""
     ids = {each for ranked in found.values() for each in ranked}
     names = names_of(unit_of(project), ids)
     printings = Printings(project, [] if project.whole_pages else ids)
     results = {}
     for topic, ranked in found.items():
         own_names = [names[each] for each in ranked if each in names]
-        results[topic.pk] = renamed(own_names, printings.stand_ins(topic, own_names))
+        results[topic.pk] = renamed(own_names, printings.substitutes(topic, own_names))
     return results
 
 
 def _pool(project: Project) -> int:
-    """All at once, or the first to be judged would be one ranker's."""
+    """Pool all the runs together. Otherwise the first results to be judged would all be one ranker's."""
     runs = list(project.runs.all())
     wanted = wanted_in_pool(runs)
     copied = set(project.passages.values_list("name", flat=True))

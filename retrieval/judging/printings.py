@@ -18,7 +18,7 @@ from poems.reprints import letters_of
 from retrieval.indexes.documents import IDS_AT_ONCE, names_of, rows_of
 from retrieval.models import RunResults, Unit
 
-_SAME_FROM = 0.8  # of both printings' letters
+_SAME_FROM = 0.8  # the similarity of two printings' letters
 
 
 @dataclass(frozen=True)
@@ -42,25 +42,25 @@ class Printings:
         names = names_of(Unit.POEMS, clusters)
         self._by_name = {name: _Printing(name, poem, clusters[poem]) for poem, name in names.items()}
 
-    def stand_ins(self, topic: Topic, found: Iterable[str]) -> dict[str, str]:
-        """For those of a query's results that reprint an earlier result of it, that result's name."""
+    def substitutes(self, topic: Topic, found: Iterable[str]) -> dict[str, str]:
+        """Map each of a query's results that reprints an earlier result to that earlier result's name."""
         printings = [self._by_name[name] for name in found if name in self._by_name]
         if not printings:
             return {}
         earlier = self._earlier_results(topic)
-        stand_ins = {}
+        substitutes = {}
         for printing in printings:
             others = earlier[printing.cluster]
             if printing in others:
                 continue
             if same := _first_that_is_the_same(printing, others, topic.text):
-                stand_ins[printing.name] = same.name
+                substitutes[printing.name] = same.name
             else:
                 others.append(printing)
-        return stand_ins
+        return substitutes
 
     def _earlier_results(self, topic: Topic) -> dict[int, list[_Printing]]:
-        """By cluster, with those in the pool first."""
+        """The query's stored results, by cluster. Those that are in the pool come first."""
         names = list(self._project.candidates.filter(topic=topic).values_list("passage__name", flat=True))
         for ranked in RunResults.objects.filter(topic=topic).order_by("pk").values_list("names", flat=True):
             names += ranked
@@ -71,8 +71,8 @@ class Printings:
         return earlier
 
 
-def renamed(names: Iterable[str], stand_ins: dict[str, str]) -> list[str]:
-    return list(dict.fromkeys(stand_ins.get(name, name) for name in names))
+def renamed(names: Iterable[str], substitutes: dict[str, str]) -> list[str]:
+    return list(dict.fromkeys(substitutes.get(name, name) for name in names))
 
 
 def _first_that_is_the_same(printing: _Printing, others: list[_Printing], query: str) -> _Printing | None:

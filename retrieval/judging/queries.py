@@ -28,12 +28,12 @@ _LONGEST_COUNTED_KEY = 9  # digits
 @dataclass
 class QueryImport:
     added: list[Topic] = field(default_factory=list)
-    changed: dict[int, dict[str, Any]] = field(default_factory=dict)  # by topic: its wording before, and after
+    changed: dict[int, dict[str, Any]] = field(default_factory=dict)  # by topic: its details before and after
     notes: list[str] = field(default_factory=list)
 
 
 def add_queries(project: Project, queries: Sequence[tuple[int, Query]], by: User, dry_run: bool) -> QueryImport:
-    """Each has its line. One that the project has already takes the new description and category."""
+    """Each query comes with its line number. A known query takes the new description and category."""
     with locked(project):
         done = _add(project, queries)
         if done.changed:
@@ -54,16 +54,18 @@ def _add(project: Project, queries: Sequence[tuple[int, Query]]) -> QueryImport:
     for line, query in queries:
         _check(query, line)
         if known := topics.get(name_key(query.text)):
-            before = _wording(known)
+            before = _details(known)
             _reword(known, query, line)
-            if _wording(known) != before and known not in done.added:
-                done.changed.setdefault(known.pk, {"before": before})["after"] = _wording(known)
+            if _details(known) != before and known not in done.added:
+                change = done.changed.setdefault(known.pk, {"before": before})
+                change["after"] = _details(known)
         elif query.key in keys:
             raise Conflict(f"Line {line}: another query has the id {query.key}.")
         elif len(topics) == MOST_TOPICS:
             raise Refusal(f"A project may have at most {MOST_TOPICS:,} queries.")
         else:
-            topic = project.topics.create(**asdict(replace(query, key=query.key or next(free_keys))))
+            with_key = replace(query, key=query.key or next(free_keys))
+            topic = project.topics.create(**asdict(with_key))
             keys.add(topic.key)
             topics[name_key(topic.text)] = topic
             done.added.append(topic)
@@ -72,7 +74,10 @@ def _add(project: Project, queries: Sequence[tuple[int, Query]]) -> QueryImport:
         done.notes.append(f"There already: {len(queries) - len(done.added):,}.")
     if done.changed:
         done.notes.append(f"With a new description or category: {len(done.changed):,}.")
-    if reused := [each.key for each in done.added if name_key(removed.get(each.key, each.text)) != name_key(each.text)]:
+    reused = [
+        each.key for each in done.added if each.key in removed and name_key(removed[each.key]) != name_key(each.text)
+    ]
+    if reused:
         done.notes.append(f"Ids that a removed query had, so that older runs may mean that one: {first_few(reused)}.")
     return done
 
@@ -104,7 +109,7 @@ def _reword(topic: Topic, query: Query, line: int) -> None:
     topic.save()
 
 
-def _wording(topic: Topic) -> dict[str, str]:
+def _details(topic: Topic) -> dict[str, str]:
     return {"description": topic.description, "category": topic.category}
 
 
@@ -119,7 +124,7 @@ def _record(project: Project, done: QueryImport, by: User) -> None:
     for topic_id, change in done.changed.items():
         operation.add_step("query_reworded", topic_id=topic_id, **change)
     for topic in done.added:
-        operation.add_step("query_added", topic_id=topic.pk, wording=_wording(topic))
+        operation.add_step("query_added", topic_id=topic.pk, wording=_details(topic))
 
 
 def remove_query(topic: Topic) -> None:
@@ -130,24 +135,24 @@ def remove_query(topic: Topic) -> None:
 
 
 def remove_added_query(topic_id: int, wording: dict[str, str]) -> Undone:
-    """It stays if it has a judgment or a draft, or has since been reworded or ranked by an uploaded run."""
+    """Undo the import of a query, unless it has a judgment or a draft, was reworded, or is in an uploaded run."""
     with _locked_topic(topic_id) as topic:
         if not topic:
             return Undone()
         uploaded = RunResults.objects.filter(topic=topic, run__method__isnull=True)
         worked_on = tasks_with_work().filter(draw__candidate__topic=topic)
-        if worked_on.exists() or _wording(topic) != wording or uploaded.exists():
+        if worked_on.exists() or _details(topic) != wording or uploaded.exists():
             return kept("query")
         remove_query(topic)
         return taken_back("query")
 
 
 def restore_wording(topic_id: int, before: dict[str, str], after: dict[str, str]) -> Undone:
-    """A description stays if people have judged by it."""
+    """Undo a change to a query's description and category, unless people have judged by the new description."""
     with _locked_topic(topic_id) as topic:
         if not topic:
             return Undone()
-        if _wording(topic) != after or (before["description"] != after["description"] and _is_judged(topic)):
+        if _details(topic) != after or (before["description"] != after["description"] and _is_judged(topic)):
             return kept("description")
         refuse_while_releasing(topic.project)
         Topic.objects.filter(pk=topic_id).update(**before)

@@ -36,7 +36,7 @@ def unit_of(project: Project) -> Unit:
 
 
 def add_runs(project: Project, methods: Iterable[Method], depth: int) -> None:
-    """A worker then searches. One that is there already can only be pooled deeper."""
+    """Add a run for each method, for a worker to fill. A run that exists already can only be made deeper."""
     with locked(project):
         for method in methods:
             run = find_named(project.runs.all(), method.tag)
@@ -54,8 +54,8 @@ def _check_room(project: Project, new_runs: int) -> None:
         raise Refusal(f"A project may have at most {MOST_RUNS} runs.")
 
 
-def keep_results(run: RankerRun, results: Results) -> None:
-    """A topic that has been deleted meanwhile is passed over, as is a run."""
+def store_results(run: RankerRun, results: Results) -> None:
+    """Results are dropped if their topic or their run has been deleted meanwhile."""
     with locked(run.project) as project:
         topics = project.topics.filter(project__runs=run, pk__in=results).values_list("pk", flat=True)
         RunResults.objects.bulk_create(
@@ -64,17 +64,19 @@ def keep_results(run: RankerRun, results: Results) -> None:
 
 
 def wanted_in_pool(runs: Iterable[RankerRun]) -> set[tuple[int, str]]:
-    """Topics with documents' names, down to each run's depth."""
+    """Pairs of a topic's id and a document's name, down to each run's depth."""
     results = RunResults.objects.filter(run__in=runs).values_list("topic", "names", "run__depth")
     return {(topic, name) for topic, names, depth in results.iterator(100) for name in names[:depth]}
 
 
 def add_uploaded_runs(project: Project, runs: Mapping[str, Ranking], depth: int, by: User, dry_run: bool) -> list[str]:
-    """Returns notes on what they bring. A query or a document that the project lacks refuses them all."""
+    """Returns notes for the uploader. If any query or document is unknown, all the runs are refused."""
     _check_tags(project, runs)
     topics = {topic.key: topic for topic in project.topics.all()}
-    if strays := sorted({key for run in runs.values() for key in run} - topics.keys()):
-        raise Refusal(f"The project has no query with the id {first_few(strays)}. Export its queries to see their ids.")
+    if unknown := sorted({key for run in runs.values() for key in run} - topics.keys()):
+        raise Refusal(
+            f"The project has no query with the id {first_few(unknown)}. Export its queries to see their ids."
+        )
     kept = {tag: {key: names[:RESULTS_KEPT] for key, names in run.items()} for tag, run in runs.items()}
     printings = _printings_named(project, {name for run in kept.values() for names in run.values() for name in names})
 
@@ -82,10 +84,10 @@ def add_uploaded_runs(project: Project, runs: Mapping[str, Ranking], depth: int,
     reprints: set[str] = set()
     for key, topic in topics.items():
         lists = {tag: run[key] for tag, run in kept.items() if key in run}
-        stand_ins = printings.stand_ins(topic, dict.fromkeys(chain.from_iterable(lists.values())))
-        reprints.update(stand_ins)
+        substitutes = printings.substitutes(topic, dict.fromkeys(chain.from_iterable(lists.values())))
+        reprints.update(substitutes)
         for tag, names in lists.items():
-            results[tag][topic.pk] = renamed(names, stand_ins)
+            results[tag][topic.pk] = renamed(names, substitutes)
 
     notes = _notes(runs, len(topics), len(reprints))
     if dry_run:
@@ -96,7 +98,7 @@ def add_uploaded_runs(project: Project, runs: Mapping[str, Ranking], depth: int,
         last_candidate = project.candidates.aggregate(last=Max("pk", default=0))["last"]
         for tag, by_topic in results.items():
             run = project.runs.create(name=tag, depth=depth)
-            keep_results(run, by_topic)
+            store_results(run, by_topic)
             operation.add_step("run_uploaded", run_id=run.pk, last_candidate=last_candidate)
     return notes
 
@@ -113,15 +115,15 @@ def _check_tags(project: Project, tags: Collection[str]) -> None:
 
 
 def _printings_named(project: Project, names: set[str]) -> Printings:
-    """Each must name a document of the collection, as it is or as it was when the documents were downloaded."""
+    """Refuses a name unless it is of a document that the collection has now, or once had."""
     collection_id = project.collections.get().pk
     ids = ids_named(unit_of(project), collection_id, names)
-    strays = names - ids.keys() - set(project.passages.values_list("name", flat=True))
+    unknown = names - ids.keys() - set(project.passages.values_list("name", flat=True))
     if not project.whole_pages:
-        strays -= former_poems_named(collection_id, strays).keys()
-    if strays:
+        unknown -= former_poems_named(collection_id, unknown).keys()
+    if unknown:
         raise Refusal(
-            f"The collection has no document {first_few(sorted(strays))}. Export its documents to see their ids."
+            f"The collection has no document {first_few(sorted(unknown))}. Export its documents to see their ids."
         )
     return Printings(project, [] if project.whole_pages else ids.values())
 
@@ -144,27 +146,27 @@ def _preview(project: Project, results: dict[str, Results], depth: int) -> list[
 
 
 def remove_run(run: RankerRun) -> None:
-    """What it brought to the pool stays there."""
+    """The results that it brought to the pool stay there."""
     with locked(run.project) as project:
         refuse_while_releasing(project)
         run.delete()
 
 
 def remove_uploaded_run(run_id: int, last_candidate: int) -> Undone:
-    """Also the results that it alone has brought to the pool since `last_candidate`, unless they have work on them."""
+    """Undo an upload: remove the run, and the candidates that it alone brought, unless someone has worked on them."""
     undone = Undone()
     run = RankerRun.objects.filter(pk=run_id).first()
     if not run:
         return undone
     with locked(run.project) as project:
-        its_own = wanted_in_pool([run]) - wanted_in_pool(project.runs.exclude(pk=run_id))
+        only_in_this_run = wanted_in_pool([run]) - wanted_in_pool(project.runs.exclude(pk=run_id))
         work = tasks_with_work().filter(draw__candidate=OuterRef("pk"))
         later = project.candidates.filter(pk__gt=last_candidate).annotate(has_work=Exists(work))
         unjudged = []
         for candidate_id, topic, name, has_work in later.values_list("pk", "topic", "passage__name", "has_work"):
-            if (topic, name) in its_own and has_work:
+            if (topic, name) in only_in_this_run and has_work:
                 undone.kept["result"] += 1
-            elif (topic, name) in its_own:
+            elif (topic, name) in only_in_this_run:
                 unjudged.append(candidate_id)
         remove_run(run)
         remove_candidates(project, project.candidates.filter(pk__in=unjudged))

@@ -9,6 +9,8 @@ from retrieval.ranking.base import Ranked, RankingQuery
 
 
 class Need(StrEnum):
+    """What a ranker needs besides the index."""
+
     ENCODER = "encoder"
     LEXICON = "lexicon"
     TAGGED_POEMS = "tagged-poems"
@@ -17,15 +19,15 @@ class Need(StrEnum):
 class Ranker(NamedTuple):
     title: str
     rank: Callable[[RankingQuery], Ranked]
-    options: tuple[str, ...] = ()  # those of documents, terms and source that it heeds
+    options: tuple[str, ...] = ()  # which of documents, terms and source it uses
     needs: Need | None = None
 
 
 RANKERS = {
     "fusion": Ranker("Words and meaning", meaning.fusion, ("documents", "terms"), Need.ENCODER),
     "expansion": Ranker("Expansion", expansion.expansion, ("documents", "terms", "source")),
-    "likelihood": Ranker("Query likelihood", lambda q: Ranked(lexical.likelihood(q.space.index, q.terms), q.terms)),
-    "bm25": Ranker("BM25", lambda q: Ranked(lexical.bm25(q.space.index, q.terms), q.terms)),
+    "likelihood": Ranker("Query likelihood", lexical.rank_by_likelihood),
+    "bm25": Ranker("BM25", lexical.rank_by_bm25),
     "embeddings": Ranker("Meaning alone", meaning.embeddings, (), Need.ENCODER),
     "combination": Ranker("Learned combination", combination.combination, (), Need.TAGGED_POEMS),
     "emotions": Ranker("Emotion vectors", vectors.emotions, ("documents",), Need.LEXICON),

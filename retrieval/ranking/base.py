@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SearchSpace:
-    """An index, with the way to tell its reprints."""
+    """An index, and the function that says which of its documents are reprints of each other."""
 
     index: Index
-    fold: ReprintKeys | None = None
+    reprint_keys: ReprintKeys | None = None
 
     def best(self, scores: np.ndarray, most: int) -> np.ndarray:
-        return best_distinct(scores, most, self.fold)
+        return best_distinct(scores, most, self.reprint_keys)
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class RankingQuery:
     feedback_documents: int = 10
     feedback_terms: int = 50
     source: SearchSpace | None = None  # another collection to expand from
-    # Each of these is there only for the ranker that needs it.
+    # These are set only for a ranker that needs them.
     encoder: "Encoder | None" = None
     table: TermTable | None = None
     mixture: Mapping[str, float] = field(default_factory=dict)
 
 
 class Ranked(NamedTuple):
-    scores: np.ndarray
-    terms: Weights  # of the query, as it was expanded
+    scores: np.ndarray  # one for each row of the index
+    terms: Weights  # the query's terms, after any expansion

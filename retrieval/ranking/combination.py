@@ -22,14 +22,18 @@ _ROUNDS = 4
 
 
 @dataclass(frozen=True)
-class _Lesson:
-    features: np.ndarray  # a row for each pooled poem
-    tagged: np.ndarray
+class _TrainingQuery:
+    """A category's name as a query, with the poems that its expansions find."""
+
+    expansions: list[str]
+    features: np.ndarray  # a row for each poem found, and a column for each expansion
+    tagged: np.ndarray  # which of those poems are in the category
     all_tagged: int
+    likelihood_ap: float  # the average precision without expansion
 
 
 @dataclass(frozen=True)
-class Learned:
+class LearnedMixture:
     mixture: dict[str, float]
     queries: int
     mean_ap: float  # of each fold's queries, by the weights learned from the others
@@ -37,18 +41,20 @@ class Learned:
 
 
 def _queries(space: SearchSpace, source: SearchSpace | None, terms: Weights) -> dict[str, Weights]:
+    """The query itself and each of its expansions, by the names under which their weights are stored."""
     queries: dict[str, Weights] = {"likelihood": mixed([(1, terms)])}
-    for name, each in (("own", space), ("other", source)):
-        if each:
-            feedback = Feedback(each, terms)
-            queries |= {f"{name}-{d}-{k}": feedback.expanded(d, k) for d, k in product(DOCUMENTS, TERMS)}
+    for name, expanded_from in (("own", space), ("other", source)):
+        if expanded_from:
+            feedback = Feedback(expanded_from, terms)
+            for documents, added in product(DOCUMENTS, TERMS):
+                queries[f"{name}-{documents}-{added}"] = feedback.expanded(documents, added)
     return queries
 
 
-def combination(asked: RankingQuery) -> Ranked:
-    queries = _queries(asked.space, asked.source, asked.terms)
-    query = mixed((asked.mixture.get(name, 0), each) for name, each in queries.items())
-    return Ranked(likelihood(asked.space.index, query), query)
+def combination(query: RankingQuery) -> Ranked:
+    expansions = _queries(query.space, query.source, query.terms)
+    terms = mixed((query.mixture.get(name, 0), each) for name, each in expansions.items())
+    return Ranked(likelihood(query.space.index, terms), terms)
 
 
 def learn_mixture(
@@ -56,26 +62,48 @@ def learn_mixture(
     source: SearchSpace | None,
     categories: Mapping[str, list[int]],
     on_progress: Callable[[float], None],
-) -> Learned | None:
-    """Each category's name is a query, and its rows are the answers. None if too few names find anything."""
-    lessons, names, alone = [], [], 0.0
+) -> LearnedMixture | None:
+    """Each category's name is a query, for which its rows are relevant. Returns None if too few names find any."""
+    examples = []
     for done, (category, rows) in enumerate(categories.items()):
         on_progress(done / len(categories) / 2)
-        queries = _queries(poems, source, terms_of(category))
-        runs = [log_likelihoods(poems.index, query) for query in queries.values()]
-        best = [best_rows(np.where(unmatched, UNMATCHED, scores), _POOL_DEPTH) for scores, unmatched in runs]
-        if (tagged := np.isin(pool := np.unique(np.concatenate(best)), rows)).any():
-            lessons.append(_Lesson(np.stack([scores[pool] for scores, _ in runs], axis=1), tagged, len(rows)))
-            names, alone = list(queries), alone + float(_precisions(np.isin(best[0], rows)[None])[0]) / len(rows)
-    if len(lessons) < FOLDS:
+        if example := _training_query(poems, source, category, rows):
+            examples.append(example)
+    if len(examples) < FOLDS:
         return None
-    weights, held_out = [], 0.0
+    weights_by_fold = []
+    held_out_ap = 0.0
     for fold in range(FOLDS):
         on_progress((1 + fold / FOLDS) / 2)
-        weights.append(_ascend([lesson for number, lesson in enumerate(lessons) if number % FOLDS != fold]))
-        held_out += float(_total_ap(lessons[fold::FOLDS], weights[-1][None])[0])
-    mixture = dict(zip(names, np.mean(weights, axis=0).tolist(), strict=True))
-    return Learned(mixture, len(lessons), held_out / len(lessons), alone / len(lessons))
+        weights = _coordinate_ascent([each for number, each in enumerate(examples) if number % FOLDS != fold])
+        weights_by_fold.append(weights)
+        held_out_ap += float(_total_ap(examples[fold::FOLDS], weights[None])[0])
+    return LearnedMixture(
+        mixture=dict(zip(examples[0].expansions, np.mean(weights_by_fold, axis=0).tolist(), strict=True)),
+        queries=len(examples),
+        mean_ap=held_out_ap / len(examples),
+        likelihood_mean_ap=sum(each.likelihood_ap for each in examples) / len(examples),
+    )
+
+
+def _training_query(
+    poems: SearchSpace, source: SearchSpace | None, category: str, rows: list[int]
+) -> _TrainingQuery | None:
+    expansions = _queries(poems, source, terms_of(category))
+    runs = [log_likelihoods(poems.index, terms) for terms in expansions.values()]
+    rankings = [best_rows(np.where(unmatched, UNMATCHED, scores), _POOL_DEPTH) for scores, unmatched in runs]
+    pool = np.unique(np.concatenate(rankings))
+    tagged = np.isin(pool, rows)
+    if not tagged.any():
+        return None
+    unexpanded_hits = np.isin(rankings[0], rows)
+    return _TrainingQuery(
+        expansions=list(expansions),
+        features=np.stack([scores[pool] for scores, _ in runs], axis=1),
+        tagged=tagged,
+        all_tagged=len(rows),
+        likelihood_ap=float(_precisions(unexpanded_hits[None])[0]) / len(rows),
+    )
 
 
 def _precisions(hits: np.ndarray) -> np.ndarray:
@@ -83,25 +111,25 @@ def _precisions(hits: np.ndarray) -> np.ndarray:
     return np.asarray((hits * hits.cumsum(axis=1) / np.arange(1, hits.shape[1] + 1)).sum(axis=1))
 
 
-def _total_ap(lessons: Sequence[_Lesson], candidates: np.ndarray) -> np.ndarray:
-    """For each row of weights."""
-    total = np.zeros(len(candidates))
-    for lesson in lessons:
-        hits = lesson.tagged[np.argsort(-(candidates @ lesson.features.T), axis=1)]
-        total += _precisions(hits) / lesson.all_tagged
+def _total_ap(examples: Sequence[_TrainingQuery], trials: np.ndarray) -> np.ndarray:
+    """For each row of weights, the sum of the queries' average precisions."""
+    total = np.zeros(len(trials))
+    for example in examples:
+        hits = example.tagged[np.argsort(-(trials @ example.features.T), axis=1)]
+        total += _precisions(hits) / example.all_tagged
     return total
 
 
-def _ascend(lessons: Sequence[_Lesson]) -> np.ndarray:
-    count = lessons[0].features.shape[1]
+def _coordinate_ascent(examples: Sequence[_TrainingQuery]) -> np.ndarray:
+    count = examples[0].features.shape[1]
     weights = np.full(count, 1 / count)
     for _ in range(_ROUNDS):
         before = weights
         for feature in range(count):
-            candidates = np.tile(weights, (len(_STEPS) + 3, 1))
-            candidates[1:, feature] = [1e-6, weights[feature] / 2, *(weights[feature] + step for step in _STEPS)]
-            candidates /= candidates.sum(axis=1, keepdims=True)
-            weights = candidates[np.argmax(_total_ap(lessons, candidates))]
+            trials = np.tile(weights, (len(_STEPS) + 3, 1))
+            trials[1:, feature] = [1e-6, weights[feature] / 2, *(weights[feature] + step for step in _STEPS)]
+            trials /= trials.sum(axis=1, keepdims=True)
+            weights = trials[np.argmax(_total_ap(examples, trials))]
         if np.allclose(weights, before):
             break
     return weights

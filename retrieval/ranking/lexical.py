@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from retrieval.ranking.base import Ranked, RankingQuery
 from retrieval.ranking.index import COUNTS, UNMATCHED, Index, Weights
 
 PRIOR_LENGTHS = 2.5  # Dirichlet's mu, in mean lengths of a document, so that it suits both couplets and pages
-K1, B = 1.5, 0.75
+K1 = 1.5
+B = 0.75
 
 
 def mean_length(index: Index) -> float:
@@ -13,9 +15,11 @@ def mean_length(index: Index) -> float:
 
 
 def log_likelihoods(index: Index, query: Weights) -> tuple[np.ndarray, np.ndarray]:
-    """Of every document, less a constant; and which of them have none of the terms."""
-    terms, mu = list(query), PRIOR_LENGTHS * mean_length(index)
-    uses, weights = index.frequencies(terms)[1], np.array(list(query.values()))
+    """Every document's log likelihood, up to a constant, and a mask of those that have none of the terms."""
+    terms = list(query)
+    mu = PRIOR_LENGTHS * mean_length(index)
+    _, uses = index.frequencies(terms)
+    weights = np.array(list(query.values()))
     background = mu * uses.clip(min=1) / max(1.0, index.total_length)
     gains = (weights[:, None] * np.log1p(COUNTS / background[:, None])).astype(np.float32)
     scores = np.zeros(len(index), np.float32)
@@ -32,8 +36,9 @@ def likelihood(index: Index, query: Weights) -> np.ndarray:
 
 
 def bm25(index: Index, query: Weights) -> np.ndarray:
-    terms, slope = list(query), np.float32(K1 * B / mean_length(index))
-    documents = index.frequencies(terms)[0]
+    terms = list(query)
+    slope = np.float32(K1 * B / mean_length(index))
+    documents, _ = index.frequencies(terms)
     rarity = np.log1p((len(index) - documents + 0.5) / (documents + 0.5))
     weights = (np.array(list(query.values())) * rarity * (K1 + 1)).astype(np.float32)
     scores = np.zeros(len(index), np.float32)
@@ -41,3 +46,11 @@ def bm25(index: Index, query: Weights) -> np.ndarray:
         saturation = counts + np.float32(K1 * (1 - B)) + slope * index.lengths[part].take(rows)
         np.add.at(scores[part], rows, weights[term] * counts / saturation)
     return np.where(scores == 0, UNMATCHED, scores)
+
+
+def rank_by_likelihood(query: RankingQuery) -> Ranked:
+    return Ranked(likelihood(query.space.index, query.terms), query.terms)
+
+
+def rank_by_bm25(query: RankingQuery) -> Ranked:
+    return Ranked(bm25(query.space.index, query.terms), query.terms)

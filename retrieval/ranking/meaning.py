@@ -3,63 +3,71 @@
 import numpy as np
 
 from retrieval.ranking.base import Ranked, RankingQuery
-from retrieval.ranking.expansion import shares_of, with_feedback
+from retrieval.ranking.expansion import softmax, with_feedback
 from retrieval.ranking.index import UNMATCHED, Index, Weights, best_rows
 from retrieval.ranking.lexical import likelihood
 
-_HEAD = 100  # documents, whose scores set the scale
-_SOFTENING = 0.7
-_NEIGHBOURS, _NEIGHBOURS_SHARE = 5, 0.45
+_TOP = 100  # this many of the best documents set the scale of the scores
+_TEMPERATURE = 0.7
+_NEIGHBOURS = 5
+_NEIGHBOURS_SHARE = 0.45
 
 
-def embeddings(asked: RankingQuery) -> Ranked:
-    assert asked.encoder
-    return Ranked(_closeness(asked.space.index, asked.encoder.encode(asked.text)), asked.terms)
+def embeddings(query: RankingQuery) -> Ranked:
+    assert query.encoder
+    return Ranked(_similarity(query.space.index, query.encoder.encode(query.text)), query.terms)
 
 
-def fusion(asked: RankingQuery) -> Ranked:
-    """Words and meaning choose the feedback together, and both search again with it. Then like poems draw level."""
-    assert asked.encoder
-    index, vector = asked.space.index, asked.encoder.encode(asked.text)
-    first = _fused(index, asked.terms, vector)
-    rows = asked.space.best(first, asked.feedback_documents)
-    shares = shares_of(first[rows], _SOFTENING)
-    query = with_feedback(asked.terms, index, rows, shares, asked.feedback_terms)
-    scores = _fused(index, query, vector + _of_length_one(shares @ index.vectors_of(rows, len(vector))))
-    if len(head := asked.space.best(scores, _HEAD)) > 2 * _NEIGHBOURS:
-        scores[head] = _drawn_to_neighbours(scores[head], _of_length_one(index.vectors_of(head, len(vector))))
-    return Ranked(scores, query)
+def fusion(query: RankingQuery) -> Ranked:
+    """Rank by words and meaning together, expand both with the best results, rank again, and smooth the top scores."""
+    assert query.encoder
+    index = query.space.index
+    vector = query.encoder.encode(query.text)
+    first_scores = _fused(index, query.terms, vector)
+    rows = query.space.best(first_scores, query.feedback_documents)
+    shares = softmax(first_scores[rows], _TEMPERATURE)
+    terms = with_feedback(query.terms, index, rows, shares, query.feedback_terms)
+    feedback_vector = _normalised(shares @ index.vectors_of(rows, len(vector)))
+    scores = _fused(index, terms, vector + feedback_vector)
+    top = query.space.best(scores, _TOP)
+    if len(top) > 2 * _NEIGHBOURS:
+        scores[top] = _smoothed(scores[top], _normalised(index.vectors_of(top, len(vector))))
+    return Ranked(scores, terms)
 
 
-def _of_length_one(vectors: np.ndarray) -> np.ndarray:
+def _normalised(vectors: np.ndarray) -> np.ndarray:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9), np.float32)
 
 
-def _closeness(index: Index, vector: np.ndarray) -> np.ndarray:
+def _similarity(index: Index, vector: np.ndarray) -> np.ndarray:
     products = index.project(vector)
     return np.where((products == 0) | (index.lengths == 0), UNMATCHED, products)
 
 
 def _on_one_scale(scores: np.ndarray) -> np.ndarray:
-    """0 for the last of the head, and 1 for its mean, however large the collection is. The rest lie down to -1."""
-    head = scores[best_rows(scores, _HEAD)]
-    last, unit = (head[-1], (head - head[-1]).mean() or 1) if len(head) else (0, 1)
+    """Rescale so that the last of the top scores is 0 and their mean is 1. Lower scores are squeezed above -1."""
+    top = scores[best_rows(scores, _TOP)]
+    last = top[-1] if len(top) else 0
+    unit = ((top - last).mean() or 1) if len(top) else 1
     scaled = (scores - last) / unit
     return np.asarray(np.where(scaled < 0, np.tanh(scaled), scaled), np.float32)
 
 
 def _fused(index: Index, terms: Weights, vector: np.ndarray) -> np.ndarray:
-    """A document that is yet to be encoded goes by its words alone."""
-    by_words, by_meaning = likelihood(index, terms), _closeness(index, vector)
-    words, unencoded = _on_one_scale(by_words), by_meaning == UNMATCHED
+    """The mean of the scores by words and by meaning. A document that is not encoded yet is scored by words alone."""
+    by_words = likelihood(index, terms)
+    by_meaning = _similarity(index, vector)
+    words = _on_one_scale(by_words)
+    unencoded = by_meaning == UNMATCHED
     scores = (words + np.where(unencoded, words, _on_one_scale(by_meaning))) / 2
     return np.where(unencoded & (by_words == UNMATCHED), UNMATCHED, scores)
 
 
-def _drawn_to_neighbours(scores: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    likeness = (vectors @ vectors.T).clip(min=0)
-    np.fill_diagonal(likeness, 0)
-    nearest = np.argsort(-likeness, axis=1)[:, :_NEIGHBOURS]
-    weights = np.take_along_axis(likeness, nearest, axis=1)
+def _smoothed(scores: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Move each score towards those of the most similar documents, since similar poems suit the same queries."""
+    similarity = (vectors @ vectors.T).clip(min=0)
+    np.fill_diagonal(similarity, 0)
+    nearest = np.argsort(-similarity, axis=1)[:, :_NEIGHBOURS]
+    weights = np.take_along_axis(similarity, nearest, axis=1)
     pull = (weights * (scores[nearest] - scores[:, None])).sum(axis=1) / weights.sum(axis=1).clip(min=1e-9)
     return np.asarray(scores + _NEIGHBOURS_SHARE * pull)

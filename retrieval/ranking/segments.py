@@ -31,10 +31,12 @@ class Segment:
     lengths: np.ndarray
     vectors: np.ndarray  # a row of int8 for each document; all 0 until it has been encoded
     terms: np.ndarray  # sorted
-    uses: np.ndarray  # of each term
+    uses: np.ndarray  # how often each term occurs
+    # The counts as a sparse matrix by term (CSC):
     term_starts: np.ndarray
     term_rows: np.ndarray
     term_counts: np.ndarray
+    # The same counts by document (CSR):
     row_starts: np.ndarray
     row_terms: np.ndarray
     row_counts: np.ndarray
@@ -49,9 +51,9 @@ class Segment:
     def counts(self, start: int = 0, stop: int | None = None) -> sparse.csr_array:
         """A row for each of those documents, and a column for each term."""
         starts = self.row_starts[start : None if stop is None else stop + 1]
-        held = slice(starts[0], starts[-1])
+        entries = slice(starts[0], starts[-1])
         shape = (len(starts) - 1, len(self.terms))
-        return sparse.csr_array((self.row_counts[held], self.row_terms[held], starts - starts[0]), shape)
+        return sparse.csr_array((self.row_counts[entries], self.row_terms[entries], starts - starts[0]), shape)
 
     def places(self, terms: np.ndarray) -> np.ndarray:
         """Each term's column, or -1."""
@@ -66,7 +68,11 @@ ARRAYS = [field.name for field in fields(Segment)]
 
 def build_segment(documents: Iterable[Document]) -> Segment:
     numbers: dict[bytes, int] = defaultdict(count().__next__)
-    ids, books, starts, columns, counts = array("q"), array("q"), array("i", [0]), array("i"), array("i")
+    ids = array("q")
+    books = array("q")
+    starts = array("i", [0])
+    columns = array("i")
+    counts = array("i")
     for document in documents:
         found = terms_of(document.text)
         ids.append(document.id)
@@ -81,16 +87,19 @@ def build_segment(documents: Iterable[Document]) -> Segment:
 
 
 def merge_segments(parts: Sequence[tuple[Segment, np.ndarray]]) -> Segment:
-    """Of each, the documents that its mask keeps. No text is read, and nothing is encoded again."""
+    """Join segments, keeping the documents that each one's mask selects. Nothing is read or encoded again."""
     kept = [(segment, mask, segment.counts()[mask]) for segment, mask in parts]
     used = [segment.terms[np.bincount(rows.indices, minlength=len(segment.terms)) > 0] for segment, _, rows in kept]
-    terms, width = np.unique(np.concatenate(used)), max(segment.vectors.shape[1] for segment, _ in parts)
-    matrices, vectors = [], []
+    terms = np.unique(np.concatenate(used))
+    width = max(segment.vectors.shape[1] for segment, _ in parts)
+    matrices = []
+    vectors = []
     for segment, mask, rows in kept:
         columns = np.searchsorted(terms, segment.terms).astype(np.int32)[rows.indices]
         matrices.append(sparse.csr_array((rows.data, columns, rows.indptr), (rows.shape[0], len(terms))))
         vectors.append(np.pad(segment.vectors[mask], ((0, 0), (0, width - segment.vectors.shape[1]))))
-    ids, books = (np.concatenate([getattr(each, name)[mask] for each, mask in parts]) for name in ("ids", "books"))
+    ids = np.concatenate([segment.ids[mask] for segment, mask in parts])
+    books = np.concatenate([segment.books[mask] for segment, mask in parts])
     return _segment(ids, books, np.concatenate(vectors), terms, sparse.vstack(matrices, format="csr"))
 
 
@@ -98,6 +107,17 @@ def _segment(
     ids: np.ndarray, books: np.ndarray, vectors: np.ndarray, terms: np.ndarray, rows: sparse.csr_array
 ) -> Segment:
     columns = rows.tocsc()
-    lengths, uses = rows.sum(axis=1).astype(np.float32), columns.sum(axis=0).astype(np.int64)
-    by_term, by_row = ((each.indptr, each.indices, each.data) for each in (columns, rows))
-    return Segment(ids, books, lengths, vectors, terms, uses, *by_term, *by_row)
+    return Segment(
+        ids=ids,
+        books=books,
+        lengths=rows.sum(axis=1).astype(np.float32),
+        vectors=vectors,
+        terms=terms,
+        uses=columns.sum(axis=0).astype(np.int64),
+        term_starts=columns.indptr,
+        term_rows=columns.indices,
+        term_counts=columns.data,
+        row_starts=rows.indptr,
+        row_terms=rows.indices,
+        row_counts=rows.data,
+    )

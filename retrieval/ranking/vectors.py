@@ -18,7 +18,8 @@ def lexicon_table(entries: Iterable[tuple[str, str, float]]) -> TermTable:
     """From words, emotions and weights. A stem takes its strongest word's weight; phrases are passed over."""
     cells: dict[tuple[bytes, str], float] = {}
     for word, name, weight in entries:
-        if weight > 0 and len(word.split()) == 1 and len(terms := list(terms_of(word))) == 1:
+        terms = list(terms_of(word))
+        if weight > 0 and len(word.split()) == 1 and len(terms) == 1:
             cells[terms[0], name] = max(weight, cells.get((terms[0], name), 0))
     stems, rows = np.unique(np.array([term for term, _ in cells], TERM), return_inverse=True)
     names, columns = np.unique(np.array([name for _, name in cells], str), return_inverse=True)
@@ -34,35 +35,39 @@ def category_table(poems: Segment, categories: Mapping[str, list[int]]) -> TermT
     return TermTable(list(categories), poems.terms, models.T.tocsr())
 
 
-def emotions(asked: RankingQuery) -> Ranked:
-    assert asked.table
-    return _by_vectors(asked, asked.table.terms, asked.table.weights)
+def emotions(query: RankingQuery) -> Ranked:
+    assert query.table
+    return _by_vectors(query, query.table.terms, query.table.weights)
 
 
-def categories(asked: RankingQuery) -> Ranked:
+def categories(query: RankingQuery) -> Ranked:
     """A word's weight is its log odds against the collection, less what they are for a word that the category lacks."""
-    assert asked.table
-    index, odds = asked.space.index, asked.table.weights.copy()
-    background = index.frequencies(asked.table.terms.tolist())[1].clip(min=1) / max(1, index.total_length)
+    assert query.table
+    index = query.space.index
+    odds = query.table.weights.copy()
+    _, uses = index.frequencies(query.table.terms.tolist())
+    background = uses.clip(min=1) / max(1, index.total_length)
     ratios = odds.data / np.repeat(background, np.diff(odds.indptr))
     odds.data = np.log1p(ratios * _CATEGORY_SHARE / (1 - _CATEGORY_SHARE))
-    return _by_vectors(asked, asked.table.terms, odds)
+    return _by_vectors(query, query.table.terms, odds)
 
 
-def _by_vectors(asked: RankingQuery, terms: np.ndarray, weights: sparse.csr_array) -> Ranked:
-    """Vectors are measured from the collection's own, or the commonest emotion would win every search.
+def _by_vectors(query: RankingQuery, terms: np.ndarray, weights: sparse.csr_array) -> Ranked:
+    """Score documents by their vectors, less the collection's mean, or the commonest emotion would win every search.
 
-    A document's is linear in its words, so none is stored: the query's becomes a weight for each word.
+    A document's vector is linear in its words, so none is stored: the query's vector becomes a weight for each word.
     """
-    index = asked.space.index
-    rows = asked.space.best(likelihood(index, asked.terms), asked.feedback_documents)
+    index = query.space.index
+    rows = query.space.best(likelihood(index, query.terms), query.feedback_documents)
     if not len(rows):
-        return Ranked(np.full(len(index), UNMATCHED), asked.terms)
-    usual, found = index.frequencies(terms.tolist())[1] / index.total_length, np.zeros(len(terms))
+        return Ranked(np.full(len(index), UNMATCHED), query.terms)
+    _, uses = index.frequencies(terms.tolist())
+    usual = uses / index.total_length
+    found = np.zeros(len(terms))
     for own, counts in map(index.terms_in, rows):
-        _, here, there = np.intersect1d(terms, own, assume_unique=True, return_indices=True)
-        found[here] += counts[there] / counts.sum() / len(rows)
+        _, in_table, in_document = np.intersect1d(terms, own, assume_unique=True, return_indices=True)
+        found[in_table] += counts[in_document] / counts.sum() / len(rows)
     by_term = weights @ ((found - usual) @ weights)
     above_usual = index.weigh(terms, by_term) - np.float32(usual @ by_term) * index.lengths
     scores = above_usual / (index.lengths + np.float32(mean_length(index)))  # so that one word cannot make a poem first
-    return Ranked(np.where(index.lengths > 0, scores, UNMATCHED), asked.terms)
+    return Ranked(np.where(index.lengths > 0, scores, UNMATCHED), query.terms)

@@ -12,31 +12,39 @@ from corpus.api.imports import dry_run_field, received_upload
 from jobs.actions import enqueue
 from jobs.replies import JobInfo, job_infos
 from poems.access import searchable_collection
-from retrieval.indexes.job_kinds import wanted_index
+from retrieval.indexes.job_kinds import ensure_index
 from retrieval.models import Unit
 from retrieval.ranking import Need
 from retrieval.resources.job_kinds import import_resource, resource_subject
 
 
 class NewResource(serializers.Serializer):
-    kind = serializers.ChoiceField([Need.LEXICON.value, Need.TAGGED_POEMS.value])
-    upload = serializers.UUIDField()
+    kind = serializers.ChoiceField([Need.LEXICON.value, Need.TAGGED_POEMS.value], help_text="What the file holds.")
+    upload = serializers.UUIDField(help_text="The id of an upload that has exactly one file.")
     encoding = EncodingField()
-    source = id_field(allow_null=True, default=None, help_text="A collection that the combination also expands from.")  # type: ignore[assignment]
+    source = id_field(  # type: ignore[assignment]
+        allow_null=True,
+        default=None,
+        help_text="The id of another collection that the learned combination expands queries from.",
+    )
     dry_run = dry_run_field()
 
 
 class ResourcesView(APIView):
     @endpoint(JobInfo, body=NewResource, status=202)
     def post(self, request: Request, collection_id: int) -> Response:
-        """A lexicon or a set of tagged poems, in place of any that the collection has."""
-        user, fields = site_admin(request), checked(NewResource, request.data)
+        """Import a lexicon or a set of tagged poems. It replaces any of the same kind that the collection has."""
+        user = site_admin(request)
+        fields = checked(NewResource, request.data)
         collection = searchable_collection(request, collection_id)
-        source = fields["source"] and wanted_index(searchable_collection(request, fields["source"]).pk, Unit.PAGES).pk
+        source_index = None
+        if fields["source"]:
+            source = searchable_collection(request, fields["source"])
+            source_index = ensure_index(source.pk, Unit.PAGES).pk
         arguments = {
             "collection": collection.pk,
             "kind": fields["kind"],
-            "source": source,
+            "source": source_index,
             "upload": received_upload(fields["upload"]),
             "encoding": fields["encoding"],
             "dry_run": fields["dry_run"],

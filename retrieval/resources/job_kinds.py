@@ -12,7 +12,7 @@ from formats.text import read_text
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
 from jobs.progress import Run
-from retrieval.indexes.job_kinds import made_ready
+from retrieval.indexes.job_kinds import build_now
 from retrieval.models import SearchResource, StoredIndex
 from retrieval.ranking import Need
 from retrieval.resources.tables import describe_tagged_poems, learn_from_tagged_poems, lexicon_from, store_resource
@@ -29,7 +29,7 @@ def _discard_unless_previewed(job: Job) -> None:
 
 @job_kind("read_aid", Queue.IMPORTS, clean_up=_discard_unless_previewed)
 def import_resource(run: Run) -> str:
-    """Arguments: `collection`, `kind`, `upload`, perhaps `encoding` and `dry_run`, and the `source` index."""
+    """Arguments: `collection`, `kind`, `upload`, `source` (an index's id), and perhaps `encoding` and `dry_run`."""
     with upload_on_disk(run.job.arguments["upload"]) as scratch:
         paths = [path for path in (scratch / "upload").rglob("*") if path.is_file()]
         if len(paths) != 1 or paths[0].stat().st_size > _LARGEST_FILE:
@@ -52,7 +52,7 @@ def _import_file(run: Run, path: Path) -> str:
     if is_lexicon:
         new = lexicon_from(text)
     else:
-        pages = made_ready(StoredIndex.objects.get(pk=arguments["source"]), run) if arguments["source"] else None
+        pages = build_now(StoredIndex.objects.get(pk=arguments["source"]), run) if arguments["source"] else None
         resource.source_id = pages.collection_id if pages else None
         new = learn_from_tagged_poems(text, pages, lambda done: run.report(done, "Learning"))
     store_resource(run.job, resource, new)

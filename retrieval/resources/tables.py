@@ -1,4 +1,4 @@
-"""What some rankers need: a sentence model, a lexicon, tagged poems."""
+"""Reading lexicons and tagged poems into tables of terms, and storing those tables."""
 
 import io
 import uuid
@@ -29,7 +29,8 @@ from retrieval.ranking.index import Index
 from retrieval.ranking.segments import Document, build_segment
 from retrieval.ranking.vectors import category_table, lexicon_table
 
-FEWEST_POEMS, MOST_CATEGORIES = 5, 200
+FEWEST_POEMS = 5
+MOST_CATEGORIES = 200
 _NAMES_LISTED = 8
 _NOUNS: dict[str, str] = {Need.LEXICON: "lexicon", Need.TAGGED_POEMS: "set of tagged poems"}
 _TOO_FEW_TAGS = f"it needs {FOLDS} tags that have {FEWEST_POEMS} poems each, and whose words occur in them"
@@ -37,7 +38,7 @@ _TOO_FEW_TAGS = f"it needs {FOLDS} tags that have {FEWEST_POEMS} poems each, and
 
 @dataclass(frozen=True)
 class NewTable:
-    """A file that has been read, and is yet to be kept."""
+    """A file that has been read, but not yet stored."""
 
     table: TermTable
     summary: str
@@ -56,7 +57,7 @@ def lexicon_from(text: str) -> NewTable:
 
 
 def describe_tagged_poems(text: str) -> str:
-    """Without learning from them, which takes minutes."""
+    """Summarise the file for a dry run. Learning from it would take minutes."""
     unread = UnreadColumns()
     poems = read_tagged_poems(text, unread.add)
     categories = _categories(poems)
@@ -68,9 +69,8 @@ def learn_from_tagged_poems(text: str, source: StoredIndex | None, on_progress: 
     poems = read_tagged_poems(text)
     categories = _categories(poems)
     segment = build_segment(Document(place, 0, text) for place, text in enumerate(poems.texts))
-    learned = learn_mixture(
-        SearchSpace(Index([segment])), load_search_space(source) if source else None, categories, on_progress
-    )
+    source_space = load_search_space(source) if source else None
+    learned = learn_mixture(SearchSpace(Index([segment])), source_space, categories, on_progress)
     if not learned:
         raise FormatError(_TOO_FEW_TAGS)
     summary = (
@@ -94,12 +94,19 @@ def _listed(names: list[str]) -> str:
 
 
 def store_resource(job: Job, resource: SearchResource, new: NewTable) -> None:
-    """`resource` says whose it is and where it came from. A job that runs twice keeps one."""
+    """Save the unsaved `resource` with its table. If the job runs twice, only one is stored."""
     if Operation.objects.filter(job=job).exists():
         return
     content = io.BytesIO()
-    weights = {part: getattr(new.table.weights, part) for part in ("data", "indices", "indptr")}
-    np.savez_compressed(content, terms=new.table.terms, names=new.table.names, **weights)
+    weights = new.table.weights
+    np.savez_compressed(
+        content,
+        terms=new.table.terms,
+        names=new.table.names,
+        data=weights.data,
+        indices=weights.indices,
+        indptr=weights.indptr,
+    )
     resource.table = default_storage.save(f"search/{resource.collection_id}/{uuid.uuid4().hex}.npz", File(content))
     resource.summary = new.summary
     resource.mixture = new.mixture
@@ -113,7 +120,7 @@ def store_resource(job: Job, resource: SearchResource, new: NewTable) -> None:
 
 
 def remove_added_resource(aid_id: int) -> Undone:
-    """Runs that were ranked with it keep their results."""
+    """Undo an import. Runs that were ranked with the resource keep their results."""
     resource = SearchResource.objects.filter(pk=aid_id).first()
     if not resource:
         return Undone()
@@ -125,6 +132,7 @@ def remove_added_resource(aid_id: int) -> Undone:
 @lru_cache(maxsize=8)
 def load_table(name: str) -> TermTable:
     with default_storage.open(name) as file, np.load(file) as arrays:
-        terms, names = arrays["terms"], arrays["names"].tolist()
+        terms = arrays["terms"]
+        names = arrays["names"].tolist()
         weights = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), (len(terms), len(names)))
     return TermTable(names, terms, weights)

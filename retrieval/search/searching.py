@@ -10,9 +10,9 @@ import numpy as np
 from api_base.refusals import Conflict, Refusal
 from corpus.matching import with_phrase
 from formats.search_terms import terms_of
-from retrieval.indexes.documents import present_ids, rows_of
+from retrieval.indexes.documents import current_ids, rows_of
 from retrieval.indexes.encoder import installed_encoder, load_encoder
-from retrieval.indexes.job_kinds import wanted_index
+from retrieval.indexes.job_kinds import ensure_index
 from retrieval.indexes.loading import is_ready, load_search_space
 from retrieval.models import SearchResource, StoredIndex, Unit
 from retrieval.ranking import RANKERS, Need
@@ -24,8 +24,8 @@ from retrieval.resources.tables import (
 )
 
 MOST_TERMS = 100
-_MOST_WITH_A_PHRASE = 2000  # before reprints are folded
-_ENOUGH_ENCODED = 0.9  # for meaning to be the default
+_MOST_WITH_A_PHRASE = 2000  # documents, counted before reprints are grouped
+_ENOUGH_ENCODED = 0.9  # once this share of the documents is encoded, fusion is the default ranker
 _LACKING = {
     Need.ENCODER: "It needs a sentence model to have read the collection.",
     Need.LEXICON: "It needs a lexicon of emotions.",
@@ -35,18 +35,19 @@ _LACKING = {
 
 @dataclass(frozen=True)
 class Method:
-    ranker: str = ""  # by default, the best that is ready
+    """A ranker with its options. Runs store it as JSON."""
+
+    ranker: str = ""  # empty for the best one that can be used
     documents: int = 10
     terms: int = 50
     source: int | None = None  # the collection whose pages it expands from
 
-    def heeded(self) -> "Method":
-        """Without the options that its ranker has no use for."""
+    def without_unused_options(self) -> "Method":
         return Method(self.ranker, **{option: getattr(self, option) for option in RANKERS[self.ranker].options})
 
     @property
     def tag(self) -> str:
-        """Its name in TREC files."""
+        """The name of its run in TREC files."""
         options = ((option, getattr(self, option)) for option in RANKERS[self.ranker].options)
         return "-".join([self.ranker, *(f"{option[0]}{value}" for option, value in options if value)])
 
@@ -55,71 +56,76 @@ class Results(NamedTuple):
     rows: np.ndarray
     ids: list[int]
     scores: np.ndarray  # of every row
-    asked: Weights
-    expanded: Weights
+    terms: Weights
+    expanded_terms: Weights
 
 
 class Searcher:
     def __init__(self, stored: StoredIndex) -> None:
         if not is_ready(stored):
             raise Conflict(f"The {stored.unit} of {stored.collection} are still being indexed. Try again shortly.")
-        self.stored, self.space = stored, load_search_space(stored)
+        self.stored = stored
+        self.space = load_search_space(stored)
         self._resources = SearchResource.in_use(stored.collection_id)
         encoder = installed_encoder()
         self._encoder = encoder if encoder and stored.encoder == encoder.name and stored.encoded else None
 
-    def lack(self, ranker: str) -> str:
-        """Why it cannot be used, if it cannot."""
+    def why_unavailable(self, ranker: str) -> str:
+        """Empty if the ranker can be used."""
         need = RANKERS[ranker].needs
-        return (
-            _LACKING[need] if need and not (self._encoder if need == Need.ENCODER else need in self._resources) else ""
-        )
+        if need is None:
+            return ""
+        is_met = self._encoder is not None if need == Need.ENCODER else need in self._resources
+        return "" if is_met else _LACKING[need]
 
     @property
     def default_ranker(self) -> str:
         ready = self._encoder and self.stored.encoded >= _ENOUGH_ENCODED * self.stored.documents
         return "fusion" if ready else "expansion"
 
-    def settled(self, method: Method) -> Method:
-        method = replace(method, ranker=method.ranker or self.default_ranker).heeded()
-        if lack := self.lack(method.ranker):
-            raise Refusal(f"{RANKERS[method.ranker].title} cannot be used here yet. {lack}")
+    def resolve(self, method: Method) -> Method:
+        """Fill in the default ranker, and refuse one that cannot be used."""
+        method = replace(method, ranker=method.ranker or self.default_ranker).without_unused_options()
+        if reason := self.why_unavailable(method.ranker):
+            raise Refusal(f"{RANKERS[method.ranker].title} cannot be used here yet. {reason}")
         return method
 
     def source_of(self, method: Method) -> int | None:
-        """The collection whose pages it expands from. The combination keeps to the one that it learned with."""
+        """The collection to expand queries from. The learned combination uses the one that it was trained with."""
         resource = self._resources.get(Need.TAGGED_POEMS) if method.ranker == "combination" else None
         return resource.source_id if resource else method.source
 
     def search(self, text: str, method: Method, most: int, books: Collection[int] | None = None) -> Results:
         terms = dict(terms_of(text).most_common(MOST_TERMS))
-        return self._results(self._asked(text, terms, method), method, most, books)
+        return self._results(self._ranking_query(text, terms, method), method, most, books)
 
     def like(self, document: int, method: Method, most: int, books: Collection[int] | None = None) -> Results:
-        """Without that one, or its reprints."""
-        present = present_ids(self.stored.unit, [document]).get(document, 0)
-        rows = rows_of(self.stored.unit).filter(pk=present, book__collection=self.stored.collection_id)
-        if (text := rows.values_list("words", flat=True).first()) is None:
+        """Find documents like this one, leaving out itself and its reprints."""
+        current = current_ids(self.stored.unit, [document]).get(document, 0)
+        rows = rows_of(self.stored.unit).filter(pk=current, book__collection=self.stored.collection_id)
+        text = rows.values_list("words", flat=True).first()
+        if text is None:
             raise Refusal("What this search began from has gone: its book was deleted, or searched for poems again.")
-        asked = self._asked(text, distinctive_terms(self.space.index, terms_of(text)), method)
-        found = self._results(asked, method, most + 1, books)
-        others = np.array(found.ids) != present
+        query = self._ranking_query(text, distinctive_terms(self.space.index, terms_of(text)), method)
+        found = self._results(query, method, most + 1, books)
+        others = np.array(found.ids) != current
         own_rows = np.flatnonzero(self.space.index.ids == document)
-        if self.space.fold and len(own_rows):
-            own_key, *keys = self.space.fold(np.append(own_rows, found.rows))
+        if self.space.reprint_keys and len(own_rows):
+            own_key, *keys = self.space.reprint_keys(np.append(own_rows, found.rows))
             others &= np.array([key != own_key for key in keys], bool)
         return found._replace(rows=found.rows[others][:most], ids=list(compress(found.ids, others))[:most])
 
     def phrase(self, text: str, most: int, books: Collection[int] | None = None) -> Results:
-        """The documents that have these words in this order. It reads them, since the index has no stop words."""
+        """Find these words in this order. It reads the texts themselves, since the index has no stop words."""
         rows = rows_of(self.stored.unit).filter(with_phrase(text, "words"), book__collection=self.stored.collection_id)
         if books is not None:
             rows = rows.filter(book__in=books)
         ids = list(rows.order_by("pk").values_list("pk", flat=True)[:_MOST_WITH_A_PHRASE])
         scores = np.where(np.isin(self.space.index.ids, ids), np.float32(1), UNMATCHED)
-        return Results(*self._best(scores, most), scores, {}, {})
+        best, best_ids = self._best(scores, most)
+        return Results(best, best_ids, scores, terms={}, expanded_terms={})
 
-    def _asked(self, text: str, terms: Weights, method: Method) -> RankingQuery:
+    def _ranking_query(self, text: str, terms: Weights, method: Method) -> RankingQuery:
         need = RANKERS[method.ranker].needs
         resource = self._resources.get(need or "")
         source = self.source_of(method)
@@ -138,28 +144,30 @@ class Searcher:
             mixture=resource.mixture if resource else {},
         )
 
-    def _results(self, asked: RankingQuery, method: Method, most: int, books: Collection[int] | None) -> Results:
-        scores, expanded = RANKERS[method.ranker].rank(asked)
+    def _results(self, query: RankingQuery, method: Method, most: int, books: Collection[int] | None) -> Results:
+        scores, expanded = RANKERS[method.ranker].rank(query)
         if books is not None:
             scores = np.where(np.isin(self.space.index.books, list(books)), scores, UNMATCHED)
-        return Results(*self._best(scores, most), scores, asked.terms, expanded)
+        rows, ids = self._best(scores, most)
+        return Results(rows, ids, scores, query.terms, expanded)
 
     def _best(self, scores: np.ndarray, most: int) -> tuple[np.ndarray, list[int]]:
-        """Rows, and their documents' ids. The index may be behind its books, so some rows give way to later ones."""
+        """The best rows and their documents' ids. The index may be behind, so rows of deleted documents are skipped."""
         for looked_at in (most, 4 * most + 200):
             rows = self.space.best(scores, looked_at)
             ids = self.space.index.ids[rows].tolist()
-            present = present_ids(self.stored.unit, ids)
+            current = current_ids(self.stored.unit, ids)
             best_row: dict[int, int] = {}
             for row, indexed in zip(rows.tolist(), ids, strict=True):
-                if indexed in present:
-                    best_row.setdefault(present[indexed], row)
+                if indexed in current:
+                    best_row.setdefault(current[indexed], row)
             if len(best_row) >= most or len(rows) < looked_at:
                 break
         return np.array(list(best_row.values())[:most], np.intp), list(best_row)[:most]
 
 
-def want_source(searcher: Searcher, method: Method) -> None:
-    """A restored site has no indexes until they are wanted."""
-    if (source := searcher.source_of(method)) and Collection.objects.filter(pk=source).exists():
-        wanted_index(source, Unit.PAGES)
+def ensure_source_index(searcher: Searcher, method: Method) -> None:
+    """Queue the index that the method expands from, if it is missing. A backup holds no indexes."""
+    source = searcher.source_of(method)
+    if source and Collection.objects.filter(pk=source).exists():
+        ensure_index(source, Unit.PAGES)

@@ -11,7 +11,7 @@ from jobs.running import drain
 from poems.models import FormerPoem, Poem
 from poems.storing import store_poems
 from poetry_model.finder.poems import FoundPoem, Part
-from retrieval.indexes.job_kinds import note_change
+from retrieval.indexes.job_kinds import request_reindexing
 from retrieval.indexes.updating import is_behind
 from retrieval.models import StoredIndex
 from tests.support.poems import FERRY, ORCHARD, set_in
@@ -33,7 +33,7 @@ def find_again(*cuts):
         text = "\n".join(pages[page].text.split("\n")[line] for page, lines in cut.items() for line in lines)
         found.append(FoundPoem("", text, 1, False, [Part(page, lines) for page, lines in cut.items()]))
     store_poems(book.pk, [page.pk for page in pages], found, "another finder")
-    note_change(book.collection_id, "poems")
+    request_reindexing(book.collection_id, "poems")
 
 
 def search(admin, collection, **query):

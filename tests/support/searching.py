@@ -8,7 +8,7 @@ from jobs.models import Job
 from poems.models import Poem
 from poems.storing import store_poems, store_reprints
 from poetry_model.finder.poems import FoundPoem, Part
-from retrieval.indexes.job_kinds import note_change
+from retrieval.indexes.job_kinds import request_reindexing
 from tests.support.team import Team, add_book, run_jobs
 
 POEMS = {
@@ -30,7 +30,7 @@ def add_poems(identifier, texts, collection="Books", **about):
     Job.objects.filter(kind="find_poems").delete()
     found = [FoundPoem("", text, 1, False, [Part(n, [*range(text.count("\n") + 1)])]) for n, text in enumerate(texts)]
     store_poems(book.pk, list(book.pages.order_by("index").values_list("pk", flat=True)), found, "a test")
-    note_change(shelf.pk, "poems")
+    request_reindexing(shelf.pk, "poems")
     run_jobs()
     return shelf
 

@@ -29,7 +29,7 @@ from api_base.refusals import Refusal
 from api_base.views import FileView, checked, endpoint, reply, signed_in, site_admin
 from jobs.models import Job
 from jobs.replies import JobInfo, WorkerInfo, job_infos, worker_infos
-from poems.job_kinds import request_poems
+from poems.job_kinds import request_finding_in_books
 from poems.starter import looks_for_poetry, starter_books
 
 _LISTED = 6
@@ -142,7 +142,9 @@ class FindPoemsView(APIView):
         project = classifier_project(request, project_id, MANAGERS)
         if not (model := ModelVersion.current(project)) or not model.is_finder:
             raise Refusal("The project has not trained a poetry finder.")
-        request_poems(project.books.values_list("pk", flat=True), f"model {model.number} of {project}", model.file)
+        request_finding_in_books(
+            project.books.values_list("pk", flat=True), f"model {model.number} of {project}", model.file
+        )
         return reply()
 
 

@@ -1,4 +1,4 @@
-"""What a collection's search can do, and giving it what it lacks."""
+"""The state of a collection's search, and the documents that it searches."""
 
 import json
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from jobs.replies import JobInfo, job_infos
 from poems.access import searchable_collection
 from retrieval.indexes.documents import documents_of, names_of
 from retrieval.indexes.encoder import installed_encoder
-from retrieval.indexes.job_kinds import ENCODER_SUBJECT, request_encoder, request_update, wanted_index
+from retrieval.indexes.job_kinds import ENCODER_SUBJECT, ensure_index, request_encoder, request_update
 from retrieval.indexes.loading import is_ready
 from retrieval.models import SearchResource, Unit
 from retrieval.ranking import RANKERS
@@ -31,7 +31,9 @@ from retrieval.search.searching import Searcher
 
 
 class UnitQuery(serializers.Serializer):
-    unit = serializers.ChoiceField(Unit.choices, default=Unit.POEMS)
+    unit = serializers.ChoiceField(
+        Unit.choices, default=Unit.POEMS, help_text="Whether to search poems or whole pages."
+    )
 
 
 @dataclass
@@ -39,7 +41,7 @@ class RankerInfo:
     name: str
     title: str
     options: list[str]
-    lack: str  # why it cannot be used yet, if it cannot
+    lack: str  # why the ranker cannot be used yet; empty if it can
 
 
 @dataclass
@@ -67,22 +69,20 @@ class SearchState:
     sentence_model: str  # empty if the site uses none
     sentence_model_installed: bool
     aids: list[ResourceInfo]
-    jobs: list[JobInfo]  # that are under way, or were the last of their kind and failed
+    jobs: list[JobInfo]  # the latest of each kind, unless it succeeded
 
 
 class RankersView(APIView):
     @endpoint(SearchState, query=UnitQuery)
     def get(self, request: Request, collection_id: int) -> Response:
-        """Asking is what has an index first made, and the sentence model fetched."""
+        """List the rankers, and say which can be used. The first request starts the building of the index."""
         collection = searchable_collection(request, collection_id)
-        stored = wanted_index(collection.pk, **checked(UnitQuery, request.query_params))
+        stored = ensure_index(collection.pk, **checked(UnitQuery, request.query_params))
         request_encoder()
         searcher = Searcher(stored) if is_ready(stored) else None
         jobs = Job.objects.exclude(state=JobState.CANCELLED).order_by("-pk")
-        last = (
-            jobs.filter(subject=each).first()
-            for each in (stored.job_subject, ENCODER_SUBJECT, resource_subject(collection))
-        )
+        subjects = (stored.job_subject, ENCODER_SUBJECT, resource_subject(collection))
+        latest = [jobs.filter(subject=subject).first() for subject in subjects]
         others = collections_with_results(signed_in(request)).exclude(pk=collection.pk).order_by("name")
         return reply(
             SearchState(
@@ -92,7 +92,7 @@ class RankersView(APIView):
                 unsearched=collection.books.filter(finding=None).count() if stored.unit == Unit.POEMS else 0,
                 default_ranker=searcher.default_ranker if searcher else "",
                 rankers=[
-                    RankerInfo(name, each.title, list(each.options), searcher.lack(name) if searcher else "")
+                    RankerInfo(name, each.title, list(each.options), searcher.why_unavailable(name) if searcher else "")
                     for name, each in RANKERS.items()
                 ],
                 sources=[OtherCollection(each.pk, each.name) for each in others],
@@ -102,13 +102,13 @@ class RankersView(APIView):
                     ResourceInfo(resource.kind, resource.name, resource.summary)
                     for _, resource in sorted(SearchResource.in_use(collection.pk).items())
                 ],
-                jobs=job_infos(job for job in last if job and job.state != JobState.DONE),
+                jobs=job_infos(job for job in latest if job and job.state != JobState.DONE),
             )
         )
 
     @endpoint()
     def post(self, request: Request, collection_id: int) -> Response:
-        """Try again what failed: fetching the sentence model, and updating the indexes."""
+        """Try again to fetch the sentence model and to update the indexes, after a failure."""
         site_admin(request)
         request_encoder(again=True)
         for stored in searchable_collection(request, collection_id).indexes.all():
@@ -127,14 +127,11 @@ def _document_lines(collection: Collection, unit: str) -> Iterator[bytes]:
 class DocumentsView(FileView):
     @extend_schema(parameters=[UnitQuery], responses={(200, "application/jsonl"): bytes})
     def get(self, request: Request, collection_id: int) -> StreamingHttpResponse:
-        """Everything that is searched, with its id in TREC files, for a ranker of your own."""
-        collection, unit = (
-            searchable_collection(request, collection_id),
-            checked(UnitQuery, request.query_params)["unit"],
-        )
-        return download(
-            _document_lines(collection, unit), f"{slugify(collection.name) or 'collection'}-documents.jsonl"
-        )
+        """Download every document with its id in TREC files, so that you can run a ranker of your own."""
+        collection = searchable_collection(request, collection_id)
+        unit = checked(UnitQuery, request.query_params)["unit"]
+        name = f"{slugify(collection.name) or 'collection'}-documents.jsonl"
+        return download(_document_lines(collection, unit), name)
 
 
 routes = [

@@ -25,7 +25,7 @@ from formats.tables import UnreadColumns
 from formats.trec import read_queries, read_runs, run_lines
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
-from retrieval.indexes.job_kinds import wanted_index
+from retrieval.indexes.job_kinds import ensure_index
 from retrieval.judging.job_kinds import pool_results, request_pooling
 from retrieval.judging.queries import add_queries, remove_query
 from retrieval.judging.runs import DEEPEST, MOST_RUNS, add_runs, add_uploaded_runs, remove_run, unit_of
@@ -124,7 +124,7 @@ class PoolView(APIView):
         fields = checked(NewRuns, request.data)
         if not project.topics.exists():
             raise Refusal("Add some queries first.")
-        searcher = Searcher(wanted_index(project.collections.get().pk, unit_of(project)))
+        searcher = Searcher(ensure_index(project.collections.get().pk, unit_of(project)))
         add_runs(project, [method_from(request, each, searcher) for each in fields["methods"]], fields["depth"])
         request_pooling(project)
         return reply()
