@@ -1,4 +1,4 @@
-"""The routes of one sort of model are only for the projects that train it."""
+"""A model's routes accept only the projects that train that sort of model."""
 
 from collections.abc import Sequence
 from functools import partial

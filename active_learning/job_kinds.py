@@ -13,7 +13,7 @@ from jobs.progress import Run
 
 def _fill(run: Run, afresh: bool) -> str:
     project = project_of(run)
-    enrol_new_books(project)  # in case an import died between a book and its ranks
+    enrol_new_books(project)  # in case an import died after storing a book, but before its pages were ranked
     learner = kind_of(project).learner
     if learner is None:
         return "The project takes its pages in random order, so it needs no queue."

@@ -1,3 +1,5 @@
+"""Downloading a trained model's file."""
+
 from pathlib import PurePath
 
 from django.core.files.storage import default_storage

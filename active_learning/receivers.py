@@ -1,4 +1,4 @@
-"""What happens in a project, turned into jobs."""
+"""Turning what happens in a project into jobs."""
 
 from datetime import timedelta
 from typing import Any
@@ -16,7 +16,7 @@ from annotations.core.kind_parts import Learner
 from annotations.core.task_kind import kind_of
 from annotations.models import Project
 
-_BURST = timedelta(seconds=2)  # what arrives within it shares one job
+_BURST = timedelta(seconds=2)  # jobs wait this long, so that a burst of answers starts only one
 
 
 @receiver(signals.queue_running_low)
@@ -45,11 +45,12 @@ def retrain_when_due(project: Project, **_: Any) -> None:
 
 @receiver(signals.answer_saved)
 def learn_from_regions(project: Project, page_id: int | None = None, **_: Any) -> None:
+    """Verse regions in a span project teach the finder of the page project that it takes its pages from."""
     source = project.source_project if kind_of(project).learner == Learner.TAGGER else None
     if not source:
         return
     every = SamplingPlan.of(source).retrain_every
-    while 2 * every <= (project.answer_count + source.answer_count) // 20:  # as for the source's own answers
+    while 2 * every <= (project.answer_count + source.answer_count) // 20:  # the gap grows, as in `next_training`
         every *= 2
     if page_id is None or project.answer_count % every == 0:
         request_job(retrain, source, _BURST)

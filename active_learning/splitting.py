@@ -8,12 +8,12 @@ from annotations.models import LABELLED_WORK, Project
 from annotations.releases.actions import store_splits_of_queued_releases
 from annotations.releases.splits import USUAL_SHARE, proposed_splits, store_splits
 
-_BOOKS_FOR_TEST = 3  # with fewer labelled books, a training needs them all
+_BOOKS_FOR_TEST = 3  # with fewer labelled books than this, all are needed for training
 _BOOKS_FOR_DEV = 5
 
 
 def split_for_training(project: Project, sizes: Mapping[str, int], train: Collection[str] = ()) -> dict[str, str]:
-    """Stores a split for each book whose pages `sizes` counts, and returns them. New books of `train` go there."""
+    """Store and return a split for each book in `sizes`. Books in `train` that have no split yet go to train."""
     store_splits_of_queued_releases(project)
     dev_share = USUAL_SHARE if len(sizes) >= _BOOKS_FOR_DEV else 0
     test_share = USUAL_SHARE if len(sizes) >= _BOOKS_FOR_TEST else 0

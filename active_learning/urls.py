@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from active_learning import project_jobs
+from active_learning import api as project_jobs
 from active_learning.audits import api as audits
 from active_learning.classifier.api import likely_errors as page_errors
 from active_learning.classifier.api import training as classifier_training

@@ -26,22 +26,27 @@ from api_base.views import FileView, checked, download, endpoint, id_field, repl
 from corpus.api.library import PagingQuery
 from corpus.matching import containing
 from corpus.replies import BookInfo, book_info
-from entities.export import EXPORTS, index_of, mentions_in
+from entities.export import EXPORTS
+from entities.index import index_of, mentions_in
 from entities.job_kinds import request_tagging, tag_collection
-from entities.models import TaggedBook
+from entities.models import Mention, TaggedBook
 from formats.mentions import Excerpt, excerpt, one_line
 from jobs.replies import JobInfo
 
 
 class Tagging(serializers.Serializer):
-    collection = id_field()
+    collection = id_field(help_text="The id of the collection to tag.")
 
 
 class NameFilter(serializers.Serializer):
-    q = serializers.CharField(max_length=200, allow_blank=True, default="", help_text="Part of a name, in any case.")
-    words = serializers.CharField(max_length=200, required=False, help_text="Exactly these words.")
-    label = serializers.CharField(max_length=40, allow_blank=True, default="")  # type: ignore[assignment]
-    phrases = serializers.BooleanField(default=False, help_text="Also mentions that are not names, such as the room.")
+    q = serializers.CharField(
+        max_length=200, allow_blank=True, default="", help_text="Part of a name. Case is ignored."
+    )
+    words = serializers.CharField(max_length=200, required=False, help_text="The exact words of a name.")
+    label = serializers.CharField(max_length=40, allow_blank=True, default="", help_text="The name of a label.")  # type: ignore[assignment]
+    phrases = serializers.BooleanField(
+        default=False, help_text="Whether to include mentions that are not proper names, such as “the room”."
+    )
 
 
 class NameQuery(NameFilter, PagingQuery):
@@ -66,7 +71,7 @@ class NameIndex:
     total: int
     names: list[NameInfo]
     labels: list[str]
-    books: int  # that have been tagged
+    books: int  # how many have been tagged
     tagged_by: list[int]  # the models' numbers
     model: int | None  # the one that would tag now
     jobs: list[JobInfo]
@@ -86,7 +91,7 @@ class MentionInfo:
 class Mentions:
     total: int
     mentions: list[MentionInfo]
-    hidden: int  # further mentions, which `blind` keeps back
+    hidden: int  # how many more there are, which `blind` hides
 
 
 @dataclass
@@ -101,21 +106,34 @@ def _tagged(request: Request, project: Project) -> QuerySet[TaggedBook]:
 
 
 def _matching(tagged: QuerySet[TaggedBook], query: dict[str, Any]) -> QuerySet:
-    wanted = {
-        "words": query.get("words"),
-        "label_name": query["label"],
-        "is_name": not (query["phrases"] or query.get("words")),
-    }
     mentions = mentions_in(tagged).filter(containing(one_line(query["q"]), "words"))
-    return mentions.filter(**{lookup: value for lookup, value in wanted.items() if value})
+    if query["label"]:
+        mentions = mentions.filter(label_name=query["label"])
+    if query.get("words"):
+        return mentions.filter(words=query["words"])
+    return mentions if query["phrases"] else mentions.filter(is_name=True)
+
+
+def _mention_info(mention: Mention) -> MentionInfo:
+    page = mention.page
+    return MentionInfo(
+        book=book_info(page.book),
+        index=page.index,
+        leaf=page.leaf,
+        start=mention.start,
+        end=mention.end,
+        text=excerpt(page.text, mention.start, mention.end),
+    )
 
 
 class NamesView(APIView):
     @endpoint(NameIndex, query=NameQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """The commonest first."""
-        project, query = tagger_project(request, project_id, READERS), checked(NameQuery, request.query_params)
-        tagged, model = _tagged(request, project), EntityModel.current(project)
+        """List the names that the project's models have found, commonest first."""
+        project = tagger_project(request, project_id, READERS)
+        query = checked(NameQuery, request.query_params)
+        tagged = _tagged(request, project)
+        model = EntityModel.current(project)
         index = index_of(_matching(tagged, query))
         return reply(
             NameIndex(
@@ -131,8 +149,9 @@ class NamesView(APIView):
 
     @endpoint(body=Tagging)
     def post(self, request: Request, project_id: int) -> Response:
-        """Tag a collection with the latest model. Books that it has tagged already are passed over."""
-        project, chosen = tagger_project(request, project_id, MANAGERS), checked(Tagging, request.data)["collection"]
+        """Tag a collection with the latest model. Books that this model has tagged already are skipped."""
+        project = tagger_project(request, project_id, MANAGERS)
+        chosen = checked(Tagging, request.data)["collection"]
         request_tagging(project, get_object_or_404(collections_with_names(signed_in(request)), pk=chosen))
         return reply()
 
@@ -140,8 +159,9 @@ class NamesView(APIView):
 class MentionsView(APIView):
     @endpoint(Mentions, query=MentionQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """In reading order. On a labelled page the model may repeat people's answers, so these count as feedback."""
-        project, query = tagger_project(request, project_id, READERS), checked(MentionQuery, request.query_params)
+        """List mentions in reading order. Seeing them counts as feedback, since a model may repeat people's answers."""
+        project = tagger_project(request, project_id, READERS)
+        query = checked(MentionQuery, request.query_params)
         viewer = Viewer(project, signed_in(request), query["blind"])
         matching = _matching(_tagged(request, project), query)
         is_hidden = Exists(viewer.hidden.filter(page=OuterRef("page")))
@@ -151,17 +171,14 @@ class MentionsView(APIView):
         )
         mentions = in_order[query["offset"] :][: query["limit"]]
         viewer.note_seen(page__in=[mention.page_id for mention in mentions])
-        shown = [
-            MentionInfo(book_info(page.book), page.index, page.leaf, start, end, excerpt(page.text, start, end))
-            for page, start, end in ((m.page, m.start, m.end) for m in mentions)
-        ]
+        shown = [_mention_info(mention) for mention in mentions]
         return reply(Mentions(found.count(), shown, hidden=matching.filter(is_hidden).count()))
 
 
 class TaggedPageView(APIView):
     @endpoint(FoundSpan, query=BlindQuery, many=True)
     def get(self, request: Request, project_id: int, page_id: int) -> Response:
-        """All that was found on one page. If `blind` hides it, the reply is 409."""
+        """List the mentions that were found on one page. The reply is 409 if `blind` hides the page."""
         project = tagger_project(request, project_id, READERS)
         found = mentions_in(_tagged(request, project)).filter(page=page_id)
         viewer = Viewer(project, signed_in(request), **checked(BlindQuery, request.query_params))
@@ -174,13 +191,13 @@ class TaggedPageView(APIView):
 class NameExportView(FileView):
     @extend_schema(parameters=[NameFilter], responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, project_id: int, name: str) -> StreamingHttpResponse:
-        """names.csv, mentions.csv or mentions.jsonl."""
-        project, query = tagger_project(request, project_id, READERS), checked(NameFilter, request.query_params)
+        """Download `names.csv`, `mentions.csv` or `mentions.jsonl`."""
+        project = tagger_project(request, project_id, READERS)
+        query = checked(NameFilter, request.query_params)
         if name not in EXPORTS:
             raise Http404
-        if name != "names.csv":  # which tells of no page
-            now = Snapshot.of(project)
-            note_download(now, signed_in(request))
+        if name != "names.csv":  # mentions may repeat people's answers, but a list of names shows no page
+            note_download(Snapshot.of(project), signed_in(request))
         return download(EXPORTS[name](_matching(_tagged(request, project), query)), name)
 
 

@@ -19,15 +19,15 @@ from jobs.progress import Run
 
 @job_kind("tag_collection", Queue.TRAINING)
 def tag_collection(run: Run) -> str:
-    """Its arguments are `project` and `collection`. It works in turns, so that trainings can run between them."""
-    from entities.tagging import Tagging, tag_books
+    """Works in turns, so that trainings can run between them. Arguments: `project`, and the fields of the progress."""
+    from entities.tagging import TaggingProgress, tag_books
 
-    tagging = Tagging(**{name: value for name, value in run.job.arguments.items() if name != "project"})
-    if not tag_books(project_of(run), tagging, run.report):
-        enqueue(tag_collection, run.job.subject, run.job.arguments | asdict(tagging))
-    if not tagging.pages:
+    progress = TaggingProgress(**{name: value for name, value in run.job.arguments.items() if name != "project"})
+    if not tag_books(project_of(run), progress, run.report):
+        enqueue(tag_collection, run.job.subject, run.job.arguments | asdict(progress))
+    if not progress.pages:
         return "The model has already tagged every book of the collection."
-    return f"Found {counted(tagging.mentions, 'mention')} on {counted(tagging.pages, 'page')}."
+    return f"Found {counted(progress.mentions, 'mention')} on {counted(progress.pages, 'page')}."
 
 
 @transaction.atomic

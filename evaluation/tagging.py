@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from active_learning.models import EntityModel
+from active_learning.tagger.labels import current_labels
 from active_learning.tagger.networks import fetch_ready_tagger, tagging_network
-from active_learning.tagger.options import labels_now
 from annotations.releases.snapshot import ReleaseSnapshot
 from api_base.refusals import Refusal
 from formats.annotated.documents import Document
@@ -31,7 +31,7 @@ def by_own_model(model_id: int, texts: list[Document], report: ProgressCallback)
     unseen = [each for each in texts if each.name not in learned]
     if not unseen:
         raise Refusal("The model learned from every one of these books, so they cannot test it. Use a test split.")
-    names = {old: label.name for old, label in labels_now(model).items()}
+    names = {old: label.name for old, label in current_labels(model).items()}
     return list(_tagged(partial(tag_texts, network), unseen, names, report)), learned
 
 

@@ -1,4 +1,4 @@
-"""How much there is, how much is missed, and the audits that tell."""
+"""Estimates of how many positive pages there are and how many the model misses, and the audits behind them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,8 +13,8 @@ from rest_framework.views import APIView
 from active_learning.access import classifier_project
 from active_learning.audits.estimates import AuditInfo, SampleEstimates, audit_info, sample_estimates
 from active_learning.audits.job_kinds import prepare_audit
-from active_learning.audits.rounds import continue_audit, discard_audit, planned_looks, start_audit
-from active_learning.audits.state import MOST_PAGES, AuditState, answers_of, skipped_pages
+from active_learning.audits.rounds import continue_audit, discard_audit, planned_rounds, start_audit
+from active_learning.audits.state import MOST_PAGES, AuditState, outcomes_by_page, skipped_pages
 from active_learning.project_jobs import request_job
 from annotations.batches.api import members_field
 from annotations.core.access import MANAGERS, READERS
@@ -25,11 +25,13 @@ from measures.audit_plans import Aim, Goal, PlannedStratum, pages_needed
 
 
 class GoalQuery(serializers.Serializer):
-    aim = serializers.ChoiceField([str(aim) for aim in Aim])
+    aim = serializers.ChoiceField([str(aim) for aim in Aim], help_text="What the audit is to establish.")
     figure = share_field(
-        1, help_text="The most that the share's interval may reach each way, or the least completeness."
+        1, help_text="If the aim is share, the largest margin of error. If it is completeness, the least to be shown."
     )
-    looks = serializers.IntegerField(min_value=1, max_value=5, default=1)
+    looks = serializers.IntegerField(
+        min_value=1, max_value=5, default=1, help_text="The number of rounds. Figures are shown after each."
+    )
 
     def validate_figure(self, figure: float) -> float:
         if not figure:
@@ -50,7 +52,7 @@ class Estimates:
     pages: int
     random_sample: SampleEstimates
     audits: list[AuditInfo]  # all of them, newest first
-    preparing: JobInfo | None  # unless the last attempt succeeded
+    preparing: JobInfo | None  # the last job that prepared an audit, unless it succeeded
 
 
 @dataclass
@@ -58,7 +60,7 @@ class Price:
     pages: int | None  # in all, if the finder is as good as it seems; null if skips put the goal out of reach
     still_needed: int | None
     with_no_finder: int | None  # by plain random sampling
-    looks: list[int]  # as a new audit would plan them: pages up to each
+    looks: list[int]  # for each round that a new audit would plan, the pages audited by its end
     limit: int
 
 
@@ -66,23 +68,47 @@ def _goal(fields: dict[str, Any]) -> Goal:
     return Goal(Aim(fields["aim"]), fields["figure"])
 
 
+def _price(state: AuditState, goal: Goal, rounds: int) -> Price:
+    strata = state.planned_strata
+    alpha = state.alpha if state.audit.rounds else state.alpha / rounds
+    pages = pages_needed(strata, state.known, goal, alpha)
+    size = sum(each.size for each in strata)
+    mean_rate = sum(each.size * each.rate for each in strata) / max(1, size)
+    unstratified = PlannedStratum(size, flagged=False, rate=mean_rate, undecided=strata[0].undecided)
+    return Price(
+        pages=pages,
+        still_needed=_still_needed(state, goal, pages),
+        with_no_finder=pages_needed([unstratified], state.known, goal),
+        looks=[sum(counts) for counts in planned_rounds(state, goal, rounds)],
+        limit=MOST_PAGES,
+    )
+
+
+def _still_needed(state: AuditState, goal: Goal, pages: int | None) -> int | None:
+    if state.rounds_done and goal.is_met([*state.strata, *state.known], state.alpha):
+        return 0
+    if not pages:
+        return pages
+    return max(1, pages - sum(each.sampled for each in state.strata))
+
+
 class EstimatesView(APIView):
     @endpoint(Estimates)
     def get(self, request: Request, project_id: int) -> Response:
-        """What the random sample and the audits say of the whole pool."""
+        """Get the estimates for the whole project, from its random sample and its audits."""
         project = classifier_project(request, project_id, READERS)
         jobs = Job.objects.filter(subject=project.job_subject, kind=prepare_audit.name).order_by("-pk")[:1]
         preparing = next((job for job in job_infos(jobs) if job.state != JobState.DONE), None)
-        answers = answers_of(project)
+        outcomes = outcomes_by_page(project)
         skipped = skipped_pages(project)
-        infos = [audit_info(audit, answers, skipped) for audit in project.audits.all()]
-        return reply(Estimates(project.pool_size, sample_estimates(project, answers), infos, preparing))
+        infos = [audit_info(audit, outcomes, skipped) for audit in project.audits.all()]
+        return reply(Estimates(project.pool_size, sample_estimates(project, outcomes), infos, preparing))
 
 
 class AuditsView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
-        """A worker scores every page and freezes the strata. It replaces an audit that has not started."""
+        """Prepare an audit: a worker scores every page and fixes the strata. Any audit not yet started is replaced."""
         request_job(prepare_audit, classifier_project(request, project_id, MANAGERS))
         return reply()
 
@@ -90,7 +116,7 @@ class AuditsView(APIView):
 class AuditView(APIView):
     @endpoint()
     def delete(self, request: Request, project_id: int, audit_id: int) -> Response:
-        """Only one that has not started."""
+        """Delete an audit that has not started."""
         discard_audit(get_object_or_404(classifier_project(request, project_id, MANAGERS).audits, pk=audit_id))
         return reply()
 
@@ -98,38 +124,26 @@ class AuditView(APIView):
 class PriceView(APIView):
     @endpoint(Price, query=GoalQuery)
     def get(self, request: Request, project_id: int, audit_id: int) -> Response:
-        """How many pages an audit would need for a goal."""
+        """Work out how many pages an audit would need to reach a goal."""
         audit = get_object_or_404(classifier_project(request, project_id, READERS).audits, pk=audit_id)
-        fields, state = checked(GoalQuery, request.query_params), AuditState(audit)
-        goal, prospects = _goal(fields), state.prospects
-        looks = planned_looks(state, goal, fields["looks"])
-        pages = pages_needed(
-            prospects, state.known, goal, state.alpha if audit.looks else state.alpha / fields["looks"]
-        )
-        size = sum(each.size for each in prospects)
-        plain = PlannedStratum(
-            size, False, sum(each.size * each.rate for each in prospects) / max(1, size), prospects[0].undecided
-        )
-        still = pages and max(1, pages - sum(each.sampled for each in state.strata))
-        if state.looks_done and goal.is_met([*state.strata, *state.known], state.alpha):
-            still = 0
-        return reply(Price(pages, still, pages_needed([plain], state.known, goal), list(map(sum, looks)), MOST_PAGES))
+        fields = checked(GoalQuery, request.query_params)
+        return reply(_price(AuditState(audit), _goal(fields), fields["looks"]))
 
 
 class StartView(APIView):
     @endpoint(body=AuditStart)
     def post(self, request: Request, project_id: int, audit_id: int) -> Response:
-        """Fix the goal and the looks, and deal the first as a batch."""
+        """Fix an audit's goal and its rounds, and assign the first round as a batch."""
         audit = get_object_or_404(classifier_project(request, project_id, MANAGERS).audits, pk=audit_id)
         fields = checked(AuditStart, request.data)
         start_audit(audit, _goal(fields), fields["looks"], fields["people"])
         return reply()
 
 
-class LookView(APIView):
+class NextRoundView(APIView):
     @endpoint(body=People)
     def post(self, request: Request, project_id: int, audit_id: int) -> Response:
-        """Deal the next look, or what a closed batch has left of this one."""
+        """Assign the audit's next round as a batch, or the rest of this round if its batch was closed."""
         audit = get_object_or_404(classifier_project(request, project_id, MANAGERS).audits, pk=audit_id)
         continue_audit(audit, **checked(People, request.data))
         return reply()
@@ -141,5 +155,5 @@ routes = [
     path("audits/<int:audit_id>/", AuditView.as_view()),
     path("audits/<int:audit_id>/price/", PriceView.as_view()),
     path("audits/<int:audit_id>/start/", StartView.as_view()),
-    path("audits/<int:audit_id>/looks/", LookView.as_view()),
+    path("audits/<int:audit_id>/looks/", NextRoundView.as_view()),
 ]

@@ -11,8 +11,8 @@ from annotations.models import Label, Project
 _PAGES_AT_ONCE = 10_000
 
 
-def positives_of(audit: Audit) -> list[Label]:
-    """The labels that were positive when it was frozen, and any that is positive now and has had one merged into it."""
+def frozen_positives(audit: Audit) -> list[Label]:
+    """The labels that were positive at freezing. A merged one counts as its target, if that is positive."""
     frozen = json.loads(audit.question.rpartition("positive labels ")[2])
     labels = audit.project.labels.in_bulk()
     found = {}
@@ -25,13 +25,13 @@ def positives_of(audit: Audit) -> list[Label]:
     return list(found.values())
 
 
-def counts_as_now(project: Project, positives: Collection[Label]) -> bool:
-    """Whether these labels make the same pages positive as the project's do. A label that nobody gave changes none."""
+def same_pages_are_positive(project: Project, positives: Collection[Label]) -> bool:
+    """Whether these labels make the same pages positive as the project's present ones. Unused labels do not matter."""
     changed = set(positives) ^ set(project.labels.filter(positive=True))
     return not any(label.annotations.exists() or label.golds.exists() for label in changed)
 
 
 def still_in_pool(project: Project, pages: Sequence[int]) -> set[int]:
-    """A page leaves it when its book is deleted, or its collection is taken back."""
+    """A page leaves the pool when its book is deleted, or its collection is removed from the project."""
     parts = chunked(pages, _PAGES_AT_ONCE)
     return {page for part in parts for page in project.pool.filter(page__in=part).values_list("page", flat=True)}

@@ -1,4 +1,4 @@
-"""What a project's model makes of each page."""
+"""Scoring pages with a project's model."""
 
 import hashlib
 
@@ -20,12 +20,14 @@ STARTER_NUMBER = 0
 
 class Scorer:
     def __init__(self, model: ModelVersion | None) -> None:
-        """With no model, the starter."""
-        self.model, self.number = model, model.number if model else STARTER_NUMBER
-        with default_storage.open(model.file) if model else STARTER.open("rb") as file:
+        """With no model, it uses the starter finder."""
+        self.model = model
+        self.number = model.number if model else STARTER_NUMBER
+        source = default_storage.open(model.file) if model else STARTER.open("rb")
+        with source as file:
             content = file.read()
         self._digest = hashlib.sha256(content).hexdigest()
-        self._opened = Forest.from_bytes(content) if model and not model.is_finder else Finder.from_bytes(content)
+        self._predictor = Forest.from_bytes(content) if model and not model.is_finder else Finder.from_bytes(content)
 
     @classmethod
     def of(cls, project: Project) -> "Scorer | None":
@@ -33,12 +35,12 @@ class Scorer:
         return cls(model) if model or looks_for_poetry(project) else None
 
     def book_scores(self, book_id: int) -> NDArray[np.float64]:
-        """In the book's order."""
-        if isinstance(self._opened, Forest):
-            return self._opened.score(book_profile(book_id).features)
+        """A score for each page, in the book's order. A finder is slow, so its scores are cached."""
+        if isinstance(self._predictor, Forest):
+            return self._predictor.score(book_profile(book_id).features)
         if stored := StoredScores.objects.filter(book=book_id, finder=self._digest).first():
             return np.frombuffer(stored.scores)
-        scores = self._opened.predict(describe_lines(list(book_lines(book_id).values()))).scores
+        scores = self._predictor.predict(describe_lines(list(book_lines(book_id).values()))).scores
         row = StoredScores(book_id=book_id, finder=self._digest, model=self.model, scores=scores.tobytes())
         StoredScores.objects.bulk_create([row], ignore_conflicts=True)
         return scores

@@ -2,8 +2,8 @@ from active_learning.models.entities import (
     NO_MODEL,
     EntityModel,
     EntityPlan,
+    LikelySpanError,
     Prediction,
-    SpanDoubt,
 )
 from active_learning.models.pages import (
     DEFAULT_TERMS,
@@ -22,10 +22,10 @@ __all__ = [
     "Audit",
     "EntityModel",
     "EntityPlan",
+    "LikelySpanError",
     "ModelVersion",
     "Prediction",
     "SamplingPlan",
-    "SpanDoubt",
     "StoredProfile",
     "StoredScores",
     "default_weights",

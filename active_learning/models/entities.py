@@ -1,11 +1,11 @@
-"""What a span project learns."""
+"""The tables of a span project's tagger."""
 
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import models
 from django.utils import timezone
 
-from active_learning.models.plans import Plan
+from active_learning.models.plans import TrainingPlan
 from annotations.models import Project, SuggestionSource
 from corpus.models import Page
 from ner_model.uncertainty_sampling import UNCERTAIN_SHARE
@@ -17,10 +17,10 @@ def usual_recipe() -> str:
     return settings.NER_RECIPE
 
 
-class EntityPlan(Plan):
+class EntityPlan(TrainingPlan):
     recipe = models.CharField(max_length=255, default=usual_recipe)
     ready_tagger = models.CharField(max_length=255, blank=True)
-    ready_labels = models.JSONField(null=True, help_text="The tagger's own, once it has been fetched.")
+    ready_labels = models.JSONField(null=True, help_text="The ready tagger's labels, once it has been fetched.")
     suggest = models.BooleanField(default=True)
     suggest_on_overlap = models.BooleanField(default=False)
     uncertain_share = models.FloatField(default=UNCERTAIN_SHARE)
@@ -33,11 +33,11 @@ class EntityModel(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="entity_models")
     number = models.PositiveIntegerField()
     recipe = models.CharField(max_length=255)
-    warm_from = models.PositiveIntegerField(null=True, help_text="The number of the model that it went on from.")
+    warm_from = models.PositiveIntegerField(null=True, help_text="The number of the model whose weights it began with.")
     accepted = models.BooleanField(help_text="It was no worse than the model in use, and took its place.")
     file = models.CharField(max_length=255, blank=True, help_text="A ZIP in storage. Only the latest few have one.")
-    label_ids = models.JSONField(help_text="By the names that they had then.")
-    training_digest = models.CharField(max_length=64, help_text="The same labels need no second training.")
+    label_ids = models.JSONField(help_text="The labels' ids, by their names at the time of training.")
+    training_digest = models.CharField(max_length=64, help_text="A hash of its data, to avoid training on it twice.")
     pages = models.PositiveIntegerField()
     words = models.PositiveIntegerField()
     test_pages = models.PositiveIntegerField()
@@ -57,13 +57,13 @@ class EntityModel(models.Model):
 
     @classmethod
     def current(cls, project: Project) -> "EntityModel | None":
-        """If its file is lost, the next training replaces it."""
+        """The model in use. One whose file is lost counts as none, so the next training replaces it."""
         latest = project.entity_models.filter(accepted=True).first()
         return latest if latest and default_storage.exists(latest.file) else None
 
 
 class Prediction(models.Model):
-    """A cache of what one tagger makes of a page."""
+    """A cache of the spans that one tagger finds on a page."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="predictions", db_index=False)
     page = models.ForeignKey(Page, models.CASCADE, related_name="+")
@@ -81,15 +81,20 @@ class Prediction(models.Model):
         return f"prediction for page {self.page_id}"
 
 
-class SpanDoubt(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="span_doubts")
+class LikelySpanError(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="likely_span_errors")
     page = models.ForeignKey(Page, models.CASCADE, related_name="+")
     given = models.JSONField(null=True, help_text="Start, end and label id; null where a span seems to be missing.")
-    proposed = models.JSONField(null=True, help_text="The same; null where there should be no span.")
-    witness = models.CharField(max_length=10)
+    proposed = models.JSONField(null=True, help_text="Start, end and label id; null where there should be no span.")
+    evidence = models.CharField(max_length=10, db_column="witness")
     strength = models.FloatField()
-    dismissed = models.BooleanField(default=False, help_text="The label is right, so it is not doubted again.")
+    dismissed = models.BooleanField(
+        default=False, help_text="Someone found the label right, so it is not listed again."
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        db_table = "active_learning_spandoubt"
+
     def __str__(self) -> str:
-        return f"doubt on page {self.page_id}"
+        return f"likely error on page {self.page_id}"

@@ -1,10 +1,10 @@
-"""What a page project learns."""
+"""The tables of a page project's sampling, classifier and audits."""
 
 from django.core.files.storage import default_storage
 from django.db import models
 from django.utils import timezone
 
-from active_learning.models.plans import Plan
+from active_learning.models.plans import TrainingPlan
 from annotations.models import Batch, Project
 from corpus.models import Book
 from poems.starter import looks_for_poetry
@@ -17,10 +17,12 @@ def default_weights() -> dict[str, float]:
     return {"random": 15, "metadata": 5, "text": 5, "expansion": 10, "uncertain": 15, "certain": 50}
 
 
-class SamplingPlan(Plan):
+class SamplingPlan(TrainingPlan):
     weights = models.JSONField(default=default_weights)
-    terms = models.CharField(max_length=500, default=DEFAULT_TERMS, help_text="For metadata and text match.")
-    unseen_books_only = models.BooleanField(default=False, help_text="For the strategies that use the model.")
+    terms = models.CharField(max_length=500, default=DEFAULT_TERMS, help_text="The words that two strategies look for.")
+    unseen_books_only = models.BooleanField(
+        default=False, help_text="The model draws only from books not yet drawn from."
+    )
 
     def __str__(self) -> str:
         return f"sampling plan of project {self.pk}"
@@ -31,8 +33,8 @@ class ModelVersion(models.Model):
     number = models.PositiveIntegerField()
     is_finder = models.BooleanField(default=False)
     file = models.CharField(max_length=255, help_text="Its name in storage.")
-    question = models.TextField(help_text="Its features and positive labels. It is used only while they stand.")
-    training_digest = models.CharField(max_length=64, help_text="The same labels need no second training.")
+    question = models.TextField(help_text="Its features and positive labels. It is retired if they change.")
+    training_digest = models.CharField(max_length=64, help_text="A hash of its data, to avoid training on it twice.")
     pages = models.PositiveIntegerField()
     positives = models.PositiveIntegerField()
     books = models.PositiveIntegerField()
@@ -60,12 +62,12 @@ class ModelVersion(models.Model):
 
     @classmethod
     def usable(cls, project: Project) -> models.QuerySet["ModelVersion"]:
-        """Newest first. A model of poetry is no use once the hunt is for recipes."""
+        """The models trained for the present positive labels, newest first."""
         return project.model_versions.filter(question=cls.question_of(project))
 
     @classmethod
     def current(cls, project: Project) -> "ModelVersion | None":
-        """If its file is lost, the next training replaces it."""
+        """The model in use. One whose file is lost counts as none, so the next training replaces it."""
         latest = cls.usable(project).first()
         return latest if latest and default_storage.exists(latest.file) else None
 
@@ -82,7 +84,7 @@ class StoredProfile(models.Model):
 
 
 class StoredScores(models.Model):
-    """A cache of what a finder makes of each page of a book."""
+    """A cache of a finder's score for each page of a book."""
 
     book = models.ForeignKey(Book, models.CASCADE, related_name="+", db_index=False)
     finder = models.CharField(max_length=64, db_index=True, help_text="The SHA-256 of its file.")
@@ -97,18 +99,22 @@ class StoredScores(models.Model):
 
 
 class Audit(models.Model):
-    """A sample by score. Its model and strata are frozen when it is prepared, and its looks when it starts."""
+    """A sample by score. Its model and strata are frozen when it is prepared, and its rounds when it starts."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="audits")
-    question = models.TextField(help_text="As a model's.")
+    question = models.TextField(help_text="The features and positive labels when it was prepared.")
     model_number = models.PositiveIntegerField(help_text="0 for the starter.")
     strata = models.JSONField(help_text="Each one's size, expected rate, and first pages in a random order.")
-    labelled = models.JSONField(help_text="The pages that were labelled already: those passed over, and those flagged.")
+    labelled = models.JSONField(help_text="Two lists of pages labelled beforehand: unflagged, then flagged.")
     aim = models.CharField(max_length=20, blank=True)
     figure = models.FloatField(null=True)
-    looks = models.JSONField(default=list, help_text="For each, the pages of each stratum up to then.")
+    rounds = models.JSONField(
+        default=list,
+        db_column="looks",
+        help_text="For each round, how many pages of each stratum are audited by its end.",
+    )
     batches = models.ManyToManyField(Batch, related_name="+")
-    looks_started = models.PositiveIntegerField(default=0)
+    rounds_started = models.PositiveIntegerField(default=0, db_column="looks_started")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

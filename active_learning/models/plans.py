@@ -9,12 +9,12 @@ RETRAIN_EVERY = 10
 
 
 def next_training(answers: int, every: int = RETRAIN_EVERY) -> int:
-    """Ten more labels teach a model of thousands little, so the gap grows to a twentieth."""
+    """The answer count at which to train next. In a large project the gap grows to a twentieth of the answers."""
     return answers + max(every, answers // 20)
 
 
-class Plan(models.Model):
-    """How a project learns."""
+class TrainingPlan(models.Model):
+    """When a project retrains its model. The classifier and the tagger each add their own settings."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     retrain_every = models.PositiveIntegerField(default=RETRAIN_EVERY)
@@ -33,6 +33,7 @@ class Plan(models.Model):
         return next_training(self.answers_at_training, self.retrain_every)
 
     def store(self, **changes: object) -> None:
-        """Only these fields, since a worker and an admin may each be changing others."""
+        """Save only these fields, since a worker and an admin may be changing others at the same time."""
         type(self)._default_manager.filter(pk=self.pk).update(**changes)
-        vars(self).update(changes)
+        for field, value in changes.items():
+            setattr(self, field, value)

@@ -1,4 +1,4 @@
-"""What the strategies and the model know of some pages, as arrays."""
+"""The features and terms of some pages, as arrays."""
 
 import io
 from collections.abc import Sequence
@@ -43,17 +43,30 @@ class Profile:
 
     @classmethod
     def of_features(cls, book_ids: NDArray[np.int64], features: NDArray[np.float32]) -> "Profile":
-        """Pages whose text is not known."""
-        none, pages = term_ids([]), len(features)
-        signatures = np.tile(signature(none), (pages, 1))
+        """For pages whose text is not known."""
+        no_terms = term_ids([])
+        count = len(features)
         return cls(
-            np.arange(pages), book_ids, features, signatures, np.zeros(pages, np.int32), none, np.zeros(0, np.int32)
+            page_ids=np.arange(count),
+            book_ids=book_ids,
+            features=features,
+            signatures=np.tile(signature(no_terms), (count, 1)),
+            distinct_terms=np.zeros(count, np.int32),
+            terms=no_terms,
+            counts=np.zeros(0, np.int32),
         )
 
     def only(self, kept: NDArray[np.bool_]) -> "Profile":
         entries = kept[self.term_rows]
-        pages = (self.page_ids, self.book_ids, self.features, self.signatures, self.distinct_terms)
-        return Profile(*(array[kept] for array in pages), self.terms[entries], self.counts[entries])  # type: ignore[call-arg, arg-type]
+        return Profile(
+            page_ids=self.page_ids[kept],
+            book_ids=self.book_ids[kept],
+            features=self.features[kept],
+            signatures=self.signatures[kept],
+            distinct_terms=self.distinct_terms[kept],
+            terms=self.terms[entries],
+            counts=self.counts[entries],
+        )
 
     @classmethod
     def joined(cls, profiles: Sequence["Profile"]) -> "Profile":

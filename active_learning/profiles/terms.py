@@ -30,12 +30,12 @@ def has_any(terms: Iterable[str], *texts: object) -> bool:
 
 
 def term_ids(terms: Iterable[str]) -> NDArray[np.uint32]:
-    """Hashes, so that books need no shared vocabulary."""
+    """A term's id is its hash, so that books need no shared vocabulary."""
     return np.array([zlib.crc32(term.encode()) for term in terms], dtype=np.uint32)
 
 
 def signature(ids: NDArray[np.uint32]) -> NDArray[np.uint32]:
-    """A MinHash: two pages share about as much of it as they do of their terms."""
+    """A MinHash. The share of it that two pages have in common estimates the share of their terms that they do."""
     return np.asarray(np.multiply.outer(ids, _MULTIPLIERS).min(axis=0, initial=_NO_TERM), dtype=np.uint32)
 
 

@@ -16,10 +16,16 @@ from api_base.views import checked, endpoint, reply, share_field
 
 
 class PlanChanges(serializers.Serializer):
-    weights = serializers.DictField(child=share_field(1000))
-    terms = serializers.CharField(max_length=500)
-    unseen_books_only = serializers.BooleanField()
-    retrain_every = serializers.IntegerField(min_value=1, max_value=100_000)
+    weights = serializers.DictField(
+        child=share_field(1000), help_text="Each strategy's weight, by its name. One that is left out gets 0."
+    )
+    terms = serializers.CharField(max_length=500, help_text="The words that the metadata and text strategies look for.")
+    unseen_books_only = serializers.BooleanField(
+        help_text="Whether the model chooses only from books that no page has been drawn from."
+    )
+    retrain_every = serializers.IntegerField(
+        min_value=1, max_value=100_000, help_text="How many new answers start a training."
+    )
 
 
 @dataclass
@@ -38,12 +44,12 @@ def _plan_info(project: Project) -> PlanInfo:
 class PlanView(APIView):
     @endpoint(PlanInfo)
     def get(self, request: Request, project_id: int) -> Response:
-        """The mix that chooses pages, and how often the model retrains."""
+        """Get the mix of strategies that chooses pages, and how often the model retrains."""
         return reply(_plan_info(project_for(request, project_id, READERS)))
 
     @endpoint(PlanInfo, body=PlanChanges)
     def patch(self, request: Request, project_id: int) -> Response:
-        """Change the mix, or how often the model retrains."""
+        """Change the mix of strategies, or how often the model retrains."""
         project = project_for(request, project_id, MANAGERS)
         update_plan(project, **checked(PlanChanges, request.data, partial=True))
         return reply(_plan_info(project))

@@ -20,8 +20,8 @@ from annotations.queue.draws import QUEUE_LENGTH, ChosenItem, page_hash, queue_d
 from corpus.models import Page
 from jobs.progress import ProgressCallback
 
-CANDIDATE_PAGES = 20_000  # a larger pool is sampled by book
-_DRAWS_PER_SAMPLE = 200  # reading new books for every fill would keep the queue empty
+MOST_PAGES_CONSIDERED = 20_000  # a larger pool is sampled by book
+_DRAWS_PER_SAMPLE = 200  # then other books are sampled; doing so at every fill would be too slow
 _SPARE_DRAWS = 4  # the random order may reach a chosen page first
 _MATCHING_BOOKS_ASSURED = 20
 _POSITIVES_FOR_EXPANSION = 500
@@ -30,35 +30,36 @@ _POSITIVES_FOR_EXPANSION = 500
 def fill_queue(project: Project, afresh: bool, on_progress: ProgressCallback) -> int:
     """With `afresh`, the draws that nobody has been given are replaced. Returns how many were queued."""
     plan = SamplingPlan.of(project)
-    standing = project.draws.filter(state__in=[DrawState.SERVED] if afresh else [DrawState.SERVED, DrawState.QUEUED])
-    wanted = QUEUE_LENGTH - standing.filter(state=DrawState.QUEUED).count()
+    kept_states = [DrawState.SERVED] if afresh else [DrawState.SERVED, DrawState.QUEUED]
+    drawn_before = project.draws.filter(state__in=kept_states)
+    wanted = QUEUE_LENGTH - drawn_before.filter(state=DrawState.QUEUED).count()
     if wanted <= 0:
         return 0
-    # The count of draws ever made gives each fill its own stream, and a rerun the same one.
+    # Seeding with the count of draws gives each fill other random numbers, and a rerun of the job the same ones.
     random = np.random.default_rng([project.seed, project.draws.count()])
-    context = _context(project, plan, standing, random, on_progress)
+    context = _context(project, plan, drawn_before, random, on_progress)
     if not context:
         return 0
-    undrawn = ~np.isin(context.pages.page_ids, list(standing.values_list("page", flat=True)))
-    draws = islice(mix(context, plan.weights, undrawn, _recent_pages(standing)), wanted + _SPARE_DRAWS)
-    return queue_draws(project, [_choice(draw, context.pages) for draw in draws], afresh=afresh, most=wanted)
+    undrawn = ~np.isin(context.pages.page_ids, list(drawn_before.values_list("page", flat=True)))
+    draws = islice(mix(context, plan.weights, undrawn, _recent_pages(drawn_before)), wanted + _SPARE_DRAWS)
+    return queue_draws(project, [_chosen_item(draw, context.pages) for draw in draws], afresh=afresh, most=wanted)
 
 
 def _context(
     project: Project,
     plan: SamplingPlan,
-    standing: QuerySet[Draw],
+    drawn_before: QuerySet[Draw],
     random: np.random.Generator,
     on_progress: ProgressCallback,
 ) -> SamplingContext | None:
     terms = list(count_terms(plan.terms))
-    drawn = dict(standing.values_list("book").annotate(pages=Count("pk")))
+    drawn = dict(drawn_before.values_list("book").annotate(pages=Count("pk")))
     books = project.books.order_by("pk").values_list("pk", "page_count", "title", "creator", "subject")
-    unseen = project.splits.filter(random_only=True).values("book")
-    barred = set(project.books.filter(identifier__in=unseen).values_list("pk", flat=True))
-    sizes = {book: size for book, size, *_ in books if drawn.get(book, 0) < size and book not in barred}
+    reserved = project.splits.filter(random_only=True).values("book")
+    random_only = set(project.books.filter(identifier__in=reserved).values_list("pk", flat=True))
+    sizes = {book: size for book, size, *_ in books if drawn.get(book, 0) < size and book not in random_only}
     matching = {book for book, _, *about in books if has_any(terms, *about)}
-    chosen = _candidate_books(sizes, matching, f"{project.seed}/{sum(drawn.values()) // _DRAWS_PER_SAMPLE}")
+    chosen = _books_to_consider(sizes, matching, f"{project.seed}/{sum(drawn.values()) // _DRAWS_PER_SAMPLE}")
     profiles = []
     for done, book in enumerate(chosen):
         on_progress(done / len(chosen), "Reading the books")
@@ -72,38 +73,47 @@ def _context(
         positives = [each.page_id for each in page_outcomes(project) if each.positive and each.book_id not in held_out]
         texts = Page.objects.filter(pk__in=positives[-_POSITIVES_FOR_EXPANSION:]).order_by("pk")
         context.relevance_model = relevance_model(texts.values_list("text", flat=True), ENGLISH_STOP_WORDS)
-    if (plan.weights.get("uncertain") or plan.weights.get("certain")) and (scorer := Scorer.of(project)):
+    uses_the_model = plan.weights.get("uncertain") or plan.weights.get("certain")
+    scorer = Scorer.of(project) if uses_the_model else None
+    if scorer:
         scores = []
         for done, book in enumerate(chosen):
             on_progress(done / len(chosen), "Scoring the pages")
             scores.append(scorer.book_scores(book))
-        context.model_scores, context.model_version = np.concatenate(scores), scorer.number
+        context.model_scores = np.concatenate(scores)
+        context.model_version = scorer.number
     if plan.unseen_books_only:
         context.seen_books = set(drawn)
     return context
 
 
-def _candidate_books(sizes: dict[int, int], matching: set[int], seed: str) -> list[int]:
-    """Some matching books always take part, or a rare term would seldom find one."""
+def _books_to_consider(sizes: dict[int, int], matching: set[int], seed: str) -> list[int]:
+    """A random sample of books. It always has some whose metadata matches, or a rare term would seldom find one."""
     shuffled = sorted(sizes, key=lambda book: page_hash(book, seed))
     assured = set(islice((book for book in shuffled if book in matching), _MATCHING_BOOKS_ASSURED))
     others = [book for book in shuffled if book not in assured]
     pages_before = np.cumsum([0, *(sizes[book] for book in others)])
-    return sorted([*assured, *others[: int(np.searchsorted(pages_before, CANDIDATE_PAGES))]])
+    return sorted([*assured, *others[: int(np.searchsorted(pages_before, MOST_PAGES_CONSIDERED))]])
 
 
-def _recent_pages(standing: QuerySet[Draw]) -> list[RecentPage | None]:
-    latest = standing.order_by("-pk").values_list("strategy", "book", "page__text")[:WINDOW]
+def _recent_pages(drawn_before: QuerySet[Draw]) -> list[RecentPage | None]:
+    latest = drawn_before.order_by("-pk").values_list("strategy", "book", "page__text")[:WINDOW]
     return [
         None if strategy == RANDOM else RecentPage(book, signature(term_ids(count_terms(text))))
         for strategy, book, text in reversed(list(latest))
     ]
 
 
-def _choice(draw: MixedDraw, pages: Profile) -> ChosenItem:
-    if not (pick := draw.pick):
+def _chosen_item(draw: MixedDraw, pages: Profile) -> ChosenItem:
+    pick = draw.pick
+    if not pick:
         return ChosenItem(fallback=draw.fallback)
-    page_id = int(pages.page_ids[pick.row])
     return ChosenItem(
-        draw.strategy, page_id, draw.fallback, pick.query, pick.model_version, pick.score, pick.probability
+        strategy=draw.strategy,
+        item=int(pages.page_ids[pick.row]),
+        fallback=draw.fallback,
+        query=pick.query,
+        model_version=pick.model_version,
+        score=pick.score,
+        probability=pick.probability,
     )

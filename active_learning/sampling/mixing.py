@@ -1,4 +1,4 @@
-"""Drawing from the strategies by weight, with no flood from one book and no near copies."""
+"""Drawing from the strategies by weight, with limits on pages from one book and on near copies."""
 
 import math
 from collections import Counter, deque
@@ -13,7 +13,7 @@ from active_learning.sampling.strategies import STRATEGIES
 from active_learning.sampling.strategies.base import Mask, Pick, SamplingContext, Unavailable
 from annotations.models import RANDOM
 
-WINDOW = 20  # the limits hold within any run of this many draws, of which the random ones only pass the time
+WINDOW = 20  # the limits hold within any run of this many draws; random draws count, but are never limited
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +29,18 @@ class MixedDraw:
     fallback: str
 
 
-def book_share(book_count: int) -> int:
-    """A book's most draws in a window: a tenth, or half again its fair share where books are few."""
+def most_draws_per_book(book_count: int) -> int:
+    """A tenth of a window or, where books are few, one and a half times an equal share."""
     return max(WINDOW // 10, math.ceil(1.5 * WINDOW / book_count))
 
 
 def mix(
     context: SamplingContext, weights: Mapping[str, float], undrawn: Mask, recent: Sequence[RecentPage | None]
 ) -> Iterator[MixedDraw]:
-    """Endless. `recent` holds the latest draws, oldest first, with None for a random one."""
-    pages, undrawn = context.pages, undrawn.copy()
-    share = book_share(max(1, len(np.unique(pages.book_ids[undrawn]))))
+    """Yields draws without end. `recent` holds the latest draws, oldest first, with None for a random one."""
+    pages = context.pages
+    undrawn = undrawn.copy()
+    share = most_draws_per_book(max(1, len(np.unique(pages.book_ids[undrawn]))))
     window = deque(recent, WINDOW - 1)
     while True:
         counts = Counter(page.book_id for page in window if page)
@@ -63,8 +64,8 @@ def _draw(context: SamplingContext, weights: Mapping[str, float], free: Mask) ->
     left = {name: weight for name, weight in weights.items() if weight > 0}
     fallback = ""
     while left:
-        chances = np.array(list(left.values()))
-        name = str(context.random.choice(list(left), p=chances / chances.sum()))
+        shares = np.array(list(left.values()))
+        name = str(context.random.choice(list(left), p=shares / shares.sum()))
         if name == RANDOM:
             break
         try:

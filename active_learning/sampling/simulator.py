@@ -29,7 +29,7 @@ class Corpus:
     matching_books: set[int] = field(default_factory=set)
 
     def thinned(self, prevalence: float, random: np.random.Generator) -> "Corpus":
-        """By dropping positives."""
+        """Drop positive pages at random, until they are that share of the corpus."""
         wanted = max(1, round((~self.positive).sum() * prevalence / (1 - prevalence)))
         kept = ~self.positive
         kept[random.permutation(np.flatnonzero(self.positive))[:wanted]] = True
@@ -42,8 +42,11 @@ def replay(corpus: Corpus, weights: Mapping[str, float], budget: int, seed: int)
 
     The model is the forest. As on a site, each retraining replaces the queue. Labels are right, and come at once.
     """
-    random, pages, positive = np.random.default_rng(seed), corpus.pages, corpus.positive
-    walk, undrawn = iter(random.permutation(len(pages)).tolist()), np.ones(len(pages), dtype=bool)
+    random = np.random.default_rng(seed)
+    pages = corpus.pages
+    positive = corpus.positive
+    random_order = iter(random.permutation(len(pages)).tolist())
+    undrawn = np.ones(len(pages), dtype=bool)
     order: list[int] = []
     recent: deque[RecentPage | None] = deque(maxlen=WINDOW)
     while undrawn.any() and (len(order) < budget or positive[order].sum() < ENOUGH * positive.sum()):
@@ -54,10 +57,12 @@ def replay(corpus: Corpus, weights: Mapping[str, float], budget: int, seed: int)
         if (weights.get("certain") or weights.get("uncertain")) and len(set(positive[order])) == 2:
             trees = fit_trees(pages.features[order], positive[order], seed)
             context.model_scores = trees.predict_proba(pages.features)[:, 1]
-        until, draws = min(len(pages), next_training(len(order))), mix(context, weights, undrawn, list(recent))
+        until = min(len(pages), next_training(len(order)))
+        draws = mix(context, weights, undrawn, list(recent))
         while len(order) < until:
             pick = next(draws).pick
-            if undrawn[row := pick.row if pick else next(row for row in walk if undrawn[row])]:
+            row = pick.row if pick else next(each for each in random_order if undrawn[each])
+            if undrawn[row]:
                 undrawn[row] = False
                 order.append(row)
                 recent.append(RecentPage(int(pages.book_ids[row]), pages.signatures[row]) if pick else None)

@@ -15,27 +15,27 @@ from ner_model.texts import TokenizedText
 MOST_PAGES = 4000  # more than a training has steps for
 
 
-def sheet_of(page: Page, spans: Iterable[Span] = ()) -> TokenizedText:
+def tokenized(page: Page, spans: Iterable[Span] = ()) -> TokenizedText:
     return TokenizedText.of(Document(page.text, list(spans), tokens=page.own_tokens))
 
 
 def labelled_draws(project: Project) -> QuerySet[Draw]:
-    """Gold first, then the latest."""
+    """The draws that have gold come first, then the latest."""
     answered = Exists(Task.objects.filter(LABELLED_WORK, draw=OuterRef("pk")))
     return project.draws.filter(answered | Q(gold__isnull=False)).order_by(F("gold").desc(nulls_last=True), "-pk")
 
 
 def training_examples(snapshot: Snapshot, draws: QuerySet[Draw], most: int = MOST_PAGES) -> dict[int, TokenizedText]:
-    """By page, for those with a settled answer. Spans of archived labels are left out."""
+    """The text and spans of each page that has a settled answer. Spans of archived labels are left out."""
     chosen = {draw: (page, book) for draw, page, book in draws.values_list("pk", "page", "book__identifier")[:most]}
     pages = Page.objects.only("text", "tokens").in_bulk([page for page, _ in chosen.values()])
     live: Collection[str] = {label.name for label in snapshot.labels.values() if not label.archived}
-    sheets = {}
+    texts = {}
     for case in cases(snapshot, chosen):
         if not case.settled_answer:
             continue
         page, book = chosen[case.draw_id]
-        sheet = sheet_of(pages[page], (span for span in case.settled_answer.spans if span.label in live))
-        if sheet.words:
-            sheets[page] = replace(sheet, book=book)
-    return sheets
+        text = tokenized(pages[page], (span for span in case.settled_answer.spans if span.label in live))
+        if text.words:
+            texts[page] = replace(text, book=book)
+    return texts

@@ -14,29 +14,31 @@ def retrain_entities(run: Run) -> str:
     project = project_of(run)
     EntityPlan.of(project).store(answers_at_training=project.answer_count)
     run.report(0, "Starting")
-    from active_learning.tagger.predicting import survey_pages
+    from active_learning.tagger.predicting import predict_sample
     from active_learning.tagger.retraining import retrain
 
     outcome = retrain(project, run.report)
-    survey_pages(project, run.report)
+    predict_sample(project, run.report)
     request_job(redraw, project)
     return outcome
 
 
 @job_kind("suggest", Queue.SAMPLING, routine=True)
 def suggest(run: Run) -> str:
-    from active_learning.tagger.predicting import predict_pages_in_hand
+    from active_learning.tagger.predicting import predict_held_pages
 
-    return f"Pages read: {predict_pages_in_hand(project_of(run), run.report):,}."
+    return f"Pages read: {predict_held_pages(project_of(run), run.report):,}."
 
 
 @job_kind("fetch_tagger", Queue.IMPORTS, routine=True)
 def fetch_tagger(run: Run) -> str:
-    """Apart from suggesting, so that a download never holds up the choice of pages."""
+    """This is not part of `suggest`, whose queue also chooses pages and must never wait for a download."""
     from active_learning.tagger.networks import fetch_ready_tagger
 
-    if not (name := EntityPlan.of(project := project_of(run)).ready_tagger):
-        return "None is wanted now."
+    project = project_of(run)
+    name = EntityPlan.of(project).ready_tagger
+    if not name:
+        return "The project no longer uses a ready-made tagger."
     run.report(0, f"Fetching {name}")
     labels = fetch_ready_tagger(name).scheme.entities
     EntityPlan.objects.filter(project=project, ready_tagger=name).update(ready_labels=labels)
@@ -44,8 +46,8 @@ def fetch_tagger(run: Run) -> str:
 
 
 @job_kind("doubt_spans", Queue.TRAINING, routine=True)
-def doubt_spans(run: Run) -> str:
+def find_likely_span_errors(run: Run) -> str:
     run.report(0, "Starting")
-    from active_learning.tagger.likely_errors import doubt_labels
+    from active_learning.tagger.likely_errors import find_likely_errors
 
-    return doubt_labels(project_of(run), run.report)
+    return find_likely_errors(project_of(run), run.report)

@@ -1,4 +1,4 @@
-"""A project's models, in and out of storage."""
+"""Storing and loading a tagger's network."""
 
 import os
 import shutil
@@ -21,7 +21,7 @@ from ner_model.network import Network
 from ner_model.ready import ReadyTagger
 from ner_model.tagging import for_tagging
 
-if "OMP_NUM_THREADS" not in os.environ:  # a core is left for people's requests
+if "OMP_NUM_THREADS" not in os.environ:  # half the cores are left for the web server
     use_threads(max(1, (os.cpu_count() or 1) // 2))
 
 
@@ -43,13 +43,13 @@ def _tagging_network(model: EntityModel, created_at: object) -> Network:
 
 
 def tagging_network(model: EntityModel) -> Network:
-    """Remembered. The time tells it from a model that had its id in a database since replaced."""
+    """Cached. The key includes the time of training, since a restored database may give its id to another model."""
     return _tagging_network(model, model.created_at)
 
 
 @contextmanager
-def needing_encoder() -> Iterator[None]:
-    """Around training. A weaker model is never trained in place of the one that was chosen."""
+def refusing_without_encoder() -> Iterator[None]:
+    """Turn a failed download into a refusal. A weaker model is never trained in place of the chosen one."""
     try:
         yield
     except NotFetched as error:
@@ -66,4 +66,4 @@ def fetch_ready_tagger(name: str) -> ReadyTagger:
         raise Refusal(f"{error}.") from error
 
 
-kept_ready_tagger = lru_cache(1)(fetch_ready_tagger)
+cached_ready_tagger = lru_cache(1)(fetch_ready_tagger)

@@ -1,4 +1,4 @@
-"""The books that a project's entity model must keep away from, or it would be tested on its own answers."""
+"""Books that are kept for testing. If a model chose their pages or suggested their spans, it would set its own test."""
 
 from collections.abc import Collection
 
@@ -7,15 +7,16 @@ from annotations.models import Project
 from annotations.queue.draws import page_hash
 from measures.splits import TRAIN
 
-_ONE_IN = 5  # of the books with no split yet, so that some are always fit for dev and test
+_RESERVED_ONE_IN = 5  # of the books that have no split yet, so that some are always fit for dev and test
 
 
-def open_to_models(project: Project, books: Collection[str]) -> set[str]:
+def unreserved_books(project: Project, books: Collection[str]) -> set[str]:
     """Those of the books that a model may choose pages from, and suggest spans for."""
     splits = dict(project.splits.filter(book__in=books).values_list("book", "split"))
-    unreserved = {book for book in books if book not in splits and page_hash(project.seed, f"test/{book}") % _ONE_IN}
-    return unreserved | {book for book, split in splits.items() if split == TRAIN}
+    in_train = {book for book, split in splits.items() if split == TRAIN}
+    unsplit = [book for book in books if book not in splits]
+    return in_train | {book for book in unsplit if page_hash(project.seed, f"test/{book}") % _RESERVED_ONE_IN != 0}
 
 
-def may_be_a_test(plan: EntityPlan, book: str) -> bool:
-    return not open_to_models(plan.project, [book])
+def is_reserved(plan: EntityPlan, book: str) -> bool:
+    return not unreserved_books(plan.project, [book])

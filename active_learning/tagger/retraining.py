@@ -1,7 +1,8 @@
 """Training a span project's next model. No transaction is open while it trains."""
 
 import hashlib
-from collections.abc import Sequence
+from collections import namedtuple
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, replace
 from itertools import accumulate
 from random import Random
@@ -13,8 +14,9 @@ from django.utils import timezone
 from active_learning.models import NO_MODEL, EntityModel, EntityPlan
 from active_learning.splitting import split_labelled_books
 from active_learning.tagger.examples import labelled_draws, training_examples
-from active_learning.tagger.networks import load_network, needing_encoder, store_network
-from active_learning.tagger.options import labels_now, recipe_named
+from active_learning.tagger.labels import current_labels
+from active_learning.tagger.networks import load_network, refusing_without_encoder, store_network
+from active_learning.tagger.recipes import recipe_named
 from annotations.core.snapshot import Snapshot
 from annotations.models import Draw, Project
 from formats.errors import FormatError
@@ -24,61 +26,72 @@ from measures.splits import DEV, TEST, TRAIN
 from ner_model.network import Network
 from ner_model.scoring import TaggerScores, score_tagged
 from ner_model.tagging import tag_texts
-from ner_model.texts import TokenizedText
+from ner_model.texts import TokenizedText, TokenSpan
 from ner_model.training import TrainingSetup, train
 from poems.reprinted_pages import sharing_a_poem_with
 
 _TEST_PAGES = 300
-_STEPS_AFRESH, _STEPS_WARM = 3000, 600
-_WORDS_WARM = 80_000  # which those steps go through twice
+_STEPS_AFRESH = 3000
+_STEPS_WARM = 600
+_WORDS_WARM = 80_000  # a warm training's steps go through this many words twice
 _FILES_KEPT = 3
+# Stored models have a hash of this type's repr. With other names, every project would retrain on unchanged labels.
+_HashedSpan = namedtuple("Mark", "first last label")  # type: ignore[name-match]
 
 
 def retrain(project: Project, report: ProgressCallback) -> str:
-    """Returns one line on how it went."""
+    """The new model is used only if it is no worse on the dev books. Returns a line for the job."""
     plan = EntityPlan.of(project)
     if plan.recipe == NO_MODEL:
         return "The project trains no model."
     read_at = timezone.now()
     snapshot = Snapshot.of(project)
     draws = _draws_by_split(project)
-    taught = training_examples(snapshot, draws[TRAIN])
+    examples = training_examples(snapshot, draws[TRAIN])
     reprinted = sharing_a_poem_with(project, draws[TRAIN].values_list("page", flat=True))
-    dev = _test_sheets(snapshot, draws[DEV], reprinted)
-    tests = _test_sheets(snapshot, draws[TEST], reprinted)
-    sheets = list(taught.values())
-    if not any(sheet.entities or sheet.regions for sheet in sheets):
+    dev = _test_texts(snapshot, draws[DEV], reprinted)
+    tests = _test_texts(snapshot, draws[TEST], reprinted)
+    texts = list(examples.values())
+    if not _has_spans(texts):
         return "Nothing to learn from yet: no page has spans, outside the held-out books."
-    current, latest = EntityModel.current(project), project.entity_models.first()
-    digest = _digest(plan.recipe, [*sheets, *dev, *tests])
-    earlier = _under_present_names(current)
-    if earlier and latest and (latest.training_digest, latest.recipe) == (digest, plan.recipe):
+
+    current = EntityModel.current(project)
+    latest = project.entity_models.first()
+    digest = _digest(plan.recipe, [*texts, *dev, *tests])
+    earlier = _network_with_current_labels(current)
+    if earlier and latest and latest.training_digest == digest and latest.recipe == plan.recipe:
         return f"Model {latest.number} has already learned from these labels."
 
-    model = EntityModel(project=project, number=latest.number + 1 if latest else 1, training_digest=digest)
-    model.created_at, model.pages, model.words = read_at, len(sheets), sum(sheet.word_count for sheet in sheets)
-    rival = _tested(earlier, dev) if earlier else None
-    network = _trained(model, plan.recipe, taught, current if earlier else None, earlier, report)
+    model = EntityModel(
+        project=project,
+        number=latest.number + 1 if latest else 1,
+        recipe=plan.recipe,
+        training_digest=digest,
+        created_at=read_at,
+        pages=len(texts),
+        words=sum(text.word_count for text in texts),
+    )
+    model.rival_f1 = _f1(earlier, dev) if earlier else None  # before training, which changes that network
+    if current and earlier and current.recipe == plan.recipe:
+        model.warm_from = current.number
+        network = _train(model, _new_and_some_old(examples, current), report, warm_from=earlier)
+    else:
+        network = _train(model, texts, report)
+
     report(1, "Testing on held-out books")
-    result = _tested(network, tests)
-    _describe(model, network, result, tests, snapshot)
-    on_dev = _tested(network, dev)
-    model.dev_f1 = on_dev.f1 if on_dev else None
-    model.rival_f1 = rival.f1 if rival else None
+    test_scores = _score(network, tests)
+    _record_test(model, network, test_scores, tests, snapshot)
+    model.dev_f1 = _f1(network, dev)
     model.accepted = (model.dev_f1 or 0) >= (model.rival_f1 or 0)
     if model.accepted:
-        network.card |= {
-            "project": project.name,
-            "number": model.number,
-            "held_out": result and result.overall.figures(),
-        }
-        network.card["training_set"] = list(
-            draws[TRAIN].filter(page__in=taught).values_list("book__collection__name", "book__identifier", "page__leaf")
-        )
-        model.file = store_network(network, f"models/{project.pk}/entities-{model.number}.zip")
+        _store_file(model, network, test_scores, draws[TRAIN].filter(page__in=examples))
     model.save()
     _delete_old_files(project)
-    return _verdict(model, current)
+    return _outcome_message(model, current)
+
+
+def _has_spans(texts: Sequence[TokenizedText]) -> bool:
+    return any(text.entities or text.regions for text in texts)
 
 
 def _draws_by_split(project: Project) -> dict[str, QuerySet[Draw]]:
@@ -91,18 +104,22 @@ def _draws_by_split(project: Project) -> dict[str, QuerySet[Draw]]:
     }
 
 
-def _test_sheets(snapshot: Snapshot, draws: QuerySet[Draw], reprinted: set[int]) -> list[TokenizedText]:
+def _test_texts(snapshot: Snapshot, draws: QuerySet[Draw], reprinted: set[int]) -> list[TokenizedText]:
     return list(training_examples(snapshot, draws.exclude(page__in=reprinted), _TEST_PAGES).values())
 
 
-def _digest(recipe: str, sheets: Sequence[TokenizedText]) -> str:
-    content = [(sheet.book, len(sheet.words), sorted(sheet.entities), sorted(sheet.regions)) for sheet in sheets]
+def _digest(recipe: str, texts: Sequence[TokenizedText]) -> str:
+    def in_order(spans: Iterable[TokenSpan]) -> list[_HashedSpan]:
+        return [_HashedSpan(*span) for span in sorted(spans)]
+
+    content = [(text.book, len(text.words), in_order(text.entities), in_order(text.regions)) for text in texts]
     return hashlib.sha256(repr((recipe, content)).encode()).hexdigest()
 
 
-def _under_present_names(model: EntityModel | None) -> Network | None:
-    """None if it has no label left, or its file cannot be read."""
-    if not model or not (labels := labels_now(model)):
+def _network_with_current_labels(model: EntityModel | None) -> Network | None:
+    """None if none of its labels is left, or its file cannot be read."""
+    labels = current_labels(model) if model else {}
+    if not model or not labels:
         return None
     try:
         network = load_network(model)
@@ -112,55 +129,66 @@ def _under_present_names(model: EntityModel | None) -> Network | None:
     return network
 
 
-def _tested(network: Network, tests: Sequence[TokenizedText]) -> TaggerScores | None:
-    return score_tagged(tag_texts(network, tests)) if any(each.entities or each.regions for each in tests) else None
+def _score(network: Network, texts: Sequence[TokenizedText]) -> TaggerScores | None:
+    return score_tagged(tag_texts(network, texts)) if _has_spans(texts) else None
 
 
-def _trained(
-    model: EntityModel,
-    name: str,
-    taught: dict[int, TokenizedText],
-    current: EntityModel | None,
-    earlier: Network | None,
-    report: ProgressCallback,
+def _f1(network: Network, texts: Sequence[TokenizedText]) -> float | None:
+    scores = _score(network, texts)
+    return scores.f1 if scores else None
+
+
+def _train(
+    model: EntityModel, texts: list[TokenizedText], report: ProgressCallback, warm_from: Network | None = None
 ) -> Network:
-    recipe, warm = replace(recipe_named(name), seed=model.number), current and current.recipe == name
-    sheets = _new_and_some_old(taught, current) if current and warm else list(taught.values())
-    course = TrainingSetup(sheets, most_steps=_STEPS_WARM if warm else _STEPS_AFRESH)
-    course.on_step = lambda done: report(done, f"Training model {model.number} on {counted(len(sheets), 'page')}")
-    model.recipe, model.warm_from = name, current.number if current and warm else None
-    with needing_encoder():
-        return train(recipe.warm(), course, earlier) if warm else train(recipe, course)
+    recipe = replace(recipe_named(model.recipe), seed=model.number)
+    setup = TrainingSetup(texts, most_steps=_STEPS_WARM if warm_from else _STEPS_AFRESH)
+    setup.on_step = lambda done: report(done, f"Training model {model.number} on {counted(len(texts), 'page')}")
+    with refusing_without_encoder():
+        return train(recipe.warm(), setup, warm_from) if warm_from else train(recipe, setup)
 
 
-def _new_and_some_old(taught: dict[int, TokenizedText], current: EntityModel) -> list[TokenizedText]:
-    """Or in a large project, the few steps would seldom reach the pages that were just labelled."""
+def _new_and_some_old(examples: dict[int, TokenizedText], current: EntityModel) -> list[TokenizedText]:
+    """The texts for a warm training. Given every page of a large project, its few steps would miss the new ones."""
     since = Q(tasks__latest__created_at__gte=current.created_at) | Q(gold__created_at__gte=current.created_at)
     new = set(current.project.draws.filter(since).values_list("page", flat=True))
-    pages = Random(len(taught)).sample(list(taught), len(taught))
+    pages = Random(len(examples)).sample(list(examples), len(examples))
     pages.sort(key=lambda page: page not in new)
-    before = accumulate((taught[page].word_count for page in pages), initial=0)
-    chosen = {page for page, words in zip(pages, before, strict=False) if words < _WORDS_WARM}
-    # Every label stays in the scheme, however rare.
-    chosen |= {
-        *{mark.label: page for page in pages[::-1] for mark in taught[page].entities | taught[page].regions}.values()
-    }
-    return [sheet for page, sheet in taught.items() if page in chosen]
+    words_before = accumulate((examples[page].word_count for page in pages), initial=0)
+    chosen = {page for page, words in zip(pages, words_before, strict=False) if words < _WORDS_WARM}
+    # Each label needs a page, however rare it is, or the model would lose it.
+    first_with_label: dict[str, int] = {}
+    for page in pages:
+        for span in examples[page].entities | examples[page].regions:
+            first_with_label.setdefault(span.label, page)
+    chosen.update(first_with_label.values())
+    return [text for page, text in examples.items() if page in chosen]
 
 
-def _describe(
+def _record_test(
     model: EntityModel,
     network: Network,
-    result: TaggerScores | None,
+    scores: TaggerScores | None,
     tests: Sequence[TokenizedText],
     snapshot: Snapshot,
 ) -> None:
     ids = snapshot.label_ids
     model.label_ids = {name: ids[name] for name, _ in network.head.keys}
-    model.test_pages, model.test_books = len(tests), len({sheet.book for sheet in tests})
-    by_label = result.entities | result.regions if result else {}
+    model.test_pages = len(tests)
+    model.test_books = len({text.book for text in tests})
+    by_label = scores.entities | scores.regions if scores else {}
     model.scores = [(ids[name], *astuple(matches)) for name, matches in by_label.items()]
-    model.f1 = result.f1 if result else None
+    model.f1 = scores.f1 if scores else None
+
+
+def _store_file(model: EntityModel, network: Network, scores: TaggerScores | None, learned: QuerySet[Draw]) -> None:
+    network.card |= {
+        "project": model.project.name,
+        "number": model.number,
+        "held_out": scores.overall.figures() if scores else None,
+        "training_set": list(learned.values_list("book__collection__name", "book__identifier", "page__leaf")),
+    }
+    model.file = store_network(network, f"models/{model.project_id}/entities-{model.number}.zip")
 
 
 def _delete_old_files(project: Project) -> None:
@@ -169,7 +197,7 @@ def _delete_old_files(project: Project) -> None:
         default_storage.delete(old.file)
 
 
-def _verdict(model: EntityModel, rival: EntityModel | None) -> str:
+def _outcome_message(model: EntityModel, rival: EntityModel | None) -> str:
     if model.accepted or not rival:
         return f"Trained model {model.number} on {counted(model.pages, 'page')}."
     return (

@@ -10,7 +10,7 @@ from django.core.management import call_command
 from active_learning.models import EntityPlan
 from active_learning.tagger import retraining
 from active_learning.tagger.networks import load_network
-from active_learning.tagger.reserved_books import may_be_a_test
+from active_learning.tagger.reserved_books import is_reserved
 from annotations.models import Draw, DrawState
 from entities import tagging
 from jobs.models import Job
@@ -86,7 +86,7 @@ def test_labels_bring_a_model_that_is_tested_suggests_and_can_be_taken_away(taug
 
 def test_pages_that_puzzle_the_model_are_drawn_among_random_ones(taught):
     words = story(1, 30).split()
-    assert not may_be_a_test(EntityPlan.of(taught.project), "muddle")
+    assert not is_reserved(EntityPlan.of(taught.project), "muddle")
     add_book("muddle", [" ".join(Random(page).sample(words, 60)) for page in range(20)])
     retrain(taught)
     queued = Draw.objects.filter(state=DrawState.QUEUED)

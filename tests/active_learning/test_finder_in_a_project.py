@@ -57,7 +57,7 @@ def test_a_projects_finder_can_be_downloaded_and_can_search_the_library(team, ad
 
 
 def test_the_finder_learns_from_a_sample_of_very_many_labels(team, monkeypatch):
-    monkeypatch.setattr("active_learning.classifier.retraining.MOST_FINDER_LESSONS", 15)
+    monkeypatch.setattr("active_learning.classifier.retraining.MOST_FINDER_EXAMPLES", 15)
     label(team, 20)
     assert len(downloaded(team).card["training_set"]) == 15
 

@@ -121,7 +121,7 @@ def test_the_queue_is_topped_up_until_every_page_is_done(team, admin):
 
 
 def test_a_large_pool_is_sampled_by_book_but_keeps_the_matching_books(team, monkeypatch):
-    monkeypatch.setattr(filling, "CANDIDATE_PAGES", 21)
+    monkeypatch.setattr(filling, "MOST_PAGES_CONSIDERED", 21)
     use(team, metadata=1, random=0.001)
     assert queued(team).filter(strategy="metadata").values("book").order_by().distinct().count() == 2
 

@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 from django.core.cache import cache as django_cache
 from django.db import connection, transaction
 
-from active_learning.models import EntityModel, SpanDoubt
+from active_learning.models import EntityModel, LikelySpanError
 from annotations.models import Project
 from annotations.people.members import join_project
 from corpus.actions import collection_named, store_book
@@ -158,11 +158,11 @@ def _spans(team, people):
         team.admin.post(team.path + "entities/names/", collection=team.project.collections.get().pk)
         run_jobs()
     assert EntityModel.current(team.project)
-    doubt = SpanDoubt.objects.create(
+    doubt = LikelySpanError.objects.create(
         project=team.project,
         page_id=task["page"]["id"],
         proposed=[0, 2, team.labels["PER"]],
-        witness="model",
+        evidence="model",
         strength=0.9,
     )
     return {"span": team.project.pk, "span_task_id": task["id"], "span_page": task["page"], "doubt_id": doubt.pk}

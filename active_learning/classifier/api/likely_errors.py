@@ -1,4 +1,4 @@
-"""The labels that the model most doubts, for a second look."""
+"""Page labels that the model thinks are wrong, for someone to check."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from active_learning.models import ModelVersion
 from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.blindness.viewer import BlindQuery, Viewer
 from annotations.core.access import READERS
+from annotations.models import Project
 from api_base.views import checked, endpoint, reply, signed_in
 from corpus.api.library import PagingQuery
 from corpus.models import Page
@@ -19,50 +20,65 @@ from corpus.replies import PageInfo, page_info
 from measures.audit_plans import THRESHOLD
 
 
-class DoubtQuery(PagingQuery, BlindQuery):
+class LikelyErrorQuery(PagingQuery, BlindQuery):
     pass
 
 
 @dataclass
-class Doubt:
+class LikelyPageError:
     page: PageInfo
     positive: bool  # as labelled
     score: float  # from a model that never saw its book
 
 
 @dataclass
-class Doubts:
+class LikelyPageErrors:
     model: int | None
     total: int
-    doubts: list[Doubt]
-    hidden: int  # further doubts, which `blind` keeps back
+    doubts: list[LikelyPageError]
+    hidden: int  # how many more there are, which `blind` hides
 
 
-class DoubtsView(APIView):
-    @endpoint(Doubts, query=DoubtQuery)
+def _disagreements(project: Project, scores: dict[int, float]) -> list[tuple[int, bool]]:
+    """The undecided pages whose label the model disagrees with, and whether it is positive. The surest come first."""
+    decided = set(project.draws.filter(gold__isnull=False).values_list("page", flat=True))
+    found = []
+    for outcome in page_outcomes(project):
+        page = outcome.page_id
+        if outcome.positive is None or page not in scores or page in decided:
+            continue
+        if (scores[page] >= THRESHOLD) != outcome.positive:
+            gap = 1 - scores[page] if outcome.positive else scores[page]
+            found.append((-gap, page, outcome.positive))
+    return [(page, positive) for _, page, positive in sorted(found)]
+
+
+class LikelyErrorsView(APIView):
+    @endpoint(LikelyPageErrors, query=LikelyErrorQuery)
     def get(self, request: Request, project_id: int) -> Response:
-        """Most doubted first. A page leaves the list once it has been decided, either way."""
+        """List the labels that the model thinks are wrong, likeliest first. Pages with a gold label are left out."""
         project = classifier_project(request, project_id, READERS)
-        query = checked(DoubtQuery, request.query_params)
+        query = checked(LikelyErrorQuery, request.query_params)
         viewer = Viewer(project, signed_in(request), query["blind"])
         model = ModelVersion.current(project)
-        decided = set(project.draws.filter(gold__isnull=False).values_list("page", flat=True))
         scores = {int(page): score for page, score in model.fair_scores.items()} if model else {}
-        doubted = sorted(
-            (-abs(scores[each.page_id] - each.positive), each.page_id, each.positive)
-            for each in page_outcomes(project)
-            if each.positive is not None and each.page_id in scores and each.page_id not in decided
-            if (scores[each.page_id] >= THRESHOLD) != each.positive
-        )
+        found = _disagreements(project, scores)
         hidden = set(viewer.hidden.values_list("page", flat=True))
-        found = [(page, positive) for _, page, positive in doubted if page not in hidden]
-        shown = dict(found[query["offset"] :][: query["limit"]])
+        visible = [(page, positive) for page, positive in found if page not in hidden]
+        shown = dict(visible[query["offset"] :][: query["limit"]])
         viewer.note_seen(page__in=shown)
         pages = Page.objects.select_related("book").defer("layout").in_bulk(shown)
-        doubts = [Doubt(page_info(pages[page]), positive, scores[page]) for page, positive in shown.items()]
-        return reply(Doubts(model.number if model and scores else None, len(found), doubts, len(doubted) - len(found)))
+        errors = [LikelyPageError(page_info(pages[page]), positive, scores[page]) for page, positive in shown.items()]
+        return reply(
+            LikelyPageErrors(
+                model=model.number if model and scores else None,
+                total=len(visible),
+                doubts=errors,
+                hidden=len(found) - len(visible),
+            )
+        )
 
 
 routes = [
-    path("doubts/", DoubtsView.as_view()),
+    path("doubts/", LikelyErrorsView.as_view()),
 ]

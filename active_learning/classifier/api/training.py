@@ -1,4 +1,4 @@
-"""The sampling plan and the state of learning, for admins and researchers."""
+"""Training a page project's classifier, and using it."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -36,8 +36,10 @@ _LISTED = 6
 
 
 class HoldOut(serializers.Serializer):
-    books = serializers.IntegerField(min_value=1, max_value=1000)
-    pages_per_book = serializers.IntegerField(min_value=1, max_value=10, default=2)
+    books = serializers.IntegerField(min_value=1, max_value=1000, help_text="How many books to hold out.")
+    pages_per_book = serializers.IntegerField(
+        min_value=1, max_value=10, default=2, help_text="How many pages of each book are labelled."
+    )
     people = members_field()
 
 
@@ -81,15 +83,21 @@ class Learning:
 
 def _model_info(model: ModelVersion) -> ModelInfo:
     curve = [Score(**point) for point in model.curve]
-    tested = model.generalization and Score(**model.generalization)
     return ModelInfo(
-        model.number, model.pages, model.positives, model.books, curve, tested, model.reprinted, model.created_at
+        number=model.number,
+        pages=model.pages,
+        positives=model.positives,
+        books=model.books,
+        curve=curve,
+        generalization=Score(**model.generalization) if model.generalization else None,
+        reprinted=model.reprinted,
+        created_at=model.created_at,
     )
 
 
 def _fallbacks(project: Project) -> list[Fallback]:
-    standing = project.draws.exclude(state=DrawState.WITHDRAWN).order_by("-pk")
-    latest = list(standing.values_list("fallback", "strategy")[:QUEUE_LENGTH])
+    draws = project.draws.exclude(state=DrawState.WITHDRAWN).order_by("-pk")
+    latest = list(draws.values_list("fallback", "strategy")[:QUEUE_LENGTH])
     return [
         Fallback(reason, sorted({strategy for why, strategy in latest if why == reason}), count)
         for reason, count in Counter(reason for reason, _ in latest if reason).most_common()
@@ -99,7 +107,7 @@ def _fallbacks(project: Project) -> list[Fallback]:
 class LearningView(APIView):
     @endpoint(Learning)
     def get(self, request: Request, project_id: int) -> Response:
-        """The project's page models, jobs and workers."""
+        """List the project's page models, with its latest jobs and the site's workers."""
         project = project_for(request, project_id, READERS)
         return reply(
             Learning(
@@ -126,32 +134,32 @@ class RetrainView(APIView):
 class ModelFileView(FileView):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, project_id: int, number: int) -> FileResponse:
-        """A finder's file can be given to `find_poetry --model`."""
+        """Download a model's file. A poetry finder's file can be given to `find_poetry --model`."""
         project = classifier_project(request, project_id, READERS)
         response = model_file(project, number, get_object_or_404(project.model_versions, number=number).file)
-        now = Snapshot.of(project)  # the file lists its training pages with their labels
-        note_download(now, signed_in(request))
+        # The file lists its training pages with their labels, so whoever downloads it has seen people's answers.
+        note_download(Snapshot.of(project), signed_in(request))
         return response
 
 
 class FindPoemsView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
-        """Search the project's books again with its latest finder. Only for site admins: the library is shared."""
+        """Find the poems in the project's books again, with its latest finder. Only site admins may do this."""
         site_admin(request)
         project = classifier_project(request, project_id, MANAGERS)
-        if not (model := ModelVersion.current(project)) or not model.is_finder:
+        model = ModelVersion.current(project)
+        if not model or not model.is_finder:
             raise Refusal("The project has not trained a poetry finder.")
-        request_finding_in_books(
-            project.books.values_list("pk", flat=True), f"model {model.number} of {project}", model.file
-        )
+        books = project.books.values_list("pk", flat=True)
+        request_finding_in_books(books, f"model {model.number} of {project}", model.file)
         return reply()
 
 
 class HoldOutView(APIView):
     @endpoint(body=HoldOut)
     def post(self, request: Request, project_id: int) -> Response:
-        """Keep some books that nobody has seen out of training for good, and deal a batch of their pages."""
+        """Keep some unseen books out of training for good, and assign a batch of their pages as a test."""
         hold_out_books(classifier_project(request, project_id, MANAGERS), **checked(HoldOut, request.data))
         return reply()
 

@@ -14,6 +14,8 @@ class Unavailable(Exception):
 
 @dataclass(eq=False)
 class SamplingContext:
+    """Everything that a strategy may use to pick a page."""
+
     pages: Profile
     random: np.random.Generator
     terms: list[str] = field(default_factory=list)
@@ -21,7 +23,7 @@ class SamplingContext:
     relevance_model: dict[str, float] = field(default_factory=dict)
     model_version: int | None = None
     model_scores: NDArray[np.float64] | None = None
-    seen_books: set[int] | None = None  # those that the model's strategies must avoid, if any must be
+    seen_books: set[int] | None = None  # books that the model's strategies must avoid; None if there is no such rule
 
 
 @dataclass(frozen=True)

@@ -28,8 +28,10 @@ def relevance_model(positive_texts: Iterable[str], stop_words: Collection[str]) 
 def most_like_the_positives(context: SamplingContext, free: Mask) -> Pick:
     if not context.relevance_model:
         raise Unavailable("no positive page has been labelled yet")
-    pages, random = context.pages, context.random
-    terms, weights = list(context.relevance_model), np.array(list(context.relevance_model.values()))
+    pages = context.pages
+    random = context.random
+    terms = list(context.relevance_model)
+    weights = np.array(list(context.relevance_model.values()))
     length = min(int(random.choice(QUERY_LENGTHS)), len(terms))
     query = [terms[index] for index in random.choice(len(terms), length, replace=False, p=weights / weights.sum())]
 

@@ -1,4 +1,4 @@
-"""Suggestions for the page in hand. No reply tells why a page has none, nor how sure a model is."""
+"""Suggestions for a held task. No reply says why a page has none, or how sure a model is."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -14,7 +14,13 @@ from active_learning.access import tagger_project
 from active_learning.models import EntityPlan
 from active_learning.project_jobs import request_job
 from active_learning.tagger.job_kinds import fetch_tagger, suggest
-from active_learning.tagger.suggestions import helped_tasks, suggestions_for, taggers, taggers_for, unread_pages
+from active_learning.tagger.suggestions import (
+    suggestions_for,
+    taggers,
+    taggers_for,
+    tasks_with_suggestions,
+    unread_pages,
+)
 from annotations.answers.suggestions import Suggestion, note_served
 from annotations.core.access import LABELLERS
 from annotations.models import Project
@@ -22,7 +28,7 @@ from api_base.views import endpoint, reply, signed_in
 from jobs.models import Job, JobState
 from jobs.workers import queues_with_workers
 
-_REST_AFTER_FAILURE = timedelta(minutes=5)
+_PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 
 
 @dataclass
@@ -32,9 +38,9 @@ class Suggestions:
 
 
 def _failed_lately(project: Project) -> bool:
-    """Then it is not asked for again at every look."""
+    """If so, the job is not queued again by every request."""
     failed = Job.objects.filter(subject=project.job_subject, kind=suggest.name, state=JobState.FAILED)
-    return failed.filter(finished_at__gt=timezone.now() - _REST_AFTER_FAILURE).exists()
+    return failed.filter(finished_at__gt=timezone.now() - _PAUSE_AFTER_FAILURE).exists()
 
 
 def _fetching_a_tagger(project: Project) -> bool:
@@ -47,21 +53,23 @@ def _fetching_a_tagger(project: Project) -> bool:
 class SuggestionsView(APIView):
     @endpoint(Suggestions)
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
-        """Asking also sets a worker reading the other pages in hand."""
+        """Get the suggested spans for a task of yours. A worker also starts on the other pages that people hold."""
         project = tagger_project(request, project_id, LABELLERS)
         task = get_object_or_404(project.tasks.select_related("draw__page"), pk=task_id, annotator=signed_in(request))
-        fetching = _fetching_a_tagger(project)  # before the plan is read, or a fetch could end unseen between the two
+        # This comes before the plan is read, or a fetch that ended between the two would be missed.
+        fetching = _fetching_a_tagger(project)
         plan = EntityPlan.of(project)
-        working = taggers(plan)
-        unread = {tagger.source: set(unread_pages(plan, tagger)) for tagger in working}
-        if reading := any(unread.values()) and not _failed_lately(project):
+        available = taggers(plan)
+        unread = {tagger.source: set(unread_pages(plan, tagger)) for tagger in available}
+        reading = any(unread.values()) and not _failed_lately(project)
+        if reading:
             request_job(suggest, project)
-        if not helped_tasks(plan).contains(task):
-            return reply(Suggestions([], False))
-        working = taggers_for(task, plan, working)
-        awaited = any(task.draw.page_id in unread[tagger.source] for tagger in working)
+        if not tasks_with_suggestions(plan).contains(task):
+            return reply(Suggestions([], pending=False))
+        available = taggers_for(task, plan, available)
+        awaited = any(task.draw.page_id in unread[tagger.source] for tagger in available)
         pending = reading and awaited and suggest.queue in queues_with_workers()
-        spans = suggestions_for(project, task.draw.page, working)
+        spans = suggestions_for(project, task.draw.page, available)
         note_served(project, task, spans)
         return reply(Suggestions(spans, pending or (fetching and bool(plan.ready_tagger))))
 

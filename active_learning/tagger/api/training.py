@@ -20,7 +20,8 @@ from active_learning.models import EntityModel, EntityPlan
 from active_learning.project_jobs import latest_jobs, request_job
 from active_learning.tagger.actions import update_entity_plan
 from active_learning.tagger.job_kinds import fetch_tagger, retrain_entities, suggest
-from active_learning.tagger.options import ready_labels, recipe_named, recipe_names
+from active_learning.tagger.labels import ready_labels
+from active_learning.tagger.recipes import recipe_named, recipe_names
 from active_learning.tagger.suggestions import own_tagger
 from annotations.core.access import MANAGERS, READERS
 from annotations.models import WORK, Project, SuggestionSource, SuggestionTally, TaskState
@@ -33,12 +34,22 @@ _LISTED = 200
 
 
 class EntityPlanChanges(serializers.Serializer):
-    recipe = serializers.CharField(max_length=255)
-    ready_tagger = serializers.CharField(max_length=255, allow_blank=True)
-    suggest = serializers.BooleanField()
-    suggest_on_overlap = serializers.BooleanField()
-    uncertain_share = share_field(1)
-    retrain_every = serializers.IntegerField(min_value=1, max_value=100_000)
+    recipe = serializers.CharField(max_length=255, help_text="The kind of model to train: one of `recipes`.")
+    ready_tagger = serializers.CharField(
+        max_length=255,
+        allow_blank=True,
+        help_text="One of `ready_taggers`, which also suggests spans, or empty for none.",
+    )
+    suggest = serializers.BooleanField(help_text="Whether annotators are shown suggestions.")
+    suggest_on_overlap = serializers.BooleanField(
+        help_text="Whether suggestions are also shown on pages that several people label."
+    )
+    uncertain_share = share_field(
+        1, help_text="The share of pages that are chosen because the model is unsure of them."
+    )
+    retrain_every = serializers.IntegerField(
+        min_value=1, max_value=100_000, help_text="How many new answers start a training."
+    )
 
 
 @dataclass
@@ -107,8 +118,16 @@ class EntityLearning:
 
 
 def _plan_info(plan: EntityPlan) -> EntityPlanInfo:
-    chosen = {field: getattr(plan, field) for field in map(str, EntityPlanChanges().fields)}
-    return EntityPlanInfo(**chosen, recipes=recipe_names(), ready_taggers=settings.NER_TAGGERS)
+    return EntityPlanInfo(
+        recipe=plan.recipe,
+        ready_tagger=plan.ready_tagger,
+        suggest=plan.suggest,
+        suggest_on_overlap=plan.suggest_on_overlap,
+        uncertain_share=plan.uncertain_share,
+        retrain_every=plan.retrain_every,
+        recipes=recipe_names(),
+        ready_taggers=settings.NER_TAGGERS,
+    )
 
 
 def _model_info(model: EntityModel) -> EntityModelInfo:
@@ -133,20 +152,34 @@ def _model_info(model: EntityModel) -> EntityModelInfo:
 
 def _acceptance(project: Project) -> list[Acceptance]:
     tallies = SuggestionTally.objects.filter(task__project=project, task__state=TaskState.LABELLED, task__trial=WORK)
-    return [
-        Acceptance(*row) for row in tallies.values_list("source").annotate(Sum("shown"), Sum("kept")).order_by("source")
-    ]
+    by_source = tallies.values_list("source").annotate(Sum("shown"), Sum("kept")).order_by("source")
+    return [Acceptance(*row) for row in by_source]
+
+
+def _ready_labels(project: Project, plan: EntityPlan) -> list[ReadyLabel]:
+    names = plan.ready_labels or ()
+    matched = ready_labels(project, names)
+    return [ReadyLabel(name, matched[name].pk if name in matched else None) for name in names]
+
+
+def _jobs_to_show(project: Project, plan: EntityPlan) -> list[JobInfo]:
+    """Trainings, the download of a ready tagger while it lasts, and any other job that has failed or is stuck."""
+    downloads = latest_jobs(project, fetch_tagger) if plan.ready_tagger else []
+    downloading = [job for job in downloads if not job.finished_at and not job.no_worker]
+    background = latest_jobs(project, suggest) + downloads
+    in_trouble = [job for job in background if job.state == JobState.FAILED or job.no_worker]
+    return latest_jobs(project, retrain_entities) + downloading + in_trouble
 
 
 class EntityPlanView(APIView):
     @endpoint(EntityPlanInfo)
     def get(self, request: Request, project_id: int) -> Response:
-        """How the project trains entity models and suggests spans."""
+        """Get the project's settings for training entity models and suggesting spans."""
         return reply(_plan_info(EntityPlan.of(tagger_project(request, project_id, READERS))))
 
     @endpoint(EntityPlanInfo, body=EntityPlanChanges)
     def patch(self, request: Request, project_id: int) -> Response:
-        """Change how it trains and suggests."""
+        """Change the project's settings for training entity models and suggesting spans."""
         project = tagger_project(request, project_id, MANAGERS)
         update_entity_plan(project, **checked(EntityPlanChanges, request.data, partial=True))
         return reply(_plan_info(EntityPlan.of(project)))
@@ -155,15 +188,10 @@ class EntityPlanView(APIView):
 class EntityModelsView(APIView):
     @endpoint(EntityLearning)
     def get(self, request: Request, project_id: int) -> Response:
-        """The project's entity models, and their training."""
+        """List the project's entity models with their scores, and say how training is going."""
         project = tagger_project(request, project_id, READERS)
         plan = EntityPlan.of(project)
-        tagger, matched = own_tagger(plan), ready_labels(project, plan.ready_labels or ())
-        background = latest_jobs(project, suggest) + (latest_jobs(project, fetch_tagger) if plan.ready_tagger else [])
-        worrying = [job for job in background if job.state == JobState.FAILED or job.no_worker]
-        fetching = [
-            job for job in background if job.kind == fetch_tagger.name and not job.finished_at and not job.no_worker
-        ]
+        tagger = own_tagger(plan)
         return reply(
             EntityLearning(
                 plan=_plan_info(plan),
@@ -171,10 +199,8 @@ class EntityModelsView(APIView):
                 in_use=int(tagger.version) if tagger else None,
                 answers_until_training=max(0, plan.answers_at_next_training - project.answer_count),
                 acceptance=_acceptance(project),
-                ready_labels=[
-                    ReadyLabel(name, matched[name].pk if name in matched else None) for name in plan.ready_labels or ()
-                ],
-                jobs=latest_jobs(project, retrain_entities) + fetching + worrying,
+                ready_labels=_ready_labels(project, plan),
+                jobs=_jobs_to_show(project, plan),
             )
         )
 
@@ -182,7 +208,7 @@ class EntityModelsView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Retrain now, without waiting for more labels."""
         project = tagger_project(request, project_id, MANAGERS)
-        recipe_named(EntityPlan.of(project).recipe)
+        recipe_named(EntityPlan.of(project).recipe)  # refuses if the project trains no model
         request_job(retrain_entities, project)
         return reply()
 
@@ -190,7 +216,7 @@ class EntityModelsView(APIView):
 class EntityModelFileView(FileView):
     @extend_schema(responses={(200, "application/zip"): bytes})
     def get(self, request: Request, project_id: int, number: int) -> FileResponse:
-        """It can be given to `tag_ner` as it is."""
+        """Download a model as a ZIP file, which can be given to `tag_ner` as it is."""
         project = tagger_project(request, project_id, READERS)
         return model_file(project, number, get_object_or_404(project.entity_models, number=number).file)
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from active_learning.audits.state import answers_of
+from active_learning.audits.state import outcomes_by_page
 from active_learning.tagger.examples import labelled_draws, training_examples
 from annotations.adjudication.cases import cases
 from annotations.adjudication.page_outcomes import page_outcomes
@@ -32,7 +32,7 @@ def test_stale_gold_is_not_counted_estimated_from_or_passed_on(admin, django_cap
     ann = team.add("ann")
 
     def uses():
-        estimated = list(answers_of(team.project).values())
+        estimated = list(outcomes_by_page(team.project).values())
         return positives(team), estimated, team.report("progress")["positive"], follower.project.pool.count()
 
     with django_capture_on_commit_callbacks(execute=True):
