@@ -22,7 +22,7 @@ hypothesis_settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # They open a browser or train models.
-_SLOW = r"/browser/|test_(entity_models|finder_in_a_project|loop|serve)\.py"
+_SLOW = r"/browser/|/active_learning/test_(tagger|finder|audits|loop)\.py|/entities/|test_serve\.py"
 
 
 def required_program(*names):

@@ -41,7 +41,7 @@ def test_a_burst_of_labels_trains_one_model_which_then_chooses_the_pages(team, a
     assert (model["number"], model["pages"], model["curve"][-1]["auc"]) == (1, learned, 1)
 
     ranked = list(queued(team).values_list("page", flat=True))
-    _, *served = team.work(admin, [by_shape] * 9)  # the first was in hand before the model came
+    _, *served = team.work(admin, [by_shape] * 9)  # the first was already held before the model came
     assert [task["page"]["id"] for task in served] == ranked[:8]
     assert {(row["strategy"], row["model_version"], row["label"]) for row in team.rows()[-8:]} == {
         ("certain", 1, "ODE")

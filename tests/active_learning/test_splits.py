@@ -7,10 +7,7 @@ from tests.support.files import prose
 from tests.support.poems import FERRY, set_in
 from tests.support.releases import gold_of, opened, release
 from tests.support.team import Team, add_book, run_jobs
-
-
-def truth(page):
-    return "POETRY" if "ferry" in page["text"] else "PROSE"
+from tests.support.verse_projects import truth
 
 
 def labelled_team(admin):
@@ -67,7 +64,7 @@ def test_the_only_book_with_positives_is_never_held_out_by_a_training(admin):
         assert team.report("learning")["held_out_books"] == 2
 
 
-def test_the_starters_books_test_nothing_in_a_hunt_for_poetry(admin):
+def test_the_starters_books_test_nothing_in_a_project_about_poetry(admin):
     known = starter().card["books"][:3]
     for book in (*known, "new"):
         add_book(book, [prose(book)])

@@ -7,7 +7,10 @@ from tests.support.entities import tiny_bert
 from tests.support.team import SpanTeam, run_jobs
 
 TEXTS = [f"Page {number}: John Keats met Keats in Rome, by the old man." for number in range(6)]
-JOHN, KEATS, ROME, MAN = (8, 18, "PER"), (23, 28, "PER"), (32, 36, "LOC"), (41, 52, "PER")
+JOHN = (8, 18, "PER")
+KEATS = (23, 28, "PER")
+ROME = (32, 36, "LOC")
+MAN = (41, 52, "PER")
 
 
 @pytest.fixture
@@ -25,7 +28,8 @@ def places(team, suggestions):
 
 
 def test_names_already_labelled_are_suggested_but_never_saved_unasked(team):
-    ann, bob = team.add("ann"), team.add("bob")
+    ann = team.add("ann")
+    bob = team.add("bob")
     [first] = team.held_tasks(ann)
     assert offered(team, ann, first) == []
     team.mark(ann, first, JOHN, KEATS, ROME, MAN)
@@ -56,7 +60,8 @@ def test_a_name_follows_gold_and_a_withdrawn_answer_suggests_nothing(team):
 
 def test_overlapped_pages_are_blind_unless_the_admin_says_otherwise(admin):
     team = SpanTeam(admin, TEXTS, overlap_share=1)
-    ann, bob = team.add("ann"), team.add("bob")
+    ann = team.add("ann")
+    bob = team.add("bob")
     [second] = team.mark(ann, team.held_tasks(ann)[0], ROME)["tasks"]
     assert offered(team, ann, second) == []
     admin.patch(team.path + "entities/plan/", suggest_on_overlap=True)
@@ -71,7 +76,8 @@ def test_overlapped_pages_are_blind_unless_the_admin_says_otherwise(admin):
 
 
 def test_nobody_sees_the_suggestions_or_models_of_others(team):
-    ann, bob = team.add("ann"), team.add("bob")
+    ann = team.add("ann")
+    bob = team.add("bob")
     bob.get(f"{team.path}tasks/{team.held_tasks(ann)[0]['id']}/suggestions/", 404)
     for route in ("plan", "models", "doubts", "names", "mentions"):
         bob.get(f"{team.path}entities/{route}/", 403)
@@ -96,7 +102,8 @@ def test_an_admin_cannot_name_a_folder_or_model_that_the_site_does_not_offer(tea
 
 
 def test_the_server_knows_what_it_suggested_whatever_the_client_says(team):
-    ann, bob = team.add("ann"), team.add("bob")
+    ann = team.add("ann")
+    bob = team.add("bob")
     team.mark(ann, team.held_tasks(ann)[0], JOHN, ROME)
     [task] = team.held_tasks(bob)
     offered(team, bob, task)

@@ -21,7 +21,8 @@ from tests.support.team import Member
 from tests.support.world import build
 
 if __name__ == "__main__":
-    (folder := Path(__file__).parent / sys.argv[1]).mkdir()
+    folder = Path(__file__).parent / sys.argv[1]
+    folder.mkdir()
     setup_test_environment()
     call_command("migrate", verbosity=0)
     ids = build()

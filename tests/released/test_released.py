@@ -26,17 +26,16 @@ def holds(now, then):
 
 
 def check(site, release):
-    stored, http = json.loads((release / "replies.json").read_text()), requests.Session()
+    stored = json.loads((release / "replies.json").read_text())
+    http = requests.Session()
     site.start(workers=False)
     http.post(f"{site.url}/api/session/", json={"username": "admin", "password": PASSWORD}).raise_for_status()
     said = replies(lambda route: http.get(f"{site.url}/api/{route}").content, stored["ids"])
     assert [route for route, then in stored["replies"].items() if not holds(said[route], then)] == []
     assert http.get(f"{site.url}/api/pages/1/image.jpg").headers["Content-Type"] == "image/jpeg"
 
-    here, csrf = (
-        f"{site.url}/api/projects/{stored['ids']['relevance']}/",
-        {"X-CSRFToken": http.cookies["scansion_csrf"]},
-    )
+    here = f"{site.url}/api/projects/{stored['ids']['relevance']}/"
+    csrf = {"X-CSRFToken": http.cookies["scansion_csrf"]}
     assert http.post(here + "next/", json={}, headers=csrf).json()["tasks"]
 
 

@@ -21,12 +21,12 @@ def make(model, **fields):
     return apps.get_model(model).objects.create(**fields)
 
 user = make("auth.User", username="ann")
-shelf = make("corpus.Collection", name="Books")
+collection = make("corpus.Collection", name="Books")
 pages = make("annotations.Project", name="pages", seed=1)
 label = pages.labels.create(name="POETRY", positive=True)
 
 def book(name, released=None, labelled_days_ago=None):
-    made = make("corpus.Book", collection=shelf, identifier=name, page_count=1, scan_count=0)
+    made = make("corpus.Book", collection=collection, identifier=name, page_count=1, scan_count=0)
     page = make("corpus.Page", book=made, index=0, leaf=1, text="words", width=1, height=1, layout=b"")
     if released:
         pages.splits.create(book=name, split=released)
@@ -51,8 +51,8 @@ for name in ("spans", "untrained"):
     spans = make("annotations.Project", name=name, kind="span", seed=1)
     for each, split in {"train, in test": "test", "test, in train": "train", "test, in dev": "dev"}.items():
         spans.splits.create(book=each, split=split)
-    sides = ["train", "train, in test", "test, in train", "test, in dev", "test, first", "test, second"]
-    make("active_learning.EntityPlan", project=spans, splits={each: each.split(",")[0] for each in sides})
+    books = ["train", "train, in test", "test, in train", "test, in dev", "test, first", "test, second"]
+    make("active_learning.EntityPlan", project=spans, splits={each: each.split(",")[0] for each in books})
 sizes = {"pages": 1, "words": 1, "test_pages": 1, "test_books": 1, "scores": [], "label_ids": {}, "accepted": True}
 spans = apps.get_model("annotations.Project").objects.get(name="spans")
 spans.entity_models.create(number=1, f1=0.5, **sizes)

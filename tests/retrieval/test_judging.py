@@ -42,7 +42,8 @@ def jury(admin):
 
 @pytest.fixture
 def judged(jury):
-    jury.anna, jury.ben = jury.add("anna"), jury.add("ben")
+    jury.anna = jury.add("anna")
+    jury.ben = jury.add("ben")
     jury.tasks = jury.judge(jury.anna, strict)
     jury.judge(jury.ben, other)
     return jury
@@ -118,7 +119,7 @@ def test_the_leaderboard_equals_ir_measures_on_the_exported_files(judged):
 
 
 @pytest.mark.parametrize(
-    ("run", "told"),
+    ("run", "message"),
     [
         ("9 Q0 odes/1/0+2 1 1 a", "no query with the id 9"),
         ("1 Q0 odes/9/0+2 1 1 a", "no document odes/9/0+2"),
@@ -127,8 +128,8 @@ def test_the_leaderboard_equals_ir_measures_on_the_exported_files(judged):
         ("1 0 odes/1/0+2 1", "line 1: a run has 6 columns"),
     ],
 )
-def test_a_bad_run_is_refused_whole(jury, run, told):
-    assert told in jury.send("runs/", run, 409 if "already" in told else 400)["detail"]
+def test_a_bad_run_is_refused_whole(jury, run, message):
+    assert message in jury.send("runs/", run, 409 if "already" in message else 400)["detail"]
     assert jury.project.runs.count() == 2
 
 
@@ -207,8 +208,9 @@ def test_judges_get_the_poem_that_was_found_not_another_of_its_cluster(admin, lo
     assert jury.project.runs.get(name="bm25").ranking["2"] == ["odes/1/0+2"]
 
 
-def test_batches_deal_out_results_even_where_they_share_a_page(jury):
-    anna, ben = jury.add("anna"), jury.add("ben")
+def test_batches_assign_results_even_where_they_share_a_page(jury):
+    anna = jury.add("anna")
+    ben = jury.add("ben")
     jury.admin.patch(jury.path, batches_only=True)
     jury.batch(anna, source="list", list_text="odes 3")
     jury.batch(ben, source="filter", filter={"query": "Sorrow", "state": "any"})

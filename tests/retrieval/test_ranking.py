@@ -43,7 +43,8 @@ def test_spellings_of_a_word_are_one_term():
 @given(TEXTS, st.lists(WORDS, min_size=1, max_size=3), st.integers(0, 12))
 def test_likelihood_is_dirichlets_however_the_index_is_divided(texts, words, cut):
     index = Index([segment_of(texts[:cut]), segment_of(texts[cut:], cut)])
-    documents, query = list(map(terms_of, texts)), terms_of(" ".join(words))
+    documents = list(map(terms_of, texts))
+    query = terms_of(" ".join(words))
     everything = sum(documents, Counter())
     mu = lexical.PRIOR_LENGTHS * max(1, everything.total() / len(texts))
     chances = {term: everything[term] / everything.total() for term in query if everything[term]}
@@ -96,12 +97,15 @@ def test_emotion_and_category_vectors_find_like_poems_with_no_word_in_common():
 
 
 def test_coordinate_ascent_learns_to_expand_when_tags_are_rarely_in_the_text():
-    texts = [f"topic{t} " * (n < 2) + f"word{t} sign{t} filler{n}" for t in range(6) for n in range(6)]
+    texts = []
+    for topic in range(6):
+        poems = [f"word{topic} sign{topic} filler{number}" for number in range(6)]
+        texts += [f"topic{topic} {poem}" for poem in poems[:2]] + poems[2:]
     categories = {f"topic{t}": list(range(6 * t, 6 * t + 6)) for t in range(6)}
     space = SearchSpace(Index([segment_of(texts)]))
     learned = learn_mixture(space, None, categories, lambda _: None)
     assert (learned.mean_ap, len(learned.mixture), sum(learned.mixture.values())) == pytest.approx((1, 10, 1))
     assert learned.likelihood_mean_ap == pytest.approx(2 / 6)
-    asked = RankingQuery(space, "", terms_of("topic3"), mixture=learned.mixture)
-    assert sorted(space.best(RANKERS["combination"].rank(asked).scores, 6)) == categories["topic3"]
-    assert len(space.best(RANKERS["combination"].rank(replace(asked, mixture={"likelihood": 1})).scores, 6)) == 2
+    query = RankingQuery(space, "", terms_of("topic3"), mixture=learned.mixture)
+    assert sorted(space.best(RANKERS["combination"].rank(query).scores, 6)) == categories["topic3"]
+    assert len(space.best(RANKERS["combination"].rank(replace(query, mixture={"likelihood": 1})).scores, 6)) == 2

@@ -17,22 +17,22 @@ from tests.support.team import Team, add_book, run_jobs
 
 SUBJECTS = {"grief": "woe mourn", "sea": "ship", "soap": "grocer", "winter": "cold", "heart": "bold"}
 TAGGED = "text,tags\n" + "".join(
-    f"{tag * (n < 2)} {words} {n},{tag}\n" for tag, words in SUBJECTS.items() for n in range(5)
+    f"{tag if n < 2 else ''} {words} {n},{tag}\n" for tag, words in SUBJECTS.items() for n in range(5)
 )
 
 
 @pytest.fixture
 def search(admin):
-    space = add_poems("old odes", list(POEMS.values()), creator="Gray, Ann", year=1850)
+    collection = add_poems("old odes", list(POEMS.values()), creator="Gray, Ann", year=1850)
 
     def names(q="", **query):
         return [hit["name"] for hit in admin.get(names.route, q=q, **query)["hits"]]
 
-    names.route = f"collections/{space.pk}/search/"
+    names.route = f"collections/{collection.pk}/search/"
     return names
 
 
-def give_aid(admin, search, kind, content, **fields):
+def import_resource(admin, search, kind, content, **fields):
     upload = str(uuid.uuid4())
     admin.client.put(f"/api/uploads/{upload}/?path=resource.csv", content, content_type="application/octet-stream")
     job = admin.post(search.route + "aids/", kind=kind, upload=upload, **fields)
@@ -40,7 +40,7 @@ def give_aid(admin, search, kind, content, **fields):
     return Job.objects.get(pk=job["id"]).message
 
 
-def test_a_result_has_its_lines_and_its_words_lit_on_the_page(admin, search):
+def test_a_result_has_its_lines_and_its_words_highlighted_on_the_page(admin, search):
     found = admin.get(search.route, q="Sorrows", limit=1)
     (hit,) = found["hits"]
     assert (found["ranker"], found["more"], hit["name"], hit["poem"]) == ("expansion", True, "old%20odes/1/0+2", 1)
@@ -77,7 +77,8 @@ def test_filters_ignore_accents_and_poems_found_takes_whole_words(admin, search)
 
 
 def test_the_index_follows_its_books_and_reads_each_once(admin, search, monkeypatch):
-    read, documents_of = [], updating.documents_of
+    read = []
+    documents_of = updating.documents_of
     monkeypatch.setattr(updating, "documents_of", lambda unit, book: read.append(book) or documents_of(unit, book))
     for number in range(8):
         add_poems(f"new{number}", [f"The zebra number{number} runs"], year=1900 + number, creator="Blake")
@@ -127,7 +128,7 @@ def test_a_sentence_model_becomes_the_default_and_encodes_only_what_is_new(admin
     assert admin.get(search.route + "rankers/")["encoded"] == 9
 
 
-def test_a_model_that_cannot_be_had_is_told_once_and_words_still_work(admin, search, settings, tmp_path):
+def test_a_model_that_cannot_be_had_is_reported_once_and_words_still_work(admin, search, settings, tmp_path):
     settings.SEARCH_MODEL = str(tmp_path)
     for _ in range(2):
         assert search("sorrow")
@@ -139,19 +140,21 @@ def test_a_model_that_cannot_be_had_is_told_once_and_words_still_work(admin, sea
 
 def test_a_lexicon_and_tagged_poems_bring_their_rankers(admin, search):
     assert "needs a lexicon" in admin.get(search.route, expect=400, q="grave", ranker="emotions")["detail"]
-    assert give_aid(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\tx\nlove\tjoy\t1").startswith(
+    assert import_resource(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\tx\nlove\tjoy\t1").startswith(
         "resource.csv: line 2"
     )
-    assert give_aid(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\t1\nlove\tjoy\t1").startswith("3 stems")
+    assert import_resource(admin, search, "lexicon", b"woe\tsadness\t1\ngrief\tsadness\t1\nlove\tjoy\t1").startswith(
+        "3 stems"
+    )
     assert "old%20odes/5/0+2" in search("grave", ranker="emotions")[:2]
-    assert give_aid(admin, search, "tagged-poems", TAGGED).startswith("25 poems in 5 categories")
+    assert import_resource(admin, search, "tagged-poems", TAGGED).startswith("25 poems in 5 categories")
     assert search("sorrow", ranker="combination")[0] == "old%20odes/1/0+2"
     assert "old%20odes/5/0+2" in search("grave", ranker="categories")[:3]
 
 
 def test_the_pages_that_the_combination_expands_from_are_indexed_when_it_needs_them(admin, search):
     source = add_book("essays", ["Grief and sorrow", "The sea"], collection="Prose")
-    assert give_aid(admin, search, "tagged-poems", TAGGED, source=source.pk).startswith("25 poems")
+    assert import_resource(admin, search, "tagged-poems", TAGGED, source=source.pk).startswith("25 poems")
     StoredIndex.objects.filter(collection=source).delete()  # as after a restore
     admin.get(search.route, expect=409, q="sorrow", ranker="combination")
     run_jobs()

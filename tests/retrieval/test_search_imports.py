@@ -52,13 +52,13 @@ def judge_one(jury, query, poem):
 
 def test_a_dry_run_or_a_refused_file_changes_nothing(jury):
     before = state_of(jury), jury.report("operations"), Job.objects.count()
-    told = jury.send("queries/?dry_run=true", "sea | Is it wet?\nsorrow | Is it bleak?")
-    assert told == {
+    reply = jury.send("queries/?dry_run=true", "sea | Is it wet?\nsorrow | Is it bleak?")
+    assert reply == {
         "added": 1,
         "notes": ["There already: 1.", "With a new description or category: 1.", "2: sea | Is it wet?"],
     }
-    told = jury.send("runs/?dry_run=true&depth=2", RUN)
-    assert told == {"added": 1, "notes": ["Tags: mine.", "New results to judge: 1."]}
+    reply = jury.send("runs/?dry_run=true&depth=2", RUN)
+    assert reply == {"added": 1, "notes": ["Tags: mine.", "New results to judge: 1."]}
     jury.send("queries/", "id,query\n5,sea\n1,winter", expect=409)
     jury.send("runs/", RUN + "1 Q0 odes/1/0+2 1 1 bm25", expect=409)
     assert (state_of(jury), jury.report("operations"), Job.objects.count()) == before
@@ -142,5 +142,5 @@ def test_a_lexicon_is_previewed_and_undoing_it_brings_back_the_one_before(admin,
 
 
 def test_the_columns_that_a_table_of_queries_loses_are_named(jury):
-    told = jury.send("queries/?dry_run=true", "id,query,assessor\n7,sea,first\n")
-    assert told["notes"][0] == "These columns were left out: assessor."
+    reply = jury.send("queries/?dry_run=true", "id,query,assessor\n7,sea,first\n")
+    assert reply["notes"][0] == "These columns were left out: assessor."

@@ -39,7 +39,8 @@ def spans_in(text, **renamed):
 
 
 def document(seed, lines=6, **renamed):
-    return Document(text := story(seed, lines), [Span(*each) for each in spans_in(text, **renamed)])
+    text = story(seed, lines)
+    return Document(text, [Span(*each) for each in spans_in(text, **renamed)])
 
 
 def stories(seeds, lines=6, **renamed):

@@ -33,7 +33,8 @@ CONTENTS = "CONTENTS.\n" + "\n".join(
 
 
 def set_in(poem, title=""):
-    return f"{title:^44}\n\n" * bool(title) + textwrap.indent(poem, " " * 6)
+    heading = f"{title:^44}\n\n" if title else ""
+    return heading + textwrap.indent(poem, " " * 6)
 
 
 QUOTING = (

@@ -23,16 +23,16 @@ MEANINGS = ["sorrow tears grief grave mourn woe", "sea ferry sailor ocean wave s
 
 
 def add_poems(identifier, texts, collection="Books", **about):
-    """A page for each, which is taken as one poem whatever the finder thinks."""
-    shelf = add_book(identifier, texts, collection=collection)
-    book = shelf.books.get(identifier=identifier)
-    shelf.books.filter(pk=book.pk).update(**about)
+    """Add a book with a page for each text. Each page is stored as one poem, whatever the finder would say."""
+    stored = add_book(identifier, texts, collection=collection)
+    book = stored.books.get(identifier=identifier)
+    stored.books.filter(pk=book.pk).update(**about)
     Job.objects.filter(kind="find_poems").delete()
     found = [FoundPoem("", text, 1, False, [Part(n, [*range(text.count("\n") + 1)])]) for n, text in enumerate(texts)]
     store_poems(book.pk, list(book.pages.order_by("index").values_list("pk", flat=True)), found, "a test")
-    request_reindexing(shelf.pk, "poems")
+    request_reindexing(stored.pk, "poems")
     run_jobs()
-    return shelf
+    return stored
 
 
 def mark_reprints(*poems):
@@ -47,7 +47,8 @@ def tiny_encoder(folder):
     table = np.eye(len(MEANINGS) + 1, dtype=np.float32)[[0, *(axis for _, axis in known)]]
     table[0] /= 50
     tokenizer = Tokenizer(models.WordLevel({"?": 0} | {word: n for n, (word, _) in enumerate(known, 1)}, "?"))
-    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.Lowercase(), pre_tokenizers.Whitespace()
+    tokenizer.normalizer = normalizers.Lowercase()
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     tokenizer.post_processor = processors.TemplateProcessing("? $A", special_tokens=[("?", 0)])
     graph = helper.make_graph(
         [helper.make_node("Gather", ["table", "input_ids"], ["vectors"])],
@@ -64,6 +65,8 @@ def tiny_encoder(folder):
 
 
 class Jury(Team):
+    """The team of a relevance project."""
+
     def __init__(self, admin, **settings):
         super().__init__(admin, **{"template": "relevance", "overlap_share": 1} | settings)
 
@@ -78,10 +81,12 @@ class Jury(Team):
         return reply.json()
 
     def judge(self, member, grade_of):
-        """All that they are given, by a function of the query and the passages' names in POEMS."""
-        names, done = {text: name for name, text in POEMS.items()}, []
-        while hand := self.held_tasks(member):
-            done.append(task := hand[0])
+        """Judge all the member's tasks. `grade_of` takes the query, and the passages' names in POEMS."""
+        names = {text: name for name, text in POEMS.items()}
+        done = []
+        while held := self.held_tasks(member):
+            task = held[0]
+            done.append(task)
             passages = (names[each["text"]] for each in task["candidate"]["passages"])
             self.answer(member, task, grade_of(task["candidate"]["query"], *passages))
         return done

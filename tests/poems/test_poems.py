@@ -16,31 +16,31 @@ from tests.support.team import Member, Team, add_book, run_jobs
 
 
 @pytest.fixture
-def space(admin):
+def route(admin):
     add_book("odes", [set_in(FERRY, "THE FERRY."), PROSE, set_in(ORCHARD, "THE ORCHARD.")], title="=Odes")
     return f"collections/{add_book('report', [PROSE, QUOTING]).pk}/"
 
 
-def test_each_new_book_gets_its_own_job_and_its_poems_can_then_be_browsed(admin, space):
-    assert (admin.get(space + "poems/")["unsearched"], Job.objects.filter(kind="find_poems").count()) == (2, 2)
+def test_each_new_book_gets_its_own_job_and_its_poems_can_then_be_browsed(admin, route):
+    assert (admin.get(route + "poems/")["unsearched"], Job.objects.filter(kind="find_poems").count()) == (2, 2)
     run_jobs()
-    found = admin.get(space + "poems/")
+    found = admin.get(route + "poems/")
     assert [(poem["title"], poem["leaves"], poem["printings"]) for poem in found["poems"]] == [
         ("THE FERRY.", [1], 2),
         ("THE ORCHARD.", [3], 1),
         ("", [2], 2),
     ]
     assert [
-        admin.get(space + "poems/", **query)["total"]
+        admin.get(route + "poems/", **query)["total"]
         for query in ({"q": "ROBIN odes"}, {"only": "reprinted"}, {"q": "%"})
     ] == [1, 2, 0]
-    (quoted,) = admin.get(space + "poems/", only="embedded")["poems"]
+    (quoted,) = admin.get(route + "poems/", only="embedded")["poems"]
     poem = admin.get(f"books/{quoted['book']['id']}/poems/1/")
     assert [box[1] for box in poem["pages"][0]["boxes"]] == [100 + 40 * line for line in QUOTED_LINES]
     assert [each["title"] for each in poem["reprints"]] == ["THE FERRY."]
 
 
-def test_the_export_has_text_book_leaves_and_boxes_with_or_without_a_worker(admin, space, tmp_path):
+def test_the_export_has_text_book_leaves_and_boxes_with_or_without_a_worker(admin, route, tmp_path):
     call_command("export_poems", "books", out=tmp_path / "all.jsonl")
     ferry, orchard, quoted = map(json.loads, (tmp_path / "all.jsonl").read_text().splitlines())
     assert (ferry["book"], ferry["text"], ferry["leaves"], ferry["pages"][0]["boxes"][0]) == (
@@ -51,19 +51,20 @@ def test_the_export_has_text_book_leaves_and_boxes_with_or_without_a_worker(admi
     )
     assert (orchard["reprint"], quoted["reprint"] == ferry["reprint"] is not None) == (None, True)
     run_jobs()
-    rows = list(csv.DictReader(io.StringIO(admin.download(space + "export/poems.csv").decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(admin.download(route + "export/poems.csv").decode("utf-8-sig"))))
     assert (len(rows), rows[0]["text"], rows[0]["book_title"]) == (3, FERRY, "'=Odes")
 
 
-def test_an_annotator_is_not_shown_what_the_finder_thinks(admin, space):
+def test_an_annotator_is_not_shown_what_the_finder_thinks(admin, route):
     run_jobs()
-    team, book = Team(admin), admin.get(space + "poems/")["poems"][0]["book"]["id"]
+    team = Team(admin)
+    book = admin.get(route + "poems/")["poems"][0]["book"]["id"]
     for person, status in ((team.add("a"), 403), (Member("outsider"), 404), (team.add("r", "researcher"), 200)):
-        paths = (space + "poems/", space + "export/poems.jsonl", f"books/{book}/poems/1/")
+        paths = (route + "poems/", route + "export/poems.jsonl", f"books/{book}/poems/1/")
         assert [person.client.get(f"/api/{path}").status_code for path in paths] == [status] * 3
 
 
-def test_a_page_reprinted_from_a_training_page_is_left_out_of_test_unless_an_admin_keeps_it(admin, space):
+def test_a_page_reprinted_from_a_training_page_is_left_out_of_test_unless_an_admin_keeps_it(admin, route):
     team = Team(admin)
     run_jobs()
     team.finish(admin, "PROSE")
@@ -77,7 +78,7 @@ def test_a_page_reprinted_from_a_training_page_is_left_out_of_test_unless_an_adm
     assert "reprinted in another split: 2" in bundle.read("README.md").decode()
 
 
-def test_a_release_admits_to_books_whose_reprints_are_not_yet_known(admin, space):
+def test_a_release_admits_to_books_whose_reprints_are_not_yet_known(admin, route):
     team = Team(admin)
     team.finish(admin, "PROSE")
     admin.post(team.path + "releases/", name="v1")
@@ -86,8 +87,8 @@ def test_a_release_admits_to_books_whose_reprints_are_not_yet_known(admin, space
     assert team.project.releases.get().manifest["books_not_searched_for_reprints"] == 2
 
 
-def test_a_poem_is_no_reprint_once_its_other_printing_is_deleted(admin, space):
+def test_a_poem_is_no_reprint_once_its_other_printing_is_deleted(admin, route):
     run_jobs()
-    admin.send("delete", f"books/{admin.get(space + 'poems/')['poems'][0]['book']['id']}/")
+    admin.send("delete", f"books/{admin.get(route + 'poems/')['poems'][0]['book']['id']}/")
     run_jobs()
-    assert admin.get(space + "poems/", only="reprinted")["total"] == 0
+    assert admin.get(route + "poems/", only="reprinted")["total"] == 0
