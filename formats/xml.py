@@ -34,7 +34,7 @@ def stream_elements(path: Path, name: str) -> Iterator[Element]:
 
 
 def _refuse_entities(element: Element) -> None:
-    """They are never expanded, so their text would be silently lost."""
+    """Entities are never expanded, so their text would be silently lost."""
     declared = element.getroottree().docinfo.internalDTD
     if declared is not None and declared.entities():
         raise FormatError("the XML declares entities, which are not read; save it with them written out")

@@ -101,8 +101,8 @@ def _inner_blocks(a: str, b: str, at_a: int, at_b: int, sizes: tuple[int, ...]) 
             return
     limit = min(_MOST_EDITS, longer // 4)
     if longer <= _SMALL or Levenshtein.distance(a, b, score_cutoff=limit, score_hint=64) <= limit:
-        for block in Levenshtein.editops(a, b, score_hint=64).as_matching_blocks():
-            yield Block(at_a + block.a, at_b + block.b, block.size)
+        for match in Levenshtein.editops(a, b, score_hint=64).as_matching_blocks():
+            yield Block(at_a + match.a, at_b + match.b, match.size)
 
 
 def _heaviest_chain(in_a: Offsets, in_b: Offsets, size: int) -> list[Block]:

@@ -106,6 +106,6 @@ def _groups_sharing_text(files: Files) -> list[frozenset[PurePath]]:
 
 
 def _answers_differ(files: list[list[Document]]) -> bool:
-    """Whether some text has two different answers. train.jsonl and all.jsonl share texts, but not so."""
+    """Whether some text has two different answers. train.jsonl and all.jsonl share texts, but are not two people."""
     answers = {(each.text, each.page_label, *each.spans) for documents in files for each in documents}
     return len(answers) > len({text for text, *_ in answers})

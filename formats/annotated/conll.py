@@ -5,8 +5,6 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from more_itertools import padded
-
 from formats.annotated.cells import numbered_name
 from formats.annotated.columns import COMMENTS, DOCUMENT_START, Row, Table, read_table
 from formats.annotated.documents import OUTSIDE, Document, Span
@@ -75,7 +73,8 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
                 file.write(_document_start_line(len(names), depth) + "\n")
             columns = [rows.cells(name) for name in names]
             columns.insert(token_column, rows.words())
-            columns += [rows.tags(layer) for layer in padded(layers, [], depth)]
+            columns += [rows.tags(layer) for layer in layers]
+            columns += [[OUTSIDE] * len(rows)] * (depth - len(layers))
             file.writelines(_sentences(rows, columns))
 
 

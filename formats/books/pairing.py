@@ -116,7 +116,10 @@ def _frames(file: SourceFile) -> list[int]:
 
 
 def _usable_images(book: BookFiles, leaves: list[Leaf]) -> list[SourceFile]:
-    """Leave out a damaged image that is no page: one named like no other file of the book, and by no OCR."""
+    """The book's images, without any damaged one that is not a page.
+
+    An image is not a page if it is named like no other file of the book, and no OCR mentions it.
+    """
     shapes = Counter(name_shape(file.stem) for file in (*book.ocr, *book.images))
     named = set(map(_named_image, leaves))
     kept = []
@@ -168,7 +171,7 @@ def _named_image(leaf: Leaf) -> str:
 
 
 def _try_numbers(leaves: list[Leaf], numbers: Sequence[int | None], in_order: bool = True) -> bool:
-    """Number the leaves so, if that gives each its own number. Returns whether it did."""
+    """Give the leaves these numbers, if there is a different one for each. Returns whether it did."""
     known = [number for number in numbers if number is not None]
     one_for_each = len(set(known)) == len(numbers) == len(leaves)
     if not one_for_each or (in_order and known != sorted(known)):
@@ -180,9 +183,9 @@ def _try_numbers(leaves: list[Leaf], numbers: Sequence[int | None], in_order: bo
 
 def _number_as_stated(leaves: list[Leaf]) -> bool:
     stated = [leaf.text.leaf if leaf.text else None for leaf in leaves]
-    return _try_numbers(leaves, stated, in_order=False) or _try_numbers(
-        leaves, [last_number(_named_image(x)) for x in leaves]
-    )
+    if _try_numbers(leaves, stated, in_order=False):
+        return True
+    return _try_numbers(leaves, [last_number(_named_image(leaf)) for leaf in leaves])
 
 
 def _number_by_scandata(leaves: list[Leaf], shown: dict[int, bool]) -> bool:

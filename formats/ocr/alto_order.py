@@ -5,7 +5,7 @@ from formats.xml import Element, local_name
 
 
 def lines_in_order(page: Element) -> list[list[Element]]:
-    """Each line as its strings, spaces and hyphen."""
+    """The page's lines in reading order, each as a list of its String, SP and HYP elements."""
     lines = _chained_lines(page)
     order = page.getroottree().find("{*}ReadingOrder")
     if order is None:

@@ -109,15 +109,15 @@ def test_books_are_not_taken_for_extra_files(uploaded, contents, expected):
 
 
 def test_every_file_passed_over_is_named(uploaded):
-    strays = {
+    extras = {
         ".draft.txt": Reason.HIDDEN,
         ".DS_Store": Reason.SYSTEM,
         "a.docx": Reason.UNKNOWN,
         "x/other_scandata.xml": Reason.NO_BOOK,
     }
     contents = pages("w/1.png", "w/2.png") | {"w/1.jpg": "x", "e.zip": zipped({})}
-    books, passed_over = uploaded(contents | dict.fromkeys(strays, "x"))
-    assert passed_over == strays | {"e.zip": Reason.EMPTY}
+    books, passed_over = uploaded(contents | dict.fromkeys(extras, "x"))
+    assert passed_over == extras | {"e.zip": Reason.EMPTY}
     assert books["w"].notes == ["its scans were read from another format, not from 1.jpg"]
 
 

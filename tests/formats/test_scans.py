@@ -136,14 +136,14 @@ def test_a_page_whose_image_is_missing_or_on_its_side_is_named(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("stray", ["cover.jpg", "target.tif"])
+@pytest.mark.parametrize("extra", ["cover.jpg", "target.tif"])
 @pytest.mark.parametrize(
     "book", [PAGES, {"a_djvu.xml": files.djvu("one", "two")}, {"p1.png": files.image(), "p2.png": files.image()}]
 )
-def test_a_damaged_stray_image_is_left_out_by_name(tmp_path, book, stray):
-    pages, (note,) = pages_and_notes(tmp_path, book | {stray: "not an image"})
+def test_a_damaged_extra_image_is_left_out_by_name(tmp_path, book, extra):
+    pages, (note,) = pages_and_notes(tmp_path, book | {extra: "not an image"})
     assert [page.leaf for page in pages] == [1, 2]
-    assert note.startswith(f"{stray} is not named like its pages, and was left out")
+    assert note.startswith(f"{extra} is not named like its pages, and was left out")
 
 
 @pytest.mark.parametrize("name", ["p2.png", "p3.tif"])

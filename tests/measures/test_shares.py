@@ -7,7 +7,7 @@ from scipy.stats import beta
 from measures.audit_plans import Aim, Goal, PlannedStratum, allocate, pages_needed, plan_rounds
 from measures.shares import Stratum, findings, prevalence
 
-PROSPECTS = [PlannedStratum(90_000, False, 0.002), PlannedStratum(6000, False, 0.15), PlannedStratum(4000, True, 0.9)]
+STRATA = [PlannedStratum(90_000, False, 0.002), PlannedStratum(6000, False, 0.15), PlannedStratum(4000, True, 0.9)]
 
 
 @pytest.mark.parametrize(("hits", "pages"), [(0, 50), (3, 40), (40, 40)])
@@ -51,16 +51,16 @@ def test_pages_are_allocated_to_every_stratum_and_never_past_its_size(strata, pa
 
 def test_the_pages_needed_meet_the_goal_and_are_far_fewer_than_in_plain_sampling():
     goal = Goal(Aim.SHARE, 0.01)
-    pages = pages_needed(PROSPECTS, [], goal)
-    counts = allocate(PROSPECTS, pages, Aim.SHARE)
+    pages = pages_needed(STRATA, [], goal)
+    counts = allocate(STRATA, pages, Aim.SHARE)
     found = prevalence(
-        [Stratum(p.size, p.flagged, p.rate * n, n - p.rate * n) for p, n in zip(PROSPECTS, counts, strict=True)]
+        [Stratum(p.size, p.flagged, p.rate * n, n - p.rate * n) for p, n in zip(STRATA, counts, strict=True)]
     )
     assert found.high - found.low == pytest.approx(0.02, abs=0.001)
     assert pages < 500 < 1600 < pages_needed([PlannedStratum(100_000, False, 0.047)], [], goal)
 
 
 def test_each_round_includes_the_one_before():
-    looks = plan_rounds(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 3)
-    assert (len(looks), sum(looks[1])) == (3, pages_needed(PROSPECTS, [], Goal(Aim.COMPLETENESS, 0.6), 0.05 / 3))
-    assert (np.diff(looks, axis=0) >= 0).all()
+    rounds = plan_rounds(STRATA, [], Goal(Aim.COMPLETENESS, 0.6), 3)
+    assert (len(rounds), sum(rounds[1])) == (3, pages_needed(STRATA, [], Goal(Aim.COMPLETENESS, 0.6), 0.05 / 3))
+    assert (np.diff(rounds, axis=0) >= 0).all()

@@ -25,7 +25,7 @@ class _Keys:
 
     data: set[str] = field(default_factory=lambda: {"text"})
     lists: set[str] = field(default_factory=set)  # answers that are lists of regions or of other values
-    strings: set[str] = field(default_factory=set)  # strings after the id
+    strings: set[str] = field(default_factory=set)  # keys whose values are strings, and so may be data or answers
     after_lists: set[str] = field(default_factory=set)  # strings that follow such a list
     last: set[str] = field(default_factory=set)  # keys that come last before the annotation's details
     misplaced: set[str] = field(default_factory=set)  # strings in rows that were edited or reordered since the export
