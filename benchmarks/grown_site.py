@@ -24,9 +24,9 @@ from formats.page import PageText
 from jobs.models import Job
 from operations.recording import record
 from poems.storing import store_poems
-from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import starter
-from poetry_model.finder.poems import FoundPoem, group_poems
+from poetry_model.finder.poems import FoundPoem, assemble_poems
+from poetry_model.finder.role_prediction import predict_roles
 
 PAGES_PER_BOOK = 250
 
@@ -35,7 +35,7 @@ def _pages_with_poems(book: Path) -> list[tuple[PageText, list[FoundPoem]]]:
     """Each page with the poems that begin on it, so that the finder need not be run on the page's copies."""
     texts = list(djvu.read(book))
     lines = list(map(lines_of, texts))
-    poems = group_poems(lines, starter().predict(describe_lines(lines)))
+    poems = assemble_poems(lines, predict_roles(lines, starter()))
     return [(text, [poem for poem in poems if poem.parts[0].page == index]) for index, text in enumerate(texts)]
 
 

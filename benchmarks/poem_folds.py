@@ -12,9 +12,9 @@ from typing import Any
 from cli import labelled_books
 from formats.books.reading import read_lines
 from formats.lines import PageLines
-from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import Finder
-from poetry_model.finder.poems import group_poems
+from poetry_model.finder.poems import assemble_poems
+from poetry_model.finder.role_prediction import predict_roles
 from poetry_model.finder.training import fit_finder
 from poetry_model.folds import folds_by_book
 
@@ -22,7 +22,7 @@ from poetry_model.folds import folds_by_book
 def poems_of(finder: Finder, book: str, pages: dict[int, PageLines]) -> Iterator[dict[str, Any]]:
     leaves = list(pages)
     lines = list(pages.values())
-    for poem in group_poems(lines, finder.predict(describe_lines(lines))):
+    for poem in assemble_poems(lines, predict_roles(lines, finder)):
         yield {"book": book, "pages": [{"leaf": leaves[part.page], "lines": part.lines} for part in poem.parts]}
 
 

@@ -20,9 +20,9 @@ from poems.models import Poem
 from poems.reprints import cluster_reprints
 from poems.signals import poems_changed
 from poems.storing import store_poems, store_reprints
-from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import Finder, starter
-from poetry_model.finder.poems import group_poems
+from poetry_model.finder.poems import assemble_poems
+from poetry_model.finder.role_prediction import predict_roles
 
 STARTER = "the starter model"
 _POEMS_AT_ONCE = 2000
@@ -71,7 +71,7 @@ def find_poems(run: Run) -> str:
     finder = _load_finder(arguments["file"])
     pages = book_lines(arguments["book"])
     lines = list(pages.values())
-    poems = group_poems(lines, finder.predict(describe_lines(lines))) if pages else []
+    poems = assemble_poems(lines, predict_roles(lines, finder))
     store_poems(arguments["book"], list(pages), poems, arguments["model"])
     request_reprints()
     if book := Book.objects.filter(pk=arguments["book"]).first():  # it may have been deleted meanwhile

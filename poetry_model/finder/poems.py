@@ -1,31 +1,30 @@
-"""Verse lines put together as poems, with their titles, across the ends of pages."""
+"""Poems, assembled from the roles of a book's lines. No model runs here, so people's roles are obeyed exactly."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from itertools import groupby
-
-import numpy as np
+from statistics import fmean
 
 from formats.lines import PageLines
-from poetry_model.finder.network import OPENING, TITLE, VERSE, BookPrediction, sigmoid
+from poetry_model.finder.roles import VERSE_ROLES, BookRoles, Role
 
-_LONGEST_BREAK = 2  # lines that are not verse, inside a poem: a stanza's number, a speaker, a speck, a running head
-_LONGEST_FOOT = 12  # lines of notes at the foot of a page that is mostly verse
-_PAGES_PASSED_OVER = 2  # a plate, and its blank back
-_TITLE_WITHIN = 3  # lines above the poem
-_LONGEST_TITLE = 70  # characters
-_STANZA_GAP = 1.45  # times the usual step from line to line
-_CONTINUED = re.compile(r"(^|[\[(\u2014]\s*)(continued|concluded)\W*$", re.IGNORECASE)  # at the head of a page
+
+class AuthorSource(StrEnum):
+    NONE = ""
+    SIGNATURE = "signature"
+    HEADING = "heading"
+    BOOK = "book"
 
 
 @dataclass
 class Part:
-    """What one page holds of a poem."""
+    """What one page holds of a poem. It always has verse."""
 
     page: int
     lines: list[int]
     title_lines: list[int] = field(default_factory=list)
+    author_lines: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -35,103 +34,56 @@ class FoundPoem:
     score: float  # the mean probability that its lines are verse
     embedded: bool  # under half the lines of each of its pages are verse
     parts: list[Part]
+    author: str = ""
+    author_source: AuthorSource = AuthorSource.NONE
 
 
-def group_poems(pages: Sequence[PageLines], prediction: BookPrediction) -> list[FoundPoem]:
-    book = _Book(pages, prediction)
-    poems: list[list[int]] = []
-    for row in np.flatnonzero(prediction.verse).tolist():
-        if poems and book.continues(poems[-1], row):
-            poems[-1].append(row)
-        else:
-            poems.append([row])
-    has_one_verse_line = np.bincount(prediction.lines.pages[prediction.verse], minlength=len(pages)) == 1
-    return [book.poem(rows) for rows in poems if len(rows) > 1 or has_one_verse_line[prediction.lines.pages[rows[0]]]]
-
-
-class _Book:
-    """A row is a line that is not empty, counted through the book."""
-
-    def __init__(self, pages: Sequence[PageLines], prediction: BookPrediction) -> None:
-        self._prediction = prediction
-        self._starts = prediction.lines.starts
-        self._pages = prediction.lines.pages.tolist()
-        self._numbers = prediction.lines.numbers.tolist()
-        places = list(zip(self._pages, self._numbers, strict=True))
-        self._texts = [pages[page].texts[line] for page, line in places]
-        self._middles = np.array([pages[page].boxes[line, 1::2].mean() for page, line in places])
-
-    def continues(self, poem: list[int], row: int) -> bool:
-        """Whether this line of verse belongs to the poem before it."""
-        last = poem[-1]
-        pages_on = self._pages[row] - self._pages[last]
-        opening = self._prediction.logits[row, OPENING]
-        if pages_on == 0 and row == last + 1:
-            return len(poem) < 2 or bool(opening < 2)
-
-        # The lines in between are the foot of the poem's page, if the page has turned, and then a gap.
-        gap_start = min(row, self._starts[self._pages[last] + 1]) if pages_on else last + 1
-        foot_length = gap_start - last - 1
-        gap = range(gap_start, row)
-        if pages_on == 1 and any(_CONTINUED.search(self._texts[line]) for line in gap[: _TITLE_WITHIN + 1]):
-            return bool(len(gap) <= _TITLE_WITHIN + 1 and foot_length <= _LONGEST_FOOT)
-
-        mostly_verse = self._prediction.verse[self._starts[self._pages[last]] : gap_start].mean() > 0.5
-        longest_foot = _LONGEST_FOOT if mostly_verse else 1
-        longest_gap = _LONGEST_BREAK + 1 if pages_on > 1 else _LONGEST_BREAK
-        if any(self._prediction.logits[gap_start:row, TITLE] > 0):
-            opening += 2  # a title in the gap makes a new poem likelier
-        return bool(
-            foot_length <= longest_foot
-            and len(gap) <= longest_gap
-            and pages_on <= 1 + _PAGES_PASSED_OVER
-            and not any(map(self._is_prose, gap))
-            and opening < 0
+def assemble_poems(
+    pages: Sequence[PageLines], book_roles: BookRoles, creator: str = "", book_title: str = ""
+) -> list[FoundPoem]:
+    """A poem begins at each poem-start, and takes every line of verse until the next."""
+    poems: list[tuple[list[tuple[int, int]], list[tuple[int, int]], list[tuple[int, int]]]] = []
+    titles: list[tuple[int, int]] = []
+    for page, roles in enumerate(book_roles.roles):
+        for line, role in enumerate(roles):
+            if not pages[page].texts[line]:
+                continue
+            if role == Role.TITLE:
+                titles.append((page, line))
+            elif role == Role.AUTHOR and poems:
+                poems[-1][2].append((page, line))
+            elif role in VERSE_ROLES:
+                if role == Role.POEM_START or not poems:
+                    poems.append(([], titles, []))
+                poems[-1][0].append((page, line))
+                titles = []
+    found = []
+    for verse, titles, authors in poems:
+        parts = [
+            Part(
+                page,
+                [line for _, line in own],
+                [n for p, n in titles if p == page],
+                [n for p, n in authors if p == page],
+            )
+            for page, own in groupby(verse, lambda place: place[0])
+        ]
+        breaks = {Role.STANZA_START: "\n\n", Role.TURN_OVER: " "}
+        text = "".join(breaks.get(book_roles.roles[page][line], "\n") + pages[page].texts[line] for page, line in verse)
+        author = " ".join(pages[page].texts[line] for page, line in authors)
+        found.append(
+            FoundPoem(
+                title=" ".join(pages[page].texts[line] for page, line in titles),
+                text=text.strip(),
+                score=fmean(book_roles.verse_scores[page][line] for page, line in verse),
+                embedded=all(
+                    2 * sum(role in VERSE_ROLES for role in book_roles.roles[part.page])
+                    < sum(map(bool, pages[part.page].texts))
+                    for part in parts
+                ),
+                parts=parts,
+                author=author,
+                author_source=AuthorSource.SIGNATURE if author else AuthorSource.NONE,
+            )
         )
-
-    def _is_prose(self, row: int) -> bool:
-        text = self._texts[row]
-        return text.endswith((":", ": \u2014", ":\u2014")) or sum(word.islower() for word in text.split()) > 3
-
-    def _title_rows(self, first: int) -> list[int]:
-        """The likeliest title among the lines just above, and any neighbour that also looks like a title."""
-        above: list[int] = []
-        for row in range(first - 1, max(first - _TITLE_WITHIN, self._starts[self._pages[first]]) - 1, -1):
-            if self._prediction.verse[row] or len(self._texts[row]) > _LONGEST_TITLE:
-                break
-            if sum(map(str.isalpha, self._texts[row].strip("IVXL. "))) > 1:
-                above.insert(0, row)
-        logits = self._prediction.logits[:, TITLE]
-        best = max(above, key=logits.__getitem__, default=None)
-        if best is None or logits[best] < -2.5 or (logits[best] < 0 and self._is_prose(best)):
-            return []
-        return [row for row in above if row == best or (abs(row - best) == 1 and logits[row] > 0)]
-
-    def poem(self, rows: list[int]) -> FoundPoem:
-        by_page = groupby(rows, lambda row: self._pages[row])
-        parts = [Part(page, [self._numbers[row] for row in its_rows]) for page, its_rows in by_page]
-        title_rows = self._title_rows(rows[0])
-        parts[0].title_lines = [self._numbers[row] for row in title_rows]
-        return FoundPoem(
-            title=" ".join(self._texts[row] for row in title_rows),
-            text=self._in_stanzas(rows),
-            score=float(sigmoid(self._prediction.logits[rows, VERSE]).mean()),
-            embedded=all(self._verse_share(part.page) < 0.5 for part in parts),
-            parts=parts,
-        )
-
-    def _verse_share(self, page: int) -> float:
-        return float(self._prediction.verse[self._starts[page] : self._starts[page + 1]].mean())
-
-    def _in_stanzas(self, rows: list[int]) -> str:
-        """The rows' text, with an empty line wherever the page leaves more space than usual."""
-        steps = np.diff(self._middles[rows], prepend=self._middles[rows[0]])
-        page_turns = np.diff([self._pages[row] for row in rows]) > 0
-        steps[1:][page_turns] = 0
-        usual = np.percentile(steps[steps > 0], 30) if (steps > 0).any() else 0
-        lines = []
-        for row, step in zip(rows, steps, strict=True):
-            if step > _STANZA_GAP * usual:
-                lines.append("")
-            lines.append(self._texts[row])
-        return "\n".join(lines)
+    return found

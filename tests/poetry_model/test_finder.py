@@ -15,7 +15,8 @@ from formats.ocr.plain_layout import lay_out
 from poetry_model.finder.adapting import PageExample, adapt
 from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import STARTER, Finder, starter
-from poetry_model.finder.poems import group_poems
+from poetry_model.finder.poems import assemble_poems
+from poetry_model.finder.role_prediction import predict_roles
 from poetry_model.folds import folds_by_book
 from tests.support import files
 from tests.support.poems import CONTENTS, FERRY, ORCHARD, PROSE, QUOTED_LINES, QUOTING, set_in
@@ -49,7 +50,7 @@ def test_any_text_gets_a_score_and_has_verse_lines_exactly_if_it_is_poetry(texts
     prediction = predict(pages)
     assert ((prediction.scores >= 0) & (prediction.scores <= 1)).all()
     assert [bool(lines) for lines in prediction.verse_lines()] == (prediction.scores >= 0.5).tolist()
-    assert all(poem.text.strip() for poem in group_poems(pages, prediction))
+    assert all(poem.text.strip() for poem in assemble_poems(pages, predict_roles(pages, starter())))
 
 
 def test_a_poem_is_joined_across_pages_and_ends_at_the_next_title():
@@ -57,7 +58,7 @@ def test_a_poem_is_joined_across_pages_and_ends_at_the_next_title():
     pages = pages_of(
         set_in(first, "THE FERRY."), "", f"12\n\n{set_in('He ' + rest)}\n\n\n{set_in(ORCHARD, 'THE ORCHARD.')}", QUOTING
     )
-    ferry, orchard, quoted = group_poems(pages, predict(pages))
+    ferry, orchard, quoted = assemble_poems(pages, predict_roles(pages, starter()))
     assert (ferry.title, ferry.text, [part.page for part in ferry.parts]) == ("THE FERRY.", FERRY, [0, 2])
     assert (orchard.title, orchard.text, orchard.embedded) == ("THE ORCHARD.", ORCHARD, False)
     assert (quoted.title, quoted.parts[0].lines, quoted.embedded) == ("", QUOTED_LINES, True)
@@ -67,7 +68,9 @@ def test_a_poem_is_joined_across_pages_and_ends_at_the_next_title():
 def test_a_title_that_says_continued_begins_no_new_poem(head):
     first, rest = FERRY.split("\nHe ")
     pages = pages_of(set_in(first, "THE FERRY"), set_in("He " + rest, head))
-    assert [(poem.title, poem.text) for poem in group_poems(pages, predict(pages))] == [("THE FERRY", FERRY)]
+    assert [(poem.title, poem.text) for poem in assemble_poems(pages, predict_roles(pages, starter()))] == [
+        ("THE FERRY", FERRY)
+    ]
 
 
 def test_the_quick_reader_gives_the_lines_of_the_full_one(tmp_path):
@@ -128,7 +131,7 @@ def test_the_starter_is_small_and_its_card_in_the_docs_is_its_own():
 def test_the_magazines_three_poems_are_found_and_nothing_else(shared_data):
     with books_under([shared_data / "scans/birds-1897-08"]) as ((book,), _):
         leaves, pages = zip(*read_lines(book, None).items(), strict=True)
-    poems = group_poems(pages, predict(pages))
+    poems = assemble_poems(pages, predict_roles(pages, starter()))
     assert [[leaves[part.page] for part in poem.parts] for poem in poems] == [[57], [75], [76]]
 
 
