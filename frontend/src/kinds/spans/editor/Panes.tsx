@@ -7,7 +7,7 @@ import type { Extent } from "./pageText";
 import { ScanPane } from "./ScanPane";
 import { SpanEditor } from "./spanEditor";
 import { TextPane } from "./TextPane";
-import { hasPicture } from "./words";
+import { hasPicture } from "../../../pages/words";
 
 interface Props {
   page: Page;

@@ -17,7 +17,7 @@ import { Loading, QueryProblem } from "../../../ui/states";
 import { PageText, same } from "../editor/pageText";
 import { Panes } from "../editor/Panes";
 import { SpanEditor } from "../editor/spanEditor";
-import { wordsOf } from "../editor/words";
+import { wordsOf } from "../../../pages/words";
 
 interface PagePlace {
   project: number;

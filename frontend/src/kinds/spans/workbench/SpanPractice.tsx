@@ -9,8 +9,8 @@ import type { PracticeProps } from "../../../workbench/state";
 import { PageText } from "../editor/pageText";
 import { Panes } from "../editor/Panes";
 import { SpanEditor } from "../editor/spanEditor";
-import { useWords } from "../editor/words";
-import { WordsPending } from "../editor/WordsPending";
+import { useWords } from "../../../pages/words";
+import { WordsPending } from "../../../pages/WordsPending";
 
 interface DifferenceProps {
   title: string;

@@ -21,8 +21,8 @@ import { WorkbenchFrame } from "../../../workbench/WorkbenchFrame";
 import { Panes } from "../editor/Panes";
 import { SpanEditor } from "../editor/spanEditor";
 import { edgeKeys, Inspector, SpanLabels } from "../editor/SpanTools";
-import { preloadPage, useWords } from "../editor/words";
-import { WordsPending } from "../editor/WordsPending";
+import { preloadPage, useWords } from "../../../pages/words";
+import { WordsPending } from "../../../pages/WordsPending";
 import { useDraftEditor } from "./drafts";
 import { suggestionKeys, Suggestions, useSuggestions } from "./Suggestions";
 

@@ -1,8 +1,8 @@
 import { skipToken, useQuery, type UseQueryResult } from "@tanstack/preact-query";
-import { api, call } from "../../../api/client";
-import type { Page, Words } from "../../../api/types";
-import { cachedLoader } from "../../../cachedLoader";
-import { preload } from "../../../pages/preload";
+import { api, call } from "../api/client";
+import type { Page, Words } from "../api/types";
+import { cachedLoader } from "../cachedLoader";
+import { preload } from "./preload";
 
 const KEPT = 16;
 
