@@ -15,9 +15,34 @@ Word = tuple[str, Box]
 
 NOWHERE: Box = (0, 0, 0, 0)
 SOFT_HYPHENS = ("\xac", "\xad")  # how ABBYY and ALTO write a line-end hyphen
+UNKNOWN_CONFIDENCE = -1
+TYPED_CONFIDENCE = 101  # of a word that a person typed, which outranks any OCR
 _LAYOUT_VERSION = 1
+_LAYOUT_VERSION_WITH_CONFIDENCES = 2  # the same, followed by a confidence for each word
 _UNPRINTABLE = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufffe\uffff]")
 BROKEN_WORD = regex.compile(r"(?<=\p{L})[-\u2010\u2e17]\n[ \t]*(?=\p{Ll})|(?<=\p{Lu})-\n[ \t]*(?=\p{Lu}{2})")
+
+
+class ScoredBox(list[float]):
+    """A word's box, with how sure the OCR was of what it read there."""
+
+    __slots__ = ("confidence",)
+    confidence: int
+
+
+def scored(box: Box, stated: str | float | None, scale: float = 100) -> Box:
+    """The box with the confidence that a file states, from 0 to `scale`. Any other value is taken for none."""
+    if stated is None:
+        return box
+    try:
+        share = float(stated) / scale
+    except ValueError:
+        return box
+    if not 0 <= share <= 1:
+        return box
+    scored_box = ScoredBox(box)
+    scored_box.confidence = round(100 * share)
+    return scored_box
 
 
 @dataclass(frozen=True)
@@ -41,6 +66,7 @@ class PageText:
     text_offset: int | None = None  # for plain text, whose boxes are made up: where the page starts in its file
     unsized: BoxUnits | None = None  # set if the file states no size, so that width and height are guesses
     notes: PageNotes = field(default_factory=PageNotes)
+    confidences: NDArray[np.int32] | None = None  # one per word, from 0 to 100. None if the OCR states none
 
     @property
     def words(self) -> list[str]:
@@ -58,20 +84,26 @@ class PageText:
         return tuple(tuple(map(round, enclosing(self.boxes[words[lines == n]].tolist()))) for n in np.unique(lines))
 
     def pack_layout(self) -> bytes:
-        """The offsets, boxes and lines as bytes to store. Empty for a text that has not been laid out."""
+        """The offsets, boxes, lines and confidences as bytes to store. Empty for a text that has not been laid out."""
         if not len(self.line_starts):
             return b""
-        header = np.array([_LAYOUT_VERSION, len(self.offsets)])
+        version = _LAYOUT_VERSION if self.confidences is None else _LAYOUT_VERSION_WITH_CONFIDENCES
+        header = np.array([version, len(self.offsets)])
         parts = [header, self.offsets.T.ravel(), self.boxes.T.round().ravel(), self.line_starts]
+        if self.confidences is not None:
+            parts.append(self.confidences)
         return zlib.compress(np.concatenate(parts).astype("<i4").tobytes(), 1)
 
     @classmethod
     def unpack(cls, text: str, width: int, height: int, layout: bytes) -> "PageText":
         values = np.frombuffer(zlib.decompress(layout), dtype="<i4")
         version, count = values[:2].tolist()
-        if version > _LAYOUT_VERSION:
+        if version > _LAYOUT_VERSION_WITH_CONFIDENCES:
             raise ValueError(f"the page has layout format {version}, which needs a newer Scansion")
         offsets, boxes, line_starts = np.split(values[2:], [2 * count, 6 * count])
+        confidences = None
+        if version == _LAYOUT_VERSION_WITH_CONFIDENCES:
+            line_starts, confidences = np.split(line_starts, [len(line_starts) - count])
         return cls(
             text,
             width,
@@ -79,6 +111,7 @@ class PageText:
             offsets=offsets.reshape(2, -1).T,
             boxes=boxes.reshape(4, -1).T.astype(np.float64),
             line_starts=line_starts,
+            confidences=confidences,
         )
 
 
@@ -94,12 +127,15 @@ def build_page(
     line_texts: list[str] = []
     offsets: list[tuple[int, int]] = []
     boxes: list[Box] = []
+    confidences: list[int] = []
     line_starts = [0]
     position = 0
     for line in lines:
         words: list[str] = []
         for content, box in line:
+            confidence = box.confidence if type(box) is ScoredBox else UNKNOWN_CONFIDENCE
             for word, word_box in _split_words(content, box):
+                confidences.append(confidence)
                 words.append(word)
                 boxes.append(word_box)
                 offsets.append((position, position + len(word)))
@@ -113,6 +149,7 @@ def build_page(
 
     corners = np.array(boxes, dtype=np.float64).reshape(-1, 2, 2).clip(0, 1e9)
     box_array = np.sort(corners, axis=1).reshape(-1, 4)
+    has_confidences = max(confidences, default=UNKNOWN_CONFIDENCE) != UNKNOWN_CONFIDENCE
     unsized = width < 1 or height < 1
     if unsized:  # leave equal margins around the words
         width, height = box_array[:, 2:].max(0) + box_array[:, :2].min(0) if boxes else (1000, 1500)
@@ -127,6 +164,7 @@ def build_page(
         image_name=image_name,
         unsized=BoxUnits() if unsized else None,
         notes=PageNotes() if notes is None else notes,
+        confidences=np.array(confidences, dtype=np.int32) if has_confidences else None,
     )
 
 

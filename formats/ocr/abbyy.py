@@ -7,7 +7,7 @@ from pathlib import Path
 from formats.notes import ALTERNATIVES, PageNote
 from formats.ocr.escapes import unescaped
 from formats.ocr.zones import Role, ZoneReader
-from formats.page import Box, PageText, Word, build_page, enclosing, gap_between
+from formats.page import Box, PageText, Word, build_page, enclosing, gap_between, scored
 from formats.xml import Element, local_name, numbers, stream_elements
 
 TURNED = PageNote("FineReader turned {} before reading, so word boxes may not fit the scans", "page")
@@ -53,7 +53,7 @@ class _Reader(ZoneReader):
         words: list[Word] = []
         for run, box, next_box in zip(runs, boxes, [*boxes[1:], None], strict=True):
             placed = box or gap_between(words[-1][1] if words else None, next_box, line_box)
-            words.append((self.text(_joined(run)), placed))
+            words.append((self.text(_joined(run)), scored(placed, _confidence(run))))
         return words
 
     def _box_of_letters(self, run: list[_Piece]) -> Box | None:
@@ -74,6 +74,13 @@ def _pieces(parent: Element) -> Iterator[_Piece]:
             yield from _pieces(child)
         if child.tail and (only_text or child.tail.strip()):
             yield child.tail, None
+
+
+def _confidence(run: list[_Piece]) -> float | None:
+    """The mean confidence of a word's letters. FineReader writes -1 or 255 where it has none."""
+    stated = [letter.get("charConfidence", "") for _, letter in run if letter is not None]
+    known = [int(each) for each in stated if each.isdecimal() and len(each) <= 3 and each != "255"]
+    return sum(known) / len(known) if known else None
 
 
 def _is_space(piece: _Piece) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from formats.notes import ALTERNATIVES, PageNote, PageNotes
 from formats.ocr.alto_order import lines_in_order
-from formats.page import NOWHERE, Box, BoxUnits, PageText, Word, box_of_points, build_page
+from formats.page import NOWHERE, Box, BoxUnits, PageText, Word, box_of_points, build_page, scored
 from formats.xml import Element, all_text, local_name, numbers, points, stream_elements, unread_words
 
 UNSIZED = PageNote("the ALTO gives no size for {} and does not measure in pixels, so word boxes may be off", "page")
@@ -52,13 +52,14 @@ def _words(line: list[Element], notes: PageNotes) -> list[Word]:
     broken = False
     for part in line:
         if local_name(part) == "String":
-            words.append((_content(part, notes), _box(part) or _outer_box(part)))
+            box = scored(_box(part) or _outer_box(part), part.get("WC"), scale=1)
+            words.append((_content(part, notes), box))
             broken = part.get("SUBS_TYPE") == "HypPart1"
         elif local_name(part) == "HYP":
             broken = True
     if broken and words and not words[-1][0].endswith(_HYPHENS):
         words[-1] = (words[-1][0] + "-", words[-1][1])
-    if len(words) > 1 and all(box == words[0][1] for _, box in words):  # only the line has a box
+    if len(words) > 1 and all([*box] == [*words[0][1]] for _, box in words):  # only the line has a box
         return [(" ".join(text for text, _ in words), words[0][1])]
     return words
 

@@ -47,6 +47,9 @@ class _Reader(ZoneReader):
         left, bottom, right, top = (number(element, "coords", value) for value in values[:4])
         return left, top, right, bottom
 
+    def confidence(self, word: Element) -> str | None:
+        return word.get("x-confidence")
+
     def text(self, text: str) -> str:
         return unescaped(text, self.notes)
 

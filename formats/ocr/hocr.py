@@ -30,6 +30,7 @@ _BREAKING_TAGS = frozenset(
     | {f"h{level}" for level in range(1, 7)}
 )
 _BBOX = re.compile(r"(?:^|;)\s*bbox\s+([^;]*)")
+_CONFIDENCE = re.compile(r"x_wconf\s+([0-9.]+)")
 _POLYGON = re.compile(r"(?:^|;)\s*poly\s+([^;]*)")
 _ORDER = re.compile(r"(?:^|;)\s*order\s+([0-9]{1,9})")
 _IMAGE = re.compile(r"""(?:^|;)\s*(?:image|file)\s+(?:"([^"]*)"|([^;]*))""")
@@ -142,6 +143,10 @@ class _Reader(ZoneReader):
         if any(name.startswith("ocr") for name in names - _INLINE_CLASSES):
             return Role.BLOCK
         return Role.BREAK if element.tag in _BREAKING_TAGS else Role.INLINE
+
+    def confidence(self, word: Element) -> str | None:
+        found = _CONFIDENCE.search(word.get("title", ""))
+        return found[1] if found else None
 
     def box(self, element: Element) -> Box | None:
         title = element.get("title", "")

@@ -11,7 +11,18 @@ from pathlib import Path
 from formats.errors import FormatError
 from formats.notes import ALTERNATIVES, PageNote, PageNotes
 from formats.ocr.pagexml_order import by_index, in_order, inner_regions, regions_in_order
-from formats.page import NOWHERE, Box, PageText, Word, box_of_points, build_page, enclosing, gap_between, rows_in_box
+from formats.page import (
+    NOWHERE,
+    Box,
+    PageText,
+    Word,
+    box_of_points,
+    build_page,
+    enclosing,
+    gap_between,
+    rows_in_box,
+    scored,
+)
 from formats.xml import Element, all_text, numbers, points, stream_elements, unread_words
 
 CORRECTED_LINES = PageNote("in {} the words differ from the line's own text, which was read instead", "line")
@@ -69,7 +80,7 @@ def _words_of(line: list[Word]) -> list[str]:
 
 
 def _line(line: Element, notes: PageNotes) -> list[Word]:
-    words = [(_spelled(word), _box(word)) for word in in_order(line.findall("{*}Word"))]
+    words = [(_spelled(word), _scored_box(word)) for word in in_order(line.findall("{*}Word"))]
     own = _text(line).split()
     spelled = _words_of(words)
     if not spelled and len(own) != len(words):
@@ -81,14 +92,21 @@ def _line(line: Element, notes: PageNotes) -> list[Word]:
     return list(_in_boxes_of(own, words, _box(line)))
 
 
+def _scored_box(word: Element) -> Box:
+    readings = by_index(word.findall("{*}TextEquiv"))
+    return scored(_box(word), readings[0].get("conf") if readings else None, scale=1)
+
+
 def _in_boxes_of(texts: list[str], words: list[Word], line_box: Box) -> Iterator[Word]:
     """A line's corrected text, in the boxes of the words that it replaces."""
     boxes = [box for _, box in words]
     matcher = SequenceMatcher(None, [text.strip() for text, _ in words], texts, autojunk=False)
-    for _, start, end, new_start, new_end in matcher.get_opcodes():
+    for change, start, end, new_start, new_end in matcher.get_opcodes():
         new = texts[new_start:new_end]
-        if len(new) == end - start:
+        if change == "equal":
             yield from zip(new, boxes[start:end], strict=True)
+        elif len(new) == end - start:  # plain boxes, since the confidences were those of other readings
+            yield from zip(new, map(tuple, boxes[start:end]), strict=True)
         elif end > start:
             yield " ".join(new), enclosing(boxes[start:end])
         else:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from formats.notes import PageNotes, words_in_element
-from formats.page import NOWHERE, Box, Word, gap_between, rows_in_box
+from formats.page import NOWHERE, Box, Word, gap_between, rows_in_box, scored
 from formats.xml import Element, all_text, local_name
 
 
@@ -39,10 +39,14 @@ class ZoneReader(ABC):
         """A format whose text needs repair overrides this."""
         return text
 
+    def confidence(self, word: Element) -> str | None:
+        """A format that says how sure it is of each word, from 0 to 100, overrides this."""
+        return None
+
     def word(self, element: Element, line_box: Box) -> Word:
         # A word with a box per character may have each on a line of its own.
         text = "".join(piece.strip() for piece in element.itertext()) if len(element) else element.text or ""
-        return self.text(text), self.box(element) or line_box
+        return self.text(text), scored(self.box(element) or line_box, self.confidence(element))
 
     def line(self, element: Element, outer_box: Box) -> list[Word]:
         box = self.box(element) or outer_box
