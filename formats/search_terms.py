@@ -53,7 +53,8 @@ def terms_of(text: str) -> Counter[bytes]:
 def places_of(terms: Collection[bytes], text: str) -> Iterator[tuple[int, int, bytes]]:
     """The start, end and term of each word that stands for one of them."""
     for found in _WORD_OVER_LINES.finditer(text):
-        if (term := term_of(dehyphenate(found[0]))) in terms:
+        term = term_of(dehyphenate(found[0]))
+        if term in terms:
             yield found.start(), found.end(), term
 
 
