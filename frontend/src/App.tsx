@@ -14,7 +14,6 @@ import { allKinds } from "./kinds/registry";
 import { ROOT, siteUrl } from "./paths";
 import { MyWork } from "./project/MyWork";
 import { NewProject } from "./project/NewProject";
-import { ProjectScreen } from "./project/ProjectScreen";
 import { onDemand } from "./ui/onDemand";
 import { Shell } from "./ui/Shell";
 import { Empty, Loading, Problem } from "./ui/states";
@@ -37,6 +36,7 @@ const CollectionScreen = onDemand(() => import("./library/CollectionScreen").the
 const Library = onDemand(() => import("./library/Library").then((module) => module.Library));
 const PageReader = onDemand(() => import("./library/PageReader").then((module) => module.PageReader));
 const PoemScreen = onDemand(() => import("./poems/PoemScreen").then((module) => module.PoemScreen));
+const ProjectScreen = onDemand(() => import("./project/ProjectScreen").then((module) => module.ProjectScreen));
 const Reference = onDemand(() => import("./reference/Reference").then((module) => module.Reference));
 
 /** Each address within the site, and its screen. The pattern’s groups are the arguments. */

@@ -152,7 +152,7 @@ export function CaseFrame({ adjudication, place, ...props }: Props): VNode {
               {decision.known && (
                 <input
                   aria-label="Explanation for practice"
-                  placeholder="Explain the answer to those who practise on it"
+                  placeholder="Explain it, for those who practise"
                   maxLength={5000}
                   dir="auto"
                   value={decision.comment}

@@ -81,7 +81,7 @@ function FilterFields({ project }: { project: Project }): VNode {
 }
 
 const HOW_MANY: Partial<Record<Source, string>> = {
-  mix: "The latest model chooses each page when someone reaches it.",
+  mix: "Each page is chosen when someone reaches it, by the latest model if there is one.",
   search: "The best results are taken. A poem brings all its pages.",
   filter: "Leave it empty for all that match. With a number, they are picked at random.",
   practice: "Leave it empty to use all known answers.",

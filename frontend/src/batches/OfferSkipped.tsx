@@ -11,8 +11,8 @@ function outcomeOf({ pages, seen_by_all, batch, people }: Schemas["Offered"], no
   if (batch) sentences.push(`${plural(pages, noun)} went to ${people.join(", ")}, as “${batch}”.`);
   else if (pages) sentences.push(`${plural(pages, noun)} went back to the open queue.`);
   if (seen_by_all) {
-    const mend = pages && !batch ? "Invite someone new." : "Invite someone new, and offer them again.";
-    sentences.push(`Everyone here has already seen ${count(seen_by_all)} of the skipped ${noun}s. ${mend}`);
+    const remedy = pages && !batch ? "Invite someone new." : "Invite someone new, and offer them again.";
+    sentences.push(`Everyone here has already seen ${count(seen_by_all)} of the skipped ${noun}s. ${remedy}`);
   }
   return sentences.join(" ") || "They are all on offer already.";
 }

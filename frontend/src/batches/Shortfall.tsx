@@ -20,8 +20,8 @@ function ofWork(project: Project, batch: Batch, lacking: Shortfall): string {
   if (batch.state === "closed") return `It was closed without ${what}.`;
   const sentences = [`It lacks ${what}.`];
   if (lacking.waiting_pages) {
-    const mend = kindOf(project).items.arePages ? "Add books" : "Pool more";
-    sentences.push(`The project has run out of free ${noun}s. ${mend}, and the batch will go on.`);
+    const remedy = kindOf(project).items.arePages ? "Add books" : "Pool more";
+    sentences.push(`The project has run out of free ${noun}s. ${remedy}, and the batch will go on.`);
   }
   if (lacking.answers > lacking.waiting_answers)
     sentences.push(`Some of its ${noun}s were deleted or taken for other work. A new batch can make up for them.`);

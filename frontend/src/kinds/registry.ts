@@ -24,3 +24,6 @@ export function summaryOf(answer: GivenAnswer, project: Project): string {
   if (answer.status === "undone") return "Undone";
   return kindOf(project).summarise(contentOf(answer), project.labels);
 }
+
+/** False for a project that has no labels and cannot be given any. */
+export const usesLabels = (project: Project): boolean => kindOf(project).labels.editable || project.labels.length > 0;

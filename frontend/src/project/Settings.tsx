@@ -4,7 +4,7 @@ import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call, inProject } from "../api/client";
 import { collectionsQuery, refreshProject } from "../api/queries";
-import { kindOf } from "../kinds/registry";
+import { kindOf, usesLabels } from "../kinds/registry";
 import { siteUrl } from "../paths";
 import { ActionButton, Field, Form, type FormValues } from "../ui/forms";
 import { Loaded } from "../ui/states";
@@ -72,7 +72,7 @@ export function Settings({ project }: TabProps): VNode {
         </section>
         {kind.Settings && <kind.Settings project={project} />}
       </div>
-      {(kind.labels.editable || project.labels.length > 0) && <LabelSettings project={project} />}
+      {usesLabels(project) && <LabelSettings project={project} />}
       <div class="row">
         <ActionButton onClick={remove}>Delete this project</ActionButton>
         <small>A project can be deleted only while it has no answers. Its books stay in the library.</small>

@@ -4,7 +4,7 @@ export const STRATEGIES: Record<string, { name: string; about: string }> = {
   random: { name: "Random", about: "Any page, with equal chance" },
   metadata: { name: "Book metadata", about: "Books with a term in their title, creator or subject" },
   text: { name: "Page text", about: "Pages that contain a term" },
-  expansion: { name: "Expansion", about: "Pages whose words resemble those of the pages found so far" },
+  expansion: { name: "Expansion", about: "Pages worded like the ones found so far" },
   uncertain: { name: "Model unsure", about: "Pages that the model scores nearest one half" },
   certain: { name: "Model sure", about: "Pages that the model scores highest" },
 };

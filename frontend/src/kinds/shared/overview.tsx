@@ -4,7 +4,7 @@ import type { Progress } from "../../api/types";
 import { OfferSkipped } from "../../batches/OfferSkipped";
 import { capital, count, percent, plural } from "../../format";
 import { Figure } from "../../ui/Figure";
-import { kindOf } from "../registry";
+import { kindOf, usesLabels } from "../registry";
 import type { OverviewProps } from "../taskKind";
 
 export function ShareBar({ share, strong }: { share: number; strong: boolean }): VNode {
@@ -64,8 +64,21 @@ function whyNoCounts({ project, progress }: OverviewProps): string {
   return `Nothing is labelled yet, since the project has no ${kindOf(project).items.noun}s.`;
 }
 
+/** The items that wait for a second answer, and the offer to hand skipped ones to others. */
+function LeftOver({ project, progress }: OverviewProps): VNode {
+  const { noun } = kindOf(project).items;
+  return (
+    <>
+      {progress.awaiting_second > 0 && (
+        <small>Waiting for another annotator: {plural(progress.awaiting_second, noun)}.</small>
+      )}
+      {progress.skipped > 0 && project.my_role === "admin" && <OfferSkipped project={project} />}
+    </>
+  );
+}
+
 export function LabelCounts({ project, progress }: OverviewProps): VNode {
-  const { items, agreement } = kindOf(project);
+  const { agreement } = kindOf(project);
   const most = progress.labels[0]?.answers ?? 1;
   return (
     <section class="card">
@@ -94,10 +107,7 @@ export function LabelCounts({ project, progress }: OverviewProps): VNode {
       ) : (
         <p class="muted">{whyNoCounts({ project, progress })}</p>
       )}
-      {progress.awaiting_second > 0 && (
-        <small>Waiting for another annotator: {plural(progress.awaiting_second, items.noun)}.</small>
-      )}
-      {progress.skipped > 0 && project.my_role === "admin" && <OfferSkipped project={project} />}
+      <LeftOver project={project} progress={progress} />
     </section>
   );
 }
@@ -107,7 +117,7 @@ export function BasicOverview({ children, ...props }: OverviewProps & { children
   return (
     <>
       <ProgressFigures {...props}>{children}</ProgressFigures>
-      <LabelCounts {...props} />
+      {usesLabels(props.project) ? <LabelCounts {...props} /> : <LeftOver {...props} />}
     </>
   );
 }

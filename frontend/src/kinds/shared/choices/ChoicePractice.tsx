@@ -16,7 +16,8 @@ export function ChoicePractice({ options, ...props }: PracticeProps & { options:
   const summarise = (parts: Partial<AnswerContent>): string => summaryOf({ ...parts, status: "labelled" }, project);
   const rightAnswer = result && (
     <>
-      It is <b>{summarise(result.right)}</b>.{result.given && !result.score && ` You chose ${summarise(result.given)}.`}
+      It is <b>{summarise(result.right)}</b>.
+      {result.given && result.score < 1 && ` You chose ${summarise(result.given)}.`}
     </>
   );
   return (

@@ -53,7 +53,7 @@ export function DisputePanel({ editor, answers, noted, labels, mayDecide, propos
   }));
   if (mayDecide && dispute.options.every((option) => option.length)) rows.push({ ...NO_SPAN, option: [], notes: [] });
   return (
-    <section class="dispute" aria-label="The dispute in hand" onMouseDown={dropFocus}>
+    <section class="dispute" aria-label="The current dispute" onMouseDown={dropFocus}>
       <header class="row">
         <h2 aria-live="polite">
           {capital(dispute.kind)}{" "}
