@@ -54,6 +54,7 @@ class Page(models.Model):
     height = models.PositiveIntegerField()
     scan = models.CharField(max_length=255, blank=True, help_text="The image's name in storage.")
     text = models.TextField(blank=True)
+    text_version = models.PositiveIntegerField(default=0, help_text="Of its text, layout and tokens. 0 is as imported.")
     text_offset = models.PositiveBigIntegerField(
         null=True, help_text="Where it starts in its plain-text file. Such a page's boxes are made up."
     )
@@ -85,6 +86,40 @@ class Page(models.Model):
         if not self.layout:
             return lay_out_within(self.text, self.height)
         return PageText.unpack(self.text, self.width, self.height, bytes(self.layout))
+
+
+class VersionSource(models.TextChoices):
+    IMPORT = "import"
+    CORRECTION = "correction"
+    UNDO = "undo"
+    NEW_OCR = "new-ocr"
+
+
+class TextVersion(models.Model):
+    """One version of a page's text. Rows are only ever added; the imported text gets one when it is first changed."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField()
+    source = models.CharField(max_length=10, choices=VersionSource)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    operation = models.ForeignKey("operations.Operation", models.SET_NULL, null=True, related_name="+")
+    undoes = models.PositiveIntegerField(null=True, help_text="The number of the version that it takes back.")
+    edits = models.JSONField(default=list, help_text="Each is a range in the version before, and a range in this one.")
+    keeps_lines = models.BooleanField(default=True, help_text="Its lines are numbered as in the version before.")
+    corrected_lines = models.JSONField(default=dict, help_text="By line, the ids of those whose corrections stand.")
+    text = models.TextField(blank=True)
+    ocr_text = models.TextField(blank=True, help_text="For new OCR: its text, before corrections were put into it.")
+    tokens = models.JSONField(null=True)
+    layout = models.BinaryField()
+    width = models.PositiveIntegerField(help_text="Of the page, in the units of this layout.")
+    height = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["page", "number"], name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return f"version {self.number} of page {self.page_id}"
 
 
 class UploadedFile(models.Model):

@@ -23,6 +23,8 @@ _ARCHIVE_BUSY = "archive-busy-seconds"
 def image_version(page: Page) -> str:
     """Changes whenever the picture does, so that browsers may keep it for good."""
     source = f"{page.pk}/{page.book.created_at.timestamp()}/{page.scan or page.book.archive_id}"
+    if page.text_version and not page.has_scan:  # it is drawn from its text
+        source += f"/{page.text_version}"
     return hashlib.sha256(source.encode()).hexdigest()[:16]
 
 
@@ -31,7 +33,8 @@ def page_jpeg(page: Page, size: str, drawn: bool = False) -> Path:
     side = SIZES[size]
     if drawn or not page.has_scan:
         side = min(side, _LARGEST_DRAWING)
-        return _cached(page, f"drawn-{size}", lambda: to_jpeg(draw_page(page.with_layout(), side)))
+        variant = f"drawn-{size}-{page.text_version}"
+        return _cached(page, variant, lambda: to_jpeg(draw_page(page.with_layout(), side)))
     if page.scan:
         return _cached(page, size, lambda: to_jpeg(load_picture(_stored(page.scan), side)))
     original = _cached(page, "full", lambda: _from_archive(page))

@@ -42,6 +42,7 @@ class PageInfo:
     has_scan: bool
     image: str  # add &size=thumb or &size=full for other sizes
     text: str
+    text_version: int  # 0 as imported; it grows with each correction
 
 
 @dataclass
@@ -99,4 +100,5 @@ def page_info(page: Page) -> PageInfo:
         has_scan=page.has_scan,
         image=image_url(page),
         text=page.text,
+        text_version=page.text_version,
     )

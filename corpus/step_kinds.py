@@ -1,4 +1,4 @@
-"""Undoing an import's changes to books that were already there.
+"""Undoing corrections, and an import's changes to books that were already there.
 
 Removing a new book is left to `annotations`, which knows whether it has answers.
 """
@@ -9,9 +9,11 @@ from typing import Any
 
 from django.db import transaction
 
+from api_base.refusals import Conflict
 from corpus.actions import delete_files
-from corpus.models import Book, Page
-from operations.steps import STEP_KINDS, Undone, taken_back
+from corpus.models import Book, Page, TextVersion
+from corpus.text_versions.correcting import undo_version
+from operations.steps import STEP_KINDS, Undone, kept, taken_back
 
 
 def restore_description(book_id: int, before: dict[str, Any], after: dict[str, Any]) -> Undone:
@@ -39,4 +41,16 @@ def remove_added_scans(book_id: int, before: dict[str, Any], pages: list[dict[st
     return taken_back("scan", len(pages))
 
 
-STEP_KINDS.update(book_described=restore_description, scans_added=remove_added_scans)
+def undo_correction(page_id: int, number: int) -> Undone:
+    """A line that has been corrected again since keeps its newer text."""
+    version = TextVersion.objects.filter(page=page_id, number=number).select_related("page", "operation").first()
+    if not version:
+        return Undone()
+    try:
+        undo_version(version.page, number, None, version.operation)
+    except Conflict:
+        return kept("corrected page")
+    return taken_back("corrected page")
+
+
+STEP_KINDS.update(book_described=restore_description, scans_added=remove_added_scans, text_corrected=undo_correction)

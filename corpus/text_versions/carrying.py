@@ -1,0 +1,171 @@
+"""Carrying ranges and lines from one version of a text to a later one."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from corpus.text_versions.edits import Edit, Range, line_starts
+from formats.tokens import trimmed
+
+_WORD = re.compile(r"\S+")
+
+
+class Carried(NamedTuple):
+    start: int
+    end: int
+    changed: bool  # its own characters changed, or may have
+
+
+@dataclass(frozen=True)
+class Version:
+    text: str
+    edits: Sequence[Edit] = ()  # from the version before
+    keeps_lines: bool = True  # each line is the line with the same number in the version before
+
+
+def carry_start(edits: Sequence[Edit], offset: int) -> int:
+    """Where a range that started here starts now. What was inserted right before it stays outside."""
+    shift = 0
+    for edit in edits:
+        if offset < edit.start:
+            break
+        if offset < edit.end:
+            return min(edit.new_start + offset - edit.start, edit.new_end)
+        shift = edit.new_end - edit.end
+    return offset + shift
+
+
+def carry_end(edits: Sequence[Edit], offset: int) -> int:
+    """Where a range that ended here ends now. What was inserted right after it stays outside."""
+    shift = 0
+    for edit in edits:
+        if offset <= edit.start:
+            break
+        if offset < edit.end:
+            return min(edit.new_start + offset - edit.start, edit.new_end)
+        shift = edit.new_end - edit.end
+    return offset + shift
+
+
+def edits_touching(edits: Sequence[Edit], start: int, end: int) -> list[Edit]:
+    return [edit for edit in edits if edit.start < end and edit.end > start]
+
+
+class Carrier:
+    """Carries offsets through consecutive versions, from the first to the last."""
+
+    def __init__(self, versions: Sequence[Version]) -> None:
+        self._versions = _without_undone(versions)
+        self.old_text = versions[0].text
+        self.text = versions[-1].text
+        self._keeps_lines = all(version.keeps_lines for version in self._versions[1:])
+
+    @cached_property
+    def _old_starts(self) -> list[int]:
+        return line_starts(self.old_text)
+
+    @cached_property
+    def _new_starts(self) -> list[int]:
+        return line_starts(self.text)
+
+    def carry(self, start: int, end: int, *, whole_lines: bool = False) -> Carried:
+        """A range that lost all its characters moves to the nearest word. It is empty only if the page is."""
+        if len(self._versions) == 1:
+            return Carried(start, end, changed=False)
+        words = self.old_text[start:end]
+        first, last = _lines_of(self._old_starts, start, end)
+        whole_lines = whole_lines and (start, end) == _range_of_lines(self.old_text, self._old_starts, first, last)
+        if self._keeps_lines and self._are_unchanged(first, last):
+            shift = self._new_starts[first] - self._old_starts[first]
+            return Carried(start + shift, end + shift, changed=False)
+        if self._keeps_lines and whole_lines:
+            start, end = _range_of_lines(self.text, self._new_starts, first, last)
+            if start < end:
+                return Carried(start, end, changed=self.text[start:end] != words)
+            carried = Carried(self._new_starts[first], self._new_starts[first], changed=True)
+        else:
+            carried = self._through_edits(start, end)
+        start, end, changed = carried
+        if changed:
+            start, end = _on_words(self.text, start, end)
+        if whole_lines:
+            lines = _range_of_lines(self.text, self._new_starts, *_lines_of(self._new_starts, start, end))
+            start, end = lines if lines[0] < lines[1] else (start, end)
+        return Carried(start, end, changed or self.text[start:end] != words)
+
+    def lines(self) -> dict[int, int]:
+        """The new number of each old line that can be found. Several old lines may have become one."""
+        if self._keeps_lines:
+            return {line: line for line in range(len(self._old_starts) - 1)}
+        found = {}
+        for line, (start, after) in enumerate(pairwise(self._old_starts)):
+            carried = self._through_edits(*trimmed(self.old_text, start, after - 1))
+            new_start, new_end = trimmed(self.text, carried.start, carried.end)
+            if new_start < new_end:
+                found[line] = bisect_right(self._new_starts, (new_start + new_end - 1) // 2) - 1
+        return found
+
+    def _are_unchanged(self, first: int, last: int) -> bool:
+        before = self.old_text[self._old_starts[first] : self._old_starts[last + 1] - 1]
+        return before == self.text[self._new_starts[first] : self._new_starts[last + 1] - 1]
+
+    def _through_edits(self, start: int, end: int) -> Carried:
+        changed = False
+        for before, after in pairwise(self._versions):
+            words = before.text[start:end]
+            touching = edits_touching(after.edits, start, end)
+            start = carry_start(after.edits, start)
+            end = max(start, carry_end(after.edits, end))
+            if touching:
+                changed = True
+                within = (min(start, touching[0].new_start), max(end, touching[-1].new_end))
+                start, end = _nearest_copy(after.text, words, within, start) or (start, end)
+        return Carried(start, end, changed)
+
+
+def _without_undone(versions: Sequence[Version]) -> list[Version]:
+    """Leave out the versions between two that have the same text, so that an undo leaves no trace on spans."""
+    kept: list[Version] = []
+    for version in versions:
+        texts = [each.text for each in kept]
+        if version.text in texts:
+            del kept[texts.index(version.text) + 1 :]
+        else:
+            kept.append(version)
+    return kept
+
+
+def _lines_of(starts: list[int], start: int, end: int) -> Range:
+    """The first and last lines of a range. One that ends with a line break is counted into the next line."""
+    last_line = len(starts) - 2
+    return min(bisect_right(starts, start) - 1, last_line), min(bisect_right(starts, end) - 1, last_line)
+
+
+def _range_of_lines(text: str, starts: list[int], first: int, last: int) -> Range:
+    return trimmed(text, starts[first], starts[last + 1] - 1)
+
+
+def _nearest_copy(text: str, words: str, within: Range, near: int) -> Range | None:
+    """An edit may cover more than what changed, so a range's own words may still be inside it."""
+    starts = [start for start in range(within[0], within[1] - len(words) + 1) if text.startswith(words, start)]
+    if not words or not starts:
+        return None
+    start = min(starts, key=lambda start: abs(start - near))
+    return start, start + len(words)
+
+
+def _on_words(text: str, start: int, end: int) -> Range:
+    """The range without white space at its ends. If nothing is left, the nearest word, in its own line if it can."""
+    first, after = trimmed(text, start, end)
+    if first < after:
+        return first, after
+
+    def distance(word: Range) -> tuple[bool, int]:
+        between = text[min(word[1], start) : max(word[0], start)]
+        return "\n" in between, len(between)
+
+    return min((word.span() for word in _WORD.finditer(text)), key=distance, default=(0, min(1, len(text))))
