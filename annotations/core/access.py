@@ -12,6 +12,7 @@ from annotations.core import fast_queries
 from annotations.models import Membership, Project, Role
 from api_base.refusals import Refusal
 from api_base.views import signed_in
+from corpus.models import Collection
 
 ANYONE = tuple(Role)
 MANAGERS = (Role.ADMIN,)
@@ -22,6 +23,14 @@ READERS = (Role.ADMIN, Role.RESEARCHER)  # who may see other people's answers, a
 def projects_for(user: User) -> QuerySet[Project]:
     everything = Project.objects.all()
     return everything if user.is_superuser else everything.filter(memberships__user=user, memberships__active=True)
+
+
+def collections_edited_by(user: User) -> QuerySet[Collection]:
+    """The collections whose text, poems and works the user may correct."""
+    if user.is_superuser:
+        return Collection.objects.all()
+    projects = Project.objects.filter(memberships__user=user, memberships__active=True, memberships__role__in=READERS)
+    return Collection.objects.filter(pk__in=projects.values("collections"))
 
 
 def role_and_project(user: User, project_id: int) -> tuple[Role, Project]:
