@@ -10,7 +10,7 @@ from django.db import transaction
 from api_base.refusals import Conflict, Refusal
 from corpus.models import Page, TextVersion, VersionSource
 from corpus.text_versions.edits import Edit, find_edits, line_edits
-from corpus.text_versions.reading import VersionInfo, carry_lines, history, text_at
+from corpus.text_versions.reading import TextVersionInfo, carry_lines, history, text_at
 from corpus.text_versions.refinding import with_corrections
 from corpus.text_versions.storing import (
     Wording,
@@ -117,7 +117,7 @@ def take_back(page: Page, number: int, by: User | None, operation: Operation | N
     return True
 
 
-def _check_ocr_can_be_undone(version: VersionInfo, versions: list[VersionInfo]) -> None:
+def _check_ocr_can_be_undone(version: TextVersionInfo, versions: list[TextVersionInfo]) -> None:
     if version.source != VersionSource.NEW_OCR:
         raise Refusal("To bring that OCR back, import it again as a new version.")
     later = (each for each in versions if each.number > version.number)

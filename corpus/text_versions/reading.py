@@ -104,7 +104,7 @@ class LineChange:
 
 
 @dataclass
-class VersionInfo:
+class TextVersionInfo:
     number: int
     source: VersionSource
     author: str  # empty for a command
@@ -114,7 +114,7 @@ class VersionInfo:
     changes: list[LineChange]
 
 
-def history(page: Page) -> list[VersionInfo]:
+def history(page: Page) -> list[TextVersionInfo]:
     """The versions after the imported one, newest first."""
     rows = page.versions.select_related("author", "operation__undone_by").defer("layout", "tokens")
     versions = list(rows.order_by("number"))
@@ -123,7 +123,7 @@ def history(page: Page) -> list[VersionInfo]:
         if version.number not in undone:
             undone.add(version.undoes)
     return [
-        VersionInfo(
+        TextVersionInfo(
             number=version.number,
             source=VersionSource(version.source),
             author=_author_name(version),

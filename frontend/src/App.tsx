@@ -10,6 +10,7 @@ import { NoAdminYet, SignIn } from "./account/SignIn";
 import { CaseScreen } from "./adjudication/CaseScreen";
 import { tryAgain } from "./api/queryClient";
 import type { Account } from "./api/types";
+import { useSendingOfCorrections } from "./correcting/corrections";
 import { allKinds } from "./kinds/registry";
 import { ROOT, siteUrl } from "./paths";
 import { MyWork } from "./project/MyWork";
@@ -33,6 +34,9 @@ const EvaluationScreen = onDemand(() =>
 );
 const BookScreen = onDemand(() => import("./library/BookScreen").then((module) => module.BookScreen));
 const CollectionScreen = onDemand(() => import("./library/CollectionScreen").then((module) => module.CollectionScreen));
+const CorrectionScreen = onDemand(() =>
+  import("./correcting/CorrectionScreen").then((module) => module.CorrectionScreen),
+);
 const Library = onDemand(() => import("./library/Library").then((module) => module.Library));
 const PageReader = onDemand(() => import("./library/PageReader").then((module) => module.PageReader));
 const PoemScreen = onDemand(() => import("./poems/PoemScreen").then((module) => module.PoemScreen));
@@ -49,6 +53,10 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
   [/^books\/(\d+)$/, (id) => <BookScreen key={id} id={id} />],
   [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <PageReader key={id} book={id} index={Number(index)} />],
+  [
+    /^books\/(\d+)\/pages\/(\d+)\/correct$/,
+    (id, index) => <CorrectionScreen key={id} book={id} index={Number(index)} />,
+  ],
   [/^evaluations$/, () => <EvaluationList />],
   [/^evaluations\/(\d+)$/, (id) => <EvaluationScreen key={id} id={id} />],
   [
@@ -93,6 +101,7 @@ function screenFor(path: string): VNode {
 function SignedInScreens({ user, path }: { user: Account; path: string }): VNode {
   const owner = storagePrefix(user);
   const outbox = useMemo(() => new Outbox(new StoredEntries(owner, localStorage), server), [owner]);
+  useSendingOfCorrections(user);
   useWindowEvent("online", () => void outbox.flush());
   useWindowEvent("visibilitychange", () => void outbox.flush());
   useEffect(() => {

@@ -13,6 +13,7 @@ import "./styles/guidelines.css";
 import "./styles/reports.css";
 import "./styles/activity.css";
 import "./styles/adjudication.css";
+import "./styles/correcting.css";
 import "./styles/poems.css";
 import "./styles/search.css";
 import "./styles/entities.css";

@@ -33,6 +33,8 @@ RULES = [
     (r"DELETE account/tokens/ID/", OWN),
     (r"\w+ account/.*|GET (projects|collections|evaluations)/", SIGNED_IN),
     (r"\w+ (accounts|jobs|uploads|sample)/.*|\w+ collections/ID/imports/|POST P/(imports|find-poems)/", SITE_ADMIN),
+    (r"GET collections/ID/operations/|POST pages/ID/.*|GET pages/ID/(doubtful-words|versions)/", READERS),
+    (r"\w+ books/ID/(mending|next-doubtful-page)/", READERS),
     (r"\w+ (previews/ID/|collections/ID/operations/.*)", SITE_ADMIN),
     (r"GET (collections/ID/books/|books/ID/(pages/(ID/)?)?|pages/ID/.*)", MEMBERS),
     (r"GET (collections/ID/(poems|export|search)/.*|books/ID/poems/ID/)", READERS),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
@@ -11,9 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.core.access import MANAGERS, project_for
+from annotations.core.access import MANAGERS, collections_edited_by, project_for
 from annotations.models import Project
 from api_base.views import checked, endpoint, reply, signed_in, site_admin
+from corpus.correcting.mending import MENDING
 from corpus.models import Collection
 from operations.models import Operation
 from operations.replies import OperationInfo, listed_operations, operation_infos
@@ -32,16 +33,21 @@ class Activity:
 
 
 def _of_project(project: Project, user: User) -> QuerySet[Operation]:
-    """Return the project's operations. A site admin also gets those of its collections."""
-    subjects = [project.job_subject]
-    if user.is_superuser:
-        subjects += [collection.job_subject for collection in project.collections.all()]
-    return listed_operations().filter(subject__in=subjects)
+    """Return the project's operations, and those of its collections that the user may undo."""
+    subjects = [collection.job_subject for collection in project.collections.all()]
+    return listed_operations().filter(Q(subject=project.job_subject) | _of_books(subjects, user))
 
 
 def _of_collection(request: Request, collection_id: int) -> QuerySet[Operation]:
-    site_admin(request)
-    return listed_operations().filter(subject=get_object_or_404(Collection, pk=collection_id).job_subject)
+    user = signed_in(request)
+    if not collections_edited_by(user).filter(pk=collection_id).exists():
+        site_admin(request)
+    return listed_operations().filter(_of_books([get_object_or_404(Collection, pk=collection_id).job_subject], user))
+
+
+def _of_books(subjects: list[str], user: User) -> Q:
+    """Only a site admin may undo an import, but whoever may mend a book's text may undo that."""
+    return Q(subject__in=subjects) if user.is_superuser else Q(subject__in=subjects, kind=MENDING)
 
 
 def _activity(request: Request, operations: QuerySet[Operation]) -> Response:
@@ -76,14 +82,14 @@ class ProjectUndoView(APIView):
 class CollectionActivityView(APIView):
     @endpoint(Activity, query=ActivityQuery)
     def get(self, request: Request, collection_id: int) -> Response:
-        """List the collection's imports, newest first."""
+        """List the collection's imports and mendings of text, newest first. Only a site admin gets the imports."""
         return _activity(request, _of_collection(request, collection_id))
 
 
 class CollectionUndoView(APIView):
     @endpoint(OperationInfo)
     def post(self, request: Request, collection_id: int, import_id: int) -> Response:
-        """Undo an import of books. Books on which someone has worked are kept."""
+        """Undo an import of books, or a mending of text. Books on which someone has worked are kept."""
         return _undo(request, _of_collection(request, collection_id), import_id)
 
 

@@ -10,6 +10,7 @@ const CONSEQUENCES: Record<string, string> = {
     "Its books are deleted, with their scans, unless someone has worked on them. Other books get back the " +
     "descriptions that they had.",
   merge_labels: "The label comes back, with the answers that had it. Answers saved since the merge stay as they are.",
+  mend_text: "The lines read as they did before, except on pages where one of them has been changed again since.",
   delete_label: "The label comes back.",
   settle: "The pages are disputed again, except for those that someone has decided again since.",
   withdraw_answers: "The answers come back, and count again.",

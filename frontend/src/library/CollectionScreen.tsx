@@ -92,7 +92,7 @@ function CollectionTabs({ collection, tab, mayBrowsePoems }: Props & { mayBrowse
           <NavLink to={`collections/${id}`}>Books</NavLink>
           <NavLink to={`collections/${id}/poems`}>Poems found</NavLink>
           <NavLink to={`collections/${id}/search`}>Search</NavLink>
-          {isAdmin && <NavLink to={`collections/${id}/activity`}>Activity</NavLink>}
+          {(isAdmin || tab === "activity") && <NavLink to={`collections/${id}/activity`}>Activity</NavLink>}
         </nav>
       )}
       <TabContent collection={collection} tab={tab} />

@@ -4,6 +4,8 @@ import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { problemOf } from "../api/errors";
 import { pageQuery } from "../api/queries";
+import { linesQuery } from "../correcting/corrections";
+import { correctPath } from "../correcting/paths";
 import { titleOf } from "../format";
 import { PageCaption, PageViewer, useView } from "../pages/PageViewer";
 import { siteUrl } from "../paths";
@@ -26,8 +28,19 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
   });
   const allPages = siteUrl(`books/${book}?from=${index - (index % PER_SCREEN)}`);
   const showHelp = { key: "?", does: "Help", run: () => setHelp(true) };
+  const lines = useQuery({
+    ...linesQuery(page?.id ?? 0),
+    enabled: page !== undefined,
+    placeholderData: keepPreviousData,
+  });
+  const correct = lines.data?.can_correct && {
+    key: "e",
+    does: "Correct the text",
+    run: () => route(correctPath(book, index)),
+  };
   const shortcuts = [
     ...Object.values(view.keys),
+    ...(correct ? [correct] : []),
     showHelp,
     { key: "Escape", does: "Go back", run: () => (view.zoomed ? view.unzoom() : route(allPages)) },
   ];
@@ -42,6 +55,7 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
         {page ? <PageCaption page={page} /> : <span class="caption" />}
         <ShortcutButton of={view.keys.zoom} pressed={view.zoomed} />
         <ShortcutButton of={view.keys.text} pressed={view.reading} />
+        {correct && <ShortcutButton of={correct} />}
         <ShortcutButton of={showHelp} />
       </header>
       <main class="workbench-body">

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Hit } from "../api/types";
+import { correctPath } from "../correcting/paths";
 import { bylineOf, plural, titleOf } from "../format";
 import { MarkedPage } from "../pages/MarkedPage";
 import { siteUrl } from "../paths";
@@ -51,6 +52,7 @@ export function HitCard({ hit, place, urlParams }: Props): VNode {
           <a href={`${location.pathname}?${new URLSearchParams(similar)}`} onClick={() => scrollTo(0, 0)}>
             More like this
           </a>
+          <a href={correctPath(page.book.id, page.index)}>Correct the text</a>
           {hit.printings > 1 && <span class="tag positive">{plural(hit.printings, "printing")}</span>}
         </footer>
       </div>
