@@ -50,9 +50,8 @@ class ForestTrainer:
             on_progress(done / len(books), "Reading the books")
             profile = book_profile(book)
             pairs = zip(profile.page_ids.tolist(), profile.features, strict=True)
-            rows |= {
-                page: row.copy() for page, row in pairs if page in wanted
-            }  # a view would keep the whole book in memory
+            # Rows are copied, since a view would keep its whole book in memory.
+            rows |= {page: row.copy() for page, row in pairs if page in wanted}
         self._features = np.array([rows[example.page_id] for example in examples])
         self._positive = np.array([example.positive for example in examples])
         self._seed = seed

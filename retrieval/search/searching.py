@@ -1,6 +1,6 @@
 """One search of a collection."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 
 from api_base.refusals import Conflict, Refusal
 from corpus.matching import with_phrase
+from corpus.models import Collection
 from formats.search_terms import terms_of
 from retrieval.indexes.documents import current_ids, rows_of
 from retrieval.indexes.encoder import installed_encoder, load_encoder
@@ -95,11 +96,11 @@ class Searcher:
         resource = self._resources.get(Need.TAGGED_POEMS) if method.ranker == "combination" else None
         return resource.source_id if resource else method.source
 
-    def search(self, text: str, method: Method, most: int, books: Collection[int] | None = None) -> Results:
+    def search(self, text: str, method: Method, most: int, books: Sequence[int] | None = None) -> Results:
         terms = dict(terms_of(text).most_common(MOST_TERMS))
         return self._results(self._ranking_query(text, terms, method), method, most, books)
 
-    def like(self, document: int, method: Method, most: int, books: Collection[int] | None = None) -> Results:
+    def like(self, document: int, method: Method, most: int, books: Sequence[int] | None = None) -> Results:
         """Find documents like this one, leaving out itself and its reprints."""
         current = current_ids(self.stored.unit, [document]).get(document, 0)
         rows = rows_of(self.stored.unit).filter(pk=current, book__collection=self.stored.collection_id)
@@ -115,7 +116,7 @@ class Searcher:
             others &= np.array([key != own_key for key in keys], bool)
         return found._replace(rows=found.rows[others][:most], ids=list(compress(found.ids, others))[:most])
 
-    def phrase(self, text: str, most: int, books: Collection[int] | None = None) -> Results:
+    def phrase(self, text: str, most: int, books: Sequence[int] | None = None) -> Results:
         """Find these words in this order. It reads the texts themselves, since the index has no stop words."""
         rows = rows_of(self.stored.unit).filter(with_phrase(text, "words"), book__collection=self.stored.collection_id)
         if books is not None:
@@ -144,7 +145,7 @@ class Searcher:
             mixture=resource.mixture if resource else {},
         )
 
-    def _results(self, query: RankingQuery, method: Method, most: int, books: Collection[int] | None) -> Results:
+    def _results(self, query: RankingQuery, method: Method, most: int, books: Sequence[int] | None) -> Results:
         scores, expanded = RANKERS[method.ranker].rank(query)
         if books is not None:
             scores = np.where(np.isin(self.space.index.books, list(books)), scores, UNMATCHED)

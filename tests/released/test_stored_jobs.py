@@ -78,6 +78,9 @@ print(json.dumps({"jobs": list(KINDS), "steps": steps}))
 _RUN_THE_JOBS = """
 from jobs.models import Queue
 from jobs.running import drain
+from ner_model.recipes import RECIPES
+from tests.support.entities import QUICK
+RECIPES["thesis"] = QUICK  # as when the release's model was trained
 for queue in Queue.values:
     drain(queue)
 """
@@ -192,6 +195,3 @@ def test_the_jobs_of_the_first_release_run_if_they_were_still_queued(tmp_path):
         jobs = [row[1:] for row in site.query("SELECT id, kind, state, message FROM jobs_job") if row[0] in queued]
     assert len(jobs) > 10
     assert [job for job in jobs if job[1] != "done"] == []
-    # The hashes of their labels are as they were, so neither model is trained again.
-    trainings = {kind: message for kind, _, message in jobs if kind.startswith("retrain")}
-    print(trainings)
