@@ -16,7 +16,7 @@ from annotations.answers.saving import Answer, add_revision
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.models import HELD, WORK, Draw, DrawState, Membership, Project, Role, Task, TaskState
-from annotations.queue.draws import ChosenItem, draw_page, withdraw_queued_draws
+from annotations.queue.draws import ChosenItem, add_draw, undrawn_rows, withdraw_queued_draws
 from annotations.queue.pool import add_to_pool
 from corpus.models import Page
 from corpus.naming import find_named, is_taken
@@ -96,7 +96,7 @@ class _TaskFinder:
         self._project = project
         draws = project.draws.filter(page__in=page_ids).exclude(state=DrawState.WITHDRAWN)
         self._draws = {draw.page_id: draw for draw in draws}
-        self._pooled = set(project.pool.filter(item__in=page_ids).values_list("item", flat=True))
+        self._undrawn = undrawn_rows(project, page_ids)
         tasks = Task.objects.filter(draw__in=self._draws.values(), trial=WORK)
         self._task_ids = {(draw, user): task for task, draw, user in tasks.values_list("pk", "draw", "annotator")}
 
@@ -125,9 +125,9 @@ class _TaskFinder:
             return draw
         if draw:
             withdraw_queued_draws(self._project, page=page_id)
-        elif page_id not in self._pooled:
+        elif page_id not in self._undrawn:
             add_to_pool(self._project, Page.objects.filter(pk=page_id))
-        draw = draw_page(self._project, ChosenItem(IMPORTED, page_id), DrawState.SERVED)
-        assert draw
+        row = self._undrawn.get(page_id) or undrawn_rows(self._project, [page_id])[page_id]
+        draw = add_draw(self._project, row, ChosenItem(IMPORTED, page_id), DrawState.SERVED)
         self._draws[page_id] = draw
         return draw

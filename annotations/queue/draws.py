@@ -1,9 +1,10 @@
 """Drawing items from a project's pool into its open queue, and withdrawing them."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -16,6 +17,7 @@ from annotations.models import RANDOM, Draw, DrawState, Opening, PoolPage, Proje
 QUEUE_LENGTH = 24
 _EMPTY_QUEUE = "no worker had filled the queue"
 HASH_RANGE = 2**63
+PoolRow = tuple[Any, ...]  # the values of `fast_queries.POOL_COLUMNS`
 
 
 @dataclass(frozen=True)
@@ -67,17 +69,25 @@ def queue_draws(
         return len(list(islice(draws, most)))
 
 
-def draw_page(project: Project, choice: ChosenItem, state: DrawState = DrawState.QUEUED) -> Draw | None:
+def draw_page(project: Project, choice: ChosenItem) -> Draw | None:
     """None if the page has been drawn since it was chosen, or none is left. Needs the project's lock."""
     if choice.item is None:
         found = fast_queries.first_undrawn.first(project.pk)
         choice = replace(choice, probability=1 / max(1, project.undrawn_count))
     else:
-        undrawn = project.pool.filter(item=choice.item, drawn=False)
-        found = next(iter(undrawn.values_list(*fast_queries.POOL_COLUMNS)), None)
-    if not found:
-        return None
-    pooled, page_id, candidate_id, book_id, rank = found
+        found = undrawn_rows(project, [choice.item]).get(choice.item)
+    return add_draw(project, found, choice, DrawState.QUEUED) if found else None
+
+
+def undrawn_rows(project: Project, items: Collection[int]) -> dict[int, PoolRow]:
+    """The pool's rows for those of the items that have not been drawn, by item."""
+    rows = project.pool.filter(item__in=items).values_list("item", "drawn", *fast_queries.POOL_COLUMNS)
+    return {item: tuple(row) for item, drawn, *row in rows if not drawn}
+
+
+def add_draw(project: Project, row: PoolRow, choice: ChosenItem, state: DrawState) -> Draw:
+    """Draw an undrawn item, with an opening for each annotator that it is to get. Needs the project's lock."""
+    pooled, page_id, candidate_id, book_id, rank = row
     draw = Draw(
         project=project,
         page_id=page_id,
