@@ -20,7 +20,7 @@ def pages_for(user: User) -> QuerySet[Page]:
 
 
 def page_for(user: User, page_id: int) -> Page:
-    """With its layout."""
+    """Unlike `pages_for`, this loads the page's layout too."""
     pages = Page.objects.select_related("book")
     if not user.is_superuser:
         pages = pages.filter(book__collection__readers=user)

@@ -178,7 +178,7 @@ def reviewed_draws(project: Project) -> QuerySet[Draw]:
 
 
 def ever_sent_back() -> Exists:
-    """A condition on draws."""
+    """A filter for the draws of which an answer was ever sent back."""
     return Exists(_send_backs().filter(draw=OuterRef("pk")))
 
 

@@ -162,7 +162,7 @@ def _never_compared(snapshot: Snapshot) -> dict[str, int]:
     informed = snapshot.answers().filter(after_feedback=True)
     blind_before = informed.filter(task__in=snapshot.blind_answers().values("task")).count()
     return {
-        "Skips, which are no vote": snapshot.blind_answers().filter(status=Status.SKIPPED).count(),
+        "Skips, which do not count as answers": snapshot.blind_answers().filter(status=Status.SKIPPED).count(),
         "Answers revised after feedback; the revision before it is used": blind_before,
         "Answers first given after seeing others' answers": informed.count() - blind_before,
         "Practice answers": practice,

@@ -19,10 +19,10 @@ class Items(Protocol):
     pooled_pages: Q | None
     unit: str  # such as "book"
     unit_heading: str  # such as "Books"
-    unit_field: str  # the path from a draw to its unit
-    unit_key_field: str  # and to the unit's name in the table of splits
-    reading_order: tuple[str, ...]  # of draws
-    columns: Mapping[str, str]  # that name an item in a release, beside its page; each with its path from a draw
+    unit_field: str  # the lookup from a draw to its unit
+    unit_key_field: str  # the lookup from a draw to the name under which its unit's split is stored
+    reading_order: tuple[str, ...]  # the lookups that sort draws for a release
+    columns: Mapping[str, str]  # a release's extra columns that identify an item, each with its lookup from a draw
 
     @abstractmethod
     def collections_for(self, chosen: list[BookCollection], source: Project | None) -> list[BookCollection]:
@@ -34,7 +34,7 @@ class Items(Protocol):
 
     @abstractmethod
     def unit_titles(self, unit_ids: Collection[int]) -> dict[int, str]:
-        """For the rows of the agreement report."""
+        """The title of each unit, by its id, for the rows of the agreement report."""
 
     @abstractmethod
     def pages_by_reprint(self, project: Project) -> dict[int, set[int]]:
@@ -42,7 +42,7 @@ class Items(Protocol):
 
     @abstractmethod
     def note_moment(self, project: Project) -> dict[str, Any]:
-        """What a release must note of the items when it is asked for. It comes back as `Snapshot.moment`."""
+        """Return JSON that fixes the items' state when a release is asked for. It comes back as `Snapshot.moment`."""
 
     @abstractmethod
     def manifest_fields(self, project: Project, moment: Mapping[str, Any], gold_units: Collection[str]) -> Row:
@@ -67,5 +67,5 @@ def items_of(project: Project) -> Items:
 
 
 def asks_about_pages(project: Project) -> bool:
-    """If so, its pool comes from its collections, and a random sample of it can stand for them."""
+    """Whether the items are pages of the project's collections. Only then is there a random sample."""
     return items_of(project).pooled_pages is not None

@@ -1,4 +1,4 @@
-"""The parts of a task kind, beside its `Items`. `task_kinds/shared` has ready-made ones."""
+"""The parts of a task kind, apart from `Items`, which has its own file. `task_kinds/shared` has ready-made ones."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -33,7 +33,7 @@ class Template:
     """What a new project starts with."""
 
     labels: Sequence[LabelSpec] = ()
-    settings: Mapping[str, Any] = field(default_factory=dict)  # fields of the project, unless its maker gives others
+    settings: Mapping[str, Any] = field(default_factory=dict)  # defaults for the project's fields
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Learner(Enum):
 
 
 class Result(Enum):
-    """What machines have found in a collection."""
+    """The output of a model or a ranker, which a project may hide from its annotators."""
 
     POEMS = auto()
     NAMES = auto()
@@ -67,11 +67,11 @@ class Answers(Protocol):
     takes_label: bool
     takes_spans: bool
     takes_value: bool
-    is_one_act: bool  # then a very long time on one item was a break, and is not counted as work
+    is_one_act: bool  # an answer takes one key press, so a very long time on an item is counted as a break
 
     @abstractmethod
     def check(self, content: NewContent, status: Status, page_id: int) -> None:
-        """Raise `Refusal` if it is no valid answer. Gold answers are checked too, as labelled ones."""
+        """Raise `Refusal` if the answer is not valid. Skips and undos come here too, and gold comes as labelled."""
 
     @abstractmethod
     def disputes(self, answers: Sequence[Content]) -> list[Dispute]:
@@ -79,16 +79,16 @@ class Answers(Protocol):
 
     @abstractmethod
     def score(self, given: Content, right: Content) -> float:
-        """From 0 to 1, for practice and known answers."""
+        """How close a given answer is to a known one, from 0 to 1."""
 
     @abstractmethod
     def summary(self, answer: Content) -> str:
-        """A word or two for the list of cases. Empty if the answer is too long to be told so."""
+        """A word or two for the list of cases. Empty if the answer cannot be put so briefly."""
 
 
 @dataclass(frozen=True)
 class Question:
-    """What an agreement report is asked for."""
+    """The options of an agreement report."""
 
     people: tuple[str, ...] = ()  # by default, everyone
     labels: tuple[str, ...] = ()  # of spans; by default, all but those of whole lines
@@ -110,33 +110,33 @@ class Compared(NamedTuple):
 
 
 class Agreement(Protocol):
-    """Turns answers into the units that agreement is counted in, such as pages or tokens. One serves one report."""
+    """Counts agreement, for example by page or by token. Each report gets an instance of its own."""
 
-    span_labels: Sequence[str]  # that the overall figures are of; none unless spans are compared
+    span_labels: Sequence[str]  # the labels that the overall figures cover; empty unless spans are compared
     merged_title: str  # what a data card calls the `merged_scores`
 
     @abstractmethod
     def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterable[Compared]:
-        """Each item is its page's id and its answers by person."""
+        """Yield one comparison for each item, in order. An item comes as its page's id and its answers by person."""
 
     @abstractmethod
     def categories(self, answer: Content) -> list[str]:
-        """Those that an answer uses, as often as it uses them."""
+        """The categories that an answer uses, each as often as it is used."""
 
     @abstractmethod
     def cells(self, first: Content, second: Content) -> list[Cell]:
         """What two people's answers to one item add to the confusion matrix."""
 
     @abstractmethod
-    def scores(self, tally: AgreementScorer) -> Scores:
+    def scores(self, scorer: AgreementScorer) -> Scores:
         """The overall figures."""
 
     @abstractmethod
-    def merged_scores(self, tally: AgreementScorer) -> Scores | None:
+    def merged_scores(self, scorer: AgreementScorer) -> Scores | None:
         """The figures with categories put together, as in poetry or not. None if the kind has no such view."""
 
     @abstractmethod
-    def category_scores(self, tally: AgreementScorer, category: str) -> Scores:
+    def category_scores(self, scorer: AgreementScorer, category: str) -> Scores:
         """The figures of one category against all else."""
 
     @abstractmethod
@@ -156,16 +156,16 @@ class Mark(NamedTuple):
 
 
 class ReleaseFiles(Protocol):
-    """The kind's share of a release. Splits, sampling, decisions, agreement and guidelines are written for it."""
+    """The kind's share of a release. Shared code writes the splits, sampling, decisions, agreement and guidelines."""
 
     title: str  # the data card's opening words, such as "Page labels"
     gold_columns: Columns
-    formats: Sequence[str]  # that can be asked for, besides JSON Lines and Parquet
+    formats: Sequence[str]  # the formats that can be asked for, besides JSON Lines and Parquet
     file_descriptions: Mapping[str, str]  # of its other files, for the data card
 
     @abstractmethod
     def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
-        """Its own columns of one gold row."""
+        """The values of the kind's own columns in one gold row."""
 
     @abstractmethod
     def marks(self, gold_row: Row) -> list[Mark]:
@@ -173,7 +173,7 @@ class ReleaseFiles(Protocol):
 
     @abstractmethod
     def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
-        """Each annotator's answers, in files that have that path with an ending."""
+        """Write each annotator's answers. Each file's path is `stem` with a suffix, such as `.jsonl`."""
 
     @abstractmethod
     def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:

@@ -38,11 +38,11 @@ class TaskKind(Protocol):
     exports: Mapping[str, Export]  # by file name
     release: ReleaseFiles
     learner: Learner | None
-    routes: Sequence[URLPattern]  # of its own, under `projects/<id>/`
+    routes: Sequence[URLPattern]  # its own API routes, under `projects/<id>/`
 
     @abstractmethod
     def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
-        """For one report."""
+        """Return what counts the agreement for one report."""
 
     @abstractmethod
     def importer(self) -> Importer | None:
@@ -50,11 +50,11 @@ class TaskKind(Protocol):
 
     @abstractmethod
     def hidden_results(self, project: Project) -> set[Result]:
-        """Those that would sway the project's annotators, and so are kept from them."""
+        """The machines' results that would sway the project's annotators, and so are hidden from them."""
 
     @abstractmethod
     def books_known_to_models(self, project: Project) -> set[str]:
-        """The identifiers of books that can test none of the project's models, and so go to train."""
+        """The identifiers of the books that the project's models know already. They must go to train."""
 
 
 def kind_of(project: Project) -> TaskKind:

@@ -26,7 +26,7 @@ class PracticeResultInfo:
     rules: list[RuleInfo]
 
 
-class LessonView(APIView):
+class LessonView(APIView):  # the schema's operation id comes from this name
     @endpoint(PracticeResultInfo)
     def get(self, request: Request, project_id: int, task_id: int) -> Response:
         """Get the right answer to a practice page that you have answered, with your score and the rules.

@@ -35,7 +35,7 @@ def enrol_added_book(book: Book, **_: Any) -> None:
 
 
 def _enrol(project: Project, book: Book) -> None:
-    """A transaction per book, so that labelling goes on."""
+    """Each book has a transaction of its own, so that people can go on labelling meanwhile."""
     with locked(project) as project:
         if not project.books.contains(book) and project.collections.filter(pk=book.collection_id).exists():
             # Asked page by page, or SQLite would go through the whole pool for each book.

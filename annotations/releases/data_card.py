@@ -112,12 +112,12 @@ def _intervals(scores: Scores) -> str:
 def _agreement(report: AgreementReport, merged_title: str) -> list[str]:
     if not report.overall.scores.pages:
         return ["## Agreement", "No page was labelled independently by two people, so agreement is unknown."]
-    candidates = {
+    views = {
         "All labels": report.overall.scores,
         merged_title: report.overall.positive_or_not,
         "Random sample": report.random_sample.scores,
     }
-    columns: dict[str, Scores] = {name: scores for name, scores in candidates.items() if scores and scores.pages}
+    columns: dict[str, Scores] = {name: scores for name, scores in views.items() if scores and scores.pages}
     rows: list[Sequence[object]] = [("Pages", *(scores.pages for scores in columns.values()))]
     for field, name in _MEASURES.items():
         if getattr(report.overall.scores, field):

@@ -14,7 +14,7 @@ from formats.errors import FormatError
 
 def page_label_documents(project: Project, file: ImportedFile) -> list[Document]:
     _keep_page_labels(file.documents, file.reading)
-    _refuse_slips(project, file.documents, file.trusted_labels)
+    _refuse_typos(project, file.documents, file.trusted_labels)
     placeable = [document for document in file.documents if document.text.strip() or "book" in document.meta]
     file.reading.leave_out("Empty texts", len(file.documents) - len(placeable))
     return placeable
@@ -31,7 +31,7 @@ def _keep_page_labels(documents: list[Document], reading: Reading) -> None:
         document.spans = []
 
 
-def _refuse_slips(project: Project, documents: list[Document], trusted: Collection[str]) -> None:
+def _refuse_typos(project: Project, documents: list[Document], trusted: Collection[str]) -> None:
     """Refuse a rare label that looks like a misspelling of a common or known one."""
     typed = Counter(document.page_label for document in documents if document.page_label)
     names = {label: label_name(project, label) for label in typed}
@@ -44,4 +44,4 @@ def _refuse_slips(project: Project, documents: list[Document], trusted: Collecti
     }
     if fixes:
         listing = ", ".join(f"{old}={new}" for old, new in fixes.items())
-        raise MalformedTags(f"some labels look like slips; the likely fix is {listing}", None, fixes)
+        raise MalformedTags(f"some labels look like typing mistakes; the likely fix is {listing}", None, fixes)

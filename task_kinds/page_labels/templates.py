@@ -2,7 +2,7 @@
 
 from annotations.core.kind_parts import LabelSpec
 
-# Foley's genres (Table 3.3). His SKIP is no label here, but a state of its own.
+# Foley's genres (Table 3.3). His SKIP is not a label here, but a state of its own.
 GENRES = (
     LabelSpec("POETRY", "p", "Any verse, even a few lines inside prose", positive=True),
     LabelSpec("LYRICS", "l", "The words of a song or hymn", positive=True),

@@ -39,11 +39,11 @@ def flow_back(project: Project, label: Label, by: User) -> FlowBackResult:
     snapshot = Snapshot.of(project)
     if kind_of(target).learner != Learner.CLASSIFIER or label.positive or label.archived:
         raise Refusal("Choose a label that is in use in a page project, and does not count as positive.")
-    rejected, doubtful = _rejections(snapshot)
+    rejected, with_other_verse = _rejections(snapshot)
     if not project.whole_pages:
         poem_parts = PoemPart.objects.filter(page__in=rejected).values_list("page", "lines")
-        doubtful |= {page for page, lines in poem_parts if not rejected[page].issuperset(lines)}
-    pages = set(target.pool.filter(page__in=rejected.keys() - doubtful).values_list("page", flat=True))
+        with_other_verse |= {page for page, lines in poem_parts if not rejected[page].issuperset(lines)}
+    pages = set(target.pool.filter(page__in=rejected.keys() - with_other_verse).values_list("page", flat=True))
     judgments = snapshot.answers().filter(task__draw__page__in=pages, label__name=_NOT_POETRY)
     authors = sorted(set(judgments.values_list("task__annotator", "task__annotator__username", "task__draw__page")))
     members = {member.user_id: member for member in target.memberships.all()}
@@ -62,17 +62,17 @@ def flow_back(project: Project, label: Label, by: User) -> FlowBackResult:
     added = save_imported_answers(target, answers, operation)
     operation.summarise(f"Took in {counted(added, 'judgment')} from “{project}”, as the label {label.name}.")
     strangers = sorted({name for user, name, _ in authors if user not in members})
-    return FlowBackResult(len(pages), added, len(rejected.keys() & doubtful), strangers)
+    return FlowBackResult(len(pages), added, len(rejected.keys() & with_other_verse), strangers)
 
 
 def _rejections(snapshot: Snapshot) -> tuple[dict[int, set[int]], set[int]]:
     """Return each page's lines that are settled as not poetry, and the pages that have any other passage."""
     rejected: dict[int, set[int]] = defaultdict(set)
-    doubtful: set[int] = set()
+    with_other_verse: set[int] = set()
     for judged in judged_candidates(snapshot):
         candidate = judged.candidate
         if judged.adjudicated == GRADES[_NOT_POETRY]:
             rejected[candidate.passage.page_id].update(candidate.passage.lines)
         else:
-            doubtful.add(candidate.passage.page_id)
-    return rejected, doubtful
+            with_other_verse.add(candidate.passage.page_id)
+    return rejected, with_other_verse

@@ -60,7 +60,7 @@ class Candidates(Items):
     def describe_sampling(self, manifest: Row) -> list[str]:
         return [
             "## How the documents were chosen",
-            "They are the best results of these runs, so they are no sample of the collection. A ranker that is not "
+            "They are the best results of these runs, not a random sample of the collection. A ranker that is not "
             "among them may find relevant documents that nobody judged.",
             markdown_table(["Run", "Pooled to depth"], manifest["runs"].items()),
         ]

@@ -75,8 +75,8 @@ class Pages(Items):
         return [
             "## How the pages were chosen",
             markdown_table(["Strategy", "Which pages", "Pages"], rows),
-            f"Gold pages with `random_sample` true: {manifest['random_sample']:,}. Only the random sample is fair to "
-            "the collection as a whole; `sampling.jsonl` also marks those of its pages that are left out.",
+            f"Gold pages with `random_sample` true: {manifest['random_sample']:,}. Only the random sample represents "
+            "the collection as a whole. `sampling.jsonl` also marks the sample's pages that are left out of the gold.",
         ]
 
     def title_of(self, gold_row: Row) -> str:

@@ -10,7 +10,7 @@ from formats.errors import FormatError
 def span_documents(_: Project, file: ImportedFile) -> list[Document]:
     reading = file.reading
     curated = sum(document.annotator == CURATION for document in file.documents)
-    reading.note("Curated answers, which are no part of agreement, and settle disputed pages", curated)
+    reading.note("Curated answers, which settle disputed pages and are left out of agreement", curated)
     with_text = [document for document in file.documents if document.text.strip()]
     if not with_text:
         raise FormatError("it has no texts; page labels belong in a page project")

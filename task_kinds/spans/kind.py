@@ -49,6 +49,6 @@ class Spans(TaskKind):
         return {Result.NAMES, Result.POEMS} if marks_lines else {Result.NAMES}
 
     def books_known_to_models(self, project: Project) -> set[str]:
-        """Those where a model chose a page, or suggested spans."""
+        """The books in which a model chose a page, or suggested spans."""
         influenced = Q(model_version__isnull=False) | Q(tasks__suggestion_tallies__source=SuggestionSource.MODEL)
         return set(project.draws.filter(influenced, state=DrawState.SERVED).values_list("book__identifier", flat=True))

@@ -30,7 +30,7 @@ def test_a_revision_counts_until_its_author_has_had_feedback(admin):
     assert observed(report) == (2, 0.5)
     assert left_out(report) == {
         "Pages with only one answer to compare": 1,
-        "Skips, which are no vote": 1,
+        "Skips, which do not count as answers": 1,
         "Answers revised after feedback": 1,
     }
     assert team.case(sent_back)["standing"] == "agreed"

@@ -6,7 +6,7 @@ import { caseAddress } from "../../../adjudication/caseFilters";
 import { api, call, inProject } from "../../../api/client";
 import { apiQuery } from "../../../api/queries";
 import { ONLY_WHEN_ASKED, refresh } from "../../../api/queryClient";
-import type { Project, SpanDoubt } from "../../../api/types";
+import type { LikelySpanError, Project } from "../../../api/types";
 import { titleOf } from "../../../format";
 import { ActionButton } from "../../../ui/forms";
 import { HiddenAnswers } from "../../../ui/HiddenAnswers";
@@ -45,7 +45,7 @@ export function LikelyErrorList({ project }: { project: Project }): VNode {
         {admin && !found.data?.jobs.some(isUnderWay) && <ActionButton onClick={check}>Check the labels</ActionButton>}
       </div>
       <Loaded from={found}>
-        {({ doubts, total, jobs, hidden }) => (
+        {({ doubts: errors, total, jobs, hidden }) => (
           <>
             <ProjectJobs project={project} jobs={jobs} />
             <HiddenAnswers count={hidden} noun="likely error" onShow={() => setBlind(false)} />
@@ -57,21 +57,21 @@ export function LikelyErrorList({ project }: { project: Project }): VNode {
               </p>
             )}
             <ul class="entries">
-              {doubts.map((doubt) => (
-                <li key={doubt.id} class="doubt">
+              {errors.map((error) => (
+                <li key={error.id} class="likely-error">
                   <a
                     class="entry"
-                    href={`${caseAddress(project.id, undefined, doubt.page.id)}?back=model&doubt=${doubt.id}`}
+                    href={`${caseAddress(project.id, undefined, error.page.id)}?back=model&doubt=${error.id}`}
                   >
                     <span class="stack">
-                      <Quoted text={(doubt.given ?? doubt.proposed)!.text} />
+                      <Quoted text={(error.given ?? error.proposed)!.text} />
                       <small>
-                        {describeLikelyError(doubt, project.labels)} <cite dir="auto">{titleOf(doubt.page.book)}</cite>,
-                        leaf&nbsp;{doubt.page.leaf}
+                        {describeLikelyError(error, project.labels)} <cite dir="auto">{titleOf(error.page.book)}</cite>,
+                        leaf&nbsp;{error.page.leaf}
                       </small>
                     </span>
                   </a>
-                  {admin && <ActionButton onClick={() => dismiss(doubt.id)}>Dismiss</ActionButton>}
+                  {admin && <ActionButton onClick={() => dismiss(error.id)}>Dismiss</ActionButton>}
                 </li>
               ))}
             </ul>
@@ -83,7 +83,7 @@ export function LikelyErrorList({ project }: { project: Project }): VNode {
   );
 }
 
-function correctionName({ given, proposed }: SpanDoubt): string {
+function correctionName({ given, proposed }: LikelySpanError): string {
   if (!proposed) return "Delete it";
   return given ? "Change it" : "Add it";
 }
@@ -99,19 +99,19 @@ export function LikelyErrorsOnPage({
   editor: SpanEditor;
 }): VNode | null {
   const params = { path: { project_id: project.id }, query: { page } };
-  const doubts = useQuery({ ...apiQuery(ROUTE, { params }), meta: ONLY_WHEN_ASKED }).data?.doubts ?? [];
-  const markOf = (span: SpanDoubt["given"]): Mark | undefined =>
+  const errors = useQuery({ ...apiQuery(ROUTE, { params }), meta: ONLY_WHEN_ASKED }).data?.doubts ?? [];
+  const markOf = (span: LikelySpanError["given"]): Mark | undefined =>
     span ? editor.marks.value.find((mark) => sameSpan(mark, { ...mark, ...editor.pageText.inUnits(span) })) : undefined;
-  const open = doubts.filter(({ given, proposed }) => (given ? markOf(given) : !markOf(proposed)));
-  function show({ given, proposed }: SpanDoubt): void {
+  const open = errors.filter(({ given, proposed }) => (given ? markOf(given) : !markOf(proposed)));
+  function show({ given, proposed }: LikelySpanError): void {
     if (given) editor.activate(markOf(given));
     else editor.select(editor.pageText.inUnits(proposed!));
   }
-  function correct(doubt: SpanDoubt): void {
-    show(doubt);
-    if (!doubt.proposed) return editor.remove();
-    const { start, end, label } = editor.pageText.inUnits(doubt.proposed);
-    if (doubt.given) editor.change({ start, end, label });
+  function correct(error: LikelySpanError): void {
+    show(error);
+    if (!error.proposed) return editor.remove();
+    const { start, end, label } = editor.pageText.inUnits(error.proposed);
+    if (error.given) editor.change({ start, end, label });
     else
       editor.apply(
         project.labels.find(({ id }) => id === label)!,
@@ -119,21 +119,21 @@ export function LikelyErrorsOnPage({
       );
   }
   const wanted = Number(useLocation().query.doubt);
-  const opened = doubts.find(({ id }) => id === wanted);
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- once, when the doubt that was clicked has come
+  const opened = errors.find(({ id }) => id === wanted);
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- once, when the error that was clicked has come
   useEffect(() => opened && show(opened), [opened]);
   if (!open.length) return null;
   open.sort((a, b) => Number(b === opened) - Number(a === opened));
   return (
-    <section class="page-doubts" aria-label="Likely errors">
-      {open.map((doubt) => (
-        <p key={doubt.id}>
-          <button class="link" dir="auto" onClick={() => show(doubt)}>
-            {(doubt.given ?? doubt.proposed)!.text.words}
+    <section class="page-likely-errors" aria-label="Likely errors">
+      {open.map((error) => (
+        <p key={error.id}>
+          <button class="link" dir="auto" onClick={() => show(error)}>
+            {(error.given ?? error.proposed)!.text.words}
           </button>{" "}
-          <small>{describeLikelyError(doubt, project.labels)}</small>{" "}
-          <button class="link" onClick={() => correct(doubt)}>
-            {correctionName(doubt)}
+          <small>{describeLikelyError(error, project.labels)}</small>{" "}
+          <button class="link" onClick={() => correct(error)}>
+            {correctionName(error)}
           </button>
         </p>
       ))}

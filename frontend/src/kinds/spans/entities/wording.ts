@@ -1,4 +1,4 @@
-import type { Label, SpanDoubt, Suggestion } from "../../../api/types";
+import type { Label, LikelySpanError, Suggestion } from "../../../api/types";
 import { labelName } from "../../../format";
 
 export const RECIPES: Record<string, string> = {
@@ -17,7 +17,7 @@ export const SOURCES: Record<Suggestion["source"], string> = {
   ready: "The ready tagger",
 };
 
-export function describeLikelyError({ given, proposed, witness }: SpanDoubt, labels: Label[]): string {
+export function describeLikelyError({ given, proposed, witness }: LikelySpanError, labels: Label[]): string {
   const was = given && labelName(given.label, labels);
   const would = proposed && labelName(proposed.label, labels);
   if (witness === "names") {
