@@ -86,7 +86,7 @@ def _open_errors(project: Project) -> QuerySet[LikelySpanError]:
     return errors.exclude(pk__in=obsolete)
 
 
-class LikelyErrorsView(APIView):
+class LikelySpanErrorsView(APIView):
     @endpoint(LikelySpanErrors, query=LikelyErrorQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """List the spans that are likely to be wrong, likeliest first. A page leaves the list once it is decided."""
@@ -122,6 +122,6 @@ class DismissView(APIView):
 
 
 routes = [
-    path("entities/doubts/", LikelyErrorsView.as_view()),
+    path("entities/doubts/", LikelySpanErrorsView.as_view()),
     path("entities/doubts/<int:doubt_id>/dismiss/", DismissView.as_view()),
 ]
