@@ -13,7 +13,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Signs out every other browser, and revokes your tokens and the unused links that you made. */
+        /** @description Change your password. This signs out your other browsers, and revokes your tokens and unused links. */
         post: operations["post_password"];
         delete?: never;
         options?: never;
@@ -28,10 +28,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Yours, without their secrets. */
+        /** @description List your API tokens, without their secrets. */
         get: operations["get_tokens"];
         put?: never;
-        /** @description It is shown only now. Send it as `Authorization: Token …`. */
+        /** @description Make an API token. It is shown only now. Send it as `Authorization: Token …`. */
         post: operations["post_tokens"];
         delete?: never;
         options?: never;
@@ -49,7 +49,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description It stops working at once, and so do the unused invitations that were made with it. */
+        /** @description Revoke one of your tokens, and the unused invitations that were made with it. */
         delete: operations["delete_token"];
         options?: never;
         head?: never;
@@ -63,7 +63,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Everyone on the site, for its admins. */
+        /** @description List the site's accounts. This is for site admins. */
         get: operations["get_accounts"];
         put?: never;
         post?: never;
@@ -86,7 +86,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Make or unmake a site admin, or disable or enable an account. Its work stays, and still counts. */
+        /** @description Give or remove a site admin's rights, or disable or enable an account. Its work stays and still counts. */
         patch: operations["patch_account"];
         trace?: never;
     };
@@ -99,7 +99,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description It works once, for two days. An earlier one stops working. */
+        /**
+         * @description Make a link with which this person can choose a new password.
+         *
+         *     It works once, within two days. Any earlier link stops working.
+         */
         post: operations["post_resetlink"];
         delete?: never;
         options?: never;
@@ -114,11 +118,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A book's metadata and size. */
+        /** @description Get a book's metadata and its number of pages. */
         get: operations["get_book"];
         put?: never;
         post?: never;
-        /** @description Refused once any of its pages has been answered. */
+        /** @description Delete a book. This is refused once any of its pages has an answer or a draft. */
         delete: operations["delete_book"];
         options?: never;
         head?: never;
@@ -132,7 +136,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A book's pages, for an overview. */
+        /** @description List a book's pages, with the address of each one's image. */
         get: operations["get_thumbnails"];
         put?: never;
         post?: never;
@@ -149,7 +153,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A page's text and the address of its image. */
+        /** @description Get a page's text and the address of its image. */
         get: operations["get_page"];
         put?: never;
         post?: never;
@@ -166,7 +170,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A poem with its place on each page, and its reprints. */
+        /** @description Get a poem, with its place on each page and its reprints. */
         get: operations["get_poem"];
         put?: never;
         post?: never;
@@ -183,10 +187,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Those that you may see. */
+        /** @description List the collections that your projects use. A site admin gets them all. */
         get: operations["get_collections"];
         put?: never;
-        /** @description The collection of that name, made if it does not exist. */
+        /** @description Create a collection, or get the one that already has this name. */
         post: operations["post_collections"];
         delete?: never;
         options?: never;
@@ -204,7 +208,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description Refused unless it is empty and unused. */
+        /** @description Delete a collection. This is refused if it has books, or if a project uses it. */
         delete: operations["delete_collection"];
         options?: never;
         head?: never;
@@ -218,8 +222,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A collection's books. */
-        get: operations["get_shelf"];
+        /** @description List or search the books of a collection. */
+        get: operations["get_booklist"];
         put?: never;
         post?: never;
         delete?: never;
@@ -235,7 +239,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The poems found, as `poems.jsonl` or `poems.csv`. */
+        /** @description Download a collection's poems, as `poems.jsonl` or `poems.csv`. */
         get: operations["get_poemexport"];
         put?: never;
         post?: never;
@@ -252,10 +256,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The latest imports, newest first. */
+        /** @description List the collection's latest imports, newest first. */
         get: operations["get_imports"];
         put?: never;
-        /** @description Import an upload, or items of the Internet Archive. A worker does it. */
+        /** @description Start importing books from an upload or from the Internet Archive. The reply has the job that does it. */
         post: operations["post_imports"];
         delete?: never;
         options?: never;
@@ -289,7 +293,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Take an import back, except for books on which someone has worked. */
+        /** @description Undo an import of books. Books on which someone has worked are kept. */
         post: operations["post_collectionundo"];
         delete?: never;
         options?: never;
@@ -304,10 +308,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The poems found in a collection. */
+        /** @description List the poems that were found in a collection. */
         get: operations["get_poems"];
         put?: never;
-        /** @description Search every book again, with the starter model. A new book is searched without being asked. */
+        /** @description Find the poems of every book again, with the starter model. New books are read without this request. */
         post: operations["post_poems"];
         delete?: never;
         options?: never;
@@ -322,7 +326,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The best results, with reprints folded. The reply is 409 while the index is first being made. */
+        /** @description Search a collection. A reprinted poem is listed once. The reply is 409 until the index has been built. */
         get: operations["get_search"];
         put?: never;
         post?: never;
@@ -341,8 +345,8 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description A lexicon or a set of tagged poems, in place of any that the collection has. */
-        post: operations["post_aids"];
+        /** @description Import a lexicon or a set of tagged poems. It replaces any of the same kind that the collection has. */
+        post: operations["post_resources"];
         delete?: never;
         options?: never;
         head?: never;
@@ -356,7 +360,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Everything that is searched, with its id in TREC files, for a ranker of your own. */
+        /** @description Download every document with its id in TREC files, so that you can run a ranker of your own. */
         get: operations["get_documents"];
         put?: never;
         post?: never;
@@ -373,7 +377,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The pages of the best results that are in a project, as `page_ids` for a batch of it. */
+        /** @description List the pages of the best results, ready to be used as the `page_ids` of a new batch. */
         get: operations["get_foundpages"];
         put?: never;
         post?: never;
@@ -390,10 +394,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Asking is what has an index first made, and the sentence model fetched. */
+        /** @description List the rankers, and say which can be used. The first request starts the building of the index. */
         get: operations["get_rankers"];
         put?: never;
-        /** @description Try again what failed: fetching the sentence model, and updating the indexes. */
+        /** @description Try again to fetch the sentence model and to update the indexes, after a failure. */
         post: operations["post_rankers"];
         delete?: never;
         options?: never;
@@ -408,10 +412,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Those that you may see. */
+        /** @description List your evaluations, newest first. A site admin gets everyone's. */
         get: operations["get_evaluations"];
         put?: never;
-        /** @description Begin a comparison of gold standards and taggers. */
+        /** @description Create an evaluation, in which taggers' runs are scored against gold standards. */
         post: operations["post_evaluations"];
         delete?: never;
         options?: never;
@@ -426,15 +430,19 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The grid: a cell for each gold standard with each run, and with each later gold standard. */
+        /**
+         * @description Get an evaluation with its grid of scores.
+         *
+         *     There is a cell for each gold standard with each run, and with each gold standard that was added later.
+         */
         get: operations["get_evaluation"];
         put?: never;
         post?: never;
-        /** @description With its sources and scores. */
+        /** @description Delete an evaluation, with its gold standards, runs and scores. */
         delete: operations["delete_evaluation"];
         options?: never;
         head?: never;
-        /** @description New rules have every cell scored again. */
+        /** @description Change an evaluation's name or its rules of scoring. If the rules change, every cell is scored again. */
         patch: operations["patch_evaluation"];
         trace?: never;
     };
@@ -445,7 +453,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The scores of one source against one gold standard. */
+        /** @description Get the scores of a run, or of another gold standard, against one gold standard. */
         get: operations["get_cellreport"];
         put?: never;
         post?: never;
@@ -462,7 +470,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The errors that the measure counts, in reading order. */
+        /** @description List the errors that a measure counts in one cell, in reading order. */
         get: operations["get_differences"];
         put?: never;
         post?: never;
@@ -479,7 +487,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Where the two differ, as a table. */
+        /** @description Download the errors of one cell, as CSV. */
         get: operations["get_differenceexport"];
         put?: never;
         post?: never;
@@ -496,7 +504,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description As csv, md or tex. */
+        /** @description Download the grid of scores as CSV (`csv`), Markdown (`md`) or LaTeX (`tex`). */
         get: operations["get_gridexport"];
         put?: never;
         post?: never;
@@ -513,7 +521,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description What can be added, besides files. */
+        /** @description List the releases, models and ready-made taggers that you can add to the evaluation. */
         get: operations["get_sources"];
         put?: never;
         /** @description Add a gold standard or a tagger's run. */
@@ -534,7 +542,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description Take it out of the evaluation. */
+        /** @description Remove a gold standard or a run from the evaluation. */
         delete: operations["delete_source"];
         options?: never;
         head?: never;
@@ -548,7 +556,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Two runs, on each gold standard that both have been scored against. */
+        /** @description Test whether two runs differ significantly, on each gold standard that both were scored against. */
         get: operations["get_pairedtests"];
         put?: never;
         post?: never;
@@ -566,7 +574,11 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** @description Add a file, sent as the body, to the upload. The client makes up the upload's id. */
+        /**
+         * @description Add a file to an upload for this evaluation.
+         *
+         *     Send the file as the body, and choose a new UUID for each upload.
+         */
         put: operations["put_sourceupload"];
         post?: never;
         delete?: never;
@@ -582,7 +594,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Its progress or, once it has ended, its outcome. */
+        /** @description Get a job's progress or, once it has ended, its outcome. This is for site admins. */
         get: operations["get_job"];
         put?: never;
         post?: never;
@@ -601,7 +613,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description A running job stops when it next reports progress. */
+        /** @description Cancel a job. A running one stops when it next reports progress. This is for site admins. */
         post: operations["post_cancel"];
         delete?: never;
         options?: never;
@@ -616,10 +628,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description What an invitation is to. */
+        /** @description Find out which project and role an invitation is for. */
         get: operations["get_join"];
         put?: never;
-        /** @description Join with a new account or, with no body, as whoever is signed in. */
+        /** @description Accept an invitation with a new account or, if you send no body, as whoever is signed in. */
         post: operations["post_join"];
         delete?: never;
         options?: never;
@@ -634,7 +646,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A page's scan or, if it has none, a drawing of its text. */
+        /** @description Get a page's scan as a JPEG. A page with no scan is drawn from its text. */
         get: operations["get_image"];
         put?: never;
         post?: never;
@@ -651,8 +663,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Where a search's words are on a page. */
-        get: operations["get_litwords"];
+        /** @description Get the boxes around a query's words on a page. */
+        get: operations["get_highlights"];
         put?: never;
         post?: never;
         delete?: never;
@@ -668,7 +680,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Each word's code-point offsets in the text, and its left, top, right and bottom on the page. */
+        /** @description Get a page's words: their code-point offsets in the text, and their boxes (left, top, right, bottom). */
         get: operations["get_words"];
         put?: never;
         post?: never;
@@ -706,7 +718,7 @@ export interface paths {
         /** @description List the projects that you are a member of. A site admin gets them all. */
         get: operations["get_projects"];
         put?: never;
-        /** @description Start one. Only a site admin can. */
+        /** @description Create a project. Only a site admin can. */
         post: operations["post_projects"];
         delete?: never;
         options?: never;
@@ -721,15 +733,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Its settings, its labels and your role. */
+        /** @description Get a project's settings and labels, and your role and progress in it. */
         get: operations["get_project"];
         put?: never;
         post?: never;
-        /** @description Refused once it has an answer. */
+        /** @description Delete a project. This is refused once it has an answer or a draft. */
         delete: operations["delete_project"];
         options?: never;
         head?: never;
-        /** @description Change its settings. When a collection is taken out, the answers to its pages stay. */
+        /** @description Change a project's settings. When a collection is taken out, the answers to its pages stay. */
         patch: operations["patch_project"];
         trace?: never;
     };
@@ -740,7 +752,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Among people who answered without seeing each other's answers. */
+        /** @description Measure how far annotators agree. Only answers given without seeing anyone else's are compared. */
         get: operations["get_agreement"];
         put?: never;
         post?: never;
@@ -757,7 +769,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The pages that count in one cell of the confusion matrix. */
+        /** @description List the pages that are counted in one cell of the confusion matrix. */
         get: operations["get_cell"];
         put?: never;
         post?: never;
@@ -774,10 +786,14 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Answered pages, the most recently saved first. */
+        /** @description List saved answers, the most recent first. */
         get: operations["get_annotations"];
         put?: never;
-        /** @description Save an answer and get the next pages. An outdated base_revision gets 409, with the answer in `saved`. */
+        /**
+         * @description Save an answer and get your next tasks.
+         *
+         *     If `base_revision` is out of date, the reply is 409, with the current answer in `saved`.
+         */
         post: operations["post_annotations"];
         delete?: never;
         options?: never;
@@ -794,7 +810,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description A worker scores every page and freezes the strata. It replaces an audit that has not started. */
+        /** @description Prepare an audit: a worker scores every page and fixes the strata. Any audit not yet started is replaced. */
         post: operations["post_audits"];
         delete?: never;
         options?: never;
@@ -812,7 +828,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description Only one that has not started. */
+        /** @description Delete an audit that has not started. */
         delete: operations["delete_audit"];
         options?: never;
         head?: never;
@@ -828,8 +844,8 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Deal the next look, or what a closed batch has left of this one. */
-        post: operations["post_look"];
+        /** @description Assign the audit's next round as a batch, or the rest of this round if its batch was closed. */
+        post: operations["post_nextround"];
         delete?: never;
         options?: never;
         head?: never;
@@ -843,7 +859,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description How many pages an audit would need for a goal. */
+        /** @description Work out how many pages an audit would need to reach a goal. */
         get: operations["get_price"];
         put?: never;
         post?: never;
@@ -862,7 +878,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Fix the goal and the looks, and deal the first as a batch. */
+        /** @description Fix an audit's goal and its rounds, and assign the first round as a batch. */
         post: operations["post_start"];
         delete?: never;
         options?: never;
@@ -877,10 +893,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The newest first. */
+        /** @description List the project's batches, the newest first. */
         get: operations["get_batches"];
         put?: never;
-        /** @description Choose pages, and deal them out. */
+        /** @description Make a batch: choose its pages, and assign them to its people. */
         post: operations["post_batches"];
         delete?: never;
         options?: never;
@@ -901,7 +917,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Pause, resume, rename or close it. Closing gives up what is left; finished work stays. */
+        /** @description Pause, resume, rename or close a batch. Closing it drops the unfinished work; finished work stays. */
         patch: operations["patch_batch"];
         trace?: never;
     };
@@ -914,7 +930,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Let someone in who has not passed the practice. */
+        /** @description Let a member go on to other work although they have not passed this practice. */
         post: operations["post_admit"];
         delete?: never;
         options?: never;
@@ -931,7 +947,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Take a practice that you have finished once more. */
+        /** @description Start a new attempt at a practice that you have finished. */
         post: operations["post_again"];
         delete?: never;
         options?: never;
@@ -948,7 +964,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Share out what some members have left among others. */
+        /** @description Move the unfinished work of some members of a batch to others. */
         post: operations["post_reassign"];
         delete?: never;
         options?: never;
@@ -965,7 +981,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Who would get what. Nothing is changed. */
+        /** @description Preview a batch: see who would get how many pages. The batch is not made. */
         post: operations["post_plan"];
         delete?: never;
         options?: never;
@@ -980,8 +996,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The answered pages, by whether they need deciding. */
-        get: operations["get_docket"];
+        /** @description List the answered pages that match a filter, with counts of the cases and disputes in the project. */
+        get: operations["get_caselist"];
         put?: never;
         post?: never;
         delete?: never;
@@ -997,7 +1013,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Having seen this, you can no longer label the page blind: what you save later is left out of agreement. */
+        /**
+         * @description Get one page with everyone's answers, their disputes and the gold.
+         *
+         *     This counts as feedback: whatever you answer to the page afterwards is left out of agreement.
+         */
         get: operations["get_case"];
         put?: never;
         post?: never;
@@ -1017,9 +1037,10 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * @description Save the page's right answer. If the case has changed since you got it, the reply is 409.
+         * @description Save the gold answer of a page.
          *
-         *     Sending the same body again is safe: it is saved once.
+         *     If the case has changed since you got it, the reply is 409. Sending the same body again is safe: it is saved
+         *     once.
          */
         post: operations["post_gold"];
         delete?: never;
@@ -1037,7 +1058,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Ask annotators to look at the page again. */
+        /** @description Send answers back to their annotators with a comment, so that they look at the page again. */
         post: operations["post_sendback"];
         delete?: never;
         options?: never;
@@ -1054,7 +1075,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Settle every disputed page that the majority, or one person's answers, can. Ties and stale gold are left. */
+        /**
+         * @description Decide every disputed page at once, by majority or with one member's answers.
+         *
+         *     Ties, and pages whose gold is stale, are left for you to decide.
+         */
         post: operations["post_settle"];
         delete?: never;
         options?: never;
@@ -1069,7 +1094,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Each person's progress, speed and accuracy. */
+        /** @description List each person's progress, speed and accuracy. */
         get: operations["get_dashboard"];
         put?: never;
         post?: never;
@@ -1086,8 +1111,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Most doubted first. A page leaves the list once it has been decided, either way. */
-        get: operations["get_doubts"];
+        /** @description List the labels that the model thinks are wrong, likeliest first. Pages with a gold label are left out. */
+        get: operations["get_likelyerrors"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1103,11 +1128,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The strongest first. A page's doubts leave the list once it has been decided, either way. */
-        get: operations["get_spandoubts"];
+        /** @description List the spans that are likely to be wrong, likeliest first. A page leaves the list once it is decided. */
+        get: operations["get_likelyspanerrors"];
         put?: never;
-        /** @description Look afresh. It trains three models. */
-        post: operations["post_spandoubts"];
+        /** @description Look for likely errors again. A worker trains three models to do so. */
+        post: operations["post_likelyspanerrors"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1123,8 +1148,8 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description The label is right as it is, and is not doubted again. */
-        post: operations["post_dismissdoubt"];
+        /** @description Say that the label is right as it is, so that it is not listed again. */
+        post: operations["post_dismiss"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1138,7 +1163,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description names.csv, mentions.csv or mentions.jsonl. */
+        /** @description Download `names.csv`, `mentions.csv` or `mentions.jsonl`. */
         get: operations["get_nameexport"];
         put?: never;
         post?: never;
@@ -1155,7 +1180,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description In reading order. On a labelled page the model may repeat people's answers, so these count as feedback. */
+        /** @description List mentions in reading order. Seeing them counts as feedback, since a model may repeat people's answers. */
         get: operations["get_mentions"];
         put?: never;
         post?: never;
@@ -1172,7 +1197,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The project's entity models, and their training. */
+        /** @description List the project's entity models with their scores, and say how training is going. */
         get: operations["get_entitymodels"];
         put?: never;
         /** @description Retrain now, without waiting for more labels. */
@@ -1190,7 +1215,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description It can be given to `tag_ner` as it is. */
+        /** @description Download a model as a ZIP file, which can be given to `tag_ner` as it is. */
         get: operations["get_entitymodelfile"];
         put?: never;
         post?: never;
@@ -1207,10 +1232,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The commonest first. */
+        /** @description List the names that the project's models have found, commonest first. */
         get: operations["get_names"];
         put?: never;
-        /** @description Tag a collection with the latest model. Books that it has tagged already are passed over. */
+        /** @description Tag a collection with the latest model. Books that this model has tagged already are skipped. */
         post: operations["post_names"];
         delete?: never;
         options?: never;
@@ -1225,7 +1250,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description All that was found on one page. If `blind` hides it, the reply is 409. */
+        /** @description List the mentions that were found on one page. The reply is 409 if `blind` hides the page. */
         get: operations["get_taggedpage"];
         put?: never;
         post?: never;
@@ -1242,14 +1267,14 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description How the project trains entity models and suggests spans. */
+        /** @description Get the project's settings for training entity models and suggesting spans. */
         get: operations["get_entityplan"];
         put?: never;
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Change how it trains and suggests. */
+        /** @description Change the project's settings for training entity models and suggesting spans. */
         patch: operations["patch_entityplan"];
         trace?: never;
     };
@@ -1260,7 +1285,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description What the random sample and the audits say of the whole pool. */
+        /** @description Get the estimates for the whole project, from its random sample and its audits. */
         get: operations["get_estimates"];
         put?: never;
         post?: never;
@@ -1277,7 +1302,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The answers as they are now, in the format that the file's name gives. Getting them is feedback. */
+        /**
+         * @description Download the project's answers as they are now, in the format that the file's name gives.
+         *
+         *     This counts as feedback: whatever you answer to those pages afterwards is left out of agreement.
+         */
         get: operations["get_export"];
         put?: never;
         post?: never;
@@ -1296,7 +1325,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Search the project's books again with its latest finder. Only for site admins: the library is shared. */
+        /** @description Find the poems in the project's books again, with its latest finder. Only site admins may do this. */
         post: operations["post_findpoems"];
         delete?: never;
         options?: never;
@@ -1313,7 +1342,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Give that label to the pages whose verse was all judged not to be poetry. */
+        /** @description Give a page project's label to the pages whose verse was all judged not to be poetry. */
         post: operations["post_flowback"];
         delete?: never;
         options?: never;
@@ -1328,10 +1357,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The latest version, or a chosen one. */
+        /** @description Get the project's guidelines: the latest version, or a chosen one. */
         get: operations["get_guidelines"];
         put?: never;
-        /** @description Publish the next version. Send every rule; one with no number is new. */
+        /** @description Publish a new version of the guidelines. Send every rule. A rule with no number is a new one. */
         post: operations["post_guidelines"];
         delete?: never;
         options?: never;
@@ -1348,7 +1377,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Markdown as it would be shown. Nothing is saved. */
+        /** @description Show Markdown as it would look in the guidelines. Nothing is saved. */
         post: operations["post_preview"];
         delete?: never;
         options?: never;
@@ -1365,7 +1394,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Note that you have read a version. */
+        /** @description Record that you have read a version of the guidelines. */
         post: operations["post_seen"];
         delete?: never;
         options?: never;
@@ -1382,7 +1411,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Keep some books that nobody has seen out of training for good, and deal a batch of their pages. */
+        /** @description Keep some unseen books out of training for good, and assign a batch of their pages as a test. */
         post: operations["post_holdout"];
         delete?: never;
         options?: never;
@@ -1397,10 +1426,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The latest imports, newest first. */
+        /** @description List the project's latest imports, newest first. */
         get: operations["get_annotationimports"];
         put?: never;
-        /** @description Import answers or texts from an upload. A worker does it. */
+        /** @description Start importing answers or texts from an upload. The reply has the job that does it. */
         post: operations["post_annotationimports"];
         delete?: never;
         options?: never;
@@ -1418,7 +1447,7 @@ export interface paths {
         /** @description List the invitations that can still be used, and who made each. */
         get: operations["get_invitations"];
         put?: never;
-        /** @description The link works once, while you are an admin here. It is shown only now. */
+        /** @description Make an invitation link. It is shown only now, and works once, for as long as you are an admin here. */
         post: operations["post_invitations"];
         delete?: never;
         options?: never;
@@ -1436,7 +1465,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description Its link stops working. */
+        /** @description Withdraw an invitation, so that its link stops working. */
         delete: operations["delete_invitation"];
         options?: never;
         head?: never;
@@ -1469,7 +1498,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description The label of that name, made if it does not exist. Only admins may give more than `name` and `region`. */
+        /**
+         * @description Add a label, or get the one that already has this name.
+         *
+         *     Only admins may give more than `name` and `region`.
+         */
         post: operations["post_labels"];
         delete?: never;
         options?: never;
@@ -1487,11 +1520,11 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description Refused for a label that has been used. */
+        /** @description Delete a label. This is refused if the label has been used. */
         delete: operations["delete_label"];
         options?: never;
         head?: never;
-        /** @description Change a label. A new name reaches every answer. */
+        /** @description Change a label. A new name shows in every answer that uses it. */
         patch: operations["patch_label"];
         trace?: never;
     };
@@ -1504,7 +1537,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description All that has this label gets the other instead. It is listed among the operations, with an undo. */
+        /** @description Merge a label into another, in every answer, gold answer and rule. This can be undone under Activity. */
         post: operations["post_merge"];
         delete?: never;
         options?: never;
@@ -1519,7 +1552,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Your answer that Undo would take back next, if there is one. Undos themselves are passed over. */
+        /** @description Get the answer of yours that Undo would take back next, if there is one. Undos themselves are skipped. */
         get: operations["get_laststep"];
         put?: never;
         post?: never;
@@ -1536,7 +1569,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Each run's scores on the judgments so far. */
+        /** @description Score each run against the judgments so far. */
         get: operations["get_leaderboard"];
         put?: never;
         post?: never;
@@ -1553,7 +1586,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The project's page models, jobs and workers. */
+        /** @description List the project's page models, with its latest jobs and the site's workers. */
         get: operations["get_learning"];
         put?: never;
         post?: never;
@@ -1570,7 +1603,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The project's people, and their roles. */
+        /** @description List the project's members and their roles. */
         get: operations["get_members"];
         put?: never;
         post?: never;
@@ -1593,7 +1626,11 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Someone made inactive loses access, and their links end. Their work stays, and still counts. */
+        /**
+         * @description Change a member's role, or remove or restore them.
+         *
+         *     A removed member loses access, and their invitations stop working. Their work stays, and still counts.
+         */
         patch: operations["patch_member"];
         trace?: never;
     };
@@ -1621,7 +1658,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A finder's file can be given to `find_poetry --model`. */
+        /** @description Download a model's file. A poetry finder's file can be given to `find_poetry --model`. */
         get: operations["get_modelfile"];
         put?: never;
         post?: never;
@@ -1640,7 +1677,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description The pages that you hold, topped up from the queue. Any that you had begun when its lease ran out is first. */
+        /**
+         * @description Get the tasks that you hold, topped up from your batches and the open queue.
+         *
+         *     A task that you had begun when its lease ran out comes first.
+         */
         post: operations["post_next"];
         delete?: never;
         options?: never;
@@ -1657,7 +1698,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Give each page that has only been skipped to one more person: by the open queue or, without it, a batch. */
+        /**
+         * @description Offer each page that has only been skipped to one more person.
+         *
+         *     The pages go to the open queue or, if the project works by batches only, to a new batch.
+         */
         post: operations["post_offerskipped"];
         delete?: never;
         options?: never;
@@ -1691,7 +1736,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Say that a machine made the answers of an earlier import. They leave gold, agreement and training. */
+        /** @description Mark the answers of an earlier import as a machine's. They leave gold, agreement and training. */
         post: operations["post_markasmachines"];
         delete?: never;
         options?: never;
@@ -1708,7 +1753,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Take it back, except for what later work rests on. A worker finishes a long undo. */
+        /**
+         * @description Undo an import, a merge or a bulk decision.
+         *
+         *     Whatever later work depends on is kept. A long undo is finished by a worker.
+         */
         post: operations["post_projectundo"];
         delete?: never;
         options?: never;
@@ -1740,10 +1789,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The runs, and how much of what they found is judged. */
+        /** @description List a relevance project's queries and runs, with how many of their results have been judged. */
         get: operations["get_pool"];
         put?: never;
-        /** @description Have a worker run these rankers on every query, and pool their best results. */
+        /** @description Run rankers on every query, and add their top results to the pool to be judged. A worker does it. */
         post: operations["post_pool"];
         delete?: never;
         options?: never;
@@ -1758,7 +1807,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Counts of pages and labels. */
+        /** @description Count the project's pages by state, by label and by sampling strategy. */
         get: operations["get_progress"];
         put?: never;
         post?: never;
@@ -1777,7 +1826,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description The body is a table, TREC topics, or a query on each line. Runs of the site's rankers take them up. */
+        /**
+         * @description Add queries from the body: a table, TREC topics, or one query on each line.
+         *
+         *     The project's runs of this site's rankers are extended to the new queries.
+         */
         post: operations["post_queries"];
         delete?: never;
         options?: never;
@@ -1795,7 +1848,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description Refused once it has a judgment. Its id is not given to another query. */
+        /** @description Delete a query. This is refused once it has a judgment. Its id is never reused. */
         delete: operations["delete_query"];
         options?: never;
         head?: never;
@@ -1809,10 +1862,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The newest first. */
+        /** @description List the project's releases, newest first. */
         get: operations["get_releases"];
         put?: never;
-        /** @description It holds the project as it is now. A worker writes it. */
+        /** @description Start a release of the project as it is now. The reply has the job that writes it. */
         post: operations["post_releases"];
         delete?: never;
         options?: never;
@@ -1830,7 +1883,7 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description Only one that has failed, or is not yet finished. */
+        /** @description Discard a release that has failed, or is not yet finished. */
         delete: operations["delete_release"];
         options?: never;
         head?: never;
@@ -1844,7 +1897,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A release's data card, as HTML. */
+        /** @description Get a release's data card, as HTML. */
         get: operations["get_card"];
         put?: never;
         post?: never;
@@ -1861,7 +1914,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description What the other release's gold has lost and gained against this one's. */
+        /** @description Compare the gold of two releases: what the other has lost, gained and changed against this one. */
         get: operations["get_compare"];
         put?: never;
         post?: never;
@@ -1878,7 +1931,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A release's ZIP, which never changes. It is checked against its checksum before it is sent. */
+        /** @description Download a release's ZIP. The file is checked against its checksum before it is sent. */
         get: operations["get_download"];
         put?: never;
         post?: never;
@@ -1897,7 +1950,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Delete a finished release's file, for good. Its name and checksum stay listed. */
+        /** @description Delete a finished release's file. This cannot be undone. Its name and checksum stay listed. */
         post: operations["post_withdraw"];
         delete?: never;
         options?: never;
@@ -1912,7 +1965,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The splits that a release would now have, and the pages that it would leave out. */
+        /** @description Preview a release: its splits, and how many pages it would leave out for each reason. */
         get: operations["get_preview"];
         put?: never;
         post?: never;
@@ -1929,7 +1982,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description As a release would now make them. */
+        /** @description Count the books and pages in each split, as a release made now would have them. */
         get: operations["get_splits"];
         put?: never;
         post?: never;
@@ -1965,7 +2018,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description The body is a TREC run, or several with different tags. */
+        /** @description Add runs from the body, in TREC's format. Each tag in the file is one run. */
         post: operations["post_runs"];
         delete?: never;
         options?: never;
@@ -1980,11 +2033,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A run's results, in TREC's format. */
+        /** @description Download a run's results, in TREC's format. */
         get: operations["get_run"];
         put?: never;
         post?: never;
-        /** @description What it brought to the pool stays there. */
+        /** @description Delete a run. The results that it added to the pool stay there. */
         delete: operations["delete_run"];
         options?: never;
         head?: never;
@@ -1998,14 +2051,14 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The mix that chooses pages, and how often the model retrains. */
+        /** @description Get the mix of strategies that chooses pages, and how often the model retrains. */
         get: operations["get_plan"];
         put?: never;
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Change the mix, or how often the model retrains. */
+        /** @description Change the mix of strategies, or how often the model retrains. */
         patch: operations["patch_plan"];
         trace?: never;
     };
@@ -2016,7 +2069,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A task of your own, with its answer and its draft, whether or not you still hold it. */
+        /** @description Get one of your own tasks, with its answer and its draft, whether or not you still hold it. */
         get: operations["get_task"];
         put?: never;
         post?: never;
@@ -2033,7 +2086,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Every revision of one task's answer, oldest first. If `blind` hides them, the reply is 409. */
+        /** @description List the revisions of one task's answer, oldest first. If `blind` hides them, the reply is 409. */
         get: operations["get_revisions"];
         put?: never;
         post?: never;
@@ -2051,13 +2104,13 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** @description Replace the draft's spans, so that the page can be finished in another browser. It renews the lease. */
+        /** @description Replace the spans of your draft, so that you can finish it in another browser. This renews the lease. */
         put: operations["put_draft"];
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
-        /** @description Change part of the draft, and leave the rest as other browsers have made it. It renews the lease. */
+        /** @description Change part of your draft, and keep what your other browsers have added to it. This renews the lease. */
         patch: operations["patch_draft"];
         trace?: never;
     };
@@ -2068,7 +2121,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The right answer to a practice page that you have answered, and its rules. 409 if it has none any more. */
+        /**
+         * @description Get the right answer to a practice page that you have answered, with your score and the rules.
+         *
+         *     The reply is 409 if the page is no longer a known answer.
+         */
         get: operations["get_lesson"];
         put?: never;
         post?: never;
@@ -2085,7 +2142,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Asking also sets a worker reading the other pages in hand. */
+        /** @description Get the suggested spans for a task of yours. A worker also starts on the other pages that people hold. */
         get: operations["get_suggestions"];
         put?: never;
         post?: never;
@@ -2102,10 +2159,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Whose password a link resets. */
+        /** @description Find out whose password a reset link is for. */
         get: operations["get_reset"];
         put?: never;
-        /** @description Signs in. Whoever had the old password is signed out, and its tokens and links are revoked. */
+        /** @description Choose a new password and sign in. Other browsers are signed out, and your tokens and links are revoked. */
         post: operations["post_reset"];
         delete?: never;
         options?: never;
@@ -2122,7 +2179,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description The sample project, made if it does not exist. */
+        /** @description Get the sample project, and make it first if it does not exist. */
         post: operations["post_sample"];
         delete?: never;
         options?: never;
@@ -2137,7 +2194,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description This API, in OpenAPI 3. */
+        /** @description Get the description of this API, in OpenAPI 3. */
         get: operations["get_schema"];
         put?: never;
         post?: never;
@@ -2154,10 +2211,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Who is signed in, if anyone. */
+        /** @description Find out who is signed in, if anyone. */
         get: operations["get_session"];
         put?: never;
-        /** @description Sign in, with a cookie. */
+        /** @description Sign in with a name and password. The reply sets a session cookie. */
         post: operations["post_session"];
         /** @description Sign out. */
         delete: operations["delete_session"];
@@ -2174,7 +2231,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** @description Add a file, sent as the body, to the upload. The client makes up the upload's id. */
+        /** @description Add a file to an upload. Send the file as the body, and choose a new UUID for each upload. */
         put: operations["put_upload"];
         post?: never;
         delete?: never;
@@ -2249,29 +2306,29 @@ export interface components {
             left_out: components["schemas"]["LeftOut"][];
             helped: number;
         };
-        AidInfo: {
-            kind: string;
-            name: string;
-            summary: string;
-        };
         AnnotationImportRequest: {
-            /** Format: uuid */
+            /**
+             * Format: uuid
+             * @description The id of the upload that holds the files.
+             */
             upload: string;
-            /** @description OLD: NEW */
+            /** @description Renames tags and labels: each key is a name in the files, and its value the name to use. */
             mapping?: {
                 [key: string]: string;
             };
-            /** @description Name: username */
+            /** @description Says who is who: each key is an annotator's name in the files, and its value their name here. */
             people?: {
                 [key: string]: string;
             };
             /**
-             * @description Where a file names none.
+             * @description The annotator of any file that names none.
              * @default
              */
             annotator?: string;
             /**
-             * @description * `jsonl` - jsonl
+             * @description By default, each file's format is recognised.
+             *
+             *     * `jsonl` - jsonl
              *     * `parquet` - parquet
              *     * `conll` - conll
              *     * `hipe` - hipe
@@ -2289,11 +2346,14 @@ export interface components {
              */
             format?: "jsonl" | "parquet" | "conll" | "hipe" | "brat" | "doccano" | "label-studio" | "spacy" | "docbin" | "prodigy" | "webanno" | "page-labels" | "text" | "";
             /**
-             * @description Of the text files, such as windows-1250. Blank: detected.
+             * @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected.
              * @default
              */
             encoding?: string;
-            /** @default false */
+            /**
+             * @description Take a text with no spans as an answer in which nothing was found.
+             * @default false
+             */
             empty_is_done?: boolean;
             /**
              * @description A machine's answers are kept apart, and never enter gold or agreement.
@@ -2378,19 +2438,24 @@ export interface components {
         };
         AuditStartRequest: {
             /**
-             * @description * `share` - share
+             * @description What the audit is to establish.
+             *
+             *     * `share` - share
              *     * `completeness` - completeness
              * @enum {string}
              */
             aim: "share" | "completeness";
             /**
              * Format: double
-             * @description The most that the share's interval may reach each way, or the least completeness.
+             * @description If the aim is share, the largest margin of error. If it is completeness, the least to be shown.
              */
             figure: number;
-            /** @default 1 */
+            /**
+             * @description The number of rounds. Figures are shown after each.
+             * @default 1
+             */
             looks?: number;
-            /** @description Members' ids. */
+            /** @description The ids of members of the project. */
             people: number[];
         };
         BatchInfo: {
@@ -2419,7 +2484,7 @@ export interface components {
             pass_mark: number | null;
             for_newcomers: boolean;
             planned_answers: number;
-            headway: components["schemas"]["Headway"];
+            headway: components["schemas"]["WorkProgress"];
             lacking: components["schemas"]["Shortfall"] | null;
             stranded: number;
         };
@@ -2431,12 +2496,6 @@ export interface components {
             notes: string[];
             first_pages: components["schemas"]["PageInfo"][];
         };
-        BoardQuery: {
-            key: string;
-            text: string;
-            category: string;
-            relevant: number;
-        };
         BookInfo: {
             id: number;
             collection: number;
@@ -2446,6 +2505,10 @@ export interface components {
             year: number | null;
             page_count: number;
             has_scans: boolean;
+        };
+        BookList: {
+            total: number;
+            books: components["schemas"]["ListedBook"][];
         };
         Breakdown: {
             scores: components["schemas"]["Scores"];
@@ -2477,6 +2540,19 @@ export interface components {
             agreed: components["schemas"]["SpanInfo"][];
             disputes: components["schemas"]["DisputeInfo"][];
             next: number | null;
+        };
+        CaseListInfo: {
+            shelves: {
+                [key: string]: number;
+            };
+            open_disputes: {
+                [key: string]: number;
+            };
+            majorities: number;
+            disputants: components["schemas"]["Disputant"][];
+            rules: components["schemas"]["RuleDisputes"][];
+            total: number;
+            cases: components["schemas"]["CaseSummary"][];
         };
         CaseSummary: {
             item: number;
@@ -2532,19 +2608,19 @@ export interface components {
         ChangeOfDraftRequest: {
             /**
              * Format: uuid
-             * @description Made by the client. Sending it again changes nothing more.
+             * @description A new id that the client makes. A retry with the same id is applied only once.
              */
             id: string;
-            /** @description Added, or with a new note or doubt. */
+            /** @description Spans to add, or whose `note` or `unsure` has changed. */
             spans?: components["schemas"]["MarkedSpanRequest"][];
             removed?: components["schemas"]["PlacedLabelRequest"][];
             /** @description Suggestions that must not be offered again. */
             rejected?: components["schemas"]["PlacedLabelRequest"][];
             unrejected?: components["schemas"]["PlacedLabelRequest"][];
-            /** @description Null leaves it as it is. */
+            /** @description The new comment. Null leaves the comment as it is. */
             comment?: string | null;
             /**
-             * @description If the draft has another by now, both comments are kept.
+             * @description The comment that was edited. If the draft has a different one by now, both are kept.
              * @default
              */
             comment_before?: string;
@@ -2554,7 +2630,7 @@ export interface components {
             cause: string;
         };
         CitedRequest: {
-            /** @description Null for the whole page. */
+            /** @description The dispute's place in the case's list, from 0. Null cites the rule for the whole page. */
             dispute?: number | null;
             rule?: number | null;
             /**
@@ -2625,37 +2701,6 @@ export interface components {
             options: components["schemas"]["SpanInfo"][][];
             proposal: number | null;
             citation: components["schemas"]["CitationInfo"];
-        };
-        DocketInfo: {
-            shelves: {
-                [key: string]: number;
-            };
-            open_disputes: {
-                [key: string]: number;
-            };
-            majorities: number;
-            disputants: components["schemas"]["Disputant"][];
-            rules: components["schemas"]["RuleDisputes"][];
-            total: number;
-            cases: components["schemas"]["CaseSummary"][];
-        };
-        Doubt: {
-            page: components["schemas"]["PageInfo"];
-            positive: boolean;
-            /** Format: double */
-            score: number;
-        };
-        DoubtedSpan: {
-            start: number;
-            end: number;
-            label: number;
-            text: components["schemas"]["Excerpt"];
-        };
-        Doubts: {
-            model: number | null;
-            total: number;
-            doubts: components["schemas"]["Doubt"][];
-            hidden: number;
         };
         DraftRequest: {
             /** @default 0 */
@@ -2786,7 +2831,7 @@ export interface components {
             /** @default  */
             text?: string;
             /**
-             * @description In a judging project.
+             * @description In a judging project, the text of one of its queries.
              * @default
              */
             query?: string;
@@ -2801,7 +2846,7 @@ export interface components {
             completeness: number;
             missed: number;
         };
-        FlowedBack: {
+        FlowBackResult: {
             pages: number;
             answers: number;
             pages_with_other_verse: number;
@@ -2837,12 +2882,12 @@ export interface components {
             created_at: string;
         };
         GoldSpanFieldsRequest: {
-            /** @description In code points. */
+            /** @description An offset into the page's text, in Unicode code points. */
             start: number;
             end: number;
             /** Format: int64 */
             label: number;
-            /** @description By default, the notes that the span has. */
+            /** @description Leave it out to keep the notes that the span already has. */
             note?: string;
             /** @default false */
             unsure?: boolean;
@@ -2860,7 +2905,7 @@ export interface components {
             text_changes: components["schemas"]["TextChange"][];
             history: components["schemas"]["VersionInfo"][];
         };
-        HandInfo: {
+        HeldTasksInfo: {
             tasks: components["schemas"]["TaskInfo"][];
             labelled: number;
             skipped: number;
@@ -2868,14 +2913,17 @@ export interface components {
             words: components["schemas"]["WordsOfPage"][];
             drafts: components["schemas"]["TaskInfo"][];
         };
-        HandRequestRequest: {
-            /** @default 3 */
-            preload?: number;
+        HighlightBoxes: {
+            boxes: number[][];
         };
-        Headway: {
-            labelled: number;
-            skipped: number;
-            left: number;
+        HighlightedExcerpt: {
+            page: components["schemas"]["PageInfo"];
+            lines: components["schemas"]["Piece"][][];
+            cut_before: boolean;
+            cut_after: boolean;
+            line_boxes: number[][];
+            asked_boxes: number[][];
+            added_boxes: number[][];
         };
         Hit: {
             id: number;
@@ -2885,7 +2933,7 @@ export interface components {
             poem: number | null;
             title: string;
             printings: number;
-            excerpt: components["schemas"]["LitExcerpt"];
+            excerpt: components["schemas"]["HighlightedExcerpt"];
         };
         Hits: {
             ranker: string;
@@ -2897,10 +2945,14 @@ export interface components {
             like: string;
         };
         HoldOutRequest: {
+            /** @description How many books to hold out. */
             books: number;
-            /** @default 2 */
+            /**
+             * @description How many pages of each book are labelled.
+             * @default 2
+             */
             pages_per_book?: number;
-            /** @description Members' ids. */
+            /** @description The ids of members of the project. */
             people: number[];
         };
         ImportInfo: {
@@ -2975,6 +3027,12 @@ export interface components {
             /** Format: date-time */
             finished_at: string | null;
         };
+        JudgedQuery: {
+            key: string;
+            text: string;
+            category: string;
+            relevant: number;
+        };
         LabelAgreement: {
             name: string;
             uses: {
@@ -3021,7 +3079,7 @@ export interface components {
             before: components["schemas"]["AnnotationInfo"] | null;
         };
         Leaderboard: {
-            queries: components["schemas"]["BoardQuery"][];
+            queries: components["schemas"]["JudgedQuery"][];
             unjudged_queries: number;
             judged: number;
             disputed: number;
@@ -3043,25 +3101,36 @@ export interface components {
             what: string;
             count: number;
         };
-        LessonInfo: {
-            given: components["schemas"]["ContentInfo"] | null;
-            right: components["schemas"]["ContentInfo"];
+        LikelyPageError: {
+            page: components["schemas"]["PageInfo"];
+            positive: boolean;
             /** Format: double */
             score: number;
-            comment: string;
-            rules: components["schemas"]["RuleInfo"][];
         };
-        LitBoxes: {
-            boxes: number[][];
+        LikelyPageErrors: {
+            model: number | null;
+            total: number;
+            doubts: components["schemas"]["LikelyPageError"][];
+            hidden: number;
         };
-        LitExcerpt: {
+        LikelySpanErrorInfo: {
+            id: number;
             page: components["schemas"]["PageInfo"];
-            lines: components["schemas"]["Piece"][][];
-            cut_before: boolean;
-            cut_after: boolean;
-            line_boxes: number[][];
-            asked_boxes: number[][];
-            added_boxes: number[][];
+            given: components["schemas"]["SpanInContext"] | null;
+            proposed: components["schemas"]["SpanInContext"] | null;
+            witness: string;
+            /** Format: double */
+            strength: number;
+        };
+        LikelySpanErrors: {
+            total: number;
+            doubts: components["schemas"]["LikelySpanErrorInfo"][];
+            jobs: components["schemas"]["JobInfo"][];
+            hidden: number;
+        };
+        ListedBook: {
+            book: components["schemas"]["BookInfo"];
+            image: string;
         };
         MadeToken: {
             id: number;
@@ -3075,7 +3144,7 @@ export interface components {
             text?: string;
         };
         MarkedSpanRequest: {
-            /** @description In code points. */
+            /** @description An offset into the page's text, in Unicode code points. */
             start: number;
             end: number;
             /** Format: int64 */
@@ -3122,12 +3191,15 @@ export interface components {
             hidden: number;
         };
         MergeRequest: {
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description The id of the label that takes this one's place.
+             */
             into: number;
         };
         MethodFieldsRequest: {
             /**
-             * @description By default, the best ready.
+             * @description The default is the best ranker that can be used.
              *
              *     * `fusion` - fusion
              *     * `expansion` - expansion
@@ -3142,7 +3214,7 @@ export interface components {
              */
             ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
             /**
-             * @description For feedback.
+             * @description How many of the best results are used to expand the query.
              *
              *     * `3` - 3
              *     * `10` - 10
@@ -3152,7 +3224,7 @@ export interface components {
              */
             documents?: 3 | 10 | 30;
             /**
-             * @description That expansion adds.
+             * @description How many words expansion adds.
              *
              *     * `10` - 10
              *     * `50` - 50
@@ -3163,7 +3235,7 @@ export interface components {
             terms?: 10 | 50 | 100;
             /**
              * Format: int64
-             * @description A collection whose pages to expand from.
+             * @description The id of another collection whose pages are used to expand the query.
              */
             source?: number | null;
         };
@@ -3185,7 +3257,7 @@ export interface components {
             paused: boolean;
             /** Format: date */
             due: string | null;
-            headway: components["schemas"]["Headway"];
+            headway: components["schemas"]["WorkProgress"];
             /** Format: double */
             pass_mark: number | null;
             /** Format: double */
@@ -3216,40 +3288,18 @@ export interface components {
             password: string;
             username: string;
         };
-        NewAidRequest: {
-            /**
-             * @description * `lexicon` - lexicon
-             *     * `tagged-poems` - tagged-poems
-             * @enum {string}
-             */
-            kind: "lexicon" | "tagged-poems";
-            /** Format: uuid */
-            upload: string;
-            /**
-             * @description Of the text files, such as windows-1250. Blank: detected.
-             * @default
-             */
-            encoding?: string;
-            /**
-             * Format: int64
-             * @description A collection that the combination also expands from.
-             */
-            source?: number | null;
-            /**
-             * @description Report what it would do, and save nothing.
-             * @default false
-             */
-            dry_run?: boolean;
-        };
         NewAnswerRequest: {
-            /** @default 3 */
+            /**
+             * @description How many tasks to hold besides the one on screen.
+             * @default 3
+             */
             preload?: number;
             /** @default 0 */
             base_revision?: number;
             spans?: components["schemas"]["MarkedSpanRequest"][];
             /**
              * Format: uuid
-             * @description Made by the client. Sending it again saves nothing more.
+             * @description A new id that the client makes. A retry with the same id is saved only once.
              */
             id: string;
             /** Format: int64 */
@@ -3270,11 +3320,11 @@ export interface components {
             comment?: string;
             /** @default 0 */
             active_ms?: number;
-            /** @description Any that were shown besides those that the server gave. */
+            /** @description Any suggestions that were shown besides those from the server. */
             suggested?: components["schemas"]["ShownSuggestionRequest"][];
-            /** @description For an undo that brings an earlier answer back: that answer's revision. */
+            /** @description If this is an undo that brings back an earlier answer, the revision of that answer. */
             restores?: number | null;
-            /** @description Those still unsent. What the draft then holds beyond this answer is kept. Null drops the draft. */
+            /** @description Changes to the draft that have not been sent yet. Whatever the draft then holds beyond this answer is kept. Null discards the draft. */
             draft_changes?: components["schemas"]["ChangeOfDraftRequest"][] | null;
         };
         NewBatchRequest: {
@@ -3287,19 +3337,19 @@ export interface components {
              * @enum {string}
              */
             source: "mix" | "filter" | "list" | "practice";
-            /** @description Members' ids. */
+            /** @description The ids of members of the project. */
             people: number[];
             pages?: number | null;
             filter?: components["schemas"]["FilterRequest"];
             /**
-             * @description A line for each book, leaf or range.
+             * @description The pages of a batch from a list: a line for each book, leaf or range of leaves.
              * @default
              */
             list_text?: string;
-            /** @description Instead of that. */
+            /** @description The pages of a batch from a list, by id. Use it instead of `list_text`. */
             page_ids?: number[];
             /**
-             * @description That found those pages.
+             * @description The search that found `page_ids`. It is recorded with their draws.
              * @default
              */
             search?: string;
@@ -3312,7 +3362,7 @@ export interface components {
             annotators_per_overlap?: number;
             /**
              * Format: double
-             * @description Known answers added to each person's pages, as a share of them.
+             * @description How many known answers to add to each person's pages, as a share of those pages.
              * @default 0
              */
             known_share?: number;
@@ -3320,7 +3370,7 @@ export interface components {
             due?: string | null;
             /**
              * Format: double
-             * @description Makes a practice batch a gate.
+             * @description For a practice batch, the score that people must reach before they get other work.
              */
             pass_mark?: number | null;
             /** @default false */
@@ -3331,18 +3381,19 @@ export interface components {
         };
         NewEvaluationRequest: {
             name: string;
-            /** @description OLD: NEW; O drops a label. */
+            /** @description Renames labels before scoring: each key becomes its value. The value O drops a label. */
             mapping?: {
                 [key: string]: string;
             };
-            /** @description Empty for all. */
+            /** @description The labels to score. By default, all but those of regions. */
             labels?: string[];
+            /** @description Remove nested and overlapping spans before scoring. */
             flatten?: boolean;
-            /** @description Gold spans count even where a run lacks the text, as they do in a new evaluation. Two gold standards are always compared on the text that they share. */
+            /** @description Count gold spans as missed where a run lacks the text. This is the default. Two gold standards are always compared on the text that they share. */
             lacking_is_missed?: boolean;
         };
         NewGoldRequest: {
-            /** @description As the case gave it. */
+            /** @description The `basis` of the case that you are deciding, unchanged. */
             basis: number[];
             /**
              * Format: int64
@@ -3354,9 +3405,12 @@ export interface components {
             spans?: components["schemas"]["GoldSpanFieldsRequest"][];
             /** @description Null, except in a kind of task whose answer is neither a label nor spans. */
             value?: unknown;
-            /** @description Where none is given, the last gold's stands. */
+            /** @description The rule and cause for each dispute. A dispute that is left out keeps its earlier citation. */
             citations?: components["schemas"]["CitedRequest"][];
-            /** @default false */
+            /**
+             * @description Use it for practice, and to check people's work.
+             * @default false
+             */
             known?: boolean;
             /** @default  */
             comment?: string;
@@ -3364,20 +3418,27 @@ export interface components {
         NewGuidelinesRequest: {
             /** @default  */
             text?: string;
-            /** @description The one that was edited; 0 for none. */
+            /** @description The version that you edited, or 0 if there was none. */
             base_version: number;
             rules?: components["schemas"]["WrittenRuleRequest"][];
             /** @default  */
             note?: string;
         };
         NewImportRequest: {
-            /** Format: uuid */
+            /**
+             * Format: uuid
+             * @description The id of the upload that holds the files.
+             */
             upload?: string;
+            /** @description Internet Archive identifiers, or the addresses of items' pages. */
             archive_items?: string[];
-            /** @default eng */
+            /**
+             * @description Tesseract's language for scans with no text, such as deu+eng.
+             * @default eng
+             */
             ocr_language?: string;
             /**
-             * @description Of the text files, such as windows-1250. Blank: detected.
+             * @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected.
              * @default
              */
             encoding?: string;
@@ -3397,22 +3458,25 @@ export interface components {
             role: "admin" | "annotator" | "researcher";
             /**
              * Format: int64
-             * @description An imported member, whose work the new account takes over.
+             * @description The id of an imported member, whose work the new account will take over.
              */
             author?: number;
         };
         NewLabelRequest: {
             name: string;
+            /** @description Its spans cover whole lines. */
             region?: boolean;
             colour?: string;
             key?: string;
             description?: string;
+            /** @description Its pages are what the project is looking for. */
             positive?: boolean;
+            /** @description It is no longer offered. Its answers stay. */
             archived?: boolean;
         };
         NewPairsRequest: {
             /**
-             * @description In all, with those it has.
+             * @description How many pairs each query should have, counting those that it has already.
              * @default 10
              */
             per_query?: number;
@@ -3422,17 +3486,24 @@ export interface components {
         };
         NewProjectRequest: {
             name: string;
-            /** @description Only a site admin can change them. */
+            /** @description The ids of the collections that it takes pages from. Only a site admin can change them. */
             collections?: number[];
             instructions?: string;
+            /** @description What the positive labels stand for. */
             target?: string;
-            /** Format: double */
+            /**
+             * Format: double
+             * @description The share of pages that two people get.
+             */
             overlap_share?: number;
+            /** @description How long someone may hold a page before it goes to someone else. */
             lease_minutes?: number;
-            /** @description Nobody gets pages from the open queue. */
+            /** @description Give out pages only in batches, and none from the open queue. */
             batches_only?: boolean;
             /**
-             * @description * `genres` - genres
+             * @description Sets the kind of task, and the first labels.
+             *
+             *     * `genres` - genres
              *     * `poetry-entities` - poetry-entities
              *     * `novel-characters` - novel-characters
              *     * `spans` - spans
@@ -3444,74 +3515,110 @@ export interface components {
             template?: "genres" | "poetry-entities" | "novel-characters" | "spans" | "relevance" | "preference";
             /**
              * Format: int64
-             * @description A page or relevance project, whose positives are taken.
+             * @description The id of a page or relevance project whose positive items this one works on.
              */
             source_project?: number;
-            /** @description A relevance project judges pages, not poems. */
+            /** @description In a relevance project, judge whole pages rather than poems. */
             whole_pages?: boolean;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Fixes the random order of the pages.
+             */
             seed?: number;
         };
         NewReleaseRequest: {
             /**
-             * @description A page that was planned for one annotator is gold.
+             * @description Include pages that were planned for only one annotator.
              * @default true
              */
             singles?: boolean;
             /**
-             * @description So is a page that still waits for another annotator. For admins.
+             * @description Include pages that still wait for another annotator. Only an admin may ask for this.
              * @default false
              */
             unfinished?: boolean;
             /**
-             * @description Dev and test keep the pages whose poem is on a training page. For admins.
+             * @description Keep dev and test pages whose poem is also on a training page. Only an admin may ask for this.
              * @default false
              */
             keep_reprints?: boolean;
             /**
              * Format: double
-             * @description For books that have no split yet.
+             * @description The share of pages for dev. Books that already have a split keep it.
              * @default 0.1
              */
             dev_share?: number;
             /**
              * Format: double
+             * @description The share of pages for test.
              * @default 0.1
              */
             test_share?: number;
             name: string;
             /**
-             * @description Markdown.
+             * @description Text for the data card, in Markdown.
              * @default
              */
             description?: string;
             /** @default  */
             licence?: string;
             /**
-             * @description Also leaves out comments, notes and times of day. Only an admin may turn it off.
+             * @description Replace names with pseudonyms, and leave out comments, notes and times of day. Only an admin may turn this off.
              * @default true
              */
             pseudonyms?: boolean;
             /**
-             * @description * `screen` - screen
+             * @description Include each page's scan, at this size.
+             *
+             *     * `screen` - screen
              *     * `full` - full
              * @default
              * @enum {string}
              */
             images?: "screen" | "full" | "";
-            /** @description For spans. */
+            /** @description Further formats for a span project, besides JSON Lines and Parquet. */
             formats?: ("conll" | "conll-flat" | "brat" | "doccano" | "label-studio")[];
+        };
+        NewResourceRequest: {
+            /**
+             * @description What the file holds.
+             *
+             *     * `lexicon` - lexicon
+             *     * `tagged-poems` - tagged-poems
+             * @enum {string}
+             */
+            kind: "lexicon" | "tagged-poems";
+            /**
+             * Format: uuid
+             * @description The id of an upload that has exactly one file.
+             */
+            upload: string;
+            /**
+             * @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected.
+             * @default
+             */
+            encoding?: string;
+            /**
+             * Format: int64
+             * @description The id of another collection that the learned combination expands queries from.
+             */
+            source?: number | null;
+            /**
+             * @description Report what it would do, and save nothing.
+             * @default false
+             */
+            dry_run?: boolean;
         };
         NewRunsRequest: {
             /**
-             * @description 0 scores a run unpooled.
+             * @description How many of each query's top results are to be judged. With 0, the run is scored but adds none.
              * @default 10
              */
             depth?: number;
-            /** @description None, to try again. */
+            /** @description The rankers to run. An empty list resumes the runs that are unfinished. */
             methods: components["schemas"]["MethodFieldsRequest"][];
         };
-        /** @description Give one of upload, release, model and tagger. */
+        /** @description Give exactly one of `upload`, `release`, `model` and `tagger`. */
         NewSourceRequest: {
             /**
              * @description * `gold` - Gold
@@ -3522,19 +3629,19 @@ export interface components {
             name: string;
             /** Format: uuid */
             upload?: string;
-            /** @description To mend tags. */
+            /** @description Corrects tags as the files are read: each key becomes its value. */
             mapping?: {
                 [key: string]: string;
             };
-            /** @description Of CoNLL or HIPE tags. */
+            /** @description Which tag columns of CoNLL or HIPE files to read, from 1. */
             columns?: number[];
             /**
-             * @description Of the text files, such as windows-1250. Blank: detected.
+             * @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected.
              * @default
              */
             encoding?: string;
             /**
-             * @description A gold text with no spans was read.
+             * @description Take a gold text with no spans as one in which nothing was found.
              * @default false
              */
             empty_is_done?: boolean;
@@ -3559,7 +3666,7 @@ export interface components {
         };
         NewTokenRequest: {
             /**
-             * @description What it is for.
+             * @description A name that reminds you what the token is for.
              * @default A script
              */
             name?: string;
@@ -3634,7 +3741,7 @@ export interface components {
         PageLabelRequest: {
             /**
              * Format: int64
-             * @description Of a page project.
+             * @description The id of a label in a page project.
              */
             label: number;
         };
@@ -3709,51 +3816,63 @@ export interface components {
         PatchedChangeOfDraftRequest: {
             /**
              * Format: uuid
-             * @description Made by the client. Sending it again changes nothing more.
+             * @description A new id that the client makes. A retry with the same id is applied only once.
              */
             id?: string;
-            /** @description Added, or with a new note or doubt. */
+            /** @description Spans to add, or whose `note` or `unsure` has changed. */
             spans?: components["schemas"]["MarkedSpanRequest"][];
             removed?: components["schemas"]["PlacedLabelRequest"][];
             /** @description Suggestions that must not be offered again. */
             rejected?: components["schemas"]["PlacedLabelRequest"][];
             unrejected?: components["schemas"]["PlacedLabelRequest"][];
-            /** @description Null leaves it as it is. */
+            /** @description The new comment. Null leaves the comment as it is. */
             comment?: string | null;
             /**
-             * @description If the draft has another by now, both comments are kept.
+             * @description The comment that was edited. If the draft has a different one by now, both are kept.
              * @default
              */
             comment_before?: string;
         };
         PatchedEntityPlanChangesRequest: {
+            /** @description The kind of model to train: one of `recipes`. */
             recipe?: string;
+            /** @description One of `ready_taggers`, which also suggests spans, or empty for none. */
             ready_tagger?: string;
+            /** @description Whether annotators are shown suggestions. */
             suggest?: boolean;
+            /** @description Whether suggestions are also shown on pages that several people label. */
             suggest_on_overlap?: boolean;
-            /** Format: double */
+            /**
+             * Format: double
+             * @description The share of pages that are chosen because the model is unsure of them.
+             */
             uncertain_share?: number;
+            /** @description How many new answers start a training. */
             retrain_every?: number;
         };
         PatchedEvaluationChangesRequest: {
             name?: string;
-            /** @description OLD: NEW; O drops a label. */
+            /** @description Renames labels before scoring: each key becomes its value. The value O drops a label. */
             mapping?: {
                 [key: string]: string;
             };
-            /** @description Empty for all. */
+            /** @description The labels to score. By default, all but those of regions. */
             labels?: string[];
+            /** @description Remove nested and overlapping spans before scoring. */
             flatten?: boolean;
-            /** @description Gold spans count even where a run lacks the text, as they do in a new evaluation. Two gold standards are always compared on the text that they share. */
+            /** @description Count gold spans as missed where a run lacks the text. This is the default. Two gold standards are always compared on the text that they share. */
             lacking_is_missed?: boolean;
         };
         PatchedLabelChangesRequest: {
             name?: string;
+            /** @description Its spans cover whole lines. */
             region?: boolean;
             colour?: string;
             key?: string;
             description?: string;
+            /** @description Its pages are what the project is looking for. */
             positive?: boolean;
+            /** @description It is no longer offered. Its answers stay. */
             archived?: boolean;
         };
         PatchedMemberChangesRequest: {
@@ -3767,23 +3886,32 @@ export interface components {
             active?: boolean;
         };
         PatchedPlanChangesRequest: {
+            /** @description Each strategy's weight, by its name. One that is left out gets 0. */
             weights?: {
                 [key: string]: number;
             };
+            /** @description The words that the metadata and text strategies look for. */
             terms?: string;
+            /** @description Whether the model chooses only from books that no page has been drawn from. */
             unseen_books_only?: boolean;
+            /** @description How many new answers start a training. */
             retrain_every?: number;
         };
         PatchedProjectSettingsRequest: {
             name?: string;
-            /** @description Only a site admin can change them. */
+            /** @description The ids of the collections that it takes pages from. Only a site admin can change them. */
             collections?: number[];
             instructions?: string;
+            /** @description What the positive labels stand for. */
             target?: string;
-            /** Format: double */
+            /**
+             * Format: double
+             * @description The share of pages that two people get.
+             */
             overlap_share?: number;
+            /** @description How long someone may hold a page before it goes to someone else. */
             lease_minutes?: number;
-            /** @description Nobody gets pages from the open queue. */
+            /** @description Give out pages only in batches, and none from the open queue. */
             batches_only?: boolean;
         };
         Pattern: {
@@ -3795,14 +3923,14 @@ export interface components {
             commonest: components["schemas"]["WordCount"][];
         };
         PeopleRequest: {
-            /** @description Members' ids. */
+            /** @description The ids of members of the project. */
             people: number[];
         };
         PersonProgress: {
             member: number;
             name: string;
             can_label: boolean;
-            headway: components["schemas"]["Headway"];
+            headway: components["schemas"]["WorkProgress"];
             seconds_per_page: components["schemas"]["Effort"] | null;
             known_answers: components["schemas"]["Accuracy"] | null;
             attempts: number | null;
@@ -3823,7 +3951,7 @@ export interface components {
             lit: string;
         };
         PlacedLabelRequest: {
-            /** @description In code points. */
+            /** @description An offset into the page's text, in Unicode code points. */
             start: number;
             end: number;
             /** Format: int64 */
@@ -3875,6 +4003,21 @@ export interface components {
             all_queries: components["schemas"]["QuerySummary"];
             runs: components["schemas"]["RunInfo"][];
             job: components["schemas"]["JobInfo"] | null;
+        };
+        PracticeResultInfo: {
+            given: components["schemas"]["ContentInfo"] | null;
+            right: components["schemas"]["ContentInfo"];
+            /** Format: double */
+            score: number;
+            comment: string;
+            rules: components["schemas"]["RuleInfo"][];
+        };
+        PreloadingRequest: {
+            /**
+             * @description How many tasks to hold besides the one on screen.
+             * @default 3
+             */
+            preload?: number;
         };
         Price: {
             pages: number | null;
@@ -3972,9 +4115,9 @@ export interface components {
             checks_dropped?: number;
         };
         ReassignmentRequest: {
-            /** @description Members' ids. */
+            /** @description The ids of members of the project. */
             away_from: number[];
-            /** @description Members' ids. */
+            /** @description The ids of members of the project. */
             to: number[];
         };
         RejectedSuggestion: {
@@ -4022,6 +4165,11 @@ export interface components {
         };
         ResetOffer: {
             username: string;
+        };
+        ResourceInfo: {
+            kind: string;
+            name: string;
+            summary: string;
         };
         RuleChange: {
             before: components["schemas"]["RuleInfo"] | null;
@@ -4132,7 +4280,7 @@ export interface components {
             sources: components["schemas"]["OtherCollection"][];
             sentence_model: string;
             sentence_model_installed: boolean;
-            aids: components["schemas"]["AidInfo"][];
+            aids: components["schemas"]["ResourceInfo"][];
             jobs: components["schemas"]["JobInfo"][];
         };
         SeenVersionRequest: {
@@ -4152,7 +4300,7 @@ export interface components {
         SettlementRequest: {
             /**
              * Format: int64
-             * @description Whose answers are taken as right. By default, the majority's.
+             * @description The member whose answers become the gold. Without it, the majority decides.
              */
             member?: number;
         };
@@ -4169,14 +4317,6 @@ export interface components {
             second: string;
             pages: number;
         };
-        Shelf: {
-            total: number;
-            books: components["schemas"]["ShelvedBook"][];
-        };
-        ShelvedBook: {
-            book: components["schemas"]["BookInfo"];
-            image: string;
-        };
         Shortfall: {
             pages: number;
             answers: number;
@@ -4184,7 +4324,7 @@ export interface components {
             waiting_answers: number;
         };
         ShownSuggestionRequest: {
-            /** @description In code points. */
+            /** @description An offset into the page's text, in Unicode code points. */
             start: number;
             end: number;
             /** Format: int64 */
@@ -4236,20 +4376,11 @@ export interface components {
             total: number;
             differences: components["schemas"]["SpanDifference"][];
         };
-        SpanDoubtInfo: {
-            id: number;
-            page: components["schemas"]["PageInfo"];
-            given: components["schemas"]["DoubtedSpan"] | null;
-            proposed: components["schemas"]["DoubtedSpan"] | null;
-            witness: string;
-            /** Format: double */
-            strength: number;
-        };
-        SpanDoubts: {
-            total: number;
-            doubts: components["schemas"]["SpanDoubtInfo"][];
-            jobs: components["schemas"]["JobInfo"][];
-            hidden: number;
+        SpanInContext: {
+            start: number;
+            end: number;
+            label: number;
+            text: components["schemas"]["Excerpt"];
         };
         SpanInfo: {
             start: number;
@@ -4310,7 +4441,10 @@ export interface components {
             pending: boolean;
         };
         TaggingRequest: {
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description The id of the collection to tag.
+             */
             collection: number;
         };
         TaskInfo: {
@@ -4376,6 +4510,11 @@ export interface components {
             dehyphenated: string;
             boxes_made_up: boolean;
             page: number;
+        };
+        WorkProgress: {
+            labelled: number;
+            skipped: number;
+            left: number;
         };
         WorkerInfo: {
             /**
@@ -4647,7 +4786,7 @@ export interface operations {
     get_poem: {
         parameters: {
             query?: {
-                /** @description Words to light on its pages. */
+                /** @description The words to highlight. */
                 q?: string;
             };
             header?: never;
@@ -4731,12 +4870,12 @@ export interface operations {
             };
         };
     };
-    get_shelf: {
+    get_booklist: {
         parameters: {
             query?: {
                 limit?: number;
                 offset?: number;
-                /** @description In title, creator or name. */
+                /** @description Words to find in the title, creator or identifier. */
                 q?: string;
             };
             header?: never;
@@ -4752,7 +4891,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Shelf"];
+                    "application/json": components["schemas"]["BookList"];
                 };
             };
         };
@@ -4874,15 +5013,18 @@ export interface operations {
     get_poems: {
         parameters: {
             query?: {
+                /** @description List only the poems of the book with this id. */
                 book?: number;
                 limit?: number;
                 offset?: number;
                 /**
-                 * @description * `embedded` - embedded
+                 * @description List only poems that are quoted within prose, or only those that have reprints.
+                 *
+                 *     * `embedded` - embedded
                  *     * `reprinted` - reprinted
                  */
                 only?: "embedded" | "reprinted" | "";
-                /** @description In the poem or its book's name. Words in quotation marks are whole words, in that order. */
+                /** @description Words to look for in the poem, or in its book's title, author or identifier. Words in quotation marks must match whole, and in that order. */
                 q?: string;
             };
             header?: never;
@@ -4926,11 +5068,12 @@ export interface operations {
     get_search: {
         parameters: {
             query?: {
+                /** @description Words in the name of the book's author. */
                 author?: string;
-                /** @description In its title or identifier. */
+                /** @description Words in the book's title or identifier. */
                 book?: string;
                 /**
-                 * @description For feedback.
+                 * @description How many of the best results are used to expand the query.
                  *
                  *     * `3` - 3
                  *     * `10` - 10
@@ -4938,13 +5081,14 @@ export interface operations {
                  */
                 documents?: 3 | 10 | 30;
                 from_year?: number;
-                /** @description A result's id, in place of words. */
+                /** @description The id of a result. The search then finds more like it, and needs no q. */
                 like?: number;
                 limit?: number;
                 offset?: number;
+                /** @description The words to search for. */
                 q?: string;
                 /**
-                 * @description By default, the best ready.
+                 * @description The default is the best ranker that can be used.
                  *
                  *     * `fusion` - fusion
                  *     * `expansion` - expansion
@@ -4956,10 +5100,10 @@ export interface operations {
                  *     * `categories` - categories
                  */
                 ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
-                /** @description A collection whose pages to expand from. */
+                /** @description The id of another collection whose pages are used to expand the query. */
                 source?: number | null;
                 /**
-                 * @description That expansion adds.
+                 * @description How many words expansion adds.
                  *
                  *     * `10` - 10
                  *     * `50` - 50
@@ -4968,7 +5112,9 @@ export interface operations {
                 terms?: 10 | 50 | 100;
                 to_year?: number;
                 /**
-                 * @description * `poems` - Poems
+                 * @description Whether to search poems or whole pages.
+                 *
+                 *     * `poems` - Poems
                  *     * `pages` - Pages
                  */
                 unit?: "poems" | "pages";
@@ -4991,7 +5137,7 @@ export interface operations {
             };
         };
     };
-    post_aids: {
+    post_resources: {
         parameters: {
             query?: never;
             header?: never;
@@ -5002,7 +5148,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["NewAidRequest"];
+                "application/json": components["schemas"]["NewResourceRequest"];
             };
         };
         responses: {
@@ -5020,7 +5166,9 @@ export interface operations {
         parameters: {
             query?: {
                 /**
-                 * @description * `poems` - Poems
+                 * @description Whether to search poems or whole pages.
+                 *
+                 *     * `poems` - Poems
                  *     * `pages` - Pages
                  */
                 unit?: "poems" | "pages";
@@ -5046,11 +5194,12 @@ export interface operations {
     get_foundpages: {
         parameters: {
             query: {
+                /** @description Words in the name of the book's author. */
                 author?: string;
-                /** @description In its title or identifier. */
+                /** @description Words in the book's title or identifier. */
                 book?: string;
                 /**
-                 * @description For feedback.
+                 * @description How many of the best results are used to expand the query.
                  *
                  *     * `3` - 3
                  *     * `10` - 10
@@ -5058,12 +5207,14 @@ export interface operations {
                  */
                 documents?: 3 | 10 | 30;
                 from_year?: number;
-                /** @description A result's id, in place of words. */
+                /** @description The id of a result. The search then finds more like it, and needs no q. */
                 like?: number;
+                /** @description Only pages of the project with this id are listed. */
                 project: number;
+                /** @description The words to search for. */
                 q?: string;
                 /**
-                 * @description By default, the best ready.
+                 * @description The default is the best ranker that can be used.
                  *
                  *     * `fusion` - fusion
                  *     * `expansion` - expansion
@@ -5075,11 +5226,12 @@ export interface operations {
                  *     * `categories` - categories
                  */
                 ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
+                /** @description How many of the best results to take. */
                 results?: number;
-                /** @description A collection whose pages to expand from. */
+                /** @description The id of another collection whose pages are used to expand the query. */
                 source?: number | null;
                 /**
-                 * @description That expansion adds.
+                 * @description How many words expansion adds.
                  *
                  *     * `10` - 10
                  *     * `50` - 50
@@ -5088,7 +5240,9 @@ export interface operations {
                 terms?: 10 | 50 | 100;
                 to_year?: number;
                 /**
-                 * @description * `poems` - Poems
+                 * @description Whether to search poems or whole pages.
+                 *
+                 *     * `poems` - Poems
                  *     * `pages` - Pages
                  */
                 unit?: "poems" | "pages";
@@ -5115,7 +5269,9 @@ export interface operations {
         parameters: {
             query?: {
                 /**
-                 * @description * `poems` - Poems
+                 * @description Whether to search poems or whole pages.
+                 *
+                 *     * `poems` - Poems
                  *     * `pages` - Pages
                  */
                 unit?: "poems" | "pages";
@@ -5489,6 +5645,7 @@ export interface operations {
     get_pairedtests: {
         parameters: {
             query: {
+                /** @description The id of a run. */
                 first: number;
                 /**
                  * @description * `exact` - exact
@@ -5497,6 +5654,7 @@ export interface operations {
                  *     * `nested` - nested
                  */
                 measure?: "exact" | "token" | "overlap" | "nested";
+                /** @description The id of the run to compare it with. */
                 second: number;
             };
             header?: never;
@@ -5520,7 +5678,7 @@ export interface operations {
     put_sourceupload: {
         parameters: {
             query: {
-                /** @description Such as mybook/p001.png. */
+                /** @description The file's path within the upload, such as mybook/p001.png. */
                 path: string;
             };
             header?: never;
@@ -5635,7 +5793,7 @@ export interface operations {
     get_image: {
         parameters: {
             query?: {
-                /** @description Draw it from its word boxes even if it has a scan. */
+                /** @description Draw the page from its word boxes, even if it has a scan. */
                 drawn?: boolean;
                 /**
                  * @description * `thumb` - thumb
@@ -5664,10 +5822,10 @@ export interface operations {
             };
         };
     };
-    get_litwords: {
+    get_highlights: {
         parameters: {
             query?: {
-                /** @description Words to light on its pages. */
+                /** @description The words to highlight. */
                 q?: string;
             };
             header?: never;
@@ -5683,7 +5841,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["LitBoxes"];
+                    "application/json": components["schemas"]["HighlightBoxes"];
                 };
             };
         };
@@ -5861,13 +6019,13 @@ export interface operations {
     get_agreement: {
         parameters: {
             query?: {
-                /** @description Rows for only so many, the largest first. */
+                /** @description Give rows for only this many books, the largest first. */
                 books?: number;
-                /** @description Of spans, by name. */
+                /** @description The names of the span labels to compare. */
                 labels?: string[];
-                /** @description Treat the labels as one, and keep outermost spans. */
+                /** @description Treat those labels as one, and keep only the outermost spans. */
                 merge?: boolean;
-                /** @description By default, everyone. */
+                /** @description The names of the people to compare. By default, everyone. */
                 people?: string[];
             };
             header?: never;
@@ -5891,16 +6049,16 @@ export interface operations {
     get_cell: {
         parameters: {
             query?: {
-                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
                 blind?: boolean;
                 edges_differ?: boolean;
                 first?: string;
-                /** @description Of spans, by name. */
+                /** @description The names of the span labels to compare. */
                 labels?: string[];
-                /** @description Treat the labels as one, and keep outermost spans. */
+                /** @description Treat those labels as one, and keep only the outermost spans. */
                 merge?: boolean;
                 offset?: number;
-                /** @description By default, everyone. */
+                /** @description The names of the people to compare. By default, everyone. */
                 people?: string[];
                 second?: string;
             };
@@ -5925,16 +6083,16 @@ export interface operations {
     get_annotations: {
         parameters: {
             query?: {
-                /** @description The `next` of the last reply. */
+                /** @description To get the following answers, give the `next` of the previous reply. */
                 before?: number;
-                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
                 blind?: boolean;
                 commented?: boolean;
-                /** @description Another person gave the page another label. */
+                /** @description List only answers that differ from someone else's. */
                 disputed?: boolean;
                 label?: number;
                 limit?: number;
-                /** @description An annotator only ever gets their own. */
+                /** @description List only your own answers. This is always so for an annotator. */
                 mine?: boolean;
                 /**
                  * @description * `labelled` - Labelled
@@ -6027,7 +6185,7 @@ export interface operations {
             };
         };
     };
-    post_look: {
+    post_nextround: {
         parameters: {
             query?: never;
             header?: never;
@@ -6056,12 +6214,15 @@ export interface operations {
         parameters: {
             query: {
                 /**
-                 * @description * `share` - share
+                 * @description What the audit is to establish.
+                 *
+                 *     * `share` - share
                  *     * `completeness` - completeness
                  */
                 aim: "share" | "completeness";
-                /** @description The most that the share's interval may reach each way, or the least completeness. */
+                /** @description If the aim is share, the largest margin of error. If it is completeness, the least to be shown. */
                 figure: number;
+                /** @description The number of rounds. Figures are shown after each. */
                 looks?: number;
             };
             header?: never;
@@ -6277,13 +6438,15 @@ export interface operations {
             };
         };
     };
-    get_docket: {
+    get_caselist: {
         parameters: {
             query?: {
-                /** @description Hide the labels of all pages that you may still answer, or of none. By default, of those that are in your hand, batches or queue. Those that are shown count as feedback. */
+                /** @description True hides the labels of every page that you may still answer, and false hides none. By default, labels are hidden for the pages that you hold or that wait for you in a batch or the queue. Labels that are shown count as feedback. */
                 blind?: boolean | null;
                 /**
-                 * @description * `missed` - missed
+                 * @description List only cases with this kind of dispute.
+                 *
+                 *     * `missed` - missed
                  *     * `boundary` - boundary
                  *     * `label` - label
                  */
@@ -6291,7 +6454,7 @@ export interface operations {
                 limit?: number;
                 offset?: number;
                 /**
-                 * @description Open: disputed or stale.
+                 * @description Which cases to list: those with this status, `open` (disputed or stale) or `known` (known answers).
                  *
                  *     * `open` - open
                  *     * `disputed` - disputed
@@ -6317,7 +6480,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["DocketInfo"];
+                    "application/json": components["schemas"]["CaseListInfo"];
                 };
             };
         };
@@ -6326,7 +6489,7 @@ export interface operations {
         parameters: {
             query?: {
                 /**
-                 * @description Open: disputed or stale.
+                 * @description Which cases to list: those with this status, `open` (disputed or stale) or `known` (known answers).
                  *
                  *     * `open` - open
                  *     * `disputed` - disputed
@@ -6436,7 +6599,7 @@ export interface operations {
     get_dashboard: {
         parameters: {
             query?: {
-                /** @description By default, the whole project but for practice. */
+                /** @description Report on this batch only. By default it is the whole project, without practice. */
                 batch?: number;
             };
             header?: never;
@@ -6457,10 +6620,10 @@ export interface operations {
             };
         };
     };
-    get_doubts: {
+    get_likelyerrors: {
         parameters: {
             query?: {
-                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
                 blind?: boolean;
                 limit?: number;
                 offset?: number;
@@ -6478,18 +6641,19 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Doubts"];
+                    "application/json": components["schemas"]["LikelyPageErrors"];
                 };
             };
         };
     };
-    get_spandoubts: {
+    get_likelyspanerrors: {
         parameters: {
             query?: {
-                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
                 blind?: boolean;
                 limit?: number;
                 offset?: number;
+                /** @description List only those on the page with this id. */
                 page?: number;
             };
             header?: never;
@@ -6505,12 +6669,12 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SpanDoubts"];
+                    "application/json": components["schemas"]["LikelySpanErrors"];
                 };
             };
         };
     };
-    post_spandoubts: {
+    post_likelyspanerrors: {
         parameters: {
             query?: never;
             header?: never;
@@ -6530,7 +6694,7 @@ export interface operations {
             };
         };
     };
-    post_dismissdoubt: {
+    post_dismiss: {
         parameters: {
             query?: never;
             header?: never;
@@ -6554,12 +6718,13 @@ export interface operations {
     get_nameexport: {
         parameters: {
             query?: {
+                /** @description The name of a label. */
                 label?: string;
-                /** @description Also mentions that are not names, such as the room. */
+                /** @description Whether to include mentions that are not proper names, such as “the room”. */
                 phrases?: boolean;
-                /** @description Part of a name, in any case. */
+                /** @description Part of a name. Case is ignored. */
                 q?: string;
-                /** @description Exactly these words. */
+                /** @description The exact words of a name. */
                 words?: string;
             };
             header?: never;
@@ -6584,16 +6749,17 @@ export interface operations {
     get_mentions: {
         parameters: {
             query?: {
-                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
                 blind?: boolean;
+                /** @description The name of a label. */
                 label?: string;
                 limit?: number;
                 offset?: number;
-                /** @description Also mentions that are not names, such as the room. */
+                /** @description Whether to include mentions that are not proper names, such as “the room”. */
                 phrases?: boolean;
-                /** @description Part of a name, in any case. */
+                /** @description Part of a name. Case is ignored. */
                 q?: string;
-                /** @description Exactly these words. */
+                /** @description The exact words of a name. */
                 words?: string;
             };
             header?: never;
@@ -6680,14 +6846,15 @@ export interface operations {
     get_names: {
         parameters: {
             query?: {
+                /** @description The name of a label. */
                 label?: string;
                 limit?: number;
                 offset?: number;
-                /** @description Also mentions that are not names, such as the room. */
+                /** @description Whether to include mentions that are not proper names, such as “the room”. */
                 phrases?: boolean;
-                /** @description Part of a name, in any case. */
+                /** @description Part of a name. Case is ignored. */
                 q?: string;
-                /** @description Exactly these words. */
+                /** @description The exact words of a name. */
                 words?: string;
             };
             header?: never;
@@ -6735,7 +6902,7 @@ export interface operations {
     get_taggedpage: {
         parameters: {
             query?: {
-                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
                 blind?: boolean;
             };
             header?: never;
@@ -6886,7 +7053,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["FlowedBack"];
+                    "application/json": components["schemas"]["FlowBackResult"];
                 };
             };
         };
@@ -6896,7 +7063,7 @@ export interface operations {
             query?: {
                 /** @description List the changes since this version. */
                 since?: number;
-                /** @description By default, the latest. */
+                /** @description The version to get. By default, the latest. */
                 version?: number;
             };
             header?: never;
@@ -7270,16 +7437,18 @@ export interface operations {
     get_leaderboard: {
         parameters: {
             query?: {
-                /** @description By default, the best. */
+                /** @description The name of the run that the others are tested against. By default, the best. */
                 baseline?: string;
                 /**
-                 * @description * `lowest` - lowest
+                 * @description Which grade counts where judges differ.
+                 *
+                 *     * `lowest` - lowest
                  *     * `highest` - highest
                  *     * `adjudicated` - adjudicated
                  */
                 grading?: "lowest" | "highest" | "adjudicated";
                 /**
-                 * @description That orders the runs, and is tested.
+                 * @description The measure by which runs are sorted and tested.
                  *
                  *     * `AP` - AP
                  *     * `P@10` - P@10
@@ -7290,7 +7459,7 @@ export interface operations {
                  */
                 measure?: "AP" | "P@10" | "Rprec" | "nDCG" | "nDCG@10" | "Judged@10";
                 /**
-                 * @description 1 is maybe, and 2 is definitely.
+                 * @description The lowest grade that counts as relevant: 1 is maybe, and 2 is definitely.
                  *
                  *     * `1` - 1
                  *     * `2` - 2
@@ -7436,7 +7605,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["HandRequestRequest"];
+                "application/json": components["schemas"]["PreloadingRequest"];
             };
         };
         responses: {
@@ -7445,7 +7614,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["HandInfo"];
+                    "application/json": components["schemas"]["HeldTasksInfo"];
                 };
             };
         };
@@ -7634,7 +7803,7 @@ export interface operations {
             query?: {
                 /** @description Report what it would do, and save nothing. */
                 dry_run?: boolean;
-                /** @description Of the text files, such as windows-1250. Blank: detected. */
+                /** @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected. */
                 encoding?: string;
             };
             header?: never;
@@ -7838,14 +8007,15 @@ export interface operations {
     get_preview: {
         parameters: {
             query?: {
-                /** @description For books that have no split yet. */
+                /** @description The share of pages for dev. Books that already have a split keep it. */
                 dev_share?: number;
-                /** @description Dev and test keep the pages whose poem is on a training page. For admins. */
+                /** @description Keep dev and test pages whose poem is also on a training page. Only an admin may ask for this. */
                 keep_reprints?: boolean;
-                /** @description A page that was planned for one annotator is gold. */
+                /** @description Include pages that were planned for only one annotator. */
                 singles?: boolean;
+                /** @description The share of pages for test. */
                 test_share?: number;
-                /** @description So is a page that still waits for another annotator. For admins. */
+                /** @description Include pages that still wait for another annotator. Only an admin may ask for this. */
                 unfinished?: boolean;
             };
             header?: never;
@@ -7869,14 +8039,15 @@ export interface operations {
     get_splits: {
         parameters: {
             query?: {
-                /** @description For books that have no split yet. */
+                /** @description The share of pages for dev. Books that already have a split keep it. */
                 dev_share?: number;
-                /** @description Dev and test keep the pages whose poem is on a training page. For admins. */
+                /** @description Keep dev and test pages whose poem is also on a training page. Only an admin may ask for this. */
                 keep_reprints?: boolean;
-                /** @description A page that was planned for one annotator is gold. */
+                /** @description Include pages that were planned for only one annotator. */
                 singles?: boolean;
+                /** @description The share of pages for test. */
                 test_share?: number;
-                /** @description So is a page that still waits for another annotator. For admins. */
+                /** @description Include pages that still wait for another annotator. Only an admin may ask for this. */
                 unfinished?: boolean;
             };
             header?: never;
@@ -7920,11 +8091,11 @@ export interface operations {
     post_runs: {
         parameters: {
             query?: {
-                /** @description 0 scores a run unpooled. */
+                /** @description How many of each query's top results are to be judged. With 0, the run is scored but adds none. */
                 depth?: number;
                 /** @description Report what it would do, and save nothing. */
                 dry_run?: boolean;
-                /** @description Of the text files, such as windows-1250. Blank: detected. */
+                /** @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected. */
                 encoding?: string;
             };
             header?: never;
@@ -8063,7 +8234,7 @@ export interface operations {
     get_revisions: {
         parameters: {
             query?: {
-                /** @description Hide others' answers to pages that you may still answer. Those that are shown count as feedback. */
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
                 blind?: boolean;
             };
             header?: never;
@@ -8153,7 +8324,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["LessonInfo"];
+                    "application/json": components["schemas"]["PracticeResultInfo"];
                 };
             };
         };
@@ -8328,7 +8499,7 @@ export interface operations {
     put_upload: {
         parameters: {
             query: {
-                /** @description Such as mybook/p001.png. */
+                /** @description The file's path within the upload, such as mybook/p001.png. */
                 path: string;
             };
             header?: never;
