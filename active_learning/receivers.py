@@ -58,5 +58,6 @@ def learn_from_regions(project: Project, page_id: int | None = None, **_: Any) -
 
 @receiver(signals.positives_changed)
 def start_afresh_for_new_positives(project: Project, **_: Any) -> None:
-    request_job(redraw, project, _BURST)
-    request_job(retrain, project, _BURST)
+    if kind_of(project).learner == Learner.CLASSIFIER:
+        request_job(redraw, project, _BURST)
+        request_job(retrain, project, _BURST)

@@ -9,13 +9,12 @@ class AnnotationsConfig(AppConfig):
 
     def ready(self) -> None:
         from annotations.core.signals import answer_saved, positives_changed
-        from annotations.core.task_kind import all_kinds, check_parts
+        from annotations.core.task_kind import all_kinds, check_kinds
         from annotations.queue.following import update_followers
         from annotations.queue.pool import enrol_added_book
         from corpus.signals import book_added
 
-        for kind in all_kinds():
-            check_parts(kind)
+        check_kinds(all_kinds())
 
         book_added.connect(enrol_added_book)
         answer_saved.connect(update_followers)

@@ -1,14 +1,16 @@
 """The `TaskKind` protocol. Shared code asks a project's kind through it, and never asks which kind that is."""
 
+import inspect
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from django.core.exceptions import ImproperlyConfigured
 from django.urls import URLPattern
+from more_itertools import duplicates_everseen
 
 from annotations.core.contents import NewContent
-from annotations.core.items import Items
+from annotations.core.items import Items, asks_about_pages
 from annotations.core.kind_parts import (
     Agreement,
     Answers,
@@ -87,16 +89,24 @@ def check_content(project: Project, content: NewContent, status: Status, page_id
     answers.check(content, status, page_id)
 
 
-def check_parts(kind: TaskKind) -> None:
+def has_positive_pages(project: Project) -> bool:
+    """Whether its labels sort whole pages into positive ones and the rest."""
+    return asks_about_pages(project) and kind_of(project).labels.can_be_positive
+
+
+def check_kinds(kinds: Sequence[TaskKind]) -> None:
     """Run at start-up. Python refuses a class that lacks a method, but not one that lacks an attribute."""
-    _require_attributes(kind, TaskKind)
-    _require_attributes(kind.items, Items)
-    _require_attributes(kind.answers, Answers)
-    _require_attributes(kind.release, ReleaseFiles)
+    for kind in kinds:
+        _require_attributes(kind)
+        for part in (kind.items, kind.answers, kind.release):
+            _require_attributes(part)
+    templates = [template for kind in kinds for template in kind.templates]
+    if repeated := sorted(set(duplicates_everseen(templates))):
+        raise ImproperlyConfigured(f"Two task kinds have a template named {repeated[0]}.")
 
 
-def _require_attributes(part: object, protocol: type) -> None:
-    if missing := [name for name in protocol.__annotations__ if not hasattr(part, name)]:
-        raise ImproperlyConfigured(
-            f"{type(part).__name__} lacks these parts of {protocol.__name__}: {', '.join(missing)}"
-        )
+def _require_attributes(part: object) -> None:
+    """All that its protocol and its other base classes declare."""
+    declared = [name for base in type(part).__mro__ for name in inspect.get_annotations(base)]
+    if missing := [name for name in declared if not hasattr(part, name)]:
+        raise ImproperlyConfigured(f"{type(part).__name__} lacks these parts: {', '.join(missing)}")

@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning.models import EntityModel
+from annotations.core.kind_parts import Learner
 from annotations.core.task_kind import kind_names
 from annotations.models import Release
 from annotations.releases.storage import verified_file
@@ -74,8 +75,8 @@ class SourceChoices:
 
 
 def _releases(user: User) -> QuerySet[Release]:
-    with_spans = kind_names(lambda kind: kind.answers.takes_spans)
-    found = Release.objects.filter(project__in=projects_read_by(user), project__kind__in=with_spans).exclude(file="")
+    for_taggers = kind_names(lambda kind: kind.learner == Learner.TAGGER)
+    found = Release.objects.filter(project__in=projects_read_by(user), project__kind__in=for_taggers).exclude(file="")
     return found.select_related("project").defer("manifest").order_by("-pk")
 
 

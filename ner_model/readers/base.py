@@ -71,5 +71,8 @@ class BiLSTM(nn.Module):
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         rows = torch.arange(vectors.shape[0], device=vectors.device)
         columns = torch.arange(vectors.shape[1], device=vectors.device)
-        mirror = rows[:, None], (lengths[:, None] - 1 - columns) % len(columns)  # reverses each row's words, not its padding
+        mirror = (
+            rows[:, None],
+            (lengths[:, None] - 1 - columns) % len(columns),
+        )  # reverses each row's words, not its padding
         return torch.cat([self.onward(vectors)[0], self.back(vectors[mirror])[0][mirror]], -1)

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from django.contrib.auth.models import User
 
 from annotations.answers.saving import Answer
-from annotations.core.kind_parts import Learner
 from annotations.core.snapshot import Snapshot
-from annotations.core.task_kind import kind_of
+from annotations.core.task_kind import has_positive_pages
 from annotations.imports.imported_answers import ImportedAnswer, save_imported_answers
 from annotations.models import Label, Project, Status
 from api_base.refusals import Refusal
@@ -37,7 +36,7 @@ def flow_back(project: Project, label: Label, by: User) -> FlowBackResult:
     """
     target = label.project
     snapshot = Snapshot.of(project)
-    if kind_of(target).learner != Learner.CLASSIFIER or label.positive or label.archived:
+    if not has_positive_pages(target) or label.positive or label.archived:
         raise Refusal("Choose a label that is in use in a page project, and does not count as positive.")
     rejected, with_other_verse = _rejections(snapshot)
     if not project.whole_pages:

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q
 
 from annotations.core.items import Items
+from annotations.core.task_kind import has_positive_pages
 from annotations.models import Project
 from annotations.releases.markdown import markdown_table
 from api_base.refusals import Refusal
@@ -37,8 +38,8 @@ class Pages(Items):
     reading_order = ("book", "page__index")
     columns = {}
 
-    def __init__(self, only: Q | None = None, may_follow: str = "") -> None:
-        """`only` keeps other pages out of the pool. `may_follow` names a kind whose positive pages can be the pool."""
+    def __init__(self, only: Q | None = None, may_follow: bool = False) -> None:
+        """`only` keeps other pages out of the pool. With `may_follow`, the pool can be another project's positives."""
         self.pooled_pages = only or Q()
         self._may_follow = may_follow
 
@@ -47,8 +48,8 @@ class Pages(Items):
             return chosen
         if not self._may_follow:
             raise Refusal("This kind of project takes its pages from collections, not from another project.")
-        if chosen or source.kind != self._may_follow:
-            raise Refusal(f"In place of collections, this project can take a {self._may_follow} project's positives.")
+        if chosen or not has_positive_pages(source):
+            raise Refusal("In place of collections, this project can take a page project's positives.")
         return list(source.collections.all())
 
     def set_up(self, project: Project) -> None:

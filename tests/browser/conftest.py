@@ -20,7 +20,8 @@ def new_window(browser):
 
     A script error, a breach of the content policy, or a request with a field that the API does not know fails the test.
     """
-    contexts, errors = [], []
+    contexts = []
+    errors = []
 
     def note_unknown_fields(response):
         with suppress(Error):  # the window may have moved on
@@ -28,7 +29,8 @@ def new_window(browser):
                 errors.append(f"{response.url}: {response.text()}")
 
     def open_window(person=None, site=None, **options):
-        contexts.append(context := browser.new_context(viewport={"width": 1366, "height": 768}, **options))
+        context = browser.new_context(viewport={"width": 1366, "height": 768}, **options)
+        contexts.append(context)
         context.on("weberror", lambda error: errors.append(error.error))
         context.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
         context.on("response", note_unknown_fields)

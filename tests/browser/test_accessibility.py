@@ -60,7 +60,8 @@ def visit(tmp_path_factory, django_db_setup, django_db_blocker):
 
 @pytest.mark.stack("embedded")
 def test_every_screen_passes_axe(visit, new_window):
-    (site, ids), found = visit, {}
+    site, ids = visit
+    found = {}
     window = new_window(reduced_motion="reduce")
     window.add_init_script(path=FRONT_END / "node_modules/axe-core/axe.min.js")
 

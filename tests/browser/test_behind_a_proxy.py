@@ -49,7 +49,8 @@ def test_the_site_works_behind_tls_under_a_path(tmp_path, new_window, proxy):
     with Site(tmp_path, SCANSION_PUBLIC_URL=public).start(workers=False) as site:
         proxy.upstream_port = site.port
         site.command("import_books", files.write(tmp_path / "in", {"a.txt": "One\fTwo"}), "--collection", "C")
-        window, responses = new_window(ignore_https_errors=True), []
+        window = new_window(ignore_https_errors=True)
+        responses = []
         window.on("response", lambda response: responses.append((response.url, response.status)))
         create_account(window, site.first_link, "admin")
         window.get_by_role("link", name="New project").click()

@@ -69,7 +69,8 @@ def test_an_admin_who_labels_must_ask_to_see_a_colleagues_answer(site, new_windo
 def test_unsaved_decisions_outlast_a_new_comment_and_a_changed_answer(site, new_window):
     project = Project(site, "spans", template="poetry-entities")
     site.person.post(project.path + "guidelines/", base_version=0, rules=[{"kind": "ignore", "text": "Epithets"}])
-    ann, ben = project.join("ann"), project.join("ben")
+    ann = project.join("ann")
+    ben = project.join("ben")
     task = ann.post(project.path + "next/", preload=0)["tasks"][0]
     tokens = site.person.get(f"pages/{task['item']}/words/")["tokens"]
     first, second, third = (

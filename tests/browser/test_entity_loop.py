@@ -20,10 +20,8 @@ def test_labels_train_a_model_whose_suggestion_is_accepted(tmp_path, new_window)
         made = admin.post(
             "projects/", name="Names", collections=[1], template="poetry-entities", overlap_share=0, seed=1
         )
-        path, person = (
-            f"projects/{made['id']}/",
-            next(each["key"] for each in made["labels"] if each["name"] == "PER"),
-        )
+        path = f"projects/{made['id']}/"
+        person = next(each["key"] for each in made["labels"] if each["name"] == "PER")
         window = new_window(admin, site)
 
         window.goto(f"{site.url}/{path}settings")

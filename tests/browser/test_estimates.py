@@ -10,15 +10,17 @@ def test_a_finished_audit_shows_its_skips_and_outlives_a_change_of_positive_labe
     with Site(tmp_path).start_lightly() as site:
         admin = site.admin()
         project = admin.post("sample/")
-        here, labels = f"projects/{project['id']}/", {each["name"]: each["id"] for each in project["labels"]}
+        here = f"projects/{project['id']}/"
+        labels = {each["name"]: each["id"] for each in project["labels"]}
         admin.request("PATCH", here, json={"batches_only": True})
         admin.post(here + "audits/")
         [audit] = wait_until(lambda: admin.get(here + "estimates/")["audits"], "the audit is prepared")
         people = [each["id"] for each in admin.get(here + "members/")]
         admin.post(f"{here}audits/{audit['id']}/start/", people=people, aim="share", figure=0.2)
-        hand, answer = admin.post(here + "next/")["tasks"], {"status": "skipped"}
-        while hand:
-            hand = admin.post(here + "annotations/", id=str(uuid.uuid4()), task=hand[0]["id"], **answer)["tasks"]
+        tasks = admin.post(here + "next/")["tasks"]
+        answer = {"status": "skipped"}
+        while tasks:
+            tasks = admin.post(here + "annotations/", id=str(uuid.uuid4()), task=tasks[0]["id"], **answer)["tasks"]
             answer = {"label": labels["POETRY"]}
         admin.request("PATCH", f"{here}labels/{labels['POETRY']}/", json={"positive": False})
 

@@ -58,7 +58,8 @@ def start_batch(admin):
 
 
 def join(site, new_window, path, name):
-    create_account(window := new_window(), site.person.post(path + "invitations/", role="annotator")["link"], name)
+    window = new_window()
+    create_account(window, site.person.post(path + "invitations/", role="annotator")["link"], name)
     return window
 
 
@@ -190,7 +191,8 @@ def test_spans_are_adjudicated_by_key_and_then_teach_a_newcomer(site, new_window
     click(admin, "New batch")
     click(admin, "Practice")
     start_batch(admin)
-    start_labelling(window := join(site, new_window, path, "newcomer"), "Leave out epithets")
+    window = join(site, new_window, path, "newcomer")
+    start_labelling(window, "Leave out epithets")
     task_on_screen(window)
     press(window, "Shift+ArrowRight p")
     answer(window, "Enter")
@@ -216,7 +218,8 @@ def test_spans_are_adjudicated_by_key_and_then_teach_a_newcomer(site, new_window
 
 
 def test_the_novels_give_the_thesiss_table(site, new_window, shared_data):
-    admin, typos = new_window(site.person, site), "\n".join(map("=".join, TYPOS.items()))
+    admin = new_window(site.person, site)
+    typos = "\n".join(map("=".join, TYPOS.items()))
     import_files(
         site, admin, "Novels", sorted(shared_data.glob("novels/annotators/*_[12].tsv")), "novel-characters", typos
     )

@@ -198,7 +198,8 @@ def test_a_draft_on_an_answered_page_is_called_one_until_it_is_discarded(spans):
 
 
 def test_two_browsers_add_to_one_draft_and_an_answer_drops_nothing_unseen(spans):
-    one, other = spans.open(), spans.open()
+    one = spans.open()
+    other = spans.open()
     mark(one, "Ann")
     mark(one, "met")
     all_saved(one)
@@ -216,7 +217,8 @@ def test_two_browsers_add_to_one_draft_and_an_answer_drops_nothing_unseen(spans)
 
 
 def test_two_answers_to_one_page_are_told_apart_by_their_words(spans):
-    one, other = spans.open(), spans.open()
+    one = spans.open()
+    other = spans.open()
     other.context.set_offline(True)
     for window, word in ((one, "met"), (other, "in")):
         mark(window, word)

@@ -36,7 +36,9 @@ def site(tmp_path_factory, chromium_path):
 class Workbench:
     def __init__(self, site, window, name, collection):
         made = site.person.post("projects/", name=name, collections=[collection], template="poetry-entities")
-        self.site, self.window, self.path = site, window, f"projects/{made['id']}/"
+        self.site = site
+        self.window = window
+        self.path = f"projects/{made['id']}/"
         window.goto(f"{site.url}/{self.path}label")
         task_on_screen(window)
         window.evaluate("document.fonts.ready")
@@ -127,7 +129,8 @@ def test_nested_spans_by_mouse_and_keyboard_export_exactly(open_bench):
 def test_spans_are_resized_relabelled_and_deleted(open_bench):
     bench = open_bench()
     bench.press("ArrowRight p Delete ArrowRight p . . , [ ] o")
-    grip, (x, y) = middle(bench.window.locator(".grip[data-edge=end]")), bench.point("wrote", 2)
+    grip = middle(bench.window.locator(".grip[data-edge=end]"))
+    x, y = bench.point("wrote", 2)
     start = middle(bench.window.locator(".grip[data-edge=start]"))
     bench.drag(start, (start[0], start[1] + 1))  # a mere touch changes nothing
     bench.drag(grip, (x, grip[1]))

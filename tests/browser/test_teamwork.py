@@ -102,7 +102,8 @@ def test_two_of_three_pass_a_mark_of_67_and_an_unmarked_page_does_not_count(site
     known = project.work(project.admin, 4, label=project.labels["POETRY"])
     for task in known:
         project.decide(task, known=True)
-    project.batch(learner := project.add("learner"), name="Practice", source="practice", pass_mark=0.67)
+    learner = project.add("learner")
+    project.batch(learner, name="Practice", source="practice", pass_mark=0.67)
     project.work(learner, 2, label=project.labels["POETRY"])
     project.work(learner, 1, label=project.labels["PROSE"])
     window = new_window(learner, site)

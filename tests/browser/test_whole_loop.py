@@ -22,7 +22,8 @@ def key_for_the_page(window):
 
 def test_two_people_label_sixty_pages_and_export_them(tmp_path, new_window):
     with Site(tmp_path).start() as site:
-        admin, annotator = new_window(), new_window()
+        admin = new_window()
+        annotator = new_window()
         create_account(admin, site.first_link, "admin")
         admin.get_by_role("button", name="Create the sample project").click()
         open_tab(admin, "Set up", "Settings")

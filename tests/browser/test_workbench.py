@@ -68,7 +68,8 @@ def test_a_held_key_answers_one_page(bench, saved):
 
 
 def test_undo_goes_back_page_by_page_and_through_a_reload(bench, saved):
-    first, second = answer(bench, "p"), answer(bench, "s")
+    first = answer(bench, "p")
+    second = answer(bench, "s")
     answer(bench, "u")
     assert task_on_screen(bench) == second
     all_saved(bench)

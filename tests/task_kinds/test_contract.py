@@ -8,10 +8,10 @@ import zipfile
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from annotations.core.task_kind import TaskKind, check_parts, kind_names, kind_of
+from annotations.core.task_kind import TaskKind, check_kinds, kind_names, kind_of
 from tests.support.team import run_jobs
 from tests.task_kinds.examples import EXAMPLES
-from tests.task_kinds.rating import Rating, RatingAnswers
+from tests.task_kinds.rating import Rating, RatingAnswers, RatingRelease
 
 
 class Project:
@@ -182,8 +182,15 @@ def test_a_kind_that_lacks_a_method_cannot_be_made():
         Bare()
 
 
-@pytest.mark.parametrize(("owner", "part"), [(Rating, "exports"), (RatingAnswers, "takes_spans")])
+@pytest.mark.parametrize(
+    ("owner", "part"), [(Rating, "exports"), (RatingAnswers, "takes_spans"), (RatingRelease, "table")]
+)
 def test_a_kind_that_lacks_an_attribute_fails_the_check_at_start_up(monkeypatch, owner, part):
     monkeypatch.delattr(owner, part)
     with pytest.raises(ImproperlyConfigured, match=f"{owner.__name__} lacks .*: {part}"):
-        check_parts(Rating())
+        check_kinds([Rating()])
+
+
+def test_two_kinds_cannot_share_a_template():
+    with pytest.raises(ImproperlyConfigured, match="template named rating"):
+        check_kinds([Rating(), Rating()])
