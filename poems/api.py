@@ -1,6 +1,7 @@
 """Browsing and exporting the poems found."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Count, QuerySet
@@ -15,17 +16,18 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.blindness.hidden_results import collections_with_results
-from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in, site_admin
+from api_base.views import FileView, checked, download, endpoint, reply, signed_in, site_admin
 from corpus.access import books_for
 from corpus.api.library import PagingQuery
 from corpus.highlighting import Highlighter, highlight_boxes
-from corpus.matching import matching
 from corpus.models import Book
 from corpus.replies import BookInfo, PageInfo, book_info, page_info
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 from poems.access import searchable_collection
+from poems.corrections.credits import Credit, poem_credits
 from poems.export import EXPORTS
+from poems.filters import PoemFilter, filter_poems
 from poems.job_kinds import find_poems, find_poems_in_books, request_finding_in_books
 from poems.lines import boxes_on
 from poems.models import Poem, PoemPart
@@ -34,21 +36,8 @@ _OPENING_LINES = 4
 _REPRINTS_LISTED = 50
 
 
-class PoemQuery(PagingQuery):
-    q = serializers.CharField(
-        default="",
-        allow_blank=True,
-        max_length=200,
-        help_text="Words to look for in the poem, or in its book's title, author or identifier. "
-        "Words in quotation marks must match whole, and in that order.",
-    )
-    book = id_field(required=False, help_text="List only the poems of the book with this id.")
-    only = serializers.ChoiceField(
-        ["embedded", "reprinted"],
-        allow_blank=True,
-        default="",
-        help_text="List only poems that are quoted within prose, or only those that have reprints.",
-    )
+class PoemQuery(PoemFilter, PagingQuery):
+    pass
 
 
 class HighlightQuery(serializers.Serializer):
@@ -64,11 +53,18 @@ class PoemSummary:
     lines: int
     leaves: list[int]
     printings: int
+    author: str
+    author_source: str  # signature, heading, book or person; empty if it has no author
+    checked_by: str | None  # who found it right, as it is now
+    checked_at: datetime | None
+    changed_since_check: bool
+    ocr_quality: float | None  # that of its worst page, from 0 to 1
 
 
 @dataclass
 class Poems:
     total: int
+    checked: int  # of the total
     poems: list[PoemSummary]
     unsearched: int  # books that the finder has not read yet
     job: JobInfo | None  # the finder's job that is running, or is next
@@ -85,7 +81,7 @@ class PoemPage:
 
 @dataclass
 class PoemInfo:
-    id: int  # it changes if a later finder gives the poem other lines
+    id: int  # it changes with the poem's lines, title, author or text
     summary: PoemSummary
     text: str
     score: float
@@ -93,6 +89,8 @@ class PoemInfo:
     pages: list[PoemPage]
     reprints: list[PoemSummary]
     poems_in_book: int
+    first_line: int  # its number on the first page, from 0
+    corrections: list[Credit]
 
 
 def _visible(request: Request) -> QuerySet[Poem]:
@@ -100,7 +98,7 @@ def _visible(request: Request) -> QuerySet[Poem]:
 
 
 def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSummary]:
-    shown = list(poems.select_related("book"))
+    shown = list(poems.select_related("book", "checked_by"))
     leaves: dict[int, list[int]] = {poem.pk: [] for poem in shown}
     for poem_id, leaf in PoemPart.objects.filter(poem__in=leaves).values_list("poem", "page__leaf"):
         leaves[poem_id].append(leaf)
@@ -117,6 +115,12 @@ def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSumma
             lines=len(lines),
             leaves=leaves[poem.pk],
             printings=printings.get(poem.reprint, 1),
+            author=poem.author,
+            author_source=poem.author_source,
+            checked_by=poem.checked_by.username if poem.checked_by else None,
+            checked_at=poem.checked_at,
+            changed_since_check=poem.changed_since_check,
+            ocr_quality=poem.ocr_quality,
         )
         summaries.append(summary)
     return summaries
@@ -131,14 +135,9 @@ def _poem_page(part: PoemPart, highlighter: Highlighter) -> PoemPage:
 
 
 def _matching_poems(books: QuerySet[Book], query: dict[str, Any]) -> QuerySet[Poem]:
-    if "book" in query:
-        books = books.filter(pk=query["book"])
-    has_the_words = matching(query["q"], "title", "text", "book__title", "book__creator", "book__identifier")
-    poems = Poem.objects.filter(has_the_words, book__in=books)
+    poems = filter_poems(Poem.objects.filter(book__in=books), query)
     if query["only"] == "reprinted":
-        return poems.filter(reprint__isnull=False).order_by("reprint", "book__identifier", "number")
-    if query["only"] == "embedded":
-        poems = poems.filter(embedded=True)
+        return poems.order_by("reprint", "book__identifier", "number")
     return poems.order_by("book__identifier", "number")
 
 
@@ -154,7 +153,7 @@ class PoemsView(APIView):
         next_jobs = job_infos(unfinished.order_by("pk")[:1])
         return reply(
             Poems(
-                total=poems.count(),
+                **poems.aggregate(total=Count("pk"), checked=Count("checked_by")),
                 poems=_summaries(shown, _visible(request)),
                 unsearched=books.filter(finding=None).count(),
                 job=next_jobs[0] if next_jobs else None,
@@ -180,6 +179,7 @@ class PoemView(APIView):
         visible = _visible(request)
         reprints = visible.filter(reprint=poem.reprint or 0).exclude(pk=poem.pk).order_by("book__year", "pk")
         highlighter = Highlighter.for_query(checked(HighlightQuery, request.query_params)["q"])
+        parts = list(poem.parts.select_related("page__book"))
         return reply(
             PoemInfo(
                 id=poem.pk,
@@ -187,9 +187,11 @@ class PoemView(APIView):
                 text=poem.text,
                 score=poem.score,
                 model=book.finding.model,
-                pages=[_poem_page(part, highlighter) for part in poem.parts.select_related("page__book")],
+                pages=[_poem_page(part, highlighter) for part in parts],
                 reprints=_summaries(reprints[:_REPRINTS_LISTED], visible),
                 poems_in_book=book.poems.count(),
+                first_line=parts[0].lines[0],
+                corrections=poem_credits(book.pk).get(poem.pk, []),
             )
         )
 

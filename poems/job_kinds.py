@@ -10,18 +10,17 @@ from django.db.models import Q
 
 from api_base.paging import in_id_order
 from corpus.job_kinds import import_books
-from corpus.models import Book
+from corpus.models import Page
+from formats.lines import lines_of
 from jobs.actions import enqueue, waiting_job
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
 from jobs.progress import Run
-from poems.lines import book_lines
+from poems.corrections.finder_roles import found_rows, store_found_roles
 from poems.models import Poem
 from poems.reprints import cluster_reprints
-from poems.signals import poems_changed
-from poems.storing import store_poems, store_reprints
+from poems.storing import store_reprints
 from poetry_model.finder.network import Finder, starter
-from poetry_model.finder.poems import assemble_poems
 from poetry_model.finder.role_prediction import predict_roles
 
 STARTER = "the starter model"
@@ -69,14 +68,12 @@ def find_poems(run: Run) -> str:
     """Arguments: `book`, the name of the `model`, and its `file`, which is empty for the starter."""
     arguments = run.job.arguments
     finder = _load_finder(arguments["file"])
-    pages = book_lines(arguments["book"])
-    lines = list(pages.values())
-    poems = assemble_poems(lines, predict_roles(lines, finder))
-    store_poems(arguments["book"], list(pages), poems, arguments["model"])
+    book = arguments["book"]
+    pages = list(Page.objects.filter(book=book).order_by("index"))
+    roles = predict_roles([lines_of(page.with_layout()) for page in pages], finder)
+    store_found_roles(book, found_rows(pages, roles), arguments["model"], arguments["file"])
     request_reprints()
-    if book := Book.objects.filter(pk=arguments["book"]).first():  # it may have been deleted meanwhile
-        poems_changed.send(Poem, collection_id=book.collection_id)
-    return f"Poems found: {len(poems):,}."
+    return f"Poems found: {Poem.objects.filter(book=book).count():,}."
 
 
 def _load_finder(stored_name: str) -> Finder:

@@ -2,13 +2,17 @@
 
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from corpus.models import Book
-from corpus.signals import book_added, book_imported_again
-from poems.job_kinds import request_finding, request_reprints
+from corpus.signals import book_added, book_imported_again, text_changed
+from jobs.actions import waiting_job
+from poems.corrections.finder_roles import follow_text
+from poems.job_kinds import find_poems, request_finding, request_reprints
 from poems.models import Finding
+from poems.signals import poems_changed
 
 
 @receiver(book_added)
@@ -23,6 +27,19 @@ def finish_an_interrupted_import(book: Book, **_: Any) -> None:
         book_added.send(Book, book=book)
 
 
+@receiver(text_changed)
+def put_the_new_text_in_the_poems(book_id: int, page_ids: list[int], **_: Any) -> None:
+    needs_the_finder = follow_text(book_id, page_ids)
+    finding = Finding.objects.filter(book=book_id).first()
+    if not needs_the_finder or not finding or waiting_job(find_poems, f"book:{book_id}"):
+        return
+    if finding.stored_as and default_storage.exists(finding.stored_as):
+        request_finding(book_id, finding.model, finding.stored_as)
+    else:
+        request_finding(book_id)
+
+
+@receiver(poems_changed)
 @receiver(post_delete, sender=Book)
 def regroup_the_reprints(**_: Any) -> None:
     request_reprints()

@@ -6,13 +6,13 @@ from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
-from django.db.models import Count, F, Max, QuerySet, Value
+from django.db.models import Case, Count, F, Max, QuerySet, Value, When
 from django.db.models.functions import Concat
 from more_itertools import chunked
 
 from corpus.models import Page
 from formats.trec import document_name
-from poems.models import FormerPoem, Poem, PoemPart
+from poems.models import AuthorSource, FormerPoem, Poem, PoemPart
 from retrieval.models import Unit
 from retrieval.ranking.segments import Document, Segment
 
@@ -24,7 +24,13 @@ IDS_AT_ONCE = 5000
 def rows_of(unit: str) -> QuerySet[Any]:
     """All poems or all pages, each annotated with `words`: the text that is searched."""
     if unit == Unit.POEMS:
-        return Poem.objects.annotate(words=Concat("title", Value("\n"), "text", output_field=Poem.text.field))
+        # The book's creator is left out, or every poem of a collected edition would match the poet's name.
+        signed = Case(
+            When(author_source__in=["", AuthorSource.BOOK], then=Value("")),
+            default=Concat(Value("\n"), "author", output_field=Poem.text.field),
+            output_field=Poem.text.field,
+        )
+        return Poem.objects.annotate(words=Concat("title", Value("\n"), "text", signed, output_field=Poem.text.field))
     return Page.objects.annotate(words=F("text"))
 
 

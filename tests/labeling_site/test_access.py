@@ -37,6 +37,8 @@ RULES = [
     (r"\w+ books/ID/(mending|next-doubtful-page)/", READERS),
     (r"\w+ (previews/ID/|collections/ID/operations/.*)", SITE_ADMIN),
     (r"GET (collections/ID/books/|books/ID/(pages/(ID/)?)?|pages/ID/.*)", MEMBERS),
+    (r"GET books/ID/ocr-quality/", MEMBERS),
+    (r"\w+ books/ID/poem-editor/", READERS),
     (r"GET (collections/ID/(poems|export|search)/.*|books/ID/poems/ID/)", READERS),
     (r"\w+ (projects/|collections/.*|books/ID/)", SITE_ADMIN),
     (r"POST evaluations/", READERS),

@@ -1,0 +1,85 @@
+"""A whole book, locked and loaded, so that its poems can be changed."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from django.db.models import Q
+
+from corpus.models import Book
+from formats.lines import PageLines, lines_of
+from poems.corrections.page_roles import PageRoles, read_roles, roles_of_stored_poems
+from poems.corrections.places import Place
+from poems.models import Finding, FoundRoles
+from poetry_model.finder.roles import VERSE_ROLES, BookRoles, Role
+
+
+def lock_book(book_id: int) -> Book | None:
+    """Whatever changes a book's poems holds this lock. The book may have been deleted."""
+    return Book.objects.select_for_update(no_key=True).filter(pk=book_id).first()
+
+
+class OpenBook:
+    """A book that the finder has read. Its lists go by the page's index. It needs the book's lock."""
+
+    def __init__(self, book: Book, finding: Finding) -> None:
+        self.book = book
+        self.finding = finding
+        self.pages = list(book.pages.defer("tokens").order_by("index"))
+        # Roles that are only implied by the stored poems must be saved before those poems change.
+        stored = set(FoundRoles.objects.filter(page__book=book).values_list("pk", flat=True))
+        missing = [page for page in self.pages if page.pk not in stored]
+        FoundRoles.objects.bulk_create(roles_of_stored_poems(missing), 200)
+        self.page_roles: list[PageRoles] = []
+        self.read_roles()
+
+    def read_roles(self) -> None:
+        read = read_roles(self.pages, Q(page__book=self.book))
+        self.page_roles = [read[page.pk] for page in self.pages]
+
+    @classmethod
+    def locked(cls, book_id: int) -> "OpenBook | None":
+        """None if the book is gone, or the finder has not read it yet."""
+        book = lock_book(book_id)
+        finding = Finding.objects.filter(book=book_id).first()
+        return cls(book, finding) if book and finding else None
+
+    @cached_property
+    def lines(self) -> list[PageLines]:
+        return [lines_of(page.with_layout()) for page in self.pages]
+
+    def book_roles(self) -> BookRoles:
+        sizes = [len(lines.texts) for lines in self.lines]  # a page with no text has no lines, not one empty line
+        return BookRoles(
+            roles=[each.roles[:size] for each, size in zip(self.page_roles, sizes, strict=True)],
+            doubt=[each.doubt for each in self.page_roles],
+            verse_scores=[each.verse_scores[:size] for each, size in zip(self.page_roles, sizes, strict=True)],
+        )
+
+    @property
+    def end(self) -> Place:
+        return Place(len(self.pages) - 1, len(self.lines[-1].texts))
+
+    def role(self, place: Place) -> Role:
+        return self.page_roles[place.page].roles[place.line]
+
+    def text(self, place: Place) -> str:
+        return self.lines[place.page].texts[place.line]
+
+    def has_line(self, place: Place) -> bool:
+        """Whether there is such a line, and it is not empty."""
+        return place.page < len(self.pages) and any(self.lines[place.page].texts[place.line : place.line + 1])
+
+    def places(self, first: Place, last: Place) -> Iterator[Place]:
+        """The lines that are not empty, from `first` to `last`, both included."""
+        for page in range(first.page, last.page + 1):
+            for line, text in enumerate(self.lines[page].texts):
+                if text and first <= (page, line) <= last:
+                    yield Place(page, line)
+
+    def verse(self, first: Place, last: Place) -> Iterator[Place]:
+        return (place for place in self.places(first, last) if self.role(place) in VERSE_ROLES)
+
+    def given_lines(self, role: Role, first: Place, last: Place) -> list[Place]:
+        """The lines that have this role on pages whose roles are a person's."""
+        places = self.places(first, last)
+        return [place for place in places if self.role(place) == role and self.page_roles[place.page].given]

@@ -1,0 +1,73 @@
+"""Storing what the finder made of a book, and keeping it in step with the book's text."""
+
+from collections.abc import Collection, Sequence
+
+from django.db import transaction
+from django.db.models import F, Q
+
+from corpus.models import Page, TextVersion
+from poems.corrections.assembling import Assembly, assemble_book
+from poems.corrections.books import OpenBook, lock_book
+from poems.corrections.places import stored_bounds
+from poems.models import Finding, FoundRoles
+from poetry_model.finder.roles import BookRoles, Role
+from poetry_model.ocr_quality import ocr_quality
+
+
+def found_rows(pages: Sequence[Page], found: BookRoles) -> list[FoundRoles]:
+    return [
+        FoundRoles(
+            page_id=page.pk,
+            text_version=page.text_version,
+            roles=found.roles[index] or [Role.OTHER],
+            verse_scores=[round(score, 6) for score in found.verse_scores[index]],
+            doubt=found.doubt[index],
+            ocr_quality=ocr_quality(page.text),
+        )
+        for index, page in enumerate(pages)
+    ]
+
+
+@transaction.atomic
+def store_found_roles(book_id: int, rows: Sequence[FoundRoles], model: str, file: str) -> None:
+    """Replace the finder's roles, and assemble the poems again. People's roles stay as they are."""
+    locked = lock_book(book_id)
+    if not locked:
+        return
+    FoundRoles.objects.filter(page__book=book_id).delete()
+    FoundRoles.objects.bulk_create(rows, 200)
+    finding, _ = Finding.objects.update_or_create(book_id=book_id, defaults={"model": model, "stored_as": file})
+    book = OpenBook(locked, finding)
+    _close_checked_poems(book)
+    Assembly(book).store()
+
+
+def _close_checked_poems(book: OpenBook) -> None:
+    """A checked poem's own pages are a person's. This keeps the finder from adding a later page's verse to it."""
+    checked = book.book.poems.filter(Q(checked_by__isnull=False) | Q(changed_since_check=True))
+    bounds = stored_bounds(book.book.pk)
+    for poem in checked.values_list("pk", flat=True):
+        last = bounds[poem].last
+        following = next((place for place in book.verse(last, book.end) if place > last), None)
+        if not following or book.role(following) == Role.POEM_START:
+            continue
+        page = book.page_roles[following.page]
+        if not page.given:
+            page.roles[following.line] = Role.POEM_START
+            stored = book.pages[following.page]
+            FoundRoles.objects.filter(page=stored).update(roles=page.roles, text_version=stored.text_version)
+
+
+@transaction.atomic
+def follow_text(book_id: int, page_ids: Collection[int]) -> bool:
+    """Assemble the poems from the pages' new text. Returns whether it is other OCR, which the finder has not read."""
+    if not lock_book(book_id):
+        return False
+    newest = TextVersion.objects.filter(page__in=page_ids, number=F("page__text_version"))
+    versions = list(newest.select_related("author").only("page", "text", "keeps_lines", "author"))
+    qualities = [FoundRoles(page_id=version.page_id, ocr_quality=ocr_quality(version.text)) for version in versions]
+    FoundRoles.objects.bulk_update(qualities, ["ocr_quality"], 200)
+    is_other_ocr = not all(version.keeps_lines for version in versions)
+    authors = {version.author for version in versions}
+    assemble_book(book_id, by=authors.pop() if len(authors) == 1 and not is_other_ocr else None)
+    return is_other_ocr

@@ -1,0 +1,168 @@
+"""What the poem editor shows: one poem, one page, and the corrections near them."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import takewhile
+
+from django.contrib.auth.models import User
+from django.db.models import Q
+
+from corpus.models import Book, Page
+from corpus.replies import PageInfo, page_info
+from poems.corrections.details import details_of_poems
+from poems.corrections.editing import stamp_of
+from poems.corrections.page_roles import read_roles
+from poems.corrections.places import Place, stored_bounds
+from poems.models import Correction
+from poetry_model.finder.roles import Role
+from poetry_model.ocr_quality import ocr_quality
+
+_CORRECTIONS_LISTED = 12
+
+
+@dataclass
+class LinePlace:
+    page: int  # its index in the book, from 0
+    line: int  # from 0
+
+
+@dataclass
+class EditedPoem:
+    stamp: str  # names the poem as it is now; a change to it is refused once this is out of date
+    number: int
+    title: str
+    title_is_typed: bool
+    author: str
+    author_source: str
+    author_is_typed: bool
+    following_with_its_author: int  # how many poems in a row after it have the same author, and none typed for them
+    text: str
+    first: LinePlace
+    last: LinePlace
+    checked_by: str | None  # who checked it last, even if it has changed since
+    checked_at: datetime | None
+    changed_since_check: bool
+
+
+@dataclass
+class CorrectionInfo:
+    id: int
+    by: str
+    created_at: datetime
+    summary: str
+    undone_by: str | None
+    can_be_undone: bool
+
+
+@dataclass
+class PoemEditorState:
+    poem: EditedPoem | None
+    page: PageInfo
+    roles: list[Role]  # one for each of the page's lines
+    roles_by: str | None  # who last gave or vouched for them; the finder's have nobody
+    ocr_quality: float | None
+    poems_in_book: int
+    checked_in_book: int
+    corrections: list[CorrectionInfo]  # the latest on this page and the poem's pages, newest first
+    own_latest: CorrectionInfo | None  # your latest in this book that is still in force
+
+
+class BookPoems:
+    """A book's stored poems, for moving among them. They are counted from 0."""
+
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._poems = list(book.poems.defer("text").order_by("number"))
+        stored = stored_bounds(book.pk)
+        self._poems = [poem for poem in self._poems if poem.pk in stored]  # one may have been replaced just now
+        self.bounds = [stored[poem.pk] for poem in self._poems]
+        self._details = details_of_poems(book.pk, self.bounds)
+
+    def from_place(self, place: Place) -> int:
+        """The poem that has this line, or else the next. After the last poem, it is the number of poems."""
+        return bisect_left(self.bounds, place, key=lambda bounds: bounds.last)
+
+    def at(self, place: Place) -> int | None:
+        """The poem that has this line, or else the nearest on its page."""
+        after = self.from_place(place)
+        on_page = [
+            poem
+            for poem in (after, after - 1)
+            if 0 <= poem < len(self.bounds)
+            and self.bounds[poem].first.page <= place.page <= self.bounds[poem].last.page
+        ]
+        return on_page[0] if on_page else None
+
+    def after(self, place: Place) -> int | None:
+        return next((poem for poem, bounds in enumerate(self.bounds) if bounds.first > place), None)
+
+    def before(self, place: Place) -> int | None:
+        return max((poem for poem, bounds in enumerate(self.bounds) if bounds.first < place), default=None)
+
+    def next_unchecked(self, place: Place) -> int | None:
+        """After the book's last poem, the search goes on from its first."""
+        unchecked = [place for place, poem in enumerate(self._poems) if not poem.checked_by_id]
+        later = [poem for poem in unchecked if self.bounds[poem].first > place]
+        return next(iter(later or unchecked), None)
+
+    def state(self, poem: int | None, page: Page, user: User) -> PoemEditorState:
+        roles = read_roles([page], Q(page=page))[page.pk]
+        corrections = Correction.objects.filter(book=self._book, undoes=None).order_by("-pk")
+        corrections = corrections.select_related("author", "undone_by__author")
+        near = Q(pages__page=page)
+        if poem is not None:
+            near |= Q(pages__page__index__range=(self.bounds[poem].first.page, self.bounds[poem].last.page))
+        own_latest = corrections.filter(author=user, project=None, undone_by=None).first()
+        return PoemEditorState(
+            poem=None if poem is None else self._edited(poem),
+            page=page_info(page),
+            roles=roles.roles,
+            roles_by=roles.given.correction.author.username if roles.given else None,
+            ocr_quality=ocr_quality(page.text),
+            poems_in_book=len(self._poems),
+            checked_in_book=sum(poem.checked_by_id is not None for poem in self._poems),
+            corrections=[_correction_info(each) for each in corrections.filter(near).distinct()[:_CORRECTIONS_LISTED]],
+            own_latest=_correction_info(own_latest) if own_latest else None,
+        )
+
+    def _edited(self, place: int) -> EditedPoem:
+        poem = self._poems[place]
+        details = self._details.get(place)
+        row = details.row if details else None
+        return EditedPoem(
+            stamp=stamp_of(poem, details),
+            number=poem.number,
+            title=poem.title,
+            title_is_typed=bool(row and row.title is not None),
+            author=poem.author,
+            author_source=poem.author_source,
+            author_is_typed=bool(row and row.author is not None),
+            following_with_its_author=self._following_with_author_of(place),
+            text=poem.text,
+            first=LinePlace(*self.bounds[place].first),
+            last=LinePlace(*self.bounds[place].last),
+            checked_by=row.checked_by.username if row and row.checked_by else None,
+            checked_at=row.checked_at if row else None,
+            changed_since_check=poem.changed_since_check,
+        )
+
+    def _following_with_author_of(self, origin: int) -> int:
+        def shares_it(poem: int) -> bool:
+            details = self._details.get(poem)
+            has_its_own = details is not None and details.row.author is not None
+            return self._poems[poem].author == self._poems[origin].author and not has_its_own
+
+        return len(list(takewhile(shares_it, range(origin + 1, len(self._poems)))))
+
+
+def _correction_info(correction: Correction) -> CorrectionInfo:
+    undo = getattr(correction, "undone_by", None)
+    return CorrectionInfo(
+        id=correction.pk,
+        by=correction.author.username,
+        created_at=correction.created_at,
+        summary=correction.summary,
+        undone_by=undo.author.username if undo else None,
+        can_be_undone=not undo and not correction.project,
+    )

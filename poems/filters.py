@@ -1,0 +1,76 @@
+"""Choosing poems. The list and every export take the same filters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from rest_framework import serializers
+
+from api_base.views import id_field, share_field
+from corpus.matching import matching
+from poems.models import AuthorSource, Poem
+
+_ONLY = {"embedded": Q(embedded=True), "reprinted": Q(reprint__isnull=False)}
+_CHECKED = {"yes": Q(checked_by__isnull=False), "no": Q(checked_by=None), "changed": Q(changed_since_check=True)}
+_LOOKUPS = {
+    "book": "book",
+    "year_from": "book__year__gte",
+    "year_to": "book__year__lte",
+    "min_ocr_quality": "ocr_quality__gte",
+    "max_ocr_quality": "ocr_quality__lte",
+}
+_NO_AUTHOR = "none"
+
+
+def _year_field(help_text: str) -> serializers.IntegerField:
+    return serializers.IntegerField(required=False, min_value=-9999, max_value=9999, help_text=help_text)
+
+
+class PoemFilter(serializers.Serializer):
+    q = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=200,
+        help_text="Words to look for in the poem, its title or its author, or in its book's title, author or "
+        "identifier. Words in quotation marks must match whole, and in that order.",
+    )
+    book = id_field(required=False, help_text="Only the poems of the book with this id.")
+    only = serializers.ChoiceField(
+        list(_ONLY),
+        allow_blank=True,
+        default="",
+        help_text="Only poems that are quoted within prose, or only those that have reprints.",
+    )
+    author = serializers.CharField(
+        default="", allow_blank=True, max_length=200, help_text="Words to look for in the poem's author."
+    )
+    author_source = serializers.ChoiceField(
+        [*AuthorSource.values, _NO_AUTHOR],
+        allow_blank=True,
+        default="",
+        help_text="Only poems whose author came from there. `none` gives those that have no author.",
+    )
+    checked = serializers.ChoiceField(
+        list(_CHECKED),
+        allow_blank=True,
+        default="",
+        help_text="Only poems that a person has checked, or only the others, or only those changed since a check.",
+    )
+    year_from = _year_field("Only books of this year or later.")
+    year_to = _year_field("Only books of this year or earlier.")
+    min_ocr_quality = share_field(1, required=False, help_text="Only poems whose worst page is at least this good.")
+    max_ocr_quality = share_field(1, required=False, help_text="Only poems whose worst page is at most this good.")
+
+
+def filter_poems(poems: QuerySet[Poem], query: Mapping[str, Any]) -> QuerySet[Poem]:
+    """`query` holds any of the fields of `PoemFilter`, validated. The poems' order is left as it is."""
+    poems = poems.filter(
+        matching(query.get("q", ""), "title", "text", "author", "book__title", "book__creator", "book__identifier"),
+        matching(query.get("author", ""), "author"),
+        _ONLY.get(query.get("only", ""), Q()),
+        _CHECKED.get(query.get("checked", ""), Q()),
+        **{lookup: query[name] for name, lookup in _LOOKUPS.items() if query.get(name) is not None},
+    )
+    if source := query.get("author_source"):
+        poems = poems.filter(author_source="" if source == _NO_AUTHOR else source)
+    return poems
