@@ -9,14 +9,16 @@ class AnnotationsConfig(AppConfig):
 
     def ready(self) -> None:
         from annotations.core.signals import answer_saved, positives_changed
+        from annotations.core.span_names import refresh_span_names
         from annotations.core.task_kind import all_kinds, check_kinds
         from annotations.queue.following import update_followers
         from annotations.queue.pool import enrol_added_book
-        from corpus.signals import book_added
+        from corpus.signals import book_added, text_changed
 
         check_kinds(all_kinds())
 
         book_added.connect(enrol_added_book)
+        text_changed.connect(refresh_span_names)
         answer_saved.connect(update_followers)
         positives_changed.connect(update_followers)
 

@@ -113,6 +113,7 @@ class TextVersion(models.Model):
     layout = models.BinaryField()
     width = models.PositiveIntegerField(help_text="Of the page, in the units of this layout.")
     height = models.PositiveIntegerField()
+    text_offset = models.PositiveBigIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -53,13 +53,14 @@ class PageWords:
     tokens: list[list[int]]  # what a selection snaps to
     dehyphenated: str
     boxes_made_up: bool  # the page came as plain text, so it has no offsets, boxes or line starts
+    text_version: int  # of the text that the offsets refer to
 
 
 def page_words(page: Page) -> PageWords:
     tokens: list[Any] = page.own_tokens or tokenize(page.text)
     if page.text_offset is not None:
         return PageWords(
-            offsets=[], boxes=[], line_starts=[], tokens=tokens, dehyphenated=dehyphenate(page.text), boxes_made_up=True
+            offsets=[], boxes=[], line_starts=[], tokens=tokens, dehyphenated=dehyphenate(page.text), boxes_made_up=True, text_version=page.text_version,
         )
     layout = page.with_layout()
     return PageWords(
@@ -69,6 +70,7 @@ def page_words(page: Page) -> PageWords:
         tokens=tokens,
         dehyphenated=dehyphenate(page.text),
         boxes_made_up=False,
+        text_version=page.text_version,
     )
 
 

@@ -3,17 +3,20 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
 from annotations.adjudication.cases import TO_DECIDE, Case, CaseStatus, cases, contested_draws
 from annotations.core.snapshot import Snapshot
+from annotations.core.task_kind import kind_of
 from annotations.guidelines.reading import RuleInfo, latest_wordings, rule_info
 from annotations.models import ANSWERED, CAN_LABEL, HELD, LABELLED_WORK, Cause, Decision, Draw, Project
+from corpus.models import TextVersion
 from measures.disputes import DisputeKind
 
 OPEN = "open"
 KNOWN = "known"
-CASE_FILTERS = (OPEN, *CaseStatus, KNOWN)
+TEXT_CHANGED = "text-changed"
+CASE_FILTERS = (OPEN, *CaseStatus, KNOWN, TEXT_CHANGED)
 
 
 @dataclass
@@ -37,6 +40,8 @@ class CaseList:
         for case in cases(snapshot, contested):
             self._add(case)
         self.draws_by_filter[CaseStatus.SINGLE] = _single_draws(project, contested)
+        corrected = cases(snapshot, _corrected_draws(project))
+        self.draws_by_filter[TEXT_CHANGED] = [case.draw_id for case in corrected if case.changed_spans]
 
     def _add(self, case: Case) -> None:
         for name in _filters_of(case):
@@ -59,6 +64,8 @@ def _filters_of(case: Case) -> list[str]:
         filters.append(OPEN)
     if case.gold and case.gold.known:
         filters.append(KNOWN)
+    if case.changed_spans:
+        filters.append(TEXT_CHANGED)
     return filters
 
 
@@ -67,11 +74,21 @@ def _single_draws(project: Project, contested: list[int]) -> list[int]:
     return sorted(set(labelled) - set(contested))
 
 
+def _corrected_draws(project: Project) -> list[int]:
+    """Those whose spans may have changed, including the ones that have a single answer."""
+    if not kind_of(project).answers.takes_spans:
+        return []
+    corrected = project.draws.filter(Exists(TextVersion.objects.filter(page=OuterRef("page"))))
+    return sorted(corrected.values_list("pk", flat=True))
+
+
 def next_case(snapshot: Snapshot, case_filter: str, after: int) -> int | None:
     """Return the next draw that the filter lists. After the last comes the first."""
     draws = contested_draws(snapshot.project)
     if case_filter == CaseStatus.SINGLE:
         draws = _single_draws(snapshot.project, draws)
+    elif case_filter == TEXT_CHANGED:
+        draws = _corrected_draws(snapshot.project)
     in_turn = [draw for draw in draws if draw > after] + [draw for draw in draws if draw < after]
     return next((case.draw_id for case in cases(snapshot, in_turn) if case_filter in _filters_of(case)), None)
 

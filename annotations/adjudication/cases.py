@@ -55,6 +55,7 @@ class CaseAnswer:
     annotation_id: int
     annotator_id: int
     annotator: str
+    page_id: int
     content: Content
     after_feedback: bool
     sent_back_at: datetime | None  # if it was sent back, and is still their last answer
@@ -67,6 +68,8 @@ class Case:
     answers: list[CaseAnswer]
     waiting: bool  # someone holds it, or a batch will give it to them
     all_answers_in: bool
+    page_id: int = 0
+    text_version: int = 0  # of the page's text that its spans are read in
     gold: Gold | None = None
     gold_content: Content | None = None
     decided_on: dict[int, Content] | None = None  # the answers that the gold was decided on, by task
@@ -112,6 +115,13 @@ class Case:
         if self.gold_content:
             rows.append(self.gold_content)
         return rows
+
+    @cached_property
+    def changed_spans(self) -> frozenset[Span]:
+        """Those that need a look, since their words were corrected: the gold's, or failing that the annotators'."""
+        if self.gold_content:
+            return self.gold_content.changed_spans
+        return frozenset().union(*(each.content.changed_spans for each in self.answers))
 
     @cached_property
     def disputes(self) -> list[Dispute]:
@@ -201,8 +211,8 @@ def cases(snapshot: Snapshot, draw_ids: Iterable[int]) -> Iterator[Case]:
 def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
     answers = _case_answers(snapshot, draw_ids)
     golds_so_far = Gold.objects.filter(draw__in=draw_ids, pk__lte=snapshot.last_gold)
-    golds = {gold.draw_id: gold for gold in golds_so_far.select_related("decided_by").order_by("pk")}
-    decided = gold_contents(snapshot.labels, [gold.pk for gold in golds.values()])
+    golds = {gold.draw_id: gold for gold in golds_so_far.select_related("decided_by", "draw").order_by("pk")}
+    decided = gold_contents(snapshot.labels, [gold.pk for gold in golds.values()], snapshot.text_versions)
     decided_on = _answers_decided_on(snapshot, golds.values(), answers)
     waiting = _waiting(draw_ids)
     short_of_answers = snapshot.unfinished_draws
@@ -216,6 +226,8 @@ def _load(snapshot: Snapshot, draw_ids: list[int]) -> Iterator[Case]:
             case.gold_content = decided[gold.pk]
             case.decided_on = dict(decided_on[annotation] for annotation in gold.basis)
         if case.rows:
+            case.page_id = gold.draw.page_id if gold else case.answers[0].page_id
+            case.text_version = snapshot.text_versions.of(case.page_id)
             yield case
 
 
@@ -227,16 +239,17 @@ def _case_answers(snapshot: Snapshot, draw_ids: list[int]) -> dict[int, list[Cas
     labelled = snapshot.answers().filter(task__draw__in=draw_ids, status=Status.LABELLED)
     labelled = labelled.annotate(sent_back_at=Subquery(send_backs.order_by("-pk").values("created_at")[:1]))
     author = ("task__annotator", "task__annotator__username")
-    rows = list(labelled.values_list("pk", "task__draw", "task", *author, "after_feedback", "sent_back_at"))
-    contents_by_id = annotation_contents(snapshot.labels, [annotation for annotation, *_ in rows])
+    rows = list(labelled.values_list("pk", "task__draw", "task__draw__page", "task", *author, "after_feedback", "sent_back_at"))
+    contents_by_id = annotation_contents(snapshot.labels, [annotation for annotation, *_ in rows], snapshot.text_versions)
     answers = defaultdict(list)
-    for annotation, draw, task, user, username, after_feedback, sent_back_at in rows:
+    for annotation, draw, page, task, user, username, after_feedback, sent_back_at in rows:
         answers[draw].append(
             CaseAnswer(
                 task_id=task,
                 annotation_id=annotation,
                 annotator_id=user,
                 annotator=snapshot.author_name(username),
+                page_id=page,
                 content=contents_by_id[annotation],
                 after_feedback=after_feedback,
                 sent_back_at=sent_back_at,
@@ -255,7 +268,7 @@ def _answers_decided_on(
         each.annotation_id: (each.task_id, each.content) for of_draw in answers.values() for each in of_draw
     }
     revised = {annotation for gold in golds for annotation in gold.basis if annotation not in contents_by_id}
-    contents = annotation_contents(snapshot.labels, revised)
+    contents = annotation_contents(snapshot.labels, revised, snapshot.text_versions)
     for annotation, task in Annotation.objects.filter(pk__in=revised).values_list("pk", "task"):
         contents_by_id[annotation] = (task, contents[annotation])
     return contents_by_id

@@ -3,10 +3,13 @@
 A dispute has no id. Its kind and edges shift when an answer changes, or when the gold has a span of its own there.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from annotations.adjudication.cases import Case
 from annotations.models import Decision
+from corpus.text_versions.carrying import Carrier
+from corpus.text_versions.reading import carrier
 from measures.disputes import Dispute
 
 
@@ -19,6 +22,8 @@ class EarlierDecisions:
 
 def earlier_decisions(case: Case) -> EarlierDecisions:
     decisions = list(case.gold.decisions.order_by("pk")) if case.gold else []
+    if decisions and case.gold and case.gold.text_version != case.text_version:
+        carry_decisions(decisions, carrier(case.page_id, case.gold.text_version, case.text_version))
     of_page = next((decision for decision in decisions if not decision.kind), None)
     unmatched = {decision.pk: decision for decision in decisions if decision.kind}
     if of_page and not unmatched:  # there was no dispute then, so the page's rule covers any that it has now
@@ -34,6 +39,13 @@ def earlier_decisions(case: Case) -> EarlierDecisions:
         if place not in by_dispute and decision in unmatched:
             by_dispute[place] = unmatched.pop(decision)
     return EarlierDecisions(by_dispute, of_page, list(unmatched.values()))
+
+
+def carry_decisions(decisions: Iterable[Decision], through: Carrier) -> None:
+    """Move the objects, in memory. One about the page as a whole has no range."""
+    for decision in decisions:
+        if decision.start < decision.end:
+            decision.start, decision.end, _ = through.carry(decision.start, decision.end)
 
 
 def _likeness(decision: Decision, dispute: Dispute) -> float:

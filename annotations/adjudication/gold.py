@@ -14,6 +14,7 @@ from annotations.core.contents import Content, NewContent, NewSpan, annotation_c
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.core.snapshot import Snapshot
+from annotations.core.span_names import refresh_span_names
 from annotations.core.task_kind import check_content
 from annotations.guidelines.actions import last_rule_number
 from annotations.labels.current_ids import current_label_ids
@@ -27,10 +28,12 @@ from annotations.models import (
     GoldMethod,
     GoldSpan,
     Project,
+    ServedCase,
     Status,
     TaskState,
 )
 from api_base.refusals import Conflict, Refusal
+from corpus.models import Page
 from formats.annotated.documents import Span
 from formats.mentions import name_in
 from formats.messages import counted
@@ -43,6 +46,7 @@ class DecidedSpan:
     label: int
     note: str | None = None  # None to keep the note of the last gold, or else those of its annotators
     unsure: bool = False
+    text_changed: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ class DecidedAnswer:
     known: bool = False
     comment: str = ""
     value: Any = None
+    text_version: int | None = None  # None for the version that was last sent to the adjudicator
 
 
 def decide(project: Project, by: User, draw: Draw, decided_answer: DecidedAnswer) -> None:
@@ -65,15 +70,32 @@ def decide(project: Project, by: User, draw: Draw, decided_answer: DecidedAnswer
     with locked(project) as project:
         if not draw.golds.filter(decided_by=by, request_digest=digest).exists():
             snapshot = Snapshot.of(project)
+            # The case is read as the adjudicator saw it, since their offsets and citations refer to that.
+            version = snapshot.text_versions.pin(draw.page_id, _version_meant(draw, by, decided_answer.text_version))
             case = case_of(snapshot, draw)
             _check_unchanged(snapshot, case, by, decided_answer)
             marked = [NewSpan(span.start, span.end, span.label) for span in decided_answer.spans]
-            content = NewContent(decided_answer.label, marked, decided_answer.value)
+            content = NewContent(decided_answer.label, marked, decided_answer.value, version)
             check_content(project, content, Status.LABELLED, draw.page_id)
             _check_citations(project, case, decided_answer.citations)
             save_gold(snapshot, by, case, _with_current_labels(project, decided_answer), request_digest=digest)
         # Also on a retry, since the first try may have died between saving and notifying.
         notify(answer_saved, project, page_id=draw.page_id)
+
+
+def note_case_served(draw: Draw, to: User) -> None:
+    if version := draw.page.text_version:
+        ServedCase.objects.update_or_create(draw=draw, user=to, defaults={"text_version": version})
+
+
+def _version_meant(draw: Draw, by: User, sent: int | None) -> int:
+    present = draw.page.text_version
+    if sent is None:
+        served = ServedCase.objects.filter(draw=draw, user=by).first() if present else None
+        return served.text_version if served else 0
+    if sent > present:
+        raise Refusal(f"This page's text has no version {sent}.")
+    return sent
 
 
 def _check_citations(project: Project, case: Case, citations: Collection[Citation]) -> None:
@@ -103,7 +125,7 @@ def _says_the_same(snapshot: Snapshot, case: Case, basis: list[int]) -> bool:
     """Whether the answers have been revised since only in their comments and notes."""
     seen = Annotation.objects.filter(pk__in=basis, task__draw=case.draw_id, status=Status.LABELLED)
     annotations = dict(seen.values_list("task", "pk"))
-    said = annotation_contents(snapshot.labels, annotations.values())
+    said = annotation_contents(snapshot.labels, annotations.values(), snapshot.text_versions)
     then = {task: said[annotation] for task, annotation in annotations.items()}
     return len(then) == len(basis) and then == {each.task_id: each.content for each in case.answers}
 
@@ -121,6 +143,7 @@ def save_gold(
         draw_id=case.draw_id,
         label_id=decided_answer.label,
         value=decided_answer.value,
+        text_version=case.text_version,
         method=method,
         basis=case.basis,
         known=decided_answer.known,
@@ -145,7 +168,7 @@ def _as_compared(snapshot: Snapshot, span: DecidedSpan) -> Span:
 
 
 def _save_spans(snapshot: Snapshot, case: Case, gold: Gold, spans: dict[Span, DecidedSpan]) -> None:
-    text = Draw.objects.values_list("page__text", flat=True).get(pk=case.draw_id)
+    text, present_version = Page.objects.values_list("text", "text_version").get(pk=case.page_id)
     notes = SpanNotes(snapshot, [case])
     GoldSpan.objects.bulk_create(
         GoldSpan(
@@ -155,10 +178,13 @@ def _save_spans(snapshot: Snapshot, case: Case, gold: Gold, spans: dict[Span, De
             label_id=decided.label,
             note=notes.noted(case, span).note if decided.note is None else decided.note,
             unsure=decided.unsure,
+            text_changed=decided.text_changed,
             name=name_in(text[span.start : span.end]),
         )
         for span, decided in sorted(spans.items())
     )
+    if case.text_version != present_version:
+        refresh_span_names([case.page_id])
 
 
 def send_back(project: Project, draw: Draw, task_ids: Collection[int], comment: str) -> None:

@@ -21,6 +21,7 @@ class Gold(models.Model):
     draw = models.ForeignKey(Draw, models.PROTECT, related_name="golds")
     label = models.ForeignKey(Label, models.PROTECT, null=True, related_name="golds")
     value = models.JSONField(null=True, help_text="For a kind of task whose answer is neither a label nor spans.")
+    text_version = models.PositiveIntegerField(default=0, help_text="Of the page's text that it was decided on.")
     method = models.CharField(max_length=12, choices=GoldMethod)
     basis = models.JSONField(help_text="The ids of the annotations that it was decided on.")
     known = models.BooleanField(default=False, help_text="It may be used for practice, and to check people's work.")
@@ -40,6 +41,7 @@ class GoldSpan(models.Model):
     label = models.ForeignKey(Label, models.PROTECT, related_name="gold_spans")
     note = models.TextField(blank=True)
     unsure = models.BooleanField(default=False)
+    text_changed = models.BooleanField(default=False, help_text="It was saved while still marked for a look.")
     name = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True, help_text="Its words, if they are one.")
 
     class Meta:
@@ -67,3 +69,17 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"decision {self.pk}"
+
+
+class ServedCase(models.Model):
+    """The version of a corrected page's text that someone last got with its case. With no row, it was the first."""
+
+    draw = models.ForeignKey(Draw, models.CASCADE, related_name="+", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    text_version = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["draw", "user"], name="one_served_case_per_user")]
+
+    def __str__(self) -> str:
+        return f"version {self.text_version} of draw {self.draw_id}"

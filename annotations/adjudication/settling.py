@@ -82,7 +82,13 @@ def settle_as_curated(
 
 
 def _as_decided(snapshot: Snapshot, case: Case, answer: Content) -> DecidedAnswer:
-    spans = tuple(DecidedSpan(span.start, span.end, snapshot.label_ids[span.label]) for span in answer.spans)
+    """Nobody has looked at the page, so spans whose words have changed stay marked."""
+    changed = case.changed_spans
+    spans = tuple(
+        DecidedSpan(span.start, span.end, snapshot.label_ids[span.label], text_changed=span in changed)
+        for span in answer.spans
+        if span.start < span.end  # it is empty only on a page that has lost all its text
+    )
     return DecidedAnswer(case.basis, None, snapshot.label_ids.get(answer.label), spans, value=answer.value)
 
 

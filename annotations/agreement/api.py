@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from django.core.cache import cache
+from django.db.models import Max
+from corpus.models import TextVersion
 from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -80,7 +82,8 @@ def _cached_report(snapshot: Snapshot, question: Question) -> AgreementReport:
     people = list(project.memberships.values_list("user__username", "stand_in", "withdrawn"))
     asked = (project.pk, project.created_at, project.target, labels, people, question)
     key = "agreement/" + hashlib.sha256(repr(asked).encode()).hexdigest()
-    state = (snapshot.last_annotation, snapshot.random_sample_end, project.answer_count)
+    last_correction = TextVersion.objects.aggregate(last=Max("pk"))["last"]
+    state = (snapshot.last_annotation, snapshot.random_sample_end, project.answer_count, last_correction)
     started = time.time()
     cached_state, reuse_until, report = cache.get(key, (None, 0, None))
     if cached_state != state and started > reuse_until:

@@ -69,7 +69,7 @@ class Overlap:
 
     def _load(self, shared: list[_ByPerson]) -> Iterator[SharedItem]:
         ids = [answer.id for answers in shared for answer in answers.values()]
-        contents = annotation_contents(self._snapshot.labels, ids)
+        contents = annotation_contents(self._snapshot.labels, ids, self._snapshot.text_versions)
         second_answers = [sorted(answers.values(), key=lambda answer: answer.time)[1] for answers in shared]
         items = [
             (second.page_id, {person: contents[answer.id] for person, answer in answers.items()})

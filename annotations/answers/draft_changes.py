@@ -4,15 +4,15 @@ The browser applies changes by the same rules, in `frontend/src/workbench/draft.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field
 from uuid import UUID
 
+from annotations.answers.text_versions import CARRIED_FIELDS, SpanFields, carried_fields, carry_draft, place_of, version_meant
 from annotations.core import fast_queries
-from annotations.models import ANSWERED, Task, distinct
+from annotations.core.replies import spans_on
+from annotations.models import ANSWERED, Task
 
 Place = tuple[int, int, int]  # start, end and label, which identify a span on its page
-SpanFields = dict[str, Any]
 
 _REMEMBERED_CHANGES = 20
 
@@ -26,6 +26,7 @@ class DraftChange:
     unrejected: list[SpanFields] = field(default_factory=list)
     comment: str | None = None
     comment_before: str = ""
+    text_version: int | None = None  # None for the version that was last sent to the annotator
 
 
 @dataclass
@@ -44,20 +45,34 @@ def _without(spans: dict[Place, SpanFields], places: Mapping[Place, SpanFields])
     return {place: span for place, span in spans.items() if place not in places}
 
 
+def _after_removing(spans: dict[Place, SpanFields], removed: Mapping[Place, SpanFields]) -> dict[Place, SpanFields]:
+    """A removed span whose words are gone is carried onto a neighbour. If that is a span too, it must stay."""
+    neighbours = {
+        place
+        for place, span in spans.items()
+        if place in removed and removed[place].get("text_changed") and not span["text_changed"]
+    }
+    return _without(spans, {place: span for place, span in removed.items() if place not in neighbours})
+
+
 def _saved_content(task: Task) -> _Content:
     if not task.latest:
         return _Content({}, "", {})
-    spans = [
-        {"start": span.start, "end": span.end, "label": span.label_id, "note": span.note, "unsure": span.unsure}
-        for span in distinct(fast_queries.spans_of(task.latest))
-    ]
+    spans = [asdict(span) for span in spans_on(task.draw.page, task.latest)]
     return _Content(_by_place(spans, {}), task.latest.comment, {})
 
 
 def _content(task: Task, label_ids: Mapping[int, int]) -> _Content:
     if task.draft is None:
         return _saved_content(task)
-    return _Content(_by_place(task.draft, label_ids), draft_comment(task), _by_place(task.draft_rejected, label_ids))
+    spans = _by_place(draft_spans(task), label_ids)
+    return _Content(spans, draft_comment(task), _by_place(task.draft_rejected, label_ids))
+
+
+def draft_spans(task: Task) -> list[SpanFields]:
+    """In the present text. A draft from before texts had versions has no `text_changed`."""
+    carry_draft(task)
+    return [{"text_changed": False} | span for span in task.draft or ()]
 
 
 def draft_comment(task: Task) -> str:
@@ -76,14 +91,18 @@ def _merged_comment(current: str, before: str, after: str) -> str:
 
 def apply_changes(task: Task, changes: Iterable[DraftChange], label_ids: Mapping[int, int]) -> None:
     """`label_ids` maps merged labels to their current ids. The caller must then call `store_draft`."""
+    carry_draft(task)
     for change in changes:
         if str(change.id) in task.draft_change_ids:
             continue
         content = _content(task, label_ids)
-        spans = _without(content.spans, _by_place(change.removed, label_ids)) | _by_place(change.spans, label_ids)
-        rejected = _without(content.rejected, _by_place(change.unrejected, label_ids))
-        task.draft = list(spans.values())
-        task.draft_rejected = list((rejected | _by_place(change.rejected, label_ids)).values())
+        version = version_meant(task, change.text_version)
+        added, removed, rejected, unrejected = (
+            _by_place(carried_fields(task, spans, version), label_ids)
+            for spans in (change.spans, change.removed, change.rejected, change.unrejected)
+        )
+        task.draft = list((_after_removing(content.spans, removed) | added).values())
+        task.draft_rejected = [place_of(span) for span in (_without(content.rejected, unrejected) | rejected).values()]
         task.draft_comment = content.comment
         if change.comment is not None:
             task.draft_comment = _merged_comment(content.comment, change.comment_before, change.comment)
@@ -107,4 +126,4 @@ def clear_draft(task: Task) -> None:
 
 def store_draft(task: Task) -> None:
     task.draft_version += 1
-    fast_queries.save(task, "draft", "draft_comment", "draft_rejected", "draft_change_ids", "draft_version")
+    fast_queries.save(task, *CARRIED_FIELDS, "draft_comment", "draft_change_ids", "draft_version")

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from annotations.answers.draft_changes import (
     DraftChange,
-    SpanFields,
     apply_changes,
     clear_draft,
     says_more_than_answer,
@@ -18,6 +17,7 @@ from annotations.answers.draft_changes import (
 )
 from annotations.answers.held_tasks import take_opening
 from annotations.answers.saving import check_draft_changes
+from annotations.answers.text_versions import SpanFields, carried_fields, carry_draft, version_meant
 from annotations.core.locking import locked
 from annotations.labels.current_ids import current_label_ids
 from annotations.models import Project, Task, TaskState
@@ -57,7 +57,7 @@ def change_draft(project: Project, user: User, task_id: int, change: DraftChange
 
 
 def replace_draft_spans(
-    project: Project, user: User, task_id: int, base_revision: int, spans: Sequence[SpanFields]
+    project: Project, user: User, task_id: int, base_revision: int, spans: Sequence[SpanFields], text_version: int | None = None
 ) -> None:
     """Does nothing if the spans were marked on an outdated revision."""
     with locked(project) as project:
@@ -65,7 +65,8 @@ def replace_draft_spans(
         revision = task.latest.revision if task.latest else 0
         if base_revision == revision:
             current_label_ids(project, [span["label"] for span in spans])  # refuses an unknown label
-            task.draft = list(spans)
+            carry_draft(task)
+            task.draft = carried_fields(task, spans, version_meant(task, text_version))
             store_draft(task)
             _renew_lease(project, task)
 

@@ -54,6 +54,8 @@ class Task(models.Model):
     draft_version = models.PositiveIntegerField(default=0, help_text="Tells a browser which reply is the newer.")
     draft_change_ids = models.JSONField(default=list, help_text="Of the last few, so that a retry is applied once.")
     suggestions_served = models.JSONField(default=list, help_text="The start, end, label and source of each.")
+    draft_text_version = models.PositiveIntegerField(default=0, help_text="Of the draft and the suggestions served.")
+    served_text_version = models.PositiveIntegerField(default=0, help_text="That its annotator was last sent.")
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="tasks", db_index=False)
     trial = models.PositiveIntegerField(default=WORK)
     sent_back = models.ForeignKey(Feedback, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -102,6 +104,7 @@ class Annotation(models.Model):
     comment = models.TextField(blank=True)
     active_ms = models.PositiveIntegerField()
     guidelines = models.PositiveIntegerField(null=True, help_text="The version in force when it was saved.")
+    text_version = models.PositiveIntegerField(default=0, help_text="Of the page's text that it was made on.")
     restores = models.PositiveIntegerField(null=True, help_text="For an undo: the revision that first said this.")
     after_feedback = models.BooleanField(default=False)
     suggestions_shown = models.BooleanField(default=False, help_text="For this revision or an earlier one.")
@@ -120,7 +123,7 @@ class Annotation(models.Model):
 
 
 class Span(models.Model):
-    """Code-point offsets into the page's text. A skipped or undone answer keeps its spans, but they do not count."""
+    """Code-point offsets into its answer's version of the text. Those of a skipped or undone answer do not count."""
 
     annotation = models.ForeignKey(Annotation, models.PROTECT, related_name="spans")
     start = models.PositiveIntegerField()
@@ -128,6 +131,7 @@ class Span(models.Model):
     label = models.ForeignKey(Label, models.PROTECT, related_name="spans")
     note = models.TextField(blank=True)
     unsure = models.BooleanField(default=False)
+    text_changed = models.BooleanField(default=False, help_text="It was saved while still marked for a look.")
     name = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True, help_text="Its words, if they are one.")
 
     class Meta:
@@ -146,6 +150,7 @@ def distinct(spans: Iterable[Span]) -> list[Span]:
             notes = [note for note in (first.note, span.note) if note]
             first.note = "; ".join(dict.fromkeys(notes))
             first.unsure |= span.unsure
+            first.text_changed |= span.text_changed
     return list(found.values())
 
 

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.http import Http404
+from more_itertools import map_reduce
 
 from annotations.answers.draft_changes import (
     DraftChange,
@@ -16,12 +17,14 @@ from annotations.answers.draft_changes import (
     store_draft,
 )
 from annotations.answers.held_tasks import PRELOAD, HeldTasks, take_opening, top_up_held_tasks
-from annotations.answers.suggestions import Suggestion, served_suggestions, tally_suggestions
+from annotations.answers.suggestions import Suggestion, carried_suggestions, served_suggestions, tally_suggestions
+from annotations.answers.text_versions import version_meant
 from annotations.core import fast_queries
 from annotations.core.access import membership
 from annotations.core.contents import NewContent, NewSpan
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
+from annotations.core.span_names import refresh_span_names
 from annotations.core.task_kind import check_content
 from annotations.labels.current_ids import current_label_ids
 from annotations.models import (
@@ -38,6 +41,7 @@ from annotations.models import (
 from annotations.practice.actions import note_practice_answer
 from annotations.queue.openings import release_tasks
 from api_base.refusals import Conflict, Refusal
+from corpus.models import Page
 from formats.mentions import name_in
 
 MAX_ACTIVE_MS = 24 * 3600 * 1000
@@ -62,11 +66,13 @@ class Answer:
     restores: int | None = None  # for an undo: the earlier revision that it brings back
     draft_changes: tuple[DraftChange, ...] | None = None  # not yet sent; None discards the draft
     value: Any = None
+    text_version: int | None = None  # None for the version that was last sent to the annotator
 
 
 class StaleRevision(Exception):
-    def __init__(self, saved: Annotation) -> None:
+    def __init__(self, saved: Annotation, page: Page) -> None:
         self.saved = saved
+        self.page = page
 
 
 def save_answer(project: Project, user: User, answer: Answer, preload: int = PRELOAD) -> tuple[Annotation, HeldTasks]:
@@ -85,11 +91,13 @@ def save_answer(project: Project, user: User, answer: Answer, preload: int = PRE
 
 
 def _save_new(project: Project, member: Membership, task: Task, answer: Answer) -> Annotation:
-    _check(project, task, answer)
+    version = version_meant(task, answer.text_version)
+    answer = _on_version(answer, version)
+    _check(project, task, answer, version)
     drafted = task.draft is not None or bool(answer.draft_changes)
     label_ids = current_label_ids(project, ()) if drafted or task.suggestions_served else {}
     apply_changes(task, answer.draft_changes or (), label_ids)
-    suggested = {*answer.suggested, *served_suggestions(task, label_ids)}
+    suggested = {*carried_suggestions(task, answer.suggested, version), *served_suggestions(task, label_ids)}
     annotation = add_revision(
         project,
         member,
@@ -106,10 +114,19 @@ def _save_new(project: Project, member: Membership, task: Task, answer: Answer) 
             clear_draft(task)
         store_draft(task)
     if suggested and answer.status == Status.LABELLED:
-        tally_suggestions(task, suggested, answer.spans)
+        tally_suggestions(task, suggested, answer.spans, version)
     if task.is_practice:
         note_practice_answer(task)
     return annotation
+
+
+def _on_version(answer: Answer, version: int) -> Answer:
+    """Its changes of the draft were made on the same text, unless they name another."""
+    changes = answer.draft_changes and tuple(
+        replace(change, text_version=version) if change.text_version is None else change
+        for change in answer.draft_changes
+    )
+    return replace(answer, text_version=version, draft_changes=changes)
 
 
 def _original_revision(task: Task, revision: int) -> int:
@@ -148,17 +165,21 @@ def _already_saved(answer: Answer) -> Annotation | None:
 
 
 def check_draft_changes(project: Project, task: Task, changes: Iterable[DraftChange]) -> None:
-    if spans := [NewSpan(**span) for change in changes for span in change.spans]:
-        check_content(project, NewContent(spans=spans), Status.LABELLED, task.draw.page_id)
+    """A draft is checked as a skip is: its spans must be valid, but need not make a whole answer."""
+    by_version = map_reduce(changes, lambda change: version_meant(task, change.text_version))
+    for version, of_version in by_version.items():
+        if spans := [NewSpan(**span) for change in of_version for span in change.spans]:
+            check_content(project, NewContent(spans=spans, text_version=version), Status.SKIPPED, task.draw.page_id)
 
 
-def _check(project: Project, task: Task, answer: Answer) -> None:
-    check_content(project, NewContent(answer.label, answer.spans, answer.value), answer.status, task.draw.page_id)
+def _check(project: Project, task: Task, answer: Answer, version: int) -> None:
+    content = NewContent(answer.label, answer.spans, answer.value, version)
+    check_content(project, content, answer.status, task.draw.page_id)
     check_draft_changes(project, task, answer.draft_changes or ())
     if task.latest and task.is_practice:
         raise Refusal("A practice answer cannot be changed, since the right one has been shown.")
     if task.latest and answer.base_revision != task.latest.revision:
-        raise StaleRevision(task.latest)
+        raise StaleRevision(task.latest, task.draw.page)
     if not task.latest and (answer.base_revision or answer.status == Status.UNDONE):
         raise Refusal("This page has no earlier answer to revise or undo.")
 
@@ -182,6 +203,7 @@ def add_revision(project: Project, member: Membership, task: Task, answer: Answe
         value=answer.value,
         comment=answer.comment,
         active_ms=answer.active_ms,
+        text_version=answer.text_version or 0,
         **other_fields,
     )
     fast_queries.insert(annotation)
@@ -206,7 +228,7 @@ def _count(member: Membership, state: str, change: int) -> None:
 def _add_spans(annotation: Annotation, spans: tuple[NewSpan, ...], page_id: int) -> None:
     if not spans:
         return
-    (text,) = fast_queries.page_text(page_id)
+    ((text, present_version),) = fast_queries.page_text(page_id)
     values = [
         {
             "annotation_id": annotation.pk,
@@ -215,11 +237,14 @@ def _add_spans(annotation: Annotation, spans: tuple[NewSpan, ...], page_id: int)
             "label_id": span.label,
             "note": span.note,
             "unsure": span.unsure,
+            "text_changed": span.text_changed,
             "name": name_in(text[span.start : span.end]),
         }
         for span in spans
     ]
     fast_queries.insert_many(Span, values)
+    if annotation.text_version != present_version:
+        refresh_span_names([page_id])
 
 
 def _retake_opening(late: Task) -> bool:

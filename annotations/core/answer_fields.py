@@ -19,6 +19,9 @@ class PlacedLabel(serializers.Serializer):
 class MarkedSpan(PlacedLabel):
     note = serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, default="")
     unsure = serializers.BooleanField(default=False)
+    text_changed = serializers.BooleanField(
+        default=False, help_text="Keep it marked for a look, since its words were corrected. False clears the mark."
+    )
 
 
 def span_list(child: PlacedLabel, **options: Any) -> serializers.ListField:
@@ -30,12 +33,18 @@ def value_field(**options: Any) -> serializers.JSONField:
     return serializers.JSONField(allow_null=True, help_text=about, **options)
 
 
+def text_version_field() -> serializers.IntegerField:
+    about = "The `text_version` of the page that you worked on. Null means the version that you were last sent."
+    return serializers.IntegerField(min_value=0, max_value=10**6, allow_null=True, default=None, help_text=about)
+
+
 def _typed_text(**options: Any) -> serializers.CharField:
     return serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, trim_whitespace=False, **options)
 
 
 class Draft(serializers.Serializer):
     base_revision = serializers.IntegerField(min_value=0, max_value=10**6, default=0)
+    text_version = text_version_field()
     spans = span_list(MarkedSpan())
 
 
@@ -43,7 +52,8 @@ class ChangeOfDraft(serializers.Serializer):
     id = serializers.UUIDField(
         help_text="A new id that the client makes. A retry with the same id is applied only once."
     )
-    spans = span_list(MarkedSpan(), help_text="Spans to add, or whose `note` or `unsure` has changed.")
+    text_version = text_version_field()
+    spans = span_list(MarkedSpan(), help_text="Spans to add, or whose `note`, `unsure` or `text_changed` has changed.")
     removed = span_list(PlacedLabel())
     rejected = span_list(PlacedLabel(), help_text="Suggestions that must not be offered again.")
     unrejected = span_list(PlacedLabel())

@@ -8,9 +8,16 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotations import models
+from annotations.core import fast_queries
+from annotations.core.carrying import carry_value
+from corpus.text_versions.carrying import Carrier
+from corpus.text_versions.pinning import Origin, PinnedVersions, present_version
+from corpus.text_versions.reading import text_at
 from formats.annotated.documents import Span
 
 Labels = Mapping[int, models.Label]
+
+_SPAN_FIELDS = ("start", "end", "label", "text_changed")
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,7 @@ class NewSpan:
     label: int
     note: str = ""
     unsure: bool = False
+    text_changed: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class NewContent:
     label: int | None = None
     spans: Sequence[NewSpan] = ()
     value: Any = None
+    text_version: int = 0  # of the page's text that it was made on
 
 
 @dataclass(frozen=True)
@@ -46,26 +55,66 @@ class Content:
         return [self.label, *names] if self.label else names
 
     @property
+    def changed_spans(self) -> frozenset[Span]:
+        """Those whose words have been corrected since they were marked."""
+        return frozenset(span for span in self.spans if span.text_changed)
+
+    @property
     def without_spans(self) -> "Content":
         """What it says of the item as a whole."""
         return Content(self.label, value=self.value)
 
 
-def annotation_contents(labels: Labels, ids: Collection[int]) -> dict[int, Content]:
-    spans = models.Span.objects.filter(annotation__in=ids).values_list("annotation", "start", "end", "label")
-    return _contents(labels, models.Annotation.objects.filter(pk__in=ids), spans)
+def annotation_contents(
+    labels: Labels, ids: Collection[int], versions: PinnedVersions | None = None
+) -> dict[int, Content]:
+    """Each is read through the edits since it was made: up to `versions`, or else up to the present text."""
+    spans = models.Span.objects.filter(annotation__in=ids).values_list("annotation", *_SPAN_FIELDS)
+    return _contents(labels, models.Annotation.objects.filter(pk__in=ids), "task__draw", spans, versions)
 
 
-def gold_contents(labels: Labels, ids: Collection[int]) -> dict[int, Content]:
-    spans = models.GoldSpan.objects.filter(gold__in=ids).values_list("gold", "start", "end", "label")
-    return _contents(labels, models.Gold.objects.filter(pk__in=ids), spans)
+def gold_contents(labels: Labels, ids: Collection[int], versions: PinnedVersions | None = None) -> dict[int, Content]:
+    spans = models.GoldSpan.objects.filter(gold__in=ids).values_list("gold", *_SPAN_FIELDS)
+    return _contents(labels, models.Gold.objects.filter(pk__in=ids), "draw", spans, versions)
 
 
-def _contents(labels: Labels, answers: QuerySet, span_rows: QuerySet) -> dict[int, Content]:
-    spans = defaultdict(set)
-    for answer, start, end, label in span_rows:
-        spans[answer].add(Span(start, end, labels[label].name, region=labels[label].region))
-    return {
-        answer: Content(labels[label].name if label else "", frozenset(spans[answer]), value)
-        for answer, label, value in answers.values_list("pk", "label", "value")
-    }
+def _contents(
+    labels: Labels, answers: QuerySet, draw_field: str, span_rows: QuerySet, versions: PinnedVersions | None
+) -> dict[int, Content]:
+    spans = defaultdict(list)
+    for answer, *span in span_rows:
+        spans[answer].append(span)
+    page = f"{draw_field}__page"
+    rows = list(answers.values_list("pk", "label", "value", page, "text_version", present_version(page)))
+    origins = {answer: Origin(*origin) for answer, _, _, *origin in rows}
+    carriers = (versions or PinnedVersions()).carriers(origins)
+    kind_name = answers.values_list(f"{draw_field}__project__kind", flat=True).first() if carriers else ""
+    contents = {}
+    for answer, label, value, *_ in rows:
+        carrier = carriers.get(answer)
+        contents[answer] = Content(
+            label=labels[label].name if label else "",
+            spans=_compared_spans(labels, spans[answer], carrier),
+            value=carry_value(value, carrier, str(kind_name)) if carrier else value,
+        )
+    return contents
+
+
+def _compared_spans(labels: Labels, rows: list[list[Any]], carrier: Carrier | None) -> frozenset[Span]:
+    if carrier:
+        regions = {pk for pk, label in labels.items() if label.region}
+        moved = carrier.carry_all([(start, end, label) for start, end, label, _ in rows], regions)
+        rows = [
+            [new.start, new.end, label, marked or new.changed]
+            for (_, _, label, marked), new in zip(rows, moved, strict=True)
+        ]
+    return frozenset(
+        Span(start, end, labels[label].name, region=labels[label].region, text_changed=marked)
+        for start, end, label, marked in rows
+    )
+
+
+def text_of(content: NewContent, page_id: int) -> str:
+    """The text that the answer was made on."""
+    ((text, present),) = fast_queries.page_text(page_id)
+    return text if content.text_version == present else text_at(page_id, content.text_version)

@@ -83,7 +83,8 @@ def active_member_with_project(project: int, user: int) -> QuerySet[Membership]:
 
 @Prepared
 def task_to_answer(task: int, project: int, user: int) -> QuerySet[Task]:
-    tasks = Task.objects.filter(pk=task, project=project, annotator=user).select_related("draw")
+    tasks = Task.objects.filter(pk=task, project=project, annotator=user).select_related("draw__page")
+    tasks = tasks.defer("draw__page__text", "draw__page__layout", "draw__page__tokens")
     return tasks.annotate(had_feedback=has_had_feedback(user))  # type: ignore[no-redef]
 
 
@@ -98,8 +99,9 @@ def label_merges(project: int) -> QuerySet[Label, Any]:
 
 
 @Prepared
-def page_text(page: int) -> QuerySet[Page, str]:
-    return Page.objects.filter(pk=page).values_list("text", flat=True)
+def page_text(page: int) -> QuerySet[Page, Any]:
+    """With the number of its version."""
+    return Page.objects.filter(pk=page).values_list("text", "text_version")
 
 
 @Prepared

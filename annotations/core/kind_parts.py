@@ -85,6 +85,13 @@ class Answers(Protocol):
     def summary(self, answer: Content) -> str:
         """A word or two for the list of cases. Empty if the answer cannot be put so briefly."""
 
+    def carry_value(self, value: Any, lines: Mapping[int, int], text: str) -> Any:
+        """A value as it reads after new OCR. `lines` maps old line numbers to those of the new `text`.
+
+        Only a kind whose value refers to lines need give this.
+        """
+        return value
+
 
 @dataclass(frozen=True)
 class Question:

@@ -1,6 +1,7 @@
 """Items and answers as the API shows them."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -8,10 +9,14 @@ from uuid import UUID
 
 from annotations.core import fast_queries
 from annotations.core.answer_fields import value_field
+from annotations.core.carrying import carry_rows, carry_value, region_ids
 from annotations.core.contents import Content
 from annotations.core.task_kind import kind_of
 from annotations.models import Annotation, Candidate, Draw, Passage, Project, Status, distinct
+from corpus.models import Page
 from corpus.replies import PageInfo, page_info
+from corpus.text_versions.carrying import Carrier
+from corpus.text_versions.reading import carrier
 from formats.annotated.documents import Span
 
 
@@ -22,6 +27,7 @@ class SpanInfo:
     label: int
     note: str
     unsure: bool
+    text_changed: bool  # its words have been corrected since it was marked, so it needs a look
 
 
 @dataclass
@@ -32,7 +38,7 @@ class ContentInfo:
 
 
 def span_infos(spans: Iterable[Span], label_ids: Mapping[str, int]) -> list[SpanInfo]:
-    return [SpanInfo(span.start, span.end, label_ids[span.label], span.note, span.unsure) for span in sorted(spans)]
+    return [SpanInfo(span.start, span.end, label_ids[span.label], span.note, span.unsure, span.text_changed) for span in sorted(spans)]
 
 
 def content_info(content: Content, label_ids: Mapping[str, int]) -> ContentInfo:
@@ -92,17 +98,37 @@ class AnnotationInfo(ContentInfo):
     status: Status
     comment: str
     created_at: datetime
+    made_on_version: int  # of the page's text; its spans are shown where they are in the present one
 
 
-def annotation_info(project: Project, saved: Annotation) -> AnnotationInfo:
-    spans = distinct(fast_queries.spans_of(saved)) if kind_of(project).answers.takes_spans else []
+def _carrier(saved: Annotation, page: Page) -> Carrier | None:
+    return None if saved.text_version == page.text_version else carrier(page.pk, saved.text_version, page.text_version)
+
+
+def spans_on(page: Page, saved: Annotation) -> list[SpanInfo]:
+    """The answer's spans where they are in that version of the page, in reading order."""
+    spans = fast_queries.spans_of(saved)
+    if spans and (through := _carrier(saved, page)):
+        spans = [copy(span) for span in spans]  # prefetched ones may be read again
+        carry_rows(spans, through, region_ids({span.label_id for span in spans}))
+    return [
+        SpanInfo(span.start, span.end, span.label_id, span.note, span.unsure, span.text_changed)
+        for span in distinct(spans)
+    ]
+
+
+def annotation_info(project: Project, saved: Annotation, page: Page) -> AnnotationInfo:
+    value = saved.value
+    if value is not None and (through := _carrier(saved, page)):
+        value = carry_value(value, through, project.kind)
     return AnnotationInfo(
         id=saved.client_id,
         revision=saved.revision,
         status=Status(saved.status),
         label=saved.label_id,
-        spans=[SpanInfo(span.start, span.end, span.label_id, span.note, span.unsure) for span in spans],
-        value=saved.value,
+        spans=spans_on(page, saved) if kind_of(project).answers.takes_spans else [],
+        value=value,
         comment=saved.comment,
         created_at=saved.created_at,
+        made_on_version=saved.text_version,
     )

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from annotations.core.items import asks_about_pages
 from annotations.models import WORK, Annotation, DrawState, Label, Project, Status, imported_names
+from corpus.text_versions.pinning import PinnedVersions
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Snapshot:
     taken_at: datetime = field(default_factory=timezone.now)
     unfinished_draws: frozenset[int] | None = None  # those that still awaited an answer; None means as of now
     moment: Mapping[str, Any] = field(default_factory=dict)  # what a release recorded; empty for the present
+    text_versions: PinnedVersions = field(default_factory=PinnedVersions, compare=False)
 
     @classmethod
     def of(cls, project: Project, pseudonyms: bool = False) -> "Snapshot":
@@ -34,6 +36,10 @@ class Snapshot:
     @cached_property
     def label_ids(self) -> dict[str, int]:
         return {label.name: label.pk for label in self.labels.values()}
+
+    @cached_property
+    def region_ids(self) -> set[int]:
+        return {label.pk for label in self.labels.values() if label.region}
 
     @cached_property
     def held_out(self) -> set[int]:

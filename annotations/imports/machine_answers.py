@@ -77,6 +77,7 @@ def _move_to_machines(project: Project, tasks: list[Task], imported: Operation, 
         return
     snapshot = Snapshot.of(project)
     labelled = {task.latest.pk: task for task in tasks if task.latest and task.latest.status == Status.LABELLED}
+    contents = annotation_contents(snapshot.labels, labelled, snapshot.text_versions)
     added = MachineAnswer.objects.bulk_create(
         MachineAnswer(
             project=project,
@@ -84,8 +85,9 @@ def _move_to_machines(project: Project, tasks: list[Task], imported: Operation, 
             machine=snapshot.author_name(labelled[answer_id].annotator.username),
             label=content.label,
             spans=[[span.start, span.end, span.label] for span in sorted(content.spans)],
+            text_version=snapshot.text_versions.of(labelled[answer_id].draw.page_id),
         )
-        for answer_id, content in annotation_contents(snapshot.labels, labelled).items()
+        for answer_id, content in contents.items()
     )
     answer_ids = [each.pk for each in added]
     imported.add_step("machine_answers_added", answer_ids=answer_ids)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from annotations.core.snapshot import Snapshot
 from annotations.models import MachineAnswer
 from api_base.paging import in_id_order
+from corpus.text_versions.reading import carrier
 from formats.annotated.documents import MACHINE, Document, Span
 from formats.annotated.native import jsonl_line
 
@@ -17,12 +18,25 @@ def machine_answer_lines(snapshot: Snapshot) -> Iterator[bytes]:
         yield "".join(jsonl_line(_document(answer)) for answer in some).encode()
 
 
+def machine_spans(answer: MachineAnswer, version: int) -> list[Span]:
+    """Where they are in that version of the page's text."""
+    if answer.text_version == version or not answer.spans:
+        return [Span(*span) for span in answer.spans]
+    places = [(start, end, label) for start, end, label in answer.spans]
+    regions = set(answer.project.labels.filter(region=True).values_list("name", flat=True))
+    moved = carrier(answer.page_id, answer.text_version, version).carry_all(places, regions)
+    return [
+        Span(new.start, new.end, label, text_changed=new.changed)
+        for (_, _, label), new in zip(places, moved, strict=True)
+    ]
+
+
 def _document(answer: MachineAnswer) -> Document:
     page = answer.page
     place = {"collection": page.book.collection.name, "book": page.book.identifier, "leaf": page.leaf}
     return Document(
         page.text,
-        [Span(*span) for span in answer.spans],
+        machine_spans(answer, page.text_version),
         name=page.name or f"{page.book.identifier}-{page.leaf}",
         annotator=answer.machine,
         page_label=answer.label,

@@ -13,6 +13,7 @@ class MachineAnswer(models.Model):
     machine = models.CharField(max_length=150)
     label = models.CharField(max_length=40, blank=True)
     spans = models.JSONField(default=list, help_text="Each is a start, an end and a label's name.")
+    text_version = models.PositiveIntegerField(default=0, help_text="Of the page's text that the spans refer to.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -11,8 +11,9 @@ from more_itertools import chunked, map_reduce
 
 from annotations.models import Project
 from api_base.paging import in_id_order
-from corpus.models import Book, Page
+from corpus.models import Book, Page, TextVersion
 from corpus.naming import name_key
+from corpus.text_versions.pinning import rewind
 from corpus.texts import CutText
 from formats.annotated.documents import Document, Span
 from formats.annotated.paging import page_ranges
@@ -36,16 +37,21 @@ class PageRange:
     page: int | NewPage
     start: int = 0
     end: int = 0
+    text_version: int = 0  # of the page that has that text
 
 
 class _NamedPage(NamedTuple):
     id: int
     text: str
     collection: str
+    text_version: int
 
 
 class PageMatcher:
-    """A document goes on the page that it names, or else on the pages that have exactly its text, or on new ones."""
+    """A document goes on the page that it names, or else on the pages that have exactly its text, or on new ones.
+
+    The text may be an earlier version of a page that has been corrected since.
+    """
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -71,7 +77,8 @@ class PageMatcher:
             by_digest = {text_digest(text): text for text in some}
             pages = self._pages.filter(document_digest__gt="", document_digest__in=by_digest)
             parts: dict[str, dict[int, PageRange]] = defaultdict(dict)
-            for page in pages.only("text", "text_offset", "document_digest"):
+            for page in pages.defer("layout", "tokens"):
+                rewind(page, 0)
                 start = page.text_offset or 0
                 parts[by_digest[page.document_digest]].setdefault(
                     start, PageRange(page.pk, start, start + len(page.text))
@@ -82,10 +89,13 @@ class PageMatcher:
         """Look for the texts among scanned pages. These have no digest, so each one is read."""
         if not texts:
             return
-        for pages in in_id_order(self._pages.values_list("pk", "text"), _LOOKED_UP_AT_ONCE):
-            for page_id, text in pages:
-                if text in texts:
-                    self._stored.setdefault(text, [PageRange(page_id, 0, len(text))])
+        present = self._pages.values_list("pk", "pk", "text_version", "text")
+        earlier = TextVersion.objects.filter(page__in=self._pages).values_list("pk", "page", "number", "text")
+        for versions in (present, earlier):
+            for some in in_id_order(versions, _LOOKED_UP_AT_ONCE):
+                for _, page_id, version, text in some:
+                    if text in texts:
+                        self._stored.setdefault(text, [PageRange(page_id, 0, len(text), version)])
 
     def is_new(self, document: Document) -> bool:
         return document.text in self._new
@@ -116,11 +126,12 @@ class PageMatcher:
     def ranges(self, document: Document) -> list[PageRange]:
         named = self._named_pages(document)
         if document.text:
-            same = [PageRange(page.id, 0, len(page.text)) for page in named if page.text == document.text]
+            versions = ((page, _version_with(page, document.text)) for page in named)
+            same = [PageRange(page.id, 0, len(document.text), number) for page, number in versions if number is not None]
             return same[:1] or self._stored.get(document.text) or self._new[document.text]
         matches = [page for page in named if page.collection == document.meta.get("collection")] or named
         if len(matches) == 1:
-            return [PageRange(matches[0].id)]
+            return [PageRange(matches[0].id, text_version=matches[0].text_version)]
         number = ", ".join(f"{key} {document.meta[key]}" for key in ("leaf", "page_index") if key in document.meta)
         page = f"{document.meta['book']}, {number}"
         if matches:
@@ -134,7 +145,7 @@ class PageMatcher:
             number = document.meta.get(key)
             if isinstance(book, str) and isinstance(number, int):
                 pages = self._pages.filter(book__identifier__in=self._spellings(book), **{field: number})
-                return [_NamedPage(*row) for row in pages.values_list("pk", "text", "book__collection__name")]
+                return [_NamedPage(*row) for row in pages.values_list("pk", "text", "book__collection__name", "text_version")]
         return []
 
     def _spellings(self, book: str) -> list[str]:
@@ -147,6 +158,14 @@ class PageMatcher:
         """The project's identifiers, by `name_key`."""
         identifiers = Book.objects.filter(collection__projects=self._project).values_list("identifier", flat=True)
         return map_reduce(identifiers, name_key)
+
+
+def _version_with(page: _NamedPage, text: str) -> int | None:
+    if page.text == text:
+        return page.text_version
+    if not page.text_version:
+        return None
+    return TextVersion.objects.filter(page=page.id, text=text).order_by("number").values_list("number", flat=True).first()
 
 
 def spans_by_page(document: Document, ranges: list[PageRange]) -> list[list[Span]]:

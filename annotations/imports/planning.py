@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from annotations.core.carrying import carry_rows
 from annotations.core.limits import LONGEST_COMMENT, MOST_SPANS
 from annotations.imports.author_names import (
     FILE_NAMES,
@@ -15,11 +16,13 @@ from annotations.imports.author_names import (
     are_different_tools,
 )
 from annotations.imports.imported_answers import author_named
+from annotations.imports.machine_export import machine_spans
 from annotations.imports.options import Options
 from annotations.imports.page_matching import NewPage, PageMatcher, spans_by_page
 from annotations.labels.actions import MAX_LABELS, label_name, labels_by_name
 from annotations.models import WORK, Annotation, DrawState, MachineAnswer, Membership, Project, Status, Task, TaskState
 from corpus.naming import name_key
+from corpus.text_versions.reading import carrier
 from formats.annotated.documents import MACHINE, SKIPPED, UNLABELLED, Document
 from formats.errors import FormatError
 from formats.messages import counted, first_few
@@ -118,7 +121,8 @@ class Planner:
             ranges = self._matcher.ranges(document)
             for page_range, spans in zip(ranges, spans_by_page(document, ranges), strict=True):
                 key = AnswerKey(author, page_range.page, by_machine)
-                on_page = replace(document, spans=spans, seconds=document.seconds / len(ranges))
+                meta = document.meta | {"text_version": page_range.text_version}
+                on_page = replace(document, spans=spans, seconds=document.seconds / len(ranges), meta=meta)
                 earlier = answers.setdefault(key, on_page)
                 if (earlier.spans, earlier.page_label) != (spans, on_page.page_label):
                     left_out["Answers left out for another by that person on the same text"] += 1
@@ -154,6 +158,7 @@ class Planner:
 
     def _novelty(self, key: AnswerKey, document: Document) -> Novelty:
         content = content_of(self._project, document)
+        version = text_version_of(document)
         if key in self.answers:
             same = content_of(self._project, self.answers[key]) == content
         elif isinstance(key.page, NewPage):
@@ -162,12 +167,12 @@ class Planner:
             saved = self._project.machine_answers.filter(page=key.page, machine=key.author)
             if not saved:
                 return Novelty.NEW
-            same = any(_machine_content(each) == content for each in saved)
+            same = any(_machine_content(each, version) == content for each in saved)
         else:
             revisions = self._revisions(self.members[key.author], key.page)
             if revisions is None:
                 return Novelty.NEW
-            same = any(self._is_same(each, key.author, key.page, content) for each in revisions)
+            same = any(self._is_same(each, key.author, key.page, content, version) for each in revisions)
         return Novelty.SAME if same else Novelty.DIFFERENT
 
     def _revisions(self, member: Membership | None, page_id: int) -> list[Annotation] | None:
@@ -182,10 +187,12 @@ class Planner:
             return None
         return list(task.annotations.all())
 
-    def _is_same(self, saved: Annotation, author: str, page_id: int, content: AnswerContent) -> bool:
+    def _is_same(self, saved: Annotation, author: str, page_id: int, content: AnswerContent, version: int) -> bool:
         member = self.members[author]
         assert member
-        return saved.client_id == answer_id(member, page_id, content) or _saved_content(saved) == content
+        if saved.client_id == answer_id(member, page_id, content):
+            return True
+        return _saved_content(saved, page_id, version) == content
 
     def _with_new_labels(self, documents: list[Document]) -> dict[str, tuple[str, bool]]:
         used = [(each.page_label, False) for each in documents if each.page_label and each.status != SKIPPED]
@@ -248,15 +255,24 @@ def content_of(project: Project, document: Document) -> AnswerContent:
     return document.status, names[document.page_label], spans
 
 
-def _saved_content(saved: Annotation) -> AnswerContent:
+def text_version_of(planned: Document) -> int:
+    """The version of its page's text that a planned answer refers to."""
+    return int(planned.meta["text_version"])
+
+
+def _saved_content(saved: Annotation, page_id: int, version: int) -> AnswerContent:
+    """As an export of that version of the text would have it."""
     if saved.status == Status.SKIPPED:
         return (SKIPPED,)
-    rows = saved.spans.values_list("start", "end", "label__name")
-    spans = sorted({(start, end, label.casefold()) for start, end, label in rows})
+    rows = list(saved.spans.select_related("label"))
+    if rows and saved.text_version != version:
+        regions = {span.label_id for span in rows if span.label.region}
+        carry_rows(rows, carrier(page_id, saved.text_version, version), regions)
+    spans = sorted({(span.start, span.end, span.label.name.casefold()) for span in rows})
     page_label = saved.label.name.casefold() if saved.label else ""
     return saved.status, page_label, spans
 
 
-def _machine_content(saved: MachineAnswer) -> AnswerContent:
-    spans = sorted((start, end, label.casefold()) for start, end, label in saved.spans)
+def _machine_content(saved: MachineAnswer, version: int) -> AnswerContent:
+    spans = sorted((span.start, span.end, span.label.casefold()) for span in machine_spans(saved, version))
     return Status.LABELLED, saved.label.casefold(), spans

@@ -12,7 +12,7 @@ from annotations.core.locking import locked
 from annotations.imports.imported_answers import ImportedAnswer, add_author, save_imported_answers
 from annotations.imports.machine_answers import add_machine_answers
 from annotations.imports.page_matching import PageMatcher
-from annotations.imports.planning import AnswerKey, Planner, answer_id, content_of
+from annotations.imports.planning import AnswerKey, Planner, answer_id, content_of, text_version_of
 from annotations.labels.actions import create_label, label_name, labels_by_name
 from annotations.models import MachineAnswer, Membership, Project, Status
 from corpus.naming import name_key
@@ -66,6 +66,7 @@ class ImportSaver:
                     machine=key.author,
                     label=document.page_label and label_name(self._project, document.page_label),
                     spans=[[span.start, span.end, label_name(self._project, span.label)] for span in document.spans],
+                    text_version=text_version_of(document),
                 )
 
     def _peoples_answers(
@@ -80,7 +81,7 @@ class ImportSaver:
 
     def _answer(self, author: Membership, page_id: int, document: Document) -> Answer:
         spans = [
-            NewSpan(span.start, span.end, self._label_id(span.label), span.note, span.unsure) for span in document.spans
+            NewSpan(span.start, span.end, self._label_id(span.label), span.note, span.unsure, span.text_changed) for span in document.spans
         ]
         has_label = document.status != SKIPPED and document.page_label
         return Answer(
@@ -92,6 +93,7 @@ class ImportSaver:
             spans=tuple(spans),
             comment=document.comment,
             active_ms=_active_ms(document.seconds),
+            text_version=text_version_of(document),
         )
 
 

@@ -69,7 +69,7 @@ def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
         saved = task.latest
         assert saved
         spans = [
-            NewSpan(each.start, each.end, each.label_id, each.note, each.unsure) for each in distinct(saved.spans.all())
+            NewSpan(each.start, each.end, each.label_id, each.note, each.unsure, each.text_changed) for each in distinct(saved.spans.all())
         ]
         copy = {
             "id": str(saved.client_id),
@@ -79,7 +79,7 @@ def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
             "spans": [asdict(span) for span in spans],
             "time": saved.created_at.isoformat(),
         }
-        copy |= {name: getattr(saved, name) for name in ("status", "comment", "active_ms", *_CIRCUMSTANCES)}
+        copy |= {name: getattr(saved, name) for name in ("status", "comment", "active_ms", "text_version", *_CIRCUMSTANCES)}
         copies.append(copy)
     return copies
 
@@ -107,6 +107,7 @@ def _from_copy(copy: dict[str, Any], author: Membership, labels: dict[int, int])
         spans=tuple(NewSpan(**span | {"label": labels[span["label"]]}) for span in copy["spans"]),
         comment=copy["comment"],
         active_ms=copy["active_ms"],
+        text_version=copy.get("text_version", 0),  # a copy from before texts had versions has none
     )
     circumstances = {name: copy[name] for name in _CIRCUMSTANCES}
     return ImportedAnswer(

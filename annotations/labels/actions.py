@@ -12,6 +12,7 @@ from annotations.core.task_kind import kind_of
 from annotations.labels.colours import COLOURS
 from annotations.models import LABELLED_WORK, Label, Project
 from api_base.refusals import Conflict, Refusal
+from corpus.text_versions.reading import text_at
 from corpus.naming import name_key
 from formats.messages import counted
 from operations.recording import record
@@ -128,8 +129,14 @@ def _refuse_unless_on_whole_lines(label: Label) -> None:
     """Flat exports and agreement leave out labels for whole lines, so other spans would vanish."""
     answers = label.spans.filter(annotation__in=label.project.tasks.filter(LABELLED_WORK).values("latest"))
     golds = label.gold_spans.filter(gold__in=label.project.draws.values("gold"))
-    for spans, page in ((answers, "annotation__task__draw__page"), (golds, "gold__draw__page")):
-        for start, end, text in spans.values_list("start", "end", f"{page}__text").iterator():
+    for spans, answer, page in (
+        (answers, "annotation", "annotation__task__draw__page"),
+        (golds, "gold", "gold__draw__page"),
+    ):
+        # Each is judged on the text that it was made on, since a span on whole lines then stays on them.
+        columns = ("start", "end", f"{answer}__text_version", page, f"{page}__text_version", f"{page}__text")
+        for start, end, version, page_id, present_version, present_text in spans.values_list(*columns).iterator():
+            text = present_text if version == present_version else text_at(page_id, version)
             before = text[:start].rpartition("\n")[2]
             after = text[end - 1 :].partition("\n")[0][1:]
             if before.strip() or after.strip():

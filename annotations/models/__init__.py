@@ -1,6 +1,6 @@
 """Each feature declares its own tables. Django finds them here, and so does all other code."""
 
-from annotations.adjudication.models import Cause, Decision, Gold, GoldMethod, GoldSpan
+from annotations.adjudication.models import Cause, Decision, Gold, GoldMethod, GoldSpan, ServedCase
 from annotations.answers.models import (
     ANSWERED,
     HELD,
@@ -63,6 +63,7 @@ __all__ = [
     "Role",
     "Rule",
     "RuleKind",
+    "ServedCase",
     "Span",
     "Status",
     "SuggestionSource",

@@ -11,6 +11,7 @@ from django.forms import model_to_dict
 from more_itertools import chunked
 
 from annotations.adjudication.cases import Case, CaseStatus, cases
+from annotations.adjudication.citations import carry_decisions
 from annotations.adjudication.span_notes import SpanNotes
 from annotations.core.items import asks_about_pages, items_of
 from annotations.core.snapshot import Snapshot
@@ -20,6 +21,7 @@ from annotations.queue.draws import HASH_RANGE
 from annotations.releases.columns import DRAW_COLUMNS
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.splits import proposed_splits
+from corpus.text_versions.pinning import Origin
 from formats.datasets import Row
 from formats.file_names import FileNames
 from measures.splits import TRAIN, reprinted_from
@@ -107,6 +109,7 @@ class GoldStandard:
     def rows(self, split: str) -> Iterator[Row]:
         in_split = (draw for draw in self._gold_draws if self._split_of(draw) == split)
         for draws in self._in_groups(in_split):
+            self._snapshot.text_versions.rewind(draw.page for draw in draws.values())
             group = list(cases(self._snapshot, draws))
             notes = SpanNotes(self._snapshot, group)
             for case in group:
@@ -153,13 +156,23 @@ class GoldStandard:
     def decision_rows(self) -> Iterator[Row]:
         for draws in self._in_groups(draw for draw, gold in self._gold_draws.items() if gold):
             decisions = Decision.objects.filter(gold__in=[self._gold_draws[draw] for draw in draws]).exclude(kind="")
-            for each in decisions.select_related("gold__decided_by").order_by("pk"):
+            rows = list(decisions.select_related("gold__decided_by").order_by("pk"))
+            self._carry(rows, draws)
+            for each in rows:
                 yield {
                     **self._about(draws[each.gold.draw_id]),
                     **model_to_dict(each),
                     "method": each.gold.method,
                     "by": self._snapshot.author_name(each.gold.decided_by.username),
                 }
+
+    def _carry(self, decisions: list[Decision], draws: dict[int, Draw]) -> None:
+        origins = {}
+        for decision in decisions:
+            page = draws[decision.gold.draw_id].page
+            origins[decision] = Origin(page.pk, decision.gold.text_version, page.text_version)
+        for decision, carrier in self._snapshot.text_versions.carriers(origins).items():
+            carry_decisions([decision], carrier)
 
     def _in_groups(self, draw_ids: Iterable[int]) -> Iterator[dict[int, Draw]]:
         """Load the draws a few at a time, in the order given, with the rows that `_about` reads."""

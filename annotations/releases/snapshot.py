@@ -11,13 +11,14 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotations.adjudication.cases import unfinished_draws
 from annotations.core.items import items_of
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Label, Project, Release
-from corpus.models import Book, Collection
+from corpus.models import Book, Collection, TextVersion
+from corpus.text_versions.pinning import PinnedVersions
 
 Moment = dict[str, Any]
 
@@ -28,6 +29,7 @@ def note_moment(project: Project, pseudonyms: bool) -> Moment:
     """Record the project's present state, as JSON. Needs the project's lock."""
     now = Snapshot.of(project, pseudonyms)
     members = project.memberships.values_list("user", "user__username")
+    corrected = project.draws.filter(Exists(TextVersion.objects.filter(page=OuterRef("page"))))
     return {
         "annotation": now.last_annotation,
         "gold": now.last_gold,
@@ -36,6 +38,7 @@ def note_moment(project: Project, pseudonyms: bool) -> Moment:
         "labels": [{name: getattr(label, name) for name in _LABEL_FIELDS} for label in now.labels.values()],
         "names": {str(user): now.author_name(username) for user, username in members},
         "unfinished_draws": sorted(unfinished_draws(project)),
+        "text_versions": {str(page): version for page, version in corrected.values_list("page", "page__text_version")},
         "random_sample_end": now.random_sample_end,
         **items_of(project).note_moment(project),
     }
@@ -50,7 +53,7 @@ class ReleaseSnapshot(Snapshot):
     def of_release(cls, release: Release, pseudonyms: bool) -> "ReleaseSnapshot":
         moment = release.moment
         if "labels" not in moment:  # an earlier version queued it, and noted only the ids
-            moment = note_moment(release.project, pseudonyms) | moment | {"unfinished_draws": None}
+            moment = note_moment(release.project, pseudonyms) | moment | {"unfinished_draws": None, "text_versions": {}}
         project = copy(release.project)
         project.name = moment["project"]["name"]
         project.target = moment["project"]["target"]
@@ -64,6 +67,7 @@ class ReleaseSnapshot(Snapshot):
             taken_at=release.created_at,
             unfinished_draws=None if unfinished is None else frozenset(unfinished),
             moment=moment,
+            text_versions=PinnedVersions({int(page): number for page, number in moment.get("text_versions", {}).items()}),
         )
 
     def answers(self, **among: bool) -> QuerySet[Annotation]:

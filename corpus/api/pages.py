@@ -15,6 +15,7 @@ from api_base.views import FileView, checked, endpoint, reply, signed_in
 from corpus.access import page_for, pages_for
 from corpus.page_images import SIZES, page_jpeg
 from corpus.replies import PageInfo, PageWords, page_info, page_words
+from corpus.text_versions.pinning import rewind
 from formats.errors import FormatError
 
 logger = logging.getLogger(__name__)
@@ -26,6 +27,12 @@ class ImageQuery(serializers.Serializer):
     size = serializers.ChoiceField(list(SIZES), default="screen")
     drawn = serializers.BooleanField(
         default=False, help_text="Draw the page from its word boxes, even if it has a scan."
+    )
+
+
+class WordsQuery(serializers.Serializer):
+    text_version = serializers.IntegerField(
+        min_value=0, max_value=10**6, required=False, help_text="The version of the text. By default, the present one."
     )
 
 
@@ -41,10 +48,12 @@ class PageView(APIView):
 
 
 class WordsView(APIView):
-    @endpoint(PageWords)
+    @endpoint(PageWords, query=WordsQuery)
     def get(self, request: Request, page_id: int) -> Response:
         """Get a page's words: their code-point offsets in the text, and their boxes (left, top, right, bottom)."""
-        return reply(page_words(page_for(signed_in(request), page_id)))
+        page = page_for(signed_in(request), page_id)
+        version = checked(WordsQuery, request.query_params).get("text_version", page.text_version)
+        return reply(page_words(rewind(page, version)))
 
 
 class ImageView(FileView):

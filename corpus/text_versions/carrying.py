@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corpus.text_versions.edits import Edit, Range, line_starts
 from formats.tokens import trimmed
+
+LabelledRange = tuple[int, int, Any]  # start, end, and a label's id or name
 
 _WORD = re.compile(r"\S+")
 
@@ -62,7 +64,7 @@ class Carrier:
         self._versions = _without_undone(versions)
         self.old_text = versions[0].text
         self.text = versions[-1].text
-        self._keeps_lines = all(version.keeps_lines for version in self._versions[1:])
+        self.keeps_lines = all(version.keeps_lines for version in self._versions[1:])
 
     @cached_property
     def _old_starts(self) -> list[int]:
@@ -76,30 +78,46 @@ class Carrier:
         """A range that lost all its characters moves to the nearest word. It is empty only if the page is."""
         if len(self._versions) == 1:
             return Carried(start, end, changed=False)
-        words = self.old_text[start:end]
         first, last = _lines_of(self._old_starts, start, end)
-        whole_lines = whole_lines and (start, end) == _range_of_lines(self.old_text, self._old_starts, first, last)
-        if self._keeps_lines and self._are_unchanged(first, last):
+        if self.keeps_lines and self._are_unchanged(first, last):
             shift = self._new_starts[first] - self._old_starts[first]
             return Carried(start + shift, end + shift, changed=False)
-        if self._keeps_lines and whole_lines:
-            start, end = _range_of_lines(self.text, self._new_starts, first, last)
-            if start < end:
-                return Carried(start, end, changed=self.text[start:end] != words)
-            carried = Carried(self._new_starts[first], self._new_starts[first], changed=True)
+        inner = trimmed(self.old_text, start, end)
+        if whole_lines and inner == _whole_lines(self.old_text, self._old_starts, *inner):
+            return self._carry_lines(*inner)
+        start, end, changed = self._through_edits(start, end)
+        return Carried(*_on_words(self.text, start, end), changed=True) if changed else Carried(start, end, changed)
+
+    def carry_all(self, spans: Sequence[LabelledRange], regions: Container[object]) -> list[Carried]:
+        """The spans of one answer. `regions` are the labels of whole lines.
+
+        Spans that were different stay different, or one would be lost: a changed one gives way by a character.
+        """
+        moved = {span: self.carry(span[0], span[1], whole_lines=span[2] in regions) for span in sorted(spans)}
+        taken = {(new.start, new.end, span[2]) for span, new in moved.items() if not new.changed}
+        for span, new in moved.items():
+            if new.changed:
+                label = span[2]
+                nearby = _ranges_near(new.start, new.end, len(self.text), may_shrink=label not in regions)
+                start, end = next((each for each in nearby if (*each, label) not in taken), (new.start, new.end))
+                taken.add((start, end, label))
+                moved[span] = Carried(start, end, changed=True)
+        return [moved[span] for span in spans]
+
+    def _carry_lines(self, start: int, end: int) -> Carried:
+        if self.keeps_lines:
+            first, last = _lines_of(self._old_starts, start, end)
+            new = (self._new_starts[first], self._new_starts[last + 1] - 1)
         else:
-            carried = self._through_edits(start, end)
-        start, end, changed = carried
-        if changed:
-            start, end = _on_words(self.text, start, end)
-        if whole_lines:
-            lines = _range_of_lines(self.text, self._new_starts, *_lines_of(self._new_starts, start, end))
-            start, end = lines if lines[0] < lines[1] else (start, end)
-        return Carried(start, end, changed or self.text[start:end] != words)
+            new = self._through_edits(start, end)[:2]
+        was_emptied = not self.text[new[0] : new[1]].strip()
+        on_words = _on_words(self.text, *new)
+        new_start, new_end = _whole_lines(self.text, self._new_starts, *on_words) if self.text.strip() else on_words
+        return Carried(new_start, new_end, was_emptied or self.text[new_start:new_end] != self.old_text[start:end])
 
     def lines(self) -> dict[int, int]:
         """The new number of each old line that can be found. Several old lines may have become one."""
-        if self._keeps_lines:
+        if self.keeps_lines:
             return {line: line for line in range(len(self._old_starts) - 1)}
         found = {}
         for line, (start, after) in enumerate(pairwise(self._old_starts)):
@@ -145,8 +163,18 @@ def _lines_of(starts: list[int], start: int, end: int) -> Range:
     return min(bisect_right(starts, start) - 1, last_line), min(bisect_right(starts, end) - 1, last_line)
 
 
-def _range_of_lines(text: str, starts: list[int], first: int, last: int) -> Range:
+def _whole_lines(text: str, starts: list[int], start: int, end: int) -> Range:
+    first, last = _lines_of(starts, start, end)
     return trimmed(text, starts[first], starts[last + 1] - 1)
+
+
+def _ranges_near(start: int, end: int, length: int, may_shrink: bool) -> Iterator[Range]:
+    """The range itself, and then others that differ from it more and more."""
+    yield start, end
+    if may_shrink:
+        yield from ((start, shorter) for shorter in range(end - 1, start, -1))
+    yield from ((start, longer) for longer in range(end + 1, length + 1))
+    yield from ((earlier, end) for earlier in range(start - 1, -1, -1))
 
 
 def _nearest_copy(text: str, words: str, within: Range, near: int) -> Range | None:

@@ -44,7 +44,7 @@ def correct_lines(
     correctors = dict(present.corrected_lines)
     for line in changes:
         correctors[line] = list(dict.fromkeys([*correctors.get(line, []), by.pk]))
-    new = with_lines(page, present, changes, correctors)
+    new = with_lines(present, changes, correctors)
     edits = line_edits(present.text, new.text)
     version = add_version(page, new, edits, source=VersionSource.CORRECTION, author=by, operation=operation)
     if operation:
@@ -139,7 +139,7 @@ def _with_lines_restored(page: Page, before: Wording, version: TextVersion) -> W
             raise Conflict(f"Line {line + 1} has been changed again since. Undo the later change first.")
         restored[number] = old
         correctors[number] = before.corrected_lines.get(line, [])
-    return with_lines(page, present, restored, {line: users for line, users in correctors.items() if users})
+    return with_lines(present, restored, {line: users for line, users in correctors.items() if users})
 
 
 def _with_later_corrections(page: Page, before: Wording, version: TextVersion) -> Wording:

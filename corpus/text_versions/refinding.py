@@ -36,7 +36,7 @@ def with_corrections(page: Page, new: Wording, corrected: Wording, lines: list[i
     texts = {number: old_lines[line] for number, line in found.items()}
     correctors = {number: corrected.corrected_lines.get(line, []) for number, line in found.items()}
     return Merged(
-        wording=with_lines(page, new, texts, new.corrected_lines | correctors),
+        wording=with_lines(new, texts, new.corrected_lines | correctors),
         kept=len(found),
         lost=[line for line in lines if line not in found.values()],
     )

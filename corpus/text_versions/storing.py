@@ -1,6 +1,6 @@
 """Adding a version to a page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from django.db import transaction
@@ -24,6 +24,23 @@ class Wording:
     layout: bytes
     tokens: list[Token] | None
     corrected_lines: CorrectedLines
+    size: tuple[int, int]  # the page's width and height, in the units of the layout
+    text_offset: int | None  # as a page's: set for plain text
+
+    def fitted_to(self, page: Page) -> "Wording":
+        """In the pixels of the page's scan, if it has one. It may have gained that since this wording was made."""
+        if not page.scan:
+            return self
+        size = (page.width, page.height)
+        return replace(self, layout=scaled_layout(self.text, self.layout, self.size, size), size=size)
+
+    def put_on(self, page: Page) -> None:
+        """The page is not saved."""
+        page.text = self.text
+        page.layout = self.layout
+        page.tokens = self.tokens
+        page.width, page.height = self.size
+        page.text_offset = self.text_offset
 
     @property
     def lines(self) -> list[str]:
@@ -49,37 +66,36 @@ def corrected_lines_of(version: TextVersion) -> CorrectedLines:
 
 
 def wording_of(page: Page, version: TextVersion) -> Wording:
-    """A version in the page's present size, which changes when the page gains a scan."""
     size = (version.width, version.height)
-    layout = scaled_layout(version.text, bytes(version.layout), size, (page.width, page.height))
-    return Wording(version.text, layout, version.tokens, corrected_lines_of(version))
+    corrected = corrected_lines_of(version)
+    wording = Wording(version.text, bytes(version.layout), version.tokens, corrected, size, version.text_offset)
+    return wording.fitted_to(page)
 
 
 def present_wording(page: Page) -> Wording:
     corrected = corrected_lines_of(page.versions.get(number=page.text_version)) if page.text_version else {}
-    return Wording(page.text, bytes(page.layout), page.own_tokens, corrected)
+    size = (page.width, page.height)
+    return Wording(page.text, bytes(page.layout), page.own_tokens, corrected, size, page.text_offset)
 
 
-def with_lines(page: Page, old: Wording, lines: dict[int, str], corrected_lines: CorrectedLines) -> Wording:
+def with_lines(old: Wording, lines: dict[int, str], corrected_lines: CorrectedLines) -> Wording:
     """Replace some lines. Word boxes and tokens follow."""
     text = "\n".join(lines.get(number, line) for number, line in enumerate(old.lines))
     edits = line_edits(old.text, text)
     layout = old.layout
     if layout and edits:
-        layout = corrected_layout(PageText.unpack(old.text, page.width, page.height, layout), text, edits).pack_layout()
+        layout = corrected_layout(PageText.unpack(old.text, *old.size, layout), text, edits).pack_layout()
     tokens = corrected_tokens(old.tokens, text, edits) if old.tokens else None
-    return Wording(text, layout, tokens, corrected_lines)
+    return replace(old, text=text, layout=layout, tokens=tokens, corrected_lines=corrected_lines)
 
 
 def add_version(page: Page, new: Wording, edits: list[Edit], **fields: object) -> TextVersion:
     """Make `new` the text of the page, which must be locked. `fields` go to the version's row."""
     if not page.text_version:
         _row(page, source=VersionSource.IMPORT, created_at=page.book.created_at).save()
-    page.text = new.text
-    page.layout = new.layout
-    page.tokens = new.tokens
+    new.put_on(page)
     page.text_version += 1
-    page.save(update_fields=["text", "layout", "tokens", "text_version"])
+    page.save(update_fields=["text", "layout", "tokens", "width", "height", "text_offset", "text_version"])
     version = _row(page, edits=edits, corrected_lines=new.corrected_lines, **fields)
     version.save()
     return version
@@ -94,6 +110,7 @@ def _row(page: Page, **fields: object) -> TextVersion:
         tokens=page.tokens,
         width=page.width,
         height=page.height,
+        text_offset=page.text_offset,
         **fields,
     )
 

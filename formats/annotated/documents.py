@@ -27,6 +27,8 @@ class Span:
     unsure: bool = False
     region: bool = False  # it marks whole lines, such as POETRY, rather than an entity
     boxes: tuple[tuple[int, ...], ...] = ()  # on the scan, one for each line
+    # Its words were corrected after it was marked. That is no difference between two answers.
+    text_changed: bool = field(default=False, compare=False)
 
 
 @dataclass

@@ -59,6 +59,7 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
             span["label"],
             note=optional_text(span.get("note")),
             unsure=span.get("unsure") is True,
+            text_changed=span.get("text_changed") is True,
             region=span.get("region") is True,
             boxes=tuple(tuple(map(whole_number, box)) for box in span.get("boxes") or []),
         )
@@ -142,6 +143,7 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
         "unsure": pa.bool_(),
         "region": pa.bool_(),
         "boxes": number_lists,
+        "text_changed": pa.bool_(),
     }
     columns = {
         "text": pa.string(),

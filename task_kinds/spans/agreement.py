@@ -21,9 +21,11 @@ class SpanAgreement(Agreement):
         self._merged_as = " + ".join(self.span_labels) if question.merge else ""
         self._compared_labels = [self._merged_as] if self._merged_as else self.span_labels
         self._spans_not_chosen = 0
+        self._text_versions = snapshot.text_versions
 
     def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterator[Compared]:
-        pages = Page.objects.only("text", "tokens").in_bulk([page_id for page_id, _ in items])
+        pages = Page.objects.defer("layout").in_bulk([page_id for page_id, _ in items])
+        self._text_versions.rewind(pages.values())
         for page_id, answers in items:
             page = pages[page_id]
             spans = {person: self._comparable(answer, page.text) for person, answer in answers.items()}

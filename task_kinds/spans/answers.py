@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from annotations.core import fast_queries
-from annotations.core.contents import Content, NewContent
+from annotations.core.contents import Content, NewContent, text_of
 from annotations.core.kind_parts import Answers
 from annotations.models import Status
 from api_base.refusals import Refusal
@@ -19,8 +18,7 @@ class SpanAnswers(Answers):
     def check(self, content: NewContent, status: Status, page_id: int) -> None:
         if not content.spans:
             return
-        (text,) = fast_queries.page_text(page_id)
-        length = len(text)
+        length = len(text_of(content, page_id))
         for span in content.spans:
             if not span.start < span.end <= length:
                 raise Refusal(f"The span {span.start} to {span.end} is empty, or does not lie in the page's text.")

@@ -10,14 +10,16 @@ from django.db.models import F, QuerySet
 from more_itertools import chunked, map_reduce
 
 from annotations import models
+from annotations.core.carrying import carry_rows
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Status, distinct
 from corpus.models import Page
+from corpus.text_versions.pinning import Origin
 from formats.annotated.documents import UNLABELLED, Document, Span
 
 _AT_ONCE = 500
 _CIRCUMSTANCES = ("revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback")
-_ANSWER = ("pk", "status", "comment", "created_at", "revision", "suggestions_shown", "guidelines", "after_feedback")
+_ANSWER = ("pk", "text_version", "status", "comment", "created_at", "revision", "suggestions_shown", "guidelines", "after_feedback")
 _JOINED = {
     "annotator": F("task__annotator__username"),
     **{name: F(f"task__{name}") for name in ("surplus", "batch")},
@@ -34,6 +36,12 @@ def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Doc
         counted = models.Span.objects.filter(annotation__in=some, annotation__status=Status.LABELLED)
         spans = map_reduce(counted, attrgetter("annotation_id"))
         pages = _pages(row["page"] for row in rows.values())
+        snapshot.text_versions.rewind(pages.values())
+        origins = {
+            pk: Origin(row["page"], row["text_version"], pages[row["page"]].text_version) for pk, row in rows.items()
+        }
+        for answer_id, carrier in snapshot.text_versions.carriers(origins).items():
+            carry_rows(spans.get(answer_id, []), carrier, snapshot.region_ids)
         for answer_id in some:
             answer = rows[answer_id]
             yield _answered(pages[answer["page"]], answer, spans.get(answer_id, []), snapshot)
@@ -62,8 +70,9 @@ def _pages(ids: Iterable[int], *deferred: str) -> dict[int, Page]:
 def _unanswered(page: Page) -> Document:
     place = {"collection": page.book.collection.name, "book": page.book.identifier, "leaf": page.leaf}
     size = {"width": page.width, "height": page.height} if page.text_offset is None else {"offset": page.text_offset}
+    version = {"text_version": page.text_version} if page.text_version else {}
     name = page.name or f"{page.book.identifier}-{page.leaf}"
-    return Document(page.text, name=name, status=UNLABELLED, tokens=page.own_tokens, meta=place | size)
+    return Document(page.text, name=name, status=UNLABELLED, tokens=page.own_tokens, meta=place | size | version)
 
 
 def _answered(page: Page, answer: dict[str, Any], marked: list[models.Span], snapshot: Snapshot) -> Document:
@@ -74,7 +83,8 @@ def _answered(page: Page, answer: dict[str, Any], marked: list[models.Span], sna
         label = snapshot.labels[span.label_id]
         boxes = layout.boxes_of(span.start, span.end) if layout else ()
         note = "" if snapshot.pseudonyms else span.note
-        document.spans.append(Span(span.start, span.end, label.name, note, span.unsure, label.region, boxes))
+        details = {"unsure": span.unsure, "region": label.region, "text_changed": span.text_changed}
+        document.spans.append(Span(span.start, span.end, label.name, note, boxes=boxes, **details))
     collection = document.meta["collection"]
     document.meta["book"] = snapshot.text_name(collection, document.meta["book"])
     document.name = snapshot.text_name(collection, document.name)

@@ -35,7 +35,8 @@ class CaseFilterQuery(serializers.Serializer):
     shelf = serializers.ChoiceField(
         [str(name) for name in CASE_FILTERS],
         default=OPEN,
-        help_text="Which cases to list: those with this status, `open` (disputed or stale) or `known` (known answers).",
+        help_text="Which cases to list: those with this status, `open` (disputed or stale), `known` (known answers) "
+        "or `text-changed` (with a span whose words have been corrected since it was marked).",
     )
 
 
@@ -73,6 +74,7 @@ class CaseSummary(ItemInfo):
     labels: list[str]  # the different labels that they gave
     hidden: bool  # the labels are hidden, since you may still answer the page
     disputes: dict[str, int]  # by kind
+    changed_spans: int  # how many need a look, since their words have been corrected
 
 
 @dataclass
@@ -123,6 +125,7 @@ def _summary(case: Case, item: ItemInfo, hidden: bool) -> CaseSummary:
         labels=[] if hidden else _answers_in_brief(case),
         hidden=hidden,
         disputes=dict(Counter(str(dispute.kind) for dispute in case.disputes)),
+        changed_spans=len(case.changed_spans),
     )
 
 

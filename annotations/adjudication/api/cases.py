@@ -16,16 +16,17 @@ from annotations.adjudication.case_list import next_case
 from annotations.adjudication.cases import Case, CaseStatus, case_of
 from annotations.adjudication.citations import earlier_decisions
 from annotations.adjudication.decisions import Citation
-from annotations.adjudication.gold import DecidedAnswer, DecidedSpan, decide, send_back
+from annotations.adjudication.gold import DecidedAnswer, DecidedSpan, decide, note_case_served, send_back
 from annotations.adjudication.span_notes import SpanNotes
 from annotations.blindness.feedback import note_answers_seen
 from annotations.core.access import MANAGERS, READERS, project_for
-from annotations.core.answer_fields import MarkedSpan, value_field
+from annotations.core.answer_fields import MarkedSpan, text_version_field, value_field
 from annotations.core.limits import LONGEST_COMMENT, MOST_SPANS
 from annotations.core.replies import ContentInfo, ItemInfo, SpanInfo, annotation_info, item_infos, span_infos
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Cause, Decision, Draw, DrawState, GoldMethod, Project
 from api_base.views import checked, endpoint, id_field, reply, signed_in
+from corpus.models import Page
 from formats.annotated.documents import Span
 from measures.disputes import DisputeKind
 
@@ -55,6 +56,7 @@ class NewGold(serializers.Serializer):
         child=id_field(), max_length=1000, help_text="The `basis` of the case that you are deciding, unchanged."
     )
     base_gold = id_field(allow_null=True, default=None, help_text="The id of the case's gold, if it had one.")
+    text_version = text_version_field()
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
     spans = serializers.ListField(child=GoldSpanFields(), max_length=MOST_SPANS, default=list)
     value = value_field(default=None)
@@ -124,12 +126,12 @@ def _draw(project: Project, item: int) -> Draw:
     return get_object_or_404(project.draws.select_related("page__book"), item=item, state=DrawState.SERVED)
 
 
-def _persons_answers(project: Project, case: Case) -> list[PersonsAnswer]:
+def _persons_answers(project: Project, case: Case, page: Page) -> list[PersonsAnswer]:
     annotations = Annotation.objects.select_related("task__sent_back").prefetch_related("spans").in_bulk(case.basis)
     answers = []
     for each in case.answers:
         saved = annotations[each.annotation_id]
-        answer = annotation_info(project, saved)
+        answer = annotation_info(project, saved, page)
         answers.append(
             PersonsAnswer(
                 label=answer.label,
@@ -149,6 +151,7 @@ def _citation(decision: Decision | None) -> CitationInfo:
 
 
 def _case_info(snapshot: Snapshot, draw: Draw, case_filter: str) -> CaseInfo:
+    snapshot.text_versions.rewind([draw.page])
     case = case_of(snapshot, draw)
     earlier = earlier_decisions(case)
     notes = SpanNotes(snapshot, [case])
@@ -161,7 +164,7 @@ def _case_info(snapshot: Snapshot, draw: Draw, case_filter: str) -> CaseInfo:
         gold = GoldInfo(
             label=case.gold.label_id,
             spans=noted(case.gold_content.spans),
-            value=case.gold.value,
+            value=case.gold_content.value,
             id=case.gold.pk,
             method=GoldMethod(case.gold.method),
             known=case.gold.known,
@@ -187,7 +190,7 @@ def _case_info(snapshot: Snapshot, draw: Draw, case_filter: str) -> CaseInfo:
         **vars(item_infos([draw])[draw.pk]),
         standing=case.status,
         basis=case.basis,
-        versions=_persons_answers(snapshot.project, case),
+        versions=_persons_answers(snapshot.project, case, draw.page),
         gold=gold,
         agreed=noted(case.agreed_spans),
         disputes=disputes,
@@ -206,6 +209,7 @@ class CaseView(APIView):
         draw = _draw(project, item)
         query = checked(CaseFilterQuery, request.query_params)
         info = _case_info(Snapshot.of(project), draw, case_filter=query["shelf"])
+        note_case_served(draw, signed_in(request))
         note_answers_seen(signed_in(request), project.draws.filter(pk=draw.pk))
         return reply(info)
 

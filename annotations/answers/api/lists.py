@@ -7,14 +7,17 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from more_itertools import chunked
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.answers.api.replies import TaskInfo, task_info
+from annotations.answers.text_versions import note_text_served
 from annotations.blindness.viewer import BlindQuery, Viewer
 from annotations.core.access import READERS, project_for, role_and_project
+from annotations.core.contents import annotation_contents
 from annotations.core.replies import AnnotationInfo, annotation_info, item_infos
 from annotations.models import (
     ANSWERED,
@@ -30,6 +33,9 @@ from annotations.models import (
     imported_names,
 )
 from api_base.views import checked, endpoint, id_field, reply, signed_in
+from corpus.models import TextVersion
+
+_ANSWERS_AT_ONCE = 500
 
 
 class AnswerQuery(BlindQuery):
@@ -39,6 +45,9 @@ class AnswerQuery(BlindQuery):
     status = serializers.ChoiceField(Status.choices, required=False)
     label = id_field(required=False)  # type: ignore[assignment]
     commented = serializers.BooleanField(default=False)
+    text_changed = serializers.BooleanField(
+        default=False, help_text="List only answers with a span whose words have been corrected since it was marked."
+    )
     disputed = serializers.BooleanField(default=False, help_text="List only answers that differ from someone else's.")
     before = id_field(required=False, help_text="To get the following answers, give the `next` of the previous reply.")
     limit = serializers.IntegerField(min_value=1, max_value=200, default=30)
@@ -85,6 +94,18 @@ def _filtered(tasks: QuerySet[Task], query: dict[str, Any]) -> QuerySet[Task]:
     return tasks
 
 
+def _with_changed_spans(project: Project, tasks: QuerySet[Task]) -> QuerySet[Task]:
+    corrected = tasks.filter(Exists(TextVersion.objects.filter(page=OuterRef("draw__page"))))
+    labels = project.labels.in_bulk()
+    marked = [
+        answer
+        for some in chunked(corrected.values_list("latest", flat=True), _ANSWERS_AT_ONCE)
+        for answer, content in annotation_contents(labels, some).items()
+        if content.changed_spans
+    ]
+    return tasks.filter(latest__in=marked)
+
+
 class AnswerListView(APIView):
     @endpoint(AnswerList, query=AnswerQuery)
     def get(self, request: Request, project_id: int) -> Response:
@@ -99,11 +120,14 @@ class AnswerListView(APIView):
         if query["disputed"]:
             project_for(request, project_id, READERS)  # the filter would show an annotator what a colleague answered
         tasks = _filtered(tasks, query)
+        if query["text_changed"]:
+            tasks = _with_changed_spans(project, tasks)
         tasks = tasks.select_related("draw__page__book", "latest", "annotator", "batch", "sent_back")
         tasks = tasks.defer("draw__page__layout")
         found = list(tasks.prefetch_related("latest__spans").order_by("-latest")[: query["limit"] + 1])
         shown = found[: query["limit"]]
         items = item_infos(task.draw for task in shown)
+        note_text_served(task for task in shown if task.annotator == user)
         of_others = [task for task in shown if task.annotator != user]
         revealing = shown if query["disputed"] else of_others
         viewer.note_seen(pk__in=[task.draw_id for task in revealing])
@@ -125,10 +149,11 @@ class RevisionsView(APIView):
         """List the revisions of one task's answer, oldest first. If `blind` hides them, the reply is 409."""
         user = signed_in(request)
         role, project = role_and_project(user, project_id)
-        task = get_object_or_404(_visible_tasks(project, user, role), pk=task_id)
+        task = get_object_or_404(_visible_tasks(project, user, role).select_related("draw__page"), pk=task_id)
         if task.annotator_id != user.pk:
             Viewer(project, user, **checked(BlindQuery, request.query_params)).see_or_refuse(pk=task.draw_id)
-        return reply([annotation_info(project, annotation) for annotation in task.annotations.order_by("revision")])
+        revisions = task.annotations.order_by("revision")
+        return reply([annotation_info(project, annotation, task.draw.page) for annotation in revisions])
 
 
 routes = [

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotations.answers.draft_changes import draft_comment
+from annotations.answers.draft_changes import draft_comment, draft_spans
+from annotations.answers.text_versions import note_text_served
 from annotations.core.replies import AnnotationInfo, ItemInfo, SpanInfo, annotation_info, item_infos
 from annotations.models import Project, Task
 
@@ -25,6 +26,7 @@ class TaskWork:
     draft_comment: str
     draft_rejected: list[RejectedSuggestion]
     draft_version: int  # grows with each change of the draft
+    text_version: int  # of the page's text that these offsets refer to
 
 
 @dataclass
@@ -35,17 +37,27 @@ class TaskInfo(TaskWork, ItemInfo):
 
 
 def task_work(project: Project, task: Task, own: bool = True) -> TaskWork:
-    latest = annotation_info(project, task.latest) if task.latest else None
+    page = task.draw.page
+    latest = annotation_info(project, task.latest, page) if task.latest else None
     if not own or task.draft is None:
-        version = task.draft_version if own else 0
-        return TaskWork(task.pk, latest, draft=None, draft_comment="", draft_rejected=[], draft_version=version)
+        return TaskWork(
+            id=task.pk,
+            latest=latest,
+            draft=None,
+            draft_comment="",
+            draft_rejected=[],
+            draft_version=task.draft_version if own else 0,
+            text_version=page.text_version,
+        )
+    spans = draft_spans(task)  # this carries the rejected suggestions too
     return TaskWork(
         id=task.pk,
         latest=latest,
-        draft=[SpanInfo(**span) for span in task.draft],
+        draft=[SpanInfo(**span) for span in spans],
         draft_comment=draft_comment(task),
         draft_rejected=[RejectedSuggestion(**each) for each in task.draft_rejected],
         draft_version=task.draft_version,
+        text_version=page.text_version,
     )
 
 
@@ -61,5 +73,6 @@ def task_info(project: Project, task: Task, item: ItemInfo, own: bool = True) ->
 
 def task_infos(project: Project, tasks: Sequence[Task]) -> list[TaskInfo]:
     """The tasks as their own annotator sees them, with their drafts."""
+    note_text_served(tasks)
     items = item_infos(task.draw for task in tasks)
     return [task_info(project, task, items[task.draw_id]) for task in tasks]

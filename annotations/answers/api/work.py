@@ -147,13 +147,13 @@ class AnnotationsView(AnswerListView):
         try:
             annotation, held = save_answer(project, signed_in(request), _answer(fields), preload)
         except StaleRevision as stale:
-            saved = annotation_info(project, stale.saved)
+            saved = annotation_info(project, stale.saved, stale.page)
             raise Conflict("This page was answered again in another window.", saved) from None
         work = task_work(project, annotation.task)
         if work.latest and work.latest.id == annotation.client_id:
             info = work.latest
         else:  # a retry that came after later revisions
-            info = annotation_info(project, annotation)
+            info = annotation_info(project, annotation, annotation.task.draw.page)
         return reply(Saved(**vars(_next_pages(project, held)), annotation=info, work=work))
 
 
@@ -165,7 +165,7 @@ class LastStepView(APIView):
         step = last_step(project, signed_in(request))
         if not step:
             return reply(LastStep(None, None))
-        before = annotation_info(project, step.before) if step.before else None
+        before = annotation_info(project, step.before, step.task.draw.page) if step.before else None
         return reply(LastStep(task_infos(project, [step.task])[0], before))
 
 

@@ -1,0 +1,59 @@
+"""A task's work on a page whose text has changed: which version its annotator means, and moving it to the present."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from annotations.core.carrying import carry_places
+from annotations.models import Task
+from api_base.refusals import Refusal
+from corpus.text_versions.reading import carrier
+
+SpanFields = dict[str, Any]
+CARRIED_FIELDS = ("draft", "draft_rejected", "suggestions_served", "draft_text_version")  # always saved together
+
+
+def note_text_served(tasks: Iterable[Task]) -> None:
+    """Call it when tasks are sent to their annotator with their pages. It writes only if a text has changed."""
+    for task in tasks:
+        if task.served_text_version != task.draw.page.text_version:
+            task.served_text_version = task.draw.page.text_version
+            Task.objects.filter(pk=task.pk).update(served_text_version=task.served_text_version)
+
+
+def version_meant(task: Task, sent: int | None) -> int:
+    if sent is None:
+        return task.served_text_version
+    if sent > task.draw.page.text_version:
+        raise Refusal(f"This page's text has no version {sent}.")
+    return sent
+
+
+def carried_fields(task: Task, spans: Sequence[SpanFields], version: int) -> list[SpanFields]:
+    """Spans of that version in the present text. Those whose words changed gain `text_changed`."""
+    page = task.draw.page
+    if not spans or version == page.text_version:
+        return list(spans)
+    places = [(span["start"], span["end"], span["label"]) for span in spans]
+    carried = []
+    for span, new in zip(spans, carry_places(places, carrier(page.pk, version, page.text_version)), strict=True):
+        mark = {"text_changed": True} if new.changed else {}
+        carried.append(span | {"start": new.start, "end": new.end} | mark)
+    return carried
+
+
+def place_of(span: SpanFields) -> SpanFields:
+    return {name: span[name] for name in ("start", "end", "label")}
+
+
+def carry_draft(task: Task) -> None:
+    """Move the draft and the suggestions served to the present text, in memory."""
+    version = task.draft_text_version
+    if version == task.draw.page.text_version:
+        return
+    if task.draft:
+        task.draft = carried_fields(task, task.draft, version)
+    task.draft_rejected = [place_of(span) for span in carried_fields(task, task.draft_rejected, version)]
+    names = ("start", "end", "label", "source")
+    served = [dict(zip(names, each, strict=True)) for each in task.suggestions_served]
+    task.suggestions_served = [[each[name] for name in names] for each in carried_fields(task, served, version)]
+    task.draft_text_version = task.draw.page.text_version
