@@ -60,7 +60,13 @@ def page_words(page: Page) -> PageWords:
     tokens: list[Any] = page.own_tokens or tokenize(page.text)
     if page.text_offset is not None:
         return PageWords(
-            offsets=[], boxes=[], line_starts=[], tokens=tokens, dehyphenated=dehyphenate(page.text), boxes_made_up=True, text_version=page.text_version,
+            offsets=[],
+            boxes=[],
+            line_starts=[],
+            tokens=tokens,
+            dehyphenated=dehyphenate(page.text),
+            boxes_made_up=True,
+            text_version=page.text_version,
         )
     layout = page.with_layout()
     return PageWords(

@@ -239,8 +239,12 @@ def _case_answers(snapshot: Snapshot, draw_ids: list[int]) -> dict[int, list[Cas
     labelled = snapshot.answers().filter(task__draw__in=draw_ids, status=Status.LABELLED)
     labelled = labelled.annotate(sent_back_at=Subquery(send_backs.order_by("-pk").values("created_at")[:1]))
     author = ("task__annotator", "task__annotator__username")
-    rows = list(labelled.values_list("pk", "task__draw", "task__draw__page", "task", *author, "after_feedback", "sent_back_at"))
-    contents_by_id = annotation_contents(snapshot.labels, [annotation for annotation, *_ in rows], snapshot.text_versions)
+    rows = list(
+        labelled.values_list("pk", "task__draw", "task__draw__page", "task", *author, "after_feedback", "sent_back_at")
+    )
+    contents_by_id = annotation_contents(
+        snapshot.labels, [annotation for annotation, *_ in rows], snapshot.text_versions
+    )
     answers = defaultdict(list)
     for annotation, draw, page, task, user, username, after_feedback, sent_back_at in rows:
         answers[draw].append(

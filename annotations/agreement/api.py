@@ -7,7 +7,6 @@ from typing import Any, cast
 
 from django.core.cache import cache
 from django.db.models import Max
-from corpus.models import TextVersion
 from django.urls import path
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -22,6 +21,7 @@ from annotations.core.kind_parts import Cell, Question
 from annotations.core.replies import ItemInfo, item_infos
 from annotations.core.snapshot import Snapshot
 from api_base.views import checked, endpoint, reply, signed_in
+from corpus.models import TextVersion
 
 _PAGES_AT_ONCE = 60
 _SLOW_SECONDS = 3

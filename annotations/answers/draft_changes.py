@@ -7,7 +7,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from uuid import UUID
 
-from annotations.answers.text_versions import CARRIED_FIELDS, SpanFields, carried_fields, carry_draft, place_of, version_meant
+from annotations.answers.text_versions import (
+    CARRIED_FIELDS,
+    SpanFields,
+    carried_fields,
+    carry_draft,
+    place_of,
+    version_meant,
+)
 from annotations.core import fast_queries
 from annotations.core.replies import spans_on
 from annotations.models import ANSWERED, Task

@@ -57,7 +57,12 @@ def change_draft(project: Project, user: User, task_id: int, change: DraftChange
 
 
 def replace_draft_spans(
-    project: Project, user: User, task_id: int, base_revision: int, spans: Sequence[SpanFields], text_version: int | None = None
+    project: Project,
+    user: User,
+    task_id: int,
+    base_revision: int,
+    spans: Sequence[SpanFields],
+    text_version: int | None = None,
 ) -> None:
     """Does nothing if the spans were marked on an outdated revision."""
     with locked(project) as project:

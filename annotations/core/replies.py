@@ -38,7 +38,10 @@ class ContentInfo:
 
 
 def span_infos(spans: Iterable[Span], label_ids: Mapping[str, int]) -> list[SpanInfo]:
-    return [SpanInfo(span.start, span.end, label_ids[span.label], span.note, span.unsure, span.text_changed) for span in sorted(spans)]
+    return [
+        SpanInfo(span.start, span.end, label_ids[span.label], span.note, span.unsure, span.text_changed)
+        for span in sorted(spans)
+    ]
 
 
 def content_info(content: Content, label_ids: Mapping[str, int]) -> ContentInfo:

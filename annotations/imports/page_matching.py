@@ -127,7 +127,9 @@ class PageMatcher:
         named = self._named_pages(document)
         if document.text:
             versions = ((page, _version_with(page, document.text)) for page in named)
-            same = [PageRange(page.id, 0, len(document.text), number) for page, number in versions if number is not None]
+            same = [
+                PageRange(page.id, 0, len(document.text), number) for page, number in versions if number is not None
+            ]
             return same[:1] or self._stored.get(document.text) or self._new[document.text]
         matches = [page for page in named if page.collection == document.meta.get("collection")] or named
         if len(matches) == 1:
@@ -145,7 +147,10 @@ class PageMatcher:
             number = document.meta.get(key)
             if isinstance(book, str) and isinstance(number, int):
                 pages = self._pages.filter(book__identifier__in=self._spellings(book), **{field: number})
-                return [_NamedPage(*row) for row in pages.values_list("pk", "text", "book__collection__name", "text_version")]
+                return [
+                    _NamedPage(*row)
+                    for row in pages.values_list("pk", "text", "book__collection__name", "text_version")
+                ]
         return []
 
     def _spellings(self, book: str) -> list[str]:
@@ -165,7 +170,9 @@ def _version_with(page: _NamedPage, text: str) -> int | None:
         return page.text_version
     if not page.text_version:
         return None
-    return TextVersion.objects.filter(page=page.id, text=text).order_by("number").values_list("number", flat=True).first()
+    return (
+        TextVersion.objects.filter(page=page.id, text=text).order_by("number").values_list("number", flat=True).first()
+    )
 
 
 def spans_by_page(document: Document, ranges: list[PageRange]) -> list[list[Span]]:

@@ -81,7 +81,8 @@ class ImportSaver:
 
     def _answer(self, author: Membership, page_id: int, document: Document) -> Answer:
         spans = [
-            NewSpan(span.start, span.end, self._label_id(span.label), span.note, span.unsure, span.text_changed) for span in document.spans
+            NewSpan(span.start, span.end, self._label_id(span.label), span.note, span.unsure, span.text_changed)
+            for span in document.spans
         ]
         has_label = document.status != SKIPPED and document.page_label
         return Answer(

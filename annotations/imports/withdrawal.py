@@ -69,7 +69,8 @@ def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
         saved = task.latest
         assert saved
         spans = [
-            NewSpan(each.start, each.end, each.label_id, each.note, each.unsure, each.text_changed) for each in distinct(saved.spans.all())
+            NewSpan(each.start, each.end, each.label_id, each.note, each.unsure, each.text_changed)
+            for each in distinct(saved.spans.all())
         ]
         copy = {
             "id": str(saved.client_id),
@@ -79,7 +80,9 @@ def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
             "spans": [asdict(span) for span in spans],
             "time": saved.created_at.isoformat(),
         }
-        copy |= {name: getattr(saved, name) for name in ("status", "comment", "active_ms", "text_version", *_CIRCUMSTANCES)}
+        copy |= {
+            name: getattr(saved, name) for name in ("status", "comment", "active_ms", "text_version", *_CIRCUMSTANCES)
+        }
         copies.append(copy)
     return copies
 

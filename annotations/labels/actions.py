@@ -12,8 +12,8 @@ from annotations.core.task_kind import kind_of
 from annotations.labels.colours import COLOURS
 from annotations.models import LABELLED_WORK, Label, Project
 from api_base.refusals import Conflict, Refusal
-from corpus.text_versions.reading import text_at
 from corpus.naming import name_key
+from corpus.text_versions.reading import text_at
 from formats.messages import counted
 from operations.recording import record
 from operations.steps import Undone, kept, taken_back

@@ -67,7 +67,9 @@ class ReleaseSnapshot(Snapshot):
             taken_at=release.created_at,
             unfinished_draws=None if unfinished is None else frozenset(unfinished),
             moment=moment,
-            text_versions=PinnedVersions({int(page): number for page, number in moment.get("text_versions", {}).items()}),
+            text_versions=PinnedVersions(
+                {int(page): number for page, number in moment.get("text_versions", {}).items()}
+            ),
         )
 
     def answers(self, **among: bool) -> QuerySet[Annotation]:

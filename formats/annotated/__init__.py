@@ -34,7 +34,9 @@ class Format:
 FORMATS = {
     "jsonl": Format(native.read_jsonl, native.write_jsonl, ".jsonl"),
     "parquet": Format(native.read_parquet, native.write_parquet, ".parquet"),
-    "conll": Format(conll.read, conll.write, ".conll", "note unsure region boxes text_changed comment page_label status meta"),
+    "conll": Format(
+        conll.read, conll.write, ".conll", "note unsure region boxes text_changed comment page_label status meta"
+    ),
     "hipe": Format(hipe.read, hipe_writing.write, ".tsv", "note unsure region boxes text_changed comment page_label"),
     "brat": Format(brat.read, brat.write, ".ann", "region boxes text_changed comment page_label status meta columns"),
     "doccano": Format(doccano.read, doccano.write, ".jsonl", "note unsure region boxes text_changed columns"),

@@ -6,7 +6,12 @@ from formats.annotated.documents import UNLABELLED, Document
 from formats.annotated.metadata import leave_out_metadata
 from formats.annotated.writing import Writing
 
-_OF_SPANS = {"note": "Notes", "unsure": "Unsure flags", "boxes": "Spans' boxes", "text_changed": "Marks on spans whose words were corrected",}
+_OF_SPANS = {
+    "note": "Notes",
+    "unsure": "Unsure flags",
+    "boxes": "Spans' boxes",
+    "text_changed": "Marks on spans whose words were corrected",
+}
 _OF_DOCUMENTS = {"comment": "Comments", "page_label": "Class labels"}
 
 

@@ -19,7 +19,17 @@ from formats.annotated.documents import UNLABELLED, Document, Span
 
 _AT_ONCE = 500
 _CIRCUMSTANCES = ("revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback")
-_ANSWER = ("pk", "text_version", "status", "comment", "created_at", "revision", "suggestions_shown", "guidelines", "after_feedback")
+_ANSWER = (
+    "pk",
+    "text_version",
+    "status",
+    "comment",
+    "created_at",
+    "revision",
+    "suggestions_shown",
+    "guidelines",
+    "after_feedback",
+)
 _JOINED = {
     "annotator": F("task__annotator__username"),
     **{name: F(f"task__{name}") for name in ("surplus", "batch")},

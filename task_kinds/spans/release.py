@@ -20,7 +20,16 @@ from formats.tokens import tokenize
 from task_kinds.spans.documents import documents
 from task_kinds.spans.exports import write_by_annotator_and_book
 
-_SPAN_COLUMNS = {"start": int, "end": int, "label": str, "region": bool, "note": str, "unsure": bool, "boxes": [[int]], "text_changed": bool,}
+_SPAN_COLUMNS = {
+    "start": int,
+    "end": int,
+    "label": str,
+    "region": bool,
+    "note": str,
+    "unsure": bool,
+    "boxes": [[int]],
+    "text_changed": bool,
+}
 
 
 class SpanRelease(ReleaseFiles):

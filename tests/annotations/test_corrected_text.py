@@ -57,7 +57,10 @@ def test_an_answer_is_read_through_a_correction_and_never_rewritten(team):
     (row,) = team.rows()
     assert words(latest["spans"]) == words(row["spans"], row["text"]) == ["London!", "Ann"]
     assert (latest["made_on_version"], row["text_version"]) == (0, 1)
-    assert list(Span.objects.order_by("start").values_list("start", "end", "name")) == [(13, 19, "London"), (30, 33, "Ann")]
+    assert list(Span.objects.order_by("start").values_list("start", "end", "name")) == [
+        (13, 19, "London"),
+        (30, 33, "Ann"),
+    ]
 
     undo_version(page, 1, team.admin.user)
     assert words(team.rows()[0]["spans"]) == ["Londou", "Ann"]
