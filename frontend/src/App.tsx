@@ -39,6 +39,7 @@ const CorrectionScreen = onDemand(() =>
 );
 const Library = onDemand(() => import("./library/Library").then((module) => module.Library));
 const PageReader = onDemand(() => import("./library/PageReader").then((module) => module.PageReader));
+const PoemEditor = onDemand(() => import("./poems/editor/PoemEditor").then((module) => module.PoemEditor));
 const PoemScreen = onDemand(() => import("./poems/PoemScreen").then((module) => module.PoemScreen));
 const ProjectScreen = onDemand(() => import("./project/ProjectScreen").then((module) => module.ProjectScreen));
 const Reference = onDemand(() => import("./reference/Reference").then((module) => module.Reference));
@@ -51,6 +52,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^library$/, () => <Library />],
   [/^collections\/(\d+)(?:\/(poems|search|activity))?$/, (id, tab) => <CollectionScreen key={id} id={id} tab={tab} />],
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
+  [/^books\/(\d+)\/poem-editor$/, (id) => <PoemEditor key={id} book={id} />],
   [/^books\/(\d+)$/, (id) => <BookScreen key={id} id={id} />],
   [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <PageReader key={id} book={id} index={Number(index)} />],
   [

@@ -5,41 +5,61 @@ import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import type { Book } from "../api/types";
-import { bylineOf, plural, titleOf } from "../format";
+import { bylineOf, count, percent, plural, titleOf } from "../format";
 import { siteUrl } from "../paths";
+import { editorAddress } from "../poems/editor/address";
+import { POOR_OCR } from "../poems/marks";
+import { pageQualityQuery } from "../poems/pageQuality";
 import { usePoemCount } from "../poems/PoemList";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
+import { Switch } from "../ui/Switch";
 import { Thumbnail } from "../ui/Thumbnail";
 
 function Pages({ book }: { book: Book }): VNode {
   const { query, route } = useLocation();
   const offset = Number(query.from) || 0;
-  const params = { path: { book_id: book.id }, query: { offset, limit: PER_SCREEN } };
-  const pages = useQuery(apiQuery("/api/books/{book_id}/pages/", { params }));
+  const only = query.only === "poor" ? "poor" : "";
+  const found = useQuery(pageQualityQuery(book.id));
+  const show = (params: Record<string, string>): void =>
+    route(siteUrl(`books/${book.id}?${new URLSearchParams(Object.entries(params).filter(([, value]) => value))}`));
   return (
-    <Loaded from={pages}>
-      {(thumbnails) => (
-        <>
-          <ul class="grid pages">
-            {thumbnails.map(({ index, leaf, image }) => (
-              <li key={index}>
-                <a href={siteUrl(`books/${book.id}/pages/${index}`)}>
-                  <Thumbnail image={image} />
-                  <small>leaf {leaf}</small>
-                </a>
-              </li>
-            ))}
-          </ul>
-          <Pager
-            offset={offset}
-            total={book.page_count}
-            onChange={(to) => route(siteUrl(`books/${book.id}?from=${to}`))}
-          />
-        </>
-      )}
+    <Loaded from={found}>
+      {(all) => {
+        const poor = all.filter(({ ocr_quality }) => ocr_quality !== null && ocr_quality < POOR_OCR);
+        const pages = only ? poor : all;
+        return (
+          <>
+            {(poor.length > 0 || only) && (
+              <Switch<"" | "poor">
+                name="Pages"
+                options={[
+                  ["", "All pages"],
+                  ["poor", `Poor OCR (${count(poor.length)})`],
+                ]}
+                value={only}
+                onChange={(chosen) => show({ only: chosen })}
+              />
+            )}
+            <ul class="grid pages">
+              {pages.slice(offset, offset + PER_SCREEN).map(({ index, leaf, image, ocr_quality }) => (
+                <li key={index}>
+                  <a href={siteUrl(`books/${book.id}/pages/${index}`)}>
+                    <Thumbnail image={image} />
+                    <small>
+                      leaf {leaf}
+                      {ocr_quality !== null && ` · OCR ${percent(ocr_quality)}`}
+                    </small>
+                  </a>
+                </li>
+              ))}
+            </ul>
+            <Pager offset={offset} total={pages.length} onChange={(to) => show({ only, from: String(to) })} />
+          </>
+        );
+      }}
     </Loaded>
   );
 }
@@ -47,9 +67,14 @@ function Pages({ book }: { book: Book }): VNode {
 function PoemsLink({ book }: { book: Book }): VNode | null {
   const poems = usePoemCount(book.collection, book.id);
   return poems ? (
-    <a class="button" href={siteUrl(`collections/${book.collection}/poems?book=${book.id}`)}>
-      {plural(poems, "poem")} found
-    </a>
+    <>
+      <a class="button" href={siteUrl(`collections/${book.collection}/poems?book=${book.id}`)}>
+        {plural(poems, "poem")} found
+      </a>
+      <a class="button" href={`${editorAddress(book.id, 0)}&go=unchecked`}>
+        Check the poems
+      </a>
+    </>
   ) : null;
 }
 

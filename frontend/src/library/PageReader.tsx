@@ -9,6 +9,9 @@ import { correctPath } from "../correcting/paths";
 import { titleOf } from "../format";
 import { PageCaption, PageViewer, useView } from "../pages/PageViewer";
 import { siteUrl } from "../paths";
+import { editorAddress } from "../poems/editor/address";
+import { OcrTag } from "../poems/marks";
+import { pageQualityQuery } from "../poems/pageQuality";
 import { Highlights } from "../search/Highlights";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { PER_SCREEN } from "../ui/Pager";
@@ -38,9 +41,16 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
     does: "Correct the text",
     run: () => route(correctPath(book, index)),
   };
+  const qualities = useQuery(pageQualityQuery(book)).data;
+  const correctPoems = lines.data?.can_correct && {
+    key: "p",
+    does: "Correct the poems",
+    run: () => route(editorAddress(book, index)),
+  };
   const shortcuts = [
     ...Object.values(view.keys),
     ...(correct ? [correct] : []),
+    ...(correctPoems ? [correctPoems] : []),
     showHelp,
     { key: "Escape", does: "Go back", run: () => (view.zoomed ? view.unzoom() : route(allPages)) },
   ];
@@ -53,9 +63,11 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
           ‹ All pages
         </a>
         {page ? <PageCaption page={page} /> : <span class="caption" />}
+        <OcrTag quality={page && qualities?.[page.index]?.ocr_quality} />
         <ShortcutButton of={view.keys.zoom} pressed={view.zoomed} />
         <ShortcutButton of={view.keys.text} pressed={view.reading} />
         {correct && <ShortcutButton of={correct} />}
+        {correctPoems && <ShortcutButton of={correctPoems} />}
         <ShortcutButton of={showHelp} />
       </header>
       <main class="workbench-body">

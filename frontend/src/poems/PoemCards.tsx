@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { PoemSummary } from "../api/types";
 import { plural, titleOf } from "../format";
 import { siteUrl } from "../paths";
+import { Author, CheckTag, OcrTag } from "./marks";
 
 export const poemAddress = (book: number, number: number): string => siteUrl(`books/${book}/poems/${number}`);
 
@@ -21,11 +22,14 @@ export function PoemCards({ poems, search }: { poems: PoemSummary[]; search?: (p
               ))}
             </div>
             <footer>
+              <Author of={poem} />
               <cite dir="auto">{titleOf(poem.book)}</cite>
-              <small>
-                {[poem.book.year, leavesOf(poem), plural(poem.lines, "line")].filter(Boolean).join(" · ")}{" "}
+              <small>{[poem.book.year, leavesOf(poem), plural(poem.lines, "line")].filter(Boolean).join(" · ")}</small>
+              <div class="row tags">
+                <CheckTag of={poem} />
+                <OcrTag quality={poem.ocr_quality} />
                 {poem.printings > 1 && <span class="tag positive">{plural(poem.printings, "printing")}</span>}
-              </small>
+              </div>
             </footer>
           </a>
         </li>

@@ -4,28 +4,18 @@ import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
-import { plural } from "../format";
-import { Download } from "../ui/Download";
+import { count, plural } from "../format";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
-import { SearchBox } from "../ui/SearchBox";
 import { Empty, Loaded } from "../ui/states";
-import { Switch } from "../ui/Switch";
-import { type UrlParams, useUrlParams } from "../ui/urlParams";
+import { useUrlParams } from "../ui/urlParams";
+import { filterOf } from "./filters";
 import { PoemCards } from "./PoemCards";
+import { PoemExports } from "./PoemExports";
+import { PoemFilters } from "./PoemFilters";
 
 const POLL_MS = { searching: 1500, idle: 20_000 };
 const ROUTE = "/api/collections/{collection_id}/poems/";
-
-type PoemFilter = "" | "embedded" | "reprinted";
-
-export function filterOf(urlParams: UrlParams): { q: string; only: PoemFilter; book?: number } {
-  return {
-    q: urlParams.q ?? "",
-    only: (urlParams.only ?? "") as PoemFilter,
-    book: Number(urlParams.book) || undefined,
-  };
-}
 
 /** Undefined while it loads, and for someone who may not see the poems. */
 export function usePoemCount(collection: number, book?: number): number | undefined {
@@ -36,10 +26,10 @@ export function usePoemCount(collection: number, book?: number): number | undefi
 export function PoemList({ collection }: { collection: number }): VNode {
   const { user } = useSignedIn();
   const [urlParams, setUrlParams] = useUrlParams();
-  const { q, only, book } = filterOf(urlParams);
+  const filter = filterOf(urlParams);
   const offset = Number(urlParams.from) || 0;
   const path = { collection_id: collection };
-  const query = { q, only, offset, book, limit: PER_SCREEN };
+  const query = { ...filter, offset, limit: PER_SCREEN };
   const found = useQuery(
     apiQuery(ROUTE, { params: { path, query }, pollMs: ({ job }) => (job ? POLL_MS.searching : POLL_MS.idle) }),
   );
@@ -47,29 +37,12 @@ export function PoemList({ collection }: { collection: number }): VNode {
   const search = (): Promise<void> => call(api.POST(ROUTE, { params: { path } })).then(refresh);
   return (
     <>
-      <div class="heading">
-        <div class="row">
-          <SearchBox name="Find words, a title or an author" words={q} onChange={(words) => filterBy({ q: words })} />
-          <Switch<PoemFilter>
-            name="Poems"
-            options={[
-              ["", "All"],
-              ["embedded", "Within prose"],
-              ["reprinted", "Reprinted"],
-            ]}
-            value={only}
-            onChange={(chosen) => filterBy({ only: chosen })}
-          />
-          {urlParams.book && <button onClick={() => filterBy({ book: "" })}>Show the poems of all books</button>}
-        </div>
-        {Object.entries({ jsonl: "JSON Lines", csv: "CSV" }).map(([ending, name]) => (
-          <Download key={ending} class="button" path={`api/collections/${collection}/export/poems.${ending}`}>
-            Export all <small>{name}</small>
-          </Download>
-        ))}
+      <div class="heading poem-tools">
+        <PoemFilters collection={collection} urlParams={urlParams} onChange={filterBy} />
+        <PoemExports collection={collection} />
       </div>
       <Loaded from={found}>
-        {({ poems, total, unsearched, job, models }) => (
+        {({ poems, total, checked, unsearched, job, models }) => (
           <>
             {(job || unsearched > 0) && (
               <p class="notice warning" role="status">
@@ -83,15 +56,15 @@ export function PoemList({ collection }: { collection: number }): VNode {
             {total > 0 ? (
               <div class="row spread">
                 <small role="status">
-                  {plural(total, "poem")}, found by {models.join(" and ")}. The text is uncorrected OCR.
-                  {!/["“”]/.test(q) && " For whole words or a phrase, type them in quotation marks."}
+                  {plural(total, "poem")}, found by {models.join(" and ")}. {count(checked)} checked by a person.
+                  {!/["“”]/.test(filter.q ?? "") && " For whole words or a phrase, type them in quotation marks."}
                 </small>
                 {user.site_admin && !job && models.some((model) => model !== "the starter model") && (
                   <ActionButton onClick={search}>Go back to the starter model</ActionButton>
                 )}
               </div>
             ) : (
-              !job && <Empty title={q || only ? "No poem matches" : "No poems have been found"} />
+              !job && <Empty title={Object.keys(filter).length ? "No poem matches" : "No poems have been found"} />
             )}
             <PoemCards
               poems={poems}

@@ -5,15 +5,20 @@ import { useState } from "preact/hooks";
 import { messageOf } from "../api/errors";
 import { apiQuery } from "../api/queries";
 import type { Poem } from "../api/types";
-import { count, plural, titleOf } from "../format";
+import { correctPath } from "../correcting/paths";
+import { count, plural, titleOf, when } from "../format";
 import { MarkedPage } from "../pages/MarkedPage";
 import { siteUrl } from "../paths";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Shell } from "../ui/Shell";
 import { Loaded, Problem } from "../ui/states";
+import { editorAddress } from "./editor/address";
+import { Author, CheckTag, OcrTag } from "./marks";
 import { neighbourOf } from "./neighbours";
 import { leavesOf, PoemCards } from "./PoemCards";
 import { Verse } from "./Verse";
+
+const CORRECTED = { lines: "Lines corrected", title: "Title set", author: "Author set" };
 
 function PoemView({ poem }: { poem: Poem }): VNode {
   const { route, query } = useLocation();
@@ -27,7 +32,10 @@ function PoemView({ poem }: { poem: Poem }): VNode {
     if (address) route(address, true);
   }
   const [wholePages, setWholePages] = useState(false);
+  const firstPage = poem.pages[0]!.page.index;
   const keys = [
+    { key: "p", does: "Correct the poem", run: () => route(editorAddress(book.id, firstPage, poem.first_line)) },
+    { key: "e", does: "Correct the text", run: () => route(correctPath(book.id, firstPage, poem.first_line)) },
     { key: "w", does: "Whole pages", run: () => setWholePages(!wholePages) },
     { key: "ArrowLeft", does: `${noun} before`, run: () => stepping.mutate(() => step(-1)) },
     { key: "ArrowRight", does: `${noun} after`, run: () => stepping.mutate(() => step(1)) },
@@ -52,6 +60,11 @@ function PoemView({ poem }: { poem: Poem }): VNode {
             ‹ {searched ? "Search results" : "Poems found"}
           </a>
           <h1 dir="auto">{title || poem.text.split("\n")[0]}</h1>
+          <p class="row">
+            <Author of={poem.summary} />
+            <CheckTag of={poem.summary} />
+            <OcrTag quality={poem.summary.ocr_quality} />
+          </p>
           <p class="muted">
             <a href={siteUrl(`books/${book.id}`)}>
               <cite dir="auto">{titleOf(book)}</cite>
@@ -84,11 +97,14 @@ function PoemView({ poem }: { poem: Poem }): VNode {
         <div class="stack poem-text">
           <section class="card" aria-label="Text">
             <Verse text={poem.text} />
-            <small>Found by {poem.model}.</small>
+            <small>
+              Found by {poem.model}.
+              {poem.corrections.map(({ by, what, at }) => ` ${CORRECTED[what]} by ${by}, ${when(at)}.`)}
+            </small>
           </section>
           {poem.reprints.length > 0 && (
             <section class="stack" aria-label="Reprints">
-              <h2>Also printed, wholePages or in part</h2>
+              <h2>Also printed, whole or in part</h2>
               <PoemCards poems={poem.reprints} />
             </section>
           )}

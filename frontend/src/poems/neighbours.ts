@@ -3,8 +3,8 @@ import type { Poem } from "../api/types";
 import { RESULTS_PER_SCREEN, searchOf } from "../search/searchParams";
 import { PER_SCREEN } from "../ui/Pager";
 import type { UrlParams } from "../ui/urlParams";
+import { filterOf } from "./filters";
 import { poemAddress } from "./PoemCards";
-import { filterOf } from "./PoemList";
 
 async function resultAt(collection_id: number, urlParams: UrlParams, offset: number): Promise<string | undefined> {
   const params = { path: { collection_id }, query: { ...searchOf(urlParams), offset, limit: 1 } };
