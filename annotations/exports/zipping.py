@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.utils import timezone
@@ -24,10 +24,11 @@ class _Pipe(io.RawIOBase):
         return data
 
 
-def zipped(files: Mapping[str, Iterator[bytes]]) -> Iterator[bytes]:
+def zipped(files: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
+    """`files` gives each file's name and content."""
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:
-        for name, chunks in files.items():
+        for name, chunks in files:
             entry = zipfile.ZipInfo(name, timezone.now().timetuple()[:6])
             entry.compress_type = zipfile.ZIP_DEFLATED
             with archive.open(entry, "w", force_zip64=True) as member:

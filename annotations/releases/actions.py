@@ -6,22 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.core.files import File
 from django.core.files.storage import default_storage
-from django.utils import timezone
 
 from annotations.core.locking import locked, releases_under_way
 from annotations.core.task_kind import kind_of
 from annotations.models import LABELLED_WORK, Project, Release
 from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.options import ReleaseOptions
+from annotations.releases.records import discard_unfinished, free_name, withdraw_finished
 from annotations.releases.snapshot import ReleaseSnapshot, note_moment
 from annotations.releases.splits import store_splits
-from annotations.releases.storage import delete_file, sha256_of
+from annotations.releases.storage import store_file
 from annotations.releases.writer import ReleaseWriter
-from api_base.refusals import Conflict, Refusal
-from corpus.naming import is_taken, named
-from jobs.actions import cancel, enqueue
+from api_base.refusals import Refusal
+from jobs.actions import enqueue
 from jobs.kinds import JobKind
 from jobs.progress import ProgressCallback
 
@@ -34,9 +32,7 @@ def request_release(project: Project, by: User, name: str, options: ReleaseOptio
     with locked(project) as project:
         if not project.tasks.filter(LABELLED_WORK).exists():
             raise Refusal("Nothing has been labelled yet, so there is nothing to release.")
-        named(project.releases.all(), name).filter(sha256="", job__finished_at__isnull=False).delete()
-        if is_taken(project.releases.all(), name):
-            raise Conflict("Another release has that name, and a release never changes. Choose a new one.")
+        free_name(project.releases.all(), name)
         moment = note_moment(project, options.pseudonyms)
         release = project.releases.create(name=name, options=asdict(options), moment=moment)
         release.job = enqueue(builder, project.job_subject, {"release": release.pk}, by=by)
@@ -46,27 +42,15 @@ def request_release(project: Project, by: User, name: str, options: ReleaseOptio
 
 def discard_release(release: Release) -> None:
     with locked(release.project):
-        deleted, _ = Release.objects.filter(pk=release.pk, sha256="").delete()
-        if not deleted:
-            raise Conflict("A finished release stays listed, since others may cite it. An admin can withdraw it.")
-        if release.job:
-            cancel(release.job)
+        discard_unfinished(release)
 
 
 def withdraw_release(release: Release) -> None:
     """Delete a release's file. Its name, checksum and splits stay, so that a citation can be checked."""
     with locked(release.project):
-        release.refresh_from_db()
-        if not release.sha256:
-            raise Conflict("The release is not finished, so there is nothing to withdraw. Cancel it instead.")
-        if release.withdrawn_at:
-            return
         # An evaluation may hold a copy of the gold. It needs these ids to record which answers its readers have seen.
         moment = {key: release.moment[key] for key in ("annotation", "gold")}
-        Release.objects.filter(pk=release.pk).update(
-            withdrawn_at=timezone.now(), file="", size=0, manifest={}, options={}, moment=moment
-        )
-        delete_file(release.file)  # if this fails, the release stays, and can be withdrawn again
+        withdraw_finished(release, moment=moment)
 
 
 def store_splits_of_queued_releases(project: Project) -> None:
@@ -89,10 +73,7 @@ def build_release(release: Release, on_progress: ProgressCallback) -> None:
         folder.mkdir()
         packed = Path(scratch, "release.zip")
         manifest = ReleaseWriter(release, snapshot, gold, folder, on_progress).write(packed)
-        digest = sha256_of(packed)
-        with packed.open("rb") as file:  # named by its content, so that a second attempt cannot overwrite it
-            name = default_storage.save(f"releases/{release.project_id}/{digest}.zip", File(file))
-        finished = {"file": name, "sha256": digest, "size": packed.stat().st_size, "manifest": manifest}
+        finished = store_file(packed, f"releases/{release.project_id}") | {"manifest": manifest}
     if not _finish(release, finished, gold.splits):
         build_release(release, on_progress)
 

@@ -6,7 +6,6 @@ from datetime import datetime
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
@@ -19,15 +18,14 @@ from annotations.core.access import MANAGERS, READERS, project_for, role_and_pro
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import all_kinds
 from annotations.guidelines.api import Rendered
-from annotations.guidelines.reading import as_html
 from annotations.models import Release
 from annotations.releases.actions import discard_release, request_release, withdraw_release
 from annotations.releases.comparison import Comparison, compare_releases
 from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.job_kinds import make_release
 from annotations.releases.options import ReleaseOptions
+from annotations.releases.replies import card_html, release_download
 from annotations.releases.splits import USUAL_SHARE
-from annotations.releases.storage import open_release, verified_file
 from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in
 from jobs.replies import JobInfo, job_infos
 from measures.splits import SPLITS
@@ -52,12 +50,15 @@ class SplitQuery(serializers.Serializer):
     test_share = share_field(0.5, default=USUAL_SHARE, help_text="The share of pages for test.")
 
 
-class NewRelease(SplitQuery):
+class ReleaseFields(serializers.Serializer):
     name = serializers.CharField(max_length=80)
     description = serializers.CharField(
         max_length=20_000, allow_blank=True, default="", help_text="Text for the data card, in Markdown."
     )
     licence = serializers.CharField(max_length=200, allow_blank=True, default="")
+
+
+class NewRelease(SplitQuery, ReleaseFields):
     pseudonyms = serializers.BooleanField(
         default=True,
         help_text="Replace names with pseudonyms, and leave out comments, notes and times of day. "
@@ -211,21 +212,16 @@ class DownloadView(FileView):
     def get(self, request: Request, project_id: int, release_id: int) -> FileResponse:
         """Download a release's ZIP. The file is checked against its checksum before it is sent."""
         release = _finished(request, project_id, release_id)
-        name = slugify(f"{release.project.name} {release.name}".replace(".", "-")) or "release"
-        verified = verified_file(release)
+        response = release_download(release, release.project.name)
         note_release_seen(release, signed_in(request))
-        file = verified.open("rb")
-        return FileResponse(file, as_attachment=True, filename=f"{name}.zip", headers={"ETag": f'"{release.sha256}"'})
+        return response
 
 
 class CardView(APIView):
     @endpoint(Rendered)
     def get(self, request: Request, project_id: int, release_id: int) -> Response:
         """Get a release's data card, as HTML."""
-        with open_release(_finished(request, project_id, release_id)) as archive:
-            card = archive.read("README.md").decode()
-        _front_matter, text = card.split("\n---\n", 1)
-        return reply(Rendered(as_html(text)))
+        return reply(Rendered(card_html(_finished(request, project_id, release_id))))
 
 
 class CompareView(APIView):

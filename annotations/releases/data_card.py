@@ -6,7 +6,7 @@ from annotations.agreement.report import AgreementReport
 from annotations.core.items import Items
 from annotations.core.kind_parts import ReleaseFiles
 from annotations.core.task_kind import TaskKind
-from annotations.releases.front_matter import front_matter
+from annotations.releases.front_matter import project_front_matter
 from annotations.releases.manifest import Manifest
 from annotations.releases.markdown import escaped, markdown_table
 from measures.agreement_scores import Scores
@@ -55,7 +55,7 @@ def data_card(
 ) -> str:
     options = manifest["options"]
     sections = [
-        front_matter(manifest["project"], options["licence"], _filled_splits(manifest)),
+        project_front_matter(manifest["project"], options["licence"], _filled_splits(manifest)),
         f"# {escaped(manifest['project'])}: {escaped(manifest['name'])}",
         options["description"],
         f"{kind.release.title}, released on {manifest['created_at'][:10]}. "

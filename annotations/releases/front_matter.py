@@ -1,7 +1,7 @@
 """The YAML at the top of a data card, which tells Hugging Face the release's licence and where its splits are."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import yaml
 
@@ -20,13 +20,17 @@ _OTHER_SPELLINGS = {"cc0": "cc0-1.0", "odbl-1.0": "odbl", "odc-by-1.0": "odc-by"
 _FILLER = {"licence", "license", "international", "universal", "unported"}
 
 
-def front_matter(name: str, licence: str, splits: Iterable[str]) -> str:
+def project_front_matter(name: str, licence: str, splits: Iterable[str]) -> str:
     """`splits` are those that have pages."""
     gold = [{"split": split, "path": f"gold/{split}.parquet"} for split in splits]
     configs = [
         {"config_name": "gold", "default": True, "data_files": gold},
         *({"config_name": table, "data_files": f"{table}.parquet"} for table in ("annotations", "sampling")),
     ]
+    return front_matter(name, licence, configs)
+
+
+def front_matter(name: str, licence: str, configs: Sequence[object]) -> str:
     fields = {"pretty_name": " ".join(name.split()), **_licence_fields(licence), "configs": configs}
     return f"---\n{yaml.safe_dump(fields, allow_unicode=True, sort_keys=False)}---"
 

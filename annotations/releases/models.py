@@ -5,13 +5,11 @@ from annotations.projects.models import Project
 from jobs.models import Job
 
 
-class Release(models.Model):
+class BaseRelease(models.Model):
     """A release is finished once it has a checksum, and then never changes. Withdrawing it keeps name and checksum."""
 
-    project = models.ForeignKey(Project, models.PROTECT, related_name="releases")
     name = models.CharField(max_length=80)
     options = models.JSONField()
-    moment = models.JSONField(help_text="What fixes the project as it was when this was asked for.")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
     file = models.CharField(max_length=255, blank=True, help_text="The ZIP's name in storage.")
     sha256 = models.CharField(max_length=64, blank=True)
@@ -21,10 +19,20 @@ class Release(models.Model):
     withdrawn_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_release_per_name")]
+        abstract = True
 
     def __str__(self) -> str:
         return self.name
+
+
+class Release(BaseRelease):
+    """A release of a project's answers."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="releases")
+    moment = models.JSONField(help_text="What fixes the project as it was when this was asked for.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_release_per_name")]
 
 
 class BookSplit(models.Model):

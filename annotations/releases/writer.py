@@ -1,9 +1,7 @@
 """Writing a release's files, and packing them."""
 
 import json
-import shutil
 import time
-import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import partial
@@ -20,8 +18,8 @@ from annotations.releases.data_card import data_card
 from annotations.releases.gold_standard import GoldStandard, LeftOut
 from annotations.releases.manifest import Manifest, describe_release
 from annotations.releases.options import ReleaseOptions
+from annotations.releases.packing import files_in, pack
 from annotations.releases.snapshot import ReleaseSnapshot
-from annotations.releases.storage import sha256_of
 from api_base.refusals import Refusal
 from corpus.archive import Busy
 from corpus.models import Book, Page
@@ -33,7 +31,6 @@ from measures.splits import SPLITS
 
 _TRIES_WHILE_BUSY = 120
 _SECONDS_BETWEEN_TRIES = 5
-_READABLE_FILE = 0o100644
 
 
 class ReleaseWriter:
@@ -77,7 +74,7 @@ class ReleaseWriter:
         files = {path.name for path in self._folder.iterdir()}
         merged_title = self._kind.agreement(self._snapshot, Question()).merged_title
         self._put("README.md", data_card(self._kind, manifest, report, merged_title, files))
-        self._pack(target)
+        pack(target, chain(files_in(self._folder), self._images()), self._release.created_at.date())
         return manifest
 
     def _write_other_files(self) -> list[str]:
@@ -106,27 +103,6 @@ class ReleaseWriter:
         before_feedback = snapshot.blind_answers().filter(task__in=revised)
         self._kind.release.write_answers(snapshot, snapshot.answers(), self._folder / "annotations")
         self._kind.release.write_answers(snapshot, before_feedback, self._folder / "before-feedback")
-
-    def _pack(self, target: Path) -> None:
-        files = [path for path in self._folder.rglob("*") if path.is_file()]
-        written = sorted((path.relative_to(self._folder).as_posix(), path) for path in files)
-        sums = []
-        with zipfile.ZipFile(target, "w") as archive:
-            for name, path in chain(written, self._images()):
-                entry = self._entry(name, path.stat().st_size)
-                with path.open("rb") as content, archive.open(entry, "w") as member:
-                    shutil.copyfileobj(content, member)
-                sums.append(f"{sha256_of(path)}  {name}\n")
-            archive.writestr(self._entry("SHA256SUMS"), "".join(sums))
-
-    def _entry(self, name: str, size: int = 0) -> zipfile.ZipInfo:
-        """Entries are dated at midnight, since a file's own time would tell when someone was at work."""
-        day = self._release.created_at.date()
-        entry = zipfile.ZipInfo(name, (day.year, day.month, day.day, 0, 0, 0))
-        entry.compress_type = zipfile.ZIP_STORED if name.endswith(".jpg") else zipfile.ZIP_DEFLATED
-        entry.external_attr = _READABLE_FILE << 16
-        entry.file_size = size  # so that a very large file is given the ZIP64 form
-        return entry
 
     def _images(self) -> Iterator[tuple[str, Path]]:
         total = len(self._gold.images)

@@ -4,8 +4,8 @@ import base64
 import json
 import shutil
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from api_base.commands import site_files
+from api_base.consistent_reads import consistent_read
 from api_base.paging import in_id_order
 from formats.errors import FormatError
 from formats.outputs import whole_output
@@ -61,23 +62,10 @@ def _check_the_site() -> None:
         raise FormatError("it was not written: there is no site here. Are SCANSION_DATA and DATABASE_URL the site's?")
 
 
-@contextmanager
-def _consistent_read() -> Iterator[None]:
-    """A transaction that sees one moment. `atomic` would keep everyone from writing, on SQLite."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        )
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
-
-
 def _write(path: Path, on_progress: Callable[[str], None], can_retry: bool) -> dict[str, Any]:
     manifest: dict[str, Any] = {"format_version": FORMAT_VERSION, "scansion": version("scansion"), "tables": {}}
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with _consistent_read():
+        with consistent_read():
             manifest["created_at"] = timezone.now().isoformat()
             manifest["migrations"] = MigrationLoader(None).graph.leaf_nodes()
             manifest["last_ids"] = last_ids(apps)

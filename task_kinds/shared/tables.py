@@ -26,7 +26,7 @@ def table_exports(table: AnswerTable, other_files: Files = lambda _: {}) -> dict
 
     def dataset(snapshot: Snapshot) -> Iterator[bytes]:
         files = {name: export(snapshot) for name, export in exports.items()}
-        return zipped({**files, **other_files(snapshot)})
+        return zipped({**files, **other_files(snapshot)}.items())
 
     return {**exports, "dataset.zip": dataset}
 

@@ -5,7 +5,7 @@ from django.core.files.storage import default_storage
 from huggingface_hub import DatasetCard
 
 from annotations.releases.actions import build_release
-from annotations.releases.front_matter import front_matter
+from annotations.releases.front_matter import project_front_matter
 from tests.support.releases import loaded_by_datasets, opened, release
 from tests.support.team import Team
 
@@ -85,5 +85,5 @@ def test_the_card_keeps_an_emoji_and_gives_the_licence_as_hugging_face_names_it(
     ],
 )
 def test_a_licence_is_one_that_the_hub_lists_or_else_other(typed, identifier, name):
-    card = DatasetCard(front_matter("Odes", typed, ["train"]) + "\n").data
+    card = DatasetCard(project_front_matter("Odes", typed, ["train"]) + "\n").data
     assert (card.license, card.get("license_name")) == (identifier, name)
