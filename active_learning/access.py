@@ -11,9 +11,12 @@ from annotations.core.task_kind import kind_names
 from annotations.models import Project, Role
 
 
-def _project_with(learner: Learner, request: Request, project_id: int, roles: Sequence[Role]) -> Project:
-    return project_of_kinds(kind_names(lambda kind: kind.learner == learner), request, project_id, roles)
+def _project_with(learners: set[Learner], request: Request, project_id: int, roles: Sequence[Role]) -> Project:
+    return project_of_kinds(kind_names(lambda kind: kind.learner in learners), request, project_id, roles)
 
 
-classifier_project = partial(_project_with, Learner.CLASSIFIER)
-tagger_project = partial(_project_with, Learner.TAGGER)
+classifier_project = partial(_project_with, {Learner.CLASSIFIER})
+tagger_project = partial(_project_with, {Learner.TAGGER})
+finder_project = partial(_project_with, {Learner.FINDER})
+# Both keep their models as `ModelVersion` rows, and their settings in a `SamplingPlan`.
+classifier_or_finder_project = partial(_project_with, {Learner.CLASSIFIER, Learner.FINDER})

@@ -1,6 +1,7 @@
 """The work itself is imported when a job runs, which keeps scikit-learn out of the web process."""
 # ruff: noqa: PLC0415
 
+from active_learning.finder.drawing import fill_role_queue
 from active_learning.project_jobs import project_of
 from active_learning.tagger.drawing import fill_span_queue
 from annotations.core.kind_parts import Learner
@@ -19,6 +20,8 @@ def _fill(run: Run, afresh: bool) -> str:
         return "The project takes its pages in random order, so it needs no queue."
     if learner == Learner.TAGGER:
         return f"{fill_span_queue(project, afresh)} added to the queue."
+    if learner == Learner.FINDER:
+        return f"{fill_role_queue(project, afresh)} added to the queue."
     from active_learning.sampling.filling import fill_queue
 
     return f"{fill_queue(project, afresh, run.report)} added to the queue."

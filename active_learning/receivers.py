@@ -6,9 +6,11 @@ from typing import Any
 from django.dispatch import receiver
 
 from active_learning.classifier.job_kinds import retrain
+from active_learning.finder.job_kinds import request_correcting
 from active_learning.job_kinds import redraw, top_up
 from active_learning.models import NO_MODEL, EntityPlan, SamplingPlan
 from active_learning.project_jobs import request_job
+from active_learning.retraining_jobs import RETRAINING_JOBS
 from active_learning.tagger.drawing import draws_by_model
 from active_learning.tagger.job_kinds import retrain_entities
 from annotations.core import signals
@@ -22,7 +24,7 @@ _BURST = timedelta(seconds=2)  # jobs wait this long, so that a burst of answers
 @receiver(signals.queue_running_low)
 def top_up_the_queue(project: Project, **_: Any) -> None:
     learner = kind_of(project).learner
-    if learner == Learner.CLASSIFIER or (learner == Learner.TAGGER and draws_by_model(project)):
+    if learner in (Learner.CLASSIFIER, Learner.FINDER) or (learner == Learner.TAGGER and draws_by_model(project)):
         request_job(top_up, project)
 
 
@@ -34,9 +36,9 @@ def redraw_the_queue(project: Project, **_: Any) -> None:
 @receiver(signals.answer_saved)
 def retrain_when_due(project: Project, **_: Any) -> None:
     learner = kind_of(project).learner
-    if learner == Learner.CLASSIFIER:
+    if learner in RETRAINING_JOBS:
         if project.answer_count >= SamplingPlan.of(project).answers_at_next_training:
-            request_job(retrain, project, _BURST)
+            request_job(RETRAINING_JOBS[learner], project, _BURST)
     elif learner == Learner.TAGGER:
         plan = EntityPlan.of(project)
         if project.answer_count >= plan.answers_at_next_training and plan.recipe != NO_MODEL:
@@ -54,6 +56,12 @@ def learn_from_regions(project: Project, page_id: int | None = None, **_: Any) -
         every *= 2
     if page_id is None or project.answer_count % every == 0:
         request_job(retrain, source, _BURST)
+
+
+@receiver(signals.answer_saved)
+def correct_the_poems(project: Project, page_id: int | None = None, **_: Any) -> None:
+    if kind_of(project).learner == Learner.FINDER:
+        request_correcting(project, page_id)
 
 
 @receiver(signals.positives_changed)

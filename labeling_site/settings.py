@@ -56,6 +56,7 @@ TASK_KINDS = [
     "task_kinds.spans.kind.Spans",
     "task_kinds.relevance.kind.Relevance",
     "task_kinds.preference.kind.Preference",
+    "task_kinds.line_roles.kind.LineRoles",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

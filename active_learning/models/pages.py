@@ -1,4 +1,4 @@
-"""The tables of a page project's sampling, classifier and audits."""
+"""The tables of a page project's sampling, classifier and audits. A line-roles project uses the first two too."""
 
 from django.core.files.storage import default_storage
 from django.db import models
@@ -29,7 +29,7 @@ class SamplingPlan(TrainingPlan):
 
 
 class ModelVersion(models.Model):
-    project = models.ForeignKey(Project, models.PROTECT, related_name="model_versions")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="model_versions")
     number = models.PositiveIntegerField()
     is_finder = models.BooleanField(default=False)
     file = models.CharField(max_length=255, help_text="Its name in storage.")
@@ -41,6 +41,7 @@ class ModelVersion(models.Model):
     curve = models.JSONField(help_text="Scores on held-out books, by training size.")
     reprinted = models.PositiveIntegerField(default=0, help_text="Labelled pages whose poem is also on another book's.")
     generalization = models.JSONField(null=True, help_text="Its scores on the books that the project holds out.")
+    role_test = models.JSONField(null=True, help_text="For a finder that learned roles: its scores on those books.")
     fair_scores = models.JSONField(
         default=dict,
         help_text="By labelled page: a score from a model that never saw its book. Only the latest has any.",
@@ -53,6 +54,11 @@ class ModelVersion(models.Model):
 
     def __str__(self) -> str:
         return f"model {self.number} of project {self.project_id}"
+
+    @property
+    def name(self) -> str:
+        """What the poems that it finds are credited to."""
+        return f"model {self.number} of {self.project}"
 
     @staticmethod
     def question_of(project: Project) -> str:

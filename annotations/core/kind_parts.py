@@ -51,6 +51,7 @@ class Learner(Enum):
 
     CLASSIFIER = auto()  # of whole pages
     TAGGER = auto()  # of spans
+    FINDER = auto()  # of the roles of lines, which are the names of its labels
 
 
 class Result(Enum):

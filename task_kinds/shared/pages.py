@@ -20,7 +20,7 @@ _STRATEGIES = {
     "metadata": "from books with a term in their title, creator or subject",
     "text": "those that hold a term",
     "expansion": "those worded like the positives so far",
-    "uncertain": "those that the model scored nearest one half",
+    "uncertain": "those that the model was least sure of",
     "certain": "those that the model scored highest",
     "filter": "those that matched a batch's filter",
     "list": "those listed for a batch",

@@ -43,7 +43,7 @@ RULES = [
     (r"\w+ (projects/|collections/.*|books/ID/)", SITE_ADMIN),
     (r"POST evaluations/", READERS),
     (r"\w+ evaluations/ID/.*", SITE_ADMIN | {"researcher"}),  # its maker
-    (r"\w+ P/(tasks/ID/(draft|lesson|suggestions)|batches/ID/again)/", OWN),
+    (r"\w+ P/(tasks/ID/(draft|lesson|suggestions|suggested-roles)|batches/ID/again)/", OWN),
     (r"GET P/tasks/ID/", OWN),
     (r"GET P/tasks/ID/annotations/", OWN),  # a practice answer, which is nobody's data
     (r"GET P/(guidelines/|annotations/)?|POST P/guidelines/seen/", MEMBERS),

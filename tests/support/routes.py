@@ -9,6 +9,7 @@ from django.urls import URLResolver, get_resolver
 _FILE_NAMES = {r"entities/export": "names.csv", r"collections/.*export": "poems.csv", "export": "labels.csv"}
 _PROJECT_KINDS = {
     "span": r"entities/|suggestions/|draft/",
+    "line-roles": "suggested-roles/",
     "relevance": r"/(pool|queries|runs|leaderboard|flow-back)/",
     "preference": "/pairs/",
 }
@@ -31,6 +32,7 @@ def parameters(route, ids):
     name = next((name for pattern, name in _FILE_NAMES.items() if re.search(pattern, route)), "")
     values = ids | {"project_id": ids[kind], "name": name, "ending": "csv"}
     values |= {"task_id": ids["span_task_id"]} if kind == "span" else {}
+    values |= {"task_id": ids["roles_task_id"]} if kind == "line-roles" else {}
     values |= {"token": ids["reset"]} if "reset/" in route else {}
     return {name: values[name] for name in re.findall(r"{(\w+)}", route)}
 

@@ -26,6 +26,7 @@ from poems.models import Poem
 from tests.support import files
 from tests.support.entities import QUICK, spans_in, story
 from tests.support.poems import FERRY, ORCHARD, PROSE, set_in
+from tests.support.roles import RoleTeam
 from tests.support.searching import Jury
 from tests.support.services import scratch_folder
 from tests.support.site import PASSWORD
@@ -89,6 +90,7 @@ def build():
         with_members(SpanTeam(admin, name="Spans")), people
     )
     ids |= _judging(with_members(Jury(admin, name="Search")), people) | _evaluation(people["researcher"])
+    ids |= _line_roles(with_members(RoleTeam(admin, name="Roles")), people)
     poem = Poem.objects.filter(book__identifier="odes").earliest("pk")
     outsider = people["outsider"].user
     ids |= {"collection_id": books.pk, "book_id": poem.book_id, "index": 0, "number": 1, "user_id": outsider.pk}
@@ -166,6 +168,12 @@ def _spans(team, people):
         strength=0.9,
     )
     return {"span": team.project.pk, "span_task_id": task["id"], "span_page": task["page"], "doubt_id": doubt.pk}
+
+
+def _line_roles(team, people):
+    (task,) = team.held_tasks(people["annotator"])
+    run_jobs()
+    return {"line-roles": team.project.pk, "roles_task_id": task["id"]}
 
 
 def _judging(jury, people):

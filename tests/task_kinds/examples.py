@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tests.support.roles import role_spans
 from tests.support.searching import POEMS, Jury, add_poems
-from tests.support.team import Team
+from tests.support.team import Team, add_book
 
 
 @dataclass
@@ -14,6 +15,7 @@ class Example:
     read_export: Callable  # a row of the main export or of the gold, as the value that `exported` has
     exported: tuple  # the first two answers, as the files have them
     main_export: str = "labels.jsonl"
+    marks: int = 1  # how many things the second answer says, when releases are compared
 
 
 def on_pages(template):
@@ -53,6 +55,19 @@ def span_answers(labels):
     return [{"spans": [{"start": start, "end": end, "label": labels[name]}]} for start, end, name in spans]
 
 
+COUPLET = "The sun has slipped behind the hill,\nAnd all the leaves are gone."
+COUPLET_ROLES = (["poem-start", "verse"], ["title", "verse"])
+
+
+def couplets_project(admin):
+    add_book("couplets", [COUPLET] * 3)
+    return Team(admin, template="line-roles")
+
+
+def role_answers(labels):
+    return [{"spans": role_spans(COUPLET, roles, labels)} for roles in (*COUPLET_ROLES, ["title"])]
+
+
 EXAMPLES = {
     "page": one_label(on_pages("genres"), "POETRY", "PROSE"),
     "span": Example(
@@ -64,6 +79,13 @@ EXAMPLES = {
     ),
     "relevance": one_label(relevance_project, "DEFINITELY", "NOT-RELEVANT"),
     "preference": one_label(preference_project, "LEFT", "RIGHT"),
+    "line-roles": Example(
+        couplets_project,
+        answers=role_answers,
+        read_export=lambda row: [line["role"] for line in row["lines"]],
+        exported=COUPLET_ROLES,
+        marks=2,
+    ),
     "rating": Example(
         on_pages("rating"),
         answers=lambda labels: ({"value": 5}, {"value": 2}, {"value": 6}),

@@ -133,7 +133,7 @@ def test_a_batch_goes_through_agreement_adjudication_export_and_release(project)
     assert kind_of(project.team.project).release.title in files.read("README.md").decode()
     comparison = project.admin.get(f"{project.path}releases/{before}/compare/{after}/")
     assert (comparison["same"], comparison["added"], comparison["changed"]) == (2, 1, 0)
-    assert len(comparison["pages"][0]["gained"]) == 1
+    assert len(comparison["pages"][0]["gained"]) == project.example.marks
 
 
 def test_a_majority_settles_a_dispute_and_that_can_be_undone(project):

@@ -1,4 +1,4 @@
-"""Training a page project's classifier, and using it."""
+"""Training a page project's classifier or a line-roles project's finder, and using it."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -13,16 +13,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from active_learning.access import classifier_project
+from active_learning.access import classifier_or_finder_project, classifier_project
 from active_learning.classifier.holding_out import hold_out_books
-from active_learning.classifier.job_kinds import retrain
+from active_learning.finder.scores import RoleScores, RoleTest
 from active_learning.model_files import model_file
 from active_learning.models import ModelVersion, SamplingPlan
 from active_learning.project_jobs import request_job
+from active_learning.retraining_jobs import RETRAINING_JOBS
 from annotations.batches.api import members_field
 from annotations.blindness.feedback import note_download
 from annotations.core.access import MANAGERS, READERS, project_for
 from annotations.core.snapshot import Snapshot
+from annotations.core.task_kind import kind_of
 from annotations.models import DrawState, Project
 from annotations.queue.draws import QUEUE_LENGTH
 from api_base.refusals import Refusal
@@ -58,6 +60,7 @@ class ModelInfo:
     books: int
     curve: list[Score]  # empty until two books have each kind of page
     generalization: Score | None  # on held-out pages that no model chose, once they have each kind
+    role_test: RoleTest | None  # in a line-roles project, once a held-out book has roles
     reprinted: int  # labelled pages that are in no figure, since another book has their poem too
     created_at: datetime
 
@@ -81,6 +84,10 @@ class Learning:
     workers: list[WorkerInfo]
 
 
+def _role_test(pages: int, model: dict[str, float], starter: dict[str, float]) -> RoleTest:
+    return RoleTest(pages, RoleScores(**model), RoleScores(**starter))
+
+
 def _model_info(model: ModelVersion) -> ModelInfo:
     curve = [Score(**point) for point in model.curve]
     return ModelInfo(
@@ -90,6 +97,7 @@ def _model_info(model: ModelVersion) -> ModelInfo:
         books=model.books,
         curve=curve,
         generalization=Score(**model.generalization) if model.generalization else None,
+        role_test=_role_test(**model.role_test) if model.role_test else None,
         reprinted=model.reprinted,
         created_at=model.created_at,
     )
@@ -107,7 +115,7 @@ def _fallbacks(project: Project) -> list[Fallback]:
 class LearningView(APIView):
     @endpoint(Learning)
     def get(self, request: Request, project_id: int) -> Response:
-        """List the project's page models, with its latest jobs and the site's workers."""
+        """List the project's page models or finders, with its latest jobs and the site's workers."""
         project = project_for(request, project_id, READERS)
         return reply(
             Learning(
@@ -127,7 +135,8 @@ class RetrainView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
         """Retrain now, without waiting for more labels."""
-        request_job(retrain, classifier_project(request, project_id, MANAGERS))
+        project = classifier_or_finder_project(request, project_id, MANAGERS)
+        request_job(RETRAINING_JOBS[kind_of(project).learner], project)
         return reply()
 
 
@@ -135,7 +144,7 @@ class ModelFileView(FileView):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, project_id: int, number: int) -> FileResponse:
         """Download a model's file. A poetry finder's file can be given to `find_poetry --model`."""
-        project = classifier_project(request, project_id, READERS)
+        project = classifier_or_finder_project(request, project_id, READERS)
         response = model_file(project, number, get_object_or_404(project.model_versions, number=number).file)
         # The file lists its training pages with their labels, so whoever downloads it has seen people's answers.
         note_download(Snapshot.of(project), signed_in(request))
@@ -147,12 +156,12 @@ class FindPoemsView(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Find the poems in the project's books again, with its latest finder. Only site admins may do this."""
         site_admin(request)
-        project = classifier_project(request, project_id, MANAGERS)
+        project = classifier_or_finder_project(request, project_id, MANAGERS)
         model = ModelVersion.current(project)
         if not model or not model.is_finder:
             raise Refusal("The project has not trained a poetry finder.")
         books = project.books.values_list("pk", flat=True)
-        request_finding_in_books(books, f"model {model.number} of {project}", model.file)
+        request_finding_in_books(books, model.name, model.file)
         return reply()
 
 
