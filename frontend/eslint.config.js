@@ -27,7 +27,7 @@ const SIBLING_IMPORTS = KIND_FOLDERS.map((folder) => ({
   message: "A kind does not import another. Put what they share in kinds/shared/.",
 }));
 
-const KIND_NAME = "/^(page|span|relevance|preference)$/";
+const KIND_NAME = "/^(page|span|relevance|preference|line-roles)$/";
 
 const KIND_TESTS = [
   "MemberExpression[object.name='project'][property.name='kind']",

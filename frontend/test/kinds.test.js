@@ -36,6 +36,7 @@ const WORDS = {
   ],
   offsets: [],
   boxes: [],
+  line_starts: [],
 };
 const LABELS = [
   { id: 1, key: "p", name: "FIRST", positive: true },
@@ -59,6 +60,12 @@ const SAMPLES = {
   preference: {
     ...ONE_LABEL,
     candidate: { query: "sorrow", passages: [passage("Bright star"), passage("To Autumn")] },
+  },
+  "line-roles": {
+    labels: ["title", "verse", "other"].map((name, place) => ({ id: place + 1, key: name[0], name })),
+    keys: ["t", "Enter"],
+    answers: [{ spans: [{ ...keats(1), end: 14 }] }, { spans: [{ ...keats(2), end: 14 }] }],
+    summary: "1 line",
   },
   rating: { labels: [], keys: ["4"], answers: [{ value: 4 }, { value: 2 }], summary: "4 of 5" },
 };
@@ -107,6 +114,7 @@ describe.each(Object.keys(ALL_KINDS))("the %s kind", (kind) => {
       "POST .*/next/": () => withCounts(server.next()),
       "POST .*/annotations/": (answer) => withCounts(server.answer(1, answer)),
       "GET .*/suggestions/": () => ({ spans: [], pending: false }),
+      "GET .*/suggested-roles/": () => ({ spans: [] }),
       "GET .*/lesson/": () => ({ given: first, right: second, score: 0, comment: "Look again", rules: [] }),
     });
     show(Workbench, { id: 1 });

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import type { AgreementReport, Project } from "../api/types";
-import { kindOf } from "../kinds/registry";
 import { Choice } from "../ui/forms";
 
 /** Whose answers and which labels to compare. An empty list leaves the choice to the server. */
@@ -59,7 +58,7 @@ export function Filters(props: {
           onChange={(people) => change({ people })}
         />
       )}
-      {kindOf(project).agreement.byParts && labels.length > 1 && (
+      {report.span_labels.length > 0 && labels.length > 1 && (
         <div class="row spread">
           <Chips
             name="Labels"

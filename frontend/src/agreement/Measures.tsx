@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { AgreementReport, Project, Scores } from "../api/types";
-import { capital, count } from "../format";
+import { capital, count, plural } from "../format";
 import { kindOf } from "../kinds/registry";
 import { Table } from "../ui/Table";
 import { coarseNameOf } from "./coarseName";
@@ -21,6 +21,7 @@ const MEASURES: [Measure, string, string][] = [
 export function Measures({ project, report }: { project: Project; report: AgreementReport }): VNode {
   const { overall, random_sample: random } = report;
   const { groupNoun, arePages } = kindOf(project).items;
+  const { unit } = kindOf(project).agreement;
   const ofSpans = overall.scores.span_f1 !== null;
   const column = (heading: string, scores: Scores | null) =>
     Boolean(scores?.pages) && {
@@ -53,6 +54,7 @@ export function Measures({ project, report }: { project: Project; report: Agreem
           ? `There are no intervals: ${overall.scores.cohen.no_interval}.`
           : `The 95% intervals come from resampling, one whole ${groupNoun} at a time. A figure that rests on fewer than ten has no interval.`}
         {ofSpans && ` All measures except F1 compare ${count(overall.scores.items)} tokens, each tagged B, I or O.`}
+        {unit && ` All measures compare ${plural(overall.scores.items, unit)}.`}
         {arePages && !random.scores.pages && " No page of the random sample has two answers."}
       </small>
     </section>

@@ -1,4 +1,5 @@
 import type { Project } from "../api/types";
+import { lineRoleKind } from "./lineRoles";
 import { pageLabelKind } from "./pageLabels";
 import { preferenceKind } from "./preference";
 import { relevanceKind } from "./relevance";
@@ -11,4 +12,5 @@ export const KINDS: Record<Project["kind"], TaskKind> = {
   span: spanKind,
   relevance: relevanceKind,
   preference: preferenceKind,
+  "line-roles": lineRoleKind,
 };

@@ -71,6 +71,8 @@ export interface SourceProps {
 export interface Agreement {
   /** An answer has many labelled parts, which are compared one by one. Otherwise it is compared as a whole. */
   byParts: boolean;
+  /** What agreement is counted in, if that is neither the item nor its tokens: "line". */
+  unit?: string;
   /** The ways in which two answers can differ. */
   disputeKinds: Dispute["kind"][];
   /** The name of the second, coarser reading of the labels, such as "poetry or not", if the server gives one. */

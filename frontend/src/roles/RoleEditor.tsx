@@ -50,7 +50,7 @@ function LineOnScan({ line, page, editing }: Props & { line: Line }): VNode | nu
   return (
     <g
       data-line={line.number}
-      data-role={editing.roles[line.number]}
+      data-role={editing.roleOf(line) ?? "undecided"}
       data-selected={editing.selected.includes(line)}
       data-current={line === editing.current}
     >
@@ -91,7 +91,7 @@ function Scan(props: Props): VNode {
 /** The scan beside its lines, each with its role. It fills a flex row, such as `.workbench-body`. */
 export function RoleEditor(props: Props): VNode {
   const { page, editing, zoomed, remark } = props;
-  const { lines, roles, current, selected } = editing;
+  const { lines, roleOf, current, selected } = editing;
   const id = useId();
   const panes = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -121,10 +121,10 @@ export function RoleEditor(props: Props): VNode {
                 role="option"
                 aria-selected={selected.includes(line)}
                 data-line={line.number}
-                data-role={roles[line.number]}
+                data-role={roleOf(line) ?? "undecided"}
                 data-current={line === current}
               >
-                <span class="role-name">{roleName(roles[line.number] ?? "other")}</span>
+                <span class="role-name">{roleName(roleOf(line) ?? "Undecided")}</span>
                 <span class="line-text" dir="auto">
                   {line.text}
                 </span>
@@ -140,7 +140,7 @@ export function RoleEditor(props: Props): VNode {
 
 /** A button for each role, for a side panel. The current line's role is ticked. */
 export function RoleButtons({ editing }: { editing: RoleEditing }): VNode {
-  const { current, roles, keys } = editing;
+  const { current, roleOf, keys } = editing;
   return (
     <section class="role-buttons" aria-label="Roles">
       <h2>Roles</h2>
@@ -151,10 +151,10 @@ export function RoleButtons({ editing }: { editing: RoleEditing }): VNode {
           class="shortcut-button coloured"
           data-role={role}
           aria-keyshortcuts={key}
-          aria-current={current !== undefined && roles[current.number] === role}
+          aria-current={current !== undefined && roleOf(current) === role}
           onClick={() => run()}
         >
-          <Key name={key} /> {does}
+          {key && <Key name={key} />} {does}
         </button>
       ))}
     </section>

@@ -17,6 +17,10 @@ interface Options {
   startAt?: number;
   /** The arrows choose lines, unless this is false. */
   enabled?: boolean;
+  /** Keys to use in place of the usual ones, by role. */
+  roleKeys?: Record<string, string>;
+  /** The lines that have no role yet. */
+  undecided?: Line[];
 }
 
 export interface RoleEditing {
@@ -25,10 +29,14 @@ export interface RoleEditing {
   /** The line that the arrows move from. A page with no text has none. */
   current: Line | undefined;
   selected: Line[];
+  /** Undefined for a line that has none yet. */
+  roleOf: (line: Line) => LineRole | undefined;
   /** Chooses the line with this number, or extends the selection to it. */
   select: (number: number, extend?: boolean) => void;
   /** Chooses the next line, or the one before, whose role differs from that of the line above it. */
   jump: (by: 1 | -1) => void;
+  /** Gives the chosen lines the roles that they have in another version of the page, and goes on to the next line. */
+  take: (others: PageRoles) => void;
   /** A shortcut for each role, for the screen to bind. There are none if the roles can only be read. */
   keys: (Shortcut & { role: LineRole })[];
 }
@@ -45,7 +53,8 @@ function useKeyDown(handle: (event: KeyboardEvent) => void): void {
 }
 
 /** The selection of lines, and the giving of roles. The roles themselves are the caller's state. */
-export function useRoleEditing({ lines, roles, onChange, startAt = 0, enabled = true }: Options): RoleEditing {
+export function useRoleEditing(options: Options): RoleEditing {
+  const { lines, roles, onChange, startAt = 0, enabled = true, roleKeys = {}, undecided = [] } = options;
   const [selection, setSelection] = useState({ anchor: startAt, focus: startAt });
   function placeOf(number: number): number {
     const place = lines.findIndex((line) => line.number >= number);
@@ -55,6 +64,7 @@ export function useRoleEditing({ lines, roles, onChange, startAt = 0, enabled = 
   const first = Math.min(placeOf(selection.anchor), focus);
   const last = Math.max(placeOf(selection.anchor), focus);
   const selected = lines.slice(first, last + 1);
+  const numbers = selected.map(({ number }) => number);
 
   function select(number: number, extend = false): void {
     setSelection(({ anchor }) => ({ anchor: extend ? anchor : number, focus: number }));
@@ -69,11 +79,12 @@ export function useRoleEditing({ lines, roles, onChange, startAt = 0, enabled = 
     while (place > 0 && place < lines.length && roleAt(place) === roleAt(place - 1)) place += by;
     moveTo(place);
   }
-  function give(role: LineRole): void {
-    const numbers = selected.map(({ number }) => number);
+  function take(others: PageRoles): void {
     if (!numbers.length) return;
+    const changed = [...roles];
+    for (const number of numbers) changed[number] = others[number] ?? "other";
     moveTo(last + 1);
-    onChange?.(withRole(roles, numbers, role), numbers);
+    onChange?.(changed, numbers);
   }
 
   useKeyDown((event) => {
@@ -84,6 +95,13 @@ export function useRoleEditing({ lines, roles, onChange, startAt = 0, enabled = 
     moveTo(place, event.shiftKey);
   });
 
-  const keys = onChange ? ROLES.map(({ role, key, name }) => ({ role, key, does: name, run: () => give(role) })) : [];
-  return { lines, roles, current: lines[focus], selected, select, jump, keys };
+  const keys = ROLES.map(({ role, key, name }) => ({
+    role,
+    key: roleKeys[role] ?? key,
+    does: name,
+    run: () => take(withRole(roles, numbers, role)),
+  }));
+  const roleOf = (line: Line): LineRole | undefined =>
+    undecided.includes(line) ? undefined : (roles[line.number] ?? "other");
+  return { lines, roles, current: lines[focus], selected, roleOf, select, jump, take, keys: onChange ? keys : [] };
 }

@@ -3,27 +3,12 @@ import { api, call, inProject } from "../../api/client";
 import type { Learning, Project } from "../../api/types";
 import { decimal, plural } from "../../format";
 import { ActionButton } from "../../ui/forms";
-import { JobLine } from "../../ui/JobLine";
 import { Curve } from "../shared/Curve";
 import { strategyName } from "./strategies";
 
 interface Props {
   project: Project;
   learning: Learning;
-}
-
-const WITHOUT_WORKER: Record<string, string> = {
-  sampling: "No worker is choosing pages. Labelling goes on, in random order once the queue is empty.",
-  training: "No worker is training, so the model stays as it is.",
-};
-
-export function WorkerWarnings({ learning }: { learning: Learning }): VNode | null {
-  const warnings = learning.workers.flatMap(({ queue, alive }) => (alive ? [] : (WITHOUT_WORKER[queue] ?? [])));
-  return warnings.length ? (
-    <p class="notice warning" role="status">
-      {warnings.join(" ")}
-    </p>
-  ) : null;
 }
 
 /** The server's reason may start with the strategy that had nothing to offer. */
@@ -87,29 +72,6 @@ export function ModelCard({ project, learning }: Props): VNode {
         <small>{due ? `Next training after ${plural(due, "more answer")}.` : "Training is due."}</small>
         {project.my_role === "admin" && <ActionButton onClick={retrain}>Retrain now</ActionButton>}
       </div>
-    </section>
-  );
-}
-
-export function JobsCard({ learning, queued }: { learning: Learning; queued: number }): VNode {
-  return (
-    <section class="card">
-      <h2>Jobs and workers</h2>
-      <div class="row">
-        {learning.workers.map(({ queue, alive }) => (
-          <span key={queue} class={`tag ${alive ? "done" : "failed"}`}>
-            {queue}: {alive ? "up" : "no worker"}
-          </span>
-        ))}
-        <small>{plural(queued, "page")} in the queue</small>
-      </div>
-      <ul class="stack">
-        {learning.jobs.map((job) => (
-          <li key={job.id}>
-            <JobLine job={job} />
-          </li>
-        ))}
-      </ul>
     </section>
   );
 }

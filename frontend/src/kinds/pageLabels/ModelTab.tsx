@@ -1,8 +1,6 @@
 import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
-import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
-import { useSignedIn } from "../../account/session";
 import { CaseLink } from "../../adjudication/CaseLink";
 import { api, call, inProject } from "../../api/client";
 import { apiQuery } from "../../api/queries";
@@ -10,14 +8,14 @@ import { ONLY_WHEN_ASKED, refresh } from "../../api/queryClient";
 import type { Learning, Project } from "../../api/types";
 import { PeopleChoice } from "../../batches/PeopleChoice";
 import { count, measured, percent, plural, when } from "../../format";
-import { siteUrl } from "../../paths";
 import { Dialog } from "../../ui/Dialog";
 import { Download } from "../../ui/Download";
-import { ActionButton, Field, Form, type FormValues } from "../../ui/forms";
+import { Field, Form, type FormValues } from "../../ui/forms";
 import { HiddenAnswers } from "../../ui/HiddenAnswers";
 import { Pager } from "../../ui/Pager";
 import { Loaded } from "../../ui/states";
 import { Table } from "../../ui/Table";
+import { FindPoemsAgain } from "../shared/learning";
 
 const POLL_MS = 5000;
 
@@ -27,20 +25,11 @@ interface Props {
 }
 
 function Versions({ project, learning: { models, hunts_poetry, held_out_books, starters_books } }: Props): VNode {
-  const { user } = useSignedIn();
-  const { route } = useLocation();
-  async function findPoems(): Promise<void> {
-    if (!confirm("This replaces the poems found in the project’s books, for everyone, and numbers them anew.")) return;
-    await call(api.POST("/api/projects/{project_id}/find-poems/", inProject(project.id)));
-    route(siteUrl(`collections/${project.collections[0]}/poems`));
-  }
   return (
     <section class="card" aria-label="Models">
       <div class="heading">
         <h2>Latest models</h2>
-        {hunts_poetry && models[0] && user.site_admin && (
-          <ActionButton onClick={findPoems}>Find the poems again with model {models[0].number}</ActionButton>
-        )}
+        {hunts_poetry && models[0] && <FindPoemsAgain project={project} model={models[0].number} />}
       </div>
       <p class="muted">
         {hunts_poetry

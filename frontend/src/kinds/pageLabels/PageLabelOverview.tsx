@@ -5,9 +5,10 @@ import { apiQuery } from "../../api/queries";
 import type { Learning } from "../../api/types";
 import { count, percent } from "../../format";
 import { Loaded } from "../../ui/states";
+import { JobsCard, WorkerWarnings } from "../shared/learning";
 import { LabelCounts, PositiveFigure, ProgressFigures, ShareBar } from "../shared/overview";
 import type { OverviewProps } from "../taskKind";
-import { Fallbacks, JobsCard, ModelCard, WorkerWarnings } from "./LearningCards";
+import { Fallbacks, ModelCard } from "./LearningCards";
 import { strategyName } from "./strategies";
 
 const POLL_MS = 4000;

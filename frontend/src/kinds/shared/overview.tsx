@@ -88,7 +88,7 @@ export function LabelCounts({ project, progress }: OverviewProps): VNode {
           <thead>
             <tr>
               <th>Label</th>
-              <th class="number">{agreement.byParts ? "Spans" : "Answers"}</th>
+              <th class="number">{agreement.byParts ? `${capital(agreement.unit ?? "span")}s` : "Answers"}</th>
               <td />
             </tr>
           </thead>

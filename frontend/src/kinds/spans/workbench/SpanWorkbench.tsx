@@ -12,8 +12,8 @@ import { isAnswered } from "../../../workbench/answers";
 import { Comment } from "../../../workbench/Comment";
 import { hasDraft } from "../../../workbench/draft";
 import { DraftNotice } from "../../../workbench/Drafts";
-import { HeldTasks } from "../../../workbench/heldTasks";
 import { NoTask } from "../../../workbench/NoTask";
+import { usePreloadedPages } from "../../../workbench/preloading";
 import { SentBack } from "../../../workbench/SentBack";
 import type { WorkbenchProps, WorkbenchState } from "../../../workbench/state";
 import { useActiveTime } from "../../../workbench/stopwatch";
@@ -21,7 +21,7 @@ import { WorkbenchFrame } from "../../../workbench/WorkbenchFrame";
 import { Panes } from "../editor/Panes";
 import { SpanEditor } from "../editor/spanEditor";
 import { edgeKeys, Inspector, SpanLabels } from "../editor/SpanTools";
-import { preloadPage, useWords } from "../../../pages/words";
+import { useWords } from "../../../pages/words";
 import { WordsPending } from "../../../pages/WordsPending";
 import { useDraftEditor } from "./drafts";
 import { suggestionKeys, Suggestions, useSuggestions } from "./Suggestions";
@@ -31,17 +31,6 @@ const HELP =
   "A label’s key changes the label of the selected span; with Shift, it adds a second label. " +
   "Drag the handles at a span’s ends to resize it. " +
   "A dashed span is a suggestion: changing it accepts it, and Delete turns it down.";
-
-function usePreloadedPages(tasks: HeldTasks): void {
-  const held = tasks.held.value;
-  const sentWords = tasks.counts.value?.words;
-  useEffect(() => {
-    for (const { page } of held) {
-      const words = sentWords?.find((each) => each.page === page.id);
-      preloadPage(page, words);
-    }
-  }, [held, sentWords]);
-}
 
 export function SpanWorkbench({ workbench }: WorkbenchProps): VNode {
   const { tasks, keys } = workbench;
