@@ -31,6 +31,7 @@ from poems.filters import PoemFilter, filter_poems
 from poems.job_kinds import find_poems, find_poems_in_books, request_finding_in_books
 from poems.lines import boxes_on
 from poems.models import Poem, PoemPart
+from poems.works.listing import books_by_work
 
 _OPENING_LINES = 4
 _REPRINTS_LISTED = 50
@@ -52,7 +53,10 @@ class PoemSummary:
     opening: str
     lines: int
     leaves: list[int]
-    printings: int
+    printings: int  # the poems in its cluster of reprints, fragments included
+    work: int
+    books: int  # that print its work
+    excerpt: bool  # it is much shorter than its work
     author: str
     author_source: str  # signature, heading, book or person; empty if it has no author
     checked_by: str | None  # who found it right, as it is now
@@ -104,8 +108,10 @@ def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSumma
         leaves[poem_id].append(leaf)
     reprints = visible.filter(reprint__in={poem.reprint for poem in shown})
     printings = dict(reprints.values_list("reprint").annotate(Count("pk")))
+    books = books_by_work(visible, {poem.work_id for poem in shown})
     summaries = []
     for poem in shown:
+        assert poem.work_id
         lines = list(filter(None, poem.text.split("\n")))
         summary = PoemSummary(
             book=book_info(poem.book),
@@ -115,6 +121,9 @@ def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSumma
             lines=len(lines),
             leaves=leaves[poem.pk],
             printings=printings.get(poem.reprint, 1),
+            work=poem.work_id,
+            books=books.get(poem.work_id, 1),
+            excerpt=poem.excerpt,
             author=poem.author,
             author_source=poem.author_source,
             checked_by=poem.checked_by.username if poem.checked_by else None,

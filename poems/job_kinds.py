@@ -20,6 +20,7 @@ from poems.corrections.finder_roles import found_rows, store_found_roles
 from poems.models import Poem
 from poems.reprints import cluster_reprints
 from poems.storing import store_reprints
+from poems.works.comparing import group_into_works
 from poetry_model.finder.network import Finder, starter
 from poetry_model.finder.role_prediction import predict_roles
 
@@ -98,5 +99,7 @@ def find_reprints(run: Run) -> str:
     firsts = cluster_reprints(texts()).tolist()
     sizes = Counter(firsts)
     reprints = {pk: ids[first] for pk, first in zip(ids, firsts, strict=True) if sizes[first] > 1}
-    store_reprints(reprints, last_compared=max(ids, default=0))
+    last_compared = max(ids, default=0)
+    group_into_works(reprints, last_compared, lambda share: run.report((1 + share) / 2, "Grouping poems into works"))
+    store_reprints(reprints, last_compared)
     return f"Poems with reprints: {sum(size > 1 for size in sizes.values()):,}."

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from corpus.models import Book, Page
+from poems.works.models import Work
 
 
 class Finding(models.Model):
@@ -117,6 +118,14 @@ class Poem(models.Model):
     )
     checked_at = models.DateTimeField(null=True)
     changed_since_check = models.BooleanField(default=False, help_text="It was checked, but is no longer as it was.")
+    work = models.ForeignKey(
+        Work, models.PROTECT, null=True, related_name="printings", help_text="It is given one as it is stored."
+    )
+    excerpt = models.BooleanField(default=False, help_text="It is much shorter than its work.")
+    text_group = models.BigIntegerField(
+        null=True, db_index=True, help_text="Shared by poems that are one work by their texts, whatever people decided."
+    )
+    run_together = models.BooleanField(default=False, help_text="It holds two poems that other books print apart.")
 
     class Meta:
         db_table = "corpus_poem"

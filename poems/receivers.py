@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.files.storage import default_storage
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, pre_delete
 from django.dispatch import receiver
 
 from corpus.models import Book
@@ -13,6 +13,7 @@ from poems.corrections.finder_roles import follow_text
 from poems.job_kinds import find_poems, request_finding, request_reprints
 from poems.models import Finding
 from poems.signals import poems_changed
+from poems.works.keeping import regroup_without
 
 
 @receiver(book_added)
@@ -43,3 +44,8 @@ def put_the_new_text_in_the_poems(book_id: int, page_ids: list[int], **_: Any) -
 @receiver(post_delete, sender=Book)
 def regroup_the_reprints(**_: Any) -> None:
     request_reprints()
+
+
+@receiver(pre_delete, sender=Book)
+def mend_the_works_of_a_deleted_book(instance: Book, **_: Any) -> None:
+    regroup_without(instance.pk)

@@ -10,6 +10,7 @@ from django.db.models import F, Max
 
 from corpus.models import Book
 from poems.models import AuthorSource, Finding, FormerPoem, Poem, PoemPart
+from poems.works.keeping import keeping_works
 from poetry_model.finder.poems import FoundPoem, Part
 
 PartsByPoem = Mapping[int, list[PoemPart]]
@@ -79,12 +80,13 @@ def store_poems(
             updated.append(poem)
 
     gone = list(before.values())
-    _renumber(book_id, moved, gone, len(found))
-    Poem.objects.bulk_update(updated, _UPDATED, 200)
-    _inherit_reprints(added, gone, stored_parts)
-    Poem.objects.bulk_create(poem for poem, _ in added)
-    PoemPart.objects.bulk_create(part for _, parts in added for part in parts)
-    _make_former(book_id, gone, stored_parts)
+    with keeping_works(book_id):
+        _renumber(book_id, moved, gone, len(found))
+        Poem.objects.bulk_update(updated, _UPDATED, 200)
+        _inherit_reprints(added, gone, stored_parts)
+        Poem.objects.bulk_create(poem for poem, _ in added)
+        PoemPart.objects.bulk_create(part for _, parts in added for part in parts)
+        _make_former(book_id, gone, stored_parts)
 
     was_clustered = Finding.objects.filter(book=book_id, clustered=True).exists()
     clustered = not found or (was_clustered and not added)

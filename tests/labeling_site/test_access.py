@@ -41,6 +41,8 @@ RULES = [
     (r"\w+ books/ID/poem-editor/", READERS),
     (r"GET (collections/ID/(poems|export|search)/.*|books/ID/poems/ID/)", READERS),
     (r"\w+ (projects/|collections/.*|books/ID/)", SITE_ADMIN),
+    (r"GET works/(export/ID)?", SIGNED_IN),  # they hold only what the person may see
+    (r"\w+ works/.*", READERS),
     (r"POST evaluations/", READERS),
     (r"\w+ evaluations/ID/.*", SITE_ADMIN | {"researcher"}),  # its maker
     (r"\w+ P/(tasks/ID/(draft|lesson|suggestions|suggested-roles)|batches/ID/again)/", OWN),

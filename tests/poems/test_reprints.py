@@ -1,15 +1,8 @@
-import random
-
 from hypothesis import given
 from hypothesis import strategies as st
 
 from poems.reprints import cluster_reprints
-from tests.support.poems import FERRY, ORCHARD, PROSE
-
-
-def misread(text, seed):
-    chance = random.Random(seed)
-    return "".join(chance.choice(["", "i", "rn", "^"]) if chance.random() < 0.03 else letter for letter in text)
+from tests.support.poems import FERRY, ORCHARD, PROSE, misread
 
 
 def test_noisy_copies_and_excerpts_join_their_poem_and_nothing_else():

@@ -1,5 +1,6 @@
 """A few pages of verse and prose, written for these tests."""
 
+import random
 import textwrap
 
 FERRY = """The ferry leaves the shore at six,
@@ -20,6 +21,13 @@ The night is coming on;
 The sun has slipped behind the hill,
 And all the leaves are gone."""
 
+SAILOR = """A sailor loved the ocean wave,
+And would not come to land;
+His ship was bold, his heart was brave,
+The tiller knew his hand.
+But now he mends the village nets,
+And quite his voyages forgets."""
+
 _REPORT = (
     "The committee met on the second of March to consider the state of the bridge, and after hearing the surveyor it "
     "was agreed that the repairs could not be put off for another winter. Several of the members thought that the cost "
@@ -30,6 +38,15 @@ PROSE = "\n".join(textwrap.wrap(_REPORT, 62, initial_indent="  "))
 CONTENTS = "CONTENTS.\n" + "\n".join(
     f"{line.rstrip(',;.')} . . . . {7 * place + 3}" for place, line in enumerate((FERRY + "\n" + ORCHARD).split("\n"))
 )
+
+
+def misread(text, seed):
+    chance = random.Random(seed)
+    return "".join(chance.choice(["", "i", "rn", "^"]) if chance.random() < 0.03 else letter for letter in text)
+
+
+def lines_of(poem, start, end):
+    return "\n".join(poem.split("\n")[start:end])
 
 
 def set_in(poem, title=""):

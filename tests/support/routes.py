@@ -6,7 +6,12 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-_FILE_NAMES = {r"entities/export": "names.csv", r"collections/.*export": "poems.csv", "export": "labels.csv"}
+_FILE_NAMES = {
+    "works/export": "works.csv",
+    r"entities/export": "names.csv",
+    r"collections/.*export": "poems.csv",
+    "export": "labels.csv",
+}
 _PROJECT_KINDS = {
     "span": r"entities/|suggestions/|draft/",
     "line-roles": "suggested-roles/",

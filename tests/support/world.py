@@ -94,11 +94,19 @@ def build():
     poem = Poem.objects.filter(book__identifier="odes").earliest("pk")
     outsider = people["outsider"].user
     ids |= {"collection_id": books.pk, "book_id": poem.book_id, "index": 0, "number": 1, "user_id": outsider.pk}
+    ids |= _works(admin, poem)
     ids |= {
         "token_id": people["annotator"].post("account/tokens/")["id"],
         "reset": admin.post(f"accounts/{outsider.pk}/reset-link/")["link"].rsplit("/", 1)[1],
     }
     return ids | _operations(admin, ids) | {"upload": upload(admin, "uploads/", "waiting.txt", "Not yet imported.")}
+
+
+def _works(admin, poem):
+    other = Poem.objects.exclude(work=poem.work_id).earliest("pk")
+    joined = admin.post(f"works/{poem.work_id}/join/", work=other.work_id)
+    decision = joined["decisions"][0]["id"]
+    return {"work_id": poem.work_id, "decision_id": decision, "poem_id": poem.pk, "other_poem_id": other.pk}
 
 
 def _operations(admin, ids):
