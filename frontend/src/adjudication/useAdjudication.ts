@@ -48,7 +48,8 @@ export interface AdjudicationState extends AdjudicationProps {
   saving: { isPending: boolean; error: Error | null };
   /** The save was refused because the page has changed. */
   outdated: boolean;
-  save: (spans?: Span[]) => void;
+  /** A `value` is saved in place of the decision’s own, which may be in a form for editing. */
+  save: (spans?: Span[], value?: Decision["value"]) => void;
   goOn: () => void;
 }
 
@@ -73,13 +74,13 @@ export function useAdjudication(props: AdjudicationProps): AdjudicationState {
       query.back === "model" ? siteUrl(`projects/${project.id}/model`) : caseAddress(project.id, filter, caseInfo.next),
     );
 
-  async function send(spans: Span[]): Promise<void> {
+  async function send(spans: Span[], givenValue: Decision["value"]): Promise<void> {
     const citations = decision.citations.map(({ rule, cause }, place) => ({
       dispute: caseInfo.disputes.length ? place : null,
       rule,
       cause: cause as "ambiguous" | "mistake" | "",
     }));
-    const { label, value } = contentOf(decision);
+    const { label, value } = contentOf({ ...decision, value: givenValue });
     const { known, comment } = decision;
     const body = { basis: caseInfo.basis, base_gold: baseGold, label, value, spans, citations, known, comment };
     const params = { path: { project_id: project.id, item: caseInfo.item } };
@@ -95,8 +96,8 @@ export function useAdjudication(props: AdjudicationProps): AdjudicationState {
     keep(undefined);
     goOn();
   }
-  function save(spans: Span[] = []): void {
-    if (!saving.isPending) saving.mutate(() => send(spans));
+  function save(spans: Span[] = [], value = decision.value): void {
+    if (!saving.isPending) saving.mutate(() => send(spans, value));
   }
   function discard(): void {
     keep(undefined);
