@@ -7,5 +7,12 @@ class ActiveLearningConfig(AppConfig):
     name = "active_learning"
 
     def ready(self) -> None:
-        for module in ("receivers", "audits.job_kinds", "classifier.job_kinds", "finder.job_kinds", "tagger.job_kinds"):
+        for module in (
+            "receivers",
+            "corrected_text",
+            "audits.job_kinds",
+            "classifier.job_kinds",
+            "finder.job_kinds",
+            "tagger.job_kinds",
+        ):
             import_module(f"active_learning.{module}")

@@ -12,13 +12,14 @@ class AnnotationsConfig(AppConfig):
         from annotations.core.span_names import refresh_span_names
         from annotations.core.task_kind import all_kinds, check_kinds
         from annotations.queue.following import update_followers
-        from annotations.queue.pool import enrol_added_book
+        from annotations.queue.pool import enrol_added_book, enrol_pages_with_new_text
         from corpus.signals import book_added, text_changed
 
         check_kinds(all_kinds())
 
         book_added.connect(enrol_added_book)
         text_changed.connect(refresh_span_names)
+        text_changed.connect(enrol_pages_with_new_text)
         answer_saved.connect(update_followers)
         positives_changed.connect(update_followers)
 

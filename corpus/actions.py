@@ -2,7 +2,7 @@
 
 import hashlib
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from enum import StrEnum
@@ -16,9 +16,11 @@ from django.db import transaction
 from django.db.models import ProtectedError
 
 from api_base.refusals import Conflict, Refusal
-from corpus.models import Book, Collection, Page
+from corpus.models import Book, Collection, Page, TextVersion, VersionSource
 from corpus.naming import find_named, lock_name
 from corpus.signals import book_added, book_imported_again
+from corpus.text_versions.reading import imported_text, ocr_text
+from corpus.text_versions.storing import layout_in_size, lock_page
 from formats.books.reading import BookPage
 from formats.errors import FormatError
 from formats.metadata import Metadata
@@ -52,13 +54,19 @@ def store_book(
     source_digest: str,
     archive_id: str = "",
     operation: Operation | None = None,
+    replace_text: Callable[[list[Page]], None] | None = None,
 ) -> Outcome:
-    """Store a whole book or none of it. A book that is already there can gain scans, but its text never changes."""
+    """Store a whole book or none of it. A book that is already there can gain scans.
+
+    Other text for it is refused, unless `replace_text`, which is given the unsaved pages, makes that its new version.
+    """
     # Named for the source, so that a job run again after a crash writes over what it left.
     folder = "scans/" + hashlib.sha256(f"{collection.pk}/{identifier}/{source_digest}".encode()).hexdigest()[:24]
     rows: list[Page] = []
     try:
-        rows.extend(_unsaved_page(page, index, folder) for index, page in enumerate(pages))
+        rows.extend(unsaved_page(page, index, _stored_scan(page, index, folder)) for index, page in enumerate(pages))
+        if replace_text:
+            replace_text(rows)
         with transaction.atomic():
             book, created = Book.objects.get_or_create(
                 collection=collection, identifier=identifier, defaults={"page_count": len(rows), "scan_count": 0}
@@ -71,7 +79,8 @@ def store_book(
                     operation.add_step("book_added", book_id=book.pk)
             changed = not created and _add_scans(book, rows, source_digest, archive_id, operation)
             book.archive_id = book.archive_id or archive_id
-            book.source_digest = source_digest
+            if created or not _has_new_ocr(book):  # new OCR can be undone, so its files are compared each time
+                book.source_digest = source_digest
             book.scan_count = book.pages.exclude(scan="").count()
             book.save()
             if created:
@@ -89,10 +98,17 @@ def announce_again(book: Book) -> None:
     book_imported_again.send(Book, book=book)
 
 
-def _unsaved_page(page: BookPage, index: int, folder: str) -> Page:
-    scan = ""
-    if page.scan:
-        scan = default_storage.save(f"{folder}/{index}{page.scan.suffix}", ContentFile(page.scan.content))
+def _has_new_ocr(book: Book) -> bool:
+    return TextVersion.objects.filter(page__book=book, source=VersionSource.NEW_OCR).exists()
+
+
+def _stored_scan(page: BookPage, index: int, folder: str) -> str:
+    if not page.scan:
+        return ""
+    return default_storage.save(f"{folder}/{index}{page.scan.suffix}", ContentFile(page.scan.content))
+
+
+def unsaved_page(page: BookPage, index: int, scan: str = "") -> Page:
     text = page.text
     return Page(
         index=index,
@@ -114,25 +130,32 @@ def pages_gaining_scans(book: Book, texts: list[str], has_scan: list[bool], sour
     stored = list(book.pages.order_by("index"))
     # Two books of bare images have the same text, so their scans must tell them apart.
     other_images = book.scan_count and book.source_digest != source_digest and not any(texts)
-    if other_images or [page.text for page in stored] != texts:
+    if other_images or len(stored) != len(texts) or not all(map(_was_imported_as, stored, texts)):
         raise FormatError(
-            f"the collection already has a book {book.identifier} with other pages; "
-            "delete that one, rename this one, or choose another collection"
+            f"the collection already has a book {book.identifier} with other pages; if this is better OCR of that "
+            "book, import it as a new version (--new-version); otherwise delete that one, rename this one, "
+            "or choose another collection"
         )
     return [page for page in stored if has_scan[page.index] and not page.scan]
+
+
+def _was_imported_as(page: Page, text: str) -> bool:
+    return text == imported_text(page) or text == ocr_text(page)
 
 
 def _add_scans(book: Book, rows: list[Page], source_digest: str, archive_id: str, operation: Operation | None) -> bool:
     """Returns whether the book gained scans, either stored here or at the Internet Archive."""
     gaining = pages_gaining_scans(book, [row.text for row in rows], [bool(row.scan) for row in rows], source_digest)
+    gaining = [lock_page(page.pk) for page in gaining]
     for page in gaining:
         row = rows[page.index]
-        Page.objects.filter(pk=page.pk).update(scan=row.scan, width=row.width, height=row.height, layout=row.layout)
+        layout = layout_in_size(page, row.width, row.height) if page.text_version else row.layout
+        Page.objects.filter(pk=page.pk).update(scan=row.scan, width=row.width, height=row.height, layout=layout)
     changed = bool(gaining or (archive_id and not book.archive_id))
     if changed and operation:
         before = {"archive_id": book.archive_id, "source_digest": book.source_digest}
         pages = [
-            {"id": page.pk, "width": page.width, "height": page.height, "layout": b64encode(page.layout).decode()}
+            {"id": page.pk, "width": page.width, "height": page.height, "layout": b64encode(page.layout).decode(), "text_version": page.text_version,}
             for page in gaining
         ]
         operation.add_step("scans_added", book_id=book.pk, before=before, pages=pages)

@@ -5,8 +5,9 @@ from typing import Protocol
 
 from django.db import transaction
 
-from corpus.actions import Outcome, announce_again, describe_book, metadata_changes, pages_gaining_scans, store_book
-from corpus.models import Book, Collection
+from corpus.actions import Outcome, announce_again, describe_book, metadata_changes, pages_gaining_scans, store_book, unsaved_page
+from corpus.models import Book, Collection, Page
+from corpus.text_versions.new_ocr import NewOcrReport, preview_new_ocr, store_new_ocr
 from formats.books.reading import BookPage
 from formats.metadata import Metadata
 from operations.models import Operation
@@ -20,6 +21,11 @@ class Destination(Protocol):
     def books(self) -> Iterable[Book]: ...
 
     def store(self, identifier: str, pages: Iterable[BookPage], source_digest: str, archive_id: str) -> Outcome: ...
+
+    def store_new_version(
+        self, book: Book, pages: Iterable[BookPage], source_digest: str, archive_id: str
+    ) -> tuple[Outcome, NewOcrReport]:
+        """Like `store`, for a book that is there already. Other text becomes its new version."""
 
     def describe(self, book: Book, metadata: Metadata, *, overwrite: bool) -> bool:
         """Update a book's metadata. Returns whether anything changed."""
@@ -49,6 +55,20 @@ class CollectionDestination:
         if outcome is Outcome.ADDED:
             self._added.add(identifier)
         return outcome
+
+    def store_new_version(
+        self, book: Book, pages: Iterable[BookPage], source_digest: str, archive_id: str
+    ) -> tuple[Outcome, NewOcrReport]:
+        report = NewOcrReport()
+
+        def replace_text(read: list[Page]) -> None:
+            nonlocal report
+            report = store_new_ocr(book, read, self._operation)
+
+        outcome = store_book(
+            self._collection, book.identifier, pages, source_digest, archive_id, self._operation, replace_text
+        )
+        return Outcome.UPDATED if report.pages else outcome, report
 
     @transaction.atomic
     def describe(self, book: Book, metadata: Metadata, *, overwrite: bool) -> bool:
@@ -89,6 +109,18 @@ class DryRunDestination:
             return Outcome.ADDED
         gains_scans = book.pk and pages_gaining_scans(book, texts, has_scan, source_digest)
         return Outcome.UPDATED if gains_scans or (archive_id and not book.archive_id) else Outcome.UNCHANGED
+
+    def store_new_version(
+        self, book: Book, pages: Iterable[BookPage], source_digest: str, archive_id: str
+    ) -> tuple[Outcome, NewOcrReport]:
+        read = []
+        has_scan = []
+        for index, page in enumerate(pages):
+            read.append(unsaved_page(page, index))
+            has_scan.append(page.scan is not None)
+        report = preview_new_ocr(book, read)
+        changes = report.pages or pages_gaining_scans(book, [page.text for page in read], has_scan, source_digest)
+        return Outcome.UPDATED if changes or (archive_id and not book.archive_id) else Outcome.UNCHANGED, report
 
     def describe(self, book: Book, metadata: Metadata, *, overwrite: bool) -> bool:
         changes = metadata_changes(book, metadata, overwrite=overwrite)

@@ -68,10 +68,13 @@ class ImportReport:
 
 
 class BookImport:
-    """`on_progress` gets the share done and what is happening; it may raise Stopped to end the import."""
+    """`on_progress` gets the share done and what is happening; it may raise Stopped to end the import.
+
+    With `new_version`, other text for a book that is there already becomes its new version.
+    """
 
     def __init__(
-        self, destination: Destination, scratch: Path, ocr_language: str, encoding: str, on_progress: ProgressCallback
+        self, destination: Destination, scratch: Path, ocr_language: str, encoding: str, on_progress: ProgressCallback, *, new_version: bool = False,
     ) -> None:
         self.destination = destination
         self.scratch = scratch
@@ -79,6 +82,7 @@ class BookImport:
         self.on_progress = on_progress
         self.report = ImportReport()
         self._encoding = encoding
+        self._new_version = new_version
         self._outcomes: dict[str, Outcome] = {}
         self._metadata_rows = MetadataRows()
         self._done = 0
@@ -171,13 +175,22 @@ class BookImport:
         existing = self.destination.book(files.identifier)
         # In another encoding, the same files hold other text.
         may_differ = self._encoding and any(file.format in (PLAIN, HOCR) for file in files.ocr)
-        if existing and existing.source_digest == digest and not archive_id and not may_differ:
+        if existing and existing.pk and self._new_version:
+            self._store_new_version(existing, self._pages(files, read_scans=True), digest, archive_id)
+        elif existing and existing.source_digest == digest and not archive_id and not may_differ:
             self._keep(existing)
         else:
             # A dry run reads no scan, unless their text must be compared with a book's that is here.
             pages = self._pages(files, read_scans=bool(existing) or not self.destination.dry_run)
             self._record(files.identifier, self.destination.store(files.identifier, pages, digest, archive_id))
         self._describe(files.identifier, metadata)
+
+    def _store_new_version(self, book: Book, pages: Iterator[BookPage], digest: str, archive_id: str) -> None:
+        outcome, new_ocr = self.destination.store_new_version(book, pages, digest, archive_id)
+        self._record(book.identifier, outcome)
+        if new_ocr.pages:
+            self.report.notes.append(f"{book.identifier}: {new_ocr.note(book)}")
+            self.report.warn(*(f"{book.identifier}: {warning}" for warning in new_ocr.warnings()))
 
     def _keep(self, book: Book) -> None:
         self.destination.keep(book)
@@ -202,7 +215,7 @@ class BookImport:
         report = partial(self.on_progress, self._done / self._total, f"Fetching {identifier}")
         report()
         existing = self.destination.book(identifier)
-        if existing and existing.archive_id == identifier:
+        if existing and existing.archive_id == identifier and not self._new_version:
             self._keep(existing)
             return
         item = wait_for(partial(archive.look_up, identifier), report)

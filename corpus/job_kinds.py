@@ -16,7 +16,10 @@ from operations.recording import record_job
 
 @job_kind("import_books", Queue.IMPORTS, clean_up=discard_upload_of)
 def import_books(run: Run) -> str:
-    """Arguments: `collection`, `ocr_language`, `archive_items`, `upload` or `paths`; maybe `encoding`, `dry_run`."""
+    """Arguments: `collection`, `ocr_language`, `archive_items`, and `upload` or `paths`.
+
+    It may also have `encoding`, `new_version` and `dry_run`.
+    """
     arguments = run.job.arguments
     collection = Collection.objects.get(pk=arguments["collection"])
     operation = None if is_preview(run.job) else record_job(run.job, f"Imported books into {collection}.")
@@ -27,7 +30,7 @@ def import_books(run: Run) -> str:
     with upload_on_disk(arguments.get("upload")) as scratch:
         upload_folder = scratch / "upload" if "upload" in arguments else None
         book_import = BookImport(
-            destination, scratch, arguments["ocr_language"], arguments.get("encoding", ""), run.report
+            destination, scratch, arguments["ocr_language"], arguments.get("encoding", ""), run.report, new_version=arguments.get("new_version", False),
         )
         try:
             book_import.run(paths, arguments["archive_items"], upload_folder)

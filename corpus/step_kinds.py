@@ -13,6 +13,8 @@ from api_base.refusals import Conflict
 from corpus.actions import delete_files
 from corpus.models import Book, Page, TextVersion
 from corpus.text_versions.correcting import undo_version
+from corpus.text_versions.new_ocr import undo_new_ocr
+from corpus.text_versions.storing import layout_in_size, lock_page
 from operations.steps import STEP_KINDS, Undone, kept, taken_back
 
 
@@ -32,10 +34,13 @@ def remove_added_scans(book_id: int, before: dict[str, Any], pages: list[dict[st
     if not book:
         return Undone()
     scans: set[str] = set()
-    for page in pages:
-        row = Page.objects.filter(pk=page["id"])
-        scans.update(row.values_list("scan", flat=True))
-        row.update(scan="", width=page["width"], height=page["height"], layout=base64.b64decode(page["layout"]))
+    for earlier in pages:
+        page = lock_page(earlier["id"])
+        scans.add(page.scan)
+        layout = base64.b64decode(earlier["layout"])
+        if page.text_version != earlier.get("text_version", 0):  # those boxes are of an older text
+            layout = layout_in_size(page, earlier["width"], earlier["height"])
+        Page.objects.filter(pk=page.pk).update(scan="", width=earlier["width"], height=earlier["height"], layout=layout)
     Book.objects.filter(pk=book_id).update(scan_count=book.pages.exclude(scan="").count(), **before)
     transaction.on_commit(partial(delete_files, scans))
     return taken_back("scan", len(pages))
@@ -53,4 +58,4 @@ def undo_correction(page_id: int, number: int) -> Undone:
     return taken_back("corrected page")
 
 
-STEP_KINDS.update(book_described=restore_description, scans_added=remove_added_scans, text_corrected=undo_correction)
+STEP_KINDS.update(book_described=restore_description, scans_added=remove_added_scans, text_corrected=undo_correction, ocr_replaced=undo_new_ocr,)

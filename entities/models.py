@@ -5,6 +5,9 @@ from django.db import models
 from active_learning.models.entities import EntityModel
 from annotations.models import Label, Project
 from corpus.models import Book, Page
+from formats.mentions import is_name, one_line
+
+_LONGEST_NAME = 200
 
 
 class TaggedBook(models.Model):
@@ -27,8 +30,9 @@ class Mention(models.Model):
     page = models.ForeignKey(Page, models.CASCADE, related_name="+")
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
+    text_version = models.PositiveIntegerField(default=0, help_text="Of the page's text that its offsets refer to.")
     label = models.ForeignKey(Label, models.CASCADE, related_name="+")
-    words = models.CharField(max_length=200, db_index=True)
+    words = models.CharField(max_length=_LONGEST_NAME, db_index=True)
     is_name = models.BooleanField()
     chance = models.FloatField()
 
@@ -37,3 +41,10 @@ class Mention(models.Model):
 
     def __str__(self) -> str:
         return self.words
+
+    def place_on(self, text: str, start: int, end: int) -> None:
+        words = one_line(text[start:end])
+        self.start = start
+        self.end = end
+        self.words = words[:_LONGEST_NAME].rstrip()
+        self.is_name = is_name(words)

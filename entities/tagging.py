@@ -14,13 +14,12 @@ from active_learning.tagger.networks import tagging_network
 from annotations.models import Project
 from api_base.refusals import Refusal
 from corpus.models import Book, Page
+from entities.carrying import carry_mentions
 from entities.models import Mention, TaggedBook
-from formats.mentions import is_name, one_line
 from jobs.progress import ProgressCallback
 from ner_model.tagging import tag_texts
 
 _PAGES_AT_ONCE = 10
-_LONGEST_NAME = 200
 _TURN_SECONDS = 120
 
 
@@ -47,7 +46,7 @@ def tag_books(project: Project, progress: TaggingProgress, report: ProgressCallb
         mentions: list[Mention] = []
         for first in range(0, book.page_count, _PAGES_AT_ONCE):
             report(min(1, (progress.pages + first) / (total or 1)), f"Reading {book.title or book.identifier}")
-            pages = book.pages.filter(index__range=(first, first + _PAGES_AT_ONCE - 1)).only("book", "text", "tokens")
+            pages = book.pages.filter(index__range=(first, first + _PAGES_AT_ONCE - 1)).defer("layout")
             mentions += _mentions(model, list(pages.order_by("index")))
         _store(model, book, mentions)
         progress.last_book = book.pk
@@ -65,16 +64,14 @@ def _mentions(model: EntityModel, pages: list[Page]) -> Iterator[Mention]:
             if token_span.label not in labels:
                 continue
             span = tagged_text.text.char_span(token_span)
-            words = one_line(page.text[span.start : span.end])
-            yield Mention(
+            mention = Mention(
                 page_id=page.pk,
-                start=span.start,
-                end=span.end,
+                text_version=page.text_version,
                 label=labels[token_span.label],
-                words=words[:_LONGEST_NAME].rstrip(),
-                is_name=is_name(words),
                 chance=tagged_text.probabilities[token_span],
             )
+            mention.place_on(page.text, span.start, span.end)
+            yield mention
 
 
 @transaction.atomic
@@ -85,3 +82,5 @@ def _store(model: EntityModel, book: Book, mentions: list[Mention]) -> None:
         for mention in mentions:
             mention.tagged = tagged
         Mention.objects.bulk_create(mentions, 1000)
+        # Pages may have been corrected while the model was reading them.
+        carry_mentions(list(book.pages.filter(text_version__gt=0).values_list("pk", flat=True)))

@@ -18,6 +18,7 @@ class StoredIndex(models.Model):
     format_version = models.PositiveSmallIntegerField(default=0, help_text="0 until the index is first built.")
     segments = models.JSONField(default=list, help_text="The segments' folders, oldest first.")
     documents = models.PositiveIntegerField(default=0)
+    text_versions = models.JSONField(default=dict, help_text="By page, the version indexed, unless it is the first.")
     encoder = models.CharField(max_length=500, blank=True, help_text="The sentence model that made its vectors.")
     encoded = models.PositiveIntegerField(default=0)
 

@@ -8,7 +8,7 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from corpus.models import Book, Collection
-from corpus.signals import book_added
+from corpus.signals import book_added, text_changed
 from corpus.storage import delete_folder
 from poems.signals import poems_changed
 from retrieval.indexes.job_kinds import request_reindexing
@@ -18,6 +18,12 @@ from retrieval.models import Unit
 @receiver(book_added)
 def index_the_new_pages(book: Book, **_: Any) -> None:
     request_reindexing(book.collection_id, Unit.PAGES)
+
+
+@receiver(text_changed)
+def index_the_corrected_pages(book_id: int, **_: Any) -> None:
+    for collection_id in Book.objects.filter(pk=book_id).values_list("collection", flat=True):
+        request_reindexing(collection_id, Unit.PAGES)
 
 
 @receiver(poems_changed)

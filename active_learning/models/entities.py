@@ -70,6 +70,7 @@ class Prediction(models.Model):
     source = models.CharField(max_length=10, choices=SuggestionSource)
     version = models.CharField(max_length=255, help_text="A model's number, or a ready tagger's name.")
     spans = models.JSONField(help_text="Each is a start, an end and the tagger's own name for the label.")
+    text_version = models.PositiveIntegerField(default=0, help_text="Of the page's text that its offsets refer to.")
     uncertainty = models.FloatField()
 
     class Meta:
@@ -86,6 +87,7 @@ class LikelySpanError(models.Model):
     page = models.ForeignKey(Page, models.CASCADE, related_name="+")
     given = models.JSONField(null=True, help_text="Start, end and label id; null where a span seems to be missing.")
     proposed = models.JSONField(null=True, help_text="Start, end and label id; null where there should be no span.")
+    text_version = models.PositiveIntegerField(default=0, help_text="Of the page's text that its offsets refer to.")
     evidence = models.CharField(max_length=10, db_column="witness")
     strength = models.FloatField()
     dismissed = models.BooleanField(

@@ -4,7 +4,7 @@ from corpus.models import Page
 
 
 def book_profile(book_id: int) -> Profile:
-    """Computed when it is first needed, then stored. A page's text never changes, so it stays right."""
+    """Computed when it is first needed, then stored. It is deleted when a page of the book is corrected."""
     if stored := StoredProfile.objects.filter(book=book_id, version=VERSION).first():
         return Profile.from_bytes(bytes(stored.arrays))
     pages = list(Page.objects.filter(book=book_id).order_by("index"))

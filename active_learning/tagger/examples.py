@@ -28,7 +28,8 @@ def labelled_draws(project: Project) -> QuerySet[Draw]:
 def training_examples(snapshot: Snapshot, draws: QuerySet[Draw], most: int = MOST_PAGES) -> dict[int, TokenizedText]:
     """The text and spans of each page that has a settled answer. Spans of archived labels are left out."""
     chosen = {draw: (page, book) for draw, page, book in draws.values_list("pk", "page", "book__identifier")[:most]}
-    pages = Page.objects.only("text", "tokens").in_bulk([page for page, _ in chosen.values()])
+    pages = Page.objects.defer("layout").in_bulk([page for page, _ in chosen.values()])
+    snapshot.text_versions.rewind(pages.values())
     live: Collection[str] = {label.name for label in snapshot.labels.values() if not label.archived}
     texts = {}
     for case in cases(snapshot, chosen):

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
+from active_learning.corrected_text import carry_likely_errors
 from active_learning.models import NO_MODEL, EntityPlan, LikelySpanError
 from active_learning.splitting import split_labelled_books
 from active_learning.tagger.examples import labelled_draws, training_examples
@@ -88,6 +89,7 @@ def _replace_errors(
                 LikelySpanError(
                     project=project,
                     page_id=page,
+                    text_version=snapshot.text_versions.of(page),
                     given=given,
                     proposed=proposed,
                     evidence=error.evidence,
@@ -95,4 +97,6 @@ def _replace_errors(
                     created_at=read_at,
                 )
             )
-    return len(LikelySpanError.objects.bulk_create(rows))
+    LikelySpanError.objects.bulk_create(rows)
+    carry_likely_errors(pages)  # which may have been corrected while the models were trained
+    return len(rows)

@@ -11,6 +11,7 @@ from active_learning.tagger.suggestions import Tagger, own_tagger, taggers, unre
 from annotations.models import Project
 from annotations.queue.draws import HASH_RANGE
 from corpus.models import Page
+from corpus.text_versions.pinning import present_version
 from jobs.progress import ProgressCallback
 from ner_model.tagged_texts import TaggedText
 from ner_model.tagging import tag_texts
@@ -64,7 +65,7 @@ def _tag(tagger: Tagger, texts: Iterable[TokenizedText]) -> Iterator[TaggedText]
 
 
 def _predict(project: Project, tagger: Tagger, page_ids: Sequence[int]) -> None:
-    pages = Page.objects.only("text", "tokens").in_bulk(page_ids)
+    pages = Page.objects.only("text", "tokens", "text_version").in_bulk(page_ids)
     predictions = []
     for page, tagged_text in zip(pages, _tag(tagger, map(tokenized, pages.values())), strict=True):
         spans = [(span.start, span.end, span.label) for span in tagged_text.spans()]
@@ -74,8 +75,10 @@ def _predict(project: Project, tagger: Tagger, page_ids: Sequence[int]) -> None:
                 source=tagger.source,
                 version=tagger.version,
                 page_id=page,
+                text_version=pages[page].text_version,
                 spans=spans,
                 uncertainty=tagged_text.uncertainty(),
             )
         )
+    Prediction.objects.filter(page__in=page_ids, text_version__lt=present_version("page")).delete()
     Prediction.objects.bulk_create(predictions, ignore_conflicts=True)

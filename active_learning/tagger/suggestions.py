@@ -21,6 +21,7 @@ from annotations.models import (
     TaskState,
 )
 from corpus.models import Page
+from corpus.text_versions.pinning import present_version
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Tagger:
     model: EntityModel | None = None
 
     def predictions(self, project: Project) -> QuerySet:
-        return project.predictions.filter(source=self.source, version=self.version)
+        """One that was made before its page was corrected counts as none, so the page is read again."""
+        return project.predictions.filter(source=self.source, version=self.version, text_version=present_version("page"))
 
 
 def own_tagger(plan: EntityPlan) -> Tagger | None:
@@ -80,7 +82,8 @@ def suggestions_for(project: Project, page: Page, available: list[Tagger]) -> li
     regions: list[Suggestion] = []
     for tagger in available:
         entities = from_model if tagger.model else from_ready_tagger
-        predicted = tagger.predictions(project).filter(page=page).values_list("spans", flat=True).first()
+        of_page = tagger.predictions(project).filter(page=page, text_version=page.text_version)
+        predicted = of_page.values_list("spans", flat=True).first()
         for start, end, name in predicted or ():
             if label := tagger.labels.get(name):
                 group = regions if label.region else entities

@@ -122,7 +122,12 @@ def says_more_than_answer(task: Task, label_ids: Mapping[int, int]) -> bool:
     saved = _saved_content(task)
     if content.rejected and task.state not in ANSWERED:
         return True
-    return content.spans != saved.spans or content.comment.strip() != saved.comment
+    return _unmarked(content.spans) != _unmarked(saved.spans) or content.comment.strip() != saved.comment
+
+
+def _unmarked(spans: dict[Place, SpanFields]) -> dict[Place, SpanFields]:
+    """A mark for a look is not work. An answer that clears it must leave no draft behind."""
+    return {place: span | {"text_changed": False} for place, span in spans.items()}
 
 
 def clear_draft(task: Task) -> None:

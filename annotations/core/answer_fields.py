@@ -53,7 +53,7 @@ class ChangeOfDraft(serializers.Serializer):
         help_text="A new id that the client makes. A retry with the same id is applied only once."
     )
     text_version = text_version_field()
-    spans = span_list(MarkedSpan(), help_text="Spans to add, or whose `note`, `unsure` or `text_changed` has changed.")
+    spans = span_list(MarkedSpan(), help_text="Spans to add, or whose `note` or `unsure` has changed.")
     removed = span_list(PlacedLabel())
     rejected = span_list(PlacedLabel(), help_text="Suggestions that must not be offered again.")
     unrejected = span_list(PlacedLabel())

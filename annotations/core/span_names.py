@@ -5,7 +5,6 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 from more_itertools import chunked, map_reduce
-from rapidfuzz.distance import Indel
 
 from annotations.models import GoldSpan, Span
 from corpus.text_versions.carrying import Carrier
@@ -14,7 +13,6 @@ from corpus.text_versions.reading import PageVersions
 from formats.mentions import name_in
 
 _PAGES_AT_ONCE = 100
-_LEAST_LIKENESS = 0.5  # below it, the span has been carried onto other words, which nobody gave its label
 
 
 def refresh_span_names(page_ids: Collection[int], **_: Any) -> None:
@@ -40,7 +38,6 @@ def _refresh(spans: QuerySet[Any], answer: str, page: str, page_ids: list[int]) 
 
 
 def _present_name(carrier: Carrier, start: int, end: int) -> str:
-    carried = carrier.carry(start, end)
-    words = carrier.text[carried.start : carried.end]
-    is_alike = Indel.normalized_similarity(words.casefold(), carrier.old_text[start:end].casefold()) >= _LEAST_LIKENESS
-    return name_in(words) if is_alike else ""
+    """A span that has been carried onto other words has none, since nobody gave those words its label."""
+    place = carrier.carry_if_alike(start, end)
+    return name_in(carrier.text[place[0] : place[1]]) if place else ""

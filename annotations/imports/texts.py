@@ -63,6 +63,7 @@ def unpool_texts(project_id: int, page_ids: list[int]) -> Undone:
 def _unpool_untouched(project: Project, page_ids: list[int]) -> Undone:
     worked_on = Q(page__in=tasks_with_work().filter(project=project).values("draw__page"))
     worked_on |= Q(page__in=project.machine_answers.values("page"))
+    worked_on |= Q(page__text_version__gt=0)
     undone = Undone()
     for some in chunked(page_ids, _PAGES_PER_TRANSACTION):
         pool = project.pool.filter(page__in=some)

@@ -15,10 +15,12 @@ from annotations.models import ANSWERED, BatchSource
 from annotations.practice.results import practice_result
 from api_base.refusals import Conflict
 from api_base.views import endpoint, reply, signed_in
+from corpus.replies import PageInfo, page_info
 
 
 @dataclass
 class PracticeResultInfo:
+    page: PageInfo  # with the text that the spans refer to, which may have been corrected since the task was sent
     given: ContentInfo | None  # null for a skip
     right: ContentInfo
     score: float
@@ -41,6 +43,7 @@ class LessonView(APIView):  # the schema's operation id comes from this name
             raise Conflict("This page has been taken out of the practice, so it does not count for or against you.")
         ids = dict(project.labels.values_list("name", "pk"))
         info = PracticeResultInfo(
+            page=page_info(task.draw.page),
             given=content_info(result.given, ids) if result.given else None,
             right=content_info(result.right, ids),
             score=result.score,

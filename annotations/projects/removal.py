@@ -1,6 +1,7 @@
 """Deleting a project or a book. Anything that someone has worked on is refused."""
 
 from contextlib import ExitStack
+from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -13,6 +14,8 @@ from annotations.queue.pool import shrink_pool
 from api_base.refusals import Conflict
 from corpus.actions import delete_book
 from corpus.models import Book
+from corpus.text_versions.reading import corrected_pages
+from formats.messages import counted
 from jobs.actions import cancel_all
 from operations.recording import forget_operations
 from operations.steps import Undone, kept, taken_back
@@ -27,9 +30,33 @@ def remove_book(book: Book) -> None:
         delete_book(book)
 
 
+@dataclass
+class BookCorrections:
+    pages: int  # whose text has a correction that stands
+    of_poems: int
+
+
+def corrections_of(book: Book) -> BookCorrections | None:
+    pages = corrected_pages(book).count()
+    of_poems = Book.objects.filter(pk=book.pk, poem_corrections__isnull=False).count()
+    return BookCorrections(pages, of_poems) if pages or of_poems else None
+
+
+def remove_book_if_confirmed(book: Book, with_corrections: bool) -> None:
+    """People's corrections go with the book only if that is asked for. The refusal counts them."""
+    corrections = None if with_corrections else corrections_of(book)
+    # A book with answers is refused anyway, and for the better reason.
+    if corrections and not tasks_with_work().filter(draw__book=book).exists():
+        counts = {"corrected page": corrections.pages, "poem correction": corrections.of_poems}
+        what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+        raise Conflict(f"This book has {what}, which would be lost with it.", corrections)
+    remove_book(book)
+
+
 def has_work(book: Book) -> bool:
-    """Whether any project has an answer, a draft, a machine's answer or a candidate on the book's pages."""
+    """Whether its pages have a correction, or in any project an answer, a draft, a machine's answer or a candidate."""
     return (
+        corrections_of(book) is not None or
         tasks_with_work().filter(draw__book=book).exists()
         or MachineAnswer.objects.filter(page__book=book).exists()
         or Passage.objects.filter(page__book=book).exists()

@@ -12,7 +12,7 @@ from annotations.core.locking import locked
 from annotations.core.signals import notify, pool_changed
 from annotations.models import SERVED, Draw, Opening, PoolPage, Project
 from annotations.queue.draws import least_annotators, page_hash
-from corpus.models import Book, Page
+from corpus.models import Book, Page, TextVersion
 
 _IDS_PER_QUERY = 500
 
@@ -32,6 +32,17 @@ def enrol_added_book(book: Book, **_: Any) -> None:
     for project in book.collection.projects.filter(Q(source_project=None) | Q(texts=book.collection)):
         if asks_about_pages(project):
             _enrol(project, book)
+
+
+def enrol_pages_with_new_text(book_id: int, page_ids: list[int], **_: Any) -> None:
+    """A page that was imported with no text has been left out of the pools that need some."""
+    once_empty = TextVersion.objects.filter(page__in=page_ids, number=0, text="").values_list("page", flat=True)
+    if not (pages := list(once_empty)):
+        return
+    for enrolled in Project.objects.filter(books=book_id, source_project=None):
+        with locked(enrolled) as project:
+            add_to_pool(project, Page.objects.filter(~Exists(project.pool.filter(page=OuterRef("pk"))), pk__in=pages))
+            notify(pool_changed, project)
 
 
 def _enrol(project: Project, book: Book) -> None:

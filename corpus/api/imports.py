@@ -57,6 +57,10 @@ class NewImport(serializers.Serializer):
         help_text="Tesseract's language for scans with no text, such as deu+eng.",
     )
     encoding = EncodingField()
+    new_version = serializers.BooleanField(
+        default=False,
+        help_text="If a book is here already with other text, make this its new version. Corrections are kept.",
+    )
     dry_run = dry_run_field()
 
 

@@ -8,12 +8,15 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from corpus.text_versions.edits import Edit, Range, line_starts
 from formats.tokens import trimmed
 
 LabelledRange = tuple[int, int, Any]  # start, end, and a label's id or name
 
 _WORD = re.compile(r"\S+")
+_LEAST_LIKENESS = 0.5
 
 
 class Carried(NamedTuple):
@@ -87,6 +90,12 @@ class Carrier:
             return self._carry_lines(*inner)
         start, end, changed = self._through_edits(start, end)
         return Carried(*_on_words(self.text, start, end), changed=True) if changed else Carried(start, end, changed)
+
+    def carry_if_alike(self, start: int, end: int) -> Range | None:
+        """None if the range has ended up on other words, rather than on a correction of its own."""
+        new_start, new_end, _ = self.carry(start, end)
+        likeness = Indel.normalized_similarity(self.old_text[start:end].lower(), self.text[new_start:new_end].lower())
+        return (new_start, new_end) if likeness >= _LEAST_LIKENESS else None
 
     def carry_all(self, spans: Sequence[LabelledRange], regions: Container[object]) -> list[Carried]:
         """The spans of one answer. `regions` are the labels of whole lines.

@@ -1,9 +1,9 @@
 """Holding each page to one version of its text, for a reader that needs several queries."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from api_base.refusals import Refusal
@@ -38,6 +38,20 @@ def rewind(page: Page, number: int) -> Page:
         wording_of(page, version).put_on(page)
         page.text_version = number
     return page
+
+
+def behind_their_pages(rows: QuerySet[Any]) -> list[tuple[Any, Carrier]]:
+    """Lock the rows of a cache whose `text_version` is not their `page`'s. Each comes with that set to the present one.
+
+    The caller moves their offsets with the carrier, and saves them.
+    """
+    behind = rows.annotate(present=present_version("page")).exclude(text_version=F("present"))
+    found = list(behind.select_for_update(of=["self"]).order_by("pk"))
+    versions = PageVersions(row.page_id for row in found)
+    carriers = [versions.carrier(row.page_id, row.text_version, row.present) for row in found]
+    for row in found:
+        row.text_version = row.present
+    return list(zip(found, carriers, strict=True))
 
 
 class PinnedVersions:

@@ -7,10 +7,10 @@ from datetime import datetime
 from itertools import pairwise
 
 from django.contrib.auth.models import User
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from api_base.refusals import Refusal
-from corpus.models import Page, TextVersion, VersionSource
+from corpus.models import Book, Page, TextVersion, VersionSource
 from corpus.text_versions.carrying import Carrier, Version
 from corpus.text_versions.edits import Edit
 
@@ -82,6 +82,12 @@ def carry_lines(page_id: int, from_version: int) -> dict[int, int]:
     if page.text_version == from_version:
         return Carrier([Version(page.text)]).lines()
     return carrier(page_id, from_version, page.text_version).lines()
+
+
+def corrected_pages(book: Book) -> QuerySet[Page]:
+    """Those where someone's correction stands."""
+    present = TextVersion.objects.filter(page__book=book, number=F("page__text_version"))
+    return Page.objects.filter(pk__in=present.exclude(corrected_lines={}).values("page"))
 
 
 def correctors(page_ids: Collection[int]) -> dict[int, dict[int, list[str]]]:

@@ -32,7 +32,7 @@ class Wording:
         if not page.scan:
             return self
         size = (page.width, page.height)
-        return replace(self, layout=scaled_layout(self.text, self.layout, self.size, size), size=size)
+        return replace(self, layout=_scaled_layout(self.text, self.layout, self.size, size), size=size)
 
     def put_on(self, page: Page) -> None:
         """The page is not saved."""
@@ -55,10 +55,14 @@ def lock_page(page_id: int) -> Page:
     return page
 
 
-def scaled_layout(text: str, layout: bytes, size: tuple[int, int], new_size: tuple[int, int]) -> bytes:
+def _scaled_layout(text: str, layout: bytes, size: tuple[int, int], new_size: tuple[int, int]) -> bytes:
     if not layout or size == new_size:
         return layout
     return PageText.unpack(text, *size, layout).scaled_to(*new_size).pack_layout()
+
+
+def layout_in_size(page: Page, width: int, height: int) -> bytes:
+    return _scaled_layout(page.text, bytes(page.layout), (page.width, page.height), (width, height))
 
 
 def corrected_lines_of(version: TextVersion) -> CorrectedLines:
@@ -117,4 +121,5 @@ def _row(page: Page, **fields: object) -> TextVersion:
 
 def announce_change(book_id: int, page_ids: list[int]) -> None:
     if page_ids:
-        transaction.on_commit(partial(text_changed.send, Page, book_id=book_id, page_ids=page_ids), robust=True)
+        # The text is saved by then, so a receiver that fails is logged, and holds up neither the reply nor the others.
+        transaction.on_commit(partial(text_changed.send_robust, Page, book_id=book_id, page_ids=page_ids))

@@ -10,7 +10,7 @@ from django.db.models import Case, Count, F, Max, QuerySet, Value, When
 from django.db.models.functions import Concat
 from more_itertools import chunked
 
-from corpus.models import Page
+from corpus.models import Page, TextVersion
 from formats.trec import document_name
 from poems.models import AuthorSource, FormerPoem, Poem, PoemPart
 from retrieval.models import Unit
@@ -35,12 +35,23 @@ def rows_of(unit: str) -> QuerySet[Any]:
 
 
 def book_states(unit: str, collection_id: int) -> dict[int, BookState]:
-    """For each book, a value that changes when its documents do. Pages never change; a changed poem gets a new id."""
+    """For each book, a value that changes when its documents do. A changed poem gets a new id.
+
+    A corrected page keeps its id, and is told by `text_versions`.
+    """
     if unit == Unit.POEMS:
         poems = Poem.objects.filter(book__collection=collection_id)
         return {book: (count, last) for book, count, last in poems.values_list("book").annotate(Count("pk"), Max("pk"))}
     pages = Page.objects.filter(index=0, book__collection=collection_id)
     return {book: (first,) for book, first in pages.values_list("book", "pk")}
+
+
+def text_versions(unit: str, collection_id: int) -> dict[str, int]:
+    """The present version of each page whose text has changed, as `StoredIndex` holds them."""
+    if unit == Unit.POEMS:
+        return {}
+    versions = TextVersion.objects.filter(page__book__collection=collection_id)
+    return {str(page): number for page, number in versions.values_list("page").annotate(Max("number"))}
 
 
 def indexed_states(unit: str, segment: Segment) -> dict[int, BookState]:

@@ -13,7 +13,7 @@ from more_itertools import chunked
 
 from corpus.storage import delete_folder, listing
 from jobs.progress import ProgressCallback
-from retrieval.indexes.documents import BookState, book_states, documents_of, indexed_states, rows_of
+from retrieval.indexes.documents import BookState, book_states, documents_of, indexed_states, rows_of, text_versions
 from retrieval.indexes.encoder import installed_encoder, load_encoder
 from retrieval.indexes.loading import delete_stale_copies, load_search_space, load_segment
 from retrieval.models import StoredIndex
@@ -29,7 +29,8 @@ def is_behind(stored: StoredIndex) -> bool:
     indexed: dict[int, BookState] = {}
     for segment in load_search_space(stored).index.segments:
         indexed |= indexed_states(stored.unit, segment)
-    return indexed != book_states(stored.unit, stored.collection_id)
+    has_corrections = stored.text_versions != text_versions(stored.unit, stored.collection_id)
+    return has_corrections or indexed != book_states(stored.unit, stored.collection_id)
 
 
 class IndexUpdate:
@@ -46,16 +47,24 @@ class IndexUpdate:
 
     def read_books(self) -> None:
         wanted = book_states(self._stored.unit, self._stored.collection_id)
+        versions = text_versions(self._stored.unit, self._stored.collection_id)
+        corrected = [int(page) for page, number in versions.items() if self._stored.text_versions.get(page) != number]
+        self._stored.text_versions = versions
+        spare_vectors: dict[int, np.ndarray] = {}  # of the pages that are read again only since their book is
         for folder, segment in list(self._segments.items()):
             books = indexed_states(self._stored.unit, segment)
-            same = [book for book, state in books.items() if wanted.get(book) == state]
+            is_corrected = np.isin(segment.ids, corrected)
+            corrected_books = set(segment.books[is_corrected].tolist())
+            is_spare = np.isin(segment.books, list(corrected_books)) & ~is_corrected
+            spare_vectors.update(zip(segment.ids[is_spare].tolist(), segment.vectors[is_spare], strict=True))
+            same = [book for book, state in books.items() if wanted.get(book) == state and book not in corrected_books]
             if len(same) < len(books):
                 self._replace([folder], merge_segments([(segment, np.isin(segment.books, same))]))
             for book in same:
                 del wanted[book]
         waiting = sorted(wanted, reverse=True)
         while waiting:
-            self._add(build_segment(self._next_documents(waiting, len(wanted))))
+            self._add(_with_vectors(build_segment(self._next_documents(waiting, len(wanted))), spare_vectors))
             if waiting:  # what has been read can be searched meanwhile
                 self._publish()
         self._publish()
@@ -131,6 +140,16 @@ class IndexUpdate:
         for folder in in_storage - set(stored.segments):
             delete_folder(folder)
         delete_stale_copies(stored)
+
+
+def _with_vectors(segment: Segment, known: dict[int, np.ndarray]) -> Segment:
+    if not known:
+        return segment
+    vectors = np.zeros((len(segment), max(map(len, known.values()))), np.int8)
+    for row, document in enumerate(segment.ids.tolist()):
+        if document in known:
+            vectors[row, : len(known[document])] = known[document]
+    return replace(segment, vectors=vectors)
 
 
 def _unencoded(segment: Segment) -> np.ndarray:

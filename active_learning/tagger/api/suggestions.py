@@ -35,6 +35,7 @@ _PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 class Suggestions:
     spans: list[Suggestion]  # the page's answers are then marked `suggestions_shown`
     pending: bool  # a worker is still fetching a tagger or reading the page, so ask again soon
+    text_version: int  # of the page's text that the spans refer to
 
 
 def _failed_lately(project: Project) -> bool:
@@ -65,13 +66,13 @@ class SuggestionsView(APIView):
         if reading:
             request_job(suggest, project)
         if not tasks_with_suggestions(plan).contains(task):
-            return reply(Suggestions([], pending=False))
+            return reply(Suggestions([], pending=False, text_version=task.draw.page.text_version))
         available = taggers_for(task, plan, available)
         awaited = any(task.draw.page_id in unread[tagger.source] for tagger in available)
         pending = reading and awaited and suggest.queue in queues_with_workers()
         spans = suggestions_for(project, task.draw.page, available)
         note_served(project, task, spans)
-        return reply(Suggestions(spans, pending or (fetching and bool(plan.ready_tagger))))
+        return reply(Suggestions(spans, pending or (fetching and bool(plan.ready_tagger)), task.draw.page.text_version))
 
 
 routes = [

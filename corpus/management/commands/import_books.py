@@ -43,6 +43,11 @@ class Command(BaseCommand):
             help="Tesseract's language for scans with no text, such as deu+eng",
         )
         add_encoding_argument(parser)
+        parser.add_argument(
+            "--new-version",
+            action="store_true",
+            help="if a book is there already with other text, make this its new version, and keep people's corrections",
+        )
         parser.add_argument("--dry-run", action="store_true", help="report what it would do, and save nothing")
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
@@ -79,6 +84,7 @@ class Command(BaseCommand):
             "archive_items": [source for source in sources if source.startswith(archive.PREFIX)],
             "ocr_language": options["ocr_language"],
             "encoding": options["encoding"],
+            "new_version": options["new_version"],
             "dry_run": options["dry_run"],
         }
         # In a log, a line every few seconds is progress enough.
