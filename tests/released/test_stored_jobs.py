@@ -36,11 +36,13 @@ STEP_KEYS = {
     "label_deleted": ["label_id", "before"],
     "label_merged": ["label_id", "into_id", "before", "moved", "merged_earlier"],
     "machine_answers_added": ["answer_ids"],
+    "ocr_replaced": ["book_id", "version_ids"],
     "pages_settled": ["project_id", "gold_ids"],
     "query_added": ["topic_id", "wording"],
     "query_reworded": ["topic_id", "before", "after"],
     "run_uploaded": ["run_id", "last_candidate"],
     "scans_added": ["book_id", "before", "pages"],
+    "text_corrected": ["page_id", "number"],
     "texts_added": ["project_id", "book_id"],
     "texts_pooled": ["project_id", "page_ids"],
 }

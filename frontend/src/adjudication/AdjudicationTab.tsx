@@ -103,6 +103,9 @@ function Cases({ project, list, filter }: Props & { filter: CaseFilter }): VNode
           <small>{each.annotators.join(", ")}</small>
           <span class="row tags">
             {each.standing === "stale" && <span class="tag queued">stale</span>}
+            {each.changed_spans > 0 && (
+              <span class="tag queued">text corrected in {plural(each.changed_spans, "span")}</span>
+            )}
             {each.known && <span class="tag done">known answer</span>}
             {tagsOf(each, project).map((words) => (
               <span key={words} class="tag">
@@ -114,6 +117,12 @@ function Cases({ project, list, filter }: Props & { filter: CaseFilter }): VNode
       ))}
     </ul>
   );
+}
+
+/** Most projects never have a corrected span, so that filter is offered only when it lists something. */
+function offeredFilters(counts: Record<string, number>, chosen: CaseFilter): CaseFilter[] {
+  const filters = Object.keys(CASE_FILTERS) as CaseFilter[];
+  return filters.filter((each) => each !== "text-changed" || each === chosen || counts[each]);
 }
 
 function FilteredCases({ project, filter }: { project: Project; filter: CaseFilter }): VNode {
@@ -141,7 +150,7 @@ function FilteredCases({ project, filter }: { project: Project; filter: CaseFilt
         <>
           <Switch
             name="Pages"
-            options={(Object.keys(CASE_FILTERS) as CaseFilter[]).map((each) => [
+            options={offeredFilters(list.shelves, filter).map((each) => [
               each,
               counted(CASE_FILTERS[each].name, list.shelves[each]),
             ])}

@@ -25,8 +25,8 @@ export function CaseScreen({ id, item }: { id: number; item: number }): VNode {
   const caseInfo = found.data;
   if (project && guidelines && caseInfo) {
     const kind = kindOf(project);
-    // The view starts again whenever the answers or the gold have changed.
-    const key = `${item}/${caseInfo.gold?.id}/${caseInfo.basis.join()}/${visit}`;
+    // The view starts again whenever the text, the answers or the gold have changed.
+    const key = `${item}/${caseInfo.page.text_version}/${caseInfo.gold?.id}/${caseInfo.basis.join()}/${visit}`;
     return (
       <kind.Adjudication
         key={key}

@@ -38,6 +38,11 @@ export const CASE_FILTERS = {
     about:
       "Known answers are used for practice and to check people’s work. To make one, open a page from any of these lists.",
   },
+  "text-changed": {
+    name: "Text corrected",
+    empty: "No span needs a look",
+    about: "The words of a span have been corrected since it was marked. Saving the page’s gold clears the mark.",
+  },
 };
 
 export type CaseFilter = keyof typeof CASE_FILTERS;

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call } from "../api/client";
 import { refresh } from "../api/queryClient";
-import { Field, Form, type FormValues } from "../ui/forms";
+import { Choice, Field, Form, type FormValues } from "../ui/forms";
 import { EncodingField } from "./EncodingField";
 import { FileDrop } from "./FileDrop";
 import { inFolder, LOOSE_FILES_FOLDER, topFolder } from "./mergeFiles";
@@ -47,7 +47,7 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
   const [files, setFiles] = useState<Picked[]>([]);
   const [uploaded, setUploaded] = useState<number>();
 
-  async function preview({ text }: FormValues): Promise<void> {
+  async function preview({ text, checked }: FormValues): Promise<void> {
     const archive_items = text("archive")
       .split(/[\s,;]+/)
       .filter(Boolean);
@@ -56,7 +56,7 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
       const placed = inBookFolders(files, (group) => text(`book${group}`));
       const upload = files.length ? await uploadAll(placed, setUploaded) : undefined;
       const options = { ocr_language: text("language") || undefined, encoding: text("encoding") };
-      const body = { upload, archive_items, ...options, dry_run: true };
+      const body = { upload, archive_items, ...options, new_version: checked("new_version"), dry_run: true };
       const params = { path: { collection_id: collection } };
       await call(api.POST("/api/collections/{collection_id}/imports/", { params, body }));
       onStarted();
@@ -99,6 +99,9 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
           </Field>
           <EncodingField />
         </div>
+        <Choice name="new_version">
+          This is better OCR of books that are already here. Make it their new version, and keep people’s corrections.
+        </Choice>
       </Form>
     </section>
   );

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
+import { ApiError } from "../api/errors";
 import { apiQuery } from "../api/queries";
 import type { Book } from "../api/types";
 import { bylineOf, count, percent, plural, titleOf } from "../format";
@@ -85,7 +86,16 @@ export function BookScreen({ id }: { id: number }): VNode {
   const found = useQuery(apiQuery("/api/books/{book_id}/", { params }));
   async function remove(book: Book): Promise<void> {
     if (!confirm(`Delete “${titleOf(book)}” and its scans from this site?`)) return;
-    await call(api.DELETE("/api/books/{book_id}/", { params }));
+    const send = (with_corrections: boolean): Promise<unknown> =>
+      call(api.DELETE("/api/books/{book_id}/", { params: { ...params, query: { with_corrections } } }));
+    try {
+      await send(false);
+    } catch (error) {
+      // Only the refusal that counts people's corrections has `saved`, and only that one can be overruled.
+      if (!(error instanceof ApiError && error.saved)) throw error;
+      if (!confirm(`${error.message} Delete it all the same?`)) return;
+      await send(true);
+    }
     route(siteUrl(`collections/${book.collection}`));
   }
   return (

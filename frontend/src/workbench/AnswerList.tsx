@@ -18,7 +18,16 @@ interface Props {
   opener: (task: AnsweredTask, content: ComponentChildren) => VNode;
 }
 
-function filterQuery(filter: string): { status?: "skipped"; commented?: boolean; disputed?: boolean; label?: number } {
+interface Filter {
+  status?: "skipped";
+  commented?: boolean;
+  disputed?: boolean;
+  text_changed?: boolean;
+  label?: number;
+}
+
+function filterQuery(filter: string): Filter {
+  if (filter === "text-changed") return { text_changed: true };
   if (filter === "skipped") return { status: "skipped" };
   if (filter === "commented") return { commented: true };
   if (filter === "disputed") return { disputed: true };
@@ -65,6 +74,7 @@ export function AnswerList({ project, mine, opener }: Props): VNode {
           <option value="">All answers</option>
           <option value="skipped">Skipped</option>
           <option value="commented">{byParts ? "With a comment, a note or an unsure mark" : "With a comment"}</option>
+          {byParts && <option value="text-changed">With a span whose text was corrected</option>}
           {!mine && !byParts && <option value="disputed">Where people differ</option>}
           {project.labels
             .filter((label) => !label.merged_into)

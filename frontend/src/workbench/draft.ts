@@ -10,7 +10,7 @@ export interface Draft {
   rejected: Place[];
 }
 
-export type Change = Omit<DraftChange, "id">;
+export type Change = Omit<DraftChange, "id" | "text_version">;
 
 export const keyOf = ({ start, end, label }: Place): string => `${start}/${end}/${label}`;
 
@@ -97,6 +97,7 @@ export const withoutEmptyDraft = <T extends Work>(work: T): T =>
   hasDraft(work) ? work : { ...work, draft: null, draft_comment: "", draft_rejected: [] };
 
 /** The answer and the draft of a task, without its page. */
-export function workIn({ id, latest, draft, draft_comment, draft_rejected, draft_version }: Work): Work {
-  return { id, latest, draft, draft_comment, draft_rejected, draft_version };
+export function workIn(work: Work): Work {
+  const { id, latest, draft, draft_comment, draft_rejected, draft_version, text_version } = work;
+  return { id, latest, draft, draft_comment, draft_rejected, draft_version, text_version };
 }

@@ -82,8 +82,10 @@ export class HeldTasks {
     };
     outbox.onDropped = (task) => this.forget(task);
     outbox.onRefused = () => void this.refresh();
+    outbox.onTextChanged = () => void this.reread();
     void this.refresh();
     return () => {
+      outbox.onTextChanged = undefined;
       outbox.onSaved = undefined;
       outbox.onDropped = undefined;
       outbox.onRefused = undefined;
@@ -122,7 +124,8 @@ export class HeldTasks {
     const change = changeBetween(before, after);
     if (!change) return;
     this.touch(task);
-    this.outbox.addChange({ project: this.project, task: task.id, about: about(task, "A draft") }, change);
+    const entry = { project: this.project, task: task.id, about: about(task, "A draft") };
+    this.outbox.addChange(entry, { ...change, text_version: task.text_version });
   }
 
   /** Answers the task on screen, with its draft's comment. Throws if the browser cannot store the answer. */
@@ -221,6 +224,7 @@ export class HeldTasks {
       id: uuid(),
       task: task.id,
       base_revision: revisionOf(task),
+      text_version: task.text_version,
       status: given.status,
       ...contentOf(given),
       comment: given.comment,
@@ -262,6 +266,16 @@ export class HeldTasks {
   private note(task: Task): void {
     this.outbox.learn(task);
     this.touch(task);
+    this.showCorrectedText(task);
+  }
+
+  /** The task on screen takes its page's new text, once the server has carried over all the work on the old. */
+  private showCorrectedText(task: Task): void {
+    const shown = this.current.value;
+    const isNewer = shown?.id === task.id && task.text_version > shown.text_version;
+    if (!isNewer || this.outbox.forTask(task.id).length) return;
+    if (this.revisited.value) this.revisited.value = this.upToDate(task);
+    else this.held.value = this.held.value.with(0, this.upToDate(task));
   }
 
   private touch(task: Task): void {
@@ -285,7 +299,10 @@ export class HeldTasks {
   /** The task on screen stays, whatever the server says: a key must never land on a page that was swapped in. */
   private receive({ tasks, labelled, skipped, batches, words }: NextTasks): void {
     batch(() => {
-      for (const task of tasks) this.outbox.learn(task);
+      for (const task of tasks) {
+        this.outbox.learn(task);
+        this.showCorrectedText(task);
+      }
       const all = [...this.held.value.slice(0, 1), ...this.unanswered(tasks)];
       this.held.value = all.filter((task, index) => all.findIndex(({ id }) => id === task.id) === index);
       this.touched.value = this.touched.value.filter(

@@ -3,7 +3,7 @@ import { v4 as uuid } from "uuid";
 import { ApiError } from "../api/errors";
 import type { DraftChange, NewAnswer, NextTasks, Work } from "../api/types";
 import { revisionOf } from "./answers";
-import { type Change, changed, combined, mayCombine, withoutEmptyDraft, workIn } from "./draft";
+import { changed, combined, draftIn, mayCombine, withoutEmptyDraft, workIn } from "./draft";
 import {
   type AnswerEntry,
   type ChangeEntry,
@@ -30,12 +30,33 @@ const TYPING_PAUSE_MS = 1200;
 /** Revisions and draft versions only grow, so the newer of two replies about a task has the greater sum. */
 const versionOf = (work: Work): number => revisionOf(work) + work.draft_version;
 
+/** Offsets mean something only in one version of a page's text, so what is known of a task is kept by version. */
+const keyOf = (work: Work): string => `${work.id}/${work.text_version}`;
+
+/** An entry that was stored before texts had versions names none. */
+const isOnTextOf = (work: Work, made: { text_version?: number | null }): boolean =>
+  (made.text_version ?? work.text_version) === work.text_version;
+
+const contentIn = (entry: Entry): NewAnswer | DraftChange => (isAnswer(entry) ? entry.answer : entry.change);
+
+/** Spans that were marked on another version of the text are shown only once the server has carried them over. */
+function withChange(work: Work, change: DraftChange): Work {
+  if (isOnTextOf(work, change)) return changed(work, change);
+  return changed(work, { ...change, spans: [], removed: [], rejected: [], unrejected: [] });
+}
+
 function withEntry(work: Work, entry: Entry): Work {
-  if (isChange(entry)) return changed(work, entry.change);
+  if (isChange(entry)) return withChange(work, entry.change);
   const { answer } = entry;
   if (answer.base_revision < revisionOf(work)) return work; // it is saved already, or will be refused
-  const drafted = answer.draft_changes ? answer.draft_changes.reduce(changed, work) : { ...work, draft: null };
-  const latest = { ...answer, revision: answer.base_revision + 1, created_at: new Date().toISOString() };
+  const drafted = answer.draft_changes ? answer.draft_changes.reduce(withChange, work) : { ...work, draft: null };
+  const latest = {
+    ...answer,
+    spans: isOnTextOf(work, answer) ? answer.spans : draftIn(work).spans,
+    revision: answer.base_revision + 1,
+    created_at: new Date().toISOString(),
+    made_on_version: answer.text_version ?? work.text_version,
+  };
   return withoutEmptyDraft({ ...drafted, latest });
 }
 
@@ -58,8 +79,12 @@ export class Outbox {
   onSaved?: (project: number, next: NextTasks) => void;
   onRefused?: () => void;
   onDropped?: (task: number) => void;
-  /** The newest reply about each task. */
-  private readonly fromServer = signal<ReadonlyMap<number, Work>>(new Map());
+  /** A reply has shown that the task's page was corrected after the entry was made. */
+  onTextChanged?: () => void;
+  /** The newest reply about each task, for each version of its text. */
+  private readonly fromServer = signal<ReadonlyMap<string, Work>>(new Map());
+  /** Saved entries whose replies were about a newer text. A screen that still has the old text goes on showing them. */
+  private readonly carriedOver = signal<Entry[]>([]);
   private sending: Promise<void> | undefined;
   private pause: ReturnType<typeof setTimeout> | undefined;
   /** Stops waiting for a change to be saved, so that it holds up no answer. Sending a change twice does no harm. */
@@ -92,16 +117,17 @@ export class Outbox {
 
   /** The task as it will be once its entries are saved. */
   upToDate<T extends Work>(task: T): T {
-    const reply = this.fromServer.value.get(task.id);
+    const reply = this.fromServer.value.get(keyOf(task));
     const newest: Work = reply && versionOf(reply) >= versionOf(task) ? reply : task;
-    return { ...task, ...workIn(this.forTask(task.id).reduce(withEntry, newest)) };
+    const saved = this.carriedOver.value.filter((each) => taskOf(each) === task.id && isOnTextOf(task, contentIn(each)));
+    return { ...task, ...workIn([...saved, ...this.forTask(task.id)].reduce(withEntry, newest)) };
   }
 
   /** Records a reply from the server, unless a newer one has overtaken it. */
   learn(work: Work): void {
-    const known = this.fromServer.value.get(work.id);
+    const known = this.fromServer.value.get(keyOf(work));
     if (known && versionOf(work) < versionOf(known)) return;
-    this.fromServer.value = new Map(this.fromServer.value).set(work.id, workIn(work));
+    this.fromServer.value = new Map(this.fromServer.value).set(keyOf(work), workIn(work));
   }
 
   /** The answer takes the task's unsent changes with it. Throws if the browser cannot store it. */
@@ -117,12 +143,13 @@ export class Outbox {
   }
 
   /** The change is merged into the task's last one if that is still unsent. It goes out when typing pauses. */
-  addChange(entry: Pick<ChangeEntry, "project" | "task" | "about">, change: Change): void {
+  addChange(entry: Pick<ChangeEntry, "project" | "task" | "about">, change: Omit<DraftChange, "id">): void {
     batch(() => {
       const last = this.liveEntries(entry.task).at(-1);
-      if (last && isChange(last) && !last.sent && mayCombine(last.change, change)) {
+      const isOpen = last && isChange(last) && !last.sent && last.change.text_version === change.text_version;
+      if (isOpen && mayCombine(last.change, change)) {
         // Under a new id, in case another tab is sending the old one at this moment.
-        this.put({ ...entry, change: { ...combined(last.change, change), id: uuid() }, order: last.order });
+        this.put({ ...entry, change: { ...change, ...combined(last.change, change), id: uuid() }, order: last.order });
         this.remove([last]);
       } else {
         this.put({ ...entry, change: { ...change, id: uuid() }, order: this.nextOrder() });
@@ -240,10 +267,13 @@ export class Outbox {
   }
 
   private replaceByReply(entries: Entry[], work: Work): void {
+    const carried = entries.filter((entry) => !isOnTextOf(work, contentIn(entry)));
     batch(() => {
       this.learn(work);
       this.remove(entries);
+      if (carried.length) this.carriedOver.value = [...this.carriedOver.value, ...carried];
     });
+    if (carried.length) this.onTextChanged?.();
   }
 
   private refuse(entry: Entry, { message, status, saved }: ApiError): void {

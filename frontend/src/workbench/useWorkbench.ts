@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { storagePrefix, useSignedIn } from "../account/session";
 import { messageOf } from "../api/errors";
-import type { Project } from "../api/types";
+import type { Project, Task } from "../api/types";
 import { whyBatchEnded } from "../batches/progress";
 import { hasNewGuidelines, keepGuidelines } from "../guidelines/loading";
 import { summaryOf } from "../kinds/registry";
@@ -58,6 +58,15 @@ function useEndOfBatchMessage(tasks: HeldTasks, showMessage: (message: string) =
   }, [next, tasks, practised, allSent, showMessage]);
 }
 
+function useCorrectedTextMessage(task: Task | undefined, showMessage: (message: string) => void): void {
+  const last = useRef(task);
+  useEffect(() => {
+    const isCorrected = task && last.current?.id === task.id && last.current.text_version < task.text_version;
+    if (isCorrected) showMessage("Someone has corrected this page’s text. Your work on it has followed.");
+    last.current = task;
+  }, [task, showMessage]);
+}
+
 export function useWorkbench(project: Project): WorkbenchState {
   const { outbox } = useSignedIn();
   const tasks = useHeldTasks(project);
@@ -71,6 +80,7 @@ export function useWorkbench(project: Project): WorkbenchState {
   useTitle(project.name);
   useOneGesturePerPage(`${tasks.moves.value}/${dialog}/${Boolean(neighbours.page)}`);
   useEndOfBatchMessage(tasks, showMessage);
+  useCorrectedTextMessage(tasks.current.value, showMessage);
   useEffect(() => {
     if (project.guidelines_version) void keepGuidelines(project.id);
   }, [project.id, project.guidelines_version]);

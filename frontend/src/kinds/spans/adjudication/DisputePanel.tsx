@@ -107,6 +107,7 @@ export function DisputePanel({ editor, answers, noted, labels, mayDecide, propos
                 >
                   {label?.name}
                   {saved?.unsure && " ?"}
+                  {saved?.text_changed && " ≠"}
                   {saved?.note && <q dir="auto">{saved.note}</q>}
                 </span>
               );

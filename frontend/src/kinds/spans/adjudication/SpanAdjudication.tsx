@@ -7,6 +7,7 @@ import { type AdjudicationProps, useAdjudication } from "../../../adjudication/u
 import type { Label, Span, Words } from "../../../api/types";
 import { plural } from "../../../format";
 import { useView } from "../../../pages/PageViewer";
+import { ChangedSpans } from "../editor/ChangedSpans";
 import { PageText } from "../editor/pageText";
 import { Panes } from "../editor/Panes";
 import { edgeKeys, Inspector, SpanLabels } from "../editor/SpanTools";
@@ -24,8 +25,8 @@ export function SpanAdjudication(props: AdjudicationProps): VNode {
   const { page, next } = props.caseInfo;
   const { words, query } = useWords(page);
   useEffect(() => {
-    // An item's id is its page's. If this fails, the words are asked for again when the page comes up.
-    if (next) wordsOf(next).catch(() => undefined);
+    // An item's id is its page's. If this fails, or the page has been corrected, its words are asked for when it comes up.
+    if (next) wordsOf({ id: next, text_version: 0 }).catch(() => undefined);
   }, [next]);
   if (words) return <SpanCase {...props} words={words} />;
   return (
@@ -58,7 +59,7 @@ function SpanCase({ words, ...props }: AdjudicationProps & { words: Words }): VN
 
   function save(): void {
     const [first] = editor.undecided.value;
-    if (first === undefined) return adjudication.save(editor.spans());
+    if (first === undefined) return adjudication.save(editor.confirmedSpans());
     editor.turnTo(first);
     showMessage("Decide every dispute first.");
   }
@@ -104,6 +105,7 @@ function SpanCase({ words, ...props }: AdjudicationProps & { words: Words }): VN
       sidePanel={
         mayDecide ? (
           <>
+            <ChangedSpans editor={editor} how="Check them. Saving the gold clears the marks." />
             <SpanLabels labels={labels} editor={editor} onChoose={choose} />
             <LikelyErrorsOnPage project={project} page={caseInfo.page.id} editor={editor} />
             {editor.active.value && (

@@ -81,8 +81,8 @@ export class GoldEditor extends SpanEditor {
       ...this.marks.value.filter((mark) => !replaced.includes(mark)),
       ...option.map((span) => {
         // Taking a span that is in the gold already must not lose a note that was typed on it.
-        const { note, unsure } = replaced.find((mark) => sameSpan(mark, span)) ?? span;
-        return { ...this.newMark(span, span.label), note, unsure };
+        const { note, unsure, text_changed } = replaced.find((mark) => sameSpan(mark, span)) ?? span;
+        return { ...this.newMark(span, span.label), note, unsure, text_changed };
       }),
     ];
     this.reviewed.add(place);

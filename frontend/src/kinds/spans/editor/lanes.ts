@@ -37,7 +37,7 @@ export function drawings(blocks: Extent[], marks: Mark[], labels: Label[]): Draw
     const given = byId.get(mark.label);
     const { name = "?", colour = "grey", region = false } = byId.get(given?.merged_into ?? mark.label) ?? {};
     const marginLane = region ? freeLane(takenInMargin, mark) : 0;
-    const caption = name + (mark.unsure ? " ?" : "") + (mark.note ? " ✎" : "");
+    const caption = name + (mark.unsure ? " ?" : "") + (mark.note ? " ✎" : "") + (mark.text_changed ? " ≠" : "");
     for (let index = indexAt(blocks, mark.start); blocks[index] && blocks[index]!.start < mark.end; index++) {
       const block = blocks[index]!;
       const start = Math.max(mark.start, block.start);

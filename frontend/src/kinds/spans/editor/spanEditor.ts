@@ -48,9 +48,14 @@ export class SpanEditor {
   /** The answer's spans as the API takes them, with offsets in code points. */
   spans(): Span[] {
     const { pageText } = this;
-    return this.made.value.map(({ start, end, label, note, unsure }) => {
-      return { start: pageText.toPoints(start), end: pageText.toPoints(end), label, note, unsure };
+    return this.made.value.map(({ start, end, label, note, unsure, text_changed }) => {
+      return { start: pageText.toPoints(start), end: pageText.toPoints(end), label, note, unsure, text_changed };
     });
+  }
+
+  /** Saving a page says that its author has looked at the spans whose text was corrected. */
+  confirmedSpans(): Span[] {
+    return this.spans().map((span) => ({ ...span, text_changed: false }));
   }
 
   select(focus: Extent | undefined, extend = false): void {
@@ -183,7 +188,7 @@ export class SpanEditor {
   }
 
   protected newMark({ start, end }: Extent, label: number): Mark {
-    return { start, end, label, note: "", unsure: false, id: this.nextId++ };
+    return { start, end, label, note: "", unsure: false, text_changed: false, id: this.nextId++ };
   }
 
   protected commit(marks: Mark[]): void {

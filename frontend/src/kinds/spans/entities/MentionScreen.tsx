@@ -37,7 +37,7 @@ async function fetchSpans(project_id: number, page_id: number, blind: boolean): 
   const params = { path: { project_id, page_id }, query: { blind } };
   try {
     const found = await call(api.GET("/api/projects/{project_id}/entities/pages/{page_id}/", { params }));
-    return found.map((span) => ({ ...span, note: "", unsure: false }));
+    return found.map((span) => ({ ...span, note: "", unsure: false, text_changed: false }));
   } catch (error) {
     if (error instanceof ApiError && error.status === 409) return null;
     throw error;
@@ -47,7 +47,7 @@ async function fetchSpans(project_id: number, page_id: number, blind: boolean): 
 async function fetchTagged({ project, book, index }: PagePlace, blind: boolean): Promise<Tagged> {
   const page = await fetchPage(book, index);
   const [words, { labels }, spans] = await Promise.all([
-    wordsOf(page.id),
+    wordsOf(page),
     fetchProject(project),
     fetchSpans(project, page.id, blind),
   ]);

@@ -38,9 +38,9 @@ function SpanList({ title, spans, editor, labels }: DifferenceProps): VNode | nu
 
 /** Shows the right spans on the page, and lists those that the annotator missed or marked wrongly. */
 export function SpanPractice(props: PracticeProps): VNode {
-  const { page } = props.task;
   const { labels } = props.workbench.project;
   const practice = usePractice(props);
+  const page = practice.result?.page ?? props.task.page;
   const { words, query } = useWords(page);
   const view = useView(page, () => undefined);
   const { right, given } = practice.result ?? {};

@@ -18,6 +18,7 @@ import { SentBack } from "../../../workbench/SentBack";
 import type { WorkbenchProps, WorkbenchState } from "../../../workbench/state";
 import { useActiveTime } from "../../../workbench/stopwatch";
 import { WorkbenchFrame } from "../../../workbench/WorkbenchFrame";
+import { ChangedSpans } from "../editor/ChangedSpans";
 import { Panes } from "../editor/Panes";
 import { SpanEditor } from "../editor/spanEditor";
 import { edgeKeys, Inspector, SpanLabels } from "../editor/SpanTools";
@@ -38,7 +39,8 @@ export function SpanWorkbench({ workbench }: WorkbenchProps): VNode {
   const { words, query } = useWords(task?.page);
   usePreloadedPages(tasks);
   if (task && words) {
-    return <Marking key={`${task.id}/${task.latest?.revision}`} workbench={workbench} task={task} words={words} />;
+    const key = `${task.id}/${task.text_version}/${task.latest?.revision}`;
+    return <Marking key={key} workbench={workbench} task={task} words={words} />;
   }
   return (
     <WorkbenchFrame workbench={workbench} commands={[keys.lookBack, keys.history, keys.guidelines]}>
@@ -82,7 +84,8 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
   }, [lacksLabel]);
 
   function finish(status: "labelled" | "skipped"): void {
-    workbench.answer({ status, spans: editor.spans(), suggested: editor.shown }, activeTime());
+    const spans = status === "labelled" ? editor.confirmedSpans() : editor.spans();
+    workbench.answer({ status, spans, suggested: editor.shown }, activeTime());
   }
   function choose(label: Label, also = false): void {
     if (label.region) lastRegion.current = label;
@@ -204,6 +207,7 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
           </p>
         )}
         <SentBack task={task} how="Change what you wish, and save the page again." />
+        <ChangedSpans editor={editor} how="Check them. Saving the page clears the marks." />
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
         <DraftNotice tasks={tasks} task={task} how="Enter saves it." />
         <Inspector editor={editor} labels={project.labels} actions={actions} edges={edges} />

@@ -26,9 +26,10 @@ export function useSuggestions({ project, tasks }: WorkbenchState, task: Task, e
   const { data } = found;
   const error = problemOf(found);
   useEffect(() => {
-    if (data) editor.offer(data.spans);
+    if (data && data.text_version === task.text_version) editor.offer(data.spans);
+    else if (data) void tasks.reread(); // The page has been corrected since it came.
     if (data || error) setPending(!error && Boolean(data?.pending));
-  }, [data, error, editor]);
+  }, [data, error, editor, tasks, task.text_version]);
   return pending;
 }
 
