@@ -155,7 +155,13 @@ def _add_scans(book: Book, rows: list[Page], source_digest: str, archive_id: str
     if changed and operation:
         before = {"archive_id": book.archive_id, "source_digest": book.source_digest}
         pages = [
-            {"id": page.pk, "width": page.width, "height": page.height, "layout": b64encode(page.layout).decode(), "text_version": page.text_version,}
+            {
+                "id": page.pk,
+                "width": page.width,
+                "height": page.height,
+                "layout": b64encode(page.layout).decode(),
+                "text_version": page.text_version,
+            }
             for page in gaining
         ]
         operation.add_step("scans_added", book_id=book.pk, before=before, pages=pages)

@@ -5,7 +5,15 @@ from typing import Protocol
 
 from django.db import transaction
 
-from corpus.actions import Outcome, announce_again, describe_book, metadata_changes, pages_gaining_scans, store_book, unsaved_page
+from corpus.actions import (
+    Outcome,
+    announce_again,
+    describe_book,
+    metadata_changes,
+    pages_gaining_scans,
+    store_book,
+    unsaved_page,
+)
 from corpus.models import Book, Collection, Page
 from corpus.text_versions.new_ocr import NewOcrReport, preview_new_ocr, store_new_ocr
 from formats.books.reading import BookPage

@@ -74,7 +74,14 @@ class BookImport:
     """
 
     def __init__(
-        self, destination: Destination, scratch: Path, ocr_language: str, encoding: str, on_progress: ProgressCallback, *, new_version: bool = False,
+        self,
+        destination: Destination,
+        scratch: Path,
+        ocr_language: str,
+        encoding: str,
+        on_progress: ProgressCallback,
+        *,
+        new_version: bool = False,
     ) -> None:
         self.destination = destination
         self.scratch = scratch

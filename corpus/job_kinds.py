@@ -30,7 +30,12 @@ def import_books(run: Run) -> str:
     with upload_on_disk(arguments.get("upload")) as scratch:
         upload_folder = scratch / "upload" if "upload" in arguments else None
         book_import = BookImport(
-            destination, scratch, arguments["ocr_language"], arguments.get("encoding", ""), run.report, new_version=arguments.get("new_version", False),
+            destination,
+            scratch,
+            arguments["ocr_language"],
+            arguments.get("encoding", ""),
+            run.report,
+            new_version=arguments.get("new_version", False),
         )
         try:
             book_import.run(paths, arguments["archive_items"], upload_folder)

@@ -58,4 +58,9 @@ def undo_correction(page_id: int, number: int) -> Undone:
     return taken_back("corrected page")
 
 
-STEP_KINDS.update(book_described=restore_description, scans_added=remove_added_scans, text_corrected=undo_correction, ocr_replaced=undo_new_ocr,)
+STEP_KINDS.update(
+    book_described=restore_description,
+    scans_added=remove_added_scans,
+    text_corrected=undo_correction,
+    ocr_replaced=undo_new_ocr,
+)

@@ -33,7 +33,9 @@ class Tagger:
 
     def predictions(self, project: Project) -> QuerySet:
         """One that was made before its page was corrected counts as none, so the page is read again."""
-        return project.predictions.filter(source=self.source, version=self.version, text_version=present_version("page"))
+        return project.predictions.filter(
+            source=self.source, version=self.version, text_version=present_version("page")
+        )
 
 
 def own_tagger(plan: EntityPlan) -> Tagger | None:

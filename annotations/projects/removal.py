@@ -56,8 +56,8 @@ def remove_book_if_confirmed(book: Book, with_corrections: bool) -> None:
 def has_work(book: Book) -> bool:
     """Whether its pages have a correction, or in any project an answer, a draft, a machine's answer or a candidate."""
     return (
-        corrections_of(book) is not None or
-        tasks_with_work().filter(draw__book=book).exists()
+        corrections_of(book) is not None
+        or tasks_with_work().filter(draw__book=book).exists()
         or MachineAnswer.objects.filter(page__book=book).exists()
         or Passage.objects.filter(page__book=book).exists()
     )

@@ -32,7 +32,8 @@ test("a page that is corrected while it is on screen never shows the offsets of 
   const { outbox, tasks } = openTab(server, memoryStorage(), carry);
   await settle();
   const shown = () => tasks.upToDate(tasks.current.value);
-  const mark = (start) => tasks.edit(shown(), draftIn(shown()), { ...draftIn(shown()), spans: [...draftIn(shown()).spans, span(start)] });
+  const mark = (start) =>
+    tasks.edit(shown(), draftIn(shown()), { ...draftIn(shown()), spans: [...draftIn(shown()).spans, span(start)] });
 
   mark(1);
   await outbox.flush();

@@ -4,7 +4,11 @@ import { labelName } from "../format";
 const MOST_SPANS = 4;
 const MOST_CHARACTERS = 30;
 
-function describe({ start, end, label, note, unsure, text_changed }: Span, characters: string[], labels: Label[]): string {
+function describe(
+  { start, end, label, note, unsure, text_changed }: Span,
+  characters: string[],
+  labels: Label[],
+): string {
   const words = characters.slice(start, Math.min(end, start + MOST_CHARACTERS)).join("");
   let about = labelName(label, labels);
   if (unsure) about += "?";

@@ -119,7 +119,9 @@ export class Outbox {
   upToDate<T extends Work>(task: T): T {
     const reply = this.fromServer.value.get(keyOf(task));
     const newest: Work = reply && versionOf(reply) >= versionOf(task) ? reply : task;
-    const saved = this.carriedOver.value.filter((each) => taskOf(each) === task.id && isOnTextOf(task, contentIn(each)));
+    const saved = this.carriedOver.value.filter(
+      (each) => taskOf(each) === task.id && isOnTextOf(task, contentIn(each)),
+    );
     return { ...task, ...workIn([...saved, ...this.forTask(task.id)].reduce(withEntry, newest)) };
   }
 

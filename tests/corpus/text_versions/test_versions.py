@@ -96,7 +96,7 @@ def test_a_corrected_book_is_still_known_and_gains_scans(admin, folders):
 
 
 def test_better_ocr_is_a_new_version_only_when_asked_and_keeps_corrections(admin, folders):
-    old, new = folders
+    _, new = folders
     team = SpanTeam(admin)
     ann = team.add("ann")
     task = next(task for task in team.held_tasks(ann, preload=1) if task["page"]["index"] == 0)
