@@ -18,7 +18,7 @@ from django.db.models import ProtectedError
 from api_base.refusals import Conflict, Refusal
 from corpus.models import Book, Collection, Page, TextVersion, VersionSource
 from corpus.naming import find_named, lock_name
-from corpus.signals import book_added, book_imported_again
+from corpus.signals import book_added, book_described, book_imported_again
 from corpus.text_versions.reading import imported_text, ocr_text
 from corpus.text_versions.storing import layout_in_size, lock_page
 from formats.books.reading import BookPage
@@ -182,7 +182,13 @@ def describe_book(book: Book, metadata: Metadata, *, overwrite: bool) -> dict[st
     changes = metadata_changes(book, metadata, overwrite=overwrite)
     if changes:
         Book.objects.filter(pk=book.pk).update(**changes)
+        announce_description(book.pk, changes)
     return changes
+
+
+def announce_description(book_id: int, changed_fields: Iterable[str]) -> None:
+    if not {"title", "creator"}.isdisjoint(changed_fields):
+        transaction.on_commit(partial(book_described.send, Book, book_id=book_id))
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import transaction
 
 from api_base.refusals import Conflict
-from corpus.actions import delete_files
+from corpus.actions import announce_description, delete_files
 from corpus.models import Book, Page, TextVersion
 from corpus.text_versions.correcting import undo_version
 from corpus.text_versions.new_ocr import undo_new_ocr
@@ -21,11 +21,9 @@ from operations.steps import STEP_KINDS, Undone, kept, taken_back
 def restore_description(book_id: int, before: dict[str, Any], after: dict[str, Any]) -> Undone:
     """A field that has been changed again since keeps its newer value."""
     book = Book.objects.filter(pk=book_id)
-    restored_any = False
-    for name in after:
-        if book.filter(**{name: after[name]}).update(**{name: before[name]}):
-            restored_any = True
-    return taken_back("description", 1 if restored_any else 0)
+    restored = [name for name in after if book.filter(**{name: after[name]}).update(**{name: before[name]})]
+    announce_description(book_id, restored)
+    return taken_back("description", 1 if restored else 0)
 
 
 def remove_added_scans(book_id: int, before: dict[str, Any], pages: list[dict[str, Any]]) -> Undone:

@@ -29,6 +29,8 @@ interface KeptDecision {
   ruling: Decision;
   about: Disputed;
   baseGold: number | null;
+  /** Of the page's text that it was begun on. One that was stored before texts had versions has none. */
+  textVersion?: number;
   /** It has been sent, and no reply has come. */
   sent?: boolean;
 }
@@ -53,6 +55,12 @@ export interface AdjudicationState extends AdjudicationProps {
   goOn: () => void;
 }
 
+/** If the text has been corrected since, the decision's offsets no longer fit, and its disputes are open again. */
+function resumed({ ruling, about, textVersion = 0 }: KeptDecision, now: Case): Decision {
+  if (textVersion < now.page.text_version) return { ...firstDecision(now), known: ruling.known, comment: ruling.comment };
+  return carryOver(ruling, about, now);
+}
+
 export function useAdjudication(props: AdjudicationProps): AdjudicationState {
   const { project, caseInfo, filter } = props;
   const { route, query } = useLocation();
@@ -67,7 +75,8 @@ export function useAdjudication(props: AdjudicationProps): AdjudicationState {
   const arrived = stored?.sent && stored.baseGold !== baseGold && caseInfo.gold?.decided_by === username;
   const kept = arrived ? undefined : stored;
   const [restored] = useState(Boolean(kept));
-  const decision = kept ? carryOver(kept.ruling, kept.about, caseInfo) : firstDecision(caseInfo);
+  const textVersion = caseInfo.page.text_version;
+  const decision = kept ? resumed(kept, caseInfo) : firstDecision(caseInfo);
   const about = { agreed: caseInfo.agreed, disputes: caseInfo.disputes };
   const goOn = (): void =>
     route(
@@ -82,14 +91,15 @@ export function useAdjudication(props: AdjudicationProps): AdjudicationState {
     }));
     const { label, value } = contentOf({ ...decision, value: givenValue });
     const { known, comment } = decision;
-    const body = { basis: caseInfo.basis, base_gold: baseGold, label, value, spans, citations, known, comment };
+    const seen = { basis: caseInfo.basis, base_gold: baseGold, text_version: textVersion };
+    const body = { ...seen, label, value, spans, citations, known, comment };
     const params = { path: { project_id: project.id, item: caseInfo.item } };
-    keep({ ruling: decision, about, baseGold, sent: true });
+    keep({ ruling: decision, about, baseGold, textVersion, sent: true });
     try {
       await call(api.POST("/api/projects/{project_id}/cases/{item}/gold/", { params, body }));
     } catch (error) {
       const status = error instanceof ApiError ? error.status : 0;
-      if (status >= 400 && status < 500) keep({ ruling: decision, about, baseGold });
+      if (status >= 400 && status < 500) keep({ ruling: decision, about, baseGold, textVersion });
       setOutdated(status === 409);
       throw error;
     }
@@ -107,7 +117,7 @@ export function useAdjudication(props: AdjudicationProps): AdjudicationState {
     ...props,
     mayDecide: project.my_role === "admin",
     decision,
-    change: (changes) => keep({ ruling: { ...decision, ...changes }, about, baseGold }),
+    change: (changes) => keep({ ruling: { ...decision, ...changes }, about, baseGold, textVersion }),
     restored,
     discard,
     message,

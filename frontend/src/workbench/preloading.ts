@@ -8,7 +8,7 @@ export function usePreloadedPages(tasks: HeldTasks): void {
   const sentWords = tasks.counts.value?.words;
   useEffect(() => {
     for (const { page } of held) {
-      const words = sentWords?.find((each) => each.page === page.id);
+      const words = sentWords?.find((each) => each.page === page.id && each.text_version === page.text_version);
       preloadPage(page, words);
     }
   }, [held, sentWords]);
