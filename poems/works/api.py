@@ -114,7 +114,7 @@ class WorkView(APIView):
         return _work_reply(request, work_id)
 
 
-class JoinView(APIView):
+class JoinWorksView(APIView):
     @endpoint(WorkInfo, body=JoinWorks)
     def post(self, request: Request, work_id: int) -> Response:
         """Move another work's printings into this one."""
@@ -123,7 +123,7 @@ class JoinView(APIView):
         return _work_reply(request, join_works(work.id, other, signed_in(request)))
 
 
-class SplitView(APIView):
+class SplitWorkView(APIView):
     @endpoint(WorkInfo, body=SplitWork)
     def post(self, request: Request, work_id: int) -> Response:
         """Make a new work of some of this one's printings. The reply is what remains of this one."""
@@ -132,7 +132,7 @@ class SplitView(APIView):
         return _work_reply(request, split_work(work.id, poems, signed_in(request)))
 
 
-class UndoView(APIView):
+class UndoWorkDecisionView(APIView):
     @endpoint()
     def post(self, request: Request, decision_id: int) -> Response:
         """Undo a join or a split. Later ones stay in force."""
@@ -140,7 +140,7 @@ class UndoView(APIView):
         return reply()
 
 
-class ComparisonView(APIView):
+class PrintingComparisonView(APIView):
     @endpoint(ComparedPrintings, query=ComparisonQuery)
     def get(self, request: Request, poem_id: int, other_poem_id: int) -> Response:
         """Pair the lines of two poems, and mark the words in which they differ. The first is on the left."""
@@ -170,10 +170,10 @@ class WorkExportView(FileView):
 
 routes = [
     path("works/", WorksView.as_view()),
-    path("works/comparison/<int:poem_id>/<int:other_poem_id>/", ComparisonView.as_view()),
+    path("works/comparison/<int:poem_id>/<int:other_poem_id>/", PrintingComparisonView.as_view()),
     path("works/export/<str:name>", WorkExportView.as_view()),
-    path("works/decisions/<int:decision_id>/undo/", UndoView.as_view()),
+    path("works/decisions/<int:decision_id>/undo/", UndoWorkDecisionView.as_view()),
     path("works/<int:work_id>/", WorkView.as_view()),
-    path("works/<int:work_id>/join/", JoinView.as_view()),
-    path("works/<int:work_id>/split/", SplitView.as_view()),
+    path("works/<int:work_id>/join/", JoinWorksView.as_view()),
+    path("works/<int:work_id>/split/", SplitWorkView.as_view()),
 ]
