@@ -32,6 +32,7 @@ _CONTENT_TYPES = {
     ".tex": "application/x-tex",
     ".json": "application/json",
     ".parquet": "application/vnd.apache.parquet",
+    ".xml": "application/xml",
     ".zip": "application/zip",
 }
 

@@ -5,18 +5,15 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import Count, QuerySet
-from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from django.utils.text import slugify
-from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.blindness.hidden_results import collections_with_results
-from api_base.views import FileView, checked, download, endpoint, reply, signed_in, site_admin
+from api_base.views import checked, endpoint, reply, signed_in, site_admin
 from corpus.access import books_for
 from corpus.api.library import PagingQuery
 from corpus.highlighting import Highlighter, highlight_boxes
@@ -26,7 +23,6 @@ from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 from poems.access import searchable_collection
 from poems.corrections.credits import Credit, poem_credits
-from poems.export import EXPORTS
 from poems.filters import PoemFilter, filter_poems
 from poems.job_kinds import find_poems, find_poems_in_books, request_finding_in_books
 from poems.lines import boxes_on
@@ -205,22 +201,7 @@ class PoemView(APIView):
         )
 
 
-class PoemExportView(FileView):
-    @extend_schema(
-        parameters=[OpenApiParameter("name", location=OpenApiParameter.PATH, enum=list(EXPORTS))],
-        responses={(200, "application/octet-stream"): bytes},
-    )
-    def get(self, request: Request, collection_id: int, name: str) -> StreamingHttpResponse:
-        """Download a collection's poems, as `poems.jsonl` or `poems.csv`."""
-        collection = searchable_collection(request, collection_id)
-        if name not in EXPORTS:
-            raise Http404
-        content = EXPORTS[name](Poem.objects.filter(book__collection=collection))
-        return download(content, f"{slugify(collection.name) or 'collection'}-{name}")
-
-
 routes = [
     path("collections/<int:collection_id>/poems/", PoemsView.as_view()),
-    path("collections/<int:collection_id>/export/<str:name>", PoemExportView.as_view()),
     path("books/<int:book_id>/poems/<int:number>/", PoemView.as_view()),
 ]

@@ -7,4 +7,5 @@ class PoemsConfig(AppConfig):
     name = "poems"
 
     def ready(self) -> None:
-        import_module("poems.receivers")
+        for module in ("receivers", "releases.receivers", "releases.job_kinds"):
+            import_module(f"poems.{module}")

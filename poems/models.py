@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from corpus.models import Book, Page
+from poems.releases.models import PoetryRelease as PoetryRelease
 from poems.works.models import Work
 
 

@@ -50,7 +50,10 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^account$/, () => <AccountScreen />],
   [/^reference$/, () => <Reference />],
   [/^library$/, () => <Library />],
-  [/^collections\/(\d+)(?:\/(poems|search|activity))?$/, (id, tab) => <CollectionScreen key={id} id={id} tab={tab} />],
+  [
+    /^collections\/(\d+)(?:\/(poems|search|releases|activity))?$/,
+    (id, tab) => <CollectionScreen key={id} id={id} tab={tab} />,
+  ],
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
   [/^books\/(\d+)\/poem-editor$/, (id) => <PoemEditor key={id} book={id} />],
   [/^books\/(\d+)$/, (id) => <BookScreen key={id} id={id} />],

@@ -15,6 +15,7 @@ import "./styles/activity.css";
 import "./styles/adjudication.css";
 import "./styles/correcting.css";
 import "./styles/poems.css";
+import "./styles/editions.css";
 import "./styles/search.css";
 import "./styles/entities.css";
 import "./styles/evaluation.css";

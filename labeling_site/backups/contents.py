@@ -15,6 +15,7 @@ STORED_FILES = {
     "corpus.page": "scan",
     "corpus.uploadedfile": "stored_name",
     "annotations.release": "file",
+    "poems.poetryrelease": "file",
     "active_learning.modelversion": "file",
     "active_learning.entitymodel": "file",
     "evaluation.source": "file",

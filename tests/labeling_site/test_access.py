@@ -40,6 +40,8 @@ RULES = [
     (r"GET books/ID/ocr-quality/", MEMBERS),
     (r"\w+ books/ID/poem-editor/", READERS),
     (r"GET (collections/ID/(poems|export|search)/.*|books/ID/poems/ID/)", READERS),
+    (r"POST collections/ID/releases/ID/withdraw/", MANAGERS),
+    (r"\w+ collections/ID/releases/.*", READERS),
     (r"\w+ (projects/|collections/.*|books/ID/)", SITE_ADMIN),
     (r"GET works/(export/ID)?", SIGNED_IN),  # they hold only what the person may see
     (r"\w+ works/.*", READERS),

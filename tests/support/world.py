@@ -99,6 +99,7 @@ def build():
         "token_id": people["annotator"].post("account/tokens/")["id"],
         "reset": admin.post(f"accounts/{outsider.pk}/reset-link/")["link"].rsplit("/", 1)[1],
     }
+    ids["poetry_release_id"] = admin.post(f"collections/{books.pk}/releases/", name="v1")["id"]
     return ids | _operations(admin, ids) | {"upload": upload(admin, "uploads/", "waiting.txt", "Not yet imported.")}
 
 

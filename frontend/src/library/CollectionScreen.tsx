@@ -7,6 +7,7 @@ import { CollectionActivity } from "../activity/tabs";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import type { Collection } from "../api/types";
+import { PoetryReleases, useHasReleases } from "../editions/PoetryReleases";
 import { sizeOf } from "../format";
 import { siteUrl } from "../paths";
 import { PoemList, usePoemCount } from "../poems/PoemList";
@@ -32,6 +33,7 @@ async function fetchCollection(id: number): Promise<Collection> {
 
 function TabContent({ collection, tab }: Props): VNode | null {
   if (tab === "activity") return <CollectionActivity collection={collection.id} />;
+  if (tab === "releases") return <PoetryReleases collection={collection.id} />;
   if (!collection.books) return null;
   if (tab === "poems") return <PoemList collection={collection.id} />;
   if (tab === "search") return <SearchTab collection={collection.id} />;
@@ -48,7 +50,8 @@ function CollectionTabs({ collection, tab, mayBrowsePoems }: Props & { mayBrowse
   const [previewing, setPreviewing] = useState(false);
   const params = { path: { collection_id: id } };
   const hasBooks = collection.books > 0;
-  const showsForm = formOpen ?? (!hasBooks && tab !== "activity");
+  const showsForm = formOpen ?? (!hasBooks && !["activity", "releases"].includes(tab));
+  const keepsReleases = useHasReleases(id, mayBrowsePoems && !hasBooks);
 
   async function remove(): Promise<void> {
     await call(api.DELETE("/api/collections/{collection_id}/", { params }));
@@ -87,11 +90,12 @@ function CollectionTabs({ collection, tab, mayBrowsePoems }: Props & { mayBrowse
       {isAdmin && showsForm && (
         <AddBooks key={formKey} collection={id} hidden={previewing} onStarted={() => setHasStartedImport(true)} />
       )}
-      {(hasBooks || tab === "activity") && mayBrowsePoems && (
+      {(hasBooks || keepsReleases || tab === "activity") && mayBrowsePoems && (
         <nav class="tabs" aria-label="Collection">
           <NavLink to={`collections/${id}`}>Books</NavLink>
           <NavLink to={`collections/${id}/poems`}>Poems found</NavLink>
           <NavLink to={`collections/${id}/search`}>Search</NavLink>
+          <NavLink to={`collections/${id}/releases`}>Releases</NavLink>
           {(isAdmin || tab === "activity") && <NavLink to={`collections/${id}/activity`}>Activity</NavLink>}
         </nav>
       )}

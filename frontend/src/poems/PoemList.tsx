@@ -4,6 +4,7 @@ import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
+import { PoemExports } from "../editions/PoemExports";
 import { count, plural } from "../format";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
@@ -11,7 +12,6 @@ import { Empty, Loaded } from "../ui/states";
 import { useUrlParams } from "../ui/urlParams";
 import { filterOf } from "./filters";
 import { PoemCards } from "./PoemCards";
-import { PoemExports } from "./PoemExports";
 import { PoemFilters } from "./PoemFilters";
 
 const POLL_MS = { searching: 1500, idle: 20_000 };

@@ -5,8 +5,8 @@ import type { Project, Release, Schemas } from "../api/types";
 import { kindOf } from "../kinds/registry";
 import { Choice, Field, Form, type FormValues, Percent } from "../ui/forms";
 import { Preview, type Selection } from "./Preview";
+import { ReleaseFields } from "./ReleaseFields";
 
-const LICENCES = ["CC BY 4.0", "CC BY-SA 4.0", "CC BY-NC 4.0", "CC0 1.0"];
 const USUAL: Selection = { dev_share: 0.1, test_share: 0.1, singles: true, unfinished: false, keep_reprints: false };
 
 function AdminChoices({ project }: { project: Project }): VNode {
@@ -67,25 +67,7 @@ export function NewRelease({
         New release <small>A release never changes. Annotators appear under pseudonyms.</small>
       </h2>
       <Form submit="Freeze the release" onSubmit={release} onCancel={onDone}>
-        <div class="columns">
-          <Field label="Name">
-            <input name="name" required maxLength={80} autocomplete="off" defaultValue={`v${earlier.length + 1}`} />
-          </Field>
-          <Field label="Licence">
-            <input name="licence" maxLength={200} placeholder="Such as CC BY 4.0" list="licences" />
-          </Field>
-          <datalist id="licences">
-            {LICENCES.map((licence) => (
-              <option key={licence} value={licence} />
-            ))}
-          </datalist>
-        </div>
-        <Field
-          label="Description"
-          hint="It opens the release’s data card, and may use Markdown. Counts, agreement and effort are added for you."
-        >
-          <textarea name="description" rows={3} maxLength={20_000} />
-        </Field>
+        <ReleaseFields earlier={earlier.length} addedToCard="Counts, agreement and effort" />
         <div class="columns">
           <Percent
             label="Dev split"

@@ -5,16 +5,12 @@ import { api, call, inProject } from "../api/client";
 import { apiQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
 import type { Project, Release, Schemas } from "../api/types";
-import { count, decimal, plural, when } from "../format";
-import { Dialog } from "../ui/Dialog";
-import { Download } from "../ui/Download";
-import { ActionButton, Form } from "../ui/forms";
-import { isUnderWay, JobLine } from "../ui/JobLine";
-import { Prose } from "../ui/Prose";
+import { count, decimal, plural } from "../format";
 import { Empty, Loaded } from "../ui/states";
 import { CompareReleases } from "./CompareReleases";
 import { leftOutReasons } from "./leftOut";
 import { NewRelease } from "./NewRelease";
+import { DataCard, ReleaseCard } from "./ReleaseCard";
 
 const POLL_MS = 2000;
 
@@ -22,9 +18,8 @@ interface Params {
   path: { project_id: number; release_id: number };
 }
 
-function DataCard({ params }: { params: Params }): VNode {
-  const card = useQuery(apiQuery("/api/projects/{project_id}/releases/{release_id}/card/", { params }));
-  return <Loaded from={card}>{({ html }) => <Prose html={html} />}</Loaded>;
+function ProjectDataCard({ params }: { params: Params }): VNode {
+  return <DataCard from={useQuery(apiQuery("/api/projects/{project_id}/releases/{release_id}/card/", { params }))} />;
 }
 
 function facts({ pages, kappa, guidelines_version, pseudonyms }: Schemas["ReleaseSummary"]): string {
@@ -37,34 +32,6 @@ function facts({ pages, kappa, guidelines_version, pseudonyms }: Schemas["Releas
     pseudonyms ? "pseudonyms" : "with names",
   ];
   return all.filter(Boolean).join(" · ");
-}
-
-interface CardProps {
-  project: Project;
-  release: Release;
-}
-
-const paramsOf = ({ project, release }: CardProps): Params => ({
-  path: { project_id: project.id, release_id: release.id },
-});
-
-function Withdrawal({ onClose, ...card }: CardProps & { onClose: () => void }): VNode {
-  async function withdraw(): Promise<void> {
-    await call(api.POST("/api/projects/{project_id}/releases/{release_id}/withdraw/", { params: paramsOf(card) }));
-    onClose();
-    refresh();
-  }
-  return (
-    <Dialog title={`Withdraw ${card.release.name}?`} onClose={onClose}>
-      <Form submit="Withdraw the release" onSubmit={withdraw} onCancel={onClose}>
-        <p>
-          Its file is deleted from this site, and this cannot be undone. Its name and checksum stay in the list, so that
-          a citation can still be checked.
-        </p>
-        <p class="muted">Copies that people have downloaded, and earlier backups, are not affected.</p>
-      </Form>
-    </Dialog>
-  );
 }
 
 function Summary({ summary }: { summary: Schemas["ReleaseSummary"] }): VNode {
@@ -83,59 +50,19 @@ function Summary({ summary }: { summary: Schemas["ReleaseSummary"] }): VNode {
   );
 }
 
-function FinishedActions({ size, ...card }: CardProps & { size: number }): VNode {
-  const [dialog, setDialog] = useState<"card" | "withdrawal">();
-  const close = (): void => setDialog(undefined);
-  const { project, release } = card;
-  const megabytes = Math.max(0.1, size / 1e6).toLocaleString("en", { maximumFractionDigits: 1 });
+function ProjectRelease({ project, release }: { project: Project; release: Release }): VNode {
+  const params = { path: { project_id: project.id, release_id: release.id } };
   return (
-    <div class="row">
-      {project.my_role === "admin" && (
-        <button class="quiet" onClick={() => setDialog("withdrawal")}>
-          Withdraw…
-        </button>
-      )}
-      <button onClick={() => setDialog("card")}>Data card</button>
-      <Download class="button" path={`api/projects/${project.id}/releases/${release.id}/download/`}>
-        Download <small>{megabytes} MB</small>
-      </Download>
-      {dialog === "card" && (
-        <Dialog title="Data card" onClose={close}>
-          <DataCard params={paramsOf(card)} />
-        </Dialog>
-      )}
-      {dialog === "withdrawal" && <Withdrawal {...card} onClose={close} />}
-    </div>
-  );
-}
-
-function ReleaseCard(card: CardProps): VNode {
-  const { name, created_at, summary, job, sha256, withdrawn_at } = card.release;
-  const discard = (): Promise<void> =>
-    call(api.DELETE("/api/projects/{project_id}/releases/{release_id}/", { params: paramsOf(card) })).then(refresh);
-  return (
-    <section class="card listing" aria-label={name}>
-      <div class="stack">
-        <h2>
-          {name} <small>{when(created_at)}</small>
-        </h2>
-        {summary && <Summary summary={summary} />}
-        {withdrawn_at && <span class="muted">Withdrawn ({when(withdrawn_at)}). Its file is deleted.</span>}
-        {sha256 ? (
-          <small>
-            SHA-256 <code class="checksum">{sha256}</code>
-          </small>
-        ) : (
-          <JobLine job={job} />
-        )}
-      </div>
-      {summary && <FinishedActions {...card} size={summary.size} />}
-      {!sha256 && (
-        <div class="row">
-          <ActionButton onClick={discard}>{isUnderWay(job) ? "Cancel" : "Remove"}</ActionButton>
-        </div>
-      )}
-    </section>
+    <ReleaseCard
+      release={release}
+      downloadPath={`api/projects/${project.id}/releases/${release.id}/download/`}
+      dataCard={<ProjectDataCard params={params} />}
+      mayWithdraw={project.my_role === "admin"}
+      withdraw={() => call(api.POST("/api/projects/{project_id}/releases/{release_id}/withdraw/", { params }))}
+      discard={() => call(api.DELETE("/api/projects/{project_id}/releases/{release_id}/", { params }))}
+    >
+      {release.summary && <Summary summary={release.summary} />}
+    </ReleaseCard>
   );
 }
 
@@ -170,7 +97,7 @@ export function ReleasesTab({ project }: { project: Project }): VNode {
               {add}
             </div>
             {all.map((release) => (
-              <ReleaseCard key={release.id} project={project} release={release} />
+              <ProjectRelease key={release.id} project={project} release={release} />
             ))}
             {finished.length > 0 && project.my_role === "admin" && (
               <p class="muted">

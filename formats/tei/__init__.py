@@ -1,0 +1,1 @@
+"""Writing poems as TEI P5."""

@@ -1,0 +1,1 @@
+"""Writing the chosen poems of a collection as TEI, as plain texts, or as a table."""

@@ -1,0 +1,35 @@
+"""Downloading a collection's poems."""
+
+from django.http import Http404, StreamingHttpResponse
+from django.urls import path
+from django.utils.text import slugify
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+
+from api_base.views import FileView, checked, download, public_link
+from poems.access import searchable_collection
+from poems.export.corpus import PoetryCorpus
+from poems.export.files import EXPORTS
+from poems.filters import PoemFilter
+
+
+def requested_corpus(request: Request, collection_id: int) -> PoetryCorpus:
+    """The poems that the filters in the request's query choose."""
+    collection = searchable_collection(request, collection_id)
+    return PoetryCorpus(collection, checked(PoemFilter, request.query_params), public_link(request, ""))
+
+
+class PoemExportView(FileView):
+    @extend_schema(
+        parameters=[OpenApiParameter("name", location=OpenApiParameter.PATH, enum=list(EXPORTS)), PoemFilter],
+        responses={(200, "application/octet-stream"): bytes},
+    )
+    def get(self, request: Request, collection_id: int, name: str) -> StreamingHttpResponse:
+        """Download the poems that pass the filters: as TEI, a ZIP of plain texts, or a table of poems or works."""
+        corpus = requested_corpus(request, collection_id)
+        if name not in EXPORTS:
+            raise Http404
+        return download(EXPORTS[name](corpus), f"{slugify(corpus.collection.name) or 'collection'}-{name}")
+
+
+routes = [path("collections/<int:collection_id>/export/<str:name>", PoemExportView.as_view())]
