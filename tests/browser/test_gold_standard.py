@@ -75,7 +75,7 @@ def import_files(site, admin, name, paths, template, mapping=""):
     admin.goto(f"{site.url}/projects/{made['id']}/import")
     admin.locator("input[type=file]").first.set_input_files(paths)
     admin.get_by_label("Rename tags").fill(mapping)
-    admin.get_by_label("People, or they have no answers").check()
+    admin.get_by_label("People, or the files have no answers").check()
     admin.get_by_role("button", name="Preview").click()
     admin.get_by_role("button", name="Import", exact=True).click()
     expect(admin.get_by_text("answers added")).to_be_visible()

@@ -26,7 +26,7 @@ def button(window, name):
 
 def preview(window, path, annotator):
     window.get_by_label("Choose files").set_input_files(path)
-    window.get_by_label("People, or they have no answers").check()
+    window.get_by_label("People, or the files have no answers").check()
     window.get_by_label("Annotator, for files").fill(annotator)
     button(window, "Preview").click()
     expect(window.get_by_text("Nothing has been saved yet")).to_be_visible()

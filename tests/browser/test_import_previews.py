@@ -82,7 +82,7 @@ def test_annotation_files_do_not_replace_each_other_and_their_omissions_stand_ou
     choose(window, tmp_path / "one", {"a.jsonl": json.dumps(row, ensure_ascii=False).encode("cp1250")})
     choose(window, tmp_path / "other", {"a.jsonl": "{}"})
     expect(window.get_by_text("A different a.jsonl is chosen already")).to_be_visible()
-    window.get_by_label("People, or they have no answers").check()
+    window.get_by_label("People, or the files have no answers").check()
     window.get_by_label("Text encoding").select_option("windows-1250")
     press(window, "Preview")
     expect(warnings(window)).to_contain_text("Read as windows-1250: a.jsonl")

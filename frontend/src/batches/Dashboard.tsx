@@ -66,7 +66,7 @@ export function Dashboard({ project, batch, action }: Props): VNode {
           />
         ) : (
           <p class="muted">
-            Nobody yet. {batch ? "Annotators get it when they join." : "Invite annotators under People."}
+            Nobody yet. {batch ? "Annotators get it when they join." : "Invite annotators under Set up › People."}
           </p>
         )
       }

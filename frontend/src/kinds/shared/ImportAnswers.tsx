@@ -65,11 +65,11 @@ function ImportForm({ project, options, hidden, mapping, setMapping }: FormProps
           <legend>Who made the answers in these files?</legend>
           <label class="choice">
             <input type="radio" name="made_by" value="people" required />
-            <span>People, or they have no answers. They count in agreement, training and gold.</span>
+            <span>People, or the files have no answers. People’s answers count in agreement, training and gold.</span>
           </label>
           <label class="choice">
             <input type="radio" name="made_by" value="machine" required />
-            <span>A tagger or another machine. They are kept apart, and people still get these pages.</span>
+            <span>A tagger or another machine. Its answers are kept apart, and people still get these pages.</span>
           </label>
         </fieldset>
         <div class="columns">

@@ -15,11 +15,11 @@ export const MACHINE_ANSWERS_FILE: ExportFile = {
 
 /** For a kind that has one answer for a whole page. */
 export const PAGE_ANSWER_FILES: ExportFile[] = [
-  { name: "dataset.zip", title: "The whole dataset", about: "The three files below, all made at the same moment." },
+  { name: "dataset.zip", title: "The whole dataset", about: "Both files of labels and the agreement, made together." },
   {
     name: "labels.jsonl",
     title: "Labels as JSON Lines",
-    about: "One row for each answer: book, leaf, label, annotator, time, and how the page was chosen.",
+    about: "One row for each answer, with its book, leaf, annotator and time, and how the page was chosen.",
   },
   { name: "labels.csv", title: "Labels as CSV", about: "The same rows, safe to open in a spreadsheet." },
   AGREEMENT_FILE,

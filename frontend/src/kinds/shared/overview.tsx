@@ -60,7 +60,7 @@ export function ProgressFigures({
 
 function whyNoCounts({ project, progress }: OverviewProps): string {
   if (progress.labelled) return "The answers so far use no labels.";
-  if (progress.pages) return "Nothing is labelled yet. Start labelling, or invite someone under People.";
+  if (progress.pages) return "Nothing is labelled yet. Start labelling, or invite someone under Set up › People.";
   return `Nothing is labelled yet, since the project has no ${kindOf(project).items.noun}s.`;
 }
 
