@@ -1,7 +1,7 @@
 """Training a page project's next model from its labels. No transaction is open while it trains."""
 
 import hashlib
-from collections import Counter, namedtuple
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -26,8 +26,6 @@ from poetry_model.training import learning_curve
 
 MOST_FINDER_EXAMPLES = 10_000  # training keeps every line of every page in memory, and fits only one layer
 _BOOKS_FOR_FOLDS = 2  # cross-validation needs this many books with positive pages, and as many with negative ones
-# Stored models have a hash of this type's repr. With other names, every project would retrain on unchanged labels.
-_Hashed = namedtuple("Lesson", "page_id book_id work positive verse_lines")  # type: ignore[name-match]
 
 
 class NothingToLearn(Exception):
@@ -103,7 +101,7 @@ def _train(
 
 
 def _digest(labelled: Sequence[TrainingExample], used: int) -> str:
-    rows = [_Hashed(each.page_id, each.book_id, each.book_name, each.positive, each.verse_lines) for each in labelled]
+    rows = [(each.page_id, each.book_id, each.book_name, each.positive, each.verse_lines) for each in labelled]
     return hashlib.sha256(repr((rows, used)).encode()).hexdigest()
 
 

@@ -1,8 +1,7 @@
 """Training a span project's next model. No transaction is open while it trains."""
 
 import hashlib
-from collections import namedtuple
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, replace
 from itertools import accumulate
 from random import Random
@@ -26,7 +25,7 @@ from measures.splits import DEV, TEST, TRAIN
 from ner_model.network import Network
 from ner_model.scoring import TaggerScores, score_tagged
 from ner_model.tagging import tag_texts
-from ner_model.texts import TokenizedText, TokenSpan
+from ner_model.texts import TokenizedText
 from ner_model.training import TrainingSetup, train
 from poems.reprinted_pages import sharing_a_poem_with
 
@@ -35,8 +34,6 @@ _STEPS_AFRESH = 3000
 _STEPS_WARM = 600
 _WORDS_WARM = 80_000  # a warm training's steps go through this many words twice
 _FILES_KEPT = 3
-# Stored models have a hash of this type's repr. With other names, every project would retrain on unchanged labels.
-_HashedSpan = namedtuple("Mark", "first last label")  # type: ignore[name-match]
 
 
 def retrain(project: Project, report: ProgressCallback) -> str:
@@ -109,10 +106,7 @@ def _test_texts(snapshot: Snapshot, draws: QuerySet[Draw], reprinted: set[int]) 
 
 
 def _digest(recipe: str, texts: Sequence[TokenizedText]) -> str:
-    def in_order(spans: Iterable[TokenSpan]) -> list[_HashedSpan]:
-        return [_HashedSpan(*span) for span in sorted(spans)]
-
-    content = [(text.book, len(text.words), in_order(text.entities), in_order(text.regions)) for text in texts]
+    content = [(text.book, len(text.words), sorted(text.entities), sorted(text.regions)) for text in texts]
     return hashlib.sha256(repr((recipe, content)).encode()).hexdigest()
 
 

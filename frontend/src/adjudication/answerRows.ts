@@ -16,7 +16,7 @@ export function answerRowsOf({ versions, gold }: Case): AnswerRow[] {
   return rows.map((row, index) => ({ ...row, key: index < 9 ? String(index + 1) : "" }));
 }
 
-/** Digits take people's answers on this screen, so a label or a choice cannot keep one as its key. */
+/** For a label or a choice, whose digit is wanted for a person's answer on this screen, or the other way round. */
 export function withoutDigitKey<T extends { key: string }>(keyed: T): T {
   return /\d/.test(keyed.key) ? { ...keyed, key: "" } : keyed;
 }

@@ -13,7 +13,8 @@ interface Props {
 }
 
 const WITHOUT_WORKER: Record<string, string> = {
-  sampling: "No worker is choosing pages. Labelling goes on, in random order once the queue is empty.",
+  sampling:
+    "No worker is choosing pages. If the site has just started, one will soon. Labelling goes on, in random order once the queue is empty.",
   training: "No worker is training, so the model stays as it is.",
 };
 

@@ -48,6 +48,12 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
           : `A model learns what ${project.target} looks like on the page, once both kinds of page are labelled.`}
       </p>
       {models.length > 0 && (
+        <p class="muted">
+          AUC says how well a model ranks pages, and F1 how well it sorts them; 1 is the best. Each training book is
+          scored by a model that did not learn from it. With fewer than a hundred labelled pages, the scores say little.
+        </p>
+      )}
+      {models.length > 0 && (
         <Table
           rows={models}
           columns={[
@@ -60,13 +66,16 @@ function Versions({ project, learning: { models, hunts_poetry, held_out_books, s
               ),
             },
             { heading: "Pages learned", cell: ({ pages }) => count(pages) },
-            { heading: "AUC, folds by book", cell: ({ curve }) => measured(curve.at(-1)?.auc) },
-            { heading: "F1", cell: ({ curve }) => measured(curve.at(-1)?.f1) },
+            { heading: "AUC, training books", cell: ({ curve }) => measured(curve.at(-1)?.auc) },
+            { heading: "F1, training books", cell: ({ curve }) => measured(curve.at(-1)?.f1) },
             held_out_books > 0 && {
               heading: "AUC, held-out books",
               cell: ({ generalization }) => measured(generalization?.auc),
             },
-            held_out_books > 0 && { heading: "F1", cell: ({ generalization }) => measured(generalization?.f1) },
+            held_out_books > 0 && {
+              heading: "F1, held-out books",
+              cell: ({ generalization }) => measured(generalization?.f1),
+            },
             {
               heading: "",
               cell: ({ number }) => (

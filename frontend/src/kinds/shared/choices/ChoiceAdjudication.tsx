@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type AnswerRow, answerRowsOf, withoutDigitKey } from "../../../adjudication/answerRows";
+import { type AnswerRow, answerRowsOf } from "../../../adjudication/answerRows";
 import { CaseFrame } from "../../../adjudication/CaseFrame";
 import { type AdjudicationProps, useAdjudication } from "../../../adjudication/useAdjudication";
 import { useView } from "../../../pages/PageViewer";
@@ -9,9 +9,9 @@ import { useNeighbours } from "../../../workbench/neighbours";
 import { summaryOf } from "../../registry";
 import { ChoiceButtons } from "./ChoiceButtons";
 import type { AnswerChoice, ChoiceOptions } from "./choices";
+import { shareDigits } from "./digits";
 
-const HELP =
-  "Press a person’s digit to take their answer, or choose another from the list. The arrows turn to neighbouring pages.";
+const HELP = "Take a person’s answer, or choose another from the list. The arrows turn to neighbouring pages.";
 
 /** The adjudication view of a kind whose answer is one choice. */
 export function ChoiceAdjudication({ options, ...props }: AdjudicationProps & { options: ChoiceOptions }): VNode {
@@ -20,8 +20,7 @@ export function ChoiceAdjudication({ options, ...props }: AdjudicationProps & { 
   const neighbours = useNeighbours(caseInfo.page, showMessage);
   const page = neighbours.page ?? caseInfo.page;
   const view = useView(page, neighbours.turn);
-  const rows = answerRowsOf(caseInfo);
-  const groups = options.groups(project).map((group) => ({ ...group, choices: group.choices.map(withoutDigitKey) }));
+  const { rows, groups } = shareDigits(answerRowsOf(caseInfo), options.groups(project));
   const summarise = (parts: Partial<AnswerContent>): string => summaryOf({ ...parts, status: "labelled" }, project);
 
   function choose({ content }: AnswerRow | AnswerChoice): void {
@@ -31,7 +30,7 @@ export function ChoiceAdjudication({ options, ...props }: AdjudicationProps & { 
   }
   function save(): void {
     if (hasChoice(decision)) adjudication.save();
-    else showMessage("Choose first: press a person’s digit to take their answer, or pick one from the list.");
+    else showMessage("Choose first: take a person’s answer, or pick one from the list.");
   }
 
   const offered = [...rows, ...groups.flatMap((group) => group.choices)];
@@ -59,7 +58,7 @@ export function ChoiceAdjudication({ options, ...props }: AdjudicationProps & { 
                 inert={!mayDecide}
                 onClick={() => choose(row)}
               >
-                <Key name={row.key} /> <b>{summarise(row.content)}</b> <small>{row.name}</small>
+                {row.key && <Key name={row.key} />} <b>{summarise(row.content)}</b> <small>{row.name}</small>
               </button>
             ))}
           </section>

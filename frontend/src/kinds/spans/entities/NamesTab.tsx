@@ -191,7 +191,11 @@ export function NamesTab({ project }: { project: Project }): VNode {
                 />
               </div>
             ) : (
-              <Empty title={index.books ? "No name matches" : "No book has been tagged yet"} />
+              <Empty title={index.books ? "No name matches" : "No book has been tagged yet"}>
+                {!index.books && (
+                  <p>Once a model has been trained, under Label › Models, an admin can tag a collection here.</p>
+                )}
+              </Empty>
             )}
           </>
         );
