@@ -126,8 +126,8 @@ def _correct(book: OpenBook, body: Body, by: User) -> Place:
         "not-a-poem": lambda: edit.remove(poem),
         "title": lambda: edit.set_title(poem, text),
         "author": lambda: edit.set_author(poem, text, body["following"]),
-        "check": lambda: edit.set_checked(poem, True),
-        "uncheck": lambda: edit.set_checked(poem, False),
+        "check": lambda: edit.check(poem),
+        "uncheck": lambda: edit.uncheck(poem),
     }
     return actions[action]()
 

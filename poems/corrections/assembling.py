@@ -10,12 +10,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from poems.corrections.books import OpenBook
-from poems.corrections.details import AUTHOR_THROUGH, PlacedDetails, details_of_poems
+from poems.corrections.details import BookDetails, PlacedDetails
 from poems.corrections.places import Bounds, Place, end_of_poem_before
 from poems.models import AuthorSource, Poem
 from poems.signals import poems_changed
 from poems.storing import Description, store_poems
-from poetry_model.finder.poems import assemble_poems
+from poetry_model.finder.poems import FoundPoem, assemble_poems
 from poetry_model.finder.roles import Role
 
 
@@ -24,8 +24,8 @@ class AsChecked:
     """What a poem was when it was checked. It holds no line numbers, since new OCR may change only those."""
 
     verse: str  # a digest of the lines and their roles
-    title_lines: str  # a digest
-    author_lines: str  # a digest
+    title_lines: str | None  # a digest; None if the title was typed
+    author_lines: str | None  # likewise
     title: str
     author: str
     author_source: str
@@ -40,12 +40,8 @@ class Assembly:
     def __init__(self, book: OpenBook) -> None:
         self._book = book
         self._found = assemble_poems(book.lines, book.book_roles(), book.book.creator, book.book.title)
-        self.bounds = [
-            Bounds(Place(first.page, first.lines[0]), Place(last.page, last.lines[-1]))
-            for first, last in ((poem.parts[0], poem.parts[-1]) for poem in self._found)
-        ]
-        self._details = details_of_poems(book.book.pk, self.bounds)
-        self._shared_authors = self._find_shared_authors()
+        self._bounds = [_bounds_of(poem) for poem in self._found]
+        self._details = BookDetails(book.book.pk, self._bounds)
 
     def store(self, by: User | None = None) -> None:
         """If `by` made the change, the poems that they had checked themselves stay checked."""
@@ -54,7 +50,7 @@ class Assembly:
         descriptions = []
         for poem in range(len(self._found)):
             description = self._describe(poem)
-            details = self._details.get(poem)
+            details = self._details.of_poem.get(poem)
             if details and details.row.checked_at:
                 self._apply_check(poem, description, details, may_renew=details.row.checked_at in their_checks)
             descriptions.append(description)
@@ -62,46 +58,24 @@ class Assembly:
         if store_poems(book.pk, page_ids, self._found, self._book.finding.model, descriptions):
             transaction.on_commit(partial(poems_changed.send, Poem, collection_id=book.collection_id))
 
-    def _find_shared_authors(self) -> dict[int, str]:
-        """The poems that take a typed author from an earlier one. The nearest that reaches a poem counts."""
-        shared = {}
-        for origin, details in sorted(self._details.items()):
-            through = details.places.get(AUTHOR_THROUGH)
-            if through is None or details.row.author is None:
-                continue
-            for poem in range(origin + 1, len(self._found)):
-                if self.bounds[poem].first > through or self._has_new_heading(poem):
-                    break
-                shared[poem] = details.row.author
-        return shared
-
-    def _has_new_heading(self, poem: int) -> bool:
-        """Whether a person has marked a line that gives this poem another author than the poem before it."""
-        if self._found[poem].author == self._found[poem - 1].author:
-            return False
-        return bool(self._book.given_lines(Role.AUTHOR, self.bounds[poem - 1].last, self.bounds[poem].first))
-
     def _describe(self, poem: int) -> Description:
         found = self._found[poem]
         description = Description.of(found)
         qualities = (self._book.page_roles[part.page].ocr_quality for part in found.parts)
         description.ocr_quality = min((each for each in qualities if each is not None), default=None)
-        typed_author = self._shared_authors.get(poem)
-        if details := self._details.get(poem):
-            if details.row.as_checked:
-                self._keep_as_checked(poem, description, AsChecked(**details.row.as_checked))
-            if details.row.title is not None:
-                description.title = details.row.title
-            if details.row.author is not None:
-                typed_author = details.row.author
-        if typed_author is not None:
-            description.author = typed_author
-            description.author_source = AuthorSource.PERSON if typed_author else ""
+        row = self._details.row(poem)
+        if row and row.as_checked:
+            self._keep_as_checked(poem, description, AsChecked(**row.as_checked))
+        if (title := self._details.typed_title(poem)) is not None:
+            description.title = title
+        if (author := self._details.typed_author(poem)) is not None:
+            description.author = author
+            description.author_source = AuthorSource.PERSON if author else ""
         return description
 
     def _keep_as_checked(self, poem: int, description: Description, checked: AsChecked) -> None:
         """A later finder may read a title or an author from another page. Only people's changes count here."""
-        now = snapshot(self._book, self.bounds, poem, description)
+        now = snapshot(self._book, self._bounds, self._details, poem, description)
         if now.title_lines == checked.title_lines:
             description.title = checked.title
         if now.author_lines == checked.author_lines:
@@ -110,10 +84,10 @@ class Assembly:
 
     def _apply_check(self, poem: int, description: Description, details: PlacedDetails, *, may_renew: bool) -> None:
         row = details.row
-        now = snapshot(self._book, self.bounds, poem, description)
+        now = snapshot(self._book, self._bounds, self._details, poem, description)
         if not now.has_same_content(AsChecked(**row.as_checked)):
-            first, last = self.bounds[poem]
-            has_grown = first < details.places["first"] or last > details.places["last"]
+            first, last = self._bounds[poem]
+            has_grown = first < details.bounds.first or last > details.bounds.last
             if has_grown or not may_renew:
                 description.changed_since_check = True
                 return
@@ -124,14 +98,24 @@ class Assembly:
         description.checked_at = row.checked_at
 
 
-def snapshot(book: OpenBook, bounds: list[Bounds], poem: int, description: Description | Poem) -> AsChecked:
+def _bounds_of(poem: FoundPoem) -> Bounds:
+    first = poem.parts[0]
+    last = poem.parts[-1]
+    return Bounds(Place(first.page, first.lines[0]), Place(last.page, last.lines[-1]))
+
+
+def snapshot(
+    book: OpenBook, bounds: list[Bounds], details: BookDetails, poem: int, description: Description | Poem
+) -> AsChecked:
     first, last = bounds[poem]
     before = end_of_poem_before(bounds, poem)
     after = bounds[poem + 1].first if poem + 1 < len(bounds) else book.end
+    title_lines = book.given_lines(Role.TITLE, before, first)
+    author_lines = book.given_lines(Role.AUTHOR, before, min(after, book.end_of_page(last.page)))
     return AsChecked(
         verse=_digest(book, book.verse(first, last)),
-        title_lines=_digest(book, book.given_lines(Role.TITLE, before, first)),
-        author_lines=_digest(book, book.given_lines(Role.AUTHOR, before, min(after, Place(last.page + 1, 0)))),
+        title_lines=_digest(book, title_lines) if details.typed_title(poem) is None else None,
+        author_lines=_digest(book, author_lines) if details.typed_author(poem) is None else None,
         title=description.title,
         author=description.author,
         author_source=description.author_source,

@@ -57,7 +57,10 @@ class OpenBook:
 
     @property
     def end(self) -> Place:
-        return Place(len(self.pages) - 1, len(self.lines[-1].texts))
+        return self.end_of_page(len(self.pages) - 1)
+
+    def end_of_page(self, page: int) -> Place:
+        return Place(page, len(self.lines[page].texts))
 
     def role(self, place: Place) -> Role:
         return self.page_roles[place.page].roles[place.line]

@@ -1,18 +1,20 @@
 """Who corrected what in each poem."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
+from uuid import UUID
 
 from django.db.models import Q
 
 from poems.corrections.carrying import LineMoves
-from poems.corrections.details import AUTHOR_THROUGH, details_of_poems
+from poems.corrections.details import BookDetails
 from poems.corrections.page_roles import given_in_force
 from poems.corrections.places import Bounds, Place, stored_bounds
-from poems.models import AuthorSource, Correction, Poem, PoemDetails
+from poems.models import Correction, PoemDetails, TypedAuthor
 
 Part = Literal["lines", "title", "author"]
 
@@ -29,7 +31,7 @@ def poem_credits(book_id: int) -> dict[int, list[Credit]]:
     stored = stored_bounds(book_id)
     ids = list(stored)
     bounds = list(stored.values())
-    corrections = [*_to_lines(book_id, bounds), *_to_details(book_id, ids, bounds)]
+    corrections = [*_to_lines(book_id, bounds), *_to_details(book_id, bounds)]
     latest: dict[int, dict[tuple[str, Part], Credit]] = defaultdict(dict)
     for poem, what, correction in sorted(corrections, key=lambda each: each[2].pk):
         name = correction.author.username
@@ -60,27 +62,14 @@ def _to_lines(book_id: int, bounds: list[Bounds]) -> list[tuple[int, Part, Corre
     return found
 
 
-def _to_details(book_id: int, ids: list[int], bounds: list[Bounds]) -> list[tuple[int, Part, Correction]]:
-    rows = PoemDetails.objects.filter(correction__book=book_id, correction__undone_by=None).order_by("pk")
-    typed_in: dict[tuple[object, Part], tuple[str | None, Correction]] = {}
-    for row in rows.select_related("correction__author"):
-        values: dict[Part, str | None] = {"title": row.title, "author": row.author}
-        for what, value in values.items():
-            earlier = typed_in.get((row.key, what))
-            if not earlier or earlier[0] != value:
-                typed_in[row.key, what] = (value, row.correction)
-
-    typed_authors = dict(
-        Poem.objects.filter(book=book_id, author_source=AuthorSource.PERSON).values_list("pk", "author")
-    )
-    found: dict[tuple[int, Part], Correction] = {}
-    for poem, details in sorted(details_of_poems(book_id, bounds).items()):
-        row = details.row
-        if row.title is not None:
-            found[poem, "title"] = typed_in[row.key, "title"][1]
-        if row.author is not None:
-            through = details.places.get(AUTHOR_THROUGH, bounds[poem].first)
-            for each in range(poem, bisect_right(bounds, through, key=lambda each: each.first)):
-                if typed_authors.get(ids[each], "") == row.author:
-                    found[each, "author"] = typed_in[row.key, "author"][1]
-    return [(poem, what, correction) for (poem, what), correction in found.items()]
+def _to_details(book_id: int, bounds: list[Bounds]) -> list[tuple[int, Part, Correction]]:
+    corrections = Correction.objects.filter(book=book_id, undone_by=None).select_related("author").in_bulk()
+    # Later rows repeat the title, so it belongs to the row that last changed it.
+    titled_in: dict[UUID, PoemDetails] = {}
+    for row in PoemDetails.objects.filter(correction__book=book_id, correction__undone_by=None).order_by("pk"):
+        if row.key not in titled_in or titled_in[row.key].title != row.title:
+            titled_in[row.key] = row
+    details = BookDetails(book_id, bounds)
+    titles = {poem: titled_in[each.row.key] for poem, each in details.of_poem.items() if each.row.title is not None}
+    typed: dict[Part, Mapping[int, PoemDetails | TypedAuthor]] = {"title": titles, "author": details.authors}
+    return [(poem, what, corrections[row.correction_id]) for what, rows in typed.items() for poem, row in rows.items()]

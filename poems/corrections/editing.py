@@ -13,9 +13,9 @@ from api_base.refusals import Conflict, Refusal
 from formats.messages import counted
 from poems.corrections.assembling import Assembly, snapshot
 from poems.corrections.books import OpenBook
-from poems.corrections.details import AUTHOR_THROUGH, PREVIOUS, PlacedDetails, details_of_poems, stored_place
-from poems.corrections.places import Bounds, Place, end_of_poem_before, stored_bounds
-from poems.models import AuthorSource, Correction, GivenRoles, Poem, PoemDetails
+from poems.corrections.details import BookDetails, places_to_store
+from poems.corrections.places import BEGINNING, Place, end_of_poem_before, stored_bounds
+from poems.models import AuthorSource, Correction, GivenRoles, Poem, PoemDetails, TypedAuthor
 from poetry_model.finder.roles import VERSE_ROLES, Role
 
 _MARGINS = (Role.RUNNING_HEAD, Role.NOTE)
@@ -28,9 +28,9 @@ class RoleChange:
     role: Role
 
 
-def stamp_of(poem: Poem, details: PlacedDetails | None) -> str:
+def stamp_of(poem: Poem, details: PoemDetails | None) -> str:
     """It changes whenever anything that the editor shows of the poem does, apart from its number."""
-    state = (poem.pk, poem.author, details.row.pk if details else None)
+    state = (poem.pk, poem.author, poem.author_source, details.pk if details else None)
     return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 
@@ -50,12 +50,13 @@ class Edit:
         self._client_id = client_id
         self._poems = list(book.book.poems.order_by("number"))
         self._bounds = list(stored_bounds(book.book.pk).values())
-        self._details = details_of_poems(book.book.pk, self._bounds)
+        self._details = BookDetails(book.book.pk, self._bounds)
         self._replaced: dict[int, dict[int, Role]] = {}  # by page and line; every page here becomes a person's
+        self._unsaved: list[PoemDetails | TypedAuthor] = []
 
     def poem_stamped(self, stamp: str) -> int:
         for place, poem in enumerate(self._poems):
-            if stamp_of(poem, self._details.get(place)) == stamp:
+            if stamp_of(poem, self._details.row(place)) == stamp:
                 return place
         raise Conflict("This poem has changed since you opened it, so nothing was saved. Look at it again.")
 
@@ -75,7 +76,10 @@ class Edit:
                 raise Conflict("Someone has just changed the role of that line, so nothing was saved. Look again.")
         for place, role in roles.items():
             self._set(place, role)
-        self._keep_poems_apart(roles)
+        self._pass_on_starts(roles)
+        for poem, bounds in enumerate(self._bounds):
+            if bounds.first == shown:
+                self._let_lines_outrank_typing(poem, roles)
         names = " and ".join(dict.fromkeys(role.replace("-", " ") for role in roles.values()))
         summary = f"Marked {counted(len(roles), 'line')} of leaf {self._book.pages[page].leaf} as {names}"
         return self._save(summary, shown or min(roles))
@@ -136,53 +140,52 @@ class Edit:
 
     def set_title(self, poem: int, title: str | None) -> Place:
         """None goes back to the title's lines."""
-        row = self._new_details(poem)
-        row.title = title
+        self._new_details(poem).title = title
         name = name_of(self._poems[poem])
         summary = f"Set the title of {name} to “{title}”" if title else f"Took away the title of {name}"
         if title is None:
             summary = f"Let {name} take its title from the page"
-        return self._save(summary, self._bounds[poem].first, row)
+        return self._save(summary, self._bounds[poem].first)
 
     def set_author(self, poem: int, author: str | None, following: int = 0) -> Place:
         """None goes back to the author that the book gives. So many `following` poems get the author too."""
         if poem + following >= len(self._poems):
             raise Refusal("Not so many poems follow this one.")
-        row = self._new_details(poem)
-        row.author = author
-        row.places.pop(AUTHOR_THROUGH, None)
+        self._vouch_for_poem(poem)
+        self._type_author(poem, poem + following, author)
         name = name_of(self._poems[poem])
-        if following and author is not None:
-            row.places[AUTHOR_THROUGH] = self._stored(self._bounds[poem + following].last)
+        if following:
             name += f" and {counted(following, 'following poem')}"
         summary = f"Set the author of {name} to {author}" if author else f"Took away the author of {name}"
         if author is None:
-            summary = f"Let {name} take its author from the book"
-        return self._save(summary, self._bounds[poem].first, row)
+            summary = f"Let the book give the author of {name}"
+        return self._save(summary, self._bounds[poem].first)
 
-    def set_checked(self, poem: int, checked: bool) -> Place:
+    def check(self, poem: int) -> Place:
+        row = self._new_details(poem)
+        row.places = places_to_store(self._book.pages, self._bounds, poem, poem)
+        row.checked_by = self._by
+        row.checked_at = timezone.now()
+        correction = self._record(f"Checked {name_of(self._poems[poem])}", self._bounds[poem].first)
+        row.as_checked = asdict(snapshot(self._book, self._bounds, self._details, poem, self._poems[poem]))
+        self._finish(correction)
+        return self._bounds[poem].first
+
+    def uncheck(self, poem: int) -> Place:
         row = self._new_details(poem)
         row.checked_by = None
         row.checked_at = None
         row.as_checked = None
-        name = name_of(self._poems[poem])
-        if not checked:
-            return self._save(f"Marked {name} as unchecked", self._bounds[poem].first, row)
-        row.places |= self._places_of(poem)
-        row.checked_by = self._by
-        row.checked_at = timezone.now()
-        correction = self._record(f"Checked {name}", self._bounds[poem].first)
-        row.as_checked = asdict(snapshot(self._book, self._bounds, poem, self._poems[poem]))
-        return self._finish(correction, self._bounds[poem].first, row)
+        return self._save(f"Marked {name_of(self._poems[poem])} as unchecked", self._bounds[poem].first)
 
     def revert(self, undone: Correction, roles: Mapping[Place, Role]) -> Place:
         """Record that a correction is undone. `roles` are those that later corrections' pages must get back."""
         for place, role in roles.items():
             self._set(place, role)
-        shown = Place(*undone.place) if undone.place else Place(0, 0)
-        self._record(f"Undid: {undone.summary}", shown, undoes=undone)
+        shown = Place(*undone.place) if undone.place else BEGINNING
+        correction = self._record(f"Undid: {undone.summary}", shown, undoes=undone)
         self._book.read_roles()
-        Assembly(self._book).store(self._by)
+        self._finish(correction)
         return shown
 
     def _set(self, place: Place, role: Role) -> None:
@@ -200,12 +203,30 @@ class Edit:
             if role == Role.POEM_START or (role not in VERSE_ROLES and role not in _MARGINS):
                 self._set(place, Role.VERSE)
 
-    def _keep_poems_apart(self, roles: Mapping[Place, Role]) -> None:
-        """A poem whose first line stops being verse starts at its next, and does not run into the poem before."""
+    def _pass_on_starts(self, roles: Mapping[Place, Role]) -> None:
+        """When a poem's or a stanza's first line stops being verse, the next line of that poem takes its part."""
         for first, last in self._bounds:
-            stays_verse = roles.get(first, Role.POEM_START) in VERSE_ROLES
-            if not stays_verse and (new_first := next(self._book.verse(first, last), None)):
-                self._set(new_first, Role.POEM_START)
+            for place in sorted(roles):
+                former = self._replaced[place.page][place.line]
+                was_a_start = first <= place <= last and former in (Role.POEM_START, Role.STANZA_START)
+                heir = next(self._book.verse(place, last), None) if was_a_start else None
+                if heir and heir not in roles and self._book.role(heir) != Role.POEM_START:
+                    self._set(heir, former)
+
+    def _let_lines_outrank_typing(self, poem: int, roles: Mapping[Place, Role]) -> None:
+        """Someone who marks a poem's title or author on the page expects to see it, whatever was typed before."""
+        first, last = self._bounds[poem]
+        before = end_of_poem_before(self._bounds, poem)
+        after = self._bounds[poem + 1].first if poem + 1 < len(self._bounds) else self._book.end
+        above = {role for place, role in roles.items() if before <= place <= first}
+        below = {role for place, role in roles.items() if last <= place < after and place.page == last.page}
+        if Role.TITLE in above and self._details.typed_title(poem) is not None:
+            self._new_details(poem).title = None
+        typed = self._details.authors.get(poem)
+        if typed and Role.AUTHOR in above:  # a heading, which is for the following poems too
+            self._type_author(poem, max(each for each, row in self._details.authors.items() if row is typed), None)
+        elif typed and Role.AUTHOR in below:
+            self._type_author(poem, poem, None)
 
     def _vouch_for(self, first: Place, last: Place) -> None:
         """Make the roles of these pages a person's, changed or not, so that no later finder alters them."""
@@ -217,28 +238,27 @@ class Edit:
         near = self._bounds[poem].first.page - 1
         return [place for place in above if place.page >= near and self._book.role(place) == Role.TITLE]
 
-    def _stored(self, place: Place) -> list[int]:
-        return stored_place(self._book.pages[place.page], place.line)
+    def _vouch_for_poem(self, poem: int) -> None:
+        first, last = self._bounds[poem]
+        self._vouch_for(min([first, *self._title_lines(poem)]), last)
 
-    def _places_of(self, poem: int) -> dict[str, list[int]]:
-        places = self._bounds[poem]._asdict()
-        if poem:
-            places[PREVIOUS] = self._bounds[poem - 1].first
-        return {name: self._stored(place) for name, place in places.items()}
+    def _type_author(self, first: int, last: int, name: str | None) -> None:
+        places = places_to_store(self._book.pages, self._bounds, first, last)
+        self._unsaved.append(TypedAuthor(places=places, name=name))
 
     def _new_details(self, poem: int) -> PoemDetails:
-        """An unsaved copy of the poem's details. The poem's pages become a person's, so that it stays to have them."""
-        bounds: Bounds = self._bounds[poem]
-        self._vouch_for(min([bounds.first, *self._title_lines(poem)]), bounds.last)
-        details = self._details.get(poem)
-        row = details.row if details else PoemDetails(key=uuid.uuid4(), places={})
+        """A copy of the poem's details, which is saved with this correction."""
+        self._vouch_for_poem(poem)
+        row = self._details.row(poem) or PoemDetails(key=uuid.uuid4())
         row.pk = None
         if not row.checked_at:  # a checked poem's places say what was checked
-            row.places |= self._places_of(poem)
+            row.places = places_to_store(self._book.pages, self._bounds, poem, poem)
+        self._unsaved.append(row)
         return row
 
-    def _save(self, summary: str, shown: Place, details: PoemDetails | None = None) -> Place:
-        return self._finish(self._record(summary, shown), shown, details)
+    def _save(self, summary: str, shown: Place) -> Place:
+        self._finish(self._record(summary, shown))
+        return shown
 
     def _record(self, summary: str, shown: Place, undoes: Correction | None = None) -> Correction:
         correction = Correction.objects.create(
@@ -262,9 +282,8 @@ class Edit:
         GivenRoles.objects.bulk_create(rows, 200)
         return correction
 
-    def _finish(self, correction: Correction, shown: Place, details: PoemDetails | None) -> Place:
-        if details:
-            details.correction = correction
-            details.save(force_insert=True)
+    def _finish(self, correction: Correction) -> None:
+        for row in self._unsaved:
+            row.correction = correction
+            row.save(force_insert=True)
         Assembly(self._book).store(self._by)
-        return shown

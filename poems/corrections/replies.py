@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from corpus.models import Book, Page
 from corpus.replies import PageInfo, page_info
-from poems.corrections.details import details_of_poems
+from poems.corrections.details import BookDetails
 from poems.corrections.editing import stamp_of
 from poems.corrections.page_roles import read_roles
 from poems.corrections.places import Place, stored_bounds
@@ -36,7 +36,7 @@ class EditedPoem:
     author: str
     author_source: str
     author_is_typed: bool
-    following_with_its_author: int  # how many poems in a row after it have the same author, and none typed for them
+    following_with_its_author: int  # how many poems in a row after it have the same author
     text: str
     first: LinePlace
     last: LinePlace
@@ -77,7 +77,7 @@ class BookPoems:
         stored = stored_bounds(book.pk)
         self._poems = [poem for poem in self._poems if poem.pk in stored]  # one may have been replaced just now
         self.bounds = [stored[poem.pk] for poem in self._poems]
-        self._details = details_of_poems(book.pk, self.bounds)
+        self._details = BookDetails(book.pk, self.bounds)
 
     def from_place(self, place: Place) -> int:
         """The poem that has this line, or else the next. After the last poem, it is the number of poems."""
@@ -128,17 +128,17 @@ class BookPoems:
 
     def _edited(self, place: int) -> EditedPoem:
         poem = self._poems[place]
-        details = self._details.get(place)
-        row = details.row if details else None
+        row = self._details.row(place)
+        alike = takewhile(lambda other: other.author == poem.author, self._poems[place + 1 :])
         return EditedPoem(
-            stamp=stamp_of(poem, details),
+            stamp=stamp_of(poem, row),
             number=poem.number,
             title=poem.title,
-            title_is_typed=bool(row and row.title is not None),
+            title_is_typed=self._details.typed_title(place) is not None,
             author=poem.author,
             author_source=poem.author_source,
-            author_is_typed=bool(row and row.author is not None),
-            following_with_its_author=self._following_with_author_of(place),
+            author_is_typed=place in self._details.authors,
+            following_with_its_author=len(list(alike)),
             text=poem.text,
             first=LinePlace(*self.bounds[place].first),
             last=LinePlace(*self.bounds[place].last),
@@ -146,14 +146,6 @@ class BookPoems:
             checked_at=row.checked_at if row else None,
             changed_since_check=poem.changed_since_check,
         )
-
-    def _following_with_author_of(self, origin: int) -> int:
-        def shares_it(poem: int) -> bool:
-            details = self._details.get(poem)
-            has_its_own = details is not None and details.row.author is not None
-            return self._poems[poem].author == self._poems[origin].author and not has_its_own
-
-        return len(list(takewhile(shares_it, range(origin + 1, len(self._poems)))))
 
 
 def _correction_info(correction: Correction) -> CorrectionInfo:

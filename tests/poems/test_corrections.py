@@ -207,3 +207,21 @@ def test_the_list_filters_by_year_and_ocr_quality_and_each_page_has_a_figure(adm
 def test_a_malformed_correction_is_refused(editor, body):
     editor.member.post(editor.route, expect=400, **body)
     assert not Correction.objects.exists()
+
+
+def test_following_poems_keep_a_typed_author_whatever_becomes_of_the_first(book, editor):
+    editor.open(0, 1).do("author", text="Ann Lee", following=2).do("author", text="Tom Gray")
+    assert column(book, "author") == ["Tom Gray", "Ann Lee", "Ann Lee", ""]
+    editor.do("not-a-poem")
+    assert column(book, "author") == ["Ann Lee", "Ann Lee", ""]
+
+
+def test_a_line_marked_as_the_title_outranks_what_was_typed_before_even_on_a_checked_poem(editor):
+    editor.open(2, 1).do("title", text="Typed").do("check").open(2, 1).roles({1: "title"})
+    assert (editor.poem["title_is_typed"], editor.poem["title"][:8]) == (False, "A sailor")
+    assert editor.undo().poem["title"] == "Typed"
+    assert editor.do("title", text=None).poem["title"] == ""
+
+
+def test_a_stanza_keeps_its_break_when_its_first_line_is_taken_out(editor):
+    assert editor.open(0, 1).roles({3: "other"}).state["roles"][3:5] == ["other", "stanza-start"]

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/preact-query";
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { apiQuery } from "../api/queries";
 import { capital, percent, titleOf } from "../format";
@@ -65,7 +65,8 @@ function BookChoice({ collection, urlParams: { book }, onChange }: Props): VNode
   );
 }
 
-export function PoemFilters(props: Props): VNode {
+/** The children go at the end of the first row. */
+export function PoemFilters(props: Props & { children: ComponentChildren }): VNode {
   const { urlParams, onChange } = props;
   const [clearings, setClearings] = useState(0); // the boxes keep their own text, so clearing makes new ones
   function clear(): void {
@@ -95,6 +96,7 @@ export function PoemFilters(props: Props): VNode {
           value={urlParams.only ?? ""}
           onChange={(only) => onChange({ only })}
         />
+        <div class="poem-exports">{props.children}</div>
       </div>
       <div class="row">
         <BookChoice {...props} />
@@ -130,7 +132,7 @@ export function PoemFilters(props: Props): VNode {
         />
         {FILTER_NAMES.some((name) => urlParams[name]) && (
           <button class="link" onClick={clear}>
-            Clear the filters
+            Clear
           </button>
         )}
       </div>

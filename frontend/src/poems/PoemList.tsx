@@ -37,10 +37,9 @@ export function PoemList({ collection }: { collection: number }): VNode {
   const search = (): Promise<void> => call(api.POST(ROUTE, { params: { path } })).then(refresh);
   return (
     <>
-      <div class="heading poem-tools">
-        <PoemFilters collection={collection} urlParams={urlParams} onChange={filterBy} />
+      <PoemFilters collection={collection} urlParams={urlParams} onChange={filterBy}>
         <PoemExports collection={collection} />
-      </div>
+      </PoemFilters>
       <Loaded from={found}>
         {({ poems, total, checked, unsearched, job, models }) => (
           <>

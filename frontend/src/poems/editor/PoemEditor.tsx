@@ -28,7 +28,7 @@ import { PoemPanel } from "./PoemPanel";
 const NO_BOXES = { boxes: [], line_starts: [] };
 const HELP =
   `${ROLE_EDITING_HELP} Shift B sets the author of the following poems too. The poem stays the same while you turn ` +
-  "pages, so that its end can be moved to another page. Every change is saved at once.";
+  "pages, so that its end can be moved to another page. Enter marks it as checked and opens the next. Every change is saved at once.";
 
 type Open = "title" | "author" | "authors" | "history" | "help" | "text";
 
@@ -56,38 +56,36 @@ function poemKeys({ editing, state: { poem }, selection, open, say }: Tools): Sh
     return startPoem([line], false);
   }
   const onPoem: Shortcut[] = [
-    { key: "Enter", does: "Checked, go on", run: check },
+    { key: "Enter", does: "Checked", run: check },
     { key: "x", does: "Not a poem", run: () => editing.change({ action: "not-a-poem" }) },
     { key: "s", does: "Split here", run: split },
-    { key: "j", does: "Join with next", run: () => editing.change({ action: "join" }) },
+    { key: "j", does: "Join next", run: () => editing.change({ action: "join" }) },
     { key: "[", does: "Start here", run: () => editing.change({ action: "move-start", line }) },
     { key: "]", does: "End here", run: () => editing.change({ action: "move-end", line }) },
-    { key: "i", does: "Type the title", run: () => open("title") },
-    { key: "b", does: "Type the author", run: (withShift) => open(withShift ? "authors" : "author") },
+    { key: "i", does: "Type title", run: () => open("title") },
+    { key: "b", does: "Type author", run: (withShift) => open(withShift ? "authors" : "author") },
   ];
   const uncheck = (): unknown => (poem?.checked_by ? editing.change({ action: "uncheck" }) : say("It is not checked."));
   return [
     ...onPoem.map((key) => (poem ? key : { ...key, run: () => say("No poem is open. Press G for the next.") })),
-    { key: "m", does: "Add a poem here", run: () => startPoem(chosen, true) },
-    { key: "e", does: "Correct this line", run: () => line !== undefined && open("text") },
+    { key: "m", does: "Add a poem", run: () => startPoem(chosen, true) },
+    { key: "e", does: "Correct line", run: () => line !== undefined && open("text") },
     { key: "c", does: "Uncheck", run: uncheck },
   ];
 }
 
-function movingKeys({ editing, state, selection, say }: Tools): Shortcut[] {
+function movingKeys({ editing, state, say }: Tools): Shortcut[] {
   const { index, book } = state.page;
   const turn = (by: number): unknown => index + by >= 0 && index + by < book.page_count && editing.turnTo(index + by);
   async function go(to: NonNullable<EditorQuery["go"]>, ifNone: string): Promise<void> {
     if ((await editing.go(to)) && editing.state.value?.poem?.stamp === state.poem?.stamp) say(ifNone);
   }
   return [
-    { key: "g", does: "Next unchecked", run: () => go("unchecked", "No other poem of this book is unchecked.") },
     { key: ",", does: "Poem before", run: () => go("previous", "There is no earlier poem.") },
     { key: ".", does: "Poem after", run: () => go("next", "There is no later poem.") },
+    { key: "g", does: "Next to check", run: () => go("unchecked", "No other poem of this book is unchecked.") },
     { key: "ArrowLeft", does: "Page before", run: () => turn(-1) },
     { key: "ArrowRight", does: "Page after", run: () => turn(1) },
-    { key: "Space", does: "Next role", run: () => selection.jump(1) },
-    { key: "Shift+Space", does: "Role before", run: () => selection.jump(-1) },
   ];
 }
 
@@ -146,8 +144,7 @@ function Editor({ editing, state }: { editing: PoemEditing; state: EditorState }
   }
   const back = poem ? poemAddress(page.book.id, poem.number) : siteUrl(`books/${page.book.id}/pages/${page.index}`);
   const tools = { editing, state, selection, open, say };
-  const moving = movingKeys(tools);
-  const buttons = [...poemKeys(tools), { key: "u", does: "Undo", run: () => undo() }, ...moving.slice(0, -2)];
+  const buttons = [...poemKeys(tools), { key: "u", does: "Undo", run: () => undo() }, ...movingKeys(tools)];
   const inBar = [
     { key: "z", does: "Zoom", run: () => setZoomed(!zoomed) },
     { key: "h", does: "Changes", run: () => open("history") },
@@ -155,7 +152,8 @@ function Editor({ editing, state }: { editing: PoemEditing; state: EditorState }
   ];
   const shortcuts = [
     ...buttons,
-    ...moving.slice(-2),
+    { key: "Space", does: "Next role", run: () => selection.jump(1) },
+    { key: "Shift+Space", does: "Role before", run: () => selection.jump(-1) },
     ...selection.keys,
     ...inBar,
     { key: "Escape", does: "Go back", run: () => (zoomed ? setZoomed(false) : route(back)) },

@@ -26,12 +26,17 @@ function TextInput({ value }: { value: string }): VNode {
   return <input name="text" dir="auto" maxLength={500} autocomplete="off" defaultValue={value} ref={selectOnce} />;
 }
 
-function Untype(props: Props & { action: "title" | "author" }): VNode {
-  const untype = (): Promise<void> => props.editing.change({ action: props.action, text: null }).then(props.onClose);
+function Untype({
+  editing,
+  action,
+  following,
+  onClose,
+}: Props & { action: "title" | "author"; following?: number }): VNode {
+  const untype = (): Promise<void> => editing.change({ action, text: null, following }).then(onClose);
   return (
     <p>
       <button type="button" class="link" onClick={() => void untype()}>
-        Use the {props.action} that the book gives instead
+        Use the {action} that the book gives instead{following ? `, for ${plural(following + 1, "poem")}` : ""}
       </button>
     </p>
   );
@@ -79,7 +84,7 @@ export function AuthorDialog(props: Props & { poemsAfter: number; withFollowing:
           />
         </Field>
       </Form>
-      {poem.author_is_typed && <Untype {...props} action="author" />}
+      {poem.author_is_typed && <Untype {...props} action="author" following={withFollowing ? alike : 0} />}
     </Dialog>
   );
 }

@@ -71,8 +71,13 @@ export class PoemEditing {
       .filter(({ was, role }) => was !== role);
     if (!changes.length || this.leaving) return false;
     this.unsaved.value = [...this.unsaved.value, ...changes];
-    const stayOn = (): EditedPoem["first"] | undefined => (follow ? undefined : this.state.value?.poem?.first);
-    return this.enqueue(() => this.post({ action: "roles", changes, stay_on: stayOn() }), { changes, leaves: follow });
+    const send = (): Promise<EditorState> => {
+      const { poem, roles: saved } = this.state.value!;
+      // One's own change just before may have altered these lines too, as when a poem's start moves down a line.
+      const sent = changes.map((change) => ({ ...change, was: saved[change.line]! }));
+      return this.post({ action: "roles", changes: sent, stay_on: follow ? undefined : poem?.first });
+    };
+    return this.enqueue(send, { changes, leaves: follow });
   }
 
   /** A change to the poem that is on screen now. */
