@@ -1,13 +1,21 @@
 """Carrying roles and line numbers from the text that they were given on to a page's present text."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import lru_cache
 from itertools import pairwise
 
-from django.db.models import Max, Q
+from django.db.models import Q
 
 from corpus.models import TextVersion
 from corpus.text_versions.reading import carry_lines
 from poetry_model.finder.roles import VERSE_ROLES, Role
+
+
+@lru_cache(maxsize=4096)
+def _moves(page_id: int, version: int, _renumbered_at: datetime | None) -> Mapping[int, int]:
+    """Remembered, since every edit asks again for every page. The answer holds until the page is next renumbered."""
+    return carry_lines(page_id, version)
 
 
 class LineMoves:
@@ -16,13 +24,13 @@ class LineMoves:
     def __init__(self, versions: Q) -> None:
         """`versions` chooses the text versions of the pages that will be asked about."""
         renumbering = TextVersion.objects.filter(versions, keeps_lines=False)
-        self._last_renumbered = dict(renumbering.values_list("page").annotate(Max("number")))
+        rows = renumbering.order_by("number").values_list("page", "number", "created_at")
+        self._last_renumbered = {page: (number, created_at) for page, number, created_at in rows}
 
-    def since(self, page_id: int, version: int) -> dict[int, int] | None:
+    def since(self, page_id: int, version: int) -> Mapping[int, int] | None:
         """The present number of each line of that version, or None if no line has moved."""
-        if self._last_renumbered.get(page_id, 0) <= version:
-            return None
-        return carry_lines(page_id, version)
+        number, created_at = self._last_renumbered.get(page_id, (0, None))
+        return _moves(page_id, version, created_at) if number > version else None
 
     def line(self, page_id: int, version: int, line: int) -> int:
         """A line that is gone is taken to follow the last line above it that is not."""

@@ -41,7 +41,8 @@ def poem_credits(book_id: int) -> dict[int, list[Credit]]:
 
 def _to_lines(book_id: int, bounds: list[Bounds]) -> list[tuple[int, Part, Correction]]:
     """A changed line between two poems counts for the one on its page. If both are, the editor's poem decides."""
-    rows = list(given_in_force().filter(page__book=book_id).select_related("correction__author", "page"))
+    changing = given_in_force().filter(~Q(replaced=[]) | Q(roles__isnull=True), page__book=book_id)
+    rows = list(changing.select_related("correction__author", "page").defer("page__text", "page__layout"))
     taken_back = {(row.page_id, row.correction.project): row.pk for row in rows if row.roles is None}
     moves = LineMoves(Q(page__book=book_id))
     ends = [each.last for each in bounds]
