@@ -7,8 +7,9 @@ from django.db.models.signals import post_delete, pre_delete
 from django.dispatch import receiver
 
 from corpus.models import Book
-from corpus.signals import book_added, book_imported_again, text_changed
+from corpus.signals import book_added, book_described, book_imported_again, text_changed
 from jobs.actions import waiting_job
+from poems.corrections.assembling import assemble_book
 from poems.corrections.finder_roles import follow_text
 from poems.job_kinds import find_poems, request_finding, request_reprints
 from poems.models import Finding
@@ -26,6 +27,12 @@ def finish_an_interrupted_import(book: Book, **_: Any) -> None:
     """If the finder has never read the book, its first import may have died before announcing it."""
     if not Finding.objects.filter(book=book).exists():
         book_added.send(Book, book=book)
+
+
+@receiver(book_described)
+def attribute_the_poems_again(book_id: int, **_: Any) -> None:
+    """A poem's author may be its book's creator."""
+    assemble_book(book_id)
 
 
 @receiver(text_changed)

@@ -2,12 +2,14 @@ import uuid
 
 import pytest
 
-from corpus.models import Book
+from corpus.models import Book, Page
 from corpus.text_versions.correcting import correct_lines, undo_version
+from corpus.text_versions.new_ocr import store_new_ocr
+from operations.recording import record
 from poems.corrections.projects import drop_page_roles, set_page_roles
 from poems.models import Correction, FoundRoles
-from tests.support.poem_editing import ROLES, Editor, add_anthology, find, roles_of
-from tests.support.team import Member, Team, run_jobs
+from tests.support.poem_editing import PAGES, ROLES, Editor, add_anthology, find, roles_of
+from tests.support.team import Member, Team, page_of, run_jobs
 
 
 @pytest.fixture
@@ -225,3 +227,20 @@ def test_a_line_marked_as_the_title_outranks_what_was_typed_before_even_on_a_che
 
 def test_a_stanza_keeps_its_break_when_its_first_line_is_taken_out(editor):
     assert editor.open(0, 1).roles({3: "other"}).state["roles"][3:5] == ["other", "stanza-start"]
+
+
+def test_corrections_follow_their_lines_through_new_ocr(admin, book, editor):
+    editor.open(0, 1).roles({3: "poem-start"}).do("title", text="The Ferry").do("check")
+    editor.open(0, 6).do("check")
+    pages = [["A SPECK", *PAGES[0]], [*PAGES[1][:-1], "To sing that it is very late."], *PAGES[2:]]
+    read = [Page(index=index, **ocr_fields("\n".join(lines))) for index, lines in enumerate(pages)]
+    store_new_ocr(book, read, record(book.collection.job_subject, "import", "New OCR", admin.user))
+    for _ in ("before the finder reads it", "and after"):
+        assert outline(book)[:3] == [("The Ferry", 2), ("", 2), ("THE ORCHARD", 6)]
+        assert (editor.listed(checked="yes"), editor.listed(checked="changed")) == ([1], [3])
+        run_jobs()
+
+
+def ocr_fields(text):
+    page = page_of(text)
+    return {"text": page.text, "layout": page.pack_layout(), "width": page.width, "height": page.height}
