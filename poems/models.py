@@ -73,7 +73,7 @@ class GivenRoles(models.Model):
 
 
 class PoemDetails(models.Model):
-    """What people have said of one poem. A poem's id and number change, so it is named by where it stands.
+    """One poem's typed title and its check. Its id and number change, so it is named by where it stands.
 
     Each row is the whole state after a correction. Of the rows with one `key`, the newest that is in force counts.
     """
@@ -82,13 +82,23 @@ class PoemDetails(models.Model):
     key = models.UUIDField()
     places = models.JSONField(help_text="Lines that bound the poem, each as a page's id, a text version and a line.")
     title = models.TextField(null=True, help_text="As typed. None leaves it to the lines.")  # noqa: DJ001
-    author = models.TextField(null=True, help_text="As typed. None leaves it to the lines.")  # noqa: DJ001
     checked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     checked_at = models.DateTimeField(null=True)
     as_checked = models.JSONField(null=True, help_text="What the poem was when it was checked.")
 
     def __str__(self) -> str:
         return f"details {self.key}"
+
+
+class TypedAuthor(models.Model):
+    """An author that a person typed, for all the poems in a stretch of a book. A newer one outranks an older."""
+
+    correction = models.ForeignKey(Correction, models.CASCADE, related_name="typed_authors")
+    places = models.JSONField(help_text="Lines that bound the poems, each as a page's id, a text version and a line.")
+    name = models.TextField(null=True, help_text="None leaves the author to the book's lines again.")  # noqa: DJ001
+
+    def __str__(self) -> str:
+        return self.name or "no author"
 
 
 class AuthorSource(models.TextChoices):
