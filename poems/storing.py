@@ -136,26 +136,34 @@ def _make_former(book_id: int, poems: list[Poem], stored_parts: PartsByPoem) -> 
     )
     poem_at = {(part.page_id, line): part.poem_id for part in remaining for line in part.lines}
     earlier = FormerPoem.objects.filter(page__book=book_id)
-    by_place = {(each.page_id, each.lines[0], each.line_count): each.pk for each in earlier.defer("text")}
+    formers = []
     for poem in poems:
         parts = stored_parts[poem.pk]
         lines = [(part.page_id, line) for part in parts for line in part.lines]
         shared = Counter(poem_at[line] for line in lines if line in poem_at)
-        successor = max(shared, key=shared.__getitem__, default=None)
-        # One former poem is enough for the same lines, however often finders go back and forth.
-        if duplicate := by_place.get((*lines[0], len(lines))):
-            earlier.filter(pk=duplicate).delete()
-        earlier.filter(successor=poem).update(successor=successor)
-        FormerPoem.objects.create(
+        former = FormerPoem(
             id=poem.pk,
             page_id=parts[0].page_id,
             lines=parts[0].lines,
             line_count=len(lines),
             title=poem.title,
             text=poem.text,
-            successor_id=successor,
+            successor_id=max(shared, key=shared.__getitem__, default=None),
         )
+        formers.append(former)
+
+    # One former poem is enough for the same lines, however often finders go back and forth.
+    places = {_place_of(former) for former in formers}
+    earlier.filter(pk__in=[each.pk for each in earlier.defer("text") if _place_of(each) in places]).delete()
+    successors = {former.pk: former.successor_id for former in formers}
+    for replaced in set(earlier.filter(successor__in=ids).values_list("successor", flat=True)):
+        earlier.filter(successor=replaced).update(successor=successors[replaced])
+    FormerPoem.objects.bulk_create(formers, 200)
     Poem.objects.filter(pk__in=ids).delete()
+
+
+def _place_of(former: FormerPoem) -> tuple[int, int, int]:
+    return former.page_id, former.lines[0], former.line_count
 
 
 @transaction.atomic
