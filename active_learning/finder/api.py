@@ -18,6 +18,7 @@ from api_base.views import endpoint, reply, signed_in
 @dataclass
 class SuggestedRoles:
     spans: list[Suggestion]  # the page's answers are then marked `suggestions_shown`
+    text_version: int  # of the page's text that the spans refer to
 
 
 class SuggestedRolesView(APIView):
@@ -29,7 +30,7 @@ class SuggestedRolesView(APIView):
         task = get_object_or_404(tasks, pk=task_id, annotator=signed_in(request))
         spans = suggested_roles(task)
         note_served(project, task, spans)
-        return reply(SuggestedRoles(spans))
+        return reply(SuggestedRoles(spans, task.draw.page.text_version))
 
 
 routes = [

@@ -8,15 +8,18 @@ from annotations.core.snapshot import Snapshot
 from annotations.models import CAN_LABEL, Project, Role
 from corpus.models import Page
 from poems.corrections.assembling import assemble_book
+from poems.corrections.page_roles import roles_from_the_editor
 from poems.corrections.projects import drop_page_roles, set_page_roles
 from poems.models import GivenRoles
 from poems.settled_roles import settled_roles
 
 
 def correct_poems(project: Project, only_page: int | None = None) -> int:
-    """Returns how many of the pages now have the project's roles."""
+    """Returns how many of the pages have settled roles."""
     admins = project.memberships.filter(CAN_LABEL, Q(role=Role.ADMIN) | Q(user__is_superuser=True))
     admin_ids = set(admins.values_list("user", flat=True))
+    of_pages = Q(page=only_page) if only_page else Q(page__book__in=project.books.all())
+    edited = roles_from_the_editor(of_pages)
     given = GivenRoles.objects.filter(correction__project=project.pk)
     if only_page:
         given = given.filter(page=only_page)
@@ -24,10 +27,14 @@ def correct_poems(project: Project, only_page: int | None = None) -> int:
 
     standing = set()
     for settled in settled_roles(Snapshot.of(project), only_page):
-        if not _would_sway(settled.case, admin_ids):
-            set_page_roles(settled.page, settled.roles, _author(settled.case), project, assemble=False)
-            standing.add(settled.page.pk)
-            books[settled.page.pk] = settled.page.book_id
+        page = settled.page
+        if _would_sway(settled.case, admin_ids):
+            continue
+        standing.add(page.pk)
+        books[page.pk] = page.book_id
+        # Annotators are not shown a correction, so only an adjudicator's decision may replace one.
+        if settled.case.gold or page.pk not in edited:
+            set_page_roles(page, settled.roles, _author(settled.case), project, assemble=False)
     for page in Page.objects.in_bulk(books.keys() - standing).values():
         drop_page_roles(page, project, assemble=False)
     # Even if nothing changed just now, since an earlier run may have died before this step.

@@ -114,7 +114,7 @@ describe.each(Object.keys(ALL_KINDS))("the %s kind", (kind) => {
       "POST .*/next/": () => withCounts(server.next()),
       "POST .*/annotations/": (answer) => withCounts(server.answer(1, answer)),
       "GET .*/suggestions/": () => ({ spans: [], pending: false }),
-      "GET .*/suggested-roles/": () => ({ spans: [] }),
+      "GET .*/suggested-roles/": () => ({ spans: [], text_version: PAGE.text_version }),
       "GET .*/lesson/": () => ({ given: first, right: second, score: 0, comment: "Look again", rules: [] }),
     });
     show(Workbench, { id: 1 });

@@ -89,6 +89,16 @@ def test_roles_count_in_the_poems_only_while_they_are_settled(team):
     assert poem_count() == 1
 
 
+def test_only_a_decision_replaces_a_correction_from_the_poem_editor(team):
+    set_page_roles(first_page(), [Role(role) for role in ("title", "other", *TWO_POEMS[1:])], team.admin.user)
+    anna = team.add("anna")
+    (task,) = team.assign(first_page(), anna)
+    team.give(anna, task, team.suggested(anna, task))
+    assert poem_count() == 2
+    team.decide(task, spans=team.spans(task, ONE_POEM))
+    assert poem_count() == 1
+
+
 def test_the_poems_do_not_show_an_admin_the_answer_to_a_page_that_they_hold(team):
     anna = team.add("anna")
     first, second = team.assign(first_page(), anna, team.admin)

@@ -138,7 +138,7 @@ export function RoleEditor(props: Props): VNode {
   );
 }
 
-/** A button for each role, for a side panel. The current line's role is ticked. */
+/** A button for each role, for a side panel. The current line's role is highlighted. */
 export function RoleButtons({ editing }: { editing: RoleEditing }): VNode {
   const { current, roleOf, keys } = editing;
   return (

@@ -13,7 +13,7 @@ import { type Line, linesOf } from "../../roles/lines";
 import { RoleButtons, RoleEditor } from "../../roles/RoleEditor";
 import { type PageRoles, roleName } from "../../roles/roles";
 import { ROLE_EDITING_HELP, useRoleEditing } from "../../roles/useRoleEditing";
-import { Key, ShortcutButton } from "../../ui/keys";
+import { ShortcutButton } from "../../ui/keys";
 import { keysOf, roleOf, rolesOf, spansOf, touches, withLines } from "./roleSpans";
 
 const HELP = `Press a person’s digit to take their roles for the chosen lines, or a role’s key. ${ROLE_EDITING_HELP}`;
@@ -68,9 +68,9 @@ function RoleCase({ words, ...props }: AdjudicationProps & { words: Words }): VN
   }
   function answersTo(line: Line): VNode[] | undefined {
     if (disputeAt(line) < 0) return undefined;
-    return rows.map(({ key, name, content }, row) => (
-      <span key={row} class="below">
-        {key && <Key name={key} />} {name}: <b>{roleName(roleOf(line, content.spans, labels) ?? "none")}</b>
+    return rows.map(({ name, content }, row) => (
+      <span key={row} class="role-answer">
+        {name}: <b>{roleName(roleOf(line, content.spans, labels) ?? "none")}</b>
       </span>
     ));
   }

@@ -36,9 +36,9 @@ function RightRoles({ page, words, result, labels, zoomed }: Props): VNode {
 
 /** Shows the right roles, and marks the lines to which the annotator gave another. */
 export function RolePractice(props: PracticeProps): VNode {
-  const { page } = props.task;
   const { labels } = props.workbench.project;
   const practice = usePractice(props);
+  const page = practice.result?.page ?? props.task.page;
   const { words, query } = useWords(page);
   const view = useView(page, () => undefined);
   const { result } = practice;

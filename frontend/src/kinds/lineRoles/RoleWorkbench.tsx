@@ -21,7 +21,7 @@ import { SentBack } from "../../workbench/SentBack";
 import type { WorkbenchProps } from "../../workbench/state";
 import { useActiveTime } from "../../workbench/stopwatch";
 import { WorkbenchFrame } from "../../workbench/WorkbenchFrame";
-import { keysOf, roleOf, rolesOf, spansOf, withLines } from "./roleSpans";
+import { keysOf, roleOf, rolesOf, spansOf, touches, withLines } from "./roleSpans";
 import { type SuggestedRoles, useSuggestedRoles } from "./suggestedRoles";
 
 export function RoleWorkbench({ workbench }: WorkbenchProps): VNode {
@@ -31,7 +31,7 @@ export function RoleWorkbench({ workbench }: WorkbenchProps): VNode {
   const suggested = useSuggestedRoles(workbench);
   usePreloadedPages(tasks);
   if (task && words && suggested) {
-    const key = `${task.id}/${task.latest?.revision}`;
+    const key = `${task.id}/${task.latest?.revision}/${task.text_version}`;
     return <Labelling key={key} workbench={workbench} task={task} words={words} suggested={suggested} />;
   }
   return (
@@ -117,6 +117,10 @@ function Labelling(props: Props): VNode {
     const role = roleOf(line, suggested.spans, labels);
     return role && role !== roles[line.number] ? `was ${roleName(role)}` : undefined;
   }
+  function remark(line: Line): string | undefined {
+    const corrected = draft.spans.some((span) => span.text_changed && touches(span, line));
+    return corrected ? "text corrected" : overruled(line);
+  }
 
   const done = { key: "Enter", does: "Save the page", run: save };
   const back = { key: "Escape", does: "Go back", run: goBack };
@@ -156,7 +160,7 @@ function Labelling(props: Props): VNode {
           </p>
         </PageViewer>
       ) : (
-        <RoleEditor page={task.page} editing={editing} zoomed={view.zoomed} remark={overruled}>
+        <RoleEditor page={task.page} editing={editing} zoomed={view.zoomed} remark={remark}>
           {comment.open && <Comment draft={comment} hint="It is saved with the page." onEnter={() => undefined} />}
         </RoleEditor>
       )}

@@ -1,4 +1,5 @@
 import { useQueries } from "@tanstack/preact-query";
+import { useEffect } from "preact/hooks";
 import { problemOf } from "../../api/errors";
 import { apiQuery } from "../../api/queries";
 import { ONLY_WHEN_ASKED } from "../../api/queryClient";
@@ -28,6 +29,11 @@ export function useSuggestedRoles({ project, tasks }: WorkbenchState): Suggested
       meta: ONLY_WHEN_ASKED,
     })),
   });
-  if (query?.data) return { spans: query.data.spans, failed: false };
-  return query && problemOf(query) ? { spans: [], failed: true } : undefined;
+  const data = query?.data;
+  const outdated = data !== undefined && data.text_version !== shown?.page.text_version;
+  useEffect(() => {
+    if (outdated) void tasks.reread(); // The page has been corrected since it came.
+  }, [outdated, tasks]);
+  if (data && !outdated) return { spans: data.spans, failed: false };
+  return outdated || (query && problemOf(query)) ? { spans: [], failed: true } : undefined;
 }
