@@ -59,6 +59,6 @@ def _doubtful_pages(project: Project, include_queued: bool) -> dict[int, _Doubtf
         free |= Q(page__in=project.draws.filter(state=DrawState.QUEUED).values("page"))
     found = FoundRoles.objects.filter(page__in=project.pool.filter(free).values("page"), doubt__gt=0)
     rows = found.order_by("-doubt", "page").values_list("page", "page__book", "doubt", "page__book__finding__model")
-    pages = {page: _DoubtfulPage(*about) for page, *about in rows[:_PAGES_CONSIDERED]}
+    pages = {page: _DoubtfulPage(book, doubt, finder) for page, book, doubt, finder in rows[:_PAGES_CONSIDERED]}
     corrected = newest_given(given_in_force().filter(page__in=pages))
     return {page: each for page, each in pages.items() if page not in corrected}

@@ -92,7 +92,7 @@ _FILES: dict[str, Export] = {
 
 
 def _dataset(snapshot: Snapshot) -> Iterator[bytes]:
-    return zipped({name: export(snapshot) for name, export in _FILES.items()})
+    return zipped((name, export(snapshot)) for name, export in _FILES.items())
 
 
 ROLE_EXPORTS = _FILES | {"dataset.zip": _dataset}

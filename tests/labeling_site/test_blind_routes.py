@@ -67,7 +67,7 @@ def give_every_answer_another_label():
     changes = []
     for project in Project.objects.all():
         labels = list(project.labels.filter(region=False).values_list("pk", flat=True))
-        changes += [When(label=old, then=new) for old, new in zip(labels, [*labels[1:], labels[0]], strict=True)]
+        changes += [When(label=old, then=new) for old, new in zip(labels, labels[1:] + labels[:1], strict=True)]
     for model in (Annotation, Span, Gold, GoldSpan):
         model.objects.filter(label__region=False).update(label=Case(*changes))
 
