@@ -23,7 +23,10 @@ def poems_of(finder: Finder, book: str, pages: dict[int, PageLines]) -> Iterator
     leaves = list(pages)
     lines = list(pages.values())
     for poem in assemble_poems(lines, predict_roles(lines, finder)):
-        yield {"book": book, "pages": [{"leaf": leaves[part.page], "lines": part.lines} for part in poem.parts]}
+        parts = [
+            {"leaf": leaves[part.page], "lines": part.lines, "title_lines": part.title_lines} for part in poem.parts
+        ]
+        yield {"book": book, "pages": parts}
 
 
 def poems_by_folds(options: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -23,8 +23,8 @@ from formats.encodings import text_encoding
 from formats.errors import FormatError, errors_naming
 from formats.ocr import tesseract
 from formats.resumable import resumable_output
-from poetry_model.finder.features import describe_lines
 from poetry_model.finder.network import STARTER, Finder
+from poetry_model.finder.screening import predict_verse
 
 
 class ScoredBook(NamedTuple):
@@ -169,7 +169,7 @@ def _score(finder: Finder, language: str, encoding: str, book: BookFiles) -> Res
     book.notes += encodings.notes(lambda path: path.name)
     if not any(any(page.texts) for page in pages.values()):
         book.notes.append("it has no text; scans need OCR files, or Tesseract")
-    prediction = finder.predict(describe_lines(list(pages.values())))
+    prediction = predict_verse(list(pages.values()), finder)
     scores = (prediction.scores * 1e9 // 1 / 1e9).tolist()  # rounded down, so that only poetry scores 0.5 or more
     rows = (
         {"book": book.identifier, "leaf": leaf, "score": score, "poetry": bool(lines), "verse_lines": lines}

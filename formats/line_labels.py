@@ -8,6 +8,14 @@ from formats.errors import FormatError
 from formats.tables import NoHeader, read_table
 
 ROLES = ("other", "verse", "verse-first", "verse-last", "title", "author")
+# The roles that a line-roles project exports, as the roles above.
+_PROJECT_ROLES = {
+    "poem-start": "verse-first",
+    "stanza-start": "verse",
+    "turn-over": "verse",
+    "running-head": "other",
+    "note": "other",
+}
 _COLUMNS = {"book": ("book", "identifier"), "leaf": ("leaf",), "line": ("line", "lines"), "role": ("role", "label")}
 _LINES = re.compile(r"([0-9]{1,4})(?: ?[-\u2013] ?([0-9]{1,4}))?")
 
@@ -29,12 +37,12 @@ def read_line_labels(path: Path) -> LineLabels:
         if missing := [name for name in _COLUMNS if not row.get(name)]:
             raise FormatError(f"the row has no {missing[0]}", line=place)
         row |= {name: row[name].removesuffix(".0") for name in ("leaf", "line")}
-        role = row["role"].lower()
+        role = _PROJECT_ROLES.get(row["role"].lower(), row["role"].lower())
         lines = _LINES.fullmatch(row["line"])
         if not lines or not row["leaf"].isdecimal() or int(lines[1]) > int(lines[2] or lines[1]):
             raise FormatError("leaf must be a number, and line a number or a rising range such as 3-8", line=place)
         if role not in ROLES:
-            raise FormatError(f"the role must be one of {', '.join(ROLES)}", line=place)
+            raise FormatError(f"the role must be one of {', '.join([*ROLES, *_PROJECT_ROLES])}", line=place)
         roles = pages[row["book"], int(row["leaf"])]
         for line in range(int(lines[1]), int(lines[2] or lines[1]) + 1):
             if roles.setdefault(line, role) != role:

@@ -16,6 +16,7 @@ class PageLines:
     leaf: int | None = None
     image_name: str = ""
     notes: PageNotes = field(default_factory=PageNotes)
+    is_plain_text: bool = False  # its boxes are made up, and it ends where a paragraph does
 
 
 def line_boxes(ends: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -31,4 +32,4 @@ def lines_of(page: PageText) -> PageLines:
     ends = np.zeros((len(first), 8))
     ends[filled] = np.hstack([page.boxes[first[filled]], page.boxes[after[filled] - 1]])
     texts = [" ".join(line.split()) for line in page.text.split("\n")] if len(first) else []
-    return PageLines(texts, line_boxes(ends), page.leaf, page.image_name, page.notes)
+    return PageLines(texts, line_boxes(ends), page.leaf, page.image_name, page.notes, page.text_offset is not None)

@@ -11,12 +11,12 @@ from django.db.models import Q
 from api_base.paging import in_id_order
 from corpus.job_kinds import import_books
 from corpus.models import Page
-from formats.lines import lines_of
 from jobs.actions import enqueue, waiting_job
 from jobs.kinds import job_kind
 from jobs.models import Job, JobState, Queue
 from jobs.progress import Run
 from poems.corrections.finder_roles import found_rows, store_found_roles
+from poems.lines import page_lines
 from poems.models import Poem
 from poems.reprints import cluster_reprints
 from poems.storing import store_reprints
@@ -71,7 +71,7 @@ def find_poems(run: Run) -> str:
     finder = _load_finder(arguments["file"])
     book = arguments["book"]
     pages = list(Page.objects.filter(book=book).order_by("index"))
-    roles = predict_roles([lines_of(page.with_layout()) for page in pages], finder)
+    roles = predict_roles([page_lines(page) for page in pages], finder)
     store_found_roles(book, found_rows(pages, roles), arguments["model"], arguments["file"])
     request_reprints()
     return f"Poems found: {Poem.objects.filter(book=book).count():,}."

@@ -1,6 +1,7 @@
 """The lines of stored pages, with their boxes."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,7 +23,11 @@ def book_lines(book_id: int, only_near: Collection[int] | None = None) -> dict[i
         wanted = np.flatnonzero(np.isin(ids, list(only_near)))
         offsets = np.arange(-PAGES_BETWEEN_HEADS, PAGES_BETWEEN_HEADS + 1)
         pages = pages.filter(index__in=np.unique(wanted[:, None] + offsets).tolist())
-    return dict.fromkeys(ids, _UNREAD) | {page.pk: lines_of(page.with_layout()) for page in pages}
+    return dict.fromkeys(ids, _UNREAD) | {page.pk: page_lines(page) for page in pages}
+
+
+def page_lines(page: Page) -> PageLines:
+    return replace(lines_of(page.with_layout()), is_plain_text=page.text_offset is not None)
 
 
 def boxes_on(page: Page, *line_lists: list[int]) -> list[list[list[int]]]:

@@ -6,9 +6,10 @@ from functools import cached_property
 from django.db.models import Q
 
 from corpus.models import Book
-from formats.lines import PageLines, lines_of
+from formats.lines import PageLines
 from poems.corrections.page_roles import PageRoles, read_roles, roles_of_stored_poems
 from poems.corrections.places import Place
+from poems.lines import page_lines
 from poems.models import Finding, FoundRoles
 from poetry_model.finder.roles import VERSE_ROLES, BookRoles, Role
 
@@ -45,7 +46,7 @@ class OpenBook:
 
     @cached_property
     def lines(self) -> list[PageLines]:
-        return [lines_of(page.with_layout()) for page in self.pages]
+        return [page_lines(page) for page in self.pages]
 
     def book_roles(self) -> BookRoles:
         sizes = [len(lines.texts) for lines in self.lines]  # a page with no text has no lines, not one empty line

@@ -23,6 +23,7 @@ REACHES = (1, 2, 4, 1)  # how many lines up and down each layer looks
 PAGE_LAYER = 2  # the layer that also looks at the whole page
 RUN = 2  # a page is scored by its best run of so many lines
 VERSE, TITLE, OPENING = range(3)  # the outputs for each line; an opening is a poem's first line
+START_WEIGHTS = "starts"  # an array that only a finder adapted to people's roles has
 NO_LINES = -12.0  # the logit of an empty page
 _LINES_AT_ONCE = 1500  # so that they stay in the processor's cache
 _LARGEST_FILE = 50 * 2**20
@@ -42,6 +43,7 @@ class BookPrediction:
     logits: Floats  # a row for each line; its columns are VERSE, TITLE and OPENING
     scores: NDArray[np.float64]  # the probability that each page has poetry
     verse: NDArray[np.bool_]  # for each line. A page has verse lines exactly if its score is 0.5 or more
+    start_shifts: Floats  # for each line, a change to the log odds that a poem starts there
 
     def verse_lines(self) -> list[list[int]]:
         """For each page, the numbers of its lines of verse."""
@@ -56,12 +58,19 @@ class Finder:
     card: dict[str, Any] = field(default_factory=dict)  # what it learned from, and how it scored
 
     def predict(self, lines: Lines) -> BookPrediction:
-        logits = self.logits(lines.features, self.states(lines))
+        states = self.states(lines)
+        logits = self.logits(lines.features, states)
         best = best_runs(logits[:, VERSE], lines.pages, lines.page_count)[0]
         slope, shift = self.weights["calibration"]
         scores = np.where(np.diff(lines.starts) > 0, sigmoid(slope * best + shift), 0)
         verse = (scores >= 0.5)[lines.pages] & (logits[:, VERSE] >= np.minimum(best, 0)[lines.pages])
-        return BookPrediction(lines, logits, scores, verse)
+        return BookPrediction(lines, logits, scores, verse, self._start_shifts(lines.features, states))
+
+    def _start_shifts(self, features: Floats, states: Floats) -> Floats:
+        if START_WEIGHTS not in self.weights:
+            return np.zeros(len(features), np.float32)
+        weights = self.weights[START_WEIGHTS]
+        return np.asarray(np.hstack([states, features]) @ weights[:-1] + weights[-1])
 
     def logits(self, features: Floats, states: Floats) -> Floats:
         return states @ self.weights["out"] + features @ self.weights["direct"] + self.weights["out_bias"]
@@ -107,7 +116,8 @@ class Finder:
                 version = int(stored["finder_format"])
                 if version > FORMAT_VERSION:
                     raise FormatError(f"the model has format {version}, which needs a newer Scansion")
-                finder = cls({name: stored[name] for name in _WEIGHTS}, json.loads(stored["card"].item()))
+                names = [*_WEIGHTS, START_WEIGHTS] if START_WEIGHTS in stored else _WEIGHTS
+                finder = cls({name: stored[name] for name in names}, json.loads(stored["card"].item()))
             # Weights of the wrong shape show up when a page is scored.
             trial_page = describe_lines([PageLines(["."], np.zeros((1, 4)))])
             if not np.isfinite(finder.predict(trial_page).scores).all():

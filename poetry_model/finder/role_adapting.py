@@ -8,8 +8,9 @@ from scipy.optimize import minimize
 
 from formats.lines import PageLines
 from poetry_model.finder.features import describe_lines
-from poetry_model.finder.network import OPENING, TITLE, VERSE, Finder, sigmoid
-from poetry_model.finder.roles import VERSE_ROLES, GivenRoles, Role
+from poetry_model.finder.network import START_WEIGHTS, TITLE, VERSE, Finder, sigmoid
+from poetry_model.finder.role_prediction import start_odds
+from poetry_model.finder.roles import VERSE_ROLES, GivenRoles, Place, Role
 
 _PRIOR_PRECISION = 10.0  # on each weight's change, for standardised inputs
 
@@ -27,28 +28,38 @@ def adapt_to_roles(finder: Finder, examples: Iterable[RoleExample]) -> Finder:
     inputs = []
     logits = []
     roles: list[Role] = []
-    for book in examples:
+    odds: list[float] = []
+    for book in (each for each in examples if each.given):
         lines = describe_lines(book.pages)
         rows = np.flatnonzero(np.isin(lines.pages, list(book.given)))
+        places = list(map(Place, lines.pages[rows].tolist(), lines.numbers[rows].tolist()))
         states = finder.states(lines)[rows]
         inputs.append(np.hstack([states, lines.features[rows]]))
         logits.append(finder.logits(lines.features[rows], states))
-        roles += [book.given[lines.pages[row]][lines.numbers[row]] for row in rows]
+        roles += [book.given[page][line] for page, line in places]
+        at_boundaries = start_odds(book.pages, finder)
+        odds += [at_boundaries.get(place, np.nan) for place in places]
     if not roles:
         return finder
-    verse = np.array([role in VERSE_ROLES for role in roles])
-    targets = {
-        VERSE: verse,
-        TITLE: np.array([role == Role.TITLE for role in roles]),
-        OPENING: np.array([role == Role.POEM_START for role in roles]),
-    }
+    return _refitted(finder, np.concatenate(inputs), np.concatenate(logits), np.array(odds), roles)
+
+
+def _refitted(finder: Finder, inputs: np.ndarray, logits: np.ndarray, odds: np.ndarray, roles: list[Role]) -> Finder:
     weights = {name: array.copy() for name, array in finder.weights.items()}
     width = len(weights["out"])
-    for output, truth in targets.items():
-        change, shift = _fit_change(np.concatenate(inputs), np.concatenate(logits)[:, output], truth)
+    is_verse = np.array([role in VERSE_ROLES for role in roles])
+    is_title = np.array([role == Role.TITLE for role in roles])
+    for output, truth in {VERSE: is_verse, TITLE: is_title}.items():
+        change, shift = _fit_change(inputs, logits[:, output], truth)
         weights["out"][:, output] += change[:width]
         weights["direct"][:, output] += change[width:]
         weights["out_bias"][output] += shift
+    # Starts are decided by rules, so what is learned is how far the rules' odds are out.
+    rows = np.flatnonzero(is_verse & ~np.isnan(odds))
+    if len(rows):
+        is_start = np.array([roles[row] == Role.POEM_START for row in rows])
+        change, shift = _fit_change(inputs[rows], odds[rows], is_start)
+        weights[START_WEIGHTS] = (weights.get(START_WEIGHTS, 0) + np.append(change, shift)).astype(np.float32)
     return replace(finder, weights=weights)
 
 

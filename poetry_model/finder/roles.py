@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Role(StrEnum):
@@ -18,6 +19,12 @@ class Role(StrEnum):
 
 
 VERSE_ROLES = frozenset({Role.POEM_START, Role.STANZA_START, Role.VERSE, Role.TURN_OVER})
+
+
+class Place(NamedTuple):
+    page: int  # counted from 0
+    line: int
+
 
 GivenRoles = Mapping[int, Sequence[Role]]  # people's roles, by the page's place in its book
 

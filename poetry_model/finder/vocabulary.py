@@ -1,4 +1,7 @@
-"""A few kinds of word. The finder knows no others, so it cannot learn a book's topic."""
+"""A few kinds of word. The finder knows no others, so it cannot learn a book's topic.
+
+The first three lists are features of the network, so saved finders depend on them.
+"""
 # ruff: noqa: SIM905 - a word to a line would be harder to read
 
 # Capitalised only where a sentence, or a line of verse, begins. English, then French, German, Italian, Spanish, Latin.
@@ -23,3 +26,17 @@ vol vols p pp ed edition ibid see cf etc chap chapter page fig note no mr mrs dr
 printed published author copy cloth price street university college society committee president company school per
 also however during several various number following used about between because general years
 """.split()
+
+GIVEN_NAMES = frozenset(
+    """
+abraham adam adelaide agnes alan albert alexander alfred algernon alice allan amelia amy andrew ann anna anne annie
+anthony arthur barbara ben benjamin bernard carl caroline catherine celia charles charlotte christina christopher clara
+daniel dante david dora dorothy edgar edith edmund edna edward edwin eleanor eliza elizabeth ella ellen emily emma
+eric ernest ethel eugene ezra felicia florence frances francis frank frederic frederick friedrich geoffrey george
+gerald gilbert hannah harold harriet harry heinrich helen henry herbert horace hugh isaac jacob james jane jean jessie
+johann john jonathan joseph julia julian katharine katherine laura laurence lawrence leigh lewis louis louisa louise
+lucy lydia margaret maria martha martin mary matthew maurice michael nathaniel nicholas oliver oscar patrick paul percy
+peter philip phoebe pierre ralph richard robert roger rupert ruth samuel sara sarah sidney stephen susan theodore
+thomas victor walt walter wilfred wilfrid william
+""".split()
+)
