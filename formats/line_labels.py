@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from formats.errors import FormatError
-from formats.tables import NoHeader, read_table
+from formats.tables import NoHeader, from_spreadsheet_cell, read_table
 
 ROLES = ("other", "verse", "verse-first", "verse-last", "title", "author")
 # The roles that a line-roles project exports, as the roles above.
@@ -43,7 +43,7 @@ def read_line_labels(path: Path) -> LineLabels:
             raise FormatError("leaf must be a number, and line a number or a rising range such as 3-8", line=place)
         if role not in ROLES:
             raise FormatError(f"the role must be one of {', '.join([*ROLES, *_PROJECT_ROLES])}", line=place)
-        roles = pages[row["book"], int(row["leaf"])]
+        roles = pages[from_spreadsheet_cell(row["book"]), int(row["leaf"])]
         for line in range(int(lines[1]), int(lines[2] or lines[1]) + 1):
             if roles.setdefault(line, role) != role:
                 raise FormatError(f"that line has already been given the role {roles[line]}", line=place)

@@ -98,6 +98,8 @@ class Titles:
             return not (phrases.is_bracketed(line.text) or self._contents.lists_on_its_page(above))
         if _leads_into(previous, line):
             return False
+        if line.space_above > 1.5 and line.title_logit > max(3, above.title_logit + 5):
+            return True
         is_numbered = phrases.without_numbering(line.text) != line.text or phrases.is_numeral(previous.text)
         if self._contents.lists(line) and (is_numbered or not self._contents.lists_on_its_page(above)):
             return is_numbered or not self._contents.lists(above) or self._contents.lists_on_its_page(line)

@@ -71,7 +71,14 @@ def _turn_over_odds(book: Book, above: Line, line: Line, indent: float, capitali
         (not begins_small and first_word.lower() in phrases.GRAMMATICAL_WORDS, -2),
         (phrases.ends_in_mid_phrase(above.text), 1),
         (above.text[-1] == "-" and above.text[-2:-1].isalpha(), 1),
-        (line.text[0] == "[" and "]" not in line.text and indent > 8 and not phrases.is_stage_direction(line.text), 4),
+        (
+            line.text[0] == "["
+            and "]" not in line.text
+            and indent > 8
+            and (begins_small or " " not in line.text)
+            and not phrases.is_stage_direction(line.text),
+            4,
+        ),
     )
 
 

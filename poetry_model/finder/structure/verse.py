@@ -9,9 +9,11 @@ from poetry_model.finder import phrases
 from poetry_model.finder.roles import Role
 from poetry_model.finder.structure.book import Book, Line, clipped, weigh
 from poetry_model.finder.structure.contents import Contents
+from poetry_model.finder.structure.gaps import Gap, find_gaps
 from poetry_model.ocr_quality import ocr_quality
 
 _CHANGE = 2.5  # the cost, in log odds, of changing between verse and prose with no space between them
+_LONGEST_PASSAGE = 70  # lines
 _CAPITAL_THEN_WORDS = re.compile(r"\W*[A-Z].* [a-z]+\W* [a-z]")
 _NOTE_MARK = re.compile(
     r"[*\u2020\u2021\xa7\xb6^\xb9\xb2\xb3\u2022]+ ?\S|\[?\d{1,2}[.)\]]? ?[^\W\d]|\[[A-Z]|[tJfX+] [A-Z]"
@@ -33,6 +35,24 @@ def settle_verse(book: Book, contents: Contents) -> None:
                     line.role = Role.OTHER
     for place in range(len(book.pages)):
         _mark_footnotes(book, place)
+    for gap in find_gaps(book):
+        for line in _passage_of_free_verse(book, gap, contents):
+            line.role = Role.VERSE
+
+
+def _passage_of_free_verse(book: Book, gap: Gap, contents: Contents) -> list[Line]:
+    """Long lines pass for prose. In the middle of a poem, with no heading among them, a weak doubt is not enough."""
+    others = [line for line in gap.lines if line.role == Role.OTHER and len(line.letters) > 3]
+    if not (gap.last and gap.first and 2 < len(others) < _LONGEST_PASSAGE):
+        return []
+    around = [page for page in range(gap.last.page - 2, gap.first.page + 3) if 0 <= page < len(book.pages)]
+    if sum(book.verse_share(page) > 0.8 for page in around) < 0.4 * len(around):
+        return []
+    for line in others:
+        is_heading = phrases.is_in_capitals(line.text) or line.title_logit > -2 or contents.lists(line)
+        if is_heading or line.text[0] == "[" or phrases.is_stage_direction(line.text) or _cannot_be_verse(line):
+            return []
+    return others if fmean(line.verse_logit for line in others) > -4.5 else []
 
 
 def blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
