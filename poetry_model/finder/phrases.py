@@ -20,10 +20,11 @@ _NUMBERED = re.compile(rf"(?:{_ROMAN}|\d{{1,3}})\s?[.)\u2014-]+\s*(?=\S)")
 _PART = re.compile(
     r"\W*(?:(?:the )?(?:(?:first|second|third|fourth|fifth|last) )?"
     r"(?:part|canto|book|fytte|fit|act|scene|stanza|strophe|antistrophe|epode|voice)(?: the)?"
-    r"(?:\W+(?:[ivxl1tyhnm]+|\d+|one|two|three|four|five|first|second|third|fourth|fifth|last)\b.*)?"
+    r"(?:\W+(?:(?-i:[IVXL1TYHlivx]+|n|m)|\d+|one|two|three|four|five|first|second|third|fourth|fifth|last)\b.*)?"
     r"|(?:the )?moral|(?:l\W*)?envo[iy]|(?:semi\W*|full |grand )?chorus|cho|refrain|recitative|air|solo|duet)\W*",
     re.IGNORECASE,
 )
+_NAMED_PART = re.compile(r"moral|envo|chorus|refrain|air|solo|duet|voice", re.IGNORECASE)
 _FIRST_PART = re.compile(r"\W*(?:\w+\W+(?:the )?)?(?:i|1|l|one|first)(?:\W.*)?", re.IGNORECASE)
 _CONTINUED = re.compile(r"(^|[\[(\u2014.,-]\s*)(continued|concluded|cont'd)( from .*)?\W*$", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:1[5-9S][\dSGOoIil]{2}|[IiLl][5-9S][\dSGOo]\d|iS[S\d][o\d])\b")
@@ -138,6 +139,11 @@ def without_numbering(text: str) -> str:
 def is_part_heading(text: str) -> bool:
     """Whether it heads a part of a poem: a number, "Part II", "Chorus"."""
     return is_numeral(text) or bool(_PART.fullmatch(text))
+
+
+def is_numbered_part(text: str) -> bool:
+    """Whether it heads a part by its number. "Envoy" or "Chorus" may also be the title of a whole poem."""
+    return is_numeral(text) or (is_part_heading(text) and not _NAMED_PART.search(text))
 
 
 def is_first_part(text: str) -> bool:

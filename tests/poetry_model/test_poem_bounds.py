@@ -70,6 +70,11 @@ def test_a_dedication_or_an_epigraph_is_not_the_title_or_the_poem(between):
     assert titles_and_texts(scanned(page)) == [("THE LAMP.", LAMP)]
 
 
+def test_a_year_is_a_title_above_a_poem_and_a_date_below_one():
+    page = f"{set_in(MILL, 'THE MILL.')}\n1871.\n\n\n\n{set_in(LAMP, '1914.')}"
+    assert titles_and_texts(scanned(page)) == [("THE MILL.", MILL), ("1914.", LAMP)]
+
+
 def test_a_title_may_take_two_lines():
     page = f"{centred('LINES ON THE BURNING OF')}\n{set_in(LAMP, 'A LAMP.')}"
     [poem] = poems_in(scanned(page))

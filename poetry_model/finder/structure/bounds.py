@@ -149,22 +149,16 @@ def _odds(book: Book, habits: _Habits, boundary: Boundary) -> float:
         return -_CERTAIN
     if first.page - last.page > 2 * _PAGES_PASSED_OVER + 1 or len(prose) > 12:
         return _CERTAIN
-    below_title = (
-        others[others.index(boundary.title[-1]) :]
-        if boundary.title_odds > 0 and set(boundary.title) & set(others)
-        else others
-    )
-    parts = [line for line in below_title if phrases.is_part_heading(line.text) and line.page == first.page]
+    parts = _part_headings(boundary, others)
     has_title = bool(boundary.title)
     in_capitals = phrases.opens_in_capitals(first.text)
     room = _room_left(book, habits, last) if gap.turns_page else 0
     sink = (min(line.top for line in book.body(first.page)) - habits.text_top) / book.pitch if gap.turns_page else 0
     is_quoted = book.verse_share(last.page) < 0.5 and book.verse_share(first.page) < 0.5
     space = 0 if gap.turns_page or parts else max(line.space_above for line in [*gap.lines, first])
-    spaces = [
-        line.space_above for line in book.pages[first.page] if line.is_verse and line.is_set_apart and line is not first
-    ]
-    usual_space = max(habits.stanza_space, min(spaces, default=0))
+    other_verse = [line for line in book.pages[first.page] if line.is_verse and line is not first]
+    usual_space = min((line.space_above for line in other_verse if line.is_set_apart), default=0)
+    usual_space = max(usual_space, habits.stanza_space)
     odds = -0.8 + 0.35 * clipped(first.opening_logit - 2, 6)
     if has_title:
         is_unusual = habits.titles_in_capitals and not phrases.is_in_capitals(boundary.title[0].text)
@@ -190,6 +184,13 @@ def _odds(book: Book, habits: _Habits, boundary: Boundary) -> float:
         (not phrases.ends_sentence(last.text), -1),
         (phrases.begins_small(first.text), -1),
     )
+
+
+def _part_headings(boundary: Boundary, lines: list[Line]) -> list[Line]:
+    """Such as a stanza's number. One above a title numbers the poem, and does not count."""
+    if boundary.title_odds > 0 and boundary.title and boundary.title[-1] in lines:
+        lines = lines[lines.index(boundary.title[-1]) + 1 :]
+    return [line for line in lines if line.page == boundary.first.page and phrases.is_part_heading(line.text)]
 
 
 def _verse_between(book: Book, start: Boundary, end: Boundary) -> list[Line]:

@@ -1,5 +1,6 @@
 """Titles, told from the subtitles, dedications, numbers and speakers' names that also stand above verse."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,7 +12,8 @@ from poetry_model.ocr_quality import ocr_quality
 
 _LONGEST_TITLE = 75  # characters in a line
 _FURTHEST = 40  # lines above the verse, which is room for an editor's headnote
-_NEVER_TITLES = (phrases.is_part_heading, phrases.says_continued, phrases.is_life_dates, phrases.heads_prose)
+_YEAR = re.compile(r"(1[5-9]|20)\d\d\.?")
+_NEVER_TITLES = (phrases.is_numbered_part, phrases.says_continued, phrases.is_life_dates, phrases.heads_prose)
 
 
 class Titles:
@@ -42,12 +44,18 @@ class Titles:
 
     def _score(self, line: Line) -> float:
         text = line.text
+        body = self._book.body(line.page)
+        place = body.index(line)
+        if _YEAR.fullmatch(text):  # a title if it is nearer to the verse below, and otherwise the date of the last poem
+            below = body[place + 1 : place + 2]
+            is_nearer = below and below[0].is_verse and (place == 0 or line.space_above > below[0].space_above + 0.5)
+            return 2 if is_nearer else -9
         if len(text) > _LONGEST_TITLE or len(line.letters) < 2 or line.page in self._contents.pages:
             return -9
         if any(test(text) for test in _NEVER_TITLES):
             return -9
-        body = self._book.body(line.page)
-        place = body.index(line)
+        if phrases.is_part_heading(text) and not self._contents.lists(line):
+            return -9
         has_room = (
             place == 0 or line.space_above > 0.25 or line.opens_column or phrases.is_numeral(body[place - 1].text)
         )

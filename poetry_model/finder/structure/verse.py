@@ -1,4 +1,4 @@
-"""Which lines are verse, once each is seen beside its neighbours, and which are footnotes."""
+"""Which lines are verse, once each is seen beside its neighbours."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,39 +9,36 @@ from poetry_model.finder import phrases
 from poetry_model.finder.roles import Role
 from poetry_model.finder.structure.book import Book, Line, clipped, weigh
 from poetry_model.finder.structure.contents import Contents
+from poetry_model.finder.structure.footnotes import mark_footnotes
 from poetry_model.finder.structure.gaps import Gap, find_gaps
 from poetry_model.ocr_quality import ocr_quality
 
 _CHANGE = 2.5  # the cost, in log odds, of changing between verse and prose with no space between them
 _LONGEST_PASSAGE = 70  # lines
 _CAPITAL_THEN_WORDS = re.compile(r"\W*[A-Z].* [a-z]+\W* [a-z]")
-_NOTE_MARK = re.compile(
-    r"[*\u2020\u2021\xa7\xb6^\xb9\xb2\xb3\u2022]+ ?\S|\[?\d{1,2}[.)\]]? ?[^\W\d]|\[[A-Z]|[tJfX+] [A-Z]"
-)
 
 
 def settle_verse(book: Book, contents: Contents) -> None:
     for place in range(len(book.pages)):
         body = book.body(place)
         if any(line.is_verse for line in body):
-            for block in blocks(body):
+            for block in _blocks(body):
                 _smooth(block, contents, book.text_width)
             for run in _runs_of_verse(body):
-                while _ends_in_subscription(book, run):
+                while _ends_in_date_or_name(book, run):
                     run.pop().role = Role.OTHER
             _unmark_subtitles(body)
             for line in body:
                 if line.is_verse and _cannot_be_verse(line):
                     line.role = Role.OTHER
-    for place in range(len(book.pages)):
-        _mark_footnotes(book, place)
+    mark_footnotes(book)
     for gap in find_gaps(book):
         for line in _passage_of_free_verse(book, gap, contents):
             line.role = Role.VERSE
 
 
 def _passage_of_free_verse(book: Book, gap: Gap, contents: Contents) -> list[Line]:
-    """Long lines pass for prose. In the middle of a poem, with no heading among them, a weak doubt is not enough."""
+    """Long lines of free verse pass for prose. Amid verse, and with no heading, only sure prose ends a poem."""
     others = [line for line in gap.lines if line.role == Role.OTHER and len(line.letters) > 3]
     if not (gap.last and gap.first and 2 < len(others) < _LONGEST_PASSAGE):
         return []
@@ -55,7 +52,7 @@ def _passage_of_free_verse(book: Book, gap: Gap, contents: Contents) -> list[Lin
     return others if fmean(line.verse_logit for line in others) > -4.5 else []
 
 
-def blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
+def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
     """The runs of lines that have no extra space between them."""
     block: list[Line] = []
     for line in lines:
@@ -110,7 +107,7 @@ def _verse_evidence(line: Line, width: float) -> float:
 def _runs_of_verse(body: Sequence[Line]) -> list[list[Line]]:
     """Each stanza, with the next line of verse too if that stands alone."""
     runs: list[list[Line]] = []
-    for block in blocks(body):
+    for block in _blocks(body):
         for is_verse, lines in groupby(block, lambda line: line.is_verse):
             run = list(lines)
             if is_verse and len(run) == 1 and runs and runs[-1][-1].number == run[0].number - 1:
@@ -120,16 +117,14 @@ def _runs_of_verse(body: Sequence[Line]) -> list[list[Line]]:
     return runs
 
 
-def _ends_in_subscription(book: Book, run: Sequence[Line]) -> bool:
+def _ends_in_date_or_name(book: Book, run: Sequence[Line]) -> bool:
     """Whether the last line is a poem's date, place, source or signature. OCR often garbles their small type."""
     *above, last = run
     if len(above) > 1 and last.text[0] in "\u2014\u2013-" and last.text[-1] not in "!?,;":
         return last.left > above[-1].centre or phrases.name_evidence(last.text, book.vocabulary) > 0
-    if (
-        len(above) < 2
-        or last.text[-1] in "!?"
-        or (above[-1].text[-1].isalpha() and not last.is_set_apart and len(last.text) > 6)
-    ):
+    if len(above) < 2 or last.text[-1] in "!?":
+        return False
+    if above[-1].text[-1].isalpha() and not last.is_set_apart and len(last.text) > 6:  # the sentence goes on
         return False
     is_small = last.type_size < 0.78 * median(line.type_size for line in above) and last.verse_logit < 3
     is_reference = phrases.is_bracketed(last.text) and any(map(str.isdigit, last.text))
@@ -156,30 +151,3 @@ def _cannot_be_verse(line: Line) -> bool:
     if line.is_set_apart and len(line.text) < 30 and phrases.is_date(line.text):
         return True
     return line.verse_logit < 2 and (ocr_quality(line.text) or 0) < 0.25 and len(line.text) > 8
-
-
-def _mark_footnotes(book: Book, place: int) -> None:
-    """Notes begin below the verse, with a mark or in smaller type, and run to the foot of the page."""
-    body = book.body(place)
-    for start, line in enumerate(body):
-        if start and line.space_above > 0.15 and _are_footnotes(book, body[:start], body[start:]):
-            for note in body[start:]:
-                note.role = Role.NOTE
-            return
-
-
-def _are_footnotes(book: Book, above: Sequence[Line], rest: Sequence[Line]) -> bool:
-    verse = [line for line in above if line.is_verse]
-    first = rest[0]
-    is_marked = bool(_NOTE_MARK.match(first.text))
-    if 2 * len(verse) < len(above) or (first.is_verse and not is_marked) or phrases.is_in_capitals(first.text):
-        return False
-    if any(line.opens_column for line in rest):
-        return False
-    size = median(line.type_size for line in rest) / (median(line.type_size for line in verse) or 1)
-    verse_share = fmean(line.is_verse for line in rest)
-    if first.is_verse:
-        return size < 0.88 and len(rest) < 4 and not first.text[0].isdigit()
-    if verse_share:
-        return is_marked and size < 0.93 and not book.is_plain_text and phrases.is_sentence_like(first.text)
-    return (is_marked and len(first.letters) > 3) or (size < 0.93 and phrases.is_sentence_like(first.text))
