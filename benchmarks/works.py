@@ -35,7 +35,7 @@ class Source:
 @dataclass
 class Made:
     printing: Printing
-    poem: int  # that most of it is from
+    poem: int
     share: float  # of that poem's lines
     run_together: bool = False
 
@@ -81,8 +81,7 @@ class Library:
             first = Made(Printing(self._misread(lines[:cut]), book, title), poem, cut / len(lines))
             return [first, Made(Printing(self._misread(lines[cut:]), book), poem, 1 - first.share)]
         if fault == "run together":
-            longer = poem if len("".join(lines)) >= len("".join(other_lines)) else other
-            return [Made(Printing(self._misread(lines + other_lines), book, title), longer, 1, run_together=True)]
+            return [Made(Printing(self._misread(lines + other_lines), book, title), poem, 1, run_together=True)]
         epigraph = other_lines[:4] if fault == "with an epigraph" else []
         return [Made(Printing(self._misread(epigraph + lines), book, title), poem, 1)]
 
@@ -106,6 +105,9 @@ def group_all(made: list[Made], clusters: list[int]) -> list[Grouped]:
 
 
 def grouping_figures(made: list[Made], groups: list[int]) -> str:
+    """Printings of two poems run together take part in the grouping, but are not scored: no one work is right."""
+    groups = [group for group, each in zip(groups, made, strict=True) if not each.run_together]
+    made = [each for each in made if not each.run_together]
     (_, wrong), (missed, right) = pair_confusion_matrix([each.poem for each in made], groups)
     true_members = {tuple(places) for places in members_of([each.poem for each in made])}
     exact = len(true_members & {tuple(places) for places in members_of(groups)}) / len(true_members)

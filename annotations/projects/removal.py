@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from annotations.batches.actions import choose_other_pages
 from annotations.core.locking import locked
@@ -39,7 +39,14 @@ class BookCorrections:
 def corrections_of(book: Book) -> BookCorrections | None:
     pages = corrected_pages(book).count()
     of_poems = Book.objects.filter(pk=book.pk, poem_corrections__isnull=False).count()
+    of_poems += _joins_and_splits_in(book)
     return BookCorrections(pages, of_poems) if pages or of_poems else None
+
+
+def _joins_and_splits_in(book: Book) -> int:
+    """The decisions about works that are in force, and name a printing in this book."""
+    in_force = Count("decidedprintings__decision", distinct=True, filter=Q(decidedprintings__decision__undone_at=None))
+    return int(Book.objects.filter(pk=book.pk).aggregate(count=in_force)["count"])
 
 
 def remove_book_if_confirmed(book: Book, with_corrections: bool) -> None:

@@ -43,6 +43,7 @@ const PoemEditor = onDemand(() => import("./poems/editor/PoemEditor").then((modu
 const PoemScreen = onDemand(() => import("./poems/PoemScreen").then((module) => module.PoemScreen));
 const ProjectScreen = onDemand(() => import("./project/ProjectScreen").then((module) => module.ProjectScreen));
 const Reference = onDemand(() => import("./reference/Reference").then((module) => module.Reference));
+const WorkScreen = onDemand(() => import("./works/WorkScreen").then((module) => module.WorkScreen));
 
 /** Each address within the site, and its screen. The pattern’s groups are the arguments. */
 const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
@@ -51,7 +52,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^reference$/, () => <Reference />],
   [/^library$/, () => <Library />],
   [
-    /^collections\/(\d+)(?:\/(poems|search|releases|activity))?$/,
+    /^collections\/(\d+)(?:\/(poems|works|search|releases|activity))?$/,
     (id, tab) => <CollectionScreen key={id} id={id} tab={tab} />,
   ],
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
@@ -62,6 +63,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
     /^books\/(\d+)\/pages\/(\d+)\/correct$/,
     (id, index) => <CorrectionScreen key={id} book={id} index={Number(index)} />,
   ],
+  [/^works\/(\d+)$/, (id) => <WorkScreen key={id} id={id} />],
   [/^evaluations$/, () => <EvaluationList />],
   [/^evaluations\/(\d+)$/, (id) => <EvaluationScreen key={id} id={id} />],
   [

@@ -16,6 +16,7 @@ import "./styles/adjudication.css";
 import "./styles/correcting.css";
 import "./styles/poems.css";
 import "./styles/editions.css";
+import "./styles/works.css";
 import "./styles/search.css";
 import "./styles/entities.css";
 import "./styles/evaluation.css";

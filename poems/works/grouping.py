@@ -23,6 +23,7 @@ _SEPARATE = 0.2  # two poems have less than this share in common
 _SAME_TITLE = 70  # of 100
 _MOST_COMPARED = 24  # forms for each printing, so that the time stays linear in a huge cluster
 _INDEXED_ONE_IN = 3
+_BY_CHANCE = 0.06  # the share of its grams that a text may have in common with an unrelated one
 
 
 @dataclass
@@ -43,7 +44,7 @@ class Grouped:
 @dataclass(eq=False)
 class _Form:
     letters: Letters  # of its longest printing
-    printings: dict[int, Printing]
+    printings: dict[int, Printing]  # by their places, the longest first
     containers: dict["_Form", float]  # the longer forms that hold it, each with the share of it that they have
     contents: list["_Form"] = field(default_factory=list)
 
@@ -53,9 +54,9 @@ class _Form:
         return titles - {b""}
 
     @property
-    def books(self) -> int:
-        """How many books print it apart from prose."""
-        return len({each.book for each in self.printings.values() if not each.embedded})
+    def books(self) -> set[int]:
+        """Those that print it apart from prose."""
+        return {each.book for each in self.printings.values() if not each.embedded}
 
 
 def group_printings(printings: Sequence[Printing]) -> list[Grouped]:
@@ -64,7 +65,7 @@ def group_printings(printings: Sequence[Printing]) -> list[Grouped]:
     roots: dict[_Form, _Form] = {}
     for form in forms:  # longest first, so that its containers have their roots
         if form not in main_poems:
-            source = _source_of(form, {each: share for each, share in form.containers.items() if each in roots})
+            source = _source_of(form, [each for each in form.containers if each in roots])
             roots[form] = roots[source] if source else form
     for form in reversed(main_poems):  # shortest first, since its main poem may be run together too
         roots[form] = roots[main_poems[form]]
@@ -114,10 +115,9 @@ class _FormIndex:
             for gram in _some_grams(form.letters):
                 self._by_gram[gram].append(form)
         self._indexed = len(self.forms)
-        counts: Counter[_Form] = Counter()
-        for gram in _some_grams(letters):
-            counts.update(self._by_gram.get(gram, [])[:_MOST_COMPARED])
-        return [form for form, _ in counts.most_common(_MOST_COMPARED)]
+        grams = _some_grams(letters)
+        counts = Counter(form for gram in grams for form in self._by_gram.get(gram, [])[:_MOST_COMPARED])
+        return [form for form, count in counts.most_common(_MOST_COMPARED) if count > _BY_CHANCE * len(grams)]
 
 
 def _some_grams(letters: Letters) -> list[int]:
@@ -126,29 +126,51 @@ def _some_grams(letters: Letters) -> list[int]:
     return list(grams[mixed % _INDEXED_ONE_IN == 0].tolist())
 
 
-def _source_of(form: _Form, containers: dict[_Form, float]) -> _Form | None:
+def _source_of(form: _Form, containers: list[_Form]) -> _Form | None:
     """Of the forms that hold it best, the shortest, which is the least likely to hold anything else."""
-    best = max(containers.values(), default=0)
-    good = [container for container, share in containers.items() if share >= best - _AS_GOOD]
+    shares = {each: form.containers[each] for each in containers if not _was_appended(form, each)}
+    best = max(shares.values(), default=0)
+    good = [container for container, share in shares.items() if share >= best - _AS_GOOD]
     return min(good, key=lambda container: len(container.letters), default=None)
+
+
+def _was_appended(form: _Form, container: _Form) -> bool:
+    """Whether it is a short poem that one printing of a long one ran on into, since another printing lacks it."""
+    *_, shortest = container.printings.values()
+    if len(container.printings) == 1 or not form.books or shortest.book in form.books:
+        return False
+    return share_of_shorter(form.letters, Letters(shortest.text)) < _SEPARATE
 
 
 def _main_poem_of(form: _Form) -> _Form | None:
     """If the form holds two poems that are printed separately elsewhere, the longer of them."""
     if any(printing.checked for printing in form.printings.values()):
         return None
-    standing_alone = [each for each in form.contents if each.books >= form.books and (each.titles or each.books > 1)]
-    for longer, shorter in combinations(standing_alone[:_MOST_COMPARED], 2):
-        if _are_two_poems(longer, shorter, form):
+    apart_from_prose = [each for each in form.contents if each.books][:_MOST_COMPARED]
+    for longer, shorter in combinations(apart_from_prose, 2):
+        if _stand_alone(longer, shorter, form) and share_of_shorter(longer.letters, shorter.letters) < _SEPARATE:
             return longer
     return None
 
 
-def _are_two_poems(one: _Form, other: _Form, container: _Form) -> bool:
-    """They may instead be two pieces of one poem. Their own titles speak against that, and so do more books."""
-    if one.titles and other.titles:
-        distinct = not any(fuzz.partial_ratio(a, b) >= _SAME_TITLE for a in one.titles for b in other.titles)
-    else:
-        fill_it = len(one.letters) + len(other.letters) >= _SAME_EXTENT * len(container.letters)
-        distinct = fill_it and min(one.books, other.books) > container.books
-    return distinct and share_of_shorter(one.letters, other.letters) < _SEPARATE
+def _stand_alone(one: _Form, other: _Form, container: _Form) -> bool:
+    """They may instead be pieces of one poem. Titles of their own speak against that, as do books with just one."""
+    if min(len(one.books), len(other.books)) < len(container.books):
+        return False
+    if one.titles and other.titles and _titles_are_set_alike(one, other):
+        return not any(fuzz.partial_ratio(a, b) >= _SAME_TITLE for a in one.titles for b in other.titles)
+    if len(one.letters) + len(other.letters) < _SAME_EXTENT * len(container.letters):
+        return False
+    pieces = Counter(book for each in container.contents for book in each.books)
+    return all(any(pieces[book] == 1 for book in form.books) for form in (one, other))
+
+
+def _titles_are_set_alike(one: _Form, other: _Form) -> bool:
+    """A book that has one title in capitals has the next so too. If not, that may be a running head or a subheading."""
+    in_capitals = {each.book: _is_in_capitals(each.title) for each in one.printings.values() if each.title}
+    beside = [each for each in other.printings.values() if each.title and each.book in in_capitals]
+    return all(_is_in_capitals(each.title) == in_capitals[each.book] for each in beside)
+
+
+def _is_in_capitals(title: str) -> bool:
+    return sum(map(str.isupper, title)) > sum(map(str.islower, title))

@@ -21,7 +21,7 @@ class Work(models.Model):
 class RememberedPrinting(models.Model):
     """A poem as it once was. Ids and numbers change when poems are cut anew, so it is found again by its words."""
 
-    book = models.ForeignKey(Book, models.CASCADE, related_name="+")
+    book = models.ForeignKey(Book, models.CASCADE, related_name="%(class)ss")
     work = models.ForeignKey(Work, models.PROTECT, related_name="+", help_text="Its work at the time.")
     pages = models.JSONField(help_text="The ids of its pages.")
     text = models.TextField()

@@ -15,6 +15,7 @@ import { SearchTab } from "../search/SearchTab";
 import { ActionButton } from "../ui/forms";
 import { NavLink, Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
+import { WorkList } from "../works/WorkList";
 import { AddBooks } from "./AddBooks";
 import { BookList } from "./BookList";
 import { Imports, pollMs } from "./Imports";
@@ -36,6 +37,7 @@ function TabContent({ collection, tab }: Props): VNode | null {
   if (tab === "releases") return <PoetryReleases collection={collection.id} />;
   if (!collection.books) return null;
   if (tab === "poems") return <PoemList collection={collection.id} />;
+  if (tab === "works") return <WorkList collection={collection.id} />;
   if (tab === "search") return <SearchTab collection={collection.id} />;
   return <BookList collection={collection} />;
 }
@@ -94,6 +96,7 @@ function CollectionTabs({ collection, tab, mayBrowsePoems }: Props & { mayBrowse
         <nav class="tabs" aria-label="Collection">
           <NavLink to={`collections/${id}`}>Books</NavLink>
           <NavLink to={`collections/${id}/poems`}>Poems found</NavLink>
+          <NavLink to={`collections/${id}/works`}>Works</NavLink>
           <NavLink to={`collections/${id}/search`}>Search</NavLink>
           <NavLink to={`collections/${id}/releases`}>Releases</NavLink>
           {(isAdmin || tab === "activity") && <NavLink to={`collections/${id}/activity`}>Activity</NavLink>}

@@ -6,7 +6,7 @@ import { Author, CheckTag, OcrTag } from "./marks";
 
 export const poemAddress = (book: number, number: number): string => siteUrl(`books/${book}/poems/${number}`);
 
-export const leavesOf = ({ leaves }: PoemSummary): string =>
+export const leavesOf = ({ leaves }: { leaves: number[] }): string =>
   leaves.length > 1 ? `leaves ${leaves[0]}–${leaves.at(-1)}` : `leaf ${leaves[0]}`;
 
 export function PoemCards({ poems, search }: { poems: PoemSummary[]; search?: (place: number) => string }): VNode {
@@ -28,7 +28,8 @@ export function PoemCards({ poems, search }: { poems: PoemSummary[]; search?: (p
               <div class="row tags">
                 <CheckTag of={poem} />
                 <OcrTag quality={poem.ocr_quality} />
-                {poem.printings > 1 && <span class="tag positive">{plural(poem.printings, "printing")}</span>}
+                {poem.books > 1 && <span class="tag positive">In {plural(poem.books, "book")}</span>}
+                {poem.excerpt && <span class="tag">Excerpt</span>}
               </div>
             </footer>
           </a>

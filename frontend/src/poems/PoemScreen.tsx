@@ -12,10 +12,11 @@ import { siteUrl } from "../paths";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Shell } from "../ui/Shell";
 import { Loaded, Problem } from "../ui/states";
+import { OtherPrintings, workOfPoem } from "../works/OtherPrintings";
 import { editorAddress } from "./editor/address";
 import { Author, CheckTag, OcrTag } from "./marks";
 import { neighbourOf } from "./neighbours";
-import { leavesOf, PoemCards } from "./PoemCards";
+import { leavesOf } from "./PoemCards";
 import { Verse } from "./Verse";
 
 const CORRECTED = { lines: "Lines corrected", title: "Title set", author: "Author set" };
@@ -36,6 +37,7 @@ function PoemView({ poem }: { poem: Poem }): VNode {
   const keys = [
     { key: "p", does: "Correct the poem", run: () => route(editorAddress(book.id, firstPage, poem.first_line)) },
     { key: "e", does: "Correct the text", run: () => route(correctPath(book.id, firstPage, poem.first_line)) },
+    { key: "o", does: "Its work", run: () => route(workOfPoem(poem.summary.work, poem.id)) },
     { key: "w", does: "Whole pages", run: () => setWholePages(!wholePages) },
     { key: "ArrowLeft", does: `${noun} before`, run: () => stepping.mutate(() => step(-1)) },
     { key: "ArrowRight", does: `${noun} after`, run: () => stepping.mutate(() => step(1)) },
@@ -102,12 +104,7 @@ function PoemView({ poem }: { poem: Poem }): VNode {
               {poem.corrections.map(({ by, what, at }) => ` ${CORRECTED[what]} by ${by}, ${when(at)}.`)}
             </small>
           </section>
-          {poem.reprints.length > 0 && (
-            <section class="stack" aria-label="Reprints">
-              <h2>Also printed, whole or in part</h2>
-              <PoemCards poems={poem.reprints} />
-            </section>
-          )}
+          <OtherPrintings work={poem.summary.work} poem={poem.id} />
         </div>
       </div>
       {help && <KeyHelp shortcuts={keys} hint="Click a page to see it at full size." onClose={() => setHelp(false)} />}

@@ -10,7 +10,9 @@ function Side({ of, here }: { of: Decision["moved"]; here: number }): VNode {
   return (
     <>
       {of.work && of.work !== here ? <a href={workAddress(of.work)}>{name}</a> : name}{" "}
-      <small>(<bdi>{titleOf(of.book)}</bdi>)</small>
+      <small>
+        (<bdi>{titleOf(of.book)}</bdi>)
+      </small>
     </>
   );
 }

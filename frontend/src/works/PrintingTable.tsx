@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { count, titleOf } from "../format";
-import { poemAddress } from "../poems/PoemCards";
-import { ExtentTag, nameOf, placeOf, type Printing, printingName } from "./describing";
+import { leavesOf, poemAddress } from "../poems/PoemCards";
+import { ExtentTag, nameOf, type Printing, printingName } from "./describing";
 
 export type Side = "left" | "right";
 
@@ -40,7 +40,9 @@ export function PrintingTable({ printings, shown, onShow }: Props): VNode {
             <th scope="row">
               <span class="work-line">
                 <cite dir="auto">{titleOf(printing.book)}</cite>
-                <small>{[severalCollections && printing.collection_name, placeOf(printing)].filter(Boolean).join(" · ")}</small>
+                <small>
+                  {[severalCollections && printing.collection_name, leavesOf(printing)].filter(Boolean).join(" · ")}
+                </small>
               </span>
             </th>
             <td>

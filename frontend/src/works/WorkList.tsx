@@ -121,7 +121,7 @@ export function WorkList({ collection }: { collection: number }): VNode {
   const wayBack = `?${new URLSearchParams({ list: String(collection), filters: String(new URLSearchParams(urlParams)) })}`;
   return (
     <div class="stack wide" ref={screen}>
-      <PoemFilters collection={collection} urlParams={urlParams} onChange={filterBy} withoutSwitch />
+      <PoemFilters collection={collection} urlParams={urlParams} onChange={filterBy} />
       <div class="row">
         <Switch<Order>
           name="Order"

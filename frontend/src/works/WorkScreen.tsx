@@ -71,7 +71,11 @@ function WorkView({ work }: { work: Work }): VNode {
     corrections.push({ key: "j", does: "Join another work", run: () => setDialog("join") });
     if (pair) corrections.push({ key: "s", does: "Split", run: () => setDialog("split") });
     if (lastDecision) {
-      corrections.push({ key: "u", does: `Undo the ${lastDecision.action}`, run: () => undoing.mutate(lastDecision.id) });
+      corrections.push({
+        key: "u",
+        does: `Undo the ${lastDecision.action}`,
+        run: () => undoing.mutate(lastDecision.id),
+      });
     }
   }
   const toggles = TOGGLES.map(({ name, ...shortcut }) => ({

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Schemas } from "../api/types";
 import { count, plural, titleOf } from "../format";
 import { siteUrl } from "../paths";
+import { leavesOf } from "../poems/PoemCards";
 
 export type Work = Schemas["WorkInfo"];
 export type WorkSummary = Schemas["WorkSummary"];
@@ -23,13 +24,9 @@ export function booksOf({ books, whole_books }: WorkSummary): string {
   return `${plural(books, "book")}, whole in ${count(whole_books)}`;
 }
 
-export function placeOf({ leaves }: Printing): string {
-  return leaves.length > 1 ? `leaves ${leaves[0]}–${leaves.at(-1)}` : `leaf ${leaves[0]}`;
-}
-
 /** Enough to tell a printing from the others of its work. */
 export function printingName(printing: Printing): string {
-  return [printing.book.year, titleOf(printing.book), placeOf(printing)].filter(Boolean).join(" · ");
+  return [printing.book.year, titleOf(printing.book), leavesOf(printing)].filter(Boolean).join(" · ");
 }
 
 export function ExtentTag({ of: { extent } }: { of: Printing }): VNode {

@@ -37,6 +37,18 @@ def test_the_pieces_of_a_poem_that_one_book_breaks_stay_together():
     assert firsts(whole, (FERRY, "The Ferry"), (ORCHARD, "THE FERRY (continued)")) == [0, 0, 0]
 
 
+def test_a_running_head_is_not_taken_for_the_title_of_another_poem():
+    def works(second_title):
+        printings = [
+            Printing(f"{FERRY}\n{ORCHARD}", 1),
+            Printing(FERRY, 2, "FERRY"),
+            Printing(ORCHARD, 2, second_title),
+        ]
+        return [each.first for each in group_printings(printings)]
+
+    assert (works("Amy Lowell"), works("ORCHARD")) == ([0, 0, 0], [0, 0, 2])
+
+
 def test_many_different_excerpts_all_find_their_poem():
     poem = f"{FERRY}\n{ORCHARD}\n{SAILOR}"
     excerpts = [lines_of(poem, start, start + size) for size in (3, 6) for start in range(17)]

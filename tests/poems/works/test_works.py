@@ -205,6 +205,14 @@ def test_a_work_keeps_its_id_when_its_first_books_are_deleted(admin, books):
     assert not Poem.objects.filter(excerpt=True).exists()
 
 
+def test_a_book_with_a_decision_in_force_is_not_deleted_unasked(admin, books):
+    decision = split(admin, poem_of("report", 1))
+    route = f"/api/books/{poem_of('report').book_id}/"
+    assert "1 poem correction" in admin.client.delete(route).json()["detail"]
+    undo(admin, decision)
+    assert admin.client.delete(route).status_code == 204
+
+
 def test_the_export_has_one_row_a_work_with_a_checked_printing_first(admin, books):
     def ferry_row():
         (row,) = map(json.loads, admin.download("works/export/works.jsonl?min_books=2").splitlines())
