@@ -57,7 +57,9 @@ class Migration(migrations.Migration):
                 ("text", models.TextField()),
                 (
                     "book",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="%(class)ss", to="corpus.book"),
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="%(class)ss", to="corpus.book"
+                    ),
                 ),
                 (
                     "work",
@@ -118,7 +120,9 @@ class Migration(migrations.Migration):
                 ("title", models.TextField(blank=True)),
                 (
                     "book",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="%(class)ss", to="corpus.book"),
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="%(class)ss", to="corpus.book"
+                    ),
                 ),
                 (
                     "poem",

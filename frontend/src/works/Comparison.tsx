@@ -24,13 +24,14 @@ const SIGNS: Record<LinePair["status"], [sign: string, meaning: string]> = {
 function summaryOf(lines: LinePair[]): string {
   const countOf = (status: LinePair["status"]): number => lines.filter((line) => line.status === status).length;
   if (countOf("same") === lines.length) return `No differences in ${plural(lines.length, "line")}.`;
-  const others = [
+  const kinds = [
+    [countOf("same"), "the same"],
     [countOf("changed"), "different"],
     [countOf("left_only"), "only on the left"],
     [countOf("right_only"), "only on the right"],
   ] as const;
-  const parts = others.filter(([number]) => number > 0).map(([number, what]) => `, ${count(number)} ${what}`);
-  return `${plural(countOf("same"), "line")} the same${parts.join("")}.`;
+  const parts = kinds.filter(([number]) => number > 0).map(([number, what]) => `${count(number)} ${what}`);
+  return `Lines: ${parts.join(", ")}.`;
 }
 
 function LineCells({ line, Mark }: { line: LinePair["left"]; Mark: "del" | "ins" }): VNode {

@@ -124,11 +124,13 @@ function WorkView({ work }: { work: Work }): VNode {
       {work.decisions.length > 0 && <Decisions work={work} onUndo={undoing.mutate} />}
       {pair ? (
         <section class="card" aria-label="Side by side">
-          <div class="heading">
+          <div class="row spread">
             <h2>Side by side</h2>
-            {toggles.map((toggle) => (
-              <ShortcutButton key={toggle.key} of={toggle} pressed={toggle.on} />
-            ))}
+            <div class="row">
+              {toggles.map((toggle) => (
+                <ShortcutButton key={toggle.key} of={toggle} pressed={toggle.on} />
+              ))}
+            </div>
           </div>
           <Comparison left={pair.left} right={pair.right} options={options} />
         </section>
