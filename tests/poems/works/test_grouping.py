@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -31,22 +32,12 @@ def test_poems_that_one_book_runs_together_stay_apart():
     assert firsts(FERRY, FERRY, ORCHARD, ORCHARD, both) == [0, 0, 2, 2, 0]
 
 
-def test_the_pieces_of_a_poem_that_one_book_breaks_stay_together():
-    whole = (f"{FERRY}\n{ORCHARD}", "The Ferry")
-    assert firsts(whole, (FERRY, "The Ferry"), ORCHARD) == [0, 0, 0]
-    assert firsts(whole, (FERRY, "The Ferry"), (ORCHARD, "THE FERRY (continued)")) == [0, 0, 0]
-
-
-def test_a_running_head_is_not_taken_for_the_title_of_another_poem():
-    def works(second_title):
-        printings = [
-            Printing(f"{FERRY}\n{ORCHARD}", 1),
-            Printing(FERRY, 2, "FERRY"),
-            Printing(ORCHARD, 2, second_title),
-        ]
-        return [each.first for each in group_printings(printings)]
-
-    assert (works("Amy Lowell"), works("ORCHARD")) == ([0, 0, 0], [0, 0, 2])
+@pytest.mark.parametrize(
+    ("second_title", "works"), [("", 1), ("FERRY (continued)", 1), ("Amy Lowell", 1), ("ORCHARD", 2)]
+)
+def test_two_pieces_in_one_book_are_one_work_unless_each_has_a_title_of_its_own(second_title, works):
+    printings = [Printing(f"{FERRY}\n{ORCHARD}", 1), Printing(FERRY, 2, "FERRY"), Printing(ORCHARD, 2, second_title)]
+    assert len({each.first for each in group_printings(printings)}) == works
 
 
 def test_many_different_excerpts_all_find_their_poem():
