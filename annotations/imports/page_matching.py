@@ -138,7 +138,7 @@ class PageMatcher:
         page = f"{document.meta['book']}, {number}"
         if matches:
             raise FormatError(f"{page}, is in several of the project's collections; add a collection column")
-        raise FormatError(f"{page}, is not here; add its book first")
+        raise FormatError(f"{page}, is not here; check its number, or add its book")
 
     def _named_pages(self, document: Document) -> list[_NamedPage]:
         """Return the pages that have the document's book and its leaf or index."""

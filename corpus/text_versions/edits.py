@@ -1,7 +1,7 @@
 """The difference between two texts, as edits. Words are matched first, so that a word that stayed is never touched."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, product, starmap
 from typing import NamedTuple
 
 import regex
@@ -10,6 +10,10 @@ from rapidfuzz.distance import Indel, Levenshtein
 Range = tuple[int, int]
 
 _TOKEN = regex.compile(r"\w+|\S")
+_WORD = regex.compile(r"\S+")
+_LEAST_LIKENESS = 0.5
+_MOST_PAIRS = 100
+_EXTRA_EDITS = 2
 
 
 class Edit(NamedTuple):
@@ -114,7 +118,7 @@ def _edits_in_gap(old: str, new: str, gap: Edit, is_ambiguous: bool) -> list[Edi
     after = new[gap.new_start : gap.new_end]
     if before == after:
         return []
-    edits = [_without_shared_space(before, after)] if is_ambiguous else _character_edits(before, after)
+    edits = [_without_shared_space(before, after)] if is_ambiguous else _word_edits(before, after)
     return [edit.shifted(gap.start, gap.new_start) for edit in edits]
 
 
@@ -126,6 +130,36 @@ def _without_shared_space(before: str, after: str) -> Edit:
     if before[len(before) - tail :] != after[len(after) - tail :]:
         tail = 0
     return Edit(head, len(before) - tail, head, len(after) - tail)
+
+
+def _word_edits(before: str, after: str) -> list[Edit]:
+    """Keep a mended word's edits within it, or its letters would be matched with those of a word added beside it."""
+    if pair := _mended_word(before, after):
+        rest = Edit(pair.end, len(before), pair.new_end, len(after))
+        parts = [Edit(0, pair.start, 0, pair.new_start), pair, rest]
+        texts = [(before[part.start : part.end], after[part.new_start : part.new_end]) for part in parts]
+        # Words that were only split or joined cost far less as characters.
+        if sum(starmap(Levenshtein.distance, texts)) <= Levenshtein.distance(before, after) + _EXTRA_EDITS:
+            return [
+                edit.shifted(part.start, part.new_start)
+                for part, (old, new) in zip(parts, texts, strict=True)
+                for edit in _word_edits(old, new)
+            ]
+    return _character_edits(before, after)
+
+
+def _mended_word(before: str, after: str) -> Edit | None:
+    """The two words that are most alike, if a word was added or removed as well."""
+    old_words = list(_WORD.finditer(before))
+    new_words = list(_WORD.finditer(after))
+    if len(old_words) == len(new_words) or not 0 < len(old_words) * len(new_words) <= _MOST_PAIRS:
+        return None
+    likeness = {
+        Edit(*old.span(), *new.span()): Indel.normalized_similarity(old[0], new[0])
+        for old, new in product(old_words, new_words)
+    }
+    best = max(likeness, key=likeness.__getitem__)
+    return best if likeness[best] >= _LEAST_LIKENESS else None
 
 
 def _character_edits(before: str, after: str) -> list[Edit]:

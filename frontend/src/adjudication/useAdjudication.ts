@@ -57,7 +57,8 @@ export interface AdjudicationState extends AdjudicationProps {
 
 /** If the text has been corrected since, the decision's offsets no longer fit, and its disputes are open again. */
 function resumed({ ruling, about, textVersion = 0 }: KeptDecision, now: Case): Decision {
-  if (textVersion < now.page.text_version) return { ...firstDecision(now), known: ruling.known, comment: ruling.comment };
+  if (textVersion < now.page.text_version)
+    return { ...firstDecision(now), known: ruling.known, comment: ruling.comment };
   return carryOver(ruling, about, now);
 }
 

@@ -110,6 +110,8 @@ def test_word_boxes_and_tokens_follow_the_edits(texts):
     [
         ("to [Londou], then", "to London, then", "London", True),
         ("to [London] then", "to London, then", "London", False),
+        ("[Tlie] road", "The long road", "The", True),
+        ("of[the] road", "of the road", "the", False),
         ("[Tom] met Tom", "Tom met Tim", "Tom", False),
         ("Tom [Tom]", "Tim Tom", "Tom", False),
         ("[Tom] Tom ran", "Tom ran", "Tom", True),

@@ -105,7 +105,7 @@ function SpanCase({ words, ...props }: AdjudicationProps & { words: Words }): VN
       sidePanel={
         mayDecide ? (
           <>
-            <ChangedSpans editor={editor} how="Check them. Saving the gold clears the marks." />
+            <ChangedSpans editor={editor} how="Have a look, then save the gold." />
             <SpanLabels labels={labels} editor={editor} onChoose={choose} />
             <LikelyErrorsOnPage project={project} page={caseInfo.page.id} editor={editor} />
             {editor.active.value && (

@@ -41,7 +41,7 @@ function Training({ project, learning }: Props): VNode {
       <p class="muted">
         {model && `It learned from ${plural(model.pages, "page")}. `}
         {plan.recipe === "none"
-          ? "Training is turned off. An admin can choose a kind of model under Settings."
+          ? "Training is turned off. An admin can choose a kind of model under Set up › Settings."
           : `A model suggests spans, and chooses pages that it is unsure of. ${
               due && !training ? `The next is trained after ${plural(due, "more answer")}.` : ""
             }`}

@@ -207,7 +207,7 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
           </p>
         )}
         <SentBack task={task} how="Change what you wish, and save the page again." />
-        <ChangedSpans editor={editor} how="Check them. Saving the page clears the marks." />
+        <ChangedSpans editor={editor} how="Have a look, then save the page." />
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
         <DraftNotice tasks={tasks} task={task} how="Enter saves it." />
         <Inspector editor={editor} labels={project.labels} actions={actions} edges={edges} />
