@@ -9,13 +9,11 @@ from typing import Any
 
 from django.db import transaction
 
-from api_base.refusals import Conflict
 from corpus.actions import announce_description, delete_files
-from corpus.models import Book, Page, TextVersion
-from corpus.text_versions.correcting import undo_version
-from corpus.text_versions.new_ocr import undo_new_ocr
+from corpus.models import Book, Page
+from corpus.text_versions.correcting import undo_versions
 from corpus.text_versions.storing import layout_in_size, lock_page
-from operations.steps import STEP_KINDS, Undone, kept, taken_back
+from operations.steps import STEP_KINDS, Undone, taken_back
 
 
 def restore_description(book_id: int, before: dict[str, Any], after: dict[str, Any]) -> Undone:
@@ -44,21 +42,17 @@ def remove_added_scans(book_id: int, before: dict[str, Any], pages: list[dict[st
     return taken_back("scan", len(pages))
 
 
-def undo_correction(page_id: int, number: int) -> Undone:
-    """A line that has been corrected again since keeps its newer text."""
-    version = TextVersion.objects.filter(page=page_id, number=number).select_related("page", "operation").first()
-    if not version:
-        return Undone()
-    try:
-        undo_version(version.page, number, None, version.operation)
-    except Conflict:
-        return kept("corrected page")
-    return taken_back("corrected page")
+def undo_corrections(book_id: int, version_ids: list[int]) -> Undone:
+    return undo_versions(book_id, version_ids, "corrected page")
+
+
+def undo_new_ocr(book_id: int, version_ids: list[int]) -> Undone:
+    return undo_versions(book_id, version_ids, "page of new OCR")
 
 
 STEP_KINDS.update(
     book_described=restore_description,
     scans_added=remove_added_scans,
-    text_corrected=undo_correction,
+    text_corrected=undo_corrections,
     ocr_replaced=undo_new_ocr,
 )

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from api_base.refusals import Conflict, Refusal
-from corpus.models import Page, TextVersion, VersionSource
+from corpus.models import Book, Page, TextVersion, VersionSource
 from corpus.text_versions.edits import Edit, find_edits, line_edits
 from corpus.text_versions.reading import TextVersionInfo, carry_lines, history, text_at
 from corpus.text_versions.refinding import with_corrections
@@ -23,6 +23,7 @@ from corpus.text_versions.storing import (
 )
 from formats.page import printable_words
 from operations.models import Operation
+from operations.steps import Undone
 
 _WORD = re.compile(r"\S+")
 _LINE_BREAK = re.compile(r"[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
@@ -37,20 +38,36 @@ def correct_lines(
     A line that already reads so is left alone, which makes a retry safe. One that has changed otherwise is a conflict.
     """
     page = lock_page(page.pk)
-    present = present_wording(page)
+    version = _add_correction(page, base_version, lines, by, operation)
+    _record(page.book_id, [version] if version else [], operation)
+    return page
+
+
+def correct_pages(book: Book, lines_by_page: Mapping[Page, Mapping[int, str]], by: User, operation: Operation) -> None:
+    """Correct several locked pages in one step, so that what follows a book's text is redone only once."""
+    added = (_add_correction(page, page.text_version, lines, by, operation) for page, lines in lines_by_page.items())
+    _record(book.pk, [version for version in added if version], operation)
+
+
+def _add_correction(
+    page: Page, base_version: int, lines: Mapping[int, str], by: User, operation: Operation | None
+) -> TextVersion | None:
     changes = _changes_to_make(page, base_version, lines)
     if not changes:
-        return page
+        return None
+    present = present_wording(page)
     correctors = dict(present.corrected_lines)
     for line in changes:
         correctors[line] = list(dict.fromkeys([*correctors.get(line, []), by.pk]))
     new = with_lines(present, changes, correctors)
     edits = line_edits(present.text, new.text)
-    version = add_version(page, new, edits, source=VersionSource.CORRECTION, author=by, operation=operation)
-    if operation:
-        operation.add_step("text_corrected", page_id=page.pk, number=version.number)
-    announce_change(page.book_id, [page.pk])
-    return page
+    return add_version(page, new, edits, source=VersionSource.CORRECTION, author=by, operation=operation)
+
+
+def _record(book_id: int, versions: list[TextVersion], operation: Operation | None) -> None:
+    if operation and versions:
+        operation.add_step("text_corrected", book_id=book_id, version_ids=[version.pk for version in versions])
+    announce_change(book_id, [version.page_id for version in versions])
 
 
 def _changes_to_make(page: Page, base_version: int, lines: Mapping[int, str]) -> dict[int, str]:
@@ -86,12 +103,27 @@ def clean_line(page: Page, old: str, typed: str) -> str:
 def undo_version(page: Page, number: int, by: User | None, operation: Operation | None = None) -> Page:
     """Take one version back, and keep what later ones changed elsewhere. Returns the fresh page. Safe to retry."""
     page = lock_page(page.pk)
-    if take_back(page, number, by, operation):
+    if _take_back(page, number, by, operation):
         announce_change(page.book_id, [page.pk])
     return page
 
 
-def take_back(page: Page, number: int, by: User | None, operation: Operation | None) -> bool:
+def undo_versions(book_id: int, version_ids: list[int], noun: str) -> Undone:
+    """Undo a step of an operation. A page whose later changes are in the way keeps its text. `noun` counts pages."""
+    undone = Undone()
+    changed = []
+    for version in TextVersion.objects.filter(pk__in=version_ids).select_related("operation").order_by("pk"):
+        try:
+            if _take_back(lock_page(version.page_id), version.number, None, version.operation):
+                changed.append(version.page_id)
+        except Conflict:
+            undone.kept[noun] += 1
+    undone.taken_back[noun] = len(changed)
+    announce_change(book_id, changed)
+    return undone
+
+
+def _take_back(page: Page, number: int, by: User | None, operation: Operation | None) -> bool:
     """The page must be locked. Returns False if the version was undone already."""
     versions = history(page)
     listed = next((version for version in versions if version.number == number), None)

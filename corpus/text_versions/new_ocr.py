@@ -1,4 +1,4 @@
-"""Making other OCR the new version of a book's text, with people's corrections kept, and taking that back."""
+"""Making other OCR the new version of a book's text, with people's corrections kept."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,7 @@ from django.db import transaction
 from more_itertools import chunked
 from rapidfuzz.distance import Indel
 
-from api_base.refusals import Conflict
 from corpus.models import Book, Page, TextVersion, VersionSource
-from corpus.text_versions.correcting import take_back
 from corpus.text_versions.edits import find_edits
 from corpus.text_versions.reading import ocr_text
 from corpus.text_versions.refinding import with_corrections
@@ -19,7 +17,6 @@ from formats.errors import FormatError
 from formats.messages import counted, first_few
 from jobs.pacing import let_others_write
 from operations.models import Operation
-from operations.steps import Undone
 
 _PAGES_PER_TRANSACTION = 40  # so that people can go on labelling
 _LEAST_LIKENESS = 0.55  # two unrelated pages in one language have about 0.45
@@ -111,18 +108,3 @@ def _add_ocr_version(page: Page, new: Wording, text_as_read: str, operation: Ope
         author=operation.done_by,
         operation=operation,
     )
-
-
-def undo_new_ocr(book_id: int, version_ids: list[int]) -> Undone:
-    """A page keeps the new OCR if a correction made since has no line in the old, or if it has had newer OCR."""
-    undone = Undone()
-    changed = []
-    for version in TextVersion.objects.filter(pk__in=version_ids).select_related("operation").order_by("pk"):
-        try:
-            if take_back(lock_page(version.page_id), version.number, None, version.operation):
-                changed.append(version.page_id)
-        except Conflict:
-            undone.kept["page of new OCR"] += 1
-    undone.taken_back["page of new OCR"] = len(changed)
-    announce_change(book_id, changed)
-    return undone

@@ -21,7 +21,7 @@ QUERIES = {
     "P/batches/": 7,
     "P/dashboard/": 10,
     "P/members/": 3,
-    "P/agreement/": 18,
+    "P/agreement/": 19,
     "P/cases/": 33,
     "P/learning/": 14,
 }

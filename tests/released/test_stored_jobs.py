@@ -42,7 +42,7 @@ STEP_KEYS = {
     "query_reworded": ["topic_id", "before", "after"],
     "run_uploaded": ["run_id", "last_candidate"],
     "scans_added": ["book_id", "before", "pages"],
-    "text_corrected": ["page_id", "number"],
+    "text_corrected": ["book_id", "version_ids"],
     "texts_added": ["project_id", "book_id"],
     "texts_pooled": ["project_id", "page_ids"],
 }

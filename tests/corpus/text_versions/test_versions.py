@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from api_base.refusals import Conflict, Refusal
 from corpus.models import Book, Collection, Page
-from corpus.text_versions.correcting import correct_lines, undo_version
+from corpus.text_versions.correcting import correct_lines, correct_pages, undo_version
 from corpus.text_versions.reading import carry_lines, correctors, history, imported_text, ocr_text
+from operations.recording import record
 from retrieval.indexes.job_kinds import ensure_index
 from retrieval.indexes.loading import load_segment
 from retrieval.indexes.updating import is_behind
@@ -34,7 +35,7 @@ def as_new_version(path, **options):
     return json.loads(out.getvalue())
 
 
-def undo_last_import(admin):
+def undo_last_operation(admin):
     route = f"collections/{Collection.objects.get().pk}/operations/"
     return admin.post(f"{route}{admin.get(route)['operations'][0]['id']}/undo/")
 
@@ -67,6 +68,18 @@ def test_corrections_of_other_lines_merge_and_those_of_one_line_conflict(admin):
     assert admin.get(f"pages/{page.pk}/words/", text_version=0)["offsets"] == [[0, 3], [4, 7]]
 
 
+def test_pages_that_are_corrected_in_one_step_are_undone_unless_changed_since(admin):
+    collection = add_book("book", ["tbe sea", "tbe sky"])
+    operation = record(collection.job_subject, "mend_text", "Mended.", admin.user)
+    pages = list(Page.objects.order_by("pk"))
+    correct_pages(pages[0].book, {page: {0: page.text.replace("tbe", "the")} for page in pages}, admin.user, operation)
+    correct_lines(pages[1], 1, {0: "the blue sky"}, admin.user)
+    undone = undo_last_operation(admin)
+    assert (undone["taken_back"], undone["kept"]) == ({"corrected page": 1}, {"corrected page": 1})
+    assert [page.text for page in Page.objects.order_by("pk")] == ["tbe sea", "the blue sky"]
+    assert history(first_page())[0].author == "admin"
+
+
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(st.integers(0, 2), st.text("ab 𝔗,", max_size=8)), min_size=1, max_size=4))
 def test_undoing_restores_the_text_and_its_boxes(admin, corrections):
@@ -91,7 +104,7 @@ def test_a_corrected_book_is_still_known_and_gains_scans(admin, folders):
     assert first_page().with_layout().words == page.text.split()
     assert first_page().with_layout().boxes == pytest.approx(boxes / 2, abs=1)
     correct_lines(page, 1, {0: "The calm sea"}, admin.user)
-    undo_last_import(admin)
+    undo_last_operation(admin)
     assert (first_page().width, first_page().with_layout().words[:3]) == (1000, ["The", "calm", "sea"])
 
 
@@ -120,7 +133,7 @@ def test_better_ocr_is_a_new_version_only_when_asked_and_keeps_corrections(admin
     assert as_new_version(new)["unchanged"] == ["book"]
 
     correct_lines(page, 2, {1: "The sea is calm to-night."}, admin.user)
-    undo_last_import(admin)
+    undo_last_operation(admin)
     assert first_page().text == corrected.text.replace("Tlie sea is calm to-night", "The sea is calm to-night.")
     assert ocr_text(first_page()) == OLD
     assert run_import(new)[0]["failed"]
@@ -136,7 +149,7 @@ def test_a_book_with_another_number_of_pages_is_no_new_version(folders):
 
 def test_a_corrected_book_outlives_the_undo_of_its_import_and_is_deleted_only_if_confirmed(admin, folders):
     page = correct_lines(first_page(), 0, {0: "The sea"}, admin.user)
-    assert undo_last_import(admin)["kept"] == {"book": 1}
+    assert undo_last_operation(admin)["kept"] == {"book": 1}
     assert "1 corrected page" in admin.send("delete", f"books/{page.book_id}/", 409)["detail"]
     admin.send("delete", f"books/{page.book_id}/?with_corrections=true")
     assert not Book.objects.exists()
