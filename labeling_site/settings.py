@@ -57,6 +57,7 @@ TASK_KINDS = [
     "task_kinds.relevance.kind.Relevance",
     "task_kinds.preference.kind.Preference",
     "task_kinds.line_roles.kind.LineRoles",
+    "task_kinds.transcription.kind.Transcription",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

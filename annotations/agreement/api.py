@@ -81,7 +81,7 @@ def _cached_report(snapshot: Snapshot, question: Question) -> AgreementReport:
     labels = [(each.name, each.positive, each.region, each.merged_into_id) for each in snapshot.labels.values()]
     people = list(project.memberships.values_list("user__username", "stand_in", "withdrawn"))
     asked = (project.pk, project.created_at, project.target, labels, people, question)
-    key = "agreement/" + hashlib.sha256(repr(asked).encode()).hexdigest()
+    key = "agreement-report/" + hashlib.sha256(repr(asked).encode()).hexdigest()
     last_correction = TextVersion.objects.aggregate(last=Max("pk"))["last"]
     state = (snapshot.last_annotation, snapshot.random_sample_end, project.answer_count, last_correction)
     started = time.time()

@@ -11,7 +11,7 @@ from more_itertools import chunked
 
 from annotations.core.contents import Content, annotation_contents
 from annotations.core.items import items_of
-from annotations.core.kind_parts import Cell, Question
+from annotations.core.kind_parts import AnsweredItem, Cell, Question
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
 from annotations.models import Status
@@ -58,6 +58,7 @@ class Overlap:
         self.people = sorted(set(question.people)) or self.everyone
 
         chosen = [{person: answer for person, answer in each.items() if person in self.people} for each in answered]
+        self._answered = [answers for answers in chosen if answers]
         shared = [answers for answers in chosen if len(answers) > 1]
         self.with_suggestions = sum(answer.with_suggestions for answers in shared for answer in answers.values())
         self.items = [item for some in chunked(shared, _ITEMS_AT_ONCE) for item in self._load(some)]
@@ -84,6 +85,16 @@ class Overlap:
                 answers=compared.answers,
                 counts=compared.counts,
             )
+
+    def answered_items(self) -> Iterator[AnsweredItem]:
+        """Yield every item that a chosen person answered before any feedback, even if nobody else did."""
+        for some in chunked(self._answered, _ITEMS_AT_ONCE):
+            ids = [answer.id for answers in some for answer in answers.values()]
+            contents = annotation_contents(self._snapshot.labels, ids, self._snapshot.text_versions)
+            for answers in some:
+                first = next(iter(answers.values()))
+                by_person = {person: contents[answer.id] for person, answer in answers.items()}
+                yield AnsweredItem(first.unit_id, first.page_id, by_person)
 
     def cells(self, item: SharedItem) -> Iterator[Cell]:
         """Yield the item's entries in the confusion matrix, for each pair of its annotators."""

@@ -14,6 +14,7 @@ from annotations.core.kind_parts import Question
 from annotations.core.snapshot import Snapshot
 from annotations.models import ANSWERED, WORK, BatchSource, Status
 from measures.agreement_scores import AgreementScorer, Counts, Scores, counts_of_pair
+from measures.error_rates import ErrorRates
 
 _MOST_PERIODS = 30
 
@@ -73,6 +74,7 @@ class AgreementReport:
     confusion: list[Confusion]  # `first` and `second` follow `people` if there are two; otherwise they are sorted
     left_out: list[LeftOut]
     helped: int  # how many of the compared answers were made with suggestions on screen
+    error_rates: list[ErrorRates]  # empty unless the answers are texts
 
 
 def agreement_report(snapshot: Snapshot, question: Question | None = None) -> AgreementReport:
@@ -119,6 +121,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
         ],
         periods=[Breakdown(*measured(scorer(by_period[day])), day.isoformat()) for day in sorted(by_period)],
         confusion=[Confusion(*cell, count) for cell, count in sorted(cells.items())],
+        error_rates=agreement.error_rates(overlap.answered_items()),
         helped=overlap.with_suggestions,
         left_out=[LeftOut(what, count) for what, count in left_out.items() if count],
     )

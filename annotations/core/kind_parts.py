@@ -17,6 +17,7 @@ from formats.annotated.reading import Reading
 from formats.datasets import Columns, Row
 from measures.agreement_scores import AgreementScorer, Counts, Scores
 from measures.disputes import Dispute
+from measures.error_rates import ErrorRates
 
 
 class LabelSpec(NamedTuple):
@@ -117,10 +118,17 @@ class Compared(NamedTuple):
     counts: Counts
 
 
+class AnsweredItem(NamedTuple):
+    unit_id: int
+    page_id: int
+    answers: dict[str, Content]  # by person; there may be only one
+
+
 class Agreement(Protocol):
     """Counts agreement, for example by page or by token. Each report gets an instance of its own."""
 
     span_labels: Sequence[str]  # the labels that the overall figures cover; empty unless spans are compared
+    overall_title: str = "All labels"  # what a data card calls the `scores`
     merged_title: str  # what a data card calls the `merged_scores`
 
     @abstractmethod
@@ -151,6 +159,10 @@ class Agreement(Protocol):
     def left_out(self) -> dict[str, int]:
         """What `compare` has passed over so far: counts, by a description."""
 
+    def error_rates(self, items: Iterable[AnsweredItem]) -> list[ErrorRates]:
+        """Only a kind whose answers are texts need give these. The items are loaded as they are read."""
+        return []
+
 
 Export = Callable[[Snapshot], Iterator[bytes]]
 
@@ -161,6 +173,7 @@ class Mark(NamedTuple):
     category: str
     start: int = 0
     end: int = 0
+    words: str = ""  # what the answer says there, if that is not the page's own text
 
 
 class ReleaseFiles(Protocol):

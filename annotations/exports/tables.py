@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation
 from api_base.paging import in_id_order
-from formats.datasets import Row
+from formats.datasets import Columns, Row
 from formats.tables import csv_lines
 
 _ROWS_AT_ONCE = 2000
@@ -19,7 +19,7 @@ _NAMES_OF_TEXTS = ("book", "title", "page_name")
 
 
 class Column(NamedTuple):
-    type: type
+    type: type | list[type]
     field: str  # its path from an annotation
     convert: Callable[[Snapshot, Any], Any] | None = None  # turns the field's value into the cell's
 
@@ -65,7 +65,7 @@ class AnswerTable:
     columns: Mapping[str, Column]
 
     @property
-    def types(self) -> dict[str, type]:
+    def types(self) -> Columns:
         return {name: column.type for name, column in self.columns.items()}
 
     def rows(self, snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Row]:

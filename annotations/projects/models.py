@@ -9,6 +9,7 @@ from measures.splits import TRAIN
 
 class Project(models.Model):
     kind = models.CharField(max_length=30, help_text="The name of its task kind.")
+    kind_settings = models.JSONField(default=dict, help_text="Set by its template, and read only by its kind.")
     source_project = models.ForeignKey(
         "self", models.PROTECT, null=True, related_name="followers", help_text="Its positives are this one's pool."
     )

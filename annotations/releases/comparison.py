@@ -77,10 +77,10 @@ class _Gold:
 
     def _quotes(self, row: Row) -> frozenset[_Quote]:
         quotes = set()
-        for name, start, end in self._kind.release.marks(row):
+        for name, start, end, words in self._kind.release.marks(row):
             category = self._categories.get(name, name)
             self.names[category] = name
-            quotes.add(_Quote(start, end, category, row["text"][start:end]))
+            quotes.add(_Quote(start, end, category, words or row["text"][start:end]))
         return frozenset(quotes)
 
     def only_here(self, place: _Place, other: "_Gold") -> list[str]:

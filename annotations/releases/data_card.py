@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 
 from annotations.agreement.report import AgreementReport
 from annotations.core.items import Items
-from annotations.core.kind_parts import ReleaseFiles
+from annotations.core.kind_parts import Agreement, ReleaseFiles
 from annotations.core.task_kind import TaskKind
 from annotations.releases.front_matter import project_front_matter
 from annotations.releases.manifest import Manifest
 from annotations.releases.markdown import escaped, markdown_table
 from measures.agreement_scores import Scores
+from measures.error_rates import ErrorRates
 from measures.intervals import Estimate
 from measures.splits import SPLITS
 
@@ -51,7 +52,7 @@ _MEASURES = {
 
 
 def data_card(
-    kind: TaskKind, manifest: Manifest, report: AgreementReport, merged_title: str, files: Collection[str]
+    kind: TaskKind, manifest: Manifest, report: AgreementReport, agreement: Agreement, files: Collection[str]
 ) -> str:
     options = manifest["options"]
     sections = [
@@ -62,7 +63,8 @@ def data_card(
         f"Licence: {escaped(options['licence']) or 'not stated'}.",
         *_counts(kind.items, manifest),
         *kind.items.describe_sampling(manifest),
-        *_agreement(report, merged_title),
+        *_agreement(report, agreement),
+        *_error_rates(report.error_rates),
         *_effort(manifest),
         *_files(kind.release, manifest, files),
     ]
@@ -109,12 +111,12 @@ def _intervals(scores: Scores) -> str:
     return f"none: {scores.cohen.no_interval}" if scores.cohen.no_interval else f"by {scores.resampled_by}"
 
 
-def _agreement(report: AgreementReport, merged_title: str) -> list[str]:
+def _agreement(report: AgreementReport, agreement: Agreement) -> list[str]:
     if not report.overall.scores.pages:
         return ["## Agreement", "No page was labelled independently by two people, so agreement is unknown."]
     views = {
-        "All labels": report.overall.scores,
-        merged_title: report.overall.positive_or_not,
+        agreement.overall_title: report.overall.scores,
+        agreement.merged_title: report.overall.positive_or_not,
         "Random sample": report.random_sample.scores,
     }
     columns: dict[str, Scores] = {name: scores for name, scores in views.items() if scores and scores.pages}
@@ -134,6 +136,31 @@ def _agreement(report: AgreementReport, merged_title: str) -> list[str]:
         markdown_table(["", *columns], rows),
         markdown_table(["Label", "Cohen's kappa"], [(each.name, _figure(each.scores.cohen)) for each in report.labels]),
         markdown_table(["Left out of agreement", "Count"], [(each.what, each.count) for each in report.left_out]),
+    ]
+
+
+def _percentage(found: Estimate) -> str:
+    if found.value is None:
+        return f"undefined: {found.undefined}"
+    interval = "" if found.low is None else f" ({found.low:.2%} to {found.high:.2%})"
+    return f"{found.value:.2%}{interval}"
+
+
+def _error_rates(rates: list[ErrorRates]) -> list[str]:
+    def compared(row: ErrorRates) -> str:
+        people = " and ".join(row.people)
+        if row.against_ocr:
+            return f"The OCR against {people or 'everyone'}"
+        return people or "Between people"
+
+    if not rates:
+        return []
+    rows = [(compared(row), row.pages, _percentage(row.character_rate), _percentage(row.word_rate)) for row in rates]
+    return [
+        "## Error rates",
+        "Insertions, deletions and substitutions, as a share of the person's text, or of the mean length of two "
+        "people's. The OCR is the text as it was first imported. Intervals are 95%, and need ten books.",
+        markdown_table(["Compared", "Pages", "Character error rate", "Word error rate"], rows),
     ]
 
 

@@ -72,8 +72,8 @@ class ReleaseWriter:
         manifest |= {"agreement": asdict(report.overall), "notes": notes, "reprints_across_splits": reprints}
         self._put("manifest.json", json.dumps(manifest, indent=2, ensure_ascii=False))
         files = {path.name for path in self._folder.iterdir()}
-        merged_title = self._kind.agreement(self._snapshot, Question()).merged_title
-        self._put("README.md", data_card(self._kind, manifest, report, merged_title, files))
+        agreement = self._kind.agreement(self._snapshot, Question())
+        self._put("README.md", data_card(self._kind, manifest, report, agreement, files))
         pack(target, chain(files_in(self._folder), self._images()), self._release.created_at.date())
         return manifest
 

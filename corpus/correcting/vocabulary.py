@@ -16,7 +16,7 @@ _MISREADINGS = [
     pair.split(">")
     for pair in (  # noqa: SIM905 - a list of literals would take a line for each
         "rn>m m>rn in>m ni>m li>h ii>u ii>n ii>h ri>n ti>u cl>d vv>w b>h h>b c>e e>c o>e u>n n>u f>s l>i i>l l>t j>y "
-        "1>l 1>i 0>o 5>s 8>s 6>e u>ll h>ll"
+        "t>i 1>l 1>i 0>o 5>s 8>s 6>e u>ll h>ll"
     ).split()
 ]
 _RAREST_SUGGESTION = 3

@@ -67,6 +67,12 @@ const SAMPLES = {
     answers: [{ spans: [{ ...keats(1), end: 14 }] }, { spans: [{ ...keats(2), end: 14 }] }],
     summary: "1 line",
   },
+  transcription: {
+    labels: [],
+    keys: ["Enter"],
+    answers: [{ value: ["Keats saw Rome"] }, { value: ["Keats saw Home"] }],
+    summary: "1 line",
+  },
   rating: { labels: [], keys: ["4"], answers: [{ value: 4 }, { value: 2 }], summary: "4 of 5" },
 };
 
@@ -102,6 +108,7 @@ describe.each(Object.keys(ALL_KINDS))("the %s kind", (kind) => {
   const common = {
     "GET /api/projects/1/": () => project,
     "GET /api/pages/.*/words/": () => WORDS,
+    "GET /api/pages/.*/lines/": () => ({ text_version: 0, lines: [{ text: PAGE.text, ocr: PAGE.text, box: null }] }),
   };
   const shownTask = () => Number(screen.getByRole("main").dataset.task);
 

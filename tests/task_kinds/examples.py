@@ -68,6 +68,11 @@ def role_answers(labels):
     return [{"spans": role_spans(COUPLET, roles, labels)} for roles in (*COUPLET_ROLES, ["title"])]
 
 
+def transcription_project(admin):
+    add_book("odes", ["The rnoon", "The mooii", "Tlie moon"])
+    return Team(admin, template="transcription")
+
+
 EXAMPLES = {
     "page": one_label(on_pages("genres"), "POETRY", "PROSE"),
     "span": Example(
@@ -85,6 +90,13 @@ EXAMPLES = {
         read_export=lambda row: [line["role"] for line in row["lines"]],
         exported=COUPLET_ROLES,
         marks=2,
+    ),
+    "transcription": Example(
+        transcription_project,
+        answers=lambda labels: ({"value": ["The moon"]}, {"value": ["The moan"]}, {"value": ["The", "moon"]}),
+        read_export=lambda row: row["lines"],
+        exported=(["The moon"], ["The moan"]),
+        main_export="transcriptions.jsonl",
     ),
     "rating": Example(
         on_pages("rating"),

@@ -71,6 +71,7 @@ class ProjectInfo:
     id: int
     name: str
     kind: str = field(metadata={"serializer_field": serializers.ChoiceField(kind_names())})
+    kind_settings: dict[str, str]  # set by its template, such as what a transcription starts from
     source_project: int | None
     instructions: str
     target: str
@@ -102,6 +103,7 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
         id=project.pk,
         name=project.name,
         kind=project.kind,
+        kind_settings=project.kind_settings,
         source_project=project.source_project_id,
         instructions=project.instructions,
         target=project.target,

@@ -9,10 +9,11 @@ import { Figure } from "../ui/Figure";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { type Breakdown, Breakdowns, ROWS_AT_FIRST } from "./Breakdowns";
-import { coarseNameOf } from "./coarseName";
+import { allCategoriesOf, coarseNameOf } from "./coarseName";
+import { ErrorRates } from "./ErrorRates";
 import { interval } from "./figures";
 import { Filters, type Question } from "./Filters";
-import { Matrix } from "./Matrix";
+import { CommonestConfusions, Matrix } from "./Matrix";
 import { Measures } from "./Measures";
 
 const POLL_MS = 10_000;
@@ -20,8 +21,9 @@ const POLL_MS = 10_000;
 function Headlines({ project, report }: { project: Project; report: AgreementReport }): VNode {
   const { scores, positive_or_not } = report.overall;
   const { noun, arePages } = kindOf(project).items;
+  const allCategories = allCategoriesOf(project, report);
   const figures: [string, Estimate | null | undefined][] = [
-    [scores.span_f1 ? "Kappa on tokens" : "Kappa, all labels", scores.cohen],
+    [scores.span_f1 ? "Kappa on tokens" : `Kappa, ${allCategories}`, scores.cohen],
     [`Kappa, ${coarseNameOf(project)}`, positive_or_not?.cohen],
     ["Span F1, exact", scores.span_f1],
   ];
@@ -62,6 +64,7 @@ export function AgreementTab({ project }: { project: Project }): VNode {
     ...apiQuery("/api/projects/{project_id}/agreement/", { params, pollMs: POLL_MS }),
     placeholderData: keepPreviousData,
   });
+  const Confusion = kindOf(project).agreement.listsConfusions ? CommonestConfusions : Matrix;
   // The last report stays, dimmed, while the answer to a new question loads.
   return (
     <Loaded from={found}>
@@ -71,6 +74,7 @@ export function AgreementTab({ project }: { project: Project }): VNode {
             <Filters project={project} report={report} question={query} onChange={setQuery} />
           )}
           <div class="report" aria-busy={found.isPlaceholderData}>
+            {report.error_rates.length > 0 && <ErrorRates rates={report.error_rates} />}
             {report.overall.scores.pages ? (
               <>
                 <Headlines project={project} report={report} />
@@ -85,7 +89,7 @@ export function AgreementTab({ project }: { project: Project }): VNode {
                   }}
                   onShowAll={allRows ? undefined : () => setAllRows(true)}
                 />
-                {report.confusion.length > 0 && <Matrix project={project} report={report} question={query} />}
+                {report.confusion.length > 0 && <Confusion project={project} report={report} question={query} />}
               </>
             ) : (
               <Empty title="No page has two answers yet">

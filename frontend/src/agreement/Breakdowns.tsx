@@ -40,7 +40,9 @@ export function Breakdowns(props: {
   onChange: (by: Breakdown) => void;
   onShowAll?: () => void;
 }): VNode {
-  const { project, report, by } = props;
+  const { project, report } = props;
+  const offered = (Object.keys(BREAKDOWNS) as Breakdown[]).filter((each) => each !== "Label" || report.labels.length);
+  const by = offered.includes(props.by) ? props.by : "Pair";
   const { noun, groupNoun } = kindOf(project).items;
   const named = (each: Breakdown): string => (each === "Book" ? capital(groupNoun) : each);
   const rows: Row[] = BREAKDOWNS[by](report);
@@ -55,7 +57,7 @@ export function Breakdowns(props: {
         <h2>By {named(by).toLowerCase()}</h2>
         <Switch
           name="Break down by"
-          options={(Object.keys(BREAKDOWNS) as Breakdown[]).map((each) => [each, named(each)])}
+          options={offered.map((each) => [each, named(each)])}
           value={by}
           onChange={props.onChange}
         />

@@ -22,6 +22,7 @@ interface Props {
 }
 
 const NONE = "no span";
+const MOST_LISTED = 30;
 
 const cellName = ({ first, second, edges_differ }: Cell): string =>
   `${first || NONE} and ${second || NONE}${edges_differ ? ", with other edges" : ""}`;
@@ -67,6 +68,36 @@ function CellPages({ project, question, cell }: Omit<Props, "report"> & { cell: 
         </>
       )}
     </Loaded>
+  );
+}
+
+/** For a kind with too many categories for a matrix. */
+export function CommonestConfusions({ project, report, question }: Props): VNode {
+  const [opened, open] = useState<Cell>();
+  const { confusion, people } = report;
+  const commonest = confusion.toSorted((a, b) => b.count - a.count).slice(0, MOST_LISTED);
+  return (
+    <section class="card" aria-label="Confusion">
+      <h2>
+        Commonest differences{" "}
+        <small>
+          {people.length === 2 && `First ${people[0]}’s, and then ${people[1]}’s. `}Click one to see its pages.
+        </small>
+      </h2>
+      <div class="row">
+        {commonest.map((cell) => (
+          <button key={cellName(cell)} onClick={() => open(cell)}>
+            <bdi class="difference">{cell.first}</bdi> <span class="muted">and</span>{" "}
+            <bdi class="difference">{cell.second}</bdi> <span class="tag">{count(cell.count)}</span>
+          </button>
+        ))}
+      </div>
+      {opened && (
+        <Dialog title={cellName(opened)} onClose={() => open(undefined)}>
+          <CellPages project={project} question={question} cell={opened} />
+        </Dialog>
+      )}
+    </section>
   );
 }
 

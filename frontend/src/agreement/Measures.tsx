@@ -3,7 +3,7 @@ import type { AgreementReport, Project, Scores } from "../api/types";
 import { capital, count, plural } from "../format";
 import { kindOf } from "../kinds/registry";
 import { Table } from "../ui/Table";
-import { coarseNameOf } from "./coarseName";
+import { allCategoriesOf, coarseNameOf } from "./coarseName";
 import { Estimated } from "./figures";
 
 type Measure = Exclude<keyof Scores, "pages" | "items" | "resampled_by">;
@@ -42,7 +42,7 @@ export function Measures({ project, report }: { project: Project; report: Agreem
               </>
             ),
           },
-          column(ofSpans ? "All pages" : "All labels", overall.scores),
+          column(ofSpans ? "All pages" : capital(allCategoriesOf(project, report)), overall.scores),
           column(capital(coarseNameOf(project)), overall.positive_or_not),
           arePages && column("Random sample", random.scores),
           arePages && column(`Random, ${coarseNameOf(project)}`, random.positive_or_not),

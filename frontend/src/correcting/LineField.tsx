@@ -42,6 +42,7 @@ interface Props {
   line: number;
   text: string;
   readOnly?: boolean;
+  placeholder?: string;
   /** The same text with marks in it, which is shown behind the field. */
   marked?: ComponentChildren;
   onInput: (text: string) => void;
@@ -53,7 +54,7 @@ interface Props {
 }
 
 /** The editable text of one line. Enter and the arrows go from line to line, and Esc leaves it. */
-export function LineField({ line, text, readOnly, marked, ...on }: Props): VNode {
+export function LineField({ line, text, readOnly, placeholder, marked, ...on }: Props): VNode {
   const noteCursor = ({ currentTarget }: { currentTarget: HTMLTextAreaElement }): void =>
     on.onSelect?.(currentTarget.selectionStart);
   return (
@@ -70,6 +71,7 @@ export function LineField({ line, text, readOnly, marked, ...on }: Props): VNode
         autocomplete="off"
         autocapitalize="off"
         readOnly={readOnly}
+        placeholder={placeholder}
         value={text}
         onInput={(event) => on.onInput(event.currentTarget.value.replace(/[\n\r]+/g, " "))}
         onFocus={on.onFocus}

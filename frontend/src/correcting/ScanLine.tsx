@@ -10,6 +10,8 @@ export interface Picture {
   height: number;
 }
 
+export const fullImage = ({ image }: Picture): string => `${image}&size=full`;
+
 type Box = number[] | null;
 
 /** The part of a page's width that all its lines are cut to, so that they keep their indentation and their scale. */
@@ -62,7 +64,7 @@ export function ScanLine({ picture, box, column = columnOf([box]) }: Props): VNo
     <>
       <span class="scan-line" style={frame}>
         <img
-          src={picture.image + (failed ? "&drawn=true" : "&size=full")}
+          src={failed ? `${picture.image}&drawn=true` : fullImage(picture)}
           alt=""
           loading="lazy"
           style={placed}

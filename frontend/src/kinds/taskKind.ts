@@ -77,6 +77,8 @@ export interface Agreement {
   disputeKinds: Dispute["kind"][];
   /** The name of the second, coarser reading of the labels, such as "poetry or not", if the server gives one. */
   coarseName: ((project: Project) => string) | null;
+  /** Its categories are too many for a matrix, so the commonest confusions are listed instead. */
+  listsConfusions?: boolean;
 }
 
 export interface LabelRules {

@@ -11,6 +11,8 @@ export interface Shortcut {
 const KEY_NAMES: Record<string, string> = {
   ArrowLeft: "←",
   ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
   Escape: "Esc",
   Delete: "Del",
   Enter: "Enter",

@@ -1,0 +1,3 @@
+"""Transcription: typing the text of each line of a page."""
+
+NAME = "transcription"

@@ -1,0 +1,70 @@
+"""Making settled transcriptions the text of their pages, as an operation that can be undone."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+from annotations.core.snapshot import Snapshot
+from annotations.models import Project
+from api_base.refusals import Conflict
+from corpus.models import Page
+from corpus.text_versions.correcting import correct_lines
+from corpus.text_versions.reading import LineChange
+from formats.messages import counted
+from operations.recording import record
+from task_kinds.transcription.answers import as_typed
+from task_kinds.transcription.settled import settled_pages
+
+
+@dataclass
+class PageChanges:
+    draw_id: int
+    page: Page
+    changes: list[LineChange]
+
+    @property
+    def digest(self) -> str:
+        """Sent back with the request to apply it, so that what is applied is what was previewed."""
+        return hashlib.sha256(repr(self.changes).encode()).hexdigest()[:32]
+
+
+@dataclass
+class Applied:
+    pages: int
+    changed_since: int  # pages that were left alone, because their text or transcription is no longer as previewed
+
+
+def pending_changes(project: Project, page_ids: list[int] | None = None) -> Iterator[PageChanges]:
+    """The pages whose text differs from their settled transcription."""
+    for draw_id, page, lines in settled_pages(Snapshot.of(project), page_ids):
+        changes = [
+            LineChange(number, present, _indentation(present) + typed)
+            for number, (present, typed) in enumerate(zip(page.text.split("\n"), lines, strict=True))
+            if as_typed(present) != typed
+        ]
+        if changes:
+            yield PageChanges(draw_id, page, changes)
+
+
+def _indentation(line: str) -> str:
+    """Plain text keeps it, since a transcription has none."""
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def apply_transcriptions(project: Project, digests: Mapping[int, str], by: User) -> Applied:
+    """`digests` has the chosen pages, by id. Each is changed in a transaction of its own. A retry changes nothing."""
+    operation = record(project.job_subject, "apply_transcriptions", "Applied transcriptions.", by)
+    applied = 0
+    for pending in pending_changes(project, list(digests)):
+        page = pending.page
+        if pending.digest != digests[page.pk]:
+            continue
+        try:
+            correct_lines(page, page.text_version, {each.line: each.after for each in pending.changes}, by, operation)
+        except Conflict:  # someone corrected one of those lines just now
+            continue
+        applied += 1
+    operation.summarise(f"Applied the transcriptions of {counted(applied, 'page')} to their text.")
+    return Applied(applied, changed_since=len(digests) - applied)
