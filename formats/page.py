@@ -127,15 +127,12 @@ def build_page(
     line_texts: list[str] = []
     offsets: list[tuple[int, int]] = []
     boxes: list[Box] = []
-    confidences: list[int] = []
     line_starts = [0]
     position = 0
     for line in lines:
         words: list[str] = []
         for content, box in line:
-            confidence = box.confidence if type(box) is ScoredBox else UNKNOWN_CONFIDENCE
             for word, word_box in _split_words(content, box):
-                confidences.append(confidence)
                 words.append(word)
                 boxes.append(word_box)
                 offsets.append((position, position + len(word)))
@@ -149,7 +146,6 @@ def build_page(
 
     corners = np.array(boxes, dtype=np.float64).reshape(-1, 2, 2).clip(0, 1e9)
     box_array = np.sort(corners, axis=1).reshape(-1, 4)
-    has_confidences = max(confidences, default=UNKNOWN_CONFIDENCE) != UNKNOWN_CONFIDENCE
     unsized = width < 1 or height < 1
     if unsized:  # leave equal margins around the words
         width, height = box_array[:, 2:].max(0) + box_array[:, :2].min(0) if boxes else (1000, 1500)
@@ -164,8 +160,14 @@ def build_page(
         image_name=image_name,
         unsized=BoxUnits() if unsized else None,
         notes=PageNotes() if notes is None else notes,
-        confidences=np.array(confidences, dtype=np.int32) if has_confidences else None,
+        confidences=_confidences(boxes),
     )
+
+
+def _confidences(boxes: list[Box]) -> NDArray[np.int32] | None:
+    if ScoredBox not in map(type, boxes):
+        return None
+    return np.array([box.confidence if type(box) is ScoredBox else UNKNOWN_CONFIDENCE for box in boxes], np.int32)
 
 
 def printable_words(content: str) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import lru_cache
+from statistics import median
 
 import regex
 from django.db.models import Sum
@@ -14,9 +15,11 @@ from corpus.correcting.vocabulary import WORD, Vocabulary
 from corpus.models import Book, Page
 from formats.page import BROKEN_WORD, TYPED_CONFIDENCE, UNKNOWN_CONFIDENCE
 
-_VERY_UNSURE = 30  # below this confidence, even a common word is doubted
-_UNSURE = 70
-_SURE = 93  # from here on, a rare word is taken to be printed so
+# OCR programs use their scales differently, so a confidence is taken as a share of the median on its page.
+_VERY_UNSURE = 0.3  # below this, even a common word is doubted
+_UNSURE = 0.7
+_FEWEST_FOR_A_MEDIAN = 10
+_SURE = 93  # from this confidence on, a rare word is taken to be printed so
 _MOST_USES_OF_A_RARE_WORD = 2
 _SHORTEST_TO_LOOK_UP = 3
 _PAGES_AT_ONCE = 20
@@ -65,7 +68,7 @@ def doubtful_words(page: Page, vocabulary: Vocabulary) -> Iterator[DoubtfulWord]
                 continue
             for word in list(WORD.finditer(text, *chunk.span())) or [chunk]:
                 is_half = line_start + word.start() in broken_edges or line_start + word.end() in broken_edges
-                if reason := _reason(word[0], confidence, vocabulary, is_half):
+                if reason := _reason(word[0], confidence, confidence_at.median, vocabulary, is_half):
                     suggestion = None if is_half else _suggestion(word[0], vocabulary)
                     yield DoubtfulWord(line, word.start(), word[0], reason, confidence, suggestion)
         line_start += len(text) + 1
@@ -94,6 +97,8 @@ class _Confidences:
         if layout and layout.confidences is not None:
             self._starts = layout.offsets[:, 0].tolist()
             self._confidences = layout.confidences.tolist()
+        stated = [each for each in self._confidences if each not in (UNKNOWN_CONFIDENCE, TYPED_CONFIDENCE)]
+        self.median = median(stated) if len(stated) >= _FEWEST_FOR_A_MEDIAN else 100
 
     def __call__(self, offset: int) -> int | None:
         word = bisect_right(self._starts, offset) - 1
@@ -102,9 +107,9 @@ class _Confidences:
         return self._confidences[word]
 
 
-def _reason(word: str, confidence: int | None, vocabulary: Vocabulary, is_half: bool) -> Reason | None:
+def _reason(word: str, confidence: int | None, usual: float, vocabulary: Vocabulary, is_half: bool) -> Reason | None:
     is_rare = vocabulary.count(word) <= _MOST_USES_OF_A_RARE_WORD
-    if confidence is not None and confidence < (_UNSURE if is_rare else _VERY_UNSURE):
+    if confidence is not None and confidence < usual * (_UNSURE if is_rare else _VERY_UNSURE):
         return Reason.CONFIDENCE
     if _ODD.search(word) and WORD.fullmatch(word):
         return Reason.CHARACTERS

@@ -46,7 +46,9 @@ class ZoneReader(ABC):
     def word(self, element: Element, line_box: Box) -> Word:
         # A word with a box per character may have each on a line of its own.
         text = "".join(piece.strip() for piece in element.itertext()) if len(element) else element.text or ""
-        return self.text(text), scored(self.box(element) or line_box, self.confidence(element))
+        box = self.box(element) or line_box
+        confidence = self.confidence(element)
+        return self.text(text), scored(box, confidence) if confidence else box
 
     def line(self, element: Element, outer_box: Box) -> list[Word]:
         box = self.box(element) or outer_box
