@@ -42,7 +42,7 @@ function Transcribing({ workbench, task, saved }: WorkbenchProps & { task: Task;
 
   // People start from the OCR as it was imported. The page's present text may already hold someone's transcription.
   const start = saved.lines.map(({ ocr }) => (startsEmpty(project) ? "" : tidy(ocr)));
-  const fits = (lines: string[] | undefined): lines is string[] => lines?.length === start.length;
+  const fits = (lines: string[] | undefined): boolean => lines?.length === start.length;
   const earlier = task.latest ? linesIn(task.latest) : undefined;
   const texts = [typing.lines, earlier].find(fits) ?? start;
   const empty = saved.lines.filter(({ ocr }, line) => ocr.trim() && !texts[line]!.trim()).length;
