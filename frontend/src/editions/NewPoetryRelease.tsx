@@ -13,10 +13,11 @@ interface Props {
   collection: number;
   filter: PoemFilter;
   listed: Schemas["PoetryReleases"];
-  onDone: () => void;
+  onDone: () => Promise<void>;
+  onCancel: () => void;
 }
 
-export function NewPoetryRelease({ collection, filter, listed, onDone }: Props): VNode {
+export function NewPoetryRelease({ collection, filter, listed, onDone, onCancel }: Props): VNode {
   const card = useRef<HTMLElement>(null);
   useEffect(() => card.current?.querySelector("input")?.select(), []);
   async function release({ text, checked }: FormValues): Promise<void> {
@@ -29,7 +30,7 @@ export function NewPoetryRelease({ collection, filter, listed, onDone }: Props):
     };
     const params = { path: { collection_id: collection } };
     await call(api.POST("/api/collections/{collection_id}/releases/", { params, body }));
-    onDone();
+    await onDone();
   }
   return (
     <section ref={card} class="card narrow">
@@ -42,7 +43,7 @@ export function NewPoetryRelease({ collection, filter, listed, onDone }: Props):
         <a href={siteUrl(`collections/${collection}/poems${filterQuery(filter)}`)}>filter the list</a> and export it as
         a release.
       </small>
-      <Form submit="Freeze the release" onSubmit={release} onCancel={onDone}>
+      <Form submit="Freeze the release" onSubmit={release} onCancel={onCancel}>
         <ReleaseFields
           earlier={listed.releases.filter(({ sha256 }) => sha256).length}
           addedToCard="The counts, and how far the poems were checked,"

@@ -2,7 +2,6 @@ import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
-import { refresh } from "../api/queryClient";
 import type { Schemas } from "../api/types";
 import { FILTER_NAMES, filterOf } from "../poems/filters";
 import { DataCard, ReleaseCard } from "../releases/ReleaseCard";
@@ -89,13 +88,22 @@ export function PoetryReleases({ collection }: { collection: number }): VNode {
   const releases = useQuery(apiQuery(LIST, { params: { path: { collection_id: collection } }, pollMs }));
   function closeForm(): void {
     setUrlParams(Object.fromEntries(["new", ...FILTER_NAMES].map((name) => [name, ""])));
-    refresh();
+  }
+  async function showNewRelease(): Promise<void> {
+    await releases.refetch(); // so that the list does not appear without it
+    closeForm();
   }
   return (
     <Loaded from={releases}>
       {(listed) =>
         urlParams.new ? (
-          <NewPoetryRelease collection={collection} filter={filterOf(urlParams)} listed={listed} onDone={closeForm} />
+          <NewPoetryRelease
+            collection={collection}
+            filter={filterOf(urlParams)}
+            listed={listed}
+            onDone={showNewRelease}
+            onCancel={closeForm}
+          />
         ) : (
           <ReleaseList collection={collection} listed={listed} onAdd={() => setUrlParams({ new: "1" })} />
         )

@@ -30,10 +30,12 @@ export function NewRelease({
   project,
   earlier,
   onDone,
+  onCancel,
 }: {
   project: Project;
   earlier: Release[];
-  onDone: () => void;
+  onDone: () => Promise<void>;
+  onCancel: () => void;
 }): VNode {
   const { items, releaseFormats } = kindOf(project);
   const formats = Object.entries(releaseFormats);
@@ -59,14 +61,14 @@ export function NewRelease({
       formats: texts("formats") as Schemas["NewReleaseRequest"]["formats"],
     };
     await call(api.POST("/api/projects/{project_id}/releases/", { ...inProject(project.id), body }));
-    onDone();
+    await onDone();
   }
   return (
     <section class="card narrow" onChange={preview}>
       <h2>
         New release <small>A release never changes. Annotators appear under pseudonyms.</small>
       </h2>
-      <Form submit="Freeze the release" onSubmit={release} onCancel={onDone}>
+      <Form submit="Freeze the release" onSubmit={release} onCancel={onCancel}>
         <ReleaseFields earlier={earlier.length} addedToCard="Counts, agreement and effort" />
         <div class="columns">
           <Percent

@@ -3,7 +3,6 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
 import { apiQuery } from "../api/queries";
-import { refresh } from "../api/queryClient";
 import type { Project, Release, Schemas } from "../api/types";
 import { count, decimal, plural } from "../format";
 import { Empty, Loaded } from "../ui/states";
@@ -72,13 +71,18 @@ export function ReleasesTab({ project }: { project: Project }): VNode {
   );
   const [adding, setAdding] = useState(false);
   const finished = releases.data?.filter(({ summary }) => summary) ?? [];
-  function onDone(): void {
+  async function onDone(): Promise<void> {
+    await releases.refetch(); // so that the list does not appear without the new release
     setAdding(false);
-    refresh();
   }
   if (adding)
     return (
-      <NewRelease project={project} earlier={releases.data?.filter(({ sha256 }) => sha256) ?? []} onDone={onDone} />
+      <NewRelease
+        project={project}
+        earlier={releases.data?.filter(({ sha256 }) => sha256) ?? []}
+        onDone={onDone}
+        onCancel={() => setAdding(false)}
+      />
     );
   const about =
     "A release freezes the gold answers, everyone’s raw answers, the splits, the guidelines and a data card in one file that never changes.";
