@@ -14,6 +14,7 @@ _CORRECTION = (
 _NORMALIZATION = (
     "Spelling and punctuation are left as they were read. Running heads, footnotes and their marks, and the numbers "
     "of lines and stanzas are left out where they were recognised, and misread drop capitals are mended. "
+    "A first word in small capitals is given in ordinary case. "
     "A character that XML cannot hold is replaced by U+FFFD."
 )
 _HYPHENATION = "A turned-over line is joined to the line that it ends, and a word that was broken there is made whole."

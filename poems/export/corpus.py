@@ -89,7 +89,7 @@ class PoetryCorpus:
             chosen["book"] = self.collection.books.filter(pk=chosen["book"]).first() or chosen["book"]
         conditions = [_condition(name, value) for name, value in chosen.items()]
         every_poem = f"Every poem found in the collection “{self.collection.name}”"
-        return f"{every_poem} where {', and '.join(conditions)}." if conditions else f"{every_poem}."
+        return f"{every_poem}, if {', and '.join(conditions)}." if conditions else f"{every_poem}."
 
     def person_name(self, username: str) -> str:
         """A pseudonym is the same in all the releases of one collection, and tells nothing of those in others."""

@@ -76,7 +76,7 @@ def test_the_card_says_what_was_checked_and_keeps_names_as_text(admin, route):
 
 def test_a_release_takes_the_filters_and_refuses_to_be_empty(admin, route):
     preview = admin.get(route + "preview/", checked="yes")
-    assert preview["selection"] == "Every poem found in the collection “Books” where a person has checked it."
+    assert preview["selection"] == "Every poem found in the collection “Books”, if a person has checked it."
     bundle = opened(admin, released(admin, route, filters={"checked": "yes"}))
     assert [json.loads(line)["title"] for line in bundle.open("poems.jsonl")] == ["THE ORCHARD"]
     assert admin.get(route)["releases"][0]["summary"]["corpus"] == preview

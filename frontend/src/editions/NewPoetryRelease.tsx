@@ -50,8 +50,8 @@ export function NewPoetryRelease({ collection, filter, listed, onDone, onCancel 
         />
         {listed.is_admin && (
           <Choice name="names">
-            Name those who corrected poems{" "}
-            <small>Whoever has this release can then tell who is who in the collection’s others</small>
+            Name those who corrected poems.{" "}
+            <small>Whoever has this release can then tell who is who in the other releases.</small>
           </Choice>
         )}
       </Form>

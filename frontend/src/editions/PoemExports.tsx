@@ -4,10 +4,10 @@ import { siteUrl } from "../paths";
 import { filterOf, type PoemFilter } from "../poems/filters";
 import { Dialog } from "../ui/Dialog";
 import { Download } from "../ui/Download";
-import { Key, useShortcuts } from "../ui/keys";
 import { useUrlParams } from "../ui/urlParams";
 import { CorpusPreview } from "./CorpusSummary";
 import { filterQuery } from "./filterQuery";
+import { KeyedButton } from "./KeyedButton";
 
 const EXPORTS = [
   {
@@ -62,13 +62,9 @@ export function PoemExports({ collection }: { collection: number }): VNode {
   const [urlParams] = useUrlParams();
   const [isOpen, setIsOpen] = useState(false);
   const filter = filterOf(urlParams);
-  const open = (): void => setIsOpen(true);
-  useShortcuts([{ key: "e", does: "Export", run: open }]);
   return (
     <>
-      <button aria-keyshortcuts="e" onClick={open}>
-        Export… <Key name="e" />
-      </button>
+      <KeyedButton of={{ key: "e", does: "Export…", run: () => setIsOpen(true) }} />
       {isOpen && (
         <Dialog title="Export these poems" onClose={() => setIsOpen(false)}>
           <CorpusPreview collection={collection} filter={filter} />

@@ -6,10 +6,10 @@ import type { Schemas } from "../api/types";
 import { FILTER_NAMES, filterOf } from "../poems/filters";
 import { DataCard, ReleaseCard } from "../releases/ReleaseCard";
 import { isUnderWay } from "../ui/JobLine";
-import { Key, useShortcuts } from "../ui/keys";
 import { Empty, Loaded } from "../ui/states";
 import { useUrlParams } from "../ui/urlParams";
 import { CorpusSummary } from "./CorpusSummary";
+import { KeyedButton } from "./KeyedButton";
 import { NewPoetryRelease } from "./NewPoetryRelease";
 
 const POLL_MS = { writing: 1000, idle: 20_000 };
@@ -53,12 +53,7 @@ function PoetryRelease(props: { collection: number; release: Schemas["PoetryRele
 }
 
 function ReleaseList({ collection, listed, onAdd }: { collection: number; listed: Listed; onAdd: () => void }): VNode {
-  useShortcuts([{ key: "n", does: "New release", run: onAdd }]);
-  const add = (
-    <button class="primary" aria-keyshortcuts="n" onClick={onAdd}>
-      New release <Key name="n" />
-    </button>
-  );
+  const add = <KeyedButton primary of={{ key: "n", does: "New release", run: onAdd }} />;
   if (!listed.releases.length)
     return (
       <Empty title="No releases yet">

@@ -43,13 +43,13 @@ def test_printed_lines_are_found_in_the_cleaned_text(printed, text, rests):
     assert [text[offset:] for offset in line_offsets(printed, text)] == [text, *rests]
 
 
-def test_pages_turn_within_lines_and_name_their_scans(admin):
-    pages = ["SONG\nThe lark is up to meet the", "2\nsun,\nThe bee is on the wing this", "3\nmorning."]
+def test_pages_turn_within_lines_and_words_and_name_their_scans(admin):
+    pages = ["SONG\nThe lark is up to meet the", "2\nsun,\nThe bee is on the wing this morn-", "3\ning."]
     book = add_book("1 song", pages).books.get()
     find(book, ["tp", "rwv", "rw"])
     book.pages.filter(index=0).update(scan="scans/a.png")
     (poem,) = poems_in(exported(admin, book, "poems.xml"))
-    assert verse_of(poem) == "[1]The lark is up to meet the [2]sun,\nThe bee is on the wing this [3]morning."
+    assert verse_of(poem) == "[1]The lark is up to meet the [2]sun,\nThe bee is on the wing this morn[3]ing."
     first = book.pages.get(index=0)
     assert poem.xpath(".//pb/@facs") == [f"http://testserver/api/pages/{first.pk}/image.jpg?size=full"]
 
@@ -109,7 +109,7 @@ def test_every_filter_can_be_put_in_words(database):
     collection = collection_named("Books")
     for name, field in PoemFilter().fields.items():
         for value in getattr(field, "choices", [1]):
-            assert " where " in PoetryCorpus(collection, {name: value}, "/").selection()
+            assert ", if " in PoetryCorpus(collection, {name: value}, "/").selection()
 
 
 def test_the_command_takes_the_filters_and_writes_a_folder(admin, tmp_path):
