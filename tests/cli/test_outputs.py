@@ -11,7 +11,7 @@ import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
 
-from poems import export as poem_export
+from poems.export.files import EXPORTS
 from task_kinds.page_labels.kind import PageLabels
 from tests.support import files
 from tests.support.poems import FERRY, PROSE, set_in
@@ -80,7 +80,7 @@ def test_an_interrupted_export_leaves_the_old_file(admin, tmp_path, monkeypatch)
     Team(admin, pages=1, name="Genres")
     files.write(tmp_path, {"old.jsonl": "old"})
     monkeypatch.setitem(PageLabels.exports, "labels.jsonl", interrupted)
-    monkeypatch.setitem(poem_export.EXPORTS, "poems.jsonl", interrupted)
+    monkeypatch.setitem(EXPORTS, "poems.jsonl", interrupted)
     for arguments in (["export_labels", "Genres"], ["export_poems", "Books"]):
         with pytest.raises(KeyboardInterrupt):
             run(*arguments, "--out", tmp_path / "old.jsonl")

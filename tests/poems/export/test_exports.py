@@ -8,7 +8,6 @@ from django.core.management import CommandError, call_command
 
 from corpus.actions import collection_named
 from poems.export.corpus import PoetryCorpus
-from poems.export.files import EXPORTS
 from poems.export.line_offsets import line_offsets
 from poems.filters import PoemFilter
 from tests.support.corrected_poems import corrected_anthology
@@ -146,15 +145,3 @@ def test_a_refused_command_leaves_the_old_file(database, tmp_path, out, flags, m
     with pytest.raises(CommandError, match=message):
         call_command("export_poems", "books", "--out", tmp_path / out, *flags)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
-
-
-def test_an_export_that_breaks_off_leaves_nothing(database, tmp_path, monkeypatch):
-    def interrupted(_):
-        yield b"<TEI>"
-        raise KeyboardInterrupt
-
-    add_anthology()
-    monkeypatch.setitem(EXPORTS, "poems.xml", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        call_command("export_poems", "books", out=tmp_path / "poems.xml")
-    assert list(tmp_path.iterdir()) == []
