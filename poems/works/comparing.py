@@ -17,8 +17,8 @@ _POEMS_AT_ONCE = 500  # so that no transaction keeps a person's save waiting
 def group_into_works(reprints: Mapping[int, int], last_compared: int, report: Callable[[float], None]) -> None:
     """`reprints` gives each reprinted poem's cluster. Poems whose id is above `last_compared` came too late for it."""
     by_cluster = defaultdict(list)
-    for pk, cluster in sorted(reprints.items()):
-        by_cluster[cluster].append(pk)
+    for pk, reprint in sorted(reprints.items()):
+        by_cluster[reprint].append(pk)
     grouped = Poem.objects.filter(Q(text_group__isnull=False) | Q(excerpt=True), pk__lte=last_compared)
     alone = [[pk] for pk in grouped.values_list("pk", flat=True) if pk not in reprints]
     batches = list(constrained_batches([*alone, *by_cluster.values()], _POEMS_AT_ONCE, strict=False))

@@ -134,8 +134,8 @@ def _remember_lost(book_id: int, lost: list[_Stored], heirs: list[_Stored]) -> N
         if each.poem.work_id
     )
     for place, heir in reversed(_matches(lost, heirs)):
-        emptied = Work.objects.filter(pk=lost[place].poem.work_id, printings=None)
-        emptied.update(successor=heir.poem.work_id)
+        if work := lost[place].poem.work_id:
+            Work.objects.filter(pk=work, printings=None).update(successor=heir.poem.work_id)
 
 
 def _find_decided_printings(book_id: int, poems: list[_Stored]) -> set[int]:
