@@ -105,7 +105,9 @@ def _columns(given: Record, tokens: int) -> dict[str, list[str]]:
 
 def jsonl_line(document: Document) -> str:
     """A document as one line of JSON. Empty fields are omitted, except for text and spans."""
-    spans = [{key: value for key, value in vars(span).items() if value or key == "start"} for span in document.spans]
+    spans = [
+        {key: value for key, value in vars(span).items() if value or key in ("start", "end")} for span in document.spans
+    ]
     details = {field: getattr(document, field) for field in (*_TEXT_FIELDS, "page_label", "seconds", "tokens")}
     details["token_columns"] = document.columns
     status = {} if document.status == LABELLED else {"status": document.status}

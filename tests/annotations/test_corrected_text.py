@@ -72,6 +72,17 @@ def test_a_span_that_lost_its_words_is_kept_apart_from_its_neighbour(team):
     assert words(team.rows()[0]["spans"]) == ["John", "Joh!"]
 
 
+def test_a_page_that_lost_all_its_text_keeps_its_span_and_can_be_exported(admin):
+    team = SpanTeam(admin, ["Ann"], overlap_share=1)
+    answered(team, "ann", (0, 3, "PER"))
+    _, task = answered(team, "bob")
+    correct(team, {0: ""})
+    assert words(team.rows()[0]["spans"]) == ["!"]
+    for name in ("conll.zip", "brat.zip", "doccano.zip", "label-studio.json", "spans.parquet", "agreement.json"):
+        assert admin.download(f"{team.path}export/{name}")
+    assert words(team.case(task)["versions"][0]["spans"]) == ["!"]
+
+
 def test_marked_pages_are_listed_until_they_are_saved_again(team):
     ann, task = answered(team, "ann", LONDON, ANN)
     correct(team, FIRST_LINE)

@@ -1,7 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import { v4 as uuid } from "uuid";
 import { ApiError, messageOf } from "../api/errors";
-import { refresh } from "../api/queryClient";
 import type { Annotation, NewAnswer, NextTasks, Task } from "../api/types";
 import { titleOf } from "../format";
 import { contentOf, type GivenAnswer, hasChoice, isAnswered, revisionOf } from "./answers";
