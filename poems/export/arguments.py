@@ -24,7 +24,7 @@ def add_filter_arguments(parser: ArgumentParser) -> None:
 
 
 def chosen_filters(options: Mapping[str, Any], collection: Collection) -> dict[str, Any]:
-    typed = {name: options[name] for name in PoemFilter().fields if options[name] is not None}
+    typed = {name: options[name] for name in map(str, PoemFilter().fields) if options[name] is not None}
     if "book" in typed:
         book = find_named(collection.books.all(), typed["book"], "identifier")
         if not book:
