@@ -26,7 +26,7 @@ export function NewPoetryRelease({ collection, filter, listed, onDone, onCancel 
       description: text("description"),
       licence: text("licence"),
       pseudonyms: !checked("names"),
-      filters: filter as Schemas["PoemFilterRequest"],
+      filters: filter,
     };
     const params = { path: { collection_id: collection } };
     await call(api.POST("/api/collections/{collection_id}/releases/", { params, body }));
