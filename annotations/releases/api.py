@@ -70,7 +70,7 @@ class NewRelease(SplitQuery, ReleaseFields):
     formats = serializers.ListField(
         child=serializers.ChoiceField(_FORMATS),
         default=list,
-        help_text="Further formats for a span project, besides JSON Lines and Parquet.",
+        help_text="Further formats for a span or transcription project, besides JSON Lines and Parquet.",
     )
 
 

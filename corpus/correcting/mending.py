@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import regex
 from django.contrib.auth.models import User
 from django.db import transaction
-from more_itertools import map_reduce
+from more_itertools import chunked, map_reduce
 
 from corpus.models import Book, Page
-from corpus.text_versions.correcting import correct_lines
+from corpus.text_versions.correcting import correct_pages
 from corpus.text_versions.storing import lock_page
 from formats.messages import counted
-from operations.models import Operation
 from operations.recording import record
 
 MENDING = "mend_text"  # the kind of its operations
+PAGES_PER_TRANSACTION = 40  # so that people can go on labelling
 
 
 @dataclass(frozen=True)
@@ -46,21 +46,26 @@ def find_places(book: Book, error: str, whole_words: bool) -> Iterator[Place]:
 
 
 def mend(book: Book, error: str, replacement: str, places: Sequence[Place], by: User) -> Mended:
-    """Each page is changed in a transaction of its own, so that nobody waits. A retry changes nothing."""
+    """A retry changes nothing, since the lines no longer read as they did in the preview."""
     operation = record(book.collection.job_subject, MENDING, "", by)
-    in_book = set(book.pages.values_list("pk", flat=True))
+    by_page = map_reduce(set(places), lambda place: place.page)
+    page_ids = book.pages.filter(pk__in=by_page).order_by("pk").values_list("pk", flat=True)
     mended = 0
-    for page_id, on_page in map_reduce(dict.fromkeys(places), lambda place: place.page).items():
-        if page_id in in_book:
-            with transaction.atomic():
-                mended += _mend_page(lock_page(page_id), error, replacement, on_page, operation, by)
-                operation.summarise(f"Changed “{error}” to “{replacement}” in {counted(mended, 'place')} of {book}.")
+    for some in chunked(list(page_ids), PAGES_PER_TRANSACTION):
+        with transaction.atomic():
+            corrections = {}
+            for page in map(lock_page, some):
+                corrections[page], count = _mended_lines(page, error, replacement, by_page[page.pk])
+                mended += count
+            correct_pages(book, corrections, by, operation)
+            operation.summarise(f"Changed “{error}” to “{replacement}” in {counted(mended, 'place')} of {book}.")
     if not mended:
         operation.delete()
     return Mended(mended, changed_since=len(set(places)) - mended, operation=operation.pk)
 
 
-def _mend_page(page: Page, error: str, replacement: str, places: list[Place], operation: Operation, by: User) -> int:
+def _mended_lines(page: Page, error: str, replacement: str, places: list[Place]) -> tuple[dict[int, str], int]:
+    """The new text of the lines that change, and the number of places that are mended in them."""
     present = dict(enumerate(page.text.split("\n")))
     lines: dict[int, str] = {}
     mended = 0
@@ -69,5 +74,4 @@ def _mend_page(page: Page, error: str, replacement: str, places: list[Place], op
         if present.get(place.line) == place.text and text.startswith(error, place.start):
             lines[place.line] = text[: place.start] + replacement + text[place.start + len(error) :]
             mended += 1
-    correct_lines(page, page.text_version, lines, by, operation)
-    return mended
+    return lines, mended

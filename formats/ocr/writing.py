@@ -12,8 +12,8 @@ from formats.xml import Element
 
 _PAGE_NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 _ALTO_NAMESPACE = "http://www.loc.gov/standards/alto/ns-v4#"
-_PAGE = ElementMaker(namespace=_PAGE_NAMESPACE, nsmap={None: _PAGE_NAMESPACE})  # type: ignore[dict-item]
-_ALTO = ElementMaker(namespace=_ALTO_NAMESPACE, nsmap={None: _ALTO_NAMESPACE})  # type: ignore[dict-item]
+_PAGE = ElementMaker(namespace=_PAGE_NAMESPACE, nsmap={None: _PAGE_NAMESPACE})
+_ALTO = ElementMaker(namespace=_ALTO_NAMESPACE, nsmap={None: _ALTO_NAMESPACE})
 
 
 def page_xml(page: PageText, made_at: datetime) -> bytes:

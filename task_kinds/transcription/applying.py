@@ -5,13 +5,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
+from django.db import transaction
+from more_itertools import chunked, map_reduce
 
 from annotations.core.snapshot import Snapshot
 from annotations.models import Project
-from api_base.refusals import Conflict
+from corpus.correcting.mending import PAGES_PER_TRANSACTION
 from corpus.models import Page
-from corpus.text_versions.correcting import correct_lines
+from corpus.text_versions.correcting import correct_pages
 from corpus.text_versions.reading import LineChange
+from corpus.text_versions.storing import lock_page
 from formats.messages import counted
 from operations.recording import record
 from task_kinds.transcription.answers import as_typed
@@ -54,17 +57,19 @@ def _indentation(line: str) -> str:
 
 
 def apply_transcriptions(project: Project, digests: Mapping[int, str], by: User) -> Applied:
-    """`digests` has the chosen pages, by id. Each is changed in a transaction of its own. A retry changes nothing."""
-    operation = record(project.job_subject, "apply_transcriptions", "Applied transcriptions.", by)
+    """`digests` has the chosen pages, by id. A retry changes nothing."""
+    operation = record(project.job_subject, "apply_transcriptions", "", by)
+    as_previewed = (each for each in pending_changes(project, list(digests)) if each.digest == digests[each.page.pk])
     applied = 0
-    for pending in pending_changes(project, list(digests)):
-        page = pending.page
-        if pending.digest != digests[page.pk]:
-            continue
-        try:
-            correct_lines(page, page.text_version, {each.line: each.after for each in pending.changes}, by, operation)
-        except Conflict:  # someone corrected one of those lines just now
-            continue
-        applied += 1
-    operation.summarise(f"Applied the transcriptions of {counted(applied, 'page')} to their text.")
+    for book, of_book in map_reduce(as_previewed, lambda each: each.page.book).items():
+        for some in chunked(sorted(of_book, key=lambda each: each.page.pk), PAGES_PER_TRANSACTION):
+            with transaction.atomic():
+                corrections = {}
+                for pending in some:
+                    page = lock_page(pending.page.pk)
+                    if page.text_version == pending.page.text_version:
+                        corrections[page] = {change.line: change.after for change in pending.changes}
+                correct_pages(book, corrections, by, operation)
+                applied += len(corrections)
+                operation.summarise(f"Applied the transcriptions of {counted(applied, 'page')} to their text.")
     return Applied(applied, changed_since=len(digests) - applied)
