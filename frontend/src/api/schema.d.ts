@@ -122,8 +122,64 @@ export interface paths {
         get: operations["get_book"];
         put?: never;
         post?: never;
-        /** @description Delete a book. This is refused once any of its pages has an answer or a draft. */
+        /**
+         * @description Delete a book. This is refused once any of its pages has an answer or a draft.
+         *
+         *     If people have corrected its text or its poems, the reply is 409 unless you give `with_corrections`.
+         */
         delete: operations["delete_book"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/books/{book_id}/mending/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the places where a book has the same error. */
+        get: operations["get_mending"];
+        put?: never;
+        /** @description Mend an error in the places given. This is one of the collection's operations, and can be undone. */
+        post: operations["post_mending"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/books/{book_id}/next-doubtful-page/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Find the next page of a book that has a doubtful word. */
+        get: operations["get_nextdoubt"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/books/{book_id}/ocr-quality/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List a book's pages, each with its OCR quality: the share of its text that is shaped like words. */
+        get: operations["get_pagequality"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -157,6 +213,29 @@ export interface paths {
         get: operations["get_page"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/books/{book_id}/poem-editor/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a poem and a page with its lines' roles, in order to correct them. */
+        get: operations["get_poemeditor"];
+        put?: never;
+        /**
+         * @description Correct a poem, or undo a correction. After `check` and `not-a-poem`, the reply has the next unchecked poem.
+         *
+         *     To split a poem or add one, give a line the role `poem-start`. A change to something that is no longer as you
+         *     saw it is refused with 409.
+         */
+        post: operations["post_poemeditor"];
         delete?: never;
         options?: never;
         head?: never;
@@ -239,7 +318,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Download a collection's poems, as `poems.jsonl` or `poems.csv`. */
+        /** @description Download the poems that pass the filters: as TEI, a ZIP of plain texts, or a table of poems or works. */
         get: operations["get_poemexport"];
         put?: never;
         post?: never;
@@ -274,7 +353,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description List the collection's imports, newest first. */
+        /** @description List the collection's imports and mendings of text, newest first. Only a site admin gets the imports. */
         get: operations["get_collectionactivity"];
         put?: never;
         post?: never;
@@ -293,7 +372,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Undo an import of books. Books on which someone has worked are kept. */
+        /** @description Undo an import of books, or a mending of text. Books on which someone has worked are kept. */
         post: operations["post_collectionundo"];
         delete?: never;
         options?: never;
@@ -313,6 +392,109 @@ export interface paths {
         put?: never;
         /** @description Find the poems of every book again, with the starter model. New books are read without this request. */
         post: operations["post_poems"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/releases/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the releases of a collection's poems, newest first. */
+        get: operations["get_poetryreleases"];
+        put?: never;
+        /** @description Start a release of the poems that pass the filters. It holds them as they are when its job begins. */
+        post: operations["post_poetryreleases"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/releases/{poetry_release_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Discard a release of poems that has failed, or is not yet finished. */
+        delete: operations["delete_poetryrelease"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/releases/{poetry_release_id}/card/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get the data card of a release of poems, as HTML. */
+        get: operations["get_poetrycard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/releases/{poetry_release_id}/download/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Download a release of poems as a ZIP. The file is checked against its checksum before it is sent. */
+        get: operations["get_poetrydownload"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/releases/{poetry_release_id}/withdraw/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Delete the file of a release of poems. This cannot be undone. Its name and checksum stay listed. */
+        post: operations["post_poetrywithdraw"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/collections/{collection_id}/releases/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count the books, pages, poems and works that a release or an export with these filters would hold now. */
+        get: operations["get_poetrypreview"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -639,6 +821,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pages/{page_id}/doubtful-words/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the words of a page that may be misread, by the OCR's confidence and by the book's vocabulary. */
+        get: operations["get_doubtfulwords"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pages/{page_id}/image.jpg": {
         parameters: {
             query?: never;
@@ -656,6 +855,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pages/{page_id}/lines/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a page's lines, each with its box on the page's image. */
+        get: operations["get_lines"];
+        put?: never;
+        /**
+         * @description Correct lines of a page. This adds a version of its text.
+         *
+         *     If one of those lines has been changed since `base_version`, the reply is 409. Sending the same body again is
+         *     safe.
+         */
+        post: operations["post_lines"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pages/{page_id}/lit/": {
         parameters: {
             query?: never;
@@ -667,6 +889,40 @@ export interface paths {
         get: operations["get_highlights"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{page_id}/versions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the changes to a page's text, newest first, each with its author and the lines that it changed. */
+        get: operations["get_versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{page_id}/versions/{number}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Undo one change to a page's text. This adds a version, and keeps later changes to other lines. */
+        post: operations["post_undoversion"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1586,7 +1842,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description List the project's page models, with its latest jobs and the site's workers. */
+        /** @description List the project's page models or finders, with its latest jobs and the site's workers. */
         get: operations["get_learning"];
         put?: never;
         post?: never;
@@ -2135,6 +2391,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/tasks/{task_id}/suggested-roles/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get the role that the poetry finder gives each line of a task that you hold. Practice has none. */
+        get: operations["get_suggestedroles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/tasks/{task_id}/suggestions/": {
         parameters: {
             query?: never;
@@ -2146,6 +2419,28 @@ export interface paths {
         get: operations["get_suggestions"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/transcriptions/apply/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description List the pages whose text differs from their settled transcription, with the lines that would change.
+         *
+         *     This counts as feedback: whatever you answer to those pages afterwards is left out of agreement.
+         */
+        get: operations["get_apply"];
+        put?: never;
+        /** @description Make the settled transcriptions of these pages their text. This is one operation, and can be undone. */
+        post: operations["post_apply"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2240,6 +2535,125 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/works/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the works that have a printing which passes the filters. The years also limit what is counted. */
+        get: operations["get_works"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/{work_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a work, with the printings that you may see. The id of a work that has joined another gives that one. */
+        get: operations["get_work"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/{work_id}/join/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Move another work's printings into this one. */
+        post: operations["post_joinworks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/{work_id}/split/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Make a new work of some of this one's printings. The reply is what remains of this one. */
+        post: operations["post_splitwork"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/comparison/{poem_id}/{other_poem_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Pair the lines of two poems, and mark the words in which they differ. The first is on the left. */
+        get: operations["get_printingcomparison"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/decisions/{decision_id}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Undo a join or a split. Later ones stay in force. */
+        post: operations["post_undoworkdecision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/works/export/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Download one row for each work, as `works.jsonl` or `works.csv`. It takes the filters of the list. */
+        get: operations["get_workexport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2305,6 +2719,7 @@ export interface components {
             confusion: components["schemas"]["Confusion"][];
             left_out: components["schemas"]["LeftOut"][];
             helped: number;
+            error_rates: components["schemas"]["ErrorRates"][];
         };
         AnnotationImportRequest: {
             /**
@@ -2388,6 +2803,7 @@ export interface components {
             comment: string;
             /** Format: date-time */
             created_at: string;
+            made_on_version: number;
         };
         AnswerList: {
             answers: components["schemas"]["AnsweredTask"][];
@@ -2404,10 +2820,15 @@ export interface components {
             draft_comment: string;
             draft_rejected: components["schemas"]["RejectedSuggestion"][];
             draft_version: number;
+            text_version: number;
             batch: number | null;
             practice: boolean;
             sent_back: string;
             annotator: string;
+        };
+        Applied: {
+            pages: number;
+            changed_since: number;
         };
         AuditInfo: {
             id: number;
@@ -2575,6 +2996,7 @@ export interface components {
             disputes: {
                 [key: string]: number;
             };
+            changed_spans: number;
         };
         CellInfo: {
             gold: number;
@@ -2611,6 +3033,8 @@ export interface components {
              * @description A new id that the client makes. A retry with the same id is applied only once.
              */
             id: string;
+            /** @description The `text_version` of the page that you worked on. Null means the version that you were last sent. */
+            text_version?: number | null;
             /** @description Spans to add, or whose `note` or `unsure` has changed. */
             spans?: components["schemas"]["MarkedSpanRequest"][];
             removed?: components["schemas"]["PlacedLabelRequest"][];
@@ -2647,6 +3071,14 @@ export interface components {
             books: number;
             pages: number;
         };
+        ComparedLine: {
+            number: number;
+            starts_stanza: boolean;
+            stretches: components["schemas"]["Stretch"][];
+        };
+        ComparedPrintings: {
+            lines: components["schemas"]["LinePair"][];
+        };
         Comparison: {
             same: number;
             added: number;
@@ -2667,6 +3099,36 @@ export interface components {
             /** @description Null, except in a kind of task whose answer is neither a label nor spans. */
             value: unknown;
         };
+        CorpusCounts: {
+            books: number;
+            pages: number;
+            poems: number;
+            works: number;
+            checked: number;
+        };
+        CorpusSummary: {
+            selection: string;
+            counts: components["schemas"]["CorpusCounts"];
+        };
+        CorrectedLineRequest: {
+            /** @description Its number on the page, from 0. */
+            line: number;
+            text: string;
+        };
+        CorrectionInfo: {
+            id: number;
+            by: string;
+            /** Format: date-time */
+            created_at: string;
+            summary: string;
+            undone_by: string | null;
+            can_be_undone: boolean;
+        };
+        CorrectionRequest: {
+            /** @description The `text_version` of the lines that you corrected. */
+            base_version: number;
+            lines: components["schemas"]["CorrectedLineRequest"][];
+        };
         Coverage: {
             gold_characters: number;
             predicted_characters: number;
@@ -2682,6 +3144,23 @@ export interface components {
         CredentialsRequest: {
             username: string;
             password: string;
+        };
+        Credit: {
+            by: string;
+            /** Format: date-time */
+            at: string;
+            /**
+             * @description * `lines` - lines
+             *     * `title` - title
+             *     * `author` - author
+             * @enum {string}
+             */
+            what: "lines" | "title" | "author";
+        };
+        DecisionSide: {
+            name: string;
+            book: components["schemas"]["BookInfo"];
+            work: number | null;
         };
         Disputant: {
             member: number;
@@ -2702,10 +3181,43 @@ export interface components {
             proposal: number | null;
             citation: components["schemas"]["CitationInfo"];
         };
+        DoubtfulWord: {
+            line: number;
+            start: number;
+            word: string;
+            /**
+             * @description * `confidence` - CONFIDENCE
+             *     * `vocabulary` - VOCABULARY
+             *     * `characters` - CHARACTERS
+             * @enum {string}
+             */
+            reason: "confidence" | "vocabulary" | "characters";
+            confidence: number | null;
+            suggestion: string | null;
+        };
         DraftRequest: {
             /** @default 0 */
             base_revision?: number;
+            /** @description The `text_version` of the page that you worked on. Null means the version that you were last sent. */
+            text_version?: number | null;
             spans?: components["schemas"]["MarkedSpanRequest"][];
+        };
+        EditedPoem: {
+            stamp: string;
+            number: number;
+            title: string;
+            title_is_typed: boolean;
+            author: string;
+            author_source: string;
+            author_is_typed: boolean;
+            following_with_its_author: number;
+            text: string;
+            first: components["schemas"]["LinePlace"];
+            last: components["schemas"]["LinePlace"];
+            checked_by: string | null;
+            /** Format: date-time */
+            checked_at: string | null;
+            changed_since_check: boolean;
         };
         Effort: {
             pages: number;
@@ -2759,6 +3271,14 @@ export interface components {
             retrain_every: number;
             recipes: string[];
             ready_taggers: string[];
+        };
+        ErrorRates: {
+            people: string[];
+            against_ocr: boolean;
+            pages: number;
+            characters: number;
+            character_rate: components["schemas"]["Estimate"];
+            word_rate: components["schemas"]["Estimate"];
         };
         Estimate: {
             /** Format: double */
@@ -2891,6 +3411,11 @@ export interface components {
             note?: string;
             /** @default false */
             unsure?: boolean;
+            /**
+             * @description Keep it marked for a look, since its words were corrected. False clears the mark.
+             * @default false
+             */
+            text_changed?: boolean;
         };
         GoldTest: {
             gold: number;
@@ -3027,6 +3552,13 @@ export interface components {
             /** Format: date-time */
             finished_at: string | null;
         };
+        JoinWorksRequest: {
+            /**
+             * Format: int64
+             * @description The id of the work whose printings are to join this one.
+             */
+            work: number;
+        };
         JudgedQuery: {
             key: string;
             text: string;
@@ -3128,6 +3660,63 @@ export interface components {
             jobs: components["schemas"]["JobInfo"][];
             hidden: number;
         };
+        LineChange: {
+            line: number;
+            before: string;
+            after: string;
+        };
+        LineInfo: {
+            text: string;
+            ocr: string;
+            box: number[] | null;
+        };
+        LinePair: {
+            /**
+             * @description * `same` - same
+             *     * `changed` - changed
+             *     * `left_only` - left_only
+             *     * `right_only` - right_only
+             * @enum {string}
+             */
+            status: "same" | "changed" | "left_only" | "right_only";
+            left: components["schemas"]["ComparedLine"] | null;
+            right: components["schemas"]["ComparedLine"] | null;
+        };
+        LinePlace: {
+            page: number;
+            line: number;
+        };
+        LineRoleChangeRequest: {
+            line: number;
+            /**
+             * @description The role that you saw. Another one is a conflict.
+             *
+             *     * `title` - title
+             *     * `poem-start` - poem-start
+             *     * `stanza-start` - stanza-start
+             *     * `verse` - verse
+             *     * `turn-over` - turn-over
+             *     * `author` - author
+             *     * `running-head` - running-head
+             *     * `note` - note
+             *     * `other` - other
+             * @enum {string}
+             */
+            was: "title" | "poem-start" | "stanza-start" | "verse" | "turn-over" | "author" | "running-head" | "note" | "other";
+            /**
+             * @description * `title` - title
+             *     * `poem-start` - poem-start
+             *     * `stanza-start` - stanza-start
+             *     * `verse` - verse
+             *     * `turn-over` - turn-over
+             *     * `author` - author
+             *     * `running-head` - running-head
+             *     * `note` - note
+             *     * `other` - other
+             * @enum {string}
+             */
+            role: "title" | "poem-start" | "stanza-start" | "verse" | "turn-over" | "author" | "running-head" | "note" | "other";
+        };
         ListedBook: {
             book: components["schemas"]["BookInfo"];
             image: string;
@@ -3153,6 +3742,11 @@ export interface components {
             note?: string;
             /** @default false */
             unsure?: boolean;
+            /**
+             * @description Keep it marked for a look, since its words were corrected. False clears the mark.
+             * @default false
+             */
+            text_changed?: boolean;
         };
         Measured: {
             scores: components["schemas"]["Scores"];
@@ -3176,6 +3770,20 @@ export interface components {
             imported: boolean;
             withdrawn: boolean;
             site_admin: boolean;
+        };
+        Mended: {
+            places: number;
+            changed_since: number;
+            operation: number | null;
+        };
+        MendingPreview: {
+            total: number;
+            places: components["schemas"]["PlaceInfo"][];
+        };
+        MendingRequest: {
+            error: string;
+            replacement: string;
+            places: components["schemas"]["PlaceToMendRequest"][];
         };
         MentionInfo: {
             book: components["schemas"]["BookInfo"];
@@ -3246,6 +3854,7 @@ export interface components {
             books: number;
             curve: components["schemas"]["Score"][];
             generalization: components["schemas"]["Score"] | null;
+            role_test: components["schemas"]["RoleTest"] | null;
             reprinted: number;
             /** Format: date-time */
             created_at: string;
@@ -3296,6 +3905,8 @@ export interface components {
             preload?: number;
             /** @default 0 */
             base_revision?: number;
+            /** @description The `text_version` of the page that you worked on. Null means the version that you were last sent. */
+            text_version?: number | null;
             spans?: components["schemas"]["MarkedSpanRequest"][];
             /**
              * Format: uuid
@@ -3400,6 +4011,8 @@ export interface components {
              * @description The id of the case's gold, if it had one.
              */
             base_gold?: number | null;
+            /** @description The `text_version` of the page that you worked on. Null means the version that you were last sent. */
+            text_version?: number | null;
             /** Format: int64 */
             label?: number | null;
             spans?: components["schemas"]["GoldSpanFieldsRequest"][];
@@ -3443,6 +4056,11 @@ export interface components {
              */
             encoding?: string;
             /**
+             * @description If a book is here already with other text, make this its new version. Corrections are kept.
+             * @default false
+             */
+            new_version?: boolean;
+            /**
              * @description Report what it would do, and save nothing.
              * @default false
              */
@@ -3484,6 +4102,67 @@ export interface components {
         NewPasswordRequest: {
             password: string;
         };
+        NewPoemCorrectionRequest: {
+            /**
+             * Format: uuid
+             * @description Choose one, and a retry saves only once.
+             */
+            id?: string;
+            /**
+             * @description * `roles` - roles
+             *     * `join` - join
+             *     * `move-start` - move-start
+             *     * `move-end` - move-end
+             *     * `not-a-poem` - not-a-poem
+             *     * `title` - title
+             *     * `author` - author
+             *     * `check` - check
+             *     * `uncheck` - uncheck
+             *     * `undo` - undo
+             * @enum {string}
+             */
+            action: "roles" | "join" | "move-start" | "move-end" | "not-a-poem" | "title" | "author" | "check" | "uncheck" | "undo";
+            /** @description The poem's `stamp`. */
+            poem?: string;
+            /** @description The index of the page on screen, which `line` and `changes` are on. */
+            page?: number;
+            /** @description That page's, as you saw it. */
+            text_version?: number;
+            /** @description The line that the poem is to start or end at. */
+            line?: number;
+            changes?: components["schemas"]["LineRoleChangeRequest"][];
+            /** @description With `roles`: the first line of the poem to show afterwards. */
+            stay_on?: components["schemas"]["PoemPlaceRequest"];
+            /** @description The title or the author. Empty means that it has none, and null goes back to what the book gives. */
+            text?: string | null;
+            /**
+             * @description With `author`: how many following poems get the author too.
+             * @default 0
+             */
+            following?: number;
+            /**
+             * Format: int64
+             * @description With `undo`: the correction to undo.
+             */
+            correction?: number;
+        };
+        NewPoetryReleaseRequest: {
+            name: string;
+            /**
+             * @description Text for the data card, in Markdown.
+             * @default
+             */
+            description?: string;
+            /** @default  */
+            licence?: string;
+            /** @description The filters of the list of poems. Without any, all are released. */
+            filters?: components["schemas"]["PoemFilterRequest"];
+            /**
+             * @description Replace the names of those who corrected poems with pseudonyms. Only an admin may turn this off.
+             * @default true
+             */
+            pseudonyms?: boolean;
+        };
         NewProjectRequest: {
             name: string;
             /** @description The ids of the collections that it takes pages from. Only a site admin can change them. */
@@ -3509,10 +4188,13 @@ export interface components {
              *     * `spans` - spans
              *     * `relevance` - relevance
              *     * `preference` - preference
+             *     * `line-roles` - line-roles
+             *     * `transcription` - transcription
+             *     * `transcription-empty` - transcription-empty
              * @default genres
              * @enum {string}
              */
-            template?: "genres" | "poetry-entities" | "novel-characters" | "spans" | "relevance" | "preference";
+            template?: "genres" | "poetry-entities" | "novel-characters" | "spans" | "relevance" | "preference" | "line-roles" | "transcription" | "transcription-empty";
             /**
              * Format: int64
              * @description The id of a page or relevance project whose positive items this one works on.
@@ -3576,8 +4258,8 @@ export interface components {
              * @enum {string}
              */
             images?: "screen" | "full" | "";
-            /** @description Further formats for a span project, besides JSON Lines and Parquet. */
-            formats?: ("conll" | "conll-flat" | "brat" | "doccano" | "label-studio")[];
+            /** @description Further formats for a span or transcription project, besides JSON Lines and Parquet. */
+            formats?: ("conll" | "conll-flat" | "brat" | "doccano" | "label-studio" | "page-xml" | "alto")[];
         };
         NewResourceRequest: {
             /**
@@ -3671,6 +4353,9 @@ export interface components {
              */
             name?: string;
         };
+        NextDoubt: {
+            index: number | null;
+        };
         Offer: {
             project: number | null;
             project_name: string;
@@ -3737,6 +4422,7 @@ export interface components {
             has_scan: boolean;
             image: string;
             text: string;
+            text_version: number;
         };
         PageLabelRequest: {
             /**
@@ -3745,6 +4431,24 @@ export interface components {
              */
             label: number;
         };
+        PageLinesInfo: {
+            text_version: number;
+            can_correct: boolean;
+            lines: components["schemas"]["LineInfo"][];
+        };
+        PageQuality: {
+            index: number;
+            leaf: number;
+            image: string;
+            /** Format: double */
+            ocr_quality: number | null;
+        };
+        PageToChangeRequest: {
+            /** Format: int64 */
+            page: number;
+            /** @description As the preview gave it. */
+            digest: string;
+        };
         PageWords: {
             offsets: number[][];
             boxes: number[][];
@@ -3752,6 +4456,10 @@ export interface components {
             tokens: number[][];
             dehyphenated: string;
             boxes_made_up: boolean;
+            text_version: number;
+        };
+        PagesToChangeRequest: {
+            pages: components["schemas"]["PageToChangeRequest"][];
         };
         PairAgreement: {
             scores: components["schemas"]["Scores"];
@@ -3819,6 +4527,8 @@ export interface components {
              * @description A new id that the client makes. A retry with the same id is applied only once.
              */
             id?: string;
+            /** @description The `text_version` of the page that you worked on. Null means the version that you were last sent. */
+            text_version?: number | null;
             /** @description Spans to add, or whose `note` or `unsure` has changed. */
             spans?: components["schemas"]["MarkedSpanRequest"][];
             removed?: components["schemas"]["PlacedLabelRequest"][];
@@ -3922,6 +4632,20 @@ export interface components {
             f1_without: number;
             commonest: components["schemas"]["WordCount"][];
         };
+        PendingPage: {
+            page: number;
+            digest: string;
+            book: number;
+            title: string;
+            index: number;
+            leaf: number;
+            changes: components["schemas"]["LineChange"][];
+            replaces_corrections_by: string[];
+        };
+        PendingPages: {
+            total: number;
+            pages: components["schemas"]["PendingPage"][];
+        };
         PeopleRequest: {
             /** @description The ids of members of the project. */
             people: number[];
@@ -3950,6 +4674,25 @@ export interface components {
             text: string;
             lit: string;
         };
+        PlaceInfo: {
+            page: number;
+            line: number;
+            start: number;
+            text: string;
+            leaf: number;
+            image: string;
+            width: number;
+            height: number;
+            box: number[] | null;
+        };
+        PlaceToMendRequest: {
+            /** Format: int64 */
+            page: number;
+            line: number;
+            start: number;
+            /** @description The line as the preview gave it. If it has changed since, it is left alone. */
+            text: string;
+        };
         PlacedLabelRequest: {
             /** @description An offset into the page's text, in Unicode code points. */
             start: number;
@@ -3965,6 +4708,80 @@ export interface components {
             unseen_books_only: boolean;
             retrain_every: number;
         };
+        PoemEditorState: {
+            poem: components["schemas"]["EditedPoem"] | null;
+            page: components["schemas"]["PageInfo"];
+            roles: ("title" | "poem-start" | "stanza-start" | "verse" | "turn-over" | "author" | "running-head" | "note" | "other")[];
+            roles_by: string | null;
+            /** Format: double */
+            ocr_quality: number | null;
+            poems_in_book: number;
+            checked_in_book: number;
+            corrections: components["schemas"]["CorrectionInfo"][];
+            own_latest: components["schemas"]["CorrectionInfo"] | null;
+        };
+        PoemFilterRequest: {
+            /**
+             * @description Words to look for in the poem, its title or its author, or in its book's title, author or identifier. Words in quotation marks must match whole, and in that order.
+             * @default
+             */
+            q?: string;
+            /**
+             * Format: int64
+             * @description Only the poems of the book with this id.
+             */
+            book?: number;
+            /**
+             * @description Only poems that are quoted within prose, or only those that have reprints.
+             *
+             *     * `embedded` - embedded
+             *     * `reprinted` - reprinted
+             * @default
+             * @enum {string}
+             */
+            only?: "embedded" | "reprinted" | "";
+            /**
+             * @description Words to look for in the poem's author.
+             * @default
+             */
+            author?: string;
+            /**
+             * @description Only poems whose author came from there. `none` gives those that have no author.
+             *
+             *     * `signature` - signature
+             *     * `heading` - heading
+             *     * `book` - book
+             *     * `person` - person
+             *     * `none` - none
+             * @default
+             * @enum {string}
+             */
+            author_source?: "signature" | "heading" | "book" | "person" | "none" | "";
+            /**
+             * @description Only poems that a person has checked, or only the others, or only those changed since a check.
+             *
+             *     * `yes` - yes
+             *     * `no` - no
+             *     * `changed` - changed
+             * @default
+             * @enum {string}
+             */
+            checked?: "yes" | "no" | "changed" | "";
+            /** @description Only books of this year or later. */
+            year_from?: number;
+            /** @description Only books of this year or earlier. */
+            year_to?: number;
+            /**
+             * Format: double
+             * @description Only poems whose worst page is at least this good.
+             */
+            min_ocr_quality?: number;
+            /**
+             * Format: double
+             * @description Only poems whose worst page is at most this good.
+             */
+            max_ocr_quality?: number;
+        };
         PoemInfo: {
             id: number;
             summary: components["schemas"]["PoemSummary"];
@@ -3975,12 +4792,18 @@ export interface components {
             pages: components["schemas"]["PoemPage"][];
             reprints: components["schemas"]["PoemSummary"][];
             poems_in_book: number;
+            first_line: number;
+            corrections: components["schemas"]["Credit"][];
         };
         PoemPage: {
             page: components["schemas"]["PageInfo"];
             boxes: number[][];
             title_boxes: number[][];
             asked_boxes: number[][];
+        };
+        PoemPlaceRequest: {
+            page: number;
+            line: number;
         };
         PoemSummary: {
             book: components["schemas"]["BookInfo"];
@@ -3990,13 +4813,45 @@ export interface components {
             lines: number;
             leaves: number[];
             printings: number;
+            work: number;
+            books: number;
+            excerpt: boolean;
+            author: string;
+            author_source: string;
+            checked_by: string | null;
+            /** Format: date-time */
+            checked_at: string | null;
+            changed_since_check: boolean;
+            /** Format: double */
+            ocr_quality: number | null;
         };
         Poems: {
             total: number;
+            checked: number;
             poems: components["schemas"]["PoemSummary"][];
             unsearched: number;
             job: components["schemas"]["JobInfo"] | null;
             models: string[];
+        };
+        PoetryReleaseInfo: {
+            id: number;
+            name: string;
+            /** Format: date-time */
+            created_at: string;
+            job: components["schemas"]["JobInfo"];
+            summary: components["schemas"]["PoetryReleaseSummary"] | null;
+            sha256: string;
+            /** Format: date-time */
+            withdrawn_at: string | null;
+        };
+        PoetryReleaseSummary: {
+            corpus: components["schemas"]["CorpusSummary"];
+            size: number;
+            pseudonyms: boolean;
+        };
+        PoetryReleases: {
+            releases: components["schemas"]["PoetryReleaseInfo"][];
+            is_admin: boolean;
         };
         PoolInfo: {
             queries: components["schemas"]["QuerySummary"][];
@@ -4005,6 +4860,7 @@ export interface components {
             job: components["schemas"]["JobInfo"] | null;
         };
         PracticeResultInfo: {
+            page: components["schemas"]["PageInfo"];
             given: components["schemas"]["ContentInfo"] | null;
             right: components["schemas"]["ContentInfo"];
             /** Format: double */
@@ -4025,6 +4881,24 @@ export interface components {
             with_no_finder: number | null;
             looks: number[];
             limit: number;
+        };
+        PrintingInfo: {
+            poem: number;
+            book: components["schemas"]["BookInfo"];
+            collection_name: string;
+            number: number;
+            title: string;
+            first_line: string;
+            lines: number;
+            leaves: number[];
+            /**
+             * @description * `whole` - whole
+             *     * `excerpt` - excerpt
+             *     * `run_together` - run_together
+             * @enum {string}
+             */
+            extent: "whole" | "excerpt" | "run_together";
+            checked: boolean;
         };
         Progress: {
             pages: number;
@@ -4047,9 +4921,14 @@ export interface components {
              *     * `span` - span
              *     * `relevance` - relevance
              *     * `preference` - preference
+             *     * `line-roles` - line-roles
+             *     * `transcription` - transcription
              * @enum {string}
              */
-            kind: "page" | "span" | "relevance" | "preference";
+            kind: "page" | "span" | "relevance" | "preference" | "line-roles" | "transcription";
+            kind_settings: {
+                [key: string]: string;
+            };
             source_project: number | null;
             instructions: string;
             target: string;
@@ -4170,6 +5049,21 @@ export interface components {
             kind: string;
             name: string;
             summary: string;
+        };
+        RoleScores: {
+            /** Format: double */
+            first_lines: number | null;
+            /** Format: double */
+            titles: number | null;
+            /** Format: double */
+            verse: number | null;
+            /** Format: double */
+            lines_right: number;
+        };
+        RoleTest: {
+            pages: number;
+            model: components["schemas"]["RoleScores"];
+            starter: components["schemas"]["RoleScores"];
         };
         RuleChange: {
             before: components["schemas"]["RuleInfo"] | null;
@@ -4388,11 +5282,16 @@ export interface components {
             label: number;
             note: string;
             unsure: boolean;
+            text_changed: boolean;
         };
         SplitSize: {
             split: string;
             books: number;
             pages: number;
+        };
+        SplitWorkRequest: {
+            /** @description The ids of the poems that make the new work. */
+            poems: number[];
         };
         Spread: {
             figure: string;
@@ -4424,6 +5323,14 @@ export interface components {
             skipped: number;
             unsettled: number;
         };
+        Stretch: {
+            text: string;
+            differs: boolean;
+        };
+        SuggestedRoles: {
+            spans: components["schemas"]["Suggestion"][];
+            text_version: number;
+        };
         Suggestion: {
             start: number;
             end: number;
@@ -4439,6 +5346,7 @@ export interface components {
         Suggestions: {
             spans: components["schemas"]["Suggestion"][];
             pending: boolean;
+            text_version: number;
         };
         TaggingRequest: {
             /**
@@ -4457,6 +5365,7 @@ export interface components {
             draft_comment: string;
             draft_rejected: components["schemas"]["RejectedSuggestion"][];
             draft_version: number;
+            text_version: number;
             batch: number | null;
             practice: boolean;
             sent_back: string;
@@ -4468,10 +5377,28 @@ export interface components {
             draft_comment: string;
             draft_rejected: components["schemas"]["RejectedSuggestion"][];
             draft_version: number;
+            text_version: number;
         };
         TextChange: {
             before_html: string;
             after_html: string;
+        };
+        TextVersionInfo: {
+            number: number;
+            /**
+             * @description * `import` - IMPORT
+             *     * `correction` - CORRECTION
+             *     * `undo` - UNDO
+             *     * `new-ocr` - NEW_OCR
+             * @enum {string}
+             */
+            source: "import" | "correction" | "undo" | "new-ocr";
+            author: string;
+            /** Format: date-time */
+            created_at: string;
+            undoes: number | null;
+            undone: boolean;
+            changes: components["schemas"]["LineChange"][];
         };
         Thumbnail: {
             index: number;
@@ -4509,12 +5436,49 @@ export interface components {
             tokens: number[][];
             dehyphenated: string;
             boxes_made_up: boolean;
+            text_version: number;
             page: number;
+        };
+        WorkDecisionInfo: {
+            id: number;
+            /**
+             * @description * `join` - JOIN
+             *     * `split` - SPLIT
+             * @enum {string}
+             */
+            action: "join" | "split";
+            moved: components["schemas"]["DecisionSide"];
+            stayed: components["schemas"]["DecisionSide"];
+            made_by: string;
+            /** Format: date-time */
+            made_at: string;
+            undone_by: string | null;
+            /** Format: date-time */
+            undone_at: string | null;
+        };
+        WorkInfo: {
+            summary: components["schemas"]["WorkSummary"];
+            best: number;
+            text: string;
+            printings: components["schemas"]["PrintingInfo"][];
+            related: components["schemas"]["WorkSummary"][];
+            decisions: components["schemas"]["WorkDecisionInfo"][];
+            may_correct: boolean;
         };
         WorkProgress: {
             labelled: number;
             skipped: number;
             left: number;
+        };
+        WorkSummary: {
+            id: number;
+            title: string;
+            first_line: string;
+            author: string;
+            books: number;
+            whole_books: number;
+            years: number[];
+            checked: boolean;
         };
         WorkerInfo: {
             /**
@@ -4525,6 +5489,11 @@ export interface components {
              */
             queue: "sampling" | "training" | "imports";
             alive: boolean;
+        };
+        Works: {
+            total: number;
+            works: components["schemas"]["WorkSummary"][];
+            uncompared: number;
         };
         WrittenRuleRequest: {
             number?: number | null;
@@ -4719,7 +5688,10 @@ export interface operations {
     };
     delete_book: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Delete people's corrections of it too. */
+                with_corrections?: boolean;
+            };
             header?: never;
             path: {
                 book_id: number;
@@ -4734,6 +5706,103 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    get_mending: {
+        parameters: {
+            query: {
+                /** @description The characters to find. Capitals matter. */
+                error: string;
+                offset?: number;
+                whole_words?: boolean;
+            };
+            header?: never;
+            path: {
+                book_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MendingPreview"];
+                };
+            };
+        };
+    };
+    post_mending: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                book_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MendingRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mended"];
+                };
+            };
+        };
+    };
+    get_nextdoubt: {
+        parameters: {
+            query?: {
+                backwards?: boolean;
+                /** @description The page to look beyond. */
+                index?: number;
+            };
+            header?: never;
+            path: {
+                book_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextDoubt"];
+                };
+            };
+        };
+    };
+    get_pagequality: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                book_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageQuality"][];
+                };
             };
         };
     };
@@ -4779,6 +5848,67 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageInfo"];
+                };
+            };
+        };
+    };
+    get_poemeditor: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Go from that line to another poem, and show the page on which it starts.
+                 *
+                 *     * `next` - next
+                 *     * `previous` - previous
+                 *     * `unchecked` - unchecked
+                 */
+                go?: "next" | "previous" | "unchecked";
+                /** @description One of the poem's lines there, from 0. Otherwise, the nearest poem's. */
+                line?: number;
+                /** @description The index of a page that the poem is on, from 0. */
+                page?: number;
+                /** @description The index of the page to show, if it is not `page`. */
+                show?: number;
+            };
+            header?: never;
+            path: {
+                book_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoemEditorState"];
+                };
+            };
+        };
+    };
+    post_poemeditor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                book_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPoemCorrectionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoemEditorState"];
                 };
             };
         };
@@ -4898,11 +6028,51 @@ export interface operations {
     };
     get_poemexport: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Words to look for in the poem's author. */
+                author?: string;
+                /**
+                 * @description Only poems whose author came from there. `none` gives those that have no author.
+                 *
+                 *     * `signature` - signature
+                 *     * `heading` - heading
+                 *     * `book` - book
+                 *     * `person` - person
+                 *     * `none` - none
+                 */
+                author_source?: "signature" | "heading" | "book" | "person" | "none" | "";
+                /** @description Only the poems of the book with this id. */
+                book?: number;
+                /**
+                 * @description Only poems that a person has checked, or only the others, or only those changed since a check.
+                 *
+                 *     * `yes` - yes
+                 *     * `no` - no
+                 *     * `changed` - changed
+                 */
+                checked?: "yes" | "no" | "changed" | "";
+                /** @description Only poems whose worst page is at most this good. */
+                max_ocr_quality?: number;
+                /** @description Only poems whose worst page is at least this good. */
+                min_ocr_quality?: number;
+                /**
+                 * @description Only poems that are quoted within prose, or only those that have reprints.
+                 *
+                 *     * `embedded` - embedded
+                 *     * `reprinted` - reprinted
+                 */
+                only?: "embedded" | "reprinted" | "";
+                /** @description Words to look for in the poem, its title or its author, or in its book's title, author or identifier. Words in quotation marks must match whole, and in that order. */
+                q?: string;
+                /** @description Only books of this year or later. */
+                year_from?: number;
+                /** @description Only books of this year or earlier. */
+                year_to?: number;
+            };
             header?: never;
             path: {
                 collection_id: number;
-                name: "poems.csv" | "poems.jsonl";
+                name: "poems.csv" | "poems.jsonl" | "poems.xml" | "poems.zip" | "works.csv" | "works.jsonl";
             };
             cookie?: never;
         };
@@ -5013,19 +6183,47 @@ export interface operations {
     get_poems: {
         parameters: {
             query?: {
-                /** @description List only the poems of the book with this id. */
+                /** @description Words to look for in the poem's author. */
+                author?: string;
+                /**
+                 * @description Only poems whose author came from there. `none` gives those that have no author.
+                 *
+                 *     * `signature` - signature
+                 *     * `heading` - heading
+                 *     * `book` - book
+                 *     * `person` - person
+                 *     * `none` - none
+                 */
+                author_source?: "signature" | "heading" | "book" | "person" | "none" | "";
+                /** @description Only the poems of the book with this id. */
                 book?: number;
+                /**
+                 * @description Only poems that a person has checked, or only the others, or only those changed since a check.
+                 *
+                 *     * `yes` - yes
+                 *     * `no` - no
+                 *     * `changed` - changed
+                 */
+                checked?: "yes" | "no" | "changed" | "";
                 limit?: number;
+                /** @description Only poems whose worst page is at most this good. */
+                max_ocr_quality?: number;
+                /** @description Only poems whose worst page is at least this good. */
+                min_ocr_quality?: number;
                 offset?: number;
                 /**
-                 * @description List only poems that are quoted within prose, or only those that have reprints.
+                 * @description Only poems that are quoted within prose, or only those that have reprints.
                  *
                  *     * `embedded` - embedded
                  *     * `reprinted` - reprinted
                  */
                 only?: "embedded" | "reprinted" | "";
-                /** @description Words to look for in the poem, or in its book's title, author or identifier. Words in quotation marks must match whole, and in that order. */
+                /** @description Words to look for in the poem, its title or its author, or in its book's title, author or identifier. Words in quotation marks must match whole, and in that order. */
                 q?: string;
+                /** @description Only books of this year or later. */
+                year_from?: number;
+                /** @description Only books of this year or earlier. */
+                year_to?: number;
             };
             header?: never;
             path: {
@@ -5062,6 +6260,199 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    get_poetryreleases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoetryReleases"];
+                };
+            };
+        };
+    };
+    post_poetryreleases: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPoetryReleaseRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoetryReleaseInfo"];
+                };
+            };
+        };
+    };
+    delete_poetryrelease: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+                poetry_release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_poetrycard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+                poetry_release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rendered"];
+                };
+            };
+        };
+    };
+    get_poetrydownload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+                poetry_release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+        };
+    };
+    post_poetrywithdraw: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+                poetry_release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_poetrypreview: {
+        parameters: {
+            query?: {
+                /** @description Words to look for in the poem's author. */
+                author?: string;
+                /**
+                 * @description Only poems whose author came from there. `none` gives those that have no author.
+                 *
+                 *     * `signature` - signature
+                 *     * `heading` - heading
+                 *     * `book` - book
+                 *     * `person` - person
+                 *     * `none` - none
+                 */
+                author_source?: "signature" | "heading" | "book" | "person" | "none" | "";
+                /** @description Only the poems of the book with this id. */
+                book?: number;
+                /**
+                 * @description Only poems that a person has checked, or only the others, or only those changed since a check.
+                 *
+                 *     * `yes` - yes
+                 *     * `no` - no
+                 *     * `changed` - changed
+                 */
+                checked?: "yes" | "no" | "changed" | "";
+                /** @description Only poems whose worst page is at most this good. */
+                max_ocr_quality?: number;
+                /** @description Only poems whose worst page is at least this good. */
+                min_ocr_quality?: number;
+                /**
+                 * @description Only poems that are quoted within prose, or only those that have reprints.
+                 *
+                 *     * `embedded` - embedded
+                 *     * `reprinted` - reprinted
+                 */
+                only?: "embedded" | "reprinted" | "";
+                /** @description Words to look for in the poem, its title or its author, or in its book's title, author or identifier. Words in quotation marks must match whole, and in that order. */
+                q?: string;
+                /** @description Only books of this year or later. */
+                year_from?: number;
+                /** @description Only books of this year or earlier. */
+                year_to?: number;
+            };
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CorpusSummary"];
+                };
             };
         };
     };
@@ -5790,6 +7181,27 @@ export interface operations {
             };
         };
     };
+    get_doubtfulwords: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                page_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DoubtfulWord"][];
+                };
+            };
+        };
+    };
     get_image: {
         parameters: {
             query?: {
@@ -5822,6 +7234,52 @@ export interface operations {
             };
         };
     };
+    get_lines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                page_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLinesInfo"];
+                };
+            };
+        };
+    };
+    post_lines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                page_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CorrectionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLinesInfo"];
+                };
+            };
+        };
+    };
     get_highlights: {
         parameters: {
             query?: {
@@ -5846,9 +7304,55 @@ export interface operations {
             };
         };
     };
-    get_words: {
+    get_versions: {
         parameters: {
             query?: never;
+            header?: never;
+            path: {
+                page_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TextVersionInfo"][];
+                };
+            };
+        };
+    };
+    post_undoversion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+                page_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLinesInfo"];
+                };
+            };
+        };
+    };
+    get_words: {
+        parameters: {
+            query?: {
+                /** @description The version of the text. By default, the present one. */
+                text_version?: number;
+            };
             header?: never;
             path: {
                 page_id: number;
@@ -6100,6 +7604,8 @@ export interface operations {
                  *     * `undone` - Undone
                  */
                 status?: "labelled" | "skipped" | "undone";
+                /** @description List only answers with a span whose words have been corrected since it was marked. */
+                text_changed?: boolean;
             };
             header?: never;
             path: {
@@ -6454,7 +7960,7 @@ export interface operations {
                 limit?: number;
                 offset?: number;
                 /**
-                 * @description Which cases to list: those with this status, `open` (disputed or stale) or `known` (known answers).
+                 * @description Which cases to list: those with this status, `open` (disputed or stale), `known` (known answers) or `text-changed` (with a span whose words have been corrected since it was marked).
                  *
                  *     * `open` - open
                  *     * `disputed` - disputed
@@ -6464,8 +7970,9 @@ export interface operations {
                  *     * `agreed` - agreed
                  *     * `single` - single
                  *     * `known` - known
+                 *     * `text-changed` - text-changed
                  */
-                shelf?: "open" | "disputed" | "stale" | "waiting" | "decided" | "agreed" | "single" | "known";
+                shelf?: "open" | "disputed" | "stale" | "waiting" | "decided" | "agreed" | "single" | "known" | "text-changed";
             };
             header?: never;
             path: {
@@ -6489,7 +7996,7 @@ export interface operations {
         parameters: {
             query?: {
                 /**
-                 * @description Which cases to list: those with this status, `open` (disputed or stale) or `known` (known answers).
+                 * @description Which cases to list: those with this status, `open` (disputed or stale), `known` (known answers) or `text-changed` (with a span whose words have been corrected since it was marked).
                  *
                  *     * `open` - open
                  *     * `disputed` - disputed
@@ -6499,8 +8006,9 @@ export interface operations {
                  *     * `agreed` - agreed
                  *     * `single` - single
                  *     * `known` - known
+                 *     * `text-changed` - text-changed
                  */
-                shelf?: "open" | "disputed" | "stale" | "waiting" | "decided" | "agreed" | "single" | "known";
+                shelf?: "open" | "disputed" | "stale" | "waiting" | "decided" | "agreed" | "single" | "known" | "text-changed";
             };
             header?: never;
             path: {
@@ -6996,7 +8504,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: "agreement.json" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "machine-answers.jsonl" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "spans.jsonl" | "spans.parquet" | "unanswered.jsonl";
+                name: "agreement.json" | "alto.zip" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "lines.csv" | "machine-answers.jsonl" | "page-xml.zip" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "settled-lines.csv" | "settled.jsonl" | "spans.jsonl" | "spans.parquet" | "transcriptions.jsonl" | "unanswered.jsonl";
                 project_id: number;
             };
             cookie?: never;
@@ -8329,6 +9837,28 @@ export interface operations {
             };
         };
     };
+    get_suggestedroles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestedRoles"];
+                };
+            };
+        };
+    };
     get_suggestions: {
         parameters: {
             query?: never;
@@ -8347,6 +9877,54 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Suggestions"];
+                };
+            };
+        };
+    };
+    get_apply: {
+        parameters: {
+            query?: {
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PendingPages"];
+                };
+            };
+        };
+    };
+    post_apply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PagesToChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Applied"];
                 };
             };
         };
@@ -8520,6 +10098,276 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    get_works: {
+        parameters: {
+            query?: {
+                /** @description Words to look for in the poem's author. */
+                author?: string;
+                /**
+                 * @description Only poems whose author came from there. `none` gives those that have no author.
+                 *
+                 *     * `signature` - signature
+                 *     * `heading` - heading
+                 *     * `book` - book
+                 *     * `person` - person
+                 *     * `none` - none
+                 */
+                author_source?: "signature" | "heading" | "book" | "person" | "none" | "";
+                /** @description Only the poems of the book with this id. */
+                book?: number;
+                /**
+                 * @description Only poems that a person has checked, or only the others, or only those changed since a check.
+                 *
+                 *     * `yes` - yes
+                 *     * `no` - no
+                 *     * `changed` - changed
+                 */
+                checked?: "yes" | "no" | "changed" | "";
+                /** @description Only works that are printed in the collection with this id. */
+                collection?: number;
+                /** @description Count their printings in every collection that you may see, not only in that one. */
+                everywhere?: boolean;
+                limit?: number;
+                /** @description Only poems whose worst page is at most this good. */
+                max_ocr_quality?: number;
+                /** @description Only works that are printed in at least so many books. */
+                min_books?: number;
+                /** @description Only poems whose worst page is at least this good. */
+                min_ocr_quality?: number;
+                offset?: number;
+                /**
+                 * @description Only poems that are quoted within prose, or only those that have reprints.
+                 *
+                 *     * `embedded` - embedded
+                 *     * `reprinted` - reprinted
+                 */
+                only?: "embedded" | "reprinted" | "";
+                /**
+                 * @description Put first those in the most books, those printed earliest or latest, or those longest in print.
+                 *
+                 *     * `books` - books
+                 *     * `earliest` - earliest
+                 *     * `latest` - latest
+                 *     * `span` - span
+                 */
+                order?: "books" | "earliest" | "latest" | "span";
+                /** @description Words to look for in the poem, its title or its author, or in its book's title, author or identifier. Words in quotation marks must match whole, and in that order. */
+                q?: string;
+                /** @description Only books of this year or later. */
+                year_from?: number;
+                /** @description Only books of this year or earlier. */
+                year_to?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Works"];
+                };
+            };
+        };
+    };
+    get_work: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                work_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkInfo"];
+                };
+            };
+        };
+    };
+    post_joinworks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                work_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JoinWorksRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkInfo"];
+                };
+            };
+        };
+    };
+    post_splitwork: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                work_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SplitWorkRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkInfo"];
+                };
+            };
+        };
+    };
+    get_printingcomparison: {
+        parameters: {
+            query?: {
+                /** @description Capital letters make no difference. */
+                ignore_case?: boolean;
+                /** @description Punctuation makes no difference. */
+                ignore_punctuation?: boolean;
+            };
+            header?: never;
+            path: {
+                other_poem_id: number;
+                poem_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparedPrintings"];
+                };
+            };
+        };
+    };
+    post_undoworkdecision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                decision_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_workexport: {
+        parameters: {
+            query?: {
+                /** @description Words to look for in the poem's author. */
+                author?: string;
+                /**
+                 * @description Only poems whose author came from there. `none` gives those that have no author.
+                 *
+                 *     * `signature` - signature
+                 *     * `heading` - heading
+                 *     * `book` - book
+                 *     * `person` - person
+                 *     * `none` - none
+                 */
+                author_source?: "signature" | "heading" | "book" | "person" | "none" | "";
+                /** @description Only the poems of the book with this id. */
+                book?: number;
+                /**
+                 * @description Only poems that a person has checked, or only the others, or only those changed since a check.
+                 *
+                 *     * `yes` - yes
+                 *     * `no` - no
+                 *     * `changed` - changed
+                 */
+                checked?: "yes" | "no" | "changed" | "";
+                /** @description Only works that are printed in the collection with this id. */
+                collection?: number;
+                /** @description Count their printings in every collection that you may see, not only in that one. */
+                everywhere?: boolean;
+                /** @description Only poems whose worst page is at most this good. */
+                max_ocr_quality?: number;
+                /** @description Only works that are printed in at least so many books. */
+                min_books?: number;
+                /** @description Only poems whose worst page is at least this good. */
+                min_ocr_quality?: number;
+                /**
+                 * @description Only poems that are quoted within prose, or only those that have reprints.
+                 *
+                 *     * `embedded` - embedded
+                 *     * `reprinted` - reprinted
+                 */
+                only?: "embedded" | "reprinted" | "";
+                /**
+                 * @description Put first those in the most books, those printed earliest or latest, or those longest in print.
+                 *
+                 *     * `books` - books
+                 *     * `earliest` - earliest
+                 *     * `latest` - latest
+                 *     * `span` - span
+                 */
+                order?: "books" | "earliest" | "latest" | "span";
+                /** @description Words to look for in the poem, its title or its author, or in its book's title, author or identifier. Words in quotation marks must match whole, and in that order. */
+                q?: string;
+                /** @description Only books of this year or later. */
+                year_from?: number;
+                /** @description Only books of this year or earlier. */
+                year_to?: number;
+            };
+            header?: never;
+            path: {
+                name: "works.csv" | "works.jsonl";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
             };
         };
     };
