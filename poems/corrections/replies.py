@@ -12,13 +12,11 @@ from corpus.models import Book, Page
 from corpus.replies import PageInfo, page_info
 from poems.corrections.details import BookDetails
 from poems.corrections.editing import stamp_of
+from poems.corrections.history import CorrectionInfo, corrections_on, latest_correction_by
 from poems.corrections.page_roles import read_roles
 from poems.corrections.places import Place, stored_bounds
-from poems.models import Correction
 from poetry_model.finder.roles import Role
 from poetry_model.ocr_quality import ocr_quality
-
-_CORRECTIONS_LISTED = 12
 
 
 @dataclass
@@ -43,16 +41,6 @@ class EditedPoem:
     checked_by: str | None  # who checked it last, even if it has changed since
     checked_at: datetime | None
     changed_since_check: bool
-
-
-@dataclass
-class CorrectionInfo:
-    id: int
-    by: str
-    created_at: datetime
-    summary: str
-    undone_by: str | None
-    can_be_undone: bool
 
 
 @dataclass
@@ -108,12 +96,9 @@ class BookPoems:
 
     def state(self, poem: int | None, page: Page, user: User) -> PoemEditorState:
         roles = read_roles([page], Q(page=page))[page.pk]
-        corrections = Correction.objects.filter(book=self._book, undoes=None).order_by("-pk")
-        corrections = corrections.select_related("author", "undone_by__author")
-        near = Q(pages__page=page)
+        near = {page.index}
         if poem is not None:
-            near |= Q(pages__page__index__range=(self.bounds[poem].first.page, self.bounds[poem].last.page))
-        own_latest = corrections.filter(author=user, project=None, undone_by=None).first()
+            near.update(range(self.bounds[poem].first.page, self.bounds[poem].last.page + 1))
         return PoemEditorState(
             poem=None if poem is None else self._edited(poem),
             page=page_info(page),
@@ -122,8 +107,8 @@ class BookPoems:
             ocr_quality=ocr_quality(page.text),
             poems_in_book=len(self._poems),
             checked_in_book=sum(poem.checked_by_id is not None for poem in self._poems),
-            corrections=[_correction_info(each) for each in corrections.filter(near).distinct()[:_CORRECTIONS_LISTED]],
-            own_latest=_correction_info(own_latest) if own_latest else None,
+            corrections=corrections_on(self._book, near),
+            own_latest=latest_correction_by(user, self._book),
         )
 
     def _edited(self, place: int) -> EditedPoem:
@@ -146,15 +131,3 @@ class BookPoems:
             checked_at=row.checked_at if row else None,
             changed_since_check=poem.changed_since_check,
         )
-
-
-def _correction_info(correction: Correction) -> CorrectionInfo:
-    undo = getattr(correction, "undone_by", None)
-    return CorrectionInfo(
-        id=correction.pk,
-        by=correction.author.username,
-        created_at=correction.created_at,
-        summary=correction.summary,
-        undone_by=undo.author.username if undo else None,
-        can_be_undone=not undo and not correction.project,
-    )

@@ -39,6 +39,8 @@ def test_poems_are_corrected_and_checked_by_keyboard_and_a_second_tab_overwrites
         press(window, "e")
         type_and_save(window, "The ferry leaves the shore at ten,")
         expect(poem).to_contain_text("at ten")
+        press(window, "u")
+        expect(poem).to_contain_text("at six")
         press(window, "Shift+B")
         type_and_save(window, "Ann Lee")
 

@@ -1,7 +1,10 @@
+import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { apiQuery } from "../../api/queries";
 import type { Schemas } from "../../api/types";
+import { type Doubt, doubtsIn } from "../../correcting/doubts";
 import { LineEditor } from "../../correcting/LineEditor";
 import { correctPath } from "../../correcting/paths";
 import { count, titleOf } from "../../format";
@@ -36,6 +39,7 @@ interface Tools {
   editing: PoemEditing;
   state: EditorState;
   selection: RoleEditing;
+  doubts: Doubt[];
   open: (what: Open) => void;
   say: (message: string) => void;
 }
@@ -74,11 +78,17 @@ function poemKeys({ editing, state: { poem }, selection, open, say }: Tools): Sh
   ];
 }
 
-function movingKeys({ editing, state, say }: Tools): Shortcut[] {
+function movingKeys({ editing, state, selection, doubts, say }: Tools): Shortcut[] {
   const { index, book } = state.page;
   const turn = (by: number): unknown => index + by >= 0 && index + by < book.page_count && editing.turnTo(index + by);
   async function go(to: NonNullable<EditorQuery["go"]>, ifNone: string): Promise<void> {
     if ((await editing.go(to)) && editing.state.value?.poem?.stamp === state.poem?.stamp) say(ifNone);
+  }
+  function toDoubtfulWord(): unknown {
+    const isText = (line: number): boolean => selection.roles[line] !== "running-head";
+    const next = doubts.find(({ line }) => line > (selection.current?.number ?? -1) && isText(line));
+    if (next) return selection.select(next.line);
+    return state.poem && index < state.poem.last.page ? turn(1) : say("There is no doubtful word further down.");
   }
   return [
     { key: ",", does: "Poem before", run: () => go("previous", "There is no earlier poem.") },
@@ -86,6 +96,7 @@ function movingKeys({ editing, state, say }: Tools): Shortcut[] {
     { key: "g", does: "Next to check", run: () => go("unchecked", "No other poem of this book is unchecked.") },
     { key: "ArrowLeft", does: "Page before", run: () => turn(-1) },
     { key: "ArrowRight", does: "Page after", run: () => turn(1) },
+    { key: "d", does: "Next doubt", run: toDoubtfulWord },
   ];
 }
 
@@ -98,6 +109,16 @@ function LineMark({ state: { poem, page }, line }: { state: EditorState; line: L
   return <span class="in-poem">{ends.length > 0 && `${ends.join(" and ")} line`}</span>;
 }
 
+function DoubtfulWords({ doubts, line }: { doubts: Doubt[]; line: Line }): VNode | null {
+  const words = doubts.filter((doubt) => doubt.line === line.number).map(({ word }) => word);
+  if (!words.length) return null;
+  return (
+    <span class="tag queued" title={`The OCR may have misread: ${words.join(", ")}`}>
+      {words[0]!.slice(0, 14)}?
+    </span>
+  );
+}
+
 function Editor({ editing, state }: { editing: PoemEditing; state: EditorState }): VNode {
   const { page, poem } = state;
   const { route } = useLocation();
@@ -106,6 +127,13 @@ function Editor({ editing, state }: { editing: PoemEditing; state: EditorState }
   const [message, say] = useMessage();
   const { words } = useWords(page);
   const lines = useMemo(() => linesOf(page.text, words ?? NO_BOXES), [page.text, words]);
+  const doubtful = useQuery(
+    apiQuery("/api/pages/{page_id}/doubtful-words/", {
+      params: { path: { page_id: page.id } },
+      dependsOn: page.text_version,
+    }),
+  );
+  const doubts = doubtsIn(doubtful.data ?? [], page.text.split("\n"));
   const cursor = editing.cursor.value;
   const selection = useRoleEditing({
     lines,
@@ -143,7 +171,7 @@ function Editor({ editing, state }: { editing: PoemEditing; state: EditorState }
     void editing.reload();
   }
   const back = poem ? poemAddress(page.book.id, poem.number) : siteUrl(`books/${page.book.id}/pages/${page.index}`);
-  const tools = { editing, state, selection, open, say };
+  const tools = { editing, state, selection, doubts, open, say };
   const buttons = [...poemKeys(tools), { key: "u", does: "Undo", run: () => undo() }, ...movingKeys(tools)];
   const inBar = [
     { key: "z", does: "Zoom", run: () => setZoomed(!zoomed) },
@@ -183,7 +211,12 @@ function Editor({ editing, state }: { editing: PoemEditing; state: EditorState }
           page={page}
           editing={selection}
           zoomed={zoomed}
-          remark={(line) => <LineMark {...{ state, line }} />}
+          remark={(line) => (
+            <>
+              <DoubtfulWords doubts={doubts} line={line} />
+              <LineMark state={state} line={line} />
+            </>
+          )}
         >
           <Problem message={editing.problem.value} />
           <p class="row spread page-roles-by">

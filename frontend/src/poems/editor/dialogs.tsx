@@ -100,7 +100,7 @@ export function HistoryDialog(props: {
       {corrections.length === 0 && <p class="muted">Nobody has changed the poems here yet.</p>}
       <ul class="poem-changes">
         {corrections.map((correction) => (
-          <li key={correction.id}>
+          <li key={`${correction.text?.page_id}/${correction.id}`}>
             <div>
               <p dir="auto">{correction.undone_by ? <s>{correction.summary}</s> : correction.summary}</p>
               <small>
@@ -112,7 +112,6 @@ export function HistoryDialog(props: {
           </li>
         ))}
       </ul>
-      <small>Corrections to the text have their own history, under “Correct the text”.</small>
     </Dialog>
   );
 }

@@ -4,6 +4,7 @@ import { api, call } from "../../api/client";
 import { messageOf } from "../../api/errors";
 import type { paths } from "../../api/schema";
 import type { Schemas } from "../../api/types";
+import { undoVersion } from "../../correcting/HistoryDialog";
 import type { LineRole, PageRoles } from "../../roles/roles";
 
 const ROUTE = "/api/books/{book_id}/poem-editor/";
@@ -95,11 +96,14 @@ export class PoemEditing {
   /** Undoes that correction, or else one's own latest in this book. Returns what was undone. */
   async undo(chosen?: Schemas["CorrectionInfo"]): Promise<string | undefined> {
     let summary: string | undefined;
-    const send = (): Promise<EditorState> => {
+    const send = async (): Promise<EditorState> => {
       const correction = chosen ?? this.state.value?.own_latest;
       if (!correction) throw new Error("You have no change to undo in this book.");
       summary = correction.summary;
-      return this.post({ action: "undo", correction: correction.id });
+      if (!correction.text) return this.post({ action: "undo", correction: correction.id });
+      const { page_id, page, line } = correction.text;
+      await undoVersion(page_id, correction.id);
+      return this.get({ page, line });
     };
     return (await this.enqueue(send, { leaves: true })) ? summary : undefined;
   }
