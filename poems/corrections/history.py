@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, QuerySet
 
 from corpus.models import Book, Page, TextVersion, VersionSource
-from corpus.text_versions.reading import VersionInfo, history
+from corpus.text_versions.reading import TextVersionInfo, history
 from formats.messages import counted
 from poems.models import Correction
 
@@ -87,7 +87,7 @@ def _text_changes(page: Page) -> list[CorrectionInfo]:
     ]
 
 
-def _text_summary(page: Page, version: VersionInfo) -> str:
+def _text_summary(page: Page, version: TextVersionInfo) -> str:
     if len(version.changes) > 1:
         return f"Corrected {counted(len(version.changes), 'line')} of leaf {page.leaf}"
     return f"Corrected “{version.changes[0].before.strip()}” to “{version.changes[0].after.strip()}”"
