@@ -15,7 +15,7 @@ QUERIES = {
     "projects/": 7,
     "collections/": 2,
     "C/books/": 5,
-    "C/poems/": 11,
+    "C/poems/": 12,
     "P/progress/": 17,
     "P/annotations/": 9,
     "P/batches/": 7,

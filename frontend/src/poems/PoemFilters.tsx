@@ -66,7 +66,7 @@ function BookChoice({ collection, urlParams: { book }, onChange }: Props): VNode
 }
 
 /** The children go at the end of the first row. */
-export function PoemFilters(props: Props & { children: ComponentChildren }): VNode {
+export function PoemFilters(props: Props & { children?: ComponentChildren }): VNode {
   const { urlParams, onChange } = props;
   const [clearings, setClearings] = useState(0); // the boxes keep their own text, so clearing makes new ones
   function clear(): void {
