@@ -1,5 +1,7 @@
 """How much of a page's OCR looks like words. It needs no dictionary, so it serves any language with an alphabet."""
 
+from functools import lru_cache
+
 import regex
 
 _PUNCTUATION = "\"'`.,;:!?()[]-_*&\u2013\u2014\u2018\u2019\u201c\u201d\u201e\xab\xbb\u2026"
@@ -12,6 +14,7 @@ _NO_VOWEL = regex.compile(r"[b-df-hj-np-tv-xz]{2,}|[b-hj-np-tv-xz]", regex.IGNOR
 _TRIPLED = regex.compile(r"([^\diIxXcC])\1\1")
 
 
+@lru_cache(maxsize=20_000)
 def _is_word(token: str) -> bool:
     word = token.strip(_PUNCTUATION)
     if not _WORD.fullmatch(word) or _TRIPLED.search(word):

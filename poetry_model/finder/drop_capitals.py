@@ -35,15 +35,11 @@ def mend_opening(texts: Sequence[str], vocabulary: Vocabulary, has_room_for_init
         return list(texts)
     opening, word, second = match.groups()
     tail = first[match.end(2) :]
+    fallen = _INITIAL_A_LINE_DOWN.match(rest[0]) if rest else None
     if second and _is_initial_of(word, second, vocabulary):
         word += second
         tail = first[match.end() :]
-    elif (
-        word.isupper()
-        and rest
-        and (fallen := _INITIAL_A_LINE_DOWN.match(rest[0]))
-        and vocabulary.count(fallen[1] + word)
-    ):
+    elif word.isupper() and fallen and vocabulary.count(fallen[1] + word):
         word = fallen[1] + word
     elif word.isupper() and (has_room_for_initial or (len(word) > 1 and not vocabulary.count(word))):
         restored = _with_lost_initial(word, vocabulary)

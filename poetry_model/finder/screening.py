@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from operator import gt
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from poetry_model.ocr_quality import ocr_quality
 
 _WORST_QUALITY = 0.6
 _SHORTEST_INDEX = 8  # lines
-_SAMPLE = 3  # lines. If these are well read, the rest of the page need not be looked at
+_SAMPLE = 2  # lines. If these are well read, the rest of the page need not be looked at
 _REJECTED = 0.1  # times the score that the page had
 _INDEX_HEADING = re.compile(
     r"\W*\d*\W*((index|table|list) (of|to) (the )?first lines|(table of )?contents|index)\b[\W\d]*"
@@ -44,12 +45,15 @@ def _is_index(page: Sequence[str], verse: Sequence[str]) -> bool:
         return True
     if len(verse) < _SHORTEST_INDEX:
         return False
-    if 2 * sum(bool(_PAGE_REFERENCE.search(text[-5:])) for text in verse) > len(verse):
+    numbered = [text for text in verse if text[-1].isdigit() or text[-2:-1].isdigit()]
+    if 2 * sum(bool(_PAGE_REFERENCE.search(text)) for text in numbered) > len(verse):
         return True
     return _is_alphabetical(verse)
 
 
 def _is_alphabetical(texts: Sequence[str]) -> bool:
+    if sum(map(gt, texts, texts[1:])) > 0.4 * len(texts):  # a quick test, which nearly all verse fails
+        return False
     entries = [entry.lower() for entry in (text.lstrip(_OPENING_MARKS) for text in texts) if entry[:1].isupper()]
     pairs = list(pairwise(entries))
     in_order = sum(first[:12] < second[:12] for first, second in pairs)
@@ -60,6 +64,6 @@ def _is_alphabetical(texts: Sequence[str]) -> bool:
 
 def _is_garbage(texts: Sequence[str]) -> bool:
     sample = texts[:: len(texts) // _SAMPLE + 1]
-    if (ocr_quality(" ".join(sample)) or 0) > 0.85:
+    if (ocr_quality(" ".join(sample)) or 0) > 0.8:
         return False
     return (ocr_quality(" ".join(texts)) or 0) < _WORST_QUALITY

@@ -12,6 +12,14 @@ def test_poems_keep_their_lines_however_the_table_was_saved(tmp_path, separator)
     assert read_passages(tmp_path / "poems.csv") == ["One line,\n  and another"]
 
 
+def test_the_roles_that_a_project_exports_are_read_as_line_labels(tmp_path):
+    roles = ["running-head", "title", "poem-start", "turn-over", "stanza-start", "note"]
+    rows = [f"'-b,1,{line},{role}" for line, role in enumerate(roles)]
+    (tmp_path / "roles.csv").write_text("\n".join(["book,leaf,line,role", *rows]))
+    expected = ["other", "title", "verse-first", "verse", "verse", "other"]
+    assert read_line_labels(tmp_path / "roles.csv") == {("-b", 1): dict(enumerate(expected))}
+
+
 def test_line_labels_take_ranges_and_numbers_as_spreadsheets_write_them(tmp_path):
     (tmp_path / "lines.csv").write_text("Book;Leaf;Line;Role\nodes;3.0;1.0;Title\n\nodes;3;2-3;verse\n")
     assert read_line_labels(tmp_path / "lines.csv") == {("odes", 3): {1: "title", 2: "verse", 3: "verse"}}

@@ -56,7 +56,7 @@ def mark_poem_starts(book: Book, gaps: Sequence[Gap], contents: Contents) -> lis
         if current and _is_title_repeated(book, habits, boundary, current):
             boundary.title[0].role = Role.RUNNING_HEAD
             boundary.title = []
-        elif not boundary.title and (head := _title_taken_for_head(book, habits, boundary)):
+        elif head := _title_taken_for_head(book, habits, boundary):
             boundary.title = [head]
             boundary.title_odds = 1
         boundary.odds = _odds(book, habits, boundary)
@@ -118,7 +118,7 @@ def _title_taken_for_head(book: Book, habits: _Habits, boundary: Boundary) -> Li
     """Two poems in a row may have one title. It is no running head if the page before was left partly empty."""
     last = boundary.gap.last
     heads = [line for line in boundary.gap.lines if line.page == boundary.first.page and line.role == Role.RUNNING_HEAD]
-    if len(heads) != 1 or len(heads[0].letters) < 3 or re.search(r"\d", heads[0].text):
+    if boundary.title or len(heads) != 1 or len(heads[0].letters) < 3 or re.search(r"\d", heads[0].text):
         return None
     [head] = heads
     if phrases.says_continued(head.text) or any(phrases.is_part_heading(line.text) for line in boundary.gap.lines[-1:]):
