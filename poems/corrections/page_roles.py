@@ -35,7 +35,7 @@ class PageRoles:
 
 def current_roles(page_ids: Collection[int], *, finders_only: bool = False) -> dict[int, list[Role]]:
     """The roles of each page's lines. A page is left out if neither the finder nor a person has read it."""
-    roles = {}
+    roles: dict[int, list[Role]] = {}
     for some in chunked(page_ids, _PAGES_AT_ONCE):
         pages = list(Page.objects.filter(pk__in=some).only("book", "text", "text_version"))
         found = read_roles(pages, Q(page__in=some), finders_only=finders_only)
