@@ -64,12 +64,12 @@ def error_rates(pages: Iterable[TranscribedPage]) -> list[ErrorRates]:
     for number, (book, ocr, texts) in enumerate(pages):
         for pair in combinations(sorted(texts), 2):
             errors = count_errors(texts[pair[0]], texts[pair[1]], symmetric=True)
-            for people in ((), pair):
-                counted[False, people].append((number, book, errors))
+            counted[False, ()].append((number, book, errors))
+            counted[False, pair].append((number, book, errors))
         for person, text in texts.items():
             errors = count_errors(text, ocr)
-            for people in ((), (person,)):
-                counted[True, people].append((number, book, errors))
+            counted[True, ()].append((number, book, errors))
+            counted[True, (person,)].append((number, book, errors))
     return [_rates(list(people), against_ocr, counted[against_ocr, people]) for against_ocr, people in sorted(counted)]
 
 
@@ -99,11 +99,11 @@ def aligned_characters(lines: Sequence[str]) -> Counter[tuple[str, ...]]:
     at_characters = [list(first) for _ in lines]
     inserted = [[""] * (len(first) + 1) for _ in lines]
     for reading, line in enumerate(lines):
-        for change, place, own_place in Levenshtein.editops(first, line).as_list():
-            if change == "insert":
-                inserted[reading][place] += line[own_place]
+        for edit in Levenshtein.editops(first, line):
+            if edit.tag == "insert":
+                inserted[reading][edit.src_pos] += line[edit.dest_pos]
             else:
-                at_characters[reading][place] = line[own_place] if change == "replace" else GAP
+                at_characters[reading][edit.src_pos] = line[edit.dest_pos] if edit.tag == "replace" else GAP
     counts = Counter(zip(*at_characters, strict=True))
     for at_gap in zip(*inserted, strict=True):
         counts.update(zip_longest(*at_gap, fillvalue=GAP))

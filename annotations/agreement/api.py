@@ -17,7 +17,7 @@ from annotations.agreement.overlap import Overlap
 from annotations.agreement.report import AgreementReport, agreement_report
 from annotations.blindness.viewer import BlindQuery, Viewer
 from annotations.core.access import READERS, project_for
-from annotations.core.kind_parts import Cell, Question
+from annotations.core.kind_parts import AgreementOptions, Cell
 from annotations.core.replies import ItemInfo, item_infos
 from annotations.core.snapshot import Snapshot
 from api_base.views import checked, endpoint, reply, signed_in
@@ -68,11 +68,11 @@ class CellPages:
     hidden: int  # further pages, which `blind` hides
 
 
-def _question(query: dict[str, Any]) -> Question:
-    return Question(tuple(query["people"]), tuple(query["labels"]), query["merge"], query.get("books"))
+def _options(query: dict[str, Any]) -> AgreementOptions:
+    return AgreementOptions(tuple(query["people"]), tuple(query["labels"]), query["merge"], query.get("books"))
 
 
-def _cached_report(snapshot: Snapshot, question: Question) -> AgreementReport:
+def _cached_report(snapshot: Snapshot, options: AgreementOptions) -> AgreementReport:
     """Reuse the last report if no answer has changed, since the screen asks every few seconds.
 
     A slow report is reused even if answers have changed: one that took 4 s is reused for 40 s.
@@ -80,14 +80,14 @@ def _cached_report(snapshot: Snapshot, question: Question) -> AgreementReport:
     project = snapshot.project
     labels = [(each.name, each.positive, each.region, each.merged_into_id) for each in snapshot.labels.values()]
     people = list(project.memberships.values_list("user__username", "stand_in", "withdrawn"))
-    asked = (project.pk, project.created_at, project.target, labels, people, question)
+    asked = (project.pk, project.created_at, project.target, labels, people, options)
     key = "agreement-report/" + hashlib.sha256(repr(asked).encode()).hexdigest()
     last_correction = TextVersion.objects.aggregate(last=Max("pk"))["last"]
     state = (snapshot.last_annotation, snapshot.random_sample_end, project.answer_count, last_correction)
     started = time.time()
     cached_state, reuse_until, report = cache.get(key, (None, 0, None))
     if cached_state != state and started > reuse_until:
-        report = agreement_report(snapshot, question)
+        report = agreement_report(snapshot, options)
         seconds = time.time() - started
         reuse_until = started + _REUSE_FACTOR * seconds if seconds > _SLOW_SECONDS else 0
         cache.set(key, (state, reuse_until, report), _CACHE_SECONDS)
@@ -100,7 +100,7 @@ class AgreementView(APIView):
         """Measure how far annotators agree. Only answers given without seeing anyone else's are compared."""
         snapshot = Snapshot.of(project_for(request, project_id, READERS))
         query = checked(ReportQuery, request.query_params)
-        return reply(_cached_report(snapshot, _question(query)))
+        return reply(_cached_report(snapshot, _options(query)))
 
 
 class CellView(APIView):
@@ -110,7 +110,7 @@ class CellView(APIView):
         project = project_for(request, project_id, READERS)
         query = checked(CellQuery, request.query_params)
         viewer = Viewer(project, signed_in(request), query["blind"])
-        overlap = Overlap(Snapshot.of(project), _question(query))
+        overlap = Overlap(Snapshot.of(project), _options(query))
         cell = Cell(query["first"], query["second"], query["edges_differ"])
         counts = {item.draw_id: list(overlap.cells(item)).count(cell) for item in overlap.items}
         in_cell = [draw for draw, count in counts.items() if count]

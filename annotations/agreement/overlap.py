@@ -11,7 +11,7 @@ from more_itertools import chunked
 
 from annotations.core.contents import Content, annotation_contents
 from annotations.core.items import items_of
-from annotations.core.kind_parts import AnsweredItem, Cell, Question
+from annotations.core.kind_parts import AgreementOptions, AnsweredItem, Cell
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
 from annotations.models import Status
@@ -47,15 +47,15 @@ _ByPerson = dict[str, _Answer]
 class Overlap:
     """The items that two or more of the chosen people answered before any feedback."""
 
-    def __init__(self, snapshot: Snapshot, question: Question) -> None:
+    def __init__(self, snapshot: Snapshot, options: AgreementOptions) -> None:
         self._snapshot = snapshot
-        self.agreement = kind_of(snapshot.project).agreement(snapshot, question)
+        self.agreement = kind_of(snapshot.project).agreement(snapshot, options)
 
         answered = _blind_answers(snapshot)
         self.everyone = sorted({person for answers in answered for person in answers})
-        if unknown := set(question.people) - set(self.everyone):
+        if unknown := set(options.people) - set(self.everyone):
             raise Refusal(f"{min(unknown)} has labelled nothing in this project.")
-        self.people = sorted(set(question.people)) or self.everyone
+        self.people = sorted(set(options.people)) or self.everyone
 
         chosen = [{person: answer for person, answer in each.items() if person in self.people} for each in answered]
         self._answered = [answers for answers in chosen if answers]

@@ -10,7 +10,7 @@ from more_itertools import map_reduce
 
 from annotations.agreement.overlap import Overlap, SharedItem
 from annotations.core.items import items_of
-from annotations.core.kind_parts import Question
+from annotations.core.kind_parts import AgreementOptions
 from annotations.core.snapshot import Snapshot
 from annotations.models import ANSWERED, WORK, BatchSource, Status
 from measures.agreement_scores import AgreementScorer, Counts, Scores, counts_of_pair
@@ -77,9 +77,9 @@ class AgreementReport:
     error_rates: list[ErrorRates]  # empty unless the answers are texts
 
 
-def agreement_report(snapshot: Snapshot, question: Question | None = None) -> AgreementReport:
-    question = question or Question()
-    overlap = Overlap(snapshot, question)
+def agreement_report(snapshot: Snapshot, options: AgreementOptions | None = None) -> AgreementReport:
+    options = options or AgreementOptions()
+    overlap = Overlap(snapshot, options)
     agreement = overlap.agreement
     items = overlap.items
     unit = items_of(snapshot.project).unit
@@ -88,7 +88,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
         return AgreementScorer(counts or [item.counts for item in some], [item.unit_id for item in some], unit=unit)
 
     def measured(counted: AgreementScorer) -> tuple[Scores, Scores | None]:
-        return agreement.scores(counted), agreement.merged_scores(counted)
+        return agreement.scores(counted), agreement.coarse_scores(counted)
 
     def pair_agreement(pair: tuple[str, str], theirs: Sequence[SharedItem]) -> PairAgreement:
         counts = [counts_of_pair(item.counts, pair) for item in theirs]
@@ -96,7 +96,7 @@ def agreement_report(snapshot: Snapshot, question: Question | None = None) -> Ag
 
     by_unit = map_reduce(items, lambda item: item.unit_id)
     titles = items_of(snapshot.project).unit_titles(by_unit)
-    largest_units = sorted(titles, key=lambda each: (-len(by_unit[each]), titles[each]))[: question.books]
+    largest_units = sorted(titles, key=lambda each: (-len(by_unit[each]), titles[each]))[: options.books]
     period, start_of = _period([item.day for item in items])
     by_period = map_reduce(items, lambda item: start_of(item.day))
     cells = Counter(cell for item in items for cell in overlap.cells(item))

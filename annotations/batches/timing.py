@@ -16,7 +16,7 @@ from measures.effort import LONGEST_GAP_SECONDS, Effort, effort
 
 def longest_seconds(project: Project) -> float:
     """The longest time on one item that is counted. Where an answer is one key press, a longer time was a break."""
-    return LONGEST_GAP_SECONDS if kind_of(project).answers.is_one_act else math.inf
+    return LONGEST_GAP_SECONDS if kind_of(project).answers.is_one_key_press else math.inf
 
 
 def seconds_per_page(project: Project, tasks: QuerySet[Task]) -> dict[int | None, Effort | None]:

@@ -4,27 +4,27 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from annotations.core.access import READERS
-from annotations.core.kind_parts import Result
+from annotations.core.kind_parts import MachineOutput
 from annotations.core.task_kind import kind_of
 from annotations.models import Membership, Project, Role, Topic
 from corpus.models import Collection
 
-_SCREENS = {Result.POEMS: ["Poems found", "Search"], Result.NAMES: ["the index of names"]}
+_SCREENS = {MachineOutput.POEMS: ["Poems found", "Search"], MachineOutput.NAMES: ["the index of names"]}
 
 
 def collections_with_results(user: User) -> QuerySet[Collection]:
     """The collections whose poems the user may browse and search."""
-    return _collections_showing(Result.POEMS, user)
+    return _collections_showing(MachineOutput.POEMS, user)
 
 
 def collections_with_names(user: User) -> QuerySet[Collection]:
     """The collections in which the user may see the names that a model found."""
-    return _collections_showing(Result.NAMES, user)
+    return _collections_showing(MachineOutput.NAMES, user)
 
 
 def queries_judged_by(user: User, collection_id: int) -> QuerySet[Topic]:
     """Return the queries that the user judges. Searching for one would show how the rankers order it."""
-    judged = _hiding(Result.RANKINGS, _annotated_by(user).filter(collections=collection_id))
+    judged = _hiding(MachineOutput.RANKINGS, _annotated_by(user).filter(collections=collection_id))
     return Topic.objects.filter(project__in=[project.source_project_id or project.pk for project in judged])
 
 
@@ -39,12 +39,12 @@ def hidden_from_annotators(project: Project) -> str:
     if screens:
         listing = " or ".join(filter(None, [", ".join(screens[:-1]), screens[-1]]))
         sentences.append(f"Annotators here cannot see {listing} for {names}.")
-    if Result.RANKINGS in hidden:
+    if MachineOutput.RANKINGS in hidden:
         sentences.append(f"Annotators here cannot search {names} for the words of this project's queries.")
     return " ".join(sentences)
 
 
-def _collections_showing(result: Result, user: User) -> QuerySet[Collection]:
+def _collections_showing(result: MachineOutput, user: User) -> QuerySet[Collection]:
     if user.is_superuser:
         return Collection.objects.all()
     reading = Membership.objects.filter(user=user, active=True, role__in=READERS).values("project__collections")
@@ -59,7 +59,7 @@ def _annotated_by(user: User) -> QuerySet[Project]:
     return Project.objects.filter(memberships__user=user, memberships__active=True, memberships__role=Role.ANNOTATOR)
 
 
-def _hiding(result: Result, projects: QuerySet[Project]) -> list[Project]:
+def _hiding(result: MachineOutput, projects: QuerySet[Project]) -> list[Project]:
     return [
         project for project in projects.prefetch_related("labels") if result in kind_of(project).hidden_results(project)
     ]

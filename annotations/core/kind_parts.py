@@ -55,7 +55,7 @@ class Learner(Enum):
     FINDER = auto()  # of the roles of lines, which are the names of its labels
 
 
-class Result(Enum):
+class MachineOutput(Enum):
     """The output of a model or a ranker, which a project may hide from its annotators."""
 
     POEMS = auto()
@@ -69,7 +69,7 @@ class Answers(Protocol):
     takes_label: bool
     takes_spans: bool
     takes_value: bool
-    is_one_act: bool  # an answer takes one key press, so a very long time on an item is counted as a break
+    is_one_key_press: bool  # an answer takes one key press, so a very long time on an item is counted as a break
 
     @abstractmethod
     def check(self, content: NewContent, status: Status, page_id: int) -> None:
@@ -96,7 +96,7 @@ class Answers(Protocol):
 
 
 @dataclass(frozen=True)
-class Question:
+class AgreementOptions:
     """The options of an agreement report."""
 
     people: tuple[str, ...] = ()  # by default, everyone
@@ -129,7 +129,7 @@ class Agreement(Protocol):
 
     span_labels: Sequence[str]  # the labels that the overall figures cover; empty unless spans are compared
     overall_title: str = "All labels"  # what a data card calls the `scores`
-    merged_title: str  # what a data card calls the `merged_scores`
+    coarse_title: str  # what a data card calls the `coarse_scores`
 
     @abstractmethod
     def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterable[Compared]:
@@ -148,7 +148,7 @@ class Agreement(Protocol):
         """The overall figures."""
 
     @abstractmethod
-    def merged_scores(self, scorer: AgreementScorer) -> Scores | None:
+    def coarse_scores(self, scorer: AgreementScorer) -> Scores | None:
         """The figures with categories put together, as in poetry or not. None if the kind has no such view."""
 
     @abstractmethod
@@ -167,7 +167,7 @@ class Agreement(Protocol):
 Export = Callable[[Snapshot], Iterator[bytes]]
 
 
-class Mark(NamedTuple):
+class GoldStatement(NamedTuple):
     """One thing that a gold answer says, about a stretch of text or about the whole item."""
 
     category: str
@@ -189,7 +189,7 @@ class ReleaseFiles(Protocol):
         """The values of the kind's own columns in one gold row."""
 
     @abstractmethod
-    def marks(self, gold_row: Row) -> list[Mark]:
+    def statements(self, gold_row: Row) -> list[GoldStatement]:
         """Reads a gold row back, so that two releases can be compared."""
 
     @abstractmethod

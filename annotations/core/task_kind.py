@@ -13,14 +13,14 @@ from annotations.core.contents import NewContent
 from annotations.core.items import Items, asks_about_pages
 from annotations.core.kind_parts import (
     Agreement,
+    AgreementOptions,
     Answers,
     Export,
     Importer,
     LabelRules,
     Learner,
-    Question,
+    MachineOutput,
     ReleaseFiles,
-    Result,
     Template,
 )
 from annotations.core.kind_table import kinds_by_name
@@ -43,7 +43,7 @@ class TaskKind(Protocol):
     routes: Sequence[URLPattern]  # its own API routes, under `projects/<id>/`
 
     @abstractmethod
-    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
+    def agreement(self, snapshot: Snapshot, options: AgreementOptions) -> Agreement:
         """Return what counts the agreement for one report."""
 
     @abstractmethod
@@ -51,7 +51,7 @@ class TaskKind(Protocol):
         """None if its answers cannot be imported from files."""
 
     @abstractmethod
-    def hidden_results(self, project: Project) -> set[Result]:
+    def hidden_results(self, project: Project) -> set[MachineOutput]:
         """The machines' results that would sway the project's annotators, and so are hidden from them."""
 
     @abstractmethod

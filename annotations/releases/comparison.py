@@ -77,7 +77,7 @@ class _Gold:
 
     def _quotes(self, row: Row) -> frozenset[_Quote]:
         quotes = set()
-        for name, start, end, words in self._kind.release.marks(row):
+        for name, start, end, words in self._kind.release.statements(row):
             category = self._categories.get(name, name)
             self.names[category] = name
             quotes.add(_Quote(start, end, category, words or row["text"][start:end]))

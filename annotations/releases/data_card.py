@@ -116,7 +116,7 @@ def _agreement(report: AgreementReport, agreement: Agreement) -> list[str]:
         return ["## Agreement", "No page was labelled independently by two people, so agreement is unknown."]
     views = {
         agreement.overall_title: report.overall.scores,
-        agreement.merged_title: report.overall.positive_or_not,
+        agreement.coarse_title: report.overall.positive_or_not,
         "Random sample": report.random_sample.scores,
     }
     columns: dict[str, Scores] = {name: scores for name, scores in views.items() if scores and scores.pages}

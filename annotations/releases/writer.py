@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from annotations.agreement.report import AgreementReport, agreement_report
-from annotations.core.kind_parts import Question
+from annotations.core.kind_parts import AgreementOptions
 from annotations.core.task_kind import kind_of
 from annotations.guidelines.markdown_file import as_markdown
 from annotations.models import Release
@@ -72,7 +72,7 @@ class ReleaseWriter:
         manifest |= {"agreement": asdict(report.overall), "notes": notes, "reprints_across_splits": reprints}
         self._put("manifest.json", json.dumps(manifest, indent=2, ensure_ascii=False))
         files = {path.name for path in self._folder.iterdir()}
-        agreement = self._kind.agreement(self._snapshot, Question())
+        agreement = self._kind.agreement(self._snapshot, AgreementOptions())
         self._put("README.md", data_card(self._kind, manifest, report, agreement, files))
         pack(target, chain(files_in(self._folder), self._images()), self._release.created_at.date())
         return manifest

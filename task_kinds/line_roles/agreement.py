@@ -17,7 +17,7 @@ def _by_line(answer: Content) -> dict[int, str]:
 
 class LineAgreement(Agreement):
     span_labels = ()
-    merged_title = "As verse or not"
+    coarse_title = "As verse or not"
 
     def __init__(self) -> None:
         self._unshared_lines = 0
@@ -43,7 +43,7 @@ class LineAgreement(Agreement):
     def scores(self, scorer: AgreementScorer) -> Scores:
         return scorer.label_scores()
 
-    def merged_scores(self, scorer: AgreementScorer) -> Scores:
+    def coarse_scores(self, scorer: AgreementScorer) -> Scores:
         return scorer.label_scores(lambda role: role in VERSE_ROLES)
 
     def category_scores(self, scorer: AgreementScorer, category: str) -> Scores:

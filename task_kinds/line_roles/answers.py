@@ -16,7 +16,7 @@ class RoleAnswers(Answers):
     takes_label = False
     takes_spans = True
     takes_value = False
-    is_one_act = False
+    is_one_key_press = False
 
     def check(self, content: NewContent, status: Status, page_id: int) -> None:
         numbers = {(line.start, line.end): line.number for line in filled_lines(text_of(content, page_id))}

@@ -9,7 +9,7 @@ from more_itertools import chunked
 
 from annotations.agreement.export import agreement_json
 from annotations.core.contents import Content, annotation_contents
-from annotations.core.kind_parts import Export, Mark, ReleaseFiles
+from annotations.core.kind_parts import Export, GoldStatement, ReleaseFiles
 from annotations.core.snapshot import Snapshot
 from annotations.exports.tables import AnswerTable, Column, answer_columns
 from annotations.exports.zipping import zipped
@@ -26,7 +26,7 @@ _ANSWERS_AT_ONCE = 200
 _LINE = {"line": int, "text": str, "role": str}
 _LINE_OF_BOOK = {"collection": str, "book": str, "leaf": int} | _LINE
 _ANNOTATORS_LINE = _LINE_OF_BOOK | {"annotator": str}
-_LINES = {"lines": [_LINE | {"start": int, "end": int}]}
+_LINES: dict[str, object] = {"lines": [_LINE | {"start": int, "end": int}]}
 _CIRCUMSTANCES = answer_columns({"suggestions_shown": Column(bool, "suggestions_shown")})
 _TABLE = AnswerTable(_CIRCUMSTANCES | {"id": Column(int, "id"), "page": Column(int, "task__draw__page")})
 
@@ -111,11 +111,11 @@ class RoleRelease(ReleaseFiles):
         text = draw.page.text
         return {"lines": _lines(text, roles_from_spans(text, answer.spans))}
 
-    def marks(self, gold_row: Row) -> list[Mark]:
-        return [Mark(line["role"], line["start"], line["end"]) for line in gold_row["lines"]]
+    def statements(self, gold_row: Row) -> list[GoldStatement]:
+        return [GoldStatement(line["role"], line["start"], line["end"]) for line in gold_row["lines"]]
 
     def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
-        write_table(_answer_rows(snapshot, answers), AnswerTable(_CIRCUMSTANCES).types | _LINES, stem)
+        write_table(_answer_rows(snapshot, answers), {**AnswerTable(_CIRCUMSTANCES).types, **_LINES}, stem)
         lines = _line_by_line(_answer_rows(snapshot, answers))
         write_table(lines, _ANNOTATORS_LINE, stem.with_name(f"{stem.name}-lines"))
 

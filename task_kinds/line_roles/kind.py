@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from annotations.core.kind_parts import Agreement, LabelRules, Learner, Question, Result, Template
+from annotations.core.kind_parts import Agreement, AgreementOptions, LabelRules, Learner, MachineOutput, Template
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.models import Project
@@ -25,15 +25,15 @@ class LineRoles(TaskKind):
     learner = Learner.FINDER
     routes = ()
 
-    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
+    def agreement(self, snapshot: Snapshot, options: AgreementOptions) -> Agreement:
         return LineAgreement()
 
     def importer(self) -> None:
         return None
 
-    def hidden_results(self, project: Project) -> set[Result]:
+    def hidden_results(self, project: Project) -> set[MachineOutput]:
         """The poems are assembled from settled answers, so they would show an annotator what others have said."""
-        return {Result.POEMS}
+        return {MachineOutput.POEMS}
 
     def books_known_to_models(self, project: Project) -> set[str]:
         return starter_books(project)

@@ -1,7 +1,16 @@
 """Page labels: one label for each page. Some labels are positive, and a classifier learns to find their pages."""
 
 from annotations.core.contents import Content
-from annotations.core.kind_parts import Agreement, Importer, LabelRules, Learner, Mark, Question, Result, Template
+from annotations.core.kind_parts import (
+    Agreement,
+    AgreementOptions,
+    GoldStatement,
+    Importer,
+    LabelRules,
+    Learner,
+    MachineOutput,
+    Template,
+)
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.exports.tables import AnswerTable, answer_columns
@@ -12,7 +21,7 @@ from formats.datasets import Row
 from poems.starter import starter_books
 from task_kinds.page_labels.importing import page_label_documents
 from task_kinds.page_labels.templates import GENRES
-from task_kinds.shared.categories import CategoryAgreement, Merging, positive_names
+from task_kinds.shared.categories import CategoryAgreement, CoarseView, positive_names
 from task_kinds.shared.one_label import LABEL_COLUMNS, WORKBENCH_KEYS, OneLabel
 from task_kinds.shared.pages import Pages
 from task_kinds.shared.tables import TableRelease, table_exports
@@ -33,8 +42,8 @@ class _Release(TableRelease):
     def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
         return {"label": answer.label, "positive": answer.label in positive_names(snapshot)}
 
-    def marks(self, gold_row: Row) -> list[Mark]:
-        return [Mark(gold_row["label"])]
+    def statements(self, gold_row: Row) -> list[GoldStatement]:
+        return [GoldStatement(gold_row["label"])]
 
 
 class PageLabels(TaskKind):
@@ -48,17 +57,17 @@ class PageLabels(TaskKind):
     learner = Learner.CLASSIFIER
     routes = ()
 
-    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
+    def agreement(self, snapshot: Snapshot, options: AgreementOptions) -> Agreement:
         positive = positive_names(snapshot)
-        merging = Merging(f"As {snapshot.project.target} or not", lambda name: name in positive)
-        return CategoryAgreement(lambda answer: answer.label, merging)
+        coarse = CoarseView(f"As {snapshot.project.target} or not", lambda name: name in positive)
+        return CategoryAgreement(lambda answer: answer.label, coarse)
 
     def importer(self) -> Importer:
         return page_label_documents
 
-    def hidden_results(self, project: Project) -> set[Result]:
+    def hidden_results(self, project: Project) -> set[MachineOutput]:
         """The poems found say which pages are verse, which is what annotators are asked."""
-        return {Result.POEMS}
+        return {MachineOutput.POEMS}
 
     def books_known_to_models(self, project: Project) -> set[str]:
         return starter_books(project)

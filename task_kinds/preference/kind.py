@@ -3,7 +3,7 @@
 from functools import partial
 
 from annotations.core.contents import Content
-from annotations.core.kind_parts import Agreement, Question, Result, Template
+from annotations.core.kind_parts import Agreement, AgreementOptions, MachineOutput, Template
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.exports.tables import AnswerTable, Column
@@ -66,14 +66,14 @@ class Preference(TaskKind):
     learner = None
     routes = api.routes
 
-    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
+    def agreement(self, snapshot: Snapshot, options: AgreementOptions) -> Agreement:
         return CategoryAgreement(lambda answer: answer.label)
 
     def importer(self) -> None:
         return None
 
-    def hidden_results(self, project: Project) -> set[Result]:
-        return {Result.RANKINGS}
+    def hidden_results(self, project: Project) -> set[MachineOutput]:
+        return {MachineOutput.RANKINGS}
 
     def books_known_to_models(self, project: Project) -> set[str]:
         return set()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from annotations.core.contents import Content
-from annotations.core.kind_parts import Agreement, Question, Result, Template
+from annotations.core.kind_parts import Agreement, AgreementOptions, MachineOutput, Template
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.exports.tables import AnswerTable
@@ -17,7 +17,7 @@ from task_kinds.relevance.api import pool, results
 from task_kinds.relevance.grades import Grading, qrels_file
 from task_kinds.relevance.templates import GRADES, RELEVANCE
 from task_kinds.shared.candidates import CANDIDATE_FIELDS, Candidates, candidate_columns
-from task_kinds.shared.categories import CategoryAgreement, Merging, positive_names
+from task_kinds.shared.categories import CategoryAgreement, CoarseView, positive_names
 from task_kinds.shared.judging_files import JudgingRelease, describe_files, judging_exports, judging_files
 from task_kinds.shared.one_label import FIXED_LABELS, LABEL_COLUMNS, OneLabel
 from task_kinds.shared.tables import table_exports
@@ -66,16 +66,16 @@ class Relevance(TaskKind):
     learner = None
     routes = (*pool.routes, *results.routes)
 
-    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
+    def agreement(self, snapshot: Snapshot, options: AgreementOptions) -> Agreement:
         relevant = positive_names(snapshot)
-        merging = Merging("Relevant grades merged", lambda name: "relevant" if name in relevant else name)
-        return CategoryAgreement(lambda answer: answer.label, merging)
+        coarse = CoarseView("Relevant grades merged", lambda name: "relevant" if name in relevant else name)
+        return CategoryAgreement(lambda answer: answer.label, coarse)
 
     def importer(self) -> None:
         return None
 
-    def hidden_results(self, project: Project) -> set[Result]:
-        return {Result.RANKINGS}
+    def hidden_results(self, project: Project) -> set[MachineOutput]:
+        return {MachineOutput.RANKINGS}
 
     def books_known_to_models(self, project: Project) -> set[str]:
         return set()

@@ -8,7 +8,7 @@ from statistics import fmean
 from django.db.models import Count
 
 from annotations.agreement.overlap import Overlap
-from annotations.core.kind_parts import Question
+from annotations.core.kind_parts import AgreementOptions
 from annotations.core.snapshot import Snapshot
 from annotations.models import Topic
 from task_kinds.relevance.grades import Judged, judged_candidates
@@ -40,7 +40,7 @@ def query_summaries(snapshot: Snapshot) -> tuple[list[QuerySummary], QuerySummar
     shared: dict[int, list[list[str]]] = {topic.pk: [] for topic in topics}
     for each in judged_candidates(snapshot):
         judged[each.candidate.topic_id].append(each)
-    for item in Overlap(snapshot, Question()).items:
+    for item in Overlap(snapshot, AgreementOptions()).items:
         shared[item.unit_id].append([answer.label for answer in item.answers.values()])
     relevant = {label.name for label in snapshot.labels.values() if label.positive}
 

@@ -9,7 +9,7 @@ from annotations.core.snapshot import Snapshot
 from measures.agreement_scores import AgreementScorer, Scores, count_labels
 
 
-class Merging(NamedTuple):
+class CoarseView(NamedTuple):
     """A coarser view, in which some categories count as one."""
 
     title: str
@@ -19,10 +19,10 @@ class Merging(NamedTuple):
 class CategoryAgreement(Agreement):
     span_labels = ()
 
-    def __init__(self, category_of: Callable[[Content], str], merging: Merging | None = None) -> None:
+    def __init__(self, category_of: Callable[[Content], str], coarse: CoarseView | None = None) -> None:
         self._category_of = category_of
-        self._merging = merging
-        self.merged_title = merging.title if merging else ""
+        self._coarse = coarse
+        self.coarse_title = coarse.title if coarse else ""
 
     def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterator[Compared]:
         for _, answers in items:
@@ -38,8 +38,8 @@ class CategoryAgreement(Agreement):
     def scores(self, scorer: AgreementScorer) -> Scores:
         return scorer.label_scores()
 
-    def merged_scores(self, scorer: AgreementScorer) -> Scores | None:
-        return scorer.label_scores(self._merging.group_of) if self._merging else None
+    def coarse_scores(self, scorer: AgreementScorer) -> Scores | None:
+        return scorer.label_scores(self._coarse.group_of) if self._coarse else None
 
     def category_scores(self, scorer: AgreementScorer, category: str) -> Scores:
         return scorer.label_scores(lambda name: name == category)

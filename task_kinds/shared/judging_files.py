@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.db.models import Q
 
-from annotations.core.kind_parts import Export, Mark
+from annotations.core.kind_parts import Export, GoldStatement
 from annotations.core.snapshot import Snapshot
 from formats.datasets import Row
 from formats.tables import csv_lines
@@ -33,8 +33,8 @@ class JudgingRelease(TableRelease):
 
     own_exports: Mapping[str, Export]
 
-    def marks(self, gold_row: Row) -> list[Mark]:
-        return [Mark(gold_row["label"])]
+    def statements(self, gold_row: Row) -> list[GoldStatement]:
+        return [GoldStatement(gold_row["label"])]
 
     def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
         """Qrels and preferences are gold too, so they leave out what is still being judged."""

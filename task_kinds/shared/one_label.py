@@ -23,7 +23,7 @@ class OneLabel(Answers):
     takes_label = True
     takes_spans = False
     takes_value = False
-    is_one_act = True
+    is_one_key_press = True
 
     def check(self, content: NewContent, status: Status, page_id: int) -> None:
         if (status == Status.LABELLED) != (content.label is not None):

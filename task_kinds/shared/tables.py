@@ -32,7 +32,7 @@ def table_exports(table: AnswerTable, other_files: Files = lambda _: {}) -> dict
 
 
 class TableRelease(ReleaseFiles):
-    """A kind adds its `title`, `table`, `gold_columns`, `gold_fields` and `marks`."""
+    """A kind adds its `title`, `table`, `gold_columns`, `gold_fields` and `statements`."""
 
     table: AnswerTable
     formats = ()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from annotations.core.contents import Content
-from annotations.core.kind_parts import Agreement, Cell, Compared, Question
+from annotations.core.kind_parts import Agreement, AgreementOptions, Cell, Compared
 from annotations.core.snapshot import Snapshot
 from api_base.refusals import Refusal
 from corpus.models import Page
@@ -14,11 +14,11 @@ from measures.spans import comparable, confusions
 
 
 class SpanAgreement(Agreement):
-    merged_title = ""
+    coarse_title = ""
 
-    def __init__(self, snapshot: Snapshot, question: Question) -> None:
-        self.span_labels = _chosen_labels(snapshot, question)
-        self._merged_as = " + ".join(self.span_labels) if question.merge else ""
+    def __init__(self, snapshot: Snapshot, options: AgreementOptions) -> None:
+        self.span_labels = _chosen_labels(snapshot, options)
+        self._merged_as = " + ".join(self.span_labels) if options.merge else ""
         self._compared_labels = [self._merged_as] if self._merged_as else self.span_labels
         self._spans_not_chosen = 0
         self._text_versions = snapshot.text_versions
@@ -50,7 +50,7 @@ class SpanAgreement(Agreement):
     def scores(self, scorer: AgreementScorer) -> Scores:
         return scorer.span_scores(self._compared_labels)
 
-    def merged_scores(self, scorer: AgreementScorer) -> None:
+    def coarse_scores(self, scorer: AgreementScorer) -> None:
         return None
 
     def category_scores(self, scorer: AgreementScorer, category: str) -> Scores:
@@ -60,13 +60,13 @@ class SpanAgreement(Agreement):
         return {"Spans whose labels are not chosen": self._spans_not_chosen}
 
 
-def _chosen_labels(snapshot: Snapshot, question: Question) -> list[str]:
+def _chosen_labels(snapshot: Snapshot, options: AgreementOptions) -> list[str]:
     labels = [label for label in snapshot.labels.values() if not label.merged_into_id]
     names = [label.name for label in labels]
-    if unknown := set(question.labels) - set(names):
+    if unknown := set(options.labels) - set(names):
         raise Refusal(f"The project has no label {min(unknown)}.")
-    if question.labels:
-        return [name for name in names if name in question.labels]
+    if options.labels:
+        return [name for name in names if name in options.labels]
     return [label.name for label in labels if not label.region] or names
 
 

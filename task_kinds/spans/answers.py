@@ -13,7 +13,7 @@ class SpanAnswers(Answers):
     takes_label = False
     takes_spans = True
     takes_value = False
-    is_one_act = False
+    is_one_key_press = False
 
     def check(self, content: NewContent, status: Status, page_id: int) -> None:
         if not content.spans:

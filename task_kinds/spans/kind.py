@@ -3,7 +3,15 @@
 from django.db.models import Q
 
 from annotations.agreement.export import agreement_json
-from annotations.core.kind_parts import Agreement, Importer, LabelRules, Learner, Question, Result, Template
+from annotations.core.kind_parts import (
+    Agreement,
+    AgreementOptions,
+    Importer,
+    LabelRules,
+    Learner,
+    MachineOutput,
+    Template,
+)
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.imports.machine_export import machine_answer_lines
@@ -37,16 +45,16 @@ class Spans(TaskKind):
     learner = Learner.TAGGER
     routes = ()
 
-    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
-        return SpanAgreement(snapshot, question)
+    def agreement(self, snapshot: Snapshot, options: AgreementOptions) -> Agreement:
+        return SpanAgreement(snapshot, options)
 
     def importer(self) -> Importer:
         return span_documents
 
-    def hidden_results(self, project: Project) -> set[Result]:
+    def hidden_results(self, project: Project) -> set[MachineOutput]:
         """The poems found say which lines are verse, which matters only if whole lines are marked."""
         marks_lines = any(label.region for label in project.labels.all())
-        return {Result.NAMES, Result.POEMS} if marks_lines else {Result.NAMES}
+        return {MachineOutput.NAMES, MachineOutput.POEMS} if marks_lines else {MachineOutput.NAMES}
 
     def books_known_to_models(self, project: Project) -> set[str]:
         """The books in which a model chose a page, or suggested spans."""

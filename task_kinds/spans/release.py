@@ -6,7 +6,7 @@ from pathlib import Path
 from django.db.models import QuerySet
 
 from annotations.core.contents import Content
-from annotations.core.kind_parts import Mark, ReleaseFiles
+from annotations.core.kind_parts import GoldStatement, ReleaseFiles
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Draw
 from annotations.releases.columns import gold_columns
@@ -51,8 +51,8 @@ class SpanRelease(ReleaseFiles):
             spans.append({name: fields[name] for name in _SPAN_COLUMNS})
         return {"spans": spans, "tokens": page.own_tokens or tokenize(page.text)}
 
-    def marks(self, gold_row: Row) -> list[Mark]:
-        return [Mark(span["label"], span["start"], span["end"]) for span in gold_row["spans"]]
+    def statements(self, gold_row: Row) -> list[GoldStatement]:
+        return [GoldStatement(span["label"], span["start"], span["end"]) for span in gold_row["spans"]]
 
     def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
         if answers.exists():

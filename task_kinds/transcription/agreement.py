@@ -22,7 +22,7 @@ _NAMES = {GAP: "nothing", " ": "space"}
 class TranscriptionAgreement(Agreement):
     span_labels = ()
     overall_title = "All characters"
-    merged_title = ""
+    coarse_title = ""
 
     def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterator[Compared]:
         for _, answers in items:
@@ -43,7 +43,7 @@ class TranscriptionAgreement(Agreement):
     def scores(self, scorer: AgreementScorer) -> Scores:
         return scorer.label_scores()
 
-    def merged_scores(self, scorer: AgreementScorer) -> None:
+    def coarse_scores(self, scorer: AgreementScorer) -> None:
         return None
 
     def category_scores(self, scorer: AgreementScorer, category: str) -> Scores:

@@ -27,7 +27,7 @@ class TranscriptionAnswers(Answers):
     takes_label = False
     takes_spans = False
     takes_value = True
-    is_one_act = False
+    is_one_key_press = False
 
     def check(self, content: NewContent, status: Status, page_id: int) -> None:
         lines = content.value

@@ -12,7 +12,7 @@ from more_itertools import chunked
 
 from annotations.agreement.export import agreement_json
 from annotations.core.contents import Content, annotation_contents
-from annotations.core.kind_parts import Export, Mark, ReleaseFiles
+from annotations.core.kind_parts import Export, GoldStatement, ReleaseFiles
 from annotations.core.snapshot import Snapshot
 from annotations.exports.tables import AnswerTable, Column, answer_columns
 from annotations.exports.zipping import zipped
@@ -98,8 +98,10 @@ class TranscriptionRelease(ReleaseFiles):
     def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
         return _line_fields(draw.page, answer.value)
 
-    def marks(self, gold_row: Row) -> list[Mark]:
-        return [Mark("line", number, number, words=line) for number, line in enumerate(gold_row["lines"]) if line]
+    def statements(self, gold_row: Row) -> list[GoldStatement]:
+        return [
+            GoldStatement("line", number, number, words=line) for number, line in enumerate(gold_row["lines"]) if line
+        ]
 
     def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
         write_table(_TABLE.rows(snapshot, answers), _TABLE.types, stem)

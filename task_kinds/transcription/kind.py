@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from annotations.core.kind_parts import Agreement, LabelRules, Question, Result, Template
+from annotations.core.kind_parts import Agreement, AgreementOptions, LabelRules, MachineOutput, Template
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.models import Project
@@ -28,13 +28,13 @@ class Transcription(TaskKind):
     learner = None
     routes = api.routes
 
-    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
+    def agreement(self, snapshot: Snapshot, options: AgreementOptions) -> Agreement:
         return TranscriptionAgreement()
 
     def importer(self) -> None:
         return None
 
-    def hidden_results(self, project: Project) -> set[Result]:
+    def hidden_results(self, project: Project) -> set[MachineOutput]:
         return set()
 
     def books_known_to_models(self, project: Project) -> set[str]:

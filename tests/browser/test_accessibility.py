@@ -32,7 +32,9 @@ def screens(ids):
     yield from (
         (each, "") for each in ("", "account", "reference", "library", "projects/new", "evaluations", "nowhere")
     )
-    yield from ((f"collections/{shelf}{tab}", "") for tab in ("", "/poems", "/releases", "/releases?new=1", "/search?q=robin"))
+    yield from (
+        (f"collections/{shelf}{tab}", "") for tab in ("", "/poems", "/releases", "/releases?new=1", "/search?q=robin")
+    )
     yield from ((f"books/{book}{part}", "") for part in ("", "/pages/0", "/poems/1"))
     yield from ((f"evaluations/{ids['evaluation_id']}{cell}", "") for cell in ("", f"/{ids['gold']}/{ids['other']}"))
     yield from ((f"projects/{ids[kind]}/{tab}", "") for kind, tabs in TABS.items() for tab in ["", *tabs.split()])

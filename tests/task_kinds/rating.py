@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 
 from annotations.core.contents import Content, NewContent
-from annotations.core.kind_parts import Agreement, Answers, LabelRules, Mark, Question, Result, Template
+from annotations.core.kind_parts import (
+    Agreement,
+    AgreementOptions,
+    Answers,
+    GoldStatement,
+    LabelRules,
+    MachineOutput,
+    Template,
+)
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.exports.tables import AnswerTable, Column, answer_columns
@@ -23,7 +31,7 @@ class RatingAnswers(Answers):
     takes_label = False
     takes_spans = False
     takes_value = True
-    is_one_act = True
+    is_one_key_press = True
 
     def check(self, content: NewContent, status: Status, page_id: int) -> None:
         if status == Status.LABELLED:
@@ -50,8 +58,8 @@ class RatingRelease(TableRelease):
     def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
         return {"rating": answer.value}
 
-    def marks(self, gold_row: Row) -> list[Mark]:
-        return [Mark(str(gold_row["rating"]))]
+    def statements(self, gold_row: Row) -> list[GoldStatement]:
+        return [GoldStatement(str(gold_row["rating"]))]
 
 
 class Rating(TaskKind):
@@ -65,13 +73,13 @@ class Rating(TaskKind):
     learner = None
     routes = ()
 
-    def agreement(self, snapshot: Snapshot, question: Question) -> Agreement:
+    def agreement(self, snapshot: Snapshot, options: AgreementOptions) -> Agreement:
         return CategoryAgreement(lambda answer: str(answer.value))
 
     def importer(self) -> None:
         return None
 
-    def hidden_results(self, project: Project) -> set[Result]:
+    def hidden_results(self, project: Project) -> set[MachineOutput]:
         return set()
 
     def books_known_to_models(self, project: Project) -> set[str]:
