@@ -19,8 +19,9 @@ from annotations.models import Project
 from corpus.models import Page
 from jobs.progress import ProgressCallback
 from measures.splits import TRAIN
-from poems.corrections.page_roles import roles_from_the_editor
+from poems.corrections.page_roles import given_in_force, roles_from_the_editor
 from poems.lines import book_lines
+from poems.models import PoemPart
 from poems.settled_roles import settled_roles
 from poems.starter import starter_books
 from poetry_model.finder.network import Finder, starter
@@ -82,13 +83,28 @@ def train_next_finder(project: Project, on_progress: ProgressCallback) -> ModelV
 def _examples(project: Project) -> list[_Example]:
     """The project's settled answers, and the poem editor's corrections that stand in its books."""
     roles = {each.page.pk: each.roles for each in settled_roles(Snapshot.of(project))}
-    roles |= roles_from_the_editor(Q(page__book__in=project.books.all()))
+    in_its_books = Q(page__book__in=project.books.all())
+    reviewed = _reviewed_pages(in_its_books)
+    roles |= {page: edited for page, edited in roles_from_the_editor(in_its_books).items() if page in reviewed}
     pages = Page.objects.select_related("book").defer("layout", "tokens").in_bulk(roles)
     return [
         _Example(page.book_id, page.book.identifier, page.pk, page.leaf, page.text_version, roles[page.pk])
         for _, page in sorted(pages.items())
         if page.text.strip()
     ]
+
+
+def _reviewed_pages(of_pages: Q) -> set[int]:
+    """The pages on which someone changed a role in the poem editor, or checked every poem.
+
+    Any edit fixes the roles on the poem's other pages too, but those are still only the finder's guesses.
+    """
+    edits = given_in_force().filter(of_pages, correction__project=None, correction__undoes=None)
+    changed = set(edits.exclude(replaced=[]).values_list("page", flat=True))
+    parts = PoemPart.objects.filter(page__in=edits.values("page"))
+    checked = set(parts.exclude(poem__checked_by=None).values_list("page", flat=True))
+    unchecked = set(parts.filter(poem__checked_by=None).values_list("page", flat=True))
+    return changed | (checked - unchecked)
 
 
 def _books(examples: Sequence[_Example], on_progress: ProgressCallback, activity: str) -> Iterator[RoleExample]:

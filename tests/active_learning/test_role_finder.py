@@ -5,10 +5,12 @@ import pytest
 from active_learning.finder.scores import role_scores
 from annotations.models import BookSplit
 from corpus.models import Page
+from corpus.text_versions.correcting import correct_lines
 from poems.corrections.projects import set_page_roles
 from poems.models import Finding, FoundRoles, Poem
 from poetry_model.finder.network import Finder
 from poetry_model.finder.roles import Role
+from tests.support.poem_editing import Editor
 from tests.support.poems import FERRY, ORCHARD, PROSE, set_in
 from tests.support.roles import RoleTeam
 from tests.support.team import add_book, run_jobs
@@ -97,6 +99,44 @@ def test_only_a_decision_replaces_a_correction_from_the_poem_editor(team):
     assert poem_count() == 2
     team.decide(task, spans=team.spans(task, ONE_POEM))
     assert poem_count() == 1
+
+
+def test_an_earlier_decision_does_not_replace_a_correction_when_the_text_changes(team):
+    anna = team.add("anna")
+    (task,) = team.assign(first_page(), anna)
+    team.give(anna, task, ONE_POEM)
+    team.decide(task, spans=team.spans(task, ONE_POEM))
+    assert poem_count() == 1
+    Editor(team.admin, first_page().book).open(0, 1).roles({5: "poem-start"})
+    correct_lines(first_page(), 0, {0: ""}, team.admin.user)
+    team.admin.post(team.path + "retrain/")
+    assert poem_count() == 2
+
+
+def test_a_correction_comes_back_when_the_decision_that_replaced_it_is_undone(team):
+    Editor(team.admin, first_page().book).open(0, 1).roles({5: "poem-start"})
+    anna, ben = team.add("anna"), team.add("ben")
+    first, second = team.assign(first_page(), anna, ben)
+    team.give(anna, first, ONE_POEM)
+    team.give(ben, second, ["other", *ONE_POEM[1:]])
+    team.admin.post(team.path + "cases/settle/", member=team.ids(anna)[0])
+    assert poem_count() == 1
+    settling = team.report("operations")["operations"][0]
+    team.admin.post(f"{team.path}operations/{settling['id']}/undo/")
+    team.give(ben, second, ONE_POEM, base_revision=1)
+    assert poem_count() == 2
+
+
+def test_the_finder_does_not_learn_its_own_roles_from_a_page_that_nobody_reviewed(team):
+    def models_after_training():
+        team.admin.post(team.path + "retrain/")
+        run_jobs()
+        return len(team.report("learning")["models"])
+
+    editor = Editor(team.admin, first_page().book).open(0, 1).do("author", text="Ann Lee")
+    assert models_after_training() == 0
+    editor.do("check")
+    assert models_after_training() == 1
 
 
 def test_the_poems_do_not_show_an_admin_the_answer_to_a_page_that_they_hold(team):
