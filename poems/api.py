@@ -12,7 +12,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.blindness.hidden_results import collections_with_results
 from api_base.views import checked, endpoint, reply, signed_in, site_admin
 from corpus.access import books_for
 from corpus.api.library import PagingQuery
@@ -21,7 +20,7 @@ from corpus.models import Book
 from corpus.replies import BookInfo, PageInfo, book_info, page_info
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
-from poems.access import searchable_collection
+from poems.access import searchable_collection, visible_poems
 from poems.corrections.credits import Credit, poem_credits
 from poems.filters import PoemFilter, filter_poems
 from poems.job_kinds import find_poems, find_poems_in_books, request_finding_in_books
@@ -93,10 +92,6 @@ class PoemInfo:
     corrections: list[Credit]
 
 
-def _visible(request: Request) -> QuerySet[Poem]:
-    return Poem.objects.filter(book__collection__in=collections_with_results(signed_in(request)))
-
-
 def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSummary]:
     shown = list(poems.select_related("book", "checked_by"))
     leaves: dict[int, list[int]] = {poem.pk: [] for poem in shown}
@@ -159,7 +154,7 @@ class PoemsView(APIView):
         return reply(
             Poems(
                 **poems.aggregate(total=Count("pk"), checked=Count("checked_by")),
-                poems=_summaries(shown, _visible(request)),
+                poems=_summaries(shown, visible_poems(signed_in(request))),
                 unsearched=books.filter(finding=None).count(),
                 job=next_jobs[0] if next_jobs else None,
                 models=sorted(books.exclude(finding=None).values_list("finding__model", flat=True).distinct()),
@@ -181,7 +176,7 @@ class PoemView(APIView):
         book = get_object_or_404(books_for(signed_in(request)), pk=book_id)
         searchable_collection(request, book.collection_id)
         poem = get_object_or_404(book.poems, number=number)
-        visible = _visible(request)
+        visible = visible_poems(signed_in(request))
         reprints = visible.filter(reprint=poem.reprint or 0).exclude(pk=poem.pk).order_by("book__year", "pk")
         highlighter = Highlighter.for_query(checked(HighlightQuery, request.query_params)["q"])
         parts = list(poem.parts.select_related("page__book"))

@@ -18,10 +18,10 @@ from api_base.refusals import Refusal
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
 from corpus.api.library import PagingQuery
 from corpus.models import Book
-from poems.access import searchable_collection
+from poems.access import searchable_collection, visible_poems
 from poems.filters import PoemFilter
 from poems.models import Poem
-from poems.works.deciding import join_works, split_work, undo_decision, visible_poems, visible_work
+from poems.works.deciding import join_works, split_work, undo_decision, visible_work
 from poems.works.differences import MOST_PAIRS_OF_LINES, Ignoring, LinePair, compare_texts
 from poems.works.export import WORK_EXPORTS
 from poems.works.listing import ORDERS, printings_of_works, ranked_works, works_in

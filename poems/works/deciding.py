@@ -14,6 +14,7 @@ from rest_framework.exceptions import PermissionDenied
 from annotations.blindness.hidden_results import collections_with_results
 from annotations.core.access import collections_edited_by
 from api_base.refusals import Conflict, Refusal
+from poems.access import visible_poems
 from poems.models import Poem, PoemPart
 from poems.works.listing import WorkInPrint, current_work_id, works_in
 from poems.works.models import DecidedPrinting, DecisionKind, WorkDecision
@@ -27,10 +28,6 @@ class SeenDecision:
     decision: WorkDecision
     moved: list[DecidedPrinting]
     stayed: list[DecidedPrinting]
-
-
-def visible_poems(user: User) -> QuerySet[Poem]:
-    return Poem.objects.filter(book__collection__in=collections_with_results(user))
 
 
 def visible_work(user: User, work_id: int) -> WorkInPrint:

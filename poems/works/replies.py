@@ -9,8 +9,9 @@ from typing import Literal
 from django.contrib.auth.models import User
 
 from corpus.replies import BookInfo, book_info
+from poems.access import visible_poems
 from poems.models import Poem, PoemPart
-from poems.works.deciding import SeenDecision, may_correct, visible_decisions, visible_poems
+from poems.works.deciding import SeenDecision, may_correct, visible_decisions
 from poems.works.listing import WorkInPrint, ranked_works, works_in
 from poems.works.models import DecidedPrinting, DecisionKind, WorkDecision
 

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from corpus.highlighting import Highlighter
 from corpus.models import Page
 from poems.models import Poem
+from poems.works.listing import books_by_work
 from retrieval.indexes.documents import names_of
 from retrieval.models import Unit
 from retrieval.ranking.base import SearchSpace
@@ -24,15 +25,19 @@ class Hit:
     score: float
     poem: int | None  # its number in its book
     title: str
-    printings: int
+    printings: int  # the poems in its cluster of reprints, fragments included; or a page's near copies
+    books: int | None  # that print the poem's work, among those that you may see
     excerpt: HighlightedExcerpt
 
 
-def poem_hits(collection_id: int, scores: dict[int, float], highlighter: Highlighter) -> Iterator[Hit]:
+def poem_hits(
+    collection_id: int, visible: QuerySet[Poem], scores: dict[int, float], highlighter: Highlighter
+) -> Iterator[Hit]:
     poems = Poem.objects.prefetch_related("parts__page__book").defer("text").in_bulk(scores)
     clusters = {poem.reprint for poem in poems.values()}
     reprints = Poem.objects.filter(book__collection=collection_id, reprint__in=clusters)
     printings = dict(reprints.values_list("reprint").annotate(Count("pk")))
+    books = books_by_work(visible, {poem.work_id for poem in poems.values()})
     names = names_of(Unit.POEMS, poems)
     for poem in (poems[each] for each in scores if each in names):
         parts = [(part.page, [*part.title_lines, *part.lines]) for part in poem.parts.all()]
@@ -43,6 +48,7 @@ def poem_hits(collection_id: int, scores: dict[int, float], highlighter: Highlig
             poem=poem.number,
             title=poem.title,
             printings=printings.get(poem.reprint, 1),
+            books=books.get(poem.work_id, 1),
             excerpt=best_excerpt(highlighter, parts),
         )
 
@@ -59,6 +65,7 @@ def page_hits(copies: dict[int, int], scores: dict[int, float], highlighter: Hig
             poem=None,
             title="",
             printings=copies.get(page.pk, 1),
+            books=None,
             excerpt=best_excerpt(highlighter, [(page, lines)]),
         )
 

@@ -9,6 +9,7 @@ from django.core.files.storage import default_storage
 from corpus.models import Page
 from jobs.models import Job, Queue
 from jobs.running import drain
+from poems.models import Poem
 from retrieval.indexes import updating
 from retrieval.indexes.loading import load_search_space
 from retrieval.models import StoredIndex
@@ -104,6 +105,14 @@ def test_reprints_are_one_result_and_more_like_this_leaves_them_out(admin, searc
     alike = search(like=first["id"])
     assert "old%20odes/2/0+2" in alike[:2]
     assert not {"old%20odes/1/0+2", "selections/1/0+2"} & {*alike}
+
+
+def test_a_result_counts_the_books_of_its_work_and_not_its_fragments(admin, search):
+    add_poems("selections", [POEMS["grief"], POEMS["grief"]], year=1900)
+    mark_reprints(("old odes", 1), ("selections", 1), ("selections", 2))
+    Poem.objects.filter(reprint__isnull=False).update(work=Poem.objects.earliest("pk").work)
+    first = admin.get(search.route, q="sorrow", ranker="likelihood")["hits"][0]
+    assert (first["printings"], first["books"]) == (3, 2)
 
 
 def test_pages_are_indexed_when_first_searched_and_copies_fold(admin, search):

@@ -53,7 +53,8 @@ export function HitCard({ hit, place, urlParams }: Props): VNode {
             More like this
           </a>
           <a href={correctPath(page.book.id, page.index)}>Correct the text</a>
-          {hit.printings > 1 && <span class="tag positive">{plural(hit.printings, "printing")}</span>}
+          {hit.books !== null && hit.books > 1 && <span class="tag positive">In {plural(hit.books, "book")}</span>}
+          {!hit.poem && hit.printings > 1 && <span class="tag positive">{plural(hit.printings, "printing")}</span>}
         </footer>
       </div>
       <MarkedPage

@@ -22,7 +22,7 @@ from corpus.highlighting import Highlighter, highlight_boxes
 from corpus.matching import matching
 from corpus.models import Collection
 from formats.search_terms import has_only_stop_words, terms_of, unsearched_words
-from poems.access import searchable_collection
+from poems.access import searchable_collection, visible_poems
 from poems.api import HighlightQuery
 from poems.models import PoemPart
 from retrieval.indexes.documents import current_ids, rows_of
@@ -186,7 +186,7 @@ class SearchView(APIView):
         scores = dict(zip(found.ids[shown], found.scores[found.rows[shown]].tolist(), strict=True))
         highlighter = _highlighter(query, found)
         if query["unit"] == Unit.POEMS:
-            hits = poem_hits(collection_id, scores, highlighter)
+            hits = poem_hits(collection_id, visible_poems(signed_in(request)), scores, highlighter)
         else:
             hits = page_hits(count_copies(searcher.space, found), scores, highlighter)
         phrase = _is_phrase(query)
