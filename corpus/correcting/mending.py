@@ -10,12 +10,11 @@ from more_itertools import chunked, map_reduce
 
 from corpus.models import Book, Page
 from corpus.text_versions.correcting import correct_pages
-from corpus.text_versions.storing import lock_page
+from corpus.text_versions.storing import PAGES_PER_TRANSACTION, lock_page
 from formats.messages import counted
 from operations.recording import record
 
 MENDING = "mend_text"  # the kind of its operations
-PAGES_PER_TRANSACTION = 40  # so that people can go on labelling
 
 
 @dataclass(frozen=True)

@@ -30,23 +30,24 @@ _LINE_BREAK = re.compile(r"[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 
 
 @transaction.atomic
-def correct_lines(
-    page: Page, base_version: int, lines: Mapping[int, str], by: User, operation: Operation | None = None
-) -> Page:
+def correct_lines(page: Page, base_version: int, lines: Mapping[int, str], by: User) -> Page:
     """Replace lines, which are numbered from 0 as in `base_version`. Returns the fresh page.
 
     A line that already reads so is left alone, which makes a retry safe. One that has changed otherwise is a conflict.
     """
     page = lock_page(page.pk)
-    version = _add_correction(page, base_version, lines, by, operation)
-    _record(page.book_id, [version] if version else [], operation)
+    if _add_correction(page, base_version, lines, by, operation=None):
+        announce_change(page.book_id, [page.pk])
     return page
 
 
 def correct_pages(book: Book, lines_by_page: Mapping[Page, Mapping[int, str]], by: User, operation: Operation) -> None:
     """Correct several locked pages in one step, so that what follows a book's text is redone only once."""
     added = (_add_correction(page, page.text_version, lines, by, operation) for page, lines in lines_by_page.items())
-    _record(book.pk, [version for version in added if version], operation)
+    versions = [version for version in added if version]
+    if versions:
+        operation.add_step("text_corrected", book_id=book.pk, version_ids=[version.pk for version in versions])
+        announce_change(book.pk, [version.page_id for version in versions])
 
 
 def _add_correction(
@@ -62,12 +63,6 @@ def _add_correction(
     new = with_lines(present, changes, correctors)
     edits = line_edits(present.text, new.text)
     return add_version(page, new, edits, source=VersionSource.CORRECTION, author=by, operation=operation)
-
-
-def _record(book_id: int, versions: list[TextVersion], operation: Operation | None) -> None:
-    if operation and versions:
-        operation.add_step("text_corrected", book_id=book_id, version_ids=[version.pk for version in versions])
-    announce_change(book_id, [version.page_id for version in versions])
 
 
 def _changes_to_make(page: Page, base_version: int, lines: Mapping[int, str]) -> dict[int, str]:
@@ -100,10 +95,10 @@ def clean_line(page: Page, old: str, typed: str) -> str:
 
 
 @transaction.atomic
-def undo_version(page: Page, number: int, by: User | None, operation: Operation | None = None) -> Page:
+def undo_version(page: Page, number: int, by: User) -> Page:
     """Take one version back, and keep what later ones changed elsewhere. Returns the fresh page. Safe to retry."""
     page = lock_page(page.pk)
-    if _take_back(page, number, by, operation):
+    if _take_back(page, number, by, operation=None):
         announce_change(page.book_id, [page.pk])
     return page
 
@@ -135,7 +130,7 @@ def _take_back(page: Page, number: int, by: User | None, operation: Operation | 
     if not version.keeps_lines:
         _check_ocr_can_be_undone(listed, versions)
     before = wording_of(page, earlier)
-    if page.text == version.text:
+    if page.text == version.text and not _has_newer_ocr(number, versions):
         new = before
         edits = [Edit(*edit).inverse for edit in version.edits]
     elif version.keeps_lines:
@@ -152,9 +147,13 @@ def _take_back(page: Page, number: int, by: User | None, operation: Operation | 
 def _check_ocr_can_be_undone(version: TextVersionInfo, versions: list[TextVersionInfo]) -> None:
     if version.source != VersionSource.NEW_OCR:
         raise Refusal("To bring that OCR back, import it again as a new version.")
-    later = (each for each in versions if each.number > version.number)
-    if any(each.source == VersionSource.NEW_OCR and not each.undone for each in later):
+    if _has_newer_ocr(version.number, versions):
         raise Conflict("The page has had newer OCR since. Undo that first.")
+
+
+def _has_newer_ocr(number: int, versions: list[TextVersionInfo]) -> bool:
+    later = (each for each in versions if each.number > number)
+    return any(each.source == VersionSource.NEW_OCR and not each.undone for each in later)
 
 
 def _with_lines_restored(page: Page, before: Wording, version: TextVersion) -> Wording:

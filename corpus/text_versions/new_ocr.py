@@ -12,13 +12,19 @@ from corpus.models import Book, Page, TextVersion, VersionSource
 from corpus.text_versions.edits import find_edits
 from corpus.text_versions.reading import ocr_text
 from corpus.text_versions.refinding import with_corrections
-from corpus.text_versions.storing import Wording, add_version, announce_change, lock_page, present_wording
+from corpus.text_versions.storing import (
+    PAGES_PER_TRANSACTION,
+    Wording,
+    add_version,
+    announce_change,
+    lock_page,
+    present_wording,
+)
 from formats.errors import FormatError
 from formats.messages import counted, first_few
 from jobs.pacing import let_others_write
 from operations.models import Operation
 
-_PAGES_PER_TRANSACTION = 40  # so that people can go on labelling
 _LEAST_LIKENESS = 0.55  # two unrelated pages in one language have about 0.45
 _SHORTEST_COMPARED = 200
 
@@ -56,7 +62,7 @@ def store_new_ocr(book: Book, read: Sequence[Page], operation: Operation) -> New
     """If this is interrupted, running it again does the pages that are left."""
     _check_fits(book, read)
     report = NewOcrReport()
-    for page_ids in chunked(list(book.pages.order_by("index").values_list("pk", flat=True)), _PAGES_PER_TRANSACTION):
+    for page_ids in chunked(list(book.pages.order_by("index").values_list("pk", flat=True)), PAGES_PER_TRANSACTION):
         began = time.monotonic()
         with transaction.atomic():
             versions = []
@@ -87,14 +93,17 @@ def _merged(page: Page, read: Page, report: NewOcrReport) -> Wording | None:
     present = present_wording(page)
     lines = present.lines
     merged = with_corrections(page, present_wording(read).fitted_to(page), present, sorted(present.corrected_lines))
-    lost = [line for line in merged.lost if lines[line].strip()]  # a line that was emptied has nothing to lose
     report.pages += 1
     report.kept += merged.kept
-    report.lost += [f"leaf {page.leaf}, line {line + 1}, “{lines[line].strip()}”" for line in lost]
-    is_long = min(len(page.text), len(read.text)) >= _SHORTEST_COMPARED
-    if is_long and Indel.normalized_similarity(page.text, read.text) < _LEAST_LIKENESS:
+    report.lost += [f"leaf {page.leaf}, line {line + 1}, “{lines[line].strip()}”" for line in merged.lost]
+    if _is_unlike(page.text, read.text):
         report.unlike.append(str(page.leaf))
     return merged.wording
+
+
+def _is_unlike(old: str, new: str) -> bool:
+    """A page that gains text is no cause for a warning, but one that loses its text is."""
+    return len(old) >= _SHORTEST_COMPARED and Indel.normalized_similarity(old, new) < _LEAST_LIKENESS
 
 
 def _add_ocr_version(page: Page, new: Wording, text_as_read: str, operation: Operation) -> TextVersion:

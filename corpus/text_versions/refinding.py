@@ -16,7 +16,7 @@ _LEAST_LENGTH_RATIO = 0.75  # outside it, the other OCR has split the line or jo
 class Merged:
     wording: Wording
     kept: int
-    lost: list[int]  # the corrected lines that were not found, by their old numbers
+    lost: list[int]  # the corrected lines that were not found, by their old numbers; an emptied one has nothing to lose
 
 
 def with_corrections(page: Page, new: Wording, corrected: Wording, lines: list[int]) -> Merged:
@@ -38,7 +38,7 @@ def with_corrections(page: Page, new: Wording, corrected: Wording, lines: list[i
     return Merged(
         wording=with_lines(new, texts, new.corrected_lines | correctors),
         kept=len(found),
-        lost=[line for line in lines if line not in found.values()],
+        lost=[line for line in lines if line not in found.values() and old_lines[line].strip()],
     )
 
 

@@ -13,6 +13,8 @@ from corpus.text_versions.following import corrected_layout, corrected_tokens
 from formats.page import PageText
 from formats.tokens import Token
 
+PAGES_PER_TRANSACTION = 40  # so that people can go on labelling
+
 CorrectedLines = dict[int, list[int]]  # by line, the ids of those who corrected it
 
 

@@ -10,11 +10,10 @@ from more_itertools import chunked, map_reduce
 
 from annotations.core.snapshot import Snapshot
 from annotations.models import Project
-from corpus.correcting.mending import PAGES_PER_TRANSACTION
 from corpus.models import Page
 from corpus.text_versions.correcting import correct_pages
 from corpus.text_versions.reading import LineChange
-from corpus.text_versions.storing import lock_page
+from corpus.text_versions.storing import PAGES_PER_TRANSACTION, lock_page
 from formats.messages import counted
 from operations.recording import record
 from task_kinds.transcription.answers import as_typed

@@ -139,6 +139,32 @@ def test_better_ocr_is_a_new_version_only_when_asked_and_keeps_corrections(admin
     assert run_import(new)[0]["failed"]
 
 
+def test_a_page_that_new_ocr_leaves_blank_gets_a_warning(database, tmp_path):
+    write(tmp_path, {"old/book_djvu.xml": djvu("same", OLD * 3), "new/book_djvu.xml": djvu("same", "")})
+    run_import(tmp_path / "old")
+    (warning,) = as_new_version(tmp_path / "new", dry_run=True)["warnings"]
+    assert "very unlike the old" in warning
+
+
+def test_emptying_a_line_that_only_the_new_ocr_has_does_not_stop_its_undo(admin, folders):
+    _, new = folders
+    as_new_version(new)
+    correct_lines(first_page(), 1, {0: ""}, admin.user)
+    assert not undo_last_operation(admin)["kept"]
+    assert first_page().text == OLD
+
+
+def test_undoing_a_correction_keeps_the_boxes_of_newer_ocr_that_reads_the_same(admin, tmp_path):
+    write(tmp_path, {"old/book.txt": "Tlie sea", "new/book_djvu.xml": djvu("The sea")})
+    run_import(tmp_path / "old")
+    correct_lines(first_page(), 0, {0: "The sea"}, admin.user)
+    as_new_version(tmp_path / "new")
+    last_box = first_page().with_layout().boxes[-1].tolist()
+    page = undo_version(first_page(), 1, admin.user)
+    assert (page.text, page.text_offset) == ("Tlie sea", None)
+    assert page.with_layout().boxes[-1].tolist() == last_box
+
+
 def test_a_book_with_another_number_of_pages_is_no_new_version(folders):
     _, new = folders
     write(new, {"book_djvu.xml": djvu(NEW)})
