@@ -52,9 +52,14 @@ class PageLinesInfo:
     lines: list[LineInfo]
 
 
+def _editable_lines(text: str) -> list[str]:
+    """A browser would show the carriage return of a Windows line end as a second line. A correction puts it back."""
+    return [line.removesuffix("\r") for line in text.split("\n")]
+
+
 def _lines_info(user: User, page: Page) -> PageLinesInfo:
-    texts = page.text.split("\n")
-    ocr = ocr_text(page).split("\n")
+    texts = _editable_lines(page.text)
+    ocr = _editable_lines(ocr_text(page))
     if len(ocr) != len(texts):  # new OCR arrived between the two queries
         ocr = texts
     lines = [LineInfo(*line) for line in zip(texts, ocr, line_boxes(page), strict=True)]

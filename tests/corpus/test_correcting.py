@@ -58,6 +58,13 @@ def test_plain_text_keeps_its_spacing(admin):
     assert [line["text"] for line in lines] == ["  One", "", "   two", ""]
 
 
+def test_a_windows_line_end_is_not_offered_for_editing_and_is_kept(admin):
+    store_book(collection_named("Books"), "plain", [BookPage(1, without_layout("One\r\ntvvo\r\n", 0))], "a")
+    lines = correct(admin, f"pages/{Page.objects.get().pk}/", 0, 1, "two")["lines"]
+    assert [(line["text"], line["ocr"]) for line in lines] == [("One", "One"), ("two", "tvvo"), ("", "")]
+    assert Page.objects.get().text == "One\r\ntwo\r\n"
+
+
 def test_the_vocabulary_finds_misread_words_across_pages(admin, book):
     path = page_path(book, 0)
     found = [(each["line"], each["word"], each["suggestion"]) for each in admin.get(path + "doubtful-words/")]
