@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { carryOver, firstDecision } from "../src/adjudication/decision";
+import { carryOver, firstDecision, onCorrectedText } from "../src/adjudication/decision";
 
 const span = (start, end, note = "") => ({ start, end, label: 1, note, unsure: false });
 const UNCITED = { rule: null, cause: "" };
@@ -36,6 +36,11 @@ test("only a dispute that has changed is open again, and the others keep their c
 test("where people have come to agree, their span replaces the one that was taken", () => {
   const { spans, citations } = carryOver(DECISION, BEFORE, page([span(0, 9)], CITY));
   expect([spans, citations]).toEqual([[span(14, 18), span(20, 24), span(0, 9)], [cite(2)]]);
+});
+
+test("a correction of the text reopens the spans, and keeps the label and the lines that were typed", () => {
+  const kept = { label: 3, value: ["The moon", null], known: true, comment: "Why" };
+  expect(onCorrectedText({ ...DECISION, ...kept }, BEFORE)).toEqual({ ...kept, citations: [UNCITED, UNCITED] });
 });
 
 test("a case opens with the majority's value, or with none if there is no majority", () => {

@@ -44,6 +44,11 @@ export function firstDecision(caseInfo: Case): Decision {
   };
 }
 
+/** After a correction, the offsets of an unsaved decision no longer fit. What has no offsets is kept. */
+export function onCorrectedText({ label, value, known, comment }: Decision, now: Case): Decision {
+  return { ...firstDecision(now), label, value, known, comment };
+}
+
 /** A key that is equal for two disputes that offer the same choices, whoever gave each. */
 function choicesOf({ options }: Dispute): string {
   const each = options.map((spans) => spans.map(({ start, end, label }) => [start, end, label]).join(" "));

@@ -10,7 +10,7 @@ import { useStoredState } from "../ui/storedState";
 import { useMessage } from "../ui/Toast";
 import { contentOf } from "../workbench/answers";
 import { caseAddress, type CaseFilter } from "./caseFilters";
-import { carryOver, type Decision, type Disputed, firstDecision } from "./decision";
+import { carryOver, type Decision, type Disputed, firstDecision, onCorrectedText } from "./decision";
 
 /** What the shared screen hands to a task kind's adjudication view. */
 export interface AdjudicationProps {
@@ -55,11 +55,8 @@ export interface AdjudicationState extends AdjudicationProps {
   goOn: () => void;
 }
 
-/** If the text has been corrected since, the decision's offsets no longer fit, and its disputes are open again. */
 function resumed({ ruling, about, textVersion = 0 }: KeptDecision, now: Case): Decision {
-  if (textVersion < now.page.text_version)
-    return { ...firstDecision(now), known: ruling.known, comment: ruling.comment };
-  return carryOver(ruling, about, now);
+  return textVersion < now.page.text_version ? onCorrectedText(ruling, now) : carryOver(ruling, about, now);
 }
 
 export function useAdjudication(props: AdjudicationProps): AdjudicationState {
