@@ -14,7 +14,8 @@ from poems.corrections.carrying import LineMoves
 from poems.corrections.details import BookDetails
 from poems.corrections.page_roles import given_in_force
 from poems.corrections.places import Bounds, Place, stored_bounds
-from poems.models import Correction, PoemDetails, TypedAuthor
+from poems.models import Correction, GivenRoles, PoemDetails, TypedAuthor
+from poetry_model.finder.roles import Role
 
 Part = Literal["lines", "title", "author"]
 
@@ -44,6 +45,7 @@ def _to_lines(book_id: int, bounds: list[Bounds]) -> list[tuple[int, Part, Corre
     changing = given_in_force().filter(~Q(replaced=[]) | Q(roles__isnull=True), page__book=book_id)
     rows = list(changing.select_related("correction__author", "page").defer("page__text", "page__layout"))
     taken_back = {(row.page_id, row.correction.project): row.pk for row in rows if row.roles is None}
+    removals = {row.correction_id for row in rows if _removes_the_start(row)}
     moves = LineMoves(Q(page__book=book_id))
     ends = [each.last for each in bounds]
     found: list[tuple[int, Part, Correction]] = []
@@ -56,11 +58,21 @@ def _to_lines(book_id: int, bounds: list[Bounds]) -> list[tuple[int, Part, Corre
             place = Place(page, moves.line(row.page_id, row.text_version, line))
             after = bisect_left(ends, place)
             is_inside = after < len(bounds) and bounds[after].first <= place
+            if not is_inside and row.correction_id in removals:
+                continue
             neighbours = [after] if is_inside else [poem for poem in (after, after - 1) if 0 <= poem < len(bounds)]
             on_page = [poem for poem in neighbours if bounds[poem].first.page <= page <= bounds[poem].last.page]
             poems = [poem for poem in on_page if poem == edited] or on_page[:1]
             found += [(poem, "lines", row.correction) for poem in poems]
     return found
+
+
+def _removes_the_start(row: GivenRoles) -> bool:
+    """Whether the edited poem's first line was taken out, as by "not a poem", which corrects none of its neighbours."""
+    if not row.correction.place:
+        return False
+    page, line = row.correction.place
+    return page == row.page.index and [line, Role.POEM_START] in row.replaced and row.roles[line] == Role.OTHER
 
 
 def _to_details(book_id: int, bounds: list[Bounds]) -> list[tuple[int, Part, Correction]]:

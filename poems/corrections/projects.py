@@ -1,4 +1,4 @@
-"""The roles that a project has settled. Where the poem editor gave roles too, the newer count."""
+"""Storing and taking back the roles that a project has settled."""
 
 from collections.abc import Sequence
 

@@ -132,6 +132,13 @@ def test_an_author_reaches_the_following_poems_until_another_is_set(admin, book,
     editor.do("author", expect=400, text="Ann Lee", following=4)
 
 
+def test_removing_a_poem_does_not_count_as_correcting_its_neighbours(admin, book, editor):
+    editor.open(2, 1).do("not-a-poem")
+    assert [admin.get(f"books/{book.pk}/poems/{number}/")["corrections"] for number in (2, 3)] == [[], []]
+    editor.open(0, 1).roles({1: "other"})
+    assert [each["what"] for each in admin.get(f"books/{book.pk}/poems/1/")["corrections"]] == ["lines"]
+
+
 def test_a_change_made_on_an_old_view_is_refused_and_one_to_another_poem_is_not(book, editor, colleague):
     editor.open(2, 1)
     colleague.open(0, 1).roles({3: "poem-start"})
