@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Min
 from more_itertools import chunked, map_reduce
 
 from annotations.core.snapshot import Snapshot
-from annotations.models import Project
+from annotations.models import Annotation, Project
 from corpus.models import Page
 from corpus.text_versions.correcting import correct_pages
-from corpus.text_versions.reading import LineChange
+from corpus.text_versions.reading import LineChange, carry_lines
 from corpus.text_versions.storing import PAGES_PER_TRANSACTION, lock_page
 from formats.messages import counted
 from operations.recording import record
@@ -41,13 +42,23 @@ class Applied:
 def pending_changes(project: Project, page_ids: list[int] | None = None) -> Iterator[PageChanges]:
     """The pages whose text differs from their settled transcription."""
     for draw_id, page, lines in settled_pages(Snapshot.of(project), page_ids):
+        unseen = _lines_nobody_saw(draw_id, page)
         changes = [
             LineChange(number, present, _indentation(present) + typed)
             for number, (present, typed) in enumerate(zip(page.text.split("\n"), lines, strict=True))
-            if as_typed(present) != typed
+            if as_typed(present) != typed and (typed or number not in unseen)
         ]
         if changes:
             yield PageChanges(draw_id, page, changes)
+
+
+def _lines_nobody_saw(draw_id: int, page: Page) -> set[int]:
+    """Those that newer OCR has added. They are empty in the transcription, but nobody meant to delete them."""
+    if not page.text_version:
+        return set()
+    answers = Annotation.objects.filter(task__draw=draw_id)
+    earliest = answers.aggregate(version=Min("text_version", default=0))["version"]
+    return set(range(page.text.count("\n") + 1)) - set(carry_lines(page.pk, earliest).values())
 
 
 def _indentation(line: str) -> str:

@@ -5,10 +5,12 @@ import json
 import zipfile
 
 import pytest
+from django.core.management import call_command
 
 from corpus.models import Page
 from formats.ocr import alto, pagexml
 from task_kinds.transcription.answers import TranscriptionAnswers
+from tests.support.files import hocr, write
 from tests.support.team import Team, add_book, run_import, run_jobs
 
 OCR = "Tlie rnoon <rose>\n\nover the sea"
@@ -125,3 +127,16 @@ def test_a_settled_transcription_is_applied_as_previewed_and_undone(team):
     (operation,) = team.report("operations")["operations"]
     team.admin.post(f"{team.path}operations/{operation['id']}/undo/")
     assert Page.objects.get().text == OCR.replace("sea", "lea")
+
+
+def test_applying_keeps_a_line_that_only_newer_ocr_has(admin, tmp_path):
+    def import_ocr(text, **options):
+        write(tmp_path, {"odes.hocr": hocr(text)})
+        call_command("import_books", tmp_path / "odes.hocr", collection="Books", stdout=io.StringIO(), **options)
+
+    import_ocr("Tlie sea is calm to-night\n~ speck ~\nthe tide is full")
+    team = Team(admin, template="transcription")
+    key(team, "anna", ["The sea is calm to-night", "", "the tide is full"])
+    import_ocr("DOVER BEACH\nTlie sea is calm to-night\n~ speck ~\nthe tide is full", new_version=True)
+    apply(team, pending(team))
+    assert Page.objects.get().text == "DOVER BEACH\nThe sea is calm to-night\n\nthe tide is full"
