@@ -12,6 +12,8 @@ const JOB_NAMES: Record<string, string> = {
   undo: "Undo",
   retrain: "Retraining",
   retrain_entities: "Retraining",
+  retrain_finder: "Retraining",
+  apply_roles: "Updating the poems",
   suggest: "Suggesting",
   fetch_tagger: "Fetching a tagger",
   doubt_spans: "Checking labels",
