@@ -17,6 +17,7 @@ _NOTE_MARK = re.compile(r"(?<=[\w.,;:!?'\"\u201d\u2019]) ?[*\u2020\u2021\xb9\xb2
 _NOTE_NUMBER = re.compile(r"(?<=[a-z]{2})([.,;:!?]?)[1-9^](?=\s|$)")
 _SPECK = "|\u25a0\u2022^~_\\"
 _SPECKS = re.compile(f"^(?:[{re.escape(_SPECK)}]+ )+|(?: [{re.escape(_SPECK)}]+)+$")
+_TYPED_BREAK = re.compile(r"(?<=\S) /// (?=\S)")  # typed by a person, where the OCR missed a line or joined two
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-\xac\u2010]$")
 
 
@@ -55,7 +56,7 @@ class TextCleaner:
             else:
                 lines += ["", text] if role == Role.STANZA_START else [text]
         lines[:2] = mend_opening(lines[:2], self._vocabulary, self._has_room_for_initial(places))
-        return "\n".join(lines)
+        return _TYPED_BREAK.sub("\n", "\n".join(lines))
 
     def _printed(self, place: Place) -> str:
         """The line without specks in its margins, or the marks that refer to its page's notes."""

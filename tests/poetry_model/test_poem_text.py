@@ -27,6 +27,11 @@ def test_turn_overs_and_broken_words_are_joined_but_every_line_is_listed(make):
     assert poem.parts[0].lines == list(range(2, 11))
 
 
+def test_three_slashes_part_the_lines_that_a_person_typed_into_one():
+    typed = LAMP.replace("\n", " /// ", 1)
+    assert titles_and_texts(scanned(set_in(typed, "THE LAMP."))) == [("THE LAMP.", LAMP)]
+
+
 def test_lines_that_the_poet_indented_stay_lines():
     indented = "\n".join("    " + line if row % 5 in (1, 3) else line for row, line in enumerate(LAMP.split("\n")))
     assert titles_and_texts(scanned(set_in(indented, "THE LAMP."))) == [("THE LAMP.", LAMP)]

@@ -47,7 +47,7 @@ function OneLine({ page, line, onClose, saved }: Props & { saved: PageLines }): 
       <small role="status">
         {isStalled
           ? "The server cannot be reached. The line is kept in this browser, and will be sent when it answers."
-          : `${correction ? "Not saved yet. " : ""}Enter saves the line, and Esc closes it.`}
+          : `${correction ? "Not saved yet. " : ""}Enter saves the line, and Esc closes it. Type /// between spaces to add a missed line.`}
       </small>
     </div>
   );
