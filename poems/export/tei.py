@@ -114,7 +114,12 @@ def _title_correctors(exported: ExportedPoem) -> list[str]:
 
 def _line_correctors(exported: ExportedPoem, offsets: dict[PageLine, int]) -> dict[int, list[str]]:
     by_place: dict[int, set[str]] = defaultdict(set)
+    text = exported.poem.text
+    ends = dict(zip(offsets, [*offsets.values(), len(text)][1:], strict=True))
     for line, people in exported.text_correctors.items():
         if line in offsets:
-            by_place[exported.poem.text.count("\n", 0, offsets[line])].update(people)
+            first = text.count("\n", 0, offsets[line])
+            added_lines = text[offsets[line] : ends[line]].rstrip().count("\n")
+            for place in range(first, first + added_lines + 1):
+                by_place[place].update(people)
     return {place: sorted(people) for place, people in by_place.items()}

@@ -7,12 +7,13 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from corpus.actions import collection_named
+from corpus.text_versions.correcting import correct_lines
 from poems.export.corpus import PoetryCorpus
 from poems.export.line_offsets import line_offsets
 from poems.filters import PoemFilter
 from tests.support.corrected_poems import corrected_anthology
 from tests.support.poem_editing import Editor, add_anthology, find
-from tests.support.team import add_book
+from tests.support.team import add_book, run_jobs
 from tests.support.tei import assert_valid, parsed, verse_of
 
 
@@ -72,6 +73,14 @@ def test_the_tei_says_who_did_what(admin):
     assert credits(evening) == []
     assert sailor.xpath(".//l[@resp='#person-bea']/text()") == ["His ship was bold, his heart was brave."]
     assert parsed(content).xpath("//titleStmt//name[@type='person']/text()") == ["admin", "bea"]
+
+
+def test_the_tei_credits_a_line_that_a_person_added(admin):
+    book = add_anthology()
+    correct_lines(book.pages.get(index=2), 0, {2: "His ship was bold, /// His heart was brave."}, admin.user)
+    run_jobs()
+    credited = parsed(exported(admin, book, "poems.xml")).xpath("//l[@resp='#person-admin']/text()")
+    assert credited == ["His ship was bold,", "His heart was brave."]
 
 
 def test_the_tei_of_a_corrected_book_is_valid(admin, shared_data):
