@@ -1,6 +1,7 @@
 """Storing what the finder made of a book, and keeping it in step with the book's text."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from django.db import transaction
 from django.db.models import F, Q
@@ -8,7 +9,7 @@ from django.db.models import F, Q
 from corpus.models import Page, TextVersion
 from poems.corrections.assembling import Assembly, assemble_book
 from poems.corrections.books import OpenBook, lock_book
-from poems.corrections.places import stored_bounds
+from poems.corrections.places import BEGINNING, Place, stored_bounds
 from poems.models import Finding, FoundRoles
 from poetry_model.finder.roles import BookRoles, Role
 from poetry_model.ocr_quality import ocr_quality
@@ -39,6 +40,7 @@ def store_found_roles(book_id: int, rows: Sequence[FoundRoles], model: str, file
     finding, _ = Finding.objects.update_or_create(book_id=book_id, defaults={"model": model, "stored_as": file})
     book = OpenBook(locked, finding)
     _close_checked_poems(book)
+    _start_poems_after_rejected_lines(book)
     Assembly(book).store()
 
 
@@ -49,13 +51,33 @@ def _close_checked_poems(book: OpenBook) -> None:
     for poem in checked.values_list("pk", flat=True):
         last = bounds[poem].last
         following = next((place for place in book.verse(last, book.end) if place > last), None)
-        if not following or book.role(following) == Role.POEM_START:
-            continue
-        page = book.page_roles[following.page]
-        if not page.given:
-            page.roles[following.line] = Role.POEM_START
-            stored = book.pages[following.page]
-            FoundRoles.objects.filter(page=stored).update(roles=page.roles, text_version=stored.text_version)
+        if following:
+            _start_poem_at(book, following)
+
+
+def _start_poems_after_rejected_lines(book: OpenBook) -> None:
+    """The finder may read verse as going on from lines that people say are no poem. It must not join the poem before.
+
+    A poem that already runs across such lines, as it may across a plate's caption, stays whole.
+    """
+    if not any(page.given for page in book.page_roles):
+        return
+    stored = stored_bounds(book.book.pk).values()
+    crossed = {page for first, last in stored for page in range(first.page + 1, last.page + 1)}
+    for above, below in pairwise(book.verse(BEGINNING, book.end)):
+        is_new_crossing = above.page < below.page and below.page not in crossed
+        if is_new_crossing and book.given_lines(Role.OTHER, above, below):
+            _start_poem_at(book, below)
+
+
+def _start_poem_at(book: OpenBook, place: Place) -> None:
+    """Only the finder's roles are changed, so a join that a person made stands."""
+    page = book.page_roles[place.page]
+    if page.given or book.role(place) == Role.POEM_START:
+        return
+    page.roles[place.line] = Role.POEM_START
+    stored = book.pages[place.page]
+    FoundRoles.objects.filter(page=stored).update(roles=page.roles, text_version=stored.text_version)
 
 
 @transaction.atomic
