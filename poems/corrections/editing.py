@@ -14,7 +14,7 @@ from formats.messages import counted
 from poems.corrections.assembling import Assembly, snapshot
 from poems.corrections.books import OpenBook
 from poems.corrections.details import BookDetails, places_to_store
-from poems.corrections.places import BEGINNING, Place, end_of_poem_before, stored_bounds
+from poems.corrections.places import BEGINNING, Bounds, Place, end_of_poem_before, stored_bounds
 from poems.models import AuthorSource, Correction, GivenRoles, Poem, PoemDetails, TypedAuthor
 from poetry_model.finder.roles import VERSE_ROLES, Role
 
@@ -105,6 +105,7 @@ class Edit:
             raise Refusal("That would take in the whole poem before. Open that one, and join it with this.")
         if to < first:
             self._make_verse(to, first)
+            self._keep_details(poem, to)
         else:
             self._take_out(self._book.verse(first, to))
         self._set(to, Role.POEM_START)
@@ -226,6 +227,30 @@ class Edit:
         if typed and Role.AUTHOR in above:  # a heading, which is for the following poems too
             self._type_author(poem, max(each for each, row in self._details.authors.items() if row is typed), None)
         elif typed and Role.AUTHOR in below:
+            self._type_author(poem, poem, None)
+
+    def _keep_details(self, poem: int, start: Place) -> None:
+        """Keep a poem's own title, author and check when its start moves up to where another poem once began.
+
+        Otherwise it would seem to have been joined to that poem, and would get that one's.
+        """
+        bounds = list(self._bounds)
+        bounds[poem] = Bounds(start, bounds[poem].last)
+        if poem and bounds[poem - 1].last >= start:
+            before = max(place for place in self._book.verse(bounds[poem - 1].first, start) if place < start)
+            bounds[poem - 1] = Bounds(bounds[poem - 1].first, before)
+        moved = BookDetails(self._book.book.pk, bounds)
+        places = places_to_store(self._book.pages, self._bounds, poem, poem)
+        if moved.row(poem) != self._details.row(poem):
+            row = self._new_details(poem)
+            own = {name: row.places[name] for name in ("first", "last")}
+            row.places = {**places, **own}
+        typed = self._details.authors.get(poem)
+        if moved.authors.get(poem) == typed:
+            return
+        if typed:  # the copy belongs to the correction that typed the name, so it is credited and undone with that
+            TypedAuthor.objects.create(correction_id=typed.correction_id, places=places, name=typed.name)
+        else:
             self._type_author(poem, poem, None)
 
     def _vouch_for(self, first: Place, last: Place) -> None:
