@@ -39,7 +39,9 @@ class Assembly:
 
     def __init__(self, book: OpenBook) -> None:
         self._book = book
-        self._found = assemble_poems(book.lines, book.book_roles(), book.book.creator, book.book.title)
+        self._found = assemble_poems(
+            book.lines, book.book_roles(), book.book.creator, book.book.title, book.corrected_lines()
+        )
         self._bounds = [_bounds_of(poem) for poem in self._found]
         self._details = BookDetails(book.book.pk, self._bounds)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from django.db.models import Q
 
 from corpus.models import Book
+from corpus.text_versions.reading import correctors
 from formats.lines import PageLines
 from poems.corrections.page_roles import PageRoles, read_roles, roles_of_stored_poems
 from poems.corrections.places import Place
@@ -55,6 +56,11 @@ class OpenBook:
             doubt=[each.doubt for each in self.page_roles],
             verse_scores=[each.verse_scores[:size] for each, size in zip(self.page_roles, sizes, strict=True)],
         )
+
+    def corrected_lines(self) -> set[Place]:
+        """The lines in whose text a person's correction stands."""
+        indexes = {page.pk: page.index for page in self.pages if page.text_version}
+        return {Place(indexes[page], line) for page, lines in correctors(list(indexes)).items() for line in lines}
 
     @property
     def end(self) -> Place:

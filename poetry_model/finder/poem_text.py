@@ -1,7 +1,8 @@
 """A poem's text as a reader wants it: whole lines and words, in stanzas, without what the printer added."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Sequence
 
 from formats.lines import PageLines
 from poetry_model.finder.drop_capitals import mend_opening
@@ -22,9 +23,15 @@ _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-\xac\u2010]$")
 
 
 class TextCleaner:
-    """It knows the words of one book, and whether the book numbers its lines."""
+    """It knows the words of one book, and whether the book numbers its lines.
 
-    def __init__(self, pages: Sequence[PageLines], roles: Sequence[Sequence[Role]]) -> None:
+    It makes no guess at the OCR's errors in the lines that people have `corrected`.
+    """
+
+    def __init__(
+        self, pages: Sequence[PageLines], roles: Sequence[Sequence[Role]], corrected: Container[Place] = ()
+    ) -> None:
+        self._corrected = corrected
         self._pages = pages
         self._roles = roles
         self._vocabulary = Vocabulary(text for page in pages for text in page.texts)
@@ -47,7 +54,7 @@ class TextCleaner:
     def verse(self, places: Sequence[Place]) -> str:
         """With an empty line between stanzas."""
         roles = [self._roles[page][line] for page, line in places]
-        texts = self._without_line_numbers([self._printed(place) for place in places], roles)
+        texts = self._without_line_numbers(places, roles)
         texts = _without_stanza_numbers(texts, roles)
         lines = [texts[0]]
         for text, role in zip(texts[1:], roles[1:], strict=True):
@@ -55,31 +62,36 @@ class TextCleaner:
                 lines[-1] = self._joined(lines[-1], text if "]" in text else text.lstrip("["))
             else:
                 lines += ["", text] if role == Role.STANZA_START else [text]
-        lines[:2] = mend_opening(lines[:2], self._vocabulary, self._has_room_for_initial(places))
+        if places[0] not in self._corrected:
+            mended = mend_opening(lines[:2], self._vocabulary, self._has_room_for_initial(places))
+            later = [place for place, role in zip(places[1:], roles[1:], strict=True) if role != Role.TURN_OVER]
+            count = 1 if later and later[0] in self._corrected else 2
+            lines[:count] = mended[:count]
         return _TYPED_BREAK.sub("\n", "\n".join(lines))
 
     def _printed(self, place: Place) -> str:
         """The line without specks in its margins, or the marks that refer to its page's notes."""
         printed = self._pages[place.page].texts[place.line]
+        if place in self._corrected:
+            return printed
         text = _SPECKS.sub("", printed) if printed[0] in _SPECK or printed[-1] in _SPECK else printed
         if Role.NOTE in self._roles[place.page]:
             text = _NOTE_NUMBER.sub(r"\1", _NOTE_MARK.sub("", text))
         return text or printed
 
-    def _without_line_numbers(self, texts: list[str], roles: Sequence[Role]) -> list[str]:
-        if self._numbers_lines:
-            return [_MISREAD_LINE_NUMBER.sub("", _LINE_NUMBER.sub("", text)) or text for text in texts]
-        numbers = {}  # by the count of the line that bears each
-        count = 0
-        for text, role in zip(texts, roles, strict=True):
-            if role != Role.TURN_OVER:
-                count += 1
-            if match := _line_number(text):
-                numbers[count] = int(match[1] or match[2])
+    def _without_line_numbers(self, places: Sequence[Place], roles: Sequence[Role]) -> list[str]:
+        texts = [self._printed(place) for place in places]
+        offsets = _line_number_offsets(texts, roles)
         # A number is the printer's if it counts the poem's lines, or keeps step with another.
-        offsets = [number - count for count, number in numbers.items()]
-        if 0 in offsets or len(set(offsets)) < len(offsets):
-            return [_LINE_NUMBER.sub("", text) for text in texts]
+        in_step = {offset for offset, count in Counter(offsets.values()).items() if offset == 0 or count > 1}
+        for row, (place, text) in enumerate(zip(places, texts, strict=True)):
+            if place in self._corrected:
+                if offsets.get(row) in in_step:
+                    texts[row] = _LINE_NUMBER.sub("", text, count=1)
+            elif self._numbers_lines:
+                texts[row] = _MISREAD_LINE_NUMBER.sub("", _LINE_NUMBER.sub("", text)) or text
+            elif in_step:
+                texts[row] = _LINE_NUMBER.sub("", text)
         return texts
 
     def _joined(self, start: str, rest: str) -> str:
@@ -110,6 +122,18 @@ class TextCleaner:
 def _line_number(text: str) -> re.Match[str] | None:
     could_have_one = text[-1:] in "05]" or text[:1] in "[123456789"  # which spares most lines the search
     return _LINE_NUMBER.search(text) if could_have_one else None
+
+
+def _line_number_offsets(texts: Sequence[str], roles: Sequence[Role]) -> dict[int, int]:
+    """By the row of each line that bears a number, how far that number is ahead of the count of the poem's lines."""
+    offsets = {}
+    count = 0
+    for row, (text, role) in enumerate(zip(texts, roles, strict=True)):
+        if role != Role.TURN_OVER:
+            count += 1
+        if match := _line_number(text):
+            offsets[row] = int(match[1] or match[2]) - count
+    return offsets
 
 
 def _without_stanza_numbers(texts: list[str], roles: Sequence[Role]) -> list[str]:

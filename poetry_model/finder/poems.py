@@ -1,6 +1,6 @@
 """Poems, assembled from the roles of a book's lines. No model runs here, so people's roles are obeyed exactly."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import fmean
@@ -34,11 +34,18 @@ class FoundPoem:
 
 
 def assemble_poems(
-    pages: Sequence[PageLines], book_roles: BookRoles, creator: str = "", book_title: str = ""
+    pages: Sequence[PageLines],
+    book_roles: BookRoles,
+    creator: str = "",
+    book_title: str = "",
+    corrected: Container[Place] = (),
 ) -> list[FoundPoem]:
-    """A poem begins at each poem-start, and takes every line of verse until the next. The pages are a whole book."""
+    """A poem begins at each poem-start, and takes every line of verse until the next. The pages are a whole book.
+
+    `corrected` holds the lines whose text people have corrected.
+    """
     poems = gather_poems(pages, book_roles.roles)
-    cleaner = TextCleaner(pages, book_roles.roles)
+    cleaner = TextCleaner(pages, book_roles.roles, corrected)
     authors = attribute(pages, poems, creator, book_title)
     return [
         FoundPoem(

@@ -81,6 +81,45 @@ def test_corrections_survive_a_finder_that_finds_nothing(book, editor):
     assert [title for title, _ in outline(book)] == ["The Ferry", "THE ORCHARD", "EVENING"]
 
 
+@pytest.mark.parametrize("rejected", ["rpvvv", "rvvvv", "ooooo"])
+def test_a_new_finder_does_not_carry_a_poem_across_what_people_said_is_no_poem(book, editor, rejected):
+    find(book, ["tpvfvtpv", "rpvvv", "rootpv", "ooo"])
+    editor.open(1, 1).do("not-a-poem")
+    find(book, ["tpvfvtpv", rejected, "rvvtpv", "ooo"])
+    assert outline(book) == [("THE FERRY", 4), ("THE ORCHARD", 2), ("", 2), ("EVENING", 2)]
+    editor.open(0, 6).do("join")
+    find(book, ["tpvfvtpv", rejected, "rpvtpv", "ooo"])
+    assert outline(book)[1] == ("THE ORCHARD", 4)
+
+
+def test_a_new_finder_keeps_a_poem_whole_across_a_line_that_people_took_out_of_it(book, editor):
+    editor.open(0, 6).roles({7: "other"})
+    find(book, ROLES)
+    assert outline(book)[1] == ("THE ORCHARD", 5)
+
+
+def test_a_line_stands_in_its_poem_as_a_person_typed_it(book, editor):
+    typed = {1: "THE FERRY leaves the shore ~", 2: "| And takes the light;"}
+    correct_lines(book.pages.get(index=0), 0, typed, editor.member.user)
+    assert editor.open(0, 1).poem["text"].split("\n")[:2] == list(typed.values())
+
+
+def test_a_poem_keeps_its_details_when_it_starts_where_a_removed_poem_did(book, editor):
+    editor.open(2, 4).do("title", text="Dusk").do("author", text="Ann Lee").do("check")
+    editor.open(2, 1).do("title", text="The Sailor").do("author", text="Tom Gray").do("not-a-poem")
+    poem = editor.open(2, 4).do("move-start", line=1).poem
+    assert (poem["title"], poem["author"], poem["checked_by"]) == ("Dusk", "Ann Lee", "admin")
+    assert poem["changed_since_check"]
+    editor.undo().undo()
+    assert (column(book, "title")[2:], column(book, "author")[2:]) == (["The Sailor", "Dusk"], ["Tom Gray", "Ann Lee"])
+
+
+def test_a_poem_does_not_get_the_details_of_a_removed_poem_whose_lines_it_takes(editor):
+    editor.open(2, 1).do("title", text="The Sailor").do("author", text="Tom Gray").do("not-a-poem")
+    poem = editor.open(2, 4).do("move-start", line=1).poem
+    assert (poem["title"], poem["author"]) == ("", "")
+
+
 def test_a_checked_poem_keeps_its_bounds_and_author_on_pages_that_nobody_changed(book, editor):
     editor.open(0, 6).do("check")
     checked = book.poems.values("pk", "text", "title", "author", "checked_by").get(number=2)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from poetry_model.finder.poem_text import TextCleaner
+from poetry_model.finder.roles import Place, Role
 from tests.support.poems import PROSE, set_in
 from tests.support.small_books import LAMP, MILL, centred, plain, poems_in, scanned, titles_and_texts
 
@@ -47,6 +49,16 @@ def test_a_turn_of_the_page_parts_stanzas_only_where_their_length_says_so():
 def test_a_number_in_the_margin_is_left_out(form):
     fifth = "He never hears the morning lark,"
     assert poems_in(scanned(set_in(MILL.replace(fifth, form.format(fifth)), "THE MILL.")))[0].text == MILL
+
+
+def test_a_corrected_line_loses_only_a_number_that_counts_the_lines():
+    lines = [f"The wheel goes round {row}" if row % 5 == 0 else "The wheel goes round" for row in range(1, 51)]
+    lines[1:3] = ["The wheel is still, and lo", "It last went round in 1815"]
+    pages = plain("\n".join(lines))
+    places = [Place(0, line) for line in range(50)]
+    roles = [[Role.POEM_START, *[Role.VERSE] * 49]]
+    assert TextCleaner(pages, roles).verse(places).split("\n")[1] == "The wheel is still, and"
+    assert TextCleaner(pages, roles, places).verse(places).split("\n")[:5] == [*lines[:4], "The wheel goes round"]
 
 
 def test_a_number_that_the_poet_wrote_stays():
