@@ -58,8 +58,12 @@ export function PoemList({ collection }: { collection: number }): VNode {
                   {plural(total, "poem")}, found by {models.join(" and ")}. {count(checked)} checked by a person.
                   {!/["“”]/.test(filter.q ?? "") && " For whole words or a phrase, type them in quotation marks."}
                 </small>
-                {user.site_admin && !job && models.some((model) => model !== "the starter model") && (
-                  <ActionButton onClick={search}>Go back to the starter model</ActionButton>
+                {user.site_admin && !job && (
+                  <ActionButton onClick={search}>
+                    {models.every((model) => model === "the starter model")
+                      ? "Find the poems again"
+                      : "Go back to the starter model"}
+                  </ActionButton>
                 )}
               </div>
             ) : (
