@@ -21,6 +21,9 @@ _SPECKS = re.compile(f"^(?:[{re.escape(_SPECK)}]+ )+|(?: [{re.escape(_SPECK)}]+)
 _TYPED_BREAK = re.compile(r"(?<=\S) /// (?=\S)")  # typed by a person, where the OCR missed a line or joined two
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-\xac\u2010]$")
 
+# They can pass for words: "less" is one, and the others are counted wherever a word is broken before them.
+_SUFFIXES = frozenset({"less", "lessly", "lessness", "ness", "ment", "ments", "tion", "tions", "sion", "sions", "ings"})
+
 
 class TextCleaner:
     """It knows the words of one book, and whether the book numbers its lines.
@@ -101,6 +104,8 @@ class TextCleaner:
             return f"{start} {rest}"
         count = self._vocabulary.count
         if count(broken[1] + ending[0]):
+            return start[:-1] + rest
+        if ending[0] in _SUFFIXES and not self._vocabulary.has(f"{broken[1]}-{ending[0]}"):
             return start[:-1] + rest
         # Each half is counted once where it stands, so a word in its own right is counted more often.
         are_words = min(len(broken[1]), len(ending[0])) > 3 and count(broken[1]) > 1 and count(ending[0]) > 1

@@ -29,6 +29,13 @@ def test_turn_overs_and_broken_words_are_joined_but_every_line_is_listed(make):
     assert poem.parts[0].lines == list(range(2, 11))
 
 
+@pytest.mark.parametrize(("ending", "word"), [("less", "windless"), ("blown", "wind-blown")])
+def test_a_broken_word_keeps_its_hyphen_between_two_words_but_not_before_a_suffix(ending, word):
+    pages = plain(f"The day was wind-\n{ending}\nThe wind has blown less")
+    cleaner = TextCleaner(pages, [[Role.POEM_START, Role.TURN_OVER, Role.OTHER]])
+    assert cleaner.verse([Place(0, 0), Place(0, 1)]) == f"The day was {word}"
+
+
 def test_three_slashes_part_the_lines_that_a_person_typed_into_one():
     typed = LAMP.replace("\n", " /// ", 1)
     assert titles_and_texts(scanned(set_in(typed, "THE LAMP."))) == [("THE LAMP.", LAMP)]
