@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Q
 
@@ -86,10 +87,15 @@ def follow_text(book_id: int, page_ids: Collection[int]) -> bool:
     if not lock_book(book_id):
         return False
     newest = TextVersion.objects.filter(page__in=page_ids, number=F("page__text_version"))
-    versions = list(newest.select_related("author").only("page", "text", "keeps_lines", "author"))
+    versions = list(newest.select_related("author", "operation__undone_by").defer("layout", "tokens", "ocr_text"))
     qualities = [FoundRoles(page_id=version.page_id, ocr_quality=ocr_quality(version.text)) for version in versions]
     FoundRoles.objects.bulk_update(qualities, ["ocr_quality"], 200)
     is_other_ocr = not all(version.keeps_lines for version in versions)
-    authors = {version.author for version in versions}
+    authors = {_made_by(version) for version in versions}
     assemble_book(book_id, by=authors.pop() if len(authors) == 1 and not is_other_ocr else None)
     return is_other_ocr
+
+
+def _made_by(version: TextVersion) -> User | None:
+    """The versions that undo an operation have no author of their own."""
+    return version.operation.undone_by if version.undoes and version.operation else version.author

@@ -2,8 +2,9 @@ import uuid
 
 import pytest
 
+from corpus.correcting.mending import MENDING
 from corpus.models import Book, Page
-from corpus.text_versions.correcting import correct_lines, undo_version
+from corpus.text_versions.correcting import correct_lines, correct_pages, undo_version
 from corpus.text_versions.new_ocr import store_new_ocr
 from operations.recording import record
 from poems.corrections.projects import drop_page_roles, set_page_roles
@@ -143,6 +144,15 @@ def test_a_check_says_when_someone_else_has_changed_the_poem(book, editor, colle
     assert editor.listed(checked="yes") == [1]
     colleague.open(0, 1).do("title", text="Another")
     assert editor.listed(checked="changed") == [1]
+
+
+def test_a_poem_stays_checked_when_its_checker_undoes_a_mending(admin, book, editor):
+    editor.open(0, 1).do("check")
+    mending = record(book.collection.job_subject, MENDING, "A mending", admin.user)
+    correct_pages(book, {book.pages.get(index=0): {2: "And takes the light;"}}, admin.user, mending)
+    admin.post(f"collections/{book.collection_id}/operations/{mending.pk}/undo/")
+    run_jobs()
+    assert ("And takes the light;" in editor.open(0, 1).poem["text"], editor.listed(checked="yes")) == (False, [1])
 
 
 def test_lines_that_its_checker_adds_to_a_poem_are_not_taken_as_checked(editor):
