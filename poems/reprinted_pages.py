@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from annotations.models import Project
 from measures.splits import reprinted_from
+from poems.models import PoemPart
 
 
 def pages_by_reprint(project: Project) -> dict[int, set[int]]:
@@ -20,3 +21,9 @@ def pages_by_reprint(project: Project) -> dict[int, set[int]]:
 def sharing_a_poem_with(project: Project, training_pages: Collection[int]) -> set[int]:
     """The other drawn pages that print a poem which is also on one of the training pages."""
     return reprinted_from(training_pages, pages_by_reprint(project).values())
+
+
+def reprinted_among(pages: Collection[int], training_pages: Collection[int]) -> set[int]:
+    """Those of the pages that print a poem which is also on a training page. None of them need have been drawn."""
+    trained_on = PoemPart.objects.filter(page__in=training_pages, poem__reprint__isnull=False).values("poem__reprint")
+    return set(PoemPart.objects.filter(page__in=pages, poem__reprint__in=trained_on).values_list("page", flat=True))

@@ -22,6 +22,7 @@ from measures.splits import TRAIN
 from poems.corrections.page_roles import given_in_force, roles_from_the_editor
 from poems.lines import book_lines
 from poems.models import PoemPart
+from poems.reprinted_pages import reprinted_among
 from poems.settled_roles import settled_roles
 from poems.starter import starter_books
 from poetry_model.finder.network import Finder, starter
@@ -50,6 +51,8 @@ def train_next_finder(project: Project, on_progress: ProgressCallback) -> ModelV
         raise NothingToLearn("Training waits for a settled or corrected page in a book that is not held out.")
     known_to_starter = starter_books(project)
     tests = [each for each in examples if splits[each.book_name] != TRAIN and each.book_name not in known_to_starter]
+    reprinted = reprinted_among([each.page_id for each in tests], [each.page_id for each in training])
+    tests = [each for each in tests if each.page_id not in reprinted]
     digest = hashlib.sha256(repr((training, tests)).encode()).hexdigest()
     latest = ModelVersion.current(project)
     if latest and latest.training_digest == digest:
@@ -67,6 +70,7 @@ def train_next_finder(project: Project, on_progress: ProgressCallback) -> ModelV
         positives=sum(not VERSE_ROLES.isdisjoint(each.roles) for each in training),
         books=len({each.book_name for each in training}),
         curve=[],
+        reprinted=len(reprinted),
         role_test=asdict(test) if test else None,
     )
     card = {

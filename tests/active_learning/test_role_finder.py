@@ -194,6 +194,24 @@ def test_the_finder_learns_from_train_books_is_tested_on_the_others_and_finds_th
     assert {finding.model for finding in Finding.objects.all()} == {f"model 1 of {team.project}"}
 
 
+def test_a_page_whose_poem_is_on_a_training_page_is_left_out_of_the_scores(admin):
+    add_book("ferry", [set_in(FERRY, "THE FERRY."), PROSE])
+    add_book("again", [set_in(FERRY, "THE FERRY."), PROSE, set_in(ORCHARD, "THE ORCHARD.")])
+    run_jobs()
+    team = RoleTeam(admin)
+    for book, split in (("ferry", "train"), ("again", "test")):
+        BookSplit.objects.update_or_create(project=team.project, book=book, defaults={"split": split})
+    for page in Page.objects.exclude(leaf=2):
+        set_page_roles(
+            page, [Role(role) for role in ("title", "other", "poem-start", "stanza-start", *ONE_POEM[3:])], admin.user
+        )
+    run_jobs()
+    admin.post(team.path + "retrain/")
+    run_jobs()
+    model = team.report("learning")["models"][0]
+    assert (model["role_test"]["pages"], model["reprinted"]) == (1, 1)
+
+
 def test_a_project_that_learned_only_from_the_poem_editor_can_be_deleted(team):
     set_page_roles(first_page(), [Role.OTHER] * 10, team.admin.user)
     team.admin.post(team.path + "retrain/")
