@@ -134,10 +134,10 @@ def _poem_page(part: PoemPart, highlighter: Highlighter) -> PoemPage:
     return PoemPage(page_info(page), boxes, title_boxes, highlight_boxes(page.with_layout(), highlights))
 
 
-def _matching_poems(books: QuerySet[Book], query: dict[str, Any]) -> QuerySet[Poem]:
-    poems = filter_poems(Poem.objects.filter(book__in=books), query)
+def _matching_poems(books: QuerySet[Book], query: dict[str, Any], visible: QuerySet[Poem]) -> QuerySet[Poem]:
+    poems = filter_poems(Poem.objects.filter(book__in=books), query, visible)
     if query["only"] == "reprinted":
-        return poems.order_by("reprint", "book__identifier", "number")
+        return poems.order_by("work", "book__identifier", "number")
     return poems.order_by("book__identifier", "number")
 
 
@@ -147,14 +147,15 @@ class PoemsView(APIView):
         """List the poems that were found in a collection."""
         books = searchable_collection(request, collection_id).books.all()
         query = checked(PoemQuery, request.query_params)
-        poems = _matching_poems(books, query)
+        visible = visible_poems(signed_in(request))
+        poems = _matching_poems(books, query, visible)
         shown = poems[query["offset"] : query["offset"] + query["limit"]]
         unfinished = Job.objects.filter(kind__in=[find_poems.name, find_poems_in_books.name], finished_at=None)
         next_jobs = job_infos(unfinished.order_by("pk")[:1])
         return reply(
             Poems(
                 **poems.aggregate(total=Count("pk"), checked=Count("checked_by")),
-                poems=_summaries(shown, visible_poems(signed_in(request))),
+                poems=_summaries(shown, visible),
                 unsearched=books.filter(finding=None).count(),
                 job=next_jobs[0] if next_jobs else None,
                 models=sorted(books.exclude(finding=None).values_list("finding__model", flat=True).distinct()),

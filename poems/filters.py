@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from rest_framework import serializers
 
 from api_base.views import id_field, share_field
 from corpus.matching import matching
 from poems.models import AuthorSource, Poem
 
-_ONLY = {"embedded": Q(embedded=True), "reprinted": Q(reprint__isnull=False)}
 _CHECKED = {"yes": Q(checked_by__isnull=False), "no": Q(checked_by=None), "changed": Q(changed_since_check=True)}
 _LOOKUPS = {
     "book": "book",
@@ -36,10 +35,11 @@ class PoemFilter(serializers.Serializer):
     )
     book = id_field(required=False, help_text="Only the poems of the book with this id.")
     only = serializers.ChoiceField(
-        list(_ONLY),
+        ["embedded", "reprinted"],
         allow_blank=True,
         default="",
-        help_text="Only poems that are quoted within prose, or only those that have reprints.",
+        help_text="Only poems that are quoted within prose, or only those that have reprints: their work is in "
+        "more than one book that you may see.",
     )
     author = serializers.CharField(
         default="", allow_blank=True, max_length=200, help_text="Words to look for in the poem's author."
@@ -62,15 +62,22 @@ class PoemFilter(serializers.Serializer):
     max_ocr_quality = share_field(1, required=False, help_text="Only poems whose worst page is at most this good.")
 
 
-def filter_poems(poems: QuerySet[Poem], query: Mapping[str, Any]) -> QuerySet[Poem]:
-    """`query` holds any of the fields of `PoemFilter`, validated. The poems' order is left as it is."""
+def filter_poems(poems: QuerySet[Poem], query: Mapping[str, Any], visible: QuerySet[Poem]) -> QuerySet[Poem]:
+    """`query` holds any of the fields of `PoemFilter`, validated. The poems' order is left as it is.
+
+    Only the `visible` poems count as reprints.
+    """
     poems = poems.filter(
         matching(query.get("q", ""), "title", "text", "author", "book__title", "book__creator", "book__identifier"),
         matching(query.get("author", ""), "author"),
-        _ONLY.get(query.get("only", ""), Q()),
         _CHECKED.get(query.get("checked", ""), Q()),
         **{lookup: query[name] for name, lookup in _LOOKUPS.items() if query.get(name) is not None},
     )
+    if query.get("only") == "embedded":
+        poems = poems.filter(embedded=True)
+    elif query.get("only") == "reprinted":
+        works = visible.order_by().values("work").annotate(books=Count("book", distinct=True))
+        poems = poems.filter(work__in=works.filter(books__gt=1).values("work"))
     if source := query.get("author_source"):
         poems = poems.filter(author_source="" if source == _NO_AUTHOR else source)
     return poems

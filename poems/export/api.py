@@ -6,7 +6,7 @@ from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
-from api_base.views import FileView, checked, download, public_link
+from api_base.views import FileView, checked, download, public_link, signed_in
 from poems.access import searchable_collection
 from poems.export.corpus import PoetryCorpus
 from poems.export.files import EXPORTS
@@ -16,7 +16,8 @@ from poems.filters import PoemFilter
 def requested_corpus(request: Request, collection_id: int) -> PoetryCorpus:
     """The poems that the filters in the request's query choose."""
     collection = searchable_collection(request, collection_id)
-    return PoetryCorpus(collection, checked(PoemFilter, request.query_params), public_link(request, ""))
+    filters = checked(PoemFilter, request.query_params)
+    return PoetryCorpus(collection, filters, public_link(request, ""), viewer=signed_in(request))
 
 
 class PoemExportView(FileView):

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from corpus.models import Collection
+from poems.access import visible_poems
 from poems.filters import filter_poems
 from poems.models import Poem, PoemPart
 
@@ -24,7 +25,7 @@ _FILTERS_WITH_VALUES = {
 }
 _FILTERS_WITH_CHOICES = {
     ("only", "embedded"): "it is quoted within prose",
-    ("only", "reprinted"): "it has reprints",
+    ("only", "reprinted"): "its work is in more than one book",
     ("checked", "yes"): "a person has checked it",
     ("checked", "no"): "nobody has checked it as it is now",
     ("checked", "changed"): "it has changed since it was checked",
@@ -62,10 +63,12 @@ class PoetryCorpus:
     site_url: str  # with its closing slash, for the addresses of scans
     publication: Publication = field(default_factory=Publication)
     on_book: Callable[[float], None] = lambda _: None  # told the share of the books read, in each pass over them
+    viewer: User | None = None  # only the books that they may see count for reprints; with nobody, all books do
 
     @property
     def poems(self) -> QuerySet[Poem]:
-        return filter_poems(Poem.objects.filter(book__collection=self.collection), self.filters)
+        visible = visible_poems(self.viewer) if self.viewer else Poem.objects.all()
+        return filter_poems(Poem.objects.filter(book__collection=self.collection), self.filters, visible)
 
     @cached_property
     def book_ids(self) -> list[int]:

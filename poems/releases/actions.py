@@ -48,7 +48,8 @@ def withdraw_release(release: PoetryRelease) -> None:
 def build_release(release: PoetryRelease, on_progress: ProgressCallback) -> None:
     options = release.options
     publication = Publication(**options["publication"])
-    corpus = PoetryCorpus(release.collection, options["filters"], options["site_url"], publication)
+    viewer = release.job.created_by if release.job else None
+    corpus = PoetryCorpus(release.collection, options["filters"], options["site_url"], publication, viewer=viewer)
     with tempfile.TemporaryDirectory() as scratch:
         packed = Path(scratch, "release.zip")
         manifest = write_release(corpus, packed, on_progress)

@@ -123,7 +123,7 @@ class PoetryReleasesView(APIView):
         publication = Publication(**fields)
         if not publication.pseudonyms and not _is_admin(signed_in(request), collection):
             raise PermissionDenied("Only an admin may release people's names.")
-        corpus = PoetryCorpus(collection, filters, public_link(request, ""), publication)
+        corpus = PoetryCorpus(collection, filters, public_link(request, ""), publication, viewer=signed_in(request))
         release = request_release(corpus, signed_in(request), make_poetry_release)
         return reply(_infos([release])[0], status=202)
 

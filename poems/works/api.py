@@ -77,9 +77,9 @@ class ComparedPrintings:
 def _printings(request: Request, query: dict[str, Any]) -> QuerySet[Poem]:
     visible = visible_poems(signed_in(request))
     if "collection" not in query:
-        return printings_of_works(visible, visible, query)
+        return printings_of_works(visible, visible, query, visible)
     own = Poem.objects.filter(book__collection=searchable_collection(request, query["collection"]))
-    return printings_of_works(own, visible if query["everywhere"] else own, query)
+    return printings_of_works(own, visible if query["everywhere"] else own, query, visible)
 
 
 def _work_reply(request: Request, work_id: int) -> Response:

@@ -92,13 +92,15 @@ def ranked_works(printings: QuerySet[Poem], order: str = "books") -> QuerySet[Po
     return counted.order_by(*ORDERS[order], "work").values_list("work", flat=True)
 
 
-def printings_of_works(searched: QuerySet[Poem], counted: QuerySet[Poem], query: Mapping[str, Any]) -> QuerySet[Poem]:
+def printings_of_works(
+    searched: QuerySet[Poem], counted: QuerySet[Poem], query: Mapping[str, Any], visible: QuerySet[Poem]
+) -> QuerySet[Poem]:
     """Those of `counted` whose work has a printing among `searched` that passes the filters.
 
     The years also limit what is counted, so that works can be ranked within a period.
     """
-    counted = filter_poems(counted, {name: query.get(name) for name in ("year_from", "year_to")})
-    printings = counted.filter(work__in=filter_poems(searched, query).values("work"))
+    counted = filter_poems(counted, {name: query.get(name) for name in ("year_from", "year_to")}, visible)
+    printings = counted.filter(work__in=filter_poems(searched, query, visible).values("work"))
     if query.get("min_books", 1) > 1:
         books = counted.values("work").annotate(books=Count("book", distinct=True))
         printings = printings.filter(work__in=books.filter(books__gte=query["min_books"]).values("work"))

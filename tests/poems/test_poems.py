@@ -6,6 +6,8 @@ from datetime import timedelta
 import pytest
 from django.core.management import call_command
 
+from corpus.actions import collection_named
+from corpus.models import Book
 from jobs.actions import enqueue
 from jobs.models import Job
 from jobs.running import drain
@@ -92,3 +94,18 @@ def test_a_poem_is_no_reprint_once_its_other_printing_is_deleted(admin, route):
     admin.send("delete", f"books/{admin.get(route + 'poems/')['poems'][0]['book']['id']}/")
     run_jobs()
     assert admin.get(route + "poems/", only="reprinted")["total"] == 0
+
+
+def test_the_filter_for_reprints_follows_peoples_works_and_counts_only_books_that_the_viewer_may_see(admin, route):
+    def reprinted(member):
+        titles = sorted(poem["title"] for poem in member.get(route + "poems/", only="reprinted")["poems"])
+        assert member.download(route + "export/poems.jsonl?only=reprinted").count(b"\n") == len(titles)
+        return titles
+
+    researcher = Team(admin).add("r", "researcher")
+    run_jobs()
+    works = {poem["title"]: poem["work"] for poem in admin.get(route + "poems/")["poems"]}
+    admin.post(f"works/{works['THE FERRY.']}/join/", work=works["THE ORCHARD."])
+    assert reprinted(researcher) == ["", "THE FERRY.", "THE ORCHARD."]
+    Book.objects.filter(identifier="report").update(collection=collection_named("Private"))
+    assert (reprinted(researcher), reprinted(admin)) == ([], ["THE FERRY.", "THE ORCHARD."])
