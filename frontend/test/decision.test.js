@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { carryOver, firstDecision, onCorrectedText } from "../src/adjudication/decision";
+import { carryOver, firstDecision, isTiedToText, onCorrectedText } from "../src/adjudication/decision";
 
 const span = (start, end, note = "") => ({ start, end, label: 1, note, unsure: false });
 const UNCITED = { rule: null, cause: "" };
@@ -41,6 +41,12 @@ test("where people have come to agree, their span replaces the one that was take
 test("a correction of the text reopens the spans, and keeps the label and the lines that were typed", () => {
   const kept = { label: 3, value: ["The moon", null], known: true, comment: "Why" };
   expect(onCorrectedText({ ...DECISION, ...kept }, BEFORE)).toEqual({ ...kept, citations: [UNCITED, UNCITED] });
+});
+
+test("a correction takes something back only if spans were chosen or a rule was cited", () => {
+  const untouched = { label: 3, citations: [UNCITED, UNCITED] };
+  const decisions = [untouched, { ...untouched, spans: [] }, { ...untouched, citations: [UNCITED, cite(2)] }];
+  expect(decisions.map((each) => isTiedToText(each, BEFORE))).toEqual([false, true, true]);
 });
 
 test("a case opens with the majority's value, or with none if there is no majority", () => {

@@ -66,7 +66,7 @@ function Remarks({ caseInfo }: { caseInfo: Case }): VNode {
 }
 
 function SaveState({ adjudication, onSave }: { adjudication: AdjudicationState; onSave: () => void }): VNode | null {
-  const { saving, outdated, restored } = adjudication;
+  const { saving, outdated, restored, reopened } = adjudication;
   if (saving.error && outdated)
     return (
       <p class="notice problem" role="alert">
@@ -78,7 +78,11 @@ function SaveState({ adjudication, onSave }: { adjudication: AdjudicationState; 
   if (!restored) return null;
   return (
     <p class="notice warning" role="status">
-      <span>This is your unsaved decision.</span>
+      <span>
+        {reopened
+          ? "The text has been corrected since you began. Your unsaved spans, line roles and cited rules were reset, so choose them again."
+          : "This is your unsaved decision."}
+      </span>
       <button class="link" onClick={adjudication.discard}>
         Discard
       </button>

@@ -49,6 +49,15 @@ export function onCorrectedText({ label, value, known, comment }: Decision, now:
   return { ...firstDecision(now), label, value, known, comment };
 }
 
+/** Whether the adjudicator has chosen anything that a correction of the text takes back. */
+export function isTiedToText({ spans, citations }: Decision, { disputes }: Disputed): boolean {
+  const cites = citations.some(({ rule, cause }, place) => {
+    const opened = disputes[place]?.citation ?? { rule: null, cause: "" };
+    return rule !== opened.rule || cause !== opened.cause;
+  });
+  return spans !== undefined || cites;
+}
+
 /** A key that is equal for two disputes that offer the same choices, whoever gave each. */
 function choicesOf({ options }: Dispute): string {
   const each = options.map((spans) => spans.map(({ start, end, label }) => [start, end, label]).join(" "));

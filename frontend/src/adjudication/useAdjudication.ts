@@ -10,7 +10,7 @@ import { useStoredState } from "../ui/storedState";
 import { useMessage } from "../ui/Toast";
 import { contentOf } from "../workbench/answers";
 import { caseAddress, type CaseFilter } from "./caseFilters";
-import { carryOver, type Decision, type Disputed, firstDecision, onCorrectedText } from "./decision";
+import { carryOver, type Decision, type Disputed, firstDecision, isTiedToText, onCorrectedText } from "./decision";
 
 /** What the shared screen hands to a task kind's adjudication view. */
 export interface AdjudicationProps {
@@ -42,6 +42,8 @@ export interface AdjudicationState extends AdjudicationProps {
   change: (changes: Partial<Decision>) => void;
   /** The decision was begun on an earlier visit. */
   restored: boolean;
+  /** The text was corrected after the decision was begun, and its spans or citations could not be kept. */
+  reopened: boolean;
   discard: () => void;
   message: string;
   showMessage: (message: string) => void;
@@ -74,6 +76,9 @@ export function useAdjudication(props: AdjudicationProps): AdjudicationState {
   const kept = arrived ? undefined : stored;
   const [restored] = useState(Boolean(kept));
   const textVersion = caseInfo.page.text_version;
+  const [reopened] = useState(
+    Boolean(kept && (kept.textVersion ?? 0) < textVersion && isTiedToText(kept.ruling, kept.about)),
+  );
   const decision = kept ? resumed(kept, caseInfo) : firstDecision(caseInfo);
   const about = { agreed: caseInfo.agreed, disputes: caseInfo.disputes };
   const goOn = (): void =>
@@ -117,6 +122,7 @@ export function useAdjudication(props: AdjudicationProps): AdjudicationState {
     decision,
     change: (changes) => keep({ ruling: { ...decision, ...changes }, about, baseGold, textVersion }),
     restored,
+    reopened,
     discard,
     message,
     showMessage,
