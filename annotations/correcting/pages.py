@@ -11,11 +11,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.correcting.access import may_correct, page_to_correct
-from api_base.views import checked, endpoint, reply, signed_in
+from api_base.views import checked, endpoint, reply, signed_in, site_admin
 from corpus.access import page_for
 from corpus.correcting.doubtful_words import DoubtfulWord, doubtful_words, vocabulary_of
 from corpus.correcting.lines import line_boxes
-from corpus.models import Page
+from corpus.models import Page, VersionSource
 from corpus.text_versions.correcting import correct_lines, undo_version
 from corpus.text_versions.reading import TextVersionInfo, history, ocr_text
 
@@ -105,9 +105,15 @@ class VersionsView(APIView):
 class UndoVersionView(APIView):
     @endpoint(PageLinesInfo)
     def post(self, request: Request, page_id: int, number: int) -> Response:
-        """Undo one change to a page's text. This adds a version, and keeps later changes to other lines."""
+        """Undo one change to a page's text. This adds a version, and keeps later changes to other lines.
+
+        New OCR came with an import, so only a site admin can undo it.
+        """
         user = signed_in(request)
-        return reply(_lines_info(user, undo_version(page_to_correct(user, page_id), number, user)))
+        page = page_to_correct(user, page_id)
+        if page.versions.filter(number=number, source=VersionSource.NEW_OCR).exists():
+            site_admin(request)
+        return reply(_lines_info(user, undo_version(page, number, user)))
 
 
 routes = [

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
+import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
@@ -25,6 +26,7 @@ function titleOf({ source, undoes }: Version): string {
 }
 
 function Change({ page, version }: { page: number; version: Version }): VNode {
+  const mayUndo = useSignedIn().user.site_admin || version.source !== "new-ocr";
   return (
     <li class="stack">
       <div class="row spread">
@@ -37,7 +39,7 @@ function Change({ page, version }: { page: number; version: Version }): VNode {
         {version.undone ? (
           <span class="tag">undone</span>
         ) : (
-          <ActionButton onClick={() => undoVersion(page, version.number)}>Undo</ActionButton>
+          mayUndo && <ActionButton onClick={() => undoVersion(page, version.number)}>Undo</ActionButton>
         )}
       </div>
       {version.changes.map(({ line, before, after }) => (

@@ -99,7 +99,7 @@ function CollectionTabs({ collection, tab, mayBrowsePoems }: Props & { mayBrowse
           <NavLink to={`collections/${id}/works`}>Works</NavLink>
           <NavLink to={`collections/${id}/search`}>Search</NavLink>
           <NavLink to={`collections/${id}/releases`}>Releases</NavLink>
-          {(isAdmin || tab === "activity") && <NavLink to={`collections/${id}/activity`}>Activity</NavLink>}
+          <NavLink to={`collections/${id}/activity`}>Activity</NavLink>
         </nav>
       )}
       <TabContent collection={collection} tab={tab} />

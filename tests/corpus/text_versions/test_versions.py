@@ -17,7 +17,7 @@ from retrieval.indexes.job_kinds import ensure_index
 from retrieval.indexes.loading import load_segment
 from retrieval.indexes.updating import is_behind
 from tests.support.files import djvu, image, write
-from tests.support.team import SpanTeam, add_book, run_import, run_jobs
+from tests.support.team import SpanTeam, Team, add_book, run_import, run_jobs
 
 OLD = "Tlie sea is calm to-night\nthe tide is fu11, the moon lies fair\n~ upon tbe ~"
 NEW = "DOVER BEACH\nThe sea is calm to-night\nthe tide is fall, the moon lies fair"
@@ -191,3 +191,14 @@ def test_the_search_index_follows_a_correction(admin, folders):
     index.refresh_from_db()
     assert (is_behind(index), index.documents) == (False, 2)
     assert b"zebra" in load_segment(index.segments[0]).terms
+
+
+def test_only_a_site_admin_undoes_new_ocr_from_a_pages_history(admin, folders):
+    _, new = folders
+    researcher = Team(admin).add("r", "researcher")
+    as_new_version(new)
+    route = f"pages/{first_page().pk}/versions/1/undo/"
+    researcher.post(route, 403)
+    assert first_page().text != OLD
+    admin.post(route)
+    assert first_page().text == OLD
