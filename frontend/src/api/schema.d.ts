@@ -921,7 +921,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Undo one change to a page's text. This adds a version, and keeps later changes to other lines. */
+        /**
+         * @description Undo one change to a page's text. This adds a version, and keeps later changes to other lines.
+         *
+         *     New OCR came with an import, so only a site admin can undo it.
+         */
         post: operations["post_undoversion"];
         delete?: never;
         options?: never;
@@ -3115,8 +3119,14 @@ export interface components {
             line: number;
             text: string;
         };
+        CorrectedText: {
+            page_id: number;
+            page: number;
+            line: number;
+        };
         CorrectionInfo: {
             id: number;
+            text: components["schemas"]["CorrectedText"] | null;
             by: string;
             /** Format: date-time */
             created_at: string;
@@ -3458,6 +3468,7 @@ export interface components {
             poem: number | null;
             title: string;
             printings: number;
+            books: number | null;
             excerpt: components["schemas"]["HighlightedExcerpt"];
         };
         Hits: {
@@ -4732,7 +4743,7 @@ export interface components {
              */
             book?: number;
             /**
-             * @description Only poems that are quoted within prose, or only those that have reprints.
+             * @description Only poems that are quoted within prose, or only those that have reprints: their work is in more than one book that you may see.
              *
              *     * `embedded` - embedded
              *     * `reprinted` - reprinted
@@ -6056,7 +6067,7 @@ export interface operations {
                 /** @description Only poems whose worst page is at least this good. */
                 min_ocr_quality?: number;
                 /**
-                 * @description Only poems that are quoted within prose, or only those that have reprints.
+                 * @description Only poems that are quoted within prose, or only those that have reprints: their work is in more than one book that you may see.
                  *
                  *     * `embedded` - embedded
                  *     * `reprinted` - reprinted
@@ -6212,7 +6223,7 @@ export interface operations {
                 min_ocr_quality?: number;
                 offset?: number;
                 /**
-                 * @description Only poems that are quoted within prose, or only those that have reprints.
+                 * @description Only poems that are quoted within prose, or only those that have reprints: their work is in more than one book that you may see.
                  *
                  *     * `embedded` - embedded
                  *     * `reprinted` - reprinted
@@ -6425,7 +6436,7 @@ export interface operations {
                 /** @description Only poems whose worst page is at least this good. */
                 min_ocr_quality?: number;
                 /**
-                 * @description Only poems that are quoted within prose, or only those that have reprints.
+                 * @description Only poems that are quoted within prose, or only those that have reprints: their work is in more than one book that you may see.
                  *
                  *     * `embedded` - embedded
                  *     * `reprinted` - reprinted
@@ -10139,7 +10150,7 @@ export interface operations {
                 min_ocr_quality?: number;
                 offset?: number;
                 /**
-                 * @description Only poems that are quoted within prose, or only those that have reprints.
+                 * @description Only poems that are quoted within prose, or only those that have reprints: their work is in more than one book that you may see.
                  *
                  *     * `embedded` - embedded
                  *     * `reprinted` - reprinted
@@ -10331,7 +10342,7 @@ export interface operations {
                 /** @description Only poems whose worst page is at least this good. */
                 min_ocr_quality?: number;
                 /**
-                 * @description Only poems that are quoted within prose, or only those that have reprints.
+                 * @description Only poems that are quoted within prose, or only those that have reprints: their work is in more than one book that you may see.
                  *
                  *     * `embedded` - embedded
                  *     * `reprinted` - reprinted
