@@ -20,11 +20,10 @@ from corpus.models import Book
 from poems.access import searchable_collection
 from poems.corrections.books import OpenBook
 from poems.corrections.editing import Edit, RoleChange
-from poems.corrections.places import Place
 from poems.corrections.replies import BookPoems, PoemEditorState
 from poems.corrections.undoing import undo_correction
 from poems.models import Correction, Finding
-from poetry_model.finder.roles import Role
+from poetry_model.finder.roles import Place, Role
 
 Body = dict[str, Any]
 

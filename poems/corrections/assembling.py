@@ -11,12 +11,12 @@ from django.db import transaction
 
 from poems.corrections.books import OpenBook
 from poems.corrections.details import BookDetails, PlacedDetails
-from poems.corrections.places import Bounds, Place, end_of_poem_before
+from poems.corrections.places import Bounds, end_of_poem_before
 from poems.models import AuthorSource, Poem
 from poems.signals import poems_changed
 from poems.storing import Description, store_poems
 from poetry_model.finder.poems import FoundPoem, assemble_poems
-from poetry_model.finder.roles import Role
+from poetry_model.finder.roles import Place, Role
 
 
 @dataclass

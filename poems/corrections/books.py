@@ -9,10 +9,9 @@ from corpus.models import Book
 from corpus.text_versions.reading import correctors
 from formats.lines import PageLines
 from poems.corrections.page_roles import PageRoles, read_roles, roles_of_stored_poems
-from poems.corrections.places import Place
 from poems.lines import page_lines
 from poems.models import Finding, FoundRoles
-from poetry_model.finder.roles import VERSE_ROLES, BookRoles, Role
+from poetry_model.finder.roles import VERSE_ROLES, BookRoles, Place, Role
 
 
 def lock_book(book_id: int) -> Book | None:

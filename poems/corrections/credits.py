@@ -13,9 +13,9 @@ from django.db.models import Q
 from poems.corrections.carrying import LineMoves
 from poems.corrections.details import BookDetails
 from poems.corrections.page_roles import given_in_force
-from poems.corrections.places import Bounds, Place, stored_bounds
+from poems.corrections.places import Bounds, stored_bounds
 from poems.models import Correction, GivenRoles, PoemDetails, TypedAuthor
-from poetry_model.finder.roles import Role
+from poetry_model.finder.roles import Place, Role
 
 Part = Literal["lines", "title", "author"]
 

@@ -9,8 +9,9 @@ from django.db.models import Q
 
 from corpus.models import Page
 from poems.corrections.carrying import LineMoves
-from poems.corrections.places import Bounds, Place
+from poems.corrections.places import Bounds
 from poems.models import PoemDetails, TypedAuthor
+from poetry_model.finder.roles import Place
 
 StoredPlaces = Mapping[str, Sequence[int]]
 

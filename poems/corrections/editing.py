@@ -14,9 +14,9 @@ from formats.messages import counted
 from poems.corrections.assembling import Assembly, snapshot
 from poems.corrections.books import OpenBook
 from poems.corrections.details import BookDetails, places_to_store
-from poems.corrections.places import BEGINNING, Bounds, Place, end_of_poem_before, stored_bounds
+from poems.corrections.places import BEGINNING, Bounds, end_of_poem_before, stored_bounds
 from poems.models import AuthorSource, Correction, GivenRoles, Poem, PoemDetails, TypedAuthor
-from poetry_model.finder.roles import VERSE_ROLES, Role
+from poetry_model.finder.roles import VERSE_ROLES, Place, Role
 
 _MARGINS = (Role.RUNNING_HEAD, Role.NOTE)
 

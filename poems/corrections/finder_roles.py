@@ -10,9 +10,9 @@ from django.db.models import F, Q
 from corpus.models import Page, TextVersion
 from poems.corrections.assembling import Assembly, assemble_book
 from poems.corrections.books import OpenBook, lock_book
-from poems.corrections.places import BEGINNING, Place, stored_bounds
+from poems.corrections.places import BEGINNING, stored_bounds
 from poems.models import Finding, FoundRoles
-from poetry_model.finder.roles import BookRoles, Role
+from poetry_model.finder.roles import BookRoles, Place, Role
 from poetry_model.ocr_quality import ocr_quality
 
 

@@ -4,11 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from poems.models import PoemPart
-
-
-class Place(NamedTuple):
-    page: int  # its index in the book
-    line: int
+from poetry_model.finder.roles import Place
 
 
 class Bounds(NamedTuple):

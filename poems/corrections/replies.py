@@ -14,8 +14,8 @@ from poems.corrections.details import BookDetails
 from poems.corrections.editing import stamp_of
 from poems.corrections.history import CorrectionInfo, corrections_on, latest_correction_by
 from poems.corrections.page_roles import read_roles
-from poems.corrections.places import Place, stored_bounds
-from poetry_model.finder.roles import Role
+from poems.corrections.places import stored_bounds
+from poetry_model.finder.roles import Place, Role
 from poetry_model.ocr_quality import ocr_quality
 
 

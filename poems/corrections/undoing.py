@@ -10,9 +10,8 @@ from poems.corrections.books import OpenBook
 from poems.corrections.carrying import LineMoves
 from poems.corrections.editing import Edit
 from poems.corrections.page_roles import given_in_force
-from poems.corrections.places import Place
 from poems.models import Correction, PoemDetails
-from poetry_model.finder.roles import Role
+from poetry_model.finder.roles import Place, Role
 
 _CHANGED_AGAIN = "The same thing has been changed again since. Undo the later change first."
 

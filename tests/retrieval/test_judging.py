@@ -239,7 +239,10 @@ def test_a_release_is_a_test_collection_split_by_query(judged):
     assert gold == sorted(files.read("qrels-adjudicated.txt").decode().splitlines())
     assert {"runs/bm25.txt", "queries.csv", "annotations.csv"} <= {*files.namelist()}
     card = files.read("README.md").decode()
-    assert ("Relevant grades merged" in card, "| bm25 | 10 |" in card, "andom sample" in card) == (True, True, False)
+    assert "Relevant grades merged" in card
+    assert "| bm25 | 10 |" in card
+    assert "Random sample" not in card
+    assert "random_sample" not in card
 
 
 def test_not_poetry_flows_back_as_each_judges_page_label(judged):

@@ -10,7 +10,8 @@ import { ActionButton } from "../../ui/forms";
 import { JobLine } from "../../ui/JobLine";
 
 const WITHOUT_WORKER: Record<string, string> = {
-  sampling: "No worker is choosing pages. If the site has just started, one will soon. Labelling goes on, in random order once the queue is empty.",
+  sampling:
+    "No worker is choosing pages. If the site has just started, one will soon. Labelling goes on, in random order once the queue is empty.",
   training: "No worker is training, so the model stays as it is.",
 };
 
