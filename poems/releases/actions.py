@@ -17,7 +17,7 @@ from jobs.actions import enqueue
 from jobs.kinds import JobKind
 from jobs.progress import ProgressCallback
 from poems.export.corpus import PoetryCorpus, Publication
-from poems.releases.models import PoetryRelease as PoetryRelease
+from poems.models import PoetryRelease
 from poems.releases.writer import NO_POEMS, write_release
 
 

@@ -26,9 +26,9 @@ from poems.access import searchable_collection
 from poems.export.api import requested_corpus
 from poems.export.corpus import CorpusCounts, PoetryCorpus, Publication
 from poems.filters import PoemFilter
+from poems.models import PoetryRelease
 from poems.releases.actions import discard_release, request_release, withdraw_release
 from poems.releases.job_kinds import make_poetry_release
-from poems.releases.models import PoetryRelease as PoetryRelease
 
 
 class NewPoetryRelease(ReleaseFields):

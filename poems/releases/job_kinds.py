@@ -7,8 +7,8 @@ from django.db import connections
 from jobs.kinds import job_kind
 from jobs.models import Queue
 from jobs.progress import Run
+from poems.models import PoetryRelease
 from poems.releases.actions import build_release
-from poems.releases.models import PoetryRelease as PoetryRelease
 
 
 @job_kind("poetry_release", Queue.IMPORTS)

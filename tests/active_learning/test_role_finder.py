@@ -37,7 +37,8 @@ def poem_count():
 
 
 def test_the_suggestion_is_the_finders_whatever_people_have_said_and_is_recorded(team):
-    anna, ben = team.add("anna"), team.add("ben")
+    anna = team.add("anna")
+    ben = team.add("ben")
     (first,) = team.assign(first_page(), anna)
     assert team.suggested(anna, first) == ONE_POEM
     team.give(anna, first, TWO_POEMS)
@@ -54,7 +55,8 @@ def test_the_suggestion_is_the_finders_whatever_people_have_said_and_is_recorded
 
 
 def test_a_trained_finder_suggests_nothing_new_on_an_answered_page(team):
-    anna, ben = team.add("anna"), team.add("ben")
+    anna = team.add("anna")
+    ben = team.add("ben")
     first, second = team.assign(first_page(), anna, ben)
     team.give(anna, first, TWO_POEMS)
     Finding.objects.update(model="model 1 of a project")
@@ -62,7 +64,8 @@ def test_a_trained_finder_suggests_nothing_new_on_an_answered_page(team):
 
 
 def test_practice_has_no_suggestion(team):
-    anna, ben = team.add("anna"), team.add("ben")
+    anna = team.add("anna")
+    ben = team.add("ben")
     (task,) = team.assign(first_page(), anna)
     team.suggested(anna, task)
     team.give(anna, task, ONE_POEM)
@@ -72,7 +75,8 @@ def test_practice_has_no_suggestion(team):
 
 
 def test_roles_count_in_the_poems_only_while_they_are_settled(team):
-    anna, ben = team.add("anna"), team.add("ben")
+    anna = team.add("anna")
+    ben = team.add("ben")
     (task,) = team.assign(first_page(), anna)
     team.give(anna, task, TWO_POEMS)
     assert poem_count() == 2
@@ -115,7 +119,8 @@ def test_an_earlier_decision_does_not_replace_a_correction_when_the_text_changes
 
 def test_a_correction_comes_back_when_the_decision_that_replaced_it_is_undone(team):
     Editor(team.admin, first_page().book).open(0, 1).roles({5: "poem-start"})
-    anna, ben = team.add("anna"), team.add("ben")
+    anna = team.add("anna")
+    ben = team.add("ben")
     first, second = team.assign(first_page(), anna, ben)
     team.give(anna, first, ONE_POEM)
     team.give(ben, second, ["other", *ONE_POEM[1:]])

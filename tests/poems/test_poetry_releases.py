@@ -10,9 +10,8 @@ from django.db import connections
 
 from api_base.refusals import Conflict
 from corpus.storage import listing
-from poems.models import Poem
+from poems.models import Poem, PoetryRelease
 from poems.releases.actions import build_release
-from poems.releases.models import PoetryRelease as PoetryRelease
 from tests.support.corrected_poems import corrected_anthology
 from tests.support.poem_editing import Editor, add_anthology
 from tests.support.team import Team, run_jobs

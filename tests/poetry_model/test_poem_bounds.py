@@ -98,7 +98,8 @@ def test_garbage_is_not_verse_and_has_a_low_quality():
 
 @pytest.mark.parametrize("case", [str.upper, str.title])
 def test_plain_text_is_read_across_its_cuts_into_pages(case):
-    mill, lamp = case("The Mill"), case("The Lamp")
+    mill = case("The Mill")
+    lamp = case("The Lamp")
     pages = plain(f"{mill}\n\n{STANZAS[0]}", f"{STANZAS[1]}\n\n{lamp}", LAMP)
     assert titles_and_texts(pages) == [(mill, MILL), (lamp, LAMP)]
 

@@ -80,7 +80,8 @@ def test_every_role_weighs_the_same_in_practice(team, page):
 
 
 def test_equal_roles_agree_across_a_correction_of_the_text(team, page):
-    anna, ben = team.add("anna"), team.add("ben")
+    anna = team.add("anna")
+    ben = team.add("ben")
     first, second = team.assign(page, anna, ben)
     team.give(anna, first, RIGHT)
     correct_lines(page, 0, {2: "The ferry leaves the shore at six, and", 3: ""}, team.admin.user)

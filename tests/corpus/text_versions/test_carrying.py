@@ -49,7 +49,8 @@ def ranges_of_words(text):
 @settings(max_examples=200)
 @given(histories())
 def test_edits_turn_one_text_into_the_other(texts):
-    old, new = texts[0], texts[-1]
+    old = texts[0]
+    new = texts[-1]
     for edits in (line_edits(old, new), find_edits(old, new)):
         text = old
         for edit in reversed(edits):
