@@ -28,14 +28,19 @@ TABS = {
 
 def screens(ids):
     """Each address, with the keys that open its dialogs."""
-    shelf, book, page, span = (ids[name] for name in ("collection_id", "book_id", "page", "span"))
+    collection, book, page, span = (ids[name] for name in ("collection_id", "book_id", "page", "span"))
     yield from (
         (each, "") for each in ("", "account", "reference", "library", "projects/new", "evaluations", "nowhere")
     )
     yield from (
-        (f"collections/{shelf}{tab}", "") for tab in ("", "/poems", "/releases", "/releases?new=1", "/search?q=robin")
+        (f"collections/{collection}{tab}", "")
+        for tab in ("", "/poems", "/releases", "/releases?new=1", "/search?q=robin")
     )
     yield from ((f"books/{book}{part}", "") for part in ("", "/pages/0", "/poems/1"))
+    yield f"books/{book}/poem-editor", "?"
+    yield f"books/{book}/pages/0/correct", "?"
+    yield f"collections/{collection}/works", ""
+    yield f"works/{ids['work_id']}", ""
     yield from ((f"evaluations/{ids['evaluation_id']}{cell}", "") for cell in ("", f"/{ids['gold']}/{ids['other']}"))
     yield from ((f"projects/{ids[kind]}/{tab}", "") for kind, tabs in TABS.items() for tab in ["", *tabs.split()])
     yield f"projects/{page}/label", "?;h"
