@@ -68,7 +68,7 @@ def test_stop_words_and_whole_words_are_found(site, window):
 
     window.goto(f"{site.url}/collections/1/poems?q=robi")
     expect(window.locator(".poems li")).to_have_count(1)
-    window.get_by_role("searchbox").fill('"robi"')
+    window.get_by_role("searchbox", name="Find words").fill('"robi"')
     expect(window.get_by_text("No poem matches")).to_be_visible()
 
 

@@ -26,7 +26,7 @@ def test_printings_are_compared_split_and_joined_by_keyboard(tmp_path, new_windo
         window.get_by_role("button", name="Split off").press("Enter")
         expect(printings).to_have_count(1)
         window.keyboard.press("j")
-        window.get_by_role("searchbox").fill("orchard")
+        window.get_by_role("searchbox", name="Find words").fill("orchard")
         window.get_by_role("radio", name="THE ORCHARD.").press("Space")
         window.keyboard.press("Enter")
         expect(printings).to_have_count(2)
