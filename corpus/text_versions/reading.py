@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from django.contrib.auth.models import User
 from django.db.models import F, QuerySet
+from more_itertools import chunked
 
 from api_base.refusals import Refusal
 from corpus.models import Book, Page, TextVersion, VersionSource
@@ -23,9 +24,8 @@ class PageVersions:
     def __init__(self, page_ids: Iterable[int]) -> None:
         self._versions: dict[int, list[Version]] = defaultdict(list)
         self._carriers: dict[tuple[int, int, int], Carrier] = {}
-        ids = sorted(set(page_ids))
-        for first in range(0, len(ids), _PAGES_AT_ONCE):
-            rows = TextVersion.objects.filter(page__in=ids[first : first + _PAGES_AT_ONCE]).order_by("page", "number")
+        for some in chunked(sorted(set(page_ids)), _PAGES_AT_ONCE):
+            rows = TextVersion.objects.filter(page__in=some).order_by("page", "number")
             for page, text, edits, keeps_lines in rows.values_list("page", "text", "edits", "keeps_lines"):
                 self._versions[page].append(Version(text, [Edit(*edit) for edit in edits], keeps_lines))
 

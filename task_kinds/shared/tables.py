@@ -35,7 +35,7 @@ class TableRelease(ReleaseFiles):
     """A kind adds its `title`, `table`, `gold_columns`, `gold_fields` and `statements`."""
 
     table: AnswerTable
-    formats = ()
+    formats: tuple[str, ...] = ()
     file_descriptions: Mapping[str, str] = {}
 
     def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:

@@ -7,23 +7,23 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from django.db.models import QuerySet
 from more_itertools import chunked
 
 from annotations.agreement.export import agreement_json
 from annotations.core.contents import Content, annotation_contents
-from annotations.core.kind_parts import Export, GoldStatement, ReleaseFiles
+from annotations.core.kind_parts import Export, GoldStatement
 from annotations.core.snapshot import Snapshot
 from annotations.exports.tables import AnswerTable, Column, answer_columns
 from annotations.exports.zipping import zipped
-from annotations.models import Annotation, Draw, Status
+from annotations.models import Draw, Status
 from annotations.releases.columns import gold_columns
 from corpus.models import Page
 from formats.annotated.records import json_line
-from formats.datasets import Row, write_table
+from formats.datasets import Row
 from formats.file_names import FileNames
 from formats.ocr.writing import alto, page_xml
 from formats.page import PageText, build_page
+from task_kinds.shared.tables import TableRelease
 from task_kinds.transcription.settled import laid_out, settled_pages
 
 _ANSWERS_AT_ONCE = 200
@@ -89,11 +89,11 @@ EXPORTS: dict[str, Export] = {
 }
 
 
-class TranscriptionRelease(ReleaseFiles):
+class TranscriptionRelease(TableRelease):
     title = "Transcriptions"
+    table = _TABLE
     gold_columns = gold_columns({"lines": [str], "text_version": int, "word_boxes": [[int]]})
     formats = tuple(_WRITERS)
-    file_descriptions = {}
 
     def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
         return _line_fields(draw.page, answer.value)
@@ -102,9 +102,6 @@ class TranscriptionRelease(ReleaseFiles):
         return [
             GoldStatement("line", number, number, words=line) for number, line in enumerate(gold_row["lines"]) if line
         ]
-
-    def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
-        write_table(_TABLE.rows(snapshot, answers), _TABLE.types, stem)
 
     def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
         for format_name in formats:
