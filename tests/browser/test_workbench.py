@@ -172,9 +172,12 @@ def test_work_done_offline_waits_visibly_through_a_reload(bench, saved):
     fourth = answer(bench, "r")
     expect(bench.get_by_role("button", name="1 answer unsent")).to_be_visible()
 
+    # A page tries to save as it is left, and routes miss such a request. So it is left while still offline.
+    address = bench.url
+    bench.goto("about:blank")
     bench.route("**/annotations/", lambda route: route.abort())
     bench.context.set_offline(False)
-    bench.reload()
+    bench.goto(address)
     expect(bench.get_by_role("button", name="1 answer unsent")).to_be_visible()
     assert (task_on_screen(bench) != fourth, len(saved())) == (True, 3)
     bench.unroute("**/annotations/")
