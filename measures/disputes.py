@@ -12,6 +12,9 @@ class DisputeKind(StrEnum):
     MISSED = "missed"
     BOUNDARY = "boundary"
     LABEL = "label"
+    LINK = "link"
+    ATTRIBUTE = "attribute"
+    RELATION = "relation"
 
 
 @dataclass(frozen=True)
@@ -70,12 +73,22 @@ def _same_label_or_extent(a: Span, b: Span) -> bool:
 
 
 def _dispute(group: frozenset[Span], answers: Sequence[frozenset[Span]]) -> Dispute:
-    extents = {(span.start, span.end) for span in group}
-    if len(extents) > 1:
-        kind = DisputeKind.BOUNDARY
-    elif len(group) > 1:
-        kind = DisputeKind.LABEL
-    else:
-        kind = DisputeKind.MISSED
     options = tuple(answer & group for answer in answers)
-    return Dispute(kind, options, start=min(span.start for span in group), end=max(span.end for span in group))
+    start = min(span.start for span in group)
+    end = max(span.end for span in group)
+    return Dispute(_kind(group, options), options, start, end)
+
+
+def _kind(group: frozenset[Span], options: Sequence[frozenset[Span]]) -> DisputeKind:
+    """The first thing in which they differ: where the span is, what it is, whether it is there, and its details."""
+    if len({(span.start, span.end) for span in group}) > 1:
+        return DisputeKind.BOUNDARY
+    if len({span.label for span in group}) > 1:
+        return DisputeKind.LABEL
+    if not all(options):
+        return DisputeKind.MISSED
+    if len({span.link for span in group}) > 1:
+        return DisputeKind.LINK
+    if len({span.attributes for span in group}) > 1:
+        return DisputeKind.ATTRIBUTE
+    return DisputeKind.RELATION

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -11,10 +11,13 @@ from annotations.adjudication.cases import Case, case_of
 from annotations.adjudication.decisions import Citation, record_decisions
 from annotations.adjudication.span_notes import SpanNotes
 from annotations.core.contents import Content, NewContent, NewSpan, annotation_contents
+from annotations.core.current_details import current_spans
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.core.snapshot import Snapshot
 from annotations.core.span_names import refresh_span_names
+from annotations.core.span_rows import SpanValues, named_span
+from annotations.core.stored_relations import StoredRelation
 from annotations.core.task_kind import check_content
 from annotations.guidelines.actions import last_rule_number
 from annotations.labels.current_ids import current_label_ids
@@ -47,6 +50,9 @@ class DecidedSpan:
     note: str | None = None  # None to keep the note of the last gold, or else those of its annotators
     unsure: bool = False
     text_changed: bool = False
+    link: str = ""
+    attributes: dict[str, Any] = field(default_factory=dict)
+    relations: list[StoredRelation] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -107,7 +113,7 @@ def _check_citations(project: Project, case: Case, citations: Collection[Citatio
 
 def _with_current_labels(project: Project, answer: DecidedAnswer) -> DecidedAnswer:
     current = current_label_ids(project, [answer.label, *(span.label for span in answer.spans)])
-    spans = tuple(replace(span, label=current[span.label]) for span in answer.spans)
+    spans = current_spans(project, answer.spans, current)
     return replace(answer, label=answer.label and current[answer.label], spans=spans)
 
 
@@ -163,8 +169,8 @@ def save_gold(
 
 
 def _as_compared(snapshot: Snapshot, span: DecidedSpan) -> Span:
-    label = snapshot.labels[span.label]
-    return Span(span.start, span.end, label.name, region=label.region)
+    details: dict[str, Any] = {"link": span.link, "attributes": span.attributes, "relations": span.relations}
+    return named_span(SpanValues(0, span.start, span.end, span.label, text_changed=False, **details), snapshot.labels)
 
 
 def _save_spans(snapshot: Snapshot, case: Case, gold: Gold, spans: dict[Span, DecidedSpan]) -> None:
@@ -180,6 +186,9 @@ def _save_spans(snapshot: Snapshot, case: Case, gold: Gold, spans: dict[Span, De
             unsure=decided.unsure,
             text_changed=decided.text_changed,
             name=name_in(text[span.start : span.end]),
+            link=decided.link,
+            attributes=decided.attributes,
+            relations=decided.relations,
         )
         for span, decided in sorted(spans.items())
     )

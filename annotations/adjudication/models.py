@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from annotations.authorities.models import LONGEST_LINK
 from annotations.projects.models import Label
 from annotations.queue.models import Draw
 from formats.mentions import LONGEST_NAME
@@ -43,9 +44,13 @@ class GoldSpan(models.Model):
     unsure = models.BooleanField(default=False)
     text_changed = models.BooleanField(default=False, help_text="It was saved while still marked for a look.")
     name = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True, help_text="Its words, if they are one.")
+    link = models.CharField(max_length=LONGEST_LINK, blank=True, default="", help_text="That of one of the entities.")
+    attributes = models.JSONField(default=dict, help_text="By name.")
+    relations = models.JSONField(default=list, help_text="Each with its label, and the place of the span it goes to.")
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(start__lt=models.F("end")), name="a_gold_span_is_not_empty")]
+        indexes = [models.Index(fields=["link"], condition=~Q(link=""), name="linked_gold_spans")]
 
     def __str__(self) -> str:
         return f"gold span {self.start} to {self.end}"

@@ -12,7 +12,9 @@ from annotations.core.contents import Content
 from annotations.core.locking import locked, refuse_while_releasing
 from annotations.core.signals import answer_saved, notify
 from annotations.core.snapshot import Snapshot
+from annotations.core.span_rows import stored_details
 from annotations.models import Decision, Gold, GoldMethod, GoldSpan, Membership, Project
+from formats.annotated.relations import without_loose_relations
 from formats.messages import counted
 from operations.models import Operation
 from operations.recording import record
@@ -83,11 +85,17 @@ def settle_as_curated(
 
 def _as_decided(snapshot: Snapshot, case: Case, answer: Content) -> DecidedAnswer:
     """Nobody has looked at the page, so spans whose words have changed stay marked."""
-    changed = case.changed_spans
+    changed = {span.place for span in case.changed_spans}
+    on_words = [span for span in answer.spans if span.start < span.end]  # none is, if the page has lost all its text
     spans = tuple(
-        DecidedSpan(span.start, span.end, snapshot.label_ids[span.label], text_changed=span in changed)
-        for span in answer.spans
-        if span.start < span.end  # it is empty only on a page that has lost all its text
+        DecidedSpan(
+            span.start,
+            span.end,
+            snapshot.label_ids[span.label],
+            text_changed=span.place in changed,
+            **stored_details(span, snapshot.label_ids),
+        )
+        for span in without_loose_relations(on_words)
     )
     return DecidedAnswer(case.basis, None, snapshot.label_ids.get(answer.label), spans, value=answer.value)
 

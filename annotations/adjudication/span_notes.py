@@ -59,7 +59,7 @@ class SpanNotes:
     def noted(self, case: Case, span: Span) -> Span:
         """Return the span with the gold's note if the gold has the span, or else with its annotators' notes."""
         place = (case.draw_id, span.start, span.end, span.label)
-        in_gold = case.gold_content is not None and span in case.gold_content.spans
+        in_gold = case.gold_content is not None and span.place in case.gold_content.places
         notes = (self._of_gold if in_gold else self._of_annotators).get(place, [])
         note = "; ".join(dict.fromkeys(filter(None, notes)))
         return replace(span, note=note, unsure=place in self._unsure, text_changed=span in case.changed_spans)

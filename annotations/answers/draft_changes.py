@@ -9,17 +9,16 @@ from uuid import UUID
 
 from annotations.answers.text_versions import (
     CARRIED_FIELDS,
-    SpanFields,
     carried_fields,
     carry_draft,
     place_of,
     version_meant,
 )
 from annotations.core import fast_queries
+from annotations.core.current_details import SpanFields
 from annotations.core.replies import spans_on
+from annotations.core.stored_relations import Place, among
 from annotations.models import ANSWERED, Task
-
-Place = tuple[int, int, int]  # start, end and label, which identify a span on its page
 
 _REMEMBERED_CHANGES = 20
 
@@ -27,7 +26,7 @@ _REMEMBERED_CHANGES = 20
 @dataclass(frozen=True)
 class DraftChange:
     id: UUID  # made by the client, so that a retry is applied once
-    spans: list[SpanFields] = field(default_factory=list)  # added, or with a changed `note` or `unsure`
+    spans: list[SpanFields] = field(default_factory=list)  # added, or changed where they stand
     removed: list[SpanFields] = field(default_factory=list)
     rejected: list[SpanFields] = field(default_factory=list)  # suggestions
     unrejected: list[SpanFields] = field(default_factory=list)
@@ -77,9 +76,11 @@ def _content(task: Task, label_ids: Mapping[int, int]) -> _Content:
 
 
 def draft_spans(task: Task) -> list[SpanFields]:
-    """In the present text. A draft from before texts had versions has no `text_changed`."""
+    """In the present text, with every field. A relation whose target another browser has removed is left out."""
     carry_draft(task)
-    return [{"text_changed": False} | span for span in task.draft or ()]
+    spans = [{"text_changed": False, "link": "", "attributes": {}, "relations": []} | span for span in task.draft or ()]
+    places = _by_place(spans, {})
+    return [span | {"relations": among(span["relations"], places)} for span in spans]
 
 
 def draft_comment(task: Task) -> str:

@@ -16,8 +16,9 @@ from annotations.answers.draft_changes import (
     store_draft,
 )
 from annotations.answers.held_tasks import take_opening
-from annotations.answers.saving import check_draft_changes
-from annotations.answers.text_versions import SpanFields, carried_fields, carry_draft, version_meant
+from annotations.answers.saving import checked_draft_changes
+from annotations.answers.text_versions import carried_fields, carry_draft, version_meant
+from annotations.core.current_details import SpanFields, with_current_details
 from annotations.core.locking import locked
 from annotations.labels.current_ids import current_label_ids
 from annotations.models import Project, Task, TaskState
@@ -46,9 +47,8 @@ def change_draft(project: Project, user: User, task_id: int, change: DraftChange
         task = get_object_or_404(own_tasks(project, user), pk=task_id)
         if task.latest and task.is_practice:
             raise Refusal("This practice page has been answered, and cannot be changed.")
-        check_draft_changes(project, task, [change])
         label_ids = current_label_ids(project, [span["label"] for span in change.spans])
-        apply_changes(task, [change], label_ids)
+        apply_changes(task, checked_draft_changes(project, task, [change], label_ids), label_ids)
         if not says_more_than_answer(task, label_ids):
             clear_draft(task)
         store_draft(task)
@@ -69,7 +69,8 @@ def replace_draft_spans(
         task = get_object_or_404(own_tasks(project, user), pk=task_id)
         revision = task.latest.revision if task.latest else 0
         if base_revision == revision:
-            current_label_ids(project, [span["label"] for span in spans])  # refuses an unknown label
+            label_ids = current_label_ids(project, [span["label"] for span in spans])
+            spans = with_current_details(project, spans, label_ids)
             carry_draft(task)
             task.draft = carried_fields(task, spans, version_meant(task, text_version))
             store_draft(task)

@@ -1,10 +1,9 @@
-from collections.abc import Iterable
-
 from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from annotations.authorities.models import LONGEST_LINK
 from annotations.batches.models import Batch
 from annotations.projects.models import Label, Project
 from annotations.queue.models import WORK, Draw, Opening
@@ -133,25 +132,16 @@ class Span(models.Model):
     unsure = models.BooleanField(default=False)
     text_changed = models.BooleanField(default=False, help_text="It was saved while still marked for a look.")
     name = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True, help_text="Its words, if they are one.")
+    link = models.CharField(max_length=LONGEST_LINK, blank=True, default="", help_text="That of one of the entities.")
+    attributes = models.JSONField(default=dict, help_text="By name.")
+    relations = models.JSONField(default=list, help_text="Each with its label, and the place of the span it goes to.")
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(start__lt=models.F("end")), name="a_span_is_not_empty")]
+        indexes = [models.Index(fields=["link"], condition=~Q(link=""), name="linked_spans")]
 
     def __str__(self) -> str:
         return f"span {self.start} to {self.end}"
-
-
-def distinct(spans: Iterable[Span]) -> list[Span]:
-    """One answer's spans in reading order. Two that became equal when labels were merged are one, with both notes."""
-    found: dict[tuple[int, int, int], Span] = {}
-    for span in sorted(spans, key=lambda span: (span.start, -span.end, span.label_id, span.pk)):
-        first = found.setdefault((span.start, span.end, span.label_id), span)
-        if first is not span:
-            notes = [note for note in (first.note, span.note) if note]
-            first.note = "; ".join(dict.fromkeys(notes))
-            first.unsure |= span.unsure
-            first.text_changed |= span.text_changed
-    return list(found.values())
 
 
 class SuggestionSource(models.TextChoices):

@@ -1,6 +1,6 @@
 """Saving an answer, and assigning the next tasks in the same transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
@@ -22,6 +22,7 @@ from annotations.answers.text_versions import version_meant
 from annotations.core import fast_queries
 from annotations.core.access import membership
 from annotations.core.contents import NewContent, NewSpan
+from annotations.core.current_details import current_spans, with_current_details
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.core.span_names import refresh_span_names
@@ -96,7 +97,7 @@ def _save_new(project: Project, member: Membership, task: Task, answer: Answer) 
     _check(project, task, answer, version)
     drafted = task.draft is not None or bool(answer.draft_changes)
     label_ids = current_label_ids(project, ()) if drafted or task.suggestions_served else {}
-    apply_changes(task, answer.draft_changes or (), label_ids)
+    apply_changes(task, checked_draft_changes(project, task, answer.draft_changes or (), label_ids), label_ids)
     suggested = {*carried_suggestions(task, answer.suggested, version), *served_suggestions(task, label_ids)}
     annotation = add_revision(
         project,
@@ -151,7 +152,7 @@ def _says_the_same(saved: Annotation, answer: Answer) -> bool:
 
 def _with_current_labels(project: Project, answer: Answer) -> Answer:
     label_ids = current_label_ids(project, [answer.label, *(span.label for span in answer.spans)])
-    spans = tuple(replace(span, label=label_ids[span.label]) for span in answer.spans)
+    spans = current_spans(project, answer.spans, label_ids)
     suggested = tuple(replace(each, label=label_ids.get(each.label, each.label)) for each in answer.suggested)
     label = label_ids[answer.label] if answer.label else None
     return replace(answer, label=label, spans=spans, suggested=suggested)
@@ -164,18 +165,20 @@ def _already_saved(answer: Answer) -> Annotation | None:
     return earlier
 
 
-def check_draft_changes(project: Project, task: Task, changes: Iterable[DraftChange]) -> None:
+def checked_draft_changes(
+    project: Project, task: Task, changes: Sequence[DraftChange], label_ids: Mapping[int, int]
+) -> list[DraftChange]:
     """A draft is checked as a skip is: its spans must be valid, but need not make a whole answer."""
     by_version = map_reduce(changes, lambda change: version_meant(task, change.text_version))
     for version, of_version in by_version.items():
         if spans := [NewSpan(**span) for change in of_version for span in change.spans]:
             check_content(project, NewContent(spans=spans, text_version=version), Status.SKIPPED, task.draw.page_id)
+    return [replace(change, spans=with_current_details(project, change.spans, label_ids)) for change in changes]
 
 
 def _check(project: Project, task: Task, answer: Answer, version: int) -> None:
     content = NewContent(answer.label, answer.spans, answer.value, version)
     check_content(project, content, answer.status, task.draw.page_id)
-    check_draft_changes(project, task, answer.draft_changes or ())
     if task.latest and task.is_practice:
         raise Refusal("A practice answer cannot be changed, since the right one has been shown.")
     if task.latest and answer.base_revision != task.latest.revision:
@@ -239,6 +242,9 @@ def _add_spans(annotation: Annotation, spans: tuple[NewSpan, ...], page_id: int)
             "unsure": span.unsure,
             "text_changed": span.text_changed,
             "name": name_in(text[span.start : span.end]),
+            "link": span.link,
+            "attributes": span.attributes,
+            "relations": span.relations,
         }
         for span in spans
     ]

@@ -1,14 +1,13 @@
 """A task's work on a page whose text has changed: which version its annotator means, and moving it to the present."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from annotations.core.carrying import carry_places
+from annotations.core.carrying import CarriedPlaces, region_ids
+from annotations.core.current_details import SpanFields
 from annotations.models import Task
 from api_base.refusals import Refusal
 from corpus.text_versions.reading import carrier
 
-SpanFields = dict[str, Any]
 CARRIED_FIELDS = ("draft", "draft_rejected", "suggestions_served", "draft_text_version")  # always saved together
 
 
@@ -34,10 +33,18 @@ def carried_fields(task: Task, spans: Sequence[SpanFields], version: int) -> lis
     if not spans or version == page.text_version:
         return list(spans)
     places = [(span["start"], span["end"], span["label"]) for span in spans]
+    relations = [relation for span in spans for relation in span.get("relations", ())]
+    regions = region_ids({label for _, _, label in places} | {relation["to"]["label"] for relation in relations})
+    new_places = CarriedPlaces(places, relations, carrier(page.pk, version, page.text_version), regions)
     carried = []
-    for span, new in zip(spans, carry_places(places, carrier(page.pk, version, page.text_version)), strict=True):
-        mark = {"text_changed": True} if new.changed else {}
-        carried.append(span | {"start": new.start, "end": new.end} | mark)
+    for span, place in zip(spans, places, strict=True):
+        new = new_places.of(place)
+        moved = span | {"start": new.start, "end": new.end}
+        if new.changed:
+            moved["text_changed"] = True
+        if span.get("relations"):
+            moved["relations"] = new_places.relations(span["relations"])
+        carried.append(moved)
     return carried
 
 

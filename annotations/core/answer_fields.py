@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotations.core.limits import LONGEST_COMMENT, MOST_SPANS
+from annotations.core.limits import LONGEST_COMMENT, MOST_RELATIONS, MOST_SPANS
+from annotations.models import LONGEST_LINK
 from api_base.views import id_field
 
 
@@ -16,11 +18,32 @@ class PlacedLabel(serializers.Serializer):
     label = id_field()  # type: ignore[assignment]
 
 
+class SpanRelation(serializers.Serializer):
+    label = serializers.CharField(max_length=40, help_text="The name of one of the project's relation labels.")  # type: ignore[assignment]
+    to = PlacedLabel(help_text="Another span of the same answer.")
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {"oneOf": [{"type": "string"}, {"type": "boolean"}]}})
+class AttributesField(serializers.DictField):
+    pass
+
+
+def attributes_field(**options: Any) -> AttributesField:
+    return AttributesField(help_text="By name: a choice, a text, or true for a flag.", **options)
+
+
 class MarkedSpan(PlacedLabel):
     note = serializers.CharField(max_length=LONGEST_COMMENT, allow_blank=True, default="")
     unsure = serializers.BooleanField(default=False)
     text_changed = serializers.BooleanField(
         default=False, help_text="Keep it marked for a look, since its words were corrected. False clears the mark."
+    )
+    link = serializers.CharField(
+        max_length=LONGEST_LINK, allow_blank=True, required=False, help_text="The `link` of the entity that it names."
+    )
+    attributes = attributes_field(required=False)
+    relations = serializers.ListField(
+        child=SpanRelation(), max_length=MOST_RELATIONS, required=False, help_text="Those that start from this span."
     )
 
 
@@ -53,7 +76,9 @@ class ChangeOfDraft(serializers.Serializer):
         help_text="A new id that the client makes. A retry with the same id is applied only once."
     )
     text_version = text_version_field()
-    spans = span_list(MarkedSpan(), help_text="Spans to add, or whose `note` or `unsure` has changed.")
+    spans = span_list(
+        MarkedSpan(), help_text="Spans to add, or that have changed in anything but their place and label."
+    )
     removed = span_list(PlacedLabel())
     rejected = span_list(PlacedLabel(), help_text="Suggestions that must not be offered again.")
     unrejected = span_list(PlacedLabel())

@@ -1,29 +1,46 @@
 """Reading answers through the edits to their page's text. What is carried here is never saved over the answer."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from annotations.core.kind_table import kinds_by_name
-from annotations.models import GoldSpan, Label, Span
-from corpus.text_versions.carrying import Carried, Carrier, LabelledRange
+from annotations.core.span_rows import SpanRow, place_of_row
+from annotations.core.stored_relations import Place, StoredRelation, retargeted, target_of
+from annotations.models import Label
+from corpus.text_versions.carrying import Carried, Carrier
 
 
-def carry_places(places: Sequence[LabelledRange], carrier: Carrier) -> list[Carried]:
-    """Each is a start, an end and a label's id, and all are of one answer."""
-    return carrier.carry_all(places, region_ids({label for _, _, label in places}))
+class CarriedPlaces:
+    """Where the spans of one answer, and the targets of their relations, are in a later text."""
+
+    def __init__(
+        self, places: Iterable[Place], relations: Iterable[StoredRelation], carrier: Carrier, regions: Collection[int]
+    ) -> None:
+        old_places = list({*places, *map(target_of, relations)})
+        self._carried = dict(zip(old_places, carrier.carry_all(old_places, regions), strict=True))
+        self._new_places = {place: (new.start, new.end, place[2]) for place, new in self._carried.items()}
+
+    def of(self, place: Place) -> Carried:
+        return self._carried[place]
+
+    def relations(self, relations: Iterable[StoredRelation]) -> list[StoredRelation]:
+        return retargeted(relations, self._new_places)
 
 
 def region_ids(label_ids: Collection[int]) -> set[int]:
     return set(Label.with_deleted.filter(pk__in=label_ids, region=True).values_list("pk", flat=True))
 
 
-def carry_rows(spans: Sequence[Span | GoldSpan], carrier: Carrier, regions: Collection[int]) -> None:
+def carry_rows(spans: Sequence[SpanRow], carrier: Carrier, regions: Collection[int]) -> None:
     """Move the objects of one answer's spans, in memory."""
-    places = [(span.start, span.end, span.label_id) for span in spans]
-    for span, carried in zip(spans, carrier.carry_all(places, regions), strict=True):
-        span.start = carried.start
-        span.end = carried.end
-        span.text_changed |= carried.changed
+    relations = [relation for span in spans for relation in span.relations]
+    carried = CarriedPlaces(map(place_of_row, spans), relations, carrier, regions)
+    for span in spans:
+        new = carried.of(place_of_row(span))
+        span.start = new.start
+        span.end = new.end
+        span.text_changed |= new.changed
+        span.relations = carried.relations(span.relations)
 
 
 def carry_value(value: Any, carrier: Carrier, kind_name: str) -> Any:

@@ -3,21 +3,24 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
 
 from annotations import models
 from annotations.core import fast_queries
-from annotations.core.carrying import carry_value
+from annotations.core.carrying import carry_rows, carry_value
+from annotations.core.span_rows import SpanValues, distinct, named_span
+from annotations.core.stored_relations import StoredRelation
 from corpus.text_versions.carrying import Carrier
 from corpus.text_versions.pinning import Origin, PinnedVersions, present_version
 from corpus.text_versions.reading import text_at
-from formats.annotated.documents import Span
+from formats.annotated.documents import Place, Span
 
 Labels = Mapping[int, models.Label]
 
-_SPAN_FIELDS = ("start", "end", "label", "text_changed")
+_SPAN_FIELDS = ("pk", "start", "end", "label", "text_changed", "link", "attributes", "relations")
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,9 @@ class NewSpan:
     note: str = ""
     unsure: bool = False
     text_changed: bool = False
+    link: str = ""
+    attributes: dict[str, Any] = field(default_factory=dict)
+    relations: list[StoredRelation] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,10 @@ class Content:
         """Its own label and those of its spans, each as often as it is used."""
         names = [span.label for span in self.spans]
         return [self.label, *names] if self.label else names
+
+    @cached_property
+    def places(self) -> frozenset[Place]:
+        return frozenset(span.place for span in self.spans)
 
     @property
     def changed_spans(self) -> frozenset[Span]:
@@ -83,7 +93,7 @@ def _contents(
 ) -> dict[int, Content]:
     spans = defaultdict(list)
     for answer, *span in span_rows:
-        spans[answer].append(span)
+        spans[answer].append(SpanValues(*span))
     page = f"{draw_field}__page"
     rows = list(answers.values_list("pk", "label", "value", page, "text_version", present_version(page)))
     origins = {answer: Origin(*origin) for answer, _, _, *origin in rows}
@@ -100,18 +110,10 @@ def _contents(
     return contents
 
 
-def _compared_spans(labels: Labels, rows: list[list[Any]], carrier: Carrier | None) -> frozenset[Span]:
+def _compared_spans(labels: Labels, rows: list[SpanValues], carrier: Carrier | None) -> frozenset[Span]:
     if carrier:
-        regions = {pk for pk, label in labels.items() if label.region}
-        moved = carrier.carry_all([(start, end, label) for start, end, label, _ in rows], regions)
-        rows = [
-            [new.start, new.end, label, marked or new.changed]
-            for (_, _, label, marked), new in zip(rows, moved, strict=True)
-        ]
-    return frozenset(
-        Span(start, end, labels[label].name, region=labels[label].region, text_changed=marked)
-        for start, end, label, marked in rows
-    )
+        carry_rows(rows, carrier, {pk for pk, label in labels.items() if label.region})
+    return frozenset(named_span(row, labels) for row in distinct(rows))
 
 
 def text_of(content: NewContent, page_id: int) -> str:

@@ -8,11 +8,13 @@ from typing import Any
 from uuid import UUID
 
 from annotations.core import fast_queries
-from annotations.core.answer_fields import value_field
+from annotations.core.answer_fields import SpanRelation, attributes_field, value_field
 from annotations.core.carrying import carry_rows, carry_value, region_ids
 from annotations.core.contents import Content
+from annotations.core.span_rows import distinct, stored_details
+from annotations.core.stored_relations import StoredRelation
 from annotations.core.task_kind import kind_of
-from annotations.models import Annotation, Candidate, Draw, Passage, Project, Status, distinct
+from annotations.models import Annotation, Candidate, Draw, Passage, Project, Status
 from corpus.models import Page
 from corpus.replies import PageInfo, page_info
 from corpus.text_versions.carrying import Carrier
@@ -28,6 +30,13 @@ class SpanInfo:
     note: str
     unsure: bool
     text_changed: bool  # its words have been corrected since it was marked, so it needs a look
+    link: str = ""  # that of the entity that it names; empty for none
+    attributes: dict[str, Any] = field(
+        default_factory=dict, metadata={"serializer_field": attributes_field(required=False)}
+    )
+    relations: list[StoredRelation] = field(
+        default_factory=list, metadata={"serializer_field": SpanRelation(many=True, required=False)}
+    )
 
 
 @dataclass
@@ -38,10 +47,12 @@ class ContentInfo:
 
 
 def span_infos(spans: Iterable[Span], label_ids: Mapping[str, int]) -> list[SpanInfo]:
-    return [
-        SpanInfo(span.start, span.end, label_ids[span.label], span.note, span.unsure, span.text_changed)
-        for span in sorted(spans)
-    ]
+    return [_span_info(span, label_ids) for span in sorted(spans)]
+
+
+def _span_info(span: Span, label_ids: Mapping[str, int]) -> SpanInfo:
+    details = stored_details(span, label_ids)
+    return SpanInfo(span.start, span.end, label_ids[span.label], span.note, span.unsure, span.text_changed, **details)
 
 
 def content_info(content: Content, label_ids: Mapping[str, int]) -> ContentInfo:
@@ -115,7 +126,17 @@ def spans_on(page: Page, saved: Annotation) -> list[SpanInfo]:
         spans = [copy(span) for span in spans]  # prefetched ones may be read again
         carry_rows(spans, through, region_ids({span.label_id for span in spans}))
     return [
-        SpanInfo(span.start, span.end, span.label_id, span.note, span.unsure, span.text_changed)
+        SpanInfo(
+            start=span.start,
+            end=span.end,
+            label=span.label_id,
+            note=span.note,
+            unsure=span.unsure,
+            text_changed=span.text_changed,
+            link=span.link,
+            attributes=span.attributes,
+            relations=span.relations,
+        )
         for span in distinct(spans)
     ]
 

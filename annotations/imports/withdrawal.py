@@ -2,7 +2,6 @@
 
 import time
 import uuid
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +11,7 @@ from annotations.answers.saving import Answer
 from annotations.core.contents import NewSpan
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
+from annotations.core.span_rows import distinct
 from annotations.imports.imported_answers import (
     ANSWERS_PER_TRANSACTION,
     ImportedAnswer,
@@ -21,7 +21,7 @@ from annotations.imports.imported_answers import (
 )
 from annotations.imports.undoing import take_back
 from annotations.labels.current_ids import current_label_ids
-from annotations.models import ANSWERED, Membership, Project, Status, Task, distinct
+from annotations.models import ANSWERED, Membership, Project, Span, Status, Task
 from annotations.people.members import grant_reading
 from api_base.refusals import Conflict
 from corpus.models import Page
@@ -68,16 +68,13 @@ def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
     for task in tasks:
         saved = task.latest
         assert saved
-        spans = [
-            NewSpan(each.start, each.end, each.label_id, each.note, each.unsure, each.text_changed)
-            for each in distinct(saved.spans.all())
-        ]
+        spans = [_copy_of_span(span) for span in distinct(saved.spans.all())]
         copy = {
             "id": str(saved.client_id),
             "user": task.annotator_id,
             "page": task.draw.page_id,
             "label": saved.label_id,
-            "spans": [asdict(span) for span in spans],
+            "spans": spans,
             "time": saved.created_at.isoformat(),
         }
         copy |= {
@@ -85,6 +82,11 @@ def copies_of(tasks: list[Task]) -> list[dict[str, Any]]:
         }
         copies.append(copy)
     return copies
+
+
+def _copy_of_span(span: Span) -> dict[str, Any]:
+    names = ("start", "end", "note", "unsure", "text_changed", "link", "attributes", "relations")
+    return {name: getattr(span, name) for name in names} | {"label": span.label_id}
 
 
 def restore_answers(project_id: int, copies: list[dict[str, Any]]) -> Undone:

@@ -13,9 +13,9 @@ from annotations.answers.models import (
     SuggestionTally,
     Task,
     TaskState,
-    distinct,
     is_new_to,
 )
+from annotations.authorities.models import LONGEST_LINK, Entity
 from annotations.batches.models import Batch, BatchSource, BatchState, Participant
 from annotations.blindness.models import Download, has_had_feedback
 from annotations.candidates.models import Candidate, Passage, Topic
@@ -25,16 +25,20 @@ from annotations.people.models import CAN_LABEL, Invitation, Membership, Role, i
 from annotations.projects.models import Label, Project
 from annotations.queue.models import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PoolPage
 from annotations.releases.models import BookSplit, Release
+from annotations.span_details.models import Attribute, AttributeType, RelationLabel
 
 __all__ = [
     "ANSWERED",
     "CAN_LABEL",
     "HELD",
     "LABELLED_WORK",
+    "LONGEST_LINK",
     "RANDOM",
     "SERVED",
     "WORK",
     "Annotation",
+    "Attribute",
+    "AttributeType",
     "Batch",
     "BatchSource",
     "BatchState",
@@ -45,6 +49,7 @@ __all__ = [
     "Download",
     "Draw",
     "DrawState",
+    "Entity",
     "Feedback",
     "Gold",
     "GoldMethod",
@@ -59,6 +64,7 @@ __all__ = [
     "Passage",
     "PoolPage",
     "Project",
+    "RelationLabel",
     "Release",
     "Role",
     "Rule",
@@ -71,7 +77,6 @@ __all__ = [
     "Task",
     "TaskState",
     "Topic",
-    "distinct",
     "has_had_feedback",
     "imported_names",
     "is_new_to",

@@ -24,6 +24,7 @@ class Project(models.Model):
     lease_minutes = models.PositiveIntegerField(default=30)
     batches_only = models.BooleanField(default=False, help_text="Nobody is given pages from the open queue.")
     whole_pages = models.BooleanField(default=False, help_text="A relevance project judges pages, not poems.")
+    links_spans = models.BooleanField(default=False, help_text="Annotators are offered the authority list.")
     guidelines_version = models.PositiveIntegerField(default=0, help_text="The latest; 0 for none.")
     created_at = models.DateTimeField(default=timezone.now)
 

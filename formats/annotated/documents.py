@@ -1,8 +1,10 @@
 """Spans and documents, which every annotation format is read into and written from."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from formats.tokens import Token
 
@@ -18,6 +20,35 @@ MAKERS = (PEOPLE, MACHINE)  # the values of `made_by`
 OUTSIDE = "O"
 
 
+class Place(NamedTuple):
+    """What tells a span from the others on its text."""
+
+    start: int
+    end: int
+    label: str
+
+
+class Relation(NamedTuple):
+    """It is kept with the span that it starts from. `formats.annotated.relations` has the tools for them."""
+
+    label: str
+    to: Place
+
+
+class Attributes(tuple[tuple[str, str], ...]):
+    """A span's attributes, as names with JSON texts. Unlike a dictionary, they can be hashed and sorted."""
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> "Attributes":
+        return cls(sorted((name, json.dumps(value, sort_keys=True)) for name, value in values.items()))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: json.loads(value) for name, value in self}
+
+
+NO_ATTRIBUTES = Attributes()
+
+
 @dataclass(frozen=True, order=True)
 class Span:
     start: int  # in code points
@@ -29,6 +60,18 @@ class Span:
     boxes: tuple[tuple[int, ...], ...] = ()  # on the scan, one for each line
     # Its words were corrected after it was marked. That is no difference between two answers.
     text_changed: bool = field(default=False, compare=False)
+    link: str = ""  # a URI or an id; spans with one link name one entity
+    attributes: Attributes = NO_ATTRIBUTES
+    relations: tuple[Relation, ...] = ()  # sorted
+
+    @property
+    def place(self) -> Place:
+        return Place(self.start, self.end, self.label)
+
+    @property
+    def has_details(self) -> bool:
+        """Links, attributes and relations are together called a span's details."""
+        return bool(self.link or self.attributes or self.relations)
 
 
 @dataclass

@@ -12,10 +12,11 @@ from more_itertools import chunked, map_reduce
 from annotations import models
 from annotations.core.carrying import carry_rows
 from annotations.core.snapshot import Snapshot
-from annotations.models import Annotation, Status, distinct
+from annotations.core.span_rows import distinct, named_span
+from annotations.models import Annotation, Status
 from corpus.models import Page
 from corpus.text_versions.pinning import Origin
-from formats.annotated.documents import UNLABELLED, Document, Span
+from formats.annotated.documents import UNLABELLED, Document
 
 _AT_ONCE = 500
 _CIRCUMSTANCES = ("revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback")
@@ -90,11 +91,9 @@ def _answered(page: Page, answer: dict[str, Any], marked: list[models.Span], sna
     is_scanned = page.text_offset is None
     layout = page.with_layout() if marked and is_scanned else None
     for span in distinct(marked):
-        label = snapshot.labels[span.label_id]
         boxes = layout.boxes_of(span.start, span.end) if layout else ()
         note = "" if snapshot.pseudonyms else span.note
-        details = {"unsure": span.unsure, "region": label.region, "text_changed": span.text_changed}
-        document.spans.append(Span(span.start, span.end, label.name, note, boxes=boxes, **details))
+        document.spans.append(replace(named_span(span, snapshot.labels), note=note, unsure=span.unsure, boxes=boxes))
     collection = document.meta["collection"]
     document.meta["book"] = snapshot.text_name(collection, document.meta["book"])
     document.name = snapshot.text_name(collection, document.name)

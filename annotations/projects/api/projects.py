@@ -22,6 +22,7 @@ from annotations.models import Membership, Project, Role
 from annotations.projects.actions import create_project, update_project
 from annotations.projects.progress import Progress, progress_report
 from annotations.projects.removal import remove_project
+from annotations.span_details.replies import AttributeInfo, RelationLabelInfo, attribute_info, relation_label_info
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, share_field, signed_in, site_admin
 from corpus.access import collections_for
@@ -48,6 +49,9 @@ class ProjectSettings(serializers.Serializer):
     )
     batches_only = serializers.BooleanField(
         required=False, help_text="Give out pages only in batches, and none from the open queue."
+    )
+    links_spans = serializers.BooleanField(
+        required=False, help_text="In a span project, let annotators link spans to the entities of its authority list."
     )
 
 
@@ -83,6 +87,9 @@ class ProjectInfo:
     whole_pages: bool
     guidelines_version: int  # 0 for none
     labels: list[LabelInfo]
+    links_spans: bool
+    attributes: list[AttributeInfo]
+    relation_labels: list[RelationLabelInfo]
     hidden_from_annotators: str  # what annotators cannot see, in words
     my_role: Role
     my_labelled: int
@@ -94,7 +101,8 @@ class ProjectInfo:
 
 def project_infos(user: User, **filters: int) -> list[ProjectInfo]:
     members = {member.project_id: member for member in Membership.objects.filter(user=user)}
-    projects = projects_for(user).filter(**filters).prefetch_related("labels", "collections").order_by("-pk")
+    projects = projects_for(user).filter(**filters).order_by("-pk")
+    projects = projects.prefetch_related("labels", "collections", "attributes", "relation_labels")
     return [_project_info(project, user, members.get(project.pk, Membership())) for project in projects]
 
 
@@ -115,6 +123,9 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
         whole_pages=project.whole_pages,
         guidelines_version=project.guidelines_version,
         labels=[label_info(label) for label in project.labels.all()],
+        links_spans=project.links_spans,
+        attributes=[attribute_info(attribute) for attribute in project.attributes.all()],
+        relation_labels=[relation_label_info(label) for label in project.relation_labels.all()],
         hidden_from_annotators=hidden_from_annotators(project),
         my_role=Role.ADMIN if user.is_superuser else Role(member.role),
         my_labelled=member.labelled,

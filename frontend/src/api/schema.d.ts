@@ -2834,6 +2834,20 @@ export interface components {
             pages: number;
             changed_since: number;
         };
+        AttributeInfo: {
+            id: number;
+            name: string;
+            /**
+             * @description * `choice` - CHOICE
+             *     * `flag` - FLAG
+             *     * `text` - TEXT
+             * @enum {string}
+             */
+            type: "choice" | "flag" | "text";
+            choices: string[];
+            description: string;
+            archived: boolean;
+        };
         AuditInfo: {
             id: number;
             /** Format: date-time */
@@ -3039,7 +3053,7 @@ export interface components {
             id: string;
             /** @description The `text_version` of the page that you worked on. Null means the version that you were last sent. */
             text_version?: number | null;
-            /** @description Spans to add, or whose `note` or `unsure` has changed. */
+            /** @description Spans to add, or that have changed in anything but their place and label. */
             spans?: components["schemas"]["MarkedSpanRequest"][];
             removed?: components["schemas"]["PlacedLabelRequest"][];
             /** @description Suggestions that must not be offered again. */
@@ -3182,9 +3196,12 @@ export interface components {
              * @description * `missed` - MISSED
              *     * `boundary` - BOUNDARY
              *     * `label` - LABEL
+             *     * `link` - LINK
+             *     * `attribute` - ATTRIBUTE
+             *     * `relation` - RELATION
              * @enum {string}
              */
-            kind: "missed" | "boundary" | "label";
+            kind: "missed" | "boundary" | "label" | "link" | "attribute" | "relation";
             start: number;
             end: number;
             options: components["schemas"]["SpanInfo"][][];
@@ -3426,6 +3443,14 @@ export interface components {
              * @default false
              */
             text_changed?: boolean;
+            /** @description The `link` of the entity that it names. */
+            link?: string;
+            /** @description By name: a choice, a text, or true for a flag. */
+            attributes?: {
+                [key: string]: string | boolean;
+            };
+            /** @description Those that start from this span. */
+            relations?: components["schemas"]["SpanRelationRequest"][];
         };
         GoldTest: {
             gold: number;
@@ -3758,6 +3783,14 @@ export interface components {
              * @default false
              */
             text_changed?: boolean;
+            /** @description The `link` of the entity that it names. */
+            link?: string;
+            /** @description By name: a choice, a text, or true for a flag. */
+            attributes?: {
+                [key: string]: string | boolean;
+            };
+            /** @description Those that start from this span. */
+            relations?: components["schemas"]["SpanRelationRequest"][];
         };
         Measured: {
             scores: components["schemas"]["Scores"];
@@ -4190,6 +4223,8 @@ export interface components {
             lease_minutes?: number;
             /** @description Give out pages only in batches, and none from the open queue. */
             batches_only?: boolean;
+            /** @description In a span project, let annotators link spans to the entities of its authority list. */
+            links_spans?: boolean;
             /**
              * @description Sets the kind of task, and the first labels.
              *
@@ -4540,7 +4575,7 @@ export interface components {
             id?: string;
             /** @description The `text_version` of the page that you worked on. Null means the version that you were last sent. */
             text_version?: number | null;
-            /** @description Spans to add, or whose `note` or `unsure` has changed. */
+            /** @description Spans to add, or that have changed in anything but their place and label. */
             spans?: components["schemas"]["MarkedSpanRequest"][];
             removed?: components["schemas"]["PlacedLabelRequest"][];
             /** @description Suggestions that must not be offered again. */
@@ -4634,6 +4669,8 @@ export interface components {
             lease_minutes?: number;
             /** @description Give out pages only in batches, and none from the open queue. */
             batches_only?: boolean;
+            /** @description In a span project, let annotators link spans to the entities of its authority list. */
+            links_spans?: boolean;
         };
         Pattern: {
             name: string;
@@ -4703,6 +4740,13 @@ export interface components {
             start: number;
             /** @description The line as the preview gave it. If it has changed since, it is left alone. */
             text: string;
+        };
+        PlacedLabel: {
+            /** @description An offset into the page's text, in Unicode code points. */
+            start: number;
+            end: number;
+            /** Format: int64 */
+            label: number;
         };
         PlacedLabelRequest: {
             /** @description An offset into the page's text, in Unicode code points. */
@@ -4952,6 +4996,9 @@ export interface components {
             whole_pages: boolean;
             guidelines_version: number;
             labels: components["schemas"]["LabelInfo"][];
+            links_spans: boolean;
+            attributes: components["schemas"]["AttributeInfo"][];
+            relation_labels: components["schemas"]["RelationLabelInfo"][];
             hidden_from_annotators: string;
             /**
              * @description * `admin` - ADMIN
@@ -5014,6 +5061,12 @@ export interface components {
             start: number;
             end: number;
             label: number;
+        };
+        RelationLabelInfo: {
+            id: number;
+            name: string;
+            description: string;
+            archived: boolean;
         };
         ReleaseInfo: {
             id: number;
@@ -5294,6 +5347,24 @@ export interface components {
             note: string;
             unsure: boolean;
             text_changed: boolean;
+            link?: string;
+            /** @description By name: a choice, a text, or true for a flag. */
+            attributes?: {
+                [key: string]: string | boolean;
+            };
+            relations?: components["schemas"]["SpanRelation"][];
+        };
+        SpanRelation: {
+            /** @description The name of one of the project's relation labels. */
+            label: string;
+            /** @description Another span of the same answer. */
+            to: components["schemas"]["PlacedLabel"];
+        };
+        SpanRelationRequest: {
+            /** @description The name of one of the project's relation labels. */
+            label: string;
+            /** @description Another span of the same answer. */
+            to: components["schemas"]["PlacedLabelRequest"];
         };
         SplitSize: {
             split: string;
@@ -7966,8 +8037,11 @@ export interface operations {
                  *     * `missed` - missed
                  *     * `boundary` - boundary
                  *     * `label` - label
+                 *     * `link` - link
+                 *     * `attribute` - attribute
+                 *     * `relation` - relation
                  */
-                kind?: "missed" | "boundary" | "label";
+                kind?: "missed" | "boundary" | "label" | "link" | "attribute" | "relation";
                 limit?: number;
                 offset?: number;
                 /**
