@@ -3,6 +3,8 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.support.lost_saves import FAILING_FETCH
+
 expect.set_options(timeout=30_000)
 
 
@@ -31,6 +33,7 @@ def new_window(browser):
     def open_window(person=None, site=None, **options):
         context = browser.new_context(viewport={"width": 1366, "height": 768}, **options)
         contexts.append(context)
+        context.add_init_script(FAILING_FETCH)
         context.on("weberror", lambda error: errors.append(error.error))
         context.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
         context.on("response", note_unknown_fields)

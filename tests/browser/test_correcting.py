@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support import files
+from tests.support.lost_saves import allow_saves, fail_saves
 from tests.support.screens import all_saved
 from tests.support.site import Site
 
@@ -48,7 +49,7 @@ def test_a_book_is_corrected_by_keyboard_and_no_typing_is_lost(tmp_path, new_win
         second.goto(window.url)
         expect(line(second, 2)).to_have_value("no moon")
         second.close()
-        window.context.route("**/lines/", lambda route: route.abort() if route.request.post_data else route.continue_())
+        fail_saves(window, "lines")
         line(window, 1).fill("a new moon")
         window.keyboard.press("Enter")
         expect(window.get_by_text("unsent: kept in this browser")).to_be_visible()
@@ -58,7 +59,7 @@ def test_a_book_is_corrected_by_keyboard_and_no_typing_is_lost(tmp_path, new_win
         # Someone else changes that line before the server is reached again.
         saved = admin.get("pages/3/lines/")
         admin.post("pages/3/lines/", base_version=saved["text_version"], lines=[{"line": 0, "text": "a full moon"}])
-        window.context.unroute("**/lines/")
+        allow_saves(window, "lines")
         expect(window.get_by_role("alert")).to_contain_text("Saved: a full moon")
         window.get_by_role("button", name="Save mine").click()
         all_saved(window)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import files
+from tests.support.lost_saves import allow_saves, fail_saves
 from tests.support.screens import all_saved, answer, task_on_screen
 from tests.support.site import Site
 
@@ -229,21 +230,21 @@ def test_a_draft_outlasts_a_reload_and_reaches_another_browser(open_bench, new_w
     expect(bench.window.locator(".underline")).to_have_count(2)
 
     for path in ("draft", "annotations"):
-        bench.window.route(f"**/{path}/", lambda route: route.abort())
+        fail_saves(bench.window, path)
     bench.press("End l")
     bench.window.reload()
     expect(bench.window.locator(".underline")).to_have_count(3)
     answer(bench.window, "Enter")
     bench.window.reload()
     expect(bench.window.get_by_role("button", name="1 answer unsent")).to_be_visible()
-    bench.window.unroute("**/annotations/")
+    allow_saves(bench.window, "annotations")
     all_saved(bench.window)
     assert len(bench.rows()[0]["spans"]) == 3
 
 
 def test_unsent_marks_are_not_called_saved_and_outlast_an_answer_from_another_browser(open_bench, new_window, site):
     bench = open_bench(2)
-    bench.window.route("**/draft/", lambda route: route.abort())
+    fail_saves(bench.window, "draft")
     bench.press("p")
     expect(bench.window.get_by_text("Marks unsent")).to_be_visible()
     other = new_window(site.person, site)

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import files
+from tests.support.lost_saves import allow_saves, fail_saves
 from tests.support.screens import all_saved, answer, task_on_screen
 from tests.support.site import PASSWORD, Site
 
@@ -172,15 +173,12 @@ def test_work_done_offline_waits_visibly_through_a_reload(bench, saved):
     fourth = answer(bench, "r")
     expect(bench.get_by_role("button", name="1 answer unsent")).to_be_visible()
 
-    # A page tries to save as it is left, and routes miss such a request. So it is left while still offline.
-    address = bench.url
-    bench.goto("about:blank")
-    bench.route("**/annotations/", lambda route: route.abort())
+    fail_saves(bench, "annotations")
     bench.context.set_offline(False)
-    bench.goto(address)
+    bench.reload()
     expect(bench.get_by_role("button", name="1 answer unsent")).to_be_visible()
     assert (task_on_screen(bench) != fourth, len(saved())) == (True, 3)
-    bench.unroute("**/annotations/")
+    allow_saves(bench, "annotations")
     all_saved(bench)
     assert saved() == [("POETRY", "")] * 3 + [("PROSE", "offline")]
 
