@@ -40,11 +40,15 @@ def whole_answer_disputes(answers: Sequence[Hashable]) -> list[Dispute]:
 
 def find_disputes(answers: Sequence[frozenset[Span]]) -> list[Dispute]:
     """The disputes, in reading order. Every span that some answer lacks is in exactly one of them."""
+    agreed = frozenset.intersection(*answers) if answers else frozenset()
     holders = defaultdict(set)
+    versions = defaultdict(set)  # of a bare span: those at its place, which differ in their details
     for number, answer in enumerate(answers):
-        for span in answer:
-            holders[span].add(number)
-    groups = {span: frozenset([span]) for span, held in holders.items() if len(held) < len(answers)}
+        for span in answer - agreed:
+            bare = Span(span.start, span.end, span.label, region=span.region)
+            holders[bare].add(number)
+            versions[bare].add(span)
+    groups = {span: frozenset([span]) for span in holders}
     # Two spans are rivals if they overlap and nobody has both.
     rivals = [(a, b) for a, b in _overlaps(sorted(groups)) if a.region == b.region and not holders[a] & holders[b]]
     for a, b in sorted(rivals, key=lambda pair: not _same_label_or_extent(*pair)):
@@ -52,7 +56,7 @@ def find_disputes(answers: Sequence[frozenset[Span]]) -> list[Dispute]:
             joined = groups[a] | groups[b]
             groups.update(dict.fromkeys(joined, joined))
     in_order = sorted(set(groups.values()), key=_reading_order)
-    return [_dispute(group, answers) for group in in_order]
+    return [_dispute(frozenset(span for bare in group for span in versions[bare]), answers) for group in in_order]
 
 
 def _reading_order(group: frozenset[Span]) -> tuple[int, int, Span]:

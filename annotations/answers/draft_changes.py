@@ -17,7 +17,7 @@ from annotations.answers.text_versions import (
 from annotations.core import fast_queries
 from annotations.core.current_details import SpanFields
 from annotations.core.replies import spans_on
-from annotations.core.stored_relations import Place, among
+from annotations.core.stored_relations import Place, Targets
 from annotations.models import ANSWERED, Task
 
 _REMEMBERED_CHANGES = 20
@@ -79,8 +79,9 @@ def draft_spans(task: Task) -> list[SpanFields]:
     """In the present text, with every field. A relation whose target another browser has removed is left out."""
     carry_draft(task)
     spans = [{"text_changed": False, "link": "", "attributes": {}, "relations": []} | span for span in task.draft or ()]
-    places = _by_place(spans, {})
-    return [span | {"relations": among(span["relations"], places)} for span in spans]
+    by_place = _by_place(spans, {})
+    targets = Targets(by_place)
+    return [span | {"relations": targets.resolve(place, span["relations"])} for place, span in by_place.items()]
 
 
 def draft_comment(task: Task) -> str:

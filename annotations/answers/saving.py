@@ -26,6 +26,7 @@ from annotations.core.current_details import current_spans, with_current_details
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.core.span_names import refresh_span_names
+from annotations.core.span_rows import place_of_row
 from annotations.core.task_kind import check_content
 from annotations.labels.current_ids import current_label_ids
 from annotations.models import (
@@ -139,15 +140,19 @@ def _original_revision(task: Task, revision: int) -> int:
 
 
 def _says_the_same(saved: Annotation, answer: Answer) -> bool:
-    spans = {(span.start, span.end, span.label) for span in answer.spans}
     return (
         saved.task_id == answer.task
         and saved.status == answer.status
         and saved.label_id == answer.label
         and saved.value == answer.value
         and saved.comment == answer.comment
-        and set(saved.spans.values_list("start", "end", "label")) == spans
+        and _has_the_same_spans(saved, answer)
     )
+
+
+def _has_the_same_spans(saved: Annotation, answer: Answer) -> bool:
+    given = {(span.start, span.end, span.label): (span.link, span.attributes, span.relations) for span in answer.spans}
+    return given == {place_of_row(span): (span.link, span.attributes, span.relations) for span in saved.spans.all()}
 
 
 def _with_current_labels(project: Project, answer: Answer) -> Answer:

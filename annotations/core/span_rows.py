@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from annotations import models
-from annotations.core.stored_relations import Place, StoredRelation, among, stored_relation, target_of
+from annotations.core.stored_relations import Place, StoredRelation, Targets, stored_relation, target_of
 from formats.annotated import documents
 
 
@@ -40,8 +40,10 @@ def distinct(spans: Iterable[_Row]) -> list[_Row]:
         first = found.setdefault(place_of_row(span), span)
         if first is not span:
             _absorb(first, span)
-    for span in found.values():
-        span.relations = among(span.relations, found)
+    if related := {place: span for place, span in found.items() if span.relations}:
+        targets = Targets(found)
+        for place, span in related.items():
+            span.relations = targets.resolve(place, span.relations)
     return list(found.values())
 
 

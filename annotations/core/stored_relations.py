@@ -32,14 +32,21 @@ def retargeted(relations: Iterable[StoredRelation], new_places: Mapping[Place, P
     return [stored_relation(label, target) for label, target in sorted(kept)]
 
 
-def among(relations: list[StoredRelation], places: Iterable[Place]) -> list[StoredRelation]:
-    """The relations whose targets are at those places.
+class Targets:
+    """The spans of one answer, as places that relations may go to.
 
-    Merging labels does not rewrite targets. So a target that is missing is the span on the same words, if there is one.
+    Merging labels does not rewrite relations. So a missing target is the span on the same words, if there is one.
     """
-    if not relations:
-        return []
-    present = sorted(places)
-    by_extent = {place[:2]: place for place in present}
-    relabelled = {target: by_extent[target[:2]] for target in map(target_of, relations) if target[:2] in by_extent}
-    return retargeted(relations, relabelled | {place: place for place in present})
+
+    def __init__(self, places: Iterable[Place]) -> None:
+        self._places = set(places)
+        self._by_extent = {place[:2]: place for place in sorted(self._places)}
+
+    def resolve(self, source: Place, relations: list[StoredRelation]) -> list[StoredRelation]:
+        """The relations that still join the source to another span."""
+        new_places = {}
+        for target in map(target_of, relations):
+            place = target if target in self._places else self._by_extent.get(target[:2])
+            if place and place != source:
+                new_places[target] = place
+        return retargeted(relations, new_places)

@@ -1,6 +1,6 @@
 """Answers that are a set of spans."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from annotations.core.contents import Content, NewContent, text_of
 from annotations.core.kind_parts import Answers
@@ -27,10 +27,22 @@ class SpanAnswers(Answers):
         return find_disputes([answer.spans for answer in answers])
 
     def score(self, given: Content, right: Content) -> float:
-        """F1 of exact spans. Finding nothing, where there is nothing to find, is wholly right."""
+        """F1 of exact spans and their details. Finding nothing, where there is nothing to find, is wholly right."""
         if given == right:
             return 1
-        return 2 * len(given.spans & right.spans) / (len(given.spans) + len(right.spans))
+        said = set(_statements(given))
+        true = set(_statements(right))
+        return 2 * len(said & true) / (len(said) + len(true))
 
     def summary(self, answer: Content) -> str:
         return ""
+
+
+def _statements(answer: Content) -> Iterator[Hashable]:
+    """A span counts once, and so do its link and each of its attributes and relations."""
+    for span in answer.spans:
+        yield span.place
+        if span.link:
+            yield span.place, span.link
+        yield from ((span.place, attribute) for attribute in span.attributes)
+        yield from ((span.place, relation) for relation in span.relations)

@@ -25,6 +25,11 @@ def test_each_dispute_is_sorted_by_kind(first, second, kinds):
     assert [dispute.kind for dispute in find_disputes(answers)] == kinds
 
 
+def test_nested_spans_with_other_links_are_a_dispute_each():
+    answers = [frozenset([Span(0, 9, "A", link=outer), Span(5, 9, "A", link=inner)]) for outer, inner in ("ab", "cd")]
+    assert [(dispute.kind, dispute.start) for dispute in find_disputes(answers)] == [("link", 0), ("link", 5)]
+
+
 @given(st.lists(SPANS.map(frozenset), min_size=2, max_size=4))
 def test_taking_one_persons_side_in_every_dispute_gives_their_answer(answers):
     agreed = frozenset.intersection(*answers)

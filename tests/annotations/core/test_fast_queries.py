@@ -183,7 +183,7 @@ def write_everything(writes, now, client_id):
         )
         writes["insert"](answer)
     span = {"annotation_id": answer.pk, "label_id": project.labels.earliest("pk").pk, "start": 0, "name": "Mr"}
-    span["text_changed"] = False
+    span |= {"text_changed": False, "link": "é'", "attributes": {"mood": "100%s"}, "relations": []}
     spans = [span | {"end": 2, "note": "", "unsure": False}, span | {"end": 3, "note": "é'", "unsure": True}]
     writes["insert_many"](Span, spans)
     writes["insert_many"](Span, [])
