@@ -5,6 +5,7 @@ from annotations.imports import machine_answers, texts, undoing, withdrawal
 from annotations.labels import actions as labels
 from annotations.labels import merging
 from annotations.projects import removal
+from annotations.span_details import actions as definitions
 from operations.steps import STEP_KINDS
 
 STEP_KINDS.update(
@@ -14,6 +15,7 @@ STEP_KINDS.update(
     author_added=withdrawal.remove_added_author,
     author_retired=withdrawal.reinstate_author,
     book_added=removal.remove_added_book,
+    definition_deleted=definitions.undelete_definition,
     import_marked=machine_answers.unmark_import,
     label_added=labels.remove_added_label,
     label_deleted=labels.undelete_label,

@@ -15,11 +15,13 @@ from annotations.people import api as people
 from annotations.practice import api as practice
 from annotations.projects.api import activity, books, projects
 from annotations.releases import api as releases
+from annotations.span_details import api as span_details
 
 of_a_project = [
     *work.routes,  # first, since routes are tried in order and every answer comes by these
     *projects.routes,
     *labels.routes,
+    *span_details.routes,
     *activity.routes,
     *imports.routes,
     *people.routes,

@@ -1,6 +1,7 @@
 """Checking the links, attributes and relations of spans that come in, and bringing them up to date.
 
-An answer that waited in a browser may name an entity that has since been merged or deleted.
+An answer that waited in a browser may name an entity that has since been merged or deleted, or an attribute, a choice
+or a relation label that has been renamed or removed.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +13,7 @@ from more_itertools import chunked
 
 from annotations.core.limits import LONGEST_ATTRIBUTE
 from annotations.core.stored_relations import Place, StoredRelation, retargeted, target_of
-from annotations.models import Attribute, AttributeType, Project
+from annotations.models import Attribute, AttributeType, Definition, Project, RelationLabel
 from api_base.refusals import Refusal
 
 if TYPE_CHECKING:
@@ -83,41 +84,71 @@ def _check_targets(spans: Sequence[SpanFields]) -> None:
 
 
 class _Definitions:
+    """A name or a choice is also found as it was before a rename or a deletion."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
 
     @cached_property
-    def _attributes(self) -> dict[str, Attribute]:
-        return {attribute.name: attribute for attribute in self._project.attributes.all()}
+    def _attributes(self) -> list[Attribute]:
+        return list(Attribute.with_deleted.filter(project=self._project).order_by("deleted", "-pk"))
 
     @cached_property
-    def _relation_labels(self) -> set[str]:
-        return set(self._project.relation_labels.values_list("name", flat=True))
+    def _relation_labels(self) -> list[RelationLabel]:
+        return list(RelationLabel.with_deleted.filter(project=self._project).order_by("deleted", "-pk"))
 
     def attributes(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """A flag that is off and an empty text are the same as no attribute."""
-        for name, value in values.items():
-            if name not in self._attributes:
-                raise Refusal(f"The project has no attribute {name[:40]}.")
-            _check_value(self._attributes[name], value)
-        tidied = {name: value.strip() if isinstance(value, str) else value for name, value in values.items()}
-        return {name: value for name, value in tidied.items() if value}
+        current = {}
+        for name, given in values.items():
+            attribute, value = self._attribute_taking(name, given.strip() if isinstance(given, str) else given)
+            if value and (name == attribute.name or attribute.name not in values):
+                current[_in_use(attribute)] = value
+        return current
+
+    def _attribute_taking(self, name: str, value: object) -> tuple[Attribute, object]:
+        """The name of a deleted attribute may have gone to a new one. Then the value tells which is meant."""
+        refusals = []
+        for attribute in self._attributes:
+            if attribute.answers_to(name):
+                try:
+                    return attribute, _current_value(attribute, value)
+                except Refusal as refusal:
+                    refusals.append(refusal)
+        raise refusals[0] if refusals else Refusal(f"The project has no attribute {name[:40]}.")
 
     def relations(self, relations: Sequence[StoredRelation], label_ids: Mapping[int, int]) -> list[StoredRelation]:
         new_places: dict[Place, Place] = {}
-        for relation in relations:
-            if relation["label"] not in self._relation_labels:
-                raise Refusal(f"The project has no relation label {relation['label']}.")
-            start, end, label = target_of(relation)
+        for start, end, label in map(target_of, relations):
             new_places[start, end, label] = (start, end, label_ids.get(label, label))
-        return retargeted(relations, new_places)
+        renamed = [StoredRelation(label=self._relation_label(each["label"]), to=each["to"]) for each in relations]
+        return retargeted(renamed, new_places)
+
+    def _relation_label(self, name: str) -> str:
+        for label in self._relation_labels:
+            if label.answers_to(name):
+                return _in_use(label)
+        raise Refusal(f"The project has no relation label {name}.")
 
 
-def _check_value(attribute: Attribute, value: object) -> None:
+def _in_use(definition: Definition) -> str:
+    """Its present name. One that was deleted comes back archived."""
+    if definition.deleted:
+        definition.deleted = False
+        definition.archived = True
+        definition.save(update_fields=["deleted", "archived"])
+    return definition.name
+
+
+def _current_value(attribute: Attribute, value: object) -> object:
     if attribute.type == AttributeType.FLAG:
         if not isinstance(value, bool):
             raise Refusal(f"The attribute {attribute.name} is a flag, so it takes true or false.")
-    elif not isinstance(value, str) or len(value) > LONGEST_ATTRIBUTE or "\0" in value:
+        return value
+    if not isinstance(value, str) or len(value) > LONGEST_ATTRIBUTE or "\0" in value:
         raise Refusal(f"The attribute {attribute.name} takes a text of at most {LONGEST_ATTRIBUTE:,} characters.")
-    elif attribute.type == AttributeType.CHOICE and value and value not in attribute.choices:
-        raise Refusal(f"The attribute {attribute.name} has no choice {value[:40]}.")
+    if attribute.type == AttributeType.TEXT or not value:
+        return value
+    if choice := attribute.current_choice(value):
+        return choice
+    raise Refusal(f"The attribute {attribute.name} has no choice {value[:40]}.")

@@ -44,6 +44,7 @@ class LabelRules:
     fixed: bool = False  # only the keys and descriptions of the template's labels can be changed
     can_be_positive: bool = False
     can_be_regions: bool = False
+    can_have_details: bool = False  # spans may have a link, attributes and relations
     keyed_by_initial: bool = False  # a new label gets its first letter as its key, if that is free
 
 

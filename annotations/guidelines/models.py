@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from annotations.projects.models import Label, Project
+from annotations.span_details.models import Attribute, RelationLabel
 
 
 class Guidelines(models.Model):
@@ -32,6 +33,9 @@ class Rule(models.Model):
     guidelines = models.ForeignKey(Guidelines, models.CASCADE, related_name="rules", db_index=False)
     number = models.PositiveIntegerField(help_text="It stays with the rule across versions, and is never reused.")
     label = models.ForeignKey(Label, models.PROTECT, null=True, related_name="rules", help_text="Null for all labels.")
+    linking = models.BooleanField(default=False, help_text="It is about linking spans to entities.")
+    attribute = models.ForeignKey(Attribute, models.PROTECT, null=True, related_name="rules")
+    relation_label = models.ForeignKey(RelationLabel, models.PROTECT, null=True, related_name="rules")
     kind = models.CharField(max_length=10, choices=RuleKind)
     text = models.TextField(help_text="Markdown.")
     examples = models.JSONField(default=list, help_text="Each in Markdown.")
@@ -44,5 +48,10 @@ class Rule(models.Model):
         return f"rule {self.number}"
 
     @property
+    def subject(self) -> tuple[int, int, bool, int]:
+        """What it is about, in the order in which rules are listed: all labels first, and relation labels last."""
+        return self.relation_label_id or 0, self.attribute_id or 0, self.linking, self.label_id or 0
+
+    @property
     def wording(self) -> tuple[object, ...]:
-        return self.label_id, self.kind, self.text, self.examples
+        return self.subject, self.kind, self.text, self.examples

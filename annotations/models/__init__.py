@@ -25,13 +25,14 @@ from annotations.people.models import CAN_LABEL, Invitation, Membership, Role, i
 from annotations.projects.models import Label, Project
 from annotations.queue.models import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PoolPage
 from annotations.releases.models import BookSplit, Release
-from annotations.span_details.models import Attribute, AttributeType, RelationLabel
+from annotations.span_details.models import LONGEST_DEFINED_NAME, Attribute, AttributeType, Definition, RelationLabel
 
 __all__ = [
     "ANSWERED",
     "CAN_LABEL",
     "HELD",
     "LABELLED_WORK",
+    "LONGEST_DEFINED_NAME",
     "LONGEST_LINK",
     "RANDOM",
     "SERVED",
@@ -46,6 +47,7 @@ __all__ = [
     "Candidate",
     "Cause",
     "Decision",
+    "Definition",
     "Download",
     "Draw",
     "DrawState",

@@ -16,6 +16,7 @@ from annotations.queue.draws import change_overlap
 from annotations.queue.following import follow_positives
 from annotations.queue.openings import release_tasks
 from annotations.queue.pool import enrol_new_books
+from annotations.span_details.actions import refuse_unless_details_are_possible
 from api_base.refusals import Conflict
 from corpus.actions import collection_named
 from corpus.models import Collection
@@ -37,6 +38,8 @@ def create_project(
     with transaction.atomic():
         _reserve_name(settings["name"])
         project = Project.objects.create(kind=kind.name, **settings)
+        if project.links_spans:
+            refuse_unless_details_are_possible(project)
         project.collections.set(collections)
         Label.objects.bulk_create(Label(project=project, **spec._asdict()) for spec in start.labels)
         join_project(project, creator, Role.ADMIN)
@@ -51,6 +54,8 @@ def update_project(project: Project, collections: list[Collection] | None = None
     with locked(project) as project:
         if settings.get("name", project.name) != project.name:
             _reserve_name(settings["name"], project.pk)
+        if settings.get("links_spans"):
+            refuse_unless_details_are_possible(project)
         if "overlap_share" in settings:
             change_overlap(project, settings["overlap_share"])
         if settings.get("batches_only"):

@@ -1,6 +1,41 @@
+from typing import Any, ClassVar
+
 from django.db import models
 
 from annotations.projects.models import Project
+
+LONGEST_DEFINED_NAME = 40
+
+
+class UndeletedDefinitions(models.Manager[Any]):
+    def get_queryset(self) -> models.QuerySet[Any]:
+        return super().get_queryset().filter(deleted=False)
+
+
+class Definition(models.Model):
+    """An attribute or a relation label. Spans hold it by name."""
+
+    noun: ClassVar[str]
+    project: Any
+    rules: Any
+
+    name = models.CharField(max_length=LONGEST_DEFINED_NAME)
+    former_names = models.JSONField(default=list, help_text="For answers that are still on their way.")
+    description = models.CharField(max_length=200, blank=True)
+    archived = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False, help_text="Its row stays, for answers that are still on their way.")
+
+    objects = UndeletedDefinitions()
+    with_deleted = models.Manager[Any]()
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def answers_to(self, name: str) -> bool:
+        return name == self.name or name in self.former_names
 
 
 class AttributeType(models.TextChoices):
@@ -9,35 +44,28 @@ class AttributeType(models.TextChoices):
     TEXT = "text"
 
 
-class Attribute(models.Model):
-    """Spans hold their attributes by name."""
+class Attribute(Definition):
+    noun = "attribute"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="attributes", db_index=False)
-    name = models.CharField(max_length=40)
     type = models.CharField(max_length=10, choices=AttributeType)
     choices = models.JSONField(default=list)
-    description = models.CharField(max_length=200, blank=True)
-    archived = models.BooleanField(default=False)
+    former_choices = models.JSONField(default=dict, help_text="What each has become. A removed one stands for itself.")
 
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_attribute_per_name")]
 
-    def __str__(self) -> str:
-        return self.name
+    def current_choice(self, value: str) -> str | None:
+        """None if it has never been a choice."""
+        return value if value in self.choices else self.former_choices.get(value)
 
 
-class RelationLabel(models.Model):
-    """Spans hold their relations' labels by name."""
+class RelationLabel(Definition):
+    noun = "relation label"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="relation_labels", db_index=False)
-    name = models.CharField(max_length=40)
-    description = models.CharField(max_length=200, blank=True)
-    archived = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_relation_label_per_name")]
-
-    def __str__(self) -> str:
-        return self.name

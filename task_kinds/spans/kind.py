@@ -38,7 +38,9 @@ class Spans(TaskKind):
         "spans": Template(),
     }
     items = Pages(only=~Q(text=""), may_follow=True)
-    labels = LabelRules("suchzjkanqyb0", spell=_as_typed, can_be_regions=True, keyed_by_initial=True)
+    labels = LabelRules(
+        "suchzjkanqyb0", spell=_as_typed, can_be_regions=True, can_have_details=True, keyed_by_initial=True
+    )
     answers = SpanAnswers()
     exports = {**SPAN_EXPORTS, "agreement.json": agreement_json, "machine-answers.jsonl": machine_answer_lines}
     release = SpanRelease()

@@ -176,7 +176,16 @@ def _spans(team, people):
         evidence="model",
         strength=0.9,
     )
-    return {"span": team.project.pk, "span_task_id": task["id"], "span_page": task["page"], "doubt_id": doubt.pk}
+    defined = {
+        "attribute_id": team.admin.post(team.path + "attributes/", name="invoked", type="flag")["id"],
+        "relation_label_id": team.admin.post(team.path + "relation-labels/", name="child of")["id"],
+    }
+    return defined | {
+        "span": team.project.pk,
+        "span_task_id": task["id"],
+        "span_page": task["page"],
+        "doubt_id": doubt.pk,
+    }
 
 
 def _line_roles(team, people):

@@ -12,6 +12,7 @@ const CONSEQUENCES: Record<string, string> = {
   merge_labels: "The label comes back, with the answers that had it. Answers saved since the merge stay as they are.",
   mend_text: "The lines read as they did before, except on pages where one of them has been changed again since.",
   apply_transcriptions: "The pages get back the text that they had, except where a line has been changed again since.",
+  delete_definition: "It comes back.",
   delete_label: "The label comes back.",
   settle: "The pages are disputed again, except for those that someone has decided again since.",
   withdraw_answers: "The answers come back, and count again.",

@@ -1061,6 +1061,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/attributes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Define an attribute that spans may have: a choice, a flag or a text. */
+        post: operations["post_attributes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/attributes/{attribute_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete an attribute. This is refused if it has been used. */
+        delete: operations["delete_attribute"];
+        options?: never;
+        head?: never;
+        /** @description Change an attribute. A new name, or a choice's, shows in every answer that uses it. */
+        patch: operations["patch_attribute"];
+        trace?: never;
+    };
     "/api/projects/{project_id}/audits/": {
         parameters: {
             query?: never;
@@ -2113,6 +2148,41 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/relation-labels/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Define a label for relations between spans. */
+        post: operations["post_relationlabels"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/relation-labels/{relation_label_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete a relation label. This is refused if it has been used. */
+        delete: operations["delete_relationlabel"];
+        options?: never;
+        head?: never;
+        /** @description Change a relation label. A new name shows in every answer that uses it. */
+        patch: operations["patch_relationlabel"];
         trace?: never;
     };
     "/api/projects/{project_id}/releases/": {
@@ -3982,6 +4052,23 @@ export interface components {
             /** @description Changes to the draft that have not been sent yet. Whatever the draft then holds beyond this answer is kept. Null discards the draft. */
             draft_changes?: components["schemas"]["ChangeOfDraftRequest"][] | null;
         };
+        NewAttributeRequest: {
+            name: string;
+            description?: string;
+            /** @description It is no longer offered. Its answers stay. */
+            archived?: boolean;
+            /**
+             * @description Later, only a choice can become a text.
+             *
+             *     * `choice` - Choice
+             *     * `flag` - Flag
+             *     * `text` - Text
+             * @enum {string}
+             */
+            type: "choice" | "flag" | "text";
+            /** @description All that are offered. One that is taken out stays in the answers that have it. */
+            choices?: string[];
+        };
         NewBatchRequest: {
             name: string;
             /**
@@ -4253,6 +4340,12 @@ export interface components {
              * @description Fixes the random order of the pages.
              */
             seed?: number;
+        };
+        NewRelationLabelRequest: {
+            name: string;
+            description?: string;
+            /** @description It is no longer offered. Its answers stay. */
+            archived?: boolean;
         };
         NewReleaseRequest: {
             /**
@@ -4555,6 +4648,27 @@ export interface components {
             /** @description Whether they may sign in. */
             active?: boolean;
         };
+        PatchedAttributeChangesRequest: {
+            name?: string;
+            description?: string;
+            /** @description It is no longer offered. Its answers stay. */
+            archived?: boolean;
+            /**
+             * @description Later, only a choice can become a text.
+             *
+             *     * `choice` - Choice
+             *     * `flag` - Flag
+             *     * `text` - Text
+             * @enum {string}
+             */
+            type?: "choice" | "flag" | "text";
+            /** @description All that are offered. One that is taken out stays in the answers that have it. */
+            choices?: string[];
+            /** @description The new name of each choice, by its old one. */
+            renamed_choices?: {
+                [key: string]: string;
+            };
+        };
         PatchedBatchChangesRequest: {
             name?: string;
             /**
@@ -4671,6 +4785,12 @@ export interface components {
             batches_only?: boolean;
             /** @description In a span project, let annotators link spans to the entities of its authority list. */
             links_spans?: boolean;
+        };
+        PatchedRelationLabelChangesRequest: {
+            name?: string;
+            description?: string;
+            /** @description It is no longer offered. Its answers stay. */
+            archived?: boolean;
         };
         Pattern: {
             name: string;
@@ -7732,6 +7852,78 @@ export interface operations {
             };
         };
     };
+    post_attributes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAttributeRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AttributeInfo"];
+                };
+            };
+        };
+    };
+    delete_attribute: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    patch_attribute: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attribute_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedAttributeChangesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AttributeInfo"];
+                };
+            };
+        };
+    };
     post_audits: {
         parameters: {
             query?: never;
@@ -9439,6 +9631,78 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    post_relationlabels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRelationLabelRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RelationLabelInfo"];
+                };
+            };
+        };
+    };
+    delete_relationlabel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                relation_label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    patch_relationlabel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                relation_label_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedRelationLabelChangesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RelationLabelInfo"];
+                };
             };
         };
     };
