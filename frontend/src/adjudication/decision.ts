@@ -1,6 +1,7 @@
-import type { Case, Citation, Dispute, Span } from "../api/types";
+import type { Case, Citation, Dispute, Place, Span } from "../api/types";
 import { type AnswerContent, NO_CONTENT } from "../workbench/answers";
-import { sameSpan } from "../workbench/draft";
+import { detailsKey, sameDetails } from "../workbench/details";
+import { keyOf, sameSpan } from "../workbench/draft";
 import { answerRowsOf } from "./answerRows";
 
 /** A decision that has not been saved yet. */
@@ -20,7 +21,10 @@ export interface Decision {
 /** What a decision's places and spans refer to. */
 export type Disputed = Pick<Case, "agreed" | "disputes">;
 
-export const among = (span: Span, spans: Span[]): boolean => spans.some((other) => sameSpan(span, other));
+export const among = (span: Place, spans: Place[]): boolean => spans.some((other) => sameSpan(span, other));
+
+export const amongWithDetails = (span: Span, spans: Span[]): boolean =>
+  spans.some((other) => sameSpan(span, other) && sameDetails(span, other));
 
 /** What is agreed, and what the gold or a majority has settled. */
 export const proposedSpans = ({ agreed, disputes }: Disputed): Span[] => [
@@ -60,7 +64,7 @@ export function isTiedToText({ spans, citations }: Decision, { disputes }: Dispu
 
 /** A key that is equal for two disputes that offer the same choices, whoever gave each. */
 function choicesOf({ options }: Dispute): string {
-  const each = options.map((spans) => spans.map(({ start, end, label }) => [start, end, label]).join(" "));
+  const each = options.map((spans) => spans.map((span) => keyOf(span) + detailsKey(span)).join(" "));
   return [...new Set(each)].sort().join("|");
 }
 
@@ -80,8 +84,8 @@ export function carryOver(decision: Decision, before: Disputed, now: Case): Deci
   const newDisputes = now.disputes.filter((_, at) => places[at] === -1);
   const changed = [
     ...[...goneDisputes, ...newDisputes].flatMap(({ options }) => options.flat()),
-    ...before.agreed.filter((span) => !among(span, now.agreed)),
-    ...now.agreed.filter((span) => !among(span, before.agreed)),
+    ...before.agreed.filter((span) => !amongWithDetails(span, now.agreed)),
+    ...now.agreed.filter((span) => !amongWithDetails(span, before.agreed)),
   ];
   const spans = [
     ...decision.spans.filter((span) => !among(span, changed)),

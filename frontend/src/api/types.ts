@@ -58,6 +58,7 @@ export type Pool = Schemas["PoolInfo"];
 export type PracticeResult = Schemas["PracticeResultInfo"];
 export type Progress = Schemas["Progress"];
 export type Project = Schemas["ProjectInfo"];
+export type Relation = Schemas["SpanRelation"];
 export type Release = Schemas["ReleaseInfo"];
 export type Role = Project["my_role"];
 export type Rule = Schemas["RuleInfo"];

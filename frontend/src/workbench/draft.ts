@@ -1,6 +1,7 @@
 /** Drafts and their changes. The server applies a change by the same rules. */
 import type { DraftChange, Place, Span, Work } from "../api/types";
 import { isAnswered } from "./answers";
+import { detailsKey, followTargets } from "./details";
 
 /** What a page shows of its annotator's work, whether that is saved as an answer or not. */
 export interface Draft {
@@ -28,6 +29,15 @@ const amended = <T extends Place>(items: T[], gone: Place[], put: T[]): T[] => [
   ...put,
 ];
 
+/** Drops the relations whose targets are missing, unless a span with another label is on the target's words. */
+export function withoutLooseRelations<T extends Span>(spans: T[]): T[] {
+  if (!spans.some((span) => span.relations?.length)) return spans;
+  const extentOf = ({ start, end }: Place): string => `${start}/${end}`;
+  const byPlace = new Map(spans.map((span) => [keyOf(span), span]));
+  const byExtent = new Map(spans.toSorted((a, b) => a.label - b.label).map((span) => [extentOf(span), span]));
+  return spans.map((span) => followTargets(span, (to) => byPlace.get(keyOf(to)) ?? byExtent.get(extentOf(to))));
+}
+
 export const savedIn = ({ latest }: Work): Draft => ({
   spans: latest?.spans ?? [],
   comment: latest?.comment ?? "",
@@ -39,7 +49,7 @@ export const draftIn = (work: Work): Draft =>
 
 /** The change that turns one draft into the other, or undefined if they are the same. */
 export function changeBetween(before: Draft, after: Draft): Change | undefined {
-  const whole = (span: Span): string => `${keyOf(span)}/${span.unsure}/${span.note}`;
+  const whole = (span: Span): string => `${keyOf(span)}/${span.unsure}/${detailsKey(span)}/${span.note}`;
   const unchanged = new Set(before.spans.map(whole));
   const lists = {
     spans: after.spans.filter((span) => !unchanged.has(whole(span))),
@@ -63,7 +73,7 @@ export function changed<T extends Work>(work: T, change: Change): T {
   const draft = draftIn(work);
   return {
     ...work,
-    draft: amended(draft.spans, change.removed, change.spans),
+    draft: withoutLooseRelations(amended(draft.spans, change.removed, change.spans)),
     draft_comment: mergedComment(draft.comment, change),
     draft_rejected: amended(draft.rejected, change.unrejected, change.rejected),
   };

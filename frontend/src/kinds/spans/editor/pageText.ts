@@ -1,4 +1,4 @@
-import type { Words } from "../../../api/types";
+import type { Relation, Words } from "../../../api/types";
 
 /** A stretch of text in UTF-16 units, as the DOM counts. PageText converts from and to the API's code points. */
 export interface Extent {
@@ -29,6 +29,13 @@ export const shortestFirst = (a: Extent, b: Extent): number => a.end - a.start -
 
 function boxAround(a: Box, b: Box): Box {
   return [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])];
+}
+
+/** A span's relations name their targets by offsets, which are converted too. */
+function converted<T extends Extent & { relations?: Relation[] }>(extent: T, convert: (offset: number) => number): T {
+  const moved = { ...extent, start: convert(extent.start), end: convert(extent.end) };
+  if (!extent.relations) return moved;
+  return { ...moved, relations: extent.relations.map(({ label, to }) => ({ label, to: converted(to, convert) })) };
 }
 
 /** The index of the first extent that ends after the offset; the length if none does. */
@@ -73,7 +80,11 @@ export class PageText {
   }
 
   inUnits<T extends Extent>(inPoints: T): T {
-    return { ...inPoints, start: this.toUnits(inPoints.start), end: this.toUnits(inPoints.end) };
+    return converted(inPoints, (offset) => this.toUnits(offset));
+  }
+
+  inPoints<T extends Extent>(inUnits: T): T {
+    return converted(inUnits, (offset) => this.toPoints(offset));
   }
 
   toPoints(units: number): number {

@@ -1,9 +1,10 @@
 import { computed, type Signal, signal } from "@preact/signals";
 import type { Label, Span } from "../../../api/types";
-import { sameSpan } from "../../../workbench/draft";
+import { detailsOf, followTargets, mergedDetails, sameDetails } from "../../../workbench/details";
+import { keyOf, sameSpan } from "../../../workbench/draft";
 import { type Extent, PageText, same, shortestFirst, union } from "./pageText";
 
-/** A span as the editor holds it, with offsets in UTF-16 units. */
+/** A span as the editor holds it, with its own offsets and those of its relations' targets in UTF-16 units. */
 export interface Mark extends Span {
   id: number;
   /** It is drawn and can be selected, but is not part of the answer. */
@@ -11,6 +12,9 @@ export interface Mark extends Span {
 }
 
 export const inReadingOrder = (a: Mark, b: Mark): number => a.start - b.start || b.end - a.end || a.id - b.id;
+
+const saysTheSame = (a: Mark, b: Mark): boolean =>
+  sameSpan(a, b) && sameDetails(a, b) && a.note === b.note && a.unsure === b.unsure && a.suggested === b.suggested;
 
 /** The spans on one page, the selection, and their undo history. */
 export class SpanEditor {
@@ -47,9 +51,9 @@ export class SpanEditor {
 
   /** The answer's spans as the API takes them, with offsets in code points. */
   spans(): Span[] {
-    const { pageText } = this;
-    return this.made.value.map(({ start, end, label, note, unsure, text_changed }) => {
-      return { start: pageText.toPoints(start), end: pageText.toPoints(end), label, note, unsure, text_changed };
+    return this.made.value.map((mark) => {
+      const { start, end, label, note, unsure, text_changed } = mark;
+      return this.pageText.inPoints({ start, end, label, note, unsure, text_changed, ...detailsOf(mark) });
     });
   }
 
@@ -124,16 +128,43 @@ export class SpanEditor {
     this.activate(mark);
   }
 
-  /** Changes the active span. If that makes it the twin of another, the two become one. */
+  /** Changes the active span. */
   change(changes: Partial<Span>): void {
     const active = this.active.value;
-    if (!active) return;
-    const changed = { ...active, ...changes };
-    if (JSON.stringify(changed) === JSON.stringify(active)) return this.activate(active);
-    const twin = this.marks.value.find((mark) => mark !== active && sameSpan(mark, changed));
-    if (twin) changed.note = [...new Set([changed.note, twin.note])].filter(Boolean).join("; ");
-    this.commit([...this.marks.value.filter((mark) => mark !== active && mark !== twin), changed]);
-    this.activate(changed);
+    if (active) this.activate(this.changeMark(active.id, changes));
+  }
+
+  /**
+   * Changes a span, or accepts a suggestion with changes, and leaves the selection alone. The relations to it follow it.
+   * If it becomes the twin of another, the two become one. Returns it as it is now, or undefined if it is gone.
+   */
+  changeMark(id: number, changes: Partial<Span>): Mark | undefined {
+    const before = this.marks.value.find((mark) => mark.id === id);
+    if (!before) return undefined;
+    const changed = { ...before, ...changes };
+    if (before.suggested) changed.suggested = false;
+    if (saysTheSame(changed, before)) return before;
+    const twin = this.marks.value.find((mark) => mark !== before && sameSpan(mark, changed));
+    if (twin && !twin.suggested) {
+      changed.note = [...new Set([changed.note, twin.note])].filter(Boolean).join("; ");
+      Object.assign(changed, mergedDetails(changed, twin));
+    }
+    const marks = [...this.marks.value.filter((mark) => mark !== before && mark !== twin), changed];
+    this.commit(marks.map((mark) => followTargets(mark, (to) => (sameSpan(to, before) ? changed : to))));
+    return changed;
+  }
+
+  /** Gives one link to several spans, as one step to undo. Suggestions among them are accepted. */
+  linkAll(ids: number[], link: string): void {
+    const linked = (mark: Mark): Mark => (ids.includes(mark.id) ? { ...mark, link, suggested: false } : mark);
+    if (this.marks.value.some(({ id }) => ids.includes(id))) this.commit(this.marks.value.map(linked));
+  }
+
+  /** The active span or, with none, the shortest span around the selection. */
+  markAtSelection(): Mark | undefined {
+    const { start, end } = this.selection.value;
+    const around = this.marks.value.filter((mark) => mark.start <= start && end <= mark.end);
+    return this.active.value ?? around.sort(shortestFirst)[0];
   }
 
   /** Moves one edge of the active span by a token or, for a region, by a line. */
@@ -150,11 +181,8 @@ export class SpanEditor {
     if (resized && resized.start < resized.end) this.change(resized);
   }
 
-  /** Deletes the active span or, with none, the shortest span around the selection. */
   remove(): void {
-    const { start, end } = this.selection.value;
-    const around = this.marks.value.filter((mark) => mark.start <= start && end <= mark.end);
-    const target = this.active.value ?? around.sort(shortestFirst)[0];
+    const target = this.markAtSelection();
     if (target) this.commit(this.marks.value.filter((mark) => mark !== target));
   }
 
@@ -181,9 +209,12 @@ export class SpanEditor {
     const marks = from.pop();
     if (!marks) return false;
     to.push(this.marks.value);
-    const restored = marks.find((mark) => !this.marks.value.includes(mark));
+    const restored = marks.filter((mark) => !this.marks.value.includes(mark));
+    // A span that comes back, or moves back, brings back the spans that have relations to it too.
+    const moved = restored.find((mark) => !this.marks.value.some((other) => sameSpan(mark, other)));
+    const stillActive = restored.find((mark) => mark.id === this.activeId.value);
     this.marks.value = marks;
-    this.activate(restored);
+    this.activate(moved ?? stillActive ?? restored[0]);
     return true;
   }
 
@@ -191,9 +222,15 @@ export class SpanEditor {
     return { start, end, label, note: "", unsure: false, text_changed: false, id: this.nextId++ };
   }
 
+  /** A relation goes when its target does. */
+  protected checkRelations(marks: Mark[]): Mark[] {
+    const places = new Set(marks.filter((mark) => !mark.suggested).map(keyOf));
+    return marks.map((mark) => followTargets(mark, (to) => (places.has(keyOf(to)) ? to : undefined)));
+  }
+
   protected commit(marks: Mark[]): void {
     this.past.push(this.marks.value);
     this.future = [];
-    this.marks.value = marks.sort(inReadingOrder);
+    this.marks.value = this.checkRelations(marks).sort(inReadingOrder);
   }
 }

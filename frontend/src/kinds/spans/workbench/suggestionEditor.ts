@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import type { Place, Span, Suggestion } from "../../../api/types";
+import type { Place, Suggestion } from "../../../api/types";
 import { type Change, keyOf, placeOf } from "../../../workbench/draft";
 import { same } from "../editor/pageText";
 import { inReadingOrder, type Mark, SpanEditor } from "../editor/spanEditor";
@@ -33,9 +33,12 @@ export class SuggestionEditor extends SpanEditor {
   applyChange(change: Change, rejected: Place[]): void {
     const inUnits = (place: Place): string => keyOf(this.pageText.inUnits(place));
     const replaced = new Set([...change.removed, ...change.spans].map(inUnits));
+    // A span that is changed where it stands keeps its id, so that it stays active, and an open dialog still finds it.
+    const ids = new Map(this.made.value.map((mark) => [keyOf(mark), mark.id]));
     const added = change.spans
       .map((span) => this.pageText.inUnits(span))
-      .map((span) => ({ ...this.newMark(span, span.label), ...span }));
+      .map((span) => ({ ...span, id: ids.get(keyOf(span)) ?? this.newMark(span, span.label).id }));
+    const addedIds = new Set(added.map(({ id }) => id));
     // The suggestions that it touches are offered afresh, if they are still wanted.
     const touched = [...change.removed, ...change.spans, ...change.rejected, ...change.unrejected];
     const withdrawn = new Set<number>();
@@ -44,7 +47,8 @@ export class SuggestionEditor extends SpanEditor {
       withdrawn.add(id);
       this.offered.delete(key);
     }
-    const stays = (mark: Mark): boolean => (mark.suggested ? !withdrawn.has(mark.id) : !replaced.has(keyOf(mark)));
+    const isReplaced = (mark: Mark): boolean => (mark.suggested ? withdrawn.has(mark.id) : replaced.has(keyOf(mark)));
+    const stays = (mark: Mark): boolean => !isReplaced(mark) && !addedIds.has(mark.id);
     this.rewriteHistory((marks) => [...marks.filter(stays), ...added]);
     this.offer(this.latestOffer, rejected);
   }
@@ -77,7 +81,7 @@ export class SuggestionEditor extends SpanEditor {
   }
 
   private rewriteHistory(amend: (marks: Mark[]) => Mark[]): void {
-    const amended = (marks: Mark[]): Mark[] => amend(marks).sort(inReadingOrder);
+    const amended = (marks: Mark[]): Mark[] => this.checkRelations(amend(marks)).sort(inReadingOrder);
     this.past = this.past.map(amended);
     this.future = this.future.map(amended);
     this.marks.value = amended(this.marks.value);
@@ -94,10 +98,6 @@ export class SuggestionEditor extends SpanEditor {
     const { length } = this.suggestions.value;
     if (length) this.commit(this.marks.value.map((mark) => (mark.suggested ? { ...mark, suggested: false } : mark)));
     return length;
-  }
-
-  change(changes: Partial<Span>): void {
-    super.change(this.active.value?.suggested ? ({ ...changes, suggested: false } as Partial<Mark>) : changes);
   }
 
   remove(): void {
