@@ -74,6 +74,17 @@ class Span:
         return bool(self.link or self.attributes or self.relations)
 
 
+@dataclass(frozen=True)
+class Entity:
+    """What is known about the person, place or thing that a link names."""
+
+    name: str = ""
+    type: str = ""  # such as PER
+    aliases: tuple[str, ...] = ()
+    outside_ids: tuple[str, ...] = ()  # URIs or ids in other lists, such as Wikidata
+    note: str = ""
+
+
 @dataclass
 class Document:
     """One annotator's work on one text."""
@@ -90,6 +101,7 @@ class Document:
     tokens: list[Token] | None = None  # if its file brought its own
     meta: dict[str, Any] = field(default_factory=dict)  # its id and whatever else its file said of it, as JSON values
     columns: dict[str, list[str]] = field(default_factory=dict)  # such as lemmas: by name, a cell for each token
+    entities: dict[str, Entity] = field(default_factory=dict)  # by link; a span's link need not be among them
 
     @property
     def after_feedback(self) -> bool:

@@ -11,11 +11,11 @@ from natsort import natsorted
 
 from formats.annotated import FORMATS, brat, docbin, inception
 from formats.annotated.columns import looks_like_columns
-from formats.annotated.documents import Document
+from formats.annotated.documents import Attributes, Document, Place, Span
 from formats.annotated.hipe_rows import is_hipe
 from formats.annotated.json_shapes import format_of_json
 from formats.annotated.layers import flatten
-from formats.annotated.losses import counting_losses
+from formats.annotated.losses import counting_losses, without_loose_ends
 from formats.annotated.reading import Reading
 from formats.annotated.writing import Writing
 from formats.errors import FormatError, errors_naming
@@ -142,11 +142,32 @@ def read_documents(
     if not documents:
         raise FormatError("it holds no documents")
     for document in documents:
-        distinct = {(span.start, span.end, span.label): span for span in reversed(document.spans)}
-        reading.note("Spans that repeat another exactly, read once", len(document.spans) - len(distinct))
-        document.spans = sorted(distinct.values(), key=lambda span: (span.start, -span.end, span.label))
+        distinct = _without_repeats(document.spans, reading)
+        document.spans = sorted(distinct, key=lambda span: (span.start, -span.end, span.label))
     inception.apply_export_details(documents, path, reading)
     return documents
+
+
+def _without_repeats(spans: list[Span], reading: Reading) -> list[Span]:
+    """A span that is given twice has the details of both. Where they conflict, the first is kept."""
+    distinct: dict[Place, Span] = {}
+    for span in spans:
+        first = distinct.setdefault(span.place, span)
+        if span.has_details and first is not span:
+            distinct[span.place] = _with_details_of(span, first, reading)
+    reading.note("Spans that repeat another exactly, read once", len(spans) - len(distinct))
+    return list(distinct.values())
+
+
+def _with_details_of(repeat: Span, first: Span, reading: Reading) -> Span:
+    link = first.link or repeat.link
+    if repeat.link not in ("", link):
+        reading.leave_out("Further links of one span", name=repeat.link)
+    attributes = Attributes.of(repeat.attributes.as_dict() | first.attributes.as_dict())
+    for name, _ in sorted(set(repeat.attributes) - set(attributes)):
+        reading.leave_out("Further values of one attribute", name=name)
+    relations = tuple(sorted({*first.relations, *repeat.relations}))
+    return replace(first, link=link, attributes=attributes, relations=relations)
 
 
 def write_documents(documents: Iterable[Document], path: Path, format_name: str, writing: Writing) -> None:
@@ -175,4 +196,4 @@ def _flattened(documents: Iterable[Document], writing: Writing) -> Iterator[Docu
         regions = sum(span.region for span in document.spans)
         writing.leave_out("Overlapping spans", len(document.spans) - regions - len(kept))
         writing.leave_out("Regions", regions)
-        yield replace(document, spans=kept)
+        yield replace(document, spans=without_loose_ends(kept, document.spans, writing))

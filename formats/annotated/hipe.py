@@ -35,7 +35,7 @@ DOCUMENT_ID = re.compile(r"(\w+:)?document_id")
 
 _KEY_AND_VALUE = re.compile(r"#\s*([^\s=]+)\s*=\s*(.*)")
 _SENTENCE_ENDS = {END_OF_SENTENCE, "PySBDSegment", "EndOfParagraph"}
-_NOT_METADATA = {LAYERS, "token_columns", *(field.name for field in fields(Document))}
+_NOT_METADATA = {LAYERS, "token_columns", *(field.name for field in fields(Document))} - {"entities"}
 
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:

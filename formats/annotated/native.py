@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, fields
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +10,15 @@ from more_itertools import chunked
 
 from formats.annotated.documents import LABELLED, STATUSES, UNLABELLED, Document, Span
 from formats.annotated.metadata import prefix_reserved
+from formats.annotated.native_details import (
+    ENTITIES,
+    attributes_of,
+    entities_of,
+    entity_records,
+    link_of,
+    read_relations,
+    relation_records,
+)
 from formats.annotated.offsets import whole_number
 from formats.annotated.page_labels import page_label
 from formats.annotated.reading import Reading
@@ -17,20 +26,24 @@ from formats.annotated.records import (
     Record,
     checked_tokens,
     json_line,
-    leave_out_relations,
     leave_out_span_keys,
     optional_text,
     parse_each,
     read_records,
     text_of,
 )
+from formats.annotated.spans_by_id import SpansById
 from formats.annotated.writing import Writing
 from formats.errors import FormatError
 from formats.text import read_text
 
 _TEXT_FIELDS = ("name", "annotator", "comment", "time")
-_FIELDS = {"text", "spans", "status", "page_label", "seconds", "tokens", "token_columns", "relations", *_TEXT_FIELDS}
-_KEYS_OF_SPANS = {field.name for field in fields(Span)}
+_FIELDS = {
+    *("text", "spans", "status", "page_label", "seconds", "tokens", "token_columns", "relations"),
+    ENTITIES,
+    *_TEXT_FIELDS,
+}
+_KEYS_OF_SPANS = {field.name for field in fields(Span)} - {"relations"}
 _PAGE_COLUMNS = {"collection": str, "book": str, "leaf": int, "width": int, "height": int}  # from `meta`
 _ROWS_AT_ONCE = 1000
 
@@ -51,22 +64,10 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
     document = Document(text, status=record.get("status") or default_status)
     if document.status not in STATUSES:
         raise FormatError(f"the status must be one of {', '.join(STATUSES)}")
-    for span in record.get("spans") or []:
-        document.spans += reading.spans(
-            text,
-            span["start"],
-            span["end"],
-            span["label"],
-            note=optional_text(span.get("note")),
-            unsure=span.get("unsure") is True,
-            text_changed=span.get("text_changed") is True,
-            region=span.get("region") is True,
-            boxes=tuple(tuple(map(whole_number, box)) for box in span.get("boxes") or []),
-        )
-        leave_out_span_keys(span, text, _KEYS_OF_SPANS, reading)
+    document.spans = _spans(record, text, reading)
+    document.entities = entities_of(record, reading)
     if "spans" not in record and not reading.text_only:
         _refuse_misnamed_spans(record)
-    leave_out_relations(record, reading)
     for field in _TEXT_FIELDS:
         setattr(document, field, optional_text(record.get(field)))
     document.page_label = reading.label(optional_text(record.get("page_label")))
@@ -79,6 +80,28 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
             reading.leave_out("Lists of tokens that are not starts and ends")
     document.columns = _columns(record.get("token_columns") or {}, len(document.tokens or []))
     yield document
+
+
+def _spans(record: Record, text: str, reading: Reading) -> list[Span]:
+    spans = SpansById(reading)
+    for place, span in enumerate(record.get("spans") or []):
+        found = reading.spans(
+            text,
+            span["start"],
+            span["end"],
+            span["label"],
+            note=optional_text(span.get("note")),
+            unsure=span.get("unsure") is True,
+            text_changed=span.get("text_changed") is True,
+            region=span.get("region") is True,
+            boxes=tuple(tuple(map(whole_number, box)) for box in span.get("boxes") or []),
+            link=link_of(span),
+            attributes=attributes_of(span),
+        )
+        spans.add(place, found)
+        leave_out_span_keys(span, text, _KEYS_OF_SPANS, reading)
+    read_relations(record, spans, reading)
+    return spans.spans()
 
 
 def _refuse_misnamed_spans(record: Record) -> None:
@@ -105,14 +128,21 @@ def _columns(given: Record, tokens: int) -> dict[str, list[str]]:
 
 def jsonl_line(document: Document) -> str:
     """A document as one line of JSON. Empty fields are omitted, except for text and spans."""
-    spans = [
-        {key: value for key, value in vars(span).items() if value or key in ("start", "end")} for span in document.spans
-    ]
-    details = {field: getattr(document, field) for field in (*_TEXT_FIELDS, "page_label", "seconds", "tokens")}
+    spans = [_span_record(span) for span in document.spans]
+    details: Record = {"relations": relation_records(document.spans), ENTITIES: entity_records(document.entities)}
+    details |= {field: getattr(document, field) for field in (*_TEXT_FIELDS, "page_label", "seconds", "tokens")}
     details["token_columns"] = document.columns
     status = {} if document.status == LABELLED else {"status": document.status}
     given = {field: value for field, value in details.items() if value}
     return json_line({"text": document.text, "spans": spans} | status | given | prefix_reserved(_FIELDS, document.meta))
+
+
+def _span_record(span: Span) -> Record:
+    record = {key: value for key, value in vars(span).items() if value or key in ("start", "end")}
+    record.pop("relations", None)  # the row lists them
+    if span.attributes:
+        record["attributes"] = span.attributes.as_dict()
+    return record
 
 
 def write_jsonl(documents: Iterable[Document], path: Path, writing: Writing) -> None:
@@ -136,6 +166,7 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
     import pyarrow as pa  # noqa: PLC0415
     import pyarrow.parquet as pq  # noqa: PLC0415
 
+    documents = list(documents)  # the columns depend on them all
     number_lists = pa.list_(pa.list_(pa.int64()))
     span = {
         "start": pa.int64(),
@@ -147,6 +178,9 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
         "boxes": number_lists,
         "text_changed": pa.bool_(),
     }
+    has_details = any(each.has_details for document in documents for each in document.spans)
+    if has_details:
+        span |= {"link": pa.string(), "attributes": pa.string()}
     columns = {
         "text": pa.string(),
         "spans": pa.list_(pa.struct(span)),
@@ -156,6 +190,8 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
         **{key: pa.string() if kind is str else pa.int64() for key, kind in _PAGE_COLUMNS.items()},
         "extra": pa.string(),
     }
+    if has_details:
+        columns["relations"] = pa.list_(pa.struct({"from": pa.int64(), "to": pa.int64(), "label": pa.string()}))
     schema = pa.schema(columns, metadata={"scansion_format": "1"})
     with pq.ParquetWriter(path, schema) as writer:
         for batch in chunked(map(_parquet_row, documents), _ROWS_AT_ONCE):
@@ -168,4 +204,13 @@ def _parquet_row(document: Document) -> Record:
     extra = {key: value for key, value in prefix_reserved(_FIELDS, document.meta).items() if key not in page}
     if document.columns:
         extra["token_columns"] = document.columns
-    return asdict(document) | page | {"extra": json.dumps(extra, default=str)}
+    if document.entities:
+        extra[ENTITIES] = entity_records(document.entities)
+    spans = [vars(span) | {"link": span.link or None, "attributes": _attributes_cell(span)} for span in document.spans]
+    row = vars(document) | {"spans": spans, "relations": relation_records(document.spans)}
+    return row | page | {"extra": json.dumps(extra, default=str)}
+
+
+def _attributes_cell(span: Span) -> str | None:
+    """JSON, since each project has attributes of its own."""
+    return json.dumps(span.attributes.as_dict()) if span.attributes else None
