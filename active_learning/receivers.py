@@ -33,6 +33,11 @@ def redraw_the_queue(project: Project, **_: Any) -> None:
     request_job(redraw, project)
 
 
+@receiver(signals.parts_changed)
+def forget_predictions_for_former_parts(project: Project, page_ids: list[int], **_: Any) -> None:
+    project.predictions.filter(page__in=page_ids).delete()
+
+
 @receiver(signals.answer_saved)
 def retrain_when_due(project: Project, **_: Any) -> None:
     learner = kind_of(project).learner

@@ -187,7 +187,7 @@ def describe_book(book: Book, metadata: Metadata, *, overwrite: bool) -> dict[st
 
 
 def announce_description(book_id: int, changed_fields: Iterable[str]) -> None:
-    if not {"title", "creator"}.isdisjoint(changed_fields):
+    if not {"title", "creator", "year"}.isdisjoint(changed_fields):
         transaction.on_commit(partial(book_described.send, Book, book_id=book_id))
 
 

@@ -7,8 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from formats.annotated.documents import Document, Span
+from formats.annotated.parts import part_of, spans_inside, tokens_of_part
 from formats.page import dehyphenate
-from formats.tokens import Token, tokenize
+from formats.tokens import Token
 
 NEWLINE = "\n"
 LONGEST = 80  # tokens in an entity; a region has no limit
@@ -44,13 +45,16 @@ class TokenizedText:
 
     @classmethod
     def of(cls, document: Document, book: str = "") -> "TokenizedText":
-        """A span that begins or ends inside a token is widened to the whole token."""
+        """A span that begins or ends inside a token is widened to the whole token.
+
+        If only a part of the text was to be annotated, a model reads only that part.
+        """
         words, offsets = _words_and_offsets(document)
         starts = [start for start, _ in offsets]
         ends = [end for _, end in offsets]
         entities = set[TokenSpan]()
         regions = set[TokenSpan]()
-        for span in document.spans:
+        for span in spans_inside(part_of(document), document.spans):
             first = bisect_right(ends, span.start)
             last = bisect_left(starts, span.end) - 1
             if first > last:
@@ -99,7 +103,7 @@ def _words_and_offsets(document: Document) -> tuple[list[str], list[Token]]:
     """The document's tokens, with a NEWLINE between any two that are on different lines."""
     words: list[str] = []
     offsets: list[Token] = []
-    for start, end in document.tokens or tokenize(document.text):
+    for start, end in tokens_of_part(document):
         if offsets and NEWLINE in document.text[offsets[-1][1] : start]:
             offsets.append((offsets[-1][1], start))
             words.append(NEWLINE)

@@ -8,6 +8,7 @@ from rest_framework import serializers
 
 from api_base.views import id_field, share_field
 from corpus.matching import matching
+from corpus.models import Book
 from poems.models import AuthorSource, Poem
 
 _CHECKED = {"yes": Q(checked_by__isnull=False), "no": Q(checked_by=None), "changed": Q(changed_since_check=True)}
@@ -19,6 +20,26 @@ _LOOKUPS = {
     "max_ocr_quality": "ocr_quality__lte",
 }
 _NO_AUTHOR = "none"
+_WORDINGS = {
+    "q": "with the words “{}”",
+    "author": "by “{}”",
+    "year_from": "in books of {} or later",
+    "year_to": "in books of {} or earlier",
+    "min_ocr_quality": "with OCR of {:.0%} or better",
+    "max_ocr_quality": "with OCR of {:.0%} or worse",
+}
+_WORDINGS_OF_CHOICES = {
+    ("only", "embedded"): "quoted within prose",
+    ("only", "reprinted"): "printed in more than one book",
+    ("checked", "yes"): "checked by a person",
+    ("checked", "no"): "not checked by a person",
+    ("checked", "changed"): "changed since they were checked",
+    ("author_source", AuthorSource.SIGNATURE): "whose author is from a signature",
+    ("author_source", AuthorSource.HEADING): "whose author is from a heading",
+    ("author_source", AuthorSource.BOOK): "whose author is the book's",
+    ("author_source", AuthorSource.PERSON): "whose author was typed",
+    ("author_source", _NO_AUTHOR): "with no author",
+}
 
 
 def _year_field(help_text: str) -> serializers.IntegerField:
@@ -81,3 +102,14 @@ def filter_poems(poems: QuerySet[Poem], query: Mapping[str, Any], visible: Query
     if source := query.get("author_source"):
         poems = poems.filter(author_source="" if source == _NO_AUTHOR else source)
     return poems
+
+
+def describe_filter(given: Mapping[str, Any]) -> str:
+    """Put the fields of `PoemFilter` that are set into words."""
+    return "; ".join(_describe(name, value) for name, value in given.items())
+
+
+def _describe(name: str, value: Any) -> str:
+    if name == "book":
+        return f"in “{Book.objects.get(pk=value)}”"
+    return _WORDINGS[name].format(value) if name in _WORDINGS else _WORDINGS_OF_CHOICES[name, value]

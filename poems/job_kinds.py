@@ -8,6 +8,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
 
+from annotations.models import Project
+from annotations.queue.pool import follow_parts
 from api_base.paging import in_id_order
 from corpus.job_kinds import import_books
 from corpus.models import Page
@@ -27,6 +29,7 @@ from poetry_model.finder.role_prediction import predict_roles
 STARTER = "the starter model"
 _POEMS_AT_ONCE = 2000
 _POEMS_PER_SECOND_OF_PAUSE = 1000  # the pause is about six times as long as comparing the poems takes
+_PAUSE_BEFORE_FOLLOWING = timedelta(seconds=10)  # so that a run of corrections starts only one job
 
 
 def request_finding(book_id: int, model: str = STARTER, file: str = "") -> None:
@@ -51,6 +54,21 @@ def request_reprints() -> None:
     )
     pause = Poem.objects.count() / _POEMS_PER_SECOND_OF_PAUSE if busy.exists() else 0
     enqueue(find_reprints, "poems", {}, delay=timedelta(seconds=1 + pause))
+
+
+def request_following(project: Project) -> None:
+    enqueue(follow_poems, project.job_subject, {"project": project.pk}, delay=_PAUSE_BEFORE_FOLLOWING)
+
+
+@job_kind("follow_poems", Queue.IMPORTS, routine=True)
+def follow_poems(run: Run) -> str:
+    """Brings the pool of a `project` up to date with the poems of all its books."""
+    project = Project.objects.get(pk=run.job.arguments["project"])
+    books = list(project.books.order_by("pk"))
+    for done, book in enumerate(books):
+        run.report(done / len(books), "Looking for poems that have come or gone")
+        follow_parts(project, book)
+    return f"Books looked through: {len(books):,}."
 
 
 @job_kind("search_books", Queue.IMPORTS)

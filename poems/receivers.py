@@ -6,14 +6,16 @@ from django.core.files.storage import default_storage
 from django.db.models.signals import post_delete, pre_delete
 from django.dispatch import receiver
 
+from annotations.queue.pool import follow_parts
 from corpus.models import Book
 from corpus.signals import book_added, book_described, book_imported_again, text_changed
 from jobs.actions import waiting_job
 from poems.corrections.assembling import assemble_book
 from poems.corrections.finder_roles import follow_text
-from poems.job_kinds import find_poems, request_finding, request_reprints
+from poems.job_kinds import find_poems, request_finding, request_following, request_reprints
 from poems.models import Finding
-from poems.signals import poems_changed
+from poems.project_parts import projects_on_poems
+from poems.signals import poems_assembled, poems_changed, works_regrouped
 from poems.works.keeping import regroup_without
 
 
@@ -31,7 +33,7 @@ def finish_an_interrupted_import(book: Book, **_: Any) -> None:
 
 @receiver(book_described)
 def attribute_the_poems_again(book_id: int, **_: Any) -> None:
-    """A poem's author may be its book's creator."""
+    """A poem's author may be its book's creator, and a project may be on the poems of certain years."""
     assemble_book(book_id)
 
 
@@ -51,6 +53,19 @@ def put_the_new_text_in_the_poems(book_id: int, page_ids: list[int], **_: Any) -
 @receiver(post_delete, sender=Book)
 def regroup_the_reprints(**_: Any) -> None:
     request_reprints()
+
+
+@receiver(poems_assembled)
+def update_the_projects_on_poems(book_id: int, **_: Any) -> None:
+    for project in projects_on_poems().filter(collections__books=book_id):
+        follow_parts(project, Book.objects.get(pk=book_id))
+
+
+@receiver(works_regrouped)
+def update_the_projects_on_reprints(**_: Any) -> None:
+    """Whether a poem is reprinted depends on other books than its own."""
+    for project in projects_on_poems().filter(part__options__only="reprinted"):
+        request_following(project)
 
 
 @receiver(pre_delete, sender=Book)

@@ -8,6 +8,7 @@ from active_learning.tagger.drawing import drawable_pages
 from active_learning.tagger.examples import tokenized
 from active_learning.tagger.networks import cached_ready_tagger, tagging_network
 from active_learning.tagger.suggestions import Tagger, own_tagger, taggers, unread_pages
+from annotations.core.parts import parts_of
 from annotations.models import Project
 from annotations.queue.draws import HASH_RANGE
 from corpus.models import Page
@@ -66,8 +67,10 @@ def _tag(tagger: Tagger, texts: Iterable[TokenizedText]) -> Iterator[TaggedText]
 
 def _predict(project: Project, tagger: Tagger, page_ids: Sequence[int]) -> None:
     pages = Page.objects.only("text", "tokens", "text_version").in_bulk(page_ids)
+    parts = parts_of(project, pages.values())
+    texts = (tokenized(page, part=parts.get(page.pk)) for page in pages.values())
     predictions = []
-    for page, tagged_text in zip(pages, _tag(tagger, map(tokenized, pages.values())), strict=True):
+    for page, tagged_text in zip(pages, _tag(tagger, texts), strict=True):
         spans = [(span.start, span.end, span.label) for span in tagged_text.spans()]
         predictions.append(
             Prediction(

@@ -10,6 +10,7 @@ from active_learning.tagger.known_names import known_names
 from active_learning.tagger.labels import current_labels, ready_labels
 from active_learning.tagger.reserved_books import is_reserved
 from annotations.answers.suggestions import Suggestion
+from annotations.core.parts import parts_of
 from annotations.models import (
     HELD,
     WORK,
@@ -22,6 +23,7 @@ from annotations.models import (
 )
 from corpus.models import Page
 from corpus.text_versions.pinning import present_version
+from formats.annotated.parts import is_inside
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,9 @@ def suggestions_for(project: Project, page: Page, available: list[Tagger]) -> li
     for offered in (_corrected(from_model, names), names, _corrected(from_ready_tagger, names)):
         taken = {offset for each in chosen for offset in range(each.start, each.end)}
         chosen += [each for each in offered if taken.isdisjoint(range(each.start, each.end))]
-    distinct = {(each.start, each.end, each.label): each for each in (*chosen, *regions)}
+    part = parts_of(project, [page]).get(page.pk)
+    inside = (each for each in (*chosen, *regions) if is_inside(part, each.start, each.end))
+    distinct = {(each.start, each.end, each.label): each for each in inside}
     return sorted(distinct.values(), key=lambda each: (each.start, -each.end, each.label))
 
 

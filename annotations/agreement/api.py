@@ -118,7 +118,8 @@ class CellView(APIView):
         found = [draw for draw in in_cell if draw not in hidden]
         shown = found[query["offset"] :][:_PAGES_AT_ONCE]
         viewer.note_seen(pk__in=shown)
-        items = item_infos(project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout"))
+        draws = project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout")
+        items = item_infos(project, draws)
         pages = [CellPage(**vars(items[draw]), count=counts[draw]) for draw in shown]
         return reply(CellPages(len(found), pages, hidden=len(in_cell) - len(found)))
 

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from rest_framework.exceptions import PermissionDenied
 
 from annotations.core.access import READERS
 from annotations.core.kind_parts import MachineOutput
@@ -20,6 +21,15 @@ def collections_with_results(user: User) -> QuerySet[Collection]:
 def collections_with_names(user: User) -> QuerySet[Collection]:
     """The collections in which the user may see the names that a model found."""
     return _collections_showing(MachineOutput.NAMES, user)
+
+
+def refuse_if_part_is_hidden(project: Project, user: User) -> None:
+    """The exports of a project on poems or on search results list where those are, as the hidden screens do."""
+    if project.part and project.collections.exclude(pk__in=collections_with_results(user)).exists():
+        raise PermissionDenied(
+            "You annotate these books in another project, which hides their poems and search from you. "
+            "This project's exports would show them."
+        )
 
 
 def queries_judged_by(user: User, collection_id: int) -> QuerySet[Topic]:

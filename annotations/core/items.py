@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from django.db.models import Q
 
 from annotations.core.kind_table import kinds_by_name
+from annotations.core.part_sources import PartSource
 from annotations.models import Project
 from corpus.models import Collection as BookCollection
 from formats.datasets import Row
@@ -17,6 +18,7 @@ class Items(Protocol):
 
     # Which of the collections' pages enter the pool. None if the items are not pages, and the kind fills the pool.
     pooled_pages: Q | None
+    part_sources: Mapping[str, PartSource]  # by name: the ways to put a project on part of its collections
     unit: str  # such as "book"
     unit_heading: str  # such as "Books"
     unit_field: str  # the lookup from a draw to its unit

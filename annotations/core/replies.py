@@ -11,6 +11,7 @@ from annotations.core import fast_queries
 from annotations.core.answer_fields import SpanRelation, attributes_field, value_field
 from annotations.core.carrying import carry_rows, carry_value, region_ids
 from annotations.core.contents import Content
+from annotations.core.parts import parts_of
 from annotations.core.span_rows import distinct, stored_details
 from annotations.core.stored_relations import StoredRelation
 from annotations.core.task_kind import kind_of
@@ -20,6 +21,7 @@ from corpus.replies import PageInfo, page_info
 from corpus.text_versions.carrying import Carrier
 from corpus.text_versions.reading import carrier
 from formats.annotated.documents import Span
+from formats.annotated.parts import Part
 
 
 @dataclass
@@ -79,6 +81,7 @@ class ItemInfo:
     item: int  # the id of the page or, in a judging project, of the candidate
     page: PageInfo
     candidate: CandidateInfo | None
+    part_ranges: list[list[int]] | None  # the starts and ends of what is asked about; null for the whole page
 
 
 def _passage_info(passage: Passage) -> PassageInfo:
@@ -98,11 +101,24 @@ def _candidate_infos(ids: list[int]) -> dict[int | None, CandidateInfo]:
     return infos
 
 
-def item_infos(draws: Iterable[Draw]) -> dict[int, ItemInfo]:
+def part_ranges(part: Part | None) -> list[list[int]] | None:
+    return None if part is None else [list(stretch) for stretch in part]
+
+
+def item_infos(project: Project, draws: Iterable[Draw]) -> dict[int, ItemInfo]:
     """By draw. Nothing in them shows which ranker found a candidate, or how high it ranked it."""
     draws = list(draws)
     candidates = _candidate_infos([draw.candidate_id for draw in draws if draw.candidate_id])
-    return {draw.pk: ItemInfo(draw.item, page_info(draw.page), candidates.get(draw.candidate_id)) for draw in draws}
+    parts = parts_of(project, (draw.page for draw in draws))
+    return {
+        draw.pk: ItemInfo(
+            item=draw.item,
+            page=page_info(draw.page),
+            candidate=candidates.get(draw.candidate_id),
+            part_ranges=part_ranges(parts.get(draw.page_id)),
+        )
+        for draw in draws
+    }
 
 
 @dataclass

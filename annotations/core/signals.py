@@ -6,6 +6,7 @@ from django.dispatch import Signal
 from annotations.models import Project
 
 pool_changed = Signal()  # a new project, or new books: the queue should be drawn afresh
+parts_changed = Signal()  # with `page_ids`: pages that nobody has been given have another part, or none
 queue_running_low = Signal()
 answer_saved = Signal()  # with `page_id`, unless many were imported
 positives_changed = Signal()  # other labels now count as positive

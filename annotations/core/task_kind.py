@@ -24,6 +24,7 @@ from annotations.core.kind_parts import (
     Template,
 )
 from annotations.core.kind_table import kinds_by_name
+from annotations.core.parts import refuse_spans_outside
 from annotations.core.snapshot import Snapshot
 from annotations.models import Project, Status
 from api_base.refusals import Refusal
@@ -87,6 +88,8 @@ def check_content(project: Project, content: NewContent, status: Status, page_id
     if content.value is not None and not answers.takes_value:
         raise Refusal("An answer in this project takes no value.")
     answers.check(content, status, page_id)
+    if status == Status.LABELLED:  # a draft or a skip says nothing of the page, and keeps whatever was marked
+        refuse_spans_outside(project, content, page_id)
 
 
 def has_positive_pages(project: Project) -> bool:

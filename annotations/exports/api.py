@@ -7,6 +7,7 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
 from annotations.blindness.feedback import note_download
+from annotations.blindness.hidden_results import refuse_if_part_is_hidden
 from annotations.core.access import READERS, project_for
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import all_kinds, kind_of
@@ -30,6 +31,7 @@ class ExportView(FileView):
         exports = kind_of(project).exports
         if name not in exports:
             raise Http404
+        refuse_if_part_is_hidden(project, signed_in(request))
         snapshot = Snapshot.of(project)
         if name not in _WITHOUT_PEOPLES_ANSWERS:
             note_download(snapshot, signed_in(request))

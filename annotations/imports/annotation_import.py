@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 
 from annotations.imports.options import Options
 from annotations.imports.page_matching import PageMatcher
+from annotations.imports.parts import PartFitter
 from annotations.imports.planning import Planner
 from annotations.imports.reading import read_for
 from annotations.imports.saving import ImportSaver
@@ -69,6 +70,7 @@ class AnnotationImport:
         self._options = options
         self._on_progress = on_progress
         self._matcher = PageMatcher(project)
+        self._parts = PartFitter(project, self._matcher)
         self._plan = Planner(project, options, self._matcher)
         self._notes: dict[PurePath, list[str]] = {}
         self._credits: dict[PurePath, list[str]] = {}  # for each accepted file, sentences on whose work it is
@@ -137,7 +139,8 @@ class AnnotationImport:
             self._on_progress(0.2 * done / len(paths), f"Reading {shown}")
             with self._reporting(shown):
                 self._formats[shown] = self._options.format or recognise(path)
-                files[shown] = read_for(self._project, path, self._formats[shown], self._options, reading, quota)
+                documents = read_for(self._project, path, self._formats[shown], self._options, reading, quota)
+                files[shown] = self._parts.fit(documents, reading)
                 self._notes[shown] = reading.notes
         if not paths and not self.report.failed:
             self.report.failed.append(Failure("The upload", "it has no annotation files"))

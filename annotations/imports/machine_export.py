@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from annotations.core.parts import parts_of
 from annotations.core.snapshot import Snapshot
 from annotations.models import MachineAnswer
 from api_base.paging import in_id_order
 from corpus.text_versions.reading import carrier
 from formats.annotated.documents import MACHINE, Document, Span
 from formats.annotated.native import jsonl_line
+from formats.annotated.parts import Part, part_metadata
 
 _AT_ONCE = 500
 
@@ -15,7 +17,8 @@ _AT_ONCE = 500
 def machine_answer_lines(snapshot: Snapshot) -> Iterator[bytes]:
     answers = snapshot.project.machine_answers.select_related("page__book__collection").defer("page__layout")
     for some in in_id_order(answers, _AT_ONCE, lambda answer: answer.pk):
-        yield "".join(jsonl_line(_document(answer)) for answer in some).encode()
+        parts = parts_of(snapshot.project, (answer.page for answer in some))
+        yield "".join(jsonl_line(_document(answer, parts.get(answer.page_id))) for answer in some).encode()
 
 
 def machine_spans(answer: MachineAnswer, version: int) -> list[Span]:
@@ -31,7 +34,7 @@ def machine_spans(answer: MachineAnswer, version: int) -> list[Span]:
     ]
 
 
-def _document(answer: MachineAnswer) -> Document:
+def _document(answer: MachineAnswer, part: Part | None) -> Document:
     page = answer.page
     place = {"collection": page.book.collection.name, "book": page.book.identifier, "leaf": page.leaf}
     return Document(
@@ -41,5 +44,5 @@ def _document(answer: MachineAnswer) -> Document:
         annotator=answer.machine,
         page_label=answer.label,
         tokens=page.own_tokens,
-        meta=place | {"made_by": MACHINE},
+        meta=place | {"made_by": MACHINE} | part_metadata(part),
     )

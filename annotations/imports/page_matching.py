@@ -123,14 +123,19 @@ class PageMatcher:
             for page_id in own.filter(pk__in=some).values_list("pk", flat=True)
         }
 
+    def named_page(self, document: Document) -> PageRange | None:
+        """Return the page that the document names, if that has or once had its text."""
+        for page in self._named_pages(document):
+            version = _version_with(page, document.text)
+            if version is not None:
+                return PageRange(page.id, 0, len(document.text), version)
+        return None
+
     def ranges(self, document: Document) -> list[PageRange]:
-        named = self._named_pages(document)
         if document.text:
-            versions = ((page, _version_with(page, document.text)) for page in named)
-            same = [
-                PageRange(page.id, 0, len(document.text), number) for page, number in versions if number is not None
-            ]
-            return same[:1] or self._stored.get(document.text) or self._new[document.text]
+            same = self.named_page(document)
+            return [same] if same else self._stored.get(document.text) or self._new[document.text]
+        named = self._named_pages(document)
         matches = [page for page in named if page.collection == document.meta.get("collection")] or named
         if len(matches) == 1:
             return [PageRange(matches[0].id, text_version=matches[0].text_version)]

@@ -19,6 +19,7 @@ from annotations.imports.imported_answers import author_named
 from annotations.imports.machine_export import machine_spans
 from annotations.imports.options import Options
 from annotations.imports.page_matching import NewPage, PageMatcher, spans_by_page
+from annotations.imports.parts import spans_asked_for
 from annotations.labels.actions import MAX_LABELS, label_name, labels_by_name
 from annotations.models import WORK, Annotation, DrawState, MachineAnswer, Membership, Project, Status, Task, TaskState
 from corpus.naming import name_key
@@ -119,7 +120,10 @@ class Planner:
             if document.time and not document.answered_at:
                 left_out["Times left out, since they are not written like 2024-03-14 10:30"] += 1
             ranges = self._matcher.ranges(document)
-            for page_range, spans in zip(ranges, spans_by_page(document, ranges), strict=True):
+            for page_range, marked in zip(ranges, spans_by_page(document, ranges), strict=True):
+                spans = spans_asked_for(self._project, page_range, marked, left_out)
+                if spans is None:
+                    continue
                 key = AnswerKey(author, page_range.page, by_machine)
                 meta = document.meta | {"text_version": page_range.text_version}
                 on_page = replace(document, spans=spans, seconds=document.seconds / len(ranges), meta=meta)

@@ -23,7 +23,7 @@ from annotations.guidelines.models import Guidelines, Rule, RuleKind
 from annotations.imports.models import MachineAnswer
 from annotations.people.models import CAN_LABEL, Invitation, Membership, Role, imported_names
 from annotations.projects.models import Label, Project
-from annotations.queue.models import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PoolPage
+from annotations.queue.models import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PagePart, PoolPage
 from annotations.releases.models import BookSplit, Release
 from annotations.span_details.models import LONGEST_DEFINED_NAME, Attribute, AttributeType, Definition, RelationLabel
 
@@ -62,6 +62,7 @@ __all__ = [
     "MachineAnswer",
     "Membership",
     "Opening",
+    "PagePart",
     "Participant",
     "Passage",
     "PoolPage",

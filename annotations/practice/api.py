@@ -9,7 +9,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.core.access import LABELLERS, project_for
-from annotations.core.replies import ContentInfo, content_info
+from annotations.core.parts import parts_of
+from annotations.core.replies import ContentInfo, content_info, part_ranges
 from annotations.guidelines.reading import RuleInfo
 from annotations.models import ANSWERED, BatchSource
 from annotations.practice.results import practice_result
@@ -21,6 +22,7 @@ from corpus.replies import PageInfo, page_info
 @dataclass
 class PracticeResultInfo:
     page: PageInfo  # with the text that the spans refer to, which may have been corrected since the task was sent
+    part_ranges: list[list[int]] | None  # in that text; null for the whole page
     given: ContentInfo | None  # null for a skip
     right: ContentInfo
     score: float
@@ -44,6 +46,7 @@ class LessonView(APIView):  # the schema's operation id comes from this name
         ids = dict(project.labels.values_list("name", "pk"))
         info = PracticeResultInfo(
             page=page_info(task.draw.page),
+            part_ranges=part_ranges(parts_of(project, [task.draw.page]).get(task.draw.page_id)),
             given=content_info(result.given, ids) if result.given else None,
             right=content_info(result.right, ids),
             score=result.score,

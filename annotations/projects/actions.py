@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotations.core.locking import locked
+from annotations.core.part_sources import ChosenPart
 from annotations.core.task_kind import kinds_by_template
 from annotations.models import HELD, Label, Project, Role
 from annotations.people.members import grant_reading, join_project
@@ -15,6 +16,7 @@ from annotations.projects.grants import set_collections
 from annotations.queue.draws import change_overlap
 from annotations.queue.following import follow_positives
 from annotations.queue.openings import release_tasks
+from annotations.queue.parts import store_parts
 from annotations.queue.pool import enrol_new_books
 from annotations.span_details.actions import refuse_unless_details_are_possible
 from api_base.refusals import Conflict
@@ -26,7 +28,7 @@ _PAGES_ENROLLED_AT_ONCE = 20_000  # within the request; a worker adds the rest
 
 
 def create_project(
-    creator: User, collections: Iterable[Collection] = (), template: str = "", **settings: Any
+    creator: User, collections: Iterable[Collection] = (), template: str = "", part: ChosenPart | None = None, **settings: Any
 ) -> Project:
     """Make a project from a template, which also gives its kind. The default is the first template."""
     kinds = kinds_by_template()
@@ -35,13 +37,18 @@ def create_project(
     start = kind.templates[template]
     settings = {"seed": secrets.randbits(31), **start.settings, **settings}
     collections = kind.items.collections_for(list(collections), settings.get("source_project"))
+    labels = start.labels
+    if part and part.dims:  # the dimming would give away which lines are verse
+        labels = [spec for spec in labels if not spec.region]
     with transaction.atomic():
         _reserve_name(settings["name"])
-        project = Project.objects.create(kind=kind.name, **settings)
+        project = Project.objects.create(kind=kind.name, part=part.stored if part else {}, **settings)
         if project.links_spans:
             refuse_unless_details_are_possible(project)
         project.collections.set(collections)
-        Label.objects.bulk_create(Label(project=project, **spec._asdict()) for spec in start.labels)
+        Label.objects.bulk_create(Label(project=project, **spec._asdict()) for spec in labels)
+        if part:
+            store_parts(project, part.pages)
         join_project(project, creator, Role.ADMIN)
         kind.items.set_up(project)
     enrol_new_books(project, _PAGES_ENROLLED_AT_ONCE)

@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from corpus.models import Book, Collection
@@ -12,6 +12,9 @@ class Project(models.Model):
     kind_settings = models.JSONField(default=dict, help_text="Set by its template, and read only by its kind.")
     source_project = models.ForeignKey(
         "self", models.PROTECT, null=True, related_name="followers", help_text="Its positives are this one's pool."
+    )
+    part = models.JSONField(
+        default=dict, help_text="If it is on part of its collections: the part's source, options and description."
     )
     texts = models.ForeignKey(Collection, models.PROTECT, null=True, related_name="+", help_text="For imported texts.")
     name = models.CharField(max_length=120)
@@ -52,6 +55,13 @@ class Project(models.Model):
         if self.source_project_id:  # its other pages enter one by one, as the source project finds them positive
             return books.filter(collection=self.texts_id)
         return books
+
+    def pages_in_part(self) -> Q:
+        """A filter for the pages of its collections that it is on. Imported texts are always taken whole."""
+        if not self.part:
+            return Q()
+        has_part = Q(Exists(self.page_parts.filter(page=OuterRef("pk"))))
+        return has_part | Q(book__collection=self.texts_id) if self.texts_id else has_part
 
     def split_by_book(self) -> dict[str, str]:
         """Return the split of each book that has one, by the book's identifier."""

@@ -47,6 +47,21 @@ class PoolPage(Item):
         return f"page {self.page_id} in project {self.project_id}"
 
 
+class PagePart(models.Model):
+    """What a project on part of its collections asks about on one page. It is fixed once the page is handed out."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="page_parts", db_index=False)
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+")
+    text_version = models.PositiveIntegerField()
+    ranges = models.JSONField(null=True, help_text="Starts and ends of runs of whole lines. Null for the whole page.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "page"], name="one_part_per_page")]
+
+    def __str__(self) -> str:
+        return f"part of page {self.page_id} in project {self.project_id}"
+
+
 class DrawState(models.TextChoices):
     QUEUED = "queued"
     SERVED = "served"

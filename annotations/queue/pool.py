@@ -11,7 +11,8 @@ from annotations.core.items import asks_about_pages, items_of
 from annotations.core.locking import locked
 from annotations.core.signals import notify, pool_changed
 from annotations.models import SERVED, Draw, Opening, PoolPage, Project
-from annotations.queue.draws import least_annotators, page_hash
+from annotations.queue.draws import least_annotators, page_hash, withdraw_queued_draws
+from annotations.queue.parts import renew_parts
 from corpus.models import Book, Page, TextVersion
 
 _IDS_PER_QUERY = 500
@@ -41,16 +42,45 @@ def enrol_pages_with_new_text(book_id: int, page_ids: list[int], **_: Any) -> No
         return
     for enrolled in Project.objects.filter(books=book_id, source_project=None):
         with locked(enrolled) as project:
-            add_to_pool(project, Page.objects.filter(~Exists(project.pool.filter(page=OuterRef("pk"))), pk__in=pages))
+            _add_missing(project, Page.objects.filter(pk__in=pages))
             notify(pool_changed, project)
+
+
+def follow_parts(project: Project, book: Book) -> None:
+    """Call it when the source of the project's part may find something else in the book."""
+    with locked(project) as project:
+        if not project.books.contains(book):  # it is read when it is enrolled
+            return
+        size_before = project.pool_size
+        has_lost_pages = _renew_parts(project, book)
+        _add_missing(project, book.pages.all())
+        if has_lost_pages or project.pool_size != size_before:
+            notify(pool_changed, project)
+
+
+def _renew_parts(project: Project, book: Book) -> bool:
+    """Returns whether any page has lost its part, and so has left the pool."""
+    if not project.part or book.collection_id == project.texts_id:
+        return False
+    lost = renew_parts(project, book)
+    if lost:
+        withdraw_queued_draws(project, page__in=lost)
+        shrink_pool(project, page__in=lost)
+    return bool(lost)
+
+
+def _add_missing(project: Project, pages: QuerySet[Page]) -> None:
+    # Asked page by page, or SQLite would go through the whole pool for each book.
+    missing = pages.filter(~Exists(project.pool.filter(page=OuterRef("pk"))))
+    add_to_pool(project, missing.filter(project.pages_in_part()))
 
 
 def _enrol(project: Project, book: Book) -> None:
     """Each book has a transaction of its own, so that people can go on labelling meanwhile."""
     with locked(project) as project:
         if not project.books.contains(book) and project.collections.filter(pk=book.collection_id).exists():
-            # Asked page by page, or SQLite would go through the whole pool for each book.
-            add_to_pool(project, book.pages.filter(~Exists(project.pool.filter(page=OuterRef("pk")))))
+            _renew_parts(project, book)
+            _add_missing(project, book.pages.all())
             project.books.add(book)
             notify(pool_changed, project)
 

@@ -1,5 +1,6 @@
 """The columns of a release's tables."""
 
+from formats.annotated.parts import PART_RANGES
 from formats.datasets import Columns
 
 _PLACE = {"collection": str, "book": str, "leaf": int}
@@ -17,6 +18,7 @@ DRAW_COLUMNS = {
 }
 SAMPLING_COLUMNS = _PAGE | DRAW_COLUMNS | {"random_order": float, "drawn_at": str, "outcome": str, "in_gold": bool}
 DECISION_COLUMNS = _PLACE | _DISPUTE | {"with_majority": bool, "method": str, "by": str}
+PART_COLUMNS = {PART_RANGES: [[int]]}  # of the gold, in a project on part of its collections
 REPRINT_COLUMNS = _PLACE | {"split": str, "reprint": int}
 
 

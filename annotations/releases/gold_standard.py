@@ -14,6 +14,7 @@ from annotations.adjudication.cases import Case, CaseStatus, cases
 from annotations.adjudication.citations import carry_decisions
 from annotations.adjudication.span_notes import SpanNotes
 from annotations.core.items import asks_about_pages, items_of
+from annotations.core.parts import parts_of
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
 from annotations.models import Decision, Draw, Gold
@@ -22,6 +23,7 @@ from annotations.releases.columns import DRAW_COLUMNS
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.splits import proposed_splits
 from corpus.text_versions.pinning import Origin
+from formats.annotated.parts import PART_RANGES
 from formats.datasets import Row
 from formats.file_names import FileNames
 from measures.splits import TRAIN, reprinted_from
@@ -112,8 +114,9 @@ class GoldStandard:
             self._snapshot.text_versions.rewind(draw.page for draw in draws.values())
             group = list(cases(self._snapshot, draws))
             notes = SpanNotes(self._snapshot, group)
+            parts = parts_of(self._snapshot.project, (draw.page for draw in draws.values()))
             for case in group:
-                yield self._row(draws[case.draw_id], case, split, notes)
+                yield self._row(draws[case.draw_id], case, split, notes) | {PART_RANGES: parts.get(case.page_id)}
 
     def _row(self, draw: Draw, case: Case, split: str, notes: SpanNotes) -> Row:
         page = draw.page

@@ -13,7 +13,7 @@ from annotations.core.kind_parts import AgreementOptions
 from annotations.core.task_kind import kind_of
 from annotations.guidelines.markdown_file import as_markdown
 from annotations.models import Release
-from annotations.releases.columns import DECISION_COLUMNS, REPRINT_COLUMNS, SAMPLING_COLUMNS
+from annotations.releases.columns import DECISION_COLUMNS, PART_COLUMNS, REPRINT_COLUMNS, SAMPLING_COLUMNS
 from annotations.releases.data_card import data_card
 from annotations.releases.gold_standard import GoldStandard, LeftOut
 from annotations.releases.manifest import Manifest, describe_release
@@ -52,8 +52,10 @@ class ReleaseWriter:
 
     def write(self, target: Path) -> Manifest:
         self._on_progress(0.1, "Writing the gold answers")
+        part_columns = PART_COLUMNS if self._snapshot.project.part else {}
+        gold_columns = {**self._kind.release.gold_columns, **part_columns}
         for split in SPLITS:
-            write_table(self._gold.rows(split), self._kind.release.gold_columns, self._folder / "gold" / split)
+            write_table(self._gold.rows(split), gold_columns, self._folder / "gold" / split)
         item_columns = dict.fromkeys(self._kind.items.columns, str)
         write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS | item_columns, self._folder / "sampling")
         write_table(self._gold.decision_rows(), DECISION_COLUMNS | item_columns, self._folder / "decisions")

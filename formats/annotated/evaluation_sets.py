@@ -11,6 +11,7 @@ from formats.annotated.files import annotation_files, read_documents, recognise,
 from formats.annotated.hipe import LAYERS
 from formats.annotated.hipe_rows import MISC, TAG_COLUMNS
 from formats.annotated.inception import as_answer_file, curated
+from formats.annotated.parts import cut_to_parts
 from formats.annotated.reading import Reading
 from formats.errors import FormatError, errors_naming
 from formats.notes import Notes
@@ -32,7 +33,7 @@ def read_set(source: Path, reading: Reading, format_name: str | None = None, spl
             inside = path.relative_to(root) if root.is_dir() else Path(path.name)
             with errors_naming(str(source / inside if root.is_dir() else path)):
                 own_format = format_name or recognise(path)
-                found = read_documents(path, reading, own_format, quota)
+                found = list(cut_to_parts(read_documents(path, reading, own_format, quota), reading))
                 _note_columns(path, own_format, found, reading)
             answer_file = as_answer_file(path)
             stem = answer_file.document if answer_file else inside.with_suffix("").as_posix()

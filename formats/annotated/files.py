@@ -16,6 +16,7 @@ from formats.annotated.hipe_rows import is_hipe
 from formats.annotated.json_shapes import format_of_json
 from formats.annotated.layers import flatten
 from formats.annotated.losses import counting_losses, without_loose_ends
+from formats.annotated.parts import cut_to_parts, part_of
 from formats.annotated.reading import Reading
 from formats.annotated.writing import Writing
 from formats.errors import FormatError, errors_naming
@@ -32,6 +33,7 @@ _NOT_ANNOTATIONS = (SYSTEM_FILE, _BOOKKEEPING, HIDDEN, _READ_ME)
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{\s*"|\]\s*$))')
 _JSON_PAIRS = re.compile(r'\s*(\[\s*){1,2}".*?"\s*,\s*\{\s*"')  # as spaCy's training data is often saved
 _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).{,600}$", re.IGNORECASE | re.MULTILINE)
+_HOLDING_PARTS = ("jsonl", "parquet")  # other tools would show the rest of a text as checked
 _DOCUMENT_BYTES = 200  # charged for each document, so that empty ones use up the quota too
 
 
@@ -138,6 +140,7 @@ def read_documents(
     quota = quota or text_quota()
     for document in FORMATS[format_name or recognise(path)].read(path, reading):
         quota.spend(len(document.text) + _DOCUMENT_BYTES)
+        part_of(document)  # to refuse a malformed one while its file is known
         documents.append(document)
     if not documents:
         raise FormatError("it holds no documents")
@@ -173,6 +176,8 @@ def _with_details_of(repeat: Span, first: Span, reading: Reading) -> Span:
 def write_documents(documents: Iterable[Document], path: Path, format_name: str, writing: Writing) -> None:
     if not (write := FORMATS[format_name].write):
         raise FormatError(f"{format_name} can be read but not written")
+    if format_name not in _HOLDING_PARTS:
+        documents = cut_to_parts(documents, writing)
     if writing.flatten:
         documents = _flattened(documents, writing)
     write(counting_losses(documents, FORMATS[format_name].lacks.split(), writing), path, writing)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from formats.annotated.documents import Document
+from formats.annotated.parts import CUT_FROM, PART_RANGES
 from formats.annotated.records import optional_text
 from formats.notes import Notes
 
@@ -11,7 +12,7 @@ from formats.notes import Notes
 ANSWER_KEYS = frozenset(
     {"made_by", "revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback", "ground_truth"}
 )
-_PAGE_KEYS = {"collection", "book", "leaf", "page_index", "width", "height", "offset"}
+_PAGE_KEYS = {"collection", "book", "leaf", "page_index", "width", "height", "offset", PART_RANGES, CUT_FROM}
 _DRAW_KEYS = {"strategy", "random_sample", "positive", "held_out", "split"}
 BOOKKEEPING = frozenset({"hipe_layers"})  # kept by a format's reader for that format's writer
 

@@ -13,7 +13,7 @@ from poems.corrections.books import OpenBook
 from poems.corrections.details import BookDetails, PlacedDetails
 from poems.corrections.places import Bounds, end_of_poem_before
 from poems.models import AuthorSource, Poem
-from poems.signals import poems_changed
+from poems.signals import poems_assembled, poems_changed
 from poems.storing import Description, store_poems
 from poetry_model.finder.poems import FoundPoem, assemble_poems
 from poetry_model.finder.roles import Place, Role
@@ -59,6 +59,7 @@ class Assembly:
         page_ids = [page.pk for page in self._book.pages]
         if store_poems(book.pk, page_ids, self._found, self._book.finding.model, descriptions):
             transaction.on_commit(partial(poems_changed.send, Poem, collection_id=book.collection_id))
+        transaction.on_commit(lambda: poems_assembled.send(Poem, book_id=book.pk), robust=True)
 
     def _describe(self, poem: int) -> Description:
         found = self._found[poem]

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 
+from django.db import transaction
 from more_itertools import chunked
 
 from poems.models import Poem
 from poems.reprints import letters_of
+from poems.signals import works_regrouped
 from poems.works.extent import Extent, find_excerpts
 from poems.works.models import DecidedPrinting, DecisionKind, Work
 from poems.works.overlap import Letters, shared_letters
@@ -36,6 +38,7 @@ def regroup(poem_ids: Iterable[int], wanted_ids: Mapping[int, int] | None = None
         else:
             _split(groups, set(moved) - set(stayed), set(stayed) - set(moved), poems)
     _store(poems, groups, _choose_ids(poems, groups, wanted_ids or {}))
+    transaction.on_commit(lambda: works_regrouped.send(Work), robust=True)
 
 
 def _linked_to(poem_ids: Iterable[int]) -> tuple[Poems, dict[int, list[DecidedPrinting]]]:

@@ -29,6 +29,7 @@ class Candidates(Items):
     """A kind still has to say where its candidates come from, in `collections_for` and `set_up`."""
 
     pooled_pages = None
+    part_sources = {}
     unit = "query"
     unit_heading = "Queries"
     unit_field = "candidate__topic"

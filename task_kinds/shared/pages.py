@@ -1,14 +1,15 @@
 """Items that are the pages of a project's books. A book lies in one split."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.db.models import Q
 
 from annotations.core.items import Items
+from annotations.core.part_sources import PartSource
 from annotations.core.task_kind import has_positive_pages
 from annotations.models import Project
-from annotations.releases.markdown import markdown_table
+from annotations.releases.markdown import escaped, markdown_table
 from api_base.refusals import Refusal
 from corpus.models import Book
 from corpus.models import Collection as BookCollection
@@ -38,9 +39,10 @@ class Pages(Items):
     reading_order = ("book", "page__index")
     columns = {}
 
-    def __init__(self, only: Q | None = None, may_follow: bool = False) -> None:
+    def __init__(self, only: Q | None = None, may_follow: bool = False, parts: Sequence[PartSource] = ()) -> None:
         """`only` keeps other pages out of the pool. With `may_follow`, the pool can be another project's positives."""
         self.pooled_pages = only or Q()
+        self.part_sources = {source.name: source for source in parts}
         self._may_follow = may_follow
 
     def collections_for(self, chosen: list[BookCollection], source: Project | None) -> list[BookCollection]:
@@ -66,22 +68,37 @@ class Pages(Items):
 
     def manifest_fields(self, project: Project, moment: Mapping[str, Any], gold_units: Collection[str]) -> Row:
         unsearched = project.draws.exclude(book__finding__clustered=True).values_list("book__identifier", flat=True)
-        return {"books_not_searched_for_reprints": len(set(gold_units) & set(unsearched))}
+        part = {"part": project.part} if project.part else {}
+        return {"books_not_searched_for_reprints": len(set(gold_units) & set(unsearched)), **part}
 
     def describe_splits(self, manifest: Row) -> list[str]:
         return ["None of the project's models has learned from a book in dev or test.", _describe_reprints(manifest)]
 
     def describe_sampling(self, manifest: Row) -> list[str]:
         rows = [(name, _STRATEGIES.get(name, ""), count) for name, count in sorted(manifest["strategies"].items())]
+        whole = "that part" if "part" in manifest else "the collection"
         return [
+            *_describe_part(manifest),
             "## How the pages were chosen",
             markdown_table(["Strategy", "Which pages", "Pages"], rows),
             f"Gold pages with `random_sample` true: {manifest['random_sample']:,}. Only the random sample represents "
-            "the collection as a whole. `sampling.jsonl` also marks the sample's pages that are left out of the gold.",
+            f"{whole} as a whole. `sampling.jsonl` also marks the sample's pages that are left out of the gold.",
         ]
 
     def title_of(self, gold_row: Row) -> str:
         return str(gold_row["book"])
+
+
+def _describe_part(manifest: Row) -> list[str]:
+    if "part" not in manifest:
+        return []
+    return [
+        "## What was annotated",
+        f"The project is on part of its collections. {escaped(manifest['part']['description'])}",
+        "A row's `text` is its whole page. If the row has `part_ranges`, annotators were asked only about those starts "
+        "and ends. **The rest of the page was not checked, so do not train or score on it.** Agreement counts only the "
+        "part, and the formats other than JSON Lines and Parquet hold only its text.",
+    ]
 
 
 def _describe_reprints(manifest: Row) -> str:

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from annotations.core.contents import Content
 from annotations.core.kind_parts import Agreement, AgreementOptions, Cell, Compared
+from annotations.core.parts import parts_of
 from annotations.core.snapshot import Snapshot
 from api_base.refusals import Refusal
 from corpus.models import Page
 from formats.annotated.documents import Span
+from formats.annotated.parts import tokens_inside
 from formats.tokens import tokenize
 from measures.agreement_scores import AgreementScorer, Scores, count_spans
 from measures.spans import comparable, confusions
@@ -21,16 +23,19 @@ class SpanAgreement(Agreement):
         self._merged_as = " + ".join(self.span_labels) if options.merge else ""
         self._compared_labels = [self._merged_as] if self._merged_as else self.span_labels
         self._spans_not_chosen = 0
+        self._project = snapshot.project
         self._text_versions = snapshot.text_versions
 
     def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterator[Compared]:
         pages = Page.objects.defer("layout").in_bulk([page_id for page_id, _ in items])
         self._text_versions.rewind(pages.values())
+        parts = parts_of(self._project, pages.values())
         for page_id, answers in items:
             page = pages[page_id]
             spans = {person: self._comparable(answer, page.text) for person, answer in answers.items()}
             contents = {person: Content(spans=frozenset(marked)) for person, marked in spans.items()}
-            yield Compared(contents, count_spans(spans, page.own_tokens or tokenize(page.text)))
+            tokens = tokens_inside(parts.get(page_id), page.own_tokens or tokenize(page.text))
+            yield Compared(contents, count_spans(spans, tokens))
 
     def _comparable(self, answer: Content, text: str) -> set[Span]:
         """Spans of other labels are kept for their own rows of the report, unless labels are merged."""

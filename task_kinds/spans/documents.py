@@ -11,12 +11,15 @@ from more_itertools import chunked, map_reduce
 
 from annotations import models
 from annotations.core.carrying import carry_rows
+from annotations.core.parts import parts_of
 from annotations.core.snapshot import Snapshot
 from annotations.core.span_rows import distinct, named_span
 from annotations.models import Annotation, Status
+from annotations.queue.pool import enrol_new_books
 from corpus.models import Page
 from corpus.text_versions.pinning import Origin
 from formats.annotated.documents import UNLABELLED, Document
+from formats.annotated.parts import Part, part_metadata
 
 _AT_ONCE = 500
 _CIRCUMSTANCES = ("revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback")
@@ -48,6 +51,7 @@ def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Doc
         spans = map_reduce(counted, attrgetter("annotation_id"))
         pages = _pages(row["page"] for row in rows.values())
         snapshot.text_versions.rewind(pages.values())
+        parts = parts_of(snapshot.project, pages.values())
         origins = {
             pk: Origin(row["page"], row["text_version"], pages[row["page"]].text_version) for pk, row in rows.items()
         }
@@ -55,22 +59,27 @@ def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Doc
             carry_rows(spans.get(answer_id, []), carrier, snapshot.region_ids)
         for answer_id in some:
             answer = rows[answer_id]
-            yield _answered(pages[answer["page"]], answer, spans.get(answer_id, []), snapshot)
+            page_id = answer["page"]
+            yield _answered(pages[page_id], parts.get(page_id), answer, spans.get(answer_id, []), snapshot)
 
 
 def unanswered_documents(snapshot: Snapshot) -> Iterator[Document]:
     """Yield the project's pages that have text but no answer, including those not yet in the pool."""
+    project = snapshot.project
+    if project.part:  # only then is it known which of their pages it is on
+        enrol_new_books(project)
     answered = set(snapshot.answers().values_list("task__draw__page", flat=True))
-    waiting = list(snapshot.project.waiting_books().values_list("pk", flat=True))
-    pooled = Page.objects.filter(pk__in=snapshot.project.pool.values("page")).exclude(book__in=waiting)
-    for pages in (pooled, Page.objects.filter(book__in=waiting).exclude(text="")):
+    waiting = list(project.waiting_books().values_list("pk", flat=True))
+    pooled = Page.objects.filter(pk__in=project.pool.values("page")).exclude(book__in=waiting)
+    for pages in (pooled, Page.objects.filter(project.pages_in_part(), book__in=waiting).exclude(text="")):
         in_order = pages.order_by("book", "index").values_list("pk", flat=True).iterator()
         page_ids = array("q", (page for page in in_order if page not in answered))  # compact, as there may be millions
         for some in chunked(page_ids, _AT_ONCE):
             found = _pages(some, "layout")
+            parts = parts_of(project, found.values())
             for page_id in some:
                 if page_id in found:  # its book may have been deleted meanwhile
-                    yield _unanswered(found[page_id])
+                    yield _unanswered(found[page_id], parts.get(page_id))
 
 
 def _pages(ids: Iterable[int], *deferred: str) -> dict[int, Page]:
@@ -78,16 +87,17 @@ def _pages(ids: Iterable[int], *deferred: str) -> dict[int, Page]:
     return {page.pk: page for page in pages}
 
 
-def _unanswered(page: Page) -> Document:
+def _unanswered(page: Page, part: Part | None) -> Document:
     place = {"collection": page.book.collection.name, "book": page.book.identifier, "leaf": page.leaf}
     size = {"width": page.width, "height": page.height} if page.text_offset is None else {"offset": page.text_offset}
     version = {"text_version": page.text_version} if page.text_version else {}
     name = page.name or f"{page.book.identifier}-{page.leaf}"
-    return Document(page.text, name=name, status=UNLABELLED, tokens=page.own_tokens, meta=place | size | version)
+    meta = place | size | version | part_metadata(part)
+    return Document(page.text, name=name, status=UNLABELLED, tokens=page.own_tokens, meta=meta)
 
 
-def _answered(page: Page, answer: dict[str, Any], marked: list[models.Span], snapshot: Snapshot) -> Document:
-    document = _unanswered(page)
+def _answered(page: Page, part: Part | None, answer: dict[str, Any], marked: list[models.Span], snapshot: Snapshot) -> Document:
+    document = _unanswered(page, part)
     is_scanned = page.text_offset is None
     layout = page.with_layout() if marked and is_scanned else None
     for span in distinct(marked):

@@ -16,6 +16,8 @@ from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.imports.machine_export import machine_answer_lines
 from annotations.models import DrawState, Project, SuggestionSource
+from poems.project_parts import PoemsAsPart
+from retrieval.search.project_parts import ResultsAsPart
 from task_kinds.shared.pages import Pages
 from task_kinds.spans.agreement import SpanAgreement
 from task_kinds.spans.answers import SpanAnswers
@@ -37,7 +39,7 @@ class Spans(TaskKind):
         "novel-characters": Template(NOVEL_CHARACTERS),
         "spans": Template(),
     }
-    items = Pages(only=~Q(text=""), may_follow=True)
+    items = Pages(only=~Q(text=""), may_follow=True, parts=[PoemsAsPart(), ResultsAsPart()])
     labels = LabelRules(
         "suchzjkanqyb0", spell=_as_typed, can_be_regions=True, can_have_details=True, keyed_by_initial=True
     )

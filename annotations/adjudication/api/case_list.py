@@ -106,7 +106,7 @@ def _summaries(snapshot: Snapshot, user: User, shown: list[int], blind: bool | N
         hidden = set(viewer.hidden.filter(pk__in=revealing).values_list("pk", flat=True))
     viewer.note_seen(pk__in=set(revealing) - hidden)
     draws = project.draws.filter(pk__in=shown).select_related("page__book").defer("page__layout", "page__tokens")
-    items = item_infos(draws)
+    items = item_infos(project, draws)
     return [_summary(case, items[case.draw_id], case.draw_id in hidden) for case in listed]
 
 

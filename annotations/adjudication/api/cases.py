@@ -187,7 +187,7 @@ def _case_info(snapshot: Snapshot, draw: Draw, case_filter: str) -> CaseInfo:
     ]
     following = next_case(snapshot, case_filter, after=draw.pk)
     return CaseInfo(
-        **vars(item_infos([draw])[draw.pk]),
+        **vars(item_infos(snapshot.project, [draw])[draw.pk]),
         standing=case.status,
         basis=case.basis,
         versions=_persons_answers(snapshot.project, case, draw.page),

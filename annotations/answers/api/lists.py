@@ -126,7 +126,7 @@ class AnswerListView(APIView):
         tasks = tasks.defer("draw__page__layout")
         found = list(tasks.prefetch_related("latest__spans").order_by("-latest")[: query["limit"] + 1])
         shown = found[: query["limit"]]
-        items = item_infos(task.draw for task in shown)
+        items = item_infos(project, (task.draw for task in shown))
         note_text_served(task for task in shown if task.annotator == user)
         of_others = [task for task in shown if task.annotator != user]
         revealing = shown if query["disputed"] else of_others

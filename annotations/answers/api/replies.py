@@ -74,5 +74,5 @@ def task_info(project: Project, task: Task, item: ItemInfo, own: bool = True) ->
 def task_infos(project: Project, tasks: Sequence[Task]) -> list[TaskInfo]:
     """The tasks as their own annotator sees them, with their drafts."""
     note_text_served(tasks)
-    items = item_infos(task.draw for task in tasks)
+    items = item_infos(project, (task.draw for task in tasks))
     return [task_info(project, task, items[task.draw_id]) for task in tasks]

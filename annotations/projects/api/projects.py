@@ -20,6 +20,7 @@ from annotations.core.task_kind import kind_names, kinds_by_template
 from annotations.labels.api import LabelInfo, label_info
 from annotations.models import Membership, Project, Role
 from annotations.projects.actions import create_project, update_project
+from annotations.projects.api.parts import PartInfo, part_fields, part_info, with_chosen_part
 from annotations.projects.progress import Progress, progress_report
 from annotations.projects.removal import remove_project
 from annotations.span_details.replies import AttributeInfo, RelationLabelInfo, attribute_info, relation_label_info
@@ -69,6 +70,9 @@ class NewProject(ProjectSettings):
         min_value=0, max_value=2**31, required=False, help_text="Fixes the random order of the pages."
     )
 
+    def get_fields(self) -> dict[str, Any]:
+        return {**super().get_fields(), **part_fields()}
+
 
 @dataclass
 class ProjectInfo:
@@ -77,6 +81,7 @@ class ProjectInfo:
     kind: str = field(metadata={"serializer_field": serializers.ChoiceField(kind_names())})
     kind_settings: dict[str, str]  # set by its template, such as what a transcription starts from
     source_project: int | None
+    part: PartInfo | None  # null unless it is on part of its collections
     instructions: str
     target: str
     collections: list[int]
@@ -113,6 +118,7 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
         kind=project.kind,
         kind_settings=project.kind_settings,
         source_project=project.source_project_id,
+        part=part_info(project),
         instructions=project.instructions,
         target=project.target,
         collections=[collection.pk for collection in project.collections.all()],
@@ -158,8 +164,8 @@ class ProjectsView(APIView):
     def post(self, request: Request) -> Response:
         """Create a project. Only a site admin can."""
         user = site_admin(request)
-        settings = checked(NewProject, request.data)
-        project = create_project(user, **_resolve_ids(user, settings))
+        settings = _resolve_ids(user, checked(NewProject, request.data))
+        project = create_project(user, **with_chosen_part(request, settings))
         return reply(project_infos(user, pk=project.pk)[0], status=201)
 
 

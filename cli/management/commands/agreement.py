@@ -15,6 +15,7 @@ from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings
 from cli.annotation_files import add_reading_arguments, labels_of, mapping_of, read_all
 from cli.annotators import People, annotators_source, people_of
+from formats.annotated.parts import cut_to_parts
 from formats.annotated.reading import Reading
 from formats.errors import FormatError
 from measures.agreement_scores import AgreementScorer, Counts, Scores, count_labels, count_spans, counts_of_pair
@@ -82,7 +83,9 @@ class Command(BaseCommand):
         try:
             with tempfile.TemporaryDirectory() as scratch, reporting_encodings(self, options["encoding"]):
                 sources = [annotators_source(each, Path(scratch, str(n))) for n, each in enumerate(options["sources"])]
-                people = people_of(options["sources"], read_all(self, sources, reading, options["from"]), reading)
+                read = read_all(self, sources, reading, options["from"])
+                cut = [{path: list(cut_to_parts(found, reading)) for path, found in files.items()} for files in read]
+                people = people_of(options["sources"], cut, reading)
         except FormatError as error:
             raise CommandError(str(error)) from error
         comparison = _comparison(people, labels_of(options["labels"]), options["merge"], reading)

@@ -73,11 +73,14 @@ class ResultsQuery(SearchQuery):
     limit = serializers.IntegerField(min_value=1, max_value=100, default=10)
 
 
-class PagesQuery(SearchQuery):
-    project = id_field(help_text="Only pages of the project with this id are listed.")
+class BestResults(SearchQuery):
     results = serializers.IntegerField(
         min_value=1, max_value=MOST_RESULTS, default=100, help_text="How many of the best results to take."
     )
+
+
+class PagesQuery(BestResults):
+    project = id_field(help_text="Only pages of the project with this id are listed.")
 
 
 @dataclass
@@ -133,7 +136,7 @@ def _refuse_a_judged_query(request: Request, collection: Collection, text: str) 
         )
 
 
-def _search(
+def run_search(
     request: Request, collection: Collection, query: dict[str, Any], most: int
 ) -> tuple[Searcher, Method, Results]:
     if not (query["q"] or "like" in query):
@@ -160,7 +163,7 @@ def _highlighter(query: dict[str, Any], found: Results) -> Highlighter:
     return highlighter_with_expansion(found.terms, found.expanded_terms)
 
 
-def _opening_words(query: dict[str, Any]) -> str:
+def opening_words(query: dict[str, Any]) -> str:
     if "like" not in query:
         return ""
     current = current_ids(query["unit"], [query["like"]]).values()
@@ -181,7 +184,7 @@ class SearchView(APIView):
         collection = searchable_collection(request, collection_id)
         query = checked(ResultsQuery, request.query_params)
         end = min(MOST_RESULTS, query["offset"] + query["limit"])
-        searcher, method, found = _search(request, collection, query, end + 1)
+        searcher, method, found = run_search(request, collection, query, end + 1)
         shown = slice(query["offset"], end)
         scores = dict(zip(found.ids[shown], found.scores[found.rows[shown]].tolist(), strict=True))
         highlighter = _highlighter(query, found)
@@ -199,7 +202,7 @@ class SearchView(APIView):
                 words_found=bool(found.ids if phrase else documents_by_term.any()),
                 unsearched=[] if phrase else unsearched_words(query["q"]),
                 phrase=phrase,
-                like=_opening_words(query),
+                like=opening_words(query),
             )
         )
 
@@ -213,7 +216,7 @@ class FoundPagesView(APIView):
         project = project_for(request, query["project"], MANAGERS)
         if not asks_about_pages(project):
             raise Refusal("A judging project gets its documents by pooling. Add the search as one of its queries.")
-        _, _, found = _search(request, collection, query, query["results"])
+        _, _, found = run_search(request, collection, query, query["results"])
         pages = _pages_of_poems(found.ids) if query["unit"] == Unit.POEMS else found.ids
         pooled = set(project.pool.filter(page__in=pages).values_list("page", flat=True))
         return reply(FoundPages([page for page in dict.fromkeys(pages) if page in pooled]))
