@@ -8,6 +8,7 @@ import "./styles/people.css";
 import "./styles/reference.css";
 import "./styles/workbench.css";
 import "./styles/spans.css";
+import "./styles/parts.css";
 import "./styles/roles.css";
 import "./styles/guidelines.css";
 import "./styles/reports.css";

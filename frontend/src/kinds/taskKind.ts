@@ -1,9 +1,11 @@
 /** What a task kind supplies. Shared screens get it from `kindOf(project)`, and never ask which kind they have. */
 import type { ComponentType } from "preact";
 import type { AdjudicationProps } from "../adjudication/useAdjudication";
-import type { Collection, Dispute, Label, Page, Progress, Project } from "../api/types";
+import type { Collection, Dispute, Label, Page, Progress, Project, Schemas } from "../api/types";
 import type { AddItems } from "../project/steps";
 import type { Tab, TabProps } from "../project/tabs";
+import type { FormValues } from "../ui/forms";
+import type { UrlParams } from "../ui/urlParams";
 import type { AnswerContent } from "../workbench/answers";
 import type { PracticeProps, WorkbenchProps } from "../workbench/state";
 
@@ -61,7 +63,11 @@ export interface Template {
   overlapShare: number;
   /** The form's fields that say where items come from: `collections`, `source_project` or `whole_pages`. */
   SourceFields: ComponentType<SourceProps>;
+  /** Given only if a project can be on part of a collection. It reads which from the form and the screen's address. */
+  partFrom?: (values: FormValues, urlParams: UrlParams) => PartRequest;
 }
+
+export type PartRequest = Pick<Schemas["NewProjectRequest"], "poems" | "search">;
 
 export interface SourceProps {
   collections: Collection[];

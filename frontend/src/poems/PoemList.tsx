@@ -6,6 +6,7 @@ import { apiQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
 import { PoemExports } from "../editions/PoemExports";
 import { count, plural } from "../format";
+import { newProjectOn } from "../project/partAddress";
 import { ActionButton } from "../ui/forms";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Empty, Loaded } from "../ui/states";
@@ -38,6 +39,11 @@ export function PoemList({ collection }: { collection: number }): VNode {
   return (
     <>
       <PoemFilters collection={collection} urlParams={urlParams} onChange={filterBy}>
+        {user.site_admin && (
+          <a class="button" href={newProjectOn("poems", collection, urlParams)}>
+            Mark names in these
+          </a>
+        )}
         <PoemExports collection={collection} />
       </PoemFilters>
       <Loaded from={found}>

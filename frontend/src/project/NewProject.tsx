@@ -17,9 +17,9 @@ type Request = Schemas["NewProjectRequest"];
 const DEFAULTS = { name: "", target: "poetry", instructions: "" };
 
 export function NewProject(): VNode {
-  const { route } = useLocation();
+  const { route, query } = useLocation();
   const offered = allKinds().flatMap((kind) => kind.templates.map((template) => ({ kind, template })));
-  const [chosen, setChosen] = useState(0);
+  const [chosen, setChosen] = useState(query.part ? offered.findIndex((each) => each.template.partFrom) : 0);
   const { kind, template } = offered[chosen]!;
   const found = useQuery(collectionsQuery);
 
@@ -29,6 +29,7 @@ export function NewProject(): VNode {
       template: template.name as Request["template"],
       source_project: values.optional("source_project") ?? undefined,
       whole_pages: values.checked("whole_pages"),
+      ...template.partFrom?.(values, query),
     };
     const project = await call(api.POST("/api/projects/", { body }));
     const tab = project.pages ? "" : kind.items.howToAdd(project).path;
@@ -46,7 +47,7 @@ export function NewProject(): VNode {
             <Form submit="Create project" onSubmit={create}>
               <ProjectFields kind={kind} details={{ ...DEFAULTS, overlap_share: template.overlapShare }}>
                 <Field label="What to label" hint={template.about}>
-                  <select onChange={(event) => setChosen(event.currentTarget.selectedIndex)}>
+                  <select value={template.name} onChange={(event) => setChosen(event.currentTarget.selectedIndex)}>
                     {offered.map(({ template: { name, title } }) => (
                       <option key={name} value={name}>
                         {title}

@@ -19,6 +19,9 @@ import { SpanWorkbench } from "./workbench/SpanWorkbench";
 
 function howToAdd(project: Project): AddItems {
   if (project.source_project) return { path: "", text: "Pages arrive as the other project finds them." };
+  if (project.part) {
+    return { path: "", text: "No poem for this project has been found yet. Pages arrive as their poems are found." };
+  }
   return {
     path: "import",
     text: "This project has no texts yet. Upload some, or choose a collection of books in the project’s settings.",

@@ -1,23 +1,45 @@
 import { useQuery } from "@tanstack/preact-query";
-import type { VNode } from "preact";
+import type { ComponentType, VNode } from "preact";
+import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { projectsQuery } from "../../api/queries";
 import { CollectionChoice } from "../../project/CollectionChoice";
 import { Field } from "../../ui/forms";
 import { QueryProblem } from "../../ui/states";
 import type { SourceProps, Template } from "../taskKind";
+import { partFrom, PoemFields, SearchFields } from "./PartFields";
 
-/** Pages come from collections, from uploaded texts, or from what a page-labelling project finds. */
+const PARTS: Record<string, { title: string; hint: string; Fields: ComponentType<SourceProps> }> = {
+  poems: {
+    title: "Only the poems of collections",
+    hint: "The rest of each page is dimmed, so there are no labels for whole lines. Poems that are found later join the project.",
+    Fields: PoemFields,
+  },
+  search: {
+    title: "The results of a search",
+    hint: "They are fixed when the project is made. Around a poem, the rest of the page is dimmed.",
+    Fields: SearchFields,
+  },
+};
+
+/** Pages come from collections or part of them, from uploaded texts, or from what a page-labelling project finds. */
 function SourceFields({ collections }: SourceProps): VNode {
-  const [source, setSource] = useState("");
+  const { query } = useLocation();
+  const [source, setSource] = useState(Object.keys(PARTS).find((name) => name === query.part) ?? "");
   const found = useQuery(projectsQuery);
   const pageProjects = found.data?.filter(({ kind }) => kind === "page") ?? [];
+  const part = PARTS[source];
   return (
     <>
       <QueryProblem of={found} />
-      <Field label="Source of pages">
-        <select name="source_project" value={source} onChange={(event) => setSource(event.currentTarget.value)}>
+      <Field label="Source of pages" hint={part?.hint}>
+        <select name={part ? "part" : "source_project"} value={source} onChange={(event) => setSource(event.currentTarget.value)}>
           <option value="">Collections, or texts that I upload next</option>
+          {Object.entries(PARTS).map(([name, { title }]) => (
+            <option key={name} value={name}>
+              {title}
+            </option>
+          ))}
           {pageProjects.map(({ id, name, target }) => (
             <option key={id} value={id}>
               Pages with {target} in “{name}”, as they come
@@ -26,6 +48,7 @@ function SourceFields({ collections }: SourceProps): VNode {
         </select>
       </Field>
       {!source && <CollectionChoice collections={collections} />}
+      {part && <part.Fields collections={collections} />}
     </>
   );
 }
@@ -35,7 +58,7 @@ export const SPAN_TEMPLATES: Template[] = [
     name: "poetry-entities",
     title: "Spans: poetry entities",
     about:
-      "Mark people, places, organisations and other names (PER, LOC, ORG, MISC), and mark whole lines as POETRY, PROSE or HEADER.",
+      "Mark people, places, organisations and other names (PER, LOC, ORG, MISC). On whole pages, also mark lines as POETRY, PROSE or HEADER.",
   },
   {
     name: "novel-characters",
@@ -47,4 +70,4 @@ export const SPAN_TEMPLATES: Template[] = [
     title: "Spans: your own labels",
     about: "It starts with no labels. Add them in Settings, or import annotations.",
   },
-].map((template) => ({ ...template, overlapShare: 0.2, SourceFields }));
+].map((template) => ({ ...template, overlapShare: 0.2, SourceFields, partFrom }));

@@ -8,6 +8,7 @@ import type { Label, Span, Words } from "../../../api/types";
 import { plural } from "../../../format";
 import { useView } from "../../../pages/PageViewer";
 import { ChangedSpans } from "../editor/ChangedSpans";
+import { PartNotice } from "../editor/Dimming";
 import { PageText } from "../editor/pageText";
 import { Panes } from "../editor/Panes";
 import { edgeKeys, Inspector, SpanLabels } from "../editor/SpanTools";
@@ -41,7 +42,8 @@ function SpanCase({ words, ...props }: AdjudicationProps & { words: Words }): VN
   const { project, caseInfo, mayDecide, showMessage } = adjudication;
   const { query } = useLocation();
   const [editor] = useState(() => {
-    const made = new GoldEditor(new PageText(caseInfo.page.text, words), caseInfo, adjudication.decision);
+    const pageText = new PageText(caseInfo.page.text, words, caseInfo.part_ranges);
+    const made = new GoldEditor(pageText, caseInfo, adjudication.decision);
     made.seek(project.labels.find(({ name }) => name === query.label)?.id, query.kind);
     return made;
   });
@@ -107,6 +109,7 @@ function SpanCase({ words, ...props }: AdjudicationProps & { words: Words }): VN
           <>
             <ChangedSpans editor={editor} how="Have a look, then save the gold." />
             <SpanLabels labels={labels} editor={editor} onChoose={choose} />
+            <PartNotice editor={editor} />
             <LikelyErrorsOnPage project={project} page={caseInfo.page.id} editor={editor} />
             {editor.active.value && (
               <Inspector editor={editor} labels={project.labels} actions={[remove]} edges={edges} />

@@ -6,6 +6,8 @@ import { readsRightToLeft } from "./pageText";
 interface Props {
   text: string;
   start: number;
+  /** It lies outside the part of the page that is to be marked. */
+  dimmed: boolean;
   drawing: Drawing;
   activeId: number | undefined;
   /** Changes whenever the words may have moved, so that they are measured again. */
@@ -73,7 +75,7 @@ export class Block extends Component<Props, { bars: Bar[] }> {
     this.setState({ bars });
   }
 
-  render({ text, drawing, activeId }: Props): VNode {
+  render({ text, dimmed, drawing, activeId }: Props): VNode {
     const lanes = Math.max(0, ...drawing.entities.map((piece) => piece.lane)) + 1;
     const shared = ({ mark, lane, colour }: Piece) => ({
       "data-mark": mark.id,
@@ -84,7 +86,7 @@ export class Block extends Component<Props, { bars: Bar[] }> {
       style: { "--lane": lane, "--colour": colour },
     });
     return (
-      <div class="block" style={{ "--lanes": lanes }}>
+      <div class="block" data-dimmed={dimmed || undefined} style={{ "--lanes": lanes }}>
         <div class="margin" title="Drag here to mark whole lines">
           {drawing.regions.map((piece) => (
             <span key={piece.mark.id} class="band" data-first={piece.first} {...shared(piece)}>

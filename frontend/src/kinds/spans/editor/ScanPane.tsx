@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Label, Page } from "../../../api/types";
 import { titleOf } from "../../../format";
 import { useWindowEvent } from "../../../ui/windowEvents";
+import { ScanDimming } from "./Dimming";
 import { dragToSelect, type Locate, unitAt } from "./dragging";
 import type { Box, Extent } from "./pageText";
 import { SpanEditor } from "./spanEditor";
@@ -81,6 +82,7 @@ export function ScanPane({ page, editor, labels, linked, zoomed, pointed, onPoin
             onPointerMove={(event) => event.buttons || onPoint(unitAt(editor, event, locate, false))}
             onPointerLeave={() => onPoint(undefined)}
           >
+            <ScanDimming page={page} pageText={pageText} />
             {spans}
             <path ref={selected} class="selected" d={outline(pageText.boxesOf(selection))} />
             <path class="pointed" d={outline(pointed ? pageText.boxesOf(pointed) : [])} />

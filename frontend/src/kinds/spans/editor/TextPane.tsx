@@ -6,6 +6,7 @@ import { dragToSelect, follow, type Locate, unitAt } from "./dragging";
 import { Geometry } from "./geometry";
 import { drawings } from "./lanes";
 import { type Extent, union } from "./pageText";
+import { isDimmed } from "./part";
 import { SpanEditor } from "./spanEditor";
 
 interface Props {
@@ -36,6 +37,7 @@ export function TextPane({ editor, labels, pointed, onPoint, onLines, geometry }
     const element = pane.current!;
     geometry.current = new Geometry(element, pageText);
     element.focus({ preventScroll: true });
+    if (pageText.part) geometry.current.revealAtTop(pageText.tokenAt(0));
     // A font that arrives late moves the words just as a new width does.
     const remeasure = (): void => setLayout((old) => old + 1);
     const watcher = new ResizeObserver(remeasure);
@@ -110,6 +112,7 @@ export function TextPane({ editor, labels, pointed, onPoint, onLines, geometry }
           key={index}
           text={pageText.slice(block)}
           start={block.start}
+          dimmed={isDimmed(pageText.part, block)}
           drawing={drawn[index]!}
           activeId={activeId}
           layout={layout}

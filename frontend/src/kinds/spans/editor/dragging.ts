@@ -1,4 +1,5 @@
 import type { Extent } from "./pageText";
+import { isInside } from "./part";
 import { SpanEditor } from "./spanEditor";
 
 /** The character offset under the pointer; with `nearest`, the closest however far. */
@@ -28,7 +29,7 @@ export function follow(down: PointerEvent, onMove: (event: PointerEvent) => void
 
 export function unitAt(editor: SpanEditor, event: PointerEvent, locate: Locate, nearest = true): Extent | undefined {
   const offset = locate(event, nearest);
-  if (offset === undefined) return undefined;
+  if (offset === undefined || !isInside(editor.pageText.part, { start: offset, end: offset })) return undefined;
   return event.altKey ? editor.pageText.characterAt(offset) : editor.pageText.tokenAt(offset);
 }
 
@@ -38,6 +39,7 @@ const firstTaps = new WeakMap<SpanEditor, Extent>();
 /** A drag on the text or on the scan. */
 export function dragToSelect(editor: SpanEditor, down: PointerEvent, locate: Locate): void {
   const start = unitAt(editor, down, locate);
+  if (!start) return;
   if (down.pointerType !== "touch") {
     editor.select(start, down.shiftKey);
     return follow(down, (event) => editor.select(unitAt(editor, event, locate), true));
@@ -52,7 +54,7 @@ export function dragToSelect(editor: SpanEditor, down: PointerEvent, locate: Loc
       editor.select(unitAt(editor, event, locate), true);
     },
     () => {
-      if (dragged || !start) return;
+      if (dragged) return;
       const second = firstTaps.get(editor) === editor.anchor.value && !editor.active.value;
       editor.select(start, second);
       firstTaps.set(editor, second ? { ...start } : start);

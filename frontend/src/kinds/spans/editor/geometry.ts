@@ -79,6 +79,12 @@ export class Geometry {
     this.pane.scrollTop += below - above;
   }
 
+  /** Leaves a few lines above it in view. */
+  revealAtTop(extent: Extent): void {
+    const rect = this.rect(extent);
+    if (rect) this.pane.scrollTop += rect.top - this.pane.getBoundingClientRect().top - 120;
+  }
+
   private tokensIn({ start, end }: Extent): Extent[] {
     const { tokens } = this.pageText;
     return tokens.slice(indexAt(tokens, start), indexAt(tokens, end) + 1).filter((token) => token.start < end);

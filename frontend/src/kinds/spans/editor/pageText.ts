@@ -1,4 +1,5 @@
 import type { Relation, Words } from "../../../api/types";
+import { isInside, type Part, tokensInside } from "./part";
 
 /** A stretch of text in UTF-16 units, as the DOM counts. PageText converts from and to the API's code points. */
 export interface Extent {
@@ -55,18 +56,22 @@ export class PageText {
   readonly text: string;
   /** One direction for the whole page. If the arrow keys turned with each line, they would bounce between two lines. */
   readonly rightToLeft: boolean;
+  /** What is to be marked. */
+  readonly part: Part;
+  /** Only those of the part, so that the selection starts there and skips the rest. */
   readonly tokens: Extent[];
   /** The page's lines. A very long line is cut at sentence ends, so that each block stays quick to draw. */
   readonly blocks: Extent[] = [];
   private readonly words: (Extent & { box: Box })[];
   private readonly units: number[] = [0];
 
-  constructor(text: string, words: Pick<Words, "tokens" | "offsets" | "boxes">) {
+  constructor(text: string, words: Pick<Words, "tokens" | "offsets" | "boxes">, part?: number[][] | null) {
     this.text = text;
     this.rightToLeft = readsRightToLeft(text);
     for (const character of text) this.units.push(this.units.at(-1)! + character.length);
     const extent = ([start, end]: number[]): Extent => ({ start: this.toUnits(start!), end: this.toUnits(end!) });
-    this.tokens = words.tokens.map(extent);
+    this.part = part?.map(extent) ?? null;
+    this.tokens = tokensInside(this.part, words.tokens.map(extent));
     this.words = words.offsets.map((pair, index) => ({ ...extent(pair), box: words.boxes[index] as Box }));
     let start = 0;
     for (const line of text.split("\n")) {
@@ -141,7 +146,7 @@ export class PageText {
     return [...this.text.matchAll(new RegExp(pattern.join("(?:-\\n[ \\t]*)?"), "giu"))]
       .filter(([found]) => found === found.toUpperCase() || found[0] === letters[0]) // Rose is ROSE, but not rose
       .map((found) => ({ start: found.index, end: found.index + found[0].length }))
-      .filter((place) => whole(place) || !whole(extent));
+      .filter((place) => (whole(place) || !whole(extent)) && isInside(this.part, place));
   }
 
   /** The boxes around an extent on the scan, one for each line. */

@@ -3,6 +3,7 @@ import type { Label, Span } from "../../../api/types";
 import { detailsOf, followTargets, mergedDetails, sameDetails } from "../../../workbench/details";
 import { keyOf, sameSpan } from "../../../workbench/draft";
 import { type Extent, PageText, same, shortestFirst, union } from "./pageText";
+import { isInside } from "./part";
 
 /** A span as the editor holds it, with its own offsets and those of its relations' targets in UTF-16 units. */
 export interface Mark extends Span {
@@ -121,7 +122,7 @@ export class SpanEditor {
     const sameSort = labels.find(({ id }) => id === active?.label)?.region === label.region;
     const extent = label.region ? pageText.wholeLines(this.selection.value) : pageText.trimmed(this.selection.value);
     if (active && sameSort && !also) return this.change({ label: label.id });
-    if (!extent) return;
+    if (!extent || !isInside(pageText.part, extent)) return;
     const existing = this.made.value.find((mark) => same(mark, extent) && mark.label === label.id);
     const mark = existing ?? this.newMark(extent, label.id);
     if (!existing) this.commit([...this.marks.value, mark]);
@@ -143,7 +144,8 @@ export class SpanEditor {
     if (!before) return undefined;
     const changed = { ...before, ...changes };
     if (before.suggested) changed.suggested = false;
-    if (saysTheSame(changed, before)) return before;
+    const leavesThePart = isInside(this.pageText.part, before) && !isInside(this.pageText.part, changed);
+    if (saysTheSame(changed, before) || leavesThePart) return before;
     const twin = this.marks.value.find((mark) => mark !== before && sameSpan(mark, changed));
     if (twin && !twin.suggested) {
       changed.note = [...new Set([changed.note, twin.note])].filter(Boolean).join("; ");

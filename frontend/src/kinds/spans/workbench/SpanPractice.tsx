@@ -40,16 +40,16 @@ function SpanList({ title, spans, editor, labels }: DifferenceProps): VNode | nu
 export function SpanPractice(props: PracticeProps): VNode {
   const { labels } = props.workbench.project;
   const practice = usePractice(props);
-  const page = practice.result?.page ?? props.task.page;
+  const { page, part_ranges } = practice.result ?? props.task;
   const { words, query } = useWords(page);
   const view = useView(page, () => undefined);
   const { right, given } = practice.result ?? {};
   const editor = useMemo(() => {
     if (!right || !words) return undefined;
-    const shown = new SpanEditor(new PageText(page.text, words), right.spans);
+    const shown = new SpanEditor(new PageText(page.text, words, part_ranges), right.spans);
     shown.select({ start: 0, end: 0 }); // A cursor would look like part of the answer.
     return shown;
-  }, [right, words, page]);
+  }, [right, words, page, part_ranges]);
 
   const differences = editor && right && given && (
     <>

@@ -19,6 +19,7 @@ import type { WorkbenchProps, WorkbenchState } from "../../../workbench/state";
 import { useActiveTime } from "../../../workbench/stopwatch";
 import { WorkbenchFrame } from "../../../workbench/WorkbenchFrame";
 import { ChangedSpans } from "../editor/ChangedSpans";
+import { PartNotice } from "../editor/Dimming";
 import { Panes } from "../editor/Panes";
 import { SpanEditor } from "../editor/spanEditor";
 import { edgeKeys, Inspector, SpanLabels } from "../editor/SpanTools";
@@ -209,6 +210,7 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
         <SentBack task={task} how="Change what you wish, and save the page again." />
         <ChangedSpans editor={editor} how="Have a look, then save the page." />
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
+        <PartNotice editor={editor} />
         <DraftNotice tasks={tasks} task={task} how="Enter saves it." />
         <Inspector editor={editor} labels={project.labels} actions={actions} edges={edges} />
         <button class="primary finish" onClick={hasSpans ? done.run : nothing.run}>

@@ -32,7 +32,7 @@ export function syncWithDraft(editor: SuggestionEditor, task: Task, tasks: HeldT
 export function useDraftEditor(tasks: HeldTasks, task: Task, words: Words): SuggestionEditor {
   const [editor] = useState(() => {
     const { spans } = draftIn(tasks.upToDate(task));
-    return new SuggestionEditor(new PageText(task.page.text, words), spans);
+    return new SuggestionEditor(new PageText(task.page.text, words, task.part_ranges), spans);
   });
   useLayoutEffect(() => syncWithDraft(editor, task, tasks), [editor, task, tasks]);
   return editor;
