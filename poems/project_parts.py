@@ -35,7 +35,9 @@ class PoemsAsPart(PartSource):
         if "book" in given and not Book.objects.filter(pk=given["book"], collection__in=collections).exists():
             raise Refusal(f"The book {given['book']} is not in the project's collections.")
         conditions = describe_filter(given)
-        description = f"The poems, with their titles. Filters: {conditions}." if given else "All the poems, with their titles."
+        description = (
+            f"The poems, with their titles. Filters: {conditions}." if given else "All the poems, with their titles."
+        )
         return ChosenPart(self.name, description, given)
 
     def parts_in(self, book: Book, options: Mapping[str, Any]) -> Mapping[int, PartOfPage]:

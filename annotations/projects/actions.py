@@ -28,7 +28,11 @@ _PAGES_ENROLLED_AT_ONCE = 20_000  # within the request; a worker adds the rest
 
 
 def create_project(
-    creator: User, collections: Iterable[Collection] = (), template: str = "", part: ChosenPart | None = None, **settings: Any
+    creator: User,
+    collections: Iterable[Collection] = (),
+    template: str = "",
+    part: ChosenPart | None = None,
+    **settings: Any,
 ) -> Project:
     """Make a project from a template, which also gives its kind. The default is the first template."""
     kinds = kinds_by_template()

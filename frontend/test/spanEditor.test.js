@@ -81,3 +81,25 @@ test.each(["word ".repeat(900), "A sentence here. ".repeat(300), "長".repeat(40
     expect(pageText.blocks.map((block) => pageText.slice(block)).join("")).toBe(text);
   },
 );
+
+test("only the part of a page can be marked, and the selection starts there and skips the rest", () => {
+  const text = "📖 Helen\nO Helen\nPoe\nHelen fled";
+  const { tokens } = editorFor(text).pageText;
+  const inPoints = tokens.map(({ start, end }) => [Math.max(0, start - 1), end - 1]);
+  const part = [
+    [8, 15],
+    [20, 30],
+  ];
+  const editor = new SpanEditor(new PageText(text, { tokens: inPoints, offsets: [], boxes: [] }, part), []);
+  expect(editor.pageText.slice(editor.selection.value)).toBe("O");
+  editor.move(1, false, false);
+  editor.move(1, true, false);
+  editor.apply(PER, LABELS);
+  expect([editor.pageText.slice(editor.selection.value), words(editor)]).toEqual(["Helen\nPoe\nHelen", []]);
+
+  editor.select(editor.anchor.value);
+  editor.apply(PER, LABELS);
+  editor.nudge("end", 1, false);
+  editor.labelOccurrences();
+  expect(editor.spans().flatMap(({ start, end }) => [start, end])).toEqual([10, 15, 20, 25]);
+});

@@ -96,7 +96,9 @@ def _unanswered(page: Page, part: Part | None) -> Document:
     return Document(page.text, name=name, status=UNLABELLED, tokens=page.own_tokens, meta=meta)
 
 
-def _answered(page: Page, part: Part | None, answer: dict[str, Any], marked: list[models.Span], snapshot: Snapshot) -> Document:
+def _answered(
+    page: Page, part: Part | None, answer: dict[str, Any], marked: list[models.Span], snapshot: Snapshot
+) -> Document:
     document = _unanswered(page, part)
     is_scanned = page.text_offset is None
     layout = page.with_layout() if marked and is_scanned else None

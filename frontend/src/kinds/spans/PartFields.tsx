@@ -23,7 +23,8 @@ function ListFilters({ urlParams }: { urlParams: UrlParams }): VNode {
     <>
       <QueryProblem of={found} />
       <Choice name="filtered" defaultChecked>
-        Only those that pass the <a href={siteUrl(`collections/${urlParams.collection}/poems?${filters}`)}>list’s filters</a>
+        Only those that pass the{" "}
+        <a href={siteUrl(`collections/${urlParams.collection}/poems?${filters}`)}>list’s filters</a>
         {found.data && `: ${plural(found.data.total, "poem")} now`}
       </Choice>
     </>
@@ -70,7 +71,15 @@ export function SearchFields({ collections }: SourceProps): VNode {
         </Choice>
       )}
       <Field label="How many of the best results" hint={`At most ${count(RESULTS.most)}.`}>
-        <input class="short" name="results" type="number" required min={1} max={RESULTS.most} defaultValue={RESULTS.usual} />
+        <input
+          class="short"
+          name="results"
+          type="number"
+          required
+          min={1}
+          max={RESULTS.most}
+          defaultValue={RESULTS.usual}
+        />
       </Field>
     </>
   );

@@ -33,7 +33,11 @@ function SourceFields({ collections }: SourceProps): VNode {
     <>
       <QueryProblem of={found} />
       <Field label="Source of pages" hint={part?.hint}>
-        <select name={part ? "part" : "source_project"} value={source} onChange={(event) => setSource(event.currentTarget.value)}>
+        <select
+          name={part ? "part" : "source_project"}
+          value={source}
+          onChange={(event) => setSource(event.currentTarget.value)}
+        >
           <option value="">Collections, or texts that I upload next</option>
           {Object.entries(PARTS).map(([name, { title }]) => (
             <option key={name} value={name}>

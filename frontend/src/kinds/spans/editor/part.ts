@@ -15,7 +15,9 @@ export const isDimmed = (part: Part, line: Extent): boolean =>
 export function tokensInside(part: Part, tokens: Extent[]): Extent[] {
   if (!part) return tokens;
   return part
-    .flatMap(({ start, end }) => tokens.map((each) => ({ start: Math.max(each.start, start), end: Math.min(each.end, end) })))
+    .flatMap(({ start, end }) =>
+      tokens.map((each) => ({ start: Math.max(each.start, start), end: Math.min(each.end, end) })),
+    )
     .filter(({ start, end }) => start < end);
 }
 
