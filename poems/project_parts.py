@@ -49,7 +49,7 @@ class PoemsAsPart(PartSource):
 
 def parts_of_poems(poems: QuerySet[Poem]) -> dict[int, PartOfPage]:
     """By page id. The poems that share a page make one part."""
-    lines = defaultdict(list)
+    lines: dict[int, list[int]] = defaultdict(list)
     for page, verse, title in PoemPart.objects.filter(poem__in=poems).values_list("page", "lines", "title_lines"):
         lines[page] += [*title, *verse]
     parts = {}

@@ -27,8 +27,9 @@ def parts_at(project: Project, versions: Mapping[int, int]) -> dict[int, Part]:
         return {}
     parts = {}
     for some in chunked(versions, _PAGES_AT_ONCE):
-        stored = project.page_parts.filter(page__in=some, ranges__isnull=False)
-        rows = list(stored.values_list("page", "text_version", "ranges"))
+        stored = project.page_parts.filter(page__in=some)
+        found = stored.values_list("page", "text_version", "ranges")
+        rows = [(page, version, ranges) for page, version, ranges in found if ranges is not None]
         corrected = PageVersions(page for page, version, _ in rows if version != versions[page])
         for page, version, ranges in rows:
             part: Part = [(start, end) for start, end in ranges]

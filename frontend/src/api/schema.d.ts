@@ -2888,6 +2888,7 @@ export interface components {
             item: number;
             page: components["schemas"]["PageInfo"];
             candidate: components["schemas"]["CandidateInfo"] | null;
+            part_ranges: number[][] | null;
             id: number;
             latest: components["schemas"]["AnnotationInfo"] | null;
             draft: components["schemas"]["SpanInfo"][] | null;
@@ -3005,6 +3006,84 @@ export interface components {
             notes: string[];
             first_pages: components["schemas"]["PageInfo"][];
         };
+        BestResultsRequest: {
+            /**
+             * @description The default is the best ranker that can be used.
+             *
+             *     * `fusion` - fusion
+             *     * `expansion` - expansion
+             *     * `likelihood` - likelihood
+             *     * `bm25` - bm25
+             *     * `embeddings` - embeddings
+             *     * `combination` - combination
+             *     * `emotions` - emotions
+             *     * `categories` - categories
+             * @default
+             * @enum {string}
+             */
+            ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
+            /**
+             * @description How many of the best results are used to expand the query.
+             *
+             *     * `3` - 3
+             *     * `10` - 10
+             *     * `30` - 30
+             * @default 10
+             * @enum {integer}
+             */
+            documents?: 3 | 10 | 30;
+            /**
+             * @description How many words expansion adds.
+             *
+             *     * `10` - 10
+             *     * `50` - 50
+             *     * `100` - 100
+             * @default 50
+             * @enum {integer}
+             */
+            terms?: 10 | 50 | 100;
+            /**
+             * Format: int64
+             * @description The id of another collection whose pages are used to expand the query.
+             */
+            source?: number | null;
+            /**
+             * @description The words to search for.
+             * @default
+             */
+            q?: string;
+            /**
+             * Format: int64
+             * @description The id of a result. The search then finds more like it, and needs no q.
+             */
+            like?: number;
+            /**
+             * @description Whether to search poems or whole pages.
+             *
+             *     * `poems` - Poems
+             *     * `pages` - Pages
+             * @default poems
+             * @enum {string}
+             */
+            unit?: "poems" | "pages";
+            /**
+             * @description Words in the book's title or identifier.
+             * @default
+             */
+            book?: string;
+            /**
+             * @description Words in the name of the book's author.
+             * @default
+             */
+            author?: string;
+            from_year?: number;
+            to_year?: number;
+            /**
+             * @description How many of the best results to take.
+             * @default 100
+             */
+            results?: number;
+        };
         BookInfo: {
             id: number;
             collection: number;
@@ -3033,6 +3112,7 @@ export interface components {
             item: number;
             page: components["schemas"]["PageInfo"];
             candidate: components["schemas"]["CandidateInfo"] | null;
+            part_ranges: number[][] | null;
             /**
              * @description * `disputed` - DISPUTED
              *     * `stale` - STALE
@@ -3067,6 +3147,7 @@ export interface components {
             item: number;
             page: components["schemas"]["PageInfo"];
             candidate: components["schemas"]["CandidateInfo"] | null;
+            part_ranges: number[][] | null;
             /**
              * @description * `disputed` - DISPUTED
              *     * `stale` - STALE
@@ -3099,6 +3180,7 @@ export interface components {
             item: number;
             page: components["schemas"]["PageInfo"];
             candidate: components["schemas"]["CandidateInfo"] | null;
+            part_ranges: number[][] | null;
             count: number;
         };
         CellPages: {
@@ -4340,6 +4422,10 @@ export interface components {
              * @description Fixes the random order of the pages.
              */
             seed?: number;
+            /** @description Put a span project on the poems of its collections. It takes the filters of the list of poems; give {} for all of them. Its pages follow the poems as they are found and corrected. */
+            poems?: components["schemas"]["PoemFilterRequest"];
+            /** @description Put a span project on the best results of a search of its one collection, at most 1,000. They are fixed when the project is made. The reply is 409 until the index has been built. */
+            search?: components["schemas"]["BestResultsRequest"];
         };
         NewRelationLabelRequest: {
             name: string;
@@ -4632,6 +4718,10 @@ export interface components {
             units: number;
             resampled: string;
             passages_left_out: number;
+        };
+        PartInfo: {
+            source: string;
+            description: string;
         };
         PassageInfo: {
             page: components["schemas"]["PageInfo"];
@@ -5036,6 +5126,7 @@ export interface components {
         };
         PracticeResultInfo: {
             page: components["schemas"]["PageInfo"];
+            part_ranges: number[][] | null;
             given: components["schemas"]["ContentInfo"] | null;
             right: components["schemas"]["ContentInfo"];
             /** Format: double */
@@ -5105,6 +5196,7 @@ export interface components {
                 [key: string]: string;
             };
             source_project: number | null;
+            part: components["schemas"]["PartInfo"] | null;
             instructions: string;
             target: string;
             collections: number[];
@@ -5561,6 +5653,7 @@ export interface components {
             item: number;
             page: components["schemas"]["PageInfo"];
             candidate: components["schemas"]["CandidateInfo"] | null;
+            part_ranges: number[][] | null;
             id: number;
             latest: components["schemas"]["AnnotationInfo"] | null;
             draft: components["schemas"]["SpanInfo"][] | null;

@@ -95,7 +95,7 @@ def test_a_poem_joins_a_project_on_reprints_when_another_book_prints_it(admin, b
     add_poems("other", [POEMS["grief"]], collection="Elsewhere")
     assert to_do(team) == []
     ours, theirs = Poem.objects.filter(number=1).order_by("pk")
-    admin.post(f"works/{ours.work_id}/join/", other=theirs.work_id)
+    admin.post(f"works/{ours.work_id}/join/", work=theirs.work_id)
     run_jobs()
     assert to_do(team) == [FIRST[:1]]
 

@@ -2,6 +2,7 @@
 import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
+import { useState } from "preact/hooks";
 import { apiQuery } from "../../api/queries";
 import { count, plural } from "../../format";
 import { siteUrl } from "../../paths";
@@ -45,6 +46,7 @@ export function PoemFields({ collections }: SourceProps): VNode {
 export function SearchFields({ collections }: SourceProps): VNode {
   const { query } = useLocation();
   const { q, unit, like, ...options } = query.part === "search" ? searchOf(query) : {};
+  const [searched, setSearched] = useState(unit ?? "poems");
   return (
     <>
       <FromCollections collections={collections} single />
@@ -56,11 +58,9 @@ export function SearchFields({ collections }: SourceProps): VNode {
             <input name="q" required maxLength={500} dir="auto" autocomplete="off" defaultValue={q} />
           </Field>
           <Field label="Search in">
-            <select name="unit">
+            <select name="unit" value={searched} onChange={(event) => setSearched(event.currentTarget.value as Unit)}>
               <option value="poems">the poems</option>
-              <option value="pages" defaultSelected={unit === "pages"}>
-                all pages
-              </option>
+              <option value="pages">all pages</option>
             </select>
           </Field>
         </div>
