@@ -1,23 +1,56 @@
-"""Grouping the names of a text by the entity that they name."""
+"""Grouping the names of a text by the entity that they name. It uses rules and word lists, and no trained model."""
 
-from collections.abc import Hashable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 
 from formats.annotated.documents import Span
+from ner_model.grouping.context import Context, Mention
+from ner_model.grouping.people import group_people
+from ner_model.grouping.places import group_places
+
+_PERSON_LABEL = re.compile(
+    r"(?i)(?<![a-z])(per|pers|perx|persons?|persname|people|char|characters?|author|poet)(?![a-z])"
+)
+_PLACE_LABEL = re.compile(r"(?i)(?<![a-z])(gpe|loc|fac|facility|locations?|places?|placename)(?![a-z])")
+_COURTESY = re.compile(r"\b(?:Mrs?|Miss|Sir|Lady)\b\.?\s+[A-Z]")
+_TITLED_SHARE = 0.1  # of the spans with some other label, for that label to be taken as one for people
 
 
 def group_names(text: str, spans: Sequence[Span]) -> list[int]:
-    """A group number for each span, counted from 0. Spans with one number name one entity. Links are not read."""
-    names = [
-        (span.label, frozenset(text[span.start : span.end].casefold().replace(".", " ").split())) for span in spans
-    ]
-    distinct = set(names)
-    keys: dict[tuple[str, frozenset[str]], Hashable] = {}
-    for label, words in distinct:
-        longer = [other for other in distinct if other[0] == label and words < other[1]]
-        keys[label, words] = longer[0] if len(longer) == 1 else (label, words)
-    numbers: dict[Hashable, int] = {}
-    groups = []
-    for index, (span, name) in enumerate(zip(spans, names, strict=True)):
-        is_name = not text[span.start : span.end].islower()
-        groups.append(numbers.setdefault(keys[name] if is_name else index, len(numbers)))
-    return groups
+    """A group number for each span, counted from 0. Spans with one number name one entity.
+
+    A span that is no name, such as a pronoun or a region, has a number to itself. The spans' links are not read.
+    """
+    first_of = {member: group[0] for group in name_groups(text, spans) for member in group}
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(first_of.get(at, at), len(numbers)) for at in range(len(spans))]
+
+
+def name_groups(text: str, spans: Sequence[Span]) -> list[list[int]]:
+    """For each entity, the places in `spans` of its names, in the text's order. Spans that are no names are left out."""
+    context = Context(text)
+    labels = {at: span.label for at, span in enumerate(spans)}
+    by_label: dict[str, list[Mention]] = defaultdict(list)
+    for at, span in enumerate(spans):
+        if not span.region:
+            by_label[span.label].append(Mention(span.start, span.end, at))
+    people: list[Mention] = []
+    places: list[Mention] = []
+    others: list[list[Mention]] = []
+    for label, mentions in by_label.items():
+        if _PLACE_LABEL.search(label):
+            places += mentions
+        elif _PERSON_LABEL.search(label) or _are_often_titled(text, mentions):
+            people += mentions
+        else:
+            others.append(mentions)
+    groups = group_people(context, sorted(people))
+    for mentions in (places, *others):
+        groups += group_places(context, sorted(mentions), labels)
+    return [[mention.number for mention in group] for group in sorted(map(sorted, groups))]
+
+
+def _are_often_titled(text: str, mentions: Sequence[Mention]) -> bool:
+    titled = sum(bool(_COURTESY.search(text, max(each.start - 6, 0), each.start + 8)) for each in mentions)
+    return titled >= _TITLED_SHARE * len(mentions)

@@ -1,0 +1,40 @@
+"""Choosing, at each mention of an ambiguous name, among the entities that it could name."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+
+from ner_model.grouping.context import Context, Mention
+
+_NEIGHBOURS = 12  # mentions that are looked at on each side
+_NEAR = 50  # characters; nearer than this makes little difference
+_FAR = 1000  # characters; where no candidate is named nearer than this, the heaviest wins
+_LATER = 0.25  # what a later mention counts for, against an earlier one at the same distance
+_BESIDE = 10  # characters, as in "Jane and Miss Bennet", who are two people
+
+
+class Chooser:
+    """Candidates are numbered. Each has a weight, and the mentions that are known to be its own."""
+
+    def __init__(self, context: Context, weights: Mapping[int, float], known: Mapping[int, Sequence[Mention]]) -> None:
+        self._context = context
+        self._weights = weights
+        self._heaviest = max(weights, key=weights.__getitem__)
+        self._known = sorted((mention, candidate) for candidate in weights for mention in known[candidate])
+
+    def scores(self, mention: Mention) -> dict[int, float]:
+        """Only the heaviest candidate and those that are named nearby get a score."""
+        at = bisect_left(self._known, (mention, -1))
+        closeness = {self._heaviest: 0.0}
+        beside = set()
+        for other, candidate in self._known[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:
+            gap = max(mention.start - other.end, other.start - mention.end)
+            if gap > _FAR:
+                continue
+            value = (1 if other < mention else _LATER) / (_NEAR + max(gap, 0))
+            closeness[candidate] = max(value, closeness.get(candidate, 0))
+            if 0 < gap <= _BESIDE and self._context.share_sentence(other, mention):
+                beside.add(candidate)
+        return {
+            candidate: self._weights[candidate] * (1 / _FAR + (0 if candidate in beside else value))
+            for candidate, value in closeness.items()
+        }

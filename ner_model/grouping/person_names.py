@@ -1,0 +1,188 @@
+"""Taking a person's name apart: title, given names and surname, and epithet."""
+
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+import regex
+
+from ner_model.grouping.context import Context, Mention
+from ner_model.grouping.given_names import GENDERS
+from ner_model.grouping.titles import ABBREVIATIONS, COURTESIES, PEERS, PLURALS, TITLES, Title
+from ner_model.grouping.words import ARTICLE, POSSESSIVE, PRONOUNS, Word, words_of
+
+_PARTICLES = frozenset("de du des del della di da la le van von der den ten".split())
+_DESCRIPTIONS = frozenset(
+    """a an the dear dearest darling poor old young little good honest sweet gentle fair great big late beloved pretty
+    o oh ah""".split()
+)
+_JOINING_WORDS = frozenset("of in at from with to for by on who whom that which like than".split())
+_FAMILY_WORDS = {"family": "", "household": "", "sisters": "sisters", "girls": "sisters", "brothers": "brothers"}
+_AFTER_NAMES = frozenset("esq esquire bart md dear darling".split())
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+_NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii".split()
+_EPITHETS = (
+    dict(zip(_ORDINALS, _NUMERALS, strict=False))
+    | {numeral: numeral for numeral in _NUMERALS}
+    | dict.fromkeys(("jr", "jun", "junr", "junior"), "jr")
+    | dict.fromkeys(("sr", "sen", "senr", "senior"), "sr")
+)
+_MAY_FOLLOW_NAMES = {",", ARTICLE, *_JOINING_WORDS, *_FAMILY_WORDS, *_AFTER_NAMES, *_EPITHETS, *PRONOUNS}
+_SPACE = r"(?:[ \t]*\r?\n[ \t]*|[ \t]+)"
+_WORD_BEFORE = regex.compile(
+    rf"(?r)(?<![\w'\u2019-])(?P<word>\p{{L}}+)(?:(?P<stop> ?[.,]){_SPACE}?|(?: of)?{_SPACE})\Z"
+)
+_WORD_AFTER = regex.compile(rf"{_SPACE}(\p{{Ll}}+)")
+_TITLES_IN_LOWER_CASE = frozenset("mr mrs aunt uncle cousin".split())  # the others are also verbs and nouns
+
+
+class PersonName(NamedTuple):
+    words: tuple[str, ...]  # without particles, such as "de"
+    title: Title | None = None
+    epithet: str = ""  # such as "ii", "jr" or "cleves"
+    is_plural: bool = False  # it names several people
+    has_article: bool = False  # recorded only where the name ends like a plural
+
+
+def is_description(key: str) -> bool:
+    return key in _DESCRIPTIONS or key in PRONOUNS or key in _JOINING_WORDS
+
+
+def read_name(context: Context, mention: Mention, words: Sequence[Word]) -> PersonName | None:
+    """None for a pronoun or a common noun phrase, including one that holds a name, as "Darcy's aunt" does."""
+    keys = [word.key for word in words]
+    if not keys or (len(keys) == 1 and keys[0] in PRONOUNS):
+        return None
+    if "and" in keys[1:-1] and _is_couple(words):
+        return PersonName(tuple(key for key in keys if key != ","), is_plural=True)
+    if POSSESSIVE in keys:
+        words = words[keys.index(POSSESSIVE) + 1 :]
+    words = _in_spoken_order(words)
+    start = _start_of_name(words)
+    if start is None:
+        return None
+    titles, rest = _split_titles(context, words[start:])
+    if not start and not titles:
+        titles = _titles_before(context, mention)
+    title = next((title for title in reversed(titles) if title.is_exclusive), titles[-1] if titles else None)
+    name, tail = _split_tail(rest)
+    if not name or (not title and len(name) == 1 and name[0] in COURTESIES and name[0] != "lord"):
+        return None
+    if len(name) == 1 and name[0] in TITLES and TITLES[name[0]].word in PEERS and tail[:1] == ["of"] and tail[1:]:
+        return PersonName((tail[-1],), TITLES[name[0]])
+    is_one_word = len(name) == 1 and not title
+    if is_one_word and ((start and keys[0] in ("a", "an")) or (tail and tail[0] not in _MAY_FOLLOW_NAMES)):
+        return None  # "a Frenchman", "English soldiers"
+    if is_one_word and (after := tail[0] if tail else _word_after(context, mention)) in _FAMILY_WORDS:
+        return PersonName(name, epithet=_FAMILY_WORDS[after], is_plural=True)
+    if title and title.word in PLURALS:
+        return PersonName(name, epithet="sisters" if title.word == "misses" else title.word, is_plural=True)
+    has_article = name[-1].endswith("s") and _has_article(context, mention, keys)
+    return PersonName(name, title, _epithet(name, tail), has_article=has_article)
+
+
+def _is_couple(words: Sequence[Word]) -> bool:
+    """As in "Mr. and Mrs. Bennet" or "Jane and Lydia", but not in "the good and gentle Jane"."""
+    at = [word.key for word in words].index("and", 1)
+    return words[at - 1].is_capitalised and words[at - 1].key not in _DESCRIPTIONS and words[-1].is_capitalised
+
+
+def _in_spoken_order(words: Sequence[Word]) -> Sequence[Word]:
+    """Catalogues write "Austen, Jane"."""
+    if len(words) < 3 or words[1].key != "," or not words[0].is_capitalised or words[0].key in _DESCRIPTIONS:
+        return words
+    given = list(takewhile(lambda word: word.is_capitalised and word.key.isalpha(), words[2:]))
+    if given and (given[0].key in GENDERS or given[0].key in TITLES or len(given[0].key) == 1):
+        return [*given, words[0]]
+    return words
+
+
+def _start_of_name(words: Sequence[Word]) -> int | None:
+    """Skips words such as "the late". None if there is no name, or only one that follows a noun and "of" or the like."""
+    for at, (word, following) in enumerate(pairwise(words)):
+        if word.key in _JOINING_WORDS and (at or word.key != "that"):
+            return None
+        if (word.key in TITLES or word.key in _PARTICLES) and (following.is_capitalised or following.key in _PARTICLES):
+            return at
+        # "A. Smith" has an initial, but "O Helen" and "A Frenchman" have none.
+        is_initial = word.has_stop and len(word.key) == 1
+        if word.is_capitalised and (is_initial or not is_description(word.key)):
+            return at
+    return len(words) - 1 if words[-1].is_capitalised else None
+
+
+def _split_titles(context: Context, words: Sequence[Word]) -> tuple[list[Title], Sequence[Word]]:
+    """The last word is never a title, for there are people called King and Pope."""
+    titles = []
+    while len(words) > 1:
+        title = _title(context, words[0].key)
+        rest = words[2:] if words[1].key == "," and words[0].key in ABBREVIATIONS else words[1:]
+        if not rest or not (rest[0].is_capitalised or rest[0].key in _PARTICLES):
+            break
+        if not title and (titles or len(rest) < 2 or rest[0].key not in COURTESIES):  # "Honest Mr. Hall" goes on
+            break
+        titles += [title] if title else []
+        words = rest
+    return titles, words
+
+
+def _title(context: Context, key: str) -> Title | None:
+    if key == "m" and context.has_french_titles:
+        return TITLES["monsieur"]
+    return TITLES.get(key)
+
+
+def _titles_before(context: Context, mention: Mention) -> list[Title]:
+    """Many taggers leave the title outside the span."""
+    found = _WORD_BEFORE.search(context.before(mention, 30))
+    words = words_of(found["word"]) if found else ()
+    if not found or not words:
+        return []
+    word = words[0]
+    title = _title(context, word.key)
+    if not title or (found["stop"] and word.key not in ABBREVIATIONS):
+        return []
+    if " of" in found[0] and title.word not in PEERS:
+        return []
+    is_title = word.is_capitalised or word.key in _TITLES_IN_LOWER_CASE or not context.has_capitals
+    return [title] if is_title else []
+
+
+def _split_tail(words: Sequence[Word]) -> tuple[tuple[str, ...], list[str]]:
+    """The name itself, and the words that follow it."""
+    name: list[str] = []
+    saint = ""
+    for at, (key, is_capitalised, _) in enumerate(words):
+        is_last = at == len(words) - 1
+        is_epithet = key in _EPITHETS and (len(key) > 1 or is_last)
+        ends_name = is_epithet or key in _AFTER_NAMES or key in _FAMILY_WORDS or key in (ARTICLE, "of")
+        if key in _PARTICLES and not is_last:
+            continue
+        if not is_capitalised or (name and ends_name):
+            return tuple(name), [word.key for word in words[at:]]
+        if key in ("st", "saint") and not is_last:
+            saint = "st "
+        else:
+            name.append(saint + key)
+            saint = ""
+    return tuple(name), []
+
+
+def _epithet(name: Sequence[str], tail: Sequence[str]) -> str:
+    tail = [key for key in tail if key not in (ARTICLE, ",")]
+    if tail and tail[0] in _EPITHETS:
+        return _EPITHETS[tail[0]]
+    if len(name) == 1 and len(tail) > 1 and tail[0] == "of":
+        return tail[1]
+    return ""
+
+
+def _has_article(context: Context, mention: Mention, keys: Sequence[str]) -> bool:
+    return ARTICLE in keys or bool(
+        regex.search(r"(?i)\b(?:the|two|both|all)\s+(?:miss\s+)?$", context.before(mention, 14))
+    )
+
+
+def _word_after(context: Context, mention: Mention) -> str:
+    found = _WORD_AFTER.match(context.after(mention, 14))
+    return found[1] if found else ""
