@@ -28,7 +28,7 @@ def group_names(text: str, spans: Sequence[Span]) -> list[int]:
 
 
 def name_groups(text: str, spans: Sequence[Span]) -> list[list[int]]:
-    """For each entity, the places in `spans` of its names, in the text's order. Spans that are no names are left out."""
+    """For each entity, the places in `spans` of its names, in the text's order. A span that is no name is in none."""
     context = Context(text)
     labels = {at: span.label for at, span in enumerate(spans)}
     by_label: dict[str, list[Mention]] = defaultdict(list)

@@ -7,8 +7,8 @@ from ner_model.grouping.titles import FEMALE, MALE
 # Each entry is a name, followed by its familiar forms and other spellings.
 _MEN = """
 aaron abel abner abraham/abe/bram adam adolphus/dolph adrian alan/allan/allen albert/bert/bertie/al
-alexander/alec/alex/alick/sandy/sasha alexei/alexey/alyosha alfred/alf/alfie/fred algernon/algy/algie ambrose amos
-andre andrew/andy/drew angus anthony/antony/tony antonio archibald/archie/archy arnold arthur/art/artie augustine
+alexander/alec/alex/alick/sandy/sasha alexei/alexey/alyosha alfred/alf/alfie/fred algernon/algy/algie ambrose amos andre
+andrew/andy/drew angus anthony/antony/tony antonio archibald/archie/archy arnold arthur/art/artie augustine
 augustus/gus/gussie barnabas/barnaby/barney bartholomew/bart basil benedict benjamin/ben/benny/benjy
 bernard/barney/bernie bertram/bertie caleb carl/karl carlos cecil charles/charlie/charley/chas/chuck
 christopher/chris/kit clarence claude clement/clem clifford/cliff colin conrad cornelius cuthbert cyril cyrus/cy
@@ -36,31 +36,33 @@ zachariah/zachary/zach/zack
 """
 _WOMEN = """
 abigail/abby/abbie ada adela adelaide/addie adele adeline/addie agatha/aggie agnes/aggie alexandra/sasha alice/allie
-alicia almira amanda/mandy amelia/emmy/milly/millie amy angela angelina anna/annie
-anne/ann/annie/nan/nancy/nanny annabel antoinette/nettie antonia/tony arabella/bella/bell augusta/gussie aurora
-barbara/bab/babs beatrice/beatrix/bea/trix/trixie belinda bertha blanche bridget/biddy/bridie camilla carol
-caroline/carrie/caro/carry cassandra/cassy/cassie catherine/katherine/katharine/catharine/kate/kitty/katie/katy/cathy/kit
+alicia almira amanda/mandy amelia/emmy/milly/millie amy angela angelina anna/annie anne/ann/annie/nan/nancy/nanny
+annabel antoinette/nettie antonia/tony arabella/bella/bell augusta/gussie aurora barbara/bab/babs
+beatrice/beatrix/bea/trix/trixie belinda bertha blanche bridget/biddy/bridie camilla carol caroline/carrie/caro/carry
+cassandra/cassy/cassie catherine/katherine/katharine/catharine/kate/kitty/katie/katy/cathy/kit
 cecilia/cecily/cicely/cissy/cissie celia charity charlotte/lottie/lotty chloe christina/christine/chris/chrissie/tina
 clara clare clarissa/clary claudia clementina constance/connie cora cordelia cornelia cynthia daisy daphne
-deborah/deb/debby/debbie delia diana/di dinah dolores/lola dorcas doris dorothea/dora/dolly/dodo dorothy/dolly/dot/dottie
-edith/edie edna eileen elaine eleanor/elinor/nell/nelly/nellie/nora elise
-elizabeth/elisabeth/eliza/lizzy/lizzie/liz/liza/beth/bess/bessie/bessy/betsy/betsey/betty/libby ella ellen/nell/nelly/nellie
-eloise elsie emily/emmy/emmie emma/emmy emmeline enid estella esther/essie/hetty ethel eugenia eunice euphemia/effie eva
-eve/evie evelina faith felicia flora florence/flo/florrie/flossie/floy frances/fanny/fannie/fan georgiana/georgina/georgy/georgie
-geraldine gertrude/gertie/gerty/trudy gladys gloria grace/gracie gwendolen/gwendolyn/gwen hannah harriet/hattie/hatty
-helen/nell/nelly/nellie helena/lena henrietta/hetty/etta hepzibah hermione hester/hetty hilda honoria ida imogen irene iris
-isabel/isobel/bel/belle isabella/bella/bell/belle jane/janey/janie/jenny/jennie janet/jenny jeanne jemima jessica/jessie/jess
-joan joanna josephine/jo/josie judith/judy julia julie juliet justine kathleen/kate/kitty laura lavinia/lavvy leah leonora
+deborah/deb/debby/debbie delia diana/di dinah dolores/lola dorcas doris dorothea/dora/dolly/dodo
+dorothy/dolly/dot/dottie edith/edie edna eileen elaine eleanor/elinor/nell/nelly/nellie/nora elise
+elizabeth/elisabeth/eliza/lizzy/lizzie/liz/liza/beth/bess/bessie/bessy/betsy/betsey/betty/libby ella
+ellen/nell/nelly/nellie eloise elsie emily/emmy/emmie emma/emmy emmeline enid estella esther/essie/hetty ethel eugenia
+eunice euphemia/effie eva eve/evie evelina faith felicia flora florence/flo/florrie/flossie/floy
+frances/fanny/fannie/fan georgiana/georgina/georgy/georgie geraldine gertrude/gertie/gerty/trudy gladys gloria
+grace/gracie gwendolen/gwendolyn/gwen hannah harriet/hattie/hatty helen/nell/nelly/nellie helena/lena
+henrietta/hetty/etta hepzibah hermione hester/hetty hilda honoria ida imogen irene iris isabel/isobel/bel/belle
+isabella/bella/bell/belle jane/janey/janie/jenny/jennie janet/jenny jeanne jemima jessica/jessie/jess joan joanna
+josephine/jo/josie judith/judy julia julie juliet justine kathleen/kate/kitty laura lavinia/lavvy leah leonora
 letitia/letty/lettie lilian/lillian/lily/lil lois louisa/lou/loo louise/lou/lulu lucia lucinda lucretia lucy/lucie
-lydia/liddy/lyddy mabel madeline/madeleine/maddy magdalen marcia margaret/meg/maggie/peggy/peg/madge/margery/marjorie/maisie
-marguerite maria marian/marion marianne marie martha/patty/patsy/matty/mattie mary/molly/polly/mollie/moll/mamie
-matilda/tilly/tilda/matty/mattie maud/maude may melissa mercy mildred/milly/millie millicent/milly/millie minnie miranda
-miriam muriel naomi natalia/natalie/natasha nina olga olive olivia/livy ophelia pamela/pam patience patricia/patty pauline
-pearl penelope/pen/penny philippa/pippa phoebe phyllis/phillis portia priscilla/prissy prudence/prue rachel
-rebecca/becky/becca rhoda rosa rosalie rosalind rosamond/rosamund/rosy rose/rosie/rosy rowena ruby ruth/ruthie
-sarah/sara/sally/sallie/sal/sadie selina sophia/sophy/sophie/sonya stella susan/sue/susie/susy/sukey
-susannah/susanna/sue/susie/sukey sybil/sibyl sylvia tabitha/tabby theodora/dora theresa/teresa/tess/tessie ursula valeria
-vera veronica victoria/vicky viola violet virginia/ginny wilhelmina/mina/minnie winifred/winnie
+lydia/liddy/lyddy mabel madeline/madeleine/maddy magdalen marcia
+margaret/meg/maggie/peggy/peg/madge/margery/marjorie/maisie marguerite maria marian/marion marianne marie
+martha/patty/patsy/matty/mattie mary/molly/polly/mollie/moll/mamie matilda/tilly/tilda/matty/mattie maud/maude may
+melissa mercy mildred/milly/millie millicent/milly/millie minnie miranda miriam muriel naomi natalia/natalie/natasha
+nina olga olive olivia/livy ophelia pamela/pam patience patricia/patty pauline pearl penelope/pen/penny philippa/pippa
+phoebe phyllis/phillis portia priscilla/prissy prudence/prue rachel rebecca/becky/becca rhoda rosa rosalie rosalind
+rosamond/rosamund/rosy rose/rosie/rosy rowena ruby ruth/ruthie sarah/sara/sally/sallie/sal/sadie selina
+sophia/sophy/sophie/sonya stella susan/sue/susie/susy/sukey susannah/susanna/sue/susie/sukey sybil/sibyl sylvia
+tabitha/tabby theodora/dora theresa/teresa/tess/tessie ursula valeria vera veronica victoria/vicky viola violet
+virginia/ginny wilhelmina/mina/minnie winifred/winnie
 """
 
 

@@ -243,22 +243,20 @@ class _Cast:
         person = self._people[at]
         if person.gender != FEMALE or name.words[0] in GENDERS:
             return True
-        return len(person.name.words) > 1 and person.titles.isdisjoint(_WIVES) and self._pronouns(name) != MALE
+        if not person.titles.isdisjoint(_WIVES) or self._is_called_he(name):
+            return False
+        # If "Miss Tuppence" has no relations, hers may be a given name that the list lacks.
+        has_no_relations = len(self._by_surname[name.words[0]]) == 1 and name.words[0] not in OFFICES
+        return len(person.name.words) > 1 or has_no_relations
 
     def _is_named_near(self, name: PersonName, at: int) -> bool:
         starts = {mention.start // _RECENT for mention in self._people[at].mentions()}
         near = sum(not starts.isdisjoint((m.start // _RECENT - 1, m.start // _RECENT)) for m in self._forms[name])
         return near > len(self._forms[name]) / 2
 
-    def _pronouns(self, name: PersonName) -> str:
-        return self._gender_by_pronouns(self._forms[name])
-
-    def _gender_by_pronouns(self, mentions: Iterable[Mention]) -> str:
-        votes = Counter(map(self._context.pronoun_gender, mentions))
-        for gender, other in ((MALE, FEMALE), (FEMALE, MALE)):
-            if votes[gender] >= 2 + 3 * votes[other]:
-                return gender
-        return ""
+    def _is_called_he(self, name: PersonName) -> bool:
+        votes = Counter(map(self._context.pronoun_gender, self._forms[name]))
+        return votes[MALE] > 2 * votes[FEMALE]
 
     def _called(self, given: str) -> list[int]:
         found = [at for formal in sorted(formal_names(given)) for at in self._by_given.get(formal, [])]

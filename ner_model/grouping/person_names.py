@@ -9,31 +9,26 @@ import regex
 from ner_model.grouping.context import Context, Mention
 from ner_model.grouping.given_names import GENDERS
 from ner_model.grouping.titles import ABBREVIATIONS, COURTESIES, PEERS, PLURALS, TITLES, Title
-from ner_model.grouping.words import ARTICLE, POSSESSIVE, PRONOUNS, Word, words_of
+from ner_model.grouping.words import ARTICLE, POSSESSIVE, PRONOUNS, Word, word_set, words_of
 
-_PARTICLES = frozenset("de du des del della di da la le van von der den ten".split())
-_DESCRIPTIONS = frozenset(
-    """a an the dear dearest darling poor old young little good honest sweet gentle fair great big late beloved pretty
-    o oh ah""".split()
+PARTICLES = word_set("de du des del della di da la le van von der den ten")
+_DESCRIPTIONS = word_set(
+    """a an the dear dearest darling poor old young little good honest sweet gentle fair great big late beloved pretty o
+    oh ah"""
 )
-_JOINING_WORDS = frozenset("of in at from with to for by on who whom that which like than".split())
+_JOINING_WORDS = word_set("of in at from with to for by on who whom that which like than")
 _FAMILY_WORDS = {"family": "", "household": "", "sisters": "sisters", "girls": "sisters", "brothers": "brothers"}
-_AFTER_NAMES = frozenset("esq esquire bart md dear darling".split())
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
-_NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii".split()
-_EPITHETS = (
-    dict(zip(_ORDINALS, _NUMERALS, strict=False))
-    | {numeral: numeral for numeral in _NUMERALS}
-    | dict.fromkeys(("jr", "jun", "junr", "junior"), "jr")
-    | dict.fromkeys(("sr", "sen", "senr", "senior"), "sr")
-)
+_AFTER_NAMES = word_set("esq esquire bart md dear darling")
+_EPITHET_SPELLINGS = """i/first ii/second iii/third iv/fourth v/fifth vi/sixth vii/seventh viii/eighth ix/ninth x/tenth
+    xi/eleventh xii/twelfth xiii xiv xv xvi xvii xviii jr/jun/junr/junior sr/senr/senior"""
+_EPITHETS = {spelling: row.split("/")[0] for row in _EPITHET_SPELLINGS.split() for spelling in row.split("/")}
 _MAY_FOLLOW_NAMES = {",", ARTICLE, *_JOINING_WORDS, *_FAMILY_WORDS, *_AFTER_NAMES, *_EPITHETS, *PRONOUNS}
 _SPACE = r"(?:[ \t]*\r?\n[ \t]*|[ \t]+)"
 _WORD_BEFORE = regex.compile(
     rf"(?r)(?<![\w'\u2019-])(?P<word>\p{{L}}+)(?:(?P<stop> ?[.,]){_SPACE}?|(?: of)?{_SPACE})\Z"
 )
 _WORD_AFTER = regex.compile(rf"{_SPACE}(\p{{Ll}}+)")
-_TITLES_IN_LOWER_CASE = frozenset("mr mrs aunt uncle cousin".split())  # the others are also verbs and nouns
+_TITLES_IN_LOWER_CASE = word_set("mr mrs aunt uncle cousin")  # the others are also verbs and nouns
 
 
 class PersonName(NamedTuple):
@@ -98,11 +93,11 @@ def _in_spoken_order(words: Sequence[Word]) -> Sequence[Word]:
 
 
 def _start_of_name(words: Sequence[Word]) -> int | None:
-    """Skips words such as "the late". None if there is no name, or only one that follows a noun and "of" or the like."""
+    """Skips words such as "the late". None if there is no name, or if it follows words such as "the wife of"."""
     for at, (word, following) in enumerate(pairwise(words)):
         if word.key in _JOINING_WORDS and (at or word.key != "that"):
             return None
-        if (word.key in TITLES or word.key in _PARTICLES) and (following.is_capitalised or following.key in _PARTICLES):
+        if (word.key in TITLES or word.key in PARTICLES) and (following.is_capitalised or following.key in PARTICLES):
             return at
         # "A. Smith" has an initial, but "O Helen" and "A Frenchman" have none.
         is_initial = word.has_stop and len(word.key) == 1
@@ -117,7 +112,7 @@ def _split_titles(context: Context, words: Sequence[Word]) -> tuple[list[Title],
     while len(words) > 1:
         title = _title(context, words[0].key)
         rest = words[2:] if words[1].key == "," and words[0].key in ABBREVIATIONS else words[1:]
-        if not rest or not (rest[0].is_capitalised or rest[0].key in _PARTICLES):
+        if not rest or not (rest[0].is_capitalised or rest[0].key in PARTICLES):
             break
         if not title and (titles or len(rest) < 2 or rest[0].key not in COURTESIES):  # "Honest Mr. Hall" goes on
             break
@@ -132,20 +127,23 @@ def _title(context: Context, key: str) -> Title | None:
     return TITLES.get(key)
 
 
-def _titles_before(context: Context, mention: Mention) -> list[Title]:
-    """Many taggers leave the title outside the span."""
+def title_start(context: Context, mention: Mention) -> int:
+    """Where the mention starts if it is taken with a title before it, which many taggers leave outside the span."""
     found = _WORD_BEFORE.search(context.before(mention, 30))
     words = words_of(found["word"]) if found else ()
-    if not found or not words:
-        return []
-    word = words[0]
-    title = _title(context, word.key)
-    if not title or (found["stop"] and word.key not in ABBREVIATIONS):
-        return []
+    title = _title(context, words[0].key) if words else None
+    if not found or not title or (found["stop"] and words[0].key not in ABBREVIATIONS):
+        return mention.start
     if " of" in found[0] and title.word not in PEERS:
-        return []
-    is_title = word.is_capitalised or word.key in _TITLES_IN_LOWER_CASE or not context.has_capitals
-    return [title] if is_title else []
+        return mention.start
+    is_title = words[0].is_capitalised or words[0].key in _TITLES_IN_LOWER_CASE or not context.has_capitals
+    return mention.start - len(found[0]) if is_title else mention.start
+
+
+def _titles_before(context: Context, mention: Mention) -> list[Title]:
+    words = words_of(context.text[title_start(context, mention) : mention.start])
+    title = _title(context, words[0].key) if words else None
+    return [title] if title else []
 
 
 def _split_tail(words: Sequence[Word]) -> tuple[tuple[str, ...], list[str]]:
@@ -156,7 +154,7 @@ def _split_tail(words: Sequence[Word]) -> tuple[tuple[str, ...], list[str]]:
         is_last = at == len(words) - 1
         is_epithet = key in _EPITHETS and (len(key) > 1 or is_last)
         ends_name = is_epithet or key in _AFTER_NAMES or key in _FAMILY_WORDS or key in (ARTICLE, "of")
-        if key in _PARTICLES and not is_last:
+        if key in PARTICLES and not is_last:
             continue
         if not is_capitalised or (name and ends_name):
             return tuple(name), [word.key for word in words[at:]]

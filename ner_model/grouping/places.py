@@ -6,18 +6,18 @@ from collections.abc import Mapping, Sequence
 from ner_model.grouping.choosing import Chooser
 from ner_model.grouping.context import Context, Mention
 from ner_model.grouping.misreadings import corrections
-from ner_model.grouping.words import ARTICLE, POSSESSIVE, PRONOUNS, Word, words_of
+from ner_model.grouping.words import ARTICLE, POSSESSIVE, PRONOUNS, Word, word_set, words_of
 
 Name = tuple[str, ...]
 
-_ABBREVIATIONS = {"saint": "st", "street": "st", "mt": "mount", "ft": "fort", "co": "company", "univ": "university"}
-_COMPASS = frozenset("north south east west northern southern eastern western upper lower central".split())
-_KINDS_BEFORE_OF = frozenset("city town village parish district county state province kingdom island isle".split())
-_JOINING_WORDS = frozenset("of in at from with to for by on near".split())
+_ABBREVIATIONS = {"saint": "st", "mt": "mount", "ft": "fort", "co": "company", "univ": "university"}
+_COMPASS = word_set("north south east west northern southern eastern western upper lower central")
+_KINDS_BEFORE_OF = word_set("city town village parish district county state province kingdom island isle")
+_JOINING_WORDS = word_set("of in at from with to for by on near")
 # The words that a short form leaves out. "Street" is not among them, for "Oxford Street" is not "Oxford".
-_KINDS = frozenset(
+_KINDS = word_set(
     """park hall house abbey manor castle lodge grange court place cottage farm inn hotel tavern river ocean sea
-    mountains college university school hospital company society club inc ltd corporation""".split()
+    mountains college university school hospital company society club inc ltd corporation"""
 )
 _KINDS_IN_FRONT = frozenset({"river", "mount", "hotel"})
 _SMALL_WORDS = frozenset({ARTICLE, "of", "and", "for"})
@@ -87,6 +87,8 @@ def _read_name(context: Context, mention: Mention, words: Sequence[Word]) -> Nam
     if before and before[-1] in _COMPASS:
         start -= 1
     name = [_ABBREVIATIONS.get(key, key) for key in keys[start:] if key not in (",", POSSESSIVE)]
+    if name[-1] == "st":
+        name[-1] = "street"
     return tuple(name[2:] if len(name) > 2 and name[0] in _KINDS_BEFORE_OF and name[1] == "of" else name)
 
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ner_model.grouping.words import word_set
+
 MALE = "male"
 FEMALE = "female"
 
@@ -42,8 +44,8 @@ KIN = _titles(_KINSMEN, MALE, False) | _titles(_KINSWOMEN, FEMALE, False) | _tit
 PLURALS = _titles("misses messrs/messieurs mesdames", "", True)
 TITLES = OFFICES | COURTESIES | KIN | PLURALS | _titles("hon/honourable/honorable", "", False)
 
-ABBREVIATIONS = frozenset(
-    "mr mrs ms messrs mons mme mlle m dr prof gov rev revd hon adm gen col maj capt lieut lt sgt st".split()
+ABBREVIATIONS = word_set(
+    "mr mrs ms messrs mons mme mlle m dr prof gov rev revd hon adm gen col maj capt lieut lt sgt st"
 )
 # "Sir Walter" and "Miss Jemima" have given names, whereas "Mr. James" and "Colonel Fitzwilliam" have surnames.
 BEFORE_GIVEN_NAMES = frozenset(

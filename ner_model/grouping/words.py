@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 import regex
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 POSSESSIVE = "'s"
 ARTICLE = "the"
-PRONOUNS = frozenset(
+PRONOUNS = word_set(
     """i me my mine myself we us our ours ourselves you your yours yourself yourselves ye thou thee thy thine thyself he
     him his himself she her hers herself it its itself they them their theirs themselves who whom whose which this that
     these those one none each both all some any another other others anyone anybody everyone everybody someone somebody
-    nobody here there em""".split()
+    nobody here there em"""
 )
 
 _LONGEST_NAME = 200  # in characters
