@@ -10,6 +10,7 @@ from django.db.models import Max
 
 from annotations.core.access import membership
 from annotations.core.locking import locked
+from annotations.core.task_kind import kind_of
 from annotations.models import Guidelines, Project, Rule, RuleKind
 from api_base.refusals import Conflict, Refusal
 
@@ -21,6 +22,9 @@ class NewRule:
     examples: list[str]
     label: int | None = None
     number: int | None = None  # None for a new rule
+    linking: bool = False
+    attribute: int | None = None
+    relation_label: int | None = None
 
 
 def last_rule_number(project: Project) -> int:
@@ -43,12 +47,16 @@ def publish_guidelines(
             )
         labels = {label.pk: label.merged_into_id or label.pk for label in project.labels.all()}
         last = last_rule_number(project)
-        _check_rules(rules, labels, last)
+        _check_subjects(project, rules, labels)
+        _check_numbers(rules, last)
         numbers = count(last + 1)
         rows = [
             Rule(
                 number=rule.number or next(numbers),
                 label_id=labels[rule.label] if rule.label else None,
+                linking=rule.linking,
+                attribute_id=rule.attribute,
+                relation_label_id=rule.relation_label,
                 kind=rule.kind,
                 text=rule.text,
                 examples=rule.examples,
@@ -70,10 +78,24 @@ def publish_guidelines(
         return published
 
 
-def _check_rules(rules: list[NewRule], label_ids: Container[int], last_number: int) -> None:
+def _check_subjects(project: Project, rules: list[NewRule], label_ids: Container[int]) -> None:
+    attribute_ids = set(project.attributes.values_list("pk", flat=True))
+    relation_label_ids = set(project.relation_labels.values_list("pk", flat=True))
     for name, rule in zip(rule_names(rule.number for rule in rules), rules, strict=True):
-        if rule.label and rule.label not in label_ids:
-            raise Refusal(f"{name}: its label has been deleted, or is not this project's. Choose another.")
+        for noun, subject, known in (
+            ("label", rule.label, label_ids),
+            ("attribute", rule.attribute, attribute_ids),
+            ("relation label", rule.relation_label, relation_label_ids),
+        ):
+            if subject and subject not in known:
+                raise Refusal(f"{name}: its {noun} has been deleted, or is not this project's. Choose another.")
+        if sum(map(bool, (rule.label, rule.linking, rule.attribute, rule.relation_label))) > 1:
+            raise Refusal(f"{name}: a rule is about only one of a label, linking, an attribute and a relation label.")
+        if rule.linking and not kind_of(project).labels.can_have_details:
+            raise Refusal(f"{name}: this kind of project has no links.")
+
+
+def _check_numbers(rules: list[NewRule], last_number: int) -> None:
     for number, times in Counter(rule.number for rule in rules if rule.number).items():
         if number > last_number:
             raise Refusal(f"There is no rule {number}. A new rule has no number until it is published.")

@@ -35,6 +35,9 @@ class SeenVersion(serializers.Serializer):
 class WrittenRule(serializers.Serializer):
     number = serializers.IntegerField(min_value=1, max_value=10**6, allow_null=True, default=None)
     label = id_field(allow_null=True, default=None)  # type: ignore[assignment]
+    linking = serializers.BooleanField(default=False, help_text="It is about linking spans, rather than a label.")
+    attribute = id_field(allow_null=True, default=None, help_text="The id of the attribute that it is about.")
+    relation_label = id_field(allow_null=True, default=None, help_text="The id of the relation label that it is about.")
     kind = serializers.ChoiceField(RuleKind.choices)
     text = serializers.CharField(
         max_length=2000,

@@ -48,10 +48,10 @@ class Rule(models.Model):
         return f"rule {self.number}"
 
     @property
-    def subject(self) -> tuple[int, int, bool, int]:
-        """What it is about, in the order in which rules are listed: all labels first, and relation labels last."""
-        return self.relation_label_id or 0, self.attribute_id or 0, self.linking, self.label_id or 0
+    def is_about_details(self) -> bool:
+        return bool(self.linking or self.attribute_id or self.relation_label_id)
 
     @property
     def wording(self) -> tuple[object, ...]:
-        return self.subject, self.kind, self.text, self.examples
+        about = (self.label_id, self.linking, self.attribute_id, self.relation_label_id)
+        return *about, self.kind, self.text, self.examples

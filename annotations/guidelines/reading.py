@@ -17,6 +17,9 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "striketh
 class RuleInfo:
     number: int
     label: int | None
+    linking: bool
+    attribute: int | None
+    relation_label: int | None
     kind: RuleKind
     text: str
     examples: list[str]
@@ -43,7 +46,18 @@ def as_html(markdown: str) -> str:
 def rule_info(rule: Rule) -> RuleInfo:
     html = _MARKDOWN.renderInline(rule.text) if _is_one_paragraph(rule.text) else as_html(rule.text)
     examples = [_MARKDOWN.renderInline(example) for example in rule.examples]
-    return RuleInfo(rule.number, rule.label_id, RuleKind(rule.kind), rule.text, rule.examples, html, examples)
+    return RuleInfo(
+        number=rule.number,
+        label=rule.label_id,
+        linking=rule.linking,
+        attribute=rule.attribute_id,
+        relation_label=rule.relation_label_id,
+        kind=RuleKind(rule.kind),
+        text=rule.text,
+        examples=rule.examples,
+        html=html,
+        examples_html=examples,
+    )
 
 
 def _is_one_paragraph(markdown: str) -> bool:

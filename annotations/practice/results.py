@@ -7,6 +7,7 @@ from annotations.core.task_kind import kind_of
 from annotations.guidelines.reading import RuleInfo, latest_wordings, rule_info
 from annotations.models import Status, Task
 from annotations.practice.known_answers import known_answer
+from annotations.practice.rules_at_issue import rules_at_issue
 
 
 @dataclass
@@ -21,8 +22,7 @@ class PracticeResult:
 def practice_result(task: Task) -> PracticeResult | None:
     """None if the page has stopped being a known answer.
 
-    The rules are those that the adjudicator cited. Failing that, they are the general rules and those of the
-    labels at issue.
+    The rules are those that the adjudicator cited. Failing that, they are those at issue.
     """
     gold = task.draw.gold
     right = known_answer(task.project, task.draw_id)
@@ -34,10 +34,6 @@ def practice_result(task: Task) -> PracticeResult | None:
     given = annotation_contents(labels, [answer.pk])[answer.pk] if answer.status == Status.LABELLED else None
     wordings = latest_wordings(task.project_id)
     rules = [wordings[number] for number in sorted({each.rule for each in gold.decisions.all() if each.rule})]
-    guidelines = None if rules else task.project.guidelines.last()
-    if guidelines:
-        differing_spans = right.spans ^ given.spans if given else right.spans
-        names = {right.label, *(span.label for span in differing_spans)}
-        rules = [rule for rule in guidelines.rules.all() if not rule.label_id or labels[rule.label_id].name in names]
+    rules = rules or rules_at_issue(task.project, given or Content(), right)
     score = kind_of(task.project).answers.score(given, right) if given else 0
     return PracticeResult(given, right, score, gold.comment, list(map(rule_info, rules)))

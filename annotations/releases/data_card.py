@@ -8,7 +8,7 @@ from annotations.core.kind_parts import Agreement, ReleaseFiles
 from annotations.core.task_kind import TaskKind
 from annotations.releases.front_matter import project_front_matter
 from annotations.releases.manifest import Manifest
-from annotations.releases.markdown import escaped, markdown_table
+from formats.markdown import escaped, markdown_table
 from measures.agreement_scores import Scores
 from measures.error_rates import ErrorRates
 from measures.intervals import Estimate

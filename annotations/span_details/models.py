@@ -56,6 +56,12 @@ class Attribute(Definition):
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_attribute_per_name")]
 
+    @property
+    def values_in_words(self) -> str:
+        if self.type == AttributeType.CHOICE:
+            return f"One of: {', '.join(self.choices)}."
+        return "A flag: on or off." if self.type == AttributeType.FLAG else "A text."
+
     def current_choice(self, value: str) -> str | None:
         """None if it has never been a choice."""
         return value if value in self.choices else self.former_choices.get(value)

@@ -1,7 +1,7 @@
 """A poetry release's data card."""
 
 from annotations.releases.front_matter import front_matter
-from annotations.releases.markdown import escaped, markdown_table
+from formats.markdown import escaped, markdown_table
 from formats.messages import counted
 from poems.releases.manifest import Manifest
 

@@ -14,8 +14,8 @@ from annotations.core.items import Items
 from annotations.core.snapshot import Snapshot
 from annotations.exports.tables import Column, answer_columns
 from annotations.models import Candidate, DrawState, Project, Topic
-from annotations.releases.markdown import markdown_table
 from formats.datasets import Row
+from formats.markdown import markdown_table
 from retrieval.models import RunResults
 
 CANDIDATE_FIELDS = {

@@ -9,11 +9,11 @@ from annotations.core.items import Items
 from annotations.core.part_sources import PartSource
 from annotations.core.task_kind import has_positive_pages
 from annotations.models import Project
-from annotations.releases.markdown import escaped, markdown_table
 from api_base.refusals import Refusal
 from corpus.models import Book
 from corpus.models import Collection as BookCollection
 from formats.datasets import Row
+from formats.markdown import escaped, markdown_table
 from poems.reprinted_pages import pages_by_reprint
 
 _STRATEGIES = {

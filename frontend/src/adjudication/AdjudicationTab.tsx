@@ -77,7 +77,7 @@ function DisputedRules({ project, list }: Props): VNode {
           {
             heading: "Rule",
             cell: ({ rule }) =>
-              rule ? <RuleText rule={rule} labels={project.labels} /> : <span class="muted">No rule cited</span>,
+              rule ? <RuleText rule={rule} scheme={project} /> : <span class="muted">No rule cited</span>,
           },
           { heading: "Disputes", cell: ({ disputes }) => count(disputes) },
           { heading: "Ambiguous", cell: ({ ambiguous }) => count(ambiguous) },

@@ -182,6 +182,7 @@ export function CaseFrame({ adjudication, place, ...props }: Props): VNode {
         <CiteDialog
           adjudication={adjudication}
           labelsInDispute={props.labelsInDispute}
+          disputeKind={adjudication.caseInfo.disputes[place]?.kind}
           onCite={(rule) => cite({ rule })}
         />
       )}

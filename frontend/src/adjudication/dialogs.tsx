@@ -8,17 +8,26 @@ import { Dialog } from "../ui/Dialog";
 import { Choice, Field, Form, type FormValues } from "../ui/forms";
 import type { AdjudicationState } from "./useAdjudication";
 
-/** The rules for the labels in dispute come first. */
+/** Null if the dispute is not about a span's details. */
+function isAboutDetail(rule: Rule, disputeKind: string | undefined): boolean | null {
+  if (disputeKind === "link") return rule.linking;
+  if (disputeKind === "attribute") return rule.attribute !== null;
+  return disputeKind === "relation" ? rule.relation_label !== null : null;
+}
+
+/** The rules for what is in dispute come first. */
 export function CiteDialog(props: {
   adjudication: AdjudicationState;
   labelsInDispute: (number | null)[];
+  disputeKind: string | undefined;
   onCite: (rule: number | null) => void;
 }): VNode {
   const { rules, project, setDialog } = props.adjudication;
   const [query, setQuery] = useState("");
-  const inDispute = (rule: Rule): boolean => props.labelsInDispute.includes(rule.label);
+  const inDispute = (rule: Rule): boolean =>
+    isAboutDetail(rule, props.disputeKind) ?? props.labelsInDispute.includes(rule.label);
   const likeliest = [...rules.filter(inDispute), ...rules.filter((rule) => !inDispute(rule))];
-  const found = findRules(likeliest, project.labels, query);
+  const found = findRules(likeliest, project, query);
   function cite(rule: number | null): void {
     props.onCite(rule);
     setDialog(undefined);
@@ -41,7 +50,7 @@ export function CiteDialog(props: {
       <div>
         {found.map((rule) => (
           <button key={rule.number} class="entry" onClick={() => cite(rule.number)}>
-            <RuleText rule={rule} labels={project.labels} />
+            <RuleText rule={rule} scheme={project} />
           </button>
         ))}
         {!found.length && (

@@ -5354,6 +5354,9 @@ export interface components {
         RuleInfo: {
             number: number;
             label: number | null;
+            linking: boolean;
+            attribute: number | null;
+            relation_label: number | null;
             /**
              * @description * `include` - INCLUDE
              *     * `ignore` - IGNORE
@@ -5794,6 +5797,21 @@ export interface components {
             number?: number | null;
             /** Format: int64 */
             label?: number | null;
+            /**
+             * @description It is about linking spans, rather than a label.
+             * @default false
+             */
+            linking?: boolean;
+            /**
+             * Format: int64
+             * @description The id of the attribute that it is about.
+             */
+            attribute?: number | null;
+            /**
+             * Format: int64
+             * @description The id of the relation label that it is about.
+             */
+            relation_label?: number | null;
             /**
              * @description * `include` - Include
              *     * `ignore` - Ignore

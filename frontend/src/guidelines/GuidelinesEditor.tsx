@@ -2,13 +2,14 @@ import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, call, inProject } from "../api/client";
-import type { Guidelines, Label, Project, Rule } from "../api/types";
+import type { Guidelines, Project, Rule } from "../api/types";
 import { Field, Form } from "../ui/forms";
 import { Prose } from "../ui/Prose";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
+import { type About, aboutOf, type Subject, subjectKey, subjectsOf } from "./subjects";
 
-type DraftRule = Pick<Rule, "label" | "kind" | "text" | "examples"> & { number: number | null };
+type DraftRule = About & Pick<Rule, "kind" | "text" | "examples"> & { number: number | null };
 
 export interface Draft {
   base_version: number;
@@ -20,7 +21,7 @@ export interface Draft {
 export const draftOf = ({ text, rules }: Guidelines, base_version: number): Draft => ({
   base_version,
   text,
-  rules: rules.map(({ number, label, kind, text, examples }) => ({ number, label, kind, text, examples })),
+  rules: rules.map(({ number, kind, text, examples, ...rest }) => ({ number, kind, text, examples, ...aboutOf(rest) })),
 });
 
 function Preview({ project, text }: { project: number; text: string }): VNode {
@@ -36,12 +37,13 @@ interface RowProps {
   rule: DraftRule;
   /** Its place, from 1, among the rules that have no number yet. The server's refusals name it by this. */
   place: number;
-  labels: Label[];
+  subjects: Subject[];
   onChange: (rule?: DraftRule) => void;
 }
 
 function RuleRow(props: RowProps): VNode {
   const { rule, place } = props;
+  const subjects = props.subjects.filter(({ offered, key }) => offered || key === subjectKey(rule));
   const change = (changes: Partial<DraftRule>): void => props.onChange({ ...rule, ...changes });
   return (
     <li class="rule-row" aria-label={rule.number ? `Rule ${rule.number}` : `New rule ${place}`}>
@@ -49,17 +51,14 @@ function RuleRow(props: RowProps): VNode {
       <div class="stack">
         <select
           aria-label="Label"
-          value={rule.label ?? ""}
-          onChange={(event) => change({ label: Number(event.currentTarget.value) || null })}
+          value={subjectKey(rule)}
+          onChange={(event) => change(subjects[event.currentTarget.selectedIndex]!.about)}
         >
-          <option value="">All labels</option>
-          {props.labels
-            .filter((label) => !label.archived || label.id === rule.label)
-            .map((label) => (
-              <option key={label.id} value={label.id}>
-                {label.name}
-              </option>
-            ))}
+          {subjects.map(({ key, name }) => (
+            <option key={key} value={key}>
+              {name}
+            </option>
+          ))}
         </select>
         <Switch
           name="Kind"
@@ -104,7 +103,14 @@ interface Props {
 export function GuidelinesEditor({ project, draft, setDraft, onPublished }: Props): VNode {
   const [view, setView] = useState<"write" | "preview">("write");
   const setRules = (rules: DraftRule[]): void => setDraft({ ...draft, rules });
-  const { label = null, kind = "include" } = draft.rules.at(-1) ?? {};
+  const last = draft.rules.at(-1);
+  const blank: DraftRule = {
+    ...aboutOf(last ?? {}),
+    number: null,
+    kind: last?.kind ?? "include",
+    text: "",
+    examples: [],
+  };
   const unnumbered = draft.rules.filter((rule) => !rule.number);
   async function publish(): Promise<void> {
     const rules = draft.rules.map((rule) => ({ ...rule, examples: rule.examples.filter((each) => each.trim()) }));
@@ -164,16 +170,13 @@ export function GuidelinesEditor({ project, draft, setDraft, onPublished }: Prop
               key={index}
               rule={rule}
               place={unnumbered.indexOf(rule) + 1}
-              labels={project.labels}
+              subjects={subjectsOf(project)}
               onChange={(changed) => setRules(draft.rules.toSpliced(index, 1, ...(changed ? [changed] : [])))}
             />
           ))}
         </ul>
         <div>
-          <button
-            type="button"
-            onClick={() => setRules([...draft.rules, { number: null, label, kind, text: "", examples: [] }])}
-          >
+          <button type="button" onClick={() => setRules([...draft.rules, blank])}>
             Add a rule
           </button>
         </div>

@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Guidelines, Label, Rule } from "../api/types";
+import type { Guidelines, Rule } from "../api/types";
 import { Prose } from "../ui/Prose";
-import { RuleLine, RulesByLabel } from "./Rules";
-import { findRules, findSections, highlightMatches } from "./searching";
+import { RuleLine, RulesBySubject } from "./Rules";
+import { describes, findRules, findSections, highlightMatches } from "./searching";
+import { type Scheme, type Subject, subjectsOf } from "./subjects";
 
 interface Props {
   guidelines: Guidelines;
-  labels: Label[];
+  scheme: Scheme;
   /** The version that the changes are counted from. */
   since: number;
 }
@@ -27,7 +28,7 @@ function Change({ before, after }: { before: VNode | false; after: VNode | false
   );
 }
 
-function Changes({ guidelines, labels, since }: Props): VNode | null {
+function Changes({ guidelines, scheme, since }: Props): VNode | null {
   const { rule_changes, text_changes, history, version } = guidelines;
   if (!rule_changes.length && !text_changes.length) return null;
   const line = (rule: Rule | null, other: Rule | null): VNode | false =>
@@ -35,7 +36,7 @@ function Changes({ guidelines, labels, since }: Props): VNode | null {
       <ul class="rules">
         <RuleLine
           rule={{ ...rule, examples_html: rule.examples_html.filter((html) => !other?.examples_html.includes(html)) }}
-          labels={labels}
+          scheme={scheme}
         />
       </ul>
     );
@@ -59,7 +60,7 @@ function Changes({ guidelines, labels, since }: Props): VNode | null {
 }
 
 export function GuidelinesReader({ focused, ...props }: Props & { focused?: boolean }): VNode {
-  const { guidelines, labels } = props;
+  const { guidelines, scheme } = props;
   const [query, setQuery] = useState("");
   const box = useRef<HTMLInputElement>(null);
   const body = useRef<HTMLDivElement>(null);
@@ -68,7 +69,10 @@ export function GuidelinesReader({ focused, ...props }: Props & { focused?: bool
   }, [focused]);
   useLayoutEffect(() => highlightMatches(body.current!, query));
   const html = findSections(guidelines.html, query);
-  const rules = findRules(guidelines.rules, labels, query);
+  const rules = findRules(guidelines.rules, scheme, query);
+  const subjects = subjectsOf(scheme);
+  const isDescribed = (subject: Subject): boolean => describes(subject, query);
+  const foundNothing = !html && !rules.length && !subjects.some(isDescribed);
   return (
     <>
       <input
@@ -81,8 +85,8 @@ export function GuidelinesReader({ focused, ...props }: Props & { focused?: bool
       <div ref={body} class="guidelines">
         {!query && <Changes {...props} />}
         {html && <Prose html={html} />}
-        <RulesByLabel rules={rules} labels={labels} />
-        {query && !html && !rules.length && <p class="muted">Nothing in the guidelines has those words.</p>}
+        <RulesBySubject rules={rules} subjects={subjects} showsAnyway={isDescribed} />
+        {query && foundNothing && <p class="muted">Nothing in the guidelines has those words.</p>}
       </div>
     </>
   );

@@ -61,7 +61,7 @@ export function GuidelinesTab({ project }: TabProps): VNode {
               {guidelines.version < latest && (
                 <p class="notice warning">An earlier version. Version {latest} is in force.</p>
               )}
-              <GuidelinesReader guidelines={guidelines} labels={project.labels} since={since} />
+              <GuidelinesReader guidelines={guidelines} scheme={project} since={since} />
             </section>
             <section class="card">
               <div class="row spread">

@@ -1,17 +1,19 @@
 import type { VNode } from "preact";
-import type { Label, Rule } from "../api/types";
-import { capital, labelName } from "../format";
+import type { Rule } from "../api/types";
+import { capital } from "../format";
 import { Prose } from "../ui/Prose";
+import { type Scheme, type Subject, subjectKey, subjectName } from "./subjects";
 
-/** With `labels`, it also names its label. */
-export function RuleText({ rule, labels }: { rule: Rule; labels?: Label[] }): VNode {
+/** With `scheme`, it also names what it is about. */
+export function RuleText({ rule, scheme }: { rule: Rule; scheme?: Scheme }): VNode {
+  const subject = scheme && subjectName(rule, scheme);
   return (
     <span class="rule">
       <b class="rule-number">{rule.number}</b>
       <span>
         <span class={rule.kind === "include" ? "tag done" : "tag failed"}>
           {capital(rule.kind)}
-          {labels && rule.label && ` · ${labelName(rule.label, labels)}`}
+          {subject && ` · ${subject}`}
         </span>{" "}
         <Prose html={rule.html} inline />
       </span>
@@ -19,10 +21,10 @@ export function RuleText({ rule, labels }: { rule: Rule; labels?: Label[] }): VN
   );
 }
 
-export function RuleLine({ rule, labels }: { rule: Rule; labels?: Label[] }): VNode {
+export function RuleLine({ rule, scheme }: { rule: Rule; scheme?: Scheme }): VNode {
   return (
     <li>
-      <RuleText rule={rule} labels={labels} />
+      <RuleText rule={rule} scheme={scheme} />
       {rule.examples_html.map((html, index) => (
         <p key={index} class="example">
           <Prose html={html} inline />
@@ -32,23 +34,33 @@ export function RuleLine({ rule, labels }: { rule: Rule; labels?: Label[] }): VN
   );
 }
 
-export function RulesByLabel({ rules, labels }: { rules: Rule[]; labels: Label[] }): VNode {
+interface ListProps {
+  rules: Rule[];
+  subjects: Subject[];
+  /** Whether to show a subject that has none of the rules. */
+  showsAnyway: (subject: Subject) => boolean;
+}
+
+export function RulesBySubject({ rules, subjects, showsAnyway }: ListProps): VNode {
   const inOrder = rules.toSorted((a, b) => Number(a.kind === "ignore") - Number(b.kind === "ignore"));
-  const groups = [{ id: null, name: "All labels", description: "" }, ...labels]
-    .map((label) => ({ ...label, own: inOrder.filter((rule) => rule.label === label.id) }))
-    .filter(({ own }) => own.length);
+  const groups = subjects
+    .map((subject) => ({ ...subject, own: inOrder.filter((rule) => subjectKey(rule) === subject.key) }))
+    .filter((group) => group.own.length || showsAnyway(group));
   return (
     <>
-      {groups.map(({ id, name, description, own }) => (
-        <section key={id} class="stack">
+      {groups.map(({ key, name, description, values, own }) => (
+        <section key={key} class="stack">
           <h3>
             {name} <small>{description}</small>
           </h3>
-          <ul class="rules">
-            {own.map((rule) => (
-              <RuleLine key={rule.number} rule={rule} />
-            ))}
-          </ul>
+          {values && <p class="muted">{values}</p>}
+          {own.length > 0 && (
+            <ul class="rules">
+              {own.map((rule) => (
+                <RuleLine key={rule.number} rule={rule} />
+              ))}
+            </ul>
+          )}
         </section>
       ))}
     </>

@@ -1,4 +1,5 @@
-import type { Label, Rule } from "../api/types";
+import type { Rule } from "../api/types";
+import { type Scheme, type Subject, subjectName } from "./subjects";
 
 /** The text without case or accents. A letter whose length would change is kept, so that offsets stay valid. */
 function folded(text: string): string {
@@ -18,13 +19,16 @@ function matches(text: string, query: string): boolean {
   return termsOf(query).every((term) => plain.includes(term));
 }
 
-/** Finds rules by their words, label or kind. A number, or “rule 3”, puts that rule first. */
-export function findRules(rules: Rule[], labels: Label[], query: string): Rule[] {
+/** Finds rules by their words, subject or kind. A number, or “rule 3”, puts that rule first. */
+export function findRules(rules: Rule[], scheme: Scheme, query: string): Rule[] {
   const numbered = rules.filter((rule) => String(rule.number) === query.trim().replace(/^(rule|#)\s*/i, ""));
-  const wordsOf = (rule: Rule): string =>
-    [rule.kind, labels.find(({ id }) => id === rule.label)?.name, rule.text, ...rule.examples].join(" ");
+  const wordsOf = (rule: Rule): string => [rule.kind, subjectName(rule, scheme), rule.text, ...rule.examples].join(" ");
   return [...new Set([...numbered, ...rules.filter((rule) => matches(wordsOf(rule), query))])];
 }
+
+/** Whether an attribute or a relation label is described in the guidelines, and has those words. */
+export const describes = ({ alwaysShown, name, description, values }: Subject, query: string): boolean =>
+  Boolean(alwaysShown) && matches([name, description, values].join(" "), query);
 
 /** The parts of a text that hold the query, each from one heading to the next. */
 export function findSections(html: string, query: string): string {

@@ -30,6 +30,8 @@ export interface TaskKind {
   Overview: ComponentType<OverviewProps>;
   /** A card of its own in the Settings tab, if it has one. */
   Settings: ComponentType<TabProps> | null;
+  /** A card under its labels in the Settings tab, for what else its answers may hold. */
+  AnswerSettings?: ComponentType<TabProps>;
   /** Its tabs, besides those that every project has. */
   tabs: Tab[];
   /** Its full-window screens, besides the three above. */

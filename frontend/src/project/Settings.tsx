@@ -73,6 +73,7 @@ export function Settings({ project }: TabProps): VNode {
         {kind.Settings && <kind.Settings project={project} />}
       </div>
       {usesLabels(project) && <LabelSettings project={project} />}
+      {kind.AnswerSettings && <kind.AnswerSettings project={project} />}
       <div class="row">
         <ActionButton onClick={remove}>Delete this project</ActionButton>
         <small>A project can be deleted only while it has no answers. Its books stay in the library.</small>

@@ -66,7 +66,7 @@ interface Props {
 }
 
 function Feedback({ practice, rightAnswer, differences }: Props): VNode {
-  const { labels } = practice.workbench.project;
+  const { project } = practice.workbench;
   if (practice.stuck) return <Problem message="The right answer can be shown only once yours is saved." />;
   return (
     <Loaded from={practice.query}>
@@ -82,7 +82,7 @@ function Feedback({ practice, rightAnswer, differences }: Props): VNode {
             {result.rules.length > 0 && (
               <ul class="rules">
                 {result.rules.map((rule) => (
-                  <RuleLine key={rule.number} rule={rule} labels={labels} />
+                  <RuleLine key={rule.number} rule={rule} scheme={project} />
                 ))}
               </ul>
             )}

@@ -13,6 +13,7 @@ import { EntitySettings } from "./entities/EntitySettings";
 import { MentionScreen } from "./entities/MentionScreen";
 import { NamesTab } from "./entities/NamesTab";
 import { SPAN_FILES, SPAN_RELEASE_FORMATS } from "./exports";
+import { DetailSettings } from "./settings/DetailSettings";
 import { SPAN_TEMPLATES } from "./templates";
 import { SpanPractice } from "./workbench/SpanPractice";
 import { SpanWorkbench } from "./workbench/SpanWorkbench";
@@ -49,6 +50,7 @@ export const spanKind: TaskKind = {
   labels: { editable: true, options: ["colour", "region"] },
   Overview: SpanOverview,
   Settings: EntitySettings,
+  AnswerSettings: DetailSettings,
   tabs: [
     importTab({
       title: "Import texts and annotations",

@@ -1,4 +1,4 @@
-"""Markdown for a data card. Users' text is escaped, so that it stays text."""
+"""Writing Markdown. Users' text is escaped, so that it stays text."""
 
 import re
 from collections.abc import Iterable, Sequence
