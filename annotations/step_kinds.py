@@ -1,6 +1,7 @@
 """The function that undoes each kind of step."""
 
 from annotations.adjudication import settling
+from annotations.authorities import steps as entities
 from annotations.imports import machine_answers, texts, undoing, withdrawal
 from annotations.labels import actions as labels
 from annotations.labels import merging
@@ -16,10 +17,13 @@ STEP_KINDS.update(
     author_retired=withdrawal.reinstate_author,
     book_added=removal.remove_added_book,
     definition_deleted=definitions.undelete_definition,
+    entities_added=entities.remove_added_entities,
+    entities_changed=entities.revert_changes,
     import_marked=machine_answers.unmark_import,
     label_added=labels.remove_added_label,
     label_deleted=labels.undelete_label,
     label_merged=merging.unmerge_label,
+    links_switched_on=entities.switch_off_links,
     machine_answers_added=machine_answers.remove_machine_answers,
     pages_settled=settling.undo_settling,
     texts_added=texts.remove_added_texts,

@@ -62,6 +62,12 @@ def phrases_in(typed: str) -> list[str]:
     return [phrase for phrase, _ in _TERM.findall(_fold(typed)) if phrase]
 
 
+def words_in(text: str) -> list[str]:
+    """The words, without case, accents or punctuation."""
+    folded = text.lower() if text.isascii() else _fold(text)
+    return [word for word in re.split(_SEPARATOR, folded) if word]
+
+
 def places_of_phrase(typed: str, text: str) -> list[tuple[int, int]]:
     """The start and end of each place where the text has these whole words, in this order."""
     words = _words_in_order(_fold(typed))

@@ -1,5 +1,9 @@
 from django.urls import include, path
 
 from entities import api
+from entities.authorities import urls as authorities
 
-urlpatterns = [path("projects/<int:project_id>/entities/", include(api.routes))]
+urlpatterns = [
+    path("projects/<int:project_id>/entities/", include(api.routes)),
+    path("projects/<int:project_id>/authority/", include(authorities.routes)),
+]

@@ -42,6 +42,13 @@ def web_address(name: str, default: str = "") -> str:
     return url
 
 
+def web_addresses(name: str) -> list[str]:
+    urls = names(name)
+    if not all(_is_address(url, ("http", "https")) for url in urls):
+        _refuse(name, "each address must start with http:// or https://, and name a host. Put commas between them")
+    return urls
+
+
 def redis_url(name: str) -> str:
     url = os.environ.get(name, "")
     if not url or url.startswith("redis+socket://"):

@@ -70,7 +70,7 @@ def replace_draft_spans(
         revision = task.latest.revision if task.latest else 0
         if base_revision == revision:
             label_ids = current_label_ids(project, [span["label"] for span in spans])
-            spans = with_current_details(project, spans, label_ids)
+            spans = with_current_details(project, spans, label_ids, user.pk)
             carry_draft(task)
             task.draft = carried_fields(task, spans, version_meant(task, text_version))
             store_draft(task)

@@ -84,7 +84,7 @@ def save_answer(project: Project, user: User, answer: Answer, preload: int = PRE
         if not task:
             raise Http404
         member = membership(project, user)
-        answer = _with_current_labels(project, answer)
+        answer = _with_current_labels(project, answer, user)
         annotation = _already_saved(answer) or _save_new(project, member, task, answer)
         annotation.task = task
         if task.trial == WORK:  # after a retry too, since the first try may have died before its signal
@@ -155,9 +155,9 @@ def _has_the_same_spans(saved: Annotation, answer: Answer) -> bool:
     return given == {place_of_row(span): (span.link, span.attributes, span.relations) for span in saved.spans.all()}
 
 
-def _with_current_labels(project: Project, answer: Answer) -> Answer:
+def _with_current_labels(project: Project, answer: Answer, user: User) -> Answer:
     label_ids = current_label_ids(project, [answer.label, *(span.label for span in answer.spans)])
-    spans = current_spans(project, answer.spans, label_ids)
+    spans = current_spans(project, answer.spans, label_ids, user.pk)
     suggested = tuple(replace(each, label=label_ids.get(each.label, each.label)) for each in answer.suggested)
     label = label_ids[answer.label] if answer.label else None
     return replace(answer, label=label, spans=spans, suggested=suggested)
@@ -178,7 +178,10 @@ def checked_draft_changes(
     for version, of_version in by_version.items():
         if spans := [NewSpan(**span) for change in of_version for span in change.spans]:
             check_content(project, NewContent(spans=spans, text_version=version), Status.SKIPPED, task.draw.page_id)
-    return [replace(change, spans=with_current_details(project, change.spans, label_ids)) for change in changes]
+    return [
+        replace(change, spans=with_current_details(project, change.spans, label_ids, task.annotator_id))
+        for change in changes
+    ]
 
 
 def _check(project: Project, task: Task, answer: Answer, version: int) -> None:

@@ -9,11 +9,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from django.contrib.auth.models import User
+from django.utils import timezone
 from more_itertools import chunked
 
+from annotations.core.access import READERS
 from annotations.core.limits import LONGEST_ATTRIBUTE
 from annotations.core.stored_relations import Place, StoredRelation, retargeted, target_of
-from annotations.models import Attribute, AttributeType, Definition, Project, RelationLabel
+from annotations.models import Attribute, AttributeType, Definition, Entity, Membership, Project, RelationLabel, Span
 from api_base.refusals import Refusal
 
 if TYPE_CHECKING:
@@ -30,12 +33,12 @@ def has_details(span: SpanFields) -> bool:
 
 
 def with_current_details(
-    project: Project, spans: Sequence[SpanFields], label_ids: Mapping[int, int]
+    project: Project, spans: Sequence[SpanFields], label_ids: Mapping[int, int], annotator: int | None = None
 ) -> list[SpanFields]:
     """Needs the project's lock. Spans with no details cost no query."""
     if not any(map(has_details, spans)):
         return [dict(span) for span in spans]
-    links = current_links(project, {span["link"] for span in spans if span.get("link")})
+    links = current_links(project, {span["link"] for span in spans if span.get("link")}, annotator)
     defined = _Definitions(project)
     return [
         span
@@ -48,25 +51,40 @@ def with_current_details(
     ]
 
 
-def current_links(project: Project, used: Iterable[str]) -> dict[str, str]:
+def current_links(project: Project, used: Iterable[str], annotator: int | None = None) -> dict[str, str]:
     """Map each link to the one that stands for it now. A deleted entity that is `used` is restored."""
     current = {}
     for links in chunked(used, _LINKS_AT_ONCE):
         for entity in project.entities.filter(link__in=links).select_related("merged_into"):
             standing = entity.merged_into or entity
+            if annotator and standing.only_imported and not _may_know_of(standing, annotator):
+                continue
             current[entity.link] = standing.link
             if standing.deleted:
-                project.entities.filter(pk=standing.pk).update(deleted=False)
+                project.entities.filter(pk=standing.pk).update(deleted=False, changed_at=timezone.now())
         if unknown := set(links) - current.keys():
             raise Refusal(f"The project has no entity with the link {min(unknown)}.")
     return current
 
 
-def current_spans(project: Project, spans: Sequence[_Span], label_ids: Mapping[int, int]) -> tuple[_Span, ...]:
+def _may_know_of(entity: Entity, user: int) -> bool:
+    """An imported link, such as Q90, can be guessed. To accept it would show that an imported answer has it."""
+    own_spans = Span.objects.filter(label__project=entity.project_id, annotation__task__annotator=user)
+    return (
+        entity.own_descriptions.filter(user=user).exists()
+        or User.objects.filter(pk=user, is_superuser=True).exists()
+        or Membership.objects.filter(project=entity.project_id, user=user, role__in=READERS).exists()
+        or own_spans.filter(link=entity.link).exclude(link="").exists()
+    )
+
+
+def current_spans(
+    project: Project, spans: Sequence[_Span], label_ids: Mapping[int, int], annotator: int | None = None
+) -> tuple[_Span, ...]:
     """The spans of a whole answer, with their present labels and details. Needs the project's lock."""
     given = [vars(span) for span in spans]
     _check_targets(given)
-    up_to_date = with_current_details(project, given, label_ids)
+    up_to_date = with_current_details(project, given, label_ids, annotator)
     for fields in up_to_date:
         fields["label"] = label_ids[fields["label"]]
     return tuple(replace(span, **fields) for span, fields in zip(spans, up_to_date, strict=True))

@@ -15,7 +15,7 @@ from annotations.answers.models import (
     TaskState,
     is_new_to,
 )
-from annotations.authorities.models import LONGEST_LINK, Entity
+from annotations.authorities.models import LONGEST_LINK, Entity, OwnDescription, RememberedLink
 from annotations.batches.models import Batch, BatchSource, BatchState, Participant
 from annotations.blindness.models import Download, has_had_feedback
 from annotations.candidates.models import Candidate, Passage, Topic
@@ -62,6 +62,7 @@ __all__ = [
     "MachineAnswer",
     "Membership",
     "Opening",
+    "OwnDescription",
     "PagePart",
     "Participant",
     "Passage",
@@ -69,6 +70,7 @@ __all__ = [
     "Project",
     "RelationLabel",
     "Release",
+    "RememberedLink",
     "Role",
     "Rule",
     "RuleKind",

@@ -185,7 +185,15 @@ def _spans(team, people):
         "span_task_id": task["id"],
         "span_page": task["page"],
         "doubt_id": doubt.pk,
+        **_authority(team, people["annotator"], task),
     }
+
+
+def _authority(team, annotator, task):
+    path = team.path + "authority/"
+    entity = annotator.post(path, name="Helen", type="PER")
+    choice = {"task": task["id"], "words": "Helen", "label": team.labels["PER"], "link": entity["link"]}
+    return {"entity_id": entity["id"], "linking_id": annotator.post(path + "like-mentions/", **choice)["operation"]}
 
 
 def _line_roles(team, people):

@@ -1181,6 +1181,149 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/authority/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the project's entities by name. An annotator gets only the shared ones and their own. */
+        get: operations["get_authority"];
+        put?: never;
+        /**
+         * @description Make an entity, or get the one that has the same outside id, or the same name and type.
+         *
+         *     Unless it is `shared`, other annotators are not offered it.
+         */
+        post: operations["post_authority"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/{entity_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Delete an entity. This is refused if any answer or draft links to it. */
+        delete: operations["delete_entity"];
+        options?: never;
+        head?: never;
+        /** @description Change an entity. Its link stays the same. */
+        patch: operations["patch_entity"];
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/guesses/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the entities that a span's words may name, best first. */
+        get: operations["get_guesses"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/like-mentions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List your spans on the book's other pages that have these words and this label, but not this link. */
+        get: operations["get_likementions"];
+        put?: never;
+        /** @description Link the chosen mentions of a preview. Each of your answers that changes gets a new revision. */
+        post: operations["post_likementions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/like-mentions/{linking_id}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Undo one of your own linkings of like mentions, by its `operation`. */
+        post: operations["post_likementionsundo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/links/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Get the entities of many links at once. A link that is unknown, or that you may not see, is left out. */
+        post: operations["post_linkedentities"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/outside/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Look a name up in each of the site's reconciliation services. The list is empty if the site has none. */
+        get: operations["get_outside"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/share/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Offer entities, with all their aliases, to every annotator. */
+        post: operations["post_sharing"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/batches/": {
         parameters: {
             query?: never;
@@ -2968,6 +3111,12 @@ export interface components {
             /** @description The ids of members of the project. */
             people: number[];
         };
+        Authority: {
+            total: number;
+            entities: components["schemas"]["EntityInfo"][];
+            unshared: number;
+            blind: boolean;
+        };
         BatchInfo: {
             id: number;
             name: string;
@@ -3219,6 +3368,19 @@ export interface components {
              */
             comment_before?: string;
         };
+        ChosenMentionRequest: {
+            /** Format: int64 */
+            task: number;
+            start: number;
+            end: number;
+            /** @default 0 */
+            text_version?: number;
+            /**
+             * @description The link that the preview showed. A mention that has another by now is left as it is.
+             * @default
+             */
+            link?: string;
+        };
         CitationInfo: {
             rule: number | null;
             cause: string;
@@ -3410,6 +3572,25 @@ export interface components {
             p95: number;
             /** Format: double */
             total: number;
+        };
+        EntitiesShared: {
+            count: number;
+            operation: number | null;
+        };
+        EntityChanged: {
+            entity: components["schemas"]["EntityInfo"] | null;
+            operation: number | null;
+        };
+        EntityInfo: {
+            id: number;
+            link: string;
+            name: string;
+            aliases: string[];
+            type: string;
+            note: string;
+            outside_ids: string[];
+            shared: boolean;
+            unshared_aliases: string[];
         };
         EntityLearning: {
             plan: components["schemas"]["EntityPlanInfo"];
@@ -3607,6 +3788,18 @@ export interface components {
         GoldTest: {
             gold: number;
             test: components["schemas"]["PairedTest"];
+        };
+        Guess: {
+            id: number;
+            link: string;
+            name: string;
+            aliases: string[];
+            type: string;
+            note: string;
+            outside_ids: string[];
+            shared: boolean;
+            unshared_aliases: string[];
+            reason: string;
         };
         GuidelinesInfo: {
             version: number;
@@ -3821,6 +4014,42 @@ export interface components {
             what: string;
             count: number;
         };
+        LikeChoiceRequest: {
+            /**
+             * Format: int64
+             * @description Your task that is on screen. Its own mentions are left for you to link in its draft.
+             */
+            task: number;
+            /** @description The span's words. */
+            words: string;
+            /**
+             * Format: int64
+             * @description The id of the span's label.
+             */
+            label: number;
+            /** @description The link to give them. */
+            link: string;
+            mentions?: components["schemas"]["ChosenMentionRequest"][];
+            /**
+             * @description Suggest these words, with this link, on the book's pages that you answer later.
+             * @default true
+             */
+            remember?: boolean;
+        };
+        LikeMention: {
+            task: number;
+            leaf: number;
+            start: number;
+            end: number;
+            text_version: number;
+            link: string;
+            text: components["schemas"]["Excerpt"];
+            in_draft: boolean;
+        };
+        LikeMentions: {
+            total: number;
+            mentions: components["schemas"]["LikeMention"][];
+        };
         LikelyPageError: {
             page: components["schemas"]["PageInfo"];
             positive: boolean;
@@ -3904,6 +4133,13 @@ export interface components {
              * @enum {string}
              */
             role: "title" | "poem-start" | "stanza-start" | "verse" | "turn-over" | "author" | "running-head" | "note" | "other";
+        };
+        LinkedEntities: {
+            entities: components["schemas"]["EntityInfo"][];
+            merged: components["schemas"]["MergedLink"][];
+        };
+        LinksRequest: {
+            links: string[];
         };
         ListedBook: {
             book: components["schemas"]["BookInfo"];
@@ -3994,12 +4230,21 @@ export interface components {
             mentions: components["schemas"]["MentionInfo"][];
             hidden: number;
         };
+        MentionsLinked: {
+            linked: number;
+            left: number;
+            operation: number | null;
+        };
         MergeRequest: {
             /**
              * Format: int64
              * @description The id of the label that takes this one's place.
              */
             into: number;
+        };
+        MergedLink: {
+            link: string;
+            into: string;
         };
         MethodFieldsRequest: {
             /**
@@ -4202,6 +4447,24 @@ export interface components {
         };
         NewCollectionRequest: {
             name: string;
+        };
+        NewEntityRequest: {
+            name: string;
+            aliases?: string[];
+            /** @description Usually a label's name. */
+            type?: string;
+            note?: string;
+            outside_ids?: string[];
+            /**
+             * @description It is not the entity that has this name already. It then needs a note or an id.
+             * @default false
+             */
+            homonym?: boolean;
+            /**
+             * @description Offer it to every annotator. Only admins may.
+             * @default false
+             */
+            shared?: boolean;
         };
         NewEvaluationRequest: {
             name: string;
@@ -4630,6 +4893,24 @@ export interface components {
             id: number;
             name: string;
         };
+        OutsideCandidate: {
+            outside_id: string;
+            name: string;
+            description: string;
+            types: string[];
+            url: string;
+        };
+        OutsideResult: {
+            service: number;
+            name: string;
+            types?: components["schemas"]["OutsideType"][];
+            candidates?: components["schemas"]["OutsideCandidate"][];
+            error?: string;
+        };
+        OutsideType: {
+            id: string;
+            name: string;
+        };
         PageChange: {
             book: string;
             leaf: number;
@@ -4792,6 +5073,14 @@ export interface components {
              * @default
              */
             comment_before?: string;
+        };
+        PatchedEntityChangesRequest: {
+            name?: string;
+            aliases?: string[];
+            /** @description Usually a label's name. */
+            type?: string;
+            note?: string;
+            outside_ids?: string[];
         };
         PatchedEntityPlanChangesRequest: {
             /** @description The kind of model to train: one of `recipes`. */
@@ -5489,6 +5778,14 @@ export interface components {
             first: string;
             second: string;
             pages: number;
+        };
+        SharingRequest: {
+            ids?: number[];
+            /**
+             * @description Share all that wait, whatever `ids` says.
+             * @default false
+             */
+            everything?: boolean;
         };
         Shortfall: {
             pages: number;
@@ -8157,6 +8454,297 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    get_authority: {
+        parameters: {
+            query?: {
+                /** @description Hide what others have made, if you may still answer a page that they have answered. */
+                blind?: boolean;
+                limit?: number;
+                offset?: number;
+                /** @description Parts of a name or alias, or an outside id. Case and accents are ignored. */
+                q?: string;
+                /** @description Only those that wait to be shared. */
+                unshared?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Authority"];
+                };
+            };
+        };
+    };
+    post_authority: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEntityRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityInfo"];
+                };
+            };
+        };
+    };
+    delete_entity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                entity_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityChanged"];
+                };
+            };
+        };
+    };
+    patch_entity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                entity_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedEntityChangesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityChanged"];
+                };
+            };
+        };
+    };
+    get_guesses: {
+        parameters: {
+            query?: {
+                /** @description Leave out others' unshared entities. An annotator never gets them. By default an admin gets them only on a page whose answers they have seen, as in adjudication. */
+                blind?: boolean | null;
+                /** @description The id of the span's label. */
+                label?: number;
+                limit?: number;
+                /** @description The id of the span's page. */
+                page?: number;
+                /** @description What has been typed in the search. */
+                q?: string;
+                /** @description The span's words. */
+                words?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Guess"][];
+                };
+            };
+        };
+    };
+    get_likementions: {
+        parameters: {
+            query: {
+                /** @description The id of the span's label. */
+                label: number;
+                /** @description The link to give them. */
+                link: string;
+                /** @description Your task that is on screen. Its own mentions are left for you to link in its draft. */
+                task: number;
+                /** @description The span's words. */
+                words: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LikeMentions"];
+                };
+            };
+        };
+    };
+    post_likementions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LikeChoiceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MentionsLinked"];
+                };
+            };
+        };
+    };
+    post_likementionsundo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                linking_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OperationInfo"];
+                };
+            };
+        };
+    };
+    post_linkedentities: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinksRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkedEntities"];
+                };
+            };
+        };
+    };
+    get_outside: {
+        parameters: {
+            query?: {
+                /** @description The name to look up. Without it, the services are only listed. */
+                q?: string;
+                /** @description Ask only this one. */
+                service?: number;
+                /** @description The id of one of that service's types. */
+                type?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutsideResult"][];
+                };
+            };
+        };
+    };
+    post_sharing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SharingRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntitiesShared"];
+                };
             };
         };
     };
