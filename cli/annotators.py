@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from cli.annotation_files import Files
 from corpus.naming import name_key
-from formats.annotated.documents import LABELLED, Document
+from formats.annotated.documents import LABELLED, Document, Place
 from formats.annotated.files import unpacked
 from formats.annotated.inception import CURATION, INITIAL_CAS
 from formats.annotated.reading import Reading
 from formats.errors import FormatError, errors_naming
+from measures.spans import moved_spans
 
 People = dict[str, list[Document]]
 _RELEASE_ANSWER_FILES = ("annotations.jsonl", "before-feedback.jsonl")
@@ -88,4 +88,6 @@ def _spell_labels_alike(documents: list[Document]) -> None:
     spellings: dict[str, str] = {}
     for each in documents:
         each.page_label = spellings.setdefault(each.page_label.casefold(), each.page_label)
-        each.spans = [replace(s, label=spellings.setdefault(s.label.casefold(), s.label)) for s in each.spans]
+        labels = [spellings.setdefault(span.label.casefold(), span.label) for span in each.spans]
+        places = [Place(span.start, span.end, label) for span, label in zip(each.spans, labels, strict=True)]
+        each.spans = moved_spans(list(zip(each.spans, places, strict=True)))

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from formats.messages import counted
 from measures.aligned_texts import Coverage
+from measures.detail_scores import DetailScores
+from measures.detail_tables import detail_notes, group_rows, relation_rows, value_rows
 from measures.differences import Pattern
 from measures.scoring import PairedTest, Scorecard, ScoreRow
 
@@ -36,6 +38,29 @@ def score_lines(card: Scorecard, measure: str) -> Iterator[str]:
         yield f"\nF1's 95% interval is {100 * f1.low:.2f} to {100 * f1.high:.2f}, resampling {card.resampled}."
     else:
         yield f"\nF1 has no interval: {f1.no_interval}."
+
+
+def detail_lines(details: DetailScores) -> Iterator[str]:
+    values = value_rows(details)
+    tables = {("relations", "count"): relation_rows(details), ("groups", "spans"): list(group_rows(details))}
+    width = max(20, *map(len, values), *(len(row.name) for rows in tables.values() for row in rows))
+    if values:
+        yield f"\n{'given the same span':<{width}}{'spans':>8}{'accuracy':>11}{'kappa':>9}"
+    for name, row in values.items():
+        kappa = "-" if row.kappa.value is None else f"{row.kappa.value:z.3f}"
+        yield f"{name:<{width}}{row.spans:>8}{_points(row.observed.value):>11}{kappa:>9}"
+    for (title, size_title), rows in tables.items():
+        if rows:
+            yield f"\n{title:<{width}}{size_title:>8}{'precision':>11}{'recall':>9}{'F1':>9}"
+        for name, size, score in rows:
+            figures = f"{_points(score.precision):>11}{_points(score.recall):>9}{_points(score.f1.value):>9}"
+            yield f"{name:<{width}}{size:>8}{figures}"
+    if notes := list(detail_notes(details)):
+        yield from ("", *notes)
+
+
+def _points(score: float | None) -> str:
+    return "-" if score is None else f"{100 * score:.2f}"
 
 
 def coverage_lines(coverage: Coverage) -> Iterator[str]:

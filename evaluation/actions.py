@@ -1,4 +1,4 @@
-"""Changing evaluations, and adding and removing their gold standards and runs."""
+"""Changing evaluations, adding and removing their gold standards and runs, and asking for their networks."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -6,12 +6,13 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotations.models import Project
 from api_base.refusals import Conflict, Refusal
 from corpus.naming import is_taken, named
-from evaluation.job_kinds import request_scores
-from evaluation.models import Evaluation, Source
+from evaluation.job_kinds import draw_networks, request_scores
+from evaluation.models import Evaluation, NetworkComparison, Source
 from jobs.actions import cancel, cancel_all, enqueue
 from jobs.kinds import JobKind
 from jobs.models import JobState
@@ -69,7 +70,41 @@ def remove_source(source: Source) -> None:
         cancel(current.job)
     if current.file:
         transaction.on_commit(partial(default_storage.delete, current.file))
+    _discard_networks(NetworkComparison.objects.filter(gold__evaluation=source.evaluation_id))
     current.delete()
+
+
+def _ready_sources(evaluation: Evaluation) -> list[int]:
+    return list(evaluation.sources.exclude(file="").values_list("pk", flat=True))
+
+
+def current_networks(gold: Source) -> NetworkComparison | None:
+    """None if they were never asked for, or if the sources or the rules have changed since."""
+    stored = (
+        NetworkComparison.objects.filter(gold=gold, revision=gold.evaluation.revision).select_related("job").first()
+    )
+    return stored if stored and stored.sources == _ready_sources(gold.evaluation) else None
+
+
+@transaction.atomic
+def request_networks(gold: Source) -> None:
+    evaluation = _locked(gold.evaluation)
+    gold.evaluation = evaluation
+    sources = _ready_sources(evaluation)
+    if gold.pk not in sources:
+        raise Refusal("That gold standard has been removed.")
+    current = current_networks(gold)
+    if current and (current.report or not current.job.finished_at):
+        return
+    _discard_networks(NetworkComparison.objects.filter(gold=gold))
+    job = enqueue(draw_networks, evaluation.job_subject, {})
+    NetworkComparison.objects.create(gold=gold, revision=evaluation.revision, sources=sources, job=job)
+
+
+def _discard_networks(comparisons: QuerySet[NetworkComparison]) -> None:
+    for comparison in comparisons.select_related("job").defer("report"):
+        cancel(comparison.job)
+    comparisons.delete()
 
 
 @transaction.atomic

@@ -1,14 +1,17 @@
-"""The jobs that read an evaluation's sources, run taggers, and score the cells."""
+"""The jobs that read an evaluation's sources, run taggers, score the cells, and compare networks."""
 
+from dataclasses import asdict
 from pathlib import Path
 
+from django.db.models import F
 from django.utils.text import capfirst
 
 from api_base.refusals import Refusal
 from corpus.previews import discard_upload_of
 from corpus.storage import on_disk
 from corpus.uploads import upload_on_disk
-from evaluation.models import Evaluation, Source
+from evaluation.models import Evaluation, NetworkComparison, Source
+from evaluation.networks import compare_networks
 from evaluation.scoring import score_cells
 from evaluation.storage import documents_of, store_documents
 from formats.annotated.documents import Document
@@ -77,6 +80,22 @@ def tag_source(run: Run) -> str:
     tagged, learned = by_own_model(arguments["model"], documents_of(gold), run.report)
     Source.objects.filter(pk=source.pk).update(learned_books=sorted(learned))
     return _store_and_score(source, tagged, [])
+
+
+@job_kind("draw_networks", Queue.IMPORTS)
+def draw_networks(run: Run) -> str:
+    """It has no arguments: its comparison refers to it."""
+    wanted = NetworkComparison.objects.filter(job=run.job, revision=F("gold__evaluation__revision"))
+    if not (comparison := wanted.select_related("gold__evaluation").first()):
+        return _GONE
+    gold = comparison.gold
+    others = list(Source.objects.filter(pk__in=comparison.sources).exclude(pk=gold.pk).order_by("part", "pk"))
+    try:
+        found = compare_networks(gold, others, gold.evaluation.rules, run.report)
+    except FileNotFoundError as error:  # as when a source has just been removed
+        raise Refusal("The stored texts of a source are gone. Remove it, and add it again.") from error
+    NetworkComparison.objects.filter(pk=comparison.pk).update(report=asdict(found))
+    return f"Documents: {found.book_count:,}."
 
 
 def _innermost(folder: Path) -> Path:

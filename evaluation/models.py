@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from annotations.models import Project, Release
 from jobs.models import Job
+from measures.comparison import Rules
 
 
 class Evaluation(models.Model):
@@ -24,6 +25,10 @@ class Evaluation(models.Model):
     @property
     def job_subject(self) -> str:
         return f"evaluation/{self.pk}"
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.mapping, self.labels, self.flatten, self.lacking_is_missed)
 
     @property
     def cells(self) -> models.QuerySet["Cell"]:
@@ -78,3 +83,16 @@ class Cell(models.Model):
 
     def __str__(self) -> str:
         return f"source {self.other_id} against {self.gold_id}"
+
+
+class NetworkComparison(models.Model):
+    """The stored networks of characters that all sources give on one gold standard's texts."""
+
+    gold = models.OneToOneField(Source, models.CASCADE, related_name="+")
+    revision = models.PositiveIntegerField()
+    sources = models.JSONField(help_text="The ids of those that are compared, the gold standard included.")
+    job = models.ForeignKey(Job, models.PROTECT, related_name="+")
+    report = models.JSONField(default=dict, help_text="Empty until its job is done.")
+
+    def __str__(self) -> str:
+        return f"networks on source {self.gold_id}"

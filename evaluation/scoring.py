@@ -30,7 +30,6 @@ def unscored_pairs(evaluation: Evaluation, or_outdated: bool = False) -> list[tu
 
 def score_cells(evaluation: Evaluation, report: ProgressCallback) -> int:
     Cell.objects.filter(gold__evaluation=evaluation, revision__lt=evaluation.revision).delete()
-    rules = Rules(evaluation.mapping, evaluation.labels, evaluation.flatten, evaluation.lacking_is_missed)
     pairs = unscored_pairs(evaluation, or_outdated=True)
     read = lru_cache(2)(documents_of)
     for done, (gold, other) in enumerate(pairs):
@@ -39,7 +38,7 @@ def score_cells(evaluation: Evaluation, report: ProgressCallback) -> int:
             return done  # the rules have changed, and another job will score by the new ones
         cell = Cell(gold=gold, other=other, revision=evaluation.revision)
         try:
-            _score(cell, read(gold), read(other), rules)
+            _score(cell, read(gold), read(other), evaluation.rules)
         except FormatError as error:
             cell.refusal = f"{capfirst(error.cause)}."
         except FileNotFoundError:  # as when a source has just been removed
@@ -78,4 +77,5 @@ def _describe(cell: Cell, found: Comparison) -> None:
         "coverage": asdict(found.coverage),
         "patterns": {measure: list(map(asdict, each.patterns)) for measure, each in errors.items()},
         "kinds": {measure: each.kinds for measure, each in errors.items()},
+        "details": asdict(found.details) if found.details else None,
     }

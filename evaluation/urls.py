@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.api import cells, evaluations, sources
+from evaluation.api import cells, evaluations, networks, sources
 
 in_evaluation = [
     path("", evaluations.EvaluationView.as_view()),
@@ -10,6 +10,7 @@ in_evaluation = [
     path("cells/<int:gold>/<int:other>/", cells.CellReportView.as_view()),
     path("cells/<int:gold>/<int:other>/differences/", cells.DifferencesView.as_view()),
     path("cells/<int:gold>/<int:other>/differences.csv", cells.DifferenceExportView.as_view()),
+    path("networks/<int:gold>/", networks.NetworksView.as_view()),
     path("tests/", cells.PairedTestsView.as_view()),
     path("grid.<str:ending>", cells.GridExportView.as_view()),
 ]

@@ -12,9 +12,9 @@ from formats.annotated.documents import Span
 from formats.tokens import Token
 from measures.coefficients import Ratings, Values, coefficients, mean_over_pairs, ratio
 from measures.intervals import Estimate, Units, estimate, unit_numbers, with_resamples
-from measures.spans import overlapping_pairs, token_tags
+from measures.spans import overlapping_pairs, token_tags, without_details
 
-_FEWEST_BOOKS = 10  # for an interval
+FEWEST_BOOKS = 10  # for an interval
 _FEWEST_PAGES = 5  # likewise, within one book
 
 
@@ -48,7 +48,8 @@ def count_labels(labels: Mapping[str, str]) -> Counts:
 
 
 def count_spans(spans: Mapping[str, set[Span]], tokens: Sequence[Token]) -> Counts:
-    """The counts for one page, from each annotator's spans."""
+    """The counts for one page, from each annotator's spans. Their details make no difference."""
+    spans = {person: without_details(theirs) for person, theirs in spans.items()}
     people = tuple(sorted(spans))
     tags = [token_tags(spans[person], tokens) for person in people]
     tagged = sorted(set().union(*tags))
@@ -83,7 +84,7 @@ class AgreementScorer:
         """
         self._by_book = len(books) > 0
         if self._by_book:
-            self._units = Units(unit, len(set(books)), _FEWEST_BOOKS)
+            self._units = Units(unit, len(set(books)), FEWEST_BOOKS)
         else:
             self._units = Units("page", len(pages), _FEWEST_PAGES)
         self._pages = len(pages)

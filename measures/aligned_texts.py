@@ -1,10 +1,11 @@
 """A gold standard's texts with a run's spans placed on them, and what could not be placed."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from formats.annotated.documents import Span
+from formats.annotated.documents import Place, Span
 from formats.tokens import Token
 
 GOLD = "gold"
@@ -22,6 +23,16 @@ class AlignedText:
     gold: set[Span]
     predicted: set[Span]
     lacking: set[Span] = field(default_factory=set)  # the gold spans whose words the run lacks
+    # By side, the spans that have details. `gold` and `predicted` are bare, so that details cannot sway their scores.
+    details: dict[str, dict[Place, Span]] = field(default_factory=lambda: {GOLD: {}, PREDICTED: {}})
+
+    def keep_details(self, side: str, spans: Iterable[Span]) -> None:
+        self.details[side] = {span.place: span for span in spans if span.has_details}
+
+    def with_details(self, side: str) -> list[Span]:
+        """One side's spans, in order, and one for each place."""
+        places = sorted({span.place for span in (self.gold if side == GOLD else self.predicted)})
+        return [self.details[side].get(place) or Span(*place) for place in places]
 
     def tokens_of(self, span: Span) -> list[Span]:
         """The tokens that the span touches, each as a span with the same label."""

@@ -51,9 +51,9 @@ def coefficients(patterns: Sequence[Ratings], counts: Values) -> Coefficients:
     return Coefficients(
         observed=observed,
         cohen=mean_over_pairs(_cohen_by_pair(patterns, counts, one_hot), patterns, counts),
-        fleiss=_beyond_chance(observed, (shares**2).sum(axis=1)),
-        alpha=_beyond_chance(ratio(counts @ agreeing, ratings), alpha_chance),
-        ac1=_beyond_chance(observed, (shares * (1 - shares)).sum(axis=1) / max(1, len(categories) - 1)),
+        fleiss=beyond_chance(observed, (shares**2).sum(axis=1)),
+        alpha=beyond_chance(ratio(counts @ agreeing, ratings), alpha_chance),
+        ac1=beyond_chance(observed, (shares * (1 - shares)).sum(axis=1) / max(1, len(categories) - 1)),
     )
 
 
@@ -67,11 +67,11 @@ def _cohen_by_pair(patterns: Sequence[Ratings], counts: Values, one_hot: dict[Ha
         columns, firsts, seconds = map(np.array, zip(*entries, strict=True))
         shares = ratio(counts[:, columns], counts[:, columns].sum(axis=1, keepdims=True))
         chance = ((shares @ firsts) * (shares @ seconds)).sum(axis=1)
-        kappas[pair] = _beyond_chance(shares @ (firsts * seconds).sum(axis=1), chance)
+        kappas[pair] = beyond_chance(shares @ (firsts * seconds).sum(axis=1), chance)
     return kappas
 
 
-def _beyond_chance(observed: Values, chance: Values) -> Values:
+def beyond_chance(observed: Values, chance: Values) -> Values:
     return np.minimum(ratio(observed - chance, 1 - chance), 1)
 
 

@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from formats.annotated.documents import OUTSIDE, Document
+from formats.annotated.documents import OUTSIDE, Document, Place
 from formats.annotated.evaluation_sets import is_from_hipe
 from formats.annotated.layers import into_layers
+from formats.annotated.relations import without_loose_relations
 from formats.messages import counted
 from measures.aligned_texts import AlignedText, Coverage
+from measures.detail_scores import DetailScores, details_against_gold
 from measures.differences import Pattern, SpanDifference, differences, patterns
 from measures.hipe import RESPELT, align_by_position, without_foreign_labels
 from measures.matches import Matches
 from measures.scoring import MEASURES, PassageCount, Scorecard, scorecard
 from measures.span_alignment import align_spans
+from measures.spans import moved_spans
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,15 @@ class Rules:
         mapping = {old.casefold(): new for old, new in self.mapping.items()}
         wanted = {label.casefold() for label in self.labels}
         for each in documents:
-            spans = []
+            moves = []
             for span in each.spans:
                 label = mapping.get(span.label.casefold(), span.label)
                 is_wanted = label.casefold() in wanted if wanted else not span.region
                 if is_wanted and label != OUTSIDE:
-                    spans.append(replace(span, label=spellings.setdefault(label.casefold(), label)))
+                    moves.append((span, Place(span.start, span.end, spellings.setdefault(label.casefold(), label))))
+            spans = moved_spans(moves)
             if self.flatten and spans:
-                spans = into_layers(spans)[0]
+                spans = without_loose_relations(into_layers(spans)[0])
             yield replace(each, spans=spans)
 
     def between_gold_standards(self) -> "Rules":
@@ -64,6 +68,7 @@ class Comparison:
     coverage: Coverage
     texts: list[AlignedText]
     warnings: list[str]
+    details: DetailScores | None  # if both sides have links, attributes or relations
 
     def errors(self, measure: str) -> Errors:
         found = list(differences(self.texts, measure))
@@ -87,7 +92,7 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rule
     absent = [label for label in rules.labels if label.casefold() not in spellings]
     lacking = sum(len(each.lacking) for each in texts)
     warnings += _warnings(cards["exact"], coverage, absent, lacking)
-    return Comparison(cards, counts, coverage, texts, warnings)
+    return Comparison(cards, counts, coverage, texts, warnings, details_against_gold(texts))
 
 
 def _as_hipe_scores(

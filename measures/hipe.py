@@ -1,14 +1,15 @@
 """Aligning a HIPE run with a HIPE gold standard token by token, as HIPE's own scorer does."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from formats.annotated.documents import Document, Span
+from formats.annotated.documents import Document, Place, Span
 from formats.annotated.hipe import is_scored
 from formats.messages import first_few
 from formats.tokens import Token
-from measures.aligned_texts import AlignedText, Coverage
+from measures.aligned_texts import GOLD, PREDICTED, AlignedText, Coverage
+from measures.spans import carried_details
 
 RESPELT = "The run spells a token otherwise"
 _FEW_TOKENS = 3
@@ -69,7 +70,11 @@ def align_by_position(gold: Sequence[Document], run: Sequence[Document]) -> tupl
             return None
         spans = {Span(span.start, span.end, span.label) for span in document.spans}
         tokens = document.tokens or []
-        texts.append(AlignedText(document.name, number, document.text, tokens, gold=spans, predicted=_carried(pairs)))
+        carried = _carried(pairs)
+        aligned = AlignedText(document.name, number, document.text, tokens, gold=spans, predicted=set(carried.values()))
+        aligned.keep_details(GOLD, document.spans)
+        aligned.keep_details(PREDICTED, _details(carried))
+        texts.append(aligned)
     size = sum(len(position.word) for positions in by_document for position in positions)
     coverage = Coverage(
         gold_characters=size,
@@ -97,16 +102,27 @@ def _positions(document: Document, number: int) -> Iterator[_Position]:
             yield _Position((start, end), word, covering, number)
 
 
-def _carried(pairs: list[tuple[_Position, _Position]]) -> set[Span]:
-    """The run's spans in one gold document. The scorer compares their words too, so a respelt span is marked."""
+def _carried(pairs: list[tuple[_Position, _Position]]) -> dict[tuple[int, Span], Span]:
+    """The run's spans in one gold document, each by its own document and span.
+
+    The scorer compares their words too, so a respelt span is marked.
+    """
     covered: dict[tuple[int, Span], list[tuple[_Position, _Position]]] = {}
     for own, theirs in pairs:
         for span in theirs.spans:
             covered.setdefault((theirs.document, span), []).append((own, theirs))
-    carried = set()
-    for (_, span), its_pairs in covered.items():
+    carried = {}
+    for (document, span), its_pairs in covered.items():
         respelt = any(own.word != theirs.word for own, theirs in its_pairs)
         first = its_pairs[0][0]
         last = its_pairs[-1][0]
-        carried.add(Span(first.extent[0], last.extent[1], span.label, note=RESPELT if respelt else ""))
+        carried[document, span] = Span(first.extent[0], last.extent[1], span.label, note=RESPELT if respelt else "")
     return carried
+
+
+def _details(carried: dict[tuple[int, Span], Span]) -> Iterator[Span]:
+    by_document: dict[int, dict[Span, Place]] = defaultdict(dict)
+    for (document, span), placed in carried.items():
+        by_document[document][span] = placed.place
+    for places in by_document.values():
+        yield from carried_details(places, {span.place: place for span, place in places.items()})

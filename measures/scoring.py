@@ -16,7 +16,7 @@ from measures.paired import p_value, swaps_of
 from measures.spans import inner_spans, overlapping_pairs
 
 FIGURES = ("precision", "recall", "f1")
-_FEWEST_DOCUMENTS = 5  # for an interval
+FEWEST_DOCUMENTS = 5  # for an interval
 _RESAMPLED = "documents"
 _PASSAGE = 1000  # characters
 _WHOLE = 0.95  # a run with this share of a passage's tokens has it whole, since punctuation may differ
@@ -199,7 +199,7 @@ def _by_document(*runs: Sequence[PassageCount]) -> tuple[Units, np.ndarray]:
     table = np.zeros((max(numbers) + 1, len(runs), 3))
     counts = [(row.gold, row.predicted, row.correct) for _, row in rows]
     np.add.at(table, (numbers, [place for place, _ in rows]), counts)
-    return Units("document", len(set(names)), _FEWEST_DOCUMENTS), table.reshape(len(table), -1)
+    return Units("document", len(set(names)), FEWEST_DOCUMENTS), table.reshape(len(table), -1)
 
 
 def _figures(totals: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
-from formats.annotated.documents import Document, Span
+from formats.annotated.documents import Document, Place, Span
 from formats.notes import Notes
 from formats.tokens import Token, tokenize
 from measures.alignment import Alignment
+from measures.spans import moved_spans
 
 _ALIKE_PERCENT = 85
 _LONG_ENOUGH = 200  # shorter texts that differ by a word are as likely two texts as one
@@ -67,7 +68,8 @@ def _joined(documents: Sequence[Document]) -> Document:
     shift = 0
     tokens = []
     for document in documents:
-        whole.spans += [replace(span, start=span.start + shift, end=span.end + shift) for span in document.spans]
+        moves = [(span, Place(span.start + shift, span.end + shift, span.label)) for span in document.spans]
+        whole.spans += moved_spans(moves)
         tokens += [(start + shift, end + shift) for start, end in document.tokens or []]
         shift += len(document.text) + 1
     whole.tokens = tokens if all(document.tokens for document in documents) else None
@@ -88,13 +90,15 @@ def on_one_text(copies: Copies, notes: Notes) -> SharedText:
         return extent is not None and all(alignment.reaches(*extent) for alignment in alignments.values())
 
     tokens = reference.tokens or tokenize(reference.text)
-    shared = SharedText(reference.text, list(filter(in_all, tokens)), {person: [] for person in copies})
+    shared = SharedText(reference.text, list(filter(in_all, tokens)), {})
     notes.note("Tokens left out because some file lacks them", len(tokens) - len(shared.tokens))
     for person, document in copies.items():
+        moves = []
         for span in document.spans:
             extent = alignments[person].carry(span.start, span.end) if person in alignments else (span.start, span.end)
             if extent and in_all(extent):
-                shared.spans[person].append(replace(span, start=extent[0], end=extent[1]))
+                moves.append((span, Place(*extent, span.label)))
             else:
                 notes.note("Spans left out because some file lacks their words")
+        shared.spans[person] = moved_spans(moves)
     return shared

@@ -4,12 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
 import regex
 
-from formats.annotated.documents import Document, Span
+from formats.annotated.documents import Document, Place, Span
 from formats.errors import FormatError
 from formats.mentions import one_line
 from formats.tokens import Token, tokenize
@@ -17,7 +18,7 @@ from measures.aligned_texts import GOLD, PREDICTED, AlignedText, Coverage, Unali
 from measures.alignment import Alignment
 from measures.diffing import anchors
 from measures.folding import fold
-from measures.spans import comparable
+from measures.spans import carried_details, comparable_with_details, moved_spans, without_details
 
 _LEAST_SHARED = 0.2  # of the shorter side
 _LONG_ENOUGH = 200  # tokens in a document that both have, to show that the two belong together
@@ -49,14 +50,19 @@ def align_spans(
 
 
 def _paired(number: int, gold: Document, predicted: Document) -> AlignedText:
-    return AlignedText(
+    gold_spans = comparable_with_details(gold.spans, gold.text)
+    predicted_spans = comparable_with_details(predicted.spans, gold.text)
+    aligned = AlignedText(
         document=gold.name,
         number=number,
         text=gold.text,
         tokens=gold.tokens or tokenize(gold.text),
-        gold=comparable(gold.spans, gold.text),
-        predicted=comparable(predicted.spans, gold.text),
+        gold=without_details(gold_spans),
+        predicted=without_details(predicted_spans),
     )
+    aligned.keep_details(GOLD, gold_spans)
+    aligned.keep_details(PREDICTED, predicted_spans)
+    return aligned
 
 
 def _identical_documents(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[int, int]:
@@ -115,19 +121,29 @@ class _Joined:
     def place_of(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
 
-    def spans(self) -> Iterator[Span]:
+    @cached_property
+    def spans(self) -> list[Span]:
+        """With their details."""
+        joined = []
         for each, shift in zip(self.documents, self.starts, strict=False):
-            for span in sorted(comparable(each.spans, each.text)):
-                yield Span(shift + span.start, shift + span.end, span.label)
+            spans = sorted(comparable_with_details(each.spans, each.text))
+            joined += moved_spans([(span, Place(shift + span.start, shift + span.end, span.label)) for span in spans])
+        return joined
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        return [len(each.text.rstrip()) for each in self.documents]
+
+    def in_document(self, span: Span | Place) -> tuple[int, Place]:
+        """Its document, and its place in that document's own offsets. One that runs into the next document is cut."""
+        number = self.place_of(span.start)
+        shift = self.starts[number]
+        return number, Place(span.start - shift, min(span.end - shift, self._lengths[number]), span.label)
 
     def by_document(self, spans: set[Span]) -> list[set[Span]]:
-        """Spans of the joined text, in each document's own offsets. One that runs into the next document is cut."""
-        lengths = [len(each.text.rstrip()) for each in self.documents]
         found: list[set[Span]] = [set() for _ in self.documents]
-        for span in spans:
-            place = self.place_of(span.start)
-            shift = self.starts[place]
-            found[place].add(Span(span.start - shift, min(span.end - shift, lengths[place]), span.label))
+        for number, place in map(self.in_document, spans):
+            found[number].add(Span(*place))
         return found
 
     def own_tokens(self) -> list[Token]:
@@ -160,13 +176,17 @@ class _Aligner:
         self._alignment = Alignment(run.text, gold.text)
         self._spans: dict[str, set[Span]] = {GOLD: set(), PREDICTED: set()}
         self._lacking: set[Span] = set()  # gold spans whose words the run lacks
+        self._places: dict[str, dict[Place, Place]] = {GOLD: {}, PREDICTED: {}}  # where each span went, for its details
         self._unaligned: list[Unaligned] = []
         self._reworded: set[Token] = set()
         self._cut_edges = np.zeros(len(gold.text), bool)  # the surviving ends of spans that a gap cut
 
         self._place(gold, self._alignment.target_gaps(), self._alignment.round_trip)
         self._place(run, self._alignment.source_gaps(), self._alignment.carry)
-        forgiven = self._forgiving_tokenisation()
+        moves = self._forgiving_tokenisation()
+        for own, (start, end, label) in self._places[PREDICTED].items():
+            self._places[PREDICTED][own] = Place(*moves.get((start, end), (start, end)), label)
+        forgiven = {Span(*place) for place in self._places[PREDICTED].values()}
         self._token_edges = len(forgiven - self._spans[PREDICTED])
         self._spans[PREDICTED] = forgiven
         self._drop_remains(GOLD, PREDICTED)
@@ -175,23 +195,25 @@ class _Aligner:
     def _place(self, joined: _Joined, gaps: list[Token], to_gold: Callable[[int, int], Token | None]) -> None:
         for start, end in gaps:
             self._unaligned += joined.unaligned(start, end)
-        for span in joined.spans():
+        for span in joined.spans:
             if extent := to_gold(span.start, span.end):
                 self._spans[joined.side].add(Span(*extent, span.label))
+                self._places[joined.side][span.place] = Place(*extent, span.label)
                 own_words = joined.text[span.start : span.end]
                 gold_words = self._gold.text[slice(*extent)]
                 if own_words != gold_words and fold(own_words).key != fold(gold_words).key:
                     self._reworded.add(extent)
             elif joined.side == GOLD and self._lacking_is_missed:
-                self._lacking.add(span)
+                self._lacking.add(Span(*span.place))
+                self._places[GOLD][span.place] = span.place
             else:
                 self._unaligned += joined.unaligned(span.start, span.end, span.label)
                 for edge in (span.start, span.end - 1):
                     if found := to_gold(edge, edge + 1):
                         self._cut_edges[slice(*found)] = True
 
-    def _forgiving_tokenisation(self) -> set[Span]:
-        """The predicted spans, each moved to a gold span from which it differs only by tokenisation.
+    def _forgiving_tokenisation(self) -> dict[Token, Token]:
+        """Where to move the predicted spans that differ from a gold span only by tokenisation.
 
         A tagger cannot cut its own tokens. Nor is it wrong to omit an 's or punctuation that the gold's token includes.
         """
@@ -201,7 +223,7 @@ class _Aligner:
         missed = sorted(gold_extents - predicted_extents)
         wrong = sorted(predicted_extents - gold_extents)
         if not missed or not wrong:
-            return predicted
+            return {}
         text = self._gold.text
         gold_tokens = self._gold.own_tokens()
         run_tokens = [extent for token in self._run.own_tokens() if (extent := self._alignment.carry(*token))]
@@ -214,7 +236,7 @@ class _Aligner:
                 target = by_run_extent.pop((first, last), None)
             if target:
                 moves[start, end] = target
-        return {Span(*moves.get((span.start, span.end), (span.start, span.end)), span.label) for span in predicted}
+        return moves
 
     def _drop_remains(self, side: str, other_side: str) -> None:
         """A span that marks what is left of one that a gap cut is not an error, so it is not scored."""
@@ -246,6 +268,8 @@ class _Aligner:
         gold = self._gold.by_document(self._spans[GOLD] | self._lacking)
         predicted = self._gold.by_document(self._spans[PREDICTED])
         lacking = self._gold.by_document(self._lacking)
+        gold_details = self._details(self._gold)
+        predicted_details = self._details(self._run)
         texts = []
         for place, document in enumerate(self._gold.documents):
             tokens = document.tokens or tokenize(document.text)
@@ -264,7 +288,22 @@ class _Aligner:
                         lacking=lacking[place],
                     )
                 )
+                texts[-1].keep_details(GOLD, gold_details[place])
+                texts[-1].keep_details(PREDICTED, predicted_details[place])
         return texts
+
+    def _details(self, joined: _Joined) -> dict[int, list[Span]]:
+        """One side's spans with their details, by gold document and in its offsets."""
+        if not any(span.has_details for span in joined.spans):
+            return defaultdict(list)
+        spans = defaultdict(list)
+        new_places: dict[int, dict[Place, Place]] = defaultdict(dict)
+        for span in joined.spans:
+            if placed := self._places[joined.side].get(span.place):
+                number, place = self._gold.in_document(placed)
+                spans[number].append(span)
+                new_places[number][span.place] = place
+        return defaultdict(list, {number: carried_details(spans[number], new_places[number]) for number in spans})
 
 
 def _widened(extent: Token, tokens: Sequence[Token]) -> Token:

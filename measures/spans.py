@@ -2,23 +2,62 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from formats.annotated.documents import Span
+from formats.annotated.documents import Attributes, Place, Span
 from formats.annotated.layers import into_layers
+from formats.annotated.relations import follow_targets
 from formats.tokens import Token, trimmed
 
 Tags = tuple[tuple[str, str], ...]  # a token's labels, each with B or I; none for O
 
 
 def comparable(spans: Iterable[Span], text: str, merged_as: str = "") -> set[Span]:
-    """The spans without their notes, or the white space at their edges.
+    """The spans without their notes and details, or the white space at their edges.
 
     With `merged_as`, all take that label and only the outermost remain. Of two that cross, the longer remains.
     """
     bare = {Span(*trimmed(text, span.start, span.end), merged_as or span.label) for span in spans}
     bare = {span for span in bare if span.start < span.end}
     return set(into_layers(bare)[0]) if merged_as and bare else bare
+
+
+def comparable_with_details(spans: Collection[Span], text: str, merged_as: str = "") -> set[Span]:
+    """The same spans as `comparable` gives, with their links, attributes and relations."""
+    bare = comparable(spans, text, merged_as)
+    if not any(span.has_details for span in spans):
+        return bare
+    places = {span.place: Place(*trimmed(text, span.start, span.end), merged_as or span.label) for span in spans}
+    return set(carried_details(spans, {old: new for old, new in places.items() if Span(*new) in bare}))
+
+
+def carried_details(spans: Iterable[Span], new_places: Mapping[Place, Place]) -> list[Span]:
+    """The spans that have a new place, there, with their details and nothing else. Two that meet become one."""
+    placed = sorted(span for span in spans if span.place in new_places)
+    found: dict[Place, Span] = {}
+    for span in follow_targets(placed, new_places):
+        place = new_places[span.place]
+        earlier = found.get(place) or Span(*place)
+        found[place] = Span(
+            *place,
+            link=earlier.link or span.link,
+            attributes=Attributes(sorted((dict(span.attributes) | dict(earlier.attributes)).items())),
+            relations=tuple(sorted({*earlier.relations, *span.relations})),
+        )
+    return list(found.values())
+
+
+def without_details(spans: Iterable[Span]) -> set[Span]:
+    return {Span(*span.place) if span.has_details else span for span in spans}
+
+
+def moved_spans(moves: Sequence[tuple[Span, Place]]) -> list[Span]:
+    """Each span at its new place. Relations follow their targets, and those to other spans are dropped."""
+    spans = [replace(span, start=start, end=end, label=label) for span, (start, end, label) in moves]
+    if not any(span.relations for span in spans):
+        return spans
+    return follow_targets(spans, {span.place: place for span, place in moves})
 
 
 def inner_spans(spans: Collection[Span]) -> set[Span]:

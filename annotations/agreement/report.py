@@ -14,6 +14,7 @@ from annotations.core.kind_parts import AgreementOptions
 from annotations.core.snapshot import Snapshot
 from annotations.models import ANSWERED, WORK, BatchSource, Status
 from measures.agreement_scores import AgreementScorer, Counts, Scores, counts_of_pair
+from measures.detail_scores import DetailScores
 from measures.error_rates import ErrorRates
 
 _MOST_PERIODS = 30
@@ -75,6 +76,7 @@ class AgreementReport:
     left_out: list[LeftOut]
     helped: int  # how many of the compared answers were made with suggestions on screen
     error_rates: list[ErrorRates]  # empty unless the answers are texts
+    details: DetailScores | None  # null unless some compared span has a link, an attribute or a relation
 
 
 def agreement_report(snapshot: Snapshot, options: AgreementOptions | None = None) -> AgreementReport:
@@ -122,6 +124,7 @@ def agreement_report(snapshot: Snapshot, options: AgreementOptions | None = None
         periods=[Breakdown(*measured(scorer(by_period[day])), day.isoformat()) for day in sorted(by_period)],
         confusion=[Confusion(*cell, count) for cell, count in sorted(cells.items())],
         error_rates=agreement.error_rates(overlap.answered_items()),
+        details=agreement.detail_scores((item.unit_id, item.answers) for item in items),
         helped=overlap.with_suggestions,
         left_out=[LeftOut(what, count) for what, count in left_out.items() if count],
     )

@@ -16,6 +16,7 @@ from formats.annotated.documents import Document
 from formats.annotated.reading import Reading
 from formats.datasets import Columns, Row
 from measures.agreement_scores import AgreementScorer, Counts, Scores
+from measures.detail_scores import DetailScores
 from measures.disputes import Dispute
 from measures.error_rates import ErrorRates
 
@@ -163,6 +164,10 @@ class Agreement(Protocol):
     def error_rates(self, items: Iterable[AnsweredItem]) -> list[ErrorRates]:
         """Only a kind whose answers are texts need give these. The items are loaded as they are read."""
         return []
+
+    def detail_scores(self, items: Iterable[tuple[int, dict[str, Content]]]) -> DetailScores | None:
+        """Only a kind whose spans have details need give these. An item is its unit's id and its compared answers."""
+        return None
 
 
 Export = Callable[[Snapshot], Iterator[bytes]]

@@ -10,6 +10,8 @@ from annotations.releases.front_matter import project_front_matter
 from annotations.releases.manifest import Manifest
 from formats.markdown import escaped, markdown_table
 from measures.agreement_scores import Scores
+from measures.detail_scores import DetailScores
+from measures.detail_tables import detail_notes, group_rows, relation_rows, value_rows
 from measures.error_rates import ErrorRates
 from measures.intervals import Estimate
 from measures.splits import SPLITS
@@ -64,6 +66,7 @@ def data_card(
         *_counts(kind.items, manifest),
         *kind.items.describe_sampling(manifest),
         *_agreement(report, agreement),
+        *_details(report.details),
         *_error_rates(report.error_rates),
         *_effort(manifest),
         *_files(kind.release, manifest, files),
@@ -136,6 +139,21 @@ def _agreement(report: AgreementReport, agreement: Agreement) -> list[str]:
         markdown_table(["", *columns], rows),
         markdown_table(["Label", "Cohen's kappa"], [(each.name, _figure(each.scores.cohen)) for each in report.labels]),
         markdown_table(["Left out of agreement", "Count"], [(each.what, each.count) for each in report.left_out]),
+    ]
+
+
+def _details(scores: DetailScores | None) -> list[str]:
+    if not scores:
+        return []
+    values = [(name, row.spans, _figure(row.observed), _figure(row.kappa)) for name, row in value_rows(scores).items()]
+    relations = [(name, size, _figure(score.f1)) for name, size, score in relation_rows(scores)]
+    groups = [(name, size, _figure(score.f1)) for name, size, score in group_rows(scores)]
+    return [
+        "## Agreement on links, attributes and relations",
+        " ".join(["Spans and relations are counted once for each pair of annotators.", *detail_notes(scores)]),
+        markdown_table(["Given the same span", "Spans", "Observed agreement", "Cohen's kappa"], values),
+        markdown_table(["Given the same two spans", "Relations", "F1"], relations),
+        markdown_table(["Groups of a book's spans that share a link", "Spans", "F1"], groups),
     ]
 
 

@@ -11,17 +11,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.blindness.feedback import note_release_seen
-from annotations.models import Release
 from api_base.refusals import Conflict, Refusal
 from api_base.views import FileView, checked, download, endpoint, id_field, reply, signed_in
 from corpus.api.library import PagingQuery
-from evaluation.access import evaluation_for
+from evaluation.access import evaluation_for, note_sources_seen
 from evaluation.job_kinds import request_scores
-from evaluation.models import Cell, Part, Source
+from evaluation.models import Cell, Part
 from evaluation.scoring import unscored_pairs
 from formats.grids import GRID_FORMATS, Grid
 from measures.aligned_texts import Coverage
+from measures.detail_scores import DetailScores
 from measures.difference_table import difference_lines
 from measures.differences import KINDS, Pattern, SpanDifference
 from measures.scoring import FIGURES, MEASURES, PairedTest, Scorecard, paired_test
@@ -61,6 +60,7 @@ class CellReport:
     coverage: Coverage  # with the 200 longest stretches that were not aligned
     patterns: list[Pattern]  # of the errors that the measure counts
     kinds: dict[str, int]
+    details: DetailScores | None  # null unless both sides have links, attributes or relations
 
 
 @dataclass
@@ -80,9 +80,7 @@ def _cell(request: Request, evaluation_id: int, gold: int, other: int, field: st
     cell = get_object_or_404(cells, gold=gold, other=other)
     if cell.refusal:
         raise Refusal(cell.refusal)
-    # A cell quotes a release's gold, so whoever reads it cannot answer those pages blind.
-    for release in Release.objects.filter(pk__in=Source.objects.filter(pk__in=[gold, other]).values("release")):
-        note_release_seen(release, signed_in(request))
+    note_sources_seen([gold, other], signed_in(request))
     return cell
 
 
@@ -113,7 +111,8 @@ class CellReportView(APIView):
         coverage = report["coverage"]
         coverage["unaligned"] = sorted(coverage["unaligned"], key=lambda each: -each["characters"])[:_MOST_LISTED]
         patterns = report["patterns"].get(measure, [])
-        return reply(CellReport(card, documents, coverage, patterns, report["kinds"].get(measure, {})))
+        kinds = report["kinds"].get(measure, {})
+        return reply(CellReport(card, documents, coverage, patterns, kinds, report.get("details")))
 
 
 class DifferencesView(APIView):

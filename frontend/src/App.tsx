@@ -32,6 +32,7 @@ const EvaluationList = onDemand(() => import("./evaluation/EvaluationList").then
 const EvaluationScreen = onDemand(() =>
   import("./evaluation/EvaluationScreen").then((module) => module.EvaluationScreen),
 );
+const NetworksScreen = onDemand(() => import("./evaluation/NetworksScreen").then((module) => module.NetworksScreen));
 const BookScreen = onDemand(() => import("./library/BookScreen").then((module) => module.BookScreen));
 const CollectionScreen = onDemand(() => import("./library/CollectionScreen").then((module) => module.CollectionScreen));
 const CorrectionScreen = onDemand(() =>
@@ -66,6 +67,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   [/^works\/(\d+)$/, (id) => <WorkScreen key={id} id={id} />],
   [/^evaluations$/, () => <EvaluationList />],
   [/^evaluations\/(\d+)$/, (id) => <EvaluationScreen key={id} id={id} />],
+  [/^evaluations\/(\d+)\/networks$/, (id) => <NetworksScreen key={id} id={id} />],
   [
     /^evaluations\/(\d+)\/(\d+)\/(\d+)$/,
     (id, gold, other) => (

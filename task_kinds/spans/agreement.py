@@ -1,6 +1,6 @@
-"""Agreement on spans: by token for the coefficients, and by whole span for F1."""
+"""Agreement on spans: by token for the coefficients, and by whole span for F1. Details are scored apart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from annotations.core.contents import Content
 from annotations.core.kind_parts import Agreement, AgreementOptions, Cell, Compared
@@ -12,7 +12,8 @@ from formats.annotated.documents import Span
 from formats.annotated.parts import tokens_inside
 from formats.tokens import tokenize
 from measures.agreement_scores import AgreementScorer, Scores, count_spans
-from measures.spans import comparable, confusions
+from measures.detail_scores import DetailScores, details_between_people
+from measures.spans import comparable_with_details, confusions, without_details
 
 
 class SpanAgreement(Agreement):
@@ -24,6 +25,7 @@ class SpanAgreement(Agreement):
         self._compared_labels = [self._merged_as] if self._merged_as else self.span_labels
         self._spans_not_chosen = 0
         self._project = snapshot.project
+        self._met_details = False
         self._text_versions = snapshot.text_versions
 
     def compare(self, items: Sequence[tuple[int, dict[str, Content]]]) -> Iterator[Compared]:
@@ -41,16 +43,28 @@ class SpanAgreement(Agreement):
         """Spans of other labels are kept for their own rows of the report, unless labels are merged."""
         chosen = [span for span in answer.spans if span.label in self.span_labels]
         self._spans_not_chosen += len(answer.spans) - len(chosen)
-        return set(comparable(chosen if self._merged_as else answer.spans, text, self._merged_as))
+        self._met_details |= any(span.has_details for span in chosen)
+        return comparable_with_details(chosen if self._merged_as else answer.spans, text, self._merged_as)
 
     def categories(self, answer: Content) -> list[str]:
         return answer.label_names
 
     def cells(self, first: Content, second: Content) -> list[Cell]:
-        return [_cell(*pair) for pair in confusions(self._compared_spans(first), self._compared_spans(second))]
+        firsts = without_details(self._compared_spans(first))
+        seconds = without_details(self._compared_spans(second))
+        return [_cell(*pair) for pair in confusions(firsts, seconds)]
 
     def _compared_spans(self, answer: Content) -> set[Span]:
         return {span for span in answer.spans if span.label in self._compared_labels}
+
+    def detail_scores(self, items: Iterable[tuple[int, dict[str, Content]]]) -> DetailScores | None:
+        if not self._met_details:
+            return None
+        pages = [
+            (book, {person: self._compared_spans(answer) for person, answer in answers.items()})
+            for book, answers in items
+        ]
+        return details_between_people(pages, one_list_of_ids=True)
 
     def scores(self, scorer: AgreementScorer) -> Scores:
         return scorer.span_scores(self._compared_labels)

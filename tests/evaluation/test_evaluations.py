@@ -12,32 +12,12 @@ from jobs.running import drain
 from ner_model.recipes import RECIPES
 from tests.support.editions import novel
 from tests.support.entities import QUICK, spans_in, story, tiny_bert
+from tests.support.evaluating import Evaluating
 from tests.support.hipe import TWO_DOCUMENTS
 from tests.support.team import Member, SpanTeam, add_book, import_answers, run_jobs
 
 STRICT = "Mr.\tO\nDarcy\tB-PERSON\nsaid\tO\nshe\tO\nwas\tO\nlate\tO\n"
 BROAD = "Mr\tB-PER\n.\tI-PER\nDarcy\tI-PER\nsaid\tO\nshe\tB-PER\nwas\tO\nlate\tO\n"
-
-
-class Evaluating:
-    def __init__(self, member):
-        self.member = member
-        self.path = f"evaluations/{member.post('evaluations/', name='Test')['id']}/"
-
-    def add(self, part, name, files=None, expect=None, **fields):
-        if files:
-            fields["upload"] = str(uuid.uuid4())
-        for path, content in (files or {}).items():
-            route = f"/api/{self.path}uploads/{fields['upload']}/?path={path}"
-            assert self.member.client.put(route, content, content_type="application/octet-stream").status_code == 204
-        return self.member.post(self.path + "sources/", expect, part=part, name=name, **fields).get("id")
-
-    def get(self, route="", **query):
-        return self.member.get(self.path + route, **query)
-
-    def grid(self):
-        run_jobs()
-        return {(c["gold"], c["other"]): c["refusal"] or c["totals"]["exact"]["f1"] for c in self.get()["cells"]}
 
 
 def test_from_files_to_the_grid_its_errors_and_its_exports(admin):

@@ -2,7 +2,7 @@ import json
 import tempfile
 from argparse import ArgumentParser
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
 from pathlib import Path
@@ -15,13 +15,17 @@ from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings
 from cli.annotation_files import add_reading_arguments, labels_of, mapping_of, read_all
 from cli.annotators import People, annotators_source, people_of
+from formats.annotated.documents import Span
 from formats.annotated.parts import cut_to_parts
 from formats.annotated.reading import Reading
 from formats.errors import FormatError
+from formats.messages import counted
 from measures.agreement_scores import AgreementScorer, Counts, Scores, count_labels, count_spans, counts_of_pair
+from measures.detail_scores import DetailScores, details_between_people
+from measures.detail_tables import detail_notes, group_rows, relation_rows, value_rows
 from measures.intervals import Estimate
 from measures.shared_texts import Copies, on_one_text, shared_documents
-from measures.spans import comparable
+from measures.spans import comparable_with_details
 
 _MERGED = "merged"
 _MOST_BOOKS_SHOWN = 50
@@ -43,16 +47,17 @@ class Comparison:
     labels: list[str]
     merge: bool
 
-    def count(self, copies: Copies, reading: Reading) -> Counts:
+    def count(self, copies: Copies, reading: Reading) -> tuple[Counts, dict[str, set[Span]]]:
+        """The counts of one text, and each person's spans on it with their details."""
         if not self.of_spans:
-            return count_labels({person: each.page_label for person, each in copies.items()})
+            return count_labels({person: each.page_label for person, each in copies.items()}), {}
         shared = on_one_text(copies, reading)
         merged_label = _MERGED if self.merge else ""
         spans = {}
         for person, theirs in shared.spans.items():
-            wanted = (span for span in theirs if span.label in self.labels)
-            spans[person] = comparable(wanted, shared.text, merged_label)
-        return count_spans(spans, shared.tokens)
+            wanted = [span for span in theirs if span.label in self.labels]
+            spans[person] = comparable_with_details(wanted, shared.text, merged_label)
+        return count_spans(spans, shared.tokens), spans
 
     def scores(self, scorer: AgreementScorer, label: str = "") -> Scores:
         labels = [label] if label else self.labels
@@ -92,26 +97,33 @@ class Command(BaseCommand):
         if not (shared := shared_documents(people, reading)):
             raise CommandError(f"{', '.join(people)}: no two of them have the same text")
 
-        pages = [comparison.count(copies, reading) for copies in shared]
+        compared = [comparison.count(copies, reading) for copies in shared]
+        pages = [counts for counts, _ in compared]
         books = [str(first.meta.get("book") or first.name) for first, *_ in map(dict.values, shared)]
         scorer = AgreementScorer(pages, books)
         overall = comparison.scores(scorer)
         by_label = {} if comparison.merge else {label: comparison.scores(scorer, label) for label in comparison.labels}
         by_pair = _scores_by_pair(comparison, sorted(people), shared, pages, books)
         by_book = _scores_by_book(comparison, pages, books)
+        spans = [(book, by_person) for book, (_, by_person) in zip(books, compared, strict=True)]
+        details = details_between_people(spans, one_list_of_ids=False)
 
         if options["json"]:
-            details = {
+            report = {
                 "overall": asdict(overall),
                 "pairs": [{"first": a, "second": b, "scores": asdict(each)} for (a, b), each in by_pair.items()],
                 "labels": [{"name": label, "scores": asdict(each)} for label, each in by_label.items()],
                 "books": [{"name": book, "scores": asdict(each)} for book, each in by_book.items()],
             }
-            self.stdout.write(json.dumps(_headline(list(by_pair.values())) | details | {"notes": reading.notes}))
+            if details:
+                report["details"] = asdict(details)
+            self.stdout.write(json.dumps(_headline(list(by_pair.values())) | report | {"notes": reading.notes}))
         else:
             for note in reading.notes:
                 self.stderr.write(note, style_func=str)
             self._print(overall, {" and ".join(pair): each for pair, each in by_pair.items()}, by_label, by_book)
+            if details:
+                self.stdout.write("\n".join(["", *_detail_lines(details)]))
 
     def _print(self, overall: Scores, *breakdowns: dict[str, Scores]) -> None:
         kappa = "Token kappa" if overall.span_f1 else "Cohen's kappa"
@@ -127,6 +139,17 @@ class Command(BaseCommand):
             for name, scores in rows.items():
                 f1 = f"; span F1 {_in_words(scores.span_f1)}" if scores.span_f1 else ""
                 self.stdout.write(f"{name}: kappa {_in_words(scores.cohen)}{f1}")
+
+
+def _detail_lines(details: DetailScores) -> Iterator[str]:
+    for name, row in value_rows(details).items():
+        figures = f"observed {_in_words(row.observed)}; kappa {_in_words(row.kappa)}"
+        yield f"{name} ({counted(row.spans, 'span')}): {figures}"
+    for name, relations, score in relation_rows(details):
+        yield f"{name} ({counted(relations, 'relation')}): F1 {_in_words(score.f1)}"
+    for name, spans, score in group_rows(details):
+        yield f"Groups by {name} ({counted(spans, 'span')}): F1 {_in_words(score.f1)}"
+    yield from detail_notes(details)
 
 
 def _scores_by_pair(

@@ -12,7 +12,7 @@ from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings
 from cli.annotation_files import add_reading_arguments, labels_of, mapping_of
 from cli.errors import plain_errors
-from cli.evaluation_text import coverage_lines, paired_line, pattern_lines, score_lines
+from cli.evaluation_text import coverage_lines, detail_lines, paired_line, pattern_lines, score_lines
 from formats.annotated.documents import Document
 from formats.annotated.evaluation_sets import read_set, scorable_documents, tag_columns
 from formats.annotated.files import annotation_files
@@ -208,6 +208,7 @@ class Command(BaseCommand):
             "measure": measure,
             "measures": totals,
             **card,
+            **({"details": asdict(found.details)} if found.details else {}),
             "errors": errors.kinds,
             "patterns": list(map(asdict, errors.patterns)),
             "alignment": asdict(found.coverage),
@@ -220,6 +221,8 @@ class Command(BaseCommand):
             return
         measure = self.options["measure"]
         lines = list(score_lines(found.cards[measure], measure))
+        if found.details:
+            lines += detail_lines(found.details)
         if self.options["explain"]:
             lines += pattern_lines(found.errors(measure).patterns)
         self.stdout.write("\n".join(lines))

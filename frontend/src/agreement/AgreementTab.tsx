@@ -10,8 +10,9 @@ import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { type Breakdown, Breakdowns, ROWS_AT_FIRST } from "./Breakdowns";
 import { allCategoriesOf, coarseNameOf } from "./coarseName";
+import { Details } from "./Details";
 import { ErrorRates } from "./ErrorRates";
-import { interval } from "./figures";
+import { Estimated, interval } from "./figures";
 import { Filters, type Question } from "./Filters";
 import { CommonestConfusions, Matrix } from "./Matrix";
 import { Measures } from "./Measures";
@@ -79,6 +80,15 @@ export function AgreementTab({ project }: { project: Project }): VNode {
               <>
                 <Headlines project={project} report={report} />
                 <Measures project={project} report={report} />
+                {report.details && (
+                  <Details
+                    scores={report.details}
+                    shareName="Observed agreement"
+                    unit="book"
+                    share={(observed) => <Estimated of={observed} />}
+                    f1={({ f1 }) => <Estimated of={f1} />}
+                  />
+                )}
                 <Breakdowns
                   project={project}
                   report={report}

@@ -20,6 +20,7 @@ export type CellReport = Schemas["CellReport"];
 export type Citation = Schemas["CitationInfo"];
 export type Collection = Schemas["CollectionInfo"];
 export type Comparison = Schemas["Comparison"];
+export type DetailScores = Schemas["DetailScores"];
 export type Dispute = Schemas["DisputeInfo"];
 export type DraftChange = Required<Omit<Schemas["ChangeOfDraftRequest"], "spans">> & { spans: Span[] };
 export type EntityLearning = Schemas["EntityLearning"];
@@ -48,6 +49,8 @@ export type NewAnswer = Required<
 };
 export type NewBatch = Schemas["NewBatchRequest"];
 export type NextTasks = Omit<Schemas["HeldTasksInfo"], "drafts">;
+export type NetworkReport = Schemas["NetworkReport"];
+export type NetworkState = Schemas["NetworkState"];
 export type Page = Schemas["PageInfo"];
 export type PersonProgress = Schemas["PersonProgress"];
 export type Place = Schemas["RejectedSuggestion"];

@@ -10,6 +10,7 @@ import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
 import { useUrlParams } from "../ui/urlParams";
+import { DetailScores } from "./DetailScores";
 import { Differences, type Pair, Patterns, type SetFilter } from "./Differences";
 import { asPoints, FIGURES, inEvaluation, interval, MEASURES, oneOf } from "./scores";
 
@@ -187,6 +188,7 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
               <Totals pair={pair} report={report} />
               {warnings.length > 0 && <p class="notice warning">{warnings.join(" ")}</p>}
               <Unaligned pair={pair} coverage={report.coverage} />
+              {report.details && <DetailScores scores={report.details} />}
               <Patterns pair={pair} report={report} setFilter={setFilter} />
               <Breakdowns report={report} setFilter={setFilter} />
               <Differences

@@ -161,6 +161,16 @@ function Results({ evaluation }: Props): VNode | null {
         )}
         {runs.length > 1 && <PairedTests evaluation={evaluation} runs={runs} measure={measure} />}
       </div>
+      <section class="card" aria-label="Networks">
+        <div class="heading">
+          <h2>
+            Networks <small>How the main characters and their ties change with the tagger and the gold standard.</small>
+          </h2>
+          <a class="button" href={siteUrl(`evaluations/${id}/networks`)}>
+            Compare the networks
+          </a>
+        </div>
+      </section>
     </>
   );
 }

@@ -21,6 +21,7 @@ const JOB_NAMES: Record<string, string> = {
   tag_source: "Tagging",
   read_source: "Reading",
   score_evaluation: "Scoring",
+  draw_networks: "Comparing networks",
   update_index: "Indexing",
   fetch_encoder: "Fetching the sentence model",
   read_aid: "Reading",
