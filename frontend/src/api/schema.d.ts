@@ -696,6 +696,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/evaluations/{evaluation_id}/networks/{gold}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get how the main characters and ties change from one gold standard to each other source. */
+        get: operations["get_networks"];
+        put?: never;
+        /** @description Have a worker compare the networks, unless that is done or under way. */
+        post: operations["post_networks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/evaluations/{evaluation_id}/sources/": {
         parameters: {
             query?: never;
@@ -2937,6 +2955,7 @@ export interface components {
             left_out: components["schemas"]["LeftOut"][];
             helped: number;
             error_rates: components["schemas"]["ErrorRates"][];
+            details: components["schemas"]["DetailScores"] | null;
         };
         AnnotationImportRequest: {
             /**
@@ -3247,6 +3266,13 @@ export interface components {
             total: number;
             books: components["schemas"]["ListedBook"][];
         };
+        BookNetworks: {
+            name: string;
+            sources: number[];
+            overlaps: components["schemas"]["NetworkOverlap"][];
+            characters: components["schemas"]["CharacterRow"][];
+            ties: components["schemas"]["TieRow"][];
+        };
         Breakdown: {
             scores: components["schemas"]["Scores"];
             positive_or_not: components["schemas"]["Scores"] | null;
@@ -3345,6 +3371,7 @@ export interface components {
             kinds: {
                 [key: string]: number;
             };
+            details: components["schemas"]["DetailScores"] | null;
         };
         ChangeOfDraftRequest: {
             /**
@@ -3367,6 +3394,30 @@ export interface components {
              * @default
              */
             comment_before?: string;
+        };
+        CharacterCell: {
+            rank: number | null;
+            mentions: number;
+            name: string;
+            changes: components["schemas"]["CharacterChange"][];
+        };
+        CharacterChange: {
+            /**
+             * @description * `lost` - LOST
+             *     * `gained` - GAINED
+             *     * `merged` - MERGED
+             *     * `split` - SPLIT
+             *     * `split-off` - SPLIT_OFF
+             *     * `outside` - OUTSIDE
+             * @enum {string}
+             */
+            kind: "lost" | "gained" | "merged" | "split" | "split-off" | "outside";
+            names: string[];
+            more: number;
+        };
+        CharacterRow: {
+            name: string;
+            cells: components["schemas"]["CharacterCell"][];
         };
         ChosenMentionRequest: {
             /** Format: int64 */
@@ -3499,6 +3550,15 @@ export interface components {
             name: string;
             book: components["schemas"]["BookInfo"];
             work: number | null;
+        };
+        DetailScores: {
+            links: components["schemas"]["ValueScores"] | null;
+            links_set_by_both: components["schemas"]["ValueScores"] | null;
+            attributes: components["schemas"]["ValueScores"][];
+            relations: components["schemas"]["RelationScores"][];
+            relations_left_out: number;
+            groups: components["schemas"]["GroupingScores"] | null;
+            groups_of_shared_spans: components["schemas"]["GroupingScores"] | null;
         };
         Disputant: {
             member: number;
@@ -3685,6 +3745,13 @@ export interface components {
             words: string;
             after: string;
         };
+        F1Score: {
+            /** Format: double */
+            precision: number | null;
+            /** Format: double */
+            recall: number | null;
+            f1: components["schemas"]["Estimate"];
+        };
         Failure: {
             file: string;
             cause: string;
@@ -3788,6 +3855,13 @@ export interface components {
         GoldTest: {
             gold: number;
             test: components["schemas"]["PairedTest"];
+        };
+        GroupingScores: {
+            spans: number;
+            muc: components["schemas"]["F1Score"];
+            b_cubed: components["schemas"]["F1Score"];
+            ceaf_e: components["schemas"]["F1Score"];
+            conll_f1: components["schemas"]["Estimate"];
         };
         Guess: {
             id: number;
@@ -4333,6 +4407,43 @@ export interface components {
         Named: {
             id: number;
             name: string;
+        };
+        NetworkOverlap: {
+            source: number;
+            books: number;
+            text_length: number;
+            shared_length: number;
+            main_characters: number;
+            main_characters_kept: number;
+            main_ties: number;
+            main_ties_kept: number;
+            weight_in_both: number;
+            weight_in_either: number;
+            gained: number;
+            lost: number;
+            merged: number;
+            split: number;
+        };
+        NetworkReport: {
+            sources: components["schemas"]["NetworkSource"][];
+            window: string;
+            windows: string[];
+            document_count: number;
+            documents: string[];
+            overlaps: components["schemas"]["NetworkOverlap"][];
+            document: components["schemas"]["BookNetworks"];
+        };
+        NetworkSource: {
+            id: number;
+            labels: string[];
+            spans: number;
+            left_out: number;
+            linked: number;
+            refusal: string;
+        };
+        NetworkState: {
+            job: components["schemas"]["JobInfo"] | null;
+            report: components["schemas"]["NetworkReport"] | null;
         };
         NewAccountRequest: {
             password: string;
@@ -5569,6 +5680,15 @@ export interface components {
             description: string;
             archived: boolean;
         };
+        RelationScores: {
+            /** Format: double */
+            precision: number | null;
+            /** Format: double */
+            recall: number | null;
+            f1: components["schemas"]["Estimate"];
+            label: string;
+            relations: number;
+        };
         ReleaseInfo: {
             id: number;
             name: string;
@@ -6000,6 +6120,15 @@ export interface components {
             leaf: number;
             image: string;
         };
+        TieCell: {
+            rank: number | null;
+            weight: number;
+        };
+        TieRow: {
+            first: string;
+            second: string;
+            cells: components["schemas"]["TieCell"][];
+        };
         TokenInfo: {
             id: number;
             name: string;
@@ -6013,6 +6142,14 @@ export interface components {
             characters: number;
             text: string;
             label: string;
+        };
+        ValueScores: {
+            name: string;
+            spans: number;
+            set_by_neither: number;
+            set_by_one: number;
+            observed: components["schemas"]["Estimate"];
+            kappa: components["schemas"]["Estimate"];
         };
         VersionInfo: {
             version: number;
@@ -7573,6 +7710,60 @@ export interface operations {
                 content: {
                     "application/octet-stream": string;
                 };
+            };
+        };
+    };
+    get_networks: {
+        parameters: {
+            query?: {
+                /** @description By default, the first. */
+                document?: string;
+                /**
+                 * @description If the texts have no such windows, sentences are used.
+                 *
+                 *     * `sentence` - sentence
+                 *     * `page` - page
+                 *     * `chapter` - chapter
+                 */
+                window?: "sentence" | "page" | "chapter";
+            };
+            header?: never;
+            path: {
+                evaluation_id: number;
+                gold: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NetworkState"];
+                };
+            };
+        };
+    };
+    post_networks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                evaluation_id: number;
+                gold: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
