@@ -1,9 +1,13 @@
 """Choosing, at each mention of an ambiguous name, among the entities that it could name."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from operator import itemgetter
+from typing import Generic, TypeVar
 
 from ner_model.grouping.context import Context, Mention
+
+Candidate = TypeVar("Candidate", bound=Hashable)
 
 _NEIGHBOURS = 12  # mentions that are looked at on each side
 _NEAR = 50  # characters; nearer than this makes little difference
@@ -12,18 +16,20 @@ _LATER = 0.25  # what a later mention counts for, against an earlier one at the 
 _BESIDE = 10  # characters, as in "Jane and Miss Bennet", who are two people
 
 
-class Chooser:
-    """Candidates are numbered. Each has a weight, and the mentions that are known to be its own."""
+class Chooser(Generic[Candidate]):
+    """Each candidate has a weight, and the mentions that are known to be its own."""
 
-    def __init__(self, context: Context, weights: Mapping[int, float], known: Mapping[int, Sequence[Mention]]) -> None:
+    def __init__(
+        self, context: Context, weights: Mapping[Candidate, float], known: Mapping[Candidate, Sequence[Mention]]
+    ) -> None:
         self._context = context
         self._weights = weights
         self._heaviest = max(weights, key=weights.__getitem__)
-        self._known = sorted((mention, candidate) for candidate in weights for mention in known[candidate])
+        self._known = sorted(((mention, each) for each in weights for mention in known[each]), key=itemgetter(0))
 
-    def scores(self, mention: Mention) -> dict[int, float]:
+    def scores(self, mention: Mention) -> dict[Candidate, float]:
         """Only the heaviest candidate and those that are named nearby get a score."""
-        at = bisect_left(self._known, (mention, -1))
+        at = bisect_left(self._known, mention, key=itemgetter(0))
         closeness = {self._heaviest: 0.0}
         beside = set()
         for other, candidate in self._known[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:

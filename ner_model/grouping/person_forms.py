@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ner_model.grouping.context import Context, Mention
 from ner_model.grouping.given_names import GENDERS
-from ner_model.grouping.misreadings import corrections
+from ner_model.grouping.misreadings import corrections, full_name_corrections
 from ner_model.grouping.person_names import PersonName, is_description, read_name
 from ner_model.grouping.titles import KIN, TITLES
 from ner_model.grouping.words import ARTICLE, PRONOUNS, Word, words_of
@@ -23,9 +23,11 @@ def person_forms(context: Context, mentions: Sequence[Mention]) -> Forms:
     read = {mention: read_name(context, mention, _repaired(found, name_words)) for mention, found in words.items()}
     names = _without_common_words(context, {mention: name for mention, name in read.items() if name})
     corrected = corrections(Counter(word for name in names.values() for word in name.words))
+    spelled = {mention: tuple(corrected.get(word, word) for word in name.words) for mention, name in names.items()}
+    full_names = full_name_corrections(Counter(each for each in spelled.values() if len(each) > 1))
     forms: Forms = defaultdict(list)
     for mention, name in names.items():
-        forms[name._replace(words=tuple(corrected.get(word, word) for word in name.words))].append(mention)
+        forms[name._replace(words=full_names.get(spelled[mention], spelled[mention]))].append(mention)
     return _with_families(forms)
 
 
@@ -56,7 +58,7 @@ def _repaired(words: Sequence[Word], name_words: set[str]) -> Sequence[Word]:
 
 def _without_common_words(context: Context, names: Mapping[Mention, PersonName]) -> dict[Mention, PersonName]:
     """Drops a first word, such as "People" or "Cheerful", that owes its capital to the start of a sentence."""
-    proven = set()
+    proven: set[str] = set()
     for mention, name in names.items():
         is_first = not name.title and _is_first_word(context, mention, name) and context.starts_sentence(mention)
         proven.update(name.words[1:] if is_first else name.words)

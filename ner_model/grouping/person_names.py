@@ -34,9 +34,21 @@ _TITLES_IN_LOWER_CASE = word_set("mr mrs aunt uncle cousin")  # the others are a
 class PersonName(NamedTuple):
     words: tuple[str, ...]  # without particles, such as "de"
     title: Title | None = None
-    epithet: str = ""  # such as "ii", "jr" or "cleves"
+    epithet: str = ""  # such as "ii", "jr", "great" or "cleves"
     is_plural: bool = False  # it names several people
     has_article: bool = False  # recorded only where the name ends like a plural
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.words) > 1
+
+    @property
+    def title_word(self) -> str:
+        return self.title.word if self.title else ""
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.epithet in _EPITHETS
 
 
 def is_description(key: str) -> bool:
@@ -108,7 +120,7 @@ def _start_of_name(words: Sequence[Word]) -> int | None:
 
 def _split_titles(context: Context, words: Sequence[Word]) -> tuple[list[Title], Sequence[Word]]:
     """The last word is never a title, for there are people called King and Pope."""
-    titles = []
+    titles: list[Title] = []
     while len(words) > 1:
         title = _title(context, words[0].key)
         rest = words[2:] if words[1].key == "," and words[0].key in ABBREVIATIONS else words[1:]
@@ -167,11 +179,11 @@ def _split_tail(words: Sequence[Word]) -> tuple[tuple[str, ...], list[str]]:
 
 
 def _epithet(name: Sequence[str], tail: Sequence[str]) -> str:
-    tail = [key for key in tail if key not in (ARTICLE, ",")]
-    if tail and tail[0] in _EPITHETS:
-        return _EPITHETS[tail[0]]
-    if len(name) == 1 and len(tail) > 1 and tail[0] == "of":
-        return tail[1]
+    words = [key for key in tail if key not in (ARTICLE, ",", "of")]
+    if words and words[0] in _EPITHETS:
+        return _EPITHETS[words[0]]
+    if words and len(name) == 1 and tail[0] in (ARTICLE, "of"):
+        return words[0]
     return ""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from ner_model.grouping.choosing import Chooser
 from ner_model.grouping.context import Context, Mention
-from ner_model.grouping.misreadings import corrections
+from ner_model.grouping.misreadings import LONG_WORD, corrections
 from ner_model.grouping.words import ARTICLE, POSSESSIVE, PRONOUNS, Word, word_set, words_of
 
 Name = tuple[str, ...]
@@ -42,18 +42,18 @@ def group_places(context: Context, mentions: Sequence[Mention], labels: Mapping[
         if not candidates:
             groups[name] = list(forms[name])
             continue
-        known = {at: forms[other] for at, other in enumerate(candidates)}
-        chooser = Chooser(context, {at: len(found) for at, found in known.items()}, known)
+        chooser = Chooser(context, {other: len(forms[other]) for other in candidates}, forms)
         for mention in forms[name]:
             scores = chooser.scores(mention)
-            groups[candidates[max(scores, key=scores.__getitem__)]].append(mention)
+            groups[max(scores, key=scores.__getitem__)].append(mention)
     return list(groups.values())
 
 
 def _forms(context: Context, mentions: Sequence[Mention]) -> dict[Name, list[Mention]]:
     words = {mention: words_of(context.text[mention.start : mention.end]) for mention in mentions}
     names = {mention: name for mention in mentions if (name := _read_name(context, mention, words[mention]))}
-    corrected = corrections(Counter(word for name in names.values() for word in name))
+    # "Iceland" is no misreading of "Ireland".
+    corrected = corrections(Counter(word for name in names.values() for word in name), shortest_slip=LONG_WORD)
     names = {mention: tuple(corrected.get(word, word) for word in name) for mention, name in names.items()}
     by_letters: dict[str, Name] = {}  # "Wall-street" is "Wall Street"
     forms: dict[Name, list[Mention]] = defaultdict(list)
@@ -61,7 +61,7 @@ def _forms(context: Context, mentions: Sequence[Mention]) -> dict[Name, list[Men
         forms[by_letters.setdefault("".join(name), name)].append(mention)
     for mention, found in words.items():  # a name that has lost its capitals
         letters = "".join(word.key for word in found)
-        if mention not in names and letters in by_letters and letters not in _KINDS:
+        if mention not in names and letters in by_letters and letters not in _KINDS and letters not in PRONOUNS:
             forms[by_letters[letters]].append(mention)
     return forms
 
@@ -69,6 +69,8 @@ def _forms(context: Context, mentions: Sequence[Mention]) -> dict[Name, list[Men
 def _read_name(context: Context, mention: Mention, words: Sequence[Word]) -> Name:
     """Empty for a pronoun or a common noun phrase."""
     keys = [word.key for word in words]
+    if len(keys) == 1 and len(keys[0]) > 1 and context.text[mention.start : mention.end].isupper():  # "US", "WHO"
+        return (keys[0],)
     if not context.has_capitals:
         words = [word._replace(is_capitalised=keys[0] != ARTICLE) for word in words]
     start = next((at for at, word in enumerate(words) if _starts_name(word)), None)
