@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from django.core.management.base import BaseCommand, CommandError
 
-from formats.annotated import FORMATS
+from formats.annotated import READABLE
 from formats.annotated.authors import work_and_author
 from formats.annotated.documents import Document
 from formats.annotated.files import annotation_files, read_documents, unpacked
@@ -17,12 +17,13 @@ Files = dict[Path, list[Document]]
 
 
 def format_name(typed: str) -> str:
-    return typed.lower().replace("_", "-").replace("labelstudio", "label-studio")
+    name = typed.lower().replace("_", "-")
+    return {"labelstudio": "label-studio", "conll2012": "conll-2012"}.get(name, name)
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--from", type=format_name, choices=FORMATS, help="the files' format; default: recognised from their content"
+        "--from", type=format_name, choices=READABLE, help="the files' format; default: recognised from their content"
     )
     parser.add_argument(
         "--map",

@@ -49,6 +49,14 @@ def trimmed(text: str, start: int, end: int) -> Token:
     return start, start + len(piece.strip())
 
 
+def covering(text: str, tokens: list[Token]) -> list[Token]:
+    """The tokens, and one more for each run of characters that they pass over."""
+    words = list(tokens)
+    for (_, start), (end, _) in pairwise([(0, 0), *tokens, (len(text), len(text))]):
+        words += ((start + run.start(), start + run.end()) for run in re.finditer(r"\S+", text[start:end]))
+    return sorted(words)
+
+
 def split_at(text: str, tokens: Iterable[Token], edges: set[int]) -> list[Token]:
     """Cut the tokens that one of the edges falls inside."""
     cuts = ([start, *(at for at in range(start + 1, end) if at in edges), end] for start, end in tokens)

@@ -16,7 +16,7 @@ from api_base.fields import EncodingField
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, reply, signed_in, site_admin
 from corpus.api.imports import ImportInfo, dry_run_field, import_infos, latest_imports, received_upload
-from formats.annotated import FORMATS
+from formats.annotated import READABLE
 from formats.annotated.documents import MAKERS, PEOPLE
 from jobs.actions import enqueue
 from operations.replies import listed_operations
@@ -38,7 +38,7 @@ class AnnotationImport(serializers.Serializer):
         max_length=150, allow_blank=True, default="", help_text="The annotator of any file that names none."
     )
     format = serializers.ChoiceField(
-        list(FORMATS), allow_blank=True, default="", help_text="By default, each file's format is recognised."
+        READABLE, allow_blank=True, default="", help_text="By default, each file's format is recognised."
     )
     encoding = EncodingField()
     empty_is_done = serializers.BooleanField(

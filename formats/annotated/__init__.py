@@ -7,6 +7,8 @@ from pathlib import Path
 from formats.annotated import (
     brat,
     conll,
+    conll_2012,
+    conll_2012_writing,
     docbin,
     doccano,
     hipe,
@@ -16,7 +18,9 @@ from formats.annotated import (
     page_labels,
     prodigy,
     spacy,
+    tei,
     webanno,
+    webanno_writing,
 )
 from formats.annotated.documents import Document
 from formats.annotated.reading import Reading
@@ -25,29 +29,61 @@ from formats.annotated.writing import Writing
 
 @dataclass(frozen=True)
 class Format:
-    read: Callable[[Path, Reading], Iterator[Document]]
+    read: Callable[[Path, Reading], Iterator[Document]] | None
     write: Callable[[Iterable[Document], Path, Writing], None] | None = None
     suffix: str = ""  # of the files that it writes
     lacks: str = ""  # with spaces between: the fields of spans and documents that it cannot hold
+    file_for_each_text: bool = False  # so it writes a folder, unless it is given a path with its suffix
 
+
+_OF_PROJECTS = "region boxes text_changed"  # what only our own formats hold
+_OF_TEXTS = "comment page_label status meta"
 
 FORMATS = {
     "jsonl": Format(native.read_jsonl, native.write_jsonl, ".jsonl"),
     "parquet": Format(native.read_parquet, native.write_parquet, ".parquet"),
     "conll": Format(
-        conll.read, conll.write, ".conll", "note unsure region boxes text_changed comment page_label status meta"
+        conll.read, conll.write, ".conll", f"note unsure {_OF_PROJECTS} {_OF_TEXTS} link attributes relations entities"
     ),
-    "hipe": Format(hipe.read, hipe_writing.write, ".tsv", "note unsure region boxes text_changed comment page_label"),
-    "brat": Format(brat.read, brat.write, ".ann", "region boxes text_changed comment page_label status meta columns"),
-    "doccano": Format(doccano.read, doccano.write, ".jsonl", "note unsure region boxes text_changed columns"),
-    "label-studio": Format(label_studio.read, label_studio.write, ".json", "region boxes text_changed columns"),
-    "spacy": Format(spacy.read, spacy.write, ".jsonl", "note unsure region boxes text_changed columns"),
-    "docbin": Format(docbin.read, docbin.write, ".spacy", "note unsure region boxes text_changed columns"),
+    "conll-2012": Format(
+        conll_2012.read,
+        conll_2012_writing.write,
+        ".conll",
+        f"note unsure boxes text_changed {_OF_TEXTS} attributes relations entities",
+    ),
+    "hipe": Format(
+        hipe.read,
+        hipe_writing.write,
+        ".tsv",
+        f"note unsure {_OF_PROJECTS} comment page_label attributes relations entities",
+    ),
+    "brat": Format(
+        brat.read, brat.write, ".ann", f"{_OF_PROJECTS} {_OF_TEXTS} columns more_than_names", file_for_each_text=True
+    ),
+    "doccano": Format(
+        doccano.read, doccano.write, ".jsonl", f"note unsure {_OF_PROJECTS} columns link attributes entities"
+    ),
+    "label-studio": Format(label_studio.read, label_studio.write, ".json", f"{_OF_PROJECTS} columns entities"),
+    "spacy": Format(
+        spacy.read, spacy.write, ".jsonl", f"note unsure {_OF_PROJECTS} columns attributes relations entities"
+    ),
+    "docbin": Format(
+        docbin.read, docbin.write, ".spacy", f"note unsure {_OF_PROJECTS} columns attributes relations entities"
+    ),
     "prodigy": Format(prodigy.read),
-    "webanno": Format(webanno.read),
+    "webanno": Format(
+        webanno.read,
+        webanno_writing.write,
+        ".tsv",
+        f"{_OF_PROJECTS} {_OF_TEXTS} columns entities",
+        file_for_each_text=True,
+    ),
+    "tei": Format(None, tei.write, ".xml", f"boxes text_changed {_OF_TEXTS} columns"),
     "page-labels": Format(page_labels.read),
     "text": Format(native.read_plain_text),
 }
+READABLE = [name for name, known in FORMATS.items() if known.read]
+WRITABLE = [name for name, known in FORMATS.items() if known.write]
 # The format to write for a file's suffix. Where several share a suffix, the first in the table is chosen.
 BY_SUFFIX = {known.suffix: name for name, known in reversed(FORMATS.items()) if known.write}
 BY_SUFFIX[".tsv"] = "conll"

@@ -2,32 +2,23 @@
 
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 from pathlib import Path
 
+from formats.annotated.brat_details import OTHER_LINE, Details, detail_lines
+from formats.annotated.chains import with_chains
 from formats.annotated.documents import Document, Span
+from formats.annotated.losses import without_white_spans
 from formats.annotated.offsets import same_words
 from formats.annotated.reading import Reading
+from formats.annotated.spans_by_id import SpansById
+from formats.annotated.text_files import file_for_each
 from formats.annotated.writing import Writing
 from formats.errors import FormatError
-from formats.file_names import FileNames
 from formats.text import read_text
 
 SPAN_LINE = re.compile(r"(T\d+)\s+(\S+) +(\d+ +\d+(?:; *\d+ +\d+)*)(?:\s(.*))?")
-_NOTE_LINE = re.compile(r"#\d*\s+AnnotatorNotes (T\d+)\s(.*)")
-_UNSURE_LINE = re.compile(r"[AM]\d+\s+Unsure (T\d+)\s*")
-_OTHER_LINE = re.compile(r"([REAMN](?=\d)|[#*])\d*\s+([^\s:]*).*")
-_OTHER_KINDS = {
-    "R": "Relations",
-    "*": "Equivalences",
-    "E": "Events",
-    "A": "Attributes",
-    "M": "Attributes",
-    "N": "Links",
-    "#": "Notes",
-}
 _BOM = "\ufeff"  # the byte-order mark, which brat counts as a character
 _ONE_LINE = re.compile(r"\S(?:[^\r\n\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
@@ -48,44 +39,27 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         if found := SPAN_LINE.fullmatch(line):
             marked.append((number, found))
-        elif found := _OTHER_LINE.fullmatch(line):
+        elif found := OTHER_LINE.fullmatch(line):
             others.append(found)
         elif line.strip():
             raise FormatError(f"{line[:40]!r} is no brat annotation", line=number)
-    notes, unsure = _notes_and_flags(others, {found[1] for _, found in marked}, reading)
 
     annotated_text = _text_that_fits(text_file, marked)
     text = annotated_text.removeprefix(_BOM)
     shift = len(annotated_text) - len(text)
-    spans = []
+    spans = SpansById(reading)
     for _, found in marked:
         fragments = [(max(start - shift, 0), max(end - shift, 0)) for start, end in _fragments(found)]
         if any(text[end:start].strip() for (_, end), (start, _) in pairwise(fragments)):
             reading.note("Discontinuous spans read as one span for each part")
         else:  # only white space between the parts, as at a line break
             fragments = [(fragments[0][0], fragments[-1][1])]
-        note = "; ".join(notes[found[1]])
         for start, end in fragments:
-            spans += reading.spans(text, start, end, found[2], note=note, unsure=found[1] in unsure)
-    yield Document(text, spans, name=path.stem)
-
-
-def _notes_and_flags(
-    lines: list[re.Match[str]], ids: set[str], reading: Reading
-) -> tuple[dict[str, list[str]], set[str]]:
-    """The notes on each span, and the spans that are flagged as unsure. Other lines are noted as left out."""
-    notes = defaultdict(list)
-    unsure = set()
-    for line in lines:
-        note = _NOTE_LINE.fullmatch(line[0])
-        flag = _UNSURE_LINE.fullmatch(line[0])
-        if note and note[1] in ids:
-            notes[note[1]].append(note[2].strip())
-        elif flag and flag[1] in ids:
-            unsure.add(flag[1])
-        else:
-            reading.leave_out(_OTHER_KINDS[line[1]], name=line[2])
-    return notes, unsure
+            spans.add(found[1], reading.spans(text, start, end, found[2]))
+    details = Details(text, spans, reading)
+    details.read(others)
+    linked = with_chains(spans.spans(), details.chains, path.stem, text, reading)
+    yield Document(text, linked, name=path.stem, entities=details.entities)
 
 
 def _fragments(found: re.Match[str]) -> Fragments:
@@ -124,20 +98,11 @@ def _first_mismatch(text: str, marked: list[tuple[int, re.Match[str]]]) -> Forma
 def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
     """One document goes to NAME.ann; any number go into a folder."""
     kept = list(writing.answered(documents))
-    if path.suffix.lower() == ".ann":
-        if len(kept) != 1:
-            raise FormatError(f"there are {len(kept)} documents, and brat has one to a file: name a folder instead")
-        targets = [path]
-    else:
-        path.mkdir(exist_ok=True)
-        files = FileNames()
-        targets = []
-        for number, document in enumerate(kept, start=1):
-            name = "-".join(filter(None, [document.name or str(number), document.annotator]))
-            targets.append(path / f"{files.name(number, name)}.ann")
-    for document, target in zip(kept, targets, strict=True):
+    for document, target in zip(kept, file_for_each(kept, path, ".ann", "brat"), strict=True):
         target.with_suffix(".txt").write_bytes(document.text.encode())
-        lines = (line for n, span in enumerate(document.spans, 1) for line in _lines(n, span, document.text, writing))
+        numbers = {span.place: number for number, span in enumerate(document.spans, start=1)}
+        lines = [line for n, span in enumerate(document.spans, 1) for line in _lines(n, span, document.text)]
+        lines += detail_lines(without_white_spans(document, writing), numbers, writing)
         target.write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 
@@ -151,10 +116,9 @@ def check_texts(staged: Path, path: Path) -> None:
             raise FormatError(f"its text would overwrite {text_file.name}, which holds something else")
 
 
-def _lines(number: int, span: Span, text: str, writing: Writing) -> Iterator[str]:
+def _lines(number: int, span: Span, text: str) -> Iterator[str]:
     parts = list(_ONE_LINE.finditer(text, span.start, span.end))  # brat cannot hold a line break in a span
     if not parts:
-        writing.leave_out("Spans of white space")
         return
     offsets = ";".join(f"{part.start()} {part.end()}" for part in parts)
     yield f"T{number}\t{'_'.join(span.label.split())} {offsets}\t{' '.join(part[0] for part in parts)}"

@@ -20,7 +20,6 @@ _TITLE_WITHIN = 10
 _PREFIXED = re.compile(r"[BI]-[A-Z]")
 _BARE_LABEL = re.compile(r"[A-Za-z][\w-]+")
 _KEY_AND_VALUE = re.compile(r"# [\w:.-]+( id)? =")
-_COREFERENCE_START = re.compile(r"\s*# ?begin document")
 _CHUNKS = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
 _TOKEN_HEADINGS = ("word", "words", "token", "tokens", "form")
 _TAG_HEADING = re.compile(
@@ -59,21 +58,12 @@ def _sample(lines: list[str]) -> list[str]:
     return [line for line in lines if line.strip() and not _KEY_AND_VALUE.match(line)][:_SAMPLE]
 
 
-def _mostly_tagged(text: str) -> bool:
+def mostly_tagged(text: str) -> bool:
     sample = _sample(text[:200_000].split("\n"))
     return any(2 * _tagged_lines(split, sample) > len(sample) for split in SPLITTERS)
 
 
-def looks_like_columns(text: str) -> bool:
-    return _COREFERENCE_START.match(text) is not None or _mostly_tagged(text)
-
-
 def read_table(text: str, reading: Reading) -> Table:
-    if _COREFERENCE_START.match(text) and not _mostly_tagged(text):
-        raise FormatError(
-            "it is a CoNLL-2012 file, whose coreference chains and bracketed names are not read; "
-            "give a column of tags such as O and B-PER instead"
-        )
     lines = text.split("\n")
     if not (sample := _sample(lines)):
         raise FormatError("the file has no rows" if text.strip() else "the file is empty")

@@ -86,9 +86,9 @@ def _layers(spans: list[Span]) -> list[list[Span]]:
 
 def _sentences(rows: TokenRows, columns: list[list[str]]) -> Iterator[str]:
     """A document's lines. A blank line is written for each line break that no span crosses."""
-    within_span = {index for span in rows.spans for index in range(span.start + 1, span.end)}
+    starts = rows.sentence_starts()
     for index, (comments, *cells) in enumerate(zip(rows.comments(), *columns, strict=True)):
-        if index and index not in within_span and "\n" in rows.gap_after(index - 1):
+        if index in starts:
             yield "\n"
         yield comments + _line(cells)
     yield "\n"

@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory
 
 from natsort import natsorted
 
-from formats.annotated import FORMATS, brat, docbin, inception
-from formats.annotated.columns import looks_like_columns
+from formats.annotated import FORMATS, READABLE, brat, docbin, inception
+from formats.annotated.columns import mostly_tagged
+from formats.annotated.conll_2012 import is_conll_2012
 from formats.annotated.documents import Attributes, Document, Place, Span
 from formats.annotated.hipe_rows import is_hipe
 from formats.annotated.json_shapes import format_of_json
@@ -115,7 +116,9 @@ def recognise(path: Path) -> str:
         return format_of_json(text)
     if is_hipe(head):
         return "hipe"
-    if looks_like_columns(text):
+    if is_conll_2012(text):
+        return "conll-2012"
+    if mostly_tagged(text):
         return "conll"
     if path.suffix.lower() == ".txt":
         return "text"
@@ -125,7 +128,7 @@ def recognise(path: Path) -> str:
         return "page-labels"
     if path.suffix.lower() in (".conll", ".tsv", ".iob", ".bio"):
         return "conll"
-    raise FormatError(f"it is in none of these formats: {', '.join(FORMATS)}")
+    raise FormatError(f"it is in none of these formats: {', '.join(READABLE)}")
 
 
 def text_quota() -> Quota:
@@ -136,9 +139,11 @@ def text_quota() -> Quota:
 def read_documents(
     path: Path, reading: Reading, format_name: str | None = None, quota: Quota | None = None
 ) -> list[Document]:
+    if not (read := FORMATS[format_name or recognise(path)].read):
+        raise FormatError(f"{format_name} can be written but not read")
     documents = []
     quota = quota or text_quota()
-    for document in FORMATS[format_name or recognise(path)].read(path, reading):
+    for document in read(path, reading):
         quota.spend(len(document.text) + _DOCUMENT_BYTES)
         part_of(document)  # to refuse a malformed one while its file is known
         documents.append(document)

@@ -10,6 +10,7 @@ from more_itertools import split_before
 
 from formats.annotated.columns import COMMENTS
 from formats.annotated.documents import LABELLED, OUTSIDE, UNLABELLED, Document, Span
+from formats.annotated.hipe_links import Marked, links_in
 from formats.annotated.hipe_rows import (
     BLANKS,
     END_OF_LINE,
@@ -181,5 +182,12 @@ def _as_scored(cells: list[str], reading: Reading) -> list[str]:
 def _spans(document: Document) -> list[Span]:
     """The same span in a coarse and a fine column is one span."""
     tokens = document.tokens or []
-    marked = dict.fromkeys(tuple(each) for layer in document.meta[LAYERS].values() for each in layer)
-    return [Span(tokens[first][0], tokens[last][1], label) for first, last, label in marked]
+    layers = {
+        name: [Marked(first, last + 1, label) for first, last, label in layer]
+        for name, layer in document.meta[LAYERS].items()
+    }
+    links = links_in(layers, document.columns)
+    marked = dict.fromkeys(each for layer in layers.values() for each in layer)
+    return [
+        Span(tokens[each.start][0], tokens[each.end - 1][1], each.label, link=links.get(each, "")) for each in marked
+    ]

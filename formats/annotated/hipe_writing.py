@@ -7,8 +7,10 @@ from pathlib import Path
 
 from formats.annotated.documents import UNLABELLED, Document, Span
 from formats.annotated.hipe import DOCUMENT_ID, LAYERS, misc_for
+from formats.annotated.hipe_links import link_columns
 from formats.annotated.hipe_rows import LINK_COLUMNS, MISC, TAG_COLUMNS, TOKEN
 from formats.annotated.layers import into_layers
+from formats.annotated.metadata import BOOKKEEPING
 from formats.annotated.token_rows import BLANK, TokenRows, column_names, comment_line
 from formats.annotated.writing import Writing
 from formats.notes import has_value
@@ -18,8 +20,8 @@ from formats.notes import has_value
 _FINE = r"[a-z]+(\.[a-z]+)+"
 _LABELS_OF = {
     "NE-FINE-COMP": re.compile(r"comp\..+"),
-    "NE-FINE-LIT": re.compile(_FINE),
     "NE-COARSE-LIT": re.compile(f"(?!{_FINE}$).+", re.DOTALL),
+    "NE-FINE-LIT": re.compile(_FINE),
     "NE-NESTED": re.compile(".+", re.DOTALL),
 }
 
@@ -35,7 +37,8 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
                 continue
             layers = _layers(rows, writing)
             tags = [rows.tags(layers[name]) if name in layers else [BLANK] * len(rows) for name in TAG_COLUMNS]
-            columns = [rows.words(), *tags, *map(rows.cells, others), _misc(rows)]
+            cells_by_name = {name: rows.cells(name) for name in others} | link_columns(rows, layers, writing)
+            columns = [rows.words(), *tags, *cells_by_name.values(), _misc(rows)]
             if number > 1:
                 file.write("\n")
             file.writelines(_metadata(rows.document, number))
@@ -48,7 +51,7 @@ def _metadata(document: Document, number: int) -> Iterator[str]:
     if not any(DOCUMENT_ID.fullmatch(key) and has_value(value) for key, value in document.meta.items()):
         yield comment_line(f"hipe2022:document_id = {document.name or number}")
     for key, value in document.meta.items():
-        if key != LAYERS and value is not None:
+        if key not in BOOKKEEPING and value is not None:
             shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
             yield comment_line(f"{'_'.join(key.split())} = {shown}")
 
@@ -70,6 +73,10 @@ def _layers(rows: TokenRows, writing: Writing) -> dict[str, list[Span]]:
         taken = {index for span in layers.get(name, []) for index in range(span.start, span.end)}
         suited = [span for span in unplaced if labels.fullmatch(span.label)]
         free = [span for span in suited if taken.isdisjoint(range(span.start, span.end))]
+        if name == "NE-COARSE-LIT":
+            free = _linked_first(free)
+        elif name == "NE-FINE-LIT":
+            free = _sharing_links(free, layers.get("NE-COARSE-LIT", []))
         # Entities are placed before regions, which would otherwise push them out.
         if fitting := into_layers([span for span in free if not span.region] or free):
             layers[name] = sorted([*layers.get(name, []), *fitting[0]])
@@ -80,6 +87,25 @@ def _layers(rows: TokenRows, writing: Writing) -> dict[str, list[Span]]:
     if not rows.document.meta.get(LAYERS):
         layers.setdefault(TAG_COLUMNS[0], [])  # O, not _, says that nothing was found
     return layers
+
+
+def _linked_first(spans: list[Span]) -> list[Span]:
+    """A nested span has no place for a link. So of two on the same tokens, the one without a link gives way."""
+    linked = {(span.start, span.end) for span in spans if span.link}
+    return [span for span in spans if span.link or (span.start, span.end) not in linked]
+
+
+def _sharing_links(fine: list[Span], coarse: list[Span]) -> list[Span]:
+    """A fine span would get the link of a coarse one on the same tokens. That is right only for the same entity."""
+    linked = {(span.start, span.end): span for span in coarse if span.link}
+
+    def may_share(span: Span) -> bool:
+        other = linked.get((span.start, span.end))
+        if other is None or other.link == span.link:
+            return True
+        return not span.link and span.label.partition(".")[0] == other.label
+
+    return list(filter(may_share, fine))
 
 
 def _recorded_layers(rows: TokenRows) -> dict[str, list[Span]]:

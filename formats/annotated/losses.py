@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from formats.annotated.documents import UNLABELLED, Document, Span
+from formats.annotated.documents import UNLABELLED, Document, Entity, Span
+from formats.annotated.hipe_links import LINKED_BY, unlinked_cells
 from formats.annotated.metadata import leave_out_metadata
 from formats.annotated.relations import without_loose_relations
 from formats.annotated.writing import Writing
@@ -27,12 +28,27 @@ def counting_losses(documents: Iterable[Document], lacking: Collection[str], wri
         if any(span.relations for span in given.spans):
             document = replace(given, spans=without_loose_ends(given.spans, given.spans, writing))
         for field in lacking:
-            if field == "entities":
-                writing.leave_out("Descriptions of entities", len(document.entities.keys() - described))
-                described.update(document.entities)
+            if field in ("entities", "more_than_names"):
+                lost = _described_links(document, keeps_names=field != "entities")
+                writing.leave_out("Descriptions of entities", len(lost - described))
+                described.update(lost)
             else:
                 _count(document, field, writing)
         yield document
+
+
+def _described_links(document: Document, keeps_names: bool) -> set[str]:
+    """The links whose entities lose something. A format that keeps names does so beside each span."""
+    named = {span.link for span in document.spans} if keeps_names else set()
+    return {link for link, entity in document.entities.items() if link not in named or entity != Entity(entity.name)}
+
+
+def without_white_spans(document: Document, writing: Writing) -> Document:
+    kept = [span for span in document.spans if document.text[span.start : span.end].strip()]
+    if len(kept) == len(document.spans):
+        return document
+    writing.leave_out("Spans of white space", len(document.spans) - len(kept))
+    return replace(document, spans=without_loose_ends(kept, document.spans, writing))
 
 
 def without_loose_ends(kept: Iterable[Span], given: Iterable[Span], writing: Writing) -> list[Span]:
@@ -52,7 +68,7 @@ def _count(document: Document, field: str, writing: Writing) -> None:
         case "meta":
             leave_out_metadata(document, writing)
         case "columns":
-            writing.leave_out_keys("Columns", document.columns)
+            _count_columns(document, writing)
         case "status":
             if document.status == UNLABELLED:
                 writing.note("Unlabelled texts, written just like those with nothing in them")
@@ -70,3 +86,11 @@ def _count(document: Document, field: str, writing: Writing) -> None:
         case _:
             if getattr(document, field):
                 writing.leave_out(_OF_DOCUMENTS[field])
+
+
+def _count_columns(document: Document, writing: Writing) -> None:
+    """HIPE's columns of links are lost only where they say more than the spans do."""
+    linking = [name for name in LINKED_BY if name in document.columns]
+    writing.leave_out_keys("Columns", document.columns, linking)
+    for name in linking:
+        writing.leave_out("Cells that are NIL or link no span", unlinked_cells(document, name), name=name)

@@ -14,7 +14,7 @@ ANSWER_KEYS = frozenset(
 )
 _PAGE_KEYS = {"collection", "book", "leaf", "page_index", "width", "height", "offset", PART_RANGES, CUT_FROM}
 _DRAW_KEYS = {"strategy", "random_sample", "positive", "held_out", "split"}
-BOOKKEEPING = frozenset({"hipe_layers"})  # kept by a format's reader for that format's writer
+BOOKKEEPING = frozenset({"hipe_layers", "conll_2012_part"})  # kept by a format's reader for that format's writer
 
 
 def name_and_metadata(tool_id: object, given: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:

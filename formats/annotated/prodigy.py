@@ -5,18 +5,18 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from formats.annotated.documents import LABELLED, SKIPPED, UNLABELLED, Document
+from formats.annotated.documents import LABELLED, SKIPPED, UNLABELLED, Document, Span
 from formats.annotated.reading import Reading
 from formats.annotated.records import (
     Record,
     checked_tokens,
-    leave_out_relations,
     leave_out_span_keys,
     optional_text,
     parse_each,
     records,
     text_of,
 )
+from formats.annotated.spans_by_id import SpansById
 from formats.errors import FormatError
 from formats.notes import has_value
 from formats.text import read_text
@@ -61,13 +61,7 @@ def _view_and_document(reading: Reading, record: Record) -> Iterator[tuple[objec
     document.meta = {key: record[key] for key in others if has_value(record[key])}
     if answer == "reject":
         reading.note("Rejected examples, read as skipped")
-    leave_out_relations(record, reading)
-    for span in record.get("spans") or []:
-        if answer == "reject" or span.get("answer") == "reject":
-            reading.leave_out("Rejected spans")
-        else:
-            document.spans += reading.spans(text, span["start"], span["end"], span["label"])
-            leave_out_span_keys(span, text, _KEYS_OF_SPANS, reading)
+    document.spans = _spans(record, text, reading)
     _read_class_label(record, document, reading)
     if record.get("tokens"):
         document.tokens = checked_tokens(text, ((token["start"], token["end"]) for token in record["tokens"]))
@@ -75,6 +69,24 @@ def _view_and_document(reading: Reading, record: Record) -> Iterator[tuple[objec
     if isinstance(stamp, int) and 0 < stamp < 2**33:
         document.time = datetime.fromtimestamp(stamp, UTC).isoformat()
     yield record.get("_view_id"), document
+
+
+def _spans(record: Record, text: str, reading: Reading) -> list[Span]:
+    spans = SpansById(reading)
+    for span in record.get("spans") or []:
+        if "reject" in (record.get("answer"), span.get("answer")):
+            reading.leave_out("Rejected spans")
+        else:
+            spans.add(_place(span), reading.spans(text, span["start"], span["end"], span["label"]))
+            leave_out_span_keys(span, text, _KEYS_OF_SPANS, reading)
+    for relation in record.get("relations") or []:
+        # An end may be a bare token, and so no span.
+        spans.relate(_place(relation.get("head_span")), _place(relation.get("child_span")), relation.get("label"))
+    return spans.spans()
+
+
+def _place(span: Record | None) -> str:
+    return str([(span or {}).get(key) for key in ("start", "end", "label")])
 
 
 def _read_class_label(record: Record, document: Document, reading: Reading) -> None:

@@ -84,12 +84,6 @@ def checked_tokens(text: str, pairs: Iterable[Iterable[object]]) -> list[Token]:
     return [(start, end) for start, end in tokens if text[start:end].strip()]
 
 
-def leave_out_relations(record: Record, reading: Reading) -> None:
-    for relation in record.get("relations") or []:
-        label = relation.get("label") or relation.get("type") if isinstance(relation, dict) else None
-        reading.leave_out("Relations", name=str(label or ""))
-
-
 def leave_out_span_keys(span: Record, text: str, used: Set[str], reading: Reading) -> None:
     """Note a span's unused keys. Its `text` is not one of them, and is checked against its offsets."""
     if span.keys() <= used:

@@ -1,13 +1,11 @@
 """spaCy's JSON, as `Doc.to_json` writes it and `Doc.from_json` reads it. Its offsets count code points."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
-from formats.annotated.documents import UNLABELLED, Document, Span
+from formats.annotated.documents import UNLABELLED, Document, Place, Span
 from formats.annotated.layers import into_layers
 from formats.annotated.metadata import BOOKKEEPING, is_named_by_id, name_and_metadata, prefix_reserved
 from formats.annotated.offsets import whole_number
@@ -22,7 +20,7 @@ from formats.annotated.records import (
     text_of,
 )
 from formats.annotated.writing import Writing
-from formats.tokens import Token, split_at, tokenize, trimmed
+from formats.tokens import Token, covering, split_at, tokenize, trimmed
 
 _OWN_GROUP = "sc"  # the group of spans that spaCy's span categorizer uses
 _DETAILS = ("annotator", "comment", "time")  # fields of a document, kept under the same keys
@@ -34,6 +32,7 @@ _LEFT_OUT = {
 SPACYS_KEYS = {"text", "ents", "spans", "tokens", "cats", *_LEFT_OUT}
 _COLUMNS = ("tag", "pos", "morph", "lemma")
 _LINKS = ("kb_id", "kb_url")
+_NO_ENTITY = "NIL"  # what an entity linker gives a name that it cannot link
 _LIKELY = 0.5
 
 
@@ -62,23 +61,30 @@ def _spans(record: Record, reading: Reading) -> list[Span]:
     """The entities and every group of spans. A span that is in several is read once."""
     given = record.get("spans") or {}
     groups = given if isinstance(given, dict) else {"spans": given}
-    spans: dict[Span, None] = {}
+    spans: dict[Place, Span] = {}
     for name, group in [("ents", record.get("ents") or []), *groups.items()]:
         for span in group:
             if name != "ents" and not span.get("label"):  # such as the mentions of a coreference cluster
                 reading.leave_out("Spans with no label", name=name)
                 continue
-            if any(span.get(key) for key in _LINKS):
-                reading.leave_out("Links")
             reading.leave_out_keys("Keys of spans", span, used={"start", "end", "label", "text", *_LINKS})
-            for found in reading.spans(record["text"], *_offsets(span), span["label"]):
+            for found in reading.spans(record["text"], *_offsets(span), span["label"], link=_link(span)):
                 check_quote(span, record["text"][found.start : found.end], reading)
-                spans[found] = None
+                first = spans.setdefault(found.place, found)
+                if not first.link:
+                    spans[found.place] = found
+                elif found.link not in ("", first.link):
+                    reading.leave_out("Further links of one span", name=found.link)
     filled = [name for name, group in groups.items() if group]
     if len(filled) > 1:
         for name in filled:
             reading.note("Groups of spans read as one", name=name)
-    return list(spans)
+    return list(spans.values())
+
+
+def _link(span: Record) -> str:
+    link = optional_text(span.get("kb_id") or span.get("kb_url")).strip()
+    return "" if link == _NO_ENTITY else link
 
 
 def _offsets(span: Record) -> tuple[object, object]:
@@ -111,15 +117,18 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
 
 
 def record_of(document: Document, writing: Writing) -> Record:
-    """Entities may not overlap. So where spans do, `ents` has the outermost, and a group has them all."""
+    """Entities may not overlap. So where spans do, `ents` has the outermost, and a group has them all.
+
+    spaCy reads links only from a group, so a text with links has one too.
+    """
     spans = _without_edge_spaces(document, writing)
     layers = into_layers(spans)
     record: Record = {"text": document.text}
     if document.status != UNLABELLED:
         record["ents"] = [_span_record(span) for span in (layers[0] if layers else [])]
-    if len(layers) > 1:
+    if len(layers) > 1 or any(span.link for span in spans):
         writing.note(f"Overlapping spans, which are in the group {_OWN_GROUP} only", len(spans) - len(layers[0]))
-        record["spans"] = {_OWN_GROUP: [_span_record(span) | {"kb_id": ""} for span in spans]}
+        record["spans"] = {_OWN_GROUP: [_span_record(span) | {"kb_id": span.link} for span in spans]}
     if document.page_label:
         record["cats"] = {document.page_label: 1.0}
     tokens = _tokens(document, spans)
@@ -132,7 +141,8 @@ def record_of(document: Document, writing: Writing) -> Record:
 
 
 def _span_record(span: Span) -> Record:
-    return {"start": span.start, "end": span.end, "label": span.label}
+    record = {"start": span.start, "end": span.end, "label": span.label}
+    return record | {"kb_id": span.link} if span.link else record
 
 
 def _without_edge_spaces(document: Document, writing: Writing) -> list[Span]:
@@ -152,12 +162,10 @@ def _without_edge_spaces(document: Document, writing: Writing) -> list[Span]:
 def _tokens(document: Document, spans: list[Span]) -> Iterator[Token]:
     """Tokens as spaCy needs them: they cover the whole text, except for one space after each word."""
     text = document.text
-    words = list(document.tokens or tokenize(text))
-    for (_, start), (end, _) in pairwise([(0, 0), *words, (len(text), len(text))]):
-        words += ((start + run.start(), start + run.end()) for run in re.finditer(r"\S+", text[start:end]))
+    words = covering(text, document.tokens or tokenize(text))
     edges = {edge for span in spans for edge in (span.start, span.end)}
     covered = 0
-    for start, end in split_at(text, sorted(words), edges):
+    for start, end in split_at(text, words, edges):
         if covered < start:
             yield covered, start
         yield start, end

@@ -46,6 +46,11 @@ class TokenRows:
             return "\n"
         return self.document.text[self._tokens[index][1] : self._tokens[index + 1][0]]
 
+    def sentence_starts(self) -> set[int]:
+        """The tokens that follow a line break which no span crosses."""
+        within_span = {index for span in self.spans for index in range(span.start + 1, span.end)}
+        return {index for index in range(1, len(self)) if "\n" in self.gap_after(index - 1)} - within_span
+
     def cells(self, name: str) -> list[str]:
         """The cells of one extra column. Each piece of a token that was cut has the whole token's cell."""
         if name not in self.document.columns:

@@ -1,4 +1,4 @@
-"""WebAnno TSV 3, as WebAnno and INCEpTION write it. All span layers are read, except grammatical ones."""
+"""WebAnno TSV 3, as WebAnno and INCEpTION write it. All layers are read, except grammatical ones."""
 
 import re
 from collections.abc import Iterator
@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from formats.annotated.documents import Document
+from formats.annotated.inception import as_answer_file
 from formats.annotated.offsets import from_utf16, utf16_length
 from formats.annotated.reading import Reading
 from formats.annotated.webanno_layers import Layer, layers_of, unescaped
+from formats.annotated.webanno_spans import spans_of
 from formats.errors import FormatError
 from formats.messages import counted
 from formats.text import read_text
 from formats.tokens import Token
 
-_ROW = re.compile(r"\d+-\d+(?P<part>\.\d+)?\t(?P<start>\d+)-(?P<end>\d+)\t(?P<token>[^\t]*)\t?(?P<cells>.*)")
+_ROW = re.compile(r"(?P<id>\d+-\d+(?P<part>\.\d+)?)\t(?P<start>\d+)-(?P<end>\d+)\t(?P<token>[^\t]*)\t?(?P<cells>.*)")
 _WIDEST_GAP = 1000
 
 
@@ -43,10 +45,11 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
             extent = (start + len(text), end + len(text))
             if not row["part"]:
                 tokens.append(extent)
-            _add_to_layers(row["cells"].split("\t"), layers, extent, line)
+            _add_to_layers(row, layers, extent, line)
         text += words
         units += utf16_length(words)
-    spans = [span for layer in layers for span in layer.spans(text, reading)]
+    answer = as_answer_file(path)  # in a project export, a file is named after its annotator
+    spans = spans_of(layers, answer.document if answer else path.stem, text, reading)
     yield Document(text, spans, name=path.stem, tokens=tokens)
 
 
@@ -58,14 +61,15 @@ def _check_header(lines: list[str]) -> None:
         raise FormatError("a second document starts here; give each its own file", line=headers[1])
 
 
-def _add_to_layers(cells: list[str], layers: list[Layer], extent: Token, line: int) -> None:
+def _add_to_layers(row: re.Match[str], layers: list[Layer], extent: Token, line: int) -> None:
+    cells = row["cells"].split("\t")
     width = sum(layer.width for layer in layers)
     if len(cells) < width or any(cell.strip() not in ("", "_") for cell in cells[width:]):
         filled = counted(sum(bool(cell.strip()) for cell in cells), "annotation cell")
         raise FormatError(f"the row has {filled}, but the header names {width}", line=line)
     first = 0
     for layer in layers:
-        layer.add(cells[first : first + layer.width], *extent, line)
+        layer.add(cells[first : first + layer.width], row["id"], extent)
         first += layer.width
 
 

@@ -1,1 +1,1 @@
-"""Writing poems as TEI P5."""
+"""Writing poems as TEI P5, and the markup that annotated texts share with them."""

@@ -4,20 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from formats.tei.header import tei_header
-from formats.tei.markup import book_id, serialised
+from formats.tei.markup import OPENING, book_id, serialised
 from formats.tei.poem import poem_division
 from formats.tei.records import EncodedPoem, Header
-
-_OPENING = b"""<?xml version="1.0" encoding="UTF-8"?>
-<?xml-model href="https://tei-c.org/release/xml/tei/custom/schema/relaxng/tei_all.rng" type="application/xml" \
-schematypens="http://relaxng.org/ns/structure/1.0"?>
-<TEI xmlns="http://www.tei-c.org/ns/1.0">
-"""
 
 
 def tei_document(header: Header, poems: Iterable[EncodedPoem]) -> Iterator[bytes]:
     """The poems of one book must come together, and the header must list that book."""
-    yield _OPENING
+    yield OPENING
     yield serialised(tei_header(header), depth=1)
     yield b"  <text>\n    <body>\n"
     is_empty = True

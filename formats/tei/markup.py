@@ -7,6 +7,11 @@ from lxml import etree
 from formats.tei.records import Activity
 from formats.xml import Element
 
+OPENING = b"""<?xml version="1.0" encoding="UTF-8"?>
+<?xml-model href="https://tei-c.org/release/xml/tei/custom/schema/relaxng/tei_all.rng" type="application/xml" \
+schematypens="http://relaxng.org/ns/structure/1.0"?>
+<TEI xmlns="http://www.tei-c.org/ns/1.0">
+"""
 ACTIVITY_WORDS = {
     Activity.LINES: "corrected bounds, stanzas or the roles of lines",
     Activity.TITLE: "corrected the title",
@@ -17,6 +22,7 @@ ACTIVITY_WORDS = {
 _XML_ATTRIBUTES = {
     "id": "{http://www.w3.org/XML/1998/namespace}id",
     "lang": "{http://www.w3.org/XML/1998/namespace}lang",
+    "space": "{http://www.w3.org/XML/1998/namespace}space",
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_IDS = re.compile(r"[^A-Za-z0-9_-]")
@@ -53,6 +59,10 @@ def book_id(identifier: str) -> str:
 
 def person_id(name: str) -> str:
     return f"person-{_escaped(name)}"
+
+
+def entity_id(link: str) -> str:
+    return f"entity-{_escaped(link)}"
 
 
 def poem_id(book: str, leaf: int, first_line: int) -> str:

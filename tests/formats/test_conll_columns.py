@@ -111,10 +111,3 @@ def test_columns_and_comments_that_are_not_kept_are_named(tmp_path):
     converted(tmp_path, documents, "doccano", writing)
     assert reading.notes[1:] == ["Comment lines after the last token left out: 1", "Tag columns left out: 1 (pred)"]
     assert "Columns left out: 2 (pos, comment lines)" in writing.notes
-
-
-@pytest.mark.parametrize("name", ["a.conll", "a.v4_gold_conll", "a.txt"])
-def test_conll_2012_is_refused_as_such(tmp_path, name):
-    content = "#begin document (a); part 0\na\t0\t0\tAnn\t(PERSON)\t(0)\na\t0\t1\tran\t*\t-\n\n#end document\n"
-    with pytest.raises(FormatError, match=r"CoNLL-2012.*coreference"):
-        read(tmp_path, content, name=name)

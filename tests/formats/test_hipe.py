@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from formats.annotated.documents import Document, Span
-from formats.annotated.files import read_documents, write_documents
+from formats.annotated.documents import Document, Entity, Span
+from formats.annotated.files import annotation_files, read_documents, write_documents
 from formats.annotated.reading import Reading
 from formats.annotated.writing import Writing
 from formats.errors import FormatError
@@ -138,6 +140,58 @@ def test_other_documents_are_written_with_an_id_their_spacing_and_two_layers(tmp
     first, second = read(tmp_path, content)
     assert (first.text, first.name, first.meta["leaf"]) == (documents[0].text, "1", 3)
     assert (second.text, second.name, second.status) == ("No one", "n", "labelled")
+
+
+LINKED = hipe(
+    "# hipe2022:document_id = 1",
+    "Bank\tB-org\tO\tB-org.ent\t_\t_\tO\tQ1\t_\t_",
+    "Bath\tI-org\tO\tI-org.ent\t_\t_\tB-loc\tQ1\t_\t_",
+    "Ann\tB-pers\tO\tO\t_\t_\tO\tNIL\t_\t_",
+    "Ben\tB-pers\tO\tO\t_\t_\tO\tNIL\t_\t_",
+    "Paris\tB-loc\tB-org\tO\t_\t_\tO\tQ90|Q2\tQ142\tEndOfSentence",
+)
+
+
+def links(documents):
+    return [(each.text[s.start : s.end], s.label, s.link) for each in documents for s in each.spans if s.link]
+
+
+def test_links_go_to_the_spans_of_their_columns_and_nil_is_no_link(tmp_path):
+    documents = read(tmp_path, LINKED)
+    bank = [("Bank Bath", "org", "Q1"), ("Bank Bath", "org.ent", "Q1")]
+    assert links(documents) == [*bank, ("Paris", "loc", "Q90"), ("Paris", "org", "Q142")]
+    assert written(tmp_path, documents) == LINKED
+
+
+def test_a_changed_link_replaces_the_cells_that_were_read(tmp_path):
+    (document,) = read(tmp_path, LINKED)
+    changes = {"Q1": "", "Q90": "own", "Q142": "https://www.wikidata.org/wiki/Q3"}
+    document.spans = [replace(span, link=changes.get(span.link, "")) for span in document.spans]
+    document.entities = {"own": Entity("Paris", outside_ids=("viaf:1", "http://www.wikidata.org/entity/Q4"))}
+    (again,) = read(tmp_path, written(tmp_path, [document]))
+    assert (again.columns["NEL-LIT"], again.columns["NEL-METO"][-1]) == (["_", "_", "NIL", "NIL", "Q4"], "Q3")
+
+
+def test_a_nested_span_loses_its_link_and_does_not_get_the_outer_one(tmp_path):
+    spans = [
+        Span(0, 12, "ORG", link="Q1"),
+        Span(8, 12, "loc.adm", link="Q2"),
+        Span(13, 16, "A"),
+        Span(13, 16, "B", link="Q3"),
+    ]
+    writing = Writing()
+    again = read(tmp_path, written(tmp_path, [Document("Bank of Bath Ann", spans)], writing=writing))
+    assert links(again) == [("Bank of Bath", "ORG", "Q1"), ("Ann", "B", "Q3")]
+    assert writing.left_out == {"Links": 1}
+
+
+@pytest.mark.parametrize("by_way_of", ["jsonl", "parquet", "brat", "label-studio", "webanno", "spacy"])
+def test_real_links_survive_another_format(shared_data, tmp_path, by_way_of):
+    documents = read_documents(shared_data / "hipe-ajmc/de-dev.tsv", Reading())[:4]
+    write_documents(documents, tmp_path / "between", by_way_of, Writing())
+    between = [each for file in annotation_files(tmp_path / "between") for each in read_documents(file, Reading())]
+    assert len(links(documents)) > 20
+    assert sorted(links(read(tmp_path, written(tmp_path, between)))) == sorted(links(documents))
 
 
 def test_the_real_files_come_back_byte_for_byte(shared_data, tmp_path):

@@ -40,18 +40,37 @@ def task(*results, data=None, **more):
 
 
 @pytest.mark.parametrize(
-    ("results", "label", "note"),
+    ("results", "label", "attribute"),
     [
-        ([result("taxonomy", KEATS | {"taxonomy": [["PER", "Poet"]]})], "PER/Poet", ""),
-        ([result("choices", KEATS | {"choices": ["PER"]})], "PER", ""),
+        ([result("taxonomy", KEATS | {"taxonomy": [["PER", "Poet"]]})], "PER/Poet", None),
+        ([result("choices", KEATS | {"choices": ["PER"]})], "PER", None),
         ([result("taxonomy", KEATS | {"taxonomy": [["Poet", "Lyric"]]}), result("labels", PER)], "PER", "Poet/Lyric"),
-        ([result("labels", PER), result("rating", KEATS | {"rating": 4})], "PER", "rating 4"),
+        ([result("labels", PER), result("rating", KEATS | {"rating": 4})], "PER", 4),
         ([result("labels", PER), result("textarea", KEATS | {"text": ["which?"]})], "PER", "which?"),
     ],
 )
-def test_label_studio_regions_get_their_label_and_note_from_any_control(read, results, label, note):
+def test_label_studio_regions_get_their_label_and_attributes_from_any_control(read, results, label, attribute):
     (document,), notes = read(task(*results))
-    assert (marked(document), notes) == ([("John Keats", label, note)], [])
+    assert (marked(document), notes) == ([("John Keats", label, "")], [])
+    assert document.spans[0].attributes.as_dict().get("control") == attribute
+
+
+def test_label_studio_controls_for_links_and_notes_are_known_by_name(read):
+    link = result("textarea", KEATS | {"text": ["Q82083"]}, from_name="wikidata_id")
+    note = result("textarea", KEATS | {"text": ["which?"]}, from_name="Comment")
+    (document,), _ = read(task(link, note, result("labels", PER)))
+    assert [(span.link, span.note, span.attributes) for span in document.spans] == [("Q82083", "which?", ())]
+
+
+@pytest.mark.parametrize(
+    ("direction", "sources"), [("right", ["John Keats"]), ("left", ["Keats"]), ("bi", ["John Keats", "Keats"])]
+)
+def test_label_studio_relations_follow_their_arrows(read, direction, sources):
+    surname = result("labels", PER | {"start": PER["start"] + 5, "text": "Keats"}, id="b")
+    arrow = {"type": "relation", "from_id": "a", "to_id": "b", "direction": direction}
+    (document,), notes = read(task(arrow, result("labels", PER), surname))
+    assert [document.text[span.start : span.end] for span in document.spans if span.relations] == sources
+    assert notes == [f"Relations with no label, read as related: {len(sources)}"]
 
 
 @pytest.mark.parametrize("counted", [{"globalOffsets": {"start": 10, "end": 15}}, {}])

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from formats import images
-from formats.annotated.documents import Document, Span
+from formats.annotated.documents import Attributes, Document, Place, Relation, Span
 from formats.annotated.files import read_documents, write_documents
 from formats.annotated.reading import Reading
 from formats.annotated.writing import Writing
@@ -110,6 +110,8 @@ WRITTEN = {
     "label-studio": "a.json",
     "parquet": "a.parquet",
     "brat": "b",
+    "conll-2012": "a.conll",
+    "webanno": "a.tsv",
 }
 
 
@@ -144,7 +146,9 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, name):
 
 @pytest.mark.parametrize("name", WRITTEN)
 def test_a_damaged_export_is_read_or_refused(tmp_path, name):
-    document = Document(TEXT, [Span(0, 12, "PER"), Span(5, 12, "PER"), Span(21, 25, "LOC")], name="a", annotator="anna")
+    relation = Relation("visits", Place(21, 25, "LOC"))
+    mary = Span(0, 12, "PER", link="Q1", attributes=Attributes.of({"gender": "f"}), relations=(relation,))
+    document = Document(TEXT, [mary, Span(5, 12, "PER"), Span(21, 25, "LOC")], name="a", annotator="anna")
     path = tmp_path / WRITTEN[name]
     write_documents([document], path, name, Writing())
     try_mutations(next(path.glob("*.ann")) if path.is_dir() else path, annotations)

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from formats.annotated import FORMATS
+from formats.annotated import READABLE
 from formats.annotated.files import annotation_files, read_documents, recognise
 from formats.annotated.reading import Reading
 from formats.annotated.tag_typos import MalformedTags
@@ -16,6 +16,7 @@ TYPOS = {"О": "O", "И-PERX": "I-PERX", "PEROSN": "PERSON"}  # in the annotator
 conll = partial(naive_counts.conll, fixes=TYPOS)
 SAMPLES = {
     "exports/brat": ("brat", naive_counts.brat),
+    "exports/conll-2012": ("conll-2012", naive_counts.conll_2012),
     "exports/doccano": ("doccano", naive_counts.doccano),
     "exports/label-studio": ("label-studio", naive_counts.label_studio),
     "exports/prodigy": ("prodigy", naive_counts.jsonl),
@@ -58,7 +59,7 @@ def test_the_words_and_spans_read_are_those_in_the_file(shared_data, folder):
 def test_the_reader_of_another_format_refuses_a_file_or_reads_the_same_words(shared_data, folder):
     for path in annotation_files(shared_data / folder):
         own = {unspaced(each.text) for each in read_documents(path, Reading())}
-        for format_name in FORMATS.keys() - {"text"}:
+        for format_name in set(READABLE) - {"text"}:
             try:
                 documents = read_documents(path, Reading(), format_name)
             except FormatError:
@@ -78,12 +79,6 @@ def test_the_annotators_typos_are_found_and_nothing_else_is_taken_for_one(shared
                 fixes |= refusal.fixes
                 refused[folder] += 1
     assert (fixes, refused) == (TYPOS, {"novels/annotators": 9})
-
-
-def test_coreference_chains_are_refused(shared_data):
-    for path in annotation_files(shared_data / "exports/conll-2012"):
-        with pytest.raises(FormatError, match="CoNLL-2012"):
-            read_documents(path, Reading())
 
 
 @pytest.mark.parametrize("name", ["doccano/made-in-browser/first.jsonl", "label-studio/made-in-browser/export.json"])

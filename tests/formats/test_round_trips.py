@@ -3,15 +3,17 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from more_itertools import map_reduce
 
 from formats.annotated import FORMATS
-from formats.annotated.documents import Document, Span
+from formats.annotated.documents import Attributes, Document, Entity, Relation, Span
 from formats.annotated.files import annotation_files, read_documents, write_documents
 from formats.annotated.layers import flatten
 from formats.annotated.paging import page_ranges
 from formats.annotated.reading import Reading
+from formats.annotated.relations import NumberedRelation, relation_count, with_relations
 from formats.annotated.tags import SCHEMES
 from formats.annotated.writing import Writing
 from formats.tokens import tokenize
@@ -39,11 +41,29 @@ def documents(draw, whole_words=False):
     return Document(text, spans, annotator=draw(st.sampled_from(["1", "Zoë"])), tokens=words if whole_words else None)
 
 
+LINKS = ["", "", "Q1", "Wikidata:Q1", "https://example.org/a_b?c=%20;[1]", "novel/Mr. B 📖", "Scansion:50%25"]
+ATTRIBUTES = {
+    "gender": st.sampled_from(["f", "gender"]),
+    "mythical": st.just(True),
+    "type": st.sampled_from(["a|b\\", "*", "_", "two\r\nlines -> [2]", "100%20"]),
+}
+
+
+@st.composite
+def detailed_documents(draw, whole_words=False):
+    document = draw(documents(whole_words))
+    attributes = st.fixed_dictionaries({}, optional=ATTRIBUTES).map(Attributes.of)
+    spans = [replace(span, link=draw(st.sampled_from(LINKS)), attributes=draw(attributes)) for span in document.spans]
+    ends = st.integers(0, max(len(spans) - 1, 0))
+    relation = st.builds(NumberedRelation, ends, ends, st.sampled_from(["loves", "son_of"]))
+    return replace(document, spans=with_relations(spans, draw(st.lists(relation, max_size=4 if spans else 0))))
+
+
 @pytest.fixture(scope="module")
 def round_trip(tmp_path_factory):
-    def trip(written, name, **options):
+    def trip(written, name, writing=None, **options):
         path = tmp_path_factory.mktemp("trip") / ("out" if name == "brat" else f"out{FORMATS[name].suffix}")
-        write_documents(written, path, name, Writing(**options))
+        write_documents(written, path, name, writing or Writing(**options))
         return [each for file in annotation_files(path) for each in read_documents(file, Reading())]
 
     return trip
@@ -104,6 +124,100 @@ def test_conll_keeps_tokens_and_every_layer(round_trip, scheme, written):
 @given(written=documents())
 def test_conll_cuts_tokens_rather_than_lose_a_span(round_trip, written):
     assert words_marked(*round_trip([written], "conll")) == words_marked(written)
+
+
+@pytest.mark.parametrize("name", ["jsonl", "parquet", "brat", "label-studio", "webanno", "doccano", "spacy", "conll"])
+@settings(max_examples=40)
+@given(written=detailed_documents())
+def test_each_kind_of_detail_comes_back_or_is_counted(round_trip, name, written):
+    lacks = FORMATS[name].lacks.split()
+    writing = Writing()
+    (read,) = round_trip([written], name, writing)
+    counts = {
+        "link": ("Links", sum(bool(span.link) for span in written.spans)),
+        "attributes": ("Attributes", sum(len(span.attributes) for span in written.spans)),
+        "relations": ("Relations", relation_count(written.spans)),
+    }
+    for field, (kind, count) in counts.items():
+        assert writing.left_out[kind] == (count if field in lacks else 0)
+    if name != "conll":
+        blank = {field: value for field, value in vars(Span(0, 0, "")).items() if field in lacks}
+        assert marked(read) == (written.text, [replace(span, **blank) for span in written.spans])
+
+
+@pytest.mark.parametrize("name", ["jsonl", "parquet", "label-studio"])
+def test_attributes_of_any_json_type_come_back(round_trip, name):
+    values = {
+        "age": 3,
+        "no": False,
+        "tags": ["a", "b"],
+        "one": ["a"],
+        "link": "x",
+        "deep": {"a": [1]},
+        "long": "x" * 99,
+    }
+    written = Document("Keats", [Span(0, 5, "PER", attributes=Attributes.of(values))])
+    assert round_trip([written], name)[0].spans == written.spans
+
+
+def test_a_format_counts_an_entity_that_it_cannot_describe_once(round_trip):
+    entities = {"Q1": Entity("John Keats"), "Q2": Entity("Leigh Hunt", aliases=("Hunt",))}
+    written = Document("Keats Hunt", [Span(0, 5, "PER", link="Q1"), Span(6, 10, "PER", link="Q2")], entities=entities)
+    for name, lost in (("parquet", 0), ("brat", 1), ("label-studio", 2)):
+        writing = Writing()
+        round_trip([written, written], name, writing)
+        assert writing.left_out["Descriptions of entities"] == lost
+
+
+@pytest.mark.parametrize("name", ["brat", "webanno"])
+def test_a_relation_goes_with_a_span_of_white_space(round_trip, name):
+    blank = Span(5, 6, "PER")
+    writing = Writing()
+    round_trip(
+        [Document("Keats ran", [Span(0, 5, "PER", relations=(Relation("r", blank.place),)), blank])], name, writing
+    )
+    assert writing.left_out == {"Spans of white space": 1, "Relations": 1}
+
+
+@given(written=detailed_documents(whole_words=True))
+def test_hipe_never_gives_a_span_a_wrong_link(round_trip, written):
+    written.spans = [replace(span, link=span.link.replace("Wikidata:Q1", "Q2")) for span in written.spans]
+    writing = Writing()
+    (read,) = round_trip([written], "hipe", writing)
+    given_links = links_by_tokens(written)
+    assert links_by_tokens(read).items() <= given_links.items()
+    assert len(links_by_tokens(read)) + writing.left_out["Links"] == len(given_links)
+
+
+def links_by_tokens(document):
+    starts, ends = zip(*document.tokens, strict=True)
+    return {(starts.index(s.start), ends.index(s.end), s.label): s.link for s in document.spans if s.link}
+
+
+@given(written=detailed_documents(whole_words=True))
+def test_conll_2012_keeps_which_mentions_belong_together(round_trip, written):
+    def chains(document):
+        by_link = map_reduce(links_by_tokens(document).items(), lambda pair: pair[1], lambda pair: pair[0][:2], set)
+        return sorted(map(sorted, by_link.values()))
+
+    writing = Writing()
+    (read,) = round_trip([written], "conll-2012", writing)
+    if writing.left_out["Links"]:
+        assert all(any(set(chain) <= set(whole) for whole in chains(written)) for chain in chains(read))
+    else:
+        assert chains(read) == chains(written)
+
+
+def test_pages_are_cut_between_related_spans_only_if_there_is_no_other_place():
+    text = "A short line of it.\n" * 2000
+
+    def cuts(start, end):
+        target = Span(end, end + 1, "PER")
+        spans = [Span(start, start + 1, "PER", relations=(Relation("r", target.place),)), target]
+        return [cut for cut, _ in page_ranges(text, [Document(text, spans)])]
+
+    assert cuts(5010, 7000)[1] == 5000
+    assert cuts(0, 39_000)[1] == 6000
 
 
 @given(written=documents())

@@ -35,9 +35,9 @@ def test_entities_and_groups_of_spans_are_read_and_the_rest_is_counted(tmp_path)
     }
     reading = Reading()
     (document,) = read_documents(write(tmp_path, {"a.json": json.dumps(record)}) / "a.json", reading)
-    assert document.spans == [Span(2, 11, "ACT"), Span(2, 7, "PER")]
+    assert document.spans == [Span(2, 11, "ACT"), Span(2, 7, "PER", link="Q1")]
     assert (document.tokens, document.columns) == ([(2, 7)], {"lemma": ["keats"]})
-    assert reading.left_out == {"Links": 1, "Spans with no label": 1, "Sentences": 1, "Keys of tokens": 1}
+    assert reading.left_out == {"Spans with no label": 1, "Sentences": 1, "Keys of tokens": 1}
 
 
 @pytest.mark.parametrize("name", ["spacy", "docbin"])

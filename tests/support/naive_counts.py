@@ -6,6 +6,7 @@ some formats join tokens and others part them.
 
 import json
 import re
+from collections import defaultdict
 
 
 def text_in(path):
@@ -61,7 +62,22 @@ def webanno(path):
             for place, *_, cell in (row[: column + 1] for row in rows):
                 labels = [label for label in cell.split("|") if label != "_"]
                 spans.update((column, label if label.endswith("]") else (place, label)) for label in labels)
-    return [row[2].replace("\\", "") for row in rows], len(spans)
+    words = [row[2].replace("\\", "") for row in rows]
+    if layers[-1][0].startswith("#T_CH"):  # a mention on the rows of a name is that name
+        mentions = defaultdict(list)
+        names = defaultdict(list)
+        for row in rows:
+            for mention in re.findall(r"->([\d-]+)", row[column]):
+                mentions[mention].append(row[0])
+            for name in re.findall(r"[A-Z][^|]*", row[3]):
+                names[name if name.endswith("]") else row[0]].append(row[0])
+        return words, len(spans) + len(set(map(tuple, mentions.values())) - set(map(tuple, names.values())))
+    return words, len(spans)
+
+
+def conll_2012(path):
+    rows = [line.split("\t") for line in text_in(path).split("\n") if "\t" in line]
+    return [row[3] for row in rows], sum(row[-1].count("(") for row in rows)
 
 
 def brat(path):

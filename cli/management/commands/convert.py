@@ -10,7 +10,8 @@ from django.core.management.base import BaseCommand, CommandError
 from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings, say
 from cli.annotation_files import add_reading_arguments, format_name, mapping_of, read_all
-from formats.annotated import BY_SUFFIX, FORMATS
+from formats.annotated import BY_SUFFIX, FORMATS, WRITABLE
+from formats.annotated.conll_2012 import PART
 from formats.annotated.documents import Document
 from formats.annotated.files import stage_documents, with_brat_texts
 from formats.annotated.hipe import LAYERS
@@ -26,13 +27,12 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        writable = [name for name, known in FORMATS.items() if known.write]
         parser.add_argument("source", metavar="IN", type=Path, help="the file, folder or ZIP to read")
         parser.add_argument("target", metavar="OUT", type=Path, help="the file or folder to write")
         add_reading_arguments(parser)
         add_encoding_argument(parser)
         parser.add_argument(
-            "--to", type=format_name, choices=writable, help="the format to write; default: chosen by OUT's ending"
+            "--to", type=format_name, choices=WRITABLE, help="the format to write; default: chosen by OUT's ending"
         )
         parser.add_argument(
             "--flatten", action="store_true", help="where spans overlap, keep the longest, then the leftmost"
@@ -59,14 +59,14 @@ class Command(BaseCommand):
         try:
             with reporting_encodings(self, options["encoding"]):
                 files = self._read(source, reading, options["from"], options["annotator"])
-            if not options["to"] and target.suffix.lower() == ".tsv" and _all_hipe(files.values()):
-                to = "hipe"
+            if not options["to"]:
+                to = _original_format(files.values(), target.suffix.lower()) or to
             for file, documents in files.items():
                 by_target[self._output(file, source, target, to)] += documents
             with Outputs(with_brat_texts([source, *files])) as outputs:
                 for path, documents in by_target.items():
                     people = {each.annotator for each in documents}
-                    if to in ("conll", "hipe") and len(people) > 1:
+                    if to in ("conll", "conll-2012", "hipe") and len(people) > 1:
                         writing.note("Annotators whose texts follow one another; --annotator picks one", len(people))
                     stage_documents(outputs, documents, path, to, writing)
         except FormatError as error:
@@ -84,7 +84,7 @@ class Command(BaseCommand):
     def _output(self, file: Path, source: Path, target: Path, to: str) -> Path:
         """The file that this input file's documents are written to."""
         is_within = source in file.parents  # a folder or a ZIP
-        if to == "brat" or not (target.is_dir() or (is_within and not target.suffix)):
+        if FORMATS[to].file_for_each_text or not (target.is_dir() or (is_within and not target.suffix)):
             return target
         within = file.relative_to(source) if is_within else Path(file.name)
         return target / within.with_suffix(FORMATS[to].suffix)
@@ -100,5 +100,10 @@ class Command(BaseCommand):
         return json.dumps(counts | {"left_out_by_kind": left_out, "notes": reading.notes + writing.notes})
 
 
-def _all_hipe(files: Iterable[list[Document]]) -> bool:
-    return all(LAYERS in document.meta for documents in files for document in documents)
+def _original_format(files: Iterable[list[Document]], suffix: str) -> str | None:
+    """HIPE and CoNLL-2012 share their endings with plain CoNLL. Documents that came from one of them go back to it."""
+    documents = [document for documents in files for document in documents]
+    for name, key in (("hipe", LAYERS), ("conll-2012", PART)):
+        if suffix == FORMATS[name].suffix and all(key in document.meta for document in documents):
+            return name
+    return None

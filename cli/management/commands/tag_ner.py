@@ -14,7 +14,7 @@ from api_base.arguments import add_encoding_argument, at_least
 from api_base.commands import reporting_encodings, say
 from cli.annotation_files import format_name
 from cli.errors import plain_errors
-from formats.annotated import BY_SUFFIX, FORMATS, conll
+from formats.annotated import BY_SUFFIX, FORMATS, READABLE, WRITABLE, conll
 from formats.annotated.documents import LABELLED, MACHINE, Document, Span
 from formats.annotated.files import annotation_files, read_documents, recognise, stage_documents, with_brat_texts
 from formats.annotated.hipe import LAYERS
@@ -45,7 +45,6 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        writable = [name for name, known in FORMATS.items() if known.write]
         parser.add_argument(
             "model", metavar="M", type=Path, help="a folder made by train_ner, or a model's ZIP from a project"
         )
@@ -53,13 +52,13 @@ class Command(BaseCommand):
         parser.add_argument("source", metavar="IN", type=Path, help="the file or folder to tag")
         parser.add_argument("--out", required=True, type=Path, metavar="OUT", help="the file or folder to write")
         parser.add_argument(
-            "--from", type=format_name, choices=FORMATS, help="IN's format; default: recognised from its content"
+            "--from", type=format_name, choices=READABLE, help="IN's format; default: recognised from its content"
         )
         add_encoding_argument(parser)
         parser.add_argument(
             "--to",
             type=format_name,
-            choices=writable,
+            choices=WRITABLE,
             help="the format to write; default: chosen by OUT's ending, or else IN's",
         )
         parser.add_argument(
@@ -131,7 +130,7 @@ def _target_of(path: Path, source: Path, out: Path, source_format: str, to_forma
     """The file that the tagged `path` is written to, and its format."""
     target_format = to_format or (source_format if FORMATS[source_format].write else "jsonl")
     suffix = FORMATS[target_format].suffix
-    if source.is_dir() or out.is_dir() or (target_format == "brat" and not out.suffix):
+    if source.is_dir() or out.is_dir() or (FORMATS[target_format].file_for_each_text and not out.suffix):
         target = out / (path.relative_to(source) if source.is_dir() else path.name)
         if target_format != source_format:
             target = target.with_suffix(suffix)
@@ -156,6 +155,7 @@ def _tagged(documents: list[Document], tag: TagFunction, source_format: str, tar
         if source_format == "conll":  # a CoNLL span cannot cross a blank line
             spans = [piece for span in spans for piece in _within_lines(span, document.text)]
         tagged = replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0)
+        tagged.entities = {}
         tagged.meta = {key: value for key, value in document.meta.items() if key != LAYERS}  # it lists the old spans
         if source_format == target_format == "conll":
             tagged.columns = {}  # they come back with the original's lines

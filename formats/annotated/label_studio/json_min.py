@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
 
+from formats.annotated.label_studio.controls import LINK_NAME
 from formats.annotated.reading import Reading
 from formats.annotated.records import Record, parse_each
 
@@ -84,7 +85,7 @@ def as_full_export(tasks: Tasks, reading: Reading) -> Tasks:
         if not _is_full(task):
             keys.learn(task)
     answered = keys.string_answers
-    classes = answered - _COMMENTS
+    classes = {key for key in answered - _COMMENTS if not LINK_NAME.fullmatch(key)}
     if len(classes) > 1:
         classes = classes & {"class"}  # as in the tasks that we write
     for key in sorted((answered - _COMMENTS - classes) | (keys.misplaced - keys.data)):

@@ -181,8 +181,6 @@ def test_a_page_project_refuses_what_it_cannot_place(admin, content, cause):
 
 def test_every_real_export_imports(admin, shared_data):
     for number, tool in enumerate(sorted((shared_data / "exports").iterdir())):
-        if tool.name == "conll-2012":  # coreference chains, which no reader takes
-            continue
         team = SpanTeam(admin, collections=[], template="spans", name=str(number))
         report = import_answers(team, {p.relative_to(tool): p.read_bytes() for p in tool.rglob("*") if p.is_file()})
         assert (report["failed"], bool(team.rows())) == ([], True)

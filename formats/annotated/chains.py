@@ -1,0 +1,61 @@
+"""Coreference chains, which are read as spans that share a link."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from formats.annotated.documents import Span
+from formats.annotated.reading import Reading
+from formats.digests import text_digest
+
+MENTION = "MENTION"  # the label of a chain's mention, if its file gives none
+_LONGEST_PART = 40  # characters of a name, or of a mention, in a link
+_DIGITS = 12
+
+
+def with_chains(spans: list[Span], chains: Iterable[list[Span]], name: str, text: str, reading: Reading) -> list[Span]:
+    """The spans with their chains' links. A mention that is on no span's words becomes a span itself.
+
+    If a span of a chain has a link already, the others get that one.
+    """
+    linked = list(spans)
+    by_extent = defaultdict(list)
+    for number, span in enumerate(linked):
+        by_extent[span.start, span.end].append(number)
+
+    def numbers_of(mention: Span) -> list[int]:
+        on_its_words = by_extent[mention.start, mention.end]
+        if not on_its_words:
+            on_its_words.append(len(linked))
+            linked.append(mention)
+        return [number for number in on_its_words if linked[number].label == mention.label] or on_its_words
+
+    digest = text_digest(name + text)
+    for chain in filter(None, chains):
+        numbers = [number for mention in sorted(chain) for number in numbers_of(mention)]
+        given = [spans[number].link for number in numbers if number < len(spans) and spans[number].link]
+        unlinked = [linked[number] for number in numbers if not linked[number].link]
+        if not unlinked and not given:
+            reading.leave_out("Further links of one span", len(numbers))
+            continue
+        link = given[0] if given else _new_link(unlinked[0], name, text, digest)
+        for number in numbers:
+            if not linked[number].link:
+                linked[number] = replace(linked[number], link=link)
+            elif linked[number].link != link:
+                reading.leave_out("Further links of one span")
+    return linked
+
+
+def _new_link(first: Span, name: str, text: str, digest: str) -> str:
+    """A chain's number means nothing outside its file, even in another person's answer to the same text.
+
+    So the link is made from the document and the chain's first mention.
+    """
+    code = text_digest(f"{digest} {first.place}")[:_DIGITS]
+    return f"{_shortened(name)}/{_shortened(text[first.start : first.end])}-{code}"
+
+
+def _shortened(words: str) -> str:
+    return re.sub(r"\W+", "_", words)[:_LONGEST_PART].strip("_")
