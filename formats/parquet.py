@@ -18,7 +18,7 @@ _VALUE_BYTES = 8
 def parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
     quota = unpacking_quota(path, "the Parquet file")
     try:
-        metadata = pq.read_metadata(path)
+        metadata = _checked_metadata(path)
         groups = map(metadata.row_group, range(metadata.num_row_groups))
         chunks = [group.column(place) for group in groups for place in range(metadata.num_columns)]
         quota.spend(sum(abs(each.total_uncompressed_size) + _VALUE_BYTES * abs(each.num_values) for each in chunks))
@@ -31,6 +31,14 @@ def parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
             yield from batch.to_pylist()
     except pa.ArrowException as error:
         raise FormatError(f"the Parquet file is damaged or cut short ({error})") from error
+
+
+def _checked_metadata(path: Path) -> Any:
+    """pyarrow ends the process if it is asked about a damaged column. Reading no rows of it raises an error instead."""
+    with pq.ParquetFile(path, pre_buffer=False) as file:
+        for group in range(file.num_row_groups):
+            next(file.reader.iter_batches(0, row_groups=[group]), None)
+        return file.metadata
 
 
 def _text_bytes(array: Any) -> int:

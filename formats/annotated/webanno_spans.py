@@ -80,11 +80,11 @@ def _read_slots(layer: Layer, layers: list[Layer], spans: SpansById) -> None:
 
 
 def _read_relations(layer: Layer, layers: list[Layer], spans: SpansById, reading: Reading) -> None:
-    joined = []
+    joined: list[tuple[Annotation, Annotation | None, Annotation | None]] = []
     for annotation in layer.annotations.values():
         ends = [referred_to(end, layers) for end in annotation.ends or ()]
         if ends and all(map(spans.first, ends)):
-            joined.append((annotation, *ends))
+            joined.append((annotation, ends[0], ends[1]))
         else:  # such as a dependency between two words
             reading.leave_out("Relations", name=layer.name)
     feature = _label_feature(layer, reading) if joined else ""
@@ -96,7 +96,7 @@ def _read_relations(layer: Layer, layers: list[Layer], spans: SpansById, reading
 
 
 def _chains(layer: Layer, text: str, reading: Reading) -> list[list[Span]]:
-    chains = defaultdict(list)
+    chains: dict[str, list[Span]] = defaultdict(list)
     for annotation in layer.annotations.values():
         label = annotation.values.get("referenceType", MENTION)
         chains[annotation.chain] += reading.spans(text, annotation.start, annotation.end, label)

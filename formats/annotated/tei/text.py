@@ -19,7 +19,7 @@ def text_division(document: Document, number: int, stand_off: StandOff, writing:
     is_inline = _which_nest(spans)
     writing.note("Spans that cross others, written in standOff", is_inline.count(False))
     opening: dict[int, list[tuple[Element, int]]] = defaultdict(list)  # by offset: each element, and where it ends
-    anchors = set()
+    anchors: set[int] = set()
     for span, span_id, inline in zip(spans, span_ids, is_inline, strict=True):
         attributes = {"id": span_id, "type": one_word(span.label), "cert": "low" if span.unsure else ""}
         attributes |= stand_off.pointers(span, span_id, document)

@@ -55,7 +55,7 @@ export const spanKind: TaskKind = {
     importTab({
       title: "Import texts and annotations",
       formats:
-        "Plain text to label; or CoNLL, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, an INCEpTION or WebAnno export, or Scansion’s JSON Lines and Parquet.",
+        "Plain text to label; or CoNLL, CoNLL-2012, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, an INCEpTION or WebAnno export, or Scansion’s JSON Lines and Parquet.",
       emptyIsDone: "Texts with no spans were checked, and have nothing in them",
     }),
     { group: "label", path: "model", name: "Models", Content: EntityModelsTab },
