@@ -2982,6 +2982,7 @@ export interface components {
              *     * `jsonl` - jsonl
              *     * `parquet` - parquet
              *     * `conll` - conll
+             *     * `conll-2012` - conll-2012
              *     * `hipe` - hipe
              *     * `brat` - brat
              *     * `doccano` - doccano
@@ -2995,7 +2996,7 @@ export interface components {
              * @default
              * @enum {string}
              */
-            format?: "jsonl" | "parquet" | "conll" | "hipe" | "brat" | "doccano" | "label-studio" | "spacy" | "docbin" | "prodigy" | "webanno" | "page-labels" | "text" | "";
+            format?: "jsonl" | "parquet" | "conll" | "conll-2012" | "hipe" | "brat" | "doccano" | "label-studio" | "spacy" | "docbin" | "prodigy" | "webanno" | "page-labels" | "text" | "";
             /**
              * @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected.
              * @default
