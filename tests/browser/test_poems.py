@@ -8,6 +8,21 @@ from tests.support.screens import all_saved, answer, task_on_screen
 from tests.support.site import Site
 
 
+def mark_names_in_the_quoted_poem(window, site):
+    window.goto(f"{site.url}/collections/1/poems?only=embedded")
+    window.get_by_role("button", name="Mark names in these").click()
+    expect(window.get_by_text("1 poem now")).to_be_visible()
+    window.get_by_label("Name", exact=True).fill("Quoted")
+    window.get_by_role("button", name="Create project").click()
+    expect(window.get_by_text("Filters: quoted within prose.")).to_be_visible()
+    window.get_by_role("link", name="Start labelling").click()
+    expect(window.locator(".block:not([data-dimmed]) .words")).to_have_text(FERRY.split("\n")[:4])
+    expect(window.locator(".dimming .part-edge")).to_have_count(1)
+    window.locator(".block[data-dimmed]").first.click()
+    window.keyboard.press("ArrowRight")
+    expect(window.get_by_text("Selected “ferry”")).to_be_visible()
+
+
 def test_imported_books_show_their_poems_and_an_audit_says_how_many_there_are(tmp_path, new_window):
     books = {"odes_djvu.xml": files.djvu(set_in(FERRY, "THE FERRY."), PROSE, set_in(ORCHARD, "THE ORCHARD."))}
     files.write(tmp_path / "books", books | {"report_djvu.xml": files.djvu(QUOTING, *[PROSE] * 26)})
@@ -28,6 +43,8 @@ def test_imported_books_show_their_poems_and_an_audit_says_how_many_there_are(tm
         expect(window.locator("h1")).to_have_text("THE FERRY.")
         window.keyboard.press("ArrowRight")
         expect(window.locator("h1")).to_have_text("THE ORCHARD.")
+
+        mark_names_in_the_quoted_poem(window, site)
 
         project = admin.post("projects/", name="Hunt", collections=[1], batches_only=True)["id"]
         window.goto(f"{site.url}/projects/{project}/estimates")

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
+import { useLocation } from "preact-iso";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { apiQuery } from "../api/queries";
@@ -8,9 +9,10 @@ import { PoemExports } from "../editions/PoemExports";
 import { count, plural } from "../format";
 import { newProjectOn } from "../project/partAddress";
 import { ActionButton } from "../ui/forms";
+import { useShortcuts } from "../ui/keys";
 import { Pager, PER_SCREEN } from "../ui/Pager";
 import { Empty, Loaded } from "../ui/states";
-import { useUrlParams } from "../ui/urlParams";
+import { type UrlParams, useUrlParams } from "../ui/urlParams";
 import { filterOf } from "./filters";
 import { PoemCards } from "./PoemCards";
 import { PoemFilters } from "./PoemFilters";
@@ -22,6 +24,21 @@ const ROUTE = "/api/collections/{collection_id}/poems/";
 export function usePoemCount(collection: number, book?: number): number | undefined {
   const params = { path: { collection_id: collection }, query: { book, limit: 1 } };
   return useQuery(apiQuery(ROUTE, { params })).data?.total;
+}
+
+function ToProject({ collection, urlParams }: { collection: number; urlParams: UrlParams }): VNode {
+  const { route } = useLocation();
+  const start = {
+    key: "m",
+    does: "Mark names in these",
+    run: () => route(newProjectOn("poems", collection, urlParams)),
+  };
+  useShortcuts([start]);
+  return (
+    <button onClick={start.run}>
+      {start.does} <kbd>M</kbd>
+    </button>
+  );
 }
 
 export function PoemList({ collection }: { collection: number }): VNode {
@@ -39,11 +56,6 @@ export function PoemList({ collection }: { collection: number }): VNode {
   return (
     <>
       <PoemFilters collection={collection} urlParams={urlParams} onChange={filterBy}>
-        {user.site_admin && (
-          <a class="button" href={newProjectOn("poems", collection, urlParams)}>
-            Mark names in these
-          </a>
-        )}
         <PoemExports collection={collection} />
       </PoemFilters>
       <Loaded from={found}>
@@ -59,17 +71,22 @@ export function PoemList({ collection }: { collection: number }): VNode {
               </p>
             )}
             {total > 0 ? (
-              <div class="row spread">
+              <div class="row poem-count">
                 <small role="status">
                   {plural(total, "poem")}, found by {models.join(" and ")}. {count(checked)} checked by a person.
                   {!/["“”]/.test(filter.q ?? "") && " For whole words or a phrase, type them in quotation marks."}
                 </small>
-                {user.site_admin && !job && (
-                  <ActionButton onClick={search}>
-                    {models.every((model) => model === "the starter model")
-                      ? "Find the poems again"
-                      : "Go back to the starter model"}
-                  </ActionButton>
+                {user.site_admin && (
+                  <div class="row">
+                    {!job && (
+                      <ActionButton onClick={search}>
+                        {models.every((model) => model === "the starter model")
+                          ? "Find the poems again"
+                          : "Go back to the starter model"}
+                      </ActionButton>
+                    )}
+                    <ToProject collection={collection} urlParams={urlParams} />
+                  </div>
                 )}
               </div>
             ) : (

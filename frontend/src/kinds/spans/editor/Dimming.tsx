@@ -10,12 +10,12 @@ import type { SpanEditor } from "./spanEditor";
 export function ScanDimming({ page, pageText }: { page: Page; pageText: PageText }): VNode | null {
   const mask = useId();
   const windows = useMemo(() => {
-    const margin = page.width / 200;
+    const margin = page.width / 500;
     const columns = (pageText.part ?? []).flatMap((stretch) => columnsOf(pageText.boxesOf(stretch)));
     return columns.map(([left, top, right, bottom]) => ({
-      x: left - 2 * margin,
+      x: left - 5 * margin,
       y: top - margin,
-      width: right - left + 4 * margin,
+      width: right - left + 10 * margin,
       height: bottom - top + 2 * margin,
     }));
   }, [pageText, page.width]);
