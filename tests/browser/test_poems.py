@@ -20,7 +20,7 @@ def mark_names_in_the_quoted_poem(window, site):
     expect(window.locator(".dimming .part-edge")).to_have_count(1)
     window.locator(".block[data-dimmed]").first.click()
     window.keyboard.press("ArrowRight")
-    expect(window.get_by_text("Selected “ferry”")).to_be_visible()
+    expect(window.get_by_text("Selected ferry")).to_be_visible()
 
 
 def test_imported_books_show_their_poems_and_an_audit_says_how_many_there_are(tmp_path, new_window):

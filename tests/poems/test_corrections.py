@@ -9,8 +9,8 @@ from corpus.text_versions.new_ocr import store_new_ocr
 from operations.recording import record
 from poems.corrections.projects import drop_page_roles, set_page_roles
 from poems.models import Correction, FoundRoles
-from tests.support.poem_editing import PAGES, ROLES, Editor, add_anthology, find, roles_of
-from tests.support.team import Member, Team, page_of, run_jobs
+from tests.support.poem_editing import PAGES, ROLES, Editor, add_anthology, find, ocr_fields, roles_of
+from tests.support.team import Member, Team, run_jobs
 
 
 @pytest.fixture
@@ -295,8 +295,3 @@ def test_corrections_follow_their_lines_through_new_ocr(admin, book, editor):
         assert outline(book)[:3] == [("The Ferry", 2), ("", 2), ("THE ORCHARD", 6)]
         assert (editor.listed(checked="yes"), editor.listed(checked="changed")) == ([1], [3])
         run_jobs()
-
-
-def ocr_fields(text):
-    page = page_of(text)
-    return {"text": page.text, "layout": page.pack_layout(), "width": page.width, "height": page.height}

@@ -4,7 +4,7 @@ from jobs.models import Job
 from poems.corrections.finder_roles import found_rows, store_found_roles
 from poetry_model.finder.roles import VERSE_ROLES, BookRoles, Role
 from tests.support.poems import FERRY, ORCHARD
-from tests.support.team import add_book
+from tests.support.team import add_book, page_of
 
 _FERRY = FERRY.split("\n")
 _ORCHARD = ORCHARD.split("\n")
@@ -36,6 +36,11 @@ def add_anthology():
     Job.objects.filter(kind="find_poems").delete()
     find(book, ROLES)
     return book
+
+
+def ocr_fields(text):
+    page = page_of(text)
+    return {"text": page.text, "layout": page.pack_layout(), "width": page.width, "height": page.height}
 
 
 class Editor:

@@ -15,11 +15,14 @@ from annotations.models import PagePart
 from annotations.people.members import join_project
 from annotations.queue.draws import ChosenItem, queue_draws
 from corpus.actions import describe_book
+from corpus.models import Page
 from corpus.text_versions.correcting import correct_lines
+from corpus.text_versions.new_ocr import store_new_ocr
 from formats.metadata import Metadata
 from jobs.models import Job
+from operations.recording import record
 from poems.models import Poem
-from tests.support.poem_editing import Editor, find
+from tests.support.poem_editing import Editor, find, ocr_fields
 from tests.support.releases import gold_of, opened, release
 from tests.support.searching import POEMS, add_poems
 from tests.support.team import SpanTeam, Team, add_book, import_answers, run_jobs
@@ -130,6 +133,15 @@ def test_the_part_follows_its_lines_through_corrections(admin, book):
     (row,) = team.rows()
     assert stretches(row["text"], row["part_ranges"]) == ["TO HELEN\nO Helen sailed to Troy town"]
     assert team.marked() == {"admin": [("Troy", "LOC")]}
+
+
+def test_parts_follow_their_words_through_new_ocr_with_other_lines(admin, book):
+    team = SpanTeam(admin, poems={})
+    first_page(team, admin)
+    texts = ["A speck\n" + PAGES[0].replace("sailed to", "sailed\nto"), "A speck\n" + PAGES[1], PAGES[2]]
+    pages = [Page(index=index, **ocr_fields(text)) for index, text in enumerate(texts)]
+    store_new_ocr(book, pages, record(book.collection.job_subject, "import", "New OCR", admin.user))
+    assert to_do(team) == [["TO HELEN\nHelen sailed\nto Troy", FIRST[1]], SECOND]
 
 
 def test_no_answer_or_gold_may_have_a_span_outside_the_part(admin, book):
