@@ -11,7 +11,7 @@ Candidate = TypeVar("Candidate", bound=Hashable)
 
 _NEIGHBOURS = 12  # mentions that are looked at on each side
 _NEAR = 50  # characters; nearer than this makes little difference
-_FAR = 1000  # characters; where no candidate is named nearer than this, the heaviest wins
+FAR = 1000  # characters; where no candidate is named nearer than this, the heaviest wins
 _LATER = 0.25  # what a later mention counts for, against an earlier one at the same distance
 _BESIDE = 10  # characters, as in "Jane and Miss Bennet", who are two people
 
@@ -34,13 +34,13 @@ class Chooser(Generic[Candidate]):
         beside = set()
         for other, candidate in self._known[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:
             gap = max(mention.start - other.end, other.start - mention.end)
-            if gap > _FAR:
+            if gap > FAR:
                 continue
             value = (1 if other < mention else _LATER) / (_NEAR + max(gap, 0))
             closeness[candidate] = max(value, closeness.get(candidate, 0))
             if 0 < gap <= _BESIDE and self._context.share_sentence(other, mention):
                 beside.add(candidate)
         return {
-            candidate: self._weights[candidate] * (1 / _FAR + (0 if candidate in beside else value))
+            candidate: self._weights[candidate] * (1 / FAR + (0 if candidate in beside else value))
             for candidate, value in closeness.items()
         }

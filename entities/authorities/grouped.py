@@ -1,0 +1,72 @@
+"""What the machine's grouping of names says about a span's link."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from annotations.authorities.keys import words_key
+from annotations.authorities.visibility import EntityInfo
+from entities.authorities.own_names import OwnNames
+from formats.annotated.documents import Span
+from ner_model.grouping.suggesting import KnownName, links_in_group, may_name, name_words, title_before
+
+_MOST_NAMES = 6  # of one entity
+_MOST_TRIED = 30  # entities, which are grouped with the words one by one
+
+
+@dataclass
+class Grouped:
+    """Each holds links."""
+
+    with_own: dict[str, float] = field(default_factory=dict)  # 1 for the commonest link in the span's group
+    with_names: set[str] = field(default_factory=set)  # the words fit the entity's name or an alias
+    other_title: set[str] = field(default_factory=set)  # the same words were linked to it, but after another title
+
+
+def grouped(own: OwnNames, infos: Sequence[EntityInfo]) -> Grouped:
+    title = title_before(own.text, own.asked)
+    words = title + _words(own, own.asked)
+    other_title = _linked_after_other_titles(own, title)
+    wanted = name_words(words)
+    sharing = [info for info in infos if any(wanted & name_words(name) for name in _names(info))]
+    sharing.sort(key=lambda info: (info.link not in own.links, len(info.name), info.id))
+    fitting = {info.link for info in sharing[:_MOST_TRIED] if may_name(words, own.asked.label, _names(info))}
+    with_own = _with_own(own, infos, other_title)
+    # A name that someone gave an entity outranks the machine's grouping.
+    if exact := {info.link for info in infos if words_key(words) in map(words_key, (info.name, *info.aliases))}:
+        with_own = {link: share for link, share in with_own.items() if link in exact}
+        fitting |= exact
+    return Grouped(with_own, fitting - other_title, other_title)
+
+
+def _with_own(own: OwnNames, infos: Sequence[EntityInfo], but: set[str]) -> dict[str, float]:
+    links = own.links
+    known = own.in_book + [KnownName(name, info.link) for info in infos if info.link in links for name in _names(info)]
+    counts = links_in_group(own.text, own.asked, own.spans, known) if known else {}
+    kept = {link: count for link, count in counts.items() if link not in but}
+    return {link: count / max(kept.values()) for link, count in kept.items()}
+
+
+def _linked_after_other_titles(own: OwnNames, title: str) -> set[str]:
+    """Where titles are left outside the spans, "Bennet" after "Mrs." is not the "Bennet" that came after "Mr."."""
+    if not title:
+        return set()
+    words = _words(own, own.asked)
+    key = words_key(words)
+    titles = defaultdict(set)
+    for span in own.spans:
+        if span.link and words_key(_words(own, span)) == key and (its_title := title_before(own.text, span)):
+            titles[span.link].add(its_title)
+    return {
+        link
+        for link, its_titles in titles.items()
+        if not may_name(title + words, own.asked.label, [each + words for each in sorted(its_titles)])
+    }
+
+
+def _names(info: EntityInfo) -> list[str]:
+    return [info.name, *info.aliases][:_MOST_NAMES]
+
+
+def _words(own: OwnNames, span: Span) -> str:
+    return own.text[span.start : span.end]
