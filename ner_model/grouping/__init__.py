@@ -10,7 +10,7 @@ from ner_model.grouping.people import group_people
 from ner_model.grouping.places import group_places
 
 _PERSON_LABEL = re.compile(
-    r"(?i)(?<![a-z])(per|pers|perx|persons?|persname|people|char|characters?|author|poet)(?![a-z])"
+    r"(?i)(?<![a-z])(per|pers|perx|persons?|persname|people|char|characters?|poet|mention)(?![a-z])"
 )
 _PLACE_LABEL = re.compile(r"(?i)(?<![a-z])(gpe|loc|fac|facility|locations?|places?|placename)(?![a-z])")
 _COURTESY = re.compile(r"\b(?:Mrs?|Miss|Sir|Lady)\b\.?\s+[A-Z]")
@@ -30,11 +30,11 @@ def group_names(text: str, spans: Sequence[Span]) -> list[int]:
 def name_groups(text: str, spans: Sequence[Span]) -> list[list[int]]:
     """For each entity, the places in `spans` of its names, in the text's order. A span that is no name is in none."""
     context = Context(text)
-    labels = {at: span.label for at, span in enumerate(spans)}
+    labels = {at: span.label.split(".")[0] for at, span in enumerate(spans)}  # HIPE has both pers and pers.author
     by_label: dict[str, list[Mention]] = defaultdict(list)
     for at, span in enumerate(spans):
         if not span.region:
-            by_label[span.label].append(Mention(span.start, span.end, at))
+            by_label[labels[at]].append(Mention(span.start, span.end, at))
     people: list[Mention] = []
     places: list[Mention] = []
     others: list[list[Mention]] = []

@@ -7,6 +7,7 @@ from dataclasses import replace
 import regex
 
 from formats.annotated.documents import Document, Entity, Span
+from formats.annotated.hipe_rows import LINK_COLUMNS
 from ner_model.grouping import name_groups
 from ner_model.grouping.context import Context, Mention
 from ner_model.grouping.person_names import PARTICLES, is_description, title_start
@@ -36,7 +37,8 @@ def _linked(document: Document, prefix: str) -> Document:
         entities[link] = entity
         for at in group:
             spans[at] = replace(spans[at], link=link)
-    return replace(document, spans=spans, entities=entities)
+    columns = {name: cells for name, cells in document.columns.items() if name not in LINK_COLUMNS}
+    return replace(document, spans=spans, entities=entities, columns=columns)
 
 
 def _described(context: Context, spans: Sequence[Span]) -> Entity:
@@ -51,7 +53,7 @@ def _wording(context: Context, span: Span) -> str:
     """With a title that stands before the span, and without a possessive or words such as "poor"."""
     start = title_start(context, Mention(span.start, span.end, 0))
     words = _ROUND_A_NAME.sub("", joined_lines(context.text[start : span.end])).split()
-    first = next((at for at, word in enumerate(words) if not word.islower()), 0)
+    first = next((at for at, word in enumerate(words) if not word.islower() and word != "The"), 0)
     before = words[first - 1 : first]
     if before and (before[0].rstrip(".") in TITLES or before[0] in PARTICLES):
         first -= 1

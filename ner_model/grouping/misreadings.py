@@ -26,7 +26,7 @@ def corrections(counts: Counter[str], shortest_slip: int = 5) -> dict[str, str]:
     by_shape: dict[str, str] = {}
     by_initial: dict[str, list[str]] = defaultdict(list)
     for word in sorted(counts, key=lambda word: (not word.isalpha(), word not in GENDERS, -counts[word])):
-        if len(word) < _SHORTEST or sum(map(str.isalpha, word)) < len(word) / 2:
+        if len(word) < _SHORTEST or sum(map(str.isalpha, word)) <= len(word) / 2:  # "14th" is no "15th"
             continue
         shapes = _shapes(word)
         printed = next((by_shape[shape] for shape in shapes if shape in by_shape), None)

@@ -67,8 +67,10 @@ def _forms(context: Context, mentions: Sequence[Mention]) -> dict[Name, list[Men
 
 
 def _read_name(context: Context, mention: Mention, words: Sequence[Word]) -> Name:
-    """Empty for a pronoun or a common noun phrase."""
+    """Empty for a pronoun, a number or a common noun phrase."""
     keys = [word.key for word in words]
+    if context.has_capitals and not any(word.is_capitalised and not word.key[0].isdigit() for word in words):
+        return ()
     if len(keys) == 1 and len(keys[0]) > 1 and context.text[mention.start : mention.end].isupper():  # "US", "WHO"
         return (keys[0],)
     if not context.has_capitals:

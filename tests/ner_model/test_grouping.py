@@ -61,6 +61,7 @@ CASES = {
     "epithets": "[Helen|a] is [Helen of Troy|a]. [Peter the Great|b] is not [Peter the Hermit|c].",
     "a king and a commoner": "[Arthur Hallam|a] read of [King Arthur|b].",
     "a flower of a name": "[Mr. Rose|a] bowed to [Rose|b].",
+    "numbers": "[FAC:14th Street|a], [FAC:15th Street|b], [FAC:14th St.|a], [DATE:1805|], [DATE:1805|].",
     "near names": "[Louis|a], [Louisa|b], [Mr. Barton|c], [Mr. Burton|d], [Mr. Morton|e], [Mr. Norton|f], [Marie|g].",
     "lost capitals": "[Mr. Darcy|a] left, said [mr. darcy|a].",
     "no capitals": "[mr. bennet|a] and mrs. [bennet|b] saw [the man|]. [mr. bennet|a] asked [the man|].",

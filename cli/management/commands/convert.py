@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings, say
-from cli.annotation_files import add_reading_arguments, format_name, mapping_of, read_all
+from cli.annotation_files import Files, add_reading_arguments, format_name, mapping_of, read_all
 from formats.annotated import BY_SUFFIX, FORMATS, WRITABLE
 from formats.annotated.conll_2012 import PART
 from formats.annotated.documents import Document
@@ -28,7 +28,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("source", metavar="IN", type=Path, help="the file, folder or ZIP to read")
-        parser.add_argument("target", metavar="OUT", type=Path, help="the file or folder to write")
+        self.add_target_argument(parser)
         add_reading_arguments(parser)
         add_encoding_argument(parser)
         parser.add_argument(
@@ -47,21 +47,31 @@ class Command(BaseCommand):
         parser.add_argument("--annotator", metavar="NAME", help="convert only this person's work")
         parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
 
+    def add_target_argument(self, parser: ArgumentParser) -> None:
+        parser.add_argument("target", metavar="OUT", type=Path, help="the file or folder to write")
+
+    def format_to_write(self, target: Path, named: str | None, files: Files) -> str:
+        suffix = target.suffix.lower()
+        to = named or _original_format(files.values(), suffix) or BY_SUFFIX.get(suffix)
+        if not to:
+            raise CommandError(f"{target}: its ending names no format, so give --to")
+        return to
+
+    def changed(self, files: Files, to: str, writing: Writing) -> Files:
+        """Other commands convert too, and do their own work here."""
+        return files
+
     def handle(self, *_: Any, **options: Any) -> None:
         source = options["source"]
         target = options["target"]
-        to = options["to"] or BY_SUFFIX.get(target.suffix.lower())
-        if not to:
-            raise CommandError(f"{target}: its ending names no format, so give --to")
         reading = Reading(mapping_of(options["map"]), columns=options["column"])
         writing = Writing(options["flatten"], options["scheme"])
         by_target: dict[Path, list[Document]] = defaultdict(list)
         try:
             with reporting_encodings(self, options["encoding"]):
                 files = self._read(source, reading, options["from"], options["annotator"])
-            if not options["to"]:
-                to = _original_format(files.values(), target.suffix.lower()) or to
-            for file, documents in files.items():
+            to = self.format_to_write(target, options["to"], files)
+            for file, documents in self.changed(files, to, writing).items():
                 by_target[self._output(file, source, target, to)] += documents
             with Outputs(with_brat_texts([source, *files])) as outputs:
                 for path, documents in by_target.items():
@@ -74,7 +84,7 @@ class Command(BaseCommand):
         written = [each for documents in by_target.values() for each in documents]
         say(self, self._summary(written, reading, writing, options["json"]), beside=target)
 
-    def _read(self, source: Path, reading: Reading, name: str | None, who: str | None) -> dict[Path, list[Document]]:
+    def _read(self, source: Path, reading: Reading, name: str | None, who: str | None) -> Files:
         files = read_all(self, [source], reading, name)[0]
         people = sorted({each.annotator for documents in files.values() for each in documents})
         if who is not None and who not in people:
