@@ -42,7 +42,7 @@ def test_the_inputs_links_are_neither_used_nor_kept(tmp_path):
 
 @pytest.mark.parametrize("target", ["out.parquet", "out.conll", "out.ann", "out.json"])
 def test_the_groups_come_back_from_other_formats(tmp_path, target):
-    group(write(tmp_path, {"in.jsonl": rows(SPANS)}) / "in.jsonl", tmp_path / target)
+    assert "left out 0" in group(write(tmp_path, {"in.jsonl": rows(SPANS)}) / "in.jsonl", tmp_path / target)[0]
     mr, mrs, lizzy, elizabeth, she = (span.link for span in read(tmp_path / target)[0].spans)
     assert (len({mr, mrs, lizzy, she}), lizzy) == (4, elizabeth)
 

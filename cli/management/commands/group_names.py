@@ -1,4 +1,6 @@
 from argparse import ArgumentParser
+from collections.abc import Collection
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -7,7 +9,7 @@ from django.core.management.base import CommandError
 from cli.annotation_files import Files
 from cli.management.commands import convert
 from formats.annotated import FORMATS
-from formats.annotated.documents import MACHINE, UNLABELLED
+from formats.annotated.documents import MACHINE, UNLABELLED, Document, Entity
 from formats.annotated.writing import Writing
 from ner_model.grouping.links import with_machine_links
 
@@ -36,9 +38,16 @@ class Command(convert.Command):
             raise CommandError("No names are marked in IN, so there are none to group. tag_ner can mark them.")
         had_links = sum(bool(span.link) for document in documents for span in document.spans)
         writing.note("Spans whose links were dropped for the machine's", had_links)
-        linked = list(with_machine_links(documents))
-        if "meta" not in FORMATS[to].lacks.split():
-            for document in linked:
-                document.meta = document.meta | {"made_by": MACHINE}
-        remaining = iter(linked)
-        return {file: list(islice(remaining, len(found))) for file, found in files.items()}
+        linked = (_for_format(document, FORMATS[to].lacks.split()) for document in with_machine_links(documents))
+        return {file: list(islice(linked, len(found))) for file, found in files.items()}
+
+
+def _for_format(document: Document, lacking: Collection[str]) -> Document:
+    """What the command adds is written only where it fits, so that it is not counted as left out."""
+    if "meta" not in lacking:
+        document = replace(document, meta=document.meta | {"made_by": MACHINE})
+    if "entities" in lacking:
+        return replace(document, entities={})
+    if "more_than_names" in lacking:
+        return replace(document, entities={link: Entity(entity.name) for link, entity in document.entities.items()})
+    return document
