@@ -9,6 +9,7 @@ import "./styles/reference.css";
 import "./styles/workbench.css";
 import "./styles/spans.css";
 import "./styles/parts.css";
+import "./styles/spanDetails.css";
 import "./styles/roles.css";
 import "./styles/guidelines.css";
 import "./styles/reports.css";

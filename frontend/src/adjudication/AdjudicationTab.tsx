@@ -88,10 +88,15 @@ function DisputedRules({ project, list }: Props): VNode {
   );
 }
 
+function offeredKinds(project: Project, counts: Record<string, number>, chosen?: Dispute["kind"]): Dispute["kind"][] {
+  const { disputeKinds, rareDisputeKinds = [] } = kindOf(project).agreement;
+  return [...disputeKinds, ...rareDisputeKinds.filter((kind) => kind === chosen || counts[kind])];
+}
+
 /** What people answered or, where that is too much for a list, how many disputes of each kind there are. */
 function tagsOf({ labels, hidden, disputes }: CaseList["cases"][number], project: Project): string[] {
   if (labels.length || hidden) return labels;
-  const kinds = kindOf(project).agreement.disputeKinds.filter((kind) => disputes[kind]);
+  const kinds = offeredKinds(project, disputes).filter((kind) => disputes[kind]);
   return kinds.map((kind) => `${disputes[kind]} ${kind}`);
 }
 
@@ -171,7 +176,7 @@ function FilteredCases({ project, filter }: { project: Project; filter: CaseFilt
                       name="Kind of dispute"
                       options={[
                         ["", "All kinds"],
-                        ...disputeKinds.map((each): [Dispute["kind"], VNode] => [
+                        ...offeredKinds(project, list.open_disputes, kind).map((each): [Dispute["kind"], VNode] => [
                           each,
                           counted(capital(each), list.open_disputes[each]),
                         ]),

@@ -34,6 +34,8 @@ interface Props {
   decidingKeys: Shortcut[];
   /** Keys that only change the view. */
   viewKeys: Shortcut[];
+  /** Those of the deciding keys that the help lists. */
+  listedKeys?: Shortcut[];
   help: string;
   saveText: string;
   onSave: () => void;
@@ -189,7 +191,7 @@ export function CaseFrame({ adjudication, place, ...props }: Props): VNode {
       {dialog === "send" && <SendBackDialog adjudication={adjudication} />}
       {dialog === "guidelines" && <GuidelinesDialog project={project} onClose={close} />}
       {dialog === "help" && (
-        <KeyHelp shortcuts={mayDecide ? [save, ...annotating, ...tools] : tools} hint={props.help} onClose={close} />
+        <KeyHelp shortcuts={mayDecide ? [save, ...annotating, ...(props.listedKeys ?? []), ...tools] : tools} hint={props.help} onClose={close} />
       )}
     </div>
   );

@@ -83,6 +83,8 @@ export interface Agreement {
   unit?: string;
   /** The ways in which two answers can differ. */
   disputeKinds: Dispute["kind"][];
+  /** Further ways, which most projects never meet. The case list offers each only while it has such a dispute. */
+  rareDisputeKinds?: Dispute["kind"][];
   /** The name of the second, coarser reading of the labels, such as "poetry or not", if the server gives one. */
   coarseName: ((project: Project) => string) | null;
   /** Its categories are too many for a matrix, so the commonest confusions are listed instead. */

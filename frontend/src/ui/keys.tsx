@@ -15,6 +15,7 @@ const KEY_NAMES: Record<string, string> = {
   ArrowDown: "↓",
   Escape: "Esc",
   Delete: "Del",
+  "Shift+Delete": "Shift Del",
   Enter: "Enter",
   PageUp: "PgUp",
   PageDown: "PgDn",
@@ -22,13 +23,23 @@ const KEY_NAMES: Record<string, string> = {
   "Shift+Space": "Shift Space",
 };
 
-function keyOf(event: KeyboardEvent): string {
+/** The signs that a US keyboard has where others have letters, without Shift and with it. */
+const SIGNS_BY_POSITION: Record<string, string> = {
+  BracketLeft: "[{",
+  BracketRight: "]}",
+  Semicolon: ";:",
+  Comma: ",<",
+  Period: ".>",
+};
+
+export function keyOf(event: KeyboardEvent): string {
   if (event.key.length > 1) return event.key;
   if (event.key === " ") return event.shiftKey ? "Shift+Space" : "Space";
   if (event.shiftKey && /^Digit/.test(event.code) && !"?/".includes(event.key)) return event.code.slice(5);
   // On a keyboard for another script, use the Latin letter that is in the same position.
   if (/[^\p{ASCII}]/u.test(event.key) && /^Key[A-Z]$/.test(event.code)) return event.code.slice(3).toLowerCase();
-  return event.key.toLowerCase();
+  const signs = /^(?!\p{Script=Latin})\p{L}$/u.test(event.key) ? SIGNS_BY_POSITION[event.code] : undefined;
+  return signs?.[Number(event.shiftKey)] ?? event.key.toLowerCase();
 }
 
 /** Keys do nothing while someone types or a dialog is open, and Enter and Space belong to a focused button. */
@@ -47,26 +58,44 @@ function keyWithControl(event: KeyboardEvent, shortcuts: Shortcut[]): string | u
   return undefined;
 }
 
-/** Binds the shortcuts while the component is mounted. A key that is held down counts once. */
-export function useShortcuts(shortcuts: Shortcut[]): void {
+function shortcutFor(event: KeyboardEvent, shortcuts: Shortcut[]): Shortcut | undefined {
+  const withKey = (key: string | undefined): Shortcut | undefined => shortcuts.find((each) => each.key === key);
+  // AltGr, which some keyboards need for brackets, arrives as Ctrl and Alt together.
+  const composed = event.getModifierState("AltGraph") || (event.altKey && "[]>".includes(event.key));
+  if (event.altKey && !composed) return undefined;
+  if ((event.ctrlKey || event.metaKey) && !composed) return withKey(keyWithControl(event, shortcuts));
+  // A sign that has a shortcut counts as itself, also on a keyboard that has it above a digit.
+  return withKey(event.key) ?? withKey(keyOf(event));
+}
+
+/** The bindings that keep all others from working while they last. */
+const exclusive = new Set<object>();
+
+function useBinding(shortcuts: Shortcut[], alone: boolean): void {
   const latest = useRef(shortcuts);
   latest.current = shortcuts;
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent): void {
-      // AltGr, which some keyboards need for brackets, arrives as Ctrl and Alt together.
-      const composed = event.getModifierState("AltGraph") || (event.altKey && "[]".includes(event.key));
-      if (!isForShortcuts(event) || event.repeat || (event.altKey && !composed)) return;
-      const withControl = (event.ctrlKey || event.metaKey) && !composed;
-      const key = withControl ? keyWithControl(event, latest.current) : keyOf(event);
-      const shortcut = latest.current.find((each) => each.key === key);
+      if (!isForShortcuts(event) || event.repeat || (exclusive.size && !alone)) return;
+      const shortcut = shortcutFor(event, latest.current);
       if (!shortcut) return;
       event.preventDefault();
       shortcut.run(event.shiftKey);
     }
+    if (alone) exclusive.add(latest);
     addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, []);
+    return () => {
+      exclusive.delete(latest);
+      removeEventListener("keydown", onKey);
+    };
+  }, [alone]);
 }
+
+/** Binds the shortcuts while the component is mounted. A key that is held down counts once. */
+export const useShortcuts = (shortcuts: Shortcut[]): void => useBinding(shortcuts, false);
+
+/** Binds the shortcuts in place of all others, while the component is mounted. */
+export const useOnlyShortcuts = (shortcuts: Shortcut[]): void => useBinding(shortcuts, true);
 
 export function Key({ name }: { name: string }): VNode {
   return <kbd>{KEY_NAMES[name] ?? name.toUpperCase()}</kbd>;

@@ -8,7 +8,8 @@ import { plural } from "../format";
 import { summaryOf } from "../kinds/registry";
 import { Dialog } from "../ui/Dialog";
 import { Thumbnail } from "../ui/Thumbnail";
-import { without } from "./draft";
+import { sameDetails } from "./details";
+import { sameSpan, without } from "./draft";
 import { type AnswerEntry, type Entry, isAnswer, isChange, taskOf } from "./entries";
 import { excerpt } from "./excerpt";
 import { Outbox } from "./outbox";
@@ -34,10 +35,13 @@ function SpanDifferences({ entry, saved }: { entry: AnswerEntry; saved: Annotati
   const unsent = answer.spans ?? [];
   const onlySaved = excerpt(without(saved.spans, unsent), page.text, labels);
   const onlyUnsent = excerpt(without(unsent, saved.spans), page.text, labels);
+  const changed = unsent.filter((span) => saved.spans.some((each) => sameSpan(each, span) && !sameDetails(each, span)));
+  const otherDetails = excerpt(changed, page.text, labels);
   return (
     <>
       {onlySaved && <small>Only in the saved: {onlySaved}</small>}
       {onlyUnsent && <small>Only in the unsent: {onlyUnsent}</small>}
+      {otherDetails && <small>With another link, attribute or relation: {otherDetails}</small>}
     </>
   );
 }

@@ -5,6 +5,9 @@ import { capital } from "../../../format";
 import { dropFocus } from "../../../ui/focus";
 import { Key } from "../../../ui/keys";
 import { NO_CONTENT } from "../../../workbench/answers";
+import { detailsOf } from "../../../workbench/details";
+import { DetailLine } from "../editor/details/DetailList";
+import type { Entities } from "../editor/details/wording";
 import { indexAt, PageText } from "../editor/pageText";
 import { GoldEditor } from "./goldEditor";
 
@@ -27,19 +30,38 @@ function cutUp(pageText: PageText, spans: Span[]): { edges: number[]; pieces: st
   return { edges: inner, pieces };
 }
 
+const hasDetails = (span: Span): boolean => Object.keys(detailsOf(span)).length > 0;
+
+/** What an answer says of its spans besides their places. Where another has details, having none is an answer too. */
+function OptionDetails(props: { option: Span[]; pageText: PageText; entities: Entities; linked: boolean }): VNode {
+  const { option, pageText, entities, linked } = props;
+  return (
+    <>
+      {option.map((span, index) => (
+        <span key={index} class="details">
+          {option.length > 1 && <q dir="auto">{pageText.slice(span).slice(0, LONGEST_PIECE)}</q>}
+          {!span.link && (linked || !hasDetails(span)) && <i>{linked ? "not linked" : "no attribute or relation"}</i>}
+          <DetailLine span={span} pageText={pageText} entities={entities} />
+        </span>
+      ))}
+    </>
+  );
+}
+
 interface Props {
   editor: GoldEditor;
   answers: AnswerRow[];
   /** The spans of each answer as its author saved them, with their notes. */
   noted: Span[][];
   labels: Label[];
+  entities: Entities;
   mayDecide: boolean;
   /** Whose answer the editor started with: the gold, or the majority. */
   proposer: string;
 }
 
 /** The dispute on screen: its words once, and under them a row for each answer. */
-export function DisputePanel({ editor, answers, noted, labels, mayDecide, proposer }: Props): VNode {
+export function DisputePanel({ editor, answers, noted, labels, entities, mayDecide, proposer }: Props): VNode {
   const { disputes, pageText } = editor;
   const place = editor.place.value;
   const undecided = editor.undecided.value;
@@ -52,6 +74,10 @@ export function DisputePanel({ editor, answers, noted, labels, mayDecide, propos
     notes: noted[index] ?? [],
   }));
   if (mayDecide && dispute.options.every((option) => option.length)) rows.push({ ...NO_SPAN, option: [], notes: [] });
+  const detailed = dispute.options.flat().some(hasDetails);
+  const linked = dispute.options.flat().some(({ link }) => link);
+  const own = editor.marksIn(place);
+  const showsOwn = detailed && own.length > 0 && !rows.some(({ option }) => editor.holds(option));
   return (
     <section class="dispute" aria-label="The current dispute" onMouseDown={dropFocus}>
       <header class="row">
@@ -113,8 +139,15 @@ export function DisputePanel({ editor, answers, noted, labels, mayDecide, propos
               );
             })}
             {!option.length && <small class="unmarked">nothing</small>}
+            {detailed && <OptionDetails option={option} pageText={pageText} entities={entities} linked={linked} />}
           </button>
         ))}
+        {showsOwn && (
+          <p class="own-answer">
+            <span class="who">✓ Your own</span>
+            <OptionDetails option={own} pageText={pageText} entities={entities} linked={linked} />
+          </p>
+        )}
       </div>
     </section>
   );

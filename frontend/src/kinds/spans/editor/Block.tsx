@@ -1,4 +1,5 @@
 import { Component, createRef, type VNode } from "preact";
+import type { Company } from "./details/ties";
 import { rangeIn } from "./geometry";
 import type { Drawing, Piece } from "./lanes";
 import { readsRightToLeft } from "./pageText";
@@ -10,6 +11,7 @@ interface Props {
   dimmed: boolean;
   drawing: Drawing;
   activeId: number | undefined;
+  related: Company["related"];
   /** Changes whenever the words may have moved, so that they are measured again. */
   layout: number;
 }
@@ -23,7 +25,7 @@ interface Bar {
   closes: boolean;
 }
 
-const signature = ({ drawing, activeId, layout }: Props): string =>
+const signature = ({ drawing, activeId, related, layout }: Props): string =>
   layout +
   [...drawing.entities, ...drawing.regions]
     .map((p) => [
@@ -34,6 +36,9 @@ const signature = ({ drawing, activeId, layout }: Props): string =>
       p.first,
       p.last,
       p.name,
+      p.details,
+      p.about,
+      related.get(p.mark),
       p.colour,
       p.mark.suggested,
       p.mark.id === activeId,
@@ -75,14 +80,15 @@ export class Block extends Component<Props, { bars: Bar[] }> {
     this.setState({ bars });
   }
 
-  render({ text, dimmed, drawing, activeId }: Props): VNode {
+  render({ text, dimmed, drawing, activeId, related }: Props): VNode {
     const lanes = Math.max(0, ...drawing.entities.map((piece) => piece.lane)) + 1;
-    const shared = ({ mark, lane, colour }: Piece) => ({
+    const shared = ({ mark, lane, colour, about }: Piece) => ({
       "data-mark": mark.id,
       "data-active": mark.id === activeId,
       "data-unsure": mark.unsure,
       "data-suggested": mark.suggested,
-      title: mark.suggested ? "A suggestion" : mark.note,
+      "data-related": related.has(mark),
+      title: about,
       style: { "--lane": lane, "--colour": colour },
     });
     return (
@@ -106,6 +112,8 @@ export class Block extends Component<Props, { bars: Bar[] }> {
             style={{ ...shared(piece).style, width: `${width}px`, translate: `${left}px ${top}px` }}
           >
             {opens && <b>{(piece.first ? "" : "…") + piece.name}</b>}
+            {opens && piece.first && piece.details && <bdi>{piece.details}</bdi>}
+            {opens && piece.first && related.has(piece.mark) && <em>{related.get(piece.mark)}</em>}
             {piece.mark.id === activeId && opens && piece.first && <i class="grip" data-edge="start" />}
             {piece.mark.id === activeId && closes && piece.last && <i class="grip" data-edge="end" />}
           </span>

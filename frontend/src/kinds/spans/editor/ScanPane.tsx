@@ -4,6 +4,7 @@ import type { Label, Page } from "../../../api/types";
 import { titleOf } from "../../../format";
 import { useWindowEvent } from "../../../ui/windowEvents";
 import { ScanDimming } from "./Dimming";
+import type { Company } from "./details/ties";
 import { dragToSelect, type Locate, unitAt } from "./dragging";
 import type { Box, Extent } from "./pageText";
 import { SpanEditor } from "./spanEditor";
@@ -12,6 +13,7 @@ interface Props {
   page: Page;
   editor: SpanEditor;
   labels: Label[];
+  company: Company;
   /** The word boxes were measured on this picture, so they can be drawn over it. */
   linked: boolean;
   zoomed: boolean;
@@ -31,7 +33,7 @@ function marginBand(lines: Box[], pageWidth: number): Box[] {
   });
 }
 
-export function ScanPane({ page, editor, labels, linked, zoomed, pointed, onPoint }: Props): VNode {
+export function ScanPane({ page, editor, labels, company, linked, zoomed, pointed, onPoint }: Props): VNode {
   const { pageText } = editor;
   const marks = editor.marks.value;
   const selection = editor.selection.value;
@@ -66,6 +68,7 @@ export function ScanPane({ page, editor, labels, linked, zoomed, pointed, onPoin
     return pageText.offsetAtPoint(point.x, point.y, nearest ? Infinity : page.width / 100);
   };
 
+  const around = (extents: Extent[]): string => outline(extents.flatMap((extent) => pageText.boxesOf(extent)));
   let picture = page.image;
   if (failed) picture += "&drawn=true";
   if (zoomed) picture += "&size=full";
@@ -84,6 +87,8 @@ export function ScanPane({ page, editor, labels, linked, zoomed, pointed, onPoin
           >
             <ScanDimming page={page} pageText={pageText} />
             {spans}
+            {company.alike.length > 0 && <path class="alike" d={around(company.alike)} />}
+            {company.related.size > 0 && <path class="related" d={around([...company.related.keys()])} />}
             <path ref={selected} class="selected" d={outline(pageText.boxesOf(selection))} />
             <path class="pointed" d={outline(pointed ? pageText.boxesOf(pointed) : [])} />
           </svg>

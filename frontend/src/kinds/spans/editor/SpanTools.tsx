@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
 import type { Label } from "../../../api/types";
 import { Key, type Shortcut, ShortcutButton } from "../../../ui/keys";
+import { DetailList } from "./details/DetailList";
+import type { Entities } from "./details/wording";
 import { SpanEditor } from "./spanEditor";
 
 interface LabelProps {
@@ -57,12 +59,13 @@ export function edgeKeys(editor: SpanEditor, labels: Label[], onSpan = (run: () 
 interface InspectorProps {
   editor: SpanEditor;
   labels: Label[];
+  entities: Entities;
   actions: Shortcut[];
   edges: Shortcut[];
 }
 
 /** Shows what is selected, to screen readers too, and what can be done to it if it is a span. */
-export function Inspector({ editor, labels, actions, edges }: InspectorProps): VNode {
+export function Inspector({ editor, labels, entities, actions, edges }: InspectorProps): VNode {
   const active = editor.active.value;
   const label = labels.find(({ id }) => id === active?.label);
   return (
@@ -73,6 +76,7 @@ export function Inspector({ editor, labels, actions, edges }: InspectorProps): V
         <q dir="auto">{editor.pageText.slice(active ?? editor.selection.value).slice(0, 200)}</q>
       </p>
       {active?.note && <small dir="auto">{active.note}</small>}
+      <DetailList editor={editor} entities={entities} />
       {active ? (
         <div class="tools">
           {[...actions, ...edges].map((action) => (

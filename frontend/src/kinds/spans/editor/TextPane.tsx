@@ -2,6 +2,8 @@ import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Label } from "../../../api/types";
 import { Block } from "./Block";
+import type { Company } from "./details/ties";
+import type { Entities } from "./details/wording";
 import { dragToSelect, follow, type Locate, unitAt } from "./dragging";
 import { Geometry } from "./geometry";
 import { drawings } from "./lanes";
@@ -12,6 +14,8 @@ import { SpanEditor } from "./spanEditor";
 interface Props {
   editor: SpanEditor;
   labels: Label[];
+  entities: Entities;
+  company: Company;
   pointed: Extent | undefined;
   onPoint: (token: Extent | undefined) => void;
   /** Lines were dragged over in the margin, and are now selected. */
@@ -23,7 +27,7 @@ function highlight(name: string, ranges: Range[]): void {
   CSS.highlights.set(name, new Highlight(...ranges));
 }
 
-export function TextPane({ editor, labels, pointed, onPoint, onLines, geometry }: Props): VNode {
+export function TextPane({ editor, labels, entities, company, pointed, onPoint, onLines, geometry }: Props): VNode {
   const { pageText } = editor;
   const marks = editor.marks.value;
   const activeId = editor.activeId.value;
@@ -31,7 +35,7 @@ export function TextPane({ editor, labels, pointed, onPoint, onLines, geometry }
   const focus = editor.focus.value;
   const pane = useRef<HTMLDivElement>(null);
   const [layout, setLayout] = useState(0);
-  const drawn = useMemo(() => drawings(pageText.blocks, marks, labels), [pageText, marks, labels]);
+  const drawn = useMemo(() => drawings(pageText.blocks, marks, labels, entities), [pageText, marks, labels, entities]);
 
   useLayoutEffect(() => {
     const element = pane.current!;
@@ -53,6 +57,11 @@ export function TextPane({ editor, labels, pointed, onPoint, onLines, geometry }
     geometry.current!.reveal(focus);
   }, [anchor, focus, geometry]);
   useLayoutEffect(() => highlight("pointed", geometry.current!.ranges(pointed)), [pointed, geometry]);
+  useLayoutEffect(() => {
+    const rangesOf = (extents: Extent[]): Range[] => extents.flatMap((extent) => geometry.current!.ranges(extent));
+    highlight("alike", rangesOf(company.alike));
+    highlight("related", rangesOf([...company.related.keys()]));
+  }, [company, geometry]);
 
   const locate: Locate = (event, nearest) => geometry.current!.offsetAt(event.clientX, event.clientY, nearest);
   const linesAt = (event: PointerEvent): Extent | undefined =>
@@ -115,6 +124,7 @@ export function TextPane({ editor, labels, pointed, onPoint, onLines, geometry }
           dimmed={isDimmed(pageText.part, block)}
           drawing={drawn[index]!}
           activeId={activeId}
+          related={company.related}
           layout={layout}
         />
       ))}

@@ -1,5 +1,5 @@
 import { computed, type Signal, signal } from "@preact/signals";
-import type { Label, Span } from "../../../api/types";
+import type { Label, Relation, Span } from "../../../api/types";
 import { detailsOf, followTargets, mergedDetails, sameDetails } from "../../../workbench/details";
 import { keyOf, sameSpan } from "../../../workbench/draft";
 import { type Extent, PageText, same, shortestFirst, union } from "./pageText";
@@ -163,10 +163,17 @@ export class SpanEditor {
   }
 
   /** The active span or, with none, the shortest span around the selection. */
-  markAtSelection(): Mark | undefined {
+  markAtSelection(except?: Mark): Mark | undefined {
     const { start, end } = this.selection.value;
-    const around = this.marks.value.filter((mark) => mark.start <= start && end <= mark.end);
-    return this.active.value ?? around.sort(shortestFirst)[0];
+    const around = this.marks.value.filter((mark) => mark.start <= start && end <= mark.end).sort(shortestFirst);
+    const candidates = this.active.value ? [this.active.value] : around;
+    return candidates.find((mark) => mark.id !== except?.id);
+  }
+
+  /** Adds a relation from a span. */
+  relate(id: number, relation: Relation): void {
+    const source = this.marks.value.find((mark) => mark.id === id);
+    this.changeMark(id, { relations: [...(source?.relations ?? []), relation] });
   }
 
   /** Moves one edge of the active span by a token or, for a region, by a line. */

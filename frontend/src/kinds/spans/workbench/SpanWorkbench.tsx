@@ -15,11 +15,14 @@ import { DraftNotice } from "../../../workbench/Drafts";
 import { NoTask } from "../../../workbench/NoTask";
 import { usePreloadedPages } from "../../../workbench/preloading";
 import { SentBack } from "../../../workbench/SentBack";
-import type { WorkbenchProps, WorkbenchState } from "../../../workbench/state";
+import type { WorkbenchProps } from "../../../workbench/state";
 import { useActiveTime } from "../../../workbench/stopwatch";
 import { WorkbenchFrame } from "../../../workbench/WorkbenchFrame";
 import { ChangedSpans } from "../editor/ChangedSpans";
 import { PartNotice } from "../editor/Dimming";
+import { type DetailDialogs, useDetailDialogs } from "../editor/details/loading";
+import { tiesOf } from "../editor/details/ties";
+import { useDetails } from "../editor/details/useDetails";
 import { Panes } from "../editor/Panes";
 import { SpanEditor } from "../editor/spanEditor";
 import { edgeKeys, Inspector, SpanLabels } from "../editor/SpanTools";
@@ -38,14 +41,15 @@ export function SpanWorkbench({ workbench }: WorkbenchProps): VNode {
   const { tasks, keys } = workbench;
   const task = tasks.current.value;
   const { words, query } = useWords(task?.page);
+  const { dialogs, pending } = useDetailDialogs(workbench.project);
   usePreloadedPages(tasks);
-  if (task && words) {
+  if (task && words && !pending) {
     const key = `${task.id}/${task.text_version}/${task.latest?.revision}`;
-    return <Marking key={key} workbench={workbench} task={task} words={words} />;
+    return <Marking key={key} workbench={workbench} task={task} words={words} dialogs={dialogs} />;
   }
   return (
     <WorkbenchFrame workbench={workbench} commands={[keys.lookBack, keys.history, keys.guidelines]}>
-      {task ? <WordsPending query={query} /> : <NoTask workbench={workbench} />}
+      {task ? (pending ?? <WordsPending query={query} />) : <NoTask workbench={workbench} />}
     </WorkbenchFrame>
   );
 }
@@ -67,11 +71,18 @@ function NoteDialog({ editor, onClose }: { editor: SpanEditor; onClose: () => vo
   );
 }
 
-function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: Task; words: Words }): VNode {
+interface MarkingProps extends WorkbenchProps {
+  task: Task;
+  words: Words;
+  dialogs: DetailDialogs | undefined;
+}
+
+function Marking({ workbench, task, words, dialogs }: MarkingProps): VNode {
   const { project, tasks, neighbours, comment, showMessage } = workbench;
   const editor = useDraftEditor(tasks, task, words);
   const now = tasks.upToDate(task);
   const pending = useSuggestions(workbench, task, editor);
+  const details = useDetails({ project, page: task.page, editor, dialogs, showMessage, editing: "answer" });
   const [noting, setNoting] = useState(false);
   const lastRegion = useRef<Label>(undefined);
   const activeTime = useActiveTime(task.id);
@@ -85,6 +96,7 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
   }, [lacksLabel]);
 
   function finish(status: "labelled" | "skipped"): void {
+    if (details.mustWait()) return;
     const spans = status === "labelled" ? editor.confirmedSpans() : editor.spans();
     workbench.answer({ status, spans, suggested: editor.shown }, activeTime());
   }
@@ -106,10 +118,17 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
     } else tasks.revisit(undefined);
   }
 
+  function remove(): void {
+    const mark = editor.markAtSelection();
+    const relations = mark ? tiesOf(mark, editor.marks.value).length : 0;
+    editor.remove();
+    if (relations) showMessage(`${plural(relations, "relation")} went with that span. U brings it all back.`);
+  }
+
   const onSpan = (run: () => void) => (): void =>
     editor.active.value ? run() : showMessage("Choose a span first: click its bar, or press J.");
   const actions: Shortcut[] = [
-    { key: "Delete", does: editor.active.value?.suggested ? "Turn down" : "Delete", run: () => editor.remove() },
+    { key: "Delete", does: editor.active.value?.suggested ? "Turn down" : "Delete", run: remove },
     {
       key: "a",
       does: "All alike",
@@ -117,6 +136,7 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
     },
     { key: "n", does: "Note", run: onSpan(() => setNoting(true)) },
     { key: "q", does: "Unsure", run: onSpan(() => editor.change({ unsure: !editor.active.value?.unsure })) },
+    ...details.keys,
   ];
   const edges = edgeKeys(editor, project.labels, onSpan);
   const undo = {
@@ -173,7 +193,7 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
       workbench={workbench}
       ready={!away}
       commands={away ? [...viewTools, back] : [...forThisPage, ...tools, back]}
-      help={HELP}
+      help={HELP + details.help}
       onNewLabel={(label) => editor.apply(label, [...project.labels, label])}
     >
       {neighbours.page && (
@@ -190,15 +210,15 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
           words={words}
           editor={editor}
           labels={project.labels}
+          entities={details.entities}
+          source={details.source}
           zoomed={view.zoomed}
           moving={!away}
           onLines={markLines}
         />
-        {comment.open ? (
-          <Comment draft={comment} hint="It is saved with the page." onEnter={() => undefined} />
-        ) : (
-          <Suggestions editor={editor} pending={pending} keys={accepting} />
-        )}
+        {comment.open && <Comment draft={comment} hint="It is saved with the page." onEnter={() => undefined} />}
+        {!comment.open && !details.source && <Suggestions editor={editor} pending={pending} keys={accepting} />}
+        {details.tool}
       </div>
       <aside class="side-panel" aria-label="Labels and tools" onMouseDown={dropFocus} inert={away}>
         {tasks.revisited.value && (
@@ -212,7 +232,7 @@ function Marking({ workbench, task, words }: { workbench: WorkbenchState; task: 
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
         <PartNotice editor={editor} />
         <DraftNotice tasks={tasks} task={task} how="Enter saves it." />
-        <Inspector editor={editor} labels={project.labels} actions={actions} edges={edges} />
+        <Inspector editor={editor} labels={project.labels} entities={details.entities} actions={actions} edges={edges} />
         <button class="primary finish" onClick={hasSpans ? done.run : nothing.run}>
           {hasSpans ? `Done, with ${plural(editor.made.value.length, "span")}` : "Nothing here"}{" "}
           <kbd>{hasSpans ? "Enter" : "0"}</kbd>

@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
-import type { Place, Suggestion } from "../../../api/types";
-import { type Change, keyOf, placeOf } from "../../../workbench/draft";
+import type { Place, Relation, Suggestion } from "../../../api/types";
+import { type Change, keyOf, placeOf, sameSpan } from "../../../workbench/draft";
 import { same } from "../editor/pageText";
 import { inReadingOrder, type Mark, SpanEditor } from "../editor/spanEditor";
 
@@ -104,6 +104,15 @@ export class SuggestionEditor extends SpanEditor {
     const active = this.active.value;
     super.remove();
     if (active?.suggested) this.toNextSuggestion(active);
+  }
+
+  /** A relation to a suggestion accepts it. */
+  relate(id: number, relation: Relation): void {
+    const related = (mark: Mark): Mark => {
+      if (mark.id === id) return { ...mark, relations: [...(mark.relations ?? []), relation], suggested: false };
+      return mark.suggested && sameSpan(mark, relation.to) ? { ...mark, suggested: false } : mark;
+    };
+    this.commit(this.marks.value.map(related));
   }
 
   labelOccurrences(): number {

@@ -1,0 +1,84 @@
+import type { VNode } from "preact";
+import type { Span } from "../../../../api/types";
+import type { PageText } from "../pageText";
+import type { Mark, SpanEditor } from "../spanEditor";
+import { relationsWithout, type Tie, tiesOf } from "./ties";
+import { attributesInWords, type Entities, entityName, quoted, relationInWords } from "./wording";
+
+function Linked({ link, entities }: { link: string; entities: Entities }): VNode {
+  const note = entities.get(link)?.note;
+  return (
+    <span class="linked" title={note}>
+      = <b dir="auto">{entityName(link, entities)}</b> {note && <small dir="auto">{note}</small>}
+    </span>
+  );
+}
+
+/** A span's details on one line. Its offsets are in UTF-16 units. */
+export function DetailLine({ span, pageText, entities }: { span: Span; pageText: PageText; entities: Entities }): VNode {
+  const relations = (span.relations ?? []).map((relation) => relationInWords(relation, pageText));
+  return (
+    <>
+      {span.link && <Linked link={span.link} entities={entities} />}
+      {[...attributesInWords(span), ...relations].map((words, index) => (
+        <span key={index} class="detail" dir="auto" title={words}>
+          {words}
+        </span>
+      ))}
+    </>
+  );
+}
+
+function TieLine({ editor, mark, tie }: { editor: SpanEditor; mark: Mark; tie: Tie }): VNode {
+  const { label, outgoing, other } = tie;
+  const [source, target] = outgoing ? [mark, other] : [other, mark];
+  const words = quoted(editor.pageText, other);
+  const goThere = (
+    <button class="link" dir="auto" onClick={() => editor.activate(other)}>
+      {words}
+    </button>
+  );
+  return (
+    <li class="tie">
+      {!outgoing && goThere}
+      <span>
+        <bdi>{label}</bdi> →{!outgoing && " this"}
+      </span>
+      {outgoing && goThere}
+      <button
+        class="quiet"
+        aria-label={`Remove the relation ${label} ${outgoing ? "to" : "from"} ${words}`}
+        title="Remove this relation"
+        onClick={() => editor.changeMark(source.id, { relations: relationsWithout(source, target, label) })}
+      >
+        ×
+      </button>
+    </li>
+  );
+}
+
+/** The details of the active span, with the relations to it as well as those from it. */
+export function DetailList({ editor, entities }: { editor: SpanEditor; entities: Entities }): VNode | null {
+  const mark = editor.active.value;
+  if (!mark) return null;
+  const ties = tiesOf(mark, editor.marks.value);
+  const attributes = attributesInWords(mark);
+  if (!mark.link && !attributes.length && !ties.length) return null;
+  return (
+    <ul class="detail-list" aria-label="Details of the span" aria-live="polite">
+      {mark.link && (
+        <li>
+          <Linked link={mark.link} entities={entities} />
+        </li>
+      )}
+      {attributes.map((words) => (
+        <li key={words} dir="auto" title={words}>
+          {words}
+        </li>
+      ))}
+      {ties.map((tie) => (
+        <TieLine key={`${tie.outgoing}/${tie.other.id}/${tie.label}`} editor={editor} mark={mark} tie={tie} />
+      ))}
+    </ul>
+  );
+}

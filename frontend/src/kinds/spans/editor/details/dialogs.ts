@@ -1,0 +1,5 @@
+/** Loaded only by projects whose spans have details. */
+export { AttributeDialog } from "./AttributeDialog";
+export { LinkAlikeDialog } from "./LinkAlikeDialog";
+export { LinkDialog } from "./LinkDialog";
+export { Relating } from "./Relating";
