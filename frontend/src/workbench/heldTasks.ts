@@ -112,6 +112,14 @@ export class HeldTasks {
     if (task) this.note(task);
   }
 
+  /** Reads again the tasks that one key can bring on screen, after the server has changed the work on them. */
+  async rereadNearby(): Promise<void> {
+    const nearby = [...this.held.value, ...this.undoStack.value.slice(-1).map((step) => step.task)];
+    const others = nearby.filter(({ id }) => id !== this.current.value?.id);
+    const tasks = await Promise.all(others.map(({ id }) => this.server.read(this.project, id).catch(() => undefined)));
+    for (const task of tasks) if (task) this.note(task);
+  }
+
   /** The task with all the work on it that this tab knows of, saved or not. */
   upToDate(task: Task): Task {
     const now = this.outbox.upToDate(task);

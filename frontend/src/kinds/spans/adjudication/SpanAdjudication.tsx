@@ -62,7 +62,7 @@ function SpanCase({ words, dialogs, ...props }: CaseProps): VNode {
     // eslint-disable-next-line react-hooks/exhaustive-deps -- the decision is kept only when the marks change
   }, [editor.marks.value]);
   const otherLinks = caseInfo.disputes.flatMap(({ options }) => options.flat()).map(({ link }) => link);
-  const details = useDetails({ project, page: caseInfo.page, editor, dialogs, showMessage, otherLinks, editing: "gold" });
+  const details = useDetails({ project, page: caseInfo.page, editor, dialogs, showMessage, otherLinks, blind: false });
   const view = useView(caseInfo.page, () => undefined);
   const rows = answerRowsOf(caseInfo);
   const labels = project.labels.filter((label) => !label.archived).map(withoutDigitKey);

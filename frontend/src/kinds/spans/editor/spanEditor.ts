@@ -1,7 +1,7 @@
 import { computed, type Signal, signal } from "@preact/signals";
 import type { Label, Relation, Span } from "../../../api/types";
 import { detailsOf, followTargets, mergedDetails, sameDetails } from "../../../workbench/details";
-import { keyOf, sameSpan } from "../../../workbench/draft";
+import { keyOf, sameSpan, without } from "../../../workbench/draft";
 import { type Extent, PageText, same, shortestFirst, union } from "./pageText";
 import { isInside } from "./part";
 
@@ -10,6 +10,12 @@ export interface Mark extends Span {
   id: number;
   /** It is drawn and can be selected, but is not part of the answer. */
   suggested?: boolean;
+}
+
+/** What a step has done beyond this page, and takes back or does again with it. */
+export interface SideEffect {
+  undo: () => void;
+  redo: () => void;
 }
 
 export const inReadingOrder = (a: Mark, b: Mark): number => a.start - b.start || b.end - a.end || a.id - b.id;
@@ -35,6 +41,8 @@ export class SpanEditor {
   readonly pageText: PageText;
   protected past: Mark[][] = [];
   protected future: Mark[][] = [];
+  /** By the number of their step, from 1. */
+  private readonly sideEffects = new Map<number, SideEffect>();
   private nextId = 0;
 
   constructor(pageText: PageText, spans: Span[]) {
@@ -156,10 +164,18 @@ export class SpanEditor {
     return changed;
   }
 
-  /** Gives one link to several spans, as one step to undo. Suggestions among them are accepted. */
-  linkAll(ids: number[], link: string): void {
-    const linked = (mark: Mark): Mark => (ids.includes(mark.id) ? { ...mark, link, suggested: false } : mark);
-    if (this.marks.value.some(({ id }) => ids.includes(id))) this.commit(this.marks.value.map(linked));
+  /**
+   * Gives a span's label and link to other places, as one step to undo. It accepts the suggestions at those places, and
+   * makes spans where there are none.
+   */
+  linkAlike(model: Mark, places: Extent[], sideEffect?: SideEffect): void {
+    const { label, link } = model;
+    const wanted = [model, ...places].map(({ start, end }) => ({ start, end, label }));
+    const keys = new Set(wanted.map(keyOf));
+    const linked = (mark: Mark): Mark => (keys.has(keyOf(mark)) ? { ...mark, link, suggested: false } : mark);
+    const added = without(wanted, this.marks.value).map((place) => this.newMark(place, label));
+    this.commit([...this.marks.value, ...added].map(linked));
+    if (sideEffect) this.sideEffects.set(this.past.length, sideEffect);
   }
 
   /** The active span or, with none, the shortest span around the selection. */
@@ -207,10 +223,12 @@ export class SpanEditor {
   }
 
   undo(): boolean {
+    this.sideEffects.get(this.past.length)?.undo();
     return this.moveInHistory(this.past, this.future);
   }
 
   redo(): boolean {
+    if (this.future.length) this.sideEffects.get(this.past.length + 1)?.redo();
     return this.moveInHistory(this.future, this.past);
   }
 
@@ -239,6 +257,7 @@ export class SpanEditor {
 
   protected commit(marks: Mark[]): void {
     this.past.push(this.marks.value);
+    this.sideEffects.delete(this.past.length); // It belonged to a step that was undone.
     this.future = [];
     this.marks.value = this.checkRelations(marks).sort(inReadingOrder);
   }

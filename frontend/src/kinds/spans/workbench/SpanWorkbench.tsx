@@ -82,7 +82,10 @@ function Marking({ workbench, task, words, dialogs }: MarkingProps): VNode {
   const editor = useDraftEditor(tasks, task, words);
   const now = tasks.upToDate(task);
   const pending = useSuggestions(workbench, task, editor);
-  const details = useDetails({ project, page: task.page, editor, dialogs, showMessage, editing: "answer" });
+  const otherPages = task.practice
+    ? undefined
+    : { task: task.id, sendWork: () => workbench.outbox.flush(), onChanged: () => void tasks.rereadNearby() };
+  const details = useDetails({ project, page: task.page, editor, dialogs, showMessage, blind: true, otherPages });
   const [noting, setNoting] = useState(false);
   const lastRegion = useRef<Label>(undefined);
   const activeTime = useActiveTime(task.id);

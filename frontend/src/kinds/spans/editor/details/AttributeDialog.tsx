@@ -4,15 +4,9 @@ import { Dialog } from "../../../../ui/Dialog";
 import { Choice, Field, Form, type FormValues } from "../../../../ui/forms";
 import type { Mark, SpanEditor } from "../spanEditor";
 import { InContext } from "./InContext";
+import { submitOnEnter } from "./submitting";
 
 const LONGEST_TEXT = 2000;
-
-/** Browsers submit a form from a text box on Enter, but not all do so from a list or a tick box. */
-function submitOnEnter(event: KeyboardEvent): void {
-  if (event.key !== "Enter" || event.isComposing || event.repeat) return;
-  event.preventDefault();
-  (event.target as HTMLInputElement).form?.requestSubmit();
-}
 
 function AttributeField({ attribute, value }: { attribute: Attribute; value: string | boolean | undefined }): VNode {
   const { id, name, type, choices, description } = attribute;

@@ -1,12 +1,11 @@
 import { messageOf } from "../../../../api/errors";
-import type { Entity } from "../../../../api/types";
 import type { Mark, SpanEditor } from "../spanEditor";
-import { quoted } from "./wording";
+import { type Entity, quoted } from "./wording";
 
 /** Links spans. Someone who presses Enter before the guesses have come goes on working, and the link follows. */
 export class Linker {
   /** The guesses that are on their way, by the id of their span. */
-  private readonly awaited = new Map<number, Promise<Entity[]>>();
+  private readonly awaited = new Map<number, Promise<Entity>>();
   private readonly editor: SpanEditor;
   private readonly onEntity: (entity: Entity) => void;
   private readonly showMessage: (message: string) => void;
@@ -25,11 +24,11 @@ export class Linker {
   }
 
   /** Its author has not seen the guess, so they are told what became of it. */
-  async linkToFirst(mark: Mark, guesses: Promise<Entity[]>): Promise<void> {
+  async linkLater(mark: Mark, guess: Promise<Entity>): Promise<void> {
     const words = quoted(this.editor.pageText, mark);
-    this.awaited.set(mark.id, guesses);
-    const outcome = await guesses.then(([first]) => first ?? "Nothing in the list matches.", messageOf);
-    if (this.awaited.get(mark.id) !== guesses) return; // It has been linked again since.
+    this.awaited.set(mark.id, guess);
+    const outcome = await guess.catch(messageOf);
+    if (this.awaited.get(mark.id) !== guess) return; // It has been linked again since.
     this.awaited.delete(mark.id);
     if (!this.editor.marks.value.some(({ id }) => id === mark.id)) return;
     if (typeof outcome === "string") return this.showMessage(`${words} was not linked. ${outcome}`);

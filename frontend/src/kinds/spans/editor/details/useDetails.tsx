@@ -3,6 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Page, Project } from "../../../../api/types";
 import type { Shortcut } from "../../../../ui/keys";
 import type { Mark, SpanEditor } from "../spanEditor";
+import type { OtherPages } from "./bookLinking";
 import { useEntities } from "./entities";
 import { Linker } from "./linker";
 import { type DetailDialogs, inUse } from "./loading";
@@ -18,8 +19,9 @@ interface Props {
   showMessage: (message: string) => void;
   /** Links that are on screen, besides those of the editor's spans. */
   otherLinks?: (string | undefined)[];
-  /** What is being edited. Like mentions on other pages are looked for only in one's own answers. */
-  editing: "answer" | "gold";
+  /** Whether the entities that others have made are left out, until they are shared. */
+  blind: boolean;
+  otherPages?: OtherPages;
 }
 
 export interface DetailTools {
@@ -40,7 +42,8 @@ const RELATION_HELP =
   " For a relation, choose its target with J and K and press Enter, or click it. Delete removes the relation instead.";
 
 /** The keys and dialogs that give the active span a link, attributes and relations, as far as the project has them. */
-export function useDetails({ project, page, editor, dialogs, showMessage, otherLinks = [], editing }: Props): DetailTools {
+export function useDetails(props: Props): DetailTools {
+  const { project, page, editor, dialogs, showMessage, otherLinks = [], blind, otherPages } = props;
   const [open, setOpen] = useState<{ tool: Tool; id: number }>();
   const marks = editor.marks.value;
   const { entities, learn } = useEntities(project.id, [...marks.map(({ link }) => link), ...otherLinks]);
@@ -71,12 +74,12 @@ export function useDetails({ project, page, editor, dialogs, showMessage, otherL
     if (!dialogs || !mark) return undefined;
     const { AttributeDialog, LinkAlikeDialog, LinkDialog, Relating } = dialogs;
     const shared = { editor, onClose };
-    const linking = { ...shared, project, page, mark, entities };
+    const linking = { ...shared, mark, entities };
     switch (open.tool) {
       case "link":
-        return <LinkDialog {...linking} linker={linker} />;
+        return <LinkDialog {...linking} project={project} page={page.id} blind={blind} linker={linker} />;
       case "alike":
-        return <LinkAlikeDialog {...linking} inBook={editing === "answer"} showMessage={showMessage} />;
+        return <LinkAlikeDialog {...linking} project={project.id} otherPages={otherPages} showMessage={showMessage} />;
       case "attributes":
         return <AttributeDialog {...shared} mark={mark} attributes={project.attributes} />;
       case "relation":

@@ -1,6 +1,8 @@
 /** A span's details in words. */
-import type { Entity, Relation, Span } from "../../../../api/types";
+import type { Relation, Schemas, Span } from "../../../../api/types";
 import type { Extent, PageText } from "../pageText";
+
+export type Entity = Pick<Schemas["EntityInfo"], "link" | "name" | "type" | "note">;
 
 /** By link. One that is not here has yet to be loaded. */
 export type Entities = ReadonlyMap<string, Entity>;
