@@ -104,7 +104,8 @@ test("New project offers every kind's templates, and sends the chosen one", asyn
 describe.each(Object.keys(ALL_KINDS))("the %s kind", (kind) => {
   const { labels, keys, answers, summary, candidate = null } = SAMPLES[kind];
   const [first, second] = answers.map((parts) => ({ ...NO_CONTENT, ...parts }));
-  const project = { id: 1, kind, name: "Odes", target: "poetry", my_role: "admin", labels, guidelines_version: 0 };
+  const details = { links_spans: false, attributes: [], relation_labels: [] };
+  const project = { id: 1, kind, name: "Odes", target: "poetry", my_role: "admin", labels, guidelines_version: 0, ...details };
   const common = {
     "GET /api/projects/1/": () => project,
     "GET /api/pages/.*/words/": () => WORDS,

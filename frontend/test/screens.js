@@ -12,14 +12,15 @@ import { server } from "../src/workbench/server";
 
 const USER = { id: 1, username: "ann", joined: 0 };
 
-/** `routes` maps a pattern of "METHOD path" to a function that takes the request's body and returns the reply. */
+/** `routes` maps a pattern of "METHOD path" to a function that takes the request's body and URL, and returns the reply. */
 export function serve(routes) {
   vi.stubGlobal("fetch", async (request) => {
-    const asked = `${request.method} ${new globalThis.URL(request.url).pathname}`;
+    const url = new globalThis.URL(request.url);
+    const asked = `${request.method} ${url.pathname}`;
     const route = Object.keys(routes).find((pattern) => new RegExp(`^${pattern}$`).test(asked));
     if (!route) return globalThis.Response.json({ detail: `No route for ${asked}` }, { status: 404 });
     const body = await request.text();
-    return globalThis.Response.json(routes[route](body && JSON.parse(body)));
+    return globalThis.Response.json(await routes[route](body && JSON.parse(body), url));
   });
 }
 

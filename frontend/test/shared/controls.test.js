@@ -35,13 +35,18 @@ test("a refused form says why, keeps what was typed, and can be sent again", asy
 test.each([
   ["a capital letter", { key: "P", shiftKey: true }, ["Poetry"]],
   ["the same key on a Cyrillic keyboard", { key: "з", code: "KeyP" }, ["Poetry"]],
+  ["a colon above a digit", { key: ":", code: "Digit6", shiftKey: true }, ["Attributes"]],
+  ["another sign above that digit", { key: "^", code: "Digit6", shiftKey: true }, ["Six"]],
+  ["a French hyphen, which is under that digit", { key: "-", code: "Digit6" }, ["Link"]],
+  ["a Cyrillic letter in the place of a sign", { key: "Ю", code: "Period", shiftKey: true }, ["Relation"]],
+  ["a German letter in the place of a sign", { key: "Ö", code: "Semicolon", shiftKey: true }, []],
   ["a held key", { key: "p", repeat: true }, []],
   ["the browser's own Ctrl+P", { key: "p", ctrlKey: true }, []],
   ["Ctrl+Z", { key: "z", ctrlKey: true }, ["Undo"]],
   ["Cmd+Shift+Z", { key: "z", metaKey: true, shiftKey: true }, ["Redo"]],
 ])("shortcuts understand %s", (_name, event, expected) => {
   const done = [];
-  const names = { p: "Poetry", u: "Undo", y: "Redo", z: "Zoom" };
+  const names = { p: "Poetry", u: "Undo", y: "Redo", z: "Zoom", 6: "Six", ":": "Attributes", "-": "Link", ">": "Relation" };
   renderHook(() =>
     useShortcuts(Object.entries(names).map(([key, does]) => ({ key, does, run: () => done.push(does) }))),
   );
