@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
 from django.db.models import F, Q
 from django.db.models.functions import Length
@@ -36,9 +37,20 @@ class Question:
     page: Page | None = None
 
 
+class Fit(StrEnum):
+    """How well an entity fits what is typed or, with nothing typed, the span's words."""
+
+    LINKED = "linked"  # the asker has linked these words to it in this book
+    SAME = "same"  # as its name or an alias
+    PART = "part"  # of its name or an alias
+    SIMILAR = "similar"
+    NONE = "none"  # it is offered only because it was used lately
+
+
 @dataclass
 class Guess(EntityInfo):
     reason: str  # in words; empty if it was only found by the search
+    fit: Fit
 
 
 @dataclass
@@ -59,7 +71,7 @@ def guesses(entities: EntityList, question: Question, limit: int) -> list[Guess]
             continue
         score, reason = _score(info, question, history)
         if question.typed or reason:
-            scored.append((score, Guess(**vars(info), reason=reason)))
+            scored.append((score, Guess(**vars(info), reason=reason, fit=_fit(info, question, history))))
     scored.sort(key=lambda each: (-each[0], each[1].name, each[1].id))
     return [guess for _, guess in scored[:limit]]
 
@@ -135,6 +147,29 @@ def _score(info: EntityInfo, question: Question, history: _History) -> tuple[flo
     return score, "You used it lately in this book" if info.link in history.recent[:_MOST_RECENT] else ""
 
 
+def _fit(info: EntityInfo, question: Question, history: _History) -> Fit:
+    if info.link in history.in_book:
+        return Fit.LINKED
+    if question.typed:
+        likeness = _typed_likeness(question.typed, info)
+        is_part = _starts_words(words_key(question.typed), info)
+    else:
+        key = words_key(question.words)
+        likeness, closest = _closest_name(key, info)
+        is_part = bool(key) and set(key.split()) <= set(words_key(closest).split())
+    if likeness == 1:
+        return Fit.SAME
+    if is_part:
+        return Fit.PART
+    return Fit.SIMILAR if likeness >= _LEAST_LIKENESS or info.link in history.elsewhere else Fit.NONE
+
+
+def _starts_words(key: str, info: EntityInfo) -> bool:
+    """Whether each of its words starts a word of the entity's names."""
+    names = [words_key(name) for name in (info.name, *info.aliases)]
+    return all(any(f" {word}" in f" {name}" for name in names) for word in key.split())
+
+
 def _share(counts: Mapping[str, int], link: str) -> float:
     return counts[link] / sum(counts.values())
 
@@ -165,7 +200,7 @@ def _typed_likeness(typed: str, info: EntityInfo) -> float:
     likeness = max(_likeness(key, name) for name in names)
     if any(name.startswith(key) for name in names):
         return max(likeness, 0.93)
-    if all(any(f" {word}" in f" {name}" for name in names) for word in key.split()):
+    if _starts_words(key, info):
         return max(likeness, 0.88)
     if all(any(word in name for name in names) for word in key.split()):
         return max(likeness, _LEAST_LIKENESS)

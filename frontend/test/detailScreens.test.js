@@ -1,6 +1,6 @@
 // @vitest-environment happy-dom
 /** Links, attributes and relations in the real workbench, against an API in memory. */
-import { cleanup, fireEvent, screen, waitFor } from "@testing-library/preact";
+import { cleanup, fireEvent, screen, waitFor, within } from "@testing-library/preact";
 import { afterEach, expect, test, vi } from "vitest";
 import { queryClient } from "../src/api/queryClient";
 import { KINDS } from "../src/kinds";
@@ -181,7 +181,7 @@ test("relations are made and removed by keys, and no other key works while the t
   const { saved } = await openWorkbench();
   const relate = (digit) => {
     press(">", "s", "q", "Enter");
-    fireEvent.keyDown(screen.getByRole("button", { name: /loves/ }), { key: digit });
+    fireEvent.keyDown(within(screen.getByRole("dialog")).getByRole("button", { name: /loves/ }), { key: digit });
   };
   press("j");
   relate("1");
@@ -190,7 +190,10 @@ test("relations are made and removed by keys, and no other key works while the t
   press("j");
   relate("1");
   press(">", "Delete");
-  expect(await saved()).toEqual([{ ...HELEN, relations: [{ label: "sees", to: { start: 10, end: 15, label: 1 } }] }, PARIS]);
+  expect(await saved()).toEqual([
+    { ...HELEN, relations: [{ label: "sees", to: { start: 10, end: 15, label: 1 } }] },
+    PARIS,
+  ]);
 });
 
 test("practice shows only the details that differ, by name", async () => {

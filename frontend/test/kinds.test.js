@@ -105,7 +105,16 @@ describe.each(Object.keys(ALL_KINDS))("the %s kind", (kind) => {
   const { labels, keys, answers, summary, candidate = null } = SAMPLES[kind];
   const [first, second] = answers.map((parts) => ({ ...NO_CONTENT, ...parts }));
   const details = { links_spans: false, attributes: [], relation_labels: [] };
-  const project = { id: 1, kind, name: "Odes", target: "poetry", my_role: "admin", labels, guidelines_version: 0, ...details };
+  const project = {
+    id: 1,
+    kind,
+    name: "Odes",
+    target: "poetry",
+    my_role: "admin",
+    labels,
+    guidelines_version: 0,
+    ...details,
+  };
   const common = {
     "GET /api/projects/1/": () => project,
     "GET /api/pages/.*/words/": () => WORDS,

@@ -191,7 +191,11 @@ export function CaseFrame({ adjudication, place, ...props }: Props): VNode {
       {dialog === "send" && <SendBackDialog adjudication={adjudication} />}
       {dialog === "guidelines" && <GuidelinesDialog project={project} onClose={close} />}
       {dialog === "help" && (
-        <KeyHelp shortcuts={mayDecide ? [save, ...annotating, ...(props.listedKeys ?? []), ...tools] : tools} hint={props.help} onClose={close} />
+        <KeyHelp
+          shortcuts={mayDecide ? [save, ...annotating, ...(props.listedKeys ?? []), ...tools] : tools}
+          hint={props.help}
+          onClose={close}
+        />
       )}
     </div>
   );

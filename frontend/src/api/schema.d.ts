@@ -3875,6 +3875,15 @@ export interface components {
             shared: boolean;
             unshared_aliases: string[];
             reason: string;
+            /**
+             * @description * `linked` - LINKED
+             *     * `same` - SAME
+             *     * `part` - PART
+             *     * `similar` - SIMILAR
+             *     * `none` - NONE
+             * @enum {string}
+             */
+            fit: "linked" | "same" | "part" | "similar" | "none";
         };
         GuidelinesInfo: {
             version: number;

@@ -46,7 +46,16 @@ test.each([
   ["Cmd+Shift+Z", { key: "z", metaKey: true, shiftKey: true }, ["Redo"]],
 ])("shortcuts understand %s", (_name, event, expected) => {
   const done = [];
-  const names = { p: "Poetry", u: "Undo", y: "Redo", z: "Zoom", 6: "Six", ":": "Attributes", "-": "Link", ">": "Relation" };
+  const names = {
+    p: "Poetry",
+    u: "Undo",
+    y: "Redo",
+    z: "Zoom",
+    6: "Six",
+    ":": "Attributes",
+    "-": "Link",
+    ">": "Relation",
+  };
   renderHook(() =>
     useShortcuts(Object.entries(names).map(([key, does]) => ({ key, does, run: () => done.push(does) }))),
   );

@@ -60,6 +60,20 @@ def test_guesses_allow_for_ocr_short_forms_and_the_labels_type(team):
         assert team.ann.get(team.authority + "guesses/", words="Paris", label=team.labels[label])[0]["note"] == note
 
 
+def test_a_guess_says_how_well_it_fits(team):
+    bennet = team.share("Mr. Bennet")
+    tasks = team.tasks(team.ann)
+    team.link(team.ann, tasks[2], {"Nell": bennet})
+
+    def fit(words, **query):
+        (guess,) = team.ann.get(team.authority + "guesses/", words=words, page=tasks[0]["page"]["id"], **query)
+        return guess["fit"]
+
+    assert [fit(words) for words in ("Nell", "MR BENNET", "Bennet")] == ["linked", "same", "part"]
+    assert [fit(words) for words in ("Mrs. Bennet", "Zeus")] == ["similar", "none"]
+    assert fit("Zeus", q="ben") == "part"
+
+
 @pytest.mark.parametrize("how", ["link", "draft"])
 def test_the_best_guess_is_what_this_person_linked_the_words_to(team, how):
     helen = team.share("Helen of Troy")

@@ -46,7 +46,12 @@ export const spanKind: TaskKind = {
   PracticeResult: SpanPractice,
   Adjudication: SpanAdjudication,
   summarise: ({ spans }) => (spans.length ? plural(spans.length, "span") : "Nothing here"),
-  agreement: { byParts: true, disputeKinds: ["missed", "boundary", "label"], rareDisputeKinds: ["link", "attribute", "relation"], coarseName: null },
+  agreement: {
+    byParts: true,
+    disputeKinds: ["missed", "boundary", "label"],
+    rareDisputeKinds: ["link", "attribute", "relation"],
+    coarseName: null,
+  },
   labels: { editable: true, options: ["colour", "region"] },
   Overview: SpanOverview,
   Settings: EntitySettings,

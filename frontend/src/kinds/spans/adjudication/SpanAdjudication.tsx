@@ -34,11 +34,7 @@ export function SpanAdjudication(props: AdjudicationProps): VNode {
     if (next) wordsOf({ id: next, text_version: 0 }).catch(() => undefined);
   }, [next]);
   if (words && !pending) return <SpanCase {...props} words={words} dialogs={dialogs} />;
-  return (
-    <main class="workbench">
-      {pending ?? <WordsPending query={query} />}
-    </main>
-  );
+  return <main class="workbench">{pending ?? <WordsPending query={query} />}</main>;
 }
 
 interface CaseProps extends AdjudicationProps {
@@ -136,7 +132,13 @@ function SpanCase({ words, dialogs, ...props }: CaseProps): VNode {
             <PartNotice editor={editor} />
             <LikelyErrorsOnPage project={project} page={caseInfo.page.id} editor={editor} />
             {editor.active.value && (
-              <Inspector editor={editor} labels={project.labels} entities={details.entities} actions={[remove, ...details.keys]} edges={edges} />
+              <Inspector
+                editor={editor}
+                labels={project.labels}
+                entities={details.entities}
+                actions={[remove, ...details.keys]}
+                edges={edges}
+              />
             )}
           </>
         ) : (
@@ -146,7 +148,15 @@ function SpanCase({ words, dialogs, ...props }: CaseProps): VNode {
     >
       <div class="stacked-panes">
         <div class={mayDecide ? "span-panes" : "span-panes read-only"}>
-          <Panes page={caseInfo.page} words={words} editor={editor} labels={project.labels} entities={details.entities} source={details.source} zoomed={view.zoomed} />
+          <Panes
+            page={caseInfo.page}
+            words={words}
+            editor={editor}
+            labels={project.labels}
+            entities={details.entities}
+            source={details.source}
+            zoomed={view.zoomed}
+          />
           {details.tool}
         </div>
         {disputed && (

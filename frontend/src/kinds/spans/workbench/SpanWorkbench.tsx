@@ -235,7 +235,13 @@ function Marking({ workbench, task, words, dialogs }: MarkingProps): VNode {
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
         <PartNotice editor={editor} />
         <DraftNotice tasks={tasks} task={task} how="Enter saves it." />
-        <Inspector editor={editor} labels={project.labels} entities={details.entities} actions={actions} edges={edges} />
+        <Inspector
+          editor={editor}
+          labels={project.labels}
+          entities={details.entities}
+          actions={actions}
+          edges={edges}
+        />
         <button class="primary finish" onClick={hasSpans ? done.run : nothing.run}>
           {hasSpans ? `Done, with ${plural(editor.made.value.length, "span")}` : "Nothing here"}{" "}
           <kbd>{hasSpans ? "Enter" : "0"}</kbd>

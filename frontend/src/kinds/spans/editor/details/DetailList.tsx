@@ -15,7 +15,15 @@ function Linked({ link, entities }: { link: string; entities: Entities }): VNode
 }
 
 /** A span's details on one line. Its offsets are in UTF-16 units. */
-export function DetailLine({ span, pageText, entities }: { span: Span; pageText: PageText; entities: Entities }): VNode {
+export function DetailLine({
+  span,
+  pageText,
+  entities,
+}: {
+  span: Span;
+  pageText: PageText;
+  entities: Entities;
+}): VNode {
   const relations = (span.relations ?? []).map((relation) => relationInWords(relation, pageText));
   return (
     <>

@@ -63,12 +63,19 @@ function MentionList({ title, mentions, entities, isChosen, onChoose }: ListProp
   return (
     <fieldset class="like-mentions">
       <legend>
-        <Choice checked={mentions.every(isChosen)} onChange={(event) => onChoose(mentions, event.currentTarget.checked)}>
+        <Choice
+          checked={mentions.every(isChosen)}
+          onChange={(event) => onChoose(mentions, event.currentTarget.checked)}
+        >
           {title} <small>{count(mentions.length)}</small>
         </Choice>
       </legend>
       {mentions.slice(0, shown).map((mention) => (
-        <Choice key={mention.key} checked={isChosen(mention)} onChange={(event) => onChoose([mention], event.currentTarget.checked)}>
+        <Choice
+          key={mention.key}
+          checked={isChosen(mention)}
+          onChange={(event) => onChoose([mention], event.currentTarget.checked)}
+        >
           <Quoted text={mention.text} /> {mention.remark && <span class="tag">{mention.remark}</span>}{" "}
           {mention.link && <span class="tag queued">now {entityName(mention.link, entities)}</span>}
         </Choice>
@@ -111,7 +118,10 @@ export function LinkAlikeDialog({ project, editor, mark, entities, otherPages, s
   const waiting = Boolean(query) && !found.data && !problem;
   const onPage = mentionsOnPage(editor, mark);
   const elsewhere = found.data?.mentions.map(mentionElsewhere) ?? [];
-  const present = useEntities(project, [...onPage, ...elsewhere].map((mention) => mention.link));
+  const present = useEntities(
+    project,
+    [...onPage, ...elsewhere].map((mention) => mention.link),
+  );
 
   // A mention that has been linked to something else is left alone, unless it is ticked.
   const isChosen = (mention: Mention): boolean => ticks.get(mention.key) ?? !mention.link;
@@ -126,9 +136,15 @@ export function LinkAlikeDialog({ project, editor, mark, entities, otherPages, s
       return { task, start, end, text_version, link };
     });
     const asksServer = query && found.data && (mentions.length > 0 || remember);
-    const inBook = asksServer ? new BookLinking(project, { ...query, mentions, remember }, pages, showMessage) : undefined;
+    const inBook = asksServer
+      ? new BookLinking(project, { ...query, mentions, remember }, pages, showMessage)
+      : undefined;
     const { linked = 0, left = 0 } = (await inBook?.link()) ?? {};
-    editor.linkAlike(mark, chosenHere.map(({ place }) => place), inBook);
+    editor.linkAlike(
+      mark,
+      chosenHere.map(({ place }) => place),
+      inBook,
+    );
     const changed = left ? ` ${count(left)} had been changed meanwhile.` : "";
     showMessage(`${plural(chosenHere.length + linked, "mention")} linked.${changed} U takes it back.`);
     onClose();
@@ -143,7 +159,10 @@ export function LinkAlikeDialog({ project, editor, mark, entities, otherPages, s
   return (
     <Dialog title={`Link every ${quoted(editor.pageText, mark)} to ${entityName(link, entities)}`} onClose={onClose}>
       <div ref={frame} onKeyDown={submitOnEnter}>
-        <Form submit={waiting ? "Looking…" : `Link ${plural(chosenHere.length + chosenElsewhere.length, "mention")}`} onSubmit={linkChosen}>
+        <Form
+          submit={waiting ? "Looking…" : `Link ${plural(chosenHere.length + chosenElsewhere.length, "mention")}`}
+          onSubmit={linkChosen}
+        >
           <div class="like-lists">
             <MentionList {...lists} title="On this page" mentions={onPage} />
             {found.data && <MentionList {...lists} title="On your other pages of this book" mentions={elsewhere} />}

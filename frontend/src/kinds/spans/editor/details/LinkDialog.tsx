@@ -98,6 +98,8 @@ export function LinkDialog({ project, linker, onClose, ...props }: Props): VNode
   const name = typed || shortened(editor.pageText.slice(mark).replace(/-\n\s*(?=\p{Ll})/gu, ""), LONGEST_NAME);
   const type = labelName(mark.label, project.labels);
   const guesses = useGuesses(question, typed);
+  // A name that fits nothing is most likely new, whereas "she" most likely means an entity that was used lately.
+  const likely = guesses.offers.filter(({ fit }) => fit !== "none" || /^\p{Ll}/u.test(name));
   const outside = useOutside(project.id, lookedUp);
 
   function link(entity: Entity | undefined): void {
@@ -127,22 +129,33 @@ export function LinkDialog({ project, linker, onClose, ...props }: Props): VNode
     choose: () => link(offer),
   });
   const action = (key: string, content: ComponentChildren, choose: () => void): Row => ({ key, content, choose });
-  const newRow = action("new", <span>+ New entity “<bdi>{name}</bdi>”…</span>, () => setMaking(true));
+  const newRow = action(
+    "new",
+    <span>
+      + New entity “<bdi>{name}</bdi>”…
+    </span>,
+    () => setMaking(true),
+  );
 
   function rowsOfList(): Row[] {
-    const rows = guesses.offers.filter(({ fit }) => fit !== "none").map(offerRow);
+    const rows = likely.map(offerRow);
     if (guesses.waiting && !guesses.offers.length) return rows;
     rows.push(newRow);
     if (outside.services.length) {
       const where = outside.services.map((service) => service.name).join(", ");
       rows.push(action("outside", `↗ Look it up in ${shortened(where, 60)}`, () => lookUp(name)));
     }
-    if (mark.link) rows.push(action("unlink", [<span key="words">× Unlink</span>, !text && <Key key="key" name="Delete" />], () => link(undefined)));
-    return [...rows, ...guesses.offers.filter(({ fit }) => fit === "none").map(offerRow)];
+    if (mark.link)
+      rows.push(
+        action("unlink", [<span key="words">× Unlink</span>, !text && <Key key="key" name="Delete" />], () =>
+          link(undefined),
+        ),
+      );
+    return [...rows, ...guesses.offers.filter((offer) => !likely.includes(offer)).map(offerRow)];
   }
   function rowsFromOutside(): Row[] {
     if (outside.waiting) return [];
-    const found = outside.results.flatMap(({ service, name, candidates }) =>
+    const found = outside.results.flatMap(({ service, name, candidates = [] }) =>
       candidates.map((candidate, index) =>
         action(`${service}/${index}`, <CandidateContent candidate={candidate} service={name} />, () => take(candidate)),
       ),
@@ -157,13 +170,14 @@ export function LinkDialog({ project, linker, onClose, ...props }: Props): VNode
   function onEnter(): void {
     if (!waiting || (!lookedUp && moved < guesses.settled)) return rows[chosen]?.choose();
     if (lookedUp || moved > 0) return;
-    void linker.linkLater(mark, clearGuess(question, typed));
+    void linker.linkLater(mark, clearGuess(question, typed, type));
     onClose();
   }
   function onKeyDown(event: KeyboardEvent): void {
     if (event.isComposing) return;
     if (event.key === "ArrowDown") setMoved(waiting ? moved + 1 : (chosen + 1) % rows.length);
-    else if (event.key === "ArrowUp") setMoved(waiting ? Math.max(0, moved - 1) : (chosen + rows.length - 1) % rows.length);
+    else if (event.key === "ArrowUp")
+      setMoved(waiting ? Math.max(0, moved - 1) : (chosen + rows.length - 1) % rows.length);
     else if (event.key === "Enter") {
       if (!event.repeat) onEnter();
     } else if (event.key === "Delete" && !text && mark.link && !event.repeat) link(undefined);
@@ -173,13 +187,20 @@ export function LinkDialog({ project, linker, onClose, ...props }: Props): VNode
 
   let status = "";
   if (waiting || taking.isPending) status = "Looking…";
-  else if (lookedUp && !outside.results.some(({ candidates }) => candidates.length)) status = "Nothing was found.";
-  else if (!lookedUp && !guesses.offers.some(({ fit }) => fit !== "none")) status = "Nothing in the list matches.";
+  else if (lookedUp && !outside.results.some(({ candidates }) => candidates?.length)) status = "Nothing was found.";
+  else if (!lookedUp && !likely.length) status = "Nothing in the list matches.";
   return (
     <Dialog title={making ? "A new entity" : "Link to an entity"} onClose={onClose}>
       <InContext pageText={editor.pageText} extent={mark} />
       {making ? (
-        <NewEntity project={project.id} name={name} type={type} passedOver={guesses.offers} onMade={link} onCancel={() => setMaking(false)} />
+        <NewEntity
+          project={project.id}
+          name={name}
+          type={type}
+          passedOver={guesses.offers}
+          onMade={link}
+          onCancel={() => setMaking(false)}
+        />
       ) : (
         <>
           <input

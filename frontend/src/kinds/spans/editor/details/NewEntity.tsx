@@ -36,7 +36,9 @@ function focusAtEnd(input: HTMLInputElement | null): void {
 export function NewEntity({ project, name, type, passedOver, onMade, onCancel }: Props): VNode {
   const hasNamesake = (words: string): boolean => passedOver.some((each) => wordsKey(each.name) === wordsKey(words));
   async function make({ text }: FormValues): Promise<void> {
-    onMade(await makeEntity(project, { name: text("name"), type, note: text("note"), homonym: hasNamesake(text("name")) }));
+    onMade(
+      await makeEntity(project, { name: text("name"), type, note: text("note"), homonym: hasNamesake(text("name")) }),
+    );
   }
   const noteHint = hasNamesake(name)
     ? "The list has this name already. Give a fuller name, or say here how this one differs."
@@ -44,7 +46,15 @@ export function NewEntity({ project, name, type, passedOver, onMade, onCancel }:
   return (
     <Form submit="Make it, and link" onSubmit={make} onCancel={onCancel}>
       <Field label="Name">
-        <input ref={focusAtEnd} name="name" required maxLength={LONGEST_NAME} dir="auto" autocomplete="off" defaultValue={name} />
+        <input
+          ref={focusAtEnd}
+          name="name"
+          required
+          maxLength={LONGEST_NAME}
+          dir="auto"
+          autocomplete="off"
+          defaultValue={name}
+        />
       </Field>
       <Field label="Note" hint={noteHint}>
         <input name="note" maxLength={2000} dir="auto" autocomplete="off" />

@@ -22,7 +22,12 @@ export class BookLinking implements SideEffect {
   private readonly pages: OtherPages;
   private readonly showMessage: (message: string) => void;
 
-  constructor(project: number, choice: Schemas["LikeChoiceRequest"], pages: OtherPages, showMessage: (message: string) => void) {
+  constructor(
+    project: number,
+    choice: Schemas["LikeChoiceRequest"],
+    pages: OtherPages,
+    showMessage: (message: string) => void,
+  ) {
     this.project = project;
     this.choice = choice;
     this.pages = pages;

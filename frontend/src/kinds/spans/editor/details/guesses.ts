@@ -87,11 +87,15 @@ export function useGuesses(question: Question, typed: string): Guesses {
   return { offers, settled: waiting ? first.length : offers.length, waiting, problem };
 }
 
-/** The best guess, for someone who has not seen it. It is refused unless its name fits, and fits better than any other. */
-export async function clearGuess(question: Question, typed: string): Promise<Entity> {
+/**
+ * The best guess, for someone who has not seen it. It is refused unless its name fits, and fits better than any other.
+ * Of two that fit equally, one that has the span's label as its `type` is the better.
+ */
+export async function clearGuess(question: Question, typed: string, type: string): Promise<Entity> {
   const [first, ...others] = await call(api.GET(ROUTE, { params: paramsOf(question, typed) }));
   if (!first || first.fit === "none") throw new Error("Nothing in the list matches.");
-  const isRival = ({ fit }: Guess): boolean => CLEAR_FITS.slice(0, CLEAR_FITS.indexOf(first.fit) + 1).includes(fit);
+  const asGood = CLEAR_FITS.slice(0, CLEAR_FITS.indexOf(first.fit) + 1);
+  const isRival = (other: Guess): boolean => asGood.includes(other.fit) && (other.type === type || first.type !== type);
   if (!CLEAR_FITS.includes(first.fit) || others.some(isRival)) throw new Error("No guess is clearly the best.");
   return first;
 }

@@ -3,7 +3,11 @@ import type { Mark, SpanEditor } from "../spanEditor";
 
 /** Equal for words that differ only in case, accents, punctuation and line ends. */
 export function wordsKey(words: string): string {
-  const plain = words.replace(/-\n\s*(?=\p{Ll})/gu, "").normalize("NFKD").replace(/\p{Mn}/gu, "").toLowerCase();
+  const plain = words
+    .replace(/-\n\s*(?=\p{Ll})/gu, "")
+    .normalize("NFKD")
+    .replace(/\p{Mn}/gu, "")
+    .toLowerCase();
   return plain.match(/[\p{L}\p{N}\p{M}]+/gu)?.join(" ") ?? plain;
 }
 

@@ -19,7 +19,9 @@ export function tiesOf(mark: Mark, marks: Mark[]): Tie[] {
     return other ? { label, outgoing: true, other } : [];
   });
   const incoming = marks.flatMap((other) =>
-    (other.relations ?? []).filter(({ to }) => sameSpan(to, mark)).map(({ label }) => ({ label, outgoing: false, other })),
+    (other.relations ?? [])
+      .filter(({ to }) => sameSpan(to, mark))
+      .map(({ label }) => ({ label, outgoing: false, other })),
   );
   return [...outgoing, ...incoming];
 }
