@@ -17,7 +17,7 @@ _DIGITS = 12
 def with_chains(spans: list[Span], chains: Iterable[list[Span]], name: str, text: str, reading: Reading) -> list[Span]:
     """The spans with their chains' links. A mention that is on no span's words becomes a span itself.
 
-    If a span of a chain has a link already, the others get that one.
+    If a span of a chain has a link already, the others get that one. A mention in two chains goes to the longer.
     """
     linked = list(spans)
     by_extent = defaultdict(list)
@@ -32,7 +32,7 @@ def with_chains(spans: list[Span], chains: Iterable[list[Span]], name: str, text
         return [number for number in on_its_words if linked[number].label == mention.label] or on_its_words
 
     digest = text_digest(name + text)
-    for chain in filter(None, chains):
+    for chain in sorted(filter(None, chains), key=len, reverse=True):
         numbers = [number for mention in sorted(chain) for number in numbers_of(mention)]
         given = [spans[number].link for number in numbers if number < len(spans) and spans[number].link]
         unlinked = [linked[number] for number in numbers if not linked[number].link]

@@ -23,7 +23,8 @@ COLUMNS = {"pos": "-", "parse": "*", "lemma": "-", "frameset": "-", "sense": "-"
 
 _WORD_COLUMN = 3
 _NAMES_COLUMN = 10
-_BLANKS = ("", "-", "_", "*")
+_BLANKS = ("", '""', "-", "_", "*")
+_NUMBER = re.compile(r"\d+(\.0+)?")  # a table may have been saved with 3.0 for 3
 _BEGIN = re.compile(r'[ \t"]*# ?begin document\b(.*)', re.IGNORECASE)
 _END = re.compile(r'[ \t"]*# ?end document\b.*', re.IGNORECASE)
 _ID_AND_PART = re.compile(r"\(?(.*?)\)?(?:[;,\t]\s*part\s+(\d+))?")
@@ -61,6 +62,7 @@ def is_conll_2012(text: str) -> bool:
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     for part in _parts(read_text(path).split("\n"), reading):
         if part.rows:
+            part.rows = _without_empty_columns(part.rows)
             yield _document(part, reading)
         else:
             reading.leave_out("Texts with no token")
@@ -102,6 +104,16 @@ def _cells(lines: list[str]) -> list[list[str]]:
     sample = [line for line in lines if line.strip() and not line.startswith("#")][:500]
     split = max(SPLITTERS, key=lambda each: sum(_is_row(cells_of(each, line)) for line in sample))
     return cells_by_line(split, lines)
+
+
+def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
+    """A spreadsheet may leave one before the words."""
+    empty = {
+        column for column in range(_WORD_COLUMN + 1) if not any("".join(row.cells[column : column + 1]) for row in rows)
+    }
+    if not empty:
+        return rows
+    return [row._replace(cells=[cell for column, cell in enumerate(row.cells) if column not in empty]) for row in rows]
 
 
 def _document(part: _Part, reading: Reading) -> Document:
@@ -146,14 +158,18 @@ def _usual_width(rows: list[_Row]) -> int:
 def _word_column(rows: list[_Row]) -> int:
     """The fourth, after the document, the part and the word's number. Some tools write fewer of those."""
     full = [row.cells for row in rows if len(row.cells) > _WORD_COLUMN]
-    if 2 * sum(cells[1].isdecimal() and cells[2].isdecimal() for cells in full) > len(rows):
+    if 2 * sum(_are_numbers(cells[1:_WORD_COLUMN]) for cells in full) > len(rows):
         return _WORD_COLUMN
     for column in range(_usual_width(rows)):
         cells = [row.cells[column] for row in rows if len(row.cells) > column]
         is_constant = len(cells) > 1 and len(set(cells)) == 1
-        if not is_constant and not all(cell.isdecimal() for cell in cells):
+        if not is_constant and not _are_numbers(cells):
             return column
     raise FormatError("no column holds the words", line=rows[0].line)
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    return all(map(_NUMBER.fullmatch, cells))
 
 
 def _cell(row: _Row, column: int) -> str:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from formats.annotated.documents import Document, Span
@@ -18,8 +20,7 @@ nw/ode {0} 1 Rome NNP * - - - Ben (GPE) -
 
 #end document
 """
-TWO_PARTS = (PART.format(0) + PART.format(1)).replace(" ", "\t").replace("\tdocument\t", " document ")
-TWO_PARTS = TWO_PARTS.replace("\tdocument", " document").replace("\tpart\t", " part ")
+TWO_PARTS = re.sub("(?m)^nw.*", lambda row: row[0].replace(" ", "\t"), PART.format(0) + PART.format(1))
 
 
 def read(tmp_path, content, reading=None, name="a.conll"):
@@ -64,8 +65,11 @@ def test_the_chains_of_two_documents_are_never_one_entity(tmp_path):
         lambda text: "My novel\n\n" + text.replace("#begin", "# begin"),
         lambda text: text.replace("#end document\n", ""),
         lambda text: text.replace("\t(0)\n", "\t(ARG0*)\t(0)\n"),
+        lambda text: re.sub(r"\t(\d)(?=\t)", r"\t\1.0", text),
+        lambda text: text.replace("\nnw/ode\t", "\nnw/ode\t\t"),
+        lambda text: re.sub(r"[^\t\n]+", r'"\g<0>"', text).replace('"-"', '""'),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_the_same_is_read_however_the_file_was_saved(tmp_path, change):
     def essentials(content):
@@ -79,6 +83,13 @@ def test_a_file_with_few_columns_is_read(tmp_path, start):
     rows = [start.format(number) + row for number, row in enumerate(["Ann\t(7)", "hid\t-", "herself\t(7)"])]
     (document,) = read(tmp_path, "\n".join(["#begin document ode", *rows, "#end document"]))
     assert (document.name, groups(document)) == ("ode", [("Ann", "MENTION", 0), ("herself", "MENTION", 0)])
+
+
+def test_a_mention_in_two_chains_goes_to_the_longer(tmp_path):
+    reading = Reading()
+    (document,) = read(tmp_path, "#begin document\nAnn\t(1)|(2)\nshe\t(2)\nher\t(2)\nBen\t(1)\n#end document", reading)
+    assert [group for *_, group in groups(document)] == [0, 0, 0, 1]
+    assert reading.left_out == {"Further links of one span": 1}
 
 
 def test_a_file_of_tags_with_the_same_first_line_is_plain_conll(tmp_path):
