@@ -62,7 +62,6 @@ def is_conll_2012(text: str) -> bool:
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     for part in _parts(read_text(path).split("\n"), reading):
         if part.rows:
-            part.rows = _without_empty_columns(part.rows)
             yield _document(part, reading)
         else:
             reading.leave_out("Texts with no token")
@@ -104,16 +103,6 @@ def _cells(lines: list[str]) -> list[list[str]]:
     sample = [line for line in lines if line.strip() and not line.startswith("#")][:500]
     split = max(SPLITTERS, key=lambda each: sum(_is_row(cells_of(each, line)) for line in sample))
     return cells_by_line(split, lines)
-
-
-def _without_empty_columns(rows: list[_Row]) -> list[_Row]:
-    """A spreadsheet may leave one before the words."""
-    empty = {
-        column for column in range(_WORD_COLUMN + 1) if not any("".join(row.cells[column : column + 1]) for row in rows)
-    }
-    if not empty:
-        return rows
-    return [row._replace(cells=[cell for column, cell in enumerate(row.cells) if column not in empty]) for row in rows]
 
 
 def _document(part: _Part, reading: Reading) -> Document:

@@ -66,10 +66,9 @@ def test_the_chains_of_two_documents_are_never_one_entity(tmp_path):
         lambda text: text.replace("#end document\n", ""),
         lambda text: text.replace("\t(0)\n", "\t(ARG0*)\t(0)\n"),
         lambda text: re.sub(r"\t(\d)(?=\t)", r"\t\1.0", text),
-        lambda text: text.replace("\nnw/ode\t", "\nnw/ode\t\t"),
         lambda text: re.sub(r"[^\t\n]+", r'"\g<0>"', text).replace('"-"', '""'),
     ],
-    ids=range(12),
+    ids=range(11),
 )
 def test_the_same_is_read_however_the_file_was_saved(tmp_path, change):
     def essentials(content):
@@ -102,7 +101,8 @@ def test_a_file_of_tags_with_the_same_first_line_is_plain_conll(tmp_path):
     [
         ("\t0)\n", "\t-\n", "line 2: .*1 mention with no end"),
         ("(0|(1", "(0", "line 5: a mention of chain 1 ends here that never began"),
-        ("\t(0)\n", "\t(x\n\t", "line 7|line 8"),
+        ("\t(0)\n", "\tzero\n", "line 7: 'zero' in the last column"),
+        ("\tKeats\t", "\t\t", "line 3: the row has no word"),
         ("\t(0)\n", "\t-3\n", r"line 7: a spreadsheet .* \(3\)"),
         ("(GPE)", "(GPE*", "line 8: a name begins here that never ends"),
         ("#begin document (nw/ode); part 001\n", "", "line 11: this row stands after #end"),
