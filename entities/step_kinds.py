@@ -1,9 +1,11 @@
 """The function that undoes each kind of step."""
 
-from entities.authorities import like_mentions
+from entities.authorities import like_mentions, merging, splitting
 from operations.steps import STEP_KINDS
 
 STEP_KINDS.update(
+    entity_merged=merging.unmerge_entity,
     link_remembered=like_mentions.forget_link,
     mentions_linked=like_mentions.unlink_mentions,
+    mentions_moved=splitting.move_mentions_back,
 )

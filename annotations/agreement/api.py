@@ -20,6 +20,7 @@ from annotations.core.access import READERS, project_for
 from annotations.core.kind_parts import AgreementOptions, Cell
 from annotations.core.replies import ItemInfo, item_infos
 from annotations.core.snapshot import Snapshot
+from annotations.core.task_kind import kind_of
 from api_base.views import checked, endpoint, reply, signed_in
 from corpus.models import TextVersion
 
@@ -83,7 +84,14 @@ def _cached_report(snapshot: Snapshot, options: AgreementOptions) -> AgreementRe
     asked = (project.pk, project.created_at, project.target, labels, people, options)
     key = "agreement-report/" + hashlib.sha256(repr(asked).encode()).hexdigest()
     last_correction = TextVersion.objects.aggregate(last=Max("pk"))["last"]
-    state = (snapshot.last_annotation, snapshot.random_sample_end, project.answer_count, last_correction)
+    state: tuple[object, ...] = (
+        snapshot.last_annotation,
+        snapshot.random_sample_end,
+        project.answer_count,
+        last_correction,
+    )
+    if kind_of(project).answers.takes_spans:  # merging or splitting entities rewrites answers
+        state += (project.entities.aggregate(last=Max("changed_at"))["last"],)
     started = time.time()
     cached_state, reuse_until, report = cache.get(key, (None, 0, None))
     if cached_state != state and started > reuse_until:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from annotations.answers.text_versions import CARRIED_FIELDS, carried_fields, carry_draft
 from annotations.core.contents import NewSpan
@@ -16,11 +16,12 @@ class Suggestion:
     end: int
     label: int
     source: SuggestionSource
+    link: str = ""  # only ever one that its annotator chose for the same words
 
 
 def note_served(project: Project, task: Task, suggestions: Iterable[Suggestion]) -> None:
     """Record that the server gave these suggestions. The task's answers then count as made with them on screen."""
-    served = {astuple(each) for each in suggestions}
+    served = {(each.start, each.end, each.label, each.source) for each in suggestions}
     carry_draft(task)
     if served <= set(map(tuple, task.suggestions_served)):
         return

@@ -81,9 +81,17 @@ def revert_changes(project_id: int, changes: list[Change]) -> Undone:
 
 def revert_change(entity: Entity, change: Change) -> bool:
     """Returns whether all of it was taken back."""
-    before = change["before"]
-    _save(entity, {name: before[name] for name, value in change["after"].items() if getattr(entity, name) == value})
-    return all(getattr(entity, name) == value for name, value in before.items())
+    reverted = {}
+    for name, after in change["after"].items():
+        before = change["before"][name]
+        present = getattr(entity, name)
+        if present in (after, before):
+            reverted[name] = before
+        elif isinstance(present, list):  # later additions stay
+            removed = [each for each in before if each not in after and each not in present]
+            reverted[name] = [each for each in present if each in before or each not in after] + removed
+    _save(entity, reverted)
+    return len(reverted) == len(change["after"])
 
 
 def _save(entity: Entity, fields: Mapping[str, Any]) -> None:

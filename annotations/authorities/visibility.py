@@ -5,7 +5,7 @@ else has made or linked.
 """
 
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from django.contrib.auth.models import User
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
@@ -94,7 +94,8 @@ def entities_of_links(project: Project, user: User, links: Collection[str], read
     held = set(own.values_list("entity", flat=True))
     unseen = {link for link, entity in found.items() if not entity.shared and entity.pk not in held}
     for link in _links_shown(project, user, unseen) if unseen else ():
-        OwnDescription.objects.get_or_create(user=user, entity=found[link], defaults=asdict(found[link].description))
+        description = replace(found[link].description, aliases=[])  # they are other people's words
+        OwnDescription.objects.get_or_create(user=user, entity=found[link], defaults=asdict(description))
         unseen.remove(link)
     return {link: entity for link, entity in found.items() if link not in unseen}
 

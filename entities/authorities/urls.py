@@ -1,3 +1,3 @@
-from entities.authorities.api import entities, like_mentions
+from entities.authorities.api import entities, files, like_mentions, merging
 
-routes = [*entities.routes, *like_mentions.routes]
+routes = [*entities.routes, *files.routes, *merging.routes, *like_mentions.routes]

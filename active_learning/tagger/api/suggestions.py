@@ -14,6 +14,7 @@ from active_learning.access import tagger_project
 from active_learning.models import EntityPlan
 from active_learning.project_jobs import request_job
 from active_learning.tagger.job_kinds import fetch_tagger, suggest
+from active_learning.tagger.remembered_links import with_remembered_links
 from active_learning.tagger.suggestions import (
     suggestions_for,
     taggers,
@@ -65,14 +66,18 @@ class SuggestionsView(APIView):
         reading = any(unread.values()) and not _failed_lately(project)
         if reading:
             request_job(suggest, project)
-        if not tasks_with_suggestions(plan).contains(task):
-            return reply(Suggestions([], pending=False, text_version=task.draw.page.text_version))
-        available = taggers_for(task, plan, available)
-        awaited = any(task.draw.page_id in unread[tagger.source] for tagger in available)
-        pending = reading and awaited and suggest.queue in queues_with_workers()
-        spans = suggestions_for(project, task.draw.page, available)
+        spans: list[Suggestion] = []
+        pending = False
+        if tasks_with_suggestions(plan).contains(task):
+            available = taggers_for(task, plan, available)
+            awaited = any(task.draw.page_id in unread[tagger.source] for tagger in available)
+            pending = reading and awaited and suggest.queue in queues_with_workers()
+            pending = pending or (fetching and bool(plan.ready_tagger))
+            spans = suggestions_for(project, task.draw.page, available)
+        # These are the annotator's own choices, so they come even where suggestions are off.
+        spans = with_remembered_links(project, task, spans)
         note_served(project, task, spans)
-        return reply(Suggestions(spans, pending or (fetching and bool(plan.ready_tagger)), task.draw.page.text_version))
+        return reply(Suggestions(spans, pending, task.draw.page.text_version))
 
 
 routes = [

@@ -25,7 +25,7 @@ from annotations.core.contents import NewSpan
 from annotations.core.limits import LONGEST_COMMENT
 from annotations.core.replies import AnnotationInfo, annotation_info
 from annotations.core.task_kind import kind_of
-from annotations.models import Project, Status, SuggestionSource
+from annotations.models import LONGEST_LINK, Project, Status, SuggestionSource
 from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.replies import PageWords, page_words
@@ -39,6 +39,7 @@ class Preloading(serializers.Serializer):
 
 class ShownSuggestion(PlacedLabel):
     source = serializers.ChoiceField(SuggestionSource.choices)  # type: ignore[assignment]
+    link = serializers.CharField(max_length=LONGEST_LINK, allow_blank=True, required=False)
 
 
 class NewAnswer(Preloading, Draft):

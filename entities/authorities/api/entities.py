@@ -23,13 +23,14 @@ from annotations.authorities.descriptions import LONGEST_ENTITY_NAME, Descriptio
 from annotations.authorities.visibility import EntityInfo, entities_of_links
 from annotations.blindness.hidden_answers import hidden_draws
 from annotations.core.access import ANYONE, LABELLERS, MANAGERS
-from annotations.models import LONGEST_LINK, Project, has_had_feedback
+from annotations.models import LONGEST_LINK, Entity, Project, has_had_feedback
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.library import PagingQuery
 from corpus.models import Page
 from entities.authorities.api.access import authority_project, list_for, reads_answers
 from entities.authorities.guesses import Guess, Question, guesses
 from entities.authorities.reconciliation import OutsideResult, look_up
+from operations.models import Operation
 
 _MOST_LINKS = 2000
 
@@ -132,6 +133,11 @@ class EntitiesShared:
     operation: int | None
 
 
+def changed(request: Request, project: Project, entity: Entity, operation: Operation | None) -> EntityChanged:
+    (info,) = list_for(request, project, blind=False).infos([entity])
+    return EntityChanged(info, operation.pk if operation else None)
+
+
 class AuthorityView(APIView):
     @endpoint(Authority, query=EntityQuery)
     def get(self, request: Request, project_id: int) -> Response:
@@ -172,9 +178,7 @@ class EntityView(APIView):
         """Change an entity. Its link stays the same."""
         project = authority_project(request, project_id, MANAGERS)
         fields = checked(EntityChanges, request.data, partial=True)
-        entity, operation = edit_entity(project, entity_id, signed_in(request), fields)
-        (info,) = list_for(request, project, blind=False).infos([entity])
-        return reply(EntityChanged(info, operation.pk if operation else None))
+        return reply(changed(request, project, *edit_entity(project, entity_id, signed_in(request), fields)))
 
     @endpoint(EntityChanged)
     def delete(self, request: Request, project_id: int, entity_id: int) -> Response:

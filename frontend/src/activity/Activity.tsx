@@ -133,7 +133,7 @@ export function Activity({ query, undo, markAsMachines }: Props): VNode {
           </>
         ) : (
           <Empty title="Nothing to undo yet">
-            <p>Imports, merges and bulk decisions will be describeCounts here.</p>
+            <p>Imports, merges and bulk decisions will be listed here.</p>
           </Empty>
         )
       }

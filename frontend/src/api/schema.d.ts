@@ -1239,6 +1239,74 @@ export interface paths {
         patch: operations["patch_entity"];
         trace?: never;
     };
+    "/api/projects/{project_id}/authority/{entity_id}/merge/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Merge an entity into another, in every answer, gold answer and draft. Its names become aliases. */
+        post: operations["post_entitymerge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/{entity_id}/split/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Move the mentions that have some wordings to another entity, in every answer, gold answer and draft. */
+        post: operations["post_entitysplit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/{entity_id}/wordings/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the words of an entity's mentions, with counts by book. It names no page and no annotator. */
+        get: operations["get_wordings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/export/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Download the whole authority list as CSV, which can be edited and imported again. */
+        get: operations["get_listexport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/authority/guesses/": {
         parameters: {
             query?: never;
@@ -1250,6 +1318,23 @@ export interface paths {
         get: operations["get_guesses"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/authority/import/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add and update entities from the body, a table with a column of names. This turns `links_spans` on. */
+        post: operations["post_listimport"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3642,6 +3727,14 @@ export interface components {
             entity: components["schemas"]["EntityInfo"] | null;
             operation: number | null;
         };
+        EntityChangesRequest: {
+            name: string;
+            aliases?: string[];
+            /** @description Usually a label's name. */
+            type?: string;
+            note?: string;
+            outside_ids?: string[];
+        };
         EntityInfo: {
             id: number;
             link: string;
@@ -3661,6 +3754,13 @@ export interface components {
             acceptance: components["schemas"]["Acceptance"][];
             ready_labels: components["schemas"]["ReadyLabel"][];
             jobs: components["schemas"]["JobInfo"][];
+        };
+        EntityMergeRequest: {
+            /**
+             * Format: int64
+             * @description The id of the entity that takes this one's place.
+             */
+            into: number;
         };
         EntityModelInfo: {
             number: number;
@@ -3692,6 +3792,19 @@ export interface components {
             retrain_every: number;
             recipes: string[];
             ready_taggers: string[];
+        };
+        EntitySplitRequest: {
+            /** @description The `words` of those that move. */
+            wordings: string[];
+            /** @description They move only in these. Empty for all. */
+            books?: number[];
+            /**
+             * Format: int64
+             * @description The id of the entity that they move to.
+             */
+            into?: number;
+            /** @description Or a new entity to move them to. */
+            new?: components["schemas"]["EntityChangesRequest"];
         };
         ErrorRates: {
             people: string[];
@@ -3959,6 +4072,14 @@ export interface components {
             changes_something: boolean;
             undone: boolean;
         };
+        ImportedEntity: {
+            name: string;
+            aliases: string[];
+            type: string;
+            note: string;
+            outside_ids: string[];
+            changed: string[];
+        };
         Interval: {
             /** Format: double */
             value: number;
@@ -4224,6 +4345,14 @@ export interface components {
         };
         LinksRequest: {
             links: string[];
+        };
+        ListImport: {
+            added: number;
+            updated: number;
+            unchanged: number;
+            examples: components["schemas"]["ImportedEntity"][];
+            notes: string[];
+            operation: number | null;
         };
         ListedBook: {
             book: components["schemas"]["BookInfo"];
@@ -5936,6 +6065,7 @@ export interface components {
              * @enum {string}
              */
             source: "names" | "model" | "ready";
+            link?: string;
         };
         SourceChoices: {
             releases: components["schemas"]["Named"][];
@@ -6066,6 +6196,7 @@ export interface components {
              * @enum {string}
              */
             source: "names" | "model" | "ready";
+            link?: string;
         };
         Suggestions: {
             spans: components["schemas"]["Suggestion"][];
@@ -6170,6 +6301,16 @@ export interface components {
         WordCount: {
             words: string;
             count: number;
+        };
+        Wording: {
+            words: string;
+            mentions: number;
+            books: components["schemas"]["WordingInBook"][];
+        };
+        WordingInBook: {
+            book: number;
+            title: string;
+            mentions: number;
         };
         WordsOfPage: {
             offsets: number[][];
@@ -8761,6 +8902,101 @@ export interface operations {
             };
         };
     };
+    post_entitymerge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                entity_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntityMergeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityChanged"];
+                };
+            };
+        };
+    };
+    post_entitysplit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                entity_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntitySplitRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityChanged"];
+                };
+            };
+        };
+    };
+    get_wordings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                entity_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Wording"][];
+                };
+            };
+        };
+    };
+    get_listexport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+        };
+    };
     get_guesses: {
         parameters: {
             query?: {
@@ -8790,6 +9026,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Guess"][];
+                };
+            };
+        };
+    };
+    post_listimport: {
+        parameters: {
+            query?: {
+                /** @description Report what it would do, and save nothing. */
+                dry_run?: boolean;
+                /** @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected. */
+                encoding?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListImport"];
                 };
             };
         };

@@ -1,0 +1,95 @@
+"""Importing and exporting an authority list as a table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotations.core.access import MANAGERS, READERS
+from api_base.fields import EncodingField
+from api_base.parsers import TextFileParser
+from api_base.refusals import Refusal
+from api_base.views import FileView, checked, download, endpoint, reply, signed_in
+from corpus.api.imports import dry_run_field
+from entities.authorities.api.access import authority_project
+from entities.authorities.importing import Plan, carry_out, plan_import
+from entities.authorities.table import entity_lines, read_entities
+from formats.errors import FormatError
+
+_ROWS_SHOWN = 20  # of the added, and of the updated
+
+
+class ListUpload(serializers.Serializer):
+    dry_run = dry_run_field()
+    encoding = EncodingField()
+
+
+@dataclass
+class ImportedEntity:
+    name: str
+    aliases: list[str]
+    type: str
+    note: str
+    outside_ids: list[str]
+    changed: list[str]  # the fields that an update changes; empty for a new entity
+
+
+@dataclass
+class ListImport:
+    added: int
+    updated: int
+    unchanged: int
+    examples: list[ImportedEntity]  # the first few that are updated, and then that are added
+    notes: list[str]
+    operation: int | None  # to undo; null if nothing changed
+
+
+def _examples(plan: Plan) -> list[ImportedEntity]:
+    examples = []
+    for entity, fields in plan.updated[:_ROWS_SHOWN]:
+        after = {name: fields.get(name, value) for name, value in vars(entity.description).items()}
+        examples.append(ImportedEntity(**after, changed=[name for name in fields if name != "unshared_aliases"]))
+    return examples + [ImportedEntity(**vars(row.description), changed=[]) for row in plan.added[:_ROWS_SHOWN]]
+
+
+class ListImportView(APIView):
+    parser_classes = [TextFileParser]
+
+    @endpoint(ListImport, body={"application/octet-stream": bytes}, query=ListUpload)
+    def post(self, request: Request, project_id: int) -> Response:
+        """Add and update entities from the body, a table with a column of names. This turns `links_spans` on."""
+        project = authority_project(request, project_id, MANAGERS)
+        dry_run = checked(ListUpload, request.query_params)["dry_run"]
+        file: Any = request.data or {"text": "", "notes": []}
+        try:
+            table = read_entities(file["text"])
+            plan = plan_import(project, table)
+        except FormatError as error:
+            raise Refusal(f"The list cannot be read: {error}.") from None
+        if not table.rows:
+            raise Refusal("The list has no entity: no row under its header has a name.")
+        operation = None if dry_run else carry_out(project, plan, signed_in(request))
+        counts = (len(plan.added), len(plan.updated), plan.unchanged)
+        return reply(
+            ListImport(*counts, _examples(plan), file["notes"] + plan.notes, operation.pk if operation else None)
+        )
+
+
+class ListExportView(FileView):
+    @extend_schema(responses={(200, "text/csv"): bytes})
+    def get(self, request: Request, project_id: int) -> StreamingHttpResponse:
+        """Download the whole authority list as CSV, which can be edited and imported again."""
+        project = authority_project(request, project_id, READERS)
+        return download(entity_lines(list(project.entities.standing().order_by("name_key", "link"))), "entities.csv")
+
+
+routes = [
+    path("import/", ListImportView.as_view()),
+    path("export/", ListExportView.as_view()),
+]
