@@ -30,10 +30,11 @@ _PAGE_BREAK = "\n\n"
 @dataclass
 class NetworkSource:
     id: int
+    name: str
     labels: list[str]  # that are taken for characters
     spans: int
     left_out: int  # of those spans: pronouns and descriptions with no link
-    linked: int  # the other spans were grouped by their names
+    linked: int  # of those spans; the rest were grouped by their names
     refusal: str  # why it cannot be compared
 
 
@@ -92,11 +93,11 @@ class _Book:
         self.others.append(other)
 
     def _cast(self, source: NetworkSource, by_page: dict[int, Iterable[Span]]) -> Cast:
-        spans = [
+        spans = sorted(
             Span(self.page_starts[page] + span.start, self.page_starts[page] + span.end, span.label, link=span.link)
             for page, its_spans in by_page.items()
             for span in its_spans
-        ]
+        )
         cast = cast_of(self.text, spans)
         source.spans += len(spans)
         source.left_out += len(spans) - len(cast.mentions)
@@ -153,7 +154,7 @@ def _characters_only(source: Source, rules: Rules, spellings: dict[str, str]) ->
     found = {span.label for each in documents for span in each.spans}
     labels = sorted(found) if rules.labels else character_labels(found)
     documents = [replace(each, spans=[span for span in each.spans if span.label in labels]) for each in documents]
-    return NetworkSource(source.pk, labels, spans=0, left_out=0, linked=0, refusal=""), documents
+    return NetworkSource(source.pk, source.name, labels, spans=0, left_out=0, linked=0, refusal=""), documents
 
 
 def _window_networks(gold_id: int, books: dict[str, _Book], starts: dict[str, list[int]]) -> WindowNetworks:

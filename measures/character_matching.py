@@ -13,7 +13,7 @@ from measures.spans import confusions
 class Mention(NamedTuple):
     start: int
     end: int
-    character: int  # characters are numbered by their first mention, so that equal ranks fall alike in all sources
+    character: int  # characters are numbered by their first mention, so that equals are in one order in all sources
 
 
 @dataclass

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from enum import StrEnum
+from typing import Any
 
 from measures.character_matching import CharacterMatching, Mention
 from measures.networks import cooccurrence_network, main_characters, main_ties
@@ -54,6 +55,7 @@ class CharacterChange:
 @dataclass
 class CharacterCell:
     rank: int | None  # null if the source has no such character of its own
+    weight: int  # of all its ties
     mentions: int
     name: str  # what this source most often calls it
     changes: list[CharacterChange]
@@ -87,7 +89,7 @@ class NetworkOverlap:
     text_length: int
     shared_length: int
     main_characters: int  # of the gold standard
-    main_characters_kept: int  # whose counterparts are main characters too
+    main_characters_kept: int  # whose counterparts rank among the main ones too
     main_ties: int
     main_ties_kept: int
     weight_in_both: int  # the sum, over all ties, of the lesser of the two weights
@@ -119,13 +121,25 @@ class _Network:
         )
         ranked = main_characters(graph, len(graph))
         self.characters = {keys[character]: character for character in ranked}
-        self.ranks = {key: rank for rank, key in enumerate(self.characters, start=1)}
         self.mentions = Counter({keys[character]: count for character, count in counts.items()})
+        self.strengths = Counter({keys[character]: weight for character, weight in graph.degree(weight="weight")})
+        self.ranks = _ranks({key: (self.strengths[key], self.mentions[key]) for key in self.characters})
         ties = main_ties(graph, graph.number_of_edges())
         self.weights = Counter({frozenset((keys[first], keys[second])): weight for first, second, weight in ties})
-        self.tie_ranks = {tie: rank for rank, tie in enumerate(self.weights, start=1)}
+        self.tie_ranks = _ranks(self.weights)
         self.main_characters = list(self.ranks)[:MAIN]
         self.main_ties = list(self.weights)[:MAIN]
+
+
+def _ranks(best_first: Mapping[Any, Hashable]) -> dict[Any, int]:
+    """Those with equal scores share a rank, as in 1, 2, 2, 4."""
+    first_places: dict[Hashable, int] = {}
+    return {key: first_places.setdefault(score, place) for place, (key, score) in enumerate(best_first.items(), 1)}
+
+
+def _count_main(keys: Iterable[Hashable], ranks: Mapping[Any, int]) -> int:
+    """It goes by rank, so that the order among equals cannot lose one."""
+    return sum(key in ranks and ranks[key] <= MAIN for key in keys)
 
 
 def book_networks(
@@ -205,7 +219,9 @@ def _character_cell(
     key: Hashable, cast: Cast, network: _Network, changes: Mapping[Hashable, list[CharacterChange]]
 ) -> CharacterCell:
     name = cast.names[network.characters[key]] if key in network.characters else ""
-    return CharacterCell(network.ranks.get(key), network.mentions[key], name, changes.get(key, []))
+    return CharacterCell(
+        network.ranks.get(key), network.strengths[key], network.mentions[key], name, changes.get(key, [])
+    )
 
 
 def _overlap(
@@ -218,9 +234,9 @@ def _overlap(
         text_length=other.text_length,
         shared_length=other.shared_length,
         main_characters=len(standard.main_characters),
-        main_characters_kept=len(set(standard.main_characters) & set(network.main_characters)),
+        main_characters_kept=_count_main(standard.main_characters, network.ranks),
         main_ties=len(standard.main_ties),
-        main_ties_kept=len(set(standard.main_ties) & set(network.main_ties)),
+        main_ties_kept=_count_main(standard.main_ties, network.tie_ranks),
         weight_in_both=(standard.weights & network.weights).total(),
         weight_in_either=(standard.weights | network.weights).total(),
         gained=kinds[ChangeKind.GAINED],

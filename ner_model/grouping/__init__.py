@@ -41,7 +41,7 @@ def name_groups(text: str, spans: Sequence[Span]) -> list[list[int]]:
     for label, mentions in by_label.items():
         if _PLACE_LABEL.search(label):
             places += mentions
-        elif _PERSON_LABEL.search(label) or _are_often_titled(text, mentions):
+        elif is_person_label(label) or _are_often_titled(text, mentions):
             people += mentions
         else:
             others.append(mentions)
@@ -49,6 +49,10 @@ def name_groups(text: str, spans: Sequence[Span]) -> list[list[int]]:
     for mentions in (places, *others):
         groups += group_places(context, sorted(mentions), labels)
     return [[mention.number for mention in group] for group in sorted(map(sorted, groups))]
+
+
+def is_person_label(label: str) -> bool:
+    return bool(_PERSON_LABEL.search(label))
 
 
 def _are_often_titled(text: str, mentions: Sequence[Mention]) -> bool:

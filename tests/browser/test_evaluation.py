@@ -43,3 +43,9 @@ def test_from_files_to_an_error_in_its_context(tmp_path, new_window):
         expect(window.get_by_role("region", name="Patterns").get_by_role("button")).to_have_count(2)
         window.get_by_role("button", name="Pronouns").click()
         expect(errors).to_have_text(["she"])
+
+        window.get_by_role("link", name="People").click()
+        window.get_by_role("link", name="Compare the networks").click()
+        characters = window.get_by_role("region", name="Main characters").get_by_role("rowheader")
+        expect(characters).to_have_text(["Mr. Darcy", "Ann"])
+        expect(window.get_by_role("region", name="Overlap").get_by_role("row").last).to_contain_text("2 of 2")

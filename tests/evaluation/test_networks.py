@@ -66,7 +66,7 @@ def test_characters_are_gained_lost_merged_and_split(work):
         "Harriet": (2,),
         "Knightley": (3,),
         "Isabella": (4,),
-        "Perry": (5,),
+        "Perry": (4,),
         "Hartfield": (None,),
         "Woodhouse": (None,),
     }
@@ -77,7 +77,7 @@ def test_characters_are_gained_lost_merged_and_split(work):
         "Isabella": (None, ("merged", "Harriet")),
         "Perry": (None, ("lost",)),
         "Hartfield": (4, ("gained",)),
-        "Woodhouse": (5, ("split-off", "Emma")),
+        "Woodhouse": (4, ("split-off", "Emma")),
     }
     heaviest = report["document"]["ties"][0]
     assert (heaviest["first"], heaviest["second"]) == ("Emma", "Harriet")
@@ -86,6 +86,17 @@ def test_characters_are_gained_lost_merged_and_split(work):
     expected = {"source": run, "main_characters": 5, "main_characters_kept": 3, "main_ties": 5, "main_ties_kept": 3}
     expected |= {"weight_in_both": 4, "weight_in_either": 8, "gained": 1, "lost": 1, "merged": 1, "split": 1}
     assert expected.items() <= overlap.items()
+
+
+def test_equal_ties_share_a_rank_so_none_is_lost_by_their_order(work):
+    names = ["Adam", "Beth", "Carl", "Dora", "Eric", "Fern", "Gwen"]
+    text = f"They were {' and '.join(names)}."
+    gold = work.add("gold", "Gold", source(dict.fromkeys(names[2:], ""), text))
+    work.add("run", "Tagger", source(dict.fromkeys(names, ""), text))
+    run_jobs()
+    report = networks(work, gold)
+    assert {row["cells"][1]["rank"] for row in report["document"]["ties"]} == {1}
+    assert report["overlaps"][0]["main_ties_kept"] == 10
 
 
 def test_a_character_in_text_that_a_source_lacks_is_not_lost(work):

@@ -39,7 +39,7 @@ function Values({ scores, shareName, share }: Props): VNode | null {
           { heading: "Cohen’s κ", cell: ({ kappa }) => <Estimated of={kappa} /> },
         ]}
       />
-      <small>Giving none counts as an answer, so two who both give none agree.</small>
+      <small>Giving none counts as an answer, so a span on which neither gave one is a match.</small>
     </section>
   );
 }
@@ -77,7 +77,7 @@ function Relations({ scores: { relations, relations_left_out }, f1 }: Props): VN
         rows={relations}
         columns={[
           { heading: "Label", cell: ({ label }) => (label ? <bdi>{label}</bdi> : "All labels") },
-          { heading: "Relations of both sides", cell: (row) => count(row.relations) },
+          { heading: "Both sides’ relations", cell: (row) => count(row.relations) },
           { heading: "F1", cell: f1 },
         ]}
       />

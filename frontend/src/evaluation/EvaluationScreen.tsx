@@ -8,7 +8,7 @@ import type { Evaluation } from "../api/types";
 import { siteUrl } from "../paths";
 import { Download } from "../ui/Download";
 import { ActionButton, Choice, Field, Form, type FormValues } from "../ui/forms";
-import { isUnderWay, JobLine } from "../ui/JobLine";
+import { JobLine } from "../ui/JobLine";
 import { pairLines, pairs } from "../ui/pairs";
 import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
@@ -16,11 +16,11 @@ import { Switch } from "../ui/Switch";
 import { useUrlParams } from "../ui/urlParams";
 import { HeatMap } from "./HeatMap";
 import { PairedTests } from "./PairedTests";
+import { pollMs } from "./polling";
 import { FIGURES, inEvaluation, MEASURES, oneOf } from "./scores";
 import { Sources } from "./Sources";
 
 const ROUTE = "/api/evaluations/{evaluation_id}/";
-const POLL_MS = { working: 1000, idle: 30_000 };
 const EXPORTS = { csv: "CSV", md: "Markdown", tex: "LaTeX" };
 
 interface Props {
@@ -175,15 +175,8 @@ function Results({ evaluation }: Props): VNode | null {
   );
 }
 
-function pollMs({ sources, scoring }: Evaluation): number {
-  // A finished scoring job is shown only when a source has just been read, and another job is about to start.
-  const isAboutToScore = scoring?.state === "done";
-  const jobs = [scoring, ...sources.map(({ job }) => job)];
-  return isAboutToScore || jobs.some((job) => job && isUnderWay(job)) ? POLL_MS.working : POLL_MS.idle;
-}
-
 export function EvaluationScreen({ id }: { id: number }): VNode {
-  const found = useQuery(apiQuery(ROUTE, { ...inEvaluation(id), pollMs: pollMs }));
+  const found = useQuery(apiQuery(ROUTE, { ...inEvaluation(id), pollMs }));
   const { route } = useLocation();
   async function rename(old: string): Promise<void> {
     const name = prompt("Name of the evaluation", old);

@@ -73,7 +73,7 @@ function ChangeNote({ change: { kind, names, more } }: { change: Change }): VNod
   const { word, joiner, tone = "" } = CHANGES[kind];
   return (
     <small class="below">
-      <span class={`tag ${tone}`}>{word}</span> {joiner} <bdi>{names.join(", ")}</bdi>
+      <span class={`tag ${tone}`}>{word}</span> {joiner} <bdi>{names.join("; ")}</bdi>
       {more > 0 && ` and ${count(more)} more`}
     </small>
   );
@@ -82,12 +82,13 @@ function ChangeNote({ change: { kind, names, more } }: { change: Change }): VNod
 const NONE = <span class="muted">–</span>;
 
 function CharacterCell({ row, column }: { row: CharacterRow; column: number }): VNode {
-  const { rank, mentions, name, changes } = row.cells[column]!;
+  const { rank, weight, mentions, name, changes } = row.cells[column]!;
   if (rank === null && !changes.length) return NONE;
   return (
     <>
-      <Rank rank={rank} amount={plural(mentions, "mention")} />
-      {name && name !== row.name && (
+      <Rank rank={rank} amount={`weight ${count(weight)}`} />
+      {rank !== null && <small class="below">{plural(mentions, "mention")}</small>}
+      {!row.name.includes(name) && (
         <small class="below">
           as <bdi>{name}</bdi>
         </small>

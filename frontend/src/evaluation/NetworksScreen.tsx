@@ -14,6 +14,7 @@ import { Switch } from "../ui/Switch";
 import { Table } from "../ui/Table";
 import { useUrlParams } from "../ui/urlParams";
 import { MainCharacters, MainTies, type NameOf, Overlaps } from "./NetworkTables";
+import { pollMs } from "./polling";
 import { inEvaluation } from "./scores";
 
 const ROUTE = "/api/evaluations/{evaluation_id}/networks/{gold}/";
@@ -66,7 +67,8 @@ function OneDocument({ report, nameOf }: ReportProps): VNode {
       )}
       <section class="card" aria-label="Main characters">
         <h2>
-          Main characters <small>Each one’s rank by the weight of its ties. The first ten are bold.</small>
+          Main characters{" "}
+          <small>Ranked by the weight of all their ties, and then by mentions. Ranks up to 10 are bold.</small>
         </h2>
         {book.characters.length ? (
           <MainCharacters book={book} nameOf={nameOf} />
@@ -76,7 +78,7 @@ function OneDocument({ report, nameOf }: ReportProps): VNode {
       </section>
       <section class="card" aria-label="Main ties">
         <h2>
-          Main ties <small>Each one’s rank by the {window}s that name both.</small>
+          Main ties <small>Ranked by the number of {window}s that name both, which is a tie’s weight.</small>
         </h2>
         {book.ties.length ? (
           <MainTies book={book} window={window} nameOf={nameOf} />
@@ -88,7 +90,7 @@ function OneDocument({ report, nameOf }: ReportProps): VNode {
   );
 }
 
-function SourcesUsed({ report, nameOf }: ReportProps): VNode {
+function SourcesUsed({ report }: { report: NetworkReport }): VNode {
   return (
     <section class="card" aria-label="Spans used">
       <h2>
@@ -100,7 +102,7 @@ function SourcesUsed({ report, nameOf }: ReportProps): VNode {
       <Table
         rows={report.sources.filter(({ refusal }) => !refusal)}
         columns={[
-          { heading: "Source", cell: ({ id }) => <bdi>{nameOf(id)}</bdi> },
+          { heading: "Source", cell: ({ name }) => <bdi>{name}</bdi> },
           { heading: "Labels", words: true, cell: ({ labels }) => labels.join(", ") },
           { heading: "Spans", cell: ({ spans }) => count(spans) },
           { heading: "With a link", cell: ({ linked }) => count(linked) },
@@ -111,18 +113,19 @@ function SourcesUsed({ report, nameOf }: ReportProps): VNode {
   );
 }
 
-function Report({ report, nameOf }: ReportProps): VNode {
+function Report({ report }: { report: NetworkReport }): VNode {
+  const nameOf: NameOf = (source) => report.sources.find(({ id }) => id === source)!.name;
   const refused = report.sources.filter(({ refusal }) => refusal);
   return (
     <>
-      {refused.map(({ id, refusal }) => (
+      {refused.map(({ id, name, refusal }) => (
         <p key={id} class="notice warning">
-          {nameOf(id)} is left out. {refusal}
+          {name} is left out. {refusal}
         </p>
       ))}
       <AllDocuments report={report} nameOf={nameOf} />
       <OneDocument report={report} nameOf={nameOf} />
-      <SourcesUsed report={report} nameOf={nameOf} />
+      <SourcesUsed report={report} />
     </>
   );
 }
@@ -143,7 +146,6 @@ function Networks({ evaluation, gold }: { evaluation: Evaluation; gold: number }
     refetchInterval: ({ state: { data } }) => (data?.job && isUnderWay(data.job) ? POLL_MS : false),
     placeholderData: keepPreviousData,
   });
-  const nameOf: NameOf = (source) => ready.find(({ id }) => id === source)?.name ?? "A removed source";
   return (
     <Loaded from={found}>
       {({ job, report }) =>
@@ -160,7 +162,7 @@ function Networks({ evaluation, gold }: { evaluation: Evaluation; gold: number }
                 />
               </div>
             )}
-            <Report report={report} nameOf={nameOf} />
+            <Report report={report} />
           </div>
         ) : (
           job && (
@@ -210,7 +212,7 @@ function AgainstGold({ evaluation }: { evaluation: Evaluation }): VNode {
 }
 
 export function NetworksScreen({ id }: { id: number }): VNode {
-  const found = useQuery(apiQuery("/api/evaluations/{evaluation_id}/", inEvaluation(id)));
+  const found = useQuery(apiQuery("/api/evaluations/{evaluation_id}/", { ...inEvaluation(id), pollMs }));
   return (
     <Shell title={found.data?.name ?? "Evaluation"}>
       <Loaded from={found}>{(evaluation) => <AgainstGold evaluation={evaluation} />}</Loaded>
