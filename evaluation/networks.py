@@ -51,6 +51,13 @@ class StoredNetworks:
     windows: dict[str, WindowNetworks]
 
 
+@dataclass
+class _ReadSource:
+    about: NetworkSource
+    documents: list[Document]  # with only the spans of characters
+    entity_names: dict[str, str]
+
+
 class _Book:
     """The gold standard's texts of one name, joined, with every source's characters on them."""
 
@@ -67,13 +74,13 @@ class _Book:
     def _length(self) -> int:
         return len("".join(self.text.split()))
 
-    def add_gold(self, source: NetworkSource) -> None:
+    def add_gold(self, source: _ReadSource) -> None:
         pages = self._pages.items()
         self.gold = self._cast(
             source, {number: comparable_with_details(page.spans, page.text) for number, page in pages}
         )
 
-    def add_other(self, source: NetworkSource, pages: Sequence[AlignedText]) -> None:
+    def add_other(self, source: _ReadSource, pages: Sequence[AlignedText]) -> None:
         cast = self._cast(source, {page.number: page.with_details(PREDICTED) for page in pages})
         is_shared = bytearray(len(self.text))
         for page in pages:
@@ -84,7 +91,7 @@ class _Book:
         other = OtherCast(
             mentions=cast.mentions,
             names=cast.names,
-            source=source.id,
+            source=source.about.id,
             gold_mentions=gold_mentions,
             text_length=self._length,
             shared_length=min(self._length, is_shared.count(1)),
@@ -92,16 +99,16 @@ class _Book:
         )
         self.others.append(other)
 
-    def _cast(self, source: NetworkSource, by_page: dict[int, Iterable[Span]]) -> Cast:
+    def _cast(self, source: _ReadSource, by_page: dict[int, Iterable[Span]]) -> Cast:
         spans = sorted(
             Span(self.page_starts[page] + span.start, self.page_starts[page] + span.end, span.label, link=span.link)
             for page, its_spans in by_page.items()
             for span in its_spans
         )
-        cast = cast_of(self.text, spans)
-        source.spans += len(spans)
-        source.left_out += len(spans) - len(cast.mentions)
-        source.linked += sum(bool(span.link) for span in spans)
+        cast = cast_of(self.text, spans, source.entity_names)
+        source.about.spans += len(spans)
+        source.about.left_out += len(spans) - len(cast.mentions)
+        source.about.linked += sum(bool(span.link) for span in spans)
         return cast
 
 
@@ -114,9 +121,9 @@ WINDOWS: dict[str, Callable[[_Book], list[int]]] = {
 
 def compare_networks(gold: Source, others: Sequence[Source], rules: Rules, report: ProgressCallback) -> StoredNetworks:
     spellings: dict[str, str] = {}
-    standard, documents = _characters_only(gold, rules, spellings)
+    standard = _characters_only(gold, rules, spellings)
     pages: dict[str, dict[int, Document]] = defaultdict(dict)
-    for number, document in enumerate(documents):
+    for number, document in enumerate(standard.documents):
         pages[document.name][number] = document
     books = {name: _Book(its_pages) for name, its_pages in pages.items()}
     steps = len(others) + 2
@@ -124,15 +131,15 @@ def compare_networks(gold: Source, others: Sequence[Source], rules: Rules, repor
         report(0, f"Grouping the names of {gold} in {name}")
         book.add_gold(standard)
 
-    sources = [standard]
+    sources = [standard.about]
     for done, other in enumerate(others, start=1):
         report(done / steps, f"Grouping the names of {other}")
-        source, its_documents = _characters_only(other, rules, spellings)
-        sources.append(source)
+        source = _characters_only(other, rules, spellings)
+        sources.append(source.about)
         try:
-            texts, _ = align_spans(documents, its_documents, lacking_is_missed=False)
+            texts, _ = align_spans(standard.documents, source.documents, lacking_is_missed=False)
         except FormatError as error:
-            source.refusal = f"{capfirst(error.cause)}."
+            source.about.refusal = f"{capfirst(error.cause)}."
             continue
         for name, its_pages in map_reduce(texts, lambda page: page.document).items():
             if name not in other.learned_books:
@@ -148,13 +155,15 @@ def compare_networks(gold: Source, others: Sequence[Source], rules: Rules, repor
     return StoredNetworks(sources, len(books), windows)
 
 
-def _characters_only(source: Source, rules: Rules, spellings: dict[str, str]) -> tuple[NetworkSource, list[Document]]:
+def _characters_only(source: Source, rules: Rules, spellings: dict[str, str]) -> _ReadSource:
     """Labels that the evaluation names are all taken, so that it can compare networks of places too."""
     documents = list(rules.applied(documents_of(source), spellings))
     found = {span.label for each in documents for span in each.spans}
     labels = sorted(found) if rules.labels else character_labels(found)
     documents = [replace(each, spans=[span for span in each.spans if span.label in labels]) for each in documents]
-    return NetworkSource(source.pk, source.name, labels, spans=0, left_out=0, linked=0, refusal=""), documents
+    about = NetworkSource(source.pk, source.name, labels, spans=0, left_out=0, linked=0, refusal="")
+    names = {link: entity.name for each in documents for link, entity in each.entities.items()}
+    return _ReadSource(about, documents, names)
 
 
 def _window_networks(gold_id: int, books: dict[str, _Book], starts: dict[str, list[int]]) -> WindowNetworks:

@@ -1,18 +1,17 @@
 """Counting where two sides' links, attributes and relations match. The sides are two people, or gold and a run."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
+from formats.annotated.chains import is_chain_link
 from formats.annotated.documents import Place, Span
+from formats.annotated.wikidata import wikidata_id
 from measures.groups import GroupScores, group_scores
 from measures.matches import Matches
 
 UNSET = ""  # no link, or no value
 _UNSET_VALUES = ("false", "null", '""')  # as JSON
-# A file that numbers its own chains gives links such as "7" or "emma/7". Another file's 7 is someone else.
-_CHAIN_NUMBER = re.compile(r"(?!\w+://)(.*[/#:])?\d{1,5}")
 
 Page = tuple[Collection[Span], Collection[Span]]  # each side's spans on one text, with one span at each place
 ValuePairs = Counter[tuple[str, str]]  # how many spans got each two values
@@ -38,7 +37,9 @@ class DetailsUsed:
 
     def shares_ids_with(self, other: "DetailsUsed") -> bool:
         """Whether the two seem to take their links from one list."""
-        return any(not _CHAIN_NUMBER.fullmatch(link) for link in self.links & other.links)
+        if any(map(wikidata_id, self.links)) and any(map(wikidata_id, other.links)):
+            return True
+        return not all(map(is_chain_link, self.links & other.links))
 
 
 @dataclass
@@ -67,7 +68,7 @@ def count_details(pages: Sequence[Page]) -> DetailCounts:
     for firsts, seconds in pages:
         second_at = {span.place: span for span in seconds}
         shared = [(span, second_at[span.place]) for span in firsts if span.place in second_at]
-        links.update((first.link, second.link) for first, second in shared)
+        links.update((_link(first), _link(second)) for first, second in shared)
         for first, second in shared:
             own = _values(first)
             other = _values(second)
@@ -93,6 +94,11 @@ def count_details(pages: Sequence[Page]) -> DetailCounts:
     )
 
 
+def _link(span: Span) -> str:
+    """A Wikidata id is the same link as its URI."""
+    return wikidata_id(span.link) or span.link
+
+
 def _values(span: Span) -> dict[str, str]:
     """A flag that is off and an empty text are the same as no attribute."""
     return {name: value for name, value in span.attributes if value not in _UNSET_VALUES}
@@ -111,4 +117,4 @@ def _relation_matches(
 
 def _groups(pages: Sequence[Collection[Span]]) -> dict[tuple[int, Place], Hashable]:
     """A span with no link is a group of one."""
-    return {(page, span.place): span.link or (page, span.place) for page, spans in enumerate(pages) for span in spans}
+    return {(page, span.place): _link(span) or (page, span.place) for page, spans in enumerate(pages) for span in spans}

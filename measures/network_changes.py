@@ -20,7 +20,7 @@ class Cast:
     """One source's characters in one book."""
 
     mentions: list[Mention]
-    names: list[str]  # by character
+    names: list[str]  # by character; no two are the same
 
 
 @dataclass
@@ -177,14 +177,8 @@ def book_networks(
 
 def _keys(other: OtherCast) -> dict[int, Hashable]:
     """A character with no counterpart in the gold standard shares a row with those of its name in other sources."""
-    keys: dict[int, Hashable] = {theirs: own for own, theirs in other.matching.counterparts.items()}
-    namesakes: Counter[str] = Counter()
-    for character, _ in Counter(each.character for each in other.mentions).most_common():
-        if character not in keys:
-            name = other.names[character].casefold()
-            keys[character] = (name, namesakes[name])
-            namesakes[name] += 1
-    return keys
+    in_gold = {theirs: own for own, theirs in other.matching.counterparts.items()}
+    return {character: in_gold.get(character, name) for character, name in enumerate(other.names)}
 
 
 def _changes(gold: Cast, other: OtherCast) -> dict[Hashable, list[CharacterChange]]:

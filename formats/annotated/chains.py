@@ -12,6 +12,8 @@ from formats.digests import text_digest
 MENTION = "MENTION"  # the label of a chain's mention, if its file gives none
 _LONGEST_PART = 40  # characters of a name, or of a mention, in a link
 _DIGITS = 12
+# A link that `_new_link` made, or a chain's own number, as in "7" or "emma/7".
+_CHAIN_LINK = re.compile(rf"\w*/\w*-[0-9a-f]{{{_DIGITS}}}|(?!\w+://)(.*[/#:])?\d{{1,5}}")
 
 
 def with_chains(spans: list[Span], chains: Iterable[list[Span]], name: str, text: str, reading: Reading) -> list[Span]:
@@ -55,6 +57,11 @@ def _new_link(first: Span, name: str, text: str, digest: str) -> str:
     """
     code = text_digest(f"{digest} {first.place}")[:_DIGITS]
     return f"{_shortened(name)}/{_shortened(text[first.start : first.end])}-{code}"
+
+
+def is_chain_link(link: str) -> bool:
+    """Such a link only ties spans together. The same link in another file need not name the same entity."""
+    return bool(_CHAIN_LINK.fullmatch(link))
 
 
 def _shortened(words: str) -> str:

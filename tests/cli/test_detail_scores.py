@@ -65,3 +65,17 @@ def test_evaluate_scores_only_groups_if_the_ids_are_not_shared(files):
     assert (details["links"], details["attributes"], details["relations"]) == (None, [], [])
     assert details["groups"]["conll_f1"]["value"] == 1
     assert "only the groups" in evaluate(files["a"], files["chains"])
+
+
+def test_two_files_of_chains_are_compared_by_their_groups_alone(tmp_path):
+    def chains(*numbers):
+        rows = [
+            f"story\t0\t{at}\t{name}\t({number})\n"
+            for at, (name, number) in enumerate(zip(NAMES, numbers, strict=True))
+        ]
+        return f"#begin document (story); part 0\n{''.join(rows)}\n#end document\n"
+
+    write(tmp_path, {"gold.conll": chains(0, 1, 0), "run.conll": chains(5, 6, 7)})
+    details = evaluate(tmp_path / "gold.conll", tmp_path / "run.conll", "--json")["details"]
+    assert details["links"] is None
+    assert details["groups"]["b_cubed"]["f1"]["value"] == pytest.approx(0.8)

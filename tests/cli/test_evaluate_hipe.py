@@ -101,3 +101,13 @@ def test_a_tsv_converted_from_hipe_is_hipe(tmp_path):
     source = write(tmp_path, {"a.tsv": TWO_DOCUMENTS}) / "a.tsv"
     call_command("convert", source, tmp_path / "b.tsv", stdout=io.StringIO())
     assert (tmp_path / "b.tsv").read_text() == TWO_DOCUMENTS
+
+
+def test_links_are_scored_beside_the_strict_counts_and_do_not_change_them(tmp_path):
+    links = ["Q2", "Q2", "Q2", "_", "_", "NIL", "Q90", "_", "_"]
+    run = hipe(*(row(word, tag, link=link) for word, tag, link in zip(WORDS, RIGHT.split(), links, strict=True)))
+    found = evaluate(tmp_path, run, "--column=1", "--pred-column=1")
+    assert found["correct"] == 3
+    scores = found["details"]["links"]
+    assert (scores["spans"], scores["set_by_neither"], scores["set_by_one"]) == (3, 1, 1)
+    assert scores["observed"]["value"] == pytest.approx(1 / 3)

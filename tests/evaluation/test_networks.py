@@ -99,6 +99,14 @@ def test_equal_ties_share_a_rank_so_none_is_lost_by_their_order(work):
     assert report["overlaps"][0]["main_ties_kept"] == 10
 
 
+def test_a_character_has_its_entitys_name_and_namesakes_are_numbered(work):
+    row = json.loads(source({"Emma": "e", "Harriet": "h", "Perry": "p"})["emma.jsonl"])
+    row["entities"] = {"e": {"name": "Miss Woodhouse"}, "p": {"name": "Harriet"}}
+    gold = work.add("gold", "Gold", {"emma.jsonl": json.dumps(row)})
+    run_jobs()
+    assert set(column(networks(work, gold), 0)) == {"Miss Woodhouse", "Harriet", "Harriet (2)"}
+
+
 def test_a_character_in_text_that_a_source_lacks_is_not_lost(work):
     gold = work.add("gold", "Gold", GOLD)
     work.add("gold", "Opening", source(dict.fromkeys(PEOPLE, ""), TEXT[: TEXT.index("Isabella")]))

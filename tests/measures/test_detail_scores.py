@@ -92,11 +92,22 @@ def test_groups_are_scored_on_all_spans_and_on_those_that_both_marked():
 
 @pytest.mark.parametrize(
     ("first", "second", "is_compared"),
-    [("Q1", "Q1", True), ("ann", "anne", False), ("0", "0", False), ("http://a.org/7", "http://a.org/7", True)],
+    [
+        ("Q1", "Q2", True),
+        ("ann", "ann", True),
+        ("ann", "anne", False),
+        ("0", "0", False),
+        ("http://a.org/7", "http://a.org/7", True),
+    ],
 )
 def test_files_links_are_compared_only_if_they_share_ids(first, second, is_compared):
     scores = between(("book", [at(0, first)], [at(0, second)]), one_list_of_ids=False)
     assert (scores.links is not None, scores.groups.b_cubed.f1.value) == (is_compared, 1)
+
+
+def test_a_wikidata_id_is_the_same_link_as_its_uri():
+    scores = between(("book", [at(0, "Q1")], [at(0, "http://www.wikidata.org/entity/Q1")]), one_list_of_ids=False)
+    assert scores.links.observed.value == 1
 
 
 def novel(text, label, links):
