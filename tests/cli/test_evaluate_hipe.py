@@ -108,6 +108,7 @@ def test_links_are_scored_beside_the_strict_counts_and_do_not_change_them(tmp_pa
     run = hipe(*(row(word, tag, link=link) for word, tag, link in zip(WORDS, RIGHT.split(), links, strict=True)))
     found = evaluate(tmp_path, run, "--column=1", "--pred-column=1")
     assert found["correct"] == 3
+    assert "NEL-LIT" not in " ".join(found["notes"])
     scores = found["details"]["links"]
     assert (scores["spans"], scores["set_by_neither"], scores["set_by_one"]) == (3, 1, 1)
     assert scores["observed"]["value"] == pytest.approx(1 / 3)

@@ -101,7 +101,7 @@ def test_equal_ties_share_a_rank_so_none_is_lost_by_their_order(work):
 
 def test_a_character_has_its_entitys_name_and_namesakes_are_numbered(work):
     row = json.loads(source({"Emma": "e", "Harriet": "h", "Perry": "p"})["emma.jsonl"])
-    row["entities"] = {"e": {"name": "Miss Woodhouse"}, "p": {"name": "Harriet"}}
+    row["linked_entities"] = {"e": {"name": "Miss Woodhouse"}, "p": {"name": "Harriet"}}
     gold = work.add("gold", "Gold", {"emma.jsonl": json.dumps(row)})
     run_jobs()
     assert set(column(networks(work, gold), 0)) == {"Miss Woodhouse", "Harriet", "Harriet (2)"}
