@@ -3483,6 +3483,7 @@ export interface components {
         };
         CharacterCell: {
             rank: number | null;
+            weight: number;
             mentions: number;
             name: string;
             changes: components["schemas"]["CharacterChange"][];
@@ -4574,6 +4575,7 @@ export interface components {
         };
         NetworkSource: {
             id: number;
+            name: string;
             labels: string[];
             spans: number;
             left_out: number;
