@@ -81,16 +81,20 @@ def count_details(pages: Sequence[Page]) -> DetailCounts:
 
     first_groups = _groups([firsts for firsts, _ in pages])
     second_groups = _groups([seconds for _, seconds in pages])
+    groups = group_scores(first_groups, second_groups)
+    groups_of_shared_spans = groups
+    if first_groups.keys() != second_groups.keys():
+        groups_of_shared_spans = group_scores(
+            {mention: group for mention, group in first_groups.items() if mention in second_groups},
+            {mention: group for mention, group in second_groups.items() if mention in first_groups},
+        )
     return DetailCounts(
         links=links,
         attributes=dict(attributes),
         relations=dict(relations),
         relations_left_out=all_relations - sum(each.gold + each.predicted for each in relations.values()),
-        groups=group_scores(first_groups, second_groups),
-        groups_of_shared_spans=group_scores(
-            {mention: group for mention, group in first_groups.items() if mention in second_groups},
-            {mention: group for mention, group in second_groups.items() if mention in first_groups},
-        ),
+        groups=groups,
+        groups_of_shared_spans=groups_of_shared_spans,
     )
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array, hstack
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from formats.annotated.documents import Place, Span
@@ -111,9 +111,11 @@ def _solved(
     seconds = list(dict.fromkeys(second for _, second in weights))
     row_of = {first: row for row, first in enumerate(firsts)}
     column_of = {second: column for column, second in enumerate(seconds)}
-    cells = np.array([(row_of[first], column_of[second]) for first, second in weights], dtype=np.int32)
     # The solver pairs every row, so each row gets a spare column, which is worth less than any real one.
-    real = csr_array((1 + np.fromiter(weights.values(), float), tuple(cells.T)))
-    with_spares = hstack([real, eye_array(len(firsts))], format="csr")
-    rows, columns = min_weight_full_bipartite_matching(with_spares, maximize=True)
+    cells = [(row, len(seconds) + row, 1.0) for row in range(len(firsts))]
+    cells += [(row_of[first], column_of[second], 1 + weight) for (first, second), weight in weights.items()]
+    cell_rows, cell_columns, worths = map(np.array, zip(*sorted(cells), strict=True))
+    row_starts = cell_rows.searchsorted(np.arange(len(firsts) + 1))
+    costs = csr_array((-worths, cell_columns.astype(np.int32), row_starts.astype(np.int32)))
+    rows, columns = min_weight_full_bipartite_matching(costs)
     return [(firsts[row], seconds[column]) for row, column in zip(rows, columns, strict=True) if column < len(seconds)]

@@ -13,7 +13,7 @@ MENTION = "MENTION"  # the label of a chain's mention, if its file gives none
 _LONGEST_PART = 40  # characters of a name, or of a mention, in a link
 _DIGITS = 12
 # A link that `_new_link` made, or a chain's own number, as in "7" or "emma/7".
-_CHAIN_LINK = re.compile(rf"\w*/\w*-[0-9a-f]{{{_DIGITS}}}|(?!\w+://)(.*[/#:])?\d{{1,5}}")
+_CHAIN_LINK = re.compile(rf"[\w/]*-[0-9a-f]{{{_DIGITS}}}|(?!\w+://)(.*[/#:])?\d{{1,5}}")
 
 
 def with_chains(spans: list[Span], chains: Iterable[list[Span]], name: str, text: str, reading: Reading) -> list[Span]:
