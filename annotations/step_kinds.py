@@ -2,7 +2,7 @@
 
 from annotations.adjudication import settling
 from annotations.authorities import steps as entities
-from annotations.imports import machine_answers, texts, undoing, withdrawal
+from annotations.imports import detail_saving, machine_answers, texts, undoing, withdrawal
 from annotations.labels import actions as labels
 from annotations.labels import merging
 from annotations.projects import removal
@@ -16,6 +16,8 @@ STEP_KINDS.update(
     author_added=withdrawal.remove_added_author,
     author_retired=withdrawal.reinstate_author,
     book_added=removal.remove_added_book,
+    choices_added=detail_saving.remove_added_choices,
+    definition_added=detail_saving.remove_added_definition,
     definition_deleted=definitions.undelete_definition,
     entities_added=entities.remove_added_entities,
     entities_changed=entities.revert_changes,

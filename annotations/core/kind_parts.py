@@ -180,6 +180,8 @@ class GoldStatement(NamedTuple):
     start: int = 0
     end: int = 0
     words: str = ""  # what the answer says there, if that is not the page's own text
+    value: str = ""  # of a link, an attribute or a relation
+    shown: str = ""  # the value as a reader is shown it, which is not compared
 
 
 class ReleaseFiles(Protocol):
@@ -189,6 +191,10 @@ class ReleaseFiles(Protocol):
     gold_columns: Columns
     formats: Sequence[str]  # the formats that can be asked for, besides JSON Lines and Parquet
     file_descriptions: Mapping[str, str]  # of its other files, for the data card
+
+    def columns_of(self, snapshot: Snapshot) -> Columns:
+        """Only a kind whose gold columns depend on the project need give this."""
+        return self.gold_columns
 
     @abstractmethod
     def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:

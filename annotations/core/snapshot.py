@@ -1,6 +1,6 @@
 """A project's answers as they stood at one moment, however long it takes to read them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -8,10 +8,25 @@ from typing import Any
 
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery, Sum
 from django.utils import timezone
+from more_itertools import chunked
 
 from annotations.core.items import asks_about_pages
-from annotations.models import WORK, Annotation, DrawState, Label, Project, Status, imported_names
+from annotations.models import (
+    WORK,
+    Annotation,
+    Attribute,
+    DrawState,
+    Entity,
+    Label,
+    Project,
+    RelationLabel,
+    Status,
+    imported_names,
+)
 from corpus.text_versions.pinning import PinnedVersions
+from formats.annotated import documents
+
+_LINKS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -40,6 +55,33 @@ class Snapshot:
     @cached_property
     def region_ids(self) -> set[int]:
         return {label.pk for label in self.labels.values() if label.region}
+
+    @cached_property
+    def attributes(self) -> list[Attribute]:
+        return list(self.project.attributes.all())
+
+    @cached_property
+    def relation_labels(self) -> list[RelationLabel]:
+        return list(self.project.relation_labels.all())
+
+    @cached_property
+    def has_details(self) -> bool:
+        """Whether any span could have a link, an attribute or a relation."""
+        return bool(self.attributes or self.relation_labels or self.project.entities.standing().exists())
+
+    def entities(self, links: Iterable[str]) -> dict[str, documents.Entity]:
+        """What the authority list says of those links."""
+        return {
+            entity.link: self.described(entity)
+            for some in chunked(links, _LINKS_AT_ONCE)
+            for entity in self.project.entities.filter(link__in=some)
+        }
+
+    def described(self, entity: Entity) -> documents.Entity:
+        """With pseudonyms its note is left out, as all notes are."""
+        note = "" if self.pseudonyms else entity.note
+        aliases = (*entity.aliases, *entity.unshared_aliases)
+        return documents.Entity(entity.name, entity.type, aliases, tuple(entity.outside_ids), note)
 
     @cached_property
     def held_out(self) -> set[int]:

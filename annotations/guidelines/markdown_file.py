@@ -25,10 +25,10 @@ def as_markdown(
     for attribute in attributes:
         own = [rule for rule in rules if rule.attribute_id == attribute.pk]
         about = [attribute.description, attribute.values_in_words]
-        lines += _section(f"Attribute: {escaped(attribute.name)}", about, own)
+        lines += _section(escaped(attribute.title), about, own)
     for relation in relation_labels:
         own = [rule for rule in rules if rule.relation_label_id == relation.pk]
-        lines += _section(f"Relation: {escaped(relation.name)}", [relation.description], own)
+        lines += _section(escaped(relation.title), [relation.description], own)
     return "\n".join(lines)
 
 

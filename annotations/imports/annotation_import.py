@@ -170,6 +170,7 @@ class AnnotationImport:
         report.added = len(self._plan.answers) - report.machine_answers
         if labels := [name for name, _ in self._plan.new_labels.values()]:
             report.notes.append(f"New labels, which Settings can rename or merge: {', '.join(labels)}")
+        report.notes += self._plan.details.notes(self._project.links_spans)
         if authors := sorted(self._plan.new_authors):
             report.notes.append(f"New members, who cannot sign in until they are invited: {', '.join(authors)}")
         for note in self._ignored_files.notes:

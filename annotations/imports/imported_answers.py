@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -13,8 +14,10 @@ from more_itertools import chunked
 
 from annotations.answers.held_tasks import take_opening
 from annotations.answers.saving import Answer, add_revision
+from annotations.core.current_details import current_spans, has_details
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
+from annotations.labels.current_ids import current_label_ids
 from annotations.models import HELD, WORK, Draw, DrawState, Membership, Project, Role, Task, TaskState
 from annotations.queue.draws import ChosenItem, add_draw, undrawn_rows, withdraw_queued_draws
 from annotations.queue.pool import add_to_pool
@@ -65,13 +68,22 @@ def save_imported_answers(
     for some in chunked(answers, ANSWERS_PER_TRANSACTION):
         began = time.monotonic()
         with locked(project) as project:
-            answer_ids = save_in_one_transaction(project, some)
+            answer_ids = save_in_one_transaction(project, [_up_to_date(project, each) for each in some])
             if operation and answer_ids:
                 operation.add_step("answers_entered", project_id=project.pk, answer_ids=answer_ids)
         total += len(answer_ids)
         let_others_write(began)
     notify(answer_saved, project)
     return total
+
+
+def _up_to_date(project: Project, imported: ImportedAnswer) -> ImportedAnswer:
+    """While an import runs, someone may rename an attribute or merge two entities. Needs the project's lock."""
+    spans = imported.answer.spans
+    if not any(has_details(vars(span)) for span in spans):
+        return imported
+    label_ids = current_label_ids(project, [span.label for span in spans])
+    return imported._replace(answer=replace(imported.answer, spans=current_spans(project, spans, label_ids)))
 
 
 def save_in_one_transaction(project: Project, answers: list[ImportedAnswer]) -> list[str]:

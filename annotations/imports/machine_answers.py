@@ -10,6 +10,7 @@ from more_itertools import chunked
 from annotations.core.contents import annotation_contents
 from annotations.core.locking import locked
 from annotations.core.snapshot import Snapshot
+from annotations.imports.machine_spans import stored_machine_spans
 from annotations.imports.undoing import take_back, untouched_tasks
 from annotations.imports.withdrawal import copies_of, restore_answers, retire_author, withdrawn_answer_ids
 from annotations.models import ANSWERED, MachineAnswer, Project, Status, Task
@@ -84,7 +85,7 @@ def _move_to_machines(project: Project, tasks: list[Task], imported: Operation, 
             page_id=labelled[answer_id].draw.page_id,
             machine=snapshot.author_name(labelled[answer_id].annotator.username),
             label=content.label,
-            spans=[[span.start, span.end, span.label] for span in sorted(content.spans)],
+            spans=stored_machine_spans(sorted(content.spans)),
             text_version=snapshot.text_versions.of(labelled[answer_id].draw.page_id),
         )
         for answer_id, content in contents.items()

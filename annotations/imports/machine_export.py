@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from annotations.core.parts import parts_of
 from annotations.core.snapshot import Snapshot
+from annotations.imports.machine_spans import machine_spans
 from annotations.models import MachineAnswer
 from api_base.paging import in_id_order
-from corpus.text_versions.reading import carrier
-from formats.annotated.documents import MACHINE, Document, Span
+from formats.annotated.documents import MACHINE, Document
 from formats.annotated.native import jsonl_line
 from formats.annotated.parts import Part, part_metadata
 
@@ -19,19 +19,6 @@ def machine_answer_lines(snapshot: Snapshot) -> Iterator[bytes]:
     for some in in_id_order(answers, _AT_ONCE, lambda answer: answer.pk):
         parts = parts_of(snapshot.project, (answer.page for answer in some))
         yield "".join(jsonl_line(_document(answer, parts.get(answer.page_id))) for answer in some).encode()
-
-
-def machine_spans(answer: MachineAnswer, version: int) -> list[Span]:
-    """Where they are in that version of the page's text."""
-    if answer.text_version == version or not answer.spans:
-        return [Span(*span) for span in answer.spans]
-    places = [(start, end, label) for start, end, label in answer.spans]
-    regions = set(answer.project.labels.filter(region=True).values_list("name", flat=True))
-    moved = carrier(answer.page_id, answer.text_version, version).carry_all(places, regions)
-    return [
-        Span(new.start, new.end, label, text_changed=new.changed)
-        for (_, _, label), new in zip(places, moved, strict=True)
-    ]
 
 
 def _document(answer: MachineAnswer, part: Part | None) -> Document:

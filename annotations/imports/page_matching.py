@@ -17,6 +17,7 @@ from corpus.text_versions.pinning import rewind
 from corpus.texts import CutText
 from formats.annotated.documents import Document, Span
 from formats.annotated.paging import page_ranges
+from formats.annotated.relations import follow_targets
 from formats.digests import text_digest
 from formats.errors import FormatError
 
@@ -181,18 +182,21 @@ def _version_with(page: _NamedPage, text: str) -> int | None:
 
 
 def spans_by_page(document: Document, ranges: list[PageRange]) -> list[list[Span]]:
-    """Divide the document's spans among its pages, with offsets counted from each page's start."""
-    by_page = [
-        [
-            replace(span, start=span.start - page_range.start, end=span.end - page_range.start)
-            for span in document.spans
-            if page_range.start <= span.start and span.end <= page_range.end
-        ]
-        for page_range in ranges
-    ]
+    """Divide the document's spans among its pages. A relation between two pages is dropped."""
+    by_page = [_spans_in(document, page_range) for page_range in ranges]
     if sum(map(len, by_page)) < len(document.spans):
         raise FormatError(
             "a span crosses the place where this long text was cut into pages when it first came; "
             "undo that import, and import all its annotators' files together"
         )
     return by_page
+
+
+def _spans_in(document: Document, page_range: PageRange) -> list[Span]:
+    """With offsets counted from the page's start."""
+    moved = {
+        span.place: replace(span, start=span.start - page_range.start, end=span.end - page_range.start)
+        for span in document.spans
+        if page_range.start <= span.start and span.end <= page_range.end
+    }
+    return follow_targets(moved.values(), {place: span.place for place, span in moved.items()})

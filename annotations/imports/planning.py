@@ -2,12 +2,15 @@
 
 import uuid
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from annotations.core.carrying import carry_rows
-from annotations.core.limits import LONGEST_COMMENT, MOST_SPANS
+from annotations.core.limits import LONGEST_COMMENT, MOST_RELATIONS, MOST_SPANS
+from annotations.core.span_rows import distinct, named_span
 from annotations.imports.author_names import (
     FILE_NAMES,
     AuthorName,
@@ -15,18 +18,23 @@ from annotations.imports.author_names import (
     ambiguous_number_error,
     are_different_tools,
 )
+from annotations.imports.detail_comparing import comparable_details, details_stated
+from annotations.imports.detail_fitting import DetailFitter
+from annotations.imports.detail_planning import DetailPlan
 from annotations.imports.imported_answers import author_named
-from annotations.imports.machine_export import machine_spans
+from annotations.imports.machine_spans import machine_spans
 from annotations.imports.options import Options
 from annotations.imports.page_matching import NewPage, PageMatcher, spans_by_page
 from annotations.imports.parts import spans_asked_for
 from annotations.labels.actions import MAX_LABELS, label_name, labels_by_name
-from annotations.models import WORK, Annotation, DrawState, MachineAnswer, Membership, Project, Status, Task, TaskState
+from annotations.models import WORK, Annotation, DrawState, Label, MachineAnswer, Membership, Project, Task, TaskState
 from corpus.naming import name_key
 from corpus.text_versions.reading import carrier
-from formats.annotated.documents import MACHINE, SKIPPED, UNLABELLED, Document
+from formats.annotated.documents import MACHINE, SKIPPED, UNLABELLED, Document, Span
+from formats.annotated.relations import relation_count
 from formats.errors import FormatError
 from formats.messages import counted, first_few
+from formats.notes import Notes
 
 _MOST_NEW_AUTHORS = 500
 
@@ -46,7 +54,9 @@ class Novelty(Enum):
 
     NEW = auto()
     SAME = auto()
+    FULLER = auto()  # than the planned one, whose file's format dropped some details
     DIFFERENT = auto()
+    DIFFERENT_DETAILS = auto()
 
 
 @dataclass
@@ -64,11 +74,14 @@ class Planner:
         self._options = options
         self._matcher = matcher
         self._labels = labels_by_name(project)
+        self._fitter = DetailFitter(project)
+        self._details_stated: dict[AnswerKey, frozenset[str]] = {}  # by the file of each planned answer
         self._spellings: dict[object, str] = {}
         self.members: dict[str, Membership | None] = {}  # by author; None for someone who is not here yet
         self.answers: dict[AnswerKey, Document] = {}
         self.new_labels: dict[str, tuple[str, bool]] = {}  # by `name_key`: the name, and whether it is of whole lines
         self.new_authors: set[str] = set()
+        self.details = DetailPlan()
         self.numbered_by: dict[str, str] = {}  # by author, for those whose name is a number
 
     def add(self, documents: list[Document], format_name: str, named_by_path: str) -> FilePlan:
@@ -78,18 +91,22 @@ class Planner:
         answers = self._by_key(documents, AuthorNames(self._options, format_name, named, named_by_path), plan)
         for document in answers.values():
             _check_limits(document)
-        novelties = {key: self._novelty(key, document) for key, document in answers.items()}
+        self._fitter.look_up_links(document for key, document in answers.items() if not key.by_machine)
+        stated = details_stated(documents, format_name)
+        novelties = {key: self._novelty(key, document, stated) for key, document in answers.items()}
         self._check_numbers(plan, novelties, format_name)
         _refuse_replacements(novelties)
-        plan.answers = {key: document for key, document in answers.items() if novelties[key] == Novelty.NEW}
-        plan.unchanged = len(answers) - len(plan.answers)
+        plan.answers = {key: document for key, document in answers.items() if novelties[key] != Novelty.SAME}
+        plan.unchanged = sum(novelty != Novelty.NEW for novelty in novelties.values())
         by_people = {key: document for key, document in plan.answers.items() if not key.by_machine}
         new_labels = self._with_new_labels(list(by_people.values()))
         new_authors = self.new_authors | {key.author for key in by_people if not self.members[key.author]}
         if len(new_authors) > _MOST_NEW_AUTHORS:
             raise FormatError(f"one import may add at most {_MOST_NEW_AUTHORS} authors, and this has more")
+        self.details.join(self._details_needed(plan), self._fitter)
 
         self.answers |= plan.answers
+        self._details_stated |= dict.fromkeys(plan.answers, stated)
         self.new_labels = new_labels
         self.new_authors = new_authors
         for author, (_, source) in plan.numbers.items():
@@ -97,6 +114,18 @@ class Planner:
                 self.numbered_by.setdefault(author, source)
         plan.credits = _credits(answers)
         return plan
+
+    def _details_needed(self, plan: FilePlan) -> DetailPlan:
+        """Also notes the details that the project cannot hold."""
+        needed = DetailPlan()
+        notes = Notes()
+        for key, document in plan.answers.items():
+            if not key.by_machine:
+                needed.add_answer(replace(document, spans=self._fitter.fitted(document.spans, notes)), self._fitter)
+        described = {link for key, each in plan.answers.items() if key.by_machine for link in each.entities}
+        notes.leave_out("A machine's descriptions of entities", len(described))
+        plan.notes += notes.notes
+        return needed
 
     def _by_key(
         self, documents: list[Document], author_names: AuthorNames, plan: FilePlan
@@ -120,13 +149,17 @@ class Planner:
             if document.time and not document.answered_at:
                 left_out["Times left out, since they are not written like 2024-03-14 10:30"] += 1
             ranges = self._matcher.ranges(document)
-            for page_range, marked in zip(ranges, spans_by_page(document, ranges), strict=True):
+            by_page = spans_by_page(document, ranges)
+            if cut := relation_count(document.spans) - sum(map(relation_count, by_page)):
+                left_out["Relations left out, since a long text was cut into pages between their ends"] += cut
+            for page_range, marked in zip(ranges, by_page, strict=True):
                 spans = spans_asked_for(self._project, page_range, marked, left_out)
                 if spans is None:
                     continue
                 key = AnswerKey(author, page_range.page, by_machine)
                 meta = document.meta | {"text_version": page_range.text_version}
-                on_page = replace(document, spans=spans, seconds=document.seconds / len(ranges), meta=meta)
+                text = document.text[page_range.start : page_range.end]
+                on_page = replace(document, text=text, spans=spans, seconds=document.seconds / len(ranges), meta=meta)
                 earlier = answers.setdefault(key, on_page)
                 if (earlier.spans, earlier.page_label) != (spans, on_page.page_label):
                     left_out["Answers left out for another by that person on the same text"] += 1
@@ -145,7 +178,9 @@ class Planner:
 
     def _check_numbers(self, plan: FilePlan, novelties: dict[AnswerKey, Novelty], format_name: str) -> None:
         """Refuse a numbered annotator who may not be the person that already has that number."""
-        with_changes = {key.author for key, novelty in novelties.items() if novelty != Novelty.SAME}
+        with_changes = {
+            key.author for key, novelty in novelties.items() if novelty not in (Novelty.SAME, Novelty.FULLER)
+        }
         for author, (number, source) in plan.numbers.items():
             member = self.members[author]
             earlier = member.numbered_by if member else self.numbered_by.get(author, source)
@@ -160,24 +195,43 @@ class Planner:
             if member and author in with_changes:
                 plan.notes.append(f"Taken for the {number} of earlier files; Who is who can name someone else")
 
-    def _novelty(self, key: AnswerKey, document: Document) -> Novelty:
-        content = content_of(self._project, document)
+    def _novelty(self, key: AnswerKey, document: Document, stated: frozenset[str]) -> Novelty:
+        """Only the details that the file has `stated` are compared."""
         version = text_version_of(document)
         if key in self.answers:
-            same = content_of(self._project, self.answers[key]) == content
-        elif isinstance(key.page, NewPage):
+            planned = replace(self.answers[key], spans=self._fitted(key, self.answers[key]))
+            novelty = self._against([planned], key, document, stated & self._details_stated[key])
+            return Novelty.FULLER if novelty == Novelty.SAME and stated > self._details_stated[key] else novelty
+        if isinstance(key.page, NewPage):
             return Novelty.NEW
-        elif key.by_machine:
+        if key.by_machine:
             saved = self._project.machine_answers.filter(page=key.page, machine=key.author)
             if not saved:
                 return Novelty.NEW
-            same = any(_machine_content(each, version) == content for each in saved)
-        else:
-            revisions = self._revisions(self.members[key.author], key.page)
-            if revisions is None:
-                return Novelty.NEW
-            same = any(self._is_same(each, key.author, key.page, content, version) for each in revisions)
-        return Novelty.SAME if same else Novelty.DIFFERENT
+            return self._against((_machine_document(each, version) for each in saved), key, document, stated)
+        member = self.members[key.author]
+        revisions = self._revisions(member, key.page)
+        if not member or revisions is None:
+            return Novelty.NEW
+        if answer_id(self._project, member, key.page, document) in {each.client_id for each in revisions}:
+            return Novelty.SAME
+        return self._against(self._saved_documents(revisions, key.page, version), key, document, stated)
+
+    def _against(
+        self, earlier: Iterable[Document], key: AnswerKey, document: Document, fields: frozenset[str]
+    ) -> Novelty:
+        content = content_of(self._project, document)
+        details = comparable_details(self._fitted(key, document), fields)
+        novelty = Novelty.DIFFERENT
+        for each in earlier:
+            if content_of(self._project, each) == content:
+                if document.status == SKIPPED or comparable_details(each.spans, fields) == details:
+                    return Novelty.SAME
+                novelty = Novelty.DIFFERENT_DETAILS
+        return novelty
+
+    def _fitted(self, key: AnswerKey, document: Document) -> list[Span]:
+        return document.spans if key.by_machine else self._fitter.fitted(document.spans, Notes())
 
     def _revisions(self, member: Membership | None, page_id: int) -> list[Annotation] | None:
         """Return the member's saved revisions of the page, or None if they have neither answer nor draft."""
@@ -191,12 +245,21 @@ class Planner:
             return None
         return list(task.annotations.all())
 
-    def _is_same(self, saved: Annotation, author: str, page_id: int, content: AnswerContent, version: int) -> bool:
-        member = self.members[author]
-        assert member
-        if saved.client_id == answer_id(member, page_id, content):
-            return True
-        return _saved_content(saved, page_id, version) == content
+    @cached_property
+    def _labels_by_id(self) -> dict[int, Label]:
+        return Label.with_deleted.filter(project=self._project).in_bulk()
+
+    def _saved_documents(self, revisions: list[Annotation], page_id: int, version: int) -> Iterator[Document]:
+        """As an export of that version of the text would have them, but without the text."""
+        labels = self._labels_by_id
+        for saved in revisions:
+            rows = list(saved.spans.all())
+            if rows and saved.text_version != version:
+                regions = {pk for pk, label in labels.items() if label.region}
+                carry_rows(rows, carrier(page_id, saved.text_version, version), regions)
+            spans = [named_span(row, labels) for row in distinct(rows)]
+            page_label = labels[saved.label_id].name if saved.label_id else ""
+            yield Document("", spans, status=saved.status, page_label=page_label)
 
     def _with_new_labels(self, documents: list[Document]) -> dict[str, tuple[str, bool]]:
         used = [(each.page_label, False) for each in documents if each.page_label and each.status != SKIPPED]
@@ -222,11 +285,20 @@ def _refuse_replacements(novelties: dict[AnswerKey, Novelty]) -> None:
                 f"{key.author} already has a different answer, or a draft, for one of its texts. If this file is "
                 "someone else's work, name its annotator; if only its labels' names differ, rename them in Settings"
             )
+        if novelty == Novelty.DIFFERENT_DETAILS:
+            raise FormatError(
+                f"{key.author} already has the same spans on one of its texts, with other links, attributes or "
+                "relations. If this file is someone else's work, name its annotator; if it replaces an earlier "
+                "import, undo that one under Activity"
+            )
 
 
 def _check_limits(document: Document) -> None:
     if len(document.spans) > MOST_SPANS:
         raise FormatError(f"an answer has {len(document.spans):,} spans on one page, and the limit is {MOST_SPANS:,}")
+    most = max((len(span.relations) for span in document.spans), default=0)
+    if most > MOST_RELATIONS:
+        raise FormatError(f"{most:,} relations start from one span, and the limit is {MOST_RELATIONS:,}")
     longest = max(len(text) for text in [document.comment, *(span.note for span in document.spans)])
     if longest > LONGEST_COMMENT:
         raise FormatError(f"a comment or a note has {longest:,} characters, and the limit is {LONGEST_COMMENT:,}")
@@ -241,15 +313,19 @@ def _credits(answers: dict[AnswerKey, Document]) -> list[str]:
     return credits
 
 
-def answer_id(author: Membership, page_id: int, content: AnswerContent) -> uuid.UUID:
+def answer_id(project: Project, author: Membership, page_id: int, document: Document) -> uuid.UUID:
     """An id that is the same whenever the same file is imported, even if its labels were renamed since."""
+    content = content_of(project, document)
+    if details := comparable_details(document.spans):
+        content += (details,)
     return uuid.uuid5(uuid.NAMESPACE_OID, repr((author.pk, page_id, content)))
 
 
 def content_of(project: Project, document: Document) -> AnswerContent:
     """Return what an answer says, in a form that can be compared.
 
-    Notes are left out, since some formats drop them. Stored ids are made from this form, so it must not change.
+    Notes and details are left out, since some formats drop them. Stored ids are made from this form, so it
+    must not change.
     """
     if document.status == SKIPPED:
         return (SKIPPED,)
@@ -264,19 +340,5 @@ def text_version_of(planned: Document) -> int:
     return int(planned.meta["text_version"])
 
 
-def _saved_content(saved: Annotation, page_id: int, version: int) -> AnswerContent:
-    """As an export of that version of the text would have it."""
-    if saved.status == Status.SKIPPED:
-        return (SKIPPED,)
-    rows = list(saved.spans.select_related("label"))
-    if rows and saved.text_version != version:
-        regions = {span.label_id for span in rows if span.label.region}
-        carry_rows(rows, carrier(page_id, saved.text_version, version), regions)
-    spans = sorted({(span.start, span.end, span.label.name.casefold()) for span in rows})
-    page_label = saved.label.name.casefold() if saved.label else ""
-    return saved.status, page_label, spans
-
-
-def _machine_content(saved: MachineAnswer, version: int) -> AnswerContent:
-    spans = sorted((span.start, span.end, span.label.casefold()) for span in machine_spans(saved, version))
-    return Status.LABELLED, saved.label.casefold(), spans
+def _machine_document(saved: MachineAnswer, version: int) -> Document:
+    return Document("", machine_spans(saved, version), page_label=saved.label)

@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 
 from annotations.answers.saving import Answer
 from annotations.core.contents import NewSpan
+from annotations.core.current_details import current_spans
 from annotations.core.locking import locked
 from annotations.core.signals import answer_saved, notify
 from annotations.core.span_rows import distinct
@@ -97,19 +98,20 @@ def restore_answers(project_id: int, copies: list[dict[str, Any]]) -> Undone:
         copies = [copy for copy in copies if copy["user"] in members and copy["page"] in pages]
         used = [copy["label"] for copy in copies] + [span["label"] for copy in copies for span in copy["spans"]]
         labels = current_label_ids(project, used)
-        save_in_one_transaction(project, [_from_copy(copy, members[copy["user"]], labels) for copy in copies])
+        answers = [_from_copy(project, copy, members[copy["user"]], labels) for copy in copies]
+        save_in_one_transaction(project, answers)
         notify(answer_saved, project)
     return Undone()
 
 
-def _from_copy(copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> ImportedAnswer:
+def _from_copy(project: Project, copy: dict[str, Any], author: Membership, labels: dict[int, int]) -> ImportedAnswer:
     answer = Answer(
         id=uuid.UUID(copy["id"]),
         task=0,
         base_revision=0,
         status=Status(copy["status"]),
         label=labels.get(copy["label"]),
-        spans=tuple(NewSpan(**span | {"label": labels[span["label"]]}) for span in copy["spans"]),
+        spans=current_spans(project, [NewSpan(**span) for span in copy["spans"]], labels),
         comment=copy["comment"],
         active_ms=copy["active_ms"],
         text_version=copy.get("text_version", 0),  # a copy from before texts had versions has none

@@ -14,7 +14,7 @@ from annotations.models import LABELLED_WORK, Project, Release
 from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.records import discard_unfinished, free_name, withdraw_finished
-from annotations.releases.snapshot import ReleaseSnapshot, note_moment
+from annotations.releases.snapshot import AUTHORITY_LIST, ReleaseSnapshot, note_moment
 from annotations.releases.splits import store_splits
 from annotations.releases.storage import store_file
 from annotations.releases.writer import ReleaseWriter
@@ -74,6 +74,8 @@ def build_release(release: Release, on_progress: ProgressCallback) -> None:
         packed = Path(scratch, "release.zip")
         manifest = ReleaseWriter(release, snapshot, gold, folder, on_progress).write(packed)
         finished = store_file(packed, f"releases/{release.project_id}") | {"manifest": manifest}
+    # The file now holds the authority list, which is too large to load with every list of releases.
+    finished["moment"] = {key: value for key, value in release.moment.items() if key != AUTHORITY_LIST}
     if not _finish(release, finished, gold.splits):
         build_release(release, on_progress)
 

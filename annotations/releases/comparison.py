@@ -3,12 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 from zipfile import ZipFile
 
 from annotations.core.task_kind import kind_of
-from annotations.models import Release
+from annotations.models import Definition, Release
+from annotations.releases.details import defined_in
 from annotations.releases.storage import open_release
 from formats.datasets import Row
 from measures.splits import SPLITS
@@ -50,14 +51,26 @@ class _Place(NamedTuple):
     identity: tuple[str, ...]  # tells apart the items that share a title and a leaf
 
 
-_Category = int | str  # a label's id, so that a rename is not a change; or the name of a category that is not a label
+# Labels, attributes and relation labels go by their ids, so that a rename is not a change. Others go by their names.
+_Category = tuple[str, int]
 
 
-class _Quote(NamedTuple):
+@dataclass(frozen=True, order=True)
+class _Quote:
     start: int
     end: int
     category: _Category
     words: str
+    value: str
+    shown: str = field(compare=False)
+
+
+def _category_of(definition: Definition) -> _Category:
+    return definition.noun, definition.pk
+
+
+def _shortened(words: str) -> str:
+    return " ".join(words.split())[:_LONGEST_QUOTE]
 
 
 class _Gold:
@@ -65,8 +78,12 @@ class _Gold:
 
     def __init__(self, release: Release) -> None:
         self._kind = kind_of(release.project)
+        self._former_choices = {_category_of(each): each.former_choices for each in release.project.attributes.all()}
         with open_release(release) as archive:  # first, since it refuses a withdrawn release, which has no manifest
-            self.names: dict[_Category, str] = {label["id"]: label["name"] for label in release.manifest["labels"]}
+            self.names = {("", label["id"]): label["name"] for label in release.manifest["labels"]}
+            self.names |= {
+                _category_of(each): each.title for defined in defined_in(release.manifest) for each in defined
+            }
             self._categories = {name: category for category, name in self.names.items()}
             self.answers = {self._place(row): self._quotes(row) for row in _gold_rows(release, archive)}
         self.counts = Counter(quote.category for quotes in self.answers.values() for quote in quotes)
@@ -77,10 +94,11 @@ class _Gold:
 
     def _quotes(self, row: Row) -> frozenset[_Quote]:
         quotes = set()
-        for name, start, end, words in self._kind.release.statements(row):
-            category = self._categories.get(name, name)
+        for name, start, end, words, value, shown in self._kind.release.statements(row):
+            category = self._categories.get(name, (name, 0))
             self.names[category] = name
-            quotes.add(_Quote(start, end, category, words or row["text"][start:end]))
+            present_value = self._former_choices.get(category, {}).get(value, value)
+            quotes.add(_Quote(start, end, category, words or row["text"][start:end], present_value, shown))
         return frozenset(quotes)
 
     def only_here(self, place: _Place, other: "_Gold") -> list[str]:
@@ -89,7 +107,9 @@ class _Gold:
         described = []
         for quote in sorted(quotes):
             name = self.names[quote.category]
-            words = " ".join(quote.words.split())[:_LONGEST_QUOTE]
+            if quote.shown:
+                name += f" → {_shortened(quote.shown)}"
+            words = _shortened(quote.words)
             described.append(f"{words} ({name})" if words else name)
         return described
 

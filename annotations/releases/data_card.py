@@ -6,6 +6,7 @@ from annotations.agreement.report import AgreementReport
 from annotations.core.items import Items
 from annotations.core.kind_parts import Agreement, ReleaseFiles
 from annotations.core.task_kind import TaskKind
+from annotations.releases.details import details_section
 from annotations.releases.front_matter import project_front_matter
 from annotations.releases.manifest import Manifest
 from formats.markdown import escaped, markdown_table
@@ -36,6 +37,7 @@ _TABLES = {
     "before-feedback.jsonl": "For answers revised after feedback, the revision that agreement uses",
     "sampling.jsonl": "How each answered page was chosen, and what became of it",
     "decisions.jsonl": "Each settled dispute, with its rule and cause",
+    "authority.jsonl": "The authority list: each entity's link, name, aliases, type and outside ids",
 }
 _REPORTS = {
     "agreement.json": "Agreement by pair, label, book and time",
@@ -64,6 +66,7 @@ def data_card(
         f"{kind.release.title}, released on {manifest['created_at'][:10]}. "
         f"Licence: {escaped(options['licence']) or 'not stated'}.",
         *_counts(kind.items, manifest),
+        *details_section(manifest),
         *kind.items.describe_sampling(manifest),
         *_agreement(report, agreement),
         *_details(report.details),

@@ -20,13 +20,14 @@ from annotations.core.task_kind import kind_of
 from annotations.models import Decision, Draw, Gold
 from annotations.queue.draws import HASH_RANGE
 from annotations.releases.columns import DRAW_COLUMNS
+from annotations.releases.details import DetailCounts
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.splits import proposed_splits
 from corpus.text_versions.pinning import Origin
 from formats.annotated.parts import PART_RANGES
 from formats.datasets import Row
 from formats.file_names import FileNames
-from measures.splits import TRAIN, reprinted_from
+from measures.splits import SPLITS, TRAIN, reprinted_from
 
 _DRAWS_AT_ONCE = 200
 
@@ -64,9 +65,10 @@ class GoldStandard:
         self.splits = project.split_by_book() | proposed
         if not options.keep_reprints:
             self._leave_out_reprints()
-        # These two are filled in as `rows` is read.
+        # These three are filled in as `rows` is read.
         self.images: dict[str, int] = {}  # page ids, by path
         self.label_counts: dict[str, Counter[str]] = defaultdict(Counter)  # by split
+        self.detail_counts = {split: DetailCounts() for split in SPLITS}
         self._folders = FileNames()
 
     def _split_of(self, draw: int) -> str | None:
@@ -123,6 +125,7 @@ class GoldStandard:
         answer = case.settled_answer
         assert answer
         self.label_counts[split].update(answer.label_names)
+        self.detail_counts[split].add(answer.spans)
         image = None
         if self._options.images and page.has_scan:
             image = f"images/{self._folders.name(page.book_id, page.book.identifier)}/{page.leaf:04}.jpg"

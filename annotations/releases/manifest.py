@@ -7,6 +7,7 @@ from typing import Any
 from annotations.batches.timing import longest_seconds
 from annotations.core.items import items_of
 from annotations.models import Release, Status
+from annotations.releases.details import describe_details
 from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.snapshot import ReleaseSnapshot
@@ -45,6 +46,7 @@ def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStan
         "images": len(gold.images),
         **items_of(project).manifest_fields(project, snapshot.moment, gold.pages_by_book()),
         **_effort(snapshot),
+        **({"details": describe_details(snapshot, gold.detail_counts)} if snapshot.has_details else {}),
     }
 
 

@@ -5,8 +5,9 @@ that are too large to copy, such as a merge of labels, are refused until the rel
 """
 
 import re
+from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -16,12 +17,15 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotations.adjudication.cases import unfinished_draws
 from annotations.core.items import items_of
 from annotations.core.snapshot import Snapshot
-from annotations.models import Annotation, Label, Project, Release
+from annotations.models import Annotation, Attribute, Label, Project, RelationLabel, Release
+from annotations.span_details.replies import attribute_info, relation_label_info
 from corpus.models import Book, Collection, TextVersion
 from corpus.text_versions.pinning import PinnedVersions
+from formats.annotated.documents import Entity
 
 Moment = dict[str, Any]
 
+AUTHORITY_LIST = "entities"  # its key in a moment
 _LABEL_FIELDS = ("id", "name", "description", "positive", "region", "archived", "merged_into_id")
 
 
@@ -41,6 +45,16 @@ def note_moment(project: Project, pseudonyms: bool) -> Moment:
         "text_versions": {str(page): version for page, version in corrected.values_list("page", "page__text_version")},
         "random_sample_end": now.random_sample_end,
         **items_of(project).note_moment(project),
+        **(_note_details(now) if now.has_details else {}),
+    }
+
+
+def _note_details(now: Snapshot) -> Moment:
+    listed = now.project.entities.standing().order_by("name_key", "link")
+    return {
+        "attributes": [asdict(attribute_info(each)) for each in now.attributes],
+        "relation_labels": [asdict(relation_label_info(each)) for each in now.relation_labels],
+        AUTHORITY_LIST: [[each.link, vars(now.described(each))] for each in listed.iterator()],
     }
 
 
@@ -74,6 +88,29 @@ class ReleaseSnapshot(Snapshot):
 
     def answers(self, **among: bool) -> QuerySet[Annotation]:
         return super().answers(**among).exclude(task__draw__in=self.without_draws)
+
+    @cached_property
+    def attributes(self) -> list[Attribute]:
+        return [Attribute(**fields) for fields in self.moment.get("attributes", ())]
+
+    @cached_property
+    def relation_labels(self) -> list[RelationLabel]:
+        return [RelationLabel(**fields) for fields in self.moment.get("relation_labels", ())]
+
+    @cached_property
+    def has_details(self) -> bool:
+        return AUTHORITY_LIST in self.moment
+
+    @cached_property
+    def authority_list(self) -> dict[str, Entity]:
+        """By link."""
+        return {
+            link: Entity(**fields | {name: tuple(fields[name]) for name in ("aliases", "outside_ids")})
+            for link, fields in self.moment.get(AUTHORITY_LIST, ())
+        }
+
+    def entities(self, links: Iterable[str]) -> dict[str, Entity]:
+        return {link: self.authority_list[link] for link in links if link in self.authority_list}
 
     @cached_property
     def random_sample_end(self) -> int:

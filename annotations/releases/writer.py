@@ -13,7 +13,7 @@ from annotations.core.kind_parts import AgreementOptions
 from annotations.core.task_kind import kind_of
 from annotations.guidelines.markdown_file import as_markdown
 from annotations.models import Release
-from annotations.releases.columns import DECISION_COLUMNS, PART_COLUMNS, REPRINT_COLUMNS, SAMPLING_COLUMNS
+from annotations.releases.columns import DECISION_COLUMNS, ENTITY_COLUMNS, PART_COLUMNS, REPRINT_COLUMNS, SAMPLING_COLUMNS
 from annotations.releases.data_card import data_card
 from annotations.releases.gold_standard import GoldStandard, LeftOut
 from annotations.releases.manifest import Manifest, describe_release
@@ -53,22 +53,21 @@ class ReleaseWriter:
     def write(self, target: Path) -> Manifest:
         self._on_progress(0.1, "Writing the gold answers")
         part_columns = PART_COLUMNS if self._snapshot.project.part else {}
-        gold_columns = {**self._kind.release.gold_columns, **part_columns}
+        gold_columns = {**self._kind.release.columns_of(self._snapshot), **part_columns}
         for split in SPLITS:
             write_table(self._gold.rows(split), gold_columns, self._folder / "gold" / split)
         item_columns = dict.fromkeys(self._kind.items.columns, str)
         write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS | item_columns, self._folder / "sampling")
         write_table(self._gold.decision_rows(), DECISION_COLUMNS | item_columns, self._folder / "decisions")
         reprints = write_table(self._gold.reprints_across(), REPRINT_COLUMNS, self._folder / "reprints")
+        self._write_authority_list()
         self._on_progress(0.3, "Writing each annotator's answers")
         self._write_answers()
         notes = self._write_other_files()
         self._on_progress(0.5, "Measuring agreement")
         report = self._agreement()
         self._put("agreement.json", json.dumps(asdict(report), indent=2))
-        for guidelines in self._snapshot.project.guidelines.filter(version__lte=self._release.moment["guidelines"]):
-            for name in (f"guidelines/version-{guidelines.version}.md", "guidelines.md"):
-                self._put(name, as_markdown(guidelines, self._snapshot.labels))
+        self._write_guidelines()
 
         manifest = describe_release(self._release, self._snapshot, self._gold)
         manifest |= {"agreement": asdict(report.overall), "notes": notes, "reprints_across_splits": reprints}
@@ -78,6 +77,18 @@ class ReleaseWriter:
         self._put("README.md", data_card(self._kind, manifest, report, agreement, files))
         pack(target, chain(files_in(self._folder), self._images()), self._release.created_at.date())
         return manifest
+
+    def _write_authority_list(self) -> None:
+        entities = self._snapshot.authority_list
+        rows = ({"link": link} | vars(entity) for link, entity in entities.items())
+        write_table(rows, ENTITY_COLUMNS, self._folder / "authority")
+
+    def _write_guidelines(self) -> None:
+        snapshot = self._snapshot
+        for guidelines in snapshot.project.guidelines.filter(version__lte=self._release.moment["guidelines"]):
+            markdown = as_markdown(guidelines, snapshot.labels, snapshot.attributes, snapshot.relation_labels)
+            for name in (f"guidelines/version-{guidelines.version}.md", "guidelines.md"):
+                self._put(name, markdown)
 
     def _write_other_files(self) -> list[str]:
         """Write the files that only this kind has. Returns notes on what they could not hold."""

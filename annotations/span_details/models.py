@@ -34,6 +34,11 @@ class Definition(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def title(self) -> str:
+        """Its name where it stands among labels, as in “Relation: child of”."""
+        return f"{self.noun.removesuffix(' label').capitalize()}: {self.name}"
+
     def answers_to(self, name: str) -> bool:
         return name == self.name or name in self.former_names
 

@@ -62,6 +62,8 @@ def _place(given: object, count: int) -> int:
 
 def entities_of(record: Record, reading: Reading) -> dict[str, Entity]:
     given = record.get(ENTITIES) or {}
+    if isinstance(given, str) and given.startswith("{"):  # the Parquet of a release holds them as JSON
+        given = json.loads(given)
     if not isinstance(given, dict) or not all(isinstance(entity, dict) for entity in given.values()):
         raise FormatError(f'{ENTITIES} must have an object for each link, such as {{"Q1": {{"name": "Helen"}}}}')
     return {text_of(link).strip(): _entity(entity, reading) for link, entity in given.items()}

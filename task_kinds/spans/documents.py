@@ -57,10 +57,13 @@ def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Doc
         }
         for answer_id, carrier in snapshot.text_versions.carriers(origins).items():
             carry_rows(spans.get(answer_id, []), carrier, snapshot.region_ids)
+        entities = snapshot.entities({span.link for marked in spans.values() for span in marked if span.link})
         for answer_id in some:
             answer = rows[answer_id]
             page_id = answer["page"]
-            yield _answered(pages[page_id], parts.get(page_id), answer, spans.get(answer_id, []), snapshot)
+            document = _answered(pages[page_id], parts.get(page_id), answer, spans.get(answer_id, []), snapshot)
+            document.entities = {span.link: entities[span.link] for span in document.spans if span.link in entities}
+            yield document
 
 
 def unanswered_documents(snapshot: Snapshot) -> Iterator[Document]:

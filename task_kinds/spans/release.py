@@ -1,6 +1,5 @@
 """A span project's share of a release."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from django.db.models import QuerySet
@@ -11,14 +10,16 @@ from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Draw
 from annotations.releases.columns import gold_columns
 from formats.annotated import FORMATS, native
-from formats.annotated.documents import Document
+from formats.annotated.documents import Document, Span
 from formats.annotated.files import write_documents
+from formats.annotated.native_details import ENTITIES, entity_records, relation_records
 from formats.annotated.reading import Reading
 from formats.annotated.writing import Writing
-from formats.datasets import Row
+from formats.datasets import ANY_JSON, Columns, Row
 from formats.tokens import tokenize
 from task_kinds.spans.documents import documents
 from task_kinds.spans.exports import write_by_annotator_and_book
+from task_kinds.spans.statements import span_statements
 
 _SPAN_COLUMNS = {
     "start": int,
@@ -30,6 +31,11 @@ _SPAN_COLUMNS = {
     "boxes": [[int]],
     "text_changed": bool,
 }
+_DETAIL_COLUMNS = {
+    "spans": [_SPAN_COLUMNS | {"link": str, "attributes": ANY_JSON}],
+    "relations": [{"from": int, "to": int, "label": str}],
+    ENTITIES: ANY_JSON,
+}
 
 
 class SpanRelease(ReleaseFiles):
@@ -38,21 +44,29 @@ class SpanRelease(ReleaseFiles):
     formats = ("conll", "conll-flat", "brat", "doccano", "label-studio")
     file_descriptions = {}
 
+    def columns_of(self, snapshot: Snapshot) -> Columns:
+        return self.gold_columns | _DETAIL_COLUMNS if snapshot.has_details else self.gold_columns
+
     def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
         page = draw.page
         is_scanned = page.text_offset is None
         layout = page.with_layout() if is_scanned else None
+        in_order = sorted(answer.spans, key=lambda span: (span.start, -span.end, span.label))
         spans = []
-        for span in sorted(answer.spans, key=lambda span: (span.start, -span.end, span.label)):
-            fields = asdict(span)
-            fields["boxes"] = layout.boxes_of(span.start, span.end) if layout else []
+        for span in in_order:
+            fields = vars(span) | {"boxes": layout.boxes_of(span.start, span.end) if layout else []}
             if snapshot.pseudonyms:
                 fields["note"] = ""
-            spans.append({name: fields[name] for name in _SPAN_COLUMNS})
-        return {"spans": spans, "tokens": page.own_tokens or tokenize(page.text)}
+            spans.append({name: fields[name] for name in _SPAN_COLUMNS} | _link_and_attributes(span))
+        return {
+            "spans": spans,
+            "tokens": page.own_tokens or tokenize(page.text),
+            "relations": relation_records(in_order),
+            ENTITIES: entity_records(snapshot.entities(span.link for span in in_order if span.link)),
+        }
 
     def statements(self, gold_row: Row) -> list[GoldStatement]:
-        return [GoldStatement(span["label"], span["start"], span["end"]) for span in gold_row["spans"]]
+        return list(span_statements(gold_row))
 
     def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
         if answers.exists():
@@ -63,6 +77,12 @@ class SpanRelease(ReleaseFiles):
 
     def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
         return [f"{name}: {note}" for name in formats for note in _write_format(snapshot, folder, name)]
+
+
+def _link_and_attributes(span: Span) -> Row:
+    """An empty link is left out, lest the spans that have none seem to name one entity."""
+    fields = {"link": span.link, "attributes": span.attributes.as_dict()}
+    return {name: value for name, value in fields.items() if value}
 
 
 def _write_format(snapshot: Snapshot, folder: Path, name: str) -> list[str]:

@@ -4,8 +4,8 @@ const UNDO_IMPORT = "What it added is removed. Later work is kept, along with an
 
 const CONSEQUENCES: Record<string, string> = {
   import_annotations:
-    "Its answers are removed, with the texts, labels and authors that it added. Later work is kept, along with " +
-    "anything that it depends on. A page that was decided on these answers must be confirmed again.",
+    "Its answers are removed, with the texts, labels, entities and authors that it added. Later work is kept, along " +
+    "with anything that it depends on. A page that was decided on these answers must be confirmed again.",
   import_books:
     "Its books are deleted, with their scans, unless someone has worked on them. Other books get back the " +
     "descriptions that they had.",

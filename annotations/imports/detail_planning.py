@@ -1,0 +1,141 @@
+"""The attributes, choices, relation labels and entities that an import would add. Nothing here writes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from annotations.imports.detail_fitting import DetailFitter
+from annotations.models import Attribute, AttributeType, RelationLabel
+from annotations.span_details.actions import MOST_DEFINITIONS
+from annotations.span_details.choices import LONGEST_CHOICE, MOST_CHOICES
+from annotations.span_details.naming import is_fit_name, tidied_name
+from corpus.naming import name_key
+from formats.annotated.documents import Document, Entity
+from formats.errors import FormatError
+from formats.messages import counted, first_few
+
+_FEW_VALUES = 5  # so few are choices even if none is repeated
+_MOST_INFERRED_CHOICES = 20
+_PRONOUNS = frozenset(
+    "i me my mine myself you your yours thou thee thy thine ye he him his himself she her hers herself it its "
+    "we us our ours they them their theirs".split()
+)
+
+Value = str | bool
+
+
+@dataclass
+class DetailPlan:
+    """What is needed by some answers, and is not in the project."""
+
+    spellings: dict[tuple[str, str], str] = field(default_factory=dict)  # the first, by noun and `name_key`
+    values: dict[str, Counter[Value]] = field(default_factory=lambda: defaultdict(Counter))  # by `name_key`
+    choices: dict[Attribute, set[str]] = field(default_factory=lambda: defaultdict(set))
+    mentions: dict[str, Counter[tuple[str, str]]] = field(default_factory=lambda: defaultdict(Counter))  # by link
+    described: dict[str, Entity] = field(default_factory=dict)
+    has_links: bool = False
+
+    def add_answer(self, document: Document, fitter: DetailFitter) -> None:
+        """Its spans must have been fitted, and its text must be that of its page."""
+        for span in document.spans:
+            self.has_links |= bool(span.link)
+            if span.link and not fitter.has_entity(span.link):
+                self.mentions[span.link][document.text[span.start : span.end], span.label] += 1
+                if span.link in document.entities:
+                    self.described.setdefault(span.link, document.entities[span.link])
+            for name, value in span.attributes.as_dict().items():
+                self._add_value(fitter.attribute_named(name), name, value)
+            for name, _ in span.relations:
+                if not fitter.relation_label_named(name):
+                    self.spellings.setdefault((RelationLabel.noun, name_key(name)), name)
+
+    def _add_value(self, attribute: Attribute | None, name: str, value: Value) -> None:
+        if not attribute:
+            self.spellings.setdefault((Attribute.noun, name_key(name)), name)
+            self.values[name_key(name)][value] += 1
+        elif attribute.type == AttributeType.CHOICE and not attribute.current_choice(str(value)):
+            self.choices[attribute].add(str(value))
+
+    def join(self, more: "DetailPlan", fitter: DetailFitter) -> None:
+        """Add one file's needs. If they are past a limit, the file is refused and this plan stays as it was."""
+        spellings = more.spellings | self.spellings
+        for table, present in ((Attribute, fitter.attributes), (RelationLabel, fitter.relation_labels)):
+            if len(present) + sum(noun == table.noun for noun, _ in spellings) > MOST_DEFINITIONS[table]:
+                own = more.names_of(table.noun)
+                raise FormatError(
+                    f"it would add {counted(len(own), table.noun)} ({first_few(own)}), "
+                    f"and a project may have at most {MOST_DEFINITIONS[table]}"
+                )
+        for attribute, choices in more.choices.items():
+            _check_choices(attribute, choices | self.choices.get(attribute, set()))
+
+        self.spellings = spellings
+        self.described = more.described | self.described
+        self.has_links |= more.has_links
+        for key, values in more.values.items():
+            self.values[key].update(values)
+        for attribute, choices in more.choices.items():
+            self.choices[attribute] |= choices
+        for link, mentions in more.mentions.items():
+            self.mentions[link].update(mentions)
+
+    def names_of(self, noun: str) -> list[str]:
+        return sorted(name for (of, _), name in self.spellings.items() if of == noun)
+
+    def new_attributes(self) -> list[Attribute]:
+        return [_inferred(name, self.values[name_key(name)]) for name in self.names_of(Attribute.noun)]
+
+    def new_entities(self) -> dict[str, Entity]:
+        """By link. One that no file describes is named after its mentions, and has their commonest label as type."""
+        entities = {}
+        for link, mentions in self.mentions.items():
+            labels = Counter(label for _, label in mentions.elements())
+            entity = self.described.get(link, Entity(type=labels.most_common(1)[0][0]))
+            entities[link] = replace(entity, name=entity.name or _best_name(words for words, _ in mentions.elements()))
+        return entities
+
+    def notes(self, links_spans: bool) -> list[str]:
+        """For the import's report."""
+        notes = []
+        if attributes := [f"{each.name} (a {each.type})" for each in self.new_attributes()]:
+            notes.append(f"New attributes, which Settings can rename: {', '.join(attributes)}")
+        notes += [f"New choices of {each.name}: {', '.join(sorted(new))}" for each, new in self.choices.items()]
+        if labels := self.names_of(RelationLabel.noun):
+            notes.append(f"New relation labels, which Settings can rename: {', '.join(labels)}")
+        if names := [entity.name for entity in self.new_entities().values()]:
+            notes.append(f"New entities in the authority list: {len(names):,} ({first_few(names)})")
+        if self.has_links and not links_spans:
+            notes.append("Linking spans to entities is turned on, since the answers have links")
+        return notes
+
+
+def _check_choices(attribute: Attribute, new: set[str]) -> None:
+    too_many = len(attribute.choices) + len(new) > MOST_CHOICES
+    if too_many or not all(is_fit_name(choice, LONGEST_CHOICE) for choice in new):
+        raise FormatError(
+            f"its values of {attribute.name} do not fit a choice, which has at most {MOST_CHOICES} values of "
+            f"{LONGEST_CHOICE} characters; make {attribute.name} a text, under Settings"
+        )
+
+
+def _inferred(name: str, values: Counter[Value]) -> Attribute:
+    """A flag if all values are true or false, a choice if there are few short ones, and otherwise a text."""
+    if all(isinstance(value, bool) for value in values):
+        return Attribute(name=name, type=AttributeType.FLAG)
+    texts = {value if isinstance(value, str) else str(value).lower() for value in values}
+    are_few = len(texts) <= _FEW_VALUES or len(texts) <= min(_MOST_INFERRED_CHOICES, values.total() / 2)
+    if are_few and all(is_fit_name(text) and text == tidied_name(text) for text in texts):
+        return Attribute(name=name, type=AttributeType.CHOICE, choices=sorted(texts))
+    return Attribute(name=name, type=AttributeType.TEXT)
+
+
+def _best_name(mentions: Iterable[str]) -> str:
+    """The commonest, and of those the fullest. A chain of coreference has pronouns too, so names go before them."""
+    counts = Counter(map(tidied_name, mentions))
+
+    def merit(words: str) -> tuple[bool, bool, int, int]:
+        is_pronoun = words.lower() in _PRONOUNS
+        last_word = words.rpartition(" ")[2]
+        return not is_pronoun, not last_word.islower(), counts[words], len(words)
+
+    return max(counts, key=merit)
