@@ -1,5 +1,6 @@
 """The attributes, choices, relation labels and entities that an import would add. Nothing here writes."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -16,9 +17,8 @@ from formats.messages import counted, first_few
 
 _FEW_VALUES = 5  # so few are choices even if none is repeated
 _MOST_INFERRED_CHOICES = 20
-_PRONOUNS = frozenset(
-    "i me my mine myself you your yours thou thee thy thine ye he him his himself she her hers herself it its "
-    "we us our ours they them their theirs".split()
+_PRONOUN = re.compile(
+    r"i|me|my|mine|yours?|you|thou|thee|thy|thine|ye|s?he|him|his|hers?|its?|we|us|ours?|the[ym]|theirs?"
 )
 
 Value = str | bool
@@ -134,7 +134,7 @@ def _best_name(mentions: Iterable[str]) -> str:
     counts = Counter(map(tidied_name, mentions))
 
     def merit(words: str) -> tuple[bool, bool, int, int]:
-        is_pronoun = words.lower() in _PRONOUNS
+        is_pronoun = bool(_PRONOUN.fullmatch(words.lower()))
         last_word = words.rpartition(" ")[2]
         return not is_pronoun, not last_word.islower(), counts[words], len(words)
 

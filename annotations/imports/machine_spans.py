@@ -1,6 +1,7 @@
 """The spans of a machine's answer, as they are stored.
 
-Their links, attributes and relations are the machine's own. They add nothing to the project's authority list or settings.
+Their links, attributes and relations are the machine's own. They add nothing to the project's definitions
+or its authority list.
 """
 
 from collections.abc import Sequence

@@ -13,7 +13,13 @@ from annotations.core.kind_parts import AgreementOptions
 from annotations.core.task_kind import kind_of
 from annotations.guidelines.markdown_file import as_markdown
 from annotations.models import Release
-from annotations.releases.columns import DECISION_COLUMNS, ENTITY_COLUMNS, PART_COLUMNS, REPRINT_COLUMNS, SAMPLING_COLUMNS
+from annotations.releases.columns import (
+    DECISION_COLUMNS,
+    ENTITY_COLUMNS,
+    PART_COLUMNS,
+    REPRINT_COLUMNS,
+    SAMPLING_COLUMNS,
+)
 from annotations.releases.data_card import data_card
 from annotations.releases.gold_standard import GoldStandard, LeftOut
 from annotations.releases.manifest import Manifest, describe_release
