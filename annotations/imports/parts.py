@@ -18,6 +18,7 @@ from formats.annotated.parts import (
     spans_inside,
     text_of_part,
 )
+from formats.annotated.relations import relation_count
 from formats.digests import text_digest
 from formats.notes import Notes
 
@@ -86,4 +87,6 @@ def spans_asked_for(project: Project, on: PageRange, spans: list[Span], left_out
     inside = spans_inside(parts_at(project, {on.page: on.text_version}).get(on.page), spans)
     if outside := len(spans) - len(inside):
         left_out["Spans left out, since they are outside the project's part of their pages"] += outside
+    if lost := relation_count(spans) - relation_count(inside):
+        left_out["Relations left out with those spans"] += lost
     return inside
