@@ -51,10 +51,16 @@ def _is_unfit_for_a_folder(name: str) -> bool:
     return is_ignored_name(name) or name.lower().endswith(".ann")
 
 
+def suffix_of_many(format_name: str) -> str:
+    """That of a path for many texts. It is empty if they need a folder."""
+    written = FORMATS[format_name]
+    return "" if written.file_for_each_text else written.suffix
+
+
 def write_by_annotator_and_book(snapshot: Snapshot, folder: Path, format_name: str, flatten: bool) -> None:
     """Write a folder for each annotator and a file for each book. NOTES.txt counts what the format cannot hold."""
     writing = Writing(flatten)
-    suffix = "" if format_name == "brat" else FORMATS[format_name].suffix
+    suffix = suffix_of_many(format_name)
     people = FileNames(_is_unfit_for_a_folder)
     books = FileNames() if suffix else FileNames(_is_unfit_for_a_folder)
     folders = {}
@@ -90,7 +96,10 @@ SPAN_EXPORTS: dict[str, Export] = {
     "label-studio.json": partial(_one_file, "label-studio"),
     "conll.zip": partial(_zip_by_annotator_and_book, "conll"),
     "conll-flat.zip": partial(_zip_by_annotator_and_book, "conll", flatten=True),
+    "conll-2012.zip": partial(_zip_by_annotator_and_book, "conll-2012"),
     "brat.zip": partial(_zip_by_annotator_and_book, "brat"),
     "doccano.zip": partial(_zip_by_annotator_and_book, "doccano"),
+    "webanno.zip": partial(_zip_by_annotator_and_book, "webanno"),
+    "tei.zip": partial(_zip_by_annotator_and_book, "tei"),
     "unanswered.jsonl": partial(_json_lines, unanswered_documents),
 }

@@ -9,7 +9,7 @@ from annotations.core.kind_parts import GoldStatement, ReleaseFiles
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Draw
 from annotations.releases.columns import gold_columns
-from formats.annotated import FORMATS, native
+from formats.annotated import native
 from formats.annotated.documents import Document, Span
 from formats.annotated.files import write_documents
 from formats.annotated.native_details import ENTITIES, entity_records, relation_records
@@ -18,7 +18,7 @@ from formats.annotated.writing import Writing
 from formats.datasets import ANY_JSON, Columns, Row
 from formats.tokens import tokenize
 from task_kinds.spans.documents import documents
-from task_kinds.spans.exports import write_by_annotator_and_book
+from task_kinds.spans.exports import suffix_of_many, write_by_annotator_and_book
 from task_kinds.spans.statements import span_statements
 
 _SPAN_COLUMNS = {
@@ -41,7 +41,7 @@ _DETAIL_COLUMNS = {
 class SpanRelease(ReleaseFiles):
     title = "Spans"
     gold_columns = gold_columns({}) | {"spans": [_SPAN_COLUMNS], "tokens": [[int]]}
-    formats = ("conll", "conll-flat", "brat", "doccano", "label-studio")
+    formats = ("conll", "conll-flat", "conll-2012", "brat", "doccano", "label-studio", "webanno", "tei")
     file_descriptions = {}
 
     def columns_of(self, snapshot: Snapshot) -> Columns:
@@ -89,7 +89,7 @@ def _write_format(snapshot: Snapshot, folder: Path, name: str) -> list[str]:
     """Write the gold and each annotator's answers in one more format. Returns notes on what it cannot hold."""
     format_name = name.removesuffix("-flat")
     writing = Writing(flatten=name.endswith("-flat"))
-    suffix = "" if format_name == "brat" else FORMATS[format_name].suffix  # brat has a folder for each split
+    suffix = suffix_of_many(format_name)
     target = folder / name
     target.mkdir()
     for split in sorted((folder / "gold").glob("*.jsonl")):

@@ -5,6 +5,7 @@ import pytest
 from annotations.imports.planning import answer_id
 from annotations.models import Annotation, Membership
 from formats.annotated.documents import Document, Span
+from jobs.models import Job
 from tests.support.details import HELEN_URI, TEXT, DetailTeam
 from tests.support.team import SpanTeam, import_answers
 from tests.support.undoing import operations, outline, undo
@@ -19,8 +20,12 @@ def row(text=TEXT, link="helen", relation="child of", annotator="ann", **attribu
     return {"text": text, "annotator": annotator, "spans": spans, "relations": relations}
 
 
+def report_of(team, files, **options):
+    return Job.objects.get(pk=import_answers(team, files, **options)["job"]["id"]).result
+
+
 def imported(team, *rows, **options):
-    return import_answers(team, {"a.jsonl": "\n".join(map(json.dumps, rows))}, **options)["report"]
+    return report_of(team, {"a.jsonl": "\n".join(map(json.dumps, rows))}, **options)
 
 
 def said(rows):
@@ -114,13 +119,13 @@ def test_our_exports_import_again_as_the_same_answers(admin):
     team.save(admin, role="speaker", invoked=True, **{"as printed": "true"})
     names = ["brat.zip", "conll.zip", "conll-2012.zip", "doccano.zip", "webanno.zip", "label-studio.json"]
     files = {name: admin.download(f"{team.path}export/{name}") for name in [*names, "spans.jsonl", "spans.parquet"]}
-    report = import_answers(team, files)["report"]
+    report = report_of(team, files)
     assert (report["failed"], report["unchanged"], report["added"]) == ([], len(files), 0)
 
     # The fullest file counts, though it is not read first.
     new = SpanTeam(admin)
     del files["brat.zip"], files["webanno.zip"], files["label-studio.json"]
-    assert import_answers(new, files)["report"]["failed"] == []
+    assert report_of(new, files)["failed"] == []
     assert said(new.rows()) == said(team.rows())
     assert new.rows()[0]["linked_entities"] == team.rows()[0]["linked_entities"]
     assert scheme(new)["entities"] == scheme(team)["entities"]

@@ -72,7 +72,7 @@ def test_a_changed_detail_is_a_change_between_releases_and_a_rename_is_not(team,
     assert compared(first, second)["same"] == 1
 
     team.decide(team.task, spans=team.spans(link="leda", relation="", part="addressee", invoked=True))
-    (page,) = compared(release(team, "v3"), second)["pages"]
+    (page,) = compared(second, release(team, "v3"))["pages"]
     assert page["lost"] == [
         "Helen (Link → Helen of Troy [helen])",
         "Helen (Attribute: part → talker)",

@@ -19,9 +19,20 @@ export const SPAN_FILES: ExportFile[] = [
     about:
       "One tag for each token. Where spans overlap, the longest is kept, then the leftmost. NOTES.txt counts those left out.",
   },
+  {
+    name: "conll-2012.zip",
+    title: "CoNLL-2012",
+    about: "For coreference tools. The spans of a page that share a link make a chain.",
+  },
   { name: "brat.zip", title: "brat", about: "A .txt and an .ann for each page, with notes." },
   { name: "doccano.zip", title: "doccano", about: "A file per annotator and book, with offsets in UTF-16 units." },
   { name: "label-studio.json", title: "Label Studio", about: "A task per page, with each person’s annotation." },
+  { name: "webanno.zip", title: "WebAnno TSV", about: "A file for each page and annotator, for INCEpTION." },
+  {
+    name: "tei.zip",
+    title: "TEI",
+    about: "A file for each annotator and book. Names are marked in the text, and point to lists of people and places.",
+  },
   {
     name: "unanswered.jsonl",
     title: "Pages still to do",
@@ -34,7 +45,10 @@ export const SPAN_FILES: ExportFile[] = [
 export const SPAN_RELEASE_FORMATS = {
   conll: "CoNLL, nested",
   "conll-flat": "CoNLL, flat",
+  "conll-2012": "CoNLL-2012",
   brat: "brat",
   doccano: "doccano",
   "label-studio": "Label Studio",
+  webanno: "WebAnno TSV",
+  tei: "TEI",
 };
