@@ -76,7 +76,7 @@ class DetailFitter:
         )
 
     def _attributes(self, span: Span, notes: Notes) -> Attributes:
-        values = {}
+        values: dict[str, str | bool] = {}
         for typed, given in span.attributes.as_dict().items():
             name = tidied_name(typed)
             attribute = self.attribute_named(name)

@@ -24,7 +24,8 @@ def checked_name(typed: str, what: str, longest: int = LONGEST_DEFINED_NAME) -> 
 
 def set_name(definition: Definition, name: str) -> None:
     """Refuse a name that is in use. The caller saves the definition, and renames its uses."""
-    for other in type(definition).with_deleted.filter(project=definition.project).exclude(pk=definition.pk):
+    rows = type(definition).with_deleted.filter(project=definition.project)  # type: ignore[misc]
+    for other in rows.exclude(pk=definition.pk):
         is_namesake = name_key(other.name) == name_key(name)
         if other.deleted:
             if is_namesake:

@@ -10,7 +10,7 @@ from formats.annotated.reading import Reading
 from formats.digests import text_digest
 
 MENTION = "MENTION"  # the label of a chain's mention, if its file gives none
-_LONGEST_PART = 40  # characters of a name, or of a mention, in a link
+_LONGEST_PART = 40  # characters of a mention in a link
 _DIGITS = 12
 # A link that `_new_link` made, or a chain's own number, as in "7" or "emma/7".
 _CHAIN_LINK = re.compile(rf"[\w/]*-[0-9a-f]{{{_DIGITS}}}|(?!\w+://)(.*[/#:])?\d{{1,5}}")
@@ -41,7 +41,7 @@ def with_chains(spans: list[Span], chains: Iterable[list[Span]], name: str, text
         if not unlinked and not given:
             reading.leave_out("Further links of one span", len(numbers))
             continue
-        link = given[0] if given else _new_link(unlinked[0], name, text, digest)
+        link = given[0] if given else _new_link(unlinked[0], text, digest)
         for number in numbers:
             if not linked[number].link:
                 linked[number] = replace(linked[number], link=link)
@@ -50,13 +50,14 @@ def with_chains(spans: list[Span], chains: Iterable[list[Span]], name: str, text
     return linked
 
 
-def _new_link(first: Span, name: str, text: str, digest: str) -> str:
+def _new_link(first: Span, text: str, digest: str) -> str:
     """A chain's number means nothing outside its file, even in another person's answer to the same text.
 
-    So the link is made from the document and the chain's first mention.
+    So the link is made from the document and the chain's first mention. The document's name is not shown in it, since a
+    file may be named after its annotator, whom a release must not name.
     """
     code = text_digest(f"{digest} {first.place}")[:_DIGITS]
-    return f"{_shortened(name)}/{_shortened(text[first.start : first.end])}-{code}"
+    return f"{_shortened(text[first.start : first.end])}-{code}"
 
 
 def is_chain_link(link: str) -> bool:

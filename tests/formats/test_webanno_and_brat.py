@@ -168,5 +168,5 @@ def test_every_kind_of_brat_line_is_used_or_counted(tmp_path):
     assert document.entities == {"Q1": Entity("John Keats")}
     assert relations(document) == [("Keats", "Knows", "Hunt")]
     (link,) = {span.link for span in hunts}
-    assert link.startswith("a/Hunt-")
+    assert link.startswith("Hunt-")
     assert left_out == {"Notes": 1, "Relations": 1, "Events": 1, "Attributes": 2, "Links": 1, "Equivalences": 1}

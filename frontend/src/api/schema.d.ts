@@ -4999,7 +4999,7 @@ export interface components {
              */
             images?: "screen" | "full" | "";
             /** @description Further formats for a span or transcription project, besides JSON Lines and Parquet. */
-            formats?: ("conll" | "conll-flat" | "brat" | "doccano" | "label-studio" | "page-xml" | "alto")[];
+            formats?: ("conll" | "conll-flat" | "conll-2012" | "brat" | "doccano" | "label-studio" | "webanno" | "tei" | "page-xml" | "alto")[];
         };
         NewResourceRequest: {
             /**
@@ -9949,7 +9949,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: "agreement.json" | "alto.zip" | "brat.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "lines.csv" | "machine-answers.jsonl" | "page-xml.zip" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "settled-lines.csv" | "settled.jsonl" | "spans.jsonl" | "spans.parquet" | "transcriptions.jsonl" | "unanswered.jsonl";
+                name: "agreement.json" | "alto.zip" | "brat.zip" | "conll-2012.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "lines.csv" | "machine-answers.jsonl" | "page-xml.zip" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "settled-lines.csv" | "settled.jsonl" | "spans.jsonl" | "spans.parquet" | "tei.zip" | "transcriptions.jsonl" | "unanswered.jsonl" | "webanno.zip";
                 project_id: number;
             };
             cookie?: never;

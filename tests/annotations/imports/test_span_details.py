@@ -119,13 +119,14 @@ def test_our_exports_import_again_as_the_same_answers(admin):
     team.save(admin, role="speaker", invoked=True, **{"as printed": "true"})
     names = ["brat.zip", "conll.zip", "conll-2012.zip", "doccano.zip", "webanno.zip", "label-studio.json"]
     files = {name: admin.download(f"{team.path}export/{name}") for name in [*names, "spans.jsonl", "spans.parquet"]}
-    report = report_of(team, files)
-    assert (report["failed"], report["unchanged"], report["added"]) == ([], len(files), 0)
+    for name, content in files.items():
+        report = report_of(team, {name: content})
+        assert (report["failed"], report["unchanged"], report["added"]) == ([], 1, 0), name
 
     # The fullest file counts, though it is not read first.
     new = SpanTeam(admin)
-    del files["brat.zip"], files["webanno.zip"], files["label-studio.json"]
-    assert report_of(new, files)["failed"] == []
+    report = report_of(new, {name: files[name] for name in ("conll-2012.zip", "spans.jsonl", "spans.parquet")})
+    assert (report["failed"], report["unchanged"], report["added"]) == ([], 2, 1)
     assert said(new.rows()) == said(team.rows())
     assert new.rows()[0]["linked_entities"] == team.rows()[0]["linked_entities"]
     assert scheme(new)["entities"] == scheme(team)["entities"]

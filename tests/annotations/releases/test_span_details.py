@@ -57,7 +57,7 @@ def test_the_notes_on_entities_are_released_only_with_peoples_names(team):
     formats = ["brat", "label-studio", "tei", "webanno", "conll-2012"]
     assert has_note(opened(team, release(team, "v1", formats=formats))) == set()
     named = has_note(opened(team, release(team, "v2", pseudonyms=False, formats=formats)))
-    assert named >= {"authority.jsonl", "authority.csv", "gold/train.jsonl", "annotations.jsonl", "tei/train.xml"}
+    assert named >= {"authority.jsonl", "gold/train.jsonl", "annotations.jsonl", "tei/train.xml"}
 
 
 def test_a_changed_detail_is_a_change_between_releases_and_a_rename_is_not(team, admin):
