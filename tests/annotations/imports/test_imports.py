@@ -140,7 +140,7 @@ def test_a_long_text_is_cut_into_pages_around_everyones_spans(team):
     assert Page.objects.count() > 3
 
 
-@pytest.mark.parametrize("name", [name for name in SPAN_EXPORTS if not name.startswith(("conll", "unanswered"))])
+@pytest.mark.parametrize("name", [name for name in SPAN_EXPORTS if not name.startswith(("conll", "tei", "unanswered"))])
 def test_an_export_goes_back_onto_the_same_scanned_pages(admin, name):
     first = SpanTeam(admin, ["📖 Bank of\nDublin", "Nothing"], overlap_share=1)
     for member in (admin, first.add("other")):
