@@ -56,29 +56,6 @@ class DetailPlan:
         elif attribute.type == AttributeType.CHOICE and not attribute.current_choice(str(value)):
             self.choices[attribute].add(str(value))
 
-    def join(self, more: "DetailPlan", fitter: DetailFitter) -> None:
-        """Add one file's needs. If they are past a limit, the file is refused and this plan stays as it was."""
-        spellings = more.spellings | self.spellings
-        for table, present in ((Attribute, fitter.attributes), (RelationLabel, fitter.relation_labels)):
-            if len(present) + sum(noun == table.noun for noun, _ in spellings) > MOST_DEFINITIONS[table]:
-                own = more.names_of(table.noun)
-                raise FormatError(
-                    f"it would add {counted(len(own), table.noun)} ({first_few(own)}), "
-                    f"and a project may have at most {MOST_DEFINITIONS[table]}"
-                )
-        for attribute, choices in more.choices.items():
-            _check_choices(attribute, choices | self.choices.get(attribute, set()))
-
-        self.spellings = spellings
-        self.described = more.described | self.described
-        self.has_links |= more.has_links
-        for key, values in more.values.items():
-            self.values[key].update(values)
-        for attribute, choices in more.choices.items():
-            self.choices[attribute] |= choices
-        for link, mentions in more.mentions.items():
-            self.mentions[link].update(mentions)
-
     def names_of(self, noun: str) -> list[str]:
         return sorted(name for (of, _), name in self.spellings.items() if of == noun)
 
@@ -107,6 +84,31 @@ class DetailPlan:
         if self.has_links and not links_spans:
             notes.append("Linking spans to entities is turned on, since the answers have links")
         return notes
+
+
+class DetailLimits:
+    """Counts what the files of one import would add, against the most that a project may have."""
+
+    def __init__(self, fitter: DetailFitter) -> None:
+        self._fitter = fitter
+        self._names: set[tuple[str, str]] = set()
+        self._choices: dict[Attribute, set[str]] = {}
+
+    def add(self, needed: DetailPlan) -> None:
+        """Count one file's needs. If they are past a limit, the file is refused and nothing is counted."""
+        names = self._names | needed.spellings.keys()
+        for table, present in ((Attribute, self._fitter.attributes), (RelationLabel, self._fitter.relation_labels)):
+            if len(present) + sum(noun == table.noun for noun, _ in names) > MOST_DEFINITIONS[table]:
+                own = needed.names_of(table.noun)
+                raise FormatError(
+                    f"it would add {counted(len(own), table.noun)} ({first_few(own)}), "
+                    f"and a project may have at most {MOST_DEFINITIONS[table]}"
+                )
+        choices = {each: new | self._choices.get(each, set()) for each, new in needed.choices.items()}
+        for attribute, new in choices.items():
+            _check_choices(attribute, new)
+        self._names = names
+        self._choices |= choices
 
 
 def _check_choices(attribute: Attribute, new: set[str]) -> None:

@@ -20,7 +20,7 @@ from annotations.imports.author_names import (
 )
 from annotations.imports.detail_comparing import comparable_details, details_stated
 from annotations.imports.detail_fitting import DetailFitter
-from annotations.imports.detail_planning import DetailPlan
+from annotations.imports.detail_planning import DetailLimits, DetailPlan
 from annotations.imports.imported_answers import author_named
 from annotations.imports.machine_spans import machine_spans
 from annotations.imports.options import Options
@@ -75,13 +75,13 @@ class Planner:
         self._matcher = matcher
         self._labels = labels_by_name(project)
         self._fitter = DetailFitter(project)
+        self._detail_limits = DetailLimits(self._fitter)
         self._details_stated: dict[AnswerKey, frozenset[str]] = {}  # by the file of each planned answer
         self._spellings: dict[object, str] = {}
         self.members: dict[str, Membership | None] = {}  # by author; None for someone who is not here yet
         self.answers: dict[AnswerKey, Document] = {}
         self.new_labels: dict[str, tuple[str, bool]] = {}  # by `name_key`: the name, and whether it is of whole lines
         self.new_authors: set[str] = set()
-        self.details = DetailPlan()
         self.numbered_by: dict[str, str] = {}  # by author, for those whose name is a number
 
     def add(self, documents: list[Document], format_name: str, named_by_path: str) -> FilePlan:
@@ -103,7 +103,9 @@ class Planner:
         new_authors = self.new_authors | {key.author for key in by_people if not self.members[key.author]}
         if len(new_authors) > _MOST_NEW_AUTHORS:
             raise FormatError(f"one import may add at most {_MOST_NEW_AUTHORS} authors, and this has more")
-        self.details.join(self._details_needed(plan), self._fitter)
+        notes = Notes()
+        self._detail_limits.add(self._details_needed(plan.answers, notes))
+        plan.notes += notes.notes
 
         self.answers |= plan.answers
         self._details_stated |= dict.fromkeys(plan.answers, stated)
@@ -115,16 +117,19 @@ class Planner:
         plan.credits = _credits(answers)
         return plan
 
-    def _details_needed(self, plan: FilePlan) -> DetailPlan:
+    @cached_property
+    def details(self) -> DetailPlan:
+        """Read it once all the files are added, since a fuller answer may replace a planned one."""
+        return self._details_needed(self.answers, Notes())
+
+    def _details_needed(self, answers: dict[AnswerKey, Document], notes: Notes) -> DetailPlan:
         """Also notes the details that the project cannot hold."""
         needed = DetailPlan()
-        notes = Notes()
-        for key, document in plan.answers.items():
+        for key, document in answers.items():
             if not key.by_machine:
                 needed.add_answer(replace(document, spans=self._fitter.fitted(document.spans, notes)), self._fitter)
-        described = {link for key, each in plan.answers.items() if key.by_machine for link in each.entities}
+        described = {link for key, each in answers.items() if key.by_machine for link in each.entities}
         notes.leave_out("A machine's descriptions of entities", len(described))
-        plan.notes += notes.notes
         return needed
 
     def _by_key(

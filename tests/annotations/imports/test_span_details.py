@@ -173,3 +173,13 @@ def test_answers_marked_as_a_machines_keep_their_details_both_ways(team, admin):
     assert (team.rows(), said(machine_rows(team))) == ([], said([row(role="speaker")]))
     undo(team)
     assert (said(team.rows()), machine_rows(team)) == (said([row(role="speaker")]), [])
+
+
+def test_a_file_with_too_many_attributes_is_refused_alone(team):
+    def with_attributes(name, count):
+        return json.dumps(row(annotator=name, **{f"{name}{number}": True for number in range(count)}))
+
+    files = {f"{name}.jsonl": with_attributes(name, count) for name, count in (("a", 40), ("b", 11), ("c", 10))}
+    (failure,) = report_of(team, files)["failed"]
+    assert (failure["file"], "at most 50" in failure["cause"]) == ("b.jsonl", True)
+    assert len(scheme(team)["attributes"]) == 50
