@@ -1,6 +1,6 @@
 """What the machine's grouping of names says about a span's link."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -10,6 +10,7 @@ from entities.authorities.own_names import OwnNames
 from formats.annotated.documents import Span
 from ner_model.grouping.suggesting import KnownName, links_in_group, may_name, name_words, title_before
 
+_LEAST_SHARE = 0.2  # of the commonest link's count in a group
 _MOST_NAMES = 6  # of one entity
 _MOST_TRIED = 30  # entities, which are grouped with the words one by one
 
@@ -22,14 +23,20 @@ class Grouped:
     with_names: set[str] = field(default_factory=set)  # the words fit the entity's name or an alias
     other_title: set[str] = field(default_factory=set)  # the same words were linked to it, but after another title
 
+    def has(self, link: str) -> bool:
+        return link in self.with_own or link in self.with_names
+
 
 def grouped(own: OwnNames, infos: Sequence[EntityInfo]) -> Grouped:
+    if not _words(own, own.asked).strip():
+        return Grouped()
     title = title_before(own.text, own.asked)
     words = title + _words(own, own.asked)
     other_title = _linked_after_other_titles(own, title)
     wanted = name_words(words)
     sharing = [info for info in infos if any(wanted & name_words(name) for name in _names(info))]
-    sharing.sort(key=lambda info: (info.link not in own.links, len(info.name), info.id))
+    links = own.links
+    sharing.sort(key=lambda info: (info.link not in links, len(info.name), info.id))
     fitting = {info.link for info in sharing[:_MOST_TRIED] if may_name(words, own.asked.label, _names(info))}
     with_own = _with_own(own, infos, other_title)
     # A name that someone gave an entity outranks the machine's grouping.
@@ -41,10 +48,14 @@ def grouped(own: OwnNames, infos: Sequence[EntityInfo]) -> Grouped:
 
 def _with_own(own: OwnNames, infos: Sequence[EntityInfo], but: set[str]) -> dict[str, float]:
     links = own.links
-    known = own.in_book + [KnownName(name, info.link) for info in infos if info.link in links for name in _names(info)]
-    counts = links_in_group(own.text, own.asked, own.spans, known) if known else {}
+    # Out of its context, a name that was linked to several entities says nothing.
+    links_of_name = Counter(name.words for name in own.in_book)
+    known = [name for name in own.in_book if links_of_name[name.words] == 1]
+    known += [KnownName(name, info.link) for info in infos if info.link in links for name in _names(info)]
+    counts = links_in_group(own.text, own.asked, own.spans, known) if known else Counter()
     kept = {link: count for link, count in counts.items() if link not in but}
-    return {link: count / max(kept.values()) for link, count in kept.items()}
+    most = max(kept.values(), default=0)
+    return {link: count / most for link, count in kept.items() if count >= _LEAST_SHARE * most}
 
 
 def _linked_after_other_titles(own: OwnNames, title: str) -> set[str]:

@@ -14,8 +14,11 @@ from annotations.authorities.uses import linked_spans, tasks_with_drafts
 from annotations.authorities.visibility import EntityInfo, EntityList
 from annotations.models import Label, TaskState
 from corpus.models import Page
+from entities.authorities.grouped import Grouped, grouped
+from entities.authorities.own_names import OwnNames, own_names
 from entities.authorities.word_index import WordIndex, index_of_entities
 from formats.mentions import one_line
+from ner_model.grouping.suggesting import name_words
 
 _CANDIDATES = 60  # from each way of finding them
 _MOST_SPANS_COUNTED = 500
@@ -24,7 +27,9 @@ _LEAST_LIKENESS = 0.6
 
 # What each kind of evidence adds to the likeness of the names, which is at most 1.
 _LINKED_IN_BOOK = 3.0
+_GROUPED_WITH_OWN = 2.0
 _LINKED_ELSEWHERE = 0.6
+_GROUPED_WITH_NAME = 0.3
 _USED_IN_BOOK = 0.15
 _SAME_TYPE = 0.1
 
@@ -35,6 +40,7 @@ class Question:
     typed: str = ""
     label: Label | None = None
     page: Page | None = None
+    start: int | None = None  # of the words on the page
 
 
 class Fit(StrEnum):
@@ -65,13 +71,18 @@ class _History:
 def guesses(entities: EntityList, question: Question, limit: int) -> list[Guess]:
     """Best first. If something is typed, only entities that match it are given."""
     history = _history(entities, question)
+    own = own_names(entities.project, entities.user, question.words, question.label, question.page, question.start)
+    infos = entities.infos(entities.entities().filter(_candidates(entities, question, history, own)))
+    groups = grouped(own, infos)
+    for link in groups.other_title:
+        del history.in_book[link]
     scored = []
-    for info in entities.infos(entities.entities().filter(_candidates(entities, question, history))):
+    for info in infos:
         if question.typed and _typed_likeness(question.typed, info) < _LEAST_LIKENESS:
             continue
-        score, reason = _score(info, question, history)
+        score, reason = _score(info, question, history, groups)
         if question.typed or reason:
-            scored.append((score, Guess(**vars(info), reason=reason, fit=_fit(info, question, history))))
+            scored.append((score, Guess(**vars(info), reason=reason, fit=_fit(info, question, history, groups))))
     scored.sort(key=lambda each: (-each[0], each[1].name, each[1].id))
     return [guess for _, guess in scored[:limit]]
 
@@ -108,27 +119,29 @@ def _history(entities: EntityList, question: Question) -> _History:
     return history
 
 
-def _candidates(entities: EntityList, question: Question, history: _History) -> Q:
+def _candidates(entities: EntityList, question: Question, history: _History, own: OwnNames) -> Q:
     """A few hundred at most, which are then scored one by one."""
     indexes = [index_of_entities(entities.project, shared=True)]
     if entities.whole:
         indexes.append(index_of_entities(entities.project, shared=False))
     else:
         indexes.append(WordIndex(entities.own_descriptions().values_list("entity", "name_keys")))
-    keys = {words_key(question.words), words_key(question.typed)}
+    keys = {words_key(question.words), words_key(question.typed), " ".join(sorted(name_words(question.words)))}
     ids = [entity for index in indexes for key in keys for entity in index.closest(key, _CANDIDATES)]
     if question.typed:
         found = entities.entities(question.typed)
         ids += found.filter(shared=True).order_by(Length("name_key"), "pk").values_list("pk", flat=True)[:_CANDIDATES]
         ids += entities.by_name(found.filter(shared__in=[False])).values_list("pk", flat=True)[:_CANDIDATES]
-    links = [*history.in_book, *history.elsewhere, *history.recent[:_CANDIDATES]]
+    links = [*history.in_book, *history.elsewhere, *history.recent[:_CANDIDATES], *own.links]
     ids += entities.project.entities.filter(link__in=links).values_list("pk", flat=True)
     return Q(pk__in=ids)
 
 
-def _score(info: EntityInfo, question: Question, history: _History) -> tuple[float, str]:
+def _score(info: EntityInfo, question: Question, history: _History, groups: Grouped) -> tuple[float, str]:
     likeness, closest = _closest_name(words_key(question.words), info)
     score = likeness if likeness >= _LEAST_LIKENESS else 0.0
+    if groups.has(info.link):
+        score = max(score, _LEAST_LIKENESS) + _GROUPED_WITH_NAME + _GROUPED_WITH_OWN * groups.with_own.get(info.link, 0)
     if question.typed:
         score += 2 * _typed_likeness(question.typed, info)
     if question.label and words_key(question.label.name) == words_key(info.type):
@@ -142,17 +155,23 @@ def _score(info: EntityInfo, question: Question, history: _History) -> tuple[flo
         return score, "You linked these words to it in another book"
     if likeness == 1:
         return score, "Same name" if closest == info.name else f"Also called {closest}"
+    if info.link in groups.with_own:
+        return score, "Seems to be another name for one that you linked in this book"
+    if info.link in groups.with_names:
+        return score, "Seems to be another form of its name"
     if likeness >= _LEAST_LIKENESS:
         return score, "Similar name" if closest == info.name else f"Also called {closest}"
     return score, "You used it lately in this book" if info.link in history.recent[:_MOST_RECENT] else ""
 
 
-def _fit(info: EntityInfo, question: Question, history: _History) -> Fit:
+def _fit(info: EntityInfo, question: Question, history: _History, groups: Grouped) -> Fit:
     if info.link in history.in_book:
         return Fit.LINKED
     if question.typed:
         likeness = _typed_likeness(question.typed, info)
         is_part = _starts_words(words_key(question.typed), info)
+    elif info.link in groups.other_title:
+        return Fit.SIMILAR
     else:
         key = words_key(question.words)
         likeness, closest = _closest_name(key, info)
@@ -161,7 +180,8 @@ def _fit(info: EntityInfo, question: Question, history: _History) -> Fit:
         return Fit.SAME
     if is_part:
         return Fit.PART
-    return Fit.SIMILAR if likeness >= _LEAST_LIKENESS or info.link in history.elsewhere else Fit.NONE
+    is_similar = likeness >= _LEAST_LIKENESS or info.link in history.elsewhere or groups.has(info.link)
+    return Fit.SIMILAR if is_similar else Fit.NONE
 
 
 def _starts_words(key: str, info: EntityInfo) -> bool:

@@ -1,6 +1,6 @@
 """The names that one person has marked in a book, round a span that they want to link. Nobody else's work is read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from django.contrib.auth.models import User
@@ -10,12 +10,12 @@ from annotations.answers.draft_changes import draft_spans
 from annotations.answers.drafts import own_tasks
 from annotations.authorities.uses import linked_spans
 from annotations.core.replies import spans_on
-from annotations.labels.current_ids import current_label_ids
 from annotations.models import Label, Project, Task, TaskState
 from corpus.models import Page
 from formats.annotated.documents import Span
 from ner_model.grouping.suggesting import KnownName
 
+_USUAL_LABEL = "PER"
 _PAGES_BEFORE = 4
 _CHARACTERS_BEFORE = 12_000
 _CHARACTERS_AFTER = 3_000
@@ -35,14 +35,20 @@ class OwnNames:
         return {each.link for each in self.in_book} | {span.link for span in self.spans if span.link}
 
 
-def own_names(project: Project, user: User, page: Page, label: Label, words: str, start: int | None) -> OwnNames:
+def own_names(
+    project: Project, user: User, words: str, label: Label | None, page: Page | None, start: int | None
+) -> OwnNames:
     """`start` is where the words are on the page. If they are not there, their first unlinked span is taken."""
-    label_ids = current_label_ids(project, ())
+    label_name = label.name if label else _USUAL_LABEL
+    if not page or not words:
+        return OwnNames(words, Span(0, len(words), label_name))
+    labels = project.labels.filter(Q(pk=label.pk) | Q(merged_into=label)) if label else project.labels.all()
+    label_ids = set(labels.values_list("pk", flat=True))
     text = ""
     spans: list[Span] = []
     for task in _tasks_up_to(project, user, page):
         is_earlier = task.draw.page_id != page.pk
-        spans += [_moved(span, len(text)) for span in _spans_of(task, label, label_ids)]
+        spans += [_moved(span, len(text)) for span in _spans_of(task, label_ids, label_name)]
         text += f"{task.draw.page.text}\n" if is_earlier else ""
     page_start = len(text)
     text += page.text
@@ -56,9 +62,9 @@ def own_names(project: Project, user: User, page: Page, label: Label, words: str
     others.sort(key=lambda span: abs(span.start - at))
     return OwnNames(
         text=text[first:last],
-        asked=Span(at - first, at - first + len(words), label.name),
+        asked=Span(at - first, at - first + len(words), label_name),
         spans=[_moved(span, -first) for span in others[:_MOST_SPANS]],
-        in_book=_linked_in_book(project, user, page, label),
+        in_book=_linked_in_book(project, user, page, label_ids),
     )
 
 
@@ -71,14 +77,14 @@ def _tasks_up_to(project: Project, user: User, page: Page) -> list[Task]:
     return list({task.draw.page_id: task for task in reversed(list(latest))}.values())
 
 
-def _spans_of(task: Task, label: Label, label_ids: Mapping[int, int]) -> Iterator[Span]:
+def _spans_of(task: Task, label_ids: set[int], label_name: str) -> Iterator[Span]:
     if task.draft is not None:
         fields = draft_spans(task)
     else:
         fields = [vars(span) for span in spans_on(task.draw.page, task.latest)] if task.latest else []
     for span in fields:
-        if label_ids.get(span["label"], span["label"]) == label.pk:
-            yield Span(span["start"], span["end"], label.name, link=span["link"])
+        if span["label"] in label_ids:
+            yield Span(span["start"], span["end"], label_name, link=span["link"])
 
 
 def _moved(span: Span, by: int) -> Span:
@@ -92,9 +98,9 @@ def _place_of(words: str, text: str, page_start: int, start: int | None, spans: 
     return next((at for at in places if at >= 0 and text.startswith(words, at)), None)
 
 
-def _linked_in_book(project: Project, user: User, page: Page, label: Label) -> list[KnownName]:
+def _linked_in_book(project: Project, user: User, page: Page, label_ids: set[int]) -> list[KnownName]:
     own = linked_spans(project).filter(
-        Q(label=label) | Q(label__merged_into=label),
+        label__in=label_ids,
         annotation__task__annotator=user,
         annotation__task__latest=F("annotation"),
         annotation__task__state=TaskState.LABELLED,

@@ -52,6 +52,9 @@ class GuessQuery(serializers.Serializer):
     q = _search_field("What has been typed in the search.")
     label = id_field(required=False, help_text="The id of the span's label.")  # type: ignore[assignment]
     page = id_field(required=False, help_text="The id of the span's page.")
+    start = serializers.IntegerField(
+        min_value=0, max_value=2**31, required=False, help_text="Where the span starts on that page."
+    )
     limit = serializers.IntegerField(min_value=1, max_value=50, default=12)
     blind = serializers.BooleanField(
         allow_null=True,
@@ -209,7 +212,8 @@ class GuessesView(APIView):
         page = get_object_or_404(pages, pk=query["page"]) if "page" in query else None
         label = project.labels.filter(pk=query["label"]).first() if "label" in query else None
         entities = list_for(request, project, _is_blind(request, project, query))
-        return reply(guesses(entities, Question(query["words"], query["q"], label, page), query["limit"]))
+        question = Question(query["words"], query["q"], label, page, query.get("start"))
+        return reply(guesses(entities, question, query["limit"]))
 
 
 def _is_blind(request: Request, project: Project, query: dict[str, Any]) -> bool:

@@ -83,7 +83,7 @@ def test_the_best_guess_is_what_this_person_linked_the_words_to(team, how):
     page = tasks[0]["page"]["id"]
     assert team.guesses(team.ann, "NELL", page=page) == ["Helen of Troy", "Nell"]
     assert team.guesses(team.ann, "she", page=page) == ["Helen of Troy"]
-    assert team.guesses(team.bob, "Nell", page=page) == ["Nell"]
+    assert team.guesses(team.bob, "Nell", page=page) == ["Nell", "Helen of Troy"]
 
 
 def test_edits_and_deletions_can_be_undone(team):

@@ -30,7 +30,10 @@ export interface Question {
 
 function paramsOf({ project, page, editor, mark, blind }: Question, typed: string) {
   const words = [...editor.pageText.slice(mark)].slice(0, LONGEST_WORDS).join("");
-  return { path: { project_id: project }, query: { words, q: typed, label: mark.label, page, blind } };
+  return {
+    path: { project_id: project },
+    query: { words, q: typed, label: mark.label, page, start: mark.start, blind },
+  };
 }
 
 /** The server may not have heard yet how these words were linked a moment ago, so the page itself is asked first. */
