@@ -9011,6 +9011,8 @@ export interface operations {
                 page?: number;
                 /** @description What has been typed in the search. */
                 q?: string;
+                /** @description Where the span starts on that page. */
+                start?: number;
                 /** @description The span's words. */
                 words?: string;
             };
