@@ -42,7 +42,7 @@ beatrice/beatrix/bea/trix/trixie belinda bertha blanche bridget/biddy/bridie cam
 cassandra/cassy/cassie catherine/katherine/katharine/catharine/kate/kitty/katie/katy/cathy/kit
 cecilia/cecily/cicely/cissy/cissie celia charity charlotte/lottie/lotty chloe christina/christine/chris/chrissie/tina
 clara clare clarissa/clary claudia clementina constance/connie cora cordelia cornelia cynthia daisy daphne
-deborah/deb/debby/debbie delia diana/di dinah dolores/lola dorcas doris dorothea/dora/dolly/dodo
+deborah/deb/debby/debbie delia della diana/di dinah dolores/lola dorcas doris dorothea/dora/dolly/dodo
 dorothy/dolly/dot/dottie edith/edie edna eileen elaine eleanor/elinor/nell/nelly/nellie/nora elise
 elizabeth/elisabeth/eliza/lizzy/lizzie/liz/liza/beth/bess/bessie/bessy/betsy/betsey/betty/libby ella
 ellen/nell/nelly/nellie eloise elsie emily/emmy/emmie emma/emmy emmeline enid estella esther/essie/hetty ethel eugenia

@@ -78,7 +78,8 @@ def _without_common_words(context: Context, names: Mapping[Mention, PersonName])
 
 def _starts_with_common_word(context: Context, mention: Mention) -> bool:
     first = context.text[mention.start : mention.end].split()[0]
-    return first.rsplit("-", 1)[-1].lower() in context.lower_case_words or first.count("-") > 1
+    last_piece = first.rsplit("-", 1)[-1].lower()
+    return last_piece in context.lower_case_words or is_description(last_piece) or first.count("-") > 1
 
 
 def _is_first_word(context: Context, mention: Mention, name: PersonName) -> bool:

@@ -18,11 +18,23 @@ _DESCRIPTIONS = word_set(
 )
 _JOINING_WORDS = word_set("of in at from with to for by on who whom that which like than")
 _FAMILY_WORDS = {"family": "", "household": "", "sisters": "sisters", "girls": "sisters", "brothers": "brothers"}
-_AFTER_NAMES = word_set("esq esquire bart md dear darling")
+# These make one word with the next, for St. John is not John, and Little Dorrit is not Mr. Dorrit.
+_PREFIXES = {"st": "st", "saint": "st", "little": "little", "big": "big"}
+_AFTER_NAMES = word_set("esq esquire md")
 _EPITHET_SPELLINGS = """i/first ii/second iii/third iv/fourth v/fifth vi/sixth vii/seventh viii/eighth ix/ninth x/tenth
     xi/eleventh xii/twelfth xiii xiv xv xvi xvii xviii jr/jun/junr/junior sr/senr/senior"""
 _EPITHETS = {spelling: row.split("/")[0] for row in _EPITHET_SPELLINGS.split() for spelling in row.split("/")}
-_MAY_FOLLOW_NAMES = {",", ARTICLE, *_JOINING_WORDS, *_FAMILY_WORDS, *_AFTER_NAMES, *_EPITHETS, *PRONOUNS}
+_MAY_FOLLOW_NAMES = {
+    ",",
+    "dear",
+    "darling",
+    ARTICLE,
+    *_JOINING_WORDS,
+    *_FAMILY_WORDS,
+    *_AFTER_NAMES,
+    *_EPITHETS,
+    *PRONOUNS,
+}
 _SPACE = r"(?:[ \t]*\r?\n[ \t]*|[ \t]+)"
 _WORD_BEFORE = regex.compile(
     rf"(?r)(?<![\w'\u2019-])(?P<word>\p{{L}}+)(?:(?P<stop> ?[.,]){_SPACE}?|(?: of)?{_SPACE})\Z"
@@ -73,7 +85,7 @@ def read_name(context: Context, mention: Mention, words: Sequence[Word]) -> Pers
         titles = _titles_before(context, mention)
     title = next((title for title in reversed(titles) if title.is_exclusive), titles[-1] if titles else None)
     name, tail = _split_tail(rest)
-    if not name or (not title and len(name) == 1 and name[0] in COURTESIES and name[0] != "lord"):
+    if not name or (not title and len(name) == 1 and name[0] in COURTESIES and name[0] != "lord" and "of" not in tail):
         return None
     if len(name) == 1 and name[0] in TITLES and TITLES[name[0]].word in PEERS and tail[:1] == ["of"] and tail[1:]:
         return PersonName((tail[-1],), TITLES[name[0]])
@@ -113,7 +125,8 @@ def _start_of_name(words: Sequence[Word]) -> int | None:
             return at
         # "A. Smith" has an initial, but "O Helen" and "A Frenchman" have none.
         is_initial = word.has_stop and len(word.key) == 1
-        if word.is_capitalised and (is_initial or not is_description(word.key)):
+        is_byname = word.key in _PREFIXES and following.key not in GENDERS and following.key not in TITLES
+        if word.is_capitalised and (is_initial or is_byname or not is_description(word.key)):
             return at
     return len(words) - 1 if words[-1].is_capitalised else None
 
@@ -161,20 +174,20 @@ def _titles_before(context: Context, mention: Mention) -> list[Title]:
 def _split_tail(words: Sequence[Word]) -> tuple[tuple[str, ...], list[str]]:
     """The name itself, and the words that follow it."""
     name: list[str] = []
-    saint = ""
+    prefix = ""
     for at, (key, is_capitalised, _) in enumerate(words):
         is_last = at == len(words) - 1
         is_epithet = key in _EPITHETS and (len(key) > 1 or is_last)
         ends_name = is_epithet or key in _AFTER_NAMES or key in _FAMILY_WORDS or key in (ARTICLE, "of")
-        if key in PARTICLES and not is_last:
+        if key in PARTICLES and not is_last and (name or not is_capitalised or key not in GENDERS):  # "Di Vernon"
             continue
         if not is_capitalised or (name and ends_name):
             return tuple(name), [word.key for word in words[at:]]
-        if key in ("st", "saint") and not is_last:
-            saint = "st "
+        if key in _PREFIXES and not is_last and (not name or _PREFIXES[key] == "st"):
+            prefix = f"{_PREFIXES[key]} "
         else:
-            name.append(saint + key)
-            saint = ""
+            name.append(prefix + key)
+            prefix = ""
     return tuple(name), []
 
 
