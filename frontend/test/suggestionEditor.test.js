@@ -61,6 +61,16 @@ test("a later offer withdraws the untouched, does not bring back the refused, an
   expect(dashed(editor)).toEqual(["Ann", "Rome"]);
 });
 
+test("a suggested link, even one that comes late, is saved only with a suggestion that is accepted", () => {
+  const editor = editorWith(ANN, BOB);
+  editor.offer([ANN, BOB].map((each) => ({ ...each, link: "poet" })));
+  editor.step(1);
+  editor.acceptAndAdvance();
+  editor.select(editor.pageText.tokens[2]);
+  editor.apply(LABELS[0], LABELS);
+  expect(editor.spans().map(({ link }) => link)).toEqual(["poet", undefined]);
+});
+
 test("what was turned down stays away after a reload", () => {
   const [editor, reloaded] = [editorWith(ANN, BOB), editorWith()];
   editor.step(1);

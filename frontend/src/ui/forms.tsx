@@ -118,7 +118,7 @@ export function Field({ label, hint, children }: { label: string; hint?: string;
 
 type ChoiceProps = Pick<
   JSX.IntrinsicElements["input"],
-  "name" | "value" | "checked" | "defaultChecked" | "onChange" | "children"
+  "name" | "value" | "checked" | "indeterminate" | "defaultChecked" | "onChange" | "children"
 >;
 
 export function Choice({ children, ...input }: ChoiceProps): VNode {

@@ -58,7 +58,15 @@ function SpanCase({ words, dialogs, ...props }: CaseProps): VNode {
     // eslint-disable-next-line react-hooks/exhaustive-deps -- the decision is kept only when the marks change
   }, [editor.marks.value]);
   const otherLinks = caseInfo.disputes.flatMap(({ options }) => options.flat()).map(({ link }) => link);
-  const details = useDetails({ project, page: caseInfo.page, editor, dialogs, showMessage, otherLinks, blind: false });
+  const details = useDetails({
+    project,
+    page: caseInfo.page,
+    editor,
+    dialogs,
+    showMessage,
+    otherLinks,
+    editing: "gold",
+  });
   const view = useView(caseInfo.page, () => undefined);
   const rows = answerRowsOf(caseInfo);
   const labels = project.labels.filter((label) => !label.archived).map(withoutDigitKey);
@@ -132,13 +140,7 @@ function SpanCase({ words, dialogs, ...props }: CaseProps): VNode {
             <PartNotice editor={editor} />
             <LikelyErrorsOnPage project={project} page={caseInfo.page.id} editor={editor} />
             {editor.active.value && (
-              <Inspector
-                editor={editor}
-                labels={project.labels}
-                entities={details.entities}
-                actions={[remove, ...details.keys]}
-                edges={edges}
-              />
+              <Inspector editor={editor} labels={project.labels} details={details} actions={[remove]} edges={edges} />
             )}
           </>
         ) : (

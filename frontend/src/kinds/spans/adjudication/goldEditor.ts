@@ -35,6 +35,7 @@ function closestTo(target: Place, marks: Mark[]): Mark | undefined {
  * whose details alone are disputed is shown as a suggestion until they are decided.
  */
 export class GoldEditor extends SpanEditor {
+  override readonly pendingName = "undecided";
   readonly disputes: Dispute[];
   /** The index of the dispute on screen. */
   readonly place = signal(0);

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Label } from "../../../api/types";
 import { Key, type Shortcut, ShortcutButton } from "../../../ui/keys";
 import { DetailList } from "./details/DetailList";
-import type { Entities } from "./details/wording";
+import type { DetailTools } from "./details/useDetails";
 import { SpanEditor } from "./spanEditor";
 
 interface LabelProps {
@@ -59,27 +59,27 @@ export function edgeKeys(editor: SpanEditor, labels: Label[], onSpan = (run: () 
 interface InspectorProps {
   editor: SpanEditor;
   labels: Label[];
-  entities: Entities;
+  details: Pick<DetailTools, "keys" | "entities">;
   actions: Shortcut[];
   edges: Shortcut[];
 }
 
 /** Shows what is selected, to screen readers too, and what can be done to it if it is a span. */
-export function Inspector({ editor, labels, entities, actions, edges }: InspectorProps): VNode {
+export function Inspector({ editor, labels, details, actions, edges }: InspectorProps): VNode {
   const active = editor.active.value;
   const label = labels.find(({ id }) => id === active?.label);
   return (
-    <section class="inspector">
+    <section class={details.keys.length ? "inspector with-details" : "inspector"}>
       <p role="status">
         <b>{label?.name ?? "Selected"}</b>
-        {active?.suggested && ", suggested:"}{" "}
+        {active?.suggested && `, ${editor.pendingName}:`}{" "}
         <q dir="auto">{editor.pageText.slice(active ?? editor.selection.value).slice(0, 200)}</q>
       </p>
       {active?.note && <small dir="auto">{active.note}</small>}
-      <DetailList editor={editor} entities={entities} />
+      <DetailList editor={editor} entities={details.entities} />
       {active ? (
         <div class="tools">
-          {[...actions, ...edges].map((action) => (
+          {[...details.keys, ...actions, ...edges].map((action) => (
             <ShortcutButton key={action.key} of={action} pressed={action.key === "q" ? active.unsure : undefined} />
           ))}
         </div>

@@ -38,6 +38,8 @@ export class SpanEditor {
   /** The marks that are part of the answer, which suggestions are not. */
   readonly made = computed(() => this.marks.value.filter((mark) => !mark.suggested));
 
+  /** What a mark that is not part of the answer is called on screen. */
+  readonly pendingName: string = "suggested";
   readonly pageText: PageText;
   protected past: Mark[][] = [];
   protected future: Mark[][] = [];

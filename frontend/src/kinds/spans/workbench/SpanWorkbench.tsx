@@ -85,7 +85,7 @@ function Marking({ workbench, task, words, dialogs }: MarkingProps): VNode {
   const otherPages = task.practice
     ? undefined
     : { task: task.id, sendWork: () => workbench.outbox.flush(), onChanged: () => void tasks.rereadNearby() };
-  const details = useDetails({ project, page: task.page, editor, dialogs, showMessage, blind: true, otherPages });
+  const details = useDetails({ project, page: task.page, editor, dialogs, showMessage, editing: "answer", otherPages });
   const [noting, setNoting] = useState(false);
   const lastRegion = useRef<Label>(undefined);
   const activeTime = useActiveTime(task.id);
@@ -139,7 +139,6 @@ function Marking({ workbench, task, words, dialogs }: MarkingProps): VNode {
     },
     { key: "n", does: "Note", run: onSpan(() => setNoting(true)) },
     { key: "q", does: "Unsure", run: onSpan(() => editor.change({ unsure: !editor.active.value?.unsure })) },
-    ...details.keys,
   ];
   const edges = edgeKeys(editor, project.labels, onSpan);
   const undo = {
@@ -190,7 +189,7 @@ function Marking({ workbench, task, words, dialogs }: MarkingProps): VNode {
   }));
   useShortcuts(away ? [view.keys.previous, view.keys.next] : [...labelKeys, { ...actions[0]!, key: "Backspace" }]);
 
-  const forThisPage = [done, nothing, ...accepting, ...steps, ...actions, ...edges];
+  const forThisPage = [done, nothing, ...accepting, ...steps, ...details.keys, ...actions, ...edges];
   return (
     <WorkbenchFrame
       workbench={workbench}
@@ -235,13 +234,7 @@ function Marking({ workbench, task, words, dialogs }: MarkingProps): VNode {
         <SpanLabels labels={labels} editor={editor} onChoose={choose} />
         <PartNotice editor={editor} />
         <DraftNotice tasks={tasks} task={task} how="Enter saves it." />
-        <Inspector
-          editor={editor}
-          labels={project.labels}
-          entities={details.entities}
-          actions={actions}
-          edges={edges}
-        />
+        <Inspector editor={editor} labels={project.labels} details={details} actions={actions} edges={edges} />
         <button class="primary finish" onClick={hasSpans ? done.run : nothing.run}>
           {hasSpans ? `Done, with ${plural(editor.made.value.length, "span")}` : "Nothing here"}{" "}
           <kbd>{hasSpans ? "Enter" : "0"}</kbd>

@@ -58,17 +58,19 @@ export class SuggestionEditor extends SpanEditor {
     this.latestOffer = suggestions;
     this.rejectedEarlier = rejected;
     const turnedDown = new Set(rejected.map(keyOf));
-    const current = new Set(suggestions.map(keyOf));
+    const links = new Map(suggestions.map((each) => [keyOf(each), each.link]));
     const untouched = new Set(this.suggestions.value.map(({ id }) => id));
     const withdrawn = new Set<number>();
-    for (const [key, { id }] of this.offered) {
-      if (current.has(key) || !untouched.has(id) || id === this.activeId.value) continue;
+    for (const [key, { suggestion, id }] of this.offered) {
+      const stands = links.has(key) && links.get(key) === suggestion.link;
+      if (stands || !untouched.has(id) || id === this.activeId.value) continue;
       withdrawn.add(id);
       this.offered.delete(key);
     }
     const added: Mark[] = [];
     for (const suggestion of suggestions.filter((each) => !this.offered.has(keyOf(each)))) {
-      const mark = { ...this.newMark(this.pageText.inUnits(suggestion), suggestion.label), suggested: true };
+      const bare = this.newMark(this.pageText.inUnits(suggestion), suggestion.label);
+      const mark = { ...bare, link: suggestion.link, suggested: true };
       if (this.edited && this.made.value.some((other) => same(mark, other))) continue; // The annotator got there first.
       this.offered.set(keyOf(suggestion), { suggestion, id: mark.id });
       if (!turnedDown.has(keyOf(suggestion))) added.push(mark);

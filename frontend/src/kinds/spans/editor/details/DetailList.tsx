@@ -70,8 +70,8 @@ export function DetailList({ editor, entities }: { editor: SpanEditor; entities:
   const mark = editor.active.value;
   if (!mark) return null;
   const ties = tiesOf(mark, editor.marks.value);
-  const attributes = attributesInWords(mark);
-  if (!mark.link && !attributes.length && !ties.length) return null;
+  const attributes = attributesInWords(mark).join(" · ");
+  if (!mark.link && !attributes && !ties.length) return null;
   return (
     <ul class="detail-list" aria-label="Details of the span" aria-live="polite">
       {mark.link && (
@@ -79,11 +79,11 @@ export function DetailList({ editor, entities }: { editor: SpanEditor; entities:
           <Linked link={mark.link} entities={entities} />
         </li>
       )}
-      {attributes.map((words) => (
-        <li key={words} dir="auto" title={words}>
-          {words}
+      {attributes && (
+        <li dir="auto" title={attributes}>
+          ◆ {attributes}
         </li>
-      ))}
+      )}
       {ties.map((tie) => (
         <TieLine key={`${tie.outgoing}/${tie.other.id}/${tie.label}`} editor={editor} mark={mark} tie={tie} />
       ))}

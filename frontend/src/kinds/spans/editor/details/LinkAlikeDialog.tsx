@@ -27,6 +27,8 @@ interface Mention {
   /** That it has now. */
   link: string;
   remark: string;
+  /** Linking it would add a span. */
+  isNew?: boolean;
 }
 
 type OnPage = Mention & { place: Extent };
@@ -35,11 +37,12 @@ type Elsewhere = Mention & { found: Schemas["LikeMention"] };
 
 function mentionsOnPage(editor: SpanEditor, mark: Mark): OnPage[] {
   const mention = (place: Extent, link: string, remark: string): OnPage => {
-    return { key: `here/${place.start}/${place.end}`, text: excerptOf(editor.pageText, place), link, remark, place };
+    const text = excerptOf(editor.pageText, place);
+    return { key: `here/${place.start}/${place.end}`, text, link, remark, isNew: remark !== "", place };
   };
   const marked = marksAlike(editor, mark)
     .filter((other) => other.suggested || other.link !== mark.link)
-    .map((other) => (other.suggested ? mention(other, "", "a suggestion") : mention(other, other.link ?? "", "")));
+    .map((other) => (other.suggested ? mention(other, "", editor.pendingName) : mention(other, other.link ?? "", "")));
   const unmarked = unmarkedAlike(editor, mark).map((place) => mention(place, "", "not marked yet"));
   return [...marked, ...unmarked].sort((a, b) => a.place.start - b.place.start);
 }
@@ -65,6 +68,7 @@ function MentionList({ title, mentions, entities, isChosen, onChoose }: ListProp
       <legend>
         <Choice
           checked={mentions.every(isChosen)}
+          indeterminate={mentions.some(isChosen) && !mentions.every(isChosen)}
           onChange={(event) => onChoose(mentions, event.currentTarget.checked)}
         >
           {title} <small>{count(mentions.length)}</small>
@@ -96,12 +100,15 @@ interface Props {
   entities: Entities;
   /** Without them, only this page is searched. */
   otherPages: OtherPages | undefined;
+  /** Whether the mentions that are not spans yet are ticked from the start. */
+  ticksNewSpans: boolean;
   showMessage: (message: string) => void;
   onClose: () => void;
 }
 
 /** Lists the mentions that are like a span, and gives its link to those that are ticked. */
-export function LinkAlikeDialog({ project, editor, mark, entities, otherPages, showMessage, onClose }: Props): VNode {
+export function LinkAlikeDialog(props: Props): VNode {
+  const { project, editor, mark, entities, otherPages, ticksNewSpans, showMessage, onClose } = props;
   const [ticks, setTicks] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [remember, setRemember] = useState(true);
   const link = mark.link ?? "";
@@ -124,7 +131,8 @@ export function LinkAlikeDialog({ project, editor, mark, entities, otherPages, s
   );
 
   // A mention that has been linked to something else is left alone, unless it is ticked.
-  const isChosen = (mention: Mention): boolean => ticks.get(mention.key) ?? !mention.link;
+  const isChosen = (mention: Mention): boolean =>
+    ticks.get(mention.key) ?? (mention.isNew ? ticksNewSpans : !mention.link);
   const onChoose = (mentions: Mention[], chosen: boolean): void =>
     setTicks(new Map([...ticks, ...mentions.map(({ key }) => [key, chosen] as const)]));
   const chosenHere = onPage.filter(isChosen);

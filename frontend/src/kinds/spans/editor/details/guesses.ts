@@ -4,6 +4,7 @@ import { api, call } from "../../../../api/client";
 import { problemOf } from "../../../../api/errors";
 import { apiQuery } from "../../../../api/queries";
 import type { Schemas } from "../../../../api/types";
+import { capital } from "../../../../format";
 import type { Mark, SpanEditor } from "../spanEditor";
 import { marksAlike, wordsKey } from "./likeMentions";
 import type { Entities, Entity } from "./wording";
@@ -44,7 +45,7 @@ function fromThisPage({ editor, mark, entities }: Question): Offer[] {
   for (const other of [mark, ...alike.sort((a, b) => distance(a) - distance(b))]) {
     if (!other.link) continue;
     const entity = entities.get(other.link) ?? { link: other.link, name: "…", type: "", note: "" };
-    const ownReason = mark.suggested ? "Suggested" : "✓ Its link now";
+    const ownReason = mark.suggested ? capital(editor.pendingName) : "✓ Its link now";
     const reason = other === mark ? ownReason : "These words have it on this page";
     if (!offers.has(entity.link)) offers.set(entity.link, { ...entity, reason, fit: "linked" });
   }

@@ -19,8 +19,8 @@ interface Props {
   showMessage: (message: string) => void;
   /** Links that are on screen, besides those of the editor's spans. */
   otherLinks?: (string | undefined)[];
-  /** Whether the entities that others have made are left out, until they are shared. */
-  blind: boolean;
+  /** Only in the gold are the entities offered that others have made, and that have not been shared. */
+  editing: "answer" | "gold";
   otherPages?: OtherPages;
 }
 
@@ -43,7 +43,7 @@ const RELATION_HELP =
 
 /** The keys and dialogs that give the active span a link, attributes and relations, as far as the project has them. */
 export function useDetails(props: Props): DetailTools {
-  const { project, page, editor, dialogs, showMessage, otherLinks = [], blind, otherPages } = props;
+  const { project, page, editor, dialogs, showMessage, otherLinks = [], editing, otherPages } = props;
   const [open, setOpen] = useState<{ tool: Tool; id: number }>();
   const marks = editor.marks.value;
   const { entities, learn } = useEntities(project.id, [...marks.map(({ link }) => link), ...otherLinks]);
@@ -77,9 +77,19 @@ export function useDetails(props: Props): DetailTools {
     const linking = { ...shared, mark, entities };
     switch (open.tool) {
       case "link":
-        return <LinkDialog {...linking} project={project} page={page.id} blind={blind} linker={linker} />;
+        return (
+          <LinkDialog {...linking} project={project} page={page.id} blind={editing === "answer"} linker={linker} />
+        );
       case "alike":
-        return <LinkAlikeDialog {...linking} project={project.id} otherPages={otherPages} showMessage={showMessage} />;
+        return (
+          <LinkAlikeDialog
+            {...linking}
+            project={project.id}
+            otherPages={otherPages}
+            ticksNewSpans={editing === "answer"}
+            showMessage={showMessage}
+          />
+        );
       case "attributes":
         return <AttributeDialog {...shared} mark={mark} attributes={project.attributes} />;
       case "relation":
