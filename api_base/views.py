@@ -33,6 +33,8 @@ _CONTENT_TYPES = {
     ".json": "application/json",
     ".parquet": "application/vnd.apache.parquet",
     ".xml": "application/xml",
+    ".graphml": "application/graphml+xml",
+    ".gexf": "application/gexf+xml",
     ".zip": "application/zip",
 }
 

@@ -1,1 +1,1 @@
-"""The index of names: tagging a collection with a project's model, and listing what it found."""
+"""The index of names: tagging books with a model, indexing what people and models marked, and answering from that."""

@@ -1,4 +1,4 @@
-"""The index of names that a project's model has found. Each person sees only the collections that they may read."""
+"""Tagging books, and listing what models found by its exact words, in the collections that a person may read."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -27,15 +27,21 @@ from corpus.api.library import PagingQuery
 from corpus.matching import containing
 from corpus.replies import BookInfo, book_info
 from entities.export import EXPORTS
-from entities.index import index_of, mentions_in
 from entities.job_kinds import request_tagging, tag_collection
 from entities.models import Mention, TaggedBook
+from entities.tagged_names import index_of, mentions_in
 from formats.mentions import Excerpt, excerpt, one_line
 from jobs.replies import JobInfo
 
 
 class Tagging(serializers.Serializer):
     collection = id_field(help_text="The id of the collection to tag.")
+    ready_tagger = serializers.CharField(
+        max_length=255,
+        allow_blank=True,
+        default="",
+        help_text="One that the site offers; empty for the project's model.",
+    )
 
 
 class NameFilter(serializers.Serializer):
@@ -141,7 +147,7 @@ class NamesView(APIView):
                 names=[NameInfo(*row) for row in index[query["offset"] :][: query["limit"]]],
                 labels=list(project.labels.filter(region=False, merged_into=None).values_list("name", flat=True)),
                 books=tagged.count(),
-                tagged_by=sorted(tagged.values_list("model__number", flat=True).distinct()),
+                tagged_by=sorted(tagged.exclude(model=None).values_list("model__number", flat=True).distinct()),
                 model=model.number if model else None,
                 jobs=latest_jobs(project, tag_collection),
             )
@@ -149,10 +155,11 @@ class NamesView(APIView):
 
     @endpoint(body=Tagging)
     def post(self, request: Request, project_id: int) -> Response:
-        """Tag a collection with the latest model. Books that this model has tagged already are skipped."""
+        """Tag a collection with the latest model or a ready tagger. Books that it has tagged already are skipped."""
         project = tagger_project(request, project_id, MANAGERS)
-        chosen = checked(Tagging, request.data)["collection"]
-        request_tagging(project, get_object_or_404(collections_with_names(signed_in(request)), pk=chosen))
+        body = checked(Tagging, request.data)
+        collection = get_object_or_404(collections_with_names(signed_in(request)), pk=body["collection"])
+        request_tagging(project, collection, body["ready_tagger"], signed_in(request))
         return reply()
 
 

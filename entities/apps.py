@@ -1,4 +1,5 @@
-# ruff: noqa: PLC0415 - these modules need the models, which are not loaded before ready()
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
@@ -6,7 +7,4 @@ class EntitiesConfig(AppConfig):
     name = "entities"
 
     def ready(self) -> None:
-        from corpus.signals import text_changed
-        from entities.carrying import carry_mentions
-
-        text_changed.connect(carry_mentions)
+        import_module("entities.receivers")

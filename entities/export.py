@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from django.db.models import QuerySet
 
 from api_base.paging import in_id_order
-from entities.index import index_of
+from entities.tagged_names import index_of
 from formats.tables import csv_lines
 
 _AT_ONCE = 5000

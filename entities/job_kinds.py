@@ -3,6 +3,8 @@
 
 from dataclasses import asdict
 
+from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from active_learning.models import EntityModel
@@ -23,19 +25,21 @@ def tag_collection(run: Run) -> str:
     from entities.tagging import TaggingProgress, tag_books
 
     progress = TaggingProgress(**{name: value for name, value in run.job.arguments.items() if name != "project"})
-    if not tag_books(project_of(run), progress, run.report):
-        enqueue(tag_collection, run.job.subject, run.job.arguments | asdict(progress))
+    if not tag_books(project_of(run), progress, run.job.created_by, run.report):
+        enqueue(tag_collection, run.job.subject, run.job.arguments | asdict(progress), by=run.job.created_by)
     if not progress.pages:
         return "The model has already tagged every book of the collection."
     return f"Found {counted(progress.mentions, 'mention')} on {counted(progress.pages, 'page')}."
 
 
 @transaction.atomic
-def request_tagging(project: Project, collection: Collection) -> None:
-    if not EntityModel.current(project):
+def request_tagging(project: Project, collection: Collection, ready_tagger: str, by: User) -> None:
+    if ready_tagger and ready_tagger not in settings.NER_TAGGERS:
+        raise Refusal(f"This site offers only these ready taggers: {', '.join(settings.NER_TAGGERS) or 'none'}.")
+    if not (ready_tagger or EntityModel.current(project)):
         raise Refusal("The project has no model yet.")
-    arguments = {"project": project.pk, "collection": collection.pk}
+    arguments = {"project": project.pk, "collection": collection.pk, "ready_tagger": ready_tagger}
     under_way = Job.objects.filter(kind=tag_collection.name, subject=project.job_subject, finished_at=None)
     if under_way.filter(arguments__collection=collection.pk).exists():
         raise Conflict(f"{collection} is being tagged already.")
-    enqueue(tag_collection, project.job_subject, arguments)
+    enqueue(tag_collection, project.job_subject, arguments, by=by)

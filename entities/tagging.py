@@ -1,23 +1,30 @@
 """Tagging a collection a book at a time, so that a job that was stopped can go on where it was."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Sum
 
 from active_learning.models import EntityModel
 from active_learning.tagger.examples import tokenized
-from active_learning.tagger.labels import current_labels
-from active_learning.tagger.networks import tagging_network
-from annotations.models import Project
+from active_learning.tagger.labels import current_labels, ready_labels
+from active_learning.tagger.networks import cached_ready_tagger, tagging_network
+from annotations.labels.actions import add_label
+from annotations.models import Label, Project
 from api_base.refusals import Refusal
 from corpus.models import Book, Page
 from entities.carrying import carry_mentions
-from entities.models import Mention, TaggedBook
+from entities.indexing.job_kinds import update_now
+from entities.models import Mention
 from jobs.progress import ProgressCallback
+from jobs.waiting import wait_for
+from ner_model.tagged_texts import TaggedText
 from ner_model.tagging import tag_texts
+from ner_model.texts import TokenizedText
 
 _PAGES_AT_ONCE = 10
 _TURN_SECONDS = 120
@@ -31,14 +38,39 @@ class TaggingProgress:
     last_book: int = 0
     pages: int = 0
     mentions: int = 0
+    ready_tagger: str = ""  # empty for the project's model
 
 
-def tag_books(project: Project, progress: TaggingProgress, report: ProgressCallback) -> bool:
-    """Tag books for one turn, with the model now in use. Returns whether the collection is finished."""
+@dataclass
+class _Tagger:
+    model: EntityModel | None
+    ready_tagger: str
+    tag: Callable[[Iterable[TokenizedText]], Iterator[TaggedText]]
+    labels: Callable[[], dict[str, Label]]  # asked for again and again, since labels may be merged meanwhile
+
+
+def _own_tagger(project: Project) -> _Tagger:
     model = EntityModel.current(project)
     if not model:
         raise Refusal("The project has no model.")
-    done_already = project.tagged_books.filter(model=model).values("book")
+    return _Tagger(model, "", lambda texts: tag_texts(tagging_network(model), texts), partial(current_labels, model))
+
+
+def _ready_tagger(project: Project, name: str, by: User | None, report: ProgressCallback) -> _Tagger:
+    """A project that has no label for anything that the tagger finds is given the tagger's labels."""
+    tagger = wait_for(partial(cached_ready_tagger, name), partial(report, 0, f"Fetching {name}"))
+    labels = partial(ready_labels, project, tagger.scheme.entities)
+    if by and not labels():
+        for label in tagger.scheme.entities:
+            add_label(project, by, label)
+    return _Tagger(None, name, tagger.tag, labels)
+
+
+def tag_books(project: Project, progress: TaggingProgress, by: User | None, report: ProgressCallback) -> bool:
+    """Tag books for one turn, with a ready tagger or the model now in use. Returns whether the collection is done."""
+    ready = progress.ready_tagger
+    tagger = _ready_tagger(project, ready, by, report) if ready else _own_tagger(project)
+    done_already = project.tagged_books.filter(model=tagger.model, ready_tagger=ready).values("book")
     turn_ends = monotonic() + _TURN_SECONDS
     left = Book.objects.filter(collection=progress.collection, pk__gt=progress.last_book).exclude(pk__in=done_already)
     total = progress.pages + (left.aggregate(pages=Sum("page_count"))["pages"] or 0)
@@ -47,8 +79,8 @@ def tag_books(project: Project, progress: TaggingProgress, report: ProgressCallb
         for first in range(0, book.page_count, _PAGES_AT_ONCE):
             report(min(1, (progress.pages + first) / (total or 1)), f"Reading {book.title or book.identifier}")
             pages = book.pages.filter(index__range=(first, first + _PAGES_AT_ONCE - 1)).defer("layout")
-            mentions += _mentions(model, list(pages.order_by("index")))
-        _store(model, book, mentions)
+            mentions += _mentions(tagger, list(pages.order_by("index")))
+        _store(project, tagger, book, mentions)
         progress.last_book = book.pk
         progress.pages += book.page_count
         progress.mentions += len(mentions)
@@ -57,9 +89,9 @@ def tag_books(project: Project, progress: TaggingProgress, report: ProgressCallb
     return True
 
 
-def _mentions(model: EntityModel, pages: list[Page]) -> Iterator[Mention]:
-    labels = current_labels(model)
-    for page, tagged_text in zip(pages, tag_texts(tagging_network(model), map(tokenized, pages)), strict=True):
+def _mentions(tagger: _Tagger, pages: list[Page]) -> Iterator[Mention]:
+    labels = tagger.labels()
+    for page, tagged_text in zip(pages, tagger.tag(map(tokenized, pages)), strict=True):
         for token_span in tagged_text.entities():
             if token_span.label not in labels:
                 continue
@@ -75,12 +107,13 @@ def _mentions(model: EntityModel, pages: list[Page]) -> Iterator[Mention]:
 
 
 @transaction.atomic
-def _store(model: EntityModel, book: Book, mentions: list[Mention]) -> None:
-    model.project.tagged_books.filter(book=book).delete()
+def _store(project: Project, tagger: _Tagger, book: Book, mentions: list[Mention]) -> None:
+    project.tagged_books.filter(book=book).delete()
     if Book.objects.filter(pk=book.pk).exists():
-        tagged = TaggedBook.objects.create(project=model.project, book=book, model=model)
+        tagged = project.tagged_books.create(book=book, model=tagger.model, ready_tagger=tagger.ready_tagger)
         for mention in mentions:
             mention.tagged = tagged
         Mention.objects.bulk_create(mentions, 1000)
         # Pages may have been corrected while the model was reading them.
         carry_mentions(list(book.pages.filter(text_version__gt=0).values_list("pk", flat=True)))
+        update_now(project)

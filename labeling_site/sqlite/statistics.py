@@ -14,10 +14,13 @@ _USUAL_ROWS = 1_000_000
 _ROWS = {
     **dict.fromkeys(("project", "collection"), 20),
     **dict.fromkeys(("user", "label", "membership", "batch", "participant", "source", "topic", "rankerrun"), 200),
-    **dict.fromkeys(("book", "taggedbook", "project_books", "booksplit"), 10_000),
+    **dict.fromkeys(("book", "taggedbook", "indexedbook", "project_books", "booksplit"), 10_000),
 }
 # How many distinct values to assume in a column. A 2 means that one project may hold half of all the rows.
-_DISTINCT = {"project_id": 2, "collection_id": 2, "state": 5, "trial": 1, "queue": 3, "kind": 5, "version": 2}
+_DISTINCT = {
+    **dict.fromkeys(("project_id", "collection_id", "version", "sources", "decade"), 2),
+    **{"state": 5, "trial": 1, "queue": 3, "kind": 5},
+}
 _USUAL_REPEATS = 5
 _PARTIAL_SHARE = 10  # a partial index has one row in so many
 

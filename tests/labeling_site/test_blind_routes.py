@@ -18,7 +18,9 @@ TOTALS = r"P/(progress|agreement|dashboard|estimates|audits/ID/price|pool|leader
 # These give answers that were copied earlier, so their replies do not follow a change.
 COPIES = {
     "page": ["P/releases/ID/download/", "P/releases/ID/compare/ID/", "P/models/ID/download/"],
-    "span": ["P/entities/doubts/", "P/entities/mentions/", "P/entities/pages/ID/", "P/entities/export/ID"],
+    "span": ["P/entities/doubts/", "P/entities/mentions/", "P/entities/pages/ID/", "P/entities/export/ID"]
+    + [f"P/names/{route}" for route in ("", "decades/", "network/", "pages/ID/", "export/ID")]
+    + [f"P/names/ID/{route}" for route in ("", "counts/", "mentions/")],
 }
 # Without `blind`, asking for these is asking to see answers.
 ASKED_FOR = r"P/(cases/ID/|export/ID|entities/export/ID|(releases|models)/ID/.*)"

@@ -1,4 +1,4 @@
-"""Reading the index of names."""
+"""Listing the mentions that models have found, by their exact words."""
 
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Coalesce

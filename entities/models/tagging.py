@@ -13,14 +13,15 @@ _LONGEST_NAME = 200
 class TaggedBook(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="tagged_books", db_index=False)
     book = models.ForeignKey(Book, models.CASCADE, related_name="+")
-    model = models.ForeignKey(EntityModel, models.CASCADE, related_name="+")
+    model = models.ForeignKey(EntityModel, models.CASCADE, null=True, related_name="+")
+    ready_tagger = models.CharField(max_length=255, blank=True, default="", help_text="Its name, if there is no model.")
 
     class Meta:
         db_table = "active_learning_taggedbook"
         constraints = [models.UniqueConstraint(fields=["project", "book"], name="one_tagging_per_book")]
 
     def __str__(self) -> str:
-        return f"book {self.book_id} by model {self.model_id}"
+        return f"book {self.book_id} by {self.ready_tagger or f'model {self.model_id}'}"
 
 
 class Mention(models.Model):

@@ -1,0 +1,1 @@
+"""Building the stored index of names, book by book."""

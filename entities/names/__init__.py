@@ -1,0 +1,1 @@
+"""Reading the stored index of names, and correcting its groups."""
