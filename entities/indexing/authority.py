@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.db.models import Exists, OuterRef, Q
+
 from active_learning.tagger.labels import ready_labels
+from annotations.authorities.uses import linked_gold_spans, linked_spans
 from annotations.models import Project
 from entities.indexing.identities import Identity, wording_key
 from formats.digests import text_digest
@@ -17,7 +20,11 @@ class Authority:
 
     def __init__(self, project: Project) -> None:
         fields = ("pk", "link", "name", "aliases", "type", "merged_into", "deleted")
-        entities = list(project.entities.order_by("pk").values_list(*fields, named=True))
+        # An entity that someone has made and used only in a draft is still theirs alone.
+        is_used = Exists(linked_spans(project).filter(link=OuterRef("link")))
+        is_used_in_gold = Exists(linked_gold_spans(project).filter(link=OuterRef("link")))
+        rows = project.entities.annotate(is_known=Q(shared=True) | is_used | is_used_in_gold).order_by("pk")
+        entities = list(rows.values_list(*fields, "is_known", named=True))
         label_of_type = {name: label.pk for name, label in ready_labels(project, {e.type for e in entities}).items()}
         self.digest = text_digest(repr([entities, sorted(label_of_type.items())]))
         self.standing = {each.pk: each for each in entities if not (each.merged_into or each.deleted)}
@@ -25,7 +32,7 @@ class Authority:
         self._by_link = {each.link: each.pk for each in entities}
         self._by_key: dict[str, dict[int, int | None]] = defaultdict(dict)
         for entity in self.standing.values():
-            for name in (entity.name, *entity.aliases):
+            for name in (entity.name, *entity.aliases) if entity.is_known else ():
                 self._by_key[wording_key(name)][entity.pk] = label_of_type.get(entity.type)
 
     def answer(self, question: Question) -> int | None:

@@ -3,20 +3,16 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-import regex
-
 from entities.indexing.book_text import BookText, Printing
 from entities.indexing.gathering import PageSpans
 from entities.indexing.identities import Identity, wording_key
 from entities.models.index import MentionSource, PlacedBy
 from formats.annotated.documents import Span
 from formats.mentions import is_name, one_line
+from ner_model.grouping.context import Context, Mention
+from ner_model.grouping.person_names import title_start
 
 _LONGEST_WORDING = 200
-_LONGEST_TITLE = 20
-_TITLE = regex.compile(
-    r"\b(?:(?:Mrs?|Ms|Dr|St|Mme|Mlle|Capt|Col|Rev)\.?|Miss|Sir|Lady|Lord|Madame?|Monsieur|Captain|Colonel|Aunt|Uncle)\s+$"
-)
 
 
 @dataclass(slots=True)
@@ -41,12 +37,15 @@ def book_mentions(
 ) -> Iterator[BookMention]:
     """In reading order. Each starts under its own wording."""
     for page_id, page in book.pages.items():
+        context = Context(page.text)
         for span in pages[page_id].spans if page_id in pages else ():
             own_words = one_line(page.text[span.start : span.end])
             if not own_words:
                 continue
             is_phrase = not is_name(own_words)
-            words = own_words if is_phrase else _with_title(page.text, span)
+            # A title that was left out of the span may be all that tells Mr. Bennet from Mrs. Bennet.
+            start = span.start if is_phrase else title_start(context, Mention(span.start, span.end, 0))
+            words = one_line(page.text[start : span.end])
             key = wording_key(words)
             yield BookMention(
                 page=page_id,
@@ -61,9 +60,3 @@ def book_mentions(
                 identity=Identity(label=label_ids[span.label], key=key, is_phrase=is_phrase),
                 follows_page=page_id,
             )
-
-
-def _with_title(text: str, span: Span) -> str:
-    """Many taggers and guidelines leave the title out of a span, yet it alone tells Mr. Bennet from Mrs. Bennet."""
-    title = _TITLE.search(text, max(0, span.start - _LONGEST_TITLE), span.start)
-    return one_line(text[title.start() if title else span.start : span.end])

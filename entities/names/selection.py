@@ -10,10 +10,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.blindness.hidden_results import collections_with_names, collections_with_results
 from annotations.blindness.viewer import Viewer
+from annotations.models import OwnDescription
 from corpus.matching import containing
 from entities.indexing.totals import COUNTS
 from entities.models import IndexedBook, IndexedMention, IndexedRelation, Name, NameIndex, Total
-from entities.models.index import ALL_DECADES, Sources
+from entities.models.index import ALL_DECADES, PlacedBy, Sources
 from formats.digests import text_digest
 from formats.mentions import one_line
 
@@ -53,6 +54,16 @@ class Access:
         return self.hidden_pages if len(self.hidden_pages) <= _MOST_LISTED else self.viewer.hidden.values("page")
 
     @cached_property
+    def hidden_names(self) -> list[int]:
+        """Those of the entities that colleagues have made, and linked only on the hidden pages."""
+        if not self.hidden_pages:
+            return []
+        links = IndexedMention.objects.filter(name=OuterRef("pk"), placed_by=PlacedBy.LINK)
+        is_own = Exists(OwnDescription.objects.filter(entity=OuterRef("entity"), user=self.viewer.user))
+        unshared = self.project.names.filter(~is_own, entity__shared=False)
+        return list(unshared.exclude(Exists(links.exclude(page__in=self.hidden_in_query))).values_list("pk", flat=True))
+
+    @cached_property
     def is_whole(self) -> bool:
         others = self.project.indexed_books.exclude(book__collection__in=self.collections)
         return not (self.hidden_pages or others.exists())
@@ -86,7 +97,11 @@ class Selection:
     def _mentions(self, where: Q) -> QuerySet[IndexedMention]:
         mentions = IndexedMention.objects.filter(where, source__in=self.filters.sources.members)
         hidden = self.access.hidden_in_query
-        return mentions.exclude(page__in=hidden).exclude(follows_page__in=hidden)
+        return (
+            mentions.exclude(page__in=hidden)
+            .exclude(follows_page__in=hidden)
+            .exclude(name__in=self.access.hidden_names)
+        )
 
     def relations(self) -> QuerySet[IndexedRelation]:
         relations = IndexedRelation.objects.filter(indexed__in=self.books(), source__in=self.filters.sources.members)
@@ -125,5 +140,6 @@ class Selection:
         """The result is reused until the index changes, by whoever may see the same of it."""
         access = self.access
         changed_at = access.index and access.index.changed_at
-        key = (access.project.pk, changed_at, access.collections, access.hidden_pages, self.filters, question)
+        seen = (access.collections, access.hidden_pages, access.hidden_names)
+        key = (access.project.pk, changed_at, seen, self.filters, question)
         return cast(Result, cache.get_or_set(f"names:{text_digest(repr(key))}", work_out))

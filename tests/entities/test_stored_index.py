@@ -3,7 +3,7 @@
 import pytest
 
 from annotations.core.signals import links_changed
-from annotations.models import Project, Span
+from annotations.models import Entity, Project, Span
 from annotations.projects.removal import remove_book
 from corpus.models import Book, Page
 from corpus.text_versions.correcting import correct_lines
@@ -118,6 +118,18 @@ def test_a_blind_reader_learns_nothing_of_a_colleagues_links(admin, monkeypatch,
 
     assert team.counts() == {"Darcy": 2, "Elizabeth Bennet": 2}
     assert team.read("index/")["hidden_pages"] == 0, "looking was recorded"
+
+
+def test_a_colleagues_own_entity_is_not_given_away_by_the_models_mentions(admin):
+    add_book("other", ["so Helen met Paris"], collection="Others")
+    team = NamesTeam(admin, ["so Helen sang"], overlap_share=1, links_spans=True)
+    team.tag("other")
+    ann = team.add("ann")
+    made = ann.post(team.path + "authority/", name="Helen of Troy", aliases=["Helen"])
+    assert team.counts(blind=True) == {"Helen": 1, "Paris": 1}
+    team.link(ann, Helen=Entity.objects.get(link=made["link"]))
+    assert team.counts(blind=True) == {"Paris": 1}
+    assert team.counts() == {"Helen of Troy": 2, "Paris": 1}
 
 
 def test_another_collection_is_left_out_for_those_who_may_not_read_it(admin):

@@ -18,6 +18,7 @@ const CONSEQUENCES: Record<string, string> = {
   merge_entities: "The entity comes back, with the spans that had it. Answers saved since the merge stay as they are.",
   split_entity: "The spans go back to the entity that they had. Answers saved since the split stay as they are.",
   link_like_mentions: "The spans get back the links that they had, except those that have been changed again since.",
+  correct_groups: "The wordings go back to the name that they were under.",
   mend_text: "The lines read as they did before, except on pages where one of them has been changed again since.",
   apply_transcriptions: "The pages get back the text that they had, except where a line has been changed again since.",
   delete_definition: "It comes back.",

@@ -40,7 +40,6 @@ export type Leaderboard = Schemas["Leaderboard"];
 export type Learning = Schemas["Learning"];
 export type Member = Schemas["MemberInfo"];
 export type MyBatch = Schemas["MyBatch"];
-export type NameIndex = Schemas["NameIndex"];
 export type NewAnswer = Required<
   Omit<Schemas["NewAnswerRequest"], "preload" | "spans" | "restores" | "draft_changes">
 > & {

@@ -18,6 +18,7 @@ const JOB_NAMES: Record<string, string> = {
   fetch_tagger: "Fetching a tagger",
   doubt_spans: "Checking labels",
   tag_collection: "Tagging",
+  index_names: "Indexing names",
   tag_source: "Tagging",
   read_source: "Reading",
   score_evaluation: "Scoring",

@@ -54,7 +54,6 @@ export function ModelCard({ project, learning }: Props): VNode {
       )}
       {model && score && (
         <Curve
-          key={model.number}
           across="Pages trained on"
           lines={[
             { name: "AUC", points: model.curve.map(({ pages, auc }) => [pages, auc]) },

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { Problem } from "../../ui/states";
+import { Chart, type PlotLibrary } from "../../ui/Chart";
 
 interface Props {
   across: string;
@@ -13,14 +12,13 @@ const LOOKS = [
   { colour: "var(--muted)", dashes: "5 4" },
 ];
 
-async function draw({ across, lines }: Props, width: number): Promise<Element> {
-  const { plot, lineY, dot, text } = await import("@observablehq/plot");
+function draw({ plot, lineY, dot, text }: PlotLibrary, { across, lines }: Props, width: number): Element {
   const all = lines.flatMap(({ points }) => points);
   const ends = lines.map(({ points }) => points.at(-1)!);
   const highest = ends.findIndex(([, score]) => ends.every(([, other]) => other <= score));
   const most = Math.max(...all.map(([x]) => x));
   const lowest = Math.min(0.5, ...all.map(([, y]) => y));
-  const chart = plot({
+  return plot({
     width,
     height: 230,
     marginRight: 44,
@@ -39,22 +37,9 @@ async function draw({ across, lines }: Props, width: number): Promise<Element> {
       ];
     }),
   });
-  chart.querySelector("style")?.remove(); // the content policy allows none inline
-  chart.setAttribute("role", "img");
-  chart.querySelectorAll("[aria-label]").forEach((part) => part.removeAttribute("aria-label"));
-  return chart;
 }
 
-/** A learning curve. It is drawn once, so give it a `key` that changes with its data. */
+/** A learning curve. */
 export function Curve(props: Props): VNode {
-  const frame = useRef<HTMLDivElement>(null);
-  const [first] = useState(props);
-  const [failed, setFailed] = useState(false);
-  useEffect(() => {
-    draw(first, frame.current?.clientWidth ?? 480).then(
-      (chart) => frame.current?.replaceChildren(chart),
-      () => setFailed(true),
-    );
-  }, [first]);
-  return failed ? <Problem message="The chart could not be loaded." /> : <div ref={frame} class="curve" />;
+  return <Chart draw={(library, width) => draw(library, props, width)} dependsOn={props} />;
 }

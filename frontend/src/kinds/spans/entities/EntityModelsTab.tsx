@@ -100,7 +100,7 @@ function LearningCurve({ models }: { models: EntityModel[] }): VNode {
         {points.length > 0 && <small>The curve can dip, because new test pages are added as you label.</small>}
       </h2>
       {points.length ? (
-        <Curve key={models[0]!.number} across="Words trained on" lines={[{ name: "F1", points }]} />
+        <Curve across="Words trained on" lines={[{ name: "F1", points }]} />
       ) : (
         <p class="muted">The curve appears once a model has been tested.</p>
       )}

@@ -6,7 +6,7 @@ import { api, call } from "../../../api/client";
 import { ApiError, problemOf } from "../../../api/errors";
 import { fetchPage, fetchProject } from "../../../api/fetching";
 import { ONLY_WHEN_ASKED } from "../../../api/queryClient";
-import type { Label, Page, Span, Words } from "../../../api/types";
+import type { Label, Page, Schemas, Words } from "../../../api/types";
 import { titleOf } from "../../../format";
 import { PageCaption, useView } from "../../../pages/PageViewer";
 import { siteUrl } from "../../../paths";
@@ -18,6 +18,9 @@ import { PageText, same } from "../editor/pageText";
 import { Panes } from "../editor/Panes";
 import { SpanEditor } from "../editor/spanEditor";
 import { wordsOf } from "../../../pages/words";
+import { SOURCE_NAMES } from "./wording";
+
+type PageMention = Schemas["PageMention"];
 
 interface PagePlace {
   project: number;
@@ -29,15 +32,14 @@ interface Tagged {
   page: Page;
   words: Words;
   labels: Label[];
-  /** Null if they are hidden, since the model may have learned a colleague’s answer to the page. */
-  spans: Span[] | null;
+  /** Null if they are hidden, since the viewer may still answer the page. */
+  mentions: PageMention[] | null;
 }
 
-async function fetchSpans(project_id: number, page_id: number, blind: boolean): Promise<Span[] | null> {
+async function fetchMentions(project_id: number, page_id: number, blind: boolean): Promise<PageMention[] | null> {
   const params = { path: { project_id, page_id }, query: { blind } };
   try {
-    const found = await call(api.GET("/api/projects/{project_id}/entities/pages/{page_id}/", { params }));
-    return found.map((span) => ({ ...span, note: "", unsure: false, text_changed: false }));
+    return await call(api.GET("/api/projects/{project_id}/names/pages/{page_id}/", { params }));
   } catch (error) {
     if (error instanceof ApiError && error.status === 409) return null;
     throw error;
@@ -46,12 +48,12 @@ async function fetchSpans(project_id: number, page_id: number, blind: boolean): 
 
 async function fetchTagged({ project, book, index }: PagePlace, blind: boolean): Promise<Tagged> {
   const page = await fetchPage(book, index);
-  const [words, { labels }, spans] = await Promise.all([
+  const [words, { labels }, mentions] = await Promise.all([
     wordsOf(page),
     fetchProject(project),
-    fetchSpans(project, page.id, blind),
+    fetchMentions(project, page.id, blind),
   ]);
-  return { page, words, labels, spans };
+  return { page, words, labels, mentions };
 }
 
 function Shown({
@@ -59,12 +61,20 @@ function Shown({
   page,
   words,
   labels,
-  spans,
+  mentions,
   onShow,
 }: Tagged & { place: PagePlace; onShow: () => void }): VNode {
   const { query, route } = useLocation();
   const [editor] = useState(() => {
-    const made = new SpanEditor(new PageText(page.text, words), spans ?? []);
+    const spans = (mentions ?? []).map(({ start, end, label }) => ({
+      start,
+      end,
+      label,
+      note: "",
+      unsure: false,
+      text_changed: false,
+    }));
+    const made = new SpanEditor(new PageText(page.text, words), spans);
     const sought = made.pageText.inUnits({ start: Number(query.start), end: Number(query.end) });
     made.activate(made.marks.value.find((mark) => same(mark, sought)));
     return made;
@@ -89,14 +99,14 @@ function Shown({
       <header class="workbench-bar">
         <ShortcutButton of={back} />
         <PageCaption page={page} />
-        <span class="tag">tagged by a model</span>
+        {mentions?.[0] && <span class="tag">from {SOURCE_NAMES[mentions[0].source]}</span>}
         {keys.map((each) => (
           <ShortcutButton key={each.key} of={each} pressed={each.key === "z" ? view.zoomed : undefined} />
         ))}
       </header>
       <main class="workbench-body">
         <div class="stacked-panes">
-          <HiddenAnswers count={spans ? 0 : 1} onShow={onShow} />
+          <HiddenAnswers count={mentions ? 0 : 1} onShow={onShow} />
           <div class="span-panes read-only">
             <Panes page={page} words={words} editor={editor} labels={labels} zoomed={view.zoomed} />
           </div>
@@ -106,7 +116,7 @@ function Shown({
   );
 }
 
-/** A page with all that the project's model found on it. */
+/** A page with all the mentions that the index has on it. */
 export function MentionScreen({ project, parts }: { project: number; parts: string[] }): VNode {
   const place = { project, book: Number(parts[0]), index: Number(parts[1]) };
   const here = `${place.book}/${place.index}`;
