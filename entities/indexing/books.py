@@ -68,7 +68,7 @@ def _printings_read(text: BookText, pages: Mapping[int, PageSpans], sources: Sou
 def _name_ids(indexed: IndexedBook, mentions: Sequence[BookMention]) -> dict[Identity, int]:
     """Names that the project lacks are made."""
     examples = {mention.identity: mention for mention in mentions}
-    ids = {}
+    ids: dict[Identity, int] = {}
     for some in chunked(examples, _ROWS_AT_ONCE):
         by_text = {identity.as_text(): identity for identity in some}
         known = dict(indexed.project.names.filter(identity__in=by_text).values_list("identity", "pk"))

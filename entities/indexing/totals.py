@@ -3,6 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Q
@@ -71,7 +72,7 @@ def _describe(name: Name, wordings: Counter[str], labels: Counter[int], authorit
 
 
 def _totals(names: dict[int, Name], present_sources: set[str]) -> Iterator[Total]:
-    counted: dict[frozenset[str], list[dict]] = {frozenset(): []}
+    counted: dict[frozenset[str], list[Any]] = {frozenset(): []}
     for sources in Sources:
         members = frozenset(present_sources.intersection(sources.members))
         if members not in counted:

@@ -91,8 +91,6 @@ def undo_corrections(project_id: int, ids: list[int]) -> Undone:
 def _check(name: Name, to: Name | None, moved: Collection[Wording], keys: set[str]) -> None:
     if to == name:
         raise Refusal("Choose another name to move them to.")
-    if not keys and not to:
-        raise Refusal("Choose the wordings to split out, or a name to merge into.")
     if not keys and name.entity_id:
         raise Refusal(f"{name} is in the authority list. Merge it there, or merge the other name into it.")
     if not moved or keys - {each.folded.words for each in moved}:

@@ -37,7 +37,7 @@ _KEYS: dict[Grouping, dict[str, Any]] = {
 }
 
 
-def counts_by(selection: Selection, names: list[int], grouping: Grouping) -> QuerySet[Any, dict[str, Any]]:
+def counts_by(selection: Selection, names: list[int], grouping: Grouping) -> QuerySet[Any, Any]:
     """A row for each name and group, with the group's `key`, its details, the years of its books and the counts."""
     mentions = selection.mentions_of(names)
     if grouping in (Grouping.POEM, Grouping.POET):

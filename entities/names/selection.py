@@ -107,7 +107,7 @@ class Selection:
         relations = IndexedRelation.objects.filter(indexed__in=self.books(), source__in=self.filters.sources.members)
         return relations.exclude(page__in=self.access.hidden_in_query)
 
-    def totals(self, names: list[int] | None = None) -> QuerySet[Any, dict[str, Any]]:
+    def totals(self, names: list[int] | None = None) -> QuerySet[Any, Any]:
         """A row for each name that the filters keep, with `name_id` and the counts.
 
         The stored totals serve, unless they take in a book or a page that this selection leaves out.
@@ -115,9 +115,9 @@ class Selection:
         filters = self.filters
         if self.access.is_whole and not filters.book:
             stored = Total.objects.filter(project=self.access.project, sources=filters.sources, decade=filters.decade)
-            if names is not None:
-                return stored.filter(name__in=names).values("name_id", *COUNTS)
-            return stored.filter(self._of_wanted_names("")).values("name_id", *COUNTS)
+            wanted = self._of_wanted_names("") if names is None else Q(name__in=names)
+            rows: QuerySet[Any, Any] = stored.filter(wanted).values("name_id", *COUNTS)
+            return rows
         mentions = self.mentions().filter(self._of_wanted_names("name__")) if names is None else self.mentions_of(names)
         return mentions.values("name_id").annotate(**COUNTS)
 

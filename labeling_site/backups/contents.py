@@ -25,12 +25,6 @@ STORED_FILES = {
 LEFT_OUT = {
     "active_learning.storedprofile",
     "active_learning.storedscores",
-    "entities.indexedbook",
-    "entities.indexedmention",
-    "entities.indexedrelation",
-    "entities.name",
-    "entities.nameindex",
-    "entities.total",
     "retrieval.storedindex",
     "retrieval.installedencoder",
     "jobs.worker",

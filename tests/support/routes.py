@@ -8,7 +8,7 @@ from django.urls import URLResolver, get_resolver
 
 _FILE_NAMES = {
     "works/export": "works.csv",
-    r"entities/export": "names.csv",
+    r"(entities|names)/export": "names.csv",
     r"collections/.*export": "poems.csv",
     "export": "labels.csv",
 }

@@ -185,7 +185,7 @@ def _spans(team, people):
         "span_task_id": task["id"],
         "span_page": task["page"],
         "doubt_id": doubt.pk,
-        "name_id": team.project.names.earliest("pk").pk,
+        "name_id": team.project.names.filter(mentions__source="model").earliest("pk").pk,
         **_authority(team, people["annotator"], task),
     }
 

@@ -53,6 +53,11 @@ class WordingMove(serializers.Serializer):
     to = id_field(required=False, help_text="The id of the name to move them to. Without it, they become a new name.")
     book = id_field(required=False, help_text="The id of the only book to correct.")
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not (attrs["wordings"] or "to" in attrs):
+            raise serializers.ValidationError("Choose the wordings to split out, or a name to merge into.")
+        return attrs
+
 
 @dataclass
 class WordingCount:

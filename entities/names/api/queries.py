@@ -48,7 +48,7 @@ def selection_for(request: Request, project_id: int, serializer: Input) -> tuple
     access = Access(Viewer(project, signed_in(request), query["blind"]))
     if not query["blind"]:
         note_download(Snapshot.of(project), signed_in(request))
-    if not access.index:  # as after an upgrade, or after restoring a backup
+    if not access.index:  # as after an upgrade
         update_now(project)
     given = {field.name: query[field.name] for field in fields(Filters) if field.name in query}
     given["sources"] = Sources(query.get("sources", Sources.ALL))
