@@ -1776,7 +1776,7 @@ export interface paths {
         /** @description List the names that the project's models have found, commonest first. */
         get: operations["get_names"];
         put?: never;
-        /** @description Tag a collection with the latest model. Books that this model has tagged already are skipped. */
+        /** @description Tag a collection with the latest model or a ready tagger. Books that it has tagged already are skipped. */
         post: operations["post_names"];
         delete?: never;
         options?: never;
@@ -2201,6 +2201,185 @@ export interface paths {
         };
         /** @description Download a model's file. A poetry finder's file can be given to `find_poetry --model`. */
         get: operations["get_modelfile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the entities and groups of names from gold, people's answers and models, the commonest first. */
+        get: operations["get_ranking"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/{name_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a name's totals, and the wordings that are grouped under it. */
+        get: operations["get_entry"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/{name_id}/counts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count a name by book, poem or poet, the commonest first, or by decade, in order. */
+        get: operations["get_counts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/{name_id}/mentions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List a name's mentions in their context, book by book. */
+        get: operations["get_quotes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/{name_id}/move/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Split wordings out of a name, move them to another, or merge two names. Linked mentions never move.
+         *
+         *     The index follows in a moment. The reply is the operation, which can be undone.
+         */
+        post: operations["post_move"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/decades/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List each decade's commonest names, and count those that are commonest overall in each decade. */
+        get: operations["get_decades"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/export/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Download `names.csv`, `mentions.csv`, `counts-by-book.csv`, `network.graphml` or `network.gexf`.
+         *
+         *     There are also counts by poem, by poet and by decade.
+         */
+        get: operations["get_indexfile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/index/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Say what the index of names holds, and whether it is being updated. */
+        get: operations["get_index"];
+        put?: never;
+        /** @description Update the index now. Otherwise it follows a change within about a minute. */
+        post: operations["post_index"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/network/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get the network of the commonest names, which are tied if they appear together or are related. */
+        get: operations["get_network"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/names/pages/{page_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the mentions that the index has on one page. The reply is 409 if `blind` hides the page. */
+        get: operations["get_pagementions"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3338,6 +3517,11 @@ export interface components {
              */
             results?: number;
         };
+        BookInIndex: {
+            id: number;
+            title: string;
+            year: number | null;
+        };
         BookInfo: {
             id: number;
             collection: number;
@@ -3633,6 +3817,17 @@ export interface components {
              */
             what: "lines" | "title" | "author";
         };
+        Decade: {
+            decade: string;
+            books: number;
+            printings_read: number;
+            leaders: components["schemas"]["NameCount"][];
+            counts: number[];
+        };
+        Decades: {
+            names: components["schemas"]["IndexedName"][];
+            decades: components["schemas"]["Decade"][];
+        };
         DecisionSide: {
             name: string;
             book: components["schemas"]["BookInfo"];
@@ -3689,6 +3884,12 @@ export interface components {
             /** @description The `text_version` of the page that you worked on. Null means the version that you were last sent. */
             text_version?: number | null;
             spans?: components["schemas"]["MarkedSpanRequest"][];
+        };
+        DrawnNetwork: {
+            nodes: components["schemas"]["NetworkNode"][];
+            ties: components["schemas"]["Tie"][];
+            all_ties: number;
+            windows: number;
         };
         EditedPoem: {
             stamp: string;
@@ -3971,6 +4172,21 @@ export interface components {
             gold: number;
             test: components["schemas"]["PairedTest"];
         };
+        GroupCount: {
+            key: string;
+            title: string;
+            detail: string;
+            first_year: number | null;
+            last_year: number | null;
+            mentions: number;
+            poems: number;
+            printings: number;
+            books: number;
+        };
+        GroupCounts: {
+            total: number;
+            rows: components["schemas"]["GroupCount"][];
+        };
         GroupingScores: {
             spans: number;
             muc: components["schemas"]["F1Score"];
@@ -4080,6 +4296,35 @@ export interface components {
             note: string;
             outside_ids: string[];
             changed: string[];
+        };
+        IndexState: {
+            changed_at: string;
+            updating: components["schemas"]["JobInfo"] | null;
+            books: components["schemas"]["BookInIndex"][];
+            gold_pages: number;
+            people_pages: number;
+            model_pages: number;
+            disputed_pages: number;
+            hidden_pages: number;
+            has_poems: boolean;
+            taggers: string[];
+            model: number | null;
+            ready_taggers: string[];
+            tagging: components["schemas"]["JobInfo"][];
+        };
+        IndexedName: {
+            id: number;
+            name: string;
+            label: number;
+            link: string;
+            mentions: number;
+            poems: number;
+            printings: number;
+            books: number;
+            from_gold: number;
+            from_people: number;
+            from_model: number;
+            linked: number;
         };
         Interval: {
             /** Format: double */
@@ -4528,6 +4773,16 @@ export interface components {
             score: number | null;
             bars_entry: boolean;
         };
+        NameCount: {
+            id: number;
+            name: string;
+            count: number;
+        };
+        NameEntry: {
+            name: components["schemas"]["IndexedName"];
+            aliases: string[];
+            wordings: components["schemas"]["WordingCount"][];
+        };
         NameIndex: {
             total: number;
             names: components["schemas"]["NameInfo"][];
@@ -4547,6 +4802,10 @@ export interface components {
         Named: {
             id: number;
             name: string;
+        };
+        NetworkNode: {
+            name: components["schemas"]["IndexedName"];
+            place: number[] | null;
         };
         NetworkOverlap: {
             source: number;
@@ -5194,6 +5453,18 @@ export interface components {
             can_correct: boolean;
             lines: components["schemas"]["LineInfo"][];
         };
+        PageMention: {
+            start: number;
+            end: number;
+            label: number;
+            /**
+             * @description * `gold` - GOLD
+             *     * `people` - PEOPLE
+             *     * `model` - MODEL
+             * @enum {string}
+             */
+            source: "gold" | "people" | "model";
+        };
         PageQuality: {
             index: number;
             leaf: number;
@@ -5783,6 +6054,35 @@ export interface components {
             /** Format: double */
             merged_agreement: number | null;
         };
+        QuotedMention: {
+            book: components["schemas"]["BookInfo"];
+            index: number;
+            leaf: number;
+            start: number;
+            end: number;
+            label: number;
+            text: components["schemas"]["Excerpt"];
+            /**
+             * @description * `gold` - GOLD
+             *     * `people` - PEOPLE
+             *     * `model` - MODEL
+             * @enum {string}
+             */
+            source: "gold" | "people" | "model";
+            /**
+             * @description * `link` - LINK
+             *     * `correction` - CORRECTION
+             *     * `machine` - MACHINE
+             * @enum {string}
+             */
+            placed_by: "link" | "correction" | "machine";
+            poem: string;
+            poet: string;
+        };
+        QuotedMentions: {
+            total: number;
+            mentions: components["schemas"]["QuotedMention"][];
+        };
         QuotedSpan: {
             start: number;
             end: number;
@@ -5794,6 +6094,10 @@ export interface components {
             title: string;
             options: string[];
             lack: string;
+        };
+        Ranking: {
+            total: number;
+            names: components["schemas"]["IndexedName"][];
         };
         ReadyLabel: {
             name: string;
@@ -6211,6 +6515,11 @@ export interface components {
              * @description The id of the collection to tag.
              */
             collection: number;
+            /**
+             * @description One that the site offers; empty for the project's model.
+             * @default
+             */
+            ready_tagger?: string;
         };
         TaskInfo: {
             item: number;
@@ -6263,6 +6572,12 @@ export interface components {
             leaf: number;
             image: string;
         };
+        Tie: {
+            source: number;
+            target: number;
+            weight: number;
+            label: string;
+        };
         TieCell: {
             rank: number | null;
             weight: number;
@@ -6309,10 +6624,30 @@ export interface components {
             mentions: number;
             books: components["schemas"]["WordingInBook"][];
         };
+        WordingCount: {
+            words: string;
+            mentions: number;
+            linked: number;
+            corrected: number;
+        };
         WordingInBook: {
             book: number;
             title: string;
             mentions: number;
+        };
+        WordingMoveRequest: {
+            /** @description Those to move. With none, the whole group is merged into `to`. */
+            wordings?: string[];
+            /**
+             * Format: int64
+             * @description The id of the name to move them to. Without it, they become a new name.
+             */
+            to?: number;
+            /**
+             * Format: int64
+             * @description The id of the only book to correct.
+             */
+            book?: number;
         };
         WordsOfPage: {
             offsets: number[][];
@@ -10545,6 +10880,478 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+        };
+    };
+    get_ranking: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+                /** @description The id of the only book to count. */
+                book?: number;
+                /**
+                 * @description What to rank by.
+                 *
+                 *     * `mentions` - Mentions
+                 *     * `poems` - Poems
+                 *     * `printings` - Printings
+                 *     * `books` - Books
+                 */
+                by?: "mentions" | "poems" | "printings" | "books";
+                /** @description The only decade to count, such as 1850, or undated. */
+                decade?: string;
+                /** @description The id of a label. */
+                label?: number;
+                limit?: number;
+                offset?: number;
+                /** @description Whether to include unlinked spans that are not proper names, such as “the room”. */
+                phrases?: boolean;
+                /** @description Part of a name, an alias or a wording. */
+                q?: string;
+                /**
+                 * @description Whose mentions count.
+                 *
+                 *     * `all` - All
+                 *     * `gold-and-people` - Gold And People
+                 *     * `gold` - Gold
+                 *     * `people` - People
+                 *     * `model` - Model
+                 */
+                sources?: "all" | "gold-and-people" | "gold" | "people" | "model";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ranking"];
+                };
+            };
+        };
+    };
+    get_entry: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+                /** @description The id of the only book to count. */
+                book?: number;
+                /** @description The only decade to count, such as 1850, or undated. */
+                decade?: string;
+                /**
+                 * @description Whose mentions count.
+                 *
+                 *     * `all` - All
+                 *     * `gold-and-people` - Gold And People
+                 *     * `gold` - Gold
+                 *     * `people` - People
+                 *     * `model` - Model
+                 */
+                sources?: "all" | "gold-and-people" | "gold" | "people" | "model";
+            };
+            header?: never;
+            path: {
+                name_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NameEntry"];
+                };
+            };
+        };
+    };
+    get_counts: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+                /** @description The id of the only book to count. */
+                book?: number;
+                /**
+                 * @description What to rank by.
+                 *
+                 *     * `mentions` - Mentions
+                 *     * `poems` - Poems
+                 *     * `printings` - Printings
+                 *     * `books` - Books
+                 */
+                by?: "mentions" | "poems" | "printings" | "books";
+                /** @description The only decade to count, such as 1850, or undated. */
+                decade?: string;
+                limit?: number;
+                offset?: number;
+                /**
+                 * @description What each row is.
+                 *
+                 *     * `book` - Book
+                 *     * `poem` - Poem
+                 *     * `poet` - Poet
+                 *     * `decade` - Decade
+                 */
+                per?: "book" | "poem" | "poet" | "decade";
+                /**
+                 * @description Whose mentions count.
+                 *
+                 *     * `all` - All
+                 *     * `gold-and-people` - Gold And People
+                 *     * `gold` - Gold
+                 *     * `people` - People
+                 *     * `model` - Model
+                 */
+                sources?: "all" | "gold-and-people" | "gold" | "people" | "model";
+            };
+            header?: never;
+            path: {
+                name_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GroupCounts"];
+                };
+            };
+        };
+    };
+    get_quotes: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+                /** @description The id of the only book to count. */
+                book?: number;
+                /** @description The only decade to count, such as 1850, or undated. */
+                decade?: string;
+                limit?: number;
+                offset?: number;
+                /** @description The `key` of a poem in the name's counts. */
+                poem?: number;
+                /** @description Likewise of a poet; empty for none. */
+                poet?: string;
+                /**
+                 * @description Whose mentions count.
+                 *
+                 *     * `all` - All
+                 *     * `gold-and-people` - Gold And People
+                 *     * `gold` - Gold
+                 *     * `people` - People
+                 *     * `model` - Model
+                 */
+                sources?: "all" | "gold-and-people" | "gold" | "people" | "model";
+            };
+            header?: never;
+            path: {
+                name_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuotedMentions"];
+                };
+            };
+        };
+    };
+    post_move: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WordingMoveRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OperationInfo"];
+                };
+            };
+        };
+    };
+    get_decades: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+                /** @description The id of the only book to count. */
+                book?: number;
+                /**
+                 * @description What to rank by.
+                 *
+                 *     * `mentions` - Mentions
+                 *     * `poems` - Poems
+                 *     * `printings` - Printings
+                 *     * `books` - Books
+                 */
+                by?: "mentions" | "poems" | "printings" | "books";
+                /** @description The only decade to count, such as 1850, or undated. */
+                decade?: string;
+                /** @description How many for each decade. */
+                in_each?: number;
+                /** @description The id of a label. */
+                label?: number;
+                /** @description How many names to follow. */
+                overall?: number;
+                /** @description Whether to include unlinked spans that are not proper names, such as “the room”. */
+                phrases?: boolean;
+                /** @description Part of a name, an alias or a wording. */
+                q?: string;
+                /**
+                 * @description Whose mentions count.
+                 *
+                 *     * `all` - All
+                 *     * `gold-and-people` - Gold And People
+                 *     * `gold` - Gold
+                 *     * `people` - People
+                 *     * `model` - Model
+                 */
+                sources?: "all" | "gold-and-people" | "gold" | "people" | "model";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Decades"];
+                };
+            };
+        };
+    };
+    get_indexfile: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+                /** @description The id of the only book to count. */
+                book?: number;
+                /**
+                 * @description What to rank by.
+                 *
+                 *     * `mentions` - Mentions
+                 *     * `poems` - Poems
+                 *     * `printings` - Printings
+                 *     * `books` - Books
+                 */
+                by?: "mentions" | "poems" | "printings" | "books";
+                /** @description The only decade to count, such as 1850, or undated. */
+                decade?: string;
+                /** @description The id of a label. */
+                label?: number;
+                /** @description For a table: the id of the only name to write. */
+                only?: number;
+                /** @description Whether to include unlinked spans that are not proper names, such as “the room”. */
+                phrases?: boolean;
+                /** @description Part of a name, an alias or a wording. */
+                q?: string;
+                /** @description For a network: how many names to take. */
+                size?: number;
+                /**
+                 * @description Whose mentions count.
+                 *
+                 *     * `all` - All
+                 *     * `gold-and-people` - Gold And People
+                 *     * `gold` - Gold
+                 *     * `people` - People
+                 *     * `model` - Model
+                 */
+                sources?: "all" | "gold-and-people" | "gold" | "people" | "model";
+                /**
+                 * @description The window that two names must share, or `relation`.
+                 *
+                 *     * `sentence` - Sentence
+                 *     * `page` - Page
+                 *     * `poem` - Poem
+                 *     * `chapter` - Chapter
+                 *     * `relation` - Relation
+                 */
+                ties?: "sentence" | "page" | "poem" | "chapter" | "relation";
+            };
+            header?: never;
+            path: {
+                name: string;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+        };
+    };
+    get_index: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IndexState"];
+                };
+            };
+        };
+    };
+    post_index: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IndexState"];
+                };
+            };
+        };
+    };
+    get_network: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+                /** @description The id of the only book to count. */
+                book?: number;
+                /** @description The only decade to count, such as 1850, or undated. */
+                decade?: string;
+                /** @description The id of a label. */
+                label?: number;
+                /** @description Whether to include unlinked spans that are not proper names, such as “the room”. */
+                phrases?: boolean;
+                /** @description Part of a name, an alias or a wording. */
+                q?: string;
+                /** @description How many names to take. */
+                size?: number;
+                /**
+                 * @description Whose mentions count.
+                 *
+                 *     * `all` - All
+                 *     * `gold-and-people` - Gold And People
+                 *     * `gold` - Gold
+                 *     * `people` - People
+                 *     * `model` - Model
+                 */
+                sources?: "all" | "gold-and-people" | "gold" | "people" | "model";
+                /**
+                 * @description The window that two names must share, or `relation`.
+                 *
+                 *     * `sentence` - Sentence
+                 *     * `page` - Page
+                 *     * `poem` - Poem
+                 *     * `chapter` - Chapter
+                 *     * `relation` - Relation
+                 */
+                ties?: "sentence" | "page" | "poem" | "chapter" | "relation";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DrawnNetwork"];
+                };
+            };
+        };
+    };
+    get_pagementions: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+            };
+            header?: never;
+            path: {
+                page_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageMention"][];
                 };
             };
         };

@@ -3,6 +3,7 @@ import type { Project } from "../../api/types";
 import { count, plural } from "../../format";
 import type { AddItems } from "../../project/steps";
 import { Figure } from "../../ui/Figure";
+import { onDemand } from "../../ui/onDemand";
 import { importTab } from "../shared/ImportAnswers";
 import { BasicOverview } from "../shared/overview";
 import { PAGE_ITEMS } from "../shared/parts";
@@ -11,12 +12,13 @@ import { SpanAdjudication } from "./adjudication/SpanAdjudication";
 import { EntityModelsTab } from "./entities/EntityModelsTab";
 import { EntitySettings } from "./entities/EntitySettings";
 import { MentionScreen } from "./names/MentionScreen";
-import { NamesTab } from "./names/NamesTab";
 import { SPAN_FILES, SPAN_RELEASE_FORMATS } from "./exports";
 import { DetailSettings } from "./settings/DetailSettings";
 import { SPAN_TEMPLATES } from "./templates";
 import { SpanPractice } from "./workbench/SpanPractice";
 import { SpanWorkbench } from "./workbench/SpanWorkbench";
+
+const NamesTab = onDemand(() => import("./names/NamesTab").then((module) => module.NamesTab), { isTab: true });
 
 function howToAdd(project: Project): AddItems {
   if (project.source_project) return { path: "", text: "Pages arrive as the other project finds them." };
