@@ -20,3 +20,7 @@ def test_a_stored_evaluation_keeps_its_rule_and_scores_and_gains_errors_by_measu
         assert (stored["lacking_is_missed"], stored["unscored"]) == (False, 0)
         assert [cell["totals"]["exact"]["f1"] for cell in stored["cells"]] == [pytest.approx(2 / 3)]
         assert http.get(here + "cells/1/2/differences/?measure=token").json()["total"] == 1
+        assert http.get(here + "cells/1/2/").json()["details"] is None
+        http.post(here + "networks/1/", headers={"X-CSRFToken": http.cookies["scansion_csrf"]}).raise_for_status()
+        wait_until(lambda: http.get(here + "networks/1/").json()["report"], "the networks are compared")
+        assert [each["source"] for each in http.get(here + "networks/1/").json()["report"]["overlaps"]] == [2]
