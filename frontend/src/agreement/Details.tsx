@@ -39,7 +39,7 @@ function Values({ scores, shareName, share }: Props): VNode | null {
           { heading: "Cohen’s κ", cell: ({ kappa }) => <Estimated of={kappa} /> },
         ]}
       />
-      <small>Giving none counts as an answer, so a span on which neither gave one is a match.</small>
+      <small>Leaving it empty counts as an answer. If both did so, that is a match.</small>
     </section>
   );
 }

@@ -27,10 +27,10 @@ export const GROUP_ROWS: GroupRow[] = [
 ];
 
 const unset = ({ set_by_neither, set_by_one }: Values): string =>
-  `given by neither on ${count(set_by_neither)}, and by only one on ${count(set_by_one)}`;
+  `left empty by both: ${count(set_by_neither)}; by one: ${count(set_by_one)}`;
 
 export function valueRows({ links, links_set_by_both, attributes }: DetailScores): ValueRow[] {
-  const rows = attributes.map((each) => ({ ...each, note: `an attribute, ${unset(each)}` }));
+  const rows = attributes.map((each) => ({ ...each, note: `attribute; ${unset(each)}` }));
   if (!links || !links_set_by_both) return rows;
   return [
     { ...links, name: "Link", note: unset(links) },
