@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from annotations.agreement.report import AgreementReport, agreement_report
+from annotations.authorities.csv_file import released_entity_lines
 from annotations.core.kind_parts import AgreementOptions
 from annotations.core.task_kind import kind_of
 from annotations.guidelines.markdown_file import as_markdown
@@ -88,6 +89,8 @@ class ReleaseWriter:
         entities = self._snapshot.authority_list
         rows = ({"link": link} | vars(entity) for link, entity in entities.items())
         write_table(rows, ENTITY_COLUMNS, self._folder / "authority")
+        if entities:
+            (self._folder / "authority.csv").write_bytes(b"".join(released_entity_lines(entities)))
 
     def _write_guidelines(self) -> None:
         snapshot = self._snapshot

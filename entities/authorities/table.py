@@ -1,4 +1,4 @@
-"""An authority list as a table: reading one as people save it, and writing one that reads back."""
+"""Reading an authority list from a table, as people save one."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from annotations.authorities import descriptions
 from annotations.authorities.actions import is_outside_id
 from annotations.authorities.descriptions import Description
-from annotations.models import LONGEST_LINK, Entity
+from annotations.models import LONGEST_LINK
 from formats.errors import FormatError
 from formats.messages import counted, first_few
-from formats.tables import NoHeader, UnreadColumns, csv_lines, from_spreadsheet_cell, table_rows
+from formats.tables import NoHeader, UnreadColumns, from_spreadsheet_cell, table_rows
 
 MOST_ROWS = 100_000
 _NAME_HEADINGS = ("name", "preferredname", "fullname", "names", "entity", "preflabel", "preferredlabel", "label")
@@ -141,17 +141,3 @@ def _with_prefix(line: int, column: str, value: str) -> str:
     if not is_outside_id(value):  # a spreadsheet turns a long number into 1.2E+21
         raise FormatError(f"{value[:40]!r} is no id of {column}; if it is a number, save the column as text", line=line)
     return value
-
-
-def entity_lines(entities: Iterable[Entity]) -> Iterator[bytes]:
-    rows = (
-        (each.name, _joined(each.aliases), each.type, each.note, _joined(each.outside_ids), each.link, each.shared)
-        for each in entities
-    )
-    return csv_lines(("name", "aliases", "type", "note", "outside_ids", "link", "shared"), rows)
-
-
-def _joined(values: list[str]) -> str:
-    if any("|" in value for value in values):
-        return "\n".join([*values, *values[:1]] if len(values) == 1 else values)
-    return f"{values[0]} |" if len(values) == 1 and ";" in values[0] else " | ".join(values)

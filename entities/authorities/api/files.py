@@ -11,7 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotations.authorities.actions import waiting_to_be_shared
+from annotations.authorities.csv_file import entity_lines
+from annotations.blindness.feedback import note_download
 from annotations.core.access import MANAGERS, READERS
+from annotations.core.snapshot import Snapshot
 from api_base.fields import EncodingField
 from api_base.parsers import TextFileParser
 from api_base.refusals import Refusal
@@ -19,7 +23,7 @@ from api_base.views import FileView, checked, download, endpoint, reply, signed_
 from corpus.api.imports import dry_run_field
 from entities.authorities.api.access import authority_project
 from entities.authorities.importing import Plan, carry_out, plan_import
-from entities.authorities.table import entity_lines, read_entities
+from entities.authorities.table import read_entities
 from formats.errors import FormatError
 
 _ROWS_SHOWN = 20  # of the added, and of the updated
@@ -84,8 +88,13 @@ class ListImportView(APIView):
 class ListExportView(FileView):
     @extend_schema(responses={(200, "text/csv"): bytes})
     def get(self, request: Request, project_id: int) -> StreamingHttpResponse:
-        """Download the whole authority list as CSV, which can be edited and imported again."""
+        """Download the whole authority list as CSV, which can be edited and imported again.
+
+        Unshared entities show what annotators have linked. So if there are any, this counts as feedback, as exports do.
+        """
         project = authority_project(request, project_id, READERS)
+        if waiting_to_be_shared(project).exists():
+            note_download(Snapshot.of(project), signed_in(request))
         return download(entity_lines(list(project.entities.standing().order_by("name_key", "link"))), "entities.csv")
 
 

@@ -4,7 +4,7 @@ import json
 import pandas
 import pytest
 
-from annotations.models import Release
+from annotations.models import Download, Release
 from formats.annotated.files import read_documents
 from formats.annotated.reading import Reading
 from tests.support.details import HELEN_URI, TEXT, DetailTeam
@@ -50,6 +50,21 @@ def test_the_authority_list_is_frozen_when_the_release_is_asked_for(team, admin)
     assert "Helen" not in json.dumps(Release.objects.get().moment)
 
 
+def test_another_project_can_import_the_released_authority_list(team, admin):
+    table = opened(team, release(team, "v1")).read("authority.csv")
+    other = SpanTeam(admin)
+    admin.client.post(f"/api/{other.path}authority/import/", table, content_type="text/csv")
+    assert other.project.entities.values(*HELEN).get(link="helen") == HELEN
+
+
+def test_downloading_unshared_entities_counts_as_feedback(team, admin):
+    admin.download(team.path + "authority/export/")
+    assert not Download.objects.exists()
+    team.project.entities.filter(link="leda").update(shared=False)
+    admin.download(team.path + "authority/export/")
+    assert Download.objects.get().user == admin.user
+
+
 def test_the_notes_on_entities_are_released_only_with_peoples_names(team):
     def has_note(bundle):
         return {name for name in bundle.namelist() if b"s guess" in bundle.read(name)}
@@ -57,7 +72,7 @@ def test_the_notes_on_entities_are_released_only_with_peoples_names(team):
     formats = ["brat", "label-studio", "tei", "webanno", "conll-2012"]
     assert has_note(opened(team, release(team, "v1", formats=formats))) == set()
     named = has_note(opened(team, release(team, "v2", pseudonyms=False, formats=formats)))
-    assert named >= {"authority.jsonl", "gold/train.jsonl", "annotations.jsonl", "tei/train.xml"}
+    assert named >= {"authority.jsonl", "authority.csv", "gold/train.jsonl", "annotations.jsonl", "tei/train.xml"}
 
 
 def test_a_changed_detail_is_a_change_between_releases_and_a_rename_is_not(team, admin):
