@@ -8,6 +8,7 @@ from annotations.imports.options import Options
 from annotations.models import Project
 from formats.annotated.documents import Document
 from formats.annotated.files import read_documents
+from formats.annotated.hipe_links import columns_of_links
 from formats.annotated.inception import INITIAL_CAS
 from formats.annotated.metadata import note_unstored_fields
 from formats.annotated.reading import Reading
@@ -18,7 +19,7 @@ def read_for(
     project: Project, path: Path, format_name: str, options: Options, reading: Reading, quota: Quota
 ) -> list[Document]:
     documents = read_documents(path, reading, format_name, quota)
-    note_unstored_fields(documents, reading)
+    note_unstored_fields(documents, reading, columns_of_links(documents))
     importer = kind_of(project).importer()
     assert importer  # the route has refused any other project
     is_only_text = format_name == "text" or path.stem == INITIAL_CAS

@@ -9,7 +9,7 @@ from formats.annotated.columns import read_table
 from formats.annotated.documents import LABELLED, SKIPPED, Document
 from formats.annotated.files import annotation_files, read_documents, recognise, text_quota, unpacked
 from formats.annotated.hipe import LAYERS
-from formats.annotated.hipe_links import LINKED_BY
+from formats.annotated.hipe_links import columns_of_links
 from formats.annotated.hipe_rows import MISC, TAG_COLUMNS
 from formats.annotated.inception import as_answer_file, curated
 from formats.annotated.parts import cut_to_parts
@@ -60,7 +60,7 @@ def _lone_zip(source: Path) -> Path | None:
 
 
 def _note_columns(path: Path, format_name: str, documents: list[Document], reading: Reading) -> None:
-    read = {MISC, *_columns_of_links(documents)}
+    read = {MISC, *columns_of_links(documents)}
     for name in dict.fromkeys(name for each in documents for name in each.columns):
         if name not in read:
             reading.leave_out("Columns", name=name)
@@ -73,16 +73,6 @@ def _note_columns(path: Path, format_name: str, documents: list[Document], readi
         with_spans = {name for each in documents for name, spans in each.meta[LAYERS].items() if spans}
         if len(with_spans) > 1:
             reading.note(HIPE_COLUMNS)
-
-
-def _columns_of_links(documents: list[Document]) -> set[str]:
-    """Those of HIPE's columns that have given some span its link."""
-    return {
-        name
-        for each in documents
-        for name in LINKED_BY
-        if not {span.link for span in each.spans if span.link}.isdisjoint(each.columns.get(name, ()))
-    }
 
 
 def _files(root: Path, split: str, notes: Notes) -> list[Path]:

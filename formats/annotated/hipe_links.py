@@ -35,6 +35,16 @@ def links_in(layers: Mapping[str, Sequence[Marked]], columns: Mapping[str, list[
     return links
 
 
+def columns_of_links(documents: list[Document]) -> set[str]:
+    """Those of HIPE's columns that have given some span its link."""
+    return {
+        name
+        for each in documents
+        for name in LINKED_BY
+        if not {span.link for span in each.spans if span.link}.isdisjoint(each.columns.get(name, ()))
+    }
+
+
 def _link_of(cell: str) -> str:
     ranked = _RANKED.fullmatch(cell)
     best = ranked[1] if ranked else cell

@@ -41,11 +41,11 @@ def leave_out_metadata(document: Document, notes: Notes, kept: Collection[str] =
     notes.leave_out_keys("Metadata", document.meta, {*kept, *BOOKKEEPING, *row_number})
 
 
-def note_unstored_fields(documents: Iterable[Document], notes: Notes) -> None:
+def note_unstored_fields(documents: Iterable[Document], notes: Notes, columns_read: Collection[str]) -> None:
     """Note the metadata and extra columns that a project does not store.
 
     The keys that Scansion's own exports add are not mentioned, since they can be worked out again.
     """
     for document in documents:
         leave_out_metadata(document, notes, kept=ANSWER_KEYS | _PAGE_KEYS | _DRAW_KEYS)
-        notes.leave_out_keys("Columns", document.columns)
+        notes.leave_out_keys("Columns", document.columns, columns_read)

@@ -1297,7 +1297,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Download the whole authority list as CSV, which can be edited and imported again. */
+        /**
+         * @description Download the whole authority list as CSV, which can be edited and imported again.
+         *
+         *     Unshared entities show what annotators have linked. So if there are any, this counts as feedback, as exports do.
+         */
         get: operations["get_listexport"];
         put?: never;
         post?: never;

@@ -99,6 +99,11 @@ def test_an_entity_is_named_after_a_name_rather_than_a_pronoun(team):
     assert scheme(team)["entities"] == {"7": "Miss Bennet"}
 
 
+def test_a_number_that_links_spans_of_several_texts_is_pointed_out(team):
+    report = imported(team, row(link="1"), row(TEXT + " Again", link="1"), dry_run=True)
+    assert "same entity in all its texts: 1 (1)" in report["warnings"][0]
+
+
 @pytest.mark.parametrize("other", [row(link="leda"), row(link=""), row(relation="foe of"), row(god=True)])
 def test_a_file_that_differs_only_in_details_is_another_answer(team, other):
     imported(team, row())
