@@ -30,9 +30,17 @@ function ChoiceFields({ choices }: { choices: string[] }): VNode {
       {choices.length > 0 && (
         <fieldset class="stack">
           <legend>Choices</legend>
-          {choices.map((choice) => (
-            <input key={choice} name="kept" aria-label={`The choice ${choice}`} maxLength={100} defaultValue={choice} />
-          ))}
+          <div class="choice-boxes">
+            {choices.map((choice) => (
+              <input
+                key={choice}
+                name="kept"
+                aria-label={`The choice ${choice}`}
+                maxLength={100}
+                defaultValue={choice}
+              />
+            ))}
+          </div>
           <small>
             Change one to rename it in every answer. Empty it to stop offering it; answers that have it keep it.
           </small>
