@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from annotations.agreement.export import report_fields
 from annotations.agreement.report import AgreementReport, agreement_report
 from annotations.authorities.csv_file import released_entity_lines
 from annotations.core.kind_parts import AgreementOptions
@@ -73,7 +74,7 @@ class ReleaseWriter:
         notes = self._write_other_files()
         self._on_progress(0.5, "Measuring agreement")
         report = self._agreement()
-        self._put("agreement.json", json.dumps(asdict(report), indent=2))
+        self._put("agreement.json", json.dumps(report_fields(report), indent=2))
         self._write_guidelines()
 
         manifest = describe_release(self._release, self._snapshot, self._gold)

@@ -104,12 +104,12 @@ def test_a_number_that_links_spans_of_several_texts_is_pointed_out(team):
     assert "same entity in all its texts: 1 (1)" in report["warnings"][0]
 
 
-@pytest.mark.parametrize("other", [row(link="leda"), row(link=""), row(relation="foe of"), row(god=True)])
-def test_a_file_that_differs_only_in_details_is_another_answer(team, other):
+def test_a_file_that_differs_only_in_details_is_another_answer(team):
     imported(team, row())
     before = scheme(team)
-    (failure,) = imported(team, other)["failed"]
-    assert "with other links, attributes or relations" in str(failure)
+    others = [row(link="leda"), row(link=""), row(relation="foe of"), row(god=True)]
+    failures = report_of(team, {f"{number}.jsonl": json.dumps(other) for number, other in enumerate(others)})["failed"]
+    assert ["with other links, attributes or relations" in each["cause"] for each in failures] == [True] * 4
     assert scheme(team) == before
 
 

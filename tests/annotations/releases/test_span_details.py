@@ -102,4 +102,5 @@ def test_a_project_with_no_details_releases_no_trace_of_them(admin):
     bundle = opened(team, release(team, "v1"))
     for name in set(bundle.namelist()) - {"agreement.json", "manifest.json"}:
         assert not any(word in bundle.read(name) for word in (b"link", b"attribute", b"relation", b"authority")), name
-    assert "details" not in json.loads(bundle.read("manifest.json"))
+    for name in ("agreement.json", "manifest.json"):
+        assert "details" not in json.loads(bundle.read(name))
