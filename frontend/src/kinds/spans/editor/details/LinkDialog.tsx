@@ -185,8 +185,10 @@ export function LinkDialog({ project, linker, onClose, ...props }: Props): VNode
     event.preventDefault();
   }
 
+  const problem = lookedUp ? outside.problem : guesses.problem;
   let status = "";
   if (waiting || taking.isPending) status = "Looking…";
+  else if (problem) status = lookedUp ? "" : "Only the entities of this page are listed.";
   else if (lookedUp && !outside.results.some(({ candidates }) => candidates?.length)) status = "Nothing was found.";
   else if (!lookedUp && !likely.length) status = "Nothing in the list matches.";
   return (
@@ -221,7 +223,7 @@ export function LinkDialog({ project, linker, onClose, ...props }: Props): VNode
             }}
             onKeyDown={onKeyDown}
           />
-          <Problem message={messageOf(taking.error) || (lookedUp ? outside.problem : guesses.problem)} />
+          <Problem message={messageOf(taking.error) || problem} />
           <Rows rows={rows} chosen={chosen} busy={waiting || taking.isPending} />
           <small class="link-status">
             <span role="status">{status}</span>
