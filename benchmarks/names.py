@@ -84,10 +84,6 @@ def _milliseconds(request: Any) -> float:
 
 
 def _times(admin: Any, project: Any) -> dict[str, float]:
-    from corpus.models import Book
-    from entities.indexing.job_kinds import index_names
-    from jobs.models import Job
-
     commonest = project.names.get(name="Name 0").pk
     book = project.indexed_books.earliest("pk").book_id
     requests = {
@@ -106,9 +102,8 @@ def _times(admin: Any, project: Any) -> dict[str, float]:
     path = f"projects/{project.pk}/names/"
     times = {name: _milliseconds(partial(get, path + route, **query)) for name, (route, query) in requests.items()}
     # Like a hidden page, a book that the reader may not see rules out the stored totals.
-    project.indexed_books.filter(book=Book.objects.get(pk=book)).update(book=None)
+    project.indexed_books.filter(book=book).update(book=None)
     times["the list, with something hidden"] = _milliseconds(partial(get, path))
-    assert not Job.objects.filter(kind=index_names.name).exists()
     return times
 
 

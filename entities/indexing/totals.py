@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, Q
 
+from annotations.authorities.keys import words_key
 from entities.indexing.authority import Authority
 from entities.indexing.identities import Identity, wording_key
 from entities.models import IndexedMention, Name, Total
@@ -46,7 +47,7 @@ def store_totals(names: Sequence[Name], authority: Authority) -> None:
         Total.objects.filter(name__in=names).delete()
         Total.objects.bulk_create(totals)
         for name in changed:
-            name.save(update_fields=["name", "label", "known_as", "wordings"])
+            name.save(update_fields=["name", "label", "known_as", "search_keys"])
         Name.objects.filter(pk__in=wordings).update(is_stale=False)
         Name.objects.filter(pk__in=[name.pk for name in names if name.pk not in wordings]).delete()
     let_others_write(began)
@@ -60,15 +61,16 @@ def known_as(authority: Authority, entity_id: int | None) -> list[str]:
 
 def _describe(name: Name, wordings: Counter[str], labels: Counter[int], authority: Authority) -> bool:
     """Set the fields that follow from its mentions. Returns whether any changed."""
-    before = (name.name, name.label_id, name.known_as, name.wordings)
+    before = (name.name, name.label_id, name.known_as, name.search_keys)
     key = Identity.from_text(name.identity).key
     best = max(wordings, key=lambda words: (wording_key(words) == key, not words.isupper(), wordings[words]))
     called = known_as(authority, name.entity_id) or [best]
     name.name = called[0]
     name.known_as = "\n".join(called)
     name.label_id = labels.most_common(1)[0][0]
-    name.wordings = "\n".join(sorted(words for words, _ in wordings.most_common(_SEARCHED_WORDINGS)))
-    return before != (name.name, name.label_id, name.known_as, name.wordings)
+    searched = [*called, *(words for words, _ in wordings.most_common(_SEARCHED_WORDINGS))]
+    name.search_keys = "\n".join(sorted(set(map(words_key, searched))))
+    return before != (name.name, name.label_id, name.known_as, name.search_keys)
 
 
 def _totals(names: dict[int, Name], present_sources: set[str]) -> Iterator[Total]:

@@ -147,7 +147,10 @@ class Migration(migrations.Migration):
                     "known_as",
                     models.TextField(blank=True, help_text="Its name and its entity's aliases, one on each line."),
                 ),
-                ("wordings", models.TextField(blank=True, help_text="Those of its mentions, one on each line.")),
+                (
+                    "search_keys",
+                    models.TextField(blank=True, help_text="Of its names and its wordings, one on each line."),
+                ),
                 (
                     "entity",
                     models.ForeignKey(

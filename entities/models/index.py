@@ -94,7 +94,7 @@ class Name(models.Model):
     name = models.CharField(max_length=200)
     label = models.ForeignKey(Label, help_text="The commonest among its mentions.", **_UNCHECKED)
     known_as = models.TextField(blank=True, help_text="Its name and its entity's aliases, one on each line.")
-    wordings = models.TextField(blank=True, help_text="Those of its mentions, one on each line.")
+    search_keys = models.TextField(blank=True, help_text="Of its names and its wordings, one on each line.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "identity"], name="one_name_per_identity")]

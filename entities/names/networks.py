@@ -66,7 +66,7 @@ def _together(selection: Selection, ties: Ties, size: int) -> Network:
     sizes = Counter(window for _, window in named)
     if sum(count * (count - 1) // 2 for count in sizes.values()) > _MOST_PAIRS:
         raise Refusal("Too many of these names appear together. Choose fewer names, one book or a smaller window.")
-    edges = cooccurrence_network(named).edges(data="weight")
+    edges = cooccurrence_network(each for each in named if sizes[each[1]] > 1).edges(data="weight")
     return Network(names, [Tie(first, second, weight, "") for first, second, weight in edges], len(sizes))
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from django.core.cache import cache
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotations.authorities.keys import words_key
 from annotations.blindness.hidden_results import collections_with_names, collections_with_results
 from annotations.blindness.viewer import Viewer
 from annotations.models import OwnDescription
@@ -129,7 +130,7 @@ class Selection:
 
     def _found_names(self) -> QuerySet[Name]:
         typed = one_line(self.filters.q)
-        found = self.access.project.names.filter(containing(typed, "known_as", "wordings"))
+        found = self.access.project.names.filter(search_keys__contains=words_key(typed))
         if self.access.is_whole:
             return found
         # A wording that only a hidden page has must find nothing.

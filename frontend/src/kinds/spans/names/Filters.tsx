@@ -24,7 +24,7 @@ export function Select({ name, value, options, onChange }: SelectProps): VNode {
   );
 }
 
-export function Filters(props: { scope: Scope; hasMeasure: boolean; onChange: (changes: UrlParams) => void }): VNode {
+export function Filters(props: { scope: Scope; isForNetwork: boolean; onChange: (changes: UrlParams) => void }): VNode {
   const { project, state, where, which, by } = props.scope;
   const narrow = (changes: UrlParams): void => props.onChange({ name: "", ...changes });
   const labels = project.labels.filter(({ region }) => !region);
@@ -33,7 +33,7 @@ export function Filters(props: { scope: Scope; hasMeasure: boolean; onChange: (c
   );
   return (
     <div class="row name-filters">
-      <SearchBox name="Find a name" words={which.q} onChange={(q) => narrow({ q })} />
+      {!props.isForNetwork && <SearchBox name="Find a name" words={which.q} onChange={(q) => narrow({ q })} />}
       <Select
         name="Label"
         value={which.label}
@@ -52,7 +52,7 @@ export function Filters(props: { scope: Scope; hasMeasure: boolean; onChange: (c
         options={[["", "Every book"], ...state.books.map(({ id, title }): [number, string] => [id, title])]}
         onChange={(book) => narrow({ book })}
       />
-      {props.hasMeasure && (
+      {!props.isForNetwork && (
         <Select
           name="What to count"
           value={by}

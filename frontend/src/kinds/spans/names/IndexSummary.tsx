@@ -31,12 +31,18 @@ function aboutSources(state: Props["state"]): string {
   return `Names come from ${new Intl.ListFormat("en").format(parts)}.${disputed}`;
 }
 
-function TaggingDialog({ project, state, onClose }: Props & { onClose: () => void }): VNode {
+function TaggingDialog({
+  project,
+  state,
+  onStarted,
+  onClose,
+}: Props & { onStarted: () => void; onClose: () => void }): VNode {
   const collections = useQuery(collectionsQuery);
   async function tag({ number, text }: FormValues): Promise<void> {
     const body = { collection: number("collection"), ready_tagger: text("tagger") };
     await call(api.POST("/api/projects/{project_id}/entities/names/", { ...inProject(project.id), body }));
     refresh();
+    onStarted();
     onClose();
   }
   return (
@@ -77,6 +83,7 @@ function TaggingDialog({ project, state, onClose }: Props & { onClose: () => voi
 
 export function IndexSummary({ project, state }: Props): VNode {
   const [isAsking, setAsking] = useState(false);
+  const [hasTagged, setHasTagged] = useState(false);
   const { updating } = state;
   const canTag = project.my_role === "admin" && (state.model !== null || state.ready_taggers.length > 0);
   const isInTrouble = updating && (updating.no_worker || !isUnderWay(updating));
@@ -91,9 +98,16 @@ export function IndexSummary({ project, state }: Props): VNode {
           </button>
         )}
       </div>
-      <ProjectJobs project={project} jobs={state.tagging.filter((job) => job.state !== "done")} />
+      <ProjectJobs project={project} jobs={state.tagging.filter((job) => hasTagged || job.state !== "done")} />
       {isInTrouble && <JobLine job={updating} />}
-      {isAsking && <TaggingDialog project={project} state={state} onClose={() => setAsking(false)} />}
+      {isAsking && (
+        <TaggingDialog
+          project={project}
+          state={state}
+          onStarted={() => setHasTagged(true)}
+          onClose={() => setAsking(false)}
+        />
+      )}
     </section>
   );
 }

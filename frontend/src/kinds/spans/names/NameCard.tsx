@@ -32,11 +32,13 @@ interface Props {
 function aboutCounts(name: Schemas["IndexedName"]): string {
   const reprints = name.printings > name.poems ? ` (${plural(name.printings, "printing")})` : "";
   const poems = name.poems ? `${plural(name.poems, "poem")}${reprints} and ` : "";
-  const sources = (["gold", "people", "model"] as const)
-    .filter((source) => name[`from_${source}`])
-    .map((source) => `${count(name[`from_${source}`])} from ${SOURCE_NAMES[source]}`);
+  const sources = (["gold", "people", "model"] as const).filter((source) => name[`from_${source}`]);
   if (!sources.length) return "No mention fits the filters.";
-  return `${plural(name.mentions, "mention")} in ${poems}${plural(name.books, "book")}: ${sources.join(", ")}.`;
+  const from = sources.map((source) => {
+    const share = sources.length > 1 ? `${count(name[`from_${source}`])} ` : "";
+    return `${share}from ${SOURCE_NAMES[source]}`;
+  });
+  return `${plural(name.mentions, "mention")} in ${poems}${plural(name.books, "book")}, ${from.join(", ")}.`;
 }
 
 /** One name, with its wordings, mentions and counts. */

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { api, call, inProject } from "../../../api/client";
 import { messageOf } from "../../../api/errors";
-import { apiQuery } from "../../../api/queries";
+import { apiQuery, refreshProject } from "../../../api/queries";
 import { refresh } from "../../../api/queryClient";
 import type { Project, Schemas } from "../../../api/types";
 import { HiddenAnswers } from "../../../ui/HiddenAnswers";
@@ -50,7 +50,11 @@ function scopeOf(project: Project, state: IndexState, params: UrlParams): Scope 
       sources: sources in SOURCE_CHOICES ? (sources as Sources) : "all",
       book: Number(params.book) || undefined,
     },
-    which: { q: params.q ?? "", label: Number(params.label) || undefined, phrases: Boolean(params.phrases) },
+    which: {
+      q: params.view === "network" ? "" : (params.q ?? ""),
+      label: Number(params.label) || undefined,
+      phrases: Boolean(params.phrases),
+    },
     by: by in MEASURE_NAMES ? (by as Measure) : usual,
   };
 }
@@ -75,7 +79,7 @@ function Views({ project, state }: { project: Project; state: IndexState }): VNo
       <Switch name="View" options={VIEWS} value={view} onChange={(chosen) => setParams({ view: chosen })} />
       <Filters
         scope={scope}
-        hasMeasure={view !== "network"}
+        isForNetwork={view === "network"}
         onChange={(changes) => setParams({ from: "", ...changes })}
       />
       {correction && (
@@ -109,6 +113,8 @@ export function NamesTab({ project }: { project: Project }): VNode {
   const [problem, setProblem] = useState("");
   // Left alone, the index follows changes only after a pause. If this fails, so does the query, which says why.
   useEffect(() => void call(api.POST(STATE, inProject(id))).then(refresh, () => undefined), [id]);
+  // Tagging may have given the project labels.
+  useEffect(refreshProject, [found.data?.changed_at]);
   function showHidden(): void {
     const params = { path: { project_id: id }, query: { blind: false, limit: 1 } };
     call(api.GET("/api/projects/{project_id}/names/", { params })).then(refresh, (error) =>

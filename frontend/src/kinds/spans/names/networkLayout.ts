@@ -13,7 +13,9 @@ export const LABEL_HEIGHT = 17;
 
 const LETTER_WIDTH = 7.2;
 const LONGEST_LABEL = 22;
-const GAP = 5;
+const GAP = 6;
+const MARGIN = 45;
+const LEAST_RANGE = 0.05;
 const ROUNDS = 200;
 
 /** Each node has its label under it. */
@@ -21,10 +23,16 @@ const halfWidth = ({ label, radius }: PlacedNode): number => Math.max(radius, (L
 
 export const heightFor = (nodes: number): number => Math.min(1100, 300 + 9 * nodes);
 
+/** Each goes halfway between its place and its rank, which widens a crowded middle and keeps the order. */
 function stretched(values: number[], length: number): number[] {
   const least = Math.min(...values);
   const range = Math.max(...values) - least;
-  return values.map((value) => length * (range > 0.05 ? 0.12 + (0.76 * (value - least)) / range : 0.5));
+  if (range < LEAST_RANGE) return values.map(() => length / 2);
+  const sorted = values.toSorted((first, second) => first - second);
+  return values.map((value) => {
+    const share = ((value - least) / range + sorted.indexOf(value) / (values.length - 1)) / 2;
+    return MARGIN + share * (length - 2 * MARGIN);
+  });
 }
 
 /** Moves two nodes apart by the shortest way if they or their labels overlap. Returns whether they did. */

@@ -22,8 +22,8 @@ export const MEASURE_NAMES: Record<Measure, string> = {
 
 export const MEASURE_CHOICES: Record<Measure, string> = {
   mentions: "Count mentions",
-  poems: "Count poems, reprints once",
-  printings: "Count every printing of a poem",
+  poems: "Count poems",
+  printings: "Count printings",
   books: "Count books",
 };
 
