@@ -13,6 +13,7 @@ from ner_model.grouping.context import Context, Mention
 from ner_model.grouping.person_names import title_start
 
 _LONGEST_WORDING = 200
+_STRAY_MARKS = ' "\u201c\u201d\u2018_,;:!?\u2014'  # that taggers take in at the edges of a name
 
 
 @dataclass(slots=True)
@@ -45,7 +46,7 @@ def book_mentions(
             is_phrase = not is_name(own_words)
             # A title that was left out of the span may be all that tells Mr. Bennet from Mrs. Bennet.
             start = span.start if is_phrase else title_start(context, Mention(span.start, span.end, 0))
-            words = one_line(page.text[start : span.end])
+            words = one_line(page.text[start : span.end]).strip(_STRAY_MARKS) or own_words
             key = wording_key(words)
             yield BookMention(
                 page=page_id,

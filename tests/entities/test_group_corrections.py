@@ -1,5 +1,6 @@
 """From a plain text to groups of names, and correcting them."""
 
+from entities.models import Name
 from tests.support.entities import tiny_bert
 from tests.support.names import NamesTeam
 from tests.support.team import add_book, run_jobs
@@ -44,6 +45,20 @@ def test_namesakes_in_two_books_can_be_told_apart(admin):
     assert [(each["name"], each["mentions"]) for each in team.read()["names"]] == [("Elizabeth", 2), ("Elizabeth", 1)]
 
 
+def test_a_wording_stays_under_the_other_name_that_it_has_in_the_book(admin):
+    team = NamesTeam(admin, ["so Mary Morison met Mary Morison and Mary\nand Mary met Jean"])
+    run_jobs()
+    book = team.project.books.get()
+    book.poems.all().delete()
+    for line in (0, 1):  # each poem is grouped by itself
+        poem = book.poems.create(number=line + 1, score=1, embedded=False)
+        poem.parts.create(page=book.pages.get(), lines=[line], title_lines=[])
+    team.tag("book")
+    assert team.counts() == {"Mary Morison": 3, "Mary": 1, "Jean": 1}
+    team.move("Mary Morison", to="Jean")
+    assert team.counts() == {"Jean": 4, "Mary": 1}
+
+
 def test_a_title_outside_the_span_is_part_of_the_wording(admin):
     team = NamesTeam(admin, ["so Mr. Bennet met Mrs. Bennet"])
     (task,) = team.held_tasks(admin)
@@ -63,3 +78,12 @@ def test_what_cannot_be_corrected_is_refused(admin):
         admin.post(f"{team.path}names/{names['Finny']['id']}/move/", status, to=names["Huckleberry"]["id"])
     run_jobs()
     assert team.counts() == {"Tom": 3, "Huckleberry": 2}
+
+
+def test_a_project_is_deleted_with_its_index_and_corrections(admin):
+    team = NamesTeam(admin, [TEXT])
+    team.tag("book")
+    team.move("Finny", to="Huck")
+    admin.send("delete", team.path)
+    run_jobs()
+    assert not Name.objects.exists()

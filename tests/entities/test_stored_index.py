@@ -1,16 +1,17 @@
 """What the index of names counts, and that it follows changes."""
 
+import json
+
 import pytest
 
-from annotations.core.signals import links_changed
-from annotations.models import Entity, Project, Span
+from annotations.models import Entity
 from annotations.projects.removal import remove_book
 from corpus.models import Book, Page
 from corpus.text_versions.correcting import correct_lines
 from entities.models import IndexedMention, Name, NameIndex
 from jobs.models import Job
 from tests.support.names import NamesTeam
-from tests.support.team import add_book
+from tests.support.team import add_book, import_answers
 
 
 def test_a_page_counts_once_by_its_best_source(admin):
@@ -64,8 +65,11 @@ def test_the_index_follows_changes_and_leaves_other_books_alone(admin):
     assert before_the_job["mentions"][0]["text"]["words"] == "Helen"
     assert team.counts(by="books") == {"Keats": 2, "Helen": 1}
 
-    Span.objects.filter(link=helen.link).update(link=ellen.link)
-    links_changed.send(Project, project=team.project, links=[helen.link, ellen.link])
+    admin.post(f"{team.path}authority/{helen.pk}/merge/", into=ellen.pk)
+    assert team.counts() == {"Keats": 2, "Ellen": 1}
+    admin.post(f"{team.path}operations/{team.report('operations')['operations'][0]['id']}/undo/")
+    assert team.counts() == {"Keats": 2, "Helen": 1}
+    admin.post(f"{team.path}authority/{helen.pk}/merge/", into=ellen.pk)
     assert team.counts() == {"Keats": 2, "Ellen": 1}
     assert IndexedMention.objects.filter(pk=other_row).exists()
     assert Job.objects.filter(kind="index_names").latest("pk").message == "Indexed 1 book."
@@ -85,6 +89,15 @@ def test_the_index_follows_changes_and_leaves_other_books_alone(admin):
     remove_book(Book.objects.get(identifier="other"))
     assert team.counts() == {}
     assert not Name.objects.exists()
+
+
+def test_an_import_and_its_undoing_reach_the_index(admin):
+    team = NamesTeam(admin, collections=[])
+    spans = [{"start": start, "end": start + 5, "label": "PER", "link": "Q1"} for start in (0, 9)]
+    import_answers(team, {"ann.jsonl": json.dumps({"text": "Lizzy is Eliza", "spans": spans})})
+    assert [(name["link"], name["linked"]) for name in team.names().values()] == [("Q1", 2)]
+    admin.post(f"{team.path}operations/{team.report('operations')['operations'][0]['id']}/undo/")
+    assert team.counts() == {}
 
 
 def test_a_project_with_no_index_gets_one_when_it_is_read(admin):

@@ -13,6 +13,10 @@ from tests.support.site import PASSWORD, Site
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/replies.json"))
 _RUN_THE_MODELS = """from active_learning.models import *; from active_learning.classifier.scoring import Scorer
 from active_learning.tagger.networks import load_network
+from entities.indexing.updating import update_index
+project = EntityModel.objects.get().project
+update_index(project, lambda *_: None)
+assert {"people", "model"} <= set(project.names.values_list("mentions__source", flat=True))
 load_network(EntityModel.objects.get()); print(len(Scorer(ModelVersion.objects.earliest("pk")).book_scores(1)))"""
 
 
