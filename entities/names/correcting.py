@@ -58,7 +58,6 @@ def move_wordings(selection: Selection, name: Name, chosen: Collection[str], to:
     with locked(project):
         indexed = project.indexed_books.filter(book__in=books)
         if indexed.filter(fingerprint="").exists():
-            update_now(project)
             raise Conflict("The index is still being updated. Try again in a moment.")
         indexed.update(fingerprint="")
         operation = record(project.job_subject, "correct_groups", _summary(name, chosen, to), by)
