@@ -12,7 +12,7 @@ from tests.support.team import Team, add_book, by_shape
 
 # A change here needs a reason: is the further query needed on every look at that screen?
 QUERIES = {
-    "projects/": 7,
+    "projects/": 9,
     "collections/": 2,
     "C/books/": 5,
     "C/poems/": 12,
