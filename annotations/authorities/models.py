@@ -64,7 +64,9 @@ class Entity(Described):
     shared = models.BooleanField(default=True, help_text="Every annotator is offered it.")
     unshared_aliases = models.JSONField(default=list, help_text="From unshared entities that were merged into it.")
     only_imported = models.BooleanField(default=False, help_text="It came with answers, and has never been shared.")
-    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+", help_text="For late answers.")
+    merged_into = models.ForeignKey(
+        "self", models.CASCADE, null=True, related_name="+", db_index=False, help_text="For late answers."
+    )
     deleted = models.BooleanField(default=False, help_text="Its row stays, for answers that are still on their way.")
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -77,6 +79,8 @@ class Entity(Described):
         indexes = [
             models.Index(fields=["project", "name_key"], name="entities_by_name"),
             models.Index(fields=["project", "shared", "changed_at"], name="entities_by_change"),
+            # With the empty values in it, SQLite would read this whole index to find a few standing entities.
+            models.Index(fields=["merged_into"], condition=models.Q(merged_into__isnull=False), name="merged_entities"),
         ]
 
     def __str__(self) -> str:

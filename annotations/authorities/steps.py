@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotations.authorities.uses import used_links
 from annotations.core.locking import locked
+from annotations.core.signals import entities_changed, notify
 from annotations.models import Entity, Project
 from operations.models import Operation
 from operations.steps import Undone
@@ -21,6 +22,16 @@ class Change(TypedDict):
     after: dict[str, Any]
 
 
+def save_entities(project: Project, entities: Sequence[Entity]) -> None:
+    """Insert or update whole rows. One statement does it, which is ten times as quick as `bulk_update`."""
+    for entity in entities:
+        entity.set_keys()
+        entity.only_imported &= not entity.shared
+    fields = [field.name for field in Entity._meta.concrete_fields if not field.primary_key]
+    Entity.objects.bulk_create(entities, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    notify(entities_changed, project)
+
+
 def add_entities(project: Project, entities: Sequence[Entity], operation: Operation) -> None:
     """A new entity takes the row of a deleted one that had its link."""
     if not entities:
@@ -28,10 +39,8 @@ def add_entities(project: Project, entities: Sequence[Entity], operation: Operat
     links = [entity.link for entity in entities]
     rows = dict(project.entities.filter(link__in=links, deleted=True).values_list("link", "pk"))
     for entity in entities:
-        entity.set_keys()
         entity.pk = rows.get(entity.link, entity.pk)
-    reuse = [field.name for field in Entity._meta.concrete_fields if not field.primary_key]
-    Entity.objects.bulk_create(entities, update_conflicts=True, unique_fields=["id"], update_fields=reuse)
+    save_entities(project, entities)
     operation.add_step("entities_added", project_id=project.pk, ids=[entity.pk for entity in entities])
 
 
@@ -51,21 +60,22 @@ def remove_added_entities(project_id: int, ids: list[int]) -> Undone:
 
 
 def apply_change(entity: Entity, fields: Mapping[str, Any]) -> Change | None:
-    """Save the fields that differ. None if none does."""
+    """Set the fields that differ, in memory. None if none does."""
     after = {name: value for name, value in fields.items() if getattr(entity, name) != value}
     if not after:
         return None
     before = {name: getattr(entity, name) for name in after}
-    _save(entity, after)
+    _set(entity, after)
     return {"entity": entity.pk, "before": before, "after": after}
 
 
 def change_entities(
     project: Project, changes: Iterable[tuple[Entity, Mapping[str, Any]]], operation: Operation
 ) -> None:
-    applied = [change for entity, fields in changes if (change := apply_change(entity, fields))]
+    applied = {entity: change for entity, fields in changes if (change := apply_change(entity, fields))}
     if applied:
-        operation.add_step("entities_changed", project_id=project.pk, changes=applied)
+        save_entities(project, list(applied))
+        operation.add_step("entities_changed", project_id=project.pk, changes=list(applied.values()))
 
 
 def revert_changes(project_id: int, changes: list[Change]) -> Undone:
@@ -76,11 +86,12 @@ def revert_changes(project_id: int, changes: list[Change]) -> Undone:
         for change in changes:
             counts = undone.taken_back if revert_change(entities[change["entity"]], change) else undone.kept
             counts["change"] += 1
+        save_entities(project, list(entities.values()))
     return undone
 
 
 def revert_change(entity: Entity, change: Change) -> bool:
-    """Returns whether all of it was taken back."""
+    """In memory. Returns whether all of it was taken back."""
     reverted = {}
     for name, after in change["after"].items():
         before = change["before"][name]
@@ -90,16 +101,13 @@ def revert_change(entity: Entity, change: Change) -> bool:
         elif isinstance(present, list):  # later additions stay
             removed = [each for each in before if each not in after and each not in present]
             reverted[name] = [each for each in present if each in before or each not in after] + removed
-    _save(entity, reverted)
+    _set(entity, reverted)
     return len(reverted) == len(change["after"])
 
 
-def _save(entity: Entity, fields: Mapping[str, Any]) -> None:
+def _set(entity: Entity, fields: Mapping[str, Any]) -> None:
     for name, value in fields.items():
         setattr(entity, name, value)
-    if entity.shared:
-        entity.only_imported = False
-    entity.save()
 
 
 def switch_on_links(project: Project, operation: Operation) -> None:

@@ -9,6 +9,7 @@ pool_changed = Signal()  # a new project, or new books: the queue should be draw
 parts_changed = Signal()  # with `page_ids`: pages that nobody has been given have another part, or none
 queue_running_low = Signal()
 answer_saved = Signal()  # with `page_id`, unless many were imported
+entities_changed = Signal()  # added or edited in bulk, for which Django sends no `post_save`
 links_changed = Signal()  # with `links`: a merge, a split or its undo has moved stored spans between them
 positives_changed = Signal()  # other labels now count as positive
 

@@ -156,4 +156,22 @@ class Migration(migrations.Migration):
             model_name="rememberedlink",
             index=models.Index(fields=["project", "user", "book"], name="remembered_links"),
         ),
+        migrations.AlterField(
+            model_name="entity",
+            name="merged_into",
+            field=models.ForeignKey(
+                db_index=False,
+                help_text="For late answers.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotations.entity",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(
+                condition=models.Q(("merged_into__isnull", False)), fields=["merged_into"], name="merged_entities"
+            ),
+        ),
     ]

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 
 from annotations.authorities.actions import standing_entity
 from annotations.authorities.descriptions import other_names
-from annotations.authorities.steps import Change, apply_change, revert_change
+from annotations.authorities.steps import Change, apply_change, revert_change, save_entities
 from annotations.core.locking import locked, refuse_while_releasing
 from annotations.models import Entity, OwnDescription, Project
 from api_base.refusals import Conflict, Refusal
@@ -28,6 +28,8 @@ def merge_entity(project: Project, entity_id: int, into_id: int, by: User) -> tu
         moved = move_mentions(project, entity, into)
         merged_earlier = list(project.entities.filter(merged_into=entity).values_list("pk", flat=True))
         project.entities.filter(pk__in=[entity.pk, *merged_earlier]).update(merged_into=into)
+        change = apply_change(into, _merged_fields(entity, into))
+        save_entities(project, [into])
         operation = record(project.job_subject, "merge_entities", f"Merged {entity.name} into {into.name}.", by)
         operation.add_step(
             "entity_merged",
@@ -36,7 +38,7 @@ def merge_entity(project: Project, entity_id: int, into_id: int, by: User) -> tu
             moved=moved,
             merged_earlier=merged_earlier,
             descriptions=_hand_over_descriptions(entity, into),
-            change=apply_change(into, _merged_fields(entity, into)),
+            change=change,
         )
         return into, operation
 
@@ -85,5 +87,6 @@ def unmerge_entity(
         OwnDescription.objects.filter(pk__in=descriptions).delete()
         if change:
             revert_change(into, change)
+            save_entities(project, [into])
         relink(project, moved, into, entity)
     return Undone()

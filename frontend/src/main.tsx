@@ -22,6 +22,7 @@ import "./styles/works.css";
 import "./styles/search.css";
 import "./styles/entities.css";
 import "./styles/names.css";
+import "./styles/authority.css";
 import "./styles/evaluation.css";
 import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";

@@ -21,7 +21,7 @@ CHECK = """async (runOnly) => {
 }"""
 TABS = {
     "page": "guidelines batches answers agreement adjudication model estimates releases import export people settings",
-    "span": "agreement adjudication model names import settings",
+    "span": "agreement adjudication entities model names import settings",
     "relevance": "queries leaderboard",
 }
 

@@ -73,7 +73,8 @@ function NoSuchTab({ project }: TabProps): VNode {
 
 function ProjectTabs({ project, path }: TabProps & { path: string }): VNode {
   const kind = kindOf(project);
-  const tabs = tabsFor(project.my_role, [...COMMON_TABS, ...kind.tabs]);
+  const isShown = (tab: Tab): boolean => tab.path === path || (tab.isListed?.(project) ?? true);
+  const tabs = tabsFor(project.my_role, [...COMMON_TABS, ...kind.tabs]).filter(isShown);
   const current = tabs.find((tab) => tab.path === path);
   const Content = current?.Content ?? NoSuchTab;
   return (

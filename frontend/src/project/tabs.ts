@@ -25,6 +25,8 @@ export interface Tab {
   Content: ComponentType<TabProps>;
   /** Who sees it. By default, admins and researchers. */
   roles?: Role[];
+  /** Whether the project needs it. If not, it is still reached by its address. */
+  isListed?: (project: Project) => boolean;
 }
 
 export interface TabGroup {

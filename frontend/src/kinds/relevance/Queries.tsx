@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { asFile } from "../../api/asFile";
 import { api, call } from "../../api/client";
 import { refresh } from "../../api/queryClient";
 import type { Pool, Project, Schemas } from "../../api/types";
@@ -8,7 +9,6 @@ import { EncodingField } from "../../library/EncodingField";
 import { ImportPreview, type Preview } from "../../search/ImportPreview";
 import { ActionButton, Field, Form, type FormValues } from "../../ui/forms";
 import { Table } from "../../ui/Table";
-import { asFile } from "./asFile";
 
 export interface PoolProps {
   project: Project;

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { asFile } from "../../api/asFile";
 import { api, call, inProject } from "../../api/client";
 import { refresh } from "../../api/queryClient";
 import type { Schemas, SearchState } from "../../api/types";
@@ -12,7 +13,6 @@ import { ActionButton, Choice, Field, Form, type FormValues } from "../../ui/for
 import { Loaded, Loading } from "../../ui/states";
 import { Switch } from "../../ui/Switch";
 import { Table } from "../../ui/Table";
-import { asFile } from "./asFile";
 import type { PoolProps } from "./Queries";
 
 const FIRST_CHOICE = ["fusion", "expansion", "likelihood", "bm25"];

@@ -9,6 +9,7 @@ import { BasicOverview } from "../shared/overview";
 import { PAGE_ITEMS } from "../shared/parts";
 import type { OverviewProps, TaskKind } from "../taskKind";
 import { SpanAdjudication } from "./adjudication/SpanAdjudication";
+import { AuthorityTab } from "./authority/AuthorityTab";
 import { EntityModelsTab } from "./entities/EntityModelsTab";
 import { EntitySettings } from "./entities/EntitySettings";
 import { MentionScreen } from "./names/MentionScreen";
@@ -65,6 +66,7 @@ export const spanKind: TaskKind = {
         "Plain text to label; or CoNLL, CoNLL-2012, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, an INCEpTION or WebAnno export, or Scansion’s JSON Lines and Parquet.",
       emptyIsDone: "Texts with no spans were checked, and have nothing in them",
     }),
+    { group: "setup", path: "entities", name: "Entities", Content: AuthorityTab, isListed: (each) => each.links_spans },
     { group: "label", path: "model", name: "Models", Content: EntityModelsTab },
     { group: "publish", path: "names", name: "Names", Content: NamesTab },
   ],

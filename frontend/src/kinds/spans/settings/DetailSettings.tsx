@@ -5,6 +5,7 @@ import { api, call, inProject } from "../../../api/client";
 import { messageOf } from "../../../api/errors";
 import { refreshProject } from "../../../api/queries";
 import type { Schemas } from "../../../api/types";
+import { siteUrl } from "../../../paths";
 import type { TabProps } from "../../../project/tabs";
 import { Choice } from "../../../ui/forms";
 import { Problem } from "../../../ui/states";
@@ -30,6 +31,10 @@ function LinkSwitch({ project }: TabProps): VNode {
           So “Lizzy” and “Miss Bennet” can name one person. If you turn this off, the links already made are kept.
         </small>
       </Choice>
+      <p>
+        <a href={siteUrl(`projects/${project.id}/entities`)}>Open the list of entities</a>, to add some or import a
+        list.
+      </p>
       <Problem message={messageOf(action.error)} />
     </>
   );
