@@ -1,5 +1,6 @@
 """What is said of an entity."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -13,6 +14,7 @@ LONGEST_TYPE = 40
 LONGEST_NOTE = 2000
 MOST_ALIASES = 500
 MOST_OUTSIDE_IDS = 50
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f]")  # XML cannot hold them
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Description:
             name=name,
             aliases=other_names(self.aliases, than=[name]),
             type=_on_one_line(self.type, LONGEST_TYPE),
-            note=self.note.replace("\0", "").strip()[:LONGEST_NOTE],
+            note=_CONTROLS.sub("", self.note).strip()[:LONGEST_NOTE],
             outside_ids=list(unique_everseen(filter(None, outside_ids), key=id_key))[:MOST_OUTSIDE_IDS],
         )
 
@@ -56,4 +58,4 @@ def other_names(names: Iterable[str], than: Iterable[str]) -> list[str]:
 
 
 def _on_one_line(text: str, longest: int) -> str:
-    return " ".join(text.replace("\0", "").split())[:longest].strip()
+    return " ".join(_CONTROLS.sub("", text).split())[:longest].strip()

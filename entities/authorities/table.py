@@ -1,6 +1,7 @@
 """Reading an authority list from a table, as people save one."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -40,6 +41,7 @@ _LONGEST = {
     "link": LONGEST_LINK,
 }
 _NO_VALUE = {"", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "null", "none", "nil", "nan", "?"}
+_SUM_NAMES = {"total", "totals", "grand total"}
 _TRUTHS = dict.fromkeys(("", "true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 
 
@@ -68,11 +70,13 @@ def read_entities(text: str) -> Table:
         table.fields.update(cells)
         if cells.get("id") and not is_outside_id(cells["id"]):
             unread.add("id")
-        if cells["name"]:
+        if any(map(str.isalnum, cells["name"])):
             table.rows.append(_row(line, cells))
         else:
             nameless.append(str(line))
     table.notes = unread.notes()
+    if table.rows and table.rows[-1].description.name.lower().rstrip(":") in _SUM_NAMES:
+        table.notes.append(f"Line {table.rows.pop().line} is left out, as a row of totals.")
     if nameless:
         table.notes.append(f"{counted(len(nameless), 'row')} with no name left out, at line {first_few(nameless)}.")
     if with_commas := [alias for row in table.rows for alias in row.description.aliases if "," in alias]:
@@ -136,8 +140,9 @@ def _outside_ids(line: int, cells: Mapping[str, str]) -> Iterator[str]:
 def _with_prefix(line: int, column: str, value: str) -> str:
     if column not in _ID_PREFIXES:
         return value
-    if re.fullmatch(_BARE_IDS[column], value.upper()):
-        return _ID_PREFIXES[column] + value.upper()
+    bare = unicodedata.normalize("NFKC", value).upper().removesuffix(".0")  # as pandas writes a column with gaps
+    if re.fullmatch(_BARE_IDS[column], bare):
+        return _ID_PREFIXES[column] + bare
     if not is_outside_id(value):  # a spreadsheet turns a long number into 1.2E+21
         raise FormatError(f"{value[:40]!r} is no id of {column}; if it is a number, save the column as text", line=line)
     return value

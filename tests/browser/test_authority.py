@@ -10,7 +10,9 @@ from tests.support.reconciliation import Service
 from tests.support.site import Site
 
 TEXT = "Helen met Paris and Nell met Helen"
-LIST = "Name;Aliases;Type;Note;Born\nHelen of Troy;Helen|Nell;PER;Queen of Sparta;\nParis;Alexander;PER;Son of Priam;?\n"
+LIST = (
+    "Name;Aliases;Type;Note;Born\nHelen of Troy;Helen|Nell;PER;Queen of Sparta;\nParis;Alexander;PER;Son of Priam;?\n"
+)
 
 
 def link_everything(person, path, links):

@@ -37,6 +37,7 @@ def listed(team):
         ('name\talias\nHelen\t"Nell\nHelena"\n', Description("Helen", ["Nell", "Helena"])),
         ("id,label\nQ1,Helen\n", Description("Helen", outside_ids=["Q1"])),
         ('name,uri\nHelen,"Q1, http://x.org/a,b"\n', Description("Helen", outside_ids=["Q1", "http://x.org/a,b"])),
+        ("name,viaf\nHelen,7.0\nTotal,7\n```\n", Description("Helen", outside_ids=["http://viaf.org/viaf/7"])),
         ("name,GND\nHelen,11854899x\n", Description("Helen", outside_ids=["https://d-nb.info/gnd/11854899X"])),
     ],
 )

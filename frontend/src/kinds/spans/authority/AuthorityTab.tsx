@@ -97,7 +97,8 @@ export function AuthorityTab({ project }: TabProps): VNode {
   if (isAdmin && unshared && filter.unshared)
     ofList.push(change("a", `Share all ${count(unshared)}`, () => shareEntities(project.id)));
   const ofEntity: Shortcut[] = [];
-  if (isAdmin && open) {
+  // While others' work is hidden, an unshared entity is shown in the admin's own words, and may be more than it seems.
+  if (isAdmin && open && (open.shared || !blind)) {
     ofEntity.push(
       opener("e", "Edit", { name: "edit", entity: open }),
       opener("l", "Look up", { name: "outside", entity: open }),

@@ -5,6 +5,7 @@ import { apiQuery } from "../../../api/queries";
 import { ONLY_WHEN_ASKED } from "../../../api/queryClient";
 import type { Schemas } from "../../../api/types";
 import { Dialog } from "../../../ui/Dialog";
+import { focusFirstInput } from "../../../ui/focus";
 import { ActionButton } from "../../../ui/forms";
 import { SearchBox } from "../../../ui/SearchBox";
 import { Loaded, Problem } from "../../../ui/states";
@@ -46,62 +47,61 @@ function Candidates({ result, ...props }: EntityDialogProps & { result: Result }
   );
 }
 
-function Service({ listed, q, ...props }: EntityDialogProps & { listed: Result; q: string }): VNode {
-  const [type, setType] = useState("");
-  const params = { path: { project_id: props.project }, query: { q, type, service: listed.service } };
+function Search({ services, ...props }: EntityDialogProps & { services: Result[] }): VNode {
+  const [query, setQuery] = useState({ q: props.entity.name, service: 0, type: "" });
+  const params = { path: { project_id: props.project }, query };
   const found = useQuery({ ...apiQuery(ROUTE, { params }), meta: ONLY_WHEN_ASKED });
+  const types = services[query.service]?.types ?? [];
   return (
     <>
-      {Boolean(listed.types?.length) && (
-        <div class="row">
-          <select aria-label="Type" value={type} onChange={(event) => setType(event.currentTarget.value)}>
+      <div class="row" ref={focusFirstInput}>
+        <SearchBox name="Name to look up" words={query.q} onChange={(q) => setQuery({ ...query, q })} />
+        <select
+          aria-label="List"
+          value={query.service}
+          onChange={(event) => setQuery({ ...query, service: Number(event.currentTarget.value), type: "" })}
+        >
+          {services.map(({ service, name }) => (
+            <option key={service} value={service}>
+              {name}
+            </option>
+          ))}
+        </select>
+        {types.length > 0 && (
+          <select
+            aria-label="Type"
+            value={query.type}
+            onChange={(event) => setQuery({ ...query, type: event.currentTarget.value })}
+          >
             <option value="">Of any type</option>
-            {listed.types?.map(({ id, name }) => (
+            {types.map(({ id, name }) => (
               <option key={id} value={id}>
                 {name}
               </option>
             ))}
           </select>
-        </div>
-      )}
+        )}
+      </div>
       <Loaded from={found}>{([result]) => result && <Candidates {...props} result={result} />}</Loaded>
     </>
   );
 }
 
 export function OutsideDialog(props: EntityDialogProps): VNode {
-  const [q, setQ] = useState(props.entity.name);
-  const [place, setPlace] = useState(0);
-  const services = useQuery(apiQuery(ROUTE, { params: { path: { project_id: props.project } } }));
+  const listing = useQuery(apiQuery(ROUTE, { params: { path: { project_id: props.project } } }));
   return (
     <Dialog title={`Look up ${props.entity.name}`} onClose={props.onClose}>
-      <Loaded from={services}>
-        {(all) => {
-          const listed = all[place];
-          if (!listed) {
-            return (
-              <p>
-                This site calls no outside list. Whoever runs it can name Wikidata, GND, VIAF or a library’s own list in
-                the setting <code>SCANSION_RECONCILIATION_SERVICES</code>. You can still type an id under Edit.
-              </p>
-            );
-          }
-          return (
-            <>
-              <div class="row">
-                <SearchBox name="Name to look up" words={q} onChange={setQ} />
-                <select aria-label="List" value={place} onChange={(event) => setPlace(+event.currentTarget.value)}>
-                  {all.map(({ service, name }) => (
-                    <option key={service} value={service}>
-                      {name}
-                    </option>
-                  ))}
-                </select>
-              </div>
-              <Service key={place} {...props} listed={listed} q={q} />
-            </>
-          );
-        }}
+      <Loaded from={listing}>
+        {(services) =>
+          services.length ? (
+            <Search {...props} services={services} />
+          ) : (
+            <p>
+              This site calls no outside list. Whoever runs it can name Wikidata, GND, VIAF or a library’s own list in
+              the setting <code>SCANSION_RECONCILIATION_SERVICES</code>. You can still type an id under Edit.
+            </p>
+          )
+        }
       </Loaded>
     </Dialog>
   );

@@ -5,6 +5,7 @@ import { apiQuery } from "../../../api/queries";
 import type { Schemas } from "../../../api/types";
 import { plural } from "../../../format";
 import { Dialog } from "../../../ui/Dialog";
+import { focusFirstInput } from "../../../ui/focus";
 import { Choice, Field, Form, type FormValues } from "../../../ui/forms";
 import { Loaded } from "../../../ui/states";
 import { Switch } from "../../../ui/Switch";
@@ -49,7 +50,7 @@ function SplitForm(props: EntityDialogProps & { wordings: Wording[] }): VNode {
   }
   return (
     <Form submit={moving ? `Move ${plural(moving, "mention")}` : "Move"} onSubmit={split} onCancel={onClose}>
-      <div class="columns">
+      <div class="columns" ref={focusFirstInput}>
         <fieldset class="ticks">
           <legend>Wordings that name something else</legend>
           {wordings.map(({ words, mentions }) => (
