@@ -7,7 +7,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from annotations.core.kind_parts import Learner
-from annotations.core.signals import answer_saved, links_changed
+from annotations.core.signals import answer_saved, entities_changed, links_changed
 from annotations.core.task_kind import kind_of
 from annotations.models import Entity, Label, Project, RelationLabel
 from corpus.models import Book
@@ -30,6 +30,11 @@ def follow_answers(project: Project, **_: Any) -> None:
 def follow_links(project: Project, **_: Any) -> None:
     NameIndex.objects.filter(project=project).update(link_changes=F("link_changes") + 1)
     update_soon(project)
+
+
+@receiver(entities_changed)
+def follow_entities(project: Project, **_: Any) -> None:
+    _update_projects_with(Q(project=project))
 
 
 @receiver(post_save, sender=Entity)

@@ -19,6 +19,11 @@ def linked_gold_spans(project: Project) -> QuerySet[GoldSpan]:
     return GoldSpan.objects.filter(label__project=project).exclude(link="")
 
 
+def draws_linked_to(project: Project, links: Collection[str]) -> QuerySet[Span, int]:
+    """The ids of the draws whose answers have any of these links."""
+    return linked_spans(project).filter(link__in=links).values_list("annotation__task__draw", flat=True)
+
+
 def tasks_with_drafts(project: Project) -> QuerySet[Task]:
     return project.tasks.filter(draft__isnull=False)
 

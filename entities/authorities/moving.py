@@ -107,6 +107,7 @@ def relink(project: Project, mentions: Moved, source: Entity, target: Entity) ->
         _relink_draft(project, draft, source.link, target.link)
     RememberedLink.objects.filter(pk__in=mentions["remembered"], entity=source).update(entity=target)
     if mentions["drafts"]:  # their authors must be able to save them
+        target.only_imported = False
         project.entities.filter(pk=target.pk).update(only_imported=False)
     project.entities.filter(pk__in=[source.pk, target.pk]).update(changed_at=timezone.now())
     notify(links_changed, project, links=[source.link, target.link])

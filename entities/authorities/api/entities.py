@@ -20,7 +20,9 @@ from annotations.authorities.actions import (
     waiting_to_be_shared,
 )
 from annotations.authorities.descriptions import LONGEST_ENTITY_NAME, Description
+from annotations.authorities.uses import draws_linked_to
 from annotations.authorities.visibility import EntityInfo, entities_of_links
+from annotations.blindness.feedback import note_answers_seen
 from annotations.blindness.hidden_answers import hidden_draws
 from annotations.core.access import ANYONE, LABELLERS, MANAGERS
 from annotations.models import LONGEST_LINK, Entity, Project, has_had_feedback
@@ -43,7 +45,9 @@ class EntityQuery(PagingQuery):
     q = _search_field("Parts of a name or alias, or an outside id. Case and accents are ignored.")
     unshared = serializers.BooleanField(default=False, help_text="Only those that wait to be shared.")
     blind = serializers.BooleanField(
-        default=False, help_text="Hide what others have made, if you may still answer a page that they have answered."
+        default=False,
+        help_text="Hide what others have made, if you may still answer a page that they have answered. "
+        "An unshared entity that is shown counts as feedback on the pages that link to it.",
     )
 
 
@@ -156,6 +160,9 @@ class AuthorityView(APIView):
         if query["unshared"]:
             found = found & waiting if entities.whole else found.filter(shared=False)
         shown = entities.infos(entities.by_name(found)[query["offset"] :][: query["limit"]])
+        unshared = [each.link for each in shown if each.unshared_aliases or not each.shared]
+        if entities.whole and unshared:
+            note_answers_seen(entities.user, project.draws.filter(pk__in=draws_linked_to(project, unshared)))
         return reply(Authority(found.count(), shown, waiting.count() if entities.whole else 0, not entities.whole))
 
     @endpoint(EntityInfo, body=NewEntity)

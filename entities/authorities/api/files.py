@@ -34,6 +34,10 @@ class ListUpload(serializers.Serializer):
     encoding = EncodingField()
 
 
+class ListExportQuery(serializers.Serializer):
+    only_shared = serializers.BooleanField(default=False, help_text="This never counts as feedback.")
+
+
 @dataclass
 class ImportedEntity:
     name: str
@@ -86,16 +90,19 @@ class ListImportView(APIView):
 
 
 class ListExportView(FileView):
-    @extend_schema(responses={(200, "text/csv"): bytes})
+    @extend_schema(parameters=[ListExportQuery], responses={(200, "text/csv"): bytes})
     def get(self, request: Request, project_id: int) -> StreamingHttpResponse:
         """Download the whole authority list as CSV, which can be edited and imported again.
 
         Unshared entities show what annotators have linked. So if there are any, this counts as feedback, as exports do.
         """
         project = authority_project(request, project_id, READERS)
-        if waiting_to_be_shared(project).exists():
+        entities = project.entities.standing().order_by("name_key", "link")
+        if checked(ListExportQuery, request.query_params)["only_shared"]:
+            entities = entities.filter(shared=True)
+        elif waiting_to_be_shared(project).exists():
             note_download(Snapshot.of(project), signed_in(request))
-        return download(entity_lines(list(project.entities.standing().order_by("name_key", "link"))), "entities.csv")
+        return download(entity_lines(list(entities)), "entities.csv")
 
 
 routes = [

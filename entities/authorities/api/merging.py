@@ -8,6 +8,8 @@ from rest_framework.views import APIView
 
 from annotations.authorities.actions import standing_entity
 from annotations.authorities.descriptions import Description
+from annotations.authorities.uses import draws_linked_to
+from annotations.blindness.viewer import BlindQuery, Viewer
 from annotations.core.access import MANAGERS, READERS
 from annotations.core.limits import MOST_SPANS
 from api_base.refusals import Refusal
@@ -43,11 +45,14 @@ class EntityMergeView(APIView):
 
 
 class WordingsView(APIView):
-    @endpoint(Wording, many=True)
+    @endpoint(Wording, query=BlindQuery, many=True)
     def get(self, request: Request, project_id: int, entity_id: int) -> Response:
-        """List the words of an entity's mentions, with counts by book. It names no page and no annotator."""
+        """List the words of an entity's mentions, with counts by book. The reply is 409 if `blind` hides a page."""
         project = authority_project(request, project_id, READERS)
-        return reply(wordings_of(project, standing_entity(project, entity_id)))
+        entity = standing_entity(project, entity_id)
+        viewer = Viewer(project, signed_in(request), **checked(BlindQuery, request.query_params))
+        viewer.see_or_refuse(pk__in=draws_linked_to(project, [entity.link]))
+        return reply(wordings_of(project, entity))
 
 
 class EntitySplitView(APIView):

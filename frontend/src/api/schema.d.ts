@@ -1280,7 +1280,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description List the words of an entity's mentions, with counts by book. It names no page and no annotator. */
+        /** @description List the words of an entity's mentions, with counts by book. The reply is 409 if `blind` hides a page. */
         get: operations["get_wordings"];
         put?: never;
         post?: never;
@@ -9143,7 +9143,7 @@ export interface operations {
     get_authority: {
         parameters: {
             query?: {
-                /** @description Hide what others have made, if you may still answer a page that they have answered. */
+                /** @description Hide what others have made, if you may still answer a page that they have answered. An unshared entity that is shown counts as feedback on the pages that link to it. */
                 blind?: boolean;
                 limit?: number;
                 offset?: number;
@@ -9297,7 +9297,10 @@ export interface operations {
     };
     get_wordings: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+            };
             header?: never;
             path: {
                 entity_id: number;
@@ -9319,7 +9322,10 @@ export interface operations {
     };
     get_listexport: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description This never counts as feedback. */
+                only_shared?: boolean;
+            };
             header?: never;
             path: {
                 project_id: number;

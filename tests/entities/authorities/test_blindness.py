@@ -5,6 +5,7 @@ import re
 
 from annotations.authorities.actions import add_imported_entities
 from annotations.authorities.descriptions import Description
+from annotations.models import Feedback
 from operations.recording import record
 from tests.support.linking import answered_links
 from tests.support.routes import undone
@@ -103,9 +104,25 @@ def test_an_admin_who_labels_is_offered_others_entities_only_on_pages_that_they_
     team.link(team.ann, task, {"Helen": team.make(team.ann, "Helen")})
     page = task["page"]["id"]
     assert team.guesses(team.admin, "Helen", page=page) == team.names(team.admin, blind=True) == []
-    assert team.names(team.admin) == ["Helen"]
     team.case(task)
     assert team.guesses(team.admin, "Helen", page=page) == ["Helen"]
+
+
+def test_an_admin_who_looks_at_what_others_linked_has_had_feedback_on_those_pages(team):
+    helen, nell = team.make(team.ann, "Helen"), team.share("Nell")
+    tasks = team.tasks(team.ann)
+    for task, links in zip(tasks, [{"Helen": helen}, {"Helen": None}, {"Nell": nell}], strict=False):
+        team.link(team.ann, task, links)
+    seen = Feedback.objects.filter(user=team.admin.user).order_by("pk").values_list("draw__page__index", flat=True)
+    wordings = f"{team.authority}{nell['id']}/wordings/"
+    team.admin.get(wordings, expect=409, blind=True)
+    assert team.names(team.admin, blind=True) == ["Nell"]
+    assert b"Helen" not in team.admin.download(team.authority + "export/?only_shared=true")
+    assert not seen.exists()
+    assert not team.project.downloads.exists()
+    assert team.names(team.admin) == ["Helen", "Nell"]
+    team.admin.get(wordings)
+    assert list(seen) == [0, 2]
 
 
 def test_the_entities_of_a_practice_result_are_seen_once_it_is_shown(team):

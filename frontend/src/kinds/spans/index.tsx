@@ -9,7 +9,6 @@ import { BasicOverview } from "../shared/overview";
 import { PAGE_ITEMS } from "../shared/parts";
 import type { OverviewProps, TaskKind } from "../taskKind";
 import { SpanAdjudication } from "./adjudication/SpanAdjudication";
-import { AuthorityTab } from "./authority/AuthorityTab";
 import { EntityModelsTab } from "./entities/EntityModelsTab";
 import { EntitySettings } from "./entities/EntitySettings";
 import { MentionScreen } from "./names/MentionScreen";
@@ -19,6 +18,9 @@ import { SPAN_TEMPLATES } from "./templates";
 import { SpanPractice } from "./workbench/SpanPractice";
 import { SpanWorkbench } from "./workbench/SpanWorkbench";
 
+const AuthorityTab = onDemand(() => import("./authority/AuthorityTab").then((module) => module.AuthorityTab), {
+  isTab: true,
+});
 const NamesTab = onDemand(() => import("./names/NamesTab").then((module) => module.NamesTab), { isTab: true });
 
 function howToAdd(project: Project): AddItems {

@@ -92,7 +92,8 @@ export function AuthorityTab({ project }: TabProps): VNode {
   }
 
   const isAdmin = project.my_role === "admin";
-  const ofList = [command("x", "Export", () => downloadFile(siteUrl(`api/projects/${project.id}/authority/export/`)))];
+  const exported = siteUrl(`api/projects/${project.id}/authority/export/?only_shared=${blind}`);
+  const ofList = [command("x", "Export", () => downloadFile(exported))];
   if (isAdmin) ofList.unshift(opener("n", "New entity", { name: "new" }), opener("i", "Import", { name: "import" }));
   if (isAdmin && unshared && filter.unshared)
     ofList.push(change("a", `Share all ${count(unshared)}`, () => shareEntities(project.id)));
@@ -103,8 +104,8 @@ export function AuthorityTab({ project }: TabProps): VNode {
       opener("e", "Edit", { name: "edit", entity: open }),
       opener("l", "Look up", { name: "outside", entity: open }),
       opener("m", "Merge", { name: "merge", entity: open }),
-      opener("s", "Split", { name: "split", entity: open }),
     );
+    if (!blind) ofEntity.push(opener("s", "Split", { name: "split", entity: open }));
     if (!open.shared || open.unshared_aliases.length)
       ofEntity.push(change("h", "Share", () => shareEntities(project.id, open)));
     ofEntity.push(change("Delete", "Delete", () => deleteEntity(project.id, open)));
@@ -151,7 +152,10 @@ export function AuthorityTab({ project }: TabProps): VNode {
           </div>
           {blind && (
             <p class="notice warning" role="status">
-              <span>What others have made and linked is hidden, because you may still label their pages yourself.</span>
+              <span>
+                What others have made and linked is hidden, because you may still label their pages yourself. If you
+                look, your later answers to those pages may be left out of agreement.
+              </span>
               <button onClick={() => narrow({ all: "yes" })}>Show it</button>
             </p>
           )}
