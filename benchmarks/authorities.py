@@ -36,7 +36,7 @@ def measure(size: int) -> None:
     from django.core.management import call_command
     from django.test import Client
 
-    from annotations.models import Project
+    from annotations.models import Project, Role
     from annotations.people.members import join_project
 
     call_command("migrate", verbosity=0)
@@ -45,7 +45,7 @@ def measure(size: int) -> None:
     admin.post("/api/projects/", {"name": "Names", "template": "poetry-entities"}, content_type="application/json")
     project = Project.objects.get()
     user = User.objects.create_user("ann")
-    join_project(project, user, "annotator")
+    join_project(project, user, Role.ANNOTATOR)
     annotator.force_login(user)
     path = f"/api/projects/{project.pk}/authority/"
 
@@ -58,7 +58,7 @@ def measure(size: int) -> None:
 
     sample = rng.sample(names, _TRIALS)
     misread = [name[:-3] + "x" + name[-2:] for name in sample]
-    requests = {
+    requests: dict[str, list[tuple[str, dict[str, str]]]] = {
         "a trivial request": [("/api/session/", {})] * _TRIALS,
         "a screen of the list": [(path, {})] * _TRIALS,
         "a search of the list": [(path, {"q": name[-6:]}) for name in sample],

@@ -62,7 +62,7 @@ class EntityList:
 
     def infos(self, entities: Iterable[Entity]) -> list[EntityInfo]:
         entities = list(entities)
-        own = {}
+        own: dict[int, OwnDescription] = {}
         for some in chunked([] if self.whole else [each for each in entities if not each.shared], LINKS_AT_ONCE):
             own |= {row.entity_id: row for row in OwnDescription.objects.filter(user=self.user, entity__in=some)}
         return [

@@ -94,7 +94,7 @@ def _history(entities: EntityList, question: Question) -> _History:
     key = words_key(name)
     drafted = tasks_with_drafts(entities.project).filter(annotator=entities.user, draw__book=book)
     for draft, text in drafted.values_list("draft", "draw__page__text") if book else ():
-        for span in reversed(draft):
+        for span in reversed(draft or []):
             if link := span.get("link"):
                 history.recent.append(link)
                 history.in_book[link] += words_key(text[span["start"] : span["end"]]) == key

@@ -138,7 +138,8 @@ def _relink(project: Project, user: User, changes: list[SpanFields]) -> list[Spa
     label_ids = current_label_ids(project, ())
     merged = _merged_links(project, {change["before"] for change in changes})
     by_task = map_reduce(changes, lambda change: change["task"])
-    tasks = _changeable_tasks(project, user).filter(pk__in=by_task).annotate(had_feedback=has_had_feedback(user.pk))
+    tasks = _changeable_tasks(project, user).filter(pk__in=by_task)
+    after_feedback = set(tasks.filter(has_had_feedback(user.pk)).values_list("pk", flat=True))
     made = []
     for task in tasks:
         by_place = {
@@ -153,7 +154,7 @@ def _relink(project: Project, user: User, changes: list[SpanFields]) -> list[Spa
             task.draft = drafted
             store_draft(task)
         if in_answer:
-            _revise(project, user, task, answered)
+            _revise(project, user, task, answered, task.pk in after_feedback)
         made += [by_place[place] for place in sorted(in_draft | in_answer)]
     return made
 
@@ -189,7 +190,7 @@ def _set_links(
     return changed
 
 
-def _revise(project: Project, user: User, task: Task, spans: list[SpanFields]) -> None:
+def _revise(project: Project, user: User, task: Task, spans: list[SpanFields], after_feedback: bool) -> None:
     """The page has not been read again, so it keeps its version of the guidelines, and stays sent back if it was."""
     earlier = task.latest
     assert earlier
@@ -209,7 +210,8 @@ def _revise(project: Project, user: User, task: Task, spans: list[SpanFields]) -
         task,
         answer,
         guidelines=earlier.guidelines,
-        after_feedback=task.had_feedback,
+        restores=earlier.restores or earlier.revision,  # so that it does not become the annotator's last page
+        after_feedback=after_feedback,
         suggestions_shown=earlier.suggestions_shown,
     )
     if sent_back:

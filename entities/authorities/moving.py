@@ -63,7 +63,7 @@ def stored_mentions(spans: QuerySet[Span] | QuerySet[GoldSpan]) -> Iterator[Stor
 
 def drafts_with(project: Project, link: str) -> QuerySet[Task]:
     drafts = tasks_with_drafts(project).values_list("pk", "draft")
-    ids = [task for task, draft in drafts if any(span.get("link") == link for span in draft)]
+    ids = [task for task, draft in drafts if any(span.get("link") == link for span in draft or ())]
     return Task.objects.filter(pk__in=ids).select_related("draw__page")
 
 

@@ -90,13 +90,13 @@ def test_readers_see_everything_and_an_admin_shares_it(team):
 
 def test_a_merge_does_not_show_the_names_of_an_unshared_entity(team):
     helen = team.share("Helen")
-    nell = team.make(team.ann, "Nell", note="Ann's idea")
-    merged = team.admin.post(f"{team.authority}{nell['id']}/merge/", into=helen["id"])["entity"]
-    assert merged == helen | {"unshared_aliases": ["Nell"]}
+    other = team.make(team.ann, "Tyndaris", note="Ann's idea")
+    merged = team.admin.post(f"{team.authority}{other['id']}/merge/", into=helen["id"])["entity"]
+    assert merged == helen | {"unshared_aliases": ["Tyndaris"]}
     assert team.bob.get(team.authority)["entities"] == [helen]
-    assert team.names(team.bob, q="nell") == team.guesses(team.bob, "Nell") == []
+    assert team.names(team.bob, q="tyndaris") == team.guesses(team.bob, "Tyndaris") == []
     assert team.admin.post(team.authority + "share/", everything=True)["count"] == 1
-    assert team.names(team.bob, q="nell") == ["Helen"]
+    assert team.names(team.bob, q="tyndaris") == ["Helen"]
 
 
 def test_an_admin_who_labels_is_offered_others_entities_only_on_pages_that_they_have_seen(team):

@@ -66,7 +66,10 @@ def test_a_link_is_replaced_only_if_it_is_the_one_that_the_preview_showed(team):
     linking = Linking(team, tasks[0], helen)
     preview = linking.preview()
     team.link(team.ann, tasks[1], {"Helen": poe, "HELEN": nell}, base_revision=1)
+    team.link(team.ann, tasks[3], {})
+    last_step = team.ann.get(team.path + "last-step/")
     assert linking.apply(preview)["linked"] == 1
+    assert team.ann.get(team.path + "last-step/") == last_step
     assert answered_links(tasks[1]) == [helen["link"], nell["link"]]
 
 
