@@ -102,7 +102,7 @@ def test_unsaved_decisions_outlast_a_new_comment_and_a_changed_answer(site, new_
     expect(window.get_by_text("Nothing waits for a decision")).to_be_visible()
     case = project.case(task)
     assert (case["gold"]["spans"], case["disputes"][0]["citation"]["cause"]) == (
-        [first | {"unsure": False, "text_changed": False}],
+        [first | {"unsure": False, "text_changed": False, "link": "", "attributes": {}, "relations": []}],
         "ambiguous",
     )
 
