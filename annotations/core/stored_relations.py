@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
+from more_itertools import map_reduce
+
+from annotations.models import Label
+
 Place = tuple[int, int, int]  # start, end and label's id, which identify a span on its page
 
 
@@ -35,18 +39,27 @@ def retargeted(relations: Iterable[StoredRelation], new_places: Mapping[Place, P
 class Targets:
     """The spans of one answer, as places that relations may go to.
 
-    Merging labels does not rewrite relations. So a missing target is the span on the same words, if there is one.
+    Merging labels does not rewrite relations. So a missing target is looked for on the same words.
     """
 
     def __init__(self, places: Iterable[Place]) -> None:
         self._places = set(places)
-        self._by_extent = {place[:2]: place for place in sorted(self._places)}
+        self._by_extent = map_reduce(self._places, lambda place: place[:2])
 
     def resolve(self, source: Place, relations: list[StoredRelation]) -> list[StoredRelation]:
         """The relations that still join the source to another span."""
         new_places = {}
         for target in map(target_of, relations):
-            place = target if target in self._places else self._by_extent.get(target[:2])
+            place = target if target in self._places else self._relabelled(target)
             if place and place != source:
                 new_places[target] = place
         return retargeted(relations, new_places)
+
+    def _relabelled(self, target: Place) -> Place | None:
+        """Of several spans on its words, it is the one with the label that its own was merged into."""
+        start, end, label = target
+        on_its_words = self._by_extent.get((start, end), [])
+        if len(on_its_words) > 1:
+            merged_into = Label.with_deleted.filter(pk=label).values_list("merged_into", flat=True).first()
+            on_its_words = [place for place in on_its_words if place[2] == merged_into]
+        return on_its_words[0] if on_its_words else None

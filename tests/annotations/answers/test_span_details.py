@@ -128,6 +128,15 @@ def test_relations_follow_a_merge_of_labels(team):
         assert ann["relations"] == [{"label": "meets", "to": span(team, TOM, "CHARACTER")}]
 
 
+def test_a_merge_of_labels_does_not_move_a_relation_to_another_span_on_the_same_words(team):
+    team.labels["POET"] = team.admin.post(team.path + "labels/", name="POET")["id"]
+    _, task = save(team, "a", [*meeting(team), span(team, TOM, "POET")])
+    team.admin.post(f"{team.path}labels/{team.labels['PER']}/merge/", into=team.labels["CHARACTER"])
+    case = team.case(task)
+    for ann, *_ in (case["versions"][0]["spans"], case["agreed"]):
+        assert ann["relations"] == [{"label": "meets", "to": span(team, TOM, "CHARACTER")}]
+
+
 @pytest.mark.parametrize(
     ("first", "second", "kind"),
     [
