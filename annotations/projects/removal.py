@@ -34,13 +34,15 @@ def remove_book(book: Book) -> None:
 class BookCorrections:
     pages: int  # whose text has a correction that stands
     of_poems: int
+    of_names: int  # wordings that were moved in a project's index of names
 
 
 def corrections_of(book: Book) -> BookCorrections | None:
     pages = corrected_pages(book).count()
     of_poems = Book.objects.filter(pk=book.pk, poem_corrections__isnull=False).count()
     of_poems += _joins_and_splits_in(book)
-    return BookCorrections(pages, of_poems) if pages or of_poems else None
+    of_names = Project.objects.filter(group_corrections__book=book).count()
+    return BookCorrections(pages, of_poems, of_names) if pages or of_poems or of_names else None
 
 
 def _joins_and_splits_in(book: Book) -> int:
@@ -54,7 +56,11 @@ def remove_book_if_confirmed(book: Book, with_corrections: bool) -> None:
     corrections = None if with_corrections else corrections_of(book)
     # A book with answers is refused anyway, and for the better reason.
     if corrections and not tasks_with_work().filter(draw__book=book).exists():
-        counts = {"corrected page": corrections.pages, "poem correction": corrections.of_poems}
+        counts = {
+            "corrected page": corrections.pages,
+            "poem correction": corrections.of_poems,
+            "corrected name": corrections.of_names,
+        }
         what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         raise Conflict(f"This book has {what}, which would be lost with it.", corrections)
     remove_book(book)
