@@ -1,6 +1,5 @@
 """The attributes, choices, relation labels and entities that an import would add. Nothing here writes."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -12,14 +11,14 @@ from annotations.span_details.choices import LONGEST_CHOICE, MOST_CHOICES
 from annotations.span_details.naming import is_fit_name, tidied_name
 from corpus.naming import name_key
 from formats.annotated.documents import Document, Entity
+from formats.annotated.metadata import ATTRIBUTE_TYPES
 from formats.errors import FormatError
+from formats.mentions import is_name, is_pronoun, one_line
 from formats.messages import counted, first_few
 
 _FEW_VALUES = 5  # so few are choices even if none is repeated
 _MOST_INFERRED_CHOICES = 20
-_PRONOUN = re.compile(
-    r"i|me|my|mine|yours?|you|thou|thee|thy|thine|ye|s?he|him|his|hers?|its?|we|us|ours?|the[ym]|theirs?"
-)
+_LONGEST_INFERRED_CHOICE = 40
 
 Value = str | bool
 
@@ -30,6 +29,7 @@ class DetailPlan:
 
     spellings: dict[tuple[str, str], str] = field(default_factory=dict)  # the first, by noun and `name_key`
     values: dict[str, Counter[Value]] = field(default_factory=lambda: defaultdict(Counter))  # by `name_key`
+    stated_types: dict[str, object] = field(default_factory=dict)  # the first that a file gives, by `name_key`
     choices: dict[Attribute, set[str]] = field(default_factory=lambda: defaultdict(set))
     mentions: dict[str, Counter[tuple[str, str]]] = field(default_factory=lambda: defaultdict(Counter))  # by link
     described: dict[str, Entity] = field(default_factory=dict)
@@ -37,6 +37,9 @@ class DetailPlan:
 
     def add_answer(self, document: Document, fitter: DetailFitter) -> None:
         """Its spans must have been fitted, and its text must be that of its page."""
+        stated = document.meta.get(ATTRIBUTE_TYPES)
+        if isinstance(stated, dict):
+            self.stated_types = {name_key(name): each for name, each in stated.items()} | self.stated_types
         for span in document.spans:
             self.has_links |= bool(span.link)
             if span.link and not fitter.has_entity(span.link):
@@ -60,7 +63,8 @@ class DetailPlan:
         return sorted(name for (of, _), name in self.spellings.items() if of == noun)
 
     def new_attributes(self) -> list[Attribute]:
-        return [_inferred(name, self.values[name_key(name)]) for name in self.names_of(Attribute.noun)]
+        keys = {name: name_key(name) for name in self.names_of(Attribute.noun)}
+        return [_new_attribute(name, self.values[key], self.stated_types.get(key)) for name, key in keys.items()]
 
     def new_entities(self) -> dict[str, Entity]:
         """By link. One that no file describes is named after its mentions, and has their commonest label as type."""
@@ -120,24 +124,28 @@ def _check_choices(attribute: Attribute, new: set[str]) -> None:
         )
 
 
-def _inferred(name: str, values: Counter[Value]) -> Attribute:
-    """A flag if all values are true or false, a choice if there are few short ones, and otherwise a text."""
+def _new_attribute(name: str, values: Counter[Value], stated_type: object) -> Attribute:
+    """It has the type that a file states, if its values fit that. Otherwise the type is guessed from them."""
     if all(isinstance(value, bool) for value in values):
         return Attribute(name=name, type=AttributeType.FLAG)
     texts = {value if isinstance(value, str) else str(value).lower() for value in values}
-    are_few = len(texts) <= _FEW_VALUES or len(texts) <= min(_MOST_INFERRED_CHOICES, values.total() / 2)
-    if are_few and all(is_fit_name(text) and text == tidied_name(text) for text in texts):
+    if stated_type == AttributeType.CHOICE:
+        is_choice = len(texts) <= MOST_CHOICES and _are_fit_choices(texts, LONGEST_CHOICE)
+    elif stated_type == AttributeType.TEXT:
+        is_choice = False
+    else:
+        are_few = len(texts) <= _FEW_VALUES or len(texts) <= min(_MOST_INFERRED_CHOICES, values.total() / 2)
+        is_choice = are_few and _are_fit_choices(texts, _LONGEST_INFERRED_CHOICE)
+    if is_choice:
         return Attribute(name=name, type=AttributeType.CHOICE, choices=sorted(texts))
     return Attribute(name=name, type=AttributeType.TEXT)
 
 
+def _are_fit_choices(texts: Iterable[str], longest: int) -> bool:
+    return all(is_fit_name(text, longest) and text == tidied_name(text) for text in texts)
+
+
 def _best_name(mentions: Iterable[str]) -> str:
     """The commonest, and of those the fullest. A chain of coreference has pronouns too, so names go before them."""
-    counts = Counter(map(tidied_name, mentions))
-
-    def merit(words: str) -> tuple[bool, bool, int, int]:
-        is_pronoun = bool(_PRONOUN.fullmatch(words.lower()))
-        last_word = words.rpartition(" ")[2]
-        return not is_pronoun, not last_word.islower(), counts[words], len(words)
-
-    return max(counts, key=merit)
+    counts = Counter(map(one_line, mentions))
+    return max(counts, key=lambda words: (is_name(words), not is_pronoun(words), counts[words], len(words)))

@@ -8,9 +8,11 @@ from formats.annotated.parts import CUT_FROM, PART_RANGES
 from formats.annotated.records import optional_text
 from formats.notes import Notes
 
+ATTRIBUTE_TYPES = "attribute_types"  # in a project's export: by name, whether each is a choice, a flag or a text
 # These say how one answer was made, so they are untrue of another answer to the same text.
 ANSWER_KEYS = frozenset(
     {"made_by", "revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback", "ground_truth"}
+    | {ATTRIBUTE_TYPES}
 )
 _PAGE_KEYS = {"collection", "book", "leaf", "page_index", "width", "height", "offset", PART_RANGES, CUT_FROM}
 _DRAW_KEYS = {"strategy", "random_sample", "positive", "held_out", "split"}

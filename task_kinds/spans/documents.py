@@ -19,6 +19,7 @@ from annotations.queue.pool import enrol_new_books
 from corpus.models import Page
 from corpus.text_versions.pinning import Origin
 from formats.annotated.documents import UNLABELLED, Document
+from formats.annotated.metadata import ATTRIBUTE_TYPES
 from formats.annotated.parts import Part, part_metadata
 
 _AT_ONCE = 500
@@ -63,7 +64,15 @@ def documents(snapshot: Snapshot, answers: QuerySet[Annotation]) -> Iterator[Doc
             page_id = answer["page"]
             document = _answered(pages[page_id], parts.get(page_id), answer, spans.get(answer_id, []), snapshot)
             document.entities = {span.link: entities[span.link] for span in document.spans if span.link in entities}
+            if types := _attribute_types(snapshot, document):
+                document.meta[ATTRIBUTE_TYPES] = types
             yield document
+
+
+def _attribute_types(snapshot: Snapshot, document: Document) -> dict[str, str]:
+    """Of those that the document uses, so that an import need not guess them."""
+    used = {name for span in document.spans for name, _ in span.attributes}
+    return {each.name: each.type for each in snapshot.attributes if each.name in used} if used else {}
 
 
 def unanswered_documents(snapshot: Snapshot) -> Iterator[Document]:

@@ -135,6 +135,13 @@ def test_our_exports_import_again_as_the_same_answers(admin):
     assert said(new.rows()) == said(team.rows())
     assert new.rows()[0]["linked_entities"] == team.rows()[0]["linked_entities"]
     assert scheme(new)["entities"] == scheme(team)["entities"]
+    assert scheme(new)["attributes"] == {"as printed": "text", "invoked": "flag", "role": ["speaker"]}
+
+
+def test_the_stated_type_of_an_attribute_is_taken_if_its_values_fit(team):
+    types = {"attribute_types": {"many": "choice", "long": "choice", "odd": ["flag"]}}
+    imported(team, *(row(f"{TEXT} {n}", many=str(n), long="x" * 101, odd="a") | types for n in range(6)))
+    assert scheme(team)["attributes"] == {"many": list("012345"), "long": "text", "odd": ["a"]}
 
 
 def test_relations_follow_their_spans_onto_pages_and_those_cut_are_counted(team):
