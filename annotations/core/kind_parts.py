@@ -184,6 +184,16 @@ class GoldStatement(NamedTuple):
     shown: str = ""  # the value as a reader is shown it, which is not compared
 
 
+class FileOptions(Protocol):
+    """The options of a release that bear on a kind's own files."""
+
+    @property
+    def formats(self) -> list[str]: ...
+
+    @property
+    def licence(self) -> str: ...
+
+
 class ReleaseFiles(Protocol):
     """The kind's share of a release. Shared code writes the splits, sampling, decisions, agreement and guidelines."""
 
@@ -209,7 +219,9 @@ class ReleaseFiles(Protocol):
         """Write each annotator's answers. Each file's path is `stem` with a suffix, such as `.jsonl`."""
 
     @abstractmethod
-    def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
+    def write_other_files(
+        self, snapshot: Snapshot, finished: Snapshot, folder: Path, options: FileOptions
+    ) -> list[str]:
         """`finished` leaves out the items that still wait for an answer. Returns notes on what the files lack."""
 
 

@@ -14,8 +14,8 @@ from measures.splits import SPLITS
 
 
 @dataclass
-class DetailCounts:
-    """Of the gold spans in one split."""
+class DetailsInSplit:
+    """How many of the gold spans in one split have each link, attribute and relation label."""
 
     links: Counter[str] = field(default_factory=Counter)
     attributes: Counter[str] = field(default_factory=Counter)
@@ -37,7 +37,7 @@ class DetailCounts:
         }
 
 
-def describe_details(snapshot: Snapshot, counts: dict[str, DetailCounts]) -> dict[str, Any]:
+def describe_details(snapshot: Snapshot, counts: dict[str, DetailsInSplit]) -> dict[str, Any]:
     """For the manifest. `counts` is by split."""
     return {
         "attributes": [asdict(attribute_info(each)) for each in snapshot.attributes],

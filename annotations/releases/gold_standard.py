@@ -20,7 +20,7 @@ from annotations.core.task_kind import kind_of
 from annotations.models import Decision, Draw, Gold
 from annotations.queue.draws import HASH_RANGE
 from annotations.releases.columns import DRAW_COLUMNS
-from annotations.releases.details import DetailCounts
+from annotations.releases.details import DetailsInSplit
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.splits import proposed_splits
 from corpus.text_versions.pinning import Origin
@@ -68,7 +68,7 @@ class GoldStandard:
         # These three are filled in as `rows` is read.
         self.images: dict[str, int] = {}  # page ids, by path
         self.label_counts: dict[str, Counter[str]] = defaultdict(Counter)  # by split
-        self.detail_counts = {split: DetailCounts() for split in SPLITS}
+        self.detail_counts = {split: DetailsInSplit() for split in SPLITS}
         self._folders = FileNames()
 
     def _split_of(self, draw: int) -> str | None:

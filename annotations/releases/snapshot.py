@@ -12,12 +12,13 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.adjudication.cases import unfinished_draws
+from annotations.authorities.uses import linked_gold_spans, linked_spans
 from annotations.core.items import items_of
 from annotations.core.snapshot import Snapshot
-from annotations.models import Annotation, Attribute, Label, Project, RelationLabel, Release
+from annotations.models import WORK, Annotation, Attribute, Label, Project, RelationLabel, Release
 from annotations.span_details.replies import attribute_info, relation_label_info
 from corpus.models import Book, Collection, TextVersion
 from corpus.text_versions.pinning import PinnedVersions
@@ -50,7 +51,12 @@ def note_moment(project: Project, pseudonyms: bool) -> Moment:
 
 
 def _note_details(now: Snapshot) -> Moment:
-    listed = now.project.entities.standing().order_by("name_key", "link")
+    """An unshared entity that is linked only in a draft or in practice is no part of the dataset."""
+    project = now.project
+    in_answers = linked_spans(project).filter(link=OuterRef("link"), annotation__task__trial=WORK)
+    in_gold = linked_gold_spans(project).filter(link=OuterRef("link"))
+    entities = project.entities.standing().filter(Q(shared=True) | Exists(in_answers) | Exists(in_gold))
+    listed = entities.order_by("name_key", "link")
     return {
         "attributes": [asdict(attribute_info(each)) for each in now.attributes],
         "relation_labels": [asdict(relation_label_info(each)) for each in now.relation_labels],

@@ -104,7 +104,7 @@ class ReleaseWriter:
         """Write the files that only this kind has. Returns notes on what they could not hold."""
         unfinished = self._gold.draws_left_out(LeftOut.UNFINISHED, LeftOut.SENT_BACK)
         finished = replace(self._snapshot, without_draws=unfinished)
-        return self._kind.release.write_other_files(self._snapshot, finished, self._folder, self._options.formats)
+        return self._kind.release.write_other_files(self._snapshot, finished, self._folder, self._options)
 
     def _agreement(self) -> AgreementReport:
         """Measure agreement, with imported texts named as they are in the release's other files."""

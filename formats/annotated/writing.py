@@ -11,6 +11,7 @@ from formats.notes import Notes
 class Writing(Notes):
     flatten: bool = False
     scheme: str = "iob2"
+    licence: str = ""  # for a format that states one
 
     @property
     def spans_flattened_away(self) -> int:

@@ -9,7 +9,7 @@ from more_itertools import chunked
 
 from annotations.agreement.export import agreement_json
 from annotations.core.contents import Content, annotation_contents
-from annotations.core.kind_parts import Export, GoldStatement, ReleaseFiles
+from annotations.core.kind_parts import Export, FileOptions, GoldStatement, ReleaseFiles
 from annotations.core.snapshot import Snapshot
 from annotations.exports.tables import AnswerTable, Column, answer_columns
 from annotations.exports.zipping import zipped
@@ -119,7 +119,9 @@ class RoleRelease(ReleaseFiles):
         lines = _line_by_line(_answer_rows(snapshot, answers))
         write_table(lines, _ANNOTATORS_LINE, stem.with_name(f"{stem.name}-lines"))
 
-    def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
+    def write_other_files(
+        self, snapshot: Snapshot, finished: Snapshot, folder: Path, options: FileOptions
+    ) -> list[str]:
         for split in sorted((folder / "gold").glob("*.jsonl")):
             with split.open("rb") as pages:
                 write_table(_line_by_line(map(json.loads, pages)), _LINE_OF_BOOK, folder / "gold-lines" / split.stem)

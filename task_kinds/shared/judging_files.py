@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.db.models import Q
 
-from annotations.core.kind_parts import Export, GoldStatement
+from annotations.core.kind_parts import Export, FileOptions, GoldStatement
 from annotations.core.snapshot import Snapshot
 from formats.datasets import Row
 from formats.tables import csv_lines
@@ -36,7 +36,9 @@ class JudgingRelease(TableRelease):
     def statements(self, gold_row: Row) -> list[GoldStatement]:
         return [GoldStatement(gold_row["label"])]
 
-    def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
+    def write_other_files(
+        self, snapshot: Snapshot, finished: Snapshot, folder: Path, options: FileOptions
+    ) -> list[str]:
         """Qrels and preferences are gold too, so they leave out what is still being judged."""
         for name, chunks in judging_files(self.own_exports, finished).items():
             path = folder / name

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.db.models import QuerySet
 
 from annotations.agreement.export import agreement_json
-from annotations.core.kind_parts import Export, ReleaseFiles
+from annotations.core.kind_parts import Export, FileOptions, ReleaseFiles
 from annotations.core.snapshot import Snapshot
 from annotations.exports.tables import AnswerTable
 from annotations.exports.zipping import zipped
@@ -41,5 +41,7 @@ class TableRelease(ReleaseFiles):
     def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
         write_table(self.table.rows(snapshot, answers), self.table.types, stem)
 
-    def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
+    def write_other_files(
+        self, snapshot: Snapshot, finished: Snapshot, folder: Path, options: FileOptions
+    ) -> list[str]:
         return []

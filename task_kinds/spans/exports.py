@@ -57,9 +57,11 @@ def suffix_of_many(format_name: str) -> str:
     return "" if written.file_for_each_text else written.suffix
 
 
-def write_by_annotator_and_book(snapshot: Snapshot, folder: Path, format_name: str, flatten: bool) -> None:
+def write_by_annotator_and_book(
+    snapshot: Snapshot, folder: Path, format_name: str, flatten: bool, licence: str = ""
+) -> None:
     """Write a folder for each annotator and a file for each book. NOTES.txt counts what the format cannot hold."""
-    writing = Writing(flatten)
+    writing = Writing(flatten, licence=licence)
     suffix = suffix_of_many(format_name)
     people = FileNames(_is_unfit_for_a_folder)
     books = FileNames() if suffix else FileNames(_is_unfit_for_a_folder)

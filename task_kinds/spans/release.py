@@ -5,7 +5,7 @@ from pathlib import Path
 from django.db.models import QuerySet
 
 from annotations.core.contents import Content
-from annotations.core.kind_parts import GoldStatement, ReleaseFiles
+from annotations.core.kind_parts import FileOptions, GoldStatement, ReleaseFiles
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Draw
 from annotations.releases.columns import gold_columns
@@ -75,8 +75,13 @@ class SpanRelease(ReleaseFiles):
                     documents(snapshot, answers), stem.with_suffix(f".{format_name}"), format_name, Writing()
                 )
 
-    def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
-        return [f"{name}: {note}" for name in formats for note in _write_format(snapshot, folder, name)]
+    def write_other_files(
+        self, snapshot: Snapshot, finished: Snapshot, folder: Path, options: FileOptions
+    ) -> list[str]:
+        notes = []
+        for name in options.formats:
+            notes += [f"{name}: {note}" for note in _write_format(snapshot, folder, name, options.licence)]
+        return notes
 
 
 def _link_and_attributes(span: Span) -> Row:
@@ -85,17 +90,17 @@ def _link_and_attributes(span: Span) -> Row:
     return {name: value for name, value in fields.items() if value}
 
 
-def _write_format(snapshot: Snapshot, folder: Path, name: str) -> list[str]:
+def _write_format(snapshot: Snapshot, folder: Path, name: str, licence: str) -> list[str]:
     """Write the gold and each annotator's answers in one more format. Returns notes on what it cannot hold."""
     format_name = name.removesuffix("-flat")
-    writing = Writing(flatten=name.endswith("-flat"))
+    writing = Writing(flatten=name.endswith("-flat"), licence=licence)
     suffix = suffix_of_many(format_name)
     target = folder / name
     target.mkdir()
     for split in sorted((folder / "gold").glob("*.jsonl")):
         gold = map(_named_after_its_page, native.read_jsonl(split, Reading()))
         write_documents(gold, target / (split.stem + suffix), format_name, writing)
-    write_by_annotator_and_book(snapshot, target / "annotations", format_name, writing.flatten)
+    write_by_annotator_and_book(snapshot, target / "annotations", format_name, writing.flatten, licence)
     return writing.notes
 
 

@@ -11,7 +11,7 @@ from more_itertools import chunked
 
 from annotations.agreement.export import agreement_json
 from annotations.core.contents import Content, annotation_contents
-from annotations.core.kind_parts import Export, GoldStatement
+from annotations.core.kind_parts import Export, FileOptions, GoldStatement
 from annotations.core.snapshot import Snapshot
 from annotations.exports.tables import AnswerTable, Column, answer_columns
 from annotations.exports.zipping import zipped
@@ -103,8 +103,10 @@ class TranscriptionRelease(TableRelease):
             GoldStatement("line", number, number, words=line) for number, line in enumerate(gold_row["lines"]) if line
         ]
 
-    def write_other_files(self, snapshot: Snapshot, finished: Snapshot, folder: Path, formats: list[str]) -> list[str]:
-        for format_name in formats:
+    def write_other_files(
+        self, snapshot: Snapshot, finished: Snapshot, folder: Path, options: FileOptions
+    ) -> list[str]:
+        for format_name in options.formats:
             files = _XmlFiles(snapshot, format_name)
             for subfolder, row in _release_rows(snapshot, folder):
                 name, content = files.file_of(row)

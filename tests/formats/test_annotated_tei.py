@@ -62,6 +62,11 @@ def test_names_point_to_their_entities(written):
     assert root.find("standOff//span").get("corresp") == "#" + root.find("standOff/listOrg/org").get(ID)
 
 
+def test_it_is_valid_with_a_licence(tmp_path, shared_data):
+    write_documents([Document("Helen")], tmp_path / "a.xml", "tei", Writing(licence="CC BY 4.0"))
+    assert_valid((tmp_path / "a.xml").read_bytes())
+
+
 def test_it_is_valid(written, shared_data):
     deep = Document("x" * 300, [Span(0, end, "A") for end in range(1, 301)])
     real = read_documents(shared_data / "exports/webanno/coref.tsv", Reading())

@@ -25,7 +25,7 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
     stand_off = StandOff()
     with path.open("wb") as file:
         file.write(OPENING)
-        file.write(serialised(_header(kept), depth=1))
+        file.write(serialised(_header(kept, writing.licence), depth=1))
         file.write(b"  <text>\n    <body>\n")
         for number, document in enumerate(kept, start=1):
             division = text_division(document, number, stand_off, writing)
@@ -38,7 +38,7 @@ def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
         file.write(b"</TEI>\n")
 
 
-def _header(documents: list[Document]) -> Element:
+def _header(documents: list[Document], licence: str) -> Element:
     header = element("teiHeader", lang="en")
     description = add(header, "fileDesc")
     statement = add(description, "titleStmt")
@@ -48,7 +48,12 @@ def _header(documents: list[Document]) -> Element:
         responsibility = add(statement, "respStmt", id=person_id(annotator))
         add(responsibility, "resp", "annotated")
         add(responsibility, "name", annotator)
-    add(add(description, "publicationStmt"), "p", "No publisher or licence is stated.")
+    publication = add(description, "publicationStmt")
+    if licence:
+        add(publication, "authority", "The keepers of the project")  # TEI wants one before a licence
+        add(add(publication, "availability"), "licence", licence)
+    else:
+        add(publication, "p", "No publisher or licence is stated.")
     add(add(description, "sourceDesc"), "p", "Converted by Scansion from annotated texts.")
     add(add(header, "encodingDesc"), "p", _ENCODING)
     return header

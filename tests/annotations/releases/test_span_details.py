@@ -8,6 +8,7 @@ from annotations.models import Download, Release
 from formats.annotated.files import read_documents
 from formats.annotated.reading import Reading
 from tests.support.details import HELEN_URI, TEXT, DetailTeam
+from tests.support.linking import LinkTeam
 from tests.support.releases import gold_of, opened, release
 from tests.support.team import SpanTeam, run_jobs
 
@@ -48,6 +49,21 @@ def test_the_authority_list_is_frozen_when_the_release_is_asked_for(team, admin)
     assert list(pandas.read_parquet(io.BytesIO(bundle.read("authority.parquet")))["link"]) == ["helen", "leda"]
     assert [name for name in bundle.namelist() if b"Changed" in bundle.read(name)] == []
     assert "Helen" not in json.dumps(Release.objects.get().moment)
+
+
+def test_an_entity_that_is_linked_only_in_a_draft_is_not_released(admin):
+    team = LinkTeam(admin, ["Helen met Paris"])
+    team.share("Hector")
+    team.draft(team.ann, team.tasks(team.ann)[0], {"Helen": team.make(team.ann, "Helen")})
+    team.link(team.bob, team.tasks(team.bob)[0], {"Paris": team.make(team.bob, "Paris")})
+    lines = opened(team, release(team, "v1", unfinished=True)).read("authority.jsonl").splitlines()
+    assert [json.loads(line)["name"] for line in lines] == ["Hector", "Paris"]
+
+
+def test_released_tei_states_the_licence(team):
+    bundle = opened(team, release(team, "v1", formats=["tei"], licence="CC BY 4.0"))
+    files = [bundle.read(name) for name in bundle.namelist() if name.endswith(".xml")]
+    assert [b"<licence>CC BY 4.0</licence>" in each for each in files] == [True, True]
 
 
 def test_another_project_can_import_the_released_authority_list(team, admin):
