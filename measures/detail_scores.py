@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from itertools import combinations
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -154,10 +155,8 @@ class _Scorer:
             attributes=[self._attribute(name) for name in sorted(wanted.attributes)],
             relations=relations,
             relations_left_out=left_out if labels else 0,
-            groups=self._groups(lambda counts: counts.groups) if wanted.groups else None,
-            groups_of_shared_spans=self._groups(lambda counts: counts.groups_of_shared_spans)
-            if wanted.groups
-            else None,
+            groups=self._groups(attrgetter("groups")) if wanted.groups else None,
+            groups_of_shared_spans=self._groups(attrgetter("groups_of_shared_spans")) if wanted.groups else None,
         )
 
     def _totals(self, by_book: Sequence[tuple[int, Sequence[float]]]) -> Values:

@@ -20,7 +20,7 @@ _LOOKUPS = {
     "max_ocr_quality": "ocr_quality__lte",
 }
 _NO_AUTHOR = "none"
-_WORDINGS = {
+_DESCRIPTIONS = {
     "q": "with the words “{}”",
     "author": "by “{}”",
     "year_from": "in books of {} or later",
@@ -28,7 +28,7 @@ _WORDINGS = {
     "min_ocr_quality": "with OCR of {:.0%} or better",
     "max_ocr_quality": "with OCR of {:.0%} or worse",
 }
-_WORDINGS_OF_CHOICES = {
+_DESCRIPTIONS_OF_CHOICES = {
     ("only", "embedded"): "quoted within prose",
     ("only", "reprinted"): "printed in more than one book",
     ("checked", "yes"): "checked by a person",
@@ -112,4 +112,4 @@ def describe_filter(given: Mapping[str, Any]) -> str:
 def _describe(name: str, value: Any) -> str:
     if name == "book":
         return f"in “{Book.objects.get(pk=value)}”"
-    return _WORDINGS[name].format(value) if name in _WORDINGS else _WORDINGS_OF_CHOICES[name, value]
+    return _DESCRIPTIONS[name].format(value) if name in _DESCRIPTIONS else _DESCRIPTIONS_OF_CHOICES[name, value]

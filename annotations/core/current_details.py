@@ -121,7 +121,7 @@ class _Definitions:
         for name, given in values.items():
             attribute, value = self._attribute_taking(name, given.strip() if isinstance(given, str) else given)
             if value and (name == attribute.name or attribute.name not in values):
-                current[_in_use(attribute)] = value
+                current[_name_once_restored(attribute)] = value
         return current
 
     def _attribute_taking(self, name: str, value: object) -> tuple[Attribute, object]:
@@ -145,12 +145,12 @@ class _Definitions:
     def _relation_label(self, name: str) -> str:
         for label in self._relation_labels:
             if label.answers_to(name):
-                return _in_use(label)
+                return _name_once_restored(label)
         raise Refusal(f"The project has no relation label {name}.")
 
 
-def _in_use(definition: Definition) -> str:
-    """Its present name. One that was deleted comes back archived."""
+def _name_once_restored(definition: Definition) -> str:
+    """One that was deleted comes back archived."""
     if definition.deleted:
         definition.deleted = False
         definition.archived = True

@@ -53,7 +53,7 @@ class ResultsAsPart(PartSource):
 def _describe(options: dict[str, Any], count: int) -> str:
     results = counted(count, "poem" if options["unit"] == Unit.POEMS else "page")
     sought = f"more like “{opening_words(options)}”" if "like" in options else f"“{options['q']}”"
-    filters = [wording.format(options[name]) for name, wording in _FILTERS.items() if name in options]
+    filters = [description.format(options[name]) for name, description in _FILTERS.items() if name in options]
     sentences = [f"The best results of a search for {sought} on {timezone.now().date().isoformat()}: {results}."]
     if filters:
         sentences.append(f"Filters: {'; '.join(filters)}.")
