@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cli.annotation_files import Files
 from corpus.naming import name_key
-from formats.annotated.documents import LABELLED, Document, Place
+from formats.annotated.documents import LABELLED, MACHINE, Document, Place
 from formats.annotated.files import unpacked
 from formats.annotated.inception import CURATION, INITIAL_CAS
 from formats.annotated.reading import Reading
@@ -38,6 +38,8 @@ def people_of(sources: Sequence[Path], read: Sequence[Files], reading: Reading) 
         reading.note("Texts left out as skipped or not annotated", len(documents) - len(answered))
         reading.note("Answers left out as given after feedback", sum(each.after_feedback for each in answered))
         answered = [document for document in answered if not document.after_feedback]
+        by_machine = sum(each.meta.get("made_by") == MACHINE for each in answered)
+        reading.note("Answers made by a machine, so this is not agreement among people", by_machine)
         if not answered:
             raise FormatError("it has no annotated text", file=str(source))
         name = f"{source} ({number})" if sources.count(source) > 1 else str(source)

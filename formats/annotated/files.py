@@ -35,6 +35,7 @@ _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{\s*"|\]\s*$))')
 _JSON_PAIRS = re.compile(r'\s*(\[\s*){1,2}".*?"\s*,\s*\{\s*"')  # as spaCy's training data is often saved
 _PAGE_LABEL_HEADER = re.compile(r"^(?=.*\b(book|identifier)\b)(?=.*(leaf|page)).{,600}$", re.IGNORECASE | re.MULTILINE)
 _HOLDING_PARTS = ("jsonl", "parquet")  # other tools would show the rest of a text as checked
+KEEPING_ORDER = ("jsonl", "parquet")  # their relations name spans by their places in the list
 _DOCUMENT_BYTES = 200  # charged for each document, so that empty ones use up the quota too
 
 
@@ -139,7 +140,8 @@ def text_quota() -> Quota:
 def read_documents(
     path: Path, reading: Reading, format_name: str | None = None, quota: Quota | None = None
 ) -> list[Document]:
-    if not (read := FORMATS[format_name or recognise(path)].read):
+    format_name = format_name or recognise(path)
+    if not (read := FORMATS[format_name].read):
         raise FormatError(f"{format_name} can be written but not read")
     documents = []
     quota = quota or text_quota()
@@ -150,10 +152,16 @@ def read_documents(
     if not documents:
         raise FormatError("it holds no documents")
     for document in documents:
-        distinct = _without_repeats(document.spans, reading)
-        document.spans = sorted(distinct, key=lambda span: (span.start, -span.end, span.label))
+        document.spans = _without_repeats(document.spans, reading)
+        if not (reading.keeps_order and format_name in KEEPING_ORDER):
+            sort_spans(document)
     inception.apply_export_details(documents, path, reading)
     return documents
+
+
+def sort_spans(document: Document) -> None:
+    """Into reading order, with a span before those inside it."""
+    document.spans.sort(key=lambda span: (span.start, -span.end, span.label))
 
 
 def _without_repeats(spans: list[Span], reading: Reading) -> list[Span]:

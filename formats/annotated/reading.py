@@ -18,6 +18,7 @@ class Reading(Notes):
     columns: Collection[int] = ()  # which tag columns to read, counted from 1; all by default
     text_only: bool = False  # ignore the tags of CoNLL, which may then be missing or malformed
     scoring: bool = False  # read HIPE's tags as its scorer does, even if they are malformed
+    keeps_order: bool = False  # leave the spans of JSON Lines and Parquet in the order of their file
 
     def spans(self, text: str, start: object, end: object, label: object, **details: Any) -> list[Span]:
         """A list with the span, checked and with its label mapped. It is empty if the span is dropped."""

@@ -1,6 +1,6 @@
 """Giving documents the links of the machine's grouping."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from ner_model.grouping import name_groups
 from ner_model.grouping.context import Context, Mention
 from ner_model.grouping.person_names import PARTICLES, is_description, title_start
 from ner_model.grouping.titles import TITLES
-from ner_model.grouping.words import joined_lines, words_of
+from ner_model.grouping.words import Word, joined_lines, words_of
 
 _NOT_IN_LINKS = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _ROUND_A_NAME = regex.compile(r"""^[\s"“\u2018(]+|(?: ?['\u2019][sS])?[\s"”'\u2019,;:!?]*$""")
@@ -31,14 +31,37 @@ def _linked(document: Document, prefix: str) -> Document:
     spans = [replace(span, link="") for span in document.spans]
     entities = {}
     links = _Distinct()
-    for group in name_groups(document.text, spans):
-        entity = _described(context, [spans[at] for at in group])
+    groups = name_groups(document.text, spans)
+    described = [(group, _described(context, [spans[at] for at in group])) for group in groups]
+    for group, entity in (*described, *_other_names(context, spans, groups)):
         link = links.like(f"{prefix}/{_link_part(entity.name)}")
         entities[link] = entity
         for at in group:
             spans[at] = replace(spans[at], link=link)
     columns = {name: cells for name, cells in document.columns.items() if name not in LINK_COLUMNS}
     return replace(document, spans=spans, entities=entities, columns=columns)
+
+
+def _other_names(
+    context: Context, spans: Sequence[Span], groups: Iterable[list[int]]
+) -> Iterator[tuple[list[int], Entity]]:
+    """Spans such as "Monsieur" or "Darcy's aunt" are no one's name, but have a capital. Equal ones share an entity."""
+    grouped = {at for group in groups for at in group}
+    alike = defaultdict(list)
+    for at, span in sorted(enumerate(spans), key=lambda numbered: numbered[1]):
+        words = words_of(context.text[span.start : span.end])
+        if at not in grouped and not span.region and _has_own_capital(context, span, words):
+            is_indefinite = words[0].key in ("a", "an")
+            alike[span.label, tuple(word.key for word in words), at if is_indefinite else None].append(at)
+    for group in alike.values():
+        first = spans[group[0]]
+        yield group, Entity(joined_lines(context.text[first.start : first.end]), first.label)
+
+
+def _has_own_capital(context: Context, span: Span, words: Sequence[Word]) -> bool:
+    """A capital that only starts a sentence does not count."""
+    is_due = context.starts_sentence(Mention(span.start, span.end, 0))
+    return any(word.is_capitalised and not is_description(word.key) for word in (words[1:] if is_due else words))
 
 
 def _described(context: Context, spans: Sequence[Span]) -> Entity:

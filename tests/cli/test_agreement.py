@@ -26,6 +26,14 @@ def test_two_files_in_different_formats_are_compared(tmp_path):
     assert agreement(tmp_path / "a.conll", tmp_path / "b.jsonl", "--labels", "loc", "--json")["token_kappa"] == 1
 
 
+def test_a_machines_answers_are_pointed_out(tmp_path):
+    row = {"text": "Old Keats saw Rome", "spans": [{"start": 4, "end": 9, "label": "PER"}], "made_by": "machine"}
+    write(tmp_path, {"a.conll": FIRST, "b.jsonl": json.dumps(row)})
+    notes = io.StringIO()
+    call_command("agreement", tmp_path / "a.conll", tmp_path / "b.jsonl", stdout=io.StringIO(), stderr=notes)
+    assert "not agreement among people: 1" in notes.getvalue()
+
+
 def test_three_people_are_also_shown_by_pair(tmp_path):
     write(tmp_path, {"a.conll": FIRST, "b.conll": SECOND, "c.conll": SECOND})
     shown = agreement(*sorted(tmp_path.iterdir()))

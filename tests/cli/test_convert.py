@@ -108,4 +108,4 @@ def test_the_ending_chooses_tei_and_chains_stay_conll_2012(tmp_path):
     write(tmp_path, {"a.conll": "#begin document (a); part 0\na\t0\t0\tAnn\t(4)\na\t0\t1\tshe\t(4)\n\n#end document\n"})
     convert(tmp_path / "a.conll", tmp_path / "b.conll")
     convert(tmp_path / "b.conll", tmp_path / "b.xml", "--map", "MENTION=PER")
-    assert (tmp_path / "b.xml").read_text().count('type="PER" ref="#entity-a.2f.Ann-') == 2
+    assert (tmp_path / "b.xml").read_text().count('type="PER" ref="#entity-Ann-') == 2

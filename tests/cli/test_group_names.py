@@ -40,6 +40,14 @@ def test_the_inputs_links_are_neither_used_nor_kept(tmp_path):
     assert (document.text, document.meta["made_by"]) == (TEXT, "machine")
 
 
+def test_the_spans_keep_their_places_in_the_list(tmp_path):
+    row = {"text": TEXT, "spans": SPANS[::-1], "relations": [{"from": 0, "to": 3, "label": "knows"}]}
+    group(write(tmp_path, {"in.jsonl": json.dumps(row)}) / "in.jsonl", tmp_path / "out.jsonl")
+    written = json.loads((tmp_path / "out.jsonl").read_text())
+    assert [span["start"] for span in written["spans"]] == [span["start"] for span in row["spans"]]
+    assert written["relations"] == row["relations"]
+
+
 @pytest.mark.parametrize("target", ["out.parquet", "out.conll", "out.ann", "out.json"])
 def test_the_groups_come_back_from_other_formats(tmp_path, target):
     assert "left out 0" in group(write(tmp_path, {"in.jsonl": rows(SPANS)}) / "in.jsonl", tmp_path / target)[0]

@@ -142,3 +142,12 @@ def test_links_are_readable_and_differ_between_documents():
         lizzy: Entity("Elizabeth Bennet", "PER", ("Lizzy",)),
     }
     assert [each.spans[0].link for each in others] == ["p_p-2/Mr_Darcy", "3/Mr_Darcy"]
+
+
+def test_phrases_with_a_capital_are_linked_by_their_words():
+    text, spans = marked(
+        "So [Darcy|] met [Darcy's aunt|], [a Frenchman|], [a Frenchman|], [the man|] and [Darcy's aunt|]. [Few men|]."
+    )
+    [linked] = with_machine_links([Document(text, spans)])
+    aunt = "1/Darcy_s_aunt"
+    assert [span.link for span in linked.spans] == ["1/Darcy", aunt, "1/a_Frenchman", "1/a_Frenchman-2", "", aunt, ""]

@@ -2,6 +2,7 @@ import json
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from cli.annotation_files import Files, add_reading_arguments, format_name, mapp
 from formats.annotated import BY_SUFFIX, FORMATS, WRITABLE
 from formats.annotated.conll_2012 import PART
 from formats.annotated.documents import Document
-from formats.annotated.files import stage_documents, with_brat_texts
+from formats.annotated.files import KEEPING_ORDER, sort_spans, stage_documents, with_brat_texts
 from formats.annotated.hipe import LAYERS
 from formats.annotated.reading import Reading
 from formats.annotated.tags import SCHEMES
@@ -64,13 +65,16 @@ class Command(BaseCommand):
     def handle(self, *_: Any, **options: Any) -> None:
         source = options["source"]
         target = options["target"]
-        reading = Reading(mapping_of(options["map"]), columns=options["column"])
+        reading = Reading(mapping_of(options["map"]), columns=options["column"], keeps_order=True)
         writing = Writing(options["flatten"], options["scheme"])
         by_target: dict[Path, list[Document]] = defaultdict(list)
         try:
             with reporting_encodings(self, options["encoding"]):
                 files = self._read(source, reading, options["from"], options["annotator"])
             to = self.format_to_write(target, options["to"], files)
+            if to not in KEEPING_ORDER:
+                for document in chain.from_iterable(files.values()):
+                    sort_spans(document)
             for file, documents in self.changed(files, to, writing).items():
                 by_target[self._output(file, source, target, to)] += documents
             with Outputs(with_brat_texts([source, *files])) as outputs:
