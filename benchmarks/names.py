@@ -3,7 +3,8 @@
     python -m benchmarks.names [--mentions 1000000]
 
 The mentions are made up and written straight into the index. Their names follow Zipf's law, with one for every ten
-mentions. Every reply is worked out afresh, although a site would reuse most until the index changed.
+mentions. Every reply is worked out afresh, although a site would reuse most until the index changed. In the
+last rows, one page in a hundred is hidden from the reader.
 """
 # ruff: noqa: PLC0415 - these modules need Django to be set up
 
@@ -12,6 +13,7 @@ import time
 from functools import partial
 from statistics import median
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -19,9 +21,11 @@ from benchmarks.scratch_site import scratch_site
 
 _SMALL = 10_000
 _MENTIONS_IN_A_BOOK = 1000
+_MENTIONS_ON_A_PAGE = 20
 _MENTIONS_IN_A_POEM = 10
 _MENTIONS_IN_A_SENTENCE = 2
-_PAGE_TEXT = "So Helen came to Troy. " * 50
+_PAGES_FOR_ONE_HIDDEN = 100
+_PAGE_TEXT = "So Helen came to Troy. " * 20
 
 
 def _project_with(admin: Any, mentions: int) -> Any:
@@ -50,8 +54,11 @@ def _project_with(admin: Any, mentions: int) -> Any:
     with transaction.atomic(), connection.cursor() as cursor:
         for number, of_book in enumerate(ranks.reshape(-1, _MENTIONS_IN_A_BOOK).tolist()):
             year = 1800 + 10 * (number % 10)
-            book = collection.books.create(identifier=str(number), year=year, page_count=1, scan_count=0)
-            page = Page.objects.create(book=book, index=0, leaf=1, width=1, height=1, text=_PAGE_TEXT)
+            length = _MENTIONS_IN_A_BOOK // _MENTIONS_ON_A_PAGE
+            book = collection.books.create(identifier=str(number), year=year, page_count=length, scan_count=0)
+            pages = Page.objects.bulk_create(
+                Page(book=book, index=at, leaf=at + 1, width=1, height=1, text=_PAGE_TEXT) for at in range(length)
+            )
             poems = Poem.objects.bulk_create(
                 Poem(book=book, number=at, author=f"Poet {number}", score=1, embedded=False)
                 for at in range(_MENTIONS_IN_A_BOOK // _MENTIONS_IN_A_POEM)
@@ -59,6 +66,7 @@ def _project_with(admin: Any, mentions: int) -> Any:
             indexed = project.indexed_books.create(book=book, decade=str(year))
             rows = []
             for at, rank in enumerate(of_book):
+                page = pages[at // _MENTIONS_ON_A_PAGE]
                 poem = poems[at // _MENTIONS_IN_A_POEM].pk
                 span = (indexed.pk, names[rank].pk, page.pk, 3, 8, 0, label.pk, f"Name {rank}", "model", "machine")
                 rows.append((*span, page.pk, at // _MENTIONS_IN_A_SENTENCE, 0, poem, poem, str(year)))
@@ -84,6 +92,9 @@ def _milliseconds(request: Any) -> float:
 
 
 def _times(admin: Any, project: Any) -> dict[str, float]:
+    from corpus.models import Page
+    from entities.names.selection import Access
+
     commonest = project.names.get(name="Name 0").pk
     book = project.indexed_books.earliest("pk").book_id
     requests = {
@@ -101,9 +112,11 @@ def _times(admin: Any, project: Any) -> dict[str, float]:
     get = partial(admin.get, blind=True)
     path = f"projects/{project.pk}/names/"
     times = {name: _milliseconds(partial(get, path + route, **query)) for name, (route, query) in requests.items()}
-    # Like a hidden page, a book that the reader may not see rules out the stored totals.
-    project.indexed_books.filter(book=book).update(book=None)
-    times["the list, with something hidden"] = _milliseconds(partial(get, path))
+    pages = Page.objects.filter(book__in=project.indexed_books.values("book")).order_by("pk")
+    with patch.object(Access, "hidden_pages", list(pages.values_list("pk", flat=True))[::_PAGES_FOR_ONE_HIDDEN]):
+        for name in ("the list", "by decade", "the network of all books"):
+            route, query = requests[name]
+            times[f"{name}, pages hidden"] = _milliseconds(partial(get, path + route, **query))
     return times
 
 
@@ -121,9 +134,9 @@ def main() -> None:
         prepare_data_folder()
         admin = Member("admin", is_superuser=True)
         few, many = (_times(admin, _project_with(admin, size)) for size in (_SMALL, large))
-    print(f"{'':32}{_SMALL:>10,}{large:>12,}{'ratio':>8}")
+    print(f"{'':40}{_SMALL:>10,}{large:>12,}{'ratio':>8}")
     for name, time_of_few in few.items():
-        print(f"{name:32}{time_of_few:7.0f} ms{many[name]:9.0f} ms{many[name] / time_of_few:8.1f}")
+        print(f"{name:40}{time_of_few:7.0f} ms{many[name]:9.0f} ms{many[name] / time_of_few:8.1f}")
 
 
 if __name__ == "__main__":

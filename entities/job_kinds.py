@@ -25,8 +25,11 @@ def tag_collection(run: Run) -> str:
     from entities.tagging import TaggingProgress, tag_books
 
     progress = TaggingProgress(**{name: value for name, value in run.job.arguments.items() if name != "project"})
-    if not tag_books(project_of(run), progress, run.job.created_by, run.report):
+    project = project_of(run)
+    if not tag_books(project, progress, run.job.created_by, run.report):
         enqueue(tag_collection, run.job.subject, run.job.arguments | asdict(progress), by=run.job.created_by)
+    if not progress.pages and project.part:
+        return "The collection has no untagged page in the part that this project is on."
     if not progress.pages:
         return "The model has already tagged every book of the collection."
     return f"Found {counted(progress.mentions, 'mention')} on {counted(progress.pages, 'page')}."

@@ -7,14 +7,16 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from annotations.core.kind_parts import Learner
-from annotations.core.signals import answer_saved, entities_changed, links_changed
+from annotations.core.signals import answer_saved, entities_changed, links_changed, parts_changed
 from annotations.core.task_kind import kind_of
+from annotations.imports.machine_answers import MACHINE_IMPORT
 from annotations.models import Entity, Label, Project, RelationLabel
 from corpus.models import Book
 from corpus.signals import book_described, text_changed
 from entities.carrying import carry_mentions
 from entities.indexing.job_kinds import update_soon
 from entities.models import IndexedBook, NameIndex
+from operations.models import Operation
 from poems.signals import poems_assembled, works_regrouped
 
 text_changed.connect(carry_mentions)
@@ -26,6 +28,14 @@ def follow_answers(project: Project, **_: Any) -> None:
         update_soon(project)
 
 
+@receiver(post_save, sender=Operation)
+def follow_machine_answers(instance: Operation, **_: Any) -> None:
+    """An import's operation is saved when it starts, and as it is undone."""
+    if instance.kind == MACHINE_IMPORT:
+        for project in Project.objects.filter(pk=instance.subject.removeprefix("project:")):
+            follow_answers(project)
+
+
 @receiver(links_changed)
 def follow_links(project: Project, **_: Any) -> None:
     NameIndex.objects.filter(project=project).update(link_changes=F("link_changes") + 1)
@@ -33,7 +43,8 @@ def follow_links(project: Project, **_: Any) -> None:
 
 
 @receiver(entities_changed)
-def follow_entities(project: Project, **_: Any) -> None:
+@receiver(parts_changed)
+def follow_the_project(project: Project, **_: Any) -> None:
     _update_projects_with(Q(project=project))
 
 

@@ -8,6 +8,7 @@ from time import monotonic
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Sum
+from more_itertools import chunked
 
 from active_learning.models import EntityModel
 from active_learning.tagger.examples import tokenized
@@ -19,7 +20,8 @@ from api_base.refusals import Refusal
 from corpus.models import Book, Page
 from entities.carrying import carry_mentions
 from entities.indexing.job_kinds import update_now
-from entities.models import Mention
+from entities.models import Mention, TaggedBook
+from entities.parts import parts_to_read
 from jobs.progress import ProgressCallback
 from jobs.waiting import wait_for
 from ner_model.tagged_texts import TaggedText
@@ -37,6 +39,7 @@ class TaggingProgress:
     collection: int
     last_book: int = 0
     pages: int = 0
+    passed: int = 0  # pages that there was no need to read
     mentions: int = 0
     ready_tagger: str = ""  # empty for the project's model
 
@@ -70,23 +73,38 @@ def tag_books(project: Project, progress: TaggingProgress, by: User | None, repo
     """Tag books for one turn, with a ready tagger or the model now in use. Returns whether the collection is done."""
     ready = progress.ready_tagger
     tagger = _ready_tagger(project, ready, by, report) if ready else _own_tagger(project)
-    done_already = project.tagged_books.filter(model=tagger.model, ready_tagger=ready).values("book")
+    done = project.tagged_books.filter(model=tagger.model, ready_tagger=ready)
+    done_whole = done.filter(pages_read__isnull=True).values("book")
     turn_ends = monotonic() + _TURN_SECONDS
-    left = Book.objects.filter(collection=progress.collection, pk__gt=progress.last_book).exclude(pk__in=done_already)
-    total = progress.pages + (left.aggregate(pages=Sum("page_count"))["pages"] or 0)
+    left = Book.objects.filter(collection=progress.collection, pk__gt=progress.last_book).exclude(pk__in=done_whole)
+    total = progress.pages + progress.passed + (left.aggregate(pages=Sum("page_count"))["pages"] or 0)
     while book := left.filter(pk__gt=progress.last_book).order_by("pk").first():
+        indexes = _pages_to_read(project, book, done.filter(book=book).first())
         mentions: list[Mention] = []
-        for first in range(0, book.page_count, _PAGES_AT_ONCE):
-            report(min(1, (progress.pages + first) / (total or 1)), f"Reading {book.title or book.identifier}")
-            pages = book.pages.filter(index__range=(first, first + _PAGES_AT_ONCE - 1)).defer("layout")
-            mentions += _mentions(tagger, list(pages.order_by("index")))
-        _store(project, tagger, book, mentions)
+        for some in chunked(indexes, _PAGES_AT_ONCE):
+            share = (progress.pages + progress.passed + some[0]) / (total or 1)
+            report(min(1, share), f"Reading {book.title or book.identifier}")
+            mentions += _mentions(tagger, list(book.pages.filter(index__in=some).defer("layout").order_by("index")))
+        if indexes:
+            _store(project, tagger, book, mentions, indexes if project.part else None)
         progress.last_book = book.pk
-        progress.pages += book.page_count
+        progress.pages += len(indexes)
+        progress.passed += book.page_count - len(indexes)
         progress.mentions += len(mentions)
         if monotonic() >= turn_ends:
             return not left.filter(pk__gt=book.pk).exists()
     return True
+
+
+def _pages_to_read(project: Project, book: Book, earlier: TaggedBook | None) -> list[int]:
+    """Their indexes; none if the same model has read them all.
+
+    A page with a part is read whole, so that its mentions still serve when the part is corrected.
+    """
+    pages = list(book.pages.order_by("index").values_list("pk", "index", "text_version"))
+    parts = parts_to_read(project, book, {page: version for page, _, version in pages})
+    indexes = [index for page, index, _ in pages if page in parts]
+    return [] if earlier and all(map(earlier.has_read, indexes)) else indexes
 
 
 def _mentions(tagger: _Tagger, pages: list[Page]) -> Iterator[Mention]:
@@ -107,10 +125,12 @@ def _mentions(tagger: _Tagger, pages: list[Page]) -> Iterator[Mention]:
 
 
 @transaction.atomic
-def _store(project: Project, tagger: _Tagger, book: Book, mentions: list[Mention]) -> None:
+def _store(project: Project, tagger: _Tagger, book: Book, mentions: list[Mention], read: list[int] | None) -> None:
     project.tagged_books.filter(book=book).delete()
     if Book.objects.filter(pk=book.pk).exists():
-        tagged = project.tagged_books.create(book=book, model=tagger.model, ready_tagger=tagger.ready_tagger)
+        tagged = project.tagged_books.create(
+            book=book, model=tagger.model, ready_tagger=tagger.ready_tagger, pages_read=read
+        )
         for mention in mentions:
             mention.tagged = tagged
         Mention.objects.bulk_create(mentions, 1000)

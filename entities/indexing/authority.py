@@ -30,6 +30,7 @@ class Authority:
         self.standing = {each.pk: each for each in entities if not (each.merged_into or each.deleted)}
         self._successors = {each.pk: each.merged_into or each.pk for each in entities}
         self._by_link = {each.link: each.pk for each in entities}
+        self._known = {each.pk for each in entities if each.is_known}
         self._by_key: dict[str, dict[int, int | None]] = defaultdict(dict)
         for entity in self.standing.values():
             for name in (entity.name, *entity.aliases) if entity.is_known else ():
@@ -39,6 +40,9 @@ class Authority:
         match question:
             case ("link", link):
                 return self._present(self._by_link.get(link, 0))
+            case ("known link", link):
+                present = self._present(self._by_link.get(link, 0))
+                return present if present in self._known else None
             case ("id", entity):
                 return self._present(entity)
             case ("name", label, key):
@@ -71,6 +75,9 @@ class Lookups:
 
     def linked(self, link: str) -> Identity | None:
         return self._ask("link", link) if link else None
+
+    def linked_by_machine(self, link: str) -> Identity | None:
+        return self._ask("known link", link) if link else None
 
     def named(self, label: int, key: str) -> Identity | None:
         return self._ask("name", label, key)

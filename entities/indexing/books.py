@@ -52,6 +52,8 @@ def index_book(snapshot: Snapshot, book: Book, authority: Authority, fingerprint
             pages_read=Counter(page.source.value for page in pages.values()),
             printings_read={sources.value: _printings_read(text, pages, sources) for sources in Sources},
             disputed_pages=sum(page.is_disputed for page in pages.values()),
+            taggers=sorted({page.tagger for page in pages.values() if page.tagger}),
+            unmatched_labels=sorted({label for page in pages.values() for label in page.unmatched_labels}),
         )
 
 

@@ -11,7 +11,7 @@ from entities.models import NameIndex
 from formats.digests import text_digest
 from poems.models import Poem
 
-_VERSION = 1  # raise it when books would be indexed differently, so that existing sites index them again
+_VERSION = 2  # raise it when books would be indexed differently, so that existing sites index them again
 
 
 def fingerprints(project: Project, index: NameIndex) -> dict[int, str]:
@@ -23,18 +23,21 @@ def fingerprints(project: Project, index: NameIndex) -> dict[int, str]:
         answers=answered.values_list("draw__book").annotate(Count("pk"), Sum("latest")),
         gold=decided.values_list("book").annotate(Count("pk"), Sum("gold")),
     )
-    of_model = _by_book(tagging=project.tagged_books.values_list("book", "pk"))
+    imported = project.machine_answers.values_list("page__book").annotate(Count("pk"), Max("pk"))
+    of_model = _by_book(tagging=project.tagged_books.values_list("book", "pk"), imported=imported)
 
     books = Book.objects.filter(
         Q(pk__in=answered.values("draw__book"))
         | Q(pk__in=decided.values("book"))
         | Q(pk__in=project.tagged_books.values("book"))
+        | Q(pk__in=project.machine_answers.values("page__book"))
     )
     poems = Poem.objects.filter(book__in=books).values_list("book")
     of_book = _by_book(
         year=books.values_list("pk", "year"),
         text=TextVersion.objects.filter(page__book__in=books).values_list("page__book").annotate(Max("pk")),
         poems=poems.annotate(Count("pk"), Max("pk"), works=Sum(F("work") * F("pk"))),
+        parts=project.page_parts.values_list("page__book").annotate(Count("pk"), Max("pk")),
         sent_back=sent_back.values_list("draw__book").annotate(Max("pk")),
         corrections=project.group_corrections.values_list("book").annotate(Count("pk"), Max("pk")),
     )
@@ -42,10 +45,13 @@ def fingerprints(project: Project, index: NameIndex) -> dict[int, str]:
     unusual = Q(merged_into__isnull=False) | Q(deleted=True) | Q(region=True)
     labels = list(Label.with_deleted.filter(unusual, project=project).values_list("pk", "merged_into", "deleted"))
     details = [index.link_changes, list(project.relation_labels.order_by("pk").values_list("pk", "name"))]
+    # A machine's answers give their labels by name.
+    label_names = list(project.labels.order_by("pk").values_list("pk", "name", "archived"))
     found = {}
     for book in sorted(of_people.keys() | of_model.keys()):
         of_answers = [of_people[book], details] if book in of_people else []
-        found[book] = text_digest(repr([_VERSION, labels, of_book[book], of_model[book], of_answers]))
+        of_imports = label_names if "imported" in of_model[book] else []
+        found[book] = text_digest(repr([_VERSION, labels, of_book[book], of_model[book], of_answers, of_imports]))
     return found
 
 

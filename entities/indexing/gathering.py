@@ -1,6 +1,5 @@
 """The spans of a book that count. Each page counts once: by its people's answers, or else by a model's mentions."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -8,8 +7,7 @@ from annotations.adjudication.cases import Case, CaseStatus, cases
 from annotations.core.snapshot import Snapshot
 from annotations.models import DrawState
 from corpus.models import Book
-from entities.carrying import carry_mentions
-from entities.models import Mention
+from entities.indexing.machine_spans import machine_pages
 from entities.models.index import MentionSource
 from formats.annotated.documents import Span
 
@@ -19,11 +17,17 @@ class PageSpans:
     source: MentionSource
     spans: list[Span] = field(default_factory=list)
     is_disputed: bool = False
+    tagger: str = ""
+    unmatched_labels: set[str] = field(default_factory=set)
 
 
 def counted_spans(snapshot: Snapshot, book: Book) -> dict[int, PageSpans]:
     """By page, for each that people or a model have read. Offsets are in the snapshot's versions of the texts."""
-    return _of_the_model(snapshot, book) | dict(_of_people(snapshot, book))
+    of_models = {
+        page: PageSpans(MentionSource.MODEL, found.spans, tagger=found.tagger, unmatched_labels=found.unmatched_labels)
+        for page, found in machine_pages(snapshot, book).items()
+    }
+    return of_models | dict(_of_people(snapshot, book))
 
 
 def _of_people(snapshot: Snapshot, book: Book) -> Iterator[tuple[int, PageSpans]]:
@@ -44,23 +48,3 @@ def _undisputed(case: Case) -> Iterator[Span]:
             link = span.link if all(each.link == span.link for each in versions) else ""
             relations = tuple(each for each in span.relations if all(each in other.relations for other in versions))
             yield replace(span, link=link, relations=relations)
-
-
-def _of_the_model(snapshot: Snapshot, book: Book) -> dict[int, PageSpans]:
-    tagged = snapshot.project.tagged_books.filter(book=book).first()
-    if not tagged:
-        return {}
-    versions = {
-        page: snapshot.text_versions.pin(page, version)
-        for page, version in book.pages.values_list("pk", "text_version")
-    }
-    carry_mentions([page for page, version in versions.items() if version])
-    spans = defaultdict(list)
-    rows = Mention.objects.filter(tagged=tagged).values_list("page", "text_version", "start", "end", "label")
-    for page, version, start, end, label_id in rows:
-        label = snapshot.labels.get(label_id)
-        label = label and snapshot.labels.get(label.merged_into_id or label.pk)
-        # A page that was corrected a moment ago has the book indexed again.
-        if label and not label.region and version == versions[page]:
-            spans[page].append(Span(start, end, label.name))
-    return {page: PageSpans(MentionSource.MODEL, sorted(set(spans[page]))) for page in versions}

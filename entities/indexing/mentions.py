@@ -32,26 +32,32 @@ class BookMention:
     follows_page: int
     placed_by: PlacedBy = PlacedBy.MACHINE
 
+    @property
+    def machine_link(self) -> str:
+        return self.span.link if self.source == MentionSource.MODEL else ""
+
 
 def book_mentions(
     book: BookText, pages: Mapping[int, PageSpans], label_ids: Mapping[str, int]
 ) -> Iterator[BookMention]:
     """In reading order. Each starts under its own wording."""
+    context = Context(book.text)
     for page_id, page in book.pages.items():
-        context = Context(page.text)
         for span in pages[page_id].spans if page_id in pages else ():
             own_words = one_line(page.text[span.start : span.end])
             if not own_words:
                 continue
             is_phrase = not is_name(own_words)
+            offset = book.page_starts[page_id] + span.start
+            end = book.page_starts[page_id] + span.end
             # A title that was left out of the span may be all that tells Mr. Bennet from Mrs. Bennet.
-            start = span.start if is_phrase else title_start(context, Mention(span.start, span.end, 0))
-            words = one_line(page.text[start : span.end]).strip(_STRAY_MARKS) or own_words
+            start = offset if is_phrase else title_start(context, Mention(offset, end, 0))
+            words = one_line(book.text[start:end]).strip(_STRAY_MARKS) or own_words
             key = wording_key(words)
             yield BookMention(
                 page=page_id,
                 span=span,
-                offset=book.page_starts[page_id] + span.start,
+                offset=offset,
                 label=label_ids[span.label],
                 source=pages[page_id].source,
                 printing=book.printing_at(page_id, span.start),

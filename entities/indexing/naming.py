@@ -46,10 +46,11 @@ def moves_of(corrections: Iterable[GroupCorrection], labels: Mapping[int, Label]
 
 def name_mentions(text: str, mentions: Sequence[BookMention], lookups: Lookups, moves: Moves) -> None:
     for mention in mentions:
-        if entity := lookups.linked(mention.span.link):
+        if not mention.machine_link and (entity := lookups.linked(mention.span.link)):
             mention.identity = entity
             mention.placed_by = PlacedBy.LINK
-    for group in _groups(text, [mention for mention in mentions if not mention.is_phrase]):
+    names = [mention for mention in mentions if not mention.is_phrase]
+    for group in _by_machine_links(_groups(text, names)):
         _name_group(group, lookups, moves)
     for mention in mentions:
         if mention.placed_by != PlacedBy.LINK:
@@ -70,6 +71,17 @@ def _groups(text: str, names: Sequence[BookMention]) -> Iterator[list[BookMentio
         for member, number in zip(members, group_names(text[first:last], spans), strict=True):
             groups[number].append(member)
         yield from groups.values()
+
+
+def _by_machine_links(groups: Iterable[list[BookMention]]) -> list[list[BookMention]]:
+    """An imported machine's own groups outrank ours. A name with no such link goes with most of its group."""
+    regrouped: dict[str | int, list[BookMention]] = defaultdict(list)
+    for number, group in enumerate(groups):
+        links = Counter(each.machine_link for each in group if each.machine_link)
+        usual = links.most_common(1)[0][0] if links else number
+        for mention in group:
+            regrouped[mention.machine_link or usual].append(mention)
+    return list(regrouped.values())
 
 
 def _moved(span: Span, start: int) -> Span:
@@ -94,7 +106,8 @@ def _name_group(group: Sequence[BookMention], lookups: Lookups, moves: Moves) ->
     elif merged.total() >= len(rest):
         identity = merged.most_common(1)[0][0]
     else:
-        identity = _by_wording(rest, lookups)
+        link = max(each.machine_link for each in group)  # it has at most one
+        identity = lookups.linked_by_machine(link) or _by_wording(rest, lookups)
     for mention in rest:
         mention.identity = identity
         mention.follows_page = linked[0].page if follows_link else mention.page

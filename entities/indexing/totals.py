@@ -15,12 +15,11 @@ from entities.models import IndexedMention, Name, Total
 from entities.models.index import MentionSource, PlacedBy, Sources
 from jobs.pacing import let_others_write
 
+DISTINCT = {"poems": "work", "printings": "poem", "books": "indexed"}  # the field whose different values each counts
 # The one definition of each count, for the stored totals and for those that are worked out on request.
 COUNTS = {
     "mentions": Count("pk"),
-    "poems": Count("work", distinct=True),
-    "printings": Count("poem", distinct=True),
-    "books": Count("indexed", distinct=True),
+    **{measure: Count(field, distinct=True) for measure, field in DISTINCT.items()},
     **{f"from_{source}": Count("pk", filter=Q(source=source)) for source in MentionSource.values},
     "linked": Count("pk", filter=Q(placed_by=PlacedBy.LINK)),
 }

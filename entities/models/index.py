@@ -75,6 +75,8 @@ class IndexedBook(models.Model):
     pages_read = models.JSONField(default=dict, help_text="By source, with or without mentions.")
     printings_read = models.JSONField(default=dict, help_text="By choice of sources: the poems on those pages.")
     disputed_pages = models.PositiveIntegerField(default=0)
+    taggers = models.JSONField(default=list, help_text="The names of the models whose mentions count.")
+    unmatched_labels = models.JSONField(default=list, help_text="Of imported machine answers; the project lacks them.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "book"], name="one_index_per_book")]
@@ -98,7 +100,10 @@ class Name(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "identity"], name="one_name_per_identity")]
-        indexes = [models.Index(fields=["project"], condition=Q(is_stale=True), name="stale_names")]
+        indexes = [
+            models.Index(fields=["project"], condition=Q(is_stale=True), name="stale_names"),
+            models.Index(fields=["entity"], name="name_of_an_entity"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -123,7 +128,15 @@ class IndexedMention(models.Model):
     decade = models.CharField(max_length=7)
 
     class Meta:
-        indexes = [models.Index(fields=["name", "indexed", "sentence"], name="mentions_of_a_name")]
+        indexes = [
+            # A network by sentence or page is read from this one alone.
+            models.Index(
+                fields=["name", "indexed", "sentence", "page", "follows_page", "source"], name="mentions_of_a_name"
+            ),
+            models.Index(fields=["name", "work"], condition=Q(work__isnull=False), name="poems_of_a_name"),
+            models.Index(fields=["page"], name="mentions_on_a_page"),
+            models.Index(fields=["follows_page"], name="mentions_following_a_page"),
+        ]
 
     def __str__(self) -> str:
         return self.words

@@ -1,6 +1,7 @@
 """The mentions that models have found in books."""
 
 from django.db import models
+from django.utils import timezone
 
 from active_learning.models.entities import EntityModel
 from annotations.models import Label, Project
@@ -15,6 +16,8 @@ class TaggedBook(models.Model):
     book = models.ForeignKey(Book, models.CASCADE, related_name="+")
     model = models.ForeignKey(EntityModel, models.CASCADE, null=True, related_name="+")
     ready_tagger = models.CharField(max_length=255, blank=True, default="", help_text="Its name, if there is no model.")
+    pages_read = models.JSONField(null=True, help_text="Their indexes in the book. Null for all of them.")
+    created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         db_table = "active_learning_taggedbook"
@@ -22,6 +25,13 @@ class TaggedBook(models.Model):
 
     def __str__(self) -> str:
         return f"book {self.book_id} by {self.ready_tagger or f'model {self.model_id}'}"
+
+    @property
+    def tagger_name(self) -> str:
+        return f"model {self.model.number}" if self.model else self.ready_tagger
+
+    def has_read(self, page_index: int) -> bool:
+        return self.pages_read is None or page_index in self.pages_read
 
 
 class Mention(models.Model):

@@ -2,17 +2,20 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 
 import networkx as nx
+import numpy as np
 from django.db import models
-from django.db.models import Count
+from django.db.models import Count, ExpressionWrapper, F, Value
 
 from api_base.refusals import Refusal
 from entities.models.index import Measure
 from entities.names.counts import in_visible_poems
-from entities.names.ranking import IndexedName, described, ranked
+from entities.names.ranking import IndexedName, described
 from entities.names.selection import Selection
-from measures.networks import cooccurrence_network
+from entities.names.totals import Totals
+from measures.networks import WindowTable
 
 _MOST_PAIRS = 10_000_000  # that are counted, window by window
 
@@ -25,11 +28,13 @@ class Ties(models.TextChoices):
     RELATION = "relation"
 
 
-_WINDOWS = {
-    Ties.SENTENCE: ("indexed", "sentence"),
-    Ties.PAGE: ("page",),
-    Ties.POEM: ("work",),
-    Ties.CHAPTER: ("indexed", "chapter"),
+_OF_THE_BOOK = F("indexed") * Value(2**32)
+# One number for each window of the project.
+_WINDOWS: dict[Ties, F | ExpressionWrapper] = {
+    Ties.SENTENCE: ExpressionWrapper(_OF_THE_BOOK + F("sentence"), models.BigIntegerField()),
+    Ties.PAGE: F("page"),
+    Ties.POEM: F("work"),
+    Ties.CHAPTER: ExpressionWrapper(_OF_THE_BOOK + F("chapter"), models.BigIntegerField()),
 }
 
 
@@ -58,16 +63,16 @@ def network_of(selection: Selection, ties: Ties, size: int) -> Network:
 
 
 def _together(selection: Selection, ties: Ties, size: int) -> Network:
-    names = described(ranked(selection, Measure.POEMS if ties == Ties.POEM else Measure.MENTIONS)[:size])
+    names = described(Totals(selection).ranked(Measure.POEMS if ties == Ties.POEM else Measure.MENTIONS, size))
     mentions = selection.mentions_of([name.id for name in names])
     if ties == Ties.POEM:
         mentions = in_visible_poems(selection, mentions)
-    named = {(row[0], row[1:]) for row in mentions.values_list("name", *_WINDOWS[ties])}
-    sizes = Counter(window for _, window in named)
-    if sum(count * (count - 1) // 2 for count in sizes.values()) > _MOST_PAIRS:
+    rows = mentions.values_list("name", _WINDOWS[ties])
+    named, windows = np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, 2).T
+    table = WindowTable(named, windows)
+    if table.pair_count > _MOST_PAIRS:
         raise Refusal("Too many of these names appear together. Choose fewer names, one book or a smaller window.")
-    edges = cooccurrence_network(each for each in named if sizes[each[1]] > 1).edges(data="weight")
-    return Network(names, [Tie(first, second, weight, "") for first, second, weight in edges], len(sizes))
+    return Network(names, [Tie(*edge, label="") for edge in table.edges()], table.window_count)
 
 
 def _related(selection: Selection, size: int) -> Network:
@@ -76,7 +81,7 @@ def _related(selection: Selection, size: int) -> Network:
     strengths: Counter[int] = Counter()
     for tie in ties:
         strengths.update({tie.source: tie.weight, tie.target: tie.weight})
-    totals = [row for row in selection.totals() if row["name_id"] in strengths]
+    totals = [row for row in Totals(selection).ranked(Measure.MENTIONS) if row["name_id"] in strengths]
     names = described(sorted(totals, key=lambda row: (-strengths[row["name_id"]], row["name_id"]))[:size])
     kept = {name.id for name in names}
     return Network(names, [tie for tie in ties if tie.source in kept and tie.target in kept], windows=0)

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
-from django.db.models import QuerySet
-
+from entities.indexing.totals import COUNTS
 from entities.models import Name
 from entities.models.index import UNDATED, Measure
 from entities.names.selection import Selection
-
-Row = dict[str, Any]
+from entities.names.totals import Row, Totals
 
 
 @dataclass
@@ -51,13 +48,8 @@ class Decades:
     decades: list[Decade]
 
 
-def ranked(selection: Selection, by: Measure) -> QuerySet[Any, Row]:
-    """Names that have none of what is counted are left out."""
-    return selection.totals().filter(**{f"{by}__gt": 0}).order_by(f"-{by}", "-mentions", "name__name", "name_id")
-
-
 def described(rows: Iterable[Row]) -> list[IndexedName]:
-    counts = {row["name_id"]: {field: row[field] for field in row.keys() - {"name_id"}} for row in rows}
+    counts = {row["name_id"]: {field: row[field] for field in COUNTS} for row in rows}
     found = Name.objects.filter(pk__in=counts).values_list("pk", "name", "label", "entity__link")
     names = {pk: IndexedName(pk, name, label, link or "", **counts[pk]) for pk, name, label, link in found}
     return [names[pk] for pk in counts if pk in names]
@@ -68,15 +60,15 @@ def decade_order(decade: str) -> tuple[bool, int]:
 
 
 def by_decade(selection: Selection, by: Measure, overall: int, in_each: int) -> Decades:
-    names = described(ranked(selection, by)[:overall])
+    names = described(Totals(selection).ranked(by, overall))
     books: dict[str, list[int]] = {}
     for decade, printings_read in selection.books().values_list("decade", "printings_read"):
         books.setdefault(decade, []).append(printings_read.get(selection.filters.sources, 0))
     decades = []
     for decade in sorted(books, key=decade_order):
-        then = Selection(selection.access, replace(selection.filters, decade=decade))
-        leaders = described(ranked(then, by)[:in_each])
-        counts = {row["name_id"]: row[by] for row in then.totals([name.id for name in names])}
+        then = Totals(Selection(selection.access, replace(selection.filters, decade=decade)))
+        leaders = described(then.ranked(by, in_each))
+        counts = {row["name_id"]: row[by] for row in then.of([name.id for name in names])}
         decades.append(
             Decade(
                 decade=decade,

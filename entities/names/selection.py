@@ -7,20 +7,19 @@ from typing import Any, TypeVar, cast
 
 from django.core.cache import cache
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from more_itertools import chunked
 
 from annotations.authorities.keys import words_key
 from annotations.blindness.hidden_results import collections_with_names, collections_with_results
 from annotations.blindness.viewer import Viewer
 from annotations.models import OwnDescription
-from corpus.matching import containing
-from entities.indexing.totals import COUNTS
-from entities.models import IndexedBook, IndexedMention, IndexedRelation, Name, NameIndex, Total
+from entities.models import IndexedBook, IndexedMention, IndexedRelation, Name, NameIndex
 from entities.models.index import ALL_DECADES, PlacedBy, Sources
 from formats.digests import text_digest
 from formats.mentions import one_line
 
 Result = TypeVar("Result")
-_MOST_LISTED = 10_000
+_MOST_LISTED = 3000  # a query may list them eight times
 
 
 @dataclass(frozen=True)
@@ -60,14 +59,28 @@ class Access:
         if not self.hidden_pages:
             return []
         links = IndexedMention.objects.filter(name=OuterRef("pk"), placed_by=PlacedBy.LINK)
-        is_own = Exists(OwnDescription.objects.filter(entity=OuterRef("entity"), user=self.viewer.user))
-        unshared = self.project.names.filter(~is_own, entity__shared=False)
+        is_own = Exists(OwnDescription.objects.filter(entity=OuterRef("pk"), user=self.viewer.user))
+        unshared = Name.objects.filter(entity__in=self.project.entities.filter(~is_own, shared=False))
         return list(unshared.exclude(Exists(links.exclude(page__in=self.hidden_in_query))).values_list("pk", flat=True))
 
+    @property
+    def other_books(self) -> QuerySet[IndexedBook]:
+        return self.project.indexed_books.exclude(book__collection__in=self.collections)
+
     @cached_property
+    def sees_every_book(self) -> bool:
+        return not self.other_books.exists()
+
+    @property
     def is_whole(self) -> bool:
-        others = self.project.indexed_books.exclude(book__collection__in=self.collections)
-        return not (self.hidden_pages or others.exists())
+        return self.sees_every_book and not self.hidden_pages
+
+    @cached_property
+    def unseen(self) -> Q:
+        """The condition for a mention of the project that the viewer may not see."""
+        hidden = self.hidden_in_query
+        unseen = Q(page__in=hidden) | Q(follows_page__in=hidden) | Q(name__in=self.hidden_names)
+        return unseen if self.sees_every_book else unseen | Q(indexed__in=self.other_books)
 
     @cached_property
     def collections_with_poems(self) -> list[int]:
@@ -88,54 +101,58 @@ class Selection:
 
     def mentions(self) -> QuerySet[IndexedMention]:
         """Those of all names. The filters on names do not apply."""
-        return self._mentions(Q(indexed__in=self.books()))
+        return self._of_sources().filter(indexed__in=self.books()).exclude(self.access.unseen)
 
     def mentions_of(self, names: list[int]) -> QuerySet[IndexedMention]:
         """The names must be the project's."""
-        is_everywhere = self.access.is_whole and not (self.filters.book or self.filters.decade)
-        return self._mentions(Q(name__in=names) if is_everywhere else Q(name__in=names, indexed__in=self.books()))
+        is_everywhere = not (self.filters.book or self.filters.decade)
+        return self.visible(name__in=names) if is_everywhere else self.mentions().filter(name__in=names)
 
-    def _mentions(self, where: Q) -> QuerySet[IndexedMention]:
-        mentions = IndexedMention.objects.filter(where, source__in=self.filters.sources.members)
-        hidden = self.access.hidden_in_query
-        return (
-            mentions.exclude(page__in=hidden)
-            .exclude(follows_page__in=hidden)
-            .exclude(name__in=self.access.hidden_names)
-        )
+    def visible(self, **lookups: object) -> QuerySet[IndexedMention]:
+        """In all books. The lookups must keep to the project."""
+        return self._of_sources_and_decade().filter(**lookups).exclude(self.access.unseen)
+
+    def left_out(self) -> QuerySet[IndexedMention]:
+        """In all books: the mentions that the stored totals count, and that the viewer may not see."""
+        return self._of_sources_and_decade().filter(self.access.unseen, indexed__project=self.access.project)
+
+    def _of_sources(self) -> QuerySet[IndexedMention]:
+        sources = self.filters.sources
+        return IndexedMention.objects.filter(Q() if sources == Sources.ALL else Q(source__in=sources.members))
+
+    def _of_sources_and_decade(self) -> QuerySet[IndexedMention]:
+        return self._of_sources().filter(Q(decade=self.filters.decade) if self.filters.decade else Q())
 
     def relations(self) -> QuerySet[IndexedRelation]:
         relations = IndexedRelation.objects.filter(indexed__in=self.books(), source__in=self.filters.sources.members)
         return relations.exclude(page__in=self.access.hidden_in_query)
 
-    def totals(self, names: list[int] | None = None) -> QuerySet[Any, Any]:
-        """A row for each name that the filters keep, with `name_id` and the counts.
-
-        The stored totals serve, unless they take in a book or a page that this selection leaves out.
-        """
-        filters = self.filters
-        if self.access.is_whole and not filters.book:
-            stored = Total.objects.filter(project=self.access.project, sources=filters.sources, decade=filters.decade)
-            wanted = self._of_wanted_names("") if names is None else Q(name__in=names)
-            rows: QuerySet[Any, Any] = stored.filter(wanted).values("name_id", *COUNTS)
-            return rows
-        mentions = self.mentions().filter(self._of_wanted_names("name__")) if names is None else self.mentions_of(names)
-        return mentions.values("name_id").annotate(**COUNTS)
-
-    def _of_wanted_names(self, prefix: str) -> Q:
+    def wanted_names(self, prefix: str) -> Q:
+        """The filters on names, for a table that has `name`, and its `label` and `is_phrase` after the prefix."""
         wanted = Q() if self.filters.phrases else Q(**{f"{prefix}is_phrase": False})
         if self.filters.label:
             wanted &= Q(**{f"{prefix}label": self.filters.label})
-        return wanted & Q(name__in=self._found_names()) if self.filters.q else wanted
+        return wanted & Q(name__in=self._found_names) if self.filters.q else wanted
 
+    @cached_property
     def _found_names(self) -> QuerySet[Name]:
-        typed = one_line(self.filters.q)
-        found = self.access.project.names.filter(search_keys__contains=words_key(typed))
-        if self.access.is_whole:
-            return found
-        # A wording that only a hidden page has must find nothing.
-        visible = self._mentions(Q(name=OuterRef("pk"), indexed__book__collection__in=self.access.collections))
-        return found.filter(containing(typed, "known_as") | Exists(visible.filter(containing(typed, "words"))))
+        key = words_key(one_line(self.filters.q))
+        found = self.access.project.names.filter(search_keys__contains=key)
+        return found if self.access.is_whole else found.exclude(pk__in=self._found_only_if_seen(found, key))
+
+    def _found_only_if_seen(self, found: QuerySet[Name], key: str) -> list[int]:
+        """A wording that only a hidden page has must find nothing."""
+        everything = Selection(self.access, Filters())
+        unseen = everything.left_out().filter(name__in=found).values_list("name", "name__known_as", "words").distinct()
+        doubtful = {
+            name
+            for name, known_as, words in unseen
+            if key in words_key(words) and not any(key in words_key(each) for each in known_as.split("\n"))
+        }
+        for some in chunked(sorted(doubtful), _MOST_LISTED):
+            seen = everything.mentions_of(some).values_list("name", "words").distinct()
+            doubtful -= {name for name, words in seen if key in words_key(words)}
+        return sorted(doubtful)
 
     def cached(self, question: object, work_out: Callable[[], Result]) -> Result:
         """The result is reused until the index changes, by whoever may see the same of it."""

@@ -44,6 +44,17 @@ def test_a_group_is_corrected_beside_the_network(tmp_path, new_window):
         expect(labels).to_have_text(["Tom", "Becky"])
         expect(wordings).to_contain_text("Huck 1")
 
+        window.keyboard.press("u")
+        expect(labels).to_have_text(["Tom", "Becky", "Huck"])
+        drawing.get_by_role("button", name="Huck").press("Enter")
+        expect(wordings).not_to_contain_text("Tom")
+        window.keyboard.press("m")
+        window.get_by_label("Find the other name").fill("sawyer")
+        expect(window.get_by_role("dialog").get_by_role("listitem")).to_have_count(1)
+        window.keyboard.press("Enter")
+        expect(labels).to_have_text(["Tom", "Becky"])
+        expect(window.get_by_role("region", name="Chosen name")).to_contain_text("corrected")
+
         window.keyboard.press("2")
         expect(window.get_by_role("row", name="Undated")).to_contain_text("Tom 4")
         window.keyboard.press("1")

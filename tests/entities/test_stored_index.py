@@ -155,3 +155,21 @@ def test_another_collection_is_left_out_for_those_who_may_not_read_it(admin):
     assert team.read(f"{team.names()['Helen']['id']}/mentions/", rae)["total"] == 1
     team.read(f"{team.names()['Paris']['id']}/counts/", rae, 404)
     assert [book["title"] for book in team.read("index/", rae)["books"]] == ["book"]
+
+
+def test_a_blind_readers_search_ignores_punctuation_as_anyone_elses_does(admin):
+    add_book("other", ["so Mr. Darcy met Lizzy"], collection="Others")
+    team = NamesTeam(admin, ["so Eliza sang"], overlap_share=1)
+    team.tag("other")
+    team.link(team.add("ann"), Eliza=team.entity("Lizzy", shared=True))
+    assert team.counts(blind=True, q="mr darcy") == {"Mr. Darcy": 1}
+    assert team.counts(blind=True, q="lizzy") == {"Lizzy": 1}
+    assert team.counts(blind=True, q="eliza") == {}, "only the hidden page has that wording"
+    assert team.counts(q="eliza") == {"Lizzy": 2}
+
+
+def test_a_title_on_the_page_before_belongs_to_the_name(admin):
+    team = NamesTeam(admin, ["so came aunt", "Polly , and aunt Polly sat"])
+    team.tag("book")
+    wordings = team.read(f"{team.names()['aunt Polly']['id']}/")["wordings"]
+    assert [(each["words"], each["mentions"]) for each in wordings] == [("aunt Polly", 2)]

@@ -26,6 +26,7 @@ from entities.names.counts import Grouping, counts_by, in_visible_poems, poem_ti
 from entities.names.quoting import QuotedMention, present_place, quoted, with_context
 from entities.names.ranking import IndexedName, decade_order, described
 from entities.names.selection import Access, Filters, Selection
+from entities.names.totals import Totals
 from operations.replies import OperationInfo, operation_infos
 
 _MOST_WORDINGS = 200
@@ -139,7 +140,7 @@ class EntryView(APIView):
         selection, _ = selection_for(request, project_id, MentionFilter)
         name = visible_name(selection.access, name_id)
         none = {"name_id": name.pk, **dict.fromkeys(COUNTS, 0)}
-        (totals,) = described(selection.totals([name.pk]) or [none])
+        (totals,) = described(Totals(selection).of([name.pk]) or [none])
         wordings = selection.cached(("wordings", name.pk), lambda: _wordings(selection, name))
         return reply(NameEntry(totals, name.known_as.split("\n")[1:], wordings))
 

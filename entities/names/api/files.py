@@ -20,8 +20,8 @@ from entities.names.api.queries import EntryFilter, measure_field, selection_for
 from entities.names.counts import Grouping
 from entities.names.files import Tables, label_names, network_file
 from entities.names.networks import Ties, network_of
-from entities.names.ranking import ranked
 from entities.names.selection import Access
+from entities.names.totals import Totals
 
 _TABLES: dict[str, Callable[[Tables], Iterator[bytes]]] = {
     "names.csv": Tables.names,
@@ -68,12 +68,12 @@ class IndexFileView(FileView):
             is_directed = query["ties"] == Ties.RELATION
             return download([network_file(network, label_names(selection), is_directed, _NETWORKS[name])], name)
         if "only" in query:
-            totals = selection.totals([visible_name(access, query["only"]).pk])
+            totals = Totals(selection).of([visible_name(access, query["only"]).pk])
         else:
-            totals = ranked(selection, query["by"])
+            totals = Totals(selection).ranked(query["by"])
         if name in _NAMING_PAGES:
             _note_pages_seen(access)
-        return download(_TABLES[name](Tables(selection, list(totals))), name)
+        return download(_TABLES[name](Tables(selection, totals)), name)
 
 
 routes = [path("export/<str:name>", IndexFileView.as_view())]

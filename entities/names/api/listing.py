@@ -23,10 +23,16 @@ from entities.job_kinds import tag_collection
 from entities.models import NameIndex, Total
 from entities.models.index import ALL_DECADES, Measure, MentionSource, Sources
 from entities.names.api.queries import EntryFilter, measure_field, selection_for
-from entities.names.ranking import Decades, IndexedName, by_decade, described, ranked
+from entities.names.ranking import Decades, IndexedName, by_decade, described
 from entities.names.selection import Access, Filters, Selection
+from entities.names.totals import Totals
 from jobs.models import Job, JobState
 from jobs.replies import JobInfo, job_infos
+
+_BOOK_FIELDS = (
+    *("book", "book__title", "book__identifier", "book__year"),
+    *("pages_read", "disputed_pages", "taggers", "unmatched_labels"),
+)
 
 
 class RankingQuery(EntryFilter, PagingQuery):
@@ -63,7 +69,8 @@ class IndexState:
     disputed_pages: int  # of the people's pages: only what everyone agrees on counts there
     hidden_pages: int  # that `blind` leaves out, since you may still answer them
     has_poems: bool
-    taggers: list[str]  # that tagged the books, such as “model 2”
+    taggers: list[str]  # whose mentions count, such as “model 2”
+    unmatched_labels: list[str]  # of imported machine answers. The project lacks them, so their spans are left out
     model: int | None  # the project's, which could tag now
     ready_taggers: list[str]  # the project's own choice first
     tagging: list[JobInfo]
@@ -84,12 +91,9 @@ def _state(request: Request, project_id: int) -> IndexState:
     # The job is read before the index, so that a reply never has an old index and no update.
     updating = _update_to_show(access)
     index = NameIndex.objects.filter(project=project).first()
-    fields = ("book", "book__title", "book__identifier", "book__year", "pages_read", "disputed_pages")
-    books = list(Selection(access, Filters()).books().values_list(*fields, named=True))
+    books = list(Selection(access, Filters()).books().values_list(*_BOOK_FIELDS, named=True))
     listed = [BookInIndex(each.book, each.book__title or each.book__identifier, each.book__year) for each in books]
     pages = {source: sum(book.pages_read.get(source, 0) for book in books) for source in MentionSource}
-    tagged = project.tagged_books.filter(book__collection__in=access.collections)
-    taggers = tagged.values_list("model__number", "ready_tagger").distinct()
     model = EntityModel.current(project)
     chosen = EntityPlan.of(project).ready_tagger
     return IndexState(
@@ -102,7 +106,8 @@ def _state(request: Request, project_id: int) -> IndexState:
         disputed_pages=sum(book.disputed_pages for book in books),
         hidden_pages=len(access.hidden_pages),
         has_poems=Total.objects.filter(project=project, sources=Sources.ALL, decade=ALL_DECADES, poems__gt=0).exists(),
-        taggers=sorted(ready or f"model {number}" for number, ready in taggers),
+        taggers=sorted({tagger for book in books for tagger in book.taggers}),
+        unmatched_labels=sorted({label for book in books for label in book.unmatched_labels}),
         model=model.number if model else None,
         ready_taggers=sorted(settings.NER_TAGGERS, key=lambda name: name != chosen),
         tagging=latest_jobs(project, tag_collection),
@@ -128,8 +133,9 @@ class RankingView(APIView):
         """List the entities and groups of names from gold, people's answers and models, the commonest first."""
         selection, query = selection_for(request, project_id, RankingQuery)
         by, offset, limit = query["by"], query["offset"], query["limit"]
-        total = selection.cached(("total", by), lambda: ranked(selection, by).count())
-        names = selection.cached((by, offset, limit), lambda: described(ranked(selection, by)[offset : offset + limit]))
+        totals = Totals(selection)
+        total = selection.cached(("total", by), lambda: totals.count(by))
+        names = selection.cached((by, offset, limit), lambda: described(totals.ranked(by, offset + limit)[offset:]))
         return reply(Ranking(total, names))
 
 

@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { api, call } from "../../../api/client";
 import { messageOf } from "../../../api/errors";
 import { apiQuery } from "../../../api/queries";
@@ -64,15 +64,32 @@ function TargetDialog({ scope, title, except, onChoose, onClose }: TargetProps):
     ...apiQuery("/api/projects/{project_id}/names/", onIndex(scope, query)),
     placeholderData: keepPreviousData,
   });
+  const list = useRef<HTMLUListElement>(null);
+  function onKeyDown(event: KeyboardEvent): void {
+    const first = list.current?.querySelector("button");
+    // The list lags behind the typing, and a name from an earlier search must not be taken.
+    const isCurrent = (event.target as HTMLInputElement).value === q && !found.isPlaceholderData;
+    if (event.key === "Enter" && q && isCurrent && !event.repeat) first?.click();
+    else if (event.key === "ArrowDown") first?.focus();
+    else return;
+    event.preventDefault();
+  }
   return (
     <Dialog title={title} onClose={onClose}>
-      <SearchBox name="Find the other name" words="" onChange={setQ} />
+      <div class="row" onKeyDown={onKeyDown}>
+        <SearchBox name="Find the other name" words="" onChange={setQ} />
+        {q && (
+          <small>
+            <Key name="Enter" /> takes the first
+          </small>
+        )}
+      </div>
       <Loaded from={found}>
         {({ names }) => {
           const others = names.filter(({ id }) => id !== except).slice(0, OFFERED);
           if (!others.length) return <p class="muted">No other name matches.</p>;
           return (
-            <ul class="stack targets">
+            <ul class="stack targets" ref={list}>
               {others.map(({ id, name, label, mentions }) => (
                 <li key={id}>
                   <ActionButton onClick={() => onChoose(id)}>

@@ -72,7 +72,7 @@ function TaggingDialog({
             </Field>
             <p class="muted">
               This replaces what other models found in these books. People’s answers, and corrections of the groups,
-              stay.
+              stay.{project.part && " Only the part that this project is on is tagged."}
             </p>
           </Form>
         )}
@@ -98,6 +98,12 @@ export function IndexSummary({ project, state }: Props): VNode {
           </button>
         )}
       </div>
+      {state.unmatched_labels.length > 0 && (
+        <p class="muted">
+          Imported spans labelled {new Intl.ListFormat("en").format(state.unmatched_labels)} are left out. To count
+          them, add their labels to the project.
+        </p>
+      )}
       <ProjectJobs project={project} jobs={state.tagging.filter((job) => hasTagged || job.state !== "done")} />
       {isInTrouble && <JobLine job={updating} />}
       {isAsking && (

@@ -68,7 +68,8 @@ export function NameCard({ scope, id, onOpen, onCorrected }: Props): VNode {
             <h2>
               <span dir="auto">{entry.name.name}</span>{" "}
               <span class="tag">{labelName(entry.name.label, scope.project.labels)}</span>{" "}
-              <span class={entry.name.linked ? "tag done" : "tag"}>{groupedBy(entry.name)}</span>
+              <span class={entry.name.linked ? "tag done" : "tag"}>{groupedBy(entry.name)}</span>{" "}
+              {entry.wordings.some(({ corrected }) => corrected) && <span class="tag done">corrected</span>}
             </h2>
             <p class="muted">
               {aboutCounts(entry.name)}

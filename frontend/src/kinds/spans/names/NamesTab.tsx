@@ -100,16 +100,25 @@ function Views({ project, state }: { project: Project; state: IndexState }): VNo
 
 function NoNames({ state }: { state: IndexState }): VNode {
   if (state.updating && isUnderWay(state.updating)) return <Loading what="Building the index" />;
+  if (state.tagging.some(isUnderWay)) {
+    return (
+      <Empty title="The model is reading">
+        <p>Each book’s names appear here as soon as it is done. You can leave this page meanwhile.</p>
+      </Empty>
+    );
+  }
   return (
     <Empty title="No names yet">
-      <p>Names appear here as people mark them, or once an admin has had a model tag the books.</p>
+      <p>
+        Names appear here as people mark them, or once an admin has had a model tag the books or imported its output.
+      </p>
     </Empty>
   );
 }
 
 export function NamesTab({ project }: { project: Project }): VNode {
   const { id } = project;
-  const found = useQuery(apiQuery(STATE, { ...inProject(id), pollMs }));
+  const found = useQuery({ ...apiQuery(STATE, { ...inProject(id), pollMs }), refetchOnWindowFocus: true });
   const [problem, setProblem] = useState("");
   // Left alone, the index follows changes only after a pause. If this fails, so does the query, which says why.
   useEffect(() => void call(api.POST(STATE, inProject(id))).then(refresh, () => undefined), [id]);
