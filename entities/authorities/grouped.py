@@ -21,7 +21,7 @@ class Grouped:
 
     with_own: dict[str, float] = field(default_factory=dict)  # 1 for the commonest link in the span's group
     with_names: set[str] = field(default_factory=set)  # the words fit the entity's name or an alias
-    other_title: set[str] = field(default_factory=set)  # the same words were linked to it, but after another title
+    other_title: set[str] = field(default_factory=set)  # the words would fit it, but for the title before them
 
     def has(self, link: str) -> bool:
         return link in self.with_own or link in self.with_names
@@ -31,19 +31,29 @@ def grouped(own: OwnNames, infos: Sequence[EntityInfo]) -> Grouped:
     if not _words(own, own.asked).strip():
         return Grouped()
     title = title_before(own.text, own.asked)
-    words = title + _words(own, own.asked)
-    other_title = _linked_after_other_titles(own, title)
+    bare_words = _words(own, own.asked)
+    words = title + bare_words
+    titled = _titled_names(own) if title else {}
+    other_title = {link for link, names in titled.items() if not may_name(words, own.asked.label, sorted(names))}
     wanted = name_words(words)
     sharing = [info for info in infos if any(wanted & name_words(name) for name in _names(info))]
     links = own.links
     sharing.sort(key=lambda info: (info.link not in links, len(info.name), info.id))
     fitting = {info.link for info in sharing[:_MOST_TRIED] if may_name(words, own.asked.label, _names(info))}
+    if title:  # where no titled mention of an entity is near, its own names tell
+        unfitting = [info for info in sharing[:_MOST_TRIED] if info.link not in fitting and info.link not in titled]
+        other_title |= {info.link for info in unfitting if may_name(bare_words, own.asked.label, _names(info))}
     with_own = _with_own(own, infos, other_title)
     # A name that someone gave an entity outranks the machine's grouping.
     if exact := {info.link for info in infos if words_key(words) in map(words_key, (info.name, *info.aliases))}:
         with_own = {link: share for link, share in with_own.items() if link in exact}
         fitting |= exact
     return Grouped(with_own, fitting - other_title, other_title)
+
+
+def may_be_named(own: OwnNames, info: EntityInfo) -> bool:
+    """Hclen may be a misread Helen. But Heaven is another word, and Mrs. Bennet is not Mr. Bennet."""
+    return may_name(title_before(own.text, own.asked) + _words(own, own.asked), own.asked.label, _names(info))
 
 
 def _with_own(own: OwnNames, infos: Sequence[EntityInfo], but: set[str]) -> dict[str, float]:
@@ -58,21 +68,15 @@ def _with_own(own: OwnNames, infos: Sequence[EntityInfo], but: set[str]) -> dict
     return {link: count / most for link, count in kept.items() if count >= _LEAST_SHARE * most}
 
 
-def _linked_after_other_titles(own: OwnNames, title: str) -> set[str]:
-    """Where titles are left outside the spans, "Bennet" after "Mrs." is not the "Bennet" that came after "Mr."."""
-    if not title:
-        return set()
+def _titled_names(own: OwnNames) -> dict[str, set[str]]:
+    """By link, the asked words with each title that stood before them. "Mrs. [Bennet]" is not "Mr. [Bennet]"."""
     words = _words(own, own.asked)
     key = words_key(words)
-    titles = defaultdict(set)
+    names = defaultdict(set)
     for span in own.spans:
-        if span.link and words_key(_words(own, span)) == key and (its_title := title_before(own.text, span)):
-            titles[span.link].add(its_title)
-    return {
-        link
-        for link, its_titles in titles.items()
-        if not may_name(title + words, own.asked.label, [each + words for each in sorted(its_titles)])
-    }
+        if span.link and words_key(_words(own, span)) == key and (title := title_before(own.text, span)):
+            names[span.link].add(title + words)
+    return names
 
 
 def _names(info: EntityInfo) -> list[str]:

@@ -14,7 +14,7 @@ from annotations.authorities.uses import linked_spans, tasks_with_drafts
 from annotations.authorities.visibility import EntityInfo, EntityList
 from annotations.models import Label, TaskState
 from corpus.models import Page
-from entities.authorities.grouped import Grouped, grouped
+from entities.authorities.grouped import Grouped, grouped, may_be_named
 from entities.authorities.own_names import OwnNames, own_names
 from entities.authorities.word_index import WordIndex, index_of_entities
 from formats.mentions import one_line
@@ -50,7 +50,7 @@ class Fit(StrEnum):
     SAME = "same"  # as its name or an alias
     PART = "part"  # of its name or an alias
     SIMILAR = "similar"
-    NONE = "none"  # it is offered only because it was used lately
+    NONE = "none"  # it is offered only because it was used lately, or its name looks a little like the words
 
 
 @dataclass
@@ -82,9 +82,12 @@ def guesses(entities: EntityList, question: Question, limit: int) -> list[Guess]
             continue
         score, reason = _score(info, question, history, groups)
         if question.typed or reason:
-            scored.append((score, Guess(**vars(info), reason=reason, fit=_fit(info, question, history, groups))))
+            scored.append((score, info, reason))
     scored.sort(key=lambda each: (-each[0], each[1].name, each[1].id))
-    return [guess for _, guess in scored[:limit]]
+    return [
+        Guess(**vars(info), reason=reason, fit=_fit(info, question, history, groups, own))
+        for _, info, reason in scored[:limit]
+    ]
 
 
 def _history(entities: EntityList, question: Question) -> _History:
@@ -164,14 +167,14 @@ def _score(info: EntityInfo, question: Question, history: _History, groups: Grou
     return score, "You used it lately in this book" if info.link in history.recent[:_MOST_RECENT] else ""
 
 
-def _fit(info: EntityInfo, question: Question, history: _History, groups: Grouped) -> Fit:
+def _fit(info: EntityInfo, question: Question, history: _History, groups: Grouped, own: OwnNames) -> Fit:
     if info.link in history.in_book:
         return Fit.LINKED
     if question.typed:
         likeness = _typed_likeness(question.typed, info)
         is_part = _starts_words(words_key(question.typed), info)
     elif info.link in groups.other_title:
-        return Fit.SIMILAR
+        return Fit.NONE
     else:
         key = words_key(question.words)
         likeness, closest = _closest_name(key, info)
@@ -180,7 +183,9 @@ def _fit(info: EntityInfo, question: Question, history: _History, groups: Groupe
         return Fit.SAME
     if is_part:
         return Fit.PART
-    is_similar = likeness >= _LEAST_LIKENESS or info.link in history.elsewhere or groups.has(info.link)
+    if info.link in history.elsewhere or groups.has(info.link):
+        return Fit.SIMILAR
+    is_similar = likeness >= _LEAST_LIKENESS and (bool(question.typed) or may_be_named(own, info))
     return Fit.SIMILAR if is_similar else Fit.NONE
 
 

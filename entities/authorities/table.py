@@ -13,7 +13,7 @@ from formats.errors import FormatError
 from formats.messages import counted, first_few
 from formats.tables import NoHeader, UnreadColumns, from_spreadsheet_cell, table_rows
 
-MOST_ROWS = 100_000
+MOST_ROWS = 50_000  # the import is done within one request, which a proxy may cut off after a minute
 _NAME_HEADINGS = ("name", "preferredname", "fullname", "names", "entity", "preflabel", "preferredlabel", "label")
 _COLUMNS = {
     "name": _NAME_HEADINGS,
@@ -66,7 +66,7 @@ def read_entities(text: str) -> Table:
     nameless = []
     for line, cells in _cells_by_line(text, unread):
         if len(table.rows) == MOST_ROWS:
-            raise FormatError(f"it has more than the limit of {MOST_ROWS:,} rows")
+            raise FormatError(f"it has more than the limit of {MOST_ROWS:,} rows; import it in several files")
         table.fields.update(cells)
         if cells.get("id") and not is_outside_id(cells["id"]):
             unread.add("id")

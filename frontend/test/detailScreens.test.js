@@ -13,7 +13,7 @@ registerKinds(KINDS);
 
 const TEXT = "Helen saw Paris and Helen left";
 const PAGE = { id: 1, book: { id: 1, title: "Odes" }, index: 0, leaf: 1, text: TEXT, image: "data:,", text_version: 0 };
-const tokens = [...TEXT.matchAll(/\w+/g)].map((word) => [word.index, word.index + word[0].length]);
+const tokensOf = (text) => [...text.matchAll(/\w+/g)].map((word) => [word.index, word.index + word[0].length]);
 const PLAIN = { id: 1, kind: "span", name: "Odes", my_role: "annotator", labels: [{ id: 1, key: "p", name: "PER" }] };
 const NO_DETAILS = { links_spans: false, attributes: [], relation_labels: [] };
 const DETAILS = {
@@ -39,15 +39,15 @@ afterEach(() => {
   vi.unstubAllGlobals();
 });
 
-async function openWorkbench({ details = DETAILS, draft = [HELEN, PARIS], routes = {}, task = {} } = {}) {
+async function openWorkbench({ details = DETAILS, draft = [HELEN, PARIS], routes = {}, task = {}, text = TEXT } = {}) {
   const server = new FakeServer();
-  for (const each of server.tasks) Object.assign(each, { page: PAGE, text_version: 0, ...task });
+  for (const each of server.tasks) Object.assign(each, { page: { ...PAGE, text }, text_version: 0, ...task });
   server.tasks[0].draft = draft;
   const withCounts = (reply) => ({ ...reply, labelled: 0, skipped: 0, batches: [], words: [] });
   serve({
     ...routes,
     "GET /api/projects/1/": () => ({ ...PLAIN, ...details }),
-    "GET /api/pages/.*/words/": () => ({ tokens, offsets: [], boxes: [], line_starts: [] }),
+    "GET /api/pages/.*/words/": () => ({ tokens: tokensOf(text), offsets: [], boxes: [], line_starts: [] }),
     "POST .*/next/": () => withCounts(server.next()),
     "POST .*/annotations/": (answer) => withCounts(server.answer(1, answer)),
     "GET .*/suggestions/": () => ({ spans: [], pending: false, text_version: 0 }),
@@ -147,7 +147,7 @@ test("a result from an outside service becomes an entity with its id", async () 
 });
 
 test("like mentions are linked here and in the book, but not one with another link; undo takes back both", async () => {
-  const mention = (task, link) => ({ task, leaf: task, start: 0, end: 5, text_version: 0, link, text: {} });
+  const mention = (task, link) => ({ task, leaf: task, start: 0, end: 5, text_version: 0, link, text: { before: "" } });
   const linking = vi.fn(() => ({ linked: 1, left: 0, operation: 7 }));
   const undoing = vi.fn(() => ({}));
   const routes = {
@@ -166,6 +166,46 @@ test("like mentions are linked here and in the book, but not one with another li
   press("y");
   await waitFor(() => expect(linking).toHaveBeenCalledTimes(2));
   expect(await saved()).toEqual([span(0, 5, { link: "troy" }), span(20, 25, { link: "troy" })]);
+});
+
+const BENNETS = "Mr. Bennet, Mrs. Bennet, Mister Bennet";
+const [HUSBAND, WIFE, AGAIN] = [span(4, 10, { link: "husband" }), span(17, 23), span(32, 38)];
+
+test("words after another title do not take the link that they have elsewhere on the page", async () => {
+  const routes = { "GET .*/guesses/": () => [guess("Wife", "same")] };
+  const { saved } = await openWorkbench({ text: BENNETS, draft: [HUSBAND, WIFE, AGAIN], routes });
+  press("j", "j", "-");
+  inSearch("Enter");
+  await screen.findByText(/is linked to Wife/);
+  press("j", "-");
+  inSearch("Enter");
+  expect((await saved()).map(({ link }) => link)).toEqual(["husband", "wife", "husband"]);
+});
+
+test("like mentions after another title, or after none, are listed but not ticked", async () => {
+  const mention = (before, task) => ({ task, leaf: 2, start: 0, end: 6, text_version: 0, link: "", text: { before } });
+  const linking = vi.fn(() => ({ linked: 1, left: 0, operation: 7 }));
+  const mentions = ["said MR. ", "said Miss ", "said "].map(mention);
+  const routes = { "GET .*/like-mentions/": () => ({ total: 3, mentions }), "POST .*/like-mentions/": linking };
+  const { saved } = await openWorkbench({ text: BENNETS, draft: [HUSBAND], routes });
+  press("j", "_");
+  const { form } = await screen.findByRole("button", { name: "Link 2 mentions" });
+  expect(screen.getAllByText("another title")).toHaveLength(2);
+  fireEvent.submit(form);
+  await screen.findByText(/2 mentions linked/);
+  expect(linking.mock.calls[0][0]).toMatchObject({ mentions: [{ task: 0 }], remember: false });
+  expect(await saved()).toEqual([HUSBAND, { ...AGAIN, link: "husband" }]);
+});
+
+test("an earlier linking of like mentions is undone from the history", async () => {
+  const linking = { operation: 7, done_at: "2020-01-01", book: "Odes", words: "Nell", link: "troy", mentions: 2 };
+  const undoing = vi.fn(() => ({}));
+  await openWorkbench({ routes: { "GET .*/linkings/": () => [linking], "POST .*/like-mentions/7/undo/": undoing } });
+  press("h");
+  const row = (await screen.findByText("Nell")).closest("li");
+  fireEvent.click(within(row).getByText("Undo"));
+  await within(row).findByText("undone");
+  expect(undoing).toHaveBeenCalledOnce();
 });
 
 test("attributes are set, and one that is left empty is not sent", async () => {

@@ -21,7 +21,7 @@ CHECK = """async (runOnly) => {
 }"""
 TABS = {
     "page": "guidelines batches answers agreement adjudication model estimates releases import export people settings",
-    "span": "agreement adjudication entities model names import settings",
+    "span": "agreement adjudication model names names?view=network names?view=decades import settings",
     "relevance": "queries leaderboard",
 }
 
@@ -41,10 +41,15 @@ def screens(ids):
     yield f"books/{book}/pages/0/correct", "?"
     yield f"collections/{collection}/works", ""
     yield f"works/{ids['work_id']}", ""
-    yield from ((f"evaluations/{ids['evaluation_id']}{cell}", "") for cell in ("", f"/{ids['gold']}/{ids['other']}"))
+    yield from (
+        (f"evaluations/{ids['evaluation_id']}{part}", "")
+        for part in ("", "/networks", f"/{ids['gold']}/{ids['other']}")
+    )
     yield from ((f"projects/{ids[kind]}/{tab}", "") for kind, tabs in TABS.items() for tab in ["", *tabs.split()])
+    yield f"projects/{span}/entities", "ni"
     yield f"projects/{page}/label", "?;h"
-    yield from ((f"projects/{ids[kind]}/label", "") for kind in ("span", "relevance", "preference"))
+    yield from ((f"projects/{ids[kind]}/label", "") for kind in ("relevance", "preference"))
+    yield f"projects/{span}/label", "-:"
     yield f"projects/{page}/adjudication/{ids['item']}", "cs"
     yield f"projects/{span}/adjudication/{ids['span_page']['id']}", ""
     yield f"projects/{ids['relevance']}/adjudication/{ids['candidate']}", ""
@@ -58,6 +63,7 @@ def visit(tmp_path_factory, django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
         ids = World.load().ids
         Project.objects.update(batches_only=False)
+        Project.objects.filter(pk=ids["span"]).update(links_spans=True)
         shutil.copytree(settings.DATA_DIR / "files", folder / "data/files")
         connection.cursor().execute("VACUUM INTO %s", [str(folder / "data/scansion.sqlite3")])
         empty_the_site()
@@ -91,6 +97,9 @@ def test_every_screen_passes_axe(visit, new_window):
         if address == "reference":
             window.locator(".opblock").first.wait_for()
         check(address)
+        if "-" in keys:  # its dialogs are about a span
+            window.locator("[data-ready=true]").wait_for()
+            window.keyboard.press("p")
         for key in keys:
             if (dialog := window.locator("dialog")).count():
                 window.keyboard.press("Escape")

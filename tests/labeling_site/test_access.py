@@ -50,7 +50,7 @@ RULES = [
     (r"\w+ P/(tasks/ID/(draft|lesson|suggestions|suggested-roles)|batches/ID/again)/", OWN),
     (r"GET P/authority/|POST P/authority/links/", MEMBERS),
     (r"POST P/authority/like-mentions/ID/undo/", OWN),
-    (r"POST P/authority/|\w+ P/authority/(guesses|outside|like-mentions)/", LABELLERS),
+    (r"POST P/authority/|\w+ P/authority/(guesses|outside|like-mentions|linkings)/", LABELLERS),
     (r"GET P/tasks/ID/", OWN),
     (r"GET P/tasks/ID/annotations/", OWN),  # a practice answer, which is nobody's data
     (r"GET P/(guidelines/|annotations/)?|POST P/guidelines/seen/", MEMBERS),

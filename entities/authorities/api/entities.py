@@ -15,22 +15,20 @@ from annotations.authorities.actions import (
     add_shared_entity,
     delete_entity,
     edit_entity,
-    make_entity,
     share_entities,
     waiting_to_be_shared,
 )
 from annotations.authorities.descriptions import LONGEST_ENTITY_NAME, Description
-from annotations.authorities.uses import draws_linked_to
 from annotations.authorities.visibility import EntityInfo, entities_of_links
-from annotations.blindness.feedback import note_answers_seen
 from annotations.blindness.hidden_answers import hidden_draws
 from annotations.core.access import ANYONE, LABELLERS, MANAGERS
 from annotations.models import LONGEST_LINK, Entity, Project, has_had_feedback
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.library import PagingQuery
 from corpus.models import Page
-from entities.authorities.api.access import authority_project, list_for, reads_answers
+from entities.authorities.api.access import authority_project, list_for, note_entities_seen, reads_answers
 from entities.authorities.guesses import Guess, Question, guesses
+from entities.authorities.making import make_while_labelling
 from entities.authorities.reconciliation import OutsideResult, look_up
 from operations.models import Operation
 
@@ -64,7 +62,8 @@ class GuessQuery(serializers.Serializer):
         allow_null=True,
         default=None,
         help_text="Leave out others' unshared entities. An annotator never gets them. "
-        "By default an admin gets them only on a page whose answers they have seen, as in adjudication.",
+        "By default an admin gets them only on a page whose answers they have seen, as in adjudication. "
+        "An unshared entity that is shown counts as feedback on the pages that link to it.",
     )
 
 
@@ -160,9 +159,7 @@ class AuthorityView(APIView):
         if query["unshared"]:
             found = found & waiting if entities.whole else found.filter(shared=False)
         shown = entities.infos(entities.by_name(found)[query["offset"] :][: query["limit"]])
-        unshared = [each.link for each in shown if each.unshared_aliases or not each.shared]
-        if entities.whole and unshared:
-            note_answers_seen(entities.user, project.draws.filter(pk__in=draws_linked_to(project, unshared)))
+        note_entities_seen(entities, shown)
         return reply(Authority(found.count(), shown, waiting.count() if entities.whole else 0, not entities.whole))
 
     @endpoint(EntityInfo, body=NewEntity)
@@ -177,7 +174,7 @@ class AuthorityView(APIView):
         shared = fields.pop("shared")
         if shared:
             authority_project(request, project_id, MANAGERS)
-        make = add_shared_entity if shared else make_entity
+        make = add_shared_entity if shared else make_while_labelling
         entity = make(project, signed_in(request), Description(**fields), homonym)
         return reply(list_for(request, project, blind=not shared).infos([entity])[0])
 
@@ -220,7 +217,9 @@ class GuessesView(APIView):
         label = project.labels.filter(pk=query["label"]).first() if "label" in query else None
         entities = list_for(request, project, _is_blind(request, project, query))
         question = Question(query["words"], query["q"], label, page, query.get("start"))
-        return reply(guesses(entities, question, query["limit"]))
+        found = guesses(entities, question, query["limit"])
+        note_entities_seen(entities, found)
+        return reply(found)
 
 
 def _is_blind(request: Request, project: Project, query: dict[str, Any]) -> bool:

@@ -19,13 +19,12 @@ from annotations.models import LONGEST_LINK, Project
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from entities.authorities.api.access import authority_project
 from entities.authorities.like_mentions import (
-    LINK_LIKE_MENTIONS,
     Choice,
     LikeMention,
     like_mentions,
     link_like_mentions,
 )
-from operations.models import Operation
+from entities.authorities.own_linkings import Linking, linking_operations, own_linkings
 from operations.replies import OperationInfo, operation_infos
 from operations.undoing import undo
 
@@ -97,18 +96,27 @@ class LikeMentionsView(APIView):
         return reply(MentionsLinked(linked, len(fields["mentions"]) - linked, operation.pk if operation else None))
 
 
+class LinkingsView(APIView):
+    @endpoint(Linking, many=True)
+    def get(self, request: Request, project_id: int) -> Response:
+        """List your latest 50 linkings of like mentions that have not been undone, the latest first."""
+        project = authority_project(request, project_id, LABELLERS)
+        return reply(own_linkings(project, signed_in(request)))
+
+
 class LikeMentionsUndoView(APIView):
     @endpoint(OperationInfo)
     def post(self, request: Request, project_id: int, linking_id: int) -> Response:
         """Undo one of your own linkings of like mentions, by its `operation`."""
         project = authority_project(request, project_id, LABELLERS)
         user = signed_in(request)
-        own = Operation.objects.filter(subject=project.job_subject, kind=LINK_LIKE_MENTIONS, done_by=user)
+        own = linking_operations(project, user)
         undo(get_object_or_404(own, pk=linking_id), user)
         return reply(operation_infos([own.get(pk=linking_id)])[0])
 
 
 routes = [
     path("like-mentions/", LikeMentionsView.as_view()),
+    path("linkings/", LinkingsView.as_view()),
     path("like-mentions/<int:linking_id>/undo/", LikeMentionsUndoView.as_view()),
 ]

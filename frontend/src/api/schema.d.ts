@@ -1380,6 +1380,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/authority/linkings/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List your latest 50 linkings of like mentions that have not been undone, the latest first. */
+        get: operations["get_linkings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/authority/links/": {
         parameters: {
             query?: never;
@@ -4593,6 +4610,16 @@ export interface components {
         LinkedEntities: {
             entities: components["schemas"]["EntityInfo"][];
             merged: components["schemas"]["MergedLink"][];
+        };
+        Linking: {
+            operation: number;
+            /** Format: date-time */
+            done_at: string;
+            book: string;
+            words: string;
+            link: string;
+            mentions: number;
+            remembered: boolean;
         };
         LinksRequest: {
             links: string[];
@@ -9348,7 +9375,7 @@ export interface operations {
     get_guesses: {
         parameters: {
             query?: {
-                /** @description Leave out others' unshared entities. An annotator never gets them. By default an admin gets them only on a page whose answers they have seen, as in adjudication. */
+                /** @description Leave out others' unshared entities. An annotator never gets them. By default an admin gets them only on a page whose answers they have seen, as in adjudication. An unshared entity that is shown counts as feedback on the pages that link to it. */
                 blind?: boolean | null;
                 /** @description The id of the span's label. */
                 label?: number;
@@ -9483,6 +9510,27 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["OperationInfo"];
+                };
+            };
+        };
+    };
+    get_linkings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Linking"][];
                 };
             };
         };

@@ -63,7 +63,7 @@ export interface Template {
   about: string;
   /** The share of items that two people get, unless the admin changes it. */
   overlapShare: number;
-  /** The form's fields that say where items come from: `collections`, `source_project` or `whole_pages`. */
+  /** The form's fields that depend on the kind: `collections`, `source_project`, `whole_pages` or `links_spans`. */
   SourceFields: ComponentType<SourceProps>;
   /** Given only if a project can be on part of a collection. It reads which from the form and the screen's address. */
   partFrom?: (values: FormValues, urlParams: UrlParams) => PartRequest;

@@ -29,6 +29,7 @@ export function NewProject(): VNode {
       template: template.name as Request["template"],
       source_project: values.optional("source_project") ?? undefined,
       whole_pages: values.checked("whole_pages"),
+      links_spans: values.checked("links_spans"),
       ...template.partFrom?.(values, query),
     };
     const project = await call(api.POST("/api/projects/", { body }));

@@ -79,6 +79,8 @@ interface Props extends WorkbenchProps {
   /** They are bound to their keys here, and listed in the help. */
   commands: Shortcut[];
   help?: string;
+  /** What the kind adds to the history, above the answers. */
+  inHistory?: ComponentChildren;
   onNewLabel?: (label: Label) => void;
   children: ComponentChildren;
 }
@@ -108,7 +110,11 @@ export function WorkbenchFrame(props: Props): VNode {
       </main>
       <Toast message={workbench.message} />
       {dialog === "guidelines" && <GuidelinesDialog project={project} onClose={closeDialog} />}
-      {dialog === "history" && <History project={project} tasks={tasks} onClose={closeDialog} />}
+      {dialog === "history" && (
+        <History project={project} tasks={tasks} onClose={closeDialog}>
+          {props.inHistory}
+        </History>
+      )}
       {dialog === "help" && <Help project={project} commands={commands} hint={props.help} onClose={closeDialog} />}
       {dialog === "label" && (
         <Dialog title="A label of your own" onClose={closeDialog}>

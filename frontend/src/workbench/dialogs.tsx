@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Project, Task } from "../api/types";
 import { Dialog } from "../ui/Dialog";
@@ -12,7 +12,12 @@ interface Props {
   onClose: () => void;
 }
 
-export function History({ project, tasks, onClose }: Props & { tasks: HeldTasks }): VNode {
+interface HistoryProps extends Props {
+  tasks: HeldTasks;
+  children: ComponentChildren;
+}
+
+export function History({ project, tasks, onClose, children }: HistoryProps): VNode {
   useEffect(() => void tasks.refresh(), [tasks]); // Another browser may have made drafts.
   function open(task: Task): void {
     tasks.revisit(task);
@@ -22,6 +27,7 @@ export function History({ project, tasks, onClose }: Props & { tasks: HeldTasks 
   return (
     <Dialog title="Your history" onClose={onClose}>
       {drafts.length > 0 && <DraftList drafts={drafts} onOpen={open} />}
+      {children}
       <AnswerList
         project={project}
         mine

@@ -113,10 +113,12 @@ export class HeldTasks {
   }
 
   /** Reads again the tasks that one key can bring on screen, after the server has changed the work on them. */
-  async rereadNearby(): Promise<void> {
+  async rereadNearby({ currentToo = false } = {}): Promise<void> {
     const nearby = [...this.held.value, ...this.undoStack.value.slice(-1).map((step) => step.task)];
-    const others = nearby.filter(({ id }) => id !== this.current.value?.id);
-    const tasks = await Promise.all(others.map(({ id }) => this.server.read(this.project, id).catch(() => undefined)));
+    const current = this.current.value;
+    const wanted = nearby.filter(({ id }) => id !== current?.id);
+    if (current && currentToo) wanted.push(current);
+    const tasks = await Promise.all(wanted.map(({ id }) => this.server.read(this.project, id).catch(() => undefined)));
     for (const task of tasks) if (task) this.note(task);
   }
 

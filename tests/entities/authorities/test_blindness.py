@@ -136,3 +136,41 @@ def test_the_entities_of_a_practice_result_are_seen_once_it_is_shown(team):
     assert team.bob.post(team.authority + "links/", links=[helen["link"]])["entities"] == []
     team.link(team.bob, practice, {"Helen": None})
     assert team.bob.post(team.authority + "links/", links=[helen["link"]])["entities"] == [helen]
+
+
+def test_an_unshared_entity_among_an_admins_guesses_is_feedback_on_its_pages(team):
+    tasks = team.tasks(team.ann)
+    team.link(team.ann, tasks[0], {"Paris": team.make(team.ann, "Paris")})
+    team.link(team.ann, tasks[1], {"Helen": team.make(team.ann, "Helen")})
+    seen = Feedback.objects.filter(user=team.admin.user).values_list("draw__page__index", flat=True)
+    assert team.guesses(team.admin, "Helen", blind=True) == []
+    assert not seen.exists()
+    assert team.guesses(team.admin, "Helen", blind=False) == ["Helen"]
+    assert list(seen) == [1]
+
+
+def test_a_namesake_of_an_imported_entity_agrees_with_its_answers_and_does_not_show_its_link(team):
+    import_links(team, Q90="Paris")
+    imported = team.tasks(team.admin)[0]
+    team.link(team.admin, imported, {"Paris": {"link": "Q90"}})
+    paris = team.make(team.bob, "paris")
+    assert "Q90" not in json.dumps(paris)
+    assert answered_links(imported) == [paris["link"]] == [team.make(team.ann, "Paris")["link"]]
+    assert team.bob.post(team.authority + "links/", links=["Q90"]) == {"entities": [], "merged": []}
+    assert [entity["outside_ids"] for entity in team.admin.get(team.authority)["entities"]] == [["Q90"]]
+
+    merge = team.admin.get(team.path + "operations/")["operations"][0]
+    assert "aris" not in merge["summary"]
+    team.admin.post(f"{team.path}operations/{merge['id']}/undo/")
+    team.make(team.bob, "Paris")
+    assert answered_links(imported) == ["Q90"]
+
+
+def test_an_imported_entity_is_left_alone_unless_it_is_surely_the_one_and_nobody_knows_its_link(team):
+    import_links(team, first="Helen", second="Helen", troy="Troy", nell="Nell", Q90="Paris")
+    team.make(team.ann, "Lutetia", outside_ids=["Q90"])
+    team.make(team.bob, "Helen")
+    team.make(team.bob, "Troy", type="LOC")
+    team.make(team.bob, "Nell", note="Another", homonym=True)
+    team.make(team.bob, "Paris")
+    assert not team.project.entities.filter(merged_into__isnull=False).exists()

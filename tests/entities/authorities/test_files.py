@@ -52,6 +52,7 @@ def test_a_table_is_read_as_people_save_it(text, expected):
         ("name,viaf\nHelen,1.23E+21\n", "line 2: .*save the column as text"),
         (f"name,type\n{'x' * 201},PER\n", "line 2: the name is longer"),
         ("name,shared\nHelen,maybe\n", "true or false"),
+        pytest.param("name\n" + "Helen\n" * 50_001, "limit of 50,000 rows; import it in several files", id="too long"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_cause(text, cause):

@@ -1,9 +1,12 @@
 """The machine's grouping of names, as guesses at a span's link."""
 
+from pathlib import Path
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from ner_model.grouping.titles import ABBREVIATIONS, TITLES
 from tests.support.linking import LinkTeam
 
 TEXTS = [
@@ -50,6 +53,12 @@ def test_names_in_the_list_are_grouped_with_the_words_even_without_a_page(team):
     assert team.guesses(team.ann, "Mr. Darcy")[0] == "Darcy, Fitzwilliam"
 
 
+@pytest.mark.parametrize(("words", "fit"), [("Hclen", "similar"), ("Heaven", "none")])
+def test_a_misread_name_fits_but_another_word_that_looks_like_it_does_not(team, words, fit):
+    team.share("Helen of Troy")
+    assert [guess["fit"] for guess in team.ann.get(team.authority + "guesses/", words=words)] == [fit]
+
+
 def test_an_alias_outranks_the_grouping(team):
     team.share("Jane Bennet", aliases=["Miss Bennet"])
     tasks = team.tasks(team.ann)
@@ -73,7 +82,7 @@ def test_a_title_outside_the_span_tells_a_wife_from_her_husband(team):
     spans = team.spans(tasks[0], {"Bennet": husband})[1:2]
     team.answer(team.ann, tasks[0], "labelled", None, spans=spans)
     first, second = guesses(team, team.ann, tasks[1], "Bennet")
-    assert (first["name"], second["name"], second["fit"]) == ("Mrs. Bennet", "Mr. Bennet", "similar")
+    assert (first["name"], second["name"], second["fit"]) == ("Mrs. Bennet", "Mr. Bennet", "none")
 
 
 def test_a_link_far_back_in_the_book_counts_and_costs_no_more_queries(team):
@@ -87,3 +96,19 @@ def test_a_link_far_back_in_the_book_counts_and_costs_no_more_queries(team):
             assert best(team, team.ann, tasks[5], "Lizzy") == "The heroine"
         counts.append(len(queries))
     assert counts[-1] <= counts[0]
+
+
+@pytest.mark.parametrize(("title", "fit"), [("Mrs.", "none"), ("Mr.", "linked")])
+def test_a_title_outside_the_span_counts_when_the_linked_mention_is_far_back(admin, title, fit):
+    team = LinkTeam(admin, ["Then Mr. Bennet left.", "So it went on. " * 1000 + f"Then {title} Bennet came."])
+    tasks = team.tasks(team.ann)
+    team.link(team.ann, tasks[0], {"Bennet": team.share("Mr. Bennet")})
+    assert [guess["fit"] for guess in guesses(team, team.ann, tasks[1], "Bennet")] == [fit]
+
+
+def test_the_workbench_knows_the_same_titles():
+    source = (Path(__file__).parents[3] / "frontend/src/kinds/spans/editor/details/titles.ts").read_text("utf-8")
+    rows = [row.split("/") for row in source.partition("SPELLINGS = `")[2].partition("`")[0].split()]
+    in_workbench = {spelling: row[0].rstrip(".") for row in rows for spelling in row}
+    on_server = {f"{word}." if word in ABBREVIATIONS else word: title.word for word, title in TITLES.items()}
+    assert in_workbench == on_server

@@ -104,3 +104,24 @@ def test_the_choice_is_suggested_on_unanswered_pages_to_its_author_alone(admin):
     assert shown[0]["link"] == other["link"]
     team.link(team.ann, second, {}, suggested=shown)
     assert Task.objects.get(pk=second["id"]).suggestion_tallies.get().shown == 3
+
+
+def test_ones_own_linkings_are_listed_until_they_are_undone(team):
+    helen = team.share("Helen of Troy")
+    tasks = team.tasks(team.ann)
+    team.link(team.ann, tasks[1], {"Helen": None, "HELEN": None})
+    linking = Linking(team, tasks[0], helen)
+    preview = linking.preview()
+    linking.choice["remember"] = False
+    linking.apply(preview)
+    Linking(team, tasks[0], helen, words="Nell").apply([])
+    assert team.bob.get(team.authority + "linkings/") == []
+
+    listed = team.ann.get(team.authority + "linkings/")
+    assert [(each["words"], each["link"], each["mentions"], each["remembered"]) for each in listed] == [
+        ("Nell", helen["link"], 0, True),
+        ("Helen", helen["link"], 2, False),
+    ]
+    linking.undo(listed[1])
+    assert answered_links(tasks[1]) == ["", ""]
+    assert team.ann.get(team.authority + "linkings/") == listed[:1]

@@ -70,7 +70,7 @@ def test_a_guess_says_how_well_it_fits(team):
         return guess["fit"]
 
     assert [fit(words) for words in ("Nell", "MR BENNET", "Bennet")] == ["linked", "same", "part"]
-    assert [fit(words) for words in ("Mrs. Bennet", "Zeus")] == ["similar", "none"]
+    assert [fit(words) for words in ("Mr. Bcnnet", "Mrs. Bennet", "Zeus")] == ["similar", "none", "none"]
     assert fit("Zeus", q="ben") == "part"
 
 

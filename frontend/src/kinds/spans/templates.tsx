@@ -4,7 +4,7 @@ import { useLocation } from "preact-iso";
 import { useState } from "preact/hooks";
 import { projectsQuery } from "../../api/queries";
 import { CollectionChoice } from "../../project/CollectionChoice";
-import { Field } from "../../ui/forms";
+import { Choice, Field } from "../../ui/forms";
 import { QueryProblem } from "../../ui/states";
 import type { SourceProps, Template } from "../taskKind";
 import { partFrom, PoemFields, SearchFields } from "./PartFields";
@@ -53,6 +53,10 @@ function SourceFields({ collections }: SourceProps): VNode {
       </Field>
       {!source && <CollectionChoice collections={collections} />}
       {part && <part.Fields collections={collections} />}
+      <Choice name="links_spans">
+        Annotators link spans to entities{" "}
+        <small class="below">So “Lizzy” and “Miss Bennet” can name one person. You can turn this on later.</small>
+      </Choice>
     </>
   );
 }

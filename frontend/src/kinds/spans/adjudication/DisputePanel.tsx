@@ -30,6 +30,8 @@ function cutUp(pageText: PageText, spans: Span[]): { edges: number[]; pieces: st
   return { edges: inner, pieces };
 }
 
+const reveal = (step: HTMLElement | null): void => step?.scrollIntoView({ block: "nearest" });
+
 const hasDetails = (span: Span): boolean => Object.keys(detailsOf(span)).length > 0;
 
 /** What an answer says of its spans besides their places. Where another has details, having none is an answer too. */
@@ -92,6 +94,7 @@ export function DisputePanel({ editor, answers, noted, labels, entities, mayDeci
           {disputes.map((each, index) => (
             <button
               key={index}
+              ref={index === place ? reveal : undefined}
               aria-label={`Dispute ${index + 1}: ${each.kind}`}
               aria-current={index === place}
               data-decided={!undecided.includes(index)}

@@ -28,14 +28,17 @@ function highlight(name: string, ranges: Range[]): void {
 }
 
 export function TextPane({ editor, labels, entities, company, pointed, onPoint, onLines, geometry }: Props): VNode {
-  const { pageText } = editor;
+  const { pageText, pendingName } = editor;
   const marks = editor.marks.value;
   const activeId = editor.activeId.value;
   const anchor = editor.anchor.value;
   const focus = editor.focus.value;
   const pane = useRef<HTMLDivElement>(null);
   const [layout, setLayout] = useState(0);
-  const drawn = useMemo(() => drawings(pageText.blocks, marks, labels, entities), [pageText, marks, labels, entities]);
+  const drawn = useMemo(
+    () => drawings(pageText.blocks, marks, labels, entities, pendingName),
+    [pageText, marks, labels, entities, pendingName],
+  );
 
   useLayoutEffect(() => {
     const element = pane.current!;

@@ -1,4 +1,5 @@
 import type { Label } from "../../../api/types";
+import { capital } from "../../../format";
 import { attributesInWords, type Entities, entityName, NO_ENTITIES, shortened } from "./details/wording";
 import { type Extent, indexAt, overlap, shortestFirst } from "./pageText";
 import type { Mark } from "./spanEditor";
@@ -33,11 +34,11 @@ function detailsInShort(mark: Mark, entities: Entities): string {
   return details;
 }
 
-function tooltipOf(mark: Mark, entities: Entities): string {
+function tooltipOf(mark: Mark, entities: Entities, pendingName: string): string {
   const entity = entities.get(mark.link ?? "");
   const relations = (mark.relations ?? []).map(({ label }) => `${label} →`);
   const lines = [entity?.name, entity?.note, ...attributesInWords(mark), ...relations, mark.note];
-  return [mark.suggested && "A suggestion", ...lines].filter(Boolean).join("\n");
+  return [mark.suggested && capital(pendingName), ...lines].filter(Boolean).join("\n");
 }
 
 function freeLane(taken: Extent[][], room: Extent): number {
@@ -51,7 +52,13 @@ function freeLane(taken: Extent[][], room: Extent): number {
 }
 
 /** Shorter spans lie nearer their words. A region keeps one lane of the margin down the page. */
-export function drawings(blocks: Extent[], marks: Mark[], labels: Label[], entities = NO_ENTITIES): Drawing[] {
+export function drawings(
+  blocks: Extent[],
+  marks: Mark[],
+  labels: Label[],
+  entities = NO_ENTITIES,
+  pendingName = "",
+): Drawing[] {
   const byId = new Map(labels.map((label) => [label.id, label]));
   const drawn = blocks.map((): Drawing => ({ entities: [], regions: [] }));
   const takenInBlock = blocks.map((): Extent[][] => []);
@@ -61,7 +68,11 @@ export function drawings(blocks: Extent[], marks: Mark[], labels: Label[], entit
     const { name = "?", colour = "grey", region = false } = byId.get(given?.merged_into ?? mark.label) ?? {};
     const marginLane = region ? freeLane(takenInMargin, mark) : 0;
     const caption = name + (mark.unsure ? " ?" : "") + (mark.note ? " ✎" : "") + (mark.text_changed ? " ≠" : "");
-    const words = { name: caption, details: detailsInShort(mark, entities), about: tooltipOf(mark, entities) };
+    const words = {
+      name: caption,
+      details: detailsInShort(mark, entities),
+      about: tooltipOf(mark, entities, pendingName),
+    };
     const width = caption.length + 1 + Math.ceil(words.details.length * SMALL_PRINT);
     for (let index = indexAt(blocks, mark.start); blocks[index] && blocks[index]!.start < mark.end; index++) {
       const block = blocks[index]!;

@@ -37,6 +37,10 @@ const HELP =
   "Drag the handles at a span’s ends to resize it. " +
   "A dashed span is a suggestion: changing it accepts it, and Delete turns it down.";
 
+function linkingsOf(workbench: WorkbenchProps["workbench"], dialogs: DetailDialogs | undefined): VNode | undefined {
+  return dialogs && workbench.project.links_spans ? <dialogs.Linkings workbench={workbench} /> : undefined;
+}
+
 export function SpanWorkbench({ workbench }: WorkbenchProps): VNode {
   const { tasks, keys } = workbench;
   const task = tasks.current.value;
@@ -48,7 +52,11 @@ export function SpanWorkbench({ workbench }: WorkbenchProps): VNode {
     return <Marking key={key} workbench={workbench} task={task} words={words} dialogs={dialogs} />;
   }
   return (
-    <WorkbenchFrame workbench={workbench} commands={[keys.lookBack, keys.history, keys.guidelines]}>
+    <WorkbenchFrame
+      workbench={workbench}
+      commands={[keys.lookBack, keys.history, keys.guidelines]}
+      inHistory={linkingsOf(workbench, dialogs)}
+    >
       {task ? (pending ?? <WordsPending query={query} />) : <NoTask workbench={workbench} />}
     </WorkbenchFrame>
   );
@@ -196,6 +204,7 @@ function Marking({ workbench, task, words, dialogs }: MarkingProps): VNode {
       ready={!away}
       commands={away ? [...viewTools, back] : [...forThisPage, ...tools, back]}
       help={HELP + details.help}
+      inHistory={linkingsOf(workbench, dialogs)}
       onNewLabel={(label) => editor.apply(label, [...project.labels, label])}
     >
       {neighbours.page && (

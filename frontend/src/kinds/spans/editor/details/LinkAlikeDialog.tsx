@@ -14,8 +14,9 @@ import type { Mark, SpanEditor } from "../spanEditor";
 import { BookLinking, type OtherPages } from "./bookLinking";
 import { useEntities } from "./entities";
 import { excerptOf } from "./InContext";
-import { marksAlike, unmarkedAlike } from "./likeMentions";
+import { marksAlike, titleBefore, unmarkedAlike } from "./likeMentions";
 import { submitOnEnter } from "./submitting";
+import { type Title, titleAtEnd } from "./titles";
 import { type Entities, entityName, quoted } from "./wording";
 
 const LONGEST_WORDS = 200;
@@ -27,6 +28,8 @@ interface Mention {
   /** That it has now. */
   link: string;
   remark: string;
+  /** That stands just before it. */
+  title: Title | undefined;
   /** Linking it would add a span. */
   isNew?: boolean;
 }
@@ -38,7 +41,8 @@ type Elsewhere = Mention & { found: Schemas["LikeMention"] };
 function mentionsOnPage(editor: SpanEditor, mark: Mark): OnPage[] {
   const mention = (place: Extent, link: string, remark: string): OnPage => {
     const text = excerptOf(editor.pageText, place);
-    return { key: `here/${place.start}/${place.end}`, text, link, remark, isNew: remark !== "", place };
+    const title = titleBefore(editor.pageText, place);
+    return { key: `here/${place.start}/${place.end}`, text, link, remark, title, isNew: remark !== "", place };
   };
   const marked = marksAlike(editor, mark)
     .filter((other) => other.suggested || other.link !== mark.link)
@@ -49,18 +53,20 @@ function mentionsOnPage(editor: SpanEditor, mark: Mark): OnPage[] {
 
 function mentionElsewhere(found: Schemas["LikeMention"]): Elsewhere {
   const remark = `leaf ${found.leaf}${found.in_draft ? ", a draft" : ""}`;
-  return { key: `${found.task}/${found.start}/${found.end}`, text: found.text, link: found.link, remark, found };
+  const { task, start, end, text, link } = found;
+  return { key: `${task}/${start}/${end}`, text, link, remark, title: titleAtEnd(text.before), found };
 }
 
 interface ListProps {
   title: string;
   mentions: Mention[];
   entities: Entities;
+  hasOtherTitle: (mention: Mention) => boolean;
   isChosen: (mention: Mention) => boolean;
   onChoose: (mentions: Mention[], chosen: boolean) => void;
 }
 
-function MentionList({ title, mentions, entities, isChosen, onChoose }: ListProps): VNode {
+function MentionList({ title, mentions, entities, hasOtherTitle, isChosen, onChoose }: ListProps): VNode {
   const [shown, setShown] = useState(ROWS_AT_ONCE);
   if (!mentions.length) return <p class="muted">{title}: none to link.</p>;
   return (
@@ -81,6 +87,7 @@ function MentionList({ title, mentions, entities, isChosen, onChoose }: ListProp
           onChange={(event) => onChoose([mention], event.currentTarget.checked)}
         >
           <Quoted text={mention.text} /> {mention.remark && <span class="tag">{mention.remark}</span>}{" "}
+          {hasOtherTitle(mention) && <span class="tag queued">{mention.title ? "another title" : "no title"}</span>}{" "}
           {mention.link && <span class="tag queued">now {entityName(mention.link, entities)}</span>}
         </Choice>
       ))}
@@ -110,7 +117,9 @@ interface Props {
 export function LinkAlikeDialog(props: Props): VNode {
   const { project, editor, mark, entities, otherPages, ticksNewSpans, showMessage, onClose } = props;
   const [ticks, setTicks] = useState<ReadonlyMap<string, boolean>>(new Map());
-  const [remember, setRemember] = useState(true);
+  const title = titleBefore(editor.pageText, mark);
+  // Suggestions go by the span's words alone, so Mr. Bennet's link would be suggested for Mrs. Bennet.
+  const [remember, setRemember] = useState(!title);
   const link = mark.link ?? "";
   const words = editor.pageText.slice(mark);
   const pages = [...words].length <= LONGEST_WORDS ? otherPages : undefined;
@@ -130,9 +139,10 @@ export function LinkAlikeDialog(props: Props): VNode {
     [...onPage, ...elsewhere].map((mention) => mention.link),
   );
 
-  // A mention that has been linked to something else is left alone, unless it is ticked.
+  const hasOtherTitle = (mention: Mention): boolean => mention.title?.key !== title?.key;
+  // A mention that has another link or another title is left alone, unless it is ticked.
   const isChosen = (mention: Mention): boolean =>
-    ticks.get(mention.key) ?? (mention.isNew ? ticksNewSpans : !mention.link);
+    ticks.get(mention.key) ?? (!hasOtherTitle(mention) && (mention.isNew ? ticksNewSpans : !mention.link));
   const onChoose = (mentions: Mention[], chosen: boolean): void =>
     setTicks(new Map([...ticks, ...mentions.map(({ key }) => [key, chosen] as const)]));
   const chosenHere = onPage.filter(isChosen);
@@ -163,7 +173,7 @@ export function LinkAlikeDialog(props: Props): VNode {
     // The dialog opens after this effect, and puts the focus on its first control.
     queueMicrotask(() => frame.current?.querySelector<HTMLElement>("button.primary")?.focus({ preventScroll: true }));
   }, []);
-  const lists = { entities: present.entities, isChosen, onChoose };
+  const lists = { entities: present.entities, hasOtherTitle, isChosen, onChoose };
   return (
     <Dialog title={`Link every ${quoted(editor.pageText, mark)} to ${entityName(link, entities)}`} onClose={onClose}>
       <div ref={frame} onKeyDown={submitOnEnter}>
@@ -182,6 +192,9 @@ export function LinkAlikeDialog(props: Props): VNode {
           {found.data && (
             <Choice checked={remember} onChange={(event) => setRemember(event.currentTarget.checked)}>
               Suggest this link on the book’s pages that I have yet to answer
+              {title && (
+                <small class="below">It would also be suggested after other titles than “{title.written}”.</small>
+              )}
             </Choice>
           )}
         </Form>

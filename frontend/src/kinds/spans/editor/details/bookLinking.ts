@@ -13,6 +13,11 @@ export interface OtherPages {
   onChanged: () => void;
 }
 
+export async function undoLinking(project: number, operation: number): Promise<void> {
+  const params = { path: { project_id: project, linking_id: operation } };
+  await call(api.POST("/api/projects/{project_id}/authority/like-mentions/{linking_id}/undo/", { params }));
+}
+
 /** Links like mentions on the other pages. Undo and redo in the editor take that back, and do it again. */
 export class BookLinking implements SideEffect {
   private operation: number | null = null;
@@ -45,8 +50,7 @@ export class BookLinking implements SideEffect {
   undo(): void {
     this.inTurn("The other pages keep their links. Press Y and U to try again.", async () => {
       if (this.operation === null) return;
-      const params = { path: { project_id: this.project, linking_id: this.operation } };
-      await call(api.POST("/api/projects/{project_id}/authority/like-mentions/{linking_id}/undo/", { params }));
+      await undoLinking(this.project, this.operation);
       this.operation = null;
       this.pages.onChanged();
       if (this.choice.mentions?.length) this.showMessage("The links on the other pages are taken back too.");

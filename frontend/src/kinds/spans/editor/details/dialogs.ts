@@ -2,4 +2,5 @@
 export { AttributeDialog } from "./AttributeDialog";
 export { LinkAlikeDialog } from "./LinkAlikeDialog";
 export { LinkDialog } from "./LinkDialog";
+export { Linkings } from "./Linkings";
 export { Relating } from "./Relating";

@@ -6,7 +6,7 @@ import { apiQuery } from "../../../../api/queries";
 import type { Schemas } from "../../../../api/types";
 import { capital } from "../../../../format";
 import type { Mark, SpanEditor } from "../spanEditor";
-import { marksAlike, wordsKey } from "./likeMentions";
+import { marksAlike, titleBefore, wordsKey } from "./likeMentions";
 import type { Entities, Entity } from "./wording";
 
 type Guess = Schemas["Guess"];
@@ -40,7 +40,8 @@ function paramsOf({ project, page, editor, mark, blind }: Question, typed: strin
 /** The server may not have heard yet how these words were linked a moment ago, so the page itself is asked first. */
 function fromThisPage({ editor, mark, entities }: Question): Offer[] {
   const distance = (other: Mark): number => Math.abs(other.start - mark.start);
-  const alike = marksAlike(editor, mark).filter((other) => !other.suggested);
+  const titleOf = (other: Mark): string | undefined => titleBefore(editor.pageText, other)?.key;
+  const alike = marksAlike(editor, mark).filter((other) => !other.suggested && titleOf(other) === titleOf(mark));
   const offers = new Map<string, Offer>();
   for (const other of [mark, ...alike.sort((a, b) => distance(a) - distance(b))]) {
     if (!other.link) continue;

@@ -1,5 +1,6 @@
-import { type Extent, overlap } from "../pageText";
+import { type Extent, overlap, type PageText } from "../pageText";
 import type { Mark, SpanEditor } from "../spanEditor";
+import { type Title, titleAtEnd } from "./titles";
 
 /** Equal for words that differ only in case, accents, punctuation and line ends. */
 export function wordsKey(words: string): string {
@@ -24,3 +25,6 @@ export function unmarkedAlike({ marks, pageText }: SpanEditor, mark: Mark): Exte
   const sameLabel = marks.value.filter(({ label }) => label === mark.label);
   return pageText.occurrences(mark).filter((place) => !sameLabel.some((other) => overlap(other, place)));
 }
+
+export const titleBefore = ({ text }: PageText, { start }: Extent): Title | undefined =>
+  titleAtEnd(text.slice(0, start));
