@@ -9,12 +9,12 @@ from django.db.models import F
 
 from annotations.answers.draft_changes import draft_spans
 from annotations.authorities.actions import new_link, standing_entity
-from annotations.authorities.descriptions import Description, other_names
+from annotations.authorities.descriptions import LONGEST_TYPE, Description, other_names
 from annotations.authorities.keys import words_key
-from annotations.authorities.steps import add_entities, change_entities
+from annotations.authorities.steps import add_entities, change_entities, save_entities
 from annotations.authorities.uses import linked_gold_spans, linked_spans
 from annotations.core.locking import locked, refuse_while_releasing
-from annotations.models import Entity, Project, TaskState
+from annotations.models import Entity, GoldSpan, Project, Span, TaskState
 from api_base.refusals import Conflict, Refusal
 from corpus.models import Book
 from entities.authorities.merging import refuse_if_merged
@@ -31,6 +31,8 @@ from formats.messages import first_few
 from operations.models import Operation
 from operations.recording import record
 from operations.steps import Undone
+
+_SPANS_FOR_TYPE = 500
 
 
 @dataclass
@@ -97,6 +99,8 @@ def split_entity(
         moved = move_mentions(project, entity, target, is_chosen)
         if not (moved["spans"] or moved["gold_spans"] or moved["drafts"]):
             raise Conflict(f"{entity.name} has no mention with those words, or has lost them meanwhile.")
+        if isinstance(to, Description) and not to.type:
+            _type_by_label(project, target, moved)
         if not books:
             _move_aliases(project, entity, target, keys, operation)
         operation.add_step("mentions_moved", source_id=entity.pk, target_id=target.pk, moved=moved)
@@ -117,6 +121,17 @@ def _target(project: Project, entity: Entity, to: int | Description, operation: 
     target = Entity(project=project, link=new_link(), **fields)
     add_entities(project, [target], operation)
     return target
+
+
+def _type_by_label(project: Project, target: Entity, moved: Moved) -> None:
+    """Paris the place, split from Paris the prince, is no PER. A type that is no label's name stays as inherited."""
+    names = {words_key(name) for name in project.labels.values_list("name", flat=True)}
+    spans = Span.objects.filter(pk__in=moved["spans"][-_SPANS_FOR_TYPE:])
+    gold_spans = GoldSpan.objects.filter(pk__in=moved["gold_spans"][-_SPANS_FOR_TYPE:])
+    labels = Counter(name for rows in (gold_spans, spans) for name in rows.values_list("label__name", flat=True))
+    if labels and words_key(target.type) in names:
+        target.type = labels.most_common(1)[0][0][:LONGEST_TYPE]
+        save_entities(project, [target])
 
 
 def _move_aliases(project: Project, entity: Entity, target: Entity, keys: set[str], operation: Operation) -> None:

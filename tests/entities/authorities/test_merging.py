@@ -1,5 +1,7 @@
 """Merging and splitting entities, and undoing both."""
 
+import pytest
+
 from annotations.models import GoldSpan, Span
 from tests.support.linking import answered_links, drafted_links
 from tests.support.team import add_book, run_jobs
@@ -119,3 +121,13 @@ def test_nothing_is_merged_or_split_while_a_release_is_written(team):
         team.admin.post(f"{team.path}operations/{operation}/undo/", expect=409),
     ]
     assert all("still being written" in refusal["detail"] for refusal in refusals)
+
+
+@pytest.mark.parametrize(("inherited", "expected"), [("PER", "LOC"), ("hero", "hero")])
+def test_an_entity_that_is_split_off_has_the_label_of_its_spans_as_its_type(team, inherited, expected):
+    paris = team.share("Paris", type=inherited)
+    task = team.tasks(team.ann)[0]
+    prince, place = team.spans(task, {"Paris": paris, "Troy": paris})
+    team.answer(team.ann, task, "labelled", None, spans=[prince, place | {"label": team.labels["LOC"]}])
+    split = team.admin.post(f"{team.authority}{paris['id']}/split/", wordings=["Troy"], new={"name": "Troy"})
+    assert split["entity"]["type"] == expected

@@ -173,14 +173,13 @@ export function LinkAlikeDialog(props: Props): VNode {
     // The dialog opens after this effect, and puts the focus on its first control.
     queueMicrotask(() => frame.current?.querySelector<HTMLElement>("button.primary")?.focus({ preventScroll: true }));
   }, []);
+  const total = chosenHere.length + chosenElsewhere.length;
+  const submit = !total && remember && found.data ? "Only suggest it" : `Link ${plural(total, "mention")}`;
   const lists = { entities: present.entities, hasOtherTitle, isChosen, onChoose };
   return (
     <Dialog title={`Link every ${quoted(editor.pageText, mark)} to ${entityName(link, entities)}`} onClose={onClose}>
       <div ref={frame} onKeyDown={submitOnEnter}>
-        <Form
-          submit={waiting ? "Looking…" : `Link ${plural(chosenHere.length + chosenElsewhere.length, "mention")}`}
-          onSubmit={linkChosen}
-        >
+        <Form submit={waiting ? "Looking…" : submit} onSubmit={linkChosen}>
           <div class="like-lists">
             <MentionList {...lists} title="On this page" mentions={onPage} />
             {found.data && <MentionList {...lists} title="On your other pages of this book" mentions={elsewhere} />}

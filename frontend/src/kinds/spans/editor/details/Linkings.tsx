@@ -44,7 +44,9 @@ export function Linkings({ workbench }: WorkbenchProps): VNode {
   return (
     <details class="linkings">
       <summary>Like mentions that you linked ({linkings.length})</summary>
-      <small>Undo leaves the page that you did it from, and links that you have changed since.</small>
+      <small>
+        Undo changes your other pages, but not the one that you were on, nor a link that you have changed since.
+      </small>
       <ul>
         {linkings.map((linking) => (
           <li key={linking.operation}>
