@@ -125,7 +125,7 @@ export interface paths {
         /**
          * @description Delete a book. This is refused once any of its pages has an answer or a draft.
          *
-         *     If people have corrected its text or its poems, the reply is 409 unless you give `with_corrections`.
+         *     If people have corrected its text, poems or names, the reply is 409 unless you give `with_corrections`.
          */
         delete: operations["delete_book"];
         options?: never;
