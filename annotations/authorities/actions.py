@@ -31,26 +31,25 @@ def new_link() -> str:
     return f"e{secrets.token_hex(7)}"
 
 
-def make_entity(project: Project, user: User, description: Description, homonym: bool = False) -> tuple[Entity, bool]:
-    """Make an unshared entity. If the project has the same one, the user silently gets that. Says whether it is new."""
+def make_entity(project: Project, user: User, description: Description, homonym: bool = False) -> Entity:
+    """Make an entity while labelling. If the project has the same one, the user silently gets that."""
     description = _checked(description, homonym)
     with locked(project) as project:
         standing = project.entities.standing()
         own = OwnDescription.objects.filter(user=user, entity__in=standing.filter(shared=False))
         if shared := same_entity(standing.filter(shared=True), description, homonym):
-            return shared, False
+            return shared
         if made_before := same_entity(own, description, homonym):
             _add_outside_ids(made_before, description)
             _add_outside_ids(made_before.entity, description)
-            return made_before.entity, False
+            return made_before.entity
         entity = _made_by_another(project, user, description, homonym)
-        is_new = entity is None
         if entity is None:
             entity = project.entities.create(link=new_link(), shared=False, created_by=user, **asdict(description))
         elif not entity.shared:
             _add_outside_ids(entity, description)
         entity.own_descriptions.get_or_create(user=user, defaults=asdict(description))
-        return entity, is_new
+        return entity
 
 
 def _made_by_another(project: Project, user: User, description: Description, homonym: bool) -> Entity | None:

@@ -93,8 +93,6 @@ def entities_of_links(project: Project, user: User, links: Collection[str], read
     own = OwnDescription.objects.filter(user=user, entity__in=found.values())
     held = set(own.values_list("entity", flat=True))
     unseen = {link for link, entity in found.items() if not entity.shared and entity.pk not in held}
-    # An imported link can be guessed, and to hold the entity that it was merged into is not to know of it.
-    unseen |= {row.link for row in rows if row.only_imported and row.merged_into and not row.merged_into.shared}
     for link in _links_shown(project, user, unseen) if unseen else ():
         description = replace(found[link].description, aliases=[])  # they are other people's words
         OwnDescription.objects.get_or_create(user=user, entity=found[link], defaults=asdict(description))

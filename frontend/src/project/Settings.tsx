@@ -40,7 +40,8 @@ export function Settings({ project }: TabProps): VNode {
   }
   const { route } = useLocation();
   async function remove(): Promise<void> {
-    if (!confirm(`Delete “${project.name}”?`)) return;
+    const effects = "All that was set up or corrected in it goes too, such as guidelines, models, entities and names.";
+    if (!confirm(`Delete “${project.name}”? ${effects} Its books stay.`)) return;
     await call(api.DELETE("/api/projects/{project_id}/", here));
     route(siteUrl(""));
   }

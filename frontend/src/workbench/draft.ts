@@ -29,13 +29,16 @@ const amended = <T extends Place>(items: T[], gone: Place[], put: T[]): T[] => [
   ...put,
 ];
 
-/** Drops the relations whose targets are missing, unless a span with another label is on the target's words. */
+/** Drops the relations whose targets are missing, unless just one span is on the target's words. */
 export function withoutLooseRelations<T extends Span>(spans: T[]): T[] {
   if (!spans.some((span) => span.relations?.length)) return spans;
   const extentOf = ({ start, end }: Place): string => `${start}/${end}`;
   const byPlace = new Map(spans.map((span) => [keyOf(span), span]));
-  const byExtent = new Map(spans.toSorted((a, b) => a.label - b.label).map((span) => [extentOf(span), span]));
-  return spans.map((span) => followTargets(span, (to) => byPlace.get(keyOf(to)) ?? byExtent.get(extentOf(to))));
+  function relabelled(target: Place): T | undefined {
+    const onItsWords = spans.filter((span) => extentOf(span) === extentOf(target));
+    return onItsWords.length === 1 ? onItsWords[0] : undefined;
+  }
+  return spans.map((span) => followTargets(span, (to) => byPlace.get(keyOf(to)) ?? relabelled(to)));
 }
 
 export const savedIn = ({ latest }: Work): Draft => ({

@@ -1,5 +1,5 @@
 import { Component, createRef, type VNode } from "preact";
-import type { Company } from "./details/ties";
+import type { Highlights } from "./details/relations";
 import { rangeIn } from "./geometry";
 import type { Drawing, Piece } from "./lanes";
 import { readsRightToLeft } from "./pageText";
@@ -11,7 +11,7 @@ interface Props {
   dimmed: boolean;
   drawing: Drawing;
   activeId: number | undefined;
-  related: Company["related"];
+  related: Highlights["related"];
   /** Changes whenever the words may have moved, so that they are measured again. */
   layout: number;
 }

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { Label, Page, Words } from "../../../api/types";
-import { companyOf } from "./details/ties";
+import { highlightsOf } from "./details/relations";
 import { type Entities, NO_ENTITIES } from "./details/wording";
 import { Geometry } from "./geometry";
 import { useMovement } from "./movement";
@@ -34,8 +34,8 @@ export function Panes(props: Props): VNode {
   useMovement(editor, geometry, moving);
   const marks = editor.marks.value;
   const active = editor.active.value;
-  const company = useMemo(() => companyOf(marks, active, source), [marks, active, source]);
-  const both = { editor, labels, company, pointed, onPoint };
+  const highlights = useMemo(() => highlightsOf(marks, active, source), [marks, active, source]);
+  const both = { editor, labels, highlights, pointed, onPoint };
   return (
     <>
       {hasPicture(page, words) && <ScanPane {...both} page={page} linked={!words.boxes_made_up} zoomed={zoomed} />}

@@ -4,7 +4,7 @@ import type { Label, Page } from "../../../api/types";
 import { titleOf } from "../../../format";
 import { useWindowEvent } from "../../../ui/windowEvents";
 import { ScanDimming } from "./Dimming";
-import type { Company } from "./details/ties";
+import type { Highlights } from "./details/relations";
 import { dragToSelect, type Locate, unitAt } from "./dragging";
 import type { Box, Extent } from "./pageText";
 import { SpanEditor } from "./spanEditor";
@@ -13,7 +13,7 @@ interface Props {
   page: Page;
   editor: SpanEditor;
   labels: Label[];
-  company: Company;
+  highlights: Highlights;
   /** The word boxes were measured on this picture, so they can be drawn over it. */
   linked: boolean;
   zoomed: boolean;
@@ -33,7 +33,7 @@ function marginBand(lines: Box[], pageWidth: number): Box[] {
   });
 }
 
-export function ScanPane({ page, editor, labels, company, linked, zoomed, pointed, onPoint }: Props): VNode {
+export function ScanPane({ page, editor, labels, highlights, linked, zoomed, pointed, onPoint }: Props): VNode {
   const { pageText } = editor;
   const marks = editor.marks.value;
   const selection = editor.selection.value;
@@ -87,8 +87,8 @@ export function ScanPane({ page, editor, labels, company, linked, zoomed, pointe
           >
             <ScanDimming page={page} pageText={pageText} />
             {spans}
-            {company.alike.length > 0 && <path class="alike" d={around(company.alike)} />}
-            {company.related.size > 0 && <path class="related" d={around([...company.related.keys()])} />}
+            {highlights.alike.length > 0 && <path class="alike" d={around(highlights.alike)} />}
+            {highlights.related.size > 0 && <path class="related" d={around([...highlights.related.keys()])} />}
             <path ref={selected} class="selected" d={outline(pageText.boxesOf(selection))} />
             <path class="pointed" d={outline(pointed ? pageText.boxesOf(pointed) : [])} />
           </svg>

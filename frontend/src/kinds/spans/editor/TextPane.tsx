@@ -2,7 +2,7 @@ import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Label } from "../../../api/types";
 import { Block } from "./Block";
-import type { Company } from "./details/ties";
+import type { Highlights } from "./details/relations";
 import type { Entities } from "./details/wording";
 import { dragToSelect, follow, type Locate, unitAt } from "./dragging";
 import { Geometry } from "./geometry";
@@ -15,7 +15,7 @@ interface Props {
   editor: SpanEditor;
   labels: Label[];
   entities: Entities;
-  company: Company;
+  highlights: Highlights;
   pointed: Extent | undefined;
   onPoint: (token: Extent | undefined) => void;
   /** Lines were dragged over in the margin, and are now selected. */
@@ -27,7 +27,7 @@ function highlight(name: string, ranges: Range[]): void {
   CSS.highlights.set(name, new Highlight(...ranges));
 }
 
-export function TextPane({ editor, labels, entities, company, pointed, onPoint, onLines, geometry }: Props): VNode {
+export function TextPane({ editor, labels, entities, highlights, pointed, onPoint, onLines, geometry }: Props): VNode {
   const { pageText, pendingName } = editor;
   const marks = editor.marks.value;
   const activeId = editor.activeId.value;
@@ -62,9 +62,9 @@ export function TextPane({ editor, labels, entities, company, pointed, onPoint, 
   useLayoutEffect(() => highlight("pointed", geometry.current!.ranges(pointed)), [pointed, geometry]);
   useLayoutEffect(() => {
     const rangesOf = (extents: Extent[]): Range[] => extents.flatMap((extent) => geometry.current!.ranges(extent));
-    highlight("alike", rangesOf(company.alike));
-    highlight("related", rangesOf([...company.related.keys()]));
-  }, [company, geometry]);
+    highlight("alike", rangesOf(highlights.alike));
+    highlight("related", rangesOf([...highlights.related.keys()]));
+  }, [highlights, geometry]);
 
   const locate: Locate = (event, nearest) => geometry.current!.offsetAt(event.clientX, event.clientY, nearest);
   const linesAt = (event: PointerEvent): Extent | undefined =>
@@ -127,7 +127,7 @@ export function TextPane({ editor, labels, entities, company, pointed, onPoint, 
           dimmed={isDimmed(pageText.part, block)}
           drawing={drawn[index]!}
           activeId={activeId}
-          related={company.related}
+          related={highlights.related}
           layout={layout}
         />
       ))}

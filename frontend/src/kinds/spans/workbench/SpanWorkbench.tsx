@@ -21,7 +21,7 @@ import { WorkbenchFrame } from "../../../workbench/WorkbenchFrame";
 import { ChangedSpans } from "../editor/ChangedSpans";
 import { PartNotice } from "../editor/Dimming";
 import { type DetailDialogs, useDetailDialogs } from "../editor/details/loading";
-import { tiesOf } from "../editor/details/ties";
+import { relationsOf } from "../editor/details/relations";
 import { useDetails } from "../editor/details/useDetails";
 import { Panes } from "../editor/Panes";
 import { SpanEditor } from "../editor/spanEditor";
@@ -131,7 +131,7 @@ function Marking({ workbench, task, words, dialogs }: MarkingProps): VNode {
 
   function remove(): void {
     const mark = editor.markAtSelection();
-    const relations = mark ? tiesOf(mark, editor.marks.value).length : 0;
+    const relations = mark ? relationsOf(mark, editor.marks.value).length : 0;
     editor.remove();
     if (relations) showMessage(`${plural(relations, "relation")} went with that span. U brings it all back.`);
   }

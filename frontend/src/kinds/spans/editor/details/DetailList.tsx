@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Span } from "../../../../api/types";
 import type { PageText } from "../pageText";
 import type { Mark, SpanEditor } from "../spanEditor";
-import { relationsWithout, type Tie, tiesOf } from "./ties";
+import { relationsWithout, type SeenRelation, relationsOf } from "./relations";
 import { attributesInWords, type Entities, entityName, quoted, relationInWords } from "./wording";
 
 function Linked({ link, entities }: { link: string; entities: Entities }): VNode {
@@ -37,8 +37,8 @@ export function DetailLine({
   );
 }
 
-function TieLine({ editor, mark, tie }: { editor: SpanEditor; mark: Mark; tie: Tie }): VNode {
-  const { label, outgoing, other } = tie;
+function RelationLine({ editor, mark, relation }: { editor: SpanEditor; mark: Mark; relation: SeenRelation }): VNode {
+  const { label, outgoing, other } = relation;
   const [source, target] = outgoing ? [mark, other] : [other, mark];
   const words = quoted(editor.pageText, other);
   const goThere = (
@@ -47,7 +47,7 @@ function TieLine({ editor, mark, tie }: { editor: SpanEditor; mark: Mark; tie: T
     </button>
   );
   return (
-    <li class="tie">
+    <li class="relation-line">
       {!outgoing && goThere}
       <span>
         <bdi>{label}</bdi> →{!outgoing && " this"}
@@ -69,9 +69,9 @@ function TieLine({ editor, mark, tie }: { editor: SpanEditor; mark: Mark; tie: T
 export function DetailList({ editor, entities }: { editor: SpanEditor; entities: Entities }): VNode | null {
   const mark = editor.active.value;
   if (!mark) return null;
-  const ties = tiesOf(mark, editor.marks.value);
+  const relations = relationsOf(mark, editor.marks.value);
   const attributes = attributesInWords(mark).join(" · ");
-  if (!mark.link && !attributes && !ties.length) return null;
+  if (!mark.link && !attributes && !relations.length) return null;
   return (
     <ul class="detail-list" aria-label="Details of the span" aria-live="polite">
       {mark.link && (
@@ -84,8 +84,13 @@ export function DetailList({ editor, entities }: { editor: SpanEditor; entities:
           ◆ {attributes}
         </li>
       )}
-      {ties.map((tie) => (
-        <TieLine key={`${tie.outgoing}/${tie.other.id}/${tie.label}`} editor={editor} mark={mark} tie={tie} />
+      {relations.map((relation) => (
+        <RelationLine
+          key={`${relation.outgoing}/${relation.other.id}/${relation.label}`}
+          editor={editor}
+          mark={mark}
+          relation={relation}
+        />
       ))}
     </ul>
   );

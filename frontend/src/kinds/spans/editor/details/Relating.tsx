@@ -8,7 +8,7 @@ import { dropFocus } from "../../../../ui/focus";
 import { Key, keyOf, ShortcutButton, useOnlyShortcuts } from "../../../../ui/keys";
 import { useWindowEvent } from "../../../../ui/windowEvents";
 import type { Mark, SpanEditor } from "../spanEditor";
-import { relationsWithout } from "./ties";
+import { relationsWithout } from "./relations";
 import { quoted } from "./wording";
 
 /** From one span. The server takes no more. */
