@@ -45,8 +45,8 @@ def _grouping_rows(scores: GroupingScores, suffix: str) -> list[F1Row]:
 def detail_notes(scores: DetailScores) -> Iterator[str]:
     if scores.links:
         yield (
-            f"Of the spans that both marked, neither linked {scores.links.set_by_neither:,}, which count as agreeing, "
-            f"and only one linked {scores.links.set_by_one:,}."
+            "A span that both left unlinked counts as agreeing. "
+            f"Unlinked by both: {scores.links.set_by_neither:,}. Linked by only one: {scores.links.set_by_one:,}."
         )
     elif scores.groups:
         yield "The links do not come from one list of ids, so only the groups that they form are compared."

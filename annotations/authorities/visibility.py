@@ -94,10 +94,15 @@ def entities_of_links(project: Project, user: User, links: Collection[str], read
     held = set(own.values_list("entity", flat=True))
     unseen = {link for link, entity in found.items() if not entity.shared and entity.pk not in held}
     for link in _links_shown(project, user, unseen) if unseen else ():
-        description = replace(found[link].description, aliases=[])  # they are other people's words
-        OwnDescription.objects.get_or_create(user=user, entity=found[link], defaults=asdict(description))
+        show_entity(found[link], user)
         unseen.remove(link)
     return {link: entity for link, entity in found.items() if link not in unseen}
+
+
+def show_entity(entity: Entity, user: User) -> None:
+    """Add an unshared entity to that person's list, without its aliases, which are other people's words."""
+    description = replace(entity.description, aliases=[])
+    OwnDescription.objects.get_or_create(user=user, entity=entity, defaults=asdict(description))
 
 
 def _links_shown(project: Project, user: User, links: set[str]) -> set[str]:

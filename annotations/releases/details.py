@@ -71,11 +71,12 @@ def details_section(manifest: dict[str, Any]) -> list[str]:
     rows += [row(each.title, [split["attributes"].get(each.name, 0) for split in splits]) for each in attributes]
     rows += [row(each.title, [split["relations"].get(each.name, 0) for split in splits]) for each in relation_labels]
     described = [(each.name, each.values_in_words, each.description) for each in attributes]
+    explained = [(each.name, each.description) for each in relation_labels if each.description]
     return [
         "## Links, attributes and relations",
         "Spans with one `link` name one entity. A relation's `from` and `to` are places in its row's `spans`, from 0. "
         "Parquet holds `attributes` and `linked_entities` as JSON text.",
         markdown_table(["", *SPLITS, "all"], rows),
         markdown_table(["Attribute", "Its value", "Description"], described),
-        markdown_table(["Relation label", "Description"], [(each.name, each.description) for each in relation_labels]),
+        markdown_table(["Relation label", "Description"], explained),
     ]

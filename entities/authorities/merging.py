@@ -49,8 +49,8 @@ def _merged_fields(entity: Entity, into: Entity) -> dict[str, Any]:
     unshared = [*into.unshared_aliases, *entity.unshared_aliases]
     if entity.shared != into.shared:
         shared = entity if entity.shared else into
-        unshared += description.aliases
-        description = replace(description, aliases=[shared.name, *shared.aliases], note=shared.note).tidied()
+        unshared += [description.name, *description.aliases]
+        description = replace(description, name=shared.name, aliases=shared.aliases, note=shared.note).tidied()
     return asdict(description) | {
         "shared": entity.shared or into.shared,
         "unshared_aliases": other_names(unshared, than=[description.name, *description.aliases]),

@@ -13,6 +13,7 @@ from annotations.authorities.descriptions import LONGEST_TYPE, Description, othe
 from annotations.authorities.keys import words_key
 from annotations.authorities.steps import add_entities, change_entities, save_entities
 from annotations.authorities.uses import linked_gold_spans, linked_spans
+from annotations.authorities.visibility import show_entity
 from annotations.core.locking import locked, refuse_while_releasing
 from annotations.models import Entity, GoldSpan, Project, Span, TaskState
 from api_base.refusals import Conflict, Refusal
@@ -103,6 +104,7 @@ def split_entity(
             _type_by_label(project, target, moved)
         if not books:
             _move_aliases(project, entity, target, keys, operation)
+        _show_to_authors(project, target, moved)
         operation.add_step("mentions_moved", source_id=entity.pk, target_id=target.pk, moved=moved)
         quoted = first_few([f"“{words}”" for words in wordings])
         operation.summarise(f"Moved {quoted} from {entity.name} to {target.name}.")
@@ -132,6 +134,17 @@ def _type_by_label(project: Project, target: Entity, moved: Moved) -> None:
     if labels and words_key(target.type) in names:
         target.type = labels.most_common(1)[0][0][:LONGEST_TYPE]
         save_entities(project, [target])
+
+
+def _show_to_authors(project: Project, target: Entity, moved: Moved) -> None:
+    """An unshared entity is offered only to those who have been shown it."""
+    if target.shared:
+        return
+    authors = set(linked_spans(project).filter(link=target.link).values_list("annotation__task__annotator", flat=True))
+    drafted = project.tasks.filter(pk__in=[draft["task"] for draft in moved["drafts"]])
+    authors.update(drafted.values_list("annotator", flat=True))
+    for author in User.objects.filter(pk__in=authors):
+        show_entity(target, author)
 
 
 def _move_aliases(project: Project, entity: Entity, target: Entity, keys: set[str], operation: Operation) -> None:

@@ -1,21 +1,15 @@
 """Who may use a project's authority list, and how much of it they see."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from rest_framework.request import Request
 
-from active_learning.access import tagger_project
 from annotations.authorities.uses import draws_linked_to
 from annotations.authorities.visibility import EntityInfo, EntityList
 from annotations.blindness.feedback import note_answers_seen
 from annotations.core.access import READERS, role_and_project
-from annotations.models import Project, Role
+from annotations.models import Project
 from api_base.views import signed_in
-
-
-def authority_project(request: Request, project_id: int, roles: Sequence[Role]) -> Project:
-    """The projects that have names to link are those that train a tagger."""
-    return tagger_project(request, project_id, roles)
 
 
 def reads_answers(request: Request, project: Project) -> bool:

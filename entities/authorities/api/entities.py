@@ -10,11 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from active_learning.access import tagger_project
 from annotations.authorities import descriptions
 from annotations.authorities.actions import (
     add_shared_entity,
     delete_entity,
     edit_entity,
+    make_entity,
     share_entities,
     waiting_to_be_shared,
 )
@@ -26,9 +28,8 @@ from annotations.models import LONGEST_LINK, Entity, Project, has_had_feedback
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.library import PagingQuery
 from corpus.models import Page
-from entities.authorities.api.access import authority_project, list_for, note_entities_seen, reads_answers
+from entities.authorities.api.access import list_for, note_entities_seen, reads_answers
 from entities.authorities.guesses import Guess, Question, guesses
-from entities.authorities.making import make_while_labelling
 from entities.authorities.reconciliation import OutsideResult, look_up
 from operations.models import Operation
 
@@ -140,7 +141,9 @@ class EntitiesShared:
 
 
 def changed(request: Request, project: Project, entity: Entity, operation: Operation | None) -> EntityChanged:
-    (info,) = list_for(request, project, blind=False).infos([entity])
+    entities = list_for(request, project, blind=False)
+    (info,) = entities.infos([entity])
+    note_entities_seen(entities, [info])
     return EntityChanged(info, operation.pk if operation else None)
 
 
@@ -148,7 +151,7 @@ class AuthorityView(APIView):
     @endpoint(Authority, query=EntityQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """List the project's entities by name. An annotator gets only the shared ones and their own."""
-        project = authority_project(request, project_id, ANYONE)
+        project = tagger_project(request, project_id, ANYONE)
         query = checked(EntityQuery, request.query_params)
         blind = (
             query["blind"] and reads_answers(request, project) and hidden_draws(project, signed_in(request)).exists()
@@ -168,13 +171,13 @@ class AuthorityView(APIView):
 
         Unless it is `shared`, other annotators are not offered it.
         """
-        project = authority_project(request, project_id, LABELLERS)
+        project = tagger_project(request, project_id, LABELLERS)
         fields = checked(NewEntity, request.data)
         homonym = fields.pop("homonym")
         shared = fields.pop("shared")
         if shared:
-            authority_project(request, project_id, MANAGERS)
-        make = add_shared_entity if shared else make_while_labelling
+            tagger_project(request, project_id, MANAGERS)
+        make = add_shared_entity if shared else make_entity
         entity = make(project, signed_in(request), Description(**fields), homonym)
         return reply(list_for(request, project, blind=not shared).infos([entity])[0])
 
@@ -183,14 +186,14 @@ class EntityView(APIView):
     @endpoint(EntityChanged, body=EntityChanges, shown_as=EntityInfo)
     def patch(self, request: Request, project_id: int, entity_id: int) -> Response:
         """Change an entity. Its link stays the same."""
-        project = authority_project(request, project_id, MANAGERS)
+        project = tagger_project(request, project_id, MANAGERS)
         fields = checked(EntityChanges, request.data, partial=True)
         return reply(changed(request, project, *edit_entity(project, entity_id, signed_in(request), fields)))
 
     @endpoint(EntityChanged)
     def delete(self, request: Request, project_id: int, entity_id: int) -> Response:
         """Delete an entity. This is refused if any answer or draft links to it."""
-        project = authority_project(request, project_id, MANAGERS)
+        project = tagger_project(request, project_id, MANAGERS)
         return reply(EntityChanged(None, delete_entity(project, entity_id, signed_in(request)).pk))
 
 
@@ -198,7 +201,7 @@ class LinkedEntitiesView(APIView):
     @endpoint(LinkedEntities, body=Links)
     def post(self, request: Request, project_id: int) -> Response:
         """Get the entities of many links at once. A link that is unknown, or that you may not see, is left out."""
-        project = authority_project(request, project_id, ANYONE)
+        project = tagger_project(request, project_id, ANYONE)
         links = checked(Links, request.data)["links"]
         found = entities_of_links(project, signed_in(request), links, reads_answers(request, project))
         merged = [MergedLink(link, entity.link) for link, entity in sorted(found.items()) if link != entity.link]
@@ -210,7 +213,7 @@ class GuessesView(APIView):
     @endpoint(Guess, query=GuessQuery, many=True)
     def get(self, request: Request, project_id: int) -> Response:
         """List the entities that a span's words may name, best first."""
-        project = authority_project(request, project_id, LABELLERS)
+        project = tagger_project(request, project_id, LABELLERS)
         query = checked(GuessQuery, request.query_params)
         pages = Page.objects.filter(book__collection__projects=project).defer("layout")
         page = get_object_or_404(pages, pk=query["page"]) if "page" in query else None
@@ -233,7 +236,7 @@ class OutsideView(APIView):
     @endpoint(OutsideResult, query=OutsideQuery, many=True)
     def get(self, request: Request, project_id: int) -> Response:
         """Look a name up in each of the site's reconciliation services. The list is empty if the site has none."""
-        authority_project(request, project_id, LABELLERS)
+        tagger_project(request, project_id, LABELLERS)
         query = checked(OutsideQuery, request.query_params)
         return reply(look_up(query["q"], query.get("service"), query["type"]))
 
@@ -242,7 +245,7 @@ class SharingView(APIView):
     @endpoint(EntitiesShared, body=Sharing)
     def post(self, request: Request, project_id: int) -> Response:
         """Offer entities, with all their aliases, to every annotator."""
-        project = authority_project(request, project_id, MANAGERS)
+        project = tagger_project(request, project_id, MANAGERS)
         fields = checked(Sharing, request.data)
         ids = None if fields["everything"] else fields.get("ids", [])
         count, operation = share_entities(project, signed_in(request), ids)

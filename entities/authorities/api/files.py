@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from active_learning.access import tagger_project
 from annotations.authorities.actions import waiting_to_be_shared
 from annotations.authorities.csv_file import entity_lines
 from annotations.blindness.feedback import note_download
@@ -21,7 +22,6 @@ from api_base.parsers import TextFileParser
 from api_base.refusals import Refusal
 from api_base.views import FileView, checked, download, endpoint, reply, signed_in
 from corpus.api.imports import dry_run_field
-from entities.authorities.api.access import authority_project
 from entities.authorities.importing import Plan, carry_out, plan_import
 from entities.authorities.table import read_entities
 from formats.errors import FormatError
@@ -72,7 +72,7 @@ class ListImportView(APIView):
     @endpoint(ListImport, body={"application/octet-stream": bytes}, query=ListUpload)
     def post(self, request: Request, project_id: int) -> Response:
         """Add and update entities from the body, a table with a column of names. This turns `links_spans` on."""
-        project = authority_project(request, project_id, MANAGERS)
+        project = tagger_project(request, project_id, MANAGERS)
         dry_run = checked(ListUpload, request.query_params)["dry_run"]
         file: Any = request.data or {"text": "", "notes": []}
         try:
@@ -96,7 +96,7 @@ class ListExportView(FileView):
 
         Unshared entities show what annotators have linked. So if there are any, this counts as feedback, as exports do.
         """
-        project = authority_project(request, project_id, READERS)
+        project = tagger_project(request, project_id, READERS)
         entities = project.entities.standing().order_by("name_key", "link")
         if checked(ListExportQuery, request.query_params)["only_shared"]:
             entities = entities.filter(shared=True)

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from active_learning.access import tagger_project
 from annotations.answers.drafts import own_tasks
 from annotations.authorities.descriptions import LONGEST_ENTITY_NAME
 from annotations.core.access import LABELLERS
@@ -17,7 +18,6 @@ from annotations.core.limits import MOST_SPANS
 from annotations.labels.current_ids import current_label_ids
 from annotations.models import LONGEST_LINK, Project
 from api_base.views import checked, endpoint, id_field, reply, signed_in
-from entities.authorities.api.access import authority_project
 from entities.authorities.like_mentions import (
     Choice,
     LikeMention,
@@ -79,7 +79,7 @@ class LikeMentionsView(APIView):
     @endpoint(LikeMentions, query=LikeQuery)
     def get(self, request: Request, project_id: int) -> Response:
         """List your spans on the book's other pages that have these words and this label, but not this link."""
-        project = authority_project(request, project_id, LABELLERS)
+        project = tagger_project(request, project_id, LABELLERS)
         choice = _choice(request, project, checked(LikeQuery, request.query_params))
         found = like_mentions(project, signed_in(request), choice)
         return reply(LikeMentions(len(found), found[:MOST_SPANS]))
@@ -87,7 +87,7 @@ class LikeMentionsView(APIView):
     @endpoint(MentionsLinked, body=LikeChoice)
     def post(self, request: Request, project_id: int) -> Response:
         """Link the chosen mentions of a preview. Each of your answers that changes gets a new revision."""
-        project = authority_project(request, project_id, LABELLERS)
+        project = tagger_project(request, project_id, LABELLERS)
         fields = checked(LikeChoice, request.data)
         choice = _choice(request, project, fields)
         linked, operation = link_like_mentions(
@@ -100,7 +100,7 @@ class LinkingsView(APIView):
     @endpoint(Linking, many=True)
     def get(self, request: Request, project_id: int) -> Response:
         """List your latest 50 linkings of like mentions that have not been undone, the latest first."""
-        project = authority_project(request, project_id, LABELLERS)
+        project = tagger_project(request, project_id, LABELLERS)
         return reply(own_linkings(project, signed_in(request)))
 
 
@@ -108,7 +108,7 @@ class LikeMentionsUndoView(APIView):
     @endpoint(OperationInfo)
     def post(self, request: Request, project_id: int, linking_id: int) -> Response:
         """Undo one of your own linkings of like mentions, by its `operation`."""
-        project = authority_project(request, project_id, LABELLERS)
+        project = tagger_project(request, project_id, LABELLERS)
         user = signed_in(request)
         own = linking_operations(project, user)
         undo(get_object_or_404(own, pk=linking_id), user)

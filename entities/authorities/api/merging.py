@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from active_learning.access import tagger_project
 from annotations.authorities.actions import standing_entity
 from annotations.authorities.descriptions import Description
 from annotations.authorities.uses import draws_linked_to
@@ -14,7 +15,6 @@ from annotations.core.access import MANAGERS, READERS
 from annotations.core.limits import MOST_SPANS
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
-from entities.authorities.api.access import authority_project
 from entities.authorities.api.entities import EntityChanged, EntityChanges, changed
 from entities.authorities.merging import merge_entity
 from entities.authorities.splitting import Wording, split_entity, wordings_of
@@ -39,7 +39,7 @@ class EntityMergeView(APIView):
     @endpoint(EntityChanged, body=EntityMerge)
     def post(self, request: Request, project_id: int, entity_id: int) -> Response:
         """Merge an entity into another, in every answer, gold answer and draft. Its names become aliases."""
-        project = authority_project(request, project_id, MANAGERS)
+        project = tagger_project(request, project_id, MANAGERS)
         into = checked(EntityMerge, request.data)["into"]
         return reply(changed(request, project, *merge_entity(project, entity_id, into, signed_in(request))))
 
@@ -48,7 +48,7 @@ class WordingsView(APIView):
     @endpoint(Wording, query=BlindQuery, many=True)
     def get(self, request: Request, project_id: int, entity_id: int) -> Response:
         """List the words of an entity's mentions, with counts by book. The reply is 409 if `blind` hides a page."""
-        project = authority_project(request, project_id, READERS)
+        project = tagger_project(request, project_id, READERS)
         entity = standing_entity(project, entity_id)
         viewer = Viewer(project, signed_in(request), **checked(BlindQuery, request.query_params))
         viewer.see_or_refuse(pk__in=draws_linked_to(project, [entity.link]))
@@ -59,7 +59,7 @@ class EntitySplitView(APIView):
     @endpoint(EntityChanged, body=EntitySplit)
     def post(self, request: Request, project_id: int, entity_id: int) -> Response:
         """Move the mentions that have some wordings to another entity, in every answer, gold answer and draft."""
-        project = authority_project(request, project_id, MANAGERS)
+        project = tagger_project(request, project_id, MANAGERS)
         fields = checked(EntitySplit, request.data)
         if ("into" in fields) == ("new" in fields):
             raise Refusal("Give either the entity that they move into, or a new one.")

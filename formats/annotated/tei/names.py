@@ -22,7 +22,7 @@ OTHER = Kind("name", "item", "list")
 KINDS = (PERSON, PLACE, ORGANISATION, OTHER)
 
 _KINDS_BY_LABEL = {
-    **dict.fromkeys(("per", "pers", "perx", "person", "people", "persname", "character"), PERSON),
+    **dict.fromkeys(("per", "pers", "perx", "person", "people", "persname", "character", "char", "poet"), PERSON),
     **dict.fromkeys(("loc", "location", "gpe", "fac", "facility", "place", "placename"), PLACE),
     **dict.fromkeys(("org", "organisation", "organization", "orgname"), ORGANISATION),
 }

@@ -149,28 +149,29 @@ def test_an_unshared_entity_among_an_admins_guesses_is_feedback_on_its_pages(tea
     assert list(seen) == [1]
 
 
-def test_a_namesake_of_an_imported_entity_agrees_with_its_answers_and_does_not_show_its_link(team):
+def test_an_unshared_entity_that_an_admin_changes_is_feedback_on_its_pages(team):
+    helen = team.make(team.ann, "Helen", note="Ann's idea")
+    team.link(team.ann, team.tasks(team.ann)[0], {"Helen": helen})
+    team.admin.patch(f"{team.authority}{helen['id']}/", name="Helen")
+    assert Feedback.objects.filter(user=team.admin.user).count() == 1
+
+
+def test_a_shared_entity_that_is_merged_into_an_unshared_one_keeps_its_name(team):
+    helen = team.share("Helen")
+    other = team.make(team.ann, "Tyndaris", note="Ann's idea")
+    team.admin.post(f"{team.authority}{helen['id']}/merge/", into=other["id"])
+    assert "Tyndaris" not in json.dumps(team.bob.get(team.authority))
+    assert team.names(team.bob) == ["Helen"]
+
+
+def test_an_entity_that_is_split_off_is_offered_only_to_those_whose_spans_moved(team):
+    helen = team.make(team.ann, "Helen")
+    team.link(team.ann, team.tasks(team.ann)[0], {"Helen": helen, "Paris": helen})
+    team.admin.post(f"{team.authority}{helen['id']}/split/", wordings=["Paris"], new={"name": "Paris"})
+    assert (team.names(team.ann), team.names(team.bob)) == (["Helen", "Paris"], [])
+
+
+def test_an_annotators_new_entity_leaves_the_links_of_imported_answers_alone(team):
     import_links(team, Q90="Paris")
-    imported = team.tasks(team.admin)[0]
-    team.link(team.admin, imported, {"Paris": {"link": "Q90"}})
-    paris = team.make(team.bob, "paris")
-    assert "Q90" not in json.dumps(paris)
-    assert answered_links(imported) == [paris["link"]] == [team.make(team.ann, "Paris")["link"]]
-    assert team.bob.post(team.authority + "links/", links=["Q90"]) == {"entities": [], "merged": []}
-    assert [entity["outside_ids"] for entity in team.admin.get(team.authority)["entities"]] == [["Q90"]]
-
-    merge = team.admin.get(team.path + "operations/")["operations"][0]
-    assert "aris" not in merge["summary"]
-    team.admin.post(f"{team.path}operations/{merge['id']}/undo/")
-    team.make(team.bob, "Paris")
-    assert answered_links(imported) == ["Q90"]
-
-
-def test_an_imported_entity_is_left_alone_unless_it_is_surely_the_one_and_nobody_knows_its_link(team):
-    import_links(team, first="Helen", second="Helen", troy="Troy", nell="Nell", Q90="Paris")
-    team.make(team.ann, "Lutetia", outside_ids=["Q90"])
-    team.make(team.bob, "Helen")
-    team.make(team.bob, "Troy", type="LOC")
-    team.make(team.bob, "Nell", note="Another", homonym=True)
-    team.make(team.bob, "Paris")
-    assert not team.project.entities.filter(merged_into__isnull=False).exists()
+    assert "Q90" not in json.dumps(team.make(team.bob, "Paris"))
+    assert team.project.entities.standing().filter(link="Q90").exists()
