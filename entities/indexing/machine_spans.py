@@ -72,5 +72,5 @@ def _imported(snapshot: Snapshot, book: Book, versions: Mapping[int, int]) -> di
             Span(each.start, each.end, names[each.label], link=each.link) for each in given[page] if each.label in names
         ]
         unmatched = {span.label for span in given[page]} - known
-        pages[page] = MachinePage(f"the import “{answer.machine}”", answer.created_at, spans, unmatched)
+        pages[page] = MachinePage("imported output", answer.created_at, spans, unmatched)
     return pages

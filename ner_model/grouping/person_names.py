@@ -36,8 +36,9 @@ _MAY_FOLLOW_NAMES = {
     *PRONOUNS,
 }
 _SPACE = r"(?:[ \t]*\r?\n[ \t]*|[ \t]+)"
+# A dash, a quotation mark or an underscore may touch the word, but the end of another word may not.
 _WORD_BEFORE = regex.compile(
-    rf"(?r)(?<![\w'\u2019-])(?P<word>\p{{L}}+)(?:(?P<stop> ?[.,]){_SPACE}?|(?: of)?{_SPACE})\Z"
+    rf"(?r)(?<![\p{{L}}\p{{N}}]['\u2019-]?)(?P<word>\p{{L}}+)(?:(?P<stop> ?[.,]){_SPACE}?|(?: of)?{_SPACE})\Z"
 )
 _WORD_AFTER = regex.compile(rf"{_SPACE}(\p{{Ll}}+)")
 _TITLES_IN_LOWER_CASE = word_set("mr mrs aunt uncle cousin")  # the others are also verbs and nouns

@@ -67,6 +67,7 @@ CASES = {
     "a lady of something": "[The Lady of Shalott|a] saw [the Lady of the Lake|b], said [the Lady of Shalott|a].",
     "near names": "[Louis|a], [Louisa|b], [Mr. Barton|c], [Mr. Burton|d], [Mr. Morton|e], [Mr. Norton|f], [Marie|g].",
     "lost capitals": "[Mr. Darcy|a] left, said [mr. darcy|a].",
+    "titles after marks": "Mr. [Bennet|a] sat--Mrs. [Bennet|b] rose. 'Mrs. [Bennet|b],' said _Mr. [Bennet|a]_.",
     "no capitals": "[mr. bennet|a] and mrs. [bennet|b] saw [the man|]. [mr. bennet|a] asked [the man|].",
     "no names": "[He|] saw [the man|]. [He|] and [the man|] ran. [Men|] stare. [Men|] see men. [Sir|]! [Sir|]!",
     "phrases round names": "[Darcy|a], [Darcy's aunt|], [a friend of Darcy|], [Darcy's aunt|], [his cousin Darcy|a].",
