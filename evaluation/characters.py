@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from formats.annotated.documents import Span
-from formats.mentions import LONGEST_NAME, is_name, is_pronoun, one_line
+from formats.mentions import LONGEST_NAME, best_name
 from measures.character_matching import Mention
 from measures.network_changes import Cast
 from ner_model.grouping import is_person_label, name_groups
@@ -50,9 +50,7 @@ def _name(text: str, spans: Sequence[Span], entity_names: Mapping[str, str]) -> 
     link = next((span.link for span in spans if span.link), "")
     if entity_names.get(link):
         return entity_names[link]
-    counts = Counter(one_line(text[span.start : span.end]) for span in spans)
-    name = max(counts, key=lambda words: (is_name(words), not is_pronoun(words), counts[words], len(words)))
-    return name[:LONGEST_NAME]
+    return best_name(text[span.start : span.end] for span in spans)[:LONGEST_NAME]
 
 
 def _told_apart(names: Sequence[str], sizes: Sequence[int]) -> list[str]:

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from formats.page import dehyphenate
@@ -31,6 +33,12 @@ def is_name(words: str) -> bool:
 def is_pronoun(words: str) -> bool:
     """A word in capitals is not taken for a pronoun, since it may be a name such as US or WHO."""
     return words[1:] == words[1:].lower() and bool(_PRONOUNS.fullmatch(words))
+
+
+def best_name(mentions: Iterable[str]) -> str:
+    """What to call the entity of these mentions: the commonest, and of those the fullest. Names go before pronouns."""
+    counts = Counter(map(one_line, mentions))
+    return max(counts, key=lambda words: (is_name(words), not is_pronoun(words), counts[words], len(words)))
 
 
 def name_in(text: str) -> str:

@@ -70,7 +70,7 @@ class Entity(Described):
     deleted = models.BooleanField(default=False, help_text="Its row stays, for answers that are still on their way.")
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-    changed_at = models.DateTimeField(auto_now=True)
+    changed_at = models.DateTimeField(default=timezone.now)  # not `auto_now`, which a restore would set anew
 
     objects = EntityQuerySet.as_manager()
 
@@ -85,6 +85,10 @@ class Entity(Described):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.changed_at = timezone.now()
+        super().save(*args, **kwargs)
 
 
 class OwnDescription(Described):

@@ -26,6 +26,7 @@ def save_entities(project: Project, entities: Sequence[Entity]) -> None:
     """Insert or update whole rows. One statement does it, which is ten times as quick as `bulk_update`."""
     for entity in entities:
         entity.set_keys()
+        entity.changed_at = timezone.now()
         entity.only_imported &= not entity.shared
     fields = [field.name for field in Entity._meta.concrete_fields if not field.primary_key]
     Entity.objects.bulk_create(entities, update_conflicts=True, unique_fields=["id"], update_fields=fields)

@@ -13,7 +13,7 @@ from corpus.naming import name_key
 from formats.annotated.documents import Document, Entity
 from formats.annotated.metadata import ATTRIBUTE_TYPES
 from formats.errors import FormatError
-from formats.mentions import is_name, is_pronoun, one_line
+from formats.mentions import best_name
 from formats.messages import counted, first_few
 
 _FEW_VALUES = 5  # so few are choices even if none is repeated
@@ -72,7 +72,7 @@ class DetailPlan:
         for link, mentions in self.mentions.items():
             labels = Counter(label for _, label in mentions.elements())
             entity = self.described.get(link, Entity(type=labels.most_common(1)[0][0]))
-            entities[link] = replace(entity, name=entity.name or _best_name(words for words, _ in mentions.elements()))
+            entities[link] = replace(entity, name=entity.name or best_name(words for words, _ in mentions.elements()))
         return entities
 
     def notes(self, links_spans: bool) -> list[str]:
@@ -143,9 +143,3 @@ def _new_attribute(name: str, values: Counter[Value], stated_type: object) -> At
 
 def _are_fit_choices(texts: Iterable[str], longest: int) -> bool:
     return all(is_fit_name(text, longest) and text == tidied_name(text) for text in texts)
-
-
-def _best_name(mentions: Iterable[str]) -> str:
-    """The commonest, and of those the fullest. A chain of coreference has pronouns too, so names go before them."""
-    counts = Counter(map(one_line, mentions))
-    return max(counts, key=lambda words: (is_name(words), not is_pronoun(words), counts[words], len(words)))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from corpus.models import Book, Page
 from corpus.text_versions.pinning import PinnedVersions
+from formats.annotated.parts import Part
 from measures.windows import chapter_starts, sentence_starts
 from poems.models import PoemPart
 
@@ -35,5 +36,11 @@ class BookText:
         by_line = self._printings.get(page_id)
         return by_line.get(self.pages[page_id].text.count("\n", 0, offset)) if by_line else None
 
-    def printings_on(self, page_id: int) -> set[Printing]:
-        return set(self._printings.get(page_id, {}).values())
+    def printings_on(self, page_id: int, part: Part | None) -> set[Printing]:
+        """With a part, only those that have a line in it."""
+        by_line = self._printings.get(page_id, {})
+        if part is None:
+            return set(by_line.values())
+        text = self.pages[page_id].text
+        ranges = [range(text.count("\n", 0, start), text.count("\n", 0, end) + 1) for start, end in part]
+        return {printing for line, printing in by_line.items() if any(line in lines for lines in ranges)}

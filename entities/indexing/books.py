@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 from more_itertools import chunked
 
+from annotations.core.parts import parts_of
 from annotations.core.snapshot import Snapshot
 from corpus.models import Book
 from entities.indexing.authority import Authority, Lookups
@@ -18,6 +19,7 @@ from entities.indexing.mentions import BookMention, book_mentions
 from entities.indexing.naming import moves_of, name_mentions
 from entities.models import IndexedBook, IndexedMention, IndexedRelation, Name
 from entities.models.index import UNDATED, Sources
+from formats.annotated.parts import Part
 from jobs.pacing import let_others_write
 from measures.windows import window_at
 
@@ -30,6 +32,7 @@ def index_book(snapshot: Snapshot, book: Book, authority: Authority, fingerprint
     pages = counted_spans(snapshot, book)
     text = BookText(book, snapshot.text_versions)
     mentions = list(book_mentions(text, pages, snapshot.label_ids))
+    parts = parts_of(project, text.pages.values())
     lookups = Lookups(authority)
     moves = moves_of(project.group_corrections.filter(book=book).order_by("pk"), snapshot.labels, lookups)
     name_mentions(text.text, mentions, lookups, moves)
@@ -50,7 +53,7 @@ def index_book(snapshot: Snapshot, book: Book, authority: Authority, fingerprint
             lookups=list(lookups.answers.items()),
             decade=indexed.decade,
             pages_read=Counter(page.source.value for page in pages.values()),
-            printings_read={sources.value: _printings_read(text, pages, sources) for sources in Sources},
+            printings_read={sources.value: _printings_read(text, pages, parts, sources) for sources in Sources},
             disputed_pages=sum(page.is_disputed for page in pages.values()),
             taggers=sorted({page.tagger for page in pages.values() if page.tagger}),
             unmatched_labels=sorted({label for page in pages.values() for label in page.unmatched_labels}),
@@ -62,9 +65,9 @@ def remove_book(indexed: IndexedBook) -> None:
     indexed.delete()
 
 
-def _printings_read(text: BookText, pages: Mapping[int, PageSpans], sources: Sources) -> int:
-    members = sources.members
-    return len({each for pk, page in pages.items() if page.source in members for each in text.printings_on(pk)})
+def _printings_read(text: BookText, pages: Mapping[int, PageSpans], parts: Mapping[int, Part], sources: Sources) -> int:
+    read = [pk for pk, page in pages.items() if page.source in sources.members]
+    return len({printing for pk in read for printing in text.printings_on(pk, parts.get(pk))})
 
 
 def _name_ids(indexed: IndexedBook, mentions: Sequence[BookMention]) -> dict[Identity, int]:

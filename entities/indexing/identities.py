@@ -5,17 +5,14 @@ from typing import NamedTuple
 
 import regex
 
-from corpus.naming import name_key
+from annotations.authorities.keys import words_key
 
-_POSSESSIVE = regex.compile(r"(?<=\w) ?['\u2019]s$")
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_LONGEST_KEY = 200
+_POSSESSIVE = regex.compile(r"(?<=\w) ?['\u2019][sS]$")
 
 
 def wording_key(words: str) -> str:
-    """Equal for wordings that differ only in case, punctuation or a possessive ending."""
-    folded = _POSSESSIVE.sub("", name_key(words))
-    return (" ".join(_WORD.findall(folded)) or folded)[:_LONGEST_KEY]
+    """Equal for wordings that differ only in case, accents, punctuation or a possessive ending."""
+    return words_key(_POSSESSIVE.sub("", words.strip()))
 
 
 class Identity(NamedTuple):

@@ -25,6 +25,12 @@ STORED_FILES = {
 LEFT_OUT = {
     "active_learning.storedprofile",
     "active_learning.storedscores",
+    "entities.nameindex",
+    "entities.indexedbook",
+    "entities.name",
+    "entities.indexedmention",
+    "entities.indexedrelation",
+    "entities.total",
     "retrieval.storedindex",
     "retrieval.installedencoder",
     "jobs.worker",

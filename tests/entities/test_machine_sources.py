@@ -11,6 +11,7 @@ from ner_model.texts import Scheme, TokenSpan
 from poems.models import Poem
 from tests.support.names import NamesTeam
 from tests.support.team import add_book, import_answers, run_jobs
+from tests.task_kinds.spans.test_parts import ROLES, find, unread_book
 
 TEXT = "so Taylor met Weston and Emma in Bath"
 
@@ -105,3 +106,10 @@ def test_a_project_on_poems_tags_and_counts_only_the_poems(admin, monkeypatch, s
     assert team.read("index/")["model_pages"] == 2, "no model has read the new poem"
     tag(collections[1])
     assert team.counts() == {"Helen": 2, "Laura": 1}
+
+
+def test_a_poem_outside_the_part_does_not_count_as_read(admin):
+    find(unread_book(), ROLES)
+    team = NamesTeam(admin, poems={"q": "Priam"})
+    team.tag("poems")
+    assert [decade["printings_read"] for decade in team.read("decades/")["decades"]] == [1]

@@ -4,10 +4,12 @@ import json
 
 import pytest
 
+from annotations.authorities.keys import words_key
 from annotations.models import Entity
 from annotations.projects.removal import remove_book
 from corpus.models import Book, Page
 from corpus.text_versions.correcting import correct_lines
+from entities.indexing.identities import wording_key
 from entities.models import IndexedMention, Name, NameIndex
 from jobs.models import Job
 from tests.support.names import NamesTeam
@@ -173,3 +175,7 @@ def test_a_title_on_the_page_before_belongs_to_the_name(admin):
     team.tag("book")
     wordings = team.read(f"{team.names()['aunt Polly']['id']}/")["wordings"]
     assert [(each["words"], each["mentions"]) for each in wordings] == [("aunt Polly", 2)]
+
+
+def test_a_wording_ignores_accents_as_the_authority_list_does():
+    assert {wording_key(words) for words in ("Hélène", "HELENE'S", "Helene’s")} == {words_key("Helene")}

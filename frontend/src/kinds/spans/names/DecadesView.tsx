@@ -48,6 +48,7 @@ export function DecadesView({ scope, onOpen }: { scope: Scope; onOpen: (name: nu
                     words: true,
                     cell: ({ leaders }) => (
                       <ol class="leaders">
+                        {!leaders.length && <li>No names</li>}
                         {leaders.map(({ id, name, count: value }) => (
                           <li key={id}>
                             <button class="link" dir="auto" onClick={() => onOpen(id)}>
@@ -64,7 +65,8 @@ export function DecadesView({ scope, onOpen }: { scope: Scope; onOpen: (name: nu
                 ]}
               />
               <small>
-                The decade is that of the book, not of the writing. {state.has_poems && REPRINTS[by]}
+                Only the first few names of each decade are shown, and others may tie with the last. The CSV has them
+                all. The decade is that of the book, not of the writing. {state.has_poems && REPRINTS[by]}
                 {hasUndated && " A book with no year is undated until it is given one in the library."}
               </small>
               <Files scope={scope} title="CSV" files={{ "counts-by-decade.csv": "every name by decade" }} />
