@@ -91,7 +91,7 @@ def test_a_ready_tagger_suggests_on_the_very_first_page(team, settings, tmp_path
     [task] = team.held_tasks(team.admin)
     offered(team, team.admin, task)
     run_jobs()
-    whole = {"start": 0, "end": len(TEXTS[0]), "label": team.labels["PER"], "source": "ready"}
+    whole = {"start": 0, "end": len(TEXTS[0]), "label": team.labels["PER"], "source": "ready", "link": ""}
     assert offered(team, team.admin, task) == [whole]
     assert not Job.objects.filter(finished_at=None).exists()
 

@@ -21,7 +21,7 @@ def test_hipe_and_bmes_files_come_in_and_a_short_slip_is_refused(team):
         added = "to add" if dry_run else "added"
         assert report["job"]["message"] == f"Texts {added}: 3; answers {added}: 3; files refused: 1"
         assert report["failed"][0]["cause"].startswith("line 2: 'I-PET' looks like a slip")
-        assert "NEL-LIT" in " ".join(report["notes"])
+        assert "Columns left out: 1 (MISC)" in " ".join(report["notes"])
         assert Page.objects.exists() != dry_run
     assert {page.text for page in Page.objects.all()} == {"Dr.\nLyme won #4", 'Paris agreed"', "王 小 明 来"}
     assert len(team.marked()["imported"]) == 7

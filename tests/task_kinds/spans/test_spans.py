@@ -98,6 +98,7 @@ def test_a_draft_comes_back_to_its_author_only_and_is_no_answer(admin):
     second = team.add("second")
     (task,) = team.held_tasks(first)
     spans = [{"start": 0, "end": 1, "label": team.labels["PER"], "note": "?", "unsure": True, "text_changed": False}]
+    spans[0] |= {"link": "", "attributes": {}, "relations": []}
     first.send("put", f"{team.path}tasks/{task['id']}/draft/", spans=spans)
     second.send("put", f"{team.path}tasks/{task['id']}/draft/", 404, spans=[])
     assert (team.held_tasks(first)[0]["draft"], team.rows()) == (spans, [])
