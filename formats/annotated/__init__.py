@@ -36,7 +36,8 @@ class Format:
     file_for_each_text: bool = False  # so it writes a folder, unless it is given a path with its suffix
 
 
-_OF_PROJECTS = "region boxes text_changed"  # what only our own formats hold
+_OF_TAGGERS = "score token_scores"
+_OF_PROJECTS = f"region boxes text_changed {_OF_TAGGERS}"  # what only our own formats hold
 _OF_TEXTS = "comment page_label status meta"
 
 FORMATS = {
@@ -49,7 +50,7 @@ FORMATS = {
         conll_2012.read,
         conll_2012_writing.write,
         ".conll",
-        f"note unsure boxes text_changed {_OF_TEXTS} attributes relations entities",
+        f"note unsure boxes text_changed {_OF_TAGGERS} {_OF_TEXTS} attributes relations entities",
     ),
     "hipe": Format(
         hipe.read,
@@ -78,7 +79,7 @@ FORMATS = {
         f"{_OF_PROJECTS} {_OF_TEXTS} columns entities",
         file_for_each_text=True,
     ),
-    "tei": Format(None, tei.write, ".xml", f"boxes text_changed {_OF_TEXTS} columns"),
+    "tei": Format(None, tei.write, ".xml", f"boxes text_changed {_OF_TAGGERS} {_OF_TEXTS} columns"),
     "page-labels": Format(page_labels.read),
     "text": Format(native.read_plain_text),
 }

@@ -63,6 +63,7 @@ class Span:
     link: str = ""  # a URI or an id; spans with one link name one entity
     attributes: Attributes = NO_ATTRIBUTES
     relations: tuple[Relation, ...] = ()  # sorted
+    score: float | None = field(default=None, compare=False)  # how sure a tagger is of it, from 0 to 1
 
     @property
     def place(self) -> Place:
@@ -85,6 +86,14 @@ class Entity:
     note: str = ""
 
 
+@dataclass(frozen=True)
+class TokenScores:
+    """How likely a tagger thinks it that each of its tokens lies in a span of each label."""
+
+    tokens: list[Token]
+    labels: dict[str, list[float]]  # a score for each token
+
+
 @dataclass
 class Document:
     """One annotator's work on one text."""
@@ -102,6 +111,7 @@ class Document:
     meta: dict[str, Any] = field(default_factory=dict)  # its id and whatever else its file said of it, as JSON values
     columns: dict[str, list[str]] = field(default_factory=dict)  # such as lemmas: by name, a cell for each token
     entities: dict[str, Entity] = field(default_factory=dict)  # by link; a span's link need not be among them
+    token_scores: TokenScores | None = None
 
     @property
     def after_feedback(self) -> bool:

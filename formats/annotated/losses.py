@@ -17,7 +17,7 @@ _OF_SPANS = {
     "link": "Links",
     "text_changed": "Marks on spans whose words were corrected",
 }
-_OF_DOCUMENTS = {"comment": "Comments", "page_label": "Class labels"}
+_OF_DOCUMENTS = {"comment": "Comments", "page_label": "Class labels", "token_scores": "Texts' token scores"}
 
 
 def counting_losses(documents: Iterable[Document], lacking: Collection[str], writing: Writing) -> Iterator[Document]:
@@ -74,6 +74,8 @@ def _count(document: Document, field: str, writing: Writing) -> None:
                 writing.note("Unlabelled texts, written just like those with nothing in them")
         case "region":
             writing.note("Regions written as ordinary spans", sum(span.region for span in document.spans))
+        case "score":
+            writing.leave_out("Spans' scores", sum(span.score is not None for span in document.spans))
         case "attributes":
             for span in document.spans:
                 for name, _ in span.attributes:

@@ -32,6 +32,7 @@ from formats.annotated.records import (
     read_records,
     text_of,
 )
+from formats.annotated.scores import TOKEN_SCORES, score_of, token_scores_of, token_scores_record
 from formats.annotated.spans_by_id import SpansById
 from formats.annotated.writing import Writing
 from formats.errors import FormatError
@@ -41,6 +42,7 @@ _TEXT_FIELDS = ("name", "annotator", "comment", "time")
 _FIELDS = {
     *("text", "spans", "status", "page_label", "seconds", "tokens", "token_columns", "relations"),
     ENTITIES,
+    TOKEN_SCORES,
     *_TEXT_FIELDS,
 }
 _KEYS_OF_SPANS = {field.name for field in fields(Span)} - {"relations"}
@@ -79,6 +81,7 @@ def _document(reading: Reading, record: Record) -> Iterator[Document]:
         else:
             reading.leave_out("Lists of tokens that are not starts and ends")
     document.columns = _columns(record.get("token_columns") or {}, len(document.tokens or []))
+    document.token_scores = token_scores_of(record, text, reading)
     yield document
 
 
@@ -97,6 +100,7 @@ def _spans(record: Record, text: str, reading: Reading) -> list[Span]:
             boxes=tuple(tuple(map(whole_number, box)) for box in span.get("boxes") or []),
             link=link_of(span),
             attributes=attributes_of(span),
+            score=score_of(span.get("score"), reading),
         )
         spans.add(place, found)
         leave_out_span_keys(span, text, _KEYS_OF_SPANS, reading)
@@ -132,6 +136,7 @@ def jsonl_line(document: Document) -> str:
     details: Record = {"relations": relation_records(document.spans), ENTITIES: entity_records(document.entities)}
     details |= {field: getattr(document, field) for field in (*_TEXT_FIELDS, "page_label", "seconds", "tokens")}
     details["token_columns"] = document.columns
+    details[TOKEN_SCORES] = token_scores_record(document.token_scores)
     status = {} if document.status == LABELLED else {"status": document.status}
     given = {field: value for field, value in details.items() if value}
     return json_line({"text": document.text, "spans": spans} | status | given | prefix_reserved(_FIELDS, document.meta))
@@ -142,6 +147,8 @@ def _span_record(span: Span) -> Record:
     record.pop("relations", None)  # the row lists them
     if span.attributes:
         record["attributes"] = span.attributes.as_dict()
+    if span.score is not None:  # even if it is 0
+        record["score"] = span.score
     return record
 
 
@@ -181,6 +188,8 @@ def write_parquet(documents: Iterable[Document], path: Path, writing: Writing) -
     has_details = any(each.has_details for document in documents for each in document.spans)
     if has_details:
         span |= {"link": pa.string(), "attributes": pa.string()}
+    if any(each.score is not None for document in documents for each in document.spans):
+        span["score"] = pa.float64()
     columns = {
         "text": pa.string(),
         "spans": pa.list_(pa.struct(span)),
@@ -206,6 +215,8 @@ def _parquet_row(document: Document) -> Record:
         extra["token_columns"] = document.columns
     if document.entities:
         extra[ENTITIES] = entity_records(document.entities)
+    if document.token_scores:
+        extra[TOKEN_SCORES] = token_scores_record(document.token_scores)
     spans = [vars(span) | {"link": span.link or None, "attributes": _attributes_cell(span)} for span in document.spans]
     row = vars(document) | {"spans": spans, "relations": relation_records(document.spans)}
     return row | page | {"extra": json.dumps(extra, default=str)}

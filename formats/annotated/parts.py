@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from formats.annotated.documents import Document, Place, Span
+from formats.annotated.documents import Document, Place, Span, TokenScores
 from formats.annotated.relations import follow_targets, without_loose_relations
 from formats.errors import FormatError
 from formats.notes import Notes
@@ -130,13 +130,22 @@ def _moved(document: Document, old: Part, new: Part) -> Document:
     places = {span.place: Place(*moved(span.start, span.end), span.label) for span in kept}
     spans = [replace(span, start=places[span.place].start, end=places[span.place].end) for span in kept]
     tokens = document.tokens or []
-    numbers = [n for first, last in old for n, (start, end) in enumerate(tokens) if start < last and first < end]
+    numbers = _numbers_inside(old, tokens)
+    if scores := document.token_scores:
+        scored = _numbers_inside(old, scores.tokens)
+        by_label = {label: [values[number] for number in scored] for label, values in scores.labels.items()}
+        scores = TokenScores([moved(*token) for token in tokens_inside(old, scores.tokens)], by_label)
     return replace(
         document,
         spans=follow_targets(spans, places),
         tokens=[moved(*token) for token in tokens_inside(old, tokens)] or None,
         columns={name: [cells[number] for number in numbers] for name, cells in document.columns.items()},
+        token_scores=scores,
     )
+
+
+def _numbers_inside(part: Part, tokens: Sequence[Token]) -> list[int]:
+    return [n for first, last in part for n, (start, end) in enumerate(tokens) if start < last and first < end]
 
 
 def tokens_of_part(document: Document) -> list[Token]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from formats.annotated.documents import OUTSIDE, Span
 from formats.annotated.offsets import whole_number
@@ -19,6 +19,8 @@ class Reading(Notes):
     text_only: bool = False  # ignore the tags of CoNLL, which may then be missing or malformed
     scoring: bool = False  # read HIPE's tags as its scorer does, even if they are malformed
     keeps_order: bool = False  # leave the spans of JSON Lines and Parquet in the order of their file
+    # When to read Label Studio's predictions in place of its annotations. "alone" is for a file with no annotations.
+    predictions: Literal["never", "alone", "instead"] = "never"
 
     def spans(self, text: str, start: object, end: object, label: object, **details: Any) -> list[Span]:
         """A list with the span, checked and with its label mapped. It is empty if the span is dropped."""

@@ -76,11 +76,11 @@ def test_a_folder_keeps_whose_work_is_whose_and_losses_are_counted(tmp_path):
 
 
 def test_the_closing_count_has_what_the_reader_and_the_writer_left_out(tmp_path):
-    row = {"text": "Keats", "spans": [{"start": 0, "end": 5, "label": "PER", "score": 1}], "source": "odes"}
+    row = {"text": "Keats", "spans": [{"start": 0, "end": 5, "label": "PER", "colour": 1}], "source": "odes"}
     source = write(tmp_path, {"in.jsonl": json.dumps(row)}) / "in.jsonl"
     assert convert(source, tmp_path / "out.ann") == (
         "Documents 1, spans 1, left out 2.\n",
-        "Keys of spans left out: 1 (score)\nMetadata left out: 1 (source)\n",
+        "Keys of spans left out: 1 (colour)\nMetadata left out: 1 (source)\n",
     )
     counts = json.loads(convert(source, tmp_path / "out.json", "--json")[0])
     assert (counts["spans"], counts["left_out"], counts["left_out_by_kind"]) == (1, 1, {"Keys of spans": 1})

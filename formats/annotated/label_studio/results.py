@@ -3,11 +3,12 @@
 from collections import defaultdict
 from typing import Any
 
-from formats.annotated.documents import Attributes, Document, Span
+from formats.annotated.documents import MACHINE, Attributes, Document, Span
 from formats.annotated.label_studio.controls import LINK_NAME, NOTE_NAME, chosen_value
 from formats.annotated.label_studio.texts import PlainText
 from formats.annotated.reading import Reading
 from formats.annotated.records import Record, optional_text
+from formats.annotated.scores import score_of
 from formats.annotated.spans_by_id import SpansById
 
 _LABELS = ("labels", "hypertextlabels", "htmllabels", "paragraphlabels")
@@ -34,8 +35,9 @@ def read_results(results: list[Record], source: PlainText, document: Document, r
             identity = str([result.get("id"), *map(value.get, _PLACE)])
             regions[identity].append(result)
     spans = SpansById(reading)
+    has_scores = document.meta.get("made_by") == MACHINE  # a person who accepts a prediction inherits its score
     for region in regions.values():
-        spans.add(str(region[0].get("id")), _region_spans(region, source, reading))
+        spans.add(str(region[0].get("id")), _region_spans(region, source, has_scores, reading))
     for relation in relations:
         _read_relation(relation, spans)
     document.spans = spans.spans()
@@ -50,13 +52,14 @@ def _read_relation(relation: Record, spans: SpansById) -> None:
             spans.relate(source, target, label)
 
 
-def _region_spans(results: list[Record], source: PlainText, reading: Reading) -> list[Span]:
+def _region_spans(results: list[Record], source: PlainText, has_scores: bool, reading: Reading) -> list[Span]:
     """If no Labels control marked the region, its first taxonomy or choice is its label."""
     labels = [label for result in results for key in _LABELS for label in _as_list(result["value"].get(key))]
     links = []
     notes = []
     attributes: dict[str, Any] = {}
     unsure = False
+    score = None
     for result in results:
         value = result["value"]
         meta = result.get("meta") or {}
@@ -73,8 +76,11 @@ def _region_spans(results: list[Record], source: PlainText, reading: Reading) ->
             notes += _chosen(value) + _typed(value) + [f"{key} {value[key]}" for key in _MEASURES if key in value]
         elif (attribute := _attribute(control, value)) is not None:
             attributes[control] = attribute
-        reading.leave_out_keys("Keys of spans", value, _KEYS_OF_REGIONS)
-        reading.leave_out_keys("Keys of spans", result, _KEYS_OF_RESULTS)
+        if has_scores and score is None:
+            score = score_of(result.get("score", value.get("score")), reading)
+        also_read = {"score"} if has_scores else set()
+        reading.leave_out_keys("Keys of spans", value, _KEYS_OF_REGIONS | also_read)
+        reading.leave_out_keys("Keys of spans", result, _KEYS_OF_RESULTS | also_read)
         reading.leave_out_keys("Keys of spans", meta, ("text", "unsure", "attributes", "lead_time"))
     if not labels:
         reading.leave_out("Regions with no label")
@@ -85,6 +91,7 @@ def _region_spans(results: list[Record], source: PlainText, reading: Reading) ->
         "unsure": unsure,
         "link": links[0] if links else "",
         "attributes": Attributes.of(attributes),
+        "score": score,
     }
     return [span for label in labels for span in reading.spans(source.text, start, end, label, **fields)]
 

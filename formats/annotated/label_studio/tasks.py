@@ -1,16 +1,17 @@
-"""Each task's annotations, as documents."""
+"""Each task's annotations, or its latest prediction, as documents."""
 
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from formats.annotated.documents import SKIPPED, UNLABELLED, Document
+from formats.annotated.documents import MACHINE, SKIPPED, UNLABELLED, Document
 from formats.annotated.label_studio.json_min import as_full_export
 from formats.annotated.label_studio.results import read_results
 from formats.annotated.label_studio.texts import TextFinder
 from formats.annotated.metadata import ANSWER_KEYS, name_and_metadata
 from formats.annotated.reading import Reading
 from formats.annotated.records import Record, optional_text, parse_each, records
+from formats.errors import FormatError
 from formats.notes import has_value
 from formats.text import read_text
 
@@ -32,6 +33,9 @@ _KEYS_OF_ANNOTATIONS = {
 
 def read(path: Path, reading: Reading) -> Iterator[Document]:
     tasks = as_full_export(list(records(read_text(path))), reading)
+    if _takes_predictions([task for _, task in tasks], reading):
+        predicted = parse_each(tasks, lambda task: [_with_its_prediction(task, reading)])
+        tasks = [(line, task) for (line, _), task in zip(tasks, predicted, strict=True)]
     finder = TextFinder()
     for data, results in parse_each(tasks, lambda task: [(task["data"], _text_results(task))]):
         finder.learn(data, results)
@@ -40,6 +44,23 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
 
 def _annotations(task: Record) -> list[Record]:
     return task.get("annotations") or task.get("completions") or []
+
+
+def _takes_predictions(tasks: list[Record], reading: Reading) -> bool:
+    if reading.predictions == "never" or not any(task.get("predictions") for task in tasks):
+        return False
+    return reading.predictions == "instead" or not any(map(_annotations, tasks))
+
+
+def _with_its_prediction(task: Record, reading: Reading) -> Record:
+    """The task, with its last prediction as a machine's annotation, and no other."""
+    predictions = task.get("predictions") or []
+    if not all(isinstance(each, dict) for each in predictions):
+        raise FormatError("it lists its predictions by number only; export the tasks with their predictions in full")
+    reading.leave_out("Annotations of tasks whose predictions were read", len(_annotations(task)))
+    reading.leave_out("Earlier predictions", len(predictions[:-1]))
+    answers = [{"result": last.get("result") or [], "made_by": MACHINE} for last in predictions[-1:]]
+    return task | {"annotations": answers, "completions": [], "predictions": []}
 
 
 def _text_results(task: Record) -> list[Record]:
