@@ -101,7 +101,7 @@ class _SearchableText:
     def follows(self, place: Range, words: str) -> bool:
         position = bisect_left(self._offsets, place[0])
         before = _caseless(words)
-        return self._folded.endswith(before, 0, position) if before else position == 0
+        return bool(before) and self._folded.endswith(before, 0, position)
 
     def lines(self, quote: str) -> list[Range]:
         """The lines that hold the quote. If some hold nothing else, only those."""

@@ -139,7 +139,9 @@ class ChatClient:
 def _text_of(content: object) -> str:
     """Some servers give a list of parts, with the model's thoughts among them."""
     if isinstance(content, list):
-        return "".join(str(part.get("text")) for part in content if isinstance(part, dict) and part.get("type") == "text")
+        return "".join(
+            str(part.get("text")) for part in content if isinstance(part, dict) and part.get("type") == "text"
+        )
     return content if isinstance(content, str) else ""
 
 

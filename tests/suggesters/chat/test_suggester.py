@@ -122,7 +122,7 @@ def test_a_bad_reply_is_not_taken_for_nothing_found_and_is_paid_for_once(chat, m
 
 
 def test_nothing_found_is_an_answer_and_a_blank_page_needs_no_request(chat, make):
-    assert make().predict([Document("It rained."), Document(" \n")]) == [PredictedPage(), PredictedPage()]
+    assert make().predict([Document("It rained."), Document(" \n")]) == [PredictedPage([]), PredictedPage([])]
     assert chat.texts == ["It rained."]
 
 
@@ -131,7 +131,7 @@ def test_a_higher_limit_asks_again_only_for_what_was_cut(chat, make):
     chat.script = ['{"mentions": []}', cut_short(ANSWER[:20])]
     with pytest.raises(UnusableAnswer, match="cut short"):
         make(answer_tokens=64).predict(pages)
-    assert make(answer_tokens=500).predict(pages) == [PredictedPage(), FOUND]
+    assert make(answer_tokens=500).predict(pages) == [PredictedPage([]), FOUND]
     assert chat.texts == ["It rained.", PAGE.text, PAGE.text]
 
 
@@ -202,7 +202,7 @@ def format_of(request):
 )
 def test_what_a_server_turns_down_is_not_sent_again(chat, make, is_refused, message, refusals, last_format):
     chat.rejects = lambda request: is_refused(request) and message
-    assert make().predict([PAGE, Document("It rained.")]) == [FOUND, PredictedPage()]
+    assert make().predict([PAGE, Document("It rained.")]) == [FOUND, PredictedPage([])]
     assert len(chat.requests) == 2 + refusals
     assert format_of(chat.requests[-1]) == last_format
     assert "Leave out titles." in chat.requests[-1]["messages"][0]["content"]
@@ -275,7 +275,9 @@ def test_examples_show_every_label_from_few_books():
     assert [each.text for each in chosen] == ["Anna sat", "Bath slept", "Jane hid"]
     assert chosen[2].spans == [Span(0, 4, "PER")]
     prompt = Prompt(NAMES, {}, chosen)
-    assert Prompt.from_json(json.loads(json.dumps(prompt.as_json()))).messages("x", chosen) == prompt.messages("x", chosen)
+    assert Prompt.from_json(json.loads(json.dumps(prompt.as_json()))).messages("x", chosen) == prompt.messages(
+        "x", chosen
+    )
 
 
 def test_an_excerpt_never_holds_half_a_mention_or_what_nobody_checked():
