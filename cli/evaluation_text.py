@@ -8,6 +8,7 @@ from measures.detail_scores import DetailScores
 from measures.detail_tables import detail_notes, group_rows, relation_rows, value_rows
 from measures.differences import Pattern
 from measures.scoring import PairedTest, Scorecard, ScoreRow
+from measures.token_aucs import TokenAucs
 
 _MOST_LISTED = 50
 
@@ -38,6 +39,16 @@ def score_lines(card: Scorecard, measure: str) -> Iterator[str]:
         yield f"\nF1's 95% interval is {100 * f1.low:.2f} to {100 * f1.high:.2f}, resampling {card.resampled}."
     else:
         yield f"\nF1 has no interval: {f1.no_interval}."
+
+
+def auc_lines(aucs: TokenAucs) -> Iterator[str]:
+    rows = [*aucs.labels, aucs.any_label]
+    width = max(20, *(len(row.name) for row in rows))
+    yield f"\n{'by token':<{width}}{'gold':>8}{'AUC':>11}"
+    for row in rows:
+        yield f"{row.name:<{width}}{row.tokens:>8}{_points(row.auc):>11}"
+    if aucs.from_spans:
+        yield "Only the spans have scores, so all other tokens tie at 0. Scores for every token give a fairer AUC."
 
 
 def detail_lines(details: DetailScores) -> Iterator[str]:

@@ -10,7 +10,7 @@ from api_base.refusals import Refusal
 from corpus.previews import discard_upload_of
 from corpus.storage import on_disk
 from corpus.uploads import upload_on_disk
-from evaluation.models import Evaluation, NetworkComparison, Source
+from evaluation.models import Evaluation, NetworkComparison, Part, Source
 from evaluation.networks import compare_networks
 from evaluation.scoring import score_cells
 from evaluation.storage import documents_of, store_documents
@@ -49,6 +49,7 @@ def read_source(run: Run) -> str:
     if not (source := Source.objects.filter(pk=arguments["source"]).first()):
         return _GONE
     reading = Reading(arguments["mapping"], columns=arguments["columns"])
+    reading.predictions = "alone" if source.part == Part.RUN else "never"
     files = on_disk(arguments["stored"]) if arguments["stored"] else upload_on_disk(arguments["upload"])
     with files as path:
         root = path if arguments["stored"] else _innermost(path / "upload")

@@ -75,6 +75,7 @@ class Cell(models.Model):
     warnings = models.JSONField(default=list)
     counts = models.JSONField(default=dict, help_text="By measure, for paired tests.")
     report = models.JSONField(default=dict)
+    aucs = models.JSONField(null=True, help_text="If the run has scores.")
     outdated = models.BooleanField(default=False, help_text="An upgrade wants it scored again. Until then it is shown.")
     differences = models.JSONField(default=dict, help_text="By measure.")
 

@@ -69,6 +69,7 @@ def _score(cell: Cell, gold: list[Document], other: list[Document], rules: Rules
 def _describe(cell: Cell, found: Comparison) -> None:
     cell.totals = {measure: asdict(card.total) for measure, card in found.cards.items()}
     cell.warnings = found.warnings
+    cell.aucs = asdict(found.aucs) if found.aucs else None
     cell.counts = found.counts
     errors = {measure: found.errors(measure) for measure in found.cards}
     cell.differences = {measure: list(map(asdict, each.differences)) for measure, each in errors.items()}

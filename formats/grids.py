@@ -17,21 +17,18 @@ Place = tuple[str, str]  # a gold standard and a run
 
 @dataclass
 class Grid:
-    measure: str
-    figure: str
+    title: str  # the measure and the figure
     golds: Sequence[str]
     runs: Sequence[str]
-    totals: Mapping[Place, Mapping[str, float]]  # each with the figure, gold and predicted
+    scores: Mapping[Place, float | None]  # None, or absent, where there is nothing to score
     mismatched: Collection[Place]  # the cells whose texts or labels do not wholly match
 
     @property
     def headings(self) -> list[str]:
-        return [f"{self.measure} {self.figure}", *self.golds]
+        return [self.title, *self.golds]
 
     def score(self, gold: str, run: str) -> float | None:
-        """None where the two were not compared, or neither has anything."""
-        total = self.totals.get((gold, run))
-        return total[self.figure] if total and (total["gold"] or total["predicted"]) else None
+        return self.scores.get((gold, run))
 
     def cells(self, escaped: Callable[[str], str]) -> list[list[str]]:
         """The heading row and the body. Scores are percentages, as papers give them."""

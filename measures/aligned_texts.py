@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from formats.annotated.documents import Place, Span
+from formats.annotated.documents import Place, Span, TokenScores
 from formats.tokens import Token
 
 GOLD = "gold"
@@ -25,6 +25,7 @@ class AlignedText:
     lacking: set[Span] = field(default_factory=set)  # the gold spans whose words the run lacks
     # By side, the spans that have details. `gold` and `predicted` are bare, so that details cannot sway their scores.
     details: dict[str, dict[Place, Span]] = field(default_factory=lambda: {GOLD: {}, PREDICTED: {}})
+    scores: TokenScores | None = None  # the run's, with its tokens placed on this text
 
     def keep_details(self, side: str, spans: Iterable[Span]) -> None:
         self.details[side] = {span.place: span for span in spans if span.has_details}

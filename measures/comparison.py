@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from formats.annotated.documents import OUTSIDE, Document, Place
+from formats.annotated.documents import OUTSIDE, Document, Place, TokenScores
 from formats.annotated.evaluation_sets import is_from_hipe
 from formats.annotated.layers import into_layers
 from formats.annotated.relations import without_loose_relations
+from formats.annotated.scores import by_label
 from formats.messages import counted
 from measures.aligned_texts import AlignedText, Coverage
 from measures.detail_scores import DetailScores, details_against_gold
@@ -17,6 +18,7 @@ from measures.matches import Matches
 from measures.scoring import MEASURES, PassageCount, Scorecard, scorecard
 from measures.span_alignment import align_spans
 from measures.spans import moved_spans
+from measures.token_aucs import TokenAucs, has_scores, token_aucs, unscored_spans, with_spans_as_tokens
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,15 @@ class Rules:
                 spans = without_loose_relations(into_layers(spans)[0])
             yield replace(each, spans=spans)
 
+    def applied_to_scores(self, document: Document, spellings: Mapping[str, str]) -> Document:
+        """The document with token scores for only the labels that count, once `applied` has gathered them all."""
+        if not (given := document.token_scores):
+            return document
+        mapping = {old.casefold(): new for old, new in self.mapping.items()}
+        renamed = [(mapping.get(label.casefold(), label), scores) for label, scores in given.labels.items()]
+        labels = by_label((spellings.get(label.casefold(), OUTSIDE), scores) for label, scores in renamed)
+        return replace(document, token_scores=TokenScores(given.tokens, labels))
+
     def between_gold_standards(self) -> "Rules":
         """Neither is at fault for lacking a passage, so only the text that they share is scored."""
         return replace(self, lacking_is_missed=False)
@@ -69,6 +80,7 @@ class Comparison:
     texts: list[AlignedText]
     warnings: list[str]
     details: DetailScores | None  # if both sides have links, attributes or relations
+    aucs: TokenAucs | None  # if the run has scores
 
     def errors(self, measure: str) -> Errors:
         found = list(differences(self.texts, measure))
@@ -80,6 +92,12 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rule
     spellings: dict[str, str] = {}
     gold = list(rules.applied(gold, spellings))
     predicted = list(rules.applied(predicted, spellings))
+    predicted = [rules.applied_to_scores(each, spellings) for each in predicted]
+    from_spans = not any(each.token_scores for each in predicted)
+    is_scored = any(map(has_scores, predicted))
+    unscored = sum(len(unscored_spans(each)) for each in predicted)
+    if is_scored and not unscored:
+        predicted = list(map(with_spans_as_tokens, predicted))
     warnings: list[str] = []
     # HIPE's scorer judges a run by a gold standard, so its rules are not used between two gold standards.
     if rules.lacking_is_missed and all(map(is_from_hipe, [*gold, *predicted])):
@@ -92,7 +110,12 @@ def compare(gold: Sequence[Document], predicted: Sequence[Document], rules: Rule
     absent = [label for label in rules.labels if label.casefold() not in spellings]
     lacking = sum(len(each.lacking) for each in texts)
     warnings += _warnings(cards["exact"], coverage, absent, lacking)
-    return Comparison(cards, counts, coverage, texts, warnings, details_against_gold(texts))
+    aucs = None
+    if is_scored and unscored:
+        warnings.append(f"There is no AUC, because only some spans have scores. Spans without one: {unscored:,}.")
+    elif is_scored:
+        aucs = token_aucs(texts, [row.name for row in cards["exact"].labels], from_spans)
+    return Comparison(cards, counts, coverage, texts, warnings, details_against_gold(texts), aucs)
 
 
 def _as_hipe_scores(

@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 import regex
 
-from formats.annotated.documents import Document, Place, Span
+from formats.annotated.documents import Document, Place, Span, TokenScores
 from formats.errors import FormatError
 from formats.mentions import one_line
 from formats.tokens import Token, tokenize
@@ -59,6 +59,7 @@ def _paired(number: int, gold: Document, predicted: Document) -> AlignedText:
         tokens=gold.tokens or tokenize(gold.text),
         gold=without_details(gold_spans),
         predicted=without_details(predicted_spans),
+        scores=predicted.token_scores,
     )
     aligned.keep_details(GOLD, gold_spans)
     aligned.keep_details(PREDICTED, predicted_spans)
@@ -270,6 +271,7 @@ class _Aligner:
         lacking = self._gold.by_document(self._lacking)
         gold_details = self._details(self._gold)
         predicted_details = self._details(self._run)
+        scores = self._scores()
         texts = []
         for place, document in enumerate(self._gold.documents):
             tokens = document.tokens or tokenize(document.text)
@@ -286,11 +288,26 @@ class _Aligner:
                         gold=gold[place],
                         predicted=predicted[place],
                         lacking=lacking[place],
+                        scores=scores[place],
                     )
                 )
                 texts[-1].keep_details(GOLD, gold_details[place])
                 texts[-1].keep_details(PREDICTED, predicted_details[place])
         return texts
+
+    def _scores(self) -> list[TokenScores]:
+        """The run's token scores, by gold document and in its offsets."""
+        labels = {label for each in self._run.documents if each.token_scores for label in each.token_scores.labels}
+        placed = [TokenScores([], {label: [] for label in labels}) for _ in self._gold.documents]
+        for document, shift in zip(self._run.documents, self._run.starts, strict=False):
+            given = document.token_scores or TokenScores([], {})
+            for number, (start, end) in enumerate(given.tokens):
+                if extent := self._alignment.carry(shift + start, shift + end):
+                    gold_number, place = self._gold.in_document(Place(*extent, ""))
+                    placed[gold_number].tokens.append((place.start, place.end))
+                    for label, scores in placed[gold_number].labels.items():
+                        scores.append(given.labels[label][number] if label in given.labels else 0.0)
+        return placed
 
     def _details(self, joined: _Joined) -> dict[int, list[Span]]:
         """One side's spans with their details, by gold document and in its offsets."""

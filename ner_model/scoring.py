@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from measures.matches import Matches
+from measures.token_aucs import auc
 from ner_model.tagged_texts import TaggedText
 from ner_model.texts import TokenizedText, TokenSpan
 
@@ -76,8 +76,8 @@ def token_aucs(tagged_texts: Sequence[TaggedText], has_ent: bool = True) -> dict
             words = [index for line in tagged.text.lines() for index in line]
             truth += _has_label(tagged.text, label)[words].tolist()
             probabilities += _token_probabilities(tagged, label, has_ent)[words].tolist()
-        if any(truth) and not all(truth):
-            aucs[label] = float(roc_auc_score(truth, probabilities))
+        if (area := auc(truth, probabilities)) is not None:
+            aucs[label] = area
     return aucs
 
 

@@ -18,12 +18,14 @@ from evaluation.access import evaluation_for, note_sources_seen
 from evaluation.job_kinds import request_scores
 from evaluation.models import Cell, Part
 from evaluation.scoring import unscored_pairs
-from formats.grids import GRID_FORMATS, Grid
+from formats.grids import GRID_FORMATS
 from measures.aligned_texts import Coverage
 from measures.detail_scores import DetailScores
 from measures.difference_table import difference_lines
 from measures.differences import KINDS, Pattern, SpanDifference
-from measures.scoring import FIGURES, MEASURES, PairedTest, Scorecard, paired_test
+from measures.score_grids import GRID_FIGURES, auc_grid, match_grid
+from measures.scoring import MEASURES, PairedTest, Scorecard, ScoreRow, paired_test
+from measures.token_aucs import AUC, TokenAucs
 
 _MOST_LISTED = 200
 
@@ -33,7 +35,7 @@ class MeasureQuery(serializers.Serializer):
 
 
 class GridQuery(MeasureQuery):
-    figure = serializers.ChoiceField(FIGURES, default="f1")
+    figure = serializers.ChoiceField(GRID_FIGURES, default="f1")
 
 
 class PairQuery(MeasureQuery):
@@ -159,11 +161,16 @@ class GridExportView(FileView):
         if unscored_pairs(evaluation):
             raise Refusal("Some cells are still being scored.")
         scored = evaluation.cells.filter(refusal="", other__part=Part.RUN)
-        cells = list(scored.values_list("gold__name", "other__name", "totals", "warnings"))
-        totals = {(gold, run): found[query["measure"]] for gold, run, found, _ in cells}
+        rows = scored.values("gold__name", "other__name", "totals", "warnings", "aucs")
+        cells = {(row["gold__name"], row["other__name"]): row for row in rows}
         ready = evaluation.sources.exclude(file="")
         golds = [source.name for source in ready.filter(part=Part.GOLD)]
         runs = [source.name for source in ready.filter(part=Part.RUN)]
-        warned = {(gold, run) for gold, run, _, warnings in cells if warnings}
-        grid = Grid(query["measure"], query["figure"], golds, runs, totals, warned)
+        warned = {place for place, cell in cells.items() if cell["warnings"]}
+        if query["figure"] == AUC:
+            aucs = {place: TokenAucs.from_json(cell["aucs"]) for place, cell in cells.items() if cell["aucs"]}
+            grid = auc_grid(golds, runs, aucs, warned)
+        else:
+            totals = {place: ScoreRow(**cell["totals"][query["measure"]]) for place, cell in cells.items()}
+            grid = match_grid(query["measure"], query["figure"], golds, runs, totals, warned)
         return download([GRID_FORMATS[ending](grid)], f"grid.{ending}")

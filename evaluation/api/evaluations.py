@@ -18,6 +18,7 @@ from evaluation.scoring import unscored_pairs
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 from measures.scoring import ScoreRow
+from measures.token_aucs import TokenAucs
 
 
 class NewEvaluation(serializers.Serializer):
@@ -76,6 +77,7 @@ class CellInfo:
     refusal: str
     totals: dict[str, ScoreRow]  # by measure
     warnings: list[str]
+    aucs: TokenAucs | None  # null unless the run has scores
 
 
 @dataclass
@@ -114,7 +116,7 @@ def _info(evaluation: Evaluation) -> EvaluationInfo:
     unscored = unscored_pairs(evaluation)
     jobs = {job.id: job for job in job_infos(source.job for source in sources if source.job)}
     scoring = Job.objects.filter(subject=evaluation.job_subject, routine=True).order_by("-pk")[:1] if unscored else []
-    cells = evaluation.cells.values_list("gold", "other", "refusal", "totals", "warnings")
+    cells = evaluation.cells.values_list("gold", "other", "refusal", "totals", "warnings", "aucs")
     return EvaluationInfo(
         id=evaluation.pk,
         name=evaluation.name,

@@ -159,3 +159,17 @@ def test_the_three_editions_of_each_novel_align(shared_data):
     assert all(
         each["matched_characters"] > 0.98 * max(each["gold_characters"], each["predicted_characters"]) for each in found
     )
+
+
+def test_a_run_with_scores_gets_an_auc_for_each_label(tmp_path):
+    result = {"type": "labels", "score": 0.8, "value": {"start": 0, "end": 9, "labels": ["PERSON"]}}
+    predictions = json.dumps([{"data": {"text": TEXT}, "predictions": [{"result": [result]}]}])
+    write(tmp_path, {"gold.tsv": GOLD, "scored.json": predictions, "plain.jsonl": RUN})
+    gold, scored, plain = (tmp_path / name for name in ("gold.tsv", "scored.json", "plain.jsonl"))
+    assert evaluate(gold, scored, "--json")["aucs"]["labels"] == [{"name": "PERSON", "tokens": 3, "auc": 5 / 6}]
+    assert "Only the spans have scores" in evaluate(gold, scored)
+    assert "aucs" not in evaluate(gold, plain, "--json")
+    grid = evaluate("--gold", gold, "--run", f"A={scored}", "--run", f"B={plain}", "--figure", "AUC")
+    assert grid.splitlines()[2:5] == ["| A: any label | 83.33 |", "| A: PERSON | 83.33 |", "| B: any label | -- |"]
+    assert "needs a run with scores" in evaluate("--gold", gold, "--run", plain, "--figure", "auc")
+    assert evaluate(scored, scored, "--json")["gold"] == 0  # predictions are never a gold standard

@@ -172,3 +172,18 @@ def test_it_is_not_for_annotators_or_outsiders(admin, role):
         member.client.put(f"/api/{work.path}uploads/{uuid.uuid4()}/?path=a", "a", content_type="text/plain").status_code
         == 404
     )
+
+
+def test_a_run_with_scores_has_an_auc_in_the_grid(admin):
+    scores = {"tokens": [[0, 3], [4, 9], [15, 18]], "labels": {"PERSON": [0.1, 0.3, 0.4]}}
+    scored = json.dumps({"text": "Mr. Darcy said she was late", "spans": [], "token_scores": scores})
+    work = Evaluating(admin)
+    work.add("gold", "gold", {"gold.tsv": STRICT})
+    runs = [work.add("run", "scored", {"run.jsonl": scored}), work.add("run", "plain", {"run.tsv": STRICT})]
+    work.grid()
+    aucs = {cell["other"]: cell["aucs"] for cell in work.get()["cells"]}
+    assert (aucs[runs[0]]["labels"], aucs[runs[1]]) == ([{"name": "PERSON", "tokens": 1, "auc": 0.8}], None)
+    assert admin.download(work.path + "grid.csv?figure=auc").decode("utf-8-sig").splitlines()[:4] == [
+        "token AUC,gold,not wholly matched with", "scored: any label,0.8,gold", "scored: PERSON,0.8,gold",
+        "plain: any label,,",
+    ]  # fmt: skip

@@ -12,18 +12,20 @@ from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings
 from cli.annotation_files import add_reading_arguments, labels_of, mapping_of
 from cli.errors import plain_errors
-from cli.evaluation_text import coverage_lines, detail_lines, paired_line, pattern_lines, score_lines
+from cli.evaluation_text import auc_lines, coverage_lines, detail_lines, paired_line, pattern_lines, score_lines
 from formats.annotated.documents import Document
 from formats.annotated.evaluation_sets import read_set, scorable_documents, tag_columns
 from formats.annotated.files import annotation_files
 from formats.annotated.reading import Reading
 from formats.errors import FormatError, errors_naming
-from formats.grids import GRID_FORMATS, Grid
+from formats.grids import GRID_FORMATS
 from formats.outputs import Outputs
 from measures.comparison import Comparison, Rules, compare
 from measures.difference_table import difference_lines
-from measures.scoring import FIGURES, MEASURES, PairedTest, paired_test
+from measures.score_grids import GRID_FIGURES, auc_grid, match_grid
+from measures.scoring import MEASURES, PairedTest, paired_test
 from measures.splits import SPLITS
+from measures.token_aucs import AUC
 
 Cells = dict[tuple[str, str], Comparison]  # by gold standard and run
 
@@ -105,9 +107,9 @@ class Command(BaseCommand):
         parser.add_argument(
             "--figure",
             type=str.lower,
-            choices=FIGURES,
+            choices=GRID_FIGURES,
             default="f1",
-            help="the figure that the grid shows; default: f1",
+            help="the figure that the grid shows; auc is for runs with scores; default: f1",
         )
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -129,6 +131,8 @@ class Command(BaseCommand):
                 [found] = cells.values()
                 differences = found.errors(options["measure"]).differences
                 errors_file.write_bytes(b"".join(difference_lines(map(asdict, differences))))
+        if options["figure"] == AUC and not any(found.aucs for found in cells.values()):
+            self.stderr.write("An AUC needs a run with scores, such as tag_ner --scores writes.", style_func=str)
         for note in self.reading.notes:
             self.stderr.write(note, style_func=str)
         for (gold, run), found in cells.items():
@@ -162,7 +166,7 @@ class Command(BaseCommand):
         }
         cells: Cells = {}
         for run, path in runs.items():
-            predicted = self._read(path, pred_columns, empty_is_done=True)
+            predicted = self._read(path, pred_columns, empty_is_done=True, is_run=not gold_against_gold)
             for gold, documents in standards.items():
                 try:
                     with errors_naming(f"{golds[gold]} and {path}"):
@@ -189,9 +193,12 @@ class Command(BaseCommand):
                 raise FormatError(cause, file=str(path))
         return [1], [2]
 
-    def _read(self, source: Path, columns: list[int], empty_is_done: bool, split: str = "") -> list[Document]:
+    def _read(
+        self, source: Path, columns: list[int], empty_is_done: bool, split: str = "", is_run: bool = False
+    ) -> list[Document]:
         reading = copy(self.reading)  # a shallow copy, so its notes still go to `self.reading`
         reading.columns = columns
+        reading.predictions = "alone" if is_run else "never"
         with errors_naming(str(source)):
             documents = read_set(source, reading, self.options["from"], split)
             return scorable_documents(documents, empty_is_done, reading)
@@ -209,6 +216,7 @@ class Command(BaseCommand):
             "measures": totals,
             **card,
             **({"details": asdict(found.details)} if found.details else {}),
+            **({"aucs": asdict(found.aucs)} if found.aucs else {}),
             "errors": errors.kinds,
             "patterns": list(map(asdict, errors.patterns)),
             "alignment": asdict(found.coverage),
@@ -221,6 +229,8 @@ class Command(BaseCommand):
             return
         measure = self.options["measure"]
         lines = list(score_lines(found.cards[measure], measure))
+        if found.aucs:
+            lines += auc_lines(found.aucs)
         if found.details:
             lines += detail_lines(found.details)
         if self.options["explain"]:
@@ -238,9 +248,12 @@ class Command(BaseCommand):
             ]
             self.stdout.write(json.dumps({"cells": listed, "tests": paired}))
             return
-        totals = {place: asdict(found.cards[measure].total) for place, found in cells.items()}
         with_warnings = {place for place, found in cells.items() if found.warnings}
-        grid = Grid(measure, figure, golds, runs, totals, with_warnings)
+        if figure == AUC:
+            grid = auc_grid(golds, runs, {place: found.aucs for place, found in cells.items()}, with_warnings)
+        else:
+            totals = {place: found.cards[measure].total for place, found in cells.items()}
+            grid = match_grid(measure, figure, golds, runs, totals, with_warnings)
         self.stdout.write(GRID_FORMATS[self.options["grid"] or "md"](grid).decode("utf-8-sig"))
         for names, test in tests.items():
             self.stderr.write(paired_line(*names, test), style_func=str)

@@ -3367,6 +3367,12 @@ export interface components {
             description: string;
             archived: boolean;
         };
+        AucRow: {
+            name: string;
+            tokens: number;
+            /** Format: double */
+            auc: number | null;
+        };
         AuditInfo: {
             id: number;
             /** Format: date-time */
@@ -3641,6 +3647,7 @@ export interface components {
                 [key: string]: components["schemas"]["ScoreRow"];
             };
             warnings: string[];
+            aucs: components["schemas"]["TokenAucs"] | null;
         };
         CellPage: {
             item: number;
@@ -6619,6 +6626,11 @@ export interface components {
             second: string;
             cells: components["schemas"]["TieCell"][];
         };
+        TokenAucs: {
+            labels: components["schemas"]["AucRow"][];
+            any_label: components["schemas"]["AucRow"];
+            from_spans: boolean;
+        };
         TokenInfo: {
             id: number;
             name: string;
@@ -8204,8 +8216,9 @@ export interface operations {
                  * @description * `precision` - precision
                  *     * `recall` - recall
                  *     * `f1` - f1
+                 *     * `auc` - auc
                  */
-                figure?: "precision" | "recall" | "f1";
+                figure?: "precision" | "recall" | "f1" | "auc";
                 /**
                  * @description * `exact` - exact
                  *     * `token` - token

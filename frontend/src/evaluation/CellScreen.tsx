@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
-import type { CellReport, ScoreRow } from "../api/types";
+import type { CellReport, Evaluation, ScoreRow } from "../api/types";
 import { count, plural } from "../format";
 import { siteUrl } from "../paths";
 import { Figure } from "../ui/Figure";
@@ -75,6 +75,29 @@ function Breakdowns({ report: { card, documents }, setFilter }: { report: CellRe
         <Scores by="Document" rows={card.documents} onChoose={(document) => setFilter({ document })} />
       </section>
     </div>
+  );
+}
+
+function TokenAucs({ aucs }: { aucs: NonNullable<Evaluation["cells"][number]["aucs"]> }): VNode {
+  return (
+    <section class="card" aria-label="Token AUC">
+      <h2>
+        Token AUC <small>How well the run’s scores rank a label’s tokens above the rest. Chance gives 50.</small>
+      </h2>
+      <Table
+        rows={[...aucs.labels, aucs.any_label]}
+        columns={[
+          { heading: "Label", cell: ({ name }) => <bdi>{name}</bdi> },
+          { heading: "Gold tokens", cell: ({ tokens }) => count(tokens) },
+          { heading: "AUC", cell: ({ auc }) => asPoints(auc) },
+        ]}
+      />
+      {aucs.from_spans && (
+        <small>
+          Only the spans have scores, so all other tokens tie at 0. Scores for every token give a fairer AUC.
+        </small>
+      )}
+    </section>
   );
 }
 
@@ -166,7 +189,8 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
         {([{ name, sources, cells }, report]) => {
           const source = (wanted: number) => sources.find((each) => each.id === wanted)!;
           const pair = { id, gold: source(gold), other: source(other) };
-          const warnings = cells.find((cell) => cell.gold === gold && cell.other === other)?.warnings ?? [];
+          const cell = cells.find((each) => each.gold === gold && each.other === other);
+          const warnings = cell?.warnings ?? [];
           return (
             <>
               <header class="heading">
@@ -191,6 +215,7 @@ export function CellScreen({ id, gold, other }: { id: number; gold: number; othe
               {report.details && <DetailScores scores={report.details} />}
               <Patterns pair={pair} report={report} setFilter={setFilter} />
               <Breakdowns report={report} setFilter={setFilter} />
+              {cell?.aucs && <TokenAucs aucs={cell.aucs} />}
               <Differences
                 pair={pair}
                 report={report}

@@ -17,7 +17,7 @@ import { useUrlParams } from "../ui/urlParams";
 import { HeatMap } from "./HeatMap";
 import { PairedTests } from "./PairedTests";
 import { pollMs } from "./polling";
-import { FIGURES, inEvaluation, MEASURES, oneOf } from "./scores";
+import { FIGURES, FIGURES_WITH_AUC, inEvaluation, MEASURES, oneOf } from "./scores";
 import { Sources } from "./Sources";
 
 const ROUTE = "/api/evaluations/{evaluation_id}/";
@@ -85,7 +85,8 @@ function ScoringRules({ evaluation }: Props): VNode {
 function Results({ evaluation }: Props): VNode | null {
   const [urlParams, setUrlParams] = useUrlParams();
   const measure = oneOf(MEASURES, urlParams.measure);
-  const figure = oneOf(FIGURES, urlParams.figure);
+  const figures = evaluation.cells.some(({ aucs }) => aucs) ? FIGURES_WITH_AUC : FIGURES;
+  const figure = oneOf(figures, urlParams.figure);
   const ready = evaluation.sources.filter((source) => source.ready);
   const golds = ready.filter(({ part }) => part === "gold");
   const runs = ready.filter(({ part }) => part === "run");
@@ -106,7 +107,7 @@ function Results({ evaluation }: Props): VNode | null {
         />
         <Switch
           name="Figure"
-          options={FIGURES}
+          options={figures}
           value={figure}
           onChange={(chosen) => setUrlParams({ figure: chosen })}
         />
@@ -139,6 +140,12 @@ function Results({ evaluation }: Props): VNode | null {
             )}
           </div>
           <HeatMap evaluation={evaluation} rows={runs} columns={golds} measure={measure} figure={figure} />
+          {figure === "auc" && (
+            <small>
+              How well a run’s scores rank the tokens of any label above the rest, whichever measure is chosen. Chance
+              gives 50.
+            </small>
+          )}
         </section>
       )}
       <div class="side-by-side">

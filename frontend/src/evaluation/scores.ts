@@ -1,5 +1,5 @@
 export type Measure = "exact" | "token" | "overlap" | "nested";
-export type Figure = "f1" | "precision" | "recall";
+export type Figure = "f1" | "precision" | "recall" | "auc";
 
 export const MEASURES: [Measure, string][] = [
   ["exact", "Exact spans"],
@@ -13,6 +13,8 @@ export const FIGURES: [Figure, string][] = [
   ["precision", "Precision"],
   ["recall", "Recall"],
 ];
+
+export const FIGURES_WITH_AUC: [Figure, string][] = [...FIGURES, ["auc", "Token AUC"]];
 
 /** The option that the address names, or else the first. */
 export const oneOf = <T extends string>(options: [T, string][], wanted: string | undefined): T =>
