@@ -7,6 +7,7 @@ from django.core.management.base import CommandError
 
 from api_base.outages import outage_in
 from formats.errors import FormatError, describe_os_error
+from suggesters.base import SuggesterFailed
 
 
 @contextmanager
@@ -14,7 +15,7 @@ def plain_errors() -> Iterator[None]:
     """Raise a fault in the files, the database or the storage as a `CommandError`, which prints no traceback."""
     try:
         yield
-    except FormatError as error:
+    except (FormatError, SuggesterFailed) as error:
         raise CommandError(str(error)) from error
     except BrokenPipeError:
         raise  # the reader of the output has closed it, as `head` does, so the command ends silently

@@ -1,6 +1,7 @@
-"""A tagger that someone else has trained: any Hugging Face token-classification model."""
+"""Models that someone else has trained: any Hugging Face model for token classification or text classification."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import torch
 
@@ -14,6 +15,19 @@ from ner_model.texts import NEWLINE, Scheme, TokenizedText, TokenSpan
 from ner_model.windows import windows
 
 _LONGEST_WORD = 30
+_MOST_PIECES = 512
+
+
+def is_classifier(name: str) -> bool:
+    """Whether the model labels a text as a whole."""
+    with fetching(name):
+        config = transformers.AutoConfig.from_pretrained(name, **NO_CODE)
+    return any(kind.endswith("ForSequenceClassification") for kind in config.architectures or ())
+
+
+def _most_pieces(model: Any, tokenizer: Any) -> int:
+    positions = getattr(model.config, "max_position_embeddings", 0)
+    return int(min(_MOST_PIECES, tokenizer.model_max_length, positions if positions > 0 else _MOST_PIECES))
 
 
 class ReadyTagger:
@@ -47,7 +61,11 @@ class ReadyTagger:
     @torch.inference_mode()
     def _read(self, words: Sequence[str]) -> list[tuple[str, float]]:
         """Return each word's tag and its probability, which are those of the word's first piece."""
-        pieces = self._tokenizer(words, is_split_into_words=True, truncation=True, max_length=512, return_tensors="pt")
+        most = _most_pieces(self._model, self._tokenizer)
+        pieces = self._tokenizer(words, is_split_into_words=True, truncation=True, max_length=most, return_tensors="pt")
+        if pieces["input_ids"].shape[1] == most and len(words) > 1:  # Greek or poor OCR may take a piece a letter
+            middle = len(words) // 2
+            return self._read(words[:middle]) + self._read(words[middle:])
         probabilities, tags = self._model(**pieces.to(self._model.device)).logits[0].softmax(-1).max(-1)
         read = [(OUTSIDE, 0.0)] * len(words)
         for word, tag, probability in reversed(
@@ -56,3 +74,33 @@ class ReadyTagger:
             if word is not None:
                 read[word] = self._tags[tag], probability
         return read
+
+
+class ReadyClassifier:
+    def __init__(self, name: str) -> None:
+        with fetching(name):
+            self._model = transformers.AutoModelForSequenceClassification.from_pretrained(name, **WEIGHTS)
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **NO_CODE)
+        config = self._model.config
+        if config.num_labels < 2 or config.problem_type == "regression":
+            raise FormatError("it gives a text a number, not a label", file=name)
+        self._model.to(best_device()).eval()
+        self._labels_are_exclusive = config.problem_type != "multi_label_classification"
+        self.labels: list[str] = [label for _, label in sorted(config.id2label.items())]
+
+    @torch.inference_mode()
+    def classify(self, text: str) -> tuple[str, float] | None:
+        """The likeliest label, and its probability. A long text is read in parts, which are weighed by their length."""
+        if not text.strip():
+            return None
+        most = _most_pieces(self._model, self._tokenizer)
+        parts = self._tokenizer(text, truncation=True, max_length=most, return_overflowing_tokens=True)["input_ids"]
+        weighed = [len(part) * self._probabilities(part) for part in parts]
+        probabilities = torch.stack(weighed).sum(0) / sum(map(len, parts))
+        best = int(probabilities.argmax())
+        probability = min(1.0, float(probabilities[best]))
+        return (self.labels[best], probability) if self._labels_are_exclusive or probability >= 0.5 else None
+
+    def _probabilities(self, pieces: list[int]) -> torch.Tensor:
+        logits: torch.Tensor = self._model(input_ids=torch.tensor([pieces], device=self._model.device)).logits[0]
+        return logits.softmax(-1) if self._labels_are_exclusive else logits.sigmoid()

@@ -3,17 +3,17 @@ import re
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from api_base.arguments import add_encoding_argument, at_least
+from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings, say
 from cli.annotation_files import format_name
 from cli.errors import plain_errors
+from cli.taggers import Tagger, add_tagger_arguments, check_tagger_arguments, load_tagger
 from formats.annotated import BY_SUFFIX, FORMATS, READABLE, WRITABLE, conll
 from formats.annotated.documents import LABELLED, MACHINE, Document, Span
 from formats.annotated.files import annotation_files, read_documents, recognise, stage_documents, with_brat_texts
@@ -23,12 +23,6 @@ from formats.annotated.writing import Writing
 from formats.errors import FormatError, errors_naming
 from formats.notes import Notes
 from formats.outputs import Outputs
-from ner_model.hardware import use_threads
-from ner_model.network import Network
-from ner_model.ready import ReadyTagger
-from ner_model.tagged_texts import TagFunction
-from ner_model.tagging import for_tagging, tag_texts
-from ner_model.texts import TokenizedText
 
 
 class _Input(NamedTuple):
@@ -39,16 +33,13 @@ class _Input(NamedTuple):
 
 class Command(BaseCommand):
     help = (
-        "Mark the entities in some texts with a trained model. By default the output is in the same format as the "
-        "input."
+        "Mark the entities in some texts with a trained model, a word list, a spaCy pipeline or a server. By default "
+        "the output is in the same format as the input."
     )
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "model", metavar="M", type=Path, help="a folder made by train_ner, or a model's ZIP from a project"
-        )
-        parser.add_argument("--ready", action="store_true", help="M is a Hugging Face token-classification model")
+        add_tagger_arguments(parser)
         parser.add_argument("source", metavar="IN", type=Path, help="the file or folder to tag")
         parser.add_argument("--out", required=True, type=Path, metavar="OUT", help="the file or folder to write")
         parser.add_argument(
@@ -64,22 +55,24 @@ class Command(BaseCommand):
         parser.add_argument(
             "--flatten", action="store_true", help="where spans overlap, keep the longest, then the leftmost"
         )
-        parser.add_argument("--exact", action="store_true", help="calculate at full precision, which is slower")
-        parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
         parser.add_argument("--json", action="store_true", help="print the counts as one JSON object")
 
     def handle(self, *_: Any, **options: Any) -> None:
-        use_threads(options["threads"])
+        check_tagger_arguments(options)
         reading = Reading(text_only=True)
         writing = Writing(options["flatten"])
         counts = {"documents": 0, "spans": 0}
+        if options["page_labels"]:
+            counts["page_labels"] = 0
         with plain_errors(), reporting_encodings(self, options["encoding"]):
             plan = self._plan(options["source"], options["out"], options["from"], options["to"], reading)
-            inputs = [options["model"], *with_brat_texts(each.path for each in plan.values())]
+            if options["page_labels"]:
+                _check_room_for_page_labels(plan)
+            inputs = [Path(options["model"]), *with_brat_texts(each.path for each in plan.values())]
             with Outputs(inputs) as outputs:
                 for target in plan:
                     outputs.stage(target, parents=True)  # to fail before the model is loaded
-                tag = _load_tagger(options["model"], options["ready"], options["exact"])
+                tag = load_tagger(options, reading)
                 progress = tqdm(plan.items(), "Tagging", leave=False, mininterval=5, unit=" files")
                 for target, (path, source_format, target_format) in progress:
                     with errors_naming(str(path)):
@@ -93,10 +86,13 @@ class Command(BaseCommand):
                             conll.match_lines(staged, path)
                     counts["documents"] += len(tagged)
                     counts["spans"] += sum(len(each.spans) for each in tagged)
+                    if options["page_labels"]:
+                        counts["page_labels"] += sum(bool(each.page_label) for each in tagged)
         counts["spans"] -= writing.spans_flattened_away
         for note in reading.notes + writing.notes:
             self.stderr.write(note, style_func=str)
-        in_words = "Documents {documents:,}, spans {spans:,}.".format(**counts)
+        found = "page labels {page_labels:,}" if options["page_labels"] else "spans {spans:,}"
+        in_words = f"Documents {{documents:,}}, {found}.".format(**counts)
         say(self, json.dumps(counts) if options["json"] else in_words, beside=options["out"])
 
     def _plan(
@@ -140,18 +136,21 @@ def _target_of(path: Path, source: Path, out: Path, source_format: str, to_forma
     return out, target_format
 
 
-def _load_tagger(model: Path, ready: bool, exact: bool) -> TagFunction:
-    if ready:
-        return ReadyTagger(str(model)).tag
-    return partial(tag_texts, for_tagging(Network.load(model), exact))
+def _check_room_for_page_labels(plan: dict[Path, _Input]) -> None:
+    for target, each in plan.items():
+        if "page_label" in FORMATS[each.target_format].lacks.split():
+            raise CommandError(f"{target}: the format {each.target_format} cannot hold page labels; add --to jsonl")
 
 
-def _tagged(documents: list[Document], tag: TagFunction, source_format: str, target_format: str) -> Iterator[Document]:
+def _tagged(documents: list[Document], tag: Tagger, source_format: str, target_format: str) -> Iterator[Document]:
     """Replace each document's spans, and clear whatever would make the model's spans pass for a person's."""
     if any(each.annotator for each in documents):  # a text that several people answered is tagged once
         documents = list({(each.name, each.text): each for each in documents}.values())
-    for document, prediction in zip(documents, tag(map(TokenizedText.of, documents)), strict=True):
-        spans = prediction.spans()
+    lacks = FORMATS[target_format].lacks.split()
+    for document in tag([replace(each, token_scores=None) for each in documents]):
+        spans = document.spans
+        if "score" in lacks:  # so the writer does not report them as left out
+            spans = [replace(span, score=None) for span in spans]
         if source_format == "conll":  # a CoNLL span cannot cross a blank line
             spans = [piece for span in spans for piece in _within_lines(span, document.text)]
         tagged = replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0)
@@ -160,7 +159,7 @@ def _tagged(documents: list[Document], tag: TagFunction, source_format: str, tar
         if source_format == target_format == "conll":
             tagged.columns = {}  # they come back with the original's lines
         # A HIPE run is submitted with the comments that it was given, and no others.
-        if "meta" not in FORMATS[target_format].lacks.split() and not source_format == target_format == "hipe":
+        if "meta" not in lacks and not source_format == target_format == "hipe":
             tagged.meta["made_by"] = MACHINE
         yield tagged
 
