@@ -36,6 +36,9 @@ services:
   imports:
     <<: *worker
     command: [worker, --queue, imports]
+  suggesting:
+    <<: *worker
+    command: [worker, --queue, suggesting]
 
   database:
     image: postgres:15

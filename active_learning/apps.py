@@ -14,5 +14,7 @@ class ActiveLearningConfig(AppConfig):
             "classifier.job_kinds",
             "finder.job_kinds",
             "tagger.job_kinds",
+            "suggesting.job_kinds",
+            "suggesting.receivers",
         ):
             import_module(f"active_learning.{module}")

@@ -6,12 +6,13 @@ from active_learning.classifier.api import likely_errors as page_errors
 from active_learning.classifier.api import training as classifier_training
 from active_learning.finder import api as suggested_roles
 from active_learning.sampling import api as sampling
+from active_learning.suggesting.api import suggesters, suggestions
 from active_learning.tagger.api import likely_errors as span_errors
-from active_learning.tagger.api import suggestions
 from active_learning.tagger.api import training as tagger_training
 
 of_a_project = [
     *suggestions.routes,
+    *suggesters.routes,
     *suggested_roles.routes,
     *sampling.routes,
     *classifier_training.routes,

@@ -15,7 +15,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from jobs.kinds import KINDS, JobKind
-from jobs.models import Job, JobState
+from jobs.models import SIDE_BY_SIDE, Job, JobState
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ def enqueue(
 def wake_worker(queue: str) -> None:
     """Ask a worker to look at the job table. If the message is lost, polling finds the job anyway."""
     started = time.monotonic()
-    if started < _broker.skip_until:
+    if queue == SIDE_BY_SIDE or started < _broker.skip_until:
         return
     try:
         current_app.send_task("jobs.drain", args=[queue], queue=queue, retry=False)

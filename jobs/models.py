@@ -10,6 +10,13 @@ class Queue(models.TextChoices):
     SAMPLING = "sampling"
     TRAINING = "training"
     IMPORTS = "imports"
+    SUGGESTING = "suggesting"
+
+
+# Its jobs mostly wait for other people's servers, so they run side by side, in threads that polling starts.
+SIDE_BY_SIDE = Queue.SUGGESTING
+# This queue's worker runs them if they have none of their own, as on a site that was set up with three workers.
+STAND_IN = Queue.IMPORTS
 
 
 class JobState(models.TextChoices):

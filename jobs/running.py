@@ -20,8 +20,10 @@ from jobs.progress import ProgressCallback, Run, Stopped
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 3
+MOST_THREADS = 8
 
 _runs_in_this_process: set[Run] = set()
+_threads: list[threading.Thread] = []
 
 
 def runnable_jobs(queue: str) -> QuerySet[Job]:
@@ -36,6 +38,24 @@ def drain(queue: str) -> None:
     while job := runnable_jobs(queue).first():
         if _claim(job):
             _execute(Run(job))
+
+
+def start_side_by_side(queue: str) -> None:
+    """Start a thread for each job that is due, up to a limit, and return at once."""
+    _threads[:] = [thread for thread in _threads if thread.is_alive()]
+    for _ in range(min(runnable_jobs(queue).count(), MOST_THREADS - len(_threads))):
+        thread = threading.Thread(target=_drain_and_disconnect, args=[queue], daemon=True)
+        _threads.append(thread)
+        thread.start()
+
+
+def _drain_and_disconnect(queue: str) -> None:
+    try:
+        drain(queue)
+    except DatabaseError as error:  # polling starts another thread
+        logger.warning("The worker could not look for jobs: %s", error)
+    finally:
+        connection.close()
 
 
 def run_here(kind: JobKind, subject: str, arguments: dict[str, Any], on_progress: ProgressCallback) -> Job:

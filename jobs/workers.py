@@ -10,8 +10,8 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from jobs.actions import forget_old_routine_jobs, recover_abandoned_jobs, wake_worker
-from jobs.models import Job, JobState, Worker
-from jobs.running import HEARTBEAT_SECONDS, runnable_jobs
+from jobs.models import SIDE_BY_SIDE, STAND_IN, Job, JobState, Worker
+from jobs.running import HEARTBEAT_SECONDS, runnable_jobs, start_side_by_side
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +20,11 @@ _TIDY_EVERY_SECONDS = 3600
 
 
 def queues_with_workers() -> set[str]:
+    queues = _queues_with_own_workers()
+    return queues | {SIDE_BY_SIDE} if STAND_IN in queues else queues
+
+
+def _queues_with_own_workers() -> set[str]:
     return set(Worker.objects.filter(seen_at__gte=timezone.now() - _ALIVE_WITHIN).values_list("queue", flat=True))
 
 
@@ -44,7 +49,9 @@ def _poll(name: str, queues: Collection[str], second: int) -> None:
     if second % _TIDY_EVERY_SECONDS == 0:
         forget_old_routine_jobs()
         Worker.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
-    for queue in queues:
+    if SIDE_BY_SIDE in queues or (STAND_IN in queues and SIDE_BY_SIDE not in _queues_with_own_workers()):
+        start_side_by_side(SIDE_BY_SIDE)
+    for queue in set(queues) - {SIDE_BY_SIDE}:
         # A busy worker drains the queue when it is done, so more messages would only pile up.
         busy = Job.objects.filter(state=JobState.RUNNING, queue=queue).exists()
         if (not busy or second % 60 == 0) and runnable_jobs(queue).exists():

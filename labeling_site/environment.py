@@ -4,6 +4,7 @@ Addresses that may hold a password are never quoted.
 """
 
 import os
+import re
 from collections.abc import Collection
 from typing import Any, NoReturn
 from urllib.parse import urlsplit
@@ -47,6 +48,31 @@ def web_addresses(name: str) -> list[str]:
     if not all(_is_address(url, ("http", "https")) for url in urls):
         _refuse(name, "each address must start with http:// or https://, and name a host. Put commas between them")
     return urls
+
+
+def servers(name: str, key_prefix: str, protocols: Collection[str]) -> dict[str, dict[str, str]]:
+    """Each is written NAME PROTOCOL ADDRESS. Its key is in the variable that has that prefix and its name."""
+    found: dict[str, dict[str, str]] = {}
+    key_variables = set()
+    for number, entry in enumerate(names(name), 1):
+        if len(entry.split()) != 3:
+            _refuse(name, f"server {number} must be NAME PROTOCOL ADDRESS. Put commas between servers")
+        server, protocol, url = entry.split()
+        key_variable = key_prefix + server.upper().replace("-", "_")
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", server) or key_variable in key_variables:
+            _refuse(name, f"server {number} needs a name of its own, of up to 40 letters, digits and hyphens")
+        if protocol.lower() not in protocols:
+            _refuse(name, f"the protocol of {server} must be {' or '.join(protocols)}")
+        if not _is_address(url, ("http", "https")):
+            _refuse(name, f"the address of {server} must start with http:// or https://, and name a host")
+        if "@" in urlsplit(url).netloc:
+            _refuse(name, f"the address of {server} must hold no password. Put USER:PASSWORD in {key_variable}")
+        key = os.environ.get(key_variable, "").strip()
+        if not (key.isascii() and key.isprintable()):
+            _refuse(key_variable, "it must be on one line, in ASCII")
+        key_variables.add(key_variable)
+        found[server] = {"protocol": protocol.lower(), "url": url, "key": key}
+    return found
 
 
 def redis_url(name: str) -> str:

@@ -24,6 +24,9 @@ NER_RECIPE = os.environ.get("SCANSION_NER_RECIPE") or "default"
 # Admins choose among these, so that none can make the server read a folder or fetch a model of their own choosing.
 NER_ENCODERS = environment.names("SCANSION_NER_ENCODERS")
 NER_TAGGERS = environment.names("SCANSION_NER_TAGGERS", "dslim/bert-base-NER")
+SPACY_PIPELINES = environment.names("SCANSION_SPACY_PIPELINES")
+FLAIR_TAGGERS = environment.names("SCANSION_FLAIR_TAGGERS")
+SUGGESTER_SERVERS = environment.servers("SCANSION_SUGGESTER_SERVERS", "SCANSION_SUGGESTER_KEY_", ("ml-backend", "chat"))
 SEARCH_MODEL = os.environ.get("SCANSION_SEARCH_MODEL", "Xenova/all-MiniLM-L6-v2")
 INVITATION_DAYS = 7
 MAX_UPLOAD_BYTES = 2 * 2**30

@@ -15,9 +15,18 @@ from active_learning.models.pages import (
     default_weights,
 )
 from active_learning.models.plans import next_training
+from active_learning.models.suggesters import (
+    MOST_TRIES,
+    StoredWordList,
+    Suggester,
+    SuggesterPrediction,
+    SuggestionPlan,
+    WaitingPage,
+)
 
 __all__ = [
     "DEFAULT_TERMS",
+    "MOST_TRIES",
     "NO_MODEL",
     "Audit",
     "EntityModel",
@@ -28,6 +37,11 @@ __all__ = [
     "SamplingPlan",
     "StoredProfile",
     "StoredScores",
+    "StoredWordList",
+    "Suggester",
+    "SuggesterPrediction",
+    "SuggestionPlan",
+    "WaitingPage",
     "default_weights",
     "next_training",
 ]

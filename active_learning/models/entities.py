@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from active_learning.models.plans import TrainingPlan
-from annotations.models import Project, SuggestionSource
+from annotations.models import Project
 from corpus.models import Page
 from ner_model.uncertainty_sampling import UNCERTAIN_SHARE
 
@@ -19,10 +19,6 @@ def usual_recipe() -> str:
 
 class EntityPlan(TrainingPlan):
     recipe = models.CharField(max_length=255, default=usual_recipe)
-    ready_tagger = models.CharField(max_length=255, blank=True)
-    ready_labels = models.JSONField(null=True, help_text="The ready tagger's labels, once it has been fetched.")
-    suggest = models.BooleanField(default=True)
-    suggest_on_overlap = models.BooleanField(default=False)
     uncertain_share = models.FloatField(default=UNCERTAIN_SHARE)
 
     def __str__(self) -> str:
@@ -63,20 +59,17 @@ class EntityModel(models.Model):
 
 
 class Prediction(models.Model):
-    """A cache of the spans that one tagger finds on a page."""
+    """A cache of the spans that the project's model finds on a page."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="predictions", db_index=False)
     page = models.ForeignKey(Page, models.CASCADE, related_name="+")
-    source = models.CharField(max_length=10, choices=SuggestionSource)
-    version = models.CharField(max_length=255, help_text="A model's number, or a ready tagger's name.")
+    version = models.CharField(max_length=255, help_text="The model's number.")
     spans = models.JSONField(help_text="Each is a start, an end and the tagger's own name for the label.")
     text_version = models.PositiveIntegerField(default=0, help_text="Of the page's text that its offsets refer to.")
     uncertainty = models.FloatField()
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["project", "source", "version", "page"], name="one_prediction_per_tagger")
-        ]
+        constraints = [models.UniqueConstraint(fields=["project", "version", "page"], name="one_prediction_per_model")]
 
     def __str__(self) -> str:
         return f"prediction for page {self.page_id}"

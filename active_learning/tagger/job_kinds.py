@@ -1,12 +1,19 @@
 """The work itself is imported when a job runs, which keeps PyTorch out of the web process."""
 # ruff: noqa: PLC0415
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from active_learning.job_kinds import redraw
 from active_learning.models import EntityPlan
 from active_learning.project_jobs import project_of, request_job
+from annotations.models import Project
 from jobs.kinds import job_kind
-from jobs.models import Queue
+from jobs.models import Job, JobState, Queue
 from jobs.progress import Run
+
+_PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 
 
 @job_kind("retrain_entities", Queue.TRAINING, routine=True)
@@ -30,19 +37,21 @@ def suggest(run: Run) -> str:
     return f"Pages read: {predict_held_pages(project_of(run), run.report):,}."
 
 
-@job_kind("fetch_tagger", Queue.IMPORTS, routine=True)
-def fetch_tagger(run: Run) -> str:
-    """This is not part of `suggest`, whose queue also chooses pages and must never wait for a download."""
-    from active_learning.tagger.networks import fetch_ready_tagger
+def request_suggesting(project: Project) -> bool:
+    """False if the job has failed lately, since every request for suggestions would then queue it again."""
+    failed = Job.objects.filter(subject=project.job_subject, kind=suggest.name, state=JobState.FAILED)
+    if failed.filter(finished_at__gt=timezone.now() - _PAUSE_AFTER_FAILURE).exists():
+        return False
+    request_job(suggest, project)
+    return True
 
-    project = project_of(run)
-    name = EntityPlan.of(project).ready_tagger
-    if not name:
-        return "The project no longer uses a ready-made tagger."
-    run.report(0, f"Fetching {name}")
-    labels = fetch_ready_tagger(name).scheme.entities
-    EntityPlan.objects.filter(project=project, ready_tagger=name).update(ready_labels=labels)
-    return f"{name} is ready."
+
+@job_kind("predict_pages", Queue.TRAINING)
+def predict_pages(run: Run) -> str:
+    """Arguments: `project` and `pages`. This is not part of `suggest`, whose queue also chooses pages."""
+    from active_learning.tagger.predicting import predict_given_pages
+
+    return f"Pages read: {predict_given_pages(project_of(run), run.job.arguments['pages'], run.report):,}."
 
 
 @job_kind("doubt_spans", Queue.TRAINING, routine=True)

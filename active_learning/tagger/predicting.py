@@ -1,22 +1,20 @@
-"""Running taggers ahead of people: on held tasks, for suggestions, and on a sample of other pages, for draws."""
+"""Running the tagger ahead of people: on held tasks, for suggestions, and on a sample of other pages, for draws."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from active_learning.models import EntityPlan, Prediction
 from active_learning.tagger.drawing import drawable_pages
 from active_learning.tagger.examples import tokenized
-from active_learning.tagger.networks import cached_ready_tagger, tagging_network
-from active_learning.tagger.suggestions import Tagger, own_tagger, taggers, unread_pages
+from active_learning.tagger.networks import tagging_network
+from active_learning.tagger.suggestions import Tagger, own_tagger, unread_pages
 from annotations.core.parts import parts_of
 from annotations.models import Project
 from annotations.queue.draws import HASH_RANGE
 from corpus.models import Page
 from corpus.text_versions.pinning import present_version
 from jobs.progress import ProgressCallback
-from ner_model.tagged_texts import TaggedText
 from ner_model.tagging import tag_texts
-from ner_model.texts import TokenizedText
 from ner_model.uncertainty_sampling import MIN_PAGES_SCORED
 
 _PAGES_AT_ONCE = 10
@@ -26,15 +24,27 @@ _MOST_PREDICTED = 2000
 
 def predict_held_pages(project: Project, report: ProgressCallback) -> int:
     """Pages are stored one at a time, since someone may be waiting for the first. Returns how many were read."""
-    plan = EntityPlan.of(project)
-    read = 0
-    for tagger in taggers(plan):
-        pages = list(dict.fromkeys(unread_pages(plan, tagger)))
-        for done, page in enumerate(pages):
-            report(done / len(pages), "Reading the pages that people are labelling")
-            _predict(project, tagger, [page])
-        read = max(read, len(pages))
-    return read
+    tagger = own_tagger(EntityPlan.of(project))
+    if not tagger:
+        return 0
+    pages = unread_pages(project, tagger)
+    for done, page in enumerate(pages):
+        report(done / len(pages), "Reading the pages that people are labelling")
+        _predict(project, tagger, [page])
+    return len(pages)
+
+
+def predict_given_pages(project: Project, page_ids: Sequence[int], report: ProgressCallback) -> int:
+    """Returns how many were read. Those that the model has read already are passed over."""
+    tagger = own_tagger(EntityPlan.of(project))
+    if not tagger:
+        return 0
+    read = set(tagger.predictions(project).values_list("page", flat=True))
+    pages = [page for page in page_ids if page not in read]
+    for first in range(0, len(pages), _PAGES_AT_ONCE):
+        report(first / len(pages), "Reading pages")
+        _predict(project, tagger, pages[first : first + _PAGES_AT_ONCE])
+    return len(pages)
 
 
 def predict_sample(project: Project, report: ProgressCallback) -> None:
@@ -43,7 +53,7 @@ def predict_sample(project: Project, report: ProgressCallback) -> None:
     tagger = own_tagger(plan)
     if not tagger:
         return
-    project.predictions.filter(source=tagger.source).exclude(version=tagger.version).delete()
+    project.predictions.exclude(version=tagger.version).delete()
     if not plan.uncertain_share:
         return
     draws_until_training = plan.answers_at_next_training - plan.answers_at_training
@@ -59,23 +69,16 @@ def predict_sample(project: Project, report: ProgressCallback) -> None:
         _predict(project, tagger, pages[first : first + _PAGES_AT_ONCE])
 
 
-def _tag(tagger: Tagger, texts: Iterable[TokenizedText]) -> Iterator[TaggedText]:
-    if tagger.model:
-        return tag_texts(tagging_network(tagger.model), texts)
-    return cached_ready_tagger(tagger.version).tag(texts)
-
-
 def _predict(project: Project, tagger: Tagger, page_ids: Sequence[int]) -> None:
     pages = Page.objects.only("text", "tokens", "text_version").in_bulk(page_ids)
     parts = parts_of(project, pages.values())
     texts = (tokenized(page, part=parts.get(page.pk)) for page in pages.values())
     predictions = []
-    for page, tagged_text in zip(pages, _tag(tagger, texts), strict=True):
+    for page, tagged_text in zip(pages, tag_texts(tagging_network(tagger.model), texts), strict=True):
         spans = [(span.start, span.end, span.label) for span in tagged_text.spans()]
         predictions.append(
             Prediction(
                 project=project,
-                source=tagger.source,
                 version=tagger.version,
                 page_id=page,
                 text_version=pages[page].text_version,

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from active_learning.models import EntityPlan
 from annotations.models import Project
 from annotations.queue.draws import page_hash
 from measures.splits import TRAIN
@@ -18,5 +17,5 @@ def unreserved_books(project: Project, books: Collection[str]) -> set[str]:
     return in_train | {book for book in unsplit if page_hash(project.seed, f"test/{book}") % _RESERVED_ONE_IN != 0}
 
 
-def is_reserved(plan: EntityPlan, book: str) -> bool:
-    return not unreserved_books(plan.project, [book])
+def is_reserved(project: Project, book: str) -> bool:
+    return not unreserved_books(project, [book])

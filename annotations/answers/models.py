@@ -52,7 +52,9 @@ class Task(models.Model):
     draft_rejected = models.JSONField(default=list, help_text="The suggestions that were turned down or resized.")
     draft_version = models.PositiveIntegerField(default=0, help_text="Tells a browser which reply is the newer.")
     draft_change_ids = models.JSONField(default=list, help_text="Of the last few, so that a retry is applied once.")
-    suggestions_served = models.JSONField(default=list, help_text="The start, end, label and source of each.")
+    suggestions_served = models.JSONField(
+        default=list, help_text="Each one's start, end, label, source and any suggester."
+    )
     draft_text_version = models.PositiveIntegerField(default=0, help_text="Of the draft and the suggestions served.")
     served_text_version = models.PositiveIntegerField(default=0, help_text="That its annotator was last sent.")
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="tasks", db_index=False)
@@ -147,7 +149,8 @@ class Span(models.Model):
 class SuggestionSource(models.TextChoices):
     NAMES = "names"  # labelled on other pages
     MODEL = "model"
-    READY = "ready"
+    READY = "ready"  # a suggester that is a Hugging Face tagger
+    SUGGESTER = "suggester"  # any other
 
 
 class SuggestionTally(models.Model):
@@ -155,11 +158,12 @@ class SuggestionTally(models.Model):
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="suggestion_tallies", db_index=False)
     source = models.CharField(max_length=10, choices=SuggestionSource)
+    suggester = models.PositiveBigIntegerField(default=0, help_text="Its id, or 0 for a built-in source.")
     shown = models.PositiveIntegerField()
     kept = models.PositiveIntegerField(help_text="With the same ends and label.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["task", "source"], name="one_tally_per_source")]
+        constraints = [models.UniqueConstraint(fields=["task", "source", "suggester"], name="one_tally_per_suggester")]
 
     def __str__(self) -> str:
         return f"{self.kept} of {self.shown} from {self.source}"

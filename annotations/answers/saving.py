@@ -17,7 +17,7 @@ from annotations.answers.draft_changes import (
     store_draft,
 )
 from annotations.answers.held_tasks import PRELOAD, HeldTasks, take_opening, top_up_held_tasks
-from annotations.answers.suggestions import Suggestion, carried_suggestions, served_suggestions, tally_suggestions
+from annotations.answers.suggestions import Suggestion, shown_suggestions, tally_suggestions
 from annotations.answers.text_versions import version_meant
 from annotations.core import fast_queries
 from annotations.core.access import membership
@@ -99,7 +99,7 @@ def _save_new(project: Project, member: Membership, task: Task, answer: Answer) 
     drafted = task.draft is not None or bool(answer.draft_changes)
     label_ids = current_label_ids(project, ()) if drafted or task.suggestions_served else {}
     apply_changes(task, checked_draft_changes(project, task, answer.draft_changes or (), label_ids), label_ids)
-    suggested = {*carried_suggestions(task, answer.suggested, version), *served_suggestions(task, label_ids)}
+    suggested = shown_suggestions(task, answer.suggested, version, label_ids)
     annotation = add_revision(
         project,
         member,
@@ -116,7 +116,7 @@ def _save_new(project: Project, member: Membership, task: Task, answer: Answer) 
             clear_draft(task)
         store_draft(task)
     if suggested and answer.status == Status.LABELLED:
-        tally_suggestions(task, suggested, answer.spans, version)
+        tally_suggestions(task, suggested, answer.spans, answer.label, version)
     if task.is_practice:
         note_practice_answer(task)
     return annotation

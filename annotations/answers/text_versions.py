@@ -60,7 +60,17 @@ def carry_draft(task: Task) -> None:
     if task.draft:
         task.draft = carried_fields(task, task.draft, version)
     task.draft_rejected = [place_of(span) for span in carried_fields(task, task.draft_rejected, version)]
-    names = ("start", "end", "label", "source")
-    served = [dict(zip(names, each, strict=True)) for each in task.suggestions_served]
-    task.suggestions_served = [[each[name] for name in names] for each in carried_fields(task, served, version)]
+    task.suggestions_served = _carried_suggestions(task, version)
     task.draft_text_version = task.draw.page.text_version
+
+
+def _carried_suggestions(task: Task, version: int) -> list[list[object]]:
+    """A label for the whole page is an empty span, and stays where it is."""
+    of_page = [each for each in task.suggestions_served if each[1] == 0]
+    spans = [
+        {"start": start, "end": end, "label": label, "made_by": made_by}
+        for start, end, label, *made_by in task.suggestions_served
+        if end
+    ]
+    carried = carried_fields(task, spans, version)
+    return of_page + [[each["start"], each["end"], each["label"], *each["made_by"]] for each in carried]

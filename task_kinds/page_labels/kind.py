@@ -15,7 +15,7 @@ from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
 from annotations.exports.tables import AnswerTable, answer_columns
 from annotations.imports.machine_export import machine_answer_lines
-from annotations.models import Draw, Project
+from annotations.models import Draw, Project, SuggestionSource
 from annotations.releases.columns import gold_columns
 from formats.datasets import Row
 from poems.starter import starter_books
@@ -70,4 +70,6 @@ class PageLabels(TaskKind):
         return {MachineOutput.POEMS}
 
     def books_known_to_models(self, project: Project) -> set[str]:
-        return starter_books(project)
+        """Those that the starter learned from, and those in which the classifier has suggested a label."""
+        suggested = project.tasks.filter(suggestion_tallies__source=SuggestionSource.MODEL)
+        return starter_books(project) | set(suggested.values_list("draw__book__identifier", flat=True))

@@ -2,7 +2,8 @@ import pytest
 from django.utils import timezone
 
 from annotations.models import Task
-from jobs.models import Job, JobState, Worker
+from jobs.models import Job, Queue, Worker
+from jobs.running import drain
 from tests.support.entities import tiny_bert
 from tests.support.team import SpanTeam, run_jobs
 
@@ -92,7 +93,7 @@ def test_a_ready_tagger_suggests_on_the_very_first_page(team, settings, tmp_path
     offered(team, team.admin, task)
     run_jobs()
     whole = {"start": 0, "end": len(TEXTS[0]), "label": team.labels["PER"], "source": "ready", "link": ""}
-    assert offered(team, team.admin, task) == [whole]
+    assert offered(team, team.admin, task) == [whole | {"suggester": team.project.suggesters.get().pk}]
     assert not Job.objects.filter(finished_at=None).exists()
 
 
@@ -117,8 +118,9 @@ def test_suggestions_are_pending_while_their_tagger_is_being_fetched(team, setti
     team.admin.patch(team.path + "entities/plan/", ready_tagger=settings.NER_TAGGERS[0])
     path = f"{team.path}tasks/{team.held_tasks(team.admin)[0]['id']}/suggestions/"
     assert not team.admin.get(path)["pending"], "no worker will come"
-    fetch = Job.objects.filter(kind="fetch_tagger")
+    fetch = Job.objects.filter(kind="run_suggester")
     Worker.objects.create(name="worker", queue=fetch.get().queue, seen_at=timezone.now())
-    for state, pending in ((JobState.QUEUED, True), (JobState.RUNNING, True), (JobState.FAILED, False)):
-        fetch.update(state=state)
-        assert team.admin.get(path)["pending"] == pending
+    assert team.admin.get(path)["pending"]
+    drain(Queue.SUGGESTING)  # the folder holds no tagger
+    assert not team.admin.get(path)["pending"]
+    assert [job["state"] for job in team.report("entities/models")["jobs"]] == ["failed"]

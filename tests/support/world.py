@@ -180,7 +180,9 @@ def _spans(team, people):
         "attribute_id": team.admin.post(team.path + "attributes/", name="invoked", type="flag")["id"],
         "relation_label_id": team.admin.post(team.path + "relation-labels/", name="child of")["id"],
     }
+    word_list = team.admin.post(team.path + "suggesters/", source="word_list", text="Helen\tPER", enabled=False)
     return defined | {
+        "suggester_id": word_list["id"],
         "span": team.project.pk,
         "span_task_id": task["id"],
         "span_page": task["page"],

@@ -8,6 +8,7 @@ from django.db.models import Sum
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -16,18 +17,19 @@ from rest_framework.views import APIView
 
 from active_learning.access import tagger_project
 from active_learning.model_files import model_file
-from active_learning.models import EntityModel, EntityPlan
+from active_learning.models import EntityModel, EntityPlan, SuggestionPlan
 from active_learning.project_jobs import latest_jobs, request_job
+from active_learning.suggesting.labels import mapped_labels
+from active_learning.suggesting.ready_tagger import ready_suggester, ready_tagger_name
 from active_learning.tagger.actions import update_entity_plan
-from active_learning.tagger.job_kinds import fetch_tagger, retrain_entities, suggest
-from active_learning.tagger.labels import ready_labels
+from active_learning.tagger.job_kinds import retrain_entities, suggest
 from active_learning.tagger.recipes import recipe_named, recipe_names
 from active_learning.tagger.suggestions import own_tagger
 from annotations.core.access import MANAGERS, READERS
 from annotations.models import WORK, Project, SuggestionSource, SuggestionTally, TaskState
-from api_base.views import FileView, checked, endpoint, reply, share_field
-from jobs.models import JobState
-from jobs.replies import JobInfo
+from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in
+from jobs.models import Job, JobState
+from jobs.replies import JobInfo, job_infos
 from measures.matches import Matches
 
 _LISTED = 200
@@ -118,11 +120,12 @@ class EntityLearning:
 
 
 def _plan_info(plan: EntityPlan) -> EntityPlanInfo:
+    suggesting = SuggestionPlan.of(plan.project)
     return EntityPlanInfo(
         recipe=plan.recipe,
-        ready_tagger=plan.ready_tagger,
-        suggest=plan.suggest,
-        suggest_on_overlap=plan.suggest_on_overlap,
+        ready_tagger=ready_tagger_name(plan.project),
+        suggest=suggesting.suggest,
+        suggest_on_overlap=suggesting.suggest_on_overlap,
         uncertain_share=plan.uncertain_share,
         retrain_every=plan.retrain_every,
         recipes=recipe_names(),
@@ -156,17 +159,21 @@ def _acceptance(project: Project) -> list[Acceptance]:
     return [Acceptance(*row) for row in by_source]
 
 
-def _ready_labels(project: Project, plan: EntityPlan) -> list[ReadyLabel]:
-    names = plan.ready_labels or ()
-    matched = ready_labels(project, names)
-    return [ReadyLabel(name, matched[name].pk if name in matched else None) for name in names]
+def _ready_labels(project: Project) -> list[ReadyLabel]:
+    ready = ready_suggester(project)
+    if not ready:
+        return []
+    mapped = mapped_labels(ready)
+    return [ReadyLabel(name, mapped[name].pk if name in mapped else None) for name in ready.labels or ()]
 
 
-def _jobs_to_show(project: Project, plan: EntityPlan) -> list[JobInfo]:
+def _jobs_to_show(project: Project) -> list[JobInfo]:
     """Trainings, the download of a ready tagger while it lasts, and any other job that has failed or is stuck."""
-    downloads = latest_jobs(project, fetch_tagger) if plan.ready_tagger else []
-    downloading = [job for job in downloads if not job.finished_at and not job.no_worker]
-    background = latest_jobs(project, suggest) + downloads
+    ready = ready_suggester(project)
+    jobs = Job.objects.filter(subject=ready.job_subject, not_before__lte=timezone.now()) if ready else None
+    of_ready = job_infos(jobs.order_by("-pk")[:1]) if jobs is not None else []
+    downloading = [job for job in of_ready if ready and ready.labels is None and not (job.finished_at or job.no_worker)]
+    background = latest_jobs(project, suggest) + of_ready
     in_trouble = [job for job in background if job.state == JobState.FAILED or job.no_worker]
     return latest_jobs(project, retrain_entities) + downloading + in_trouble
 
@@ -181,7 +188,7 @@ class EntityPlanView(APIView):
     def patch(self, request: Request, project_id: int) -> Response:
         """Change the project's settings for training entity models and suggesting spans."""
         project = tagger_project(request, project_id, MANAGERS)
-        update_entity_plan(project, **checked(EntityPlanChanges, request.data, partial=True))
+        update_entity_plan(project, signed_in(request), **checked(EntityPlanChanges, request.data, partial=True))
         return reply(_plan_info(EntityPlan.of(project)))
 
 
@@ -199,8 +206,8 @@ class EntityModelsView(APIView):
                 in_use=int(tagger.version) if tagger else None,
                 answers_until_training=max(0, plan.answers_at_next_training - project.answer_count),
                 acceptance=_acceptance(project),
-                ready_labels=_ready_labels(project, plan),
-                jobs=_jobs_to_show(project, plan),
+                ready_labels=_ready_labels(project),
+                jobs=_jobs_to_show(project),
             )
         )
 

@@ -40,6 +40,7 @@ class Preloading(serializers.Serializer):
 class ShownSuggestion(PlacedLabel):
     source = serializers.ChoiceField(SuggestionSource.choices)  # type: ignore[assignment]
     link = serializers.CharField(max_length=LONGEST_LINK, allow_blank=True, required=False)
+    suggester = id_field(allow_null=True, required=False, help_text="Ignored: the server knows whose it served.")
 
 
 class NewAnswer(Preloading, Draft):

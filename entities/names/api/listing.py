@@ -12,8 +12,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from active_learning.access import tagger_project
-from active_learning.models import EntityModel, EntityPlan
+from active_learning.models import EntityModel
 from active_learning.project_jobs import latest_jobs
+from active_learning.suggesting.ready_tagger import ready_tagger_name
 from annotations.blindness.viewer import Viewer
 from annotations.core.access import READERS
 from api_base.views import endpoint, reply, signed_in
@@ -95,7 +96,7 @@ def _state(request: Request, project_id: int) -> IndexState:
     listed = [BookInIndex(each.book, each.book__title or each.book__identifier, each.book__year) for each in books]
     pages = {source: sum(book.pages_read.get(source, 0) for book in books) for source in MentionSource}
     model = EntityModel.current(project)
-    chosen = EntityPlan.of(project).ready_tagger
+    chosen = ready_tagger_name(project)
     return IndexState(
         changed_at=index.changed_at.isoformat() if index else "",
         updating=updating,

@@ -1,0 +1,41 @@
+"""Which tasks are shown suggestions."""
+
+from django.db.models import Q, QuerySet
+
+from active_learning.audits.rounds import AUDIT
+from active_learning.classifier.holding_out import HELD_OUT
+from active_learning.models import SuggestionPlan
+from active_learning.tagger.reserved_books import is_reserved
+from annotations.core.task_kind import has_positive_pages
+from annotations.models import HELD, RANDOM, WORK, BatchSource, Project, Task, TaskState
+
+
+def tasks_with_suggestions(project: Project) -> QuerySet[Task]:
+    """The held tasks on which suggestions may be shown. Workers read these pages ahead of people."""
+    plan = SuggestionPlan.of(project)
+    tasks = project.tasks.filter(Q(trial=WORK) | ~Q(batch__source=BatchSource.PRACTICE), state__in=HELD)
+    if not plan.suggest:
+        return tasks.none()
+    without = Q(pk__in=[])
+    if not plan.suggest_on_overlap:
+        without |= ~Q(draw__wanted=1)
+    if has_positive_pages(project):
+        without |= _measures_something(plan)
+    # A check on a known answer is no data, and having no suggestions would give it away.
+    return tasks.exclude(Q(trial=WORK) & without)
+
+
+def _measures_something(plan: SuggestionPlan) -> Q:
+    """Estimates take these pages' labels for the truth. A suggestion would pull them towards a machine's errors."""
+    audit_batches = plan.project.audits.filter(batches__isnull=False).values("batches")
+    measuring = Q(draw__strategy__in=[AUDIT, HELD_OUT]) | Q(batch__isnull=False, batch__in=audit_batches)
+    return measuring if plan.suggest_on_random_sample else measuring | Q(draw__strategy=RANDOM)
+
+
+def own_model_may_suggest(project: Project, task: Task) -> bool:
+    """Not if it may have learned an answer to the page, or is tested on the page."""
+    if task.trial != WORK or task.draw.gold_id or task.draw.tasks.filter(state=TaskState.LABELLED).exists():
+        return False
+    if has_positive_pages(project) and task.draw.strategy == RANDOM:
+        return False
+    return not is_reserved(project, task.draw.book.identifier)
