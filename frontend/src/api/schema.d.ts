@@ -2838,6 +2838,137 @@ export interface paths {
         patch: operations["patch_plan"];
         trace?: never;
     };
+    "/api/projects/{project_id}/suggesters/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the project's suggesters, and the sources from which more can be added. */
+        get: operations["get_suggesters"];
+        put?: never;
+        /** @description Add a suggester. It is the least trusted until it is moved. */
+        post: operations["post_suggesters"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/suggesters/{suggester_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a suggester, with its labels, its progress and its last error. */
+        get: operations["get_suggester"];
+        put?: never;
+        post?: never;
+        /** @description Remove a suggester with its predictions. Answers that took its suggestions stay. */
+        delete: operations["delete_suggester"];
+        options?: never;
+        head?: never;
+        /**
+         * @description Rename a suggester, switch it, map its labels, or change its settings or its file.
+         *
+         *     With other settings or another word list, it reads pages afresh.
+         */
+        patch: operations["patch_suggester"];
+        trace?: never;
+    };
+    "/api/projects/{project_id}/suggesters/{suggester_id}/reading/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Have a suggester read the given pages, and try again at once wherever it has failed. */
+        post: operations["post_suggesterreading"];
+        /** @description Stop a suggester's reading or import. The pages that it has read are kept. */
+        delete: operations["delete_suggesterreading"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/suggesters/{suggester_id}/words/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a word list as text, which can be edited and sent back. */
+        get: operations["get_wordlist"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/suggesters/order/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Set the order in which the project's suggesters are trusted. */
+        put: operations["put_suggesterorder"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/suggesters/plan/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** @description Change on which pages annotators are shown suggestions. */
+        patch: operations["patch_suggestionplan"];
+        trace?: never;
+    };
+    "/api/projects/{project_id}/suggesters/uploads/{upload}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * @description Add a word list or a file of predictions to an upload for this project.
+         *
+         *     Send the file as the body, and choose a new UUID for each upload.
+         */
+        put: operations["put_suggesterupload"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/tasks/{task_id}/": {
         parameters: {
             query?: never;
@@ -2935,7 +3066,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Get the suggested spans for a task of yours. A worker also starts on the other pages that people hold. */
+        /**
+         * @description Get the suggested spans or label for a task of yours. Workers also start on the other pages that people hold.
+         *
+         *     Ask only if you will show them, since the page's answers are then marked `suggestions_shown`.
+         */
         get: operations["get_suggestions"];
         put?: never;
         post?: never;
@@ -3183,9 +3318,10 @@ export interface components {
              * @description * `names` - NAMES
              *     * `model` - MODEL
              *     * `ready` - READY
+             *     * `suggester` - SUGGESTER
              * @enum {string}
              */
-            source: "names" | "model" | "ready";
+            source: "names" | "model" | "ready" | "suggester";
             shown: number;
             kept: number;
         };
@@ -4439,6 +4575,15 @@ export interface components {
             before: number;
             after: number;
         };
+        LabelChoiceRequest: {
+            /** @description One of the suggester's own labels. */
+            name: string;
+            /**
+             * Format: int64
+             * @description The project's label, or null to leave it out.
+             */
+            label: number | null;
+        };
         LabelCount: {
             label: string;
             positive: boolean;
@@ -4649,6 +4794,10 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             token: string;
+        };
+        MappedLabel: {
+            name: string;
+            label: number | null;
         };
         MarkdownRequest: {
             /** @default  */
@@ -5384,6 +5533,33 @@ export interface components {
              */
             texts?: number;
         };
+        NewSuggesterRequest: {
+            name?: string;
+            /** @description Whether annotators are shown its suggestions. */
+            enabled?: boolean;
+            /** @description Those of its source. */
+            settings?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: uuid
+             * @description The upload with a word list, or files of predictions.
+             */
+            upload?: string;
+            /** @description A word list, as its file would be. */
+            text?: string;
+            /**
+             * @description * `word_list` - word_list
+             *     * `file` - file
+             *     * `hugging_face` - hugging_face
+             *     * `spacy` - spacy
+             *     * `flair` - flair
+             *     * `ml_backend` - ml_backend
+             *     * `classifier` - classifier
+             * @enum {string}
+             */
+            source: "word_list" | "file" | "hugging_face" | "spacy" | "flair" | "ml_backend" | "classifier";
+        };
         NewTokenRequest: {
             /**
              * @description A name that reminds you what the token is for.
@@ -5528,6 +5704,23 @@ export interface components {
         };
         PagesToChangeRequest: {
             pages: components["schemas"]["PageToChangeRequest"][];
+        };
+        PagesToReadRequest: {
+            /**
+             * @description The pages that are labelled, or to come.
+             *
+             *     * `answered` - Answered
+             *     * `coming` - Coming
+             * @enum {string}
+             */
+            scope?: "answered" | "coming";
+            /**
+             * @description The most pages of the scope.
+             * @default 100000
+             */
+            count?: number;
+            /** @description Their ids. */
+            pages?: number[];
         };
         PairAgreement: {
             scores: components["schemas"]["Scores"];
@@ -5732,6 +5925,32 @@ export interface components {
             description?: string;
             /** @description It is no longer offered. Its answers stay. */
             archived?: boolean;
+        };
+        PatchedSuggesterChangesRequest: {
+            name?: string;
+            /** @description Whether annotators are shown its suggestions. */
+            enabled?: boolean;
+            /** @description Those of its source. */
+            settings?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: uuid
+             * @description The upload with a word list, or files of predictions.
+             */
+            upload?: string;
+            /** @description A word list, as its file would be. */
+            text?: string;
+            /** @description Only those to change. */
+            labels?: components["schemas"]["LabelChoiceRequest"][];
+        };
+        PatchedSuggestionPlanChangesRequest: {
+            /** @description Whether annotators are shown suggestions. */
+            suggest?: boolean;
+            /** @description Whether they are also shown on pages that several people label. */
+            suggest_on_overlap?: boolean;
+            /** @description Whether a page project also shows them on pages drawn at random, from which it makes estimates. */
+            suggest_on_random_sample?: boolean;
         };
         Pattern: {
             name: string;
@@ -5984,6 +6203,12 @@ export interface components {
             score: number;
             comment: string;
             rules: components["schemas"]["RuleInfo"][];
+        };
+        PredictionsReport: {
+            pages: number;
+            not_placed: number;
+            failed: components["schemas"]["Failure"][];
+            notes: string[];
         };
         PreloadingRequest: {
             /**
@@ -6407,10 +6632,16 @@ export interface components {
              * @description * `names` - Names
              *     * `model` - Model
              *     * `ready` - Ready
+             *     * `suggester` - Suggester
              * @enum {string}
              */
-            source: "names" | "model" | "ready";
+            source: "names" | "model" | "ready" | "suggester";
             link?: string;
+            /**
+             * Format: int64
+             * @description Ignored: the server knows whose it served.
+             */
+            suggester?: number | null;
         };
         SourceChoices: {
             releases: components["schemas"]["Named"][];
@@ -6526,9 +6757,66 @@ export interface components {
             text: string;
             differs: boolean;
         };
+        SuggestedLabel: {
+            label: number;
+            /**
+             * @description * `names` - NAMES
+             *     * `model` - MODEL
+             *     * `ready` - READY
+             *     * `suggester` - SUGGESTER
+             * @enum {string}
+             */
+            source: "names" | "model" | "ready" | "suggester";
+            suggester: number | null;
+        };
         SuggestedRoles: {
             spans: components["schemas"]["Suggestion"][];
             text_version: number;
+        };
+        SuggesterInfo: {
+            id: number;
+            source: string;
+            name: string;
+            enabled: boolean;
+            settings: {
+                [key: string]: unknown;
+            };
+            labels: components["schemas"]["MappedLabel"][];
+            reads_pages: boolean;
+            is_metered: boolean;
+            unavailable: string;
+            pages_read: number;
+            dropped: number;
+            pages_requested: number;
+            pages_waiting: number;
+            pages_failed: number;
+            last_error: string;
+            /** Format: date-time */
+            retry_at: string | null;
+            job: components["schemas"]["JobInfo"] | null;
+            entries: number | null;
+            report: components["schemas"]["PredictionsReport"] | null;
+            shown: number;
+            kept: number;
+        };
+        SuggesterName: {
+            id: number;
+            name: string;
+        };
+        SuggesterOrderRequest: {
+            /** @description All their ids, the most trusted first. */
+            suggesters: number[];
+        };
+        SuggesterSourceInfo: {
+            source: string;
+            title: string;
+            choices: string[];
+            why_not_offered: string;
+        };
+        Suggesters: {
+            suggesters: components["schemas"]["SuggesterInfo"][];
+            sources: components["schemas"]["SuggesterSourceInfo"][];
+            plan: components["schemas"]["SuggestionPlanInfo"];
         };
         Suggestion: {
             start: number;
@@ -6538,14 +6826,25 @@ export interface components {
              * @description * `names` - NAMES
              *     * `model` - MODEL
              *     * `ready` - READY
+             *     * `suggester` - SUGGESTER
              * @enum {string}
              */
-            source: "names" | "model" | "ready";
+            source: "names" | "model" | "ready" | "suggester";
             link?: string;
+            suggester?: number | null;
+        };
+        SuggestionPlanInfo: {
+            suggest: boolean;
+            suggest_on_overlap: boolean;
+            suggest_on_random_sample: boolean;
+            estimates_from_random_sample: boolean;
         };
         Suggestions: {
             spans: components["schemas"]["Suggestion"][];
+            label: components["schemas"]["SuggestedLabel"] | null;
+            suggesters: components["schemas"]["SuggesterName"][];
             pending: boolean;
+            project_suggests: boolean;
             text_version: number;
         };
         TaggingRequest: {
@@ -6663,6 +6962,9 @@ export interface components {
             words: string;
             count: number;
         };
+        WordListText: {
+            text: string;
+        };
         Wording: {
             words: string;
             mentions: number;
@@ -6749,9 +7051,10 @@ export interface components {
              * @description * `sampling` - SAMPLING
              *     * `training` - TRAINING
              *     * `imports` - IMPORTS
+             *     * `suggesting` - SUGGESTING
              * @enum {string}
              */
-            queue: "sampling" | "training" | "imports";
+            queue: "sampling" | "training" | "imports" | "suggesting";
             alive: boolean;
         };
         Works: {
@@ -12112,6 +12415,268 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PlanInfo"];
                 };
+            };
+        };
+    };
+    get_suggesters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggesters"];
+                };
+            };
+        };
+    };
+    post_suggesters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSuggesterRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggesterInfo"];
+                };
+            };
+        };
+    };
+    get_suggester: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggesterInfo"];
+                };
+            };
+        };
+    };
+    delete_suggester: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    patch_suggester: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedSuggesterChangesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggesterInfo"];
+                };
+            };
+        };
+    };
+    post_suggesterreading: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PagesToReadRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggesterInfo"];
+                };
+            };
+        };
+    };
+    delete_suggesterreading: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_wordlist: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WordListText"];
+                };
+            };
+        };
+    };
+    put_suggesterorder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuggesterOrderRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggesters"];
+                };
+            };
+        };
+    };
+    patch_suggestionplan: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedSuggestionPlanChangesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggestionPlanInfo"];
+                };
+            };
+        };
+    };
+    put_suggesterupload: {
+        parameters: {
+            query: {
+                /** @description The file's path within the upload, such as mybook/p001.png. */
+                path: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+                upload: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
