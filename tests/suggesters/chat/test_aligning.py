@@ -32,7 +32,7 @@ def marked(text, *quotes):
         ("it may be that [May] may come", ["May", "May"]),
         ("OF [EMMA]. So [Emma] came", [("OF", "Emma"), ("So", "Emma")]),
         ("[the Wife of [Bath]] left Bath", ["the Wife of Bath", ("Wife of", "Bath")]),
-        ("[[Ann]'s son] met Ann", ["Ann's son", "Ann"]),
+        ("So [[Ann]'s son] met Ann", ["Ann's son", ("So", "Ann")]),
         ("in [New York] and [York]", [("in", "New York"), "York"]),
         ("😀 [Chri\u017ftoph] [Gri\ufb03n] [Zoe\u0308] [Strauß]", ["Christoph", "Griffin", "Zoë", "STRAUSS"]),
         ("Zoe\u0308 in 1812", ["Zoe", "181"]),
