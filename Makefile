@@ -26,7 +26,7 @@ test: install .venv/dev-installed
 test-hosted: install .venv/dev-installed
 	TEST_STACK=hosted $(PYTEST) $(ONLY)
 
-test-peers: install .venv/dev-installed $(foreach peer,doccano label-studio spacy,.venv/peers/$(peer)/installed)
+test-peers: install .venv/dev-installed $(foreach peer,doccano flair label-studio label-studio-ml spacy,.venv/peers/$(peer)/installed)
 	PEERS="$(CURDIR)/.venv/peers" "$(BIN)/pytest" tests/peers
 
 lint: lint-python lint-api-types lint-front-end

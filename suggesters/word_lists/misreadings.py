@@ -7,23 +7,22 @@ from collections.abc import Iterable
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-SHORTEST_WITH_LOOKALIKES = 4  # letters
-LETTERS_FOR_AN_EDIT = 8
+_SHORTEST_WITH_LOOKALIKES = 4  # letters
+_LETTERS_FOR_AN_EDIT = 7  # with 6, Barton would be Burton
 _MOST_EDITS = 2
 _LOOKALIKE_PAIRS = (("rn", "m"), ("vv", "w"), ("VV", "W"))
 _LOOKALIKES = str.maketrans("1Iicuf05", "lllensoS", "".join(map(chr, range(0x300, 0x370))))
 
 
 class Misreadings:
-    def __init__(self, words: Iterable[str], letters_for_an_edit: int = LETTERS_FOR_AN_EDIT) -> None:
-        self._letters_for_an_edit = letters_for_an_edit
+    def __init__(self, words: Iterable[str]) -> None:
         self._by_shape: dict[str, list[str]] = defaultdict(list)
         for word in words:
-            if len(word) >= SHORTEST_WITH_LOOKALIKES and word.isalpha():
+            if len(word) >= _SHORTEST_WITH_LOOKALIKES and word.isalpha():
                 self._by_shape[_shape(word)].append(word)
         self._by_ends: dict[str, list[str]] = defaultdict(list)
         for shape in self._by_shape:
-            if len(shape) >= letters_for_an_edit:
+            if len(shape) >= _LETTERS_FOR_AN_EDIT:
                 self._by_ends[_ends(shape)].append(shape)
 
     def printed_as(self, read: str) -> list[tuple[str, int]]:
@@ -33,14 +32,14 @@ class Misreadings:
         shape = _shape(read)
         if shape in self._by_shape:
             return [(word, 1) for word in self._by_shape[shape]]
-        if len(shape) < self._letters_for_an_edit - 1:
+        if len(shape) < _LETTERS_FOR_AN_EDIT - 1:
             return []
         alike = self._by_ends.get(_ends(shape), ())
         near = process.extract(shape, alike, scorer=Levenshtein.distance, score_cutoff=_MOST_EDITS)
         return [
             (word, 1 + int(edits))
             for other, edits, _ in near
-            if edits <= len(other) // self._letters_for_an_edit
+            if edits <= len(other) // _LETTERS_FOR_AN_EDIT
             for word in self._by_shape[other]
         ]
 
