@@ -12,6 +12,7 @@ class ActiveLearningConfig(AppConfig):
             "corrected_text",
             "audits.job_kinds",
             "classifier.job_kinds",
+            "evidence.receivers",
             "finder.job_kinds",
             "tagger.job_kinds",
             "suggesting.job_kinds",

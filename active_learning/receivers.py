@@ -6,12 +6,13 @@ from typing import Any
 from django.dispatch import receiver
 
 from active_learning.classifier.job_kinds import retrain
+from active_learning.evidence.job_kinds import rank_disagreements
 from active_learning.finder.job_kinds import request_correcting
 from active_learning.job_kinds import redraw, top_up
 from active_learning.models import NO_MODEL, EntityPlan, SamplingPlan
 from active_learning.project_jobs import request_job
 from active_learning.retraining_jobs import RETRAINING_JOBS
-from active_learning.tagger.drawing import draws_by_model
+from active_learning.tagger.drawing import needs_a_queue
 from active_learning.tagger.job_kinds import retrain_entities
 from annotations.core import signals
 from annotations.core.kind_parts import Learner
@@ -19,12 +20,13 @@ from annotations.core.task_kind import kind_of
 from annotations.models import Project
 
 _BURST = timedelta(seconds=2)  # jobs wait this long, so that a burst of answers starts only one
+_ANSWERS_PER_RANKING = 10
 
 
 @receiver(signals.queue_running_low)
 def top_up_the_queue(project: Project, **_: Any) -> None:
     learner = kind_of(project).learner
-    if learner in (Learner.CLASSIFIER, Learner.FINDER) or (learner == Learner.TAGGER and draws_by_model(project)):
+    if learner in (Learner.CLASSIFIER, Learner.FINDER) or (learner == Learner.TAGGER and needs_a_queue(project)):
         request_job(top_up, project)
 
 
@@ -42,12 +44,21 @@ def forget_predictions_for_former_parts(project: Project, page_ids: list[int], *
 def retrain_when_due(project: Project, **_: Any) -> None:
     learner = kind_of(project).learner
     if learner in RETRAINING_JOBS:
-        if project.answer_count >= SamplingPlan.of(project).answers_at_next_training:
+        sampling = SamplingPlan.of(project)
+        if project.answer_count >= sampling.answers_at_next_training:
             request_job(RETRAINING_JOBS[learner], project, _BURST)
+        _rank_when_due(project, sampling.disagreement_share)
     elif learner == Learner.TAGGER:
         plan = EntityPlan.of(project)
         if project.answer_count >= plan.answers_at_next_training and plan.recipe != NO_MODEL:
             request_job(retrain_entities, project, _BURST)
+        _rank_when_due(project, plan.disagreement_share)
+
+
+def _rank_when_due(project: Project, disagreement_share: float) -> None:
+    """It has no receiver of its own, which would cost every answer another query for the plan."""
+    if disagreement_share and project.answer_count % _ANSWERS_PER_RANKING == 0:
+        request_job(rank_disagreements, project, _BURST)
 
 
 @receiver(signals.answer_saved)

@@ -4,6 +4,7 @@ from active_learning import api as project_jobs
 from active_learning.audits import api as audits
 from active_learning.classifier.api import likely_errors as page_errors
 from active_learning.classifier.api import training as classifier_training
+from active_learning.evidence import api as evidence
 from active_learning.finder import api as suggested_roles
 from active_learning.sampling import api as sampling
 from active_learning.suggesting.api import suggesters, suggestions
@@ -13,6 +14,7 @@ from active_learning.tagger.api import training as tagger_training
 of_a_project = [
     *suggestions.routes,
     *suggesters.routes,
+    *evidence.routes,
     *suggested_roles.routes,
     *sampling.routes,
     *classifier_training.routes,

@@ -15,6 +15,7 @@ from scipy.special import stdtrit
 from measures.coefficients import Values
 
 FEWEST_PAGES_PER_ARM = 10
+_NONE = 1e-18
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,9 @@ def effect(observations: Sequence[Observation]) -> Effect:
     # The jackknife allows for unequal spreads and for shared pages, but is too sure when a small arm is all alike.
     variance = max(strata.jackknife_variance(), strata.pooled_variance())
     found = Effect(treated_pages, control_pages, treated, control, change)
-    if variance < 1e-18:
+    if variance < _NONE:  # each arm is all alike, so the only spread is what chance would make of the difference
+        variance = change**2 / len(usable)
+    if variance < _NONE:
         return found
     margin = float(stdtrit(fewest - 1, 0.975) * np.sqrt(variance))
     return replace(found, low=change - margin, high=change + margin)

@@ -5,6 +5,7 @@ from active_learning.models.entities import (
     LikelySpanError,
     Prediction,
 )
+from active_learning.models.evidence import PageDisagreement, SuggestionArm
 from active_learning.models.pages import (
     DEFAULT_TERMS,
     Audit,
@@ -33,6 +34,7 @@ __all__ = [
     "EntityPlan",
     "LikelySpanError",
     "ModelVersion",
+    "PageDisagreement",
     "Prediction",
     "SamplingPlan",
     "StoredProfile",
@@ -40,6 +42,7 @@ __all__ = [
     "StoredWordList",
     "Suggester",
     "SuggesterPrediction",
+    "SuggestionArm",
     "SuggestionPlan",
     "WaitingPage",
     "default_weights",

@@ -14,11 +14,12 @@ def next_training(answers: int, every: int = RETRAIN_EVERY) -> int:
 
 
 class TrainingPlan(models.Model):
-    """When a project retrains its model. The classifier and the tagger each add their own settings."""
+    """The settings for retraining and drawing that all projects share. The classifier and the tagger add their own."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     retrain_every = models.PositiveIntegerField(default=RETRAIN_EVERY)
     answers_at_training = models.PositiveIntegerField(default=0)
+    disagreement_share = models.FloatField(default=0, help_text="Of pages, drawn because sources disagree on them.")
 
     class Meta:
         abstract = True

@@ -18,6 +18,7 @@ class SuggestionPlan(models.Model):
     suggest = models.BooleanField(default=True)
     suggest_on_overlap = models.BooleanField(default=False)
     suggest_on_random_sample = models.BooleanField(default=False, help_text="Where estimates are made from it.")
+    withheld_share = models.FloatField(default=0, help_text="Of pages, left without at random to measure the effect.")
 
     def __str__(self) -> str:
         return f"suggestion plan of project {self.pk}"

@@ -7,6 +7,7 @@ from django.db.models import Count, QuerySet
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from active_learning.classifier.scoring import Scorer
+from active_learning.evidence.drawing import with_disagreements
 from active_learning.models import SamplingPlan
 from active_learning.profiles.cache import book_profile
 from active_learning.profiles.profile import Profile
@@ -41,8 +42,10 @@ def fill_queue(project: Project, afresh: bool, on_progress: ProgressCallback) ->
     if not context:
         return 0
     undrawn = ~np.isin(context.pages.page_ids, list(drawn_before.values_list("page", flat=True)))
-    draws = islice(mix(context, plan.weights, undrawn, _recent_pages(drawn_before)), wanted + _SPARE_DRAWS)
-    return queue_draws(project, [_chosen_item(draw, context.pages) for draw in draws], afresh=afresh, most=wanted)
+    draws = mix(context, plan.weights, undrawn, _recent_pages(drawn_before))
+    usual = (_chosen_item(draw, context.pages) for draw in draws)
+    choices = with_disagreements(project, plan.disagreement_share, usual, include_queued=afresh)
+    return queue_draws(project, list(islice(choices, wanted + _SPARE_DRAWS)), afresh=afresh, most=wanted)
 
 
 def _context(

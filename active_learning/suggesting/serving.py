@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from active_learning.evidence.withholding import unless_withheld
 from active_learning.models import SuggestionPlan
 from active_learning.suggesting.eligibility import own_model_may_suggest, tasks_with_suggestions
 from active_learning.suggesting.job_kinds import request_run, run_suggester
@@ -41,8 +42,12 @@ def offer_for(project: Project, task: Task) -> Offer:
     pending = any(task.draw.page_id in awaited[run.key] for run in runs)
     if kind_of(project).answers.takes_label:
         label = _page_label(project, task, runs)
-        return Offer(label, pending and not label)
-    return Offer(_spans(project, task, runs), pending)
+        offer = Offer(label, pending and not label)
+    else:
+        offer = Offer(_spans(project, task, runs), pending)
+    if runs:  # `pending` stays as it is, so that a page that is left without is asked about just as often
+        offer.suggestions = unless_withheld(project, task, offer.suggestions)
+    return offer
 
 
 def _read_ahead(project: Project, run: SourceRun) -> Sequence[int]:

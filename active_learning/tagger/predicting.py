@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from random import Random
 
 from active_learning.models import EntityPlan, Prediction
-from active_learning.tagger.drawing import drawable_pages
 from active_learning.tagger.examples import tokenized
 from active_learning.tagger.networks import tagging_network
 from active_learning.tagger.suggestions import Tagger, own_tagger, unread_pages
 from annotations.core.parts import parts_of
 from annotations.models import Project
-from annotations.queue.draws import HASH_RANGE
+from annotations.queue.draws import HASH_RANGE, drawable_pages
 from corpus.models import Page
 from corpus.text_versions.pinning import present_version
 from jobs.progress import ProgressCallback
@@ -58,7 +57,7 @@ def predict_sample(project: Project, report: ProgressCallback) -> None:
         return
     draws_until_training = plan.answers_at_next_training - plan.answers_at_training
     count = min(max(MIN_PAGES_SCORED, _PREDICTED_PER_DRAW * draws_until_training), _MOST_PREDICTED)
-    unread = drawable_pages(plan).exclude(page__in=tagger.predictions(project).values("page")).order_by("rank")
+    unread = drawable_pages(project).exclude(page__in=tagger.predictions(project).values("page")).order_by("rank")
     # Ranks are hashes, so the pages from any rank on, wrapping round at the end, are a random sample.
     start = Random(project.answer_count).randrange(HASH_RANGE)
     later = unread.filter(rank__gte=start).values_list("page", flat=True)[:count]

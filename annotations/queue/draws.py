@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.core import fast_queries
 from annotations.core.kind_parts import Learner
@@ -55,6 +55,14 @@ def planned_annotators(project: Project, rank: int) -> int:
 def least_annotators(project: Project, draw: Draw) -> int:
     """How many people a drawn item should still go to, whatever answers are taken back. A batch's item needs one."""
     return 1 if draw.in_batch else planned_annotators(project, draw.rank)
+
+
+def drawable_pages(project: Project, include_queued: bool = True) -> QuerySet[PoolPage]:
+    """Those that a model may choose. Held-out books are left out, since it must not choose its own test."""
+    free = Q(drawn=False)
+    if include_queued:
+        free |= Q(page__in=project.draws.filter(state=DrawState.QUEUED).values("page"))
+    return project.pool.filter(free).exclude(page__book__identifier__in=project.held_out_books())
 
 
 def queue_draws(

@@ -39,6 +39,11 @@ def test_a_small_arm_that_never_met_a_rare_label_proves_nothing():
     assert not effect(arm(True, [1] * 20 + [0] * 380) + arm(False, [0] * 12)).is_clear
 
 
+def test_arms_that_differ_without_exception_differ_clearly():
+    assert effect(arm(True, [1] * 10) + arm(False, [0] * 10)).is_clear
+    assert effect(arm(True, [1] * 10) + arm(False, [1] * 10)).low is None
+
+
 def test_too_few_pages_give_only_their_counts():
     assert effect(arm(True, range(50)) + arm(False, range(9))) == Effect(50, 9)
     assert relative_effect([]) == Effect(0, 0)

@@ -2838,6 +2838,75 @@ export interface paths {
         patch: operations["patch_plan"];
         trace?: never;
     };
+    "/api/projects/{project_id}/sources/effect/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Compare speed and answers between pages with suggestions and those left without at random. */
+        get: operations["get_effect"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/sources/plan/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get the shares of pages that are drawn by disagreement, and that are left without suggestions. */
+        get: operations["get_shares"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** @description Change the share of pages that are drawn by disagreement, or that are left without suggestions. */
+        patch: operations["patch_shares"];
+        trace?: never;
+    };
+    "/api/projects/{project_id}/sources/read-gold/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Have the sources read the settled pages, so that they can be scored. Chat models are not asked. */
+        post: operations["post_readgold"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/sources/scores/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Score every source of suggestions against the project's settled answers, on the same pages. */
+        get: operations["get_scores"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/suggesters/": {
         parameters: {
             query?: never;
@@ -4072,6 +4141,37 @@ export interface components {
             checked_at: string | null;
             changed_since_check: boolean;
         };
+        Effect: {
+            treated_pages: number;
+            control_pages: number;
+            /** Format: double */
+            treated?: number | null;
+            /** Format: double */
+            control?: number | null;
+            /** Format: double */
+            change?: number | null;
+            /** Format: double */
+            low?: number | null;
+            /** Format: double */
+            high?: number | null;
+        };
+        EffectReport: {
+            pages_with: number;
+            pages_without: number;
+            summary: string;
+            rows: components["schemas"]["EffectRow"][];
+        };
+        EffectRow: {
+            name: string;
+            /**
+             * @description * `seconds` - SECONDS
+             *     * `number` - NUMBER
+             *     * `share` - SHARE
+             * @enum {string}
+             */
+            unit: "seconds" | "number" | "share";
+            effect: components["schemas"]["Effect"];
+        };
         Effort: {
             pages: number;
             /** Format: double */
@@ -4826,6 +4926,10 @@ export interface components {
             };
             /** @description Those that start from this span. */
             relations?: components["schemas"]["SpanRelationRequest"][];
+        };
+        MeasureName: {
+            key: string;
+            name: string;
         };
         Measured: {
             scores: components["schemas"]["Scores"];
@@ -5926,6 +6030,18 @@ export interface components {
             /** @description It is no longer offered. Its answers stay. */
             archived?: boolean;
         };
+        PatchedShareChangesRequest: {
+            /**
+             * Format: double
+             * @description The share of pages that are chosen because sources disagree on them.
+             */
+            disagreement_share?: number;
+            /**
+             * Format: double
+             * @description The share of pages that are left without suggestions, at random.
+             */
+            withheld_share?: number;
+        };
         PatchedSuggesterChangesRequest: {
             name?: string;
             /** @description Whether annotators are shown its suggestions. */
@@ -6486,6 +6602,15 @@ export interface components {
             html: string;
             examples_html: string[];
         };
+        RunFigures: {
+            gold: number;
+            predicted: number;
+            correct: number;
+            precision: components["schemas"]["Estimate"];
+            recall: components["schemas"]["Estimate"];
+            f1: components["schemas"]["Estimate"];
+            behind: components["schemas"]["Estimate"] | null;
+        };
         RunInfo: {
             id: number;
             name: string;
@@ -6549,6 +6674,24 @@ export interface components {
             labels: components["schemas"]["ScoreRow"][];
             documents: components["schemas"]["ScoreRow"][];
         };
+        ScoredSource: {
+            key: string;
+            name: string;
+            /**
+             * @description * `when_asked` - WHEN_ASKED
+             *     * `when_agreed` - WHEN_AGREED
+             *     * `never` - NEVER
+             * @enum {string}
+             */
+            reads: "when_asked" | "when_agreed" | "never";
+            read?: number;
+            unread?: number;
+            learned?: number;
+            shown?: number;
+            dropped?: number;
+            figures?: components["schemas"]["RunFigures"] | null;
+            not_scored?: string;
+        };
         Scores: {
             pages: number;
             items: number;
@@ -6607,6 +6750,12 @@ export interface components {
             first: string;
             second: string;
             pages: number;
+        };
+        SharesInfo: {
+            /** Format: double */
+            disagreement_share: number;
+            /** Format: double */
+            withheld_share: number;
         };
         SharingRequest: {
             ids?: number[];
@@ -6668,6 +6817,20 @@ export interface components {
             fixes: {
                 [key: string]: string;
             };
+        };
+        SourceScores: {
+            summary: string;
+            sources: components["schemas"]["ScoredSource"][];
+            measure: string;
+            measures: components["schemas"]["MeasureName"][];
+            gold_pages: number;
+            pages: number;
+            books: number;
+            chosen_pages: number;
+            resampled: string;
+            no_interval: string;
+            hidden: number;
+            reading: boolean;
         };
         SpanDifference: {
             kind: string;
@@ -12414,6 +12577,123 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PlanInfo"];
+                };
+            };
+        };
+    };
+    get_effect: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EffectReport"];
+                };
+            };
+        };
+    };
+    get_shares: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SharesInfo"];
+                };
+            };
+        };
+    };
+    patch_shares: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedShareChangesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SharesInfo"];
+                };
+            };
+        };
+    };
+    post_readgold: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_scores: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+                /** @description The key of one of `measures`. By default, the first. */
+                measure?: string;
+                /** @description Use only pages that were labelled with none of the compared sources on screen. */
+                unaided?: boolean;
+                /** @description The keys of sources to leave out, so that the others are compared on more pages. */
+                without?: string[];
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceScores"];
                 };
             };
         };

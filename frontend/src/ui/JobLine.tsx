@@ -8,6 +8,7 @@ const JOB_NAMES: Record<string, string> = {
   fill_queue: "Choosing pages",
   prepare_audit: "Preparing an audit",
   redraw_queue: "Choosing pages again",
+  rank_disagreements: "Comparing sources",
   release: "Release",
   undo: "Undo",
   retrain: "Retraining",

@@ -13,6 +13,7 @@ const OTHER_SOURCES: Record<string, string> = {
   filter: "A batch’s filter",
   list: "A batch’s list",
   "held-out": "Held-out books",
+  disagreement: "Sources disagree",
 };
 
 export const strategyName = (key: string): string => STRATEGIES[key]?.name ?? OTHER_SOURCES[key] ?? capital(key);

@@ -1,0 +1,232 @@
+"""Every source of suggestions, scored against the project's settled answers on the same pages."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from active_learning.evidence.gold import GoldPage, gold_pages
+from active_learning.evidence.label_sets import Measure, measures_of
+from active_learning.evidence.marks import POSITIVE, MarkedPage, Marker, Marks, gives_only_verdicts, with_labels
+from active_learning.evidence.reading import missing_classifier, unseen_pages
+from active_learning.models import Suggester
+from active_learning.suggesting.runs import SourceRun, runs_of, source_key
+from active_learning.suggesting.sources import source_of
+from annotations.blindness.viewer import Viewer
+from annotations.core.snapshot import Snapshot
+from annotations.models import RANDOM, WORK, Project, SuggestionTally
+from corpus.models import Page
+from formats.messages import counted
+from measures.matches import Matches
+from measures.side_by_side import RunFigures, SideBySide
+
+_SAFE_IN_A_TOTAL = 10  # figures over this many hidden pages give away the answer to none
+
+
+class Reads(StrEnum):
+    WHEN_ASKED = "when_asked"
+    WHEN_AGREED = "when_agreed"  # it may cost money, so an admin must agree to its estimate
+    NEVER = "never"
+
+
+@dataclass
+class ScoredSource:
+    key: str
+    name: str
+    reads: Reads
+    read: int = 0  # gold pages, in their present text
+    unread: int = 0
+    learned: int = 0  # gold pages that it learned from or was shown, or that share a book or a poem with those
+    shown: int = 0  # gold pages that someone labelled with its suggestions on screen
+    dropped: int = 0  # parts of its answers for the pages read that fit nowhere in the text
+    figures: RunFigures | None = None
+    not_scored: str = ""  # why, if it has no figures
+
+
+@dataclass
+class MeasureName:
+    key: str
+    name: str
+
+
+@dataclass
+class SourceScores:
+    summary: str
+    sources: list[ScoredSource]
+    measure: str
+    measures: list[MeasureName]
+    gold_pages: int
+    pages: int  # those that the figures are of
+    books: int
+    chosen_pages: int  # of those, how many were not drawn at random
+    resampled: str  # book or page
+    no_interval: str  # why, if the pages are too few for any
+    hidden: int  # further pages, which `blind` hides
+    reading: bool  # a worker is reading pages for some source
+
+
+@dataclass
+class _Entry:
+    row: ScoredSource
+    predicted: dict[int, MarkedPage] = field(default_factory=dict)  # the pages on which it may be scored
+
+
+def source_scores(viewer: Viewer, measure: str, without: Collection[str], unaided: bool) -> SourceScores:
+    """`without` are the keys of sources to leave out. With `unaided`, no source is scored where it was on screen."""
+    project = viewer.project
+    snapshot = Snapshot.of(project)
+    measures = measures_of(snapshot)
+    chosen = next((each for each in measures if each.key == measure), measures[0])
+    gold = gold_pages(snapshot)
+    pages = Page.objects.defer("layout").in_bulk([each.page_id for each in gold])
+    snapshot.text_versions.rewind(pages.values())
+    marker = Marker(snapshot, pages.values())
+    runs = runs_of(project)
+    shown = _pages_shown(project, pages.keys())
+    entries = [_entry(project, run, marker, gold, shown[run.key], unaided) for run in runs]
+    for run, entry in zip(runs, entries, strict=True):
+        if run.key in without:
+            entry.row.not_scored = "Left out of the comparison."
+        elif gives_only_verdicts(run) and POSITIVE not in chosen.labels:
+            entry.row.not_scored = f"It says only whether a page has {project.target}."
+
+    common = _common_pages([entry for entry in entries if not entry.row.not_scored])
+    hidden = _pages_to_hide(viewer, common)
+    compared = [each for each in gold if each.page_id in common - hidden]
+    answers = {each.page_id: marker.of_answer(each.page_id, each.answer) for each in compared}
+    side_by_side = SideBySide([each.book for each in compared])
+    _score([entry for entry in entries if not entry.row.not_scored], answers, chosen, side_by_side)
+    rows = [entry.row for entry in entries]
+    if classifier := missing_classifier(project):
+        rows.insert(0, _yet_to_read(classifier, gold))
+    return SourceScores(
+        summary=_summary(rows, len(gold), len(compared), side_by_side.books),
+        sources=rows,
+        measure=chosen.key,
+        measures=[MeasureName(each.key, each.name) for each in measures],
+        gold_pages=len(gold),
+        pages=len(compared),
+        books=side_by_side.books,
+        chosen_pages=sum(each.strategy != RANDOM for each in compared),
+        resampled=side_by_side.units.name,
+        no_interval=side_by_side.units.too_few,
+        hidden=len(hidden),
+        reading=any(run.is_reading() for run in runs),
+    )
+
+
+def _pages_shown(project: Project, page_ids: Collection[int]) -> dict[str, set[int]]:
+    """By source. On a page left without suggestions, a tally can count only its annotator's own repeated choices."""
+    tallies = SuggestionTally.objects.filter(task__project=project, task__trial=WORK, task__draw__page__in=page_ids)
+    rows = tallies.exclude(task__suggestion_arm__withheld=True).values_list("source", "suggester", "task__draw__page")
+    shown = defaultdict(set)
+    for source, suggester, page in rows:
+        shown[source_key(source, suggester)].add(page)
+    return shown
+
+
+def _entry(
+    project: Project, run: SourceRun, marker: Marker, gold: Sequence[GoldPage], shown: set[int], unaided: bool
+) -> _Entry:
+    unseen = unseen_pages(project, run.seen(), gold)
+    read = marker.of_run(run, unseen)
+    row = ScoredSource(
+        key=run.key,
+        name=run.name,
+        reads=_reads(run),
+        read=len(read),
+        unread=len(unseen) - len(read),
+        learned=len(gold) - len(unseen),
+        shown=len(shown),
+        dropped=sum(each.dropped for each in read.values()),
+    )
+    usable = {page: each for page, each in read.items() if not (unaided and page in shown)}
+    if not usable:
+        row.not_scored = _why_no_pages(row)
+    return _Entry(row, usable)
+
+
+def _reads(run: SourceRun) -> Reads:
+    if run.is_metered:
+        return Reads.WHEN_AGREED
+    return Reads.WHEN_ASKED if run.can_read else Reads.NEVER
+
+
+def _why_no_pages(row: ScoredSource) -> str:
+    if row.read:
+        return "It was on screen for every page that it has read."
+    if row.learned and not row.unread:
+        return "It has learned from all these books. Label pages of others."
+    return "It has read none of the gold pages."
+
+
+def _yet_to_read(unsaved: Suggester, gold: Sequence[GoldPage]) -> ScoredSource:
+    unread = len(unseen_pages(unsaved.project, source_of(unsaved).seen(unsaved), gold))
+    row = ScoredSource(unsaved.source, unsaved.name, Reads.WHEN_ASKED, unread=unread, learned=len(gold) - unread)
+    row.not_scored = _why_no_pages(row)
+    return row
+
+
+def _common_pages(entries: Sequence[_Entry]) -> set[int]:
+    """The pages on which all may be scored. One that shares none with those that have more pages is left out."""
+    common: set[int] = set()
+    for entry in sorted(entries, key=lambda entry: -len(entry.predicted)):
+        if not common:
+            common = set(entry.predicted)
+        elif common.isdisjoint(entry.predicted):
+            entry.row.not_scored = "It shares no page with the sources compared. Untick some to score it."
+        else:
+            common.intersection_update(entry.predicted)
+    return common
+
+
+def _pages_to_hide(viewer: Viewer, page_ids: set[int]) -> set[int]:
+    """Figures over a few pages would tell the viewer their answers. Those are hidden, or else recorded as seen."""
+    unanswered = Viewer(viewer.project, viewer.user, blind=True).hidden.filter(page__in=page_ids)
+    few = set(unanswered.values_list("page", flat=True))
+    if not few or len(few) >= _SAFE_IN_A_TOTAL:
+        return set()
+    if viewer.blind:
+        return few
+    viewer.note_seen(page__in=few)
+    return set()
+
+
+def _score(entries: Sequence[_Entry], answers: dict[int, Marks], measure: Measure, side_by_side: SideBySide) -> None:
+    if not answers:
+        for entry in entries:
+            entry.row.not_scored = "The pages to compare it on are hidden from you."
+        return
+    counts = {
+        entry.row.key: [_matches(gold, entry.predicted[page].marks, measure) for page, gold in answers.items()]
+        for entry in entries
+    }
+    figures = side_by_side.figures(counts)
+    for entry in entries:
+        entry.row.figures = figures[entry.row.key]
+
+
+def _matches(gold: Marks, predicted: Marks, measure: Measure) -> Matches:
+    gold = with_labels(gold, measure.labels)
+    predicted = with_labels(predicted, measure.labels)
+    return Matches(len(gold), len(predicted), len(gold & predicted))
+
+
+def _summary(rows: Sequence[ScoredSource], gold: int, pages: int, books: int) -> str:
+    if not gold:
+        return "No page has a settled answer yet. Once some have, every source is scored against them here."
+    if not rows:
+        return "The project has no source of suggestions to score."
+    if not pages:
+        return "No source can be scored yet."
+    basis = f"Scored on {pages:,} of {counted(gold, 'settled page')}, from {counted(books, 'book')}."
+    f1s = [(row.name, row.figures) for row in rows if row.figures and row.figures.f1.value is not None]
+    if len(f1s) < 2:
+        return basis
+    (first, _), (second, figures), *others = sorted(f1s, key=lambda each: -(each[1].f1.value or 0))
+    if not (figures.behind and figures.behind.value):
+        return f"{basis} {first} and {second} have the same F1."
+    gaps = [each.behind for _, each in [(second, figures), *others]]
+    if all(gap and gap.low is not None and gap.low > 0 for gap in gaps):
+        return f"{basis} {first} has the highest F1, by more than chance would explain."
+    return f"{basis} {first} has the highest F1, but these pages do not show that its lead is more than chance."
