@@ -20,7 +20,7 @@ from jobs.progress import ProgressCallback, Run, Stopped
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 3
-MOST_THREADS = 8
+MOST_THREADS = 16
 
 _runs_in_this_process: set[Run] = set()
 _threads: list[threading.Thread] = []

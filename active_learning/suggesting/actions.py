@@ -129,6 +129,7 @@ def request_pages(suggester: Suggester, page_ids: Iterable[int]) -> None:
             )
             added = requested_pages(suggester).count() - waiting
             suggester.store(pages_requested=added + (suggester.pages_requested if waiting else 0))
+    suggester.waiting_pages.filter(requested=False).delete()
     suggester.waiting_pages.filter(tries__gt=0).update(tries=0)
     suggester.store(failures=0, retry_at=None)
     request_run(suggester)

@@ -8,6 +8,7 @@ from active_learning.models import SuggestionPlan
 from active_learning.tagger.reserved_books import is_reserved
 from annotations.core.task_kind import has_positive_pages
 from annotations.models import HELD, RANDOM, WORK, BatchSource, Project, Task, TaskState
+from annotations.queue.draws import HASH_RANGE
 
 
 def tasks_with_suggestions(project: Project) -> QuerySet[Task]:
@@ -29,13 +30,19 @@ def _measures_something(plan: SuggestionPlan) -> Q:
     """Estimates take these pages' labels for the truth. A suggestion would pull them towards a machine's errors."""
     audit_batches = plan.project.audits.filter(batches__isnull=False).values("batches")
     measuring = Q(draw__strategy__in=[AUDIT, HELD_OUT]) | Q(batch__isnull=False, batch__in=audit_batches)
-    return measuring if plan.suggest_on_random_sample else measuring | Q(draw__strategy=RANDOM)
+    return measuring if plan.suggest_on_random_sample else measuring | _in_random_sample(plan.project)
+
+
+def _in_random_sample(project: Project) -> Q:
+    """Whatever chose it, a page joins the sample once those before it in the random order are answered."""
+    next_rank = project.pool.filter(drawn=False).order_by("rank").values_list("rank", flat=True).first()
+    return Q(draw__strategy=RANDOM) | Q(draw__rank__lte=HASH_RANGE - 1 if next_rank is None else next_rank)
 
 
 def own_model_may_suggest(project: Project, task: Task) -> bool:
     """Not if it may have learned an answer to the page, or is tested on the page."""
     if task.trial != WORK or task.draw.gold_id or task.draw.tasks.filter(state=TaskState.LABELLED).exists():
         return False
-    if has_positive_pages(project) and task.draw.strategy == RANDOM:
+    if has_positive_pages(project) and Task.objects.filter(_in_random_sample(project), pk=task.pk).exists():
         return False
     return not is_reserved(project, task.draw.book.identifier)

@@ -130,7 +130,7 @@ class PredictionsImport:
                 format_name = self._options.format or recognise(path)
                 # Label Studio's files tell a task with no prediction from a prediction of nothing.
                 options = replace(self._options, empty_is_done=format_name != "label-studio")
-                documents = read_for(self._project, path, format_name, options, reading, quota)
+                documents = read_for(self._project, path, format_name, options, reading, quota, keeps_scores=True)
                 files[name] = parts.fit(documents, reading), reading
         if not paths and not self.report.failed:
             self.report.failed.append(Failure("The upload", "it has no annotation files"))

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import F
 from django.utils import timezone
 
 from active_learning.models import Suggester
@@ -9,13 +10,23 @@ from active_learning.project_jobs import project_of
 from active_learning.suggesting.reading import read_for_a_while
 from active_learning.suggesting.waiting import can_read, next_pages
 from api_base.refusals import Refusal
-from jobs.actions import enqueue
+from jobs.actions import MAX_ATTEMPTS, enqueue
 from jobs.kinds import job_kind
-from jobs.models import Job, Queue
+from jobs.models import Job, JobState, Queue
 from jobs.progress import Run
 
+_PAUSE_AFTER_CRASHES = timedelta(hours=1)
 
-@job_kind("run_suggester", Queue.SUGGESTING, routine=True)
+
+def _pause_after_crashes(job: Job) -> None:
+    """A model that kills its worker cannot record its own failure, and would be started again by the next page."""
+    if crashed := Job.objects.filter(pk=job.pk, state=JobState.FAILED, attempts__gte=MAX_ATTEMPTS).first():
+        suggester = Suggester.objects.filter(pk=job.arguments["suggester"])
+        retry_at = timezone.now() + _PAUSE_AFTER_CRASHES
+        suggester.update(last_error=crashed.message, failures=F("failures") + 1, retry_at=retry_at)
+
+
+@job_kind("run_suggester", Queue.SUGGESTING, routine=True, clean_up=_pause_after_crashes)
 def run_suggester(run: Run) -> str:
     """It reads for a slice of time, and queues itself again while pages are waiting."""
     suggester = Suggester.objects.filter(pk=run.job.arguments["suggester"]).first()

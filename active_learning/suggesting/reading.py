@@ -20,6 +20,7 @@ from active_learning.suggesting.storing import prediction_row, store_predictions
 from active_learning.suggesting.waiting import can_read, next_pages, requested_pages
 from annotations.core.parts import parts_of
 from annotations.core.task_kind import kind_of
+from annotations.models import HELD
 from api_base.refusals import Refusal
 from corpus.models import Page
 from formats.annotated.documents import Document
@@ -28,12 +29,14 @@ from formats.errors import FormatError
 from jobs.pacing import let_others_write
 from jobs.progress import ProgressCallback, Stopped
 from suggesters.base import PredictedPage, SuggesterFailed
+from suggesters.servers import ServerBusy
 
 logger = logging.getLogger(__name__)
 
 SLICE_SECONDS = 30
 _FIRST_PAUSE_SECONDS = 10
 _LONGEST_PAUSE_SECONDS = 600
+_LONGEST_PAUSE_ASKED_SECONDS = 24 * 3600
 _LONGEST_ERROR = 500
 
 
@@ -48,7 +51,9 @@ def read_for_a_while(suggester: Suggester, on_progress: ProgressCallback) -> int
         return 0
     try:
         reader = source.reader(suggester, report)
-        note_labels(suggester, [])
+        note_labels(suggester, [])  # so that it counts as set up, even if its labels come only with its answers
+        if not page_ids:
+            suggester.store(last_error="", failures=0, retry_at=None)
         ends = time.monotonic() + SLICE_SECONDS
         while page_ids := next_pages(suggester):
             report("Reading pages")
@@ -69,8 +74,11 @@ def _report(suggester: Suggester, on_progress: ProgressCallback, doing: str) -> 
 
 
 def _is_unchanged(suggester: Suggester, version: str) -> bool:
+    revision = suggester.revision
     suggester.refresh_from_db(from_queryset=Suggester.with_removed.all())
-    return not suggester.removed and can_read(suggester) and source_of(suggester).version(suggester) == version
+    if suggester.removed or suggester.revision != revision:
+        return False
+    return can_read(suggester) and source_of(suggester).version(suggester) == version
 
 
 def documents_of(suggester: Suggester, pages: Sequence[Page]) -> list[Document]:
@@ -102,9 +110,17 @@ def _read(suggester: Suggester, version: str, reader: Reader, page_ids: list[int
         fresh.waiting_pages.filter(page__in=page_ids).delete()
         if fresh.failures:
             fresh.store(failures=0, retry_at=None)
-        if fresh.last_error and not fresh.waiting_pages.filter(tries__gt=0).exists():
-            fresh.store(last_error="")
+        if fresh.last_error:
+            _forget_past_failures(fresh)
     let_others_write(began)
+
+
+def _forget_past_failures(suggester: Suggester) -> None:
+    """The last error stays on show while any page that is still wanted has failed."""
+    held = suggester.project.tasks.filter(state__in=HELD).values("draw__page")
+    suggester.waiting_pages.filter(requested=False).exclude(page__in=held).delete()
+    if not suggester.waiting_pages.filter(tries__gt=0).exists():
+        suggester.store(last_error="")
 
 
 def _as_asked(suggester: Suggester, answer: PredictedPage) -> PredictedPage:
@@ -114,8 +130,15 @@ def _as_asked(suggester: Suggester, answer: PredictedPage) -> PredictedPage:
     return replace(answer, spans=())
 
 
+def _pause_after(error: Exception, earlier_failures: int) -> timedelta:
+    """Each failure in a row doubles it. A busy server may ask for longer."""
+    doubled = min(_FIRST_PAUSE_SECONDS * 2**earlier_failures, _LONGEST_PAUSE_SECONDS)
+    asked = error.seconds if isinstance(error, ServerBusy) else None
+    return timedelta(seconds=max(doubled, min(asked or 0, _LONGEST_PAUSE_ASKED_SECONDS)))
+
+
 def _note_failure(suggester: Suggester, page_ids: list[int], error: Exception) -> str:
-    """Each failure in a row doubles the pause before the next try. Returns the message."""
+    """Returns the message."""
     is_expected = isinstance(error, SuggesterFailed | FormatError | Refusal)
     message = without_secrets(str(error) if is_expected else f"{type(error).__name__}: {error}")
     message = "".join(letter if letter.isprintable() else " " for letter in message[:_LONGEST_ERROR])
@@ -124,7 +147,7 @@ def _note_failure(suggester: Suggester, page_ids: list[int], error: Exception) -
     with transaction.atomic():
         fresh = Suggester.objects.select_for_update().filter(pk=suggester.pk, revision=suggester.revision).first()
         if fresh:
-            pause = timedelta(seconds=min(_FIRST_PAUSE_SECONDS * 2**fresh.failures, _LONGEST_PAUSE_SECONDS))
+            pause = _pause_after(error, fresh.failures)
             fresh.store(last_error=message, failures=fresh.failures + 1, retry_at=timezone.now() + pause)
             present = Page.objects.filter(pk__in=page_ids).values_list("pk", flat=True)
             rows = [WaitingPage(suggester=fresh, page_id=page) for page in present]

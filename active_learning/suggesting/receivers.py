@@ -7,6 +7,7 @@ from django.dispatch import receiver
 
 from active_learning.suggesting.labels import map_by_name
 from active_learning.suggesting.sources import source_of
+from active_learning.suggesting.sources.classifier import Classifier, map_verdicts
 from annotations.core import signals
 from annotations.models import Label, Project
 
@@ -15,6 +16,12 @@ from annotations.models import Label, Project
 def map_a_new_label(instance: Label, raw: bool, **_: Any) -> None:
     if not raw:
         map_by_name(instance.project_id)
+
+
+@receiver(signals.positives_changed)
+def map_the_classifiers_verdicts(project: Project, **_: Any) -> None:
+    for suggester in project.suggesters.filter(source=Classifier.name):
+        map_verdicts(suggester)
 
 
 @receiver(signals.parts_changed)

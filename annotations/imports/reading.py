@@ -16,10 +16,16 @@ from formats.limits import Quota
 
 
 def read_for(
-    project: Project, path: Path, format_name: str, options: Options, reading: Reading, quota: Quota
+    project: Project,
+    path: Path,
+    format_name: str,
+    options: Options,
+    reading: Reading,
+    quota: Quota,
+    keeps_scores: bool = False,
 ) -> list[Document]:
     documents = read_documents(path, reading, format_name, quota)
-    note_unstored_fields(documents, reading, columns_of_links(documents))
+    note_unstored_fields(documents, reading, columns_of_links(documents), keeps_scores)
     importer = kind_of(project).importer()
     assert importer  # the route has refused any other project
     is_only_text = format_name == "text" or path.stem == INITIAL_CAS

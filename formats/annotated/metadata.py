@@ -43,7 +43,9 @@ def leave_out_metadata(document: Document, notes: Notes, kept: Collection[str] =
     notes.leave_out_keys("Metadata", document.meta, {*kept, *BOOKKEEPING, *row_number})
 
 
-def note_unstored_fields(documents: Iterable[Document], notes: Notes, columns_read: Collection[str]) -> None:
+def note_unstored_fields(
+    documents: Iterable[Document], notes: Notes, columns_read: Collection[str], keeps_scores: bool = False
+) -> None:
     """Note the metadata, extra columns and scores that a project does not store.
 
     The keys that Scansion's own exports add are not mentioned, since they can be worked out again.
@@ -51,5 +53,6 @@ def note_unstored_fields(documents: Iterable[Document], notes: Notes, columns_re
     for document in documents:
         leave_out_metadata(document, notes, kept=ANSWER_KEYS | _PAGE_KEYS | _DRAW_KEYS)
         notes.leave_out_keys("Columns", document.columns, columns_read)
-        notes.leave_out("Spans' scores", sum(span.score is not None for span in document.spans))
+        if not keeps_scores:
+            notes.leave_out("Spans' scores", sum(span.score is not None for span in document.spans))
         notes.leave_out("Texts' token scores", int(document.token_scores is not None))

@@ -13,7 +13,7 @@ from formats.errors import FormatError
 from formats.tables import read_table
 from formats.text import read_text
 
-_FLAGS = ("after_feedback", "positive", "random_sample", "held_out")
+_FLAGS = ("after_feedback", "suggestions_shown", "positive", "random_sample", "held_out")
 _COLUMNS = {
     "book": ("book", "identifier", "bookid"),
     "label": ("label", "genre", "class"),

@@ -13,7 +13,7 @@ from annotations.core.kind_parts import (
 )
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import TaskKind
-from annotations.exports.tables import AnswerTable, answer_columns
+from annotations.exports.tables import AnswerTable, Column, answer_columns
 from annotations.imports.machine_export import machine_answer_lines
 from annotations.models import Draw, Project, SuggestionSource
 from annotations.releases.columns import gold_columns
@@ -26,7 +26,7 @@ from task_kinds.shared.one_label import LABEL_COLUMNS, WORKBENCH_KEYS, OneLabel
 from task_kinds.shared.pages import Pages
 from task_kinds.shared.tables import TableRelease, table_exports
 
-_TABLE = AnswerTable(answer_columns(LABEL_COLUMNS))
+_TABLE = AnswerTable(answer_columns(LABEL_COLUMNS) | {"suggestions_shown": Column(bool, "suggestions_shown")})
 
 
 def _in_capitals(typed: str) -> str:

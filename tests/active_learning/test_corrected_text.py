@@ -16,20 +16,20 @@ def test_caches_of_a_corrected_page_are_carried_or_made_again(admin):
     page = Page.objects.get()
     label = team.labels["PER"]
     book_profile(page.book_id)
-    Prediction.objects.create(project=project, page=page, source="ready", version="t", spans=[], uncertainty=0)
+    Prediction.objects.create(project=project, page=page, version="1", spans=[], uncertainty=0)
     error = LikelySpanError.objects.create(project=project, page=page, given=[3, 8, label], strength=1)
     counts = dict.fromkeys(("number", "pages", "words", "test_pages", "test_books"), 1)
     model = EntityModel.objects.create(project=project, accepted=False, label_ids={}, scores=[], **counts)
     tagged = TaggedBook.objects.create(project=project, book=page.book, model=model)
     for start, end in ((3, 8), (13, 16)):
         Mention.objects.create(tagged=tagged, page=page, start=start, end=end, label_id=label, is_name=True, chance=1)
-    assert Tagger("ready", "t", {}).predictions(project).exists()
+    assert Tagger("1", {}, model).predictions(project).exists()
 
     correct_lines(page, 0, {0: "Odes by Keats and"}, admin.user)
     error.refresh_from_db()
     assert error.given == [8, 13, label]
     assert list(Mention.objects.values_list("start", "end", "words")) == [(8, 13, "Keats")]
-    assert not Tagger("ready", "t", {}).predictions(project).exists()
+    assert not Tagger("1", {}, model).predictions(project).exists()
     assert not StoredProfile.objects.exists()
 
 

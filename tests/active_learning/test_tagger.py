@@ -5,7 +5,6 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 
-from active_learning.models import EntityPlan
 from active_learning.tagger import retraining
 from active_learning.tagger.networks import load_network
 from active_learning.tagger.reserved_books import is_reserved
@@ -72,7 +71,7 @@ def test_labels_bring_a_model_that_is_tested_suggests_and_can_be_taken_away(trai
 
 def test_pages_that_the_model_is_unsure_of_are_drawn_among_random_ones(trained):
     words = story(1, 30).split()
-    assert not is_reserved(EntityPlan.of(trained.project), "muddle")
+    assert not is_reserved(trained.project, "muddle")
     add_book("muddle", [" ".join(Random(page).sample(words, 60)) for page in range(20)])
     retrain(trained)
     queued = Draw.objects.filter(state=DrawState.QUEUED)

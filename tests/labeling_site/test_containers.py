@@ -15,7 +15,7 @@ def test_the_image_is_built_once_and_never_pulled():
     services = yaml.safe_load((Path(__file__).parents[2] / "compose.yaml").read_text())["services"]
     ours = {name: service for name, service in services.items() if service["image"] == "scansion"}
     assert [name for name, service in ours.items() if "build" in service] == ["web"]
-    assert [service["pull_policy"] for service in ours.values()] == ["never"] * 4
+    assert [service["pull_policy"] for service in ours.values()] == ["never"] * 5
 
 
 @pytest.mark.parametrize("listening_on", ["0.0.0.0", "::", "[::]", "*", "::1", "localhost"])

@@ -46,7 +46,7 @@ def start_project(site, tmp_path):
 def test_the_workers_stop_with_the_server(tmp_path, stop):
     with Site(tmp_path).start() as site:
         workers = site.workers()
-        assert workers.keys() == {"sampling", "training", "imports"}
+        assert workers.keys() == {"sampling", "training", "imports", "suggesting"}
         server = site.server.pid
         for worker in workers.values():  # it gives way to the server, and is out of Ctrl-C's reach
             wait_until(partial(ignores_the_terminal, worker), "the worker has started")

@@ -65,7 +65,7 @@ class Site:
         return self
 
     def start_lightly(self):
-        """With one worker for all the queues, which starts sooner than three."""
+        """With one worker for all the queues, which starts sooner than four."""
         self.server = self.spawn("serve", "--port", self.port, "--no-workers")
         self.spawn("worker", "--until-input-ends", stdin=subprocess.PIPE)
         wait_until(lambda: self.health() == 200, "the site answers")

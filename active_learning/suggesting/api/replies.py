@@ -61,6 +61,7 @@ class SuggesterInfo:
     retry_at: datetime | None
     job: JobInfo | None  # the one that is unfinished, if any
     entries: int | None  # of a word list
+    notes: list[str]  # on what was left out of a word list
     report: PredictionsReport | None  # on the latest file of predictions
     shown: int  # its suggestions on labelled pages
     kept: int
@@ -110,6 +111,7 @@ def suggester_info(suggester: Suggester) -> SuggesterInfo:
         retry_at=suggester.retry_at if suggester.is_backing_off and unfinished else None,
         job=unfinished[0] if unfinished else None,
         entries=suggester.state.get("entries"),
+        notes=suggester.state.get("notes", []),
         report=_report(suggester.state.get("report")),
         **totals,
     )

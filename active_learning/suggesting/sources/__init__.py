@@ -4,7 +4,7 @@ from active_learning.models import Suggester
 from active_learning.suggesting.sources.base import Source
 from active_learning.suggesting.sources.classifier import Classifier
 from active_learning.suggesting.sources.ml_backend import MlBackendServer
-from active_learning.suggesting.sources.pipelines import Flair, HuggingFace, Spacy
+from active_learning.suggesting.sources.pipelines import HuggingFace, HuggingFaceClassifier, Spacy
 from active_learning.suggesting.sources.predictions_file import PredictionsFile
 from active_learning.suggesting.sources.word_list import WordListSource
 
@@ -14,8 +14,8 @@ SOURCES: dict[str, Source] = {
         WordListSource(),
         PredictionsFile(),
         HuggingFace(),
+        HuggingFaceClassifier(),
         Spacy(),
-        Flair(),
         MlBackendServer(),
         Classifier(),
     )

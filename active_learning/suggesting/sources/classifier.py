@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from active_learning.models import ModelVersion, Suggester
-from active_learning.suggesting.labels import note_labels
+from active_learning.suggesting.labels import mapped_labels, note_labels
 from active_learning.suggesting.sources.base import Content, Reader, Report, Seen, Source
 from annotations.core.kind_parts import Learner
 from annotations.models import SuggestionSource
 from corpus.models import Page
+from corpus.naming import name_key
 from corpus.texts import page_ids_of
 from formats.annotated.documents import Document
 from measures.splits import TRAIN
@@ -33,13 +34,8 @@ class Classifier(Source):
         return "" if has_model else _NO_MODEL
 
     def set_up(self, suggester: Suggester, content: Content, prepared: None) -> None:
-        """A verdict stands for a label only if no other label could be meant."""
-        labels = suggester.project.labels.filter(merged_into=None, archived=False)
-        for verdict, positive in ((POSITIVE, True), (NEGATIVE, False)):
-            meant = list(labels.filter(positive=positive))
-            if len(meant) == 1:
-                suggester.store(label_map={verdict: meant[0].pk} | suggester.label_map)
         note_labels(suggester, [POSITIVE, NEGATIVE])
+        map_verdicts(suggester)
 
     def version(self, suggester: Suggester) -> str:
         model = ModelVersion.current(suggester.project)
@@ -65,6 +61,24 @@ class Classifier(Source):
             return [_verdict(scores[page.pk]) for page in pages]
 
         return read
+
+
+def map_verdicts(suggester: Suggester) -> None:
+    """A verdict keeps its label while that is on its side. Otherwise it gets the obvious one, if there is any."""
+    project = suggester.project
+    labels = list(project.labels.filter(merged_into=None, archived=False))
+    mapped = mapped_labels(suggester)
+    label_map = dict(suggester.label_map)
+    for verdict, obvious_name in ((POSITIVE, project.target), (NEGATIVE, f"not-{project.target}")):
+        on_its_side = [label for label in labels if label.positive == (verdict == POSITIVE)]
+        is_left_out = verdict in label_map and label_map[verdict] is None
+        if is_left_out or mapped.get(verdict) in on_its_side:
+            continue
+        label_map.pop(verdict, None)
+        obvious = [label for label in on_its_side if name_key(label.name) == name_key(obvious_name)] or on_its_side
+        if len(obvious) == 1:
+            label_map[verdict] = obvious[0].pk
+    suggester.store(label_map=label_map)
 
 
 def _verdict(score: float) -> PredictedPage:

@@ -25,7 +25,6 @@ class MlBackendServer(Source):
     title = "Label Studio ML backend"
     settings_form = ServerSettings
     choice_setting = "server"
-    pages_at_once = 4
 
     def choices(self) -> list[str]:
         return server_names(ML_BACKEND)

@@ -18,6 +18,7 @@ from corpus.models import Page
 from corpus.uploads import discard_upload, upload_on_disk
 from formats.annotated.documents import Document
 from formats.errors import FormatError
+from formats.notes import Notes
 from formats.text import read_text
 from suggesters.base import PredictedPage
 from suggesters.word_lists import Entry, WordList, read_word_list
@@ -35,6 +36,7 @@ class WordListSettings(serializers.Serializer):
 class _ReadList(NamedTuple):
     text: str
     entries: list[Entry]
+    notes: list[str]  # on what was left out
 
 
 class WordListSource(Source):
@@ -50,11 +52,11 @@ class WordListSource(Source):
             if content.text is None and not suggester:
                 raise Refusal("Type the word list, or upload its file.")
             text = word_list_text(suggester) if suggester and content.text is None else content.text or ""
-            return _ReadList(text, _entries(text, settings["label"]))
+            return _typed(text, settings["label"])
 
     def set_up(self, suggester: Suggester, content: Content, prepared: _ReadList) -> None:
         StoredWordList.objects.update_or_create(suggester=suggester, defaults={"text": prepared.text})
-        suggester.store(state={"entries": len(prepared.entries)})
+        suggester.store(state={"entries": len(prepared.entries), "notes": prepared.notes})
         note_labels(suggester, {entry.label for entry in prepared.entries})
         transaction.on_commit(lambda: discard_upload(content.upload))
 
@@ -63,7 +65,7 @@ class WordListSource(Source):
         word_list = _built.get(key)
         if not word_list:
             settings = suggester.settings
-            entries = _entries(word_list_text(suggester), settings["label"])
+            entries = _typed(word_list_text(suggester), settings["label"]).entries
             word_list = WordList(entries, tolerance=settings["tolerance"], match_case=settings["match_case"])
             if len(_built) >= _LISTS_KEPT:
                 _built.clear()
@@ -95,12 +97,17 @@ def _uploaded(upload: str, label: str) -> _ReadList:
         files = [path for path in scratch.rglob("*") if path.is_file()]
         if len(files) != 1:
             raise Refusal("A word list is one file. Add a suggester for each.")
-        entries = read_word_list(files[0], label)
-        return _ReadList(read_text(files[0]), entries)
+        return _read(files[0], label)
 
 
-def _entries(text: str, label: str) -> list[Entry]:
+def _typed(text: str, label: str) -> _ReadList:
     with TemporaryDirectory() as scratch:
         path = Path(scratch, "words.txt")
         path.write_text(text, encoding="utf-8")
-        return read_word_list(path, label)
+        return _read(path, label)
+
+
+def _read(path: Path, label: str) -> _ReadList:
+    notes = Notes()
+    entries = read_word_list(path, label, lambda heading: notes.leave_out("Cells of other columns", name=heading))
+    return _ReadList(read_text(path), entries, notes.notes)
