@@ -5656,13 +5656,13 @@ export interface components {
              * @description * `word_list` - word_list
              *     * `file` - file
              *     * `hugging_face` - hugging_face
+             *     * `text_classifier` - text_classifier
              *     * `spacy` - spacy
-             *     * `flair` - flair
              *     * `ml_backend` - ml_backend
              *     * `classifier` - classifier
              * @enum {string}
              */
-            source: "word_list" | "file" | "hugging_face" | "spacy" | "flair" | "ml_backend" | "classifier";
+            source: "word_list" | "file" | "hugging_face" | "text_classifier" | "spacy" | "ml_backend" | "classifier";
         };
         NewTokenRequest: {
             /**
@@ -6958,6 +6958,7 @@ export interface components {
             retry_at: string | null;
             job: components["schemas"]["JobInfo"] | null;
             entries: number | null;
+            notes: string[];
             report: components["schemas"]["PredictionsReport"] | null;
             shown: number;
             kept: number;
