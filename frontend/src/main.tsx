@@ -21,6 +21,7 @@ import "./styles/editions.css";
 import "./styles/works.css";
 import "./styles/search.css";
 import "./styles/entities.css";
+import "./styles/suggesters.css";
 import "./styles/names.css";
 import "./styles/authority.css";
 import "./styles/evaluation.css";

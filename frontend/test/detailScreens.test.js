@@ -50,7 +50,7 @@ async function openWorkbench({ details = DETAILS, draft = [HELEN, PARIS], routes
     "GET /api/pages/.*/words/": () => ({ tokens: tokensOf(text), offsets: [], boxes: [], line_starts: [] }),
     "POST .*/next/": () => withCounts(server.next()),
     "POST .*/annotations/": (answer) => withCounts(server.answer(1, answer)),
-    "GET .*/suggestions/": () => ({ spans: [], pending: false, text_version: 0 }),
+    "GET .*/suggestions/": () => ({ spans: [], suggesters: [], pending: false, text_version: 0 }),
     "POST .*/authority/links/": ({ links }) => ({
       entities: links.map((link) => ({ ...guess(link.toUpperCase()), link })),
       merged: [],

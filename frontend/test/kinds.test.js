@@ -130,7 +130,7 @@ describe.each(Object.keys(ALL_KINDS))("the %s kind", (kind) => {
       ...common,
       "POST .*/next/": () => withCounts(server.next()),
       "POST .*/annotations/": (answer) => withCounts(server.answer(1, answer)),
-      "GET .*/suggestions/": () => ({ spans: [], pending: false }),
+      "GET .*/suggestions/": () => ({ spans: [], suggesters: [], pending: false }),
       "GET .*/suggested-roles/": () => ({ spans: [], text_version: PAGE.text_version }),
       "GET .*/lesson/": () => ({ given: first, right: second, score: 0, comment: "Look again", rules: [] }),
     });

@@ -78,3 +78,14 @@ test("what was turned down stays away after a reload", () => {
   reloaded.offer([ANN, BOB], editor.rejected);
   expect([dashed(reloaded), reloaded.shown]).toEqual([["Bob"], [ANN, BOB]]);
 });
+
+test("the sources of all suggestions are named, or that of the active one", () => {
+  const editor = editorWith();
+  editor.suggesters = [{ id: 7, name: "Gazetteer" }];
+  editor.offer([ANN, BOB, { ...ROME, source: "suggester", suggester: 7 }]);
+  expect(editor.sourceNames.value).toEqual(["The project’s model", "Gazetteer"]);
+  editor.step(-1);
+  expect(editor.sourceNames.value).toEqual(["Gazetteer"]);
+  editor.acceptAndAdvance();
+  expect(editor.spans()[0]).not.toHaveProperty("suggestedBy");
+});

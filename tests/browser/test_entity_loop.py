@@ -60,8 +60,8 @@ def test_labels_train_a_model_whose_suggestion_is_accepted(tmp_path, new_window)
             [row["text"][s["start"] : s["end"]] for s in row["spans"]] for row in rows if row["suggestions_shown"]
         ]
         assert sorted(helped) == [[], [name]]
-        window.goto(f"{site.url}/{path}model")
-        expect(window.get_by_role("row", name="The project’s model")).to_contain_text("50%")
+        window.goto(f"{site.url}/{path}suggestions")
+        expect(window.get_by_role("listitem", name="The project’s model")).to_contain_text("50%")
 
         open_tab(window, "Publish", "Names")
         window.get_by_role("button", name="Tag books with a model").click()

@@ -1,3 +1,4 @@
+import { onDemand } from "../../ui/onDemand";
 import { labelGroups } from "../shared/choices/choices";
 import { choiceScreens } from "../shared/choices/choiceScreens";
 import { MACHINE_ANSWERS_FILE, PAGE_ANSWER_FILES } from "../shared/exports";
@@ -9,6 +10,11 @@ import { EstimatesTab } from "./estimates/EstimatesTab";
 import { ModelTab } from "./ModelTab";
 import { PageLabelOverview } from "./PageLabelOverview";
 import { SamplingSettings } from "./SamplingSettings";
+
+const SuggestionsTab = onDemand(
+  () => import("../../suggesters/SuggestionsTab").then((module) => module.SuggestionsTab),
+  { isTab: true },
+);
 
 /** One label for each page, such as its genre. A model helps to choose the pages. */
 export const pageLabelKind: TaskKind = {
@@ -22,7 +28,8 @@ export const pageLabelKind: TaskKind = {
       SourceFields: FromCollections,
     },
   ],
-  ...choiceScreens({ groups: (project) => labelGroups(project, `Counts as ${project.target}`, "Other pages") }),
+  ...choiceScreens({
+ groups: (project) => labelGroups(project, `Counts as ${project.target}`, "Other pages"), suggestsLabels: true }),
   summarise: summariseLabel,
   agreement: { ...WHOLE_ANSWERS, coarseName: (project) => `${project.target} or not` },
   labels: { editable: true, options: ["positive"] },
@@ -35,6 +42,7 @@ export const pageLabelKind: TaskKind = {
         "CSV or JSON Lines with book, leaf, label and annotator; or class labels from doccano, Label Studio or Prodigy.",
     }),
     { group: "label", path: "model", name: "Model", Content: ModelTab },
+    { group: "label", path: "suggestions", name: "Suggestions", Content: SuggestionsTab },
     { group: "review", path: "estimates", name: "Estimates", Content: EstimatesTab },
   ],
   screens: [],

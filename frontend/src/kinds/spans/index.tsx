@@ -22,6 +22,10 @@ const AuthorityTab = onDemand(() => import("./authority/AuthorityTab").then((mod
   isTab: true,
 });
 const NamesTab = onDemand(() => import("./names/NamesTab").then((module) => module.NamesTab), { isTab: true });
+const SuggestionsTab = onDemand(
+  () => import("./entities/SpanSuggestionsTab").then((module) => module.SpanSuggestionsTab),
+  { isTab: true },
+);
 
 function howToAdd(project: Project): AddItems {
   if (project.source_project) return { path: "", text: "Pages arrive as the other project finds them." };
@@ -70,6 +74,7 @@ export const spanKind: TaskKind = {
     }),
     { group: "setup", path: "entities", name: "Entities", Content: AuthorityTab, isListed: (each) => each.links_spans },
     { group: "label", path: "model", name: "Models", Content: EntityModelsTab },
+    { group: "label", path: "suggestions", name: "Suggestions", Content: SuggestionsTab },
     { group: "publish", path: "names", name: "Names", Content: NamesTab },
   ],
   screens: [{ path: /^mentions\/(\d+)\/(\d+)$/, Screen: MentionScreen }],

@@ -6,12 +6,14 @@ import type { AnswerChoice, ChoiceGroup } from "./choices";
 interface Props {
   groups: ChoiceGroup[];
   chosen: Partial<AnswerContent> | null | undefined;
+  /** The id of a label that a machine suggests. */
+  suggested?: number;
   printsDescriptions: boolean;
   disabled?: boolean;
   onChoose: (choice: AnswerChoice) => void;
 }
 
-export function ChoiceButtons({ groups, chosen, printsDescriptions, disabled, onChoose }: Props): VNode {
+export function ChoiceButtons({ groups, chosen, suggested, printsDescriptions, disabled, onChoose }: Props): VNode {
   return (
     <div class="labels">
       {groups
@@ -26,6 +28,7 @@ export function ChoiceButtons({ groups, chosen, printsDescriptions, disabled, on
                 title={choice.description}
                 aria-keyshortcuts={choice.key}
                 aria-current={sameChoice(choice.content, chosen ?? NO_CONTENT)}
+                data-suggested={suggested !== undefined && choice.content.label === suggested}
                 disabled={disabled}
                 onClick={() => onChoose(choice)}
               >

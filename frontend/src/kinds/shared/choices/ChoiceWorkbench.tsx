@@ -5,6 +5,7 @@ import { useView } from "../../../pages/PageViewer";
 import { preload } from "../../../pages/preload";
 import { dropFocus } from "../../../ui/focus";
 import { type Shortcut, ShortcutButton, useShortcuts } from "../../../ui/keys";
+import { useSeen } from "../../../ui/seen";
 import { type AnswerContent, contentOf, type GivenAnswer, isAnswered } from "../../../workbench/answers";
 import { Comment } from "../../../workbench/Comment";
 import { DraftNotice } from "../../../workbench/Drafts";
@@ -16,6 +17,7 @@ import { WorkbenchFrame } from "../../../workbench/WorkbenchFrame";
 import { kindOf, summaryOf } from "../../registry";
 import { ChoiceButtons } from "./ChoiceButtons";
 import { type AnswerChoice, type ChoiceOptions, labelChoice } from "./choices";
+import { SuggestedLabel, useSuggestedLabel } from "./SuggestedLabel";
 
 /** The workbench of a kind in which one key answers the item and brings the next. */
 export function ChoiceWorkbench({ workbench, options }: WorkbenchProps & { options: ChoiceOptions }): VNode {
@@ -37,6 +39,11 @@ export function ChoiceWorkbench({ workbench, options }: WorkbenchProps & { optio
   const held = tasks.held.value;
   useEffect(() => held.forEach((each) => preload(each.page.image)), [held]);
 
+  const maySuggest = options.suggestsLabels && shown && !earlier && !task.practice;
+  const found = useSuggestedLabel(project, maySuggest ? task : undefined);
+  const suggestion = neighbours.page || comment.open ? undefined : found;
+  const hasSeenSuggestion = useSeen(suggestion && `${task?.id}/${suggestion.label.id}`);
+
   function answer(status: GivenAnswer["status"], content: Partial<AnswerContent> = {}): void {
     if (!task) return;
     if (neighbours.page) {
@@ -47,6 +54,12 @@ export function ChoiceWorkbench({ workbench, options }: WorkbenchProps & { optio
     workbench.answer({ status, ...contentOf(content) }, activeTime());
   }
   const choose = (choice: AnswerChoice): void => answer("labelled", choice.content);
+
+  function acceptSuggestion(): void {
+    if (!suggestion) showMessage("No label is suggested here, so nothing was saved.");
+    else if (hasSeenSuggestion()) choose(labelChoice(suggestion.label));
+    else showMessage("The suggestion had only just appeared, so nothing was saved.");
+  }
 
   /** Saves a revisited answer again as it is, with the comment that it now has. */
   function saveComment(): void {
@@ -61,6 +74,7 @@ export function ChoiceWorkbench({ workbench, options }: WorkbenchProps & { optio
   }
 
   const skip = { key: "s", does: "Skip", run: () => answer("skipped") };
+  const accept = { key: "Space", does: "Accept the suggestion", run: acceptSuggestion };
   const back = { key: "Escape", does: "Go back", run: goBack };
   const tools: Shortcut[] = [skip, keys.undo, keys.comment, keys.history];
   if (showsScan) tools.push(view.keys.zoom, view.keys.text);
@@ -84,7 +98,7 @@ export function ChoiceWorkbench({ workbench, options }: WorkbenchProps & { optio
       workbench={workbench}
       ready={shown && !pagesAway}
       captioned={showsScan}
-      commands={[...tools, ...turning, back]}
+      commands={[...(options.suggestsLabels ? [accept] : []), ...tools, ...turning, back]}
       onNewLabel={(label) => choose(labelChoice(label))}
     >
       {page ? (
@@ -105,6 +119,7 @@ export function ChoiceWorkbench({ workbench, options }: WorkbenchProps & { optio
               <ShortcutButton of={back} />
             </p>
           )}
+          {options.suggestsLabels && <SuggestedLabel of={suggestion} accept={accept} />}
           {comment.open && (
             <Comment
               draft={comment}
@@ -125,6 +140,7 @@ export function ChoiceWorkbench({ workbench, options }: WorkbenchProps & { optio
         <ChoiceButtons
           groups={groups}
           chosen={earlier ?? sentBack}
+          suggested={suggestion?.label.id}
           printsDescriptions={options.printsDescriptions}
           disabled={!task}
           onChoose={choose}

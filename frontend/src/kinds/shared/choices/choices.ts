@@ -32,6 +32,8 @@ export interface ChoiceOptions {
   showsScan: boolean;
   /** Descriptions are printed under the choices' names. Otherwise they are tooltips. */
   printsDescriptions: boolean;
+  /** The server may suggest one of the project's labels for an item. */
+  suggestsLabels: boolean;
 }
 
 export function labelChoice({ id, key, name, description }: Label): AnswerChoice {

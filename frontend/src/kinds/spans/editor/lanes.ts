@@ -38,7 +38,8 @@ function tooltipOf(mark: Mark, entities: Entities, pendingName: string): string 
   const entity = entities.get(mark.link ?? "");
   const relations = (mark.relations ?? []).map(({ label }) => `${label} →`);
   const lines = [entity?.name, entity?.note, ...attributesInWords(mark), ...relations, mark.note];
-  return [mark.suggested && capital(pendingName), ...lines].filter(Boolean).join("\n");
+  const origin = mark.suggestedBy ? `${pendingName}. From: ${mark.suggestedBy}` : pendingName;
+  return [mark.suggested && capital(origin), ...lines].filter(Boolean).join("\n");
 }
 
 function freeLane(taken: Extent[][], room: Extent): number {

@@ -10,6 +10,8 @@ export interface Mark extends Span {
   id: number;
   /** It is drawn and can be selected, but is not part of the answer. */
   suggested?: boolean;
+  /** The name of the source that suggested it. */
+  suggestedBy?: string;
 }
 
 /** What a step has done beyond this page, and takes back or does again with it. */

@@ -5,7 +5,7 @@ import { api, call, inProject } from "../../../api/client";
 import { apiQuery } from "../../../api/queries";
 import { refresh } from "../../../api/queryClient";
 import type { EntityLearning, EntityModel, Project } from "../../../api/types";
-import { count, labelName, measured, percent, plural, when } from "../../../format";
+import { count, labelName, measured, plural, when } from "../../../format";
 import { Download } from "../../../ui/Download";
 import { ActionButton } from "../../../ui/forms";
 import { isUnderWay } from "../../../ui/JobLine";
@@ -14,7 +14,7 @@ import { Table } from "../../../ui/Table";
 import { Curve } from "../../shared/Curve";
 import { ProjectJobs } from "../../shared/ProjectJobs";
 import { LikelyErrorList } from "./LikelyErrors";
-import { recipeName, SOURCES } from "./wording";
+import { recipeName } from "./wording";
 
 const POLL_MS = 2000;
 const FIRST_LISTED = 6;
@@ -172,37 +172,6 @@ function Versions({ project, learning, onChoose }: Props & { onChoose: (number: 
   );
 }
 
-function Acceptance({ project, learning: { acceptance, plan, ready_labels } }: Props): VNode {
-  const matches = ready_labels.map(({ name, label }) =>
-    label ? `${name} as ${labelName(label, project.labels)}` : `${name} not at all`,
-  );
-  return (
-    <section class="card" aria-label="Suggestions">
-      <h2>
-        Suggestions <small>A suggestion counts as accepted if it was saved with the same words and label.</small>
-      </h2>
-      {acceptance.length > 0 && (
-        <Table
-          rows={acceptance}
-          columns={[
-            { heading: "From", cell: ({ source }) => SOURCES[source] },
-            { heading: "Shown", cell: ({ shown }) => count(shown) },
-            { heading: "Accepted", cell: ({ kept }) => count(kept) },
-            { heading: "Rate", cell: ({ shown, kept }) => percent(kept / shown) },
-          ]}
-        />
-      )}
-      {!plan.suggest && <p class="muted">Suggestions are turned off.</p>}
-      {plan.suggest && !acceptance.length && <p class="muted">No page with suggestions has been saved yet.</p>}
-      {matches.length > 0 && (
-        <small>
-          {plan.ready_tagger} suggests {matches.join(", ")}. Labels are matched by name.
-        </small>
-      )}
-    </section>
-  );
-}
-
 export function EntityModelsTab({ project }: { project: Project }): VNode {
   const [chosen, setChosen] = useState<number>();
   const found = useQuery(
@@ -225,7 +194,6 @@ export function EntityModelsTab({ project }: { project: Project }): VNode {
                 <Versions project={project} learning={learning} onChoose={setChosen} />
               </>
             )}
-            <Acceptance project={project} learning={learning} />
             <LikelyErrorList project={project} />
           </>
         );

@@ -2,8 +2,10 @@ import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { api, call, inProject } from "../../../api/client";
 import { apiQuery } from "../../../api/queries";
+import { siteUrl } from "../../../paths";
 import type { TabProps } from "../../../project/tabs";
-import { Choice, Field, Form, type FormValues, Percent } from "../../../ui/forms";
+import { Field, Form, type FormValues, Percent } from "../../../ui/forms";
+import { Select } from "../../../ui/Select";
 import { Loaded } from "../../../ui/states";
 import { recipeName } from "./wording";
 
@@ -11,26 +13,17 @@ const ROUTE = "/api/projects/{project_id}/entities/plan/";
 
 export function EntitySettings({ project }: TabProps): VNode {
   const found = useQuery(apiQuery(ROUTE, inProject(project.id)));
-  function save({ text, number, checked }: FormValues): Promise<unknown> {
+  function save({ text, number }: FormValues): Promise<unknown> {
     const body = {
       recipe: text("recipe"),
-      ready_tagger: text("tagger"),
-      suggest: checked("suggest"),
-      suggest_on_overlap: checked("overlap"),
       uncertain_share: number("uncertain") / 100,
       retrain_every: number("every"),
     };
     return call(api.PATCH(ROUTE, { ...inProject(project.id), body }));
   }
-  const options = (offered: string[], chosen: string, name: (value: string) => string): VNode[] =>
-    [...new Set([...offered, chosen])].map((value) => (
-      <option key={value} value={value} selected={value === chosen}>
-        {name(value)}
-      </option>
-    ));
   return (
     <section class="card">
-      <h2>Model and suggestions</h2>
+      <h2>Model</h2>
       <Loaded from={found}>
         {(plan) => (
           <Form submit="Save these settings" done="Saved." onSubmit={save}>
@@ -38,7 +31,7 @@ export function EntitySettings({ project }: TabProps): VNode {
               label="Kind of model"
               hint="Fast suits a small machine, and large is the most accurate. Foley’s LSTM is far weaker, but needs no download."
             >
-              <select name="recipe">{options(plan.recipes, plan.recipe, recipeName)}</select>
+              <Select name="recipe" options={[...new Set([...plan.recipes, plan.recipe])].map((each) => [each, recipeName(each)])} initial={plan.recipe} />
             </Field>
             <div class="columns">
               <Field label="Answers between trainings" hint="The gap grows as the project does.">
@@ -51,21 +44,10 @@ export function EntitySettings({ project }: TabProps): VNode {
                 hint="The others are random."
               />
             </div>
-            <Choice name="suggest" defaultChecked={plan.suggest}>
-              Suggest spans to annotators
-            </Choice>
-            <Choice name="overlap" defaultChecked={plan.suggest_on_overlap}>
-              On overlapped pages too{" "}
-              <small class="below">People who see the same suggestions agree more than they would alone.</small>
-            </Choice>
-            <Field
-              label="Ready tagger"
-              hint="A model that is already trained. It makes suggestions from the first page, for labels whose names match its own."
-            >
-              <select name="tagger">
-                {options(["", ...plan.ready_taggers], plan.ready_tagger, (name) => name || "None")}
-              </select>
-            </Field>
+            <small>
+              What annotators are offered is set under{" "}
+              <a href={siteUrl(`projects/${project.id}/suggestions`)}>Label › Suggestions</a>.
+            </small>
           </Form>
         )}
       </Loaded>

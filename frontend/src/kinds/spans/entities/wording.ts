@@ -1,4 +1,4 @@
-import type { Label, LikelySpanError, Suggestion } from "../../../api/types";
+import type { Label, LikelySpanError } from "../../../api/types";
 import { labelName } from "../../../format";
 
 export const RECIPES: Record<string, string> = {
@@ -10,12 +10,6 @@ export const RECIPES: Record<string, string> = {
 };
 
 export const recipeName = (recipe: string): string => RECIPES[recipe] ?? recipe;
-
-export const SOURCES: Record<Suggestion["source"], string> = {
-  model: "The project’s model",
-  names: "Names already labelled",
-  ready: "The ready tagger",
-};
 
 export function describeLikelyError({ given, proposed, witness }: LikelySpanError, labels: Label[]): string {
   const was = given && labelName(given.label, labels);

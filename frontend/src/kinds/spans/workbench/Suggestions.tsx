@@ -26,8 +26,10 @@ export function useSuggestions({ project, tasks }: WorkbenchState, task: Task, e
   const { data } = found;
   const error = problemOf(found);
   useEffect(() => {
-    if (data && data.text_version === task.text_version) editor.offer(data.spans);
-    else if (data) void tasks.reread(); // The page has been corrected since it came.
+    if (data && data.text_version === task.text_version) {
+ editor.suggesters = data.suggesters;
+ editor.offer(data.spans);
+} else if (data) void tasks.reread(); // The page has been corrected since it came.
     if (data || error) setPending(!error && Boolean(data?.pending));
   }, [data, error, editor, tasks, task.text_version]);
   return pending;
@@ -56,15 +58,17 @@ export function suggestionKeys(editor: SuggestionEditor, showMessage: (message: 
 export function Suggestions(props: { editor: SuggestionEditor; pending: boolean; keys: Shortcut[] }): VNode | null {
   const { length } = props.editor.suggestions.value;
   if (!length && !props.pending) return null;
+  const sources = props.editor.sourceNames.value.join(", ");
   return (
     <section class="suggestions" aria-label="Suggestions" onMouseDown={dropFocus}>
       <p role="status">
         {length > 0 && <b>{plural(length, "suggestion")}</b>}{" "}
-        {props.pending ? (
-          <small>A model is reading the page…</small>
-        ) : (
-          <small class="aside-note">saved only if accepted</small>
-        )}
+        {length > 0 && (
+          <small class="made-by" title={sources}>
+            {props.editor.active.value?.suggested ? "This one is from" : "From"}: <bdi>{sources}</bdi>
+          </small>
+        )}{" "}
+        {props.pending && <small class={length ? "aside-note" : undefined}>{length ? "More may come…" : "A model is reading the page…"}</small>}
       </p>
       {length > 0 && props.keys.map((each) => <ShortcutButton key={each.key} of={each} />)}
     </section>

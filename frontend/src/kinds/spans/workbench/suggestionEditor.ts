@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
-import type { Place, Relation, Suggestion } from "../../../api/types";
+import type { Place, Relation, Schemas, Suggestion } from "../../../api/types";
+import { sourceName } from "../../../suggesters/sourceName";
 import { type Change, keyOf, placeOf, sameSpan } from "../../../workbench/draft";
 import { same } from "../editor/pageText";
 import { inReadingOrder, type Mark, SpanEditor } from "../editor/spanEditor";
@@ -11,7 +12,17 @@ export class SuggestionEditor extends SpanEditor {
   /** The suggestions that were rejected before a reload, or in another browser. */
   private rejectedEarlier: Place[] = [];
 
+  /** Those that made the suggestions that are offered next. */
+  suggesters: Schemas["SuggesterName"][] = [];
+
   readonly suggestions = computed(() => this.marks.value.filter((mark) => mark.suggested));
+
+  /** The source of the active suggestion or, with none, the sources of all that are left. */
+  readonly sourceNames = computed(() => {
+    const active = this.active.value;
+    const meant = active?.suggested ? [active] : this.suggestions.value;
+    return [...new Set(meant.flatMap(({ suggestedBy }) => suggestedBy ?? []))];
+  });
 
   /** Every suggestion that the annotator was shown, whether or not it was accepted. */
   get shown(): Suggestion[] {
@@ -70,7 +81,8 @@ export class SuggestionEditor extends SpanEditor {
     const added: Mark[] = [];
     for (const suggestion of suggestions.filter((each) => !this.offered.has(keyOf(each)))) {
       const bare = this.newMark(this.pageText.inUnits(suggestion), suggestion.label);
-      const mark = { ...bare, link: suggestion.link, suggested: true };
+      const suggestedBy = sourceName(suggestion, this.suggesters);
+      const mark = { ...bare, link: suggestion.link, suggested: true, suggestedBy };
       if (this.edited && this.made.value.some((other) => same(mark, other))) continue; // The annotator got there first.
       this.offered.set(keyOf(suggestion), { suggestion, id: mark.id });
       if (!turnedDown.has(keyOf(suggestion))) added.push(mark);
