@@ -34,6 +34,8 @@ test.each([
   [{ pages_failed: 2 }, "error", "It has given up on 2 pages. Labelling goes on meanwhile."],
   [{ last_error: "Nothing was placed.", reads_pages: false }, "error", "Nothing was placed."],
   [{ unavailable: "It is gone.", last_error: "Old news" }, "cannot read", "It is gone."],
+  [{ unavailable: "Agree first.", is_metered: true }, "not sending", "Agree first."],
+  [{ unavailable: "Agree first.", is_metered: true, last_error: "No key" }, "error", "No key. Labelling goes on meanwhile."],
 ])("a suggester with %j is %s", (fields, name, detail) => {
   expect(stateOf({ ...IDLE, ...fields })).toMatchObject({ name, detail });
 });

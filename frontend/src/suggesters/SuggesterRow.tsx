@@ -103,6 +103,7 @@ export function SuggesterRow(props: Props): VNode {
       )}
       {job?.state === "running" && !suggester.reads_pages && <progress value={job.progress} aria-label="Importing" />}
       {report && !job && <FileReport report={report} />}
+      {suggester.notes.map((note) => <small key={note}>{note}</small>)}
       {unmapped && (
         <p class={suggester.labels.some(({ label }) => label) ? "source-detail" : "notice warning"}>{unmapped}</p>
       )}

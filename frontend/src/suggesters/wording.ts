@@ -28,7 +28,10 @@ function failure({ last_error, retry_at, pages_failed, reads_pages }: Suggester)
 
 export function stateOf(suggester: Suggester): State {
   const { job, pages_requested, pages_waiting } = suggester;
-  if (suggester.unavailable) return { name: "cannot read", tone: "running", detail: suggester.unavailable };
+  // One that costs money is unavailable whenever it has nothing left to send, so an error says more.
+  if (suggester.unavailable && !(suggester.is_metered && suggester.last_error)) {
+    return { name: suggester.is_metered ? "not sending" : "cannot read", tone: "running", detail: suggester.unavailable };
+  }
   if (job?.no_worker) return { name: "waiting", tone: "running", detail: sentence(NO_WORKER) };
   if (suggester.last_error) return failure(suggester);
   if (job && !suggester.reads_pages) return { name: "importing", tone: "running", detail: sentences(job.message) };

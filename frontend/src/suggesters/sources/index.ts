@@ -1,4 +1,5 @@
 import type { Schemas } from "../../api/types";
+import { chat } from "./chat";
 import { namedSource } from "./named";
 import { predictionsFile } from "./predictionsFile";
 import type { SourceForm } from "./sourceForm";
@@ -15,6 +16,11 @@ const FORMS: Record<SourceName, SourceForm> = {
     label: "Model",
     hint: "It is downloaded when it is first used.",
   }),
+  text_classifier: namedSource("A model that is already trained to label texts. It runs on this site.", {
+    setting: "model",
+    label: "Model",
+    hint: "It is downloaded when it is first used.",
+  }),
   spacy: namedSource("A spaCy model that is installed on this site.", {
     setting: "model",
     label: "Pipeline",
@@ -25,6 +31,7 @@ const FORMS: Record<SourceName, SourceForm> = {
     label: "Server",
     hint: "It is sent the text of each page that annotators are about to get, and the names of your labels.",
   }),
+  chat,
   classifier: {
     about: "The model that this project trains. It says only whether a page is positive.",
     Fields: null,
