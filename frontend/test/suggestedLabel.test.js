@@ -19,7 +19,11 @@ const LABELS = [
 const PROJECT = { id: 1, kind: "page", name: "Odes", target: "poetry", labels: LABELS, guidelines_version: 0 };
 const PAGE = { book: { id: 1, title: "Odes", page_count: 5 }, index: 0, leaf: 1, text: "", image: "data:," };
 const NOTHING = { label: null, spans: [], suggesters: [], pending: false, project_suggests: true };
-const PROSE = { ...NOTHING, label: { label: 2, source: "suggester", suggester: 7 }, suggesters: [{ id: 7, name: "Cues" }] };
+const PROSE = {
+  ...NOTHING,
+  label: { label: 2, source: "suggester", suggester: 7 },
+  suggesters: [{ id: 7, name: "Cues" }],
+};
 
 afterEach(() => {
   cleanup();
@@ -98,13 +102,16 @@ test("labelling does not wait for a suggestion, and a late one is not shown on t
 test.each([
   [true, [1, 2]],
   [false, [1]],
-])("only pages on screen are asked about, and not all if the project has no source (%s)", async (project_suggests, wanted) => {
-  const suggest = vi.fn(() => ({ ...NOTHING, project_suggests }));
-  const server = await openWorkbench(suggest);
-  await waitFor(() => expect([suggest.mock.calls.length, queryClient.isFetching()]).toEqual([1, 0]));
-  await settle();
-  press("p");
-  await pageIsShown();
-  await waitFor(() => expect([server.revisions.length, queryClient.isFetching()]).toEqual([1, 0]));
-  expect(suggest.mock.calls.flat()).toEqual(wanted);
-});
+])(
+  "only pages on screen are asked about, and not all if the project has no source (%s)",
+  async (project_suggests, wanted) => {
+    const suggest = vi.fn(() => ({ ...NOTHING, project_suggests }));
+    const server = await openWorkbench(suggest);
+    await waitFor(() => expect([suggest.mock.calls.length, queryClient.isFetching()]).toEqual([1, 0]));
+    await settle();
+    press("p");
+    await pageIsShown();
+    await waitFor(() => expect([server.revisions.length, queryClient.isFetching()]).toEqual([1, 0]));
+    expect(suggest.mock.calls.flat()).toEqual(wanted);
+  },
+);

@@ -35,7 +35,11 @@ test.each([
   [{ last_error: "Nothing was placed.", reads_pages: false }, "error", "Nothing was placed."],
   [{ unavailable: "It is gone.", last_error: "Old news" }, "cannot read", "It is gone."],
   [{ unavailable: "Agree first.", is_metered: true }, "not sending", "Agree first."],
-  [{ unavailable: "Agree first.", is_metered: true, last_error: "No key" }, "error", "No key. Labelling goes on meanwhile."],
+  [
+    { unavailable: "Agree first.", is_metered: true, last_error: "No key" },
+    "error",
+    "No key. Labelling goes on meanwhile.",
+  ],
 ])("a suggester with %j is %s", (fields, name, detail) => {
   expect(stateOf({ ...IDLE, ...fields })).toMatchObject({ name, detail });
 });
@@ -61,5 +65,10 @@ test("the question before a removal names what goes, and what it cost", () => {
 test("a suggester changes places with its neighbour, and never wraps round", () => {
   expect(moved([4, 7, 9], 9, -1)).toEqual([4, 9, 7]);
   expect(moved([4, 7, 9], 4, 1)).toEqual([7, 4, 9]);
-  for (const [id, by] of [[4, -1], [9, 1], [5, 1]]) expect(moved([4, 7, 9], id, by)).toEqual([4, 7, 9]);
+  for (const [id, by] of [
+    [4, -1],
+    [9, 1],
+    [5, 1],
+  ])
+    expect(moved([4, 7, 9], id, by)).toEqual([4, 7, 9]);
 });

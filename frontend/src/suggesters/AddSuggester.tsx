@@ -35,7 +35,9 @@ export function AddSuggester({ project, sources, onAdded, onClose }: Props): VNo
       </Dialog>
     );
   }
-  const offeredFirst = sources.toSorted((a, b) => Number(Boolean(a.why_not_offered)) - Number(Boolean(b.why_not_offered)));
+  const offeredFirst = sources.toSorted(
+    (a, b) => Number(Boolean(a.why_not_offered)) - Number(Boolean(b.why_not_offered)),
+  );
   return (
     <Dialog key="" title="Add a source" onClose={onClose}>
       <ul class="source-choices">

@@ -9,7 +9,9 @@ import { changeSuggester, type SuggesterDialogProps } from "./requests";
 export function LabelMap({ project, suggester, onClose }: SuggesterDialogProps): VNode {
   // A suggester that is reading may find further labels, and the rows must not move under the form.
   const [shown] = useState(() => suggester.labels.map((each, place) => ({ ...each, field: `label-${place}` })));
-  const options = project.labels.filter(({ archived }) => !archived).map(({ id, name }): [string, string] => [`${id}`, name]);
+  const options = project.labels
+    .filter(({ archived }) => !archived)
+    .map(({ id, name }): [string, string] => [`${id}`, name]);
 
   async function save({ optional }: FormValues): Promise<void> {
     const changed = shown.filter(({ field, label }) => optional(field) !== label);

@@ -33,7 +33,8 @@ export function SourceList({ project, listed: { suggesters, sources, plan }, bui
   const [open, setOpen] = useState<{ id: number; dialog: SuggesterDialog }>();
   const opened = suggesters.find(({ id }) => id === open?.id);
   const order = suggesters.map(({ id }) => id);
-  const sourceOf = (suggester: Suggester): SuggesterSource => sources.find(({ source }) => source === suggester.source)!;
+  const sourceOf = (suggester: Suggester): SuggesterSource =>
+    sources.find(({ source }) => source === suggester.source)!;
   function onAdded({ id, source }: Suggester): void {
     setAdding(false);
     if (formOf(source).Agreement) setOpen({ id, dialog: "reading" });
@@ -68,7 +69,9 @@ export function SourceList({ project, listed: { suggesters, sources, plan }, bui
           />
         ))}
       </ol>
-      {adding && <AddSuggester project={project} sources={sources} onAdded={onAdded} onClose={() => setAdding(false)} />}
+      {adding && (
+        <AddSuggester project={project} sources={sources} onAdded={onAdded} onClose={() => setAdding(false)} />
+      )}
       {open && opened && (
         <OpenDialog
           project={project}

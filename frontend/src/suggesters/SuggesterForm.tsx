@@ -28,7 +28,11 @@ export function SuggesterForm({ project, source, suggester, onSaved, onCancel }:
 
   async function save(values: FormValues): Promise<void> {
     const { files: chosen, ...entered } = read(values, fields);
-    const body = { ...entered, name: values.text("name").trim() || undefined, upload: chosen && (await upload(chosen)) };
+    const body = {
+      ...entered,
+      name: values.text("name").trim() || undefined,
+      upload: chosen && (await upload(chosen)),
+    };
     if (suggester) return onSaved(await changeSuggester({ project, suggester }, body));
     const enabled = values.checked("enabled");
     onSaved(await addSuggester(project, { ...body, source: source.source as SourceName, enabled }));

@@ -6,7 +6,14 @@ import { Choice } from "../ui/forms";
 import { Problem } from "../ui/states";
 import { FileReport } from "./FileReport";
 import { moved } from "./order";
-import { changeSuggester, orderSuggesters, readPages, removeSuggester, stopReading, type SuggesterProps } from "./requests";
+import {
+  changeSuggester,
+  orderSuggesters,
+  readPages,
+  removeSuggester,
+  stopReading,
+  type SuggesterProps,
+} from "./requests";
 import { SourceRow } from "./SourceRow";
 import { factsOf, removalWarning, stateOf, unmappedNote } from "./wording";
 
@@ -103,7 +110,9 @@ export function SuggesterRow(props: Props): VNode {
       )}
       {job?.state === "running" && !suggester.reads_pages && <progress value={job.progress} aria-label="Importing" />}
       {report && !job && <FileReport report={report} />}
-      {suggester.notes.map((note) => <small key={note}>{note}</small>)}
+      {suggester.notes.map((note) => (
+        <small key={note}>{note}</small>
+      ))}
       {unmapped && (
         <p class={suggester.labels.some(({ label }) => label) ? "source-detail" : "notice warning"}>{unmapped}</p>
       )}

@@ -30,13 +30,18 @@ export function stateOf(suggester: Suggester): State {
   const { job, pages_requested, pages_waiting } = suggester;
   // One that costs money is unavailable whenever it has nothing left to send, so an error says more.
   if (suggester.unavailable && !(suggester.is_metered && suggester.last_error)) {
-    return { name: suggester.is_metered ? "not sending" : "cannot read", tone: "running", detail: suggester.unavailable };
+    return {
+      name: suggester.is_metered ? "not sending" : "cannot read",
+      tone: "running",
+      detail: suggester.unavailable,
+    };
   }
   if (job?.no_worker) return { name: "waiting", tone: "running", detail: sentence(NO_WORKER) };
   if (suggester.last_error) return failure(suggester);
   if (job && !suggester.reads_pages) return { name: "importing", tone: "running", detail: sentences(job.message) };
   if (job) {
-    const progress = pages_waiting > 0 && `${count(pages_requested - pages_waiting)} of ${plural(pages_requested, "page")}`;
+    const progress =
+      pages_waiting > 0 && `${count(pages_requested - pages_waiting)} of ${plural(pages_requested, "page")}`;
     return { name: "reading", tone: "running", detail: sentences(progress || job.message) };
   }
   if (suggester.pages_failed) return failure(suggester);

@@ -29,7 +29,9 @@ export const pageLabelKind: TaskKind = {
     },
   ],
   ...choiceScreens({
- groups: (project) => labelGroups(project, `Counts as ${project.target}`, "Other pages"), suggestsLabels: true }),
+    groups: (project) => labelGroups(project, `Counts as ${project.target}`, "Other pages"),
+    suggestsLabels: true,
+  }),
   summarise: summariseLabel,
   agreement: { ...WHOLE_ANSWERS, coarseName: (project) => `${project.target} or not` },
   labels: { editable: true, options: ["positive"] },

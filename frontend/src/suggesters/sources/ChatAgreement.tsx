@@ -23,7 +23,7 @@ const PAGE_COUNTS = [20, 100, 500, 2000];
 function Figures({ estimate }: { estimate: Estimate }): VNode {
   const { pages, requests, cached_requests, prompt_tokens, answer_tokens } = estimate;
   return (
-    <div class="figures">
+    <dl class="figures">
       <Figure
         name="Requests"
         value={count(requests)}
@@ -31,7 +31,7 @@ function Figures({ estimate }: { estimate: Estimate }): VNode {
       />
       <Figure name="Tokens sent" value={count(prompt_tokens)} note="an estimate" />
       <Figure name="Tokens in reply" value={count(answer_tokens)} note="an estimate" />
-    </div>
+    </dl>
   );
 }
 
@@ -53,7 +53,11 @@ function Offer({ pages, ...props }: Props & { pages: number }): VNode {
   if (scope === "coming") when = "Each is sent as its page is handed out.";
   if (scope === "coming" && !suggester.enabled) when = "None is sent until you show it to annotators.";
   return (
-    <Form submit={requests ? `Send ${plural(requests, "request")}` : "Use those answers"} onSubmit={agree} onCancel={onClose}>
+    <Form
+      submit={requests ? `Send ${plural(requests, "request")}` : "Use those answers"}
+      onSubmit={agree}
+      onCancel={onClose}
+    >
       <Figures estimate={estimate} />
       {requests > 0 && (
         <p>
@@ -79,7 +83,9 @@ function Warnings(props: Props): VNode {
       {outdated && (
         <div class="notice warning">
           <span>Your guidelines, labels or examples have changed. With a new prompt, it reads its pages again.</span>
-          <ActionButton onClick={() => change(call(api.POST(route, inSuggester(props))))}>Renew the prompt</ActionButton>
+          <ActionButton onClick={() => change(call(api.POST(route, inSuggester(props))))}>
+            Renew the prompt
+          </ActionButton>
         </div>
       )}
     </>

@@ -78,7 +78,11 @@ function WordListFields({ project, suggester }: FieldsProps): VNode {
         </Field>
       )}
       <Field label="Label for entries that have none">
-        <Select name="label" options={offered.map((name) => [name, name || "Each entry has its own"])} initial={present} />
+        <Select
+          name="label"
+          options={offered.map((name) => [name, name || "Each entry has its own"])}
+          initial={present}
+        />
       </Field>
       <div>
         <Choice name="tolerance" defaultChecked={settingOf(suggester, "tolerance", false)}>

@@ -31,7 +31,11 @@ export function EntitySettings({ project }: TabProps): VNode {
               label="Kind of model"
               hint="Fast suits a small machine, and large is the most accurate. Foley’s LSTM is far weaker, but needs no download."
             >
-              <Select name="recipe" options={[...new Set([...plan.recipes, plan.recipe])].map((each) => [each, recipeName(each)])} initial={plan.recipe} />
+              <Select
+                name="recipe"
+                options={[...new Set([...plan.recipes, plan.recipe])].map((each) => [each, recipeName(each)])}
+                initial={plan.recipe}
+              />
             </Field>
             <div class="columns">
               <Field label="Answers between trainings" hint="The gap grows as the project does.">

@@ -27,9 +27,9 @@ export function useSuggestions({ project, tasks }: WorkbenchState, task: Task, e
   const error = problemOf(found);
   useEffect(() => {
     if (data && data.text_version === task.text_version) {
- editor.suggesters = data.suggesters;
- editor.offer(data.spans);
-} else if (data) void tasks.reread(); // The page has been corrected since it came.
+      editor.suggesters = data.suggesters;
+      editor.offer(data.spans);
+    } else if (data) void tasks.reread(); // The page has been corrected since it came.
     if (data || error) setPending(!error && Boolean(data?.pending));
   }, [data, error, editor, tasks, task.text_version]);
   return pending;
@@ -68,7 +68,11 @@ export function Suggestions(props: { editor: SuggestionEditor; pending: boolean;
             {props.editor.active.value?.suggested ? "This one is from" : "From"}: <bdi>{sources}</bdi>
           </small>
         )}{" "}
-        {props.pending && <small class={length ? "aside-note" : undefined}>{length ? "More may come…" : "A model is reading the page…"}</small>}
+        {props.pending && (
+          <small class={length ? "aside-note" : undefined}>
+            {length ? "More may come…" : "A model is reading the page…"}
+          </small>
+        )}
       </p>
       {length > 0 && props.keys.map((each) => <ShortcutButton key={each.key} of={each} />)}
     </section>
