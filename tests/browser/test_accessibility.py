@@ -20,8 +20,9 @@ CHECK = """async (runOnly) => {
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 140)} ${nodes[0].any[0]?.message ?? ""}`);
 }"""
 TABS = {
-    "page": "guidelines batches answers agreement adjudication model estimates releases import export people settings",
-    "span": "agreement adjudication model names names?view=network names?view=decades import settings",
+    "page": "guidelines batches answers agreement adjudication model suggestions estimates releases import export "
+    "people settings",
+    "span": "agreement adjudication model suggestions names names?view=network names?view=decades import settings",
     "relevance": "queries leaderboard",
 }
 

@@ -122,7 +122,11 @@ def test_an_uploaded_word_list_suggests_a_page_label_that_one_key_accepts(site, 
         window.get_by_label("On pages drawn at random too").check()
 
     held = []
-    window.route("**/tasks/*/suggestions/", lambda route: held.append(route), times=1)
+
+    def hold(route):
+        held.append(route)
+
+    window.route("**/tasks/*/suggestions/", hold, times=1)
     window.goto(f"{site.url}/{path}label")
     task = task_on_screen(window)
     window.keyboard.press("Space")
