@@ -99,6 +99,9 @@ def test_a_word_list_and_a_server_suggest_spans_and_are_scored_against_gold(site
     window.goto(f"{site.url}/{path}suggestions")
     expect(source_row(window, "Greeks")).to_contain_text("2 of 2 suggestions accepted")
     expect(source_row(window, "Cities")).to_contain_text("1 of 2 suggestions accepted")
+    scores = window.get_by_role("region", name="Scores against gold")
+    for name, figures in {"Greeks": ["1.00", "0.67", "0.80"], "Cities": ["0.50", "0.33", "0.40"]}.items():
+        expect(scores.get_by_role("row", name=name).locator(".estimate")).to_have_text(figures)
 
     window.get_by_role("button", name="Trust more: Cities").press("Enter")
     expect(window.locator(".sources h3 bdi")).to_have_text(["The project’s model", "Known names", "Cities", "Greeks"])

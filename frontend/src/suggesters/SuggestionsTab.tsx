@@ -4,7 +4,9 @@ import type { TabProps } from "../project/tabs";
 import { Loaded } from "../ui/states";
 import { PlanSettings } from "./PlanSettings";
 import { suggestersQuery } from "./requests";
+import { ScoreTable } from "./ScoreTable";
 import { SourceList } from "./SourceList";
+import { SuggestionEffect } from "./SuggestionEffect";
 
 /** `builtIn` is a `SourceRow` for each source that the kind has of itself. They are trusted most. */
 export function SuggestionsTab({ project, builtIn }: TabProps & { builtIn?: ComponentChildren }): VNode {
@@ -14,7 +16,9 @@ export function SuggestionsTab({ project, builtIn }: TabProps & { builtIn?: Comp
       {(listed) => (
         <>
           <SourceList project={project} listed={listed} builtIn={builtIn} />
+          <ScoreTable project={project} />
           <PlanSettings project={project} plan={listed.plan} />
+          <SuggestionEffect project={project} />
         </>
       )}
     </Loaded>
