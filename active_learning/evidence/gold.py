@@ -9,7 +9,7 @@ from annotations.core.contents import Content
 from annotations.core.snapshot import Snapshot
 from annotations.models import LABELLED_WORK, Project, Task
 
-MOST_GOLD_PAGES = 2000
+MOST_GOLD_PAGES = 1000
 
 
 @dataclass(frozen=True)

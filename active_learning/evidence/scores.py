@@ -39,6 +39,7 @@ class ScoredSource:
     learned: int = 0  # gold pages that it learned from or was shown, or that share a book or a poem with those
     shown: int = 0  # gold pages that someone labelled with its suggestions on screen
     dropped: int = 0  # parts of its answers for the pages read that fit nowhere in the text
+    problem: str = ""  # why it has stopped reading, if it is failing
     figures: RunFigures | None = None
     not_scored: str = ""  # why, if it has no figures
 
@@ -139,6 +140,7 @@ def _entry(
         learned=len(gold) - len(unseen),
         shown=len(shown),
         dropped=sum(each.dropped for each in read.values()),
+        problem=run.suggester.last_error if run.suggester and run.suggester.failures else "",
     )
     usable = {page: each for page, each in read.items() if not (unaided and page in shown)}
     if not usable:

@@ -20,7 +20,7 @@ from active_learning.suggesting.sources import source_of
 from active_learning.suggesting.sources.base import Seen
 from active_learning.suggesting.waiting import can_read, requested_pages
 from active_learning.tagger.job_kinds import predict_pages
-from active_learning.tagger.known_names import known_names
+from active_learning.tagger.known_names import known_names, known_names_on
 from active_learning.tagger.suggestions import Tagger, own_tagger
 from annotations.core.kind_parts import Learner
 from annotations.core.task_kind import kind_of
@@ -145,7 +145,7 @@ class OwnTaggerRun(SourceRun):
 
 
 class KnownNamesRun(SourceRun):
-    """It is worked out on request, from the answers to all other pages. That takes a few queries for each page."""
+    """It is worked out on request, from the answers to all other pages."""
 
     key = SuggestionSource.NAMES.value
     name = "Known names"
@@ -160,11 +160,14 @@ class KnownNamesRun(SourceRun):
         return self._project.pool.values_list("page", flat=True)
 
     def predictions(self, pages: Collection[Page]) -> dict[int, PagePrediction]:
-        found = {}
-        for page in pages:
-            names = known_names(self._project, page)
-            found[page.pk] = PagePrediction([LabelledSpan(each.start, each.end, each.label) for each in names])
-        return found
+        if len(pages) > 1:
+            found = known_names_on(self._project, pages)
+        else:
+            found = {page.pk: known_names(self._project, page) for page in pages}
+        return {
+            page: PagePrediction([LabelledSpan(each.start, each.end, each.label) for each in names])
+            for page, names in found.items()
+        }
 
 
 def runs_of(project: Project) -> list[SourceRun]:

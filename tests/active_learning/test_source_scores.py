@@ -5,6 +5,7 @@ import pytest
 from active_learning.models import Suggester, SuggesterPrediction
 from active_learning.suggesting.sources import SOURCES
 from active_learning.suggesting.sources.base import Seen
+from active_learning.tagger.known_names import known_names, known_names_on
 from annotations.models import Feedback, PagePart, Project
 from corpus.models import Page
 from corpus.text_versions.correcting import correct_lines
@@ -60,6 +61,11 @@ def test_a_new_project_scores_every_source_on_its_few_pages(team):
 def test_known_names_never_come_from_the_page_that_they_are_scored_on(team):
     label(team, 1)
     assert counts(scores(team)["Known names"]) == (3, 0, 0)
+    [task] = team.held_tasks(team.admin)
+    team.mark(team.admin, task, span_of(task, "Keats", "LOC"), span_of(task, "Rome", "LOC"))
+    assert counts(scores(team)["Known names"]) == (5, 5, 2)
+    pages = list(Page.objects.all())
+    assert known_names_on(team.project, pages) == {page.pk: known_names(team.project, page) for page in pages}
 
 
 def test_sources_are_compared_only_on_pages_that_all_have_read(team):

@@ -36,6 +36,7 @@ function SourceRow({ source, ticked, onTick }: { source: Source; ticked: boolean
         <Choice checked={ticked} onChange={onTick}>
           {source.name}
         </Choice>
+        {source.problem && <small class="below">Failing: {source.problem}</small>}
       </th>
       {figures ? (
         <>
@@ -88,7 +89,7 @@ function Reading({ project, scores }: { project: Project; scores: Scores }): VNo
         <div class="row">
           <ActionButton onClick={read}>Read the gold pages</ActionButton>
           <span class="muted" role="status">
-            {scores.reading && "Workers are reading them…"}
+            {scores.reading && unread.some(({ problem }) => !problem) && "Workers are reading them…"}
           </span>
         </div>
       )}
