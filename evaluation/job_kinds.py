@@ -6,6 +6,7 @@ from pathlib import Path
 from django.db.models import F
 from django.utils.text import capfirst
 
+from active_learning.models import Suggester
 from api_base.refusals import Refusal
 from corpus.previews import discard_upload_of
 from corpus.storage import on_disk
@@ -14,6 +15,7 @@ from evaluation.models import Evaluation, NetworkComparison, Part, Source
 from evaluation.networks import compare_networks
 from evaluation.scoring import score_cells
 from evaluation.storage import documents_of, store_documents
+from evaluation.suggesters import by_suggester
 from formats.annotated.documents import Document
 from formats.annotated.evaluation_sets import read_set, scorable_documents
 from formats.annotated.reading import Reading
@@ -81,6 +83,21 @@ def tag_source(run: Run) -> str:
     tagged, learned = by_own_model(arguments["model"], documents_of(gold), run.report)
     Source.objects.filter(pk=source.pk).update(learned_books=sorted(learned))
     return _store_and_score(source, tagged, [])
+
+
+@job_kind("suggest_source", Queue.SUGGESTING)
+def suggest_source(run: Run) -> str:
+    """Arguments: `source`; `texts`, another source; and `suggester`."""
+    arguments = run.job.arguments
+    if not (source := Source.objects.filter(pk=arguments["source"]).first()):
+        return _GONE
+    gold = Source.objects.filter(pk=arguments["texts"]).first()
+    suggester = Suggester.objects.filter(pk=arguments["suggester"]).first()
+    if not (gold and suggester):
+        raise Refusal("The suggester, or the gold standard whose texts it was to read, has been removed.")
+    documents, dropped = by_suggester(suggester, documents_of(gold), run.report)
+    notes = [f"Parts of its answers that fit nowhere in the texts: {dropped:,}."] if dropped else []
+    return _store_and_score(source, documents, notes)
 
 
 @job_kind("draw_networks", Queue.IMPORTS)

@@ -26,15 +26,16 @@ from corpus.api.imports import UploadQuery, received_upload
 from corpus.uploads import body_of, receive_file
 from evaluation.access import evaluation_for, projects_read_by
 from evaluation.actions import add_source, remove_source
-from evaluation.job_kinds import read_source, tag_source
+from evaluation.job_kinds import read_source, suggest_source, tag_source
 from evaluation.models import Evaluation, Part, Source
+from evaluation.suggesters import suggesters_run_by
 from measures.splits import SPLITS
 
-_ORIGINS = ("upload", "release", "model", "tagger")
+_ORIGINS = ("upload", "release", "model", "tagger", "suggester")
 
 
 class NewSource(serializers.Serializer):
-    """Give exactly one of `upload`, `release`, `model` and `tagger`."""
+    """Give exactly one of `upload`, `release`, `model`, `tagger` and `suggester`."""
 
     part = serializers.ChoiceField(Part.choices)
     name = serializers.CharField(max_length=80)
@@ -58,6 +59,7 @@ class NewSource(serializers.Serializer):
     split = serializers.ChoiceField(SPLITS, allow_blank=True, default="")
     model = id_field(required=False)
     tagger = serializers.CharField(max_length=255, required=False)
+    suggester = id_field(required=False, help_text="One of a span project's, if you are its admin.")
     texts = id_field(required=False, help_text="The gold standard whose texts a model or tagger is to read.")
 
 
@@ -72,6 +74,7 @@ class SourceChoices:
     releases: list[Named]
     models: list[Named]
     taggers: list[str]
+    suggesters: list[Named]
 
 
 def _releases(user: User) -> QuerySet[Release]:
@@ -123,6 +126,12 @@ def _add_tagging(evaluation: Evaluation, source: Source, given: dict[str, Any], 
     if tagger and tagger not in settings.NER_TAGGERS:
         raise Refusal(f"This site offers only these taggers: {', '.join(settings.NER_TAGGERS)}.")
     projects = list(gold.projects.all())
+    if "suggester" in given:
+        suggester = get_object_or_404(suggesters_run_by(user), pk=given["suggester"])
+        source.origin = f"{suggester.project}, {suggester}, on the texts of {gold}"
+        projects.append(suggester.project)
+        add_source(evaluation, source, suggest_source, projects, texts=gold.pk, suggester=suggester.pk)
+        return
     if tagger:
         source.origin = f"{tagger}, on the texts of {gold}"
     else:
@@ -135,12 +144,13 @@ def _add_tagging(evaluation: Evaluation, source: Source, given: dict[str, Any], 
 class SourcesView(APIView):
     @endpoint(SourceChoices)
     def get(self, request: Request, evaluation_id: int) -> Response:
-        """List the releases, models and ready-made taggers that you can add to the evaluation."""
+        """List the releases, models, ready-made taggers and suggesters that you can add to the evaluation."""
         evaluation_for(request, evaluation_id)
         user = signed_in(request)
         releases = [Named(release.pk, _display_name(release)) for release in _releases(user)]
         models = [Named(model.pk, _display_name(model)) for model in _models(user)]
-        return reply(SourceChoices(releases, models, settings.NER_TAGGERS))
+        suggesters = [Named(each.pk, f"{each.project}, {each}") for each in suggesters_run_by(user)]
+        return reply(SourceChoices(releases, models, settings.NER_TAGGERS, suggesters))
 
     @endpoint(Named, body=NewSource, status=202)
     def post(self, request: Request, evaluation_id: int) -> Response:

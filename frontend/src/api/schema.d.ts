@@ -721,7 +721,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description List the releases, models and ready-made taggers that you can add to the evaluation. */
+        /** @description List the releases, models, ready-made taggers and suggesters that you can add to the evaluation. */
         get: operations["get_sources"];
         put?: never;
         /** @description Add a gold standard or a tagger's run. */
@@ -5591,7 +5591,7 @@ export interface components {
             /** @description The rankers to run. An empty list resumes the runs that are unfinished. */
             methods: components["schemas"]["MethodFieldsRequest"][];
         };
-        /** @description Give exactly one of `upload`, `release`, `model` and `tagger`. */
+        /** @description Give exactly one of `upload`, `release`, `model`, `tagger` and `suggester`. */
         NewSourceRequest: {
             /**
              * @description * `gold` - Gold
@@ -5631,6 +5631,11 @@ export interface components {
             /** Format: int64 */
             model?: number;
             tagger?: string;
+            /**
+             * Format: int64
+             * @description One of a span project's, if you are its admin.
+             */
+            suggester?: number;
             /**
              * Format: int64
              * @description The gold standard whose texts a model or tagger is to read.
@@ -6689,6 +6694,7 @@ export interface components {
             learned?: number;
             shown?: number;
             dropped?: number;
+            problem?: string;
             figures?: components["schemas"]["RunFigures"] | null;
             not_scored?: string;
         };
@@ -6796,6 +6802,7 @@ export interface components {
             releases: components["schemas"]["Named"][];
             models: components["schemas"]["Named"][];
             taggers: string[];
+            suggesters: components["schemas"]["Named"][];
         };
         SourceInfo: {
             id: number;

@@ -70,8 +70,13 @@ export function AddSource({ evaluation, part, retryOf, onClose }: Props): VNode 
   const [files, setFiles] = useState<Picked[]>([]);
   const [uploaded, setUploaded] = useState<number>();
   const golds = evaluation.sources.filter((source) => source.part === "gold" && source.ready);
-  const { releases = [], models = [], taggers = [] } = choices.data ?? {};
-  const offered = part === "gold" ? releases : [...models, ...taggers.map((name) => ({ id: `:${name}`, name }))];
+  const { releases = [], models = [], taggers = [], suggesters = [] } = choices.data ?? {};
+  const runners = [
+    ...models.map(({ id, name }) => ({ id: `model:${id}`, name, fields: { model: id } })),
+    ...suggesters.map(({ id, name }) => ({ id: `suggester:${id}`, name, fields: { suggester: id } })),
+    ...taggers.map((name) => ({ id: `:${name}`, name, fields: { tagger: name } })),
+  ];
+  const offered = part === "gold" ? releases : runners;
   const whyUnavailable =
     part === "gold"
       ? "None of your span projects has a release yet."
@@ -83,8 +88,7 @@ export function AddSource({ evaluation, part, retryOf, onClose }: Props): VNode 
       if (!isAvailable) throw new Error(whyUnavailable);
       const name = offered.find(({ id }) => String(id) === text("chosen"))!.name.slice(0, 80);
       if (part === "gold") return { name, release: number("chosen"), split: text("split") as "" };
-      const tagger = text("chosen").startsWith(":") ? { tagger: text("chosen").slice(1) } : { model: number("chosen") };
-      return { name, texts: number("texts"), ...tagger };
+      return { name, texts: number("texts"), ...runners.find(({ id }) => id === text("chosen"))!.fields };
     }
     if (!files.length) throw new Error("Choose some files.");
     const name = text("name").trim() || nameOf(files).slice(0, 80);

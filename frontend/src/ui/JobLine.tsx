@@ -21,6 +21,7 @@ const JOB_NAMES: Record<string, string> = {
   tag_collection: "Tagging",
   index_names: "Indexing names",
   tag_source: "Tagging",
+  suggest_source: "Tagging",
   read_source: "Reading",
   score_evaluation: "Scoring",
   draw_networks: "Comparing networks",
