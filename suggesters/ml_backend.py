@@ -97,8 +97,11 @@ def _prediction(reply: dict[str, Any]) -> dict[str, Any] | None:
 
 def _score(*records: dict[str, Any]) -> float | None:
     """The first score that is a probability."""
-    scores = (record.get("score") for record in records)
-    return next((float(each) for each in scores if type(each) in (int, float) and 0 <= each <= 1), None)  # type: ignore[arg-type, operator]
+    for record in records:
+        score = record.get("score")
+        if isinstance(score, int | float) and not isinstance(score, bool) and 0 <= score <= 1:
+            return float(score)
+    return None
 
 
 def _value(result: object) -> dict[str, Any]:

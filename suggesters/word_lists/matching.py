@@ -13,7 +13,7 @@ from formats.tokens import Token, tokenize
 from suggesters.base import PredictedPage, PredictedSpan, SuggesterFailed
 from suggesters.word_lists.entries import Entry
 from suggesters.word_lists.misreadings import Misreadings
-from suggesters.word_lists.patterns import compile_pattern, pattern_matches
+from suggesters.word_lists.patterns import compile_pattern, deadline_for, pattern_matches
 
 _LINE_END_HYPHEN = re.compile(r"[-\u00ac\u00ad\u2010\u2e17][ \t\r]*\n")
 _PLAIN = str.maketrans("\u2018\u2019\u02bc\u2010\u2011\u2e17", "'''---", "\u00ad\u200b\ufeff")
@@ -86,8 +86,9 @@ class WordList:
 
     def _predict(self, text: str) -> PredictedPage:
         matches = list(self._phrase_matches(text))
+        deadline = deadline_for(text)
         for number, pattern in self._patterns.items():
-            places = pattern_matches(pattern, self._entries[number].text, text)
+            places = pattern_matches(pattern, self._entries[number].text, text, deadline)
             matches += [_Match(start, end, 0, number) for start, end in places]
         kept = _longest_first(matches, len(text))
         spans = [PredictedSpan(match.start, match.end, self._entries[match.entry].label) for match in kept]

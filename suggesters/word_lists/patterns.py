@@ -1,6 +1,7 @@
 """Regular expressions that users write, compiled and run within limits."""
 
 import re
+import time
 from math import prod
 
 import regex
@@ -9,8 +10,8 @@ from formats.errors import FormatError
 from formats.tokens import Token, trimmed
 from suggesters.base import SuggesterFailed
 
-SECONDS_FOR_A_PATTERN = 1.0  # on a page; a longer text is given more
-_PAGE = 100_000  # characters
+SECONDS_FOR_A_PAGE = 5.0  # for all of a list's patterns together; a longer text is given more
+_PAGE = 20_000  # characters
 MOST_REPEATS = 1000
 _NOT_WITHIN_A_WORD = r"(?:(?<!\w)|(?!\w))"
 _REPEAT = re.compile(r"(\)?)(?:\{(\d+)(,?)|\+)")
@@ -51,8 +52,12 @@ def _refusal(pattern: str, cause: str) -> FormatError:
     return FormatError(f"the pattern /{pattern[:60]}/ {cause}")
 
 
-def pattern_matches(compiled: regex.Pattern[str], written: str, text: str) -> list[Token]:
-    seconds = SECONDS_FOR_A_PATTERN * max(1, len(text) / _PAGE)
+def deadline_for(text: str) -> float:
+    return time.monotonic() + SECONDS_FOR_A_PAGE * max(1, len(text) / _PAGE)
+
+
+def pattern_matches(compiled: regex.Pattern[str], written: str, text: str, deadline: float) -> list[Token]:
+    seconds = max(0, deadline - time.monotonic())
     try:
         places = [trimmed(text, *found.span()) for found in compiled.finditer(text, timeout=seconds, concurrent=True)]
     except (TimeoutError, MemoryError):

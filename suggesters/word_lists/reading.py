@@ -2,11 +2,12 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from more_itertools import peekable
+from more_itertools import peekable, unique_everseen
 
 from formats.errors import FormatError
 from formats.tables import NoHeader, OnUnread, from_spreadsheet_cell, table_rows
@@ -18,6 +19,7 @@ MAX_LIST_BYTES = 20 * 2**20
 _NAMES = ("name", "word", "term", "phrase", "entry", "entity", "text", "names", "words", "terms", "phrases")
 _LABELS = ("label", "type", "tag", "class", "category", "entitytype", "labels")
 _COLUMNS = {"name": _NAMES, "pattern": ("pattern", "regex", "regexp", "regularexpression"), "label": _LABELS}
+_ROW_NUMBERS = ("", "#", "id", "no", "no.", "number")
 _SEPARATORS = "\t,;|"
 _PATTERN = re.compile(r"/(.+)/")
 _JSON_OR_XML = re.compile(r"""\s*(?:[\[{][\s\[{]*"|<[?!])""")
@@ -31,9 +33,11 @@ def read_word_list(path: Path, label: str = "", on_unread: OnUnread | None = Non
     too_large = FormatError(f"it is larger than the limit of {MAX_LIST_BYTES // 2**20} MB for a word list")
     if path.stat().st_size > MAX_LIST_BYTES:
         raise too_large
-    text = read_text(path)
+    text = unicodedata.normalize("NFC", read_text(path))
     if len(text) > MAX_LIST_BYTES:
         raise too_large
+    if text.count("\n") > 2 * MOST_ENTRIES + _SAMPLE:  # even if every second line is empty
+        raise FormatError(f"the list has more than the limit of {MOST_ENTRIES:,} entries")
     label = label.strip()
     return _entries(_rows(text, bool(label), on_unread), label)
 
@@ -46,15 +50,34 @@ def _rows(text: str, has_label: bool, on_unread: OnUnread | None) -> Iterable[_R
         rows.peek(None)  # this looks for the header
         return _named_rows(rows)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(f" {_SEPARATORS}")]
+    if lines and re.fullmatch("sep=.", lines[0][1]):  # Excel's hint
+        del lines[0]
     separator = _separator([line for _, line in lines[:_SAMPLE]], has_label)
     rows_at_top = [(number, _cells(number, line, separator)) for number, line in lines[:2]]
     for place, (number, cells) in enumerate(rows_at_top):
         is_set_apart = place == 0 or number > lines[0][0] + 1  # from a title
-        if is_set_apart and len(cells) == 1 and cells[0].casefold() in _NAMES:
-            return _bare_rows(lines[place + 1 :], separator)
-        if has_label and is_set_apart and any(cell.casefold() in _NAMES for cell in cells):
+        if not (is_set_apart and _is_header(cells)):
+            continue
+        if has_label and len(cells) > 1:
             return _named_rows(table_rows(text, {"name": _NAMES}, "name", on_unread=on_unread))
+        if cells[0].casefold() in _NAMES:
+            return _bare_rows(lines[place + 1 :], separator)
+        raise FormatError("no column is headed label; head one so, or give a label for the whole list", line=number)
+    _refuse_labels_first(list(_bare_rows(lines[:_SAMPLE], separator)))
     return _bare_rows(lines, separator)
+
+
+def _refuse_labels_first(rows: list[_Row]) -> None:
+    """With no header, the only sign is that the first column repeats itself more than the second."""
+    if len(rows) > 2 and len({name for _, name, _ in rows}) < len({label for _, _, label in rows}):
+        raise FormatError("the labels seem to come first; add a header that names the columns label and name")
+
+
+def _is_header(cells: list[str]) -> bool:
+    """A row such as "Helen,NAME" is not."""
+    headings = [cell.casefold() for cell in cells]
+    may_be_an_entry = len(headings) == 2 and headings[0] not in _ROW_NUMBERS
+    return any(heading in _NAMES for heading in headings[: 1 if may_be_an_entry else None])
 
 
 def _named_rows(rows: Iterable[tuple[int, dict[str, str]]]) -> Iterator[_Row]:
@@ -77,14 +100,12 @@ def _bare_rows(lines: list[tuple[int, str]], separator: str) -> Iterator[_Row]:
 
 def _separator(lines: list[str], has_label: bool) -> str:
     """Empty for a name on each line. In such a list, a comma with a space after it is part of a name."""
-    if any("\t" in line.strip() for line in lines):
-        return "\t"
     plain = [re.sub(r'"[^"]*"|^\s*/.*/', "", line) for line in lines]
-    for separator in ";|,":
-        mark = re.escape(separator) + ("(?! )" if has_label else "")
+    for separator in "\t;|,":
+        mark = re.escape(separator) + ("(?! )" if has_label and separator != "\t" else "")
         if 2 * sum(bool(re.search(mark, line)) for line in plain) > len(lines):
             return separator
-    return ""
+    return "\t" if any("\t" in line.strip() for line in lines) else ""
 
 
 def _cells(number: int, line: str, separator: str) -> list[str]:
@@ -108,16 +129,16 @@ def _cells(number: int, line: str, separator: str) -> list[str]:
 
 def _entries(rows: Iterable[_Row], usual_label: str) -> list[Entry]:
     entries: dict[Entry, None] = {}
-    labels = set()
+    labels: dict[str, str] = {}  # "per" is "PER", if that came first
     patterns = 0
-    for line, name, label in rows:
+    for line, name, label in unique_everseen(rows, key=lambda row: row[1:]):
+        given = label or usual_label
         try:
-            entry = _entry(from_spreadsheet_cell(name), label or usual_label)
+            entry = _entry(from_spreadsheet_cell(name), labels.setdefault(given.casefold(), given))
         except FormatError as error:
             raise FormatError(error.cause, line=line) from None
         patterns += entry.is_pattern and entry not in entries
         entries[entry] = None
-        labels.add(entry.label)
         for count, most, what in (
             (len(entries), MOST_ENTRIES, "entries"),
             (patterns, MOST_PATTERNS, "patterns"),
@@ -137,6 +158,8 @@ def _entry(name: str, label: str) -> Entry:
         raise FormatError(f"the entry is longer than the limit of {LONGEST_ENTRY} characters")
     if not label:
         raise FormatError(f"{name[:60]!r} has no label; put one in a second column, or give one for the whole list")
+    if not label.isprintable():
+        raise FormatError(f"the label {label[:40]!r} has characters that cannot be printed")
     if pattern := _PATTERN.fullmatch(name):
         compile_pattern(pattern[1])
         return Entry(pattern[1], label, is_pattern=True)

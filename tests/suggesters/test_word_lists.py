@@ -106,7 +106,7 @@ def test_patterns_match_whole_words():
 
 
 def test_a_slow_pattern_is_stopped_and_named(monkeypatch):
-    monkeypatch.setattr(patterns, "SECONDS_FOR_A_PATTERN", 0.05)
+    monkeypatch.setattr(patterns, "SECONDS_FOR_A_PAGE", 0.05)
     with pytest.raises(SuggesterFailed, match=r"/\(a\|aa\)\+\[bc\]/ took too long"):
         found("a" * 200, "/(a|aa)+[bc]/")
 
@@ -137,6 +137,7 @@ def test_a_bad_pattern_is_refused_with_its_line(tmp_path, pattern, cause):
         "\ufeffMy names\r\n\r\nType;Word\r\nPER; Helen  of Troy \r\n;\r\nLOC;Köln, Stadt\r\n",
         "Helen of Troy\tPER\nKöln, Stadt\tLOC\t\n\nHelen of Troy\tPER",
         'Helen of Troy,PER\r"Köln, Stadt",LOC',
+        "sep=;\nHelen of\tTroy;PER\nKo\u0308ln, Stadt;LOC\nHelen of Troy;per",
         "Helen of Troy;PER\nKöln, Stadt;LOC".encode("cp1252"),
         "Helen of Troy\tPER\r\nKöln, Stadt\tLOC".encode("utf-16"),
     ],
@@ -176,6 +177,14 @@ def test_patterns_in_files(tmp_path, content):
     assert others == ([Entry("May", "DATE")] if "May" in content else [])
 
 
+def test_a_header_is_told_from_an_entry(tmp_path):
+    assert read(tmp_path, "Helen,NAME\nTroy,LOC", "OTHER") == [Entry("Helen", "NAME"), Entry("Troy", "LOC")]
+    assert read(tmp_path, "Name;Typ\nHelen;PER") == [Entry("Helen", "PER")]
+    assert read(tmp_path, "id,name\n1,Helen", "PER") == [Entry("Helen", "PER")]
+    with pytest.raises(FormatError, match="line 1: no column is headed label"):
+        read(tmp_path, "id,name\n1,Helen")
+
+
 def test_unread_columns_are_named(tmp_path):
     unread = []
     read(tmp_path, "name,label,source\nHelen,PER,Iliad", on_unread=unread.append)
@@ -191,13 +200,15 @@ def test_unread_columns_are_named(tmp_path):
         ("name,label\nHelen,PER\n,LOC", "line 3: the row has a label but no name"),
         ("Helen,PER,1\nTroy,LOC,2", "line 1: the row has more than a name and a label"),
         ('Helen,PER\n"Troy,LOC\nIda,LOC', "line 2: a quotation mark"),
+        ("PER\tHelen\nLOC\tTroy\nLOC\tIda", "the labels seem to come first"),
+        ("Helen,\x1b[32mPER", "cannot be printed"),
         ("x" * 501 + ",PER", "longer than the limit"),
-        ("".join(f"a,{number}\n" for number in range(201)), "limit of 200 labels"),
+        ("".join(f"a{number},{number}\n" for number in range(201)), "limit of 200 labels"),
         ("".join(f"/{number}/,A\n" for number in range(501)), "limit of 500 patterns"),
         ('{"label": "PER", "pattern": "Helen"}', "JSON"),
         (b"PK\3\4\0\0\0\x14\0", "binary"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_refusals_name_the_cause(tmp_path, content, cause):
     with pytest.raises(FormatError, match=cause):
