@@ -69,7 +69,7 @@ def _rows(text: str, has_label: bool, on_unread: OnUnread | None) -> Iterable[_R
 
 def _refuse_labels_first(rows: list[_Row]) -> None:
     """With no header, the only sign is that the first column repeats itself more than the second."""
-    if len(rows) > 2 and len({name for _, name, _ in rows}) < len({label for _, _, label in rows}):
+    if len(rows) > 2 and len({name for _, name, _ in rows}) < len({label.casefold() for _, _, label in rows}):
         raise FormatError("the labels seem to come first; add a header that names the columns label and name")
 
 
